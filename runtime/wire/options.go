@@ -1,0 +1,45 @@
+package wire
+
+import "cmp"
+
+// Direction is the way that a value travels, which readOnly and writeOnly depend on.
+type Direction uint8
+
+const (
+	// Neutral keeps readOnly and writeOnly properties, and requires neither.
+	Neutral Direction = iota
+	// Request refuses readOnly properties, and leaves them out when encoding.
+	Request
+	// Response refuses writeOnly properties, and leaves them out when encoding.
+	Response
+)
+
+// Options change how a value is judged. The zero value is strict and has no direction.
+type Options struct {
+	Direction Direction
+	// Tolerant admits what a newer server may add: keys, enum values and union
+	// branches. A decoder then keeps undeclared keys.
+	Tolerant bool
+	// Partial lifts required at every depth, so several oneOf branches may match.
+	Partial bool
+	// SkipFormats makes every format an annotation.
+	SkipFormats bool
+	Limits      Limits
+	// Attachments travel beside the JSON, such as the files of a multipart body.
+	Attachments any
+}
+
+// Limits bound the work that one value may cause. A zero field takes its default.
+type Limits struct {
+	Depth        int // of nesting; 256
+	NumberLength int // in characters; 1,000
+	Exponent     int // of a number, either way; 1,000
+	Violations   int // that are listed; 100
+	PatternSteps int // of backtracking, over the whole value; 10,000,000
+}
+
+func (l *Limits) depth() int        { return cmp.Or(l.Depth, 256) }
+func (l *Limits) numberLength() int { return cmp.Or(l.NumberLength, 1000) }
+func (l *Limits) exponent() int     { return cmp.Or(l.Exponent, 1000) }
+func (l *Limits) violations() int   { return cmp.Or(l.Violations, 100) }
+func (l *Limits) patternSteps() int { return cmp.Or(l.PatternSteps, 10_000_000) }

@@ -1,0 +1,94 @@
+// Package source reads JSON and YAML into one ordered tree, in which every
+// value knows where it was written and numbers stay exact.
+package source
+
+import (
+	"fmt"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Position is a place in a file. File is relative to the project, with forward
+// slashes. Line and Column count from 1, Column in code points; 0 means unknown.
+type Position struct {
+	File   string
+	Line   int
+	Column int
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// Kind is a JSON type.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// Node is one value of a document.
+type Node struct {
+	Kind Kind
+	Pos  Position
+	// Text is a string's content, or the JSON spelling of any other scalar.
+	Text    string
+	Items   []*Node
+	Members []Member
+}
+
+// Member is one key of an object, with its value.
+type Member struct {
+	Key   string
+	Pos   Position // of the key
+	Value *Node
+}
+
+// Get returns the value of key. It is nil if n is nil, is no object or lacks the key.
+func (n *Node) Get(key string) *Node {
+	if n == nil {
+		return nil
+	}
+	for i := range n.Members {
+		if n.Members[i].Key == key {
+			return n.Members[i].Value
+		}
+	}
+	return nil
+}
+
+// JSON returns the value as compact JSON, with its keys in order.
+func (n *Node) JSON() []byte { return n.AppendJSON(nil) }
+
+// AppendJSON appends the value to b as compact JSON.
+func (n *Node) AppendJSON(b []byte) []byte {
+	switch n.Kind {
+	case Null:
+		return append(b, "null"...)
+	case String:
+		return wire.AppendString(b, n.Text)
+	case Array:
+		b = append(b, '[')
+		for i, item := range n.Items {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = item.AppendJSON(b)
+		}
+		return append(b, ']')
+	case Object:
+		b = append(b, '{')
+		for i, m := range n.Members {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = m.Value.AppendJSON(append(wire.AppendString(b, m.Key), ':'))
+		}
+		return append(b, '}')
+	}
+	return append(b, n.Text...)
+}
