@@ -3,8 +3,11 @@
 package finding
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/schemas/source"
 )
@@ -33,6 +36,9 @@ type Finding struct {
 	Pointer string
 	// Fence is the opening line of the docs fence concerned, or 0.
 	Fence int
+	// Line is the text of the line at Pos, for a file that is too large to read
+	// again or cannot be. Where it is empty, the file is read.
+	Line string
 }
 
 // Errorf returns a finding that fails the run.
@@ -51,12 +57,76 @@ func (f Finding) WithFix(format string, args ...any) Finding {
 	return f
 }
 
+// String returns the finding on one line, without its fix.
+func (f Finding) String() string {
+	text := fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Rule)
+	switch {
+	case f.Pos.Line > 0 && f.Pos.Column > 0:
+		text = fmt.Sprintf("%s: %s", f.Pos, text)
+	case f.Pos.Line > 0:
+		text = fmt.Sprintf("%s:%d: %s", f.Pos.File, f.Pos.Line, text)
+	case f.Pos.File != "":
+		text = fmt.Sprintf("%s: %s", f.Pos.File, text)
+	}
+	return Printable(text)
+}
+
 // List is a set of findings.
 type List []Finding
 
 // Failed reports whether any finding is an error.
 func (l List) Failed() bool {
 	return slices.ContainsFunc(l, func(f Finding) bool { return f.Severity == Error })
+}
+
+// Errors returns the findings that fail the run.
+func (l List) Errors() List {
+	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity != Error })
+}
+
+// Sorted returns the findings by file and position, each once.
+func (l List) Sorted() List {
+	sorted := slices.Clone(l)
+	slices.SortFunc(sorted, func(a, b Finding) int {
+		if order := a.Pos.Compare(b.Pos); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Pointer, b.Pointer),
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.Fix, b.Fix))
+	})
+	return slices.Compact(sorted)
+}
+
+// Err returns the findings that fail the run as a [*Failure], or nil if there are none.
+func (l List) Err() error {
+	if !l.Failed() {
+		return nil
+	}
+	return &Failure{l.Errors().Sorted()}
+}
+
+// Failure is an error that consists of findings, such as those of a broken source.
+type Failure struct{ Findings List }
+
+func (e *Failure) Error() string {
+	lines := make([]string, len(e.Findings))
+	for i, f := range e.Findings {
+		lines[i] = f.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// FromParse returns the problems in an error of package source as findings.
+func FromParse(err error) List {
+	var parse *source.Error
+	if !errors.As(err, &parse) {
+		return nil
+	}
+	list := make(List, len(parse.Problems))
+	for i, p := range parse.Problems {
+		list[i] = Finding{Rule: p.Rule, Severity: Error, Pos: p.Pos, Message: p.Message, Fix: p.Fix}
+	}
+	return list
 }
 
 // Report is the outcome of a command or gate. It says what was left out, so

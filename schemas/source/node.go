@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/charter/charter/runtime/wire"
@@ -17,6 +18,11 @@ type Position struct {
 }
 
 func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// Compare orders positions by file, line and column.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+}
 
 // Kind is a JSON type.
 type Kind uint8

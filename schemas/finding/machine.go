@@ -1,0 +1,128 @@
+package finding
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MarshalJSON writes the finding as --format json does.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	return marshal(struct {
+		Rule     string   `json:"rule"`
+		Severity Severity `json:"severity"`
+		File     string   `json:"file"`
+		Line     int      `json:"line"`
+		Column   int      `json:"column"`
+		Message  string   `json:"message"`
+		Pointer  string   `json:"pointer"`
+		Fix      string   `json:"fix,omitempty"`
+		Fence    int      `json:"fence,omitempty"`
+	}{f.Rule, f.Severity, f.Pos.File, f.Pos.Line, f.Pos.Column, f.Message, f.Pointer, f.Fix, f.Fence}), nil
+}
+
+// marshal encodes a value made of strings and numbers, which cannot fail.
+func marshal(v any) []byte {
+	data, _ := json.Marshal(v)
+	return data
+}
+
+// writeItem writes one item of a JSON list, on a line of its own.
+func writeItem(w *bufio.Writer, item any, first bool) {
+	if !first {
+		w.WriteByte(',')
+	}
+	fmt.Fprintf(w, "\n  %s", marshal(item))
+}
+
+// withFix is the message for formats that have no place for a fix.
+func (f Finding) withFix() string { return strings.TrimSpace(f.Message + "\n" + f.Fix) }
+
+type jsonStyle struct{}
+
+func (jsonStyle) open(w *bufio.Writer) { w.WriteString(`{"findings": [`) }
+
+func (jsonStyle) finding(w *bufio.Writer, f Finding, first bool) { writeItem(w, f, first) }
+
+func (jsonStyle) close(w *bufio.Writer, s summary) {
+	fmt.Fprintf(w, "\n], \"summary\": %s}\n", marshal(s))
+}
+
+// githubStyle writes the workflow commands of GitHub Actions.
+type githubStyle struct {
+	// folder is the project's within the repository, from whose root GitHub reads paths.
+	folder string
+}
+
+func newGitHubStyle(root string) githubStyle {
+	abs, _ := filepath.Abs(root)
+	folder, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), abs)
+	if err != nil || !filepath.IsLocal(folder) {
+		return githubStyle{}
+	}
+	return githubStyle{filepath.ToSlash(folder)}
+}
+
+var githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+
+func (githubStyle) open(*bufio.Writer) {}
+
+func (g githubStyle) finding(w *bufio.Writer, f Finding, _ bool) {
+	level := string(f.Severity)
+	if f.Severity == Note {
+		level = "notice"
+	}
+	fmt.Fprintf(w, "::%s ", level)
+	if f.Pos.File != "" {
+		fmt.Fprintf(w, "file=%s,", githubProperty.Replace(Printable(path.Join(g.folder, f.Pos.File))))
+	}
+	if f.Pos.Line > 0 {
+		fmt.Fprintf(w, "line=%d,col=%d,", f.Pos.Line, max(f.Pos.Column, 1))
+	}
+	lines := strings.Split(f.withFix(), "\n")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(Printable(line), "%", "%25")
+	}
+	fmt.Fprintf(w, "title=%s::%s\n", githubProperty.Replace(f.Rule), strings.Join(lines, "%0A"))
+}
+
+func (githubStyle) close(w *bufio.Writer, s summary) { s.write(w) }
+
+// sarifStyle writes SARIF 2.1.0. The tool comes after the results, when its rules are known.
+type sarifStyle struct{ rules []string }
+
+type object = map[string]any
+
+func (*sarifStyle) open(w *bufio.Writer) {
+	w.WriteString(`{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": [{"columnKind": "unicodeCodePoints", "results": [`)
+}
+
+func (s *sarifStyle) finding(w *bufio.Writer, f Finding, first bool) {
+	if !slices.Contains(s.rules, f.Rule) {
+		s.rules = append(s.rules, f.Rule)
+	}
+	result := object{"ruleId": f.Rule, "level": f.Severity, "message": object{"text": f.withFix()}}
+	if f.Pos.File != "" {
+		location := object{"artifactLocation": object{"uri": (&url.URL{Path: f.Pos.File}).String()}}
+		if f.Pos.Line > 0 {
+			location["region"] = object{"startLine": f.Pos.Line, "startColumn": max(f.Pos.Column, 1)}
+		}
+		result["locations"] = []object{{"physicalLocation": location}}
+	}
+	writeItem(w, result, first)
+}
+
+func (s *sarifStyle) close(w *bufio.Writer, sum summary) {
+	rules := make([]object, len(s.rules))
+	for i, rule := range slices.Sorted(slices.Values(s.rules)) {
+		rules[i] = object{"id": rule}
+	}
+	tool := object{"driver": object{"name": "charter", "rules": rules}}
+	fmt.Fprintf(w, "\n], \"tool\": %s, \"properties\": %s}]}\n", marshal(tool), marshal(sum))
+}

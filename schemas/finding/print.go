@@ -1,0 +1,115 @@
+package finding
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Format is a way to write findings.
+type Format string
+
+// The formats.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	GitHub Format = "github"
+	SARIF  Format = "sarif"
+)
+
+// Write writes a whole report. Root is the folder that the findings' files are relative to.
+func (r Report) Write(w io.Writer, format Format, root string) error {
+	return NewPrinter(w, format, root).Finish(r)
+}
+
+// Printer writes findings as they come, so that any number of them take flat memory.
+type Printer struct {
+	out    *bufio.Writer
+	style  style
+	counts counts
+}
+
+// style is one format.
+type style interface {
+	open(w *bufio.Writer)
+	finding(w *bufio.Writer, f Finding, first bool)
+	close(w *bufio.Writer, s summary)
+}
+
+type counts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+}
+
+type summary struct {
+	counts
+	Checked    []string `json:"checked"`
+	NotChecked []string `json:"notChecked"`
+}
+
+// NewPrinter starts a report. Root is the folder that the findings' files are relative to.
+func NewPrinter(w io.Writer, format Format, root string) *Printer {
+	p := &Printer{out: bufio.NewWriter(w)}
+	switch format {
+	case JSON:
+		p.style = jsonStyle{}
+	case GitHub:
+		p.style = newGitHubStyle(root)
+	case SARIF:
+		p.style = &sarifStyle{}
+	default:
+		p.style = &textStyle{root: root}
+	}
+	p.style.open(p.out)
+	return p
+}
+
+// Print writes findings, sorted and each once.
+func (p *Printer) Print(list List) {
+	for _, f := range list.Sorted() {
+		p.style.finding(p.out, f, p.counts == counts{})
+		switch f.Severity {
+		case Error:
+			p.counts.Errors++
+		case Warning:
+			p.counts.Warnings++
+		default:
+			p.counts.Notes++
+		}
+	}
+}
+
+// Failed reports whether an error was printed.
+func (p *Printer) Failed() bool { return p.counts.Errors > 0 }
+
+// Finish prints the last findings and the summary, and returns the first error of writing.
+func (p *Printer) Finish(r Report) error {
+	p.Print(r.Findings)
+	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...)})
+	return p.out.Flush()
+}
+
+// write writes the summary as text.
+func (s summary) write(w *bufio.Writer) {
+	for _, line := range s.Checked {
+		fmt.Fprintln(w, "checked:", Printable(line))
+	}
+	for _, line := range s.NotChecked {
+		fmt.Fprintln(w, "not checked:", Printable(line))
+	}
+	parts := []string{Count(s.Errors, "error"), Count(s.Warnings, "warning")}
+	if s.Notes > 0 {
+		parts = append(parts, Count(s.Notes, "note"))
+	}
+	fmt.Fprintln(w, strings.Join(parts, ", "))
+}
+
+// Count spells a number of things whose plural ends in s: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

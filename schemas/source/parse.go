@@ -1,0 +1,162 @@
+package source
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxDepth is how deeply a document may nest.
+const MaxDepth = 1000
+
+// Problem is one reason why a text is not a document.
+type Problem struct {
+	Pos Position
+	// Rule is "syntax", "duplicate-key" or "limit".
+	Rule    string
+	Message string
+	Fix     string
+	// Harmless marks a key that is repeated with the same value.
+	Harmless bool
+}
+
+// Error is the error of every parser here. It has at least one problem.
+type Error struct{ Problems []Problem }
+
+func (e *Error) Error() string {
+	lines := make([]string, len(e.Problems))
+	for i, p := range e.Problems {
+		lines[i] = p.Pos.String() + ": " + p.Message
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Parse reads one document from a file's bytes: JSON if the file's name ends in
+// .json, and otherwise JSON or YAML. An empty YAML file is null.
+//
+// The error is an [*Error]. Where the text could be read to its end, as with a
+// repeated key, the tree is returned beside it.
+func Parse(file string, data []byte) (*Node, error) {
+	documents, err := ParseAll(file, data)
+	switch {
+	case len(documents) > 1:
+		return nil, &Error{[]Problem{{Pos: documents[1].Pos, Rule: "syntax",
+			Message: "a second YAML document starts here", Fix: "Keep one document in each file."}}}
+	case len(documents) == 1:
+		return documents[0], err
+	case err == nil:
+		return &Node{Pos: Position{file, 1, 1}, Text: "null"}, nil
+	}
+	return nil, err
+}
+
+// ParseAll is [Parse] for a file that may hold any number of YAML documents.
+func ParseAll(file string, data []byte) ([]*Node, error) {
+	text := Text(data)
+	isJSON := strings.EqualFold(path.Ext(file), ".json")
+	// JSON goes first, because the YAML parser refuses its surrogate pairs.
+	if isJSON || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		root, err := ParseJSON(file, text)
+		if root != nil {
+			return []*Node{root}, err
+		}
+		if isJSON {
+			return nil, err
+		}
+	}
+	return ParseYAML(file, text)
+}
+
+// builder holds what the JSON and YAML parsers share.
+type builder struct {
+	file     string
+	problems []Problem
+	slab     []Node
+}
+
+func (b *builder) node(kind Kind, pos Position, text string) *Node {
+	if len(b.slab) == cap(b.slab) {
+		b.slab = make([]Node, 0, min(2*cap(b.slab)+8, 512))
+	}
+	b.slab = append(b.slab, Node{Kind: kind, Pos: pos, Text: text})
+	return &b.slab[len(b.slab)-1]
+}
+
+func (b *builder) report(rule string, pos Position, fix, format string, args ...any) {
+	b.problems = append(b.problems, Problem{Pos: pos, Rule: rule, Message: fmt.Sprintf(format, args...), Fix: fix})
+}
+
+func (b *builder) reportDepth(pos Position) {
+	b.report("limit", pos, "", "the document nests more than %d levels deep", MaxDepth)
+}
+
+func (b *builder) err() error {
+	if len(b.problems) == 0 {
+		return nil
+	}
+	return &Error{b.problems}
+}
+
+// checkEncoding reports the first byte that shows text not to be UTF-8.
+func (b *builder) checkEncoding(text []byte) bool {
+	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
+		return true
+	}
+	offset := 0
+	for {
+		r, size := utf8.DecodeRune(text[offset:])
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			break
+		}
+		offset += size
+	}
+	b.report("syntax", NewLocator(b.file, text).At(offset), "Save the file as UTF-8.",
+		"the encoding is not UTF-8, nor UTF-16 with a byte order mark: found the byte 0x%02X", text[offset])
+	return false
+}
+
+// distinct reports and drops each member whose key an earlier one has.
+func (b *builder) distinct(members []Member) []Member {
+	const searchedLinearly = 16
+	var index map[string]*Node
+	if len(members) > searchedLinearly {
+		index = make(map[string]*Node, len(members))
+	}
+	kept := Node{Members: members[:0]}
+	for _, m := range members {
+		first := index[m.Key]
+		if index == nil {
+			first = kept.Get(m.Key)
+		}
+		if first != nil {
+			b.report("duplicate-key", m.Pos, "Remove one of the two.", "the key %q is written twice", m.Key)
+			b.problems[len(b.problems)-1].Harmless = first.same(m.Value)
+			continue
+		}
+		if index != nil {
+			index[m.Key] = m.Value
+		}
+		kept.Members = append(kept.Members, m)
+	}
+	return kept.Members
+}
+
+// same reports whether two values are written alike.
+func (n *Node) same(other *Node) bool {
+	if n.Kind != other.Kind || n.Text != other.Text || len(n.Items) != len(other.Items) || len(n.Members) != len(other.Members) {
+		return false
+	}
+	for i, item := range n.Items {
+		if !item.same(other.Items[i]) {
+			return false
+		}
+	}
+	for i, m := range n.Members {
+		if m.Key != other.Members[i].Key || !m.Value.same(other.Members[i].Value) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,58 @@
+package source
+
+import "encoding/json"
+
+func (k Kind) String() string {
+	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]
+}
+
+// Is reports whether n is present and of that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// True reports whether n is present and is the boolean true.
+func (n *Node) True() bool { return n.Is(Bool) && n.Text == "true" }
+
+// Str returns the content of a string, and "" for any other value or nil.
+func (n *Node) Str() string {
+	if !n.Is(String) {
+		return ""
+	}
+	return n.Text
+}
+
+// Keys returns an object's keys in order.
+func (n *Node) Keys() []string {
+	if n == nil {
+		return nil
+	}
+	keys := make([]string, len(n.Members))
+	for i, m := range n.Members {
+		keys[i] = m.Key
+	}
+	return keys
+}
+
+// Value returns n as encoding/json would decode it, with numbers as [json.Number].
+func (n *Node) Value() any {
+	switch n.Kind {
+	case Bool:
+		return n.True()
+	case Number:
+		return json.Number(n.Text)
+	case String:
+		return n.Text
+	case Array:
+		items := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = item.Value()
+		}
+		return items
+	case Object:
+		members := make(map[string]any, len(n.Members))
+		for _, m := range n.Members {
+			members[m.Key] = m.Value.Value()
+		}
+		return members
+	}
+	return nil
+}
