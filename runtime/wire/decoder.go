@@ -1,0 +1,189 @@
+package wire
+
+import (
+	"strings"
+	"sync"
+)
+
+// Decoder reads one JSON text. The schema table leads it: whatever generated
+// code asks for next is first held against the schema that applies there.
+type Decoder struct {
+	data []byte
+	// pos is at the first byte of a value whenever one is to be read.
+	pos int
+	// at is what the value at pos must satisfy.
+	at *node
+
+	options   Options
+	tolerance tolerance
+	maxDepth  int
+	steps     int // of backtracking that patterns may still take
+
+	// faults counts violations, listed or not.
+	faults int
+	// quiet is set during a trial, which lists nothing and ends at its first fault.
+	quiet bool
+	// stopped makes every reader return at once.
+	stopped bool
+	// fatal is a stop that no trial undoes: the text is malformed, or past a limit.
+	fatal bool
+	// silent is set where the caller wants only the verdict.
+	silent     bool
+	violations []Violation
+	listedSize int
+
+	// path holds, for each open container, the offset of the current key or the
+	// complement of the current index.
+	path []int
+	// keys are the undeclared keys of the open objects.
+	keys []keyRecord
+	// seen holds the open objects' bits for properties past the 64th.
+	seen []uint64
+	// marks are the evaluated members or items of the value under unevaluated*.
+	marks  []int
+	prints []fingerprint
+	memo   memo
+
+	scratch []byte // the last string that had escapes
+	slab    strings.Builder
+	lists   [spareDepths][sparesPerDepth]any // spare *[]T in which lists are gathered
+}
+
+// tolerance is how much of a newer server's additions passes.
+type tolerance uint8
+
+const (
+	strict tolerance = iota
+	// exacting is strict within a condition, where Partial does not apply either.
+	exacting
+	// tolerateButTags keeps constants, which tell the branches of a union apart.
+	tolerateButTags
+	tolerateAll
+)
+
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+
+// maxPooled is the size, in bytes or entries, past which a buffer is not kept for the next call.
+const maxPooled = 1 << 16
+
+// Validate returns nil if data is one JSON value that s accepts, and else an
+// [*Invalid]. o may be nil. It allocates nothing for a valid value.
+func (s *Schema) Validate(data []byte, o *Options) error {
+	d := open(data, s, o)
+	d.check(d.at, false)
+	return d.finish()
+}
+
+// Accepts is Validate without the list of violations. It stops at the first.
+func (s *Schema) Accepts(data []byte, o *Options) bool {
+	d := open(data, s, o)
+	d.quiet, d.silent = true, true
+	d.check(d.at, false)
+	d.expectEnd()
+	accepted := d.faults == 0
+	d.release()
+	return accepted
+}
+
+// Decode validates data against s while decode builds a value from it. It
+// returns nil or an [*Invalid], and then the value is incomplete. Nothing in
+// the value refers to data. o may be nil.
+func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
+	d := open(data, s, o)
+	decode(d)
+	return d.finish()
+}
+
+// Unmarshal is the UnmarshalJSON of a generated type. A type has no value for
+// its own null, which a Nullable holds wherever the type is used, so a valid
+// null leaves the zero value.
+func Unmarshal(data []byte, s *Schema, decode func(*Decoder)) error {
+	if byteAt(data, skipSpace(data, 0)) == 'n' {
+		return s.Validate(data, nil)
+	}
+	return Decode(data, s, nil, decode)
+}
+
+// Attachments returns [Options.Attachments].
+func (d *Decoder) Attachments() any { return d.options.Attachments }
+
+func open(data []byte, s *Schema, o *Options) *Decoder {
+	d := decoders.Get().(*Decoder)
+	d.data, d.pos, d.at = data, skipSpace(data, 0), s.node()
+	if o != nil {
+		d.options = *o
+		if o.Tolerant {
+			d.tolerance = tolerateAll
+		}
+	}
+	d.maxDepth, d.steps = d.options.Limits.depth(), d.options.Limits.patternSteps()
+	return d
+}
+
+func (d *Decoder) finish() (err error) {
+	d.expectEnd()
+	if d.faults > 0 {
+		err = newInvalid(d.violations)
+	}
+	d.release()
+	return err
+}
+
+func (d *Decoder) expectEnd() {
+	if d.stopped {
+		return
+	}
+	if end := skipSpace(d.data, d.pos); end < len(d.data) {
+		d.abort("syntax", end, "is followed by more text")
+	}
+}
+
+func (d *Decoder) release() {
+	d.data, d.violations, d.options = nil, nil, Options{}
+	d.tolerance, d.faults, d.listedSize = strict, 0, 0
+	d.quiet, d.stopped, d.fatal, d.silent = false, false, false, false
+	d.path, d.keys, d.seen, d.marks = d.path[:0], d.keys[:0], d.seen[:0], d.marks[:0]
+	d.memo = memo{}
+	if cap(d.scratch)|cap(d.keys)|cap(d.marks)|cap(d.prints) < maxPooled {
+		decoders.Put(d)
+	}
+}
+
+// peek returns the next byte, or 0 at the end.
+func (d *Decoder) peek() byte { return byteAt(d.data, d.pos) }
+
+// descend opens a container, unless that passes the limit on nesting.
+func (d *Decoder) descend() bool {
+	if len(d.path) >= d.maxDepth {
+		d.tooDeep()
+		return false
+	}
+	d.path = append(d.path, noStep)
+	return true
+}
+
+func (d *Decoder) ascend() { d.path = d.path[:len(d.path)-1] }
+
+// step records which member or item of the innermost container is being read.
+func (d *Decoder) step(step int) { d.path[len(d.path)-1] = step }
+
+// Kept strings share small slabs: that saves an allocation for each, and one
+// that lives long holds on to little else.
+const (
+	slabSize    = 2048
+	maxSlabText = slabSize / 8
+)
+
+// keep returns text as a string of its own.
+func (d *Decoder) keep(text []byte) string {
+	if len(text) > maxSlabText {
+		return string(text)
+	}
+	if d.slab.Cap()-d.slab.Len() < len(text) {
+		d.slab.Reset()
+		d.slab.Grow(slabSize)
+	}
+	start := d.slab.Len()
+	d.slab.Write(text)
+	return d.slab.String()[start:]
+}

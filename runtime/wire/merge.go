@@ -1,0 +1,142 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+)
+
+// BranchWriter writes the branches of an anyOf as one value. Objects are
+// merged at every depth. Where branches disagree, the first wins.
+type BranchWriter struct {
+	e     *Encoder
+	key   string
+	start int
+	// mark is where the current branch begins.
+	mark    int
+	current any
+	count   int
+}
+
+// branchKey identifies a branch that several enclosing branches share.
+type branchKey struct {
+	goType  reflect.Type
+	address uintptr
+}
+
+// AnyOf starts an anyOf.
+func (e *Encoder) AnyOf(key string) BranchWriter {
+	start := e.Open(key)
+	return BranchWriter{e: e, key: key, start: start, mark: start}
+}
+
+// Branch reports whether the caller is to write a branch, with an empty key.
+// shared is the branch if it is a pointer, and else nil.
+func (b *BranchWriter) Branch(set bool, shared any) bool {
+	if !set {
+		return false
+	}
+	b.settle()
+	e := b.e
+	if b.count++; b.count == 2 && e.merged == nil {
+		e.merged = map[branchKey][]byte{}
+	}
+	b.mark, b.current = e.n, shared
+	if key, ok := keyOf(shared); ok && e.merged != nil {
+		if text, known := e.merged[key]; known {
+			e.write("", string(text))
+			b.current = nil
+			return false
+		}
+	}
+	return true
+}
+
+func keyOf(shared any) (branchKey, bool) {
+	if shared == nil {
+		return branchKey{}, false
+	}
+	v := reflect.ValueOf(shared)
+	return branchKey{goType: v.Type(), address: v.Pointer()}, true
+}
+
+// settle merges the branch just written into those before it.
+func (b *BranchWriter) settle() {
+	e := b.e
+	if e.err != nil {
+		return
+	}
+	// A decoder shares what the branches of a recursive anyOf have in common.
+	// Writing it once keeps the time from doubling at every level.
+	if key, ok := keyOf(b.current); ok && e.merged != nil {
+		e.merged[key] = bytes.Clone(e.buf[b.mark:e.n])
+	}
+	if b.count > 1 {
+		merged := appendMerged(nil, e.buf[b.start:b.mark], e.buf[b.mark:e.n])
+		e.n = b.start
+		e.write("", string(merged))
+	}
+}
+
+// Close ends the anyOf. With no branch set it writes unknown, and fails if that is empty too.
+func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
+	b.settle()
+	b.e.depth--
+	if b.count == 0 {
+		b.e.n -= len(b.key)
+		b.e.Unknown(b.key, unknown, union)
+	}
+}
+
+func appendMerged(b, first, second []byte) []byte {
+	switch {
+	case first[0] != second[0] || bytes.Equal(first, second):
+	case first[0] == '{':
+		return appendMergedObjects(b, first, second)
+	case first[0] == '[':
+		items, others := slices.Collect(Elements(first)), slices.Collect(Elements(second))
+		if len(items) != len(others) {
+			break
+		}
+		start := len(b)
+		for i := range items {
+			b = appendMerged(append(b, ','), items[i], others[i])
+		}
+		return enclose(b, start, "[]")
+	}
+	return append(b, first...)
+}
+
+func appendMergedObjects(b, first, second []byte) []byte {
+	start, others := len(b), map[string][]byte{}
+	for name, value := range Members(second) {
+		others[string(name)] = value
+	}
+	for name, value := range Members(first) {
+		b = appendKey(b, name)
+		if other, ok := others[string(name)]; ok {
+			b = appendMerged(b, value, other)
+			delete(others, string(name))
+		} else {
+			b = append(b, value...)
+		}
+	}
+	for name, value := range Members(second) {
+		if _, ok := others[string(name)]; ok {
+			b = append(appendKey(b, name), value...)
+		}
+	}
+	return enclose(b, start, "{}")
+}
+
+func appendKey(b, name []byte) []byte { return append(AppendString(append(b, ','), string(name)), ':') }
+
+// enclose puts brackets around b[start:], whose entries each begin with a comma.
+func enclose(b []byte, start int, brackets string) []byte {
+	if len(b) == start {
+		return append(b, brackets...)
+	}
+	b[start] = brackets[0]
+	return append(b, brackets[1])
+}

@@ -1,0 +1,293 @@
+package wire
+
+import (
+	"cmp"
+	"math"
+	"sync"
+
+	"github.com/charter/charter/runtime/format"
+	"github.com/charter/charter/runtime/pattern"
+)
+
+const allTypes = Null | Boolean | Integer | Number | String | Array | Object
+
+// node is a Schema made ready for use.
+type node struct {
+	source *Schema
+	// types are those that the node's own keywords admit. Number implies Integer.
+	types Types
+	// plain is types, or 0 where the node has keywords that read the value again.
+	// Readers test it to stay on their fast path.
+	plain Types
+
+	text   textRules
+	number numberRules
+	enum   *enum
+
+	prefix             []*node
+	items              *node // nil where absent
+	minItems, maxItems int
+
+	props              []property
+	names              index
+	required           [Response + 1]uint64 // of the first 64 properties, by direction
+	patterns           []patternProperty
+	additional         *node // nil where absent
+	minProps, maxProps int
+
+	orNull *node
+	union  *union
+	also   *also
+	// bars tells, by direction, whether the node reaches a property that is refused.
+	bars [Response + 1]bool
+}
+
+type patternProperty struct {
+	pattern *pattern.Pattern
+	node    *node
+}
+
+// also is Also made ready for use.
+type also struct {
+	*Also
+	allOf                      []*node
+	not, when, then, otherwise *node
+	dependencies               []*node // beside Also.Dependencies
+	propertyNames, contains    *node
+	restOfItems, restOfMembers *node
+}
+
+// anything accepts every value.
+var anything = &node{
+	source: &Schema{}, types: allTypes, plain: allTypes,
+	text:     textRules{max: math.MaxInt},
+	number:   numberRules{low: math.MinInt64, high: math.MaxInt64},
+	maxItems: math.MaxInt, maxProps: math.MaxInt,
+}
+
+var preparing sync.Mutex
+
+func (s *Schema) node() *node {
+	if s == nil {
+		return anything
+	}
+	if n := s.prepared.Load(); n != nil {
+		return n
+	}
+	preparing.Lock()
+	defer preparing.Unlock()
+	p := preparer{nodes: map[*Schema]*node{}, users: map[*node][]*node{}}
+	root := p.node(s)
+	for len(p.pending) > 0 {
+		p.filling, p.pending = p.pending[0], p.pending[1:]
+		p.fill(p.filling)
+	}
+	p.spreadBars()
+	for _, u := range p.unions {
+		u.survey()
+	}
+	// Only now is every node whole, so only now may another goroutine see one.
+	for schema, n := range p.nodes {
+		schema.prepared.Store(n)
+	}
+	return root
+}
+
+// preparer makes the nodes of all that one schema reaches.
+type preparer struct {
+	nodes   map[*Schema]*node
+	pending []*node
+	filling *node
+	users   map[*node][]*node
+	unions  []*union
+}
+
+// node returns the node of s, which may not be filled yet, or nil for nil.
+func (p *preparer) node(s *Schema) *node {
+	if s == nil {
+		return nil
+	}
+	n := cmp.Or(s.prepared.Load(), p.nodes[s])
+	switch {
+	case n != nil:
+	case s.Ref != nil && !s.OrNull:
+		n = p.node(s.Ref)
+		p.nodes[s] = n
+	default:
+		n = &node{source: s}
+		p.nodes[s], p.pending = n, append(p.pending, n)
+	}
+	if p.filling != nil {
+		p.users[n] = append(p.users[n], p.filling)
+	}
+	return n
+}
+
+func (p *preparer) nodeOrAnything(s *Schema) *node {
+	if s == nil {
+		return anything
+	}
+	return p.node(s)
+}
+
+func (p *preparer) each(schemas []*Schema) []*node {
+	nodes := make([]*node, len(schemas))
+	for i, s := range schemas {
+		nodes[i] = p.nodeOrAnything(s)
+	}
+	return nodes
+}
+
+func (p *preparer) fill(n *node) {
+	s := n.source
+	n.types = s.admitted()
+	n.enum = newEnum(s.Enum)
+	if n.enum != nil {
+		n.types &^= (Array | Object) &^ n.enum.types
+	}
+	n.number = newNumberRules(s)
+	n.text = newTextRules(s)
+
+	n.prefix, n.items = p.each(s.PrefixItems), p.node(s.Items)
+	n.minItems, n.maxItems = s.ItemCount.bounds()
+	p.fillObject(n)
+
+	n.orNull = p.node(s.Ref)
+	if len(s.OneOf)+len(s.AnyOf) > 0 {
+		n.union = newUnion(s, p.each(s.OneOf), p.each(s.AnyOf))
+		p.unions = append(p.unions, n.union)
+	}
+	if s.Also != nil {
+		n.also = p.also(s.Also)
+	}
+	comparesContainers := s.UniqueItems || n.enum != nil && n.types&(Array|Object) != 0
+	if n.orNull == nil && n.union == nil && n.also == nil {
+		n.plain = n.types
+	}
+	if comparesContainers {
+		n.plain &^= Array | Object
+	}
+}
+
+func (p *preparer) fillObject(n *node) {
+	s := n.source
+	n.props = make([]property, len(s.Properties))
+	for i := range s.Properties {
+		declared := &s.Properties[i]
+		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema))
+		n.names.add(declared.Name)
+		for direction := range n.required {
+			if i < 64 && declared.requiredIn(Direction(direction)) {
+				n.required[direction] |= 1 << i
+			}
+		}
+	}
+	for _, entry := range s.PatternProperties {
+		n.patterns = append(n.patterns, patternProperty{mustCompile(entry.Name), p.nodeOrAnything(entry.Schema)})
+	}
+	n.additional = p.node(s.AdditionalProperties)
+	n.minProps, n.maxProps = s.PropertyCount.bounds()
+}
+
+func (p *preparer) also(a *Also) *also {
+	ready := &also{
+		Also: a, allOf: p.each(a.AllOf),
+		not: p.node(a.Not), when: p.node(a.If), then: p.node(a.Then), otherwise: p.node(a.Else),
+		propertyNames: p.node(a.PropertyNames), contains: p.node(a.Contains),
+		restOfItems: p.node(a.UnevaluatedItems), restOfMembers: p.node(a.UnevaluatedProperties),
+	}
+	for _, dependency := range a.Dependencies {
+		ready.dependencies = append(ready.dependencies, p.node(dependency.Schema))
+	}
+	return ready
+}
+
+func newTextRules(s *Schema) textRules {
+	r := textRules{format: format.Lookup(s.Format)}
+	r.min, r.max = s.Length.bounds()
+	if s.Pattern != "" {
+		r.pattern = mustCompile(s.Pattern)
+	}
+	r.digits = s.Version || s.Format == "int64" || s.Format == "uint64"
+	r.content = r.pattern != nil || r.format != nil || r.digits || s.Enum != nil
+	if r.pattern == nil && !r.digits && s.Enum == nil && s.Length == (Range{}) {
+		r.onlyUUID, r.onlyTime = s.Format == "uuid", s.Format == "date-time"
+	}
+	return r
+}
+
+// mustCompile panics, since the loader lets no broken pattern into a table.
+func mustCompile(expr string) *pattern.Pattern {
+	p, err := pattern.Compile(expr)
+	if err != nil {
+		panic("wire: a schema table holds a broken pattern: " + err.Error())
+	}
+	return p
+}
+
+func (s *Schema) admitted() Types {
+	switch {
+	case s.Never:
+		return 0
+	case s.Types == 0:
+		return allTypes
+	case s.Types&Number != 0:
+		return s.Types | Integer
+	}
+	return s.Types
+}
+
+func (r Range) bounds() (low, high int) {
+	if r.HasMax {
+		return r.Min, r.Max
+	}
+	return r.Min, math.MaxInt
+}
+
+// barredIn reports whether the property must not travel in the direction.
+func (p *Property) barredIn(d Direction) bool {
+	return d == Request && p.ReadOnly || d == Response && p.WriteOnly
+}
+
+func (p *Property) requiredIn(d Direction) bool {
+	if d == Neutral {
+		return p.Required && !p.ReadOnly && !p.WriteOnly
+	}
+	return p.Required && !p.barredIn(d)
+}
+
+// index finds a name's number.
+type index struct {
+	names  []string
+	byName map[string]int // nil while a search of names is faster
+}
+
+func (x *index) add(name string) {
+	x.names = append(x.names, name)
+	if len(x.names) <= 8 {
+		return
+	}
+	if x.byName == nil {
+		x.byName = map[string]int{}
+		for i, known := range x.names {
+			x.byName[known] = i
+		}
+	}
+	x.byName[name] = len(x.names) - 1
+}
+
+// find returns -1 for a name that was not added.
+func (x *index) find(name []byte) int {
+	if x.byName != nil {
+		if i, ok := x.byName[string(name)]; ok {
+			return i
+		}
+		return -1
+	}
+	for i, known := range x.names {
+		if len(known) == len(name) && (len(name) == 0 || known[0] == name[0]) && known == string(name) {
+			return i
+		}
+	}
+	return -1
+}

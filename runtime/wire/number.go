@@ -1,0 +1,262 @@
+package wire
+
+import (
+	"math"
+	"strconv"
+)
+
+// numberRules are a node's keywords for numbers.
+type numberRules struct {
+	// Every integer from low to high satisfies all the keywords. The others,
+	// and all where low > high, get the exact checks.
+	low, high int64
+	// So does every number whose nearest float64 lies strictly between these.
+	above, below float64
+	// any is whether there is a keyword at all.
+	any      bool
+	bounds   []bound
+	multiple *decimal
+}
+
+// bound is one of the four limits, or one end of an integer format.
+type bound struct {
+	limit decimal
+	// sign is 1 for a lower bound and -1 for an upper one.
+	sign          int
+	exclusive     bool
+	code, message string
+}
+
+// integerFormats are the formats that give an integer its size.
+var integerFormats = map[string]struct{ low, high string }{
+	"int8": {"-128", "127"}, "uint8": {"0", "255"},
+	"int16": {"-32768", "32767"}, "uint16": {"0", "65535"},
+	"int32": {"-2147483648", "2147483647"}, "uint32": {"0", "4294967295"},
+	"int64": {"-9223372036854775808", "9223372036854775807"}, "uint64": {"0", "18446744073709551615"},
+}
+
+// IntegerFormat returns the range of a format such as int32, as JSON text.
+func IntegerFormat(name string) (low, high string, ok bool) {
+	size, ok := integerFormats[name]
+	return size.low, size.high, ok
+}
+
+func newNumberRules(s *Schema) numberRules {
+	r := numberRules{low: math.MinInt64, high: math.MaxInt64, above: math.Inf(-1), below: math.Inf(1)}
+	r.bound(s.Minimum, 1, false, "minimum", "must be at least ")
+	r.bound(s.ExclusiveMinimum, 1, true, "exclusiveMinimum", "must be greater than ")
+	r.bound(s.Maximum, -1, false, "maximum", "must be at most ")
+	r.bound(s.ExclusiveMaximum, -1, true, "exclusiveMaximum", "must be less than ")
+	if size, ok := integerFormats[s.Format]; ok {
+		r.bound(size.low, 1, false, "format", "must fit "+s.Format+", which starts at ")
+		r.bound(size.high, -1, false, "format", "must fit "+s.Format+", which ends at ")
+	}
+	if s.MultipleOf != "" {
+		divisor := parseDecimal([]byte(s.MultipleOf))
+		r.multiple = &divisor
+	}
+	if r.multiple != nil || s.Enum != nil {
+		r.any, r.low, r.high, r.above, r.below = true, 1, 0, 1, 0
+	}
+	return r
+}
+
+func (r *numberRules) bound(text string, sign int, exclusive bool, code, message string) {
+	if text == "" {
+		return
+	}
+	b := bound{parseDecimal([]byte(text)), sign, exclusive, code, message + text}
+	r.bounds, r.any = append(r.bounds, b), true
+
+	nearest, _ := strconv.ParseFloat(text, 64) // out of range it is infinite, which compares rightly
+	// Only integers of 18 digits take the quick test, and past 2^53 it may be stricter than the bound.
+	inner := int64(math.Trunc(min(max(nearest, -2e18), 2e18)))
+	if exclusive || !b.limit.isInteger() || math.Abs(nearest) >= 1<<53 {
+		inner += int64(sign) * (1 + int64(math.Abs(float64(inner)))>>52)
+	}
+	if sign > 0 {
+		r.low, r.above = max(r.low, inner), max(r.above, nearest)
+	} else {
+		r.high, r.below = min(r.high, inner), min(r.below, nearest)
+	}
+}
+
+// short is a number of at most 18 digits with no exponent: digits / 10^places.
+type short struct {
+	digits int64
+	// places is -1 for a number that is not short.
+	places int
+}
+
+const maxShortDigits = 18
+
+// scanNumber reads the number at pos.
+func (d *Decoder) scanNumber() short {
+	data, start := d.data, d.pos
+	i := start
+	negative := byteAt(data, i) == '-'
+	if negative {
+		i++
+	}
+	first := i
+	var digits int64
+	for ; i < len(data) && data[i]-'0' < 10; i++ {
+		digits = digits*10 + int64(data[i]-'0')
+	}
+	count, places := i-first, 0
+	if count == 0 || count > 1 && data[first] == '0' {
+		d.malformed(first, "a number with no leading zero")
+		return short{}
+	}
+	if byteAt(data, i) == '.' {
+		for i++; i < len(data) && data[i]-'0' < 10; i++ {
+			digits = digits*10 + int64(data[i]-'0')
+			places++
+		}
+		if places == 0 {
+			d.malformed(i, "a digit")
+			return short{}
+		}
+	}
+	d.pos = i
+	if count+places > maxShortDigits || byteAt(data, i)|0x20 == 'e' || d.options.Limits.NumberLength != 0 {
+		if !d.scanNumberEnd(start) || count+places > maxShortDigits {
+			return short{places: -1}
+		}
+	}
+	if negative {
+		digits = -digits
+	}
+	return short{digits, places}
+}
+
+// scanNumberEnd reads the exponent, if there is one, and applies the limits. It
+// reports whether there was none.
+func (d *Decoder) scanNumberEnd(start int) bool {
+	data, i := d.data, d.pos
+	limits := &d.options.Limits
+	plain := byteAt(data, i)|0x20 != 'e'
+	if !plain {
+		if i++; byteAt(data, i) == '+' || byteAt(data, i) == '-' {
+			i++
+		}
+		first, exponent := i, 0
+		for ; byteAt(data, i)-'0' < 10; i++ {
+			exponent = min(exponent*10+int(data[i]-'0'), hugeExponent)
+		}
+		if i == first {
+			d.malformed(i, "a digit")
+		} else if exponent > limits.exponent() {
+			d.abort("limit", start, "has an exponent past "+strconv.Itoa(limits.exponent()))
+		}
+	}
+	if d.pos = i; i-start > limits.numberLength() {
+		d.abort("limit", start, "is a number of more than "+strconv.Itoa(limits.numberLength())+" characters")
+	}
+	return plain
+}
+
+var powersOfTen = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+}
+
+// float returns the nearest float64, if one division of two exact values gives it.
+func (s short) float() (f float64, ok bool) {
+	if uint(s.places) >= uint(len(powersOfTen)) || uint64(s.digits+1<<53) > 1<<54 {
+		return 0, false
+	}
+	return float64(s.digits) / powersOfTen[s.places], true
+}
+
+// numeric reads the number at pos and holds it against n's own keywords.
+func (d *Decoder) numeric(n *node) short {
+	start := d.pos
+	s := d.scanNumber()
+	r := &n.number
+	if s.places == 0 && r.low <= s.digits && s.digits <= r.high {
+		return s
+	}
+	if n.types&Number != 0 {
+		if !r.any {
+			return s
+		}
+		if f, ok := s.float(); ok && r.above < f && f < r.below {
+			return s
+		}
+	}
+	if !d.stopped {
+		d.checkExactly(n, s, start)
+	}
+	return s
+}
+
+func (d *Decoder) checkExactly(n *node, s short, start int) {
+	x := parseDecimal(d.data[start:d.pos])
+	if n.types&Number == 0 && !x.isInteger() {
+		if d.fault() {
+			code, message := n.typeFault()
+			d.list(code, start, message)
+		}
+		return
+	}
+	d.checkBounds(n, &x, start)
+	if n.enum != nil && !n.enum.hasNumber(s, &x) {
+		d.unlisted(n.enum, start)
+	}
+}
+
+func (d *Decoder) checkBounds(n *node, x *decimal, offset int) {
+	r := &n.number
+	for i := range r.bounds {
+		b := &r.bounds[i]
+		order := x.compare(&b.limit) * b.sign
+		if (order < 0 || order == 0 && b.exclusive) && (b.code != "format" || !d.options.SkipFormats) {
+			d.refuse(b.code, offset, b.message)
+			break
+		}
+	}
+	if r.multiple != nil && !x.multipleOf(r.multiple) && d.fault() {
+		d.list("multipleOf", offset, "must be a multiple of "+n.source.MultipleOf)
+	}
+}
+
+const versionMessage = "must be a version: a string of decimal digits with no leading zero, up to 18446744073709551615"
+
+// checkDigits checks a string that holds a version, an int64 or a uint64.
+func (d *Decoder) checkDigits(n *node, text []byte, offset int) {
+	s := n.source
+	if s.Version {
+		if _, ok := ParseVersion(text); !ok {
+			d.refuse("format", offset, versionMessage)
+		} else if n.number.any {
+			x := parseDecimal(text)
+			d.checkBounds(n, &x, offset)
+		}
+		return
+	}
+	_, ok := ParseVersion(text)
+	if s.Format == "int64" {
+		_, ok = parseSigned(text)
+	}
+	if !ok && !d.options.SkipFormats && d.fault() {
+		d.list("format", offset, "must be the decimal digits of an integer that fits "+s.Format)
+	}
+}
+
+// ParseVersion reads decimal digits with no sign and no leading zero.
+func ParseVersion(text []byte) (uint64, bool) {
+	if len(text) == 0 || len(text) > 20 || len(text) > 1 && text[0] == '0' {
+		return 0, false
+	}
+	v, err := strconv.ParseUint(string(text), 10, 64)
+	return v, err == nil
+}
+
+func parseSigned(text []byte) (int64, bool) {
+	if byteAt(text, 0) == '-' {
+		v, ok := ParseVersion(text[1:])
+		return -int64(v), ok && v != 0 && v <= 1<<63
+	}
+	v, ok := ParseVersion(text)
+	return int64(v), ok && v < 1<<63
+}

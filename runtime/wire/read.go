@@ -1,0 +1,274 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/charter/charter/runtime/format"
+)
+
+// The readers in this file turn the next value into a Go scalar. A value that
+// is refused gives the zero value, and Decode's error.
+
+// enter returns the node whose own keywords a reader of the type kind must
+// apply, or nil if the value has been refused and passed.
+func (d *Decoder) enter(kind Types) *node {
+	if n := d.at; typeOf[d.peek()]&n.plain == kind {
+		return n
+	}
+	return d.detour(kind, nil)
+}
+
+// detour is enter for a value whose schema has more to it than one pass can
+// check. It checks the value whole, and goes back to read it as home, which
+// is the schema that the Go type was made from.
+func (d *Decoder) detour(kind Types, home *Schema) *node {
+	n, start, faults := d.at, d.pos, d.faults
+	if d.stopped {
+		return nil
+	}
+	if n.orNull != nil && d.peek() != 'n' {
+		n = n.orNull
+	}
+	if home != nil && n != home.node() || typeOf[d.peek()]&n.plain&kind == 0 {
+		if d.check(n, false); d.faults != faults {
+			return nil
+		}
+		if typeOf[d.data[start]]&kind == 0 {
+			d.outOfRange(start, kind.String())
+			return nil
+		}
+		d.rewind(start)
+	}
+	if home != nil {
+		n = home.node()
+	}
+	if n.orNull != nil {
+		return n.orNull
+	}
+	return n
+}
+
+// outOfRange refuses a value that its Go type cannot hold, unless it is refused already.
+func (d *Decoder) outOfRange(start int, wanted string) {
+	if last := len(d.violations) - 1; (last < 0 || d.violations[last].Offset != start) && d.fault() {
+		d.list("range", start, "must be "+wanted)
+	}
+}
+
+// Skip checks the next value and drops it.
+func (d *Decoder) Skip() { d.check(d.at, false) }
+
+// Raw returns the next value as it is written.
+func (d *Decoder) Raw() json.RawMessage {
+	start := d.pos
+	if d.Skip(); d.stopped {
+		return nil
+	}
+	m := &d.memo
+	if m.outcomes == nil {
+		return bytes.Clone(d.data[start:d.pos])
+	}
+	// The branches of a recursive anyOf may each hold the rest of the text. They share one copy.
+	if m.text == nil {
+		m.text = bytes.Clone(d.data)
+	}
+	return m.text[start:d.pos:d.pos]
+}
+
+// Null reads the next value if it is null, and reports whether it was.
+func (d *Decoder) Null() bool {
+	if d.peek() != 'n' {
+		return false
+	}
+	d.Skip()
+	return true
+}
+
+// NotNull sets one of a Nullable's two flags. If it returns true, the value is still to be read.
+func (d *Decoder) NotNull(set, null *bool) bool {
+	*null = d.Null()
+	*set = !*null
+	return *set
+}
+
+// Bool reads a boolean.
+func (d *Decoder) Bool() bool {
+	n := d.enter(Boolean)
+	if n == nil {
+		return false
+	}
+	value := d.peek() == 't'
+	d.checkOwn(n, false)
+	return value
+}
+
+// String reads a string.
+func (d *Decoder) String() string {
+	n := d.enter(String)
+	if n == nil {
+		return ""
+	}
+	text, listed := d.text(n)
+	if listed >= 0 {
+		return n.enum.strings.names[listed]
+	}
+	return d.keep(text)
+}
+
+// parsed reads a string and converts it.
+func parsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (value T) {
+	start := d.pos
+	if n := d.enter(String); n != nil {
+		text, _ := d.text(n)
+		var ok bool
+		if value, ok = parse(text); !ok {
+			d.outOfRange(start, wanted)
+		}
+	}
+	return value
+}
+
+// UUID reads a string of the format uuid.
+func (d *Decoder) UUID() [16]byte {
+	const length = len(`"00000000-0000-0000-0000-000000000000"`)
+	if rest := d.data[d.pos:]; d.at.text.onlyUUID && d.at.plain&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
+		if id, ok := format.ParseUUID(rest[1 : length-1]); ok {
+			d.pos += length
+			return id
+		}
+	}
+	return parsed(d, format.ParseUUID, "a UUID")
+}
+
+// Time reads a string of the format date-time.
+func (d *Decoder) Time() time.Time {
+	if start := d.pos; d.at.text.onlyTime && d.at.plain&String != 0 && d.peek() == '"' {
+		text, _ := d.scanText()
+		if t, ok := format.ParseDateTime(text); ok {
+			return t
+		}
+		d.pos = start
+	}
+	return parsed(d, format.ParseDateTime, "a date and time that is no leap second")
+}
+
+// Date is the underlying type of runtime.Date.
+type Date = struct {
+	Year  int
+	Month time.Month
+	Day   int
+}
+
+// ParseDate reads a date such as 2024-02-29.
+func ParseDate(text []byte) (Date, bool) {
+	year, month, day, ok := format.ParseDate(text)
+	return Date{year, time.Month(month), day}, ok
+}
+
+// Date reads a string of the format date.
+func (d *Decoder) Date() Date { return parsed(d, ParseDate, "a date") }
+
+// Base64 reads a string of base64.
+func (d *Decoder) Base64() []byte {
+	return parsed(d, func(text []byte) ([]byte, bool) {
+		b, err := base64.StdEncoding.AppendDecode([]byte{}, text)
+		return b, err == nil
+	}, "base64")
+}
+
+// QuotedUint64 reads a version, or a string of the format uint64.
+func (d *Decoder) QuotedUint64() uint64 {
+	return parsed(d, ParseVersion, "the decimal digits of an integer that fits uint64")
+}
+
+// QuotedInt64 reads a string of the format int64.
+func (d *Decoder) QuotedInt64() int64 {
+	return parsed(d, parseSigned, "the decimal digits of an integer that fits int64")
+}
+
+// Decimal reads a number exactly.
+func (d *Decoder) Decimal() json.Number {
+	start := d.pos
+	n := d.enter(Integer)
+	if n == nil {
+		return ""
+	}
+	d.numeric(n)
+	return json.Number(d.keep(d.data[start:d.pos]))
+}
+
+// Float64 reads a number.
+func (d *Decoder) Float64() float64 {
+	start := d.pos
+	n := d.enter(Integer)
+	if n == nil {
+		return 0
+	}
+	if f, ok := d.numeric(n).float(); ok || d.stopped {
+		return f
+	}
+	f, err := strconv.ParseFloat(string(d.data[start:d.pos]), 64)
+	if err != nil {
+		d.outOfRange(start, "a number that fits float64")
+		return 0
+	}
+	return f
+}
+
+// integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
+func (d *Decoder) integer(low int64, high uint64) int64 {
+	start := d.pos
+	n := d.enter(Integer)
+	if n == nil {
+		return 0
+	}
+	if s := d.numeric(n); s.places == 0 && s.digits >= low && uint64(max(s.digits, 0)) <= high || d.stopped {
+		return s.digits
+	}
+	x := parseDecimal(d.data[start:d.pos])
+	switch v, ok := x.magnitude(); {
+	case ok && x.negative && v <= -uint64(low):
+		return -int64(v)
+	case ok && !x.negative && v <= high:
+		return int64(v)
+	}
+	d.outOfRange(start, "an integer from "+strconv.FormatInt(low, 10)+" to "+strconv.FormatUint(high, 10))
+	return 0
+}
+
+// Int64 reads an integer.
+func (d *Decoder) Int64() int64 { return d.integer(math.MinInt64, math.MaxInt64) }
+
+// Int32 reads an integer.
+func (d *Decoder) Int32() int32 { return int32(d.integer(math.MinInt32, math.MaxInt32)) }
+
+// Int16 reads an integer.
+func (d *Decoder) Int16() int16 { return int16(d.integer(math.MinInt16, math.MaxInt16)) }
+
+// Int8 reads an integer.
+func (d *Decoder) Int8() int8 { return int8(d.integer(math.MinInt8, math.MaxInt8)) }
+
+// Uint64 reads an integer.
+func (d *Decoder) Uint64() uint64 { return uint64(d.integer(0, math.MaxUint64)) }
+
+// Uint32 reads an integer.
+func (d *Decoder) Uint32() uint32 { return uint32(d.integer(0, math.MaxUint32)) }
+
+// Uint16 reads an integer.
+func (d *Decoder) Uint16() uint16 { return uint16(d.integer(0, math.MaxUint16)) }
+
+// Uint8 reads an integer.
+func (d *Decoder) Uint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) }
+
+// Foreign reads a value into an x-go-type, through encoding/json.
+func (d *Decoder) Foreign(target any) {
+	start, faults := d.pos, d.faults
+	if d.Skip(); d.faults == faults && json.Unmarshal(d.data[start:d.pos], target) != nil {
+		d.outOfRange(start, "a value that its Go type can hold")
+	}
+}

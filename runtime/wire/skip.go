@@ -1,0 +1,149 @@
+package wire
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+)
+
+// This file finds where values end without judging them. On malformed text it
+// only promises to end; the checking pass that follows names the fault.
+
+// byteAt returns 0 past the end, which no JSON token starts with.
+func byteAt(data []byte, i int) byte {
+	if uint(i) < uint(len(data)) {
+		return data[i]
+	}
+	return 0
+}
+
+func skipSpace(data []byte, i int) int {
+	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
+	for uint(i) < uint(len(data)) && data[i] <= ' ' && spaces>>(data[i]&63)&1 != 0 {
+		i++
+	}
+	return i
+}
+
+// stringEnd returns the offset after the string that opens at i.
+func stringEnd(data []byte, i int) int {
+	for i++; i < len(data); i++ {
+		for ; i+8 < len(data); i += 8 {
+			w := binary.LittleEndian.Uint64(data[i : i+8])
+			if flags := ((w ^ lowBits*'"' - lowBits) | (w ^ lowBits*'\\' - lowBits)) &^ w & highBits; flags != 0 {
+				i += bits.TrailingZeros64(flags) >> 3
+				break
+			}
+		}
+		switch data[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	return len(data)
+}
+
+// valueEnd returns the offset after the value that starts at i.
+func valueEnd(data []byte, i int) int {
+	switch byteAt(data, i) {
+	case '"':
+		return stringEnd(data, i)
+	case '{', '[':
+	default:
+		for i < len(data) && data[i] > ' ' && data[i] != ',' && data[i]|0x20 != '}' {
+			i++
+		}
+		return i
+	}
+	for depth := 0; i < len(data); {
+		switch data[i] {
+		case '"':
+			i = stringEnd(data, i)
+			continue
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+		i++
+	}
+	return len(data)
+}
+
+// cursor steps through the members or items of a container.
+type cursor struct {
+	data []byte
+	// key and value are the offsets of the current member. An item has no key.
+	key, keyEnd, value int
+	object             bool
+}
+
+// first moves to the first entry of the container that opens at start.
+func (c *cursor) first(data []byte, start int) bool {
+	c.data, c.object = data, byteAt(data, start) == '{'
+	return byteAt(data, start)|0x20 == '{' && c.settle(start+1)
+}
+
+// next moves to the entry after the value that ends at end.
+func (c *cursor) next(end int) bool {
+	end = skipSpace(c.data, end)
+	return byteAt(c.data, end) == ',' && c.settle(end+1)
+}
+
+func (c *cursor) settle(i int) bool {
+	i = skipSpace(c.data, i)
+	if !c.object {
+		c.value = i
+		return i < len(c.data) && c.data[i] != ']'
+	}
+	if byteAt(c.data, i) != '"' {
+		return false
+	}
+	c.key, c.keyEnd = i, stringEnd(c.data, i)
+	colon := skipSpace(c.data, c.keyEnd)
+	c.value = skipSpace(c.data, colon+1)
+	return byteAt(c.data, colon) == ':'
+}
+
+// name returns the current key, which is good until scratch is used again.
+func (c *cursor) name(scratch *[]byte) []byte {
+	return content(c.data[c.key:c.keyEnd], scratch)
+}
+
+// content returns what the string raw holds, which is good until scratch is used again.
+func content(raw []byte, scratch *[]byte) []byte {
+	for _, c := range raw {
+		if c == '\\' {
+			text, _, _, _ := unquote(raw, 1, 1, scratch)
+			return text
+		}
+	}
+	return raw[1:max(1, len(raw)-1)]
+}
+
+// Members yields the keys and raw values of a valid JSON object.
+func Members(object []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		var c cursor
+		for more := c.first(object, skipSpace(object, 0)); more && c.object; {
+			var scratch []byte
+			end := valueEnd(object, c.value)
+			more = yield(c.name(&scratch), object[c.value:end:end]) && c.next(end)
+		}
+	}
+}
+
+// Elements yields the raw items of a valid JSON array.
+func Elements(array []byte) iter.Seq[[]byte] {
+	return func(yield func(item []byte) bool) {
+		var c cursor
+		for more := c.first(array, skipSpace(array, 0)); more && !c.object; {
+			end := valueEnd(array, c.value)
+			more = yield(array[c.value:end:end]) && c.next(end)
+		}
+	}
+}

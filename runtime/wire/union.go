@@ -1,0 +1,282 @@
+package wire
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+)
+
+// union is a oneOf or an anyOf made ready for use.
+type union struct {
+	source     *Schema
+	exactlyOne bool
+	branches   []branch
+	// alone is whether the schema has no other keyword but type.
+	alone bool
+
+	tagStrings index
+	tagBranch  []int // beside tagStrings
+	tagOthers  map[fingerprint]int
+
+	// keys are up to 64 of those that some branch requires.
+	keys index
+}
+
+// branch holds what rules a branch out without a trial.
+type branch struct {
+	node  *node
+	types Types
+	keys  uint64 // that it requires, as bits of union.keys
+}
+
+func newUnion(s *Schema, oneOf, anyOf []*node) *union {
+	u := &union{source: s, exactlyOne: len(oneOf) > 0, alone: s.onlyUnion()}
+	for _, n := range slices.Concat(oneOf, anyOf) {
+		u.branches = append(u.branches, branch{node: n})
+	}
+	if s.Tag == nil {
+		return u
+	}
+	u.tagOthers = map[fingerprint]int{}
+	for _, c := range s.Tag.Cases {
+		if value := []byte(c.Value); value[0] == '"' {
+			u.tagStrings.add(string(Unquote(value)))
+			u.tagBranch = append(u.tagBranch, c.Branch)
+		} else {
+			u.tagOthers[printOf(value)] = c.Branch
+		}
+	}
+	return u
+}
+
+func (s *Schema) onlyUnion() bool {
+	onlyIntegers := s.Types&(Integer|Number) == Integer
+	return !onlyIntegers && reflect.DeepEqual(s, &Schema{Name: s.Name, Types: s.Types, OneOf: s.OneOf, AnyOf: s.AnyOf, Tag: s.Tag})
+}
+
+// survey notes what each branch needs, once their nodes are filled.
+func (u *union) survey() {
+	for i := range u.branches {
+		b := &u.branches[i]
+		b.types = b.node.possibleTypes(0)
+		for _, p := range b.node.props {
+			if !p.requiredIn(Neutral) {
+				continue
+			}
+			bit := u.keys.find([]byte(p.Name))
+			if bit < 0 && len(u.keys.names) < 64 {
+				bit = len(u.keys.names)
+				u.keys.add(p.Name)
+			}
+			if bit >= 0 {
+				b.keys |= 1 << bit
+			}
+		}
+	}
+}
+
+// possibleTypes is types narrowed by the unions within, as far as is cheap.
+func (n *node) possibleTypes(depth int) Types {
+	switch {
+	case depth > 3:
+		return n.types
+	case n.orNull != nil:
+		return n.orNull.possibleTypes(depth+1) | Null
+	case n.union == nil:
+		return n.types
+	}
+	var types Types
+	for _, b := range n.union.branches {
+		types |= b.node.possibleTypes(depth + 1)
+	}
+	return types & n.types
+}
+
+// candidates are the branches that the value at pos may match.
+type candidates struct {
+	*union
+	kind    Types
+	present uint64
+	// only is the one candidate, or else noBranch or manyBranches.
+	only int
+	// tagged is set where the tag decided, and tag is its value's offset or -1.
+	tagged bool
+	tag    int
+}
+
+const (
+	noBranch     = -1
+	manyBranches = -2
+)
+
+func (c *candidates) has(i int) bool {
+	b := &c.branches[i]
+	return b.types&c.kind != 0 && b.keys&^c.present == 0 && (!c.tagged || i == c.only)
+}
+
+func (c *candidates) count() {
+	c.only = noBranch
+	for i := range c.branches {
+		if !c.has(i) {
+			continue
+		}
+		if c.only != noBranch {
+			c.only = manyBranches
+			return
+		}
+		c.only = i
+	}
+}
+
+// sift rules out branches by the value's type, its tag and its keys.
+func (d *Decoder) sift(u *union) candidates {
+	c := candidates{union: u, kind: typeOf[d.peek()], present: ^uint64(0)}
+	if tag := u.source.Tag; tag != nil && c.kind == Object {
+		if c.tag = d.member(tag.Property); c.tag >= 0 || !d.options.Partial {
+			c.tagged, c.only = true, d.branchOfTag(u, c.tag)
+			return c
+		}
+	}
+	c.count()
+	if c.only == manyBranches && c.kind == Object && len(u.keys.names) > 0 && !d.options.Partial {
+		c.present = 0
+		var members cursor
+		for more := members.first(d.data, d.pos); more; more = members.next(d.lookPast(members.value)) {
+			if bit := u.keys.find(members.name(&d.scratch)); bit >= 0 {
+				c.present |= 1 << bit
+			}
+		}
+		c.count()
+	}
+	return c
+}
+
+func (d *Decoder) branchOfTag(u *union, tag int) int {
+	switch kind := typeOf[byteAt(d.data, tag)]; kind {
+	case String:
+		if i := u.tagStrings.find(content(d.data[tag:stringEnd(d.data, tag)], &d.scratch)); i >= 0 {
+			return u.tagBranch[i]
+		}
+	case Integer, Boolean, Null:
+		f, _ := d.print(tag)
+		if i, ok := u.tagOthers[f]; ok {
+			return i
+		}
+	}
+	return noBranch
+}
+
+// decides reports whether the one candidate needs no trial. Reading it in
+// earnest then says just what is wrong, if anything is.
+func (d *Decoder) decides(c *candidates) bool {
+	return c.only >= 0 && (c.tagged || d.tolerance < tolerateButTags)
+}
+
+// trials finds the first branch that accepts the value at pos, and under which
+// tolerance. It tries the others too where the verdict or the marks depend on
+// them. With no branch, the value has been read and, unless tolerated, refused.
+func (d *Decoder) trials(c *candidates, collect bool) (first, end int, t tolerance) {
+	first, t = noBranch, min(d.tolerance, exacting)
+	if d.tolerance >= tolerateButTags {
+		t = strict
+	}
+	unique := c.exactlyOne && !d.options.Partial && d.tolerance < tolerateButTags
+	for {
+		for i := range c.branches {
+			if !c.has(i) {
+				continue
+			}
+			reached, ok := d.try(c.branches[i].node, t, collect)
+			switch {
+			case !ok:
+			case first == noBranch:
+				if first, end = i, reached; !unique && !collect {
+					return first, end, t
+				}
+			case unique:
+				d.ambiguous(c.union, first, i, end)
+				return noBranch, 0, t
+			}
+		}
+		if first != noBranch {
+			return first, end, t
+		}
+		if d.tolerance < tolerateButTags || t == tolerateButTags {
+			d.unmatched(c)
+			return noBranch, 0, t
+		}
+		t = tolerateButTags
+	}
+}
+
+func (d *Decoder) checkUnion(u *union, collect bool) {
+	c := d.sift(u)
+	if d.decides(&c) {
+		d.check(u.branches[c.only].node, collect)
+	} else if first, end, _ := d.trials(&c, collect); first != noBranch {
+		d.pos = end
+	}
+}
+
+func (d *Decoder) ambiguous(u *union, first, second, end int) {
+	if d.fault() {
+		d.list("oneOf", d.pos, "must match only one alternative, but matches "+u.name(first)+" and "+u.name(second))
+	}
+	d.pos = end
+}
+
+// unmatched reads a value that no branch accepts.
+func (d *Decoder) unmatched(c *candidates) {
+	start := d.pos
+	// A value with no tag is not a new branch of a tagged union.
+	tolerated := d.tolerance >= tolerateButTags && (!c.tagged || c.tag >= 0)
+	if !d.stopped && (tolerated || !d.quiet) {
+		d.check(anything, false)
+	}
+	if tolerated || !d.fault() {
+		return
+	}
+	switch tag := c.source.Tag; {
+	case !c.tagged && c.exactlyOne:
+		d.list("oneOf", start, "must match one of "+c.names())
+	case !c.tagged:
+		d.list("anyOf", start, "must match at least one of "+c.names())
+	case c.tag < 0:
+		d.listKey(tag.Property, "required", start, "is required")
+	default:
+		values := make([]string, len(tag.Cases))
+		for i := range values {
+			values[i] = tag.Cases[i].Value
+		}
+		d.listKey(tag.Property, "discriminator", c.tag, "must be one of "+someOf(values))
+	}
+}
+
+func (u *union) names() string {
+	names := make([]string, len(u.branches))
+	for i := range names {
+		names[i] = u.name(i)
+	}
+	return someOf(names)
+}
+
+func (u *union) name(i int) string {
+	b := u.branches[i]
+	if name := b.node.source.Name; name != "" {
+		return name
+	}
+	name := "alternative " + strconv.Itoa(i+1)
+	var required []string
+	for _, p := range b.node.props {
+		if p.Required {
+			required = append(required, p.Name)
+		}
+	}
+	switch {
+	case len(required) > 0:
+		return name + " (with " + someOf(required) + ")"
+	case b.types != allTypes && b.types != 0:
+		return name + " (" + b.types.String() + ")"
+	}
+	return name
+}

@@ -1,0 +1,187 @@
+package wire
+
+import (
+	"slices"
+)
+
+// checkAll applies n's own keywords, and then those that read the value again.
+func (d *Decoder) checkAll(n *node, collect bool) {
+	start, marks, kind := d.pos, len(d.marks), typeOf[d.peek()]
+	rest := n.unevaluated(kind)
+	d.checkOwn(n, collect || rest != nil)
+	if d.stopped || kind&n.types == 0 {
+		return
+	}
+	end := d.pos
+	if kind == Array && n.source.UniqueItems {
+		d.checkUnique(start)
+	}
+	if kind&(Array|Object) != 0 && n.enum != nil {
+		d.checkListed(n.enum, start)
+	}
+	if n.union != nil && !d.stopped {
+		d.rewind(start)
+		d.checkUnion(n.union, collect || rest != nil)
+	}
+	if n.also != nil {
+		d.rewind(start)
+		d.checkAlso(n.also, collect || rest != nil)
+	}
+	if rest != nil {
+		d.checkUnevaluated(rest, start, marks)
+	}
+	if !collect {
+		d.marks = d.marks[:marks]
+	}
+	d.pos = end
+}
+
+func (n *node) unevaluated(kind Types) *node {
+	switch {
+	case n.also == nil:
+		return nil
+	case kind == Array:
+		return n.also.restOfItems
+	case kind == Object:
+		return n.also.restOfMembers
+	}
+	return nil
+}
+
+// apply checks the value at pos against n, if there is one, and leaves pos there.
+func (d *Decoder) apply(n *node, collect bool) {
+	if start := d.pos; n != nil && !d.stopped {
+		d.check(n, collect)
+		d.rewind(start)
+	}
+}
+
+func (d *Decoder) checkAlso(a *also, collect bool) {
+	start := d.pos
+	for _, part := range a.allOf {
+		d.apply(part, collect)
+	}
+	if a.not != nil && d.holds(a.not, false) {
+		d.refuse("not", start, "must not match the schema under not")
+	}
+	if a.when != nil {
+		if d.holds(a.when, collect) {
+			d.apply(a.then, collect)
+		} else {
+			d.apply(a.otherwise, collect)
+		}
+	}
+	switch d.peek() {
+	case '{':
+		for i := range a.Dependencies {
+			d.checkDependency(&a.Dependencies[i], a.dependencies[i], collect)
+		}
+		if a.propertyNames != nil {
+			d.checkNames(a.propertyNames, start)
+		}
+	case '[':
+		if a.contains != nil {
+			d.checkContains(a, start, collect && a.ContainsEvaluates)
+		}
+	}
+}
+
+func (d *Decoder) checkDependency(dependency *Dependency, schema *node, collect bool) {
+	if d.stopped || d.member(dependency.Name) < 0 {
+		return
+	}
+	for _, name := range dependency.Required {
+		if !d.options.Partial && d.member(name) < 0 && d.fault() {
+			d.listKey(name, "dependentRequired", d.pos, "is required with "+dependency.Name)
+		}
+	}
+	d.apply(schema, collect)
+}
+
+// member returns the offset of a key's value in the object at pos, or -1.
+func (d *Decoder) member(name string) int {
+	var c cursor
+	for more := c.first(d.data, d.pos); more; more = c.next(d.lookPast(c.value)) {
+		if string(c.name(&d.scratch)) == name {
+			return c.value
+		}
+	}
+	return -1
+}
+
+// eachEntry calls visit for each member or item of the valid container at
+// start, with pos at its value and the path leading to it.
+func (d *Decoder) eachEntry(start int, visit func(i, key int)) {
+	if d.stopped || !d.descend() {
+		return
+	}
+	var c cursor
+	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.lookPast(c.value)) {
+		if d.pos = c.value; c.object {
+			d.step(c.key)
+		} else {
+			d.step(^i)
+		}
+		if visit(i, c.key); d.stopped {
+			return
+		}
+	}
+	d.ascend()
+	d.pos = start
+}
+
+func (d *Decoder) checkNames(names *node, start int) {
+	d.eachEntry(start, func(_, key int) {
+		listed := len(d.violations)
+		d.pos = key
+		d.check(names, false)
+		for i := listed; i < len(d.violations); i++ {
+			v := &d.violations[i]
+			v.Code, v.Message = "propertyNames", "has a name that "+v.Message
+		}
+	})
+}
+
+func (d *Decoder) checkContains(a *also, start int, collect bool) {
+	count := 0
+	d.eachEntry(start, func(i, _ int) {
+		if _, ok := d.try(a.contains, min(d.tolerance, exacting), false); ok {
+			if count++; collect {
+				d.marks = append(d.marks, i)
+			}
+		}
+	})
+	low, high := a.ContainsCount.bounds()
+	if count == 0 && low == 1 {
+		d.refuse("contains", start, "must have an item that matches the schema under contains")
+	} else if count < low || count > high {
+		d.badCount(start, count, low, high, "Contains", "matching item", "matching items")
+	}
+}
+
+// checkUnevaluated holds against rest all entries that marks, from base on, does not name.
+func (d *Decoder) checkUnevaluated(rest *node, start, base int) {
+	if d.stopped {
+		return
+	}
+	slices.Sort(d.marks[base:])
+	next, end := base, len(d.marks)
+	object := d.data[start] == '{'
+	d.eachEntry(start, func(i, key int) {
+		for next < end && d.marks[next] < i {
+			next++
+		}
+		if next < end && d.marks[next] == i {
+			return
+		}
+		d.marks = append(d.marks, i)
+		switch {
+		case !rest.source.Never:
+			d.apply(rest, false)
+		case !object:
+			d.refuse("unevaluatedItems", d.pos, "is not allowed")
+		case d.tolerance < tolerateButTags:
+			d.refuse("unevaluatedProperties", key, undeclaredMessage)
+		}
+	})
+}
