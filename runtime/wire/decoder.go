@@ -41,7 +41,7 @@ type Decoder struct {
 	seen []uint64
 	// marks are the evaluated members or items of the value under unevaluated*.
 	marks  []int
-	prints []fingerprint
+	prints []Fingerprint
 	memo   memo
 
 	scratch []byte // the last string that had escapes

@@ -7,31 +7,31 @@ import (
 	"strconv"
 )
 
-// fingerprint stands for a JSON value in comparisons. Equal values share one,
+// Fingerprint stands for a JSON value in comparisons. Equal values share one,
 // whatever their spelling or order of keys. It has 128 bits under seeds that
 // are drawn at start, so two unequal values can neither collide in practice nor
 // be made to.
-type fingerprint [2]uint64
+type Fingerprint [2]uint64
 
 var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-func printBytes(kind byte, b []byte) fingerprint {
-	return fingerprint{maphash.Bytes(seeds[0], b) + uint64(kind), maphash.Bytes(seeds[1], b)}
+func printBytes(kind byte, b []byte) Fingerprint {
+	return Fingerprint{maphash.Bytes(seeds[0], b) + uint64(kind), maphash.Bytes(seeds[1], b)}
 }
 
-func (f fingerprint) with(g fingerprint) fingerprint {
-	both := [2]fingerprint{f, g}
-	return fingerprint{maphash.Comparable(seeds[0], both), maphash.Comparable(seeds[1], both)}
+func (f Fingerprint) with(g Fingerprint) Fingerprint {
+	both := [2]Fingerprint{f, g}
+	return Fingerprint{maphash.Comparable(seeds[0], both), maphash.Comparable(seeds[1], both)}
 }
 
-func (x *decimal) print() fingerprint {
+func (x *decimal) print() Fingerprint {
 	b := strconv.AppendInt(make([]byte, 0, 64), int64(x.exponent), 10)
 	b = append(append(append(b, byte(x.sign())), x.head...), x.tail...)
 	return printBytes('0', b)
 }
 
 // print returns the fingerprint of the valid value at start, and where that ends.
-func (d *Decoder) print(start int) (f fingerprint, end int) {
+func (d *Decoder) print(start int) (f Fingerprint, end int) {
 	kind := byteAt(d.data, start)
 	if kind|0x20 == '{' {
 		return d.printContainer(start)
@@ -48,7 +48,7 @@ func (d *Decoder) print(start int) (f fingerprint, end int) {
 	}
 }
 
-func (d *Decoder) printContainer(start int) (f fingerprint, end int) {
+func (d *Decoder) printContainer(start int) (f Fingerprint, end int) {
 	key := memoKey{offset: start}
 	if o, known := d.memo.recall(key); known {
 		return o.print, o.end
@@ -57,10 +57,10 @@ func (d *Decoder) printContainer(start int) (f fingerprint, end int) {
 	var c cursor
 	end = start + 1
 	for more := c.first(d.data, start); more; more = c.next(end) {
-		var entry fingerprint
+		var entry Fingerprint
 		if entry, end = d.print(c.value); c.object {
 			entry = entry.with(printBytes(':', c.name(&d.scratch)))
-			f = fingerprint{f[0] + entry[0], f[1] + entry[1]}
+			f = Fingerprint{f[0] + entry[0], f[1] + entry[1]}
 		} else {
 			f = f.with(entry)
 		}
@@ -72,10 +72,8 @@ func (d *Decoder) printContainer(start int) (f fingerprint, end int) {
 	return f, end
 }
 
-// Equal reports whether two valid JSON texts are the same value.
-func Equal(a, b []byte) bool { return printOf(a) == printOf(b) }
-
-func printOf(value []byte) fingerprint {
+// FingerprintOf returns the fingerprint of a valid JSON text.
+func FingerprintOf(value []byte) Fingerprint {
 	d := Decoder{data: value}
 	f, _ := d.print(skipSpace(value, 0))
 	return f
@@ -91,7 +89,7 @@ func (d *Decoder) checkUnique(start int) {
 	}
 	d.prints = prints
 	d.spend(d.pos - start)
-	slices.SortFunc(prints, func(a, b fingerprint) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	slices.SortFunc(prints, func(a, b Fingerprint) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
 	if len(slices.Compact(prints)) < len(prints) {
 		d.refuse("uniqueItems", start, "must not repeat an item")
 	}
@@ -103,7 +101,7 @@ type enum struct {
 	types    Types
 	strings  index
 	integers map[int64]bool // those that are spelled plainly
-	others   map[fingerprint]bool
+	others   map[Fingerprint]bool
 }
 
 func newEnum(texts []string) *enum {
@@ -118,9 +116,9 @@ func newEnum(texts []string) *enum {
 			continue
 		}
 		if e.others == nil {
-			e.integers, e.others = map[int64]bool{}, map[fingerprint]bool{}
+			e.integers, e.others = map[int64]bool{}, map[Fingerprint]bool{}
 		}
-		e.others[printOf([]byte(text))] = true
+		e.others[FingerprintOf([]byte(text))] = true
 		if v, err := strconv.ParseInt(text, 10, 64); err == nil {
 			e.integers[v] = true
 		}

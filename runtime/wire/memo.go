@@ -24,7 +24,7 @@ type memoKey struct {
 type outcome struct {
 	// end is 0 for a value that fails.
 	end   int
-	print fingerprint
+	print Fingerprint
 }
 
 const (

@@ -16,7 +16,7 @@ type union struct {
 
 	tagStrings index
 	tagBranch  []int // beside tagStrings
-	tagOthers  map[fingerprint]int
+	tagOthers  map[Fingerprint]int
 
 	// keys are up to 64 of those that some branch requires.
 	keys index
@@ -37,13 +37,13 @@ func newUnion(s *Schema, oneOf, anyOf []*node) *union {
 	if s.Tag == nil {
 		return u
 	}
-	u.tagOthers = map[fingerprint]int{}
+	u.tagOthers = map[Fingerprint]int{}
 	for _, c := range s.Tag.Cases {
 		if value := []byte(c.Value); value[0] == '"' {
 			u.tagStrings.add(string(Unquote(value)))
 			u.tagBranch = append(u.tagBranch, c.Branch)
 		} else {
-			u.tagOthers[printOf(value)] = c.Branch
+			u.tagOthers[FingerprintOf(value)] = c.Branch
 		}
 	}
 	return u

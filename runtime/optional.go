@@ -1,0 +1,76 @@
+package runtime
+
+import "encoding/json"
+
+// Optional is a property or parameter that may be absent. The zero value is absent.
+type Optional[T any] struct {
+	Value T
+	// Set is whether there is a value. Without it, Value is not written.
+	Set bool
+}
+
+// Some returns an Optional that holds value.
+func Some[T any](value T) Optional[T] { return Optional[T]{Value: value, Set: true} }
+
+// Or returns the value, or fallback if there is none.
+func (o Optional[T]) Or(fallback T) T {
+	if o.Set {
+		return o.Value
+	}
+	return fallback
+}
+
+// MarshalJSON writes the value, or null. In a struct of your own, the tag option omitzero leaves it out instead.
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalIf(o.Set, o.Value) }
+
+// UnmarshalJSON reads a value. Null makes it absent.
+func (o *Optional[T]) UnmarshalJSON(data []byte) error {
+	return unmarshalUnlessNull(data, &o.Set, &o.Value)
+}
+
+// Nullable is a value that may be null. With neither flag it is absent, or null
+// where it cannot be left out.
+type Nullable[T any] struct {
+	Value T
+	// Set is whether there is a value. Without it, Value is not written.
+	Set bool
+	// Null is whether null was sent, or is to be.
+	Null bool
+}
+
+// NotNull returns a Nullable that holds value.
+func NotNull[T any](value T) Nullable[T] { return Nullable[T]{Value: value, Set: true} }
+
+// Null returns a Nullable that is null.
+func Null[T any]() Nullable[T] { return Nullable[T]{Null: true} }
+
+// Or returns the value, or fallback if it is null or absent.
+func (n Nullable[T]) Or(fallback T) T {
+	if n.Set {
+		return n.Value
+	}
+	return fallback
+}
+
+// MarshalJSON writes the value, or null.
+func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalIf(n.Set, n.Value) }
+
+// UnmarshalJSON reads a value or null.
+func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
+	n.Null = string(data) == "null"
+	return unmarshalUnlessNull(data, &n.Set, &n.Value)
+}
+
+// The next two are not generic, so that each of a contract's many instantiations stays small.
+
+func marshalIf(set bool, value any) ([]byte, error) {
+	if !set {
+		value = nil
+	}
+	return json.Marshal(value)
+}
+
+func unmarshalUnlessNull(data []byte, set *bool, value any) error {
+	*set = string(data) != "null"
+	return json.Unmarshal(data, value)
+}

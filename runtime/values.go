@@ -1,0 +1,92 @@
+package runtime
+
+import (
+	"crypto/rand"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/charter/charter/runtime/format"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// UUID is a string of the format uuid. It converts to and from any other [16]byte, such as google/uuid's.
+type UUID [16]byte
+
+// NewUUID returns a random UUID, of version 4.
+func NewUUID() (id UUID) {
+	_, _ = rand.Read(id[:]) // it never fails
+	id[6], id[8] = id[6]&0x0F|0x40, id[8]&0x3F|0x80
+	return id
+}
+
+// ParseUUID reads 32 hexadecimal digits, in either case, with their four hyphens.
+func ParseUUID(text string) (UUID, error) {
+	id, ok := format.ParseUUID([]byte(text))
+	if !ok {
+		return UUID{}, errors.New("a UUID is 32 hexadecimal digits in groups of 8, 4, 4, 4 and 12")
+	}
+	return id, nil
+}
+
+func (id UUID) String() string { return string(wire.AppendUUID(nil, id)) }
+
+// MarshalText returns the UUID in lower case.
+func (id UUID) MarshalText() ([]byte, error) { return wire.AppendUUID(nil, id), nil }
+
+// UnmarshalText is ParseUUID.
+func (id *UUID) UnmarshalText(text []byte) (err error) {
+	*id, err = ParseUUID(string(text))
+	return err
+}
+
+// Value gives database/sql the text.
+func (id UUID) Value() (driver.Value, error) { return id.String(), nil }
+
+// Scan reads the text from database/sql.
+func (id *UUID) Scan(column any) error {
+	switch column.(type) {
+	case string, []byte:
+		return id.UnmarshalText(fmt.Appendf(nil, "%s", column))
+	}
+	return fmt.Errorf("cannot scan %T into a UUID", column)
+}
+
+// Date is a string of the format date: a day with no time and no zone. The zero
+// value is no date, and cannot be written.
+type Date wire.Date
+
+// DateOf returns the day on which t falls, in t's location.
+func DateOf(t time.Time) (d Date) {
+	d.Year, d.Month, d.Day = t.Date()
+	return d
+}
+
+// ParseDate reads a date such as 2024-02-29.
+func ParseDate(text string) (Date, error) {
+	d, ok := wire.ParseDate([]byte(text))
+	if !ok {
+		return Date{}, errors.New("a date is a day of the calendar, written like 2024-02-29")
+	}
+	return d, nil
+}
+
+// In returns the start of the day in a location.
+func (d Date) In(location *time.Location) time.Time {
+	return time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, location)
+}
+
+func (d Date) String() string { return fmt.Sprintf("%04d-%02d-%02d", d.Year, int(d.Month), d.Day) }
+
+// MarshalText returns the date as ParseDate reads it.
+func (d Date) MarshalText() ([]byte, error) {
+	_, err := ParseDate(d.String())
+	return []byte(d.String()), err
+}
+
+// UnmarshalText is ParseDate.
+func (d *Date) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDate(string(text))
+	return err
+}
