@@ -1,0 +1,233 @@
+package emission
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/charter/charter/ledger/internal/program"
+)
+
+// follow looks at what is done with the expression at p, which holds v.
+// Whatever it does not name, such as a comparison, a case or a map's key, keeps
+// the value from going anywhere.
+func (t *trace) follow(p place, v value) {
+	info, parent := p.file.Info, p.at(p.Parent())
+	if !t.canHold(info.TypeOf(p.Node().(ast.Expr))) {
+		return
+	}
+	switch kind, index := p.ParentEdge(); kind {
+	case edge.ParenExpr_X, edge.StarExpr_X, edge.UnaryExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.TypeAssertExpr_X:
+		if assertion, ok := parent.Node().(*ast.TypeAssertExpr); ok && assertion.Type == nil {
+			t.switchOnType(parent, v)
+		} else {
+			t.follow(parent, v)
+		}
+	case edge.SelectorExpr_X:
+		t.selected(parent, v)
+	case edge.CompositeLit_Elts:
+		t.element(parent, nil, index, v)
+	case edge.KeyValueExpr_Value:
+		t.element(p.at(parent.Parent()), parent.Node().(*ast.KeyValueExpr).Key, 0, v)
+	case edge.CallExpr_Args:
+		t.argument(parent, index, v)
+	case edge.AssignStmt_Rhs:
+		t.assign(p.at(parent.ChildAt(edge.AssignStmt_Lhs, index)), v)
+	case edge.ValueSpec_Values:
+		t.store(info.Defs[parent.Node().(*ast.ValueSpec).Names[index]], v)
+	case edge.RangeStmt_X:
+		if parent.Node().(*ast.RangeStmt).Value != nil {
+			t.assign(p.at(parent.ChildAt(edge.RangeStmt_Value, -1)), v)
+		}
+	case edge.ReturnStmt_Results, edge.SendStmt_Value:
+		t.leave(v)
+	}
+}
+
+// canHold is false for a code's text, its status and other plain values.
+func (t *trace) canHold(typ types.Type) bool {
+	if typ == nil || types.Identical(typ, t.code) {
+		return true
+	}
+	if tuple, ok := typ.(*types.Tuple); ok {
+		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return t.canHold(v.Type()) })
+	}
+	basic, ok := typ.Underlying().(*types.Basic)
+	return !ok || basic.Kind() == types.Invalid || program.IsError(typ)
+}
+
+// qualified widens an identifier to the selector that it ends, such as api.ErrX.
+func qualified(p place) place {
+	if kind, _ := p.ParentEdge(); kind == edge.SelectorExpr_Sel {
+		return p.at(p.Parent())
+	}
+	return p
+}
+
+func assigned(p place) bool {
+	kind, _ := p.ParentEdge()
+	return kind == edge.AssignStmt_Lhs
+}
+
+func (t *trace) switchOnType(assertion place, v value) {
+	for c := range assertion.Enclosing((*ast.TypeSwitchStmt)(nil)) {
+		for _, clause := range c.Node().(*ast.TypeSwitchStmt).Body.List {
+			t.store(assertion.file.Info.Implicits[clause], v)
+		}
+		return
+	}
+}
+
+// selected follows v into a field or a method of what holds it.
+func (t *trace) selected(selector place, v value) {
+	switch member := selector.file.Info.Uses[selector.Node().(*ast.SelectorExpr).Sel].(type) {
+	case *types.Var:
+		if v.depth == 0 {
+			t.follow(selector, v)
+		} else if i := slices.Index(v.within[:], member.Pos()); i >= 0 { // deeper than the outermost where it is promoted
+			for v.depth > i {
+				_, v = v.pop()
+			}
+			t.follow(selector, v)
+		}
+	case *types.Func:
+		kind, _ := selector.ParentEdge()
+		switch {
+		case v.depth > 0 && t.functions[member.Pos()]:
+			t.store(member.Signature().Recv(), v)
+		case v.depth > 0:
+			t.leave(v)
+		case kind == edge.CallExpr_Fun:
+			t.follow(selector.at(selector.Parent()), v)
+		}
+	}
+}
+
+// element follows v into a composite literal, at a key or an index.
+func (t *trace) element(literal place, key ast.Expr, index int, v value) {
+	info := literal.file.Info
+	owner := pointee(info.TypeOf(literal.Node().(ast.Expr)))
+	if fields, ok := owner.Underlying().(*types.Struct); ok {
+		var field types.Object
+		if name, ok := key.(*ast.Ident); ok {
+			field = info.Uses[name]
+		} else if index < fields.NumFields() {
+			field = fields.Field(index)
+		}
+		if v, ok = t.enter(v, owner, field); !ok {
+			return
+		}
+	}
+	t.follow(literal, v)
+}
+
+func pointee(typ types.Type) types.Type {
+	if typ == nil {
+		return types.Typ[types.Invalid]
+	}
+	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return typ
+}
+
+// assign follows v into the left side of an assignment.
+func (t *trace) assign(target place, v value) {
+	info := target.file.Info
+	for expr, shared := target.Node().(ast.Expr), false; ; shared = true {
+		switch node := ast.Unparen(expr).(type) {
+		case *ast.Ident:
+			holder := info.ObjectOf(node)
+			if shared && (holder == nil || holder.Pkg() == nil || holder.Parent() != holder.Pkg().Scope()) && !t.ownedHere(holder) {
+				t.leave(v) // whoever else has the pointer, slice or map sees it
+			}
+			t.store(holder, v)
+			return
+		case *ast.SelectorExpr:
+			if info.Selections[node] == nil {
+				t.store(info.Uses[node.Sel], v)
+				return
+			}
+			var ok bool
+			if v, ok = t.enter(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel]); !ok {
+				return
+			}
+			expr = node.X
+		case *ast.IndexExpr:
+			expr = node.X
+		default:
+			t.leave(v)
+			return
+		}
+	}
+}
+
+// ownedHere reports whether holder is a local variable that is no pointer, so
+// that its own uses tell where its content goes.
+func (t *trace) ownedHere(holder types.Object) bool {
+	return holder != nil && !t.borrowed[holder.Pos()] && pointee(holder.Type()) == holder.Type()
+}
+
+// argument follows v into a call.
+func (t *trace) argument(p place, index int, v value) {
+	info, call := p.file.Info, p.Node().(*ast.CallExpr)
+	if info.Types[call.Fun].IsType() {
+		t.follow(p, v)
+		return
+	}
+	switch callee := typeutil.Callee(info, call).(type) {
+	case *types.Builtin:
+		if callee.Name() == "panic" {
+			t.leave(v)
+		} else {
+			t.follow(p, v)
+		}
+	case *types.Func:
+		if params := callee.Signature().Params(); t.functions[callee.Pos()] {
+			if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && info.Selections[selector] != nil && info.Selections[selector].Kind() == types.MethodExpr {
+				index--
+			}
+			if index < 0 {
+				t.store(callee.Signature().Recv(), v)
+			} else if params.Len() > 0 {
+				t.store(params.At(min(index, params.Len()-1)), v)
+			}
+			return
+		}
+		t.library(p, callee, index, v)
+	default:
+		t.leave(v)
+	}
+}
+
+// library follows v into a function whose body is not the module's.
+func (t *trace) library(p place, callee *types.Func, index int, v value) {
+	info, call := p.file.Info, p.Node().(*ast.CallExpr)
+	pkg := ""
+	if callee.Pkg() != nil {
+		pkg = callee.Pkg().Path()
+	}
+	switch {
+	case callee.FullName() == "fmt.Errorf":
+		format := info.Types[call.Args[0]].Value
+		if format == nil || call.Ellipsis != token.NoPos || slices.Contains(program.Wrapped(constant.StringVal(format)), index-1) {
+			t.follow(p, v)
+		}
+	case pkg == "errors" || pkg == "slices" || pkg == "maps" || pkg == "cmp":
+		t.follow(p, v) // what they take goes nowhere but into their result
+	case pkg == "fmt" || pkg == "log" || pkg == "log/slog" || isPredicate(callee):
+	default:
+		t.leave(v)
+	}
+}
+
+// isPredicate recognises the likes of reflect.DeepEqual and other libraries' errors.Is.
+func isPredicate(f *types.Func) bool {
+	results := f.Signature().Results()
+	return results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])
+}
