@@ -85,7 +85,7 @@ func mark(set map[token.Pos]bool, fields *ast.FieldList) {
 
 // Of returns the emissions of the code whose generated value is given, by package and position.
 func (f *Finder) Of(code types.Object) []Emission {
-	t := trace{Finder: f, code: code.Type(), seen: map[visit]bool{}, found: map[place]bool{}}
+	t := trace{Finder: f, seen: map[visit]bool{}, found: map[place]bool{}}
 	t.store(code, value{})
 	var emissions []Emission
 	for _, origin := range slices.SortedFunc(maps.Keys(t.found), f.order) {
@@ -132,7 +132,6 @@ type visit struct {
 // trace follows one code.
 type trace struct {
 	*Finder
-	code  types.Type
 	seen  map[visit]bool
 	found map[place]bool
 }

@@ -18,11 +18,11 @@ import (
 // the value from going anywhere.
 func (t *trace) follow(p place, v value) {
 	info, parent := p.file.Info, p.at(p.Parent())
-	if !t.canHold(info.TypeOf(p.Node().(ast.Expr))) {
+	if !canHold(info.TypeOf(p.Node().(ast.Expr))) {
 		return
 	}
 	switch kind, index := p.ParentEdge(); kind {
-	case edge.ParenExpr_X, edge.StarExpr_X, edge.UnaryExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.TypeAssertExpr_X:
+	case edge.ParenExpr_X, edge.CallExpr_Fun, edge.StarExpr_X, edge.UnaryExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.TypeAssertExpr_X:
 		if assertion, ok := parent.Node().(*ast.TypeAssertExpr); ok && assertion.Type == nil {
 			t.switchOnType(parent, v)
 		} else {
@@ -50,15 +50,15 @@ func (t *trace) follow(p place, v value) {
 }
 
 // canHold is false for a code's text, its status and other plain values.
-func (t *trace) canHold(typ types.Type) bool {
-	if typ == nil || types.Identical(typ, t.code) {
+func canHold(typ types.Type) bool {
+	if typ == nil {
 		return true
 	}
 	if tuple, ok := typ.(*types.Tuple); ok {
-		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return t.canHold(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return canHold(v.Type()) })
 	}
 	basic, ok := typ.Underlying().(*types.Basic)
-	return !ok || basic.Kind() == types.Invalid || program.IsError(typ)
+	return !ok || basic.Kind() == types.Invalid
 }
 
 // qualified widens an identifier to the selector that it ends, such as api.ErrX.
@@ -96,14 +96,13 @@ func (t *trace) selected(selector place, v value) {
 			t.follow(selector, v)
 		}
 	case *types.Func:
-		kind, _ := selector.ParentEdge()
 		switch {
 		case v.depth > 0 && t.functions[member.Pos()]:
 			t.store(member.Signature().Recv(), v)
 		case v.depth > 0:
 			t.leave(v)
-		case kind == edge.CallExpr_Fun:
-			t.follow(selector.at(selector.Parent()), v)
+		default:
+			t.follow(selector, v)
 		}
 	}
 }

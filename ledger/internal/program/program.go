@@ -96,11 +96,13 @@ func byCharter(file *ast.File) bool {
 // dropBodies spares the type checker most of the generated code. The compiler
 // still sees all of it, when the go command makes export data.
 func dropBodies(file *ast.File) {
-	for _, decl := range file.Decls {
-		if function, ok := decl.(*ast.FuncDecl); ok && function.Body != nil {
-			function.Body.List = []ast.Stmt{&ast.ForStmt{For: function.Body.Lbrace, Body: &ast.BlockStmt{}}}
+	ast.Inspect(file, func(node ast.Node) bool {
+		body, isBody := node.(*ast.BlockStmt)
+		if isBody {
+			body.List = []ast.Stmt{&ast.ForStmt{For: body.Lbrace, Body: &ast.BlockStmt{Lbrace: body.Lbrace}}} // which needs no return
 		}
-	}
+		return !isBody
+	})
 }
 
 // compileErrors prefers the type checker's errors, which come one by one, to

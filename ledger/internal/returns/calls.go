@@ -116,7 +116,9 @@ func (a *Analysis) library(site *ssa.Call, callee *ssa.Function, args []ssa.Valu
 	switch {
 	case f.FullName() == "fmt.Errorf" && args != nil:
 		return a.errorf(site, args[0], args[1])
-	case f.FullName() == "errors.Join", f.FullName() == "cmp.Or", a.program.Runtime(f.Pkg()),
+	case a.program.Runtime(f.Pkg()):
+		return a.arguments(site, errs[:min(len(errs), 1)]) // in code.Wrap(cause), the cause is not served
+	case f.FullName() == "errors.Join", f.FullName() == "cmp.Or",
 		strings.HasSuffix(path, "/errors") && (strings.HasPrefix(f.Name(), "Wrap") || strings.HasPrefix(f.Name(), "With")):
 		return a.arguments(site, errs)
 	case a.standard(path) && f.FullName() != "context.Cause" && len(errs) == 0 && !slices.ContainsFunc(args, isFunction):

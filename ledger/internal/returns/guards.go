@@ -166,27 +166,24 @@ func (a *Analysis) compared(x, y ssa.Value, equal bool, subject ssa.Value) *big.
 
 // fixed reports whether v is always the same error, and returns its bit if that is a code.
 func (a *Analysis) fixed(v ssa.Value) (code *big.Int, ok bool) {
-	v = bare(v)
-	if load, isLoad := v.(*ssa.UnOp); isLoad {
-		global, isGlobal := load.X.(*ssa.Global)
-		if !isGlobal || len(a.stores[global.Object()]) > 1 {
-			return nil, false
+	for range maxNesting {
+		if index := a.code(bare(v)); index >= 0 {
+			return bit(index), true
 		}
-		if v = a.onlyValue(global); v == nil || a.code(bare(v)) < 0 {
-			return new(big.Int), v == nil || isNew(v)
+		switch value := bare(v).(type) {
+		case *ssa.Const:
+			return new(big.Int), true
+		case *ssa.Call:
+			callee := value.Call.StaticCallee()
+			return new(big.Int), callee != nil && callee.String() == "errors.New"
+		case *ssa.UnOp:
+			if global, isGlobal := value.X.(*ssa.Global); isGlobal && len(a.stores[global.Object()]) == 0 {
+				return new(big.Int), true
+			}
+			v = a.onlyValue(value.X)
 		}
-		v = bare(v)
 	}
-	if index := a.code(v); index >= 0 {
-		return bit(index), true
-	}
-	_, ok = v.(*ssa.Const)
-	return new(big.Int), ok
-}
-
-func isNew(v ssa.Value) bool {
-	call, ok := v.(*ssa.Call)
-	return ok && call.Call.StaticCallee() != nil && call.Call.StaticCallee().String() == "errors.New"
+	return nil, false
 }
 
 // same reports whether v is subject, or a load of the variable that subject is.

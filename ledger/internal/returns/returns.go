@@ -8,6 +8,7 @@
 package returns
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -55,7 +56,7 @@ func New(p *program.Program, codes []types.Object) *Analysis {
 	var built []*ssa.Package
 	packages.Visit(p.Packages, nil, func(pkg *packages.Package) {
 		switch {
-		case pkg.TypesInfo != nil && len(pkg.Syntax) > 0:
+		case slices.ContainsFunc(pkg.Syntax, func(file *ast.File) bool { return p.HandWritten(file.Pos()) }):
 			built = append(built, a.ssa.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true))
 		case pkg.Types != nil:
 			a.ssa.CreatePackage(pkg.Types, nil, nil, true)

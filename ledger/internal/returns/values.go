@@ -1,7 +1,6 @@
 package returns
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -28,7 +27,7 @@ func (a *Analysis) value(v ssa.Value) []source {
 	case *ssa.Parameter:
 		return []source{{codes: a.all, param: v}}
 	}
-	if _, plain := v.Type().Underlying().(*types.Basic); plain && !program.IsError(v.Type()) {
+	if _, plain := v.Type().Underlying().(*types.Basic); plain {
 		return nil
 	}
 	return a.memoised(node{value: v}, func() []source { return a.compute(v) })
@@ -36,14 +35,12 @@ func (a *Analysis) value(v ssa.Value) []source {
 
 // code returns the index of the code that v is, or -1.
 func (a *Analysis) code(v ssa.Value) int {
-	literal, ok := v.(*ssa.Const)
-	if !ok || literal.Value == nil {
-		return -1
+	if load, ok := v.(*ssa.UnOp); ok {
+		if global, ok := load.X.(*ssa.Global); ok {
+			return slices.Index(a.codes, global.Object())
+		}
 	}
-	return slices.IndexFunc(a.codes, func(code types.Object) bool {
-		declared, ok := code.(*types.Const)
-		return ok && types.Identical(declared.Type(), literal.Type()) && constant.Compare(declared.Val(), token.EQL, literal.Value)
-	})
+	return -1
 }
 
 func (a *Analysis) compute(v ssa.Value) []source {
