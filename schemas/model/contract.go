@@ -1,6 +1,9 @@
 package model
 
-import "github.com/charter/charter/schemas/source"
+import (
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/source"
+)
 
 // Contract is everything that a project's sources declare, in their order.
 type Contract struct {
@@ -17,6 +20,8 @@ type Contract struct {
 	Schemes []*SecurityScheme
 	// Security is the document's own, which also guards unknown paths.
 	Security []Requirement
+	// Warnings are the loader's: what is untidy in the sources.
+	Warnings finding.List
 }
 
 // Document is one file that was read.
@@ -30,6 +35,9 @@ type Document struct {
 	OpenAPI string
 	// Schema is the file's root, where that is a schema.
 	Schema *Schema
+	// MetaSchema is the URL of the standard meta-schema that the file's schemas
+	// must fit. It is empty for a dialect with vocabularies of its own.
+	MetaSchema string
 }
 
 // Operation is one method of one path, webhook or callback.
@@ -48,6 +56,11 @@ type Operation struct {
 	Server string
 	// CallbackOf is the operation that declares this callback, or nil.
 	CallbackOf *Operation
+	// CallbackName is the callback's key under callbacks.
+	CallbackName string
+	// Node is the operation as written, and Servers the list of servers in force
+	// for it, or nil.
+	Node, Servers *source.Node
 
 	Summary, Description string
 	Tags                 []string
@@ -143,8 +156,9 @@ type Encoding struct {
 
 // Example is the example, or an entry of the examples, of a media type or parameter.
 type Example struct {
-	Name  string // empty for example
-	Value *source.Node
+	Name                 string // empty for example
+	Value                *source.Node
+	Summary, Description string
 }
 
 // Requirement admits a caller who satisfies all of its schemes. An empty one admits everyone.
@@ -167,6 +181,8 @@ type SecurityScheme struct {
 	Scheme string
 	// In and Parameter say where an API key travels.
 	In, Parameter string
+	// Node is the scheme as written.
+	Node *source.Node
 }
 
 // ErrorCode is one row of the document's x-charter-errors.

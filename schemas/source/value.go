@@ -1,6 +1,23 @@
 package source
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// MaxNumber bounds the length and the exponent of a number that is computed with.
+const MaxNumber = 1000
+
+// InRange reports whether a JSON number is within [MaxNumber].
+func InRange(number string) bool {
+	if i := strings.IndexAny(number, "eE"); i >= 0 {
+		if exponent, err := strconv.Atoi(number[i+1:]); err != nil || exponent > MaxNumber || exponent < -MaxNumber {
+			return false
+		}
+	}
+	return len(number) <= MaxNumber
+}
 
 func (k Kind) String() string {
 	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]

@@ -1,0 +1,246 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/suggest"
+)
+
+// RuleUnreadable is the rule of a source that cannot be opened.
+const RuleUnreadable = "file-unreadable"
+
+// maxFileSize bounds one file, in bytes.
+const maxFileSize = 64 << 20
+
+// file is one file that was opened. Its Root is nil if it could not be parsed.
+type file struct {
+	model.Document
+	path string // absolute
+	// url is what the file was reached by.
+	url *url.URL
+	// res is nil until the file's dialect is known.
+	res *resource
+}
+
+var errOutside = errors.New("it lies outside the project")
+
+// confine settles the folders that references may reach.
+func (l *loader) confine() {
+	if abs, err := filepath.Abs(l.Root); err == nil {
+		l.Root = abs
+	}
+	l.allow(l.Root)
+	if l.FS == nil {
+		l.searched = []string{l.Root}
+	}
+	for _, dir := range l.Map {
+		l.allow(l.abs(dir))
+	}
+}
+
+func (l *loader) allow(dir string) {
+	if real, err := filepath.EvalSymlinks(dir); err == nil && !l.allowed(real) {
+		l.folders = append(l.folders, real)
+	}
+}
+
+func (l *loader) allowed(real string) bool {
+	return slices.ContainsFunc(l.folders, func(dir string) bool { return within(dir, real) })
+}
+
+func within(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}
+
+func (l *loader) abs(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(l.Root, name)
+}
+
+// relative spells a path as positions do.
+func (l *loader) relative(abs string) string {
+	if rel, err := filepath.Rel(l.Root, abs); err == nil {
+		abs = rel
+	}
+	return filepath.ToSlash(abs)
+}
+
+func fileURL(abs string) *url.URL {
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/")}
+}
+
+func filePath(u *url.URL) string {
+	if name := filepath.FromSlash(strings.TrimPrefix(u.Path, "/")); filepath.VolumeName(name) != "" {
+		return filepath.Clean(name)
+	}
+	return filepath.Clean(filepath.FromSlash(u.Path))
+}
+
+// locate returns where a path is to be read from, or errOutside.
+func (l *loader) locate(abs string) (fs.FS, string, error) {
+	if l.FS != nil && within(l.Root, abs) {
+		return l.FS, l.relative(abs), nil
+	}
+	real, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		// Whether a file exists outside the project is not for a source to learn.
+		if _, _, err := l.locate(filepath.Dir(abs)); abs == filepath.Dir(abs) || errors.Is(err, errOutside) {
+			return nil, "", errOutside
+		}
+		return nil, "", err
+	}
+	if !l.allowed(real) {
+		return nil, "", errOutside
+	}
+	return os.DirFS(filepath.Dir(real)), filepath.Base(real), nil
+}
+
+func (l *loader) read(abs string) ([]byte, error) {
+	fsys, name, err := l.locate(abs)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxFileSize>>20)
+	}
+	return fs.ReadFile(fsys, name)
+}
+
+// open reads and parses a file, once.
+func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
+	if f := l.files[abs]; f != nil {
+		return f, nil
+	}
+	data, err := l.read(abs)
+	if err != nil {
+		return nil, l.explain(abs, err)
+	}
+	f := &file{path: abs, url: reachedBy}
+	f.File = l.relative(abs)
+	l.files[abs] = f
+	f.Root, err = source.Parse(f.File, data)
+	var problems *source.Error
+	if errors.As(err, &problems) {
+		for i, found := range finding.FromParse(err) {
+			if problems.Problems[i].Harmless {
+				found.Severity = finding.Warning
+			}
+			l.findings = append(l.findings, found)
+		}
+	}
+	if f.Root != nil {
+		l.opened = append(l.opened, f)
+		for _, key := range []string{"swagger", "openapi"} {
+			if version := f.Root.Get(key); version.Is(source.String) || version.Is(source.Number) {
+				f.OpenAPI = version.Text
+			}
+		}
+	}
+	return f, nil
+}
+
+// explain says why a file cannot be read.
+func (l *loader) explain(abs string, err error) *refError {
+	name := l.relative(abs)
+	if errors.Is(err, errOutside) {
+		return &refError{rule: "ref-outside", message: name + " lies outside the project, or is a link that leads out of it",
+			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return &refError{message: "the file " + name + " does not exist", fix: suggest.Hint(filepath.Base(abs), l.neighbours(abs))}
+	}
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return &refError{message: fmt.Sprintf("cannot read %s: %v", name, err)}
+}
+
+func (l *loader) neighbours(abs string) []string {
+	fsys, dir, err := l.locate(filepath.Dir(abs))
+	if err != nil {
+		return nil
+	}
+	entries, _ := fs.ReadDir(fsys, dir) // only for a hint
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// openSources returns the files that could be parsed, each once.
+func (l *loader) openSources(names []string) []*file {
+	var sources []*file
+	for _, name := range names {
+		abs := l.abs(name)
+		if l.FS == nil && !within(l.Root, abs) {
+			if dir := filepath.Dir(abs); !slices.Contains(l.searched, dir) {
+				l.allow(dir)
+				l.searched = append(l.searched, dir)
+			}
+			l.allow(abs)
+		}
+		f, err := l.open(abs, fileURL(abs))
+		if err != nil {
+			l.fail(RuleUnreadable, place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
+		} else if f.Root != nil && !f.Source {
+			f.Source = true
+			sources = append(sources, f)
+		}
+	}
+	for _, f := range sources {
+		if f.OpenAPI != "" || f.Root.Get("$schema") != nil {
+			l.root(f, dialect{Dialect: l.Dialect})
+		}
+	}
+	return sources
+}
+
+// splitReference cuts FILE#FRAGMENT. A file's name may hold a # too.
+func (l *loader) splitReference(reference string) (name, fragment string) {
+	if i := strings.Index(reference, "#/"); i >= 0 {
+		return reference[:i], reference[i+1:]
+	}
+	i := strings.LastIndex(reference, "#")
+	if _, err := os.Stat(l.abs(reference)); i < 0 || err == nil {
+		return reference, ""
+	}
+	return reference[:i], reference[i+1:]
+}
+
+// baseName is the name that a file gives to the schema at its root.
+func baseName(file string) string {
+	name := path.Base(file)
+	if isDocumentFile(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if short := strings.TrimSuffix(name, ".schema"); short != "" {
+		return short
+	}
+	return name
+}
+
+func isDocumentFile(name string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+}
