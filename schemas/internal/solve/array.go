@@ -1,0 +1,199 @@
+package solve
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/charter/charter/schemas/model"
+)
+
+const maxItems = 100_000
+
+// quota bounds how many items, from an index on, fit a schema.
+type quota struct {
+	schema *model.Schema
+	from   int
+	count  model.Range
+}
+
+// arrayBuilder gathers the items of one array.
+type arrayBuilder struct {
+	*Solver
+	c      *state
+	count  model.Range
+	unique bool
+	quotas []quota
+	// tail is the index from which the same is asked of every item.
+	tail int
+	// twins holds the value of the two items that are to be equal.
+	twins map[int]*model.Schema
+}
+
+func (s *Solver) array(c *state) outcome {
+	b := &arrayBuilder{Solver: s, c: c}
+	for _, view := range c.holds {
+		b.count = within(b.count, view.ItemCount)
+		b.unique = b.unique || view.UniqueItems
+		b.tail = max(b.tail, len(view.PrefixItems))
+		if view.Contains != nil {
+			b.addQuota(quota{schema: view.Contains.Schema, count: view.Contains.Count})
+		}
+	}
+	for _, q := range c.someItems {
+		b.addQuota(q)
+	}
+	if !allows(b.count, b.count.Min) || b.unique && c.duplicates || b.impossible() {
+		return empty
+	}
+	if c.duplicates {
+		return b.withTwins()
+	}
+	return b.fill()
+}
+
+func (b *arrayBuilder) addQuota(q quota) {
+	b.tail = max(b.tail, q.from)
+	b.count.Min = max(b.count.Min, q.count.Min)
+	for i, other := range b.quotas {
+		if other.from == q.from && b.Same(other.schema, q.schema) {
+			b.quotas[i].count = within(other.count, q.count)
+			return
+		}
+	}
+	b.quotas = append(b.quotas, q)
+}
+
+func (b *arrayBuilder) goal(index int, more ...*model.Schema) (goal []*model.Schema) {
+	for _, view := range b.c.holds {
+		if item := view.Item(index); item != nil {
+			goal = append(goal, item)
+		}
+	}
+	if twin := b.twins[index]; twin != nil {
+		goal = append(goal, twin)
+	}
+	return append(goal, more...)
+}
+
+func (b *arrayBuilder) none(goal []*model.Schema) bool {
+	return b.solve(Style{Name: b.c.Name}, goal...).verdict == Empty
+}
+
+// impossible reports whether one item or one quota alone rules every array out.
+func (b *arrayBuilder) impossible() bool {
+	if b.c.Room == 0 || len(b.quotas) > 0 || b.c.duplicates {
+		for i := 0; i <= b.tail && (i < b.count.Min || len(b.quotas) > 0 || b.c.duplicates); i++ {
+			if b.none(b.goal(i)) {
+				b.count = within(b.count, atMost(i))
+				break
+			}
+		}
+	}
+	return !allows(b.count, b.count.Min) || slices.ContainsFunc(b.quotas, b.unreachable)
+}
+
+func (b *arrayBuilder) unreachable(q quota) bool {
+	may, bound := 0, 0 // the items that can fit, and those that cannot help it
+	for i := q.from; i <= b.tail && allows(b.count, i+1); i++ {
+		possible, certain := 1, min(1, max(b.count.Min-i, 0))
+		if i == b.tail {
+			possible, certain = q.count.Min, max(b.count.Min-i, 0)
+			if b.count.HasMax {
+				possible = min(possible, b.count.Max-i)
+			}
+		}
+		if may < q.count.Min && !b.none(b.goal(i, q.schema)) {
+			may += min(possible, q.count.Min-may)
+		}
+		if q.count.HasMax && b.none(b.goal(i, b.Not(q.schema))) {
+			bound += certain
+		}
+	}
+	return may < q.count.Min || !allows(q.count, max(bound, q.count.Min))
+}
+
+func (b *arrayBuilder) withTwins() outcome {
+	verdict := Empty
+	for j := 1; j <= b.tail+1 && allows(b.count, j+1); j++ {
+		for i := range j {
+			b.twins = nil
+			o := b.solve(Style{Name: b.c.Name}, b.goal(i, b.goal(j)...)...)
+			if o.verdict == Found {
+				twin := b.Among(o.value)
+				attempt := *b
+				attempt.twins, attempt.count.Min = map[int]*model.Schema{i: twin, j: twin}, max(b.count.Min, j+1)
+				if filled := attempt.fill(); filled.verdict == Found {
+					return filled
+				}
+			}
+			verdict = max(verdict, min(o.verdict, Unknown))
+		}
+	}
+	return outcome{verdict: verdict}
+}
+
+// fill takes items from left to right, each serving as many quotas as it can.
+func (b *arrayBuilder) fill() outcome {
+	if b.count.Min > maxItems {
+		return unknown
+	}
+	wanted := 0
+	if b.c.Room > 0 && slices.ContainsFunc(b.c.holds, func(view *model.Schema) bool { return view.Items != nil || len(view.PrefixItems) > 0 }) {
+		wanted = max(b.tail, 1)
+	}
+	var items [][]byte
+	counts, size := make([]int, len(b.quotas)), 0
+	for i := 0; ; i++ {
+		needed := i < b.count.Min
+		for k, q := range b.quotas {
+			needed = needed || counts[k] < q.count.Min
+		}
+		if !needed && (i >= wanted || !allows(b.count, i+1)) {
+			break
+		}
+		if !allows(b.count, i+1) || i > b.tail+b.count.Min*(len(b.quotas)+1) || size > maxBytes {
+			return unknown
+		}
+		o := b.next(items, counts)
+		if o.verdict != Found && !needed {
+			break
+		}
+		if o.verdict != Found {
+			// Other earlier items might have left room for this one.
+			if len(b.quotas) > 0 || b.unique && b.tail > 0 {
+				return unknown
+			}
+			return o
+		}
+		items, size = append(items, o.value), size+len(o.value)
+	}
+	return found(slices.Concat([]byte{'['}, bytes.Join(items, []byte{','}), []byte{']'}))
+}
+
+// next finds the item after these, and counts it towards the quotas.
+func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
+	index := len(items)
+	style := Style{Name: b.c.Name, Room: max(b.c.Room-1, 0) / max(b.count.Min, b.tail, 1)}
+	goal := b.goal(index)
+	if b.unique && index > 0 {
+		goal = append(goal, b.Not(b.Among(items...)))
+		b.steps -= index / 16 // the list costs time, too
+	}
+	for k, q := range b.quotas {
+		if index >= q.from && !allows(q.count, counts[k]+1) {
+			goal = append(goal, b.Not(q.schema))
+		}
+	}
+	for k, q := range b.quotas {
+		if index >= q.from && counts[k] < q.count.Min && b.solve(Style{Name: style.Name}, append(goal, q.schema)...).verdict == Found {
+			goal = append(goal, q.schema)
+		}
+	}
+	o := b.solve(style, goal...)
+	for k, q := range b.quotas {
+		if o.verdict == Found && index >= q.from && b.Accepts(o.value, q.schema) {
+			counts[k]++
+		}
+	}
+	return o
+}

@@ -1,0 +1,68 @@
+package solve
+
+import (
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// likelyTexts gives the text that a reader expects after a key's last word.
+var likelyTexts = map[string]string{
+	"address": "12 Harbour Road", "line": "12 Harbour Road", "street": "12 Harbour Road", "city": "Lisbon", "country": "PT",
+	"zip": "10115", "currency": "EUR", "locale": "en-GB", "language": "en", "timezone": "Europe/Lisbon", "color": "#336699",
+	"email": "ada@example.com", "phone": "+15555550123", "username": "ada", "login": "ada", "name": "Example name",
+	"url": "https://example.com/", "uri": "https://example.com/", "href": "https://example.com/", "link": "https://example.com/",
+	"host": "api.example.com", "hostname": "api.example.com", "domain": "example.com", "ip": "192.0.2.1",
+	"path": "/example", "filename": "example.txt", "version": "1.0.0", "status": "active", "state": "active",
+	"title": "Example title", "description": "An example description.", "summary": "An example summary.",
+	"message": "An example message.", "text": "Some example text.", "date": "2024-03-14", "at": "2024-03-14T09:26:53Z",
+	"key": "key",
+}
+
+var likelyNumbers = map[string]int64{
+	"year": 2024, "month": 3, "day": 14, "port": 8080, "status": 200, "limit": 20, "page": 1, "offset": 0,
+	"created": 1710408413, "updated": 1710408413, "at": 1710408413, "timestamp": 1710408413,
+}
+
+var lastWord = regexp.MustCompile(`([A-Z]?[a-z]+|[A-Z]+)[^A-Za-z]*$`)
+
+// subject returns the last word of a key, in lower case.
+func subject(key string) string {
+	if match := lastWord.FindStringSubmatch(key); match != nil {
+		return strings.ToLower(match[1])
+	}
+	return "text"
+}
+
+// likelyText returns ASCII text that suits the value's key, and differs with
+// the number of texts already taken.
+func (t *texts) likelyText() string {
+	word := subject(t.c.Name)
+	text, ok := likelyTexts[word]
+	switch {
+	case word == "id" || word == "ids":
+		text = "id" + strconv.Itoa(1000+t.rand.IntN(9000))
+	case t.c.Name == "":
+		text = "example"
+	case !ok:
+		text = word
+	}
+	if taken := len(t.excluded); taken > 0 {
+		if text += strconv.Itoa(taken); !allows(t.length, len(text)) {
+			return strconv.FormatInt(int64(taken), 36)
+		}
+	}
+	return text
+}
+
+// likelyNumber returns a number that suits the value's key.
+func (s *Solver) likelyNumber(c *state) *big.Rat {
+	if number, ok := likelyNumbers[subject(c.Name)]; ok {
+		return big.NewRat(number, 1)
+	}
+	if c.Room == 0 && c.Name == "" {
+		return one
+	}
+	return big.NewRat(1+s.rand.Int64N(20), 1)
+}

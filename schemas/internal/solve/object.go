@@ -1,0 +1,209 @@
+package solve
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+)
+
+// someKey demands a member whose key and value fit.
+type someKey struct{ key, value *model.Schema }
+
+// objectBuilder gathers the members of one object.
+type objectBuilder struct {
+	*Solver
+	c     *state
+	count model.Range
+	// keys are those that a schema names, in its order, then those made up.
+	keys     []string
+	keyRules []*model.Schema
+	patterns []string
+	values   map[string][]byte
+	// extra is what demands have added to the goals of members.
+	extra map[string][]*model.Schema
+	room  int // of each member
+}
+
+func (s *Solver) object(c *state) outcome {
+	b := s.newObject(c)
+	if !allows(b.count, b.count.Min) {
+		return empty
+	}
+	verdict := b.addRequired()
+	if verdict == Empty {
+		return empty
+	}
+	if verdict = min(verdict, b.addDemanded()); verdict != Found {
+		return outcome{verdict: verdict}
+	}
+	if verdict = b.addOptional(); verdict != Found {
+		return outcome{verdict: verdict}
+	}
+	text := []byte{'{'}
+	for _, key := range b.keys {
+		if value := b.values[key]; value != nil {
+			if len(text) > 1 {
+				text = append(text, ',')
+			}
+			text = append(append(wire.AppendString(text, key), ':'), value...)
+		}
+	}
+	return found(append(text, '}'))
+}
+
+func (s *Solver) newObject(c *state) *objectBuilder {
+	b := &objectBuilder{Solver: s, c: c, values: map[string][]byte{}, extra: map[string][]*model.Schema{}}
+	named := map[string]bool{}
+	name := func(key string) {
+		if !named[key] {
+			named[key] = true
+			b.keys = append(b.keys, key)
+		}
+	}
+	for _, view := range c.holds {
+		b.count = within(b.count, view.PropertyCount)
+		for _, p := range view.Properties {
+			name(p.Name)
+		}
+		for _, key := range view.Required {
+			name(key)
+		}
+		for _, p := range view.PatternProperties {
+			if !slices.Contains(b.patterns, p.Name) {
+				b.patterns = append(b.patterns, p.Name)
+			}
+		}
+		if view.PropertyNames != nil {
+			b.keyRules = append(b.keyRules, view.PropertyNames)
+		}
+	}
+	if c.Room > 0 {
+		b.room = max(c.Room-len(b.keys), 0) * 2 / (len(b.keys) + 3)
+	}
+	return b
+}
+
+// add gives key a value that also fits more. On failure it leaves the key as it was.
+func (b *objectBuilder) add(key string, more ...*model.Schema) Verdict {
+	if b.values[key] == nil && !allows(b.count, len(b.values)+1) {
+		return Empty
+	}
+	if b.keyRules != nil && !b.Accepts(wire.AppendString(nil, key), b.keyRules...) {
+		return Empty
+	}
+	var goal []*model.Schema
+	for _, view := range b.c.holds {
+		if member := b.Member(view, key); member != nil {
+			goal = append(goal, member)
+		}
+	}
+	more = slices.Concat(b.extra[key], more)
+	o := b.solve(Style{Name: key, Room: b.room}, append(goal, more...)...)
+	if o.verdict == Found {
+		b.values[key], b.extra[key] = o.value, more
+	}
+	return o.verdict
+}
+
+// addRequired starts with the latest choices, which are the likeliest to be impossible.
+func (b *objectBuilder) addRequired() Verdict {
+	verdict := Found
+	for _, view := range slices.Backward(b.c.holds) {
+		for _, key := range view.Required {
+			if b.values[key] != nil {
+				continue
+			}
+			if verdict = min(verdict, b.add(key)); verdict == Empty {
+				return Empty
+			}
+		}
+	}
+	return verdict
+}
+
+// addDemanded places one demand after another. Failure proves nothing unless
+// the demand also fails when it comes first.
+func (b *objectBuilder) addDemanded() Verdict {
+	verdict := Found
+	for i, d := range b.c.someKeys {
+		placed := b.place(d)
+		if placed != Found && i > 0 {
+			alone := b.newObject(b.c)
+			alone.addRequired()
+			placed = min(alone.place(d), Unknown)
+		}
+		if verdict = min(verdict, placed); verdict == Empty {
+			break
+		}
+	}
+	return verdict
+}
+
+func (b *objectBuilder) place(d someKey) Verdict {
+	verdict := b.addNew(d)
+	for _, key := range b.keys {
+		if verdict != Found && b.Accepts(wire.AppendString(nil, key), d.key) {
+			verdict = max(verdict, b.add(key, d.value))
+		}
+	}
+	return verdict
+}
+
+// addNew adds a key that no schema names.
+func (b *objectBuilder) addNew(d someKey) Verdict {
+	return b.addMatching(append([]*model.Schema{b.otherThan(b.keys), d.key}, b.keyRules...), b.patterns, d.value)
+}
+
+// addMatching tries one key for each set of patterns that a key can match,
+// since the same schemas apply to all such keys.
+func (b *objectBuilder) addMatching(keyGoal []*model.Schema, patterns []string, value *model.Schema) Verdict {
+	o := b.solve(Style{Name: "key"}, keyGoal...)
+	if o.verdict != Found {
+		return o.verdict
+	}
+	if len(patterns) == 0 {
+		key := string(wire.Unquote(o.value))
+		verdict := b.add(key, value)
+		if verdict == Found {
+			b.keys = append(b.keys, key)
+		}
+		return verdict
+	}
+	matching := b.Derive(model.Schema{Pattern: patterns[0]})
+	verdict := b.addMatching(append(slices.Clip(keyGoal), matching), patterns[1:], value)
+	if verdict != Found {
+		verdict = max(verdict, b.addMatching(append(slices.Clip(keyGoal), b.Not(matching)), patterns[1:], value))
+	}
+	return verdict
+}
+
+// addOptional reaches the least number of members, and fills the room.
+func (b *objectBuilder) addOptional() Verdict {
+	failure, room := Empty, b.c.Room
+	if len(b.c.someKeys) > 0 {
+		failure = Unknown
+	}
+	for _, key := range b.keys {
+		if b.values[key] != nil || len(b.values) >= b.count.Min && room <= 0 {
+			continue
+		}
+		if b.add(key) == Unknown {
+			failure = Unknown
+		}
+		room--
+	}
+	anyKey := someKey{b.Any, b.Any}
+	for len(b.values) < b.count.Min {
+		if verdict := b.addNew(anyKey); verdict != Found {
+			return max(failure, verdict)
+		}
+	}
+	isMap := func(view *model.Schema) bool {
+		return len(view.PatternProperties) > 0 || len(b.Parts(view.AdditionalProperties)) > 0
+	}
+	if room > 0 && len(b.keys) == 0 && slices.ContainsFunc(b.c.holds, isMap) {
+		b.addNew(anyKey)
+	}
+	return Found
+}

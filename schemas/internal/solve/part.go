@@ -1,0 +1,281 @@
+package solve
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+)
+
+// Part is one constraint of a view, which accepts what all its parts accept.
+type Part struct {
+	Owner   *model.Schema
+	Keyword string
+	// Name is the key or pattern, and Index the place in the owner's list, for
+	// a keyword that has several entries.
+	Name  string
+	Index int
+	// Value spells the constraint, without its subschemas.
+	Value string
+	// Child is the subschema, for a keyword that has one.
+	Child *model.Schema
+}
+
+// The keywords of parts that JSON Schema has no name for.
+const (
+	False   = "false"
+	Version = "x-charter-version"
+)
+
+// Parts returns the constraints of s, in an order that depends on the keywords alone.
+func (sp *Space) Parts(s *model.Schema) []Part {
+	view := sp.View(s)
+	parts, ok := sp.parts[view]
+	if !ok {
+		l := partList{owner: view}
+		if view.Never {
+			l.value(False, "false")
+		} else {
+			l.scalars()
+			l.arrays()
+			l.objects()
+			l.applicators()
+		}
+		parts = l.parts
+		sp.parts[view] = parts
+	}
+	return parts
+}
+
+type partList struct {
+	owner *model.Schema
+	parts []Part
+}
+
+func (l *partList) add(p Part) {
+	p.Owner = l.owner
+	l.parts = append(l.parts, p)
+}
+
+func (l *partList) value(keyword, value string) {
+	if value != "" {
+		l.add(Part{Keyword: keyword, Value: value})
+	}
+}
+
+func (l *partList) child(keyword string, child *model.Schema) {
+	if child != nil {
+		l.add(Part{Keyword: keyword, Child: child})
+	}
+}
+
+func (l *partList) count(least, most string, r model.Range) {
+	if r.Min > 0 {
+		l.value(least, strconv.Itoa(r.Min))
+	}
+	if r.HasMax {
+		l.value(most, strconv.Itoa(r.Max))
+	}
+}
+
+// sortFrom orders by name the parts that were added since there were start of them.
+func (l *partList) sortFrom(start int) {
+	slices.SortStableFunc(l.parts[start:], func(a, b Part) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func (l *partList) scalars() {
+	s := l.owner
+	l.value("type", spellTypes(s.Types))
+	if s.Version {
+		l.value(Version, "true")
+	}
+	if s.Enum != nil {
+		l.value("enum", "["+strings.Join(EnumValues(s), ", ")+"]")
+	}
+	l.value("format", s.Format)
+	l.value("minimum", s.Minimum)
+	l.value("exclusiveMinimum", s.ExclusiveMinimum)
+	l.value("maximum", s.Maximum)
+	l.value("exclusiveMaximum", s.ExclusiveMaximum)
+	l.value("multipleOf", s.MultipleOf)
+	l.count("minLength", "maxLength", s.Length)
+	l.value("pattern", s.Pattern)
+}
+
+// EnumValues returns the values that s lists, as sorted JSON texts.
+func EnumValues(s *model.Schema) []string {
+	values := make([]string, len(s.Enum))
+	for i, value := range s.Enum {
+		values[i] = string(value.JSON())
+	}
+	slices.Sort(values)
+	return values
+}
+
+func spellTypes(types wire.Types) string {
+	if types&wire.Number != 0 {
+		types &^= wire.Integer
+	}
+	var names []string
+	for bit, name := range []string{"null", "boolean", "integer", "number", "string", "array", "object"} {
+		if types&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Reverse(names)
+	return strings.Join(names, " or ")
+}
+
+func (l *partList) arrays() {
+	s := l.owner
+	for i, item := range s.PrefixItems {
+		l.add(Part{Keyword: "prefixItems", Index: i, Child: item})
+	}
+	l.child("items", s.Items)
+	l.count("minItems", "maxItems", s.ItemCount)
+	if s.UniqueItems {
+		l.value("uniqueItems", "true")
+	}
+	if c := s.Contains; c != nil {
+		count := fmt.Sprintf("at least %d", c.Count.Min)
+		if c.Count.HasMax {
+			count = fmt.Sprintf("%d to %d", c.Count.Min, c.Count.Max)
+		}
+		l.add(Part{Keyword: "contains", Value: count, Child: c.Schema})
+	}
+	l.child("unevaluatedItems", s.UnevaluatedItems)
+}
+
+func (l *partList) objects() {
+	s := l.owner
+	l.named("properties", s.Properties)
+	l.named("patternProperties", s.PatternProperties)
+	l.child("additionalProperties", s.AdditionalProperties)
+	start := len(l.parts)
+	for _, name := range s.Required {
+		l.add(Part{Keyword: "required", Name: name})
+	}
+	l.sortFrom(start)
+	l.count("minProperties", "maxProperties", s.PropertyCount)
+	l.child("propertyNames", s.PropertyNames)
+	start = len(l.parts)
+	for _, d := range s.Dependencies {
+		for _, name := range slices.Sorted(slices.Values(d.Required)) {
+			l.add(Part{Keyword: "dependentRequired", Name: d.Name, Value: name})
+		}
+		if d.Schema != nil {
+			l.add(Part{Keyword: "dependentSchemas", Name: d.Name, Child: d.Schema})
+		}
+	}
+	l.sortFrom(start)
+	l.child("unevaluatedProperties", s.UnevaluatedProperties)
+}
+
+func (l *partList) named(keyword string, properties []model.Property) {
+	start := len(l.parts)
+	for _, p := range properties {
+		l.add(Part{Keyword: keyword, Name: p.Name, Child: p.Schema})
+	}
+	l.sortFrom(start)
+}
+
+func (l *partList) applicators() {
+	s := l.owner
+	for i, part := range s.AllOf {
+		l.add(Part{Keyword: "allOf", Index: i, Child: part})
+	}
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		union := Part{Owner: s, Keyword: keyword}
+		if d := union.Discriminator(); d != nil {
+			union.Value = fmt.Sprintf("%q %v", d.Property, d.Cases)
+		}
+		if len(union.Branches()) > 0 {
+			l.add(union)
+		}
+	}
+	l.child("not", s.Not)
+	if s.If != nil {
+		l.child("if", s.If) // refuses nothing, but evaluates keys
+		l.child("then", s.Then)
+		l.child("else", s.Else)
+	}
+}
+
+// Branches returns the branches of an anyOf or oneOf part, and nil for any other.
+func (p Part) Branches() []*model.Schema {
+	switch p.Keyword {
+	case "anyOf":
+		return p.Owner.AnyOf
+	case "oneOf":
+		return p.Owner.OneOf
+	}
+	return nil
+}
+
+// Discriminator returns what selects among the part's branches, or nil.
+func (p Part) Discriminator() *model.Discriminator {
+	if p.Keyword == "oneOf" && len(p.Owner.OneOf) > 0 || p.Keyword == "anyOf" && len(p.Owner.OneOf) == 0 {
+		return p.Owner.Discriminator
+	}
+	return nil
+}
+
+// Selected returns, for each branch of a union, the values that it accepts
+// and is consulted for: with a discriminator, only objects with one of its tags.
+func (sp *Space) Selected(union Part) []*model.Schema {
+	d := union.Discriminator()
+	if d == nil {
+		return union.Branches()
+	}
+	selected, ok := sp.branches[union.Owner]
+	if ok {
+		return selected
+	}
+	for i, branch := range union.Branches() {
+		selected = append(selected, sp.All(sp.Tagged(union, i), branch))
+	}
+	sp.branches[union.Owner] = selected
+	return selected
+}
+
+// Tagged returns the schema of the values for which a union consults a branch.
+func (sp *Space) Tagged(union Part, branch int) *model.Schema {
+	d := union.Discriminator()
+	if d == nil {
+		return sp.Any
+	}
+	var tags [][]byte
+	for _, c := range d.Cases {
+		if c.Branch == branch {
+			tags = append(tags, []byte(c.Value))
+		}
+	}
+	return sp.Derive(model.Schema{Required: []string{d.Property}, Properties: []model.Property{{Name: d.Property, Schema: sp.Among(tags...)}}})
+}
+
+// kinds returns the kinds of value that the part can refuse.
+func (p Part) kinds() wire.Types {
+	switch p.Keyword {
+	case "if":
+		return 0
+	case "type":
+		return model.AllTypes &^ kindsOfTypes(p.Owner.Types)
+	case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf":
+		if p.Owner.Version {
+			return wire.String
+		}
+		return numeric
+	case "format":
+		return numeric | wire.String
+	case Version, "minLength", "maxLength", "pattern":
+		return wire.String
+	case "prefixItems", "items", "minItems", "maxItems", "uniqueItems", "contains", "unevaluatedItems":
+		return wire.Array
+	case False, "enum", "allOf", "anyOf", "oneOf", "not", "then", "else":
+		return model.AllTypes
+	}
+	return wire.Object
+}

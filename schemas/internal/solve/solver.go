@@ -1,0 +1,213 @@
+package solve
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+)
+
+// Verdict is the outcome of a search.
+type Verdict uint8
+
+// The verdicts are ordered, so that the verdict on a choice is the greatest of its cases'.
+const (
+	Empty   Verdict = iota // no value exists
+	Unknown                // none was found
+	Found
+)
+
+const (
+	maxSteps = 50_000  // of one call
+	maxDepth = 100     // of a value
+	maxBytes = 4 << 20 // of a value
+)
+
+// Solver searches a space. What it returns depends only on its seed and on the
+// calls made so far.
+type Solver struct {
+	*Space
+	// Examples makes it prefer a schema's examples and default, where they fit.
+	Examples bool
+
+	rand    *rand.Rand
+	steps   int
+	settled map[settledKey]outcome
+	// active gives the depth of each goal that is being searched, and assumed
+	// is the least depth of one that was met again and taken to be Empty.
+	active  map[string]int
+	assumed int
+}
+
+type settledKey struct{ goal, name string }
+
+type outcome struct {
+	value   []byte
+	verdict Verdict
+}
+
+var (
+	empty   = outcome{verdict: Empty}
+	unknown = outcome{verdict: Unknown}
+)
+
+func found(value []byte) outcome {
+	if len(value) > maxBytes {
+		return unknown
+	}
+	return outcome{value, Found}
+}
+
+// Style says which of the fitting values is wanted.
+type Style struct {
+	// Name is the value's key, after which text and numbers are chosen.
+	Name string
+	// Room is about how many optional members and items the value may have.
+	Room int
+}
+
+// Solver returns a solver whose choices follow seed.
+func (sp *Space) Solver(seed uint64) *Solver {
+	return &Solver{Space: sp, rand: rand.New(rand.NewPCG(seed, 0)), settled: map[settledKey]outcome{}, active: map[string]int{}}
+}
+
+// Solve looks for a value that every schema of goal accepts, and has the
+// validator confirm it. The caller must not change the value.
+func (s *Solver) Solve(style Style, goal ...*model.Schema) ([]byte, Verdict) {
+	s.steps = maxSteps
+	o := s.solve(style, goal...)
+	if o.verdict == Found && !s.Accepts(o.value, goal...) {
+		return nil, Unknown
+	}
+	return o.value, o.verdict
+}
+
+// Disjoint reports whether it is certain that no value fits all of goal.
+func (s *Solver) Disjoint(goal ...*model.Schema) bool {
+	s.steps = maxSteps
+	return s.solve(Style{}, goal...).verdict == Empty
+}
+
+func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
+	key := settledKey{s.identify(goal), style.Name}
+	if o, ok := s.settled[key]; ok && (style.Room == 0 || o.verdict == Empty) {
+		return o
+	}
+	// The smallest value that fits a goal holds no other that does, so a goal
+	// within itself needs no search.
+	if depth, ok := s.active[key.goal]; ok {
+		s.assumed = min(s.assumed, depth)
+		return empty
+	}
+	depth, outer := len(s.active), s.assumed
+	if depth >= maxDepth {
+		return unknown
+	}
+	s.active[key.goal], s.assumed = depth, depth
+	o := s.choose(style, goal)
+	delete(s.active, key.goal)
+	if o.verdict == Found {
+		s.assumed = depth
+	}
+	if style.Room == 0 && s.assumed == depth && (s.steps > 0 || o.verdict != Unknown) {
+		s.settled[key] = o
+	}
+	s.assumed = min(s.assumed, outer)
+	return o
+}
+
+func (s *Solver) identify(goal []*model.Schema) string {
+	ids := make([]uint32, 0, len(goal))
+	for _, schema := range goal {
+		view := s.View(schema)
+		if view == s.Any {
+			continue
+		}
+		id, ok := s.ids[view]
+		if !ok {
+			id = uint32(len(s.ids))
+			s.ids[view] = id
+		}
+		ids = append(ids, id)
+	}
+	slices.Sort(ids)
+	var key []byte
+	for _, id := range slices.Compact(ids) {
+		key = binary.LittleEndian.AppendUint32(key, id)
+	}
+	return string(key)
+}
+
+// choose searches each kind of value in turn.
+func (s *Solver) choose(style Style, goal []*model.Schema) outcome {
+	if example := s.example(goal); example != nil {
+		return found(example)
+	}
+	verdict := Empty
+	for _, kind := range s.kindsToTry(style, goal) {
+		o := s.follow(state{Style: style, goal: goal, kind: kind}, way{must: goal})
+		if o.verdict == Found {
+			return o
+		}
+		verdict = max(verdict, o.verdict)
+	}
+	return outcome{verdict: verdict}
+}
+
+func (s *Solver) example(goal []*model.Schema) []byte {
+	if !s.Examples {
+		return nil
+	}
+	for _, schema := range goal {
+		flat := s.Flat(schema)
+		for _, node := range append(slices.Clip(flat.Examples), flat.Default) {
+			if node == nil {
+				continue
+			}
+			if value := node.JSON(); s.Accepts(value, goal...) {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+// kindsToTry puts first the kinds that a reader would expect.
+func (s *Solver) kindsToTry(style Style, goal []*model.Schema) []wire.Types {
+	possible, hinted := model.AllTypes, wire.Types(0)
+	for _, schema := range goal {
+		possible &= s.Kinds(schema)
+		hinted |= s.hinted(schema)
+	}
+	order := []wire.Types{wire.String, wire.Integer, wire.Number, wire.Boolean, wire.Object, wire.Array, wire.Null}
+	if style.Room > 0 && possible != model.AllTypes {
+		order = []wire.Types{wire.Object, wire.Array, wire.Number, wire.Integer, wire.String, wire.Boolean, wire.Null}
+	}
+	var kinds []wire.Types
+	for _, among := range []wire.Types{possible & hinted, possible &^ hinted} {
+		for _, kind := range order {
+			if among&kind != 0 {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	return kinds
+}
+
+// hinted returns the kind that a schema without a type has keywords for.
+func (sp *Space) hinted(s *model.Schema) (kinds wire.Types) {
+	view := sp.View(s)
+	if sp.Kinds(view) != model.AllTypes {
+		return 0
+	}
+	for _, p := range sp.Parts(view) {
+		if own := p.kinds(); own != model.AllTypes {
+			kinds |= own
+		} else if branches := p.Branches(); len(branches) > 0 {
+			kinds |= sp.hinted(branches[0])
+		}
+	}
+	return kinds
+}

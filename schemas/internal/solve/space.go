@@ -1,0 +1,241 @@
+// Package solve finds a value that satisfies several schemas at once, or proves
+// that there is none. Sample values and the diff both stand on it: one schema
+// includes another when no value satisfies the second and fails the first.
+//
+// Found and Empty are certain. Whatever cannot be settled within a fixed number
+// of steps is Unknown.
+package solve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/runtime/pattern"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// Space holds what is known of schemas as they apply in one direction. It is
+// not for concurrent use.
+type Space struct {
+	// Any accepts every value.
+	Any *model.Schema
+
+	compiler *compile.Compiler
+	options  wire.Options
+	never    *model.Schema
+	strings  *model.Schema
+
+	views    map[*model.Schema]*model.Schema
+	negated  map[*model.Schema]*model.Schema
+	kinds    map[*model.Schema]wire.Types
+	parts    map[*model.Schema][]Part
+	branches map[*model.Schema][]*model.Schema
+	only     map[Part]*model.Schema
+	ways     map[kindOfPart][]way
+	same     map[[2]*model.Schema]bool
+	ids      map[*model.Schema]uint32
+	patterns map[string]*pattern.Pattern
+	formats  map[string]*model.Schema
+}
+
+// NewSpace returns a space in which c's tables give the verdicts.
+func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
+	sp := &Space{
+		compiler: c,
+		options:  wire.Options{Direction: d},
+		views:    map[*model.Schema]*model.Schema{},
+		negated:  map[*model.Schema]*model.Schema{},
+		kinds:    map[*model.Schema]wire.Types{},
+		parts:    map[*model.Schema][]Part{},
+		branches: map[*model.Schema][]*model.Schema{},
+		only:     map[Part]*model.Schema{},
+		ways:     map[kindOfPart][]way{},
+		same:     map[[2]*model.Schema]bool{},
+		ids:      map[*model.Schema]uint32{},
+		patterns: map[string]*pattern.Pattern{},
+		formats:  map[string]*model.Schema{},
+	}
+	sp.Any = sp.Derive(model.Schema{})
+	sp.never = sp.Derive(model.Schema{Never: true})
+	sp.strings = sp.Derive(model.Schema{Types: wire.String})
+	sp.views[nil] = sp.Any
+	return sp
+}
+
+// Accepts reports whether the validator accepts value under every schema.
+func (sp *Space) Accepts(value []byte, schemas ...*model.Schema) bool {
+	for _, s := range schemas {
+		if s != nil && !sp.compiler.Schema(s).Accepts(value, &sp.options) {
+			return false
+		}
+	}
+	return true
+}
+
+// View returns s flat, with the direction applied: a property that may not
+// travel this way accepts nothing and is not required. Unknown formats are gone,
+// and unevaluated keywords are respelled wherever others can say the same.
+func (sp *Space) View(s *model.Schema) *model.Schema {
+	if view, ok := sp.views[s]; ok {
+		return view
+	}
+	flat := sp.Flat(sp.compiler.Merger.Resolve(s))
+	if flat.Never {
+		flat = sp.Flat(s) // a tombstone's mark may stand on a wrapper
+	}
+	view, ok := sp.views[flat]
+	if !ok {
+		view = sp.respell(sp.direct(flat))
+		if view.Format != "" && !asserted(view.Format) {
+			plain := *view
+			plain.Format = ""
+			view = &plain
+		}
+		sp.views[flat], sp.views[view] = view, view
+	}
+	sp.views[s] = view
+	return view
+}
+
+// Flat returns s with its annotations, which a view may lack.
+func (sp *Space) Flat(s *model.Schema) *model.Schema {
+	return sp.compiler.Merger.Flat(cmp.Or(s, sp.Any))
+}
+
+func (sp *Space) direct(flat *model.Schema) *model.Schema {
+	view := flat
+	for i, p := range flat.Properties {
+		value := sp.Flat(p.Schema)
+		refused := value.ReadOnly && sp.options.Direction == wire.Request || value.WriteOnly && sp.options.Direction == wire.Response
+		if !refused && (sp.options.Direction != wire.Neutral || !value.ReadOnly && !value.WriteOnly) {
+			continue
+		}
+		if view == flat {
+			directed := *flat
+			directed.Properties, directed.Required = slices.Clone(flat.Properties), slices.Clone(flat.Required)
+			view = &directed
+		}
+		view.Required = slices.DeleteFunc(view.Required, func(name string) bool { return name == p.Name })
+		if refused {
+			view.Properties[i].Schema = sp.Derive(model.Schema{Never: true, Pos: p.Schema.Pos, Pointer: p.Schema.Pointer, Annotations: value.Annotations})
+		}
+	}
+	return view
+}
+
+// Derive returns s as a view. It must be flat, with the direction applied.
+func (sp *Space) Derive(s model.Schema) *model.Schema {
+	sp.views[&s] = &s
+	return &s
+}
+
+// Not returns the schema of the values that s refuses.
+func (sp *Space) Not(s *model.Schema) *model.Schema {
+	s = sp.View(s)
+	negated, ok := sp.negated[s]
+	if !ok {
+		negated = sp.Derive(model.Schema{Not: s})
+		sp.negated[s], sp.negated[negated] = negated, s
+	}
+	return negated
+}
+
+// All returns the schema of the values that each of schemas accepts.
+func (sp *Space) All(schemas ...*model.Schema) *model.Schema {
+	if len(schemas) == 1 {
+		return schemas[0]
+	}
+	return sp.Derive(model.Schema{AllOf: schemas})
+}
+
+// Among returns the schema of exactly these values, which must be valid JSON.
+func (sp *Space) Among(values ...[]byte) *model.Schema {
+	nodes := make([]*source.Node, 0, len(values))
+	for _, value := range values {
+		if node, err := source.ParseJSON("value.json", value); err == nil {
+			nodes = append(nodes, node)
+		}
+	}
+	return sp.Derive(model.Schema{Enum: nodes})
+}
+
+// Holding returns the schema of the objects whose key name has a value that fits.
+func (sp *Space) Holding(name string, value *model.Schema) *model.Schema {
+	return sp.Not(sp.property(name, sp.Not(value)))
+}
+
+// HoldingAt returns the schema of the arrays that have an item at index, which fits.
+func (sp *Space) HoldingAt(index int, item *model.Schema) *model.Schema {
+	return sp.Not(sp.Derive(model.Schema{PrefixItems: append(sp.anys(index), sp.Not(item))}))
+}
+
+func (sp *Space) property(name string, value *model.Schema) *model.Schema {
+	return sp.Derive(model.Schema{Properties: []model.Property{{Name: name, Schema: value}}})
+}
+
+func (sp *Space) anys(n int) []*model.Schema {
+	return slices.Repeat([]*model.Schema{sp.Any}, n)
+}
+
+// Member returns what the view's own keywords ask of the value of key, or nil.
+func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
+	return sp.compiler.Merger.Member(view, key)
+}
+
+// A kind is one bit of wire.Types, where Number stands for the fractions alone.
+const numeric = wire.Integer | wire.Number
+
+func kindsOfTypes(types wire.Types) wire.Types {
+	switch {
+	case types == 0:
+		return model.AllTypes
+	case types&wire.Number != 0:
+		return types | wire.Integer
+	}
+	return types
+}
+
+// Kinds returns a set of types outside which s accepts nothing. Number stands
+// for the fractions alone.
+func (sp *Space) Kinds(s *model.Schema) wire.Types {
+	view := sp.View(s)
+	kinds, ok := sp.kinds[view]
+	if ok || view.Never {
+		return kinds
+	}
+	kinds = kindsOfTypes(view.Types)
+	if view.Enum != nil {
+		var listed wire.Types
+		for _, value := range view.Enum {
+			listed |= model.TypeOf(value)
+		}
+		kinds &= listed
+	}
+	for _, part := range view.AllOf {
+		kinds &= sp.Kinds(part)
+	}
+	for _, union := range [][]*model.Schema{view.AnyOf, view.OneOf} {
+		var either wire.Types
+		for _, branch := range union {
+			either |= sp.Kinds(branch)
+		}
+		if len(union) > 0 {
+			kinds &= either
+		}
+	}
+	sp.kinds[view] = kinds
+	return kinds
+}
+
+// pattern returns nil for an expression that does not compile.
+func (sp *Space) pattern(expr string) *pattern.Pattern {
+	p, ok := sp.patterns[expr]
+	if !ok {
+		p, _ = pattern.Compile(expr) // the loader has reported it
+		sp.patterns[expr] = p
+	}
+	return p
+}

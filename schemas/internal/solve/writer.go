@@ -1,0 +1,85 @@
+package solve
+
+import (
+	"math/rand/v2"
+	"regexp/syntax"
+	"strings"
+	"unicode"
+)
+
+// writer makes up a string along a pattern's syntax tree. It heeds no
+// assertion, so the result must be checked.
+type writer struct {
+	strings.Builder
+	rand *rand.Rand
+	// stretch is about how often something repeats, where it may.
+	stretch int
+	// plain keeps to letters and digits where a class has them.
+	plain bool
+}
+
+func (w *writer) write(re *syntax.Regexp) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		w.WriteString(string(re.Rune))
+	case syntax.OpCharClass:
+		w.writeOneOf(re.Rune)
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		w.writeOneOf([]rune{' ', unicode.MaxRune})
+	case syntax.OpAlternate:
+		w.write(re.Sub[w.rand.IntN(len(re.Sub))])
+	case syntax.OpConcat, syntax.OpCapture:
+		for _, sub := range re.Sub {
+			w.write(sub)
+		}
+	case syntax.OpQuest:
+		w.repeat(re.Sub[0], 0, w.rand.IntN(2))
+	case syntax.OpStar:
+		w.repeat(re.Sub[0], 0, -1)
+	case syntax.OpPlus:
+		w.repeat(re.Sub[0], 1, -1)
+	case syntax.OpRepeat:
+		w.repeat(re.Sub[0], re.Min, re.Max)
+	}
+}
+
+func (w *writer) repeat(re *syntax.Regexp, least, most int) {
+	times := w.stretch + w.rand.IntN(3)
+	if len(re.Sub) > 0 {
+		times = 1 + w.rand.IntN(2) // a group is long already
+	}
+	if most >= 0 {
+		times = min(times, most)
+	}
+	for i := 0; i < max(times, least) && w.Len() <= maxLength; i++ {
+		before := w.Len()
+		if w.write(re); w.Len() == before {
+			return
+		}
+	}
+}
+
+// writeOneOf writes a rune of a class, printable ASCII if it has any.
+func (w *writer) writeOneOf(ranges []rune) {
+	var best []rune
+	bestRank := 0
+	for i := 0; i < len(ranges); i += 2 {
+		for r := ranges[i]; r <= min(ranges[i+1], max(ranges[i], '~')); r++ {
+			rank := legibility(r)
+			if !w.plain {
+				rank = max(rank, legibility('!'))
+			} else if unicode.IsDigit(r) && rank == 1 {
+				rank = 0
+			}
+			if best == nil || rank < bestRank {
+				best, bestRank = nil, rank
+			}
+			if rank == bestRank {
+				best = append(best, r)
+			}
+		}
+	}
+	if best != nil {
+		w.WriteRune(best[w.rand.IntN(len(best))])
+	}
+}

@@ -1,0 +1,78 @@
+package solve
+
+import (
+	"slices"
+
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// spellings are the other keywords that a constraint may be written with.
+var spellings = map[string][]string{
+	"type":              {"nullable"},
+	"enum":              {"const"},
+	"exclusiveMinimum":  {"minimum"},
+	"exclusiveMaximum":  {"maximum"},
+	"prefixItems":       {"items"},
+	"items":             {"additionalItems", "unevaluatedItems"},
+	"dependentRequired": {"dependencies"},
+	"dependentSchemas":  {"dependencies"},
+	"anyOf":             {"nullable"},
+
+	"additionalProperties": {"unevaluatedProperties"},
+}
+
+// Written returns the schema and the position at which a part of s is written:
+// in s itself, or in what s refers to or extends.
+func Written(s *model.Schema, p Part) (*model.Schema, source.Position) {
+	if s == nil {
+		return p.Owner, p.Owner.Pos
+	}
+	keywords := append([]string{p.Keyword}, spellings[p.Keyword]...)
+	for _, candidate := range Conjuncts(s) {
+		for _, keyword := range keywords {
+			node := candidate.Node.Get(keyword)
+			switch {
+			case node == nil:
+			case p.Name == "":
+				return candidate, candidate.Node.KeyPos(keyword)
+			case node.Get(p.Name) != nil:
+				return candidate, node.KeyPos(p.Name)
+			default:
+				if i := slices.IndexFunc(node.Items, func(n *source.Node) bool { return n.Text == p.Name }); i >= 0 {
+					return candidate, node.Items[i].Pos
+				}
+			}
+		}
+	}
+	home := Home(s)
+	return home, home.Pos
+}
+
+// Conjuncts returns s and all that it refers to or extends, nearest first.
+func Conjuncts(s *model.Schema) []*model.Schema {
+	all := []*model.Schema{s}
+	for i := 0; i < len(all); i++ {
+		for _, next := range all[i].Parts() {
+			if !slices.Contains(all, next) {
+				all = append(all, next)
+			}
+		}
+	}
+	return all
+}
+
+// Home returns the schema in which a reader would look for the keywords of s:
+// the end of its references, and of a derived schema, the first written part.
+func Home(s *model.Schema) *model.Schema {
+	for {
+		switch {
+		case s.Ref != nil:
+			s = s.Ref
+		case s.Pos.File == "" && len(s.AllOf) > 0:
+			s = s.AllOf[0]
+		default:
+			return s
+		}
+	}
+}

@@ -1,0 +1,105 @@
+// Package oracle is a second opinion on the validator: it judges values with
+// santhosh-tekuri/jsonschema/v5 and regexp2, from the schemas as they were
+// loaded, and uses neither the merger nor the tables.
+package oracle
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// ErrNoOpinion is wrapped by the error for a value or a schema that
+// jsonschema/v5 cannot judge in reasonable time.
+var ErrNoOpinion = errors.New("jsonschema/v5 has no opinion")
+
+const (
+	maxDepth  = 256
+	maxDigits = 1000 // of a number's text, and its exponent
+	// baseSteps and stepsPerByte bound the subschemas tried on one value, which
+	// in recursive unions grow exponentially.
+	baseSteps    = 100_000
+	stepsPerByte = 100
+)
+
+// Oracle judges values in one direction. It translates only the schemas that
+// are asked about, each once, and is not for concurrent use.
+type Oracle struct {
+	direction  wire.Direction
+	translated map[setting]*jsonschema.Schema
+	patterns   map[string]*regexp2.Regexp
+	steps      int
+}
+
+// New returns an oracle that applies readOnly and writeOnly as d demands.
+func New(d wire.Direction) *Oracle {
+	return &Oracle{direction: d, translated: map[setting]*jsonschema.Schema{}, patterns: map[string]*regexp2.Regexp{}}
+}
+
+// giveUp is the panic that stops a validation, which has no other way out.
+type giveUp string
+
+// Accepts reports whether data is one JSON value that s accepts. A nil s accepts any.
+func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error) {
+	value, parsed := parse(data)
+	if !parsed {
+		return false, nil
+	}
+	if !tractable(value, maxDepth) {
+		return false, fmt.Errorf("%w: the value is nested too deeply or has too large a number", ErrNoOpinion)
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case giveUp:
+			accepted, err = false, fmt.Errorf("%w: %s", ErrNoOpinion, cause)
+		default:
+			panic(cause)
+		}
+	}()
+	o.steps = baseSteps + stepsPerByte*len(data)
+	var refusal *jsonschema.ValidationError
+	if err := o.value(s).Validate(value.Value()); errors.As(err, &refusal) {
+		return false, nil
+	} else if err != nil {
+		return false, fmt.Errorf("%w: %w", ErrNoOpinion, err)
+	}
+	return true, nil
+}
+
+// parse refuses duplicate keys too, which jsonschema/v5 would not see.
+func parse(data []byte) (*source.Node, bool) {
+	value, err := source.ParseJSON("value.json", data)
+	return value, err == nil
+}
+
+func tractable(n *source.Node, depth int) bool {
+	if n.Kind == source.Number {
+		return smallNumber(n.Text)
+	}
+	for _, item := range n.Items {
+		if depth == 0 || !tractable(item, depth-1) {
+			return false
+		}
+	}
+	for _, m := range n.Members {
+		if depth == 0 || !tractable(m.Value, depth-1) {
+			return false
+		}
+	}
+	return true
+}
+
+func smallNumber(text string) bool {
+	_, written, scientific := strings.Cut(strings.ToLower(text), "e")
+	exponent, err := strconv.Atoi(written)
+	return len(text) <= maxDigits && (!scientific || err == nil && exponent <= maxDigits && exponent >= -maxDigits)
+}

@@ -1,0 +1,261 @@
+package oracle
+
+import (
+	"cmp"
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// setting is a schema with what the schemas beside it, through $ref and allOf,
+// say of the same value.
+type setting struct {
+	schema  *model.Schema
+	version bool
+	// unrequired lists the keys that the direction excuses, each between NULs.
+	unrequired string
+}
+
+// blank returns a schema that accepts everything. Filling in the library's
+// structs, and not compiling text, avoids its quadratic compiler.
+func blank() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Draft: jsonschema.Draft2020, MinContains: 1, MaxContains: -1,
+		MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MinLength: -1, MaxLength: -1,
+		Extensions: map[string]jsonschema.ExtSchema{},
+	}
+}
+
+func never() *jsonschema.Schema { return &jsonschema.Schema{Always: new(false)} }
+
+func typed(names ...string) *jsonschema.Schema {
+	t := blank()
+	t.Types = names
+	return t
+}
+
+// value translates the schema of a whole value or of a branch.
+func (o *Oracle) value(s *model.Schema) *jsonschema.Schema {
+	if s == nil {
+		return blank()
+	}
+	at := setting{schema: s}
+	for _, part := range conjuncts(nil, s) {
+		at.version = at.version || part.Version
+		for _, p := range part.Properties {
+			if readOnly, writeOnly := marks(p.Schema); o.refuses(p.Schema) || o.direction == wire.Neutral && (readOnly || writeOnly) {
+				at.unrequired += "\x00" + p.Name + "\x00"
+			}
+		}
+	}
+	return o.translate(at)
+}
+
+// optional is value, with nil for an absent keyword.
+func (o *Oracle) optional(s *model.Schema) *jsonschema.Schema {
+	if s == nil {
+		return nil
+	}
+	return o.value(s)
+}
+
+func conjuncts(found []*model.Schema, s *model.Schema) []*model.Schema {
+	if !slices.Contains(found, s) {
+		found = append(found, s)
+		for _, part := range s.Parts() {
+			found = conjuncts(found, part)
+		}
+	}
+	return found
+}
+
+// marks finds readOnly and writeOnly, which may stand on the branches beside a null.
+func marks(s *model.Schema) (readOnly, writeOnly bool) {
+	for _, part := range conjuncts(nil, s) {
+		values, readOnlyValues := 0, 0
+		for _, branch := range part.Branches() {
+			if branch.Types != wire.Null {
+				r, w := marks(branch)
+				if values++; r {
+					readOnlyValues++
+				}
+				writeOnly = writeOnly || w
+			}
+		}
+		readOnly, writeOnly = readOnly || part.ReadOnly || values > 0 && readOnlyValues == values, writeOnly || part.WriteOnly
+	}
+	return readOnly, writeOnly
+}
+
+func (o *Oracle) refuses(property *model.Schema) bool {
+	readOnly, writeOnly := marks(property)
+	return readOnly && o.direction == wire.Request || writeOnly && o.direction == wire.Response
+}
+
+func (o *Oracle) translate(at setting) *jsonschema.Schema {
+	if t := o.translated[at]; t != nil {
+		return t
+	}
+	s := at.schema
+	if s.Never || s.Enum != nil && len(s.Enum) == 0 {
+		return never()
+	}
+	t := blank()
+	o.translated[at] = t
+	t.Extensions["charter"] = extension{o, s}
+	scalars(t, at)
+	o.arrays(t, s)
+	o.objects(t, at)
+	for _, part := range s.Parts() {
+		t.AllOf = append(t.AllOf, o.translate(setting{part, at.version, at.unrequired}))
+	}
+	o.unions(t, at)
+	t.Not = o.optional(s.Not)
+	if s.If != nil {
+		t.If, t.Then, t.Else = o.value(s.If), o.optional(s.Then), o.optional(s.Else)
+	}
+	return t
+}
+
+func scalars(t *jsonschema.Schema, at setting) {
+	s := at.schema
+	for bit, name := range []string{"null", "boolean", "integer", "number", "string", "array", "object"} {
+		if s.Types&(1<<bit) != 0 {
+			if at.version && name != "null" {
+				name = "string"
+			}
+			t.Types = append(t.Types, name)
+		}
+	}
+	for _, value := range s.Enum {
+		if at.version && value.Kind == source.Number {
+			t.Enum = append(t.Enum, value.Text)
+		} else {
+			t.Enum = append(t.Enum, value.Value())
+		}
+	}
+	t.MinLength, t.MaxLength = bounds(s.Length)
+	numbers := t
+	if at.version {
+		numbers = blank()
+		t.Extensions["version"] = version{numbers}
+	} else if s.Format != "" {
+		t.Extensions["format"] = formatted(s.Format)
+	}
+	if tooLarge := func(text string) bool { return !smallNumber(text) }; slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
+		t.Extensions["bounds"] = intractable{}
+		return
+	}
+	numbers.Minimum, numbers.ExclusiveMinimum, numbers.MultipleOf = number(s.Minimum), number(s.ExclusiveMinimum), number(s.MultipleOf)
+	numbers.Maximum, numbers.ExclusiveMaximum = number(s.Maximum), number(s.ExclusiveMaximum)
+}
+
+// number returns nil for an absent keyword.
+func number(text string) *big.Rat {
+	value, _ := new(big.Rat).SetString(text)
+	return value
+}
+
+func bounds(r model.Range) (least, most int) {
+	if r.HasMax {
+		return r.Min, r.Max
+	}
+	return cmp.Or(r.Min, -1), -1
+}
+
+func (o *Oracle) arrays(t *jsonschema.Schema, s *model.Schema) {
+	for _, item := range s.PrefixItems {
+		t.PrefixItems = append(t.PrefixItems, o.value(item))
+	}
+	t.Items2020, t.UnevaluatedItems, t.UniqueItems = o.optional(s.Items), o.optional(s.UnevaluatedItems), s.UniqueItems
+	t.MinItems, t.MaxItems = bounds(s.ItemCount)
+	if c := s.Contains; c != nil {
+		t.Contains, t.ContainsEval, t.MinContains = o.value(c.Schema), c.Evaluates, c.Count.Min
+		_, t.MaxContains = bounds(c.Count)
+	}
+}
+
+func (o *Oracle) objects(t *jsonschema.Schema, at setting) {
+	s := at.schema
+	t.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
+	for _, p := range s.Properties {
+		if t.Properties[p.Name] = o.value(p.Schema); o.refuses(p.Schema) {
+			t.Properties[p.Name] = never()
+		}
+	}
+	// The library's own patternProperties take only Go's regular expressions.
+	if len(s.PatternProperties) > 0 {
+		t.Extensions["patternProperties"] = patterned{o, s}
+	} else if s.AdditionalProperties != nil {
+		t.AdditionalProperties = o.value(s.AdditionalProperties)
+	}
+	t.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return strings.Contains(at.unrequired, "\x00"+name+"\x00") })
+	t.MinProperties, t.MaxProperties = bounds(s.PropertyCount)
+	t.PropertyNames, t.UnevaluatedProperties = o.optional(s.PropertyNames), o.optional(s.UnevaluatedProperties)
+	for _, d := range s.Dependencies {
+		dependent := blank()
+		dependent.DependentRequired = map[string][]string{d.Name: d.Required}
+		dependent.DependentSchemas = map[string]*jsonschema.Schema{d.Name: o.value(d.Schema)}
+		t.AllOf = append(t.AllOf, dependent)
+	}
+}
+
+func (o *Oracle) unions(t *jsonschema.Schema, at setting) {
+	s := at.schema
+	each := func(branches []*model.Schema) (all []*jsonschema.Schema) {
+		for _, branch := range branches {
+			if at.version {
+				all = append(all, o.translate(setting{schema: branch, version: true}))
+			} else {
+				all = append(all, o.value(branch))
+			}
+		}
+		return all
+	}
+	t.AnyOf, t.OneOf = each(s.AnyOf), each(s.OneOf)
+	if s.Discriminator == nil {
+		return
+	}
+	plain, branches := blank(), t.OneOf
+	if len(branches) > 0 {
+		plain.OneOf, t.OneOf = branches, nil
+	} else {
+		branches = t.AnyOf
+		plain.AnyOf, t.AnyOf = branches, nil
+	}
+	choice := blank()
+	choice.If, choice.Then, choice.Else = typed("object"), dispatch(s.Discriminator, branches), plain
+	t.AllOf = append(t.AllOf, choice)
+}
+
+// dispatch checks an object against only the branch that its tag names.
+func dispatch(d *model.Discriminator, branches []*jsonschema.Schema) *jsonschema.Schema {
+	t, known := blank(), blank()
+	for _, c := range d.Cases {
+		var tag any
+		decoder := json.NewDecoder(strings.NewReader(c.Value))
+		decoder.UseNumber()
+		_ = decoder.Decode(&tag) // the loader wrote it
+		arm := blank()
+		arm.If, arm.Then = tagged(d.Property, tag), branches[c.Branch]
+		known.AnyOf, t.AllOf = append(known.AnyOf, arm.If), append(t.AllOf, arm)
+	}
+	t.AllOf = append(t.AllOf, known)
+	return t
+}
+
+// tagged tests for the tag twice negated, so that the key does not count as evaluated.
+func tagged(key string, tag any) *jsonschema.Schema {
+	value, holder, without, t := blank(), blank(), blank(), blank()
+	value.Constant = []any{tag}
+	holder.Required, holder.Properties = []string{key}, map[string]*jsonschema.Schema{key: value}
+	without.Not, t.Not = holder, without
+	return t
+}
