@@ -1,0 +1,44 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod bench/go.mod examples/*/go.mod))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+LINT_VERSION := v2.15.0
+LINT ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build run test lint check bench dist clean
+
+## build: bin/charter
+build:
+	go build -o bin/ ./cmd/charter
+
+## run: generate and serve the example, and print requests to try
+run: build
+	mkdir -p bin/starter
+	cd bin/starter && (test -f charter.yaml || ../charter init --module example.com/starter) && go run ./cmd/server
+
+## test: the tests of every module
+test:
+	@set -e; for module in $(MODULES); do echo "go test $$module"; go -C $$module test ./...; done
+
+## lint: go vet and golangci-lint on every module, tests included
+lint: $(LINT)
+	@set -e; for module in $(MODULES); do echo "lint $$module"; go -C $$module vet ./...; (cd $$module && $(LINT) run --allow-serial-runners ./...); done
+
+# A version after the @ keeps the linter's requirements out of go.mod.
+$(LINT):
+	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+## check: charter's gates on this repository's own contracts and docs
+check: build
+	@set -e; for config in $(wildcard docs/charter.yaml examples/*/charter.yaml); do echo "charter check $$config"; (cd $$(dirname $$config) && "$(CURDIR)/bin/charter" check); done
+
+## bench: the ratios against other generators and validators
+bench:
+	cd bench && go run .
+
+## dist: an archive for each platform, and their checksums, in dist/
+dist:
+	go run ./.ci/dist -version "$(VERSION)" $(PLATFORMS)
+
+clean:
+	rm -rf bin dist
