@@ -102,11 +102,15 @@ func (l List) Err() error {
 	if !l.Failed() {
 		return nil
 	}
-	return &Failure{l.Errors().Sorted()}
+	return &Failure{Findings: l.Errors().Sorted()}
 }
 
 // Failure is an error that consists of findings, such as those of a broken source.
-type Failure struct{ Findings List }
+type Failure struct {
+	Findings List
+	// Root is the folder that the findings' files are relative to; by default the current one.
+	Root string
+}
 
 func (e *Failure) Error() string {
 	lines := make([]string, len(e.Findings))

@@ -217,16 +217,18 @@ func (l *loader) openSources(names []string) []*file {
 	return sources
 }
 
-// splitReference cuts FILE#FRAGMENT. A file's name may hold a # too.
-func (l *loader) splitReference(reference string) (name, fragment string) {
-	if i := strings.Index(reference, "#/"); i >= 0 {
-		return reference[:i], reference[i+1:]
+// SplitReference cuts FILE#FRAGMENT. The file's path may hold a # too.
+func SplitReference(reference string) (file, fragment string) {
+	for i := range len(reference) {
+		if reference[i] == '#' && isDocumentFile(reference[:i]) {
+			return reference[:i], reference[i+1:]
+		}
 	}
-	i := strings.LastIndex(reference, "#")
-	if _, err := os.Stat(l.abs(reference)); i < 0 || err == nil {
+	if isDocumentFile(reference) {
 		return reference, ""
 	}
-	return reference[:i], reference[i+1:]
+	file, fragment, _ = strings.Cut(reference, "#")
+	return file, fragment
 }
 
 // baseName is the name that a file gives to the schema at its root.

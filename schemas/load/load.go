@@ -61,14 +61,12 @@ func Bytes(name string, data []byte) (*model.Contract, finding.List) {
 	return Sources([]string{name}, Options{FS: fstest.MapFS{name: {Data: data}}})
 }
 
-// Schema loads one schema and what it refers to. The reference is a file's path,
-// then optionally # and a JSON Pointer, an anchor or a schema's name. The schema
-// is nil if a finding is an error.
-func Schema(reference string, o Options) (*model.Schema, finding.List) {
+// Schema loads one schema of a file, and what it refers to. The fragment is empty,
+// a JSON Pointer, an anchor or a schema's name. The schema is nil if a finding is an error.
+func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	l := newLoader(o)
-	name, fragment := l.splitReference(reference)
 	var s *model.Schema
-	for _, f := range l.openSources([]string{name}) {
+	for _, f := range l.openSources([]string{file}) {
 		s = l.entry(f, fragment)
 	}
 	_, findings := l.finish()

@@ -1,0 +1,96 @@
+package project
+
+import (
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/schemas/builtin"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/source"
+)
+
+// ConfigFile is the name of the file that makes its folder a project.
+const ConfigFile = "charter.yaml"
+
+// Config is charter.yaml, with its defaults filled in.
+type Config struct {
+	// Sources are paths and globs.
+	Sources  []string `json:"sources"`
+	Docs     []Docs   `json:"docs"`
+	Generate Generate `json:"generate"`
+	// Map ties URL prefixes to folders.
+	Map map[string]string `json:"map"`
+	// Dialect is that of a schema file that names none.
+	Dialect string `json:"dialect"`
+	// Node is the file as written, for positions. It is nil where there is no file.
+	Node *source.Node `json:"-"`
+}
+
+// Docs is one entry of docs.
+type Docs struct {
+	// Pages is a path or a glob.
+	Pages string `json:"pages"`
+	Union string `json:"union"`
+	// Pos and UnionPos are the positions of the two values.
+	Pos      source.Position `json:"-"`
+	UnionPos source.Position `json:"-"`
+}
+
+// Generate says what charter gen writes.
+type Generate struct {
+	// Output is the folder of the generated package; by default api.
+	Output string `json:"output"`
+	// Parts are among types, server and client; by default all three.
+	Parts []string `json:"parts"`
+	// Tags, if any, select the operations.
+	Tags []string `json:"tags"`
+	// Stubs is the folder of the handler stubs. It is empty where none are written.
+	Stubs string `json:"stubs"`
+}
+
+func defaultConfig() Config {
+	return Config{Generate: Generate{Output: "api", Parts: []string{"types", "server", "client"}}}
+}
+
+// ParseConfig reads the bytes of a charter.yaml.
+func ParseConfig(data []byte) (Config, finding.List) {
+	c := defaultConfig()
+	root, err := source.Parse(ConfigFile, data)
+	if err != nil {
+		return c, finding.FromParse(err)
+	}
+	if root.Kind == source.Null {
+		root.Kind = source.Object // so that the finding names what is missing
+	}
+	if findings := builtin.Check("config", root); findings != nil {
+		return c, findings
+	}
+	if err := json.Unmarshal(root.JSON(), &c); err != nil {
+		return c, finding.List{finding.Errorf(ruleConfig, root.Pos, "%v", err)}
+	}
+	c.Node = root
+	for i := range c.Docs {
+		entry := "/docs/" + strconv.Itoa(i)
+		c.Docs[i].Pos, c.Docs[i].UnionPos = root.Locate(entry+"/pages"), root.Locate(entry+"/union")
+	}
+	return c, append(c.checkFolder("output", &c.Generate.Output), c.checkFolder("stubs", &c.Generate.Stubs)...)
+}
+
+const ruleConfig = "config-invalid"
+
+// checkFolder cleans the path of a folder that is written to, which must be in the project.
+func (c *Config) checkFolder(key string, folder *string) finding.List {
+	if *folder == "" {
+		return nil
+	}
+	if *folder = path.Clean(slashed(*folder)); !filepath.IsLocal(*folder) {
+		return finding.List{finding.Errorf(ruleConfig, c.Node.Locate("/generate/"+key), "generate.%s must be a folder inside the project", key)}
+	}
+	return nil
+}
+
+// slashed takes the backslashes of a path that was typed on Windows.
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -1,0 +1,202 @@
+// Package project finds and reads charter.yaml, and loads the contract that it names.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// ErrNotFound says that no folder from the given one upwards has a charter.yaml.
+var ErrNotFound = errors.New("there is no " + ConfigFile + " in this folder or above it")
+
+// Project is a contract's sources and what is configured for them.
+type Project struct {
+	// Root is the absolute path of the folder that paths and positions are relative to.
+	Root   string
+	Config Config
+	// Sources are the files that Config.Sources matched at the last [Project.Expand].
+	Sources []string
+	// fsys stands in for the files under Root, or is nil.
+	fsys fs.FS
+}
+
+// Open reads the project that dir is in. A configuration that is not valid, or
+// whose sources match nothing, gives a [*finding.Failure].
+func Open(dir string) (*Project, error) {
+	p, err := find(dir)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Expand()
+}
+
+// OpenFS reads the project whose charter.yaml is at the top of fsys, such as a git
+// revision. Root is the folder that fsys stands in for.
+func OpenFS(fsys fs.FS, root string) (*Project, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Root: root, fsys: fsys}
+	if err := p.readConfig(); err != nil {
+		return nil, err
+	}
+	return p, p.Expand()
+}
+
+// Around returns the project that the current folder is in or, where there is
+// none, the current folder with the default configuration. It has no Sources.
+func Around() (*Project, error) {
+	p, err := find(".")
+	if errors.Is(err, ErrNotFound) {
+		p = &Project{Config: defaultConfig()}
+		p.Root, err = filepath.Abs(".")
+	}
+	return p, err
+}
+
+// Select returns what a command that takes [SOURCE...] works on: the current
+// project where no source is given, the project in a folder that is given, or
+// else the given files with the settings of the project around them.
+func Select(sources []string) (*Project, error) {
+	if len(sources) == 0 {
+		p, err := Open(".")
+		if errors.Is(err, ErrNotFound) {
+			err = fmt.Errorf("%w: name a source, or run `charter init`", err)
+		}
+		return p, err
+	}
+	if _, err := os.Stat(filepath.Join(sources[0], ConfigFile)); err == nil && len(sources) == 1 {
+		return Open(sources[0])
+	}
+	if _, err := os.Stat(sources[0]); err == nil && len(sources) == 1 && filepath.Base(sources[0]) == ConfigFile {
+		return Open(filepath.Dir(sources[0]))
+	}
+	p, err := Around()
+	if err != nil {
+		return nil, err
+	}
+	p.Config.Sources = nil
+	for _, name := range sources {
+		if _, err := os.Stat(name); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+		}
+		matches, err := p.sourceFiles(p.Relative(name))
+		if err != nil {
+			return nil, err
+		}
+		p.Config.Sources, p.Sources = append(p.Config.Sources, p.Relative(name)), append(p.Sources, matches...)
+	}
+	return p, nil
+}
+
+func find(dir string) (*Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		p := &Project{Root: dir}
+		if err := p.readConfig(); !errors.Is(err, ErrNotFound) {
+			return p, err
+		}
+		if _, err := os.Stat(filepath.Join(dir, "charter.yml")); err == nil {
+			return nil, fmt.Errorf("found %s: rename it to %s", filepath.Join(dir, "charter.yml"), ConfigFile)
+		}
+		if dir = filepath.Dir(dir); dir == p.Root {
+			return nil, ErrNotFound
+		}
+	}
+}
+
+func (p *Project) readConfig() error {
+	data, err := p.ReadFile(ConfigFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNotFound
+	}
+	if err != nil {
+		return err
+	}
+	var findings finding.List
+	p.Config, findings = ParseConfig(data)
+	return p.Failure(findings)
+}
+
+// Expand sets Sources to the files that Config.Sources match now.
+func (p *Project) Expand() error {
+	p.Sources = nil
+	var findings finding.List
+	seen := map[string]bool{}
+	for i, pattern := range p.Config.Sources {
+		matches, err := p.sourceFiles(pattern)
+		if err != nil {
+			findings = append(findings, finding.Errorf(ruleConfig, p.Config.Node.Locate("/sources/"+strconv.Itoa(i)), "%v", err))
+		}
+		for _, name := range matches {
+			if !seen[name] {
+				seen[name], p.Sources = true, append(p.Sources, name)
+			}
+		}
+	}
+	return p.Failure(findings)
+}
+
+// sourceFiles is Glob, for which a folder stands for the documents under it.
+func (p *Project) sourceFiles(pattern string) ([]string, error) {
+	if fsys, name := p.locate(slashed(pattern)); isDir(fsys, name) {
+		return p.glob(slashed(pattern), "**/*.{json,yaml,yml}")
+	}
+	return p.Glob(pattern)
+}
+
+// Failure returns the findings that fail a run as an error, or nil if there are none.
+func (p *Project) Failure(findings finding.List) error {
+	if !findings.Failed() {
+		return nil
+	}
+	return &finding.Failure{Findings: findings.Errors().Sorted(), Root: p.Root}
+}
+
+// Options returns the project's settings for the loader.
+func (p *Project) Options() load.Options {
+	dialect, _ := load.ParseDialect(p.Config.Dialect) // the configuration's schema has checked it
+	return load.Options{Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map}
+}
+
+// Load reads the contract. It is never nil, but is incomplete if a finding is an error.
+func (p *Project) Load() (*model.Contract, finding.List) {
+	return load.Sources(p.Sources, p.Options())
+}
+
+// Contract is Load for a command that cannot run on a broken contract and does not show warnings.
+func (p *Project) Contract() (*model.Contract, error) {
+	c, findings := p.Load()
+	return c, p.Failure(findings)
+}
+
+// Relative spells a path from the command line as positions do.
+func (p *Project) Relative(name string) string {
+	if abs, err := filepath.Abs(name); err == nil {
+		if rel, err := filepath.Rel(p.Root, abs); err == nil {
+			name = rel
+		} else {
+			name = abs
+		}
+	}
+	return filepath.ToSlash(name)
+}
+
+// ReadText returns a file's content as UTF-8.
+func (p *Project) ReadText(name string) ([]byte, error) {
+	data, err := p.ReadFile(name)
+	return source.Text(data), err
+}
