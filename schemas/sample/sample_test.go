@@ -148,7 +148,7 @@ properties:
 		}
 	}
 	for _, want := range []string{
-		"1 type ", "2 additionalProperties /key1", "3 required /lines", "5 readOnly /id", "6 retired /old", "8 minItems /lines",
+		"1 type ", "2 additionalProperties /key4", "3 required /lines", "5 readOnly /id", "6 retired /old", "8 minItems /lines",
 		"11 pattern /lines/0/sku", "11 maxLength /lines/0/sku", "13 oneOf /pay", "14 minimum /pay/cvc", "14 required /pay/kind",
 	} {
 		if !slices.Contains(got, want) {

@@ -3,7 +3,6 @@ package sample
 import (
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/internal/solve"
@@ -29,7 +28,7 @@ type Violation struct {
 // place. It leaves out a constraint that provably no refused value breaks.
 func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
-		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}}
+		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, hosts: map[step][]byte{}}
 		w.enter(site{schema: s})
 		for i := 0; i < len(w.sites); i++ {
 			at := w.sites[i]
@@ -48,8 +47,9 @@ func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Viola
 type step struct {
 	key   *string
 	index int
-	// within is what the object or array satisfies on the way to the site.
-	within []*model.Schema
+	// from is the site of the object or array, and part its keyword for the step.
+	from *site
+	part solve.Part
 }
 
 // site is a subschema at one place in a value.
@@ -79,6 +79,8 @@ type walker struct {
 	root  *model.Schema
 	sites []site
 	seen  map[*model.Schema]bool
+	// hosts holds, for the last step of a path, a valid value that has that place.
+	hosts map[step][]byte
 }
 
 func (w *walker) enter(at site) {
@@ -119,6 +121,9 @@ func (w *walker) descend(at site, p solve.Part) []constraint {
 		w.enterBeside(at, p, p.Child, w.Holding(p.Name, w.Any))
 		return nil
 	case "anyOf", "oneOf":
+		if w.Disjoint(w.Not(w.Only(p))) {
+			return nil // a branch accepts anything, so the others are idle
+		}
 		for i, branch := range p.Branches() {
 			w.enterBeside(at, p, branch, w.Tagged(p, i))
 		}
@@ -143,7 +148,7 @@ func refusal(p solve.Part, child *model.Schema) string {
 }
 
 func (w *walker) stepInto(at site, p solve.Part) (step, bool) {
-	next := step{index: p.Index, within: append(slices.Clip(at.chosen), at.schema)}
+	next := step{index: p.Index, from: &at, part: p}
 	switch p.Keyword {
 	case "prefixItems":
 	case "items":
@@ -181,102 +186,4 @@ func (w *walker) others(p solve.Part) (others []*model.Schema) {
 		}
 	}
 	return others
-}
-
-// violate reports false for a constraint that others make idle.
-func (w *walker) violate(at site, c constraint) (Violation, bool) {
-	v := Violation{Keyword: c.keyword, Pointer: pointer(at.path, c.key)}
-	_, v.Pos = solve.Written(at.schema, c.Part)
-	least := []*model.Schema{c.broken}
-	if at.outer != nil {
-		least = append(least, w.Not(at.outer))
-	}
-	style := solve.Style{}
-	if n := len(at.path); n > 0 && at.path[n-1].key != nil {
-		style.Name = *at.path[n-1].key
-	}
-	// Some constraints cannot fail alone, such as the type of an enum.
-	typed := w.Derive(model.Schema{Types: c.Owner.Types})
-	for i, more := range [][]*model.Schema{slices.Concat(at.beside, w.others(c.Part)), append(slices.Clip(at.beside), typed), at.beside, nil} {
-		wrong, verdict := w.Solve(style, slices.Concat(more, least)...)
-		if verdict == solve.Empty && i == 3 {
-			return v, false
-		}
-		if verdict == solve.Found {
-			if v.Value = w.embed(at, wrong); v.Value != nil {
-				break
-			}
-		}
-	}
-	return v, true
-}
-
-// embed returns a valid value of the root with wrong put in the site's place,
-// provided that the root then refuses it.
-func (w *walker) embed(at site, wrong []byte) []byte {
-	whole := wrong
-	if len(at.path) > 0 {
-		guide := w.Any
-		for _, s := range slices.Backward(at.path) {
-			if s.key != nil {
-				guide = w.Holding(*s.key, guide)
-			} else {
-				guide = w.HoldingAt(s.index, guide)
-			}
-			guide = w.All(append(slices.Clip(s.within), guide)...)
-		}
-		host, verdict := w.Solve(solve.Style{}, w.root, guide)
-		if verdict != solve.Found {
-			return nil
-		}
-		whole = replace(nil, host, at.path, wrong)
-	}
-	if w.Accepts(whole, w.root) {
-		return nil
-	}
-	return whole
-}
-
-// replace appends host to b, with value in place of what path leads to.
-func replace(b, host []byte, path []step, value []byte) []byte {
-	if len(path) == 0 {
-		return append(b, value...)
-	}
-	b = append(b, host[0])
-	add := func(old []byte, chosen bool) {
-		if chosen {
-			b = replace(b, old, path[1:], value)
-		} else {
-			b = append(b, old...)
-		}
-		b = append(b, ',')
-	}
-	if wanted := path[0].key; wanted != nil {
-		for key, old := range wire.Members(host) {
-			b = append(wire.AppendString(b, string(key)), ':')
-			add(old, string(key) == *wanted)
-		}
-	} else {
-		index := 0
-		for old := range wire.Elements(host) {
-			add(old, index == path[0].index)
-			index++
-		}
-	}
-	b[len(b)-1] = host[len(host)-1]
-	return b
-}
-
-func pointer(path []step, key *string) (text string) {
-	for _, s := range path {
-		if s.key != nil {
-			text += "/" + source.Escape(*s.key)
-		} else {
-			text += "/" + strconv.Itoa(s.index)
-		}
-	}
-	if key != nil {
-		text += "/" + source.Escape(*key)
-	}
-	return text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/model"
 )
 
@@ -27,10 +28,12 @@ type arrayBuilder struct {
 	tail int
 	// twins holds the value of the two items that are to be equal.
 	twins map[int]*model.Schema
+	// taken holds the items so far, where they must be unique.
+	taken map[wire.Fingerprint]bool
 }
 
 func (s *Solver) array(c *state) outcome {
-	b := &arrayBuilder{Solver: s, c: c}
+	b := &arrayBuilder{Solver: s, c: c, taken: map[wire.Fingerprint]bool{}}
 	for _, view := range c.holds {
 		b.count = within(b.count, view.ItemCount)
 		b.unique = b.unique || view.UniqueItems
@@ -175,9 +178,11 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 	index := len(items)
 	style := Style{Name: b.c.Name, Room: max(b.c.Room-1, 0) / max(b.count.Min, b.tail, 1)}
 	goal := b.goal(index)
-	if b.unique && index > 0 {
-		goal = append(goal, b.Not(b.Among(items...)))
-		b.steps -= index / 16 // the list costs time, too
+	if b.unique {
+		style.serial = index + b.c.serial
+	}
+	if b.unique && index > 0 && len(b.quotas) > 0 {
+		goal = append(goal, b.unlike(items))
 	}
 	for k, q := range b.quotas {
 		if index >= q.from && !allows(q.count, counts[k]+1) {
@@ -190,10 +195,22 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 		}
 	}
 	o := b.solve(style, goal...)
+	if b.unique && o.verdict == Found && b.taken[wire.FingerprintOf(o.value)] {
+		o = b.solve(style, append(goal, b.unlike(items))...)
+	}
+	if b.unique && o.verdict == Found {
+		b.taken[wire.FingerprintOf(o.value)] = true
+	}
 	for k, q := range b.quotas {
 		if o.verdict == Found && index >= q.from && b.Accepts(o.value, q.schema) {
 			counts[k]++
 		}
 	}
 	return o
+}
+
+// unlike returns the schema of all other values than items.
+func (b *arrayBuilder) unlike(items [][]byte) *model.Schema {
+	b.steps -= len(items) / 4 // a long list costs time, too
+	return b.Not(b.Among(items...))
 }

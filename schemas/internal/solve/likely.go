@@ -35,6 +35,9 @@ func subject(key string) string {
 	return "text"
 }
 
+// taken is about how many strings this one must differ from.
+func (t *texts) taken() int { return max(t.c.serial, len(t.excluded)) }
+
 // likelyText returns ASCII text that suits the value's key, and differs with
 // the number of texts already taken.
 func (t *texts) likelyText() string {
@@ -48,7 +51,7 @@ func (t *texts) likelyText() string {
 	case !ok:
 		text = word
 	}
-	if taken := len(t.excluded); taken > 0 {
+	if taken := t.taken(); taken > 0 {
 		if text += strconv.Itoa(taken); !allows(t.length, len(text)) {
 			return strconv.FormatInt(int64(taken), 36)
 		}
@@ -59,10 +62,10 @@ func (t *texts) likelyText() string {
 // likelyNumber returns a number that suits the value's key.
 func (s *Solver) likelyNumber(c *state) *big.Rat {
 	if number, ok := likelyNumbers[subject(c.Name)]; ok {
-		return big.NewRat(number, 1)
+		return big.NewRat(number+int64(c.serial), 1)
 	}
-	if c.Room == 0 && c.Name == "" {
-		return one
+	if c.serial > 0 || c.Room == 0 && c.Name == "" {
+		return big.NewRat(int64(1+c.serial), 1)
 	}
 	return big.NewRat(1+s.rand.Int64N(20), 1)
 }

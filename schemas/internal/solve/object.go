@@ -99,7 +99,7 @@ func (b *objectBuilder) add(key string, more ...*model.Schema) Verdict {
 		}
 	}
 	more = slices.Concat(b.extra[key], more)
-	o := b.solve(Style{Name: key, Room: b.room}, append(goal, more...)...)
+	o := b.solve(Style{Name: key, Room: b.room, serial: b.c.serial}, append(goal, more...)...)
 	if o.verdict == Found {
 		b.values[key], b.extra[key] = o.value, more
 	}
@@ -158,7 +158,7 @@ func (b *objectBuilder) addNew(d someKey) Verdict {
 // addMatching tries one key for each set of patterns that a key can match,
 // since the same schemas apply to all such keys.
 func (b *objectBuilder) addMatching(keyGoal []*model.Schema, patterns []string, value *model.Schema) Verdict {
-	o := b.solve(Style{Name: "key"}, keyGoal...)
+	o := b.solve(Style{Name: "key", serial: len(b.values)}, keyGoal...)
 	if o.verdict != Found {
 		return o.verdict
 	}

@@ -202,7 +202,7 @@ func (s *Solver) either(c state, ways []way) outcome {
 
 // listed settles a goal that has only these candidates, by trying each.
 func (s *Solver) listed(c *state, values []*source.Node) outcome {
-	first := 0
+	first := c.serial
 	if c.Room > 0 && len(values) > 0 {
 		first = s.rand.IntN(len(values))
 	}

@@ -41,7 +41,10 @@ type Solver struct {
 	assumed int
 }
 
-type settledKey struct{ goal, name string }
+type settledKey struct {
+	goal, name string
+	serial     int
+}
 
 type outcome struct {
 	value   []byte
@@ -66,6 +69,8 @@ type Style struct {
 	Name string
 	// Room is about how many optional members and items the value may have.
 	Room int
+	// serial tells the items of a list apart.
+	serial int
 }
 
 // Solver returns a solver whose choices follow seed.
@@ -91,7 +96,7 @@ func (s *Solver) Disjoint(goal ...*model.Schema) bool {
 }
 
 func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
-	key := settledKey{s.identify(goal), style.Name}
+	key := settledKey{s.identify(goal), style.Name, style.serial}
 	if o, ok := s.settled[key]; ok && (style.Room == 0 || o.verdict == Empty) {
 		return o
 	}
@@ -142,7 +147,7 @@ func (s *Solver) identify(goal []*model.Schema) string {
 
 // choose searches each kind of value in turn.
 func (s *Solver) choose(style Style, goal []*model.Schema) outcome {
-	if example := s.example(goal); example != nil {
+	if example := s.example(goal); example != nil && style.serial == 0 {
 		return found(example)
 	}
 	verdict := Empty

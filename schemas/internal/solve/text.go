@@ -4,6 +4,7 @@ import (
 	"iter"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -102,9 +103,12 @@ func (t *texts) candidates() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var guesses []string
 		for _, name := range t.formats {
-			guesses = append(guesses, t.formatSamples(name, t.length.Min, len(t.excluded))...)
+			guesses = append(guesses, t.formatSamples(name, t.length.Min, t.taken())...)
 		}
-		guesses = append(guesses, resize(t.likelyText(), t.length), resize("not valid!", t.length))
+		guesses = append(guesses, resize(t.likelyText(), t.length))
+		if t.c.serial > 0 {
+			guesses = append(guesses, strconv.Itoa(t.c.serial))
+		}
 		for _, guess := range guesses {
 			if !yield(guess) {
 				return
@@ -126,6 +130,9 @@ func (t *texts) candidates() iter.Seq[string] {
 					return
 				}
 			}
+		}
+		if !yield(resize("not valid!", t.length)) {
+			return
 		}
 		for _, odd := range []string{"a", "A", "0", "-", " ", "é"} {
 			if !yield(strings.Repeat(odd, max(t.length.Min, 1))) {
