@@ -104,6 +104,12 @@ func Unmarshal(data []byte, s *Schema, decode func(*Decoder)) error {
 	return Decode(data, s, nil, decode)
 }
 
+// Default decodes a schema's default, which the generator has found valid.
+func Default[T any](text string, read func(*Decoder) T) (value T) {
+	_ = Decode([]byte(text), nil, nil, func(d *Decoder) { value = read(d) })
+	return value
+}
+
 // Attachments returns [Options.Attachments].
 func (d *Decoder) Attachments() any { return d.options.Attachments }
 

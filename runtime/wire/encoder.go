@@ -154,6 +154,13 @@ func (e *Encoder) NotNull(key string, set, null bool) bool {
 // Missing records that something is unset that has no zero value, such as a union.
 func (e *Encoder) Missing(key, what string) { e.failAt(key, "holds no "+what) }
 
+// NoGaps records it if a tuple has an item after one that is absent, which would shift into its place.
+func (e *Encoder) NoGaps(key string, present ...bool) {
+	if gap := slices.Index(present, false); gap >= 0 && slices.Contains(present[gap:], true) {
+		e.failAt(key, "has an item after one that is absent")
+	}
+}
+
 // Raw writes JSON text, on one line. An empty one is null.
 func (e *Encoder) Raw(key string, raw json.RawMessage) {
 	if len(raw) == 0 {

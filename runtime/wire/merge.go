@@ -15,14 +15,15 @@ type BranchWriter struct {
 	start int
 	// mark is where the current branch begins.
 	mark    int
-	current any
+	current branchKey
 	count   int
 }
 
 // branchKey identifies a branch that several enclosing branches share.
 type branchKey struct {
 	goType  reflect.Type
-	address uintptr
+	address any // a pointer, which keeps the branch from moving or being reused
+	length  int
 }
 
 // AnyOf starts an anyOf.
@@ -31,34 +32,36 @@ func (e *Encoder) AnyOf(key string) BranchWriter {
 	return BranchWriter{e: e, key: key, start: start, mark: start}
 }
 
-// Branch reports whether the caller is to write a branch, with an empty key.
-// shared is the branch if it is a pointer, and else nil.
-func (b *BranchWriter) Branch(set bool, shared any) bool {
-	if !set {
-		return false
-	}
-	b.settle()
-	e := b.e
-	if b.count++; b.count == 2 && e.merged == nil {
-		e.merged = map[branchKey][]byte{}
-	}
-	b.mark, b.current = e.n, shared
-	if key, ok := keyOf(shared); ok && e.merged != nil {
-		if text, known := e.merged[key]; known {
-			e.write("", string(text))
-			b.current = nil
-			return false
+// Branch reports whether the caller is to write a branch, with an empty key. It is if set is.
+func (b *BranchWriter) Branch(set bool) bool {
+	if set {
+		b.settle()
+		if b.count++; b.count == 2 && b.e.merged == nil {
+			b.e.merged = map[branchKey][]byte{}
 		}
+		b.mark, b.current = b.e.n, branchKey{}
 	}
-	return true
+	return set
 }
 
-func keyOf(shared any) (branchKey, bool) {
-	if shared == nil {
-		return branchKey{}, false
+// Shared is Branch for one that is set and may recur: a pointer, a map, or a pointer to a list.
+func (b *BranchWriter) Shared(branch any) bool {
+	e := b.e
+	if b.Branch(true); e.merged == nil {
+		return true
 	}
-	v := reflect.ValueOf(shared)
-	return branchKey{goType: v.Type(), address: v.Pointer()}, true
+	v := reflect.ValueOf(branch)
+	key := branchKey{goType: v.Type(), address: v.UnsafePointer()}
+	if list := reflect.Indirect(v); list.Kind() == reflect.Slice {
+		key.address, key.length = list.UnsafePointer(), list.Len()
+	}
+	text, known := e.merged[key]
+	if known {
+		e.write("", string(text))
+	} else {
+		b.current = key
+	}
+	return !known
 }
 
 // settle merges the branch just written into those before it.
@@ -69,8 +72,8 @@ func (b *BranchWriter) settle() {
 	}
 	// A decoder shares what the branches of a recursive anyOf have in common.
 	// Writing it once keeps the time from doubling at every level.
-	if key, ok := keyOf(b.current); ok && e.merged != nil {
-		e.merged[key] = bytes.Clone(e.buf[b.mark:e.n])
+	if b.current.goType != nil {
+		e.merged[b.current] = bytes.Clone(e.buf[b.mark:e.n])
 	}
 	if b.count > 1 {
 		merged := appendMerged(nil, e.buf[b.start:b.mark], e.buf[b.mark:e.n])

@@ -19,11 +19,11 @@ func (d *Decoder) Object(home *Schema) (o ObjectReader) {
 	return o
 }
 
-// Key returns the current key, which must be undeclared.
-func (o *ObjectReader) Key() string { return o.d.keep(o.name()) }
+// AtObject reports whether the next value is an object.
+func (d *Decoder) AtObject() bool { return d.peek() == '{' }
 
-// Admitted reports whether a keyword of the schema admits the current key, which must be undeclared.
-func (o *ObjectReader) Admitted() bool { return o.d.at != anything && o.d.at != refused }
+// Matched reports whether the current key is undeclared and matches one of patternProperties.
+func (o *ObjectReader) Matched() bool { return o.Field == Undeclared && o.d.at != anything }
 
 // Keep reads a member that has no field. A tolerant decoder adds it to *kept,
 // a JSON object, if it is undeclared; any other drops it.
@@ -117,25 +117,29 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 			d.Skip()
 			continue
 		}
-		key := o.anyKey()
+		key := o.keptName()
 		entries[key] = read(d)
 	}
 	return entries
 }
 
-func (o *ObjectReader) anyKey() string {
+func (o *ObjectReader) keptName() string {
 	if o.Field == Undeclared {
-		return o.Key()
+		return o.d.keep(o.name())
 	}
 	return o.n.props[o.Field].Name
 }
 
 // Extra reads an undeclared member into *entries, which it makes if need be.
 func Extra[T any](o *ObjectReader, entries *map[string]T, read func(*Decoder) T) {
+	if o.Field != Undeclared || o.d.at == refused {
+		o.d.Skip()
+		return
+	}
 	if *entries == nil {
 		*entries = map[string]T{}
 	}
-	key := o.Key()
+	key := o.keptName()
 	(*entries)[key] = read(o.d)
 }
 

@@ -1,0 +1,133 @@
+// Package gen turns a contract into a Go package: it chooses the shapes,
+// assigns every name in one pass, and prints the code.
+package gen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// RuntimePath is the import path of the runtime in charter's own module.
+const RuntimePath = "github.com/charter/charter/runtime"
+
+// Options say what to generate. The zero value gives all of a package api.
+type Options struct {
+	Package string
+	// Runtime is the import path of the runtime; RuntimePath by default.
+	Runtime string
+	// Parts are any of types, server and client; all by default. Types always come.
+	Parts []string
+	// Tags keeps only the operations that have one of them, and the schemas that those reach.
+	Tags []string
+}
+
+// Output is a generated package, in memory.
+type Output struct {
+	// Files maps a name within the package's folder to its text.
+	Files map[string][]byte
+	// Types are the declared types that stand for schemas.
+	Types []Type
+}
+
+// Type ties a Go type to its schema.
+type Type struct {
+	Name   string
+	Schema *model.Schema
+	Fields []Field
+}
+
+// Field ties a struct's field to its property.
+type Field struct {
+	Name string
+	// Getter is the method that reads the field with its default, or empty.
+	Getter string
+	Key    string
+	// Schema is the property's, flattened.
+	Schema *model.Schema
+}
+
+// Code generates the package of a contract. The output is nil if the findings hold an error.
+func Code(c *model.Contract, o Options) (*Output, finding.List) {
+	shapes := shape.NewBuilder(c)
+	if len(o.Tags) == 0 {
+		for _, s := range c.Schemas {
+			shapes.Type(s, shape.Place{})
+		}
+	}
+	shapes.Finish()
+
+	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
+	files := map[string]*jen.File{"types.go": e.File(), "json.go": e.File(), "schemas.go": e.File()}
+	e.Declarations(files["types.go"])
+	e.Codecs(files["json.go"])
+	e.Tables(files["schemas.go"])
+	if e.Findings.Failed() {
+		return nil, e.Findings
+	}
+	texts, err := render(files)
+	if err != nil {
+		return nil, append(e.Findings, finding.Errorf("generator-fault", source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
+	}
+	return &Output{Files: texts, Types: typesOf(shapes)}, e.Findings
+}
+
+// origin names the first sources.
+func origin(c *model.Contract) string {
+	var files []string
+	for _, document := range c.Documents {
+		if document.Source {
+			files = append(files, document.File)
+		}
+	}
+	if len(files) > 3 {
+		return files[0] + " and other sources"
+	}
+	return strings.Join(files, ", ")
+}
+
+func render(files map[string]*jen.File) (map[string][]byte, error) {
+	names := slices.Sorted(maps.Keys(files))
+	texts := make([][]byte, len(names))
+	var group errgroup.Group
+	for i, name := range names {
+		group.Go(func() (err error) {
+			texts[i], err = emit.Render(files[name])
+			return err
+		})
+	}
+	err := group.Wait()
+	rendered := map[string][]byte{}
+	for i, name := range names {
+		rendered[name] = texts[i]
+	}
+	return rendered, err
+}
+
+func typesOf(shapes *shape.Builder) []Type {
+	types := make([]Type, len(shapes.Decls))
+	for i, decl := range shapes.Decls {
+		types[i] = Type{Name: decl.Name.String(), Schema: decl.Schema}
+		if decl.Form != shape.Struct {
+			continue
+		}
+		for _, f := range decl.Fields {
+			field := Field{Name: f.Name.String(), Key: f.Key, Schema: f.Schema}
+			if f.Getter != nil {
+				field.Getter = f.Getter.String()
+			}
+			types[i].Fields = append(types[i].Fields, field)
+		}
+	}
+	return types
+}

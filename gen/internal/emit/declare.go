@@ -1,0 +1,220 @@
+package emit
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/model"
+)
+
+// sortedDecls puts each inline type after the one whose name it extends.
+func (e *Emitter) sortedDecls() []*shape.Decl {
+	return slices.SortedFunc(slices.Values(e.shapes.Decls), func(a, b *shape.Decl) int { return cmp.Compare(a.Name.String(), b.Name.String()) })
+}
+
+// Declarations adds every type, with its constants and getters, to f.
+func (e *Emitter) Declarations(f *jen.File) {
+	for _, decl := range e.sortedDecls() {
+		f.Add(e.typeComment(decl)).Type().Id(decl.Name.String()).Add(e.definition(decl)).Line()
+		if len(decl.Constants) > 0 {
+			f.Add(constants(decl)).Line()
+		}
+		if decl.Form == shape.OneOf {
+			e.sealedInterface(f, decl)
+		}
+		for _, field := range decl.Fields {
+			if field.Getter != nil {
+				f.Add(e.getter(decl, field)).Line()
+			}
+		}
+	}
+}
+
+func (e *Emitter) definition(decl *shape.Decl) *jen.Statement {
+	switch decl.Form {
+	case shape.Alias:
+		return jen.Op("=").Add(e.Type(decl.Underlying))
+	case shape.Defined:
+		return e.Type(decl.Underlying)
+	case shape.Box:
+		return jen.Struct(jen.Id("Value").Add(e.Type(decl.Underlying)))
+	}
+	return jen.StructFunc(func(g *jen.Group) {
+		if decl.Form == shape.OneOf {
+			g.Id("Value").Id(decl.Interface.String())
+		} else {
+			for _, field := range decl.Fields {
+				g.Add(fieldComment(field)).Id(field.Name.String()).Add(e.Type(field.Type)).Add(fieldTag(decl, field))
+			}
+		}
+		e.specialFields(g, decl)
+	})
+}
+
+func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
+	add := func(name string, t jen.Code, comment string) {
+		g.Add(Comment(name + " " + comment)).Id(name).Add(t)
+	}
+	raw := e.Type(&shape.Type{Kind: shape.Raw})
+	switch {
+	case decl.Rest == nil:
+	case decl.Form == shape.Tuple:
+		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the items that follow.")
+	default:
+		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the other keys that the schema admits.")
+	}
+	if decl.Untyped {
+		add(shape.NonObjectField, raw, "is set instead of all else for a value that is no object, as the schema names no type.")
+	}
+	if keepsUndeclared(decl) {
+		add(shape.UndeclaredField, raw, "holds the keys that a newer server sent, which the client sends back.")
+	}
+	if keepsUnknown(decl) {
+		add(shape.UnknownField, raw, "holds a value from a newer server that matches no branch.")
+	}
+}
+
+func keepsUndeclared(decl *shape.Decl) bool {
+	return decl.Form == shape.Struct && decl.Received && decl.Open && (decl.Rest == nil || decl.MatchedOnly)
+}
+
+func keepsUnknown(decl *shape.Decl) bool {
+	return decl.Received && (decl.Form == shape.OneOf || decl.Form == shape.AnyOf)
+}
+
+var plainKey = regexp.MustCompile(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
+
+// fieldTag shows readers and tools a field's key. The codecs do not read it.
+func fieldTag(decl *shape.Decl, field *shape.Field) *jen.Statement {
+	switch {
+	case decl.Form != shape.Struct || !plainKey.MatchString(field.Key):
+		return jen.Null()
+	case field.Required:
+		return jen.Tag(map[string]string{"json": field.Key})
+	}
+	return jen.Tag(map[string]string{"json": field.Key + ",omitzero"})
+}
+
+// Deprecation is the paragraph that makes tools warn of a name, or nothing.
+func Deprecation(deprecated bool) string {
+	if deprecated {
+		return "Deprecated: the contract marks this as deprecated."
+	}
+	return ""
+}
+
+func (e *Emitter) typeComment(decl *shape.Decl) *jen.Statement {
+	s, name := decl.Schema, decl.Name.String()
+	summary := ""
+	switch {
+	case decl.Form == shape.OneOf:
+		summary = name + " holds exactly one branch. Switch on the type of its Value."
+	case decl.Form == shape.AnyOf:
+		summary = name + " holds every branch that its value matches. Set at least one."
+	case s.Name != "" && s.Name != name:
+		summary = name + " is the schema " + s.Name + "."
+	}
+	planned := ""
+	if s.Planned {
+		planned = "It is planned: no operation serves it yet."
+	}
+	return Comment(summary, description(s), planned, Deprecation(s.Deprecated))
+}
+
+// description returns a schema's description, or else a title that says more than a name would.
+func description(s *model.Schema) string {
+	if s.Description == "" && strings.Count(s.Title, " ") > 3 {
+		return s.Title
+	}
+	return s.Description
+}
+
+func fieldComment(field *shape.Field) *jen.Statement {
+	s := field.Schema
+	var notes []string
+	switch {
+	case field.Constant != nil:
+		notes = append(notes, "It is always "+string(field.Constant.JSON())+", which is written for the zero value too.")
+	case len(s.Enum) == 1:
+		notes = append(notes, "Its only value is "+string(s.Enum[0].JSON())+".")
+	}
+	if s.ReadOnly {
+		notes = append(notes, "Only responses carry it.")
+	}
+	if s.WriteOnly {
+		notes = append(notes, "Only requests carry it.")
+	}
+	text := s.Description
+	if named := field.Type.Value(); named.Kind == shape.Named && named.Decl.Schema.Name != "" && named.Decl.Schema.Description == text {
+		text = "" // it stands on the type
+	}
+	return Comment(text, strings.Join(notes, " "), Deprecation(s.Deprecated))
+}
+
+func constants(decl *shape.Decl) *jen.Statement {
+	return Comment("The values of " + decl.Name.String() + ".").Const().DefsFunc(func(g *jen.Group) {
+		for _, c := range decl.Constants {
+			g.Add(Comment(c.Description)).Id(c.Name.String()).Id(decl.Name.String()).Op("=").Add(literal(c.Value))
+		}
+	})
+}
+
+// distinctBranches drops a branch whose Go type an earlier one has too.
+func distinctBranches(decl *shape.Decl) []*shape.Field {
+	seen := map[*shape.Decl]bool{}
+	return slices.DeleteFunc(slices.Clone(decl.Fields), func(branch *shape.Field) bool {
+		target := branch.Type.Value().Target().Decl
+		repeated := seen[target]
+		seen[target] = true
+		return repeated
+	})
+}
+
+func (e *Emitter) sealedInterface(f *jen.File, decl *shape.Decl) {
+	marker := "is" + decl.Name.String()
+	var list []string
+	for _, branch := range distinctBranches(decl) {
+		name := branch.Type.Value().Decl.Name.String()
+		if branch.Type.Kind == shape.Pointer {
+			name = "*" + name
+		}
+		list = append(list, "["+name+"]")
+	}
+	f.Add(Comment(decl.Interface.String() + " is one of " + strings.Join(list, ", ") + ".")).
+		Type().Id(decl.Interface.String()).Interface(jen.Id(marker).Params()).Line()
+	for _, branch := range distinctBranches(decl) {
+		f.Func().Params(e.Type(branch.Type)).Id(marker).Params().Block()
+	}
+	f.Line()
+}
+
+func (e *Emitter) getter(decl *shape.Decl, field *shape.Field) *jen.Statement {
+	t, value, fallback := field.Type, fieldOf(field), field.Schema.Default
+	result := t
+	held, present := value, IsSet(value, t)
+	if t.Kind == shape.Optional || t.Kind == shape.Nullable {
+		result, held = t.Elem, of(value).Dot("Value")
+	}
+	if t.Kind == shape.Nullable {
+		present = of(value).Dot("Set").Op("||").Add(value).Dot("Null")
+	}
+	supplied := e.Wire("Default").Call(Text(string(fallback.JSON())), e.Reader(result))
+	if shape.Literal(result, fallback) {
+		supplied = literal(fallback)
+	}
+	body := []jen.Code{jen.If(present).Block(jen.Return(held)), jen.Return(supplied)}
+	if t.Kind == shape.Optional && shape.Literal(result, fallback) {
+		body = []jen.Code{jen.Return(of(value).Dot("Or").Call(supplied))}
+	}
+	return Comment(field.Getter.String() + " returns " + field.Name.String() + ", or its default where it is absent.").
+		Func().Params(receiver(decl)).Id(field.Getter.String()).Params().Add(e.Type(result)).Block(body...)
+}
+
+func receiver(decl *shape.Decl) *jen.Statement { return jen.Id("v").Op("*").Id(decl.Name.String()) }
+
+func fieldOf(field *shape.Field) *jen.Statement { return jen.Id("v").Dot(field.Name.String()) }

@@ -1,0 +1,134 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/shape"
+)
+
+// Codecs adds every type's JSON methods to f.
+func (e *Emitter) Codecs(f *jen.File) {
+	for _, decl := range e.sortedDecls() {
+		// An inline scalar is converted where it is used, and validated with what holds it.
+		if decl.Form == shape.Alias || decl.Schema.Name == "" && !hasMethods(named(decl)) {
+			continue
+		}
+		f.Add(e.marshal(decl)).Line()
+		f.Add(e.unmarshal(decl)).Line()
+		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(e.decodeBody(decl)...).Line()
+		f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams()).Block(e.encodeBody(decl)...).Line()
+	}
+}
+
+func named(decl *shape.Decl) *shape.Type { return &shape.Type{Kind: shape.Named, Decl: decl} }
+
+func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
+	v, data := jen.Id("v"), jen.Id("data")
+	var body []jen.Code
+	if decl.Form >= shape.Struct {
+		body = append(body, jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values())
+	}
+	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), of(v).Dot("decode"))
+	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
+		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), of(v).Dot("decode"))
+	}
+	return Comment("UnmarshalJSON validates data in full, and decodes it.").
+		Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
+}
+
+func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
+	switch decl.Form {
+	case shape.Struct:
+		return e.decodeStruct(decl)
+	case shape.Tuple:
+		return e.decodeTuple(decl)
+	case shape.OneOf:
+		return e.decodeOneOf(decl)
+	case shape.AnyOf:
+		return e.decodeAnyOf(decl)
+	case shape.Box:
+		return e.Decode(jen.Id("v").Dot("Value"), decl.Underlying)
+	}
+	if hasMethods(named(decl)) {
+		return e.Decode(jen.Op("*").Id("v"), decl.Underlying)
+	}
+	return e.Decode(jen.Op("*").Id("v"), named(decl))
+}
+
+// loop steps through what open returns. selector picks a field's case, and otherwise reads all else.
+func (e *Emitter) loop(decl *shape.Decl, cursor string, open jen.Code, selector string, otherwise ...jen.Code) *jen.Statement {
+	var cases []jen.Code
+	for _, field := range decl.Fields {
+		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(e.Decode(fieldOf(field), field.Type)...))
+	}
+	body := otherwise
+	if len(cases) > 0 {
+		body = []jen.Code{jen.Switch(jen.Id(cursor).Dot(selector)).Block(append(cases, jen.Default().Block(otherwise...))...)}
+	}
+	return jen.For(jen.Id(cursor).Op(":=").Add(open), jen.Id(cursor).Dot("Next").Call(), jen.Empty()).Block(body...)
+}
+
+func skip() *jen.Statement { return d().Dot("Skip").Call() }
+
+func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
+	if decl.Untyped {
+		body = append(body, jen.If(jen.Op("!").Add(d()).Dot("AtObject").Call()).Block(
+			jen.Id("v").Dot(shape.NonObjectField).Op("=").Add(d()).Dot("Raw").Call(), jen.Return()))
+	}
+	otherwise := skip()
+	if keepsUndeclared(decl) {
+		otherwise = jen.Id("o").Dot("Keep").Call(jen.Op("&").Id("v").Dot(shape.UndeclaredField))
+	}
+	if decl.Rest != nil {
+		extra := e.Wire("Extra").Call(jen.Op("&").Id("o"), jen.Op("&").Add(fieldOf(decl.Rest)), e.Reader(decl.Rest.Type.Elem))
+		if decl.MatchedOnly {
+			extra = jen.If(jen.Id("o").Dot("Matched").Call()).Block(extra).Else().Block(otherwise)
+		}
+		otherwise = extra
+	}
+	return append(body, e.loop(decl, "o", d().Dot("Object").Call(e.Schema(decl.Home)), "Field", otherwise))
+}
+
+func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
+	otherwise := []jen.Code{skip()}
+	if decl.Rest != nil {
+		item, rest := jen.Id("item"), fieldOf(decl.Rest)
+		if value := e.read(decl.Rest.Type.Elem); value != nil {
+			item, otherwise = value, nil
+		} else {
+			otherwise = append([]jen.Code{jen.Var().Add(item).Add(e.Type(decl.Rest.Type.Elem))}, e.Decode(item, decl.Rest.Type.Elem)...)
+		}
+		otherwise = append(otherwise, of(rest).Op("=").Append(rest, item))
+	}
+	return []jen.Code{e.loop(decl, "a", d().Dot("Array").Call(), "Index", otherwise...)}
+}
+
+// unknownOf is where a tolerant decoder puts a value that matches no branch.
+func unknownOf(decl *shape.Decl) *jen.Statement {
+	if keepsUnknown(decl) {
+		return jen.Op("&").Id("v").Dot(shape.UnknownField)
+	}
+	return jen.Nil()
+}
+
+func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
+	value, branch := jen.Id("v").Dot("Value"), jen.Id("branch")
+	var cases []jen.Code
+	for _, field := range decl.Fields {
+		var body []jen.Code
+		switch read := e.read(field.Type); {
+		case read != nil:
+			body = []jen.Code{of(value).Op("=").Add(read)}
+		case field.Type.Kind == shape.Pointer:
+			body = []jen.Code{of(branch).Op(":=").New(e.Type(field.Type.Elem)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
+		default:
+			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
+		}
+		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(body...))
+	}
+	return []jen.Code{jen.Switch(d().Dot("OneOf").Call(e.Schema(decl.Home), unknownOf(decl))).Block(cases...)}
+}
+
+func (e *Emitter) decodeAnyOf(decl *shape.Decl) []jen.Code {
+	return []jen.Code{e.loop(decl, "b", d().Dot("AnyOf").Call(e.Schema(decl.Home), jen.Id("v"), unknownOf(decl)), "Branch", skip())}
+}

@@ -1,0 +1,230 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/source"
+)
+
+// scalar tells how a scalar is spelled in Go, and which methods of wire read and write it.
+type scalar struct {
+	pkg, name, method string
+	// converts is set where the method's own type is another.
+	converts bool
+}
+
+const runtimePackage = "runtime"
+
+var scalars = [...]scalar{
+	shape.Raw: {"encoding/json", "RawMessage", "Raw", false}, shape.Bool: {"", "bool", "Bool", false},
+	shape.String: {"", "string", "String", false}, shape.Float64: {"", "float64", "Float64", false},
+	shape.Int8: {"", "int8", "Int8", false}, shape.Uint8: {"", "uint8", "Uint8", false},
+	shape.Int16: {"", "int16", "Int16", false}, shape.Uint16: {"", "uint16", "Uint16", false},
+	shape.Int32: {"", "int32", "Int32", false}, shape.Uint32: {"", "uint32", "Uint32", false},
+	shape.Int64: {"", "int64", "Int64", false}, shape.Uint64: {"", "uint64", "Uint64", false},
+	shape.Decimal:     {"encoding/json", "Number", "Decimal", false},
+	shape.QuotedInt64: {"", "int64", "QuotedInt64", false}, shape.QuotedUint64: {"", "uint64", "QuotedUint64", false},
+	shape.Version: {runtimePackage, "Version", "QuotedUint64", true}, shape.UUID: {runtimePackage, "UUID", "UUID", true},
+	shape.Date: {runtimePackage, "Date", "Date", true}, shape.Time: {"time", "Time", "Time", false},
+	shape.Base64: {"", "[]byte", "Base64", false}, shape.File: {runtimePackage, "File", "", true},
+}
+
+// Type spells a type.
+func (e *Emitter) Type(t *shape.Type) *jen.Statement {
+	switch t.Kind {
+	case shape.Named:
+		return jen.Id(t.Decl.Name.String())
+	case shape.Foreign:
+		return e.foreignType(t)
+	case shape.List:
+		return jen.Index().Add(e.Type(t.Elem))
+	case shape.Map:
+		return jen.Map(jen.String()).Add(e.Type(t.Elem))
+	case shape.Pointer:
+		return jen.Op("*").Add(e.Type(t.Elem))
+	case shape.Optional:
+		return e.Runtime("Optional").Types(e.Type(t.Elem))
+	case shape.Nullable:
+		return e.Runtime("Nullable").Types(e.Type(t.Elem))
+	}
+	switch s := scalars[t.Kind]; s.pkg {
+	case "":
+		return jen.Id(s.name)
+	case runtimePackage:
+		return e.Runtime(s.name)
+	default:
+		return jen.Qual(s.pkg, s.name)
+	}
+}
+
+func literal(value *source.Node) *jen.Statement {
+	if value.Kind == source.String {
+		return Text(value.Text)
+	}
+	return jen.Op(value.Text)
+}
+
+// Key is the text that an encoder writes before a member's value.
+func Key(name string) *jen.Statement {
+	return Text(string(append(wire.AppendString([]byte{','}, name), ':')))
+}
+
+// of returns a new statement that starts with code, which jennifer would otherwise change in place.
+func of(code jen.Code) *jen.Statement { return jen.Add(code) }
+
+func d() *jen.Statement   { return jen.Id("d") }
+func enc() *jen.Statement { return jen.Id("e") }
+
+// DecoderParam is the parameter d, which the code from Decode uses.
+func (e *Emitter) DecoderParam() *jen.Statement { return d().Op("*").Add(e.Wire("Decoder")) }
+
+// EncoderParams are the parameters e and key, which the code from Encode uses.
+func (e *Emitter) EncoderParams() *jen.Statement {
+	return jen.List(enc().Op("*").Add(e.Wire("Encoder")), jen.Id("key").String())
+}
+
+// hasMethods reports whether t has decode and encode. Scalars are converted instead.
+func hasMethods(t *shape.Type) bool {
+	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
+}
+
+// read returns an expression that reads a t, or nil if that takes statements.
+func (e *Emitter) read(t *shape.Type) *jen.Statement {
+	switch basis := t.Basis(); {
+	case hasMethods(t):
+		return nil
+	case basis.Kind <= shape.File:
+		call := d().Dot(scalars[basis.Kind].method).Call()
+		if basis.Kind == shape.File {
+			call = e.Runtime("DecodeFile").Call(d())
+		}
+		if t.Target().Kind == shape.Named || basis.Kind == shape.Version {
+			return e.Type(t).Call(call)
+		}
+		return call
+	case basis.Kind == shape.List && hasMethods(basis.Elem):
+		return e.Wire("ListOf").Call(d(), e.method(basis.Elem, "decode"))
+	case basis.Kind == shape.List:
+		return e.Wire("List").Call(d(), e.Reader(basis.Elem))
+	case basis.Kind == shape.Map:
+		return e.Wire("Map").Call(d(), e.Reader(basis.Elem))
+	}
+	return nil
+}
+
+func (e *Emitter) method(t *shape.Type, name string) *jen.Statement {
+	return jen.Parens(jen.Op("*").Add(e.Type(t))).Dot(name)
+}
+
+func plainScalar(t *shape.Type) bool { return t.Kind <= shape.File && !scalars[t.Kind].converts }
+
+// Reader returns a func(*wire.Decoder) T.
+func (e *Emitter) Reader(t *shape.Type) *jen.Statement {
+	if plainScalar(t) {
+		return jen.Parens(jen.Op("*").Add(e.Wire("Decoder"))).Dot(scalars[t.Kind].method)
+	}
+	if value := e.read(t); value != nil {
+		return jen.Func().Params(e.DecoderParam()).Add(e.Type(t)).Values(jen.Return(value))
+	}
+	item := jen.Id("item")
+	return jen.Func().Params(e.DecoderParam()).Params(of(item).Add(e.Type(t))).Block(append(e.Decode(item, t), jen.Return(item))...)
+}
+
+// Decode returns the statements that read a t from the decoder d into target.
+func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
+	if value := e.read(t); value != nil {
+		return []jen.Code{of(target).Op("=").Add(value)}
+	}
+	switch t.Target().Kind {
+	case shape.Foreign:
+		return []jen.Code{d().Dot("Foreign").Call(jen.Op("&").Add(target))}
+	case shape.Pointer:
+		return append([]jen.Code{of(target).Op("=").New(e.Type(t.Elem))}, e.Decode(target, t.Elem)...)
+	case shape.Optional:
+		if value := e.read(t.Elem); value != nil {
+			return []jen.Code{jen.List(of(target).Dot("Value"), of(target).Dot("Set")).Op("=").List(value, jen.True())}
+		}
+		return append([]jen.Code{of(target).Dot("Set").Op("=").True()}, e.Decode(of(target).Dot("Value"), t.Elem)...)
+	case shape.Nullable:
+		flags := d().Dot("NotNull").Call(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
+		return []jen.Code{jen.If(flags).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
+	}
+	return []jen.Code{of(target).Dot("decode").Call(d())}
+}
+
+// Writer returns a func(*wire.Encoder, string, T).
+func (e *Emitter) Writer(t *shape.Type) *jen.Statement {
+	if plainScalar(t) {
+		return jen.Parens(jen.Op("*").Add(e.Wire("Encoder"))).Dot(scalars[t.Kind].method)
+	}
+	item := jen.Id("item")
+	return jen.Func().Params(e.EncoderParams(), of(item).Add(e.Type(t))).Block(e.Encode(jen.Id("key"), item, t))
+}
+
+// Encode returns the statement that writes value, a t, to the encoder e after
+// the text key. value must be addressable. It is written whether or not it is set.
+func (e *Emitter) Encode(key, value jen.Code, t *shape.Type) *jen.Statement {
+	switch basis := t.Basis(); {
+	case hasMethods(t):
+		return of(value).Dot("encode").Call(enc(), key)
+	case basis.Kind <= shape.File:
+		return e.encodeScalar(key, value, t)
+	case basis.Kind == shape.Foreign:
+		return enc().Dot("Foreign").Call(key, jen.Op("&").Add(value))
+	case basis.Kind == shape.List && hasMethods(basis.Elem):
+		return e.Wire("WriteListOf").Call(enc(), key, value, e.method(basis.Elem, "encode"))
+	case basis.Kind == shape.List:
+		return e.Wire("WriteList").Call(enc(), key, value, e.Writer(basis.Elem))
+	case basis.Kind == shape.Map:
+		return e.Wire("WriteMap").Call(enc(), key, value, e.Writer(basis.Elem))
+	case basis.Kind == shape.Pointer:
+		return jen.If(IsSet(value, t)).Block(e.encodeSet(key, value, t)).Else().Block(enc().Dot("Missing").Call(key, jen.Lit("value")))
+	}
+	return jen.If(enc().Dot("NotNull").Call(key, IsSet(value, t), jen.True())).Block(e.encodeSet(key, value, t))
+}
+
+func (e *Emitter) encodeScalar(key, value jen.Code, t *shape.Type) *jen.Statement {
+	switch basis := t.Basis(); {
+	case basis.Kind == shape.Version:
+		value = jen.Uint64().Call(value)
+	case t.Target().Kind == shape.Named:
+		value = e.Type(basis).Call(value)
+	}
+	if kind := t.Basis().Kind; kind != shape.File {
+		return enc().Dot(scalars[kind].method).Call(key, value)
+	}
+	return e.Runtime("EncodeFile").Call(enc(), key, value)
+}
+
+// IsSet returns the condition that value, of a type from OrAbsent, holds a value.
+func IsSet(value jen.Code, t *shape.Type) *jen.Statement {
+	switch {
+	case t.Kind == shape.Nullable && t.Elem.Kind == shape.Pointer:
+		return of(value).Dot("Set").Op("&&").Add(value).Dot("Value").Op("!=").Nil()
+	case t.Kind == shape.Nullable || t.Kind == shape.Optional:
+		return of(value).Dot("Set")
+	}
+	return of(value).Op("!=").Nil()
+}
+
+// encodeSet writes a value that IsSet.
+func (e *Emitter) encodeSet(key, value jen.Code, t *shape.Type) *jen.Statement {
+	switch t.Kind {
+	case shape.Optional, shape.Nullable:
+		return e.encodeSet(key, of(value).Dot("Value"), t.Elem)
+	case shape.Pointer:
+		t = t.Elem
+	}
+	return e.Encode(key, value, t)
+}
+
+// EncodeIfSet is Encode for a type from OrAbsent. It writes nothing for an absent value.
+func (e *Emitter) EncodeIfSet(key, value jen.Code, t *shape.Type) *jen.Statement {
+	set := IsSet(value, t)
+	if t.Kind == shape.Nullable {
+		set = enc().Dot("NotNull").Call(key, set, of(value).Dot("Null"))
+	}
+	return jen.If(set).Block(e.encodeSet(key, value, t))
+}

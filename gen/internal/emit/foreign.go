@@ -1,0 +1,83 @@
+package emit
+
+import (
+	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+	"golang.org/x/mod/module"
+
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+)
+
+// standardPackages may be named in x-go-type with no x-go-type-import.
+var standardPackages = map[string]string{
+	"big": "math/big", "json": "encoding/json", "net": "net", "netip": "net/netip", "sql": "database/sql", "time": "time", "url": "net/url",
+}
+
+// foreignType spells an x-go-type. It is rebuilt from its syntax tree, so that nothing but a type gets through.
+func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
+	s := t.Origin
+	if e.foreign[t] == nil {
+		expr, _ := parser.ParseExpr(s.GoType) // a broken one gives no code below
+		if e.foreign[t] = typeExpr(expr, s); e.foreign[t] == nil {
+			e.foreign[t] = jen.Any()
+			e.Findings = append(e.Findings, finding.Errorf("go-type-invalid", s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
+				WithFix("write a type such as decimal.Decimal, and its package as x-go-type-import: {path: ...}"))
+		}
+	}
+	return of(e.foreign[t])
+}
+
+// typeExpr returns nil for anything but a type.
+func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
+	compose := func(build func(parts []jen.Code) jen.Code, exprs ...ast.Expr) jen.Code {
+		parts := make([]jen.Code, len(exprs))
+		for i := range exprs {
+			if parts[i] = typeExpr(exprs[i], s); parts[i] == nil {
+				return nil
+			}
+		}
+		return build(parts)
+	}
+	generic := func(parts []jen.Code) jen.Code { return of(parts[0]).Types(parts[1:]...) }
+	switch x := expr.(type) {
+	case *ast.Ident:
+		return jen.Id(x.Name)
+	case *ast.SelectorExpr:
+		name := types.ExprString(x.X)
+		path := cmp.Or(standardPackages[name], s.GoImport)
+		if name == s.GoImportName || strings.HasSuffix(s.GoImport, "/"+name) {
+			path = s.GoImport
+		}
+		if module.CheckImportPath(path) == nil {
+			return jen.Qual(path, x.Sel.Name)
+		}
+	case *ast.StarExpr:
+		return compose(func(parts []jen.Code) jen.Code { return jen.Op("*").Add(parts[0]) }, x.X)
+	case *ast.ArrayType:
+		length := jen.Null()
+		if literal, ok := x.Len.(*ast.BasicLit); ok {
+			length = jen.Op(literal.Value)
+		} else if x.Len != nil {
+			return nil
+		}
+		return compose(func(parts []jen.Code) jen.Code { return jen.Index(length).Add(parts[0]) }, x.Elt)
+	case *ast.MapType:
+		return compose(func(parts []jen.Code) jen.Code { return jen.Map(parts[0]).Add(parts[1]) }, x.Key, x.Value)
+	case *ast.IndexExpr:
+		return compose(generic, x.X, x.Index)
+	case *ast.IndexListExpr:
+		return compose(generic, append([]ast.Expr{x.X}, x.Indices...)...)
+	case *ast.InterfaceType:
+		if x.Methods.NumFields() == 0 {
+			return jen.Any()
+		}
+	}
+	return nil
+}

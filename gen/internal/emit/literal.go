@@ -1,0 +1,164 @@
+package emit
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// The runtime's tables are plain data, so they are printed by reflection: a
+// field that is added there needs no second mention here.
+
+var tableType = reflect.TypeFor[*wire.Schema]()
+
+// Value prints any of the runtime's declarative values, such as a route, as a Go
+// expression. Zero and unexported fields are left out, and tables go through Table.
+func (e *Emitter) Value(value any) *jen.Statement {
+	p := printer{e, func(table *wire.Schema) jen.Code { return e.Table(table) }}
+	code, _ := p.typed(reflect.ValueOf(value))
+	return code
+}
+
+// literal prints the braces of one table, with table for those that it refers to.
+func (e *Emitter) literal(s *wire.Schema, table func(*wire.Schema) jen.Code) *jen.Statement {
+	code, _ := printer{e, table}.body(reflect.ValueOf(s).Elem())
+	return code
+}
+
+type printer struct {
+	*Emitter
+	table func(*wire.Schema) jen.Code
+}
+
+// lineWidth is about how much a literal may hold and stay on one line.
+const lineWidth = 100
+
+// typed prints v with its type, where a literal needs one, and estimates its width.
+func (p printer) typed(v reflect.Value) (code *jen.Statement, width int) {
+	code, width = p.body(v)
+	switch t := v.Type(); {
+	case t == tableType:
+		return code, width
+	case t.Kind() == reflect.Pointer:
+		return jen.Op("&").Add(p.typeName(t.Elem()), code), width + 12
+	case t.Kind() == reflect.Struct || t.Kind() == reflect.Slice:
+		return p.typeName(t).Add(code), width + 12
+	}
+	return code, width
+}
+
+func (p printer) typeName(t reflect.Type) *jen.Statement {
+	switch _, within, ours := strings.Cut(t.PkgPath(), "/charter/runtime"); {
+	case ours:
+		return jen.Qual(p.runtime+within, t.Name())
+	case t.Kind() == reflect.Pointer:
+		return jen.Op("*").Add(p.typeName(t.Elem()))
+	case t.Kind() == reflect.Slice:
+		return jen.Index().Add(p.typeName(t.Elem()))
+	}
+	return jen.Id(t.Name())
+}
+
+// body prints v as an element of a slice, where its type goes without saying.
+func (p printer) body(v reflect.Value) (code *jen.Statement, width int) {
+	switch value := v.Interface().(type) {
+	case *wire.Schema:
+		if value == nil {
+			return jen.Nil(), 3
+		}
+		return of(p.table(value)), 24 + lineWidth*min(1, len(value.Properties)*p.inlined(value))
+	case wire.Types:
+		code = jen.Null()
+		for i, name := range typeNames(value) {
+			if i > 0 {
+				code.Op("|")
+			}
+			code.Add(p.Wire(name))
+		}
+		return code, 12
+	case fmt.GoStringer:
+		// An enumeration of the runtime names its constant.
+		_, within, _ := strings.Cut(v.Type().PkgPath(), "/charter/runtime")
+		return jen.Qual(p.runtime+within, value.GoString()), 16
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		return p.body(v.Elem())
+	case reflect.Struct, reflect.Slice:
+		return p.composite(v)
+	case reflect.String:
+		return Text(v.String()), v.Len() + 2
+	case reflect.Bool:
+		return jen.Lit(v.Bool()), 4
+	}
+	return jen.Op(fmt.Sprintf("%d", v.Interface())), 3
+}
+
+func (p printer) inlined(table *wire.Schema) int {
+	if entry := p.tables.entries[table]; entry != nil && entry.name == "" {
+		return 1
+	}
+	return 0
+}
+
+func (p printer) composite(v reflect.Value) (code *jen.Statement, width int) {
+	var elements []jen.Code
+	if v.Kind() == reflect.Slice {
+		for i := range v.Len() {
+			element, size := p.body(v.Index(i))
+			elements, width = append(elements, element), width+size+2
+		}
+	} else {
+		for _, field := range setFields(v) {
+			element, size := p.typed(v.Field(field.Index[0]))
+			elements, width = append(elements, jen.Id(field.Name).Op(":").Add(element)), width+len(field.Name)+size+4
+		}
+	}
+	if width > lineWidth && (len(elements) > 1 || v.Kind() == reflect.Slice) {
+		return Lines(elements...), width
+	}
+	return jen.Values(elements...), width
+}
+
+func setFields(v reflect.Value) (fields []reflect.StructField) {
+	for i := range v.NumField() {
+		if !v.Field(i).IsZero() && v.Field(i).CanInterface() {
+			fields = append(fields, v.Type().Field(i))
+		}
+	}
+	return fields
+}
+
+// describe spells a table for comparison, with child for those that it refers to.
+func describe(s *wire.Schema, child func(*wire.Schema) string) string {
+	var text strings.Builder
+	var walk func(v reflect.Value)
+	walk = func(v reflect.Value) {
+		text.WriteByte('(')
+		switch {
+		case v.Kind() == reflect.Pointer && v.IsNil():
+		case v.Type() == tableType:
+			text.WriteString(child(v.Interface().(*wire.Schema)))
+		case v.Kind() == reflect.Pointer:
+			walk(v.Elem())
+		case v.Kind() == reflect.Struct:
+			for _, field := range setFields(v) {
+				text.WriteString(field.Name)
+				walk(v.Field(field.Index[0]))
+			}
+		case v.Kind() == reflect.Slice:
+			for i := range v.Len() {
+				walk(v.Index(i))
+			}
+		default:
+			fmt.Fprintf(&text, "%#v", v)
+		}
+		text.WriteByte(')')
+	}
+	walk(reflect.ValueOf(s).Elem())
+	return text.String()
+}

@@ -1,0 +1,145 @@
+package names
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"unicode"
+)
+
+// Rank decides who keeps a name that several want. The lower wins.
+type Rank uint8
+
+// The ranks. What an author named comes before what charter did.
+const (
+	Chosen    Rank = iota // by x-go-name
+	Declared              // a named schema, a property or a method
+	ErrorCode             // an error value
+	Fixture               // a name that every package has, such as Client
+	Operation             // an operation's types
+	Inline                // an inline schema
+	Constant              // an enum's value, or a getter
+)
+
+// Name is an identifier. It has its text once its scope has assigned it.
+type Name struct {
+	Wish
+	text string
+	// turn orders names by rank, and each after its base.
+	turn int
+}
+
+func (n *Name) String() string {
+	if n.text == "" {
+		panic("names: a name is used before it is assigned")
+	}
+	return n.text
+}
+
+// Wish asks for the exported name Prefix + Base + Text.
+type Wish struct {
+	Rank   Rank
+	Prefix string
+	// Base may be nil. It belongs to the same scope or to one that is assigned earlier.
+	Base *Name
+	Text string
+	// Others are tried in place of Text, before a number is added.
+	Others []string
+	// Place breaks ties. It must depend only on what is being named, so that the
+	// order of the sources decides nothing.
+	Place string
+}
+
+// Scope is a set of names that must differ: a package's, or a struct's. The zero value is ready.
+type Scope struct {
+	taken   map[string]bool
+	pending []*Name
+}
+
+// Reserve keeps names from being assigned.
+func (s *Scope) Reserve(names ...string) {
+	if s.taken == nil {
+		s.taken = map[string]bool{}
+	}
+	for _, name := range names {
+		s.taken[name] = true
+	}
+}
+
+// Want returns the name that Assign will fill in.
+func (s *Scope) Want(wish Wish) *Name {
+	n := &Name{Wish: wish, turn: int(wish.Rank) << 8}
+	if wish.Base != nil {
+		n.turn = max(n.turn, wish.Base.turn+1)
+	}
+	s.pending = append(s.pending, n)
+	return n
+}
+
+// WantKey is Want for something that the contract calls key, such as a property
+// or an enum's value. chosen is its x-go-name, or empty.
+func (s *Scope) WantKey(rank Rank, base *Name, key, chosen string) *Name {
+	if chosen != "" {
+		return s.Want(Wish{Rank: Chosen, Text: Verbatim(chosen), Place: key})
+	}
+	// Of "id" and "_id", the one with fewer symbols keeps the plain name.
+	symbols := 0
+	for _, r := range key {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			symbols++
+		}
+	}
+	return s.Want(Wish{
+		Rank: rank, Base: base, Text: cmp.Or(Words(key), "Empty"), Others: []string{Spelled(key)},
+		Place: string(rune('0'+symbols)) + key,
+	})
+}
+
+// Assign gives every wanted name its text.
+func (s *Scope) Assign() {
+	s.Reserve()
+	slices.SortStableFunc(s.pending, func(a, b *Name) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.Place, b.Place)) })
+	for rest := s.pending; len(rest) > 0; {
+		size := 1
+		for size < len(rest) && rest[size].turn == rest[0].turn {
+			size++
+		}
+		// First choices go first, so that a fallback never takes one.
+		for _, n := range rest[:size] {
+			s.grant(n, n.spell(n.Text))
+		}
+		for _, n := range rest[:size] {
+			s.fallBack(n)
+		}
+		rest = rest[size:]
+	}
+	s.pending = nil
+}
+
+func (n *Name) spell(text string) string {
+	if n.Base != nil {
+		text = n.Base.String() + text
+	}
+	return export(n.Prefix + text)
+}
+
+func (s *Scope) grant(n *Name, text string) {
+	if n.text == "" && !s.taken[text] {
+		n.text, s.taken[text] = text, true
+	}
+}
+
+func (s *Scope) fallBack(n *Name) {
+	for _, other := range n.Others {
+		if other != "" {
+			s.grant(n, n.spell(other))
+		}
+	}
+	for i := 2; n.text == ""; i++ {
+		text := n.spell(n.Text)
+		if unicode.IsDigit(rune(text[len(text)-1])) {
+			text += "V"
+		}
+		s.grant(n, text+strconv.Itoa(i))
+	}
+}

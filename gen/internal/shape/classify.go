@@ -1,0 +1,220 @@
+package shape
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// plan is the underlying type of a Decl that is no struct.
+type plan struct {
+	kind Kind
+	elem *model.Schema // of a list or a map; nil for raw values
+	enum bool
+}
+
+const numbers = wire.Integer | wire.Number
+
+// classify sets d's Form if it is a struct, and else returns its underlying type.
+func (b *Builder) classify(d *Decl) plan {
+	f := b.m.Flat(d.Home)
+	types := b.m.Types(f) &^ wire.Null
+	switch {
+	case types == 0:
+		return plan{kind: Raw}
+	case b.isUnion(f):
+		if d.Form = AnyOf; len(f.OneOf) > 0 || f.Discriminator != nil {
+			d.Form = OneOf
+		}
+		return plan{}
+	case types == wire.Object:
+		return b.classifyObject(d, f)
+	case types == wire.Array && len(f.PrefixItems) > 0:
+		d.Form = Tuple
+		return plan{}
+	case types == wire.Array:
+		return plan{kind: List, elem: b.restOfItems(f)}
+	case isScalar(types):
+		return b.classifyScalar(f, types)
+	case types|wire.Null == model.AllTypes:
+		return b.classifyUntyped(d, f)
+	}
+	b.splitByType(d, f, types)
+	return plan{}
+}
+
+func isScalar(types wire.Types) bool {
+	return types == wire.Boolean || types == wire.String || types != 0 && types&^numbers == 0
+}
+
+// classifyUntyped takes the types that a schema's keywords speak of, and keeps any other value raw.
+func (b *Builder) classifyUntyped(d *Decl, f *model.Schema) plan {
+	keywords := f.Keywords()
+	switch {
+	case isFile(f):
+		return plan{kind: File}
+	case keywords&model.MemberKeywords != 0 || len(b.m.Keys(f)) > 0:
+		d.Form, d.Untyped = Struct, true
+	case keywords&model.ItemKeywords != 0:
+		b.splitByType(d, f, wire.Array)
+	}
+	return plan{kind: Raw}
+}
+
+// splitByType makes a union with one branch for each of the types, and one for all others that f admits.
+func (b *Builder) splitByType(d *Decl, f *model.Schema, types wire.Types) {
+	union := &model.Schema{Pos: f.Pos, Pointer: f.Pointer}
+	for _, one := range []wire.Types{wire.String, numbers, wire.Boolean, wire.Array, wire.Object} {
+		if one &= types; one != 0 {
+			union.OneOf = append(union.OneOf, b.m.And(f, b.ofType(one)))
+		}
+	}
+	if rest := b.m.Types(f) &^ types &^ wire.Null; rest != 0 {
+		union.OneOf = append(union.OneOf, b.ofType(rest))
+	}
+	d.Form, d.Home = OneOf, b.m.Derive("types", f, union)
+}
+
+func (b *Builder) ofType(types wire.Types) *model.Schema {
+	return b.m.Derive("type", types, &model.Schema{Types: types})
+}
+
+func isFile(f *model.Schema) bool {
+	return f.Format == "binary" || f.ContentMediaType == "application/octet-stream" && f.ContentEncoding == "" && f.Format == ""
+}
+
+var (
+	integerKinds = map[string]Kind{
+		"int8": Int8, "int16": Int16, "int32": Int32, "int64": Int64,
+		"uint8": Uint8, "uint16": Uint16, "uint32": Uint32, "uint64": Uint64, "uint": Uint64, "decimal": Decimal,
+	}
+	stringKinds = map[string]Kind{
+		"uuid": UUID, "date-time": Time, "date": Date, "byte": Base64, "int64": QuotedInt64, "uint64": QuotedUint64,
+	}
+)
+
+func (b *Builder) classifyScalar(f *model.Schema, types wire.Types) plan {
+	kind := scalarKind(f, types)
+	return plan{kind: kind, enum: f.Enum != nil && kind >= String && kind <= Uint64}
+}
+
+func scalarKind(f *model.Schema, types wire.Types) Kind {
+	switch {
+	case types == wire.Boolean:
+		return Bool
+	case f.Version:
+		return Version
+	case types == wire.Integer && f.Types&wire.Number == 0:
+		return cmp.Or(integerKinds[f.Format], Int64)
+	case types != wire.String && f.Format == "decimal":
+		return Decimal
+	case types != wire.String:
+		return Float64
+	case isFile(f):
+		return File
+	case f.Enum != nil || f.Pattern != "" && f.Format != "int64" && f.Format != "uint64":
+		// A parsed value could come out in a spelling that these refuse.
+		return String
+	}
+	return cmp.Or(stringKinds[f.Format], String)
+}
+
+func (b *Builder) constants(s *model.Schema) []*source.Node {
+	return slices.DeleteFunc(slices.Clone(b.m.Flat(s).Enum), func(value *source.Node) bool { return value.Kind == source.Null })
+}
+
+func (b *Builder) fillConstants(d *Decl) {
+	for _, value := range b.constants(d.Home) {
+		if !Literal(d.Underlying, value) {
+			continue
+		}
+		c, key := Constant{Value: value}, value.Text
+		if label := b.m.Label(value); label != nil {
+			c.Description = label.Description
+			if value.Kind == source.Number && titleLabel(label) != "" {
+				key = label.Title
+			}
+		}
+		c.Name = b.Scope.WantKey(names.Constant, d.Name, key, "")
+		d.Constants = append(d.Constants, c)
+	}
+}
+
+// Literal reports whether a valid value can be written as a Go constant of the type t.
+func Literal(t *Type, value *source.Node) bool {
+	within := func(low, high string) bool {
+		return value.Kind == source.Number && wire.CompareNumbers(value.Text, low) >= 0 && wire.CompareNumbers(value.Text, high) <= 0
+	}
+	switch kind := t.Basis().Kind; {
+	case kind == Bool:
+		return value.Kind == source.Bool
+	case kind == String:
+		return value.Kind == source.String
+	case kind == Float64:
+		return within("-1e308", "1e308")
+	case kind >= Int8 && kind <= Uint64:
+		low, high, _ := wire.IntegerFormat([...]string{"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"}[kind-Int8])
+		return within(low, high) && wire.IsInteger(value.Text)
+	}
+	return false
+}
+
+// base returns a part of s whose type serves for s too, or nil. So a $ref with
+// further constraints keeps the named type; the table still enforces them.
+func (b *Builder) base(s *model.Schema) *model.Schema {
+	parts := s.Parts()
+	if len(parts) == 1 && s.Keywords() == model.PartKeywords {
+		return parts[0]
+	}
+	var inline *model.Schema
+	for _, part := range slices.Backward(parts) {
+		switch {
+		case part.Keywords() == 0 && part.GoType == "" && part.Name == "":
+		case b.m.Flat(part).GoType != "" || b.m.Resolve(part).GoType != "":
+			return part
+		case !b.sameShape(s, part, 0):
+		case b.namedLabel(part) != "":
+			return part
+		case inline == nil && (b.m.Flat(s).Enum == nil || b.m.Flat(part).Enum != nil):
+			inline = part
+		}
+	}
+	return inline
+}
+
+// sameShape reports whether the type of part, which s narrows, loses nothing of s.
+func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
+	if s == nil || part == nil || b.m.Resolve(s) == b.m.Resolve(part) {
+		return (s == nil) == (part == nil)
+	}
+	f, p := b.m.Flat(s), b.m.Flat(part)
+	types, partTypes := b.m.Types(f)&^wire.Null, b.m.Types(p)&^wire.Null
+	switch {
+	case isScalar(types) && types == partTypes:
+		return scalarKind(f, types) == scalarKind(p, types) || f.Enum != nil && p.Enum == nil && depth > 0
+	case depth > 3, types != partTypes && (types != wire.Object || len(p.Properties) == 0 && len(p.Branches()) == 0):
+		return false
+	case !slices.Equal(f.Branches(), p.Branches()) || len(f.PrefixItems) != len(p.PrefixItems) || len(f.PatternProperties) != len(p.PatternProperties):
+		return false
+	case len(b.m.Keys(f)) != len(b.m.Keys(p)) || len(f.Properties) != len(p.Properties) || len(b.extras(f)) != len(b.extras(p)):
+		return false
+	}
+	for i := range f.PrefixItems {
+		if !b.sameShape(f.PrefixItems[i], p.PrefixItems[i], depth+1) {
+			return false
+		}
+	}
+	for _, property := range f.Properties {
+		own, inherited := b.m.Flat(property.Schema), p.Property(property.Name)
+		if !b.sameShape(property.Schema, inherited, depth+1) ||
+			own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
+			return false
+		}
+	}
+	return b.sameShape(f.Items, p.Items, depth+1) &&
+		(len(b.extras(f)) == 0 || b.sameShape(f.AdditionalProperties, p.AdditionalProperties, depth+1))
+}

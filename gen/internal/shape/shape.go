@@ -1,0 +1,171 @@
+// Package shape chooses the Go type of each schema. A type may admit more than
+// its schema does, since the schema's table is what validates.
+package shape
+
+import (
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// Kind is the form of a Type.
+type Kind uint8
+
+// The kinds up to File are the scalars.
+const (
+	Raw Kind = iota // json.RawMessage, the last resort
+	Bool
+	String
+	Int8
+	Int16
+	Int32
+	Int64
+	Uint8
+	Uint16
+	Uint32
+	Uint64
+	Float64
+	Decimal
+	QuotedInt64
+	QuotedUint64
+	Version
+	UUID
+	Time
+	Date
+	Base64
+	File
+
+	Foreign  // an x-go-type
+	List     // of Elem
+	Map      // from string to Elem
+	Pointer  // to Elem, which is a struct
+	Optional // runtime.Optional[Elem]
+	Nullable // runtime.Nullable[Elem]
+	Named    // Decl
+)
+
+// Type is a Go type expression.
+type Type struct {
+	Kind Kind
+	Elem *Type
+	Decl *Decl
+	// Origin is the schema that holds a Foreign type's x-go-type.
+	Origin *model.Schema
+}
+
+// Form is the form of a Decl.
+type Form uint8
+
+// The forms. All from Struct on are Go structs.
+const (
+	Alias   Form = iota // type T = Underlying
+	Defined             // type T Underlying, with any Constants
+	Struct
+	Tuple
+	OneOf
+	AnyOf
+	Box // struct{ Value Underlying }, for a foreign type in a oneOf
+)
+
+// Decl is a declared Go type.
+type Decl struct {
+	Name *names.Name
+	Form Form
+	// Schema is what UnmarshalJSON validates against, and the source of the doc comment.
+	Schema *model.Schema
+	// Home is the schema whose keys or branches the fields follow. It is Schema,
+	// or what is left of that without its null.
+	Home *model.Schema
+
+	Underlying *Type
+	Constants  []Constant
+	// Fields are a struct's properties, a tuple's items or a union's branches.
+	Fields []*Field
+	// Rest holds a struct's other keys or a tuple's other items, or is nil.
+	Rest *Field
+	// MatchedOnly is set where Rest takes only the keys that match a pattern.
+	MatchedOnly bool
+	// Open is set where a struct's schema lets undeclared keys pass.
+	Open bool
+	// Untyped is set where a struct's schema also admits values that are no objects.
+	Untyped bool
+	// Received is set where a client may decode the type, so that it needs room
+	// for what a newer server adds.
+	Received bool
+	// Interface is the sealed interface that a oneOf's branches implement.
+	Interface *names.Name
+
+	members names.Scope
+}
+
+// Field is one property, item or branch.
+type Field struct {
+	Name *names.Name
+	// Key is a property's name.
+	Key string
+	// Index is the place in Home's table: among its properties, items or branches.
+	Index int
+	Type  *Type
+	// Schema is flat. It is empty for a key that is only named.
+	Schema *model.Schema
+	// Required is set where the field is always written.
+	Required bool
+	// Constant is the one value of a required field, which is written for its zero value.
+	Constant *source.Node
+	// Getter is the method that supplies Schema.Default, or nil.
+	Getter *names.Name
+	// Tag is the field of a oneOf's branch that the union fills in where it is empty, with TagValue.
+	Tag      *Field
+	TagValue string
+}
+
+// Constant is one value of an enum.
+type Constant struct {
+	Name        *names.Name
+	Value       *source.Node
+	Description string
+}
+
+// Target follows aliases to the type that they stand for.
+func (t *Type) Target() *Type {
+	for t.Kind == Named && t.Decl.Form == Alias {
+		t = t.Decl.Underlying
+	}
+	return t
+}
+
+// Basis follows aliases and defined types to the type beneath.
+func (t *Type) Basis() *Type {
+	for t.Kind == Named && t.Decl.Form <= Defined {
+		t = t.Decl.Underlying
+	}
+	return t
+}
+
+// Value strips Optional, Nullable and Pointer.
+func (t *Type) Value() *Type {
+	for t.Kind == Optional || t.Kind == Nullable || t.Kind == Pointer {
+		t = t.Elem
+	}
+	return t
+}
+
+// IsStruct reports whether t is a generated struct.
+func (t *Type) IsStruct() bool { return t.Basis().Kind == Named }
+
+// Nilable reports whether nil can stand for an absent t.
+func (t *Type) Nilable() bool {
+	kind := t.Basis().Kind
+	return kind == List || kind == Map || kind == Raw || kind == Base64 || kind == Pointer
+}
+
+// OrAbsent returns the type of an optional t.
+func (t *Type) OrAbsent() *Type {
+	switch {
+	case t.Kind == Nullable || t.Nilable():
+		return t
+	case t.IsStruct():
+		return &Type{Kind: Pointer, Elem: t}
+	}
+	return &Type{Kind: Optional, Elem: t}
+}
