@@ -53,7 +53,11 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.Execute()
+	return a.status(root.Execute())
+}
+
+// status prints a command's error, and returns the exit status for it.
+func (a *app) status(err error) int {
 	var failure *finding.Failure
 	switch {
 	case err == nil:
@@ -62,10 +66,10 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitFindings
 	case errors.As(err, &failure):
 		_ = a.report(failure.Root, finding.Report{Findings: failure.Findings}) // the status says enough
-		fmt.Fprintf(stderr, "charter: could not run because of %s\n", finding.Count(len(failure.Findings), "error"))
+		fmt.Fprintf(a.stderr, "charter: could not run because of %s\n", finding.Count(len(failure.Findings), "error"))
 	default:
 		for line := range strings.SplitSeq("charter: "+strings.TrimSpace(err.Error()), "\n") {
-			fmt.Fprintln(stderr, finding.Printable(strings.ReplaceAll(line, "\t", "  ")))
+			fmt.Fprintln(a.stderr, finding.Printable(strings.ReplaceAll(line, "\t", "  ")))
 		}
 	}
 	return exitCouldNotRun

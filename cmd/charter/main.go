@@ -12,6 +12,8 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 // commands lists the commands, in the order of the help.
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
+		initCommand(a),
+		genCommand(a),
 		validateCommand(a),
 		routesCommand(a),
 		schemaCommand(),

@@ -20,8 +20,6 @@ const (
 	Charter = "github.com/charter/charter"
 	// Command is the import path of the charter command.
 	Command = Charter + "/cmd/charter"
-	// Runtime is the import path of the runtime in charter's own module.
-	Runtime = Charter + "/runtime"
 	// GoVersion is the oldest Go that compiles generated code.
 	GoVersion = "1.26"
 )

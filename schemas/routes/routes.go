@@ -37,8 +37,8 @@ type Route struct {
 	Deprecated bool                  `json:"deprecated,omitempty"`
 	Planned    bool                  `json:"planned,omitempty"`
 	ServerOnly bool                  `json:"serverOnly,omitempty"`
-	File       string                `json:"file"`
-	Line       int                   `json:"line"`
+	File       string                `json:"file,omitempty"`
+	Line       int                   `json:"line,omitempty"`
 
 	op *model.Operation
 }

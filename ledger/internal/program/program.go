@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/schemas/source"
 )
@@ -174,7 +175,7 @@ func (p *Program) Position(pos token.Pos) source.Position {
 
 // Runtime reports whether pkg is the generated package or part of the runtime beneath it.
 func (p *Program) Runtime(pkg *types.Package) bool {
-	return pkg != nil && (pkg == p.API || strings.HasPrefix(pkg.Path(), gomod.Runtime) || strings.HasPrefix(pkg.Path(), p.API.Path()+"/runtime"))
+	return pkg != nil && (pkg == p.API || strings.HasPrefix(pkg.Path(), gen.RuntimePath) || strings.HasPrefix(pkg.Path(), p.API.Path()+"/runtime"))
 }
 
 // HandWritten reports whether pos is in one of [Program.Files].

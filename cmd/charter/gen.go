@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/gen/workspace"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/project"
+)
+
+func genCommand(a *app) *cobra.Command {
+	var watch bool
+	cmd := &cobra.Command{
+		Use:   "gen",
+		Short: "Generate code, ledger files and stubs from the contract",
+		Long: `Generate the code and the ledger files from the contract, and add a stub for each new operation.
+Nothing is written unless all of it succeeds, and code that you wrote is never changed.`,
+		Example: `  charter gen
+  charter gen --watch`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := openProject()
+			if err != nil {
+				return err
+			}
+			if !watch {
+				return a.written(workspace.Generate(p))
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return workspace.Watch(ctx, p.Root, func(result workspace.Result, err error) {
+				a.status(a.written(result, err))
+				fmt.Fprintln(a.stderr, "Watching for changes. Ctrl-C stops.")
+			})
+		},
+	}
+	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "generate again whenever the contract changes")
+	return cmd
+}
+
+// openProject opens the project that the current folder is in.
+func openProject() (*project.Project, error) {
+	p, err := project.Open(".")
+	if errors.Is(err, project.ErrNotFound) {
+		err = fmt.Errorf("%w: run `charter init`", err)
+	}
+	return p, err
+}
+
+// written prints the outcome of init or gen.
+func (a *app) written(result workspace.Result, err error) error {
+	if err != nil {
+		return err
+	}
+	if len(result.Findings) > 0 || a.format != finding.Text {
+		if err := a.report(result.Root, finding.Report{Findings: result.Findings}); err != nil {
+			fmt.Fprintln(a.stderr, "Nothing was written.")
+			return err
+		}
+	}
+	out := a.stdout
+	if a.format != finding.Text {
+		out = a.stderr
+	}
+	for _, line := range result.Lines {
+		fmt.Fprintln(out, finding.Printable(line))
+	}
+	return nil
+}

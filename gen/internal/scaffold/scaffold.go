@@ -1,0 +1,67 @@
+// Package scaffold makes the files that charter init writes once, and that are
+// the user's from then on.
+package scaffold
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// StubsFolder is where a new project keeps its handlers.
+const StubsFolder = "handlers"
+
+// Starter is the contract of a project that was given none.
+//
+//go:embed starter.yaml
+var Starter []byte
+
+// plainPath matches the paths that YAML reads as strings without quotes.
+var plainPath = regexp.MustCompile(`^[\w.][\w./*-]*(/[\w*-]+|\.(json|ya?ml))$`)
+
+// Config returns a charter.yaml. Stubs is the folder of the handlers, or empty.
+func Config(sources []string, stubs string) []byte {
+	text := []byte("# `charter schema config` prints the schema of this file.\nsources:\n")
+	for _, name := range sources {
+		if !plainPath.MatchString(name) {
+			name = string(wire.AppendString(nil, name))
+		}
+		text = fmt.Appendf(text, "  - %s\n", name)
+	}
+	if stubs != "" {
+		text = fmt.Appendf(text, "generate:\n  stubs: %s\n", stubs)
+	}
+	return text
+}
+
+// GoGenerate returns a file of the generated package that lets go generate run charter.
+func GoGenerate(pkg string) []byte {
+	file := jen.NewFile(pkg)
+	file.Comment("//go:generate go tool charter gen")
+	return []byte(file.GoString())
+}
+
+// NextSteps tells what to do with a new project, whose generated package is at apiPath.
+func NextSteps(serves, starter, tool bool, apiPath string) []string {
+	command := "charter"
+	if tool {
+		command = "go tool charter"
+	}
+	lines := []string{"", "Next:"}
+	if serves {
+		lines = append(lines, "  Start the server:           go run ./cmd/server")
+		if starter {
+			lines = append(lines, `  See it refuse a request:    curl -i localhost:8080/notes -H 'Content-Type: application/json' -d '{"text": ""}'`)
+		}
+		lines = append(lines, "  Fill in the stubs in:       "+StubsFolder+"/")
+	} else {
+		lines = append(lines, "  Import the types from:      "+apiPath)
+	}
+	return append(lines,
+		"  After editing the contract: "+command+" gen",
+		"  Before each commit:         "+command+" check")
+}

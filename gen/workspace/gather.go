@@ -1,0 +1,138 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/scaffold"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/project"
+)
+
+// copies is the folder that takes the sources from elsewhere.
+const copies = "contract"
+
+// gathered is the contract of a new project.
+type gathered struct {
+	sources []string      // for the configuration
+	files   []disk.Change // to be written before the sources can be read
+	starter bool
+	// loaded is the contract, if it was read from where it stays.
+	loaded   *model.Contract
+	findings finding.List
+	lines    []string
+}
+
+// gather settles where a new project's sources are. Those in the same
+// repository stay where they are. Others are copied in, with the files that
+// they refer to, so that a checkout can be generated on any machine.
+func gather(root string, module *gomod.Module, sources []string) (gathered, error) {
+	if len(sources) == 0 {
+		return starter(root)
+	}
+	var g gathered
+	for _, name := range sources {
+		if name = (&project.Project{Root: root}).Relative(absolute(root, name)); !slices.Contains(g.sources, name) {
+			g.sources = append(g.sources, name)
+		}
+	}
+	p, err := openSources(root, g.sources)
+	if err != nil {
+		return g, err
+	}
+	if slices.Contains(g.sources, ".") {
+		g.sources = p.Sources // the folder itself would come to include the ledger files
+	}
+	if g.loaded, g.findings = p.Load(); g.findings.Failed() {
+		return g, nil
+	}
+	home := repository(root, module)
+	var foreign []string
+	for _, document := range g.loaded.Documents {
+		if name := absolute(root, document.File); !within(home, name) {
+			foreign = append(foreign, name)
+		}
+	}
+	if len(foreign) == 0 {
+		return g, nil
+	}
+	return g.copyIn(root, home, foreign)
+}
+
+func starter(root string) (gathered, error) {
+	const name = "openapi.yaml"
+	g := gathered{sources: []string{name}, starter: true, lines: []string{"Created " + name + ", a starter contract."}}
+	if err := g.add(root, name, scaffold.Starter); err != nil {
+		return g, fmt.Errorf("%s exists already: to use it, run `charter init %[1]s`", name)
+	}
+	return g, nil
+}
+
+// add plans a file, unless an interrupted run has written it.
+func (g *gathered) add(root, name string, text []byte) error {
+	if !exists(root, name) {
+		g.files = append(g.files, disk.Change{Name: name, New: text})
+	} else if old, _ := os.ReadFile(filepath.Join(root, name)); !bytes.Equal(old, text) {
+		return fmt.Errorf("cannot copy a source to %s, which exists already", name)
+	}
+	return nil
+}
+
+func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) {
+	base := filepath.Dir(foreign[0])
+	for _, name := range slices.Concat(foreign, g.sources) {
+		for name = absolute(root, name); !within(home, name) && !within(base, name) && base != filepath.Dir(base); {
+			base = filepath.Dir(base)
+		}
+	}
+	inside := func(name string) string { return path.Join(copies, (&project.Project{Root: base}).Relative(name)) }
+	for _, name := range foreign {
+		text, err := os.ReadFile(name)
+		if err == nil {
+			err = g.add(root, inside(name), text)
+		}
+		if err != nil {
+			return g, err
+		}
+	}
+	for i, name := range g.sources {
+		if name = absolute(root, name); !within(home, name) {
+			g.sources[i] = inside(name)
+		}
+	}
+	g.loaded, g.lines = nil, []string{fmt.Sprintf("Copied %s from %s to %s/.", finding.Count(len(foreign), "file"), base, copies)}
+	return g, nil
+}
+
+// repository returns the top of the git work tree that root is in, or else the module's folder.
+func repository(root string, module *gomod.Module) string {
+	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(dir, ".git") {
+			return dir
+		}
+	}
+	return module.Dir
+}
+
+func within(dir, name string) bool {
+	rest, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rest)
+}
+
+// openSources returns the project that a configuration with these sources would give.
+func openSources(root string, sources []string) (*project.Project, error) {
+	config, findings := project.ParseConfig(scaffold.Config(sources, ""))
+	p := &project.Project{Root: root, Config: config}
+	if failure, ok := errors.AsType[*finding.Failure](errors.Join(findings.Err(), p.Expand())); ok {
+		return nil, errors.New(failure.Findings[0].Message) // its position is in a file that does not exist yet
+	}
+	return p, nil
+}

@@ -1,0 +1,120 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/watch"
+)
+
+// Result says what a run did. If a finding is an error, nothing was written.
+type Result struct {
+	// Root is the folder that the findings' files are relative to.
+	Root     string
+	Findings finding.List
+	// Lines tell a person what was written, and what to do next.
+	Lines []string
+}
+
+// Generate brings the project's generated files and stubs up to date.
+func Generate(p *project.Project) (Result, error) {
+	c, findings := p.Load()
+	return generate(p, c, findings)
+}
+
+func generate(p *project.Project, c *model.Contract, findings finding.List) (Result, error) {
+	result := Result{Root: p.Root, Findings: findings}
+	if findings.Failed() {
+		return result, nil
+	}
+	plan, err := NewPlan(p, c)
+	if err != nil {
+		return result, err
+	}
+	if plan.Module == nil && len(plan.files) == 0 {
+		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
+	}
+	return result.write(plan, nil)
+}
+
+// write applies the plan, the stubs and then the further changes, all or none.
+func (r Result) write(plan *Plan, further []disk.Change) (Result, error) {
+	if r.Findings = slices.Concat(r.Findings, plan.Findings); r.Findings.Failed() {
+		return r, nil
+	}
+	changes, blocked, err := plan.changes()
+	if r.Findings = append(r.Findings, blocked...); err != nil || r.Findings.Failed() {
+		return r, err
+	}
+	if err := disk.Apply(r.Root, slices.Concat(changes, further)); err != nil {
+		return r, err
+	}
+	r.Lines = slices.Concat(r.Lines, []string{describe(changes)})
+	return r, nil
+}
+
+func describe(changes []disk.Change) string {
+	written := len(slices.DeleteFunc(slices.Clone(changes), func(c disk.Change) bool { return c.Kind == disk.Delete }))
+	switch deleted := len(changes) - written; {
+	case len(changes) == 0:
+		return "The generated files are up to date."
+	case deleted > 0:
+		return "Generated " + finding.Count(written, "file") + ", and deleted " + finding.Count(deleted, "file") + "."
+	}
+	return "Generated " + finding.Count(written, "file") + "."
+}
+
+// Watch generates the project at root, and again after each change to its
+// configuration or its contract, until ctx ends. It hands each outcome to done.
+func Watch(ctx context.Context, root string, done func(Result, error)) error {
+	return watch.Run(ctx, func() watch.Set {
+		set := watch.Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
+		p, err := project.Open(root)
+		if p != nil {
+			for _, pattern := range p.Config.Sources {
+				set = watchSource(set, root, pattern)
+			}
+		}
+		if err != nil {
+			done(Result{Root: root}, err)
+			return set
+		}
+		c, findings := p.Load()
+		for _, document := range c.Documents {
+			set.Files = append(set.Files, absolute(root, document.File))
+		}
+		for _, f := range findings.Errors() { // a file that does not parse is no document
+			set.Files = append(set.Files, absolute(root, f.Pos.File))
+		}
+		done(generate(p, c, findings))
+		return set
+	})
+}
+
+func watchSource(set watch.Set, root, pattern string) watch.Set {
+	name := absolute(root, pattern)
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		set.Trees = append(set.Trees, name)
+	} else if base, rest := doublestar.SplitPattern(pattern); filepath.Base(name) != rest {
+		set.Trees = append(set.Trees, absolute(root, base))
+	} else {
+		set.Files = append(set.Files, name) // a file or a glob, either of which has its folder watched
+	}
+	return set
+}
+
+func absolute(root, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(root, name)
+}

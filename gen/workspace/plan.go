@@ -1,0 +1,168 @@
+// Package workspace keeps a project's files in step with its contract: it plans
+// them in memory, and then writes them or reports how the disk differs.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/vendored"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/source"
+)
+
+// Plan is what charter gen would write.
+type Plan struct {
+	// Module is nil where the project is in none. Then only the Markdown reference is planned.
+	Module *gomod.Module
+	// Code is nil where there is no module, no Go is wanted, or Findings hold an error.
+	Code *gen.Output
+	// API is the import path of the generated package.
+	API string
+	// Findings are the generator's.
+	Findings finding.List
+
+	project  *project.Project
+	contract *model.Contract
+	runtime  string // the import path
+	files    map[string][]byte
+}
+
+// NewPlan generates a project's files in memory.
+func NewPlan(p *project.Project, c *model.Contract) (*Plan, error) {
+	module, err := gomod.Find(p.Root)
+	if err != nil {
+		return nil, err
+	}
+	return newPlan(p, c, module)
+}
+
+func newPlan(p *project.Project, c *model.Contract, module *gomod.Module) (*Plan, error) {
+	plan := &Plan{Module: module, project: p, contract: c, files: map[string][]byte{}}
+	if module == nil || len(p.Config.Generate.Parts) == 0 {
+		return plan, nil
+	}
+	return plan, plan.addCode()
+}
+
+func (p *Plan) addCode() error {
+	config := p.project.Config.Generate
+	dir := filepath.Join(p.project.Root, config.Output)
+	name := filepath.Base(dir)
+	if !token.IsIdentifier(name) || name == "main" || name == "runtime" {
+		return p.project.Failure(finding.List{finding.Errorf("config-invalid", p.project.Config.Node.Locate("/generate/output"),
+			"%q cannot be the name of the generated package", name).WithFix("End generate.output in a Go identifier, such as api.")})
+	}
+	p.API, p.runtime = p.Module.ImportPath(dir), gen.RuntimePath
+	if !p.Module.HasCharter {
+		p.runtime = p.API + "/runtime"
+		files, err := vendored.Runtime(p.runtime)
+		if err != nil {
+			return err
+		}
+		p.addPackage(path.Join(config.Output, "runtime"), files)
+	}
+	code, findings := gen.Code(p.contract, gen.Options{Package: name, Runtime: p.runtime, Parts: config.Parts, Tags: config.Tags})
+	if p.Findings = findings; !findings.Failed() {
+		p.Code = code
+		p.addPackage(config.Output, code.Files)
+	}
+	return nil
+}
+
+// addPackage plans Go files. In a module with an older go line, a build
+// constraint gives each the language version that it needs.
+func (p *Plan) addPackage(folder string, files map[string][]byte) {
+	for name, text := range files {
+		if p.Module.OldGo && path.Ext(name) == ".go" {
+			text = append([]byte("//go:build go"+gomod.GoVersion+"\n\n"), text...)
+		}
+		p.files[path.Join(folder, name)] = text
+	}
+}
+
+// changes compares the plan with the disk. Its findings name the user's files that are in the way.
+func (p *Plan) changes() ([]disk.Change, finding.List, error) {
+	candidates, err := p.candidates()
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err := disk.Compare(p.project.Root, p.files, candidates)
+	var blocked finding.List
+	for _, change := range changes {
+		if change.Kind == disk.Blocked {
+			blocked = append(blocked, finding.Errorf("file-in-the-way", source.Position{File: change.Name, Line: 1, Column: 1},
+				"charter did not generate %s, and needs its name", change.Name).WithFix("Rename or remove it. charter overwrites only what it generated."))
+		}
+	}
+	return changes, blocked, err
+}
+
+// candidates lists the files that an earlier run may have generated.
+func (p *Plan) candidates() ([]string, error) {
+	if p.Code == nil {
+		return nil, nil
+	}
+	root, output := os.DirFS(p.project.Root), p.project.Config.Generate.Output
+	runtime := path.Join(output, "runtime")
+	var names []string
+	for _, top := range []string{output} {
+		err := fs.WalkDir(root, top, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+			case entry.IsDir() && name != top && !strings.HasPrefix(name+"/", runtime+"/"):
+				return fs.SkipDir
+			case !entry.Type().IsRegular():
+			case top == output && path.Ext(name) == ".go":
+				names = append(names, name)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+// Check is the generated gate: it reports each file that charter gen would change.
+func (p *Plan) Check() (finding.Report, error) {
+	report := finding.Report{Findings: p.Findings}
+	switch {
+	case p.Findings.Failed():
+		report.NotChecked = []string{"generated: no code can be generated from the contract"}
+		return report, nil
+	case len(p.files) == 0 && p.Module == nil:
+		return finding.Report{NotChecked: []string{"generated: there is no Go module"}}, nil
+	case len(p.files) == 0:
+		return finding.Report{NotChecked: []string{"generated: generate.parts is empty"}}, nil
+	}
+	changes, blocked, err := p.changes()
+	if err != nil {
+		return report, err
+	}
+	report.Findings = append(report.Findings, blocked...)
+	for _, change := range changes {
+		state := map[disk.Kind]string{
+			disk.Create: "is missing", disk.Update: "differs from what the contract generates",
+			disk.Delete: "is no longer generated", disk.Blocked: "is not what the contract generates",
+		}[change.Kind]
+		report.Findings = append(report.Findings, finding.Errorf("generated-stale", source.Position{File: change.Name, Line: change.Line()},
+			"%s %s", change.Name, state).WithFix("Run charter gen, and commit what it writes."))
+	}
+	report.Checked = []string{"generated: " + finding.Count(len(p.files), "file")}
+	return report, nil
+}
