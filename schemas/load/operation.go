@@ -168,32 +168,13 @@ func (d *documentReader) server(op *model.Operation, lists ...place) {
 			}
 			return variable
 		})
-		if op.BasePath = basePath(op.Server); strings.ContainsAny(op.BasePath, "{}") {
+		if op.BasePath = model.BasePath(op.Server); strings.ContainsAny(op.BasePath, "{}") {
 			d.warn(ruleUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
 			op.BasePath = ""
 		}
 		return
 	}
 }
-
-// basePath returns the path of a server's URL, which may be relative or lack its scheme.
-func basePath(server string) string {
-	if i := strings.IndexAny(server, "?#"); i >= 0 {
-		server = server[:i]
-	}
-	first, rest, _ := strings.Cut(server, "/")
-	if before, after, ok := strings.Cut(server, "//"); ok && !strings.Contains(before, "/") {
-		_, server, _ = strings.Cut(after, "/")
-	} else if isHost := strings.ContainsAny(first, ".:{") && !isVersion.MatchString(first) || first == "localhost"; isHost {
-		server = rest
-	}
-	if server = strings.Trim(server, "/"); server == "" {
-		return ""
-	}
-	return "/" + server
-}
-
-var isVersion = regexp.MustCompile(`^v?\d+\.\d+$`)
 
 // assignOperationIDs derives the IDs that are missing or repeated. Written ones come first.
 func (l *loader) assignOperationIDs() {

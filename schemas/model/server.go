@@ -1,0 +1,25 @@
+package model
+
+import (
+	"regexp"
+	"strings"
+)
+
+// BasePath returns the path of a server's URL, which may be relative or lack its scheme.
+func BasePath(server string) string {
+	if i := strings.IndexAny(server, "?#"); i >= 0 {
+		server = server[:i]
+	}
+	first, rest, _ := strings.Cut(server, "/")
+	if before, after, ok := strings.Cut(server, "//"); ok && !strings.Contains(before, "/") {
+		_, server, _ = strings.Cut(after, "/")
+	} else if isHost := strings.ContainsAny(first, ".:{") && !isVersion.MatchString(first) || first == "localhost"; isHost {
+		server = rest
+	}
+	if server = strings.Trim(server, "/"); server == "" {
+		return ""
+	}
+	return "/" + server
+}
+
+var isVersion = regexp.MustCompile(`^v?\d+\.\d+$`)
