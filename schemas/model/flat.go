@@ -49,6 +49,13 @@ func (m *Merger) Derive(kind string, from any, s *Schema) *Schema {
 	return m.derived[key]
 }
 
+// DeriveFlat is Derive for a schema that is to count as flat just as it is.
+func (m *Merger) DeriveFlat(kind string, from any, s *Schema) *Schema {
+	s = m.Derive(kind, from, s)
+	m.flats[s] = s
+	return s
+}
+
 // And returns the conjunction of the parts that are not nil, or nil if all are.
 func (m *Merger) And(parts ...*Schema) *Schema {
 	m.init()

@@ -48,9 +48,7 @@ func adopt[T comparable](have *T, value T) bool {
 // keepPiece adds to f, as a part of its own, a keyword of b for which f has no room.
 func (m *Merger) keepPiece(f, b *Schema, kind string, from any, piece Schema) {
 	piece.Pos, piece.Pointer, piece.Node = b.Pos, b.Pointer, b.Node
-	kept := m.Derive(kind, from, &piece)
-	m.flats[kept] = kept
-	f.keep(kept)
+	f.keep(m.DeriveFlat(kind, from, &piece))
 }
 
 func (m *Merger) mergeScalars(f, b *Schema) {

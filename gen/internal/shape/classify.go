@@ -76,7 +76,7 @@ func (b *Builder) splitByType(d *Decl, f *model.Schema, types wire.Types) {
 	if rest := b.m.Types(f) &^ types &^ wire.Null; rest != 0 {
 		union.OneOf = append(union.OneOf, b.ofType(rest))
 	}
-	d.Form, d.Home = OneOf, b.m.Derive("types", f, union)
+	d.Form, d.Home = OneOf, b.m.DeriveFlat("types", f, union)
 }
 
 func (b *Builder) ofType(types wire.Types) *model.Schema {
@@ -193,10 +193,12 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 	}
 	f, p := b.m.Flat(s), b.m.Flat(part)
 	types, partTypes := b.m.Types(f)&^wire.Null, b.m.Types(p)&^wire.Null
+	// A part that describes objects without saying so serves where s does say so.
+	implied := types == wire.Object && partTypes|wire.Null == model.AllTypes && len(p.Properties)+len(p.Branches()) > 0
 	switch {
 	case isScalar(types) && types == partTypes:
 		return scalarKind(f, types) == scalarKind(p, types) || f.Enum != nil && p.Enum == nil && depth > 0
-	case depth > 3, types != partTypes && (types != wire.Object || len(p.Properties) == 0 && len(p.Branches()) == 0):
+	case depth > 3, types != partTypes && !implied:
 		return false
 	case !slices.Equal(f.Branches(), p.Branches()) || len(f.PrefixItems) != len(p.PrefixItems) || len(f.PatternProperties) != len(p.PatternProperties):
 		return false

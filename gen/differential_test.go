@@ -1,0 +1,117 @@
+package gen_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/schematest"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first random schema")
+	seeds     = flag.Uint64("seeds", 250, "how many random schemas to generate code for")
+)
+
+func TestDecodersAgreeWithTheValidator(t *testing.T) {
+	files, schemas := fstest.MapFS{}, map[string][]byte{}
+	var sources []string
+	var trips []trip
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		random, name := schematest.New(seed), fmt.Sprint("Seed", seed)
+		text := random.Schema()
+		// As a property, the schema's null has a place too.
+		files[name+"Value.json"] = &fstest.MapFile{Data: text}
+		files[name+".json"] = &fstest.MapFile{Data: fmt.Appendf(nil, `{"type":"object","properties":{"v":{"$ref":"%sValue.json"}}}`, name)}
+		sources, schemas[name] = append(sources, name+".json"), text
+		for range 60 {
+			trips = append(trips, trip{name, fmt.Sprintf(`{"v":%s}`, random.Value(text))})
+		}
+	}
+	contract, findings := load.Sources(sources, load.Options{FS: files})
+	if findings.Failed() {
+		t.Fatal(findings)
+	}
+	compiler, roots := compile.New(), map[string]*model.Schema{}
+	for _, s := range contract.Schemas {
+		roots[s.Name] = s
+	}
+
+	valid, failed := 0, map[string]bool{}
+	for i, got := range roundTrips(t, contract, trips) {
+		trip := trips[i]
+		table := compiler.Schema(roots[trip.typeName])
+		want := table.Validate([]byte(trip.value), nil)
+		problem := ""
+		switch refused := strings.HasPrefix(got, "!"); {
+		case refused != (want != nil):
+			problem = fmt.Sprintf("the validator says %v", want)
+		case !refused:
+			valid++
+			problem = loss(compiler.Merger, roots[trip.typeName], []byte(trip.value), []byte(got))
+		}
+		if problem != "" && !failed[trip.typeName] {
+			failed[trip.typeName] = true
+			t.Errorf("%s: %s\nschema %s\nvalue %s\ngot %s", trip.typeName, problem, schemas[trip.typeName], trip.value, got)
+		}
+	}
+	t.Logf("%d of %d values are valid", valid, len(trips))
+	if valid*5 < len(trips) || valid*5 > len(trips)*4 {
+		t.Errorf("%d of %d values are valid, which leans too far to one side", valid, len(trips))
+	}
+}
+
+// loss describes how out differs from in, beyond dropping undeclared keys and rounding to float64.
+func loss(m *model.Merger, s *model.Schema, in, out []byte) string {
+	if s == nil {
+		s = new(model.Schema)
+	}
+	flat := m.Flat(s)
+	switch {
+	case wire.FingerprintOf(in) == wire.FingerprintOf(out) || string(in) == "9007199254740993" && string(out) == "9007199254740992":
+		return ""
+	case in[0] == '{' && out[0] == '{':
+		return lostMembers(m, flat, in, out)
+	case in[0] == '[' && out[0] == '[':
+		sent, kept := slices.Collect(wire.Elements(in)), slices.Collect(wire.Elements(out))
+		if len(sent) != len(kept) {
+			break
+		}
+		for i := range sent {
+			if problem := loss(m, flat.Item(i), sent[i], kept[i]); problem != "" {
+				return problem
+			}
+		}
+		return ""
+	}
+	return fmt.Sprintf("%s became %s", in, out)
+}
+
+func lostMembers(m *model.Merger, flat *model.Schema, in, out []byte) string {
+	kept := map[string][]byte{}
+	for key, value := range wire.Members(out) {
+		kept[string(key)] = value
+	}
+	for name, value := range wire.Members(in) {
+		key := string(name)
+		if kept[key] != nil {
+			if problem := loss(m, m.Member(flat, key), value, kept[key]); problem != "" {
+				return problem
+			}
+		} else if m.Member(flat, key) != nil || len(flat.Branches()) == 0 && slices.Contains(m.Keys(flat), key) {
+			return fmt.Sprintf("the declared key %q is lost", key)
+		}
+		delete(kept, key)
+	}
+	if len(kept) > 0 {
+		return fmt.Sprintf("%s gained keys: %s", in, out)
+	}
+	return ""
+}

@@ -1,0 +1,48 @@
+package gen_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/internal/gentest"
+	"github.com/charter/charter/schemas/model"
+)
+
+// trip is a value for a generated type to decode and encode again.
+type trip struct {
+	typeName, value string
+}
+
+// roundTrips generates a contract's types, vets them, and returns what each
+// trip gives: JSON, or "!CODE POINTER" for a value that is refused.
+func roundTrips(t *testing.T, contract *model.Contract, trips []trip) []string {
+	t.Helper()
+	output, findings := gen.Code(contract, gen.Options{Parts: []string{"types"}})
+	if findings.Failed() {
+		t.Fatal(findings)
+	}
+	program, err := os.ReadFile("testdata/roundtrip.go.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var input, registry strings.Builder
+	registered := map[string]bool{}
+	for _, trip := range trips {
+		fmt.Fprintln(&input, trip.typeName, trip.value)
+		if !registered[trip.typeName] {
+			registered[trip.typeName] = true
+			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%[1]s) }\n", trip.typeName)
+		}
+	}
+	module := gentest.New(t)
+	module.Write("api", output.Files)
+	module.Write(".", map[string][]byte{
+		"main.go":  program,
+		"types.go": fmt.Appendf(nil, "package main\nimport (%q; %q)\nfunc init() {\n%s}\n", "encoding/json", gentest.ModulePath+"/api", &registry),
+	})
+	module.Go(nil, "vet", "./api")
+	return strings.Split(string(module.Go([]byte(input.String()), "run", ".")), "\n")[:len(trips)]
+}
