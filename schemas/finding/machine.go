@@ -30,7 +30,8 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 // marshal encodes a value made of strings and numbers, which cannot fail.
 func marshal(v any) []byte {
 	data, _ := json.Marshal(v)
-	return data
+	// The encoder lets some control characters pass. Their Go escapes are JSON's too.
+	return []byte(Printable(strings.ReplaceAll(string(data), "\x7f", `\u007f`)))
 }
 
 // writeItem writes one item of a JSON list, on a line of its own.

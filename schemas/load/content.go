@@ -37,6 +37,9 @@ func (d *documentReader) responses(op *model.Operation, operation place) {
 			d.strayExtension(entry)
 			continue
 		}
+		if target, _, _ := d.chase(entry); isStandard(target) {
+			continue
+		}
 		if !statusKey.MatchString(status) {
 			d.warn(ruleUntidy, entry, "Write a code such as 404, a range such as 4XX, or default.", "%q is not an HTTP status, and the response is left out", entry.name)
 			continue
@@ -96,10 +99,17 @@ func (d *documentReader) content(v place) []*model.Media {
 			continue
 		}
 		p, _ := d.referable(entry)
+		if isStandard(p) {
+			continue
+		}
+		schema := p.get("schema")
+		if isStandard(schema) {
+			schema = d.child(schema.get("anyOf"), "0")
+		}
 		d.fields(p, mediaFields)
 		content = append(content, &model.Media{
 			Type: entry.name, Pos: entry.key,
-			Schema: d.schema(p.get("schema")), ItemSchema: d.schema(p.get("itemSchema")),
+			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
 			Encodings: d.encodings(p.get("encoding")), Examples: d.examples(p),
 		})
 	}

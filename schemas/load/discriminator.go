@@ -121,8 +121,8 @@ func (l *loader) resolveUnion(d *discriminator) {
 func parts(s *model.Schema) []*model.Schema {
 	found := []*model.Schema{s}
 	for i := 0; i < len(found); i++ {
-		for _, part := range append([]*model.Schema{found[i].Ref}, found[i].AllOf...) {
-			if part != nil && !slices.Contains(found, part) {
+		for _, part := range found[i].Parts() {
+			if !slices.Contains(found, part) {
 				found = append(found, part)
 			}
 		}

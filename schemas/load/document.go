@@ -127,7 +127,7 @@ func (l *loader) claimComponents(f *file) {
 
 func (l *loader) componentSchemas(root place) {
 	for component := range l.components(root).children() {
-		if component.isExtension() && component.Kind != source.Object {
+		if component.isExtension() && component.Kind != source.Object || isStandard(component) {
 			continue
 		}
 		markTombstone(l.named(component, component.name))

@@ -18,6 +18,12 @@ const (
 	ruleExtension   = "extension-invalid"
 )
 
+// StandardMark is the key by which a served document marks the standard problems
+// that it adds for other tools. charter admits them anyway, and so leaves them out.
+const StandardMark = "x-charter-standard"
+
+func isStandard(p place) bool { return p.Get(StandardMark).True() }
+
 // extensionHomes says where each of charter's extensions belongs.
 var extensionHomes = map[string]string{
 	"x-charter-errors":   "the document or an operation",
@@ -63,6 +69,7 @@ func (r *schemaReader) extension(v place) {
 			r.fail(ruleExtension, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
 		}
 		s.Never, s.Retired, s.Advice = true, true, v.Str()
+	case StandardMark:
 	case "x-nullable":
 		if r.dialect.Dialect == OpenAPI30 {
 			r.nullable = r.note(v) || r.nullable

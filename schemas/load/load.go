@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/suggest"
 )
 
 // Options say where sources are and what their references may reach.
@@ -171,7 +172,7 @@ func onlyHoldsDefinitions(s *model.Schema) bool {
 	if s.Ref != nil && strings.EqualFold(s.Ref.Name, s.Name) {
 		rest.Ref = nil
 	}
-	return assertsNothing(&rest)
+	return rest.Keywords() == 0
 }
 
 // entry reads the one schema that a fragment names in f.
@@ -190,13 +191,18 @@ func (l *loader) entry(f *file, fragment string) *model.Schema {
 		l.claimComponents(f)
 		l.componentSchemas(root)
 	}
+	var names []string
 	for _, container := range []place{l.components(root), root.get("$defs"), root.get("definitions")} {
 		if target := container.get(fragment); target.Node != nil {
 			return l.named(target, fragment)
 		}
+		names = append(names, container.Keys()...)
 	}
 	target, err := l.resolve(root, "#"+fragment)
 	if err != nil {
+		if !strings.Contains(fragment, "/") {
+			err.message, err.fix = f.File+" has no schema or anchor called "+fragment, suggest.Hint(fragment, names)
+		}
 		l.failRef(root, err)
 		return nil
 	}
@@ -211,6 +217,7 @@ func (l *loader) finish() (*model.Contract, finding.List) {
 	l.resolveDynamicRefs()
 	l.checkInPlace()
 	l.assignOperationIDs()
+	l.checkSchemeUses()
 	l.listSchemas()
 	l.findings = l.findings.Sorted()
 	for _, f := range l.findings {

@@ -16,8 +16,8 @@ var methods = strings.Fields("get put post delete options head patch trace query
 
 func isMethod(key string) bool { return slices.Contains(methods, key) }
 
-// maxOperations bounds the operations of a contract, which callbacks that refer to each other multiply.
-const maxOperations = 100_000
+// maxCallbacks bounds the callbacks of a contract, which multiply where they refer to each other.
+const maxCallbacks = 10_000
 
 // pathItem adds the operations of a path, webhook or callback to a list. Each starts as a copy of template.
 func (d *documentReader) pathItem(item place, template model.Operation, list *[]*model.Operation) {
@@ -137,8 +137,8 @@ func (d *documentReader) callbacks(op *model.Operation, v place) {
 		}
 	}
 	for callback := range d.want(v, source.Object).children() {
-		if len(d.contract.Webhooks) > maxOperations {
-			d.fail("limit", callback, "", "callbacks expand to more than %d operations", maxOperations)
+		if len(d.contract.Webhooks) > maxCallbacks {
+			d.fail("limit", callback, "", "callbacks expand to more than %d operations", maxCallbacks)
 			return
 		}
 		for item := range d.object(callback).children() {
@@ -179,7 +179,7 @@ func (d *documentReader) server(op *model.Operation, lists ...place) {
 // assignOperationIDs derives the IDs that are missing or repeated. Written ones come first.
 func (l *loader) assignOperationIDs() {
 	all := slices.Concat(l.contract.Operations, l.contract.Webhooks)
-	taken := map[string]*model.Operation{}
+	taken, repeats := map[string]*model.Operation{}, map[string]int{}
 	for _, op := range all {
 		if op.ID != "" && taken[op.ID] == nil {
 			taken[op.ID] = op
@@ -192,8 +192,9 @@ func (l *loader) assignOperationIDs() {
 		}
 		stem := derivedID(op)
 		id := stem
-		for n := 2; taken[id] != nil; n++ {
-			id = stem + strconv.Itoa(n)
+		for taken[id] != nil {
+			repeats[stem]++
+			id = stem + strconv.Itoa(repeats[stem]+1)
 		}
 		if first == nil {
 			l.warn("operation-id", place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)

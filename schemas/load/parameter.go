@@ -83,7 +83,7 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 			d.fail(ruleInvalid, p.get("in"), fix, "a parameter cannot be in %q", p.in)
 		case p.in == "path" && !slices.Contains(templates, p.name):
 			d.warn("keyword-ignored", p.get("name"), suggest.Hint(p.name, templates), "%s has no template {%s}, so the parameter has no effect", op.Path, p.name)
-		case p.in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.name)) && !(d.swagger && strings.EqualFold(p.name, "authorization")):
+		case p.in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.name)):
 			d.warn("keyword-ignored", p.get("name"), "Describe it with content or with security.", "OpenAPI gives a header parameter called %s no effect", p.name)
 		default:
 			op.Parameters = append(op.Parameters, d.parameter(p))

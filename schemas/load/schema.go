@@ -1,7 +1,6 @@
 package load
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
@@ -87,11 +86,6 @@ func markTombstone(s *model.Schema) {
 	if s.Never && !s.Retired && s.Node.Get("not") != nil {
 		s.Retired, s.Advice = true, s.Description
 	}
-}
-
-// assertsNothing reports whether s has annotations at most.
-func assertsNothing(s *model.Schema) bool {
-	return reflect.DeepEqual(s, &model.Schema{Name: s.Name, Pos: s.Pos, Pointer: s.Pointer, Node: s.Node, Annotations: s.Annotations})
 }
 
 // schemaReader reads the keywords of one schema.
@@ -218,7 +212,7 @@ func isNull(n *source.Node) bool { return n.Kind == source.Null }
 // wrapNullable spells each nullable that has no type beside it as a union with null.
 func (l *loader) wrapNullable() {
 	for _, s := range l.nullable {
-		if assertsNothing(s) {
+		if s.Keywords() == 0 {
 			continue
 		}
 		rest := l.split(s)

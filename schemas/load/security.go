@@ -1,11 +1,13 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/suggest"
 )
 
 func (d *documentReader) requirements(v place) []model.Requirement {
@@ -78,5 +80,24 @@ func (d *documentReader) addScheme(at place, s *model.SecurityScheme) {
 		c.Schemes = append(c.Schemes, s)
 	} else if first := c.Schemes[i]; first.Type != s.Type || first.Scheme != s.Scheme || first.In != s.In || first.Parameter != s.Parameter {
 		d.fail(ruleInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
+	}
+}
+
+// checkSchemeUses names the schemes that are required but defined in no source.
+func (l *loader) checkSchemeUses() {
+	c := l.contract
+	var defined []string
+	for _, s := range c.Schemes {
+		defined = append(defined, s.Name)
+	}
+	requirements := slices.Clone(c.Security)
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		requirements = append(requirements, op.Security...)
+	}
+	for _, use := range slices.Concat(requirements...) {
+		if !slices.Contains(defined, use.Name) {
+			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
+			l.warn("security-undefined", place{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
+		}
 	}
 }

@@ -1,0 +1,109 @@
+// Package casetest runs the test cases of the loader, and of what stands directly on it.
+//
+// A case is a txtar archive of a project. A comment such as "# error ref-unresolved
+// 12" in a file wants a finding on its line, at that column if one is given; several
+// are separated by commas. In the archive's head, "Pet accepts {...}" and "Pet
+// refuses {...}" want verdicts of a named schema. The file "operations" wants a
+// description of the operations.
+package casetest
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/model"
+)
+
+// Case is one archive, loaded.
+type Case struct {
+	Files    fstest.MapFS
+	Contract *model.Contract
+	Findings finding.List
+	head     string
+}
+
+// Each runs a subtest for each archive that a glob matches. Its sources are the
+// files that a line "sources: ..." of its head names, or else its first file.
+func Each(t *testing.T, glob string, run func(*testing.T, *Case)) {
+	names, _ := filepath.Glob(glob)
+	if names == nil {
+		t.Fatalf("%s matches no case", glob)
+	}
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			c := &Case{Files: fstest.MapFS{}, head: string(archive.Comment)}
+			for _, f := range archive.Files {
+				c.Files[f.Name] = &fstest.MapFile{Data: f.Data}
+			}
+			sources := []string{archive.Files[0].Name}
+			if line := sourcesLine.FindStringSubmatch(c.head); line != nil {
+				sources = strings.Fields(line[1])
+			}
+			c.Contract, c.Findings = load.Sources(sources, load.Options{FS: c.Files, Map: map[string]string{"https://mapped.test/": "mapped"}})
+			run(t, c)
+		})
+	}
+}
+
+var (
+	sourcesLine = regexp.MustCompile(`(?m)^sources: (.*)$`)
+	verdictLine = regexp.MustCompile(`(?m)^(\S+) (accepts|refuses) (.*)$`)
+	wantComment = regexp.MustCompile(`# ((?:error|warning) .*)`)
+)
+
+// WantFindings fails the test unless got are the findings that the comments want.
+func (c *Case) WantFindings(t *testing.T, got finding.List) {
+	t.Helper()
+	var wanted []string
+	for name, file := range c.Files {
+		for i, line := range strings.Split(string(file.Data), "\n") {
+			if comment := wantComment.FindStringSubmatch(line); comment != nil {
+				for want := range strings.SplitSeq(comment[1], ", ") {
+					wanted = append(wanted, fmt.Sprintf("%s:%d %s", name, i+1, want))
+				}
+			}
+		}
+	}
+	for _, f := range got {
+		text := fmt.Sprintf("%s:%d %s %s", f.Pos.File, f.Pos.Line, f.Severity, f.Rule)
+		if i := max(slices.Index(wanted, text), slices.Index(wanted, fmt.Sprint(text, " ", f.Pos.Column))); i >= 0 {
+			wanted = slices.Delete(wanted, i, i+1)
+		} else {
+			t.Errorf("unwanted: %s", f)
+		}
+	}
+	for _, want := range wanted {
+		t.Errorf("missing: %s", want)
+	}
+}
+
+// WantMeaning fails the test unless a contract has the verdicts and operations that the case wants.
+func (c *Case) WantMeaning(t *testing.T, contract *model.Contract) {
+	t.Helper()
+	compiler := compile.New()
+	for _, line := range verdictLine.FindAllStringSubmatch(c.head, -1) {
+		i := slices.IndexFunc(contract.Schemas, func(s *model.Schema) bool { return s.Name == line[1] })
+		if i < 0 {
+			t.Errorf("no schema is called %s", line[1])
+		} else if err := compiler.Schema(contract.Schemas[i]).Validate([]byte(line[3]), nil); (err == nil) != (line[2] == "accepts") {
+			t.Errorf("want %s, got %v", line[0], err)
+		}
+	}
+	if want := c.Files["operations"]; want != nil && Describe(contract) != string(want.Data) {
+		t.Errorf("the operations are\n%s", Describe(contract))
+	}
+}
