@@ -1,0 +1,52 @@
+package runtime
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"sync"
+)
+
+// maxPooled keeps one large message from holding its memory for good.
+const maxPooled = 1 << 20
+
+type buffer struct{ b []byte }
+
+var buffers = sync.Pool{New: func() any { return &buffer{make([]byte, 0, 1024)} }}
+
+func getBuffer() *buffer { return buffers.Get().(*buffer) }
+
+func (buf *buffer) release() {
+	buf.b = recycle(buf.b)
+	buffers.Put(buf)
+}
+
+// recycle empties b for its next use.
+func recycle(b []byte) []byte {
+	if cap(b) > maxPooled {
+		return nil
+	}
+	return b[:0]
+}
+
+var errTooLarge = errors.New("the body is larger than the limit")
+
+// readAll reads r into b's memory. The length that a sender states is a hint,
+// and is trusted only so far.
+func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
+	b = slices.Grow(b[:0], int(min(max(stated, 511), maxPooled/2))+1)
+	for {
+		n, err := r.Read(b[len(b):cap(b)])
+		b = b[:len(b)+n]
+		switch {
+		case int64(len(b)) > limit:
+			return b, errTooLarge
+		case err == io.EOF:
+			return b, nil
+		case err != nil:
+			return b, err
+		case len(b) == cap(b):
+			b = slices.Grow(b, int(min(int64(len(b)), limit-int64(len(b))+1)))
+		}
+	}
+}

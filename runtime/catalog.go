@@ -1,0 +1,205 @@
+package runtime
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/charter/charter/runtime/internal/router"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Catalog is a contract as the runtime enforces it: every route, tied to its
+// schemas. It and all that it holds are prepared on first use, and must not
+// change or be copied after.
+type Catalog struct {
+	// Routes are the operations that are served. Planned ones are not among them.
+	Routes []*Route
+	// Webhooks are the requests that the API sends: webhooks and callbacks.
+	Webhooks []*Route
+	Schemes  []*Scheme
+	// Security is the document's own, which also guards unknown paths.
+	Security []Requirement
+	// Errors are the contract's codes, beyond the standard ones.
+	Errors []Code
+
+	once   sync.Once
+	router router.Router
+}
+
+// Route is one operation.
+type Route struct {
+	ID     string
+	Method string
+	// Path is as the contract writes it, and is served under BasePath.
+	Path     string
+	BasePath string
+	Tags     []string
+	Params   Params
+	// Body is nil where the operation takes none.
+	Body      *Body
+	Responses []Response
+	// Security admits a caller who meets any one requirement, or everyone if it is empty.
+	Security []Requirement
+	// Errors names the contract's codes that the operation lists.
+	Errors     []string
+	Deprecated bool
+	ServerOnly bool
+	// Webhook marks a request that the API sends, so that readOnly and writeOnly swap.
+	Webhook bool
+
+	once sync.Once
+	plan *routePlan
+}
+
+// Params are the parameters of a request or the headers of a response. Their
+// values are held together as one JSON object.
+type Params struct {
+	// Schema is that object's. Its properties are in the order of List, and have
+	// the parameters' names, after the location and a colon where two share one.
+	Schema *wire.Schema
+	List   []Param
+}
+
+// Param is a request parameter or a response header.
+type Param struct {
+	Name string
+	In   Location
+	// Style is OpenAPI's, and empty for the location's default. It is "json"
+	// where the value is a JSON text.
+	Style           string
+	Explode         bool
+	AllowReserved   bool
+	AllowEmptyValue bool
+	// Implied marks a header that the responses call for, though the contract
+	// does not list it: Accept or Last-Event-ID.
+	Implied bool
+	// Default is the JSON text that a handler gets when the parameter is absent.
+	Default string
+}
+
+// Body is what a request may carry.
+type Body struct {
+	Required bool
+	Content  []Media
+}
+
+// Response is one answer that an operation declares.
+type Response struct {
+	// Status is a code such as "200", a range such as "4XX", or "default".
+	Status  string
+	Headers Params
+	Content []Media
+}
+
+// Pattern returns the method and the whole path, as in "GET /v1/orders/{id}".
+func (r *Route) Pattern() string {
+	path, _ := router.SplitKey(r.Path)
+	return r.Method + " " + r.BasePath + path
+}
+
+// Response returns the response that the operation declares for status: the
+// exact one, else its range, else the default, else nil.
+func (r *Route) Response(status int) *Response {
+	if i := r.responseIndex(status); i >= 0 {
+		return &r.Responses[i]
+	}
+	return nil
+}
+
+func (r *Route) responseIndex(status int) int {
+	found := -1
+	for i := range r.Responses {
+		switch key := r.Responses[i].Status; {
+		case key == "default":
+			if found < 0 {
+				found = i
+			}
+		case len(key) != 3 || int(key[0]-'0') != status/100:
+		case key[1] == 'X' || key[1] == 'x':
+			found = i
+		case int(key[1]-'0')*10+int(key[2]-'0') == status%100:
+			return i
+		}
+	}
+	return found
+}
+
+// Code returns the status, if the response has exactly one, else 0.
+func (r *Response) Code() int {
+	code, _ := strconv.Atoi(r.Status)
+	return code
+}
+
+// Failure reports whether the response is for statuses from 400 up. The default
+// response is, unless the operation has no other for success.
+func (r *Route) Failure(response *Response) bool {
+	if response.Status != "default" {
+		return response.Status >= "4"
+	}
+	for i := range r.Responses {
+		if r.Responses[i].Status < "4" {
+			return true
+		}
+	}
+	return false
+}
+
+// Route returns the route or webhook with that operation ID, or nil.
+func (c *Catalog) Route(id string) *Route {
+	for _, list := range [][]*Route{c.Routes, c.Webhooks} {
+		for _, route := range list {
+			if route.ID == id {
+				return route
+			}
+		}
+	}
+	return nil
+}
+
+// Scheme returns the security scheme of that name, or nil.
+func (c *Catalog) Scheme(name string) *Scheme {
+	for _, scheme := range c.Schemes {
+		if scheme.Name == name {
+			return scheme
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) routing() *router.Router {
+	c.once.Do(func() {
+		for i, route := range c.Routes {
+			c.router.Add(route.Method, route.BasePath+route.Path, i)
+		}
+	})
+	return &c.router
+}
+
+// Match returns the route that serves r, or nil.
+func (c *Catalog) Match(r *http.Request) *Route {
+	if i, _ := c.routing().Find(r.Method, router.Path(r.URL), r.URL.RawQuery, nil); i >= 0 {
+		return c.Routes[i]
+	}
+	return nil
+}
+
+// Resolve returns the route that serves a request made for route. That is
+// route itself, unless the two cannot be told apart on the wire and the other
+// comes first. It is nil if no request reaches the route's path.
+func (c *Catalog) Resolve(route *Route) *Route {
+	path, query := router.SplitKey(route.BasePath + route.Path)
+	var target strings.Builder
+	for _, piece := range router.Parse(path) {
+		if piece.Variable {
+			target.WriteString("%00") // no literal text is like it
+		} else {
+			target.WriteString(piece.Escaped())
+		}
+	}
+	if i, _ := c.routing().Find(route.Method, target.String(), query, nil); i >= 0 {
+		return c.Routes[i]
+	}
+	return nil
+}

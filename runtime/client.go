@@ -1,0 +1,169 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Doer sends HTTP requests, as *http.Client does.
+type Doer interface {
+	Do(*http.Request) (*http.Response, error)
+}
+
+// RequestEditor changes a request after it is validated, just before it is sent.
+type RequestEditor func(*http.Request) error
+
+// Client is for generated code, whose own client wraps it. It is safe for concurrent use.
+type Client struct {
+	catalog     *Catalog
+	base        target
+	doer        Doer
+	limits      Limits
+	strict      bool
+	editors     []RequestEditor
+	credentials map[string]func(context.Context) (Credential, error)
+}
+
+type clientOption func(*Client)
+
+func (o clientOption) applyToClient(c *Client) { o(c) }
+
+// WithHTTPClient sends requests through doer. The default is a plain
+// *http.Client, with no time-out but that of each call's context.
+func WithHTTPClient(doer Doer) ClientOption {
+	return clientOption(func(c *Client) { c.doer = doer })
+}
+
+// WithRequestEditor has every request edited.
+func WithRequestEditor(edit RequestEditor) ClientOption {
+	return clientOption(func(c *Client) { c.editors = append(c.editors, edit) })
+}
+
+// WithCredential presents a credential to the operations that want the scheme.
+// Generated packages have an option for each scheme that does the same.
+func WithCredential(scheme string, credential Credential) ClientOption {
+	return WithCredentialSource(scheme, func(context.Context) (Credential, error) { return credential, nil })
+}
+
+// WithCredentialSource asks source for each request that wants the scheme, for tokens that expire.
+func WithCredentialSource(scheme string, source func(context.Context) (Credential, error)) ClientOption {
+	return clientOption(func(c *Client) { c.credentials[scheme] = source })
+}
+
+// WithStrictResponses refuses what a newer server may add: keys in a closed
+// object, enum values and union branches. By default they are tolerated.
+func WithStrictResponses() ClientOption {
+	return clientOption(func(c *Client) { c.strict = true })
+}
+
+// NewClient is for generated code. The sender of webhooks has no baseURL.
+func NewClient(c *Catalog, baseURL *string, options []ClientOption) (*Client, error) {
+	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]func(context.Context) (Credential, error){}}
+	for _, option := range options {
+		option.applyToClient(client)
+	}
+	client.limits = client.limits.withDefaults()
+	for scheme := range client.credentials {
+		if c.Scheme(scheme) == nil {
+			return nil, fmt.Errorf("the contract has no security scheme named %q", scheme)
+		}
+	}
+	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
+		own := *standard
+		own.CheckRedirect, client.doer = client.checkRedirect, &own
+	}
+	var err error
+	if baseURL != nil {
+		client.base, err = c.target(*baseURL)
+	}
+	return client, err
+}
+
+// redirectsKey marks the context of a call whose operation declares redirects.
+type redirectsKey struct{}
+
+// checkRedirect hands back the redirects that an operation declares, and keeps
+// credentials from following the others to another origin.
+func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
+	if route, ok := next.Context().Value(redirectsKey{}).(*Route); ok {
+		if declared := route.Response(next.Response.StatusCode); declared != nil && declared.Status != "default" {
+			return http.ErrUseLastResponse
+		}
+	}
+	if len(via) >= 10 {
+		return errors.New("stopped after 10 redirects")
+	}
+	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+		for _, name := range []string{"Authorization", "Cookie", "Referer"} {
+			next.Header.Del(name)
+		}
+		for _, scheme := range c.catalog.Schemes {
+			if scheme.In == InHeader {
+				next.Header.Del(scheme.Parameter)
+			}
+		}
+	}
+	return nil
+}
+
+// authorize presents the credentials of the first requirement that the client can meet.
+func (c *Client) authorize(r *http.Request, requirements []Requirement) error {
+	for _, requirement := range requirements {
+		lacks := func(g Grant) bool {
+			scheme := c.catalog.Scheme(g.Scheme)
+			return c.credentials[g.Scheme] == nil && (scheme == nil || !scheme.MutualTLS)
+		}
+		if slices.ContainsFunc(requirement, lacks) {
+			continue
+		}
+		presented := false
+		for _, grant := range requirement {
+			if source := c.credentials[grant.Scheme]; source != nil {
+				credential, err := source(r.Context())
+				if err == nil {
+					err = c.catalog.Scheme(grant.Scheme).Write(r, credential)
+				}
+				if presented = true; err != nil {
+					return err
+				}
+			}
+		}
+		if presented {
+			return nil
+		}
+	}
+	return nil
+}
+
+// target is where requests go.
+type target struct {
+	url url.URL
+	// path is escaped, and has no slash at its end unless it is a webhook's.
+	path string
+	// rooted is whether a route's base path follows path. If not, path stands in its place.
+	rooted bool
+}
+
+func parseTarget(address string) (target, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return target{}, errors.New("the URL must start with http:// or https:// and a host")
+	}
+	return target{url: *u, path: u.EscapedPath()}, nil
+}
+
+// target reads the URL of a server. Its path takes the place of the contract's
+// base path, unless it has none.
+func (c *Catalog) target(baseURL string) (target, error) {
+	t, err := parseTarget(baseURL)
+	t.path = strings.TrimSuffix(t.path, "/")
+	if t.rooted = t.path == ""; !t.rooted && len(c.Routes) > 0 {
+		t.path, t.rooted = strings.CutSuffix(t.path, c.Routes[0].BasePath)
+	}
+	return t, err
+}

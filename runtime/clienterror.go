@@ -1,0 +1,80 @@
+package runtime
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+)
+
+// ResponseError is a failure that a client has received. errors.Is matches it
+// with the [Code] that its problem names. A handler that returns one is served
+// as INTERNAL_ERROR, since another service's refusal is not its caller's.
+type ResponseError struct {
+	Operation string
+	Status    int
+	Header    http.Header
+	// Body is as it was received, up to the limit.
+	Body []byte
+	// Problem is nil unless the body is one.
+	Problem *Problem
+	// Response is the typed value of a response that the contract declares, or nil.
+	Response any
+}
+
+// Error returns the operation, the status and what the problem says.
+func (e *ResponseError) Error() string {
+	head := e.Operation + ": " + strconv.Itoa(e.Status) + " "
+	switch p := e.Problem; {
+	case p == nil:
+		return head + http.StatusText(e.Status)
+	case p.Code == "":
+		return describe(head+p.Title, p.Detail, p.Errors)
+	default:
+		return describe(head+p.Code, p.Detail, p.Errors)
+	}
+}
+
+// Is reports whether target is the code of the problem.
+func (e *ResponseError) Is(target error) bool {
+	code, ok := target.(Code)
+	return ok && e.Problem != nil && e.Problem.Code == code.Name() && e.Problem.Code != ""
+}
+
+func (e *ResponseError) answer() *Error { return nil }
+
+// ResponseAs returns the typed response of type T that a client's error holds.
+func ResponseAs[T any](err error) (response T, ok bool) {
+	if received, is := errors.AsType[*ResponseError](err); is {
+		response, ok = received.Response.(T)
+	}
+	return response, ok
+}
+
+// ContractError is a request that a client would not send, or a response that
+// it could not take. The first matches [ErrValidationFailed], as the server's
+// refusal would. A handler that returns either is served as INTERNAL_ERROR.
+type ContractError struct {
+	Operation string
+	// Response is whether the response is at fault, and so the request was sent.
+	Response   bool
+	Violations []Violation
+}
+
+// Error returns the operation and the violations.
+func (e *ContractError) Error() string {
+	head := "the request breaks the contract"
+	if e.Response {
+		head = "the response breaks the contract"
+	}
+	if e.Operation != "" {
+		head = e.Operation + ": " + head
+	}
+	return describe(head, "", e.Violations)
+}
+
+// Is reports whether the request is at fault and target is [ErrValidationFailed].
+func (e *ContractError) Is(target error) bool {
+	return !e.Response && target == error(ErrValidationFailed)
+}
+
+func (e *ContractError) answer() *Error { return nil }

@@ -1,0 +1,204 @@
+package runtime
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+)
+
+// Code is one row of the error ledger, and an error. A handler returns it as it
+// is or wrapped, and errors.Is recognises it on the server and on the client.
+type Code struct{ row *codeRow }
+
+type codeRow struct {
+	name   string
+	status int
+	title  string
+}
+
+// The standard codes, which every contract has.
+var (
+	ErrValidationFailed     = DeclareCode("VALIDATION_FAILED", 400, "The request is not valid")
+	ErrUnauthenticated      = DeclareCode("UNAUTHENTICATED", 401, "Valid credentials are required")
+	ErrPermissionDenied     = DeclareCode("PERMISSION_DENIED", 403, "The caller may not do this")
+	ErrResourceNotFound     = DeclareCode("RESOURCE_NOT_FOUND", 404, "The resource does not exist")
+	ErrRouteNotFound        = DeclareCode("ROUTE_NOT_FOUND", 404, "No operation has this path")
+	ErrMethodNotAllowed     = DeclareCode("METHOD_NOT_ALLOWED", 405, "The path does not take this method")
+	ErrResourceConflict     = DeclareCode("RESOURCE_CONFLICT", 409, "The request conflicts with the resource's state")
+	ErrPreconditionFailed   = DeclareCode("PRECONDITION_FAILED", 412, "A precondition does not hold")
+	ErrPayloadTooLarge      = DeclareCode("PAYLOAD_TOO_LARGE", 413, "The request body is too large")
+	ErrUnsupportedMediaType = DeclareCode("UNSUPPORTED_MEDIA_TYPE", 415, "The request body's media type is not accepted")
+	ErrRateLimited          = DeclareCode("RATE_LIMITED", 429, "There are too many requests")
+	ErrInternalError        = DeclareCode("INTERNAL_ERROR", 500, "The server failed")
+	ErrNotImplemented       = DeclareCode("NOT_IMPLEMENTED", 501, "The operation is not implemented")
+	ErrServiceUnavailable   = DeclareCode("SERVICE_UNAVAILABLE", 503, "The service is unavailable")
+)
+
+// The codes with which a gateway speaks of the service behind it.
+var (
+	ErrUpstreamUnreachable = DeclareCode("UPSTREAM_UNREACHABLE", 502, "The service behind the gateway did not answer")
+	ErrUpstreamInvalid     = DeclareCode("UPSTREAM_INVALID", 502, "The service behind the gateway broke its contract")
+	ErrUpstreamTimeout     = DeclareCode("UPSTREAM_TIMEOUT", 504, "The service behind the gateway took too long")
+)
+
+var (
+	standardCodes = []Code{
+		ErrValidationFailed, ErrUnauthenticated, ErrPermissionDenied, ErrResourceNotFound, ErrRouteNotFound,
+		ErrMethodNotAllowed, ErrResourceConflict, ErrPreconditionFailed, ErrPayloadTooLarge,
+		ErrUnsupportedMediaType, ErrRateLimited, ErrInternalError, ErrNotImplemented, ErrServiceUnavailable,
+	}
+	gatewayCodes = []Code{ErrUpstreamUnreachable, ErrUpstreamInvalid, ErrUpstreamTimeout}
+	builtinCodes = slices.Concat(standardCodes, gatewayCodes)
+)
+
+// StandardCodes returns the codes that every contract has, by status.
+func StandardCodes() []Code { return slices.Clone(standardCodes) }
+
+// GatewayCodes returns the codes that a gateway adds to the standard ones.
+func GatewayCodes() []Code { return slices.Clone(gatewayCodes) }
+
+// DeclareCode is for generated code. A server sends only the very values that
+// its catalog holds, so a code that is declared anywhere else is served as
+// INTERNAL_ERROR.
+func DeclareCode(name string, status int, title string) Code {
+	return Code{&codeRow{name, status, title}}
+}
+
+func (c Code) get() *codeRow {
+	if c.row == nil {
+		return &codeRow{}
+	}
+	return c.row
+}
+
+// Name returns the code as it travels, such as "RESOURCE_NOT_FOUND".
+func (c Code) Name() string { return c.get().name }
+
+// Status returns the HTTP status with which the code is served.
+func (c Code) Status() int { return c.get().status }
+
+// Title returns the sentence that callers see.
+func (c Code) Title() string { return c.get().title }
+
+// Error returns the code's name.
+func (c Code) Error() string { return c.Name() }
+
+// WithDetail returns the code with a sentence that the caller will see.
+func (c Code) WithDetail(detail string) *Error { return c.answer().WithDetail(detail) }
+
+// WithViolations returns the code with the places at which the request is wrong.
+func (c Code) WithViolations(violations ...Violation) *Error {
+	return c.answer().WithViolations(violations...)
+}
+
+// WithHeader returns the code with a response header, such as Retry-After.
+func (c Code) WithHeader(name, value string) *Error { return c.answer().WithHeader(name, value) }
+
+// Wrap returns the code with its cause, which the caller never sees.
+func (c Code) Wrap(cause error) *Error { return c.answer().Wrap(cause) }
+
+func (c Code) builtin() bool { return slices.Contains(builtinCodes, c) }
+
+func (c Code) answer() *Error { return &Error{code: c} }
+
+// Error is a [Code] with what one failure adds to it. Its methods return
+// copies, so a value can be shared.
+type Error struct {
+	code       Code
+	detail     string
+	violations []Violation
+	header     http.Header
+	cause      error
+}
+
+// Code returns the ledger's code.
+func (e *Error) Code() Code { return e.code }
+
+// Detail returns the sentence for the caller, which may be empty.
+func (e *Error) Detail() string { return e.detail }
+
+// Violations returns the places at which a message is wrong.
+func (e *Error) Violations() []Violation { return slices.Clone(e.violations) }
+
+// WithDetail returns e with a sentence that the caller will see.
+func (e *Error) WithDetail(detail string) *Error {
+	c := *e
+	c.detail = detail
+	return &c
+}
+
+// WithViolations returns e with further violations. In defaults to the body.
+func (e *Error) WithViolations(violations ...Violation) *Error {
+	c := *e
+	c.violations = slices.Concat(e.violations, violations)
+	for i := range c.violations {
+		if c.violations[i].In == "" {
+			c.violations[i].In = InBody
+		}
+	}
+	return &c
+}
+
+// WithHeader returns e with a further response header.
+func (e *Error) WithHeader(name, value string) *Error {
+	c := *e
+	if c.header = e.header.Clone(); c.header == nil {
+		c.header = http.Header{}
+	}
+	c.header.Add(name, value)
+	return &c
+}
+
+// Wrap returns e with its cause, which the caller never sees.
+func (e *Error) Wrap(cause error) *Error {
+	c := *e
+	c.cause = cause
+	return &c
+}
+
+// Error returns the code, the detail, the violations and the cause.
+func (e *Error) Error() string {
+	text := describe(e.code.Name(), e.detail, e.violations)
+	if e.cause != nil {
+		text += ": " + e.cause.Error()
+	}
+	return text
+}
+
+// Unwrap returns the code and the cause.
+func (e *Error) Unwrap() []error {
+	if e.cause == nil {
+		return []error{e.code}
+	}
+	return []error{e.code, e.cause}
+}
+
+func (e *Error) answer() *Error { return e }
+
+// answerer is an error that decides how it is served. The outermost one in a
+// chain wins, and nil means that the failure is not the caller's to see.
+type answerer interface {
+	error
+	answer() *Error
+}
+
+// answerTo returns what the caller is told of err, and whether that is err's own code.
+func (c *Catalog) answerTo(err error) (*Error, bool) {
+	if found, ok := errors.AsType[answerer](err); ok {
+		e := found.answer()
+		if e != nil && (e.code.builtin() || slices.Contains(c.Errors, e.code)) {
+			return e, true
+		}
+	}
+	return ErrInternalError.answer(), false
+}
+
+// code returns the code with that name, if the runtime or the contract has one.
+func (c *Catalog) code(name string) (Code, bool) {
+	for _, codes := range [][]Code{builtinCodes, c.Errors} {
+		if i := slices.IndexFunc(codes, func(code Code) bool { return code.Name() == name }); i >= 0 {
+			return codes[i], true
+		}
+	}
+	return Code{}, false
+}

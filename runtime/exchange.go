@@ -1,0 +1,242 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Exchange is for generated code: one request on its way through a server. The
+// code decodes the parameters and the body, asks Valid, calls the handler, asks
+// Failed, and replies.
+type Exchange struct {
+	server  *Server
+	w       http.ResponseWriter
+	r       *http.Request
+	ctx     context.Context
+	outcome *recorder
+
+	route     *Route
+	index     int
+	plan      *routePlan
+	variables []string
+	scope     *scope
+	inherited any // the principal, from before middleware
+	// cancel ends the context of a route that may stream.
+	cancel context.CancelFunc
+
+	in                     intake
+	readParams, readBody   bool
+	reply                  Reply
+	answered, interrupting bool
+}
+
+var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
+
+func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *recorder) *Exchange {
+	x := exchanges.Get().(*Exchange)
+	x.server, x.w, x.r, x.ctx, x.outcome = s, w, r, r.Context(), outcome
+	x.in.limits = &s.limits
+	return x
+}
+
+// finish is deferred. It turns a panic into an answer, and gives the exchange back.
+func (x *Exchange) finish() {
+	if cause := recover(); cause != nil {
+		x.recovered(cause)
+	}
+	// Only a broken connection tells a caller that a body is incomplete.
+	interrupt := x.interrupting && x.r.Context().Value(http.ServerContextKey) != nil
+	x.release()
+	if interrupt {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func (x *Exchange) release() {
+	if x.cancel != nil {
+		x.cancel()
+	}
+	x.in.reset()
+	clear(x.variables)
+	x.server, x.w, x.r, x.ctx, x.outcome = nil, nil, nil, nil, nil
+	x.route, x.variables, x.scope, x.inherited, x.cancel = nil, x.variables[:0], nil, nil, nil
+	x.readParams, x.readBody, x.answered, x.interrupting, x.reply = false, false, false, false, Reply{}
+	exchanges.Put(x)
+}
+
+func (x *Exchange) recovered(cause any) {
+	v, verifying := x.w.(*verifier)
+	if verifying {
+		if x.w, x.answered = v.ResponseWriter, v.committed || v.rejected; v.stream != nil {
+			v.stream.close()
+		}
+	} else if x.outcome != nil && x.w == http.ResponseWriter(x.outcome) {
+		x.answered = x.outcome.status != 0
+	}
+	if cause != http.ErrAbortHandler {
+		x.Failed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+	} else if verifying && !x.answered {
+		x.Failed(x.server.brokenResponse().Wrap(http.ErrAbortHandler))
+	} else {
+		// A stream that was ended on purpose is whole, though a proxy takes it for broken.
+		x.interrupting = !verifying || v.stream == nil || !v.stream.closing()
+	}
+}
+
+// run takes an authenticated request to the handler.
+func (x *Exchange) run() {
+	s := x.server
+	x.open()
+	if x.in.refusal != nil && !s.reportOnly {
+		x.Failed(x.in.refusal)
+		return
+	}
+	if x.plan.streams {
+		x.ctx, x.cancel = context.WithCancel(x.ctx)
+	}
+	if s.next != nil {
+		x.pass()
+		return
+	}
+	v := x.watchResponse()
+	s.serve(x)
+	v.finish()
+}
+
+// open reads the body, as far as it can before it is validated.
+func (x *Exchange) open() {
+	x.plan = x.route.prepared(x.server.catalog)
+	x.in.options = x.in.limits.options(x.plan.asking)
+	if x.route.Body == nil {
+		return
+	}
+	in, body := &x.in, newIncoming(x.r.Header, x.r.Body, x.r.ContentLength)
+	in.replays, in.file.Content = x.server.next != nil, body.reader
+	contentType := contentTypeOf(body.header)
+	empty := body.reader == nil
+	if empty && !x.route.Body.Required {
+		return
+	}
+	if contentType == "" && !empty {
+		contentType = "application/octet-stream"
+	}
+	media, kind := x.plan.body.match(contentType)
+	switch {
+	case empty && (contentType == "" || media != nil && (kind == MediaJSON || kind == MediaMultipart)):
+		in.refuseBody("", "required", "is required")
+	case media == nil || kind == MediaUnchecked && !slices.Contains(x.server.unchecked, x.route.ID):
+		in.refusal = x.unsupported(body.length)
+	case encoded(body.header) && !(kind.Raw() && x.plan.params.declares("Content-Encoding")) && body.length <= in.limitOf(kind):
+		in.refusal = ErrUnsupportedMediaType.WithDetail("The body cannot be compressed.").WithHeader("Accept-Encoding", "identity")
+	default:
+		in.media, in.kind = media, kind
+		if in.readBody(body); kind == MediaUnchecked {
+			file := in.file
+			x.scoped().unchecked = &file
+		}
+	}
+}
+
+func encoded(header http.Header) bool {
+	return slices.ContainsFunc(header["Content-Encoding"], func(e string) bool { return e != "" && !strings.EqualFold(e, "identity") })
+}
+
+func (p *paramsPlan) declares(header string) bool {
+	return slices.ContainsFunc(p.list, func(q paramPlan) bool { return q.header == header })
+}
+
+// unsupported refuses a media type, unless the body is too large for any that is declared.
+func (x *Exchange) unsupported(length int64) *Error {
+	limit := x.in.limits.Body
+	for _, m := range x.plan.body {
+		if m.Kind != MediaUnchecked {
+			limit = max(limit, x.in.limitOf(m.Kind))
+		}
+	}
+	if length > limit {
+		return tooLarge(limit)
+	}
+	if types := x.plan.body.types(); types != "" {
+		return ErrUnsupportedMediaType.WithDetail("Content-Type must be one of: " + types + ".")
+	}
+	return ErrUnsupportedMediaType.WithDetail("The server cannot check the media types of this operation.")
+}
+
+// Index returns the route's place in the catalog.
+func (x *Exchange) Index() int { return x.index }
+
+// Context returns the handler's context.
+func (x *Exchange) Context() context.Context { return x.ctx }
+
+// Params validates the parameters while decode builds their struct.
+func (x *Exchange) Params(decode func(*wire.Decoder)) {
+	x.readParams = true
+	if x.plan.params.list != nil {
+		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, x.plan.offers, true}
+		x.in.readParams(&x.plan.params, &source, decode)
+	}
+}
+
+// HasBody reports whether there is a body for Body or File.
+func (x *Exchange) HasBody() bool {
+	return x.in.media != nil && x.in.kind == x.in.media.Kind || x.in.data != nil
+}
+
+// BodyType returns the media type, as the contract writes it, that the body has, or "".
+func (x *Exchange) BodyType() string {
+	if !x.HasBody() {
+		return ""
+	}
+	return x.in.media.Type
+}
+
+// Body validates the body while decode builds its value.
+func (x *Exchange) Body(decode func(*wire.Decoder)) {
+	x.readBody = true
+	x.in.decodeBody(decode)
+}
+
+// File returns a raw body.
+func (x *Exchange) File() File { return x.in.file }
+
+// check validates what has not been decoded, and returns what is wrong with the request.
+func (x *Exchange) check() *Error {
+	if !x.readParams {
+		x.Params(nil)
+	}
+	if !x.readBody {
+		x.Body(nil)
+	}
+	return x.in.failure()
+}
+
+// Valid reports whether the handler may be called. If not, it has answered.
+func (x *Exchange) Valid() bool {
+	if failure := x.check(); failure != nil {
+		return !x.Failed(failure)
+	}
+	return true
+}
+
+// Failed reports whether err is not nil, and then answers with its problem.
+func (x *Exchange) Failed(err error) bool {
+	switch {
+	case err == nil:
+		return false
+	case x.answered:
+		x.server.log(x.ctx, slog.LevelError, "the response was cut short", x.route, err)
+		x.interrupting = true
+	default:
+		x.answered = true
+		x.server.fail(x.w, x.r, x.route, x.outcome, err)
+	}
+	return true
+}

@@ -1,0 +1,326 @@
+package runtime
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charter/charter/runtime/internal/spool"
+	"github.com/charter/charter/runtime/internal/style"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// intake reads one message, a request or a response: it turns the parameters
+// and the body into JSON and has them validated.
+type intake struct {
+	limits  *Limits
+	options wire.Options
+
+	// refusal is a failure that comes before any violation.
+	refusal    *Error
+	violations []Violation
+
+	// media is nil where the message has no body.
+	media *mediaPlan
+	kind  MediaKind
+	// data is the body as JSON, and nil where it is raw or malformed.
+	data []byte
+	// file is a raw body. Of any other, its Content is what has not been read.
+	file File
+
+	// replays is whether the body is to be passed on, and kept whole in spool.
+	replays bool
+	spool   spool.Spool
+
+	raw, transcoded, params []byte
+	pairs                   []style.Pair
+}
+
+// reset lets go of the message, and keeps the buffers.
+func (in *intake) reset() {
+	in.spool.Close()
+	in.options.Attachments, in.refusal, in.violations = nil, nil, nil
+	in.media, in.data, in.file, in.replays = nil, nil, File{}, false
+	in.raw, in.transcoded, in.params = recycle(in.raw), recycle(in.transcoded), recycle(in.params)
+	if cap(in.pairs) > 1024 {
+		in.pairs = nil
+	}
+}
+
+func (in *intake) add(v Violation) {
+	if len(in.violations) < in.limits.Violations {
+		in.violations = append(in.violations, v)
+	}
+}
+
+func (in *intake) refuseBody(pointer, code, message string) {
+	in.add(Violation{In: InBody, Pointer: pointer, Code: code, Message: message})
+}
+
+// failure returns what is wrong with the message, or nil.
+func (in *intake) failure() *Error {
+	if in.refusal == nil && in.violations != nil {
+		return &Error{code: ErrValidationFailed, violations: in.violations}
+	}
+	return in.refusal
+}
+
+func (in *intake) judge(data []byte, s *wire.Schema, decode func(*wire.Decoder)) error {
+	if decode == nil {
+		return s.Validate(data, &in.options)
+	}
+	return wire.Decode(data, s, &in.options, decode)
+}
+
+func violationsOf(err error) []wire.Violation {
+	if invalid, ok := errors.AsType[*wire.Invalid](err); ok {
+		return invalid.Violations
+	}
+	return nil
+}
+
+// decodeBody validates the body and hands it to decode, which may be nil.
+func (in *intake) decodeBody(decode func(*wire.Decoder)) {
+	if in.data == nil {
+		return
+	}
+	if err := in.judge(in.data, in.media.Schema, decode); err != nil {
+		for _, v := range violationsOf(err) {
+			in.refuseBody(v.Pointer, v.Code, v.Message)
+		}
+	}
+}
+
+// incoming is a body that has not been read.
+type incoming struct {
+	header http.Header
+	reader io.Reader // nil where it is known to be empty
+	length int64     // or -1
+}
+
+// newIncoming finds out whether a body of unknown length is empty.
+func newIncoming(header http.Header, body io.Reader, length int64) incoming {
+	switch {
+	case body == nil || body == http.NoBody:
+		return incoming{header: header}
+	case length > 0:
+		return incoming{header, body, length}
+	}
+	first := make([]byte, 1)
+	n, err := io.ReadFull(body, first)
+	if n == 0 && err == io.EOF {
+		return incoming{header: header}
+	}
+	if err != nil {
+		body = failingReader{err}
+	}
+	return incoming{header, io.MultiReader(bytes.NewReader(first[:n]), body), -1}
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
+
+// contentTypeOf joins repeated headers, which then name no media type.
+func contentTypeOf(header http.Header) string {
+	lines := header["Content-Type"]
+	if len(lines) > 1 {
+		return "ambiguous"
+	}
+	return strings.Join(lines, "")
+}
+
+func tooLarge(limit int64) *Error {
+	return ErrPayloadTooLarge.WithDetail("The limit is " + strconv.FormatInt(limit, 10) + " bytes.")
+}
+
+// limitOf returns the most bytes that a body of this kind may have.
+func (in *intake) limitOf(kind MediaKind) int64 {
+	if kind.Raw() || kind == MediaMultipart {
+		return in.limits.Upload
+	}
+	return in.limits.Body
+}
+
+// readBody reads a body, as in.media and in.kind say, into in.data or in.file.
+func (in *intake) readBody(body incoming) {
+	contentType := contentTypeOf(body.header)
+	if body.reader == nil {
+		body.reader = http.NoBody
+	}
+	in.file = File{Content: body.reader, ContentType: contentType, Size: max(body.length, 0)}
+	switch limit := in.limitOf(in.kind); {
+	case body.length > limit:
+		in.refusal = tooLarge(limit)
+	case in.kind.Raw():
+		in.readRaw()
+	case in.kind == MediaMultipart:
+		in.readMultipart()
+	default:
+		var err error
+		if in.raw, err = readAll(in.raw, body.reader, body.length, limit); err != nil {
+			in.unreadable(err, limit)
+		} else if in.checkCharset(contentType) {
+			in.transcode()
+		}
+	}
+}
+
+func (in *intake) unreadable(err error, limit int64) {
+	exceeded, outer := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case in.spool.Err() != nil:
+		in.refusal = ErrInternalError.Wrap(in.spool.Err())
+	case outer:
+		in.refusal = tooLarge(exceeded.Limit)
+	case errors.Is(err, errTooLarge):
+		in.refusal = tooLarge(limit)
+	default:
+		in.refusal = ErrValidationFailed.Wrap(err).WithViolations(Violation{Code: "syntax", Message: "could not be read to its end"})
+	}
+}
+
+// readRaw leaves the bytes to stream, unless their number must be checked and is not stated.
+func (in *intake) readRaw() {
+	source := in.file.Content
+	if in.file.Size == 0 && source != http.NoBody {
+		source = &limitedReader{source, in.limits.Upload, in.limits.Upload}
+	}
+	if binary := in.media.guide().Binary(); binary != nil && binary.Length != (wire.Range{}) {
+		if in.file.Size == 0 && (binary.Length.Min > 1 || binary.Length.HasMax) {
+			if _, err := io.Copy(&in.spool, source); err != nil {
+				in.unreadable(err, in.limits.Upload)
+				return
+			}
+			in.file.Content, in.file.Size = in.spool.From(0), in.spool.Size()
+			in.checkSize(binary, in.file.Size, "")
+			return
+		}
+		if in.file.Size > 0 || source == http.NoBody {
+			in.checkSize(binary, in.file.Size, "")
+		}
+	}
+	in.file.Content = source
+}
+
+// checkSize holds bytes that the validator never sees against the length that their schema allows.
+func (in *intake) checkSize(s *wire.Schema, size int64, pointer string) {
+	if size < int64(s.Length.Min) {
+		in.refuseBody(pointer, "minLength", "must have at least "+strconv.Itoa(s.Length.Min)+" bytes")
+	} else if s.Length.HasMax && size > int64(s.Length.Max) {
+		in.refuseBody(pointer, "maxLength", "must have at most "+strconv.Itoa(s.Length.Max)+" bytes")
+	}
+}
+
+// limitedReader fails past its limit, with an error that is served as 413.
+type limitedReader struct {
+	source      io.Reader
+	left, limit int64
+}
+
+func (r *limitedReader) Read(p []byte) (n int, err error) {
+	if r.left >= 0 {
+		n, err = r.source.Read(p[:min(int64(len(p))-1, r.left)+1])
+		r.left -= int64(n)
+	}
+	if r.left < 0 {
+		return max(n-1, 0), tooLarge(r.limit).Wrap(errTooLarge)
+	}
+	return n, err
+}
+
+// checkCharset admits UTF-8, and its subset ASCII under the labels that old clients put on it.
+func (in *intake) checkCharset(contentType string) bool {
+	_, parameters, has := strings.Cut(contentType, ";")
+	if !has || strings.EqualFold(strings.TrimSpace(parameters), "charset=utf-8") {
+		return true
+	}
+	_, given, _ := mime.ParseMediaType(contentType)
+	if !readsAsUTF8(given["charset"], in.raw) {
+		in.refusal = ErrUnsupportedMediaType.WithDetail("The charset must be UTF-8.")
+	}
+	return in.refusal == nil
+}
+
+func readsAsUTF8(charset string, text []byte) bool {
+	switch strings.ToLower(charset) {
+	case "", "utf-8", "utf8":
+		return true
+	case "us-ascii", "ascii", "iso-8859-1", "latin1", "windows-1252":
+		return !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
+	}
+	return false
+}
+
+// transcode turns in.raw into JSON.
+func (in *intake) transcode() {
+	b := in.transcoded[:0]
+	var err error
+	switch in.kind {
+	case MediaJSON:
+		in.data = in.raw
+		return
+	case MediaForm:
+		if bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
+			in.refusal = ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(in.limits.Fields) + " fields.")
+			return
+		}
+		in.pairs = style.SplitQuery(in.pairs[:0], string(in.raw))
+		b, err = in.media.form().Read(b, in.pairs, in.limits.Depth)
+		clear(in.pairs)
+	case MediaLines:
+		b, err = in.appendLines(b)
+	default:
+		b, err = in.media.guide().AppendScalar(b, string(in.raw))
+	}
+	in.takeJSON(b, err)
+}
+
+func countBrackets(form []byte) int {
+	return bytes.Count(form, []byte("][")) + bytes.Count(form, []byte("%5B")) + bytes.Count(form, []byte("%5b")) + bytes.Count(form, []byte("%5D[")) + bytes.Count(form, []byte("%5d["))
+}
+
+// takeJSON keeps the outcome of transcoding.
+func (in *intake) takeJSON(b []byte, err error) {
+	if in.transcoded = b; err == nil {
+		in.data = b
+	} else {
+		in.add(bodyViolation("syntax", err))
+	}
+}
+
+var tokenEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+func pointerTo(key string) string { return "/" + tokenEscaper.Replace(key) }
+
+func bodyViolation(code string, err error) Violation {
+	if field, ok := errors.AsType[*style.FieldError](err); ok {
+		return Violation{In: InBody, Pointer: pointerTo(field.Name), Code: code, Message: field.Err.Error()}
+	}
+	return Violation{In: InBody, Code: code, Message: err.Error()}
+}
+
+// appendLines makes one array of JSON Lines, so that all are validated before a handler sees one.
+func (in *intake) appendLines(b []byte) ([]byte, error) {
+	separator, n := []byte("\n"), 0
+	if in.media.sequence() {
+		separator = []byte(recordSeparator)
+	}
+	for line := range bytes.SplitSeq(in.raw, separator) {
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		if !json.Valid(line) {
+			return b, &style.FieldError{Name: strconv.Itoa(n), Err: errors.New("is not JSON")}
+		}
+		b, n = append(append(b, ','), line...), n+1
+	}
+	return style.Enclose(b, 0, "[]"), nil
+}

@@ -1,0 +1,120 @@
+package style
+
+import (
+	"net/url"
+	"strings"
+)
+
+// Escaping is the way in which a location protects its delimiters.
+type Escaping uint8
+
+// The ways of escaping.
+const (
+	Verbatim Escaping = iota // headers and multipart fields
+	Path
+	Query  // also forms: a plus is a space
+	Cookie // as Path, but text that was never escaped passes
+)
+
+func (e Escaping) unescape(raw string) (text string, err error) {
+	switch {
+	case e == Verbatim || !hasEscape(raw):
+		return raw, nil
+	case e == Query:
+		text, err = url.QueryUnescape(raw)
+	default:
+		text, err = url.PathUnescape(raw)
+	}
+	switch {
+	case err == nil:
+		return text, nil
+	case e == Cookie:
+		return raw, nil
+	}
+	return "", errEscape
+}
+
+func hasEscape(raw string) bool {
+	for i := range len(raw) {
+		if raw[i] == '%' || raw[i] == '+' {
+			return true
+		}
+	}
+	return false
+}
+
+func byteSet(members string) (set [256]bool) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + members) {
+		set[c] = true
+	}
+	return set
+}
+
+var (
+	unreserved = byteSet("-._~")
+	// The reserved characters that neither end nor divide a value in a query.
+	reserved = byteSet("-._~:/?@!$'()*")
+	// What a cookie can hold, apart from what divides its value.
+	cookieSafe = byteSet("-._~:/?@!$'()*+=&#^`|{}[]<>")
+)
+
+// appendEscaped percent-encodes the bytes that are not safe, or are among also.
+func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, also string) []byte {
+	const hex = "0123456789ABCDEF"
+	for i := range len(text) {
+		if c := text[i]; safe[c] && (also == "" || strings.IndexByte(also, c) < 0) {
+			b = append(b, c)
+		} else {
+			b = append(b, '%', hex[c>>4], hex[c&15])
+		}
+	}
+	return b
+}
+
+// Pair is one field of a query, a form or a Cookie header.
+type Pair struct {
+	Key string // unescaped
+	Raw string // the value as it was sent
+	// JSON is whether the sender has marked the value as JSON.
+	JSON bool
+}
+
+// SplitQuery appends the fields of a query or a form.
+func SplitQuery(pairs []Pair, query string) []Pair { return split(pairs, query, '&', Query) }
+
+// SplitCookies appends the cookies of one Cookie header.
+func SplitCookies(pairs []Pair, header string) []Pair {
+	first := len(pairs)
+	pairs = split(pairs, header, ';', Verbatim)
+	for i := range pairs[first:] {
+		p := &pairs[first+i]
+		p.Key, p.Raw = strings.TrimSpace(p.Key), strings.TrimSpace(p.Raw)
+		if len(p.Raw) > 1 && p.Raw[0] == '"' && p.Raw[len(p.Raw)-1] == '"' {
+			p.Raw = p.Raw[1 : len(p.Raw)-1]
+		}
+	}
+	return pairs
+}
+
+func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
+	for text != "" {
+		field := text
+		if i := strings.IndexByte(text, separator); i >= 0 {
+			field, text = text[:i], text[i+1:]
+		} else {
+			text = ""
+		}
+		if field == "" {
+			continue
+		}
+		p := Pair{Key: field}
+		if i := strings.IndexByte(field, '='); i >= 0 {
+			p.Key, p.Raw = field[:i], field[i+1:]
+		}
+		if key, err := e.unescape(p.Key); err == nil { // a malformed key stays as it is
+			p.Key = key
+		}
+		pairs = append(pairs, p)
+	}
+	return pairs
+}

@@ -1,0 +1,241 @@
+// Package style turns parameters and form fields into JSON and back. It judges
+// only their syntax: a schema tells it which JSON a text stands for, and the
+// validator then judges that.
+package style
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean
+
+// Guide is what a schema, with all its branches, says of the shape of a value.
+type Guide struct {
+	schemas []*wire.Schema // any of which may apply
+	family  *sync.Map      // interns guides, so that a recursive schema has finitely many
+	once    sync.Once
+
+	types  wire.Types // 0 where none is stated
+	binary *wire.Schema
+	// hasText is whether some branch takes a value that is not binary.
+	hasText bool
+	// hasComma is whether a comma can be part of a text.
+	hasComma bool
+
+	members map[string]*Guide
+	other   *Guide
+	open    bool // whether undeclared keys are meant
+	prefix  []*Guide
+	items   *Guide
+	// branches are those of a union, if more than one can be an object or a list.
+	branches []*Guide
+}
+
+// NewGuide returns the guide for s, which may be nil.
+func NewGuide(s *wire.Schema) *Guide {
+	return (&Guide{family: new(sync.Map)}).relative([]*wire.Schema{s}).ready()
+}
+
+func (g *Guide) relative(schemas []*wire.Schema) *Guide {
+	var distinct []*wire.Schema
+	var key []byte
+	for _, s := range schemas {
+		if s != nil && !slices.Contains(distinct, s) {
+			distinct, key = append(distinct, s), fmt.Appendf(key, "%p", s)
+		}
+	}
+	known, _ := g.family.LoadOrStore(string(key), &Guide{schemas: distinct, family: g.family})
+	return known.(*Guide)
+}
+
+func (g *Guide) ready() *Guide {
+	g.once.Do(g.prepare)
+	return g
+}
+
+func (g *Guide) prepare() {
+	var parts []*wire.Schema
+	for _, s := range g.schemas {
+		parts = appendParts(parts, s)
+		g.types |= typesOf(s)
+	}
+	members := map[string][]*wire.Schema{}
+	var other, items []*wire.Schema
+	var prefix [][]*wire.Schema
+	for _, s := range parts {
+		g.note(s)
+		for _, p := range s.Properties {
+			members[p.Name] = append(members[p.Name], p.Schema)
+		}
+		other = append(other, undeclaredSchemas(s)...)
+		for i, item := range s.PrefixItems {
+			if i == len(prefix) {
+				prefix = append(prefix, nil)
+			}
+			prefix[i] = append(prefix[i], item)
+		}
+		items = append(items, s.Items)
+	}
+	g.hasComma = g.hasComma || g.types == 0
+	g.open = len(other) > 0 || len(members) == 0
+	g.other, g.items = g.relative(other), g.relative(items)
+	g.members = make(map[string]*Guide, len(members))
+	for name, schemas := range members {
+		g.members[name] = g.relative(schemas)
+	}
+	for _, schemas := range prefix {
+		g.prefix = append(g.prefix, g.relative(schemas))
+	}
+}
+
+// note takes in what one part says of texts and branches.
+func (g *Guide) note(s *wire.Schema) {
+	if s.Format == "binary" {
+		g.binary = s
+	} else if s.Types&^(wire.Null|wire.Array) != 0 && s.OneOf == nil && s.AnyOf == nil || s.Enum != nil {
+		g.hasText = true
+	}
+	if s.Enum != nil {
+		g.hasComma = g.hasComma || strings.Contains(strings.Join(s.Enum, ""), ",")
+	} else if s.Types&(wire.String|wire.Object|wire.Array) != 0 && s.Format != "uuid" && !s.Version {
+		g.hasComma = true
+	}
+	var branches []*Guide
+	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
+		if typesOf(branch)&(wire.Object|wire.Array) != 0 {
+			branches = append(branches, g.relative([]*wire.Schema{branch}))
+		}
+	}
+	if len(branches) > 1 {
+		g.branches = append(g.branches, branches...)
+	}
+}
+
+func undeclaredSchemas(s *wire.Schema) []*wire.Schema {
+	schemas := []*wire.Schema{s.AdditionalProperties}
+	if s.Also != nil {
+		schemas = append(schemas, s.Also.UnevaluatedProperties)
+	}
+	for _, p := range s.PatternProperties {
+		schemas = append(schemas, p.Schema)
+	}
+	return slices.DeleteFunc(schemas, func(s *wire.Schema) bool { return s == nil || s.Never })
+}
+
+// inPlace returns the schemas that s applies to the same value.
+func inPlace(s *wire.Schema) []*wire.Schema {
+	parts := slices.Concat([]*wire.Schema{s.Ref}, s.OneOf, s.AnyOf)
+	if a := s.Also; a != nil {
+		parts = append(append(parts, a.AllOf...), a.Then, a.Else)
+		for _, d := range a.Dependencies {
+			parts = append(parts, d.Schema)
+		}
+	}
+	return parts
+}
+
+func appendParts(parts []*wire.Schema, s *wire.Schema) []*wire.Schema {
+	if s == nil || slices.Contains(parts, s) {
+		return parts
+	}
+	parts = append(parts, s)
+	for _, part := range inPlace(s) {
+		parts = appendParts(parts, part)
+	}
+	return parts
+}
+
+// typesOf returns the types that s states or, failing that, plainly means.
+func typesOf(s *wire.Schema) wire.Types {
+	var types wire.Types
+	for _, part := range appendParts(nil, s) {
+		types |= part.Types
+		if part.OrNull {
+			types |= wire.Null
+		}
+		if part.Types == 0 {
+			types |= impliedTypes(part)
+		}
+	}
+	return types
+}
+
+func impliedTypes(s *wire.Schema) wire.Types {
+	var types wire.Types
+	for _, value := range s.Enum {
+		types |= typeOf([]byte(value))
+	}
+	if s.Properties != nil || s.AdditionalProperties != nil {
+		types |= wire.Object
+	}
+	if s.Items != nil || s.PrefixItems != nil {
+		types |= wire.Array
+	}
+	if s.Minimum+s.Maximum+s.ExclusiveMinimum+s.ExclusiveMaximum+s.MultipleOf != "" {
+		types |= wire.Number
+	}
+	return types
+}
+
+// typeOf returns the type of a JSON text.
+func typeOf(value []byte) wire.Types {
+	switch value[0] {
+	case '"':
+		return wire.String
+	case '{':
+		return wire.Object
+	case '[':
+		return wire.Array
+	case 't', 'f':
+		return wire.Boolean
+	case 'n':
+		return wire.Null
+	}
+	return wire.Number
+}
+
+// Member returns the guide for a key of an object.
+func (g *Guide) Member(key string) *Guide {
+	if member, ok := g.members[key]; ok {
+		return member.ready()
+	}
+	return g.other.ready()
+}
+
+// Declares reports whether some branch names the key.
+func (g *Guide) Declares(key string) bool { return g.members[key] != nil }
+
+// Item returns the guide for an item of a list.
+func (g *Guide) Item(i int) *Guide {
+	if i < len(g.prefix) {
+		return g.prefix[i].ready()
+	}
+	return g.items.ready()
+}
+
+// Can reports whether the schema states one of the types.
+func (g *Guide) Can(types wire.Types) bool { return g.types&types != 0 }
+
+// Textual reports whether a value may be a string.
+func (g *Guide) Textual() bool { return g.types&^wire.Null == 0 || g.Can(wire.String) }
+
+// Binary returns the schema with format: binary that applies to the value, or nil.
+func (g *Guide) Binary() *wire.Schema { return g.binary }
+
+// OnlyBinary reports whether no branch takes a text in place of bytes.
+func (g *Guide) OnlyBinary() bool { return g.binary != nil && !g.hasText }
+
+// Untyped reports whether the schema states no type.
+func (g *Guide) Untyped() bool { return g.types == 0 }
+
+// probe judges a candidate without required, so that no direction matters.
+var probe = wire.Options{Partial: true}
+
+func (g *Guide) accepts(value []byte, o *wire.Options) bool {
+	return slices.ContainsFunc(g.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })
+}

@@ -1,0 +1,288 @@
+package style
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Style is a way of writing lists and objects.
+type Style uint8
+
+// The styles of OpenAPI, Swagger's tab-separated list, and a JSON text.
+const (
+	Simple Style = iota
+	Label
+	Matrix
+	Form
+	Space
+	Pipe
+	Tab
+	Deep
+	JSON
+)
+
+// Named are the styles by their names in a catalog.
+var Named = map[string]Style{
+	"simple": Simple, "label": Label, "matrix": Matrix, "form": Form, "cookie": Form, "spaceDelimited": Space,
+	"pipeDelimited": Pipe, "tabDelimited": Tab, "deepObject": Deep, "json": JSON,
+}
+
+func (s Style) delimiter() string {
+	switch s {
+	case Space:
+		return " "
+	case Pipe:
+		return "|"
+	case Tab:
+		return "\t"
+	}
+	return ","
+}
+
+// Field is one parameter, header or property of a form.
+type Field struct {
+	Name     string
+	Style    Style
+	Explode  bool
+	Escaping Escaping
+	Guide    *Guide
+	// AllowEmpty takes an empty text that is no value of the schema for an absent one.
+	AllowEmpty    bool
+	AllowReserved bool
+	// Insist is whether an empty list or object must be written, since to leave it out means something else.
+	Insist bool
+	// Embeds marks a property of a form with no style, whose objects are JSON texts.
+	Embeds bool
+	// Protect holds the characters that the text around a path variable would mistake for its own.
+	Protect string
+	// Siblings are the other fields of the same location, whose keys are not this one's.
+	Siblings []*Field
+}
+
+// scalar reports whether the whole text is one value.
+func (f *Field) scalar() bool {
+	return f.Style == JSON || !f.Guide.Can(wire.Array|wire.Object) && (f.Style != Deep || !f.Guide.Untyped())
+}
+
+// Spreads reports whether the field is an object whose keys stand among its siblings.
+func (f *Field) Spreads() bool {
+	return f.Explode && f.Style != Deep && f.Style != JSON && !f.Embeds && f.Guide.Can(wire.Object)
+}
+
+func (f *Field) appendScalar(b []byte, raw string) ([]byte, error) {
+	text, err := f.Escaping.unescape(raw)
+	switch {
+	case err != nil:
+		return b, err
+	case f.Style == JSON:
+		return appendJSON(b, text)
+	}
+	return f.Guide.AppendScalar(b, text)
+}
+
+// ReadText appends the JSON for a path variable or a header. depth bounds nesting.
+func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
+	delimiter := f.Style.delimiter()
+	switch f.Style {
+	case Matrix:
+		return f.readMatrix(b, raw, depth)
+	case Label:
+		var ok bool
+		if raw, ok = strings.CutPrefix(raw, "."); !ok {
+			// One dot alone is escaped, or it would be a dot segment.
+			if raw, ok = strings.CutPrefix(raw, "%2E"); !ok {
+				return b, errors.New("must start with a dot")
+			}
+		}
+		if f.Explode {
+			delimiter = "."
+		}
+	}
+	if f.scalar() {
+		return f.appendScalar(b, raw)
+	}
+	var t tree
+	if err := f.addDelimited(&t, raw, delimiter); err != nil {
+		return b, err
+	}
+	r := newRenderer(depth)
+	return r.render(b, &t, f.Guide)
+}
+
+func (f *Field) readMatrix(b []byte, raw string, depth int) ([]byte, error) {
+	pairs := split(nil, raw, ';', Path)
+	named := strings.HasPrefix(raw, ";") && len(pairs) > 0
+	for _, p := range pairs {
+		named = named && (p.Key == f.Name || f.Spreads())
+	}
+	if named {
+		if b, found, err := f.ReadPairs(b, pairs, depth); found {
+			return b, err
+		}
+	}
+	return b, errors.New("must be written as ;" + f.Name + "=value")
+}
+
+// ReadPairs appends the JSON for the field, if it is among pairs.
+func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bool, err error) {
+	if f.scalar() {
+		return f.readScalarPair(b, pairs)
+	}
+	var t tree
+	for _, p := range pairs {
+		if err := f.addPair(&t, p, depth); err != nil {
+			return b, true, err
+		}
+	}
+	if t.values == nil && t.children == nil {
+		return b, false, nil
+	}
+	r := newRenderer(depth)
+	b, err = r.render(b, &t, f.Guide)
+	return b, true, err
+}
+
+func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, err error) {
+	var given *Pair
+	for i := range pairs {
+		if pairs[i].Key != f.Name {
+			continue
+		}
+		if given == nil {
+			given = &pairs[i]
+		} else if f.Escaping != Cookie { // browsers send cookies of one name, the most specific first
+			return b, true, errRepeated
+		}
+	}
+	switch {
+	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Guide.accepts([]byte(`""`), nil):
+		return b, false, nil
+	case given.JSON:
+		b, err = appendJSON(b, given.Raw)
+	default:
+		b, err = f.appendScalar(b, given.Raw)
+	}
+	return b, true, err
+}
+
+// addPair puts p into t, if it belongs to the field.
+func (f *Field) addPair(t *tree, p Pair, depth int) error {
+	spreads := f.Spreads()
+	var path []string
+	switch rest, named := strings.CutPrefix(p.Key, f.Name); {
+	case named && rest == "" && (!spreads || !f.Guide.Declares(p.Key)):
+		return f.addOwn(t, p)
+	case named && strings.HasPrefix(rest, "[") && strings.HasSuffix(rest, "]") && !f.namesSibling(p.Key):
+		path = splitBrackets(rest)
+	case spreads:
+		name, inner := f.Guide.SplitKey(p.Key)
+		if !f.Guide.Declares(name) && (!f.Guide.open && f.Style != Matrix || f.siblingTakes(p.Key, name)) {
+			return nil
+		}
+		path = append([]string{name}, inner...)
+	default:
+		return nil
+	}
+	if len(path) > depth {
+		return errTooDeep
+	}
+	text, err := f.Escaping.unescape(p.Raw)
+	t.add(path, fieldValue{text, p.JSON})
+	return err
+}
+
+func (f *Field) namesSibling(key string) bool {
+	for _, s := range f.Siblings {
+		if s != f && s.Name == key {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *Field) siblingTakes(key, name string) bool {
+	for _, s := range f.Siblings {
+		if s != f && (s.Name == key || s.Name == name || s.Spreads() && s.Guide.Declares(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// addOwn puts into t a pair whose key is the field's name.
+func (f *Field) addOwn(t *tree, p Pair) error {
+	if !f.Explode && f.Style != Deep && !p.JSON {
+		if t.values != nil || t.children != nil {
+			return errRepeated
+		}
+		return f.addDelimited(t, p.Raw, f.Style.delimiter())
+	}
+	text, err := f.Escaping.unescape(p.Raw)
+	v := fieldValue{text, p.JSON}
+	if g := f.Guide; g.Can(wire.Array) {
+		item := g.Item(0)
+		v.JSON = v.JSON || f.Embeds && strings.HasPrefix(text, "[") && !item.Textual() && !item.Can(wire.Array)
+		t.list = t.list || text == "" && f.Style != Deep && item.Textual() && !g.Can(wire.String)
+	}
+	t.values = append(t.values, v)
+	return err
+}
+
+// addDelimited puts into t a list or an object that is written as one text.
+func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
+	g, escaping := f.Guide, f.Escaping
+	// Most delimiters travel escaped. So may a comma, where it cannot be data.
+	if delimiter != "." && (delimiter != "," || g.Can(wire.Array) && !g.Can(wire.Object) && !g.Item(0).hasComma && g.prefix == nil) {
+		var err error
+		if raw, err = escaping.unescape(raw); err != nil {
+			return err
+		}
+		escaping = Verbatim
+	}
+	texts := strings.Split(raw, delimiter)
+	keyed := !g.Can(wire.Array) && raw != "" && (len(texts) > 1 || !g.Can(scalars) || f.Explode && strings.Contains(raw, "="))
+	if keyed && f.Explode {
+		var err error
+		if texts, err = splitAssignments(texts); err != nil {
+			return err
+		}
+	}
+	for i, text := range texts {
+		if f.Escaping == Verbatim {
+			text = strings.Trim(text, " \t")
+		}
+		var err error
+		if texts[i], err = escaping.unescape(text); err != nil {
+			return err
+		}
+	}
+	if !keyed {
+		for _, text := range texts {
+			t.values = append(t.values, fieldValue{Text: text})
+		}
+		return nil
+	}
+	if len(texts)%2 != 0 {
+		return errPairs
+	}
+	for i := 0; i < len(texts); i += 2 {
+		member := t.child(texts[i])
+		text := texts[i+1]
+		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && g.Member(texts[i]).Can(wire.Array)})
+	}
+	return nil
+}
+
+func splitAssignments(assignments []string) ([]string, error) {
+	texts := make([]string, 0, 2*len(assignments))
+	for _, assignment := range assignments {
+		key, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return nil, errPairs
+		}
+		texts = append(texts, key, value)
+	}
+	return texts, nil
+}

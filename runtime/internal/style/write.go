@@ -1,0 +1,256 @@
+package style
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// A style cannot carry every value. It is refused, since it would arrive as another.
+var (
+	errNull      = errors.New("is null, which this style cannot tell from an empty text")
+	errEmptyList = errors.New("is an empty list, which this style cannot tell from one empty text")
+	errEmptyItem = errors.New("holds one empty item, which this style cannot tell from an empty list")
+	errDelimiter = errors.New("holds the character that divides its items")
+	errVerbatim  = errors.New("holds a control character or outer space, which cannot travel here")
+	errKey       = errors.New("has a key that is empty, holds a bracket or belongs to another field")
+)
+
+// Text returns the text that stands for a JSON value: the content of a string,
+// and the JSON itself for all else but null.
+func (g *Guide) Text(value []byte) ([]byte, error) {
+	switch value[0] {
+	case '"':
+		return wire.Unquote(value), nil
+	case 'n':
+		if g.Textual() {
+			return nil, errNull
+		}
+		if g.Can(wire.Array | wire.Object) {
+			return nil, errors.New("is null, which this style cannot tell from an empty value")
+		}
+	}
+	return value, nil
+}
+
+// appendText escapes one text. delimiters are those that stand around it.
+func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
+	switch {
+	case f.Escaping == Cookie:
+		return appendEscaped(b, text, &cookieSafe, ""), nil
+	case f.Escaping == Verbatim:
+		control := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
+		if bytes.ContainsFunc(text, control) || len(bytes.Trim(text, " \t")) != len(text) {
+			return b, errVerbatim
+		}
+		if bytes.ContainsAny(text, delimiters) {
+			return b, errDelimiter
+		}
+		return append(b, text...), nil
+	case delimiters != "" && strings.ContainsAny(delimiters, " |\t") && bytes.ContainsAny(text, delimiters):
+		return b, errDelimiter
+	case f.AllowReserved && f.Escaping == Query:
+		return appendEscaped(b, text, &reserved, ""), nil
+	case strings.Contains(delimiters, "."):
+		return appendEscaped(b, text, &unreserved, f.Protect+"."), nil
+	}
+	return appendEscaped(b, text, &unreserved, f.Protect), nil
+}
+
+func (f *Field) appendValue(b, value []byte, g *Guide, delimiters string) ([]byte, error) {
+	if f.Style == JSON {
+		return f.appendText(b, value, "")
+	}
+	text, err := g.Text(value)
+	if err != nil {
+		return b, err
+	}
+	return f.appendText(b, text, delimiters)
+}
+
+// WriteText appends a JSON value as a path variable or a header.
+func (f *Field) WriteText(b, value []byte) ([]byte, error) {
+	delimiter := f.Style.delimiter()
+	switch f.Style {
+	case Matrix:
+		return f.WritePairs(b, value, ";")
+	case Label:
+		if b = append(b, '.'); f.Explode {
+			delimiter = "."
+		}
+	}
+	return f.appendDelimited(b, value, delimiter)
+}
+
+func (f *Field) appendDelimited(b, value []byte, delimiter string) ([]byte, error) {
+	switch {
+	case f.Style != JSON && value[0] == '[':
+		return f.appendItems(b, value, delimiter)
+	case f.Style != JSON && value[0] == '{':
+		return f.appendMembers(b, value, delimiter)
+	}
+	return f.appendValue(b, value, f.Guide, "")
+}
+
+func (f *Field) appendDelimiter(b []byte, delimiter string) []byte {
+	if f.Escaping == Verbatim || delimiter == "," || delimiter == "." {
+		return append(b, delimiter...)
+	}
+	return appendEscaped(b, delimiter, &unreserved, "")
+}
+
+func (f *Field) appendItems(b, list []byte, delimiter string) (_ []byte, err error) {
+	start, n := len(b), 0
+	for item := range wire.Elements(list) {
+		if n > 0 {
+			b = f.appendDelimiter(b, delimiter)
+		}
+		if b, err = f.appendValue(b, item, f.Guide.Item(n), delimiter); err != nil {
+			return b, err
+		}
+		n++
+	}
+	if n == 1 && len(b) == start {
+		return b, errEmptyItem
+	}
+	return b, nil
+}
+
+func (f *Field) appendMembers(b, object []byte, delimiter string) (_ []byte, err error) {
+	start := len(b)
+	for key, value := range wire.Members(object) {
+		if len(b) > start {
+			b = f.appendDelimiter(b, delimiter)
+		}
+		if f.Explode {
+			b, err = f.appendText(b, key, delimiter+"=")
+			b = append(b, '=')
+		} else {
+			b, err = f.appendText(b, key, delimiter)
+			b = f.appendDelimiter(b, delimiter)
+		}
+		if err == nil {
+			b, err = f.appendValue(b, value, f.Guide.Member(string(key)), delimiter)
+		}
+		if err != nil {
+			return b, err
+		}
+	}
+	return b, nil
+}
+
+// WritePairs appends a JSON value as key=value pairs, each after separator.
+func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
+	container := f.Style != JSON && (value[0] == '[' || value[0] == '{')
+	if !container || !f.Explode && f.Style != Deep {
+		return f.appendDelimited(f.appendKey(b, separator, f.Name), value, f.Style.delimiter())
+	}
+	var failed error
+	err := f.Explosion(value, func(key string, value []byte, g *Guide) {
+		if failed == nil {
+			b, failed = f.appendValue(f.appendKey(b, separator, key), value, g, "")
+		}
+	})
+	return b, errors.Join(err, failed)
+}
+
+var keySafe = byteSet("-._~$")
+
+func (f *Field) appendKey(b []byte, separator, key string) []byte {
+	if b = append(b, separator...); f.Escaping == Cookie || f.Escaping == Verbatim {
+		return append(appendEscaped(b, key, &cookieSafe, "="), '=')
+	}
+	return append(appendEscaped(b, key, &keySafe, ""), '=')
+}
+
+// Emit receives one pair of an exploded value: its key, its value as JSON, and that value's guide.
+type Emit func(key string, value []byte, g *Guide)
+
+var emptyText = []byte(`""`)
+
+// Explosion divides a JSON value into the pairs of an exploded or deepObject field.
+func (f *Field) Explosion(value []byte, emit Emit) error {
+	switch g := f.Guide; {
+	case f.Style == Deep:
+		return emitDeep(f.Name, value, g, emit)
+	case f.Style == JSON || value[0] != '[' && (value[0] != '{' || f.Embeds):
+		emit(f.Name, value, g)
+	case !isEmpty(value) && value[0] == '{':
+		return f.emitSpread(value, emit)
+	case !isEmpty(value):
+		emitItems(f.Name, value, g, emit)
+	case f.Insist && value[0] == '[' && g.Item(0).Textual():
+		return errEmptyList
+	case f.Insist:
+		emit(f.Name, emptyText, g)
+	}
+	return nil
+}
+
+func isEmpty(container []byte) bool { return len(bytes.TrimSpace(container[1:])) == 1 }
+
+func emitItems(key string, list []byte, g *Guide, emit Emit) {
+	n := 0
+	for item := range wire.Elements(list) {
+		emit(key, item, g.Item(n))
+		n++
+	}
+}
+
+func (f *Field) emitSpread(object []byte, emit Emit) error {
+	for name, value := range wire.Members(object) {
+		key := string(name)
+		if !f.Guide.Declares(key) && (!plainKey(key) || key == f.Name || f.siblingTakes(key, key)) {
+			return errKey
+		}
+		if g := f.Guide.Member(key); value[0] == '[' && repeatable(value, g) {
+			emitItems(key, value, g, emit)
+		} else if err := emitDeep(key, value, g, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeatable reports whether a list reads back the same from a repeated key.
+func repeatable(list []byte, g *Guide) bool {
+	for item := range wire.Elements(list) {
+		if item[0] == '[' || item[0] == '{' || bytes.Equal(item, emptyText) {
+			return false
+		}
+	}
+	return !isEmpty(list) && g.types&^wire.Null == wire.Array
+}
+
+func plainKey(key string) bool { return key != "" && !strings.ContainsAny(key, "[]") }
+
+func emitDeep(key string, value []byte, g *Guide, emit Emit) error {
+	switch {
+	case value[0] != '[' && value[0] != '{':
+		emit(key, value, g)
+	case isEmpty(value):
+		emit(key, emptyText, g)
+	case value[0] == '[':
+		n := 0
+		for item := range wire.Elements(value) {
+			if err := emitDeep(key+"["+strconv.Itoa(n)+"]", item, g.Item(n), emit); err != nil {
+				return err
+			}
+			n++
+		}
+	default:
+		for name, member := range wire.Members(value) {
+			inner := string(name)
+			if !plainKey(inner) {
+				return errKey
+			}
+			if err := emitDeep(key+"["+inner+"]", member, g.Member(inner), emit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package runtime
+
+import (
+	"cmp"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Limits bound what one message may cost. A zero field takes the default beside it.
+type Limits struct {
+	// Body bounds, in bytes, what is held in memory: a JSON, form or text body,
+	// the fields of a multipart body together, or one item of a stream. 8 MiB.
+	Body int64
+	// Upload bounds, in bytes, a raw or multipart body. 1 GiB.
+	Upload int64
+	// Parts bounds the parts of a multipart body. 1,000.
+	Parts int
+	// Fields bounds the keys of a form, counting each one in brackets. 100,000.
+	Fields int
+	// Depth bounds nesting. 256.
+	Depth int
+	// NumberLength bounds the characters of a number. 1,000.
+	NumberLength int
+	// Exponent bounds a number's exponent, either way. 1,000.
+	Exponent int
+	// Violations bounds how many violations are listed. 100.
+	Violations int
+	// PatternSteps bounds the backtracking of patterns over one value. 10,000,000.
+	PatternSteps int
+}
+
+func (l Limits) withDefaults() Limits {
+	l.Body = cmp.Or(l.Body, 8<<20)
+	l.Upload = cmp.Or(l.Upload, 1<<30)
+	l.Parts = cmp.Or(l.Parts, 1000)
+	l.Fields = cmp.Or(l.Fields, 100_000)
+	l.Depth = cmp.Or(l.Depth, 256)
+	l.Violations = cmp.Or(l.Violations, 100)
+	return l
+}
+
+func (l *Limits) options(d wire.Direction) wire.Options {
+	return wire.Options{Direction: d, Limits: wire.Limits{
+		Depth:        l.Depth,
+		NumberLength: l.NumberLength,
+		Exponent:     l.Exponent,
+		Violations:   l.Violations,
+		PatternSteps: l.PatternSteps,
+	}}
+}

@@ -1,0 +1,293 @@
+package runtime
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/internal/style"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// paramsPlan turns parameters or response headers into one JSON object, and back.
+type paramsPlan struct {
+	schema            *wire.Schema
+	list              []paramPlan
+	inQuery, inCookie bool
+}
+
+type paramPlan struct {
+	style.Field
+	in  Location
+	key string // in the JSON object
+	// member is the comma, key and colon that go before the value.
+	member   string
+	fallback string
+	header   string        // the canonical name
+	variable int           // the place among the path's variables, or -1
+	accept   bool          // whether the value is negotiated from Accept
+	whole    *style.Object // for a parameter that is the whole query
+}
+
+func (p *paramsPlan) prepare(params Params, schemes []*Scheme) {
+	p.schema, p.list = params.Schema, make([]paramPlan, len(params.List))
+	siblings := map[Location][]*style.Field{}
+	for _, s := range schemes {
+		siblings[s.In] = append(siblings[s.In], &style.Field{Name: s.Parameter})
+	}
+	for i, param := range params.List {
+		p.list[i] = newParamPlan(param, params.Schema.Properties[i])
+		siblings[param.In] = append(siblings[param.In], &p.list[i].Field)
+		p.inQuery = p.inQuery || param.In == InQuery
+		p.inCookie = p.inCookie || param.In == InCookie
+	}
+	for i := range p.list {
+		p.list[i].Siblings = siblings[p.list[i].in]
+	}
+}
+
+func newParamPlan(param Param, property wire.Property) paramPlan {
+	q := paramPlan{
+		Field: style.Field{
+			Name: param.Name, Style: style.Named[param.Style], Explode: param.Explode, Guide: style.NewGuide(property.Schema),
+			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, Insist: property.Required || param.Default != "",
+		},
+		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
+		member: "," + string(wire.AppendString(nil, property.Name)) + ":",
+	}
+	switch param.In {
+	case InPath:
+		q.Escaping = style.Path
+	case InHeader:
+		q.header = http.CanonicalHeaderKey(param.Name)
+		q.accept = param.Implied && q.header == "Accept"
+	case InQuery:
+		q.Escaping = style.Query
+	case InCookie:
+		if param.Style != "cookie" {
+			q.Escaping = style.Cookie
+		}
+	case InQueryString:
+		if q.Escaping = style.Path; q.Style != style.JSON && q.Guide.Can(wire.Object) {
+			q.whole = style.NewObject(property.Schema, style.Query, nil)
+		}
+	}
+	if param.Style == "" && (param.In == InQuery || param.In == InCookie) {
+		q.Style = style.Form
+	}
+	return q
+}
+
+// paramSource is where the texts of parameters stand.
+type paramSource struct {
+	header      http.Header
+	host, query string
+	variables   []string
+	offers      []string
+	// defaults is whether an absent parameter takes its default.
+	defaults bool
+}
+
+// readParams validates the parameters and hands them to decode, which may be nil.
+func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
+	if len(p.list) == 0 {
+		return
+	}
+	in.pairs = in.pairs[:0]
+	if p.inQuery {
+		in.pairs = style.SplitQuery(in.pairs, source.query)
+	}
+	inQuery := len(in.pairs)
+	if p.inCookie {
+		for _, line := range source.header["Cookie"] {
+			in.pairs = style.SplitCookies(in.pairs, line)
+		}
+	}
+	b := in.params[:0]
+	var malformed []*paramPlan
+	for i := range p.list {
+		q, start := &p.list[i], len(b)
+		pairs := in.pairs[:inQuery]
+		if q.in == InCookie {
+			pairs = in.pairs[inQuery:]
+		}
+		var found bool
+		var err error
+		switch b, found, err = q.read(append(b, q.member...), source, pairs, in.limits.Depth); {
+		case err != nil:
+			b, malformed = b[:start], append(malformed, q)
+			in.add(Violation{In: q.in, Name: q.Name, Code: "syntax", Message: err.Error()})
+		case found:
+		case q.fallback != "" && source.defaults:
+			b = append(b, q.fallback...)
+		default:
+			b = b[:start]
+		}
+	}
+	clear(in.pairs)
+	in.params = style.Enclose(b, 0, "{}")
+	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
+		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
+			in.add(Violation{q.in, q.Name, pointer, v.Code, v.Message})
+		}
+	}
+}
+
+var tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
+// locate returns the parameter to which a pointer into the JSON object leads, and the rest of the pointer.
+func (p *paramsPlan) locate(pointer string) (*paramPlan, string) {
+	token, _, _ := strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
+	if i := p.index(tokenUnescaper.Replace(token), 0); i >= 0 {
+		return &p.list[i], pointer[1+len(token):]
+	}
+	return &p.list[0], ""
+}
+
+// index finds the parameter with a key, trying the expected one first.
+func (p *paramsPlan) index(key string, expected int) int {
+	for n := range p.list {
+		if i := (expected + n) % len(p.list); p.list[i].key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func (q *paramPlan) read(b []byte, source *paramSource, pairs []style.Pair, depth int) (_ []byte, found bool, err error) {
+	var text string
+	switch {
+	case q.in == InQuery || q.in == InCookie:
+		return q.ReadPairs(b, pairs, depth)
+	case q.in == InPath && q.variable >= 0:
+		text = source.variables[q.variable]
+	case q.accept:
+		return wire.AppendString(b, source.offers[negotiate(source.header["Accept"], source.offers)]), true, nil
+	case q.in == InHeader:
+		return q.readHeader(b, source, depth)
+	case q.whole != nil && (source.query != "" || q.Insist):
+		b, err = q.whole.Read(b, style.SplitQuery(nil, source.query), depth)
+		return b, true, err
+	case q.in == InQueryString && source.query != "":
+		text = source.query
+	default:
+		return b, false, nil
+	}
+	b, err = q.ReadText(b, text, depth)
+	return b, true, err
+}
+
+func (q *paramPlan) readHeader(b []byte, source *paramSource, depth int) (_ []byte, found bool, err error) {
+	lines := source.header[q.header]
+	if lines == nil && q.header == "Host" && source.host != "" {
+		lines = []string{source.host}
+	}
+	switch {
+	case len(lines) == 0:
+		return b, false, nil
+	case q.header == "Set-Cookie": // the one header whose lines cannot be joined
+		if !q.Guide.Can(wire.Array) {
+			return wire.AppendString(b, lines[0]), true, nil
+		}
+		start := len(b)
+		for _, line := range lines {
+			b = wire.AppendString(append(b, ','), line)
+		}
+		return style.Enclose(b, start, "[]"), true, nil
+	}
+	b, err = q.ReadText(b, strings.Join(lines, ", "), depth)
+	return b, true, err
+}
+
+// paramTexts is where parameters are written.
+type paramTexts struct {
+	header         http.Header
+	query, cookies []byte   // each pair after its separator
+	variables      [][]byte // JSON, by the parameter's index
+}
+
+// write puts the members of a JSON object into out, and returns those that their styles cannot carry.
+func (p *paramsPlan) write(out *paramTexts, object []byte) (violations []Violation) {
+	next := 0
+	for key, value := range wire.Members(object) {
+		i := p.index(string(key), next)
+		if i < 0 {
+			continue
+		}
+		q := &p.list[i]
+		if q.in == InPath {
+			out.variables[i] = value
+		} else if err := q.write(out, value); err != nil {
+			violations = append(violations, q.unwritable(err))
+		}
+		next = i + 1
+	}
+	return violations
+}
+
+func (q *paramPlan) unwritable(err error) Violation {
+	return Violation{In: q.in, Name: q.Name, Code: "style", Message: err.Error()}
+}
+
+func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
+	switch {
+	case q.in == InQuery:
+		out.query, err = q.WritePairs(out.query, value, "&")
+	case q.in == InCookie:
+		before := len(out.cookies)
+		out.cookies, err = q.WritePairs(out.cookies, value, "; ")
+		if q.Escaping == style.Verbatim && slices.Contains(value, ';') {
+			out.cookies, err = out.cookies[:before], errors.New("holds a semicolon, which would end the cookie")
+		}
+	case q.whole != nil && value[0] == '{':
+		out.query, err = q.whole.Write(append(out.query, '&'), value)
+	case q.in == InQueryString:
+		out.query, err = q.WriteText(append(out.query, '&'), value)
+	case q.header == "Set-Cookie" && value[0] == '[':
+		for item := range wire.Elements(value) {
+			err = errors.Join(err, q.write(out, item))
+		}
+	default:
+		var text []byte
+		if text, err = q.WriteText(out.query[len(out.query):], value); err == nil { // the query's spare room is scratch
+			out.header[q.header] = append(out.header[q.header], string(text))
+		}
+	}
+	return err
+}
+
+// appendPath appends the route's path with its variables filled in.
+func (p *routePlan) appendPath(b []byte, variables [][]byte) (_ []byte, violations []Violation) {
+	for _, piece := range p.path {
+		if piece.text != "" {
+			b = append(b, piece.text...)
+			continue
+		}
+		q, start := &p.params.list[piece.param], len(b)
+		var err error
+		if value := variables[piece.param]; value != nil {
+			b, err = q.WriteText(b, value)
+		}
+		switch written := b[start:]; {
+		case err != nil:
+			violations = append(violations, q.unwritable(err))
+		case len(written) == 0:
+			violations = append(violations, q.unwritable(errors.New("is empty, which would name another path")))
+		case string(written) == "." || string(written) == "..":
+			b = append(b[:start], "%2E%2E"[:3*len(written)]...)
+		}
+	}
+	return b, violations
+}
+
+// setPath gives u an escaped path.
+func setPath(u *url.URL, escaped string) {
+	u.Path, u.RawPath = escaped, ""
+	if strings.IndexByte(escaped, '%') >= 0 {
+		if plain, err := url.PathUnescape(escaped); err == nil {
+			u.Path, u.RawPath = plain, escaped
+		}
+	}
+}

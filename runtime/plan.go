@@ -1,0 +1,119 @@
+package runtime
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/internal/router"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// routePlan is what can be worked out from a route before any request.
+type routePlan struct {
+	params    paramsPlan
+	body      contentPlan
+	responses []responsePlan
+
+	path  []pathPiece // without the base path
+	query string      // that the key of the path fixes
+
+	asking, answering wire.Direction
+	// offers are the media types of success that Accept chooses among.
+	offers []string
+	// accept is the header that a client sends.
+	accept  string
+	streams bool
+}
+
+// pathPiece is escaped literal text, or else the parameter with that index.
+type pathPiece struct {
+	text  string
+	param int
+}
+
+type responsePlan struct {
+	*Response
+	code    int
+	headers paramsPlan
+	content contentPlan
+}
+
+func (r *Route) prepared(c *Catalog) *routePlan {
+	r.once.Do(func() { r.plan = newRoutePlan(r, c) })
+	return r.plan
+}
+
+func newRoutePlan(r *Route, c *Catalog) *routePlan {
+	p := &routePlan{asking: wire.Request, answering: wire.Response}
+	if r.Webhook {
+		p.asking, p.answering = p.answering, p.asking
+	}
+	p.params.prepare(r.Params, c.Schemes)
+	if !r.Webhook {
+		p.planPath(r.Path)
+	}
+	if r.Body != nil {
+		p.body = newContentPlan(r.Body.Content)
+	}
+	p.responses = make([]responsePlan, len(r.Responses))
+	for i := range r.Responses {
+		response := &p.responses[i]
+		response.Response = &r.Responses[i]
+		response.code, response.content = response.Code(), newContentPlan(response.Content)
+		response.headers.prepare(response.Headers, nil)
+		for _, m := range response.content {
+			p.streams = p.streams || m.Kind.Streamed()
+			if !r.Failure(response.Response) {
+				p.offer(m, response.content)
+			}
+		}
+	}
+	if p.accept != "" {
+		p.accept += ", " + problemType + ";q=0.5"
+	}
+	return p
+}
+
+func (p *routePlan) offer(m *mediaPlan, siblings contentPlan) {
+	if slices.Contains(p.offers, m.Type) {
+		return
+	}
+	p.offers = append(p.offers, m.Type)
+	// A client does not ask for raw bytes where the same response can be typed.
+	if m.Kind == MediaUnchecked && slices.ContainsFunc(siblings, func(s *mediaPlan) bool { return !s.Kind.Raw() }) {
+		return
+	}
+	if p.accept != "" {
+		p.accept += ", "
+	}
+	p.accept += m.Type
+}
+
+func (p *routePlan) planPath(key string) {
+	var path string
+	path, p.query = router.SplitKey(key)
+	pieces, variables := router.Parse(path), 0
+	for i, piece := range pieces {
+		if !piece.Variable {
+			p.path = append(p.path, pathPiece{text: piece.Escaped()})
+			continue
+		}
+		at := slices.IndexFunc(p.params.list, func(q paramPlan) bool { return q.in == InPath && q.Name == piece.Text })
+		if at < 0 {
+			p.path = append(p.path, pathPiece{text: "-"})
+		} else {
+			p.path = append(p.path, pathPiece{param: at})
+			p.params.list[at].variable = variables
+			p.params.list[at].Protect = delimiterAt(pieces, i)
+		}
+		variables++
+	}
+}
+
+// delimiterAt returns the character at which the router would cut a value that
+// follows another variable in its segment, as the dot of {name}.{type}.
+func delimiterAt(pieces []router.Piece, i int) string {
+	if i < 2 || pieces[i-1].Variable || slices.Contains([]byte(pieces[i-1].Text), '/') {
+		return ""
+	}
+	return pieces[i-1].Text[:1]
+}

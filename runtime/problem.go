@@ -1,0 +1,131 @@
+package runtime
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+const problemType = "application/problem+json"
+
+// Problem is the body of a failure, in the form of RFC 9457.
+type Problem struct {
+	Status int         `json:"status"`
+	Title  string      `json:"title"`
+	Code   string      `json:"code"`
+	Detail string      `json:"detail,omitempty"`
+	Errors []Violation `json:"errors,omitempty"`
+}
+
+// Location is the part of a message in which a value travels.
+type Location string
+
+// The locations. InQueryString is a parameter that is the whole query, and
+// InStatus the status line of a response.
+const (
+	InPath        Location = "path"
+	InQuery       Location = "query"
+	InQueryString Location = "querystring"
+	InHeader      Location = "header"
+	InCookie      Location = "cookie"
+	InBody        Location = "body"
+	InStatus      Location = "status"
+)
+
+// Violation is one place at which a message breaks the contract.
+type Violation struct {
+	In Location `json:"in"`
+	// Name is the parameter's or header's, and empty for the body.
+	Name string `json:"name,omitempty"`
+	// Pointer is a JSON Pointer into the body or the parameter's value.
+	Pointer string `json:"pointer"`
+	// Code is the schema keyword that does not hold, such as "required".
+	Code string `json:"code"`
+	// Message is shown to the caller, so it should not repeat the value.
+	Message string `json:"message"`
+}
+
+// String returns the place and the message, as in "body /quantity: must be at least 1".
+func (v Violation) String() string {
+	return strings.TrimSpace(string(v.In)+" "+v.Name+v.Pointer) + ": " + v.Message
+}
+
+// describe words a failure for logs and error texts.
+func describe(head, detail string, violations []Violation) string {
+	const listed = 5
+	if detail != "" {
+		head += ": " + detail
+	}
+	separator := ": "
+	for i, v := range violations {
+		if i == listed {
+			return head + "; and " + strconv.Itoa(len(violations)-listed) + " more"
+		}
+		head += separator + v.String()
+		separator = "; "
+	}
+	return head
+}
+
+func (e *Error) problem() *Problem {
+	row := e.code.get()
+	return &Problem{Status: row.status, Title: row.title, Code: row.name, Detail: e.detail, Errors: e.violations}
+}
+
+var problemTypeHeader = []string{problemType}
+
+// WriteProblem answers with p as application/problem+json. It is what a server
+// does unless [WithProblemWriter] replaces it.
+func WriteProblem(w http.ResponseWriter, r *http.Request, p *Problem) {
+	buf := getBuffer()
+	defer buf.release()
+	buf.b = p.appendJSON(buf.b)
+	w.Header()["Content-Type"] = problemTypeHeader
+	writeBuffered(w, r, p.Status, buf.b)
+}
+
+func (p *Problem) appendJSON(b []byte) []byte {
+	b = strconv.AppendInt(append(b, `{"status":`...), int64(p.Status), 10)
+	b = wire.AppendString(append(b, `,"title":`...), p.Title)
+	b = wire.AppendString(append(b, `,"code":`...), p.Code)
+	if p.Detail != "" {
+		b = wire.AppendString(append(b, `,"detail":`...), p.Detail)
+	}
+	if len(p.Errors) > 0 {
+		b = append(b, `,"errors":[`...)
+		for i := range p.Errors {
+			b = append(p.Errors[i].appendJSON(b), ',')
+		}
+		b[len(b)-1] = ']'
+	}
+	return append(b, '}')
+}
+
+func (v *Violation) appendJSON(b []byte) []byte {
+	b = wire.AppendString(append(b, `{"in":`...), string(v.In))
+	if v.Name != "" {
+		b = wire.AppendString(append(b, `,"name":`...), v.Name)
+	}
+	if v.Pointer != "" || v.In == InBody {
+		b = wire.AppendString(append(b, `,"pointer":`...), v.Pointer)
+	}
+	b = wire.AppendString(append(b, `,"code":`...), v.Code)
+	b = wire.AppendString(append(b, `,"message":`...), v.Message)
+	return append(b, '}')
+}
+
+// writeBuffered sends a whole body.
+func writeBuffered(w http.ResponseWriter, r *http.Request, status int, body []byte) {
+	// net/http works out the length of what fits its own buffer.
+	const measuredByServer = 2048
+	head := r.Method == http.MethodHead
+	if head || len(body) >= measuredByServer {
+		w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	}
+	w.WriteHeader(status)
+	if !head {
+		_, _ = w.Write(body) // it fails only when the caller has gone
+	}
+}

@@ -1,0 +1,222 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"strconv"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Reply is for generated code: the response that a handler has chosen.
+type Reply struct {
+	x        *Exchange
+	response *responsePlan
+	status   int
+	header   http.Header
+	err      error
+}
+
+// Reply starts the response that the contract declares under key. status counts
+// only where key is a range or the default, and 0 is the plainest of them.
+func (x *Exchange) Reply(key string, status int) *Reply {
+	r := &x.reply
+	r.x = x
+	for i := range x.plan.responses {
+		if r.response = &x.plan.responses[i]; r.response.Status == key {
+			break
+		}
+	}
+	if r.status = r.response.code; r.status == 0 {
+		r.status = cmp.Or(status, x.route.plainStatus(r.response.Response))
+		if r.status < http.StatusOK || r.status > 599 || x.route.Response(r.status) != r.response.Response {
+			r.err = fmt.Errorf("the status %d does not belong to the response %q", r.status, key)
+		}
+	}
+	return r
+}
+
+// plainStatus returns the first status that belongs to a range or to the default response.
+func (r *Route) plainStatus(response *Response) int {
+	status := http.StatusOK
+	if response.Status != "default" {
+		status = int(response.Status[0]-'0') * 100
+	} else if r.Failure(response) {
+		status = http.StatusInternalServerError
+	}
+	for first := status; status < first+100; status++ {
+		if r.Response(status) == response {
+			return status
+		}
+	}
+	return http.StatusBadRequest
+}
+
+// Headers sets the headers that encode writes.
+func (r *Reply) Headers(encode func(*wire.Encoder, string)) *Reply {
+	e := wire.NewEncoder(r.x.plan.answering)
+	defer e.Release()
+	encode(e, "")
+	object, err := e.Bytes()
+	if err == nil {
+		r.header, err = r.response.writeHeaders(object)
+	}
+	r.err = cmp.Or(r.err, err)
+	return r
+}
+
+func (p *responsePlan) writeHeaders(object []byte) (http.Header, error) {
+	out := paramTexts{header: http.Header{}}
+	if violations := p.headers.write(&out, object); violations != nil {
+		return nil, &ContractError{Response: true, Violations: violations}
+	}
+	return out.header, nil
+}
+
+// begin answers with the problem of a response that cannot be sent, or else sets its headers.
+func (r *Reply) begin(err error, contentType []string) bool {
+	x := r.x
+	if err = cmp.Or(r.err, err); err != nil {
+		// The cause is not wrapped: whatever its code, the failure is the server's.
+		return !x.Failed(fmt.Errorf("the handler's response cannot be sent: %s", err.Error()))
+	}
+	x.answered = true
+	header := x.w.Header()
+	for name, values := range r.header {
+		if name == "Set-Cookie" {
+			values = append(header[name], values...)
+		}
+		header[name] = values
+	}
+	if contentType != nil {
+		header["Content-Type"] = contentType
+	}
+	return true
+}
+
+// Empty sends the response with no body.
+func (r *Reply) Empty() {
+	if r.begin(nil, nil) {
+		r.x.w.WriteHeader(r.status)
+	}
+}
+
+// Send sends the value that encode writes, as mediaType or as another that carries the same value and that Accept prefers.
+func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
+	x, m := r.x, r.response.content.named(mediaType)
+	if len(m.twins) > 1 {
+		m = m.twins[negotiate(x.r.Header["Accept"], m.twinOffers)]
+	}
+	if len(x.plan.offers) > 1 {
+		x.w.Header().Add("Vary", "Accept")
+	}
+	e := wire.NewEncoder(x.plan.answering)
+	var attached *attachments
+	if m.Kind == MediaMultipart {
+		attached = new(attachments)
+		e.Attachments = attached
+	}
+	encode(e, "")
+	value, err := e.Bytes()
+	if err == nil {
+		value = m.Schema.Strip(value, x.plan.answering) // of what raw values hold
+	}
+	switch {
+	case err != nil || m.Kind == MediaJSON:
+	case attached != nil:
+		var f File
+		if f, err = m.multipartBody(value, attached); err == nil {
+			r.SendFile(mediaType, f)
+			e.Release()
+			return
+		}
+	default:
+		value, err = m.appendBody(nil, value)
+	}
+	if r.begin(err, m.header) {
+		writeBuffered(x.w, x.r, r.status, value)
+	}
+	e.Release()
+}
+
+// SendFile sends raw bytes, and closes them.
+func (r *Reply) SendFile(mediaType string, f File) {
+	defer f.Close()
+	x := r.x
+	contentType, err := r.response.content.typeOfFile(r.response.content.named(mediaType), f)
+	if !r.begin(err, []string{contentType}) {
+		return
+	}
+	header := x.w.Header()
+	header.Set("X-Content-Type-Options", "nosniff")
+	length := f.length()
+	if length >= 0 {
+		header.Set("Content-Length", strconv.FormatInt(length, 10))
+	}
+	if f.Name != "" && header["Content-Disposition"] == nil {
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Name}))
+	}
+	x.w.WriteHeader(r.status)
+	if x.r.Method != http.MethodHead && f.Content != nil {
+		if _, err := io.Copy(x.w, f.Content); err != nil && x.r.Context().Err() == nil {
+			x.Failed(err)
+		}
+	}
+}
+
+// typeOfFile returns the Content-Type for raw bytes. No choice of it gets them past a schema that can be checked.
+func (c contentPlan) typeOfFile(declared *mediaPlan, f File) (string, error) {
+	contentType := cmp.Or(f.ContentType, declared.header[0])
+	m, kind := c.match(contentType)
+	switch {
+	case m != nil && (kind.Raw() || m == declared):
+		return contentType, nil
+	case f.ContentType == "" && declared.wildcard:
+		return "", fmt.Errorf("the file needs a ContentType that fits %s", declared.Type)
+	}
+	return "", fmt.Errorf("the contract does not declare raw bytes of type %q here", contentType)
+}
+
+// ResponseValues is a response as JSON, for programs that have a catalog and no generated code.
+type ResponseValues struct {
+	Status int
+	// Headers is an object of the declared headers' values, or nil.
+	Headers []byte
+	// MediaType is as the contract writes it, and empty for a response with no body.
+	MediaType string
+	// Body is the value: a string for raw bytes, and an array of the items for a stream.
+	Body []byte
+}
+
+// WriteResponse writes values in the media type and styles that the route
+// declares, without any writeOnly property. It does not validate them, and
+// writes nothing if it returns an error.
+func (c *Catalog) WriteResponse(w http.ResponseWriter, r *http.Request, route *Route, values ResponseValues) (err error) {
+	plan, i := route.prepared(c), route.responseIndex(values.Status)
+	if i < 0 {
+		return fmt.Errorf("%s declares no response for the status %d", route.ID, values.Status)
+	}
+	response, header := &plan.responses[i], http.Header{}
+	if values.Headers != nil {
+		if header, err = response.writeHeaders(values.Headers); err != nil {
+			return err
+		}
+	}
+	var body []byte
+	if values.MediaType != "" {
+		f, err := response.content.render(values.MediaType, values.Body, plan.answering, true)
+		if err != nil {
+			return err
+		}
+		body, _ = io.ReadAll(f) // it is in memory
+		header.Set("Content-Type", f.ContentType)
+	}
+	delete(header, "Content-Length")
+	maps.Copy(w.Header(), header)
+	writeBuffered(w, r, values.Status, body)
+	return nil
+}

@@ -1,0 +1,210 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/charter/charter/runtime/internal/sse"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Event is one server-sent event.
+type Event[T any] struct {
+	// ID is what a caller sends back as Last-Event-ID to resume after this event.
+	ID string
+	// Name is the event's type. Browsers call an event with none "message".
+	Name string
+	// Retry tells a browser how long to wait before it reconnects.
+	Retry time.Duration
+	Data  T
+}
+
+// SendItems is for generated code. It streams JSON Lines, or events whose schema describes their fields.
+func SendItems[T any](r *Reply, mediaType string, items iter.Seq2[T, error], encode func(*T, *wire.Encoder, string)) {
+	var item T
+	write := func(e *wire.Encoder) { encode(&item, e, "") }
+	r.stream(mediaType, items == nil, func(s *sender) {
+		items(func(next T, err error) bool {
+			item = next
+			return s.send(sse.Event{}, write, err)
+		})
+	})
+}
+
+// SendEvents is for generated code. It streams events whose schema describes their data.
+func SendEvents[T any](r *Reply, mediaType string, events iter.Seq2[Event[T], error], encode func(*T, *wire.Encoder, string)) {
+	var data T
+	write := func(e *wire.Encoder) { encode(&data, e, "") }
+	r.stream(mediaType, events == nil, func(s *sender) {
+		events(func(next Event[T], err error) bool {
+			data = next.Data
+			return s.send(sse.Event{Name: next.Name, ID: next.ID, Retry: next.Retry.Milliseconds()}, write, err)
+		})
+	})
+}
+
+// sender writes the items of one stream.
+type sender struct {
+	x      *Exchange
+	media  *mediaPlan
+	out    *streamWriter
+	buffer []byte
+	done   bool
+}
+
+func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
+	x, m := r.x, r.response.content.named(mediaType)
+	if !r.begin(nil, m.header) {
+		return
+	}
+	x.w.Header().Set("Cache-Control", "no-cache")
+	x.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the items back
+	x.w.WriteHeader(r.status)
+	if x.r.Method == http.MethodHead || empty {
+		return
+	}
+	s := &sender{x: x, media: m, out: x.newStreamWriter(x.w)}
+	defer s.out.close()
+	if m.Kind == MediaEvents && x.server.keepAlive > 0 {
+		s.out.keepAlive(x.server.keepAlive)
+	}
+	if s.out.write(nil) == nil {
+		run(s)
+	}
+}
+
+// problemComment starts the comment that ends a stream of events with an error.
+// Other clients skip a comment, so it breaks no contract.
+const problemComment = "problem "
+
+// send reports whether the stream goes on.
+func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
+	x := s.x
+	if s.done = s.done || x.ctx.Err() != nil; s.done {
+		return false
+	}
+	if err == nil {
+		if err = s.encode(event, encode); err == nil {
+			s.done = s.out.write(s.buffer) != nil
+			return !s.done
+		}
+		err = fmt.Errorf("an item of the stream cannot be sent: %s", err.Error())
+	}
+	answer := x.server.answerTo(x.ctx, x.route, err)
+	x.outcome.note(answer.code)
+	if s.media.Kind == MediaEvents {
+		last := sse.Event{Comment: string(answer.problem().appendJSON([]byte(problemComment)))}
+		s.buffer, _ = last.Append(s.buffer[:0]) // JSON has no line break
+		_ = s.out.write(s.buffer)
+	}
+	s.done, x.interrupting = true, true
+	return false
+}
+
+func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
+	direction := s.x.plan.answering
+	e := wire.NewEncoder(direction)
+	defer e.Release()
+	encode(e)
+	item, err := e.Bytes()
+	if err == nil {
+		s.buffer, err = s.media.appendItem(s.buffer[:0], s.media.Schema.Strip(item, direction), event)
+	}
+	return err
+}
+
+// streamWriter writes and flushes, and gives each write a time-out of its own in
+// place of the one that an http.Server sets for the whole response.
+type streamWriter struct {
+	w          http.ResponseWriter
+	controller *http.ResponseController
+	timeout    time.Duration
+	endings    []context.Context
+	disarm     []func() bool
+
+	mu       sync.Mutex // between the handler and the keep-alive timer
+	idle     *time.Timer
+	interval time.Duration
+	closed   bool
+}
+
+// newStreamWriter also arranges for the handler's context to end when the server shuts down.
+func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
+	s := &streamWriter{w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
+	s.endings = []context.Context{x.server.closing}
+	if host, ok := x.ctx.Value(http.ServerContextKey).(*http.Server); ok {
+		if s.endings = append(s.endings, x.server.shutdownOf(host)); host.WriteTimeout > 0 {
+			s.timeout = host.WriteTimeout
+		}
+	}
+	for _, ending := range s.endings {
+		s.disarm = append(s.disarm, context.AfterFunc(ending, x.cancel))
+	}
+	return s
+}
+
+// shutdownOf returns a context that is done once host shuts down.
+func (s *Server) shutdownOf(host *http.Server) context.Context {
+	if known, ok := s.hosts.Load(host); ok {
+		return known.(context.Context)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	host.RegisterOnShutdown(cancel)
+	known, _ := s.hosts.LoadOrStore(host, ctx)
+	return known.(context.Context)
+}
+
+// closing reports whether the server wants its streams to end.
+func (s *streamWriter) closing() bool {
+	for _, ending := range s.endings {
+		if ending.Err() != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *streamWriter) keepAlive(interval time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.interval = interval
+	s.idle = time.AfterFunc(interval, func() { _ = s.write([]byte(":\n\n")) })
+}
+
+func (s *streamWriter) write(p []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return http.ErrBodyNotAllowed
+	}
+	// A writer that has no deadlines or cannot flush still gets the bytes.
+	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
+	_, err := s.w.Write(p)
+	if err == nil {
+		if err = s.controller.Flush(); errors.Is(err, http.ErrNotSupported) {
+			err = nil
+		}
+	}
+	_ = s.controller.SetWriteDeadline(time.Time{})
+	if s.idle != nil && err == nil {
+		s.idle.Reset(s.interval)
+	}
+	return err
+}
+
+func (s *streamWriter) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed = true; s.idle != nil {
+		s.idle.Stop()
+	}
+	for _, disarm := range s.disarm {
+		disarm()
+	}
+	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
+}
