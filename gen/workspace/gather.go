@@ -40,7 +40,7 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	}
 	var g gathered
 	for _, name := range sources {
-		if name = (&project.Project{Root: root}).Relative(absolute(root, name)); !slices.Contains(g.sources, name) {
+		if name = (&project.Project{Root: root}).Relative(project.Absolute(root, name)); !slices.Contains(g.sources, name) {
 			g.sources = append(g.sources, name)
 		}
 	}
@@ -57,7 +57,7 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	home := repository(root, module)
 	var foreign []string
 	for _, document := range g.loaded.Documents {
-		if name := absolute(root, document.File); !within(home, name) {
+		if name := project.Absolute(root, document.File); !within(home, name) {
 			foreign = append(foreign, name)
 		}
 	}
@@ -89,7 +89,7 @@ func (g *gathered) add(root, name string, text []byte) error {
 func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) {
 	base := filepath.Dir(foreign[0])
 	for _, name := range slices.Concat(foreign, g.sources) {
-		for name = absolute(root, name); !within(home, name) && !within(base, name) && base != filepath.Dir(base); {
+		for name = project.Absolute(root, name); !within(home, name) && !within(base, name) && base != filepath.Dir(base); {
 			base = filepath.Dir(base)
 		}
 	}
@@ -104,7 +104,7 @@ func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) 
 		}
 	}
 	for i, name := range g.sources {
-		if name = absolute(root, name); !within(home, name) {
+		if name = project.Absolute(root, name); !within(home, name) {
 			g.sources[i] = inside(name)
 		}
 	}

@@ -3,11 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/schemas/finding"
@@ -76,45 +72,12 @@ func describe(changes []disk.Change) string {
 // Watch generates the project at root, and again after each change to its
 // configuration or its contract, until ctx ends. It hands each outcome to done.
 func Watch(ctx context.Context, root string, done func(Result, error)) error {
-	return watch.Run(ctx, func() watch.Set {
-		set := watch.Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
-		p, err := project.Open(root)
-		if p != nil {
-			for _, pattern := range p.Config.Sources {
-				set = watchSource(set, root, pattern)
-			}
+	open := func() (*project.Project, error) { return project.Open(root) }
+	return watch.Contract(ctx, root, open, func(l watch.Loaded) {
+		if l.Err != nil {
+			done(Result{Root: root}, l.Err)
+		} else {
+			done(generate(l.Project, l.Contract, l.Findings))
 		}
-		if err != nil {
-			done(Result{Root: root}, err)
-			return set
-		}
-		c, findings := p.Load()
-		for _, document := range c.Documents {
-			set.Files = append(set.Files, absolute(root, document.File))
-		}
-		for _, f := range findings.Errors() { // a file that does not parse is no document
-			set.Files = append(set.Files, absolute(root, f.Pos.File))
-		}
-		done(generate(p, c, findings))
-		return set
 	})
-}
-
-func watchSource(set watch.Set, root, pattern string) watch.Set {
-	name := absolute(root, pattern)
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		set.Trees = append(set.Trees, name)
-	} else if base, rest := doublestar.SplitPattern(pattern); filepath.Base(name) != rest {
-		set.Trees = append(set.Trees, absolute(root, base))
-	} else {
-		set.Files = append(set.Files, name) // a file or a glob, either of which has its folder watched
-	}
-	return set
-}
-
-func absolute(root, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(root, name)
 }

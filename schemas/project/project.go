@@ -195,6 +195,14 @@ func (p *Project) Relative(name string) string {
 	return filepath.ToSlash(name)
 }
 
+// Absolute returns the path of a file that a position in the project at root names.
+func Absolute(root, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(root, name)
+}
+
 // ReadText returns a file's content as UTF-8.
 func (p *Project) ReadText(name string) ([]byte, error) {
 	data, err := p.ReadFile(name)
