@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/docs/fence"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
@@ -95,7 +96,7 @@ func Check(p *project.Project, c *model.Contract) (finding.Report, error) {
 // Read checks the project's pages, and returns them in order of their names
 // with what each fence is bound to.
 func Read(p *project.Project, c *model.Contract) ([]Page, finding.List, error) {
-	k := newChecker(c)
+	k := newChecker(c, compile.New())
 	unions := k.selectPages(p)
 	var pages []Page
 	for _, file := range slices.Sorted(maps.Keys(unions)) {

@@ -135,11 +135,14 @@ func (n *names) unknown(name, file, fragment string) *problem {
 func (n *names) spellings(schemas []*model.Schema) string {
 	var all []string
 	for _, s := range schemas {
-		fragment := s.Pointer
-		if s.Name != "" && len(n.qualified(s.Pos.File, s.Name)) == 1 {
-			fragment = s.Name
-		}
-		all = append(all, s.Pos.File+"#"+fragment)
+		all = append(all, n.qualify(s))
 	}
 	return strings.Join(all, " or ")
+}
+
+func (n *names) qualify(s *model.Schema) string {
+	if s.Name != "" && len(n.qualified(s.Pos.File, s.Name)) == 1 {
+		return s.Pos.File + "#" + s.Name
+	}
+	return s.Pos.File + "#" + s.Pointer
 }

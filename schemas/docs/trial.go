@@ -25,8 +25,7 @@ type checker struct {
 	findings finding.List
 }
 
-func newChecker(c *model.Contract) *checker {
-	compiler := compile.New()
+func newChecker(c *model.Contract, compiler *compile.Compiler) *checker {
 	return &checker{
 		contract: c, compiler: compiler, merger: compiler.Merger,
 		names: newNames(c, compiler.Merger), unions: map[*model.Schema]*union{},
