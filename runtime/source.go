@@ -6,5 +6,5 @@ import "embed"
 // does not require it. Only the generator refers to Source, so the linker
 // leaves it out of every other program.
 //
-//go:embed *
+//go:embed *.go */*.go */*/*.go
 var Source embed.FS

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,7 +16,9 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/ledgerfile"
 	"github.com/charter/charter/gen/internal/vendored"
+	"github.com/charter/charter/schemas/docs/reference"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/project"
@@ -50,10 +53,18 @@ func NewPlan(p *project.Project, c *model.Contract) (*Plan, error) {
 
 func newPlan(p *project.Project, c *model.Contract, module *gomod.Module) (*Plan, error) {
 	plan := &Plan{Module: module, project: p, contract: c, files: map[string][]byte{}}
+	if name := p.Config.Generate.Reference; name != "" {
+		plan.files[name] = disk.MarkPage(name, reference.Markdown(c))
+	}
 	if module == nil || len(p.Config.Generate.Parts) == 0 {
 		return plan, nil
 	}
-	return plan, plan.addCode()
+	if err := plan.addCode(); err != nil || plan.Code == nil {
+		return plan, err
+	}
+	ledger, err := ledgerfile.Files(c)
+	maps.Copy(plan.files, ledger)
+	return plan, err
 }
 
 func (p *Plan) addCode() error {
@@ -117,7 +128,7 @@ func (p *Plan) candidates() ([]string, error) {
 	root, output := os.DirFS(p.project.Root), p.project.Config.Generate.Output
 	runtime := path.Join(output, "runtime")
 	var names []string
-	for _, top := range []string{output} {
+	for _, top := range []string{output, path.Dir(ledgerfile.Routes)} {
 		err := fs.WalkDir(root, top, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case errors.Is(err, fs.ErrNotExist):
@@ -126,7 +137,7 @@ func (p *Plan) candidates() ([]string, error) {
 			case entry.IsDir() && name != top && !strings.HasPrefix(name+"/", runtime+"/"):
 				return fs.SkipDir
 			case !entry.Type().IsRegular():
-			case top == output && path.Ext(name) == ".go":
+			case top == output && path.Ext(name) == ".go", name == ledgerfile.Routes, name == ledgerfile.Errors, name == ledgerfile.Reference:
 				names = append(names, name)
 			}
 			return nil
@@ -164,5 +175,14 @@ func (p *Plan) Check() (finding.Report, error) {
 			"%s %s", change.Name, state).WithFix("Run charter gen, and commit what it writes."))
 	}
 	report.Checked = []string{"generated: " + finding.Count(len(p.files), "file")}
+	if p.Module == nil {
+		report.NotChecked = []string{"generated: Go code, because there is no Go module"}
+	}
 	return report, nil
+}
+
+// Replace gives a file of the project at root a new text in one step, provided
+// that it still has the old one. A missing file has the empty text.
+func Replace(root, name string, old, text []byte) error {
+	return disk.Apply(root, []disk.Change{{Name: name, Kind: disk.Update, Old: old, New: text}})
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,6 +50,8 @@ type Generate struct {
 	Tags []string `json:"tags"`
 	// Stubs is the folder of the handler stubs. It is empty where none are written.
 	Stubs string `json:"stubs"`
+	// Reference is the file of the Markdown reference. It is empty where none is written.
+	Reference string `json:"reference"`
 }
 
 func defaultConfig() Config {
@@ -76,18 +79,18 @@ func ParseConfig(data []byte) (Config, finding.List) {
 		entry := "/docs/" + strconv.Itoa(i)
 		c.Docs[i].Pos, c.Docs[i].UnionPos = root.Locate(entry+"/pages"), root.Locate(entry+"/union")
 	}
-	return c, append(c.checkFolder("output", &c.Generate.Output), c.checkFolder("stubs", &c.Generate.Stubs)...)
+	return c, slices.Concat(c.checkTarget("output", &c.Generate.Output), c.checkTarget("stubs", &c.Generate.Stubs), c.checkTarget("reference", &c.Generate.Reference))
 }
 
 const ruleConfig = "config-invalid"
 
-// checkFolder cleans the path of a folder that is written to, which must be in the project.
-func (c *Config) checkFolder(key string, folder *string) finding.List {
-	if *folder == "" {
+// checkTarget cleans a path that is written to, which must be in the project.
+func (c *Config) checkTarget(key string, target *string) finding.List {
+	if *target == "" {
 		return nil
 	}
-	if *folder = path.Clean(slashed(*folder)); !filepath.IsLocal(*folder) {
-		return finding.List{finding.Errorf(ruleConfig, c.Node.Locate("/generate/"+key), "generate.%s must be a folder inside the project", key)}
+	if *target = path.Clean(slashed(*target)); !filepath.IsLocal(*target) {
+		return finding.List{finding.Errorf(ruleConfig, c.Node.Locate("/generate/"+key), "generate.%s must be inside the project", key)}
 	}
 	return nil
 }

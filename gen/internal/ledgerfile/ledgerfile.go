@@ -1,0 +1,129 @@
+// Package ledgerfile writes a contract's routes and error codes as files to
+// commit. They are sorted, and hold no totals or line numbers, so that two
+// branches merge cleanly.
+package ledgerfile
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/builtin"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/routes"
+	"github.com/charter/charter/schemas/source"
+)
+
+// The files, relative to the project.
+const (
+	Routes    = "ledger/routes.json"
+	Errors    = "ledger/errors.json"
+	Reference = "ledger/errors.md"
+)
+
+type header struct {
+	Comment string `json:"$comment"`
+	Version int    `json:"version"`
+}
+
+// Files returns the ledger files by name. Schemas alone have none.
+func Files(c *model.Contract) (map[string][]byte, error) {
+	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
+		return nil, nil
+	}
+	head, rows := header{disk.Mark, 1}, codeRows(c)
+	routesText, err := encode(Routes, struct {
+		header
+		routes.Catalog
+	}{head, catalog(c)})
+	if err != nil {
+		return nil, err
+	}
+	errorsText, err := encode(Errors, struct {
+		header
+		Errors []codeRow `json:"errors"`
+	}{head, rows})
+	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: reference(rows)}, err
+}
+
+// encode also holds the file against the schema that is published for it.
+func encode(name string, value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	root, err := source.ParseJSON(name, text.Bytes())
+	if err == nil {
+		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root).Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("charter has a bug, since what it made of the contract breaks its own schema: %s", err.Error())
+	}
+	return text.Bytes(), nil
+}
+
+func catalog(c *model.Contract) routes.Catalog {
+	all := routes.Of(c)
+	for _, list := range [][]routes.Route{all.Routes, all.Webhooks} {
+		for i := range list {
+			list[i].File, list[i].Line = "", 0
+			slices.Sort(list[i].Errors)
+		}
+		slices.SortFunc(list, func(a, b routes.Route) int {
+			return cmp.Or(cmp.Compare(a.BasePath+a.Path, b.BasePath+b.Path), cmp.Compare(a.Method, b.Method), cmp.Compare(a.OperationID, b.OperationID))
+		})
+	}
+	return all
+}
+
+type codeRow struct {
+	Code        string   `json:"code"`
+	Status      int      `json:"status"`
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitempty"`
+	Standard    bool     `json:"standard,omitempty"`
+	Owners      []string `json:"owners,omitempty"`
+	Waiver      *waiver  `json:"waiver,omitempty"`
+
+	routes []string
+}
+
+type waiver struct {
+	Shadows string `json:"shadows"`
+	Reason  string `json:"reason"`
+}
+
+func codeRows(c *model.Contract) []codeRow {
+	var rows []codeRow
+	for _, code := range runtime.StandardCodes() {
+		rows = append(rows, codeRow{Code: code.Name(), Status: code.Status(), Title: code.Title(), Standard: true})
+	}
+	listedBy := map[string][]string{}
+	for _, route := range catalog(c).Routes {
+		for _, code := range slices.Compact(route.Errors) {
+			listedBy[code] = append(listedBy[code], route.Method+" "+route.BasePath+route.Path)
+		}
+	}
+	for _, code := range c.Errors {
+		row := codeRow{Code: code.Code, Status: code.Status, Title: code.Title, Description: code.Description, routes: listedBy[code.Code]}
+		for _, owner := range code.Owners {
+			row.Owners = append(row.Owners, owner.Name)
+		}
+		slices.Sort(row.Owners)
+		if code.Waiver != nil {
+			row.Waiver = &waiver{code.Waiver.Shadows, code.Waiver.Reason}
+		}
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b codeRow) int { return cmp.Compare(a.Code, b.Code) })
+	return rows
+}

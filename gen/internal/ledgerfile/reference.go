@@ -1,0 +1,39 @@
+package ledgerfile
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/schemas/markdown"
+)
+
+// reference returns the page that tells callers what each code means.
+func reference(rows []codeRow) []byte {
+	var own, standard [][]string
+	for _, row := range rows {
+		cells := []string{markdown.Code(row.Code), strconv.Itoa(row.Status), markdown.Text(row.Title)}
+		if row.Standard {
+			standard = append(standard, cells)
+			continue
+		}
+		own = append(own, append(cells, markdown.Text(row.Description), spans(row.routes), spans(row.Owners)))
+	}
+	blocks := []string{"# Error codes", "A failure is an RFC 9457 `application/problem+json` body. Its `code` is one of these."}
+	if own != nil {
+		blocks = append(blocks, "## Codes of this API", markdown.Table([]string{"Code", "Status", "Title", "Description", "Routes", "Owners"}, own))
+	}
+	blocks = append(blocks, "## Standard codes", "Any route can answer with these.", markdown.Table([]string{"Code", "Status", "Title"}, standard))
+	for i, block := range blocks {
+		blocks[i] = strings.TrimSpace(block)
+	}
+	return disk.MarkPage(Reference, []byte(strings.Join(blocks, "\n\n")+"\n"))
+}
+
+func spans(texts []string) string {
+	coded := make([]string, len(texts))
+	for i, text := range texts {
+		coded[i] = markdown.Code(text)
+	}
+	return strings.Join(coded, ", ")
+}
