@@ -80,23 +80,9 @@ func (d *documentReader) paths() {
 		}
 		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
 	}
-	for _, key := range []string{"webhooks", "x-webhooks"} {
-		if hooks := d.root.get(key); key == "webhooks" || d.isMapOfPathItems(hooks) {
-			for item := range d.want(hooks, source.Object).children() {
-				d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
-			}
-		}
+	for item := range d.want(d.root.get("webhooks"), source.Object).children() {
+		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
 	}
-}
-
-// isMapOfPathItems reports whether x-webhooks is what webhooks became in 3.1.
-func (d *documentReader) isMapOfPathItems(p place) bool {
-	for item := range p.children() {
-		if item, _, _ = d.chase(item); !slices.ContainsFunc(item.Keys(), isMethod) {
-			return false
-		}
-	}
-	return p.Is(source.Object)
 }
 
 // components returns the map of a document's named schemas.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
 )
 
 // maxDynamicCopies bounds the copies that dynamic references may cause.
@@ -22,6 +23,26 @@ func (r *schemaReader) dynamicRef(v place) {
 	_, name, _ := strings.Cut(v.Text, "#")
 	isDynamic := target.res.dynamic[name].Node == target.Node && (name == "") == (v.name == "$recursiveRef")
 	r.refer(r.s, s, r.at.res, name, isDynamic)
+}
+
+// strayRecursiveRef reads a $recursiveRef that an OpenAPI document has borrowed
+// from 2019-09, where it means the schema around it that has a $recursiveAnchor.
+func (r *schemaReader) strayRecursiveRef(v place) bool {
+	if r.at.res.file.OpenAPI == "" || r.dialect.Dialect == Draft2019 || v.Text != "#" {
+		return false
+	}
+	var anchor place
+	p := r.at.res.file.res.root
+	for _, token := range source.Tokens(v.path) {
+		if p = r.enter(r.child(p, token)); p.Get("$recursiveAnchor").True() {
+			anchor = p
+		}
+	}
+	if anchor.Node != nil {
+		r.warn(ruleUntidy, v, "Write $ref.", "$recursiveRef is not part of %s, and is read as a reference to #%s", r.dialect, anchor.pointer())
+		r.refer(r.s, r.schema(anchor), nil, "", false)
+	}
+	return anchor.Node != nil
 }
 
 // refer applies target to holder through a schema of its own, which later passes

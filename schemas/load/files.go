@@ -17,8 +17,7 @@ import (
 	"github.com/charter/charter/schemas/suggest"
 )
 
-// RuleUnreadable is the rule of a source that cannot be opened.
-const RuleUnreadable = "file-unreadable"
+const ruleOutside = "ref-outside"
 
 // maxFileSize bounds one file, in bytes.
 const maxFileSize = 64 << 20
@@ -49,14 +48,18 @@ func (l *loader) confine() {
 	}
 }
 
-func (l *loader) allow(dir string) {
-	if real, err := filepath.EvalSymlinks(dir); err == nil && !l.allowed(real) {
-		l.folders = append(l.folders, real)
+// allow lets references reach a folder, and reports whether that is new.
+func (l *loader) allow(dir string) bool {
+	actual, err := filepath.EvalSymlinks(dir)
+	if err != nil || l.allowed(actual) {
+		return false
 	}
+	l.folders = append(l.folders, actual)
+	return true
 }
 
-func (l *loader) allowed(real string) bool {
-	return slices.ContainsFunc(l.folders, func(dir string) bool { return within(dir, real) })
+func (l *loader) allowed(actual string) bool {
+	return slices.ContainsFunc(l.folders, func(dir string) bool { return within(dir, actual) })
 }
 
 func within(dir, name string) bool {
@@ -95,7 +98,7 @@ func (l *loader) locate(abs string) (fs.FS, string, error) {
 	if l.FS != nil && within(l.Root, abs) {
 		return l.FS, l.relative(abs), nil
 	}
-	real, err := filepath.EvalSymlinks(abs)
+	actual, err := filepath.EvalSymlinks(abs)
 	if err != nil {
 		// Whether a file exists outside the project is not for a source to learn.
 		if _, _, err := l.locate(filepath.Dir(abs)); abs == filepath.Dir(abs) || errors.Is(err, errOutside) {
@@ -103,10 +106,10 @@ func (l *loader) locate(abs string) (fs.FS, string, error) {
 		}
 		return nil, "", err
 	}
-	if !l.allowed(real) {
+	if !l.allowed(actual) {
 		return nil, "", errOutside
 	}
-	return os.DirFS(filepath.Dir(real)), filepath.Base(real), nil
+	return os.DirFS(filepath.Dir(actual)), filepath.Base(actual), nil
 }
 
 func (l *loader) read(abs string) ([]byte, error) {
@@ -163,7 +166,7 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 func (l *loader) explain(abs string, err error) *refError {
 	name := l.relative(abs)
 	if errors.Is(err, errOutside) {
-		return &refError{rule: "ref-outside", message: name + " lies outside the project, or is a link that leads out of it",
+		return &refError{rule: ruleOutside, message: name + " lies outside the project, or is a link that leads out of it",
 			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -194,16 +197,9 @@ func (l *loader) openSources(names []string) []*file {
 	var sources []*file
 	for _, name := range names {
 		abs := l.abs(name)
-		if l.FS == nil && !within(l.Root, abs) {
-			if dir := filepath.Dir(abs); !slices.Contains(l.searched, dir) {
-				l.allow(dir)
-				l.searched = append(l.searched, dir)
-			}
-			l.allow(abs)
-		}
-		f, err := l.open(abs, fileURL(abs))
+		f, err := l.openSource(abs)
 		if err != nil {
-			l.fail(RuleUnreadable, place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
+			l.fail("file-unreadable", place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
 		} else if f.Root != nil && !f.Source {
 			f.Source = true
 			sources = append(sources, f)
@@ -215,6 +211,23 @@ func (l *loader) openSources(names []string) []*file {
 		}
 	}
 	return sources
+}
+
+// openSource opens a file wherever it lies. Naming a source opens its folder to
+// references too, but a link opens only the file that it leads to.
+func (l *loader) openSource(abs string) (*file, *refError) {
+	f, problem := l.open(abs, fileURL(abs))
+	if problem == nil || problem.rule != ruleOutside || l.FS != nil {
+		return f, problem
+	}
+	if dir := filepath.Dir(abs); l.allow(dir) {
+		l.searched = append(l.searched, dir)
+	}
+	if _, err := os.Stat(abs); err != nil {
+		return nil, l.explain(abs, err)
+	}
+	l.allow(abs)
+	return l.open(abs, fileURL(abs))
 }
 
 // SplitReference cuts FILE#FRAGMENT. The file's path may hold a # too.

@@ -109,7 +109,7 @@ var keywords = map[string]keyword{
 	"$schema": {}, "$id": {}, "id": {}, "$anchor": {}, "$dynamicAnchor": {}, "$recursiveAnchor": {},
 	"$vocabulary": {}, "$comment": {}, "title": {}, "description": {}, "default": {}, "example": {},
 	"examples": {}, "deprecated": {}, "readOnly": {}, "writeOnly": {}, "nullable": {},
-	"contentMediaType": {}, "contentEncoding": {}, "externalDocs": {}, "xml": {}, "collectionFormat": {},
+	"contentMediaType": {}, "contentEncoding": {}, "externalDocs": {}, "xml": {},
 }
 
 var keywordNames = slices.Sorted(maps.Keys(keywords))
@@ -118,7 +118,7 @@ var keywordNames = slices.Sorted(maps.Keys(keywords))
 // and what people write when they guess.
 var soundsLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
 	`|(?:regex|regexp|range|length|size|optional|mandatory|prohibited|divisibleBy|disallow|extends|values|enums|options|choices|` +
-	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|schema|ref|\$data|\$merge|\$patch)$)`)
+	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|collectionFormat|schema|ref|\$data|\$merge|\$patch)$)`)
 
 // unknownKeyword names a keyword that its author may expect to be enforced.
 func (l *loader) unknownKeyword(v place) {

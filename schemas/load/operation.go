@@ -35,7 +35,7 @@ func (d *documentReader) pathItem(item place, template model.Operation, list *[]
 			d.fail(ruleInvalid, v, "", "%q is not an HTTP method", v.name)
 		} else if v.Kind == source.Null {
 			d.warn(ruleUntidy, v, "Remove it.", "the operation %s is empty, and is left out", v.name)
-		} else if p := d.want(v, source.Object); p.Node != nil {
+		} else if p, _ := d.referable(v); p.Node != nil {
 			*list = append(*list, &op)
 			d.operation(&op, p, lookup, list == &d.contract.Operations)
 		}
@@ -89,7 +89,11 @@ func (d *documentReader) referable(p place) (target place, description string) {
 			if v.isExtension() {
 				d.strayExtension(v)
 			} else if v.name != "$ref" && v.name != "summary" && v.name != "description" {
-				d.warn("keyword-ignored", v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
+				report := d.warn
+				if slices.Contains(enforcedFields, v.name) {
+					report = d.fail // as security beside an operation's $ref, which would leave it open
+				}
+				report("keyword-ignored", v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
 			}
 		}
 	}

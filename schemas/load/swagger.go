@@ -105,12 +105,18 @@ func (d *documentReader) formBody(fields []declared, consumes []string) *model.B
 			encodings = append(encodings, e)
 		}
 	}
-	consumes = slices.DeleteFunc(consumes, func(t string) bool { return !strings.HasPrefix(t, formType) && !strings.HasPrefix(t, multipartType) })
-	if len(consumes) == 0 {
+	// Some APIs take a form's fields as JSON too, and list both.
+	isForm := func(t string) bool { return strings.HasPrefix(t, formType) || strings.HasPrefix(t, multipartType) }
+	consumes = slices.DeleteFunc(consumes, func(t string) bool { return !isForm(t) && (fallback != formType || !strings.Contains(t, "json")) })
+	if !slices.ContainsFunc(consumes, isForm) {
 		consumes = []string{fallback}
 	}
 	for _, t := range consumes {
-		body.Content = append(body.Content, &model.Media{Type: t, Pos: body.Pos, Schema: form, Encodings: encodings})
+		media := &model.Media{Type: t, Pos: body.Pos, Schema: form}
+		if isForm(t) {
+			media.Encodings = encodings
+		}
+		body.Content = append(body.Content, media)
 	}
 	return body
 }

@@ -207,7 +207,7 @@ func (p *yamlParser) scalar(y *yaml.Node) *Node {
 
 var (
 	yamlDecimal   = regexp.MustCompile(`^(?:\+|(-))?([0-9]*)(?:\.([0-9]*))?([eE][-+]?[0-9]+)?$`)
-	yamlRadix     = regexp.MustCompile(`^0(?:o[0-7]{1,1000}|x[0-9a-fA-F]{1,1000})$`)
+	yamlRadix     = regexp.MustCompile(`^0(?:o[0-7]+|x[0-9a-fA-F]+)$`)
 	yamlNotFinite = regexp.MustCompile(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 )
 
@@ -216,7 +216,7 @@ func jsonNumber(text string) (string, bool) {
 	if text[0] != '0' && strings.Trim(text, "0123456789") == "" {
 		return text, true
 	}
-	if yamlRadix.MatchString(text) {
+	if len(text) <= MaxNumber && yamlRadix.MatchString(text) {
 		n, ok := new(big.Int).SetString(text, 0)
 		return n.String(), ok
 	}
