@@ -27,7 +27,8 @@ func (l *linter) checkKeywords() {
 		}
 		if !isKnownFormat(s.Format) {
 			unknownFormats[s.Format] = true
-			if hint := suggest.Hint(s.Format, commonFormats); hint != "" {
+			// Short names such as ulid are near others by chance.
+			if hint := suggest.Hint(s.Format, commonFormats); hint != "" && (len(s.Format) > 4 || isKnownFormat(strings.ToLower(s.Format))) {
 				l.warn("format-unknown", s, "format", hint, "the format %q is not known, and is not checked", s.Format)
 			}
 		}
@@ -64,6 +65,7 @@ func (l *linter) checkNullable(s *model.Schema) {
 	switch {
 	case len(s.AnyOf) == 2 && s.AnyOf[0].Node == nil && s.Node.Get("type") == nil:
 		l.warn("nullable-without-type", s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter admits null, but other tools may not")
+	case l.reported[place{s.Pos.File, s.Pointer + "/nullable"}]:
 	case s.Enum != nil && !slices.ContainsFunc(s.Enum, isNull):
 		l.warn("nullable-ineffective", s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
 	case s.Types&wire.Null != 0 && !s.Never && !l.compiler.Schema(s).Accepts([]byte("null"), nil):

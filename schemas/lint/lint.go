@@ -5,6 +5,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/finding"
@@ -15,7 +16,7 @@ import (
 func Check(c *model.Contract) finding.Report {
 	l := &linter{contract: c, compiler: compile.New(), operations: slices.Concat(c.Operations, c.Webhooks)}
 	l.merger = l.compiler.Merger
-	l.Findings = slices.Clone(c.Warnings)
+	l.takeWarnings()
 	l.collectSchemas()
 	l.checkMetaSchemas()
 	l.checkDocuments()
@@ -38,6 +39,19 @@ type linter struct {
 	operations []*model.Operation // webhooks too
 	// schemas are all those of the contract's files, the nearest to an operation or a name first.
 	schemas []*model.Schema
+	// reported holds the places at or under which the loader has warned.
+	reported map[place]bool
+}
+
+type place struct{ file, pointer string }
+
+func (l *linter) takeWarnings() {
+	l.Findings, l.reported = slices.Clone(l.contract.Warnings), map[place]bool{}
+	for _, f := range l.Findings {
+		for pointer := f.Pointer; pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
+			l.reported[place{f.Pos.File, pointer}] = true
+		}
+	}
 }
 
 func (l *linter) collectSchemas() {

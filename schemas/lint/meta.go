@@ -23,12 +23,6 @@ func (l *linter) checkMetaSchemas() {
 			l.NotChecked = append(l.NotChecked, "contract: "+d.File+" against its own meta-schema")
 		}
 	}
-	reported := map[place]bool{}
-	for _, f := range l.Findings {
-		for pointer := f.Pointer; pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
-			reported[place{f.Pos.File, pointer}] = true
-		}
-	}
 	valid := map[*jsonschema.Schema]map[string]bool{}
 	for _, s := range l.schemas {
 		meta := metas[s.Pos.File]
@@ -47,16 +41,14 @@ func (l *linter) checkMetaSchemas() {
 		valid[meta][text] = found == nil
 		for _, f := range found {
 			keyword, _, _ := strings.Cut(strings.TrimPrefix(f.Pointer, "/"), "/")
-			if at := (place{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !reported[at] {
-				reported[at] = true
+			if at := (place{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
+				l.reported[at] = true
 				f.Severity, f.Pointer, f.Message = finding.Warning, s.Pointer+f.Pointer, "the schema does not fit its meta-schema: "+f.Message
 				l.Findings = append(l.Findings, f.WithFix("%s", cmp.Or(f.Fix, "Mend it, as other tools may refuse the schema.")))
 			}
 		}
 	}
 }
-
-type place struct{ file, pointer string }
 
 // ownKeywords returns a schema with {} for each subschema, as those get their own
 // turn. That keeps the work linear. Patterns are left out, since the library reads

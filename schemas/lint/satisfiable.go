@@ -24,6 +24,9 @@ func (l *linter) checkSatisfiable() {
 			visit(child)
 			hasEmptyPart = hasEmptyPart || empty[child]
 		}
+		if values := s.Node.Get("enum"); s.Never && values != nil && len(values.Items) == 0 {
+			l.warn("schema-unsatisfiable", s, "enum", "List the values, or remove enum.", "no value can satisfy an empty enum")
+		}
 		if target := l.merger.Resolve(s); target != s || s.Never {
 			empty[s] = empty[target]
 		} else if empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s); empty[s] && !hasEmptyPart {

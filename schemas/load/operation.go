@@ -189,7 +189,7 @@ func (l *loader) assignOperationIDs() {
 			taken[op.ID] = op
 		}
 	}
-	for _, op := range all {
+	for i, op := range all {
 		first := taken[op.ID]
 		if first == op {
 			continue
@@ -200,9 +200,10 @@ func (l *loader) assignOperationIDs() {
 			repeats[stem]++
 			id = stem + strconv.Itoa(repeats[stem]+1)
 		}
-		if first == nil {
+		// A webhook or a callback has a name of its own, and one callback may serve several operations.
+		if first == nil && i < len(l.contract.Operations) {
 			l.warn("operation-id", place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
-		} else if op.CallbackOf == nil || first.Node != op.Node {
+		} else if first != nil && (op.CallbackOf == nil || first.Node != op.Node) {
 			l.warn("operation-id", place{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
 				"%s %s has the operationId of %s %s, and is called %s", op.Method, op.Path, first.Method, first.Path, id)
 		}

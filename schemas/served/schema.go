@@ -38,8 +38,11 @@ func (w *writer) inline(s *model.Schema) *source.Node {
 	switch {
 	case s.Retired:
 		return o.text("description", cmp.Or(s.Description, s.Advice)).set("not", newObject().Node).set("x-charter-retired", text(s.Advice)).Node
-	case s.Never:
+	case s.Never && s.Types == 0:
 		return boolean(false)
+	case s.Never:
+		scalars(o, &model.Schema{Types: s.Types})
+		return o.set("enum", list(nil)).Node
 	case s.Ref != nil:
 		o.text("$ref", schemaPrefix+w.names[s.Ref])
 	}
