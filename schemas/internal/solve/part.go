@@ -88,7 +88,7 @@ func (l *partList) sortFrom(start int) {
 
 func (l *partList) scalars() {
 	s := l.owner
-	l.value("type", spellTypes(s.Types))
+	l.value("type", SpellTypes(s.Types))
 	if s.Version {
 		l.value(Version, "true")
 	}
@@ -115,7 +115,8 @@ func EnumValues(s *model.Schema) []string {
 	return values
 }
 
-func spellTypes(types wire.Types) string {
+// SpellTypes writes a set of types as "string or null".
+func SpellTypes(types wire.Types) string {
 	if types&wire.Number != 0 {
 		types &^= wire.Integer
 	}

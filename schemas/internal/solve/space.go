@@ -65,6 +65,9 @@ func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 	return sp
 }
 
+// Direction returns the way that values travel in the space.
+func (sp *Space) Direction() wire.Direction { return sp.options.Direction }
+
 // Accepts reports whether the validator accepts value under every schema.
 func (sp *Space) Accepts(value []byte, schemas ...*model.Schema) bool {
 	for _, s := range schemas {
@@ -160,16 +163,6 @@ func (sp *Space) Among(values ...[]byte) *model.Schema {
 		}
 	}
 	return sp.Derive(model.Schema{Enum: nodes})
-}
-
-// Holding returns the schema of the objects whose key name has a value that fits.
-func (sp *Space) Holding(name string, value *model.Schema) *model.Schema {
-	return sp.Not(sp.property(name, sp.Not(value)))
-}
-
-// HoldingAt returns the schema of the arrays that have an item at index, which fits.
-func (sp *Space) HoldingAt(index int, item *model.Schema) *model.Schema {
-	return sp.Not(sp.Derive(model.Schema{PrefixItems: append(sp.anys(index), sp.Not(item))}))
 }
 
 func (sp *Space) property(name string, value *model.Schema) *model.Schema {

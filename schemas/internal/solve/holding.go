@@ -1,0 +1,31 @@
+package solve
+
+import "github.com/charter/charter/schemas/model"
+
+// That some member fits a schema is the negation of every member failing it.
+
+// Holding returns the schema of the objects whose key name has a value that fits.
+func (sp *Space) Holding(name string, value *model.Schema) *model.Schema {
+	return sp.Not(sp.property(name, sp.Not(value)))
+}
+
+// HoldingAt returns the schema of the arrays that have an item at index, which fits.
+func (sp *Space) HoldingAt(index int, item *model.Schema) *model.Schema {
+	return sp.Not(sp.Derive(model.Schema{PrefixItems: append(sp.anys(index), sp.Not(item))}))
+}
+
+// HoldingFrom returns the schema of the arrays with an item that fits, at index or later.
+func (sp *Space) HoldingFrom(index int, item *model.Schema) *model.Schema {
+	return sp.Not(sp.Derive(model.Schema{PrefixItems: sp.anys(index), Items: sp.Not(item)}))
+}
+
+// HoldingMatch returns the schema of the objects in which a key that matches pattern has a value that fits.
+func (sp *Space) HoldingMatch(pattern string, value *model.Schema) *model.Schema {
+	return sp.Not(sp.Derive(model.Schema{PatternProperties: []model.Property{{Name: pattern, Schema: sp.Not(value)}}}))
+}
+
+// HoldingOther returns the schema of the objects in which a key that is not
+// among named, and matches none of patterns, has a value that fits.
+func (sp *Space) HoldingOther(named, patterns []model.Property, value *model.Schema) *model.Schema {
+	return sp.Not(sp.Derive(model.Schema{Properties: sp.free(named), PatternProperties: sp.free(patterns), AdditionalProperties: sp.Not(value)}))
+}
