@@ -25,6 +25,13 @@ func NewNames(c *model.Contract) *Names {
 	return n
 }
 
+// Rename makes s go by the name of its successor.
+func (n *Names) Rename(s, successor *model.Schema) {
+	if successor.Name != "" {
+		n.byPlace[[2]string{s.Pos.File, s.Pointer}] = successor
+	}
+}
+
 // Counterpart returns the schema that has the name of one from another revision,
 // or nil. Among namesakes it is the one whose file's path ends most alike.
 func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/schemas/diff"
+	"github.com/charter/charter/schemas/project"
+)
+
+type diffFlags struct {
+	against string
+	diff.Options
+}
+
+func diffCommand(a *app) *cobra.Command {
+	var flags diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW | --against REF [SOURCE...]",
+		Short: "Classify the changes between two revisions of a contract",
+		Long: `Classify each change as widening, narrowing, both or undecided, and prove each break in a
+schema with a value. OLD and NEW are files, folders of sources, or projects.
+
+Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
+--format markdown gives a summary for a pull request.`,
+		Example: `  charter diff old/openapi.yaml openapi.yaml
+  charter diff --against origin/main --check-version
+  charter diff --against origin/main --format markdown
+  charter diff --against origin/main --accept 3f9a1c07b2de --reason "No caller sends it."`,
+		Annotations: map[string]string{extraFormats: string(diff.Markdown)},
+		Args: func(cmd *cobra.Command, args []string) error {
+			if !cmd.Flags().Changed("against") && len(args) != 2 {
+				return errors.New("name the old and the new revision, or give --against")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
+			if err != nil {
+				return err
+			}
+			if err := result.Write(a.stdout, a.format, root); err != nil {
+				return err
+			}
+			if result.Failed() {
+				return errFindings
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the merge base of HEAD and this git `revision`")
+	cmd.Flags().BoolVar(&flags.CheckVersion, "check-version", false, "fail unless info.version has moved as far as the changes call for")
+	cmd.Flags().StringSliceVar(&flags.Accept, "accept", nil, "add the break with this `ID` to "+diff.RecordFile+" (repeatable)")
+	cmd.Flags().StringVar(&flags.Reason, "reason", "", "why the accepted breaks are intended")
+	cmd.MarkFlagsRequiredTogether("accept", "reason")
+	return cmd
+}
+
+// compare also returns the folder that the result's positions are relative to.
+func (f *diffFlags) compare(inGit bool, args []string) (*diff.Result, string, error) {
+	sources := args
+	if !inGit {
+		sources = args[1:]
+	}
+	now, err := project.Select(sources)
+	if err != nil {
+		return nil, "", err
+	}
+	if inGit {
+		result, err := diff.Against(f.against, now, len(args) == 0, f.Options)
+		return result, now.Root, err
+	}
+	old, err := project.Select(args[:1])
+	if err != nil {
+		return nil, "", err
+	}
+	result, err := diff.Between(old, now, f.Options)
+	return result, now.Root, err
+}
