@@ -80,9 +80,9 @@ type Change struct {
 	// line is the source line of what was removed.
 	line string
 	// What pages may show or mention of it.
-	schemas   []*model.Schema
-	key, code string
-	reached   []*model.Operation
+	schemas            []*model.Schema
+	subject, key, code string
+	reached            []*model.Operation
 }
 
 // MarshalJSON adds the position as file, line and column.

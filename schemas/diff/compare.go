@@ -82,6 +82,7 @@ func (c *comparison) add(change Change, subject string, facts ...string) {
 		key.fact += "\x00" + subject
 	}
 	change.ID, change.Message = identify(change.Role, change.Rule, subject, facts), subject+": "+change.Message
+	change.subject = subject
 	i, ok := c.listed[key]
 	if !ok {
 		c.listed[key], c.Changes = len(c.Changes), append(c.Changes, change)

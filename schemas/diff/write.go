@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/source"
 )
 
 // Markdown is the format of a summary for a pull request.
@@ -30,7 +31,7 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 	}
 	for _, page := range r.Pages {
 		for _, reason := range page.Reasons {
-			report.Findings = append(report.Findings, finding.Finding{Rule: "docs-impact", Severity: finding.Note, Pos: reason.pos, Message: reason.Message})
+			report.Findings = append(report.Findings, finding.Finding{Rule: "docs-impact", Severity: finding.Note, Pos: source.Position{File: page.File, Line: reason.Line}, Message: reason.Message})
 		}
 	}
 	report.Checked = append(report.Checked, r.headline())
