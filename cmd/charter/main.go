@@ -15,6 +15,7 @@ func commands(a *app) []*cobra.Command {
 		initCommand(a),
 		genCommand(a),
 		validateCommand(a),
+		diffCommand(a),
 		routesCommand(a),
 		schemaCommand(),
 		versionCommand(),

@@ -15,7 +15,7 @@ import (
 // stringFormat is what is known of a format besides its check.
 type stringFormat struct {
 	// samples go from natural to short to unusual. A # stands for a serial
-	// number, and a * for as much padding as a least length needs.
+	// number, and a * or a ~ for as many digits or labels as a least length needs.
 	samples []string
 	// shape matches every string of the format, and if exact, no other.
 	shape string
@@ -32,8 +32,8 @@ const (
 )
 
 var (
-	emails = []string{"ada#*@example.com", "a@b.co", "Ada.L+x@example.org"}
-	hosts  = []string{"api#*.example.com", "a.co", "A-1"}
+	emails = []string{"ada#*@example.com", "ada@~example.com", "a@b.co", "Ada.L+x@example.org"}
+	hosts  = []string{"api#*.example.com", "~example.com", "a.co", "A-1"}
 	uris   = []string{"https://example.com/items/#*", "https://example.com", "a:b", "http://example.com/?q=1", "urn:example:#*"}
 )
 
@@ -110,7 +110,9 @@ func (s *Solver) formatSamples(name string, length, taken int) (samples []string
 	}
 	for _, sample := range formats[name].samples {
 		sample = strings.Replace(sample, "#", strconv.Itoa(taken+1), 1)
-		samples = append(samples, strings.Replace(sample, "*", strings.Repeat("0", max(length+1-len(sample), 0)), 1))
+		lack := max(length+1-len(sample), 0)
+		sample = strings.Replace(sample, "*", strings.Repeat("0", lack), 1)
+		samples = append(samples, strings.Replace(sample, "~", strings.Repeat("a.", lack/2)+strings.Repeat("a", lack%2), 1))
 	}
 	return samples
 }

@@ -48,6 +48,7 @@ func (g *graph) expandProperty(p *pair, name string, declared [2]*model.Schema) 
 	t := g.propertyTopic(p, name, declared, schemas)
 	if t != nil {
 		t.part, t.properties = solve.Part{Keyword: "properties", Name: name}, declared
+		t.harmless = t.harmless && !slices.Contains(p.views[after].Required, name)
 		p.topics = append(p.topics, t)
 		if t.exempt {
 			return
@@ -72,7 +73,7 @@ func (g *graph) propertyTopic(p *pair, name string, declared, schemas [2]*model.
 		return nil
 	case declared[before] == nil && g.free(old) && !now.Never:
 		// The exception to the rule: strictly, the key could have any value until now.
-		return &topic{event: added, exempt: true, listed: true, harmless: true}
+		return &topic{event: added, exempt: true, listed: true}
 	case declared[before] == nil && g.free(old) && (now.ReadOnly || now.WriteOnly):
 		return &topic{event: added, exempt: true}
 	case declared[before] == nil && old.Never:
