@@ -197,7 +197,8 @@ func (p *parser) next() rune {
 
 // string collects UTF-16, as JavaScript does, so that two escapes can make one character.
 func (p *parser) string() string {
-	start, quote := p.pos, p.next()
+	start := p.pos
+	quote := p.next()
 	var units []uint16
 	for p.pos < len(p.text) && (quote == '`' || p.text[p.pos] != '\n') {
 		if quote == '`' && bytes.HasPrefix(p.rest(), []byte("${")) {
