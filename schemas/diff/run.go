@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/charter/charter/schemas/diff/internal/revision"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/revision"
 )
 
 // Options say what to do besides comparing.
