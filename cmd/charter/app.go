@@ -51,8 +51,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	return a.status(root.Execute())
 }
 
@@ -91,6 +89,8 @@ Exit status: 0 clean, 1 findings of severity error, 2 could not run.`,
 		SilenceErrors:     true,
 		PersistentPreRunE: a.checkFormat,
 	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	root.SetVersionTemplate("charter {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().StringVar((*string)(&a.format), "format", string(finding.Text), "how to print findings: text, json, github or sarif")

@@ -37,7 +37,7 @@ func marshal(v any) []byte {
 // writeItem writes one item of a JSON list, on a line of its own.
 func writeItem(w *bufio.Writer, item any, first bool) {
 	if !first {
-		w.WriteByte(',')
+		fmt.Fprint(w, ",")
 	}
 	fmt.Fprintf(w, "\n  %s", marshal(item))
 }
@@ -47,7 +47,7 @@ func (f Finding) withFix() string { return strings.TrimSpace(f.Message + "\n" + 
 
 type jsonStyle struct{}
 
-func (jsonStyle) open(w *bufio.Writer) { w.WriteString(`{"findings": [`) }
+func (jsonStyle) open(w *bufio.Writer) { fmt.Fprint(w, `{"findings": [`) }
 
 func (jsonStyle) finding(w *bufio.Writer, f Finding, first bool) { writeItem(w, f, first) }
 
@@ -101,7 +101,7 @@ type sarifStyle struct{ rules []string }
 type object = map[string]any
 
 func (*sarifStyle) open(w *bufio.Writer) {
-	w.WriteString(`{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": [{"columnKind": "unicodeCodePoints", "results": [`)
+	fmt.Fprint(w, `{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": [{"columnKind": "unicodeCodePoints", "results": [`)
 }
 
 func (s *sarifStyle) finding(w *bufio.Writer, f Finding, first bool) {

@@ -51,7 +51,7 @@ type summary struct {
 
 // NewPrinter starts a report. Root is the folder that the findings' files are relative to.
 func NewPrinter(w io.Writer, format Format, root string) *Printer {
-	p := &Printer{out: bufio.NewWriter(w)}
+	p := &Printer{out: bufio.NewWriterSize(w, 64<<10)}
 	switch format {
 	case JSON:
 		p.style = jsonStyle{}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -17,15 +18,22 @@ import (
 
 // Printable escapes the characters that could steer a terminal or break a line.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, isControl) && utf8.ValidString(text) {
+		return text
+	}
 	var b strings.Builder
 	for _, r := range text {
-		if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if isControl(r) {
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
+}
+
+func isControl(r rune) bool {
+	return r < ' ' || r > '~' && (unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
 }
 
 // textStyle shows each finding with its source line. Findings come sorted, so it
@@ -57,7 +65,7 @@ func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 			label = ""
 		}
 	}
-	w.WriteByte('\n')
+	fmt.Fprintln(w)
 }
 
 func (*textStyle) close(w *bufio.Writer, s summary) { s.write(w) }
@@ -78,7 +86,10 @@ func (t *textStyle) sourceLine(f Finding) []rune {
 			text = string(t.lines[f.Pos.Line-1])
 		}
 	}
-	t.lineNumber, t.line = f.Pos.Line, []rune(strings.TrimRight(text, " \t\r\n"))
+	t.lineNumber, t.line = f.Pos.Line, t.line[:0]
+	for _, r := range strings.TrimRight(text, " \t\r\n") {
+		t.line = append(t.line, r)
+	}
 	return t.line
 }
 
@@ -114,12 +125,21 @@ func excerpt(line []rune, column int) (text string, indent int) {
 		tail += "..."
 	}
 	for _, r := range head {
-		switch kind := width.LookupRune(r).Kind(); {
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			indent += 2
-		case !unicode.Is(unicode.Mn, r):
-			indent++
-		}
+		indent += cells(r)
 	}
 	return head + tail, indent
+}
+
+// cells returns how wide a character is in a terminal.
+func cells(r rune) int {
+	if r < utf8.RuneSelf {
+		return 1
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	if unicode.Is(unicode.Mn, r) {
+		return 0
+	}
+	return 1
 }

@@ -111,7 +111,7 @@ func (l *loader) dialectOf(v place, fallback dialect) dialect {
 		for entry := range listed.children() {
 			name := path.Base(entry.name)
 			known, ok := vocabularies[name]
-			if !(ok && strings.Contains(entry.name, "://json-schema.org/") || strings.Contains(entry.name, "://spec.openapis.org/")) {
+			if isStandard := ok && strings.Contains(entry.name, "://json-schema.org/") || strings.Contains(entry.name, "://spec.openapis.org/"); !isStandard {
 				if entry.True() {
 					l.fail("version-unsupported", v, "", "the meta-schema requires the vocabulary %s, which is not supported", entry.name)
 				}

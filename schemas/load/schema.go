@@ -110,7 +110,7 @@ func (r *schemaReader) read() {
 			r.unknownKeyword(v)
 		case k.vocabulary == 0:
 			r.annotation(v)
-		case hidden && v.name != "$ref" && !(v.name == "required" && v.Kind == source.Bool):
+		case hidden && v.name != "$ref" && (v.name != "required" || v.Kind != source.Bool):
 			r.warn("keyword-ignored", v, "Put the $ref in an allOf, and this keyword beside the allOf.", "%s has no effect beside $ref in %s", v.name, r.dialect)
 		case v.name == "$recursiveRef" && r.strayRecursiveRef(v):
 		case r.applies(v, k):

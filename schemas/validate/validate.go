@@ -4,6 +4,7 @@ package validate
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -59,10 +60,24 @@ func (v *Validator) JSON(file string, text []byte) finding.List {
 	if violations == nil {
 		return nil
 	}
+	if violations[len(violations)-1].Code == "syntax" {
+		// The parser of sources has more to say of a file: its encoding, a comment, a last comma.
+		if root, err := source.ParseJSON(file, text); root == nil {
+			return finding.FromParse(err)
+		}
+	}
 	locator := source.NewLocator(file, text)
 	findings := make(finding.List, len(violations))
 	for i, violation := range violations {
 		findings[i] = describe(violation, locator.At(violation.Offset))
+	}
+	return v.noteCut(findings)
+}
+
+// noteCut says so where a value may have more violations than are listed.
+func (v *Validator) noteCut(findings finding.List) finding.List {
+	if limit := cmp.Or(v.Options.Limits.Violations, 100); len(findings) >= limit {
+		findings[len(findings)-1].Fix = fmt.Sprintf("Mend these and run again: only the first %d violations of a value are listed.", limit)
 	}
 	return findings
 }
@@ -77,7 +92,7 @@ func (v *Validator) Node(value *source.Node) finding.List {
 		}
 		findings = append(findings, describe(violation, pos))
 	}
-	return findings
+	return v.noteCut(findings)
 }
 
 var concernsKey = map[string]bool{"additionalProperties": true, "unevaluatedProperties": true, "propertyNames": true}

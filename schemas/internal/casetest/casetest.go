@@ -24,6 +24,9 @@ import (
 	"github.com/charter/charter/schemas/model"
 )
 
+// Mapped is the URL mapping of every case.
+var Mapped = map[string]string{"https://mapped.test/": "mapped"}
+
 // Case is one archive, loaded.
 type Case struct {
 	Files    fstest.MapFS
@@ -53,7 +56,7 @@ func Each(t *testing.T, glob string, run func(*testing.T, *Case)) {
 			if line := sourcesLine.FindStringSubmatch(c.head); line != nil {
 				sources = strings.Fields(line[1])
 			}
-			c.Contract, c.Findings = load.Sources(sources, load.Options{FS: c.Files, Map: map[string]string{"https://mapped.test/": "mapped"}})
+			c.Contract, c.Findings = load.Sources(sources, load.Options{FS: c.Files, Map: Mapped})
 			run(t, c)
 		})
 	}
