@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/source"
 )
@@ -91,11 +93,19 @@ func (c *Change) reach() string {
 	return strings.Join(c.Operations, ", ")
 }
 
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
 // witness returns the witness, cut to a length that a reader can take in.
 func (c *Change) witness() string {
 	const limit = 400
-	if text := []rune(string(c.Witness)); len(text) > limit {
-		return string(text[:limit]) + "... (whole with --format json)"
+	short := []rune(jsonString.ReplaceAllStringFunc(string(c.Witness), func(quoted string) string {
+		if text := []rune(string(wire.Unquote([]byte(quoted)))); len(text) > 80 {
+			return fmt.Sprintf("%q...<%d characters>", string(text[:20]), len(text))
+		}
+		return quoted
+	}))
+	if text := string(short[:min(len(short), limit)]); text != string(c.Witness) {
+		return text + " (abridged; whole with --format json)"
 	}
 	return string(c.Witness)
 }

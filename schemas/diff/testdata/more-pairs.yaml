@@ -102,3 +102,6 @@
   kind: narrowing
   old: {$id: 'urn:tree', oneOf: [{type: string}, {type: array, items: {$ref: 'urn:tree'}}]}
   new: {$id: 'urn:tree', oneOf: [{type: array, items: {$ref: 'urn:tree'}}, {type: string, maxLength: 3}]}
+- name: recursion-hidden-by-a-free-branch
+  old: {anyOf: [{$id: 'urn:filter', type: object, properties: {and: {$ref: 'urn:filter'}, or: {$ref: 'urn:filter'}, n: {maximum: 1}}}, {type: object}]}
+  new: {anyOf: [{$id: 'urn:filter', type: object, properties: {and: {$ref: 'urn:filter'}, or: {$ref: 'urn:filter'}, n: {maximum: 2}}}, {type: object}]}

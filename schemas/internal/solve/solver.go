@@ -32,16 +32,18 @@ type Solver struct {
 	// Examples makes it prefer a schema's examples and default, where they fit.
 	Examples bool
 
-	rand    *rand.Rand
-	steps   int
-	settled map[settledKey]outcome
+	rand  *rand.Rand
+	steps int
+	// values and failures remember the goals that have been searched.
+	values   map[valueKey][]byte
+	failures map[string]Verdict
 	// active gives the depth of each goal that is being searched, and assumed
 	// is the least depth of one that was met again and taken to be Empty.
 	active  map[string]int
 	assumed int
 }
 
-type settledKey struct {
+type valueKey struct {
 	goal, name string
 	serial     int
 }
@@ -75,7 +77,7 @@ type Style struct {
 
 // Solver returns a solver whose choices follow seed.
 func (sp *Space) Solver(seed uint64) *Solver {
-	return &Solver{Space: sp, rand: rand.New(rand.NewPCG(seed, 0)), settled: map[settledKey]outcome{}, active: map[string]int{}}
+	return &Solver{Space: sp, rand: rand.New(rand.NewPCG(seed, 0)), values: map[valueKey][]byte{}, failures: map[string]Verdict{}, active: map[string]int{}}
 }
 
 // Solve looks for a value that every schema of goal accepts, and has the
@@ -96,9 +98,12 @@ func (s *Solver) Disjoint(goal ...*model.Schema) bool {
 }
 
 func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
-	key := settledKey{s.identify(goal), style.Name, style.serial}
-	if o, ok := s.settled[key]; ok && (style.Room == 0 || o.verdict == Empty) {
-		return o
+	key := valueKey{s.identify(goal), style.Name, style.serial}
+	if value := s.values[key]; value != nil && style.Room == 0 {
+		return found(value)
+	}
+	if verdict, ok := s.failures[key.goal]; ok && (style.Room == 0 || verdict == Empty) {
+		return outcome{verdict: verdict}
 	}
 	// The smallest value that fits a goal holds no other that does, so a goal
 	// within itself needs no search.
@@ -113,11 +118,13 @@ func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
 	s.active[key.goal], s.assumed = depth, depth
 	o := s.choose(style, goal)
 	delete(s.active, key.goal)
-	if o.verdict == Found {
-		s.assumed = depth
-	}
-	if style.Room == 0 && s.assumed == depth && (s.steps > 0 || o.verdict != Unknown) {
-		s.settled[key] = o
+	switch {
+	case o.verdict == Found:
+		if s.assumed = depth; style.Room == 0 {
+			s.values[key] = o.value
+		}
+	case o.verdict == Empty && s.assumed == depth, o.verdict == Unknown && style.Room == 0 && s.steps > 0:
+		s.failures[key.goal] = o.verdict
 	}
 	s.assumed = min(s.assumed, outer)
 	return o

@@ -33,6 +33,8 @@ type suspect struct {
 	goal *model.Schema
 	// value is one of them, or nil where the solver could not tell if any exists.
 	value []byte
+	// general is set where the set has grown past the one topic, so that no value of it is a witness.
+	general bool
 }
 
 func (t *topic) shown(s side) bool {
@@ -87,7 +89,7 @@ func unowned(part solve.Part) solve.Part {
 func (g *graph) suspect(p *pair, t *topic, s side, goal *model.Schema) {
 	goal = g.All(goal, p.views[s], g.Not(p.views[s.other()]))
 	if value, verdict := g.Solve(solve.Style{}, goal); verdict != solve.Empty {
-		t.suspects[s] = append(t.suspects[s], suspect{goal, value})
+		t.suspects[s] = append(t.suspects[s], suspect{goal: goal, value: value})
 		p.markDiffering(s)
 	}
 }
@@ -108,7 +110,7 @@ func (g *graph) settle(p *pair, t *topic) (c Change, listed bool) {
 	for s, suspects := range t.suspects {
 		for _, found := range suspects {
 			if verdicts[s] != solve.Found {
-				l := lifter{graph: g, side: side(s), levels: maxLevels, doubts: maxDoubts}
+				l := lifter{graph: g, side: side(s), visits: map[*pair]int{}}
 				witness, verdict := l.lift(p, found)
 				witnesses[s], verdicts[s] = witness, max(verdicts[s], verdict)
 			}

@@ -5,23 +5,32 @@ import (
 	"github.com/charter/charter/schemas/model"
 )
 
-// These bound the search for one witness: the steps up from a pair to its
-// parent, and those among them on which the solver had no verdict.
+// These bound the search for one witness: how often it passes one pair, and how
+// often the solver may have no verdict.
 const (
-	maxLevels = 2000
+	maxVisits = 3
 	maxDoubts = 4
 )
 
 // lifter carries a difference from a pair up to a root.
 type lifter struct {
 	*graph
-	side           side
-	levels, doubts int
+	side   side
+	visits map[*pair]int
+	doubts int
 }
 
 // lift returns a root's value that holds one of the suspects, and that one
 // revision accepts and the other refuses. It is Empty if every way up hides them.
 func (l *lifter) lift(p *pair, found suspect) ([]byte, solve.Verdict) {
+	// After that, one last pass with all of the pair's differences stands for
+	// every further way here. It can only prove that they are hidden.
+	switch l.visits[p]++; {
+	case l.visits[p] > maxVisits+1:
+		return nil, solve.Empty
+	case l.visits[p] > maxVisits:
+		found = suspect{goal: l.All(p.views[l.side], l.Not(p.views[l.side.other()])), general: true}
+	}
 	if len(p.roots) > 0 {
 		if found.value == nil {
 			return nil, solve.Unknown
@@ -34,7 +43,7 @@ func (l *lifter) lift(p *pair, found suspect) ([]byte, solve.Verdict) {
 	}
 	verdict := solve.Empty
 	for _, up := range p.parents {
-		if l.levels--; l.levels < 0 || l.doubts < 0 {
+		if l.doubts > maxDoubts {
 			return nil, solve.Unknown
 		}
 		outer, possible := l.wrap(up, found)
@@ -54,7 +63,7 @@ func (l *lifter) lift(p *pair, found suspect) ([]byte, solve.Verdict) {
 func (l *lifter) wrap(up link, inner suspect) (suspect, bool) {
 	accepting, refusing := up.parent.views[l.side], up.parent.views[l.side.other()]
 	holding := func(value *model.Schema) *model.Schema { return l.All(accepting, up.around(l.side, value)) }
-	outer := suspect{goal: l.All(holding(inner.goal), l.Not(refusing))}
+	outer := suspect{goal: l.All(holding(inner.goal), l.Not(refusing)), general: inner.general}
 	if inner.value != nil {
 		value, verdict := l.Solve(solve.Style{}, holding(l.Among(inner.value)))
 		if verdict == solve.Found && !l.Accepts(value, refusing) {
@@ -63,8 +72,11 @@ func (l *lifter) wrap(up link, inner suspect) (suspect, bool) {
 		}
 	}
 	value, verdict := l.Solve(solve.Style{}, outer.goal)
-	if outer.value = value; verdict == solve.Unknown {
-		l.doubts--
+	if !outer.general {
+		outer.value = value
+	}
+	if verdict == solve.Unknown {
+		l.doubts++
 	}
 	return outer, verdict != solve.Empty
 }
