@@ -14,7 +14,6 @@ import (
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
-	"github.com/charter/charter/schemas/suggest"
 )
 
 const ruleOutside = "ref-outside"
@@ -170,7 +169,7 @@ func (l *loader) explain(abs string, err error) *refError {
 			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return &refError{message: "the file " + name + " does not exist", fix: suggest.Hint(filepath.Base(abs), l.neighbours(abs))}
+		return &refError{message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.neighbours(abs) })}
 	}
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {

@@ -97,8 +97,8 @@ type loader struct {
 	ids      map[string][]*resource
 	embedded map[*source.Node]*resource
 	resolved map[reference]place
-	// chain counts the references that are being followed.
-	chain int
+	// chain counts the references that are being followed, and hinted the broken ones.
+	chain, hinted int
 	// keys speeds up pointers through large objects.
 	keys map[*source.Node]map[string]int
 

@@ -32,6 +32,16 @@ func (l *loader) failRef(at place, err *refError) {
 	}
 }
 
+// hint suggests what a broken reference meant, for the first few. Thousands of
+// them among thousands of names would take quadratic time.
+func (l *loader) hint(name string, candidates func() []string) string {
+	const maxHints = 200
+	if l.hinted++; l.hinted > maxHints {
+		return ""
+	}
+	return suggest.Hint(name, candidates())
+}
+
 // maxRefChain bounds a chain of references between things that are not schemas.
 const maxRefChain = 64
 
@@ -119,7 +129,7 @@ func (l *loader) within(res *resource, fragment string) (place, *refError) {
 			break
 		}
 		if child.Node == nil {
-			return child, &refError{message: fmt.Sprintf("%s has nothing at #%s", res.root.key.File, fragment), fix: suggest.Hint(token, p.Keys())}
+			return child, &refError{message: fmt.Sprintf("%s has nothing at #%s", res.root.key.File, fragment), fix: l.hint(token, p.Keys)}
 		}
 		p = l.enter(child)
 	}

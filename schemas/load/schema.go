@@ -213,7 +213,7 @@ func isNull(n *source.Node) bool { return n.Kind == source.Null }
 // wrapNullable spells each nullable that has no type beside it as a union with null.
 func (l *loader) wrapNullable() {
 	for _, s := range l.nullable {
-		if s.Keywords() == 0 {
+		if s.Keywords() == 0 || s.Retired {
 			continue
 		}
 		rest := l.split(s)
