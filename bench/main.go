@@ -1,0 +1,93 @@
+// Bench measures charter against its peers, and prints the ratios.
+// Run go generate first, or make bench from the repository's root.
+package main
+
+//go:generate go run ./prepare
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+	"strings"
+)
+
+var (
+	only    = flag.String("only", "", "measure only the inputs whose WORK/INPUT matches this `regexp`")
+	rounds  = flag.Int("rounds", 9, "how often each side runs on each input")
+	profile = flag.String("profile", "", "write a CPU profile to this `file`")
+)
+
+func rows() []row {
+	return []row{
+		{"Decode and validate", "ogen", 2, 3, decoding},
+		{"Encode", "ogen, reused buffer", 2, 3.5, encoding},
+		{"Validate only", "jsonschema/v5", 10, 20, validating},
+	}
+}
+
+// result is a row with what was measured of it.
+type result struct {
+	row
+	outcomes []outcome
+}
+
+func main() {
+	flag.Parse()
+	if *profile != "" {
+		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		defer pprof.StopCPUProfile()
+	}
+	work, input, _ := strings.Cut(*only, "/")
+	works, inputs := regexp.MustCompile("(?i)"+work), regexp.MustCompile(input)
+	var results []result
+	for _, r := range rows() {
+		if !works.MatchString(r.work) {
+			continue
+		}
+		fmt.Printf("%s, against %s\n", r.work, r.against)
+		measured := result{row: r}
+		for _, c := range r.cases() {
+			if inputs.MatchString(c.name) {
+				o := c.run(cmp.Or(c.rounds, *rounds))
+				fmt.Printf("  %-16s %12v %12v %7.2fx\n", o.name, o.ours, o.peer, o.ratio)
+				measured.outcomes = append(measured.outcomes, o)
+			}
+		}
+		if len(measured.outcomes) > 0 {
+			results = append(results, measured)
+		}
+	}
+	printTable(results)
+}
+
+func printTable(results []result) {
+	fmt.Println("\n| Work | Against | Worst input | Target | Geometric mean | Target |\n|---|---|---|---|---|---|")
+	for _, r := range results {
+		worst := slices.MinFunc(r.outcomes, func(a, b outcome) int { return cmp.Compare(a.ratio, b.ratio) })
+		fmt.Printf("| %s | %s | %.2fx (%s) | %s | %.2fx | %s |\n",
+			r.work, r.against, worst.ratio, worst.name, target(worst.ratio, r.each), r.geometricMean(), target(r.geometricMean(), r.mean))
+	}
+}
+
+func (r result) geometricMean() float64 {
+	sum := 0.0
+	for _, o := range r.outcomes {
+		sum += math.Log(o.ratio)
+	}
+	return math.Exp(sum / float64(len(r.outcomes)))
+}
+
+func target(ratio, wanted float64) string {
+	switch {
+	case wanted == 0:
+		return ""
+	case ratio < wanted:
+		return fmt.Sprintf("%gx, missed", wanted)
+	}
+	return fmt.Sprintf("%gx", wanted)
+}
