@@ -38,7 +38,7 @@ func (r *Result) Failed() bool {
 func Compare(old, now *model.Contract) *Result {
 	compiler := compile.New()
 	c := &comparison{
-		old: old, now: now,
+		old: old, now: now, compiler: compiler,
 		names:  [2]*compat.Names{compat.NewNames(old), compat.NewNames(now)},
 		spaces: map[Role]*solve.Space{Request: solve.NewSpace(compiler, wire.Request), Response: solve.NewSpace(compiler, wire.Response)},
 		roots:  map[Role][]root{},
@@ -55,6 +55,7 @@ func Compare(old, now *model.Contract) *Result {
 
 type comparison struct {
 	old, now *model.Contract
+	compiler *compile.Compiler
 	names    [2]*compat.Names
 	spaces   map[Role]*solve.Space
 	roots    map[Role][]root

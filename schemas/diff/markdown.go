@@ -3,33 +3,18 @@ package diff
 import (
 	"bufio"
 	"fmt"
-	"strings"
 
-	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/markdown"
 )
 
 // maxSection keeps the summary's five lists within the 65,536 characters of a comment on GitHub.
 const maxSection = 12_000
 
-// code makes text a code span, in which nothing that a contract says can become
-// markup, a link or a mention.
-func code(text string) string {
-	text = finding.Printable(text)
-	ticks := "`"
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	if len(ticks) > 1 {
-		text = " " + text + " "
-	}
-	return ticks + text + ticks
-}
-
 func (r *Result) writeMarkdown(w *bufio.Writer) {
 	fmt.Fprintf(w, "## API changes\n\n%s.\n", r.headline())
 	var breaks, accepted, others, problems, pages []string
 	for _, c := range r.Changes {
-		switch item := c.markdown(); {
+		switch item := c.listItem(); {
 		case c.fails():
 			breaks = append(breaks, item)
 		case c.Breaking:
@@ -39,12 +24,12 @@ func (r *Result) writeMarkdown(w *bufio.Writer) {
 		}
 	}
 	for _, f := range r.Report.Findings {
-		problems = append(problems, fmt.Sprintf("- %s: %s\n", f.Severity, code(f.Message)))
+		problems = append(problems, fmt.Sprintf("- %s: %s\n", f.Severity, markdown.Code(f.Message)))
 	}
 	for _, page := range r.Pages {
-		item := "- " + code(page.File) + "\n"
+		item := "- " + markdown.Code(page.File) + "\n"
 		for _, reason := range page.Reasons {
-			item += fmt.Sprintf("  - line %d: %s\n", reason.Line, code(reason.Message))
+			item += fmt.Sprintf("  - line %d: %s\n", reason.Line, markdown.Code(reason.Message))
 		}
 		pages = append(pages, item)
 	}
@@ -54,7 +39,7 @@ func (r *Result) writeMarkdown(w *bufio.Writer) {
 	writeSection(w, "Findings", problems)
 	writeSection(w, "Docs to look at", pages)
 	for _, line := range r.Report.NotChecked {
-		fmt.Fprintf(w, "\nNot checked: %s\n", code(line))
+		fmt.Fprintf(w, "\nNot checked: %s\n", markdown.Code(line))
 	}
 }
 
@@ -73,18 +58,19 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 	}
 }
 
-func (c *Change) markdown() string {
-	item := fmt.Sprintf("- %s\n  - %s, at %s\n", code(c.Message), c.effect(), code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
+// listItem shows all that comes from the contract as code, so that none of it is markup.
+func (c *Change) listItem() string {
+	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), c.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
 	if c.Breaking && c.Role != "" && len(c.Operations) > 0 {
-		item += "  - reaches " + code(c.reach()) + "\n"
+		item += "  - reaches " + markdown.Code(c.reach()) + "\n"
 	}
 	if c.Witness != nil {
-		item += "  - witness " + code(c.witness()) + "\n"
+		item += "  - witness " + markdown.Code(c.witness()) + "\n"
 	}
 	if c.fails() {
-		item += "  - ID " + code(c.ID) + "\n"
+		item += "  - ID " + markdown.Code(c.ID) + "\n"
 	} else if c.Breaking {
-		item += "  - because " + code(c.Accepted) + "\n"
+		item += "  - because " + markdown.Code(c.Accepted) + "\n"
 	}
 	return item
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/model"
 )
@@ -131,11 +132,23 @@ func (p place) content(old, now []*model.Media, negotiated bool) {
 			if len(now) > 1 {
 				at = at.within(mediaType, b.Pos)
 			}
-			at.compareSchemas(a.Schema, b.Schema)
+			if !p.unparsed(a) || !p.unparsed(b) {
+				at.compareSchemas(a.Schema, b.Schema)
+			}
 			at.within("item", b.Pos).compareSchemas(a.ItemSchema, b.ItemSchema)
 			at.encodings(a, b)
 		}
 	})
+}
+
+// unparsed reports whether a body may be any bytes or text, which OpenAPI 3.0
+// spells with a string schema and 3.1 with none.
+func (p place) unparsed(m *model.Media) bool {
+	if view := p.spaces[p.role].View(m.Schema); view.Keywords()&^model.TypeKeyword != 0 || view.Types&^wire.String != 0 {
+		return false
+	}
+	kind := runtime.KindOf(m.Type, p.compiler.Schema(m.Schema))
+	return kind == runtime.MediaBinary || kind == runtime.MediaText
 }
 
 // encodings compares how the properties that both revisions have are written in a form.

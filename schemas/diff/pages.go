@@ -70,6 +70,8 @@ func adviseOnDocs(p *project.Project, old, now *model.Contract, r *Result) {
 		}
 		if reasons = append(reasons, index.mentions(string(page.Text), shown)...); reasons != nil {
 			slices.SortStableFunc(reasons, func(a, b Reason) int { return a.Line - b.Line })
+			// A fence's own info string is no further mention.
+			reasons = slices.CompactFunc(reasons, func(a, b Reason) bool { return a.Line == b.Line && slices.Equal(a.Changes, b.Changes) })
 			r.Pages = append(r.Pages, Page{page.File, reasons})
 		}
 	}
@@ -118,7 +120,7 @@ func (index *concerns) ofFence(fence docs.Fence, shown map[*model.Schema]bool) (
 	for _, example := range fence.Examples {
 		for _, c := range index.byOperation[example.Operation] {
 			// A change within a body counts only if the value has that place.
-			if c.schemas == nil && (c.Role == "" || c.Role == Request == (example.Status == "")) {
+			if c.schemas == nil && (c.Role == "" || (c.Role == Request) == (example.Status == "")) {
 				changes = append(changes, c)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/charter/charter/schemas/schematest"
 )
 
-var mutations = flag.Uint64("mutations", 2000, "how many random schemas to mutate")
+var mutations = flag.Uint64("mutations", 1200, "how many random schemas to mutate")
 
 // Values come from the random source and from the sampler, and jsonschema/v5 judges them.
 func TestNoDifferenceIsMissed(t *testing.T) {

@@ -2,6 +2,7 @@ package sample_test
 
 import (
 	"errors"
+	"flag"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,8 @@ import (
 	"github.com/charter/charter/schemas/sample"
 	"github.com/charter/charter/schemas/schematest"
 )
+
+var everyBody = flag.Bool("every-body", false, "violate every request body of the real contracts, not some")
 
 func TestRealSchemas(t *testing.T) {
 	entries := schematest.Sources(t, "corpus")
@@ -63,8 +66,9 @@ func checkValid(t *testing.T, c *model.Contract, g *sample.Generator) {
 
 func checkViolations(t *testing.T, c *model.Contract, g *sample.Generator) {
 	o, found, all := oracle.New(wire.Request), 0, 0
-	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		if op.Body == nil || len(op.Body.Content) == 0 {
+	operations := slices.Concat(c.Operations, c.Webhooks)
+	for i, op := range operations {
+		if op.Body == nil || len(op.Body.Content) == 0 || i%(len(operations)/25+1) != 0 && !*everyBody {
 			continue
 		}
 		s := op.Body.Content[0].Schema

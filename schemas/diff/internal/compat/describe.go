@@ -30,6 +30,10 @@ func (g *graph) describe(p *pair, t *topic) Change {
 			c.Schemas = append(c.Schemas, solve.Home(p.written[s]))
 		}
 	}
+	// Branches share their union's subject, and only the pointer tells them apart.
+	if owner := cmp.Or(owners[after], owners[before]); owner != nil {
+		c.Fact[0] = owner.Pointer + "/" + c.Fact[0]
+	}
 	switch {
 	case t.event != "":
 		c.Rule, c.Key = string(t.event), part.Name
