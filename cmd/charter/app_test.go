@@ -30,6 +30,7 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		"remote/any.json":      `{}`,
 		"broken.yaml":          "type: text",
 		"one.jsonl":            "1\n",
+		"none.jsonl":           "\n",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
@@ -66,6 +67,7 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		{".", "validate broken.yaml", "", 2, "Usage: charter validate"},
 		{".", "validate broken.yaml one.jsonl", "", 2, "broken.yaml:1:1: error"},
 		{".", "validate missing.json one.jsonl", "", 2, "does not exist"},
+		{".", "validate remote/any.json none.jsonl", "", 0, "none.jsonl:1: warning: the file holds no value"},
 		{".", "validate draft4.json one.jsonl --map https://a.test/=remote", "", 1, "must be a string"},
 		{".", "validate draft4.json one.jsonl --map https://a.test/=remote --dialect draft4", "", 0, "type has no effect beside $ref"},
 		{".", "validate draft4.json one.jsonl --map remote", "", 2, "URL=DIR"},

@@ -85,6 +85,15 @@ func TestProblems(t *testing.T) {
 	}
 }
 
+func TestAdvice(t *testing.T) {
+	for text, want := range map[string]string{"a:\n\tb: 1": "tabs", "```yaml\na: 1": "fence", "a:\u00a01\nb: 2": "Line 1 has a no-break space"} {
+		var e *Error
+		if _, err := Parse("a.yaml", []byte(text)); !errors.As(err, &e) || !strings.Contains(e.Problems[0].Fix, want) {
+			t.Errorf("%q: got %#v", text, err)
+		}
+	}
+}
+
 func TestSavedForms(t *testing.T) {
 	for file, text := range map[string]string{"a.json": "{\n \"é\": [1,\n  \"😀\", 2]\n}\n", "a.yaml": "é:\n  - 1\n  - [😀, 2]\n"} {
 		want, _ := Parse(file, []byte(text))

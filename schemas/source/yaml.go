@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math/big"
 	"regexp"
@@ -72,7 +73,23 @@ func (p *yamlParser) reportSyntax(err error, text []byte) {
 	if pos.Line == 0 {
 		pos = NewLocator(p.file, text).At(load.Mark.Index)
 	}
-	p.report("syntax", pos, "", "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
+	p.report("syntax", pos, yamlAdvice(text, pos.Line), "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
+}
+
+// yamlAdvice names a cause that is hard to see, on the line of an error or the one before it.
+func yamlAdvice(text []byte, line int) string {
+	lines := bytes.SplitN(text, []byte("\n"), line+1)
+	for number := min(line, len(lines)); number >= max(line-1, 1); number-- {
+		switch content := bytes.TrimLeft(lines[number-1], " "); {
+		case bytes.HasPrefix(content, []byte("\t")):
+			return "Indent with spaces: YAML allows no tabs there."
+		case bytes.HasPrefix(content, []byte("```")):
+			return "Remove the Markdown fence."
+		case bytes.ContainsRune(content, '\u00a0'):
+			return fmt.Sprintf("Line %d has a no-break space: replace it with a plain one.", number)
+		}
+	}
+	return ""
 }
 
 func (p *yamlParser) value(y *yaml.Node, depth int) *Node {

@@ -52,6 +52,7 @@ func (j Job) Run(printer *finding.Printer) error {
 	var report finding.Report
 	var failures []error
 	for _, name := range j.Files {
+		before := values
 		err := j.file(v, name, func(r Result) {
 			values += r.Values
 			printer.Print(r.Findings)
@@ -59,6 +60,8 @@ func (j Job) Run(printer *finding.Printer) error {
 		if err != nil {
 			failures = append(failures, fmt.Errorf("cannot read %s: %w", name, err))
 			report.NotChecked = append(report.NotChecked, name+": it cannot be read")
+		} else if values == before {
+			printer.Print(finding.List{finding.Warnf("file-empty", source.Position{File: j.Project.Relative(name), Line: 1}, "the file holds no value")})
 		}
 	}
 	report.Checked = []string{fmt.Sprintf("%s in %s", finding.Count(values, "value"), finding.Count(len(j.Files)-len(failures), "file"))}

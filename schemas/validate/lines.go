@@ -94,6 +94,9 @@ func (v *Validator) batch(file string, b batch) (result Result) {
 			text := string(line)
 			for i := range findings {
 				findings[i].Pos.Line, findings[i].Line = number, text
+				if findings[i].Rule == "syntax" && findings[i].Fix == "" {
+					findings[i].Fix = "JSON Lines has one whole value on each line, which ends in LF or CRLF."
+				}
 			}
 			result.Findings = append(result.Findings, findings...)
 		}
