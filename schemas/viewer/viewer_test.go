@@ -1,0 +1,70 @@
+package viewer_test
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/schemas/viewer"
+)
+
+func document(t *testing.T) []byte {
+	t.Helper()
+	text, err := os.ReadFile("testdata/openapi.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func ask(h http.Handler, method, target string) *httptest.ResponseRecorder {
+	w := httptest.NewRecorder()
+	h.ServeHTTP(w, httptest.NewRequest(method, target, nil))
+	return w
+}
+
+func TestMount(t *testing.T) {
+	h := viewer.Mount(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the API") }), document(t))
+	for _, c := range []struct {
+		method, target string
+		status         int
+		holds          string
+	}{
+		{"GET", "/docs/", 200, "<title>Shop &lt;script&gt;"},
+		{"GET", "/docs/", 200, "<td>The order is &lt;b&gt;locked&lt;/b&gt;</td>\n          <td>createOrder</td>"},
+		{"GET", "/docs/", 200, "VALIDATION_FAILED"},
+		{"GET", "/docs", 302, ""},
+		{"GET", "/docs/swagger-ui-bundle.js", 200, "SwaggerUIBundle"},
+		{"GET", "/openapi.json", 200, string(document(t))},
+		{"GET", "/docs/openapi.json", 200, string(document(t))},
+		{"GET", "/docs/page.json", 200, `"servers":[{"url":"/shop/v1"}]`},
+		{"GET", "/docs/page.json", 200, "409 `ORDER_LOCKED`"},
+		{"POST", "/docs/", 405, ""},
+		{"GET", "/docs/42", 200, "the API"},
+		{"GET", "/docs.json", 200, "the API"},
+	} {
+		if w := ask(h, c.method, c.target); w.Code != c.status || !strings.Contains(w.Body.String(), c.holds) {
+			t.Errorf("%s %s: status %d, want %d with %q", c.method, c.target, w.Code, c.status, c.holds)
+		}
+	}
+}
+
+func TestPageWorksUnderAnyPath(t *testing.T) {
+	h := viewer.New(document(t))
+	if got := ask(h, "GET", "/a/reference").Header().Get("Location"); got != "./reference/" {
+		t.Errorf("redirected to %q", got)
+	}
+	if w := ask(h, "GET", "/a/reference/swagger-ui.css"); w.Code != 200 || !bytes.Contains(w.Body.Bytes(), []byte(".swagger-ui")) {
+		t.Errorf("the styles: status %d", w.Code)
+	}
+}
+
+func TestBrokenDocumentIsNamed(t *testing.T) {
+	if w := ask(viewer.New([]byte("openapi: 3.1.0")), "GET", "/"); w.Code != 500 || !strings.Contains(w.Body.String(), "openapi.json:1:1") {
+		t.Errorf("status %d: %s", w.Code, w.Body)
+	}
+}
