@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -81,10 +82,13 @@ func (x *Exchange) recovered(cause any) {
 	} else if x.outcome != nil && x.w == http.ResponseWriter(x.outcome) {
 		x.answered = x.outcome.status != 0
 	}
-	if cause != http.ErrAbortHandler {
+	if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
 		x.Failed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
-	} else if verifying && !x.answered {
-		x.Failed(x.server.brokenResponse().Wrap(http.ErrAbortHandler))
+	} else if verifying && !x.answered && x.r.Context().Err() == nil {
+		if _, coded := x.server.catalog.answerTo(abort); !coded {
+			abort = x.server.brokenResponse().Wrap(abort)
+		}
+		x.Failed(abort)
 	} else {
 		// A stream that was ended on purpose is whole, though a proxy takes it for broken.
 		x.interrupting = !verifying || v.stream == nil || !v.stream.closing()

@@ -31,7 +31,8 @@ func WithReportOnly() ServerOption {
 }
 
 // AsGateway makes a [Guard] answer for a response that breaks the contract with
-// [ErrUpstreamInvalid], since the fault is another service's.
+// [ErrUpstreamInvalid], since the fault is another service's. Without
+// [WithCORS], the preflight of a declared path is that service's to answer.
 func AsGateway() ServerOption {
 	return serverOption(func(s *Server) { s.gateway = true })
 }
@@ -46,11 +47,18 @@ func (s *Server) brokenResponse() Code {
 // pass validates a request and hands it to the handler behind a guard.
 func (x *Exchange) pass() {
 	s := x.server
-	if failure := x.check(); failure != nil && !x.tolerates(failure) {
+	failure := x.check()
+	if failure == nil && s.unambiguous {
+		failure = x.ambiguity()
+	}
+	if failure != nil && !x.tolerates(failure) {
 		return
 	}
 	x.scoped()
 	r := x.r.WithContext(x.ctx)
+	if s.unambiguous {
+		x.plan.params.respell(r)
+	}
 	if x.route.Body != nil {
 		r.Body = x.in.replay(x.r.Body, s.reportOnly)
 	} else if !s.reportOnly && r.Body != nil && r.Body != http.NoBody {
@@ -64,6 +72,16 @@ func (x *Exchange) pass() {
 	v := x.watchResponse()
 	s.next.ServeHTTP(x.w, r)
 	v.finish()
+}
+
+// passPreflight hands on a request that has a declared path and no operation.
+func (x *Exchange) passPreflight() {
+	x.plan = new(routePlan)
+	if failure := x.ambiguity(); failure == nil || x.tolerates(failure) {
+		r := x.r.WithContext(x.scoped())
+		x.plan.params.respell(r)
+		x.server.next.ServeHTTP(x.w, r)
+	}
 }
 
 // replay returns the whole body again: what has been read, and then the rest.

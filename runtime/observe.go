@@ -1,7 +1,9 @@
 package runtime
 
 import (
+	"bufio"
 	"cmp"
+	"net"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -10,11 +12,14 @@ import (
 // Outcome is how a request ended.
 type Outcome struct {
 	// Route is nil where none matched.
-	Route  *Route
+	Route *Route
+	// Status is 499, as proxies have it, where the caller left before any answer.
 	Status int
 	// Code is the name of the error code that was sent, or empty.
 	Code     string
 	Duration time.Duration
+	// Tolerated is the code that [WithReportOnly] first kept from being sent, or empty.
+	Tolerated string
 }
 
 // recorder notes the outcome of a request.
@@ -22,8 +27,8 @@ type recorder struct {
 	http.ResponseWriter
 	route  *Route
 	status int
-	// code is atomic since middleware may leave a handler running in another goroutine.
-	code atomic.Pointer[codeRow]
+	// The codes are atomic since middleware may leave a handler running in another goroutine.
+	code, tolerated atomic.Pointer[codeRow]
 }
 
 func (w *recorder) WriteHeader(status int) {
@@ -43,6 +48,11 @@ func (w *recorder) Flush() {
 	_ = http.NewResponseController(w.ResponseWriter).Flush()
 }
 
+func (w *recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	w.status = cmp.Or(w.status, http.StatusSwitchingProtocols)
+	return http.NewResponseController(w.ResponseWriter).Hijack()
+}
+
 func (w *recorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (w *recorder) note(code Code) {
@@ -51,12 +61,24 @@ func (w *recorder) note(code Code) {
 	}
 }
 
+func (w *recorder) tolerate(code Code) {
+	if w != nil {
+		w.tolerated.CompareAndSwap(nil, code.row)
+	}
+}
+
+const statusCallerGone = 499
+
 // record serves a request whose response code other than the server's may write.
 func (s *Server) record(w http.ResponseWriter, r *http.Request) {
 	outcome, start := &recorder{ResponseWriter: w}, time.Now()
 	defer func() {
 		for _, observe := range s.observers {
-			observe(r, Outcome{outcome.route, cmp.Or(outcome.status, http.StatusOK), Code{outcome.code.Load()}.Name(), time.Since(start)})
+			status := cmp.Or(outcome.status, http.StatusOK)
+			if outcome.status == 0 && r.Context().Err() != nil {
+				status = statusCallerGone
+			}
+			observe(r, Outcome{outcome.route, status, Code{outcome.code.Load()}.Name(), time.Since(start), Code{outcome.tolerated.Load()}.Name()})
 		}
 	}()
 	s.dispatch(outcome, r, outcome)

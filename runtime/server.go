@@ -48,6 +48,7 @@ type Server struct {
 	verifies     bool
 	reportOnly   bool
 	gateway      bool
+	unambiguous  bool
 
 	// closing is done once streams are to end.
 	closing    context.Context
@@ -215,6 +216,10 @@ func methodsOf(routes []*Route) string {
 func (x *Exchange) refusePath(path string) {
 	s := x.server
 	routes := s.routesAt(path, x.r.URL.RawQuery)
+	if s.gateway && routes != nil && isPreflight(x.r) && x.r.ContentLength == 0 {
+		x.passPreflight()
+		return
+	}
 	guards, refusal := s.catalog.Security, error(ErrRouteNotFound)
 	if routes != nil {
 		guards, refusal = nil, ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))
@@ -256,6 +261,8 @@ func (x *Exchange) turnAway(err error, requirements []Requirement) bool {
 // tolerates answers with a refusal, unless the server only reports.
 func (x *Exchange) tolerates(refusal error) bool {
 	if x.server.reportOnly {
+		answer, _ := x.server.catalog.answerTo(refusal)
+		x.outcome.tolerate(answer.code)
 		x.server.log(x.ctx, slog.LevelWarn, "the request breaks the contract", x.route, refusal)
 		return true
 	}

@@ -1,11 +1,13 @@
 package runtime
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"log/slog"
 	"maps"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -182,6 +184,15 @@ func (v *verifier) Header() http.Header {
 	return v.check.header
 }
 
+// Hijack ends the checks, since what follows is no longer HTTP.
+func (v *verifier) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffered, err := http.NewResponseController(v.ResponseWriter).Hijack()
+	if err == nil {
+		v.bypass()
+	}
+	return conn, buffered, err
+}
+
 // bypass returns the writer behind v, for the server's own problem.
 func (v *verifier) bypass() http.ResponseWriter {
 	maps.Copy(v.ResponseWriter.Header(), v.check.header)
@@ -231,6 +242,7 @@ func (v *verifier) passes() bool {
 	x, s := v.x, v.x.server
 	err := &ContractError{Operation: x.route.ID, Response: true, Violations: violations}
 	if v.checks = false; s.reportOnly {
+		x.outcome.tolerate(s.brokenResponse())
 		s.log(x.ctx, slog.LevelWarn, errRejected.Error(), x.route, err)
 		return true
 	}
