@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"html"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,7 @@ func describeErrors(op *source.Node, codes []code) {
 	var lines string
 	for _, name := range items(op.Get("x-charter-errors")) {
 		if i := slices.IndexFunc(codes, func(c code) bool { return c.Name == name.Str() }); i >= 0 {
-			lines += fmt.Sprintf("\n- %d `%s`: %s", codes[i].Status, codes[i].Name, codes[i].Title)
+			lines += fmt.Sprintf("\n- %d `%s`: %s", codes[i].Status, codes[i].Name, html.EscapeString(codes[i].Title))
 		}
 	}
 	if lines == "" {
