@@ -23,6 +23,11 @@ func EditRequest(edit RequestEditor) CallOption {
 	return CallOption{func(c *Call) { c.editors = append(c.editors, edit) }}
 }
 
+// Accept asks for one of the media types in which the operation can answer.
+func Accept(mediaType string) CallOption {
+	return CallOption{func(c *Call) { c.draft.texts.header["Accept"] = []string{mediaType} }}
+}
+
 // InspectResponse shows inspect the response, for its status and its undeclared headers. It must not read the body.
 func InspectResponse(inspect func(*http.Response)) CallOption {
 	return CallOption{func(c *Call) { c.inspectors = append(c.inspectors, inspect) }}

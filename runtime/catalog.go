@@ -72,8 +72,7 @@ type Param struct {
 	Explode         bool
 	AllowReserved   bool
 	AllowEmptyValue bool
-	// Implied marks a header that the responses call for, though the contract
-	// does not list it: Accept or Last-Event-ID.
+	// Implied marks the Last-Event-ID of a stream of events, where the contract does not list it.
 	Implied bool
 	// Default is the JSON text that a handler gets when the parameter is absent.
 	Default string

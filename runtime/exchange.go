@@ -103,6 +103,9 @@ func (x *Exchange) run() {
 		x.Failed(x.in.refusal)
 		return
 	}
+	if len(x.plan.offers) > 1 {
+		x.scoped().accept = x.r.Header["Accept"]
+	}
 	if x.plan.streams {
 		x.ctx, x.cancel = context.WithCancel(x.ctx)
 	}
@@ -184,7 +187,7 @@ func (x *Exchange) Context() context.Context { return x.ctx }
 func (x *Exchange) Params(decode func(*wire.Decoder)) {
 	x.readParams = true
 	if x.plan.params.list != nil {
-		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, x.plan.offers, true}
+		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true}
 		x.in.readParams(&x.plan.params, &source, decode)
 	}
 }

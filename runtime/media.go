@@ -44,8 +44,8 @@ const (
 	MediaUnchecked                  // a structured schema in a syntax that charter does not read, such as XML
 )
 
-// String returns the name of the constant.
-func (k MediaKind) String() string {
+// GoString returns the name of the constant.
+func (k MediaKind) GoString() string {
 	return "Media" + [...]string{"JSON", "Form", "Multipart", "Text", "Binary", "Events", "Lines", "Unchecked"}[k]
 }
 
@@ -64,10 +64,14 @@ func KindOf(mediaType string, schema *wire.Schema) MediaKind {
 		schema = new(wire.Schema)
 	}
 	essence := essenceOf(mediaType)
-	if schema.Format == "binary" {
+	kind, known := syntaxOf(essence)
+	switch {
+	case schema.Format == "binary" && !(known && kind == MediaEvents),
+		schema.Format == "byte" && !known && !strings.HasPrefix(essence, "text/"),
+		// With no properties, nothing says which parts are files.
+		known && kind == MediaMultipart && !constrained(schema):
 		return MediaBinary
-	}
-	if kind, ok := syntaxOf(essence); ok {
+	case known:
 		return kind
 	}
 	const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean

@@ -27,7 +27,6 @@ type paramPlan struct {
 	fallback string
 	header   string        // the canonical name
 	variable int           // the place among the path's variables, or -1
-	accept   bool          // whether the value is negotiated from Accept
 	whole    *style.Object // for a parameter that is the whole query
 }
 
@@ -62,7 +61,6 @@ func newParamPlan(param Param, property wire.Property) paramPlan {
 		q.Escaping = style.Path
 	case InHeader:
 		q.header = http.CanonicalHeaderKey(param.Name)
-		q.accept = param.Implied && q.header == "Accept"
 	case InQuery:
 		q.Escaping = style.Query
 	case InCookie:
@@ -85,7 +83,6 @@ type paramSource struct {
 	header      http.Header
 	host, query string
 	variables   []string
-	offers      []string
 	// defaults is whether an absent parameter takes its default.
 	defaults bool
 }
@@ -163,8 +160,6 @@ func (q *paramPlan) read(b []byte, source *paramSource, pairs []style.Pair, dept
 		return q.ReadPairs(b, pairs, depth)
 	case q.in == InPath && q.variable >= 0:
 		text = source.variables[q.variable]
-	case q.accept:
-		return wire.AppendString(b, source.offers[negotiate(source.header["Accept"], source.offers)]), true, nil
 	case q.in == InHeader:
 		return q.readHeader(b, source, depth)
 	case q.whole != nil && (source.query != "" || q.Insist):

@@ -15,6 +15,7 @@ type scope struct {
 	index     int
 	variables []string
 	principal any
+	accept    []string
 	unchecked *File
 	outcome   *recorder
 }
@@ -52,6 +53,20 @@ func (x *Exchange) scoped() *scope {
 // RouteOf returns the route that is being served, to an authenticator, to
 // middleware and to the handler behind a [Guard]. Elsewhere it may be nil.
 func RouteOf(ctx context.Context) *Route { return scopeOf(ctx).route }
+
+// Accepted returns the media type, as the contract writes it, that the caller's
+// Accept header prefers among those in which the operation can succeed. It is
+// the first of them if the header admits none, and empty unless there is a choice.
+func Accepted(ctx context.Context) string {
+	s := scopeOf(ctx)
+	if s.route == nil {
+		return ""
+	}
+	if offers := s.route.prepared(s.server.catalog).offers; len(offers) > 1 {
+		return offers[negotiate(s.accept, offers)]
+	}
+	return ""
+}
 
 // UncheckedBody returns the request's body, if it came in a media type that [WithUncheckedBodies] admits.
 func UncheckedBody(ctx context.Context) (body File, ok bool) {

@@ -164,6 +164,8 @@ func (r *schemaReader) annotation(v place) {
 		s.WriteOnly = r.flag(v)
 	case "contentMediaType":
 		s.ContentMediaType = r.prose(v)
+	case "contentSchema":
+		s.ContentSchema = r.schema(v)
 	case "contentEncoding":
 		s.ContentEncoding = r.prose(v)
 	case "nullable":

@@ -232,6 +232,7 @@ func (a *Annotations) overlay(b *Annotations) {
 	a.Title, a.Description = cmp.Or(b.Title, a.Title), cmp.Or(b.Description, a.Description)
 	a.Default, a.Advice = cmp.Or(b.Default, a.Default), cmp.Or(b.Advice, a.Advice)
 	a.ContentMediaType = cmp.Or(b.ContentMediaType, a.ContentMediaType)
+	a.ContentSchema = cmp.Or(b.ContentSchema, a.ContentSchema)
 	a.ContentEncoding = cmp.Or(b.ContentEncoding, a.ContentEncoding)
 	if len(b.Examples) > 0 {
 		a.Examples = b.Examples

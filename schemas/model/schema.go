@@ -93,6 +93,8 @@ type Annotations struct {
 	// ContentMediaType and ContentEncoding are the keywords of those names.
 	ContentMediaType string
 	ContentEncoding  string
+	// ContentSchema describes the JSON within a string. It types the data of server-sent events.
+	ContentSchema *Schema
 	// GoName, GoType and GoImport are x-go-name, x-go-type and the path of
 	// x-go-type-import, whose name is GoImportName.
 	GoName, GoType, GoImport, GoImportName string

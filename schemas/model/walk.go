@@ -30,7 +30,7 @@ func (s *Schema) Children() iter.Seq[*Schema] {
 		}
 		each(s.OneOf...)
 		each(s.AnyOf...)
-		each(s.Not, s.If, s.Then, s.Else)
+		each(s.Not, s.If, s.Then, s.Else, s.ContentSchema)
 	}
 }
 

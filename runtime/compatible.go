@@ -1,0 +1,6 @@
+package runtime
+
+// RunCharterGenIfThisIsUndefinedV1 is for generated code, which names it. Its
+// number goes up whenever that code and the runtime must change together, so
+// that a mismatch is a compile error that says what to do.
+const RunCharterGenIfThisIsUndefinedV1 = true
