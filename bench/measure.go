@@ -63,6 +63,8 @@ const batchTime = 25 * time.Millisecond
 func perCall(call func()) func() time.Duration {
 	calls := 1
 	return func() time.Duration {
+		// On one core the collector neither idles on another nor waits for one.
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 		runtime.GC() // so that neither side pays for the other's garbage
 		for {
 			start := cpuTime()

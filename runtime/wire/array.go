@@ -9,11 +9,13 @@ type ArrayReader struct {
 	n     *node // nil if the value was refused before it was opened
 	start int
 	count int
+	// before is the byte that leads to the next item: a bracket, and then a comma.
+	before byte
 }
 
 func (a *ArrayReader) open(d *Decoder, n *node) {
 	if a.d = d; d.descend() {
-		a.n, a.start = n, d.pos
+		a.n, a.start, a.before = n, d.pos, '['
 	}
 }
 
@@ -25,26 +27,25 @@ func (a *ArrayReader) Next() bool {
 		return false
 	}
 	data, i := d.data, d.pos
-	if a.count > 0 && byteAt(data, i) != ',' {
-		if i = skipSpace(data, i); byteAt(data, i) != ',' {
+	if byteAt(data, i) != a.before {
+		if i = skipSpace(data, i); byteAt(data, i) != a.before {
 			return a.close(i)
 		}
 	}
-	i = skipSpace(data, i+1)
-	if a.count == 0 && byteAt(data, i) == ']' {
-		return a.close(i)
+	if i++; byteAt(data, i)|0x20 == '}' || byteAt(data, i) <= ' ' {
+		if i = skipSpace(data, i); a.count == 0 && byteAt(data, i) == ']' {
+			return a.close(i)
+		}
 	}
-	a.Index, d.pos = a.count, i
-	a.count++
-	d.step(^a.Index)
-	switch {
-	case a.Index < len(n.prefix):
-		d.at = n.prefix[a.Index]
-	case n.items != nil:
-		d.at = n.items
-	default:
-		d.at = anything
+	d.pos, d.step = i, ^a.count
+	item := n.eachItem
+	if a.count < len(n.prefix) {
+		item = n.prefix[a.count]
 	}
+	if d.at != item {
+		d.at = item // storing a pointer costs more than comparing it
+	}
+	a.Index, a.count, a.before = a.count, a.count+1, ','
 	return true
 }
 

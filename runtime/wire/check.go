@@ -93,13 +93,14 @@ func (d *Decoder) try(n *node, t tolerance, collect bool) (end int, ok bool) {
 		return 0, false
 	}
 	start, faults, quiet, tolerance := d.pos, d.faults, d.quiet, d.tolerance
+	step := d.step
 	depth, keys, seen, marks := len(d.path), len(d.keys), len(d.seen), len(d.marks)
 	d.quiet, d.tolerance = true, t
 	d.check(n, collect)
 	d.quiet, d.tolerance = quiet, tolerance
 	end, ok = d.pos, d.faults == faults
 	if !ok && !d.fatal {
-		d.faults, d.stopped = faults, false
+		d.faults, d.stopped, d.step = faults, false, step
 		d.path, d.keys, d.seen, d.marks = d.path[:depth], d.keys[:keys], d.seen[:seen], d.marks[:marks]
 	}
 	d.rewind(start)

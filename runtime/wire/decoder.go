@@ -1,9 +1,6 @@
 package wire
 
-import (
-	"strings"
-	"sync"
-)
+import "sync"
 
 // Decoder reads one JSON text. The schema table leads it: whatever generated
 // code asks for next is first held against the schema that applies there.
@@ -17,6 +14,7 @@ type Decoder struct {
 	options   Options
 	tolerance tolerance
 	maxDepth  int
+	maxNumber int // in characters
 	steps     int // of backtracking that patterns may still take
 
 	// faults counts violations, listed or not.
@@ -32,8 +30,9 @@ type Decoder struct {
 	violations []Violation
 	listedSize int
 
-	// path holds, for each open container, the offset of the current key or the
-	// complement of the current index.
+	// step leads to the value being read: it is the offset of its key, the complement
+	// of its index, or noStep. path holds the steps to the containers around it.
+	step int
 	path []int
 	// keys are the undeclared keys of the open objects.
 	keys []keyRecord
@@ -45,7 +44,9 @@ type Decoder struct {
 	memo   memo
 
 	scratch []byte // the last string that had escapes
-	slab    strings.Builder
+	slab    []byte // slab[:used] belongs to strings that have been handed out
+	used    int
+	slots   []int32                          // a hash table, for one object at a time
 	lists   [spareDepths][sparesPerDepth]any // spare *[]T in which lists are gathered
 }
 
@@ -115,14 +116,15 @@ func (d *Decoder) Attachments() any { return d.options.Attachments }
 
 func open(data []byte, s *Schema, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.data, d.pos, d.at = data, skipSpace(data, 0), s.node()
+	d.data, d.pos, d.at, d.step = data, skipSpace(data, 0), s.node(), noStep
 	if o != nil {
 		d.options = *o
 		if o.Tolerant {
 			d.tolerance = tolerateAll
 		}
 	}
-	d.maxDepth, d.steps = d.options.Limits.depth(), d.options.Limits.patternSteps()
+	limits := &d.options.Limits
+	d.maxDepth, d.maxNumber, d.steps = limits.depth(), limits.numberLength(), limits.patternSteps()
 	return d
 }
 
@@ -145,11 +147,12 @@ func (d *Decoder) expectEnd() {
 }
 
 func (d *Decoder) release() {
-	d.data, d.violations, d.options = nil, nil, Options{}
-	d.tolerance, d.faults, d.listedSize = strict, 0, 0
-	d.quiet, d.stopped, d.fatal, d.silent = false, false, false, false
-	d.path, d.keys, d.seen, d.marks = d.path[:0], d.keys[:0], d.seen[:0], d.marks[:0]
-	d.memo = memo{}
+	d.data, d.options, d.memo = nil, Options{}, memo{}
+	d.tolerance, d.quiet, d.silent = strict, false, false
+	if d.faults > 0 {
+		d.violations, d.faults, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
+		d.path, d.keys, d.seen, d.marks = d.path[:0], d.keys[:0], d.seen[:0], d.marks[:0]
+	}
 	if cap(d.scratch)|cap(d.keys)|cap(d.marks)|cap(d.prints) < maxPooled {
 		decoders.Put(d)
 	}
@@ -164,14 +167,16 @@ func (d *Decoder) descend() bool {
 		d.tooDeep()
 		return false
 	}
-	d.path = append(d.path, noStep)
+	d.path = append(d.path, d.step)
+	d.step = noStep
 	return true
 }
 
-func (d *Decoder) ascend() { d.path = d.path[:len(d.path)-1] }
-
-// step records which member or item of the innermost container is being read.
-func (d *Decoder) step(step int) { d.path[len(d.path)-1] = step }
+func (d *Decoder) ascend() {
+	last := len(d.path) - 1
+	d.step = d.path[last]
+	d.path = d.path[:last]
+}
 
 // Kept strings share small slabs: that saves an allocation for each, and one
 // that lives long holds on to little else.
@@ -185,11 +190,15 @@ func (d *Decoder) keep(text []byte) string {
 	if len(text) > maxSlabText {
 		return string(text)
 	}
-	if d.slab.Cap()-d.slab.Len() < len(text) {
-		d.slab.Reset()
-		d.slab.Grow(slabSize)
+	if len(d.slab)-d.used < len(text) {
+		d.slab, d.used = make([]byte, slabSize), 0
 	}
-	start := d.slab.Len()
-	d.slab.Write(text)
-	return d.slab.String()[start:]
+	copy(d.slab[d.used:], text)
+	return d.claim(len(text))
+}
+
+// claim hands out the next bytes of the slab.
+func (d *Decoder) claim(length int) string {
+	d.used += length
+	return frozen(d.slab[d.used-length : d.used])
 }

@@ -94,11 +94,22 @@ func (e *Encoder) Response() bool { return e.direction == Response }
 
 // begin writes key, and returns at least size bytes of room after it.
 func (e *Encoder) begin(key string, size int) []byte {
-	if len(e.buf)-e.n < len(key)+size {
-		e.grow(len(key) + size)
+	if len(e.buf)-e.n < len(key)+size+8 {
+		e.grow(len(key) + size + 8)
 	}
-	e.n += copy(e.buf[e.n:], key)
-	return e.buf[e.n:]
+	room, k := e.buf[e.n:], view(key)
+	e.n += len(k)
+	// These short copies take no call.
+	switch n := len(k); {
+	case n > 16:
+		copy(room, k)
+	case n >= 8:
+		store(room, 0, load(k, 0))
+		store(room, n-8, load(k, n-8))
+	default:
+		store(room, 0, loadShort(k))
+	}
+	return room[len(k):]
 }
 
 func (e *Encoder) grow(size int) {
@@ -236,7 +247,7 @@ func WriteListOf[T any](e *Encoder, key string, items []T, encode func(*T, *Enco
 	e.CloseArray(start)
 }
 
-// WriteMap writes an object with its keys in order. A nil map is empty.
+// WriteMap writes an object. A nil map is empty.
 func WriteMap[T any](e *Encoder, key string, entries map[string]T, write func(*Encoder, string, T)) {
 	start := e.Open(key)
 	WriteExtra(e, nil, entries, write)
@@ -245,7 +256,12 @@ func WriteMap[T any](e *Encoder, key string, entries map[string]T, write func(*E
 
 // WriteExtra adds entries to the open object, whose schema is home.
 func WriteExtra[T any](e *Encoder, home *Schema, entries map[string]T, write func(*Encoder, string, T)) {
-	if len(entries) == 0 {
+	// Sorting costs more than all the rest, so only MarshalJSON does.
+	if e.direction != Neutral || len(entries) < 2 {
+		for name, value := range entries {
+			e.entry(home, name)
+			write(e, "", value)
+		}
 		return
 	}
 	names := make([]string, 0, 32)
@@ -255,13 +271,15 @@ func WriteExtra[T any](e *Encoder, home *Schema, entries map[string]T, write fun
 	slices.Sort(names)
 	for _, name := range names {
 		e.entry(home, name)
-		write(e, ":", entries[name])
+		write(e, "", entries[name])
 	}
 }
 
 func (e *Encoder) entry(home *Schema, name string) {
-	if home != nil && home.node().names.find([]byte(name)) >= 0 {
+	if home != nil && home.node().names.find(view(name)) >= 0 {
 		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
 	}
 	e.String(",", name)
+	e.buf[e.n] = ':' // String leaves room
+	e.n++
 }

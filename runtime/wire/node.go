@@ -26,11 +26,13 @@ type node struct {
 
 	prefix             []*node
 	items              *node // nil where absent
+	eachItem           *node // items, or anything
 	minItems, maxItems int
 
 	props              []property
 	names              index
 	required           [Response + 1]uint64 // of the first 64 properties, by direction
+	requiresMore       bool                 // than those
 	patterns           []patternProperty
 	additional         *node // nil where absent
 	minProps, maxProps int
@@ -58,12 +60,16 @@ type also struct {
 }
 
 // anything accepts every value.
-var anything = &node{
-	source: &Schema{}, types: allTypes, plain: allTypes,
-	text:     textRules{max: math.MaxInt},
-	number:   numberRules{low: math.MinInt64, high: math.MaxInt64},
-	maxItems: math.MaxInt, maxProps: math.MaxInt,
-}
+var anything = func() *node {
+	n := &node{
+		source: &Schema{}, types: allTypes, plain: allTypes,
+		text:     textRules{max: math.MaxInt},
+		number:   newNumberRules(&Schema{}),
+		maxItems: math.MaxInt, maxProps: math.MaxInt,
+	}
+	n.eachItem = n
+	return n
+}()
 
 var preparing sync.Mutex
 
@@ -149,6 +155,7 @@ func (p *preparer) fill(n *node) {
 	n.text = newTextRules(s)
 
 	n.prefix, n.items = p.each(s.PrefixItems), p.node(s.Items)
+	n.eachItem = cmp.Or(n.items, anything)
 	n.minItems, n.maxItems = s.ItemCount.bounds()
 	p.fillObject(n)
 
@@ -174,8 +181,9 @@ func (p *preparer) fillObject(n *node) {
 	n.props = make([]property, len(s.Properties))
 	for i := range s.Properties {
 		declared := &s.Properties[i]
-		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema))
+		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema), i)
 		n.names.add(declared.Name)
+		n.requiresMore = n.requiresMore || i >= 64 && declared.Required
 		for direction := range n.required {
 			if i < 64 && declared.requiredIn(Direction(direction)) {
 				n.required[direction] |= 1 << i

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -81,62 +82,77 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	}
 }
 
-// short is a number of at most 18 digits with no exponent: digits / 10^places.
+// short is a number with no exponent and at most 18 digits after its leading zeros: digits / 10^places.
 type short struct {
 	digits int64
 	// places is -1 for a number that is not short.
 	places int
 }
 
-const maxShortDigits = 18
+const (
+	maxShortDigits = 18
+	maxShortPlaces = len(powersOfFive) - 1
+)
 
 // scanNumber reads the number at pos.
 func (d *Decoder) scanNumber() short {
 	data, start := d.data, d.pos
-	i := start
-	negative := byteAt(data, i) == '-'
-	if negative {
-		i++
+	first := start
+	if byteAt(data, first) == '-' {
+		first++
 	}
-	first := i
-	var digits int64
-	for ; i < len(data) && data[i]-'0' < 10; i++ {
-		digits = digits*10 + int64(data[i]-'0')
-	}
-	count, places := i-first, 0
-	if count == 0 || count > 1 && data[first] == '0' {
+	digits, end := appendDigits(0, data, first)
+	if end == first || end > first+1 && data[first] == '0' {
 		d.malformed(first, "a number with no leading zero")
 		return short{}
 	}
-	if byteAt(data, i) == '.' {
-		for i++; i < len(data) && data[i]-'0' < 10; i++ {
-			digits = digits*10 + int64(data[i]-'0')
-			places++
-		}
-		if places == 0 {
-			d.malformed(i, "a digit")
+	places := 0
+	if point := end; byteAt(data, point) == '.' {
+		digits, end = appendDigits(digits, data, point+1)
+		if places = end - point - 1; places == 0 {
+			d.malformed(end, "a digit")
 			return short{}
 		}
 	}
-	d.pos = i
-	if count+places > maxShortDigits || byteAt(data, i)|0x20 == 'e' || d.options.Limits.NumberLength != 0 {
-		if !d.scanNumberEnd(start) || count+places > maxShortDigits {
-			return short{places: -1}
-		}
+	d.pos = end
+	if digits >= tooLong || places > maxShortPlaces || byteAt(data, end)|0x20 == 'e' || end-start > d.maxNumber {
+		d.scanNumberEnd(start)
+		return short{places: -1}
 	}
-	if negative {
-		digits = -digits
+	if first != start {
+		return short{-int64(digits), places}
 	}
-	return short{digits, places}
+	return short{int64(digits), places}
 }
 
-// scanNumberEnd reads the exponent, if there is one, and applies the limits. It
-// reports whether there was none.
-func (d *Decoder) scanNumberEnd(start int) bool {
+// tooLong stands for every run of digits that is not short.
+const tooLong = 1e18
+
+var integerPowersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
+// appendDigits returns v followed by the digits at i, and where they end.
+func appendDigits(v uint64, data []byte, i int) (digits uint64, end int) {
+	for i+8 <= len(data) {
+		more, count := leadingDigits(load(data, i))
+		over, shifted := bits.Mul64(v, integerPowersOfTen[count])
+		if v, i = shifted+more, i+count; over != 0 || shifted >= tooLong {
+			v = tooLong
+		}
+		if count < 8 {
+			return v, i
+		}
+	}
+	for ; byteAt(data, i)-'0' < 10; i++ {
+		v = min(v*10+uint64(data[i]-'0'), tooLong)
+	}
+	return v, i
+}
+
+// scanNumberEnd reads the exponent, if there is one, and applies the limits.
+func (d *Decoder) scanNumberEnd(start int) {
 	data, i := d.data, d.pos
 	limits := &d.options.Limits
-	plain := byteAt(data, i)|0x20 != 'e'
-	if !plain {
+	if byteAt(data, i)|0x20 == 'e' {
 		if i++; byteAt(data, i) == '+' || byteAt(data, i) == '-' {
 			i++
 		}
@@ -150,47 +166,32 @@ func (d *Decoder) scanNumberEnd(start int) bool {
 			d.abort("limit", start, "has an exponent past "+strconv.Itoa(limits.exponent()))
 		}
 	}
-	if d.pos = i; i-start > limits.numberLength() {
-		d.abort("limit", start, "is a number of more than "+strconv.Itoa(limits.numberLength())+" characters")
+	if d.pos = i; i-start > d.maxNumber {
+		d.abort("limit", start, "is a number of more than "+strconv.Itoa(d.maxNumber)+" characters")
 	}
-	return plain
-}
-
-var powersOfTen = [...]float64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-}
-
-// float returns the nearest float64, if one division of two exact values gives it.
-func (s short) float() (f float64, ok bool) {
-	if uint(s.places) >= uint(len(powersOfTen)) || uint64(s.digits+1<<53) > 1<<54 {
-		return 0, false
-	}
-	return float64(s.digits) / powersOfTen[s.places], true
 }
 
 // numeric reads the number at pos and holds it against n's own keywords.
 func (d *Decoder) numeric(n *node) short {
 	start := d.pos
 	s := d.scanNumber()
-	r := &n.number
-	if s.places == 0 && r.low <= s.digits && s.digits <= r.high {
-		return s
-	}
-	if n.types&Number != 0 {
-		if !r.any {
-			return s
-		}
-		if f, ok := s.float(); ok && r.above < f && f < r.below {
-			return s
-		}
-	}
-	if !d.stopped {
-		d.checkExactly(n, s, start)
+	if !n.number.holdsInteger(s) {
+		d.checkNumber(n, s, start)
 	}
 	return s
 }
 
-func (d *Decoder) checkExactly(n *node, s short, start int) {
+func (r *numberRules) holdsInteger(s short) bool {
+	return s.places == 0 && r.low <= s.digits && s.digits <= r.high
+}
+
+func (r *numberRules) holdsFloat(f float64) bool { return r.above < f && f < r.below }
+
+// checkNumber checks the number from start to pos, exactly where it must.
+func (d *Decoder) checkNumber(n *node, s short, start int) {
+	if d.stopped || n.types&Number != 0 && (!n.number.any || s.places >= 0 && n.number.holdsFloat(s.float())) {
+		return
+	}
 	x := parseDecimal(d.data[start:d.pos])
 	if n.types&Number == 0 && !x.isInteger() {
 		if d.fault() {

@@ -5,44 +5,45 @@ import (
 	"cmp"
 	"encoding/binary"
 	"hash/maphash"
-	"slices"
+	"math/bits"
 )
 
 // property is a Property made ready for use.
 type property struct {
 	// words and masks match the first 16 bytes of `"name":`, and rest the others.
 	words, masks [2]uint64
-	rest         string
 	length       int
 	node         *node
+	// bit stands for the property in ObjectReader.seen. It is 0 for one past the
+	// 64th, and for one that is guarded.
+	bit  uint64
+	rest string
 	// guarded is set where the key itself may be refused.
 	guarded bool
 	*Property
 }
 
-func newProperty(declared *Property, n *node) property {
+func newProperty(declared *Property, n *node, field int) property {
 	spelled := append(AppendString(nil, declared.Name), ':')
 	var text, mask [16]byte
 	head := copy(text[:], spelled)
 	for i := range head {
 		mask[i] = 0xFF
 	}
-	le := binary.LittleEndian
-	return property{
-		words: [2]uint64{le.Uint64(text[:]), le.Uint64(text[8:])},
-		masks: [2]uint64{le.Uint64(mask[:]), le.Uint64(mask[8:])},
-		rest:  string(spelled[head:]), length: len(spelled),
+	p := property{
+		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
+		rest: string(spelled[head:]), length: len(spelled),
 		node: n, guarded: declared.ReadOnly || declared.WriteOnly || n.source.Never, Property: declared,
 	}
+	if !p.guarded {
+		p.bit = 1 << field
+	}
+	return p
 }
 
-// startsAt reports whether the key and its colon stand at i, in their usual spelling.
-func (p *property) startsAt(data []byte, i int) bool {
-	if i+16 > len(data) {
-		return false
-	}
-	head := data[i : i+16]
-	return (binary.LittleEndian.Uint64(head)&p.masks[0]^p.words[0])|(binary.LittleEndian.Uint64(head[8:])&p.masks[1]^p.words[1]) == 0
+// opens reports whether head, the next 16 bytes, starts like the key and its colon.
+func (p *property) opens(head *[16]byte) bool {
+	return (binary.LittleEndian.Uint64(head[:8])&p.masks[0]^p.words[0])|(binary.LittleEndian.Uint64(head[8:])&p.masks[1]^p.words[1]) == 0
 }
 
 const undeclaredMessage = "is not a declared property"
@@ -58,21 +59,26 @@ type ObjectReader struct {
 	d     *Decoder
 	n     *node // nil if the value was refused before it was opened
 	start int
+	// key is the offset of an undeclared key, and text its content until the value is read.
 	key   int
+	text  []byte
 	count int
 	// expected is the property that most likely comes next.
 	expected int
-	seen     uint64
+	// before is the byte that leads to the next key: a brace, and then a comma.
+	before byte
+	seen   uint64
 	// keyBase and seenBase are where this object's share of the Decoder's stacks begins.
 	keyBase, seenBase int
 }
 
+// open starts on the object at pos. o must be zero.
 func (o *ObjectReader) open(d *Decoder, n *node) {
 	o.d = d
 	if !d.descend() {
 		return
 	}
-	o.n, o.start, o.keyBase, o.seenBase = n, d.pos, len(d.keys), len(d.seen)
+	o.n, o.start, o.before, o.keyBase, o.seenBase = n, d.pos, '{', len(d.keys), len(d.seen)
 	for i := 64; i < len(n.props); i += 64 {
 		d.seen = append(d.seen, 0)
 	}
@@ -85,71 +91,84 @@ func (o *ObjectReader) Next() bool {
 	if n == nil || d.stopped {
 		return false
 	}
-	data, i := d.data, d.pos
-	if o.count > 0 && byteAt(data, i) != ',' {
-		if i = skipSpace(data, i); byteAt(data, i) != ',' {
-			return o.close(i)
+	// Keys mostly come in the order of the schema, with no space around them.
+	// This is declared for such a key, without a call.
+	if data, i, field := d.data, d.pos, o.expected; uint(field) < uint(len(n.props)) && i+18 <= len(data) {
+		p, next := &n.props[field], (*[18]byte)(data[i:i+18:i+18])
+		if next[0] == o.before && p.opens((*[16]byte)(next[1:])) && p.bit&^o.seen != 0 && uint(p.length) <= 16 && next[1+p.length] > ' ' {
+			o.Field, o.expected, o.count, o.before, o.seen = field, field+1, o.count+1, ',', o.seen|p.bit
+			d.step, d.pos, d.at = i+1, i+1+p.length, p.node
+			return true
 		}
 	}
-	i = skipSpace(data, i+1)
-
-	// Keys mostly come in the order of the schema, so that one is tried first.
-	field := o.expected
-	if field >= len(n.props) || !n.props[field].startsAt(data, i) {
-		return o.nextByName(i)
-	}
-	p := &n.props[field]
-	if p.rest != "" && !(i+p.length <= len(data) && string(data[i+16:i+p.length]) == p.rest) {
-		return o.nextByName(i)
-	}
-	o.count++
-	d.step(i)
-	d.pos = skipSpace(data, i+p.length)
-	if bit := uint64(1) << uint(field); bit&^o.seen != 0 && !p.guarded {
-		o.Field, o.expected, o.seen, d.at = field, field+1, o.seen|bit, p.node
-		return true
-	}
-	return o.declared(field, i)
+	return o.advance()
 }
 
-// nextByName reads the key at i, which is not the expected one.
-func (o *ObjectReader) nextByName(i int) bool {
-	d := o.d
-	d.step(noStep)
-	if c := byteAt(d.data, i); c == '}' && o.count == 0 {
+// advance is Next for any text.
+func (o *ObjectReader) advance() bool {
+	d, data := o.d, o.d.data
+	i := skipSpace(data, d.pos)
+	if byteAt(data, i) != o.before {
 		return o.close(i)
-	} else if c != '"' {
+	}
+	if i = skipSpace(data, i+1); byteAt(data, i) != '"' {
+		if d.step = noStep; o.count == 0 && byteAt(data, i) == '}' {
+			return o.close(i)
+		}
 		d.malformed(i, "a key")
 		return false
 	}
-	d.pos = i
+	o.count, o.before = o.count+1, ','
+	if field := o.n.spelledAt(data, i, o.expected); field >= 0 {
+		d.step, d.pos = i, skipSpace(data, i+o.n.props[field].length)
+		return o.declared(field, i)
+	}
+
+	d.step, d.pos = noStep, i
 	name, _ := d.scanText()
-	colon := skipSpace(d.data, d.pos)
-	if byteAt(d.data, colon) != ':' || d.stopped {
+	colon := skipSpace(data, d.pos)
+	if byteAt(data, colon) != ':' || d.stopped {
 		d.malformed(colon, "a colon")
 		return false
 	}
-	o.count++
-	d.step(i)
-	d.pos = skipSpace(d.data, colon+1)
+	d.step, d.pos = i, skipSpace(data, colon+1)
 	if field := o.n.names.find(name); field >= 0 {
 		return o.declared(field, i)
 	}
 	return o.undeclared(name, i)
 }
 
+// spelledAt looks for the property whose key and colon stand at i in their usual
+// spelling, among the few from expected on. It returns -1 if it finds none.
+func (n *node) spelledAt(data []byte, i, expected int) int {
+	if i+16 > len(data) {
+		return -1
+	}
+	head := (*[16]byte)(data[i:])
+	for range min(len(n.props), 12) {
+		if expected == len(n.props) {
+			expected = 0
+		}
+		if p := &n.props[expected]; p.opens(head) && (p.rest == "" || i+p.length <= len(data) && string(data[i+16:i+p.length]) == p.rest) {
+			return expected
+		}
+		expected++
+	}
+	return -1
+}
+
 func (o *ObjectReader) declared(field, key int) bool {
 	d, p := o.d, &o.n.props[field]
 	word := &o.seen
 	if field >= 64 {
-		word = &d.seen[o.seenBase+field/64-1]
+		word = &d.seen[o.seenBase+field>>6-1]
 	}
-	if *word>>(field%64)&1 != 0 {
+	if *word>>(field&63)&1 != 0 {
 		d.duplicate(key)
 		return false
 	}
-	*word |= 1 << (field % 64)
-	o.Field, o.key, o.expected, d.at = field, key, field+1, p.node
+	*word |= 1 << (field & 63)
+	o.Field, o.expected, d.at = field, field+1, p.node
 	switch {
 	case !p.guarded:
 	case d.tolerance >= tolerateButTags:
@@ -166,7 +185,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 
 func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	d, n := o.d, o.n
-	o.Field, o.key = Undeclared, key
+	o.Field, o.key, o.text = Undeclared, key, name
 	d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
 
 	var applies *node
@@ -176,7 +195,9 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 		}
 		if applies != nil {
 			d.apply(applies, false)
-			name = o.name() // checking the value may have written over it
+			// Checking the value may have written over the name.
+			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
+			o.text = name
 		}
 		applies = entry.node
 	}
@@ -195,10 +216,6 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 // read like anything, and counts as evaluated.
 var refused = func() *node { n := *anything; return &n }()
 
-func (o *ObjectReader) name() []byte {
-	return content(o.d.data[o.key:stringEnd(o.d.data, o.key)], &o.d.scratch)
-}
-
 // evaluates reports whether a keyword of the schema applies to the current member.
 func (o *ObjectReader) evaluates() bool {
 	if o.Field == Undeclared {
@@ -210,20 +227,20 @@ func (o *ObjectReader) evaluates() bool {
 func (o *ObjectReader) close(i int) bool {
 	d, n := o.d, o.n
 	if byteAt(d.data, i) != '}' {
-		d.step(noStep)
+		d.step = noStep
 		d.malformed(i, "a comma or a closing brace")
 		return false
 	}
-	if len(d.keys) > o.keyBase {
+	if len(d.keys) > o.keyBase+1 {
 		d.checkKeys(d.keys[o.keyBase:])
-		d.keys = d.keys[:o.keyBase]
 	}
+	d.keys = d.keys[:o.keyBase]
 	d.pos = i + 1
 	d.ascend()
-	if n.required[d.options.Direction]&^o.seen != 0 || len(n.props) > 64 {
+	if n.required[d.options.Direction]&^o.seen != 0 || n.requiresMore {
 		o.checkRequired()
-		d.seen = d.seen[:o.seenBase]
 	}
+	d.seen = d.seen[:o.seenBase]
 	if o.count > n.maxProps || o.count < n.minProps && !d.options.Partial {
 		d.badCount(o.start, o.count, n.minProps, n.maxProps, "Properties", "property", "properties")
 	}
@@ -253,28 +270,24 @@ type keyRecord struct {
 	offset int
 }
 
+// checkKeys enters an object's undeclared keys in a hash table that is at most half full.
 func (d *Decoder) checkKeys(keys []keyRecord) {
-	// Among few keys each meets all before it; among many, only those of its hash.
-	sorted := len(keys) > 24
-	if sorted {
-		slices.SortFunc(keys, func(a, b keyRecord) int {
-			if a.hash < b.hash {
-				return -1
-			}
-			return cmp.Compare(a.hash, b.hash)
-		})
-	}
+	size := 2 << bits.Len(uint(len(keys)))
+	slots := append(d.slots[:0], make([]int32, size)...)
+	d.slots = slots
 	for i, key := range keys {
-		for j := i - 1; j >= 0 && (!sorted || keys[j].hash == key.hash); j-- {
-			if keys[j].hash == key.hash && bytes.Equal(Unquote(d.data[key.offset:]), Unquote(d.data[keys[j].offset:])) {
-				d.duplicate(max(key.offset, keys[j].offset))
+		slot := int(key.hash) & (size - 1)
+		for ; slots[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if other := keys[slots[slot]-1]; other.hash == key.hash && bytes.Equal(Unquote(d.data[key.offset:]), Unquote(d.data[other.offset:])) {
+				d.duplicate(key.offset)
 				return
 			}
 		}
+		slots[slot] = int32(i + 1)
 	}
 }
 
 func (d *Decoder) duplicate(key int) {
-	d.step(key)
+	d.step = key
 	d.abort("duplicateKey", key, "occurs twice in its object")
 }

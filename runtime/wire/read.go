@@ -14,11 +14,14 @@ import (
 // The readers in this file turn the next value into a Go scalar. A value that
 // is refused gives the zero value, and Decode's error.
 
+// direct reports whether the next value is of the type kind, and needs only n's own keywords.
+func (d *Decoder) direct(n *node, kind Types) bool { return typeOf[d.peek()]&n.plain == kind }
+
 // enter returns the node whose own keywords a reader of the type kind must
 // apply, or nil if the value has been refused and passed.
 func (d *Decoder) enter(kind Types) *node {
-	if n := d.at; typeOf[d.peek()]&n.plain == kind {
-		return n
+	if d.direct(d.at, kind) {
+		return d.at
 	}
 	return d.detour(kind, nil)
 }
@@ -80,24 +83,29 @@ func (d *Decoder) Raw() json.RawMessage {
 	return m.text[start:d.pos:d.pos]
 }
 
-// Null reads the next value if it is null, and reports whether it was.
-func (d *Decoder) Null() bool {
-	if d.peek() != 'n' {
-		return false
-	}
-	d.Skip()
-	return true
-}
-
 // NotNull sets one of a Nullable's two flags. If it returns true, the value is still to be read.
 func (d *Decoder) NotNull(set, null *bool) bool {
-	*null = d.Null()
-	*set = !*null
-	return *set
+	if d.peek() == 'n' {
+		*null = true
+		d.Skip()
+		return false
+	}
+	*set = true
+	return true
 }
 
 // Bool reads a boolean.
 func (d *Decoder) Bool() bool {
+	if n := d.at; n.plain&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {
+		switch w := load(d.data, d.pos); {
+		case uint32(w) == trueWord:
+			d.pos += len("true")
+			return true
+		case w&(1<<40-1) == falseWord:
+			d.pos += len("false")
+			return false
+		}
+	}
 	n := d.enter(Boolean)
 	if n == nil {
 		return false
@@ -109,6 +117,25 @@ func (d *Decoder) Bool() bool {
 
 // String reads a string.
 func (d *Decoder) String() string {
+	// A plain string with no keyword but its length is copied while it is scanned.
+	if n := d.at; n.plain&String != 0 && !n.text.content && d.peek() == '"' {
+		from, to := d.data[d.pos+1:], d.slab[d.used:]
+		for i, room := 0, min(len(from), len(to), maxSlabText)-8; i <= room; i += 8 {
+			w := load(from, i)
+			store(to, i, w)
+			if flags := specials(w); flags != 0 {
+				if i += firstFlag(flags); from[i] != '"' || !n.text.fits(i) {
+					break
+				}
+				d.pos += i + 2
+				return d.claim(i)
+			}
+		}
+	}
+	return d.anyString()
+}
+
+func (d *Decoder) anyString() string {
 	n := d.enter(String)
 	if n == nil {
 		return ""
@@ -204,13 +231,22 @@ func (d *Decoder) Decimal() json.Number {
 
 // Float64 reads a number.
 func (d *Decoder) Float64() float64 {
-	start := d.pos
-	n := d.enter(Integer)
-	if n == nil {
-		return 0
+	start, n := d.pos, d.at
+	if !d.direct(n, Integer) {
+		if n = d.detour(Integer, nil); n == nil {
+			return 0
+		}
 	}
-	if f, ok := d.numeric(n).float(); ok || d.stopped {
+	s := d.scanNumber()
+	if s.places >= 0 {
+		f := s.float()
+		if !n.number.holdsFloat(f) || n.types&Number == 0 {
+			d.checkNumber(n, s, start)
+		}
 		return f
+	}
+	if d.checkNumber(n, s, start); d.stopped {
+		return 0
 	}
 	f, err := strconv.ParseFloat(string(d.data[start:d.pos]), 64)
 	if err != nil {
@@ -222,14 +258,31 @@ func (d *Decoder) Float64() float64 {
 
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (d *Decoder) integer(low int64, high uint64) int64 {
-	start := d.pos
-	n := d.enter(Integer)
-	if n == nil {
-		return 0
+	start, n := d.pos, d.at
+	if n.plain&Integer != 0 && start+8 <= len(d.data) {
+		// Most integers have no sign, and end within a word.
+		w := load(d.data, start)
+		v, count := leadingDigits(w)
+		next := byte(w >> uint(8*count))
+		if uint(count-1) < 7 && next != '.' && next|0x20 != 'e' && (byte(w) != '0' || count == 1) && count <= d.maxNumber &&
+			n.number.holdsInteger(short{digits: int64(v)}) && v <= high {
+			d.pos += count
+			return int64(v)
+		}
+	}
+	if !d.direct(n, Integer) {
+		if n = d.detour(Integer, nil); n == nil {
+			return 0
+		}
 	}
 	if s := d.numeric(n); s.places == 0 && s.digits >= low && uint64(max(s.digits, 0)) <= high || d.stopped {
 		return s.digits
 	}
+	return d.longInteger(start, low, high)
+}
+
+// longInteger converts the number from start to pos, however it is spelled.
+func (d *Decoder) longInteger(start int, low int64, high uint64) int64 {
 	x := parseDecimal(d.data[start:d.pos])
 	switch v, ok := x.magnitude(); {
 	case ok && x.negative && v <= -uint64(low):

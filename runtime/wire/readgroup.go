@@ -7,16 +7,15 @@ import (
 
 // The readers in this file lead generated code through containers and unions.
 
-// Object opens the next value for a struct that was made from the schema home.
-func (d *Decoder) Object(home *Schema) (o ObjectReader) {
+// Open starts on the next value, for a struct that was made from the schema home.
+func (o *ObjectReader) Open(d *Decoder, home *Schema) {
 	n := d.at
-	if n.source != home || typeOf[d.peek()]&n.plain != Object {
+	if n.source != home || !d.direct(n, Object) {
 		if n = d.detour(Object, home); n == nil {
-			return o
+			return
 		}
 	}
 	o.open(d, n)
-	return o
 }
 
 // AtObject reports whether the next value is an object.
@@ -40,92 +39,16 @@ func (o *ObjectReader) Keep(kept *json.RawMessage) {
 	*kept = append(append(*kept, d.data[o.key:d.pos]...), '}')
 }
 
-// Array opens the next value for a tuple.
-func (d *Decoder) Array() (a ArrayReader) {
+// Open starts on the next value, for a list or a tuple.
+func (a *ArrayReader) Open(d *Decoder) {
 	if n := d.enter(Array); n != nil {
 		a.open(d, n)
 	}
-	return a
-}
-
-// List reads an array whose items read returns. The result is never nil.
-func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, nil) }
-
-// ListOf is List for items that decode in place.
-func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
-
-// list gathers the items in a spare slice, so that the result is allocated once and to size.
-func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
-	slot := d.spareList((*[]T)(nil))
-	spare, ok := (*slot).(*[]T)
-	if !ok {
-		spare = new([]T)
-		*slot = spare
-	}
-	items := *spare
-	for a := d.Array(); a.Next(); {
-		if read != nil {
-			items = append(items, read(d))
-			continue
-		}
-		var zero T
-		items = append(items, zero)
-		decode(&items[len(items)-1], d)
-	}
-	if len(items) > maxSpareItems {
-		*spare = nil
-		return items
-	}
-	result := make([]T, len(items))
-	copy(result, items)
-	clear(items)
-	*spare = items[:0]
-	return result
-}
-
-const (
-	maxSpareItems = 4096
-	// Lists this deep share their spares with no others, as they are few.
-	spareDepths    = 16
-	sparesPerDepth = 4
-)
-
-// spareList returns the slot for the spare of a list at this depth, whose type is like's.
-func (d *Decoder) spareList(like any) *any {
-	depth := len(d.path)
-	if depth >= spareDepths {
-		return new(any)
-	}
-	slots := &d.lists[depth]
-	for i := range slots {
-		if slots[i] == nil || reflect.TypeOf(slots[i]) == reflect.TypeOf(like) {
-			return &slots[i]
-		}
-	}
-	return &slots[d.pos%sparesPerDepth]
-}
-
-// Map reads an object whose values read returns. The result is never nil.
-func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
-	entries := map[string]T{}
-	var o ObjectReader
-	if n := d.enter(Object); n != nil {
-		o.open(d, n)
-	}
-	for o.Next() {
-		if d.at == refused {
-			d.Skip()
-			continue
-		}
-		key := o.keptName()
-		entries[key] = read(d)
-	}
-	return entries
 }
 
 func (o *ObjectReader) keptName() string {
 	if o.Field == Undeclared {
-		return o.d.keep(o.name())
+		return o.d.keep(o.text)
 	}
 	return o.n.props[o.Field].Name
 }
@@ -166,7 +89,8 @@ func (d *Decoder) OneOf(home *Schema, unknown *json.RawMessage) int {
 	if u == nil {
 		return noBranch
 	}
-	c := d.sift(u)
+	var c candidates
+	d.sift(u, &c)
 	chosen, _ := d.choose(&c, unknown)
 	return chosen
 }
@@ -198,18 +122,18 @@ type BranchReader struct {
 	begun      bool
 }
 
-// AnyOf opens the next value for value, a pointer to the struct that was made
-// from home. unknown is as for OneOf.
-func (d *Decoder) AnyOf(home *Schema, value any, unknown *json.RawMessage) (b BranchReader) {
+// Open starts on the next value for value, a pointer to the struct that was made
+// from home. unknown is as for [Decoder.OneOf].
+func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.RawMessage) {
 	u := d.enterUnion(home)
 	if u == nil || d.shared(u, value) {
-		return b
+		return
 	}
-	b = BranchReader{d: d, candidates: d.sift(u), value: value, start: d.pos}
+	b.d, b.value, b.start = d, value, d.pos
+	d.sift(u, &b.candidates)
 	if b.Branch, b.tolerance = d.choose(&b.candidates, unknown); b.Branch < 0 {
 		b.d = nil
 	}
-	return b
 }
 
 // Next moves to the next matching branch, as which the caller must then read the value.

@@ -1,9 +1,8 @@
 package wire
 
 import (
-	"encoding/binary"
 	"iter"
-	"math/bits"
+	"slices"
 )
 
 // This file finds where values end without judging them. On malformed text it
@@ -17,21 +16,35 @@ func byteAt(data []byte, i int) byte {
 	return 0
 }
 
+var isSpace = [256]bool{' ': true, '\n': true, '\r': true, '\t': true}
+
 func skipSpace(data []byte, i int) int {
-	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
-	for uint(i) < uint(len(data)) && data[i] <= ' ' && spaces>>(data[i]&63)&1 != 0 {
+	for uint(i) < uint(len(data)) && isSpace[data[i]] {
 		i++
 	}
 	return i
+}
+
+// plainEnd returns the offset after the string that opens at i, or 0 unless it is plain ASCII.
+func plainEnd(data []byte, i int) int {
+	for i++; i+8 <= len(data); i += 8 {
+		if flags := specials(load(data, i)); flags != 0 {
+			if i += firstFlag(flags); data[i] == '"' {
+				return i + 1
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // stringEnd returns the offset after the string that opens at i.
 func stringEnd(data []byte, i int) int {
 	for i++; i < len(data); i++ {
 		for ; i+8 < len(data); i += 8 {
-			w := binary.LittleEndian.Uint64(data[i : i+8])
+			w := load(data, i)
 			if flags := ((w ^ lowBits*'"' - lowBits) | (w ^ lowBits*'\\' - lowBits)) &^ w & highBits; flags != 0 {
-				i += bits.TrailingZeros64(flags) >> 3
+				i += firstFlag(flags)
 				break
 			}
 		}
@@ -80,6 +93,8 @@ type cursor struct {
 	// key and value are the offsets of the current member. An item has no key.
 	key, keyEnd, value int
 	object             bool
+	// plain is set where the key is known to have no escape.
+	plain bool
 }
 
 // first moves to the first entry of the container that opens at start.
@@ -103,7 +118,10 @@ func (c *cursor) settle(i int) bool {
 	if byteAt(c.data, i) != '"' {
 		return false
 	}
-	c.key, c.keyEnd = i, stringEnd(c.data, i)
+	c.key, c.keyEnd = i, plainEnd(c.data, i)
+	if c.plain = c.keyEnd > 0; !c.plain {
+		c.keyEnd = stringEnd(c.data, i)
+	}
 	colon := skipSpace(c.data, c.keyEnd)
 	c.value = skipSpace(c.data, colon+1)
 	return byteAt(c.data, colon) == ':'
@@ -111,16 +129,17 @@ func (c *cursor) settle(i int) bool {
 
 // name returns the current key, which is good until scratch is used again.
 func (c *cursor) name(scratch *[]byte) []byte {
+	if c.plain {
+		return c.data[c.key+1 : c.keyEnd-1]
+	}
 	return content(c.data[c.key:c.keyEnd], scratch)
 }
 
 // content returns what the string raw holds, which is good until scratch is used again.
 func content(raw []byte, scratch *[]byte) []byte {
-	for _, c := range raw {
-		if c == '\\' {
-			text, _, _, _ := unquote(raw, 1, 1, scratch)
-			return text
-		}
+	if slices.Contains(raw, '\\') {
+		text, _, _, _ := unquote(raw, 1, 1, scratch)
+		return text
 	}
 	return raw[1:max(1, len(raw)-1)]
 }

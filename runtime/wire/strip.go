@@ -73,7 +73,8 @@ func (d *Decoder) appendApplicable(nodes []*node, n *node, direction Direction) 
 
 // matching returns the branches that the value at pos matches, or all if it matches none.
 func (d *Decoder) matching(u *union) (matches []*node) {
-	c := d.sift(u)
+	var c candidates
+	d.sift(u, &c)
 	var all []*node
 	for i, b := range u.branches {
 		if all = append(all, b.node); !c.has(i) {

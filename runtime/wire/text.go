@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -23,18 +21,7 @@ type textRules struct {
 	format             func([]byte) bool
 }
 
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
-
-// specials flags the bytes of w that a string cannot hold as they are: quotes,
-// backslashes, controls and all beyond ASCII. Only the lowest flag is exact.
-func specials(w uint64) uint64 {
-	return ((w ^ lowBits*'"' - lowBits) | (w ^ lowBits*'\\' - lowBits) | (w - lowBits*' ') | w) & highBits
-}
-
-func special(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
+func (r *textRules) fits(length int) bool { return r.min <= length && length <= r.max }
 
 // scanText reads the string at pos, and returns its content and how many code
 // points that has. The content is good until the next string is read.
@@ -42,8 +29,8 @@ func (d *Decoder) scanText() (text []byte, points int) {
 	data, start := d.data, d.pos+1
 	i := start
 	for ; i+8 <= len(data); i += 8 {
-		if flags := specials(binary.LittleEndian.Uint64(data[i : i+8])); flags != 0 {
-			i += bits.TrailingZeros64(flags) >> 3
+		if flags := specials(load(data, i)); flags != 0 {
+			i += firstFlag(flags)
 			if data[i] != '"' {
 				break
 			}
@@ -68,13 +55,10 @@ func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, e
 	trailing := 0                     // bytes that are not the first of their code point
 	for {
 		for ; i+8 <= len(data); i += 8 {
-			if flags := specials(binary.LittleEndian.Uint64(data[i : i+8])); flags != 0 {
-				i += bits.TrailingZeros64(flags) >> 3
+			if flags := specials(load(data, i)); flags != 0 {
+				i += firstFlag(flags)
 				break
 			}
-		}
-		for i < len(data) && !special(data[i]) {
-			i++
 		}
 		switch c := byteAt(data, i); {
 		case c == '"':
@@ -96,34 +80,18 @@ func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, e
 				out, i, trailing = utf8.AppendRune(out, r), i+size, trailing+utf8.RuneLen(r)-1
 			}
 			run = i
+		case c >= utf8.RuneSelf:
+			end, more := wideRun(data, i)
+			if end == i {
+				return nil, 0, i, "valid UTF-8"
+			}
+			i, trailing = end, trailing+more
 		case c < ' ':
 			return nil, 0, i, "a closing quote or an escape"
 		default:
-			for byteAt(data, i) >= utf8.RuneSelf {
-				size := sequenceLength(data, i)
-				if size == 0 {
-					return nil, 0, i, "valid UTF-8"
-				}
-				i, trailing = i+size, trailing+size-1
-			}
+			i++ // within a word of the end
 		}
 	}
-}
-
-// sequenceLength is the length of the UTF-8 sequence at i, which starts beyond
-// ASCII, or 0 if it is invalid. The usual ones are told without being decoded.
-func sequenceLength[T []byte | string](s T, i int) int {
-	c := s[i]
-	if c-0xC2 < 0xE0-0xC2 && i+1 < len(s) && s[i+1]&0xC0 == 0x80 {
-		return 2
-	}
-	if c-0xE1 < 0xED-0xE1 && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80 {
-		return 3
-	}
-	if _, size := utf8.DecodeRuneInString(string(s[i:min(i+utf8.UTFMax, len(s))])); size > 1 {
-		return size
-	}
-	return 0
 }
 
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
@@ -178,7 +146,7 @@ func (d *Decoder) text(n *node) (text []byte, listed int) {
 	start := d.pos
 	text, points := d.scanText()
 	r := &n.text
-	if points < r.min || points > r.max {
+	if !r.fits(points) {
 		d.badCount(start, points, r.min, r.max, "Length", "character", "characters")
 	}
 	if !r.content || d.stopped {

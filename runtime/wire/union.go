@@ -129,12 +129,12 @@ func (c *candidates) count() {
 }
 
 // sift rules out branches by the value's type, its tag and its keys.
-func (d *Decoder) sift(u *union) candidates {
-	c := candidates{union: u, kind: typeOf[d.peek()], present: ^uint64(0)}
+func (d *Decoder) sift(u *union, c *candidates) {
+	c.union, c.kind, c.present = u, typeOf[d.peek()], ^uint64(0)
 	if tag := u.source.Tag; tag != nil && c.kind == Object {
 		if c.tag = d.member(tag.Property); c.tag >= 0 || !d.options.Partial {
 			c.tagged, c.only = true, d.branchOfTag(u, c.tag)
-			return c
+			return
 		}
 	}
 	c.count()
@@ -148,7 +148,6 @@ func (d *Decoder) sift(u *union) candidates {
 		}
 		c.count()
 	}
-	return c
 }
 
 func (d *Decoder) branchOfTag(u *union, tag int) int {
@@ -210,7 +209,8 @@ func (d *Decoder) trials(c *candidates, collect bool) (first, end int, t toleran
 }
 
 func (d *Decoder) checkUnion(u *union, collect bool) {
-	c := d.sift(u)
+	var c candidates
+	d.sift(u, &c)
 	if d.decides(&c) {
 		d.check(u.branches[c.only].node, collect)
 	} else if first, end, _ := d.trials(&c, collect); first != noBranch {

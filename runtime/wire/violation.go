@@ -114,7 +114,7 @@ func (d *Decoder) tooDeep() {
 }
 
 func (d *Decoder) appendPointer(b []byte) []byte {
-	for _, step := range d.path {
+	for _, step := range append(d.path, d.step) {
 		switch {
 		case step == noStep:
 		case step < 0:

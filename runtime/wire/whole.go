@@ -118,9 +118,9 @@ func (d *Decoder) eachEntry(start int, visit func(i, key int)) {
 	var c cursor
 	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.lookPast(c.value)) {
 		if d.pos = c.value; c.object {
-			d.step(c.key)
+			d.step = c.key
 		} else {
-			d.step(^i)
+			d.step = ^i
 		}
 		if visit(i, c.key); d.stopped {
 			return

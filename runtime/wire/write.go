@@ -4,9 +4,8 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"math"
 	"math/bits"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,57 +15,39 @@ import (
 
 // Bool writes a boolean.
 func (e *Encoder) Bool(key string, v bool) {
-	word := "false"
+	word, length := uint64(falseWord), len("false")
 	if v {
-		word = "true"
+		word, length = trueWord, len("true")
 	}
-	e.write(key, word)
+	store(e.begin(key, 8), 0, word)
+	e.n += length
 }
 
 // String writes a string, which must be valid UTF-8.
-func (e *Encoder) String(key, s string) {
+func (e *Encoder) String(key, text string) {
+	s := view(text)
 	room := e.begin(key, len(s)+16)
 	room[0] = '"'
-	plain := copyPlain(room[1:], s)
-	if plain == len(s) {
-		room[plain+1] = '"'
-		e.n += plain + 2
-		return
+	// The string is copied while it is scanned. Its last word overlaps the one before.
+	var flags uint64
+	if last := len(s) - 8; last >= 0 {
+		for i := 0; i < last && flags == 0; i += 8 {
+			w := load(s, i)
+			store(room, 1+i, w)
+			flags = specials(w)
+		}
+		w := load(s, last)
+		store(room, 1+last, w)
+		flags |= specials(w)
+	} else {
+		w := loadShort(s)
+		store(room, 1, w)
+		flags = specials(w) & (1<<(8*len(s)&63) - 1)
 	}
-	e.n += plain + 1
-	if !e.escape(s[plain:]) {
+	if flags == 0 {
+		e.quote(room, len(s))
+	} else if !e.escape(s) {
 		e.failAt(key, "is not valid UTF-8")
-	}
-}
-
-func word(s string, i int) uint64 {
-	s = s[i : i+8]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
-// copyPlain copies s up to its first special byte, and returns how far that is.
-// It may write up to 8 bytes past that.
-func copyPlain(room []byte, s string) int {
-	if len(s) < 8 {
-		for i := range len(s) {
-			if escapeOf[s[i]] != 0 {
-				return i
-			}
-			room[i] = s[i]
-		}
-		return len(s)
-	}
-	// The last word overlaps the one before, which is known to be plain.
-	for i, last := 0, len(s)-8; ; i = min(i+8, last) {
-		w := word(s, i)
-		binary.LittleEndian.PutUint64(room[i:i+8], w)
-		if flags := specials(w); flags != 0 {
-			return i + bits.TrailingZeros64(flags)>>3
-		}
-		if i == last {
-			return len(s)
-		}
 	}
 }
 
@@ -87,48 +68,50 @@ var escapeOf = func() (table [256]byte) {
 
 const hexDigits = "0123456789abcdef"
 
-// escape writes s, which starts with a special byte, and the closing quote.
-func (e *Encoder) escape(s string) (valid bool) {
-	for {
-		if len(e.buf)-e.n < len(s)+16 {
-			e.grow(len(s) + 16)
-		}
-		room := e.buf[e.n:]
-		if s == "" {
-			room[0] = '"'
-			e.n++
-			return true
-		}
-		read, written := 1, 2
-		switch c := s[0]; {
-		case c >= utf8.RuneSelf:
-			for read = 0; read < len(s) && s[read] >= utf8.RuneSelf; {
-				size := sequenceLength(s, read)
-				if size == 0 {
-					return false
-				}
-				read += size
+// escape writes any string, for which String has made room as if it were plain.
+func (e *Encoder) escape(s []byte) (valid bool) {
+	buf, n := e.buf, e.n+1
+	for i := 0; i < len(s); {
+		if i+8 <= len(s) {
+			w := load(s, i)
+			store(buf, n, w)
+			flags := specials(w)
+			if flags == 0 {
+				i, n = i+8, n+8
+				continue
 			}
-			written = copy(room, s[:read])
-		case escapeOf[c] == 'u':
-			written = copy(room, `\u0000`)
-			room[4], room[5] = hexDigits[c>>4], hexDigits[c&15]
-		default:
-			room[0], room[1] = '\\', escapeOf[c]
+			i, n = i+firstFlag(flags), n+firstFlag(flags)
 		}
-		plain := copyPlain(room[written:], s[read:])
-		e.n += written + plain
-		s = s[read+plain:]
+		c := s[i]
+		switch letter := escapeOf[c]; {
+		case letter == 0:
+			buf[n], i, n = c, i+1, n+1
+		case c >= utf8.RuneSelf:
+			end, _ := wideRun(s, i)
+			if end == i {
+				return false
+			}
+			i, n = end, n+copy(buf[n:], s[i:end])
+		default:
+			if need := len(s) - i + 24; len(buf)-n < need {
+				e.n = n
+				e.grow(need)
+				buf = e.buf
+			}
+			buf[n], buf[n+1], i, n = '\\', letter, i+1, n+2
+			if letter == 'u' {
+				buf[n], buf[n+1], buf[n+2], buf[n+3], n = '0', '0', hexDigits[c>>4], hexDigits[c&15], n+4
+			}
+		}
 	}
+	buf[n], e.n = '"', n+1
+	return true
 }
 
 // AppendString appends s to b as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(b []byte, s string) []byte {
+	b = slices.Grow(b, len(s)+24)
 	e := Encoder{buf: b[:cap(b)], n: len(b)}
-	if cap(b)-len(b) < len(s)+16 {
-		e.buf = append(b, make([]byte, len(s)+16)...)
-		e.buf = e.buf[:cap(e.buf)]
-	}
 	if e.String("", s); e.err != nil {
 		return AppendString(b, strings.ToValidUTF8(s, "\uFFFD"))
 	}
@@ -144,15 +127,6 @@ var digitPairs = func() (pairs [100]uint16) {
 }()
 
 func putPair(room []byte, v uint64) { binary.LittleEndian.PutUint16(room, digitPairs[v]) }
-
-// eightDigits spreads a number below 10^8 over eight bytes, the first digit in the low one.
-func eightDigits(v uint64) uint64 {
-	v = v/10000 | v%10000<<32
-	hundreds := v * 10486 >> 20 & 0x0000007F0000007F
-	v = hundreds | (v-100*hundreds)<<16
-	tens := v * 103 >> 10 & 0x000F000F000F000F
-	return tens | (v-10*tens)<<8
-}
 
 // putUint writes v, and returns its length. It needs 24 bytes of room.
 func putUint(room []byte, v uint64) int {
@@ -175,7 +149,7 @@ func putInt(room []byte, v int64) int {
 	return 1 + putUint(room[1:], -uint64(v))
 }
 
-const numberRoom = 40
+const numberRoom = 48
 
 // Int64 writes an integer.
 func (e *Encoder) Int64(key string, v int64) {
@@ -223,37 +197,6 @@ func (e *Encoder) QuotedUint64(key string, v uint64) {
 func (e *Encoder) quote(room []byte, length int) {
 	room[0], room[length+1] = '"', '"'
 	e.n += length + 2
-}
-
-// Float64 writes a finite number, with the fewest digits that read back as it.
-func (e *Encoder) Float64(key string, v float64) {
-	room := e.begin(key, numberRoom)
-	size := math.Abs(v)
-	// Most numbers in APIs have a few decimal places. If millionths give the number
-	// back, they are its shortest spelling: float64 tells all of 15 digits apart.
-	if millionths := uint64(int64(size*1e6 + 0.5)); size < 1e9 && float64(int64(millionths))/1e6 == size {
-		n := 0
-		if v < 0 {
-			room[0], n = '-', 1
-		}
-		n += putUint(room[n:], millionths/1e6)
-		if fraction := eightDigits(millionths % 1e6 * 100); fraction != 0 {
-			room[n] = '.'
-			binary.LittleEndian.PutUint64(room[n+1:], fraction|lowBits*'0')
-			n += 9 - bits.LeadingZeros64(fraction)>>3
-		}
-		e.n += n
-		return
-	}
-	notation := byte('f')
-	switch {
-	case math.IsNaN(v) || math.IsInf(v, 0):
-		e.failAt(key, "is not a finite number")
-		return
-	case size < 1e-6 || size >= 1e21:
-		notation = 'e'
-	}
-	e.n += len(strconv.AppendFloat(room[:0], v, notation, -1, 64))
 }
 
 var numberSchema = Schema{Types: Number}
@@ -339,18 +282,30 @@ func (e *Encoder) Time(key string, t time.Time) {
 		e.failAt(key, "is not a time of the years 0 to 9999")
 		return
 	}
-	if offset != 0 || t.Nanosecond() != 0 {
-		e.quote(room, len(t.AppendFormat(room[1:1], time.RFC3339Nano)))
-		return
-	}
 	const daySeconds = 24 * 60 * 60
-	second := uint64(t.Unix()+1e7*daySeconds) % daySeconds
+	second := uint64(t.Unix()+int64(offset)+1e7*daySeconds) % daySeconds
 	putDate(room[1:], year, month, day)
 	putPair(room[12:], second/3600)
 	putPair(room[15:], second/60%60)
 	putPair(room[18:], second%60)
-	room[11], room[14], room[17], room[20] = 'T', ':', ':', 'Z'
-	e.quote(room, 20)
+	room[11], room[14], room[17] = 'T', ':', ':'
+	n := 20
+	if nanos := uint64(t.Nanosecond()); nanos != 0 {
+		room[n], room[n+9] = '.', '0'+byte(nanos%10)
+		store(room, n+1, eightDigits(nanos/10)|lowBits*'0')
+		for n += 10; room[n-1] == '0'; {
+			n--
+		}
+	}
+	if room[n] = 'Z'; offset != 0 {
+		if room[n], room[n+3] = '+', ':'; offset < 0 {
+			room[n], offset = '-', -offset
+		}
+		putPair(room[n+1:], uint64(offset/3600))
+		putPair(room[n+4:], uint64(offset/60%60))
+		n += 5
+	}
+	e.quote(room, n)
 }
 
 // Base64 writes bytes as a string of base64.

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/charter/charter/gen/internal/shape"
@@ -55,8 +57,10 @@ func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
 	return e.Decode(jen.Op("*").Id("v"), named(decl))
 }
 
-// loop steps through what open returns. selector picks a field's case, and otherwise reads all else.
-func (e *Emitter) loop(decl *shape.Decl, cursor string, open jen.Code, selector string, otherwise ...jen.Code) *jen.Statement {
+// loop declares a reader, opens it with arguments, and steps through it. selector
+// picks a field's case, and otherwise reads all else.
+func (e *Emitter) loop(decl *shape.Decl, reader string, arguments []jen.Code, selector string, otherwise ...jen.Code) *jen.Statement {
+	cursor := strings.ToLower(reader[:1])
 	var cases []jen.Code
 	for _, field := range decl.Fields {
 		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(e.Decode(fieldOf(field), field.Type)...))
@@ -65,7 +69,9 @@ func (e *Emitter) loop(decl *shape.Decl, cursor string, open jen.Code, selector 
 	if len(cases) > 0 {
 		body = []jen.Code{jen.Switch(jen.Id(cursor).Dot(selector)).Block(append(cases, jen.Default().Block(otherwise...))...)}
 	}
-	return jen.For(jen.Id(cursor).Op(":=").Add(open), jen.Id(cursor).Dot("Next").Call(), jen.Empty()).Block(body...)
+	// Declared by the loop, the reader would be copied at every step.
+	return jen.Var().Id(cursor).Add(e.Wire(reader)).Line().
+		For(jen.Id(cursor).Dot("Open").Call(arguments...), jen.Id(cursor).Dot("Next").Call(), jen.Empty()).Block(body...)
 }
 
 func skip() *jen.Statement { return d().Dot("Skip").Call() }
@@ -86,7 +92,7 @@ func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 		}
 		otherwise = extra
 	}
-	return append(body, e.loop(decl, "o", d().Dot("Object").Call(e.Schema(decl.Home)), "Field", otherwise))
+	return append(body, e.loop(decl, "ObjectReader", []jen.Code{d(), e.Schema(decl.Home)}, "Field", otherwise))
 }
 
 func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
@@ -100,7 +106,7 @@ func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
 		}
 		otherwise = append(otherwise, of(rest).Op("=").Append(rest, item))
 	}
-	return []jen.Code{e.loop(decl, "a", d().Dot("Array").Call(), "Index", otherwise...)}
+	return []jen.Code{e.loop(decl, "ArrayReader", []jen.Code{d()}, "Index", otherwise...)}
 }
 
 // unknownOf is where a tolerant decoder puts a value that matches no branch.
@@ -130,5 +136,5 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 }
 
 func (e *Emitter) decodeAnyOf(decl *shape.Decl) []jen.Code {
-	return []jen.Code{e.loop(decl, "b", d().Dot("AnyOf").Call(e.Schema(decl.Home), jen.Id("v"), unknownOf(decl)), "Branch", skip())}
+	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Home), jen.Id("v"), unknownOf(decl)}, "Branch", skip())}
 }

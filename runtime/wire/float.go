@@ -1,0 +1,116 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+// Within the sizes that APIs use, a power of five fits 64 bits. Converting
+// between decimal and binary then takes one exact product or quotient, where
+// strconv must be ready for any exponent.
+
+var powersOfFive = func() (powers [28]uint64) {
+	for i, power := 0, uint64(1); i < len(powers); i, power = i+1, power*5 {
+		powers[i] = power
+	}
+	return powers
+}()
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// float returns the nearest float64 of a short number.
+func (s short) float() float64 {
+	if uint(s.places) < uint(len(powersOfTen)) && uint64(s.digits+1<<53) <= 1<<54 {
+		return float64(s.digits) / powersOfTen[s.places] // both are exact
+	}
+	return s.longFloat()
+}
+
+func (s short) longFloat() float64 {
+	size, divisor := uint64(max(s.digits, -s.digits)), powersOfFive[s.places]
+	up, down := bits.LeadingZeros64(size), bits.LeadingZeros64(divisor)
+	size <<= up
+	// The quotient has 62 or 63 bits. Its last one notes a remainder, so that it is rounded but once.
+	quotient, remainder := bits.Div64(size>>2, size<<62, divisor<<down)
+	scale := math.Float64frombits(uint64(1023+down-up-62-s.places) << 52)
+	return math.Copysign(float64(int64(quotient|min(remainder, 1)))*scale, float64(s.digits))
+}
+
+// Float64 writes a finite number, with the fewest digits that read back as it.
+func (e *Encoder) Float64(key string, v float64) {
+	room, size := e.begin(key, numberRoom), math.Abs(v)
+	sign := 0
+	if room[0] = '-'; v < 0 {
+		sign = 1
+	}
+	// Most numbers have a few decimal places. If millionths give the number back,
+	// they are its shortest spelling: float64 tells all of 15 digits apart.
+	if millionths := uint64(int64(size*1e6 + 0.5)); size < 1e9 && float64(int64(millionths))/1e6 == size {
+		whole := millionths / 1e6
+		n := sign + putUint(room[sign:], whole)
+		if fraction := eightDigits((millionths - whole*1e6) * 100); fraction != 0 {
+			room[n] = '.'
+			store(room, n+1, fraction|lowBits*'0')
+			n += 9 - bits.LeadingZeros64(fraction)>>3
+		}
+		e.n += n
+		return
+	}
+	switch {
+	case size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0:
+		e.n += sign + putShortest(room[sign:], size)
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		e.failAt(key, "is not a finite number")
+	case size >= 1e-6 && size < 1e21:
+		e.n += len(strconv.AppendFloat(room[:0], v, 'f', -1, 64))
+	default:
+		e.n += len(strconv.AppendFloat(room[:0], v, 'e', -1, 64))
+	}
+}
+
+// shortest returns the decimal with the fewest significant digits, and then the
+// nearest, that rounds to v. It follows Giulietti's Schubfach. v lies between
+// 1e-6 and 1e15 and is no power of two, so its neighbours are equally far.
+func shortest(v float64) (digits uint64, places int) {
+	raw := math.Float64bits(v)
+	mantissa, exponent := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
+	places = -(exponent * 315653 >> 20) // so that neighbours lie 1 to 10 apart
+	// In quarters, the last bit noting whatever is shifted out.
+	scaled := func(quarters uint64) uint64 {
+		high, low := bits.Mul64(quarters, powersOfFive[places])
+		shift := uint(-exponent-places) & 63
+		return high<<((64-shift)&63) | low>>shift | min(low<<((64-shift)&63), 1)
+	}
+	// A tie rounds to the even mantissa, so only that one owns its bounds.
+	odd := mantissa & 1
+	low, exact, high := scaled(4*mantissa-2)+odd, scaled(4*mantissa), scaled(4*mantissa+2)-odd
+	if tens := high / 40; 40*tens >= low {
+		return 10 * tens, places
+	}
+	digits = exact / 4
+	if 4*digits < low || 4*digits+4 <= high && exact&3+digits&1 > 2 {
+		digits++
+	}
+	return digits, places
+}
+
+// putShortest writes a number that shortest takes, and returns its length.
+func putShortest(room []byte, v float64) int {
+	digits, places := shortest(v)
+	var padded [48]byte // 24 digits, and room to read a word from any of them
+	store(padded[:], 0, lowBits*'0'|digits/1e16<<56)
+	store(padded[:], 8, eightDigits(digits/1e8%1e8)|lowBits*'0')
+	store(padded[:], 16, eightDigits(digits%1e8)|lowBits*'0')
+	point, end := 24-places, 24
+	for end > point && padded[end-1] == '0' {
+		end--
+	}
+	n := putUint(room, uint64(int64(v)))
+	if end == point {
+		return n
+	}
+	room[n] = '.'
+	*(*[24]byte)(room[n+1:]) = [24]byte(padded[point:])
+	return n + 1 + end - point
+}

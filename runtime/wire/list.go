@@ -1,0 +1,92 @@
+package wire
+
+// Lists and maps are gathered in a spare slice, so that the result is allocated once and to size.
+
+const (
+	// A spare is kept for each of a few types at each of the first few depths.
+	spareDepths    = 16
+	sparesPerDepth = 4
+	maxSpareItems  = 1 << 14
+)
+
+// spare is a slice that is zero up to its capacity while it is not in use.
+type spare[T any] struct{ items []T }
+
+func spareOf[T any](d *Decoder) *spare[T] {
+	if len(d.path) >= spareDepths {
+		return new(spare[T])
+	}
+	slots := &d.lists[len(d.path)]
+	for _, slot := range slots {
+		if s, ok := slot.(*spare[T]); ok {
+			return s
+		}
+	}
+	s := new(spare[T])
+	copy(slots[1:], slots[:])
+	slots[0] = s
+	return s
+}
+
+// List reads an array whose items read returns. The result is never nil.
+func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, nil) }
+
+// ListOf is List for items that decode in place.
+func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
+
+func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
+	s := spareOf[T](d)
+	items, count := s.items, 0
+	var a ArrayReader
+	for a.Open(d); a.Next(); count++ {
+		if count == len(items) {
+			items = append(items, make([]T, max(4, count/2))...)
+			s.items = items
+		}
+		if read != nil {
+			items[count] = read(d)
+		} else {
+			decode(&items[count], d)
+		}
+	}
+	if count > maxSpareItems {
+		s.items = nil
+		return items[:count]
+	}
+	items = items[:count]
+	result := make([]T, len(items))
+	copy(result, items)
+	clear(items)
+	return result
+}
+
+// Map reads an object whose values read returns. The result is never nil.
+func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
+	type entry struct {
+		key   string
+		value T
+	}
+	s := spareOf[entry](d)
+	entries := s.items
+	var o ObjectReader
+	if n := d.enter(Object); n != nil {
+		o.open(d, n)
+	}
+	for o.Next() {
+		if d.at == refused {
+			d.Skip()
+			continue
+		}
+		key := o.keptName()
+		entries = append(entries, entry{key, read(d)})
+	}
+	result := make(map[string]T, len(entries))
+	for i := range entries {
+		result[entries[i].key] = entries[i].value
+	}
+	clear(entries)
+	if len(entries) <= maxSpareItems {
+		s.items = entries[:0]
+	}
+	return result
+}
