@@ -26,7 +26,7 @@ const (
 	ruleSchema     = "docs-schema"         // a value that its schema refuses
 	ruleRetired    = "docs-retired-key"    // a key that is a tombstone
 	ruleUndeclared = "docs-undeclared-key" // a key that no schema declares
-	ruleRequest    = "docs-request"        // a request that the server would refuse
+	ruleRequest    = "docs-request"        // a request or response that breaks its operation
 	ruleAccepted   = "docs-not-invalid"    // a fence marked invalid that is accepted
 	ruleUnchecked  = "docs-unchecked"      // a note on a fence that was held against nothing
 )
@@ -114,9 +114,14 @@ func (k *checker) selectPages(p *project.Project) map[string][]*union {
 	pages := map[string][]*union{}
 	for _, entry := range p.Config.Docs {
 		files, err := p.Glob(entry.Pages)
+		if err != nil { // a folder stands for the pages under it
+			if under, _ := p.Glob(entry.Pages + "/**"); under != nil {
+				files, err = slices.DeleteFunc(under, isNoPage), nil
+			}
+		}
 		// A glob such as docs/* also meets images.
 		if len(files) != 1 || strings.ContainsAny(path.Base(entry.Pages), "*?") {
-			files = slices.DeleteFunc(files, func(file string) bool { return !isPage(file) })
+			files = slices.DeleteFunc(files, isNoPage)
 		}
 		if err == nil && len(files) == 0 {
 			err = fmt.Errorf("%s matches no Markdown or MDX page", entry.Pages)
@@ -133,8 +138,8 @@ func (k *checker) selectPages(p *project.Project) map[string][]*union {
 	return pages
 }
 
-func isPage(file string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(file)))
+func isNoPage(file string) bool {
+	return !slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(file)))
 }
 
 // pageUnion returns the entry's union, if it has one that can bind.

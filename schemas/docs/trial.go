@@ -22,6 +22,7 @@ type checker struct {
 	merger   *model.Merger
 	names    *names
 	unions   map[*model.Schema]*union
+	routes   routes
 	findings finding.List
 }
 
@@ -74,6 +75,13 @@ func (t *trial) report(f finding.Finding) {
 	t.findings = append(t.findings, f)
 }
 
+// warn reports what is probably a slip, but is within the contract.
+func (t *trial) warn(rule string, pos source.Position, p *problem) {
+	f := p.at(rule, pos)
+	f.Severity = finding.Warning
+	t.report(f)
+}
+
 func (t *trial) run() Outcome {
 	f := t.fence
 	if f.Skip {
@@ -116,7 +124,7 @@ func (t *trial) checkWords() {
 	f := t.fence
 	for _, m := range f.Mistakes {
 		if m.Doubtful {
-			t.report(finding.Warnf(ruleMarker, m.Pos, "%s", m.Message).WithFix("%s", m.Fix))
+			t.warn(ruleMarker, m.Pos, &problem{m.Message, m.Fix})
 		} else {
 			t.faults = append(t.faults, (&problem{m.Message, m.Fix}).at(ruleMarker, m.Pos))
 		}
@@ -194,8 +202,9 @@ func (t *trial) failSyntax(err error) {
 
 // checkUnbound holds each value that has the tag of one of the page's unions against it.
 func (t *trial) checkUnbound(read reader, text []byte, mustParse bool) {
-	t.unchecked = cmp.Or(t.unchecked, "the fence has no schema= or operation=")
+	reason := "the fence has no schema= or operation="
 	if len(t.pageUnions) == 0 && !mustParse {
+		t.unchecked = cmp.Or(t.unchecked, reason)
 		return
 	}
 	values, err := read(text)
@@ -211,10 +220,11 @@ func (t *trial) checkUnbound(read reader, text []byte, mustParse bool) {
 	case err != nil && mustParse:
 		t.failSyntax(err)
 	case err != nil:
-		t.unchecked += ", and is " + finding.FromParse(err)[0].Message
+		reason += ", and is " + finding.FromParse(err)[0].Message
 	case len(t.pageUnions) > 0:
-		t.unchecked += fmt.Sprintf(", and no object with the tag %q", t.pageUnions[0].key)
+		reason += fmt.Sprintf(", and no object with the tag %q", t.pageUnions[0].key)
 	}
+	t.unchecked = cmp.Or(t.unchecked, reason)
 }
 
 // unionOf returns the page's union whose tag value has. One that knows the tag's value goes first.

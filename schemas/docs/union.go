@@ -59,22 +59,30 @@ func (k *checker) findTag(s *model.Schema) (best *union) {
 		branches = []*model.Schema{s} // a union of one, as far as a page is concerned
 	}
 	for _, key := range k.merger.Keys(flat) {
-		u := newUnion(s, key)
-		for _, branch := range branches {
-			values := k.tagValues(k.merger.Flat(branch), key)
-			if len(values) == 0 {
-				u.values = nil
-				break
-			}
-			for _, value := range values {
-				u.add(value.JSON(), branch)
-			}
-		}
-		if len(u.values) > 0 && (best == nil || len(branches) > 1 && u.spread() < best.spread() || len(branches) == 1 && len(u.values) < len(best.values)) {
+		if u := k.tagged(s, key, branches); u != nil && (best == nil || u.spread() < best.spread()) {
 			best = u
 		}
 	}
 	return best
+}
+
+// tagged returns s with key as its tag, or nil if some branch does not list the values of that key.
+func (k *checker) tagged(s *model.Schema, key string, branches []*model.Schema) *union {
+	u := newUnion(s, key)
+	for _, branch := range branches {
+		values := k.tagValues(k.merger.Flat(branch), key)
+		if len(values) == 0 {
+			return nil
+		}
+		for _, value := range values {
+			u.add(value.JSON(), branch)
+		}
+	}
+	// A union of one has a tag only in a const.
+	if len(branches) < 2 && len(u.values) != 1 {
+		return nil
+	}
+	return u
 }
 
 // spread is the most branches that one value leaves.

@@ -19,7 +19,11 @@ import (
 func (t *trial) checkValue(value *source.Node, pointer string, target *target) {
 	var best verdict
 	example := Example{Operation: target.operation, Status: target.status, Value: value}
-	for i, s := range target.schemas {
+	schemas := target.schemas
+	if target.problem != nil && (schemas == nil || value.Get("code") != nil && value.Get("title") != nil) {
+		schemas = append(slices.Clip(schemas), target.problem)
+	}
+	for i, s := range schemas {
 		v, branch := t.judge(value, s, target)
 		if i == 0 || cmp.Or(min(len(v.refusals), 1)-min(len(best.refusals), 1), v.count()-best.count()) < 0 {
 			best, example.Schema = v, branch
