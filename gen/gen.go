@@ -12,9 +12,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/served"
 	"github.com/charter/charter/schemas/source"
 )
 
@@ -38,6 +40,14 @@ type Output struct {
 	Files map[string][]byte
 	// Types are the declared types that stand for schemas.
 	Types []Type
+	Names Names
+	// Operations are those that are generated: not planned, and not filtered out. Webhooks are not among them.
+	Operations []Operation
+	// Errors maps each code, the standard ones too, to its variable.
+	Errors map[string]string
+
+	api     *operations.API
+	emitter *emit.Emitter
 }
 
 // Type ties a Go type to its schema.
@@ -65,10 +75,16 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 			shapes.Type(s, shape.Place{})
 		}
 	}
+	has := func(part string) bool { return len(o.Parts) == 0 || slices.Contains(o.Parts, part) }
+	api := operations.New(c, shapes, operations.Options{Server: has("server"), Client: has("client"), Tags: o.Tags})
 	shapes.Finish()
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
 	files := map[string]*jen.File{"types.go": e.File(), "json.go": e.File(), "schemas.go": e.File()}
+	maps.Copy(files, api.Files(e))
+	e.Findings = append(e.Findings, api.Findings...)
+	files["schemas.go"].Add(emit.Comment("If this does not compile, the runtime is of another version than this code: run charter gen.")).
+		Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV1")).Line()
 	e.Declarations(files["types.go"])
 	e.Codecs(files["json.go"])
 	e.Tables(files["schemas.go"])
@@ -79,7 +95,12 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	if err != nil {
 		return nil, append(e.Findings, finding.Errorf("generator-fault", source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
 	}
-	return &Output{Files: texts, Types: typesOf(shapes)}, e.Findings
+	if api.Serves() {
+		texts[operations.DocumentFile] = served.Document(c)
+	}
+	out := &Output{Files: texts, Types: typesOf(shapes), api: api, emitter: e}
+	out.describeOperations()
+	return out, e.Findings
 }
 
 // origin names the first sources.

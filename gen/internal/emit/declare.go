@@ -92,7 +92,7 @@ var plainKey = regexp.MustCompile(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
 // fieldTag shows readers and tools a field's key. The codecs do not read it.
 func fieldTag(decl *shape.Decl, field *shape.Field) *jen.Statement {
 	switch {
-	case decl.Form != shape.Struct || !plainKey.MatchString(field.Key):
+	case decl.Form != shape.Struct || decl.Purpose != "" || !plainKey.MatchString(field.Key):
 		return jen.Null()
 	case field.Required:
 		return jen.Tag(map[string]string{"json": field.Key})
@@ -112,6 +112,8 @@ func (e *Emitter) typeComment(decl *shape.Decl) *jen.Statement {
 	s, name := decl.Schema, decl.Name.String()
 	summary := ""
 	switch {
+	case decl.Purpose != "":
+		summary = name + " " + decl.Purpose
 	case decl.Form == shape.OneOf:
 		summary = name + " holds exactly one branch. Switch on the type of its Value."
 	case decl.Form == shape.AnyOf:

@@ -15,8 +15,10 @@ func (e *Emitter) Codecs(f *jen.File) {
 		if decl.Form == shape.Alias || decl.Schema.Name == "" && !hasMethods(named(decl)) {
 			continue
 		}
-		f.Add(e.marshal(decl)).Line()
-		f.Add(e.unmarshal(decl)).Line()
+		if decl.Purpose == "" {
+			f.Add(e.marshal(decl)).Line()
+			f.Add(e.unmarshal(decl)).Line()
+		}
 		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(e.decodeBody(decl)...).Line()
 		f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams()).Block(e.encodeBody(decl)...).Line()
 	}

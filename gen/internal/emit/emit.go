@@ -10,6 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/finding"
 )
@@ -23,6 +24,8 @@ type Emitter struct {
 	pkg     string
 	header  string
 	runtime string
+	// home is the package's import path, for code that stands outside it.
+	home    string
 	tables  tables
 	foreign map[*shape.Type]jen.Code
 }
@@ -36,6 +39,21 @@ func New(shapes *shape.Builder, pkg, runtime, origin string) *Emitter {
 	}
 	e.nameTables()
 	return e
+}
+
+// From returns an Emitter that spells types for a package that imports this one from path.
+func (e *Emitter) From(path string) *Emitter {
+	outside := *e
+	outside.home = path
+	return &outside
+}
+
+// Name refers to a name that the package declares.
+func (e *Emitter) Name(name *names.Name) *jen.Statement {
+	if e.home != "" {
+		return jen.Qual(e.home, name.String())
+	}
+	return jen.Id(name.String())
 }
 
 // File starts a generated file.

@@ -35,7 +35,7 @@ var scalars = [...]scalar{
 func (e *Emitter) Type(t *shape.Type) *jen.Statement {
 	switch t.Kind {
 	case shape.Named:
-		return jen.Id(t.Decl.Name.String())
+		return e.Name(t.Decl.Name)
 	case shape.Foreign:
 		return e.foreignType(t)
 	case shape.List:

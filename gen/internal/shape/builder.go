@@ -104,6 +104,13 @@ func (b *Builder) Type(s *model.Schema, at Place) *Type {
 	return &Type{Kind: Nullable, Elem: t}
 }
 
+// Plain is Type for the object that holds parameters or headers. purpose completes its doc comment.
+func (b *Builder) Plain(s *model.Schema, at Place, purpose string) *Type {
+	t := b.Type(s, at)
+	t.Decl.Purpose = purpose
+	return t
+}
+
 var raw = &Type{Kind: Raw}
 
 func (b *Builder) holdsNull(t *Type) bool {

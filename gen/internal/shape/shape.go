@@ -92,6 +92,9 @@ type Decl struct {
 	// Received is set where a client may decode the type, so that it needs room
 	// for what a newer server adds.
 	Received bool
+	// Purpose is set for parameters and headers, which are JSON only within the
+	// runtime and so have no JSON methods. It completes their doc comment.
+	Purpose string
 	// Interface is the sealed interface that a oneOf's branches implement.
 	Interface *names.Name
 

@@ -1,0 +1,154 @@
+// Package operations generates what a contract's operations need beside their
+// types: the catalog, the error values, the server and the client. The code only
+// ties Go types to the catalog. All behaviour is the runtime's.
+package operations
+
+import (
+	"slices"
+
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+)
+
+// Options say which operations to generate, and which of their sides.
+type Options struct {
+	Server, Client bool
+	// Tags keeps only the operations that have one of them.
+	Tags []string
+}
+
+// API is the operations of one package. Its names have their text once its shapes are finished.
+type API struct {
+	Options
+	Findings finding.List
+
+	Operations, Webhooks []*Operation
+	Errors               []Error
+	// Auth judges the callers of the operations, and hookAuth the senders of webhooks.
+	Auth, hookAuth Authenticator
+
+	Handler, NewServer, ClientType, NewClient, Catalog, Document *names.Name
+	sender, newSender, serverURL                                 *names.Name
+
+	contract *model.Contract
+	catalog  *runtime.Catalog
+	shapes   *shape.Builder
+	schemes  []*scheme
+	// wrappers are the response types, and shared those that several operations may use.
+	wrappers []*wrapper
+	shared   map[wrapperKey]*wrapper
+}
+
+// Error is the variable of one code.
+type Error struct {
+	Name *names.Name
+	Code runtime.Code
+	// Row is nil for a standard code.
+	Row *model.ErrorCode
+}
+
+// Operation is one operation, webhook or callback.
+type Operation struct {
+	Model *model.Operation
+	// Name is that of its methods.
+	Name *names.Name
+
+	route  *runtime.Route
+	params *shape.Type // or nil
+	// bodies are the Go values that the request's body can be. Several are the fields of bodyStruct.
+	bodies     []*body
+	bodyStruct *names.Name
+	variants   []*variant
+	// result is the sealed interface of the variants, or nil where there is only one.
+	result *names.Name
+	// receiver is a webhook's constructor of an http.Handler.
+	receiver *names.Name
+}
+
+// New chooses the shapes of a contract's operations, and asks for their names.
+func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
+	a := &API{Options: o, contract: c, shapes: shapes, catalog: shapes.Compiler.Catalog(c), shared: map[wrapperKey]*wrapper{}}
+	a.Operations = a.operations(c.Operations, a.catalog.Routes)
+	a.Webhooks = a.operations(c.Webhooks, a.catalog.Webhooks)
+	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
+		return a
+	}
+	a.nameErrors()
+	a.nameSchemes()
+	a.Handler, a.NewServer = a.fixture("Handler", "APIHandler"), a.fixture("NewServer", "NewAPIServer")
+	a.ClientType, a.NewClient = a.fixture("Client", "APIClient"), a.fixture("NewClient", "NewAPIClient")
+	a.Catalog, a.Document = a.fixture("Catalog", "RouteCatalog"), a.fixture("OpenAPI", "OpenAPIDocument")
+	a.sender, a.newSender = a.fixture("WebhookSender", "APIWebhookSender"), a.fixture("NewWebhookSender", "NewAPIWebhookSender")
+	a.serverURL = a.fixture("ServerURL", "DefaultServerURL")
+	return a
+}
+
+func (a *API) fixture(name, other string) *names.Name {
+	return a.shapes.Scope.Want(names.Wish{Rank: names.Fixture, Text: name, Others: []string{other}})
+}
+
+// derived asks for a name in the package that is made from an operation's.
+func (a *API) derived(prefix string, op *Operation, text string, others ...string) *names.Name {
+	return a.shapes.Scope.Want(names.Wish{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, Place: op.Model.ID})
+}
+
+// vetted are the method names to which go vet ties a signature.
+var vetted = []string{
+	"As", "Format", "GobDecode", "GobEncode", "Is", "MarshalJSON", "MarshalXML", "ReadByte", "ReadRune",
+	"UnmarshalJSON", "UnmarshalXML", "UnreadByte", "UnreadRune", "Unwrap", "WriteByte",
+}
+
+// operations builds those that are generated. All have names, so that a filter renames nothing.
+func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept []*Operation) {
+	var methods names.Scope
+	methods.Reserve(vetted...)
+	for _, m := range all {
+		op := &Operation{Model: m, Name: methods.WantKey(names.Declared, nil, m.ID, m.GoName)}
+		if m.Planned {
+			continue
+		}
+		op.route, routes = routes[0], routes[1:]
+		tags := m.Tags
+		if m.CallbackOf != nil {
+			tags = slices.Concat(tags, m.CallbackOf.Tags)
+		}
+		if len(a.Tags) == 0 || slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(a.Tags, tag) }) {
+			kept = append(kept, op)
+		}
+	}
+	methods.Assign()
+	for _, op := range kept {
+		a.shapeRequest(op)
+		a.shapeResponses(op)
+		if op.route.Webhook {
+			op.receiver = a.derived("New", op, "Receiver")
+		}
+	}
+	return kept
+}
+
+// calls reports whether the package has the side that sends the operation's requests.
+func (a *API) calls(op *Operation) bool {
+	if op.route.Webhook {
+		return a.Server
+	}
+	return a.Client && !op.route.ServerOnly
+}
+
+func (a *API) nameErrors() {
+	want := func(code runtime.Code, place string) Error {
+		wish := names.Wish{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, Place: place + code.Name()}
+		return Error{Name: a.shapes.Scope.Want(wish), Code: code}
+	}
+	for _, code := range runtime.StandardCodes() {
+		a.Errors = append(a.Errors, want(code, "0"))
+	}
+	for _, code := range a.catalog.Errors {
+		e := want(code, "1")
+		e.Row = a.contract.Errors[slices.IndexFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == code.Name() })]
+		a.Errors = append(a.Errors, e)
+	}
+}

@@ -1,0 +1,225 @@
+package operations
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime"
+)
+
+// DocumentFile is the served document, which stands beside the code that embeds it.
+const DocumentFile = "openapi.json"
+
+// printer prints an API whose names are assigned.
+type printer struct {
+	*API
+	*emit.Emitter
+}
+
+// Files returns the Go files of the operations, by name.
+func (a *API) Files(e *emit.Emitter) map[string]*jen.File {
+	p, files := printer{a, e}, map[string]*jen.File{}
+	add := func(name string, wanted bool, fill func(*jen.File)) {
+		if wanted {
+			files[name] = e.File()
+			fill(files[name])
+		}
+	}
+	sided := a.Server || a.Client
+	add("errors.go", len(a.Errors) > 0, p.errorValues)
+	add("catalog.go", sided && len(a.Errors) > 0, p.catalogFile)
+	add("operations.go", sided && slices.ContainsFunc(slices.Concat(a.Operations, a.Webhooks), (*Operation).declaresTypes), p.operationTypes)
+	add("server.go", a.Serves(), p.server)
+	add("client.go", a.Client && len(a.contract.Operations) > 0, p.client)
+	add("webhooks.go", sided && len(a.Webhooks) > 0, p.webhooks)
+	return files
+}
+
+// Serves reports whether the package has a server.
+func (a *API) Serves() bool { return a.Server && len(a.contract.Operations) > 0 }
+
+func (op *Operation) declaresTypes() bool {
+	return op.bodyStruct != nil || op.result != nil || op.variants[0].wrapper != nil
+}
+
+func id(name string) *jen.Statement { return jen.Id(name) }
+
+// from returns a new statement that starts with code, which jennifer would otherwise change in place.
+func from(code jen.Code) *jen.Statement { return jen.Add(code) }
+
+func (p printer) pointerTo(name *names.Name) *jen.Statement { return jen.Op("*").Add(p.Name(name)) }
+
+func contextParam() *jen.Statement { return id("ctx").Qual("context", "Context") }
+
+func (p printer) exchangeParam() *jen.Statement { return id("x").Op("*").Add(p.Runtime("Exchange")) }
+
+// local returns the name of an unexported declaration that belongs to an operation.
+func (op *Operation) local(role string) string {
+	if op.route.Webhook {
+		role = "hook" + names.Words(role)
+	}
+	return role + op.Name.String()
+}
+
+// arguments are the parameters of an operation's methods, after the context.
+func (p printer) arguments(op *Operation) (params []jen.Code) {
+	if op.params != nil {
+		params = append(params, id("params").Add(p.Type(op.params)))
+	}
+	if op.bodyStruct != nil {
+		params = append(params, id("body").Add(p.Name(op.bodyStruct)))
+	} else if op.bodies != nil {
+		params = append(params, id("body").Add(p.Type(op.bodies[0].held)))
+	}
+	return params
+}
+
+// bodyType spells a payload as a struct holds it.
+func (p printer) bodyType(body *payload) *jen.Statement {
+	if !body.Kind.Streamed() {
+		return p.Type(body.t)
+	}
+	item := p.Type(body.t)
+	if body.wrapsEvents() {
+		item = p.Runtime("Event").Types(item)
+	}
+	return jen.Qual("iter", "Seq2").Types(item, jen.Error())
+}
+
+func (p *payload) wrapsEvents() bool { return p.Kind == runtime.MediaEvents && !p.Envelope }
+
+// returned is a result of a method, beside the error.
+type returned struct {
+	t, zero jen.Code
+}
+
+// plain is the result that is only a variant's body. It is nil for no body.
+func (p printer) plain(v *variant) *returned {
+	switch {
+	case v.payload == nil:
+		return nil
+	case v.payload.Kind.Streamed():
+		return &returned{p.bodyType(v.payload), jen.Nil()}
+	}
+	t := byReference(v.payload.t)
+	return &returned{p.Type(t), p.zero(t)}
+}
+
+func (p printer) zero(t *shape.Type) jen.Code {
+	switch kind := t.Basis().Kind; {
+	case t.Nilable():
+		return jen.Nil()
+	case kind == shape.Bool:
+		return jen.False()
+	case kind == shape.String || kind == shape.Decimal:
+		return jen.Lit("")
+	case kind <= shape.Version:
+		return jen.Lit(0)
+	case kind == shape.Foreign:
+		return jen.Op("*").New(p.Type(t))
+	}
+	return p.Type(t).Values()
+}
+
+func results(r *returned) jen.Code {
+	if r == nil {
+		return jen.Error()
+	}
+	return jen.Params(r.t, jen.Error())
+}
+
+func (r *returned) failing(err jen.Code) *jen.Statement {
+	if r == nil {
+		return jen.Return(err)
+	}
+	return jen.Return(r.zero, err)
+}
+
+// hasCodec reports whether a value of type t has the methods decode and encode.
+func hasCodec(t *shape.Type) bool {
+	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
+}
+
+// decodeWith returns the statements that have read, a method that takes a decoding function, fill target.
+func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
+	switch {
+	case t.Kind == shape.Pointer:
+		return []jen.Code{from(target).Op("=").New(p.Type(t.Elem)), from(read).Call(from(target).Dot("decode"))}
+	case hasCodec(t):
+		return []jen.Code{from(read).Call(from(target).Dot("decode"))}
+	}
+	return []jen.Code{from(read).Call(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...))}
+}
+
+// encoder returns the function that writes value.
+func (p printer) encoder(value jen.Code, t *shape.Type) *jen.Statement {
+	if t.Kind == shape.Pointer || hasCodec(t) {
+		return from(value).Dot("encode")
+	}
+	return jen.Func().Params(p.EncoderParams()).Block(p.Encode(id("key"), value, t))
+}
+
+// itemCodec returns the method of a stream's items with that name, or a function that does its work.
+func (p printer) itemCodec(t *shape.Type, method string) *jen.Statement {
+	if hasCodec(t) {
+		return jen.Parens(jen.Op("*").Add(p.Type(t))).Dot(method)
+	}
+	pointer, item := id("v").Op("*").Add(p.Type(t)), jen.Op("*").Id("v")
+	if t.Kind == shape.Nullable {
+		item = id("v")
+	}
+	if method == "decode" {
+		return jen.Func().Params(pointer, p.DecoderParam()).Block(p.Decode(item, t)...)
+	}
+	return jen.Func().Params(pointer, p.EncoderParams()).Block(p.Encode(id("key"), item, t))
+}
+
+func texts(list []string) (codes []jen.Code) {
+	for _, text := range list {
+		codes = append(codes, emit.Text(text))
+	}
+	return codes
+}
+
+// comment documents an operation's method. verb says what the method does with it.
+func (p printer) comment(op *Operation, name, verb string, notes ...string) *jen.Statement {
+	m, subject := op.Model, op.route.Method+" "+op.route.Path
+	if m.CallbackOf != nil {
+		subject = "the callback " + m.ID + " of " + m.CallbackOf.ID
+	} else if op.route.Webhook {
+		subject = "the webhook " + m.Path
+	}
+	summary := strings.TrimSpace(m.Summary)
+	if summary == strings.TrimSpace(m.Description) {
+		summary = ""
+	} else if summary != "" && !strings.ContainsAny(summary[len(summary)-1:], ".!?:") {
+		summary += "." // or gofmt would take it for a heading
+	}
+	paragraphs := slices.Concat([]string{name + " " + verb + " " + subject + ".", summary, m.Description}, notes)
+	return emit.Comment(append(paragraphs, p.listedErrors(op), emit.Deprecation(m.Deprecated))...)
+}
+
+func (p printer) listedErrors(op *Operation) string {
+	var links []string
+	for _, e := range p.Errors {
+		if slices.Contains(op.route.Errors, e.Code.Name()) {
+			links = append(links, "["+e.Name.String()+"]")
+		}
+	}
+	if links == nil {
+		return ""
+	}
+	return "It may fail with " + alternatives(links) + "."
+}
+
+func alternatives(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}

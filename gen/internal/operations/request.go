@@ -1,0 +1,177 @@
+package operations
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+)
+
+// payload is the media types of a body that carry the same Go value. The first is the one that is sent.
+type payload struct {
+	compile.Payload
+	types []string
+	// label tells it from the body's other payloads.
+	label string
+	// t is the value's type, or an item's in a stream.
+	t     *shape.Type
+	table *wire.Schema
+}
+
+var fileType = &shape.Type{Kind: shape.File}
+
+// payloads groups the media types of a body.
+func (a *API) payloads(content []*model.Media, response bool) (groups []*payload) {
+	for _, m := range content {
+		p := &payload{Payload: a.shapes.Compiler.Payload(m, response), types: []string{m.Type}}
+		if !p.Kind.Raw() {
+			p.table = a.shapes.Compiler.Schema(p.Schema)
+		}
+		a.warnOfPartHeaders(m)
+		i := slices.IndexFunc(groups, func(g *payload) bool { return g.carries(p, response) })
+		switch {
+		case i < 0:
+			groups = append(groups, p)
+		case a.preference(p) > a.preference(groups[i]):
+			p.types = append(p.types, groups[i].types...)
+			groups[i] = p
+		default:
+			groups[i].types = append(groups[i].types, m.Type)
+		}
+	}
+	label(groups)
+	return groups
+}
+
+// carries reports whether other holds the same Go value. A handler chooses the
+// syntax of its response, so there only the kinds of JSON go together.
+func (p *payload) carries(other *payload, response bool) bool {
+	if p.Kind.Raw() || other.Kind.Raw() {
+		return p.Kind.Raw() && other.Kind.Raw()
+	}
+	return p.table == other.table && (!response || p.Kind == runtime.MediaJSON && other.Kind == runtime.MediaJSON)
+}
+
+// preference ranks the media types in which one value can be sent.
+func (a *API) preference(p *payload) int {
+	switch {
+	case p.Kind == runtime.MediaUnchecked:
+		return 0
+	case p.Kind == runtime.MediaMultipart && holdsFile(p.table):
+		return 4
+	case p.types[0] == "application/json":
+		return 3
+	case p.Kind == runtime.MediaJSON && !strings.Contains(p.types[0], "*"):
+		return 2
+	}
+	return 1
+}
+
+func holdsFile(s *wire.Schema) bool {
+	return s != nil && slices.ContainsFunc(s.Properties, func(p wire.Property) bool {
+		return p.Schema != nil && (p.Schema.Format == "binary" || p.Schema.Items != nil && p.Schema.Items.Format == "binary")
+	})
+}
+
+// label names each payload by its kind, or by its subtype where two have one kind.
+func label(groups []*payload) {
+	kinds := map[runtime.MediaKind]int{}
+	for _, p := range groups {
+		kinds[p.Kind]++
+	}
+	for _, p := range groups {
+		_, subtype, _ := strings.Cut(p.types[0], "/")
+		switch {
+		case p.Kind.Raw():
+			p.label = "File"
+		case kinds[p.Kind] > 1 && subtype != "*":
+			p.label = names.Words(strings.TrimPrefix(strings.TrimPrefix(subtype, "vnd."), "x-"))
+		default:
+			p.label = strings.TrimPrefix(p.Kind.GoString(), "Media")
+		}
+	}
+}
+
+func (a *API) warnOfPartHeaders(m *model.Media) {
+	for _, e := range m.Encodings {
+		if len(e.Headers) == 0 {
+			continue
+		}
+		warning := finding.Warnf("keyword-ignored", e.Pos, "the headers of the part %q are neither checked nor sent", e.Property).
+			WithFix("Carry those values in parts of their own.")
+		if !slices.Contains(a.Findings, warning) {
+			a.Findings = append(a.Findings, warning)
+		}
+	}
+}
+
+func (a *API) typeOf(p *payload, at shape.Place) *shape.Type {
+	if p.Kind.Raw() {
+		return fileType
+	}
+	return a.shapes.Type(p.Schema, at)
+}
+
+// byReference returns the type in which a t is passed: a pointer to a struct, and else t.
+func byReference(t *shape.Type) *shape.Type {
+	if t.IsStruct() {
+		return &shape.Type{Kind: shape.Pointer, Elem: t}
+	}
+	return t
+}
+
+// body is one Go value that a request's body can be.
+type body struct {
+	*payload
+	// held is the type of the argument or the field, which may be absent if optional.
+	held     *shape.Type
+	optional bool
+	field    *names.Name
+}
+
+func (a *API) shapeRequest(op *Operation) {
+	if s := a.shapes.Compiler.ParamsSchema(op.Model); s != nil {
+		op.params = a.shapes.Plain(s, shape.Place{Base: op.Name, Text: "Params"}, "holds the parameters of "+op.Model.ID+".")
+	}
+	if op.Model.Body == nil {
+		return
+	}
+	groups := a.payloads(op.Model.Body.Content, false)
+	if len(groups) > 1 {
+		// What cannot be checked is refused, or comes through runtime.UncheckedBody.
+		groups = slices.DeleteFunc(groups, func(p *payload) bool { return p.Kind == runtime.MediaUnchecked })
+		label(groups)
+	}
+	if len(groups) == 1 && !op.Model.Body.Required && saysNothing(groups[0].table) {
+		return
+	}
+	var fields names.Scope
+	for _, p := range groups {
+		b, at := &body{payload: p, optional: !op.Model.Body.Required || len(groups) > 1}, shape.Place{Base: op.Name, Text: "Request"}
+		if len(groups) > 1 {
+			at.Text = p.label + at.Text
+			b.field = fields.Want(names.Wish{Text: cmp.Or(p.label, "Other"), Place: p.types[0]})
+		}
+		p.t = a.typeOf(p, at)
+		if b.held = byReference(p.t); b.optional && !p.Kind.Raw() {
+			b.held = p.t.OrAbsent()
+		}
+		op.bodies = append(op.bodies, b)
+	}
+	if fields.Assign(); len(groups) > 1 {
+		op.bodyStruct = a.derived("", op, "Body", "RequestBody")
+	}
+}
+
+// saysNothing reports whether a schema admits only the empty object.
+func saysNothing(s *wire.Schema) bool {
+	return s != nil && s.Types == wire.Object && s.Properties == nil && s.PatternProperties == nil &&
+		s.AdditionalProperties != nil && s.AdditionalProperties.Never
+}

@@ -1,0 +1,203 @@
+package operations
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/model"
+)
+
+// answer is one response in one of its payloads.
+type answer struct {
+	response *model.Response
+	payload  *payload    // nil where there is no body
+	headers  *shape.Type // or nil
+}
+
+// exact reports whether the response has one status.
+func (r *answer) exact() bool {
+	return r.response.Status != "default" && !strings.HasSuffix(r.response.Status, "XX")
+}
+
+// bare reports whether the body is all that there is to the answer.
+func (r *answer) bare() bool { return r.exact() && r.headers == nil }
+
+// variant is one thing that an operation's handler can return.
+type variant struct {
+	answer
+	failure bool
+	// alternate marks raw bytes in place of a typed payload, which a client never asks for.
+	alternate bool
+	// wrapper is nil where the body's own type stands for the variant.
+	wrapper *wrapper
+}
+
+// wrapper is the struct of one answer.
+type wrapper struct {
+	answer
+	name *names.Name
+	// owner is nil for a type that is named for its component, schema or status, and so is shared.
+	owner *Operation
+	// received is whether a client makes one.
+	received bool
+}
+
+type wrapperKey struct {
+	status, component, mediaTypes string
+	schema, headers               *model.Schema
+}
+
+var rangeWords = map[string]string{
+	"1XX": "Informational", "2XX": "Success", "3XX": "Redirect", "4XX": "ClientError", "5XX": "ServerError", "default": "Default",
+	// net/http renames a status now and then, which must not rename a type.
+	"200": "OK", "413": "ContentTooLarge", "414": "URITooLong", "416": "RangeNotSatisfiable", "418": "Teapot", "422": "UnprocessableEntity",
+}
+
+func statusWord(r *runtime.Response) string {
+	if text := http.StatusText(r.Code()); text != "" {
+		return cmp.Or(rangeWords[r.Status], names.Words(text))
+	}
+	return cmp.Or(rangeWords[r.Status], "Status"+r.Status)
+}
+
+func (a *API) shapeResponses(op *Operation) {
+	var words []string
+	for i, r := range compile.Responses(op.Model) {
+		declared := &op.route.Responses[i]
+		failure, groups := op.route.Failure(declared), a.payloads(r.Content, true)
+		if groups == nil || op.route.Method == http.MethodHead || r.Status == "204" || r.Status == "304" {
+			groups = []*payload{nil}
+		}
+		if failure && groups[0] == nil && r.Headers == nil && a.hasCodeFor(op, declared.Code()) {
+			continue
+		}
+		typed := slices.IndexFunc(groups, func(p *payload) bool { return p != nil && !p.Kind.Raw() })
+		for j, p := range groups {
+			v, word := &variant{answer: answer{response: r, payload: p}, failure: failure}, statusWord(declared)
+			if v.alternate = typed >= 0 && p.Kind == runtime.MediaUnchecked; j != max(typed, 0) {
+				word += p.label
+			}
+			a.shapeAnswer(op, v, word)
+			op.variants, words = append(op.variants, v), append(words, word)
+		}
+	}
+	if len(op.variants) > 1 {
+		op.result = a.derived("", op, "Result", "Outcome")
+	}
+	for i, v := range op.variants {
+		if !op.standsAlone(v) {
+			v.wrapper = a.wrap(op, v, words[i])
+			v.wrapper.received = v.wrapper.received || a.calls(op) && !v.alternate && !op.unwraps(v)
+		}
+	}
+}
+
+// hasCodeFor reports whether a handler can answer with a status, or 0 for a range, by returning an error.
+func (a *API) hasCodeFor(op *Operation, status int) bool {
+	return status == 0 || slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return c.Status() == status }) ||
+		slices.ContainsFunc(a.catalog.Errors, func(c runtime.Code) bool {
+			return c.Status() == status && slices.Contains(op.route.Errors, c.Name())
+		})
+}
+
+func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
+	at, component := shape.Place{Base: op.Name, Text: word}, v.response.Component
+	if component != "" {
+		at = shape.Place{Text: names.Verbatim(component)}
+	}
+	if s := a.shapes.Compiler.HeadersSchema(v.response); s != nil {
+		v.headers = a.shapes.Plain(s, at.Add("Headers"), "holds the headers of a response.")
+	}
+	if v.payload == nil {
+		return
+	}
+	switch first := !v.failure && !slices.ContainsFunc(op.variants, func(other *variant) bool { return !other.failure && other.payload != nil }); {
+	case v.payload.Kind == runtime.MediaEvents:
+		at = shape.Place{Base: op.Name, Text: "Event"}
+	case v.payload.Kind == runtime.MediaLines:
+		at = shape.Place{Base: op.Name, Text: "Item"}
+	case first:
+		at = shape.Place{Base: op.Name, Text: "Response"}
+	default:
+		at = at.Add("Body")
+	}
+	if v.payload.t = a.typeOf(v.payload, at); a.calls(op) {
+		a.shapes.Receive(v.payload.t)
+	}
+}
+
+// standsAlone reports whether a variant needs no struct around its body.
+func (op *Operation) standsAlone(v *variant) bool {
+	if op.result == nil {
+		return v.bare() || v.payload == nil && v.headers == nil && !v.failure && v.response.Status != "3XX"
+	}
+	decl := v.structDecl()
+	return decl != nil && !slices.ContainsFunc(op.variants, func(other *variant) bool { return other != v && other.structDecl() == decl })
+}
+
+// structDecl returns the struct that is all of a success, which can implement the sealed interface itself.
+func (v *variant) structDecl() *shape.Decl {
+	if v.failure || !v.bare() || v.payload == nil || v.payload.Kind.Streamed() {
+		return nil
+	}
+	if t := v.payload.t.Target(); t.Kind == shape.Named && t.Decl.Form >= shape.Struct {
+		return t.Decl
+	}
+	return nil
+}
+
+// successes are the variants that a client's method returns.
+func (op *Operation) successes() []*variant {
+	return slices.DeleteFunc(slices.Clone(op.variants), func(v *variant) bool { return v.failure || v.alternate })
+}
+
+// unwraps reports whether a client's method returns only the variant's body.
+func (op *Operation) unwraps(v *variant) bool {
+	return !v.failure && len(op.successes()) == 1 && (v.wrapper == nil || v.bare() || v.payload == nil && v.headers == nil)
+}
+
+// wrap returns the struct for a variant. Operations share it where it has a name
+// apart from them: that of a component, of a failure's schema, or of a status.
+func (a *API) wrap(op *Operation, v *variant, word string) *wrapper {
+	key, subject := wrapperKey{status: v.response.Status, headers: a.shapes.Compiler.HeadersSchema(v.response)}, ""
+	shared := v.payload == nil && v.headers == nil
+	if v.payload != nil {
+		key.mediaTypes = strings.Join(v.payload.types, ",")
+		if !v.payload.Kind.Raw() && v.payload.Schema != nil {
+			key.schema = a.shapes.Compiler.Merger.Resolve(v.payload.Schema)
+			subject = cmp.Or(key.schema.GoName, key.schema.Name)
+			shared = v.failure && v.headers == nil && subject != ""
+		}
+	}
+	if component := v.response.Component; component != "" && (v.payload != nil || v.headers != nil) {
+		key.component, subject, shared = component, component, true
+	}
+	if known := a.shared[key]; shared && known != nil {
+		return known
+	}
+	w := &wrapper{answer: v.answer}
+	a.wrappers = append(a.wrappers, w)
+	if !shared {
+		w.owner, w.name = op, a.derived("", op, word, word+"Response")
+		return w
+	}
+	if subject != "" {
+		subject = strings.TrimSuffix(names.Verbatim(subject), "Response")
+	}
+	text := subject + word
+	if strings.Contains(subject, word) || strings.Contains(subject, v.response.Status) && !strings.HasSuffix(word, "File") {
+		text = subject
+	}
+	w.name = a.shapes.Scope.Want(names.Wish{
+		Rank: names.Operation, Text: text + "Response", Others: []string{subject + word + v.response.Status + "Response"},
+		Place: string(rune('1'-min(len(key.component), 1))) + subject + key.status + key.mediaTypes,
+	})
+	a.shared[key] = w
+	return w
+}

@@ -1,0 +1,156 @@
+package operations
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/names"
+	"github.com/charter/charter/runtime"
+)
+
+// principal is the type parameter of an authenticator. It is unexported, so that it hides no generated type.
+const principal = "principal"
+
+// Authenticator is an interface with one method for each scheme that is in use.
+type Authenticator struct {
+	// Name is nil where no scheme is in use.
+	Name    *names.Name
+	schemes []*scheme
+	// adapter is the function that makes a runtime.Authenticate of it.
+	adapter string
+}
+
+type scheme struct {
+	*runtime.Scheme
+	description string
+	// method is the authenticator's, and option the client's.
+	method, option *names.Name
+}
+
+func (a *API) nameSchemes() {
+	var methods names.Scope
+	for i, s := range a.catalog.Schemes {
+		wish := names.Wish{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, Place: s.Name}
+		method := methods.Want(wish)
+		wish.Prefix = "With"
+		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Want(wish)})
+	}
+	methods.Assign()
+	secure := func(ops []*Operation, requirements []runtime.Requirement, name, adapter string) (auth Authenticator) {
+		for _, op := range ops {
+			requirements = slices.Concat(requirements, op.route.Security)
+		}
+		if auth.schemes = a.schemesOf(requirements); len(auth.schemes) > 0 {
+			auth.Name, auth.adapter = a.fixture(name, "API"+name), adapter
+		}
+		return auth
+	}
+	a.Auth = secure(a.Operations, a.catalog.Security, "Authenticator", "authenticate")
+	a.hookAuth = secure(a.Webhooks, nil, "WebhookAuthenticator", "authenticateSender")
+}
+
+func (a *API) schemesOf(requirements []runtime.Requirement) []*scheme {
+	grants := slices.Concat(requirements...)
+	return slices.DeleteFunc(slices.Clone(a.schemes), func(s *scheme) bool {
+		return !slices.ContainsFunc(grants, func(g runtime.Grant) bool { return g.Scheme == s.Name })
+	})
+}
+
+// secret is one parameter that carries a credential, and its field of runtime.Credential.
+type secret struct{ name, field string }
+
+// secrets returns what a caller presents, and those words for a comment.
+func (s *scheme) secrets() ([]secret, string) {
+	switch {
+	case s.MutualTLS:
+		return []secret{{"certificate", "Certificate"}}, "a verified client certificate"
+	case s.HTTP == "basic":
+		return []secret{{"username", "Username"}, {"password", "Password"}}, "a user name and a password"
+	case s.HTTP != "":
+		return []secret{{"token", "Token"}}, "a " + s.HTTP + " token"
+	}
+	place := string(s.In)
+	if s.In == runtime.InQuery {
+		place += " parameter"
+	}
+	return []secret{{"key", "Token"}}, "the key in the " + place + " " + s.Parameter
+}
+
+func (s *scheme) params() *jen.Statement {
+	secrets, _ := s.secrets()
+	list := jen.ListFunc(func(g *jen.Group) {
+		for _, secret := range secrets {
+			g.Id(secret.name)
+		}
+	})
+	if s.MutualTLS {
+		return list.Op("*").Qual("crypto/x509", "Certificate")
+	}
+	return list.String()
+}
+
+func (s *scheme) signature(result jen.Code) *jen.Statement {
+	return jen.Params(contextParam(), s.params(), id("scopes").Index().String()).Params(result, jen.Error())
+}
+
+func (s *scheme) doc() string {
+	_, what := s.secrets()
+	return "judges " + what + "."
+}
+
+func (p printer) authenticator(f *jen.File, auth *Authenticator, whom string) {
+	if auth.Name == nil {
+		return
+	}
+	name := auth.Name.String()
+	var methods, cases []jen.Code
+	for _, s := range auth.schemes {
+		methods = append(methods, emit.Comment(s.method.String()+" "+s.doc(), s.description).Id(s.method.String()).Add(s.signature(id(principal))))
+		arguments := []jen.Code{id("ctx")}
+		secrets, _ := s.secrets()
+		for _, secret := range secrets {
+			arguments = append(arguments, id("credential").Dot(secret.field))
+		}
+		cases = append(cases, jen.Case(emit.Text(s.Name)).Block(
+			jen.Return(id("auth").Dot(s.method.String()).Call(append(arguments, id("grant").Dot("Scopes"))...))))
+	}
+	f.Add(emit.Comment(name+" judges "+whom+". A handler finds the principal that it returns with runtime.Principal.",
+		"A method refuses an unknown caller with ErrUnauthenticated. It must also check that the caller has "+
+			"all of scopes, which the operation asks for, and else refuse with ErrPermissionDenied.")).
+		Type().Id(name).Types(id(principal).Any()).Interface(methods...).Line()
+
+	judge := jen.Func().Params(contextParam(), id("grant").Add(p.Runtime("Grant")), id("credential").Add(p.Runtime("Credential"))).Params(jen.Any(), jen.Error()).
+		Block(jen.Switch(id("grant").Dot("Scheme")).Block(cases...), jen.Return(jen.Nil(), p.errorValue(runtime.ErrUnauthenticated)))
+	f.Func().Id(auth.adapter).Types(id(principal).Any()).Params(id("auth").Id(name).Types(id(principal))).Add(p.Runtime("Authenticate")).
+		Block(jen.If(id("auth").Op("==").Nil()).Block(jen.Return(jen.Nil())), jen.Return(judge)).Line()
+}
+
+// credentialOptions declares a client's option for each scheme that the package's requests may want.
+func (p printer) credentialOptions(f *jen.File) {
+	for _, s := range p.schemes {
+		if s.MutualTLS || !(p.Client && slices.Contains(p.Auth.schemes, s) || p.Server && slices.Contains(p.hookAuth.schemes, s)) {
+			continue
+		}
+		secrets, what := s.secrets()
+		credential := p.Runtime("Credential").ValuesFunc(func(g *jen.Group) {
+			for _, secret := range secrets {
+				g.Id(secret.field).Op(":").Id(secret.name)
+			}
+		})
+		f.Add(emit.Comment(s.option.String() + " makes a client present " + what + " to the operations that want " + s.Name + ".")).
+			Func().Id(s.option.String()).Params(s.params()).Add(p.Runtime("ClientOption")).
+			Block(jen.Return(p.Runtime("WithCredential").Call(emit.Text(s.Name), credential))).Line()
+	}
+}
+
+// AuthenticatorStubs returns the methods of an authenticator that refuses everyone.
+// Its principal is of type result, which must admit nil. e is as for Stubs.
+func (a *API) AuthenticatorStubs(e *emit.Emitter, result jen.Code) (stubs []Stub) {
+	for _, s := range a.Auth.schemes {
+		refuse := jen.Return(jen.Nil(), printer{a, e}.errorValue(runtime.ErrUnauthenticated))
+		stubs = append(stubs, Stub{Name: s.method.String(), Doc: s.doc(), Signature: s.signature(result), Return: refuse})
+	}
+	return stubs
+}

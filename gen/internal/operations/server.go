@@ -1,0 +1,157 @@
+package operations
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime"
+)
+
+func (p printer) server(f *jen.File) {
+	handler := p.Handler.String()
+	f.Add(emit.Comment(handler+" serves the contract, with one method for each operation.",
+		"A method is called only with a request that is valid. To fail, it returns one of the Err values, "+
+			"which it may wrap. Any other error is logged, and answered as INTERNAL_ERROR.")).
+		Type().Id(handler).InterfaceFunc(func(g *jen.Group) {
+		for i, op := range p.Operations {
+			if i > 0 {
+				g.Line()
+			}
+			g.Add(p.comment(op, op.Name.String(), "serves", p.handlerNotes(op)...)).Id(op.Name.String()).Add(p.handlerSignature(op))
+		}
+	}).Line()
+	p.authenticator(f, &p.Auth, "the callers of secured operations")
+
+	serve := jen.Func().Params(p.exchangeParam()).Values(id("serve").Index(id("x").Dot("Index").Call()).Call(id("h"), id("x")))
+	f.Add(emit.Comment(p.NewServer.String() + " returns the http.Handler that enforces the contract and calls h.")).
+		Add(p.constructor(p.NewServer.String(), id("h").Id(handler), &p.Auth, "NewServer", jen.Op("&").Id("catalog"), serve)).Line()
+
+	f.Anon("embed")
+	f.Comment("//go:embed " + DocumentFile)
+	f.Var().Id("document").String().Line()
+	f.Add(emit.Comment(p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it.")).
+		Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(jen.Index().Byte().Call(id("document")))).Line()
+
+	var table []jen.Code
+	for _, op := range p.Operations {
+		table = append(table, id(op.local("serve")))
+	}
+	f.Add(emit.Comment("serve is in the order of the catalog's routes.")).
+		Var().Id("serve").Op("=").Index().Func().Params(id(handler), jen.Op("*").Add(p.Runtime("Exchange"))).Add(emit.Lines(table...)).Line()
+	for _, op := range p.Operations {
+		f.Func().Id(op.local("serve")).Params(id("h").Id(handler), p.exchangeParam()).Block(p.serve(op, id("h").Dot(op.Name.String()))...).Line()
+	}
+}
+
+// constructor declares a function that returns a server. It takes an authenticator if auth has schemes.
+func (p printer) constructor(name string, handler jen.Code, auth *Authenticator, maker string, arguments ...jen.Code) *jen.Statement {
+	head, params, authenticate := jen.Func().Id(name), []jen.Code{handler}, jen.Nil()
+	if auth.Name != nil {
+		head.Types(id(principal).Any())
+		params = append(params, id("auth").Id(auth.Name.String()).Types(id(principal)))
+		authenticate = id(auth.adapter).Call(id("auth"))
+	}
+	return head.Params(append(params, id("options").Op("...").Add(p.Runtime("ServerOption")))...).Op("*").Add(p.Runtime("Server")).
+		Block(jen.Return(p.Runtime(maker).Call(append(arguments, authenticate, id("options"))...)))
+}
+
+func (p printer) handlerNotes(op *Operation) []string {
+	if len(op.bodies) == 1 && op.bodies[0].Kind == runtime.MediaUnchecked {
+		return []string{"Its body cannot be checked, and is refused unless the server has runtime.WithUncheckedBodies."}
+	}
+	return nil
+}
+
+// handled is what a handler returns.
+func (p printer) handled(op *Operation) *returned {
+	switch v := op.variants[0]; {
+	case op.result != nil:
+		return &returned{p.Name(op.result), jen.Nil()}
+	case v.wrapper != nil:
+		return &returned{p.pointerTo(v.wrapper.name), jen.Nil()}
+	default:
+		return p.plain(v)
+	}
+}
+
+func (p printer) handlerSignature(op *Operation) *jen.Statement {
+	return jen.Params(slices.Insert(p.arguments(op), 0, jen.Code(contextParam()))...).Add(results(p.handled(op)))
+}
+
+// serve returns the statements that take the exchange x through handle.
+func (p printer) serve(op *Operation, handle jen.Code) (statements []jen.Code) {
+	x := func(method string) *jen.Statement { return id("x").Dot(method) }
+	arguments := []jen.Code{x("Context").Call()}
+	if op.params != nil {
+		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(id("params").Dot("decode")))
+		arguments = append(arguments, id("params"))
+	}
+	if op.bodies != nil {
+		statements, arguments = append(statements, p.readBody(op)...), append(arguments, id("body"))
+	}
+	call, v := from(handle).Call(arguments...), op.variants[0]
+	var reply jen.Code
+	switch {
+	case op.result != nil:
+		reply = id("out").Dot(op.local("answer")).Call(id("x"))
+	case v.wrapper != nil:
+		reply = id("out").Dot("send").Call(id("x"))
+	case v.payload != nil:
+		reply = p.send(&v.answer, id("out"), byReference(v.payload.t))
+	default:
+		return append(statements, jen.If(x("Valid").Call().Op("&&").Op("!").Add(x("Failed")).Call(call)).Block(p.send(&v.answer, nil, nil)))
+	}
+	return append(statements, jen.If(x("Valid").Call()).Block(
+		jen.If(jen.List(id("out"), id("err")).Op(":=").Add(call), jen.Op("!").Add(x("Failed")).Call(id("err"))).Block(reply)))
+}
+
+func (p printer) readBody(op *Operation) []jen.Code {
+	read := func(b *body, target jen.Code) []jen.Code {
+		if b.Kind.Raw() {
+			return []jen.Code{from(target).Op("=").Id("x").Dot("File").Call()}
+		}
+		return p.decodeWith(id("x").Dot("Body"), target, b.held)
+	}
+	if op.bodyStruct != nil {
+		var cases []jen.Code
+		for _, b := range op.bodies {
+			cases = append(cases, jen.Case(texts(b.types)...).Block(read(b, id("body").Dot(b.field.String()))...))
+		}
+		return []jen.Code{jen.Var().Id("body").Add(p.Name(op.bodyStruct)), jen.Switch(id("x").Dot("BodyType").Call()).Block(cases...)}
+	}
+	b := op.bodies[0]
+	switch declare := jen.Var().Id("body").Add(p.Type(b.held)); {
+	case b.optional:
+		return []jen.Code{declare, jen.If(id("x").Dot("HasBody").Call()).Block(read(b, id("body"))...)}
+	case b.Kind.Raw():
+		return []jen.Code{id("body").Op(":=").Id("x").Dot("File").Call()}
+	case b.held.Kind == shape.Pointer:
+		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), id("x").Dot("Body").Call(id("body").Dot("decode"))}
+	default:
+		return append([]jen.Code{declare}, read(b, id("body"))...)
+	}
+}
+
+// Stub is a method for the user to fill in, as code in another package spells it.
+type Stub struct {
+	Name string
+	// Doc is one sentence that follows the name.
+	Doc string
+	// Signature is the parameters and the results, and Return the one statement.
+	Signature, Return jen.Code
+}
+
+// Stubs returns the methods of a handler that answers NOT_IMPLEMENTED. e must spell names from outside the package.
+func (a *API) Stubs(e *emit.Emitter) (stubs []Stub) {
+	p := printer{a, e}
+	for _, op := range a.Operations {
+		stubs = append(stubs, Stub{
+			Name: op.Name.String(), Doc: "serves " + op.route.Method + " " + op.route.Path + ".",
+			Signature: p.handlerSignature(op), Return: p.handled(op).failing(p.errorValue(runtime.ErrNotImplemented)),
+		})
+	}
+	return stubs
+}

@@ -1,0 +1,174 @@
+package operations
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/shape"
+)
+
+// operationTypes declares the bodies that have several media types, and the responses.
+func (p printer) operationTypes(f *jen.File) {
+	for _, op := range slices.Concat(p.Operations, p.Webhooks) {
+		if op.bodyStruct != nil {
+			p.bodyStruct(f, op)
+		}
+		if op.result != nil {
+			p.resultInterface(f, op)
+		}
+		for _, v := range op.variants {
+			if v.wrapper != nil && v.wrapper.owner == op {
+				p.wrapperType(f, v.wrapper)
+			}
+		}
+	}
+	shared := slices.DeleteFunc(slices.Clone(p.wrappers), func(w *wrapper) bool { return w.owner != nil })
+	slices.SortFunc(shared, func(a, b *wrapper) int { return cmp.Compare(a.name.String(), b.name.String()) })
+	for _, w := range shared {
+		p.wrapperType(f, w)
+	}
+}
+
+func (p printer) bodyStruct(f *jen.File, op *Operation) {
+	name, count := op.bodyStruct.String(), "At most one"
+	if op.Model.Body.Required {
+		count = "Exactly one"
+	}
+	f.Add(emit.Comment(name+" is the body of "+op.Model.ID+". "+count+" field is set.", op.Model.Body.Description)).
+		Type().Id(name).StructFunc(func(g *jen.Group) {
+		for _, b := range op.bodies {
+			g.Add(emit.Comment(b.field.String() + " travels as " + alternatives(b.types) + ".")).Id(b.field.String()).Add(p.Type(b.held))
+		}
+	}).Line()
+}
+
+// typeName is the name of the struct that stands for a variant in the sealed interface.
+func (v *variant) typeName() string {
+	if v.wrapper != nil {
+		return v.wrapper.name.String()
+	}
+	return v.structDecl().Name.String()
+}
+
+func (p printer) resultInterface(f *jen.File, op *Operation) {
+	name, method := op.result.String(), op.local("answer")
+	var list []string
+	for _, v := range op.variants {
+		list = append(list, "  - [*"+v.typeName()+"], for "+v.response.Status)
+	}
+	f.Add(emit.Comment(name + " is a response to " + op.Model.ID + ". It is one of:\n" + strings.Join(list, "\n"))).
+		Type().Id(name).Interface(id(method).Params(p.exchangeParam())).Line()
+	for _, v := range op.variants {
+		send := id("v").Dot("send").Call(id("x"))
+		if v.wrapper == nil {
+			send = p.send(&v.answer, id("v"), byReference(v.payload.t))
+		}
+		f.Func().Params(id("v").Op("*").Id(v.typeName())).Id(method).Params(p.exchangeParam()).Values(send)
+	}
+	f.Line()
+}
+
+func (p printer) wrapperType(f *jen.File, w *wrapper) {
+	name, r := w.name.String(), w.response
+	summary := name + " is the response " + r.Status
+	if r.Status == "default" {
+		summary = name + " is the default response"
+	}
+	description := r.Description
+	if w.owner != nil {
+		summary += " to " + w.owner.Model.ID
+	} else if r.Component == "" {
+		description = "" // each operation has its own
+	}
+	if w.payload != nil {
+		summary += ", as " + alternatives(w.payload.types)
+	}
+	f.Add(emit.Comment(summary+".", description)).Type().Id(name).StructFunc(func(g *jen.Group) {
+		if !w.exact() {
+			g.Add(emit.Comment("Status must be one that no other response has. Left at 0, it is the first of them.")).Id("Status").Int()
+		}
+		if w.headers != nil {
+			g.Id("Headers").Add(p.Type(w.headers))
+		}
+		if w.payload != nil {
+			g.Id("Body").Add(p.bodyType(w.payload))
+		}
+	}).Line()
+
+	var held *shape.Type
+	if w.payload != nil {
+		held = w.payload.t
+	}
+	receiver := id("v").Op("*").Id(name)
+	f.Func().Params(receiver).Id("send").Params(p.exchangeParam()).Block(p.sendFrom(w, held)).Line()
+	if w.received {
+		f.Func().Params(receiver).Id("receive").Params(id("call").Op("*").Add(p.Runtime("Call"))).Op("*").Id(name).
+			Block(append(p.receiveInto(w), jen.Return(id("v")))...).Line()
+	}
+}
+
+func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
+	status := jen.Lit(0)
+	if !w.exact() {
+		status = id("v").Dot("Status")
+	}
+	reply := id("x").Dot("Reply").Call(jen.Lit(w.response.Status), status)
+	if w.headers != nil {
+		reply.Dot("Headers").Call(id("v").Dot("Headers").Dot("encode"))
+	}
+	return p.finishReply(reply, w.payload, id("v").Dot("Body"), held)
+}
+
+// send returns the statement that answers with nothing but body, a t.
+func (p printer) send(r *answer, body jen.Code, t *shape.Type) *jen.Statement {
+	return p.finishReply(id("x").Dot("Reply").Call(jen.Lit(r.response.Status), jen.Lit(0)), r.payload, body, t)
+}
+
+func (p printer) finishReply(reply *jen.Statement, content *payload, body jen.Code, t *shape.Type) *jen.Statement {
+	if content == nil {
+		return reply.Dot("Empty").Call()
+	}
+	switch mediaType := emit.Text(content.types[0]); {
+	case content.wrapsEvents():
+		return p.Runtime("SendEvents").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+	case content.Kind.Streamed():
+		return p.Runtime("SendItems").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+	case content.Kind.Raw():
+		return reply.Dot("SendFile").Call(mediaType, body)
+	default:
+		return reply.Dot("Send").Call(mediaType, p.encoder(body, t))
+	}
+}
+
+func (p printer) receiveInto(w *wrapper) (statements []jen.Code) {
+	if !w.exact() {
+		statements = append(statements, id("v").Dot("Status").Op("=").Id("call").Dot("Status").Call())
+	}
+	if w.headers != nil {
+		statements = append(statements, id("call").Dot("Headers").Call(id("v").Dot("Headers").Dot("decode")))
+	}
+	if w.payload == nil {
+		return statements
+	}
+	return append(statements, p.receiveBody(w.payload, id("v").Dot("Body"), w.payload.t)...)
+}
+
+// receiveBody returns the statements that read a response's body into target, a t.
+func (p printer) receiveBody(content *payload, target jen.Code, t *shape.Type) []jen.Code {
+	var value jen.Code
+	switch {
+	case content.wrapsEvents():
+		value = p.Runtime("ReceiveEvents").Call(id("call"), p.itemCodec(content.t, "decode"))
+	case content.Kind.Streamed():
+		value = p.Runtime("ReceiveItems").Call(id("call"), p.itemCodec(content.t, "decode"))
+	case content.Kind.Raw():
+		value = id("call").Dot("Download").Call()
+	default:
+		return p.decodeWith(id("call").Dot("Decode"), target, t)
+	}
+	return []jen.Code{from(target).Op("=").Add(value)}
+}
