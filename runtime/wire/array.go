@@ -13,10 +13,19 @@ type ArrayReader struct {
 	before byte
 }
 
-func (a *ArrayReader) open(d *Decoder, n *node) {
-	if a.d = d; d.descend() {
-		a.n, a.start, a.before = n, d.pos, '['
+func (a *ArrayReader) open(d *Decoder, n *node) { a.d, a.n = d, a.begin(d, n) }
+
+// begin is like ObjectReader's.
+func (a *ArrayReader) begin(d *Decoder, n *node) *node {
+	if n == nil {
+		return nil
 	}
+	if !d.descend() {
+		d.tooDeep()
+		return nil
+	}
+	a.start, a.before = d.pos, '['
+	return n
 }
 
 // Next moves to the next item, which the caller must then read. At the end of
@@ -42,9 +51,7 @@ func (a *ArrayReader) Next() bool {
 	if a.count < len(n.prefix) {
 		item = n.prefix[a.count]
 	}
-	if d.at != item {
-		d.at = item // storing a pointer costs more than comparing it
-	}
+	d.expect(item)
 	a.Index, a.count, a.before = a.count, a.count+1, ','
 	return true
 }

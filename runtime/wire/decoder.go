@@ -9,7 +9,8 @@ type Decoder struct {
 	// pos is at the first byte of a value whenever one is to be read.
 	pos int
 	// at is what the value at pos must satisfy.
-	at *node
+	at   *node
+	root *node
 
 	options   Options
 	tolerance tolerance
@@ -116,7 +117,8 @@ func (d *Decoder) Attachments() any { return d.options.Attachments }
 
 func open(data []byte, s *Schema, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.data, d.pos, d.at, d.step = data, skipSpace(data, 0), s.node(), noStep
+	d.data, d.pos, d.root, d.step = data, skipSpace(data, 0), s.node(), noStep
+	d.expect(d.root)
 	if o != nil {
 		d.options = *o
 		if o.Tolerant {
@@ -147,7 +149,8 @@ func (d *Decoder) expectEnd() {
 }
 
 func (d *Decoder) release() {
-	d.data, d.options, d.memo = nil, Options{}, memo{}
+	d.expect(nil)
+	d.data, d.root, d.options, d.memo = nil, nil, Options{}, memo{}
 	d.tolerance, d.quiet, d.silent = strict, false, false
 	if d.faults > 0 {
 		d.violations, d.faults, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
@@ -161,15 +164,11 @@ func (d *Decoder) release() {
 // peek returns the next byte, or 0 at the end.
 func (d *Decoder) peek() byte { return byteAt(d.data, d.pos) }
 
-// descend opens a container, unless that passes the limit on nesting.
+// descend opens a container. If it returns false, the caller must call tooDeep.
 func (d *Decoder) descend() bool {
-	if len(d.path) >= d.maxDepth {
-		d.tooDeep()
-		return false
-	}
 	d.path = append(d.path, d.step)
 	d.step = noStep
-	return true
+	return len(d.path) <= d.maxDepth
 }
 
 func (d *Decoder) ascend() {

@@ -69,10 +69,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	s := spareOf[entry](d)
 	entries := s.items
 	var o ObjectReader
-	if n := d.enter(Object); n != nil {
-		o.open(d, n)
-	}
-	for o.Next() {
+	for o.open(d, d.enter(Object)); o.Next(); {
 		if d.at == refused {
 			d.Skip()
 			continue

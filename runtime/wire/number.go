@@ -2,7 +2,6 @@ package wire
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 )
 
@@ -102,50 +101,48 @@ func (d *Decoder) scanNumber() short {
 		first++
 	}
 	digits, end := appendDigits(0, data, first)
-	if end == first || end > first+1 && data[first] == '0' {
+	count, places := end-first, 0
+	if count == 0 || count > 1 && data[first] == '0' {
 		d.malformed(first, "a number with no leading zero")
 		return short{}
 	}
-	places := 0
 	if point := end; byteAt(data, point) == '.' {
-		digits, end = appendDigits(digits, data, point+1)
-		if places = end - point - 1; places == 0 {
+		if digits, end = appendDigits(digits, data, point+1); end == point+1 {
 			d.malformed(end, "a digit")
 			return short{}
 		}
+		places = end - point - 1
 	}
 	d.pos = end
-	if digits >= tooLong || places > maxShortPlaces || byteAt(data, end)|0x20 == 'e' || end-start > d.maxNumber {
+	if count+places > maxShortDigits && !fewDigits(data[first:end]) || byteAt(data, end)|0x20 == 'e' || end-start > d.maxNumber {
 		d.scanNumberEnd(start)
 		return short{places: -1}
 	}
 	if first != start {
-		return short{-int64(digits), places}
+		digits = -digits
 	}
-	return short{int64(digits), places}
+	return short{digits, places}
 }
 
-// tooLong stands for every run of digits that is not short.
-const tooLong = 1e18
-
-var integerPowersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
-
-// appendDigits returns v followed by the digits at i, and where they end.
-func appendDigits(v uint64, data []byte, i int) (digits uint64, end int) {
-	for i+8 <= len(data) {
-		more, count := leadingDigits(load(data, i))
-		over, shifted := bits.Mul64(v, integerPowersOfTen[count])
-		if v, i = shifted+more, i+count; over != 0 || shifted >= tooLong {
-			v = tooLong
+// appendDigits returns v followed by the digits at i, which may overflow, and where they end.
+func appendDigits(v int64, data []byte, i int) (digits int64, end int) {
+	for ; uint(i) < uint(len(data)); i++ {
+		digit := data[i] - '0'
+		if digit > 9 {
+			break
 		}
-		if count < 8 {
-			return v, i
-		}
-	}
-	for ; byteAt(data, i)-'0' < 10; i++ {
-		v = min(v*10+uint64(data[i]-'0'), tooLong)
+		v = v*10 + int64(digit)
 	}
 	return v, i
+}
+
+// fewDigits reports whether a long number is short without its leading zeros.
+func fewDigits(number []byte) bool {
+	zeros := len("0.")
+	for zeros < len(number) && number[zeros] == '0' {
+		zeros++
+	}
+	return number[0] == '0' && len(number)-zeros <= maxShortDigits && len(number)-len("0.") <= maxShortPlaces
 }
 
 // scanNumberEnd reads the exponent, if there is one, and applies the limits.

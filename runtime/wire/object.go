@@ -73,15 +73,23 @@ type ObjectReader struct {
 }
 
 // open starts on the object at pos. o must be zero.
-func (o *ObjectReader) open(d *Decoder, n *node) {
-	o.d = d
-	if !d.descend() {
-		return
+func (o *ObjectReader) open(d *Decoder, n *node) { o.d, o.n = d, o.begin(d, n) }
+
+// begin returns n, or nil if the object cannot be read. Its callers store that
+// and are inlined, as only then does the compiler see that no write barrier is needed.
+func (o *ObjectReader) begin(d *Decoder, n *node) *node {
+	if n == nil {
+		return nil
 	}
-	o.n, o.start, o.before, o.keyBase, o.seenBase = n, d.pos, '{', len(d.keys), len(d.seen)
+	if !d.descend() {
+		d.tooDeep()
+		return nil
+	}
+	o.start, o.before, o.keyBase, o.seenBase = d.pos, '{', len(d.keys), len(d.seen)
 	for i := 64; i < len(n.props); i += 64 {
 		d.seen = append(d.seen, 0)
 	}
+	return n
 }
 
 // Next moves to the next member, whose value the caller must then read. At the
@@ -97,7 +105,8 @@ func (o *ObjectReader) Next() bool {
 		p, next := &n.props[field], (*[18]byte)(data[i:i+18:i+18])
 		if next[0] == o.before && p.opens((*[16]byte)(next[1:])) && p.bit&^o.seen != 0 && uint(p.length) <= 16 && next[1+p.length] > ' ' {
 			o.Field, o.expected, o.count, o.before, o.seen = field, field+1, o.count+1, ',', o.seen|p.bit
-			d.step, d.pos, d.at = i+1, i+1+p.length, p.node
+			d.step, d.pos = i+1, i+1+p.length
+			d.expect(p.node)
 			return true
 		}
 	}
@@ -168,7 +177,8 @@ func (o *ObjectReader) declared(field, key int) bool {
 		return false
 	}
 	*word |= 1 << (field & 63)
-	o.Field, o.expected, d.at = field, field+1, p.node
+	o.Field, o.expected = field, field+1
+	d.expect(p.node)
 	switch {
 	case !p.guarded:
 	case d.tolerance >= tolerateButTags:
@@ -208,7 +218,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 			}
 		}
 	}
-	d.at = cmp.Or(applies, anything)
+	d.expect(cmp.Or(applies, anything))
 	return !d.stopped
 }
 

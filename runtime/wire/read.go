@@ -259,15 +259,13 @@ func (d *Decoder) Float64() float64 {
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (d *Decoder) integer(low int64, high uint64) int64 {
 	start, n := d.pos, d.at
-	if n.plain&Integer != 0 && start+8 <= len(d.data) {
-		// Most integers have no sign, and end within a word.
-		w := load(d.data, start)
-		v, count := leadingDigits(w)
-		next := byte(w >> uint(8*count))
-		if uint(count-1) < 7 && next != '.' && next|0x20 != 'e' && (byte(w) != '0' || count == 1) && count <= d.maxNumber &&
-			n.number.holdsInteger(short{digits: int64(v)}) && v <= high {
-			d.pos += count
-			return int64(v)
+	if data := d.data; n.plain&Integer != 0 && byteAt(data, start)-'1' < 9 {
+		// Most integers are positive, and spelled plainly.
+		v, end := appendDigits(0, data, start)
+		if next := byteAt(data, end); next != '.' && next|0x20 != 'e' && end-start <= min(maxShortDigits, d.maxNumber) &&
+			n.number.holdsInteger(short{digits: v}) && uint64(v) <= high {
+			d.pos = end
+			return v
 		}
 	}
 	if !d.direct(n, Integer) {

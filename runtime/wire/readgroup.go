@@ -8,14 +8,14 @@ import (
 // The readers in this file lead generated code through containers and unions.
 
 // Open starts on the next value, for a struct that was made from the schema home.
-func (o *ObjectReader) Open(d *Decoder, home *Schema) {
+func (o *ObjectReader) Open(d *Decoder, home *Schema) { o.d, o.n = d, o.enter(d, home) }
+
+func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
 	n := d.at
 	if n.source != home || !d.direct(n, Object) {
-		if n = d.detour(Object, home); n == nil {
-			return
-		}
+		n = d.detour(Object, home)
 	}
-	o.open(d, n)
+	return o.begin(d, n)
 }
 
 // AtObject reports whether the next value is an object.
@@ -40,10 +40,14 @@ func (o *ObjectReader) Keep(kept *json.RawMessage) {
 }
 
 // Open starts on the next value, for a list or a tuple.
-func (a *ArrayReader) Open(d *Decoder) {
-	if n := d.enter(Array); n != nil {
-		a.open(d, n)
+func (a *ArrayReader) Open(d *Decoder) { a.d, a.n = d, a.enter(d) }
+
+func (a *ArrayReader) enter(d *Decoder) *node {
+	n := d.at
+	if !d.direct(n, Array) {
+		n = d.detour(Array, nil)
 	}
+	return a.begin(d, n)
 }
 
 func (o *ObjectReader) keptName() string {
@@ -102,7 +106,7 @@ func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t
 		chosen, _, t = d.trials(c, false)
 	}
 	if chosen >= 0 {
-		d.at = c.branches[chosen].node
+		d.expect(c.branches[chosen].node)
 	} else if d.faults == 0 && unknown != nil {
 		*unknown = append(json.RawMessage(nil), d.data[start:d.pos]...)
 	}

@@ -44,16 +44,6 @@ func specials(w uint64) uint64 {
 
 func special(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
 
-// leadingDigits returns the value and the count of the digits with which w begins.
-func leadingDigits(w uint64) (value uint64, count int) {
-	w ^= lowBits * '0'
-	count = firstFlag((w + lowBits*0x76 | w) & highBits)
-	w <<= uint(64 - 8*count)
-	w = w * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
-	w = w * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
-	return w * (10000<<32 + 1) >> 32, count
-}
-
 // eightDigits spreads a number below 10^8 over eight bytes.
 func eightDigits(v uint64) uint64 {
 	high := uint64(uint32(v) / 10000)

@@ -112,9 +112,10 @@ func (d *Decoder) member(name string) int {
 // eachEntry calls visit for each member or item of the valid container at
 // start, with pos at its value and the path leading to it.
 func (d *Decoder) eachEntry(start int, visit func(i, key int)) {
-	if d.stopped || !d.descend() {
+	if d.stopped {
 		return
 	}
+	d.descend() // the container is valid, and so within the limit
 	var c cursor
 	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.lookPast(c.value)) {
 		if d.pos = c.value; c.object {
