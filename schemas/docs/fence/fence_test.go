@@ -62,6 +62,7 @@ func TestScan(t *testing.T) {
 			"import { Steps } from \"x\"\n\n<Steps>\n  <Step\n    on={() => a > b}\n  >\n    ### A\n    1. a\n       '''\n       1\n       '''\n\n    '''\n    2\n'''\n  </Step>\n</Steps>",
 			"9::1 13::2",
 		},
+		{"a list after a long tag", "a.mdx", "<Card\n  a=\"b\"\n/>\n2. '''\n   1\n   '''", "4::1"},
 		{"commented out", "a.mdx", "<Tab> { /*\n'''\n1\n'''\n*/ }\n'''\n2\n'''", "6::2"},
 		{"marker after a tag", "a.mdx", "<Tab a=\"{/* >\">{/* charter: schema=A */}\n'''\n1", "2:A:1"},
 		{"callout", "a.MDX", ":::tip[a]\n        '''\n        1\n        '''\n:::", "2::1"},

@@ -136,6 +136,7 @@ func (s *scanner) readTag(text string) int {
 	if name, empty := m[1], m[2] != ""; !s.mdx && !empty && 'A' <= name[0] && name[0] <= 'Z' {
 		s.openComponent(name, s.next-1-len(text))
 	}
+	s.inTag = !strings.HasSuffix(m[0], ">")
 	return len(m[0])
 }
 

@@ -31,6 +31,7 @@ type scanner struct {
 
 	containers []container
 	paragraph  bool
+	inTag      bool // whose attributes go on in the next line
 	// componentEnd is where the components that are open end.
 	componentEnd int
 	closers      map[string][]int // the offsets of each component's closing tags
@@ -84,6 +85,9 @@ func (s *scanner) scan(l line) {
 		return
 	}
 	s.fence = nil
+	if s.continuesTag(&l) {
+		return
+	}
 	matched = s.openContainers(&l, matched)
 	indent, content := l.peek()
 	block := s.startsBlock(indent)
@@ -109,6 +113,20 @@ func (s *scanner) scan(l line) {
 	if s.paragraph = paragraph; block && isAdmonition(content) && matched < maxContainers {
 		s.containers, s.paragraph = append(s.containers[:matched], container{indent: indent + codeIndent}), false
 	}
+}
+
+// continuesTag passes over a line of attributes, whose last > would else open a
+// quote. What looks like a fence or a marker is never passed over.
+func (s *scanner) continuesTag(l *line) bool {
+	if !s.inTag {
+		return false
+	}
+	_, content := l.peek()
+	content = strings.TrimRight(content, " \t")
+	attributes := content != "" && !strings.Contains(content, "```") && !strings.Contains(content, "~~~") &&
+		!strings.Contains(content, "<!--") && !strings.Contains(content, "/*")
+	s.inTag = attributes && (!strings.HasSuffix(content, ">") || strings.HasSuffix(content, "=>"))
+	return attributes
 }
 
 // matchContainers moves past the marks of the containers that l continues, and counts them.
