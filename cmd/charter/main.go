@@ -14,6 +14,8 @@ func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		initCommand(a),
 		genCommand(a),
+		checkCommand(a),
+		explainCommand(a),
 		validateCommand(a),
 		diffCommand(a),
 		routesCommand(a),

@@ -9,8 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/ledgerfile"
+	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/scaffold"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
@@ -48,8 +52,8 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	if err != nil {
 		return g, err
 	}
-	if slices.Contains(g.sources, ".") {
-		g.sources = p.Sources // the folder itself would come to include the ledger files
+	if slices.ContainsFunc(g.sources, func(source string) bool { return takesOutput(source, p.Config.Generate.Output) }) {
+		g.sources = p.Sources
 	}
 	if g.loaded, g.findings = p.Load(); g.findings.Failed() {
 		return g, nil
@@ -65,6 +69,13 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 		return g, nil
 	}
 	return g.copyIn(root, home, foreign)
+}
+
+// takesOutput reports whether a folder or a glob would come to match what charter generates.
+func takesOutput(source, output string) bool {
+	return slices.ContainsFunc([]string{ledgerfile.Routes, path.Join(output, operations.DocumentFile)}, func(name string) bool {
+		return source == "." || source == path.Dir(name) || doublestar.MatchUnvalidated(source, name)
+	})
 }
 
 func starter(root string) (gathered, error) {

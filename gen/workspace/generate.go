@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/stubs"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/project"
@@ -39,23 +40,25 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 	if plan.Module == nil && len(plan.files) == 0 {
 		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
 	}
-	return result.write(plan, nil)
+	changes, stubs, err := result.prepare(plan)
+	if err != nil || result.Findings.Failed() {
+		return result, err
+	}
+	result.Lines = append([]string{describe(changes)}, stubs.Notes...)
+	return result, disk.Apply(p.Root, append(changes, stubs.Changes...))
 }
 
-// write applies the plan, the stubs and then the further changes, all or none.
-func (r Result) write(plan *Plan, further []disk.Change) (Result, error) {
+// prepare returns what the generated files and the handlers need, unless it adds an error to the findings.
+func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
 	if r.Findings = slices.Concat(r.Findings, plan.Findings); r.Findings.Failed() {
-		return r, nil
+		return nil, stubs.Update{}, nil
 	}
 	changes, blocked, err := plan.changes()
 	if r.Findings = append(r.Findings, blocked...); err != nil || r.Findings.Failed() {
-		return r, err
+		return nil, stubs.Update{}, err
 	}
-	if err := disk.Apply(r.Root, slices.Concat(changes, further)); err != nil {
-		return r, err
-	}
-	r.Lines = slices.Concat(r.Lines, []string{describe(changes)})
-	return r, nil
+	update, err := plan.stubs(changes)
+	return changes, update, err
 }
 
 func describe(changes []disk.Change) string {

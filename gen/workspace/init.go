@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -80,39 +79,29 @@ func (r Result) scaffold(module *gomod.Module, contract gathered, own []disk.Cha
 		p.Config.Generate.Stubs = scaffold.StubsFolder
 	}
 	plan, err := newPlan(p, c, module)
-	if err != nil || plan.Code == nil {
-		r.Findings = slices.Concat(r.Findings, plan.Findings)
-		return r, err
-	}
-	files, err := plan.userFiles(serves)
 	if err != nil {
 		return r, err
 	}
-	for _, file := range files {
+	changes, handlers, err := r.prepare(plan)
+	if err != nil || r.Findings.Failed() {
+		return r, err
+	}
+	files, err := plan.userFiles(handlers)
+	if err != nil {
+		return r, err
+	}
+	files = append(files, disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, p.Config.Generate.Stubs)})
+	r.Lines = slices.Concat(r.Lines, []string{describe(changes)}, handlers.Notes)
+	changes = append(changes, handlers.Changes...)
+	for _, file := range append(own, files...) {
 		if exists(r.Root, file.Name) {
 			r.Lines = append(r.Lines, "Kept your "+file.Name+".")
 		} else {
-			own = append(own, file)
+			r.Lines, changes = append(r.Lines, "Created "+file.Name+"."), append(changes, file)
 		}
 	}
-	own = append(own, disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, p.Config.Generate.Stubs)})
-	if r, err = r.write(plan, own); err != nil || r.Findings.Failed() {
-		return r, err
-	}
-	for _, file := range own {
-		r.Lines = append(r.Lines, "Created "+file.Name+".")
-	}
 	r.Lines = append(r.Lines, scaffold.NextSteps(serves, contract.starter, module.HasTool, plan.API)...)
-	return r, nil
-}
-
-// userFiles returns the files that init writes once, for the user to edit.
-func (p *Plan) userFiles(serves bool) ([]disk.Change, error) {
-	var files []disk.Change
-	if p.Module.HasTool {
-		files = append(files, disk.Change{Name: path.Join(p.project.Config.Generate.Output, "generate.go"), New: scaffold.GoGenerate(path.Base(p.API))})
-	}
-	return files, nil
+	return r, disk.Apply(r.Root, changes)
 }
 
 func exists(root, name string) bool {

@@ -17,6 +17,7 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
+	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/vendored"
 	"github.com/charter/charter/schemas/docs/reference"
 	"github.com/charter/charter/schemas/finding"
@@ -96,7 +97,9 @@ func (p *Plan) addCode() error {
 // constraint gives each the language version that it needs.
 func (p *Plan) addPackage(folder string, files map[string][]byte) {
 	for name, text := range files {
-		if p.Module.OldGo && path.Ext(name) == ".go" {
+		if path.Ext(name) == ".json" {
+			text = disk.MarkDocument(text)
+		} else if p.Module.OldGo {
 			text = append([]byte("//go:build go"+gomod.GoVersion+"\n\n"), text...)
 		}
 		p.files[path.Join(folder, name)] = text
@@ -137,7 +140,7 @@ func (p *Plan) candidates() ([]string, error) {
 			case entry.IsDir() && name != top && !strings.HasPrefix(name+"/", runtime+"/"):
 				return fs.SkipDir
 			case !entry.Type().IsRegular():
-			case top == output && path.Ext(name) == ".go", name == ledgerfile.Routes, name == ledgerfile.Errors, name == ledgerfile.Reference:
+			case top == output && (path.Ext(name) == ".go" || path.Base(name) == operations.DocumentFile), name == ledgerfile.Routes, name == ledgerfile.Errors, name == ledgerfile.Reference:
 				names = append(names, name)
 			}
 			return nil

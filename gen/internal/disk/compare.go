@@ -46,6 +46,13 @@ func MarkPage(name string, page []byte) []byte {
 	return append([]byte(mark), page...)
 }
 
+// MarkDocument returns an OpenAPI document in JSON with the mark as its first key.
+func MarkDocument(document []byte) []byte {
+	members := bytes.TrimLeft(document, "{ \n")
+	opening := document[:len(document)-len(members)]
+	return slices.Concat(opening, []byte(`"x-generated": "`+Mark+`",`), opening[1:], members)
+}
+
 // Normal undoes what a checkout or an editor does to a text file: it drops a
 // byte order mark and turns CRLF into LF.
 func Normal(text []byte) []byte {

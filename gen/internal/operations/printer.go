@@ -13,7 +13,8 @@ import (
 )
 
 // DocumentFile is the served document, which stands beside the code that embeds it.
-const DocumentFile = "openapi.json"
+// It is not called openapi.json, since many keep their source as api/openapi.json.
+const DocumentFile = "served.json"
 
 // printer prints an API whose names are assigned.
 type printer struct {

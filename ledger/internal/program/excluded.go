@@ -26,10 +26,10 @@ func (p *Program) addExcluded() error {
 		}
 	}
 	var excluded []string
-	err := filepath.WalkDir(p.module.Dir+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(p.Module.Dir+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
 		name = filepath.Clean(name)
 		switch {
-		case err != nil, name == p.module.Dir:
+		case err != nil, name == p.Module.Dir:
 			return err
 		case entry.IsDir():
 			return p.enter(name)
@@ -55,7 +55,7 @@ func (p *Program) enter(dir string) error {
 		return fs.SkipDir
 	}
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-		p.Nested = append(p.Nested, p.module.Folder(dir))
+		p.Nested = append(p.Nested, p.Module.Folder(dir))
 		return fs.SkipDir
 	}
 	return nil
@@ -98,7 +98,7 @@ func (p *Program) checkLoosely(names []string, siblings map[string][]*ast.File) 
 			Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		}
 		config := types.Config{Importer: loaded(p.byPath), FakeImportC: true, Error: func(error) {}}
-		_, _ = config.Check(p.module.ImportPath(dir), p.Fset, slices.Concat(groups[key], siblings[dir]), info)
+		_, _ = config.Check(p.Module.ImportPath(dir), p.Fset, slices.Concat(groups[key], siblings[dir]), info)
 		files = append(files, p.handWritten(dir, info, groups[key], true)...)
 	}
 	return files, nil

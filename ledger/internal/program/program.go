@@ -26,7 +26,8 @@ import (
 
 // Program is the type-checked code of one module.
 type Program struct {
-	Fset *token.FileSet
+	Module *gomod.Module
+	Fset   *token.FileSet
 	// Packages are those of the build for this platform, sorted by path.
 	Packages []*packages.Package
 	// API is the package that charter generates.
@@ -38,7 +39,6 @@ type Program struct {
 	Nested []string
 
 	root    string
-	module  *gomod.Module
 	tests   []string
 	byPath  map[string]*types.Package
 	written map[*token.File]bool
@@ -57,7 +57,7 @@ type File struct {
 // Load reads the module. Positions are relative to root, and apiPath is the
 // import path of the generated package. Code that does not compile is an error.
 func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Program, error) {
-	p := &Program{Fset: token.NewFileSet(), root: root, module: module, byPath: map[string]*types.Package{}, written: map[*token.File]bool{}}
+	p := &Program{Fset: token.NewFileSet(), root: root, Module: module, byPath: map[string]*types.Package{}, written: map[*token.File]bool{}}
 	var hollow sync.Map
 	config := &packages.Config{
 		Context: ctx, Dir: module.Dir, Fset: p.Fset, Mode: packages.LoadSyntax,
@@ -148,7 +148,7 @@ func (p *Program) handWritten(dir string, info *types.Info, syntax []*ast.File, 
 	var files []*File
 	for file := range inspector.New(slices.DeleteFunc(slices.Clone(syntax), p.generated)).Root().Children() {
 		p.written[p.Fset.File(file.Node().Pos())] = true
-		files = append(files, &File{Folder: p.module.Folder(dir), Info: info, Syntax: file, Excluded: excluded})
+		files = append(files, &File{Folder: p.Module.Folder(dir), Info: info, Syntax: file, Excluded: excluded})
 	}
 	return files
 }

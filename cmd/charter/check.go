@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/ledger"
+)
+
+func checkCommand(a *app) *cobra.Command {
+	var options ledger.Options
+	cmd := &cobra.Command{
+		Use:   "check [GATE...]",
+		Short: "Hold the code and the docs against the contract",
+		Long: `Run the gates, all of them by default:
+
+  contract   the sources are sound, and their examples are valid
+  generated  the generated files are what charter gen would write
+  errors     each error code is emitted by its owners alone, on the routes that list it
+  routes     each route is reachable, and has a client method and a handler
+  liveness   each declaration is enforced, planned or gone
+  docs       the code fences of the pages fit their schemas
+
+charter explain RULE says what a rule wants.`,
+		Example: `  charter check
+  charter check errors routes --verbose
+  charter check --update-baseline             # adopt the gates with today's findings excused
+  charter check --against origin/main --format github`,
+		ValidArgs: ledger.Gates(),
+		RunE: func(cmd *cobra.Command, gates []string) error {
+			p, err := openProject()
+			if err != nil {
+				return err
+			}
+			options.Gates = gates
+			report, err := ledger.Check(cmd.Context(), p, options)
+			if err == nil {
+				return a.report(p.Root, report)
+			}
+			if len(report.NotChecked) > 0 {
+				_ = a.report(p.Root, report) // not having run outranks having findings
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list each place that was not checked")
+	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record today's errors in "+ledger.BaselineFile+" or, if it exists, drop its stale entries")
+	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
+	return cmd
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/rules"
+	"github.com/charter/charter/schemas/finding"
+)
+
+func explainCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain CODE|RULE",
+		Short: "Describe an error code or a rule",
+		Long:  "Print an error code's status, owners, emitting lines and routes, or what a rule wants and how to meet it.",
+		Example: `  charter explain ORDER_LOCKED
+  charter explain error-synonym`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			explanation, err := ledger.Explain(cmd.Context(), ".", args[0])
+			if err != nil {
+				return err
+			}
+			if a.format == finding.JSON {
+				encoder := json.NewEncoder(a.stdout)
+				encoder.SetIndent("", "  ")
+				return encoder.Encode(explanation)
+			}
+			_, err = fmt.Fprint(a.stdout, explanation)
+			return err
+		},
+	}
+	for _, rule := range rules.All() {
+		cmd.ValidArgs = append(cmd.ValidArgs, rule.Name)
+	}
+	return cmd
+}

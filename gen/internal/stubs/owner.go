@@ -1,0 +1,105 @@
+package stubs
+
+import (
+	"go/ast"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/gomod"
+)
+
+// asserted returns the type of a declaration such as var _ api.Handler = (*T)(nil), or "".
+func (f *folder) asserted(iface string) string {
+	for _, file := range f.files {
+		for node := range ast.Preorder(file.syntax) {
+			spec, ok := node.(*ast.ValueSpec)
+			if !ok || len(spec.Values) != 1 {
+				continue
+			}
+			from, declared := typeName(spec.Type)
+			qualifier, name := typeName(spec.Values[0])
+			if _, local := f.types[name]; declared == iface && from != "http" && from != "slog" && qualifier == "" && local {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// likeliest returns the concrete type that has the most of the methods, or "" if none has any.
+func (f *folder) likeliest(module *gomod.Module, methods []gen.Stub) string {
+	best, fewest := "", len(methods)
+	for _, name := range slices.Sorted(maps.Keys(f.types)) {
+		present, _ := newMethodSet(module, f, name) // what cannot be read does not count
+		if _, abstract := f.types[name].Type.(*ast.InterfaceType); !abstract && len(present.lacking(methods)) < fewest {
+			best, fewest = name, len(present.lacking(methods))
+		}
+	}
+	return best
+}
+
+// authenticator returns the type that judges credentials, or "", and the type of
+// its principal. A method that the user wrote tells that before a stub does.
+func (f *folder) authenticator(operations []gen.Stub) (owner string, principal jen.Code) {
+	principal = jen.Any()
+	for _, name := range slices.Sorted(maps.Keys(f.methods)) {
+		for _, m := range f.methods[name] {
+			isOperation := func(stub gen.Stub) bool { return stub.Name == m.Name.Name }
+			if !strings.HasPrefix(m.Name.Name, "Authenticate") || m.Type.Params.NumFields() < 3 || m.Type.Results.NumFields() != 2 || slices.ContainsFunc(operations, isOperation) {
+				continue
+			}
+			if owner, principal = name, m.file.spell(m.Type.Results.List[0].Type); !m.file.isUntouched(m.FuncDecl) {
+				return owner, principal
+			}
+		}
+	}
+	return owner, principal
+}
+
+// spell returns a type of this file for use in another.
+func (f *file) spell(t ast.Expr) jen.Code {
+	switch t := t.(type) {
+	case *ast.StarExpr:
+		return jen.Op("*").Add(f.spell(t.X))
+	case *ast.SelectorExpr:
+		if qualifier, name := typeName(t); f.imports()[qualifier] != nil {
+			return jen.Qual(importPath(f.imports()[qualifier]), name)
+		}
+	}
+	return jen.Id(f.source(t))
+}
+
+// receiver returns a receiver like those of the type's other methods.
+func (f *folder) receiver(owner string) jen.Code {
+	name, pointer := strings.ToLower(string([]rune(owner)[:1])), true
+	if methods := f.methods[owner]; len(methods) > 0 {
+		first := methods[0].Recv.List[0]
+		if _, pointer = first.Type.(*ast.StarExpr); len(first.Names) == 1 {
+			name = first.Names[0].Name
+		}
+	}
+	receiver := jen.Id(name)
+	if pointer {
+		receiver.Op("*")
+	}
+	receiver.Id(owner)
+	if params := f.types[owner].TypeParams; params != nil {
+		receiver.Types(slices.Repeat([]jen.Code{jen.Id("_")}, params.NumFields())...)
+	}
+	return receiver
+}
+
+func (f *folder) declares(name string) bool {
+	_, declared := f.types[name]
+	return declared
+}
+
+func (f *folder) imports(path string) bool {
+	return slices.ContainsFunc(f.files, func(file *file) bool {
+		return slices.ContainsFunc(file.syntax.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == path })
+	})
+}

@@ -1,0 +1,155 @@
+// Package stubs gives a user's handler type a method for each operation that
+// it lacks. It never changes what the user wrote. A stub that nobody has
+// touched is still charter's: it follows its operation's signature, and goes
+// when the operation does.
+package stubs
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/emit"
+)
+
+// The types of a new project.
+const (
+	handlerType   = "Service"
+	principalType = "Principal"
+)
+
+// Target is the package to keep complete.
+type Target struct {
+	Module *gomod.Module
+	// Root is the project's absolute folder, and Folder the package's within it.
+	Root, Folder string
+	// API and Runtime are import paths.
+	API, Runtime string
+	Code         *gen.Output
+	// NewlySecured is whether this run is the first to generate an authenticator.
+	// Later, a package without one is taken to have it elsewhere.
+	NewlySecured bool
+}
+
+// Update is what a target needs.
+type Update struct {
+	Changes []disk.Change
+	// Notes tell a person what changes.
+	Notes []string
+	// Handler is the name of the type that serves the operations, and Package that of its package.
+	Handler, Package string
+}
+
+// Plan works out the update of a target.
+func Plan(t Target) (Update, error) {
+	pkg, err := readFolder(filepath.Join(t.Root, t.Folder))
+	if err != nil {
+		return Update{}, err
+	}
+	operations := t.Code.Stubs(t.API)
+	handler := cmp.Or(pkg.asserted(t.Code.Names.Handler), pkg.likeliest(t.Module, operations))
+	if handler == "" || !pkg.imports(t.API) {
+		return t.create(pkg, operations)
+	}
+	update := Update{Handler: handler, Package: pkg.types[handler].file.syntax.Name.Name}
+	wanted := map[string][]gen.Stub{handler: operations}
+	authenticator, principal := pkg.authenticator(operations)
+	schemes := t.Code.AuthenticatorStubs(t.API, principal)
+	if authenticator == "" && t.NewlySecured {
+		authenticator = handler
+		update.Notes = append(update.Notes, fmt.Sprintf("The contract now has security: give %s.%s your %s a second time, as its authenticator.", path.Base(t.API), t.Code.Names.NewServer, handler))
+	}
+	if authenticator != "" {
+		wanted[authenticator] = slices.Concat(wanted[authenticator], schemes)
+	}
+	for _, owner := range slices.Sorted(maps.Keys(wanted)) {
+		present, err := newMethodSet(t.Module, pkg, owner)
+		if err != nil {
+			return update, err
+		}
+		if wanted[owner] = present.lacking(wanted[owner]); present.opaque != "" && len(wanted[owner]) > 0 {
+			update.Notes = append(update.Notes, fmt.Sprintf("Added no stubs to %s: they could hide methods of the embedded %s.", owner, present.opaque))
+			wanted[owner] = nil
+		}
+	}
+	for _, f := range pkg.files {
+		e := editor{Target: t, file: f, needs: map[string]*ast.ImportSpec{}}
+		e.refresh(slices.Concat(operations, schemes))
+		for _, owner := range slices.Sorted(maps.Keys(wanted)) {
+			if pkg.types[owner].file == f {
+				e.add(pkg.receiver(owner), wanted[owner])
+			}
+		}
+		if err := e.finish(&update); err != nil {
+			return update, fmt.Errorf("cannot add stubs to %s: %w", path.Join(t.Folder, f.name), err)
+		}
+	}
+	return update, nil
+}
+
+var notInName = regexp.MustCompile(`^\PL+|[^\pL\pN]`)
+
+// create starts the handler type, in a file of its own.
+func (t Target) create(pkg *folder, operations []gen.Stub) (Update, error) {
+	update := Update{Handler: handlerType, Package: cmp.Or(strings.ToLower(notInName.ReplaceAllString(filepath.Base(pkg.dir), "")), "handlers")}
+	if len(pkg.files) > 0 {
+		update.Package = pkg.files[0].syntax.Name.Name
+	}
+	for n := 2; pkg.declares(update.Handler); n++ {
+		update.Handler = handlerType + strconv.Itoa(n)
+	}
+	file := t.newFile(update.Package)
+	if len(pkg.files) == 0 {
+		file.PackageComment("Package " + update.Package + " serves the contract's operations. It is yours to edit.")
+	}
+	file.Comment(update.Handler + " holds what the handlers need, such as a database.")
+	file.Type().Id(update.Handler).Struct().Line()
+	file.Var().Id("_").Qual(t.API, t.Code.Names.Handler).Op("=").Parens(jen.Op("*").Id(update.Handler)).Parens(jen.Nil()).Line()
+	schemes := t.Code.AuthenticatorStubs(t.API, jen.Op("*").Id(principalType))
+	if len(schemes) > 0 && !pkg.declares(principalType) {
+		file.Comment(principalType + " is a caller whose credentials were accepted. A handler gets it from runtime.Principal.")
+		file.Type().Id(principalType).Struct().Line()
+	}
+	for _, stub := range slices.Concat(schemes, operations) {
+		file.Add(method(jen.Id("s").Op("*").Id(update.Handler), stub)).Line()
+	}
+	text, err := emit.Render(file)
+	name := t.freeName()
+	update.Changes, update.Notes = []disk.Change{{Name: name, New: text}}, []string{"Created " + name + ", with a stub for each operation."}
+	return update, err
+}
+
+func (t Target) freeName() string {
+	name := path.Join(t.Folder, "handlers.go")
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(filepath.Join(t.Root, name)); err != nil {
+			return name
+		}
+		name = path.Join(t.Folder, "handlers"+strconv.Itoa(n)+".go")
+	}
+}
+
+func (t Target) newFile(pkg string) *jen.File {
+	file := jen.NewFilePathName(t.Module.ImportPath(filepath.Join(t.Root, t.Folder)), pkg)
+	file.ImportNames(map[string]string{t.API: path.Base(t.API), t.Runtime: "runtime"})
+	return file
+}
+
+const untouched = "// A stub. charter gen keeps it in step with the contract until you change its body."
+
+func method(receiver jen.Code, stub gen.Stub) jen.Code {
+	return emit.Comment(stub.Name+" "+stub.Doc).Func().Params(receiver).Id(stub.Name).Add(stub.Signature).Block(jen.Comment(untouched), stub.Return)
+}

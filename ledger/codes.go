@@ -1,0 +1,106 @@
+package ledger
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/suggest"
+)
+
+var (
+	upperSnake = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)*$`)
+	word       = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
+)
+
+// checkCodes applies the rules of the errors gate that need no Go code.
+func checkCodes(c *model.Contract) finding.List {
+	var found finding.List
+	known := standardNames()
+	for _, row := range c.Errors {
+		known = append(known, row.Code)
+		found = append(found, checkRow(row)...)
+	}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		for _, listed := range op.Errors {
+			if !slices.Contains(known, listed.Name) {
+				fix := cmp.Or(suggest.Hint(listed.Name, known), "Add a row for it to the document's x-charter-errors, or take it off this list.")
+				found = append(found, finding.Errorf("error-unknown", listed.Pos, "%s lists %s, which is not declared", op.ID, listed.Name).WithFix("%s", fix))
+			}
+		}
+	}
+	return found
+}
+
+func checkRow(row *model.ErrorCode) (found finding.List) {
+	var shadowed []string
+	switch {
+	case isStandard(row.Code):
+		found = append(found, finding.Errorf("error-casing", row.Pos, "%s repeats a standard code", row.Code).
+			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
+	case !upperSnake.MatchString(row.Code):
+		found = append(found, finding.Errorf("error-casing", row.Pos, "%s is not in upper snake case", row.Code).
+			WithFix("Rename it, as in %s.", cmp.Or(strings.Join(words(row.Code), "_"), "ORDER_LOCKED")))
+		fallthrough
+	default:
+		shadowed = synonyms(row)
+	}
+	waiver := row.Waiver
+	applies := waiver != nil && len(shadowed) > 0 && (waiver.Shadows == "" || slices.Contains(shadowed, waiver.Shadows))
+	if len(shadowed) > 0 && (!applies || strings.TrimSpace(waiver.Reason) == "") {
+		found = append(found, finding.Errorf("error-synonym", row.Pos, "%s is a synonym of the standard code %s", row.Code, shadowed[0]).
+			WithFix("Use %[1]s, or say why not: waiver: {shadows: %[1]s, reason: ...}.", shadowed[0]))
+	}
+	if waiver != nil && !applies {
+		found = append(found, finding.Errorf("waiver-stale", waiver.Pos, "%s is no synonym of %s, so this waiver admits nothing", row.Code, cmp.Or(waiver.Shadows, "a standard code")).
+			WithFix("Remove the waiver, or let it name the code that is shadowed."))
+	}
+	return found
+}
+
+// synonyms returns the standard codes that row says again, those with its status first.
+func synonyms(row *model.ErrorCode) []string {
+	own := words(row.Code)
+	var same, others []string
+	for _, standard := range runtime.StandardCodes() {
+		theirs := words(standard.Name())
+		contained := len(own) > 0 && !slices.ContainsFunc(own, func(w string) bool { return !slices.Contains(theirs, w) })
+		switch {
+		case !contained && !spellsReason(own, standard.Status()):
+		case standard.Status() == row.Status:
+			same = append(same, standard.Name())
+		default:
+			others = append(others, standard.Name())
+		}
+	}
+	return append(same, others...)
+}
+
+func spellsReason(code []string, status int) bool {
+	// net/http has RFC 2616's phrase for 413, and this is RFC 9110's.
+	return slices.Equal(code, words(http.StatusText(status))) ||
+		status == http.StatusRequestEntityTooLarge && slices.Equal(code, words("Content Too Large"))
+}
+
+func words(name string) []string {
+	found := word.FindAllString(name, -1)
+	for i := range found {
+		found[i] = strings.ToUpper(found[i])
+	}
+	return found
+}
+
+func standardNames() []string {
+	var names []string
+	for _, code := range runtime.StandardCodes() {
+		names = append(names, code.Name())
+	}
+	return names
+}
+
+func isStandard(code string) bool { return slices.Contains(standardNames(), code) }

@@ -1,0 +1,138 @@
+package ledger
+
+import (
+	"fmt"
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/ledger/internal/returns"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+)
+
+// errors is the gate that holds the error ledger against the code.
+func (r *run) errors() (finding.Report, error) {
+	report := finding.Report{Findings: checkCodes(r.contract)}
+	code, err := r.code()
+	if err != nil {
+		return report, err
+	}
+	declared := finding.Count(len(r.contract.Errors), "declared code")
+	if code.absent != "" {
+		report.Checked = []string{"errors: the names of " + declared}
+		report.NotChecked = []string{"errors: who emits them, because " + code.absent}
+		return report, nil
+	}
+	var rows []*model.ErrorCode
+	var values []types.Object
+	finder, emitted := emission.NewFinder(code.Program), 0
+	for _, row := range r.contract.Errors {
+		if isStandard(row.Code) {
+			continue
+		}
+		value := code.errorValues(row.Code)
+		if value == nil {
+			report.Findings = append(report.Findings, stale(row.Pos, row.Code))
+			continue
+		}
+		emissions := finder.Of(value[0])
+		rows, values, emitted = append(rows, row), append(values, value[0]), emitted+len(emissions)
+		report.Add(code.checkOwners(row, emissions))
+	}
+	report.Checked = []string{fmt.Sprintf("errors: %s and %s in %s", declared, finding.Count(emitted, "emission"), finding.Count(len(code.Packages), "package"))}
+	if len(code.Nested) > 0 {
+		report.NotChecked = append(report.NotChecked, "errors: the nested modules "+strings.Join(code.Nested, ", "))
+	}
+	if len(rows) > 0 {
+		report.Add(code.checkReturns(rows, values))
+	}
+	return report, nil
+}
+
+func (c *code) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
+	emitters := map[string]bool{}
+	for _, e := range emissions {
+		emitters[e.Folder] = true
+		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return folder(owner) == e.Folder }) {
+			report.Findings = append(report.Findings,
+				finding.Errorf("error-unlisted-owner", c.Position(e.Pos), "%s emits %s in %s, but is not among its owners", e.Folder, row.Code, e.Function).
+					WithFix("Call an owner instead, or add %s to the owners at %s.", e.Folder, row.Pos))
+		}
+	}
+	if len(row.Owners) == 0 && len(emissions) == 0 {
+		report.Findings = append(report.Findings, finding.Errorf("error-unused", row.Pos, "nothing emits %s", row.Code).
+			WithFix("Remove the row, or return %s from a package and list that as its owner.", c.errorName(row.Code)))
+	}
+	for _, owner := range row.Owners {
+		switch name := folder(owner); {
+		case emitters[name]:
+		case slices.ContainsFunc(c.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
+			report.NotChecked = append(report.NotChecked, fmt.Sprintf("errors: whether %s emits %s, because it is in another module", name, row.Code))
+		default:
+			report.Findings = append(report.Findings, finding.Errorf("error-unused", owner.Pos, "%s is an owner of %s, but does not emit it", owner.Name, row.Code).
+				WithFix("%s", c.ownerFix(name, row, len(emissions) > 0)))
+		}
+	}
+	return report
+}
+
+func (c *code) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
+	if missing := missingFolder(c.Program, owner); missing != "" {
+		return missing
+	}
+	surplus := "the row"
+	if emittedElsewhere {
+		surplus = "the owner"
+	}
+	return fmt.Sprintf("Return %s from that package, or remove %s. Comparisons and tests do not count.", c.errorName(row.Code), surplus)
+}
+
+// folder spells an owner as the program does.
+func folder(owner model.Mention) string { return path.Clean(strings.ReplaceAll(owner.Name, `\`, "/")) }
+
+// checkReturns holds what each handler can return against its operation's list.
+func (c *code) checkReturns(rows []*model.ErrorCode, values []types.Object) (report finding.Report) {
+	analysis, traced, missing := returns.New(c.Program, values), 0, 0
+	for _, op := range c.served {
+		if len(c.handlers[op]) == 0 {
+			missing++
+		}
+		for _, h := range c.handlers[op] {
+			traced++
+			for _, found := range analysis.Of(h.Func) {
+				name := rows[found.Code].Code
+				if !slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == name }) {
+					report.Findings = append(report.Findings, c.undeclared(op, name, found.Path))
+				}
+			}
+		}
+	}
+	report.Checked = []string{"errors: what " + finding.Count(traced, "handler") + " can return"}
+	if missing > 0 {
+		report.NotChecked = append(report.NotChecked, "errors: "+finding.Count(missing, "operation")+" whose handler is not in this module")
+	}
+	unresolved := analysis.Unresolved()
+	if len(unresolved) > 0 {
+		report.NotChecked = append(report.NotChecked, "errors: "+finding.Count(len(unresolved), "place")+
+			" where a handler's error comes from an interface, a function value or a library (--verbose lists them)")
+	}
+	for _, pos := range unresolved {
+		report.Findings = append(report.Findings, finding.Finding{
+			Rule: "error-unresolved", Severity: finding.Note, Pos: c.Position(pos), Message: "a handler can return an error from here, whose code cannot be known before it runs",
+		})
+	}
+	return report
+}
+
+func (c *code) undeclared(op *model.Operation, code string, steps []returns.Step) finding.Finding {
+	places := make([]string, len(steps))
+	for i, step := range steps {
+		places[i] = fmt.Sprintf("  %s: %s", c.Position(step.Pos), step.Function)
+	}
+	// The path is kept out of the message, which a baseline must match after a refactoring.
+	return finding.Errorf("error-undeclared-on-route", c.Position(steps[0].Pos), "the handler of %s can return %s, which the operation does not list", op.ID, code).
+		WithFix("Add %s to the operation's x-charter-errors at %s, or handle it on the way:\n%s", code, op.Pos, strings.Join(places, "\n"))
+}

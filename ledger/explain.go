@@ -1,0 +1,147 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/ledger/rules"
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/suggest"
+)
+
+// Explain describes a rule, or an error code of the project that dir is in.
+// The result is a [rules.Rule] or a [*CodeUse].
+func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
+	var known []string
+	for _, rule := range rules.All() {
+		if known = append(known, rule.Name); rule.Name == name {
+			return rule, nil
+		}
+	}
+	contract := &model.Contract{}
+	p, err := project.Open(dir)
+	if err == nil {
+		contract, err = p.Contract()
+	}
+	if err != nil && !errors.Is(err, project.ErrNotFound) {
+		return nil, err
+	}
+	for _, use := range codeUses(contract) {
+		if known = append(known, use.Code); use.Code != name {
+			continue
+		}
+		if p == nil {
+			use.NotChecked = "this folder is in no project"
+			return use, nil
+		}
+		return use, use.findEmitters(newRun(ctx, p, contract))
+	}
+	return nil, fmt.Errorf("%q is neither a rule nor an error code of this project\n%s", name, suggest.Hint(name, known))
+}
+
+// CodeUse is all that is known of one error code.
+type CodeUse struct {
+	Code        string `json:"code"`
+	Status      int    `json:"status"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	// Declared is the row's position, and empty for a standard code.
+	Declared string   `json:"declared,omitempty"`
+	Waiver   string   `json:"waiver,omitempty"`
+	Owners   []string `json:"owners"`
+	// Routes are the operations that list the code.
+	Routes []string `json:"routes"`
+	// Emitters are positions, each with its function.
+	Emitters []string `json:"emitters"`
+	// NotChecked says why Emitters is empty, where the code was not read.
+	NotChecked string `json:"notChecked,omitempty"`
+}
+
+func codeUses(c *model.Contract) []*CodeUse {
+	var uses []*CodeUse
+	for _, code := range slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes()) {
+		uses = append(uses, &CodeUse{Code: code.Name(), Status: code.Status(), Title: code.Title()})
+	}
+	for _, row := range c.Errors {
+		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String()}
+		for _, owner := range row.Owners {
+			use.Owners = append(use.Owners, owner.Name)
+		}
+		if row.Waiver != nil {
+			use.Waiver = "shadows " + row.Waiver.Shadows + ": " + row.Waiver.Reason
+		}
+		uses = append(uses, use)
+	}
+	for _, use := range uses {
+		for _, op := range c.Operations {
+			if slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == use.Code }) {
+				use.Routes = append(use.Routes, fmt.Sprintf("%s %s (%s)", op.Method, op.BasePath+op.Path, op.ID))
+			}
+		}
+	}
+	return uses
+}
+
+func (u *CodeUse) findEmitters(r *run) error {
+	code, err := r.code()
+	if err != nil {
+		return err
+	}
+	if u.NotChecked = code.absent; code.absent != "" {
+		return nil
+	}
+	values := code.errorValues(u.Code)
+	if len(values) == 0 {
+		u.NotChecked = "the generated package lacks the code"
+	}
+	finder := emission.NewFinder(code.Program)
+	for _, value := range values {
+		for _, e := range finder.Of(value) {
+			u.Emitters = append(u.Emitters, fmt.Sprintf("%s (%s)", code.Position(e.Pos), e.Function))
+		}
+	}
+	return nil
+}
+
+// String returns the code as a short table.
+func (u *CodeUse) String() string {
+	var text strings.Builder
+	row := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				fmt.Fprintf(&text, "  %-12s %s\n", label, finding.Printable(value))
+				label = ""
+			}
+		}
+	}
+	orElse := func(values []string, otherwise string) []string {
+		if len(values) == 0 {
+			return []string{otherwise}
+		}
+		return values
+	}
+	noOwners, noRoutes, noEmitters := "none", "none", "nothing"
+	if u.Declared == "" {
+		noOwners, noRoutes, noEmitters = "any package", "any", "no hand-written code"
+	}
+	if u.NotChecked != "" {
+		noEmitters = "not checked: " + u.NotChecked
+	}
+	fmt.Fprintln(&text, finding.Printable(u.Code+": "+u.Title))
+	row("status", fmt.Sprint(u.Status))
+	row("description", strings.Split(u.Description, "\n")...)
+	row("declared", cmp.Or(u.Declared, "by charter, for every contract"))
+	row("waiver", u.Waiver)
+	row("owners", orElse(u.Owners, noOwners)...)
+	row("emitted by", orElse(u.Emitters, noEmitters)...)
+	row("routes", orElse(u.Routes, noRoutes)...)
+	return text.String()
+}

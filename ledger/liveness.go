@@ -1,0 +1,122 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/ledger/internal/usage"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// liveness is the gate that wants each declaration enforced, marked planned, or gone.
+func (r *run) liveness() (finding.Report, error) {
+	report := checkPlanned(r.contract)
+	code, err := r.code()
+	if err != nil {
+		return report, err
+	}
+	if code.absent != "" {
+		report.NotChecked = []string{"liveness: unused schemas and unread properties, because " + code.absent}
+		return report, nil
+	}
+	unused, err := code.checkUnused(r.contract)
+	report.Add(unused)
+	report.Add(code.checkUnread())
+	return report, err
+}
+
+func checkPlanned(c *model.Contract) (report finding.Report) {
+	seen, served := map[*model.Schema]bool{}, 0
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		if op.Planned || op.CallbackOf != nil && op.CallbackOf.Planned {
+			continue
+		}
+		served++
+		// One set of seen schemas for all operations keeps this linear.
+		for queue := slices.Collect(op.Schemas()); len(queue) > 0; queue = queue[1:] {
+			s := queue[0]
+			if seen[s] {
+				continue
+			}
+			seen[s], queue = true, slices.AppendSeq(queue, s.Children())
+			if s.Planned && s.Node != nil {
+				found := finding.Errorf("planned-served", s.Node.KeyPos("x-charter-planned"), "%s is planned, but a served operation reaches it", cmp.Or(s.Name, "#"+s.Pointer)).
+					WithFix("Remove x-charter-planned, or take the schema out of %s, or mark that planned too.", op.ID)
+				found.Pointer = s.Pointer
+				report.Findings = append(report.Findings, found)
+			}
+		}
+	}
+	report.Checked = []string{"liveness: what " + finding.Count(served, "served operation") + " can reach"}
+	return report
+}
+
+// place identifies a schema as written, of which the loader may hold copies.
+type place struct{ file, pointer string }
+
+func placeOf(s *model.Schema) place { return place{s.Pos.File, s.Pointer} }
+
+func (c *code) checkUnused(contract *model.Contract) (finding.Report, error) {
+	var roots []*model.Schema
+	for _, op := range slices.Concat(contract.Operations, contract.Webhooks) {
+		roots = slices.AppendSeq(roots, op.Schemas())
+	}
+	for _, s := range contract.Schemas {
+		if s.Planned {
+			roots = append(roots, s)
+		}
+	}
+	roots = append(roots, c.usedBy(c.Files)...)
+	unused := unreached(contract, roots)
+	if len(unused) > 0 { // only now are the tests worth reading
+		tests, err := c.Tests()
+		if err != nil {
+			return finding.Report{}, err
+		}
+		unused = unreached(contract, append(roots, c.usedBy(tests)...))
+	}
+	report := finding.Report{Checked: []string{"liveness: the use of " + finding.Count(len(contract.Schemas), "schema")}}
+	for _, s := range unused {
+		found := finding.Errorf("schema-unused", keyPos(contract, s), "no operation reaches the schema %s, and no Go code uses it", s.Name).
+			WithFix("Remove it, or mark it x-charter-planned: true.")
+		found.Pointer = s.Pointer
+		report.Findings = append(report.Findings, found)
+	}
+	return report, nil
+}
+
+// keyPos returns the position of the key that names s.
+func keyPos(c *model.Contract, s *model.Schema) source.Position {
+	tokens := source.Tokens(s.Pointer)
+	i := slices.IndexFunc(c.Documents, func(d *model.Document) bool { return d.File == s.Pos.File })
+	if i < 0 || len(tokens) == 0 {
+		return s.Pos
+	}
+	parent := c.Documents[i].Root
+	for _, token := range tokens[:len(tokens)-1] {
+		parent = parent.Child(token)
+	}
+	if parent == nil {
+		return s.Pos
+	}
+	return parent.KeyPos(tokens[len(tokens)-1])
+}
+
+func (c *code) usedBy(files []*program.File) (schemas []*model.Schema) {
+	used := usage.Types(c.API, files)
+	for _, t := range c.names.Types {
+		if used[t.Name] {
+			schemas = append(schemas, t.Schema)
+		}
+	}
+	return schemas
+}
+
+func unreached(c *model.Contract, roots []*model.Schema) []*model.Schema {
+	reached := map[place]bool{}
+	model.Walk(func(s *model.Schema) { reached[placeOf(s)] = true }, roots...)
+	return slices.DeleteFunc(slices.Clone(c.Schemas), func(s *model.Schema) bool { return reached[placeOf(s)] })
+}

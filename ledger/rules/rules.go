@@ -1,0 +1,69 @@
+// Package rules describes every rule that charter reports. charter explain and
+// docs/rules.md both come from its one table.
+package rules
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Rule is one name that a finding can have.
+type Rule struct {
+	Name string `json:"rule"`
+	// Group is the gate or the command that reports it.
+	Group string `json:"group"`
+	// Severity is error, warning, note, or several of them.
+	Severity string `json:"severity"`
+	// Means says when it is reported, and Fix what to do then. Both are Markdown.
+	Means string `json:"means"`
+	Fix   string `json:"fix"`
+}
+
+// String returns the rule as a short text.
+func (r Rule) String() string {
+	return fmt.Sprintf("%s (%s; %s)\n\n%s\n\nFix: %s\n", r.Name, r.Group, r.Severity, r.Means, r.Fix)
+}
+
+// All returns the rules, in the order of the manual.
+func All() []Rule {
+	var all []Rule
+	for _, g := range groups {
+		for _, r := range g.rules {
+			for name := range strings.FieldsSeq(r.names) {
+				all = append(all, Rule{name, g.name, r.severity, r.means, r.fix})
+			}
+		}
+	}
+	return all
+}
+
+// Markdown returns the manual's page of rules.
+func Markdown() string {
+	var page strings.Builder
+	page.WriteString("<!-- Made from ledger/rules/table.go by: go test ./ledger/rules -update -->\n\n# Rules\n\n" +
+		"Every finding names its rule, and `charter explain RULE` prints the entry below. An error makes the exit status 1,\n" +
+		"a warning does not, and a note is shown only with `--verbose`. [Gates](gates.md) says how the gates run.\n")
+	for _, g := range groups {
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| Rule | Severity | Reported when | Fix |\n|---|---|---|---|\n", strings.ToUpper(g.name[:1])+g.name[1:], g.about)
+		for _, r := range g.rules {
+			fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", strings.ReplaceAll(r.names, " ", "`, `"), r.severity, r.means, r.fix)
+		}
+	}
+	return page.String()
+}
+
+type group struct {
+	name, about string
+	rules       []rule
+}
+
+// rule may have several names, with spaces between.
+type rule struct{ names, severity, means, fix string }
+
+const (
+	failing = "error"
+	warning = "warning"
+	either  = "error or warning"
+	change  = "error or note"
+	note    = "note"
+)

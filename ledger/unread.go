@@ -1,0 +1,87 @@
+package ledger
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/ledger/internal/usage"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+)
+
+// unreadCheck looks for request properties that the service takes and then ignores.
+type unreadCheck struct {
+	*code
+	fields    *usage.Fields
+	generated map[string]gen.Type
+	seen      map[*types.Named]bool
+	merger    model.Merger
+
+	findings         finding.List
+	checked, unknown int
+}
+
+// checkUnread leaves out the stubs, which read nothing.
+func (c *code) checkUnread() finding.Report {
+	u := unreadCheck{code: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[*types.Named]bool{}}
+	for _, t := range c.names.Types {
+		u.generated[t.Name] = t
+	}
+	for _, op := range c.served {
+		if c.implemented(op) {
+			for param := range c.interfaceMethod(op).Signature().Params().Variables() {
+				u.visit(param.Type())
+			}
+		}
+	}
+	report := finding.Report{Findings: u.findings, Checked: []string{"liveness: the reading of " + finding.Count(u.checked, "request field")}}
+	if u.unknown > 0 {
+		report.NotChecked = []string{"liveness: " + finding.Count(u.unknown, "request field") + " in values that are handed on whole (--verbose lists them)"}
+	}
+	return report
+}
+
+func (u *unreadCheck) visit(t types.Type) {
+	for named := range usage.Generated(u.API, t) {
+		if u.seen[named] {
+			continue
+		}
+		u.seen[named] = true
+		generated := u.generated[named.Obj().Name()]
+		if len(generated.Fields) == 0 {
+			for part := range usage.Parts(u.API, named) {
+				u.visit(part)
+			}
+		}
+		for _, field := range generated.Fields {
+			u.visitField(named, generated, field)
+		}
+	}
+}
+
+func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field gen.Field) {
+	object, _, _ := types.LookupFieldOrMethod(owner, true, u.API, field.Name)
+	variable, declared := object.(*types.Var)
+	if !declared || field.Schema.ReadOnly || len(field.Schema.Enum) == 1 { // a request lacks the one, and the other tells nothing
+		return
+	}
+	found := finding.Warnf("property-unread", cmp.Or(field.Schema.Pos, generated.Schema.Pos), "no code reads the request property %s of %s", field.Key, generated.Name)
+	properties := u.merger.Flat(generated.Schema).Properties
+	if i := slices.IndexFunc(properties, func(p model.Property) bool { return p.Name == field.Key }); i >= 0 {
+		found.Pos = properties[i].Pos
+	}
+	switch {
+	case u.fields.Read(variable):
+		u.checked++
+		u.visit(variable.Type())
+	case u.fields.Whole(owner):
+		u.unknown++
+		found.Severity, found.Message = finding.Note, found.Message+" by name, but the value is handed on whole"
+		u.findings = append(u.findings, found)
+	default:
+		u.checked++
+		u.findings = append(u.findings, found.WithFix("Read the field %s, or retire the property with x-charter-retired, so that callers learn that it has no effect.", field.Name))
+	}
+}
