@@ -54,7 +54,7 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 			fmt.Fprintf(w, "- and %d more, which `charter diff` lists\n", len(items)-i)
 			return
 		}
-		w.WriteString(item)
+		fmt.Fprint(w, item)
 	}
 }
 

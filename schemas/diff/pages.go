@@ -154,7 +154,7 @@ func (index *concerns) applying(s *model.Schema, value *source.Node, seen map[ap
 		beside = append(beside, d.Schema)
 	}
 	for i, branch := range s.Branches() {
-		if !otherTag(branch, value) && selects(s.Discriminator, i, value) {
+		if !index.otherTag(branch, value) && selects(s.Discriminator, i, value) {
 			beside = append(beside, branch)
 		}
 	}
@@ -177,11 +177,9 @@ func selects(d *model.Discriminator, branch int, value *source.Node) bool {
 }
 
 // otherTag reports whether a branch fixes a key at another value than the object has.
-func otherTag(branch *model.Schema, value *source.Node) bool {
-	for _, p := range branch.Properties {
-		if tag := value.Get(p.Name); tag != nil && len(p.Schema.Enum) == 1 && p.Schema.Enum[0].Text != tag.Text {
-			return true
-		}
-	}
-	return slices.ContainsFunc(branch.Parts(), func(part *model.Schema) bool { return otherTag(part, value) })
+func (index *concerns) otherTag(branch *model.Schema, value *source.Node) bool {
+	return slices.ContainsFunc(index.merger.Flat(branch).Properties, func(p model.Property) bool {
+		tag, values := value.Get(p.Name), index.merger.Flat(p.Schema).Enum
+		return tag != nil && len(values) == 1 && values[0].Text != tag.Text
+	})
 }

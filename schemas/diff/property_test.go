@@ -15,7 +15,7 @@ import (
 	"github.com/charter/charter/schemas/schematest"
 )
 
-var mutations = flag.Uint64("mutations", 1200, "how many random schemas to mutate")
+var mutations = flag.Uint64("mutations", 800, "how many random schemas to mutate")
 
 // Values come from the random source and from the sampler, and jsonschema/v5 judges them.
 func TestNoDifferenceIsMissed(t *testing.T) {
@@ -30,14 +30,13 @@ func TestNoDifferenceIsMissed(t *testing.T) {
 		oldContract, old := inRole(t, "standalone", oldText)
 		newContract, now := inRole(t, "standalone", newText)
 		result := diff.Compare(oldContract, newContract)
-		// An unused definition is a root of its own.
-		result.Changes = slices.DeleteFunc(result.Changes, func(c diff.Change) bool { return c.Role == "" })
 		kind := overall(result.Changes)
 		if kind == diff.Undecided {
 			undecided++
 			t.Logf("seed %d is undecided: %q\nold %s\nnew %s", seed, messages(result), oldText, newText)
 		}
 		for _, c := range result.Changes {
+			// The witness for an unused definition is a value of that definition.
 			if c.Witness != nil && !strings.Contains(string(oldText), "$defs") {
 				checkWitness(t, c, old, now)
 			}

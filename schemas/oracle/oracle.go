@@ -6,8 +6,6 @@ package oracle
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -22,8 +20,7 @@ import (
 var ErrNoOpinion = errors.New("jsonschema/v5 has no opinion")
 
 const (
-	maxDepth  = 256
-	maxDigits = 1000 // of a number's text, and its exponent
+	maxDepth = 256
 	// baseSteps and stepsPerByte bound the subschemas tried on one value, which
 	// in recursive unions grow exponentially.
 	baseSteps    = 100_000
@@ -53,7 +50,8 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 	if !parsed {
 		return false, nil
 	}
-	if !tractable(value, maxDepth) {
+	depth := nesting(value)
+	if depth > maxDepth {
 		return false, fmt.Errorf("%w: the value is nested too deeply or has too large a number", ErrNoOpinion)
 	}
 	defer func() {
@@ -65,7 +63,8 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 			panic(cause)
 		}
 	}()
-	o.steps = baseSteps + stepsPerByte*len(data)
+	// A step costs more the deeper it is taken.
+	o.steps = baseSteps/(1+depth) + stepsPerByte*len(data)
 	var refusal *jsonschema.ValidationError
 	if err := o.value(s).Validate(value.Value()); errors.As(err, &refusal) {
 		return false, nil
@@ -81,25 +80,16 @@ func parse(data []byte) (*source.Node, bool) {
 	return value, err == nil
 }
 
-func tractable(n *source.Node, depth int) bool {
-	if n.Kind == source.Number {
-		return smallNumber(n.Text)
+// nesting returns a value's depth, or more than maxDepth if it holds too large a number.
+func nesting(n *source.Node) (depth int) {
+	if n.Kind == source.Number && !source.InRange(n.Text) {
+		return maxDepth + 1
 	}
 	for _, item := range n.Items {
-		if depth == 0 || !tractable(item, depth-1) {
-			return false
-		}
+		depth = max(depth, 1+nesting(item))
 	}
 	for _, m := range n.Members {
-		if depth == 0 || !tractable(m.Value, depth-1) {
-			return false
-		}
+		depth = max(depth, 1+nesting(m.Value))
 	}
-	return true
-}
-
-func smallNumber(text string) bool {
-	_, written, scientific := strings.Cut(strings.ToLower(text), "e")
-	exponent, err := strconv.Atoi(written)
-	return len(text) <= maxDigits && (!scientific || err == nil && exponent <= maxDigits && exponent >= -maxDigits)
+	return depth
 }

@@ -149,7 +149,7 @@ func scalars(t *jsonschema.Schema, at setting) {
 	} else if s.Format != "" {
 		t.Extensions["format"] = formatted(s.Format)
 	}
-	if tooLarge := func(text string) bool { return !smallNumber(text) }; slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
+	if tooLarge := func(text string) bool { return text != "" && !source.InRange(text) }; slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
 		t.Extensions["bounds"] = intractable{}
 		return
 	}

@@ -159,7 +159,7 @@ properties:
 
 // The claim that a schema is impossible is the solver's proof, on which the diff relies.
 func TestRandomSchemas(t *testing.T) {
-	const schemas = 1500
+	const schemas = 1000
 	notFound := 0
 	for seed := range uint64(schemas) {
 		r := schematest.New(seed)

@@ -105,3 +105,7 @@
 - name: recursion-hidden-by-a-free-branch
   old: {anyOf: [{$id: 'urn:filter', type: object, properties: {and: {$ref: 'urn:filter'}, or: {$ref: 'urn:filter'}, n: {maximum: 1}}}, {type: object}]}
   new: {anyOf: [{$id: 'urn:filter', type: object, properties: {and: {$ref: 'urn:filter'}, or: {$ref: 'urn:filter'}, n: {maximum: 2}}}, {type: object}]}
+- name: unevaluated-over-patterns
+  kind: widening
+  old: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 1}}}, {patternProperties: {'^x-': {}}}], unevaluatedProperties: false}
+  new: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 2}}}, {patternProperties: {'^x-': {}}}], unevaluatedProperties: false}

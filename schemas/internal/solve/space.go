@@ -33,6 +33,7 @@ type Space struct {
 	kinds    map[*model.Schema]wire.Types
 	parts    map[*model.Schema][]Part
 	branches map[*model.Schema][]*model.Schema
+	members  map[*model.Schema]map[string]*model.Schema
 	only     map[Part]*model.Schema
 	ways     map[kindOfPart][]way
 	same     map[[2]*model.Schema]bool
@@ -51,6 +52,7 @@ func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 		kinds:    map[*model.Schema]wire.Types{},
 		parts:    map[*model.Schema][]Part{},
 		branches: map[*model.Schema][]*model.Schema{},
+		members:  map[*model.Schema]map[string]*model.Schema{},
 		only:     map[Part]*model.Schema{},
 		ways:     map[kindOfPart][]way{},
 		same:     map[[2]*model.Schema]bool{},
@@ -175,6 +177,18 @@ func (sp *Space) anys(n int) []*model.Schema {
 
 // Member returns what the view's own keywords ask of the value of key, or nil.
 func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
+	const few = 32
+	if len(view.Properties) > few {
+		if sp.members[view] == nil {
+			sp.members[view] = make(map[string]*model.Schema, len(view.Properties))
+			for _, p := range view.Properties {
+				sp.members[view][p.Name] = p.Schema
+			}
+		}
+		if declared := sp.members[view][key]; declared != nil {
+			return declared
+		}
+	}
 	return sp.compiler.Merger.Member(view, key)
 }
 

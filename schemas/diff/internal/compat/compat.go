@@ -60,7 +60,7 @@ type Change struct {
 // Compare returns the changes under roots, for values that travel in the
 // direction of space, which is a request's or a response's.
 func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Change) {
-	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}}
+	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}, settings: map[[2]*model.Schema]int{}, unsure: new(pair)}
 	for i, root := range roots {
 		if p := g.pairOf([2]*model.Schema{root.Old, root.New}, nil); p != nil {
 			if p.roots = append(p.roots, i); p.subject == "" {
@@ -96,7 +96,13 @@ type graph struct {
 	names [2]*Names
 	pairs []*pair // the shallowest first
 	index map[pairKey]*pair
+	// settings counts the outer pairs that two views have been met under. Shared
+	// branches can multiply those, so past maxSettings unsure stands for the rest.
+	settings map[[2]*model.Schema]int
+	unsure   *pair
 }
+
+const maxSettings = 256
 
 // harmful returns the side whose differences break the other party.
 func (g *graph) harmful() side {
@@ -127,8 +133,10 @@ type pair struct {
 	whole bool
 	// covered holds the parts that other pairs answer for.
 	covered map[solve.Part]bool
-	union   *union
-	topics  []*topic
+	// beside holds the pairs under this one that look at the same value.
+	beside []*pair
+	union  *union
+	topics []*topic
 	// differs says for each side whether a difference is suspected here or below.
 	differs [2]bool
 }
@@ -147,9 +155,14 @@ func (g *graph) pairOf(schemas [2]*model.Schema, outer *pair) *pair {
 		return nil
 	}
 	key := pairKey{[2]*model.Schema{g.View(schemas[before]), g.View(schemas[after])}, outer}
+	if g.index[key] == nil && outer != nil {
+		if g.settings[key.views]++; g.settings[key.views] > maxSettings || outer == g.unsure {
+			key.outer = g.unsure
+		}
+	}
 	p := g.index[key]
 	if p == nil {
-		p = &pair{written: schemas, views: key.views, outer: outer, covered: map[solve.Part]bool{}}
+		p = &pair{written: schemas, views: key.views, outer: key.outer, covered: map[solve.Part]bool{}}
 		g.index[key], g.pairs = p, append(g.pairs, p)
 	}
 	return p

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/schemas/internal/solve"
 	"github.com/charter/charter/schemas/model"
@@ -72,6 +73,10 @@ func (g *graph) examine(p *pair) {
 		}
 		for _, part := range g.Parts(p.views[s.other()]) {
 			kept := plain[unowned(part)] && p.views[before].Version == p.views[after].Version
+			if strings.HasPrefix(part.Keyword, "unevaluated") {
+				own, has := g.find(p.views[s], part)
+				kept = has && g.Same(own.Child, part.Child) && g.stillEvaluated(p, s)
+			}
 			if !kept && !p.covered[part] && part.Keyword != "if" {
 				g.suspect(p, p.topic(part), s, g.Not(g.Only(part)))
 			}
@@ -120,6 +125,10 @@ func (g *graph) settle(p *pair, t *topic) (c Change, listed bool) {
 		return c, false
 	}
 	harmful := g.harmful()
+	// Beside a proven break, a doubt about the other direction adds nothing.
+	if verdicts[harmful] == solve.Found && verdicts[harmful.other()] == solve.Unknown {
+		verdicts[harmful.other()] = solve.Empty
+	}
 	c = g.describe(p, t)
 	c.Narrows = verdicts[before] != solve.Empty
 	c.Widens = verdicts[after] != solve.Empty || !c.Narrows

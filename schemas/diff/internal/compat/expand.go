@@ -55,6 +55,9 @@ func (g *graph) linkBeside(p *pair, schemas [2]*model.Schema, condition func(sid
 		outer = p
 	}
 	child := g.pairOf(schemas, outer)
+	if child != nil {
+		p.beside = append(p.beside, child)
+	}
 	g.attach(child, "", link{p, "", func(s side, inner *model.Schema) *model.Schema { return g.All(condition(s), inner) }})
 	return child
 }

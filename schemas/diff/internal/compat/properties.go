@@ -98,33 +98,49 @@ func (g *graph) propertyTopic(p *pair, name string, declared, schemas [2]*model.
 // applies to p's value, or may.
 func (g *graph) declares(p *pair, s side, key string) bool {
 	// A key that only stays required has lost its declaration.
-	if g.mentions(p.views[s], key, s == before, true) {
+	m := mention{graph: g, key: key, required: s == before, branches: true, seen: map[*model.Schema]bool{}}
+	if m.in(p.views[s]) {
 		return true
 	}
+	m.branches = false
 	for outer := p.outer; outer != nil; outer = outer.outer {
-		if g.mentions(outer.views[s], key, s == before, false) {
+		if outer == g.unsure {
+			return s == before // the answer that lets no break pass
+		}
+		if m.in(outer.views[s]) {
 			return true
 		}
 	}
 	return false
 }
 
-func (g *graph) mentions(s *model.Schema, key string, required, branches bool) bool {
-	view := g.View(s)
-	if view.Property(key) != nil || required && slices.Contains(view.Required, key) {
+// mention is the search for a key among the schemas of one value.
+type mention struct {
+	*graph
+	key string
+	// required and branches say whether those keywords count.
+	required, branches bool
+	seen               map[*model.Schema]bool
+}
+
+func (m *mention) in(s *model.Schema) bool {
+	view := m.View(s)
+	if m.seen[view] {
+		return false
+	}
+	m.seen[view] = true
+	if view.Property(m.key) != nil || m.required && slices.Contains(view.Required, m.key) {
 		return true
 	}
 	others := slices.Concat(view.AllOf, []*model.Schema{view.If, view.Then, view.Else})
-	if branches {
+	if m.branches {
 		others = append(others, view.Branches()...)
 	}
 	for _, d := range view.Dependencies {
-		if required && (d.Name == key || slices.Contains(d.Required, key)) {
+		if m.required && (d.Name == m.key || slices.Contains(d.Required, m.key)) {
 			return true
 		}
 		others = append(others, d.Schema)
 	}
-	return slices.ContainsFunc(others, func(other *model.Schema) bool {
-		return other != nil && g.mentions(other, key, required, branches)
-	})
+	return slices.ContainsFunc(others, m.in)
 }
