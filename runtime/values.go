@@ -11,6 +11,9 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
+// Invalid is the error of a generated UnmarshalJSON. It lists the value's violations.
+type Invalid = wire.Invalid
+
 // UUID is a string of the format uuid. It converts to and from any other [16]byte, such as google/uuid's.
 type UUID [16]byte
 

@@ -24,8 +24,8 @@ var standardPackages = map[string]string{
 func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 	s := t.Origin
 	if e.foreign[t] == nil {
-		expr, _ := parser.ParseExpr(s.GoType) // a broken one gives no code below
-		if e.foreign[t] = typeExpr(expr, s); e.foreign[t] == nil {
+		expr, err := parser.ParseExpr(s.GoType)
+		if e.foreign[t] = typeExpr(expr, s); err != nil || e.foreign[t] == nil {
 			e.foreign[t] = jen.Any()
 			e.Findings = append(e.Findings, finding.Errorf("go-type-invalid", s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
 				WithFix("write a type such as decimal.Decimal, and its package as x-go-type-import: {path: ...}"))
