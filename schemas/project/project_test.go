@@ -40,7 +40,7 @@ func TestConfigProblems(t *testing.T) {
 		"sources: [a.json]\ndoc: []": `2:1 unknown key "doc" Did you mean "docs"?`,
 		"sources: [a.json]\ndocs:\n- {pages: a, unoin: B}": `3:14 unknown key "unoin" Did you mean "union"?`,
 		"sources: [a.json]\ngenerate: {parts: [clinet]}":   `2:20 generate.parts.0 cannot be "clinet" Did you mean "client"?`,
-		"sources: [a.json]\ngenerate: {output: a/../../x}": "2:20 generate.output must be a folder inside the project",
+		"sources: [a.json]\ngenerate: {output: a/../../x}": "2:20 generate.output must be inside the project",
 		"sources: [a.json]\nmap: {'https://a/%b': 1}":      "2:23 map.https://a/%b must be of type string, not a number",
 		"sources: [a.json]\ndialect: 1e9999999":            "2:10 the value nests",
 		"sources:\n- a.json\n- schemas/*.json":             "3:3 schemas/*.json matches no file",
