@@ -39,6 +39,16 @@ func (l Limits) withDefaults() Limits {
 	return l
 }
 
+// forResponses returns the limits under which a server checks what it sends. A
+// page of values is larger and deeper than the request that wrote one, so a
+// limit that was lowered for requests does not apply.
+func (l Limits) forResponses() Limits {
+	standard := Limits{}.withDefaults()
+	l.Body, l.Upload, l.Depth = max(l.Body, standard.Body), max(l.Upload, standard.Upload), max(l.Depth, standard.Depth)
+	l.Parts, l.Fields = max(l.Parts, standard.Parts), max(l.Fields, standard.Fields)
+	return l
+}
+
 func (l *Limits) options(d wire.Direction) wire.Options {
 	return wire.Options{Direction: d, Limits: wire.Limits{
 		Depth:        l.Depth,

@@ -170,7 +170,8 @@ func (x *Exchange) watchResponse() *verifier {
 	}
 	v := &verifier{ResponseWriter: x.w, x: x, checks: s.verifies, pending: getBuffer()}
 	v.check = responseCheck{catalog: s.catalog, route: x.route, plan: x.plan, header: x.w.Header().Clone(), bodiless: x.r.Method == http.MethodHead}
-	v.check.in.limits, v.check.in.options = &s.limits, s.limits.options(x.plan.answering)
+	limits := s.limits.forResponses()
+	v.check.in.limits, v.check.in.options = &limits, limits.options(x.plan.answering)
 	x.w = v
 	return v
 }
@@ -266,8 +267,8 @@ func (v *verifier) Write(p []byte) (int, error) {
 	case !v.holding:
 		return v.ResponseWriter.Write(p)
 	}
-	if v.pending.b = append(v.pending.b, p...); int64(len(v.pending.b)) > v.x.server.limits.Body {
-		v.check.in.refusal = tooLarge(v.x.server.limits.Body)
+	if v.pending.b = append(v.pending.b, p...); int64(len(v.pending.b)) > v.check.in.limits.Body {
+		v.check.in.refusal = tooLarge(v.check.in.limits.Body)
 		v.release()
 	}
 	return len(p), nil
