@@ -2,6 +2,11 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod bench/go.mod examples/*/go.mod))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+EXAMPLE := examples/platform
+ADDR ?= 127.0.0.1:8080
+# The race detector needs a C compiler, without which Go turns cgo off.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
 LINT_VERSION := v2.15.0
 LINT ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
 
@@ -12,13 +17,14 @@ build:
 	go build -o bin/ ./cmd/charter
 
 ## run: generate and serve the example, and print requests to try
-run: build
-	mkdir -p bin/starter
-	cd bin/starter && (test -f charter.yaml || ../charter init --module example.com/starter) && go run ./cmd/server
+run:
+	cd $(EXAMPLE) && go tool charter gen && go run ./cmd/server --demo --addr "$(ADDR)"
 
 ## test: the tests of every module
 test:
-	@set -e; for module in $(MODULES); do echo "go test $$module"; go -C $$module test ./...; done
+	@set -e; for module in $(filter-out $(EXAMPLE),$(MODULES)); do echo "go test $$module"; go -C $$module test ./...; done
+	go -C $(EXAMPLE) test $(RACE) -count=1 ./...
+	@test -n "$$PLATFORM_TEST_POSTGRES" || echo "The example's PostgreSQL tests were skipped. To run them: .ci/with-postgres make test"
 
 ## lint: go vet and golangci-lint on every module, tests included
 lint: $(LINT)

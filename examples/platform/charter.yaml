@@ -1,0 +1,5 @@
+sources: [openapi.yaml]
+docs:
+  - pages: README.md
+  - pages: docs/realtime.md
+    union: Message

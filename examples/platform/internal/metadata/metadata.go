@@ -1,0 +1,55 @@
+// Package metadata keeps each organisation's items, their history, and the feed of their changes.
+package metadata
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/charter/charter/examples/platform/api"
+	"github.com/charter/charter/examples/platform/internal/database"
+	"github.com/charter/charter/runtime/feed"
+)
+
+// Key names an item within an organisation.
+type Key struct{ Type, Name api.Identifier }
+
+// Service reads, writes and watches items.
+type Service struct {
+	db   *database.DB
+	log  Log
+	feed *feed.Feed[api.Change]
+}
+
+// New returns the service for a database. Call [Service.Run] too.
+func New(db *database.DB, options feed.Options) *Service {
+	log := NewLog(db)
+	return &Service{db: db, log: log, feed: feed.New(log, options)}
+}
+
+// Run wakes this node's watchers when other nodes write. When ctx ends, it ends every watch and returns.
+func (s *Service) Run(ctx context.Context) {
+	defer s.feed.Close()
+	s.db.Listen(ctx, s.feed)
+}
+
+// changeColumns are what scanChange reads.
+const changeColumns = `type, name, version, parent_version, content, changed_by, changed_at`
+
+func scanChange(row *sql.Rows) (c api.Change, err error) {
+	var content []byte
+	var changedAt int64
+	if err := row.Scan(&c.Type, &c.Name, &c.Version, &c.ParentVersion, &content, &c.ChangedBy, &changedAt); err != nil {
+		return c, err
+	}
+	c.Action, c.ChangedAt = api.ActionDelete, time.UnixMicro(changedAt).UTC()
+	if content != nil {
+		c.Action, err = api.ActionPut, c.Content.UnmarshalJSON(content)
+	}
+	return c, err
+}
+
+// itemAfter returns the item as a put has left it.
+func itemAfter(c api.Change) api.Item {
+	return api.Item{Type: c.Type, Name: c.Name, Version: c.Version, Content: c.Content, UpdatedBy: c.ChangedBy, UpdatedAt: c.ChangedAt}
+}

@@ -1,0 +1,97 @@
+package metadata
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/charter/charter/examples/platform/api"
+	"github.com/charter/charter/examples/platform/internal/auth"
+	"github.com/charter/charter/runtime"
+)
+
+// Parent is the version at which a write expects its item to be, or 0 if it
+// expects none. Without a value, the write is unconditional.
+type Parent = runtime.Optional[runtime.Version]
+
+// Put creates or replaces an item.
+func (s *Service) Put(ctx context.Context, caller auth.Caller, key Key, content api.Content, parent Parent) (api.Item, error) {
+	change := api.Change{Action: api.ActionPut, Type: key.Type, Name: key.Name, Content: content, ChangedBy: caller.User}
+	err := s.commit(ctx, caller.Organisation, &change, parent)
+	return itemAfter(change), err
+}
+
+// Delete removes an item, and keeps its history.
+func (s *Service) Delete(ctx context.Context, caller auth.Caller, key Key, parent Parent) (api.Change, error) {
+	change := api.Change{Action: api.ActionDelete, Type: key.Type, Name: key.Name, ChangedBy: caller.User}
+	err := s.commit(ctx, caller.Organisation, &change, parent)
+	return change, err
+}
+
+// commit gives a change its versions and its time, and stores it. A refused one uses up no version.
+func (s *Service) commit(ctx context.Context, org string, c *api.Change, parent Parent) error {
+	err := s.db.Write(ctx, func(tx *sql.Tx) (err error) {
+		if c.Version, err = nextVersion(ctx, tx, org); err != nil {
+			return err
+		}
+		if c.ParentVersion, err = currentVersion(ctx, tx, org, c); err != nil {
+			return err
+		}
+		if c.Action == api.ActionDelete && c.ParentVersion == 0 {
+			return api.ErrResourceNotFound
+		}
+		if parent.Set && parent.Value != c.ParentVersion {
+			return api.ErrStaleVersion.WithDetail("The item is at version " + c.ParentVersion.String() + ".")
+		}
+		c.ChangedAt = time.Now().UTC().Truncate(time.Microsecond)
+		if err := store(ctx, tx, org, c); err != nil {
+			return err
+		}
+		return s.db.Signal(ctx, tx, org)
+	})
+	if err == nil {
+		s.feed.Notify(org)
+	}
+	return err
+}
+
+// nextVersion locks the organisation's row until tx ends, so its writes commit
+// one at a time and in the order of their versions, on however many nodes.
+func nextVersion(ctx context.Context, tx *sql.Tx, org string) (version runtime.Version, err error) {
+	err = tx.QueryRowContext(ctx, `
+		INSERT INTO organisations (id, version) VALUES ($1, 1)
+		ON CONFLICT (id) DO UPDATE SET version = organisations.version + 1
+		RETURNING version`, org).Scan(&version)
+	return version, err
+}
+
+// currentVersion returns the version of the item that c changes, or 0 if it does not exist.
+func currentVersion(ctx context.Context, tx *sql.Tx, org string, c *api.Change) (version runtime.Version, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT version FROM items WHERE org_id = $1 AND type = $2 AND name = $3`, org, c.Type, c.Name).Scan(&version)
+	if errors.Is(err, sql.ErrNoRows) {
+		return 0, nil
+	}
+	return version, err
+}
+
+func store(ctx context.Context, tx *sql.Tx, org string, c *api.Change) error {
+	content, err := c.Content.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	isPut := c.Action == api.ActionPut
+	_, err = tx.ExecContext(ctx, `INSERT INTO changes (org_id, `+changeColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		org, c.Type, c.Name, c.Version, c.ParentVersion, sql.NullString{String: string(content), Valid: isPut}, c.ChangedBy, c.ChangedAt.UnixMicro())
+	if err != nil {
+		return err
+	}
+	if !isPut {
+		_, err = tx.ExecContext(ctx, `DELETE FROM items WHERE org_id = $1 AND type = $2 AND name = $3`, org, c.Type, c.Name)
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `
+		INSERT INTO items (org_id, type, name, version) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (org_id, type, name) DO UPDATE SET version = excluded.version`, org, c.Type, c.Name, c.Version)
+	return err
+}
