@@ -1,0 +1,69 @@
+package gen_test
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/internal/gentest"
+)
+
+const shapes = "testdata/shapes"
+
+// The tests beside the contract drive its generated client against its generated server.
+func TestEveryShapeOfOperation(t *testing.T) {
+	t.Parallel()
+	module := gentest.New(t)
+	module.Write("api", mustGenerate(t, shapes, gen.Options{}).Files)
+	for folder, o := range map[string]gen.Options{
+		"server": {Parts: []string{"server"}}, "client": {Parts: []string{"client"}}, "tagged": {Tags: []string{"orders"}}, "none": {Tags: []string{"none"}},
+	} {
+		module.Write(folder, mustGenerate(t, shapes, o).Files)
+	}
+	tests, _ := filepath.Glob(shapes + "/*_test.go")
+	for _, path := range tests {
+		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
+	}
+	module.Go(nil, "vet", "./...")
+	module.Go(nil, "test", "-vet=off", ".")
+
+	for says, program := range map[string]string{
+		"does not implement api.PutOrderResult": "var _ api.PutOrderResult = &api.MissingNotFoundResponse{}",
+		"not enough arguments":                  "var _ = api.NewServer(nil)",
+		"Reindex undefined":                     "var _ = (*api.Client).Reindex",
+		"PlannedOne undefined":                  "var _ = api.Handler.PlannedOne",
+	} {
+		module.Write("wrong", map[string][]byte{"wrong.go": []byte("package wrong\nimport \"" + gentest.ModulePath + "/api\"\n" + program)})
+		build := exec.Command("go", "build", "-trimpath", "./wrong")
+		build.Dir, build.Env = module.Dir, append(os.Environ(), "GOWORK=off")
+		if output, _ := build.CombinedOutput(); !strings.Contains(string(output), says) {
+			t.Errorf("%s: want the compiler to say %q, got %s", program, says, output)
+		}
+	}
+}
+
+func TestPartsAndTagsChooseWhatIsGenerated(t *testing.T) {
+	for part, want := range map[string]string{
+		"types":  "errors.go json.go schemas.go types.go",
+		"client": "catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
+		"server": "catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
+	} {
+		files := mustGenerate(t, shapes, gen.Options{Parts: []string{part}}).Files
+		if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != want {
+			t.Errorf("%s: got %s", part, got)
+		}
+	}
+	tagged := mustGenerate(t, shapes, gen.Options{Tags: []string{"orders"}})
+	var methods []string
+	for _, op := range tagged.Operations {
+		methods = append(methods, op.Method)
+	}
+	if !slices.Equal(methods, []string{"CreateOrder", "ListOrders", "GetOrder"}) || strings.Contains(string(tagged.Files["types.go"]), "Charge") {
+		t.Errorf("the tag keeps %v and these types:\n%s", methods, tagged.Files["types.go"])
+	}
+}

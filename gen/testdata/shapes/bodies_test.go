@@ -1,0 +1,154 @@
+package app
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"example.test/app/api"
+	"github.com/charter/charter/runtime"
+)
+
+func TestDirections(t *testing.T) {
+	f := start(t, runtime.WithResponseValidation())
+	sent := &api.Order{ID: runtime.Some(api.OrderID("mine")), Item: "tea", Pin: runtime.Some("1234")}
+	equal(t, must(f.Client.CreateOrder(t.Context(), sent)), &api.Order{ID: runtime.Some(api.OrderID("7")), Item: "tea"})
+
+	response, body := f.raw("POST", "/v1/orders", "item=green+tea&pin=1", "Content-Type", "application/x-www-form-urlencoded", "Accept", "application/vnd.order+json")
+	equal(t, response.Header.Get("Content-Type")+" "+body, `application/vnd.order+json {"id":"7","item":"green tea"}`)
+}
+
+func TestUncheckedBodyNeedsOptingIn(t *testing.T) {
+	xml := func() runtime.CallOption {
+		return runtime.SendUnchecked(runtime.File{Content: strings.NewReader("<tea/>"), ContentType: "application/xml"})
+	}
+	is(t, failure(start(t).Client.CreateOrder(t.Context(), nil, xml())), api.ErrUnsupportedMediaType)
+	f := start(t, runtime.WithUncheckedBodies("createOrder"))
+	equal(t, must(f.Client.CreateOrder(t.Context(), nil, xml())).Item, "<tea/>")
+	says(t, failure(f.Client.CreateOrder(t.Context(), nil, runtime.SendUnchecked(runtime.File{Content: strings.NewReader("{}")}))), "must be typed")
+}
+
+func TestPathValuesSurvive(t *testing.T) {
+	f := start(t)
+	for _, id := range []string{"a/b", "5%", "%2F", ".", "..", "../orders", "a b+c", "é?#;=", "a,b"} {
+		equal(t, must(f.Client.GetOrder(t.Context(), api.GetOrderParams{ID: id})).Item, id)
+	}
+	says(t, failure(f.Client.GetOrder(t.Context(), api.GetOrderParams{})), "path id: is empty")
+	report := must(f.Client.GetReport(t.Context(), api.GetReportParams{Name: "a.b", Kind: "tar.gz"}))
+	equal(t, report.(*api.GetReportResponse).Title.Value, "a.b|tar.gz")
+}
+
+func TestStyles(t *testing.T) {
+	f := start(t)
+	point := api.Point{X: -1, Name: runtime.Some("a;b=c&d")}
+	sent := api.EchoStylesParams{
+		Simple: []string{"a,b", "c/d"}, Label: []float64{1.5, 2}, Matrix: point, QuerySimple: []string{"", "x y"}, Pipes: []int64{1, 2},
+		Filter: &api.EchoStylesParamsFilter{Near: []api.Point{point, {X: 2}}}, JSON: &point, Since: runtime.Some(runtime.Version(1<<64 - 1)),
+		XWhen: runtime.Some(time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)), Session: runtime.Some(`a; b="c"`),
+	}
+	equal(t, f.Client.EchoStyles(t.Context(), sent), nil)
+	equal(t, f.styles, sent)
+}
+
+func TestHeadersAndDefaults(t *testing.T) {
+	f := start(t)
+	page := must(f.Client.ListOrders(t.Context(), api.ListOrdersParams{}))
+	equal(t, page, &api.ListOrdersOK{
+		Headers: api.ListOrdersOKHeaders{XTotal: 20, SetCookie: []string{"a=1; Expires=Wed, 21 Oct 2099 07:28:00 GMT", "b=2"}}, Body: []api.Order{},
+	})
+	f.total = -21
+	says(t, failure(f.Client.ListOrders(t.Context(), api.ListOrdersParams{})), "the response breaks the contract: header X-Total")
+
+	f = start(t, runtime.WithResponseValidation())
+	f.total = -21
+	response, _ := f.raw("GET", "/v1/orders", "")
+	equal(t, []any{response.StatusCode, response.Header.Get("Set-Cookie")}, []any{500, ""})
+}
+
+func TestSeveralSuccesses(t *testing.T) {
+	f, id := start(t, runtime.WithResponseValidation()), api.PutOrderParams{ID: "1"}
+	equal(t, must(f.Client.PutOrder(t.Context(), id, nil)), &api.NoContentResponse{})
+	equal(t, must(f.Client.PutOrder(t.Context(), id, &api.Order{Item: "tea"})), &api.Order{Item: "tea"})
+	equal(t, must(f.Client.PutOrder(t.Context(), id, &api.Order{Item: "moved"})).(*api.PutOrderSeeOther).Headers.Location, "/v1/orders/8")
+
+	csv := must(f.Client.GetReport(t.Context(), api.GetReportParams{Name: "a", Kind: "b"}, runtime.Accept("text/*"))).(*api.GetReportOKFile).Body
+	defer csv.Close()
+	equal(t, []any{text(csv), csv.Name, csv.Size}, []any{"a|b", "résumé.csv", int64(3)})
+}
+
+func TestSeveralMediaTypes(t *testing.T) {
+	f := start(t)
+	patch := func(body api.PatchOrderBody) (string, error) {
+		return f.Client.PatchOrder(t.Context(), api.PatchOrderParams{ID: "1"}, body)
+	}
+	equal(t, must(patch(api.PatchOrderBody{MergePatchJSON: &api.PatchOrderMergePatchJSONRequest{Item: runtime.Null[string]()}})), "true []  ")
+	equal(t, must(patch(api.PatchOrderBody{JSONPatchJSON: []string{"op"}})), "false [op]  ")
+	equal(t, must(patch(api.PatchOrderBody{Text: runtime.Some(`"é"`)})), `false [] "é" `)
+	equal(t, must(patch(api.PatchOrderBody{File: runtime.File{Content: strings.NewReader("!"), ContentType: "image/png"}})), "false []  image/png!")
+	says(t, failure(patch(api.PatchOrderBody{})), "body: is required")
+	says(t, failure(patch(api.PatchOrderBody{Text: runtime.Some("too long a text")})), "at most 8")
+	says(t, failure(patch(api.PatchOrderBody{Text: runtime.Some("a"), JSONPatchJSON: []string{}})), "more than one media type")
+	says(t, failure(patch(api.PatchOrderBody{File: runtime.File{Content: strings.NewReader("!")}})), "needs a ContentType")
+}
+
+func TestNestedForm(t *testing.T) {
+	f := start(t)
+	_, body := f.raw("POST", "/v1/charges", "amount=5&note=5&lines[0][x]=1&lines[1][x]=2&metadata[7]=8", "Content-Type", "application/x-www-form-urlencoded")
+	equal(t, body, `{"amount":5,"note":"5","lines":[{"x":1},{"x":2}],"metadata":{"7":"8"}}`)
+	var charge api.Charge
+	for _, value := range []string{body, `{"lines":[],"metadata":""}`} {
+		equal(t, charge.UnmarshalJSON([]byte(value)), nil)
+		equal(t, string(must(must(f.Client.CreateCharge(t.Context(), &charge)).MarshalJSON())), value)
+	}
+}
+
+func TestMultipart(t *testing.T) {
+	scan := func(image string) *api.SubmitScanRequest {
+		unknownLength := io.MultiReader(strings.NewReader(strings.Repeat("x", 1<<20)))
+		return &api.SubmitScanRequest{
+			Image: runtime.File{Content: strings.NewReader(image), Name: `..\dir/a "b".png`}, Pages: []runtime.File{{Content: unknownLength}, {}},
+			Dpi: 72, Tags: []string{"1", "two\r\nlines"}, Corner: &api.Point{X: 3},
+		}
+	}
+	f := start(t, runtime.WithLimits(runtime.Limits{Body: 1000}))
+	equal(t, must(f.Client.SubmitScan(t.Context(), scan("\x89PNG"))), `a "b".png image/png "\x89PNG" [1048576 0] 72 ["1" "two\r\nlines"] 3`)
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("PNG"))), "400 VALIDATION_FAILED: body /image: must have at least 4 bytes")
+	wrong := scan("GIF89a")
+	wrong.Image.ContentType = "image/gif"
+	says(t, failure(f.Client.SubmitScan(t.Context(), wrong)), "body /image: must have the media type image/png")
+}
+
+func TestRawBodyLimit(t *testing.T) {
+	f := start(t, runtime.WithLimits(runtime.Limits{Upload: 4}))
+	for _, wrap := range []func(io.Reader) io.Reader{func(r io.Reader) io.Reader { return r }, func(r io.Reader) io.Reader { return io.MultiReader(r) }} {
+		blob := must(f.Client.EchoBlob(t.Context(), runtime.File{Content: wrap(strings.NewReader("\x00\xff34"))}))
+		equal(t, blob.ContentType+text(blob), "image/gif\x00\xff34")
+		blob.Close()
+		is(t, failure(f.Client.EchoBlob(t.Context(), runtime.File{Content: wrap(strings.NewReader("12345"))})), api.ErrPayloadTooLarge)
+	}
+	says(t, failure(f.client(runtime.WithLimits(runtime.Limits{Upload: 2})).EchoBlob(t.Context(), runtime.File{Content: strings.NewReader("123")})), "limit is 2 bytes")
+}
+
+func TestClientToleratesANewerServer(t *testing.T) {
+	var received string
+	newer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		received = r.URL.Path + " " + text(r.Body)
+		w.Header().Set("Content-Type", "application/json")
+		io.WriteString(w, `{"item":"tea","state":"lost","colour":"green"}`)
+	}))
+	defer newer.Close()
+	client := must(api.NewClient(newer.URL + "/elsewhere/"))
+	order := must(client.GetOrder(t.Context(), api.GetOrderParams{ID: "1"}))
+	equal(t, order.State.Value, api.OrderState("lost"))
+	order.State.Value = api.OrderStateOpen
+	must(client.PutOrder(t.Context(), api.PutOrderParams{ID: "1"}, order))
+	equal(t, received, `/elsewhere/orders/1 {"item":"tea","state":"open","colour":"green"}`)
+
+	says(t, failure(must(api.NewClient(newer.URL, runtime.WithStrictResponses())).GetOrder(t.Context(), api.GetOrderParams{ID: "1"})), "body /state")
+	says(t, failure(must(api.NewClient(newer.URL, runtime.WithLimits(runtime.Limits{Body: 45}))).GetOrder(t.Context(), api.GetOrderParams{ID: "1"})), "limit is 45 bytes")
+	must(must(api.NewClient(newer.URL, runtime.WithLimits(runtime.Limits{Body: 46}))).GetOrder(t.Context(), api.GetOrderParams{ID: "1"}))
+	says(t, failure(client.CreateOrder(t.Context(), order)), "200 is not declared")
+}
