@@ -19,6 +19,8 @@ import (
 var (
 	only    = flag.String("only", "", "measure only the inputs whose WORK/INPUT matches this `regexp`")
 	rounds  = flag.Int("rounds", 9, "how often each side runs on each input")
+	serve   = flag.String("serve", "", "be the server of this `side`; the benchmark starts itself so")
+	chart   = flag.String("chart", "", "write the ratios as an SVG chart to this `file`")
 	profile = flag.String("profile", "", "write a CPU profile to this `file`")
 )
 
@@ -26,7 +28,16 @@ func rows() []row {
 	return []row{
 		{"Decode and validate", "ogen", 2, 3, decoding},
 		{"Encode", "ogen, reused buffer", 2, 3.5, encoding},
+		{"Whole handler", "ogen", 3, 4.5, handling},
+		{"Client call", "ogen", 2, 3, calling},
+		{"Server CPU over loopback, medium", "ogen", 2, 0, overLoopback("medium")},
+		{"Server CPU over loopback, large", "ogen", 3, 0, overLoopback("large")},
 		{"Validate only", "jsonschema/v5", 10, 20, validating},
+		{"charter validate, 100 MB", "ajv", 2, 4, validatingLines},
+		{"charter gen", "the faster of ogen and oapi-codegen", 1, 2, generating},
+		{"Compiling generated code", "ogen", 3, 5, compiling},
+		{"charter diff", "oasdiff", 2, 0, diffing},
+		{"Throughput on two cores", "one core", 0, 0, scaling},
 	}
 }
 
@@ -38,6 +49,10 @@ type result struct {
 
 func main() {
 	flag.Parse()
+	if *serve != "" {
+		serveSide(*serve)
+		return
+	}
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
@@ -63,6 +78,9 @@ func main() {
 		}
 	}
 	printTable(results)
+	if *chart != "" {
+		check(os.WriteFile(*chart, drawChart(results), 0o644))
+	}
 }
 
 func printTable(results []result) {

@@ -115,9 +115,15 @@ func (r invention) profile() string {
 
 func (r invention) article() string {
 	scripts := []func() string{
-		func() string { return r.phrase("港 の 朝 は 静か で 荷物 が 届く 倉庫 、 記録 を 残す 。", "", 80) },
-		func() string { return r.phrase("утром в гавани тихо и посылки приходят на склад ведётся запись", " ", 45) },
-		func() string { return r.phrase("το πρωί λιμάνι είναι ήσυχο και δέματα φτάνουν 📦 2027", " ", 45) },
+		func() string {
+			return r.phrase("港 の 朝 は 静か で 荷物 が 届く 倉庫 、 記録 を 残す 。", "", 80)
+		},
+		func() string {
+			return r.phrase("утром в гавани тихо и посылки приходят на склад ведётся запись", " ", 45)
+		},
+		func() string {
+			return r.phrase("το πρωί λιμάνι είναι ήσυχο και δέματα φτάνουν 📦 2027", " ", 45)
+		},
 	}
 	return `{"title":"港の記録","paragraphs":[` + several(15, func(i int) string { return `"` + scripts[i%len(scripts)]() + `"` }) + "]}"
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+
+	shapes "github.com/charter/charter/bench/generated/shapes/api"
+	ogenshapes "github.com/charter/charter/bench/generated/shapes/ogenclient"
+	standard "github.com/charter/charter/bench/generated/standard/api"
+	ogenstandard "github.com/charter/charter/bench/generated/standard/ogenclient"
+	"github.com/charter/charter/runtime"
+)
+
+// canned is a transport that reads each request, and answers it with answer.
+type canned struct {
+	answer   []byte
+	body     bytes.Reader
+	response http.Response
+}
+
+func (c *canned) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Body != nil {
+		must(io.Copy(io.Discard, r.Body))
+		check(r.Body.Close())
+	}
+	c.body.Reset(c.answer)
+	c.response = http.Response{
+		StatusCode: http.StatusOK, Header: jsonHeader, Body: io.NopCloser(&c.body), ContentLength: int64(len(c.answer)), Request: r,
+	}
+	return &c.response, nil
+}
+
+var jsonHeader = http.Header{"Content-Type": {"application/json"}}
+
+func calling() []comparison {
+	const origin = "http://bench.test"
+	transport := new(canned)
+	plain := &http.Client{Transport: transport}
+	a, b := must(standard.NewClient(origin, runtime.WithHTTPClient(plain))), must(ogenstandard.NewClient(origin, ogenstandard.WithClient(plain)))
+	c, d := must(shapes.NewClient(origin, runtime.WithHTTPClient(plain))), must(ogenshapes.NewClient(origin, ogenshapes.WithClient(plain)))
+
+	device := decoded[standard.Device](request("small").Body)
+	ourParams := standard.GetDeviceParams{
+		Site: "north-depot", DeviceID: device.ID, Limit: runtime.Some[int32](25), Verbose: runtime.Some(true), XRequestID: "req-0123456789abcdef",
+	}
+	peerParams := ogenstandard.GetDeviceParams{
+		Site: ourParams.Site, DeviceId: [16]byte(device.ID), Limit: ogenstandard.NewOptInt32(25), Verbose: ogenstandard.NewOptBool(true), XRequestID: ourParams.XRequestID,
+	}
+	small := request("small").Body
+	return []comparison{
+		echoing(transport, "small", a.RegisterDevice, b.RegisterDevice),
+		echoing(transport, "medium", a.CreateOrder, b.CreateOrder),
+		echoing(transport, "large", a.CreateBatch, b.CreateBatch),
+		echoing(transport, "union", a.PostEvents, b.PostEvents),
+		echoing(transport, "text", a.CreateDocument, b.CreateDocument),
+		inProcess("params",
+			func() { transport.answer = small; must(a.GetDevice(context.Background(), ourParams)) },
+			func() { transport.answer = small; must(b.GetDevice(context.Background(), peerParams)) }),
+		echoing(transport, "untagged", c.EchoPayments, d.EchoPayments),
+		echoing(transport, "nested", c.EchoFilter, d.EchoFilter),
+		echoing(transport, "allOf", c.EchoStaff, d.EchoStaff),
+		echoing(transport, "recursive", c.EchoFolder, d.EchoFolder),
+		echoing(transport, "numbers", c.EchoReadings, d.EchoReadings),
+		echoing(transport, "floats", c.EchoEmbedding, d.EchoEmbedding),
+		echoing(transport, "map", c.EchoCounters, d.EchoCounters),
+		echoing(transport, "objectMap", c.EchoInventory, d.EchoInventory),
+		echoing(transport, "wide", c.EchoProfile, d.EchoProfile),
+		echoing(transport, "unicode", c.EchoArticle, d.EchoArticle),
+		echoing(transport, "plain", c.EchoLog, d.EchoLog),
+	}
+}
+
+// echoing compares two clients that each send a body, and get it back.
+func echoing[Ours, Peer any](
+	transport *canned, name string,
+	ours func(context.Context, *Ours, ...runtime.CallOption) (*Ours, error), peer func(context.Context, *Peer) (*Peer, error),
+) comparison {
+	body := request(name).Body
+	a, b := decoded[Ours](body), decoded[Peer](body)
+	return inProcess(name,
+		func() { transport.answer = body; must(ours(context.Background(), a)) },
+		func() { transport.answer = body; must(peer(context.Background(), b)) })
+}
