@@ -108,6 +108,9 @@ func (c contentPlan) match(contentType string) (*mediaPlan, MediaKind) {
 		return m, m.Kind
 	}
 	essence := essenceOf(contentType)
+	if strings.ContainsAny(essence, ", \t") {
+		return nil, 0 // not even under a wildcard, since another server may read one type out of it
+	}
 	var best *mediaPlan
 	bestRank := 0
 	for _, m := range c {

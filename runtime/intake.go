@@ -128,11 +128,11 @@ type failingReader struct{ err error }
 
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
-// contentTypeOf joins repeated headers, which then name no media type.
+// contentTypeOf makes a list of repeated headers, which matches no media type.
 func contentTypeOf(header http.Header) string {
 	lines := header["Content-Type"]
 	if len(lines) > 1 {
-		return "ambiguous"
+		return essenceOf(lines[0]) + ", " + lines[1]
 	}
 	return strings.Join(lines, "")
 }
@@ -284,7 +284,7 @@ func (in *intake) transcode() {
 }
 
 func countBrackets(form []byte) int {
-	return bytes.Count(form, []byte("][")) + bytes.Count(form, []byte("%5B")) + bytes.Count(form, []byte("%5b")) + bytes.Count(form, []byte("%5D[")) + bytes.Count(form, []byte("%5d["))
+	return bytes.Count(form, []byte("[")) + bytes.Count(form, []byte("%5B")) + bytes.Count(form, []byte("%5b"))
 }
 
 // takeJSON keeps the outcome of transcoding.

@@ -37,7 +37,9 @@ func (in *intake) readMultipart() {
 	}
 	limited := &limitedReader{source, in.limits.Upload, in.limits.Upload}
 	r := &partReader{intake: in, form: in.media.multipart(), room: in.limits.Body}
-	err := r.readParts(multipart.NewReader(limited, parameters["boundary"]))
+	// mime/multipart would take a body that stops within the headers of a part for a whole one.
+	closed := io.MultiReader(limited, strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF})
+	err := r.readParts(multipart.NewReader(closed, parameters["boundary"]))
 	if err == nil && in.refusal == nil {
 		_, err = io.Copy(io.Discard, limited)
 	}
@@ -56,7 +58,7 @@ func (r *partReader) readParts(parts *multipart.Reader) error {
 	for n := 0; r.refusal == nil; n++ {
 		part, err := parts.NextRawPart()
 		switch {
-		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a body that was cut short
+		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"errors"
 	"net/http"
 	"net/url"
@@ -233,8 +234,8 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 	case q.in == InCookie:
 		before := len(out.cookies)
 		out.cookies, err = q.WritePairs(out.cookies, value, "; ")
-		if q.Escaping == style.Verbatim && slices.Contains(value, ';') {
-			out.cookies, err = out.cookies[:before], errors.New("holds a semicolon, which would end the cookie")
+		if q.Escaping == style.Verbatim && (bytes.ContainsRune(value, ';') || bytes.Contains(out.cookies[before:], []byte(`="`))) {
+			err = errors.New("holds a semicolon or starts with a quote, which a cookie cannot")
 		}
 	case q.whole != nil && value[0] == '{':
 		out.query, err = q.whole.Write(append(out.query, '&'), value)
@@ -270,6 +271,8 @@ func (p *routePlan) appendPath(b []byte, variables [][]byte) (_ []byte, violatio
 			violations = append(violations, q.unwritable(err))
 		case len(written) == 0:
 			violations = append(violations, q.unwritable(errors.New("is empty, which would name another path")))
+		case string(written) == ".." && q.Style == style.Label && q.Explode:
+			violations = append(violations, q.unwritable(errors.New("holds only empty items, which would name another path")))
 		case string(written) == "." || string(written) == "..":
 			b = append(b[:start], "%2E%2E"[:3*len(written)]...)
 		}

@@ -85,10 +85,10 @@ func SplitQuery(pairs []Pair, query string) []Pair { return split(pairs, query, 
 // SplitCookies appends the cookies of one Cookie header.
 func SplitCookies(pairs []Pair, header string) []Pair {
 	first := len(pairs)
-	pairs = split(pairs, header, ';', Verbatim)
+	pairs = split(pairs, header, ';', Cookie)
 	for i := range pairs[first:] {
 		p := &pairs[first+i]
-		p.Key, p.Raw = strings.TrimSpace(p.Key), strings.TrimSpace(p.Raw)
+		p.Raw = strings.TrimSpace(p.Raw)
 		if len(p.Raw) > 1 && p.Raw[0] == '"' && p.Raw[len(p.Raw)-1] == '"' {
 			p.Raw = p.Raw[1 : len(p.Raw)-1]
 		}
@@ -103,6 +103,9 @@ func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 			field, text = text[:i], text[i+1:]
 		} else {
 			text = ""
+		}
+		if e == Cookie {
+			field = strings.TrimLeft(field, " \t")
 		}
 		if field == "" {
 			continue

@@ -1,0 +1,94 @@
+package router
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var routes = []string{
+	"GET /", "GET /a/{x}", "GET /a/me", "GET /a/me/", "DELETE /a/{other}", "GET /a/{x}/b", "GET /{x}/b/c", "GET /f/{name}", "GET /f/{name}.{type}",
+	"GET /f/{name}.tar.gz", "POST /r/{id}:cancel", "GET /c/{base}...{head}", "GET /é/{x}é", "PUT /q?acl", "PUT /q?kind=b", "GET /q?kind=a", "GET /q",
+	"POST /q?only=1", "PATCH /q#one", "PATCH /q#two", "GET /s{?page}",
+}
+
+func routerOf(routes []string) *Router {
+	r := new(Router)
+	for i, route := range routes {
+		method, key, _ := strings.Cut(route, " ")
+		r.Add(method, key, i)
+	}
+	return r
+}
+
+func TestFind(t *testing.T) {
+	r := routerOf(routes)
+	for line, want := range map[string]string{
+		"GET /": "GET / []", "GET /a/me": "GET /a/me []", "GET /a/%6De": "GET /a/me []", "HEAD /a/me/": "GET /a/me/ []", "GET /a/x/": "", "GET /a/": "", "GET //": "",
+		"GET /a/me/b": "GET /a/{x}/b [me]", "DELETE /a/me": "DELETE /a/{other} [me]", "GET /a/b/c": "GET /{x}/b/c [a]",
+		"GET /a/x%2Fb": "GET /a/{x} [x%2Fb]", "GET /a/x%2Fb|": "GET /a/{x} [x%2Fb|]", "GET /a/5%25": "GET /a/{x} [5%25]",
+		"GET /a/..": "", "GET /a/./b": "", "GET /a/%2E%2E": "GET /a/{x} [%2E%2E]",
+		"GET /f/a": "GET /f/{name} [a]", "GET /f/a.b.c": "GET /f/{name}.{type} [a.b c]", "GET /f/a.tar.gz": "GET /f/{name}.tar.gz [a]", "GET /f/.a": "GET /f/{name} [.a]",
+		"POST /r/1:cancel": "POST /r/{id}:cancel [1]", "POST /r/:cancel": "", "GET /c/v1.0...v2.0": "GET /c/{base}...{head} [v1.0 v2.0]",
+		"GET /%C3%A9/%2F%c3%a9": "GET /é/{x}é [%2F]", "GET /s?page=1": "GET /s{?page} []",
+		"PUT /q?acl=": "PUT /q?acl []", "PUT /q?x=1&kind=b": "PUT /q?kind=b []", "PUT /q": "", "GET /q?kind=a": "GET /q?kind=a []", "GET /q?kind=b": "GET /q []",
+		"POST /q": "POST /q?only=1 []", "PATCH /q": "PATCH /q#one []",
+	} {
+		method, target, _ := strings.Cut(line, " ")
+		u, err := url.ParseRequestURI(target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		if id, values := r.Find(method, Path(u), u.RawQuery, nil); id >= 0 {
+			got = fmt.Sprint(routes[id], " ", values)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+	if got := r.All("/a/me", ""); !slices.Equal(got, []int{2, 1, 4}) {
+		t.Errorf("the routes of /a/me are %v", got)
+	}
+}
+
+// A regular expression for each route is the second opinion.
+func FuzzFind(f *testing.F) {
+	plain := slices.DeleteFunc(slices.Clone(routes), func(route string) bool { return !strings.HasPrefix(route, "GET") || strings.Contains(route, "?") })
+	var patterns []*regexp.Regexp
+	for _, route := range plain {
+		pattern := regexp.MustCompile(`\\\{\w+\\\}`).ReplaceAllString(regexp.QuoteMeta(route[len("GET "):]), "([^/]+)")
+		patterns = append(patterns, regexp.MustCompile("^"+pattern+"$"))
+	}
+	r, unusual := routerOf(plain), regexp.MustCompile(`%|/\.\.?(/|$)|^$|\x{FFFD}`)
+	f.Add("/f/a.b.c")
+	f.Add("/c/a......b")
+	f.Fuzz(func(t *testing.T, path string) {
+		id, values := r.Find("GET", path, "", nil)
+		if unusual.MatchString(path) {
+			return
+		}
+		if id < 0 && slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(path) }) {
+			t.Fatalf("%q is not found", path)
+		}
+		if id >= 0 && !slices.Equal(patterns[id].FindStringSubmatch(path), append([]string{path}, values...)) {
+			t.Fatalf("%q is taken for %s with %q", path, plain[id], values)
+		}
+	})
+}
+
+func BenchmarkFindAmong750(b *testing.B) {
+	var many []string
+	for i := range 750 {
+		many = append(many, fmt.Sprintf("GET /repos/{owner}/{repo}/part%d/{id}/detail%d", i/10, i%10))
+	}
+	r, values := routerOf(many), make([]string, 0, 4)
+	for b.Loop() {
+		if id, _ := r.Find("GET", "/repos/ann/tools/part70/12/detail9", "", values); id != 709 {
+			b.Fatal(id)
+		}
+	}
+}
