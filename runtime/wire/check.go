@@ -93,11 +93,11 @@ func (d *Decoder) try(n *node, t tolerance, collect bool) (end int, ok bool) {
 		return 0, false
 	}
 	start, faults, quiet, tolerance := d.pos, d.faults, d.quiet, d.tolerance
-	step := d.step
+	step, trusting := d.step, d.trusting
 	depth, keys, seen, marks := len(d.path), len(d.keys), len(d.seen), len(d.marks)
-	d.quiet, d.tolerance = true, t
+	d.quiet, d.tolerance, d.trusting = true, t, false
 	d.check(n, collect)
-	d.quiet, d.tolerance = quiet, tolerance
+	d.quiet, d.tolerance, d.trusting = quiet, tolerance, trusting
 	end, ok = d.pos, d.faults == faults
 	if !ok && !d.fatal {
 		d.faults, d.stopped, d.step = faults, false, step

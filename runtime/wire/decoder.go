@@ -27,7 +27,9 @@ type Decoder struct {
 	// fatal is a stop that no trial undoes: the text is malformed, or past a limit.
 	fatal bool
 	// silent is set where the caller wants only the verdict.
-	silent     bool
+	silent bool
+	// trusting is set during decodeKnown, outside trials.
+	trusting   bool
 	violations []Violation
 	listedSize int
 
@@ -81,6 +83,10 @@ func (s *Schema) Accepts(data []byte, o *Options) bool {
 	d := open(data, s, o)
 	d.quiet, d.silent = true, true
 	d.check(d.at, false)
+	return d.verdict()
+}
+
+func (d *Decoder) verdict() bool {
 	d.expectEnd()
 	accepted := d.faults == 0
 	d.release()
@@ -91,9 +97,22 @@ func (s *Schema) Accepts(data []byte, o *Options) bool {
 // returns nil or an [*Invalid], and then the value is incomplete. Nothing in
 // the value refers to data. o may be nil.
 func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
+	if o != nil && o.Tolerant && decodeKnown(data, s, o, decode) {
+		return nil
+	}
 	d := open(data, s, o)
 	decode(d)
 	return d.finish()
+}
+
+// decodeKnown is a tolerant decoder's first attempt. It trusts that a value
+// which can be only one known branch of a union is that branch, and so spares
+// the trial. If that fails, decode runs again and overwrites what it built.
+func decodeKnown(data []byte, s *Schema, o *Options, decode func(*Decoder)) bool {
+	d := open(data, s, o)
+	d.tolerance, d.quiet, d.silent, d.trusting = tolerateButTags, true, true, true
+	decode(d)
+	return d.verdict()
 }
 
 // Unmarshal is the UnmarshalJSON of a generated type. A type has no value for
@@ -151,7 +170,7 @@ func (d *Decoder) expectEnd() {
 func (d *Decoder) release() {
 	d.expect(nil)
 	d.data, d.root, d.options, d.memo = nil, nil, Options{}, memo{}
-	d.tolerance, d.quiet, d.silent = strict, false, false
+	d.tolerance, d.quiet, d.silent, d.trusting = strict, false, false, false
 	if d.faults > 0 {
 		d.violations, d.faults, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
 		d.path, d.keys, d.seen, d.marks = d.path[:0], d.keys[:0], d.seen[:0], d.marks[:0]

@@ -33,7 +33,7 @@ func newProperty(declared *Property, n *node, field int) property {
 	p := property{
 		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
 		rest: string(spelled[head:]), length: len(spelled),
-		node: n, guarded: declared.ReadOnly || declared.WriteOnly || n.source.Never, Property: declared,
+		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullMeant || n.source.Never, Property: declared,
 	}
 	if !p.guarded {
 		p.bit = 1 << field
@@ -67,7 +67,9 @@ type ObjectReader struct {
 	expected int
 	// before is the byte that leads to the next key: a brace, and then a comma.
 	before byte
-	seen   uint64
+	// keeping is set once Keep has kept a member.
+	keeping bool
+	seen    uint64
 	// keyBase and seenBase are where this object's share of the Decoder's stacks begins.
 	keyBase, seenBase int
 }
@@ -182,7 +184,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 	switch {
 	case !p.guarded:
 	case d.tolerance >= tolerateButTags:
-		if p.node.source.Never {
+		if p.node.source.Never || p.NullMeant && d.peek() == 'n' {
 			d.at = anything
 		}
 	case p.ReadOnly && d.options.Direction == Request:

@@ -31,8 +31,8 @@ func (o *ObjectReader) Keep(kept *json.RawMessage) {
 	if d.Skip(); !d.options.Tolerant || o.Field != Undeclared || d.stopped {
 		return
 	}
-	if len(*kept) == 0 {
-		*kept = append(*kept, '{')
+	if !o.keeping {
+		*kept, o.keeping = json.RawMessage{'{'}, true
 	} else {
 		(*kept)[len(*kept)-1] = ','
 	}

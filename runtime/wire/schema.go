@@ -107,6 +107,8 @@ type Property struct {
 	Required  bool
 	ReadOnly  bool
 	WriteOnly bool
+	// NullMeant lets a tolerant decoder take a null that Schema refuses.
+	NullMeant bool
 }
 
 // Dependency is what holds once an object has the key Name.

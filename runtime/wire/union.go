@@ -168,7 +168,7 @@ func (d *Decoder) branchOfTag(u *union, tag int) int {
 // decides reports whether the one candidate needs no trial. Reading it in
 // earnest then says just what is wrong, if anything is.
 func (d *Decoder) decides(c *candidates) bool {
-	return c.only >= 0 && (c.tagged || d.tolerance < tolerateButTags)
+	return c.only >= 0 && (c.tagged || d.tolerance < tolerateButTags || d.trusting)
 }
 
 // trials finds the first branch that accepts the value at pos, and under which

@@ -1,8 +1,10 @@
 package wire_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,6 +87,8 @@ func TestViolations(t *testing.T) {
 		{pets, `{"kind":"cat","lives":10}`, tolerant, "/lives maximum: must be at most 9"},
 		{pets, `{}`, tolerant, "/kind required: is required"},
 		{`{not: {enum: [1, 2]}}`, `3`, tolerant, ""},
+		{`{properties: {a: {type: string, nullable: true}}}`, `{"a":null}`, tolerant, ""},
+		{`{properties: {a: {type: string, nullable: true}}}`, `{"a":null}`, nil, "/a type: must be a string"},
 		{pets, `{"lives":1}`, partial, ""},
 		{`{not: {required: [a]}, required: [b]}`, `{}`, partial, ""},
 	} {
@@ -183,5 +187,28 @@ properties:
 	}
 	if got := s.Strip([]byte(`{"id":1,"x":2}`), wire.Request); string(got) != `{"x":2}` {
 		t.Errorf("got %s in a request", got)
+	}
+}
+
+// The first attempt takes the second item for the one branch that it could be, and fails within it.
+func TestATolerantDecoderTellsANewBranchFromAKnownOne(t *testing.T) {
+	list := table(t, `{items: {oneOf: [{type: object, required: [a], properties: {a: {type: integer}}}, {type: string}]}}`)
+	union, known := list.Items, list.Items.OneOf[0]
+	var got []string
+	err := wire.Decode([]byte(`[{"a":1,"new":2},{"a":"x"}]`), list, &wire.Options{Tolerant: true}, func(d *wire.Decoder) {
+		got = wire.List(d, func(d *wire.Decoder) string {
+			var rest json.RawMessage
+			if d.OneOf(union, &rest) < 0 {
+				return "unknown " + string(rest)
+			}
+			var o wire.ObjectReader
+			for o.Open(d, known); o.Next(); {
+				o.Keep(&rest)
+			}
+			return "known " + string(rest)
+		})
+	})
+	if want := []string{`known {"new":2}`, `unknown {"a":"x"}`}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }

@@ -106,7 +106,7 @@ func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 		}
 		if member != nil {
 			flat := c.Merger.Flat(member)
-			p.Schema, p.ReadOnly, p.WriteOnly = c.Schema(member), flat.ReadOnly, flat.WriteOnly
+			p.Schema, p.ReadOnly, p.WriteOnly, p.NullMeant = c.Schema(member), flat.ReadOnly, flat.WriteOnly, flat.NullMeant
 		}
 		t.Properties = append(t.Properties, p)
 	}

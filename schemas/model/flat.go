@@ -239,6 +239,7 @@ func (a *Annotations) overlay(b *Annotations) {
 	}
 	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
 	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly
+	a.NullMeant = a.NullMeant || b.NullMeant
 	a.NumberMeant, a.Retired = a.NumberMeant || b.NumberMeant, a.Retired || b.Retired
 }
 

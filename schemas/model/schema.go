@@ -85,6 +85,9 @@ type Annotations struct {
 	ReadOnly    bool
 	WriteOnly   bool
 	Planned     bool
+	// NullMeant is a nullable in a dialect that lacks the keyword. It admits no
+	// null, but a client tolerates one in a property.
+	NullMeant bool
 	// NumberMeant is x-charter-version: false.
 	NumberMeant bool
 	// Retired marks a tombstone, and Advice is what to tell whoever sends it.

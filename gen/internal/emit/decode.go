@@ -19,9 +19,17 @@ func (e *Emitter) Codecs(f *jen.File) {
 			f.Add(e.marshal(decl)).Line()
 			f.Add(e.unmarshal(decl)).Line()
 		}
-		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(e.decodeBody(decl)...).Line()
+		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(append(restart(decl), e.decodeBody(decl)...)...).Line()
 		f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams()).Block(e.encodeBody(decl)...).Line()
 	}
+}
+
+// restart clears what a client's first attempt may have left, where a second would not overwrite it.
+func restart(decl *shape.Decl) []jen.Code {
+	if !keepsUnknown(decl) && (decl.Form != shape.Tuple || !decl.Received) {
+		return nil
+	}
+	return []jen.Code{jen.Op("*").Id("v").Op("=").Id(decl.Name.String()).Values()}
 }
 
 func named(decl *shape.Decl) *shape.Type { return &shape.Type{Kind: shape.Named, Decl: decl} }

@@ -94,8 +94,8 @@ func (b *Builder) Type(s *model.Schema, at Place) *Type {
 		return raw
 	}
 	t := b.value(s, at)
-	// A nullable enum that does not list null refuses it, but a client tolerates it.
-	if (b.m.Types(s)|b.m.Flat(s).Types)&wire.Null == 0 || b.holdsNull(t) {
+	// A client tolerates the null that an author meant, as in a nullable enum that does not list it.
+	if f := b.m.Flat(s); (b.m.Types(f)|f.Types)&wire.Null == 0 && !f.NullMeant || b.holdsNull(t) {
 		return t
 	}
 	if t.IsStruct() {

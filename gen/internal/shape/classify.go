@@ -213,7 +213,7 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 	for _, property := range f.Properties {
 		own, inherited := b.m.Flat(property.Schema), p.Property(property.Name)
 		if !b.sameShape(property.Schema, inherited, depth+1) ||
-			own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
+			own.NullMeant != b.m.Flat(inherited).NullMeant || own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
 			return false
 		}
 	}
