@@ -8,7 +8,7 @@ ADDR ?= 127.0.0.1:8080
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
 LINT_VERSION := v2.15.0
-LINT ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
+LINTER ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
 
 .PHONY: build run test lint check bench dist clean
 
@@ -18,7 +18,9 @@ build:
 
 ## run: generate and serve the example, and print requests to try
 run:
-	cd $(EXAMPLE) && go tool charter gen && go run ./cmd/server --demo --addr "$(ADDR)"
+	go -C $(EXAMPLE) tool charter gen
+	go -C $(EXAMPLE) build -o "$(CURDIR)/bin/platform" ./cmd/server
+	exec bin/platform --demo --addr "$(ADDR)" --database $(EXAMPLE)/platform.db
 
 ## test: the tests of every module
 test:
@@ -27,11 +29,11 @@ test:
 	@test -n "$$PLATFORM_TEST_POSTGRES" || echo "The example's PostgreSQL tests were skipped. To run them: .ci/with-postgres make test"
 
 ## lint: go vet and golangci-lint on every module, tests included
-lint: $(LINT)
-	@set -e; for module in $(MODULES); do echo "lint $$module"; go -C $$module vet ./...; (cd $$module && $(LINT) run --allow-serial-runners ./...); done
+lint: $(LINTER)
+	@set -e; for module in $(MODULES); do echo "lint $$module"; go -C $$module vet ./...; (cd $$module && $(LINTER) run --allow-serial-runners ./...); done
 
 # A version after the @ keeps the linter's requirements out of go.mod.
-$(LINT):
+$(LINTER):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 ## check: charter's gates on this repository's own contracts and docs

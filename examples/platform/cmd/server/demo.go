@@ -15,15 +15,18 @@ In another terminal:
   TOKEN=%[2]s
   call() { curl -sS -H "Authorization: Bearer $TOKEN" -H 'Content-Type: application/json' "$@"; echo; }
 
-  # Register a push device. The second one breaks the contract.
+Register a push device. The second one breaks the contract:
+
   call $API/notifications/devices -d '{"token": "740f4707", "platform": "ios"}'
   call $API/notifications/devices -d '{"token": "740f4707", "platform": "web"}'
 
-  # Write an item. The second write has a stale parent version.
+Write an item. The second write has a stale parent version:
+
   call -X PUT $API/metadata/items/view/sales -d '{"content": {"columns": ["total"]}}'
   call -X PUT $API/metadata/items/view/sales -d '{"content": {}, "parentVersion": "0"}'
 
-  # Replay every change, and then follow new ones until you press Ctrl-C.
+Replay every change, and then follow new ones until you press Ctrl-C:
+
   call -N "$API/metadata/watch?since=0"
 
 `
