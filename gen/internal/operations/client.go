@@ -41,15 +41,12 @@ func (p printer) clientType(f *jen.File, doc jen.Code, name, constructor *names.
 }
 
 func (p printer) clientNotes(op *Operation) string {
-	var failures []string
-	for _, v := range op.variants {
-		if v.failure && !v.alternate {
-			failures = append(failures, "[*"+v.typeName()+"]")
-		}
-	}
 	note := ""
-	if failures != nil {
-		note = "runtime.ResponseAs finds " + alternatives(failures) + " in its error. "
+	if successes := op.successes(); len(successes) > 1 {
+		note = "It returns " + links(successes) + ". "
+	}
+	if failures := slices.DeleteFunc(slices.Clone(op.variants), func(v *variant) bool { return !v.failure || v.alternate }); len(failures) > 0 {
+		note += "runtime.ResponseAs finds " + links(failures) + " in its error. "
 	}
 	for _, v := range op.successes() {
 		switch {
@@ -157,7 +154,7 @@ func (p printer) receiveOneOf(op *Operation, variants []*variant) []jen.Code {
 }
 
 func (p printer) receive(op *Operation, v *variant) []jen.Code {
-	wrapped := func() *jen.Statement { return jen.New(id(v.typeName())).Dot("receive").Call(id("call")) }
+	wrapped := func() *jen.Statement { return jen.New(p.Name(v.wrapper.name)).Dot("receive").Call(id("call")) }
 	switch {
 	case v.failure:
 		return []jen.Code{call("Refuse").Call(wrapped())}
@@ -168,6 +165,9 @@ func (p printer) receive(op *Operation, v *variant) []jen.Code {
 	case v.wrapper != nil:
 		return []jen.Code{id("out").Op("=").Add(wrapped())}
 	}
-	value := id("value")
-	return []jen.Code{from(value).Op(":=").New(id(v.typeName())), call("Decode").Call(from(value).Dot("decode")), id("out").Op("=").Add(value)}
+	declare := jen.Var().Id("value").Add(p.Type(v.payload.t))
+	if v.payload.t.IsStruct() {
+		declare = id("value").Op(":=").New(p.Type(v.payload.t))
+	}
+	return []jen.Code{declare, call("Decode").Call(id("value").Dot("decode")), id("out").Op("=").Id("value")}
 }

@@ -206,16 +206,16 @@ func (p printer) comment(op *Operation, name, verb string, notes ...string) *jen
 }
 
 func (p printer) listedErrors(op *Operation) string {
-	var links []string
+	var listed []string
 	for _, e := range p.Errors {
 		if slices.Contains(op.route.Errors, e.Code.Name()) {
-			links = append(links, "["+e.Name.String()+"]")
+			listed = append(listed, "["+e.Name.String()+"]")
 		}
 	}
-	if links == nil {
+	if listed == nil {
 		return ""
 	}
-	return "It may fail with " + alternatives(links) + "."
+	return "It may fail with " + alternatives(listed) + "."
 }
 
 func alternatives(words []string) string {

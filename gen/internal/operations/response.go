@@ -137,16 +137,16 @@ func (op *Operation) standsAlone(v *variant) bool {
 	if op.result == nil {
 		return v.bare() || v.payload == nil && v.headers == nil && !v.failure && v.response.Status != "3XX"
 	}
-	decl := v.structDecl()
-	return decl != nil && !slices.ContainsFunc(op.variants, func(other *variant) bool { return other != v && other.structDecl() == decl })
+	decl := v.ownType()
+	return decl != nil && !slices.ContainsFunc(op.variants, func(other *variant) bool { return other != v && other.ownType() == decl })
 }
 
-// structDecl returns the struct that is all of a success, which can implement the sealed interface itself.
-func (v *variant) structDecl() *shape.Decl {
+// ownType returns the declared struct, list or map that is all of a success, and so can implement the sealed interface itself.
+func (v *variant) ownType() *shape.Decl {
 	if v.failure || !v.bare() || v.payload == nil || v.payload.Kind.Streamed() {
 		return nil
 	}
-	if t := v.payload.t.Target(); t.Kind == shape.Named && t.Decl.Form >= shape.Struct {
+	if t := v.payload.t.Target(); t.IsStruct() || t.Kind == shape.Named && (t.Basis().Kind == shape.List || t.Basis().Kind == shape.Map) {
 		return t.Decl
 	}
 	return nil

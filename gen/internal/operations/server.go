@@ -58,11 +58,14 @@ func (p printer) constructor(name string, handler jen.Code, auth *Authenticator,
 		Block(jen.Return(p.Runtime(maker).Call(append(arguments, authenticate, id("options"))...)))
 }
 
-func (p printer) handlerNotes(op *Operation) []string {
-	if len(op.bodies) == 1 && op.bodies[0].Kind == runtime.MediaUnchecked {
-		return []string{"Its body cannot be checked, and is refused unless the server has runtime.WithUncheckedBodies."}
+func (p printer) handlerNotes(op *Operation) (notes []string) {
+	if op.result != nil {
+		notes = append(notes, "It returns "+links(op.variants)+".")
 	}
-	return nil
+	if len(op.bodies) == 1 && op.bodies[0].Kind == runtime.MediaUnchecked {
+		notes = append(notes, "Its body cannot be checked, and is refused unless the server has runtime.WithUncheckedBodies.")
+	}
+	return notes
 }
 
 // handled is what a handler returns.

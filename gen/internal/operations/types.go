@@ -46,19 +46,31 @@ func (p printer) bodyStruct(f *jen.File, op *Operation) {
 	}).Line()
 }
 
-// typeName is the name of the struct that stands for a variant in the sealed interface.
-func (v *variant) typeName() string {
-	if v.wrapper != nil {
-		return v.wrapper.name.String()
+// typeText spells the type that stands for a variant in the sealed interface.
+func (v *variant) typeText() string {
+	switch {
+	case v.wrapper != nil:
+		return "*" + v.wrapper.name.String()
+	case v.payload.t.IsStruct():
+		return "*" + v.ownType().Name.String()
 	}
-	return v.structDecl().Name.String()
+	return v.ownType().Name.String()
+}
+
+// links lists variants for a doc comment.
+func links(variants []*variant) string {
+	var list []string
+	for _, v := range variants {
+		list = append(list, "["+v.typeText()+"]")
+	}
+	return alternatives(list)
 }
 
 func (p printer) resultInterface(f *jen.File, op *Operation) {
 	name, method := op.result.String(), op.local("answer")
 	var list []string
 	for _, v := range op.variants {
-		list = append(list, "  - [*"+v.typeName()+"], for "+v.response.Status)
+		list = append(list, "  - ["+v.typeText()+"], for "+v.response.Status)
 	}
 	f.Add(emit.Comment(name + " is a response to " + op.Model.ID + ". It is one of:\n" + strings.Join(list, "\n"))).
 		Type().Id(name).Interface(id(method).Params(p.exchangeParam())).Line()
@@ -67,7 +79,7 @@ func (p printer) resultInterface(f *jen.File, op *Operation) {
 		if v.wrapper == nil {
 			send = p.send(&v.answer, id("v"), byReference(v.payload.t))
 		}
-		f.Func().Params(id("v").Op("*").Id(v.typeName())).Id(method).Params(p.exchangeParam()).Values(send)
+		f.Func().Params(id("v").Id(v.typeText())).Id(method).Params(p.exchangeParam()).Values(send)
 	}
 	f.Line()
 }
