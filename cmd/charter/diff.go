@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +37,8 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// Nearly all that is allocated lives to the end, so collecting often only costs time.
+			defer debug.SetGCPercent(debug.SetGCPercent(400))
 			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
 			if err != nil {
 				return err

@@ -87,7 +87,10 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	if view, ok := sp.views[s]; ok {
 		return view
 	}
-	flat := sp.Flat(sp.compiler.Merger.Resolve(s))
+	flat := s
+	if !isFlatLeaf(s) {
+		flat = sp.Flat(sp.compiler.Merger.Resolve(s))
+	}
 	if flat.Never {
 		flat = sp.Flat(s) // a tombstone's mark may stand on a wrapper
 	}
@@ -105,6 +108,12 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	return view
 }
 
+// isFlatLeaf reports whether the merger would only copy s, as for most schemas of a contract.
+func isFlatLeaf(s *model.Schema) bool {
+	const plain = model.TypeKeyword | model.FormatKeywords | model.NumberKeywords | model.StringKeywords
+	return s.Keywords()&^plain == 0 && !s.Version
+}
+
 // Flat returns s with its annotations, which a view may lack.
 func (sp *Space) Flat(s *model.Schema) *model.Schema {
 	return sp.compiler.Merger.Flat(cmp.Or(s, sp.Any))
@@ -113,7 +122,10 @@ func (sp *Space) Flat(s *model.Schema) *model.Schema {
 func (sp *Space) direct(flat *model.Schema) *model.Schema {
 	view := flat
 	for i, p := range flat.Properties {
-		value := sp.Flat(p.Schema)
+		value := p.Schema
+		if !isFlatLeaf(value) {
+			value = sp.Flat(value)
+		}
 		refused := value.ReadOnly && sp.options.Direction == wire.Request || value.WriteOnly && sp.options.Direction == wire.Response
 		if !refused && (sp.options.Direction != wire.Neutral || !value.ReadOnly && !value.WriteOnly) {
 			continue
