@@ -32,7 +32,7 @@ func (x *Exchange) Reply(key string, status int) *Reply {
 		}
 	}
 	if r.status = r.response.code; r.status == 0 {
-		r.status = cmp.Or(status, x.route.plainStatus(r.response.Response))
+		r.status = cmp.Or(status, x.route.PlainStatus(r.response.Response))
 		if r.status < http.StatusOK || r.status > 599 || x.route.Response(r.status) != r.response.Response {
 			r.err = fmt.Errorf("the status %d does not belong to the response %q", r.status, key)
 		}
@@ -40,8 +40,8 @@ func (x *Exchange) Reply(key string, status int) *Reply {
 	return r
 }
 
-// plainStatus returns the first status that belongs to a range or to the default response.
-func (r *Route) plainStatus(response *Response) int {
+// PlainStatus returns the first status that belongs to a range or to the default response.
+func (r *Route) PlainStatus(response *Response) int {
 	status := http.StatusOK
 	if response.Status != "default" {
 		status = int(response.Status[0]-'0') * 100
