@@ -88,6 +88,7 @@ var groups = []group{
 		{"baseline-grown", failing, "With `--against`, an entry was not in the baseline at the merge base.", "Mend the finding, and remove the entry."},
 	}},
 	{"the validate command", "Beside `syntax`, `duplicate-key` and `limit`.", []rule{
+		{"file-empty", warning, "A file holds no value.", "Write one, or leave the file out."},
 		{"schema-violation", failing, "A value breaks the schema.", "Mend the value at the pointer shown."},
 	}},
 	{"the diff command", "A change is an error where it breaks callers. Narrowing breaks a request, and widening a response.", []rule{
