@@ -19,6 +19,8 @@ func commands(a *app) []*cobra.Command {
 		validateCommand(a),
 		diffCommand(a),
 		routesCommand(a),
+		serveCommand(a),
+		testCommand(a),
 		schemaCommand(),
 		versionCommand(),
 	}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/gateway"
+	"github.com/charter/charter/schemas/serve"
+	"github.com/charter/charter/schemas/viewer"
+)
+
+func serveCommand(a *app) *cobra.Command {
+	var o serve.Options
+	var quiet bool
+	cmd := &cobra.Command{
+		Use:   "serve [SOURCE]",
+		Short: "Serve the contract as a mock, or as a validating gateway",
+		Long: `Serve a contract with no code: as a mock, or with --proxy as a gateway that lets only
+valid requests and responses through. Both have a reference page, and follow edits to the sources.
+
+The mock answers with the contract's examples, or with sample values. A request chooses with
+the header "Prefer: code=404" or "Prefer: example=NAME".
+
+Logs go to standard error, and are JSON with --format json.`,
+		Example: `  charter serve openapi.yaml
+  charter serve openapi.yaml --proxy http://localhost:3000 --report-only
+  charter serve --addr :8080 --admin-addr :9090 --proxy http://orders:3000 --format json`,
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			for _, name := range []string{"report-only", "skip-responses", "upstream-timeout"} {
+				if cmd.Flags().Changed(name) && o.Proxy == "" {
+					return fmt.Errorf("--%s is for a gateway: give --proxy URL", name)
+				}
+			}
+			if cmd.Flags().Changed("proxy") && o.Proxy == "" {
+				return errors.New("--proxy needs a URL")
+			}
+			if o.Limits.Body < 0 || o.Limits.Upload < 0 || o.Patience < 0 || o.UpstreamTimeout < 0 {
+				return errors.New("a limit or a timeout cannot be negative")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Sources, o.Log, o.Broken = args, a.logger(quiet), func(err error) { a.status(err) }
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			context.AfterFunc(ctx, stop) // a second signal does not wait
+			server, err := serve.Listen(o)
+			if err != nil {
+				return err
+			}
+			return server.Run(ctx)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Addr, "addr", "127.0.0.1:4010", "where to listen; :PORT is open to other machines")
+	flags.StringVar(&o.AdminAddr, "admin-addr", "127.0.0.1:0", "where /healthz, /readyz and /metrics listen; port 0 is any free one, and '' is nowhere")
+	flags.StringVar(&o.Docs, "docs", viewer.PagePath, "the `PATH` of the reference page; '' serves neither it nor /openapi.json")
+	flags.Uint64Var(&o.Seed, "seed", 1, "the seed of the mock's sample values")
+	flags.StringVar(&o.Proxy, "proxy", "", "be a gateway to the service at this `URL`")
+	flags.BoolVar(&o.Gateway.ReportOnly, "report-only", false, "log what breaks the contract, and let it pass")
+	flags.BoolVar(&o.Gateway.SkipResponses, "skip-responses", false, "do not check the service's responses")
+	flags.DurationVar(&o.UpstreamTimeout, "upstream-timeout", gateway.DefaultTimeout, "how long the service may stall")
+	flags.DurationVar(&o.Patience, "client-timeout", serve.DefaultPatience, "how long a caller may stall, and a shutdown may take")
+	flags.Int64Var(&o.Limits.Body, "max-body", 8<<20, "the most `BYTES` of a body that is checked in memory")
+	flags.Int64Var(&o.Limits.Upload, "max-upload", 1<<30, "the most `BYTES` of a raw or multipart body")
+	flags.StringArrayVar(&o.Origins, "cors", nil, "let pages of this `ORIGIN` call, or of any with '*'; repeatable")
+	flags.StringArrayVar(&o.Unchecked, "unchecked-body", nil, "let the operation with this `ID` take bodies that cannot be checked, such as XML; repeatable")
+	flags.BoolVarP(&quiet, "quiet", "q", false, "log only warnings and errors")
+	return cmd
+}
+
+func (a *app) logger(quiet bool) *slog.Logger {
+	o := &slog.HandlerOptions{}
+	if quiet {
+		o.Level = slog.LevelWarn
+	}
+	if a.format == finding.JSON {
+		return slog.New(slog.NewJSONHandler(a.stderr, o))
+	}
+	return slog.New(slog.NewTextHandler(a.stderr, o))
+}

@@ -1,0 +1,205 @@
+package conformance
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/suggest"
+)
+
+const (
+	mask   = "REDACTED"
+	madeUp = "charter-test"
+)
+
+// call is a request, and apart from it the secrets that go with it.
+type call struct {
+	plain       *http.Request
+	header      http.Header
+	credentials []credential
+}
+
+type credential struct {
+	scheme *runtime.Scheme
+	secret string
+}
+
+func (c credential) write(r *http.Request) error {
+	user, password, _ := strings.Cut(c.secret, ":")
+	return c.scheme.Write(r, runtime.Credential{Token: c.secret, Username: user, Password: password})
+}
+
+func (r *run) checkCredentials() error {
+	for _, name := range slices.Sorted(maps.Keys(r.Credentials)) {
+		if r.Catalog.Scheme(name) == nil {
+			var names []string
+			for _, scheme := range r.Catalog.Schemes {
+				names = append(names, scheme.Name)
+			}
+			return fmt.Errorf("a credential names no security scheme of the contract, which has %q\n%s", names, suggest.Hint(name, names))
+		}
+		request, _ := http.NewRequest(http.MethodGet, "/", nil) // which is well formed
+		if err := (credential{r.Catalog.Scheme(name), r.Credentials[name]}).write(request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dressed adds the user's headers and credentials to a request. An anonymous one
+// keeps only the headers that are plainly no credential: Host, and parameters.
+func (r *run) dressed(request *http.Request, route *runtime.Route, spared *model.Parameter, anonymous bool) call {
+	c := call{plain: request, header: http.Header{}}
+	for name, values := range r.Header {
+		name = http.CanonicalHeaderKey(name)
+		isParam := slices.ContainsFunc(route.Params.List, func(p runtime.Param) bool {
+			return p.In == runtime.InHeader && strings.EqualFold(p.Name, name)
+		})
+		switch {
+		case anonymous && !isParam && name != "Host":
+		case spared != nil && spared.In == "header" && strings.EqualFold(spared.Name, name):
+		case name == "Content-Type": // which is part of each case
+		default:
+			c.header[name] = values
+		}
+	}
+	if !anonymous {
+		c.credentials = r.credentialsFor(route, c.request(false))
+	} else if slices.ContainsFunc(route.Params.List, r.isKey) {
+		r.dropKeys(&c)
+	}
+	return c
+}
+
+// isKey reports whether a parameter is an API key too, as some contracts have it.
+func (r *run) isKey(p runtime.Param) bool {
+	return slices.ContainsFunc(r.Catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == p.In && strings.EqualFold(s.Parameter, p.Name) })
+}
+
+func (r *run) dropKeys(c *call) {
+	query := c.plain.URL.Query()
+	for _, s := range r.Catalog.Schemes {
+		switch s.In {
+		case runtime.InHeader:
+			c.header.Del(s.Parameter)
+			c.plain.Header.Del(s.Parameter)
+		case runtime.InCookie:
+			c.plain.Header.Del("Cookie")
+		case runtime.InQuery:
+			query.Del(s.Parameter)
+			c.plain.URL.RawQuery = query.Encode()
+		}
+	}
+}
+
+// credentialsFor returns what a request lacks of the requirement for which the user has given most.
+func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best []credential) {
+	fewest := -1
+	for _, requirement := range route.Security {
+		var lacking []credential
+		invented := 0
+		for _, grant := range requirement {
+			scheme := r.Catalog.Scheme(grant.Scheme)
+			if scheme == nil || scheme.MutualTLS {
+				invented += 100 // it cannot be met
+			} else if _, present := scheme.Read(request); present {
+				continue
+			} else if secret, given := r.Credentials[scheme.Name]; given {
+				lacking = append(lacking, credential{scheme, secret})
+			} else if invented++; scheme.HTTP == "" || request.Header["Authorization"] == nil {
+				lacking = append(lacking, credential{scheme, madeUp})
+			}
+		}
+		if fewest < 0 || invented < fewest || invented == fewest && best == nil && len(requirement) > 0 && r.Credentials != nil {
+			best, fewest = lacking, invented
+		}
+	}
+	return best
+}
+
+// request returns the whole request, with the secrets or with masks in their places.
+func (c call) request(masked bool) *http.Request {
+	r := c.plain.Clone(c.plain.Context())
+	for name, values := range c.header {
+		if name == "Host" {
+			r.Host = values[0]
+			continue
+		}
+		if masked {
+			values = []string{mask}
+		}
+		if name == "Cookie" {
+			values = []string{strings.Join(slices.Concat(r.Header[name], values), "; ")}
+		}
+		r.Header[name] = slices.Clone(values)
+	}
+	for _, credential := range c.credentials {
+		if masked {
+			credential.secret = mask
+		}
+		if _ = credential.write(r); masked && credential.scheme.HTTP == "basic" { // the run began by writing each
+			r.Header.Set("Authorization", "Basic "+mask)
+		}
+	}
+	return r
+}
+
+// maxShown is the longest body that a curl line holds.
+const maxShown = 16 << 10
+
+// curl returns the command that repeats the request, with masks for its secrets.
+func (r *reply) curl() string {
+	request := r.call.request(true)
+	words := []string{"curl", "-ig"}
+	if request.Method == http.MethodHead {
+		words = append(words, "--head")
+	} else if request.Method != http.MethodGet || request.GetBody != nil {
+		words = append(words, "-X", request.Method)
+	}
+	words = append(words, request.URL.String())
+	if request.Host != request.URL.Host {
+		request.Header.Set("Host", request.Host)
+	}
+	for _, name := range slices.Sorted(maps.Keys(request.Header)) {
+		for _, value := range request.Header[name] {
+			if value == "" {
+				words = append(words, "-H", name+";") // with a colon, curl would leave it out
+			} else {
+				words = append(words, "-H", name+": "+value)
+			}
+		}
+	}
+	var comment string
+	if request.ContentLength > maxShown {
+		words, comment = append(words, "--data-binary", "@body"), fmt.Sprintf(" # of %d bytes, too many to show", request.ContentLength)
+	} else if request.GetBody != nil {
+		body, _ := request.GetBody() // it is in memory
+		text, _ := io.ReadAll(body)
+		words = append(words, "--data-raw", string(text))
+	}
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ") + comment
+}
+
+// shellWord quotes text so that bash and zsh take it as it is, on one line.
+func shellWord(text string) string {
+	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@") == "" {
+		return text
+	}
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	quoted := strconv.Quote(text)
+	return "$'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "'", `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
+}

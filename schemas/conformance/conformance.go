@@ -1,0 +1,148 @@
+// Package conformance holds a running server against its contract.
+//
+// For each operation it sends a valid request, a violating one for each
+// constraint, and one without credentials. For each path it tries the methods
+// that are not declared. The verdict on each value is confirmed by
+// santhosh-tekuri/jsonschema/v5 before the value is sent.
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/internal/specimen"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/oracle"
+	"github.com/charter/charter/schemas/suggest"
+)
+
+// DefaultTimeout bounds each request, unless [Options] say otherwise.
+const DefaultTimeout = 30 * time.Second
+
+// Options change a run. The zero value tests every operation that has a safe method.
+type Options struct {
+	// Write also sends POST, PUT, PATCH, DELETE and other unsafe methods, which
+	// create, change and delete the server's data.
+	Write bool
+	// Header goes with every request but the anonymous ones. Its values are never shown.
+	Header http.Header
+	// Credentials holds, by the name of a security scheme, a token, a key, or
+	// user:password. A scheme with none here or in Header gets a made-up one.
+	Credentials map[string]string
+	// Seed chooses the sample values. The same seed gives the same requests.
+	Seed uint64
+	// Operations and Tags select what is tested; by default everything. An
+	// operation is named by its ID, in which * stands for any text.
+	Operations, Tags []string
+	// Timeout bounds each request.
+	Timeout time.Duration
+	// Progress, if set, is called before each operation.
+	Progress func(done, total int, operation string)
+}
+
+type run struct {
+	Options
+	*specimen.Source
+	ctx    context.Context
+	url    string
+	client *http.Client
+	oracle *oracle.Oracle
+	// ledger holds the contract's own codes.
+	ledger map[string]bool
+	// prefix is the escaped path that the URL puts before the contract's.
+	prefix string
+	// rooted is whether the base path follows the prefix. If not, the prefix stands in its place.
+	rooted bool
+	// notFound is how the server answers for a path that it lacks.
+	notFound *reply
+	// probed holds the paths whose other methods have been tried.
+	probed      map[string]bool
+	warnedOrder bool
+}
+
+// Run tests the server at url. Its path, if it has one, takes the place of
+// the contract's base path. The error says why the run could not be
+// made or finished, and is nil for a server that only breaks the contract.
+func Run(ctx context.Context, contract *model.Contract, url string, o Options) (*Result, error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DisableCompression = true
+	defer transport.CloseIdleConnections()
+	r := &run{
+		Options: o, Source: specimen.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
+		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		ledger: map[string]bool{}, probed: map[string]bool{},
+	}
+	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
+	for _, code := range r.Catalog.Errors {
+		r.ledger[code.Name()] = true
+	}
+	routes, err := r.selected()
+	if err = cmp.Or(err, r.checkCredentials()); err != nil {
+		return nil, err
+	}
+	if err := r.learnNotFound(cmp.Or(cmp.Or(routes...), new(runtime.Route))); err != nil {
+		return nil, err
+	}
+	result := &Result{Unselected: len(r.Catalog.Routes) - len(routes), Webhooks: len(r.Catalog.Webhooks)}
+	for i, route := range routes {
+		if r.Progress != nil {
+			r.Progress(i, len(routes), route.ID)
+		}
+		if result.Operations = append(result.Operations, r.test(route)); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return result, nil
+}
+
+// selected returns the routes to test. Deletions come last, so that the others still find what their examples name.
+func (r *run) selected() ([]*runtime.Route, error) {
+	var ids, tags []string
+	for _, route := range r.Catalog.Routes {
+		ids, tags = append(ids, route.ID), append(tags, route.Tags...)
+	}
+	if ids == nil && r.Catalog.Webhooks == nil {
+		return nil, errors.New("the contract has no operation to test")
+	}
+	for _, pattern := range r.Options.Operations {
+		if !slices.ContainsFunc(ids, func(id string) bool { return matches(pattern, id) }) {
+			return nil, fmt.Errorf("no operation has the ID %q\n%s", pattern, suggest.Hint(pattern, ids))
+		}
+	}
+	for _, tag := range r.Tags {
+		if !slices.Contains(tags, tag) {
+			return nil, fmt.Errorf("no operation has the tag %q\n%s", tag, suggest.Hint(tag, tags))
+		}
+	}
+	var routes, deletions []*runtime.Route
+	for _, route := range r.Catalog.Routes {
+		named := slices.ContainsFunc(r.Options.Operations, func(pattern string) bool { return matches(pattern, route.ID) })
+		tagged := slices.ContainsFunc(r.Tags, func(tag string) bool { return slices.Contains(route.Tags, tag) })
+		switch {
+		case !named && !tagged && len(r.Options.Operations)+len(r.Tags) > 0:
+		case route.Method == http.MethodDelete:
+			deletions = append(deletions, route)
+		default:
+			routes = append(routes, route)
+		}
+	}
+	return append(routes, deletions...), nil
+}
+
+func matches(pattern, id string) bool {
+	return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + "$").MatchString(id)
+}
+
+// allows reports whether a method may be sent.
+func (r *run) allows(method string) bool {
+	return r.Write || slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY"}, method)
+}

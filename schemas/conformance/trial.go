@@ -1,0 +1,265 @@
+package conformance
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
+)
+
+// trial is the test of one operation.
+type trial struct {
+	*run
+	route  *runtime.Route
+	op     *model.Operation
+	params *model.Schema
+	Outcome
+	// said holds the messages so far, since many requests may meet one fault.
+	said map[string]bool
+	// silent is set once a request has timed out, so that the others do not each wait too.
+	silent bool
+}
+
+func (r *run) test(route *runtime.Route) Outcome {
+	t := &trial{run: r, route: route, op: r.Source.Operations[route], Outcome: Outcome{ID: route.ID}, said: map[string]bool{}}
+	t.params = r.ParamsSchema(t.op)
+	if r.Catalog.Resolve(route) != route {
+		t.Skipped = SkipShadowed
+		return t.Outcome
+	}
+	drafts := t.validDrafts()
+	switch {
+	case !r.allows(route.Method):
+		t.Skipped = SkipUnsafe
+	case drafts == nil:
+		t.Skipped = SkipNoRequest
+	case !t.exercise(drafts):
+		return t.Outcome
+	}
+	if drafts != nil {
+		t.probePath(drafts[0])
+	}
+	return t.Outcome
+}
+
+// validDrafts returns a valid request for each media type that can have one.
+func (t *trial) validDrafts() (drafts []draft) {
+	var content []*model.Media
+	if t.op.Body != nil {
+		content = t.op.Body.Content
+	}
+	for _, media := range content {
+		if d, ok := t.valid(media); ok {
+			drafts = append(drafts, d)
+		} else if t.allows(t.route.Method) {
+			t.add(finding.Finding{Rule: ruleNoCase, Severity: finding.Note, Pos: media.Pos, Message: "found no valid request in " + media.Type})
+		}
+	}
+	if drafts == nil {
+		if d, ok := t.valid(nil); ok {
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+// exercise sends the operation's own requests, and reports whether the server has its route.
+func (t *trial) exercise(drafts []draft) bool {
+	for i, d := range drafts {
+		got := t.sendValid(d)
+		if got == nil {
+			return false
+		}
+		if i == 0 {
+			t.sendAnonymous(d, got.StatusCode)
+		}
+		if t.Skipped != "" {
+			break
+		}
+		if i == 0 {
+			t.violateParams(d)
+		}
+		if d.media != nil {
+			if t.violateBody(d); i == 0 {
+				t.violateEnvelope(d)
+			}
+		}
+	}
+	return true
+}
+
+func (t *trial) add(f finding.Finding) {
+	if key := f.Pos.String() + f.Message; !t.said[key] {
+		t.said[key], t.Findings = true, append(t.Findings, f)
+	}
+}
+
+func (t *trial) report(severity finding.Severity, rule string, pos source.Position, got *reply, format string, args ...any) {
+	t.add(finding.Finding{
+		Rule: rule, Severity: severity, Pos: pos, Message: t.ID + ": " + fmt.Sprintf(format, args...), Fix: got.curl(),
+	})
+}
+
+// call sends a draft. It returns nil if no response came, which it has reported.
+func (t *trial) call(d draft, method string, anonymous bool) *reply {
+	if t.silent {
+		return nil
+	}
+	request, _ := t.request(d) // it was written once before
+	if method != t.route.Method {
+		request.Method, request.Body, request.GetBody, request.ContentLength = method, nil, nil, 0
+		request.Header.Del("Content-Type")
+	}
+	got := t.send(t.dressed(request, t.route, d.spared, anonymous))
+	if got.err == nil {
+		return got
+	}
+	// A server may hang up on a request that it finds too large.
+	const large = 8 << 10
+	if t.silent = got.timedOut(); !t.silent && len(request.URL.String())+len(slices.Concat(d.params...))+len(d.body) > large {
+		t.Requests.Inconclusive++
+	} else {
+		t.report(finding.Error, ruleSilence, t.op.Pos, got, "no whole response came: %s", got.cause())
+	}
+	return nil
+}
+
+// sendValid returns nil if the route is missing or silent.
+func (t *trial) sendValid(d draft) *reply {
+	t.Requests.Valid++
+	got := t.call(d, t.route.Method, false)
+	if got == nil {
+		return nil
+	}
+	switch status := got.StatusCode; {
+	case t.lacksRoute(got):
+		t.report(finding.Error, ruleRoute, t.op.Pos, got, "the server does not serve %s: it answered %s", t.route.Pattern(), got)
+		return nil
+	case status == http.StatusNotImplemented:
+		t.Skipped = SkipStub
+		return got
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		t.Skipped = SkipCredentials
+	case status < http.StatusBadRequest:
+		t.Succeeded = true
+	case refusesForm(status) || status >= http.StatusInternalServerError:
+		t.report(finding.Warning, ruleRefused, t.op.Pos, got, "a valid request was answered with %s", got)
+	}
+	t.checkResponse(got, t.Skipped == "")
+	return got
+}
+
+// lacksRoute tells a missing route from a missing resource.
+func (t *trial) lacksRoute(got *reply) bool {
+	switch {
+	case got.code == runtime.ErrRouteNotFound.Name(), got.StatusCode == http.StatusMethodNotAllowed:
+		return true
+	case got.StatusCode != http.StatusNotFound || !got.resembles(t.notFound):
+		return false
+	}
+	// The answer is the one for unknown paths. Only the contract can make it one for unknown resources too.
+	declared := t.route.Response(http.StatusNotFound)
+	names := slices.ContainsFunc(t.op.Parameters, func(p *model.Parameter) bool { return p.Required && (p.In == "path" || p.In == "query") })
+	described := declared != nil && (declared.Content != nil || len(got.body) == 0) || got.code == runtime.ErrResourceNotFound.Name()
+	return !names || !described || t.Catalog.CheckResponse(t.route, got.rewound()) != nil
+}
+
+// refusesForm reports whether a status finds fault with the request itself.
+func refusesForm(status int) bool {
+	return slices.Contains([]int{400, 411, 413, 414, 415, 422, 431}, status)
+}
+
+func (t *trial) sendViolating(d draft, pos source.Position, what string) {
+	got := t.call(d, t.route.Method, false)
+	if got == nil {
+		return
+	}
+	t.Requests.Violating++
+	inPath := d.spared != nil && d.spared.In == "path"
+	switch status := got.StatusCode; {
+	case status < http.StatusBadRequest:
+		t.report(finding.Error, ruleViolation, pos, got, "the server accepted a request that %s: it answered %s", what, got)
+		return
+	case status == http.StatusInternalServerError || status == http.StatusNotImplemented:
+		t.report(finding.Error, ruleViolation, pos, got, "the server did not refuse a request that %s: it failed with %s", what, got)
+		return
+	case !refusesForm(status) && (!inPath || status != http.StatusNotFound):
+		t.Requests.Inconclusive++
+	}
+	t.checkResponse(got, false)
+}
+
+func secured(route *runtime.Route) bool {
+	return len(route.Security) > 0 && !slices.ContainsFunc(route.Security, func(r runtime.Requirement) bool { return len(r) == 0 })
+}
+
+// sendAnonymous repeats a valid request, which was answered with that status, without credentials.
+func (t *trial) sendAnonymous(d draft, validStatus int) {
+	if !secured(t.route) {
+		return
+	}
+	t.Requests.Anonymous++
+	got := t.call(d, t.route.Method, true)
+	switch {
+	case got == nil:
+	case got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
+		t.checkResponse(got, false)
+	case got.StatusCode < http.StatusMultipleChoices || got.StatusCode == validStatus && validStatus != http.StatusTooManyRequests:
+		t.report(finding.Error, ruleAnonymous, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+	default:
+		t.report(finding.Warning, ruleOrder, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+	}
+}
+
+// methods are tried in this order. Frameworks answer the last two by themselves.
+var methods = []string{
+	http.MethodGet, http.MethodPatch, http.MethodPut, http.MethodPost, http.MethodDelete, http.MethodTrace, http.MethodHead, http.MethodOptions,
+}
+
+// probePath tries, once for each path, a method that it does not take, and all of them without credentials.
+func (t *trial) probePath(d draft) {
+	key := t.route.Pattern()[len(t.route.Method):]
+	if t.probed[key] {
+		return
+	}
+	t.probed[key] = true
+	request, _ := t.request(d) // it was written once before
+	request.URL = t.withoutPrefix(request.URL)
+	var undeclared []string
+	allSecured := true
+	for _, request.Method = range methods {
+		if route := t.Catalog.Match(request); route != nil {
+			allSecured = allSecured && secured(route)
+		} else if t.allows(request.Method) {
+			undeclared = append(undeclared, request.Method)
+		}
+	}
+	if method := cmp.Or(undeclared...); method != "" && method != http.MethodOptions {
+		t.Requests.Undeclared++
+		if got := t.call(d, method, false); got != nil && got.StatusCode < http.StatusMultipleChoices {
+			t.report(finding.Error, ruleMethod, t.op.Pos, got, "the contract has no %s%s, and the server answered it with %s", method, key, got)
+		}
+	}
+	if allSecured && secured(t.route) {
+		for _, method := range undeclared {
+			t.probeAnonymously(d, method, key)
+		}
+	}
+}
+
+func (t *trial) probeAnonymously(d draft, method, path string) {
+	t.Requests.Anonymous++
+	switch got := t.call(d, method, true); {
+	case got == nil || got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
+	case got.StatusCode < http.StatusMultipleChoices && method != http.MethodOptions:
+		t.report(finding.Error, ruleAnonymous, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401", method, path, got)
+	case !t.warnedOrder:
+		t.warnedOrder = true // it is the way of the server's framework, on every path
+		t.report(finding.Warning, ruleOrder, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401, which tells a stranger what exists", method, path, got)
+	}
+}

@@ -1,0 +1,98 @@
+package serve
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/mock"
+	"github.com/charter/charter/schemas/served"
+	"github.com/charter/charter/schemas/viewer"
+	"github.com/charter/charter/schemas/watch"
+)
+
+// site is what is served for one revision of the contract.
+type site struct {
+	document  []byte
+	catalog   *runtime.Catalog
+	api, page http.Handler
+	// docs is the page's path with a slash at its end, or empty.
+	docs string
+}
+
+// ServeHTTP lets the contract have any path that it declares.
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	forPage := s.docs != "" && (r.URL.Path == viewer.DocumentPath || viewer.Serves(strings.TrimSuffix(s.docs, "/"), r))
+	if forPage && (r.Method == http.MethodGet || r.Method == http.MethodHead) && s.catalog.Match(r) == nil {
+		s.page.ServeHTTP(w, r)
+	} else {
+		s.api.ServeHTTP(w, r)
+	}
+}
+
+// load puts a contract in the place of the current one, unless it is broken or says the same.
+func (s *Server) load(l watch.Loaded) (changed bool, err error) {
+	if l.Err != nil {
+		return false, l.Err
+	}
+	if err := l.Project.Failure(l.Findings); err != nil {
+		return false, err
+	}
+	next := &site{document: served.Document(l.Contract)}
+	if last := s.current.Load(); last != nil && bytes.Equal(last.document, next.document) {
+		return false, nil
+	}
+	options := []runtime.ServerOption{runtime.WithLogger(s.Log), runtime.WithObserver(s.observe), runtime.WithLimits(s.Limits)}
+	if s.Origins != nil {
+		options = append(options, runtime.WithCORS(runtime.CORS{Origins: s.Origins, Credentials: true}))
+	}
+	var mocked *mock.Mock
+	if s.upstream == nil {
+		mocked = mock.New(l.Contract, s.Seed)
+		next.catalog = mocked.Catalog()
+	} else {
+		next.catalog = compile.New().Catalog(l.Contract)
+	}
+	if err := s.check(next.catalog); err != nil {
+		return false, err
+	}
+	if options = append(options, runtime.WithUncheckedBodies(s.Unchecked...)); mocked != nil {
+		next.api = mocked.Handler(options...)
+	} else {
+		o := s.Gateway
+		o.Server = slices.Concat(options, o.Server)
+		next.api = s.upstream.Proxy(next.catalog, o)
+	}
+	next.page, next.docs = viewer.New(next.document), freePath(next.catalog, s.Docs)
+	s.current.Store(next)
+	return true, nil
+}
+
+func (s *Server) check(catalog *runtime.Catalog) error {
+	if len(catalog.Routes)+len(catalog.Webhooks) == 0 {
+		return errors.New("the contract has no operation to serve")
+	}
+	for _, id := range s.Unchecked {
+		if catalog.Route(id) == nil {
+			return fmt.Errorf("--unchecked-body %s: no operation has this ID", id)
+		}
+	}
+	return nil
+}
+
+// freePath returns docs or, where the contract's templates take the page's files, a deeper path that they leave.
+func freePath(catalog *runtime.Catalog, docs string) string {
+	taken := func(path string) bool {
+		return catalog.Match(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}}) != nil
+	}
+	for docs != "" && (taken(docs) || taken(docs+"page.js") || taken(docs+"page.json")) {
+		docs += "-/"
+	}
+	return docs
+}
