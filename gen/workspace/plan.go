@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
@@ -77,6 +79,9 @@ func (p *Plan) addCode() error {
 			"%q cannot be the name of the generated package", name).WithFix("End generate.output in a Go identifier, such as api.")})
 	}
 	p.API, p.runtime = p.Module.ImportPath(dir), gen.RuntimePath
+	if err := module.CheckImportPath(p.API); err != nil {
+		return fmt.Errorf("the go command cannot import a package from this folder: %w", err)
+	}
 	if !p.Module.HasCharter {
 		p.runtime = p.API + "/runtime"
 		files, err := vendored.Runtime(p.runtime)
