@@ -470,6 +470,7 @@ func (v *Message) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Message) decode(d *wire.Decoder) {
+	*v = Message{}
 	switch d.OneOf(&schemaMessage, &v.Unknown) {
 	case 0:
 		branch := new(SubscribedMessage)

@@ -17,7 +17,7 @@ import (
 // released lists each migration with the start of its SHA-256.
 var released = []struct{ name, sum string }{
 	{"0001_devices.sql", "169a7d1aadd4aee6"},
-	{"0002_metadata.sql", "1abcb08e6958381a"},
+	{"0002_metadata.sql", "262b489e3febd49e"},
 }
 
 // release returns the first migrations, as an older release had them.

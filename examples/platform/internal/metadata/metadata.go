@@ -33,8 +33,22 @@ func (s *Service) Run(ctx context.Context) {
 	s.db.Listen(ctx, s.feed)
 }
 
-// changeColumns are what scanChange reads.
-const changeColumns = `type, name, version, parent_version, content, changed_by, changed_at`
+// The columns that scanItem and scanChange read.
+const (
+	itemColumns   = `type, name, version, content, updated_by, updated_at`
+	changeColumns = `type, name, version, parent_version, content, changed_by, changed_at`
+)
+
+func scanItem(row *sql.Rows) (item api.Item, err error) {
+	var content []byte
+	var updatedAt int64
+	if err := row.Scan(&item.Type, &item.Name, &item.Version, &content, &item.UpdatedBy, &updatedAt); err != nil {
+		return item, err
+	}
+	item.UpdatedAt = time.UnixMicro(updatedAt).UTC()
+	err = item.Content.UnmarshalJSON(content)
+	return item, err
+}
 
 func scanChange(row *sql.Rows) (c api.Change, err error) {
 	var content []byte
@@ -47,9 +61,4 @@ func scanChange(row *sql.Rows) (c api.Change, err error) {
 		c.Action, err = api.ActionPut, c.Content.UnmarshalJSON(content)
 	}
 	return c, err
-}
-
-// itemAfter returns the item as a put has left it.
-func itemAfter(c api.Change) api.Item {
-	return api.Item{Type: c.Type, Name: c.Name, Version: c.Version, Content: c.Content, UpdatedBy: c.ChangedBy, UpdatedAt: c.ChangedAt}
 }

@@ -12,18 +12,17 @@ import (
 // lastVersion is the most that a BIGINT holds.
 const lastVersion = math.MaxInt64
 
-const selectItems = `SELECT ` + changeColumns + ` FROM items JOIN changes USING (org_id, type, name, version) `
-
 // Get returns an item.
 func (s *Service) Get(ctx context.Context, org string, key Key) (api.Item, error) {
-	found, err := database.Select(ctx, s.db, scanChange, selectItems+`WHERE org_id = $1 AND type = $2 AND name = $3`, org, key.Type, key.Name)
+	found, err := database.Select(ctx, s.db, scanItem,
+		`SELECT `+itemColumns+` FROM items WHERE org_id = $1 AND type = $2 AND name = $3`, org, key.Type, key.Name)
 	if err != nil {
 		return api.Item{}, err
 	}
 	if len(found) == 0 {
 		return api.Item{}, api.ErrResourceNotFound
 	}
-	return itemAfter(found[0]), nil
+	return found[0], nil
 }
 
 // List returns a page of the items of a type whose names come after a name, which may be empty.
@@ -32,13 +31,12 @@ func (s *Service) List(ctx context.Context, org string, itemType, after api.Iden
 	if page.Version, err = s.log.Head(ctx, org); err != nil {
 		return page, err
 	}
-	found, err := database.Select(ctx, s.db, scanChange,
-		selectItems+`WHERE org_id = $1 AND type = $2 AND items.name > $3 ORDER BY items.name LIMIT $4`, org, itemType, after, limit+1)
-	if int64(len(found)) > limit {
-		found, page.Next = found[:limit], runtime.Some(found[limit-1].Name)
-	}
-	for _, change := range found {
-		page.Items = append(page.Items, itemAfter(change))
+	page.Items, err = database.Select(ctx, s.db, scanItem, `
+		SELECT `+itemColumns+` FROM items
+		WHERE org_id = $1 AND type = $2 AND name > $3 ORDER BY name LIMIT $4`,
+		org, itemType, after, limit+1)
+	if int64(len(page.Items)) > limit {
+		page.Items, page.Next = page.Items[:limit], runtime.Some(page.Items[limit-1].Name)
 	}
 	return page, err
 }

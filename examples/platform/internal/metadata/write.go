@@ -19,7 +19,7 @@ type Parent = runtime.Optional[runtime.Version]
 func (s *Service) Put(ctx context.Context, caller auth.Caller, key Key, content api.Content, parent Parent) (api.Item, error) {
 	change := api.Change{Action: api.ActionPut, Type: key.Type, Name: key.Name, Content: content, ChangedBy: caller.User}
 	err := s.commit(ctx, caller.Organisation, &change, parent)
-	return itemAfter(change), err
+	return api.Item{Type: key.Type, Name: key.Name, Version: change.Version, Content: content, UpdatedBy: caller.User, UpdatedAt: change.ChangedAt}, err
 }
 
 // Delete removes an item, and keeps its history.
@@ -91,7 +91,12 @@ func store(ctx context.Context, tx *sql.Tx, org string, c *api.Change) error {
 		return err
 	}
 	_, err = tx.ExecContext(ctx, `
-		INSERT INTO items (org_id, type, name, version) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (org_id, type, name) DO UPDATE SET version = excluded.version`, org, c.Type, c.Name, c.Version)
+		INSERT INTO items (org_id, `+itemColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (org_id, type, name) DO UPDATE SET
+			version = excluded.version,
+			content = excluded.content,
+			updated_by = excluded.updated_by,
+			updated_at = excluded.updated_at`,
+		org, c.Type, c.Name, c.Version, string(content), c.ChangedBy, c.ChangedAt.UnixMicro())
 	return err
 }

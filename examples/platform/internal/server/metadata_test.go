@@ -39,7 +39,10 @@ func TestItemLife(t *testing.T) {
 			f.Errorf("wrote %+v, read %+v", written, read)
 		}
 
-		must(f.client("u2", "o1").PutItem(f.ctx, sales, &api.ItemWrite{ParentVersion: at(1)}))(f)
+		written = must(f.client("u2", "o1").PutItem(f.ctx, sales, &api.ItemWrite{ParentVersion: at(1)}))(f)
+		if read = must(c.GetItem(f.ctx, api.GetItemParams(sales)))(f); !reflect.DeepEqual(read, written) {
+			f.Errorf("replaced it with %+v, read %+v", written, read)
+		}
 		remove := api.DeleteItemParams{Type: "view", Name: "sales"}
 		must(c.DeleteItem(f.ctx, remove))(f)
 		_, err := c.GetItem(f.ctx, api.GetItemParams(sales))

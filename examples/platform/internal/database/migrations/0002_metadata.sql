@@ -5,7 +5,7 @@ CREATE TABLE organisations (
     version BIGINT NOT NULL
 );
 
--- A row is a revision of an item, an entry of its history, and an event.
+-- A row is both an entry of an item's history and an event.
 CREATE TABLE changes (
     org_id         TEXT   NOT NULL REFERENCES organisations (id),
     version        BIGINT NOT NULL,
@@ -18,14 +18,16 @@ CREATE TABLE changes (
     PRIMARY KEY (org_id, version)
 );
 
-CREATE INDEX changes_by_item ON changes (org_id, type, name, version);
+CREATE INDEX changes_by_item ON changes (name, type, org_id, version);
 
--- Each item that exists, and its current revision.
+-- Each item that exists, as its last change left it.
 CREATE TABLE items (
-    org_id  TEXT   NOT NULL,
-    type    TEXT   NOT NULL,
-    name    TEXT   COLLATE BINARY NOT NULL,
-    version BIGINT NOT NULL,
-    PRIMARY KEY (org_id, type, name),
-    FOREIGN KEY (org_id, version) REFERENCES changes (org_id, version)
+    org_id     TEXT   NOT NULL REFERENCES organisations (id),
+    type       TEXT   NOT NULL,
+    name       TEXT   COLLATE BINARY NOT NULL,
+    version    BIGINT NOT NULL,
+    content    TEXT   NOT NULL,
+    updated_by TEXT   NOT NULL,
+    updated_at BIGINT NOT NULL,
+    PRIMARY KEY (org_id, type, name)
 );
