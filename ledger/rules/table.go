@@ -91,6 +91,18 @@ var groups = []group{
 		{"file-empty", warning, "A file holds no value.", "Write one, or leave the file out."},
 		{"schema-violation", failing, "A value breaks the schema.", "Mend the value at the pointer shown."},
 	}},
+	{"the test command", "Each failure comes with a `curl` line that repeats its request.", []rule{
+		{"violation-accepted", failing, "The server took a request that breaks the contract, or failed on it with 500.", "Refuse it with a 4xx status, or loosen the constraint."},
+		{"anonymous-accepted", failing, "A secured path answered a request that had no credentials.", "Answer 401 before anything else."},
+		{"method-accepted", failing, "A path answered a method that the contract does not give it.", "Answer 405, or declare the operation."},
+		{"route-missing", failing, "The server does not have an operation.", "Serve it, mark it `x-charter-planned`, or mend the path in `--url`."},
+		{"response-invalid", either, "A response has a status, a header or a body that the contract does not allow. It is a warning for the undeclared status of a refusal, and for a body too large to check.", "Mend the response, or declare it."},
+		{"error-unlisted", failing, "An error carries a code that its operation does not list.", "List it in the operation's `x-charter-errors`, or send another."},
+		{"response-missing", failing, "The server closed the connection or took too long.", "See its log, or raise `--timeout`."},
+		{"valid-refused", warning, "A valid request was refused as malformed, or failed with a 5xx status.", "State in the contract what the server demands, or give examples that it takes."},
+		{"anonymous-informed", warning, "A request without credentials was turned away, but not with 401 or 403.", "Answer 401 before routing and validation."},
+		{"case-not-found", note, "No request was found that breaks a constraint, or that is valid in a media type.", "Test it by hand, or give an example."},
+	}},
 	{"the diff command", "A change is an error where it breaks callers. Narrowing breaks a request, and widening a response.", []rule{
 		{"operation-added operation-removed webhook-added webhook-removed base-path-changed", change, "An operation or a webhook came, went or moved.", undo},
 		{"parameter-added parameter-removed parameter-retired parameter-required parameter-optional parameter-style-changed", change, "A parameter came, went, or is written or demanded differently.", undo},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -65,7 +66,7 @@ func (r *run) dressed(request *http.Request, route *runtime.Route, spared *model
 			return p.In == runtime.InHeader && strings.EqualFold(p.Name, name)
 		})
 		switch {
-		case anonymous && !isParam && name != "Host":
+		case anonymous && name != "Host" && (!isParam || r.isKey(runtime.InHeader, name)):
 		case spared != nil && spared.In == "header" && strings.EqualFold(spared.Name, name):
 		case name == "Content-Type": // which is part of each case
 		default:
@@ -74,52 +75,44 @@ func (r *run) dressed(request *http.Request, route *runtime.Route, spared *model
 	}
 	if !anonymous {
 		c.credentials = r.credentialsFor(route, c.request(false))
-	} else if slices.ContainsFunc(route.Params.List, r.isKey) {
-		r.dropKeys(&c)
 	}
 	return c
 }
 
 // isKey reports whether a parameter is an API key too, as some contracts have it.
-func (r *run) isKey(p runtime.Param) bool {
-	return slices.ContainsFunc(r.Catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == p.In && strings.EqualFold(s.Parameter, p.Name) })
+func (r *run) isKey(in runtime.Location, name string) bool {
+	return slices.ContainsFunc(r.Catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == in && strings.EqualFold(s.Parameter, name) })
 }
 
-func (r *run) dropKeys(c *call) {
-	query := c.plain.URL.Query()
-	for _, s := range r.Catalog.Schemes {
-		switch s.In {
-		case runtime.InHeader:
-			c.header.Del(s.Parameter)
-			c.plain.Header.Del(s.Parameter)
-		case runtime.InCookie:
-			c.plain.Header.Del("Cookie")
-		case runtime.InQuery:
-			query.Del(s.Parameter)
-			c.plain.URL.RawQuery = query.Encode()
-		}
-	}
+func (r *run) canMeet(requirement runtime.Requirement) bool {
+	return !slices.ContainsFunc(requirement, func(g runtime.Grant) bool {
+		scheme := r.Catalog.Scheme(g.Scheme)
+		return scheme == nil || scheme.MutualTLS
+	})
 }
 
-// credentialsFor returns what a request lacks of the requirement for which the user has given most.
+// credentialsFor returns what a request lacks of the requirement for which the fewest must be made up.
 func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best []credential) {
-	fewest := -1
+	fewest := math.MaxInt
 	for _, requirement := range route.Security {
+		if len(requirement) == 0 || !r.canMeet(requirement) {
+			continue
+		}
 		var lacking []credential
 		invented := 0
 		for _, grant := range requirement {
 			scheme := r.Catalog.Scheme(grant.Scheme)
-			if scheme == nil || scheme.MutualTLS {
-				invented += 100 // it cannot be met
-			} else if _, present := scheme.Read(request); present {
-				continue
-			} else if secret, given := r.Credentials[scheme.Name]; given {
+			_, present := scheme.Read(request)
+			if secret, given := r.Credentials[scheme.Name]; given {
 				lacking = append(lacking, credential{scheme, secret})
-			} else if invented++; scheme.HTTP == "" || request.Header["Authorization"] == nil {
-				lacking = append(lacking, credential{scheme, madeUp})
+			} else if !present {
+				// The user's own Authorization stays, even in a form that the contract does not know.
+				if invented++; scheme.HTTP == "" || request.Header["Authorization"] == nil {
+					lacking = append(lacking, credential{scheme, madeUp})
+				}
 			}
 		}
-		if fewest < 0 || invented < fewest || invented == fewest && best == nil && len(requirement) > 0 && r.Credentials != nil {
+		if invented < fewest && (invented == 0 || secured(route)) {
 			best, fewest = lacking, invented
 		}
 	}

@@ -15,7 +15,7 @@ const (
 	ruleMethod    = "method-accepted"
 	ruleRoute     = "route-missing"
 	ruleResponse  = "response-invalid"
-	ruleCode      = "code-unlisted"
+	ruleCode      = "error-unlisted"
 	ruleSilence   = "response-missing"
 	ruleRefused   = "valid-refused"
 	ruleOrder     = "anonymous-informed"
@@ -30,6 +30,7 @@ const (
 	SkipUnsafe      Skip = "with an unsafe method, which only --write sends"
 	SkipStub        Skip = "skipped as a stub, which answers 501"
 	SkipCredentials Skip = "for which the server wants other credentials: give --header or --credential"
+	SkipScheme      Skip = "whose security scheme is undefined or wants a client certificate"
 	SkipNoRequest   Skip = "for which no valid request was found"
 	SkipShadowed    Skip = "that cannot be told from an earlier one on the wire"
 )
@@ -89,7 +90,7 @@ func (r *Result) Report() finding.Report {
 			report.NotChecked = append(report.NotChecked, finding.Count(n, noun)+" "+why)
 		}
 	}
-	for _, why := range []Skip{SkipUnsafe, SkipStub, SkipCredentials, SkipNoRequest, SkipShadowed} {
+	for _, why := range []Skip{SkipUnsafe, SkipStub, SkipCredentials, SkipScheme, SkipNoRequest, SkipShadowed} {
 		omit(len(skipped[why]), "operation", string(why)+some(skipped[why]))
 	}
 	omit(r.Webhooks, "webhook", "that the server sends itself")

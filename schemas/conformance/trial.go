@@ -110,6 +110,12 @@ func (t *trial) call(d draft, method string, anonymous bool) *reply {
 	if t.silent {
 		return nil
 	}
+	for i, p := range t.op.Parameters {
+		// A sample value must stand neither in a request without credentials nor in the place of the user's.
+		if t.isKey(runtime.Location(p.In), p.Name) && p != d.spared && (anonymous || len(t.Credentials) > 0) {
+			d = d.withParam(i, d.spared, nil)
+		}
+	}
 	request, _ := t.request(d) // it was written once before
 	if method != t.route.Method {
 		request.Method, request.Body, request.GetBody, request.ContentLength = method, nil, nil, 0
@@ -144,7 +150,9 @@ func (t *trial) sendValid(d draft) *reply {
 		t.Skipped = SkipStub
 		return got
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		t.Skipped = SkipCredentials
+		if t.Skipped = SkipCredentials; secured(t.route) && !slices.ContainsFunc(t.route.Security, t.canMeet) {
+			t.Skipped = SkipScheme
+		}
 	case status < http.StatusBadRequest:
 		t.Succeeded = true
 	case refusesForm(status) || status >= http.StatusInternalServerError:

@@ -116,10 +116,19 @@ func (t *trial) violate(s site) {
 			// Any text is a string, so no request breaks this.
 		case violations != nil && t.confirms(s.schema, v.Value, false):
 			t.sendViolating(s.with(v.Value), pos, "breaks "+v.Keyword+" "+strings.TrimPrefix("at "+v.Pointer+" ", "at  ")+"in "+s.String())
+		case s.textual && v.Value != nil && t.ofAnotherType(s.schema, v):
+			// It speaks of a type that cannot be there, as uniqueItems on a string does.
 		default:
 			t.noCase(pos, v.Keyword, s)
 		}
 	}
+}
+
+// ofAnotherType reports whether the place that is wrong has a list or an object where its schema takes none.
+func (r *run) ofAnotherType(s *model.Schema, v sample.Violation) bool {
+	invalid, ok := errors.AsType[*wire.Invalid](r.Schema(s).Validate(v.Value, &wire.Options{Direction: wire.Request}))
+	return ok && slices.Contains([]string{"uniqueItems", "minItems", "maxItems", "minProperties", "maxProperties"}, v.Keyword) &&
+		slices.ContainsFunc(invalid.Violations, func(w wire.Violation) bool { return w.Code == "type" && w.Pointer == v.Pointer })
 }
 
 func aboutType(v runtime.Violation) bool { return v.Code == "type" || v.Code == "syntax" }

@@ -83,7 +83,9 @@ func (s *Source) Body(p compile.Payload, examples []model.Example, o sample.Opti
 	case p.Kind == runtime.MediaUnchecked:
 		return choose(s.examples(examples, text, o.Direction), s.examples(examples, schema, o.Direction), s.samples(schema, o))
 	}
-	return choose(s.examples(examples, schema, o.Direction), s.samples(schema, o, plain), s.samples(s.Merger.And(schema, filled), plain))
+	// A form cannot carry every value, such as an empty list.
+	full := sample.Options{Direction: o.Direction, Full: true}
+	return choose(s.examples(examples, schema, o.Direction), s.samples(schema, o, plain, full), s.samples(s.Merger.And(schema, filled), plain))
 }
 
 func (s *Source) samples(schema *model.Schema, options ...sample.Options) (candidates []func() []byte) {
