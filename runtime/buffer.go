@@ -34,7 +34,9 @@ var errTooLarge = errors.New("the body is larger than the limit")
 // readAll reads r into b's memory. The length that a sender states is a hint,
 // and is trusted only so far.
 func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
-	b = slices.Grow(b[:0], int(min(max(stated, 511), maxPooled/2))+1)
+	if b = b[:0]; int64(cap(b)) <= max(stated, 0) {
+		b = slices.Grow(b, int(min(max(stated, 511), maxPooled/2))+1)
+	}
 	for {
 		n, err := r.Read(b[len(b):cap(b)])
 		b = b[:len(b)+n]

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
@@ -242,7 +241,7 @@ func (c *Call) request() *http.Request {
 		return nil
 	}
 	ctx := c.ctx
-	if slices.ContainsFunc(c.plan.responses, func(r responsePlan) bool { return r.Status[0] == '3' }) {
+	if c.plan.redirects {
 		ctx = context.WithValue(ctx, redirectsKey{}, c.route)
 	}
 	r := c.draft.request(ctx, c.target, c.route, c.plan)

@@ -75,13 +75,52 @@ func NewClient(c *Catalog, baseURL *string, options []ClientOption) (*Client, er
 	}
 	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
 		own := *standard
-		own.CheckRedirect, client.doer = client.checkRedirect, &own
+		if own.CheckRedirect, client.doer = client.checkRedirect, &own; own.Jar == nil && own.Timeout == 0 {
+			client.doer = (*directDoer)(&own)
+		}
 	}
 	var err error
 	if baseURL != nil {
 		client.base, err = c.target(*baseURL)
 	}
 	return client, err
+}
+
+// directDoer is an http.Client that has no jar and no time-out. It gets ready
+// for redirects, which is a third of a small call's cost, only once it meets one.
+type directDoer http.Client
+
+func (d *directDoer) Do(r *http.Request) (*http.Response, error) {
+	if r.URL.User != nil {
+		return (*http.Client)(d).Do(r)
+	}
+	transport := d.Transport
+	if transport == nil {
+		transport = http.DefaultTransport
+	}
+	response, err := transport.RoundTrip(r)
+	if err == nil && response != nil && response.Body != nil && response.StatusCode/100 != 3 {
+		return response, nil
+	}
+	client := http.Client(*d)
+	client.Transport = &replayer{response, err, transport, false}
+	return client.Do(r)
+}
+
+// replayer gives an http.Client the outcome of a request that has been sent, and sends any later ones.
+type replayer struct {
+	response *http.Response
+	err      error
+	next     http.RoundTripper
+	used     bool
+}
+
+func (t *replayer) RoundTrip(r *http.Request) (*http.Response, error) {
+	if t.used {
+		return t.next.RoundTrip(r)
+	}
+	t.used = true
+	return t.response, t.err
 }
 
 // redirectsKey marks the context of a call whose operation declares redirects.

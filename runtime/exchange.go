@@ -66,7 +66,6 @@ func (x *Exchange) release() {
 		x.cancel()
 	}
 	x.in.reset()
-	clear(x.variables)
 	x.server, x.w, x.r, x.ctx, x.outcome = nil, nil, nil, nil, nil
 	x.route, x.variables, x.scope, x.inherited, x.cancel = nil, x.variables[:0], nil, nil, nil
 	x.readParams, x.readBody, x.answered, x.interrupting, x.reply = false, false, false, false, Reply{}
@@ -125,9 +124,9 @@ func (x *Exchange) open() {
 	if x.route.Body == nil {
 		return
 	}
-	in, body := &x.in, newIncoming(x.r.Header, x.r.Body, x.r.ContentLength)
+	contentType := contentTypeOf(x.r.Header)
+	in, body := &x.in, newIncoming(contentType, x.r.Body, x.r.ContentLength)
 	in.replays, in.file.Content = x.server.next != nil, body.reader
-	contentType := contentTypeOf(body.header)
 	empty := body.reader == nil
 	if empty && !x.route.Body.Required {
 		return
@@ -141,7 +140,7 @@ func (x *Exchange) open() {
 		in.refuseBody("", "required", "is required")
 	case media == nil || kind == MediaUnchecked && !slices.Contains(x.server.unchecked, x.route.ID):
 		in.refusal = x.unsupported(body.length)
-	case encoded(body.header) && !(kind.Raw() && x.plan.params.declares("Content-Encoding")) && body.length <= in.limitOf(kind):
+	case encoded(x.r.Header) && (!kind.Raw() || !x.plan.params.declares("Content-Encoding")) && body.length <= in.limitOf(kind):
 		in.refusal = ErrUnsupportedMediaType.WithDetail("The body cannot be compressed.").WithHeader("Accept-Encoding", "identity")
 	default:
 		in.media, in.kind = media, kind

@@ -40,17 +40,18 @@ type intake struct {
 	spool   spool.Spool
 
 	raw, transcoded, params []byte
-	pairs                   []style.Pair
 }
 
 // reset lets go of the message, and keeps the buffers.
 func (in *intake) reset() {
-	in.spool.Close()
-	in.options.Attachments, in.refusal, in.violations = nil, nil, nil
-	in.media, in.data, in.file, in.replays = nil, nil, File{}, false
-	in.raw, in.transcoded, in.params = recycle(in.raw), recycle(in.transcoded), recycle(in.params)
-	if cap(in.pairs) > 1024 {
-		in.pairs = nil
+	in.refusal, in.violations, in.file.Content, in.replays = nil, nil, nil, false
+	if in.media != nil {
+		in.spool.Close()
+		in.media, in.data, in.file, in.options.Attachments = nil, nil, File{}, nil
+		in.raw, in.transcoded = recycle(in.raw), recycle(in.transcoded)
+	}
+	if cap(in.params) > maxPooled {
+		in.params = nil
 	}
 }
 
@@ -80,10 +81,11 @@ func (in *intake) judge(data []byte, s *wire.Schema, decode func(*wire.Decoder))
 }
 
 func violationsOf(err error) []wire.Violation {
-	if invalid, ok := errors.AsType[*wire.Invalid](err); ok {
-		return invalid.Violations
+	if err == nil {
+		return nil
 	}
-	return nil
+	invalid, _ := errors.AsType[*wire.Invalid](err) // wire has no other error
+	return invalid.Violations
 }
 
 // decodeBody validates the body and hands it to decode, which may be nil.
@@ -100,28 +102,28 @@ func (in *intake) decodeBody(decode func(*wire.Decoder)) {
 
 // incoming is a body that has not been read.
 type incoming struct {
-	header http.Header
-	reader io.Reader // nil where it is known to be empty
-	length int64     // or -1
+	contentType string
+	reader      io.Reader // nil where it is known to be empty
+	length      int64     // or -1
 }
 
 // newIncoming finds out whether a body of unknown length is empty.
-func newIncoming(header http.Header, body io.Reader, length int64) incoming {
+func newIncoming(contentType string, body io.Reader, length int64) incoming {
 	switch {
 	case body == nil || body == http.NoBody:
-		return incoming{header: header}
+		return incoming{contentType: contentType}
 	case length > 0:
-		return incoming{header, body, length}
+		return incoming{contentType, body, length}
 	}
 	first := make([]byte, 1)
 	n, err := io.ReadFull(body, first)
 	if n == 0 && err == io.EOF {
-		return incoming{header: header}
+		return incoming{contentType: contentType}
 	}
 	if err != nil {
 		body = failingReader{err}
 	}
-	return incoming{header, io.MultiReader(bytes.NewReader(first[:n]), body), -1}
+	return incoming{contentType, io.MultiReader(bytes.NewReader(first[:n]), body), -1}
 }
 
 type failingReader struct{ err error }
@@ -130,11 +132,14 @@ func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
 // contentTypeOf makes a list of repeated headers, which matches no media type.
 func contentTypeOf(header http.Header) string {
-	lines := header["Content-Type"]
-	if len(lines) > 1 {
+	switch lines := header["Content-Type"]; len(lines) {
+	case 0:
+		return ""
+	case 1:
+		return lines[0]
+	default:
 		return essenceOf(lines[0]) + ", " + lines[1]
 	}
-	return strings.Join(lines, "")
 }
 
 func tooLarge(limit int64) *Error {
@@ -151,7 +156,7 @@ func (in *intake) limitOf(kind MediaKind) int64 {
 
 // readBody reads a body, as in.media and in.kind say, into in.data or in.file.
 func (in *intake) readBody(body incoming) {
-	contentType := contentTypeOf(body.header)
+	contentType := body.contentType
 	if body.reader == nil {
 		body.reader = http.NoBody
 	}
@@ -238,6 +243,9 @@ func (r *limitedReader) Read(p []byte) (n int, err error) {
 
 // checkCharset admits UTF-8, and its subset ASCII under the labels that old clients put on it.
 func (in *intake) checkCharset(contentType string) bool {
+	if contentType == in.media.essence {
+		return true
+	}
 	_, parameters, has := strings.Cut(contentType, ";")
 	if !has || strings.EqualFold(strings.TrimSpace(parameters), "charset=utf-8") {
 		return true
@@ -268,13 +276,11 @@ func (in *intake) transcode() {
 		in.data = in.raw
 		return
 	case MediaForm:
-		if bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
+		if len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
 			in.refusal = ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(in.limits.Fields) + " fields.")
 			return
 		}
-		in.pairs = style.SplitQuery(in.pairs[:0], string(in.raw))
-		b, err = in.media.form().Read(b, in.pairs, in.limits.Depth)
-		clear(in.pairs)
+		b, err = in.media.form().Read(b, style.SplitQuery(make([]style.Pair, 0, 16), string(in.raw)), in.limits.Depth)
 	case MediaLines:
 		b, err = in.appendLines(b)
 	default:

@@ -55,7 +55,7 @@ func newParamPlan(param Param, property wire.Property) paramPlan {
 			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, Insist: property.Required || param.Default != "",
 		},
 		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
-		member: "," + string(wire.AppendString(nil, property.Name)) + ":",
+		member: style.Member(property.Name),
 	}
 	switch param.In {
 	case InPath:
@@ -93,27 +93,37 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 	if len(p.list) == 0 {
 		return
 	}
-	in.pairs = in.pairs[:0]
+	var query, cookies []style.Pair
 	if p.inQuery {
-		in.pairs = style.SplitQuery(in.pairs, source.query)
+		query = style.SplitQuery(make([]style.Pair, 0, 8), source.query)
 	}
-	inQuery := len(in.pairs)
 	if p.inCookie {
 		for _, line := range source.header["Cookie"] {
-			in.pairs = style.SplitCookies(in.pairs, line)
+			cookies = style.SplitCookies(cookies, line)
 		}
 	}
-	b := in.params[:0]
+	b, depth := in.params[:0], in.limits.Depth
 	var malformed []*paramPlan
 	for i := range p.list {
 		q, start := &p.list[i], len(b)
-		pairs := in.pairs[:inQuery]
-		if q.in == InCookie {
-			pairs = in.pairs[inQuery:]
-		}
 		var found bool
 		var err error
-		switch b, found, err = q.read(append(b, q.member...), source, pairs, in.limits.Depth); {
+		switch b = append(b, q.member...); {
+		case q.variable >= 0:
+			if b, found = q.AppendPlain(b, source.variables[q.variable]); !found {
+				b, err = q.ReadText(b, source.variables[q.variable], depth)
+				found = true
+			}
+		case q.header != "":
+			b, found, err = q.readHeader(b, source, depth)
+		case q.in == InQuery:
+			b, found, err = q.ReadPairs(b, query, depth)
+		case q.in == InCookie:
+			b, found, err = q.ReadPairs(b, cookies, depth)
+		case q.in == InQueryString:
+			b, found, err = q.readWhole(b, source.query, depth)
+		}
+		switch {
 		case err != nil:
 			b, malformed = b[:start], append(malformed, q)
 			in.add(Violation{In: q.in, Name: q.Name, Code: "syntax", Message: err.Error()})
@@ -124,7 +134,6 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 			b = b[:start]
 		}
 	}
-	clear(in.pairs)
 	in.params = style.Enclose(b, 0, "{}")
 	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
@@ -154,24 +163,15 @@ func (p *paramsPlan) index(key string, expected int) int {
 	return -1
 }
 
-func (q *paramPlan) read(b []byte, source *paramSource, pairs []style.Pair, depth int) (_ []byte, found bool, err error) {
-	var text string
+func (q *paramPlan) readWhole(b []byte, query string, depth int) (_ []byte, found bool, err error) {
 	switch {
-	case q.in == InQuery || q.in == InCookie:
-		return q.ReadPairs(b, pairs, depth)
-	case q.in == InPath && q.variable >= 0:
-		text = source.variables[q.variable]
-	case q.in == InHeader:
-		return q.readHeader(b, source, depth)
-	case q.whole != nil && (source.query != "" || q.Insist):
-		b, err = q.whole.Read(b, style.SplitQuery(nil, source.query), depth)
-		return b, true, err
-	case q.in == InQueryString && source.query != "":
-		text = source.query
+	case q.whole != nil && (query != "" || q.Insist):
+		b, err = q.whole.Read(b, style.SplitQuery(nil, query), depth)
+	case query != "":
+		b, err = q.ReadText(b, query, depth)
 	default:
 		return b, false, nil
 	}
-	b, err = q.ReadText(b, text, depth)
 	return b, true, err
 }
 

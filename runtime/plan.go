@@ -20,8 +20,8 @@ type routePlan struct {
 	// offers are the media types of success that Accept chooses among.
 	offers []string
 	// accept is the header that a client sends.
-	accept  string
-	streams bool
+	accept             string
+	streams, redirects bool
 }
 
 // pathPiece is escaped literal text, or else the parameter with that index.
@@ -60,6 +60,7 @@ func newRoutePlan(r *Route, c *Catalog) *routePlan {
 		response.Response = &r.Responses[i]
 		response.code, response.content = response.Code(), newContentPlan(response.Content)
 		response.headers.prepare(response.Headers, nil)
+		p.redirects = p.redirects || response.Status[0] == '3'
 		for _, m := range response.content {
 			p.streams = p.streams || m.Kind.Streamed()
 			if !r.Failure(response.Response) {

@@ -21,7 +21,7 @@ import (
 func (c *Call) receive() string {
 	in, response := &c.in, c.response
 	in.options.Direction, in.options.Tolerant = c.plan.answering, !c.client.strict
-	body := incoming{response.Header, response.Body, response.ContentLength}
+	body := incoming{contentTypeOf(response.Header), response.Body, response.ContentLength}
 	if response.StatusCode >= http.StatusBadRequest {
 		if !c.receiveFailure() {
 			return ""

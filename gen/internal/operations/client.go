@@ -77,7 +77,7 @@ func (p printer) clientMethod(op *Operation, receiver *names.Name) *jen.Statemen
 	params := []jen.Code{contextParam()}
 	begin := id("c").Dot("client").Dot("Begin").Call(id("ctx"), id(op.local("route")), id("options"))
 	if op.route.Webhook {
-		params, begin = append(params, id("url").String()), begin.Dot("To").Call(id("url"))
+		params, begin = append(params, id("targetURL").String()), begin.Dot("To").Call(id("targetURL"))
 	}
 	params = append(append(params, p.arguments(op)...), id("options").Op("...").Add(p.Runtime("CallOption")))
 

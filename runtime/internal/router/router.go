@@ -15,11 +15,11 @@ type Router struct{ root node }
 // node's children are tried in the order of its fields, so that literal text
 // beats a template.
 type node struct {
-	literals []literalEdge
-	byText   map[string]*node // the literals, once they are too many to scan
-	mixed    []mixedEdge      // those with more literal text first
-	variable *node
-	leaves   []leaf // those that ask more of the query first
+	literals     [][]literalEdge // in buckets by glance, a power of two of them
+	literalCount int
+	mixed        []mixedEdge // those with more literal text first
+	variable     *node
+	leaves       []leaf // those that ask more of the query first
 }
 
 type literalEdge struct {
@@ -37,8 +37,6 @@ type leaf struct {
 	query  url.Values
 	id     int
 }
-
-const maxScanned = 8
 
 // Add registers a key of a paths object under id. Of routes that cannot be told
 // apart, the first is found.
@@ -86,29 +84,33 @@ func (n *node) literalChild(text string) *node {
 	if next := n.literal(text); next != nil {
 		return next
 	}
-	next := new(node)
-	if n.byText == nil && len(n.literals) < maxScanned {
-		n.literals = append(n.literals, literalEdge{text, next})
-		return next
+	edges := []literalEdge{{text, new(node)}}
+	if n.literalCount++; 2*n.literalCount > len(n.literals) {
+		edges = append(edges, slices.Concat(n.literals...)...)
+		n.literals = make([][]literalEdge, max(4*len(n.literals), 2))
 	}
-	if n.byText == nil {
-		n.byText = map[string]*node{}
-		for _, edge := range n.literals {
-			n.byText[edge.text] = edge.next
-		}
-		n.literals = nil
+	for _, edge := range edges {
+		bucket := &n.literals[glance(edge.text)&(len(n.literals)-1)]
+		*bucket = append(*bucket, edge)
 	}
-	n.byText[text] = next
-	return next
+	return edges[0].next
+}
+
+// glance is a hash of a few bytes, which tells the words of a contract apart at a third of a map's cost.
+func glance(text string) int {
+	n := len(text)
+	if n == 0 {
+		return 0
+	}
+	return n + int(text[0])*7 + int(text[n/2])*31 + int(text[max(n-2, 0)])*61 + int(text[n-1])*3
 }
 
 func (n *node) literal(text string) *node {
-	if n.byText != nil {
-		return n.byText[text]
-	}
-	for i := range n.literals {
-		if n.literals[i].text == text {
-			return n.literals[i].next
+	if n.literals != nil {
+		for _, edge := range n.literals[glance(text)&(len(n.literals)-1)] {
+			if edge.text == text {
+				return edge.next
+			}
 		}
 	}
 	return nil
@@ -152,12 +154,14 @@ func (s *search) descend(n *node, path string) bool {
 	if i := strings.IndexByte(path, '/'); i >= 0 {
 		segment, rest, more = path[:i], path[i+1:], true
 	}
-	text := segment
-	if s.escaped {
-		text = unescape(segment)
-	}
-	if next := n.literal(text); next != nil && s.enter(next, rest, more) {
-		return true
+	if n.literals != nil {
+		text := segment
+		if s.escaped {
+			text = unescape(segment)
+		}
+		if next := n.literal(text); next != nil && s.enter(next, rest, more) {
+			return true
+		}
 	}
 	// A bare dot segment is no value: a server behind a gateway would resolve it.
 	if segment == "" || segment == "." || segment == ".." {

@@ -50,7 +50,18 @@ func byteSet(members string) (set [256]bool) {
 	return set
 }
 
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if !plain[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
 var (
+	// What stands for itself in every location and in a JSON string.
+	plain      = byteSet(" !#$&'()*,-./:;<=>?@[]^_`{|}~")
 	unreserved = byteSet("-._~")
 	// The reserved characters that neither end nor divide a value in a query.
 	reserved = byteSet("-._~:/?@!$'()*")
@@ -61,14 +72,13 @@ var (
 // appendEscaped percent-encodes the bytes that are not safe, or are among also.
 func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, also string) []byte {
 	const hex = "0123456789ABCDEF"
+	start := 0
 	for i := range len(text) {
-		if c := text[i]; safe[c] && (also == "" || strings.IndexByte(also, c) < 0) {
-			b = append(b, c)
-		} else {
-			b = append(b, '%', hex[c>>4], hex[c&15])
+		if c := text[i]; !safe[c] || also != "" && strings.IndexByte(also, c) >= 0 {
+			b, start = append(append(b, text[start:i]...), '%', hex[c>>4], hex[c&15]), i+1
 		}
 	}
-	return b
+	return append(b, text[start:]...)
 }
 
 // Pair is one field of a query, a form or a Cookie header.
@@ -97,27 +107,31 @@ func SplitCookies(pairs []Pair, header string) []Pair {
 }
 
 func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
-	for text != "" {
-		field := text
-		if i := strings.IndexByte(text, separator); i >= 0 {
-			field, text = text[:i], text[i+1:]
-		} else {
-			text = ""
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		// Fields are short, so one loop over their bytes beats several searches.
+		escaped := false
+		for end = start; end < len(text) && text[end] != separator && text[end] != '='; end++ {
+			escaped = escaped || !plain[text[end]]
 		}
-		if e == Cookie {
-			field = strings.TrimLeft(field, " \t")
-		}
-		if field == "" {
+		key, raw := text[start:end], ""
+		if end < len(text) && text[end] == '=' {
+			value := end + 1
+			for end < len(text) && text[end] != separator {
+				end++
+			}
+			raw = text[value:end]
+		} else if key == "" {
 			continue
 		}
-		p := Pair{Key: field}
-		if i := strings.IndexByte(field, '='); i >= 0 {
-			p.Key, p.Raw = field[:i], field[i+1:]
+		if e == Cookie {
+			key = strings.TrimLeft(key, " \t")
 		}
-		if key, err := e.unescape(p.Key); err == nil { // a malformed key stays as it is
-			p.Key = key
+		if escaped {
+			if unescaped, err := e.unescape(key); err == nil { // a malformed key stays as it is
+				key = unescaped
+			}
 		}
-		pairs = append(pairs, p)
+		pairs = append(pairs, Pair{Key: key, Raw: raw})
 	}
 	return pairs
 }

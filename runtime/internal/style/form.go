@@ -3,6 +3,7 @@ package style
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/wire"
 )
@@ -20,12 +21,14 @@ type Object struct {
 func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 	o := &Object{Guide: NewGuide(s), escaping: escaping, fields: map[string]*Field{}}
 	for name := range o.Guide.members {
-		o.fields[name] = o.Field(name)
+		f := o.Field(name)
+		f.bit, o.fields[name] = 1<<(len(o.fields)%64), f
 	}
-	for _, f := range styled {
-		f.Guide, f.Escaping = o.Guide.Member(f.Name), escaping
-		if o.fields[f.Name] = &f; f.Spreads() {
-			o.spread = append(o.spread, &f)
+	for _, given := range styled {
+		f := o.Field(given.Name)
+		f.Style, f.Explode, f.AllowReserved, f.Embeds = given.Style, given.Explode, given.AllowReserved, false
+		if o.fields[f.Name] = f; f.Spreads() {
+			o.spread = append(o.spread, f)
 		}
 	}
 	for _, part := range appendParts(nil, s) {
@@ -46,8 +49,14 @@ func (o *Object) Field(name string) *Field {
 	if f := o.fields[name]; f != nil {
 		return f
 	}
-	return &Field{Name: name, Style: Form, Explode: true, Embeds: true, Escaping: o.escaping, Guide: o.Guide.Member(name)}
+	return &Field{
+		Name: name, Style: Form, Explode: true, Embeds: true, Escaping: o.escaping, Guide: o.Guide.Member(name),
+		member: Member(name), bit: 1 << 63,
+	}
 }
+
+// Member returns the comma, the key and the colon that go before a value in a JSON object.
+func Member(key string) string { return string(append(wire.AppendString([]byte{','}, key), ':')) }
 
 // FieldError is a property that is malformed, or that its style cannot carry.
 type FieldError struct {
@@ -57,48 +66,73 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Name + " " + e.Err.Error() }
 
-// Read appends the JSON object that pairs stand for. Its error is a [*FieldError].
-func (o *Object) Read(b []byte, pairs []Pair, depth int) ([]byte, error) {
-	var names []string
-	groups := make(map[string][]Pair, min(len(pairs), 64))
+// Read appends the JSON object that pairs stand for, and may reorder them. Its error is a [*FieldError].
+func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
+	owners, start := make([]*Field, 0, 16), len(b)
+	var seen uint64
+	scattered := false
 	for i, p := range pairs {
-		name := o.owner(p.Key)
-		if group := groups[name]; group != nil {
-			groups[name] = append(group, p)
-		} else {
-			names, groups[name] = append(names, name), pairs[i:i+1:i+1]
+		f := o.owner(p.Key)
+		if owners = append(owners, f); i == 0 || f != owners[i-1] {
+			scattered, seen = scattered || seen&f.bit != 0, seen|f.bit
 		}
 	}
-	start := len(b)
-	for _, name := range names {
-		var err error
-		if b, err = appendString(append(b, ','), name); err == nil {
-			b, err = o.Field(name).readGroup(append(b, ':'), groups[name], depth)
+	if scattered {
+		gather(pairs, owners)
+	}
+	for len(pairs) > 0 {
+		f, size := owners[0], 1
+		for size < len(pairs) && owners[size].Name == f.Name {
+			size++
 		}
-		if err != nil {
-			return b, &FieldError{strings.ToValidUTF8(name, "?"), err}
+		if !utf8.ValidString(f.Name) {
+			return b, &FieldError{strings.ToValidUTF8(f.Name, "?"), errNotUTF8}
 		}
+		if b, err = f.readGroup(append(b, f.member...), pairs[:size], depth); err != nil {
+			return b, &FieldError{f.Name, err}
+		}
+		pairs, owners = pairs[size:], owners[size:]
 	}
 	return Enclose(b, start, "{}"), nil
 }
 
+// gather puts the pairs of each property together, where the first of them stands.
+func gather(pairs []Pair, owners []*Field) {
+	var order []*Field
+	groups := map[string][]Pair{}
+	for i, f := range owners {
+		if groups[f.Name] == nil {
+			order = append(order, f)
+		}
+		groups[f.Name] = append(groups[f.Name], pairs[i])
+	}
+	i := 0
+	for _, f := range order {
+		for _, p := range groups[f.Name] {
+			pairs[i], owners[i] = p, f
+			i++
+		}
+	}
+}
+
 // owner returns the property to which a key belongs.
-func (o *Object) owner(key string) string {
-	name := key
-	if open := strings.IndexByte(key, '['); open > 0 && key[len(key)-1] == ']' && o.fields[key] == nil {
-		name = key[:open]
+func (o *Object) owner(key string) *Field {
+	if f := o.fields[key]; f != nil {
+		return f
 	}
-	if o.fields[name] != nil {
-		return name
+	if open := strings.IndexByte(key, '['); open > 0 && key[len(key)-1] == ']' {
+		if key = key[:open]; o.fields[key] != nil {
+			return o.fields[key]
+		}
 	}
-	i := slices.IndexFunc(o.spread, func(f *Field) bool { return f.Guide.Declares(name) })
+	i := slices.IndexFunc(o.spread, func(f *Field) bool { return f.Guide.Declares(key) })
 	if i < 0 {
 		i = slices.IndexFunc(o.spread, func(f *Field) bool { return f.Guide.open })
 	}
 	if i >= 0 {
-		return o.spread[i].Name
+		return o.spread[i]
 	}
-	return name
+	return o.Field(key)
 }
 
 // readGroup reads pairs that are all the field's own, even if their shape is not the schema's.
@@ -114,7 +148,7 @@ func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err erro
 			return b, err
 		}
 	}
-	r := newRenderer(depth)
+	r := newRenderer(depth, pairs)
 	return r.render(b, &t, f.Guide)
 }
 

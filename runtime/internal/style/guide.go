@@ -233,8 +233,12 @@ func (g *Guide) OnlyBinary() bool { return g.binary != nil && !g.hasText }
 // Untyped reports whether the schema states no type.
 func (g *Guide) Untyped() bool { return g.types == 0 }
 
-// probe judges a candidate without required, so that no direction matters.
-var probe = wire.Options{Partial: true}
+// trial judges one way to read a value, and probe one of its parts. There may be
+// many in a request, so each can backtrack only a little.
+var (
+	trial = wire.Options{Limits: wire.Limits{PatternSteps: 1000}}
+	probe = wire.Options{Limits: trial.Limits, Partial: true}
+)
 
 func (g *Guide) accepts(value []byte, o *wire.Options) bool {
 	return slices.ContainsFunc(g.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })

@@ -59,6 +59,10 @@ type Field struct {
 	Protect string
 	// Siblings are the other fields of the same location, whose keys are not this one's.
 	Siblings []*Field
+
+	// A form's property has its key as JSON, and a bit that few others share.
+	member string
+	bit    uint64
 }
 
 // scalar reports whether the whole text is one value.
@@ -71,7 +75,32 @@ func (f *Field) Spreads() bool {
 	return f.Explode && f.Style != Deep && f.Style != JSON && !f.Embeds && f.Guide.Can(wire.Object)
 }
 
+// AppendPlain appends the JSON for the usual value, which has one type and needs
+// no unescaping. It reports whether raw is such a value.
+func (f *Field) AppendPlain(b []byte, raw string) (_ []byte, ok bool) {
+	if raw == "" || f.Style != Simple && f.Style != Form {
+		return b, false
+	}
+	switch f.Guide.types &^ wire.Null {
+	case wire.String:
+		if isPlain(raw) {
+			return append(append(append(b, '"'), raw...), '"'), true
+		}
+	case wire.Integer, wire.Number, wire.Integer | wire.Number:
+		ok = isNatural(raw)
+	case wire.Boolean:
+		ok = raw == "true" || raw == "false"
+	}
+	if ok {
+		b = append(b, raw...)
+	}
+	return b, ok
+}
+
 func (f *Field) appendScalar(b []byte, raw string) ([]byte, error) {
+	if b, ok := f.AppendPlain(b, raw); ok {
+		return b, nil
+	}
 	text, err := f.Escaping.unescape(raw)
 	switch {
 	case err != nil:
@@ -107,7 +136,7 @@ func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
 	if err := f.addDelimited(&t, raw, delimiter); err != nil {
 		return b, err
 	}
-	r := newRenderer(depth)
+	r := newRenderer(depth, []Pair{{Raw: raw}})
 	return r.render(b, &t, f.Guide)
 }
 
@@ -139,7 +168,7 @@ func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bo
 	if t.values == nil && t.children == nil {
 		return b, false, nil
 	}
-	r := newRenderer(depth)
+	r := newRenderer(depth, pairs)
 	b, err = r.render(b, &t, f.Guide)
 	return b, true, err
 }
@@ -157,7 +186,7 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 		}
 	}
 	switch {
-	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Guide.accepts([]byte(`""`), nil):
+	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Guide.accepts(emptyText, &probe):
 		return b, false, nil
 	case given.JSON:
 		b, err = appendJSON(b, given.Raw)

@@ -115,23 +115,32 @@ type renderer struct {
 	depth int // that is left
 	// guesses counts the texts that could be read in two ways.
 	guesses int
-	// retries bounds how often a union is read again branch by branch, so that time stays linear.
-	retries int
+	// budget bounds the bytes that are read again to choose a union's branch, so that time stays linear.
+	budget int
 }
 
-func newRenderer(depth int) renderer { return renderer{depth: depth, retries: 64} }
+func newRenderer(depth int, pairs []Pair) renderer {
+	r := renderer{depth: depth, budget: 4096}
+	for _, p := range pairs {
+		r.budget += 16 * (len(p.Key) + len(p.Raw))
+	}
+	return r
+}
 
 func (r *renderer) render(b []byte, t *tree, g *Guide) ([]byte, error) {
 	start, guesses := len(b), r.guesses
 	b, err := r.shape(b, t, g)
-	if err != nil || r.guesses == guesses || g.branches == nil || r.retries <= 0 || g.accepts(b[start:], nil) {
+	if err != nil || r.guesses == guesses || g.branches == nil {
 		return b, err
 	}
+	if r.budget -= len(b) - start; r.budget < 0 || g.accepts(b[start:], &trial) {
+		return b, nil
+	}
 	for _, branch := range g.branches {
-		if r.retries--; r.retries < 0 {
+		if r.budget -= len(b) - start; r.budget < 0 {
 			break
 		}
-		if other, err := r.shape(nil, t, branch.ready()); err == nil && g.accepts(other, nil) {
+		if other, err := r.shape(nil, t, branch.ready()); err == nil && g.accepts(other, &trial) {
 			return append(b[:start], other...), nil
 		}
 	}
@@ -231,7 +240,7 @@ func (r *renderer) value(b []byte, v fieldValue, g *Guide) ([]byte, error) {
 		return append(b, typed...), nil
 	}
 	r.guesses++
-	if v.Text == "" && g.accepts([]byte(`""`), nil) || !g.accepts([]byte(typed), &probe) {
+	if v.Text == "" && g.accepts(emptyText, &probe) || !g.accepts([]byte(typed), &probe) {
 		return appendString(b, v.Text)
 	}
 	return append(b, typed...), nil
@@ -264,15 +273,18 @@ func (g *Guide) typed(text string) string {
 	return ""
 }
 
+// isNatural reports whether a text that is not empty is a JSON number of digits alone.
+func isNatural(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return text[0] != '0' || len(text) == 1
+}
+
 func isNumber(text string) bool {
-	digits := 0
-	for digits < len(text) && text[digits]-'0' <= 9 {
-		digits++
-	}
-	if digits == len(text) {
-		return text[0] != '0' || digits == 1
-	}
-	return (digits > 0 || text[0] == '-') && text[len(text)-1]-'0' <= 9 && json.Valid([]byte(text))
+	return isNatural(text) || (text[0]-'0' <= 9 || text[0] == '-') && text[len(text)-1]-'0' <= 9 && json.Valid([]byte(text))
 }
 
 // appendJSON checks that text is one value, so that it cannot reach beyond its place.

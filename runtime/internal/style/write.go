@@ -42,9 +42,10 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	case f.Escaping == Cookie:
 		return appendEscaped(b, text, &cookieSafe, ""), nil
 	case f.Escaping == Verbatim:
-		control := func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
-		if bytes.ContainsFunc(text, control) || len(bytes.Trim(text, " \t")) != len(text) {
-			return b, errVerbatim
+		for i, c := range text {
+			if c <= ' ' && (c != ' ' && c != '\t' || i == 0 || i == len(text)-1) || c == 0x7f {
+				return b, errVerbatim
+			}
 		}
 		if bytes.ContainsAny(text, delimiters) {
 			return b, errDelimiter
