@@ -10,7 +10,7 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 LINT_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint check bench dist clean
+.PHONY: build run test lint check bench bench-code dist clean
 
 ## build: bin/charter
 build:
@@ -22,14 +22,14 @@ run:
 	go -C $(EXAMPLE) build -o "$(CURDIR)/bin/platform" ./cmd/server
 	exec bin/platform --demo --addr "$(ADDR)" --database $(EXAMPLE)/platform.db
 
-## test: the tests of every module
+## test: the tests of charter and of the example
 test:
-	@set -e; for module in $(filter-out $(EXAMPLE),$(MODULES)); do echo "go test $$module"; go -C $$module test ./...; done
+	@set -e; for module in $(filter-out bench $(EXAMPLE),$(MODULES)); do echo "go test $$module"; go -C $$module test ./...; done
 	go -C $(EXAMPLE) test $(RACE) -count=1 ./...
 	@test -n "$$PLATFORM_TEST_POSTGRES" || echo "The example's PostgreSQL tests were skipped. To run them: .ci/with-postgres make test"
 
 ## lint: go vet and golangci-lint on every module, tests included
-lint: $(LINTER)
+lint: $(LINTER) bench-code
 	@set -e; for module in $(MODULES); do echo "lint $$module"; go -C $$module vet ./...; (cd $$module && $(LINTER) run --allow-serial-runners ./...); done
 
 # A version after the @ keeps the linter's requirements out of go.mod.
@@ -41,8 +41,12 @@ check: build
 	@set -e; for config in $(wildcard docs/charter.yaml examples/*/charter.yaml); do echo "charter check $$config"; (cd $$(dirname $$config) && "$(CURDIR)/bin/charter" check); done
 
 ## bench: the ratios against other generators and validators
-bench:
+bench: bench-code
 	cd bench && go run .
+
+# The benchmark's module does not compile until both sides' code is generated.
+bench-code:
+	go -C bench generate .
 
 ## dist: an archive for each platform, and their checksums, in dist/
 dist:

@@ -20,7 +20,7 @@ import (
 )
 
 func main() {
-	version := flag.String("version", "devel", "what charter version prints")
+	version := flag.String("version", "devel", "the version in the names of the archives")
 	flag.Parse()
 	if err := run(*version, flag.Args()); err != nil {
 		log.Fatal(err)
@@ -56,7 +56,7 @@ func pack(version, system, arch string) (name string, archive []byte, err error)
 	name = fmt.Sprintf("charter_%s_%s_%s", version, system, arch)
 	folder := filepath.Join(stage, name)
 
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", folder+"/", "./cmd/charter")
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", folder+"/", "./cmd/charter")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {

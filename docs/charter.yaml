@@ -1,0 +1,7 @@
+# charter check, run in this folder, holds the manual against charter's own schemas.
+sources: [../schemas/builtin/*.schema.json]
+generate:
+  parts: []
+docs:
+  - pages: "../{README,CHANGELOG}.md"
+  - pages: "*.md"
