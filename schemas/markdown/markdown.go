@@ -44,7 +44,11 @@ func Text(text string) string {
 		b.WriteString(escape(text[done:from]) + Code(text[from+1:to-1]))
 		done = to
 	}
-	text = b.String() + escape(text[done:])
+	return guardStart(b.String() + escape(text[done:]))
+}
+
+// guardStart escapes what means something only at the start of a line.
+func guardStart(text string) string {
 	if moduleWord.MatchString(text) { // MDX would run it
 		return strings.Replace(text, " ", "&#32;", 1)
 	}
@@ -69,7 +73,7 @@ func Paragraphs(text string) string {
 // is escaped instead, since no code span shows a bar alike in a table and outside.
 func Code(text string) string {
 	if text = oneLine(text); text == "" || strings.ContainsAny(text, "`|") {
-		return escape(text)
+		return guardStart(escape(text))
 	}
 	return "`" + text + "`"
 }
