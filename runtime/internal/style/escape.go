@@ -1,6 +1,7 @@
 package style
 
 import (
+	"encoding/hex"
 	"net/url"
 	"strings"
 )
@@ -50,13 +51,39 @@ func byteSet(members string) (set [256]bool) {
 	return set
 }
 
-func isPlain(text string) bool {
-	for i := range len(text) {
-		if !plain[text[i]] {
-			return false
+// plainPrefix returns how many bytes at the start of text are plain.
+func plainPrefix(text string) (n int) {
+	for ; n+4 <= len(text); n += 4 {
+		if four := text[n : n+4]; !plain[four[0]] || !plain[four[1]] || !plain[four[2]] || !plain[four[3]] {
+			break
 		}
 	}
-	return true
+	for n < len(text) && plain[text[n]] {
+		n++
+	}
+	return n
+}
+
+// appendQuoted unescapes raw straight into a JSON string, unless it stands for more than printable ASCII.
+func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
+	quoted := append(b, '"')
+	for {
+		n := plainPrefix(raw)
+		if quoted, raw = append(quoted, raw[:n]...), raw[n:]; raw == "" {
+			return append(quoted, '"'), true
+		}
+		var c [1]byte
+		if raw[0] == '+' && e == Query {
+			c[0], raw = ' ', raw[1:]
+		} else if raw[0] != '%' || e == Verbatim || len(raw) < 3 {
+			return b, false
+		} else if _, err := hex.Decode(c[:], []byte(raw[1:3])); err == nil && plain[c[0]] {
+			raw = raw[3:]
+		} else {
+			return b, false
+		}
+		quoted = append(quoted, c[0])
+	}
 }
 
 var (
@@ -71,11 +98,11 @@ var (
 
 // appendEscaped percent-encodes the bytes that are not safe, or are among also.
 func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, also string) []byte {
-	const hex = "0123456789ABCDEF"
+	const digits = "0123456789ABCDEF"
 	start := 0
 	for i := range len(text) {
 		if c := text[i]; !safe[c] || also != "" && strings.IndexByte(also, c) >= 0 {
-			b, start = append(append(b, text[start:i]...), '%', hex[c>>4], hex[c&15]), i+1
+			b, start = append(append(b, text[start:i]...), '%', digits[c>>4], digits[c&15]), i+1
 		}
 	}
 	return append(b, text[start:]...)
@@ -108,7 +135,6 @@ func SplitCookies(pairs []Pair, header string) []Pair {
 
 func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 	for start, end := 0, 0; start < len(text); start = end + 1 {
-		// Fields are short, so one loop over their bytes beats several searches.
 		escaped := false
 		for end = start; end < len(text) && text[end] != separator && text[end] != '='; end++ {
 			escaped = escaped || !plain[text[end]]
@@ -116,8 +142,8 @@ func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 		key, raw := text[start:end], ""
 		if end < len(text) && text[end] == '=' {
 			value := end + 1
-			for end < len(text) && text[end] != separator {
-				end++
+			if end = value + strings.IndexByte(text[value:], separator); end < value {
+				end = len(text)
 			}
 			raw = text[value:end]
 		} else if key == "" {

@@ -141,6 +141,9 @@ func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err erro
 		b, _, err = f.readScalarPair(b, pairs)
 		return b, err
 	}
+	if b, ok := f.appendPlainList(b, pairs); ok {
+		return b, nil
+	}
 	var t tree
 	for _, p := range pairs {
 		p.JSON = p.JSON || f.Style == JSON

@@ -75,17 +75,19 @@ func (f *Field) Spreads() bool {
 	return f.Explode && f.Style != Deep && f.Style != JSON && !f.Embeds && f.Guide.Can(wire.Object)
 }
 
-// AppendPlain appends the JSON for the usual value, which has one type and needs
-// no unescaping. It reports whether raw is such a value.
+// AppendPlain appends the JSON for the usual value, which has one type and is
+// printable ASCII. It reports whether raw is such a value.
 func (f *Field) AppendPlain(b []byte, raw string) (_ []byte, ok bool) {
+	return f.appendPlain(b, raw, f.Guide)
+}
+
+func (f *Field) appendPlain(b []byte, raw string, g *Guide) (_ []byte, ok bool) {
 	if raw == "" || f.Style != Simple && f.Style != Form {
 		return b, false
 	}
-	switch f.Guide.types &^ wire.Null {
+	switch g.types &^ wire.Null {
 	case wire.String:
-		if isPlain(raw) {
-			return append(append(append(b, '"'), raw...), '"'), true
-		}
+		return f.Escaping.appendQuoted(b, raw)
 	case wire.Integer, wire.Number, wire.Integer | wire.Number:
 		ok = isNatural(raw)
 	case wire.Boolean:
@@ -159,6 +161,9 @@ func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bo
 	if f.scalar() {
 		return f.readScalarPair(b, pairs)
 	}
+	if b, ok := f.appendPlainList(b, pairs); ok {
+		return b, true, nil
+	}
 	var t tree
 	for _, p := range pairs {
 		if err := f.addPair(&t, p, depth); err != nil {
@@ -171,6 +176,26 @@ func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bo
 	r := newRenderer(depth, pairs)
 	b, err = r.render(b, &t, f.Guide)
 	return b, true, err
+}
+
+// appendPlainList is AppendPlain for the usual list, a key that is repeated.
+func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
+	if !f.Explode || f.Guide.types&^wire.Null != wire.Array || f.Guide.prefix != nil {
+		return b, false
+	}
+	list, item := b, f.Guide.Item(0)
+	for _, p := range pairs {
+		if !strings.HasPrefix(p.Key, f.Name) {
+			continue
+		}
+		if list, ok = f.appendPlain(append(list, ','), p.Raw, item); !ok || p.JSON || p.Key != f.Name {
+			return b, false
+		}
+	}
+	if !ok {
+		return b, false
+	}
+	return Enclose(list, len(b), "[]"), true
 }
 
 func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, err error) {
