@@ -22,6 +22,7 @@ import (
 	"github.com/charter/charter/schemas/internal/specimen"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/oracle"
+	"github.com/charter/charter/schemas/sample"
 	"github.com/charter/charter/schemas/suggest"
 )
 
@@ -52,10 +53,12 @@ type Options struct {
 type run struct {
 	Options
 	*specimen.Source
-	ctx    context.Context
-	url    string
-	client *http.Client
-	oracle *oracle.Oracle
+	ctx        context.Context
+	url        string
+	client     *http.Client
+	oracle     *oracle.Oracle
+	claims     map[claim]bool
+	violations map[*model.Schema][]sample.Violation
 	// ledger holds the contract's own codes.
 	ledger map[string]bool
 	// prefix is the escaped path that the URL puts before the contract's.
@@ -80,6 +83,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		Options: o, Source: specimen.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
 		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		ledger: map[string]bool{}, probed: map[string]bool{},
+		claims: map[claim]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
 	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
 	for _, code := range r.Catalog.Errors {

@@ -90,8 +90,28 @@ func (t *trial) withoutPrefix(u *url.URL) *url.URL {
 
 // confirms reports whether jsonschema/v5 has that verdict on a value.
 func (r *run) confirms(s *model.Schema, value []byte, valid bool) bool {
-	accepted, err := r.oracle.Accepts(s, value)
-	return err == nil && accepted == valid
+	c := claim{r.resolved(s), string(value), valid}
+	confirmed, known := r.claims[c]
+	if !known {
+		accepted, err := r.oracle.Accepts(s, value)
+		confirmed = err == nil && accepted == valid
+		r.claims[c] = confirmed
+	}
+	return confirmed
+}
+
+type claim struct {
+	schema *model.Schema
+	value  string
+	valid  bool
+}
+
+// resolved lets the operations that refer to one schema share the work on it.
+func (r *run) resolved(s *model.Schema) *model.Schema {
+	if s == nil {
+		return nil
+	}
+	return r.Merger.Resolve(s)
 }
 
 // valid looks for a valid request with the required parameters, and a body in

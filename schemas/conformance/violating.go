@@ -98,7 +98,11 @@ func (t *trial) refused(d draft, p *model.Parameter) (violations []runtime.Viola
 }
 
 func (t *trial) violate(s site) {
-	for v := range t.Samples.Violations(s.schema, wire.Request) {
+	key := t.resolved(s.schema)
+	if t.violations[key] == nil {
+		t.violations[key] = slices.Collect(t.Samples.Violations(s.schema, wire.Request))
+	}
+	for _, v := range t.violations[key] {
 		if t.ctx.Err() != nil || t.silent {
 			return
 		}
