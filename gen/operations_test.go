@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dave/jennifer/jen"
+
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
 )
@@ -25,6 +27,11 @@ func TestEveryShapeOfOperation(t *testing.T) {
 	} {
 		module.Write(folder, mustGenerate(t, shapes, o).Files)
 	}
+	untidy, stubs := mustGenerate(t, "testdata/untidy", gen.Options{Package: "untidy"}), jen.NewFile("stubs")
+	server := stubServer(stubs, untidy, gentest.ModulePath+"/untidy", "stubs")
+	stubs.Func().Id("init").Params().Block(server)
+	module.Write("untidy", untidy.Files)
+	module.Write("stubs", map[string][]byte{"stubs.go": []byte(stubs.GoString())})
 	tests, _ := filepath.Glob(shapes + "/*_test.go")
 	for _, path := range tests {
 		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})

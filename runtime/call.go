@@ -29,7 +29,7 @@ func Accept(mediaType string) CallOption {
 
 // InspectResponse shows inspect the response, for its status and its undeclared headers. It must not read the body.
 func InspectResponse(inspect func(*http.Response)) CallOption {
-	return CallOption{func(c *Call) { c.inspectors = append(c.inspectors, inspect) }}
+	return CallOption{func(c *Call) { c.inspectors = append(c.inspectors, inspect) }} //nolint:bodyclose // a function, not a response
 }
 
 // SendUnchecked sends body in place of the typed one, which is ignored. It is
@@ -129,7 +129,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	encode(e, "")
 	value, err := e.Bytes()
 	if err == nil {
-		value = c.validBody(m, value)
+		value = c.validBody(m, value, encode)
 	}
 	switch {
 	case err != nil || value == nil:
@@ -158,11 +158,14 @@ func (c *Call) takesBody() bool {
 }
 
 // validBody returns the value to send, or nil.
-func (c *Call) validBody(m *mediaPlan, value []byte) []byte {
+func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, string)) []byte {
 	if m.Schema.Accepts(value, &c.in.options) {
 		return value
 	}
 	value = m.Schema.Strip(value, c.plan.asking) // of the readOnly properties in raw values
+	if m.Kind != MediaMultipart {
+		value = c.withoutRefusedKept(m.Schema, value, encode)
+	}
 	valid := true
 	for _, v := range violationsOf(m.Schema.Validate(value, &c.in.options)) {
 		// The length of a file is the server's to judge: here stands only its placeholder.

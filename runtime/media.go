@@ -66,7 +66,7 @@ func KindOf(mediaType string, schema *wire.Schema) MediaKind {
 	essence := essenceOf(mediaType)
 	kind, known := syntaxOf(essence)
 	switch {
-	case schema.Format == "binary" && !(known && kind == MediaEvents),
+	case schema.Format == "binary" && kind != MediaEvents,
 		schema.Format == "byte" && !known && !strings.HasPrefix(essence, "text/"),
 		// With no properties, nothing says which parts are files.
 		known && kind == MediaMultipart && !constrained(schema):

@@ -130,7 +130,8 @@ func (p printer) authenticator(f *jen.File, auth *Authenticator, whom string) {
 // credentialOptions declares a client's option for each scheme that the package's requests may want.
 func (p printer) credentialOptions(f *jen.File) {
 	for _, s := range p.schemes {
-		if s.MutualTLS || !(p.Client && slices.Contains(p.Auth.schemes, s) || p.Server && slices.Contains(p.hookAuth.schemes, s)) {
+		wanted := p.Client && slices.Contains(p.Auth.schemes, s) || p.Server && slices.Contains(p.hookAuth.schemes, s)
+		if s.MutualTLS || !wanted {
 			continue
 		}
 		secrets, what := s.secrets()

@@ -115,7 +115,7 @@ func (r *Reader) Event() (Event, error) {
 		if !r.started {
 			line, r.started = bytes.TrimPrefix(line, []byte("\ufeff")), true
 		}
-		if err == io.EOF && (e.Data != nil || len(line) > 0 && line[0] != ':') {
+		if errors.Is(err, io.EOF) && (e.Data != nil || len(line) > 0 && line[0] != ':') {
 			err = io.ErrUnexpectedEOF
 		}
 		if err != nil || len(line) == 0 {
