@@ -74,3 +74,10 @@ func TestPartsAndTagsChooseWhatIsGenerated(t *testing.T) {
 		t.Errorf("the tag keeps %v and these types:\n%s", methods, tagged.Files["types.go"])
 	}
 }
+
+func TestDescriptionsInHTMLBecomePlainComments(t *testing.T) {
+	server := string(mustGenerate(t, "testdata/untidy", gen.Options{}).Files["server.go"])
+	if !strings.Contains(server, "// Makes a thing, if a < b.\n") {
+		t.Error(server)
+	}
+}

@@ -17,9 +17,11 @@ func (c *Call) withoutRefusedKept(s *wire.Schema, value []byte, encode func(*wir
 	if own, err := e.Bytes(); err != nil || !s.Accepts(s.Strip(own, c.plan.asking), &c.in.options) {
 		return value
 	}
+	options := c.in.options
+	options.Limits.Violations = 2000
 	for { // a round lists only so many violations
 		refused := map[string]bool{}
-		for _, v := range violationsOf(s.Validate(value, &c.in.options)) {
+		for _, v := range violationsOf(s.Validate(value, &options)) {
 			if v.Code == "additionalProperties" || v.Code == "unevaluatedProperties" {
 				refused[v.Pointer] = true
 			}

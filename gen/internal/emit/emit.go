@@ -4,6 +4,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -123,7 +124,7 @@ const commentWidth = 100
 func Comment(paragraphs ...string) *jen.Statement {
 	var lines []string
 	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(printable(paragraph)); paragraph == "" {
+		if paragraph = strings.TrimSpace(withoutMarkup(printable(paragraph))); paragraph == "" {
 			continue
 		}
 		if lines != nil {
@@ -137,6 +138,16 @@ func Comment(paragraphs ...string) *jen.Statement {
 		return jen.Null()
 	}
 	return jen.Op(strings.Join(lines, "\n")).Line()
+}
+
+var markup = regexp.MustCompile(`(?i)</?(p|a|b|i|em|strong|code|span|ul|ol)( [^<>]*)?>|</li>`)
+
+// withoutMarkup makes plain text of a description that is written in HTML.
+func withoutMarkup(text string) string {
+	if !strings.HasPrefix(text, "<p>") {
+		return text
+	}
+	return markup.ReplaceAllString(strings.ReplaceAll(text, "<li>", "- "), "")
 }
 
 func appendWrapped(lines []string, line string) []string {
