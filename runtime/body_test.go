@@ -3,12 +3,16 @@ package runtime_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
 )
 
 const (
@@ -30,6 +34,7 @@ func TestNoContentTypeGetsABodyPastItsSchema(t *testing.T) {
 	server := spy(catalogOf(t, withBody("'*/*': "+point+", application/xml: "+point)), new(seen))
 	expect(t, serve(server, post(jsonType, `{"x":1}`)), 204, "")
 	expect(t, serve(server, post("application/vnd.a+json", `{}`)), 400, "/x")
+	expect(t, serve(server, post(jsonType, "\ufeff{\"x\":1}")), 400, "byte order mark")
 	expect(t, serve(server, post(formType, "x=1")), 204, "")
 	expect(t, serve(server, post(formType, "y=1")), 400, "/x")
 	expect(t, serve(server, post(partsType, parts("y\r\n\r\n1"))), 400, "/x")
@@ -154,4 +159,43 @@ func FuzzForms(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Buffers are pooled, so each caller must get back its own values, and a kept value must stay as it was.
+func TestNoBufferShowsThrough(t *testing.T) {
+	catalog := catalogOf(t, `  /x: {post: {parameters: [{name: p, in: query, schema: {type: string}}], requestBody: {content: {`+jsonType+": "+point+", "+formType+": "+point+`}},
+      responses: {'200': {description: Done, content: {text/plain: {}}}}}}`)
+	var kept sync.Map
+	server := runtime.NewServer(catalog, func(x *runtime.Exchange) {
+		var params, body json.RawMessage
+		x.Params(func(d *wire.Decoder) { params = d.Raw() })
+		x.Body(func(d *wire.Decoder) { body = d.Raw() })
+		if x.Valid() {
+			kept.Store(string(params)+string(body), [2][]byte{params, body})
+			x.Reply("200", 0).Send("text/plain", func(e *wire.Encoder, key string) { e.String(key, string(params)+string(body)) })
+		}
+	}, nil, nil)
+	var callers sync.WaitGroup
+	for caller := range 8 {
+		callers.Go(func() {
+			for i := range 200 {
+				n := strconv.Itoa(caller*1000 + i)
+				send := func(contentType, body string) *httptest.ResponseRecorder {
+					return serve(server, request("POST", "/x?p="+n, body, "Content-Type", contentType))
+				}
+				expect(t, send(jsonType, `{"x":`+n+`}`), 200, `{"p":"`+n+`"}{"x":`+n+`}`)
+				expect(t, send(formType, "name="+n), 400, `"pointer":"/x"`)
+				expect(t, send(formType, "x=-1"+n), 200, `{"p":"`+n+`"}{"x":-1`+n+`}`)
+				if w := send("", ""); w.Body.String() != `{"p":"`+n+`"}` {
+					t.Errorf("a request with no body got %s", w.Body)
+				}
+			}
+		})
+	}
+	callers.Wait()
+	for text, values := range kept.Range {
+		if now := values.([2][]byte); string(now[0])+string(now[1]) != text {
+			t.Fatalf("%s has become %s", text, now)
+		}
+	}
 }

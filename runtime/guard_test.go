@@ -47,6 +47,12 @@ func TestGuardPassesOnTheBytesThatItRead(t *testing.T) {
 	expect(t, serve(lenient, request("POST", "/nowhere", "kept")), 200, "kept")
 }
 
+func TestOnlyAGuardRefusesDotSegments(t *testing.T) {
+	catalog := catalogOf(t, withParameters("'/x/{c}/y'", "{name: c, in: path, required: true, schema: {type: string}}"))
+	expect(t, serve(spy(catalog, new(seen)), request("GET", "/x/../y", "")), 204, "")
+	expect(t, serve(runtime.Guard(catalog, echo), request("GET", "/x/../y", "")), 404, "")
+}
+
 const answers = `  /x:
     get:
       x-charter-errors: [LISTED]

@@ -273,7 +273,11 @@ func (in *intake) transcode() {
 	var err error
 	switch in.kind {
 	case MediaJSON:
-		in.data = in.raw
+		if bytes.HasPrefix(in.raw, []byte("\ufeff")) {
+			in.refuseBody("", "syntax", "starts with a byte order mark, which JSON does not have")
+		} else {
+			in.data = in.raw
+		}
 		return
 	case MediaForm:
 		if len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {

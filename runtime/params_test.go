@@ -95,6 +95,16 @@ func TestQueriesAsClientsReallySendThem(t *testing.T) {
 	}
 }
 
+func TestCookieListsHaveCommasOrRepeat(t *testing.T) {
+	var got seen
+	server := spy(catalogOf(t, withParameters("/x", "{name: c, in: cookie, schema: "+integers+"}")), &got)
+	for _, cookies := range []string{"c=1,2", `c=1; other=x;c="2"`} {
+		if serve(server, request("GET", "/x", "", "Cookie", cookies)); got.params != `{"c":[1,2]}` {
+			t.Errorf("%s is read as %s", cookies, got.params)
+		}
+	}
+}
+
 // shape is a schema, and a source of its values.
 type shape struct {
 	schema string

@@ -168,8 +168,8 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 	x.run()
 }
 
-// outsidePrefix is a path that no route has.
-const outsidePrefix = "-"
+// noPath is a path that no route has.
+const noPath = "-"
 
 // locate finds the route, and returns the path after the prefix.
 func (x *Exchange) locate() (path string) {
@@ -181,10 +181,15 @@ func (x *Exchange) locate() (path string) {
 	} else {
 		var ok bool
 		if path, ok = strings.CutPrefix(router.Path(r.URL), s.prefix); !ok {
-			return outsidePrefix
+			return noPath
 		}
 		if x.index, x.variables = s.router.Find(r.Method, path, r.URL.RawQuery, x.variables); x.index >= 0 {
 			x.route = s.routes[x.index]
+		}
+		// A bare dot segment is a value here, but the handler behind a guard would resolve it.
+		if s.next != nil && (slices.Contains(x.variables, "..") || slices.Contains(x.variables, ".")) {
+			x.route = nil
+			return noPath
 		}
 	}
 	return path

@@ -163,8 +163,7 @@ func (s *search) descend(n *node, path string) bool {
 			return true
 		}
 	}
-	// A bare dot segment is no value: a server behind a gateway would resolve it.
-	if segment == "" || segment == "." || segment == ".." {
+	if segment == "" {
 		return false
 	}
 	held := len(s.values)

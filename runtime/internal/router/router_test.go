@@ -30,7 +30,7 @@ func TestFind(t *testing.T) {
 		"GET /": "GET / []", "GET /a/me": "GET /a/me []", "GET /a/%6De": "GET /a/me []", "HEAD /a/me/": "GET /a/me/ []", "GET /a/x/": "", "GET /a/": "", "GET //": "",
 		"GET /a/me/b": "GET /a/{x}/b [me]", "DELETE /a/me": "DELETE /a/{other} [me]", "GET /a/b/c": "GET /{x}/b/c [a]",
 		"GET /a/x%2Fb": "GET /a/{x} [x%2Fb]", "GET /a/x%2Fb|": "GET /a/{x} [x%2Fb|]", "GET /a/5%25": "GET /a/{x} [5%25]",
-		"GET /a/..": "", "GET /a/./b": "", "GET /a/%2E%2E": "GET /a/{x} [%2E%2E]",
+		"GET /a/..": "GET /a/{x} [..]", "GET /a/../a/me": "", "GET /a/%2E%2E": "GET /a/{x} [%2E%2E]",
 		"GET /f/a": "GET /f/{name} [a]", "GET /f/a.b.c": "GET /f/{name}.{type} [a.b c]", "GET /f/a.tar.gz": "GET /f/{name}.tar.gz [a]", "GET /f/.a": "GET /f/{name} [.a]",
 		"POST /r/1:cancel": "POST /r/{id}:cancel [1]", "POST /r/:cancel": "", "GET /c/v1.0...v2.0": "GET /c/{base}...{head} [v1.0 v2.0]",
 		"GET /%C3%A9/%2F%c3%a9": "GET /é/{x}é [%2F]", "GET /s?page=1": "GET /s{?page} []",
@@ -63,7 +63,7 @@ func FuzzFind(f *testing.F) {
 		pattern := regexp.MustCompile(`\\\{\w+\\\}`).ReplaceAllString(regexp.QuoteMeta(route[len("GET "):]), "([^/]+)")
 		patterns = append(patterns, regexp.MustCompile("^"+pattern+"$"))
 	}
-	r, unusual := routerOf(plain), regexp.MustCompile(`%|/\.\.?(/|$)|^$|\x{FFFD}`)
+	r, unusual := routerOf(plain), regexp.MustCompile(`%|^$|\x{FFFD}`)
 	f.Add("/f/a.b.c")
 	f.Add("/c/a......b")
 	f.Fuzz(func(t *testing.T, path string) {

@@ -267,7 +267,9 @@ func (f *Field) siblingTakes(key, name string) bool {
 
 // addOwn puts into t a pair whose key is the field's name.
 func (f *Field) addOwn(t *tree, p Pair) error {
-	if !f.Explode && f.Style != Deep && !p.JSON {
+	// A cookie is seldom repeated, so a list in one has commas whatever explode says.
+	commas := f.Escaping == Cookie && f.Guide.Can(wire.Array) && !f.Guide.Item(0).hasComma && strings.Contains(p.Raw, ",")
+	if (!f.Explode || commas) && f.Style != Deep && !p.JSON {
 		if t.values != nil || t.children != nil {
 			return errRepeated
 		}
