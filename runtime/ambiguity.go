@@ -31,7 +31,6 @@ func (x *Exchange) ambiguity() *Error {
 	x.screenPath()
 	x.screenQuery()
 	x.screenHeaders()
-	x.screenCookies()
 	x.screenForm()
 	return x.in.failure()
 }
@@ -47,10 +46,10 @@ var needlessEscape = regexp.MustCompile(`(?i)%(2[de]|3[0-9]|[46][1-9a-f]|[57][0-
 // split it, that drop what follows a semicolon, or that never decode it.
 func (x *Exchange) screenPath() {
 	s := x.server
-	written := strings.TrimPrefix(router.Path(x.r.URL), s.prefix)
-	if !strings.ContainsAny(written, `%;\`) {
-		return
+	if u := x.r.URL; u.RawPath == "" && strings.IndexByte(u.Path, ';') < 0 && strings.IndexByte(u.Path, '\\') < 0 && strings.IndexByte(u.Path, 0) < 0 {
+		return // it has one spelling, and no mark that any server cuts it at
 	}
+	written := strings.TrimPrefix(router.Path(x.r.URL), s.prefix)
 	decoded := strings.ReplaceAll(strings.TrimPrefix(x.r.URL.Path, s.prefix), `\`, "/")
 	segments := strings.Split(decoded, "/")
 	for i := range segments {
@@ -111,6 +110,9 @@ func (p *paramsPlan) find(in Location, name string) *paramPlan {
 func (x *Exchange) screenHeaders() {
 	params := &x.plan.params
 	for name := range x.r.Header {
+		if name == "Cookie" {
+			x.screenCookies()
+		}
 		read := name
 		if strings.IndexByte(name, '_') >= 0 {
 			read = http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))
@@ -132,9 +134,6 @@ func (c *Catalog) hasKey(in Location, name string) bool {
 
 // screenCookies looks for a cookie with two values: the first is validated, and many servers take the last.
 func (x *Exchange) screenCookies() {
-	if x.r.Header["Cookie"] == nil {
-		return
-	}
 	first := map[string]string{}
 	for _, pair := range style.SplitCookies(nil, strings.Join(x.r.Header["Cookie"], ";")) {
 		q := x.plan.params.find(InCookie, pair.Key)
@@ -167,7 +166,7 @@ var queryMarks = strings.NewReplacer("#", "%23", ";", "%3B")
 func (p *paramsPlan) respell(r *http.Request) {
 	// net/url drops a RawPath with a byte that needs escaping, and its %2F then becomes a slash.
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
-	if odd || strings.ContainsAny(r.URL.RawQuery, "#;") {
+	if odd || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
 		u := *r.URL
 		if u.RawQuery = queryMarks.Replace(u.RawQuery); odd {
 			u.RawPath = escapeRest(router.Path(&u))

@@ -33,6 +33,9 @@ type Exchange struct {
 	// cancel ends the context of a route that may stream.
 	cancel context.CancelFunc
 
+	verifier *verifier
+	response responseCheck
+
 	in                     intake
 	readParams, readBody   bool
 	reply                  Reply
@@ -65,6 +68,10 @@ func (x *Exchange) release() {
 	if x.cancel != nil {
 		x.cancel()
 	}
+	if x.verifier != nil {
+		x.verifier.retire()
+		x.verifier = nil
+	}
 	x.in.reset()
 	x.server, x.w, x.r, x.ctx, x.outcome = nil, nil, nil, nil, nil
 	x.route, x.variables, x.scope, x.inherited, x.cancel = nil, x.variables[:0], nil, nil, nil
@@ -77,6 +84,9 @@ func (x *Exchange) recovered(cause any) {
 	if verifying {
 		if x.w, x.answered = v.ResponseWriter, v.committed || v.rejected; v.stream != nil {
 			v.stream.close()
+		}
+		if !x.answered {
+			v.forgetHeaders()
 		}
 	} else if x.outcome != nil && x.w == http.ResponseWriter(x.outcome) {
 		x.answered = x.outcome.status != 0

@@ -3,7 +3,9 @@ package runtime
 import (
 	"bytes"
 	"io"
+	"maps"
 	"net/http"
+	"sync/atomic"
 )
 
 // Guard enforces a catalog in front of next, in the way of a generated server.
@@ -54,24 +56,73 @@ func (x *Exchange) pass() {
 	if failure != nil && !x.tolerates(failure) {
 		return
 	}
-	x.scoped()
-	r := x.r.WithContext(x.ctx)
+	p := new(passage)
+	if !s.verifies && x.outcome == nil { // after a panic, it tells whether the response has begun
+		p.recorder.ResponseWriter = x.w
+		x.w, x.outcome = &p.recorder, &p.recorder
+	}
+	p.request = *x.r.WithContext(x.scopeIn(&p.scope))
+	r := &p.request
 	if s.unambiguous {
 		x.plan.params.respell(r)
 	}
-	if x.route.Body != nil {
-		r.Body = x.in.replay(x.r.Body, s.reportOnly)
-	} else if !s.reportOnly && r.Body != nil && r.Body != http.NoBody {
-		r.Body, r.ContentLength, r.TransferEncoding, r.Header = http.NoBody, 0, nil, r.Header.Clone()
-		delete(r.Header, "Content-Length")
+	if x.route.Body == nil {
+		if !s.reportOnly && r.Body != nil && r.Body != http.NoBody {
+			r.Body, r.ContentLength, r.TransferEncoding, r.Header = http.NoBody, 0, nil, without(r.Header, "Content-Length")
+		}
+	} else if in := &x.in; in.data != nil && in.kind != MediaMultipart && len(in.raw) > 0 && !s.gateway {
+		p.body.rest, in.raw, r.Body = in.raw, nil, &p.body
+		defer p.body.giveBack(in, p.body.rest)
+	} else {
+		r.Body = in.replay(x.r.Body, s.reportOnly)
 	}
 	if r.GetBody = nil; s.verifies && r.Header["Accept-Encoding"] != nil {
-		r.Header = r.Header.Clone()
-		delete(r.Header, "Accept-Encoding") // a compressed response could not be checked
+		r.Header = without(r.Header, "Accept-Encoding") // a compressed response could not be checked
 	}
 	v := x.watchResponse()
 	s.next.ServeHTTP(x.w, r)
 	v.finish()
+}
+
+// passage holds what a guard hands to its handler, so that one allocation serves.
+// It is not pooled, since a handler may keep any of it.
+type passage struct {
+	request  http.Request
+	scope    scope
+	recorder recorder
+	body     lentBody
+}
+
+func without(header http.Header, name string) http.Header {
+	header = maps.Clone(header)
+	delete(header, name)
+	return header
+}
+
+// lentBody reads a pooled buffer, which returns to the pool only if it was read to its end.
+type lentBody struct {
+	rest    []byte
+	drained atomic.Bool
+}
+
+func (b *lentBody) Read(p []byte) (int, error) {
+	if b.rest == nil {
+		return 0, io.EOF
+	}
+	n := copy(p, b.rest)
+	if b.rest = b.rest[n:]; len(b.rest) == 0 {
+		b.rest = nil
+		b.drained.Store(true)
+	}
+	return n, nil
+}
+
+func (b *lentBody) Close() error { return nil }
+
+func (b *lentBody) giveBack(in *intake, buffer []byte) {
+	if b.drained.Load() {
+		in.raw = buffer
+	}
 }
 
 // passPreflight hands on a request that has a declared path and no operation.

@@ -36,19 +36,20 @@ type Server struct {
 	next         http.Handler
 	authenticate Authenticate
 
-	prefix       string
-	limits       Limits
-	middleware   []Middleware
-	observers    []func(*http.Request, Outcome)
-	writeProblem func(http.ResponseWriter, *http.Request, *Problem)
-	logger       *slog.Logger
-	cors         *CORS
-	unchecked    []string
-	keepAlive    time.Duration
-	verifies     bool
-	reportOnly   bool
-	gateway      bool
-	unambiguous  bool
+	prefix         string
+	limits         Limits
+	responseLimits Limits
+	middleware     []Middleware
+	observers      []func(*http.Request, Outcome)
+	writeProblem   func(http.ResponseWriter, *http.Request, *Problem)
+	logger         *slog.Logger
+	cors           *CORS
+	unchecked      []string
+	keepAlive      time.Duration
+	verifies       bool
+	reportOnly     bool
+	gateway        bool
+	unambiguous    bool
 
 	// closing is done once streams are to end.
 	closing    context.Context
@@ -68,6 +69,7 @@ func newServer(c *Catalog, options []ServerOption) *Server {
 		option.applyToServer(s)
 	}
 	s.limits = s.limits.withDefaults()
+	s.responseLimits = s.limits.forResponses()
 	s.closing, s.endStreams = context.WithCancel(context.Background())
 	return s
 }
@@ -124,7 +126,7 @@ func (s *Server) EndStreams() { s.endStreams() }
 // ServeHTTP answers with 401, then 404 or 405, then 413, 415 or 400, or else
 // through the handler. It sets r.Pattern to the route that matches.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s.observers != nil || s.middleware != nil || s.next != nil {
+	if s.observers != nil || s.middleware != nil || s.reportOnly {
 		s.record(w, r)
 		return
 	}

@@ -59,7 +59,8 @@ type responseCheck struct {
 	header   http.Header
 	bodiless bool
 	in       intake
-	code     Code // of a problem
+	code     Code   // of a problem
+	pending  []byte // what a verifier holds back
 }
 
 func (c *responseCheck) mayBeProblem() bool {
@@ -148,15 +149,16 @@ func (in *intake) chooseMedia(response *responsePlan, status int, header http.He
 type verifier struct {
 	http.ResponseWriter
 	x      *Exchange
-	check  responseCheck
+	check  *responseCheck // which is the exchange's
 	checks bool
+	// before holds the headers that were there before the handler's.
+	before http.Header
 
 	decided   bool // whether the status is known
 	holding   bool // whether the body is gathered in pending
 	committed bool // whether the headers have left
 	rejected  bool
 	stream    *streamWriter
-	pending   *buffer
 	index     int // of the next item
 }
 
@@ -168,22 +170,31 @@ func (x *Exchange) watchResponse() *verifier {
 	if !s.verifies && (s.next == nil || !x.plan.streams) {
 		return nil
 	}
-	v := &verifier{ResponseWriter: x.w, x: x, checks: s.verifies, pending: getBuffer()}
-	v.check = responseCheck{catalog: s.catalog, route: x.route, plan: x.plan, header: x.w.Header().Clone(), bodiless: x.r.Method == http.MethodHead}
-	limits := s.limits.forResponses()
-	v.check.in.limits, v.check.in.options = &limits, limits.options(x.plan.answering)
-	x.w = v
+	v, c := &verifier{ResponseWriter: x.w, x: x, check: &x.response, checks: s.verifies}, &x.response
+	c.catalog, c.route, c.plan, c.header, c.bodiless = s.catalog, x.route, x.plan, x.w.Header(), x.r.Method == http.MethodHead
+	c.in.limits, c.in.options = &s.responseLimits, s.responseLimits.options(x.plan.answering)
+	if len(c.header) > 0 {
+		v.before = c.header.Clone()
+	}
+	x.w, x.verifier = v, v
 	return v
 }
 
-func (v *verifier) Unwrap() http.ResponseWriter { return v.ResponseWriter }
-
-func (v *verifier) Header() http.Header {
-	if v.committed {
-		return v.ResponseWriter.Header()
-	}
-	return v.check.header
+// retire cuts v off from its exchange, which is about to be another request's.
+func (v *verifier) retire() {
+	c := v.check
+	c.in.reset()
+	c.header, c.code, c.pending = nil, Code{}, recycle(c.pending)
+	v.x, v.check, v.stream, v.decided, v.committed, v.rejected = nil, nil, nil, true, true, true
 }
+
+// forgetHeaders takes back the headers of a response that will not be sent.
+func (v *verifier) forgetHeaders() {
+	clear(v.check.header)
+	maps.Copy(v.check.header, v.before)
+}
+
+func (v *verifier) Unwrap() http.ResponseWriter { return v.ResponseWriter }
 
 // Hijack ends the checks, since what follows is no longer HTTP.
 func (v *verifier) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -196,7 +207,6 @@ func (v *verifier) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 
 // bypass returns the writer behind v, for the server's own problem.
 func (v *verifier) bypass() http.ResponseWriter {
-	maps.Copy(v.ResponseWriter.Header(), v.check.header)
 	v.decided, v.committed, v.checks = true, true, false
 	return v.ResponseWriter
 }
@@ -205,7 +215,7 @@ func (v *verifier) WriteHeader(status int) {
 	if v.decided || status < http.StatusOK {
 		return
 	}
-	c := &v.check
+	c := v.check
 	v.decided, c.status = true, status
 	if v.checks && c.mayBeProblem() {
 		v.holding = true
@@ -227,9 +237,6 @@ func (v *verifier) WriteHeader(status int) {
 }
 
 func (v *verifier) commit() {
-	header := v.ResponseWriter.Header()
-	clear(header)
-	maps.Copy(header, v.check.header)
 	v.committed, v.holding = true, false
 	v.ResponseWriter.WriteHeader(v.check.status)
 }
@@ -250,6 +257,7 @@ func (v *verifier) passes() bool {
 	if v.rejected, v.holding = true, false; v.committed {
 		s.log(x.ctx, slog.LevelError, errRejected.Error(), x.route, err)
 	} else {
+		v.forgetHeaders()
 		s.fail(v.ResponseWriter, x.r, x.route, x.outcome, s.brokenResponse().Wrap(err))
 	}
 	return false
@@ -267,7 +275,7 @@ func (v *verifier) Write(p []byte) (int, error) {
 	case !v.holding:
 		return v.ResponseWriter.Write(p)
 	}
-	if v.pending.b = append(v.pending.b, p...); int64(len(v.pending.b)) > v.check.in.limits.Body {
+	if v.check.pending = append(v.check.pending, p...); int64(len(v.check.pending)) > v.check.in.limits.Body {
 		v.check.in.refusal = tooLarge(v.check.in.limits.Body)
 		v.release()
 	}
@@ -278,7 +286,7 @@ func (v *verifier) Write(p []byte) (int, error) {
 func (v *verifier) release() {
 	if v.passes() {
 		v.commit()
-		_, _ = v.ResponseWriter.Write(v.pending.b) // it fails only when the caller has gone
+		_, _ = v.ResponseWriter.Write(v.check.pending) // it fails only when the caller has gone
 	}
 }
 
@@ -288,28 +296,28 @@ func (v *verifier) writeItems(p []byte) error {
 		return v.stream.write(p)
 	}
 	in := &v.check.in
-	seen := max(len(v.pending.b)-3, 0)
-	v.pending.b = append(v.pending.b, p...)
-	end := endOfItems(v.pending.b, seen, in.kind)
-	if end == 0 && int64(len(v.pending.b)) <= 2*in.limits.Body {
+	seen := max(len(v.check.pending)-3, 0)
+	v.check.pending = append(v.check.pending, p...)
+	end := endOfItems(v.check.pending, seen, in.kind)
+	if end == 0 && int64(len(v.check.pending)) <= 2*in.limits.Body {
 		return nil
 	} else if end == 0 {
-		end = len(v.pending.b)
+		end = len(v.check.pending)
 	}
 	return v.releaseItems(end)
 }
 
 func (v *verifier) releaseItems(end int) error {
 	in := &v.check.in
-	v.index = in.judgeItems(in.media, bytes.NewReader(v.pending.b[:end]), v.index)
+	v.index = in.judgeItems(in.media, bytes.NewReader(v.check.pending[:end]), v.index)
 	if !v.passes() {
 		return errRejected
 	}
 	if !v.checks {
-		end = len(v.pending.b)
+		end = len(v.check.pending)
 	}
-	err := v.stream.write(v.pending.b[:end])
-	v.pending.b = append(v.pending.b[:0], v.pending.b[end:]...)
+	err := v.stream.write(v.check.pending[:end])
+	v.check.pending = append(v.check.pending[:0], v.check.pending[end:]...)
 	return err
 }
 
@@ -339,12 +347,12 @@ func (v *verifier) finish() {
 	if v == nil {
 		return
 	}
-	c := &v.check
+	c := v.check
 	if v.WriteHeader(http.StatusOK); v.holding {
 		if c.mayBeProblem() {
-			c.whole(v.pending.b)
+			c.whole(v.check.pending)
 		} else {
-			c.body(v.pending.b)
+			c.body(v.check.pending)
 		}
 		if c.code != (Code{}) {
 			v.x.outcome.note(c.code)
@@ -352,12 +360,10 @@ func (v *verifier) finish() {
 		v.release()
 	}
 	if v.stream != nil {
-		if v.checks && len(v.pending.b) > 0 {
-			_ = v.releaseItems(len(v.pending.b))
+		if v.checks && len(v.check.pending) > 0 {
+			_ = v.releaseItems(len(v.check.pending))
 		}
 		v.stream.close()
 	}
 	v.x.interrupting = v.x.interrupting || v.rejected && v.committed
-	v.pending.release()
-	c.in.reset()
 }
