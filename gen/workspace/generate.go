@@ -3,8 +3,12 @@ package workspace
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/stubs"
 	"github.com/charter/charter/schemas/finding"
@@ -45,6 +49,10 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 		return result, err
 	}
 	result.Lines = append([]string{describe(changes)}, stubs.Notes...)
+	copied := path.Join(p.Config.Generate.Output, "runtime") + "/"
+	if plan.runtime == gen.RuntimePath && slices.ContainsFunc(changes, func(c disk.Change) bool { return strings.HasPrefix(c.Name, copied) }) {
+		result.Lines = append(result.Lines, fmt.Sprintf("go.mod now requires charter: in your own code, import %s in place of %s/runtime.", plan.runtime, plan.API))
+	}
 	return result, disk.Apply(p.Root, append(changes, stubs.Changes...))
 }
 

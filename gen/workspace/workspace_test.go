@@ -171,7 +171,9 @@ func TestGenDropsWhatIsNoLongerWanted(t *testing.T) {
 	f.init()
 	f.edit("go.mod", "go 1.26.0\n", "go 1.26.0\n\nrequire github.com/charter/charter v0.1.0\n")
 	f.edit("charter.yaml", "generate:\n", "generate:\n  parts: [client]\n  reference: docs/api.mdx\n")
-	f.gen()
+	if said := f.gen(); !strings.Contains(said, "in place of example.test/app/api/runtime") {
+		t.Error(said)
+	}
 	for name := range f.all() {
 		if strings.HasPrefix(name, "api/runtime") || strings.HasPrefix(name, "api/serve") {
 			t.Errorf("%s is left", name)

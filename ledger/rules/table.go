@@ -6,7 +6,6 @@ var groups = []group{
 	{"reading sources", "Every command reports these. An error stops all gates, and `charter check contract` shows the warnings.", []rule{
 		{"config-invalid", failing, "`charter.yaml` has an unknown key or a wrong value, or a source matches no file. The exit status is 2.", "Mend it. `charter schema config` prints its schema."},
 		{"file-unreadable", failing, "A source cannot be opened.", "Mend its path or its permissions."},
-		{"file-empty", warning, "A file given to `charter validate` holds no value.", "Check what wrote it."},
 		{"syntax", failing, "A file is not well-formed JSON or YAML.", "Mend it at the position shown."},
 		{"duplicate-key", either, "An object has a key twice. In a source, it is a warning if both values are the same.", "Remove one."},
 		{"limit", failing, "A file is past a limit on size, nesting, numbers or YAML aliases.", "Split it, and share parts with `$ref`."},
