@@ -46,8 +46,9 @@ var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
 
 func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *recorder) *Exchange {
 	x := exchanges.Get().(*Exchange)
-	x.server, x.w, x.r, x.ctx, x.outcome = s, w, r, r.Context(), outcome
-	x.in.limits = &s.limits
+	if x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome; x.server != s {
+		x.server, x.in.limits, x.in.options = s, &s.limits, s.limits.options(wire.Request)
+	}
 	return x
 }
 
@@ -67,15 +68,18 @@ func (x *Exchange) finish() {
 func (x *Exchange) release() {
 	if x.cancel != nil {
 		x.cancel()
+		x.cancel = nil
 	}
 	if x.verifier != nil {
 		x.verifier.retire()
 		x.verifier = nil
 	}
 	x.in.reset()
-	x.server, x.w, x.r, x.ctx, x.outcome = nil, nil, nil, nil, nil
-	x.route, x.variables, x.scope, x.inherited, x.cancel = nil, x.variables[:0], nil, nil, nil
-	x.readParams, x.readBody, x.answered, x.interrupting, x.reply = false, false, false, false, Reply{}
+	x.w, x.r, x.ctx, x.route, x.variables = nil, nil, nil, nil, x.variables[:0]
+	if x.scope != nil || x.outcome != nil {
+		x.scope, x.outcome, x.inherited = nil, nil, nil
+	}
+	x.readParams, x.readBody, x.answered, x.interrupting = false, false, false, false
 	exchanges.Put(x)
 }
 
@@ -122,15 +126,19 @@ func (x *Exchange) run() {
 		x.pass()
 		return
 	}
-	v := x.watchResponse()
+	if s.verifies {
+		v := x.watchResponse()
+		s.serve(x)
+		v.finish()
+		return
+	}
 	s.serve(x)
-	v.finish()
 }
 
 // open reads the body, as far as it can before it is validated.
 func (x *Exchange) open() {
 	x.plan = x.route.prepared(x.server.catalog)
-	x.in.options = x.in.limits.options(x.plan.asking)
+	x.in.options.Direction = x.plan.asking
 	if x.route.Body == nil {
 		return
 	}
@@ -221,7 +229,12 @@ func (x *Exchange) Body(decode func(*wire.Decoder)) {
 }
 
 // File returns a raw body.
-func (x *Exchange) File() File { return x.in.file }
+func (x *Exchange) File() File {
+	if x.in.media == nil {
+		return File{}
+	}
+	return x.in.file
+}
 
 // check validates what has not been decoded, and returns what is wrong with the request.
 func (x *Exchange) check() *Error {

@@ -46,9 +46,11 @@ type intake struct {
 func (in *intake) reset() {
 	in.refusal, in.violations, in.file.Content, in.replays = nil, nil, nil, false
 	if in.media != nil {
-		in.spool.Close()
-		in.media, in.data, in.file, in.options.Attachments = nil, nil, File{}, nil
-		in.raw, in.transcoded = recycle(in.raw), recycle(in.transcoded)
+		if in.kind != MediaJSON {
+			in.spool.Close()
+			in.options.Attachments, in.transcoded = nil, recycle(in.transcoded)
+		}
+		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
 	}
 	if cap(in.params) > maxPooled {
 		in.params = nil

@@ -25,9 +25,10 @@ type Reply struct {
 // only where key is a range or the default, and 0 is the plainest of them.
 func (x *Exchange) Reply(key string, status int) *Reply {
 	r := &x.reply
-	r.x = x
+	r.x, r.header, r.err = x, nil, nil
 	for i := range x.plan.responses {
-		if r.response = &x.plan.responses[i]; r.response.Status == key {
+		if x.plan.responses[i].Status == key {
+			r.response = &x.plan.responses[i]
 			break
 		}
 	}
@@ -80,22 +81,35 @@ func (p *responsePlan) writeHeaders(object []byte) (http.Header, error) {
 // begin answers with the problem of a response that cannot be sent, or else sets its headers.
 func (r *Reply) begin(err error, contentType []string) bool {
 	x := r.x
-	if err = cmp.Or(r.err, err); err != nil {
+	if r.err != nil {
+		err = r.err
+	}
+	if err != nil {
 		// The cause is not wrapped: whatever its code, the failure is the server's.
 		return !x.Failed(fmt.Errorf("the handler's response cannot be sent: %s", err.Error()))
 	}
 	x.answered = true
-	header := x.w.Header()
-	for name, values := range r.header {
-		if name == "Set-Cookie" {
-			values = append(header[name], values...)
+	if r.header != nil {
+		header := x.w.Header()
+		if cookies := r.header["Set-Cookie"]; cookies != nil {
+			r.header["Set-Cookie"] = append(header["Set-Cookie"], cookies...)
 		}
-		header[name] = values
+		maps.Copy(header, r.header)
 	}
 	if contentType != nil {
-		header["Content-Type"] = contentType
+		x.w.Header()["Content-Type"] = contentType
 	}
 	return true
+}
+
+// duplex lets a response be made from a raw request body as that arrives. Its result is to be deferred.
+func (x *Exchange) duplex() (end func()) {
+	if x.in.media == nil || !x.in.kind.Raw() || x.r.Body == nil {
+		return func() {}
+	}
+	_ = http.NewResponseController(x.w).EnableFullDuplex() // HTTP/2 always is
+	// net/http cannot reuse such a connection safely if the body is still open when the handler returns.
+	return func() { _ = x.r.Body.Close() }
 }
 
 // Empty sends the response with no body.
@@ -151,6 +165,7 @@ func (r *Reply) SendFile(mediaType string, f File) {
 	if !r.begin(err, []string{contentType}) {
 		return
 	}
+	defer x.duplex()()
 	header := x.w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")
 	length := f.length()

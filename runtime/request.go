@@ -65,8 +65,9 @@ func dropRepeats(query []byte, fixed int) (kept []byte) {
 	return append(kept, query[fixed:]...)
 }
 
-// parcel holds what a request points to, so that one allocation serves.
+// parcel holds a request and what it points to, so that one allocation serves.
 type parcel struct {
+	request http.Request
 	url     url.URL
 	reader  bytes.Reader
 	content []byte
@@ -106,7 +107,8 @@ func (d *draft) request(ctx context.Context, t *target, route *Route, plan *rout
 		}
 	}
 	d.texts.header, d.content, d.file = nil, nil, File{}
-	return r.WithContext(ctx)
+	p.request = *r.WithContext(ctx)
+	return &p.request
 }
 
 // render returns a JSON value as a body in memory. Only a response streams, and leaves out what its direction refuses.

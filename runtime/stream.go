@@ -62,6 +62,7 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 	if !r.begin(nil, m.header) {
 		return
 	}
+	defer x.duplex()()
 	x.w.Header().Set("Cache-Control", "no-cache")
 	x.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the items back
 	x.w.WriteHeader(r.status)

@@ -121,6 +121,13 @@ func TestMultipart(t *testing.T) {
 	says(t, failure(f.Client.SubmitScan(t.Context(), wrong)), "body /image: must have the media type image/png")
 }
 
+func TestRawBodyStreamsThrough(t *testing.T) {
+	sent := strings.Repeat("0123456789", 1<<19)
+	blob := must(start(t).Client.EchoBlob(t.Context(), runtime.File{Content: strings.NewReader(sent)}))
+	defer blob.Close()
+	equal(t, text(blob) == sent, true)
+}
+
 func TestRawBodyLimit(t *testing.T) {
 	f := start(t, runtime.WithLimits(runtime.Limits{Upload: 4}))
 	for _, wrap := range []func(io.Reader) io.Reader{func(r io.Reader) io.Reader { return r }, func(r io.Reader) io.Reader { return io.MultiReader(r) }} {

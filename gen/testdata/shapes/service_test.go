@@ -126,6 +126,9 @@ func (*service) SubmitScan(_ context.Context, body *api.SubmitScanRequest) (stri
 }
 
 func (*service) EchoBlob(_ context.Context, body runtime.File) (runtime.File, error) {
+	if body.Size > 1<<20 {
+		return runtime.File{Content: body}, nil
+	}
 	content, err := io.ReadAll(body)
 	if err != nil {
 		return runtime.File{}, fmt.Errorf("storing: %w", err)
