@@ -44,6 +44,12 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 	}{
 		{".", "", "", 0, "Available Commands"},
 		{".", "version", "", 0, "charter "},
+		{"shop", "serve --report-only", "", 2, "give --proxy URL"},
+		{"shop", "serve --proxy localhost:3000", "", 2, "must start with http://"},
+		{"shop", "serve --unchecked-body plaec", "", 2, "no operation has this ID"},
+		{".", "serve broken.yaml", "", 2, "broken.yaml:1:"},
+		{"shop", "test", "", 2, `"url" not set`},
+		{"shop", "test --url http://127.0.0.1 --header token", "", 2, "NAME: VALUE"},
 		{".", "valdate", "", 2, "validate"},
 		{".", "help valdate", "", 2, "unknown command"},
 		{".", "completion bash", "", 0, "bash completion"},

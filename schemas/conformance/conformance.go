@@ -56,6 +56,7 @@ type run struct {
 	ctx        context.Context
 	url        string
 	client     *http.Client
+	guard      http.Handler
 	oracle     *oracle.Oracle
 	claims     map[claim]bool
 	violations map[*model.Schema][]sample.Violation
@@ -85,7 +86,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		ledger: map[string]bool{}, probed: map[string]bool{},
 		claims: map[claim]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
-	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
+	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), runtime.Guard(r.Catalog, http.NotFoundHandler())
 	for _, code := range r.Catalog.Errors {
 		r.ledger[code.Name()] = true
 	}

@@ -249,7 +249,7 @@ func TestAnEndlessStreamIsLeft(t *testing.T) {
 }
 
 func TestTheURLsPathReplacesTheBasePath(t *testing.T) {
-	for path, served := range map[string]string{"/v1/": "/v1", "/shop/v1": "/shop/v1", "/v2": "/v2"} {
+	for path, served := range map[string]string{"/v3/": "/v3", "/shop/v1": "/shop/v1", "/v2": "/v2"} {
 		server := httptest.NewServer(serving(t, "example/v1", "example"+served))
 		result, err := conformance.Run(t.Context(), shop(t), server.URL+path, conformance.Options{Write: true})
 		if server.Close(); err != nil || result.Report().Findings.Failed() || !strings.HasPrefix(result.Report().Checked[0], "10 of 10") {

@@ -14,7 +14,7 @@ import (
 // that a generated package embeds.
 func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	t.Helper()
-	contract, findings := load.Bytes("openapi.json", document)
+	contract, findings := load.Bytes("openapi", document)
 	if err := findings.Err(); err != nil {
 		t.Fatal(err)
 	}

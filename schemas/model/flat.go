@@ -125,6 +125,9 @@ func (m *Merger) Resolve(s *Schema) *Schema {
 // constants has become an Enum, and a version a string. Never is set where
 // plainly nothing fits. Its children are not flat.
 func (m *Merger) Flat(s *Schema) *Schema {
+	if s == nil { // which accepts anything
+		s = m.Derive("anything", nil, &Schema{})
+	}
 	m.init()
 	if known := m.flats[s]; known != nil {
 		return known
