@@ -31,6 +31,7 @@ test:
 ## lint: go vet and golangci-lint on every module, tests included
 lint: $(LINTER) bench-code
 	@set -e; for module in $(MODULES); do echo "lint $$module"; go -C $$module vet ./...; (cd $$module && $(LINTER) run --allow-serial-runners ./...); done
+	$(LINTER) run --allow-serial-runners ./.ci/dist
 
 # A version after the @ keeps the linter's requirements out of go.mod.
 $(LINTER):
