@@ -46,7 +46,7 @@ var needlessEscape = regexp.MustCompile(`(?i)%(2[de]|3[0-9]|[46][1-9a-f]|[57][0-
 // split it, that drop what follows a semicolon, or that never decode it.
 func (x *Exchange) screenPath() {
 	s := x.server
-	if u := x.r.URL; u.RawPath == "" && strings.IndexByte(u.Path, ';') < 0 && strings.IndexByte(u.Path, '\\') < 0 && strings.IndexByte(u.Path, 0) < 0 {
+	if u := x.r.URL; u.RawPath == "" && !hasCutMark(u.Path) {
 		return // it has one spelling, and no mark that any server cuts it at
 	}
 	written := strings.TrimPrefix(router.Path(x.r.URL), s.prefix)
@@ -73,6 +73,15 @@ func (x *Exchange) screenPath() {
 			return
 		}
 	}
+}
+
+func hasCutMark(path string) bool {
+	for i := range len(path) {
+		if c := path[i]; c == ';' || c == '\\' || c == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // screenQuery looks for undeclared keys that pass for declared ones, as LIMIT and limit[] do for limit.
@@ -110,7 +119,10 @@ func (p *paramsPlan) find(in Location, name string) *paramPlan {
 func (x *Exchange) screenHeaders() {
 	params := &x.plan.params
 	for name := range x.r.Header {
-		if name == "Cookie" {
+		switch name {
+		case "Accept", "Accept-Encoding", "Authorization", "Content-Length", "Content-Type", "User-Agent":
+			continue // what most requests have is spared the search
+		case "Cookie":
 			x.screenCookies()
 		}
 		read := name
@@ -162,8 +174,8 @@ func (x *Exchange) screenForm() {
 // queryMarks are text to charter. Other servers end the query at the one, and split it at the other.
 var queryMarks = strings.NewReplacer("#", "%23", ";", "%3B")
 
-// respell makes r say plainly what was validated. r is a copy that shares its URL and headers.
-func (p *paramsPlan) respell(r *http.Request) {
+// respell makes r say plainly what was validated.
+func (p *paramsPlan) respell(r *handover) {
 	// net/url drops a RawPath with a byte that needs escaping, and its %2F then becomes a slash.
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
 	if odd || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
@@ -171,13 +183,15 @@ func (p *paramsPlan) respell(r *http.Request) {
 		if u.RawQuery = queryMarks.Replace(u.RawQuery); odd {
 			u.RawPath = escapeRest(router.Path(&u))
 		}
-		r.URL, r.RequestURI = &u, u.RequestURI()
+		own := r.own()
+		own.URL, own.RequestURI = &u, u.RequestURI()
 	}
 	for i := range p.list {
 		// The lines of a header were validated as one, and a handler may read only the first.
 		if name := p.list[i].header; len(r.Header[name]) > 1 {
-			r.Header = r.Header.Clone()
-			r.Header.Set(name, strings.Join(r.Header[name], ", "))
+			own := r.own()
+			own.Header = own.Header.Clone()
+			own.Header.Set(name, strings.Join(own.Header[name], ", "))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"maps"
 	"net/http"
@@ -39,6 +40,12 @@ func AsGateway() ServerOption {
 	return serverOption(func(s *Server) { s.gateway = true })
 }
 
+// WithoutRouteOf spares a [Guard] a context and a copy of each request, for a
+// handler that does not call [RouteOf]. The request's Pattern still names its route.
+func WithoutRouteOf() ServerOption {
+	return serverOption(func(s *Server) { s.unscoped = true })
+}
+
 func (s *Server) brokenResponse() Code {
 	if s.gateway {
 		return ErrUpstreamInvalid
@@ -61,34 +68,55 @@ func (x *Exchange) pass() {
 		p.recorder.ResponseWriter = x.w
 		x.w, x.outcome = &p.recorder, &p.recorder
 	}
-	p.request = *x.r.WithContext(x.scopeIn(&p.scope))
-	r := &p.request
-	if s.unambiguous {
-		x.plan.params.respell(r)
+	if !s.unscoped {
+		x.scoped()
 	}
-	if x.route.Body == nil {
-		if !s.reportOnly && r.Body != nil && r.Body != http.NoBody {
+	h := handover{x.r, x.ctx, false}
+	if x.scope != nil || x.cancel != nil {
+		h.own()
+	}
+	if s.unambiguous {
+		x.plan.params.respell(&h)
+	}
+	switch in := &x.in; {
+	case x.route.Body == nil:
+		if !s.reportOnly && h.Body != nil && h.Body != http.NoBody {
+			r := h.own()
 			r.Body, r.ContentLength, r.TransferEncoding, r.Header = http.NoBody, 0, nil, without(r.Header, "Content-Length")
 		}
-	} else if in := &x.in; in.data != nil && in.kind != MediaMultipart && len(in.raw) > 0 && !s.gateway {
-		p.body.rest, in.raw, r.Body = in.raw, nil, &p.body
+	case in.data != nil && in.kind != MediaMultipart && len(in.raw) > 0 && !s.gateway:
+		p.body.rest, in.raw, h.Body = in.raw, nil, &p.body // in the place of a body that is spent
 		defer p.body.giveBack(in, p.body.rest)
-	} else {
-		r.Body = in.replay(x.r.Body, s.reportOnly)
+	default:
+		h.own().Body = in.replay(x.r.Body, s.reportOnly)
 	}
-	if r.GetBody = nil; s.verifies && r.Header["Accept-Encoding"] != nil {
-		r.Header = without(r.Header, "Accept-Encoding") // a compressed response could not be checked
+	if s.verifies && h.Header["Accept-Encoding"] != nil {
+		h.own().Header = without(h.Header, "Accept-Encoding") // a compressed response could not be checked
 	}
 	v := x.watchResponse()
-	s.next.ServeHTTP(x.w, r)
+	s.next.ServeHTTP(x.w, h.Request)
 	v.finish()
+}
+
+// handover is the request for a guard's handler, which is copied once it must differ.
+type handover struct {
+	*http.Request
+	ctx    context.Context
+	copied bool
+}
+
+// own returns the copy, which shares its URL and headers.
+func (h *handover) own() *http.Request {
+	if !h.copied {
+		h.Request, h.copied = h.WithContext(h.ctx), true
+		h.GetBody = nil
+	}
+	return h.Request
 }
 
 // passage holds what a guard hands to its handler, so that one allocation serves.
 // It is not pooled, since a handler may keep any of it.
 type passage struct {
-	request  http.Request
-	scope    scope
 	recorder recorder
 	body     lentBody
 }
@@ -106,15 +134,12 @@ type lentBody struct {
 }
 
 func (b *lentBody) Read(p []byte) (int, error) {
-	if b.rest == nil {
-		return 0, io.EOF
-	}
 	n := copy(p, b.rest)
-	if b.rest = b.rest[n:]; len(b.rest) == 0 {
-		b.rest = nil
-		b.drained.Store(true)
+	if b.rest = b.rest[n:]; len(b.rest) > 0 {
+		return n, nil
 	}
-	return n, nil
+	b.drained.Store(true)
+	return n, io.EOF
 }
 
 func (b *lentBody) Close() error { return nil }
@@ -129,9 +154,9 @@ func (b *lentBody) giveBack(in *intake, buffer []byte) {
 func (x *Exchange) passPreflight() {
 	x.plan = new(routePlan)
 	if failure := x.ambiguity(); failure == nil || x.tolerates(failure) {
-		r := x.r.WithContext(x.scoped())
-		x.plan.params.respell(r)
-		x.server.next.ServeHTTP(x.w, r)
+		h := handover{x.r, x.scoped(), false}
+		x.plan.params.respell(&h)
+		x.server.next.ServeHTTP(x.w, h.own())
 	}
 }
 

@@ -41,21 +41,13 @@ func scopeOf(ctx context.Context) *scope {
 // scoped returns the request's scope, which becomes its context.
 func (x *Exchange) scoped() *scope {
 	if x.scope == nil {
-		x.scopeIn(new(scope))
-	}
-	return x.scope
-}
-
-// scopeIn gives the request its scope in room, unless it has one, and returns its context.
-func (x *Exchange) scopeIn(room *scope) context.Context {
-	if x.scope == nil {
-		*room = scope{
+		x.scope = &scope{
 			Context: x.ctx, server: x.server, route: x.route, index: x.index,
 			variables: slices.Clone(x.variables), principal: x.inherited, outcome: x.outcome,
 		}
-		x.scope, x.ctx = room, room
+		x.ctx = x.scope
 	}
-	return x.ctx
+	return x.scope
 }
 
 // RouteOf returns the route that is being served, to an authenticator, to

@@ -49,6 +49,7 @@ type Server struct {
 	verifies       bool
 	reportOnly     bool
 	gateway        bool
+	unscoped       bool
 	unambiguous    bool
 
 	// closing is done once streams are to end.

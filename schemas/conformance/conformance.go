@@ -53,9 +53,10 @@ type Options struct {
 type run struct {
 	Options
 	*specimen.Source
-	ctx        context.Context
-	url        string
-	client     *http.Client
+	ctx context.Context
+	url string
+	// transport, unlike a client, follows no redirect.
+	transport  http.RoundTripper
 	guard      http.Handler
 	oracle     *oracle.Oracle
 	claims     map[claim]bool
@@ -82,8 +83,8 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	defer transport.CloseIdleConnections()
 	r := &run{
 		Options: o, Source: specimen.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
-		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-		ledger: map[string]bool{}, probed: map[string]bool{},
+		transport: transport,
+		ledger:    map[string]bool{}, probed: map[string]bool{},
 		claims: map[claim]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
 	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), runtime.Guard(r.Catalog, http.NotFoundHandler())

@@ -208,7 +208,7 @@ func TestCurlLinesRepeatTheirRequests(t *testing.T) {
 	var seen sync.Map
 	var recording sync.Mutex
 	repeating := false
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		recording.Lock()
 		defer recording.Unlock()
 		body, _ := io.ReadAll(r.Body)

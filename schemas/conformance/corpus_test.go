@@ -4,6 +4,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/charter/charter/schemas/conformance"
 	"github.com/charter/charter/schemas/finding"
@@ -22,6 +23,37 @@ func TestTheMockOfEachRealContractPasses(t *testing.T) {
 			}
 			passesAsMock(t, contract)
 		})
+	}
+}
+
+// Whatever the schema and the place, the mock and the run agree, or say that they found no value.
+func TestTheMocksOfRandomContractsPass(t *testing.T) {
+	const document = `{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {'/a/{p}': {post: {
+  parameters: [{name: p, in: path, required: true, schema: {$ref: a.json}}, {name: q, in: query, schema: {$ref: b.json}},
+    {name: d, in: query, style: deepObject, schema: {$ref: c.json}}, {name: h, in: header, schema: {$ref: c.json}}],
+  requestBody: {content: {application/json: {schema: {$ref: b.json}}, application/x-www-form-urlencoded: {schema: {$ref: c.json}},
+    multipart/form-data: {schema: {$ref: b.json}}}},
+  responses: {200: {description: d, headers: {h: {schema: {$ref: b.json}}}, content: {application/json: {schema: {$ref: a.json}}}}}}}}}`
+	const contracts = 150
+	succeeded := 0
+	for seed := range uint64(contracts) {
+		random := schematest.New(seed)
+		files := fstest.MapFS{"api.yaml": {Data: []byte(document)}, "a.json": {Data: random.Schema()}, "b.json": {Data: random.Schema()}, "c.json": {Data: random.Schema()}}
+		contract, findings := load.Sources([]string{"api.yaml"}, load.Options{FS: files})
+		server := httptest.NewServer(mock.New(contract, seed).Handler())
+		result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: seed})
+		if server.Close(); err != nil || findings.Failed() {
+			t.Fatal(err, findings.Err())
+		}
+		if err := result.Report().Findings.Err(); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+		if result.Operations[0].Succeeded {
+			succeeded++
+		}
+	}
+	if succeeded < contracts/2 {
+		t.Errorf("only %d of %d operations succeeded", succeeded, contracts)
 	}
 }
 

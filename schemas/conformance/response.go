@@ -1,7 +1,9 @@
 package conformance
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/finding"
@@ -22,8 +24,11 @@ func (t *trial) checkResponse(got *reply, strict bool) {
 		t.report(finding.Error, ruleCode, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
 		return
 	}
-	violations := t.Catalog.CheckResponse(t.route, got.rewound())
+	violations := got.violations(t.Catalog, t.route)
 	for _, v := range violations[:min(len(violations), listedViolations)] {
+		if strings.EqualFold(v.Name, "Content-Length") && (got.StatusCode == http.StatusNoContent || got.StatusCode == http.StatusNotModified) {
+			continue // HTTP leaves it out, whatever the contract says
+		}
 		severity := finding.Error
 		if v.In == runtime.InStatus && !strict || v.Code == "limit" {
 			severity = finding.Warning

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -39,7 +38,7 @@ func (r *run) send(c call) *reply {
 	ctx, stop := context.WithTimeout(r.ctx, r.Timeout)
 	defer stop()
 	got := &reply{call: c}
-	response, err := r.client.Do(c.request(false).WithContext(ctx))
+	response, err := r.transport.RoundTrip(c.request(false).WithContext(ctx))
 	if got.err = err; err != nil {
 		return got
 	}
@@ -73,10 +72,10 @@ func (r *reply) readStream(kind runtime.MediaKind) {
 	}
 }
 
-// rewound returns the response with its body to read again.
-func (r *reply) rewound() *http.Response {
+// violations returns what the contract finds wrong with the response.
+func (r *reply) violations(c *runtime.Catalog, route *runtime.Route) []runtime.Violation {
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(r.body)), int64(len(r.body))
-	return r.Response
+	return c.CheckResponse(route, r.Response)
 }
 
 // shownCode is what a code looks like. Other text from a server is not repeated.
@@ -95,13 +94,9 @@ func (r *reply) isProblem() bool {
 
 func (r *reply) timedOut() bool { return errors.Is(r.err, context.DeadlineExceeded) }
 
-// cause words the error without the URL, which may hold a key.
 func (r *reply) cause() string {
 	if r.timedOut() {
 		return "the time ran out"
-	}
-	if wrapped, ok := errors.AsType[*url.Error](r.err); ok {
-		return wrapped.Err.Error()
 	}
 	return r.err.Error()
 }

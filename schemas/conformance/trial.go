@@ -173,7 +173,7 @@ func (t *trial) lacksRoute(got *reply) bool {
 	declared := t.route.Response(http.StatusNotFound)
 	names := slices.ContainsFunc(t.op.Parameters, func(p *model.Parameter) bool { return p.Required && (p.In == "path" || p.In == "query") })
 	described := declared != nil && (declared.Content != nil || len(got.body) == 0) || got.code == runtime.ErrResourceNotFound.Name()
-	return !names || !described || t.Catalog.CheckResponse(t.route, got.rewound()) != nil
+	return !names || !described || got.violations(t.Catalog, t.route) != nil
 }
 
 // refusesForm reports whether a status finds fault with the request itself.

@@ -31,9 +31,8 @@ type Options struct {
 // document, in JSON or YAML. For a broken one, the error lists every problem
 // with its position.
 //
-// A handler behind it finds its operation with [runtime.RouteOf], and can fail
-// with [runtime.WriteError]. A response that breaks the contract is logged and
-// replaced by 500 INTERNAL_ERROR.
+// A handler behind it finds its route in the request's Pattern. A response
+// that breaks the contract is logged and replaced by 500 INTERNAL_ERROR.
 func Middleware(document []byte, o Options) (func(next http.Handler) http.Handler, error) {
 	contract, findings := load.Bytes("openapi", document)
 	if err := findings.Err(); err != nil {
@@ -45,7 +44,7 @@ func Middleware(document []byte, o Options) (func(next http.Handler) http.Handle
 // MiddlewareFor is [Middleware] for a contract of any number of files, from [load.Sources].
 func MiddlewareFor(contract *model.Contract, o Options) func(next http.Handler) http.Handler {
 	catalog := compile.New().Catalog(contract)
-	return func(next http.Handler) http.Handler { return o.guard(catalog, next) }
+	return func(next http.Handler) http.Handler { return o.guard(catalog, next, runtime.WithoutRouteOf()) }
 }
 
 func (o Options) guard(catalog *runtime.Catalog, next http.Handler, options ...runtime.ServerOption) http.Handler {

@@ -100,7 +100,7 @@ func (m *Mock) write(q question, values runtime.ResponseValues, verbatim []byte)
 		w.Body = bytes.NewBuffer(verbatim)
 	}
 	a := &answer{header: w.Header(), body: w.Body.Bytes()}
-	response := w.Result() //nolint:bodyclose // it is in memory
+	response := w.Result()
 	response.Header.Set("Content-Length", strconv.Itoa(len(a.body)))
 	return a, m.Catalog().CheckResponse(q.route, response)
 }
@@ -117,7 +117,7 @@ func (m *Mock) headers(q question) ([]byte, error) {
 	values := make([][]byte, len(q.response.Headers))
 	for i, h := range q.response.Headers {
 		name := http.CanonicalHeaderKey(h.Name)
-		if !h.Required && (slices.Contains(framing, name) || strings.HasPrefix(name, "Access-Control-")) {
+		if name == "Content-Length" && q.media != nil || !h.Required && (slices.Contains(framing, name) || strings.HasPrefix(name, "Access-Control-")) {
 			continue
 		}
 		wrong := func(v runtime.Violation) bool { return v.In == runtime.InHeader && v.Name == h.Name }

@@ -107,7 +107,7 @@ func (m *Mock) preferred(route *runtime.Route, responses []*model.Response, want
 	codes := slices.Concat(listed, runtime.StandardCodes())
 	i := slices.IndexFunc(codes, func(c runtime.Code) bool { return c.Name() == wanted || c.Status() == status })
 	switch {
-	case i >= 0 && (response == nil || i < len(listed) && !(response.Status == wanted && hasOwnBody(response))):
+	case i >= 0 && (response == nil || i < len(listed) && (response.Status != wanted || !hasOwnBody(response))):
 		return nil, codes[i]
 	case response != nil:
 		return []int{status}, nil

@@ -237,6 +237,6 @@ func TestSlowCallersAreCutOff(t *testing.T) {
 		})
 	}
 	dial("GET /v1/orders/7/label HTTP/1.1\nHost: h\n\n")
-	<-ended // though the caller never reads
+	t.Log("the download that nobody read ended with:", <-ended)
 	group.Wait()
 }

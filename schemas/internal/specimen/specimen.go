@@ -74,13 +74,13 @@ func (s *Source) Parameter(p *model.Parameter, schema *model.Schema, d wire.Dire
 // Body returns the candidates for a body. For a streamed response they are its items.
 func (s *Source) Body(p compile.Payload, examples []model.Example, o sample.Options) *Choice {
 	schema, plain := p.Schema, sample.Options{Direction: o.Direction}
-	switch {
-	case p.Kind == runtime.MediaBinary:
+	switch p.Kind {
+	case runtime.MediaBinary:
 		schema = &model.Schema{Types: wire.String, Length: s.Merger.Flat(schema).Length}
+		fallthrough
+	case runtime.MediaText:
 		return choose(s.examples(examples, schema, o.Direction), s.samples(s.Merger.And(schema, filled), o), s.samples(schema, plain))
-	case p.Kind == runtime.MediaText:
-		return choose(s.examples(examples, schema, o.Direction), s.samples(s.Merger.And(schema, filled), o), s.samples(schema, plain))
-	case p.Kind == runtime.MediaUnchecked:
+	case runtime.MediaUnchecked:
 		return choose(s.examples(examples, text, o.Direction), s.examples(examples, schema, o.Direction), s.samples(schema, o))
 	}
 	// A form cannot carry every value, such as an empty list.
