@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/compile"
@@ -68,7 +69,7 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 	}
 }
 
-// loss describes how out differs from in, beyond dropping undeclared keys and rounding to float64.
+// loss describes how out differs from in, beyond dropping undeclared keys, rounding to float64 and respelling a time.
 func loss(m *model.Merger, s *model.Schema, in, out []byte) string {
 	if s == nil {
 		s = new(model.Schema)
@@ -76,6 +77,8 @@ func loss(m *model.Merger, s *model.Schema, in, out []byte) string {
 	flat := m.Flat(s)
 	switch {
 	case wire.FingerprintOf(in) == wire.FingerprintOf(out) || string(in) == "9007199254740993" && string(out) == "9007199254740992":
+		return ""
+	case sameTime(in, out):
 		return ""
 	case in[0] == '{' && out[0] == '{':
 		return lostMembers(m, flat, in, out)
@@ -114,4 +117,9 @@ func lostMembers(m *model.Merger, flat *model.Schema, in, out []byte) string {
 		return fmt.Sprintf("%s gained keys: %s", in, out)
 	}
 	return ""
+}
+
+func sameTime(in, out []byte) bool {
+	var a, b time.Time
+	return in[0] == '"' && out[0] == '"' && a.UnmarshalJSON(in) == nil && b.UnmarshalJSON(out) == nil && a.Equal(b)
 }

@@ -44,5 +44,5 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip) []string {
 		"types.go": fmt.Appendf(nil, "package main\nimport (%q; %q)\nfunc init() {\n%s}\n", "encoding/json", gentest.ModulePath+"/api", &registry),
 	})
 	module.Go(nil, "vet", "./api")
-	return strings.Split(string(module.Go([]byte(input.String()), "run", ".")), "\n")[:len(trips)]
+	return strings.Split(string(module.Go([]byte(input.String()), "run", "-gcflags="+gentest.ModulePath+"/...=-N -l", ".")), "\n")[:len(trips)]
 }

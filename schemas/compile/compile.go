@@ -31,6 +31,7 @@ func (c *Compiler) Schema(s *model.Schema) *wire.Schema {
 	// A tombstone's advice may stand on a wrapper.
 	if flat := c.Merger.Flat(s); !flat.Retired {
 		s = c.Merger.Resolve(s)
+		s = cmp.Or(c.Merger.OrAnything(s), s)
 	}
 	t := c.tables[s]
 	if t == nil {

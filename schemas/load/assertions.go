@@ -71,6 +71,10 @@ var typesByName = map[string]wire.Types{
 }
 
 func (r *schemaReader) types(v place) {
+	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
+		r.warn(ruleUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
+		return
+	}
 	if v.Kind != source.Array {
 		r.s.Types = r.oneType(v)
 		return

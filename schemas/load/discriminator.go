@@ -66,10 +66,14 @@ func (l *loader) mappingTarget(entry place) place {
 }
 
 func (l *loader) resolveDiscriminators() {
-	if len(l.discriminators) == 0 {
+	plain := l.plainParents()
+	if len(l.discriminators)+len(plain) == 0 {
 		return
 	}
-	family := l.newFamily()
+	family := l.newFamily(plain)
+	for _, parent := range plain {
+		family.rebaseBranches(parent)
+	}
 	for _, d := range l.discriminators {
 		family.separate(d)
 	}

@@ -80,6 +80,9 @@ func (d *documentReader) paths() {
 		}
 		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
 	}
+	if old := d.root.get("x-webhooks"); !old.absent() {
+		d.warn("keyword-ignored", old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
+	}
 	for item := range d.want(d.root.get("webhooks"), source.Object).children() {
 		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
 	}
@@ -100,7 +103,7 @@ func (l *loader) claimComponents(f *file) {
 		if len(component.Members) != 1 || !component.Get("$ref").Is(source.String) {
 			continue
 		}
-		target, err := l.resolve(component, component.Get("$ref").Text)
+		target, err := l.resolve(component.get("$ref"), component.Get("$ref").Text)
 		if err != nil || target.Kind != source.Object || target.res.file == nil || target.res.file == component.res.file || l.claimed[target.Node] != "" {
 			continue
 		}

@@ -74,6 +74,10 @@ func (r *schemaReader) extension(v place) {
 		if r.dialect.Dialect == OpenAPI30 {
 			r.nullable = r.note(v) || r.nullable
 		}
+	case "x-enum-varnames", "x-enumNames":
+		r.noteValues(v, func(note *model.ValueNote, text string) { note.Name = text })
+	case "x-enum-descriptions":
+		r.noteValues(v, func(note *model.ValueNote, text string) { note.Description = text })
 	case "x-go-name":
 		s.GoName = r.prose(v)
 	case "x-go-type":
@@ -88,6 +92,19 @@ func (r *schemaReader) extension(v place) {
 		}
 	default:
 		r.strayExtension(v)
+	}
+}
+
+// noteValues reads a list that has one text for each value of the enum beside it.
+func (r *schemaReader) noteValues(v place, set func(*model.ValueNote, string)) {
+	values := r.at.Get("enum")
+	if !values.Is(source.Array) || v.Kind != source.Array || len(v.Items) > len(values.Items) {
+		return // other tools give these keys other forms
+	}
+	for i, text := range v.Items {
+		note := r.s.ValueNotes[values.Items[i]]
+		set(&note, text.Str())
+		put(&r.s.ValueNotes, values.Items[i], note)
 	}
 }
 

@@ -22,10 +22,30 @@ type family struct {
 	unions []func()
 }
 
-func (l *loader) newFamily() *family {
+// plainParents returns the unions with no discriminator that their own branches
+// extend with allOf. To the letter that never ends, but the intent is plain.
+func (l *loader) plainParents() (parents []*model.Schema) {
+	for _, s := range l.all {
+		extends := func(branch *model.Schema) bool {
+			child := branch.Ref
+			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(parts(child), s)
+		}
+		if s.Name != "" && s.Node.Get("discriminator") == nil && slices.ContainsFunc(s.Branches(), extends) {
+			l.warn(ruleUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
+				"the branches of %s extend it; they are read as extending all of it but the union", s.Name)
+			parents = append(parents, s)
+		}
+	}
+	return parents
+}
+
+func (l *loader) newFamily(plain []*model.Schema) *family {
 	f := &family{loader: l, children: map[*model.Schema][]*model.Schema{}, isChild: map[*model.Schema]bool{},
 		parents: map[*discriminator]bool{}, bases: map[*model.Schema]*model.Schema{}}
 	discriminated := map[*model.Schema]bool{}
+	for _, parent := range plain {
+		discriminated[parent] = true
+	}
 	mapped := map[*model.Schema]bool{}
 	for _, d := range l.discriminators {
 		discriminated[d.schema] = true
@@ -61,7 +81,11 @@ func (f *family) separate(d *discriminator) {
 		}
 		return
 	}
-	// The parent lists its children itself, which would be a cycle.
+	f.rebaseBranches(s)
+}
+
+// rebaseBranches ends the cycle of a parent that lists its children itself.
+func (f *family) rebaseBranches(s *model.Schema) {
 	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
 		if slices.Contains(parts(branch), s) {
 			f.rebase(branch, s)

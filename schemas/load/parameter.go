@@ -14,7 +14,7 @@ import (
 // styles lists the styles of each location. The first is its default.
 var styles = map[string][]string{
 	"path":        {"simple", "label", "matrix"},
-	"query":       {"form", "spaceDelimited", "pipeDelimited", "deepObject"},
+	"query":       {"form", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject"},
 	"header":      {"simple"},
 	"cookie":      {"form", "cookie"},
 	"querystring": {"form"},

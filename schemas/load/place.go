@@ -86,7 +86,10 @@ func (l *loader) want(v place, kind source.Kind) place {
 	if v.Get("$ref").Is(source.String) {
 		v = l.follow(v)
 	}
-	if !v.absent() && v.Kind != kind {
+	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
+		// PHP and Lua cannot tell the two apart.
+		l.warn(ruleUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
+	} else if !v.absent() && v.Kind != kind {
 		l.fail(ruleInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
 	}
 	if !v.Is(kind) {

@@ -88,6 +88,10 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 	if address != "" {
 		var err *refError
 		if res, err = l.fetch(from.res, address); err != nil {
+			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
+				l.warn(ruleUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
+				return l.enter(target), nil
+			}
 			return place{}, err
 		}
 	}
@@ -96,6 +100,12 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 		// Exporters put an $id on inner schemas and still mean the file by "#".
 		if target, outer := l.within(res.file.res, fragment); outer == nil {
 			l.warn(ruleUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
+			return target, nil
+		}
+	}
+	if err != nil && fragment != "" && fragment[0] != '/' && strings.Contains(fragment, "/") {
+		if target, still := l.within(res, "/"+fragment); still == nil {
+			l.warn(ruleUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
 			return target, nil
 		}
 	}

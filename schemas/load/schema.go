@@ -23,13 +23,13 @@ func (l *loader) schema(p place) *model.Schema {
 	s := &model.Schema{Name: l.claimed[p.Node], Pos: p.key, Pointer: p.pointer(), Node: p.Node}
 	l.schemas[p.Node] = s
 	l.add(s, p.res)
-	switch p.Kind {
-	case source.Object:
+	switch {
+	case p.Kind == source.Object:
 		r := schemaReader{loader: l, at: p, s: s, dialect: p.res.dialect}
 		r.read()
-	case source.Bool:
-		s.Never = !p.True()
-	case source.Null:
+	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
+		s.Never = !l.flag(p)
+	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
 		l.warn(ruleUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
 	default:
 		fix := ""
@@ -195,6 +195,9 @@ func (r *schemaReader) finish() {
 		if !slices.Contains(s.Required, name) {
 			s.Required = append(s.Required, name)
 		}
+	}
+	if s.ContentEncoding == "binary" && s.Format == "" {
+		s.Format = "binary"
 	}
 	if s.If == nil {
 		s.Then, s.Else = nil, nil

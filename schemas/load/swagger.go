@@ -150,6 +150,8 @@ func (d *documentReader) collectionFormat(p place, in string) (style string, exp
 		return "spaceDelimited", false
 	case format == "pipes" && in == "query":
 		return "pipeDelimited", false
+	case format == "tsv" && in == "query":
+		return "tabDelimited", false
 	case format == "multi":
 		d.warn(ruleUntidy, p.get("collectionFormat"), "Write csv.", "only a query or a form can repeat a parameter; the values are read as separated by commas")
 	default:

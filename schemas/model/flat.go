@@ -22,6 +22,8 @@ type Merger struct {
 	labels   map[*source.Node]*Schema
 	patterns map[string]*pattern.Pattern
 	types    map[*Schema]wire.Types
+	possible map[*Schema][]*Schema
+	keys     map[*Schema][]string
 }
 
 // derivation names a schema that was made from a piece of another.
@@ -36,6 +38,7 @@ func (m *Merger) init() {
 			flats: map[*Schema]*Schema{}, resolved: map[*Schema]*Schema{}, ids: map[*Schema]uint32{},
 			ands: map[string]*Schema{}, derived: map[derivation]*Schema{}, labels: map[*source.Node]*Schema{},
 			patterns: map[string]*pattern.Pattern{}, types: map[*Schema]wire.Types{},
+			possible: map[*Schema][]*Schema{}, keys: map[*Schema][]string{},
 		}
 	}
 }
@@ -239,6 +242,9 @@ func (a *Annotations) overlay(b *Annotations) {
 	a.ContentEncoding = cmp.Or(b.ContentEncoding, a.ContentEncoding)
 	if len(b.Examples) > 0 {
 		a.Examples = b.Examples
+	}
+	if b.ValueNotes != nil {
+		a.ValueNotes = b.ValueNotes
 	}
 	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
 	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly

@@ -101,7 +101,12 @@ type Annotations struct {
 	// GoName, GoType and GoImport are x-go-name, x-go-type and the path of
 	// x-go-type-import, whose name is GoImportName.
 	GoName, GoType, GoImport, GoImportName string
+	// ValueNotes describe the values of Enum, from x-enum-varnames and x-enum-descriptions.
+	ValueNotes map[*source.Node]ValueNote
 }
+
+// ValueNote names and describes one value of an enum. Either may be empty.
+type ValueNote struct{ Name, Description string }
 
 // Range bounds a count. The zero value bounds nothing.
 type Range struct {

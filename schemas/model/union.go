@@ -132,6 +132,20 @@ func (m *Merger) OrNull(flat *Schema) *Schema {
 	return nil
 }
 
+// OrAnything returns the one schema that stands for every inline "named X or
+// anything" of the same X, or nil if s is none. Some generators write every
+// optional reference so.
+func (m *Merger) OrAnything(s *Schema) *Schema {
+	if s.Name != "" || len(s.AnyOf) != 2 || s.OneOf != nil || s.Discriminator != nil || s.Keywords() != UnionKeywords {
+		return nil
+	}
+	ref, free := s.AnyOf[0], s.AnyOf[1]
+	if ref.Ref == nil || ref.Ref.Name == "" || ref.AllOf != nil || ref.Keywords() != PartKeywords || free.Keywords() != 0 || ref.GoType+free.GoType != "" {
+		return nil
+	}
+	return m.Derive("orAnything", ref.Ref, &Schema{Pos: ref.Ref.Pos, Pointer: ref.Ref.Pointer, AnyOf: []*Schema{ref.Ref, {Pos: ref.Ref.Pos}}})
+}
+
 // Tag returns a flat union's discriminator. Without one it looks for a
 // property that does the same job: every branch for objects requires it, with
 // values that no other branch accepts. It returns nil if there is none.
@@ -206,6 +220,13 @@ func (m *Merger) tagValues(flat *Schema, key string, required bool) (values []*s
 // Possible returns the flat schemas that apply to the same value as flat, or
 // may: its parts, branches, conditions and dependent schemas, at any depth.
 func (m *Merger) Possible(flat *Schema) []*Schema {
+	if flat.Keywords()&(PartKeywords|UnionKeywords|ConditionKeywords) == 0 && len(flat.Dependencies) == 0 {
+		return nil
+	}
+	if known, ok := m.possible[flat]; ok {
+		return known
+	}
+	m.init()
 	all, seen := []*Schema{flat}, map[*Schema]bool{flat: true}
 	for i := 0; i < len(all); i++ {
 		s := all[i]
@@ -223,12 +244,17 @@ func (m *Merger) Possible(flat *Schema) []*Schema {
 			}
 		}
 	}
-	return all[1:]
+	m.possible[flat] = slices.Clip(all[1:])
+	return m.possible[flat]
 }
 
 // Keys returns the keys that a flat schema declares: its Properties, and then
 // those that any other applicable keyword names.
 func (m *Merger) Keys(flat *Schema) []string {
+	if known, ok := m.keys[flat]; ok {
+		return known
+	}
+	m.init()
 	var keys []string
 	seen := map[string]bool{}
 	add := func(names ...string) {
@@ -248,5 +274,6 @@ func (m *Merger) Keys(flat *Schema) []string {
 			add(d.Required...)
 		}
 	}
-	return keys
+	m.keys[flat] = slices.Clip(keys)
+	return m.keys[flat]
 }

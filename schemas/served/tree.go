@@ -91,7 +91,7 @@ func (o object) carry(from *source.Node, keys ...string) object {
 }
 
 func isForeignExtension(key string) bool {
-	return strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "x-charter-") && !strings.HasPrefix(key, "x-go-") && key != "x-nullable"
+	return strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "x-charter-") && !strings.HasPrefix(key, "x-go-") && key != "x-nullable" && key != "x-webhooks"
 }
 
 func refers(n *source.Node) bool {

@@ -62,6 +62,7 @@ func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
 	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/wire": "wire"})
+	e.aliasImports(f)
 	return f
 }
 

@@ -45,9 +45,9 @@ func (e *Emitter) Type(t *shape.Type) *jen.Statement {
 	case shape.Pointer:
 		return jen.Op("*").Add(e.Type(t.Elem))
 	case shape.Optional:
-		return e.Runtime("Optional").Types(e.Type(t.Elem))
+		return e.Runtime("Optional").Types(e.Type(withoutAliases(t.Elem)))
 	case shape.Nullable:
-		return e.Runtime("Nullable").Types(e.Type(t.Elem))
+		return e.Runtime("Nullable").Types(e.Type(withoutAliases(t.Elem)))
 	}
 	switch s := scalars[t.Kind]; s.pkg {
 	case "":
@@ -76,6 +76,18 @@ func of(code jen.Code) *jen.Statement { return jen.Add(code) }
 
 func d() *jen.Statement   { return jen.Id("d") }
 func enc() *jen.Statement { return jen.Id("e") }
+
+// withoutAliases spells t by the names that its aliases stand for, scalars aside.
+// Go's type checker crashes on a type argument that leads back to its own alias.
+func withoutAliases(t *shape.Type) *shape.Type {
+	switch {
+	case t.Elem != nil:
+		return &shape.Type{Kind: t.Kind, Elem: withoutAliases(t.Elem)}
+	case hasMethods(t):
+		return t.Target()
+	}
+	return t
+}
 
 // DecoderParam is the parameter d, which the code from Decode uses.
 func (e *Emitter) DecoderParam() *jen.Statement { return d().Op("*").Add(e.Wire("Decoder")) }

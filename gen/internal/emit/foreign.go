@@ -5,6 +5,9 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/types"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -81,3 +84,20 @@ func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 	}
 	return nil
 }
+
+// lowerNames are the lower-case names that generated code declares or imports.
+var lowerNames = strings.Fields("a api auth b body branch c call catalog client cmp context ctx d data document e embed err errors h http i io " +
+	"item iter json key o options out params r runtime serve start tagged time token v value w wire x")
+
+// aliasImports keeps the packages of x-go-type from sharing a name with anything that is generated.
+func (e *Emitter) aliasImports(f *jen.File) {
+	for imported := range e.shapes.Imports {
+		// jennifer names a package by the letters and digits of its last element.
+		name := strings.TrimLeft(notInNames.ReplaceAllString(strings.ToLower(path.Base(imported)), ""), "0123456789")
+		if slices.Contains(lowerNames, name) && strings.Contains(imported, "/") && !slices.Contains([]string{"encoding/json", "net/http"}, imported) && imported != e.runtime {
+			f.ImportAlias(imported, name+"pkg")
+		}
+	}
+}
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]`)

@@ -8,7 +8,7 @@ import (
 func TestExported(t *testing.T) {
 	for text, want := range map[string]string{
 		"order_id": "OrderID", "orderIds": "OrderIDs", "HTTPServer": "HTTPServer", "ORDER_LOCKED": "OrderLocked", "x-request-id": "XRequestID",
-		"2xl": "N2xl", "@odata.count": "OdataCount", "$ref": "Ref", "": "Empty", "-1": "Minus1", "<=": "LessEqual", "良": "X良", "größe": "Größe", "\x00": "Empty",
+		"2xl": "N2xl", "@odata.count": "OdataCount", "$ref": "Ref", "": "Empty", "-1": "Minus1", "<=": "LessEqual", "良": "X良", "größe": "Größe", "\x00": "U0000",
 	} {
 		if got := Exported(text); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)

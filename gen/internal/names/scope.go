@@ -54,12 +54,14 @@ type Wish struct {
 type Scope struct {
 	taken   map[string]bool
 	pending []*Name
+	// numbered counts the numbers that have been tried after each text.
+	numbered map[string]int
 }
 
 // Reserve keeps names from being assigned.
 func (s *Scope) Reserve(names ...string) {
 	if s.taken == nil {
-		s.taken = map[string]bool{}
+		s.taken, s.numbered = map[string]bool{}, map[string]int{}
 	}
 	for _, name := range names {
 		s.taken[name] = true
@@ -135,11 +137,12 @@ func (s *Scope) fallBack(n *Name) {
 			s.grant(n, n.spell(other))
 		}
 	}
-	for i := 2; n.text == ""; i++ {
+	for n.text == "" {
 		text := n.spell(n.Text)
 		if unicode.IsDigit(rune(text[len(text)-1])) {
 			text += "V"
 		}
-		s.grant(n, text+strconv.Itoa(i))
+		s.numbered[text]++
+		s.grant(n, text+strconv.Itoa(s.numbered[text]+1))
 	}
 }

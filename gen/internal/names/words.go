@@ -3,13 +3,15 @@
 package names
 
 import (
+	"cmp"
+	"fmt"
 	"go/token"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-var initialisms = set("ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IOS IP JSON JWT PDF RAM RPC SDK SKU SMS SMTP SQL SSH SSL SSO TCP TLS TTL UDP UI UID URI URL UTC UTF8 UUID VM XML")
+var initialisms = set("ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IOS IP JSON JSONRPC JWT LDAP PDF RAM RPC SDK SKU SMS SMTP SQL SSH SSL SSO SVG TCP TLS TTL UDP UI UID URI URL UTC UTF8 UUID VM XML")
 
 func set(words string) map[string]bool {
 	members := map[string]bool{}
@@ -53,7 +55,7 @@ func join(text string, spell bool) string {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			name.WriteString(capitalised(string(runes[start:i])))
 			if start = i + 1; spell {
-				name.WriteString(symbols[r])
+				name.WriteString(cmp.Or(symbols[r], fmt.Sprintf("U%04X", r)))
 			}
 		case i > start && startsWord(runes, i):
 			name.WriteString(capitalised(string(runes[start:i])))

@@ -19,6 +19,8 @@ type Builder struct {
 	Compiler *compile.Compiler
 	// Decls are the declared types, in the order in which they were reached.
 	Decls []*Decl
+	// Imports are the paths that x-go-type-import names.
+	Imports map[string]bool
 
 	m       *model.Merger
 	values  map[*model.Schema]*Type
@@ -35,7 +37,7 @@ type Builder struct {
 // NewBuilder starts on a contract. It declares nothing yet.
 func NewBuilder(c *model.Contract) *Builder {
 	b := &Builder{
-		Compiler: compile.New(), values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
+		Compiler: compile.New(), Imports: map[string]bool{}, values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
 		places: map[*model.Schema]Place{}, sources: map[string]bool{}, open: map[*Type]bool{},
 	}
 	b.m = b.Compiler.Merger
@@ -135,8 +137,8 @@ func (b *Builder) value(s *model.Schema, at Place) *Type {
 	at = b.placeOf(s, at)
 	var t *Type
 	if s.GoType != "" {
-		t = &Type{Kind: Foreign, Origin: s}
-	} else if other := cmp.Or(b.base(s), b.soleBranch(s)); other != nil {
+		t = b.foreign(s)
+	} else if other := cmp.Or(b.base(s), b.soleBranch(s), b.sharedUnion(s)); other != nil {
 		t = b.value(other, at)
 	} else {
 		return b.build(s, s, at, nil)
@@ -156,14 +158,23 @@ func (b *Builder) declareNamed(s *model.Schema) *Type {
 		return b.build(s, home, at, at.Base)
 	}
 	// What a recursive list or map refers to may lead back here, so the alias is entered last.
-	underlying := &Type{Kind: Foreign, Origin: s}
+	var underlying *Type
 	if s.GoType == "" {
 		underlying = b.value(target, at)
+	} else {
+		underlying = b.foreign(s)
 	}
 	if b.values[s] == nil {
 		b.values[s] = b.declare(&Decl{Name: at.Base, Form: Alias, Schema: s, Home: s, Underlying: underlying})
 	}
 	return b.values[s]
+}
+
+func (b *Builder) foreign(s *model.Schema) *Type {
+	if s.GoImport != "" {
+		b.Imports[s.GoImport] = true
+	}
+	return &Type{Kind: Foreign, Origin: s}
 }
 
 // aliased returns the named schema of which s is only another name, or nil.

@@ -2,7 +2,9 @@ package shape
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
@@ -99,7 +101,7 @@ var (
 
 func (b *Builder) classifyScalar(f *model.Schema, types wire.Types) plan {
 	kind := scalarKind(f, types)
-	return plan{kind: kind, enum: f.Enum != nil && kind >= String && kind <= Uint64}
+	return plan{kind: kind, enum: len(b.constants(f)) > 0 && kind >= String && kind <= Uint64}
 }
 
 func scalarKind(f *model.Schema, types wire.Types) Kind {
@@ -123,8 +125,22 @@ func scalarKind(f *model.Schema, types wire.Types) Kind {
 	return cmp.Or(stringKinds[f.Format], String)
 }
 
+// constants returns the values that s lists. Those of its inline branches count
+// too, as in "one of these models, or any string".
 func (b *Builder) constants(s *model.Schema) []*source.Node {
-	return slices.DeleteFunc(slices.Clone(b.m.Flat(s).Enum), func(value *source.Node) bool { return value.Kind == source.Null })
+	f := b.m.Flat(s)
+	values := slices.Clone(f.Enum)
+	for _, branch := range f.Branches() {
+		if f.Enum == nil && b.namedLabel(branch) == "" {
+			values = append(values, b.m.Flat(branch).Enum...)
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value *source.Node) bool {
+		repeated := seen[value.Text]
+		seen[value.Text] = value.Kind != source.Null || repeated
+		return repeated || value.Kind == source.Null
+	})
 }
 
 func (b *Builder) fillConstants(d *Decl) {
@@ -139,7 +155,13 @@ func (b *Builder) fillConstants(d *Decl) {
 				key = label.Title
 			}
 		}
-		c.Name = b.Scope.WantKey(names.Constant, d.Name, key, "")
+		note := cmp.Or(b.m.Flat(d.Schema).ValueNotes[value], b.m.Flat(d.Home).ValueNotes[value])
+		c.Description = cmp.Or(note.Description, c.Description)
+		// A name that was written for Go often starts with its type's.
+		if rest, found := strings.CutPrefix(note.Name, d.Name.Text); found && token.IsExported(rest) {
+			note.Name = rest
+		}
+		c.Name = b.Scope.WantKey(names.Constant, d.Name, cmp.Or(note.Name, key), "")
 		d.Constants = append(d.Constants, c)
 	}
 }
@@ -210,8 +232,11 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 			return false
 		}
 	}
-	for _, property := range f.Properties {
-		own, inherited := b.m.Flat(property.Schema), p.Property(property.Name)
+	for i, property := range f.Properties {
+		own, inherited := b.m.Flat(property.Schema), p.Properties[i].Schema
+		if p.Properties[i].Name != property.Name {
+			inherited = p.Property(property.Name)
+		}
 		if !b.sameShape(property.Schema, inherited, depth+1) ||
 			own.NullMeant != b.m.Flat(inherited).NullMeant || own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
 			return false

@@ -77,17 +77,17 @@ func (b *Builder) restOfKeys(f *model.Schema) (rest *model.Schema, matchedOnly b
 	case len(extras) > 1:
 		return b.m.Derive("extras", f, &model.Schema{Pos: f.Pos, Pointer: f.Pointer, AnyOf: extras}), matchedOnly
 	}
-	return b.withMentions(f, extras[0], func(other *model.Schema) *model.Schema { return other.AdditionalProperties }), matchedOnly
+	return b.withMentions(b.m.Possible(f), extras[0], func(other *model.Schema) *model.Schema { return other.AdditionalProperties }), matchedOnly
 }
 
-// withMentions returns the schema of a part of f's value, together with the keys
+// withMentions returns the schema of a part of a value, together with the keys
 // that conditions name within that part, so that those are kept too. part picks
 // what a condition applies to it.
-func (b *Builder) withMentions(f, s *model.Schema, part func(*model.Schema) *model.Schema) *model.Schema {
+func (b *Builder) withMentions(conditions []*model.Schema, s *model.Schema, part func(*model.Schema) *model.Schema) *model.Schema {
 	if s == nil {
 		return nil
 	}
-	for _, other := range b.m.Possible(f) {
+	for _, other := range conditions {
 		if mention := part(other); mention != nil && b.namesMore(mention, s, 0) {
 			s = b.m.And(b.mention(mention), s)
 		}
@@ -122,12 +122,27 @@ func (b *Builder) namesMore(mention, s *model.Schema, depth int) bool {
 	return false
 }
 
+// conditionsByKey sorts flat schemas by the keys of which they may say something.
+func conditionsByKey(conditions []*model.Schema) (byKey map[string][]*model.Schema, forAnyKey []*model.Schema) {
+	byKey = map[string][]*model.Schema{}
+	for _, s := range conditions {
+		if s.AdditionalProperties != nil && !s.AdditionalProperties.Never || len(s.PatternProperties) > 0 {
+			forAnyKey = append(forAnyKey, s)
+			continue
+		}
+		for _, p := range s.Properties {
+			byKey[p.Name] = append(byKey[p.Name], s)
+		}
+	}
+	return byKey, forAnyKey
+}
+
 func (b *Builder) fillStruct(d *Decl, at Place) {
 	f := b.m.Flat(d.Home)
 	d.Open = !b.closed(f)
 	d.members.Reserve(methods...)
 	d.members.Reserve(UndeclaredField, NonObjectField)
-	conditional := len(b.m.Possible(f)) > 0
+	byKey, forAnyKey := conditionsByKey(b.m.Possible(f))
 	for i, p := range b.Compiler.Schema(d.Home).Properties {
 		var s *model.Schema
 		if i < len(f.Properties) {
@@ -144,9 +159,7 @@ func (b *Builder) fillStruct(d *Decl, at Place) {
 			chosen = s.GoName
 		}
 		field.Name = d.members.WantKey(names.Declared, nil, p.Name, chosen)
-		if conditional {
-			s = b.withMentions(f, s, func(other *model.Schema) *model.Schema { return b.m.Member(other, p.Name) })
-		}
+		s = b.withMentions(slices.Concat(byKey[p.Name], forAnyKey), s, func(other *model.Schema) *model.Schema { return b.m.Member(other, p.Name) })
 		b.setType(d, field, s, at.Add(cmp.Or(names.Words(p.Name), "Empty")))
 		d.Fields = append(d.Fields, field)
 	}
@@ -182,7 +195,7 @@ func (b *Builder) restOfItems(f *model.Schema) *model.Schema {
 	if items != nil && f.Contains != nil && b.namesMore(f.Contains.Schema, items, 0) {
 		items = b.m.And(b.mention(f.Contains.Schema), items)
 	}
-	return b.withMentions(f, items, func(other *model.Schema) *model.Schema { return other.Items })
+	return b.withMentions(b.m.Possible(f), items, func(other *model.Schema) *model.Schema { return other.Items })
 }
 
 func (b *Builder) fillTuple(d *Decl, at Place) {
@@ -192,7 +205,7 @@ func (b *Builder) fillTuple(d *Decl, at Place) {
 		label := itemLabel(item, i)
 		field := &Field{Index: i, Schema: b.m.Flat(item), Required: i < f.ItemCount.Min}
 		field.Name = d.members.Want(names.Wish{Rank: names.Declared, Text: label})
-		b.setType(d, field, b.withMentions(f, item, func(other *model.Schema) *model.Schema { return other.Item(i) }), at.Add(label))
+		b.setType(d, field, b.withMentions(b.m.Possible(f), item, func(other *model.Schema) *model.Schema { return other.Item(i) }), at.Add(label))
 		d.Fields = append(d.Fields, field)
 	}
 	rest := cmp.Or(b.restOfItems(f), anyValue)

@@ -108,13 +108,13 @@ func (b *Builder) labels(union *model.Schema) []string {
 	if len(slices.DeleteFunc(slices.Clone(branches), b.onlyNull)) == 1 && union.Discriminator == nil {
 		return labels
 	}
-	tag := b.m.Tag(union)
+	tags, keys := tagLabels(b.m.Tag(union)), b.countKeys(branches)
 	for _, describe := range []func(i int, s *model.Schema) string{
 		func(_ int, s *model.Schema) string { return b.namedLabel(s) },
-		func(i int, _ *model.Schema) string { return tagLabel(tag, i) },
+		func(i int, _ *model.Schema) string { return tags[i] },
 		func(_ int, s *model.Schema) string { return titleLabel(s) },
 		func(_ int, s *model.Schema) string { return b.typeLabel(s) },
-		func(_ int, s *model.Schema) string { return b.detailLabel(s, branches) },
+		func(_ int, s *model.Schema) string { return b.detailLabel(s, keys) },
 		func(i int, _ *model.Schema) string { return "Variant" + strconv.Itoa(i+1) },
 	} {
 		proposed, uses := make([]string, len(branches)), map[string]int{}
@@ -145,20 +145,35 @@ func (b *Builder) namedLabel(s *model.Schema) string {
 	return names.Verbatim(cmp.Or(s.GoName, s.Name))
 }
 
-func tagLabel(tag *model.Discriminator, branch int) string {
+// tagLabels gives each branch the first text that selects it.
+func tagLabels(tag *model.Discriminator) map[int]string {
+	labels := map[int]string{}
 	if tag != nil {
 		for _, c := range tag.Cases {
-			if text := wire.Unquote([]byte(c.Value)); c.Branch == branch && text != nil {
-				return names.Words(string(text))
-			}
+			labels[c.Branch] = cmp.Or(labels[c.Branch], names.Words(string(wire.Unquote([]byte(c.Value)))))
 		}
 	}
-	return ""
+	return labels
 }
 
-var typeLabels = map[wire.Types]string{
-	wire.Boolean: "Bool", wire.Integer: "Integer", wire.Integer | wire.Number: "Number",
-	wire.String: "String", wire.Array: "List", wire.Object: "Object",
+// typesLabel names a set of types, unless it has them all.
+func typesLabel(types wire.Types) string {
+	if types|wire.Null == model.AllTypes {
+		return ""
+	}
+	if types&wire.Number != 0 {
+		types &^= wire.Integer
+	}
+	var words []string
+	for _, one := range []struct {
+		types wire.Types
+		word  string
+	}{{wire.Boolean, "Bool"}, {wire.Integer, "Integer"}, {wire.Number, "Number"}, {wire.String, "String"}, {wire.Array, "List"}, {wire.Object, "Object"}} {
+		if types&one.types != 0 {
+			words = append(words, one.word)
+		}
+	}
+	return strings.Join(words, "Or")
 }
 
 func (b *Builder) typeLabel(s *model.Schema) string {
@@ -169,22 +184,46 @@ func (b *Builder) typeLabel(s *model.Schema) string {
 	case f.Keywords() == 0:
 		return "Other"
 	}
-	return typeLabels[b.m.Types(s)&^wire.Null]
+	return typesLabel(b.m.Types(s))
+}
+
+// keyCounts says how many branches of a union require, and declare, each key.
+type keyCounts struct{ required, declared map[string]int }
+
+func (b *Builder) countKeys(branches []*model.Schema) keyCounts {
+	counts := keyCounts{map[string]int{}, map[string]int{}}
+	for _, s := range branches {
+		for _, key := range b.m.Flat(s).Required {
+			counts.required[key]++
+		}
+		for _, key := range b.m.Keys(b.m.Flat(s)) {
+			counts.declared[key]++
+		}
+	}
+	return counts
+}
+
+// itemsLabel names a list by its items. depth ends a list that holds itself.
+func (b *Builder) itemsLabel(items *model.Schema, depth int) string {
+	label := b.namedLabel(items)
+	if inner := b.m.Flat(items).Items; label == "" && inner != nil && depth < 3 {
+		label = b.itemsLabel(inner, depth+1)
+	}
+	return cmp.Or(label, b.typeLabel(items)) + "List"
 }
 
 // detailLabel tells a branch from others of its type.
-func (b *Builder) detailLabel(s *model.Schema, branches []*model.Schema) string {
+func (b *Builder) detailLabel(s *model.Schema, counts keyCounts) string {
 	f := b.m.Flat(s)
-	for _, key := range slices.Concat(f.Required, b.m.Keys(f)) {
-		if !slices.ContainsFunc(branches, func(other *model.Schema) bool {
-			return other != s && slices.Contains(b.m.Flat(other).Required, key)
-		}) {
-			return "With" + names.Words(key)
-		}
+	if i := slices.IndexFunc(f.Required, func(key string) bool { return counts.required[key] == 1 }); i >= 0 {
+		return "With" + names.Words(f.Required[i])
+	}
+	if i := slices.IndexFunc(b.m.Keys(f), func(key string) bool { return counts.declared[key] == 1 }); i >= 0 {
+		return "With" + names.Words(b.m.Keys(f)[i])
 	}
 	switch {
 	case f.Items != nil:
-		return cmp.Or(b.namedLabel(f.Items), b.typeLabel(f.Items)) + "List"
+		return b.itemsLabel(f.Items, 0)
 	case f.Enum != nil:
 		return "Enum"
 	case f.Format != "":

@@ -61,6 +61,24 @@ func (b *Builder) soleBranch(s *model.Schema) *model.Schema {
 	return b.distribute(f, sole)
 }
 
+// sharedUnion returns the schema whose type serves for all inline unions like s, or nil.
+// So a contract has one IntegerOrString, and not one for each property.
+func (b *Builder) sharedUnion(s *model.Schema) *model.Schema {
+	if shared := b.m.OrAnything(s); shared != nil {
+		b.places[shared] = Place{Base: b.nameOf(shared.AnyOf[0]), Text: "OrOther"}
+		return shared
+	}
+	f := b.m.Flat(s)
+	types := f.Types &^ wire.Null
+	if s.Node == nil || s.GoName != "" || types == 0 || isScalar(types) || types&(wire.Array|wire.Object) != 0 ||
+		f.Keywords()&^(model.TypeKeyword|model.NumberKeywords|model.StringKeywords) != 0 {
+		return nil
+	}
+	shared := b.ofType(types)
+	b.places[shared] = Place{Text: typesLabel(b.m.Types(shared))}
+	return shared
+}
+
 func (b *Builder) live(union, branch *model.Schema) bool {
 	return b.m.Types(branch)&b.m.Types(union)&^wire.Null != 0
 }
@@ -98,6 +116,34 @@ func (b *Builder) distribute(f, branch *model.Schema) *model.Schema {
 	return b.m.And(append(append([]*model.Schema{b.m.Derive("common", f, &common)}, parts...), branch)...)
 }
 
+// withTag declares a union's discriminator in its branch s, whose type would else drop that key.
+func (b *Builder) withTag(union *model.Schema, branch int, s *model.Schema) *model.Schema {
+	tag := union.Discriminator
+	if tag == nil || b.keeps(s, tag.Property) {
+		return s
+	}
+	value := anyValue
+	if i := slices.IndexFunc(tag.Cases, func(c model.Case) bool { return c.Branch == branch }); tag.Cases[i].Value[0] == '"' {
+		value = b.ofType(wire.String)
+	}
+	declared := &model.Schema{Pos: s.Pos, Properties: []model.Property{{Name: tag.Property, Schema: value}}, Required: []string{tag.Property}}
+	return b.m.And(b.m.Derive("tag", [2]any{tag, value}, declared), s)
+}
+
+// keeps reports whether the type of s has room for a key, whichever branch it holds.
+func (b *Builder) keeps(s *model.Schema, key string) bool {
+	f := b.m.Flat(s)
+	if f.Property(key) != nil || slices.Contains(f.Required, key) || b.m.Resolve(s).GoType != "" || b.m.Types(f)&wire.Object == 0 || b.closed(f) {
+		return true
+	}
+	if b.isUnion(f) {
+		return f.Discriminator != nil && f.Discriminator.Property == key ||
+			!slices.ContainsFunc(f.Branches(), func(branch *model.Schema) bool { return !b.keeps(branch, key) })
+	}
+	rest, matchedOnly := b.restOfKeys(f)
+	return rest != nil && !matchedOnly || slices.Contains(b.m.Keys(f), key)
+}
+
 func (b *Builder) fillUnion(d *Decl, at Place) {
 	f := b.m.Flat(d.Home)
 	d.members.Reserve(methods...)
@@ -111,7 +157,11 @@ func (b *Builder) fillUnion(d *Decl, at Place) {
 			continue
 		}
 		label = cmp.Or(label, "Branch")
-		s := b.distribute(f, branch)
+		s := b.withTag(f, i, b.distribute(f, branch))
+		if _, placed := b.places[s]; !placed && s != branch {
+			// With this union's keywords it is no longer the branch as written, which other unions may inherit too.
+			b.places[s] = at.Add(label)
+		}
 		field := &Field{Index: i, Schema: b.m.Flat(branch), Type: raw}
 		field.Name = d.members.Want(names.Wish{Rank: names.Declared, Text: label})
 		// Of several types and nothing more, there is nothing to choose between.
