@@ -142,9 +142,9 @@ func (m *Merger) Flat(s *Schema) *Schema {
 		m.fold(f, s)
 	}
 	for _, part := range s.Parts() {
-		f.Annotations.overlay(&m.Flat(part).Annotations)
+		f.overlay(&m.Flat(part).Annotations)
 	}
-	f.Annotations.overlay(&s.Annotations)
+	f.overlay(&s.Annotations)
 	f.Name, f.Pos, f.Pointer, f.Node = s.Name, s.Pos, s.Pointer, s.Node
 	f.GoName, f.GoType, f.GoImport, f.GoImportName = s.GoName, s.GoType, s.GoImport, s.GoImportName
 	if f.Version {

@@ -287,7 +287,8 @@ func (b *Builder) Of(s *model.Schema) *Decl {
 }
 
 func markReceived(t *Type) {
-	for ; t != nil && t.Kind != Named; t = t.Elem {
+	for t != nil && t.Kind != Named {
+		t = t.Elem
 	}
 	if t == nil || t.Decl.Received {
 		return
