@@ -44,10 +44,11 @@ type Credential struct {
 	Certificate        *x509.Certificate
 }
 
-// Authenticate judges a credential, and returns the principal that it stands
-// for. It refuses with [ErrUnauthenticated], or with [ErrPermissionDenied] where
-// a scope is missing. Generated code makes one from a typed authenticator.
-type Authenticate func(ctx context.Context, grant Grant, credential Credential) (principal any, err error)
+// Authenticate judges a credential for the named scheme. It returns the
+// principal that the credential stands for and the scopes that it holds, or
+// refuses with [ErrUnauthenticated]. The server answers 403 where the operation
+// wants a further scope. Generated code makes one from a typed authenticator.
+type Authenticate func(ctx context.Context, scheme string, credential Credential) (principal any, scopes []string, err error)
 
 // Principal returns what the authenticator made of the caller. Where a
 // requirement has several schemes, each sees the principal of the one before
@@ -203,13 +204,25 @@ func (x *Exchange) meet(requirement Requirement) error {
 	}
 	s := x.scoped()
 	for i, grant := range requirement {
-		grant.Scopes = slices.Clone(grant.Scopes)
-		principal, err := x.server.authenticate(s, grant, credentials[i])
+		principal, held, err := x.server.authenticate(s, grant.Scheme, credentials[i])
+		if err == nil {
+			err = grant.metBy(held)
+		}
 		if err != nil {
 			s.principal = nil
 			return err
 		}
 		s.principal = principal
+	}
+	return nil
+}
+
+// metBy returns the refusal of a caller who holds only those scopes, or nil.
+func (g Grant) metBy(held []string) error {
+	for _, scope := range g.Scopes {
+		if !slices.Contains(held, scope) {
+			return ErrPermissionDenied.WithDetail("The operation wants the scope " + scope + ".")
+		}
 	}
 	return nil
 }

@@ -75,25 +75,26 @@ type Handler interface {
 // Authenticator judges the callers of secured operations. A handler finds the principal that it
 // returns with runtime.Principal.
 //
-// A method refuses an unknown caller with ErrUnauthenticated. It must also check that the caller has
-// all of scopes, which the operation asks for, and else refuse with ErrPermissionDenied.
+// A method refuses an unknown caller with ErrUnauthenticated. The server itself refuses one who lacks
+// a scope that the operation wants.
 type Authenticator[principal any] interface {
 	// AuthenticateBearer judges a bearer token.
 	//
 	// Signed with HS256. `sub` names the user and `org` the organisation.
-	AuthenticateBearer(ctx context.Context, token string, scopes []string) (principal, error)
+	AuthenticateBearer(ctx context.Context, token string) (principal, error)
 }
 
 func authenticate[principal any](auth Authenticator[principal]) runtime.Authenticate {
 	if auth == nil {
 		return nil
 	}
-	return func(ctx context.Context, grant runtime.Grant, credential runtime.Credential) (any, error) {
-		switch grant.Scheme {
+	return func(ctx context.Context, scheme string, credential runtime.Credential) (any, []string, error) {
+		switch scheme {
 		case "bearer":
-			return auth.AuthenticateBearer(ctx, credential.Token, grant.Scopes)
+			caller, err := auth.AuthenticateBearer(ctx, credential.Token)
+			return caller, nil, err
 		}
-		return nil, ErrUnauthenticated
+		return nil, nil, ErrUnauthenticated
 	}
 }
 

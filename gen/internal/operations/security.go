@@ -18,6 +18,8 @@ type Authenticator struct {
 	// Name is nil where no scheme is in use.
 	Name    *names.Name
 	schemes []*scheme
+	// scoped names the schemes of which some requirement wants a scope.
+	scoped map[string]bool
 	// adapter is the function that makes a runtime.Authenticate of it.
 	adapter string
 }
@@ -41,6 +43,10 @@ func (a *API) nameSchemes() {
 	secure := func(ops []*Operation, requirements []runtime.Requirement, name, adapter string) (auth Authenticator) {
 		for _, op := range ops {
 			requirements = slices.Concat(requirements, op.route.Security)
+		}
+		auth.scoped = map[string]bool{}
+		for _, grant := range slices.Concat(requirements...) {
+			auth.scoped[grant.Scheme] = auth.scoped[grant.Scheme] || len(grant.Scopes) > 0
 		}
 		if auth.schemes = a.schemesOf(requirements); len(auth.schemes) > 0 {
 			auth.Name, auth.adapter = a.fixture(name, "API"+name), adapter
@@ -91,12 +97,20 @@ func (s *scheme) params() *jen.Statement {
 	return list.String()
 }
 
-func (s *scheme) signature(result jen.Code) *jen.Statement {
-	return jen.Params(contextParam(), s.params(), id("scopes").Index().String()).Params(result, jen.Error())
+// signature has a result for scopes only where some are wanted. So an
+// authenticator that knows of none stops compiling when the contract gains the first.
+func (auth *Authenticator) signature(s *scheme, result jen.Code) *jen.Statement {
+	if auth.scoped[s.Name] {
+		return jen.Params(contextParam(), s.params()).Params(id("caller").Add(result), id("scopes").Index().String(), id("err").Error())
+	}
+	return jen.Params(contextParam(), s.params()).Params(result, jen.Error())
 }
 
-func (s *scheme) doc() string {
+func (auth *Authenticator) doc(s *scheme) string {
 	_, what := s.secrets()
+	if auth.scoped[s.Name] {
+		what += ", and returns all the scopes that it holds"
+	}
 	return "judges " + what + "."
 }
 
@@ -107,22 +121,25 @@ func (p printer) authenticator(f *jen.File, auth *Authenticator, whom string) {
 	name := auth.Name.String()
 	var methods, cases []jen.Code
 	for _, s := range auth.schemes {
-		methods = append(methods, emit.Comment(s.method.String()+" "+s.doc(), s.description).Id(s.method.String()).Add(s.signature(id(principal))))
+		methods = append(methods, emit.Comment(s.method.String()+" "+auth.doc(s), s.description).Id(s.method.String()).Add(auth.signature(s, id(principal))))
 		arguments := []jen.Code{id("ctx")}
 		secrets, _ := s.secrets()
 		for _, secret := range secrets {
 			arguments = append(arguments, id("credential").Dot(secret.field))
 		}
-		cases = append(cases, jen.Case(emit.Text(s.Name)).Block(
-			jen.Return(id("auth").Dot(s.method.String()).Call(append(arguments, id("grant").Dot("Scopes"))...))))
+		call := id("auth").Dot(s.method.String()).Call(arguments...)
+		body := []jen.Code{jen.Return(call)}
+		if !auth.scoped[s.Name] {
+			body = []jen.Code{jen.List(id("caller"), id("err")).Op(":=").Add(call), jen.Return(id("caller"), jen.Nil(), id("err"))}
+		}
+		cases = append(cases, jen.Case(emit.Text(s.Name)).Block(body...))
 	}
 	f.Add(emit.Comment(name+" judges "+whom+". A handler finds the principal that it returns with runtime.Principal.",
-		"A method refuses an unknown caller with ErrUnauthenticated. It must also check that the caller has "+
-			"all of scopes, which the operation asks for, and else refuse with ErrPermissionDenied.")).
+		"A method refuses an unknown caller with ErrUnauthenticated. The server itself refuses one who lacks a scope that the operation wants.")).
 		Type().Id(name).Types(id(principal).Any()).Interface(methods...).Line()
 
-	judge := jen.Func().Params(contextParam(), id("grant").Add(p.Runtime("Grant")), id("credential").Add(p.Runtime("Credential"))).Params(jen.Any(), jen.Error()).
-		Block(jen.Switch(id("grant").Dot("Scheme")).Block(cases...), jen.Return(jen.Nil(), p.errorValue(runtime.ErrUnauthenticated)))
+	judge := jen.Func().Params(contextParam(), id("scheme").String(), id("credential").Add(p.Runtime("Credential"))).Params(jen.Any(), jen.Index().String(), jen.Error()).
+		Block(jen.Switch(id("scheme")).Block(cases...), jen.Return(jen.Nil(), jen.Nil(), p.errorValue(runtime.ErrUnauthenticated)))
 	f.Func().Id(auth.adapter).Types(id(principal).Any()).Params(id("auth").Id(name).Types(id(principal))).Add(p.Runtime("Authenticate")).
 		Block(jen.If(id("auth").Op("==").Nil()).Block(jen.Return(jen.Nil())), jen.Return(judge)).Line()
 }
@@ -150,8 +167,12 @@ func (p printer) credentialOptions(f *jen.File) {
 // Its principal is of type result, which must admit nil. e is as for Stubs.
 func (a *API) AuthenticatorStubs(e *emit.Emitter, result jen.Code) (stubs []Stub) {
 	for _, s := range a.Auth.schemes {
-		refuse := jen.Return(jen.Nil(), printer{a, e}.errorValue(runtime.ErrUnauthenticated))
-		stubs = append(stubs, Stub{Name: s.method.String(), Doc: s.doc(), Signature: s.signature(result), Return: refuse})
+		results := []jen.Code{jen.Nil()}
+		if a.Auth.scoped[s.Name] {
+			results = append(results, jen.Nil())
+		}
+		refuse := jen.Return(append(results, printer{a, e}.errorValue(runtime.ErrUnauthenticated))...)
+		stubs = append(stubs, Stub{Name: s.method.String(), Doc: a.Auth.doc(s), Signature: a.Auth.signature(s, result), Return: refuse})
 	}
 	return stubs
 }

@@ -30,26 +30,24 @@ type service struct {
 
 type user struct{ name string }
 
-func (*service) AuthenticateOauth(_ context.Context, token string, scopes []string) (*user, error) {
+func (*service) AuthenticateOauth(_ context.Context, token string) (*user, []string, error) {
 	switch {
 	case token == "broken":
-		return nil, errors.New("the secret store is down")
+		return nil, nil, errors.New("the secret store is down")
 	case !strings.HasPrefix(token, "ann"):
-		return nil, api.ErrUnauthenticated
-	case !strings.Contains(token, scopes[0]):
-		return nil, api.ErrPermissionDenied
+		return nil, nil, api.ErrUnauthenticated
 	}
-	return &user{"ann"}, nil
+	return &user{"ann"}, strings.Fields(token)[1:], nil
 }
 
-func (*service) AuthenticateBasic(_ context.Context, username, password string, _ []string) (*user, error) {
+func (*service) AuthenticateBasic(_ context.Context, username, password string) (*user, error) {
 	if password != "p:w" {
 		return nil, api.ErrUnauthenticated
 	}
 	return &user{username}, nil
 }
 
-func (*service) AuthenticateKey(ctx context.Context, key string, _ []string) (*user, error) {
+func (*service) AuthenticateKey(ctx context.Context, key string) (*user, error) {
 	if first, ok := runtime.Principal[*user](ctx); ok {
 		key = first.name + " with " + key
 	}

@@ -29,8 +29,8 @@ type handler struct {
 
 type authenticator struct{ key *auth.Key }
 
-// AuthenticateBearer ignores scopes, of which the contract has none.
-func (a authenticator) AuthenticateBearer(_ context.Context, token string, _ []string) (auth.Caller, error) {
+// AuthenticateBearer admits the caller whom a token names.
+func (a authenticator) AuthenticateBearer(_ context.Context, token string) (auth.Caller, error) {
 	caller, err := a.key.Verify(token)
 	if err != nil {
 		return caller, api.ErrUnauthenticated.Wrap(err)
