@@ -168,6 +168,8 @@ func (t *trial) lacksRoute(got *reply) bool {
 		return true
 	case got.StatusCode != http.StatusNotFound || !got.resembles(t.notFound):
 		return false
+	case got.code != t.notFound.code && (t.ledger[got.code] || got.code == runtime.ErrResourceNotFound.Name()):
+		return false
 	}
 	// The answer is the one for unknown paths. Only the contract can make it one for unknown resources too.
 	declared := t.route.Response(http.StatusNotFound)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -141,6 +142,25 @@ func TestADeclaredUpgradeIsTunnelled(t *testing.T) {
 	fmt.Fprint(conn, "hello\n")
 	echo, _ := reader.ReadString('\n')
 	want(t, "the tunnel", got.Status+echo, "101", "echo hello")
+}
+
+func TestConcurrentCallersGetTheirOwnBytes(t *testing.T) {
+	echo := listen(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		answering(201, "application/json", `{"id":"1",`+string(body[1:]))(w, r)
+	})
+	address := front(t, echo, 0, gateway.Options{})
+	var group sync.WaitGroup
+	for caller := range 8 {
+		group.Go(func() {
+			for quantity := range 50 {
+				rest := fmt.Sprintf(`"product":"%s","quantity":%d}`, strings.Repeat("abcdefgh"[caller:][:1], 2+100*quantity), quantity%5)
+				answer := map[bool]string{true: "400 ", false: `201 {"id":"1",` + rest}[quantity%5 == 0]
+				want(t, "the echo", send(t, address, postJSON, "{"+rest), answer)
+			}
+		})
+	}
+	group.Wait()
 }
 
 func TestTheUpstreamsPath(t *testing.T) {
