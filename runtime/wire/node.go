@@ -252,6 +252,11 @@ func (r Range) bounds() (low, high int) {
 	return r.Min, math.MaxInt
 }
 
+// additionalBarredIn reports whether additional keys must not travel in the direction.
+func (s *Schema) additionalBarredIn(d Direction) bool {
+	return d == Request && s.AdditionalReadOnly || d == Response && s.AdditionalWriteOnly
+}
+
 // barredIn reports whether the property must not travel in the direction.
 func (p *Property) barredIn(d Direction) bool {
 	return d == Request && p.ReadOnly || d == Response && p.WriteOnly

@@ -187,10 +187,8 @@ func (o *ObjectReader) declared(field, key int) bool {
 		if p.node.source.Never || p.NullMeant && d.peek() == 'n' {
 			d.at = anything
 		}
-	case p.ReadOnly && d.options.Direction == Request:
-		d.refuse("readOnly", key, "is read-only")
-	case p.WriteOnly && d.options.Direction == Response:
-		d.refuse("writeOnly", key, "is write-only")
+	case p.barredIn(d.options.Direction):
+		d.refuseDirection(key)
 	}
 	return !d.stopped
 }
@@ -201,7 +199,8 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
 
 	var applies *node
-	for _, entry := range n.patterns {
+	barred := false
+	for i, entry := range n.patterns {
 		if !d.matches(entry.pattern, name, key) {
 			continue
 		}
@@ -211,17 +210,30 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
 			o.text = name
 		}
-		applies = entry.node
+		applies, barred = entry.node, barred || n.source.PatternProperties[i].barredIn(d.options.Direction)
 	}
 	if applies == nil && n.additional != nil {
+		barred = n.source.additionalBarredIn(d.options.Direction)
 		if applies = n.additional; applies.source.Never {
 			if applies = refused; d.tolerance < tolerateButTags {
 				d.refuse("additionalProperties", key, undeclaredMessage)
 			}
 		}
 	}
+	if barred && d.tolerance < tolerateButTags {
+		d.refuseDirection(key)
+	}
 	d.expect(cmp.Or(applies, anything))
 	return !d.stopped
+}
+
+// refuseDirection refuses a key that must not travel in the decoder's direction.
+func (d *Decoder) refuseDirection(key int) {
+	if d.options.Direction == Request {
+		d.refuse("readOnly", key, "is read-only")
+	} else {
+		d.refuse("writeOnly", key, "is write-only")
+	}
 }
 
 // refused stands for the value of a key that is refused or tolerated: it is

@@ -62,6 +62,8 @@ type Schema struct {
 	PatternProperties    []Property // each Name is a pattern
 	AdditionalProperties *Schema
 	PropertyCount        Range
+	// These give a direction to the keys that AdditionalProperties applies to.
+	AdditionalReadOnly, AdditionalWriteOnly bool
 
 	// A schema has at most one of OneOf and AnyOf. Tag selects among its branches.
 	OneOf []*Schema

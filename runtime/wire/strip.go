@@ -114,13 +114,13 @@ func (d *Decoder) memberNodes(nodes []*node, name []byte, direction Direction) (
 			continue
 		}
 		before := len(inner)
-		for _, entry := range n.patterns {
+		for i, entry := range n.patterns {
 			if entry.pattern.Match(name, &d.steps) || d.steps < 0 {
-				inner = append(inner, entry.node)
+				inner, barred = append(inner, entry.node), barred || n.source.PatternProperties[i].barredIn(direction)
 			}
 		}
 		if len(inner) == before {
-			inner = append(inner, n.additional, n.unevaluated(Object))
+			inner, barred = append(inner, n.additional, n.unevaluated(Object)), barred || n.source.additionalBarredIn(direction)
 		}
 	}
 	return inner, barred
@@ -146,7 +146,8 @@ func (p *preparer) spreadBars() {
 			}
 		}
 		for _, n := range p.nodes {
-			if slices.ContainsFunc(n.props, func(p property) bool { return p.barredIn(direction) }) {
+			if slices.ContainsFunc(n.props, func(p property) bool { return p.barredIn(direction) }) || n.source.additionalBarredIn(direction) ||
+				slices.ContainsFunc(n.source.PatternProperties, func(p Property) bool { return p.barredIn(direction) }) {
 				spread(n, direction)
 			}
 		}

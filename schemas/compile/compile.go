@@ -112,7 +112,12 @@ func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 		t.Properties = append(t.Properties, p)
 	}
 	for _, p := range f.PatternProperties {
-		t.PatternProperties = append(t.PatternProperties, wire.Property{Name: p.Name, Schema: c.Schema(p.Schema)})
+		flat := c.Merger.Flat(p.Schema)
+		t.PatternProperties = append(t.PatternProperties, wire.Property{Name: p.Name, Schema: c.Schema(p.Schema), ReadOnly: flat.ReadOnly, WriteOnly: flat.WriteOnly})
+	}
+	if f.AdditionalProperties != nil {
+		flat := c.Merger.Flat(f.AdditionalProperties)
+		t.AdditionalReadOnly, t.AdditionalWriteOnly = flat.ReadOnly, flat.WriteOnly
 	}
 	t.AdditionalProperties, t.PropertyCount = c.Schema(f.AdditionalProperties), wire.Range(f.PropertyCount)
 }
