@@ -25,6 +25,7 @@ run:
 ## test: the tests of charter and of the example
 test:
 	@set -e; for module in $(filter-out bench $(EXAMPLE),$(MODULES)); do echo "go test $$module"; go -C $$module test ./...; done
+	go test -tags checked ./runtime/wire
 	go -C $(EXAMPLE) test $(RACE) -count=1 ./...
 	@test -n "$$PLATFORM_TEST_POSTGRES" || echo "The example's PostgreSQL tests were skipped. To run them: .ci/with-postgres make test"
 

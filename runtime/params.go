@@ -134,7 +134,8 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 			b = b[:start]
 		}
 	}
-	in.params = style.Enclose(b, 0, "{}")
+	// The decoder is slower within a few words of the end.
+	in.params = append(style.Enclose(b, 0, "{}"), "                "...)
 	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(Violation{q.in, q.Name, pointer, v.Code, v.Message})

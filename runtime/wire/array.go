@@ -8,9 +8,6 @@ type ArrayReader struct {
 	d     *Decoder
 	n     *node // nil if the value was refused before it was opened
 	start int
-	count int
-	// before is the byte that leads to the next item: a bracket, and then a comma.
-	before byte
 }
 
 func (a *ArrayReader) open(d *Decoder, n *node) { a.d, a.n = d, a.begin(d, n) }
@@ -24,7 +21,7 @@ func (a *ArrayReader) begin(d *Decoder, n *node) *node {
 		d.tooDeep()
 		return nil
 	}
-	a.start, a.before = d.pos, '['
+	a.start, a.Index = d.pos, -1
 	return n
 }
 
@@ -35,25 +32,35 @@ func (a *ArrayReader) Next() bool {
 	if n == nil || d.stopped {
 		return false
 	}
-	data, i := d.data, d.pos
-	if byteAt(data, i) != a.before {
-		if i = skipSpace(data, i); byteAt(data, i) != a.before {
-			return a.close(i)
-		}
+	if data, i := d.data, d.pos+1; i < len(data) && *one(data, i-1) == ',' && *one(data, i) > ' ' && a.Index >= len(n.prefix) {
+		a.moveTo(i, n.eachItem)
+		return true
 	}
-	if i++; byteAt(data, i)|0x20 == '}' || byteAt(data, i) <= ' ' {
-		if i = skipSpace(data, i); a.count == 0 && byteAt(data, i) == ']' {
-			return a.close(i)
-		}
+	return a.advance()
+}
+
+// advance is Next for any text.
+func (a *ArrayReader) advance() bool {
+	data, n := a.d.data, a.n
+	i := skipSpace(data, a.d.pos)
+	if a.Index >= 0 && byteAt(data, i) != ',' {
+		return a.close(i)
 	}
-	d.pos, d.step = i, ^a.count
+	if i = skipSpace(data, i+1); a.Index < 0 && byteAt(data, i) == ']' {
+		return a.close(i)
+	}
 	item := n.eachItem
-	if a.count < len(n.prefix) {
-		item = n.prefix[a.count]
+	if a.Index+1 < len(n.prefix) {
+		item = n.prefix[a.Index+1]
 	}
-	d.expect(item)
-	a.Index, a.count, a.before = a.count, a.count+1, ','
+	a.moveTo(i, item)
 	return true
+}
+
+func (a *ArrayReader) moveTo(i int, item *node) {
+	a.Index++
+	a.d.pos, a.d.step = i, ^a.Index
+	a.d.expect(item)
 }
 
 func (a *ArrayReader) close(i int) bool {
@@ -64,8 +71,8 @@ func (a *ArrayReader) close(i int) bool {
 		return false
 	}
 	d.pos = i + 1
-	if a.count < n.minItems || a.count > n.maxItems {
-		d.badCount(a.start, a.count, n.minItems, n.maxItems, "Items", "item", "items")
+	if count := a.Index + 1; count < n.minItems || count > n.maxItems {
+		d.badCount(a.start, count, n.minItems, n.maxItems, "Items", "item", "items")
 	}
 	return false
 }

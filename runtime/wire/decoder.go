@@ -208,7 +208,7 @@ func (d *Decoder) keep(text []byte) string {
 	if len(text) > maxSlabText {
 		return string(text)
 	}
-	if len(d.slab)-d.used < len(text) {
+	if len(d.slab)-d.used <= len(text) {
 		d.slab, d.used = make([]byte, slabSize), 0
 	}
 	copy(d.slab[d.used:], text)
@@ -218,5 +218,5 @@ func (d *Decoder) keep(text []byte) string {
 // claim hands out the next bytes of the slab.
 func (d *Decoder) claim(length int) string {
 	d.used += length
-	return frozen(d.slab[d.used-length : d.used])
+	return frozen(d.slab, d.used-length, length)
 }

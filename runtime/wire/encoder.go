@@ -92,24 +92,31 @@ func (e *Encoder) Request() bool { return e.direction == Request }
 // Response reports whether writeOnly properties are to be left out.
 func (e *Encoder) Response() bool { return e.direction == Response }
 
-// begin writes key, and returns at least size bytes of room after it.
-func (e *Encoder) begin(key string, size int) []byte {
-	if len(e.buf)-e.n < len(key)+size+8 {
-		e.grow(len(key) + size + 8)
+// begin writes key, and makes at least size bytes of room after it, at the offset that it returns.
+func (e *Encoder) begin(key string, size int) (n int) {
+	if len(e.buf)-e.n < len(key)+size {
+		e.grow(len(key) + size)
 	}
-	room, k := e.buf[e.n:], view(key)
-	e.n += len(k)
+	buf, n, k := e.buf, e.n, view(key)
 	// These short copies take no call.
-	switch n := len(k); {
-	case n > 16:
-		copy(room, k)
-	case n >= 8:
-		store(room, 0, load(k, 0))
-		store(room, n-8, load(k, n-8))
-	default:
-		store(room, 0, loadShort(k))
+	switch length := len(k); {
+	case length == 1:
+		*one(buf, n) = k[0]
+	case uint(length-8) <= 8:
+		store(buf, n, load(k, 0))
+		store(buf, n+length-8, load(k, length-8))
+	case uint(length-4) < 4:
+		*four(buf, n), *four(buf, n+length-4) = *four(k, 0), *four(k, length-4)
+	case length > 0:
+		copy(buf[n:], k)
 	}
-	return room[len(k):]
+	return n + len(k)
+}
+
+// room is begin for a caller that fills the room and then moves n on.
+func (e *Encoder) room(key string, size int) []byte {
+	e.n = e.begin(key, size)
+	return e.buf[e.n:]
 }
 
 func (e *Encoder) grow(size int) {
@@ -119,7 +126,7 @@ func (e *Encoder) grow(size int) {
 }
 
 func (e *Encoder) write(key, text string) {
-	room := e.begin(key, len(text))
+	room := e.room(key, len(text))
 	e.n += copy(room, text)
 }
 
@@ -131,7 +138,7 @@ func (e *Encoder) Open(key string) (start int) {
 	if e.depth++; e.depth > 10_000 {
 		panic(errCycle)
 	}
-	e.begin(key, 0)
+	e.n = e.begin(key, 0)
 	return e.n
 }
 
@@ -157,7 +164,7 @@ func (e *Encoder) Null(key string) { e.write(key, "null") }
 // NotNull writes null if null is set. It reports whether the caller is to write a value, as it is if set is.
 func (e *Encoder) NotNull(key string, set, null bool) bool {
 	if null && !set {
-		e.Null(key)
+		e.write(key, "null")
 	}
 	return set
 }
@@ -182,7 +189,7 @@ func (e *Encoder) Raw(key string, raw json.RawMessage) {
 		e.failAt(key, "holds raw text that is not JSON")
 		return
 	}
-	room := e.begin(key, len(raw))[:len(raw)]
+	room := e.room(key, len(raw))[:len(raw)]
 	e.n += copy(room, raw)
 	// In valid JSON a line break is always white space. Streams end a value at one.
 	if bytes.IndexByte(room, '\n') >= 0 || bytes.IndexByte(room, '\r') >= 0 {

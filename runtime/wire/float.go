@@ -39,33 +39,31 @@ func (s short) longFloat() float64 {
 
 // Float64 writes a finite number, with the fewest digits that read back as it.
 func (e *Encoder) Float64(key string, v float64) {
-	room, size := e.begin(key, numberRoom), math.Abs(v)
-	sign := 0
-	if room[0] = '-'; v < 0 {
-		sign = 1
+	start, size := e.begin(key, numberRoom), math.Abs(v)
+	buf, n := e.buf, start
+	if *one(buf, n) = '-'; v < 0 {
+		n++
 	}
 	// Most numbers have a few decimal places. If millionths give the number back,
 	// they are its shortest spelling: float64 tells all of 15 digits apart.
-	if millionths := uint64(int64(size*1e6 + 0.5)); size < 1e9 && float64(int64(millionths))/1e6 == size {
-		whole := millionths / 1e6
-		n := sign + putUint(room[sign:], whole)
-		if fraction := eightDigits((millionths - whole*1e6) * 100); fraction != 0 {
-			room[n] = '.'
-			store(room, n+1, fraction|lowBits*'0')
+	switch millionths := int64(size*1e6 + 0.5); {
+	case size < 1e9 && float64(millionths)/1e6 == size:
+		whole := uint64(millionths) / 1e6
+		n = putUint(buf, n, whole)
+		if fraction := eightDigits((uint64(millionths) - whole*1e6) * 100); fraction != 0 {
+			*one(buf, n) = '.'
+			store(buf, n+1, fraction|lowBits*'0')
 			n += 9 - bits.LeadingZeros64(fraction)>>3
 		}
-		e.n += n
-		return
-	}
-	switch {
+		e.n = n
 	case size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0:
-		e.n += sign + putShortest(room[sign:], size)
+		e.n = putShortest(buf, n, size)
 	case math.IsNaN(v) || math.IsInf(v, 0):
 		e.failAt(key, "is not a finite number")
 	case size >= 1e-6 && size < 1e21:
-		e.n += len(strconv.AppendFloat(room[:0], v, 'f', -1, 64))
+		e.n = len(strconv.AppendFloat(buf[:start], v, 'f', -1, 64))
 	default:
-		e.n += len(strconv.AppendFloat(room[:0], v, 'e', -1, 64))
+		e.n = len(strconv.AppendFloat(buf[:start], v, 'e', -1, 64))
 	}
 }
 
@@ -95,22 +93,25 @@ func shortest(v float64) (digits uint64, places int) {
 	return digits, places
 }
 
-// putShortest writes a number that shortest takes, and returns its length.
-func putShortest(room []byte, v float64) int {
+// putShortest is putUint for a number that shortest takes. It needs 41 bytes of room.
+func putShortest(buf []byte, n int, v float64) int {
 	digits, places := shortest(v)
-	var padded [48]byte // 24 digits, and room to read a word from any of them
-	store(padded[:], 0, lowBits*'0'|digits/1e16<<56)
-	store(padded[:], 8, eightDigits(digits/1e8%1e8)|lowBits*'0')
-	store(padded[:], 16, eightDigits(digits%1e8)|lowBits*'0')
-	point, end := 24-places, 24
-	for end > point && padded[end-1] == '0' {
-		end--
-	}
-	n := putUint(room, uint64(int64(v)))
-	if end == point {
+	if n = putUint(buf, n, uint64(int64(v))); v == math.Trunc(v) {
 		return n
 	}
-	room[n] = '.'
-	*(*[24]byte)(room[n+1:]) = [24]byte(padded[point:])
-	return n + 1 + end - point
+	// The fraction is the last so many of 24 digits. Each word is written over the spare end of the one before.
+	*one(buf, n) = '.'
+	end := putLast(buf, n+1, digits/1e16<<56, places-16)
+	end = putLast(buf, end, eightDigits(digits/1e8%1e8), min(places-8, 8))
+	end = putLast(buf, end, eightDigits(digits%1e8), min(places, 8))
+	for *one(buf, end-1) == '0' {
+		end--
+	}
+	return end
+}
+
+// putLast writes the last count of eight digits, if that is any.
+func putLast(buf []byte, n int, digits uint64, count int) int {
+	store(buf, n, (digits|lowBits*'0')>>(-8*count&63))
+	return n + max(count, 0)
 }

@@ -21,7 +21,7 @@ import (
 
 var texts = []string{
 	`{"a":1,"b":[true,false,null],"a very long property name":"x","c":{"d":-0.5e+3}}`, ` [ 1 , "é\u00e9\ud83c\udf32\n" ] `,
-	`{"a":1,"\u0061":2}`, `{"x":1,"x":2}`, `[1,]`, `{"a":1,}`, `01`, `1.`, `-`, `1e`, `"\ud83c"`, "\"\xc0\x80\"", "\"\xed\xa0\x80 and more text\"",
+	`{"a":1,"\u0061":2}`, `{"x":1,"x":2}`, `[1,]`, `{"a":1,}`, `01`, `1234567890.0e1`, `12345678:9`, `1.`, `-`, `1e`, `"\ud83c"`, "\"\xc0\x80\"", "\"\xed\xa0\x80 and more text\"",
 	`"утром в гавани тихо, 港の朝は静か, 한국어, हिन्दी 📦"`, `nul`, `{"a"}`, `[}`, `{]`, "\"a\tb\"", `[[[[]]]]`, `{"b":["x"],"a":12345678}`,
 }
 
@@ -63,6 +63,7 @@ func violation(err error) wire.Violation {
 }
 
 // FuzzDecoder holds the verdict against jsontext's, and the value against encoding/json's.
+// Run it and FuzzEncoder with -tags checked, which checks every unsafe access.
 func FuzzDecoder(f *testing.F) {
 	for _, text := range texts {
 		f.Add([]byte(text))
@@ -71,6 +72,12 @@ func FuzzDecoder(f *testing.F) {
 }
 
 func checkDecoder(t *testing.T, text []byte) {
+	var integer int64
+	if wire.Decode(text, nil, nil, func(d *wire.Decoder) { integer = d.Int64() }) == nil {
+		if exact, ok := new(big.Rat).SetString(string(bytes.TrimSpace(text))); !ok || !json.Valid(text) || exact.Cmp(big.NewRat(integer, 1)) != 0 {
+			t.Fatalf("%q was read as the integer %d", text, integer)
+		}
+	}
 	input := bytes.Clone(text)
 	var got, want any
 	err := wire.Decode(input, nil, nil, func(d *wire.Decoder) { got = anyValue(d) })

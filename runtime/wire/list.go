@@ -36,24 +36,23 @@ func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, n
 
 func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
 	s := spareOf[T](d)
-	items, count := s.items, 0
 	var a ArrayReader
+	count := 0
 	for a.Open(d); a.Next(); count++ {
-		if count == len(items) {
-			items = append(items, make([]T, max(4, count/2))...)
-			s.items = items
+		if count >= len(s.items) {
+			s.items = append(s.items, make([]T, max(4, count/2))...)
 		}
-		if read != nil {
-			items[count] = read(d)
+		if item := &s.items[count]; read != nil {
+			*item = read(d)
 		} else {
-			decode(&items[count], d)
+			decode(item, d)
 		}
 	}
+	items := s.items[:count]
 	if count > maxSpareItems {
 		s.items = nil
-		return items[:count]
+		return items
 	}
-	items = items[:count]
 	result := make([]T, len(items))
 	copy(result, items)
 	clear(items)

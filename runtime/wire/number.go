@@ -127,7 +127,7 @@ func (d *Decoder) scanNumber() short {
 // appendDigits returns v followed by the digits at i, which may overflow, and where they end.
 func appendDigits(v int64, data []byte, i int) (digits int64, end int) {
 	for ; uint(i) < uint(len(data)); i++ {
-		digit := data[i] - '0'
+		digit := uint64(data[i]) - '0'
 		if digit > 9 {
 			break
 		}

@@ -3,7 +3,6 @@ package wire
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 )
@@ -15,7 +14,7 @@ type property struct {
 	length       int
 	node         *node
 	// bit stands for the property in ObjectReader.seen. It is 0 for one past the
-	// 64th, and for one that is guarded.
+	// 64th, one that is guarded, and one that has a rest.
 	bit  uint64
 	rest string
 	// guarded is set where the key itself may be refused.
@@ -35,15 +34,15 @@ func newProperty(declared *Property, n *node, field int) property {
 		rest: string(spelled[head:]), length: len(spelled),
 		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullMeant || n.source.Never, Property: declared,
 	}
-	if !p.guarded {
+	if !p.guarded && p.rest == "" {
 		p.bit = 1 << field
 	}
 	return p
 }
 
-// opens reports whether head, the next 16 bytes, starts like the key and its colon.
-func (p *property) opens(head *[16]byte) bool {
-	return (binary.LittleEndian.Uint64(head[:8])&p.masks[0]^p.words[0])|(binary.LittleEndian.Uint64(head[8:])&p.masks[1]^p.words[1]) == 0
+// opens reports whether the 16 bytes at i start like the key and its colon.
+func (p *property) opens(data []byte, i int) bool {
+	return (load(data, i)&p.masks[0]^p.words[0])|(load(data, i+8)&p.masks[1]^p.words[1]) == 0
 }
 
 const undeclaredMessage = "is not a declared property"
@@ -102,15 +101,19 @@ func (o *ObjectReader) Next() bool {
 		return false
 	}
 	// Keys mostly come in the order of the schema, with no space around them.
-	// This is declared for such a key, without a call.
-	if data, i, field := d.data, d.pos, o.expected; uint(field) < uint(len(n.props)) && i+18 <= len(data) {
-		p, next := &n.props[field], (*[18]byte)(data[i:i+18:i+18])
-		if next[0] == o.before && p.opens((*[16]byte)(next[1:])) && p.bit&^o.seen != 0 && uint(p.length) <= 16 && next[1+p.length] > ' ' {
-			o.Field, o.expected, o.count, o.before, o.seen = field, field+1, o.count+1, ',', o.seen|p.bit
-			d.step, d.pos = i+1, i+1+p.length
+	// This does the work of declared for such a key, with no call.
+	if data, i, field := d.data, d.pos+1, o.expected; uint(field) < uint(len(n.props)) && i+17 <= len(data) {
+		if p := &n.props[field]; *one(data, i-1) == o.before && p.opens(data, i) && p.bit&^o.seen != 0 && *one(data, i+p.length) > ' ' {
+			o.Field, o.expected, o.before = field, field+1, ','
+			o.count++
+			o.seen |= p.bit
+			d.step, d.pos = i, i+p.length
 			d.expect(p.node)
 			return true
 		}
+	}
+	if d.peek() == '}' {
+		return o.close(d.pos)
 	}
 	return o.advance()
 }
@@ -130,11 +133,19 @@ func (o *ObjectReader) advance() bool {
 		return false
 	}
 	o.count, o.before = o.count+1, ','
+	if len(o.n.props) == 0 {
+		return o.byName(i)
+	}
 	if field := o.n.spelledAt(data, i, o.expected); field >= 0 {
 		d.step, d.pos = i, skipSpace(data, i+o.n.props[field].length)
 		return o.declared(field, i)
 	}
+	return o.byName(i)
+}
 
+// byName reads the key at i, however it is spelled.
+func (o *ObjectReader) byName(i int) bool {
+	d, data := o.d, o.d.data
 	d.step, d.pos = noStep, i
 	name, _ := d.scanText()
 	colon := skipSpace(data, d.pos)
@@ -155,12 +166,11 @@ func (n *node) spelledAt(data []byte, i, expected int) int {
 	if i+16 > len(data) {
 		return -1
 	}
-	head := (*[16]byte)(data[i:])
 	for range min(len(n.props), 12) {
 		if expected == len(n.props) {
 			expected = 0
 		}
-		if p := &n.props[expected]; p.opens(head) && (p.rest == "" || i+p.length <= len(data) && string(data[i+16:i+p.length]) == p.rest) {
+		if p := &n.props[expected]; p.opens(data, i) && (p.rest == "" || i+p.length <= len(data) && string(data[i+16:i+p.length]) == p.rest) {
 			return expected
 		}
 		expected++

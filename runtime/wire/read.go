@@ -118,25 +118,28 @@ func (d *Decoder) Bool() bool {
 // String reads a string.
 func (d *Decoder) String() string {
 	// A plain string with no keyword but its length is copied while it is scanned.
-	if n := d.at; n.plain&String != 0 && !n.text.content && d.peek() == '"' {
-		from, to := d.data[d.pos+1:], d.slab[d.used:]
-		for i, room := 0, min(len(from), len(to), maxSlabText)-8; i <= room; i += 8 {
-			w := load(from, i)
-			store(to, i, w)
+	n, start := d.at, d.pos+1
+	if !d.direct(n, String) {
+		return d.anyString(d.detour(String, nil))
+	}
+	if !n.text.content {
+		data, slab, shift := d.data, d.slab, d.used-start
+		for i, last := start, min(len(data), len(slab)-shift, start+maxSlabText)-8; i <= last; i += 8 {
+			w := load(data, i)
+			store(slab, i+shift, w)
 			if flags := specials(w); flags != 0 {
-				if i += firstFlag(flags); from[i] != '"' || !n.text.fits(i) {
+				if i += firstFlag(flags); *one(data, i) != '"' || !n.text.fits(i-start) {
 					break
 				}
-				d.pos += i + 2
-				return d.claim(i)
+				d.pos = i + 1
+				return d.claim(i - start)
 			}
 		}
 	}
-	return d.anyString()
+	return d.anyString(n)
 }
 
-func (d *Decoder) anyString() string {
-	n := d.enter(String)
+func (d *Decoder) anyString(n *node) string {
 	if n == nil {
 		return ""
 	}
@@ -261,7 +264,11 @@ func (d *Decoder) integer(low int64, high uint64) int64 {
 	start, n := d.pos, d.at
 	if data := d.data; n.plain&Integer != 0 && byteAt(data, start)-'1' < 9 {
 		// Most integers are positive, and spelled plainly.
-		v, end := appendDigits(0, data, start)
+		v, end := int64(0), start
+		if start+8 <= len(data) && allDigits(load(data, start)) {
+			v, end = valueOfDigits(load(data, start)), start+8
+		}
+		v, end = appendDigits(v, data, end)
 		if next := byteAt(data, end); next != '.' && next|0x20 != 'e' && end-start <= min(maxShortDigits, d.maxNumber) &&
 			n.number.holdsInteger(short{digits: v}) && uint64(v) <= high {
 			d.pos = end

@@ -31,7 +31,7 @@ func (d *Decoder) scanText() (text []byte, points int) {
 	for ; i+8 <= len(data); i += 8 {
 		if flags := specials(load(data, i)); flags != 0 {
 			i += firstFlag(flags)
-			if data[i] != '"' {
+			if *one(data, i) != '"' {
 				break
 			}
 			d.pos = i + 1

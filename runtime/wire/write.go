@@ -19,34 +19,41 @@ func (e *Encoder) Bool(key string, v bool) {
 	if v {
 		word, length = trueWord, len("true")
 	}
-	store(e.begin(key, 8), 0, word)
-	e.n += length
+	n := e.begin(key, 8)
+	store(e.buf, n, word)
+	e.n = n + length
 }
 
 // String writes a string, which must be valid UTF-8.
 func (e *Encoder) String(key, text string) {
 	s := view(text)
-	room := e.begin(key, len(s)+16)
-	room[0] = '"'
-	// The string is copied while it is scanned. Its last word overlaps the one before.
+	n := e.begin(key, len(s)+16) + 1
+	buf := e.buf
+	*one(buf, n-1) = '"'
+	// The string is copied while it is scanned. Its last piece overlaps the one before.
 	var flags uint64
-	if last := len(s) - 8; last >= 0 {
+	switch last := len(s) - 8; {
+	case last >= 0:
 		for i := 0; i < last && flags == 0; i += 8 {
 			w := load(s, i)
-			store(room, 1+i, w)
+			store(buf, n+i, w)
 			flags = specials(w)
 		}
 		w := load(s, last)
-		store(room, 1+last, w)
+		store(buf, n+last, w)
 		flags |= specials(w)
-	} else {
-		w := loadShort(s)
-		store(room, 1, w)
-		flags = specials(w) & (1<<(8*len(s)&63) - 1)
+	case len(s) >= 4:
+		head, tail := four(s, 0), four(s, len(s)-4)
+		*four(buf, n), *four(buf, n+len(s)-4) = *head, *tail
+		flags = specials(uint64(binary.LittleEndian.Uint32(head[:])) | uint64(binary.LittleEndian.Uint32(tail[:]))<<32)
+	default:
+		for i, c := range s {
+			*one(buf, n+i), flags = c, flags|uint64(escapeOf[c])
+		}
 	}
 	if flags == 0 {
-		e.quote(room, len(s))
-	} else if !e.escape(s) {
+		*one(buf, n+len(s)), e.n = '"', n+len(s)+1
+	} else if !e.escape(n, s) {
 		e.failAt(key, "is not valid UTF-8")
 	}
 }
@@ -68,19 +75,28 @@ var escapeOf = func() (table [256]byte) {
 
 const hexDigits = "0123456789abcdef"
 
-// escape writes any string, for which String has made room as if it were plain.
-func (e *Encoder) escape(s []byte) (valid bool) {
-	buf, n := e.buf, e.n+1
-	for i := 0; i < len(s); {
-		if i+8 <= len(s) {
-			w := load(s, i)
-			store(buf, n, w)
-			flags := specials(w)
-			if flags == 0 {
-				i, n = i+8, n+8
-				continue
-			}
-			i, n = i+firstFlag(flags), n+firstFlag(flags)
+// copyPlain copies whole words of s[i:] to buf[n:], and returns how many bytes it
+// passed before the first special one. buf has room for them and a word more.
+func copyPlain(buf []byte, n int, s []byte, i int) int {
+	start, shift := i, n-i
+	for last := len(s) - 8; i <= last; i += 8 {
+		w := load(s, i)
+		store(buf, i+shift, w)
+		if flags := specials(w); flags != 0 {
+			return i + firstFlag(flags) - start
+		}
+	}
+	return i - start
+}
+
+// escape writes any string's content at n, where String has made room as if it were plain.
+func (e *Encoder) escape(n int, s []byte) (valid bool) {
+	buf := e.buf
+	for i := 0; ; {
+		plain := copyPlain(buf, n, s, i)
+		if i, n = i+plain, n+plain; i == len(s) {
+			buf[n], e.n = '"', n+1
+			return true
 		}
 		c := s[i]
 		switch letter := escapeOf[c]; {
@@ -104,8 +120,6 @@ func (e *Encoder) escape(s []byte) (valid bool) {
 			}
 		}
 	}
-	buf[n], e.n = '"', n+1
-	return true
 }
 
 // AppendString appends s to b as a JSON string. Invalid UTF-8 becomes U+FFFD.
@@ -128,39 +142,39 @@ var digitPairs = func() (pairs [100]uint16) {
 
 func putPair(room []byte, v uint64) { binary.LittleEndian.PutUint16(room, digitPairs[v]) }
 
-// putUint writes v, and returns its length. It needs 24 bytes of room.
-func putUint(room []byte, v uint64) int {
-	if v >= 1e8 {
-		n := putUint(room, v/1e8)
-		binary.LittleEndian.PutUint64(room[n:], eightDigits(v%1e8)|lowBits*'0')
+// putUint writes v at n, where there is room for 24 bytes, and returns where it ends.
+func putUint(buf []byte, n int, v uint64) int {
+	switch {
+	case v < 100:
+		single := int(v-10) >> 63 // -1 for one digit
+		store(buf, n, uint64(digitPairs[v])>>(single&8))
+		return n + 2 + single
+	case v >= 1e8:
+		n = putUint(buf, n, v/1e8)
+		store(buf, n, eightDigits(v%1e8)|lowBits*'0')
 		return n + 8
 	}
 	digits := eightDigits(v)
-	zeros := bits.TrailingZeros64(digits|1<<56) &^ 7
-	binary.LittleEndian.PutUint64(room, (digits|lowBits*'0')>>zeros)
-	return 8 - zeros>>3
-}
-
-func putInt(room []byte, v int64) int {
-	if v >= 0 {
-		return putUint(room, uint64(v))
-	}
-	room[0] = '-'
-	return 1 + putUint(room[1:], -uint64(v))
+	zeros := bits.TrailingZeros64(digits|1<<56) & 56
+	store(buf, n, (digits|lowBits*'0')>>zeros)
+	return n + 8 - zeros>>3
 }
 
 const numberRoom = 48
 
 // Int64 writes an integer.
 func (e *Encoder) Int64(key string, v int64) {
-	n := putInt(e.begin(key, numberRoom), v)
-	e.n += n
+	n := e.begin(key, numberRoom)
+	if v < 0 {
+		*one(e.buf, n), n, v = '-', n+1, -v
+	}
+	e.n = putUint(e.buf, n, uint64(v))
 }
 
 // Uint64 writes an integer.
 func (e *Encoder) Uint64(key string, v uint64) {
-	n := putUint(e.begin(key, numberRoom), v)
-	e.n += n
+	n := e.begin(key, numberRoom)
+	e.n = putUint(e.buf, n, v)
 }
 
 // Int32 writes an integer.
@@ -183,14 +197,15 @@ func (e *Encoder) Uint8(key string, v uint8) { e.Uint64(key, uint64(v)) }
 
 // QuotedInt64 writes an integer as a string.
 func (e *Encoder) QuotedInt64(key string, v int64) {
-	room := e.begin(key, numberRoom)
-	e.quote(room, putInt(room[1:], v))
+	e.write(key, `"`)
+	e.Int64("", v)
+	e.write("", `"`)
 }
 
 // QuotedUint64 writes a version, or another integer as a string.
 func (e *Encoder) QuotedUint64(key string, v uint64) {
-	room := e.begin(key, numberRoom)
-	e.quote(room, putUint(room[1:], v))
+	room := e.room(key, numberRoom)
+	e.quote(room, putUint(room, 1, v)-1)
 }
 
 // quote ends a string whose content has been put at room[1:].
@@ -242,7 +257,7 @@ func putUUID(room *[36]byte, id *[16]byte) {
 
 // UUID writes a string of the format uuid.
 func (e *Encoder) UUID(key string, id [16]byte) {
-	room := e.begin(key, 38)
+	room := e.room(key, 38)
 	putUUID((*[36]byte)(room[1:]), &id)
 	e.quote(room, 36)
 }
@@ -262,14 +277,14 @@ func (e *Encoder) Date(key string, v Date) {
 		e.failAt(key, "is not a date of the years 0 to 9999")
 		return
 	}
-	room := e.begin(key, 12)
+	room := e.room(key, 12)
 	putDate(room[1:], year, month, day)
 	e.quote(room, 10)
 }
 
 // Time writes a string of the format date-time.
 func (e *Encoder) Time(key string, t time.Time) {
-	room := e.begin(key, 48)
+	room := e.room(key, 48)
 	offset := 0
 	if t.Location() != time.UTC {
 		// RFC 3339 has no seconds in an offset, and none of a day or more.
@@ -311,7 +326,7 @@ func (e *Encoder) Time(key string, t time.Time) {
 // Base64 writes bytes as a string of base64.
 func (e *Encoder) Base64(key string, v []byte) {
 	length := base64.StdEncoding.EncodedLen(len(v))
-	room := e.begin(key, length+2)
+	room := e.room(key, length+2)
 	base64.StdEncoding.Encode(room[1:], v)
 	e.quote(room, length)
 }

@@ -1,0 +1,65 @@
+package wire
+
+import "unicode/utf8"
+
+// UTF-8 is checked by an automaton that takes one shift for each byte. A state
+// is the place, in a byte's row of transitions, of the six bits that hold the next.
+const (
+	halted = 6 * iota // at a byte that is invalid, or needs an escape
+	between
+	oneMore
+	twoMore
+	threeMore
+	afterE0 // these four narrow the next byte, against overlong forms,
+	afterED // surrogates and code points past U+10FFFF
+	afterF0
+	afterF4
+)
+
+var transitions = func() (rows [256]uint64) {
+	for _, t := range []struct{ from, low, high, to int }{
+		{between, ' ', '!', between}, {between, '#', '[', between}, {between, ']', 0x7F, between},
+		{between, 0xC2, 0xDF, oneMore}, {between, 0xE1, 0xEC, twoMore}, {between, 0xEE, 0xEF, twoMore}, {between, 0xF1, 0xF3, threeMore},
+		{between, 0xE0, 0xE0, afterE0}, {between, 0xED, 0xED, afterED}, {between, 0xF0, 0xF0, afterF0}, {between, 0xF4, 0xF4, afterF4},
+		{oneMore, 0x80, 0xBF, between}, {twoMore, 0x80, 0xBF, oneMore}, {threeMore, 0x80, 0xBF, twoMore},
+		{afterE0, 0xA0, 0xBF, oneMore}, {afterED, 0x80, 0x9F, oneMore}, {afterF0, 0x90, 0xBF, twoMore}, {afterF4, 0x80, 0x8F, twoMore},
+	} {
+		for c := t.low; c <= t.high; c++ {
+			rows[c] |= uint64(t.to) << t.from
+		}
+	}
+	return rows
+}()
+
+func shift(state uint64, c byte) uint64 { return transitions[c] >> (state & 63) }
+
+// wideRun passes valid UTF-8 that needs no escape, from the byte beyond ASCII
+// at start. It returns where it stopped, which is start if the text is invalid
+// there, and how many bytes it passed that are not the first of their code point.
+func wideRun(b []byte, start int) (end, trailing int) {
+	state, i := shift(between, b[start]), start+1
+	for ; state&63 > between && i < len(b); i++ {
+		state = shift(state, b[i])
+	}
+	if state&63 != between {
+		return start, 0
+	}
+	trailing = i - start - 1
+	for ; i+8 <= len(b); i += 8 {
+		w, c := load(b, i), eight(b, i)
+		if w&highBits == 0 {
+			break
+		}
+		next := shift(shift(shift(shift(state, c[0]), c[1]), c[2]), c[3])
+		if next = shift(shift(shift(shift(next, c[4]), c[5]), c[6]), c[7]); next&63 == halted {
+			break
+		}
+		state, trailing = next, trailing+int(w&^(w<<1)>>7&lowBits*lowBits>>56)
+	}
+	if state&63 != between {
+		for i--; !utf8.RuneStart(b[i]); i-- {
+			trailing--
+		}
+	}
+	return i, trailing
+}
