@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -103,6 +102,27 @@ func (b *baseline) sift(found map[string]finding.List, o Options) (report findin
 	return report, err
 }
 
+// advice offers a baseline to a project that has none, and more errors than one edit would make.
+func (b *baseline) advice(found map[string]finding.List) string {
+	const backlog = 5
+	if b.node != nil || len(entriesOf(found)) < backlog {
+		return ""
+	}
+	return "To adopt the gates gradually, excuse today's errors with: charter check --update-baseline"
+}
+
+func entriesOf(found map[string]finding.List) []entry {
+	entries := []entry{}
+	for gate, findings := range found {
+		for _, f := range findings {
+			if excusable(gate, f) {
+				entries = append(entries, entryOf(gate, f))
+			}
+		}
+	}
+	return entries
+}
+
 func count(entries []entry) map[entry]int {
 	counts := map[entry]int{}
 	for _, e := range entries {
@@ -117,14 +137,7 @@ func (b *baseline) position(i int) source.Position {
 
 // update records the findings if there is no baseline. Otherwise it only drops entries.
 func (b *baseline) update(found map[string]finding.List) error {
-	current := []entry{}
-	for gate, findings := range found {
-		for _, f := range findings {
-			if excusable(gate, f) {
-				current = append(current, entryOf(gate, f))
-			}
-		}
-	}
+	current := entriesOf(found)
 	if b.node == nil {
 		b.Findings = current
 	} else {
@@ -141,16 +154,12 @@ func (b *baseline) update(found map[string]finding.List) error {
 	slices.SortFunc(b.Findings, func(x, y entry) int {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Message, y.Message), cmp.Compare(x.Gate, y.Gate))
 	})
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(b)
+	text, err := source.Indented(b)
 	if err == nil {
-		err = workspace.Replace(b.root, BaselineFile, b.text, text.Bytes())
+		err = workspace.Replace(b.root, BaselineFile, b.text, text)
 	}
 	if err == nil {
-		b.node, err = source.Parse(BaselineFile, text.Bytes())
+		b.node, err = source.Parse(BaselineFile, text)
 	}
 	return err
 }

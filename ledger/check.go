@@ -47,7 +47,7 @@ func Gates() []string {
 type Options struct {
 	// Gates are the names of those to run; all by default.
 	Gates []string
-	// Verbose keeps the notes, which name each place that was not checked.
+	// Verbose keeps the notes, which name each place that was not checked, and shows every warning.
 	Verbose bool
 	// UpdateBaseline records the errors where there is no baseline, and
 	// otherwise only removes its stale entries.
@@ -92,7 +92,10 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 	}
 	sifted, baselineErr := known.sift(found, o)
 	report.Add(sifted)
-	if !o.Verbose {
+	if err == nil {
+		report.Advice = known.advice(found)
+	}
+	if report.Brief = !o.Verbose; report.Brief {
 		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
 	}
 	return report, errors.Join(err, baselineErr)

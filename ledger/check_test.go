@@ -133,6 +133,12 @@ func TestRules(t *testing.T) {
 				"openapi.yaml": shop.contract(item, item+"        gift: {type: boolean}\n        size: {type: integer, default: 1}\n        id: {type: string, readOnly: true}\n")},
 			gates: "liveness", want: "property-unread", says: []string{"openapi.yaml:23:9: warning: no code reads the request property gift of Order"},
 		},
+		"schemas alone": {
+			edits: files{"openapi.yaml": "type: object", "orders/orders.go": "package orders\n"}, gates: "liveness", says: []string{"neither an operation nor hand-written Go"},
+		},
+		"schemas alone, beside code that does not use them": {
+			edits: files{"openapi.yaml": "type: object", "orders/orders.go": "package orders\n\nfunc Lock() {}\n"}, gates: "liveness", want: "schema-unused",
+		},
 		"a value handed on whole": {edits: files{handlersGo: handlers("save(body)\nreturn nil")}, gates: "liveness", want: "property-unread", says: []string{"0 errors, 0 warnings, 1 note"}},
 		"no Go module":            {edits: files{"go.mod": ""}, says: []string{"generated: there is no Go module", "who emits them, because there is no Go module"}},
 		"a broken contract":       {after: files{"openapi.yaml": shop.contract("schemas/Order", "schemas/Ordr")}, want: "ref-unresolved", says: []string{"not checked: every gate"}},
@@ -215,5 +221,19 @@ func TestExplain(t *testing.T) {
 	}
 	if _, err := ledger.Explain(t.Context(), s.root, "order_locked"); err == nil || !strings.Contains(err.Error(), `"ORDER_LOCKED"?`) {
 		t.Errorf("a mistyped code gives %v", err)
+	}
+}
+
+func TestAFirstCheckIsShortAndOffersTheBaseline(t *testing.T) {
+	shop := newShop(t)
+	paths, schemas := "paths:\n", item
+	for _, name := range strings.Fields("a b c d e") {
+		paths += "  /" + name + ": {get: {operationId: " + name + ", responses: {'204': {description: OK}}}}\n"
+		schemas += "    Spare" + name + ": {type: string}\n"
+	}
+	s := shop.start(t, files{"openapi.yaml": shop.contract("paths:\n", paths, item, schemas)})
+	s.says(s.check(ledger.Options{}), "3 more warnings of operation-stub", "Sparee", "5 errors, 6 warnings\nTo adopt the gates gradually")
+	if report := s.check(ledger.Options{Verbose: true, UpdateBaseline: true}); report.Brief || report.Advice != "" {
+		t.Errorf("brief is %v, and the advice %q", report.Brief, report.Advice)
 	}
 }

@@ -22,6 +22,10 @@ func (r *run) liveness() (finding.Report, error) {
 		report.NotChecked = []string{"liveness: unused schemas and unread properties, because " + code.absent}
 		return report, nil
 	}
+	if len(r.contract.Operations)+len(r.contract.Webhooks) == 0 && !code.HasOwnCode() {
+		report.NotChecked = []string{"liveness: unused schemas, because there is neither an operation nor hand-written Go to use one"}
+		return report, nil
+	}
 	unused, err := code.checkUnused(r.contract)
 	report.Add(unused)
 	report.Add(code.checkUnread())

@@ -65,6 +65,7 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		{".", "explain RATE_LIMITED --format json", "", 0, `"status": 429`},
 		{"shop", "check", "", 0, "not checked: generated: there is no Go module"},
 		{"shop", "check doc", "", 2, `Did you mean "docs"?`},
+		{"shop", "gen openapi.yaml", "", 2, "takes its sources from charter.yaml"},
 		{"shop", "gen", "", 2, "there is no go.mod"},
 		{"shop/data", "init ../../broken.yaml --module example.test/app", "", 1, "Nothing was written"},
 		{"shop/data", "routes", "", 0, "POST    /v1/orders  place      Order"},

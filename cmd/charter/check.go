@@ -42,7 +42,7 @@ charter explain RULE says what a rule wants.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list each place that was not checked")
+	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list every warning, and each place that was not checked")
 	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record today's errors in "+ledger.BaselineFile+" or, if it exists, drop its stale entries")
 	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
 	return cmd

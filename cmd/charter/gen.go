@@ -23,7 +23,12 @@ func genCommand(a *app) *cobra.Command {
 Nothing is written unless all of it succeeds, and code that you wrote is never changed.`,
 		Example: `  charter gen
   charter gen --watch`,
-		Args: cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("gen takes its sources from %s: list %s there, or start a project with `charter init`", project.ConfigFile, args[0])
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			p, err := openProject()
 			if err != nil {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
@@ -41,7 +41,7 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 	if err != nil {
 		return result, err
 	}
-	if plan.Module == nil && len(plan.files) == 0 {
+	if plan.Module == nil && len(plan.files) == 0 && plan.former.Reference == "" {
 		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
 	}
 	changes, stubs, err := result.prepare(plan)
@@ -49,10 +49,7 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 		return result, err
 	}
 	result.Lines = append([]string{describe(changes)}, stubs.Notes...)
-	copied := path.Join(p.Config.Generate.Output, "runtime") + "/"
-	if plan.runtime == gen.RuntimePath && slices.ContainsFunc(changes, func(c disk.Change) bool { return strings.HasPrefix(c.Name, copied) }) {
-		result.Lines = append(result.Lines, fmt.Sprintf("go.mod now requires charter: in your own code, import %s in place of %s/runtime.", plan.runtime, plan.API))
-	}
+	result.Lines = append(result.Lines, plan.importNotes(changes)...)
 	return result, disk.Apply(p.Root, append(changes, stubs.Changes...))
 }
 
@@ -67,6 +64,27 @@ func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
 	}
 	update, err := plan.stubs(changes)
 	return changes, update, err
+}
+
+// importNotes tell which imports of the user's own code the changes break.
+func (p *Plan) importNotes(changes []disk.Change) []string {
+	if p.moves(changes) {
+		former := p.Module.ImportPath(filepath.Join(p.project.Root, p.former.folder()))
+		return []string{fmt.Sprintf("The package has moved: in your own code, import %s in place of %s. Then run charter gen again for the stubs.", p.API, former)}
+	}
+	if p.runtime == gen.RuntimePath && deletesFrom(changes, path.Join(p.project.Config.Generate.Output, "runtime")) {
+		return []string{fmt.Sprintf("go.mod now requires charter: in your own code, import %s in place of %s/runtime.", p.runtime, p.API)}
+	}
+	return nil
+}
+
+// moves reports whether the changes give the generated package another import path.
+func (p *Plan) moves(changes []disk.Change) bool {
+	return p.Code != nil && p.leftOutput() && deletesFrom(changes, p.former.folder())
+}
+
+func deletesFrom(changes []disk.Change, folder string) bool {
+	return slices.ContainsFunc(changes, func(c disk.Change) bool { return c.Kind == disk.Delete && path.Dir(c.Name) == folder })
 }
 
 func describe(changes []disk.Change) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/scaffold"
+	"github.com/charter/charter/schemas/builtin"
 	"github.com/charter/charter/schemas/project"
 )
 
@@ -90,7 +91,9 @@ func (r Result) scaffold(module *gomod.Module, contract gathered, own []disk.Cha
 	if err != nil {
 		return r, err
 	}
-	files = append(files, disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, p.Config.Generate.Stubs)})
+	files = append(files,
+		disk.Change{Name: scaffold.ConfigSchemaFile, New: builtin.Schema("config")},
+		disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, p.Config.Generate.Stubs)})
 	r.Lines = slices.Concat(r.Lines, []string{describe(changes)}, handlers.Notes)
 	changes = append(changes, handlers.Changes...)
 	for _, file := range append(own, files...) {

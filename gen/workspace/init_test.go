@@ -40,7 +40,7 @@ func TestInit(t *testing.T) {
 			before: files{"../.git/HEAD": "x", "../spec/a.yaml": tiny}, sources: "../spec/a.yaml", module: module,
 			has: files{"charter.yaml": "- ../spec/a.yaml", "contract/a.yaml": ""},
 		},
-		"the folder as its own source":       {before: files{"a.yaml": tiny}, sources: ".", module: module, has: files{"charter.yaml": "- a.yaml"}},
+		"the folder as its own source":       {before: files{"a.yaml": tiny}, sources: ".", module: module, has: files{"charter.yaml": "$schema=.charter.schema.json\nsources:\n  - a.yaml\n", ".charter.schema.json": `"sources"`}},
 		"a source in api":                    {before: files{"api/openapi.json": `{"type": "string"}`}, sources: "api", module: module, has: files{"charter.yaml": "- api/openapi.json"}},
 		"a folder that makes no import path": {before: files{"../go.mod": "module above.test\n"}, fails: "above.test/my projéct/api"},
 		"a tool dependency": {

@@ -3,15 +3,12 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
 	"go/token"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"golang.org/x/mod/module"
 
@@ -19,7 +16,6 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
-	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/vendored"
 	"github.com/charter/charter/schemas/docs/reference"
 	"github.com/charter/charter/schemas/finding"
@@ -43,6 +39,7 @@ type Plan struct {
 	contract *model.Contract
 	runtime  string // the import path
 	files    map[string][]byte
+	former   places // where the last run wrote
 }
 
 // NewPlan generates a project's files in memory.
@@ -56,6 +53,9 @@ func NewPlan(p *project.Project, c *model.Contract) (*Plan, error) {
 
 func newPlan(p *project.Project, c *model.Contract, module *gomod.Module) (*Plan, error) {
 	plan := &Plan{Module: module, project: p, contract: c, files: map[string][]byte{}}
+	if err := plan.addPlaces(); err != nil {
+		return nil, err
+	}
 	if name := p.Config.Generate.Reference; name != "" {
 		plan.files[name] = disk.MarkPage(name, reference.Markdown(c))
 	}
@@ -118,6 +118,10 @@ func (p *Plan) changes() ([]disk.Change, finding.List, error) {
 		return nil, nil, err
 	}
 	changes, err := disk.Compare(p.project.Root, p.files, candidates)
+	// The record goes last, so that an interrupted run still knows the former places.
+	if i := slices.IndexFunc(changes, func(c disk.Change) bool { return c.Name == placesFile }); i >= 0 {
+		changes = slices.Concat(changes[:i], changes[i+1:], changes[i:i+1])
+	}
 	var blocked finding.List
 	for _, change := range changes {
 		if change.Kind == disk.Blocked {
@@ -128,50 +132,21 @@ func (p *Plan) changes() ([]disk.Change, finding.List, error) {
 	return changes, blocked, err
 }
 
-// candidates lists the files that an earlier run may have generated.
-func (p *Plan) candidates() ([]string, error) {
-	if p.Code == nil {
-		return nil, nil
-	}
-	root, output := os.DirFS(p.project.Root), p.project.Config.Generate.Output
-	runtime := path.Join(output, "runtime")
-	var names []string
-	for _, top := range []string{output, path.Dir(ledgerfile.Routes)} {
-		err := fs.WalkDir(root, top, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case errors.Is(err, fs.ErrNotExist):
-			case err != nil:
-				return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
-			case entry.IsDir() && name != top && !strings.HasPrefix(name+"/", runtime+"/"):
-				return fs.SkipDir
-			case !entry.Type().IsRegular():
-			case top == output && (path.Ext(name) == ".go" || path.Base(name) == operations.DocumentFile), name == ledgerfile.Routes, name == ledgerfile.Errors, name == ledgerfile.Reference:
-				names = append(names, name)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return names, nil
-}
-
 // Check is the generated gate: it reports each file that charter gen would change.
 func (p *Plan) Check() (finding.Report, error) {
 	report := finding.Report{Findings: p.Findings}
-	switch {
-	case p.Findings.Failed():
+	if p.Findings.Failed() {
 		report.NotChecked = []string{"generated: no code can be generated from the contract"}
 		return report, nil
-	case len(p.files) == 0 && p.Module == nil:
-		return finding.Report{NotChecked: []string{"generated: there is no Go module"}}, nil
-	case len(p.files) == 0:
-		return finding.Report{NotChecked: []string{"generated: generate.parts is empty"}}, nil
 	}
 	changes, blocked, err := p.changes()
-	if err != nil {
+	switch idle := len(p.files)+len(changes) == 0; {
+	case err != nil:
 		return report, err
+	case idle && p.Module == nil:
+		return finding.Report{NotChecked: []string{"generated: there is no Go module"}}, nil
+	case idle:
+		return finding.Report{NotChecked: []string{"generated: generate.parts is empty"}}, nil
 	}
 	report.Findings = append(report.Findings, blocked...)
 	for _, change := range changes {

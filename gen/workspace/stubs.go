@@ -14,7 +14,7 @@ import (
 // stubs returns what the user's handlers need, given the changes to the generated files.
 func (p *Plan) stubs(changes []disk.Change) (stubs.Update, error) {
 	folder := p.project.Config.Generate.Stubs
-	if folder == "" || p.Code == nil || p.Code.Names.Handler == "" {
+	if folder == "" || p.Code == nil || p.Code.Names.Handler == "" || p.moves(changes) {
 		return stubs.Update{}, nil
 	}
 	declaration := []byte("\ntype " + p.Code.Names.Authenticator + "[")

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,17 +76,14 @@ func (r *record) accept(changes []Change, ids []string, reason string) error {
 
 // write replaces the file in one step, so that a failure leaves the old one whole.
 func (r *record) write(root string) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
+	text, err := source.Indented(r)
+	if err != nil {
 		return err
 	}
 	name := filepath.Join(root, RecordFile)
 	draft := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
 	defer os.Remove(draft)
-	if err := os.WriteFile(draft, text.Bytes(), 0o666); err != nil {
+	if err := os.WriteFile(draft, text, 0o666); err != nil {
 		return err
 	}
 	return os.Rename(draft, name)

@@ -139,6 +139,10 @@ type Report struct {
 	Findings   List
 	Checked    []string // such as "docs: 41 fences in 9 pages"
 	NotChecked []string // such as "errors: there is no Go module"
+	// Brief makes the text format show only the first warnings of each rule, and count the rest.
+	Brief bool
+	// Advice ends the text format.
+	Advice string
 }
 
 // Add appends other to r.

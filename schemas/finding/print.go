@@ -60,7 +60,7 @@ func NewPrinter(w io.Writer, format Format, root string) *Printer {
 	case SARIF:
 		p.style = &sarifStyle{}
 	default:
-		p.style = &textStyle{root: root}
+		p.style = &textStyle{root: root, warnings: map[string]int{}}
 	}
 	p.style.open(p.out)
 	return p
@@ -86,6 +86,9 @@ func (p *Printer) Failed() bool { return p.counts.Errors > 0 }
 
 // Finish prints the last findings and the summary, and returns the first error of writing.
 func (p *Printer) Finish(r Report) error {
+	if text, ok := p.style.(*textStyle); ok {
+		text.brief, text.advice = r.Brief, r.Advice
+	}
 	p.Print(r.Findings)
 	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...)})
 	return p.out.Flush()

@@ -21,7 +21,7 @@ func render(t *testing.T, format Format, text string, findings ...Finding) strin
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := (Report{findings, []string{"this"}, []string{"that"}}).Write(&out, format, root); err != nil {
+	if err := (Report{Findings: findings, Checked: []string{"this"}, NotChecked: []string{"that"}}).Write(&out, format, root); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,11 +46,23 @@ type textStyle struct {
 	lines      [][]byte
 	lineNumber int
 	line       []rune
+
+	brief    bool
+	warnings map[string]int // by rule
+	advice   string
 }
+
+// briefWarnings is how many warnings of one rule a brief report shows.
+const briefWarnings = 3
 
 func (*textStyle) open(*bufio.Writer) {}
 
 func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
+	if t.brief && f.Severity == Warning {
+		if t.warnings[f.Rule]++; t.warnings[f.Rule] > briefWarnings {
+			return
+		}
+	}
 	fmt.Fprintln(w, f)
 	if line := t.sourceLine(f); len(line) > 0 {
 		number := strconv.Itoa(f.Pos.Line)
@@ -68,7 +82,17 @@ func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 	fmt.Fprintln(w)
 }
 
-func (*textStyle) close(w *bufio.Writer, s summary) { s.write(w) }
+func (t *textStyle) close(w *bufio.Writer, s summary) {
+	for _, rule := range slices.Sorted(maps.Keys(t.warnings)) {
+		if more := t.warnings[rule] - briefWarnings; more > 0 {
+			fmt.Fprintf(w, "not shown: %s of %s (--verbose lists all)\n", Count(more, "more warning"), rule)
+		}
+	}
+	s.write(w)
+	if t.advice != "" {
+		fmt.Fprintln(w, t.advice)
+	}
+}
 
 func (t *textStyle) sourceLine(f Finding) []rune {
 	if f.Pos.File != t.file {

@@ -16,6 +16,9 @@ import (
 // ConfigFile is the name of the file that makes its folder a project.
 const ConfigFile = "charter.yaml"
 
+// DefaultOutput is the folder of the generated package, unless generate.output names another.
+const DefaultOutput = "api"
+
 // Config is charter.yaml, with its defaults filled in.
 type Config struct {
 	// Sources are paths and globs.
@@ -55,7 +58,7 @@ type Generate struct {
 }
 
 func defaultConfig() Config {
-	return Config{Generate: Generate{Output: "api", Parts: []string{"types", "server", "client"}}}
+	return Config{Generate: Generate{Output: DefaultOutput, Parts: []string{"types", "server", "client"}}}
 }
 
 // ParseConfig reads the bytes of a charter.yaml.

@@ -18,9 +18,9 @@ import (
 const stagePrefix = ".charter-tmp-"
 
 // Apply makes the changes under root. It writes every new text beside its
-// target before it renames any into place, in the order given. So a full disk
-// or a read-only folder changes nothing, and an interruption leaves each file
-// whole: old or new.
+// target before it deletes any file and then renames any into place, in the
+// order given. So a full disk or a read-only folder changes nothing, and an
+// interruption leaves each file whole: old or new.
 func Apply(root string, changes []Change) error {
 	s := staging{root: root, swept: map[string]bool{}}
 	for _, change := range changes {
@@ -29,21 +29,22 @@ func Apply(root string, changes []Change) error {
 			return fmt.Errorf("cannot write %s, so nothing was written: %w", change.Name, cause(err))
 		}
 	}
-	for _, file := range s.files {
-		if err := os.Rename(file.staged, file.target); err != nil {
-			s.discard()
-			return fmt.Errorf("cannot replace %s: %w", file.target, cause(err))
-		}
-	}
 	for _, change := range changes {
 		if change.Kind != Delete {
 			continue
 		}
 		if err := os.Remove(filepath.Join(root, change.Name)); err != nil {
+			s.discard()
 			return fmt.Errorf("cannot delete %s: %w", change.Name, cause(err))
 		}
 		for dir := path.Dir(change.Name); dir != "." && removeEmpty(filepath.Join(root, dir)); {
 			dir = path.Dir(dir)
+		}
+	}
+	for _, file := range s.files {
+		if err := os.Rename(file.staged, file.target); err != nil {
+			s.discard()
+			return fmt.Errorf("cannot replace %s: %w", file.target, cause(err))
 		}
 	}
 	return nil

@@ -4,9 +4,7 @@
 package ledgerfile
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -54,21 +52,18 @@ func Files(c *model.Contract) (map[string][]byte, error) {
 
 // encode also holds the file against the schema that is published for it.
 func encode(name string, value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	text, err := source.Indented(value)
+	if err != nil {
 		return nil, err
 	}
-	root, err := source.ParseJSON(name, text.Bytes())
+	root, err := source.ParseJSON(name, text)
 	if err == nil {
 		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root).Err()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("charter has a bug, since what it made of the contract breaks its own schema: %s", err.Error())
 	}
-	return text.Bytes(), nil
+	return text, nil
 }
 
 func catalog(c *model.Contract) routes.Catalog {

@@ -15,6 +15,9 @@ import (
 // StubsFolder is where a new project keeps its handlers.
 const StubsFolder = "handlers"
 
+// ConfigSchemaFile gives editors completion for charter.yaml. It is hidden, so that no glob of sources takes it.
+const ConfigSchemaFile = ".charter.schema.json"
+
 // Starter is the contract of a project that was given none.
 //
 //go:embed starter.yaml
@@ -25,7 +28,7 @@ var plainPath = regexp.MustCompile(`^[\w.][\w./*-]*(/[\w*-]+|\.(json|ya?ml))$`)
 
 // Config returns a charter.yaml. Stubs is the folder of the handlers, or empty.
 func Config(sources []string, stubs string) []byte {
-	text := []byte("# `charter schema config` prints the schema of this file.\nsources:\n")
+	text := []byte("# yaml-language-server: $schema=" + ConfigSchemaFile + "\nsources:\n")
 	for _, name := range sources {
 		if !plainPath.MatchString(name) {
 			name = string(wire.AppendString(nil, name))

@@ -70,7 +70,8 @@ func Plan(t Target) (Update, error) {
 	schemes := t.Code.AuthenticatorStubs(t.API, principal)
 	if authenticator == "" && t.NewlySecured {
 		authenticator = handler
-		update.Notes = append(update.Notes, fmt.Sprintf("The contract now has security: give %s.%s your %s a second time, as its authenticator.", path.Base(t.API), t.Code.Names.NewServer, handler))
+		update.Notes = append(update.Notes, fmt.Sprintf("The contract now has security. Where you build the server, pass your %s as the authenticator too: %s.%s(service, service, ...).",
+			handler, path.Base(t.API), t.Code.Names.NewServer))
 	}
 	if authenticator != "" {
 		wanted[authenticator] = slices.Concat(wanted[authenticator], schemes)

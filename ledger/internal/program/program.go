@@ -54,6 +54,11 @@ type File struct {
 	Excluded bool
 }
 
+// HasOwnCode reports whether a hand-written file declares anything, tests aside.
+func (p *Program) HasOwnCode() bool {
+	return slices.ContainsFunc(p.Files, func(f *File) bool { return len(f.Syntax.Node().(*ast.File).Decls) > 0 })
+}
+
 // Load reads the module. Positions are relative to root, and apiPath is the
 // import path of the generated package. Code that does not compile is an error.
 func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Program, error) {
