@@ -108,6 +108,24 @@ func TestLimitsJustBelowAndPast(t *testing.T) {
 	}
 }
 
+func TestEachPartHasItsHeadersChecked(t *testing.T) {
+	catalog := catalogOf(t, withBody(`multipart/form-data: {schema: {properties: {f: {type: array, items: {type: string, format: binary}}}},
+      encoding: {f: {headers: {X-N: {required: true, schema: {type: integer}}}}}}`))
+	server := spy(catalog, new(seen))
+	const good = "f; filename=a\r\nx-n: 1\r\n\r\na"
+	expect(t, serve(server, post(partsType, parts(good, good, "other\r\n\r\n"))), 204, "")
+	expect(t, serve(server, post(partsType, parts(good, "f; filename=b\r\n\r\nb"))), 400, `"pointer":"/f","code":"required"`)
+	expect(t, serve(server, post(partsType, parts("\"f[]\"\r\nX-N: one\r\n\r\nb", good))), 400, "header X-N must be an integer")
+
+	r, err := catalog.NewRequest(t.Context(), "http://localhost", catalog.Routes[0], runtime.RequestValues{
+		MediaType: "multipart/form-data", Body: []byte(`{"f":["a"]}`), PartHeaders: map[string][]byte{"f": []byte(`{"X-N":1}`)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, serve(server, r), 204, "")
+}
+
 func TestOrderOfRefusals(t *testing.T) {
 	server := spy(catalogOf(t, "  /x: {post: {parameters: [{name: n, in: query, required: true, schema: {type: integer}}], requestBody: {content: {application/json: "+point+"}}, "+done+"}}"),
 		new(seen), runtime.WithLimits(runtime.Limits{Body: 4, Violations: 2}))

@@ -55,6 +55,8 @@ type Call struct {
 	target     *target
 	editors    []RequestEditor
 	inspectors []func(*http.Response)
+	// partHeaders are those of [PartHeader].
+	partHeaders []partHead
 
 	draft                        draft
 	hasParams, hasBody, replaced bool
@@ -123,7 +125,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	e := wire.NewEncoder(c.plan.asking)
 	var attached *attachments
 	if m.Kind == MediaMultipart {
-		attached = new(attachments)
+		attached = &attachments{added: c.partHeaders}
 		e.Attachments = attached
 	}
 	encode(e, "")
@@ -135,6 +137,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	case err != nil || value == nil:
 	case attached != nil:
 		c.draft.file, err = m.multipartBody(value, attached)
+		c.in.checkHeads(m, attached.heads)
 	default:
 		c.draft.content, err = m.appendBody(make([]byte, 0, len(value)), value)
 		c.draft.file.ContentType = m.header[0]

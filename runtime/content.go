@@ -26,6 +26,9 @@ type mediaPlan struct {
 	twins      contentPlan
 	twinOffers []string
 
+	// partHeaders holds the properties whose encodings declare headers.
+	partHeaders map[string]*paramsPlan
+
 	guide           func() *style.Guide
 	form, multipart func() *style.Object
 }
@@ -67,7 +70,13 @@ func newMediaPlan(media *Media) *mediaPlan {
 	if m.Kind == MediaText && strings.HasPrefix(sent, "text/") && !strings.Contains(sent, "charset") {
 		sent += "; charset=utf-8"
 	}
-	m.header = []string{sent}
+	m.header, m.partHeaders = []string{sent}, map[string]*paramsPlan{}
+	for _, e := range m.Encodings {
+		if e.Headers.List != nil {
+			m.partHeaders[e.Property] = new(paramsPlan)
+			m.partHeaders[e.Property].prepare(e.Headers, nil)
+		}
+	}
 	m.guide = sync.OnceValue(func() *style.Guide { return style.NewGuide(m.Schema) })
 	m.form = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Query, m.styled()) })
 	m.multipart = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Verbatim, m.styled()) })

@@ -163,8 +163,10 @@ func (x *Exchange) open() {
 	default:
 		in.media, in.kind = media, kind
 		if in.readBody(body); kind == MediaUnchecked {
-			file := in.file
+			file := x.File()
 			x.scoped().unchecked = &file
+		} else if attached, ok := in.options.Attachments.(*attachments); ok && attached.heads != nil {
+			x.scoped().parts = attached.heads
 		}
 	}
 }
@@ -233,7 +235,11 @@ func (x *Exchange) File() File {
 	if x.in.media == nil {
 		return File{}
 	}
-	return x.in.file
+	f := x.in.file
+	if x.in.spool.Size() == 0 {
+		f.Content = upload{f.Content, x.in.limits.Upload}
+	}
+	return f
 }
 
 // check validates what has not been decoded, and returns what is wrong with the request.

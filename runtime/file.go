@@ -66,7 +66,11 @@ func (f File) length() int64 {
 
 // attachments are the files of a multipart body. In its JSON, each is a
 // placeholder: a mark that Unicode keeps for internal use, and the file's index.
-type attachments struct{ files []File }
+type attachments struct {
+	files []File
+	// heads are those of the parts that have been read or written, and added what a sender puts on them.
+	heads, added []partHead
+}
 
 const placeholderMark = "\U0010FFFF"
 

@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"context"
 	"bytes"
 	"fmt"
 	"io"
@@ -181,5 +182,31 @@ func TestEveryFailureGoesThroughTheHookAndTheObserver(t *testing.T) {
 	expect(t, serve(guard, request("GET", "/open", "")), 500, "own INTERNAL_ERROR")
 	if got := fmt.Sprint(outcomes); got != "[:401:UNAUTHENTICATED GET /open:500:INTERNAL_ERROR]" {
 		t.Error(got)
+	}
+}
+
+func TestACallerWhoHangsUpIsNoServerError(t *testing.T) {
+	for _, c := range []struct {
+		err    error
+		hangUp bool
+		want   string
+	}{
+		{context.Canceled, true, "499 "},
+		{io.ErrClosedPipe, true, "499 "},
+		{runtime.ErrResourceNotFound, true, "404 RESOURCE_NOT_FOUND"},
+		{context.Canceled, false, "500 INTERNAL_ERROR"},
+	} {
+		var got string
+		ctx, cancel := context.WithCancel(t.Context())
+		server := runtime.NewServer(catalogOf(t, withParameters("/x", "")), func(x *runtime.Exchange) {
+			if c.hangUp {
+				cancel()
+			}
+			x.Failed(c.err)
+		}, nil, []runtime.ServerOption{quiet, runtime.WithObserver(func(_ *http.Request, o runtime.Outcome) { got = fmt.Sprint(o.Status, " ", o.Code) })})
+		if serve(server, request("GET", "/x", "").WithContext(ctx)); got != c.want {
+			t.Errorf("%v: got %q, want %q", c.err, got, c.want)
+		}
+		cancel()
 	}
 }

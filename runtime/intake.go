@@ -148,6 +148,10 @@ func tooLarge(limit int64) *Error {
 	return ErrPayloadTooLarge.WithDetail("The limit is " + strconv.FormatInt(limit, 10) + " bytes.")
 }
 
+func tooMany(limit int, what string) *Error {
+	return ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(limit) + " " + what + ".")
+}
+
 // limitOf returns the most bytes that a body of this kind may have.
 func (in *intake) limitOf(kind MediaKind) int64 {
 	if kind.Raw() || kind == MediaMultipart {
@@ -181,17 +185,35 @@ func (in *intake) readBody(body incoming) {
 }
 
 func (in *intake) unreadable(err error, limit int64) {
-	exceeded, outer := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case in.spool.Err() != nil:
+	if in.refusal = sendersFault(err, limit); in.spool.Err() != nil {
 		in.refusal = ErrInternalError.Wrap(in.spool.Err())
-	case outer:
-		in.refusal = tooLarge(exceeded.Limit)
-	case errors.Is(err, errTooLarge):
-		in.refusal = tooLarge(limit)
-	default:
-		in.refusal = ErrValidationFailed.Wrap(err).WithViolations(Violation{Code: "syntax", Message: "could not be read to its end"})
 	}
+}
+
+// sendersFault returns the answer to a body that could not be read.
+func sendersFault(err error, limit int64) *Error {
+	if exceeded, outer := errors.AsType[*http.MaxBytesError](err); outer {
+		return tooLarge(exceeded.Limit)
+	}
+	if errors.Is(err, errTooLarge) {
+		return tooLarge(limit)
+	}
+	return ErrValidationFailed.Wrap(err).WithViolations(Violation{Code: "syntax", Message: "could not be read to its end"})
+}
+
+// upload is a raw body on its way to a handler. It fails with errors that blame
+// the sender, so that a handler which returns one does not answer 500.
+type upload struct {
+	source io.Reader
+	limit  int64
+}
+
+func (u upload) Read(p []byte) (int, error) {
+	n, err := u.source.Read(p)
+	if err != nil && err != io.EOF {
+		err = sendersFault(err, u.limit).Wrap(err)
+	}
+	return n, err
 }
 
 // readRaw leaves the bytes to stream, unless their number must be checked and is not stated.
@@ -283,7 +305,7 @@ func (in *intake) transcode() {
 		return
 	case MediaForm:
 		if len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
-			in.refusal = ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(in.limits.Fields) + " fields.")
+			in.refusal = tooMany(in.limits.Fields, "fields")
 			return
 		}
 		b, err = in.media.form().Read(b, style.SplitQuery(make([]style.Pair, 0, 16), string(in.raw)), in.limits.Depth)

@@ -27,6 +27,8 @@ type Encoding struct {
 	Style         string
 	Explode       bool
 	AllowReserved bool
+	// Headers are those of each of the property's parts, in a multipart request.
+	Headers Params
 }
 
 // MediaKind is the way in which a body is read and written.

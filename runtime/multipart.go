@@ -7,8 +7,8 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"net/textproto"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/internal/style"
@@ -49,6 +49,7 @@ func (in *intake) readMultipart() {
 	case err != nil:
 		in.unreadable(err, in.limits.Body)
 	case in.refusal == nil:
+		in.checkHeads(in.media, r.attached.heads)
 		in.options.Attachments = &r.attached
 		in.takeJSON(r.form.Read(in.transcoded[:0], r.fields, in.limits.Depth))
 	}
@@ -62,8 +63,8 @@ func (r *partReader) readParts(parts *multipart.Reader) error {
 			return nil
 		case err != nil:
 			return err
-		case n == r.limits.Parts || r.keys > r.limits.Fields:
-			r.refusal = ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(r.limits.Parts) + " parts.")
+		case n == r.limits.Parts:
+			r.refusal = tooMany(r.limits.Parts, "parts")
 		case part.FormName() == "":
 			r.refuseBody("", "syntax", "has a part with no name")
 		default:
@@ -77,13 +78,16 @@ func (r *partReader) readParts(parts *multipart.Reader) error {
 
 func (r *partReader) readPart(part *multipart.Part) (err error) {
 	field := style.Pair{Key: part.FormName()}
+	if r.keys += 1 + strings.Count(field.Key, "["); r.keys > r.limits.Fields {
+		r.refusal = tooMany(r.limits.Fields, "fields")
+		return nil
+	}
 	name, path := r.form.Guide.SplitKey(field.Key)
 	g := r.form.Guide.Member(name).Follow(path)
 	if g.Can(wire.Array) && g.Item(0).Binary() != nil {
 		g = g.Item(0)
 	}
-	r.keys += 1 + len(path)
-	r.room -= int64(len(field.Key))
+	r.room -= int64(len(field.Key)) + r.attached.noteHead(r.media, name, http.Header(part.Header))
 	switch strings.ToLower(part.Header.Get("Content-Transfer-Encoding")) {
 	case "", "binary", "8bit", "7bit":
 	default:
@@ -185,6 +189,7 @@ func concreteType(list string) string {
 type partWriter struct {
 	media    *mediaPlan
 	attached *attachments
+	property string // that is being written
 	parts    *multipart.Writer
 	pending  bytes.Buffer
 	chain    []io.Reader
@@ -221,6 +226,7 @@ func (f closerFunc) Close() error {
 }
 
 func (w *partWriter) writeProperty(name string, value []byte) error {
+	w.property = name
 	f := *w.media.multipart().Field(name)
 	declared := concreteType(w.media.encodingOf(name).ContentType)
 	holdsFile := bytes.Contains(value, []byte(placeholderMark))
@@ -275,9 +281,26 @@ func (w *partWriter) writePart(key string, f File) {
 	if f.ContentType != "" {
 		header.Set("Content-Type", f.ContentType)
 	}
+	for _, added := range w.attached.added {
+		if added.property == w.property {
+			w.addHeaders(header, added.header)
+		}
+	}
+	w.attached.noteHead(w.media, w.property, http.Header(header))
 	_, _ = w.parts.CreatePart(header) // a buffer takes every write
 	w.cut()
 	w.link(f, f.length())
+}
+
+// addHeaders leaves alone those that frame the part.
+func (w *partWriter) addHeaders(header textproto.MIMEHeader, added http.Header) {
+	for name, lines := range added {
+		if strings.ContainsAny(name, ":\r\n") || strings.ContainsAny(strings.Join(lines, ""), "\r\n") {
+			w.err = errors.New("has a line break in a header, or a colon in the name of one")
+		} else if name != "Content-Disposition" && name != "Content-Type" {
+			header[name] = append(header[name], lines...)
+		}
+	}
 }
 
 // cut moves the boundaries and headers that are pending into the chain.

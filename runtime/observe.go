@@ -3,6 +3,8 @@ package runtime
 import (
 	"bufio"
 	"cmp"
+	"context"
+	"errors"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -29,6 +31,8 @@ type recorder struct {
 	status int
 	// The codes are atomic since middleware may leave a handler running in another goroutine.
 	code, tolerated atomic.Pointer[codeRow]
+	// abandoned is whether the handler failed once its context was cancelled.
+	abandoned atomic.Bool
 }
 
 func (w *recorder) WriteHeader(status int) {
@@ -69,16 +73,18 @@ func (w *recorder) tolerate(code Code) {
 
 const statusCallerGone = 499
 
+func callerGone(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
+
 // record serves a request whose response code other than the server's may write.
 func (s *Server) record(w http.ResponseWriter, r *http.Request) {
 	outcome, start := &recorder{ResponseWriter: w}, time.Now()
 	defer func() {
 		for _, observe := range s.observers {
-			status := cmp.Or(outcome.status, http.StatusOK)
-			if outcome.status == 0 && r.Context().Err() != nil {
-				status = statusCallerGone
+			status, code := cmp.Or(outcome.status, http.StatusOK), Code{outcome.code.Load()}
+			if (outcome.status == 0 || outcome.abandoned.Load()) && callerGone(r) {
+				status, code = statusCallerGone, Code{}
 			}
-			observe(r, Outcome{outcome.route, status, Code{outcome.code.Load()}.Name(), time.Since(start), Code{outcome.tolerated.Load()}.Name()})
+			observe(r, Outcome{outcome.route, status, code.Name(), time.Since(start), Code{outcome.tolerated.Load()}.Name()})
 		}
 	}()
 	s.dispatch(outcome, r, outcome)

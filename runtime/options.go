@@ -81,8 +81,8 @@ func WithUncheckedBodies(operations ...string) ServerOption {
 	return serverOption(func(s *Server) { s.unchecked = append(s.unchecked, operations...) })
 }
 
-// WithKeepAlive sets how long a stream of events may be silent before a comment
-// is sent. The default is 15 seconds, and 0 sends none.
+// WithKeepAlive sets how long a stream may be silent before a comment is sent,
+// or in JSON Lines a space. The default is 15 seconds, and 0 sends none.
 func WithKeepAlive(interval time.Duration) ServerOption {
 	return serverOption(func(s *Server) { s.keepAlive = interval })
 }

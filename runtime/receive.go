@@ -149,7 +149,7 @@ func (c *Call) End() error {
 	}
 	c.in.reset()
 	c.draft.texts.header, c.draft.content, c.draft.file = nil, nil, File{}
-	c.client, c.ctx, c.target, c.editors, c.inspectors = nil, nil, nil, nil, nil
+	c.client, c.ctx, c.target, c.editors, c.inspectors, c.partHeaders = nil, nil, nil, nil, nil, nil
 	c.hasParams, c.hasBody, c.replaced, c.kept = false, false, false, false
 	c.response, c.refused, c.err = nil, nil, nil
 	calls.Put(c)

@@ -112,7 +112,7 @@ func (d *draft) request(ctx context.Context, t *target, route *Route, plan *rout
 }
 
 // render returns a JSON value as a body in memory. Only a response streams, and leaves out what its direction refuses.
-func (c contentPlan) render(mediaType string, value []byte, direction wire.Direction, response bool) (f File, err error) {
+func (c contentPlan) render(mediaType string, value []byte, direction wire.Direction, response bool, added ...partHead) (f File, err error) {
 	m := c.named(mediaType)
 	if m == nil {
 		return f, fmt.Errorf("the media type %q is not declared", mediaType)
@@ -139,7 +139,7 @@ func (c contentPlan) render(mediaType string, value []byte, direction wire.Direc
 		value = m.Schema.Strip(value, direction)
 	}
 	if m.Kind == MediaMultipart {
-		if f, err = m.multipartBody(value, new(attachments)); err == nil {
+		if f, err = m.multipartBody(value, &attachments{added: added}); err == nil {
 			b, err = io.ReadAll(f)
 		}
 	} else {
@@ -165,6 +165,8 @@ type RequestValues struct {
 	MediaType string
 	// Body is the value: a string for raw bytes, and an array for JSON Lines. A JSON body may be malformed.
 	Body []byte
+	// PartHeaders holds, by the property of a multipart body, an object with the keys of its [Encoding.Headers].
+	PartHeaders map[string][]byte
 }
 
 // NewRequest writes values in the styles and the media type that the route
@@ -183,7 +185,13 @@ func (c *Catalog) NewRequest(ctx context.Context, baseURL string, route *Route, 
 	d.start(plan)
 	violations := d.setParams(&t, route, plan, values.Params)
 	if values.MediaType != "" {
-		f, err := plan.body.render(values.MediaType, values.Body, plan.asking, false)
+		var heads []partHead
+		if m := plan.body.named(values.MediaType); m != nil {
+			var unwritable []Violation
+			heads, unwritable = m.headsOf(values.PartHeaders)
+			violations = append(violations, unwritable...)
+		}
+		f, err := plan.body.render(values.MediaType, values.Body, plan.asking, false, heads...)
 		if err != nil {
 			violations = append(violations, bodyViolation("style", err))
 		}

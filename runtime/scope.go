@@ -17,6 +17,7 @@ type scope struct {
 	principal any
 	accept    []string
 	unchecked *File
+	parts     []partHead
 	outcome   *recorder
 }
 

@@ -144,6 +144,9 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *recor
 	if outcome != nil {
 		outcome.route = x.route
 	}
+	if x.route != nil && x.route.prepared(s.catalog).streams {
+		s.shutdownOf(x.host()) // before anything that may take time
+	}
 	switch {
 	case s.cors != nil && x.crossOrigin(path):
 	case x.route == nil:
@@ -280,7 +283,9 @@ func (x *Exchange) tolerates(refusal error) bool {
 // fail answers with the problem for err, and logs what the caller is not told.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *Route, outcome *recorder, err error) {
 	answer := s.answerTo(r.Context(), route, err)
-	outcome.note(answer.code)
+	if outcome.note(answer.code); outcome != nil && answer.code == ErrInternalError && callerGone(r) {
+		outcome.abandoned.Store(true)
+	}
 	for name, values := range answer.header {
 		w.Header()[name] = slices.Clone(values)
 	}

@@ -71,8 +71,8 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 	}
 	s := &sender{x: x, media: m, out: x.newStreamWriter(x.w)}
 	defer s.out.close()
-	if m.Kind == MediaEvents && x.server.keepAlive > 0 {
-		s.out.keepAlive(x.server.keepAlive)
+	if x.server.keepAlive > 0 {
+		s.out.keepAlive(x.server.keepAlive, m.Kind)
 	}
 	if s.out.write(nil) == nil {
 		run(s)
@@ -137,27 +137,14 @@ type streamWriter struct {
 // newStreamWriter also arranges for the handler's context to end when the server shuts down.
 func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
 	s := &streamWriter{w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
-	s.endings = []context.Context{x.server.closing}
-	if host, ok := x.ctx.Value(http.ServerContextKey).(*http.Server); ok {
-		if s.endings = append(s.endings, x.server.shutdownOf(host)); host.WriteTimeout > 0 {
-			s.timeout = host.WriteTimeout
-		}
+	host := x.host()
+	if s.endings = []context.Context{x.server.closing, x.server.shutdownOf(host)}; host != nil && host.WriteTimeout > 0 {
+		s.timeout = host.WriteTimeout
 	}
 	for _, ending := range s.endings {
 		s.disarm = append(s.disarm, context.AfterFunc(ending, x.cancel))
 	}
 	return s
-}
-
-// shutdownOf returns a context that is done once host shuts down.
-func (s *Server) shutdownOf(host *http.Server) context.Context {
-	if known, ok := s.hosts.Load(host); ok {
-		return known.(context.Context)
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	host.RegisterOnShutdown(cancel)
-	known, _ := s.hosts.LoadOrStore(host, ctx)
-	return known.(context.Context)
 }
 
 // closing reports whether the server wants its streams to end.
@@ -170,11 +157,17 @@ func (s *streamWriter) closing() bool {
 	return false
 }
 
-func (s *streamWriter) keepAlive(interval time.Duration) {
+// keepAlive breaks each silence with a comment or, between lines, with a space:
+// many readers take an empty line for malformed JSON.
+func (s *streamWriter) keepAlive(interval time.Duration, kind MediaKind) {
+	filler := []byte(" ")
+	if kind == MediaEvents {
+		filler = []byte(":\n\n")
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.interval = interval
-	s.idle = time.AfterFunc(interval, func() { _ = s.write([]byte(":\n\n")) })
+	s.idle = time.AfterFunc(interval, func() { _ = s.write(filler) })
 }
 
 func (s *streamWriter) write(p []byte) error {

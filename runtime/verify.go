@@ -299,6 +299,10 @@ func (v *verifier) writeItems(p []byte) error {
 	seen := max(len(v.check.pending)-3, 0)
 	v.check.pending = append(v.check.pending, p...)
 	end := endOfItems(v.check.pending, seen, in.kind)
+	if in.kind == MediaLines && string(v.check.pending) == " " { // a keep-alive between lines
+		v.check.pending = v.check.pending[:0]
+		return v.stream.write(p)
+	}
 	if end == 0 && int64(len(v.check.pending)) <= 2*in.limits.Body {
 		return nil
 	} else if end == 0 {

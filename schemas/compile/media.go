@@ -63,9 +63,13 @@ func (c *Compiler) content(list []*model.Media, response bool) (content []runtim
 			media.Schema = c.Schema(p.Schema)
 		}
 		for _, e := range m.Encodings {
-			if (p.Kind == runtime.MediaForm || p.Kind == runtime.MediaMultipart) && e.Style+e.ContentType != "" {
+			var headers runtime.Params
+			if p.Kind == runtime.MediaMultipart && !response {
+				headers = c.params(e.Headers, c.PartHeadersSchema(m, e))
+			}
+			if (p.Kind == runtime.MediaForm || p.Kind == runtime.MediaMultipart) && (e.Style+e.ContentType != "" || headers.List != nil) {
 				media.Encodings = append(media.Encodings, runtime.Encoding{
-					Property: e.Property, ContentType: e.ContentType, Style: e.Style, Explode: e.Explode, AllowReserved: e.AllowReserved,
+					Property: e.Property, ContentType: e.ContentType, Style: e.Style, Explode: e.Explode, AllowReserved: e.AllowReserved, Headers: headers,
 				})
 			}
 		}

@@ -46,6 +46,11 @@ func (c *Compiler) HeadersSchema(r *model.Response) *model.Schema {
 	return c.objectOf(r, r.Headers)
 }
 
+// PartHeadersSchema is ParamsSchema for the headers of the parts that one of m's encodings describes.
+func (c *Compiler) PartHeadersSchema(m *model.Media, e model.Encoding) *model.Schema {
+	return c.objectOf([2]any{m, e.Property}, e.Headers)
+}
+
 func (c *Compiler) objectOf(owner any, params []*model.Parameter) *model.Schema {
 	if len(params) == 0 {
 		return nil

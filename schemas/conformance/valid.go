@@ -45,12 +45,30 @@ func (t *trial) request(d draft) (*http.Request, error) {
 	}
 	if d.media != nil {
 		values.MediaType, values.Body = d.media.Type, d.body
+		values.PartHeaders = t.partHeaders(d.media)
 	}
 	request, err := t.Catalog.NewRequest(t.ctx, t.url, t.route, values)
 	if err == nil && d.contentType != "" {
 		request.Header.Set("Content-Type", d.contentType)
 	}
 	return request, err
+}
+
+// partHeaders returns values for the required headers of a body's parts.
+func (t *trial) partHeaders(media *model.Media) map[string][]byte {
+	objects := map[string][]byte{}
+	for _, e := range media.Encodings {
+		object, values := t.PartHeadersSchema(media, e), make([][]byte, len(e.Headers))
+		for i, header := range e.Headers {
+			if s := object.Properties[i].Schema; header.Required {
+				values[i] = t.confirmed(t.Parameter(header, s, wire.Request), s)
+			}
+		}
+		if object != nil {
+			objects[e.Property] = specimen.Object(object, values)
+		}
+	}
+	return objects
 }
 
 // errMisrouted is a request whose values lead it to another path.

@@ -34,7 +34,9 @@ func (a *API) payloads(content []*model.Media, response bool) (groups []*payload
 		if !p.Kind.Raw() {
 			p.table = a.shapes.Compiler.Schema(p.Schema)
 		}
-		a.warnOfPartHeaders(m)
+		if response || p.Kind != runtime.MediaMultipart {
+			a.warnOfPartHeaders(m)
+		}
 		i := slices.IndexFunc(groups, func(g *payload) bool { return g.carries(p, response) })
 		switch {
 		case i < 0:
@@ -104,7 +106,7 @@ func (a *API) warnOfPartHeaders(m *model.Media) {
 		if len(e.Headers) == 0 {
 			continue
 		}
-		warning := finding.Warnf("keyword-ignored", e.Pos, "the headers of the part %q are neither checked nor sent", e.Property).
+		warning := finding.Warnf("keyword-ignored", e.Pos, "the headers of %q have no effect outside a multipart/form-data request", e.Property).
 			WithFix("Carry those values in parts of their own.")
 		if !slices.Contains(a.Findings, warning) {
 			a.Findings = append(a.Findings, warning)

@@ -4,8 +4,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"example.test/app/api"
@@ -113,12 +115,19 @@ func TestMultipart(t *testing.T) {
 			Dpi: 72, Tags: []string{"1", "two\r\nlines"}, Corner: &api.Point{X: 3},
 		}
 	}
+	weight := func(value string) runtime.CallOption { return runtime.PartHeader("tags", "x-weight", value) }
 	f := start(t, runtime.WithLimits(runtime.Limits{Body: 1000}))
-	equal(t, must(f.Client.SubmitScan(t.Context(), scan("\x89PNG"))), `a "b".png image/png "\x89PNG" [1048576 0] 72 ["1" "two\r\nlines"] 3`)
-	says(t, failure(f.Client.SubmitScan(t.Context(), scan("PNG"))), "400 VALIDATION_FAILED: body /image: must have at least 4 bytes")
+	equal(t, must(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("9"))), `a "b".png image/png "\x89PNG" [1048576 0] 72 ["1" "two\r\nlines"] 3`)
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("PNG"), weight("9"))), "400 VALIDATION_FAILED: body /image: must have at least 4 bytes")
 	wrong := scan("GIF89a")
 	wrong.Image.ContentType = "image/gif"
-	says(t, failure(f.Client.SubmitScan(t.Context(), wrong)), "body /image: must have the media type image/png")
+	says(t, failure(f.Client.SubmitScan(t.Context(), wrong, weight("9"))), "body /image: must have the media type image/png")
+
+	equal(t, f.parts, []http.Header{{"X-Weight": {"9"}}, {"X-Weight": {"9"}}})
+	const unsent = "the request breaks the contract: body /tags: "
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"))), unsent+"has a part whose header X-Weight is required")
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("10"))), unsent+"has a part whose header X-Weight must be at most 9")
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("1\r\nX-Other: 1"))), "/tags: has a line break")
 }
 
 func TestRawBodyStreamsThrough(t *testing.T) {
@@ -126,6 +135,18 @@ func TestRawBodyStreamsThrough(t *testing.T) {
 	blob := must(start(t).Client.EchoBlob(t.Context(), runtime.File{Content: strings.NewReader(sent)}))
 	defer blob.Close()
 	equal(t, text(blob) == sent, true)
+}
+
+func TestABrokenUploadIsTheSendersFault(t *testing.T) {
+	server := start(t).server.Config.Handler
+	for cause, status := range map[error]int{io.ErrUnexpectedEOF: 400, os.ErrDeadlineExceeded: 400, &http.MaxBytesError{Limit: 2}: 413} {
+		for _, length := range []int64{-1, 9} {
+			r, w := httptest.NewRequest("PUT", "/v1/blob", io.MultiReader(strings.NewReader("12"), iotest.ErrReader(cause))), httptest.NewRecorder()
+			r.ContentLength = length
+			server.ServeHTTP(w, r)
+			equal(t, w.Code, status)
+		}
+	}
 }
 
 func TestRawBodyLimit(t *testing.T) {

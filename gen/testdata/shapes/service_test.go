@@ -24,6 +24,8 @@ type service struct {
 	fail   error
 	order  api.GetOrderResult
 	total  int64
+	points iter.Seq2[api.Point, error]
+	parts  []http.Header
 	styles api.EchoStylesParams
 	events func(ctx context.Context, after string) iter.Seq2[runtime.Event[api.Order], error]
 }
@@ -115,7 +117,8 @@ func (*service) CreateCharge(_ context.Context, body *api.Charge) (*api.Charge, 
 	return body, nil
 }
 
-func (*service) SubmitScan(_ context.Context, body *api.SubmitScanRequest) (string, error) {
+func (s *service) SubmitScan(ctx context.Context, body *api.SubmitScanRequest) (string, error) {
+	s.parts = runtime.PartHeaders(ctx, "tags")
 	var pages []int
 	for _, page := range body.Pages {
 		pages = append(pages, len(text(page)))
@@ -135,6 +138,9 @@ func (*service) EchoBlob(_ context.Context, body runtime.File) (runtime.File, er
 }
 
 func (s *service) EchoPoints(_ context.Context, body []api.Point) (iter.Seq2[api.Point, error], error) {
+	if s.points != nil {
+		return s.points, nil
+	}
 	return stream(s.fail, body...), nil
 }
 
@@ -189,7 +195,7 @@ func start(t *testing.T, options ...runtime.ServerOption) *fixture {
 
 func startWith(t *testing.T, configure func(*http.Server), options ...runtime.ServerOption) *fixture {
 	f := &fixture{t: t, service: new(service)}
-	f.server = httptest.NewUnstartedServer(api.NewServer(f.service, f.service, append(options, runtime.WithLogger(slog.New(slog.DiscardHandler)))...))
+	f.server = httptest.NewUnstartedServer(api.NewServer(f.service, f.service, append([]runtime.ServerOption{runtime.WithLogger(slog.New(slog.DiscardHandler))}, options...)...))
 	configure(f.server.Config)
 	f.server.Start()
 	t.Cleanup(f.server.Close)

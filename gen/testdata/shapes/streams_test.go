@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"iter"
+	"log/slog"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -86,4 +88,73 @@ func TestStreamOutlivesTimeOutsAndEndsOnShutdown(t *testing.T) {
 	}
 	equal(t, f.server.Config.Shutdown(t.Context()), nil)
 	equal(t, failure(io.ReadAll(lines)), nil)
+}
+
+func TestSilentLinesAreKeptAlive(t *testing.T) {
+	often := runtime.WithKeepAlive(time.Millisecond)
+	for _, f := range []*fixture{start(t, often), start(t, often, runtime.WithResponseValidation())} {
+		heard := make(chan struct{})
+		f.points = func(yield func(api.Point, error) bool) {
+			<-heard
+			yield(api.Point{X: 1}, nil)
+		}
+		response := must(http.Post(f.server.URL+"/v1/points", "application/jsonl", strings.NewReader(`{"x":0}`)))
+		lines := bufio.NewReader(response.Body)
+		equal(t, string(must(lines.Peek(3))), "   ")
+		close(heard)
+		equal(t, strings.Trim(text(lines), " "), "{\"x\":1}\n")
+		response.Body.Close()
+	}
+}
+
+func TestAFirstStreamThatStartsDuringShutdownEnds(t *testing.T) {
+	for _, outside := range []bool{true, false} {
+		arrived, closing := make(chan struct{}), make(chan struct{})
+		hold := func(_ *runtime.Route, next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				close(arrived)
+				<-closing
+				next.ServeHTTP(w, r)
+			})
+		}
+		var f *fixture
+		if outside {
+			f = startWith(t, func(s *http.Server) { s.Handler = hold(nil, s.Handler) })
+		} else {
+			f = startWith(t, func(s *http.Server) {
+				s.BaseContext = func(net.Listener) context.Context { return context.Background() }
+			}, runtime.WithMiddleware(hold))
+		}
+		f.events = waiting(make(chan struct{}))
+		f.server.Config.RegisterOnShutdown(func() { close(closing) })
+		go func() {
+			<-arrived
+			_ = f.server.Config.Shutdown(t.Context())
+		}()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		equal(t, failure(collect(must(f.Client.WatchOrders(ctx, api.WatchOrdersParams{})))), nil)
+		cancel()
+	}
+}
+
+func TestAStreamsErrorIsLoggedOnce(t *testing.T) {
+	invalid := event{Data: api.Order{Item: strings.Repeat("x", 41)}}
+	for name, events := range map[string]iter.Seq2[event, error]{
+		"error":   stream(io.ErrClosedPipe, event{}),
+		"code":    stream(error(api.ErrServiceUnavailable), event{}),
+		"unsent":  stream(nil, event{ID: "\n"}),
+		"invalid": stream(nil, event{}, invalid, event{}),
+		"panic":   func(func(event, error) bool) { panic("broken") },
+	} {
+		var log strings.Builder
+		f := start(t, runtime.WithResponseValidation(), runtime.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
+		f.events = func(context.Context, string) iter.Seq2[event, error] { return events }
+		f.points = func(yield func(api.Point, error) bool) { yield(api.Point{}, io.ErrClosedPipe) }
+		is(t, failure(collect(must(f.Client.EchoPoints(t.Context(), []api.Point{{}})))), io.ErrUnexpectedEOF)
+		_, err := collect(must(f.Client.WatchOrders(t.Context(), api.WatchOrdersParams{})))
+		f.server.Close()
+		if err == nil || strings.Count(log.String(), "operation=watchOrders") != 1 || strings.Count(log.String(), "operation=echoPoints") != 1 {
+			t.Errorf("%s: got %v, and logged:\n%s", name, err, &log)
+		}
+	}
 }
