@@ -65,6 +65,8 @@ func TestDocuments(t *testing.T) {
 		"response's media":  {list{", text/csv: {}", ""}, list{"29 BREAK response narrowing media-type-removed"}},
 		"part's media":      {list{", image/jpeg", ""}, list{"43 BREAK request narrowing encoding-changed"}},
 		"status":            {list{"201:", "200:"}, list{"17 BREAK response widening status-added", "10 response narrowing status-removed"}},
+		"standard status":   {list{"        4XX:", "        503: {description: Down}\n        4XX:"}, list{"21 response widening status-added"}},
+		"status of its own": {list{"        4XX:", "        507: {description: Full}\n        4XX:"}, list{"21 BREAK response widening status-added"}},
 		"header optional":   {list{"Location: {required: true, ", "Location: {"}, list{"19 BREAK response widening header-optional"}},
 		"header removed":    {list{"headers: {Location", "#"}, list{"17 BREAK response widening header-removed"}},
 

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/diff/internal/compat"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
@@ -168,6 +170,11 @@ func answering(responses []*model.Response, status string) *model.Response {
 	return nil
 }
 
+// isStandardFailure reports whether r only writes down what any operation may answer: a standard code's status, with no body of its own.
+func isStandardFailure(r *model.Response) bool {
+	return len(r.Content) == 0 && slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return strconv.Itoa(c.Status()) == r.Status })
+}
+
 func (p place) responses(old, now []*model.Response) {
 	status := func(r *model.Response) string { return strings.ToUpper(r.Status) }
 	pairUp(old, now, status, status, func(a, b *model.Response) {
@@ -184,7 +191,11 @@ func (p place) responses(old, now []*model.Response) {
 		case a == nil:
 			at := p
 			at.pos = b.Pos
-			at.judge("status-added", Widening, "the response %s was added", written)
+			if p.role == Response && isStandardFailure(b) {
+				at.report("status-added", Widening, false, "the response %s was added, which a standard code could already give", written)
+			} else {
+				at.judge("status-added", Widening, "the response %s was added", written)
+			}
 		case b == nil:
 			p.judge("status-removed", Narrowing, "the response %s was removed", written)
 		default:

@@ -172,7 +172,7 @@ func (k *checker) page(file string, text []byte, unions []*union) Page {
 	scanned := fence.Scan(file, text)
 	for _, pos := range scanned.Strays {
 		k.findings = append(k.findings, finding.Errorf(ruleMarker, pos, "the marker binds nothing: no fence follows it").
-			WithFix("Put it right above a fence. Only blank lines and other comments may stand between."))
+			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may stand between."))
 	}
 	for _, f := range scanned.Fences {
 		t := trial{checker: k, fence: f, pageUnions: unions}

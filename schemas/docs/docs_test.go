@@ -222,3 +222,13 @@ func BenchmarkSite(b *testing.B) {
 		})
 	}
 }
+
+func TestATitleIsNoMarker(t *testing.T) {
+	for info, fails := range map[string]bool{
+		"An invalid request": false, "partial response": false, "invalid": true, `title="A" {1} partial`: true, "A count schema=Count invalid": true,
+	} {
+		if got := gate(t, site("[{pages: a.mdx}]", map[string]string{"a.mdx": "```json " + info + "\n1\n```\n"})); strings.Contains(got, "error:") != fails {
+			t.Errorf("%s: got %s", info, got)
+		}
+	}
+}

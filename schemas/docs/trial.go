@@ -90,7 +90,8 @@ func (t *trial) run() Outcome {
 	if t.checkWords(); len(t.faults) == 0 {
 		t.checkBody()
 	}
-	if len(t.faults)+len(t.examples) == 0 && (f.Marked || f.Partial || f.Invalid) {
+	// In a title such as "An invalid request", a word of ours is the site's own.
+	if len(t.faults)+len(t.examples) == 0 && (f.Marked || (f.Partial || f.Invalid) && !f.Titled) {
 		t.fail(ruleMarker, problemf("Add schema=NAME or operation=ID, or mark the fence skip.", "the marker binds nothing: %s", t.unchecked))
 	}
 	if len(t.faults)+len(t.examples) == 0 {

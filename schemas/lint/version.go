@@ -3,6 +3,7 @@ package lint
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/finding"
@@ -10,8 +11,12 @@ import (
 	"github.com/charter/charter/schemas/source"
 )
 
-// versionName matches a name whose last word is version, which conversion's is not.
-var versionName = regexp.MustCompile(`(?:^|[^A-Za-z])(?i:version)$|Version$|[a-z]VERSION$`)
+// englishWord matches the names whose last word only happens to end in version.
+var englishWord = regexp.MustCompile(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
+
+func isVersionName(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "version") && !englishWord.MatchString(name)
+}
 
 // safeInteger is 2^53. Beyond it JavaScript, and any reader of doubles, loses digits.
 const safeInteger = "9007199254740992"
@@ -20,7 +25,7 @@ const safeInteger = "9007199254740992"
 func (l *linter) checkVersions() {
 	reported := map[*model.Schema]bool{}
 	check := func(name string, pos source.Position, s *model.Schema) {
-		if target := l.merger.Resolve(s); versionName.MatchString(name) && !reported[target] && l.mayLoseDigits(s) {
+		if target := l.merger.Resolve(s); isVersionName(name) && !reported[target] && l.mayLoseDigits(s) {
 			reported[target] = target == s
 			f := finding.Errorf("version-as-number", pos, "%s is an integer that can exceed 2^53, beyond which JavaScript callers lose digits", name)
 			f.Pointer = s.Pointer
@@ -33,7 +38,7 @@ func (l *linter) checkVersions() {
 	for _, s := range l.schemas {
 		for _, p := range s.Properties {
 			// What s extends may have marked or bounded the property.
-			if versionName.MatchString(p.Name) {
+			if isVersionName(p.Name) {
 				if merged := l.merger.Flat(s).Property(p.Name); merged == nil || l.mayLoseDigits(merged) {
 					check(p.Name, p.Pos, p.Schema)
 				}

@@ -18,7 +18,9 @@ type Binding struct {
 	Schema, Operation, Status, Key string
 	Partial, Invalid, Skip         bool
 	// Marked is whether a marker stands above the fence.
-	Marked   bool
+	Marked bool
+	// Titled is whether the info string has plain words of the site's own, as a title without quotes is.
+	Titled   bool
 	Mistakes []Mistake
 }
 
@@ -33,7 +35,8 @@ type Mistake struct {
 var (
 	vocabulary = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip"}
 	// word keeps together what sites write as one: title="a b", {1, 3}, [a title] and /some text/.
-	word = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
+	word      = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
+	plainWord = regexp.MustCompile(`^\pL`)
 	// language reads json from json, json{1,3}, json:title.json and {.json}.
 	language = regexp.MustCompile(`^\s*(?:\{\s*\.([\w+#-]+)|([\w+#.-]+)(?:$|[\s{:,\[(]))`)
 )
@@ -48,7 +51,11 @@ func (f *Fence) readInfo(info string) {
 	}
 	for _, w := range word.FindAllString(info, -1) {
 		name, _, hasValue := strings.Cut(w, "=")
-		if f.read(w, f.Pos) || !hasValue {
+		if f.read(w, f.Pos) {
+			continue
+		}
+		if !hasValue {
+			f.Titled = f.Titled || plainWord.MatchString(w)
 			continue
 		}
 		if hint := suggest.Hint(name, vocabulary[:2]); hint != "" {

@@ -49,6 +49,8 @@ func TestScan(t *testing.T) {
 		{"details", "a.md", "<details><summary>a</summary>\n'''\n1\n'''\n</details>", "2::1"},
 		{"pre", "a.md", "<pre>\n'''\n1\n'''\n</pre>\n'''\n2\n'''", "6::2"},
 		{"admonition", "a.md", "!!! note\n\n    === \"JSON\"\n\n        '''\n        1\n        '''\n\ntext\n\n    '''\n", "5::1"},
+		{"footnote", "a.md", "[^a]: b\n\n    '''\n    1\n    '''\n", "3::1"},
+		{"a marker that a formatter broke", "a.md", "{/_ charter: schema=A _/}\n\n{/\\* charter: skip \\*/}\n\n'''\n1", "5::1 stray:1 stray:3"},
 		{"components in Markdown", "a.md", "<Tabs>\n  <Tab\n    a=\"b\">\n\n    '''\n    1\n    '''\n  </Tab>\n</Tabs>\n\n    '''\n", "5::1"},
 		{"an empty component holds nothing", "a.md", "<Card />\n\n    '''\n    1\n    '''\n\n<Card>a</Card>", ""},
 		{"an unclosed comment hides nothing", "a.md", "<!--\n'''\n1\n'''", "2::1"},

@@ -24,7 +24,9 @@ type marker struct {
 
 var (
 	mdxComment = regexp.MustCompile(`^\{\s*/\*`)
-	rawElement = regexp.MustCompile(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
+	// mangledMarker is what Prettier makes of an MDX comment in a file that it reads as Markdown.
+	mangledMarker = regexp.MustCompile(`^\{\s*/(?:_|\\\*)\s*(?i:charter):`)
+	rawElement    = regexp.MustCompile(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
 	// A tag's attributes may go on in the next lines.
 	tag        = regexp.MustCompile(`^<(/?[A-Za-z][\w.-]*)(?:\s(?:"[^"]*"|'[^']*'|=>|[^<>"'])*?)?(/?)(?:>|$)`)
 	closingTag = regexp.MustCompile(`</([A-Z][\w.-]*)`)
@@ -50,6 +52,9 @@ func (s *scanner) inline(text string) (prose bool) {
 			continue
 		}
 		s.detachMarkers()
+		if text[0] == '{' && mangledMarker.MatchString(text) {
+			s.Strays = append(s.Strays, s.position(text))
+		}
 		if leading {
 			if n := s.readTag(text); n > 0 {
 				text = text[n:]

@@ -100,8 +100,8 @@ func isUnderline(content string) bool {
 	return content != "" && (content[0] == '=' || content[0] == '-') && isBlank(content[runOf(content):])
 }
 
-// isAdmonition reports whether content starts a note or a tab of MkDocs, which holds what is indented below.
-func isAdmonition(content string) bool {
+// holdsIndented reports whether content starts a footnote, or a note or a tab of MkDocs, which holds what is indented below.
+func holdsIndented(content string) bool {
 	mark, title, _ := strings.Cut(content, " ")
 	switch strings.TrimSuffix(mark, "+") {
 	case "!!!", "???":
@@ -109,5 +109,5 @@ func isAdmonition(content string) bool {
 	case "===":
 		return strings.HasPrefix(title, `"`)
 	}
-	return false
+	return strings.HasPrefix(mark, "[^") && strings.HasSuffix(mark, "]:")
 }

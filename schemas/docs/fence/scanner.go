@@ -110,7 +110,7 @@ func (s *scanner) scan(l line) {
 	if !paragraph || !s.paragraph {
 		s.containers = s.containers[:matched]
 	}
-	if s.paragraph = paragraph; block && isAdmonition(content) && matched < maxContainers {
+	if s.paragraph = paragraph; block && holdsIndented(content) && matched < maxContainers {
 		s.containers, s.paragraph = append(s.containers[:matched], container{indent: indent + codeIndent}), false
 	}
 }
