@@ -58,6 +58,8 @@ func TestStubsFollowTheContract(t *testing.T) {
 	if strings.Count(s.read(handlersGo), "(*Service, error)") != 2 {
 		t.Errorf("the new stub has another principal:\n%s", s.read(handlersGo))
 	}
+	s.step("Updated the stub AuthenticateLogin", "{login: []}", "{login: [admin]}")
+	s.step("Removed the stub AuthenticateLogin", ", {login: [admin]}", "")
 }
 
 func TestStubsRespectWhatTheUserWrote(t *testing.T) {

@@ -109,7 +109,7 @@ func (e *editor) refresh(all []gen.Stub) {
 var (
 	stubDoc  = regexp.MustCompile(`^\S+ (serves \S+ \S+|judges (a|the)( \S*[^.\s])+)\.$`)
 	stubBody = regexp.MustCompile(`^\{\s*` + regexp.QuoteMeta(untouched) +
-		`\s*return ((nil|false|0|""|\*new\(\S+\)|\S+\{\}), )?(\w+\.)?Err(NotImplemented|Unauthenticated)\w*\s*\}$`)
+		`\s*return ((nil|false|0|""|\*new\(\S+\)|\S+\{\}), ){0,2}(\w+\.)?Err(NotImplemented|Unauthenticated)\w*\s*\}$`)
 )
 
 func (f *file) isUntouched(method *ast.FuncDecl) bool {

@@ -49,7 +49,7 @@ func (f *folder) authenticator(operations []gen.Stub) (owner string, principal j
 	for _, name := range slices.Sorted(maps.Keys(f.methods)) {
 		for _, m := range f.methods[name] {
 			isOperation := func(stub gen.Stub) bool { return stub.Name == m.Name.Name }
-			if !strings.HasPrefix(m.Name.Name, "Authenticate") || m.Type.Params.NumFields() < 3 || m.Type.Results.NumFields() != 2 || slices.ContainsFunc(operations, isOperation) {
+			if !strings.HasPrefix(m.Name.Name, "Authenticate") || m.Type.Params.NumFields() < 2 || m.Type.Results.NumFields() < 2 || slices.ContainsFunc(operations, isOperation) {
 				continue
 			}
 			if owner, principal = name, m.file.spell(m.Type.Results.List[0].Type); !m.file.isUntouched(m.FuncDecl) {
