@@ -19,9 +19,9 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/internal/oracle"
 	"github.com/charter/charter/schemas/internal/specimen"
 	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/oracle"
 	"github.com/charter/charter/schemas/sample"
 	"github.com/charter/charter/schemas/suggest"
 )

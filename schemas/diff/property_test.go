@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/diff"
+	"github.com/charter/charter/schemas/internal/oracle"
 	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/oracle"
 	"github.com/charter/charter/schemas/sample"
 	"github.com/charter/charter/schemas/schematest"
 )

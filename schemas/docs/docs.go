@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/docs/fence"
+	"github.com/charter/charter/schemas/docs/internal/fence"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/project"

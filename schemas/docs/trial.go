@@ -8,7 +8,7 @@ import (
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/docs/fence"
+	"github.com/charter/charter/schemas/docs/internal/fence"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"

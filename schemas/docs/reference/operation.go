@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/docs/fence"
+	"github.com/charter/charter/schemas/docs/internal/fence"
 	"github.com/charter/charter/schemas/markdown"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"

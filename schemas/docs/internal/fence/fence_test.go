@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/charter/charter/schemas/docs/fence"
+	"github.com/charter/charter/schemas/docs/internal/fence"
 	"github.com/charter/charter/schemas/source"
 )
 
