@@ -115,14 +115,21 @@ func decodeKnown(data []byte, s *Schema, o *Options, decode func(*Decoder)) bool
 	return d.verdict()
 }
 
-// Unmarshal is the UnmarshalJSON of a generated type. A type has no value for
-// its own null, which a Nullable holds wherever the type is used, so a valid
-// null leaves the zero value.
-func Unmarshal(data []byte, s *Schema, decode func(*Decoder)) error {
+// Unmarshal is the UnmarshalJSON of a generated type, to which v points. A type
+// has no value for its own null, which a Nullable holds wherever the type is
+// used, so a valid null leaves the zero value.
+//
+// All pointers share one instance of this function. Inlined, or given a method
+// value, it would cost the compiler one for each type.
+//
+//go:noinline
+func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder)) error {
 	if byteAt(data, skipSpace(data, 0)) == 'n' {
 		return s.Validate(data, nil)
 	}
-	return Decode(data, s, nil, decode)
+	d := open(data, s, nil)
+	decode(v, d)
+	return d.finish()
 }
 
 // Default decodes a schema's default, which the generator has found valid.

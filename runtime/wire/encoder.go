@@ -52,8 +52,8 @@ func (e *Encoder) Release() {
 	}
 }
 
-// Marshal is the MarshalJSON of a generated type.
-func Marshal(encode func(e *Encoder, key string)) (data []byte, err error) {
+// Marshal is the MarshalJSON of a generated type, to which v points.
+func Marshal[P any](v P, encode func(v P, e *Encoder, key string)) (data []byte, err error) {
 	defer func() {
 		if cause := recover(); cause == any(errCycle) {
 			err = errCycle
@@ -62,7 +62,7 @@ func Marshal(encode func(e *Encoder, key string)) (data []byte, err error) {
 		}
 	}()
 	e := NewEncoder(Neutral)
-	encode(e, "")
+	encode(v, e, "")
 	if data, err = e.Bytes(); err != nil {
 		return nil, err
 	}
@@ -134,6 +134,10 @@ func (e *Encoder) write(key, text string) {
 var errCycle = errors.New("cannot write JSON: the value holds itself, or is nested more than 10,000 deep")
 
 // Open starts an object or an array. Its result goes to CloseObject or CloseArray.
+//
+// Inlined into every generated type, these would slow the compiler and gain little.
+//
+//go:noinline
 func (e *Encoder) Open(key string) (start int) {
 	if e.depth++; e.depth > 10_000 {
 		panic(errCycle)
@@ -143,9 +147,13 @@ func (e *Encoder) Open(key string) (start int) {
 }
 
 // CloseObject ends an object.
+//
+//go:noinline
 func (e *Encoder) CloseObject(start int) { e.close(start, '{', '}') }
 
 // CloseArray ends an array.
+//
+//go:noinline
 func (e *Encoder) CloseArray(start int) { e.close(start, '[', ']') }
 
 func (e *Encoder) close(start int, opening, closing byte) {
@@ -223,6 +231,8 @@ func (e *Encoder) Foreign(key string, value any) {
 
 // Kept writes the members that [ObjectReader.Keep] gathered. They go only into
 // a request: back to the server that they came from.
+//
+//go:noinline
 func (e *Encoder) Kept(kept json.RawMessage) {
 	if len(kept) > 0 && e.Request() {
 		e.members(kept)
@@ -275,11 +285,18 @@ func WriteExtra[T any](e *Encoder, home *Schema, entries map[string]T, write fun
 	for name := range entries {
 		names = append(names, name)
 	}
-	slices.Sort(names)
-	for _, name := range names {
+	for _, name := range sorted(names) {
 		e.entry(home, name)
 		write(e, "", entries[name])
 	}
+}
+
+// sorted is not generic, so that a generated package compiles no sort of its own.
+//
+//go:noinline
+func sorted(names []string) []string {
+	slices.Sort(names)
+	return names
 }
 
 func (e *Encoder) entry(home *Schema, name string) {

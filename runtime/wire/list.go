@@ -13,19 +13,30 @@ const (
 type spare[T any] struct{ items []T }
 
 func spareOf[T any](d *Decoder) *spare[T] {
-	if len(d.path) >= spareDepths {
-		return new(spare[T])
-	}
-	slots := &d.lists[len(d.path)]
-	for _, slot := range slots {
+	for _, slot := range d.spares() {
 		if s, ok := slot.(*spare[T]); ok {
 			return s
 		}
 	}
 	s := new(spare[T])
-	copy(slots[1:], slots[:])
-	slots[0] = s
+	d.addSpare(s)
 	return s
+}
+
+// spares returns those of this depth, the newest first.
+func (d *Decoder) spares() []any {
+	if len(d.path) >= spareDepths {
+		return nil
+	}
+	return d.lists[len(d.path)][:]
+}
+
+//go:noinline
+func (d *Decoder) addSpare(s any) {
+	if slots := d.spares(); slots != nil {
+		copy(slots[1:], slots)
+		slots[0] = s
+	}
 }
 
 // List reads an array whose items read returns. The result is never nil.
@@ -40,7 +51,9 @@ func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) [
 	count := 0
 	for a.Open(d); a.Next(); count++ {
 		if count >= len(s.items) {
-			s.items = append(s.items, make([]T, max(4, count/2))...)
+			grown := make([]T, 2*count+4)
+			copy(grown, s.items)
+			s.items = grown
 		}
 		if item := &s.items[count]; read != nil {
 			*item = read(d)
@@ -68,7 +81,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	s := spareOf[entry](d)
 	entries := s.items
 	var o ObjectReader
-	for o.open(d, d.enter(Object)); o.Next(); {
+	for o.openMap(d); o.Next(); {
 		if d.at == refused {
 			d.Skip()
 			continue
@@ -80,9 +93,20 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	for i := range entries {
 		result[entries[i].key] = entries[i].value
 	}
+	if len(result) < o.count && !d.stopped {
+		// A key may occur twice. The validator says which.
+		d.rewind(o.start)
+		d.check(anything, false)
+	}
 	clear(entries)
 	if len(entries) <= maxSpareItems {
 		s.items = entries[:0]
 	}
 	return result
+}
+
+// openMap is Open for a map, whose size will tell whether its keys are distinct.
+func (o *ObjectReader) openMap(d *Decoder) {
+	o.open(d, d.enter(Object))
+	o.mapped = true
 }

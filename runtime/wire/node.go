@@ -262,6 +262,11 @@ func (p *Property) barredIn(d Direction) bool {
 	return d == Request && p.ReadOnly || d == Response && p.WriteOnly
 }
 
+// barredIn is the same for the keys that UnevaluatedProperties takes. a may be nil.
+func (a *Also) barredIn(d Direction) bool {
+	return a != nil && (d == Request && a.UnevaluatedReadOnly || d == Response && a.UnevaluatedWriteOnly)
+}
+
 func (p *Property) requiredIn(d Direction) bool {
 	if d == Neutral {
 		return p.Required && !p.ReadOnly && !p.WriteOnly

@@ -68,7 +68,9 @@ type ObjectReader struct {
 	before byte
 	// keeping is set once Keep has kept a member.
 	keeping bool
-	seen    uint64
+	// mapped is set where the caller looks for duplicate keys.
+	mapped bool
+	seen   uint64
 	// keyBase and seenBase are where this object's share of the Decoder's stacks begins.
 	keyBase, seenBase int
 }
@@ -206,7 +208,12 @@ func (o *ObjectReader) declared(field, key int) bool {
 func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	d, n := o.d, o.n
 	o.Field, o.key, o.text = Undeclared, key, name
-	d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
+	if !o.mapped {
+		d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
+	}
+	if d.options.DistinctKeys && d.tolerance == strict {
+		d.checkDistinct(n, name, key)
+	}
 
 	var applies *node
 	barred := false
@@ -235,6 +242,15 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	}
 	d.expect(cmp.Or(applies, anything))
 	return !d.stopped
+}
+
+// checkDistinct refuses an undeclared key that differs from a declared one only in case.
+func (d *Decoder) checkDistinct(n *node, name []byte, key int) {
+	for _, declared := range n.names.names {
+		if bytes.EqualFold(name, view(declared)) && d.fault() {
+			d.list("ambiguous", key, "differs only in case from the property "+declared)
+		}
+	}
 }
 
 // refuseDirection refuses a key that must not travel in the decoder's direction.

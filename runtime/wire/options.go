@@ -22,6 +22,9 @@ type Options struct {
 	Tolerant bool
 	// Partial lifts required at every depth, so several oneOf branches may match.
 	Partial bool
+	// DistinctKeys refuses an undeclared key that differs from a declared one only in
+	// case. encoding/json would read it as that one, though it was not checked as it.
+	DistinctKeys bool
 	// SkipFormats makes every format an annotation.
 	SkipFormats bool
 	Limits      Limits

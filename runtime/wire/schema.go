@@ -91,6 +91,8 @@ type Also struct {
 
 	UnevaluatedItems      *Schema
 	UnevaluatedProperties *Schema
+	// These are the direction of the keys that UnevaluatedProperties takes.
+	UnevaluatedReadOnly, UnevaluatedWriteOnly bool
 }
 
 // Range bounds a count. The zero value bounds nothing.

@@ -120,10 +120,14 @@ func (d *Decoder) memberNodes(nodes []*node, name []byte, direction Direction) (
 			}
 		}
 		if len(inner) == before {
-			inner, barred = append(inner, n.additional, n.unevaluated(Object)), barred || n.source.additionalBarredIn(direction)
+			inner, barred = append(inner, n.additional, n.unevaluated(Object)), barred || n.source.barsUndeclared(direction)
 		}
 	}
 	return inner, barred
+}
+
+func (s *Schema) barsUndeclared(d Direction) bool {
+	return s.additionalBarredIn(d) || s.Also.barredIn(d)
 }
 
 // spreadBars marks each new node with the directions in which it reaches a barred property.
@@ -146,7 +150,7 @@ func (p *preparer) spreadBars() {
 			}
 		}
 		for _, n := range p.nodes {
-			if slices.ContainsFunc(n.props, func(p property) bool { return p.barredIn(direction) }) || n.source.additionalBarredIn(direction) ||
+			if slices.ContainsFunc(n.props, func(p property) bool { return p.barredIn(direction) }) || n.source.barsUndeclared(direction) ||
 				slices.ContainsFunc(n.source.PatternProperties, func(p Property) bool { return p.barredIn(direction) }) {
 				spread(n, direction)
 			}

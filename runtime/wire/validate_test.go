@@ -43,6 +43,7 @@ oneOf:
 	account = `
 required: [id, secret]
 properties: {id: {readOnly: true}, secret: {writeOnly: true}}`
+	secrets  = `{anyOf: [{properties: {a: true}}, {properties: {b: true}}], unevaluatedProperties: {writeOnly: true}}`
 	untagged = `
 oneOf:
   - {type: object, required: [a], additionalProperties: false, properties: {a: {enum: [1, 2]}}}
@@ -81,6 +82,9 @@ func TestViolations(t *testing.T) {
 		{account, `{}`, nil, ""},
 		{account, `{"id":1}`, request, "/secret required: is required\n/id readOnly: is read-only"},
 		{account, `{"secret":1}`, response, "/id required: is required\n/secret writeOnly: is write-only"},
+
+		{secrets, `{"a":1,"key":2}`, response, "/key writeOnly: is write-only"},
+		{account, `{"Secret":1,"other":1}`, &wire.Options{DistinctKeys: true}, "/Secret ambiguous: differs only in case from the property secret"},
 
 		{pets, `{"kind":"cat","coat":"none","new":1}`, tolerant, ""},
 		{pets, `{"kind":"fox"}`, tolerant, ""},
@@ -184,6 +188,9 @@ properties:
 		if got := s.Strip([]byte(value), wire.Response); string(got) != want {
 			t.Errorf("%s: got %s, want %s", value, got, want)
 		}
+	}
+	if got := table(t, secrets).Strip([]byte(`{"a":1,"key":2}`), wire.Response); string(got) != `{"a":1}` {
+		t.Errorf("got %s of unevaluated keys", got)
 	}
 	if got := s.Strip([]byte(`{"id":1,"x":2}`), wire.Request); string(got) != `{"x":2}` {
 		t.Errorf("got %s in a request", got)

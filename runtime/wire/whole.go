@@ -28,7 +28,7 @@ func (d *Decoder) checkAll(n *node, collect bool) {
 		d.checkAlso(n.also, collect || rest != nil)
 	}
 	if rest != nil {
-		d.checkUnevaluated(rest, start, marks)
+		d.checkUnevaluated(rest, n.source.Also.barredIn(d.options.Direction), start, marks)
 	}
 	if !collect {
 		d.marks = d.marks[:marks]
@@ -161,7 +161,7 @@ func (d *Decoder) checkContains(a *also, start int, collect bool) {
 }
 
 // checkUnevaluated holds against rest all entries that marks, from base on, does not name.
-func (d *Decoder) checkUnevaluated(rest *node, start, base int) {
+func (d *Decoder) checkUnevaluated(rest *node, barred bool, start, base int) {
 	if d.stopped {
 		return
 	}
@@ -177,6 +177,8 @@ func (d *Decoder) checkUnevaluated(rest *node, start, base int) {
 		}
 		d.marks = append(d.marks, i)
 		switch {
+		case barred && object && d.tolerance < tolerateButTags:
+			d.refuseDirection(key)
 		case !rest.source.Never:
 			d.apply(rest, false)
 		case !object:

@@ -136,6 +136,8 @@ func (c *Compiler) also(f *model.Schema) *wire.Also {
 	for _, d := range f.Dependencies {
 		a.Dependencies = append(a.Dependencies, wire.Dependency{Name: d.Name, Required: d.Required, Schema: c.Schema(d.Schema)})
 	}
+	rest := c.Merger.Flat(f.UnevaluatedProperties)
+	a.UnevaluatedReadOnly, a.UnevaluatedWriteOnly = rest.ReadOnly, rest.WriteOnly
 	if f.Contains != nil {
 		a.Contains, a.ContainsCount, a.ContainsEvaluates = c.Schema(f.Contains.Schema), wire.Range(f.Contains.Count), f.Contains.Evaluates
 	}

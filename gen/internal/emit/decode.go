@@ -40,7 +40,7 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	if decl.Form >= shape.Struct {
 		body = append(body, jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values())
 	}
-	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), of(v).Dot("decode"))
+	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), v, e.method(named(decl), "decode"))
 	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
 		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), of(v).Dot("decode"))
 	}

@@ -9,7 +9,7 @@ import (
 func (e *Emitter) marshal(decl *shape.Decl) *jen.Statement {
 	return Comment("MarshalJSON encodes v. It does not validate.").
 		Func().Params(jen.Id("v").Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-		Block(jen.Return(e.Wire("Marshal").Call(jen.Id("v").Dot("encode"))))
+		Block(jen.Return(e.Wire("Marshal").Call(jen.Op("&").Id("v"), e.method(named(decl), "encode"))))
 }
 
 func key() *jen.Statement { return jen.Id("key") }
