@@ -125,7 +125,7 @@ func (c *code) interfaceMethod(op *model.Operation) *types.Func {
 // errorValues returns the variables of a code: the generated one and, for a standard code, the runtime's.
 func (c *code) errorValues(name string) (values []types.Object) {
 	for _, pkg := range append([]*types.Package{c.API}, c.API.Imports()...) {
-		if pkg == c.API || c.Runtime(pkg) && isStandard(name) {
+		if pkg == c.API || c.Runtime(pkg) && runtime.IsStandardCode(name) {
 			if value := pkg.Scope().Lookup(c.names.Errors[name]); value != nil {
 				values = append(values, value)
 			}

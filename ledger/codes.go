@@ -40,7 +40,7 @@ func checkCodes(c *model.Contract) finding.List {
 func checkRow(row *model.ErrorCode) (found finding.List) {
 	var shadowed []string
 	switch {
-	case isStandard(row.Code):
+	case runtime.IsStandardCode(row.Code):
 		found = append(found, finding.Errorf("error-casing", row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
 	case !upperSnake.MatchString(row.Code):
@@ -102,5 +102,3 @@ func standardNames() []string {
 	}
 	return names
 }
-
-func isStandard(code string) bool { return slices.Contains(standardNames(), code) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/returns"
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
 )
@@ -30,7 +31,7 @@ func (r *run) errors() (finding.Report, error) {
 	var values []types.Object
 	finder, emitted := emission.NewFinder(code.Program), 0
 	for _, row := range r.contract.Errors {
-		if isStandard(row.Code) {
+		if runtime.IsStandardCode(row.Code) {
 			continue
 		}
 		value := code.errorValues(row.Code)

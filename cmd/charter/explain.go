@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +8,7 @@ import (
 	"github.com/charter/charter/ledger"
 	"github.com/charter/charter/ledger/rules"
 	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/source"
 )
 
 func explainCommand(a *app) *cobra.Command {
@@ -25,9 +25,7 @@ func explainCommand(a *app) *cobra.Command {
 				return err
 			}
 			if a.format == finding.JSON {
-				encoder := json.NewEncoder(a.stdout)
-				encoder.SetIndent("", "  ")
-				return encoder.Encode(explanation)
+				return source.WriteIndented(a.stdout, explanation)
 			}
 			_, err = fmt.Fprint(a.stdout, explanation)
 			return err

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime/format"
+	"github.com/charter/charter/schemas/schematest"
 )
 
 // knownFailures lists, as "format: description", the tests of the JSON Schema
@@ -15,11 +16,8 @@ import (
 var knownFailures = map[string]bool{}
 
 func TestSuite(t *testing.T) {
-	shared := os.Getenv("CHARTER_SHARED")
-	if shared == "" {
-		t.Skip("CHARTER_SHARED does not name the folder that holds the JSON Schema Test Suite")
-	}
-	files, _ := filepath.Glob(filepath.Join(shared, "acceptance/suite/tests/*/optional/format/*.json"))
+	suite := schematest.Folder(t, "suite")
+	files, _ := filepath.Glob(filepath.Join(suite, "tests/*/optional/format/*.json"))
 	total, passed := 0, 0
 	for _, file := range files {
 		var groups []struct {
@@ -50,7 +48,7 @@ func TestSuite(t *testing.T) {
 					passed++
 				}
 				if right == knownFailures[name] {
-					t.Errorf("%s: %s: %q: right is %t, listed as failing is %t", strings.TrimPrefix(file, shared), name, text, right, knownFailures[name])
+					t.Errorf("%s: %s: %q: right is %t, listed as failing is %t", strings.TrimPrefix(file, suite), name, text, right, knownFailures[name])
 				}
 			}
 		}

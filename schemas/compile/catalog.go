@@ -25,7 +25,7 @@ func (c *Compiler) Catalog(contract *model.Contract) *runtime.Catalog {
 		catalog.Schemes = append(catalog.Schemes, scheme(s))
 	}
 	for _, e := range contract.Errors {
-		if !slices.ContainsFunc(runtime.StandardCodes(), func(code runtime.Code) bool { return code.Name() == e.Code }) {
+		if !runtime.IsStandardCode(e.Code) {
 			catalog.Errors = append(catalog.Errors, runtime.DeclareCode(e.Code, e.Status, e.Title))
 		}
 	}

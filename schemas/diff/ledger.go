@@ -10,11 +10,6 @@ import (
 	"github.com/charter/charter/schemas/model"
 )
 
-// isStandard reports whether every contract has the code, with or without a row.
-func isStandard(code string) bool {
-	return slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return c.Name() == code })
-}
-
 func (c *comparison) ledger() {
 	key := func(e *model.ErrorCode) string { return e.Code }
 	pairUp(c.old.Errors, c.now.Errors, key, key, func(old, now *model.ErrorCode) {
@@ -22,7 +17,7 @@ func (c *comparison) ledger() {
 		change := Change{Pos: row.Pos, code: row.Code}
 		facts := []string{row.Code}
 		switch {
-		case isStandard(row.Code), old != nil && now != nil && old.Status == now.Status:
+		case runtime.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
 			return
 		case old == nil:
 			change.Rule, change.Kind, change.Message = "code-added", Widening, "the error code was added"

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
@@ -41,13 +40,11 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 }
 
 func (r *Result) writeJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
 	type summary struct {
 		Checked    []string `json:"checked"`
 		NotChecked []string `json:"notChecked"`
 	}
-	return encoder.Encode(struct {
+	return source.WriteIndented(w, struct {
 		Changes  []Change     `json:"changes"`
 		Bump     Bump         `json:"bump"`
 		Docs     []Page       `json:"docs"`

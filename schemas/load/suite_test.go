@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/schematest"
 	"github.com/charter/charter/schemas/source"
 )
 
@@ -21,17 +22,9 @@ var notFollowed = map[string]string{
 	"draft7/optional/content.json":              "contentMediaType and contentEncoding only annotate",
 }
 
-func sharedFolder(t *testing.T, name string) string {
-	t.Helper()
-	if os.Getenv("CHARTER_SHARED") == "" {
-		t.Skip("CHARTER_SHARED does not name the folder of outside test data")
-	}
-	return filepath.Join(os.Getenv("CHARTER_SHARED"), "acceptance", name)
-}
-
 // TestSuite runs the required and the optional tests. Those of single formats are package format's.
 func TestSuite(t *testing.T) {
-	suite := sharedFolder(t, "suite")
+	suite := schematest.Folder(t, "suite")
 	tests := os.DirFS(filepath.Join(suite, "tests"))
 	required, _ := fs.Glob(tests, "*/*.json")
 	optional, _ := fs.Glob(tests, "*/optional/*.json")

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/source"
 )
@@ -55,6 +57,19 @@ func (s *Schema) Parts() []*Schema {
 		return s.AllOf
 	}
 	return append([]*Schema{s.Ref}, s.AllOf...)
+}
+
+// Conjuncts returns s and all that it refers to or extends, nearest first.
+func (s *Schema) Conjuncts() []*Schema {
+	all := []*Schema{s}
+	for i := 0; i < len(all); i++ {
+		for _, next := range all[i].Parts() {
+			if !slices.Contains(all, next) {
+				all = append(all, next)
+			}
+		}
+	}
+	return all
 }
 
 // Branches returns OneOf, or else AnyOf. A flat schema never has both.

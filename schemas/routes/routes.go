@@ -3,7 +3,6 @@ package routes
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/source"
 )
 
 // Catalog is a contract's routes and, apart from them, its webhooks and callbacks.
@@ -93,10 +93,7 @@ func nameOf(s *model.Schema) string {
 
 // WriteJSON writes the catalog as indented JSON.
 func (c Catalog) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(c)
+	return source.WriteIndented(w, c)
 }
 
 // WriteTable writes the catalog with one line for each operation.

@@ -7,16 +7,21 @@ import (
 	"testing"
 )
 
-// Sources returns the entry file of each contract in one of the outside sets,
-// "corpus" or "schemas", by name. It skips the test where $CHARTER_SHARED does
-// not name their folder.
-func Sources(t testing.TB, set string) map[string]string {
+// Folder returns the folder of one of the outside sets, such as "suite". It
+// skips the test where $CHARTER_SHARED does not say where they are.
+func Folder(t testing.TB, set string) string {
 	t.Helper()
 	shared := os.Getenv("CHARTER_SHARED")
 	if shared == "" {
-		t.Skip("CHARTER_SHARED does not name the folder of outside contracts")
+		t.Skip("CHARTER_SHARED does not name the folder of outside test data")
 	}
-	dir := filepath.Join(shared, "acceptance", set)
+	return filepath.Join(shared, "acceptance", set)
+}
+
+// Sources returns the entry file of each contract in the set "corpus" or "schemas", by name.
+func Sources(t testing.TB, set string) map[string]string {
+	t.Helper()
+	dir := Folder(t, set)
 	manifest, err := os.ReadFile(filepath.Join(dir, "manifest.tsv"))
 	if err != nil {
 		t.Fatal(err)

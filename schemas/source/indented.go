@@ -3,15 +3,21 @@ package source
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 )
 
-// Indented returns value as JSON for people to read: indented, with <, > and &
-// left as they are, and with a final newline.
-func Indented(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+// WriteIndented writes value as JSON for people to read: indented, with <, >
+// and & left as they are, and with a final newline.
+func WriteIndented(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
+	return encoder.Encode(value)
+}
+
+// Indented returns what [WriteIndented] writes.
+func Indented(value any) ([]byte, error) {
+	var text bytes.Buffer
+	err := WriteIndented(&text, value)
 	return text.Bytes(), err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/charter/charter/schemas/docs"
 	"github.com/charter/charter/schemas/docs/reference"
 	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/schematest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected page")
@@ -61,13 +62,10 @@ func TestShop(t *testing.T) {
 }
 
 func TestRealContracts(t *testing.T) {
-	shared := os.Getenv("CHARTER_SHARED")
-	if shared == "" {
-		t.Skip("CHARTER_SHARED does not name the folder that holds the corpus")
-	}
+	corpus := schematest.Folder(t, "corpus")
 	for _, name := range []string{"airflow/v2.yaml", "camara-qod/quality-on-demand.yaml", "discord/openapi.json", "qdrant/openapi.json"} {
 		t.Run(name, func(t *testing.T) {
-			write(t, filepath.Join(shared, "acceptance/corpus", filepath.Dir(name)), filepath.Base(name))
+			write(t, filepath.Join(corpus, filepath.Dir(name)), filepath.Base(name))
 		})
 	}
 }

@@ -47,7 +47,7 @@ func (o *Oracle) value(s *model.Schema) *jsonschema.Schema {
 		return blank()
 	}
 	at := setting{schema: s}
-	for _, part := range conjuncts(nil, s) {
+	for _, part := range s.Conjuncts() {
 		at.version = at.version || part.Version
 		for _, p := range part.Properties {
 			if readOnly, writeOnly := marks(p.Schema); o.refuses(p.Schema) || o.direction == wire.Neutral && (readOnly || writeOnly) {
@@ -66,19 +66,9 @@ func (o *Oracle) optional(s *model.Schema) *jsonschema.Schema {
 	return o.value(s)
 }
 
-func conjuncts(found []*model.Schema, s *model.Schema) []*model.Schema {
-	if !slices.Contains(found, s) {
-		found = append(found, s)
-		for _, part := range s.Parts() {
-			found = conjuncts(found, part)
-		}
-	}
-	return found
-}
-
 // marks finds readOnly and writeOnly, which may stand on the branches beside a null.
 func marks(s *model.Schema) (readOnly, writeOnly bool) {
-	for _, part := range conjuncts(nil, s) {
+	for _, part := range s.Conjuncts() {
 		values, readOnlyValues := 0, 0
 		for _, branch := range part.Branches() {
 			if branch.Types != wire.Null {

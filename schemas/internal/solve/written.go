@@ -29,7 +29,7 @@ func Written(s *model.Schema, p Part) (*model.Schema, source.Position) {
 		return p.Owner, p.Owner.Pos
 	}
 	keywords := append([]string{p.Keyword}, spellings[p.Keyword]...)
-	for _, candidate := range Conjuncts(s) {
+	for _, candidate := range s.Conjuncts() {
 		for _, keyword := range keywords {
 			node := candidate.Node.Get(keyword)
 			switch {
@@ -47,19 +47,6 @@ func Written(s *model.Schema, p Part) (*model.Schema, source.Position) {
 	}
 	home := Home(s)
 	return home, home.Pos
-}
-
-// Conjuncts returns s and all that it refers to or extends, nearest first.
-func Conjuncts(s *model.Schema) []*model.Schema {
-	all := []*model.Schema{s}
-	for i := 0; i < len(all); i++ {
-		for _, next := range all[i].Parts() {
-			if !slices.Contains(all, next) {
-				all = append(all, next)
-			}
-		}
-	}
-	return all
 }
 
 // Home returns the schema in which a reader would look for the keywords of s:
