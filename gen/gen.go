@@ -4,6 +4,7 @@ package gen
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -80,18 +81,10 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	shapes.Finish()
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
-	files := map[string]*jen.File{"types.go": e.File(), "json.go": e.File(), "schemas.go": e.File()}
-	maps.Copy(files, api.Files(e))
-	e.Findings = append(e.Findings, api.Findings...)
-	files["schemas.go"].Add(emit.Comment("If this does not compile, the runtime is of another version than this code: run charter gen.")).
-		Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV1")).Line()
-	e.Declarations(files["types.go"])
-	e.Codecs(files["json.go"])
-	e.Tables(files["schemas.go"])
-	if e.Findings.Failed() {
+	texts, err := render(e, api)
+	if e.Findings = append(e.Findings, api.Findings...); e.Findings.Failed() {
 		return nil, e.Findings
 	}
-	texts, err := render(files)
 	if err != nil {
 		return nil, append(e.Findings, finding.Errorf("generator-fault", source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
 	}
@@ -117,22 +110,49 @@ func origin(c *model.Contract) string {
 	return strings.Join(files, ", ")
 }
 
-func render(files map[string]*jen.File) (map[string][]byte, error) {
+// render prints the Go files. Each becomes a draft as soon as it can, since
+// jennifer's trees are most of the memory that a large contract takes.
+func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
+	drafts := map[string][]byte{}
+	var failures []error
+	draft := func(name string, f *jen.File, fill func(*jen.File)) {
+		fill(f)
+		text, err := emit.Draft(f)
+		drafts[name], failures = text, append(failures, err)
+	}
+	draft("types.go", e.File(), e.Declarations)
+	draft("json.go", e.File(), e.Codecs)
+	files := api.Files(e)
+	draft("schemas.go", e.File(), func(f *jen.File) {
+		f.Add(emit.Comment("If this does not compile, the runtime is of another version than this code: run charter gen.")).
+			Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV1")).Line()
+		e.Tables(f)
+	})
+	for name, f := range files {
+		draft(name, f, func(*jen.File) {})
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	return formatted(drafts)
+}
+
+func formatted(files map[string][]byte) (map[string][]byte, error) {
 	names := slices.Sorted(maps.Keys(files))
 	texts := make([][]byte, len(names))
 	var group errgroup.Group
+	group.SetLimit(2) // for the memory
 	for i, name := range names {
 		group.Go(func() (err error) {
-			texts[i], err = emit.Render(files[name])
+			texts[i], err = emit.Format(files[name])
 			return err
 		})
 	}
 	err := group.Wait()
-	rendered := map[string][]byte{}
 	for i, name := range names {
-		rendered[name] = texts[i]
+		files[name] = texts[i]
 	}
-	return rendered, err
+	return files, err
 }
 
 func typesOf(shapes *shape.Builder) []Type {

@@ -53,6 +53,8 @@ open map[tier:basic]
  cannot write JSON: a value holds no branch of Size
  cannot write JSON: "host" is declared, so it belongs in its field and not among the extra keys
  cannot write JSON: the value holds itself, or is nested more than 10,000 deep
+<nil>
+18446744073709551615 <nil>
 7 2
 `
 	if got := string(module.Go(nil, "run", ".")); got != want {

@@ -48,6 +48,7 @@ func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *recor
 	x := exchanges.Get().(*Exchange)
 	if x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome; x.server != s {
 		x.server, x.in.limits, x.in.options = s, &s.limits, s.limits.options(wire.Request)
+		x.in.options.DistinctKeys = s.unambiguous
 	}
 	return x
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -30,6 +32,7 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			paceCollector()
 			p, err := openProject()
 			if err != nil {
 				return err
@@ -77,4 +80,14 @@ func (a *app) written(result workspace.Result, err error) error {
 		fmt.Fprintln(out, finding.Printable(line))
 	}
 	return nil
+}
+
+// paceCollector suits the garbage collector to generating, unless GOGC is set. Most
+// contracts are done within 128 MB and need no collection. A larger one is kept small.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(1200) // of the 10 MB that the program starts with
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
 }

@@ -21,6 +21,7 @@ Nothing is overwritten.`,
   charter init openapi.yaml --module example.com/shop
   charter init schemas/                               # in a module that exists`,
 		RunE: func(_ *cobra.Command, sources []string) error {
+			paceCollector()
 			root, err := os.Getwd()
 			if err != nil {
 				return err

@@ -29,6 +29,7 @@ components:
         - $ref: '#/components/schemas/Order'
         - {type: object, required: [hours], properties: {hours: {type: integer, maximum: 48}}}
     Purchase: {$ref: '#/components/schemas/Order'}
+    Revision: {type: integer, x-charter-version: true}
     Amount: {type: integer, minimum: 0}
     Level:
       type: integer

@@ -107,6 +107,7 @@ func TestWhatIsRefusedNeverArrives(t *testing.T) {
 			{"GET /v1/orders/7?_method=DELETE", "", "400 ", "another method"},
 			{"GET /v1/orders/7\nX-HTTP-Method-Override: DELETE", "", "400 ", "another method"},
 			{"GET /v1/orders/7\nX_Original_URL: /admin", "", "400 ", "another method or path"},
+			{postJSON, `{"product":"tea","quantity":1,"Quantity":-5}`, "400 ", "only in case"},
 			{postForm, "product=tea&quantity=1&_method=DELETE", "400 ", "another method"},
 			{postMultipart, parts("scan", "_method"), "400 ", "another method"},
 			{postJSON + "\nContent-Type: text/plain", spaced, "415 "},

@@ -30,6 +30,9 @@ func (e *Emitter) Declarations(f *jen.File) {
 		if decl.Form == shape.OneOf {
 			e.sealedInterface(f, decl)
 		}
+		if decl.Form == shape.Defined && decl.Schema.Name != "" {
+			e.borrowedMethods(f, decl)
+		}
 		for _, field := range decl.Fields {
 			if field.Getter != nil {
 				f.Add(e.getter(decl, field)).Line()
@@ -159,6 +162,23 @@ func fieldComment(field *shape.Field) *jen.Statement {
 		text = "" // it stands on the type
 	}
 	return Comment(text, strings.Join(notes, " "), Deprecation(s.Deprecated))
+}
+
+// borrowedMethods gives a named version, UUID, date or time the methods that its definition hides.
+func (e *Emitter) borrowedMethods(f *jen.File, decl *shape.Decl) {
+	kind, basis, name := decl.Underlying.Kind, e.Type(decl.Underlying), decl.Name.String()
+	if kind != shape.Version && kind != shape.UUID && kind != shape.Date && kind != shape.Time {
+		return
+	}
+	value := of(basis).Call(jen.Id("v"))
+	f.Func().Params(jen.Id("v").Id(name)).Id("String").Params().String().Values(jen.Return(of(value).Dot("String").Call())).Line()
+	if kind == shape.Version || kind == shape.UUID {
+		f.Add(Comment("Value and Scan let database/sql store a "+name+".")).
+			Func().Params(jen.Id("v").Id(name)).Id("Value").Params().Params(jen.Qual("database/sql/driver", "Value"), jen.Error()).
+			Values(jen.Return(of(value).Dot("Value").Call())).Line()
+		f.Func().Params(receiver(decl)).Id("Scan").Params(jen.Id("column").Any()).Error().
+			Values(jen.Return(jen.Parens(jen.Op("*").Add(basis)).Call(jen.Id("v")).Dot("Scan").Call(jen.Id("column")))).Line()
+	}
 }
 
 func constants(decl *shape.Decl) *jen.Statement {

@@ -4,6 +4,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"go/format"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,13 +69,28 @@ func (e *Emitter) File() *jen.File {
 
 // Render returns a file's formatted text.
 func Render(f *jen.File) ([]byte, error) {
-	var text bytes.Buffer
-	if err := f.Render(&text); err != nil {
-		// jennifer appends the whole file to its error.
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, fmt.Errorf("charter wrote Go that does not parse, which is a fault in charter: %s", cause)
+	draft, err := Draft(f)
+	if err != nil {
+		return nil, err
 	}
-	return groupImports(text.Bytes()), nil
+	return Format(draft)
+}
+
+// Draft is the first half of Render. After it, the file's far larger tree can be let go.
+func Draft(f *jen.File) ([]byte, error) {
+	var text bytes.Buffer
+	f.NoFormat = true
+	err := f.Render(&text)
+	return text.Bytes(), err
+}
+
+// Format is the second half of Render.
+func Format(draft []byte) ([]byte, error) {
+	text, err := format.Source(draft)
+	if err != nil {
+		return nil, fmt.Errorf("charter wrote Go that does not parse, which is a fault in charter: %w", err)
+	}
+	return groupImports(text), nil
 }
 
 // groupImports sets the standard library's imports apart, as a person would.

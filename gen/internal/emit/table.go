@@ -72,18 +72,22 @@ func (e *Emitter) nameTables() {
 // Schema returns an expression for the *wire.Schema of s.
 func (e *Emitter) Schema(s *model.Schema) *jen.Statement { return e.Table(e.shapes.Compiler.Schema(s)) }
 
-// Table returns an expression for a table that the shapes' Compiler made. It
-// has its text only after Tables.
+// Table returns an expression for a table that the shapes' Compiler made. Unless
+// the table is a declared type's, it has its text only after Tables.
 func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	if table == nil {
 		return jen.Nil()
 	}
 	code := new(jen.Statement)
+	if name := e.tables.declared[table]; name != "" {
+		e.tables.uses = append(e.tables.uses, tableUse{table: table})
+		return code.Op("&").Id(name)
+	}
 	e.tables.uses = append(e.tables.uses, tableUse{table, code})
 	return of(code)
 }
 
-// Tables adds the tables to f. It comes after all other code, and before any file is rendered.
+// Tables adds the tables to f. It comes after all other code.
 func (e *Emitter) Tables(f *jen.File) {
 	t := &e.tables
 	for _, use := range t.uses {
@@ -102,7 +106,9 @@ func (e *Emitter) Tables(f *jen.File) {
 	}
 	delete(variables, "")
 	for _, use := range t.uses {
-		use.code.Op("&").Id(t.entries[use.table].name)
+		if use.code != nil {
+			use.code.Op("&").Id(t.entries[use.table].name)
+		}
 	}
 
 	var forwards, links []jen.Code

@@ -130,7 +130,7 @@ var (
 	scalar = regexp.MustCompile(`^[-+]?[\w.]+(?:[-+][0-9]+)?`)
 	// A decimal has digits before or after its point.
 	decimal = regexp.MustCompile(`^(?:(0|[1-9][0-9]*)(?:\.([0-9]*))?|\.([0-9]+))([eE][-+]?[0-9]+)?$`)
-	radix   = regexp.MustCompile(`^0[xXoObB][0-9a-fA-F]{1,1000}$`)
+	radix   = regexp.MustCompile(`^0[xXoObB][0-9a-fA-F]+$`)
 )
 
 func (p *parser) member(depth int) source.Member {
@@ -177,7 +177,7 @@ func jsonNumber(word string) string {
 	if m := decimal.FindStringSubmatch(digits); m != nil {
 		return sign + strings.TrimSuffix(cmp.Or(m[1], "0")+"."+m[2]+m[3], ".") + m[4]
 	}
-	if radix.MatchString(digits) {
+	if len(digits) <= 1000 && radix.MatchString(digits) {
 		if n, ok := new(big.Int).SetString(digits, 0); ok {
 			return sign + n.String()
 		}
