@@ -26,6 +26,8 @@ type Encoder struct {
 	depth     int
 	err       error
 	merged    map[branchKey][]byte
+	unions    int // the anyOf values that are open
+	folds     folds
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}

@@ -29,6 +29,7 @@ type branchKey struct {
 // AnyOf starts an anyOf.
 func (e *Encoder) AnyOf(key string) BranchWriter {
 	start := e.Open(key)
+	e.unions++
 	return BranchWriter{e: e, key: key, start: start, mark: start}
 }
 
@@ -72,31 +73,48 @@ func (b *BranchWriter) settle() {
 	}
 	// A decoder shares what the branches of a recursive anyOf have in common.
 	// Writing it once keeps the time from doubling at every level.
+	if b.current.goType == nil && b.count < 2 {
+		return
+	}
+	text := e.folded(e.buf[b.mark:e.n])
 	if b.current.goType != nil {
-		e.merged[b.current] = bytes.Clone(e.buf[b.mark:e.n])
+		e.merged[b.current] = bytes.Clone(text)
 	}
 	if b.count > 1 {
-		merged := appendMerged(nil, e.buf[b.start:b.mark], e.buf[b.mark:e.n])
-		e.n = b.start
-		e.write("", string(merged))
+		text = e.folds.appendMerged(nil, e.folded(e.buf[b.start:b.mark]), text)
 	}
+	e.n = b.start
+	e.write("", string(text))
+}
+
+// folded spares the usual branch, which is small and in no other anyOf, the cost of folding.
+func (e *Encoder) folded(branch []byte) []byte {
+	if branch = bytes.TrimSpace(branch); len(branch) < foldSize || e.unions == 1 && len(branch) < 32*foldSize {
+		return branch
+	}
+	return e.folds.fold(branch)
 }
 
 // Close ends the anyOf. With no branch set it writes unknown, and fails if that is empty too.
 func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 	b.settle()
 	b.e.depth--
+	if b.e.unions--; b.e.unions == 0 && b.e.folds.texts != nil && b.e.err == nil {
+		whole := b.e.folds.appendUnfolded(nil, b.e.buf[b.start:b.e.n])
+		b.e.n = b.start
+		b.e.write("", string(whole))
+	}
 	if b.count == 0 {
 		b.e.n -= len(b.key)
 		b.e.Unknown(b.key, unknown, union)
 	}
 }
 
-func appendMerged(b, first, second []byte) []byte {
+func (f *folds) appendMergedValues(b, first, second []byte) []byte {
 	switch {
-	case first[0] != second[0] || bytes.Equal(first, second):
+	case first[0] != second[0]:
 	case first[0] == '{':
-		return appendMergedObjects(b, first, second)
+		return f.appendMergedObjects(b, first, second)
 	case first[0] == '[':
 		items, others := slices.Collect(Elements(first)), slices.Collect(Elements(second))
 		if len(items) != len(others) {
@@ -104,14 +122,14 @@ func appendMerged(b, first, second []byte) []byte {
 		}
 		start := len(b)
 		for i := range items {
-			b = appendMerged(append(b, ','), items[i], others[i])
+			b = f.appendMerged(append(b, ','), items[i], others[i])
 		}
 		return enclose(b, start, "[]")
 	}
 	return append(b, first...)
 }
 
-func appendMergedObjects(b, first, second []byte) []byte {
+func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
 	start, others := len(b), map[string][]byte{}
 	for name, value := range Members(second) {
 		others[string(name)] = value
@@ -119,7 +137,7 @@ func appendMergedObjects(b, first, second []byte) []byte {
 	for name, value := range Members(first) {
 		b = appendKey(b, name)
 		if other, ok := others[string(name)]; ok {
-			b = appendMerged(b, value, other)
+			b = f.appendMerged(b, value, other)
 			delete(others, string(name))
 		} else {
 			b = append(b, value...)
