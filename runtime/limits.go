@@ -27,6 +27,10 @@ type Limits struct {
 	Violations int
 	// PatternSteps bounds the backtracking of patterns over one value. 10,000,000.
 	PatternSteps int
+	// Memory bounds, in bytes, the structs that one value is decoded
+	// into, since an empty object takes as much as a full one. 256 MiB, or 32
+	// times the value's text if that is more.
+	Memory int
 }
 
 func (l Limits) withDefaults() Limits {
@@ -56,5 +60,6 @@ func (l *Limits) options(d wire.Direction) wire.Options {
 		Exponent:     l.Exponent,
 		Violations:   l.Violations,
 		PatternSteps: l.PatternSteps,
+		Memory:       l.Memory,
 	}}
 }

@@ -17,6 +17,7 @@ type Decoder struct {
 	maxDepth  int
 	maxNumber int // in characters
 	steps     int // of backtracking that patterns may still take
+	room      int // the bytes that decoding may still build
 
 	// faults counts violations, listed or not.
 	faults int
@@ -153,6 +154,7 @@ func open(data []byte, s *Schema, o *Options) *Decoder {
 	}
 	limits := &d.options.Limits
 	d.maxDepth, d.maxNumber, d.steps = limits.depth(), limits.numberLength(), limits.patternSteps()
+	d.room = limits.memory(len(data))
 	return d
 }
 

@@ -39,6 +39,9 @@ type Limits struct {
 	Exponent     int // of a number, either way; 1,000
 	Violations   int // that are listed; 100
 	PatternSteps int // of backtracking, over the whole value; 10,000,000
+	// Memory is about how many bytes of structs decoding may build;
+	// 256 MiB, or 32 for each byte of the text if that is more.
+	Memory int
 }
 
 func (l *Limits) depth() int        { return cmp.Or(l.Depth, 256) }
@@ -46,3 +49,5 @@ func (l *Limits) numberLength() int { return cmp.Or(l.NumberLength, 1000) }
 func (l *Limits) exponent() int     { return cmp.Or(l.Exponent, 1000) }
 func (l *Limits) violations() int   { return cmp.Or(l.Violations, 100) }
 func (l *Limits) patternSteps() int { return cmp.Or(l.PatternSteps, 10_000_000) }
+
+func (l *Limits) memory(text int) int { return cmp.Or(l.Memory, 32*max(text, 8<<20)) }

@@ -15,7 +15,18 @@ func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
 	if n.source != home || !d.direct(n, Object) {
 		n = d.detour(Object, home)
 	}
+	if n != nil {
+		d.build(len(n.props))
+	}
 	return o.begin(d, n)
+}
+
+// build counts a struct against the limit on memory.
+func (d *Decoder) build(fields int) {
+	const fieldSize = 24 // of a list or an optional string
+	if d.room -= fields * fieldSize; d.room < 0 {
+		d.outOfRoom()
+	}
 }
 
 // AtObject reports whether the next value is an object.
@@ -133,6 +144,7 @@ func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.R
 	if u == nil || d.shared(u, value) {
 		return
 	}
+	d.build(len(u.branches))
 	b.d, b.value, b.start = d, value, d.pos
 	d.sift(u, &b.candidates)
 	if b.Branch, b.tolerance = d.choose(&b.candidates, unknown); b.Branch < 0 {

@@ -113,6 +113,10 @@ func (d *Decoder) tooDeep() {
 	d.abort("limit", d.pos, "is nested more than "+strconv.Itoa(d.maxDepth)+" deep")
 }
 
+func (d *Decoder) outOfRoom() {
+	d.abort("limit", d.pos, "is past the memory that one value may take")
+}
+
 func (d *Decoder) appendPointer(b []byte) []byte {
 	for _, step := range append(d.path, d.step) {
 		switch {

@@ -1,0 +1,30 @@
+package gen_test
+
+import (
+	"flag"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/internal/gentest"
+)
+
+var strainFlags = flag.String("strain", "", "flags for the tests in testdata/strain, such as '-race' or '-requests 1000000 -body-size 8388608'")
+
+// The tests beside the contract send its generated server costly bodies, and many requests at once.
+func TestAServerUnderStrain(t *testing.T) {
+	t.Parallel()
+	const folder = "testdata/strain"
+	module := gentest.New(t)
+	module.Write("api", mustGenerate(t, folder, gen.Options{}).Files)
+	tests, _ := filepath.Glob(folder + "/*_test.go")
+	for _, path := range tests {
+		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
+	}
+	args := []string{"test", "-vet=off", "."}
+	if *strainFlags != "" {
+		args = append(append(args, "-v"), strings.Fields(*strainFlags)...)
+	}
+	t.Logf("%s", module.Go(nil, args...))
+}
