@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ type union struct {
 
 	// keys are up to 64 of those that some branch requires.
 	keys index
+	// byType is, for each bit of Types, the one branch that admits it, or else noBranch or manyBranches.
+	byType [8]int
 }
 
 // branch holds what rules a branch out without a trial.
@@ -73,6 +76,11 @@ func (u *union) survey() {
 			}
 		}
 	}
+	for bit := range u.byType {
+		c := candidates{union: u, kind: 1 << bit, present: ^uint64(0)}
+		c.count()
+		u.byType[bit] = c.only
+	}
 }
 
 // possibleTypes is types narrowed by the unions within, as far as is cheap.
@@ -109,15 +117,18 @@ const (
 	manyBranches = -2
 )
 
+func (b branch) fits(kind Types, present uint64) bool {
+	return b.types&kind != 0 && b.keys&^present == 0
+}
+
 func (c *candidates) has(i int) bool {
-	b := &c.branches[i]
-	return b.types&c.kind != 0 && b.keys&^c.present == 0 && (!c.tagged || i == c.only)
+	return c.branches[i].fits(c.kind, c.present) && (!c.tagged || i == c.only)
 }
 
 func (c *candidates) count() {
 	c.only = noBranch
-	for i := range c.branches {
-		if !c.has(i) {
+	for i, b := range c.branches {
+		if !b.fits(c.kind, c.present) {
 			continue
 		}
 		if c.only != noBranch {
@@ -137,7 +148,7 @@ func (d *Decoder) sift(u *union, c *candidates) {
 			return
 		}
 	}
-	c.count()
+	c.only = u.byType[bits.TrailingZeros8(uint8(c.kind)|1<<7)]
 	if c.only == manyBranches && c.kind == Object && len(u.keys.names) > 0 && !d.options.Partial {
 		c.present = 0
 		var members cursor

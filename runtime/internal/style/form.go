@@ -44,6 +44,8 @@ func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 	return o
 }
 
+const undeclaredBit = 1 << 63
+
 // Field returns the field for a property, declared or not.
 func (o *Object) Field(name string) *Field {
 	if f := o.fields[name]; f != nil {
@@ -51,7 +53,7 @@ func (o *Object) Field(name string) *Field {
 	}
 	return &Field{
 		Name: name, Style: Form, Explode: true, Embeds: true, Escaping: o.escaping, Guide: o.Guide.Member(name),
-		member: Member(name), bit: 1 << 63,
+		member: Member(name), bit: undeclaredBit,
 	}
 }
 
@@ -85,7 +87,7 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		for size < len(pairs) && owners[size].Name == f.Name {
 			size++
 		}
-		if !utf8.ValidString(f.Name) {
+		if f.bit == undeclaredBit && !utf8.ValidString(f.Name) {
 			return b, &FieldError{strings.ToValidUTF8(f.Name, "?"), errNotUTF8}
 		}
 		if b, err = f.readGroup(append(b, f.member...), pairs[:size], depth); err != nil {
