@@ -121,6 +121,17 @@ func TestDiffAgainstTheMergeBase(t *testing.T) {
 	r.diff(2, "Order.yaml:1:1", "--against", "main")
 }
 
+func TestDiffAgainstARevisionWithNoContract(t *testing.T) {
+	r := newDiffRepository(t)
+	r.write("../fresh/charter.yaml", "sources: [a.yaml]\n")
+	r.write("../fresh/a.yaml", "type: string\n")
+	t.Chdir("../fresh")
+	r.diff(0, "the contract is new", "--against", "main")
+	// It may be the old contract, moved.
+	r.git("mv", "../contract/open api.yaml", "b.yaml")
+	r.diff(2, "cannot read the contract at", "--against", "main")
+}
+
 func TestDiffAcceptedBreaks(t *testing.T) {
 	r := newDiffRepository(t)
 	r.narrow(5)

@@ -37,21 +37,6 @@ func All() []Rule {
 	return all
 }
 
-// Markdown returns the manual's page of rules.
-func Markdown() string {
-	var page strings.Builder
-	page.WriteString("<!-- Made from ledger/rules/table.go by: go test ./ledger/rules -update -->\n\n# Rules\n\n" +
-		"Every finding names its rule, and `charter explain RULE` prints the entry below. An error makes the exit status 1,\n" +
-		"a warning does not, and a note is shown only with `--verbose`. [Gates](gates.md) says how the gates run.\n")
-	for _, g := range groups {
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| Rule | Severity | Reported when | Fix |\n|---|---|---|---|\n", strings.ToUpper(g.name[:1])+g.name[1:], g.about)
-		for _, r := range g.rules {
-			fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", strings.ReplaceAll(r.names, " ", "`, `"), r.severity, r.means, r.fix)
-		}
-	}
-	return page.String()
-}
-
 type group struct {
 	name, about string
 	rules       []rule

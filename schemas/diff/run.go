@@ -74,6 +74,8 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	var oldContract *model.Contract
 	if err == nil {
 		oldContract, err = old.Contract()
+	} else if configured && isNew(base, copied, contract) {
+		return &Result{Bump: None, Report: finding.Report{NotChecked: []string{fmt.Sprintf("changes: the contract is new since %.12s, the merge base with %s", base.Commit, ref)}}}, nil
 	}
 	if err != nil {
 		return nil, atRevision(err, base.Commit)
@@ -83,6 +85,18 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
 	}
 	return r, err
+}
+
+// isNew reports whether the revision, whose copy is in that folder, had neither
+// the project nor any of its files, and nothing has gone that could have been either.
+func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
+	had := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
+		return err == nil || filepath.IsAbs(name)
+	}
+	gone, err := base.Gone()
+	return err == nil && !slices.ContainsFunc(gone, mayBeSource(c)) && !had(project.ConfigFile) &&
+		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return had(d.File) })
 }
 
 // mayBeSource picks the files with the usual extensions, or with one that the contract uses.

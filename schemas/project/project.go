@@ -39,8 +39,8 @@ func Open(dir string) (*Project, error) {
 	return p, p.Expand()
 }
 
-// OpenFS reads the project whose charter.yaml is at the top of fsys, such as a git
-// revision. Root is the folder that fsys stands in for.
+// OpenFS reads the project whose charter.yaml is at the top of fsys, such as files
+// in memory. Root is the folder that fsys stands in for.
 func OpenFS(fsys fs.FS, root string) (*Project, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {

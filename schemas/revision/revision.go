@@ -42,6 +42,13 @@ func MergeBase(dir, ref string) (*Revision, error) {
 	return &Revision{Commit: base, Folder: folder, dir: dir}, nil
 }
 
+// Gone lists the commit's files that the work tree no longer has, by their paths within the repository.
+func (r *Revision) Gone() ([]string, error) {
+	// Unlike git diff, this never refreshes the index.
+	names, err := git(r.dir, "diff-index", "-z", "--name-only", "--diff-filter=D", r.Commit, "--")
+	return strings.FieldsFunc(names, func(c rune) bool { return c == 0 }), err
+}
+
 func git(dir string, args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
 	cmd.Dir = dir

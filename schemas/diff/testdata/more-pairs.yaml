@@ -109,3 +109,7 @@
   kind: widening
   old: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 1}}}, {patternProperties: {'^x-': {}}}], unevaluatedProperties: false}
   new: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 2}}}, {patternProperties: {'^x-': {}}}], unevaluatedProperties: false}
+- name: byte-as-in-3.1
+  old: {type: object, properties: {f: {type: string, format: byte}}}
+  new: {type: object, properties: {f: {type: string, contentEncoding: base64}}}
+  breaks: []

@@ -77,11 +77,17 @@ func (g *graph) examine(p *pair) {
 				own, has := g.find(p.views[s], part)
 				kept = has && g.Same(own.Child, part.Child) && g.stillEvaluated(p, s)
 			}
+			kept = kept || s == after && p.respells(part)
 			if !kept && !p.covered[part] && part.Keyword != "if" {
 				g.suspect(p, p.topic(part), s, g.Not(g.Only(part)))
 			}
 		}
 	}
+}
+
+// respells reports whether part is OpenAPI 3.0's format: byte, and the new revision says the same as 3.1 does.
+func (p *pair) respells(part solve.Part) bool {
+	return part.Keyword == "format" && p.views[before].Format == "byte" && strings.EqualFold(p.views[after].ContentEncoding, "base64")
 }
 
 func unowned(part solve.Part) solve.Part {
