@@ -38,7 +38,7 @@ func Text(text string) string {
 	done := 0
 	for _, span := range codeSpan.FindAllStringIndex(text, -1) {
 		from, to := span[0], span[1]
-		if strings.HasSuffix(text[:from], "`") || strings.HasPrefix(text[to:], "`") {
+		if strings.HasSuffix(text[:from], "`") || strings.HasPrefix(text[to:], "`") || text[from:to] == "` `" {
 			continue
 		}
 		b.WriteString(escape(text[done:from]) + Code(text[from+1:to-1]))

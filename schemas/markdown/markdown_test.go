@@ -53,7 +53,7 @@ func visible(text string) string {
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"```json\n{\n```", "<!-- charter: skip -->", "<script>a</script>", "[a](b) ![c](d)", "a | `b|c` \\|", "# a\n===\n---",
-		"*a* __b__ ~~c~~ &amp;", "> a", "- a\n\n    b\n1) c", "\\`<b>`", "``<b>`", "`a``b`", "`a` `<b>\\`", "[a]: b", "+ `",
+		"*a* __b__ ~~c~~ &amp;", "> a", "- a\n\n    b\n1) c", "\\`<b>`", "``<b>`", "`a``b`", "`a` `<b>\\`", "[a]: b", "+ `", "` ` + a",
 	} {
 		f.Add(text)
 	}
