@@ -8,7 +8,7 @@ var groups = []group{
 		{"file-unreadable", failing, "A source cannot be opened.", "Mend its path or its permissions."},
 		{"syntax", failing, "A file is not well-formed JSON or YAML.", "Mend it at the position shown."},
 		{"duplicate-key", either, "An object has a key twice. In a source, it is a warning if both values are the same.", "Remove one."},
-		{"limit", failing, "A file is past a limit on size, nesting, numbers or YAML aliases.", "Split it, and share parts with `$ref`."},
+		{"limit", failing, "A file is past a limit on size, nesting, values, numbers or YAML aliases.", "Split it, and share parts with `$ref`."},
 		{"document-invalid", failing, "A source is empty, or is neither an OpenAPI document nor a schema.", "State its version, as in `openapi: 3.1.0`."},
 		{"version-unsupported", failing, "A source has an OpenAPI version, a dialect or a vocabulary that charter does not read.", "Use Swagger 2.0, OpenAPI 3.0 to 3.2, or JSON Schema draft 4 to 2020-12."},
 		{"dialect-unknown", warning, "`$schema` names a meta-schema that is not known.", "Name a standard dialect, or map the URL to a folder."},

@@ -35,6 +35,7 @@ type jsonParser struct {
 	locator *Locator
 	// members is a stack, from which each object takes a slice of its exact size.
 	members []Member
+	values  int
 }
 
 // token reads one token with its position, or reports why it cannot.
@@ -76,6 +77,10 @@ func (p *jsonParser) value(depth int) *Node {
 	}
 	if depth > MaxDepth {
 		p.reportDepth(pos)
+		return nil
+	}
+	if p.values++; p.values > MaxValues {
+		p.reportValues(pos)
 		return nil
 	}
 	switch token.Kind() {

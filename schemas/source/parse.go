@@ -11,6 +11,9 @@ import (
 // MaxDepth is how deeply a document may nest.
 const MaxDepth = 1000
 
+// MaxValues is about how many values a file may hold. Each takes some hundred bytes of memory.
+const MaxValues = 4_000_000
+
 // Problem is one reason why a text is not a document.
 type Problem struct {
 	Pos Position
@@ -90,6 +93,10 @@ func (b *builder) report(rule string, pos Position, fix, format string, args ...
 
 func (b *builder) reportDepth(pos Position) {
 	b.report("limit", pos, "", "the document nests more than %d levels deep", MaxDepth)
+}
+
+func (b *builder) reportValues(pos Position) {
+	b.report("limit", pos, "Split it.", "the file holds more than about %d values", MaxValues)
 }
 
 func (b *builder) err() error {

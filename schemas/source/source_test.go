@@ -61,6 +61,8 @@ func TestProblems(t *testing.T) {
 		{"cyclic alias", "a.yaml", "a: &a\n  b: *a", "syntax 2:6", "alias"},
 		{"alias bomb", "a.yaml", aliasBomb(), "limit 7:14", "alias"},
 		{"long text by alias", "a.yaml", "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 99) + "]", "limit 2:95", "alias"},
+		{"many values in JSON", "a.json", "[" + strings.Repeat("1,", MaxValues) + "1]", "limit 1:8000000", "values"},
+		{"many values in YAML", "a.yaml", strings.Repeat("- 1\n", MaxValues+1), "limit 1:1", "values"},
 		{"deep JSON", "a.json", strings.Repeat("[", 5000), "limit 1:1002", "deep"},
 		{"deep YAML", "a.yaml", strings.Repeat("[", 1100) + strings.Repeat("]", 1100), "limit 1:1002", "deep"},
 		{"infinity", "a.yaml", "a: .inf", "syntax 1:4", ".inf"},

@@ -24,6 +24,10 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 	if !p.checkEncoding(text) {
 		return nil, p.err()
 	}
+	if valuesAtMost(text) > MaxValues {
+		p.reportValues(Position{file, 1, 1})
+		return nil, p.err()
+	}
 	loader, err := yaml.NewLoader(bytes.NewReader(text))
 	var documents []*Node
 	for err == nil && !p.stopped {
@@ -40,6 +44,22 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 		return nil, p.err()
 	}
 	return documents, p.err()
+}
+
+// valuesAtMost counts the marks that can start a value, since the YAML library
+// builds its whole tree before any value can be counted.
+func valuesAtMost(text []byte) (count int) {
+	for i, c := range text {
+		switch c {
+		case ',', '[', '{':
+			count++
+		case ':', '-', '?':
+			if i+1 == len(text) || text[i+1] <= ' ' {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // isBlank reports whether nothing is written in a document, as after a last "---".

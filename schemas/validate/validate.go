@@ -60,7 +60,7 @@ func (v *Validator) JSON(file string, text []byte) finding.List {
 	if violations == nil {
 		return nil
 	}
-	if violations[len(violations)-1].Code == "syntax" {
+	if violations[len(violations)-1].Code == "syntax" && len(text) <= source.MaxValues {
 		// The parser of sources has more to say of a file: its encoding, a comment, a last comma.
 		if root, err := source.ParseJSON(file, text); root == nil {
 			return finding.FromParse(err)
