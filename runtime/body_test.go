@@ -126,6 +126,25 @@ func TestEachPartHasItsHeadersChecked(t *testing.T) {
 	expect(t, serve(server, r), 204, "")
 }
 
+func TestPartsAreFilesOrTextsAndNeverBoth(t *testing.T) {
+	server := spy(catalogOf(t, withBody("multipart/form-data: {schema: {properties: {name: {type: string}, any: {type: string, format: binary}, inner: {properties: {small: {type: string, format: binary, maxLength: 3}}}}}}")), new(seen))
+	const file = "any; filename=a\r\n\r\nlong text"
+	for part, status := range map[string]int{
+		"other\r\nContent-Type: application/octet-stream\r\n\r\n\xff": 204,
+		"name\r\n\r\n\U0010FFFF0":                                     204,
+		"inner\r\n\r\n{\"small\":\"\U0010FFFF0\"}":                    400,
+		"inner\r\n\r\n{\"small\":\"\\uDBFF\\udfff0\"}":                400,
+	} {
+		expect(t, serve(server, post(partsType, parts(file, part))), status, "")
+	}
+}
+
+func TestOnlyJSONsWhiteSpaceSurroundsALine(t *testing.T) {
+	server := spy(catalogOf(t, withBody("application/jsonl: "+point)), new(seen))
+	expect(t, serve(server, post("application/jsonl", " {\"x\":1}\t\r\n \n")), 204, "")
+	expect(t, serve(server, post("application/jsonl", "{\"x\":1}\u00a0")), 400, "is not JSON")
+}
+
 func TestOrderOfRefusals(t *testing.T) {
 	server := spy(catalogOf(t, "  /x: {post: {parameters: [{name: n, in: query, required: true, schema: {type: integer}}], requestBody: {content: {application/json: "+point+"}}, "+done+"}}"),
 		new(seen), runtime.WithLimits(runtime.Limits{Body: 4, Violations: 2}))

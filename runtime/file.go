@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"strconv"
@@ -73,6 +74,13 @@ type attachments struct {
 }
 
 const placeholderMark = "\U0010FFFF"
+
+var errMark = errors.New("holds the noncharacter U+10FFFF where it could be taken for a file")
+
+// holdsMark reports whether a text, which may be JSON, could pose as another part's file.
+func holdsMark(text string) bool {
+	return strings.Contains(text, placeholderMark) || strings.Contains(text, `\u`) && strings.Contains(strings.ToLower(text), `\udbff\udfff`)
+}
 
 // add returns a placeholder of at least minLength characters.
 func (a *attachments) add(f File, minLength int) string {

@@ -348,7 +348,7 @@ func (in *intake) appendLines(b []byte) ([]byte, error) {
 		separator = []byte(recordSeparator)
 	}
 	for line := range bytes.SplitSeq(in.raw, separator) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		if line = bytes.Trim(line, " \t\r\n"); len(line) == 0 {
 			continue
 		}
 		if !json.Valid(line) {

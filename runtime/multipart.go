@@ -99,6 +99,9 @@ func (r *partReader) readPart(part *multipart.Part) (err error) {
 		field.Raw, err = r.readFile(part, name, g.Binary())
 	} else {
 		field.Raw, err = r.readText(part, contentType)
+		if (g.Can(wire.Object|wire.Array) || g.Binary() != nil) && holdsMark(field.Raw) {
+			r.refuseBody(pointerTo(name), "syntax", errMark.Error())
+		}
 		declared := r.media.encodingOf(name).ContentType
 		// A text that is labelled JSON is a document of its own where the schema wants a string.
 		field.JSON = (isJSON(contentType) || contentType == "" && isJSON(declared)) &&
@@ -113,7 +116,7 @@ func isFile(g *style.Guide, part *multipart.Part) bool {
 	if part.FileName() != "" {
 		return g.Binary() != nil || g.Untyped() && !isJSON(part.Header.Get("Content-Type"))
 	}
-	return g.OnlyBinary()
+	return g.OnlyBinary() || g.Untyped() && essenceOf(part.Header.Get("Content-Type")) == "application/octet-stream"
 }
 
 func (r *partReader) readText(part io.Reader, contentType string) (text string, err error) {
@@ -190,11 +193,13 @@ type partWriter struct {
 	media    *mediaPlan
 	attached *attachments
 	property string // that is being written
-	parts    *multipart.Writer
-	pending  bytes.Buffer
-	chain    []io.Reader
-	length   int64 // or negative
-	err      error
+	// written holds the placeholders that have been met. One that comes twice is a caller's text once.
+	written map[string]bool
+	parts   *multipart.Writer
+	pending bytes.Buffer
+	chain   []io.Reader
+	length  int64 // or negative
+	err     error
 }
 
 // multipartBody returns a JSON object as a multipart body, whose Size is 0 unless all the files' are known.
@@ -202,7 +207,7 @@ func (m *mediaPlan) multipartBody(object []byte, attached *attachments) (File, e
 	if object[0] != '{' {
 		return File{}, errors.New("has a type that multipart/form-data cannot carry")
 	}
-	w := &partWriter{media: m, attached: attached}
+	w := &partWriter{media: m, attached: attached, written: map[string]bool{}}
 	w.parts = multipart.NewWriter(&w.pending)
 	for name, value := range wire.Members(object) {
 		if err := w.writeProperty(string(name), value); err != nil {
@@ -250,7 +255,12 @@ func (w *partWriter) writeValue(key string, value []byte, g *style.Guide, declar
 	text, err := g.Text(value)
 	w.err = cmp.Or(w.err, err)
 	f, attached := w.attached.find(string(text))
-	if !attached {
+	if attached && w.written[string(text)] {
+		w.err = errMark
+	}
+	if attached {
+		w.written[string(text)] = true
+	} else {
 		f.Content = bytes.NewReader(bytes.Clone(text))
 	}
 	switch {

@@ -124,6 +124,9 @@ func TestMultipart(t *testing.T) {
 	says(t, failure(f.Client.SubmitScan(t.Context(), wrong, weight("9"))), "body /image: must have the media type image/png")
 
 	equal(t, f.parts, []http.Header{{"X-Weight": {"9"}}, {"X-Weight": {"9"}}})
+	posing := scan("\x89PNG")
+	posing.Tags = []string{"\U0010FFFF0"}
+	says(t, failure(f.Client.SubmitScan(t.Context(), posing, weight("9"))), "could be taken for a file")
 	const unsent = "the request breaks the contract: body /tags: "
 	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"))), unsent+"has a part whose header X-Weight is required")
 	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("10"))), unsent+"has a part whose header X-Weight must be at most 9")
