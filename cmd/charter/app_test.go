@@ -29,6 +29,7 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		"draft4.json":          `{"$ref": "https://a.test/any.json", "type": "string"}`,
 		"remote/any.json":      `{}`,
 		"broken.yaml":          "type: text",
+		"noisy/a.json":         `{"allOf": [{"nullable": true}, {"nullable": true}, {"nullable": true}, {"nullable": true}]}`,
 		"one.jsonl":            "1\n",
 		"none.jsonl":           "\n",
 	} {
@@ -68,6 +69,7 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		{"shop", "gen openapi.yaml", "", 2, "takes its sources from charter.yaml"},
 		{"shop", "gen", "", 2, "there is no go.mod"},
 		{"shop/data", "init ../../broken.yaml --module example.test/app", "", 1, "Nothing was written"},
+		{"noisy", "init a.json --module example.test/app", "", 0, "not shown: 1 more warning of keyword-ignored"},
 		{"shop/data", "routes", "", 0, "POST    /v1/orders  place      Order"},
 		{"shop", "routes --format json", "", 0, "\"webhooks\": [\n    {\n      \"method\": \"POST\""},
 		{"shop/data", "validate Order order.json", "", 1, "data/order.json:1:8: error: /id"},

@@ -67,7 +67,7 @@ func (a *app) written(result workspace.Result, err error) error {
 		return err
 	}
 	if len(result.Findings) > 0 || a.format != finding.Text {
-		if err := a.report(result.Root, finding.Report{Findings: result.Findings}); err != nil {
+		if err := a.report(result.Root, finding.Report{Findings: result.Findings, Brief: true}); err != nil {
 			fmt.Fprintln(a.stderr, "Nothing was written.")
 			return err
 		}

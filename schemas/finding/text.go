@@ -85,7 +85,7 @@ func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 func (t *textStyle) close(w *bufio.Writer, s summary) {
 	for _, rule := range slices.Sorted(maps.Keys(t.warnings)) {
 		if more := t.warnings[rule] - briefWarnings; more > 0 {
-			fmt.Fprintf(w, "not shown: %s of %s (--verbose lists all)\n", Count(more, "more warning"), rule)
+			fmt.Fprintf(w, "not shown: %s of %s (charter check --verbose lists all)\n", Count(more, "more warning"), rule)
 		}
 	}
 	s.write(w)
