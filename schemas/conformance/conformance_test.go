@@ -16,8 +16,8 @@ import (
 
 	"github.com/charter/charter/schemas/conformance"
 	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/internal/mock"
 	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/mock"
 	"github.com/charter/charter/schemas/model"
 )
 

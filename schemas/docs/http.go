@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/docs/internal/message"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
@@ -103,7 +104,7 @@ func (t *trial) checkResponse(m *message.Message, op *model.Operation) {
 	switch declared := responseOf(op, m.Status); {
 	case t.fence.Status != "" && t.fence.Status != m.Status && (declared == nil || !strings.EqualFold(declared.Status, t.fence.Status)):
 		t.faults = append(t.faults, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, t.fence.Status).at(ruleMarker, m.Pos))
-	case len(m.Body) > 0 && (contentType == "" || isJSON(contentType)), declared == nil && t.problemSchema(op, m.Status) == nil:
+	case len(m.Body) > 0 && (contentType == "" || compile.IsJSON(contentType)), declared == nil && t.problemSchema(op, m.Status) == nil:
 		t.checkMessageBody(m, op, m.Status)
 	default:
 		t.examples = append(t.examples, Example{Operation: op, Status: m.Status})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/compile"
 	"github.com/charter/charter/schemas/docs/internal/message"
 	"github.com/charter/charter/schemas/model"
 	"github.com/charter/charter/schemas/source"
@@ -44,7 +45,7 @@ func (t *trial) checkRouted(m *message.Message, op *model.Operation, u *url.URL)
 	r := t.newRequest(m, route, u)
 	contentType := r.Header.Get("Content-Type")
 	// A JSON body is judged as any value on a page is: with positions, partial and the rule on undeclared keys.
-	showsJSON := len(m.Body) > 0 && route.Body != nil && isJSON(contentType)
+	showsJSON := len(m.Body) > 0 && route.Body != nil && compile.IsJSON(contentType)
 	bodyApart := showsJSON || len(m.Body) > 0 && r.Body == http.NoBody
 	// Pages often put just a method and a path in a fence, as a heading.
 	heading := !m.Versioned && len(m.Header)+len(m.Body) == 0 && u.RawQuery == ""

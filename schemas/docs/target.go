@@ -138,15 +138,13 @@ func essenceOf(mediaType string) string {
 	return essence
 }
 
-func isJSON(mediaType string) bool { return runtime.KindOf(mediaType, nil) == runtime.MediaJSON }
-
 // schemasOf returns the schemas of the media types that a value most likely shows. Of a stream it shows one item.
 func schemasOf(content []*model.Media, contentType string) (schemas []*model.Schema) {
 	described := func(m *model.Media) bool { return cmp.Or(m.ItemSchema, m.Schema) != nil }
 	for _, shown := range []func(*model.Media) bool{
 		func(m *model.Media) bool { return contentType != "" && essenceOf(m.Type) == essenceOf(contentType) },
 		func(m *model.Media) bool {
-			return described(m) && (isJSON(m.Type) || runtime.KindOf(m.Type, nil).Streamed())
+			return described(m) && (compile.IsJSON(m.Type) || runtime.KindOf(m.Type, nil).Streamed())
 		},
 		described,
 		func(*model.Media) bool { return true },

@@ -11,7 +11,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/mock"
+	"github.com/charter/charter/schemas/internal/mock"
 	"github.com/charter/charter/schemas/served"
 	"github.com/charter/charter/schemas/viewer"
 	"github.com/charter/charter/schemas/watch"

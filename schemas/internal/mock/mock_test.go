@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charter/charter/schemas/internal/mock"
 	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/mock"
 )
 
 func shop(t *testing.T, seed uint64) http.Handler {
 	t.Helper()
-	contract, findings := load.Sources([]string{"shop.yaml"}, load.Options{Root: "../testdata"})
+	contract, findings := load.Sources([]string{"shop.yaml"}, load.Options{Root: "../../testdata"})
 	if findings.Failed() {
 		t.Fatal(findings.Err())
 	}
