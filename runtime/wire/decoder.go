@@ -29,7 +29,7 @@ type Decoder struct {
 	fatal bool
 	// silent is set where the caller wants only the verdict.
 	silent bool
-	// trusting is set during decodeKnown, outside trials.
+	// trusting is set during decodeTolerant's first attempt, outside trials.
 	trusting   bool
 	violations []Violation
 	listedSize int
@@ -43,9 +43,10 @@ type Decoder struct {
 	// seen holds the open objects' bits for properties past the 64th.
 	seen []uint64
 	// marks are the evaluated members or items of the value under unevaluated*.
-	marks  []int
-	prints []Fingerprint
-	memo   memo
+	marks   []int
+	prints  []Fingerprint
+	memo    memo
+	overlap overlap
 
 	scratch []byte // the last string that had escapes
 	slab    []byte // slab[:used] belongs to strings that have been handed out
@@ -98,22 +99,12 @@ func (d *Decoder) verdict() bool {
 // returns nil or an [*Invalid], and then the value is incomplete. Nothing in
 // the value refers to data. o may be nil.
 func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
-	if o != nil && o.Tolerant && decodeKnown(data, s, o, decode) {
-		return nil
+	if o != nil && o.Tolerant {
+		return decodeTolerant(data, s, o, decode, nil)
 	}
 	d := open(data, s, o)
 	decode(d)
 	return d.finish()
-}
-
-// decodeKnown is a tolerant decoder's first attempt. It trusts that a value
-// which can be only one known branch of a union is that branch, and so spares
-// the trial. If that fails, decode runs again and overwrites what it built.
-func decodeKnown(data []byte, s *Schema, o *Options, decode func(*Decoder)) bool {
-	d := open(data, s, o)
-	d.tolerance, d.quiet, d.silent, d.trusting = tolerateButTags, true, true, true
-	decode(d)
-	return d.verdict()
 }
 
 // Unmarshal is the UnmarshalJSON of a generated type, to which v points. A type
@@ -179,6 +170,9 @@ func (d *Decoder) expectEnd() {
 func (d *Decoder) release() {
 	d.expect(nil)
 	d.data, d.root, d.options, d.memo = nil, nil, Options{}, memo{}
+	if d.overlap.open || d.overlap.holders != nil || d.overlap.known != nil {
+		d.overlap = overlap{}
+	}
 	d.tolerance, d.quiet, d.silent, d.trusting = strict, false, false, false
 	if d.faults > 0 {
 		d.violations, d.faults, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false

@@ -109,4 +109,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 func (o *ObjectReader) openMap(d *Decoder) {
 	o.open(d, d.enter(Object))
 	o.mapped = true
+	if n := o.n; d.overlap.open && n != nil && (n.additional == nil || !n.additional.source.Never) {
+		d.overlap.note(o.start, nil)
+	}
 }

@@ -16,7 +16,9 @@ func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
 		n = d.detour(Object, home)
 	}
 	if n != nil {
-		d.build(len(n.props))
+		if d.build(len(n.props)); d.overlap.open {
+			d.overlap.note(d.pos, n)
+		}
 	}
 	return o.begin(d, n)
 }
@@ -39,9 +41,10 @@ func (o *ObjectReader) Matched() bool { return o.Field == Undeclared && o.d.at !
 // a JSON object, if it is undeclared; any other drops it.
 func (o *ObjectReader) Keep(kept *json.RawMessage) {
 	d := o.d
-	if d.Skip(); !d.options.Tolerant || o.Field != Undeclared || d.stopped {
+	if d.Skip(); !d.options.Tolerant || o.Field != Undeclared || d.stopped || d.placed(o.start, o.key) {
 		return
 	}
+	d.overlap.kept = d.overlap.kept || d.overlap.open
 	if !o.keeping {
 		*kept, o.keeping = json.RawMessage{'{'}, true
 	} else {
@@ -135,6 +138,8 @@ type BranchReader struct {
 	value      any
 	start      int
 	begun      bool
+	// overlaps is set if this anyOf has opened the Decoder's overlap.
+	overlaps bool
 }
 
 // Open starts on the next value for value, a pointer to the struct that was made
@@ -149,6 +154,8 @@ func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.R
 	d.sift(u, &b.candidates)
 	if b.Branch, b.tolerance = d.choose(&b.candidates, unknown); b.Branch < 0 {
 		b.d = nil
+	} else if d.options.Tolerant && b.candidates.only == manyBranches && !d.overlap.open {
+		b.overlaps, d.overlap.open = true, true
 	}
 }
 
@@ -175,7 +182,7 @@ func (b *BranchReader) Next() bool {
 			return true
 		}
 	}
-	d.pos = end
+	d.pos, d.overlap.open = end, d.overlap.open && !b.overlaps
 	d.share(b.candidates.union, b.value, b.start)
 	return false
 }

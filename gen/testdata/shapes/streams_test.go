@@ -142,6 +142,7 @@ func TestAStreamsErrorIsLoggedOnce(t *testing.T) {
 	for name, events := range map[string]iter.Seq2[event, error]{
 		"error":   stream(io.ErrClosedPipe, event{}),
 		"code":    stream(error(api.ErrServiceUnavailable), event{}),
+		"first":   stream[event](io.ErrClosedPipe),
 		"unsent":  stream(nil, event{ID: "\n"}),
 		"invalid": stream(nil, event{}, invalid, event{}),
 		"panic":   func(func(event, error) bool) { panic("broken") },

@@ -62,6 +62,8 @@ func (service) EchoSecrets(_ context.Context, v *api.Secrets) (*api.Secrets, err
 
 func (service) EchoForm(_ context.Context, v *api.Form) (*api.Form, error) { return v, nil }
 
+func (service) EchoPerson(_ context.Context, v *api.Person) (*api.Person, error) { return v, nil }
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
