@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/charter/charter/schemas/diff"
+	"github.com/charter/charter/schemas/model"
 )
 
 // shop returns the test contract with each text of edits replaced by the next.
@@ -132,5 +133,24 @@ func TestIDsAreStable(t *testing.T) {
 	}
 	if id("maximum: 9", "maximum: 4") == want {
 		t.Error("a further narrowing has the same ID")
+	}
+}
+
+func TestCallbacksToOneURLAreMatchedByName(t *testing.T) {
+	with := func(callbacks ...string) *model.Contract {
+		for i, name := range callbacks {
+			name, key, _ := strings.Cut(name, "=")
+			callbacks[i] = fmt.Sprintf(`%s: {'{$request.body#/url}': {post: {requestBody: {content: {application/json: {schema: {required: [%s]}}}}}}}`, name, key)
+		}
+		return contract(t, "{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {/a: {post: {callbacks: {"+strings.Join(callbacks, ", ")+"}}}}}")
+	}
+	old := with("ping=a", "edit=b")
+	for _, now := range []*model.Contract{with("edit=b", "ping=a"), with("change=b", "ping=a")} {
+		if r := diff.Compare(old, now); len(r.Changes) > 0 {
+			t.Errorf("got %q", messages(r))
+		}
+	}
+	if r := diff.Compare(old, with("new=c", "ping=a", "edit=b")); len(r.Changes) != 1 || r.Changes[0].Rule != "webhook-added" {
+		t.Errorf("got %q", messages(r))
 	}
 }

@@ -75,17 +75,24 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 		return slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool { return op.Planned })
 	}
 	old, now = served(old), served(now)
-	// A prefix may move between the server's URL and the paths.
+	// A prefix may move between the server's URL and the paths, and only their
+	// names tell apart the callbacks that go to one URL.
 	full := map[string]int{}
 	address := func(op *model.Operation) string { return strings.Replace(route(op), " ", " "+op.BasePath, 1) }
+	exact := func(op *model.Operation) string {
+		if role == Request {
+			return "at " + address(op)
+		}
+		return "named " + op.CallbackName + " " + route(op)
+	}
 	for bit, list := range [][]*model.Operation{old, now} {
 		for _, op := range list {
-			full[address(op)] |= 1 << bit
+			full[exact(op)] |= 1 << bit
 		}
 	}
 	key := func(op *model.Operation) string {
-		if role == Request && full[address(op)] == 3 {
-			return "at " + address(op)
+		if full[exact(op)] == 3 {
+			return exact(op)
 		}
 		return route(op)
 	}

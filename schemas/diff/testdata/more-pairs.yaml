@@ -113,3 +113,12 @@
   old: {type: object, properties: {f: {type: string, format: byte}}}
   new: {type: object, properties: {f: {type: string, contentEncoding: base64}}}
   breaks: []
+- name: lists-reordered-and-respelled
+  old:
+    anyOf:
+      - {type: array, items: {type: object, required: [a], properties: {a: {type: [string, 'null']}}}}
+      - {type: array, items: {type: object, required: [b], properties: {b: {type: [integer, 'null']}}}}
+  new:
+    anyOf:
+      - {type: array, items: {type: object, required: [b], properties: {b: {anyOf: [{type: integer}, {type: 'null'}]}}}}
+      - {type: array, items: {type: object, required: [a], properties: {a: {anyOf: [{type: string}, {type: 'null'}]}}}}

@@ -28,7 +28,7 @@ func (g *graph) match(lists [2][]*model.Schema) (partner [2][]int) {
 	var names, outlines [2][]string
 	for s, list := range lists {
 		for _, schema := range list {
-			names[s], outlines[s] = append(names[s], solve.Home(schema).Name), append(outlines[s], g.outline(schema))
+			names[s], outlines[s] = append(names[s], g.label(schema, 0)), append(outlines[s], g.outline(schema))
 		}
 	}
 	pass(func(i, j int) bool { return names[before][i] != "" && names[before][i] == names[after][j] })
@@ -38,7 +38,7 @@ func (g *graph) match(lists [2][]*model.Schema) (partner [2][]int) {
 
 	scores := map[[2]int]float64{}
 	pass(func(i, j int) bool {
-		if score := g.likeness(g.View(lists[before][i]), g.View(lists[after][j])); score > 0 {
+		if score := g.likeness(g.View(lists[before][i]), g.View(lists[after][j]), 0); score > 0 {
 			scores[[2]int{i, j}] = score
 		}
 		return false
@@ -51,6 +51,31 @@ func (g *graph) match(lists [2][]*model.Schema) (partner [2][]int) {
 		}
 	}
 	return partner
+}
+
+// maxNesting bounds how far lists and maps are looked into, which ends recursion.
+const maxNesting = 4
+
+// element returns the schema of a list's items or a map's values, or nil.
+func element(view *model.Schema) *model.Schema {
+	if len(view.Properties) > 0 {
+		return view.Items
+	}
+	return cmp.Or(view.Items, view.AdditionalProperties)
+}
+
+// label returns the name of s, or one made from that of its elements, or "".
+func (g *graph) label(s *model.Schema, depth int) string {
+	name, view := solve.Home(s).Name, g.View(s)
+	if name != "" || element(view) == nil || depth == maxNesting {
+		return name
+	}
+	if name = g.label(element(view), depth+1); name == "" {
+		return ""
+	} else if view.Items != nil {
+		return name + "[]"
+	}
+	return name + ".*"
 }
 
 // outline is equal for schemas that are the same, and differs for most others.
@@ -68,7 +93,7 @@ func (g *graph) outline(s *model.Schema) string {
 }
 
 // likeness is 0 for views that cannot be revisions of each other.
-func (g *graph) likeness(a, b *model.Schema) float64 {
+func (g *graph) likeness(a, b *model.Schema, depth int) float64 {
 	if g.Kinds(a)&g.Kinds(b) == 0 {
 		return 0
 	}
@@ -88,6 +113,9 @@ func (g *graph) likeness(a, b *model.Schema) float64 {
 	}
 	if shared == 0 && len(a.Properties) > 0 && len(b.Properties) > 0 {
 		return 0
+	}
+	if element(a) != nil && element(b) != nil && depth < maxNesting {
+		score += g.likeness(g.View(element(a)), g.View(element(b)), depth+1)
 	}
 	if g.Kinds(a) == g.Kinds(b) {
 		score++
