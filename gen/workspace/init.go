@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/scaffold"
+	"github.com/charter/charter/gen/internal/stubs"
 	"github.com/charter/charter/schemas/builtin"
 	"github.com/charter/charter/schemas/project"
 )
@@ -105,6 +107,23 @@ func (r Result) scaffold(module *gomod.Module, contract gathered, own []disk.Cha
 	}
 	r.Lines = append(r.Lines, scaffold.NextSteps(serves, contract.starter, module.HasTool, plan.API)...)
 	return r, disk.Apply(r.Root, changes)
+}
+
+// userFiles returns the files that init writes once, for the user to edit.
+func (p *Plan) userFiles(handlers stubs.Update) ([]disk.Change, error) {
+	config := p.project.Config.Generate
+	var files []disk.Change
+	if p.Module.HasTool {
+		files = append(files, disk.Change{Name: path.Join(config.Output, "generate.go"), New: scaffold.GoGenerate(path.Base(p.API))})
+	}
+	if handlers.Handler == "" {
+		return files, nil
+	}
+	main, err := scaffold.Server{
+		API: p.API, Runtime: p.runtime, Handlers: p.Module.ImportPath(filepath.Join(p.project.Root, config.Stubs)),
+		Package: handlers.Package, Handler: handlers.Handler, Names: p.Code.Names,
+	}.Main()
+	return append(files, disk.Change{Name: "cmd/server/main.go", New: main}), err
 }
 
 func exists(root, name string) bool {
