@@ -24,13 +24,13 @@ func (v *GreetParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Greeting) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Greeting).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Greeting) UnmarshalJSON(data []byte) error {
 	*v = Greeting{}
-	return wire.Unmarshal(data, &schemaGreeting, v.decode)
+	return wire.Unmarshal(data, &schemaGreeting, v, (*Greeting).decode)
 }
 
 func (v *Greeting) decode(d *wire.Decoder) {

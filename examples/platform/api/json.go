@@ -11,12 +11,12 @@ import (
 
 // MarshalJSON encodes v. It does not validate.
 func (v Action) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Action).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Action) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaAction, v.decode)
+	return wire.Unmarshal(data, &schemaAction, v, (*Action).decode)
 }
 
 func (v *Action) decode(d *wire.Decoder) {
@@ -29,13 +29,13 @@ func (v *Action) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Change) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Change).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Change) UnmarshalJSON(data []byte) error {
 	*v = Change{}
-	return wire.Unmarshal(data, &schemaChange, v.decode)
+	return wire.Unmarshal(data, &schemaChange, v, (*Change).decode)
 }
 
 func (v *Change) decode(d *wire.Decoder) {
@@ -82,13 +82,13 @@ func (v *Change) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v ChangePage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*ChangePage).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *ChangePage) UnmarshalJSON(data []byte) error {
 	*v = ChangePage{}
-	return wire.Unmarshal(data, &schemaChangePage, v.decode)
+	return wire.Unmarshal(data, &schemaChangePage, v, (*ChangePage).decode)
 }
 
 func (v *ChangePage) decode(d *wire.Decoder) {
@@ -117,12 +117,12 @@ func (v *ChangePage) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Content) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Content).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Content) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaContent, v.decode)
+	return wire.Unmarshal(data, &schemaContent, v, (*Content).decode)
 }
 
 func (v *Content) decode(d *wire.Decoder) {
@@ -161,12 +161,12 @@ func (v *DeleteItemParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v DeviceID) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*DeviceID).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *DeviceID) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaDeviceID, v.decode)
+	return wire.Unmarshal(data, &schemaDeviceID, v, (*DeviceID).decode)
 }
 
 func (v *DeviceID) decode(d *wire.Decoder) {
@@ -179,13 +179,13 @@ func (v *DeviceID) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*EventMessage).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
 	*v = EventMessage{}
-	return wire.Unmarshal(data, &schemaEventMessage, v.decode)
+	return wire.Unmarshal(data, &schemaEventMessage, v, (*EventMessage).decode)
 }
 
 func (v *EventMessage) decode(d *wire.Decoder) {
@@ -227,12 +227,12 @@ func (v *EventMessage) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v EventName) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*EventName).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *EventName) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaEventName, v.decode)
+	return wire.Unmarshal(data, &schemaEventName, v, (*EventName).decode)
 }
 
 func (v *EventName) decode(d *wire.Decoder) {
@@ -297,12 +297,12 @@ func (v *GetItemParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Identifier) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Identifier).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Identifier) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaIdentifier, v.decode)
+	return wire.Unmarshal(data, &schemaIdentifier, v, (*Identifier).decode)
 }
 
 func (v *Identifier) decode(d *wire.Decoder) {
@@ -315,13 +315,13 @@ func (v *Identifier) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Item) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Item).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Item) UnmarshalJSON(data []byte) error {
 	*v = Item{}
-	return wire.Unmarshal(data, &schemaItem, v.decode)
+	return wire.Unmarshal(data, &schemaItem, v, (*Item).decode)
 }
 
 func (v *Item) decode(d *wire.Decoder) {
@@ -360,13 +360,13 @@ func (v *Item) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v ItemPage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*ItemPage).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *ItemPage) UnmarshalJSON(data []byte) error {
 	*v = ItemPage{}
-	return wire.Unmarshal(data, &schemaItemPage, v.decode)
+	return wire.Unmarshal(data, &schemaItemPage, v, (*ItemPage).decode)
 }
 
 func (v *ItemPage) decode(d *wire.Decoder) {
@@ -398,13 +398,13 @@ func (v *ItemPage) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v ItemWrite) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*ItemWrite).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *ItemWrite) UnmarshalJSON(data []byte) error {
 	*v = ItemWrite{}
-	return wire.Unmarshal(data, &schemaItemWrite, v.decode)
+	return wire.Unmarshal(data, &schemaItemWrite, v, (*ItemWrite).decode)
 }
 
 func (v *ItemWrite) decode(d *wire.Decoder) {
@@ -460,13 +460,13 @@ func (v *ListItemsParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Message) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Message).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Message) UnmarshalJSON(data []byte) error {
 	*v = Message{}
-	return wire.Unmarshal(data, &schemaMessage, v.decode)
+	return wire.Unmarshal(data, &schemaMessage, v, (*Message).decode)
 }
 
 func (v *Message) decode(d *wire.Decoder) {
@@ -496,12 +496,12 @@ func (v *Message) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Platform) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Platform).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Platform) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaPlatform, v.decode)
+	return wire.Unmarshal(data, &schemaPlatform, v, (*Platform).decode)
 }
 
 func (v *Platform) decode(d *wire.Decoder) {
@@ -514,13 +514,13 @@ func (v *Platform) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v PushMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*PushMessage).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *PushMessage) UnmarshalJSON(data []byte) error {
 	*v = PushMessage{}
-	return wire.Unmarshal(data, &schemaPushMessage, v.decode)
+	return wire.Unmarshal(data, &schemaPushMessage, v, (*PushMessage).decode)
 }
 
 func (v *PushMessage) decode(d *wire.Decoder) {
@@ -569,13 +569,13 @@ func (v *PutItemParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v RegisteredDevice) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*RegisteredDevice).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
 	*v = RegisteredDevice{}
-	return wire.Unmarshal(data, &schemaRegisteredDevice, v.decode)
+	return wire.Unmarshal(data, &schemaRegisteredDevice, v, (*RegisteredDevice).decode)
 }
 
 func (v *RegisteredDevice) decode(d *wire.Decoder) {
@@ -602,13 +602,13 @@ func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Registration) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Registration).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Registration) UnmarshalJSON(data []byte) error {
 	*v = Registration{}
-	return wire.Unmarshal(data, &schemaRegistration, v.decode)
+	return wire.Unmarshal(data, &schemaRegistration, v, (*Registration).decode)
 }
 
 func (v *Registration) decode(d *wire.Decoder) {
@@ -649,13 +649,13 @@ func (v *Registration) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v SubscribedMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*SubscribedMessage).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
 	*v = SubscribedMessage{}
-	return wire.Unmarshal(data, &schemaSubscribedMessage, v.decode)
+	return wire.Unmarshal(data, &schemaSubscribedMessage, v, (*SubscribedMessage).decode)
 }
 
 func (v *SubscribedMessage) decode(d *wire.Decoder) {
@@ -709,12 +709,12 @@ func (v *UnregisterDeviceParams) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v Vendor) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*Vendor).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *Vendor) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaVendor, v.decode)
+	return wire.Unmarshal(data, &schemaVendor, v, (*Vendor).decode)
 }
 
 func (v *Vendor) decode(d *wire.Decoder) {
@@ -727,13 +727,13 @@ func (v *Vendor) encode(e *wire.Encoder, key string) {
 
 // MarshalJSON encodes v. It does not validate.
 func (v WatchItemsEvent) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(v.encode)
+	return wire.Marshal(&v, (*WatchItemsEvent).encode)
 }
 
 // UnmarshalJSON validates data in full, and decodes it.
 func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
 	*v = WatchItemsEvent{}
-	return wire.Unmarshal(data, &schemaWatchItemsEvent, v.decode)
+	return wire.Unmarshal(data, &schemaWatchItemsEvent, v, (*WatchItemsEvent).decode)
 }
 
 func (v *WatchItemsEvent) decode(d *wire.Decoder) {
