@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
 )
 
 var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
@@ -208,5 +209,16 @@ func TestACallerWhoHangsUpIsNoServerError(t *testing.T) {
 			t.Errorf("%v: got %q, want %q", c.err, got, c.want)
 		}
 		cancel()
+	}
+}
+
+func TestNoHeaderLetsAWriteOnlyPropertyOut(t *testing.T) {
+	catalog := catalogOf(t, `  /x: {get: {responses: {'204': {description: Done, headers: {
+    X-User: {content: {application/json: {schema: {properties: {name: {}, pin: {writeOnly: true}}}}}}}}}}}`)
+	server := runtime.NewServer(catalog, func(x *runtime.Exchange) {
+		x.Reply("204", 0).Headers(func(e *wire.Encoder, key string) { e.Raw(key, []byte(`{"X-User":{"name":"ann","pin":1}}`)) }).Empty()
+	}, nil, nil)
+	if got := serve(server, request("GET", "/x", "")).Header().Get("X-User"); got != `{"name":"ann"}` {
+		t.Error(got)
 	}
 }

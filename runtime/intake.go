@@ -210,7 +210,7 @@ type upload struct {
 
 func (u upload) Read(p []byte) (int, error) {
 	n, err := u.source.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = sendersFault(err, u.limit).Wrap(err)
 	}
 	return n, err

@@ -39,6 +39,7 @@ func (l Limits) withDefaults() Limits {
 	l.Parts = cmp.Or(l.Parts, 1000)
 	l.Fields = cmp.Or(l.Fields, 100_000)
 	l.Depth = cmp.Or(l.Depth, 256)
+	l.PatternSteps = cmp.Or(l.PatternSteps, 10_000_000)
 	l.Violations = cmp.Or(l.Violations, 100)
 	return l
 }

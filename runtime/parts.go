@@ -51,6 +51,7 @@ func (a *attachments) noteHead(m *mediaPlan, property string, header http.Header
 func (in *intake) checkHeads(m *mediaPlan, heads []partHead) {
 	for _, head := range heads {
 		part := intake{limits: in.limits, options: in.options}
+		part.options.Limits.PatternSteps = max(in.limits.PatternSteps/len(heads), 1) // all share one budget
 		part.readParams(m.partHeaders[head.property], &paramSource{header: head.header}, nil)
 		for _, v := range part.violations {
 			v = Violation{In: InBody, Pointer: pointerTo(head.property), Code: v.Code, Message: "has a part whose header " + v.Name + v.Pointer + " " + v.Message}

@@ -64,15 +64,15 @@ func (r *Reply) Headers(encode func(*wire.Encoder, string)) *Reply {
 	encode(e, "")
 	object, err := e.Bytes()
 	if err == nil {
-		r.header, err = r.response.writeHeaders(object)
+		r.header, err = r.response.writeHeaders(object, r.x.plan.answering)
 	}
 	r.err = cmp.Or(r.err, err)
 	return r
 }
 
-func (p *responsePlan) writeHeaders(object []byte) (http.Header, error) {
+func (p *responsePlan) writeHeaders(object []byte, direction wire.Direction) (http.Header, error) {
 	out := paramTexts{header: http.Header{}}
-	if violations := p.headers.write(&out, object); violations != nil {
+	if violations := p.headers.write(&out, p.headers.schema.Strip(object, direction)); violations != nil {
 		return nil, &ContractError{Response: true, Violations: violations}
 	}
 	return out.header, nil
@@ -217,7 +217,7 @@ func (c *Catalog) WriteResponse(w http.ResponseWriter, r *http.Request, route *R
 	}
 	response, header := &plan.responses[i], http.Header{}
 	if values.Headers != nil {
-		if header, err = response.writeHeaders(values.Headers); err != nil {
+		if header, err = response.writeHeaders(values.Headers, plan.answering); err != nil {
 			return err
 		}
 	}
