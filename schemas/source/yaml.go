@@ -50,13 +50,11 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 // builds its whole tree before any value can be counted.
 func valuesAtMost(text []byte) (count int) {
 	for i, c := range text {
-		switch c {
-		case ',', '[', '{':
+		switch alone := i+1 == len(text) || text[i+1] <= ' '; {
+		case c == ',' || c == '[' || c == '{' || c == '-' && alone:
 			count++
-		case ':', '-', '?':
-			if i+1 == len(text) || text[i+1] <= ' ' {
-				count++
-			}
+		case (c == ':' || c == '?') && alone:
+			count += 2 // a key takes as much as a value
 		}
 	}
 	return count
