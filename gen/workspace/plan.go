@@ -3,12 +3,15 @@
 package workspace
 
 import (
+	"bytes"
 	"fmt"
 	"go/token"
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/module"
 
@@ -105,10 +108,27 @@ func (p *Plan) addPackage(folder string, files map[string][]byte) {
 		if path.Ext(name) == ".json" {
 			text = disk.MarkDocument(text)
 		} else if p.Module.OldGo {
-			text = append([]byte("//go:build go"+gomod.GoVersion+"\n\n"), text...)
+			text = withGoVersion(text)
 		}
 		p.files[path.Join(folder, name)] = text
 	}
+}
+
+var buildLine = regexp.MustCompile(`(?m)^//go:build (.+)$`)
+
+// withGoVersion adds the version to a file's build constraint, of which it may have only one.
+func withGoVersion(text []byte) []byte {
+	line := "//go:build go" + gomod.GoVersion
+	head, _, _ := bytes.Cut(text, []byte("\npackage "))
+	at := buildLine.FindSubmatchIndex(head)
+	if at == nil {
+		return slices.Concat([]byte(line+"\n\n"), text)
+	}
+	own := string(head[at[2]:at[3]])
+	if strings.Contains(own, "||") {
+		own = "(" + own + ")"
+	}
+	return slices.Concat(text[:at[0]], []byte(line+" && "+own), text[at[1]:])
 }
 
 // changes compares the plan with the disk. Its findings name the user's files that are in the way.
