@@ -173,7 +173,7 @@ func (e *Emitter) borrowedMethods(f *jen.File, decl *shape.Decl) {
 	value := of(basis).Call(jen.Id("v"))
 	f.Func().Params(jen.Id("v").Id(name)).Id("String").Params().String().Values(jen.Return(of(value).Dot("String").Call())).Line()
 	if kind == shape.Version || kind == shape.UUID {
-		f.Add(Comment("Value and Scan let database/sql store a "+name+".")).
+		f.Add(Comment("Value and Scan let database/sql store it.")).
 			Func().Params(jen.Id("v").Id(name)).Id("Value").Params().Params(jen.Qual("database/sql/driver", "Value"), jen.Error()).
 			Values(jen.Return(of(value).Dot("Value").Call())).Line()
 		f.Func().Params(receiver(decl)).Id("Scan").Params(jen.Id("column").Any()).Error().
