@@ -97,18 +97,18 @@ func (s *sink) Header() http.Header         { return s.header }
 func (s *sink) Write(b []byte) (int, error) { return len(b), nil }
 func (s *sink) WriteHeader(status int)      { s.status = status }
 
-// replay returns a function that has h serve r, with no network and no cost of its own.
+// replay returns a function that has h serve r, with no network and little cost of its own.
 func replay(h http.Handler, r workload.Request) func() {
-	original, body := newRequest(r, "http://bench.test"), bytes.NewReader(nil)
+	made, body := newRequest(r, "http://bench.test"), bytes.NewReader(nil)
 	if r.Body != nil {
-		original.Body = io.NopCloser(body)
+		made.Body = io.NopCloser(body)
 	}
-	w, fresh := &sink{header: http.Header{}}, new(http.Request)
+	w, unread := &sink{header: http.Header{}}, made.Body
 	return func() {
-		*fresh, w.status = *original, http.StatusOK
+		made.Body, made.Form, made.PostForm, w.status = unread, nil, nil, http.StatusOK
 		body.Reset(r.Body)
 		clear(w.header)
-		if h.ServeHTTP(w, fresh); w.status != r.Status {
+		if h.ServeHTTP(w, made); w.status != r.Status {
 			panic(fmt.Sprintf("%s got %d from %T, and should get %d", r.Name, w.status, h, r.Status))
 		}
 	}

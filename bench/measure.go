@@ -58,7 +58,7 @@ func inProcess(name string, ours, peer func()) comparison {
 }
 
 // batchTime is long enough for several collections, and short enough for many rounds.
-const batchTime = 25 * time.Millisecond
+const batchTime = 40 * time.Millisecond
 
 func perCall(call func()) func() time.Duration {
 	calls := 1

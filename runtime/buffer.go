@@ -10,6 +10,9 @@ import (
 // maxPooled keeps one large message from holding its memory for good.
 const maxPooled = 1 << 20
 
+// tailRoom follows a text that is to be decoded, as the decoder is slower within two words of the end.
+const tailRoom = "                "
+
 type buffer struct{ b []byte }
 
 var buffers = sync.Pool{New: func() any { return &buffer{make([]byte, 0, 1024)} }}
@@ -34,8 +37,8 @@ var errTooLarge = errors.New("the body is larger than the limit")
 // readAll reads r into b's memory. The length that a sender states is a hint,
 // and is trusted only so far.
 func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
-	if b = b[:0]; int64(cap(b)) <= max(stated, 0) {
-		b = slices.Grow(b, int(min(max(stated, 511), maxPooled/2))+1)
+	if b = b[:0]; int64(cap(b)-len(tailRoom)) < max(stated, 0) {
+		b = slices.Grow(b, int(min(max(stated, 511), maxPooled/2))+len(tailRoom))
 	}
 	for {
 		n, err := r.Read(b[len(b):cap(b)])

@@ -38,6 +38,7 @@ type Exchange struct {
 
 	in                     intake
 	readParams, readBody   bool
+	encoder                wire.Encoder
 	reply                  Reply
 	answered, interrupting bool
 }
@@ -76,6 +77,7 @@ func (x *Exchange) release() {
 		x.verifier = nil
 	}
 	x.in.reset()
+	x.encoder.Reset(wire.Neutral)
 	x.w, x.r, x.ctx, x.route, x.variables = nil, nil, nil, nil, x.variables[:0]
 	if x.scope != nil || x.outcome != nil {
 		x.scope, x.outcome, x.inherited = nil, nil, nil
@@ -139,12 +141,14 @@ func (x *Exchange) run() {
 // open reads the body, as far as it can before it is validated.
 func (x *Exchange) open() {
 	x.plan = x.route.prepared(x.server.catalog)
-	x.in.options.Direction = x.plan.asking
+	if x.in.options.Direction != x.plan.asking { // a narrow store would stall the decoder's copy of the options
+		x.in.options.Direction = x.plan.asking
+	}
 	if x.route.Body == nil {
 		return
 	}
 	contentType := contentTypeOf(x.r.Header)
-	in, body := &x.in, newIncoming(contentType, x.r.Body, x.r.ContentLength)
+	in, body := &x.in, newIncoming(x.r.Body, x.r.ContentLength)
 	in.replays, in.file.Content = x.server.next != nil, body.reader
 	empty := body.reader == nil
 	if empty && !x.route.Body.Required {
@@ -163,7 +167,7 @@ func (x *Exchange) open() {
 		in.refusal = ErrUnsupportedMediaType.WithDetail("The body cannot be compressed.").WithHeader("Accept-Encoding", "identity")
 	default:
 		in.media, in.kind = media, kind
-		if in.readBody(body); kind == MediaUnchecked {
+		if in.readBody(contentType, body); kind == MediaUnchecked {
 			file := x.File()
 			x.scoped().unchecked = &file
 		} else if attached, ok := in.options.Attachments.(*attachments); ok && attached.heads != nil {
@@ -206,7 +210,7 @@ func (x *Exchange) Context() context.Context { return x.ctx }
 // Params validates the parameters while decode builds their struct.
 func (x *Exchange) Params(decode func(*wire.Decoder)) {
 	x.readParams = true
-	if x.plan.params.list != nil {
+	if len(x.plan.params.list) > 0 {
 		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true}
 		x.in.readParams(&x.plan.params, &source, decode)
 	}

@@ -104,28 +104,27 @@ func (in *intake) decodeBody(decode func(*wire.Decoder)) {
 
 // incoming is a body that has not been read.
 type incoming struct {
-	contentType string
-	reader      io.Reader // nil where it is known to be empty
-	length      int64     // or -1
+	reader io.Reader // nil where it is known to be empty
+	length int64     // or -1
 }
 
 // newIncoming finds out whether a body of unknown length is empty.
-func newIncoming(contentType string, body io.Reader, length int64) incoming {
+func newIncoming(body io.Reader, length int64) incoming {
 	switch {
 	case body == nil || body == http.NoBody:
-		return incoming{contentType: contentType}
+		return incoming{}
 	case length > 0:
-		return incoming{contentType, body, length}
+		return incoming{body, length}
 	}
 	first := make([]byte, 1)
 	n, err := io.ReadFull(body, first)
 	if n == 0 && err == io.EOF {
-		return incoming{contentType: contentType}
+		return incoming{}
 	}
 	if err != nil {
 		body = failingReader{err}
 	}
-	return incoming{contentType, io.MultiReader(bytes.NewReader(first[:n]), body), -1}
+	return incoming{io.MultiReader(bytes.NewReader(first[:n]), body), -1}
 }
 
 type failingReader struct{ err error }
@@ -161,12 +160,11 @@ func (in *intake) limitOf(kind MediaKind) int64 {
 }
 
 // readBody reads a body, as in.media and in.kind say, into in.data or in.file.
-func (in *intake) readBody(body incoming) {
-	contentType := body.contentType
+func (in *intake) readBody(contentType string, body incoming) {
 	if body.reader == nil {
 		body.reader = http.NoBody
 	}
-	in.file = File{Content: body.reader, ContentType: contentType, Size: max(body.length, 0)}
+	in.file.Content, in.file.ContentType, in.file.Size = body.reader, contentType, max(body.length, 0)
 	switch limit := in.limitOf(in.kind); {
 	case body.length > limit:
 		in.refusal = tooLarge(limit)
@@ -300,7 +298,7 @@ func (in *intake) transcode() {
 		if bytes.HasPrefix(in.raw, []byte("\ufeff")) {
 			in.refuseBody("", "syntax", "starts with a byte order mark, which JSON does not have")
 		} else {
-			in.data = in.raw
+			in.data = append(in.raw, tailRoom...)
 		}
 		return
 	case MediaForm:

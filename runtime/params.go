@@ -134,8 +134,7 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 			b = b[:start]
 		}
 	}
-	// The decoder is slower within a few words of the end.
-	in.params = append(style.Enclose(b, 0, "{}"), "                "...)
+	in.params = append(style.Enclose(b, 0, "{}"), tailRoom...)
 	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(Violation{q.in, q.Name, pointer, v.Code, v.Message})

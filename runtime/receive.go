@@ -21,7 +21,7 @@ import (
 func (c *Call) receive() string {
 	in, response := &c.in, c.response
 	in.options.Direction, in.options.Tolerant = c.plan.answering, !c.client.strict
-	body := incoming{contentTypeOf(response.Header), response.Body, response.ContentLength}
+	body := incoming{response.Body, response.ContentLength}
 	if response.StatusCode >= http.StatusBadRequest {
 		if !c.receiveFailure() {
 			return ""
@@ -39,7 +39,7 @@ func (c *Call) receive() string {
 		in.chooseMedia(c.declared, response.StatusCode, response.Header)
 	}
 	if in.media != nil && !in.kind.Streamed() && !in.kind.Raw() {
-		in.readBody(body)
+		in.readBody(contentTypeOf(response.Header), body)
 	}
 	if in.failure() != nil {
 		return ""

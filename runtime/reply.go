@@ -128,7 +128,8 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if len(x.plan.offers) > 1 {
 		x.w.Header().Add("Vary", "Accept")
 	}
-	e := wire.NewEncoder(x.plan.answering)
+	e := &x.encoder
+	e.Reset(x.plan.answering)
 	var attached *attachments
 	if m.Kind == MediaMultipart {
 		attached = new(attachments)
@@ -145,7 +146,6 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 		var f File
 		if f, err = m.multipartBody(value, attached); err == nil {
 			r.SendFile(mediaType, f)
-			e.Release()
 			return
 		}
 	default:
@@ -154,7 +154,6 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if r.begin(err, m.header) {
 		writeBuffered(x.w, x.r, r.status, value)
 	}
-	e.Release()
 }
 
 // SendFile sends raw bytes, and closes them.

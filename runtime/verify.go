@@ -32,7 +32,7 @@ func (c *Catalog) CheckResponse(route *Route, response *http.Response) []Violati
 	} else if check.head(); check.in.media != nil && check.in.kind.Streamed() {
 		check.in.judgeItems(check.in.media, response.Body, 0)
 	} else if check.in.media != nil && !check.in.kind.Raw() {
-		check.in.readBody(incoming{contentTypeOf(response.Header), response.Body, response.ContentLength})
+		check.in.readBody(contentTypeOf(response.Header), incoming{response.Body, response.ContentLength})
 		check.in.decodeBody(nil)
 	}
 	return check.in.responseViolations()
@@ -92,7 +92,7 @@ func (c *responseCheck) body(body []byte) {
 	case c.in.kind == MediaJSON:
 		c.in.data = append(body, ' ') // so that an empty body is judged too
 	default:
-		c.in.readBody(incoming{contentTypeOf(c.header), bytes.NewReader(body), int64(len(body))})
+		c.in.readBody(contentTypeOf(c.header), incoming{bytes.NewReader(body), int64(len(body))})
 	}
 	c.in.decodeBody(nil)
 }

@@ -162,14 +162,21 @@ func (d *Decoder) expectEnd() {
 	if d.stopped {
 		return
 	}
-	if end := skipSpace(d.data, d.pos); end < len(d.data) {
+	end := d.pos
+	for end+8 <= len(d.data) && load(d.data, end) == lowBits*' ' {
+		end += 8
+	}
+	if end = skipSpace(d.data, end); end < len(d.data) {
 		d.abort("syntax", end, "is followed by more text")
 	}
 }
 
 func (d *Decoder) release() {
 	d.expect(nil)
-	d.data, d.root, d.options, d.memo = nil, nil, Options{}, memo{}
+	d.data, d.root, d.options, d.memo.reread = nil, nil, Options{}, 0
+	if d.memo.outcomes != nil { // and only then the memo's other pointers
+		d.memo = memo{}
+	}
 	if d.overlap.open || d.overlap.holders != nil || d.overlap.known != nil {
 		d.overlap = overlap{}
 	}

@@ -48,10 +48,20 @@ func (e *Encoder) Bytes() ([]byte, error) { return e.buf[:e.n], e.err }
 
 // Release gives the Encoder back.
 func (e *Encoder) Release() {
-	if len(e.buf) <= maxPooledOutput {
-		*e = Encoder{buf: e.buf}
-		encoders.Put(e)
+	e.Reset(Neutral)
+	encoders.Put(e)
+}
+
+// Reset empties an Encoder for another value. It also readies the zero Encoder.
+func (e *Encoder) Reset(direction Direction) {
+	if len(e.buf) > maxPooledOutput {
+		e.buf = nil
 	}
+	// Clearing pointers takes write barriers, and few values leave any.
+	if e.depth != 0 || e.err != nil || e.Attachments != nil || e.merged != nil || e.folds.texts != nil {
+		*e = Encoder{buf: e.buf}
+	}
+	e.n, e.direction = 0, direction
 }
 
 // Marshal is the MarshalJSON of a generated type, to which v points.

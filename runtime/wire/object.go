@@ -9,14 +9,14 @@ import (
 
 // property is a Property made ready for use.
 type property struct {
-	// words and masks match the first 16 bytes of `"name":`, and rest the others.
+	// words and masks match the first 16 bytes of spelled, which is `"name":`.
 	words, masks [2]uint64
 	length       int
 	node         *node
 	// bit stands for the property in ObjectReader.seen. It is 0 for one past the
-	// 64th, one that is guarded, and one that has a rest.
-	bit  uint64
-	rest string
+	// 64th, one that is guarded, and one whose name is long.
+	bit     uint64
+	spelled string
 	// guarded is set where the key itself may be refused.
 	guarded bool
 	*Property
@@ -31,10 +31,10 @@ func newProperty(declared *Property, n *node, field int) property {
 	}
 	p := property{
 		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
-		rest: string(spelled[head:]), length: len(spelled),
+		spelled: string(spelled), length: len(spelled),
 		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullMeant || n.source.Never, Property: declared,
 	}
-	if !p.guarded && p.rest == "" {
+	if !p.guarded && head == len(spelled) {
 		p.bit = 1 << field
 	}
 	return p
@@ -165,14 +165,12 @@ func (o *ObjectReader) byName(i int) bool {
 // spelledAt looks for the property whose key and colon stand at i in their usual
 // spelling, among the few from expected on. It returns -1 if it finds none.
 func (n *node) spelledAt(data []byte, i, expected int) int {
-	if i+16 > len(data) {
-		return -1
-	}
 	for range min(len(n.props), 12) {
 		if expected == len(n.props) {
 			expected = 0
 		}
-		if p := &n.props[expected]; p.opens(data, i) && (p.rest == "" || i+p.length <= len(data) && string(data[i+16:i+p.length]) == p.rest) {
+		p, quick := &n.props[expected], i+16 <= len(data)
+		if (!quick || p.opens(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], view(p.spelled))) {
 			return expected
 		}
 		expected++

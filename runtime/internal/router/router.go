@@ -10,7 +10,11 @@ import (
 
 // Router is a trie of path segments. The zero value is empty. It is safe for
 // concurrent use once the last route is added.
-type Router struct{ root node }
+type Router struct {
+	root node
+	// direct has an edge for each whole path with no variable, which then takes one step.
+	direct node
+}
 
 // node's children are tried in the order of its fields, so that literal text
 // beats a template.
@@ -45,6 +49,9 @@ func (r *Router) Add(method, key string, id int) {
 	n := &r.root
 	for segment := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
 		n = n.child(segment)
+	}
+	if strings.HasPrefix(path, "/") && !strings.ContainsAny(path, "{%") && r.direct.literal(path) == nil {
+		r.direct.addLiteral(path, n)
 	}
 	wanted, _ := url.ParseQuery(query) // what does not parse is not asked for
 	n.leaves = append(n.leaves, leaf{method, wanted, id})
@@ -84,7 +91,11 @@ func (n *node) literalChild(text string) *node {
 	if next := n.literal(text); next != nil {
 		return next
 	}
-	edges := []literalEdge{{text, new(node)}}
+	return n.addLiteral(text, new(node))
+}
+
+func (n *node) addLiteral(text string, next *node) *node {
+	edges := []literalEdge{{text, next}}
 	if n.literalCount++; 2*n.literalCount > len(n.literals) {
 		edges = append(edges, slices.Concat(n.literals...)...)
 		n.literals = make([][]literalEdge, max(4*len(n.literals), 2))
@@ -93,7 +104,7 @@ func (n *node) literalChild(text string) *node {
 		bucket := &n.literals[glance(edge.text)&(len(n.literals)-1)]
 		*bucket = append(*bucket, edge)
 	}
-	return edges[0].next
+	return next
 }
 
 // glance is a hash of a few bytes, which tells the words of a contract apart at a third of a map's cost.
@@ -130,7 +141,13 @@ type search struct {
 // Find returns the id of the route for a request, or -1. It appends the values
 // of the variables, still escaped, to values. The path is one from [Path].
 func (r *Router) Find(method, path, query string, values []string) (int, []string) {
-	s := search{method: method, query: query, values: values, found: -1}
+	if n := r.direct.literal(path); n != nil {
+		if id := n.choose(method, query); id >= 0 {
+			return id, values
+		}
+	}
+	var s search // a literal would be built and then copied, which stalls
+	s.method, s.query, s.values, s.found = method, query, values, -1
 	r.walk(&s, path)
 	return s.found, s.values
 }
