@@ -141,9 +141,7 @@ func (x *Exchange) run() {
 // open reads the body, as far as it can before it is validated.
 func (x *Exchange) open() {
 	x.plan = x.route.prepared(x.server.catalog)
-	if x.in.options.Direction != x.plan.asking { // a narrow store would stall the decoder's copy of the options
-		x.in.options.Direction = x.plan.asking
-	}
+	x.in.options.Direction = x.plan.asking
 	if x.route.Body == nil {
 		return
 	}

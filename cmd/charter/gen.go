@@ -89,5 +89,5 @@ func paceCollector() {
 		return
 	}
 	debug.SetGCPercent(1200) // of the 10 MB that the program starts with
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 60)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 35)
 }
