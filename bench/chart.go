@@ -9,12 +9,12 @@ import (
 // drawChart plots each input's ratio as a dot on a logarithmic axis, and each row's geometric mean as a bar.
 func drawChart(results []result) []byte {
 	const left, right, top, pitch = 330.0, 860.0, 30, 30
-	x := func(ratio float64) float64 { return left + (right-left)*min(max(math.Log2(ratio)+1, 0), 8)/8 }
+	x := func(ratio float64) float64 { return left + (right-left)*min(max(math.Log2(ratio)+2, 0), 9)/9 }
 	bottom := top + pitch*len(results)
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 890 %d" font-family="sans-serif" font-size="13">`+"\n", bottom+50)
 	add := func(format string, args ...any) { svg = append(fmt.Appendf(svg, format, args...), '\n') }
 	add(`<rect width="100%%" height="100%%" fill="#fff"/>`)
-	for ratio := 0.5; ratio <= 128; ratio *= 2 {
+	for ratio := 0.25; ratio <= 128; ratio *= 2 {
 		colour := "#e2e2e2"
 		if ratio == 1 {
 			colour = "#555"

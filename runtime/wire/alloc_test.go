@@ -2,7 +2,12 @@
 
 package wire_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/runtime/wire"
+)
 
 // The race detector makes sync.Pool drop values, and so allocate.
 func TestValidationAllocatesNothing(t *testing.T) {
@@ -25,6 +30,19 @@ unevaluatedProperties: {type: integer}`)
 		if err := s.Validate(value, nil); err != nil {
 			t.Fatal(err)
 		}
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
+
+// The encoder reads strings as bytes, and counts on the compiler not to copy them.
+func TestEncodingAllocatesNothing(t *testing.T) {
+	var e wire.Encoder
+	long := strings.Repeat("a long text, with \"größe\" ", 20)
+	allocations := testing.AllocsPerRun(50, func() {
+		e.Reset(wire.Response)
+		e.String(`,"a key that is longer than any buffer on the stack":`, long)
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations", allocations)

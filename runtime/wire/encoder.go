@@ -109,7 +109,7 @@ func (e *Encoder) begin(key string, size int) (n int) {
 	if len(e.buf)-e.n < len(key)+size {
 		e.grow(len(key) + size)
 	}
-	buf, n, k := e.buf, e.n, view(key)
+	buf, n, k := e.buf, e.n, []byte(key)
 	// These short copies take no call.
 	switch length := len(k); {
 	case length == 1:
@@ -312,7 +312,7 @@ func sorted(names []string) []string {
 }
 
 func (e *Encoder) entry(home *Schema, name string) {
-	if home != nil && home.node().names.find(view(name)) >= 0 {
+	if home != nil && home.node().names.find([]byte(name)) >= 0 {
 		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
 	}
 	e.String(",", name)

@@ -68,7 +68,7 @@ func (f *folds) resolve(value []byte) []byte {
 		return value
 	}
 	index, _ := strconv.Atoi(string(value[1:])) // setAside wrote it
-	return view(f.texts[index])
+	return []byte(f.texts[index])
 }
 
 // appendUnfolded appends text with no token left in it.

@@ -170,7 +170,7 @@ func (n *node) spelledAt(data []byte, i, expected int) int {
 			expected = 0
 		}
 		p, quick := &n.props[expected], i+16 <= len(data)
-		if (!quick || p.opens(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], view(p.spelled))) {
+		if (!quick || p.opens(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], []byte(p.spelled))) {
 			return expected
 		}
 		expected++
@@ -245,7 +245,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 // checkDistinct refuses an undeclared key that differs from a declared one only in case.
 func (d *Decoder) checkDistinct(n *node, name []byte, key int) {
 	for _, declared := range n.names.names {
-		if bytes.EqualFold(name, view(declared)) && d.fault() {
+		if bytes.EqualFold(name, []byte(declared)) && d.fault() {
 			d.list("ambiguous", key, "differs only in case from the property "+declared)
 		}
 	}

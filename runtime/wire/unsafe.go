@@ -13,9 +13,6 @@ func frozen(b []byte, i, length int) string {
 	return unsafe.String((*byte)(address(b, i, length+1)), length)
 }
 
-// view returns the bytes of s, which must only be read.
-func view(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
-
 // address returns where b[i:i+size] begins. Each caller has just compared that
 // range with len(b), which the compiler does not see and would do twice more.
 // A build with the race detector or the tag checked does check.

@@ -26,7 +26,7 @@ func (e *Encoder) Bool(key string, v bool) {
 
 // String writes a string, which must be valid UTF-8.
 func (e *Encoder) String(key, text string) {
-	s := view(text)
+	s := []byte(text)
 	n := e.begin(key, len(s)+16) + 1
 	buf := e.buf
 	*one(buf, n-1) = '"'
