@@ -328,9 +328,7 @@ func (in *intake) takeJSON(b []byte, err error) {
 	}
 }
 
-var tokenEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-func pointerTo(key string) string { return "/" + tokenEscaper.Replace(key) }
+func pointerTo(key string) string { return "/" + wire.EscapeToken(key) }
 
 func bodyViolation(code string, err error) Violation {
 	if field, ok := errors.AsType[*style.FieldError](err); ok {
@@ -354,5 +352,5 @@ func (in *intake) appendLines(b []byte) ([]byte, error) {
 		}
 		b, n = append(append(b, ','), line...), n+1
 	}
-	return style.Enclose(b, 0, "[]"), nil
+	return wire.Enclose(b, 0, "[]"), nil
 }

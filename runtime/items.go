@@ -129,7 +129,7 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	if e.Data != nil && err == nil {
 		b, err = appendData(append(b, `,"data":`...), e.Data, data)
 	}
-	r.item = style.Enclose(b, 0, "{}")
+	r.item = wire.Enclose(b, 0, "{}")
 	return r.item, err
 }
 

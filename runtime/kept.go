@@ -3,7 +3,6 @@ package runtime
 import (
 	"strconv"
 
-	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -41,17 +40,17 @@ func appendWithout(b, value []byte, pointer string, pointers map[string]bool) []
 	case '{':
 		for key, member := range wire.Members(value) {
 			if at := pointer + pointerTo(string(key)); !pointers[at] {
-				b = appendWithout(append(b, style.Member(string(key))...), member, at, pointers)
+				b = appendWithout(wire.AppendKey(b, string(key)), member, at, pointers)
 			}
 		}
-		return style.Enclose(b, start, "{}")
+		return wire.Enclose(b, start, "{}")
 	case '[':
 		i := 0
 		for item := range wire.Elements(value) {
 			b = appendWithout(append(b, ','), item, pointer+"/"+strconv.Itoa(i), pointers)
 			i++
 		}
-		return style.Enclose(b, start, "[]")
+		return wire.Enclose(b, start, "[]")
 	}
 	return append(b, value...)
 }

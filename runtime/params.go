@@ -55,7 +55,7 @@ func newParamPlan(param Param, property wire.Property) paramPlan {
 			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, Insist: property.Required || param.Default != "",
 		},
 		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
-		member: style.Member(property.Name),
+		member: string(wire.AppendKey(nil, property.Name)),
 	}
 	switch param.In {
 	case InPath:
@@ -134,7 +134,7 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 			b = b[:start]
 		}
 	}
-	in.params = append(style.Enclose(b, 0, "{}"), tailRoom...)
+	in.params = append(wire.Enclose(b, 0, "{}"), tailRoom...)
 	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(Violation{q.in, q.Name, pointer, v.Code, v.Message})
@@ -142,12 +142,10 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 	}
 }
 
-var tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
 // locate returns the parameter to which a pointer into the JSON object leads, and the rest of the pointer.
 func (p *paramsPlan) locate(pointer string) (*paramPlan, string) {
 	token, _, _ := strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
-	if i := p.index(tokenUnescaper.Replace(token), 0); i >= 0 {
+	if i := p.index(wire.UnescapeToken(token), 0); i >= 0 {
 		return &p.list[i], pointer[1+len(token):]
 	}
 	return &p.list[0], ""
@@ -191,7 +189,7 @@ func (q *paramPlan) readHeader(b []byte, source *paramSource, depth int) (_ []by
 		for _, line := range lines {
 			b = wire.AppendString(append(b, ','), line)
 		}
-		return style.Enclose(b, start, "[]"), true, nil
+		return wire.Enclose(b, start, "[]"), true, nil
 	}
 	b, err = q.ReadText(b, strings.Join(lines, ", "), depth)
 	return b, true, err

@@ -124,7 +124,7 @@ func (f *folds) appendMergedValues(b, first, second []byte) []byte {
 		for i := range items {
 			b = f.appendMerged(append(b, ','), items[i], others[i])
 		}
-		return enclose(b, start, "[]")
+		return Enclose(b, start, "[]")
 	}
 	return append(b, first...)
 }
@@ -135,7 +135,7 @@ func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
 		others[string(name)] = value
 	}
 	for name, value := range Members(first) {
-		b = appendKey(b, name)
+		b = AppendKey(b, string(name))
 		if other, ok := others[string(name)]; ok {
 			b = f.appendMerged(b, value, other)
 			delete(others, string(name))
@@ -145,19 +145,8 @@ func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
 	}
 	for name, value := range Members(second) {
 		if _, ok := others[string(name)]; ok {
-			b = append(appendKey(b, name), value...)
+			b = append(AppendKey(b, string(name)), value...)
 		}
 	}
-	return enclose(b, start, "{}")
-}
-
-func appendKey(b, name []byte) []byte { return append(AppendString(append(b, ','), string(name)), ':') }
-
-// enclose puts brackets around b[start:], whose entries each begin with a comma.
-func enclose(b []byte, start int, brackets string) []byte {
-	if len(b) == start {
-		return append(b, brackets...)
-	}
-	b[start] = brackets[0]
-	return append(b, brackets[1])
+	return Enclose(b, start, "{}")
 }

@@ -47,9 +47,9 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 	}
 	d.pos = skipSpace(d.data, end) + 1
 	if c.object {
-		return enclose(b, opened, "{}")
+		return Enclose(b, opened, "{}")
 	}
-	return enclose(b, opened, "[]")
+	return Enclose(b, opened, "[]")
 }
 
 // appendApplicable adds n and the schemas that it applies to the same value, if they bar anything.

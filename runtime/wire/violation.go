@@ -73,7 +73,7 @@ func (d *Decoder) list(code string, offset int, message string) {
 
 // listKey adds a violation of a key that the object being read lacks.
 func (d *Decoder) listKey(key, code string, offset int, message string) {
-	pointer := appendToken(d.appendPointer(make([]byte, 0, 64)), []byte(key))
+	pointer := appendToken(d.appendPointer(make([]byte, 0, 64)), key)
 	d.add(Violation{string(pointer), code, message, offset})
 }
 
@@ -124,26 +124,13 @@ func (d *Decoder) appendPointer(b []byte) []byte {
 		case step < 0:
 			b = strconv.AppendInt(append(b, '/'), int64(^step), 10)
 		default:
-			b = appendToken(b, Unquote(d.data[step:stringEnd(d.data, step)]))
+			b = appendToken(b, string(Unquote(d.data[step:stringEnd(d.data, step)])))
 		}
 	}
 	return b
 }
 
-func appendToken(b, key []byte) []byte {
-	b = append(b, '/')
-	for _, c := range key {
-		switch c {
-		case '~':
-			b = append(b, "~0"...)
-		case '/':
-			b = append(b, "~1"...)
-		default:
-			b = append(b, c)
-		}
-	}
-	return b
-}
+func appendToken(b []byte, key string) []byte { return append(append(b, '/'), EscapeToken(key)...) }
 
 // wrongType refuses the value at pos, whose type n does not admit, and moves past it.
 func (d *Decoder) wrongType(n *node) {

@@ -3,22 +3,19 @@ package source
 import (
 	"strconv"
 	"strings"
-)
 
-var (
-	escaper   = strings.NewReplacer("~", "~0", "/", "~1")
-	unescaper = strings.NewReplacer("~1", "/", "~0", "~")
+	"github.com/charter/charter/runtime/wire"
 )
 
 // Escape spells a key as one token of a JSON Pointer.
-func Escape(key string) string { return escaper.Replace(key) }
+func Escape(key string) string { return wire.EscapeToken(key) }
 
 // Tokens returns the keys and indexes that a JSON Pointer is made of.
 func Tokens(pointer string) []string {
 	tokens := strings.Split(pointer, "/")[1:]
 	for i, token := range tokens {
 		if strings.Contains(token, "~") {
-			tokens[i] = unescaper.Replace(token)
+			tokens[i] = wire.UnescapeToken(token)
 		}
 	}
 	return tokens

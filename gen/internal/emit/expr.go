@@ -68,7 +68,7 @@ func literal(value *source.Node) *jen.Statement {
 
 // Key is the text that an encoder writes before a member's value.
 func Key(name string) *jen.Statement {
-	return Text(string(append(wire.AppendString([]byte{','}, name), ':')))
+	return Text(string(wire.AppendKey(nil, name)))
 }
 
 // of returns a new statement that starts with code, which jennifer would otherwise change in place.

@@ -53,12 +53,9 @@ func (o *Object) Field(name string) *Field {
 	}
 	return &Field{
 		Name: name, Style: Form, Explode: true, Embeds: true, Escaping: o.escaping, Guide: o.Guide.Member(name),
-		member: Member(name), bit: undeclaredBit,
+		member: string(wire.AppendKey(nil, name)), bit: undeclaredBit,
 	}
 }
-
-// Member returns the comma, the key and the colon that go before a value in a JSON object.
-func Member(key string) string { return string(append(wire.AppendString([]byte{','}, key), ':')) }
 
 // FieldError is a property that is malformed, or that its style cannot carry.
 type FieldError struct {
@@ -95,7 +92,7 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		}
 		pairs, owners = pairs[size:], owners[size:]
 	}
-	return Enclose(b, start, "{}"), nil
+	return wire.Enclose(b, start, "{}"), nil
 }
 
 // gather puts the pairs of each property together, where the first of them stands.

@@ -195,7 +195,7 @@ func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
 	if !ok {
 		return b, false
 	}
-	return Enclose(list, len(b), "[]"), true
+	return wire.Enclose(list, len(b), "[]"), true
 }
 
 func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, err error) {

@@ -177,7 +177,7 @@ func (r *renderer) values(b []byte, values []fieldValue, g *Guide) (_ []byte, er
 			return b, err
 		}
 	}
-	return Enclose(b, start, "[]"), nil
+	return wire.Enclose(b, start, "[]"), nil
 }
 
 func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) {
@@ -191,7 +191,7 @@ func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) 
 			for i := 0; i < len(items) && err == nil; i++ {
 				b, err = r.render(append(b, ','), items[i], g.Item(i))
 			}
-			return Enclose(b, start, "[]"), err
+			return wire.Enclose(b, start, "[]"), err
 		}
 		if !g.Can(wire.Object) && !g.Untyped() {
 			return b, errIndexes
@@ -205,7 +205,7 @@ func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) 
 			return b, err
 		}
 	}
-	return Enclose(b, start, "{}"), nil
+	return wire.Enclose(b, start, "{}"), nil
 }
 
 // items returns the children by index, or nil unless their keys count from 0.
@@ -217,15 +217,6 @@ func (t *tree) items() []*tree {
 		}
 	}
 	return items
-}
-
-// Enclose turns b[start:], in which each member or item follows a comma, into a container.
-func Enclose(b []byte, start int, brackets string) []byte {
-	if len(b) == start {
-		return append(b, brackets...)
-	}
-	b[start] = brackets[0]
-	return append(b, brackets[1])
 }
 
 func (r *renderer) value(b []byte, v fieldValue, g *Guide) ([]byte, error) {
