@@ -15,7 +15,7 @@ import (
 
 	"github.com/charter/charter/bench/workload"
 	"github.com/charter/charter/schemas"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // standalone returns one of a contract's schemas as a draft 7 document, which other validators can read.

@@ -1,5 +1,5 @@
 # charter check, run in this folder, holds the manual against charter's own schemas.
-sources: [../schemas/builtin/*.schema.json]
+sources: [../schemas/contract/builtin/*.schema.json]
 generate:
   parts: []
 docs:

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/schematest"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/schematest"
 )
 
 var (

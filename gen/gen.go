@@ -15,10 +15,10 @@ import (
 	"github.com/charter/charter/gen/internal/emit"
 	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/shape"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/served"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // RuntimePath is the import path of the runtime in charter's own module.
@@ -89,7 +89,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 		return nil, append(e.Findings, finding.Errorf("generator-fault", source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
 	}
 	if api.Serves() {
-		texts[operations.DocumentFile] = served.Document(c)
+		texts[operations.DocumentFile] = bundle.Document(c)
 	}
 	out := &Output{Files: texts, Types: typesOf(shapes), api: api, emitter: e}
 	out.describeOperations()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/contract/load"
 )
 
 func TestHardSchemas(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func generateFolder(folder string, o gen.Options) (*gen.Output, finding.List) {

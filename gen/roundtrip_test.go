@@ -8,7 +8,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // trip is a value for a generated type to decode and encode again.

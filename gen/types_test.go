@@ -8,8 +8,8 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 func shapesContract(t *testing.T, more string) *model.Contract {

@@ -12,10 +12,10 @@ import (
 	"strconv"
 
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/schemas/builtin"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/revision"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/builtin"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/project/revision"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // BaselineFile holds a project's known findings.

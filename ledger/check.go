@@ -12,12 +12,12 @@ import (
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger/internal/program"
-	"github.com/charter/charter/schemas/docs"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/lint"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/check/docs"
+	"github.com/charter/charter/schemas/check/lint"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 type gate struct {

@@ -12,9 +12,9 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/ledger/internal/program"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // code is the module's Go code, tied to the contract by the names that charter generates.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/returns"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // errors is the gate that holds the error ledger against the code.

@@ -11,10 +11,10 @@ import (
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/rules"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // Explain describes a rule, or an error code of the project that dir is in.

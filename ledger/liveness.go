@@ -6,9 +6,9 @@ import (
 
 	"github.com/charter/charter/ledger/internal/program"
 	"github.com/charter/charter/ledger/internal/usage"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // liveness is the gate that wants each declaration enforced, marked planned, or gone.

@@ -13,8 +13,8 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger"
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 type files = map[string]string

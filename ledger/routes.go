@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // routes is the gate that holds the catalog against the router, the client and the handlers.

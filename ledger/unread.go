@@ -7,8 +7,8 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/ledger/internal/usage"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // unreadCheck looks for request properties that the service takes and then ignores.

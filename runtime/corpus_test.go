@@ -6,10 +6,10 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/sample"
-	"github.com/charter/charter/schemas/schematest"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/contract/schematest"
 )
 
 // ambiguous are the operations whose sample has two spellings as JSON and one as a

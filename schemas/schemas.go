@@ -11,9 +11,9 @@ import (
 	"testing/fstest"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Options change how a schema is read and applied. Nil means the defaults.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/charter/charter/bench/workload"
 	"github.com/charter/charter/gen"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 func main() {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // The exit statuses.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/diff"
+	"github.com/charter/charter/schemas/check/diff"
 	"github.com/charter/charter/schemas/project"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charter/charter/ledger"
 	"github.com/charter/charter/ledger/rules"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func explainCommand(a *app) *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func genCommand(a *app) *cobra.Command {

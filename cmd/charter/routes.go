@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/routes"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/routes"
 )
 
 func routesCommand(a *app) *cobra.Command {

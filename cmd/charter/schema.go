@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/builtin"
+	"github.com/charter/charter/schemas/contract/builtin"
 )
 
 func schemaCommand() *cobra.Command {

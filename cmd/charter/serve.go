@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/gateway"
+	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/serve"
 	"github.com/charter/charter/schemas/viewer"
 )

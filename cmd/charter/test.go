@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/charter/charter/schemas/conformance"
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 type testFlags struct {

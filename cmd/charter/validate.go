@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/check/validate"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/validate"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 type validateFlags struct {

@@ -16,9 +16,9 @@ import (
 	"github.com/charter/charter/gen/internal/ledgerfile"
 	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/scaffold"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // copies is the folder that takes the sources from elsewhere.

@@ -11,10 +11,10 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/stubs"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/watch"
+	"github.com/charter/charter/schemas/project/watch"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Result says what a run did. If a finding is an error, nothing was written.

@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/scaffold"
 	"github.com/charter/charter/gen/internal/stubs"
-	"github.com/charter/charter/schemas/builtin"
+	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/project"
 )
 

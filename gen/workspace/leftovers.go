@@ -14,9 +14,9 @@ import (
 
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/source"
 )
 
 // placesFile records where charter gen wrote, unless that was the default. To

@@ -20,11 +20,11 @@ import (
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
 	"github.com/charter/charter/gen/internal/vendored"
-	"github.com/charter/charter/schemas/docs/reference"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/reference"
 )
 
 // Plan is what charter gen would write.

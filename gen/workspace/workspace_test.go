@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/schemas/finding"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 const module = "example.test/app"

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime/format"
-	"github.com/charter/charter/schemas/schematest"
+	"github.com/charter/charter/schemas/contract/schematest"
 )
 
 // knownFailures lists, as "format: description", the tests of the JSON Schema

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
 )
 
 func table(t testing.TB, schema string) *wire.Schema {

@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 const (

@@ -19,11 +19,11 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/internal/candidate"
 	"github.com/charter/charter/schemas/internal/oracle"
-	"github.com/charter/charter/schemas/internal/specimen"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/sample"
-	"github.com/charter/charter/schemas/suggest"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // DefaultTimeout bounds each request, unless [Options] say otherwise.
@@ -52,7 +52,7 @@ type Options struct {
 
 type run struct {
 	Options
-	*specimen.Source
+	*candidate.Source
 	ctx context.Context
 	url string
 	// transport, unlike a client, follows no redirect.
@@ -82,7 +82,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	transport.DisableCompression = true
 	defer transport.CloseIdleConnections()
 	r := &run{
-		Options: o, Source: specimen.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
+		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
 		transport: transport,
 		ledger:    map[string]bool{}, probed: map[string]bool{},
 		claims: map[claim]bool{}, violations: map[*model.Schema][]sample.Violation{},

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/charter/charter/schemas/conformance"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/internal/mock"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/serve/mock"
 )
 
 // shop returns the contract with each pair of texts replaced.

@@ -7,11 +7,11 @@ import (
 	"testing/fstest"
 
 	"github.com/charter/charter/schemas/conformance"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/internal/mock"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/schematest"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/schematest"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/serve/mock"
 )
 
 func TestTheMockOfEachRealContractPasses(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func secured(route *runtime.Route) bool {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // listedViolations is how many of one response's violations are reported.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // The rules of a run.

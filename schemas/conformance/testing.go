@@ -5,8 +5,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Test is [Run] from a Go test, with a subtest for each operation. A stub's is

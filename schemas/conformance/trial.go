@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // trial is the test of one operation.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/internal/specimen"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/sample"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/internal/candidate"
 )
 
 // draft is a request as JSON values.
@@ -41,7 +41,7 @@ func (d draft) withParam(i int, p *model.Parameter, value []byte) draft {
 func (t *trial) request(d draft) (*http.Request, error) {
 	var values runtime.RequestValues
 	if t.params != nil {
-		values.Params = specimen.Object(t.params, d.params)
+		values.Params = candidate.Object(t.params, d.params)
 	}
 	if d.media != nil {
 		values.MediaType, values.Body = d.media.Type, d.body
@@ -65,7 +65,7 @@ func (t *trial) partHeaders(media *model.Media) map[string][]byte {
 			}
 		}
 		if object != nil {
-			objects[e.Property] = specimen.Object(object, values)
+			objects[e.Property] = candidate.Object(object, values)
 		}
 	}
 	return objects
@@ -135,14 +135,14 @@ func (r *run) resolved(s *model.Schema) *model.Schema {
 // valid looks for a valid request with the required parameters, and a body in
 // media unless that is nil. Each part that is found wrong moves on to its next candidate.
 func (t *trial) valid(media *model.Media) (d draft, ok bool) {
-	choices := make([]*specimen.Choice, len(t.op.Parameters))
+	choices := make([]*candidate.Choice, len(t.op.Parameters))
 	for i, p := range t.op.Parameters {
 		if p.Required {
 			choices[i] = t.Parameter(p, t.params.Properties[i].Schema, wire.Request)
 		}
 	}
 	d = draft{params: make([][]byte, len(choices)), media: media}
-	var body *specimen.Choice
+	var body *candidate.Choice
 	if media != nil {
 		d.payload = t.Payload(media, false)
 		body = t.Body(d.payload, media.Examples, sample.Options{Direction: wire.Request, Examples: true})
@@ -178,7 +178,7 @@ func checked(p compile.Payload) *model.Schema {
 	return p.Schema
 }
 
-func (r *run) confirmed(choice *specimen.Choice, s *model.Schema) []byte {
+func (r *run) confirmed(choice *candidate.Choice, s *model.Schema) []byte {
 	for choice.Value != nil && !r.confirms(s, choice.Value, true) {
 		choice.Next()
 	}
@@ -186,7 +186,7 @@ func (r *run) confirmed(choice *specimen.Choice, s *model.Schema) []byte {
 }
 
 // advance moves on the choices that are to blame, and reports whether any had another candidate.
-func (t *trial) advance(params []*specimen.Choice, body *specimen.Choice, refusal *runtime.Error, err error) (moved bool) {
+func (t *trial) advance(params []*candidate.Choice, body *candidate.Choice, refusal *runtime.Error, err error) (moved bool) {
 	var violations []runtime.Violation
 	if unwritable, ok := errors.AsType[*runtime.ContractError](err); ok {
 		violations = unwritable.Violations

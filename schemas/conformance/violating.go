@@ -8,11 +8,11 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/internal/specimen"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/sample"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/candidate"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // site is a parameter or a body, whose value a case replaces.
@@ -41,7 +41,7 @@ func (t *trial) violateParams(base draft) {
 			with: func(value []byte) draft { return base.withParam(i, p, value) },
 		}
 		if d := s.with(nil); p.Required && p.In != "path" {
-			if t.refused(d, p) != nil && t.confirms(t.params, specimen.Object(t.params, d.params), false) {
+			if t.refused(d, p) != nil && t.confirms(t.params, candidate.Object(t.params, d.params), false) {
 				t.sendViolating(d, p.Pos, "lacks "+s.String())
 			} else {
 				t.noCase(p.Pos, "required", s)

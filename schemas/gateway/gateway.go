@@ -11,9 +11,9 @@ import (
 	"net/http"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // Options change what is enforced. The zero value refuses every violating request and response.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/compile"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/gateway"
-	"github.com/charter/charter/schemas/load"
 )
 
 const (

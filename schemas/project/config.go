@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charter/charter/schemas/builtin"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/builtin"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // ConfigFile is the name of the file that makes its folder a project.

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/charter/charter/schemas/builtin"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/builtin"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func tree(config string, names ...string) fstest.MapFS {

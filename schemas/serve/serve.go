@@ -21,7 +21,7 @@ import (
 	"github.com/charter/charter/schemas/gateway"
 	"github.com/charter/charter/schemas/internal/pace"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/watch"
+	"github.com/charter/charter/schemas/project/watch"
 )
 
 // DefaultPatience is how long a caller may stall, unless [Options] say otherwise.

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/internal/mock"
-	"github.com/charter/charter/schemas/served"
+	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/project/watch"
+	"github.com/charter/charter/schemas/serve/mock"
 	"github.com/charter/charter/schemas/viewer"
-	"github.com/charter/charter/schemas/watch"
 )
 
 // site is what is served for one revision of the contract.
@@ -44,7 +44,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if err := l.Project.Failure(l.Findings); err != nil {
 		return false, err
 	}
-	next := &site{document: served.Document(l.Contract)}
+	next := &site{document: bundle.Document(l.Contract)}
 	if last := s.current.Load(); last != nil && bytes.Equal(last.document, next.document) {
 		return false, nil
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // code is one row of the page's table of errors.

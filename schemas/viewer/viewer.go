@@ -20,7 +20,7 @@ import (
 	"github.com/swaggest/swgui/v5/static"
 	"github.com/vearutop/statigz"
 
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // Where [Mount] serves the page and the document.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
-	"github.com/charter/charter/schemas/finding"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Emitter prints the code of one package, whose shapes are finished.

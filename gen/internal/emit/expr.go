@@ -5,7 +5,7 @@ import (
 
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // scalar tells how a scalar is spelled in Go, and which methods of wire read and write it.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/charter/charter/gen/internal/shape"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // standardPackages may be named in x-go-type with no x-go-type-import.

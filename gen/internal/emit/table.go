@@ -14,7 +14,7 @@ import (
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // tables gathers the schema tables that the package uses. They are printed

@@ -12,10 +12,10 @@ import (
 
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/builtin"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/routes"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/builtin"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/routes"
 )
 
 // The files, relative to the project.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/gen/internal/disk"
-	"github.com/charter/charter/schemas/markdown"
+	"github.com/charter/charter/schemas/report/markdown"
 )
 
 // reference returns the page that tells callers what each code means.

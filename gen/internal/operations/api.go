@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Options say which operations to generate, and which of their sides.

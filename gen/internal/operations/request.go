@@ -9,9 +9,9 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // payload is the media types of a body that carry the same Go value. The first is the one that is sent.

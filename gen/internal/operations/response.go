@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // answer is one response in one of its payloads.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // Builder gathers the types of one package. Ask for every type, call Finish,

@@ -8,8 +8,8 @@ import (
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // plan is the underlying type of a Decl that is no struct.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/schematest"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/schematest"
 )
 
 func TestFewPropertiesOfRealContractsFallBackToRaw(t *testing.T) {

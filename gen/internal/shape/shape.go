@@ -4,8 +4,8 @@ package shape
 
 import (
 	"github.com/charter/charter/gen/internal/names"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // Kind is the form of a Type.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // isUnion reports whether f's branches need types of their own. They do not

@@ -21,7 +21,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // Program is the type-checked code of one module.

@@ -18,10 +18,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/charter/charter/schemas/compile"
-	"github.com/charter/charter/schemas/finding"
-	"github.com/charter/charter/schemas/load"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Mapped is the URL mapping of every case.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/charter/charter/runtime/format"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 const matchTimeout = time.Second

@@ -11,8 +11,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // ErrNoOpinion is wrapped by the error for a value or a schema that

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/internal/oracle"
-	"github.com/charter/charter/schemas/load"
 )
 
 func judge(t *testing.T, schema string, d wire.Direction, value string) (bool, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // setting is a schema with what the schemas beside it, through $ref and allOf,

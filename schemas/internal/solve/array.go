@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 const maxItems = 100_000

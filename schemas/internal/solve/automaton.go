@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/charter/charter/runtime/format"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // stringFormat is what is known of a format besides its check.

@@ -1,6 +1,6 @@
 package solve
 
-import "github.com/charter/charter/schemas/model"
+import "github.com/charter/charter/schemas/contract/model"
 
 // That some member fits a schema is the negation of every member failing it.
 

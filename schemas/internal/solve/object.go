@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // someKey demands a member whose key and value fit.

@@ -3,7 +3,7 @@ package solve
 import (
 	"slices"
 
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // Only returns the schema that has p as its one constraint. An unevaluated

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // Part is one constraint of a view, which accepts what all its parts accept.

@@ -3,7 +3,7 @@ package solve
 import (
 	"slices"
 
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 type pair = [2]*model.Schema

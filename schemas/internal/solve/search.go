@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // state is one case of a goal: a kind of value, and the choices made so far.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // Verdict is the outcome of a search.

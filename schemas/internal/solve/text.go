@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 const (

@@ -3,7 +3,7 @@ package solve
 import (
 	"slices"
 
-	"github.com/charter/charter/schemas/model"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 // applied is a subschema that looks at the same value as its parent, and so

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // way is one case of a choice: schemas to satisfy, and what no schema can say.

@@ -3,8 +3,8 @@ package solve
 import (
 	"slices"
 
-	"github.com/charter/charter/schemas/model"
-	"github.com/charter/charter/schemas/source"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // spellings are the other keywords that a constraint may be written with.

@@ -1,0 +1,174 @@
+// Package diff classifies the changes between two revisions of a contract, and
+// proves each break in a schema with a value.
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/diff/internal/compat"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Result is the outcome of a comparison.
+type Result struct {
+	// Changes has the breaks first, then the rest, each by position.
+	Changes []Change
+	Bump    Bump
+	// Pages are the docs that the changes may concern.
+	Pages []Page
+	// Report holds what is no change, such as a stale record, and what was checked.
+	Report finding.Report
+}
+
+// Failed reports whether there is a break that no record accepts, or another error.
+func (r *Result) Failed() bool {
+	return r.Report.Findings.Failed() || slices.ContainsFunc(r.Changes, func(c Change) bool { return c.fails() })
+}
+
+// Compare returns the changes from old to now, which must have loaded without error.
+func Compare(old, now *model.Contract) *Result {
+	compiler := compile.New()
+	c := &comparison{
+		old: old, now: now, compiler: compiler,
+		names:  [2]*compat.Names{compat.NewNames(old), compat.NewNames(now)},
+		spaces: map[Role]*solve.Space{Request: solve.NewSpace(compiler, wire.Request), Response: solve.NewSpace(compiler, wire.Response)},
+		roots:  map[Role][]root{},
+		listed: map[listing]int{},
+	}
+	c.operations(old.Operations, now.Operations, Request)
+	c.operations(old.Webhooks, now.Webhooks, Response)
+	c.ledger()
+	c.namedSchemas()
+	c.schemas(Request)
+	c.schemas(Response)
+	return c.finish()
+}
+
+type comparison struct {
+	old, now *model.Contract
+	compiler *compile.Compiler
+	names    [2]*compat.Names
+	spaces   map[Role]*solve.Space
+	roots    map[Role][]root
+	listed   map[listing]int // indexes into Changes
+	Result
+}
+
+// root is a pair of schemas to compare, and the operation that has them, if any.
+type root struct {
+	compat.Root
+	operation *model.Operation
+}
+
+// listing is what makes two changes one.
+type listing struct {
+	role       Role
+	rule, fact string
+	pos        source.Position
+}
+
+// add lists a change of a subject. What several operations share is listed once.
+func (c *comparison) add(change Change, subject string, facts ...string) {
+	key := listing{change.Role, change.Rule, strings.Join(facts, "\x00"), change.Pos}
+	if change.schemas != nil {
+		key.fact += "\x00" + subject
+	}
+	change.ID, change.Message = identify(change.Role, change.Rule, subject, facts), subject+": "+change.Message
+	change.subject = subject
+	i, ok := c.listed[key]
+	if !ok {
+		c.listed[key], c.Changes = len(c.Changes), append(c.Changes, change)
+		return
+	}
+	// The surroundings of one use may hide what another shows.
+	first := &c.Changes[i]
+	if change.Breaking && (!first.Breaking || first.Kind == Undecided) {
+		*first, change = change, *first
+	}
+	if first.Kind != change.Kind && first.Kind != Undecided && change.Kind != Undecided {
+		first.Kind = Both
+	}
+	first.reached, first.schemas = append(first.reached, change.reached...), append(first.schemas, change.schemas...)
+}
+
+// schemas compares all the roots of one role at once.
+func (c *comparison) schemas(role Role) {
+	roots := make([]compat.Root, len(c.roots[role]))
+	for i, r := range c.roots[role] {
+		roots[i] = r.Root
+	}
+	for _, found := range compat.Compare(c.spaces[role], c.names, roots) {
+		change := Change{
+			Rule: found.Rule, Kind: moved(found.Narrows, found.Widens), Breaking: found.Breaking, Role: role, Pos: found.Pos,
+			Message: found.Message, Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key,
+		}
+		if found.Undecided {
+			change.Kind = Undecided
+		}
+		for _, i := range found.Roots {
+			if operation := c.roots[role][i].operation; operation != nil {
+				change.reached = append(change.reached, operation)
+			}
+		}
+		c.add(change, found.Subject, found.Fact...)
+	}
+}
+
+func (c *comparison) finish() *Result {
+	r := &c.Result
+	r.Bump = None
+	if len(r.Changes) > 0 {
+		r.Bump = Minor
+	} else if !slices.EqualFunc(c.old.Documents, c.now.Documents, func(a, b *model.Document) bool { return bytes.Equal(a.Root.JSON(), b.Root.JSON()) }) {
+		r.Bump = Patch
+	}
+	for i := range r.Changes {
+		change := &r.Changes[i]
+		if change.Breaking {
+			r.Bump = Major
+		}
+		slices.SortFunc(change.reached, func(a, b *model.Operation) int { return strings.Compare(a.ID, b.ID) })
+		change.reached = slices.Compact(change.reached)
+		for _, operation := range change.reached {
+			change.Operations = append(change.Operations, operation.ID)
+		}
+	}
+	rank := map[bool]int{false: 1}
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return cmp.Or(rank[a.Breaking]-rank[b.Breaking], a.Pos.Compare(b.Pos)) })
+	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("%s, %s, %s and %s",
+		finding.Count(len(c.now.Operations), "operation"), finding.Count(len(c.now.Webhooks), "webhook"),
+		finding.Count(len(c.now.Schemas), "named schema"), finding.Count(len(c.now.Errors), "error code")))
+	return r
+}
+
+// pairUp matches two lists by key, in order among equal keys, and calls visit for
+// each pair. What has no counterpart comes with nil.
+func pairUp[T any](old, now []*T, oldKey, newKey func(*T) string, visit func(old, now *T)) {
+	waiting := map[string][]*T{}
+	for _, item := range now {
+		waiting[newKey(item)] = append(waiting[newKey(item)], item)
+	}
+	matched := map[*T]bool{}
+	for _, item := range old {
+		var partner *T
+		if key := oldKey(item); len(waiting[key]) > 0 {
+			partner, waiting[key] = waiting[key][0], waiting[key][1:]
+			matched[partner] = true
+		}
+		visit(item, partner)
+	}
+	for _, item := range now {
+		if !matched[item] {
+			visit(nil, item)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package compat
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/solve"
+)
+
+// Names knows the named schemas of one revision.
+type Names struct {
+	byPlace map[[2]string]*model.Schema // by file and pointer
+	byName  map[string][]*model.Schema
+}
+
+// NewNames indexes a contract's named schemas.
+func NewNames(c *model.Contract) *Names {
+	n := &Names{byPlace: map[[2]string]*model.Schema{}, byName: map[string][]*model.Schema{}}
+	for _, s := range c.Schemas {
+		n.byPlace[[2]string{s.Pos.File, s.Pointer}] = s
+		n.byName[s.Name] = append(n.byName[s.Name], s)
+	}
+	return n
+}
+
+// Rename makes s go by the name of its successor.
+func (n *Names) Rename(s, successor *model.Schema) {
+	if successor.Name != "" {
+		n.byPlace[[2]string{s.Pos.File, s.Pointer}] = successor
+	}
+}
+
+// Counterpart returns the schema that has the name of one from another revision,
+// or nil. Among namesakes it is the one whose file's path ends most alike.
+func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {
+	longest := -1
+	for _, candidate := range n.byName[s.Name] {
+		a, b, common := candidate.Pos.File+"#"+candidate.Pointer, s.Pos.File+"#"+s.Pointer, 0
+		for common < min(len(a), len(b)) && a[len(a)-1-common] == b[len(b)-1-common] {
+			common++
+		}
+		if common > longest {
+			best, longest = candidate, common
+		}
+	}
+	return best
+}
+
+// Holder returns the named schema that s is written in, or nil, and the pointer from there to s.
+func (n *Names) Holder(s *model.Schema) (*model.Schema, string) {
+	for end := len(s.Pointer); end >= 0; end = strings.LastIndex(s.Pointer[:end], "/") {
+		if named := n.byPlace[[2]string{s.Pos.File, s.Pointer[:end]}]; named != nil {
+			return named, s.Pointer[end:]
+		}
+	}
+	return nil, ""
+}
+
+// spell writes a pointer within a schema as a path within its values.
+func spell(pointer string) (path string) {
+	tokens := source.Tokens(pointer)
+	for i := 0; i < len(tokens); i++ {
+		next := ""
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		switch tokens[i] {
+		case "properties":
+			path, i = path+"."+next, i+1
+		case "patternProperties":
+			path, i = path+".*("+next+")", i+1
+		case "prefixItems":
+			path, i = path+"["+next+"]", i+1
+		case "dependentSchemas", "dependencies":
+			i++
+		case "additionalProperties", "unevaluatedProperties":
+			path += ".*"
+		case "items", "additionalItems", "unevaluatedItems", "contains":
+			path += "[]"
+		}
+	}
+	return path
+}
+
+// owners returns the schemas in which each revision has the part written, and
+// where. A revision that lacks the part has none.
+func (g *graph) owners(p *pair, written [2]*model.Schema, part solve.Part) (owners [2]*model.Schema, at [2]source.Position) {
+	for s, schema := range written {
+		if _, has := g.find(p.views[s], part); schema != nil && (has || part.Owner == nil && part.Name == "") {
+			owners[s], at[s] = solve.Written(schema, part)
+		}
+	}
+	return owners, at
+}
+
+// locate names the schema that has the part, and finds its place in the new
+// revision. With no part it is the schema itself.
+func (g *graph) locate(p *pair, written [2]*model.Schema, part solve.Part) (subject string, pos source.Position) {
+	owners, at := g.owners(p, written, part)
+	pos = at[after]
+	for _, s := range []side{after, before} {
+		if owners[s] == nil || subject != "" {
+			continue
+		}
+		named, pointer := g.names[s].Holder(owners[s])
+		if named == nil {
+			continue
+		}
+		subject = named.Name + spell(pointer)
+		if now := g.names[after].Counterpart(named); pos.File == "" && now != nil && now.Node.At(pointer) != nil {
+			if pos = now.Pos; pointer != "" {
+				pos = now.Node.Locate(pointer)
+			}
+		}
+	}
+	if pos.File == "" && written[after] != nil {
+		pos = solve.Home(written[after]).Pos
+	}
+	return cmp.Or(subject, p.subject), cmp.Or(pos, p.pos)
+}
+
+// find returns the part of view that is about the same thing as like.
+func (g *graph) find(view *model.Schema, like solve.Part) (solve.Part, bool) {
+	if like.Keyword == "" {
+		return like, false
+	}
+	for _, part := range g.Parts(view) {
+		if part.Keyword == like.Keyword && part.Name == like.Name && (like.Keyword != "dependentRequired" || part.Value == like.Value) {
+			return part, true
+		}
+	}
+	return solve.Part{}, false
+}

@@ -1,0 +1,146 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/internal/solve"
+)
+
+// event is something that happened to a property as a whole. Each is a rule's name.
+type event string
+
+const (
+	added   event = "property-added"
+	removed event = "property-removed"
+	retired event = "property-retired"
+	// refused and admitted are for a key that is declared but may not be sent.
+	refused  event = "property-refused"
+	admitted event = "property-admitted"
+)
+
+func (g *graph) expandProperties(p *pair) {
+	declared := both(p.views, func(view *model.Schema) map[string]*model.Schema {
+		byName := make(map[string]*model.Schema, len(view.Properties))
+		for _, property := range view.Properties {
+			byName[property.Name] = property.Schema
+		}
+		return byName
+	})
+	for s, view := range p.views {
+		for _, property := range view.Properties {
+			if name := property.Name; side(s) == before || declared[before][name] == nil {
+				g.expandProperty(p, name, [2]*model.Schema{declared[before][name], declared[after][name]})
+			}
+		}
+	}
+	g.coverKeywords(p, "properties")
+}
+
+func (g *graph) expandProperty(p *pair, name string, declared [2]*model.Schema) {
+	schemas := declared
+	for s, view := range p.views {
+		if schemas[s] == nil {
+			schemas[s] = g.Member(view, name)
+		}
+	}
+	t := g.propertyTopic(p, name, declared, schemas)
+	if t != nil {
+		t.part, t.properties = solve.Part{Keyword: "properties", Name: name}, declared
+		t.harmless = t.harmless && !slices.Contains(p.views[after].Required, name)
+		p.topics = append(p.topics, t)
+		if t.exempt {
+			return
+		}
+	}
+	if t == nil || !slices.ContainsFunc(schemas[:], func(s *model.Schema) bool { return g.free(s) || g.View(s).Never }) {
+		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.Holding(name, inner) })
+		return
+	}
+	for s := range p.views {
+		g.suspect(p, t, side(s), g.Holding(name, g.Not(schemas[side(s).other()])))
+	}
+}
+
+// propertyTopic returns what happened to a property as a whole, or nil if its
+// two schemas are simply to be compared.
+func (g *graph) propertyTopic(p *pair, name string, declared, schemas [2]*model.Schema) *topic {
+	old, now := g.View(schemas[before]), g.View(schemas[after])
+	response := g.Direction() == wire.Response
+	switch {
+	case declared[before] == nil && g.declares(p, before, name), declared[after] == nil && g.declares(p, after, name):
+		return nil
+	case declared[before] == nil && g.free(old) && !now.Never:
+		// The exception to the rule: strictly, the key could have any value until now.
+		return &topic{event: added, exempt: true, listed: true}
+	case declared[before] == nil && g.free(old) && (now.ReadOnly || now.WriteOnly):
+		return &topic{event: added, exempt: true}
+	case declared[before] == nil && old.Never:
+		return &topic{event: added}
+	case declared[before] != nil && g.Flat(declared[before]).Planned && (declared[after] == nil || now.Never):
+		return &topic{event: removed, exempt: true}
+	case declared[after] == nil && old.Never:
+		return &topic{event: admitted, harmless: true} // nobody sends it
+	case declared[after] == nil && (response || g.free(now) || now.Never):
+		return &topic{event: removed, listed: true, breaks: true}
+	case now.Never && now.Retired && declared[before] != nil && !old.Never:
+		return &topic{event: retired, harmless: !response, breaks: response}
+	case now.Never && !old.Never:
+		return &topic{event: refused, breaks: response && declared[before] != nil}
+	case old.Never && !now.Never:
+		return &topic{event: admitted}
+	}
+	return nil
+}
+
+// declares reports whether a revision names the key in another keyword that
+// applies to p's value, or may.
+func (g *graph) declares(p *pair, s side, key string) bool {
+	// A key that only stays required has lost its declaration.
+	m := mention{graph: g, key: key, required: s == before, branches: true, seen: map[*model.Schema]bool{}}
+	if m.in(p.views[s]) {
+		return true
+	}
+	m.branches = false
+	for outer := p.outer; outer != nil; outer = outer.outer {
+		if outer == g.unsure {
+			return s == before // the answer that lets no break pass
+		}
+		if m.in(outer.views[s]) {
+			return true
+		}
+	}
+	return false
+}
+
+// mention is the search for a key among the schemas of one value.
+type mention struct {
+	*graph
+	key string
+	// required and branches say whether those keywords count.
+	required, branches bool
+	seen               map[*model.Schema]bool
+}
+
+func (m *mention) in(s *model.Schema) bool {
+	view := m.View(s)
+	if m.seen[view] {
+		return false
+	}
+	m.seen[view] = true
+	if view.Property(m.key) != nil || m.required && slices.Contains(view.Required, m.key) {
+		return true
+	}
+	others := slices.Concat(view.AllOf, []*model.Schema{view.If, view.Then, view.Else})
+	if m.branches {
+		others = append(others, view.Branches()...)
+	}
+	for _, d := range view.Dependencies {
+		if m.required && (d.Name == m.key || slices.Contains(d.Required, m.key)) {
+			return true
+		}
+		others = append(others, d.Schema)
+	}
+	return slices.ContainsFunc(others, m.in)
+}

@@ -1,0 +1,52 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+func (c *comparison) ledger() {
+	key := func(e *model.ErrorCode) string { return e.Code }
+	pairUp(c.old.Errors, c.now.Errors, key, key, func(old, now *model.ErrorCode) {
+		row := cmp.Or(now, old)
+		change := Change{Pos: row.Pos, code: row.Code}
+		facts := []string{row.Code}
+		switch {
+		case runtime.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
+			return
+		case old == nil:
+			change.Rule, change.Kind, change.Message = "code-added", Widening, "the error code was added"
+		case now == nil:
+			change.Rule, change.Kind, change.Message = "code-removed", Narrowing, "the error code was removed"
+			change.Breaking, change.Removed = true, true
+		default:
+			change.Rule, change.Kind, change.Breaking = "code-status-changed", Both, true
+			change.Message = fmt.Sprintf("its status went from %d to %d", old.Status, now.Status)
+			facts = append(facts, strconv.Itoa(old.Status), strconv.Itoa(now.Status))
+		}
+		c.add(change, row.Code, facts...)
+	})
+}
+
+// codes compares an operation's list of codes. Callers must expect a code that
+// they do not know, so this list alone breaks nobody.
+func (p place) codes(old, now []model.Mention) {
+	lacks := func(list []model.Mention, code model.Mention) bool {
+		return !slices.ContainsFunc(list, func(other model.Mention) bool { return other.Name == code.Name })
+	}
+	for _, code := range old {
+		if lacks(now, code) {
+			p.report("code-unlisted", Narrowing, false, "it no longer answers with %s", code.Name)
+		}
+	}
+	for _, code := range now {
+		if p.pos = code.Pos; lacks(old, code) {
+			p.report("code-listed", Widening, false, "it may now answer with %s", code.Name)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package diff
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// vocabulary holds the words by which a page may speak of what changed.
+type vocabulary struct {
+	// words are operation IDs, error codes and schemas' names.
+	words map[string][]*Change
+	// keys are the names of changed properties, which mean something only beside their owner.
+	keys   map[string][]*Change
+	routes []knownRoute
+}
+
+// knownRoute is a route of either revision, changed or not: a mention belongs to
+// the one that fits it best.
+type knownRoute struct {
+	*model.Operation
+	segments []string
+	changes  []*Change
+}
+
+func newVocabulary(changes []Change, byOperation map[*model.Operation][]*Change, old, now *model.Contract) *vocabulary {
+	v := &vocabulary{words: map[string][]*Change{}, keys: map[string][]*Change{}}
+	for i := range changes {
+		c := &changes[i]
+		owner, path, _ := strings.Cut(strings.ReplaceAll(c.subject, "[]", ""), ".")
+		switch {
+		case c.code != "":
+			v.words[c.code] = append(v.words[c.code], c)
+		case c.schemas != nil && (c.key != "" || path != ""):
+			key := c.key
+			if key == "" {
+				key = path[strings.LastIndex(path, ".")+1:]
+			}
+			v.keys[key] = append(v.keys[key], c)
+		case c.schemas != nil:
+			v.words[owner] = append(v.words[owner], c)
+		}
+	}
+	for _, op := range slices.Concat(now.Webhooks, old.Webhooks, now.Operations, old.Operations) {
+		v.words[op.ID] = append(v.words[op.ID], byOperation[op]...)
+	}
+	for _, op := range slices.Concat(now.Operations, old.Operations) {
+		path, _, _ := strings.Cut(op.Path, "?")
+		for _, prefix := range slices.Compact([]string{op.BasePath, ""}) {
+			v.routes = append(v.routes, knownRoute{op, strings.Split(prefix+path, "/"), byOperation[op]})
+		}
+	}
+	return v
+}
+
+var (
+	wordPattern = regexp.MustCompile(`[\pL\pN_]+(?:[./-][\pL\pN_]+)*`)
+	// pathPattern matches a path or a URL, with the method before it.
+	pathPattern = regexp.MustCompile("(?:\\b(GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS|QUERY)[\\s`*'\"]+|^|[\\s`'\"(*=])(?:https?://[^/\\s]+)?(/[^\\s`'\"?#)*|,]*)")
+	plainWord   = regexp.MustCompile(`^\pL\p{Ll}*$`)
+)
+
+// mentions returns a reason for the first mention of each thing that changed.
+// Shown are the schemas that the page's fences show.
+func (v *vocabulary) mentions(text string, shown map[*model.Schema]bool) (reasons []Reason) {
+	names := map[string]bool{}
+	for _, word := range wordPattern.FindAllString(text, -1) {
+		first, _, _ := strings.Cut(word, ".")
+		names[word], names[first] = true, true
+	}
+	seen := map[string]bool{}
+	for number, line := range strings.Split(text, "\n") {
+		add := func(mention string, changes []*Change) {
+			if len(changes) > 0 && !seen[mention] {
+				seen[mention], reasons = true, appendReason(reasons, number+1, "the mention of "+mention, changes)
+			}
+		}
+		for _, match := range pathPattern.FindAllStringSubmatch(line, -1) {
+			path := strings.TrimRight(match[2], ".:;")
+			add(strings.TrimSpace(match[1]+" "+path), v.ofPath(match[1], path))
+		}
+		for _, word := range wordPattern.FindAllString(line, -1) {
+			// A name that is also an ordinary word counts only as code.
+			if plainWord.MatchString(word) && !strings.Contains(line, "`"+word+"`") {
+				continue
+			}
+			add(word, v.words[word])
+			add(word, v.ofKey(word, strings.Contains(line, "`"+word+"`"), names, shown))
+		}
+	}
+	return reasons
+}
+
+// ofKey resolves Owner.key, or a bare key in code on a page that names or shows its owner.
+func (v *vocabulary) ofKey(word string, isCode bool, names map[string]bool, shown map[*model.Schema]bool) (changes []*Change) {
+	qualifier, _, qualified := strings.Cut(word, ".")
+	for _, c := range v.keys[word[strings.LastIndex(word, ".")+1:]] {
+		owner, _, _ := strings.Cut(strings.ReplaceAll(c.subject, "[]", ""), ".")
+		onPage := names[owner] || slices.ContainsFunc(c.schemas, func(s *model.Schema) bool { return shown[s] })
+		if qualified && strings.EqualFold(qualifier, owner) || !qualified && isCode && onPage {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// ofPath returns the changes to the routes that fit a path with the most literal segments.
+func (v *vocabulary) ofPath(method, path string) (changes []*Change) {
+	segments, best := strings.Split(path, "/"), 0
+	for _, r := range v.routes {
+		if len(r.segments) != len(segments) || method != "" && method != r.Method {
+			continue
+		}
+		if score := fit(r.segments, segments); score > best {
+			best, changes = score, slices.Clone(r.changes)
+		} else if score == best && score > 0 {
+			changes = append(changes, r.changes...)
+		}
+	}
+	return changes
+}
+
+// fit counts the literal segments that agree, and is 0 if one does not.
+func fit(route, path []string) (score int) {
+	for i, segment := range route {
+		open, end := strings.Index(segment, "{"), strings.LastIndex(segment, "}")
+		switch {
+		case segment == path[i] && segment != "" && open < 0:
+			score++
+		case segment == path[i]:
+		case open < 0 || path[i] == "" || !strings.HasPrefix(path[i], segment[:open]) || !strings.HasSuffix(path[i], segment[end+1:]):
+			return 0
+		}
+	}
+	return score
+}

@@ -1,0 +1,198 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// parameterKey returns what tells the parameters of a path apart on the wire.
+func parameterKey(path string) func(*model.Parameter) string {
+	templates := template.FindAllString(path, -1)
+	return func(p *model.Parameter) string {
+		switch i := slices.Index(templates, "{"+p.Name+"}"); {
+		case p.In == "path" && i >= 0:
+			return "path " + strconv.Itoa(i)
+		case p.In == "header":
+			return "header " + strings.ToLower(p.Name)
+		case p.In == "querystring":
+			return p.In
+		}
+		return p.In + " " + p.Name
+	}
+}
+
+// parameters compares a request's parameters or a response's headers, which
+// come and go as an object's properties do.
+func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*model.Parameter) string) {
+	flat := p.spaces[p.role].Flat
+	pairUp(old, now, oldKey, newKey, func(old, now *model.Parameter) {
+		either := cmp.Or(now, old)
+		noun, name := "parameter", fmt.Sprintf("%s parameter %q", either.In, either.Name)
+		if either.In == "header" {
+			noun, name = "header", fmt.Sprintf("header %q", either.Name)
+		}
+		at := p
+		if now != nil {
+			at.pos = now.Pos
+		}
+		switch {
+		case old == nil && now.Required:
+			at.judge(noun+"-added", Narrowing, "the required %s was added", name)
+		case old == nil:
+			at.report(noun+"-added", Widening, false, "the optional %s was added", name)
+		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
+		case now == nil:
+			at.report(noun+"-removed", Widening, true, "the %s was removed", name)
+		case flat(now.Schema).Retired && !flat(old.Schema).Never:
+			at.report(noun+"-retired", Narrowing, p.role == Response, "the %s was retired", name)
+		default:
+			at.within(name, now.Pos).parameter(noun, old, now)
+		}
+	})
+}
+
+func (p place) parameter(noun string, old, now *model.Parameter) {
+	p.required(noun, old.Required, now.Required)
+	if a, b := p.spelling(old, old.Schema), p.spelling(now, old.Schema); a != b {
+		p.judge(noun+"-style-changed", Both, "its style went from %s to %s", a, b)
+	}
+	p.permission(noun, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
+	p.permission(noun, "allowReserved", old.AllowReserved, now.AllowReserved)
+	p.compareSchemas(old.Schema, now.Schema)
+}
+
+func (p place) permission(noun, keyword string, old, now bool) {
+	if old != now {
+		p.judge(noun+"-style-changed", map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
+	}
+}
+
+// spelling says how a parameter writes the values of s, as far as it matters for them.
+func (p place) spelling(parameter *model.Parameter, s *model.Schema) string {
+	style, kinds := parameter.Style, p.spaces[p.role].Kinds(s)
+	switch {
+	case parameter.MediaType != "":
+		return essence(parameter.MediaType)
+	case kinds&(wire.Array|wire.Object) == 0 && style != "label" && style != "matrix":
+		return "plain"
+	case kinds&(wire.Array|wire.Object) == 0, style == "deepObject", style == "simple" && kinds&wire.Object == 0:
+		return style
+	case !parameter.Explode:
+		return style
+	case strings.HasSuffix(style, "Delimited"):
+		style = "form"
+	}
+	return "exploded " + style
+}
+
+// essence is a media type in lower case, without its charset and spaces.
+func essence(mediaType string) string {
+	fields := strings.Split(strings.ToLower(strings.ReplaceAll(mediaType, " ", "")), ";")
+	return strings.Join(slices.DeleteFunc(fields, func(field string) bool { return strings.HasPrefix(field, "charset=") }), ";")
+}
+
+// describing returns the entry that applies to a media type: its own or a wildcard's.
+func describing(content []*model.Media, mediaType string) *model.Media {
+	bare, _, _ := strings.Cut(mediaType, ";")
+	group, _, _ := strings.Cut(bare, "/")
+	for _, candidate := range []string{mediaType, bare, group + "/*", "*/*"} {
+		if i := slices.IndexFunc(content, func(m *model.Media) bool { return essence(m.Type) == candidate }); i >= 0 {
+			return content[i]
+		}
+	}
+	return nil
+}
+
+// content compares media types. Those of a response are negotiated: the caller
+// chooses one, so only losing one breaks.
+func (p place) content(old, now []*model.Media, negotiated bool) {
+	key := func(m *model.Media) string { return essence(m.Type) }
+	pairUp(old, now, key, key, func(a, b *model.Media) {
+		mediaType := key(cmp.Or(a, b))
+		if a == nil || b == nil {
+			a, b = describing(old, mediaType), describing(now, mediaType)
+		}
+		at := p
+		if b != nil {
+			at.pos = b.Pos
+		}
+		switch {
+		case a == nil:
+			at.report("media-type-added", Widening, p.role == Response && !negotiated, "the media type %s was added", mediaType)
+		case b == nil:
+			at.report("media-type-removed", Narrowing, p.role == Request || negotiated, "the media type %s was removed", mediaType)
+		default:
+			if len(now) > 1 {
+				at = at.within(mediaType, b.Pos)
+			}
+			if !p.unparsed(a) || !p.unparsed(b) {
+				at.compareSchemas(a.Schema, b.Schema)
+			}
+			at.within("item", b.Pos).compareSchemas(a.ItemSchema, b.ItemSchema)
+			at.encodings(a, b)
+		}
+	})
+}
+
+// unparsed reports whether a body may be any bytes or text, which OpenAPI 3.0
+// spells with a string schema and 3.1 with none.
+func (p place) unparsed(m *model.Media) bool {
+	if view := p.spaces[p.role].View(m.Schema); view.Keywords()&^model.TypeKeyword != 0 || view.Types&^wire.String != 0 {
+		return false
+	}
+	kind := runtime.KindOf(m.Type, p.compiler.Schema(m.Schema))
+	return kind == runtime.MediaBinary || kind == runtime.MediaText
+}
+
+// encodings compares how the properties that both revisions have are written in a form.
+func (p place) encodings(old, now *model.Media) {
+	space, seen := p.spaces[p.role], map[string]bool{}
+	for _, listed := range slices.Concat(now.Encodings, old.Encodings) {
+		name := listed.Property
+		schema := space.View(old.Schema).Property(name)
+		if seen[name] || schema == nil || space.View(now.Schema).Property(name) == nil {
+			continue
+		}
+		seen[name] = true
+		a, b := encodingOf(old, name), encodingOf(now, name)
+		at := p.within(fmt.Sprintf("field %q", name), b.Pos)
+		spell := func(e model.Encoding) string {
+			return p.spelling(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
+		}
+		if spell(a) != spell(b) {
+			at.judge("encoding-changed", Both, "its style went from %s to %s", spell(a), spell(b))
+		}
+		at.permission("encoding", "allowReserved", a.AllowReserved, b.AllowReserved)
+		at.partTypes(a.ContentType, b.ContentType)
+		at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
+	}
+}
+
+func encodingOf(m *model.Media, property string) model.Encoding {
+	if i := slices.IndexFunc(m.Encodings, func(e model.Encoding) bool { return e.Property == property }); i >= 0 {
+		return m.Encodings[i]
+	}
+	return model.Encoding{Pos: m.Pos}
+}
+
+// partTypes compares the lists of media types that a part may have. An empty one allows any.
+func (p place) partTypes(old, now string) {
+	old, now = cmp.Or(old, "*/*"), cmp.Or(now, "*/*")
+	exceeds := func(list, other string) bool {
+		var allowed []*model.Media
+		for mediaType := range strings.SplitSeq(other, ",") {
+			allowed = append(allowed, &model.Media{Type: mediaType})
+		}
+		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return describing(allowed, essence(mediaType)) == nil })
+	}
+	if kind := moved(exceeds(old, now), exceeds(now, old)); kind != "" {
+		p.judge("encoding-changed", kind, "its media types went from %s to %s", old, now)
+	}
+}

@@ -1,0 +1,214 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/check/diff/internal/compat"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// template matches a parameter in a path.
+var template = regexp.MustCompile(`\{[^{}]*\}`)
+
+// route is what tells an operation apart on the wire.
+func route(op *model.Operation) string {
+	if op.CallbackOf != nil {
+		return route(op.CallbackOf) + " " + op.Method + " " + op.Path
+	}
+	return op.Method + " " + template.ReplaceAllString(op.Path, "{}")
+}
+
+func title(op *model.Operation) string {
+	if op.CallbackOf != nil {
+		return title(op.CallbackOf) + " callback " + op.Method + " " + op.Path
+	}
+	return op.Method + " " + op.Path
+}
+
+// place is a part of an operation that both revisions have.
+type place struct {
+	*comparison
+	operation *model.Operation
+	role      Role
+	subject   string
+	// pos is where to report what has no position of its own in the new revision.
+	pos source.Position
+}
+
+func (p place) within(subject string, pos source.Position) place {
+	p.subject, p.pos = p.subject+" "+subject, pos
+	return p
+}
+
+// report lists a change, whose facts are the arguments of its message.
+func (p place) report(rule string, kind Kind, breaking bool, format string, facts ...string) {
+	args := make([]any, len(facts))
+	for i, fact := range facts {
+		args[i] = fact
+	}
+	change := Change{Rule: rule, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: fmt.Sprintf(format, args...)}
+	if p.operation != nil {
+		change.reached = []*model.Operation{p.operation}
+	}
+	p.add(change, p.subject, facts...)
+}
+
+// judge is report, for a change that breaks as its kind says.
+func (p place) judge(rule string, kind Kind, format string, facts ...string) {
+	p.report(rule, kind, p.role.brokenBy(kind), format, facts...)
+}
+
+func (p place) compareSchemas(old, now *model.Schema) {
+	p.roots[p.role] = append(p.roots[p.role], root{compat.Root{Old: old, New: now, Subject: p.subject, Pos: p.pos}, p.operation})
+}
+
+// operations compares those whose requests have the role.
+func (c *comparison) operations(old, now []*model.Operation, role Role) {
+	served := func(all []*model.Operation) []*model.Operation {
+		return slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool { return op.Planned })
+	}
+	old, now = served(old), served(now)
+	// A prefix may move between the server's URL and the paths, and only their
+	// names tell apart the callbacks that go to one URL.
+	full := map[string]int{}
+	address := func(op *model.Operation) string { return strings.Replace(route(op), " ", " "+op.BasePath, 1) }
+	exact := func(op *model.Operation) string {
+		if role == Request {
+			return "at " + address(op)
+		}
+		return "named " + op.CallbackName + " " + route(op)
+	}
+	for bit, list := range [][]*model.Operation{old, now} {
+		for _, op := range list {
+			full[exact(op)] |= 1 << bit
+		}
+	}
+	key := func(op *model.Operation) string {
+		if full[exact(op)] == 3 {
+			return exact(op)
+		}
+		return route(op)
+	}
+	noun := map[Role]string{Request: "operation", Response: "webhook"}[role]
+	pairUp(old, now, key, key, func(old, now *model.Operation) {
+		op := cmp.Or(now, old)
+		change := Change{Pos: op.Pos, reached: []*model.Operation{op}}
+		switch {
+		case old == nil:
+			change.Rule, change.Kind, change.Message = noun+"-added", Widening, "the "+noun+" was added"
+		case now == nil:
+			change.Rule, change.Kind, change.Message = noun+"-removed", Narrowing, "the "+noun+" was removed"
+			change.Breaking, change.Removed = true, true
+		default:
+			p := place{c, now, role, title(now), now.Pos}
+			if role == Request && address(old) != address(now) {
+				p.basePath(old, now)
+			}
+			p.compareOperation(old, now)
+			return
+		}
+		c.add(change, title(op), op.Method)
+	})
+}
+
+// document is the place of a top-level key in the operation's file, if it has that key.
+func (p place) document(key string) place {
+	for _, d := range p.now.Documents {
+		if d.OpenAPI != "" && d.Root.Get(key) != nil && (d.File == p.pos.File || d == p.now.Documents[0]) {
+			p.subject, p.pos = key, d.Root.KeyPos(key)
+		}
+	}
+	return p
+}
+
+func (p place) basePath(old, now *model.Operation) {
+	p.document("servers").document("basePath").judge("base-path-changed", Both, "the base path went from %q to %q", old.BasePath, now.BasePath)
+}
+
+func (p place) compareOperation(old, now *model.Operation) {
+	p.security(old, now)
+	p.parameters(old.Parameters, now.Parameters, parameterKey(old.Path), parameterKey(now.Path))
+	p.body(old.Body, now.Body)
+	p.role = p.role.opposite()
+	p.responses(old.Responses, now.Responses)
+	p.codes(old.Errors, now.Errors)
+}
+
+func (p place) body(old, now *model.Body) {
+	switch {
+	case old == nil && now == nil:
+	case old == nil && now.Required:
+		p.pos = now.Pos
+		p.judge("body-added", Narrowing, "a required body was added")
+	case old == nil:
+		p.pos = now.Pos
+		p.report("body-added", Widening, false, "an optional body was added")
+	case now == nil:
+		p.report("body-removed", Widening, true, "the body was removed")
+	default:
+		p = p.within("body", now.Pos)
+		p.required("body", old.Required, now.Required)
+		p.content(old.Content, now.Content, false)
+	}
+}
+
+func (p place) required(noun string, old, now bool) {
+	if now && !old {
+		p.judge(noun+"-required", Narrowing, "it is now required")
+	} else if old && !now {
+		p.judge(noun+"-optional", Widening, "it is no longer required")
+	}
+}
+
+// answering returns the response that applies to a status: its own, its range's or the default.
+func answering(responses []*model.Response, status string) *model.Response {
+	for _, candidate := range []string{status, status[:1] + "XX", "default"} {
+		if i := slices.IndexFunc(responses, func(r *model.Response) bool { return strings.EqualFold(r.Status, candidate) }); i >= 0 {
+			return responses[i]
+		}
+	}
+	return nil
+}
+
+// isStandardFailure reports whether r only writes down what any operation may answer: a standard code's status, with no body of its own.
+func isStandardFailure(r *model.Response) bool {
+	return len(r.Content) == 0 && slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return strconv.Itoa(c.Status()) == r.Status })
+}
+
+func (p place) responses(old, now []*model.Response) {
+	status := func(r *model.Response) string { return strings.ToUpper(r.Status) }
+	pairUp(old, now, status, status, func(a, b *model.Response) {
+		written := cmp.Or(a, b).Status
+		// A default response is for failures, and no caller takes it for a success.
+		covering := func(responses []*model.Response) *model.Response {
+			found := answering(responses, written)
+			if found != nil && found.Status == "default" && written != "default" && written < "4" && len(responses) > 1 {
+				return nil
+			}
+			return found
+		}
+		switch a, b = covering(old), covering(now); {
+		case a == nil:
+			at := p
+			at.pos = b.Pos
+			if p.role == Response && isStandardFailure(b) {
+				at.report("status-added", Widening, false, "the response %s was added, which a standard code could already give", written)
+			} else {
+				at.judge("status-added", Widening, "the response %s was added", written)
+			}
+		case b == nil:
+			p.judge("status-removed", Narrowing, "the response %s was removed", written)
+		default:
+			at := p.within(written, b.Pos)
+			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
+			at.content(a.Content, b.Content, true)
+		}
+	})
+}

@@ -1,0 +1,52 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// checkVersion holds the bump against the step that info.version took.
+func checkVersion(old, now *model.Contract, r *Result) {
+	var document *model.Document
+	for _, d := range now.Documents {
+		if document == nil && d.OpenAPI != "" {
+			document = d
+		}
+	}
+	if document == nil {
+		r.Report.NotChecked = append(r.Report.NotChecked, "info.version: no source is an OpenAPI document")
+		return
+	}
+	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("info.version, from %q to %q", old.Version, now.Version))
+	if !suffices(old.Version, now.Version, r.Bump) {
+		r.Report.Findings = append(r.Report.Findings, finding.Errorf("version-not-bumped", document.Root.Locate("/info/version"),
+			"the changes call for a %s bump, but info.version went from %q to %q", r.Bump, old.Version, now.Version))
+	}
+}
+
+// suffices reports whether the step between two versions is at least the bump.
+// Before 1.0.0 each part stands for the next greater. A version that is not
+// semantic, such as a date, need only differ.
+func suffices(old, now string, bump Bump) bool {
+	a, b := "v"+strings.TrimPrefix(old, "v"), "v"+strings.TrimPrefix(now, "v")
+	if bump == None || !semver.IsValid(a) || !semver.IsValid(b) {
+		return bump == None || old != now
+	}
+	if semver.Compare(b, a) <= 0 {
+		return false
+	}
+	switch initial := semver.Major(a) == "v0"; {
+	case semver.Prerelease(a) != "":
+		return true // it promised nothing
+	case bump == Major && !initial:
+		return semver.Major(a) != semver.Major(b)
+	case bump == Major, bump == Minor && !initial:
+		return semver.MajorMinor(a) != semver.MajorMinor(b)
+	}
+	return true
+}

@@ -1,0 +1,29 @@
+package docs
+
+import (
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// Gate lets a program that writes pages try its fences first. It is not for concurrent use.
+type Gate struct{ checker *checker }
+
+// NewGate returns the gate of c, which shares the compiler's tables.
+func NewGate(c *model.Contract, compiler *compile.Compiler) *Gate {
+	return &Gate{newChecker(c, compiler)}
+}
+
+// Passes reports whether every fence of some Markdown is checked, and none fails.
+func (g *Gate) Passes(markdown string) bool {
+	g.checker.findings = nil
+	g.checker.page("page.md", []byte(markdown), nil)
+	return len(g.checker.findings) == 0
+}
+
+// Name returns what schema= calls a named schema: its name, after its file where that is ambiguous.
+func (g *Gate) Name(s *model.Schema) string {
+	if _, problem := g.checker.names.schema(s.Name); problem == nil {
+		return s.Name
+	}
+	return g.checker.names.qualify(s)
+}

@@ -1,0 +1,115 @@
+// Package message reads HTTP messages as pages show them, which is more loosely
+// than the wire has them.
+package message
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Message is a request, a response, or text with no start line. Its positions are in the fence.
+type Message struct {
+	Pos source.Position
+	// Method and Target are a request's, and Status a response's.
+	Method, Target, Status string
+	// Versioned is whether the start line names a version of HTTP.
+	Versioned bool
+	Header    http.Header
+	// Body has no blank lines around it. BodyLine counts the lines of the fence before it.
+	Body     []byte
+	BodyLine int
+
+	head []string // the lines from Pos to the body
+}
+
+var (
+	requestLine = regexp.MustCompile(`^([A-Z]{3,})\s+((?:/|[a-z]+://|\{\{|\$).*?)(\s+HTTP/[0-9.]+)?$`)
+	statusLine  = regexp.MustCompile(`^HTTP(?:/[0-9.]+)?\s+([1-5][0-9][0-9])\b`)
+	headerLine  = regexp.MustCompile(`^([\w-]+):\s*(.*)$`)
+	// A long query goes on in the next lines.
+	queryLine = regexp.MustCompile(`^([?&].*?)(\s+HTTP/[0-9.]+)?$`)
+)
+
+// Starts reports whether line is a request line or a status line.
+func Starts(line string) bool {
+	line = strings.TrimSpace(line)
+	return requestLine.MatchString(line) || statusLine.MatchString(line)
+}
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "@")
+}
+
+// Split returns the messages of a fence. A start line or ### begins the next.
+func Split(text []byte) (messages []*Message) {
+	lines := strings.Split(string(text), "\n")
+	start := 0
+	for i := 1; i <= len(lines); i++ {
+		if i < len(lines) && !Starts(lines[i]) && !strings.HasPrefix(lines[i], "###") {
+			continue
+		}
+		if m := read(lines[start:i], start); m != nil {
+			messages = append(messages, m)
+		}
+		start = i
+	}
+	return messages
+}
+
+// trim drops the blank lines and comments at both ends, and counts those at the start.
+func trim(lines []string, filler func(string) bool) (rest []string, dropped int) {
+	for len(lines) > 0 && filler(strings.TrimSpace(lines[len(lines)-1])) {
+		lines = lines[:len(lines)-1]
+	}
+	for dropped < len(lines) && filler(strings.TrimSpace(lines[dropped])) {
+		dropped++
+	}
+	return lines[dropped:], dropped
+}
+
+func read(lines []string, before int) *Message {
+	lines, dropped := trim(lines, func(line string) bool { return line == "" || isComment(line) })
+	if len(lines) == 0 {
+		return nil
+	}
+	before += dropped
+	m := &Message{Pos: source.Position{Line: before + 1, Column: 1}, Header: http.Header{}}
+	n := 0
+	for n < len(lines) && m.readHead(strings.TrimSpace(lines[n]), n == 0) {
+		n++
+	}
+	body, dropped := trim(lines[n:], func(line string) bool { return line == "" })
+	m.head, m.Body, m.BodyLine = lines[:n], []byte(strings.Join(body, "\n")), before+n+dropped
+	return m
+}
+
+// readHead reads one line, and reports whether it stands before the body.
+func (m *Message) readHead(line string, first bool) bool {
+	if match := requestLine.FindStringSubmatch(line); first && match != nil {
+		m.Method, m.Target, m.Versioned = match[1], match[2], match[3] != ""
+	} else if match := statusLine.FindStringSubmatch(line); first && match != nil {
+		m.Status, m.Versioned = match[1], true
+	} else if match := queryLine.FindStringSubmatch(line); match != nil && len(m.Header) == 0 && m.Method != "" {
+		m.Target, m.Versioned = m.Target+match[1], m.Versioned || match[2] != ""
+	} else if match := headerLine.FindStringSubmatch(line); match != nil {
+		m.Header.Add(match[1], match[2])
+	} else {
+		return isComment(line) || line == "..."
+	}
+	return true
+}
+
+// Locate returns where the start line or a header first spells text, in any
+// letter case, or else the start line.
+func (m *Message) Locate(text string) source.Position {
+	word := regexp.MustCompile(`(?i)(?:^|[\s?&;])(` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `)(?:$|[\s:=&\[])`)
+	for i, line := range m.head {
+		if at := word.FindStringSubmatchIndex(line); at != nil {
+			return source.Position{Line: m.Pos.Line + i, Column: 1 + len([]rune(line[:at[2]]))}
+		}
+	}
+	return m.Pos
+}

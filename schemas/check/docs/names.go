@@ -1,0 +1,148 @@
+package docs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// problem is a finding that has no place yet.
+type problem struct{ message, fix string }
+
+func problemf(fix, format string, args ...any) *problem {
+	return &problem{fmt.Sprintf(format, args...), fix}
+}
+
+func (p *problem) at(rule string, pos source.Position) finding.Finding {
+	return finding.Errorf(rule, pos, "%s", p.message).WithFix("%s", p.fix)
+}
+
+// names finds schemas and operations by what a page calls them.
+type names struct {
+	contract   *model.Contract
+	merger     *model.Merger
+	schemas    map[string][]*model.Schema
+	operations map[string]*model.Operation
+	pointers   map[string][]*model.Schema // built on first use
+	resolved   map[string]resolution
+}
+
+type resolution struct {
+	schema  *model.Schema
+	problem *problem
+}
+
+func newNames(c *model.Contract, m *model.Merger) *names {
+	n := &names{
+		contract: c, merger: m, resolved: map[string]resolution{},
+		schemas: map[string][]*model.Schema{}, operations: map[string]*model.Operation{},
+	}
+	for _, s := range c.Schemas {
+		n.schemas[s.Name] = append(n.schemas[s.Name], s)
+	}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		n.operations[op.ID] = op
+	}
+	return n
+}
+
+func (n *names) operation(id string) (*model.Operation, *problem) {
+	if op := n.operations[id]; op != nil {
+		return op, nil
+	}
+	hint := suggest.Hint(id, slices.Sorted(maps.Keys(n.operations)))
+	return nil, problemf(cmp.Or(hint, "`charter routes` lists the operations."), "no operation has the ID %q", id)
+}
+
+// schema resolves NAME, FILE, FILE#NAME or FILE#/POINTER. The end of a file's path will do.
+func (n *names) schema(name string) (*model.Schema, *problem) {
+	r, known := n.resolved[name]
+	if !known {
+		r.schema, r.problem = n.resolve(name)
+		n.resolved[name] = r
+	}
+	return r.schema, r.problem
+}
+
+func (n *names) resolve(name string) (*model.Schema, *problem) {
+	found := n.schemas[name]
+	file, fragment := load.SplitReference(name)
+	if found == nil {
+		found = n.qualified(file, fragment)
+	}
+	if len(found) == 0 {
+		return nil, n.unknown(name, file, fragment)
+	}
+	// A component that only refers to a file of the same name is that file's schema.
+	if !slices.ContainsFunc(found, func(s *model.Schema) bool { return n.merger.Resolve(s) != n.merger.Resolve(found[0]) }) {
+		return found[0], nil
+	}
+	return nil, problemf("Write "+n.spellings(found)+".", "%d schemas go by the name %q", len(found), name)
+}
+
+func (n *names) qualified(file, fragment string) []*model.Schema {
+	candidates := n.schemas[fragment]
+	if fragment == "" || fragment[0] == '/' {
+		candidates = n.byPointer()[fragment]
+	}
+	where := func(holds func(string) bool) []*model.Schema {
+		return slices.DeleteFunc(slices.Clone(candidates), func(s *model.Schema) bool { return !holds(s.Pos.File) })
+	}
+	if exact := where(func(other string) bool { return file == "" || other == path.Clean(file) }); len(exact) > 0 {
+		return exact
+	}
+	return where(func(other string) bool { return strings.HasSuffix(other, "/"+file) })
+}
+
+func (n *names) byPointer() map[string][]*model.Schema {
+	if n.pointers != nil {
+		return n.pointers
+	}
+	roots := slices.Clone(n.contract.Schemas)
+	for _, op := range slices.Concat(n.contract.Operations, n.contract.Webhooks) {
+		roots = slices.AppendSeq(roots, op.Schemas())
+	}
+	n.pointers = map[string][]*model.Schema{}
+	// A schema that the loader derived shares its place with the written one, which is met first.
+	seen := map[[2]string]bool{}
+	model.Walk(func(s *model.Schema) {
+		if place := [2]string{s.Pos.File, s.Pointer}; s.Node != nil && !seen[place] {
+			seen[place], n.pointers[s.Pointer] = true, append(n.pointers[s.Pointer], s)
+		}
+	}, roots...)
+	return n.pointers
+}
+
+func (n *names) unknown(name, file, fragment string) *problem {
+	if elsewhere := n.schemas[fragment]; elsewhere != nil {
+		return problemf("Write "+n.spellings(elsewhere)+".", "%s has no schema named %q", file, fragment)
+	}
+	hint := suggest.Hint(cmp.Or(fragment, name), slices.Sorted(maps.Keys(n.schemas)))
+	return problemf(cmp.Or(hint, "A schema's name is its key under components.schemas, $defs or definitions, or its file's base name."),
+		"no schema is named %q", name)
+}
+
+// spellings lists a name for each of some schemas that are named alike.
+func (n *names) spellings(schemas []*model.Schema) string {
+	var all []string
+	for _, s := range schemas {
+		all = append(all, n.qualify(s))
+	}
+	return strings.Join(all, " or ")
+}
+
+func (n *names) qualify(s *model.Schema) string {
+	if s.Name != "" && len(n.qualified(s.Pos.File, s.Name)) == 1 {
+		return s.Pos.File + "#" + s.Name
+	}
+	return s.Pos.File + "#" + s.Pointer
+}

@@ -1,0 +1,149 @@
+package docs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// union is a schema whose objects say by a tag which branch they are.
+//
+// A page asks less of a tag than the validator does: it need not be required,
+// and branches may share a value.
+type union struct {
+	schema   *model.Schema
+	key      string
+	values   []string // as JSON, in order
+	branches map[wire.Fingerprint][]*model.Schema
+	narrowed map[wire.Fingerprint]*model.Schema
+}
+
+// union returns s with its tag, or nil if it has none.
+func (k *checker) union(s *model.Schema) *union {
+	u, known := k.unions[s]
+	if !known {
+		u = k.findTag(s)
+		k.unions[s] = u
+	}
+	return u
+}
+
+func newUnion(s *model.Schema, key string) *union {
+	return &union{schema: s, key: key, branches: map[wire.Fingerprint][]*model.Schema{}, narrowed: map[wire.Fingerprint]*model.Schema{}}
+}
+
+func (u *union) add(value []byte, branch *model.Schema) {
+	id := wire.FingerprintOf(value)
+	if u.branches[id] == nil {
+		u.values = append(u.values, string(value))
+	}
+	if !slices.Contains(u.branches[id], branch) {
+		u.branches[id] = append(u.branches[id], branch)
+	}
+}
+
+func (k *checker) findTag(s *model.Schema) (best *union) {
+	flat := k.merger.Flat(s)
+	if tag := k.merger.Tag(flat); tag != nil {
+		u := newUnion(s, tag.Property)
+		for _, c := range tag.Cases {
+			u.add([]byte(c.Value), flat.Branches()[c.Branch])
+		}
+		return u
+	}
+	branches := k.objectBranches(flat)
+	if len(flat.Branches()) == 0 {
+		branches = []*model.Schema{s} // a union of one, as far as a page is concerned
+	}
+	for _, key := range k.merger.Keys(flat) {
+		if u := k.tagged(s, key, branches); u != nil && (best == nil || u.spread() < best.spread()) {
+			best = u
+		}
+	}
+	return best
+}
+
+// tagged returns s with key as its tag, or nil if some branch does not list the values of that key.
+func (k *checker) tagged(s *model.Schema, key string, branches []*model.Schema) *union {
+	u := newUnion(s, key)
+	for _, branch := range branches {
+		values := k.tagValues(k.merger.Flat(branch), key)
+		if len(values) == 0 {
+			return nil
+		}
+		for _, value := range values {
+			u.add(value.JSON(), branch)
+		}
+	}
+	// A union of one has a tag only in a const.
+	if len(branches) < 2 && len(u.values) != 1 {
+		return nil
+	}
+	return u
+}
+
+// spread is the most branches that one value leaves.
+func (u *union) spread() (most int) {
+	for _, branches := range u.branches {
+		most = max(most, len(branches))
+	}
+	return most
+}
+
+func (k *checker) objectBranches(flat *model.Schema) []*model.Schema {
+	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *model.Schema) bool { return k.merger.Types(b)&wire.Object == 0 })
+}
+
+// tagValues returns all the values that flat admits at key, or nil if it does not list them.
+func (k *checker) tagValues(flat *model.Schema, key string) (values []*source.Node) {
+	if p := flat.Property(key); p != nil && k.merger.Flat(p).Enum != nil {
+		return k.merger.Flat(p).Enum
+	}
+	for _, branch := range k.objectBranches(flat) {
+		some := k.tagValues(k.merger.Flat(branch), key)
+		if some == nil {
+			return nil
+		}
+		values = append(values, some...)
+	}
+	return values
+}
+
+// chosen returns the branches that a value's tag names, if it has one.
+func (u *union) chosen(value *source.Node) []*model.Schema {
+	if u == nil || value.Get(u.key) == nil {
+		return nil
+	}
+	return u.branches[wire.FingerprintOf(value.Get(u.key).JSON())]
+}
+
+// narrow returns a schema that judges value as u's does, but speaks only of the
+// branches that its tag chose. There must be one.
+func (k *checker) narrow(u *union, value *source.Node) *model.Schema {
+	flat := k.merger.Flat(u.schema)
+	if len(flat.Branches()) == 0 || k.merger.Tag(flat) != nil {
+		return u.schema // the validator does the same
+	}
+	id := wire.FingerprintOf(value.Get(u.key).JSON())
+	if u.narrowed[id] == nil {
+		narrowed := *flat
+		if len(flat.OneOf) > 0 {
+			narrowed.OneOf = u.branches[id]
+		} else {
+			narrowed.AnyOf = u.branches[id]
+		}
+		u.narrowed[id] = &narrowed
+	}
+	return u.narrowed[id]
+}
+
+// nameOf returns the name of s or of what it refers to, or "".
+func (k *checker) nameOf(s *model.Schema) string {
+	for s.Name == "" && s.Ref != nil {
+		s = s.Ref
+	}
+	return cmp.Or(s.Name, k.merger.Resolve(s).Name)
+}

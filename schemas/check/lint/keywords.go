@@ -1,0 +1,112 @@
+package lint
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/format"
+	"github.com/charter/charter/runtime/pattern"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// checkKeywords names the keywords that do less, or more, than their author may think.
+func (l *linter) checkKeywords() {
+	linear := map[string]bool{}
+	unknownFormats := map[string]bool{}
+	for _, s := range l.schemas {
+		l.checkNullable(s)
+		l.checkApplicable(s)
+		l.checkEnum(s)
+		l.checkPattern(s, "pattern", s.Pattern, linear)
+		for _, p := range s.PatternProperties {
+			l.checkPattern(s, "patternProperties", p.Name, linear)
+		}
+		if !isKnownFormat(s.Format) {
+			unknownFormats[s.Format] = true
+			// Short names such as ulid are near others by chance.
+			if hint := suggest.Hint(s.Format, commonFormats); hint != "" && (len(s.Format) > 4 || isKnownFormat(strings.ToLower(s.Format))) {
+				l.warn("format-unknown", s, "format", hint, "the format %q is not known, and is not checked", s.Format)
+			}
+		}
+	}
+	if len(unknownFormats) > 0 {
+		l.NotChecked = append(l.NotChecked, "contract: values of the unknown formats "+strings.Join(slices.Sorted(maps.Keys(unknownFormats)), ", "))
+	}
+}
+
+var commonFormats = strings.Fields("date-time date time duration email hostname ipv4 ipv6 uri uri-reference uuid int32 int64 uint32 uint64")
+
+func isKnownFormat(name string) bool {
+	_, _, isInteger := wire.IntegerFormat(name)
+	return isInteger || format.Lookup(name) != nil || slices.Contains([]string{"", "float", "double", "decimal", "binary", "password"}, name)
+}
+
+func (l *linter) checkPattern(s *model.Schema, keyword, expr string, linear map[string]bool) {
+	if _, seen := linear[expr]; !seen {
+		p, err := pattern.Compile(expr)
+		linear[expr] = err != nil || p.Linear()
+	}
+	if !linear[expr] {
+		l.warn("pattern-backtracks", s, keyword, "Without look-arounds and back references, a pattern runs in linear time.",
+			"the pattern needs backtracking, so a value that takes too many steps is refused")
+	}
+}
+
+// checkNullable names the places where OpenAPI 3.0's nullable is read in one of two ways.
+func (l *linter) checkNullable(s *model.Schema) {
+	if !s.Node.Get("nullable").True() {
+		return
+	}
+	isNull := func(n *source.Node) bool { return n.Kind == source.Null }
+	switch {
+	case len(s.AnyOf) == 2 && s.AnyOf[0].Node == nil && s.Node.Get("type") == nil:
+		l.warn("nullable-without-type", s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter admits null, but other tools may not")
+	case l.reported[place{s.Pos.File, s.Pointer + "/nullable"}]:
+	case s.Enum != nil && !slices.ContainsFunc(s.Enum, isNull):
+		l.warn("nullable-ineffective", s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
+	case s.Types&wire.Null != 0 && !s.Never && !l.compiler.Schema(s).Accepts([]byte("null"), nil):
+		l.warn("nullable-ineffective", s, "nullable", "Remove the type beside nullable.", "null is refused in spite of nullable, because a subschema does not admit it")
+	}
+}
+
+const numbers = wire.Integer | wire.Number
+
+// appliesTo gives the types that a keyword looks at.
+var appliesTo = map[string]wire.Types{
+	"minLength": wire.String, "maxLength": wire.String, "pattern": wire.String,
+	"minimum": numbers, "maximum": numbers, "exclusiveMinimum": numbers, "exclusiveMaximum": numbers, "multipleOf": numbers,
+	"items": wire.Array, "prefixItems": wire.Array, "contains": wire.Array, "minItems": wire.Array, "maxItems": wire.Array,
+	"properties": wire.Object, "patternProperties": wire.Object, "required": wire.Object,
+	"minProperties": wire.Object, "maxProperties": wire.Object, "propertyNames": wire.Object,
+}
+
+// checkApplicable names the keywords that look at no type that the schema admits.
+func (l *linter) checkApplicable(s *model.Schema) {
+	if s.Types&^wire.Null == 0 || s.Node == nil || s.Version {
+		return
+	}
+	for _, m := range s.Node.Members {
+		// An empty value or a boolean is a generator's boilerplate, or has been reported.
+		isSaid := m.Value.Kind == source.Number || m.Value.Kind == source.String || len(m.Value.Items)+len(m.Value.Members) > 0
+		if types := appliesTo[m.Key]; types != 0 && types&s.Types == 0 && isSaid {
+			l.warn("keyword-ignored", s, m.Key, "Remove it, or mend the type.", "%s only concerns %s, and has no effect on %s", m.Key, types, s.Types)
+		}
+	}
+}
+
+// checkEnum names the values of an enum that its own type refuses.
+func (l *linter) checkEnum(s *model.Schema) {
+	if s.Types == 0 || s.Version {
+		return
+	}
+	for _, value := range s.Enum {
+		if t := model.TypeOf(value); t&s.Types == 0 && (t != wire.Integer || s.Types&wire.Number == 0) {
+			l.warn("enum-unreachable", s, "enum", "Mend the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
+			return
+		}
+	}
+}

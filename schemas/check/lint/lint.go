@@ -1,0 +1,89 @@
+// Package lint is the contract gate: it finds what is wrong or surprising in a
+// contract that loads. Its checks cost more than loading does, so only the gate runs them.
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Check runs the gate. Its findings include the loader's warnings.
+func Check(c *model.Contract) finding.Report {
+	l := &linter{contract: c, compiler: compile.New(), operations: slices.Concat(c.Operations, c.Webhooks)}
+	l.merger = l.compiler.Merger
+	l.takeWarnings()
+	l.collectSchemas()
+	l.checkMetaSchemas()
+	l.checkDocuments()
+	l.checkVersions()
+	l.checkKeywords()
+	l.checkSatisfiable()
+	l.checkRoutes()
+	examples := l.checkExamples()
+	l.Checked = append(l.Checked, fmt.Sprintf("contract: %s, %s and %s in %s", finding.Count(len(l.operations), "operation"),
+		finding.Count(len(l.schemas), "schema"), finding.Count(examples, "example"), finding.Count(len(c.Documents), "file")))
+	l.Findings = l.Findings.Sorted()
+	return l.Report
+}
+
+type linter struct {
+	finding.Report
+	contract   *model.Contract
+	compiler   *compile.Compiler
+	merger     *model.Merger
+	operations []*model.Operation // webhooks too
+	// schemas are all those of the contract's files, the nearest to an operation or a name first.
+	schemas []*model.Schema
+	// reported holds the places at or under which the loader has warned.
+	reported map[place]bool
+}
+
+type place struct{ file, pointer string }
+
+func (l *linter) takeWarnings() {
+	l.Findings, l.reported = slices.Clone(l.contract.Warnings), map[place]bool{}
+	for _, f := range l.Findings {
+		for pointer := f.Pointer; pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
+			l.reported[place{f.Pos.File, pointer}] = true
+		}
+	}
+}
+
+func (l *linter) collectSchemas() {
+	roots := slices.Clone(l.contract.Schemas)
+	files := map[string]bool{}
+	for _, d := range l.contract.Documents {
+		roots, files[d.File] = append(roots, d.Schema), true
+	}
+	for _, op := range l.operations {
+		roots = slices.AppendSeq(roots, op.Schemas())
+	}
+	model.Walk(func(s *model.Schema) {
+		if files[s.Pos.File] {
+			l.schemas = append(l.schemas, s)
+		}
+	}, roots...)
+}
+
+// warn reports a keyword of s, or s itself where it is not written with that keyword.
+func (l *linter) warn(rule string, s *model.Schema, keyword, fix, format string, args ...any) {
+	f := finding.Warnf(rule, s.Pos, format, args...)
+	if f.Fix, f.Pointer = fix, s.Pointer; s.Node.Get(keyword) != nil {
+		f.Pos, f.Pointer = s.Node.KeyPos(keyword), s.Pointer+"/"+keyword
+	}
+	l.Findings = append(l.Findings, f)
+}
+
+// parameters returns the parameters of op, and the headers of its responses.
+func parameters(op *model.Operation) []*model.Parameter {
+	all := slices.Clone(op.Parameters)
+	for _, r := range op.Responses {
+		all = append(all, r.Headers...)
+	}
+	return all
+}

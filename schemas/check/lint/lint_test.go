@@ -1,0 +1,39 @@
+package lint
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/internal/casetest"
+)
+
+// TestCases has, for each rule, lines that fire it and lines like them that do not.
+func TestCases(t *testing.T) {
+	casetest.Each(t, "testdata/*.txtar", func(t *testing.T, c *casetest.Case) {
+		if err := c.Findings.Err(); err != nil {
+			t.Fatal(err)
+		}
+		report := Check(c.Contract)
+		c.WantFindings(t, report.Findings)
+		if left := strings.Join(report.NotChecked, "\n"); strings.Contains(left, "kin-openapi") {
+			t.Error(left)
+		}
+	})
+}
+
+func TestSaysWhatItLeftOut(t *testing.T) {
+	c, _ := load.Bytes("a.yaml", []byte(`
+openapi: 3.1.0
+info: {title: T, version: '1'}
+components:
+  schemas: {A: {format: phone}}
+  responses: {Unused: {$ref: 'https://example.test/a.yaml'}}`))
+	report := Check(c)
+	if left := strings.Join(report.NotChecked, "\n"); !strings.Contains(left, "formats phone") || !strings.Contains(left, "kin-openapi cannot read") {
+		t.Errorf("got %s", left)
+	}
+	if want := "contract: 0 operations, 1 schema and 0 examples in 1 file"; report.Checked[0] != want {
+		t.Errorf("got %s", report.Checked[0])
+	}
+}

@@ -1,0 +1,49 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// checkRoutes asks the runtime what it cannot serve as the contract has it.
+func (l *linter) checkRoutes() {
+	catalog := &runtime.Catalog{}
+	operations := map[*runtime.Route]*model.Operation{}
+	for _, op := range l.contract.Operations {
+		if !op.Planned {
+			route := &runtime.Route{ID: op.ID, Method: op.Method, Path: op.Path, BasePath: op.BasePath}
+			catalog.Routes, operations[route] = append(catalog.Routes, route), op
+		}
+	}
+	for _, route := range catalog.Routes {
+		if first := catalog.Resolve(route); first != nil && first != route {
+			l.Findings = append(l.Findings, finding.Warnf("route-ambiguous", operations[route].Pos,
+				"%s %s cannot be told apart from %s %s, which is served", route.Method, route.Path, first.Method, first.Path).WithFix("Give it a path or a method of its own."))
+		}
+	}
+	for _, op := range l.operations {
+		if op.Body != nil {
+			l.checkMedia(op.Body.Content, "such a request is answered with 415, unless the server opts in to receive it raw")
+		}
+		for _, r := range op.Responses {
+			l.checkMedia(r.Content, "such a response passes as bytes")
+		}
+	}
+}
+
+func (l *linter) checkMedia(content []*model.Media, outcome string) {
+	for _, media := range content {
+		s := cmp.Or(media.Schema, media.ItemSchema)
+		if slices.Contains([]string{"application/json", "multipart/form-data"}, media.Type) || s == nil {
+			continue // spares compiling the schema
+		}
+		if runtime.KindOf(media.Type, l.compiler.Schema(s)) == runtime.MediaUnchecked {
+			l.Findings = append(l.Findings, finding.Warnf("media-unchecked", media.Pos, "%s cannot be checked against its schema: %s", media.Type, outcome).
+				WithFix("Use JSON or a form, or write {type: string, format: binary} if bytes are meant."))
+		}
+	}
+}

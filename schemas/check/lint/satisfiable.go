@@ -1,0 +1,52 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/internal/solve"
+)
+
+// checkSatisfiable names the schemas that provably accept no value, though they do
+// not say so outright. Of a schema and the part that empties it, it names the part.
+func (l *linter) checkSatisfiable() {
+	solver := solve.NewSpace(l.compiler, wire.Neutral).Solver(0)
+	empty, visited := map[*model.Schema]bool{}, map[*model.Schema]bool{}
+	var visit func(s *model.Schema)
+	visit = func(s *model.Schema) {
+		if visited[s] {
+			return
+		}
+		visited[s] = true
+		hasEmptyPart := false
+		for child := range s.Children() {
+			visit(child)
+			hasEmptyPart = hasEmptyPart || empty[child]
+		}
+		if values := s.Node.Get("enum"); s.Never && values != nil && len(values.Items) == 0 {
+			l.warn("schema-unsatisfiable", s, "enum", "List the values, or remove enum.", "no value can satisfy an empty enum")
+		}
+		if target := l.merger.Resolve(s); target != s || s.Never {
+			empty[s] = empty[target]
+		} else if empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s); empty[s] && !hasEmptyPart {
+			l.warn("schema-unsatisfiable", s, "", advice(l.merger, s), "no value can satisfy the schema")
+		}
+	}
+	for _, s := range l.schemas {
+		visit(s)
+	}
+}
+
+// advice names the commonest causes of a schema that accepts nothing.
+func advice(m *model.Merger, s *model.Schema) string {
+	flat := m.Flat(s)
+	i := slices.IndexFunc(flat.Required, func(key string) bool { member := m.Member(flat, key); return member != nil && m.Flat(member).Never })
+	switch {
+	case i >= 0:
+		return "It requires the property " + flat.Required[i] + ", and also refuses it: by additionalProperties: false, a tombstone, or types that differ."
+	case s.OneOf != nil:
+		return "If its branches accept the same values, write anyOf."
+	}
+	return "Look for bounds or types that contradict each other, or a property that requires itself."
+}

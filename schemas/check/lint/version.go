@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// englishWord matches the names whose last word only happens to end in version.
+var englishWord = regexp.MustCompile(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
+
+func isVersionName(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "version") && !englishWord.MatchString(name)
+}
+
+// safeInteger is 2^53. Beyond it JavaScript, and any reader of doubles, loses digits.
+const safeInteger = "9007199254740992"
+
+// checkVersions finds the versions that travel as JSON numbers.
+func (l *linter) checkVersions() {
+	reported := map[*model.Schema]bool{}
+	check := func(name string, pos source.Position, s *model.Schema) {
+		if target := l.merger.Resolve(s); isVersionName(name) && !reported[target] && l.mayLoseDigits(s) {
+			reported[target] = target == s
+			f := finding.Errorf("version-as-number", pos, "%s is an integer that can exceed 2^53, beyond which JavaScript callers lose digits", name)
+			f.Pointer = s.Pointer
+			l.Findings = append(l.Findings, f.WithFix("Add x-charter-version: true to send it as a decimal string. If a number is meant, add a maximum or x-charter-version: false."))
+		}
+	}
+	for _, s := range l.contract.Schemas {
+		check(s.Name, s.Pos, s)
+	}
+	for _, s := range l.schemas {
+		for _, p := range s.Properties {
+			// What s extends may have marked or bounded the property.
+			if isVersionName(p.Name) {
+				if merged := l.merger.Flat(s).Property(p.Name); merged == nil || l.mayLoseDigits(merged) {
+					check(p.Name, p.Pos, p.Schema)
+				}
+			}
+		}
+	}
+	for _, op := range l.operations {
+		for _, p := range parameters(op) {
+			check(p.Name, p.Pos, p.Schema)
+		}
+	}
+}
+
+func (l *linter) mayLoseDigits(s *model.Schema) bool {
+	f := l.merger.Flat(s)
+	isSafe := func(bound string) bool { return bound != "" && wire.CompareNumbers(bound, safeInteger) <= 0 }
+	_, high, _ := wire.IntegerFormat(f.Format)
+	switch {
+	case f.Never || f.Version || f.NumberMeant || isSafe(f.Maximum) || isSafe(f.ExclusiveMaximum) || isSafe(high):
+		return false
+	case f.Enum != nil:
+		return slices.ContainsFunc(f.Enum, func(n *source.Node) bool { return model.TypeOf(n) == wire.Integer && !isSafe(n.Text) })
+	case f.Branches() != nil && f.Types == 0:
+		return slices.ContainsFunc(f.Branches(), l.mayLoseDigits)
+	}
+	return f.Types&(wire.Integer|wire.Number) == wire.Integer
+}

@@ -1,0 +1,112 @@
+// Package validate holds data against a schema, and says where in its file each violation is.
+package validate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Validator judges values against one schema. It is safe for concurrent use.
+type Validator struct {
+	Schema  *wire.Schema
+	Options wire.Options
+}
+
+// Result is the outcome for some values.
+type Result struct {
+	Findings finding.List
+	Values   int
+}
+
+func (v *Validator) violations(text []byte) []wire.Violation {
+	err := v.Schema.Validate(text, &v.Options)
+	if err == nil {
+		return nil
+	}
+	var invalid *wire.Invalid
+	errors.As(err, &invalid)
+	return invalid.Violations
+}
+
+// Document judges the content of a file that is YAML, by its name, or else JSON.
+func (v *Validator) Document(file string, data []byte) Result {
+	if ext := strings.ToLower(path.Ext(file)); ext != ".yaml" && ext != ".yml" {
+		return Result{v.JSON(file, source.Text(data)), 1}
+	}
+	documents, err := source.ParseAll(file, data)
+	if err != nil {
+		return Result{finding.FromParse(err), max(len(documents), 1)}
+	}
+	if len(documents) == 0 {
+		documents = []*source.Node{{Kind: source.Null, Text: "null", Pos: source.Position{File: file, Line: 1, Column: 1}}}
+	}
+	result := Result{Values: len(documents)}
+	for _, document := range documents {
+		result.Findings = append(result.Findings, v.Node(document)...)
+	}
+	return result
+}
+
+// JSON judges one value, which is UTF-8 text.
+func (v *Validator) JSON(file string, text []byte) finding.List {
+	violations := v.violations(text)
+	if violations == nil {
+		return nil
+	}
+	if violations[len(violations)-1].Code == "syntax" && len(text) <= source.MaxValues {
+		// The parser of sources has more to say of a file: its encoding, a comment, a last comma.
+		if root, err := source.ParseJSON(file, text); root == nil {
+			return finding.FromParse(err)
+		}
+	}
+	locator := source.NewLocator(file, text)
+	findings := make(finding.List, len(violations))
+	for i, violation := range violations {
+		findings[i] = describe(violation, locator.At(violation.Offset))
+	}
+	return v.noteCut(findings)
+}
+
+// noteCut says so where a value may have more violations than are listed.
+func (v *Validator) noteCut(findings finding.List) finding.List {
+	if limit := cmp.Or(v.Options.Limits.Violations, 100); len(findings) >= limit {
+		findings[len(findings)-1].Fix = fmt.Sprintf("Mend these and run again: only the first %d violations of a value are listed.", limit)
+	}
+	return findings
+}
+
+// Node judges a value that has been parsed.
+func (v *Validator) Node(value *source.Node) finding.List {
+	var findings finding.List
+	for _, violation := range v.violations(value.JSON()) {
+		pos := value.Locate(violation.Pointer)
+		if i := strings.LastIndexByte(violation.Pointer, '/'); i >= 0 && concernsKey[violation.Code] {
+			pos = value.At(violation.Pointer[:i]).KeyPos(source.Tokens(violation.Pointer[i:])[0])
+		}
+		findings = append(findings, describe(violation, pos))
+	}
+	return v.noteCut(findings)
+}
+
+var concernsKey = map[string]bool{"additionalProperties": true, "unevaluatedProperties": true, "propertyNames": true}
+
+func describe(violation wire.Violation, pos source.Position) finding.Finding {
+	rule := "schema-violation"
+	switch violation.Code {
+	case "syntax", "limit":
+		rule = violation.Code
+	case "duplicateKey":
+		rule = "duplicate-key"
+	}
+	return finding.Finding{
+		Rule: rule, Severity: finding.Error, Pos: pos, Pointer: violation.Pointer,
+		Message: cmp.Or(violation.Pointer, "the value") + " " + violation.Message,
+	}
+}

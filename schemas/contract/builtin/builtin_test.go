@@ -1,0 +1,21 @@
+package builtin
+
+import (
+	"testing"
+
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+func TestEverySchemaLoadsCleanlyAndRefusesSomething(t *testing.T) {
+	for _, name := range Names() {
+		if _, findings := load.Bytes(name+suffix, Schema(name)); findings != nil {
+			t.Errorf("%s: %v", name, findings)
+		}
+		pos := source.Position{File: "a", Line: 2, Column: 3}
+		found := Check(name, &source.Node{Kind: source.Bool, Text: "true", Pos: pos})
+		if len(found) != 1 || found[0].Rule != name+"-invalid" || found[0].Pos != pos {
+			t.Errorf("%s: %v", name, found)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+// Package bundle writes a contract as the one self-contained OpenAPI document
+// that its servers publish.
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi2"
+	"github.com/getkin/kin-openapi/openapi2conv"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Document returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if it
+// needs what only that has.
+//
+// Every file is bundled, numbers are as written, versions are decimal strings,
+// what is only planned is left out, and each operation admits the standard
+// problems. Loaded again, it gives the same verdicts as c.
+func Document(c *model.Contract) []byte {
+	w := newWriter(c)
+	first := &source.Node{}
+	if i := slices.IndexFunc(c.Documents, func(d *model.Document) bool { return d.Source && d.OpenAPI != "" }); i >= 0 {
+		first = c.Documents[i].Root
+	}
+	version := text("3.1.0")
+	root := newObject().set("openapi", version).set("info", w.info(first.Get("info")))
+	root.set("servers", w.servers).filled("security", security(c.Security)).filled("tags", w.tags())
+	root.carry(first, "externalDocs").filled("x-charter-errors", w.errorCodes())
+	root.set("paths", w.pathItems(c.Operations, nil).Node).filled("webhooks", w.pathItems(c.Webhooks, nil).Node)
+	components := newObject().filled("schemas", w.componentSchemas()).filled("responses", w.responses.Node)
+	root.filled("components", components.filled("securitySchemes", w.schemes()).Node)
+	if w.needs32 {
+		version.Text = "3.2.0"
+	}
+	compact := root.JSON()
+	out := bytes.NewBuffer(make([]byte, 0, 2*len(compact)))
+	_ = json.Indent(out, compact, "", "  ") // a tree is always JSON
+	return append(out.Bytes(), '\n')
+}
+
+type writer struct {
+	contract *model.Contract
+	// served are the operations and webhooks that are not planned.
+	served    []*model.Operation
+	callbacks map[*model.Operation][]*model.Operation
+	isRoute   map[*model.Operation]bool
+	// servers are the document's: those of the most operations.
+	servers *source.Node
+	// needs32 is set once something has been written that OpenAPI 3.1 lacks.
+	needs32 bool
+
+	components
+	responses     object
+	responseNames map[string]string // by JSON text
+}
+
+func newWriter(c *model.Contract) *writer {
+	w := &writer{contract: c, callbacks: map[*model.Operation][]*model.Operation{}, responses: newObject(), responseNames: map[string]string{}}
+	w.isRoute = map[*model.Operation]bool{}
+	uses := map[*source.Node]int{}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		if !isPlanned(op) {
+			w.served = append(w.served, op)
+			w.callbacks[op.CallbackOf] = append(w.callbacks[op.CallbackOf], op)
+		}
+	}
+	for _, op := range c.Operations {
+		w.isRoute[op] = true
+		if uses[op.Servers]++; uses[op.Servers] > uses[w.servers] {
+			w.servers = op.Servers
+		}
+	}
+	w.chooseComponents()
+	return w
+}
+
+func isPlanned(op *model.Operation) bool {
+	return op != nil && (op.Planned || isPlanned(op.CallbackOf))
+}
+
+func (w *writer) info(written *source.Node) *source.Node {
+	c := w.contract
+	info := newObject().text("title", cmp.Or(c.Title, "API")).text("version", cmp.Or(c.Version, "0")).text("description", c.Description)
+	return info.carry(written, "summary", "termsOfService", "contact", "license").Node
+}
+
+// tags merges the sources' lists of tags.
+func (w *writer) tags() *source.Node {
+	tags, seen := list(nil), map[string]bool{"": true}
+	for _, d := range w.contract.Documents {
+		if written := d.Root.Get("tags"); d.Source && d.OpenAPI != "" && written != nil {
+			for _, tag := range written.Items {
+				if name := tag.Get("name").Str(); !seen[name] {
+					seen[name] = true
+					tags.Items = append(tags.Items, newObject().text("name", name).text("description", tag.Get("description").Str()).carry(tag, "externalDocs").Node)
+				}
+			}
+		}
+	}
+	return tags
+}
+
+func security(requirements []model.Requirement) *source.Node {
+	alternatives := list(nil)
+	for _, requirement := range requirements {
+		schemes := newObject()
+		for _, use := range requirement {
+			schemes.set(use.Name, texts(use.Scopes))
+		}
+		alternatives.Items = append(alternatives.Items, schemes.Node)
+	}
+	return alternatives
+}
+
+func (w *writer) schemes() *source.Node {
+	schemes := newObject()
+	for _, s := range w.contract.Schemes {
+		scheme := newObject().text("type", s.Type).text("description", s.Description).text("scheme", s.Scheme).text("in", s.In).text("name", s.Parameter)
+		schemes.set(s.Name, scheme.carry(s.Node, "bearerFormat", "flows", "openIdConnectUrl").carry(convertedScheme(s.Node), "flows").Node)
+	}
+	return schemes.Node
+}
+
+// convertedScheme returns a Swagger 2.0 OAuth scheme as OpenAPI 3 has it. It is
+// nil for any other, and for one that is malformed: flows only describe.
+func convertedScheme(written *source.Node) *source.Node {
+	var old openapi2.SecurityScheme
+	if written.Get("flow") == nil || json.Unmarshal(written.JSON(), &old) != nil {
+		return nil
+	}
+	converted, err := openapi2conv.ToV3SecurityScheme(&old)
+	if err != nil {
+		return nil
+	}
+	data, _ := json.Marshal(converted) // an error leaves nothing to parse
+	n, _ := source.ParseJSON("", data)
+	return n
+}

@@ -1,0 +1,156 @@
+package bundle
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+const schemaPrefix = "#/components/schemas/"
+
+// components decides which schemas stand under components.schemas, and by what names.
+type components struct {
+	merger model.Merger
+	listed []*model.Schema
+	names  map[*model.Schema]string
+	// problemName is the standard problem's.
+	problemName string
+	// hasVersions and hasUnevaluatedItems spare most contracts some work.
+	hasVersions, hasUnevaluatedItems bool
+}
+
+// chooseComponents lists the named schemas, and the others that cannot stand inline.
+func (w *writer) chooseComponents() {
+	roots := slices.DeleteFunc(slices.Clone(w.contract.Schemas), func(s *model.Schema) bool { return s.Planned })
+	for _, op := range w.served {
+		roots = slices.AppendSeq(roots, op.Schemas())
+	}
+	model.Walk(func(s *model.Schema) {
+		w.hasVersions = w.hasVersions || s.Version
+		w.hasUnevaluatedItems = w.hasUnevaluatedItems || s.UnevaluatedItems != nil
+	}, roots...)
+
+	uses, needed := map[*model.Schema]int{}, map[*model.Schema]bool{}
+	var reached []*model.Schema
+	use := func(s *model.Schema) bool {
+		if uses[s]++; uses[s] == 1 {
+			reached = append(reached, s)
+		}
+		return true
+	}
+	slices.Values(roots)(use)
+	for i := 0; i < len(reached); i++ {
+		s := w.view(reached[i])
+		s.Children()(use)
+		needed[s.Ref] = true
+		for _, branch := range s.Branches() {
+			if s.Discriminator != nil && !hasOwnTag(branch, s.Discriminator) {
+				needed[mappingTarget(branch)] = true
+			}
+		}
+	}
+	w.listed = slices.DeleteFunc(reached, func(s *model.Schema) bool {
+		return s.Name == "" && !needed[s] && (uses[s] == 1 || isSmall(s))
+	})
+	w.nameComponents()
+}
+
+// isSmall reports whether a schema is better repeated than referred to.
+func isSmall(s *model.Schema) bool {
+	for child := range s.Children() {
+		if child != s.Ref && (child != s.Items || child.Items != nil || !isSmall(child)) {
+			return false
+		}
+	}
+	return len(s.Enum) <= 16
+}
+
+// hasOwnTag reports whether an inline branch needs no entry in a mapping.
+func hasOwnTag(branch *model.Schema, d *model.Discriminator) bool {
+	tag := branch.Property(d.Property)
+	return branch.Name == "" && tag != nil && len(tag.Enum) == 1
+}
+
+// mappingTarget returns the schema by which a mapping names a branch.
+func mappingTarget(branch *model.Schema) *model.Schema {
+	if branch.Name == "" && branch.Keywords() == model.PartKeywords && branch.AllOf == nil {
+		return branch.Ref
+	}
+	return branch
+}
+
+// nameComponents gives each name to the first schema that has it, and numbers the others.
+func (w *writer) nameComponents() {
+	w.names = map[*model.Schema]string{}
+	taken := map[string]bool{}
+	for _, s := range w.listed {
+		if s.Name != "" && s.Name == componentKey(s.Name) && !taken[s.Name] {
+			w.names[s], taken[s.Name] = s.Name, true
+		}
+	}
+	counts := map[string]int{}
+	take := func(stem string) string {
+		name := stem
+		for taken[name] {
+			counts[stem]++
+			name = stem + strconv.Itoa(counts[stem]+1)
+		}
+		taken[name] = true
+		return name
+	}
+	w.problemName = take("StandardProblem")
+	for _, s := range w.listed {
+		if w.names[s] == "" {
+			w.names[s] = take(componentKey(cmp.Or(s.Name, nameFromPlace(s))))
+		}
+	}
+}
+
+var notInKey = regexp.MustCompile(`[^a-zA-Z0-9._-]+`)
+
+// componentKey respells a name with the characters that OpenAPI allows in one.
+func componentKey(name string) string { return notInKey.ReplaceAllString(name, "_") }
+
+// nameFromPlace names an inline schema by the last two names in its pointer.
+func nameFromPlace(s *model.Schema) string {
+	words := slices.DeleteFunc(source.Tokens(s.Pointer), func(token string) bool {
+		return token == "" || load.KeywordHolds(token) != load.NoSchemas || notInKey.MatchString(token) ||
+			slices.Contains([]string{"components", "schemas", "schema", "content", "responses", "requestBodies", "parameters", "paths"}, token)
+	})
+	if len(words) < 2 {
+		return cmp.Or(append(words, "Inline")...) + "Schema"
+	}
+	return words[len(words)-2] + "." + words[len(words)-1]
+}
+
+func (w *writer) componentSchemas() *source.Node {
+	schemas := newObject()
+	for _, s := range w.listed {
+		schemas.set(w.names[s], w.inline(s))
+	}
+	if len(w.isRoute) > 0 {
+		schemas.set(w.problemName, w.problemSchema())
+	}
+	return schemas.Node
+}
+
+// view returns what to write for s. A version is written flat, so that no
+// integer that it extends contradicts its being a string.
+func (w *writer) view(s *model.Schema) *model.Schema {
+	if w.hasVersions && (s.Version || w.merger.Flat(s).Version && w.merger.Resolve(s) == s) {
+		return w.merger.Flat(s)
+	}
+	return s
+}
+
+func (w *writer) onWire(value *source.Node, s *model.Schema) *source.Node {
+	if !w.hasVersions || value == nil {
+		return value
+	}
+	return w.merger.OnWire(value, s)
+}

@@ -1,0 +1,174 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+var methods31 = strings.Fields("GET PUT POST DELETE OPTIONS HEAD PATCH TRACE")
+
+// pathItems writes the operations that are callbacks of parent, or of none.
+func (w *writer) pathItems(operations []*model.Operation, parent *model.Operation) object {
+	items, byKey := newObject(), map[string]object{}
+	for _, op := range operations {
+		if op.Planned || op.CallbackOf != parent {
+			continue
+		}
+		// Two sources may have one path and method, under different servers.
+		for key := op.Path; ; key += "#" + op.ID {
+			if byKey[key].Node == nil {
+				byKey[key] = newObject()
+				items.set(key, byKey[key].Node)
+			}
+			if holder, method := w.slot(byKey[key], op.Method); holder.Get(method) == nil {
+				holder.set(method, w.operation(op))
+				break
+			}
+		}
+	}
+	return items
+}
+
+// slot returns the object and the key at which a path item has a method.
+func (w *writer) slot(item object, method string) (object, string) {
+	if !slices.Contains(methods31, method) {
+		if w.needs32 = true; method != "QUERY" {
+			return item.child("additionalOperations"), method
+		}
+	}
+	return item, strings.ToLower(method)
+}
+
+func (w *writer) operation(op *model.Operation) *source.Node {
+	o := newObject().text("operationId", op.ID).text("summary", op.Summary).text("description", op.Description)
+	o.filled("tags", texts(op.Tags)).flag("deprecated", op.Deprecated).carry(op.Node, "externalDocs")
+	if op.ServerOnly {
+		o.text("x-charter-audience", "server-only").text("x-charter-reason", op.Reason)
+	}
+	codes := list(nil)
+	for _, code := range op.Errors {
+		codes.Items = append(codes.Items, text(code.Name))
+	}
+	o.filled("x-charter-errors", codes)
+	if own := security(op.Security); !bytes.Equal(own.JSON(), security(w.contract.Security).JSON()) {
+		o.set("security", own)
+	}
+	if w.isRoute[op] && op.Servers != w.servers {
+		o.set("servers", cmp.Or(op.Servers, list([]*source.Node{newObject().text("url", "/").Node})))
+	}
+	parameters := list(nil)
+	for _, p := range op.Parameters {
+		parameters.Items = append(parameters.Items, w.parameter(newObject().text("name", p.Name).text("in", p.In), p))
+	}
+	o.filled("parameters", parameters)
+	if b := op.Body; b != nil {
+		o.set("requestBody", newObject().text("description", b.Description).flag("required", b.Required).set("content", w.content(b.Content).Node).Node)
+	}
+	return o.set("responses", w.responsesOf(op)).filled("callbacks", w.callbacksOf(op)).Node
+}
+
+func (w *writer) callbacksOf(op *model.Operation) *source.Node {
+	callbacks := newObject()
+	for _, callback := range w.callbacks[op] {
+		if name := callback.CallbackName; callbacks.Get(name) == nil {
+			named := slices.DeleteFunc(slices.Clone(w.callbacks[op]), func(other *model.Operation) bool { return other.CallbackName != name })
+			callbacks.set(name, w.pathItems(named, op).Node)
+		}
+	}
+	return callbacks.Node
+}
+
+// parameter adds to o what a parameter and a header have in common.
+func (w *writer) parameter(o object, p *model.Parameter) *source.Node {
+	w.needs32 = w.needs32 || p.In == "querystring" || p.Style == "cookie"
+	o.text("description", p.Description).flag("required", p.Required).flag("deprecated", p.Deprecated)
+	o.flag("allowEmptyValue", p.AllowEmptyValue).flag("allowReserved", p.AllowReserved)
+	if p.MediaType != "" {
+		return o.set("content", w.content([]*model.Media{{Type: p.MediaType, Schema: p.Schema, Examples: p.Examples}}).Node).Node
+	}
+	if isDefault := p.Style == "form" && p.Explode || p.Style == "simple" && !p.Explode; !isDefault {
+		o.text("style", p.Style).set("explode", boolean(p.Explode))
+	}
+	return w.examples(o.set("schema", w.schema(p.Schema)), p.Examples, p.Schema).Node
+}
+
+func (w *writer) headers(headers []*model.Parameter) *source.Node {
+	o := newObject()
+	for _, h := range headers {
+		o.set(h.Name, w.parameter(newObject(), h))
+	}
+	return o.Node
+}
+
+func (w *writer) content(content []*model.Media) object {
+	o := newObject()
+	for _, m := range content {
+		w.needs32 = w.needs32 || m.ItemSchema != nil
+		media := newObject().set("schema", w.schema(m.Schema)).set("itemSchema", w.schema(m.ItemSchema))
+		for _, e := range m.Encodings {
+			encoding := media.child("encoding").child(e.Property).text("contentType", e.ContentType).filled("headers", w.headers(e.Headers))
+			if e.Style != "" {
+				encoding.text("style", e.Style).set("explode", boolean(e.Explode)).flag("allowReserved", e.AllowReserved)
+			}
+		}
+		o.set(m.Type, w.examples(media, m.Examples, cmp.Or(m.Schema, m.ItemSchema)).Node)
+	}
+	return o
+}
+
+// examples writes example or examples, of which OpenAPI allows only one.
+func (w *writer) examples(o object, examples []model.Example, s *model.Schema) object {
+	if len(examples) == 1 && examples[0].Name == "" {
+		return o.set("example", w.onWire(examples[0].Value, s))
+	}
+	named := newObject()
+	for _, e := range examples {
+		name := unused(cmp.Or(e.Name, "example"), func(name string) bool { return named.Get(name) != nil })
+		named.set(name, newObject().text("summary", e.Summary).text("description", e.Description).set("value", w.onWire(e.Value, s)).Node)
+	}
+	return o.filled("examples", named.Node)
+}
+
+func (w *writer) responsesOf(op *model.Operation) *source.Node {
+	responses := newObject()
+	for _, r := range op.Responses {
+		content := w.content(r.Content)
+		if w.isRoute[op] && r.Status >= "4" {
+			w.admitProblem(content)
+		}
+		response := newObject().set("description", text(r.Description)).filled("headers", w.headers(r.Headers)).filled("content", content.Node)
+		responses.set(r.Status, w.shared(r.Component, response))
+	}
+	if w.isRoute[op] {
+		w.addProblems(responses, op)
+	}
+	return responses.Node
+}
+
+// shared puts a response that has a name under components, and returns the reference to it.
+func (w *writer) shared(name string, response object) *source.Node {
+	if name == "" {
+		return response.Node
+	}
+	key := name + string(response.JSON())
+	if w.responseNames[key] == "" {
+		w.responseNames[key] = unused(componentKey(name), func(name string) bool { return w.responses.Get(name) != nil })
+		w.responses.set(w.responseNames[key], response.Node)
+	}
+	return newObject().text("$ref", "#/components/responses/"+w.responseNames[key]).Node
+}
+
+// unused returns name, with a number after it if it is taken.
+func unused(name string, taken func(string) bool) string {
+	free := name
+	for n := 2; taken(free); n++ {
+		free = name + strconv.Itoa(n)
+	}
+	return free
+}

@@ -1,0 +1,183 @@
+package bundle
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// versionPattern tells other tools what x-charter-version tells charter.
+const versionPattern = `^(0|[1-9][0-9]{0,19})$`
+
+// schema writes s in draft 2020-12, as a reference if it is a component. It is nil for nil.
+func (w *writer) schema(s *model.Schema) *source.Node {
+	if s == nil {
+		return nil
+	}
+	if name := w.names[s]; name != "" {
+		return newObject().text("$ref", schemaPrefix+name).Node
+	}
+	return w.inline(s)
+}
+
+func (w *writer) schemas(schemas []*model.Schema) *source.Node {
+	n := list(nil)
+	for _, s := range schemas {
+		n.Items = append(n.Items, w.schema(s))
+	}
+	return n
+}
+
+func (w *writer) inline(s *model.Schema) *source.Node {
+	s = w.view(s)
+	o := newObject()
+	switch {
+	case s.Retired:
+		return o.text("description", cmp.Or(s.Description, s.Advice)).set("not", newObject().Node).set("x-charter-retired", text(s.Advice)).Node
+	case s.Never && s.Types == 0:
+		return boolean(false)
+	case s.Never:
+		scalars(o, &model.Schema{Types: s.Types})
+		return o.set("enum", list(nil)).Node
+	case s.Ref != nil:
+		o.text("$ref", schemaPrefix+w.names[s.Ref])
+	}
+	o.text("title", s.Title).text("description", s.Description)
+	scalars(o, s)
+	parts := w.schemas(s.AllOf)
+	w.array(o, s, parts)
+	w.object(o, s, parts)
+	o.filled("allOf", parts).filled("anyOf", w.schemas(s.AnyOf)).filled("oneOf", w.schemas(s.OneOf)).set("discriminator", w.discriminator(s))
+	o.set("not", w.schema(s.Not)).set("if", w.schema(s.If)).set("then", w.schema(s.Then)).set("else", w.schema(s.Else))
+	w.annotations(o, s)
+	if o.Members == nil && s.Node.True() {
+		return s.Node
+	}
+	return o.Node
+}
+
+var typeNames = []struct {
+	wire.Types
+	name string
+}{
+	{wire.Object, "object"}, {wire.Array, "array"}, {wire.String, "string"}, {wire.Number, "number"},
+	{wire.Integer, "integer"}, {wire.Boolean, "boolean"}, {wire.Null, "null"},
+}
+
+func scalars(o object, s *model.Schema) {
+	var types []string
+	for _, t := range typeNames {
+		if s.Types&t.Types != 0 {
+			types = append(types, t.name)
+		}
+	}
+	if len(types) == 1 {
+		o.text("type", types[0])
+	} else {
+		o.filled("type", texts(types))
+	}
+	if len(s.Enum) == 1 && s.Node.Get("const") != nil {
+		o.set("const", s.Enum[0])
+	} else {
+		o.filled("enum", list(s.Enum))
+	}
+	pattern := s.Pattern
+	if s.Version {
+		pattern = cmp.Or(pattern, versionPattern)
+	}
+	if s.Version || s.NumberMeant {
+		o.set("x-charter-version", boolean(s.Version))
+	}
+	o.text("format", s.Format).text("pattern", pattern).counts("Length", s.Length)
+	o.number("minimum", s.Minimum).number("exclusiveMinimum", s.ExclusiveMinimum)
+	o.number("maximum", s.Maximum).number("exclusiveMaximum", s.ExclusiveMaximum).number("multipleOf", s.MultipleOf)
+}
+
+func (o object) counts(noun string, r model.Range) object {
+	if r.Min > 0 {
+		o.number("min"+noun, strconv.Itoa(r.Min))
+	}
+	if r.HasMax {
+		o.number("max"+noun, strconv.Itoa(r.Max))
+	}
+	return o
+}
+
+// array writes the keywords of arrays. What cannot stand in o is added to the allOf list parts.
+func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
+	o.filled("prefixItems", w.schemas(s.PrefixItems)).set("items", w.schema(s.Items))
+	o.counts("Items", s.ItemCount).flag("uniqueItems", s.UniqueItems).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
+	c := s.Contains
+	if c == nil {
+		return
+	}
+	if !c.Evaluates && w.hasUnevaluatedItems {
+		// Before 2020-12, contains evaluated no items. Nothing under not does.
+		twice := newObject()
+		parts.Items, o = append(parts.Items, twice.Node), twice.child("not").child("not")
+	}
+	o.set("contains", w.schema(c.Schema)).counts("Contains", model.Range{Max: c.Count.Max, HasMax: c.Count.HasMax})
+	if c.Count.Min != 1 {
+		o.number("minContains", strconv.Itoa(c.Count.Min))
+	}
+}
+
+// object writes the keywords of objects. What cannot stand in o is added to the allOf list parts.
+func (w *writer) object(o object, s *model.Schema, parts *source.Node) {
+	o.filled("required", texts(s.Required)).filled("properties", w.properties(s.Properties)).filled("patternProperties", w.properties(s.PatternProperties))
+	o.set("additionalProperties", w.schema(s.AdditionalProperties)).set("unevaluatedProperties", w.schema(s.UnevaluatedProperties))
+	o.set("propertyNames", w.schema(s.PropertyNames)).counts("Properties", s.PropertyCount)
+	for _, d := range s.Dependencies {
+		keyword, value := "dependentSchemas", w.schema(d.Schema)
+		if value == nil {
+			keyword, value = "dependentRequired", texts(d.Required)
+		}
+		holder := o
+		if o.Get(keyword).Get(d.Name) != nil {
+			holder = newObject()
+			parts.Items = append(parts.Items, holder.Node)
+		}
+		holder.child(keyword).set(d.Name, value)
+	}
+}
+
+func (w *writer) properties(properties []model.Property) *source.Node {
+	o := newObject()
+	for _, p := range properties {
+		o.set(p.Name, w.schema(p.Schema))
+	}
+	return o.Node
+}
+
+// discriminator spells out every case, as the names that implied them may have changed.
+func (w *writer) discriminator(s *model.Schema) *source.Node {
+	d := s.Discriminator
+	if d == nil {
+		return nil
+	}
+	mapping := newObject()
+	for _, c := range d.Cases {
+		if name := w.names[mappingTarget(s.Branches()[c.Branch])]; name != "" {
+			key := c.Value
+			if key[0] == '"' {
+				key = string(wire.Unquote([]byte(key)))
+			}
+			mapping.text(key, schemaPrefix+name)
+		}
+	}
+	return newObject().text("propertyName", d.Property).filled("mapping", mapping.Node).Node
+}
+
+func (w *writer) annotations(o object, s *model.Schema) {
+	examples := slices.Clone(s.Examples)
+	for i, example := range examples {
+		examples[i] = w.onWire(example, s)
+	}
+	o.set("default", w.onWire(s.Default, s)).filled("examples", list(examples))
+	o.flag("deprecated", s.Deprecated).flag("readOnly", s.ReadOnly).flag("writeOnly", s.WriteOnly).flag("x-charter-planned", s.Planned)
+	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).carry(s.Node, "externalDocs", "xml")
+}

@@ -1,0 +1,199 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// Payload is what one media type of a body carries.
+type Payload struct {
+	Kind runtime.MediaKind
+	// Schema describes the value as JSON: for a streamed response one item, and
+	// for a request's JSON Lines the array of them. It is nil where any will do.
+	Schema *model.Schema
+	// Envelope is as in [runtime.Media].
+	Envelope bool
+}
+
+// Payload classifies a media type of a request, or of a response.
+func (c *Compiler) Payload(m *model.Media, response bool) Payload {
+	p := Payload{Kind: runtime.KindOf(m.Type, c.Schema(m.Schema)), Schema: m.Schema}
+	if m.ItemSchema != nil && !p.Kind.Streamed() {
+		if p.Kind = runtime.KindOf(m.Type, nil); !p.Kind.Streamed() {
+			p.Schema = c.listOf(m, m.ItemSchema)
+			p.Kind = runtime.KindOf(m.Type, c.Schema(p.Schema))
+		}
+	}
+	switch {
+	case p.Kind == runtime.MediaText:
+		p.Schema = cmp.Or(m.Schema, c.text())
+		if c.Merger.Flat(p.Schema).Keywords() == 0 {
+			p.Schema = c.text()
+		}
+	case p.Kind == runtime.MediaMultipart:
+		p.Schema = c.withFiles(m)
+	case p.Kind == runtime.MediaLines && response:
+		p.Schema = c.itemOf(m)
+	case p.Kind == runtime.MediaLines && (m.ItemSchema != nil || m.Schema == nil || c.Merger.Types(m.Schema) != wire.Array):
+		p.Schema = c.listOf(m, c.itemOf(m))
+	case p.Kind == runtime.MediaEvents && response:
+		p.Schema = cmp.Or(c.itemOf(m), c.text())
+		if p.Envelope = c.isEnvelope(p.Schema, m.ItemSchema != nil); p.Envelope {
+			p.Schema = c.withTypedData(p.Schema)
+		}
+	case p.Kind == runtime.MediaEvents && c.itemOf(m) == nil:
+		p.Kind = runtime.MediaBinary
+	case p.Kind == runtime.MediaEvents:
+		p.Kind = runtime.MediaUnchecked
+	}
+	return p
+}
+
+func (c *Compiler) content(list []*model.Media, response bool) (content []runtime.Media) {
+	for _, m := range list {
+		p := c.Payload(m, response)
+		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope}
+		// Of raw bytes, only the number can be checked.
+		if !p.Kind.Raw() || p.Kind == runtime.MediaBinary && p.Schema != nil && c.Merger.Flat(p.Schema).Length != (model.Range{}) {
+			media.Schema = c.Schema(p.Schema)
+		}
+		for _, e := range m.Encodings {
+			var headers runtime.Params
+			if p.Kind == runtime.MediaMultipart && !response {
+				headers = c.params(e.Headers, c.PartHeadersSchema(m, e))
+			}
+			if (p.Kind == runtime.MediaForm || p.Kind == runtime.MediaMultipart) && (e.Style+e.ContentType != "" || headers.List != nil) {
+				media.Encodings = append(media.Encodings, runtime.Encoding{
+					Property: e.Property, ContentType: e.ContentType, Style: e.Style, Explode: e.Explode, AllowReserved: e.AllowReserved, Headers: headers,
+				})
+			}
+		}
+		content = append(content, media)
+	}
+	return content
+}
+
+// itemOf returns the schema of a stream's items, or nil. Before itemSchema,
+// authors wrote an item's schema, an array of items, or a string for the whole text.
+func (c *Compiler) itemOf(m *model.Media) *model.Schema {
+	switch {
+	case m.ItemSchema != nil || m.Schema == nil:
+		return m.ItemSchema
+	case c.Merger.Types(m.Schema) == wire.Array:
+		return c.Merger.Flat(m.Schema).Items
+	case c.Merger.Types(m.Schema) == wire.String:
+		return nil
+	}
+	return m.Schema
+}
+
+func (c *Compiler) listOf(m *model.Media, item *model.Schema) *model.Schema {
+	list := c.Merger.Derive("lines", m, &model.Schema{Pos: m.Pos, Types: wire.Array, Items: item})
+	if m.ItemSchema != nil && m.Schema != nil && c.Merger.Types(m.Schema) == wire.Array {
+		return c.Merger.And(m.Schema, list)
+	}
+	return list
+}
+
+// isEnvelope reports whether a schema describes the fields of an event, as
+// OpenAPI 3.2 has it, and not its data. Under the key schema it must plainly do so.
+func (c *Compiler) isEnvelope(s *model.Schema, itemSchema bool) bool {
+	flat := c.Merger.Flat(s)
+	var keys []string
+	for _, part := range append(c.Merger.Possible(flat), flat) {
+		keys = append(keys, c.Merger.Keys(part)...)
+	}
+	foreign := func(key string) bool { return key != "event" && key != "data" && key != "id" && key != "retry" }
+	return !slices.ContainsFunc(keys, foreign) &&
+		(itemSchema && len(keys) > 0 || slices.Contains(keys, "event") && slices.Contains(keys, "data"))
+}
+
+// withTypedData puts the contentSchema of an event's data in the place of the string that holds it.
+func (c *Compiler) withTypedData(s *model.Schema) *model.Schema {
+	flat := c.Merger.Flat(s)
+	content := func(part *model.Schema) *model.Schema {
+		if data := part.Property("data"); data != nil {
+			return c.Merger.Flat(data).ContentSchema
+		}
+		return nil
+	}
+	if !slices.ContainsFunc(append(c.Merger.Possible(flat), flat), func(part *model.Schema) bool { return content(part) != nil }) {
+		return s
+	}
+	branches := flat.Branches()
+	if len(branches) == 0 {
+		return c.replaced("typed data", flat, func(p model.Property) *model.Schema {
+			if p.Name == "data" {
+				return content(flat)
+			}
+			return nil
+		})
+	}
+	common := *flat
+	common.Name, common.OneOf, common.AnyOf, common.Discriminator = "", nil, nil, nil
+	shared := c.Merger.DeriveFlat("common to events", flat, &common)
+	union := &model.Schema{Pos: flat.Pos, Pointer: flat.Pointer, Discriminator: flat.Discriminator}
+	for _, branch := range branches {
+		typed := c.withTypedData(c.Merger.And(shared, branch))
+		if flat.OneOf != nil {
+			union.OneOf = append(union.OneOf, typed)
+		} else {
+			union.AnyOf = append(union.AnyOf, typed)
+		}
+	}
+	return c.Merger.Derive("typed events", flat, union)
+}
+
+// replaced returns a copy of a flat schema in which each property has what replace returns, unless that is nil.
+func (c *Compiler) replaced(kind string, flat *model.Schema, replace func(model.Property) *model.Schema) *model.Schema {
+	changed := *flat
+	changed.Name, changed.GoName, changed.Node, changed.Properties = "", "", nil, slices.Clone(flat.Properties)
+	for i, p := range flat.Properties {
+		changed.Properties[i].Schema = cmp.Or(replace(p), p.Schema)
+	}
+	return c.Merger.DeriveFlat(kind, flat, &changed)
+}
+
+// withFiles gives format: binary to the parts that OpenAPI 3.1 marks as files in other ways.
+func (c *Compiler) withFiles(m *model.Media) *model.Schema {
+	flat := c.Merger.Flat(m.Schema)
+	files, kind := map[string]*model.Schema{}, "files"
+	for _, p := range flat.Properties {
+		contentType := ""
+		if i := slices.IndexFunc(m.Encodings, func(e model.Encoding) bool { return e.Property == p.Name }); i >= 0 {
+			contentType = m.Encodings[i].ContentType
+		}
+		if file := c.asFile(p.Schema, contentType); file != nil {
+			files[p.Name], kind = file, kind+" "+p.Name
+		}
+	}
+	if len(files) == 0 {
+		return m.Schema
+	}
+	return c.replaced(kind, flat, func(p model.Property) *model.Schema { return files[p.Name] })
+}
+
+// asFile returns s with format: binary, if it stands for a file or a list of them and lacks that.
+func (c *Compiler) asFile(s *model.Schema, contentType string) *model.Schema {
+	file := *c.Merger.Flat(s)
+	file.Name, file.Node = "", nil
+	if file.Types == wire.Array && file.Items != nil && c.Merger.Types(file.Items) != wire.Array {
+		if file.Items = c.asFile(file.Items, contentType); file.Items == nil {
+			return nil
+		}
+		return &file
+	}
+	contentType = cmp.Or(contentType, file.ContentMediaType)
+	textual := IsJSON(contentType) || strings.HasPrefix(contentType, "text/plain")
+	raw := file.Keywords() == 0 && !textual || file.Types&^wire.Null == wire.String && contentType != "" && !textual
+	if !raw || file.Format+file.ContentEncoding+file.Pattern != "" || file.Enum != nil {
+		return nil
+	}
+	file.Types, file.Format = wire.String, "binary"
+	return &file
+}

@@ -1,0 +1,182 @@
+package load
+
+import (
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// applicator reads a keyword that has or reaches subschemas.
+func (r *schemaReader) applicator(v place) {
+	s := r.s
+	switch v.name {
+	case "$ref":
+		s.Ref, _ = r.target(v)
+	case "$dynamicRef", "$recursiveRef":
+		r.dynamicRef(v)
+	case "allOf":
+		branches := r.branches(v)
+		s.AllOf = append(s.AllOf, branches...)
+	case "anyOf":
+		s.AnyOf = r.branches(v)
+	case "oneOf":
+		s.OneOf = r.branches(v)
+	case "discriminator":
+		r.discriminator(v)
+	case "not":
+		if v.True() || v.Kind == source.Object && len(v.Members) == 0 {
+			s.Never = true
+		} else {
+			s.Not = r.schema(v)
+		}
+	case "if":
+		s.If = r.schema(v)
+	case "then":
+		s.Then = r.dependent(v, "if")
+	case "else":
+		s.Else = r.dependent(v, "if")
+	case "items", "prefixItems", "additionalItems":
+		r.items(v)
+	case "contains":
+		r.contains(v)
+	case "minContains", "maxContains":
+		r.needs(v, "contains")
+	case "unevaluatedItems":
+		s.UnevaluatedItems = r.schema(v)
+	case "properties":
+		r.properties(v)
+	case "patternProperties":
+		for p := range r.want(v, source.Object).children() {
+			if r.checkPattern(p, p.name) {
+				s.PatternProperties = append(s.PatternProperties, model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)})
+			}
+		}
+	case "additionalProperties":
+		s.AdditionalProperties = r.schema(v)
+	case "propertyNames":
+		s.PropertyNames = r.schema(v)
+	case "unevaluatedProperties":
+		s.UnevaluatedProperties = r.schema(v)
+	case "dependencies", "dependentRequired", "dependentSchemas":
+		r.dependencies(v)
+	}
+}
+
+// target reads the schema that a reference leads to. It is nil for a broken one.
+func (r *schemaReader) target(v place) (*model.Schema, place) {
+	if v.Kind != source.String {
+		fix := "If $ref is a property, move it under properties."
+		if v.Kind == source.Null {
+			fix = "Put the reference in quotes: in YAML, # starts a comment."
+		}
+		r.fail(ruleInvalid, v, fix, "%s must be a string, not %s", v.name, v.Kind)
+		return nil, place{}
+	}
+	target, err := r.resolve(v, v.Text)
+	if err != nil {
+		r.failRef(v, err)
+		return nil, place{}
+	}
+	if isDocument := !target.nested && target.res.file != nil && target.res.file.OpenAPI != ""; isDocument || target.Kind != source.Object && target.Kind != source.Bool {
+		r.fail("ref-unresolved", v, "", "%q does not lead to a schema", v.Text)
+		return nil, place{}
+	}
+	s := r.schemas[target.Node]
+	if s == nil || s.Name == "" {
+		s = r.named(target, nameOf(target))
+	}
+	delete(r.unusedRoots, s)
+	return s, target
+}
+
+func (r *schemaReader) branches(v place) []*model.Schema {
+	var branches []*model.Schema
+	for _, item := range r.list(v) {
+		branches = append(branches, r.schema(item))
+	}
+	if v.Kind == source.Array && branches == nil {
+		r.warn(ruleUntidy, v, "Remove it.", "%s is empty, and has no effect", v.name)
+	}
+	return branches
+}
+
+// needs reports whether the keyword that v depends on is there, and warns if not.
+func (r *schemaReader) needs(v place, other string) bool {
+	present := r.at.Get(other) != nil
+	if !present {
+		r.warn("keyword-ignored", v, "", "%s has no effect without %s", v.name, other)
+	}
+	return present
+}
+
+func (r *schemaReader) dependent(v place, other string) *model.Schema {
+	if !r.needs(v, other) {
+		return nil
+	}
+	return r.schema(v)
+}
+
+func (r *schemaReader) items(v place) {
+	switch {
+	case v.name == "additionalItems" && r.at.Get("items").Is(source.Array):
+		r.s.Items = r.schema(v)
+	case v.name == "additionalItems":
+		if !v.True() {
+			r.warn("keyword-ignored", v, "", "additionalItems has no effect unless items is a list")
+		}
+	case v.name == "prefixItems":
+		r.s.PrefixItems = r.branches(v)
+	case v.Kind != source.Array:
+		r.s.Items = r.schema(v)
+	case r.dialect.Dialect&(Draft2020|OpenAPI30) == 0:
+		r.s.PrefixItems = r.branches(v)
+	case r.at.Get("prefixItems") != nil:
+		r.fail(ruleInvalid, v, "", "items must be one schema beside prefixItems, not a list")
+	default:
+		r.warn(ruleUntidy, v, "Write one schema for all items, or prefixItems for a tuple.", "items should not be a list in %s, and is read as a tuple", r.dialect)
+		r.s.PrefixItems = r.branches(v)
+	}
+}
+
+func (r *schemaReader) contains(v place) {
+	c := &model.Contains{Schema: r.schema(v), Count: model.Range{Min: 1}, Evaluates: r.dialect.Dialect&(Draft2020|OpenAPI30) != 0}
+	for _, name := range []string{"minContains", "maxContains"} {
+		if bound := r.at.get(name); !bound.absent() && r.dialect.Dialect&(since2019|OpenAPI30) != 0 && r.dialect.without&validation == 0 {
+			r.count(bound, &c.Count)
+		}
+	}
+	r.s.Contains = c
+}
+
+func (r *schemaReader) properties(v place) {
+	if v = r.want(v, source.Object); v.Node == nil || len(v.Members) == 0 {
+		return
+	}
+	properties := make([]model.Property, 0, len(v.Members))
+	for p := range v.children() {
+		if p.isExtension() && p.Kind != source.Object && (p.Kind != source.Bool || strings.HasPrefix(p.name, extensionPrefix)) {
+			r.warn(ruleUntidy, p, "Move it beside properties.", "the extension %s stands among the properties, and has no effect", p.name)
+			continue
+		}
+		property := model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)}
+		markTombstone(property.Schema)
+		if p.Get("required").True() {
+			r.requiredInPlace = append(r.requiredInPlace, p.name)
+		}
+		properties = append(properties, property)
+	}
+	r.s.Properties = properties
+}
+
+func (r *schemaReader) dependencies(v place) {
+	for entry := range r.want(v, source.Object).children() {
+		d := model.Dependency{Name: entry.name}
+		if v.name == "dependentRequired" || v.name == "dependencies" && (entry.Kind == source.Array || entry.Kind == source.String) {
+			d.Required = r.words(entry)
+		} else {
+			d.Schema = r.schema(entry)
+		}
+		r.s.Dependencies = append(r.s.Dependencies, d)
+	}
+}

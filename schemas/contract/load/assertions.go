@@ -1,0 +1,217 @@
+package load
+
+import (
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime/pattern"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// assertion reads a keyword that looks at the value itself, and passes on the others.
+func (r *schemaReader) assertion(v place) {
+	s := r.s
+	switch v.name {
+	case "type":
+		r.types(v)
+	case "enum":
+		if values := r.want(v, source.Array); values.Node != nil {
+			r.restrict(values, values.Items)
+		}
+	case "const":
+		r.restrict(v, []*source.Node{v.Node})
+	case "format":
+		s.Format = r.prose(v)
+	case "minimum":
+		r.bound(v, &s.Minimum, "exclusiveMinimum", &s.ExclusiveMinimum)
+	case "maximum":
+		r.bound(v, &s.Maximum, "exclusiveMaximum", &s.ExclusiveMaximum)
+	case "exclusiveMinimum":
+		r.exclusiveBound(v, &s.ExclusiveMinimum, "minimum")
+	case "exclusiveMaximum":
+		r.exclusiveBound(v, &s.ExclusiveMaximum, "maximum")
+	case "multipleOf":
+		if s.MultipleOf = r.number(v); s.MultipleOf != "" && rational(s.MultipleOf).Sign() <= 0 {
+			s.MultipleOf = ""
+			r.fail(ruleInvalid, v, "", "multipleOf must be greater than 0")
+		}
+	case "minLength", "maxLength":
+		r.count(v, &s.Length)
+	case "minItems", "maxItems":
+		r.count(v, &s.ItemCount)
+	case "minProperties", "maxProperties":
+		r.count(v, &s.PropertyCount)
+	case "pattern":
+		if expr := r.word(v); r.checkPattern(v, expr) {
+			s.Pattern = expr
+		}
+	case "uniqueItems":
+		s.UniqueItems = r.flag(v)
+	case "required":
+		if v.Kind == source.Bool {
+			r.warn(ruleUntidy, v, "List the property's name under its object's required.", "required should be a list of names; true on a property is read as requiring it, and has no effect elsewhere")
+		} else {
+			s.Required = r.words(v)
+		}
+	default:
+		r.applicator(v)
+	}
+}
+
+var typesByName = map[string]wire.Types{
+	"null": wire.Null, "boolean": wire.Boolean, "integer": wire.Integer, "number": wire.Number,
+	"string": wire.String, "array": wire.Array, "object": wire.Object,
+}
+
+func (r *schemaReader) types(v place) {
+	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
+		r.warn(ruleUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
+		return
+	}
+	if v.Kind != source.Array {
+		r.s.Types = r.oneType(v)
+		return
+	}
+	if len(v.Items) == 0 {
+		r.fail(ruleInvalid, v, "", "type must list at least one type")
+	}
+	for item := range v.children() {
+		r.s.Types |= r.oneType(item)
+	}
+}
+
+func (r *schemaReader) oneType(v place) wire.Types {
+	if t, ok := typesByName[v.Str()]; ok {
+		return t
+	}
+	if t, ok := typesByName[strings.ToLower(v.Text)]; ok {
+		r.warn(ruleUntidy, v, "Write "+strconv.Quote(strings.ToLower(v.Text))+", in quotes.", "%s is read as the type of that name", v.JSON())
+		return t
+	}
+	if v.Text == "file" && r.dialect.Dialect == OpenAPI30 {
+		r.s.Format = "binary"
+		return wire.String
+	}
+	if v.Kind != source.String {
+		r.fail(ruleInvalid, v, "If type is a property, move it under properties.", "type must be a name or a list of names, not %s", v.Kind)
+		return 0
+	}
+	names := slices.Sorted(maps.Keys(typesByName))
+	fix := suggest.Hint(v.Text, names)
+	if fix == "" {
+		fix = "The types are " + strings.Join(names, ", ") + "."
+	}
+	r.fail(ruleInvalid, v, fix, "%q is not a type", v.Text)
+	return 0
+}
+
+// restrict applies an enum or a const. Where there are both, both apply.
+func (r *schemaReader) restrict(v place, values []*source.Node) {
+	switch {
+	case !r.checkNumbers(v):
+	case len(values) == 0:
+		r.s.Never = true
+	case r.s.Enum == nil:
+		r.s.Enum = values
+	default:
+		r.s.AllOf = append(r.s.AllOf, &model.Schema{Pos: v.key, Pointer: r.s.Pointer, Enum: values})
+	}
+}
+
+// checkNumbers refuses the numbers under v that are too large to compare.
+func (l *loader) checkNumbers(v place) bool {
+	if v.Kind == source.Number && !source.InRange(v.Text) {
+		l.fail("limit", v, "", "a number may have %d characters and an exponent within %[1]d", source.MaxNumber)
+		return false
+	}
+	for child := range v.children() {
+		if !l.checkNumbers(child) {
+			return false
+		}
+	}
+	return true
+}
+
+// number reads a number as JSON text. It is empty where v is none.
+func (l *loader) number(v place) string {
+	if v.Kind == source.String {
+		if n, err := source.ParseJSON("", []byte(v.Text)); err == nil && n.Kind == source.Number {
+			l.warn(ruleUntidy, v, "Remove the quotes.", "%s is text, and is read as a number", v.name)
+			v.Node = n
+		}
+	}
+	if v = l.want(v, source.Number); v.Node == nil || !l.checkNumbers(v) {
+		return ""
+	}
+	return v.Text
+}
+
+// rational returns the value of a number that [loader.number] has read.
+func rational(number string) *big.Rat {
+	value, _ := new(big.Rat).SetString(number)
+	return value
+}
+
+// bound reads minimum or maximum, which a boolean beside it may make exclusive.
+func (r *schemaReader) bound(v place, inclusive *string, modifier string, exclusive *string) {
+	if r.at.Get(modifier).True() {
+		inclusive = exclusive
+	}
+	*inclusive = r.number(v)
+}
+
+func (r *schemaReader) exclusiveBound(v place, exclusive *string, bound string) {
+	switch wantsBool := r.dialect.Dialect&since6 == 0; {
+	case v.Kind != source.Bool:
+		if *exclusive = r.number(v); wantsBool && *exclusive != "" {
+			r.warn(ruleUntidy, v, "Write the number as "+bound+", and true here.", "%s is a boolean in %s; the number is enforced as the bound", v.name, r.dialect)
+		}
+	case v.True() && r.at.Get(bound) == nil:
+		r.warn("keyword-ignored", v, "", "%s: true has no effect without %s", v.name, bound)
+	case !wantsBool:
+		r.warn(ruleUntidy, v, "Write the bound itself here.", "%s is a number in %s; the boolean is applied to %s", v.name, r.dialect, bound)
+	}
+}
+
+// count reads one end of a range. A count that no value can reach is capped.
+func (l *loader) count(v place, into *model.Range) {
+	text := l.number(v)
+	if text == "" {
+		return
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		value := rational(text)
+		if !value.IsInt() || value.Sign() < 0 {
+			l.fail(ruleInvalid, v, "", "%s must be a whole number that is not negative", v.name)
+			return
+		}
+		if n = math.MaxInt; value.Num().IsInt64() {
+			n = int(min(value.Num().Int64(), math.MaxInt))
+		}
+	}
+	if strings.HasPrefix(v.name, "min") {
+		into.Min = n
+	} else {
+		into.Max, into.HasMax = n, true
+	}
+}
+
+func (l *loader) checkPattern(at place, expr string) bool {
+	err, seen := l.patterns[expr]
+	if !seen {
+		_, err = pattern.Compile(expr)
+		l.patterns[expr] = err
+	}
+	if err != nil {
+		l.fail("pattern-invalid", at, "Patterns are ECMA-262 regular expressions, as in JavaScript.", "the pattern cannot be enforced: %v", err)
+	}
+	return err == nil
+}

@@ -1,0 +1,155 @@
+package load
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+func (d *documentReader) body(v place) *model.Body {
+	p, description := d.referable(v)
+	if p.Node == nil {
+		return nil
+	}
+	d.fields(p, bodyFields)
+	body := &model.Body{Pos: p.key, Description: description, Required: d.flag(p.get("required")), Content: d.content(p.get("content"))}
+	if body.Content != nil {
+		return body
+	}
+	if p.Get("schema") != nil {
+		d.fail(ruleInvalid, p.get("schema"), "Move it under content and a media type, such as application/json.", "the request body has a schema but no media type")
+	} else {
+		d.warn(ruleUntidy, p, "Add content, or remove requestBody.", "the request body has no media type, and is left out")
+	}
+	return nil
+}
+
+var statusKey = regexp.MustCompile(`^(?:[1-5](?:\d\d|XX)|DEFAULT)$`)
+
+func (d *documentReader) responses(op *model.Operation, operation place) {
+	for entry := range d.want(operation.get("responses"), source.Object).children() {
+		status := strings.ToUpper(entry.name)
+		if entry.isExtension() {
+			d.strayExtension(entry)
+			continue
+		}
+		if target, _, _ := d.chase(entry); isStandard(target) {
+			continue
+		}
+		if !statusKey.MatchString(status) {
+			d.warn(ruleUntidy, entry, "Write a code such as 404, a range such as 4XX, or default.", "%q is not an HTTP status, and the response is left out", entry.name)
+			continue
+		}
+		if status == "DEFAULT" {
+			status = "default"
+		}
+		if slices.ContainsFunc(op.Responses, func(r *model.Response) bool { return r.Status == status }) {
+			d.fail(ruleInvalid, entry, "Remove one of the two.", "the status %s is listed twice", status)
+			continue
+		}
+		op.Responses = append(op.Responses, d.response(status, entry, operation))
+	}
+	if op.Responses == nil {
+		d.warn(ruleUntidy, operation.get("responses"), "Add responses.", "%s %s declares no response, and may answer with any status", op.Method, op.Path)
+		op.Responses = []*model.Response{{Status: "default", Pos: op.Pos}}
+	}
+}
+
+func (d *documentReader) response(status string, entry, operation place) *model.Response {
+	if entry.Kind == source.String {
+		d.warn(ruleUntidy, entry, "Write {description: ...}.", "the response is only text, which is read as its description")
+		return &model.Response{Status: status, Pos: entry.key, Description: entry.Text}
+	}
+	p, description := d.referable(entry)
+	r := &model.Response{Status: status, Pos: entry.key, Description: description, Headers: d.headers(p.get("headers"))}
+	if ref := entry.Get("$ref").Str(); ref != "" && p.Node != nil {
+		r.Component = d.responseName(entry, ref)
+	}
+	if d.swagger {
+		d.fields(p, swaggerResponseFields)
+		r.Content = d.swaggerContent(p, operation)
+	} else {
+		d.fields(p, responseFields)
+		r.Content = d.content(p.get("content"))
+	}
+	return r
+}
+
+// responseName returns the key under components.responses that a reference names, or "".
+func (d *documentReader) responseName(from place, ref string) string {
+	if target, err := d.resolve(from, ref); err == nil && (target.path == "/components/responses" || target.path == "/responses") {
+		return target.name
+	}
+	return ""
+}
+
+func (d *documentReader) content(v place) []*model.Media {
+	var content []*model.Media
+	for entry := range d.want(v, source.Object).children() {
+		if !strings.Contains(entry.name, "/") {
+			if slices.Contains(mediaFields, entry.name) && entry.name != "example" && entry.name != "examples" {
+				d.fail(ruleInvalid, entry, "Put it under a media type, such as application/json.", "%q is not a media type", entry.name)
+			} else {
+				d.warn(ruleUntidy, entry, "Write a type and a subtype, such as application/json.", "%q is not a media type, and is left out", entry.name)
+			}
+			continue
+		}
+		p, _ := d.referable(entry)
+		if isStandard(p) {
+			continue
+		}
+		schema := p.get("schema")
+		if isStandard(schema) {
+			schema = d.child(schema.get("anyOf"), "0")
+		}
+		d.fields(p, mediaFields)
+		content = append(content, &model.Media{
+			Type: entry.name, Pos: entry.key,
+			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
+			Encodings: d.encodings(p.get("encoding")), Examples: d.examples(p),
+		})
+	}
+	return content
+}
+
+func (d *documentReader) encodings(v place) []model.Encoding {
+	var encodings []model.Encoding
+	for entry := range d.want(v, source.Object).children() {
+		p := d.object(entry)
+		d.fields(p, encodingFields)
+		e := model.Encoding{Property: entry.name, Pos: entry.key, ContentType: d.word(p.get("contentType")),
+			AllowReserved: d.flag(p.get("allowReserved")), Headers: d.headers(p.get("headers"))}
+		if cmp.Or(p.Get("style"), p.Get("explode"), p.Get("allowReserved")) != nil {
+			e.Style, e.Explode = d.style(p, "query")
+		}
+		encodings = append(encodings, e)
+	}
+	return encodings
+}
+
+// examples reads example and examples. They do not affect the wire, so nothing here is an error.
+func (d *documentReader) examples(p place) []model.Example {
+	var examples []model.Example
+	if example := cmp.Or(p.Get("example"), p.Get("x-example")); example != nil {
+		examples = append(examples, model.Example{Value: example})
+	}
+	list, _, _ := d.chase(p.get("examples"))
+	if list.Is(source.Array) {
+		d.warn(ruleUntidy, list, "Write NAME: {value: ...} for each.", "examples should be a map of names, and are left out")
+		return examples
+	}
+	for entry := range list.children() {
+		target, at, err := d.chase(entry)
+		if err != nil && err.message != "" {
+			d.warn("ref-unresolved", at, err.fix, "the example is left out: %s", err.message)
+		}
+		if value := cmp.Or(target.Get("dataValue"), target.Get("value")); value != nil {
+			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: d.prose(target.get("summary")), Description: d.prose(target.get("description"))})
+		}
+	}
+	return examples
+}

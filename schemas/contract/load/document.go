@@ -1,0 +1,168 @@
+package load
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// documentReader reads the operations of one OpenAPI document.
+type documentReader struct {
+	*loader
+	root    place
+	swagger bool
+	// security and servers are the document's own.
+	security []model.Requirement
+	servers  place
+}
+
+var supportedVersion = regexp.MustCompile(`^(?:2(?:\.0(?:\.0)?)?|3(?:\.[012](?:\.\d+)?(?:-.*)?)?)$`)
+
+func (l *loader) document(f *file) {
+	root := f.res.root
+	if !supportedVersion.MatchString(f.OpenAPI) {
+		version := root.get("openapi")
+		if version.Node == nil {
+			version = root.get("swagger")
+		}
+		l.fail("version-unsupported", version, "charter reads Swagger 2.0 and OpenAPI 3.0, 3.1 and 3.2.", "OpenAPI %s is not supported", f.OpenAPI)
+		return
+	}
+	d := &documentReader{loader: l, root: root, swagger: f.OpenAPI[0] == '2', servers: root.get("servers")}
+	d.security = d.requirements(root.get("security"))
+	if d.swagger {
+		d.fields(root, swaggerFields)
+		d.servers = d.swaggerServers()
+		d.securitySchemes(root.get("securityDefinitions"))
+	} else {
+		d.fields(root, documentFields)
+		components := l.want(root.get("components"), source.Object)
+		d.fields(components, componentsFields)
+		d.securitySchemes(components.get("securitySchemes"))
+	}
+	d.header()
+	l.errorCodes(root.get("x-charter-errors"))
+	l.componentSchemas(root)
+	d.paths()
+}
+
+// header reads what the first document says for the whole contract.
+func (d *documentReader) header() {
+	info, _, _ := d.chase(d.root.get("info")) // nothing in it affects the wire
+	if info.Node == nil {
+		d.warn(ruleUntidy, info, "Add info with a title and a version.", "the document has no info")
+	}
+	for v := range info.children() {
+		d.strayExtension(v)
+	}
+	if c := d.contract; !d.hasHeader {
+		d.hasHeader = true
+		c.Title, c.Version, c.Description = d.prose(info.get("title")), d.prose(info.get("version")), d.prose(info.get("description"))
+		c.Security = d.security
+	}
+}
+
+func (d *documentReader) paths() {
+	for item := range d.want(d.root.get("paths"), source.Object).children() {
+		if item.isExtension() {
+			d.strayExtension(item)
+			continue
+		}
+		path := item.name
+		if !strings.HasPrefix(path, "/") {
+			d.warn(ruleUntidy, item, "", "a path should start with a slash; it is read as /%s", path)
+			path = "/" + path
+		}
+		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
+	}
+	if old := d.root.get("x-webhooks"); !old.absent() {
+		d.warn("keyword-ignored", old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
+	}
+	for item := range d.want(d.root.get("webhooks"), source.Object).children() {
+		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
+	}
+}
+
+// components returns the map of a document's named schemas.
+func (l *loader) components(root place) place {
+	if root.Get("swagger") != nil {
+		return l.want(root.get("definitions"), source.Object)
+	}
+	return l.want(l.follow(root.get("components")).get("schemas"), source.Object)
+}
+
+// claimComponents makes one schema of a component that only refers to another
+// file and of its target, so that the two do not compete for one name.
+func (l *loader) claimComponents(f *file) {
+	for component := range l.components(f.res.root).children() {
+		if len(component.Members) != 1 || !component.Get("$ref").Is(source.String) {
+			continue
+		}
+		target, err := l.resolve(component.get("$ref"), component.Get("$ref").Text)
+		if err != nil || target.Kind != source.Object || target.res.file == nil || target.res.file == component.res.file || l.claimed[target.Node] != "" {
+			continue
+		}
+		_, forwardsToo := l.forwards[target.Node]
+		if in := target.res.file; !forwardsToo && (nameOf(target) == component.name || !in.Source && in.OpenAPI == "") {
+			l.forwards[component.Node], l.claimed[target.Node] = target, component.name
+		}
+	}
+}
+
+func (l *loader) componentSchemas(root place) {
+	for component := range l.components(root).children() {
+		if component.isExtension() && component.Kind != source.Object || isStandard(component) {
+			continue
+		}
+		markTombstone(l.named(component, component.name))
+	}
+}
+
+// The keys of OpenAPI's objects, in any of its versions.
+var (
+	documentFields   = strings.Fields("openapi $self $schema info jsonSchemaDialect servers paths webhooks components security tags externalDocs x-charter-errors")
+	swaggerFields    = strings.Fields("swagger $schema info host basePath schemes consumes produces paths definitions parameters responses securityDefinitions security tags externalDocs x-charter-errors")
+	componentsFields = strings.Fields("schemas responses parameters examples requestBodies headers securitySchemes links callbacks pathItems mediaTypes")
+	pathItemFields   = slices.Concat(methods, strings.Fields("$ref summary description servers parameters additionalOperations"))
+	commonFields     = strings.Fields("tags summary description externalDocs operationId parameters responses deprecated security " +
+		"x-charter-errors x-charter-planned x-charter-audience x-charter-reason")
+	operationFields        = slices.Concat(commonFields, strings.Fields("requestBody callbacks servers"))
+	swaggerOperationFields = slices.Concat(commonFields, strings.Fields("consumes produces schemes"))
+	parameterFields        = strings.Fields("name in description required deprecated allowEmptyValue style explode allowReserved schema content example examples")
+	bodyFields             = strings.Fields("description required content")
+	responseFields         = strings.Fields("summary description headers content links")
+	swaggerResponseFields  = strings.Fields("description headers schema examples")
+	mediaFields            = strings.Fields("description schema itemSchema example examples encoding")
+	encodingFields         = strings.Fields("contentType headers style explode allowReserved")
+)
+
+// fields names each key of an OpenAPI object that has no effect.
+func (l *loader) fields(p place, known []string) {
+	for v := range p.children() {
+		l.field(p, v, known)
+	}
+}
+
+// field names the member v of p unless it is known. It is an error where it
+// plainly misspells a key that guards or shapes a request.
+func (l *loader) field(p, v place, known []string) {
+	if slices.Contains(known, v.name) {
+		return
+	}
+	if v.isExtension() {
+		l.strayExtension(v)
+		return
+	}
+	report := l.warn
+	if meant := suggest.Closest(v.name, known); slices.Contains(enforcedFields, meant) && p.Get(meant) == nil {
+		report = l.fail
+	}
+	report("keyword-unknown", v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
+}
+
+var enforcedFields = strings.Fields("paths security requestBody parameters")

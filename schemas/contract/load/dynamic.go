@@ -1,0 +1,182 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// maxDynamicCopies bounds the copies that dynamic references may cause.
+const maxDynamicCopies = 100_000
+
+// dynamicRef reads $dynamicRef or $recursiveRef. Either is a plain reference
+// unless its target is a dynamic anchor of the name that it asks for.
+func (r *schemaReader) dynamicRef(v place) {
+	s, target := r.target(v)
+	if s == nil {
+		return
+	}
+	_, name, _ := strings.Cut(v.Text, "#")
+	isDynamic := target.res.dynamic[name].Node == target.Node && (name == "") == (v.name == "$recursiveRef")
+	r.refer(r.s, s, r.at.res, name, isDynamic)
+}
+
+// strayRecursiveRef reads a $recursiveRef that an OpenAPI document has borrowed
+// from 2019-09, where it means the schema around it that has a $recursiveAnchor.
+func (r *schemaReader) strayRecursiveRef(v place) bool {
+	if r.at.res.file.OpenAPI == "" || r.dialect.Dialect == Draft2019 || v.Text != "#" {
+		return false
+	}
+	var anchor place
+	p := r.at.res.file.res.root
+	for _, token := range source.Tokens(v.path) {
+		if p = r.enter(r.child(p, token)); p.Get("$recursiveAnchor").True() {
+			anchor = p
+		}
+	}
+	if anchor.Node != nil {
+		r.warn(ruleUntidy, v, "Write $ref.", "$recursiveRef is not part of %s, and is read as a reference to #%s", r.dialect, anchor.pointer())
+		r.refer(r.s, r.schema(anchor), nil, "", false)
+	}
+	return anchor.Node != nil
+}
+
+// refer applies target to holder through a schema of its own, which later passes
+// can move and a $ref beside it does not disturb.
+func (l *loader) refer(holder, target *model.Schema, res *resource, anchor string, isDynamic bool) {
+	link := &model.Schema{Pos: holder.Pos, Pointer: holder.Pointer, Ref: target}
+	l.add(link, res)
+	holder.AllOf = append(holder.AllOf, link)
+	if isDynamic {
+		l.dynamicRefs[link] = anchor
+	}
+}
+
+// readDynamicAnchors reads the schemas that only a dynamic reference may reach.
+func (l *loader) readDynamicAnchors() {
+	done := map[*resource]bool{nil: true}
+	for i := 0; i < len(l.all); i++ { // reading adds to l.all
+		if res := l.owner[l.all[i]]; !done[res] {
+			done[res] = true
+			for _, name := range slices.Sorted(maps.Keys(res.dynamic)) {
+				l.named(res.dynamic[name], nameOf(res.dynamic[name]))
+			}
+		}
+	}
+}
+
+// scope binds each dynamic anchor to the outermost schema that has it, among the
+// resources on the way to a schema. Equal scopes are the same pointer.
+type scope struct {
+	bound map[string]*model.Schema
+	next  map[*resource]*scope
+}
+
+type instance struct {
+	schema *model.Schema
+	scope  *scope
+}
+
+// specializer gives each dynamic reference a static target, by copying the
+// schemas that lead to it once for each scope in which they are reached.
+type specializer struct {
+	*loader
+	// originals are the schemas that can reach a dynamic reference, as they were read.
+	originals map[*model.Schema]*model.Schema
+	scopes    map[string]*scope
+	instances map[instance]*model.Schema
+}
+
+func (l *loader) resolveDynamicRefs() {
+	if len(l.dynamicRefs) == 0 {
+		return
+	}
+	sp := specializer{loader: l, originals: l.leadingToDynamicRefs(), scopes: map[string]*scope{}, instances: map[instance]*model.Schema{}}
+	empty := &scope{}
+	// A schema itself stands for the scope of a validation that starts at it.
+	all := l.all
+	for _, s := range all {
+		if sp.originals[s] != nil {
+			sp.instances[instance{s, sp.enter(empty, s)}] = s
+		}
+	}
+	for _, s := range all {
+		if sp.originals[s] != nil {
+			sp.bind(s, s, sp.enter(empty, s))
+		}
+	}
+}
+
+func (l *loader) leadingToDynamicRefs() map[*model.Schema]*model.Schema {
+	parents := map[*model.Schema][]*model.Schema{}
+	for _, s := range l.all {
+		edges(s, func(child **model.Schema) { parents[*child] = append(parents[*child], s) })
+	}
+	originals := map[*model.Schema]*model.Schema{}
+	for pending := slices.Collect(maps.Keys(l.dynamicRefs)); len(pending) > 0; pending = pending[1:] {
+		if s := pending[0]; originals[s] == nil {
+			originals[s] = clone(s)
+			pending = append(pending, parents[s]...)
+		}
+	}
+	return originals
+}
+
+// enter returns the scope that holds at s, when s is reached from outer.
+func (sp *specializer) enter(outer *scope, s *model.Schema) *scope {
+	res := sp.owner[s]
+	if res == nil {
+		return outer
+	}
+	if outer.next[res] == nil {
+		bound := map[string]*model.Schema{}
+		for name, anchor := range res.dynamic {
+			bound[name] = sp.schema(anchor)
+		}
+		maps.Copy(bound, outer.bound)
+		var key strings.Builder
+		for _, name := range slices.Sorted(maps.Keys(bound)) {
+			fmt.Fprintf(&key, "%q%p", name, bound[name])
+		}
+		if sp.scopes[key.String()] == nil {
+			sp.scopes[key.String()] = &scope{bound: bound}
+		}
+		put(&outer.next, res, sp.scopes[key.String()])
+	}
+	return outer.next[res]
+}
+
+// bind points the edges of s, which is original or a copy of it, to their instances in a scope.
+func (sp *specializer) bind(s, original *model.Schema, in *scope) {
+	if anchor, ok := sp.dynamicRefs[original]; ok && in.bound[anchor] != nil {
+		s.Ref = in.bound[anchor]
+	}
+	edges(s, func(child **model.Schema) { *child = sp.instance(*child, in) })
+}
+
+func (sp *specializer) instance(s *model.Schema, outer *scope) *model.Schema {
+	if sp.originals[s] == nil {
+		return s
+	}
+	key := instance{s, sp.enter(outer, s)}
+	if known := sp.instances[key]; known != nil {
+		return known
+	}
+	copies := len(sp.instances) - len(sp.originals)
+	if copies > maxDynamicCopies {
+		return s
+	}
+	if copies == maxDynamicCopies {
+		sp.fail("limit", keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
+	}
+	c := clone(sp.originals[s])
+	c.Name = ""
+	sp.instances[key] = c
+	sp.all = append(sp.all, c)
+	sp.bind(c, s, key.scope)
+	return c
+}

@@ -1,0 +1,175 @@
+package load
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+const (
+	extensionPrefix = "x-charter-"
+	ruleExtension   = "extension-invalid"
+)
+
+// StandardMark is the key by which a served document marks the standard problems
+// that it adds for other tools. charter admits them anyway, and so leaves them out.
+const StandardMark = "x-charter-standard"
+
+func isStandard(p place) bool { return p.Get(StandardMark).True() }
+
+// extensionHomes says where each of charter's extensions belongs.
+var extensionHomes = map[string]string{
+	"x-charter-errors":   "the document or an operation",
+	"x-charter-version":  "a schema",
+	"x-charter-planned":  "an operation or a schema",
+	"x-charter-audience": "an operation",
+	"x-charter-reason":   "an operation",
+	"x-charter-retired":  "a property's schema",
+}
+
+var extensionNames = slices.Sorted(maps.Keys(extensionHomes))
+
+// strayExtension refuses what looks like one of charter's extensions but is not
+// one that applies here. Other tools' extensions pass.
+func (l *loader) strayExtension(v place) {
+	if home, ok := extensionHomes[v.name]; ok {
+		l.fail(ruleExtension, v, "Move it to "+home+".", "%s has no meaning here", v.name)
+	} else if resemblesExtension(v.name) {
+		fix := cmp.Or(suggest.Hint(v.name, extensionNames), "The extensions are "+strings.Join(extensionNames, ", ")+".")
+		l.fail(ruleExtension, v, fix, "%s is not one of charter's extensions", v.name)
+	}
+}
+
+// resemblesExtension reports whether a key has charter's prefix, or misspells only that.
+func resemblesExtension(key string) bool {
+	if strings.HasPrefix(strings.ToLower(key), extensionPrefix) {
+		return true
+	}
+	i := strings.LastIndexAny(key, "-_") + 1
+	return extensionHomes[extensionPrefix+key[i:]] != "" && suggest.Closest(key[:i], []string{extensionPrefix}) != ""
+}
+
+func (r *schemaReader) extension(v place) {
+	s := r.s
+	switch v.name {
+	case "x-charter-version":
+		s.Version = r.flag(v)
+		s.NumberMeant = !s.Version
+	case "x-charter-planned":
+		s.Planned = r.flag(v)
+	case "x-charter-retired":
+		if v.Kind != source.String {
+			r.fail(ruleExtension, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
+		}
+		s.Never, s.Retired, s.Advice = true, true, v.Str()
+	case StandardMark:
+	case "x-nullable":
+		if r.dialect.Dialect == OpenAPI30 {
+			r.nullable = r.note(v) || r.nullable
+		}
+	case "x-enum-varnames", "x-enumNames":
+		r.noteValues(v, func(note *model.ValueNote, text string) { note.Name = text })
+	case "x-enum-descriptions":
+		r.noteValues(v, func(note *model.ValueNote, text string) { note.Description = text })
+	case "x-go-name":
+		s.GoName = r.prose(v)
+	case "x-go-type":
+		if v.Kind != source.String {
+			r.warn(ruleUntidy, v, "Write the type's name, and its package under x-go-type-import.", "x-go-type is %s, as for another generator, and has no effect", v.Kind)
+		}
+		s.GoType = v.Str()
+	case "x-go-type-import":
+		s.GoImport, s.GoImportName = v.Str()+v.Get("path").Str(), v.Get("name").Str()
+		if s.GoImport == "" {
+			r.fail(ruleExtension, v, "Write {path: example.com/pkg}.", "x-go-type-import has no path")
+		}
+	default:
+		r.strayExtension(v)
+	}
+}
+
+// noteValues reads a list that has one text for each value of the enum beside it.
+func (r *schemaReader) noteValues(v place, set func(*model.ValueNote, string)) {
+	values := r.at.Get("enum")
+	if !values.Is(source.Array) || v.Kind != source.Array || len(v.Items) > len(values.Items) {
+		return // other tools give these keys other forms
+	}
+	for i, text := range v.Items {
+		note := r.s.ValueNotes[values.Items[i]]
+		set(&note, text.Str())
+		put(&r.s.ValueNotes, values.Items[i], note)
+	}
+}
+
+// errorCodes reads the document's x-charter-errors.
+func (l *loader) errorCodes(v place) {
+	for entry := range l.want(v, source.Object).children() {
+		row := l.want(entry, source.Object)
+		l.closed(row, "status", "title", "description", "owners", "waiver")
+		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.prose(row.get("description")), Owners: l.mentions(row.get("owners"))}
+		status := row.get("status")
+		if code.Status, _ = strconv.Atoi(l.word(status)); code.Status < 400 || code.Status > 599 {
+			l.fail(ruleExtension, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
+		}
+		code.Title = cmp.Or(l.prose(row.get("title")), http.StatusText(code.Status))
+		if waiver := l.want(row.get("waiver"), source.Object); waiver.Node != nil {
+			l.closed(waiver, "shadows", "reason")
+			code.Waiver = &model.Waiver{Pos: waiver.key, Shadows: l.word(waiver.get("shadows")), Reason: l.prose(waiver.get("reason"))}
+		}
+		l.addErrorCode(entry, code)
+	}
+}
+
+// addErrorCode lets several documents declare a code, if they agree on it.
+func (l *loader) addErrorCode(at place, code *model.ErrorCode) {
+	first := l.codes[code.Code]
+	switch {
+	case first == nil:
+		put(&l.codes, code.Code, code)
+		l.contract.Errors = append(l.contract.Errors, code)
+	case first.Status != code.Status || first.Title != code.Title:
+		l.fail(ruleExtension, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
+	default:
+		for _, owner := range code.Owners {
+			if !slices.ContainsFunc(first.Owners, func(known model.Mention) bool { return known.Name == owner.Name }) {
+				first.Owners = append(first.Owners, owner)
+			}
+		}
+	}
+}
+
+// closed refuses the keys of an extension's value that are not listed.
+func (l *loader) closed(p place, keys ...string) {
+	for v := range p.children() {
+		if !slices.Contains(keys, v.name) {
+			l.fail(ruleExtension, v, cmp.Or(suggest.Hint(v.name, keys), "The keys are "+strings.Join(keys, ", ")+"."), "%q is not a key of %s", v.name, p.name)
+		}
+	}
+}
+
+func (l *loader) mentions(v place) []model.Mention {
+	var mentions []model.Mention
+	for _, item := range l.list(v) {
+		mentions = append(mentions, model.Mention{Name: l.word(item), Pos: item.Pos})
+	}
+	return mentions
+}
+
+func (l *loader) operationExtensions(op *model.Operation, p place) {
+	op.GoName = l.prose(p.get("x-go-name"))
+	op.Errors = l.mentions(p.get("x-charter-errors"))
+	op.Planned = l.flag(p.get("x-charter-planned"))
+	op.Reason = l.prose(p.get("x-charter-reason"))
+	if audience := p.get("x-charter-audience"); audience.Node != nil {
+		if op.ServerOnly = audience.Str() == "server-only"; !op.ServerOnly {
+			l.fail(ruleExtension, audience, "Write server-only, or remove the key.", "%s is not an audience", audience.JSON())
+		}
+	}
+}

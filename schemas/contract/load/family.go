@@ -1,0 +1,203 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// family resolves the discriminators of parents that children extend with allOf.
+// Such a parent has two jobs: wherever it is used it is the union of its
+// children, and to the children it is a base. Each job gets a schema of its own.
+type family struct {
+	*loader
+	// children lists the schemas that extend each schema, at any remove.
+	children map[*model.Schema][]*model.Schema
+	isChild  map[*model.Schema]bool
+	// parents are the discriminators that have no oneOf or anyOf beside them.
+	parents map[*discriminator]bool
+	bases   map[*model.Schema]*model.Schema
+	// unions are made last, so that each is worked out from the schemas as written.
+	unions []func()
+}
+
+// plainParents returns the unions with no discriminator that their own branches
+// extend with allOf. To the letter that never ends, but the intent is plain.
+func (l *loader) plainParents() (parents []*model.Schema) {
+	for _, s := range l.all {
+		extends := func(branch *model.Schema) bool {
+			child := branch.Ref
+			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(parts(child), s)
+		}
+		if s.Name != "" && s.Node.Get("discriminator") == nil && slices.ContainsFunc(s.Branches(), extends) {
+			l.warn(ruleUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
+				"the branches of %s extend it; they are read as extending all of it but the union", s.Name)
+			parents = append(parents, s)
+		}
+	}
+	return parents
+}
+
+func (l *loader) newFamily(plain []*model.Schema) *family {
+	f := &family{loader: l, children: map[*model.Schema][]*model.Schema{}, isChild: map[*model.Schema]bool{},
+		parents: map[*discriminator]bool{}, bases: map[*model.Schema]*model.Schema{}}
+	discriminated := map[*model.Schema]bool{}
+	for _, parent := range plain {
+		discriminated[parent] = true
+	}
+	mapped := map[*model.Schema]bool{}
+	for _, d := range l.discriminators {
+		discriminated[d.schema] = true
+		for _, m := range d.mapping {
+			mapped[m.target] = true
+		}
+	}
+	for _, s := range l.all {
+		extends := s.AllOf != nil || s.Ref != nil && (s.Properties != nil || s.Required != nil)
+		if !extends || s.Name == "" && !mapped[s] {
+			continue
+		}
+		for _, part := range parts(s)[1:] {
+			if discriminated[part] {
+				f.children[part] = append(f.children[part], s)
+				f.isChild[s] = true
+			}
+		}
+	}
+	for _, children := range f.children {
+		slices.SortStableFunc(children, func(a, b *model.Schema) int { return a.Pos.Compare(b.Pos) })
+	}
+	return f
+}
+
+// separate gives the children of d's schema a base that is no union.
+func (f *family) separate(d *discriminator) {
+	s := d.schema
+	if s.OneOf == nil && s.AnyOf == nil {
+		f.parents[d] = true
+		if !d.broken {
+			f.unions = append(f.unions, f.planUnion(d))
+		}
+		return
+	}
+	f.rebaseBranches(s)
+}
+
+// rebaseBranches ends the cycle of a parent that lists its children itself.
+func (f *family) rebaseBranches(s *model.Schema) {
+	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
+		if slices.Contains(parts(branch), s) {
+			f.rebase(branch, s)
+		}
+	}
+}
+
+// base returns the copy of parent that is no union.
+func (f *family) base(parent *model.Schema) *model.Schema {
+	if f.bases[parent] == nil {
+		base := clone(parent)
+		base.Name, base.Node, base.Annotations = "", nil, model.Annotations{}
+		base.OneOf, base.AnyOf, base.Discriminator = nil, nil, nil
+		f.bases[parent] = base
+		f.add(base, f.owner[parent])
+	}
+	return f.bases[parent]
+}
+
+// rebase makes child extend the base of parent. A named alias of the parent on
+// the way still stands for the union, so it is passed over.
+func (f *family) rebase(child, parent *model.Schema) {
+	base := f.base(parent)
+	seen := map[*model.Schema]bool{}
+	var visit func(slot **model.Schema)
+	visit = func(slot **model.Schema) {
+		s := *slot
+		switch {
+		case s == nil || seen[s]:
+		case s == parent || s.Name != "" && !f.isChild[s] && slices.Contains(aliases(s), parent):
+			*slot = base
+		default:
+			seen[s] = true
+			visit(&s.Ref)
+			for i := range s.AllOf {
+				visit(&s.AllOf[i])
+			}
+		}
+	}
+	visit(&child)
+}
+
+// planUnion works out the union that a parent stands for, and returns how to make it so.
+func (f *family) planUnion(d *discriminator) func() {
+	parent := d.schema
+	branches := slices.Clone(f.children[parent])
+	for _, m := range d.mapping {
+		if m.target != nil && m.target != parent && !slices.Contains(branches, m.target) && !slices.Contains(parts(parent), m.target) {
+			branches = append(branches, m.target)
+		}
+	}
+	if branches == nil {
+		// Children often repeat their parent's discriminator.
+		if !f.isChild[parent] {
+			f.giveUp(d, d.at, "Put it beside oneOf or anyOf, or extend this schema with allOf.", "it has no branches")
+		}
+		return func() {}
+	}
+	// A value may name the parent itself, unless a mapping lists the choices without it.
+	if d.mapping == nil || f.isChild[parent] || slices.ContainsFunc(d.mapping, func(m mapping) bool { return m.target == parent }) {
+		branches = append(branches, parent)
+	}
+	t := f.newTagging(d, branches)
+	if !d.broken && t.cases == nil {
+		f.giveUp(d, d.at, "Give each child an entry in mapping, or a const of its own.", "no value of %q belongs to one child alone", d.property)
+	}
+	return func() {
+		if !d.broken {
+			f.makeUnion(d, t)
+		}
+	}
+}
+
+func (f *family) makeUnion(d *discriminator, t *tagging) {
+	parent := d.schema
+	for _, child := range f.children[parent] {
+		// A child that has become a union extends the parent through its own base.
+		f.rebase(child, parent)
+		if base := f.bases[child]; base != nil {
+			f.rebase(base, parent)
+		}
+	}
+	base := f.base(parent)
+	if parent.Types&wire.Null != 0 {
+		f.nullable = append(f.nullable, parent)
+	}
+	*parent = model.Schema{Name: parent.Name, Pos: parent.Pos, Pointer: parent.Pointer, Node: parent.Node, Annotations: parent.Annotations}
+	parent.Discriminator = &model.Discriminator{Property: d.property}
+	indexes := make([]int, len(t.branches))
+	for i, branch := range t.branches {
+		if !t.tagged[i] {
+			continue
+		}
+		if branch == parent {
+			if branch = base; parent.Name != "" {
+				base.Name, base.Description = parent.Name+"Base", parent.Description
+			}
+		} else if !slices.Contains(f.children[parent], branch) {
+			// A mapped schema that does not extend the parent must still satisfy it.
+			branch = &model.Schema{Pos: branch.Pos, Pointer: branch.Pointer, AllOf: []*model.Schema{base, branch}}
+			f.add(branch, nil)
+		}
+		indexes[i] = len(parent.OneOf)
+		parent.OneOf = append(parent.OneOf, branch)
+	}
+	for _, c := range t.cases {
+		parent.Discriminator.Cases = append(parent.Discriminator.Cases, model.Case{Value: c.Value, Branch: indexes[c.Branch]})
+	}
+}
+
+func (f *family) finish() {
+	for _, build := range f.unions {
+		build()
+	}
+}

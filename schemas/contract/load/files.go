@@ -1,0 +1,260 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+const ruleOutside = "ref-outside"
+
+// maxFileSize bounds one file, in bytes.
+const maxFileSize = 64 << 20
+
+// file is one file that was opened. Its Root is nil if it could not be parsed.
+type file struct {
+	model.Document
+	path string // absolute
+	// url is what the file was reached by.
+	url *url.URL
+	// res is nil until the file's dialect is known.
+	res *resource
+}
+
+var errOutside = errors.New("it lies outside the project")
+
+// confine settles the folders that references may reach.
+func (l *loader) confine() {
+	if abs, err := filepath.Abs(l.Root); err == nil {
+		l.Root = abs
+	}
+	l.allow(l.Root)
+	if l.FS == nil {
+		l.searched = []string{l.Root}
+	}
+	for _, dir := range l.Map {
+		l.allow(l.abs(dir))
+	}
+}
+
+// allow lets references reach a folder, and reports whether that is new.
+func (l *loader) allow(dir string) bool {
+	actual, err := filepath.EvalSymlinks(dir)
+	if err != nil || l.allowed(actual) {
+		return false
+	}
+	l.folders = append(l.folders, actual)
+	return true
+}
+
+func (l *loader) allowed(actual string) bool {
+	return slices.ContainsFunc(l.folders, func(dir string) bool { return within(dir, actual) })
+}
+
+func within(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}
+
+func (l *loader) abs(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(l.Root, name)
+}
+
+// relative spells a path as positions do.
+func (l *loader) relative(abs string) string {
+	if rel, err := filepath.Rel(l.Root, abs); err == nil {
+		abs = rel
+	}
+	return filepath.ToSlash(abs)
+}
+
+func fileURL(abs string) *url.URL {
+	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/")}
+}
+
+func filePath(u *url.URL) string {
+	if name := filepath.FromSlash(strings.TrimPrefix(u.Path, "/")); filepath.VolumeName(name) != "" {
+		return filepath.Clean(name)
+	}
+	return filepath.Clean(filepath.FromSlash(u.Path))
+}
+
+// locate returns where a path is to be read from, or errOutside.
+func (l *loader) locate(abs string) (fs.FS, string, error) {
+	if l.FS != nil && within(l.Root, abs) {
+		return l.FS, l.relative(abs), nil
+	}
+	actual, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		// Whether a file exists outside the project is not for a source to learn.
+		if _, _, err := l.locate(filepath.Dir(abs)); abs == filepath.Dir(abs) || errors.Is(err, errOutside) {
+			return nil, "", errOutside
+		}
+		return nil, "", err
+	}
+	if !l.allowed(actual) {
+		return nil, "", errOutside
+	}
+	return os.DirFS(filepath.Dir(actual)), filepath.Base(actual), nil
+}
+
+func (l *loader) read(abs string) ([]byte, error) {
+	fsys, name, err := l.locate(abs)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxFileSize>>20)
+	}
+	return fs.ReadFile(fsys, name)
+}
+
+// open reads and parses a file, once.
+func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
+	if f := l.files[abs]; f != nil {
+		return f, nil
+	}
+	data, err := l.read(abs)
+	if err != nil {
+		return nil, l.explain(abs, err)
+	}
+	f := &file{path: abs, url: reachedBy}
+	f.File = l.relative(abs)
+	l.files[abs] = f
+	f.Root, err = source.Parse(f.File, data)
+	var problems *source.Error
+	if errors.As(err, &problems) {
+		for i, found := range finding.FromParse(err) {
+			if problems.Problems[i].Harmless {
+				found.Severity = finding.Warning
+			}
+			l.findings = append(l.findings, found)
+		}
+	}
+	if f.Root != nil {
+		l.opened = append(l.opened, f)
+		for _, key := range []string{"swagger", "openapi"} {
+			if version := f.Root.Get(key); version.Is(source.String) || version.Is(source.Number) {
+				f.OpenAPI = version.Text
+			}
+		}
+	}
+	return f, nil
+}
+
+// explain says why a file cannot be read.
+func (l *loader) explain(abs string, err error) *refError {
+	name := l.relative(abs)
+	if errors.Is(err, errOutside) {
+		return &refError{rule: ruleOutside, message: name + " lies outside the project, or is a link that leads out of it",
+			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return &refError{message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.neighbours(abs) })}
+	}
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return &refError{message: fmt.Sprintf("cannot read %s: %v", name, err)}
+}
+
+func (l *loader) neighbours(abs string) []string {
+	fsys, dir, err := l.locate(filepath.Dir(abs))
+	if err != nil {
+		return nil
+	}
+	entries, _ := fs.ReadDir(fsys, dir) // only for a hint
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// openSources returns the files that could be parsed, each once.
+func (l *loader) openSources(names []string) []*file {
+	var sources []*file
+	for _, name := range names {
+		abs := l.abs(name)
+		f, err := l.openSource(abs)
+		if err != nil {
+			l.fail("file-unreadable", place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
+		} else if f.Root != nil && !f.Source {
+			f.Source = true
+			sources = append(sources, f)
+		}
+	}
+	for _, f := range sources {
+		if f.OpenAPI != "" || f.Root.Get("$schema") != nil {
+			l.root(f, dialect{Dialect: l.Dialect})
+		}
+	}
+	return sources
+}
+
+// openSource opens a file wherever it lies. Naming a source opens its folder to
+// references too, but a link opens only the file that it leads to.
+func (l *loader) openSource(abs string) (*file, *refError) {
+	f, problem := l.open(abs, fileURL(abs))
+	if problem == nil || problem.rule != ruleOutside || l.FS != nil {
+		return f, problem
+	}
+	if dir := filepath.Dir(abs); l.allow(dir) {
+		l.searched = append(l.searched, dir)
+	}
+	if _, err := os.Stat(abs); err != nil {
+		return nil, l.explain(abs, err)
+	}
+	l.allow(abs)
+	return l.open(abs, fileURL(abs))
+}
+
+// SplitReference cuts FILE#FRAGMENT. The file's path may hold a # too.
+func SplitReference(reference string) (file, fragment string) {
+	for i := range len(reference) {
+		if reference[i] == '#' && isDocumentFile(reference[:i]) {
+			return reference[:i], reference[i+1:]
+		}
+	}
+	if isDocumentFile(reference) {
+		return reference, ""
+	}
+	file, fragment, _ = strings.Cut(reference, "#")
+	return file, fragment
+}
+
+// baseName is the name that a file gives to the schema at its root.
+func baseName(file string) string {
+	name := path.Base(file)
+	if isDocumentFile(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if short := strings.TrimSuffix(name, ".schema"); short != "" {
+		return short
+	}
+	return name
+}
+
+func isDocumentFile(name string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+}

@@ -1,0 +1,271 @@
+// Package load reads OpenAPI documents and JSON Schemas into the contract model.
+//
+// Where a source is untidy but its meaning is clear, the loader warns and goes
+// on. Where the meaning is not clear, it reports an error, and still goes on, so
+// that one run shows every problem.
+package load
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// Options say where sources are and what their references may reach.
+type Options struct {
+	// Root is the folder that sources and positions are relative to; by default
+	// the current one. A $ref reaches the files under it, and those under the
+	// folder of a source that lies outside it.
+	Root string
+	// FS, if set, stands in for the files under Root.
+	FS fs.FS
+	// Dialect is that of a schema file that names none; by default 2020-12.
+	Dialect Dialect
+	// Map ties URL prefixes to the folders, relative to Root, that hold their files.
+	Map map[string]string
+}
+
+// Sources loads files into one contract. The contract is never nil, but it is
+// incomplete if a finding is an error.
+func Sources(files []string, o Options) (*model.Contract, finding.List) {
+	l := newLoader(o)
+	sources := l.openSources(files)
+	// Documents go first, so that a schema file that names no dialect takes that
+	// of the document that refers to it.
+	for _, f := range sources {
+		if f.OpenAPI != "" {
+			l.claimComponents(f)
+		}
+	}
+	for _, f := range sources {
+		if f.OpenAPI != "" {
+			l.document(f)
+		}
+	}
+	for _, f := range sources {
+		if f.OpenAPI == "" {
+			l.schemaFile(f)
+		}
+	}
+	return l.finish()
+}
+
+// Bytes loads a contract from one file's content. Its references reach no other file.
+func Bytes(name string, data []byte) (*model.Contract, finding.List) {
+	return Sources([]string{name}, Options{FS: fstest.MapFS{name: {Data: data}}})
+}
+
+// Schema loads one schema of a file, and what it refers to. The fragment is empty,
+// a JSON Pointer, an anchor or a schema's name. The schema is nil if a finding is an error.
+func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
+	l := newLoader(o)
+	var s *model.Schema
+	for _, f := range l.openSources([]string{file}) {
+		s = l.entry(f, fragment)
+	}
+	_, findings := l.finish()
+	if findings.Failed() {
+		return nil, findings
+	}
+	return s, findings
+}
+
+type loader struct {
+	Options
+	contract *model.Contract
+	findings finding.List
+	// hasHeader is whether a document has given the contract its title.
+	hasHeader bool
+	codes     map[string]*model.ErrorCode
+
+	// folders are those that references may reach, with links resolved.
+	folders []string
+	// searched are the folders in which to look for an $id.
+	searched []string
+	files    map[string]*file // by absolute path
+	opened   []*file
+	// unopened lists the project's files by $id. It is nil until one is looked for.
+	unopened map[string][]string
+
+	ids      map[string][]*resource
+	embedded map[*source.Node]*resource
+	resolved map[reference]place
+	// chain counts the references that are being followed, and hinted the broken ones.
+	chain, hinted int
+	// keys speeds up pointers through large objects.
+	keys map[*source.Node]map[string]int
+
+	schemas map[*source.Node]*model.Schema
+	// all holds every schema, and owner its resource if that has dynamic anchors.
+	all   []*model.Schema
+	owner map[*model.Schema]*resource
+	// forwards ties a component that only refers to another file to its target,
+	// and claimed gives that target the component's name.
+	forwards map[*source.Node]place
+	claimed  map[*source.Node]string
+	patterns map[string]error
+	hints    map[string]string // by unknown keyword
+
+	// These wait until every schema has been read.
+	dynamicRefs    map[*model.Schema]string // the anchor that each one's Ref stands for
+	discriminators []*discriminator
+	nullable       []*model.Schema
+	unusedRoots    map[*model.Schema]bool
+}
+
+func newLoader(o Options) *loader {
+	o.Dialect = cmp.Or(o.Dialect, Draft2020)
+	l := &loader{
+		Options:     o,
+		contract:    &model.Contract{},
+		files:       map[string]*file{},
+		ids:         map[string][]*resource{},
+		embedded:    map[*source.Node]*resource{},
+		resolved:    map[reference]place{},
+		keys:        map[*source.Node]map[string]int{},
+		schemas:     map[*source.Node]*model.Schema{},
+		owner:       map[*model.Schema]*resource{},
+		forwards:    map[*source.Node]place{},
+		claimed:     map[*source.Node]string{},
+		patterns:    map[string]error{},
+		hints:       map[string]string{},
+		dynamicRefs: map[*model.Schema]string{},
+		unusedRoots: map[*model.Schema]bool{},
+	}
+	l.confine()
+	return l
+}
+
+// schemaFile reads a source that is no OpenAPI document.
+func (l *loader) schemaFile(f *file) {
+	root := l.root(f, dialect{Dialect: l.Dialect})
+	switch {
+	case root.Kind == source.Null:
+		l.fail("document-invalid", root, "", "the file is empty")
+	case root.Get("asyncapi") != nil:
+		l.fail("version-unsupported", root.get("asyncapi"), "", "AsyncAPI is not supported: charter reads OpenAPI and JSON Schema")
+	case root.Get("paths") != nil && root.Get("type") == nil && root.Get("$schema") == nil:
+		l.fail("document-invalid", root, "Add a line such as `openapi: 3.1.0`.", "the document has paths but states no OpenAPI version")
+	default:
+		_, reached := l.schemas[root.Node]
+		f.Schema = l.named(root, baseName(f.File))
+		if !reached && onlyHoldsDefinitions(f.Schema) {
+			l.unusedRoots[f.Schema] = true
+		}
+	}
+}
+
+// onlyHoldsDefinitions reports whether a file's root is no schema of its own: it
+// asserts nothing, or only points to the definition that has its name.
+func onlyHoldsDefinitions(s *model.Schema) bool {
+	if s.Node.Get("$defs") == nil && s.Node.Get("definitions") == nil {
+		return false
+	}
+	rest := *s
+	if s.Ref != nil && strings.EqualFold(s.Ref.Name, s.Name) {
+		rest.Ref = nil
+	}
+	return rest.Keywords() == 0
+}
+
+// entry reads the one schema that a fragment names in f.
+func (l *loader) entry(f *file, fragment string) *model.Schema {
+	if fragment == "" && f.OpenAPI == "" {
+		l.schemaFile(f)
+		return f.Schema
+	}
+	root := l.root(f, dialect{Dialect: l.Dialect})
+	if fragment == "" {
+		l.fail("ref-unresolved", root, "Name one, as in "+f.File+"#/components/schemas/Order.", "an OpenAPI document is not a schema")
+		return nil
+	}
+	if f.OpenAPI != "" {
+		// A parent's discriminator selects among schemas that it does not refer to.
+		l.claimComponents(f)
+		l.componentSchemas(root)
+	}
+	var names []string
+	for _, container := range []place{l.components(root), root.get("$defs"), root.get("definitions")} {
+		if target := container.get(fragment); target.Node != nil {
+			return l.named(target, fragment)
+		}
+		names = append(names, container.Keys()...)
+	}
+	target, err := l.resolve(root, "#"+fragment)
+	if err != nil {
+		if !strings.Contains(fragment, "/") {
+			err.message, err.fix = f.File+" has no schema or anchor called "+fragment, suggest.Hint(fragment, names)
+		}
+		l.failRef(root, err)
+		return nil
+	}
+	return l.named(target, nameOf(target))
+}
+
+// finish runs the passes that need the whole graph of schemas.
+func (l *loader) finish() (*model.Contract, finding.List) {
+	l.readDynamicAnchors()
+	l.resolveDiscriminators()
+	l.wrapNullable()
+	l.resolveDynamicRefs()
+	l.checkInPlace()
+	l.assignOperationIDs()
+	l.checkSchemeUses()
+	l.listSchemas()
+	l.findings = l.findings.Sorted()
+	for _, f := range l.findings {
+		if f.Severity != finding.Error {
+			l.contract.Warnings = append(l.contract.Warnings, f)
+		}
+	}
+	return l.contract, l.findings
+}
+
+// listSchemas fills in the documents and the named schemas, in the sources' order.
+func (l *loader) listSchemas() {
+	c := l.contract
+	order := map[string]int{}
+	for i, f := range l.opened {
+		order[f.File] = i
+		if f.OpenAPI == "" {
+			f.Schema = l.schemas[f.Root]
+		}
+		if f.res != nil {
+			f.MetaSchema = f.res.dialect.metaSchema()
+		}
+		c.Documents = append(c.Documents, &f.Document)
+	}
+	for _, s := range l.all {
+		if l.unusedRoots[s] {
+			s.Name = ""
+		}
+		if s.Name != "" {
+			c.Schemas = append(c.Schemas, s)
+		}
+	}
+	slices.SortStableFunc(c.Schemas, func(a, b *model.Schema) int {
+		return cmp.Or(order[a.Pos.File]-order[b.Pos.File], a.Pos.Compare(b.Pos))
+	})
+}
+
+// fail reports what leaves the meaning of a source unclear.
+func (l *loader) fail(rule string, at place, fix, format string, args ...any) {
+	l.report(finding.Errorf(rule, at.key, format, args...), at, fix)
+}
+
+// warn reports what is untidy in a source.
+func (l *loader) warn(rule string, at place, fix, format string, args ...any) {
+	l.report(finding.Warnf(rule, at.key, format, args...), at, fix)
+}
+
+func (l *loader) report(f finding.Finding, at place, fix string) {
+	f.Fix, f.Pointer = fix, at.pointer()
+	l.findings = append(l.findings, f)
+}

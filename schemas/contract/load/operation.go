@@ -1,0 +1,229 @@
+package load
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+var methods = strings.Fields("get put post delete options head patch trace query")
+
+func isMethod(key string) bool { return slices.Contains(methods, key) }
+
+// maxCallbacks bounds the callbacks of a contract, which multiply where they refer to each other.
+const maxCallbacks = 10_000
+
+// pathItem adds the operations of a path, webhook or callback to a list. Each starts as a copy of template.
+func (d *documentReader) pathItem(item place, template model.Operation, list *[]*model.Operation) {
+	members := d.merged(item)
+	lookup := func(key string) place {
+		if i := slices.IndexFunc(members, func(v place) bool { return v.name == key }); i >= 0 {
+			return members[i]
+		}
+		return place{}
+	}
+	read := func(v place) {
+		op := template
+		op.Method, op.Pos = strings.ToUpper(v.name), v.key
+		if !httpToken.MatchString(op.Method) {
+			d.fail(ruleInvalid, v, "", "%q is not an HTTP method", v.name)
+		} else if v.Kind == source.Null {
+			d.warn(ruleUntidy, v, "Remove it.", "the operation %s is empty, and is left out", v.name)
+		} else if p, _ := d.referable(v); p.Node != nil {
+			*list = append(*list, &op)
+			d.operation(&op, p, lookup, list == &d.contract.Operations)
+		}
+	}
+	for _, v := range members {
+		switch lower := strings.ToLower(v.name); {
+		case isMethod(v.name):
+			read(v)
+		case isMethod(lower) && lookup(lower).Node == nil:
+			d.warn(ruleUntidy, v, "Write "+lower+".", "a method should be in lower case")
+			read(v)
+		case v.name == "additionalOperations":
+			for other := range d.want(v, source.Object).children() {
+				read(other)
+			}
+		default:
+			d.field(item, v, pathItemFields)
+		}
+	}
+}
+
+var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
+
+// merged returns the members of an object and, after them, the others of what its $ref leads to.
+func (d *documentReader) merged(p place) []place {
+	var members []place
+	if p.Get("$ref") != nil {
+		members = slices.Collect(p.children())
+	}
+	for v := range d.object(p).children() {
+		if p.Get("$ref") == nil || p.Get(v.name) == nil {
+			members = append(members, v)
+		}
+	}
+	return members
+}
+
+// object returns an OpenAPI object that may be given by a reference.
+func (d *documentReader) object(p place) place {
+	if ref := p.get("$ref"); ref.Node != nil && ref.Kind != source.String {
+		d.fail(ruleInvalid, ref, "Put the reference in quotes: in YAML, # starts a comment.", "$ref must be a string, not %s", ref.Kind)
+		p.Node = nil
+	}
+	return d.want(p, source.Object)
+}
+
+// referable is object for what takes no keys beside its $ref but a description.
+func (d *documentReader) referable(p place) (target place, description string) {
+	if p.Get("$ref").Is(source.String) {
+		for v := range p.children() {
+			if v.isExtension() {
+				d.strayExtension(v)
+			} else if v.name != "$ref" && v.name != "summary" && v.name != "description" {
+				report := d.warn
+				if slices.Contains(enforcedFields, v.name) {
+					report = d.fail // as security beside an operation's $ref, which would leave it open
+				}
+				report("keyword-ignored", v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
+			}
+		}
+	}
+	target = d.object(p)
+	return target, cmp.Or(d.prose(p.get("description")), d.prose(target.get("description")))
+}
+
+// operation reads p into op. Shared returns what the path item has for all its operations.
+func (d *documentReader) operation(op *model.Operation, p place, shared func(key string) place, isRoute bool) {
+	op.Node = p.Node
+	op.ID = d.prose(p.get("operationId"))
+	op.Summary = cmp.Or(d.prose(p.get("summary")), d.prose(shared("summary")))
+	op.Description = cmp.Or(d.prose(p.get("description")), d.prose(shared("description")))
+	op.Deprecated = d.note(p.get("deprecated"))
+	for _, tag := range d.list(p.get("tags")) {
+		if name := d.prose(tag); name != "" {
+			op.Tags = append(op.Tags, name)
+		}
+	}
+	d.operationExtensions(op, p)
+	op.Security = d.security
+	if own := p.get("security"); !own.absent() {
+		op.Security = d.requirements(own)
+	}
+	parameters := d.declaredParameters(shared("parameters"), p.get("parameters"))
+	if d.swagger {
+		d.fields(p, swaggerOperationFields)
+		parameters = d.swaggerBody(op, p, parameters)
+	} else {
+		d.fields(p, operationFields)
+		op.Body = d.body(p.get("requestBody"))
+	}
+	d.parameters(op, parameters, isRoute)
+	if isRoute {
+		d.server(op, p.get("servers"), shared("servers"), d.servers)
+	}
+	d.responses(op, p)
+	d.callbacks(op, p.get("callbacks"))
+}
+
+func (d *documentReader) callbacks(op *model.Operation, v place) {
+	for outer := op.CallbackOf; outer != nil; outer = outer.CallbackOf {
+		if outer.Node == op.Node {
+			return // a callback that has itself as a callback
+		}
+	}
+	for callback := range d.want(v, source.Object).children() {
+		if len(d.contract.Webhooks) > maxCallbacks {
+			d.fail("limit", callback, "", "callbacks expand to more than %d operations", maxCallbacks)
+			return
+		}
+		for item := range d.object(callback).children() {
+			if !item.isExtension() {
+				d.pathItem(item, model.Operation{Path: item.name, CallbackOf: op, CallbackName: callback.name}, &d.contract.Webhooks)
+			}
+		}
+	}
+}
+
+var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
+
+// server takes the first server of the first list that has one.
+func (d *documentReader) server(op *model.Operation, lists ...place) {
+	for _, list := range lists {
+		servers := d.list(list)
+		if len(servers) == 0 {
+			continue
+		}
+		first := d.follow(servers[0])
+		if first.Is(source.Object) && list.Kind == source.Array {
+			op.Servers = list.Node
+		}
+		op.Server = pathTemplate.ReplaceAllStringFunc(first.Str()+d.word(first.get("url")), func(variable string) string {
+			if value := first.get("variables").get(variable[1 : len(variable)-1]).get("default"); value.Node != nil {
+				return d.word(value)
+			}
+			return variable
+		})
+		if op.BasePath = model.BasePath(op.Server); strings.ContainsAny(op.BasePath, "{}") {
+			d.warn(ruleUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
+			op.BasePath = ""
+		}
+		return
+	}
+}
+
+// assignOperationIDs derives the IDs that are missing or repeated. Written ones come first.
+func (l *loader) assignOperationIDs() {
+	all := slices.Concat(l.contract.Operations, l.contract.Webhooks)
+	taken, repeats := map[string]*model.Operation{}, map[string]int{}
+	for _, op := range all {
+		if op.ID != "" && taken[op.ID] == nil {
+			taken[op.ID] = op
+		}
+	}
+	for i, op := range all {
+		first := taken[op.ID]
+		if first == op {
+			continue
+		}
+		stem := derivedID(op)
+		id := stem
+		for taken[id] != nil {
+			repeats[stem]++
+			id = stem + strconv.Itoa(repeats[stem]+1)
+		}
+		// A webhook or a callback has a name of its own, and one callback may serve several operations.
+		if first == nil && i < len(l.contract.Operations) {
+			l.warn("operation-id", place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
+		} else if first != nil && (op.CallbackOf == nil || first.Node != op.Node) {
+			l.warn("operation-id", place{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
+				"%s %s has the operationId of %s %s, and is called %s", op.Method, op.Path, first.Method, first.Path, id)
+		}
+		op.ID, taken[id] = id, op
+	}
+}
+
+// derivedID makes getOrdersById of GET /orders/{id}.
+func derivedID(op *model.Operation) string {
+	id, text := strings.ToLower(op.Method), strings.ReplaceAll(op.Path, "{", " by ")
+	if op.CallbackOf != nil {
+		id, text = op.CallbackOf.ID, op.CallbackName
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		words = []string{"root"}
+	}
+	for _, word := range words {
+		runes := []rune(word)
+		id += string(unicode.ToUpper(runes[0])) + string(runes[1:])
+	}
+	return id
+}

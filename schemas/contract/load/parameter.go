@@ -1,0 +1,175 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// styles lists the styles of each location. The first is its default.
+var styles = map[string][]string{
+	"path":        {"simple", "label", "matrix"},
+	"query":       {"form", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject"},
+	"header":      {"simple"},
+	"cookie":      {"form", "cookie"},
+	"querystring": {"form"},
+}
+
+// declared is a parameter whose reference has been followed.
+type declared struct {
+	place
+	name, in, description string
+}
+
+func (p declared) is(other declared) bool {
+	return p.in == other.in && (p.name == other.name || p.in == "header" && strings.EqualFold(p.name, other.name))
+}
+
+// declaredParameters returns the parameters of lists, of which later ones override earlier ones.
+func (d *documentReader) declaredParameters(lists ...place) []declared {
+	var all []declared
+	for _, list := range lists {
+		var own []declared
+		for _, item := range d.list(list) {
+			target, description := d.referable(item)
+			if target.Node == nil {
+				continue
+			}
+			p := declared{target, d.word(target.get("name")), d.word(target.get("in")), description}
+			if strings.EqualFold(p.in, "formData") {
+				p.in = "formData"
+			} else {
+				p.in = strings.ToLower(p.in)
+			}
+			if p.name == "" && p.in != "body" || p.in == "" {
+				d.fail(ruleInvalid, target, "", "a parameter needs a name and an in")
+				continue
+			}
+			if slices.ContainsFunc(own, p.is) {
+				d.warn(ruleUntidy, item, "Remove one of the two.", "the %s parameter %q is listed twice; the last one applies", p.in, p.name)
+			}
+			own = append(own, p)
+			if i := slices.IndexFunc(all, p.is); i >= 0 {
+				all[i] = p
+			} else {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// parameters reads an operation's parameters, and holds those in the path against its templates.
+func (d *documentReader) parameters(op *model.Operation, list []declared, isRoute bool) {
+	var templates []string
+	if path, _, _ := strings.Cut(strings.Replace(op.Path, "#", "?", 1), "?"); isRoute {
+		for _, template := range pathTemplate.FindAllString(path, -1) {
+			templates = append(templates, template[1:len(template)-1])
+		}
+		if strings.ContainsAny(pathTemplate.ReplaceAllString(path, ""), "{}") || slices.Contains(templates, "") {
+			d.fail(ruleInvalid, place{key: op.Pos}, "Write each template as {name}.", "the braces in the path %s do not enclose names", op.Path)
+			return
+		}
+	}
+	for _, p := range list {
+		switch {
+		case styles[p.in] == nil:
+			fix := cmp.Or(suggest.Hint(p.in, []string{"path", "query", "header", "cookie"}), "Write path, query, header or cookie. A body goes under requestBody.")
+			d.fail(ruleInvalid, p.get("in"), fix, "a parameter cannot be in %q", p.in)
+		case p.in == "path" && !slices.Contains(templates, p.name):
+			d.warn("keyword-ignored", p.get("name"), suggest.Hint(p.name, templates), "%s has no template {%s}, so the parameter has no effect", op.Path, p.name)
+		case p.in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.name)):
+			d.warn("keyword-ignored", p.get("name"), "Describe it with content or with security.", "OpenAPI gives a header parameter called %s no effect", p.name)
+		default:
+			op.Parameters = append(op.Parameters, d.parameter(p))
+		}
+	}
+	for _, name := range templates {
+		if !slices.ContainsFunc(op.Parameters, func(p *model.Parameter) bool { return p.In == "path" && p.Name == name }) {
+			d.warn(ruleUntidy, place{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
+			op.Parameters = append(op.Parameters, &model.Parameter{Name: name, Pos: op.Pos, In: "path", Style: "simple", Required: true,
+				Schema: &model.Schema{Pos: op.Pos, Types: wire.String}})
+		}
+	}
+}
+
+// parameter reads a parameter or a header.
+func (d *documentReader) parameter(at declared) *model.Parameter {
+	p := &model.Parameter{
+		Name: at.name, Pos: at.key, In: at.in, Description: at.description,
+		Required:        d.flag(at.get("required")),
+		AllowReserved:   d.flag(at.get("allowReserved")),
+		AllowEmptyValue: d.flag(at.get("allowEmptyValue")),
+		Deprecated:      d.note(at.get("deprecated")),
+		GoName:          d.prose(at.get("x-go-name")),
+		Examples:        d.examples(at.place),
+	}
+	if p.In == "path" && !p.Required {
+		d.warn(ruleUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
+		p.Required = true
+	}
+	p.Style, p.Explode = d.style(at.place, p.In)
+	if at.Get("schema") == nil && at.Get("content") == nil && (d.swagger || at.Get("type") != nil) {
+		if !d.swagger {
+			d.warn(ruleUntidy, at.get("type"), "Move it under schema.", "type stands on the parameter, as in Swagger 2.0, and is read so")
+		}
+		p.Schema = d.inlineSchema(at.place)
+		if p.Schema.Types&wire.Array != 0 && at.Get("style") == nil {
+			p.Style, p.Explode = d.collectionFormat(at.place, p.In)
+		}
+		return p
+	}
+	d.fields(at.place, parameterFields)
+	d.parameterSchema(p, at.place)
+	return p
+}
+
+func (d *documentReader) parameterSchema(p *model.Parameter, at place) {
+	p.Schema = d.schema(at.get("schema"))
+	if content := d.content(at.get("content")); len(content) > 1 || len(content) == 1 && p.Schema != nil {
+		d.fail(ruleInvalid, at.get("content"), "", "a parameter has either a schema or one media type under content")
+	} else if len(content) == 1 {
+		p.MediaType, p.Schema = content[0].Type, cmp.Or(content[0].Schema, &model.Schema{Pos: p.Pos})
+		p.Examples = append(p.Examples, content[0].Examples...)
+	}
+	if p.Schema == nil {
+		d.warn(ruleUntidy, at, "Add a schema.", "%q has no schema, and admits any text", p.Name)
+		p.Schema = &model.Schema{Pos: p.Pos, Types: wire.String}
+	}
+}
+
+// style reads style and explode, with their defaults.
+func (d *documentReader) style(at place, in string) (style string, explode bool) {
+	style = cmp.Or(d.word(at.get("style")), styles[in][0])
+	switch {
+	case slices.Contains(styles[in], style):
+	case style == "simple" || style == "form":
+		// Both write a scalar as it is, and a list with commas.
+		d.warn(ruleUntidy, at.get("style"), "Write "+styles[in][0]+".", "a %s parameter has no style %s; its values are read as separated by commas", in, style)
+		return styles[in][0], false
+	default:
+		d.fail(ruleInvalid, at.get("style"), "The styles here are "+strings.Join(styles[in], ", ")+".", "a %s parameter has no style %q", in, style)
+		style = styles[in][0]
+	}
+	if written := at.get("explode"); !written.absent() {
+		return style, d.flag(written)
+	}
+	return style, style == "form" || style == "cookie" || style == "deepObject"
+}
+
+// headers reads the headers of a response or of a part.
+func (d *documentReader) headers(v place) []*model.Parameter {
+	var headers []*model.Parameter
+	for entry := range d.want(v, source.Object).children() {
+		// The media type says what Content-Type is.
+		if target, description := d.referable(entry); target.Node != nil && !strings.EqualFold(entry.name, "Content-Type") {
+			headers = append(headers, d.parameter(declared{target, entry.name, "header", description}))
+		}
+	}
+	return headers
+}

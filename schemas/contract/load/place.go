@@ -1,0 +1,191 @@
+package load
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// place is a value of a source, with what is needed to resolve its references
+// and to report it. Its Node is nil where the value is absent.
+type place struct {
+	*source.Node
+	res *resource
+	// key is the position of the value's key, or of the value where it has none.
+	key source.Position
+	// path is the pointer of the container, and name the key or index in it.
+	// Where nested is false, path is the whole pointer.
+	path, name string
+	nested     bool
+}
+
+func (p place) pointer() string {
+	if !p.nested {
+		return p.path
+	}
+	return p.path + "/" + source.Escape(p.name)
+}
+
+func (p place) member(pointer string, m source.Member) place {
+	return place{Node: m.Value, res: p.res, key: m.Pos, path: pointer, name: m.Key, nested: true}
+}
+
+func (p place) item(pointer string, i int) place {
+	return p.member(pointer, source.Member{Key: strconv.Itoa(i), Pos: p.Items[i].Pos, Value: p.Items[i]})
+}
+
+// get returns the value of key. An absent value stands at its container.
+func (p place) get(key string) place {
+	if p.Node != nil {
+		for _, m := range p.Members {
+			if m.Key == key {
+				return p.member(p.pointer(), m)
+			}
+		}
+	}
+	p.Node = nil
+	return p
+}
+
+// children yields the members of an object or the items of a list.
+func (p place) children() iter.Seq[place] {
+	return func(yield func(place) bool) {
+		if p.Node == nil {
+			return
+		}
+		pointer := p.pointer()
+		for _, m := range p.Members {
+			if !yield(p.member(pointer, m)) {
+				return
+			}
+		}
+		for i := range p.Items {
+			if !yield(p.item(pointer, i)) {
+				return
+			}
+		}
+	}
+}
+
+// absent reports whether there is no value, or an empty one.
+func (p place) absent() bool { return p.Node == nil || p.Kind == source.Null }
+
+func (p place) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
+
+// ruleInvalid is the rule for a malformed value whose meaning is not clear.
+const ruleInvalid = "value-invalid"
+
+// ruleUntidy is the rule for a malformed value whose meaning is clear.
+const ruleUntidy = "value-untidy"
+
+// want returns v if it is of that kind, following a $ref that stands in for it.
+// Any other value is an error, and is then absent, as null is.
+func (l *loader) want(v place, kind source.Kind) place {
+	if v.Get("$ref").Is(source.String) {
+		v = l.follow(v)
+	}
+	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
+		// PHP and Lua cannot tell the two apart.
+		l.warn(ruleUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
+	} else if !v.absent() && v.Kind != kind {
+		l.fail(ruleInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
+	}
+	if !v.Is(kind) {
+		v.Node = nil
+	}
+	return v
+}
+
+// label names a value in a message.
+func (p place) label() string {
+	if _, err := strconv.Atoi(p.name); err == nil || !p.nested {
+		return "the value"
+	}
+	return p.name
+}
+
+// word reads text that has a meaning, such as a name. YAML makes a number or a
+// boolean of some names, so any scalar will do.
+func (l *loader) word(v place) string {
+	if v.Is(source.Number) || v.Is(source.Bool) {
+		return v.Text
+	}
+	return l.want(v, source.String).Str()
+}
+
+// prose reads text that does not affect the wire, and so is never an error.
+func (l *loader) prose(v place) string {
+	if ref := v.Get("$ref"); ref.Is(source.String) {
+		if target, err := l.resolve(v, ref.Text); err == nil && target.Kind == source.String {
+			return target.Text
+		}
+	}
+	switch {
+	case v.absent():
+		return ""
+	case v.Kind >= source.Array:
+		l.warn(ruleUntidy, v, "", "%s should be text, not %s, and is left out", v.label(), v.Kind)
+	}
+	return v.Text
+}
+
+// flag reads a boolean, which is false where absent.
+func (l *loader) flag(v place) bool {
+	if v.Is(source.String) {
+		value, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(v.Text)]
+		if known {
+			l.warn(ruleUntidy, v, "Write "+strconv.FormatBool(value)+", without quotes.", "%s is the text %q, and is read as a boolean", v.label(), v.Text)
+			return value
+		}
+	}
+	return l.want(v, source.Bool).True()
+}
+
+// note reads a boolean that does not affect the wire, and so is never an error.
+func (l *loader) note(v place) bool {
+	if v.absent() || v.Kind == source.Bool {
+		return v.True()
+	}
+	l.warn(ruleUntidy, v, "", "%s should be true or false, not %s", v.label(), v.Kind)
+	return v.Text != "" && v.Text != "false"
+}
+
+// list returns the items of a list. A lone value is read as a list of one.
+func (l *loader) list(v place) []place {
+	if v.Get("$ref").Is(source.String) {
+		if target := l.follow(v); target.Node == nil || target.Kind == source.Array {
+			v = target
+		}
+	}
+	if v.absent() {
+		return nil
+	}
+	if v.Kind != source.Array {
+		l.warn(ruleUntidy, v, "Put it in [brackets].", "%s should be a list, and is read as a list of one", v.label())
+		return []place{v}
+	}
+	items := make([]place, 0, len(v.Items))
+	for item := range v.children() {
+		items = append(items, item)
+	}
+	return items
+}
+
+// words reads a list of names, each once.
+func (l *loader) words(v place) []string {
+	var words []string
+	seen := map[string]bool{}
+	for _, item := range l.list(v) {
+		word := l.word(item)
+		if item.Kind == source.Null {
+			word = item.Text
+		}
+		if !seen[word] {
+			seen[word] = true
+			words = append(words, word)
+		}
+	}
+	return words
+}

@@ -1,0 +1,292 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// reference is the text of a $ref, and the resource that it is relative to.
+type reference struct {
+	from *resource
+	text string
+}
+
+// refError says why a reference leads nowhere. It has no message where the cause,
+// a file that cannot be parsed, has been reported.
+type refError struct{ rule, message, fix string }
+
+func (l *loader) failRef(at place, err *refError) {
+	if err.message != "" {
+		l.fail(cmp.Or(err.rule, "ref-unresolved"), at, err.fix, "%s", err.message)
+	}
+}
+
+// hint suggests what a broken reference meant, for the first few. Thousands of
+// them among thousands of names would take quadratic time.
+func (l *loader) hint(name string, candidates func() []string) string {
+	const maxHints = 200
+	if l.hinted++; l.hinted > maxHints {
+		return ""
+	}
+	return suggest.Hint(name, candidates())
+}
+
+// maxRefChain bounds a chain of references between things that are not schemas.
+const maxRefChain = 64
+
+// follow returns what p stands for: p itself, unless it has a $ref. The result
+// is absent where the reference is broken, which is reported.
+func (l *loader) follow(p place) place {
+	target, at, err := l.chase(p)
+	if err != nil {
+		l.failRef(at, err)
+	}
+	return target
+}
+
+// chase is follow without the report. It returns the $ref that is broken.
+func (l *loader) chase(p place) (target, at place, err *refError) {
+	if !p.Get("$ref").Is(source.String) {
+		return p, at, nil
+	}
+	at = p.get("$ref")
+	absent := p
+	absent.Node = nil
+	if l.chain++; l.chain > maxRefChain {
+		err = &refError{rule: "ref-cycle", message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
+	} else if target, err = l.resolve(at, at.Text); err == nil {
+		target, at, err = l.chase(target)
+	}
+	if l.chain--; err != nil {
+		return absent, at, err
+	}
+	return target, at, nil
+}
+
+// resolve returns the target of one reference.
+func (l *loader) resolve(from place, text string) (place, *refError) {
+	key := reference{from.res, text}
+	if target, ok := l.resolved[key]; ok {
+		return target, nil
+	}
+	address, fragment, _ := strings.Cut(text, "#")
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		fragment = decoded
+	}
+	res := from.res
+	if address != "" {
+		var err *refError
+		if res, err = l.fetch(from.res, address); err != nil {
+			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
+				l.warn(ruleUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
+				return l.enter(target), nil
+			}
+			return place{}, err
+		}
+	}
+	target, err := l.within(res, fragment)
+	if err != nil && address == "" && res != res.file.res {
+		// Exporters put an $id on inner schemas and still mean the file by "#".
+		if target, outer := l.within(res.file.res, fragment); outer == nil {
+			l.warn(ruleUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
+			return target, nil
+		}
+	}
+	if err != nil && fragment != "" && fragment[0] != '/' && strings.Contains(fragment, "/") {
+		if target, still := l.within(res, "/"+fragment); still == nil {
+			l.warn(ruleUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
+			return target, nil
+		}
+	}
+	if err == nil {
+		l.resolved[key] = target
+	}
+	return target, err
+}
+
+// within returns the value that a pointer or an anchor names in res.
+func (l *loader) within(res *resource, fragment string) (place, *refError) {
+	if target, ok := res.anchors[fragment]; ok {
+		return target, nil
+	}
+	if fragment != "" && fragment[0] != '/' {
+		fix := ""
+		if strings.Contains(fragment, "/") {
+			fix = fmt.Sprintf("A pointer starts with a slash: #/%s.", fragment)
+		}
+		return place{}, &refError{message: fmt.Sprintf("%s has no anchor %q", res.root.key.File, fragment), fix: fix}
+	}
+	p := res.root
+	for _, token := range source.Tokens(fragment) {
+		child := l.child(p, token)
+		if child.Node == nil && p.Get("$ref").Is(source.String) {
+			// As in components: {schemas: {$ref: index.yaml}}.
+			target, _, _ := l.chase(p)
+			child = l.child(target, token)
+		}
+		if child.Node == nil && fragment == "/" {
+			break
+		}
+		if child.Node == nil {
+			return child, &refError{message: fmt.Sprintf("%s has nothing at #%s", res.root.key.File, fragment), fix: l.hint(token, p.Keys)}
+		}
+		p = l.enter(child)
+	}
+	return p, nil
+}
+
+// child is one step of a pointer, in constant time for a large object.
+func (l *loader) child(p place, token string) place {
+	const searchedLinearly = 32
+	switch {
+	case p.Is(source.Array) && p.Child(token) != nil:
+		i, _ := strconv.Atoi(token) // Child has read it
+		return p.item(p.pointer(), i)
+	case p.Node == nil || len(p.Members) <= searchedLinearly:
+		return p.get(token)
+	}
+	index := l.keys[p.Node]
+	if index == nil {
+		index = make(map[string]int, len(p.Members))
+		for i, m := range p.Members {
+			index[m.Key] = i
+		}
+		l.keys[p.Node] = index
+	}
+	if i, ok := index[token]; ok {
+		return p.member(p.pointer(), p.Members[i])
+	}
+	return place{}
+}
+
+// fetch returns the resource at an address. Nothing here reaches the network.
+func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
+	u := join(from.url, address)
+	id := u.String()
+	if l.ids[id] != nil {
+		return l.identified(from, id)
+	}
+	if name, ok := l.mapped(id); ok {
+		return l.openResource(from, name, u)
+	}
+	if res := l.metaResource(id); res != nil {
+		return res, nil
+	}
+	problem := &refError{rule: "ref-remote", message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
+		fix: "Save the file in the project and refer to its path, or map the URL to a folder with --map or with map in charter.yaml."}
+	// A schema whose $id is a URL still finds the files beside it by their paths.
+	if beside := join(fileURL(from.file.path), address); beside.Scheme == "file" && beside.Host == "" {
+		res, err := l.openResource(from, filePath(beside), beside)
+		if err == nil || err.message == "" {
+			return res, err
+		}
+		problem = err
+	}
+	if l.searchProject(from, id); l.ids[id] != nil {
+		return l.identified(from, id)
+	}
+	return nil, problem
+}
+
+// identified chooses among the resources that have one $id.
+func (l *loader) identified(from *resource, id string) (*resource, *refError) {
+	all := l.ids[id]
+	if i := slices.IndexFunc(all, func(res *resource) bool { return res.file == from.file }); i >= 0 {
+		return all[i], nil
+	}
+	for _, other := range all[1:] {
+		if !bytes.Equal(all[0].root.JSON(), other.root.JSON()) {
+			return nil, &refError{rule: "ref-ambiguous", fix: "Give each its own $id, or refer to one by its path.",
+				message: fmt.Sprintf("different schemas in %s and %s have the same $id", all[0].file.File, other.file.File)}
+		}
+	}
+	return all[0], nil
+}
+
+// mapped returns the path that the longest mapped prefix gives to a URL.
+func (l *loader) mapped(id string) (name string, ok bool) {
+	longest := -1
+	for prefix, dir := range l.Map {
+		if rest, found := strings.CutPrefix(id, prefix); found && len(prefix) > longest {
+			if decoded, err := url.PathUnescape(rest); err == nil {
+				rest = decoded
+			}
+			longest, name = len(prefix), filepath.Join(l.abs(dir), filepath.FromSlash(rest))
+		}
+	}
+	return name, longest >= 0
+}
+
+func (l *loader) openResource(from *resource, name string, reachedBy *url.URL) (*resource, *refError) {
+	f, err := l.open(name, reachedBy)
+	if err != nil {
+		return nil, err
+	}
+	if f.Root == nil {
+		return nil, &refError{}
+	}
+	return l.root(f, dialect{Dialect: from.dialect.Dialect}).res, nil
+}
+
+// searchProject opens the files that may have an $id: first the sources, and only
+// then the project's other files, which are listed once.
+func (l *loader) searchProject(from *resource, id string) {
+	for _, f := range l.opened {
+		if f.res == nil && (f.Root.Get("$id") != nil || f.Root.Get("$defs") != nil || f.Root.Get("definitions") != nil) {
+			l.root(f, dialect{Dialect: l.Dialect})
+		}
+	}
+	if l.ids[id] != nil {
+		return
+	}
+	if l.unopened == nil {
+		l.unopened = map[string][]string{}
+		if l.FS != nil {
+			l.listIDs(l.FS, l.Root)
+		}
+		for _, dir := range l.searched {
+			l.listIDs(os.DirFS(dir), dir)
+		}
+	}
+	for _, name := range l.unopened[id] {
+		_, _ = l.openResource(from, name, fileURL(name)) // the caller finds out from l.ids
+	}
+}
+
+// listIDs notes the $id at the root of each document under a folder. What cannot
+// be read has none.
+func (l *loader) listIDs(fsys fs.FS, dir string) {
+	const maxEntries = 100_000
+	entries := 0
+	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, _ error) error {
+		switch entries++; {
+		case entry == nil || entries > maxEntries:
+			return fs.SkipAll
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.IsDir() || !isDocumentFile(name):
+			return nil
+		}
+		abs := filepath.Join(dir, filepath.FromSlash(name))
+		data, _ := l.read(abs)
+		if text := source.Text(data); bytes.Contains(text, []byte("$id")) || bytes.Contains(text, []byte("$schema")) || bytes.Contains(text, []byte("$self")) {
+			root, _ := source.Parse(name, text)
+			if id, _, _ := strings.Cut(cmp.Or(root.Get("$id").Str(), root.Get("id").Str(), root.Get("$self").Str()), "#"); id != "" {
+				id = join(fileURL(abs), id).String()
+				l.unopened[id] = append(l.unopened[id], abs)
+			}
+		}
+		return nil
+	})
+}

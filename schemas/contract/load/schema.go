@@ -1,0 +1,237 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// schema reads the schema at p, once. It is nil only where p is absent.
+func (l *loader) schema(p place) *model.Schema {
+	if p.Node == nil {
+		return nil
+	}
+	if s := l.schemas[p.Node]; s != nil {
+		return s
+	}
+	if target, ok := l.forwards[p.Node]; ok {
+		return l.schema(target)
+	}
+	p = l.enter(p)
+	s := &model.Schema{Name: l.claimed[p.Node], Pos: p.key, Pointer: p.pointer(), Node: p.Node}
+	l.schemas[p.Node] = s
+	l.add(s, p.res)
+	switch {
+	case p.Kind == source.Object:
+		r := schemaReader{loader: l, at: p, s: s, dialect: p.res.dialect}
+		r.read()
+	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
+		s.Never = !l.flag(p)
+	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
+		l.warn(ruleUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
+	default:
+		fix := ""
+		if _, isType := typesByName[p.Str()]; isType {
+			fix = "Write {type: " + p.Text + "}."
+		}
+		l.fail(ruleInvalid, p, fix, "a schema must be an object or a boolean, not %s", p.Kind)
+	}
+	return s
+}
+
+func (l *loader) add(s *model.Schema, res *resource) {
+	l.all = append(l.all, s)
+	if res != nil && res.dynamic != nil {
+		l.owner[s] = res
+	}
+}
+
+// named reads a schema that has a name, if name is not empty.
+func (l *loader) named(p place, name string) *model.Schema {
+	s := l.schema(p)
+	if s.Name == "" && name != "" && p.res.file != nil {
+		s.Name = name
+		markTombstone(s)
+	}
+	return s
+}
+
+// nameOf returns the name that the target of a reference has from where it stands.
+func nameOf(p place) string {
+	if !p.nested {
+		return baseName(p.key.File)
+	}
+	path := source.Tokens(p.path)
+	if len(path) == 0 {
+		// A file that is only a map of schemas.
+		if _, isKeyword := keywords[p.name]; isKeyword {
+			return ""
+		}
+		return p.name
+	}
+	container := path[len(path)-1]
+	if len(path) > 1 && keywords[path[len(path)-2]].holds == SchemasByName {
+		return "" // the container is itself a name, such as a property called definitions
+	}
+	if container == "$defs" || container == "definitions" || container == "schemas" {
+		return p.name
+	}
+	return ""
+}
+
+// markTombstone reads not: {} as x-charter-retired.
+func markTombstone(s *model.Schema) {
+	if s.Never && !s.Retired && s.Node.Get("not") != nil {
+		s.Retired, s.Advice = true, s.Description
+	}
+}
+
+// schemaReader reads the keywords of one schema.
+type schemaReader struct {
+	*loader
+	at      place
+	s       *model.Schema
+	dialect dialect
+	// requiredInPlace are the properties that say required: true themselves.
+	requiredInPlace []string
+	nullable        bool
+}
+
+func (r *schemaReader) read() {
+	hidden := r.dialect.hidesRefSiblings() && r.at.Get("$ref").Is(source.String)
+	for v := range r.at.children() {
+		k, known := keywords[v.name]
+		switch {
+		case v.isExtension():
+			r.extension(v)
+		case !known:
+			r.unknownKeyword(v)
+		case k.vocabulary == 0:
+			r.annotation(v)
+		case hidden && v.name != "$ref" && (v.name != "required" || v.Kind != source.Bool):
+			r.warn("keyword-ignored", v, "Put the $ref in an allOf, and this keyword beside the allOf.", "%s has no effect beside $ref in %s", v.name, r.dialect)
+		case v.name == "$recursiveRef" && r.strayRecursiveRef(v):
+		case r.applies(v, k):
+			r.assertion(v)
+		}
+	}
+	r.finish()
+}
+
+// applies reports whether a keyword has an effect, and warns where one may be surprised.
+func (r *schemaReader) applies(v place, k keyword) bool {
+	switch {
+	case k.vocabulary&r.dialect.without != 0:
+		r.warn("keyword-ignored", v, "", "%s has no effect, because the meta-schema leaves out its vocabulary", v.name)
+		return false
+	case v.Kind == source.Null && v.name != "const" && v.name != "type" && v.name != "$ref":
+		r.warn(ruleUntidy, v, "Remove it, or give it a value.", "%s has no value, and no effect", v.name)
+		return false
+	case k.dialects&r.dialect.Dialect != 0:
+		return true
+	case r.dialect.Dialect == OpenAPI30:
+		// These dialects allow no unknown keywords, so nothing else can be meant.
+		r.warn(ruleUntidy, v, "Move to OpenAPI 3.1, so that other tools enforce it too.", "%s is not part of OpenAPI before 3.1, and is enforced all the same", v.name)
+		return true
+	}
+	r.warn("keyword-ignored", v, "Name a dialect that has it in $schema.", "%s is not part of %s, and has no effect", v.name, r.dialect)
+	return false
+}
+
+func (r *schemaReader) annotation(v place) {
+	s := r.s
+	switch v.name {
+	case "title":
+		s.Title = r.prose(v)
+	case "description":
+		s.Description = r.prose(v)
+	case "default":
+		s.Default = v.Node
+	case "example":
+		s.Examples = append(s.Examples, v.Node)
+	case "examples":
+		if v.Kind != source.Array {
+			r.warn(ruleUntidy, v, "", "a schema's examples should be a list, not %s, and are left out", v.Kind)
+		}
+		s.Examples = append(s.Examples, v.Items...)
+	case "deprecated":
+		s.Deprecated = r.note(v)
+	case "readOnly":
+		s.ReadOnly = r.flag(v)
+	case "writeOnly":
+		s.WriteOnly = r.flag(v)
+	case "contentMediaType":
+		s.ContentMediaType = r.prose(v)
+	case "contentSchema":
+		s.ContentSchema = r.schema(v)
+	case "contentEncoding":
+		s.ContentEncoding = r.prose(v)
+	case "nullable":
+		r.readNullable(v)
+	case "$defs", "definitions":
+		if r.at.res.file.Source {
+			for definition := range r.want(v, source.Object).children() {
+				r.named(definition, definition.name)
+			}
+		}
+	}
+}
+
+func (r *schemaReader) readNullable(v place) {
+	if r.dialect.Dialect == OpenAPI30 {
+		r.nullable = r.flag(v) || r.nullable
+	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {
+		r.s.NullMeant = true
+		r.warn("keyword-ignored", v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
+	}
+}
+
+// finish settles what depends on several keywords.
+func (r *schemaReader) finish() {
+	s := r.s
+	for _, name := range r.requiredInPlace {
+		if !slices.Contains(s.Required, name) {
+			s.Required = append(s.Required, name)
+		}
+	}
+	if s.ContentEncoding == "binary" && s.Format == "" {
+		s.Format = "binary"
+	}
+	if s.If == nil {
+		s.Then, s.Else = nil, nil
+	}
+	if s.Version && s.Types != 0 && s.Types&^(wire.Integer|wire.String|wire.Null) != 0 {
+		r.fail("extension-invalid", r.at.get("x-charter-version"), "Write type: integer or type: string.", "x-charter-version marks an integer or a string")
+	}
+	switch {
+	case !r.nullable:
+	case s.Types != 0:
+		s.Types |= wire.Null
+	case s.Enum == nil || slices.ContainsFunc(s.Enum, isNull):
+		r.loader.nullable = append(r.loader.nullable, s)
+	}
+}
+
+func isNull(n *source.Node) bool { return n.Kind == source.Null }
+
+// wrapNullable spells each nullable that has no type beside it as a union with null.
+func (l *loader) wrapNullable() {
+	for _, s := range l.nullable {
+		if s.Keywords() == 0 || s.Retired {
+			continue
+		}
+		rest := l.split(s)
+		s.AnyOf = []*model.Schema{{Pos: s.Pos, Pointer: s.Pointer, Types: wire.Null}, rest}
+	}
+}
+
+// split moves what s asserts to a new schema, and leaves s its name and annotations.
+func (l *loader) split(s *model.Schema) *model.Schema {
+	rest := *s
+	rest.Name, rest.Node, rest.Annotations = "", nil, model.Annotations{}
+	*s = model.Schema{Name: s.Name, Pos: s.Pos, Pointer: s.Pointer, Node: s.Node, Annotations: s.Annotations}
+	l.add(&rest, l.owner[s])
+	return &rest
+}

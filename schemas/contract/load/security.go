@@ -1,0 +1,103 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+func (d *documentReader) requirements(v place) []model.Requirement {
+	var requirements []model.Requirement
+	for _, item := range d.list(v) {
+		if item.Kind != source.Object {
+			// Reading it as empty would admit everyone.
+			d.fail(ruleInvalid, item, "Write {scheme: []}, or {} to admit everyone.", "a security requirement must be an object, not %s", item.Kind)
+			continue
+		}
+		requirement := model.Requirement{}
+		for use := range item.children() {
+			requirement = append(requirement, model.SchemeUse{Mention: model.Mention{Name: use.name, Pos: use.key}, Scopes: d.words(use)})
+		}
+		requirements = append(requirements, requirement)
+	}
+	return requirements
+}
+
+var schemeTypes = []string{"apiKey", "http", "oauth2", "openIdConnect", "mutualTLS"}
+
+func (d *documentReader) securitySchemes(v place) {
+	for entry := range d.want(v, source.Object).children() {
+		if entry.isExtension() && entry.Get("type") == nil && entry.Get("$ref") == nil {
+			continue
+		}
+		p, description := d.referable(entry)
+		if p.Node == nil {
+			continue
+		}
+		s := &model.SecurityScheme{Name: entry.name, Pos: entry.key, Description: description, Node: p.Node}
+		if d.securityScheme(s, p) {
+			d.addScheme(entry, s)
+		}
+	}
+}
+
+// securityScheme reads how a credential travels, and reports whether that is clear.
+func (d *documentReader) securityScheme(s *model.SecurityScheme, p place) bool {
+	written := d.word(p.get("type"))
+	if i := slices.IndexFunc(schemeTypes, func(known string) bool { return strings.EqualFold(known, written) }); i >= 0 {
+		s.Type = schemeTypes[i]
+	}
+	switch {
+	case written == "basic":
+		s.Type, s.Scheme = "http", "basic"
+	case s.Type == "":
+		d.fail(ruleInvalid, p.get("type"), "The types are "+strings.Join(schemeTypes, ", ")+".", "%q is not a type of security scheme", written)
+		return false
+	case s.Type == "http":
+		if s.Scheme = strings.ToLower(d.word(p.get("scheme"))); !httpToken.MatchString(s.Scheme) {
+			d.fail(ruleInvalid, p.get("scheme"), "Write scheme: bearer or scheme: basic.", "an http security scheme needs the name of its scheme")
+			return false
+		}
+	case s.Type == "apiKey":
+		s.In, s.Parameter = strings.ToLower(d.word(p.get("in"))), d.word(p.get("name"))
+		if s.Parameter == "" || !slices.Contains([]string{"header", "query", "cookie"}, s.In) {
+			d.fail(ruleInvalid, p.get("in"), "", "an API key needs a name, and an in that is header, query or cookie")
+			return false
+		}
+	}
+	return true
+}
+
+// addScheme lets several documents define a scheme, if they agree on it.
+func (d *documentReader) addScheme(at place, s *model.SecurityScheme) {
+	c := d.contract
+	i := slices.IndexFunc(c.Schemes, func(other *model.SecurityScheme) bool { return other.Name == s.Name })
+	if i < 0 {
+		c.Schemes = append(c.Schemes, s)
+	} else if first := c.Schemes[i]; first.Type != s.Type || first.Scheme != s.Scheme || first.In != s.In || first.Parameter != s.Parameter {
+		d.fail(ruleInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
+	}
+}
+
+// checkSchemeUses names the schemes that are required but defined in no source.
+func (l *loader) checkSchemeUses() {
+	c := l.contract
+	var defined []string
+	for _, s := range c.Schemes {
+		defined = append(defined, s.Name)
+	}
+	requirements := slices.Clone(c.Security)
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		requirements = append(requirements, op.Security...)
+	}
+	for _, use := range slices.Concat(requirements...) {
+		if !slices.Contains(defined, use.Name) {
+			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
+			l.warn("security-undefined", place{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
+		}
+	}
+}

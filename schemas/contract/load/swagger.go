@@ -1,0 +1,177 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Swagger 2.0 differs from OpenAPI 3 in where it writes servers, bodies and the
+// schemas of parameters. They are read from the tree like the rest, which keeps
+// their positions and exact numbers.
+
+const (
+	formType      = "application/x-www-form-urlencoded"
+	multipartType = "multipart/form-data"
+)
+
+// swaggerServers spells schemes, host and basePath as a list of servers.
+func (d *documentReader) swaggerServers() place {
+	host, path := d.word(d.root.get("host")), d.word(d.root.get("basePath"))
+	urls := []string{"/" + strings.TrimPrefix(path, "/")}
+	if host != "" {
+		schemes := d.words(d.root.get("schemes"))
+		if schemes == nil {
+			schemes = []string{"https"}
+		}
+		path, urls = strings.TrimSuffix(urls[0], "/"), nil
+		for _, scheme := range schemes {
+			urls = append(urls, scheme+"://"+host+path)
+		}
+	} else if path == "" {
+		return place{}
+	}
+	at := d.root.get("basePath")
+	at.Node = &source.Node{Kind: source.Array, Pos: at.key}
+	for _, url := range urls {
+		member := source.Member{Key: "url", Pos: at.key, Value: &source.Node{Kind: source.String, Pos: at.key, Text: url}}
+		at.Items = append(at.Items, &source.Node{Kind: source.Object, Pos: at.key, Members: []source.Member{member}})
+	}
+	return at
+}
+
+// mediaTypes reads consumes or produces, the operation's own or else the document's.
+func (d *documentReader) mediaTypes(operation place, key string) []string {
+	types := d.words(operation.get(key))
+	if types == nil {
+		types = d.words(d.root.get(key))
+	}
+	if types = slices.DeleteFunc(types, func(t string) bool { return !strings.Contains(t, "/") }); len(types) == 0 {
+		return []string{"application/json"}
+	}
+	return types
+}
+
+// swaggerBody makes op's body of the parameters in body or formData, and returns the others.
+func (d *documentReader) swaggerBody(op *model.Operation, operation place, all []declared) (others []declared) {
+	var fields []declared
+	for _, p := range all {
+		switch p.in {
+		case "formData":
+			fields = append(fields, p)
+		case "body":
+			op.Body = &model.Body{Pos: p.key, Description: p.description, Required: d.flag(p.get("required"))}
+			d.fields(p.place, parameterFields)
+			for _, t := range d.mediaTypes(operation, "consumes") {
+				op.Body.Content = append(op.Body.Content, &model.Media{Type: t, Pos: p.key, Schema: d.schema(p.get("schema"))})
+			}
+		default:
+			others = append(others, p)
+		}
+	}
+	if fields != nil && op.Body != nil {
+		d.fail(ruleInvalid, fields[0].get("in"), "", "an operation cannot have parameters both in body and in formData")
+	} else if fields != nil {
+		op.Body = d.formBody(fields, d.mediaTypes(operation, "consumes"))
+	}
+	return others
+}
+
+func (d *documentReader) formBody(fields []declared, consumes []string) *model.Body {
+	body := &model.Body{Pos: fields[0].key}
+	form := &model.Schema{Pos: body.Pos, Pointer: fields[0].path, Types: wire.Object}
+	d.add(form, nil)
+	var encodings []model.Encoding
+	fallback := formType
+	for _, p := range fields {
+		s := d.schema(p.get("schema"))
+		if s == nil {
+			s = d.inlineSchema(p.place)
+			s.Description = p.description
+		}
+		form.Properties = append(form.Properties, model.Property{Name: p.name, Pos: p.key, Schema: s})
+		if d.flag(p.get("required")) {
+			form.Required, body.Required = append(form.Required, p.name), true
+		}
+		if s.Format == "binary" || s.Items != nil && s.Items.Format == "binary" {
+			fallback = multipartType
+		} else if s.Types&wire.Array != 0 {
+			e := model.Encoding{Property: p.name, Pos: p.key}
+			e.Style, e.Explode = d.collectionFormat(p.place, "query")
+			encodings = append(encodings, e)
+		}
+	}
+	// Some APIs take a form's fields as JSON too, and list both.
+	isForm := func(t string) bool { return strings.HasPrefix(t, formType) || strings.HasPrefix(t, multipartType) }
+	consumes = slices.DeleteFunc(consumes, func(t string) bool { return !isForm(t) && (fallback != formType || !strings.Contains(t, "json")) })
+	if !slices.ContainsFunc(consumes, isForm) {
+		consumes = []string{fallback}
+	}
+	for _, t := range consumes {
+		media := &model.Media{Type: t, Pos: body.Pos, Schema: form}
+		if isForm(t) {
+			media.Encodings = encodings
+		}
+		body.Content = append(body.Content, media)
+	}
+	return body
+}
+
+// inlineSchema reads the schema keywords that stand on a parameter or a header itself.
+func (d *documentReader) inlineSchema(p place) *model.Schema {
+	if s := d.schemas[p.Node]; s != nil {
+		return s
+	}
+	written := p.Node
+	p.Node = &source.Node{Kind: source.Object, Pos: written.Pos}
+	for _, m := range written.Members {
+		if !slices.Contains(parameterFields, m.Key) && m.Key != "collectionFormat" && m.Key != "x-go-name" {
+			p.Members = append(p.Members, m)
+		}
+	}
+	s := d.schema(p)
+	d.schemas[written] = s
+	return s
+}
+
+// collectionFormat returns the style of a list. Swagger's default is commas.
+func (d *documentReader) collectionFormat(p place, in string) (style string, explode bool) {
+	format := cmp.Or(d.word(p.get("collectionFormat")), "csv")
+	switch {
+	case format == "csv":
+		return styles[in][0], false
+	case format == "multi" && in == "query":
+		return "form", true
+	case format == "ssv" && in == "query":
+		return "spaceDelimited", false
+	case format == "pipes" && in == "query":
+		return "pipeDelimited", false
+	case format == "tsv" && in == "query":
+		return "tabDelimited", false
+	case format == "multi":
+		d.warn(ruleUntidy, p.get("collectionFormat"), "Write csv.", "only a query or a form can repeat a parameter; the values are read as separated by commas")
+	default:
+		d.fail(ruleInvalid, p.get("collectionFormat"), "Write csv.", "OpenAPI 3 has no style for the collectionFormat %q in a %s", format, in)
+	}
+	return styles[in][0], false
+}
+
+func (d *documentReader) swaggerContent(response, operation place) []*model.Media {
+	schema := response.get("schema")
+	if schema.absent() {
+		return nil
+	}
+	var content []*model.Media
+	for _, t := range d.mediaTypes(operation, "produces") {
+		media := &model.Media{Type: t, Pos: schema.key, Schema: d.schema(schema)}
+		if example := response.Get("examples").Get(t); example != nil {
+			media.Examples = []model.Example{{Value: example}}
+		}
+		content = append(content, media)
+	}
+	return content
+}

@@ -1,0 +1,194 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// tagging ties the values of a discriminator's property to branches: by mapping,
+// else by a branch's own const or enum, else by its name.
+type tagging struct {
+	branches []*model.Schema
+	// tags say what each branch admits for the property.
+	tags   []tag
+	cases  []model.Case
+	taken  map[string]bool
+	tagged []bool
+	// shared is a value that unmapped branches have in common, and none took.
+	shared string
+}
+
+// tag is what a schema admits for a discriminator's property.
+type tag struct {
+	values []string // JSON texts; nil where they are not listed
+	types  wire.Types
+}
+
+func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging {
+	t := &tagging{branches: branches, taken: map[string]bool{}, tagged: make([]bool, len(branches))}
+	claims := map[string]int{}
+	tags := tagFinder{property: d.property, found: map[*model.Schema]tag{}}
+	for _, branch := range branches {
+		found := tags.of(branch)
+		t.tags = append(t.tags, found)
+		for _, value := range found.values {
+			claims[value]++
+		}
+	}
+	for _, m := range d.mapping {
+		i := t.branchOf(m)
+		if i < 0 {
+			l.giveUp(d, m.at, "Refer to one of the branches.", "the mapping of %q leads to no branch", m.at.name)
+			continue
+		}
+		t.take(t.tags[i].spell(m.at.name), i)
+	}
+	mapped := slices.Clone(t.tagged)
+	for i, branch := range branches {
+		for _, value := range t.tags[i].values {
+			if claims[value] == 1 {
+				t.take(value, i)
+			}
+		}
+		name := nameOfBranch(branch)
+		if value := quote(name); !t.tagged[i] && name != "" && (t.tags[i].values == nil || slices.Contains(t.tags[i].values, value)) {
+			t.take(value, i)
+			mapped[i] = true
+		}
+	}
+	for i := range branches {
+		for _, value := range t.tags[i].values {
+			if !mapped[i] && !t.taken[value] {
+				t.shared = value
+			}
+		}
+	}
+	return t
+}
+
+func (t *tagging) take(value string, branch int) {
+	if !t.taken[value] {
+		t.taken[value], t.tagged[branch] = true, true
+		t.cases = append(t.cases, model.Case{Value: value, Branch: branch})
+	}
+}
+
+// branchOf returns the branch that is a mapping's target, or else the union that holds it.
+func (t *tagging) branchOf(m mapping) int {
+	targets := aliases(m.target)
+	for _, target := range targets {
+		if i := slices.Index(t.branches, target); i >= 0 {
+			return i
+		}
+	}
+	isTarget := func(s *model.Schema) bool {
+		return slices.ContainsFunc(aliases(s), func(alias *model.Schema) bool {
+			return slices.Contains(targets, alias) || m.target == nil && alias.Name != "" && alias.Name == m.at.Str()
+		})
+	}
+	if i := slices.IndexFunc(t.branches, func(b *model.Schema) bool { return b.Ref != nil && b.Ref == m.target }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(t.branches, isTarget); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(t.branches, func(branch *model.Schema) bool {
+		return slices.ContainsFunc(parts(branch), func(part *model.Schema) bool {
+			return isTarget(part) || slices.ContainsFunc(part.OneOf, isTarget) || slices.ContainsFunc(part.AnyOf, isTarget)
+		})
+	})
+}
+
+func nameOfBranch(branch *model.Schema) string {
+	name := ""
+	for _, alias := range aliases(branch) {
+		name = cmp.Or(name, alias.Name)
+	}
+	return name
+}
+
+func quote(text string) string { return string(wire.AppendString(nil, text)) }
+
+// spell returns a mapping's key as JSON. Keys are text even where tags are numbers or booleans.
+func (t tag) spell(key string) string {
+	isLiteral := slices.Contains(t.values, key) || t.types != 0 && t.types&wire.String == 0
+	if n, err := source.ParseJSON("", []byte(key)); err == nil && isLiteral && (n.Kind == source.Number || n.Kind == source.Bool) {
+		return n.Text
+	}
+	return quote(key)
+}
+
+// tagFinder works out what schemas admit for one property.
+type tagFinder struct {
+	property string
+	found    map[*model.Schema]tag
+}
+
+func (f tagFinder) of(s *model.Schema) tag {
+	if t, ok := f.found[s]; ok {
+		return t
+	}
+	f.found[s] = tag{} // cycles are reported later
+	var t tag
+	for _, part := range parts(s) {
+		if property := part.Property(f.property); property != nil {
+			t.narrow(f.ofValue(property))
+		}
+		t.narrow(either(part.OneOf, f.of))
+		t.narrow(either(part.AnyOf, f.of))
+	}
+	f.found[s] = t
+	return t
+}
+
+// ofValue returns what the property's own schema admits.
+func (f tagFinder) ofValue(s *model.Schema) tag {
+	listed := func(s *model.Schema) (t tag) {
+		for _, part := range parts(s) {
+			own := tag{types: part.Types}
+			for _, value := range part.Enum {
+				if value.Kind != source.Null && value.Kind < source.Array {
+					own.values = append(own.values, string(value.JSON()))
+				}
+			}
+			t.narrow(own)
+		}
+		return t
+	}
+	t := listed(s)
+	for _, part := range parts(s) {
+		t.narrow(either(part.OneOf, listed))
+		t.narrow(either(part.AnyOf, listed))
+	}
+	return t
+}
+
+// either returns the values of all branches, if each lists its own.
+func either(branches []*model.Schema, of func(*model.Schema) tag) tag {
+	var t tag
+	for _, branch := range branches {
+		values := of(branch).values
+		if values == nil {
+			return tag{}
+		}
+		for _, value := range values {
+			if !slices.Contains(t.values, value) {
+				t.values = append(t.values, value)
+			}
+		}
+	}
+	return t
+}
+
+func (t *tag) narrow(other tag) {
+	t.types = cmp.Or(t.types, other.types)
+	if t.values == nil {
+		t.values = other.values
+	} else if other.values != nil {
+		t.values = slices.DeleteFunc(slices.Clone(t.values), func(value string) bool { return !slices.Contains(other.values, value) })
+	}
+}

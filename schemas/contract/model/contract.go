@@ -1,0 +1,205 @@
+package model
+
+import (
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Contract is everything that a project's sources declare, in their order.
+type Contract struct {
+	// Title, Version and Description come from the first OpenAPI source's info.
+	Title, Version, Description string
+	Documents                   []*Document
+	Operations                  []*Operation
+	// Webhooks are the requests that the API sends: webhooks and callbacks.
+	Webhooks []*Operation
+	// Schemas are the named schemas: all those of the sources, and those that
+	// are reached in other files.
+	Schemas []*Schema
+	Errors  []*ErrorCode
+	Schemes []*SecurityScheme
+	// Security is the document's own, which also guards unknown paths.
+	Security []Requirement
+	// Warnings are the loader's: what is untidy in the sources.
+	Warnings finding.List
+}
+
+// Document is one file that was read.
+type Document struct {
+	File string
+	Root *source.Node
+	// Source is whether the file was named as a source, not only referred to.
+	Source bool
+	// OpenAPI is the version that the file states, such as "2.0" or "3.1.0". It
+	// is empty for a schema or a fragment.
+	OpenAPI string
+	// Schema is the file's root, where that is a schema.
+	Schema *Schema
+	// MetaSchema is the URL of the standard meta-schema that the file's schemas
+	// must fit. It is empty for a dialect with vocabularies of its own.
+	MetaSchema string
+}
+
+// Operation is one method of one path, webhook or callback.
+type Operation struct {
+	// ID is unique among operations and webhooks. It is derived from the method
+	// and path where operationId is missing or repeated.
+	ID     string
+	Pos    source.Position
+	Method string // in upper case
+	// Path is the key as written, which may hold a query string or a fragment.
+	// For a webhook it is the name, and for a callback the URL expression.
+	Path string
+	// BasePath is the path of the first servers URL, with no slash at its end.
+	BasePath string
+	// Server is the first servers URL, with its variables' defaults, or empty.
+	Server string
+	// CallbackOf is the operation that declares this callback, or nil.
+	CallbackOf *Operation
+	// CallbackName is the callback's key under callbacks.
+	CallbackName string
+	// Node is the operation as written, and Servers the list of servers in force
+	// for it, or nil.
+	Node, Servers *source.Node
+
+	Summary, Description string
+	Tags                 []string
+	Deprecated           bool
+	GoName               string
+
+	// Parameters include the path item's. Each template in Path has one.
+	Parameters []*Parameter
+	Body       *Body
+	Responses  []*Response
+	// Security is in force for the operation, its own or inherited. Any one
+	// requirement admits a caller; with none, everyone is admitted.
+	Security []Requirement
+	// Errors are the codes that x-charter-errors lists.
+	Errors []Mention
+
+	Planned    bool
+	ServerOnly bool
+	Reason     string
+}
+
+// Mention is a name and the place where it is written.
+type Mention struct {
+	Name string
+	Pos  source.Position
+}
+
+// Parameter is a request parameter or a response header.
+type Parameter struct {
+	Name string
+	Pos  source.Position
+	// In is path, query, header, cookie or querystring.
+	In string
+	// Style and Explode have their defaults filled in.
+	Style           string
+	Explode         bool
+	Required        bool
+	AllowReserved   bool
+	AllowEmptyValue bool
+	// MediaType is set where content gives the schema, and Style does not apply.
+	MediaType string
+	// Schema is never nil.
+	Schema      *Schema
+	Description string
+	Deprecated  bool
+	GoName      string
+	Examples    []Example
+}
+
+// Body is a request body.
+type Body struct {
+	Pos         source.Position
+	Description string
+	Required    bool
+	Content     []*Media
+}
+
+// Response is one entry of responses.
+type Response struct {
+	// Status is a code such as "200", a range such as "4XX", or "default".
+	Status      string
+	Pos         source.Position
+	Description string
+	// Component is the key under components.responses, where it came from there.
+	Component string
+	Headers   []*Parameter
+	Content   []*Media
+}
+
+// Media is one media type of a body or a response.
+type Media struct {
+	// Type is the key as written, which may have parameters or wildcards.
+	Type string
+	Pos  source.Position
+	// Schema and ItemSchema are nil where absent.
+	Schema     *Schema
+	ItemSchema *Schema
+	Encodings  []Encoding
+	Examples   []Example
+}
+
+// Encoding says how one property of a form or multipart body is written.
+type Encoding struct {
+	Property    string
+	Pos         source.Position
+	ContentType string
+	// Style is empty unless style, explode or allowReserved is written.
+	Style         string
+	Explode       bool
+	AllowReserved bool
+	Headers       []*Parameter
+}
+
+// Example is the example, or an entry of the examples, of a media type or parameter.
+type Example struct {
+	Name                 string // empty for example
+	Value                *source.Node
+	Summary, Description string
+}
+
+// Requirement admits a caller who satisfies all of its schemes. An empty one admits everyone.
+type Requirement []SchemeUse
+
+// SchemeUse names a security scheme, which may be undefined, and the scopes wanted of it.
+type SchemeUse struct {
+	Mention
+	Scopes []string
+}
+
+// SecurityScheme is one entry of components.securitySchemes.
+type SecurityScheme struct {
+	Name        string
+	Pos         source.Position
+	Description string
+	// Type is apiKey, http, oauth2, openIdConnect or mutualTLS.
+	Type string
+	// Scheme is an http scheme in lower case, such as basic or bearer.
+	Scheme string
+	// In and Parameter say where an API key travels.
+	In, Parameter string
+	// Node is the scheme as written.
+	Node *source.Node
+}
+
+// ErrorCode is one row of the document's x-charter-errors.
+type ErrorCode struct {
+	Code        string
+	Pos         source.Position
+	Status      int
+	Title       string
+	Description string
+	// Owners are package folders relative to the module.
+	Owners []Mention
+	Waiver *Waiver
+}
+
+// Waiver admits a code that is a synonym of a standard one.
+type Waiver struct {
+	Pos     source.Position
+	Shadows string
+	Reason  string
+}

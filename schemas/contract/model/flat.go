@@ -1,0 +1,278 @@
+package model
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/charter/charter/runtime/pattern"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Merger folds references and allOf into single schemas, and remembers what it
+// has made, so that equal questions get the same pointer. The zero value is
+// ready. It is not for concurrent use.
+type Merger struct {
+	flats    map[*Schema]*Schema
+	resolved map[*Schema]*Schema
+	ids      map[*Schema]uint32
+	ands     map[string]*Schema
+	derived  map[derivation]*Schema
+	labels   map[*source.Node]*Schema
+	patterns map[string]*pattern.Pattern
+	types    map[*Schema]wire.Types
+	possible map[*Schema][]*Schema
+	keys     map[*Schema][]string
+}
+
+// derivation names a schema that was made from a piece of another.
+type derivation struct {
+	kind string
+	from any
+}
+
+func (m *Merger) init() {
+	if m.flats == nil {
+		*m = Merger{
+			flats: map[*Schema]*Schema{}, resolved: map[*Schema]*Schema{}, ids: map[*Schema]uint32{},
+			ands: map[string]*Schema{}, derived: map[derivation]*Schema{}, labels: map[*source.Node]*Schema{},
+			patterns: map[string]*pattern.Pattern{}, types: map[*Schema]wire.Types{},
+			possible: map[*Schema][]*Schema{}, keys: map[*Schema][]string{},
+		}
+	}
+}
+
+// Derive returns s, or the schema that an earlier call gave the same kind and
+// origin. Deriving a schema only once is what lets recursion end.
+func (m *Merger) Derive(kind string, from any, s *Schema) *Schema {
+	m.init()
+	key := derivation{kind, from}
+	m.derived[key] = cmp.Or(m.derived[key], s)
+	return m.derived[key]
+}
+
+// DeriveFlat is Derive for a schema that is to count as flat just as it is.
+func (m *Merger) DeriveFlat(kind string, from any, s *Schema) *Schema {
+	s = m.Derive(kind, from, s)
+	m.flats[s] = s
+	return s
+}
+
+// And returns the conjunction of the parts that are not nil, or nil if all are.
+func (m *Merger) And(parts ...*Schema) *Schema {
+	m.init()
+	var atoms []*Schema
+	for _, part := range parts {
+		members := []*Schema{part}
+		if part != nil && m.ands[m.key(part.AllOf)] == part {
+			members = part.AllOf
+		}
+		for _, atom := range members {
+			if atom != nil && !slices.Contains(atoms, atom) {
+				atoms = append(atoms, atom)
+			}
+		}
+	}
+	if len(atoms) < 2 {
+		return cmp.Or(atoms...)
+	}
+	key := m.key(atoms)
+	if m.ands[key] == nil {
+		last := atoms[len(atoms)-1]
+		m.ands[key] = &Schema{Pos: cmp.Or(last.Pos, atoms[0].Pos), Pointer: last.Pointer, AllOf: atoms}
+	}
+	return m.ands[key]
+}
+
+func (m *Merger) key(atoms []*Schema) string {
+	var key []byte
+	for _, atom := range atoms {
+		if m.ids[atom] == 0 {
+			m.ids[atom] = uint32(len(m.ids) + 1)
+		}
+		key = binary.LittleEndian.AppendUint32(key, m.ids[atom])
+	}
+	return string(key)
+}
+
+// Resolve follows s through wrappers that assert nothing of their own, such as
+// a described $ref, to the schema that decides what it accepts.
+func (m *Merger) Resolve(s *Schema) *Schema {
+	if s.Keywords() != PartKeywords {
+		return s
+	}
+	m.init()
+	if known := m.resolved[s]; known != nil {
+		return known
+	}
+	var target *Schema
+	for _, part := range s.Parts() {
+		switch part = m.Resolve(part); {
+		case target == nil || target.Keywords() == 0:
+			target = part
+		case part != target && part.Keywords() != 0:
+			m.resolved[s] = s
+			return s
+		}
+	}
+	m.resolved[s] = target
+	return target
+}
+
+// Flat returns a schema that accepts what s does, with Ref and AllOf folded in.
+//
+// Its Ref is nil, and its AllOf keeps only flat parts that cannot be merged,
+// such as a second pattern or union. It has at most one of OneOf and AnyOf. Its
+// Properties have the matching PatternProperties folded in. A union of
+// constants has become an Enum, and a version a string. Never is set where
+// plainly nothing fits. Its children are not flat.
+func (m *Merger) Flat(s *Schema) *Schema {
+	if s == nil { // which accepts anything
+		s = m.Derive("anything", nil, &Schema{})
+	}
+	m.init()
+	if known := m.flats[s]; known != nil {
+		return known
+	}
+	f := new(Schema)
+	if target := m.Resolve(s); target != s {
+		*f = *m.Flat(target)
+	} else {
+		m.fold(f, s)
+	}
+	for _, part := range s.Parts() {
+		f.overlay(&m.Flat(part).Annotations)
+	}
+	f.overlay(&s.Annotations)
+	f.Name, f.Pos, f.Pointer, f.Node = s.Name, s.Pos, s.Pointer, s.Node
+	f.GoName, f.GoType, f.GoImport, f.GoImportName = s.GoName, s.GoType, s.GoImport, s.GoImportName
+	if f.Version {
+		f.quoteVersions()
+	}
+	m.flats[s], m.flats[f] = f, f
+	return f
+}
+
+// fold merges s's parts into f, and then s's own keywords, so that a base's properties come first.
+func (m *Merger) fold(f, s *Schema) {
+	for _, part := range s.Parts() {
+		m.mergePart(f, m.Flat(part))
+	}
+	own := *s
+	own.Ref, own.AllOf = nil, nil
+	own.Properties = slices.Clone(s.Properties)
+	for i, p := range own.Properties {
+		own.Properties[i].Schema = m.And(p.Schema, m.matched(s, p.Name))
+	}
+	if len(own.OneOf) > 0 && len(own.AnyOf) > 0 {
+		own.AllOf, own.AnyOf = []*Schema{m.Flat(&Schema{Pos: s.Pos, AnyOf: s.AnyOf})}, nil
+	}
+	m.simplifyUnion(f, &own)
+	m.merge(f, &own)
+
+	f.UnevaluatedItems, f.UnevaluatedProperties = s.UnevaluatedItems, s.UnevaluatedProperties
+	f.settleUnevaluated()
+	f.settleEnum()
+}
+
+func (m *Merger) mergePart(f, part *Schema) {
+	m.merge(f, part)
+	// Such a keyword sees only its own schema, so that schema must also stand whole.
+	if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil {
+		f.keep(part)
+	}
+}
+
+// keep adds a part that cannot be merged.
+func (s *Schema) keep(part *Schema) {
+	if !slices.Contains(s.AllOf, part) {
+		s.AllOf = append(s.AllOf, part)
+	}
+}
+
+// settleUnevaluated turns unevaluated* into the plain keyword where no subschema can evaluate anything.
+func (s *Schema) settleUnevaluated() {
+	certain := s.Keywords()&(PartKeywords|UnionKeywords) == 0 && s.If == nil
+	dependent := slices.ContainsFunc(s.Dependencies, func(d Dependency) bool { return d.Schema != nil })
+	if s.AdditionalProperties != nil || certain && !dependent {
+		s.AdditionalProperties, s.UnevaluatedProperties = cmp.Or(s.AdditionalProperties, s.UnevaluatedProperties), nil
+	}
+	if s.Items != nil || certain && s.Contains == nil {
+		s.Items, s.UnevaluatedItems = cmp.Or(s.Items, s.UnevaluatedItems), nil
+	}
+}
+
+// settleEnum drops repeated values, and those of other types.
+func (s *Schema) settleEnum() {
+	if s.Enum == nil {
+		return
+	}
+	seen := valueSet{}
+	s.Enum = slices.DeleteFunc(slices.Clone(s.Enum), func(value *source.Node) bool {
+		return TypeOf(value)&expand(s.Types) == 0 || !seen.add(value)
+	})
+	s.Never = s.Never || len(s.Enum) == 0
+}
+
+// quoteVersions respells a version's default and examples as strings.
+func (s *Schema) quoteVersions() {
+	s.Examples = quoted(s.Examples)
+	if s.Default != nil {
+		s.Default = quoted([]*source.Node{s.Default})[0]
+	}
+}
+
+func quoted(values []*source.Node) []*source.Node {
+	values = slices.Clone(values)
+	for i, value := range values {
+		if value.Kind == source.Number {
+			values[i] = &source.Node{Kind: source.String, Pos: value.Pos, Text: value.Text}
+		}
+	}
+	return values
+}
+
+// overlay adds the annotations of a schema that applies too, and is more specific.
+func (a *Annotations) overlay(b *Annotations) {
+	a.Title, a.Description = cmp.Or(b.Title, a.Title), cmp.Or(b.Description, a.Description)
+	a.Default, a.Advice = cmp.Or(b.Default, a.Default), cmp.Or(b.Advice, a.Advice)
+	a.ContentMediaType = cmp.Or(b.ContentMediaType, a.ContentMediaType)
+	a.ContentSchema = cmp.Or(b.ContentSchema, a.ContentSchema)
+	a.ContentEncoding = cmp.Or(b.ContentEncoding, a.ContentEncoding)
+	if len(b.Examples) > 0 {
+		a.Examples = b.Examples
+	}
+	if b.ValueNotes != nil {
+		a.ValueNotes = b.ValueNotes
+	}
+	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
+	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly
+	a.NullMeant = a.NullMeant || b.NullMeant
+	a.NumberMeant, a.Retired = a.NumberMeant || b.NumberMeant, a.Retired || b.Retired
+}
+
+// Member returns what a flat schema applies to the value of a key, or nil.
+func (m *Merger) Member(flat *Schema, key string) *Schema {
+	if declared := flat.Property(key); declared != nil {
+		return declared
+	}
+	return cmp.Or(m.matched(flat, key), flat.AdditionalProperties)
+}
+
+// matched returns what s's patternProperties apply to a key, or nil.
+func (m *Merger) matched(s *Schema, key string) *Schema {
+	var all *Schema
+	for _, entry := range s.PatternProperties {
+		m.init()
+		p, known := m.patterns[entry.Name]
+		if !known {
+			p, _ = pattern.Compile(entry.Name) // the loader has reported a broken one
+			m.patterns[entry.Name] = p
+		}
+		if steps := 10_000_000; p != nil && p.Match([]byte(key), &steps) {
+			all = m.And(all, entry.Schema)
+		}
+	}
+	return all
+}

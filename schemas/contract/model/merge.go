@@ -1,0 +1,206 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// merge makes f accept only what b accepts too. Both are flat, and f owns its
+// Properties, Required, Dependencies and AllOf. The caller sees to unevaluated*.
+func (m *Merger) merge(f, b *Schema) {
+	f.Never = f.Never || b.Never
+	m.mergeScalars(f, b)
+	m.mergeArrays(f, b)
+	m.mergeObjects(f, b)
+	for _, part := range b.AllOf {
+		f.keep(part)
+	}
+
+	switch branches := b.Branches(); {
+	case len(branches) == 0:
+	case len(f.Branches()) == 0:
+		f.OneOf, f.AnyOf, f.Discriminator = b.OneOf, b.AnyOf, b.Discriminator
+	case &f.Branches()[0] != &branches[0]:
+		m.keepPiece(f, b, "union", &branches[0], Schema{OneOf: b.OneOf, AnyOf: b.AnyOf, Discriminator: b.Discriminator})
+	}
+	if !adopt(&f.Not, b.Not) {
+		m.keepPiece(f, b, "not", b.Not, Schema{Not: b.Not})
+	}
+	switch condition := [3]*Schema{b.If, b.Then, b.Else}; {
+	case b.If == nil:
+	case f.If == nil:
+		f.If, f.Then, f.Else = b.If, b.Then, b.Else
+	case condition != [3]*Schema{f.If, f.Then, f.Else}:
+		m.keepPiece(f, b, "if", condition, Schema{If: b.If, Then: b.Then, Else: b.Else})
+	}
+}
+
+// adopt gives *have the value of a keyword, and reports false if it has another already.
+func adopt[T comparable](have *T, value T) bool {
+	var absent T
+	*have = cmp.Or(*have, value)
+	return value == absent || *have == value
+}
+
+// keepPiece adds to f, as a part of its own, a keyword of b for which f has no room.
+func (m *Merger) keepPiece(f, b *Schema, kind string, from any, piece Schema) {
+	piece.Pos, piece.Pointer, piece.Node = b.Pos, b.Pointer, b.Node
+	f.keep(m.DeriveFlat(kind, from, &piece))
+}
+
+func (m *Merger) mergeScalars(f, b *Schema) {
+	types, values, format := b.Types, b.Enum, b.Format
+	if f.Version = f.Version || b.Version; f.Version {
+		f.Types, f.Enum, f.Format = versionTypes(f.Types), quoted(f.Enum), ""
+		types, values, format = versionTypes(types), quoted(values), ""
+	}
+	if f.Types == 0 || types == 0 {
+		f.Types |= types
+	} else if f.Types = expand(f.Types) & expand(types); f.Types == 0 {
+		f.Never = true
+	} else if f.Types&wire.Number != 0 {
+		f.Types &^= wire.Integer
+	}
+	if f.Version && f.Types == 0 {
+		f.Types = wire.String
+	}
+	f.Enum = commonValues(f.Enum, values)
+
+	f.Minimum, f.ExclusiveMinimum = tighter(f.Minimum, b.Minimum, 1), tighter(f.ExclusiveMinimum, b.ExclusiveMinimum, 1)
+	f.Maximum, f.ExclusiveMaximum = tighter(f.Maximum, b.Maximum, -1), tighter(f.ExclusiveMaximum, b.ExclusiveMaximum, -1)
+	f.Length = f.Length.within(b.Length)
+	if !adopt(&f.Format, format) {
+		m.keepPiece(f, b, "format", format, Schema{Format: format})
+	}
+	if !adopt(&f.MultipleOf, b.MultipleOf) {
+		m.keepPiece(f, b, "multipleOf", b.MultipleOf, Schema{MultipleOf: b.MultipleOf})
+	}
+	if !adopt(&f.Pattern, b.Pattern) {
+		m.keepPiece(f, b, "pattern", b.Pattern, Schema{Pattern: b.Pattern})
+	}
+}
+
+// versionTypes returns the types that a version of the stated ones has on the wire.
+func versionTypes(t wire.Types) wire.Types {
+	if t == 0 {
+		return 0
+	}
+	return t&wire.Null | wire.String
+}
+
+func commonValues(a, b []*source.Node) []*source.Node {
+	if a == nil {
+		return b
+	}
+	if b == nil {
+		return a
+	}
+	listed := valueSet{}
+	for _, value := range b {
+		listed.add(value)
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(value *source.Node) bool { return !listed.has(value) })
+}
+
+// tighter returns the greater of two bounds, or with sign -1 the lesser.
+func tighter(a, b string, sign int) string {
+	if a == "" || b != "" && wire.CompareNumbers(b, a) == sign {
+		return b
+	}
+	return a
+}
+
+func (r Range) within(other Range) Range {
+	r.Min = max(r.Min, other.Min)
+	if other.HasMax && (!r.HasMax || other.Max < r.Max) {
+		r.Max, r.HasMax = other.Max, true
+	}
+	return r
+}
+
+// Item returns what a flat schema applies to the item at an index, or nil.
+func (s *Schema) Item(i int) *Schema {
+	if i < len(s.PrefixItems) {
+		return s.PrefixItems[i]
+	}
+	return s.Items
+}
+
+func (m *Merger) mergeArrays(f, b *Schema) {
+	var prefix []*Schema
+	for i := range max(len(f.PrefixItems), len(b.PrefixItems)) {
+		prefix = append(prefix, m.And(f.Item(i), b.Item(i)))
+	}
+	f.PrefixItems, f.Items = prefix, m.And(f.Items, b.Items)
+	f.ItemCount, f.UniqueItems = f.ItemCount.within(b.ItemCount), f.UniqueItems || b.UniqueItems
+	if !adopt(&f.Contains, b.Contains) {
+		m.keepPiece(f, b, "contains", b.Contains, Schema{Contains: b.Contains})
+	}
+}
+
+func (m *Merger) mergeObjects(f, b *Schema) {
+	if f.Keywords()&MemberKeywords == 0 {
+		f.Properties, f.PatternProperties = slices.Clone(b.Properties), b.PatternProperties
+		f.AdditionalProperties = b.AdditionalProperties
+	} else if b.Keywords()&MemberKeywords != 0 {
+		m.mergeProperties(f, b)
+		m.mergeUndeclared(f, b)
+	}
+	required := make(map[string]bool, len(f.Required))
+	for _, name := range f.Required {
+		required[name] = true
+	}
+	for _, name := range b.Required {
+		if !required[name] {
+			f.Required, required[name] = append(f.Required, name), true
+		}
+	}
+	for _, d := range b.Dependencies {
+		if !slices.ContainsFunc(f.Dependencies, func(have Dependency) bool {
+			return have.Name == d.Name && have.Schema == d.Schema && slices.Equal(have.Required, d.Required)
+		}) {
+			f.Dependencies = append(f.Dependencies, d)
+		}
+	}
+	f.PropertyCount, f.PropertyNames = f.PropertyCount.within(b.PropertyCount), m.And(f.PropertyNames, b.PropertyNames)
+}
+
+func (m *Merger) mergeProperties(f, b *Schema) {
+	undeclared := func(s *Schema, key string) *Schema { return cmp.Or(m.matched(s, key), s.AdditionalProperties) }
+	others := make(map[string]*Schema, len(b.Properties))
+	for _, p := range b.Properties {
+		others[p.Name] = p.Schema
+	}
+	for i, p := range f.Properties {
+		f.Properties[i].Schema = m.And(p.Schema, cmp.Or(others[p.Name], undeclared(b, p.Name)))
+		delete(others, p.Name)
+	}
+	for _, p := range b.Properties {
+		if others[p.Name] != nil {
+			p.Schema = m.And(undeclared(f, p.Name), p.Schema)
+			f.Properties = append(f.Properties, p)
+		}
+	}
+}
+
+func (m *Merger) mergeUndeclared(f, b *Schema) {
+	// What is additional to one schema depends on its patterns alone, so two lists cannot be joined.
+	if len(f.PatternProperties) > 0 && len(b.PatternProperties) > 0 && (f.AdditionalProperties != nil || b.AdditionalProperties != nil) {
+		m.keepPiece(f, b, "members", b, Schema{
+			Properties: b.Properties, PatternProperties: b.PatternProperties, AdditionalProperties: b.AdditionalProperties,
+		})
+		return
+	}
+	var patterns []Property
+	for _, pair := range [][2]*Schema{{f, b}, {b, f}} {
+		for _, p := range pair[0].PatternProperties {
+			if p.Schema = m.And(p.Schema, pair[1].AdditionalProperties); !slices.Contains(patterns, p) {
+				patterns = append(patterns, p)
+			}
+		}
+	}
+	f.PatternProperties, f.AdditionalProperties = patterns, m.And(f.AdditionalProperties, b.AdditionalProperties)
+}

@@ -1,0 +1,162 @@
+// Package model is the one positioned description of a contract from which
+// every command works. Differences between dialects do not reach it.
+package model
+
+import (
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Schema is a JSON Schema with the meaning of draft 2020-12, whatever it was
+// written in. The zero value accepts everything. Schemas form a graph: one
+// place in the sources is one *Schema, and every cycle passes through a
+// property, an item or a key.
+type Schema struct {
+	// Name is the key under components.schemas, $defs or definitions, or the
+	// base name of a file that is a schema. It is empty for an inline schema,
+	// and need not be unique among files.
+	Name string
+	Pos  source.Position
+	// Pointer is the JSON Pointer of the schema within Pos.File.
+	Pointer string
+	// Node is the schema as written, for the positions of its keywords. It is
+	// nil for a schema that was derived.
+	Node *source.Node
+
+	Annotations
+
+	// Never is the schema false. A tombstone is Never, with Retired set.
+	Never bool
+	// Types is 0 where any type will do. Nullable beside a type adds wire.Null.
+	Types wire.Types
+	// Enum is nil where absent. A const is an Enum of one value.
+	Enum   []*source.Node
+	Format string
+	// Version marks a runtime.Version. Types and Enum stay as written until [Merger.Flat].
+	Version bool
+
+	// Numbers are JSON text, and empty where absent.
+	Minimum, ExclusiveMinimum string
+	Maximum, ExclusiveMaximum string
+	MultipleOf                string
+
+	Length  Range
+	Pattern string
+
+	PrefixItems      []*Schema
+	Items            *Schema
+	ItemCount        Range
+	UniqueItems      bool
+	Contains         *Contains
+	UnevaluatedItems *Schema
+
+	Properties            []Property
+	PatternProperties     []Property // each Name is a pattern
+	AdditionalProperties  *Schema
+	Required              []string
+	PropertyCount         Range
+	PropertyNames         *Schema
+	Dependencies          []Dependency
+	UnevaluatedProperties *Schema
+
+	// Ref is the target of $ref. A $dynamicRef or $recursiveRef is one too: the
+	// loader copies the schemas on the way to it for each scope that matters.
+	Ref   *Schema
+	AllOf []*Schema
+	// AnyOf also spells a 3.0 nullable with no type beside it, as [null, the rest].
+	AnyOf []*Schema
+	OneOf []*Schema
+	// Discriminator belongs to OneOf, or to AnyOf where there is no OneOf. A
+	// parent that children extend with allOf arrives as a OneOf of its
+	// children, which extend a copy of the parent that is no union.
+	Discriminator  *Discriminator
+	Not            *Schema
+	If, Then, Else *Schema
+}
+
+// Annotations describe a schema without changing which values it accepts,
+// until a direction is applied.
+type Annotations struct {
+	Title       string
+	Description string
+	Default     *source.Node
+	Examples    []*source.Node // from example and examples
+	Deprecated  bool
+	ReadOnly    bool
+	WriteOnly   bool
+	Planned     bool
+	// NullMeant is a nullable in a dialect that lacks the keyword. It admits no
+	// null, but a client tolerates one in a property.
+	NullMeant bool
+	// NumberMeant is x-charter-version: false.
+	NumberMeant bool
+	// Retired marks a tombstone, and Advice is what to tell whoever sends it.
+	Retired bool
+	Advice  string
+	// ContentMediaType and ContentEncoding are the keywords of those names.
+	ContentMediaType string
+	ContentEncoding  string
+	// ContentSchema describes the JSON within a string. It types the data of server-sent events.
+	ContentSchema *Schema
+	// GoName, GoType and GoImport are x-go-name, x-go-type and the path of
+	// x-go-type-import, whose name is GoImportName.
+	GoName, GoType, GoImport, GoImportName string
+	// ValueNotes describe the values of Enum, from x-enum-varnames and x-enum-descriptions.
+	ValueNotes map[*source.Node]ValueNote
+}
+
+// ValueNote names and describes one value of an enum. Either may be empty.
+type ValueNote struct{ Name, Description string }
+
+// Range bounds a count. The zero value bounds nothing.
+type Range struct {
+	Min    int
+	Max    int
+	HasMax bool
+}
+
+// Property is one entry of properties or patternProperties.
+type Property struct {
+	Name   string
+	Pos    source.Position // of the key
+	Schema *Schema
+}
+
+// Contains is contains with minContains and maxContains.
+type Contains struct {
+	Schema *Schema
+	Count  Range // Min is 1 unless minContains says otherwise
+	// Evaluates is whether matching items count for unevaluatedItems, as from 2020-12.
+	Evaluates bool
+}
+
+// Dependency is what holds once an object has the key Name: an entry of
+// dependentRequired, dependentSchemas or dependencies.
+type Dependency struct {
+	Name     string
+	Required []string
+	Schema   *Schema
+}
+
+// Discriminator selects the one branch of a union that an object is checked
+// against. Every branch has at least one case.
+type Discriminator struct {
+	Property string
+	Cases    []Case
+}
+
+// Case ties one value of a union's tag to a branch.
+type Case struct {
+	Value  string // JSON text, so a string has its quotes
+	Branch int
+}
+
+// Property returns the schema that Properties gives name, or nil.
+func (s *Schema) Property(name string) *Schema {
+	for i := range s.Properties {
+		if s.Properties[i].Name == name {
+			return s.Properties[i].Schema
+		}
+	}
+	return nil
+}

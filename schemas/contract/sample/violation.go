@@ -1,0 +1,189 @@
+package sample
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/solve"
+)
+
+// Violation is one constraint, with a value that breaks it.
+type Violation struct {
+	// Keyword names the constraint. Besides JSON Schema's keywords there are
+	// "retired", "false" and "x-charter-version".
+	Keyword string
+	// Pointer is the place within Value that is wrong or missing.
+	Pointer string
+	// Pos is where the constraint is written.
+	Pos source.Position
+	// Value is the whole value, which the validator refuses. Where possible,
+	// nothing else is wrong with it. It is nil if no case was found.
+	Value []byte
+}
+
+// Violations yields each constraint that s reaches once, at its shallowest
+// place. It leaves out a constraint that provably no refused value breaks.
+func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Violation] {
+	return func(yield func(Violation) bool) {
+		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, hosts: map[step][]byte{}}
+		w.enter(site{schema: s})
+		for i := 0; i < len(w.sites); i++ {
+			at := w.sites[i]
+			for _, p := range w.Parts(at.schema) {
+				for _, c := range w.descend(at, p) {
+					if v, ok := w.violate(at, c); ok && !yield(v) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// step leads from an object to a member, or with no key, from an array to an item.
+type step struct {
+	key   *string
+	index int
+	// from is the site of the object or array, and part its keyword for the step.
+	from *site
+	part solve.Part
+}
+
+// site is a subschema at one place in a value.
+type site struct {
+	schema *model.Schema
+	path   []step
+	// outer is the schema of that place, where schema is only a branch or the like of it.
+	outer *model.Schema
+	// beside is what the value must satisfy for schema to be all that it fails.
+	beside []*model.Schema
+	// chosen is what the value must satisfy for schema to apply.
+	chosen []*model.Schema
+}
+
+// constraint is something to violate at a site.
+type constraint struct {
+	solve.Part
+	// keyword and key are what is reported, where they differ from the part's.
+	keyword string
+	key     *string
+	// broken accepts the values that violate it.
+	broken *model.Schema
+}
+
+type walker struct {
+	*solve.Solver
+	root  *model.Schema
+	sites []site
+	seen  map[*model.Schema]bool
+	// hosts holds, for the last step of a path, a valid value that has that place.
+	hosts map[step][]byte
+}
+
+func (w *walker) enter(at site) {
+	if view := w.View(at.schema); !w.seen[view] {
+		w.seen[view] = true
+		w.sites = append(w.sites, at)
+	}
+}
+
+// descend enters the subschemas of p, and returns the constraints that p has itself.
+func (w *walker) descend(at site, p solve.Part) []constraint {
+	own := constraint{Part: p, keyword: p.Keyword}
+	switch p.Keyword {
+	case "if":
+		return nil
+	case "properties", "patternProperties", "additionalProperties", "prefixItems", "items":
+		next, ok := w.stepInto(at, p)
+		if child := w.View(p.Child); ok && !child.Never {
+			w.enter(site{schema: p.Child, path: append(slices.Clip(at.path), next)})
+			return nil
+		} else if ok && next.key != nil {
+			own.keyword, own.key, own.broken = refusal(p, child), next.key, w.Holding(*next.key, w.Any)
+		}
+	case "required":
+		own.key = &p.Name
+	case "dependentRequired":
+		own.key = &p.Value
+	case "allOf":
+		w.enterBeside(at, p, p.Child)
+		return nil
+	case "then":
+		w.enterBeside(at, p, p.Child, p.Owner.If)
+		return nil
+	case "else":
+		w.enterBeside(at, p, p.Child, w.Not(p.Owner.If))
+		return nil
+	case "dependentSchemas":
+		w.enterBeside(at, p, p.Child, w.Holding(p.Name, w.Any))
+		return nil
+	case "anyOf", "oneOf":
+		if w.Disjoint(w.Not(w.Only(p))) {
+			return nil // a branch accepts anything, so the others are idle
+		}
+		for i, branch := range p.Branches() {
+			w.enterBeside(at, p, branch, w.Tagged(p, i))
+		}
+	}
+	if own.broken == nil {
+		own.broken = w.Not(w.Only(p))
+	}
+	return []constraint{own}
+}
+
+// refusal names the reason why a key may not be there at all.
+func refusal(p solve.Part, child *model.Schema) string {
+	switch {
+	case child.Retired:
+		return "retired"
+	case child.ReadOnly:
+		return "readOnly"
+	case child.WriteOnly:
+		return "writeOnly"
+	}
+	return p.Keyword
+}
+
+func (w *walker) stepInto(at site, p solve.Part) (step, bool) {
+	next := step{index: p.Index, from: &at, part: p}
+	switch p.Keyword {
+	case "prefixItems":
+	case "items":
+		next.index = len(p.Owner.PrefixItems)
+	case "properties":
+		next.key = &p.Name
+	default:
+		key, verdict := w.Solve(solve.Style{Name: "key"}, w.Keys(p), p.Owner.PropertyNames)
+		if verdict != solve.Found {
+			return next, false
+		}
+		next.key = new(string(wire.Unquote(key)))
+	}
+	return next, true
+}
+
+// enterBeside enters a subschema of p that looks at the same value, under conditions.
+func (w *walker) enterBeside(at site, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
+	next := site{
+		schema: child, path: at.path, outer: at.outer,
+		beside: slices.Concat(at.beside, w.others(p), conditions),
+		chosen: slices.Concat(at.chosen, []*model.Schema{at.schema}, conditions),
+	}
+	if next.outer == nil {
+		next.outer = at.schema
+	}
+	w.enter(next)
+}
+
+// others returns the other constraints of p's owner.
+func (w *walker) others(p solve.Part) (others []*model.Schema) {
+	for _, other := range w.Parts(p.Owner) {
+		if only := w.Only(other); other != p && only != p.Owner {
+			others = append(others, only)
+		}
+	}
+	return others
+}

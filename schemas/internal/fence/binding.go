@@ -1,0 +1,146 @@
+package fence
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// Binding is what a fence's info string and the markers above it say.
+type Binding struct {
+	// These are the values of schema=, operation=, status= and key=, as written.
+	Schema, Operation, Status, Key string
+	Partial, Invalid, Skip         bool
+	// Marked is whether a marker stands above the fence.
+	Marked bool
+	// Titled is whether the info string has plain words of the site's own, as a title without quotes is.
+	Titled   bool
+	Mistakes []Mistake
+}
+
+// Mistake is a word of a binding that cannot be followed.
+type Mistake struct {
+	Pos          source.Position
+	Message, Fix string
+	// Doubtful is set for a word of an info string that may be the site's own.
+	Doubtful bool
+}
+
+var (
+	vocabulary = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip"}
+	// word keeps together what sites write as one: title="a b", {1, 3}, [a title] and /some text/.
+	word      = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
+	plainWord = regexp.MustCompile(`^\pL`)
+	// language reads json from json, json{1,3}, json:title.json and {.json}.
+	language = regexp.MustCompile(`^\s*(?:\{\s*\.([\w+#-]+)|([\w+#.-]+)(?:$|[\s{:,\[(]))`)
+)
+
+func (f *Fence) readInfo(info string) {
+	if m := language.FindStringSubmatch(info); m != nil {
+		f.Language = strings.ToLower(m[1] + m[2])
+		_, info, _ = strings.Cut(info, m[1]+m[2])
+		if m[1] != "" {
+			info = strings.TrimSuffix(strings.TrimSpace(info), "}")
+		}
+	}
+	for _, w := range word.FindAllString(info, -1) {
+		name, _, hasValue := strings.Cut(w, "=")
+		if f.read(w, f.Pos) {
+			continue
+		}
+		if !hasValue {
+			f.Titled = f.Titled || plainWord.MatchString(w)
+			continue
+		}
+		if hint := suggest.Hint(name, vocabulary[:2]); hint != "" {
+			f.Mistakes = append(f.Mistakes, Mistake{f.Pos, fmt.Sprintf("%s= binds nothing", name), hint, true})
+		}
+	}
+}
+
+func (b *Binding) readMarker(m marker) {
+	b.Marked = true
+	words := word.FindAllString(m.words, -1)
+	if len(words) == 0 {
+		b.mistake(m.pos, "Write schema=NAME, operation=ID or skip after the colon.", "the marker is empty")
+	}
+	for _, w := range words {
+		if name, _, _ := strings.Cut(w, "="); !b.read(w, m.pos) {
+			fix := cmp.Or(suggest.Hint(name, vocabulary), "A marker takes schema=, operation=, status=, key=, partial, invalid and skip.")
+			b.mistake(m.pos, fix, "the marker has the unknown word %q", w)
+		}
+	}
+}
+
+// read applies one word, and reports whether it is ours.
+func (b *Binding) read(word string, pos source.Position) bool {
+	switch name, value, _ := strings.Cut(word, "="); {
+	case word == "partial":
+		b.Partial = true
+	case word == "invalid":
+		b.Invalid = true
+	case word == "skip":
+		b.Skip = true
+	case name == word:
+		return false
+	case name == "schema":
+		b.set(&b.Schema, name, value, pos)
+	case name == "operation":
+		b.set(&b.Operation, name, value, pos)
+	case name == "status":
+		b.set(&b.Status, name, value, pos)
+	case name == "key":
+		b.set(&b.Key, name, value, pos)
+	default:
+		return false
+	}
+	return true
+}
+
+func (b *Binding) set(field *string, name, value string, pos source.Position) {
+	switch value = unquote(value); {
+	case value == "":
+		b.mistake(pos, "Write it right after the = sign.", "%s= has no value", name)
+	case *field != "" && *field != value:
+		b.mistake(pos, "Keep one of the two.", "%s= is given as both %q and %q", name, *field, value)
+	default:
+		*field = value
+	}
+}
+
+func (b *Binding) mistake(pos source.Position, fix, format string, args ...any) {
+	b.Mistakes = append(b.Mistakes, Mistake{Pos: pos, Message: fmt.Sprintf(format, args...), Fix: fix})
+}
+
+// unquote drops the quotes around a value, and reads percent escapes, by which
+// a name can hold any character.
+func unquote(value string) string {
+	if n := len(value); n >= 2 && (value[0] == '"' || value[0] == '\'') && value[n-1] == value[0] {
+		value = value[1 : n-1]
+	}
+	if unescaped, err := url.PathUnescape(value); err == nil {
+		return unescaped
+	}
+	return value
+}
+
+// Word returns name=value, spelled so that an info string can hold it.
+func Word(name, value string) string {
+	var escaped strings.Builder
+	for _, r := range value {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./#$:", r) {
+			escaped.WriteRune(r)
+			continue
+		}
+		for _, b := range []byte(string(r)) {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return name + "=" + escaped.String()
+}

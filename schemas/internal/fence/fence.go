@@ -1,0 +1,57 @@
+// Package fence finds the code fences of Markdown and MDX pages, and reads the
+// words that bind them to a contract.
+package fence
+
+import (
+	"path"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// Fence is one fenced code block.
+type Fence struct {
+	// Pos is the place of the opening backticks or tildes.
+	Pos source.Position
+	// Language is in lower case, and empty where the fence names none.
+	Language string
+	// Body has line feeds, and lacks the indentation and quote marks of what holds the fence.
+	Body []byte
+	Binding
+
+	margins []int // how many characters each line of Body lost
+}
+
+// Place turns a position in Body into one in the page. A line past the end of
+// Body becomes the last one.
+func (f *Fence) Place(pos source.Position) source.Position {
+	line := min(pos.Line, len(f.margins))
+	if line < 1 {
+		return f.Pos
+	}
+	return source.Position{File: f.Pos.File, Line: f.Pos.Line + line, Column: max(1, f.margins[line-1]+pos.Column)}
+}
+
+// Page is what a page holds.
+type Page struct {
+	Fences []*Fence
+	// Strays are the markers that no fence follows.
+	Strays []source.Position
+}
+
+// Scan reads a page from its UTF-8 text. It is MDX if the file's name says so.
+//
+// Front matter, comments, indented code and the inside of a fence are text.
+func Scan(file string, text []byte) Page {
+	page := strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")
+	s := scanner{
+		page: page, mdx: strings.EqualFold(path.Ext(file), ".mdx"),
+		locator: source.NewLocator(file, []byte(page)), ends: map[string]int{},
+	}
+	s.skipFrontMatter()
+	for s.next < len(page) {
+		s.scan(s.readLine())
+	}
+	s.detachMarkers()
+	return s.Page
+}

@@ -1,0 +1,61 @@
+package watch
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Loaded is one reading of a project.
+type Loaded struct {
+	// Err says why the project could not be opened. The rest is then unset.
+	Err      error
+	Project  *project.Project
+	Contract *model.Contract
+	Findings finding.List
+}
+
+// Contract opens the project at root and loads it, at once and after each change
+// to its configuration or its contract, until ctx ends.
+func Contract(ctx context.Context, root string, open func() (*project.Project, error), use func(Loaded)) error {
+	return Run(ctx, func() Set {
+		set := Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
+		p, err := open()
+		if p != nil {
+			for _, pattern := range p.Config.Sources {
+				set = withSource(set, root, pattern)
+			}
+		}
+		if err != nil {
+			use(Loaded{Err: err})
+			return set
+		}
+		c, findings := p.Load()
+		for _, document := range c.Documents {
+			set.Files = append(set.Files, project.Absolute(root, document.File))
+		}
+		for _, f := range findings.Errors() { // a file that does not parse is no document
+			set.Files = append(set.Files, project.Absolute(root, f.Pos.File))
+		}
+		use(Loaded{Project: p, Contract: c, Findings: findings})
+		return set
+	})
+}
+
+func withSource(set Set, root, pattern string) Set {
+	name := project.Absolute(root, pattern)
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		set.Trees = append(set.Trees, name)
+	} else if base, rest := doublestar.SplitPattern(pattern); filepath.Base(name) != rest {
+		set.Trees = append(set.Trees, project.Absolute(root, base))
+	} else {
+		set.Files = append(set.Files, name) // a file or a glob, either of which has its folder watched
+	}
+	return set
+}
