@@ -82,7 +82,8 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
 	texts, err := render(e, api)
-	if e.Findings = append(e.Findings, api.Findings...); e.Findings.Failed() {
+	e.Findings = append(e.Findings, api.Findings...)
+	if e.Findings.Failed() {
 		return nil, e.Findings
 	}
 	if err != nil {

@@ -48,7 +48,8 @@ type baseline struct {
 func readBaseline(root string) (*baseline, error) {
 	b := &baseline{Version: 1, Findings: []entry{}, root: root}
 	var err error
-	if b.text, err = os.ReadFile(filepath.Join(root, BaselineFile)); errors.Is(err, fs.ErrNotExist) {
+	b.text, err = os.ReadFile(filepath.Join(root, BaselineFile))
+	if errors.Is(err, fs.ErrNotExist) {
 		return b, nil
 	} else if err != nil {
 		return nil, err
@@ -186,7 +187,8 @@ func (b *baseline) growth(ref string) (finding.List, error) {
 	var grown finding.List
 	allowed := count(old.Findings)
 	for i, e := range b.Findings {
-		if allowed[e]--; allowed[e] < 0 && old.node != nil {
+		allowed[e]--
+		if allowed[e] < 0 && old.node != nil {
 			grown = append(grown, finding.Errorf("baseline-grown", b.position(i), "the baseline has gained an entry since %s: %s", ref, e.Message).
 				WithFix("Mend the finding, and remove the entry. A baseline may only shrink."))
 		}

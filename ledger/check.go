@@ -87,7 +87,8 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 		}
 		report.Add(part)
 	}
-	if err = errors.Join(failures...); err != nil {
+	err = errors.Join(failures...)
+	if err != nil {
 		o.UpdateBaseline = false
 	}
 	sifted, baselineErr := known.sift(found, o)
@@ -95,7 +96,8 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 	if err == nil {
 		report.Advice = known.advice(found)
 	}
-	if report.Brief = !o.Verbose; report.Brief {
+	report.Brief = !o.Verbose
+	if report.Brief {
 		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
 	}
 	return report, errors.Join(err, baselineErr)

@@ -22,7 +22,8 @@ import (
 func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 	var known []string
 	for _, rule := range rules.All() {
-		if known = append(known, rule.Name); rule.Name == name {
+		known = append(known, rule.Name)
+		if rule.Name == name {
 			return rule, nil
 		}
 	}
@@ -35,7 +36,8 @@ func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 		return nil, err
 	}
 	for _, use := range codeUses(contract) {
-		if known = append(known, use.Code); use.Code != name {
+		known = append(known, use.Code)
+		if use.Code != name {
 			continue
 		}
 		if p == nil {
@@ -95,7 +97,8 @@ func (u *CodeUse) findEmitters(r *run) error {
 	if err != nil {
 		return err
 	}
-	if u.NotChecked = code.absent; code.absent != "" {
+	u.NotChecked = code.absent
+	if code.absent != "" {
 		return nil
 	}
 	values := code.errorValues(u.Code)

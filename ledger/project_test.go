@@ -75,7 +75,8 @@ func (s shop) start(t testing.TB, edits files) shop {
 // write leaves out a file whose text is empty.
 func (s shop) write(content files) {
 	for name, text := range content {
-		if name = filepath.Join(s.root, name); text != "" {
+		name = filepath.Join(s.root, name)
+		if text != "" {
 			must(s, os.MkdirAll(filepath.Dir(name), 0o755))
 			must(s, os.WriteFile(name, []byte(text), 0o644))
 		}

@@ -69,7 +69,8 @@ func (c *code) checkClient() (report finding.Report) {
 		if op.ServerOnly {
 			continue
 		}
-		if methods++; c.method(c.names.Names.Client, op) == nil {
+		methods++
+		if c.method(c.names.Names.Client, op) == nil {
 			report.Findings = append(report.Findings, finding.Errorf("client-missing", op.Pos, "the client has no method for %s", op.ID).
 				WithFix("Run charter gen. If no client may call it, mark it x-charter-audience: server-only, with an x-charter-reason."))
 		}

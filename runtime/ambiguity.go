@@ -180,7 +180,8 @@ func (p *paramsPlan) respell(r *handover) {
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
 	if odd || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
 		u := *r.URL
-		if u.RawQuery = queryMarks.Replace(u.RawQuery); odd {
+		u.RawQuery = queryMarks.Replace(u.RawQuery)
+		if odd {
 			u.RawPath = escapeRest(router.Path(&u))
 		}
 		own := r.own()

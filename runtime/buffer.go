@@ -37,7 +37,8 @@ var errTooLarge = errors.New("the body is larger than the limit")
 // readAll reads r into b's memory. The length that a sender states is a hint,
 // and is trusted only so far.
 func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
-	if b = b[:0]; int64(cap(b)-len(tailRoom)) < max(stated, 0) {
+	b = b[:0]
+	if int64(cap(b)-len(tailRoom)) < max(stated, 0) {
 		b = slices.Grow(b, int(min(max(stated, 511), maxPooled/2))+len(tailRoom))
 	}
 	for {

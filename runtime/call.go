@@ -196,7 +196,8 @@ func (c *Call) setFile(declared *mediaPlan, f File) {
 		return
 	}
 	var err error
-	if f.ContentType, err = c.plan.body.typeOfFile(declared, f); err == nil {
+	f.ContentType, err = c.plan.body.typeOfFile(declared, f)
+	if err == nil {
 		if _, kind := c.plan.body.match(f.ContentType); !kind.Raw() {
 			err = errors.New("the media type " + f.ContentType + " is checked, so its body must be typed")
 		}

@@ -75,7 +75,8 @@ func NewClient(c *Catalog, baseURL *string, options []ClientOption) (*Client, er
 	}
 	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
 		own := *standard
-		if own.CheckRedirect, client.doer = client.checkRedirect, &own; own.Jar == nil && own.Timeout == 0 {
+		own.CheckRedirect, client.doer = client.checkRedirect, &own
+		if own.Jar == nil && own.Timeout == 0 {
 			client.doer = (*directDoer)(&own)
 		}
 	}
@@ -167,7 +168,8 @@ func (c *Client) authorize(r *http.Request, requirements []Requirement) error {
 				if err == nil {
 					err = c.catalog.Scheme(grant.Scheme).Write(r, credential)
 				}
-				if presented = true; err != nil {
+				presented = true
+				if err != nil {
 					return err
 				}
 			}
@@ -201,7 +203,8 @@ func parseTarget(address string) (target, error) {
 func (c *Catalog) target(baseURL string) (target, error) {
 	t, err := parseTarget(baseURL)
 	t.path = strings.TrimSuffix(t.path, "/")
-	if t.rooted = t.path == ""; !t.rooted && len(c.Routes) > 0 {
+	t.rooted = t.path == ""
+	if !t.rooted && len(c.Routes) > 0 {
 		t.path, t.rooted = strings.CutSuffix(t.path, c.Routes[0].BasePath)
 	}
 	return t, err

@@ -147,7 +147,8 @@ func (e *Error) WithViolations(violations ...Violation) *Error {
 // WithHeader returns e with a further response header.
 func (e *Error) WithHeader(name, value string) *Error {
 	c := *e
-	if c.header = e.header.Clone(); c.header == nil {
+	c.header = e.header.Clone()
+	if c.header == nil {
 		c.header = http.Header{}
 	}
 	c.header.Add(name, value)

@@ -53,7 +53,8 @@ func newMediaPlan(media *Media) *mediaPlan {
 	m := &mediaPlan{Media: media, essence: essenceOf(media.Type)}
 	m.wildcard = strings.Contains(m.essence, "*")
 	_, parameters, _ := mime.ParseMediaType(media.Type) // malformed parameters ask for nothing
-	if delete(parameters, "charset"); len(parameters) > 0 {
+	delete(parameters, "charset")
+	if len(parameters) > 0 {
 		m.parameters = parameters
 	}
 	sent := media.Type
@@ -190,7 +191,8 @@ func qualityOf(accept []string, offer string) (quality float64, exactness int) {
 				rank++
 			}
 			if rank > exactness {
-				if quality, exactness = 1, rank; weighted {
+				quality, exactness = 1, rank
+				if weighted {
 					quality, _ = strconv.ParseFloat(weight, 64) // a malformed weight admits nothing
 				}
 			}

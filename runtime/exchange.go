@@ -47,7 +47,8 @@ var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
 
 func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *recorder) *Exchange {
 	x := exchanges.Get().(*Exchange)
-	if x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome; x.server != s {
+	x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome
+	if x.server != s {
 		x.server, x.in.limits, x.in.options = s, &s.limits, s.limits.options(wire.Request)
 		x.in.options.DistinctKeys = s.unambiguous
 	}
@@ -89,7 +90,8 @@ func (x *Exchange) release() {
 func (x *Exchange) recovered(cause any) {
 	v, verifying := x.w.(*verifier)
 	if verifying {
-		if x.w, x.answered = v.ResponseWriter, v.committed || v.rejected; v.stream != nil {
+		x.w, x.answered = v.ResponseWriter, v.committed || v.rejected
+		if v.stream != nil {
 			v.stream.close()
 		}
 		if !x.answered {
@@ -165,7 +167,8 @@ func (x *Exchange) open() {
 		in.refusal = ErrUnsupportedMediaType.WithDetail("The body cannot be compressed.").WithHeader("Accept-Encoding", "identity")
 	default:
 		in.media, in.kind = media, kind
-		if in.readBody(contentType, body); kind == MediaUnchecked {
+		in.readBody(contentType, body)
+		if kind == MediaUnchecked {
 			file := x.File()
 			x.scoped().unchecked = &file
 		} else if attached, ok := in.options.Attachments.(*attachments); ok && attached.heads != nil {

@@ -135,7 +135,8 @@ type lentBody struct {
 
 func (b *lentBody) Read(p []byte) (int, error) {
 	n := copy(p, b.rest)
-	if b.rest = b.rest[n:]; len(b.rest) > 0 {
+	b.rest = b.rest[n:]
+	if len(b.rest) > 0 {
 		return n, nil
 	}
 	b.drained.Store(true)

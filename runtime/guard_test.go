@@ -205,7 +205,8 @@ func TestACallerWhoHangsUpIsNoServerError(t *testing.T) {
 			}
 			x.Failed(c.err)
 		}, nil, []runtime.ServerOption{quiet, runtime.WithObserver(func(_ *http.Request, o runtime.Outcome) { got = fmt.Sprint(o.Status, " ", o.Code) })})
-		if serve(server, request("GET", "/x", "").WithContext(ctx)); got != c.want {
+		serve(server, request("GET", "/x", "").WithContext(ctx))
+		if got != c.want {
 			t.Errorf("%v: got %q, want %q", c.err, got, c.want)
 		}
 		cancel()

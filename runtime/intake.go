@@ -174,7 +174,8 @@ func (in *intake) readBody(contentType string, body incoming) {
 		in.readMultipart()
 	default:
 		var err error
-		if in.raw, err = readAll(in.raw, body.reader, body.length, limit); err != nil {
+		in.raw, err = readAll(in.raw, body.reader, body.length, limit)
+		if err != nil {
 			in.unreadable(err, limit)
 		} else if in.checkCharset(contentType) {
 			in.transcode()
@@ -183,7 +184,8 @@ func (in *intake) readBody(contentType string, body incoming) {
 }
 
 func (in *intake) unreadable(err error, limit int64) {
-	if in.refusal = sendersFault(err, limit); in.spool.Err() != nil {
+	in.refusal = sendersFault(err, limit)
+	if in.spool.Err() != nil {
 		in.refusal = ErrInternalError.Wrap(in.spool.Err())
 	}
 }
@@ -321,7 +323,8 @@ func countBrackets(form []byte) int {
 
 // takeJSON keeps the outcome of transcoding.
 func (in *intake) takeJSON(b []byte, err error) {
-	if in.transcoded = b; err == nil {
+	in.transcoded = b
+	if err == nil {
 		in.data = b
 	} else {
 		in.add(bodyViolation("syntax", err))
@@ -344,7 +347,8 @@ func (in *intake) appendLines(b []byte) ([]byte, error) {
 		separator = []byte(recordSeparator)
 	}
 	for line := range bytes.SplitSeq(in.raw, separator) {
-		if line = bytes.Trim(line, " \t\r\n"); len(line) == 0 {
+		line = bytes.Trim(line, " \t\r\n")
+		if len(line) == 0 {
 			continue
 		}
 		if !json.Valid(line) {

@@ -77,7 +77,8 @@ func (r *itemReader) next() ([]byte, error) {
 	}
 	for {
 		var err error
-		if r.event, err = r.source.Event(); err != nil {
+		r.event, err = r.source.Event()
+		if err != nil {
 			return nil, err
 		}
 		if problem, ok := strings.CutPrefix(r.event.Comment, problemComment+"{"); ok && r.event.Data == nil {
@@ -92,10 +93,12 @@ func (r *itemReader) next() ([]byte, error) {
 func (r *itemReader) nextLine() ([]byte, error) {
 	for !r.ended {
 		line, err := r.source.Line("\n")
-		if r.ended = errors.Is(err, io.EOF); err != nil && !r.ended {
+		r.ended = errors.Is(err, io.EOF)
+		if err != nil && !r.ended {
 			return nil, err
 		}
-		if line = bytes.Trim(line, recordSeparator+" \t\r"); len(line) > 0 {
+		line = bytes.Trim(line, recordSeparator+" \t\r")
+		if len(line) > 0 {
 			return line, nil
 		}
 	}

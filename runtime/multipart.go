@@ -78,7 +78,8 @@ func (r *partReader) readParts(parts *multipart.Reader) error {
 
 func (r *partReader) readPart(part *multipart.Part) (err error) {
 	field := style.Pair{Key: part.FormName()}
-	if r.keys += 1 + strings.Count(field.Key, "["); r.keys > r.limits.Fields {
+	r.keys += 1 + strings.Count(field.Key, "[")
+	if r.keys > r.limits.Fields {
 		r.refusal = tooMany(r.limits.Fields, "fields")
 		return nil
 	}
@@ -120,7 +121,8 @@ func isFile(g *style.Guide, part *multipart.Part) bool {
 }
 
 func (r *partReader) readText(part io.Reader, contentType string) (text string, err error) {
-	if r.transcoded, err = readAll(r.transcoded, part, 0, r.room); err != nil {
+	r.transcoded, err = readAll(r.transcoded, part, 0, r.room)
+	if err != nil {
 		return "", err
 	}
 	r.room -= int64(len(r.transcoded))
@@ -158,11 +160,13 @@ func (r *partReader) readFile(part *multipart.Part, name string, binary *wire.Sc
 // that do not know a file's type call it application/octet-stream, or nothing.
 func admitsType(declared, given string) bool {
 	const unknown = "application/octet-stream"
-	if given = essenceOf(given); declared == "" || given == "" || given == unknown {
+	given = essenceOf(given)
+	if declared == "" || given == "" || given == unknown {
 		return true
 	}
 	for pattern := range strings.SplitSeq(declared, ",") {
-		if pattern = essenceOf(pattern); pattern == unknown || covers(pattern, given) > 0 {
+		pattern = essenceOf(pattern)
+		if pattern == unknown || covers(pattern, given) > 0 {
 			return true
 		}
 	}
@@ -321,7 +325,8 @@ func (w *partWriter) cut() {
 }
 
 func (w *partWriter) link(r io.Reader, length int64) {
-	if w.chain = append(w.chain, r); length < 0 || w.length < 0 {
+	w.chain = append(w.chain, r)
+	if length < 0 || w.length < 0 {
 		w.length = -1
 	} else {
 		w.length += length

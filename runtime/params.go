@@ -69,7 +69,8 @@ func newParamPlan(param Param, property wire.Property) paramPlan {
 			q.Escaping = style.Cookie
 		}
 	case InQueryString:
-		if q.Escaping = style.Path; q.Style != style.JSON && q.Guide.Can(wire.Object) {
+		q.Escaping = style.Path
+		if q.Style != style.JSON && q.Guide.Can(wire.Object) {
 			q.whole = style.NewObject(property.Schema, style.Query, nil)
 		}
 	}
@@ -108,9 +109,11 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 		q, start := &p.list[i], len(b)
 		var found bool
 		var err error
-		switch b = append(b, q.member...); {
+		b = append(b, q.member...)
+		switch {
 		case q.variable >= 0:
-			if b, found = q.AppendPlain(b, source.variables[q.variable]); !found {
+			b, found = q.AppendPlain(b, source.variables[q.variable])
+			if !found {
 				b, err = q.ReadText(b, source.variables[q.variable], depth)
 				found = true
 			}
@@ -245,7 +248,8 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 		}
 	default:
 		var text []byte
-		if text, err = q.WriteText(out.query[len(out.query):], value); err == nil { // the query's spare room is scratch
+		text, err = q.WriteText(out.query[len(out.query):], value)
+		if err == nil { // the query's spare room is scratch
 			out.header[q.header] = append(out.header[q.header], string(text))
 		}
 	}

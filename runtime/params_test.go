@@ -52,7 +52,8 @@ func TestStylesAreWrittenAndReadAsSpecified(t *testing.T) {
 			t.Errorf("%s: %s is written as %v, %v; want %s", c.parameter, c.value, r, err, c.target)
 		}
 		var got seen
-		if serve(spy(catalog, &got), request("GET", c.target, "")); got.params != values {
+		serve(spy(catalog, &got), request("GET", c.target, ""))
+		if got.params != values {
 			t.Errorf("%s: %s is read as %s", c.parameter, c.target, got.params)
 		}
 	}
@@ -99,7 +100,8 @@ func TestCookieListsHaveCommasOrRepeat(t *testing.T) {
 	var got seen
 	server := spy(catalogOf(t, withParameters("/x", "{name: c, in: cookie, schema: "+integers+"}")), &got)
 	for _, cookies := range []string{"c=1,2", `c=1; other=x;c="2"`} {
-		if serve(server, request("GET", "/x", "", "Cookie", cookies)); got.params != `{"c":[1,2]}` {
+		serve(server, request("GET", "/x", "", "Cookie", cookies))
+		if got.params != `{"c":[1,2]}` {
 			t.Errorf("%s is read as %s", cookies, got.params)
 		}
 	}
@@ -191,7 +193,8 @@ func TestAnyValidValueSurvivesTheTrip(t *testing.T) {
 					continue
 				}
 				w := serve(server, overTheWire(t, r))
-				if arrived++; !sameJSON(got.params+got.body, sent) {
+				arrived++
+				if !sameJSON(got.params+got.body, sent) {
 					t.Errorf("%s: %s went as %s %v and came as %s%s", place, sent, r.URL, r.Header, got, w.Body)
 					break
 				}

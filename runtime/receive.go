@@ -28,7 +28,8 @@ func (c *Call) receive() string {
 		}
 		body.reader, body.length = bytes.NewReader(c.refused.Body), int64(len(c.refused.Body))
 	}
-	if c.declared = in.openResponse(c.route, c.plan, response.StatusCode); c.declared == nil {
+	c.declared = in.openResponse(c.route, c.plan, response.StatusCode)
+	if c.declared == nil {
 		return ""
 	}
 	if c.refused == nil && c.route.Failure(c.declared.Response) {
@@ -196,7 +197,8 @@ type receiver struct {
 func (c *Call) receiver() *receiver {
 	r := &receiver{operation: c.route.ID, header: c.response.Header, body: c.response.Body}
 	r.in.limits, r.in.options, r.in.media = c.in.limits, c.in.options, c.in.media
-	if c.kept = c.refused == nil; !c.kept {
+	c.kept = c.refused == nil
+	if !c.kept {
 		r.body = io.NopCloser(bytes.NewReader(c.refused.Body))
 	}
 	return r
@@ -220,7 +222,8 @@ func (r *receiver) run(decode func(*wire.Decoder), yield func(*sse.Event, error)
 			yield(nil, r.failure(err))
 			return
 		}
-		if r.in.judgeItem(items.media, item, index, decode); r.in.violations != nil {
+		r.in.judgeItem(items.media, item, index, decode)
+		if r.in.violations != nil {
 			yield(nil, &ContractError{Operation: r.operation, Response: true, Violations: r.in.violations})
 			return
 		}

@@ -32,7 +32,8 @@ func (x *Exchange) Reply(key string, status int) *Reply {
 			break
 		}
 	}
-	if r.status = r.response.code; r.status == 0 {
+	r.status = r.response.code
+	if r.status == 0 {
 		r.status = cmp.Or(status, x.route.PlainStatus(r.response.Response))
 		if r.status < http.StatusOK || r.status > 599 || x.route.Response(r.status) != r.response.Response {
 			r.err = fmt.Errorf("the status %d does not belong to the response %q", r.status, key)
@@ -144,7 +145,8 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	case err != nil || m.Kind == MediaJSON:
 	case attached != nil:
 		var f File
-		if f, err = m.multipartBody(value, attached); err == nil {
+		f, err = m.multipartBody(value, attached)
+		if err == nil {
 			r.SendFile(mediaType, f)
 			return
 		}
@@ -216,7 +218,8 @@ func (c *Catalog) WriteResponse(w http.ResponseWriter, r *http.Request, route *R
 	}
 	response, header := &plan.responses[i], http.Header{}
 	if values.Headers != nil {
-		if header, err = response.writeHeaders(values.Headers, plan.answering); err != nil {
+		header, err = response.writeHeaders(values.Headers, plan.answering)
+		if err != nil {
 			return err
 		}
 	}

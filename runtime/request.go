@@ -46,7 +46,8 @@ func (d *draft) setParams(t *target, route *Route, plan *routePlan, object []byt
 			d.texts.query = dropRepeats(d.texts.query, fixed)
 		}
 	}
-	if d.path = append(d.path, t.path...); t.rooted {
+	d.path = append(d.path, t.path...)
+	if t.rooted {
 		d.path = append(d.path, route.BasePath...)
 	}
 	var inPath []Violation
@@ -101,7 +102,8 @@ func (d *draft) request(ctx context.Context, t *target, route *Route, plan *rout
 		p.reader.Reset(d.content)
 		r.Body, r.GetBody, r.ContentLength = io.NopCloser(&p.reader), p.again, int64(len(d.content))
 	} else if d.file.Content != nil {
-		if r.Body, r.ContentLength = d.file, d.file.length(); r.ContentLength == 0 {
+		r.Body, r.ContentLength = d.file, d.file.length()
+		if r.ContentLength == 0 {
 			r.Body = http.NoBody
 			_ = d.file.Close()
 		}
@@ -118,7 +120,8 @@ func (c contentPlan) render(mediaType string, value []byte, direction wire.Direc
 		return f, fmt.Errorf("the media type %q is not declared", mediaType)
 	}
 	f.ContentType = m.concrete()
-	if value = bytes.TrimSpace(value); !json.Valid(value) {
+	value = bytes.TrimSpace(value)
+	if !json.Valid(value) {
 		if response || m.Kind != MediaJSON {
 			return f, errors.New("the value is not JSON")
 		}
@@ -128,7 +131,8 @@ func (c contentPlan) render(mediaType string, value []byte, direction wire.Direc
 	var b []byte
 	if response && m.Kind.Streamed() && value[0] == '[' {
 		for item := range wire.Elements(value) {
-			if b, err = m.appendItem(b, m.Schema.Strip(item, direction), sse.Event{}); err != nil {
+			b, err = m.appendItem(b, m.Schema.Strip(item, direction), sse.Event{})
+			if err != nil {
 				return f, err
 			}
 		}
@@ -139,7 +143,8 @@ func (c contentPlan) render(mediaType string, value []byte, direction wire.Direc
 		value = m.Schema.Strip(value, direction)
 	}
 	if m.Kind == MediaMultipart {
-		if f, err = m.multipartBody(value, &attachments{added: added}); err == nil {
+		f, err = m.multipartBody(value, &attachments{added: added})
+		if err == nil {
 			b, err = io.ReadAll(f)
 		}
 	} else {

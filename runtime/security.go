@@ -79,7 +79,8 @@ func (s *Scheme) Read(r *http.Request) (c Credential, ok bool) {
 		c.Username, c.Password, ok = r.BasicAuth()
 		return c, ok && len(r.Header["Authorization"]) == 1
 	case s.HTTP != "":
-		if given = r.Header["Authorization"]; len(given) == 1 {
+		given = r.Header["Authorization"]
+		if len(given) == 1 {
 			scheme, token, _ := strings.Cut(given[0], " ")
 			c.Token = strings.TrimSpace(token)
 			return c, strings.EqualFold(scheme, s.HTTP) && c.Token != ""

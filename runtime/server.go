@@ -186,10 +186,12 @@ func (x *Exchange) locate() (path string) {
 		}
 	} else {
 		var ok bool
-		if path, ok = strings.CutPrefix(router.Path(r.URL), s.prefix); !ok {
+		path, ok = strings.CutPrefix(router.Path(r.URL), s.prefix)
+		if !ok {
 			return noPath
 		}
-		if x.index, x.variables = s.router.Find(r.Method, path, r.URL.RawQuery, x.variables); x.index >= 0 {
+		x.index, x.variables = s.router.Find(r.Method, path, r.URL.RawQuery, x.variables)
+		if x.index >= 0 {
 			x.route = s.routes[x.index]
 		}
 		// A bare dot segment is a value here, but the handler behind a guard would resolve it.
@@ -214,7 +216,8 @@ func (s *Server) routesAt(path, query string) (routes []*Route) {
 func methodsOf(routes []*Route) string {
 	var methods []string
 	for _, route := range routes {
-		if methods = append(methods, route.Method); route.Method == http.MethodGet {
+		methods = append(methods, route.Method)
+		if route.Method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
 	}
@@ -235,7 +238,8 @@ func (x *Exchange) refusePath(path string) {
 	if routes != nil {
 		guards, refusal = nil, ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))
 		for _, route := range routes {
-			if guards = append(guards, route.Security...); admitsEveryone(route.Security) {
+			guards = append(guards, route.Security...)
+			if admitsEveryone(route.Security) {
 				guards = nil
 				break
 			}
@@ -283,7 +287,8 @@ func (x *Exchange) tolerates(refusal error) bool {
 // fail answers with the problem for err, and logs what the caller is not told.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *Route, outcome *recorder, err error) {
 	answer := s.answerTo(r.Context(), route, err)
-	if outcome.note(answer.code); outcome != nil && answer.code == ErrInternalError && callerGone(r) {
+	outcome.note(answer.code)
+	if outcome != nil && answer.code == ErrInternalError && callerGone(r) {
 		outcome.abandoned.Store(true)
 	}
 	for name, values := range answer.header {

@@ -22,7 +22,8 @@ func (s *Server) shutdownOf(host *http.Server) context.Context {
 		return known.(context.Context)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	if host.RegisterOnShutdown(cancel); shuttingDown(host) {
+	host.RegisterOnShutdown(cancel)
+	if shuttingDown(host) {
 		cancel()
 	}
 	known, _ := s.hosts.LoadOrStore(host, ctx)

@@ -86,11 +86,13 @@ const problemComment = "problem "
 // send reports whether the stream goes on.
 func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
 	x := s.x
-	if s.done = s.done || x.ctx.Err() != nil; s.done {
+	s.done = s.done || x.ctx.Err() != nil
+	if s.done {
 		return false
 	}
 	if err == nil {
-		if err = s.encode(event, encode); err == nil {
+		err = s.encode(event, encode)
+		if err == nil {
 			s.done = s.out.write(s.buffer) != nil
 			return !s.done
 		}
@@ -138,7 +140,8 @@ type streamWriter struct {
 func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
 	s := &streamWriter{w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
 	host := x.host()
-	if s.endings = []context.Context{x.server.closing, x.server.shutdownOf(host)}; host != nil && host.WriteTimeout > 0 {
+	s.endings = []context.Context{x.server.closing, x.server.shutdownOf(host)}
+	if host != nil && host.WriteTimeout > 0 {
 		s.timeout = host.WriteTimeout
 	}
 	for _, ending := range s.endings {
@@ -180,7 +183,8 @@ func (s *streamWriter) write(p []byte) error {
 	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
 	_, err := s.w.Write(p)
 	if err == nil {
-		if err = s.controller.Flush(); errors.Is(err, http.ErrNotSupported) {
+		err = s.controller.Flush()
+		if errors.Is(err, http.ErrNotSupported) {
 			err = nil
 		}
 	}
@@ -194,7 +198,8 @@ func (s *streamWriter) write(p []byte) error {
 func (s *streamWriter) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed = true; s.idle != nil {
+	s.closed = true
+	if s.idle != nil {
 		s.idle.Stop()
 	}
 	for _, disarm := range s.disarm {

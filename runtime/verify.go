@@ -221,14 +221,17 @@ func (v *verifier) WriteHeader(status int) {
 		v.holding = true
 		return
 	}
-	if c.head(); v.checks && !v.passes() {
+	c.head()
+	if v.checks && !v.passes() {
 		return
 	}
 	checkable := c.in.media != nil && !c.in.kind.Raw()
-	if v.holding = v.checks && checkable && !c.in.kind.Streamed(); v.holding {
+	v.holding = v.checks && checkable && !c.in.kind.Streamed()
+	if v.holding {
 		return
 	}
-	if v.commit(); checkable && c.in.kind.Streamed() {
+	v.commit()
+	if checkable && c.in.kind.Streamed() {
 		v.stream = v.x.newStreamWriter(v.ResponseWriter)
 		_ = v.stream.write(nil)
 	} else {
@@ -249,12 +252,14 @@ func (v *verifier) passes() bool {
 	}
 	x, s := v.x, v.x.server
 	err := &ContractError{Operation: x.route.ID, Response: true, Violations: violations}
-	if v.checks = false; s.reportOnly {
+	v.checks = false
+	if s.reportOnly {
 		x.outcome.tolerate(s.brokenResponse())
 		s.log(x.ctx, slog.LevelWarn, errRejected.Error(), x.route, err)
 		return true
 	}
-	if v.rejected, v.holding = true, false; v.committed {
+	v.rejected, v.holding = true, false
+	if v.committed {
 		s.log(x.ctx, slog.LevelError, errRejected.Error(), x.route, err)
 	} else {
 		v.forgetHeaders()
@@ -275,7 +280,8 @@ func (v *verifier) Write(p []byte) (int, error) {
 	case !v.holding:
 		return v.ResponseWriter.Write(p)
 	}
-	if v.check.pending = append(v.check.pending, p...); int64(len(v.check.pending)) > v.check.in.limits.Body {
+	v.check.pending = append(v.check.pending, p...)
+	if int64(len(v.check.pending)) > v.check.in.limits.Body {
 		v.check.in.refusal = tooLarge(v.check.in.limits.Body)
 		v.release()
 	}
@@ -341,7 +347,8 @@ func endOfItems(b []byte, seen int, kind MediaKind) (end int) {
 
 // Flush passes on only what needs no holding back.
 func (v *verifier) Flush() {
-	if v.WriteHeader(http.StatusOK); v.committed && v.stream == nil {
+	v.WriteHeader(http.StatusOK)
+	if v.committed && v.stream == nil {
 		_ = http.NewResponseController(v.ResponseWriter).Flush()
 	}
 }
@@ -352,7 +359,8 @@ func (v *verifier) finish() {
 		return
 	}
 	c := v.check
-	if v.WriteHeader(http.StatusOK); v.holding {
+	v.WriteHeader(http.StatusOK)
+	if v.holding {
 		if c.mayBeProblem() {
 			c.whole(v.check.pending)
 		} else {

@@ -51,7 +51,8 @@ Only safe methods are sent unless you give --write, which creates, changes and d
 				show(fmt.Sprintf("%d/%d %.60s", done+1, total, finding.Printable(id)))
 			}
 			result, err := conformance.Run(cmd.Context(), contract, f.url, f.Options)
-			if show(""); err != nil {
+			show("")
+			if err != nil {
 				return err
 			}
 			return a.report(p.Root, result.Report())

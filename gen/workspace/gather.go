@@ -44,7 +44,8 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	}
 	var g gathered
 	for _, name := range sources {
-		if name = (&project.Project{Root: root}).Relative(project.Absolute(root, name)); !slices.Contains(g.sources, name) {
+		name = (&project.Project{Root: root}).Relative(project.Absolute(root, name))
+		if !slices.Contains(g.sources, name) {
 			g.sources = append(g.sources, name)
 		}
 	}
@@ -55,7 +56,8 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	if slices.ContainsFunc(g.sources, func(source string) bool { return takesOutput(source, p.Config.Generate.Output) }) {
 		g.sources = p.Sources
 	}
-	if g.loaded, g.findings = p.Load(); g.findings.Failed() {
+	g.loaded, g.findings = p.Load()
+	if g.findings.Failed() {
 		return g, nil
 	}
 	home := repository(root, module)
@@ -115,7 +117,8 @@ func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) 
 		}
 	}
 	for i, name := range g.sources {
-		if name = project.Absolute(root, name); !within(home, name) {
+		name = project.Absolute(root, name)
+		if !within(home, name) {
 			g.sources[i] = inside(name)
 		}
 	}

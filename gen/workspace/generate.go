@@ -55,11 +55,13 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 
 // prepare returns what the generated files and the handlers need, unless it adds an error to the findings.
 func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
-	if r.Findings = slices.Concat(r.Findings, plan.Findings); r.Findings.Failed() {
+	r.Findings = slices.Concat(r.Findings, plan.Findings)
+	if r.Findings.Failed() {
 		return nil, stubs.Update{}, nil
 	}
 	changes, blocked, err := plan.changes()
-	if r.Findings = append(r.Findings, blocked...); err != nil || r.Findings.Failed() {
+	r.Findings = append(r.Findings, blocked...)
+	if err != nil || r.Findings.Failed() {
 		return nil, stubs.Update{}, err
 	}
 	update, err := plan.stubs(changes)

@@ -29,7 +29,8 @@ func Init(root string, sources []string, modulePath string) (Result, error) {
 		return result, err
 	}
 	contract, err := gather(root, module, sources)
-	if result.Findings = contract.findings; err != nil || result.Findings.Failed() {
+	result.Findings = contract.findings
+	if err != nil || result.Findings.Failed() {
 		return result, err
 	}
 	// The contract is loaded from where it will stay, so that the next run generates the same.
@@ -73,7 +74,8 @@ func (r Result) scaffold(module *gomod.Module, contract gathered, own []disk.Cha
 	}
 	c := contract.loaded
 	if c == nil {
-		if c, r.Findings = p.Load(); r.Findings.Failed() {
+		c, r.Findings = p.Load()
+		if r.Findings.Failed() {
 			return r, nil
 		}
 	}

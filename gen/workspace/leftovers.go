@@ -33,7 +33,8 @@ func (p places) folder() string { return cmp.Or(p.Output, project.DefaultOutput)
 
 // addPlaces reads the record of the last run, and plans that of this one.
 func (p *Plan) addPlaces() (err error) {
-	if p.former, err = readPlaces(p.project); err != nil {
+	p.former, err = readPlaces(p.project)
+	if err != nil {
 		return fmt.Errorf("%s is damaged: restore or delete it: %w", placesFile, err)
 	}
 	config := p.project.Config.Generate

@@ -94,7 +94,8 @@ func (p *Plan) addCode() error {
 		p.addPackage(path.Join(config.Output, "runtime"), files)
 	}
 	code, findings := gen.Code(p.contract, gen.Options{Package: name, Runtime: p.runtime, Parts: config.Parts, Tags: config.Tags})
-	if p.Findings = findings; !findings.Failed() {
+	p.Findings = findings
+	if !findings.Failed() {
 		p.Code = code
 		p.addPackage(config.Output, code.Files)
 	}

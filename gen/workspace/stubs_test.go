@@ -80,7 +80,8 @@ func TestStubsRespectWhatTheUserWrote(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	s.edit("openapi.yaml", "getNote", "readNote")
-	if s.gen(); s.read("handlers/get.go") != get {
+	s.gen()
+	if s.read("handlers/get.go") != get {
 		t.Error("a handler that the user changed was rewritten")
 	}
 }

@@ -254,7 +254,8 @@ func TestGenClearsThePlacesThatItLeaves(t *testing.T) {
 	f.unchangedSince(first)
 
 	f.write(files{"api/renamed.json": first["api/served.json"], "api/source.json": first["api/served.json"], "charter.yaml": "sources: [api/source.json]"})
-	if f.gen(); f.read("api/renamed.json") != "" || f.read("api/source.json") == "" {
+	f.gen()
+	if f.read("api/renamed.json") != "" || f.read("api/source.json") == "" {
 		t.Error("a renamed file is left, or a source is deleted")
 	}
 

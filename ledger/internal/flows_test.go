@@ -85,7 +85,8 @@ func testReturns(t *testing.T, p *program.Program, codes []types.Object) {
 					t.Errorf("%s: the path is %v", decl.Name, found.Path)
 				}
 			}
-			if slices.Sort(got); len(analysis.Unresolved()) > before {
+			slices.Sort(got)
+			if len(analysis.Unresolved()) > before {
 				got = append(got, "?")
 			}
 			if !slices.Equal(got, strings.Fields(want)) {

@@ -152,7 +152,8 @@ func (f *Feed[T]) join(name string) *topic[T] {
 func (f *Feed[T]) leave(t *topic[T]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if t.pulls--; t.pulls == 0 {
+	t.pulls--
+	if t.pulls == 0 {
 		delete(f.topics, t.name)
 	}
 }

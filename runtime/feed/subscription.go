@@ -85,7 +85,8 @@ func (s *Subscription[T]) pull(ctx context.Context) (none Entry[T], err error) {
 			return none, err
 		}
 		if len(s.pending) == 0 {
-			if s.pending, err = s.fetch(ctx); err != nil {
+			s.pending, err = s.fetch(ctx)
+			if err != nil {
 				return none, err
 			}
 			continue

@@ -113,7 +113,8 @@ func isIPv6(text []byte) bool {
 func countHextets(text []byte, last bool) (count int, ok bool) {
 	for more := len(text) > 0; more; count++ {
 		var group []byte
-		if group, text, more = cut(text, ':'); len(group) == 0 || len(group) > 4 || !hexChars.all(group) {
+		group, text, more = cut(text, ':')
+		if len(group) == 0 || len(group) > 4 || !hexChars.all(group) {
 			return count + 2, last && !more && isIPv4(group)
 		}
 	}

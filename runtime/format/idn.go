@@ -27,7 +27,8 @@ func isIDN(text []byte, reserved bool) bool {
 			end = len(text)
 		}
 		label, length, ok := readLabel(text[:end], buffer[:0])
-		if total += length + 1; !ok || length > maxLabel || total > maxName {
+		total += length + 1
+		if !ok || length > maxLabel || total > maxName {
 			return false
 		}
 		if (reserved || !isASCII(label)) && !isUnicodeLabel(label) {
@@ -172,7 +173,8 @@ func keepsDirection(label []rune) bool {
 	var all, last direction
 	for _, r := range label {
 		d := directionOf(r)
-		if all |= d; d != mark {
+		all |= d
+		if d != mark {
 			last = d
 		}
 	}

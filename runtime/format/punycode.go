@@ -64,7 +64,8 @@ func decodePunycode(code []rune) (label []rune, ok bool) {
 		}
 		places := len(label) + 1
 		bias = adaptBias(delta, places, at == 0)
-		if char += (at + delta) / places; char > unicode.MaxRune {
+		char += (at + delta) / places
+		if char > unicode.MaxRune {
 			return nil, false
 		}
 		at = (at + delta) % places

@@ -44,7 +44,8 @@ func TestSuite(t *testing.T) {
 				}
 				name := group.Schema.Format + ": " + test.Description
 				right := check([]byte(text)) == test.Valid
-				if total++; right {
+				total++
+				if right {
 					passed++
 				}
 				if right == knownFailures[name] {

@@ -73,7 +73,8 @@ func parseClock(text []byte) (c clock, ok bool) {
 		c.nanosecond, zone = nanoseconds(zone[1:1+n]), zone[1+n:]
 	}
 	if len(zone) != 1 || zone[0] != 'Z' && zone[0] != 'z' {
-		if c.offset, ok = parseOffset(zone); !ok {
+		c.offset, ok = parseOffset(zone)
+		if !ok {
 			return c, false
 		}
 	}
@@ -95,7 +96,8 @@ func parseOffset(text []byte) (minutes int, ok bool) {
 		return 0, false
 	}
 	hour, minute := twoDigits(text[1:3]), twoDigits(text[4:6])
-	if minutes = hour*60 + minute; text[0] == '-' {
+	minutes = hour*60 + minute
+	if text[0] == '-' {
 		minutes = -minutes
 	}
 	return minutes, hour <= 23 && minute <= 59
@@ -172,7 +174,8 @@ func hasUnits(text []byte, units string) bool {
 		if unit < 0 || last >= 0 && unit != last+1 {
 			return false
 		}
-		if last, text = unit, text[n+1:]; len(text) == 0 {
+		last, text = unit, text[n+1:]
+		if len(text) == 0 {
 			return true
 		}
 	}

@@ -44,7 +44,8 @@ func (rep repertoire) has(r rune) bool {
 // isEscaped reports whether text holds only chars, percent escapes and rep.
 func isEscaped(text []byte, chars *charset, rep repertoire) bool {
 	for {
-		if text = text[chars.span(text):]; len(text) == 0 {
+		text = text[chars.span(text):]
+		if len(text) == 0 {
 			return true
 		}
 		r, size := utf8.DecodeRune(text)
@@ -77,7 +78,8 @@ func isReference(text []byte, rep, inQuery repertoire) bool {
 	path, query, _ := cut(text, '?')
 	if rest, found := bytes.CutPrefix(path, []byte("//")); found {
 		var authority []byte
-		if authority, path, _ = cut(rest, '/'); !isAuthority(authority, rep) {
+		authority, path, _ = cut(rest, '/')
+		if !isAuthority(authority, rep) {
 			return false
 		}
 	} else if first, _, _ := cut(path, '/'); scheme == 0 && bytes.IndexByte(first, ':') >= 0 {
@@ -131,7 +133,8 @@ func isExpression(text []byte) bool {
 	}
 	for more := true; more; {
 		var variable []byte
-		if variable, text, more = cut(text, ','); !isVariable(variable) {
+		variable, text, more = cut(text, ',')
+		if !isVariable(variable) {
 			return false
 		}
 	}
@@ -148,7 +151,8 @@ func isVariable(text []byte) bool {
 	}
 	for more := true; more; {
 		var part []byte
-		if part, name, more = cut(name, '.'); len(part) == 0 || !isEscaped(part, &variableChars, asciiOnly) {
+		part, name, more = cut(name, '.')
+		if len(part) == 0 || !isEscaped(part, &variableChars, asciiOnly) {
 			return false
 		}
 	}

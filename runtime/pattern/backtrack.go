@@ -67,7 +67,8 @@ func (p *program) backtrack(text []byte, budget *int) bool {
 func (b *backtracker) match(pc, pos int) bool {
 	base := len(b.stack)
 	for ok := true; ; {
-		if b.steps--; b.steps < 0 {
+		b.steps--
+		if b.steps < 0 {
 			return false
 		}
 		if !ok {
@@ -137,7 +138,8 @@ func (b *backtracker) retry() (pc, pos int, ok bool) {
 		_, pos = b.neighbour(pos, !in.backward)
 		spent = pos == int(top.limit)
 	}
-	if top.pos = int32(pos); spent {
+	top.pos = int32(pos)
+	if spent {
 		b.stack = b.stack[:len(b.stack)-1]
 	}
 	return pc, pos, ok

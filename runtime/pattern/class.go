@@ -96,7 +96,8 @@ func (p *parser) property(start int) set {
 	var name string
 	if p.eat("{") {
 		var closed bool
-		if name, _, closed = strings.Cut(p.rest(), "}"); !closed {
+		name, _, closed = strings.Cut(p.rest(), "}")
+		if !closed {
 			p.fail(start, `a \p{ is never closed`)
 			return nil
 		}

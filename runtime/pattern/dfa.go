@@ -41,7 +41,8 @@ func (d *dfa) match(text []byte) bool {
 		if b >= utf8.RuneSelf {
 			return d.matchWide(row, text[i:])
 		}
-		if row = uint(table[row+uint(d.ascii[b])]); row < firstRow {
+		row = uint(table[row+uint(d.ascii[b])])
+		if row < firstRow {
 			return row == matched
 		}
 	}
@@ -60,7 +61,8 @@ func (d *dfa) matchWide(row uint, text []byte) bool {
 		} else {
 			class = d.classOf(r)
 		}
-		if row = uint(d.table[row+uint(class)]); row < firstRow {
+		row = uint(d.table[row+uint(class)])
+		if row < firstRow {
 			return row == matched
 		}
 	}
@@ -136,7 +138,8 @@ func (d *dfa) classify(p *program) []rune {
 	signature := make([]byte, len(sets))
 	for _, r := range d.starts {
 		for i, s := range sets {
-			if signature[i] = 0; s.has(r) {
+			signature[i] = 0
+			if s.has(r) {
 				signature[i] = 1
 			}
 		}
@@ -213,7 +216,8 @@ func (b *builder) advance(t thread, r rune) {
 	if r == edge || t.count == in.max || !in.admits(r) {
 		return
 	}
-	if t.count++; in.max == unbounded {
+	t.count++
+	if in.max == unbounded {
 		t.count = min(t.count, in.min)
 	}
 	b.next = append(b.next, t)

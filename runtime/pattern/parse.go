@@ -228,7 +228,8 @@ func (p *parser) quantifier() (least, most int, ok bool) {
 	most = least
 	if p.eat(",") {
 		var bounded bool
-		if most, bounded = p.number(); !bounded {
+		most, bounded = p.number()
+		if !bounded {
 			most = unbounded
 		}
 	}
@@ -302,7 +303,8 @@ func (p *parser) reference(start int) *node {
 }
 
 func (p *parser) group(start int) *node {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.fail(start, "groups nest deeper than %d", maxNesting)
 	}
 	outer := p.flags

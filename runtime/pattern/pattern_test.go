@@ -23,7 +23,8 @@ func mustCompile(t testing.TB, expr string) *Pattern {
 func verdict(t testing.TB, p *Pattern, text string) (found, decided bool) {
 	t.Helper()
 	budget := defaultBudget
-	if found = p.Match([]byte(text), &budget); budget < 0 || !p.Linear() {
+	found = p.Match([]byte(text), &budget)
+	if budget < 0 || !p.Linear() {
 		return found, budget >= 0
 	}
 	if got := p.prog.simulate([]byte(text), &budget); budget >= 0 && got != found {
@@ -124,7 +125,8 @@ func TestErrors(t *testing.T) {
 
 func TestValidRefusesOtherDialects(t *testing.T) {
 	for _, expr := range []string{`(?i)a`, `\Aa`, `(?P<n>a)`, `\pL`, `\p{Han}`, `\x{41}`} {
-		if mustCompile(t, expr); Valid(expr) {
+		mustCompile(t, expr)
+		if Valid(expr) {
 			t.Errorf("%s is valid", expr)
 		}
 	}

@@ -49,7 +49,8 @@ func property(name string) set {
 	var s set
 	switch key, value, keyed := strings.Cut(name, "="); {
 	case !keyed:
-		if s = category(name); s == nil {
+		s = category(name)
+		if s == nil {
 			s = binaryProperty(name)
 		}
 	case key == "General_Category" || key == "gc":

@@ -68,7 +68,8 @@ func (s *simulation) match(p *program, text []byte, budget *int) bool {
 			return true
 		}
 		if s.work > freeWork {
-			if *budget -= s.work - freeWork; *budget < 0 {
+			*budget -= s.work - freeWork
+			if *budget < 0 {
 				return false
 			}
 		}

@@ -46,7 +46,8 @@ func (a *ArrayReader) advance() bool {
 	if a.Index >= 0 && byteAt(data, i) != ',' {
 		return a.close(i)
 	}
-	if i = skipSpace(data, i+1); a.Index < 0 && byteAt(data, i) == ']' {
+	i = skipSpace(data, i+1)
+	if a.Index < 0 && byteAt(data, i) == ']' {
 		return a.close(i)
 	}
 	item := n.eachItem

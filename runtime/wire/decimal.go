@@ -21,7 +21,8 @@ const hugeExponent = 1 << 27
 
 // parseDecimal reads a valid JSON number.
 func parseDecimal(text []byte) (x decimal) {
-	if x.negative = byteAt(text, 0) == '-'; x.negative {
+	x.negative = byteAt(text, 0) == '-'
+	if x.negative {
 		text = text[1:]
 	}
 	x.head, text = cutDigits(text)
@@ -44,7 +45,8 @@ func parseDecimal(text []byte) (x decimal) {
 		x.exponent -= len(x.tail) - len(significant)
 		x.tail = significant
 	}
-	if x.tail = bytes.TrimRight(x.tail, "0"); len(x.tail) == 0 {
+	x.tail = bytes.TrimRight(x.tail, "0")
+	if len(x.tail) == 0 {
 		x.head = bytes.TrimRight(x.head, "0")
 	}
 	if x.length() == 0 {
@@ -113,7 +115,8 @@ func (x *decimal) magnitude() (v uint64, ok bool) {
 	}
 	for i := range x.exponent {
 		over, tens := bits.Mul64(v, 10)
-		if v = tens + x.digit(i); over != 0 || v < tens {
+		v = tens + x.digit(i)
+		if over != 0 || v < tens {
 			return 0, false
 		}
 	}

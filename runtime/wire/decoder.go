@@ -166,7 +166,8 @@ func (d *Decoder) expectEnd() {
 	for end+8 <= len(d.data) && load(d.data, end) == lowBits*' ' {
 		end += 8
 	}
-	if end = skipSpace(d.data, end); end < len(d.data) {
+	end = skipSpace(d.data, end)
+	if end < len(d.data) {
 		d.abort("syntax", end, "is followed by more text")
 	}
 }

@@ -75,7 +75,8 @@ func Marshal[P any](v P, encode func(v P, e *Encoder, key string)) (data []byte,
 	}()
 	e := NewEncoder(Neutral)
 	encode(v, e, "")
-	if data, err = e.Bytes(); err != nil {
+	data, err = e.Bytes()
+	if err != nil {
 		return nil, err
 	}
 	data = bytes.Clone(data)
@@ -151,7 +152,8 @@ var errCycle = errors.New("cannot write JSON: the value holds itself, or is nest
 //
 //go:noinline
 func (e *Encoder) Open(key string) (start int) {
-	if e.depth++; e.depth > 10_000 {
+	e.depth++
+	if e.depth > 10_000 {
 		panic(errCycle)
 	}
 	e.n = e.begin(key, 0)

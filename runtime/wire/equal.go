@@ -58,7 +58,8 @@ func (d *Decoder) printContainer(start int) (f Fingerprint, end int) {
 	end = start + 1
 	for more := c.first(d.data, start); more; more = c.next(end) {
 		var entry Fingerprint
-		if entry, end = d.print(c.value); c.object {
+		entry, end = d.print(c.value)
+		if c.object {
 			entry = entry.with(printBytes(':', c.name(&d.scratch)))
 			f = Fingerprint{f[0] + entry[0], f[1] + entry[1]}
 		} else {

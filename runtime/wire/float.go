@@ -41,7 +41,8 @@ func (s short) longFloat() float64 {
 func (e *Encoder) Float64(key string, v float64) {
 	start, size := e.begin(key, numberRoom), math.Abs(v)
 	buf, n := e.buf, start
-	if *one(buf, n) = '-'; v < 0 {
+	*one(buf, n) = '-'
+	if v < 0 {
 		n++
 	}
 	// Most numbers have a few decimal places. If millionths give the number back,
@@ -96,7 +97,8 @@ func shortest(v float64) (digits uint64, places int) {
 // putShortest is putUint for a number that shortest takes. It needs 41 bytes of room.
 func putShortest(buf []byte, n int, v float64) int {
 	digits, places := shortest(v)
-	if n = putUint(buf, n, uint64(int64(v))); v == math.Trunc(v) {
+	n = putUint(buf, n, uint64(int64(v)))
+	if v == math.Trunc(v) {
 		return n
 	}
 	// The fraction is the last so many of 24 digits. Each word is written over the spare end of the one before.

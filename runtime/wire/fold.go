@@ -100,7 +100,8 @@ func (f *folds) appendMerged(b, first, second []byte) []byte {
 	if known, ok := f.merged[pair]; ok {
 		return append(b, known...)
 	}
-	if b = f.appendMergedValues(b, f.resolve(first), f.resolve(second)); b[start]|0x20 == '{' {
+	b = f.appendMergedValues(b, f.resolve(first), f.resolve(second))
+	if b[start]|0x20 == '{' {
 		b = f.setAside(b, start)
 	}
 	f.merged[pair] = string(b[start:])

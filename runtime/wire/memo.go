@@ -42,7 +42,8 @@ func (d *Decoder) rewind(start int) {
 
 func (d *Decoder) spend(bytes int) {
 	m := &d.memo
-	if m.reread += bytes; m.reread > freeRereads*len(d.data)+4096 && m.outcomes == nil {
+	m.reread += bytes
+	if m.reread > freeRereads*len(d.data)+4096 && m.outcomes == nil {
 		m.outcomes = map[memoKey]outcome{}
 	}
 }

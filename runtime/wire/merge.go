@@ -37,7 +37,8 @@ func (e *Encoder) AnyOf(key string) BranchWriter {
 func (b *BranchWriter) Branch(set bool) bool {
 	if set {
 		b.settle()
-		if b.count++; b.count == 2 && b.e.merged == nil {
+		b.count++
+		if b.count == 2 && b.e.merged == nil {
 			b.e.merged = map[branchKey][]byte{}
 		}
 		b.mark, b.current = b.e.n, branchKey{}
@@ -48,7 +49,8 @@ func (b *BranchWriter) Branch(set bool) bool {
 // Shared is Branch for one that is set and may recur: a pointer, a map, or a pointer to a list.
 func (b *BranchWriter) Shared(branch any) bool {
 	e := b.e
-	if b.Branch(true); e.merged == nil {
+	b.Branch(true)
+	if e.merged == nil {
 		return true
 	}
 	v := reflect.ValueOf(branch)
@@ -89,7 +91,8 @@ func (b *BranchWriter) settle() {
 
 // folded spares the usual branch, which is small and in no other anyOf, the cost of folding.
 func (e *Encoder) folded(branch []byte) []byte {
-	if branch = bytes.TrimSpace(branch); len(branch) < foldSize || e.unions == 1 && len(branch) < 32*foldSize {
+	branch = bytes.TrimSpace(branch)
+	if len(branch) < foldSize || e.unions == 1 && len(branch) < 32*foldSize {
 		return branch
 	}
 	return e.folds.fold(branch)
@@ -99,7 +102,8 @@ func (e *Encoder) folded(branch []byte) []byte {
 func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 	b.settle()
 	b.e.depth--
-	if b.e.unions--; b.e.unions == 0 && b.e.folds.texts != nil && b.e.err == nil {
+	b.e.unions--
+	if b.e.unions == 0 && b.e.folds.texts != nil && b.e.err == nil {
 		whole := b.e.folds.appendUnfolded(nil, b.e.buf[b.start:b.e.n])
 		b.e.n = b.start
 		b.e.write("", string(whole))

@@ -107,7 +107,8 @@ func (d *Decoder) scanNumber() short {
 		return short{}
 	}
 	if point := end; byteAt(data, point) == '.' {
-		if digits, end = appendDigits(digits, data, point+1); end == point+1 {
+		digits, end = appendDigits(digits, data, point+1)
+		if end == point+1 {
 			d.malformed(end, "a digit")
 			return short{}
 		}
@@ -150,7 +151,8 @@ func (d *Decoder) scanNumberEnd(start int) {
 	data, i := d.data, d.pos
 	limits := &d.options.Limits
 	if byteAt(data, i)|0x20 == 'e' {
-		if i++; byteAt(data, i) == '+' || byteAt(data, i) == '-' {
+		i++
+		if byteAt(data, i) == '+' || byteAt(data, i) == '-' {
 			i++
 		}
 		first, exponent := i, 0
@@ -163,7 +165,8 @@ func (d *Decoder) scanNumberEnd(start int) {
 			d.abort("limit", start, "has an exponent past "+strconv.Itoa(limits.exponent()))
 		}
 	}
-	if d.pos = i; i-start > d.maxNumber {
+	d.pos = i
+	if i-start > d.maxNumber {
 		d.abort("limit", start, "is a number of more than "+strconv.Itoa(d.maxNumber)+" characters")
 	}
 }

@@ -127,8 +127,10 @@ func (o *ObjectReader) advance() bool {
 	if byteAt(data, i) != o.before {
 		return o.close(i)
 	}
-	if i = skipSpace(data, i+1); byteAt(data, i) != '"' {
-		if d.step = noStep; o.count == 0 && byteAt(data, i) == '}' {
+	i = skipSpace(data, i+1)
+	if byteAt(data, i) != '"' {
+		d.step = noStep
+		if o.count == 0 && byteAt(data, i) == '}' {
 			return o.close(i)
 		}
 		d.malformed(i, "a key")
@@ -229,8 +231,10 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	}
 	if applies == nil && n.additional != nil {
 		barred = n.source.additionalBarredIn(d.options.Direction)
-		if applies = n.additional; applies.source.Never {
-			if applies = refused; d.tolerance < tolerateButTags {
+		applies = n.additional
+		if applies.source.Never {
+			applies = refused
+			if d.tolerance < tolerateButTags {
 				d.refuse("additionalProperties", key, undeclaredMessage)
 			}
 		}

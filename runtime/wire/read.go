@@ -38,7 +38,8 @@ func (d *Decoder) detour(kind Types, home *Schema) *node {
 		n = n.orNull
 	}
 	if home != nil && n != home.node() || typeOf[d.peek()]&n.plain&kind == 0 {
-		if d.check(n, false); d.faults != faults {
+		d.check(n, false)
+		if d.faults != faults {
 			return nil
 		}
 		if typeOf[d.data[start]]&kind == 0 {
@@ -69,7 +70,8 @@ func (d *Decoder) Skip() { d.check(d.at, false) }
 // Raw returns the next value as it is written.
 func (d *Decoder) Raw() json.RawMessage {
 	start := d.pos
-	if d.Skip(); d.stopped {
+	d.Skip()
+	if d.stopped {
 		return nil
 	}
 	m := &d.memo
@@ -128,7 +130,8 @@ func (d *Decoder) String() string {
 			w := load(data, i)
 			store(slab, i+shift, w)
 			if flags := specials(w); flags != 0 {
-				if i += firstFlag(flags); *one(data, i) != '"' || !n.text.fits(i-start) {
+				i += firstFlag(flags)
+				if *one(data, i) != '"' || !n.text.fits(i-start) {
 					break
 				}
 				d.pos = i + 1
@@ -156,7 +159,8 @@ func parsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (val
 	if n := d.enter(String); n != nil {
 		text, _ := d.text(n)
 		var ok bool
-		if value, ok = parse(text); !ok {
+		value, ok = parse(text)
+		if !ok {
 			d.outOfRange(start, wanted)
 		}
 	}
@@ -236,7 +240,8 @@ func (d *Decoder) Decimal() json.Number {
 func (d *Decoder) Float64() float64 {
 	start, n := d.pos, d.at
 	if !d.direct(n, Integer) {
-		if n = d.detour(Integer, nil); n == nil {
+		n = d.detour(Integer, nil)
+		if n == nil {
 			return 0
 		}
 	}
@@ -248,7 +253,8 @@ func (d *Decoder) Float64() float64 {
 		}
 		return f
 	}
-	if d.checkNumber(n, s, start); d.stopped {
+	d.checkNumber(n, s, start)
+	if d.stopped {
 		return 0
 	}
 	f, err := strconv.ParseFloat(string(d.data[start:d.pos]), 64)
@@ -276,7 +282,8 @@ func (d *Decoder) integer(low int64, high uint64) int64 {
 		}
 	}
 	if !d.direct(n, Integer) {
-		if n = d.detour(Integer, nil); n == nil {
+		n = d.detour(Integer, nil)
+		if n == nil {
 			return 0
 		}
 	}
@@ -326,7 +333,8 @@ func (d *Decoder) Uint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) }
 // Foreign reads a value into an x-go-type, through encoding/json.
 func (d *Decoder) Foreign(target any) {
 	start, faults := d.pos, d.faults
-	if d.Skip(); d.faults == faults && json.Unmarshal(d.data[start:d.pos], target) != nil {
+	d.Skip()
+	if d.faults == faults && json.Unmarshal(d.data[start:d.pos], target) != nil {
 		d.outOfRange(start, "a value that its Go type can hold")
 	}
 }

@@ -16,7 +16,8 @@ func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
 		n = d.detour(Object, home)
 	}
 	if n != nil {
-		if d.build(len(n.props)); d.overlap.open {
+		d.build(len(n.props))
+		if d.overlap.open {
 			d.overlap.note(d.pos, n)
 		}
 	}
@@ -26,7 +27,8 @@ func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
 // build counts a struct against the limit on memory.
 func (d *Decoder) build(fields int) {
 	const fieldSize = 24 // of a list or an optional string
-	if d.room -= fields * fieldSize; d.room < 0 {
+	d.room -= fields * fieldSize
+	if d.room < 0 {
 		d.outOfRoom()
 	}
 }
@@ -41,7 +43,8 @@ func (o *ObjectReader) Matched() bool { return o.Field == Undeclared && o.d.at !
 // a JSON object, if it is undeclared; any other drops it.
 func (o *ObjectReader) Keep(kept *json.RawMessage) {
 	d := o.d
-	if d.Skip(); !d.options.Tolerant || o.Field != Undeclared || d.stopped || d.placed(o.start, o.key) {
+	d.Skip()
+	if !d.options.Tolerant || o.Field != Undeclared || d.stopped || d.placed(o.start, o.key) {
 		return
 	}
 	d.overlap.kept = d.overlap.kept || d.overlap.open
@@ -92,7 +95,8 @@ func (d *Decoder) enterUnion(home *Schema) *union {
 		n = n.orNull
 	}
 	if n.source != home || !n.union.alone || typeOf[d.peek()]&n.types == 0 {
-		if n = d.detour(allTypes, home); n == nil {
+		n = d.detour(allTypes, home)
+		if n == nil {
 			return nil
 		}
 	}
@@ -116,7 +120,8 @@ func (d *Decoder) OneOf(home *Schema, unknown *json.RawMessage) int {
 // choose readies the first branch that the next value matches.
 func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t tolerance) {
 	start := d.pos
-	if chosen = c.only; !d.decides(c) {
+	chosen = c.only
+	if !d.decides(c) {
 		chosen, _, t = d.trials(c, false)
 	}
 	if chosen >= 0 {
@@ -152,7 +157,8 @@ func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.R
 	d.build(len(u.branches))
 	b.d, b.value, b.start = d, value, d.pos
 	d.sift(u, &b.candidates)
-	if b.Branch, b.tolerance = d.choose(&b.candidates, unknown); b.Branch < 0 {
+	b.Branch, b.tolerance = d.choose(&b.candidates, unknown)
+	if b.Branch < 0 {
 		b.d = nil
 	} else if d.options.Tolerant && b.candidates.only == manyBranches && !d.overlap.open {
 		b.overlaps, d.overlap.open = true, true

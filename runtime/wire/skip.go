@@ -29,7 +29,8 @@ func skipSpace(data []byte, i int) int {
 func plainEnd(data []byte, i int) int {
 	for i++; i+8 <= len(data); i += 8 {
 		if flags := specials(load(data, i)); flags != 0 {
-			if i += firstFlag(flags); data[i] == '"' {
+			i += firstFlag(flags)
+			if data[i] == '"' {
 				return i + 1
 			}
 			break
@@ -78,7 +79,8 @@ func valueEnd(data []byte, i int) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -119,7 +121,8 @@ func (c *cursor) settle(i int) bool {
 		return false
 	}
 	c.key, c.keyEnd = i, plainEnd(c.data, i)
-	if c.plain = c.keyEnd > 0; !c.plain {
+	c.plain = c.keyEnd > 0
+	if !c.plain {
 		c.keyEnd = stringEnd(c.data, i)
 	}
 	colon := skipSpace(c.data, c.keyEnd)

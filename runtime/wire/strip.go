@@ -77,7 +77,8 @@ func (d *Decoder) matching(u *union) (matches []*node) {
 	d.sift(u, &c)
 	var all []*node
 	for i, b := range u.branches {
-		if all = append(all, b.node); !c.has(i) {
+		all = append(all, b.node)
+		if !c.has(i) {
 			continue
 		}
 		if _, ok := d.try(b.node, strict, false); ok || c.tagged {

@@ -106,7 +106,8 @@ func unicodeEscape(b []byte) (r rune, size int) {
 	if !utf16.IsSurrogate(r) {
 		return r, 6
 	}
-	if r = utf16.DecodeRune(r, codeUnit(b[6:])); r == utf8.RuneError {
+	r = utf16.DecodeRune(r, codeUnit(b[6:]))
+	if r == utf8.RuneError {
 		return 0, 0
 	}
 	return r, 12
@@ -164,7 +165,8 @@ func (d *Decoder) text(n *node) (text []byte, listed int) {
 	if n.enum == nil {
 		return text, -1
 	}
-	if listed = n.enum.strings.find(text); listed < 0 {
+	listed = n.enum.strings.find(text)
+	if listed < 0 {
 		d.unlisted(n.enum, start)
 	}
 	return text, listed

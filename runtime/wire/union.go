@@ -143,7 +143,8 @@ func (c *candidates) count() {
 func (d *Decoder) sift(u *union, c *candidates) {
 	c.union, c.kind, c.present = u, typeOf[d.peek()], ^uint64(0)
 	if tag := u.source.Tag; tag != nil && c.kind == Object {
-		if c.tag = d.member(tag.Property); c.tag >= 0 || !d.options.Partial {
+		c.tag = d.member(tag.Property)
+		if c.tag >= 0 || !d.options.Partial {
 			c.tagged, c.only = true, d.branchOfTag(u, c.tag)
 			return
 		}
@@ -200,7 +201,8 @@ func (d *Decoder) trials(c *candidates, collect bool) (first, end int, t toleran
 			switch {
 			case !ok:
 			case first == noBranch:
-				if first, end = i, reached; !unique && !collect {
+				first, end = i, reached
+				if !unique && !collect {
 					return first, end, t
 				}
 			case unique:

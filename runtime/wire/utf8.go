@@ -51,7 +51,8 @@ func wideRun(b []byte, start int) (end, trailing int) {
 			break
 		}
 		next := shift(shift(shift(shift(state, c[0]), c[1]), c[2]), c[3])
-		if next = shift(shift(shift(shift(next, c[4]), c[5]), c[6]), c[7]); next&63 == halted {
+		next = shift(shift(shift(shift(next, c[4]), c[5]), c[6]), c[7])
+		if next&63 == halted {
 			break
 		}
 		state, trailing = next, trailing+int(w&^(w<<1)>>7&lowBits*lowBits>>56)

@@ -118,12 +118,14 @@ func (d *Decoder) eachEntry(start int, visit func(i, key int)) {
 	d.descend() // the container is valid, and so within the limit
 	var c cursor
 	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.lookPast(c.value)) {
-		if d.pos = c.value; c.object {
+		d.pos = c.value
+		if c.object {
 			d.step = c.key
 		} else {
 			d.step = ^i
 		}
-		if visit(i, c.key); d.stopped {
+		visit(i, c.key)
+		if d.stopped {
 			return
 		}
 	}
@@ -147,7 +149,8 @@ func (d *Decoder) checkContains(a *also, start int, collect bool) {
 	count := 0
 	d.eachEntry(start, func(i, _ int) {
 		if _, ok := d.try(a.contains, min(d.tolerance, exacting), false); ok {
-			if count++; collect {
+			count++
+			if collect {
 				d.marks = append(d.marks, i)
 			}
 		}

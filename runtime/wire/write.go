@@ -94,7 +94,8 @@ func (e *Encoder) escape(n int, s []byte) (valid bool) {
 	buf := e.buf
 	for i := 0; ; {
 		plain := copyPlain(buf, n, s, i)
-		if i, n = i+plain, n+plain; i == len(s) {
+		i, n = i+plain, n+plain
+		if i == len(s) {
 			buf[n], e.n = '"', n+1
 			return true
 		}
@@ -126,7 +127,8 @@ func (e *Encoder) escape(n int, s []byte) (valid bool) {
 func AppendString(b []byte, s string) []byte {
 	b = slices.Grow(b, len(s)+24)
 	e := Encoder{buf: b[:cap(b)], n: len(b)}
-	if e.String("", s); e.err != nil {
+	e.String("", s)
+	if e.err != nil {
 		return AppendString(b, strings.ToValidUTF8(s, "\uFFFD"))
 	}
 	return e.buf[:e.n]
@@ -222,7 +224,8 @@ func (e *Encoder) Decimal(key string, v json.Number) {
 		v = "0"
 	}
 	text := strings.TrimSpace(string(v))
-	if e.write(key, text); !numberSchema.Accepts(e.buf[e.n-len(text):e.n], nil) {
+	e.write(key, text)
+	if !numberSchema.Accepts(e.buf[e.n-len(text):e.n], nil) {
 		e.failAt(key, "is not a number")
 	}
 }
@@ -288,7 +291,8 @@ func (e *Encoder) Time(key string, t time.Time) {
 	offset := 0
 	if t.Location() != time.UTC {
 		// RFC 3339 has no seconds in an offset, and none of a day or more.
-		if _, offset = t.Zone(); offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
+		_, offset = t.Zone()
+		if offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
 			t, offset = t.UTC(), 0
 		}
 	}
@@ -312,8 +316,10 @@ func (e *Encoder) Time(key string, t time.Time) {
 			n--
 		}
 	}
-	if room[n] = 'Z'; offset != 0 {
-		if room[n], room[n+3] = '+', ':'; offset < 0 {
+	room[n] = 'Z'
+	if offset != 0 {
+		room[n], room[n+3] = '+', ':'
+		if offset < 0 {
 			room[n], offset = '-', -offset
 		}
 		putPair(room[n+1:], uint64(offset/3600))

@@ -107,7 +107,8 @@ func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best 
 				lacking = append(lacking, credential{scheme, secret})
 			} else if !present {
 				// The user's own Authorization stays, even in a form that the contract does not know.
-				if invented++; scheme.HTTP == "" || request.Header["Authorization"] == nil {
+				invented++
+				if scheme.HTTP == "" || request.Header["Authorization"] == nil {
 					lacking = append(lacking, credential{scheme, madeUp})
 				}
 			}
@@ -139,7 +140,8 @@ func (c call) request(masked bool) *http.Request {
 		if masked {
 			credential.secret = mask
 		}
-		if _ = credential.write(r); masked && credential.scheme.HTTP == "basic" { // the run began by writing each
+		_ = credential.write(r)
+		if masked && credential.scheme.HTTP == "basic" { // the run began by writing each
 			r.Header.Set("Authorization", "Basic "+mask)
 		}
 	}

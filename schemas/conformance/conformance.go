@@ -92,7 +92,8 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		r.ledger[code.Name()] = true
 	}
 	routes, err := r.selected()
-	if err = cmp.Or(err, r.checkCredentials()); err != nil {
+	err = cmp.Or(err, r.checkCredentials())
+	if err != nil {
 		return nil, err
 	}
 	if err := r.learnNotFound(cmp.Or(cmp.Or(routes...), new(runtime.Route))); err != nil {
@@ -103,7 +104,8 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		if r.Progress != nil {
 			r.Progress(i, len(routes), route.ID)
 		}
-		if result.Operations = append(result.Operations, r.test(route)); ctx.Err() != nil {
+		result.Operations = append(result.Operations, r.test(route))
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

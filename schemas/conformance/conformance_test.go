@@ -43,7 +43,8 @@ func except(h http.Handler, pattern string, status int, mediaType, body string) 
 	mux.Handle("/", h)
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		proper := httptest.NewRecorder()
-		if h.ServeHTTP(proper, r); proper.Code >= 400 && proper.Code != 405 && status != 404 || r.URL.Path == "/v1/orders/latest" {
+		h.ServeHTTP(proper, r)
+		if proper.Code >= 400 && proper.Code != 405 && status != 404 || r.URL.Path == "/v1/orders/latest" {
 			maps.Copy(w.Header(), proper.Header())
 			w.WriteHeader(proper.Code)
 			_, _ = proper.Body.WriteTo(w)
@@ -252,7 +253,8 @@ func TestTheURLsPathReplacesTheBasePath(t *testing.T) {
 	for path, served := range map[string]string{"/v3/": "/v3", "/shop/v1": "/shop/v1", "/v2": "/v2"} {
 		server := httptest.NewServer(serving(t, "example/v1", "example"+served))
 		result, err := conformance.Run(t.Context(), shop(t), server.URL+path, conformance.Options{Write: true})
-		if server.Close(); err != nil || result.Report().Findings.Failed() || !strings.HasPrefix(result.Report().Checked[0], "10 of 10") {
+		server.Close()
+		if err != nil || result.Report().Findings.Failed() || !strings.HasPrefix(result.Report().Checked[0], "10 of 10") {
 			t.Errorf("%s: %v %v", path, err, result)
 		}
 	}

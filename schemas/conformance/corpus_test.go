@@ -42,7 +42,8 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
 		contract, findings := load.Sources([]string{"api.yaml"}, load.Options{FS: files})
 		server := httptest.NewServer(mock.New(contract, seed).Handler())
 		result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: seed})
-		if server.Close(); err != nil || findings.Failed() {
+		server.Close()
+		if err != nil || findings.Failed() {
 			t.Fatal(err, findings.Err())
 		}
 		if err := result.Report().Findings.Err(); err != nil {

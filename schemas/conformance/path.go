@@ -62,7 +62,8 @@ func (t *trial) probePath(d draft) {
 	for _, method := range undeclared {
 		// A path is secured where a generated server would want credentials.
 		proper, bare := httptest.NewRecorder(), &url.URL{Path: request.URL.Path, RawPath: request.URL.RawPath}
-		if t.guard.ServeHTTP(proper, &http.Request{Method: method, URL: bare}); proper.Code == http.StatusUnauthorized && secured(t.route) {
+		t.guard.ServeHTTP(proper, &http.Request{Method: method, URL: bare})
+		if proper.Code == http.StatusUnauthorized && secured(t.route) {
 			t.probeAnonymously(d, method, key)
 		}
 	}

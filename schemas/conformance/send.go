@@ -39,7 +39,8 @@ func (r *run) send(c call) *reply {
 	defer stop()
 	got := &reply{call: c}
 	response, err := r.transport.RoundTrip(c.request(false).WithContext(ctx))
-	if got.err = err; err != nil {
+	got.err = err
+	if err != nil {
 		return got
 	}
 	defer response.Body.Close()
@@ -126,7 +127,8 @@ func (r *run) learnNotFound(like *runtime.Route) error {
 		return errors.New("the URL cannot have credentials or a query: give --header or --credential")
 	}
 	r.prefix, r.rooted = strings.CutSuffix(strings.TrimSuffix(request.URL.EscapedPath(), unknown), like.BasePath)
-	if r.notFound = r.send(r.dressed(request, route, nil, false)); r.notFound.Response == nil {
+	r.notFound = r.send(r.dressed(request, route, nil, false))
+	if r.notFound.Response == nil {
 		return fmt.Errorf("no answer from %s: %s", r.url, r.notFound.cause())
 	}
 	return nil

@@ -84,7 +84,8 @@ func (t *trial) exercise(drafts []draft) bool {
 			t.violateParams(d)
 		}
 		if d.media != nil {
-			if t.violateBody(d); i == 0 {
+			t.violateBody(d)
+			if i == 0 {
 				t.violateEnvelope(d)
 			}
 		}
@@ -126,7 +127,8 @@ func (t *trial) call(d draft, method string, anonymous bool) *reply {
 	}
 	// A server may hang up on a request that it finds too large.
 	const large = 8 << 10
-	if t.silent = got.timedOut(); !t.silent && len(request.URL.String())+len(slices.Concat(d.params...))+len(d.body) > large {
+	t.silent = got.timedOut()
+	if !t.silent && len(request.URL.String())+len(slices.Concat(d.params...))+len(d.body) > large {
 		t.Requests.Inconclusive++
 	} else {
 		t.report(finding.Error, ruleSilence, t.op.Pos, got, "no whole response came: %s", got.cause())
@@ -149,7 +151,8 @@ func (t *trial) sendValid(d draft) *reply {
 		t.Skipped = SkipStub
 		return got
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		if t.Skipped = SkipCredentials; secured(t.route) && !slices.ContainsFunc(t.route.Security, t.canMeet) {
+		t.Skipped = SkipCredentials
+		if secured(t.route) && !slices.ContainsFunc(t.route.Security, t.canMeet) {
 			t.Skipped = SkipScheme
 		}
 	case status < http.StatusBadRequest:

@@ -85,7 +85,8 @@ func (t *trial) verdict(d draft) (*runtime.Error, error) {
 	if err := request.Write(&sent); err != nil {
 		return nil, err
 	}
-	if request, err = http.ReadRequest(bufio.NewReader(&sent)); err != nil {
+	request, err = http.ReadRequest(bufio.NewReader(&sent))
+	if err != nil {
 		return nil, err
 	}
 	request.URL = t.withoutPrefix(request.URL)
@@ -99,7 +100,8 @@ func (t *trial) verdict(d draft) (*runtime.Error, error) {
 // withoutPrefix returns a URL as the contract has it.
 func (t *trial) withoutPrefix(u *url.URL) *url.URL {
 	plain := *u
-	if plain.RawPath = strings.TrimPrefix(u.EscapedPath(), t.prefix); !t.rooted {
+	plain.RawPath = strings.TrimPrefix(u.EscapedPath(), t.prefix)
+	if !t.rooted {
 		plain.RawPath = t.route.BasePath + plain.RawPath
 	}
 	plain.Path, _ = url.PathUnescape(plain.RawPath) // it was escaped just now
@@ -150,13 +152,15 @@ func (t *trial) valid(media *model.Media) (d draft, ok bool) {
 	for {
 		for i, choice := range choices {
 			if choice != nil {
-				if d.params[i] = t.confirmed(choice, t.params.Properties[i].Schema); d.params[i] == nil {
+				d.params[i] = t.confirmed(choice, t.params.Properties[i].Schema)
+				if d.params[i] == nil {
 					return d, false
 				}
 			}
 		}
 		if body != nil {
-			if d.body = t.confirmed(body, checked(d.payload)); d.body == nil {
+			d.body = t.confirmed(body, checked(d.payload))
+			if d.body == nil {
 				return d, false
 			}
 		}

@@ -92,7 +92,8 @@ func (c *Config) checkTarget(key string, target *string) finding.List {
 	if *target == "" {
 		return nil
 	}
-	if *target = path.Clean(slashed(*target)); !filepath.IsLocal(*target) {
+	*target = path.Clean(slashed(*target))
+	if !filepath.IsLocal(*target) {
 		return finding.List{finding.Errorf(ruleConfig, c.Node.Locate("/generate/"+key), "generate.%s must be inside the project", key)}
 	}
 	return nil

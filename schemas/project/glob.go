@@ -14,10 +14,12 @@ import (
 
 // locate returns where to read a path that is relative to Root, and may lead out of it.
 func (p *Project) locate(name string) (fs.FS, string) {
-	if name = path.Clean(name); p.fsys != nil {
+	name = path.Clean(name)
+	if p.fsys != nil {
 		return p.fsys, name
 	}
-	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if !filepath.IsAbs(name) {
 		name = filepath.Join(p.Root, name)
 	}
 	if filepath.Dir(name) == name {

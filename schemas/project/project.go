@@ -112,7 +112,8 @@ func find(dir string) (*Project, error) {
 		if _, err := os.Stat(filepath.Join(dir, "charter.yml")); err == nil {
 			return nil, fmt.Errorf("found %s: rename it to %s", filepath.Join(dir, "charter.yml"), ConfigFile)
 		}
-		if dir = filepath.Dir(dir); dir == p.Root {
+		dir = filepath.Dir(dir)
+		if dir == p.Root {
 			return nil, ErrNotFound
 		}
 	}

@@ -106,7 +106,8 @@ func TestSchemaListsTheLoadersDialects(t *testing.T) {
 	for _, item := range root.At("/properties/dialect/enum").Items {
 		listed = append(listed, item.Text)
 	}
-	if slices.Sort(listed); !slices.Equal(listed, load.DialectNames()) {
+	slices.Sort(listed)
+	if !slices.Equal(listed, load.DialectNames()) {
 		t.Errorf("got %v", listed)
 	}
 }

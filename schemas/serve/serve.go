@@ -73,7 +73,8 @@ func Listen(o Options) (_ *Server, err error) {
 		s.Docs = strings.TrimSuffix("/"+strings.Trim(s.Docs, "/"), "/") + "/"
 	}
 	if s.Proxy != "" {
-		if s.upstream, err = gateway.NewUpstream(s.Proxy, s.UpstreamTimeout); err != nil {
+		s.upstream, err = gateway.NewUpstream(s.Proxy, s.UpstreamTimeout)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -85,12 +86,14 @@ func Listen(o Options) (_ *Server, err error) {
 	if _, err := s.load(watch.Loaded{Project: p, Contract: contract, Findings: findings}); err != nil {
 		return nil, err
 	}
-	if s.api, err = net.Listen("tcp", s.Addr); err != nil {
+	s.api, err = net.Listen("tcp", s.Addr)
+	if err != nil {
 		return nil, err
 	}
 	s.root, s.Addr = p.Root, s.api.Addr().String()
 	if s.AdminAddr != "" {
-		if s.adminListener, err = net.Listen("tcp", s.AdminAddr); err != nil {
+		s.adminListener, err = net.Listen("tcp", s.AdminAddr)
+		if err != nil {
 			return nil, errors.Join(err, s.api.Close())
 		}
 		s.AdminAddr = s.adminListener.Addr().String()

@@ -51,7 +51,8 @@ func start(t *testing.T, o serve.Options, edits ...string) *running {
 	save(t, r.shop)
 	o.Sources, o.Addr, o.AdminAddr, o.Docs = []string{"shop.yaml"}, "127.0.0.1:0", "127.0.0.1:0", "/docs"
 	o.Log, o.Broken = slog.New(slog.NewTextHandler(r, nil)), func(err error) { fmt.Fprintln(r, err) }
-	if r.Server, err = serve.Listen(o); err != nil {
+	r.Server, err = serve.Listen(o)
+	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -62,7 +62,8 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if err := s.check(next.catalog); err != nil {
 		return false, err
 	}
-	if options = append(options, runtime.WithUncheckedBodies(s.Unchecked...)); mocked != nil {
+	options = append(options, runtime.WithUncheckedBodies(s.Unchecked...))
+	if mocked != nil {
 		next.api = mocked.Handler(options...)
 	} else {
 		o := s.Gateway

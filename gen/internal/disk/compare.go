@@ -30,7 +30,8 @@ func Generated(text []byte) bool {
 	end, lines := 0, 0
 	for line := range bytes.Lines(text) {
 		end += len(line)
-		if lines++; lines == headLines {
+		lines++
+		if lines == headLines {
 			break
 		}
 	}

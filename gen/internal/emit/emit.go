@@ -141,7 +141,8 @@ const commentWidth = 100
 func Comment(paragraphs ...string) *jen.Statement {
 	var lines []string
 	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(withoutMarkup(printable(paragraph))); paragraph == "" {
+		paragraph = strings.TrimSpace(withoutMarkup(printable(paragraph)))
+		if paragraph == "" {
 			continue
 		}
 		if lines != nil {
@@ -179,7 +180,8 @@ func appendWrapped(lines []string, line string) []string {
 		}
 		// Even after "// ", this would be a build constraint.
 		head = strings.Replace(head, "+build", `\+build`, 1)
-		if lines = append(lines, strings.TrimRight("// "+head, " ")); rest == "" {
+		lines = append(lines, strings.TrimRight("// "+head, " "))
+		if rest == "" {
 			return lines
 		}
 		line = rest

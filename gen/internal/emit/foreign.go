@@ -28,7 +28,8 @@ func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 	s := t.Origin
 	if e.foreign[t] == nil {
 		expr, err := parser.ParseExpr(s.GoType)
-		if e.foreign[t] = typeExpr(expr, s); err != nil || e.foreign[t] == nil {
+		e.foreign[t] = typeExpr(expr, s)
+		if err != nil || e.foreign[t] == nil {
 			e.foreign[t] = jen.Any()
 			e.Findings = append(e.Findings, finding.Errorf("go-type-invalid", s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
 				WithFix("write a type such as decimal.Decimal, and its package as x-go-type-import: {path: ...}"))
@@ -42,7 +43,8 @@ func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 	compose := func(build func(parts []jen.Code) jen.Code, exprs ...ast.Expr) jen.Code {
 		parts := make([]jen.Code, len(exprs))
 		for i := range exprs {
-			if parts[i] = typeExpr(exprs[i], s); parts[i] == nil {
+			parts[i] = typeExpr(exprs[i], s)
+			if parts[i] == nil {
 				return nil
 			}
 		}

@@ -54,7 +54,8 @@ func join(text string, spell bool) string {
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			name.WriteString(capitalised(string(runes[start:i])))
-			if start = i + 1; spell {
+			start = i + 1
+			if spell {
 				name.WriteString(cmp.Or(symbols[r], fmt.Sprintf("U%04X", r)))
 			}
 		case i > start && startsWord(runes, i):

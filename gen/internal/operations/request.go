@@ -162,12 +162,14 @@ func (a *API) shapeRequest(op *Operation) {
 			b.field = fields.Want(names.Wish{Text: cmp.Or(p.label, "Other"), Place: p.types[0]})
 		}
 		p.t = a.typeOf(p, at)
-		if b.held = byReference(p.t); b.optional && !p.Kind.Raw() {
+		b.held = byReference(p.t)
+		if b.optional && !p.Kind.Raw() {
 			b.held = p.t.OrAbsent()
 		}
 		op.bodies = append(op.bodies, b)
 	}
-	if fields.Assign(); len(groups) > 1 {
+	fields.Assign()
+	if len(groups) > 1 {
 		op.bodyStruct = a.derived("", op, "Body", "RequestBody")
 	}
 }

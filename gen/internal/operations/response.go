@@ -80,7 +80,8 @@ func (a *API) shapeResponses(op *Operation) {
 		typed := slices.IndexFunc(groups, func(p *payload) bool { return p != nil && !p.Kind.Raw() })
 		for j, p := range groups {
 			v, word := &variant{answer: answer{response: r, payload: p}, failure: failure}, statusWord(declared)
-			if v.alternate = typed >= 0 && p.Kind == runtime.MediaUnchecked; j != max(typed, 0) {
+			v.alternate = typed >= 0 && p.Kind == runtime.MediaUnchecked
+			if j != max(typed, 0) {
 				word += p.label
 			}
 			a.shapeAnswer(op, v, word)
@@ -127,7 +128,8 @@ func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
 	default:
 		at = at.Add("Body")
 	}
-	if v.payload.t = a.typeOf(v.payload, at); a.calls(op) {
+	v.payload.t = a.typeOf(v.payload, at)
+	if a.calls(op) {
 		a.shapes.Receive(v.payload.t)
 	}
 }

@@ -48,7 +48,8 @@ func (a *API) nameSchemes() {
 		for _, grant := range slices.Concat(requirements...) {
 			auth.scoped[grant.Scheme] = auth.scoped[grant.Scheme] || len(grant.Scopes) > 0
 		}
-		if auth.schemes = a.schemesOf(requirements); len(auth.schemes) > 0 {
+		auth.schemes = a.schemesOf(requirements)
+		if len(auth.schemes) > 0 {
 			auth.Name, auth.adapter = a.fixture(name, "API"+name), adapter
 		}
 		return auth

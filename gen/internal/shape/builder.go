@@ -187,7 +187,8 @@ func (b *Builder) aliased(s *model.Schema) *model.Schema {
 				next = part
 			}
 		}
-		if at = next; at == nil || at.Name != "" {
+		at = next
+		if at == nil || at.Name != "" {
 			return at
 		}
 	}
@@ -234,7 +235,8 @@ func (b *Builder) build(s, home *model.Schema, at Place, name *names.Name) *Type
 	}
 	if recursive, inline := b.open[t]; inline {
 		// A list or a map that holds itself needs a name.
-		if *t = *d.Underlying; recursive {
+		*t = *d.Underlying
+		if recursive {
 			*t = *declare()
 		}
 		delete(b.open, t)

@@ -29,7 +29,8 @@ func (b *Builder) classify(d *Decl) plan {
 	case types == 0:
 		return plan{kind: Raw}
 	case b.isUnion(f):
-		if d.Form = AnyOf; len(f.OneOf) > 0 || f.Discriminator != nil {
+		d.Form = AnyOf
+		if len(f.OneOf) > 0 || f.Discriminator != nil {
 			d.Form = OneOf
 		}
 		return plan{}
@@ -71,7 +72,8 @@ func (b *Builder) classifyUntyped(d *Decl, f *model.Schema) plan {
 func (b *Builder) splitByType(d *Decl, f *model.Schema, types wire.Types) {
 	union := &model.Schema{Pos: f.Pos, Pointer: f.Pointer}
 	for _, one := range []wire.Types{wire.String, numbers, wire.Boolean, wire.Array, wire.Object} {
-		if one &= types; one != 0 {
+		one &= types
+		if one != 0 {
 			union.OneOf = append(union.OneOf, b.m.And(f, b.ofType(one)))
 		}
 	}

@@ -33,7 +33,8 @@ func TestFewPropertiesOfRealContractsFallBackToRaw(t *testing.T) {
 				if d.Form != shape.Struct {
 					continue
 				}
-				if properties++; fellBack(b.Compiler.Merger, d, f) {
+				properties++
+				if fellBack(b.Compiler.Merger, d, f) {
 					raw++
 					t.Logf("%s: %s.%s", name, d.Name, f.Name)
 				}

@@ -114,7 +114,8 @@ func typeName(expr ast.Expr) (qualifier, name string) {
 	case *ast.CompositeLit:
 		return typeName(expr.Type)
 	case *ast.CallExpr:
-		if _, name = typeName(expr.Fun); name == "new" && len(expr.Args) == 1 {
+		_, name = typeName(expr.Fun)
+		if name == "new" && len(expr.Args) == 1 {
 			return typeName(expr.Args[0])
 		}
 		return typeName(expr.Fun)

@@ -52,7 +52,8 @@ func (f *folder) authenticator(operations []gen.Stub) (owner string, principal j
 			if !strings.HasPrefix(m.Name.Name, "Authenticate") || m.Type.Params.NumFields() < 2 || m.Type.Results.NumFields() < 2 || slices.ContainsFunc(operations, isOperation) {
 				continue
 			}
-			if owner, principal = name, m.file.spell(m.Type.Results.List[0].Type); !m.file.isUntouched(m.FuncDecl) {
+			owner, principal = name, m.file.spell(m.Type.Results.List[0].Type)
+			if !m.file.isUntouched(m.FuncDecl) {
 				return owner, principal
 			}
 		}
@@ -78,7 +79,8 @@ func (f *folder) receiver(owner string) jen.Code {
 	name, pointer := strings.ToLower(string([]rune(owner)[:1])), true
 	if methods := f.methods[owner]; len(methods) > 0 {
 		first := methods[0].Recv.List[0]
-		if _, pointer = first.Type.(*ast.StarExpr); len(first.Names) == 1 {
+		_, pointer = first.Type.(*ast.StarExpr)
+		if len(first.Names) == 1 {
 			name = first.Names[0].Name
 		}
 	}

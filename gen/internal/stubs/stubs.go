@@ -81,7 +81,8 @@ func Plan(t Target) (Update, error) {
 		if err != nil {
 			return update, err
 		}
-		if wanted[owner] = present.lacking(wanted[owner]); present.opaque != "" && len(wanted[owner]) > 0 {
+		wanted[owner] = present.lacking(wanted[owner])
+		if present.opaque != "" && len(wanted[owner]) > 0 {
 			update.Notes = append(update.Notes, fmt.Sprintf("Added no stubs to %s: they could hide methods of the embedded %s.", owner, present.opaque))
 			wanted[owner] = nil
 		}

@@ -118,7 +118,8 @@ func (t *trace) element(literal place, key ast.Expr, index int, v value) {
 		} else if index < fields.NumFields() {
 			field = fields.Field(index)
 		}
-		if v, ok = t.enter(v, owner, field); !ok {
+		v, ok = t.enter(v, owner, field)
+		if !ok {
 			return
 		}
 	}
@@ -153,7 +154,8 @@ func (t *trace) assign(target place, v value) {
 				return
 			}
 			var ok bool
-			if v, ok = t.enter(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel]); !ok {
+			v, ok = t.enter(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel])
+			if !ok {
 				return
 			}
 			expr = node.X

@@ -76,7 +76,8 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 		},
 	}
 	var err error
-	if p.Packages, err = packages.Load(config, "./..."); err != nil {
+	p.Packages, err = packages.Load(config, "./...")
+	if err != nil {
 		return nil, fmt.Errorf("cannot load the Go code: %w", err)
 	}
 	slices.SortFunc(p.Packages, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
@@ -87,7 +88,8 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 		p.remember(pkg.Types)
 		p.Files = append(p.Files, p.handWritten(pkg.Dir, pkg.TypesInfo, pkg.Syntax, false)...)
 	}
-	if p.API = p.byPath[apiPath]; p.API == nil {
+	p.API = p.byPath[apiPath]
+	if p.API == nil {
 		return nil, fmt.Errorf("the module has no package %s: run charter gen", apiPath)
 	}
 	return p, p.addExcluded()

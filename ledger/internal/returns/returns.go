@@ -137,7 +137,8 @@ func union(sources, more []source) []source {
 func narrow(sources []source, mask *big.Int) []source {
 	var kept []source
 	for _, s := range sources {
-		if s.codes = new(big.Int).And(s.codes, mask); s.codes.Sign() != 0 {
+		s.codes = new(big.Int).And(s.codes, mask)
+		if s.codes.Sign() != 0 {
 			kept = append(kept, s)
 		}
 	}

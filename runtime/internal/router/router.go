@@ -96,7 +96,8 @@ func (n *node) literalChild(text string) *node {
 
 func (n *node) addLiteral(text string, next *node) *node {
 	edges := []literalEdge{{text, next}}
-	if n.literalCount++; 2*n.literalCount > len(n.literals) {
+	n.literalCount++
+	if 2*n.literalCount > len(n.literals) {
 		edges = append(edges, slices.Concat(n.literals...)...)
 		n.literals = make([][]literalEdge, max(4*len(n.literals), 2))
 	}
@@ -186,7 +187,8 @@ func (s *search) descend(n *node, path string) bool {
 	held := len(s.values)
 	for _, edge := range n.mixed {
 		var ok bool
-		if s.values, ok = edge.shape.match(unescapeText(segment), s.values); ok && s.enter(edge.next, rest, more) {
+		s.values, ok = edge.shape.match(unescapeText(segment), s.values)
+		if ok && s.enter(edge.next, rest, more) {
 			return true
 		}
 		s.values = s.values[:held]
@@ -213,7 +215,8 @@ func (s *search) enter(n *node, rest string, more bool) bool {
 		}
 		return false
 	}
-	if s.found = n.choose(s.method, s.query); s.found < 0 && s.method == http.MethodHead {
+	s.found = n.choose(s.method, s.query)
+	if s.found < 0 && s.method == http.MethodHead {
 		s.found = n.choose(http.MethodGet, s.query)
 	}
 	return s.found >= 0

@@ -22,7 +22,8 @@ type Spool struct {
 // Write appends p.
 func (s *Spool) Write(p []byte) (n int, err error) {
 	if s.file == nil && len(s.memory)+len(p) > inMemory && s.err == nil {
-		if s.file, s.err = os.CreateTemp("", "charter-upload-"); s.err == nil {
+		s.file, s.err = os.CreateTemp("", "charter-upload-")
+		if s.err == nil {
 			// Where an open file can be removed, nothing is left even by a crash.
 			_ = os.Remove(s.file.Name())
 			_, s.err = s.file.Write(s.memory)

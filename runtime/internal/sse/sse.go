@@ -95,7 +95,8 @@ func (r *Reader) Line(ends string) ([]byte, error) {
 		if end >= 0 {
 			chunk = chunk[:end]
 		}
-		if r.line = append(r.line, chunk...); int64(len(r.line))-fieldName > r.limit {
+		r.line = append(r.line, chunk...)
+		if int64(len(r.line))-fieldName > r.limit {
 			return nil, ErrTooLarge
 		}
 		if end >= 0 {

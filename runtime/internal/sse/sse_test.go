@@ -40,7 +40,8 @@ func TestReader(t *testing.T) {
 		for _, e := range events {
 			got += fmt.Sprintf("[%s %s %d %q] ", e.Name, e.ID, e.Retry, e.Data)
 		}
-		if got += err.Error(); got != want {
+		got += err.Error()
+		if got != want {
 			t.Errorf("%q: got %s, want %s", stream, got, want)
 		}
 	}
@@ -57,7 +58,8 @@ func FuzzReader(f *testing.F) {
 		}
 		var written []byte
 		for _, e := range events {
-			if written, err = e.Append(written); err != nil {
+			written, err = e.Append(written)
+			if err != nil {
 				return
 			}
 		}

@@ -69,7 +69,8 @@ func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
 	quoted := append(b, '"')
 	for {
 		n := plainPrefix(raw)
-		if quoted, raw = append(quoted, raw[:n]...), raw[n:]; raw == "" {
+		quoted, raw = append(quoted, raw[:n]...), raw[n:]
+		if raw == "" {
 			return append(quoted, '"'), true
 		}
 		var c [1]byte
@@ -142,7 +143,8 @@ func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 		key, raw := text[start:end], ""
 		if end < len(text) && text[end] == '=' {
 			value := end + 1
-			if end = value + strings.IndexByte(text[value:], separator); end < value {
+			end = value + strings.IndexByte(text[value:], separator)
+			if end < value {
 				end = len(text)
 			}
 			raw = text[value:end]

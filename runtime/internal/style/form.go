@@ -27,7 +27,8 @@ func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 	for _, given := range styled {
 		f := o.Field(given.Name)
 		f.Style, f.Explode, f.AllowReserved, f.Embeds = given.Style, given.Explode, given.AllowReserved, false
-		if o.fields[f.Name] = f; f.Spreads() {
+		o.fields[f.Name] = f
+		if f.Spreads() {
 			o.spread = append(o.spread, f)
 		}
 	}
@@ -72,7 +73,8 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 	scattered := false
 	for i, p := range pairs {
 		f := o.owner(p.Key)
-		if owners = append(owners, f); i == 0 || f != owners[i-1] {
+		owners = append(owners, f)
+		if i == 0 || f != owners[i-1] {
 			scattered, seen = scattered || seen&f.bit != 0, seen|f.bit
 		}
 	}
@@ -87,7 +89,8 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		if f.bit == undeclaredBit && !utf8.ValidString(f.Name) {
 			return b, &FieldError{strings.ToValidUTF8(f.Name, "?"), errNotUTF8}
 		}
-		if b, err = f.readGroup(append(b, f.member...), pairs[:size], depth); err != nil {
+		b, err = f.readGroup(append(b, f.member...), pairs[:size], depth)
+		if err != nil {
 			return b, &FieldError{f.Name, err}
 		}
 		pairs, owners = pairs[size:], owners[size:]
@@ -120,7 +123,8 @@ func (o *Object) owner(key string) *Field {
 		return f
 	}
 	if open := strings.IndexByte(key, '['); open > 0 && key[len(key)-1] == ']' {
-		if key = key[:open]; o.fields[key] != nil {
+		key = key[:open]
+		if o.fields[key] != nil {
 			return o.fields[key]
 		}
 	}
@@ -158,7 +162,8 @@ func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err erro
 func (o *Object) Write(b, object []byte) (_ []byte, err error) {
 	start := len(b)
 	for name, value := range wire.Members(object) {
-		if b, err = o.Field(string(name)).WritePairs(b, value, "&"); err != nil {
+		b, err = o.Field(string(name)).WritePairs(b, value, "&")
+		if err != nil {
 			return b, &FieldError{string(name), err}
 		}
 	}

@@ -121,9 +121,11 @@ func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
 		return f.readMatrix(b, raw, depth)
 	case Label:
 		var ok bool
-		if raw, ok = strings.CutPrefix(raw, "."); !ok {
+		raw, ok = strings.CutPrefix(raw, ".")
+		if !ok {
 			// One dot alone is escaped, or it would be a dot segment.
-			if raw, ok = strings.CutPrefix(raw, "%2E"); !ok {
+			raw, ok = strings.CutPrefix(raw, "%2E")
+			if !ok {
 				return b, errors.New("must start with a dot")
 			}
 		}
@@ -188,7 +190,8 @@ func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
 		if !strings.HasPrefix(p.Key, f.Name) {
 			continue
 		}
-		if list, ok = f.appendPlain(append(list, ','), p.Raw, item); !ok || p.JSON || p.Key != f.Name {
+		list, ok = f.appendPlain(append(list, ','), p.Raw, item)
+		if !ok || p.JSON || p.Key != f.Name {
 			return b, false
 		}
 	}
@@ -292,7 +295,8 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	// Most delimiters travel escaped. So may a comma, where it cannot be data.
 	if delimiter != "." && (delimiter != "," || g.Can(wire.Array) && !g.Can(wire.Object) && !g.Item(0).hasComma && g.prefix == nil) {
 		var err error
-		if raw, err = escaping.unescape(raw); err != nil {
+		raw, err = escaping.unescape(raw)
+		if err != nil {
 			return err
 		}
 		escaping = Verbatim
@@ -301,7 +305,8 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	keyed := !g.Can(wire.Array) && raw != "" && (len(texts) > 1 || !g.Can(scalars) || f.Explode && strings.Contains(raw, "="))
 	if keyed && f.Explode {
 		var err error
-		if texts, err = splitAssignments(texts); err != nil {
+		texts, err = splitAssignments(texts)
+		if err != nil {
 			return err
 		}
 	}
@@ -310,7 +315,8 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 			text = strings.Trim(text, " \t")
 		}
 		var err error
-		if texts[i], err = escaping.unescape(text); err != nil {
+		texts[i], err = escaping.unescape(text)
+		if err != nil {
 			return err
 		}
 	}

@@ -133,11 +133,13 @@ func (r *renderer) render(b []byte, t *tree, g *Guide) ([]byte, error) {
 	if err != nil || r.guesses == guesses || g.branches == nil {
 		return b, err
 	}
-	if r.budget -= len(b) - start; r.budget < 0 || g.accepts(b[start:], &trial) {
+	r.budget -= len(b) - start
+	if r.budget < 0 || g.accepts(b[start:], &trial) {
 		return b, nil
 	}
 	for _, branch := range g.branches {
-		if r.budget -= len(b) - start; r.budget < 0 {
+		r.budget -= len(b) - start
+		if r.budget < 0 {
 			break
 		}
 		if other, err := r.shape(nil, t, branch.ready()); err == nil && g.accepts(other, &trial) {
@@ -173,7 +175,8 @@ func (r *renderer) shape(b []byte, t *tree, g *Guide) ([]byte, error) {
 func (r *renderer) values(b []byte, values []fieldValue, g *Guide) (_ []byte, err error) {
 	start := len(b)
 	for i, v := range values {
-		if b, err = r.value(append(b, ','), v, g.Item(i)); err != nil {
+		b, err = r.value(append(b, ','), v, g.Item(i))
+		if err != nil {
 			return b, err
 		}
 	}
@@ -181,7 +184,8 @@ func (r *renderer) values(b []byte, values []fieldValue, g *Guide) (_ []byte, er
 }
 
 func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) {
-	if r.depth--; r.depth < 0 {
+	r.depth--
+	if r.depth < 0 {
 		return b, errTooDeep
 	}
 	defer func() { r.depth++ }()
@@ -198,7 +202,8 @@ func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) 
 		}
 	}
 	for _, child := range t.children {
-		if b, err = appendString(append(b, ','), child.key); err == nil {
+		b, err = appendString(append(b, ','), child.key)
+		if err == nil {
 			b, err = r.render(append(b, ':'), child, g.Member(child.key))
 		}
 		if err != nil {
@@ -212,7 +217,8 @@ func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) 
 func (t *tree) items() []*tree {
 	items := make([]*tree, len(t.children))
 	for i := range items {
-		if items[i] = t.find(strconv.Itoa(i)); items[i] == nil {
+		items[i] = t.find(strconv.Itoa(i))
+		if items[i] == nil {
 			return nil
 		}
 	}
@@ -281,7 +287,8 @@ func isNumber(text string) bool {
 // appendJSON checks that text is one value, so that it cannot reach beyond its place.
 func appendJSON(b []byte, text string) ([]byte, error) {
 	start := len(b)
-	if b = append(b, strings.Trim(text, " \t\r\n")...); !json.Valid(b[start:]) {
+	b = append(b, strings.Trim(text, " \t\r\n")...)
+	if !json.Valid(b[start:]) {
 		return b, errNotJSON
 	}
 	return b, nil

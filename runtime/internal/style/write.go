@@ -79,7 +79,8 @@ func (f *Field) WriteText(b, value []byte) ([]byte, error) {
 	case Matrix:
 		return f.WritePairs(b, value, ";")
 	case Label:
-		if b = append(b, '.'); f.Explode {
+		b = append(b, '.')
+		if f.Explode {
 			delimiter = "."
 		}
 	}
@@ -109,7 +110,8 @@ func (f *Field) appendItems(b, list []byte, delimiter string) (_ []byte, err err
 		if n > 0 {
 			b = f.appendDelimiter(b, delimiter)
 		}
-		if b, err = f.appendValue(b, item, f.Guide.Item(n), delimiter); err != nil {
+		b, err = f.appendValue(b, item, f.Guide.Item(n), delimiter)
+		if err != nil {
 			return b, err
 		}
 		n++
@@ -161,7 +163,8 @@ func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
 var keySafe = byteSet("-._~$")
 
 func (f *Field) appendKey(b []byte, separator, key string) []byte {
-	if b = append(b, separator...); f.Escaping == Cookie || f.Escaping == Verbatim {
+	b = append(b, separator...)
+	if f.Escaping == Cookie || f.Escaping == Verbatim {
 		return append(appendEscaped(b, key, &cookieSafe, "="), '=')
 	}
 	return append(appendEscaped(b, key, &keySafe, ""), '=')

@@ -45,7 +45,8 @@ func (p place) codes(old, now []model.Mention) {
 		}
 	}
 	for _, code := range now {
-		if p.pos = code.Pos; lacks(old, code) {
+		p.pos = code.Pos
+		if lacks(old, code) {
 			p.report("code-listed", Widening, false, "it may now answer with %s", code.Name)
 		}
 	}

@@ -50,7 +50,8 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 	fmt.Fprintf(w, "\n### %s\n\n", heading)
 	size := 0
 	for i, item := range items {
-		if size += len(item); size > maxSection {
+		size += len(item)
+		if size > maxSection {
 			fmt.Fprintf(w, "- and %d more, which `charter diff` lists\n", len(items)-i)
 			return
 		}

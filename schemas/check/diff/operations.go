@@ -194,7 +194,8 @@ func (p place) responses(old, now []*model.Response) {
 			}
 			return found
 		}
-		switch a, b = covering(old), covering(now); {
+		a, b = covering(old), covering(now)
+		switch {
 		case a == nil:
 			at := p
 			at.pos = b.Pos

@@ -68,7 +68,8 @@ func adviseOnDocs(p *project.Project, old, now *model.Contract, r *Result) {
 			}
 			reasons = appendReason(reasons, fence.Line, "the fence", index.ofFence(fence, shown))
 		}
-		if reasons = append(reasons, index.mentions(string(page.Text), shown)...); reasons != nil {
+		reasons = append(reasons, index.mentions(string(page.Text), shown)...)
+		if reasons != nil {
 			slices.SortStableFunc(reasons, func(a, b Reason) int { return a.Line - b.Line })
 			// A fence's own info string is no further mention.
 			reasons = slices.CompactFunc(reasons, func(a, b Reason) bool { return a.Line == b.Line && slices.Equal(a.Changes, b.Changes) })

@@ -43,7 +43,8 @@ func readRecord(p *project.Project) (*record, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if r.node, err = source.Parse(RecordFile, data); err != nil {
+	r.node, err = source.Parse(RecordFile, data)
+	if err != nil {
 		return nil, p.Failure(finding.FromParse(err))
 	}
 	if stated := r.node.Get("format"); stated.Is(source.Number) && stated.Text != strconv.Itoa(recordFormat) {

@@ -33,7 +33,8 @@ func Between(old, now *project.Project, o Options) (*Result, error) {
 	var loading sync.WaitGroup
 	loading.Go(func() { oldContract, oldErr = old.Contract() })
 	contract, err := now.Contract()
-	if loading.Wait(); err != nil {
+	loading.Wait()
+	if err != nil {
 		return nil, err
 	} else if oldErr != nil {
 		return nil, oldErr
@@ -146,7 +147,8 @@ func conclude(old, now *project.Project, oldContract, contract *model.Contract, 
 		if err := accepted.write(now.Root); err != nil {
 			return nil, err
 		}
-		if accepted, err = readRecord(now); err != nil {
+		accepted, err = readRecord(now)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -19,7 +19,8 @@ import (
 func (t *trial) checkMessages() {
 	var bound *model.Operation
 	if t.fence.Operation != "" {
-		if bound = t.operation(); bound == nil {
+		bound = t.operation()
+		if bound == nil {
 			return
 		}
 	}
@@ -146,7 +147,8 @@ func (t *trial) refuse(m *message.Message, v runtime.Violation, subject string) 
 		pos = source.Position{Line: m.BodyLine + 1, Column: 1}
 	}
 	f := problemf("", "%s: %s", subject, v).at(ruleRequest, pos)
-	if f.Pointer = v.Pointer; v.Code == "required" {
+	f.Pointer = v.Pointer
+	if v.Code == "required" {
 		f.Fix = "Add it, or mark the fence partial."
 	}
 	t.refusals = append(t.refusals, f)

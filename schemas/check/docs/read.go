@@ -95,7 +95,8 @@ func offsetOf(text []byte, pos source.Position) int {
 		if line == pos.Line && column == pos.Column {
 			return offset
 		}
-		if column++; r == '\n' {
+		column++
+		if r == '\n' {
 			line, column = line+1, 1
 		}
 	}

@@ -37,7 +37,8 @@ func (k *checker) route(method, target string) (*model.Operation, *url.URL) {
 	prefixes := []string{""}
 	if m := origin.FindStringSubmatch(target); m != nil {
 		// A variable may hold the base path too.
-		if target = target[len(m[0]):]; m[1] != "" {
+		target = target[len(m[0]):]
+		if m[1] != "" {
 			prefixes = append(prefixes, r.basePaths...)
 		}
 	}

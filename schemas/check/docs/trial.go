@@ -69,7 +69,8 @@ func (t *trial) fail(rule string, p *problem) {
 }
 
 func (t *trial) report(f finding.Finding) {
-	if f.Fence = t.fence.Pos.Line; f.Pos.File == "" {
+	f.Fence = t.fence.Pos.Line
+	if f.Pos.File == "" {
 		f.Pos = t.fence.Place(f.Pos)
 	}
 	t.findings = append(t.findings, f)
@@ -87,7 +88,8 @@ func (t *trial) run() Outcome {
 	if f.Skip {
 		return Skipped
 	}
-	if t.checkWords(); len(t.faults) == 0 {
+	t.checkWords()
+	if len(t.faults) == 0 {
 		t.checkBody()
 	}
 	// In a title such as "An invalid request", a word of ours is the site's own.
@@ -212,7 +214,8 @@ func (t *trial) checkUnbound(read reader, text []byte, mustParse bool) {
 	for _, root := range values {
 		value, pointer := t.unwrap(root)
 		if u := t.unionOf(value); u != nil {
-			if mustParse = true; err == nil {
+			mustParse = true
+			if err == nil {
 				t.checkTagged(value, pointer, u)
 			}
 		}

@@ -73,7 +73,8 @@ func (l *linter) collectSchemas() {
 // warn reports a keyword of s, or s itself where it is not written with that keyword.
 func (l *linter) warn(rule string, s *model.Schema, keyword, fix, format string, args ...any) {
 	f := finding.Warnf(rule, s.Pos, format, args...)
-	if f.Fix, f.Pointer = fix, s.Pointer; s.Node.Get(keyword) != nil {
+	f.Fix, f.Pointer = fix, s.Pointer
+	if s.Node.Get(keyword) != nil {
 		f.Pos, f.Pointer = s.Node.KeyPos(keyword), s.Pointer+"/"+keyword
 	}
 	l.Findings = append(l.Findings, f)

@@ -94,7 +94,8 @@ func (j Job) named() (*model.Schema, error) {
 	var found *model.Schema
 	var names []string
 	for _, s := range c.Schemas {
-		if names = append(names, s.Name); s.Name != j.Schema {
+		names = append(names, s.Name)
+		if s.Name != j.Schema {
 			continue
 		}
 		if found != nil {

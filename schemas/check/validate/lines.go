@@ -66,7 +66,8 @@ func split(r io.Reader, spare <-chan []byte, send func(batch)) error {
 			text = slices.Grow(text, batchSize)
 			n, err := io.ReadFull(r, text[start:start+batchSize])
 			text = text[:start+n]
-			if done = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); done {
+			done = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+			if done {
 				end = len(text)
 			} else if err != nil {
 				return err
@@ -86,7 +87,8 @@ func (v *Validator) batch(file string, b batch) (result Result) {
 	number := b.firstLine - 1
 	for line := range bytes.Lines(b.text) {
 		number++
-		if line = bytes.TrimRight(line, " \t\r\n"); len(line) == 0 {
+		line = bytes.TrimRight(line, " \t\r\n")
+		if len(line) == 0 {
 			continue
 		}
 		result.Values++

@@ -132,7 +132,8 @@ func schemaAt(s *jsonschema.Schema, location string) *jsonschema.Schema {
 		case "$ref":
 			s = s.Ref
 		case "properties":
-			if i++; i == len(tokens) {
+			i++
+			if i == len(tokens) {
 				return nil
 			}
 			s = s.Properties[tokens[i]]

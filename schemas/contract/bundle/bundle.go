@@ -71,7 +71,8 @@ func newWriter(c *model.Contract) *writer {
 	}
 	for _, op := range c.Operations {
 		w.isRoute[op] = true
-		if uses[op.Servers]++; uses[op.Servers] > uses[w.servers] {
+		uses[op.Servers]++
+		if uses[op.Servers] > uses[w.servers] {
 			w.servers = op.Servers
 		}
 	}

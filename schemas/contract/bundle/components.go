@@ -38,7 +38,8 @@ func (w *writer) chooseComponents() {
 	uses, needed := map[*model.Schema]int{}, map[*model.Schema]bool{}
 	var reached []*model.Schema
 	use := func(s *model.Schema) bool {
-		if uses[s]++; uses[s] == 1 {
+		uses[s]++
+		if uses[s] == 1 {
 			reached = append(reached, s)
 		}
 		return true

@@ -38,7 +38,8 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 // slot returns the object and the key at which a path item has a method.
 func (w *writer) slot(item object, method string) (object, string) {
 	if !slices.Contains(methods31, method) {
-		if w.needs32 = true; method != "QUERY" {
+		w.needs32 = true
+		if method != "QUERY" {
 			return item.child("additionalOperations"), method
 		}
 	}

@@ -51,7 +51,8 @@ func (c *Compiler) each(schemas []*model.Schema) (tables []*wire.Schema) {
 
 func (c *Compiler) fill(t *wire.Schema, f *model.Schema) {
 	if f.Never {
-		if t.Never = true; f.Retired {
+		t.Never = true
+		if f.Retired {
 			t.Advice = cmp.Or(f.Advice, "leave it out.")
 		}
 		return

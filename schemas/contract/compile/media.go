@@ -24,7 +24,8 @@ type Payload struct {
 func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 	p := Payload{Kind: runtime.KindOf(m.Type, c.Schema(m.Schema)), Schema: m.Schema}
 	if m.ItemSchema != nil && !p.Kind.Streamed() {
-		if p.Kind = runtime.KindOf(m.Type, nil); !p.Kind.Streamed() {
+		p.Kind = runtime.KindOf(m.Type, nil)
+		if !p.Kind.Streamed() {
 			p.Schema = c.listOf(m, m.ItemSchema)
 			p.Kind = runtime.KindOf(m.Type, c.Schema(p.Schema))
 		}
@@ -43,7 +44,8 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 		p.Schema = c.listOf(m, c.itemOf(m))
 	case p.Kind == runtime.MediaEvents && response:
 		p.Schema = cmp.Or(c.itemOf(m), c.text())
-		if p.Envelope = c.isEnvelope(p.Schema, m.ItemSchema != nil); p.Envelope {
+		p.Envelope = c.isEnvelope(p.Schema, m.ItemSchema != nil)
+		if p.Envelope {
 			p.Schema = c.withTypedData(p.Schema)
 		}
 	case p.Kind == runtime.MediaEvents && c.itemOf(m) == nil:
@@ -183,7 +185,8 @@ func (c *Compiler) asFile(s *model.Schema, contentType string) *model.Schema {
 	file := *c.Merger.Flat(s)
 	file.Name, file.Node = "", nil
 	if file.Types == wire.Array && file.Items != nil && c.Merger.Types(file.Items) != wire.Array {
-		if file.Items = c.asFile(file.Items, contentType); file.Items == nil {
+		file.Items = c.asFile(file.Items, contentType)
+		if file.Items == nil {
 			return nil
 		}
 		return &file

@@ -150,7 +150,8 @@ func (r *schemaReader) contains(v place) {
 }
 
 func (r *schemaReader) properties(v place) {
-	if v = r.want(v, source.Object); v.Node == nil || len(v.Members) == 0 {
+	v = r.want(v, source.Object)
+	if v.Node == nil || len(v.Members) == 0 {
 		return
 	}
 	properties := make([]model.Property, 0, len(v.Members))

@@ -38,7 +38,8 @@ func (r *schemaReader) assertion(v place) {
 	case "exclusiveMaximum":
 		r.exclusiveBound(v, &s.ExclusiveMaximum, "maximum")
 	case "multipleOf":
-		if s.MultipleOf = r.number(v); s.MultipleOf != "" && rational(s.MultipleOf).Sign() <= 0 {
+		s.MultipleOf = r.number(v)
+		if s.MultipleOf != "" && rational(s.MultipleOf).Sign() <= 0 {
 			s.MultipleOf = ""
 			r.fail(ruleInvalid, v, "", "multipleOf must be greater than 0")
 		}
@@ -147,7 +148,8 @@ func (l *loader) number(v place) string {
 			v.Node = n
 		}
 	}
-	if v = l.want(v, source.Number); v.Node == nil || !l.checkNumbers(v) {
+	v = l.want(v, source.Number)
+	if v.Node == nil || !l.checkNumbers(v) {
 		return ""
 	}
 	return v.Text
@@ -170,7 +172,8 @@ func (r *schemaReader) bound(v place, inclusive *string, modifier string, exclus
 func (r *schemaReader) exclusiveBound(v place, exclusive *string, bound string) {
 	switch wantsBool := r.dialect.Dialect&since6 == 0; {
 	case v.Kind != source.Bool:
-		if *exclusive = r.number(v); wantsBool && *exclusive != "" {
+		*exclusive = r.number(v)
+		if wantsBool && *exclusive != "" {
 			r.warn(ruleUntidy, v, "Write the number as "+bound+", and true here.", "%s is a boolean in %s; the number is enforced as the bound", v.name, r.dialect)
 		}
 	case v.True() && r.at.Get(bound) == nil:
@@ -193,7 +196,8 @@ func (l *loader) count(v place, into *model.Range) {
 			l.fail(ruleInvalid, v, "", "%s must be a whole number that is not negative", v.name)
 			return
 		}
-		if n = math.MaxInt; value.Num().IsInt64() {
+		n = math.MaxInt
+		if value.Num().IsInt64() {
 			n = int(min(value.Num().Int64(), math.MaxInt))
 		}
 	}

@@ -34,7 +34,8 @@ func (r *schemaReader) strayRecursiveRef(v place) bool {
 	var anchor place
 	p := r.at.res.file.res.root
 	for _, token := range source.Tokens(v.path) {
-		if p = r.enter(r.child(p, token)); p.Get("$recursiveAnchor").True() {
+		p = r.enter(r.child(p, token))
+		if p.Get("$recursiveAnchor").True() {
 			anchor = p
 		}
 	}

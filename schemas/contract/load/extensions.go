@@ -115,7 +115,8 @@ func (l *loader) errorCodes(v place) {
 		l.closed(row, "status", "title", "description", "owners", "waiver")
 		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.prose(row.get("description")), Owners: l.mentions(row.get("owners"))}
 		status := row.get("status")
-		if code.Status, _ = strconv.Atoi(l.word(status)); code.Status < 400 || code.Status > 599 {
+		code.Status, _ = strconv.Atoi(l.word(status))
+		if code.Status < 400 || code.Status > 599 {
 			l.fail(ruleExtension, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
 		}
 		code.Title = cmp.Or(l.prose(row.get("title")), http.StatusText(code.Status))
@@ -168,7 +169,8 @@ func (l *loader) operationExtensions(op *model.Operation, p place) {
 	op.Planned = l.flag(p.get("x-charter-planned"))
 	op.Reason = l.prose(p.get("x-charter-reason"))
 	if audience := p.get("x-charter-audience"); audience.Node != nil {
-		if op.ServerOnly = audience.Str() == "server-only"; !op.ServerOnly {
+		op.ServerOnly = audience.Str() == "server-only"
+		if !op.ServerOnly {
 			l.fail(ruleExtension, audience, "Write server-only, or remove the key.", "%s is not an audience", audience.JSON())
 		}
 	}

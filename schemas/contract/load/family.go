@@ -180,7 +180,8 @@ func (f *family) makeUnion(d *discriminator, t *tagging) {
 			continue
 		}
 		if branch == parent {
-			if branch = base; parent.Name != "" {
+			branch = base
+			if parent.Name != "" {
 				base.Name, base.Description = parent.Name+"Base", parent.Description
 			}
 		} else if !slices.Contains(f.children[parent], branch) {

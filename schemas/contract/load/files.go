@@ -67,7 +67,8 @@ func within(dir, name string) bool {
 }
 
 func (l *loader) abs(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(l.Root, name)

@@ -172,7 +172,8 @@ func (d *documentReader) server(op *model.Operation, lists ...place) {
 			}
 			return variable
 		})
-		if op.BasePath = model.BasePath(op.Server); strings.ContainsAny(op.BasePath, "{}") {
+		op.BasePath = model.BasePath(op.Server)
+		if strings.ContainsAny(op.BasePath, "{}") {
 			d.warn(ruleUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
 			op.BasePath = ""
 		}

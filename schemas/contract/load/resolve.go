@@ -36,7 +36,8 @@ func (l *loader) failRef(at place, err *refError) {
 // them among thousands of names would take quadratic time.
 func (l *loader) hint(name string, candidates func() []string) string {
 	const maxHints = 200
-	if l.hinted++; l.hinted > maxHints {
+	l.hinted++
+	if l.hinted > maxHints {
 		return ""
 	}
 	return suggest.Hint(name, candidates())
@@ -63,12 +64,14 @@ func (l *loader) chase(p place) (target, at place, err *refError) {
 	at = p.get("$ref")
 	absent := p
 	absent.Node = nil
-	if l.chain++; l.chain > maxRefChain {
+	l.chain++
+	if l.chain > maxRefChain {
 		err = &refError{rule: "ref-cycle", message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
 	} else if target, err = l.resolve(at, at.Text); err == nil {
 		target, at, err = l.chase(target)
 	}
-	if l.chain--; err != nil {
+	l.chain--
+	if err != nil {
 		return absent, at, err
 	}
 	return target, at, nil
@@ -87,7 +90,8 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 	res := from.res
 	if address != "" {
 		var err *refError
-		if res, err = l.fetch(from.res, address); err != nil {
+		res, err = l.fetch(from.res, address)
+		if err != nil {
 			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
 				l.warn(ruleUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
 				return l.enter(target), nil
@@ -193,7 +197,8 @@ func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
 		}
 		problem = err
 	}
-	if l.searchProject(from, id); l.ids[id] != nil {
+	l.searchProject(from, id)
+	if l.ids[id] != nil {
 		return l.identified(from, id)
 	}
 	return nil, problem
@@ -270,7 +275,8 @@ func (l *loader) listIDs(fsys fs.FS, dir string) {
 	const maxEntries = 100_000
 	entries := 0
 	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, _ error) error {
-		switch entries++; {
+		entries++
+		switch {
 		case entry == nil || entries > maxEntries:
 			return fs.SkipAll
 		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):

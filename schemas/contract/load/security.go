@@ -58,7 +58,8 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p place) bool {
 		d.fail(ruleInvalid, p.get("type"), "The types are "+strings.Join(schemeTypes, ", ")+".", "%q is not a type of security scheme", written)
 		return false
 	case s.Type == "http":
-		if s.Scheme = strings.ToLower(d.word(p.get("scheme"))); !httpToken.MatchString(s.Scheme) {
+		s.Scheme = strings.ToLower(d.word(p.get("scheme")))
+		if !httpToken.MatchString(s.Scheme) {
 			d.fail(ruleInvalid, p.get("scheme"), "Write scheme: bearer or scheme: basic.", "an http security scheme needs the name of its scheme")
 			return false
 		}

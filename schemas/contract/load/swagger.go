@@ -50,7 +50,8 @@ func (d *documentReader) mediaTypes(operation place, key string) []string {
 	if types == nil {
 		types = d.words(d.root.get(key))
 	}
-	if types = slices.DeleteFunc(types, func(t string) bool { return !strings.Contains(t, "/") }); len(types) == 0 {
+	types = slices.DeleteFunc(types, func(t string) bool { return !strings.Contains(t, "/") })
+	if len(types) == 0 {
 		return []string{"application/json"}
 	}
 	return types

@@ -108,7 +108,8 @@ func (m *Merger) Resolve(s *Schema) *Schema {
 	}
 	var target *Schema
 	for _, part := range s.Parts() {
-		switch part = m.Resolve(part); {
+		part = m.Resolve(part)
+		switch {
 		case target == nil || target.Keywords() == 0:
 			target = part
 		case part != target && part.Keywords() != 0:

@@ -53,7 +53,8 @@ func (m *Merger) keepPiece(f, b *Schema, kind string, from any, piece Schema) {
 
 func (m *Merger) mergeScalars(f, b *Schema) {
 	types, values, format := b.Types, b.Enum, b.Format
-	if f.Version = f.Version || b.Version; f.Version {
+	f.Version = f.Version || b.Version
+	if f.Version {
 		f.Types, f.Enum, f.Format = versionTypes(f.Types), quoted(f.Enum), ""
 		types, values, format = versionTypes(types), quoted(values), ""
 	}
@@ -197,7 +198,8 @@ func (m *Merger) mergeUndeclared(f, b *Schema) {
 	var patterns []Property
 	for _, pair := range [][2]*Schema{{f, b}, {b, f}} {
 		for _, p := range pair[0].PatternProperties {
-			if p.Schema = m.And(p.Schema, pair[1].AdditionalProperties); !slices.Contains(patterns, p) {
+			p.Schema = m.And(p.Schema, pair[1].AdditionalProperties)
+			if !slices.Contains(patterns, p) {
 				patterns = append(patterns, p)
 			}
 		}

@@ -38,7 +38,8 @@ func (m *Merger) onWire(value *source.Node, schemas []*Schema) *source.Node {
 	children := make([]*Schema, len(flats))
 	for i, item := range value.Items {
 		for j, f := range flats {
-			if children[j] = cmp.Or(f.Items, f.UnevaluatedItems); i < len(f.PrefixItems) {
+			children[j] = cmp.Or(f.Items, f.UnevaluatedItems)
+			if i < len(f.PrefixItems) {
 				children[j] = f.PrefixItems[i]
 			}
 		}

@@ -16,7 +16,8 @@ func BasePath(server string) string {
 	} else if isHost := strings.ContainsAny(first, ".:{") && !isVersion.MatchString(first) || first == "localhost"; isHost {
 		server = rest
 	}
-	if server = strings.Trim(server, "/"); server == "" {
+	server = strings.Trim(server, "/")
+	if server == "" {
 		return ""
 	}
 	return "/" + server

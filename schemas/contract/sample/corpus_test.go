@@ -73,7 +73,8 @@ func checkViolations(t *testing.T, c *model.Contract, g *sample.Generator) {
 		}
 		s := op.Body.Content[0].Schema
 		for v := range g.Violations(s, wire.Request) {
-			if all++; v.Value == nil {
+			all++
+			if v.Value == nil {
 				t.Logf("%s: no case for %s at %s", v.Pos, v.Keyword, v.Pointer)
 				continue
 			}

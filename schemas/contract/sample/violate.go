@@ -26,7 +26,8 @@ func (w *walker) violate(at site, c constraint) (Violation, bool) {
 		if verdict != solve.Found {
 			continue
 		}
-		if v.Value = w.embed(at, wrong); v.Value == nil {
+		v.Value = w.embed(at, wrong)
+		if v.Value == nil {
 			v.Value, _ = w.Solve(solve.Style{}, w.surround(at, w.Among(wrong), true))
 		}
 		if v.Value != nil {

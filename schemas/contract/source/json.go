@@ -79,7 +79,8 @@ func (p *jsonParser) value(depth int) *Node {
 		p.reportDepth(pos)
 		return nil
 	}
-	if p.values++; p.values > MaxValues {
+	p.values++
+	if p.values > MaxValues {
 		p.reportValues(pos)
 		return nil
 	}
@@ -125,7 +126,8 @@ func (p *jsonParser) object(n *Node, depth int) *Node {
 			return n
 		}
 		member := Member{Key: token.String(), Pos: pos}
-		if member.Value = p.value(depth + 1); member.Value == nil {
+		member.Value = p.value(depth + 1)
+		if member.Value == nil {
 			return nil
 		}
 		p.members = append(p.members, member)

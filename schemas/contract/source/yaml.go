@@ -32,7 +32,8 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 	var documents []*Node
 	for err == nil && !p.stopped {
 		var document yaml.Node
-		if err = loader.Load(&document); err == nil && !isBlank(&document) {
+		err = loader.Load(&document)
+		if err == nil && !isBlank(&document) {
 			documents = append(documents, p.value(document.Content[0], 0))
 		}
 	}

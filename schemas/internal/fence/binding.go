@@ -104,7 +104,8 @@ func (b *Binding) read(word string, pos source.Position) bool {
 }
 
 func (b *Binding) set(field *string, name, value string, pos source.Position) {
-	switch value = unquote(value); {
+	value = unquote(value)
+	switch {
 	case value == "":
 		b.mistake(pos, "Write it right after the = sign.", "%s= has no value", name)
 	case *field != "" && *field != value:

@@ -39,12 +39,14 @@ func (s *scanner) inline(text string) (prose bool) {
 	for first := s.hidden.end == ""; text != "" || s.hidden.end != ""; first = false {
 		if s.hidden.end != "" {
 			var closed bool
-			if text, closed = s.continueHidden(text); !closed {
+			text, closed = s.continueHidden(text)
+			if !closed {
 				break
 			}
 			continue
 		}
-		if text = strings.TrimLeft(text, " \t"); text == "" {
+		text = strings.TrimLeft(text, " \t")
+		if text == "" {
 			break
 		}
 		if n := s.openHidden(text, leading); n > 0 {

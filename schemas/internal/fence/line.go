@@ -19,7 +19,8 @@ func isSpace(b byte) bool { return b == ' ' || b == '\t' }
 func (l *line) peek() (indent int, content string) {
 	pos, column := l.pos, l.column
 	for ; pos < len(l.text) && isSpace(l.text[pos]); pos++ {
-		if column++; l.text[pos] == '\t' {
+		column++
+		if l.text[pos] == '\t' {
 			column += (tabStop - column%tabStop) % tabStop
 		}
 	}
@@ -30,7 +31,8 @@ func (l *line) peek() (indent int, content string) {
 func (l *line) skip(width int) {
 	for ; width > 0 && l.pos < len(l.text) && isSpace(l.text[l.pos]); width-- {
 		l.column++
-		if l.split = l.text[l.pos] == '\t' && l.column%tabStop != 0; !l.split {
+		l.split = l.text[l.pos] == '\t' && l.column%tabStop != 0
+		if !l.split {
 			l.pos++
 		}
 	}
@@ -45,7 +47,8 @@ func (l *line) take(n int) {
 
 // rest returns the text from the cursor on, and by how many characters that is shorter than the line.
 func (l *line) rest() (text string, margin int) {
-	if text = l.text[l.pos:]; l.split {
+	text = l.text[l.pos:]
+	if l.split {
 		text = strings.Repeat(" ", tabStop-l.column%tabStop) + text[1:]
 	}
 	return text, len(l.text) - len(text)

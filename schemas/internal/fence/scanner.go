@@ -110,7 +110,8 @@ func (s *scanner) scan(l line) {
 	if !paragraph || !s.paragraph {
 		s.containers = s.containers[:matched]
 	}
-	if s.paragraph = paragraph; block && holdsIndented(content) && matched < maxContainers {
+	s.paragraph = paragraph
+	if block && holdsIndented(content) && matched < maxContainers {
 		s.containers, s.paragraph = append(s.containers[:matched], container{indent: indent + codeIndent}), false
 	}
 }
@@ -165,7 +166,8 @@ func (s *scanner) openContainers(l *line, matched int) int {
 		default:
 			l.take(marker)
 			gap, rest := l.peek()
-			if c.empty = rest == ""; c.empty || gap > codeIndent {
+			c.empty = rest == ""
+			if c.empty || gap > codeIndent {
 				gap = 1
 			}
 			l.skip(gap)

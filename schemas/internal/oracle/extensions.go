@@ -23,7 +23,8 @@ type extension struct {
 }
 
 func (e extension) Validate(ctx jsonschema.ValidationContext, v any) error {
-	if e.steps--; e.steps < 0 {
+	e.steps--
+	if e.steps < 0 {
 		panic(giveUp("the value takes too many steps"))
 	}
 	if text, ok := v.(string); ok && e.schema.Pattern != "" && !e.matches(e.schema.Pattern, text) {
@@ -37,7 +38,8 @@ func (o *Oracle) matches(expr, text string) bool {
 	if re == nil {
 		var err error
 		// Unicode mode refuses escapes that browsers tolerate.
-		if re, err = regexp2.Compile(expr, regexp2.ECMAScript|regexp2.Unicode); err != nil {
+		re, err = regexp2.Compile(expr, regexp2.ECMAScript|regexp2.Unicode)
+		if err != nil {
 			re, err = regexp2.Compile(expr, regexp2.ECMAScript)
 		}
 		if err != nil {

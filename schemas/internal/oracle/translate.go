@@ -73,7 +73,8 @@ func marks(s *model.Schema) (readOnly, writeOnly bool) {
 		for _, branch := range part.Branches() {
 			if branch.Types != wire.Null {
 				r, w := marks(branch)
-				if values++; r {
+				values++
+				if r {
 					readOnlyValues++
 				}
 				writeOnly = writeOnly || w
@@ -176,7 +177,8 @@ func (o *Oracle) objects(t *jsonschema.Schema, at setting) {
 	s := at.schema
 	t.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
 	for _, p := range s.Properties {
-		if t.Properties[p.Name] = o.value(p.Schema); o.refuses(p.Schema) {
+		t.Properties[p.Name] = o.value(p.Schema)
+		if o.refuses(p.Schema) {
 			t.Properties[p.Name] = never()
 		}
 	}

@@ -122,7 +122,8 @@ letters:
 	for _, r := range p.alphabet {
 		threads := make([][]uint32, len(p.machines))
 		for i, m := range p.machines {
-			if threads[i] = p.advance(m.prog, state.threads[i], state.before, r); !m.want && hasMatched(threads[i]) {
+			threads[i] = p.advance(m.prog, state.threads[i], state.before, r)
+			if !m.want && hasMatched(threads[i]) {
 				state.next = append(state.next, -1)
 				continue letters
 			}
@@ -148,7 +149,8 @@ func (p *product) advance(prog *syntax.Prog, threads []uint32, before, r rune) (
 	context := syntax.EmptyOpContext(before, r)
 	for stack := append(slices.Clone(threads), uint32(prog.Start)); len(stack) > 0; {
 		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; p.seen[pc] == p.pass {
+		stack = stack[:len(stack)-1]
+		if p.seen[pc] == p.pass {
 			continue
 		}
 		p.seen[pc] = p.pass

@@ -52,7 +52,8 @@ func (t *texts) likelyText() string {
 		text = word
 	}
 	if taken := t.taken(); taken > 0 {
-		if text += strconv.Itoa(taken); !allows(t.length, len(text)) {
+		text += strconv.Itoa(taken)
+		if !allows(t.length, len(text)) {
 			return strconv.FormatInt(int64(taken), 36)
 		}
 	}

@@ -203,7 +203,8 @@ func (n numbers) walk(near, step *big.Rat) outcome {
 			if n.low.admits(x, 1) && n.high.admits(x, -1) && n.spares(x) {
 				return n.spell(x)
 			}
-			if tries--; tries == 0 {
+			tries--
+			if tries == 0 {
 				verdict = Unknown
 				break
 			}

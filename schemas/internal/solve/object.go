@@ -34,10 +34,12 @@ func (s *Solver) object(c *state) outcome {
 	if verdict == Empty {
 		return empty
 	}
-	if verdict = min(verdict, b.addDemanded()); verdict != Found {
+	verdict = min(verdict, b.addDemanded())
+	if verdict != Found {
 		return outcome{verdict: verdict}
 	}
-	if verdict = b.addOptional(); verdict != Found {
+	verdict = b.addOptional()
+	if verdict != Found {
 		return outcome{verdict: verdict}
 	}
 	text := []byte{'{'}
@@ -114,7 +116,8 @@ func (b *objectBuilder) addRequired() Verdict {
 			if b.values[key] != nil {
 				continue
 			}
-			if verdict = min(verdict, b.add(key)); verdict == Empty {
+			verdict = min(verdict, b.add(key))
+			if verdict == Empty {
 				return Empty
 			}
 		}
@@ -133,7 +136,8 @@ func (b *objectBuilder) addDemanded() Verdict {
 			alone.addRequired()
 			placed = min(alone.place(d), Unknown)
 		}
-		if verdict = min(verdict, placed); verdict == Empty {
+		verdict = min(verdict, placed)
+		if verdict == Empty {
 			break
 		}
 	}

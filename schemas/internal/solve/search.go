@@ -26,7 +26,8 @@ type state struct {
 
 // follow searches the case of c in which w holds.
 func (s *Solver) follow(c state, w way) outcome {
-	if s.steps--; s.steps <= 0 {
+	s.steps--
+	if s.steps <= 0 {
 		return unknown
 	}
 	c.holds, c.fails, c.toFail, c.toMeet = slices.Clip(c.holds), slices.Clip(c.fails), slices.Clip(c.toFail), slices.Clip(c.toMeet)

@@ -120,7 +120,8 @@ func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
 	delete(s.active, key.goal)
 	switch {
 	case o.verdict == Found:
-		if s.assumed = depth; style.Room == 0 {
+		s.assumed = depth
+		if style.Room == 0 {
 			s.values[key] = o.value
 		}
 	case o.verdict == Empty && s.assumed == depth, o.verdict == Unknown && style.Room == 0 && s.steps > 0:

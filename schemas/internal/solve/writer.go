@@ -53,7 +53,8 @@ func (w *writer) repeat(re *syntax.Regexp, least, most int) {
 	}
 	for i := 0; i < max(times, least) && w.Len() <= maxLength; i++ {
 		before := w.Len()
-		if w.write(re); w.Len() == before {
+		w.write(re)
+		if w.Len() == before {
 			return
 		}
 	}

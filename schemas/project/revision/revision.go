@@ -130,7 +130,8 @@ func (e entry) write(root *os.Root, batch *bufio.Reader) error {
 			return err
 		}
 		_, err = io.Copy(file, content)
-		if err = errors.Join(err, file.Close()); err != nil {
+		err = errors.Join(err, file.Close())
+		if err != nil {
 			return err
 		}
 	}

@@ -63,7 +63,8 @@ type watcher struct {
 func (w *watcher) add(set Set, started time.Time) (missed bool, err error) {
 	var folders, fresh []string
 	for _, file := range set.Files {
-		if file, err = filepath.Abs(file); err != nil {
+		file, err = filepath.Abs(file)
+		if err != nil {
 			return false, err
 		}
 		if !w.files[file] {
@@ -78,7 +79,8 @@ func (w *watcher) add(set Set, started time.Time) (missed bool, err error) {
 		folders = append(folders, filepath.Dir(file))
 	}
 	for _, tree := range set.Trees {
-		if tree, err = filepath.Abs(tree); err != nil {
+		tree, err = filepath.Abs(tree)
+		if err != nil {
 			return false, err
 		}
 		folders = append(folders, subfolders(tree)...)

@@ -59,7 +59,8 @@ func (*textStyle) open(*bufio.Writer) {}
 
 func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 	if t.brief && f.Severity == Warning {
-		if t.warnings[f.Rule]++; t.warnings[f.Rule] > briefWarnings {
+		t.warnings[f.Rule]++
+		if t.warnings[f.Rule] > briefWarnings {
 			return
 		}
 	}

@@ -62,7 +62,8 @@ func guardStart(text string) string {
 func Paragraphs(text string) string {
 	var all []string
 	for _, paragraph := range paragraphs.Split(bullet.ReplaceAllString(text, "\n$0"), -1) {
-		if paragraph = Text(paragraph); paragraph != "" {
+		paragraph = Text(paragraph)
+		if paragraph != "" {
 			all = append(all, paragraph)
 		}
 	}
@@ -72,7 +73,8 @@ func Paragraphs(text string) string {
 // Code returns text as a code span on one line. A text with a backtick or a bar
 // is escaped instead, since no code span shows a bar alike in a table and outside.
 func Code(text string) string {
-	if text = oneLine(text); text == "" || strings.ContainsAny(text, "`|") {
+	text = oneLine(text)
+	if text == "" || strings.ContainsAny(text, "`|") {
 		return guardStart(escape(text))
 	}
 	return "`" + text + "`"

@@ -46,7 +46,8 @@ func (m *Mock) compose(q question) *answer {
 	choice := m.source.Body(payload, examples, sample.Options{Direction: wire.Response, Full: true, Examples: !q.dynamic})
 	for ; choice.Value != nil; choice.Next() {
 		var verbatim []byte
-		switch values.Body = choice.Value; {
+		values.Body = choice.Value
+		switch {
 		case payload.Kind.Streamed():
 			values.Body = slices.Concat([]byte("["), choice.Value, []byte("]"))
 		case payload.Kind == runtime.MediaUnchecked && choice.Value[0] != '"' && strings.Contains(q.media.Type, "xml"):
@@ -122,7 +123,8 @@ func (m *Mock) headers(q question) ([]byte, error) {
 		}
 		wrong := func(v runtime.Violation) bool { return v.In == runtime.InHeader && v.Name == h.Name }
 		for choice := m.source.Parameter(h, schema.Properties[i].Schema, wire.Response); ; choice.Next() {
-			if values[i] = choice.Value; values[i] == nil {
+			values[i] = choice.Value
+			if values[i] == nil {
 				break
 			}
 			a, violations := m.write(q, runtime.ResponseValues{Status: q.status, Headers: candidate.Object(schema, values)}, nil)

@@ -83,7 +83,8 @@ func start(nodes ...*node) {
 }
 
 func (n *node) kill() {
-	if n.url.Store(nil); n.cmd != nil && n.cmd.Process != nil {
+	n.url.Store(nil)
+	if n.cmd != nil && n.cmd.Process != nil {
 		_, _ = n.cmd.Process.Kill(), n.cmd.Wait() // they fail if it has ended already, and since it was killed
 	}
 }

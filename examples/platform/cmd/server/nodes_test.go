@@ -79,7 +79,8 @@ func (tr *traffic) write(ctx context.Context, n *node, writer int) {
 		}
 		name := api.Identifier(fmt.Sprint(writer, "-", i))
 		item, err := client.PutItem(context.WithoutCancel(ctx), api.PutItemParams{Type: "view", Name: name}, &api.ItemWrite{})
-		if tr.survives(err); err == nil {
+		tr.survives(err)
+		if err == nil {
 			tr.mu.Lock()
 			tr.acknowledged[name] = item.Version
 			tr.mu.Unlock()
@@ -95,7 +96,8 @@ func (tr *traffic) watch(ctx context.Context, n *node) {
 			continue
 		}
 		events, err := client.WatchItems(ctx, api.WatchItemsParams{Since: runtime.Some(since)})
-		if tr.survives(err); err != nil {
+		tr.survives(err)
+		if err != nil {
 			continue
 		}
 		for event, err := range events {
@@ -197,7 +199,8 @@ func storedItems(t *testing.T, client *api.Client) (map[api.Identifier]runtime.V
 		for _, item := range page.Items {
 			stored[item.Name] = item.Version
 		}
-		if params.After = page.Next; !page.Next.Set {
+		params.After = page.Next
+		if !page.Next.Set {
 			return stored, page.Version
 		}
 	}

@@ -36,7 +36,8 @@ func TestShortSecretIsRefused(t *testing.T) {
 func TestBadTokensAreRefused(t *testing.T) {
 	sign := func(method jwt.SigningMethod, key any, claim string, value any) string {
 		claims := jwt.MapClaims{"sub": "u1", "org": "o1", "exp": time.Now().Unix() + 3600}
-		if claims[claim] = value; value == nil {
+		claims[claim] = value
+		if value == nil {
 			delete(claims, claim)
 		}
 		token, err := jwt.NewWithClaims(method, claims).SignedString(key)

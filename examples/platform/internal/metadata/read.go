@@ -28,7 +28,8 @@ func (s *Service) Get(ctx context.Context, org string, key Key) (api.Item, error
 // List returns a page of the items of a type whose names come after a name, which may be empty.
 func (s *Service) List(ctx context.Context, org string, itemType, after api.Identifier, limit int64) (page api.ItemPage, err error) {
 	// With the version read first, a watch from it may repeat what the page shows, but misses nothing.
-	if page.Version, err = s.log.Head(ctx, org); err != nil {
+	page.Version, err = s.log.Head(ctx, org)
+	if err != nil {
 		return page, err
 	}
 	page.Items, err = database.Select(ctx, s.db, scanItem, `

@@ -32,10 +32,12 @@ func (s *Service) Delete(ctx context.Context, caller auth.Caller, key Key, paren
 // commit gives a change its versions and its time, and stores it. A refused one uses up no version.
 func (s *Service) commit(ctx context.Context, org string, c *api.Change, parent Parent) error {
 	err := s.db.Write(ctx, func(tx *sql.Tx) (err error) {
-		if c.Version, err = nextVersion(ctx, tx, org); err != nil {
+		c.Version, err = nextVersion(ctx, tx, org)
+		if err != nil {
 			return err
 		}
-		if c.ParentVersion, err = currentVersion(ctx, tx, org, c); err != nil {
+		c.ParentVersion, err = currentVersion(ctx, tx, org, c)
+		if err != nil {
 			return err
 		}
 		if c.Action == api.ActionDelete && c.ParentVersion == 0 {

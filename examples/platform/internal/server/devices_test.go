@@ -24,7 +24,8 @@ func (f *fixture) wantDevices(user string, want ...string) {
 		got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", d.ID, d.Token, d.Vendor, d.Name)))
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		f.Errorf("%s has the devices %q, want %q", user, got, want)
 	}
 }

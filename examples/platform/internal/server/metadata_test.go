@@ -40,7 +40,8 @@ func TestItemLife(t *testing.T) {
 		}
 
 		written = must(f.client("u2", "o1").PutItem(f.ctx, sales, &api.ItemWrite{ParentVersion: at(1)}))(f)
-		if read = must(c.GetItem(f.ctx, api.GetItemParams(sales)))(f); !reflect.DeepEqual(read, written) {
+		read = must(c.GetItem(f.ctx, api.GetItemParams(sales)))(f)
+		if !reflect.DeepEqual(read, written) {
 			f.Errorf("replaced it with %+v, read %+v", written, read)
 		}
 		remove := api.DeleteItemParams{Type: "view", Name: "sales"}

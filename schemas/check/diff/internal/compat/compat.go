@@ -63,7 +63,8 @@ func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Chang
 	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}, settings: map[[2]*model.Schema]int{}, unsure: new(pair)}
 	for i, root := range roots {
 		if p := g.pairOf([2]*model.Schema{root.Old, root.New}, nil); p != nil {
-			if p.roots = append(p.roots, i); p.subject == "" {
+			p.roots = append(p.roots, i)
+			if p.subject == "" {
 				p.subject, p.pos = root.Subject, root.Pos
 			}
 		}
@@ -156,7 +157,8 @@ func (g *graph) pairOf(schemas [2]*model.Schema, outer *pair) *pair {
 	}
 	key := pairKey{[2]*model.Schema{g.View(schemas[before]), g.View(schemas[after])}, outer}
 	if g.index[key] == nil && outer != nil {
-		if g.settings[key.views]++; g.settings[key.views] > maxSettings || outer == g.unsure {
+		g.settings[key.views]++
+		if g.settings[key.views] > maxSettings || outer == g.unsure {
 			key.outer = g.unsure
 		}
 	}

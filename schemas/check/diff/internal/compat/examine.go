@@ -141,7 +141,8 @@ func (g *graph) settle(p *pair, t *topic) (c Change, listed bool) {
 	c.Undecided = verdicts[harmful] == solve.Unknown && !t.breaks
 	c.Breaking = t.breaks || verdicts[harmful] != solve.Empty && !t.harmless || c.Undecided
 	if c.Breaking && !c.Undecided {
-		if c.Witness = witnesses[harmful]; c.Witness == nil {
+		c.Witness = witnesses[harmful]
+		if c.Witness == nil {
 			c.Witness = witnesses[harmful.other()]
 		}
 	}

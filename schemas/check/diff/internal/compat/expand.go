@@ -66,7 +66,8 @@ func (g *graph) attach(child *pair, label string, l link) {
 	if child == nil {
 		return
 	}
-	if child.parents = append(child.parents, l); child.subject == "" {
+	child.parents = append(child.parents, l)
+	if child.subject == "" {
 		child.subject, child.pos = g.locate(l.parent, l.parent.written, solve.Part{})
 		child.subject += label
 	}

@@ -25,7 +25,8 @@ type lifter struct {
 func (l *lifter) lift(p *pair, found suspect) ([]byte, solve.Verdict) {
 	// After that, one last pass with all of the pair's differences stands for
 	// every further way here. It can only prove that they are hidden.
-	switch l.visits[p]++; {
+	l.visits[p]++
+	switch {
 	case l.visits[p] > maxVisits+1:
 		return nil, solve.Empty
 	case l.visits[p] > maxVisits:

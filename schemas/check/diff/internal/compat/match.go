@@ -70,7 +70,8 @@ func (g *graph) label(s *model.Schema, depth int) string {
 	if name != "" || element(view) == nil || depth == maxNesting {
 		return name
 	}
-	if name = g.label(element(view), depth+1); name == "" {
+	name = g.label(element(view), depth+1)
+	if name == "" {
 		return ""
 	} else if view.Items != nil {
 		return name + "[]"

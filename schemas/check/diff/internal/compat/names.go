@@ -110,7 +110,8 @@ func (g *graph) locate(p *pair, written [2]*model.Schema, part solve.Part) (subj
 		}
 		subject = named.Name + spell(pointer)
 		if now := g.names[after].Counterpart(named); pos.File == "" && now != nil && now.Node.At(pointer) != nil {
-			if pos = now.Pos; pointer != "" {
+			pos = now.Pos
+			if pointer != "" {
 				pos = now.Node.Locate(pointer)
 			}
 		}

@@ -54,7 +54,8 @@ func (g *graph) expandUnion(p *pair) {
 	u := new(union)
 	for s, view := range p.views {
 		var ok bool
-		if u.parts[s], ok = g.unionOf(view); !ok {
+		u.parts[s], ok = g.unionOf(view)
+		if !ok {
 			return
 		}
 		u.pairs[s], u.searched[s] = make([]*pair, len(view.Branches())), make([]bool, len(view.Branches()))

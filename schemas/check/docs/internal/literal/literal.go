@@ -30,7 +30,8 @@ func Parse(file string, text []byte) (*source.Node, error) {
 		p.expect(")")
 	}
 	p.eat(";")
-	if p.skipSpace(); p.pos < len(text) {
+	p.skipSpace()
+	if p.pos < len(text) {
 		p.fail("text follows the value")
 	}
 	if p.err != nil {
@@ -114,7 +115,8 @@ func (p *parser) value(depth int) *source.Node {
 // list reads entries with commas between them, up to end.
 func (p *parser) list(end string, entry func()) {
 	for p.err == nil && !p.eat(end) {
-		if entry(); !p.eat(",") {
+		entry()
+		if !p.eat(",") {
 			// Prettier takes an object with one key for a block, and ends its statement.
 			if end == "}" {
 				p.eat(";")
@@ -150,12 +152,14 @@ func (p *parser) member(depth int) source.Member {
 // word reads true, false, null or a number into n.
 func (p *parser) word(n *source.Node) {
 	word := string(scalar.Find(p.rest()))
-	switch n.Text = word; word {
+	n.Text = word
+	switch word {
 	case "null":
 	case "true", "false":
 		n.Kind = source.Bool
 	default:
-		if n.Kind, n.Text = source.Number, jsonNumber(word); n.Text == "" {
+		n.Kind, n.Text = source.Number, jsonNumber(word)
+		if n.Text == "" {
 			p.fail("expected a value that JSON has too")
 			return
 		}
