@@ -19,6 +19,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // RuntimePath is the import path of the runtime in charter's own module.
@@ -87,7 +88,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 		return nil, e.Findings
 	}
 	if err != nil {
-		return nil, append(e.Findings, finding.Errorf("generator-fault", source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
+		return nil, append(e.Findings, finding.Errorf(rule.GeneratorFault, source.Position{File: origin(c), Line: 1, Column: 1}, "%v", err))
 	}
 	if api.Serves() {
 		texts[operations.DocumentFile] = bundle.Document(c)

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project/revision"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // BaselineFile holds a project's known findings.
@@ -23,17 +24,17 @@ const BaselineFile = "ledger/baseline.json"
 
 // entry excuses one finding. It has no line, so that it survives edits above it.
 type entry struct {
-	Gate    string `json:"gate"`
-	Rule    string `json:"rule"`
-	File    string `json:"file"`
-	Message string `json:"message"`
+	Gate    string  `json:"gate"`
+	Rule    rule.ID `json:"rule"`
+	File    string  `json:"file"`
+	Message string  `json:"message"`
 }
 
 func entryOf(gate string, f finding.Finding) entry { return entry{gate, f.Rule, f.Pos.File, f.Message} }
 
 // excusable leaves out stale generated code, which charter gen mends at no cost.
 func excusable(gate string, f finding.Finding) bool {
-	return f.Severity == finding.Error && gate != "generated" && f.Rule != "generated-stale"
+	return f.Severity == finding.Error && gate != "generated" && f.Rule != rule.GeneratedStale
 }
 
 type baseline struct {
@@ -88,7 +89,7 @@ func (b *baseline) sift(found map[string]finding.List, o Options) (report findin
 	for i, e := range b.Findings {
 		if _, ran := found[e.Gate]; ran && spare[e] > 0 {
 			spare[e]--
-			report.Findings = append(report.Findings, finding.Errorf("baseline-stale", b.position(i), "the baseline lists a finding that is gone: %s", e.Message).
+			report.Findings = append(report.Findings, finding.Errorf(rule.BaselineStale, b.position(i), "the baseline lists a finding that is gone: %s", e.Message).
 				WithFix("Run charter check --update-baseline, and commit the shorter file."))
 		}
 	}
@@ -189,7 +190,7 @@ func (b *baseline) growth(ref string) (finding.List, error) {
 	for i, e := range b.Findings {
 		allowed[e]--
 		if allowed[e] < 0 && old.node != nil {
-			grown = append(grown, finding.Errorf("baseline-grown", b.position(i), "the baseline has gained an entry since %s: %s", ref, e.Message).
+			grown = append(grown, finding.Errorf(rule.BaselineGrown, b.position(i), "the baseline has gained an entry since %s: %s", ref, e.Message).
 				WithFix("Mend the finding, and remove the entry. A baseline may only shrink."))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -155,7 +156,7 @@ func (r *run) generated() (finding.Report, error) {
 // docs cannot run on a faulty configuration: pages that match nothing are never a pass.
 func (r *run) docs() (finding.Report, error) {
 	report, err := docs.Check(r.project, r.contract)
-	if err == nil && slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == "docs-config" }) {
+	if err == nil && slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rule.DocsConfig }) {
 		err = errors.New("the docs gate could not run as " + project.ConfigFile + " configures it")
 	}
 	return report, err

@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // code is the module's Go code, tied to the contract by the names that charter generates.
@@ -149,5 +150,5 @@ func missingFolder(p *program.Program, folder string) string {
 
 // stale reports a declaration that the generated package on disk does not have.
 func stale(pos source.Position, name string) finding.Finding {
-	return finding.Errorf("generated-stale", pos, "the generated code lacks %s, so it cannot be checked", name).WithFix("Run charter gen.")
+	return finding.Errorf(rule.GeneratedStale, pos, "the generated code lacks %s, so it cannot be checked", name).WithFix("Run charter gen.")
 }

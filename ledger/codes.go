@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -30,7 +31,7 @@ func checkCodes(c *model.Contract) finding.List {
 		for _, listed := range op.Errors {
 			if !slices.Contains(known, listed.Name) {
 				fix := cmp.Or(suggest.Hint(listed.Name, known), "Add a row for it to the document's x-charter-errors, or take it off this list.")
-				found = append(found, finding.Errorf("error-unknown", listed.Pos, "%s lists %s, which is not declared", op.ID, listed.Name).WithFix("%s", fix))
+				found = append(found, finding.Errorf(rule.ErrorUnknown, listed.Pos, "%s lists %s, which is not declared", op.ID, listed.Name).WithFix("%s", fix))
 			}
 		}
 	}
@@ -41,10 +42,10 @@ func checkRow(row *model.ErrorCode) (found finding.List) {
 	var shadowed []string
 	switch {
 	case runtime.IsStandardCode(row.Code):
-		found = append(found, finding.Errorf("error-casing", row.Pos, "%s repeats a standard code", row.Code).
+		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
 	case !upperSnake.MatchString(row.Code):
-		found = append(found, finding.Errorf("error-casing", row.Pos, "%s is not in upper snake case", row.Code).
+		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s is not in upper snake case", row.Code).
 			WithFix("Rename it, as in %s.", cmp.Or(strings.Join(words(row.Code), "_"), "ORDER_LOCKED")))
 		fallthrough
 	default:
@@ -53,11 +54,11 @@ func checkRow(row *model.ErrorCode) (found finding.List) {
 	waiver := row.Waiver
 	applies := waiver != nil && len(shadowed) > 0 && (waiver.Shadows == "" || slices.Contains(shadowed, waiver.Shadows))
 	if len(shadowed) > 0 && (!applies || strings.TrimSpace(waiver.Reason) == "") {
-		found = append(found, finding.Errorf("error-synonym", row.Pos, "%s is a synonym of the standard code %s", row.Code, shadowed[0]).
+		found = append(found, finding.Errorf(rule.ErrorSynonym, row.Pos, "%s is a synonym of the standard code %s", row.Code, shadowed[0]).
 			WithFix("Use %[1]s, or say why not: waiver: {shadows: %[1]s, reason: ...}.", shadowed[0]))
 	}
 	if waiver != nil && !applies {
-		found = append(found, finding.Errorf("waiver-stale", waiver.Pos, "%s is no synonym of %s, so this waiver admits nothing", row.Code, cmp.Or(waiver.Shadows, "a standard code")).
+		found = append(found, finding.Errorf(rule.WaiverStale, waiver.Pos, "%s is no synonym of %s, so this waiver admits nothing", row.Code, cmp.Or(waiver.Shadows, "a standard code")).
 			WithFix("Remove the waiver, or let it name the code that is shadowed."))
 	}
 	return found

@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // errors is the gate that holds the error ledger against the code.
@@ -59,12 +60,12 @@ func (c *code) checkOwners(row *model.ErrorCode, emissions []emission.Emission) 
 		emitters[e.Folder] = true
 		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return folder(owner) == e.Folder }) {
 			report.Findings = append(report.Findings,
-				finding.Errorf("error-unlisted-owner", c.Position(e.Pos), "%s emits %s in %s, but is not among its owners", e.Folder, row.Code, e.Function).
+				finding.Errorf(rule.ErrorUnlistedOwner, c.Position(e.Pos), "%s emits %s in %s, but is not among its owners", e.Folder, row.Code, e.Function).
 					WithFix("Call an owner instead, or add %s to the owners at %s.", e.Folder, row.Pos))
 		}
 	}
 	if len(row.Owners) == 0 && len(emissions) == 0 {
-		report.Findings = append(report.Findings, finding.Errorf("error-unused", row.Pos, "nothing emits %s", row.Code).
+		report.Findings = append(report.Findings, finding.Errorf(rule.ErrorUnused, row.Pos, "nothing emits %s", row.Code).
 			WithFix("Remove the row, or return %s from a package and list that as its owner.", c.errorName(row.Code)))
 	}
 	for _, owner := range row.Owners {
@@ -73,7 +74,7 @@ func (c *code) checkOwners(row *model.ErrorCode, emissions []emission.Emission) 
 		case slices.ContainsFunc(c.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
 			report.NotChecked = append(report.NotChecked, fmt.Sprintf("errors: whether %s emits %s, because it is in another module", name, row.Code))
 		default:
-			report.Findings = append(report.Findings, finding.Errorf("error-unused", owner.Pos, "%s is an owner of %s, but does not emit it", owner.Name, row.Code).
+			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorUnused, owner.Pos, "%s is an owner of %s, but does not emit it", owner.Name, row.Code).
 				WithFix("%s", c.ownerFix(name, row, len(emissions) > 0)))
 		}
 	}
@@ -122,7 +123,7 @@ func (c *code) checkReturns(rows []*model.ErrorCode, values []types.Object) (rep
 	}
 	for _, pos := range unresolved {
 		report.Findings = append(report.Findings, finding.Finding{
-			Rule: "error-unresolved", Severity: finding.Note, Pos: c.Position(pos), Message: "a handler can return an error from here, whose code cannot be known before it runs",
+			Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: c.Position(pos), Message: "a handler can return an error from here, whose code cannot be known before it runs",
 		})
 	}
 	return report
@@ -134,6 +135,6 @@ func (c *code) undeclared(op *model.Operation, code string, steps []returns.Step
 		places[i] = fmt.Sprintf("  %s: %s", c.Position(step.Pos), step.Function)
 	}
 	// The path is kept out of the message, which a baseline must match after a refactoring.
-	return finding.Errorf("error-undeclared-on-route", c.Position(steps[0].Pos), "the handler of %s can return %s, which the operation does not list", op.ID, code).
+	return finding.Errorf(rule.ErrorUndeclaredOnRoute, c.Position(steps[0].Pos), "the handler of %s can return %s, which the operation does not list", op.ID, code).
 		WithFix("Add %s to the operation's x-charter-errors at %s, or handle it on the way:\n%s", code, op.Pos, strings.Join(places, "\n"))
 }

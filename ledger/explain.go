@@ -22,8 +22,8 @@ import (
 func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 	var known []string
 	for _, rule := range rules.All() {
-		known = append(known, rule.Name)
-		if rule.Name == name {
+		known = append(known, string(rule.Name))
+		if string(rule.Name) == name {
 			return rule, nil
 		}
 	}

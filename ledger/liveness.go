@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // liveness is the gate that wants each declaration enforced, marked planned, or gone.
@@ -47,7 +48,7 @@ func checkPlanned(c *model.Contract) (report finding.Report) {
 			}
 			seen[s], queue = true, slices.AppendSeq(queue, s.Children())
 			if s.Planned && s.Node != nil {
-				found := finding.Errorf("planned-served", s.Node.KeyPos("x-charter-planned"), "%s is planned, but a served operation reaches it", cmp.Or(s.Name, "#"+s.Pointer)).
+				found := finding.Errorf(rule.PlannedServed, s.Node.KeyPos("x-charter-planned"), "%s is planned, but a served operation reaches it", cmp.Or(s.Name, "#"+s.Pointer)).
 					WithFix("Remove x-charter-planned, or take the schema out of %s, or mark that planned too.", op.ID)
 				found.Pointer = s.Pointer
 				report.Findings = append(report.Findings, found)
@@ -84,7 +85,7 @@ func (c *code) checkUnused(contract *model.Contract) (finding.Report, error) {
 	}
 	report := finding.Report{Checked: []string{"liveness: the use of " + finding.Count(len(contract.Schemas), "schema")}}
 	for _, s := range unused {
-		found := finding.Errorf("schema-unused", keyPos(contract, s), "no operation reaches the schema %s, and no Go code uses it", s.Name).
+		found := finding.Errorf(rule.SchemaUnused, keyPos(contract, s), "no operation reaches the schema %s, and no Go code uses it", s.Name).
 			WithFix("Remove it, or mark it x-charter-planned: true.")
 		found.Pointer = s.Pointer
 		report.Findings = append(report.Findings, found)

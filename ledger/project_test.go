@@ -111,7 +111,7 @@ func (s shop) contract(pairs ...string) string {
 func rulesOf(list finding.List) string {
 	var names []string
 	for _, f := range list {
-		names = append(names, f.Rule)
+		names = append(names, string(f.Rule))
 	}
 	slices.Sort(names)
 	return strings.Join(names, " ")

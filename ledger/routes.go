@@ -7,6 +7,7 @@ import (
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // routes is the gate that holds the catalog against the router, the client and the handlers.
@@ -14,7 +15,7 @@ func (r *run) routes() (finding.Report, error) {
 	report := checkRouter(r.contract)
 	for _, op := range slices.Concat(r.contract.Operations, r.contract.Webhooks) {
 		if op.ServerOnly && strings.TrimSpace(op.Reason) == "" {
-			report.Findings = append(report.Findings, finding.Errorf("reason-missing", op.Node.KeyPos("x-charter-audience"), "%s is server-only, and does not say why", op.ID).
+			report.Findings = append(report.Findings, finding.Errorf(rule.ReasonMissing, op.Node.KeyPos("x-charter-audience"), "%s is server-only, and does not say why", op.ID).
 				WithFix("Add x-charter-reason beside it, or let the operation have a client method."))
 		}
 	}
@@ -52,10 +53,10 @@ func checkRouter(c *model.Contract) (report finding.Report) {
 		switch found := catalog.Resolve(route); found {
 		case route:
 		case nil:
-			report.Findings = append(report.Findings, finding.Errorf("route-unreachable", op.Pos, "no request reaches %s %s", op.Method, op.Path).
+			report.Findings = append(report.Findings, finding.Errorf(rule.RouteUnreachable, op.Pos, "no request reaches %s %s", op.Method, op.Path).
 				WithFix("Give it a path that a URL can have."))
 		default:
-			report.Findings = append(report.Findings, finding.Errorf("route-unreachable", op.Pos, "a request for %s is served by %s, at %s %s", op.ID, found.ID, found.Method, found.Path).
+			report.Findings = append(report.Findings, finding.Errorf(rule.RouteUnreachable, op.Pos, "a request for %s is served by %s, at %s %s", op.ID, found.ID, found.Method, found.Path).
 				WithFix("Give one of the two another path or method, or merge them."))
 		}
 	}
@@ -71,7 +72,7 @@ func (c *code) checkClient() (report finding.Report) {
 		}
 		methods++
 		if c.method(c.names.Names.Client, op) == nil {
-			report.Findings = append(report.Findings, finding.Errorf("client-missing", op.Pos, "the client has no method for %s", op.ID).
+			report.Findings = append(report.Findings, finding.Errorf(rule.ClientMissing, op.Pos, "the client has no method for %s", op.ID).
 				WithFix("Run charter gen. If no client may call it, mark it x-charter-audience: server-only, with an x-charter-reason."))
 		}
 	}
@@ -88,7 +89,7 @@ func (c *code) checkHandlers() (report finding.Report) {
 		case len(handlers) == 0:
 			missing++
 		case !c.implemented(op):
-			report.Findings = append(report.Findings, finding.Warnf("operation-stub", c.Position(handlers[0].Pos()), "%s is still a stub, and answers 501", op.ID).
+			report.Findings = append(report.Findings, finding.Warnf(rule.OperationStub, c.Position(handlers[0].Pos()), "%s is still a stub, and answers 501", op.ID).
 				WithFix("Write the handler, or mark the operation x-charter-planned: true."))
 			fallthrough
 		default:

@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/ledger/internal/usage"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // unreadCheck looks for request properties that the service takes and then ignores.
@@ -67,7 +68,7 @@ func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field g
 	if !declared || field.Schema.ReadOnly || len(field.Schema.Enum) == 1 { // a request lacks the one, and the other tells nothing
 		return
 	}
-	found := finding.Warnf("property-unread", cmp.Or(field.Schema.Pos, generated.Schema.Pos), "no code reads the request property %s of %s", field.Key, generated.Name)
+	found := finding.Warnf(rule.PropertyUnread, cmp.Or(field.Schema.Pos, generated.Schema.Pos), "no code reads the request property %s of %s", field.Key, generated.Name)
 	properties := u.merger.Flat(generated.Schema).Properties
 	if i := slices.IndexFunc(properties, func(p model.Property) bool { return p.Name == field.Key }); i >= 0 {
 		found.Pos = properties[i].Pos

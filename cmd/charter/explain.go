@@ -32,7 +32,7 @@ func explainCommand(a *app) *cobra.Command {
 		},
 	}
 	for _, rule := range rules.All() {
-		cmd.ValidArgs = append(cmd.ValidArgs, rule.Name)
+		cmd.ValidArgs = append(cmd.ValidArgs, string(rule.Name))
 	}
 	return cmd
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/reference"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Plan is what charter gen would write.
@@ -78,7 +79,7 @@ func (p *Plan) addCode() error {
 	dir := filepath.Join(p.project.Root, config.Output)
 	name := filepath.Base(dir)
 	if !token.IsIdentifier(name) || name == "main" || name == "runtime" {
-		return p.project.Failure(finding.List{finding.Errorf("config-invalid", p.project.Config.Node.Locate("/generate/output"),
+		return p.project.Failure(finding.List{finding.Errorf(rule.ConfigInvalid, p.project.Config.Node.Locate("/generate/output"),
 			"%q cannot be the name of the generated package", name).WithFix("End generate.output in a Go identifier, such as api.")})
 	}
 	p.API, p.runtime = p.Module.ImportPath(dir), gen.RuntimePath
@@ -146,7 +147,7 @@ func (p *Plan) changes() ([]disk.Change, finding.List, error) {
 	var blocked finding.List
 	for _, change := range changes {
 		if change.Kind == disk.Blocked {
-			blocked = append(blocked, finding.Errorf("file-in-the-way", source.Position{File: change.Name, Line: 1, Column: 1},
+			blocked = append(blocked, finding.Errorf(rule.FileInTheWay, source.Position{File: change.Name, Line: 1, Column: 1},
 				"charter did not generate %s, and needs its name", change.Name).WithFix("Rename or remove it. charter overwrites only what it generated."))
 		}
 	}
@@ -175,7 +176,7 @@ func (p *Plan) Check() (finding.Report, error) {
 			disk.Create: "is missing", disk.Update: "differs from what the contract generates",
 			disk.Delete: "is no longer generated", disk.Blocked: "is not what the contract generates",
 		}[change.Kind]
-		report.Findings = append(report.Findings, finding.Errorf("generated-stale", source.Position{File: change.Name, Line: change.Line()},
+		report.Findings = append(report.Findings, finding.Errorf(rule.GeneratedStale, source.Position{File: change.Name, Line: change.Line()},
 			"%s %s", change.Name, state).WithFix("Run charter gen, and commit what it writes."))
 	}
 	report.Checked = []string{"generated: " + finding.Count(len(p.files), "file")}

@@ -4,12 +4,13 @@ package rules
 
 import (
 	"fmt"
-	"strings"
+
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Rule is one name that a finding can have.
 type Rule struct {
-	Name string `json:"rule"`
+	Name rule.ID `json:"rule"`
 	// Group is the gate or the command that reports it.
 	Group string `json:"group"`
 	// Severity is error, warning, note, or several of them.
@@ -29,7 +30,7 @@ func All() []Rule {
 	var all []Rule
 	for _, g := range groups {
 		for _, r := range g.rules {
-			for name := range strings.FieldsSeq(r.names) {
+			for _, name := range r.ids {
 				all = append(all, Rule{name, g.name, r.severity, r.means, r.fix})
 			}
 		}
@@ -39,11 +40,16 @@ func All() []Rule {
 
 type group struct {
 	name, about string
-	rules       []rule
+	rules       []row
 }
 
-// rule may have several names, with spaces between.
-type rule struct{ names, severity, means, fix string }
+// row describes one rule, or several that differ only in their subject.
+type row struct {
+	ids                  ids
+	severity, means, fix string
+}
+
+type ids []rule.ID
 
 const (
 	failing = "error"

@@ -111,7 +111,7 @@ func TestEachWrongServerIsCaught(t *testing.T) {
 	} {
 		failures := run(t, c.server, conformance.Options{Write: true}).Findings.Errors()
 		if !slices.ContainsFunc(failures, func(f finding.Finding) bool {
-			return f.Rule == c.rule && strings.Contains(f.Message, c.message) && f.Pos.Line > 0 && strings.HasPrefix(f.Fix, "curl ")
+			return string(f.Rule) == c.rule && strings.Contains(f.Message, c.message) && f.Pos.Line > 0 && strings.HasPrefix(f.Fix, "curl ")
 		}) {
 			t.Errorf("no %s of %q among %v", c.rule, c.message, failures)
 		}

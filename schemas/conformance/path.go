@@ -9,6 +9,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 func secured(route *runtime.Route) bool {
@@ -27,9 +28,9 @@ func (t *trial) sendAnonymous(d draft, validStatus int) {
 	case got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
 		t.checkResponse(got, false)
 	case got.StatusCode < http.StatusMultipleChoices || got.StatusCode == validStatus && validStatus != http.StatusTooManyRequests:
-		t.report(finding.Error, ruleAnonymous, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+		t.report(finding.Error, rule.AnonymousAccepted, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
 	default:
-		t.report(finding.Warning, ruleOrder, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+		t.report(finding.Warning, rule.AnonymousInformed, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
 	}
 }
 
@@ -56,7 +57,7 @@ func (t *trial) probePath(d draft) {
 	if method := cmp.Or(undeclared...); method != "" && method != http.MethodOptions {
 		t.Requests.Undeclared++
 		if got := t.call(d, method, false); got != nil && got.StatusCode < http.StatusMultipleChoices {
-			t.report(finding.Error, ruleMethod, t.op.Pos, got, "the contract has no %s%s, and the server answered it with %s", method, key, got)
+			t.report(finding.Error, rule.MethodAccepted, t.op.Pos, got, "the contract has no %s%s, and the server answered it with %s", method, key, got)
 		}
 	}
 	for _, method := range undeclared {
@@ -74,9 +75,9 @@ func (t *trial) probeAnonymously(d draft, method, path string) {
 	switch got := t.call(d, method, true); {
 	case got == nil || got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
 	case got.StatusCode < http.StatusMultipleChoices && method != http.MethodOptions:
-		t.report(finding.Error, ruleAnonymous, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401", method, path, got)
+		t.report(finding.Error, rule.AnonymousAccepted, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401", method, path, got)
 	case !t.warnedOrder:
 		t.warnedOrder = true // it is the way of the server's framework, on every path
-		t.report(finding.Warning, ruleOrder, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401, which tells a stranger what exists", method, path, got)
+		t.report(finding.Warning, rule.AnonymousInformed, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401, which tells a stranger what exists", method, path, got)
 	}
 }

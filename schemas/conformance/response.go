@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // listedViolations is how many of one response's violations are reported.
@@ -21,7 +22,7 @@ func (t *trial) checkResponse(got *reply, strict bool) {
 		pos = declared.Pos
 	}
 	if t.unlisted(got, declared) {
-		t.report(finding.Error, ruleCode, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
+		t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
 		return
 	}
 	violations := got.violations(t.Catalog, t.route)
@@ -33,7 +34,7 @@ func (t *trial) checkResponse(got *reply, strict bool) {
 		if v.In == runtime.InStatus && !strict || v.Code == "limit" {
 			severity = finding.Warning
 		}
-		t.report(severity, ruleResponse, pos, got, "the response %d breaks the contract: %s", got.StatusCode, v)
+		t.report(severity, rule.ResponseInvalid, pos, got, "the response %d breaks the contract: %s", got.StatusCode, v)
 	}
 }
 

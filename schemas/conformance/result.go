@@ -6,20 +6,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/report/finding"
-)
-
-// The rules of a run.
-const (
-	ruleViolation = "violation-accepted"
-	ruleAnonymous = "anonymous-accepted"
-	ruleMethod    = "method-accepted"
-	ruleRoute     = "route-missing"
-	ruleResponse  = "response-invalid"
-	ruleCode      = "error-unlisted"
-	ruleSilence   = "response-missing"
-	ruleRefused   = "valid-refused"
-	ruleOrder     = "anonymous-informed"
-	ruleNoCase    = "case-not-found"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Skip is why an operation was not tested.
@@ -97,7 +84,7 @@ func (r *Result) Report() finding.Report {
 	omit(r.Unselected, "operation", "outside the filter")
 	omit(len(unsuccessful), "operation", "whose success was never seen: give the parameters examples that exist on the server"+some(unsuccessful))
 	omit(sent.Inconclusive, "violating request", "that the server turned away for another reason, such as a missing resource")
-	noCase := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Rule != ruleNoCase })
+	noCase := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Rule != rule.CaseNotFound })
 	omit(len(noCase), "constraint", "for which no case was found")
 	return report
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // trial is the test of one operation.
@@ -56,7 +57,7 @@ func (t *trial) validDrafts() (drafts []draft) {
 		if d, ok := t.valid(media); ok {
 			drafts = append(drafts, d)
 		} else if t.allows(t.route.Method) {
-			t.add(finding.Finding{Rule: ruleNoCase, Severity: finding.Note, Pos: media.Pos, Message: "found no valid request in " + media.Type})
+			t.add(finding.Finding{Rule: rule.CaseNotFound, Severity: finding.Note, Pos: media.Pos, Message: "found no valid request in " + media.Type})
 		}
 	}
 	if drafts == nil {
@@ -99,9 +100,9 @@ func (t *trial) add(f finding.Finding) {
 	}
 }
 
-func (t *trial) report(severity finding.Severity, rule string, pos source.Position, got *reply, format string, args ...any) {
+func (t *trial) report(severity finding.Severity, id rule.ID, pos source.Position, got *reply, format string, args ...any) {
 	t.add(finding.Finding{
-		Rule: rule, Severity: severity, Pos: pos, Message: t.ID + ": " + fmt.Sprintf(format, args...), Fix: got.curl(),
+		Rule: id, Severity: severity, Pos: pos, Message: t.ID + ": " + fmt.Sprintf(format, args...), Fix: got.curl(),
 	})
 }
 
@@ -131,7 +132,7 @@ func (t *trial) call(d draft, method string, anonymous bool) *reply {
 	if !t.silent && len(request.URL.String())+len(slices.Concat(d.params...))+len(d.body) > large {
 		t.Requests.Inconclusive++
 	} else {
-		t.report(finding.Error, ruleSilence, t.op.Pos, got, "no whole response came: %s", got.cause())
+		t.report(finding.Error, rule.ResponseMissing, t.op.Pos, got, "no whole response came: %s", got.cause())
 	}
 	return nil
 }
@@ -145,7 +146,7 @@ func (t *trial) sendValid(d draft) *reply {
 	}
 	switch status := got.StatusCode; {
 	case t.lacksRoute(got):
-		t.report(finding.Error, ruleRoute, t.op.Pos, got, "the server does not serve %s: it answered %s", t.route.Pattern(), got)
+		t.report(finding.Error, rule.RouteMissing, t.op.Pos, got, "the server does not serve %s: it answered %s", t.route.Pattern(), got)
 		return nil
 	case status == http.StatusNotImplemented:
 		t.Skipped = SkipStub
@@ -158,7 +159,7 @@ func (t *trial) sendValid(d draft) *reply {
 	case status < http.StatusBadRequest:
 		t.Succeeded = true
 	case refusesForm(status) || status >= http.StatusInternalServerError:
-		t.report(finding.Warning, ruleRefused, t.op.Pos, got, "a valid request was answered with %s", got)
+		t.report(finding.Warning, rule.ValidRefused, t.op.Pos, got, "a valid request was answered with %s", got)
 	}
 	t.checkResponse(got, t.Skipped == "")
 	return got
@@ -195,10 +196,10 @@ func (t *trial) sendViolating(d draft, pos source.Position, what string) {
 	inPath := d.spared != nil && d.spared.In == "path"
 	switch status := got.StatusCode; {
 	case status < http.StatusBadRequest:
-		t.report(finding.Error, ruleViolation, pos, got, "the server accepted a request that %s: it answered %s", what, got)
+		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server accepted a request that %s: it answered %s", what, got)
 		return
 	case status == http.StatusInternalServerError || status == http.StatusNotImplemented:
-		t.report(finding.Error, ruleViolation, pos, got, "the server did not refuse a request that %s: it failed with %s", what, got)
+		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server did not refuse a request that %s: it failed with %s", what, got)
 		return
 	case !refusesForm(status) && (!inPath || status != http.StatusNotFound):
 		t.Requests.Inconclusive++

@@ -13,6 +13,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/candidate"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // site is a parameter or a body, whose value a case replaces.
@@ -148,5 +149,5 @@ func mistyped(v sample.Violation) []byte {
 }
 
 func (t *trial) noCase(pos source.Position, keyword string, s site) {
-	t.add(finding.Finding{Rule: ruleNoCase, Severity: finding.Note, Pos: pos, Message: "found no request that breaks " + keyword + " in " + s.String()})
+	t.add(finding.Finding{Rule: rule.CaseNotFound, Severity: finding.Note, Pos: pos, Message: "found no request that breaks " + keyword + " in " + s.String()})
 }

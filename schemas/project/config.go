@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // ConfigFile is the name of the file that makes its folder a project.
@@ -75,7 +76,7 @@ func ParseConfig(data []byte) (Config, finding.List) {
 		return c, findings
 	}
 	if err := json.Unmarshal(root.JSON(), &c); err != nil {
-		return c, finding.List{finding.Errorf(ruleConfig, root.Pos, "%v", err)}
+		return c, finding.List{finding.Errorf(rule.ConfigInvalid, root.Pos, "%v", err)}
 	}
 	c.Node = root
 	for i := range c.Docs {
@@ -85,8 +86,6 @@ func ParseConfig(data []byte) (Config, finding.List) {
 	return c, slices.Concat(c.checkTarget("output", &c.Generate.Output), c.checkTarget("stubs", &c.Generate.Stubs), c.checkTarget("reference", &c.Generate.Reference))
 }
 
-const ruleConfig = "config-invalid"
-
 // checkTarget cleans a path that is written to, which must be in the project.
 func (c *Config) checkTarget(key string, target *string) finding.List {
 	if *target == "" {
@@ -94,7 +93,7 @@ func (c *Config) checkTarget(key string, target *string) finding.List {
 	}
 	*target = path.Clean(slashed(*target))
 	if !filepath.IsLocal(*target) {
-		return finding.List{finding.Errorf(ruleConfig, c.Node.Locate("/generate/"+key), "generate.%s must be inside the project", key)}
+		return finding.List{finding.Errorf(rule.ConfigInvalid, c.Node.Locate("/generate/"+key), "generate.%s must be inside the project", key)}
 	}
 	return nil
 }

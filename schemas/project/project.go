@@ -13,6 +13,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // ErrNotFound says that no folder from the given one upwards has a charter.yaml.
@@ -140,7 +141,7 @@ func (p *Project) Expand() error {
 	for i, pattern := range p.Config.Sources {
 		matches, err := p.sourceFiles(pattern)
 		if err != nil {
-			findings = append(findings, finding.Errorf(ruleConfig, p.Config.Node.Locate("/sources/"+strconv.Itoa(i)), "%v", err))
+			findings = append(findings, finding.Errorf(rule.ConfigInvalid, p.Config.Node.Locate("/sources/"+strconv.Itoa(i)), "%v", err))
 		}
 		for _, name := range matches {
 			if !seen[name] {

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // standardPackages may be named in x-go-type with no x-go-type-import.
@@ -31,7 +32,7 @@ func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 		e.foreign[t] = typeExpr(expr, s)
 		if err != nil || e.foreign[t] == nil {
 			e.foreign[t] = jen.Any()
-			e.Findings = append(e.Findings, finding.Errorf("go-type-invalid", s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
+			e.Findings = append(e.Findings, finding.Errorf(rule.GoTypeInvalid, s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
 				WithFix("write a type such as decimal.Decimal, and its package as x-go-type-import: {path: ...}"))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // payload is the media types of a body that carry the same Go value. The first is the one that is sent.
@@ -106,7 +107,7 @@ func (a *API) warnOfPartHeaders(m *model.Media) {
 		if len(e.Headers) == 0 {
 			continue
 		}
-		warning := finding.Warnf("keyword-ignored", e.Pos, "the headers of %q have no effect outside a multipart/form-data request", e.Property).
+		warning := finding.Warnf(rule.KeywordIgnored, e.Pos, "the headers of %q have no effect outside a multipart/form-data request", e.Property).
 			WithFix("Carry those values in parts of their own.")
 		if !slices.Contains(a.Findings, warning) {
 			a.Findings = append(a.Findings, warning)

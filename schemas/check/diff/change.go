@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Kind says which way the set of accepted messages moved.
@@ -60,10 +61,10 @@ func (r Role) brokenBy(k Kind) bool {
 type Change struct {
 	// ID names the change in the record of accepted breaks. It depends on what
 	// changed, and not on positions or wording.
-	ID       string `json:"id"`
-	Rule     string `json:"rule"`
-	Kind     Kind   `json:"kind"`
-	Breaking bool   `json:"breaking"`
+	ID       string  `json:"id"`
+	Rule     rule.ID `json:"rule"`
+	Kind     Kind    `json:"kind"`
+	Breaking bool    `json:"breaking"`
 	// Role is empty for a change to the list of operations, schemas or codes.
 	Role Role `json:"role,omitempty"`
 	// Pos is in the new revision, unless Removed says that only the old one has the place.
@@ -100,9 +101,9 @@ func (c Change) MarshalJSON() ([]byte, error) {
 func (c *Change) fails() bool { return c.Breaking && c.Accepted == "" }
 
 // identify derives an ID. Records hold these, so its input must never change.
-func identify(role Role, rule, subject string, facts []string) string {
+func identify(role Role, id rule.ID, subject string, facts []string) string {
 	hash := sha256.New()
-	for _, field := range append([]string{string(role), rule, subject}, facts...) {
+	for _, field := range append([]string{string(role), string(id), subject}, facts...) {
 		fmt.Fprintf(hash, "%d:%s", len(field), field)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:6])

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/solve"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Result is the outcome of a comparison.
@@ -71,9 +72,10 @@ type root struct {
 
 // listing is what makes two changes one.
 type listing struct {
-	role       Role
-	rule, fact string
-	pos        source.Position
+	role Role
+	rule rule.ID
+	fact string
+	pos  source.Position
 }
 
 // add lists a change of a subject. What several operations share is listed once.

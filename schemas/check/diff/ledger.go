@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 func (c *comparison) ledger() {
@@ -20,12 +21,12 @@ func (c *comparison) ledger() {
 		case runtime.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
 			return
 		case old == nil:
-			change.Rule, change.Kind, change.Message = "code-added", Widening, "the error code was added"
+			change.Rule, change.Kind, change.Message = rule.CodeAdded, Widening, "the error code was added"
 		case now == nil:
-			change.Rule, change.Kind, change.Message = "code-removed", Narrowing, "the error code was removed"
+			change.Rule, change.Kind, change.Message = rule.CodeRemoved, Narrowing, "the error code was removed"
 			change.Breaking, change.Removed = true, true
 		default:
-			change.Rule, change.Kind, change.Breaking = "code-status-changed", Both, true
+			change.Rule, change.Kind, change.Breaking = rule.CodeStatusChanged, Both, true
 			change.Message = fmt.Sprintf("its status went from %d to %d", old.Status, now.Status)
 			facts = append(facts, strconv.Itoa(old.Status), strconv.Itoa(now.Status))
 		}
@@ -41,13 +42,13 @@ func (p place) codes(old, now []model.Mention) {
 	}
 	for _, code := range old {
 		if lacks(now, code) {
-			p.report("code-unlisted", Narrowing, false, "it no longer answers with %s", code.Name)
+			p.report(rule.CodeUnlisted, Narrowing, false, "it no longer answers with %s", code.Name)
 		}
 	}
 	for _, code := range now {
 		p.pos = code.Pos
 		if lacks(old, code) {
-			p.report("code-listed", Widening, false, "it may now answer with %s", code.Name)
+			p.report(rule.CodeListed, Widening, false, "it may now answer with %s", code.Name)
 		}
 	}
 }

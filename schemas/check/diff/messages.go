@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // parameterKey returns what tells the parameters of a path apart on the wire.
@@ -44,14 +45,14 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 		}
 		switch {
 		case old == nil && now.Required:
-			at.judge(noun+"-added", Narrowing, "the required %s was added", name)
+			at.judge(rule.ID(noun+"-added"), Narrowing, "the required %s was added", name)
 		case old == nil:
-			at.report(noun+"-added", Widening, false, "the optional %s was added", name)
+			at.report(rule.ID(noun+"-added"), Widening, false, "the optional %s was added", name)
 		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
 		case now == nil:
-			at.report(noun+"-removed", Widening, true, "the %s was removed", name)
+			at.report(rule.ID(noun+"-removed"), Widening, true, "the %s was removed", name)
 		case flat(now.Schema).Retired && !flat(old.Schema).Never:
-			at.report(noun+"-retired", Narrowing, p.role == Response, "the %s was retired", name)
+			at.report(rule.ID(noun+"-retired"), Narrowing, p.role == Response, "the %s was retired", name)
 		default:
 			at.within(name, now.Pos).parameter(noun, old, now)
 		}
@@ -61,7 +62,7 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 func (p place) parameter(noun string, old, now *model.Parameter) {
 	p.required(noun, old.Required, now.Required)
 	if a, b := p.spelling(old, old.Schema), p.spelling(now, old.Schema); a != b {
-		p.judge(noun+"-style-changed", Both, "its style went from %s to %s", a, b)
+		p.judge(rule.ID(noun+"-style-changed"), Both, "its style went from %s to %s", a, b)
 	}
 	p.permission(noun, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
 	p.permission(noun, "allowReserved", old.AllowReserved, now.AllowReserved)
@@ -70,7 +71,7 @@ func (p place) parameter(noun string, old, now *model.Parameter) {
 
 func (p place) permission(noun, keyword string, old, now bool) {
 	if old != now {
-		p.judge(noun+"-style-changed", map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
+		p.judge(rule.ID(noun+"-style-changed"), map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
 	}
 }
 
@@ -125,9 +126,9 @@ func (p place) content(old, now []*model.Media, negotiated bool) {
 		}
 		switch {
 		case a == nil:
-			at.report("media-type-added", Widening, p.role == Response && !negotiated, "the media type %s was added", mediaType)
+			at.report(rule.MediaTypeAdded, Widening, p.role == Response && !negotiated, "the media type %s was added", mediaType)
 		case b == nil:
-			at.report("media-type-removed", Narrowing, p.role == Request || negotiated, "the media type %s was removed", mediaType)
+			at.report(rule.MediaTypeRemoved, Narrowing, p.role == Request || negotiated, "the media type %s was removed", mediaType)
 		default:
 			if len(now) > 1 {
 				at = at.within(mediaType, b.Pos)
@@ -167,7 +168,7 @@ func (p place) encodings(old, now *model.Media) {
 			return p.spelling(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
 		}
 		if spell(a) != spell(b) {
-			at.judge("encoding-changed", Both, "its style went from %s to %s", spell(a), spell(b))
+			at.judge(rule.EncodingChanged, Both, "its style went from %s to %s", spell(a), spell(b))
 		}
 		at.permission("encoding", "allowReserved", a.AllowReserved, b.AllowReserved)
 		at.partTypes(a.ContentType, b.ContentType)
@@ -193,6 +194,6 @@ func (p place) partTypes(old, now string) {
 		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return describing(allowed, essence(mediaType)) == nil })
 	}
 	if kind := moved(exceeds(old, now), exceeds(now, old)); kind != "" {
-		p.judge("encoding-changed", kind, "its media types went from %s to %s", old, now)
+		p.judge(rule.EncodingChanged, kind, "its media types went from %s to %s", old, now)
 	}
 }

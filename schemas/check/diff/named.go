@@ -6,6 +6,7 @@ import (
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // reach is a set of schemas that grows by all that a schema refers to.
@@ -96,7 +97,7 @@ func (c *comparison) addedSchemas(partners map[*model.Schema]*model.Schema, comp
 	served, planned := inUse(c.now, false), inUse(c.now, true)
 	for _, s := range c.now.Schemas {
 		if !known[s] && !s.Planned && !compared[s] && !served[s] && !planned[s] {
-			c.add(Change{Rule: "schema-added", Kind: Widening, Pos: s.Pos, Message: "the schema was added", schemas: []*model.Schema{s}}, s.Name)
+			c.add(Change{Rule: rule.SchemaAdded, Kind: Widening, Pos: s.Pos, Message: "the schema was added", schemas: []*model.Schema{s}}, s.Name)
 		}
 	}
 }
@@ -121,7 +122,7 @@ func (c *comparison) removedSchema(s *model.Schema, compared [2]reach) {
 		for other := range compared[1] {
 			if c.spaces[Request].Same(s, other) {
 				c.Report.Findings = append(c.Report.Findings, finding.Finding{
-					Rule: "schema-renamed", Severity: finding.Note,
+					Rule: rule.SchemaRenamed, Severity: finding.Note,
 					Message: "the name " + s.Name + " is gone but its schema lives on: no message changes, though generated code does",
 				})
 				return
@@ -129,7 +130,7 @@ func (c *comparison) removedSchema(s *model.Schema, compared [2]reach) {
 		}
 	}
 	c.add(Change{
-		Rule: "schema-removed", Kind: Narrowing, Breaking: true, Pos: s.Pos, Removed: true,
+		Rule: rule.SchemaRemoved, Kind: Narrowing, Breaking: true, Pos: s.Pos, Removed: true,
 		Message: "the schema was removed", schemas: []*model.Schema{s},
 	}, s.Name)
 }

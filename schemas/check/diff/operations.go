@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // template matches a parameter in a path.
@@ -48,12 +49,12 @@ func (p place) within(subject string, pos source.Position) place {
 }
 
 // report lists a change, whose facts are the arguments of its message.
-func (p place) report(rule string, kind Kind, breaking bool, format string, facts ...string) {
+func (p place) report(id rule.ID, kind Kind, breaking bool, format string, facts ...string) {
 	args := make([]any, len(facts))
 	for i, fact := range facts {
 		args[i] = fact
 	}
-	change := Change{Rule: rule, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: fmt.Sprintf(format, args...)}
+	change := Change{Rule: id, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: fmt.Sprintf(format, args...)}
 	if p.operation != nil {
 		change.reached = []*model.Operation{p.operation}
 	}
@@ -61,8 +62,8 @@ func (p place) report(rule string, kind Kind, breaking bool, format string, fact
 }
 
 // judge is report, for a change that breaks as its kind says.
-func (p place) judge(rule string, kind Kind, format string, facts ...string) {
-	p.report(rule, kind, p.role.brokenBy(kind), format, facts...)
+func (p place) judge(id rule.ID, kind Kind, format string, facts ...string) {
+	p.report(id, kind, p.role.brokenBy(kind), format, facts...)
 }
 
 func (p place) compareSchemas(old, now *model.Schema) {
@@ -102,9 +103,9 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 		change := Change{Pos: op.Pos, reached: []*model.Operation{op}}
 		switch {
 		case old == nil:
-			change.Rule, change.Kind, change.Message = noun+"-added", Widening, "the "+noun+" was added"
+			change.Rule, change.Kind, change.Message = rule.ID(noun+"-added"), Widening, "the "+noun+" was added"
 		case now == nil:
-			change.Rule, change.Kind, change.Message = noun+"-removed", Narrowing, "the "+noun+" was removed"
+			change.Rule, change.Kind, change.Message = rule.ID(noun+"-removed"), Narrowing, "the "+noun+" was removed"
 			change.Breaking, change.Removed = true, true
 		default:
 			p := place{c, now, role, title(now), now.Pos}
@@ -129,7 +130,7 @@ func (p place) document(key string) place {
 }
 
 func (p place) basePath(old, now *model.Operation) {
-	p.document("servers").document("basePath").judge("base-path-changed", Both, "the base path went from %q to %q", old.BasePath, now.BasePath)
+	p.document("servers").document("basePath").judge(rule.BasePathChanged, Both, "the base path went from %q to %q", old.BasePath, now.BasePath)
 }
 
 func (p place) compareOperation(old, now *model.Operation) {
@@ -146,12 +147,12 @@ func (p place) body(old, now *model.Body) {
 	case old == nil && now == nil:
 	case old == nil && now.Required:
 		p.pos = now.Pos
-		p.judge("body-added", Narrowing, "a required body was added")
+		p.judge(rule.BodyAdded, Narrowing, "a required body was added")
 	case old == nil:
 		p.pos = now.Pos
-		p.report("body-added", Widening, false, "an optional body was added")
+		p.report(rule.BodyAdded, Widening, false, "an optional body was added")
 	case now == nil:
-		p.report("body-removed", Widening, true, "the body was removed")
+		p.report(rule.BodyRemoved, Widening, true, "the body was removed")
 	default:
 		p = p.within("body", now.Pos)
 		p.required("body", old.Required, now.Required)
@@ -161,9 +162,9 @@ func (p place) body(old, now *model.Body) {
 
 func (p place) required(noun string, old, now bool) {
 	if now && !old {
-		p.judge(noun+"-required", Narrowing, "it is now required")
+		p.judge(rule.ID(noun+"-required"), Narrowing, "it is now required")
 	} else if old && !now {
-		p.judge(noun+"-optional", Widening, "it is no longer required")
+		p.judge(rule.ID(noun+"-optional"), Widening, "it is no longer required")
 	}
 }
 
@@ -200,12 +201,12 @@ func (p place) responses(old, now []*model.Response) {
 			at := p
 			at.pos = b.Pos
 			if p.role == Response && isStandardFailure(b) {
-				at.report("status-added", Widening, false, "the response %s was added, which a standard code could already give", written)
+				at.report(rule.StatusAdded, Widening, false, "the response %s was added, which a standard code could already give", written)
 			} else {
-				at.judge("status-added", Widening, "the response %s was added", written)
+				at.judge(rule.StatusAdded, Widening, "the response %s was added", written)
 			}
 		case b == nil:
-			p.judge("status-removed", Narrowing, "the response %s was removed", written)
+			p.judge(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
 		default:
 			at := p.within(written, b.Pos)
 			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))

@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Page is a page of the docs that shows or mentions something that changed.
@@ -128,7 +129,7 @@ func (index *concerns) ofFence(fence docs.Fence, shown map[*model.Schema]bool) (
 		index.applying(example.Schema, example.Value, map[application]bool{}, func(s *model.Schema, value *source.Node) {
 			shown[s] = true
 			for _, c := range index.bySchema[s] {
-				if c.key == "" || value.Get(c.key) != nil || c.Rule == "property-added" || slices.Contains(s.Required, c.key) {
+				if c.key == "" || value.Get(c.key) != nil || c.Rule == rule.PropertyAdded || slices.Contains(s.Required, c.key) {
 					changes = append(changes, c)
 				}
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // RecordFile is the record of accepted breaks, in the project's root.
@@ -48,7 +49,7 @@ func readRecord(p *project.Project) (*record, error) {
 		return nil, p.Failure(finding.FromParse(err))
 	}
 	if stated := r.node.Get("format"); stated.Is(source.Number) && stated.Text != strconv.Itoa(recordFormat) {
-		problem := finding.Errorf("breaks-invalid", stated.Pos, "the record has format %s, and this charter reads format %d", stated.Text, recordFormat)
+		problem := finding.Errorf(rule.BreaksInvalid, stated.Pos, "the record has format %s, and this charter reads format %d", stated.Text, recordFormat)
 		return nil, p.Failure(finding.List{problem.WithFix("Use the charter that wrote it.")})
 	}
 	if err := p.Failure(builtin.Check("breaks", r.node)); err != nil {
@@ -103,7 +104,7 @@ func (r *record) apply(result *Result) {
 			c.Accepted = entry.Reason
 		}
 		if breaks[entry.ID] == nil {
-			stale := finding.Warnf("accepted-break-stale", r.node.Locate("/breaks/"+strconv.Itoa(i)+"/id"), "the accepted break %s matches no change", entry.ID)
+			stale := finding.Warnf(rule.AcceptedBreakStale, r.node.Locate("/breaks/"+strconv.Itoa(i)+"/id"), "the accepted break %s matches no change", entry.ID)
 			result.Report.Findings = append(result.Report.Findings, stale.WithFix("Delete the entry, or it will let the same break pass again."))
 		}
 	}

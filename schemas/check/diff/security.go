@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // credentials is what one requirement demands: schemes, and scopes of them.
@@ -26,7 +27,7 @@ func (p place) security(old, now *model.Operation) {
 	} else if !inherited && len(now.Security) > 0 && len(now.Security[0]) > 0 {
 		p.pos = now.Security[0][0].Pos
 	}
-	p.judge("security-changed", kind, "the credentials went from %s to %s", spellSecurity(old.Security, p.old), spellSecurity(now.Security, p.now))
+	p.judge(rule.SecurityChanged, kind, "the credentials went from %s to %s", spellSecurity(old.Security, p.old), spellSecurity(now.Security, p.now))
 }
 
 // refusesSome reports whether one of callers meets none of requirements.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkVersion holds the bump against the step that info.version took.
@@ -24,7 +25,7 @@ func checkVersion(old, now *model.Contract, r *Result) {
 	}
 	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("info.version, from %q to %q", old.Version, now.Version))
 	if !suffices(old.Version, now.Version, r.Bump) {
-		r.Report.Findings = append(r.Report.Findings, finding.Errorf("version-not-bumped", document.Root.Locate("/info/version"),
+		r.Report.Findings = append(r.Report.Findings, finding.Errorf(rule.VersionNotBumped, document.Root.Locate("/info/version"),
 			"the changes call for a %s bump, but info.version went from %q to %q", r.Bump, old.Version, now.Version))
 	}
 }

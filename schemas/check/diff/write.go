@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Markdown is the format of a summary for a pull request.
@@ -32,7 +33,7 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 	}
 	for _, page := range r.Pages {
 		for _, reason := range page.Reasons {
-			report.Findings = append(report.Findings, finding.Finding{Rule: "docs-impact", Severity: finding.Note, Pos: source.Position{File: page.File, Line: reason.Line}, Message: reason.Message})
+			report.Findings = append(report.Findings, finding.Finding{Rule: rule.DocsImpact, Severity: finding.Note, Pos: source.Position{File: page.File, Line: reason.Line}, Message: reason.Message})
 		}
 	}
 	report.Checked = append(report.Checked, r.headline())

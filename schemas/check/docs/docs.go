@@ -15,20 +15,7 @@ import (
 	"github.com/charter/charter/schemas/internal/fence"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
-)
-
-// The rules of the gate.
-const (
-	ruleConfig     = "docs-config"         // pages that match nothing, or a union that cannot bind
-	ruleMarker     = "docs-marker"         // a binding that is misspelt, contradicts itself or binds nothing
-	ruleName       = "docs-unknown-name"   // a schema, operation or status that is unknown or ambiguous
-	ruleSyntax     = "docs-syntax"         // a fence that holds no one value
-	ruleSchema     = "docs-schema"         // a value that its schema refuses
-	ruleRetired    = "docs-retired-key"    // a key that is a tombstone
-	ruleUndeclared = "docs-undeclared-key" // a key that no schema declares
-	ruleRequest    = "docs-request"        // a request or response that breaks its operation
-	ruleAccepted   = "docs-not-invalid"    // a fence marked invalid that is accepted
-	ruleUnchecked  = "docs-unchecked"      // a note on a fence that was held against nothing
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Page is one page that was read.
@@ -127,7 +114,7 @@ func (k *checker) selectPages(p *project.Project) map[string][]*union {
 			err = fmt.Errorf("%s matches no Markdown or MDX page", entry.Pages)
 		}
 		if err != nil {
-			k.findings = append(k.findings, finding.Errorf(ruleConfig, entry.Pos, "%v", err).
+			k.findings = append(k.findings, finding.Errorf(rule.DocsConfig, entry.Pos, "%v", err).
 				WithFix("Write a page's path or a glob, such as docs/**/*.md."))
 		}
 		unions := k.pageUnion(entry)
@@ -149,12 +136,12 @@ func (k *checker) pageUnion(entry project.Docs) []*union {
 	}
 	s, problem := k.names.schema(entry.Union)
 	if problem != nil {
-		k.findings = append(k.findings, problem.at(ruleConfig, entry.UnionPos))
+		k.findings = append(k.findings, problem.at(rule.DocsConfig, entry.UnionPos))
 		return nil
 	}
 	u := k.union(s)
 	if u == nil {
-		k.findings = append(k.findings, finding.Errorf(ruleConfig, entry.UnionPos, "%s has no tag that tells its branches apart", entry.Union).
+		k.findings = append(k.findings, finding.Errorf(rule.DocsConfig, entry.UnionPos, "%s has no tag that tells its branches apart", entry.Union).
 			WithFix("Give every branch a const or an enum under one key, or add a discriminator."))
 		return nil
 	}
@@ -165,13 +152,13 @@ func (k *checker) page(file string, text []byte, unions []*union) Page {
 	page := Page{File: file, Text: text}
 	// UTF-16 with no byte order mark would otherwise pass as a page with no fences.
 	if at := bytes.IndexByte(text, 0); at >= 0 {
-		k.findings = append(k.findings, finding.Errorf(ruleSyntax, source.NewLocator(file, text).At(at),
+		k.findings = append(k.findings, finding.Errorf(rule.DocsSyntax, source.NewLocator(file, text).At(at),
 			"the page's encoding is not UTF-8, nor UTF-16 with a byte order mark").WithFix("Save it as UTF-8."))
 		return page
 	}
 	scanned := fence.Scan(file, text)
 	for _, pos := range scanned.Strays {
-		k.findings = append(k.findings, finding.Errorf(ruleMarker, pos, "the marker binds nothing: no fence follows it").
+		k.findings = append(k.findings, finding.Errorf(rule.DocsMarker, pos, "the marker binds nothing: no fence follows it").
 			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may stand between."))
 	}
 	for _, f := range scanned.Fences {

@@ -13,6 +13,7 @@ import (
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkMessages checks an http fence. A response belongs to the request before it, or to operation=.
@@ -43,7 +44,7 @@ func (t *trial) checkMessages() {
 	if t.fence.Schema != "" {
 		t.checkLastBody(messages)
 	} else if bound != nil && len(t.examples)+len(t.faults) == 0 {
-		t.fail(ruleSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no message"))
+		t.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no message"))
 	}
 	t.unchecked = cmp.Or(t.unchecked, "the fence has no request line, and no schema= or operation=")
 }
@@ -84,7 +85,7 @@ func (t *trial) checkLastBody(messages []*message.Message) {
 	switch target := t.target(); {
 	case target == nil:
 	case last == nil:
-		t.fail(ruleSyntax, problemf("Write one after the headers and a blank line.", "the fence holds no body"))
+		t.fail(rule.DocsSyntax, problemf("Write one after the headers and a blank line.", "the fence holds no body"))
 	case len(t.faults) == 0:
 		t.checkBound(readerIn(last), last.Body, target)
 	}
@@ -93,7 +94,7 @@ func (t *trial) checkLastBody(messages []*message.Message) {
 // checkMessageBody holds a JSON body against an operation's request, or its response of a status.
 func (t *trial) checkMessageBody(m *message.Message, op *model.Operation, status string) {
 	if target, problem := t.bodyTarget(op, status, m.Header.Get("Content-Type")); problem != nil {
-		t.faults = append(t.faults, problem.at(ruleName, m.Pos))
+		t.faults = append(t.faults, problem.at(rule.DocsUnknownName, m.Pos))
 	} else {
 		t.checkBound(readerIn(m), m.Body, target)
 	}
@@ -104,7 +105,7 @@ func (t *trial) checkResponse(m *message.Message, op *model.Operation) {
 	contentType := m.Header.Get("Content-Type")
 	switch declared := responseOf(op, m.Status); {
 	case t.fence.Status != "" && t.fence.Status != m.Status && (declared == nil || !strings.EqualFold(declared.Status, t.fence.Status)):
-		t.faults = append(t.faults, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, t.fence.Status).at(ruleMarker, m.Pos))
+		t.faults = append(t.faults, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, t.fence.Status).at(rule.DocsMarker, m.Pos))
 	case len(m.Body) > 0 && (contentType == "" || compile.IsJSON(contentType)), declared == nil && t.problemSchema(op, m.Status) == nil:
 		t.checkMessageBody(m, op, m.Status)
 	default:
@@ -146,7 +147,7 @@ func (t *trial) refuse(m *message.Message, v runtime.Violation, subject string) 
 	if v.In == runtime.InBody && len(m.Body) > 0 {
 		pos = source.Position{Line: m.BodyLine + 1, Column: 1}
 	}
-	f := problemf("", "%s: %s", subject, v).at(ruleRequest, pos)
+	f := problemf("", "%s: %s", subject, v).at(rule.DocsRequest, pos)
 	f.Pointer = v.Pointer
 	if v.Code == "required" {
 		f.Fix = "Add it, or mark the fence partial."

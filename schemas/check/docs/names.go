@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -22,8 +23,8 @@ func problemf(fix, format string, args ...any) *problem {
 	return &problem{fmt.Sprintf(format, args...), fix}
 }
 
-func (p *problem) at(rule string, pos source.Position) finding.Finding {
-	return finding.Errorf(rule, pos, "%s", p.message).WithFix("%s", p.fix)
+func (p *problem) at(id rule.ID, pos source.Position) finding.Finding {
+	return finding.Errorf(id, pos, "%s", p.message).WithFix("%s", p.fix)
 }
 
 // names finds schemas and operations by what a page calls them.

@@ -17,6 +17,7 @@ import (
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -29,7 +30,7 @@ func (t *trial) checkRequest(m *message.Message, bound *model.Operation) *model.
 	op, u := t.route(m.Method, m.Target)
 	if bound != nil && op != bound {
 		t.faults = append(t.faults, problemf("Its route is "+bound.Method+" "+bound.BasePath+bound.Path+".",
-			"the request line does not reach %s", bound.ID).at(ruleRequest, m.Pos))
+			"the request line does not reach %s", bound.ID).at(rule.DocsRequest, m.Pos))
 		return nil
 	}
 	if op == nil {
@@ -53,7 +54,7 @@ func (t *trial) checkRouted(m *message.Message, op *model.Operation, u *url.URL)
 	_, failure := catalog.CheckRequest(r)
 	if failure != nil && failure.Violations() == nil {
 		f := problemf(failure.Detail(), "the request of %s is refused with %s", op.ID, failure.Code().Name())
-		t.refusals = append(t.refusals, f.at(ruleRequest, m.Locate("Content-Type")))
+		t.refusals = append(t.refusals, f.at(rule.DocsRequest, m.Locate("Content-Type")))
 		showsJSON = false
 	} else if failure != nil {
 		for _, v := range failure.Violations() {
@@ -123,7 +124,7 @@ func shown(r *http.Request, route *runtime.Route, v runtime.Violation) string {
 // warnOfIgnored points out what a server accepts but never reads.
 func (t *trial) warnOfIgnored(m *message.Message, op *model.Operation, query url.Values) {
 	if op.Body == nil && len(m.Body) > 0 {
-		t.warn(ruleRequest, source.Position{Line: m.BodyLine + 1, Column: 1},
+		t.warn(rule.DocsRequest, source.Position{Line: m.BodyLine + 1, Column: 1},
 			problemf("If this is the response, put its status line before it.", "%s takes no body, so this one is not checked", op.ID))
 	}
 	var declared []string
@@ -141,7 +142,7 @@ func (t *trial) warnOfIgnored(m *message.Message, op *model.Operation, query url
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		name, _, _ := strings.Cut(key, "[")
 		if !slices.Contains(declared, key) && !slices.Contains(declared, name) && !strings.Contains(op.Path, key) && !isPlaceholder(key) {
-			t.warn(ruleUndeclared, m.Locate(key), problemf(cmp.Or(suggest.Hint(name, declared), "Remove it, or declare it."),
+			t.warn(rule.DocsUndeclaredKey, m.Locate(key), problemf(cmp.Or(suggest.Hint(name, declared), "Remove it, or declare it."),
 				"%s has no query parameter %q, so a server ignores it", op.ID, key))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // target is what a value is held against.
@@ -48,7 +49,7 @@ func (t *trial) target() *target {
 
 func (t *trial) must(found *target, p *problem) *target {
 	if p != nil {
-		t.fail(ruleName, p)
+		t.fail(rule.DocsUnknownName, p)
 	}
 	return found
 }
@@ -57,7 +58,7 @@ func (t *trial) must(found *target, p *problem) *target {
 func (t *trial) operation() *model.Operation {
 	op, problem := t.names.operation(t.fence.Operation)
 	if problem != nil {
-		t.fail(ruleName, problem)
+		t.fail(rule.DocsUnknownName, problem)
 	}
 	return op
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/fence"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -64,8 +65,8 @@ func (v *verdict) add(other verdict) {
 
 func (v *verdict) count() int { return len(v.faults) + len(v.refusals) + len(v.strays) }
 
-func (t *trial) fail(rule string, p *problem) {
-	t.faults = append(t.faults, p.at(rule, source.Position{}))
+func (t *trial) fail(id rule.ID, p *problem) {
+	t.faults = append(t.faults, p.at(id, source.Position{}))
 }
 
 func (t *trial) report(f finding.Finding) {
@@ -77,8 +78,8 @@ func (t *trial) report(f finding.Finding) {
 }
 
 // warn reports what is probably a slip, but is within the contract.
-func (t *trial) warn(rule string, pos source.Position, p *problem) {
-	f := p.at(rule, pos)
+func (t *trial) warn(id rule.ID, pos source.Position, p *problem) {
+	f := p.at(id, pos)
 	f.Severity = finding.Warning
 	t.report(f)
 }
@@ -94,15 +95,15 @@ func (t *trial) run() Outcome {
 	}
 	// In a title such as "An invalid request", a word of ours is the site's own.
 	if len(t.faults)+len(t.examples) == 0 && (f.Marked || (f.Partial || f.Invalid) && !f.Titled) {
-		t.fail(ruleMarker, problemf("Add schema=NAME or operation=ID, or mark the fence skip.", "the marker binds nothing: %s", t.unchecked))
+		t.fail(rule.DocsMarker, problemf("Add schema=NAME or operation=ID, or mark the fence skip.", "the marker binds nothing: %s", t.unchecked))
 	}
 	if len(t.faults)+len(t.examples) == 0 {
-		t.report(finding.Finding{Rule: ruleUnchecked, Severity: finding.Note, Message: "not checked: " + t.unchecked})
+		t.report(finding.Finding{Rule: rule.DocsUnchecked, Severity: finding.Note, Message: "not checked: " + t.unchecked})
 		return Unchecked
 	}
 	if f.Invalid {
 		if len(t.faults)+len(t.refusals) == 0 {
-			t.fail(ruleAccepted, t.accepted())
+			t.fail(rule.DocsNotInvalid, t.accepted())
 		}
 		t.refusals, t.strays = nil, nil
 	}
@@ -127,16 +128,16 @@ func (t *trial) checkWords() {
 	f := t.fence
 	for _, m := range f.Mistakes {
 		if m.Doubtful {
-			t.warn(ruleMarker, m.Pos, &problem{m.Message, m.Fix})
+			t.warn(rule.DocsMarker, m.Pos, &problem{m.Message, m.Fix})
 		} else {
-			t.faults = append(t.faults, (&problem{m.Message, m.Fix}).at(ruleMarker, m.Pos))
+			t.faults = append(t.faults, (&problem{m.Message, m.Fix}).at(rule.DocsMarker, m.Pos))
 		}
 	}
 	switch {
 	case f.Schema != "" && f.Operation != "":
-		t.fail(ruleMarker, problemf("Keep one of the two.", "the fence is bound by both schema= and operation="))
+		t.fail(rule.DocsMarker, problemf("Keep one of the two.", "the fence is bound by both schema= and operation="))
 	case f.Status != "" && f.Operation == "" && (f.Schema != "" || f.Marked):
-		t.fail(ruleMarker, problemf("Write operation=ID status="+f.Status+".", "status= has no operation= beside it"))
+		t.fail(rule.DocsMarker, problemf("Write operation=ID status="+f.Status+".", "status= has no operation= beside it"))
 	}
 }
 
@@ -149,7 +150,7 @@ func (t *trial) checkBody() {
 	case f.Language == "http":
 		t.checkMessages()
 	case read == nil && t.bound():
-		t.fail(ruleMarker, problemf("A bound fence is json, jsonc, yaml, http, js or ts.", "the marker binds nothing: %s", unreadable(f.Language)))
+		t.fail(rule.DocsMarker, problemf("A bound fence is json, jsonc, yaml, http, js or ts.", "the marker binds nothing: %s", unreadable(f.Language)))
 	case read == nil:
 		t.unchecked = unreadable(f.Language)
 	case t.bound():
@@ -175,15 +176,15 @@ func (t *trial) checkBound(read reader, text []byte, target *target) {
 	case err != nil:
 		t.failSyntax(err)
 	case len(values) == 0:
-		t.fail(ruleSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no value"))
+		t.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no value"))
 	case len(values) > 1:
-		t.faults = append(t.faults, problemf("Give each a fence of its own.", "a second YAML document starts here").at(ruleSyntax, values[1].Pos))
+		t.faults = append(t.faults, problemf("Give each a fence of its own.", "a second YAML document starts here").at(rule.DocsSyntax, values[1].Pos))
 	default:
 		if value, pointer := t.unwrap(values[0]); value != nil {
 			t.checkValue(value, pointer, target)
 		} else {
 			t.faults = append(t.faults, problemf(suggest.Hint(t.fence.Key, values[0].Keys()),
-				"key=%s names no key of the value", t.fence.Key).at(ruleMarker, values[0].Pos))
+				"key=%s names no key of the value", t.fence.Key).at(rule.DocsMarker, values[0].Pos))
 		}
 	}
 }
@@ -198,7 +199,7 @@ func (t *trial) unwrap(root *source.Node) (value *source.Node, pointer string) {
 
 func (t *trial) failSyntax(err error) {
 	for _, f := range finding.FromParse(err) {
-		f.Rule = ruleSyntax
+		f.Rule = rule.DocsSyntax
 		t.faults = append(t.faults, f)
 	}
 }
@@ -251,7 +252,7 @@ func (t *trial) checkTagged(value *source.Node, pointer string, u *union) {
 	}
 	tag := value.Get(u.key)
 	fix := "The tags are " + strings.Join(u.values, ", ") + ". If the example is about something else, bind it with schema= or mark it skip."
-	f := finding.Errorf(ruleSchema, tag.Pos, "the tag %s names no branch of %s", tag.JSON(), cmp.Or(t.nameOf(u.schema), "the union"))
+	f := finding.Errorf(rule.DocsSchema, tag.Pos, "the tag %s names no branch of %s", tag.JSON(), cmp.Or(t.nameOf(u.schema), "the union"))
 	f.Fix, f.Pointer = cmp.Or(hintAmong(tag, u.values), fix), pointer+"/"+source.Escape(u.key)
 	t.refusals = append(t.refusals, f)
 	t.examples = append(t.examples, Example{Schema: u.schema, Value: value})

@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkValue holds a value, which stands at pointer in its fence, against a
@@ -77,7 +78,7 @@ func combine(violations []wire.Violation, strays []strayKey, value *source.Node,
 		}
 	}
 	for _, key := range strays {
-		f := finding.Errorf(ruleUndeclared, key.pos, "%s: %s is not a declared property", subject, key.pointer)
+		f := finding.Errorf(rule.DocsUndeclaredKey, key.pos, "%s: %s is not a declared property", subject, key.pointer)
 		f.Pointer, f.Fix = key.pointer, "Remove the key, or declare it in the schema."
 		if key.meant != "" {
 			f.Fix = fmt.Sprintf("Did you mean %q?", key.meant)
@@ -96,15 +97,15 @@ func isAboutKey(v wire.Violation) bool {
 }
 
 func explain(v wire.Violation, value *source.Node, subject string) finding.Finding {
-	f := finding.Errorf(ruleSchema, value.Locate(v.Pointer), "%s: %s %s", subject, cmp.Or(v.Pointer, "the value"), v.Message)
+	f := finding.Errorf(rule.DocsSchema, value.Locate(v.Pointer), "%s: %s %s", subject, cmp.Or(v.Pointer, "the value"), v.Message)
 	f.Pointer = v.Pointer
 	switch {
 	case isFault(v):
-		f.Rule = ruleSyntax
+		f.Rule = rule.DocsSyntax
 	case isAboutKey(v):
-		f.Rule = ruleUndeclared
+		f.Rule = rule.DocsUndeclaredKey
 	case v.Code == "retired":
-		f.Rule = ruleRetired
+		f.Rule = rule.DocsRetiredKey
 	case v.Code == "required":
 		f.Fix = "Add it, or mark the fence partial."
 	case isPlaceholder(value.At(v.Pointer).Str()):

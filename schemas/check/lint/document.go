@@ -18,6 +18,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // judgedElsewhere are the codes of kin-openapi's checks that the loader or another rule makes too.
@@ -70,7 +71,7 @@ func (l *linter) reportDocument(d *model.Document, pointer string, err error) {
 		if errors.As(err, &coded) && slices.Contains(judgedElsewhere, coded.Code()) {
 			return
 		}
-		f := finding.Warnf("openapi-invalid", d.Root.Locate(pointer), "the document breaks OpenAPI %s: %v", d.OpenAPI, err)
+		f := finding.Warnf(rule.OpenAPIInvalid, d.Root.Locate(pointer), "the document breaks OpenAPI %s: %v", d.OpenAPI, err)
 		f.Pointer, f.Fix = pointer, "Mend it, as other tools may refuse the document."
 		l.Findings = append(l.Findings, f)
 	}

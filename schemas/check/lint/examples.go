@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // exampleChecker holds each example against each of its schemas once.
@@ -36,7 +37,7 @@ func (l *linter) checkExamples() int {
 		}
 		if s.Default != nil {
 			for _, f := range l.violations(example{s.Default, s, wire.Neutral}) {
-				f.Rule, f.Severity, f.Message = "default-invalid", finding.Warning, "the default breaks its schema: "+f.Message
+				f.Rule, f.Severity, f.Message = rule.DefaultInvalid, finding.Warning, "the default breaks its schema: "+f.Message
 				l.Findings = append(l.Findings, f.WithFix("Mend the default or remove it."))
 			}
 		}
@@ -95,7 +96,7 @@ func (c *exampleChecker) check(e example) {
 	}
 	c.seen[e] = true
 	for _, f := range c.violations(e) {
-		f.Rule, f.Message = "example-invalid", "the example breaks its schema: "+f.Message
+		f.Rule, f.Message = rule.ExampleInvalid, "the example breaks its schema: "+f.Message
 		c.Findings = append(c.Findings, f.WithFix("Mend the example, or the schema in %s.", cmp.Or(c.merger.Resolve(e.schema).Name, e.schema.Pos.File)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -29,7 +30,7 @@ func (l *linter) checkKeywords() {
 			unknownFormats[s.Format] = true
 			// Short names such as ulid are near others by chance.
 			if hint := suggest.Hint(s.Format, commonFormats); hint != "" && (len(s.Format) > 4 || isKnownFormat(strings.ToLower(s.Format))) {
-				l.warn("format-unknown", s, "format", hint, "the format %q is not known, and is not checked", s.Format)
+				l.warn(rule.FormatUnknown, s, "format", hint, "the format %q is not known, and is not checked", s.Format)
 			}
 		}
 	}
@@ -51,7 +52,7 @@ func (l *linter) checkPattern(s *model.Schema, keyword, expr string, linear map[
 		linear[expr] = err != nil || p.Linear()
 	}
 	if !linear[expr] {
-		l.warn("pattern-backtracks", s, keyword, "Without look-arounds and back references, a pattern runs in linear time.",
+		l.warn(rule.PatternBacktracks, s, keyword, "Without look-arounds and back references, a pattern runs in linear time.",
 			"the pattern needs backtracking, so a value that takes too many steps is refused")
 	}
 }
@@ -64,12 +65,12 @@ func (l *linter) checkNullable(s *model.Schema) {
 	isNull := func(n *source.Node) bool { return n.Kind == source.Null }
 	switch {
 	case len(s.AnyOf) == 2 && s.AnyOf[0].Node == nil && s.Node.Get("type") == nil:
-		l.warn("nullable-without-type", s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter admits null, but other tools may not")
+		l.warn(rule.NullableWithoutType, s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter admits null, but other tools may not")
 	case l.reported[place{s.Pos.File, s.Pointer + "/nullable"}]:
 	case s.Enum != nil && !slices.ContainsFunc(s.Enum, isNull):
-		l.warn("nullable-ineffective", s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
+		l.warn(rule.NullableIneffective, s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
 	case s.Types&wire.Null != 0 && !s.Never && !l.compiler.Schema(s).Accepts([]byte("null"), nil):
-		l.warn("nullable-ineffective", s, "nullable", "Remove the type beside nullable.", "null is refused in spite of nullable, because a subschema does not admit it")
+		l.warn(rule.NullableIneffective, s, "nullable", "Remove the type beside nullable.", "null is refused in spite of nullable, because a subschema does not admit it")
 	}
 }
 
@@ -93,7 +94,7 @@ func (l *linter) checkApplicable(s *model.Schema) {
 		// An empty value or a boolean is a generator's boilerplate, or has been reported.
 		isSaid := m.Value.Kind == source.Number || m.Value.Kind == source.String || len(m.Value.Items)+len(m.Value.Members) > 0
 		if types := appliesTo[m.Key]; types != 0 && types&s.Types == 0 && isSaid {
-			l.warn("keyword-ignored", s, m.Key, "Remove it, or mend the type.", "%s only concerns %s, and has no effect on %s", m.Key, types, s.Types)
+			l.warn(rule.KeywordIgnored, s, m.Key, "Remove it, or mend the type.", "%s only concerns %s, and has no effect on %s", m.Key, types, s.Types)
 		}
 	}
 }
@@ -105,7 +106,7 @@ func (l *linter) checkEnum(s *model.Schema) {
 	}
 	for _, value := range s.Enum {
 		if t := model.TypeOf(value); t&s.Types == 0 && (t != wire.Integer || s.Types&wire.Number == 0) {
-			l.warn("enum-unreachable", s, "enum", "Mend the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
+			l.warn(rule.EnumUnreachable, s, "enum", "Mend the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Check runs the gate. Its findings include the loader's warnings.
@@ -71,8 +72,8 @@ func (l *linter) collectSchemas() {
 }
 
 // warn reports a keyword of s, or s itself where it is not written with that keyword.
-func (l *linter) warn(rule string, s *model.Schema, keyword, fix, format string, args ...any) {
-	f := finding.Warnf(rule, s.Pos, format, args...)
+func (l *linter) warn(id rule.ID, s *model.Schema, keyword, fix, format string, args ...any) {
+	f := finding.Warnf(id, s.Pos, format, args...)
 	f.Fix, f.Pointer = fix, s.Pointer
 	if s.Node.Get(keyword) != nil {
 		f.Pos, f.Pointer = s.Node.KeyPos(keyword), s.Pointer+"/"+keyword

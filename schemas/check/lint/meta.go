@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkMetaSchemas holds each schema against its dialect's meta-schema. The loader
@@ -34,7 +35,7 @@ func (l *linter) checkMetaSchemas() {
 		if valid[meta][text] {
 			continue
 		}
-		found := builtin.Against(meta, own, "meta-schema")
+		found := builtin.Against(meta, own, rule.MetaSchema)
 		if valid[meta] == nil {
 			valid[meta] = map[string]bool{}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkRoutes asks the runtime what it cannot serve as the contract has it.
@@ -21,7 +22,7 @@ func (l *linter) checkRoutes() {
 	}
 	for _, route := range catalog.Routes {
 		if first := catalog.Resolve(route); first != nil && first != route {
-			l.Findings = append(l.Findings, finding.Warnf("route-ambiguous", operations[route].Pos,
+			l.Findings = append(l.Findings, finding.Warnf(rule.RouteAmbiguous, operations[route].Pos,
 				"%s %s cannot be told apart from %s %s, which is served", route.Method, route.Path, first.Method, first.Path).WithFix("Give it a path or a method of its own."))
 		}
 	}
@@ -42,7 +43,7 @@ func (l *linter) checkMedia(content []*model.Media, outcome string) {
 			continue // spares compiling the schema
 		}
 		if runtime.KindOf(media.Type, l.compiler.Schema(s)) == runtime.MediaUnchecked {
-			l.Findings = append(l.Findings, finding.Warnf("media-unchecked", media.Pos, "%s cannot be checked against its schema: %s", media.Type, outcome).
+			l.Findings = append(l.Findings, finding.Warnf(rule.MediaUnchecked, media.Pos, "%s cannot be checked against its schema: %s", media.Type, outcome).
 				WithFix("Use JSON or a form, or write {type: string, format: binary} if bytes are meant."))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // checkSatisfiable names the schemas that provably accept no value, though they do
@@ -25,12 +26,12 @@ func (l *linter) checkSatisfiable() {
 			hasEmptyPart = hasEmptyPart || empty[child]
 		}
 		if values := s.Node.Get("enum"); s.Never && values != nil && len(values.Items) == 0 {
-			l.warn("schema-unsatisfiable", s, "enum", "List the values, or remove enum.", "no value can satisfy an empty enum")
+			l.warn(rule.SchemaUnsatisfiable, s, "enum", "List the values, or remove enum.", "no value can satisfy an empty enum")
 		}
 		if target := l.merger.Resolve(s); target != s || s.Never {
 			empty[s] = empty[target]
 		} else if empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s); empty[s] && !hasEmptyPart {
-			l.warn("schema-unsatisfiable", s, "", advice(l.merger, s), "no value can satisfy the schema")
+			l.warn(rule.SchemaUnsatisfiable, s, "", advice(l.merger, s), "no value can satisfy the schema")
 		}
 	}
 	for _, s := range l.schemas {

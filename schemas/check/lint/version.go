@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // englishWord matches the names whose last word only happens to end in version.
@@ -27,7 +28,7 @@ func (l *linter) checkVersions() {
 	check := func(name string, pos source.Position, s *model.Schema) {
 		if target := l.merger.Resolve(s); isVersionName(name) && !reported[target] && l.mayLoseDigits(s) {
 			reported[target] = target == s
-			f := finding.Errorf("version-as-number", pos, "%s is an integer that can exceed 2^53, beyond which JavaScript callers lose digits", name)
+			f := finding.Errorf(rule.VersionAsNumber, pos, "%s is an integer that can exceed 2^53, beyond which JavaScript callers lose digits", name)
 			f.Pointer = s.Pointer
 			l.Findings = append(l.Findings, f.WithFix("Add x-charter-version: true to send it as a decimal string. If a number is meant, add a maximum or x-charter-version: false."))
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -61,7 +62,7 @@ func (j Job) Run(printer *finding.Printer) error {
 			failures = append(failures, fmt.Errorf("cannot read %s: %w", name, err))
 			report.NotChecked = append(report.NotChecked, name+": it cannot be read")
 		} else if values == before {
-			printer.Print(finding.List{finding.Warnf("file-empty", source.Position{File: j.Project.Relative(name), Line: 1}, "the file holds no value")})
+			printer.Print(finding.List{finding.Warnf(rule.FileEmpty, source.Position{File: j.Project.Relative(name), Line: 1}, "the file holds no value")})
 		}
 	}
 	report.Checked = []string{fmt.Sprintf("%s in %s", finding.Count(values, "value"), finding.Count(len(j.Files)-len(failures), "file"))}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 const (
@@ -96,7 +97,7 @@ func (v *Validator) batch(file string, b batch) (result Result) {
 			text := string(line)
 			for i := range findings {
 				findings[i].Pos.Line, findings[i].Line = number, text
-				if findings[i].Rule == "syntax" && findings[i].Fix == "" {
+				if findings[i].Rule == rule.Syntax && findings[i].Fix == "" {
 					findings[i].Fix = "JSON Lines has one whole value on each line, which ends in LF or CRLF."
 				}
 			}

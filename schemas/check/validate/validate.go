@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Validator judges values against one schema. It is safe for concurrent use.
@@ -98,15 +99,15 @@ func (v *Validator) Node(value *source.Node) finding.List {
 var concernsKey = map[string]bool{"additionalProperties": true, "unevaluatedProperties": true, "propertyNames": true}
 
 func describe(violation wire.Violation, pos source.Position) finding.Finding {
-	rule := "schema-violation"
+	id := rule.SchemaViolation
 	switch violation.Code {
 	case "syntax", "limit":
-		rule = violation.Code
+		id = rule.ID(violation.Code)
 	case "duplicateKey":
-		rule = "duplicate-key"
+		id = rule.DuplicateKey
 	}
 	return finding.Finding{
-		Rule: rule, Severity: finding.Error, Pos: pos, Pointer: violation.Pointer,
+		Rule: id, Severity: finding.Error, Pos: pos, Pointer: violation.Pointer,
 		Message: cmp.Or(violation.Pointer, "the value") + " " + violation.Message,
 	}
 }

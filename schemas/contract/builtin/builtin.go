@@ -12,6 +12,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 //go:embed *.schema.json
@@ -45,5 +46,5 @@ func Check(name string, document *source.Node) finding.List {
 	if err := compiler.AddResource(url, bytes.NewReader(Schema(name))); err != nil {
 		panic(err)
 	}
-	return Against(compiler.MustCompile(url), document, name+"-invalid")
+	return Against(compiler.MustCompile(url), document, rule.ID(name+"-invalid"))
 }

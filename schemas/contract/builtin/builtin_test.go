@@ -14,7 +14,7 @@ func TestEverySchemaLoadsCleanlyAndRefusesSomething(t *testing.T) {
 		}
 		pos := source.Position{File: "a", Line: 2, Column: 3}
 		found := Check(name, &source.Node{Kind: source.Bool, Text: "true", Pos: pos})
-		if len(found) != 1 || found[0].Rule != name+"-invalid" || found[0].Pos != pos {
+		if len(found) != 1 || string(found[0].Rule) != name+"-invalid" || found[0].Pos != pos {
 			t.Errorf("%s: %v", name, found)
 		}
 	}

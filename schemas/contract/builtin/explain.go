@@ -14,6 +14,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -22,15 +23,15 @@ const maxDepth = 64
 
 // Against holds a document against a schema that the jsonschema library has
 // compiled, and gives each failure a position and a fix.
-func Against(schema *jsonschema.Schema, document *source.Node, rule string) finding.List {
+func Against(schema *jsonschema.Schema, document *source.Node, id rule.ID) finding.List {
 	if at := beyondLimits(document, 0); at != nil {
-		return finding.List{finding.Errorf(rule, at.Pos, "the value nests more than %d deep, or is a number with more than %d digits", maxDepth, source.MaxNumber)}
+		return finding.List{finding.Errorf(id, at.Pos, "the value nests more than %d deep, or is a number with more than %d digits", maxDepth, source.MaxNumber)}
 	}
 	var failure *jsonschema.ValidationError
 	if !errors.As(schema.Validate(document.Value()), &failure) {
 		return nil
 	}
-	e := explainer{schema: schema, document: document, rule: rule}
+	e := explainer{schema: schema, document: document, rule: id}
 	e.explain(failure)
 	return e.findings.Sorted()
 }
@@ -56,7 +57,7 @@ func beyondLimits(n *source.Node, depth int) *source.Node {
 type explainer struct {
 	schema   *jsonschema.Schema
 	document *source.Node
-	rule     string
+	rule     rule.ID
 	findings finding.List
 }
 

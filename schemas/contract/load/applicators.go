@@ -5,6 +5,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // applicator reads a keyword that has or reaches subschemas.
@@ -70,7 +71,7 @@ func (r *schemaReader) target(v place) (*model.Schema, place) {
 		if v.Kind == source.Null {
 			fix = "Put the reference in quotes: in YAML, # starts a comment."
 		}
-		r.fail(ruleInvalid, v, fix, "%s must be a string, not %s", v.name, v.Kind)
+		r.fail(rule.ValueInvalid, v, fix, "%s must be a string, not %s", v.name, v.Kind)
 		return nil, place{}
 	}
 	target, err := r.resolve(v, v.Text)
@@ -79,7 +80,7 @@ func (r *schemaReader) target(v place) (*model.Schema, place) {
 		return nil, place{}
 	}
 	if isDocument := !target.nested && target.res.file != nil && target.res.file.OpenAPI != ""; isDocument || target.Kind != source.Object && target.Kind != source.Bool {
-		r.fail("ref-unresolved", v, "", "%q does not lead to a schema", v.Text)
+		r.fail(rule.RefUnresolved, v, "", "%q does not lead to a schema", v.Text)
 		return nil, place{}
 	}
 	s := r.schemas[target.Node]
@@ -96,7 +97,7 @@ func (r *schemaReader) branches(v place) []*model.Schema {
 		branches = append(branches, r.schema(item))
 	}
 	if v.Kind == source.Array && branches == nil {
-		r.warn(ruleUntidy, v, "Remove it.", "%s is empty, and has no effect", v.name)
+		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is empty, and has no effect", v.name)
 	}
 	return branches
 }
@@ -105,7 +106,7 @@ func (r *schemaReader) branches(v place) []*model.Schema {
 func (r *schemaReader) needs(v place, other string) bool {
 	present := r.at.Get(other) != nil
 	if !present {
-		r.warn("keyword-ignored", v, "", "%s has no effect without %s", v.name, other)
+		r.warn(rule.KeywordIgnored, v, "", "%s has no effect without %s", v.name, other)
 	}
 	return present
 }
@@ -123,7 +124,7 @@ func (r *schemaReader) items(v place) {
 		r.s.Items = r.schema(v)
 	case v.name == "additionalItems":
 		if !v.True() {
-			r.warn("keyword-ignored", v, "", "additionalItems has no effect unless items is a list")
+			r.warn(rule.KeywordIgnored, v, "", "additionalItems has no effect unless items is a list")
 		}
 	case v.name == "prefixItems":
 		r.s.PrefixItems = r.branches(v)
@@ -132,9 +133,9 @@ func (r *schemaReader) items(v place) {
 	case r.dialect.Dialect&(Draft2020|OpenAPI30) == 0:
 		r.s.PrefixItems = r.branches(v)
 	case r.at.Get("prefixItems") != nil:
-		r.fail(ruleInvalid, v, "", "items must be one schema beside prefixItems, not a list")
+		r.fail(rule.ValueInvalid, v, "", "items must be one schema beside prefixItems, not a list")
 	default:
-		r.warn(ruleUntidy, v, "Write one schema for all items, or prefixItems for a tuple.", "items should not be a list in %s, and is read as a tuple", r.dialect)
+		r.warn(rule.ValueUntidy, v, "Write one schema for all items, or prefixItems for a tuple.", "items should not be a list in %s, and is read as a tuple", r.dialect)
 		r.s.PrefixItems = r.branches(v)
 	}
 }
@@ -157,7 +158,7 @@ func (r *schemaReader) properties(v place) {
 	properties := make([]model.Property, 0, len(v.Members))
 	for p := range v.children() {
 		if p.isExtension() && p.Kind != source.Object && (p.Kind != source.Bool || strings.HasPrefix(p.name, extensionPrefix)) {
-			r.warn(ruleUntidy, p, "Move it beside properties.", "the extension %s stands among the properties, and has no effect", p.name)
+			r.warn(rule.ValueUntidy, p, "Move it beside properties.", "the extension %s stands among the properties, and has no effect", p.name)
 			continue
 		}
 		property := model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)}

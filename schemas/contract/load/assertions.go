@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -41,7 +42,7 @@ func (r *schemaReader) assertion(v place) {
 		s.MultipleOf = r.number(v)
 		if s.MultipleOf != "" && rational(s.MultipleOf).Sign() <= 0 {
 			s.MultipleOf = ""
-			r.fail(ruleInvalid, v, "", "multipleOf must be greater than 0")
+			r.fail(rule.ValueInvalid, v, "", "multipleOf must be greater than 0")
 		}
 	case "minLength", "maxLength":
 		r.count(v, &s.Length)
@@ -57,7 +58,7 @@ func (r *schemaReader) assertion(v place) {
 		s.UniqueItems = r.flag(v)
 	case "required":
 		if v.Kind == source.Bool {
-			r.warn(ruleUntidy, v, "List the property's name under its object's required.", "required should be a list of names; true on a property is read as requiring it, and has no effect elsewhere")
+			r.warn(rule.ValueUntidy, v, "List the property's name under its object's required.", "required should be a list of names; true on a property is read as requiring it, and has no effect elsewhere")
 		} else {
 			s.Required = r.words(v)
 		}
@@ -73,7 +74,7 @@ var typesByName = map[string]wire.Types{
 
 func (r *schemaReader) types(v place) {
 	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
-		r.warn(ruleUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
+		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
 		return
 	}
 	if v.Kind != source.Array {
@@ -81,7 +82,7 @@ func (r *schemaReader) types(v place) {
 		return
 	}
 	if len(v.Items) == 0 {
-		r.fail(ruleInvalid, v, "", "type must list at least one type")
+		r.fail(rule.ValueInvalid, v, "", "type must list at least one type")
 	}
 	for item := range v.children() {
 		r.s.Types |= r.oneType(item)
@@ -93,7 +94,7 @@ func (r *schemaReader) oneType(v place) wire.Types {
 		return t
 	}
 	if t, ok := typesByName[strings.ToLower(v.Text)]; ok {
-		r.warn(ruleUntidy, v, "Write "+strconv.Quote(strings.ToLower(v.Text))+", in quotes.", "%s is read as the type of that name", v.JSON())
+		r.warn(rule.ValueUntidy, v, "Write "+strconv.Quote(strings.ToLower(v.Text))+", in quotes.", "%s is read as the type of that name", v.JSON())
 		return t
 	}
 	if v.Text == "file" && r.dialect.Dialect == OpenAPI30 {
@@ -101,7 +102,7 @@ func (r *schemaReader) oneType(v place) wire.Types {
 		return wire.String
 	}
 	if v.Kind != source.String {
-		r.fail(ruleInvalid, v, "If type is a property, move it under properties.", "type must be a name or a list of names, not %s", v.Kind)
+		r.fail(rule.ValueInvalid, v, "If type is a property, move it under properties.", "type must be a name or a list of names, not %s", v.Kind)
 		return 0
 	}
 	names := slices.Sorted(maps.Keys(typesByName))
@@ -109,7 +110,7 @@ func (r *schemaReader) oneType(v place) wire.Types {
 	if fix == "" {
 		fix = "The types are " + strings.Join(names, ", ") + "."
 	}
-	r.fail(ruleInvalid, v, fix, "%q is not a type", v.Text)
+	r.fail(rule.ValueInvalid, v, fix, "%q is not a type", v.Text)
 	return 0
 }
 
@@ -129,7 +130,7 @@ func (r *schemaReader) restrict(v place, values []*source.Node) {
 // checkNumbers refuses the numbers under v that are too large to compare.
 func (l *loader) checkNumbers(v place) bool {
 	if v.Kind == source.Number && !source.InRange(v.Text) {
-		l.fail("limit", v, "", "a number may have %d characters and an exponent within %[1]d", source.MaxNumber)
+		l.fail(rule.Limit, v, "", "a number may have %d characters and an exponent within %[1]d", source.MaxNumber)
 		return false
 	}
 	for child := range v.children() {
@@ -144,7 +145,7 @@ func (l *loader) checkNumbers(v place) bool {
 func (l *loader) number(v place) string {
 	if v.Kind == source.String {
 		if n, err := source.ParseJSON("", []byte(v.Text)); err == nil && n.Kind == source.Number {
-			l.warn(ruleUntidy, v, "Remove the quotes.", "%s is text, and is read as a number", v.name)
+			l.warn(rule.ValueUntidy, v, "Remove the quotes.", "%s is text, and is read as a number", v.name)
 			v.Node = n
 		}
 	}
@@ -174,12 +175,12 @@ func (r *schemaReader) exclusiveBound(v place, exclusive *string, bound string) 
 	case v.Kind != source.Bool:
 		*exclusive = r.number(v)
 		if wantsBool && *exclusive != "" {
-			r.warn(ruleUntidy, v, "Write the number as "+bound+", and true here.", "%s is a boolean in %s; the number is enforced as the bound", v.name, r.dialect)
+			r.warn(rule.ValueUntidy, v, "Write the number as "+bound+", and true here.", "%s is a boolean in %s; the number is enforced as the bound", v.name, r.dialect)
 		}
 	case v.True() && r.at.Get(bound) == nil:
-		r.warn("keyword-ignored", v, "", "%s: true has no effect without %s", v.name, bound)
+		r.warn(rule.KeywordIgnored, v, "", "%s: true has no effect without %s", v.name, bound)
 	case !wantsBool:
-		r.warn(ruleUntidy, v, "Write the bound itself here.", "%s is a number in %s; the boolean is applied to %s", v.name, r.dialect, bound)
+		r.warn(rule.ValueUntidy, v, "Write the bound itself here.", "%s is a number in %s; the boolean is applied to %s", v.name, r.dialect, bound)
 	}
 }
 
@@ -193,7 +194,7 @@ func (l *loader) count(v place, into *model.Range) {
 	if err != nil || n < 0 {
 		value := rational(text)
 		if !value.IsInt() || value.Sign() < 0 {
-			l.fail(ruleInvalid, v, "", "%s must be a whole number that is not negative", v.name)
+			l.fail(rule.ValueInvalid, v, "", "%s must be a whole number that is not negative", v.name)
 			return
 		}
 		n = math.MaxInt
@@ -215,7 +216,7 @@ func (l *loader) checkPattern(at place, expr string) bool {
 		l.patterns[expr] = err
 	}
 	if err != nil {
-		l.fail("pattern-invalid", at, "Patterns are ECMA-262 regular expressions, as in JavaScript.", "the pattern cannot be enforced: %v", err)
+		l.fail(rule.PatternInvalid, at, "Patterns are ECMA-262 regular expressions, as in JavaScript.", "the pattern cannot be enforced: %v", err)
 	}
 	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 func (d *documentReader) body(v place) *model.Body {
@@ -21,9 +22,9 @@ func (d *documentReader) body(v place) *model.Body {
 		return body
 	}
 	if p.Get("schema") != nil {
-		d.fail(ruleInvalid, p.get("schema"), "Move it under content and a media type, such as application/json.", "the request body has a schema but no media type")
+		d.fail(rule.ValueInvalid, p.get("schema"), "Move it under content and a media type, such as application/json.", "the request body has a schema but no media type")
 	} else {
-		d.warn(ruleUntidy, p, "Add content, or remove requestBody.", "the request body has no media type, and is left out")
+		d.warn(rule.ValueUntidy, p, "Add content, or remove requestBody.", "the request body has no media type, and is left out")
 	}
 	return nil
 }
@@ -41,27 +42,27 @@ func (d *documentReader) responses(op *model.Operation, operation place) {
 			continue
 		}
 		if !statusKey.MatchString(status) {
-			d.warn(ruleUntidy, entry, "Write a code such as 404, a range such as 4XX, or default.", "%q is not an HTTP status, and the response is left out", entry.name)
+			d.warn(rule.ValueUntidy, entry, "Write a code such as 404, a range such as 4XX, or default.", "%q is not an HTTP status, and the response is left out", entry.name)
 			continue
 		}
 		if status == "DEFAULT" {
 			status = "default"
 		}
 		if slices.ContainsFunc(op.Responses, func(r *model.Response) bool { return r.Status == status }) {
-			d.fail(ruleInvalid, entry, "Remove one of the two.", "the status %s is listed twice", status)
+			d.fail(rule.ValueInvalid, entry, "Remove one of the two.", "the status %s is listed twice", status)
 			continue
 		}
 		op.Responses = append(op.Responses, d.response(status, entry, operation))
 	}
 	if op.Responses == nil {
-		d.warn(ruleUntidy, operation.get("responses"), "Add responses.", "%s %s declares no response, and may answer with any status", op.Method, op.Path)
+		d.warn(rule.ValueUntidy, operation.get("responses"), "Add responses.", "%s %s declares no response, and may answer with any status", op.Method, op.Path)
 		op.Responses = []*model.Response{{Status: "default", Pos: op.Pos}}
 	}
 }
 
 func (d *documentReader) response(status string, entry, operation place) *model.Response {
 	if entry.Kind == source.String {
-		d.warn(ruleUntidy, entry, "Write {description: ...}.", "the response is only text, which is read as its description")
+		d.warn(rule.ValueUntidy, entry, "Write {description: ...}.", "the response is only text, which is read as its description")
 		return &model.Response{Status: status, Pos: entry.key, Description: entry.Text}
 	}
 	p, description := d.referable(entry)
@@ -92,9 +93,9 @@ func (d *documentReader) content(v place) []*model.Media {
 	for entry := range d.want(v, source.Object).children() {
 		if !strings.Contains(entry.name, "/") {
 			if slices.Contains(mediaFields, entry.name) && entry.name != "example" && entry.name != "examples" {
-				d.fail(ruleInvalid, entry, "Put it under a media type, such as application/json.", "%q is not a media type", entry.name)
+				d.fail(rule.ValueInvalid, entry, "Put it under a media type, such as application/json.", "%q is not a media type", entry.name)
 			} else {
-				d.warn(ruleUntidy, entry, "Write a type and a subtype, such as application/json.", "%q is not a media type, and is left out", entry.name)
+				d.warn(rule.ValueUntidy, entry, "Write a type and a subtype, such as application/json.", "%q is not a media type, and is left out", entry.name)
 			}
 			continue
 		}
@@ -139,13 +140,13 @@ func (d *documentReader) examples(p place) []model.Example {
 	}
 	list, _, _ := d.chase(p.get("examples"))
 	if list.Is(source.Array) {
-		d.warn(ruleUntidy, list, "Write NAME: {value: ...} for each.", "examples should be a map of names, and are left out")
+		d.warn(rule.ValueUntidy, list, "Write NAME: {value: ...} for each.", "examples should be a map of names, and are left out")
 		return examples
 	}
 	for entry := range list.children() {
 		target, at, err := d.chase(entry)
 		if err != nil && err.message != "" {
-			d.warn("ref-unresolved", at, err.fix, "the example is left out: %s", err.message)
+			d.warn(rule.RefUnresolved, at, err.fix, "the example is left out: %s", err.message)
 		}
 		if value := cmp.Or(target.Get("dataValue"), target.Get("value")); value != nil {
 			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: d.prose(target.get("summary")), Description: d.prose(target.get("description"))})

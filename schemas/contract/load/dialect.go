@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Dialect is a version of JSON Schema.
@@ -97,12 +98,12 @@ func (l *loader) dialectOf(v place, fallback dialect) dialect {
 		return dialect{Dialect: d}
 	}
 	if strings.Contains(v.Text, "://json-schema.org/draft") {
-		l.fail("version-unsupported", v, "Use draft 4, 6, 7, 2019-09 or 2020-12, such as "+metaSchemas[Draft2020]+".", "the dialect %s is not supported", v.Text)
+		l.fail(rule.VersionUnsupported, v, "Use draft 4, 6, 7, 2019-09 or 2020-12, such as "+metaSchemas[Draft2020]+".", "the dialect %s is not supported", v.Text)
 		return fallback
 	}
 	meta, err := l.resolve(v, v.Text)
 	if err != nil {
-		l.warn("dialect-unknown", v, "Name a standard dialect, or map the URL to a folder.", "the meta-schema %s is not known, so the schema is read as %s", v.Text, fallback)
+		l.warn(rule.DialectUnknown, v, "Name a standard dialect, or map the URL to a folder.", "the meta-schema %s is not known, so the schema is read as %s", v.Text, fallback)
 		return fallback
 	}
 	d := dialect{Dialect: meta.res.dialect.Dialect}
@@ -113,7 +114,7 @@ func (l *loader) dialectOf(v place, fallback dialect) dialect {
 			known, ok := vocabularies[name]
 			if isStandard := ok && strings.Contains(entry.name, "://json-schema.org/") || strings.Contains(entry.name, "://spec.openapis.org/"); !isStandard {
 				if entry.True() {
-					l.fail("version-unsupported", v, "", "the meta-schema requires the vocabulary %s, which is not supported", entry.name)
+					l.fail(rule.VersionUnsupported, v, "", "the meta-schema requires the vocabulary %s, which is not supported", entry.name)
 				}
 				continue
 			}

@@ -7,9 +7,8 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
-
-const ruleDiscriminator = "discriminator-unresolved"
 
 // discriminator is the keyword as written. It is resolved once every schema has been read.
 type discriminator struct {
@@ -28,7 +27,7 @@ type mapping struct {
 
 func (l *loader) giveUp(d *discriminator, at place, fix, format string, args ...any) {
 	d.broken = true
-	l.warn(ruleDiscriminator, at, fix, "the discriminator selects no branch, and plain JSON Schema applies: "+format, args...)
+	l.warn(rule.DiscriminatorUnresolved, at, fix, "the discriminator selects no branch, and plain JSON Schema applies: "+format, args...)
 }
 
 func (r *schemaReader) discriminator(v place) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -30,7 +31,7 @@ func (l *loader) document(f *file) {
 		if version.Node == nil {
 			version = root.get("swagger")
 		}
-		l.fail("version-unsupported", version, "charter reads Swagger 2.0 and OpenAPI 3.0, 3.1 and 3.2.", "OpenAPI %s is not supported", f.OpenAPI)
+		l.fail(rule.VersionUnsupported, version, "charter reads Swagger 2.0 and OpenAPI 3.0, 3.1 and 3.2.", "OpenAPI %s is not supported", f.OpenAPI)
 		return
 	}
 	d := &documentReader{loader: l, root: root, swagger: f.OpenAPI[0] == '2', servers: root.get("servers")}
@@ -55,7 +56,7 @@ func (l *loader) document(f *file) {
 func (d *documentReader) header() {
 	info, _, _ := d.chase(d.root.get("info")) // nothing in it affects the wire
 	if info.Node == nil {
-		d.warn(ruleUntidy, info, "Add info with a title and a version.", "the document has no info")
+		d.warn(rule.ValueUntidy, info, "Add info with a title and a version.", "the document has no info")
 	}
 	for v := range info.children() {
 		d.strayExtension(v)
@@ -75,13 +76,13 @@ func (d *documentReader) paths() {
 		}
 		path := item.name
 		if !strings.HasPrefix(path, "/") {
-			d.warn(ruleUntidy, item, "", "a path should start with a slash; it is read as /%s", path)
+			d.warn(rule.ValueUntidy, item, "", "a path should start with a slash; it is read as /%s", path)
 			path = "/" + path
 		}
 		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
 	}
 	if old := d.root.get("x-webhooks"); !old.absent() {
-		d.warn("keyword-ignored", old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
+		d.warn(rule.KeywordIgnored, old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
 	}
 	for item := range d.want(d.root.get("webhooks"), source.Object).children() {
 		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
@@ -162,7 +163,7 @@ func (l *loader) field(p, v place, known []string) {
 	if meant := suggest.Closest(v.name, known); slices.Contains(enforcedFields, meant) && p.Get(meant) == nil {
 		report = l.fail
 	}
-	report("keyword-unknown", v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
+	report(rule.KeywordUnknown, v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
 }
 
 var enforcedFields = strings.Fields("paths security requestBody parameters")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // maxDynamicCopies bounds the copies that dynamic references may cause.
@@ -40,7 +41,7 @@ func (r *schemaReader) strayRecursiveRef(v place) bool {
 		}
 	}
 	if anchor.Node != nil {
-		r.warn(ruleUntidy, v, "Write $ref.", "$recursiveRef is not part of %s, and is read as a reference to #%s", r.dialect, anchor.pointer())
+		r.warn(rule.ValueUntidy, v, "Write $ref.", "$recursiveRef is not part of %s, and is read as a reference to #%s", r.dialect, anchor.pointer())
 		r.refer(r.s, r.schema(anchor), nil, "", false)
 	}
 	return anchor.Node != nil
@@ -172,7 +173,7 @@ func (sp *specializer) instance(s *model.Schema, outer *scope) *model.Schema {
 		return s
 	}
 	if copies == maxDynamicCopies {
-		sp.fail("limit", keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
+		sp.fail(rule.Limit, keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
 	}
 	c := clone(sp.originals[s])
 	c.Name = ""

@@ -10,12 +10,12 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
 const (
 	extensionPrefix = "x-charter-"
-	ruleExtension   = "extension-invalid"
 )
 
 // StandardMark is the key by which a served document marks the standard problems
@@ -40,10 +40,10 @@ var extensionNames = slices.Sorted(maps.Keys(extensionHomes))
 // one that applies here. Other tools' extensions pass.
 func (l *loader) strayExtension(v place) {
 	if home, ok := extensionHomes[v.name]; ok {
-		l.fail(ruleExtension, v, "Move it to "+home+".", "%s has no meaning here", v.name)
+		l.fail(rule.ExtensionInvalid, v, "Move it to "+home+".", "%s has no meaning here", v.name)
 	} else if resemblesExtension(v.name) {
 		fix := cmp.Or(suggest.Hint(v.name, extensionNames), "The extensions are "+strings.Join(extensionNames, ", ")+".")
-		l.fail(ruleExtension, v, fix, "%s is not one of charter's extensions", v.name)
+		l.fail(rule.ExtensionInvalid, v, fix, "%s is not one of charter's extensions", v.name)
 	}
 }
 
@@ -66,7 +66,7 @@ func (r *schemaReader) extension(v place) {
 		s.Planned = r.flag(v)
 	case "x-charter-retired":
 		if v.Kind != source.String {
-			r.fail(ruleExtension, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
+			r.fail(rule.ExtensionInvalid, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
 		}
 		s.Never, s.Retired, s.Advice = true, true, v.Str()
 	case StandardMark:
@@ -82,13 +82,13 @@ func (r *schemaReader) extension(v place) {
 		s.GoName = r.prose(v)
 	case "x-go-type":
 		if v.Kind != source.String {
-			r.warn(ruleUntidy, v, "Write the type's name, and its package under x-go-type-import.", "x-go-type is %s, as for another generator, and has no effect", v.Kind)
+			r.warn(rule.ValueUntidy, v, "Write the type's name, and its package under x-go-type-import.", "x-go-type is %s, as for another generator, and has no effect", v.Kind)
 		}
 		s.GoType = v.Str()
 	case "x-go-type-import":
 		s.GoImport, s.GoImportName = v.Str()+v.Get("path").Str(), v.Get("name").Str()
 		if s.GoImport == "" {
-			r.fail(ruleExtension, v, "Write {path: example.com/pkg}.", "x-go-type-import has no path")
+			r.fail(rule.ExtensionInvalid, v, "Write {path: example.com/pkg}.", "x-go-type-import has no path")
 		}
 	default:
 		r.strayExtension(v)
@@ -117,7 +117,7 @@ func (l *loader) errorCodes(v place) {
 		status := row.get("status")
 		code.Status, _ = strconv.Atoi(l.word(status))
 		if code.Status < 400 || code.Status > 599 {
-			l.fail(ruleExtension, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
+			l.fail(rule.ExtensionInvalid, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
 		}
 		code.Title = cmp.Or(l.prose(row.get("title")), http.StatusText(code.Status))
 		if waiver := l.want(row.get("waiver"), source.Object); waiver.Node != nil {
@@ -136,7 +136,7 @@ func (l *loader) addErrorCode(at place, code *model.ErrorCode) {
 		put(&l.codes, code.Code, code)
 		l.contract.Errors = append(l.contract.Errors, code)
 	case first.Status != code.Status || first.Title != code.Title:
-		l.fail(ruleExtension, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
+		l.fail(rule.ExtensionInvalid, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
 	default:
 		for _, owner := range code.Owners {
 			if !slices.ContainsFunc(first.Owners, func(known model.Mention) bool { return known.Name == owner.Name }) {
@@ -150,7 +150,7 @@ func (l *loader) addErrorCode(at place, code *model.ErrorCode) {
 func (l *loader) closed(p place, keys ...string) {
 	for v := range p.children() {
 		if !slices.Contains(keys, v.name) {
-			l.fail(ruleExtension, v, cmp.Or(suggest.Hint(v.name, keys), "The keys are "+strings.Join(keys, ", ")+"."), "%q is not a key of %s", v.name, p.name)
+			l.fail(rule.ExtensionInvalid, v, cmp.Or(suggest.Hint(v.name, keys), "The keys are "+strings.Join(keys, ", ")+"."), "%q is not a key of %s", v.name, p.name)
 		}
 	}
 }
@@ -171,7 +171,7 @@ func (l *loader) operationExtensions(op *model.Operation, p place) {
 	if audience := p.get("x-charter-audience"); audience.Node != nil {
 		op.ServerOnly = audience.Str() == "server-only"
 		if !op.ServerOnly {
-			l.fail(ruleExtension, audience, "Write server-only, or remove the key.", "%s is not an audience", audience.JSON())
+			l.fail(rule.ExtensionInvalid, audience, "Write server-only, or remove the key.", "%s is not an audience", audience.JSON())
 		}
 	}
 }

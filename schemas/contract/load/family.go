@@ -5,6 +5,7 @@ import (
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // family resolves the discriminators of parents that children extend with allOf.
@@ -31,7 +32,7 @@ func (l *loader) plainParents() (parents []*model.Schema) {
 			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(parts(child), s)
 		}
 		if s.Name != "" && s.Node.Get("discriminator") == nil && slices.ContainsFunc(s.Branches(), extends) {
-			l.warn(ruleUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
+			l.warn(rule.ValueUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
 				"the branches of %s extend it; they are read as extending all of it but the union", s.Name)
 			parents = append(parents, s)
 		}

@@ -14,9 +14,8 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
-
-const ruleOutside = "ref-outside"
 
 // maxFileSize bounds one file, in bytes.
 const maxFileSize = 64 << 20
@@ -166,7 +165,7 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 func (l *loader) explain(abs string, err error) *refError {
 	name := l.relative(abs)
 	if errors.Is(err, errOutside) {
-		return &refError{rule: ruleOutside, message: name + " lies outside the project, or is a link that leads out of it",
+		return &refError{rule: rule.RefOutside, message: name + " lies outside the project, or is a link that leads out of it",
 			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -199,7 +198,7 @@ func (l *loader) openSources(names []string) []*file {
 		abs := l.abs(name)
 		f, err := l.openSource(abs)
 		if err != nil {
-			l.fail("file-unreadable", place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
+			l.fail(rule.FileUnreadable, place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
 		} else if f.Root != nil && !f.Source {
 			f.Source = true
 			sources = append(sources, f)
@@ -217,7 +216,7 @@ func (l *loader) openSources(names []string) []*file {
 // references too, but a link opens only the file that it leads to.
 func (l *loader) openSource(abs string) (*file, *refError) {
 	f, problem := l.open(abs, fileURL(abs))
-	if problem == nil || problem.rule != ruleOutside || l.FS != nil {
+	if problem == nil || problem.rule != rule.RefOutside || l.FS != nil {
 		return f, problem
 	}
 	if dir := filepath.Dir(abs); l.allow(dir) {

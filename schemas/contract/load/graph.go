@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // maxInPlace bounds how many schemas may apply to one value through references
@@ -74,7 +75,7 @@ func (l *loader) checkInPlace() {
 			known, seen := sizes[*child]
 			switch {
 			case known == open:
-				l.fail("ref-cycle", keywordOf(s, "$ref"), "Recursion must pass through a property or an item.",
+				l.fail(rule.RefCycle, keywordOf(s, "$ref"), "Recursion must pass through a property or an item.",
 					"the schema at #%s applies to a value through itself, without end", (*child).Pointer)
 				*child = &model.Schema{Pos: s.Pos, Pointer: s.Pointer}
 			case seen:
@@ -84,7 +85,7 @@ func (l *loader) checkInPlace() {
 			}
 		})
 		if size > maxInPlace {
-			l.fail("limit", keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxInPlace)
+			l.fail(rule.Limit, keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxInPlace)
 			l.split(s)
 			size = 1
 		}

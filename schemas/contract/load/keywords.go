@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -122,7 +123,7 @@ var soundsLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|re
 
 // unknownKeyword names a keyword that its author may expect to be enforced.
 func (l *loader) unknownKeyword(v place) {
-	const rule, message = "keyword-unknown", "%q is not a JSON Schema keyword, and has no effect"
+	const rule, message = rule.KeywordUnknown, "%q is not a JSON Schema keyword, and has no effect"
 	hint, ok := l.hints[v.name]
 	if !ok {
 		hint = suggest.Hint(v.name, keywordNames)

@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -148,11 +149,11 @@ func (l *loader) schemaFile(f *file) {
 	root := l.root(f, dialect{Dialect: l.Dialect})
 	switch {
 	case root.Kind == source.Null:
-		l.fail("document-invalid", root, "", "the file is empty")
+		l.fail(rule.DocumentInvalid, root, "", "the file is empty")
 	case root.Get("asyncapi") != nil:
-		l.fail("version-unsupported", root.get("asyncapi"), "", "AsyncAPI is not supported: charter reads OpenAPI and JSON Schema")
+		l.fail(rule.VersionUnsupported, root.get("asyncapi"), "", "AsyncAPI is not supported: charter reads OpenAPI and JSON Schema")
 	case root.Get("paths") != nil && root.Get("type") == nil && root.Get("$schema") == nil:
-		l.fail("document-invalid", root, "Add a line such as `openapi: 3.1.0`.", "the document has paths but states no OpenAPI version")
+		l.fail(rule.DocumentInvalid, root, "Add a line such as `openapi: 3.1.0`.", "the document has paths but states no OpenAPI version")
 	default:
 		_, reached := l.schemas[root.Node]
 		f.Schema = l.named(root, baseName(f.File))
@@ -183,7 +184,7 @@ func (l *loader) entry(f *file, fragment string) *model.Schema {
 	}
 	root := l.root(f, dialect{Dialect: l.Dialect})
 	if fragment == "" {
-		l.fail("ref-unresolved", root, "Name one, as in "+f.File+"#/components/schemas/Order.", "an OpenAPI document is not a schema")
+		l.fail(rule.RefUnresolved, root, "Name one, as in "+f.File+"#/components/schemas/Order.", "an OpenAPI document is not a schema")
 		return nil
 	}
 	if f.OpenAPI != "" {
@@ -256,13 +257,13 @@ func (l *loader) listSchemas() {
 }
 
 // fail reports what leaves the meaning of a source unclear.
-func (l *loader) fail(rule string, at place, fix, format string, args ...any) {
-	l.report(finding.Errorf(rule, at.key, format, args...), at, fix)
+func (l *loader) fail(id rule.ID, at place, fix, format string, args ...any) {
+	l.report(finding.Errorf(id, at.key, format, args...), at, fix)
 }
 
 // warn reports what is untidy in a source.
-func (l *loader) warn(rule string, at place, fix, format string, args ...any) {
-	l.report(finding.Warnf(rule, at.key, format, args...), at, fix)
+func (l *loader) warn(id rule.ID, at place, fix, format string, args ...any) {
+	l.report(finding.Warnf(id, at.key, format, args...), at, fix)
 }
 
 func (l *loader) report(f finding.Finding, at place, fix string) {

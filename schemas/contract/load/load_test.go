@@ -96,7 +96,7 @@ func TestReferencesStayInside(t *testing.T) {
 		}
 		got := ""
 		if _, findings := load.Sources([]string{"sub/a.json"}, load.Options{Root: root, Map: map[string]string{"https://mapped.test/": "sub"}}); findings != nil {
-			got = findings[0].Rule
+			got = string(findings[0].Rule)
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", ref, got, want)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 var methods = strings.Fields("get put post delete options head patch trace query")
@@ -32,9 +33,9 @@ func (d *documentReader) pathItem(item place, template model.Operation, list *[]
 		op := template
 		op.Method, op.Pos = strings.ToUpper(v.name), v.key
 		if !httpToken.MatchString(op.Method) {
-			d.fail(ruleInvalid, v, "", "%q is not an HTTP method", v.name)
+			d.fail(rule.ValueInvalid, v, "", "%q is not an HTTP method", v.name)
 		} else if v.Kind == source.Null {
-			d.warn(ruleUntidy, v, "Remove it.", "the operation %s is empty, and is left out", v.name)
+			d.warn(rule.ValueUntidy, v, "Remove it.", "the operation %s is empty, and is left out", v.name)
 		} else if p, _ := d.referable(v); p.Node != nil {
 			*list = append(*list, &op)
 			d.operation(&op, p, lookup, list == &d.contract.Operations)
@@ -45,7 +46,7 @@ func (d *documentReader) pathItem(item place, template model.Operation, list *[]
 		case isMethod(v.name):
 			read(v)
 		case isMethod(lower) && lookup(lower).Node == nil:
-			d.warn(ruleUntidy, v, "Write "+lower+".", "a method should be in lower case")
+			d.warn(rule.ValueUntidy, v, "Write "+lower+".", "a method should be in lower case")
 			read(v)
 		case v.name == "additionalOperations":
 			for other := range d.want(v, source.Object).children() {
@@ -76,7 +77,7 @@ func (d *documentReader) merged(p place) []place {
 // object returns an OpenAPI object that may be given by a reference.
 func (d *documentReader) object(p place) place {
 	if ref := p.get("$ref"); ref.Node != nil && ref.Kind != source.String {
-		d.fail(ruleInvalid, ref, "Put the reference in quotes: in YAML, # starts a comment.", "$ref must be a string, not %s", ref.Kind)
+		d.fail(rule.ValueInvalid, ref, "Put the reference in quotes: in YAML, # starts a comment.", "$ref must be a string, not %s", ref.Kind)
 		p.Node = nil
 	}
 	return d.want(p, source.Object)
@@ -93,7 +94,7 @@ func (d *documentReader) referable(p place) (target place, description string) {
 				if slices.Contains(enforcedFields, v.name) {
 					report = d.fail // as security beside an operation's $ref, which would leave it open
 				}
-				report("keyword-ignored", v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
+				report(rule.KeywordIgnored, v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
 			}
 		}
 	}
@@ -142,7 +143,7 @@ func (d *documentReader) callbacks(op *model.Operation, v place) {
 	}
 	for callback := range d.want(v, source.Object).children() {
 		if len(d.contract.Webhooks) > maxCallbacks {
-			d.fail("limit", callback, "", "callbacks expand to more than %d operations", maxCallbacks)
+			d.fail(rule.Limit, callback, "", "callbacks expand to more than %d operations", maxCallbacks)
 			return
 		}
 		for item := range d.object(callback).children() {
@@ -174,7 +175,7 @@ func (d *documentReader) server(op *model.Operation, lists ...place) {
 		})
 		op.BasePath = model.BasePath(op.Server)
 		if strings.ContainsAny(op.BasePath, "{}") {
-			d.warn(ruleUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
+			d.warn(rule.ValueUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
 			op.BasePath = ""
 		}
 		return
@@ -203,9 +204,9 @@ func (l *loader) assignOperationIDs() {
 		}
 		// A webhook or a callback has a name of its own, and one callback may serve several operations.
 		if first == nil && i < len(l.contract.Operations) {
-			l.warn("operation-id", place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
+			l.warn(rule.OperationID, place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
 		} else if first != nil && (op.CallbackOf == nil || first.Node != op.Node) {
-			l.warn("operation-id", place{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
+			l.warn(rule.OperationID, place{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
 				"%s %s has the operationId of %s %s, and is called %s", op.Method, op.Path, first.Method, first.Path, id)
 		}
 		op.ID, taken[id] = id, op

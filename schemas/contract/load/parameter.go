@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -47,11 +48,11 @@ func (d *documentReader) declaredParameters(lists ...place) []declared {
 				p.in = strings.ToLower(p.in)
 			}
 			if p.name == "" && p.in != "body" || p.in == "" {
-				d.fail(ruleInvalid, target, "", "a parameter needs a name and an in")
+				d.fail(rule.ValueInvalid, target, "", "a parameter needs a name and an in")
 				continue
 			}
 			if slices.ContainsFunc(own, p.is) {
-				d.warn(ruleUntidy, item, "Remove one of the two.", "the %s parameter %q is listed twice; the last one applies", p.in, p.name)
+				d.warn(rule.ValueUntidy, item, "Remove one of the two.", "the %s parameter %q is listed twice; the last one applies", p.in, p.name)
 			}
 			own = append(own, p)
 			if i := slices.IndexFunc(all, p.is); i >= 0 {
@@ -72,7 +73,7 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 			templates = append(templates, template[1:len(template)-1])
 		}
 		if strings.ContainsAny(pathTemplate.ReplaceAllString(path, ""), "{}") || slices.Contains(templates, "") {
-			d.fail(ruleInvalid, place{key: op.Pos}, "Write each template as {name}.", "the braces in the path %s do not enclose names", op.Path)
+			d.fail(rule.ValueInvalid, place{key: op.Pos}, "Write each template as {name}.", "the braces in the path %s do not enclose names", op.Path)
 			return
 		}
 	}
@@ -80,18 +81,18 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 		switch {
 		case styles[p.in] == nil:
 			fix := cmp.Or(suggest.Hint(p.in, []string{"path", "query", "header", "cookie"}), "Write path, query, header or cookie. A body goes under requestBody.")
-			d.fail(ruleInvalid, p.get("in"), fix, "a parameter cannot be in %q", p.in)
+			d.fail(rule.ValueInvalid, p.get("in"), fix, "a parameter cannot be in %q", p.in)
 		case p.in == "path" && !slices.Contains(templates, p.name):
-			d.warn("keyword-ignored", p.get("name"), suggest.Hint(p.name, templates), "%s has no template {%s}, so the parameter has no effect", op.Path, p.name)
+			d.warn(rule.KeywordIgnored, p.get("name"), suggest.Hint(p.name, templates), "%s has no template {%s}, so the parameter has no effect", op.Path, p.name)
 		case p.in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.name)):
-			d.warn("keyword-ignored", p.get("name"), "Describe it with content or with security.", "OpenAPI gives a header parameter called %s no effect", p.name)
+			d.warn(rule.KeywordIgnored, p.get("name"), "Describe it with content or with security.", "OpenAPI gives a header parameter called %s no effect", p.name)
 		default:
 			op.Parameters = append(op.Parameters, d.parameter(p))
 		}
 	}
 	for _, name := range templates {
 		if !slices.ContainsFunc(op.Parameters, func(p *model.Parameter) bool { return p.In == "path" && p.Name == name }) {
-			d.warn(ruleUntidy, place{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
+			d.warn(rule.ValueUntidy, place{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
 			op.Parameters = append(op.Parameters, &model.Parameter{Name: name, Pos: op.Pos, In: "path", Style: "simple", Required: true,
 				Schema: &model.Schema{Pos: op.Pos, Types: wire.String}})
 		}
@@ -110,13 +111,13 @@ func (d *documentReader) parameter(at declared) *model.Parameter {
 		Examples:        d.examples(at.place),
 	}
 	if p.In == "path" && !p.Required {
-		d.warn(ruleUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
+		d.warn(rule.ValueUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
 		p.Required = true
 	}
 	p.Style, p.Explode = d.style(at.place, p.In)
 	if at.Get("schema") == nil && at.Get("content") == nil && (d.swagger || at.Get("type") != nil) {
 		if !d.swagger {
-			d.warn(ruleUntidy, at.get("type"), "Move it under schema.", "type stands on the parameter, as in Swagger 2.0, and is read so")
+			d.warn(rule.ValueUntidy, at.get("type"), "Move it under schema.", "type stands on the parameter, as in Swagger 2.0, and is read so")
 		}
 		p.Schema = d.inlineSchema(at.place)
 		if p.Schema.Types&wire.Array != 0 && at.Get("style") == nil {
@@ -132,13 +133,13 @@ func (d *documentReader) parameter(at declared) *model.Parameter {
 func (d *documentReader) parameterSchema(p *model.Parameter, at place) {
 	p.Schema = d.schema(at.get("schema"))
 	if content := d.content(at.get("content")); len(content) > 1 || len(content) == 1 && p.Schema != nil {
-		d.fail(ruleInvalid, at.get("content"), "", "a parameter has either a schema or one media type under content")
+		d.fail(rule.ValueInvalid, at.get("content"), "", "a parameter has either a schema or one media type under content")
 	} else if len(content) == 1 {
 		p.MediaType, p.Schema = content[0].Type, cmp.Or(content[0].Schema, &model.Schema{Pos: p.Pos})
 		p.Examples = append(p.Examples, content[0].Examples...)
 	}
 	if p.Schema == nil {
-		d.warn(ruleUntidy, at, "Add a schema.", "%q has no schema, and admits any text", p.Name)
+		d.warn(rule.ValueUntidy, at, "Add a schema.", "%q has no schema, and admits any text", p.Name)
 		p.Schema = &model.Schema{Pos: p.Pos, Types: wire.String}
 	}
 }
@@ -150,10 +151,10 @@ func (d *documentReader) style(at place, in string) (style string, explode bool)
 	case slices.Contains(styles[in], style):
 	case style == "simple" || style == "form":
 		// Both write a scalar as it is, and a list with commas.
-		d.warn(ruleUntidy, at.get("style"), "Write "+styles[in][0]+".", "a %s parameter has no style %s; its values are read as separated by commas", in, style)
+		d.warn(rule.ValueUntidy, at.get("style"), "Write "+styles[in][0]+".", "a %s parameter has no style %s; its values are read as separated by commas", in, style)
 		return styles[in][0], false
 	default:
-		d.fail(ruleInvalid, at.get("style"), "The styles here are "+strings.Join(styles[in], ", ")+".", "a %s parameter has no style %q", in, style)
+		d.fail(rule.ValueInvalid, at.get("style"), "The styles here are "+strings.Join(styles[in], ", ")+".", "a %s parameter has no style %q", in, style)
 		style = styles[in][0]
 	}
 	if written := at.get("explode"); !written.absent() {

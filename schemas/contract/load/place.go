@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // place is a value of a source, with what is needed to resolve its references
@@ -74,12 +75,6 @@ func (p place) absent() bool { return p.Node == nil || p.Kind == source.Null }
 
 func (p place) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
 
-// ruleInvalid is the rule for a malformed value whose meaning is not clear.
-const ruleInvalid = "value-invalid"
-
-// ruleUntidy is the rule for a malformed value whose meaning is clear.
-const ruleUntidy = "value-untidy"
-
 // want returns v if it is of that kind, following a $ref that stands in for it.
 // Any other value is an error, and is then absent, as null is.
 func (l *loader) want(v place, kind source.Kind) place {
@@ -88,9 +83,9 @@ func (l *loader) want(v place, kind source.Kind) place {
 	}
 	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
 		// PHP and Lua cannot tell the two apart.
-		l.warn(ruleUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
+		l.warn(rule.ValueUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
 	} else if !v.absent() && v.Kind != kind {
-		l.fail(ruleInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
+		l.fail(rule.ValueInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
 	}
 	if !v.Is(kind) {
 		v.Node = nil
@@ -126,7 +121,7 @@ func (l *loader) prose(v place) string {
 	case v.absent():
 		return ""
 	case v.Kind >= source.Array:
-		l.warn(ruleUntidy, v, "", "%s should be text, not %s, and is left out", v.label(), v.Kind)
+		l.warn(rule.ValueUntidy, v, "", "%s should be text, not %s, and is left out", v.label(), v.Kind)
 	}
 	return v.Text
 }
@@ -136,7 +131,7 @@ func (l *loader) flag(v place) bool {
 	if v.Is(source.String) {
 		value, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(v.Text)]
 		if known {
-			l.warn(ruleUntidy, v, "Write "+strconv.FormatBool(value)+", without quotes.", "%s is the text %q, and is read as a boolean", v.label(), v.Text)
+			l.warn(rule.ValueUntidy, v, "Write "+strconv.FormatBool(value)+", without quotes.", "%s is the text %q, and is read as a boolean", v.label(), v.Text)
 			return value
 		}
 	}
@@ -148,7 +143,7 @@ func (l *loader) note(v place) bool {
 	if v.absent() || v.Kind == source.Bool {
 		return v.True()
 	}
-	l.warn(ruleUntidy, v, "", "%s should be true or false, not %s", v.label(), v.Kind)
+	l.warn(rule.ValueUntidy, v, "", "%s should be true or false, not %s", v.label(), v.Kind)
 	return v.Text != "" && v.Text != "false"
 }
 
@@ -163,7 +158,7 @@ func (l *loader) list(v place) []place {
 		return nil
 	}
 	if v.Kind != source.Array {
-		l.warn(ruleUntidy, v, "Put it in [brackets].", "%s should be a list, and is read as a list of one", v.label())
+		l.warn(rule.ValueUntidy, v, "Put it in [brackets].", "%s should be a list, and is read as a list of one", v.label())
 		return []place{v}
 	}
 	items := make([]place, 0, len(v.Items))

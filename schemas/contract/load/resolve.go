@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -24,11 +25,14 @@ type reference struct {
 
 // refError says why a reference leads nowhere. It has no message where the cause,
 // a file that cannot be parsed, has been reported.
-type refError struct{ rule, message, fix string }
+type refError struct {
+	rule         rule.ID
+	message, fix string
+}
 
 func (l *loader) failRef(at place, err *refError) {
 	if err.message != "" {
-		l.fail(cmp.Or(err.rule, "ref-unresolved"), at, err.fix, "%s", err.message)
+		l.fail(cmp.Or(err.rule, rule.RefUnresolved), at, err.fix, "%s", err.message)
 	}
 }
 
@@ -66,7 +70,7 @@ func (l *loader) chase(p place) (target, at place, err *refError) {
 	absent.Node = nil
 	l.chain++
 	if l.chain > maxRefChain {
-		err = &refError{rule: "ref-cycle", message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
+		err = &refError{rule: rule.RefCycle, message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
 	} else if target, err = l.resolve(at, at.Text); err == nil {
 		target, at, err = l.chase(target)
 	}
@@ -93,7 +97,7 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 		res, err = l.fetch(from.res, address)
 		if err != nil {
 			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
-				l.warn(ruleUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
+				l.warn(rule.ValueUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
 				return l.enter(target), nil
 			}
 			return place{}, err
@@ -103,13 +107,13 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 	if err != nil && address == "" && res != res.file.res {
 		// Exporters put an $id on inner schemas and still mean the file by "#".
 		if target, outer := l.within(res.file.res, fragment); outer == nil {
-			l.warn(ruleUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
+			l.warn(rule.ValueUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
 			return target, nil
 		}
 	}
 	if err != nil && fragment != "" && fragment[0] != '/' && strings.Contains(fragment, "/") {
 		if target, still := l.within(res, "/"+fragment); still == nil {
-			l.warn(ruleUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
+			l.warn(rule.ValueUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
 			return target, nil
 		}
 	}
@@ -187,7 +191,7 @@ func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
 	if res := l.metaResource(id); res != nil {
 		return res, nil
 	}
-	problem := &refError{rule: "ref-remote", message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
+	problem := &refError{rule: rule.RefRemote, message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
 		fix: "Save the file in the project and refer to its path, or map the URL to a folder with --map or with map in charter.yaml."}
 	// A schema whose $id is a URL still finds the files beside it by their paths.
 	if beside := join(fileURL(from.file.path), address); beside.Scheme == "file" && beside.Host == "" {
@@ -212,7 +216,7 @@ func (l *loader) identified(from *resource, id string) (*resource, *refError) {
 	}
 	for _, other := range all[1:] {
 		if !bytes.Equal(all[0].root.JSON(), other.root.JSON()) {
-			return nil, &refError{rule: "ref-ambiguous", fix: "Give each its own $id, or refer to one by its path.",
+			return nil, &refError{rule: rule.RefAmbiguous, fix: "Give each its own $id, or refer to one by its path.",
 				message: fmt.Sprintf("different schemas in %s and %s have the same $id", all[0].file.File, other.file.File)}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // resource is a file, or a schema with an $id of its own within one: the unit
@@ -143,7 +144,7 @@ func (l *loader) anchor(p place, name string) {
 	if !taken {
 		put(&p.res.anchors, name, p)
 	} else if first.Node != p.Node && string(first.JSON()) != string(p.JSON()) {
-		l.warn("ref-ambiguous", p, "Rename one of them.", "the anchor %q is also that of #%s, which references reach", name, first.pointer())
+		l.warn(rule.RefAmbiguous, p, "Rename one of them.", "the anchor %q is also that of #%s, which references reach", name, first.pointer())
 	}
 }
 

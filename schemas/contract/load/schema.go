@@ -6,6 +6,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // schema reads the schema at p, once. It is nil only where p is absent.
@@ -30,13 +31,13 @@ func (l *loader) schema(p place) *model.Schema {
 	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
 		s.Never = !l.flag(p)
 	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
-		l.warn(ruleUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
+		l.warn(rule.ValueUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
 	default:
 		fix := ""
 		if _, isType := typesByName[p.Str()]; isType {
 			fix = "Write {type: " + p.Text + "}."
 		}
-		l.fail(ruleInvalid, p, fix, "a schema must be an object or a boolean, not %s", p.Kind)
+		l.fail(rule.ValueInvalid, p, fix, "a schema must be an object or a boolean, not %s", p.Kind)
 	}
 	return s
 }
@@ -111,7 +112,7 @@ func (r *schemaReader) read() {
 		case k.vocabulary == 0:
 			r.annotation(v)
 		case hidden && v.name != "$ref" && (v.name != "required" || v.Kind != source.Bool):
-			r.warn("keyword-ignored", v, "Put the $ref in an allOf, and this keyword beside the allOf.", "%s has no effect beside $ref in %s", v.name, r.dialect)
+			r.warn(rule.KeywordIgnored, v, "Put the $ref in an allOf, and this keyword beside the allOf.", "%s has no effect beside $ref in %s", v.name, r.dialect)
 		case v.name == "$recursiveRef" && r.strayRecursiveRef(v):
 		case r.applies(v, k):
 			r.assertion(v)
@@ -124,19 +125,19 @@ func (r *schemaReader) read() {
 func (r *schemaReader) applies(v place, k keyword) bool {
 	switch {
 	case k.vocabulary&r.dialect.without != 0:
-		r.warn("keyword-ignored", v, "", "%s has no effect, because the meta-schema leaves out its vocabulary", v.name)
+		r.warn(rule.KeywordIgnored, v, "", "%s has no effect, because the meta-schema leaves out its vocabulary", v.name)
 		return false
 	case v.Kind == source.Null && v.name != "const" && v.name != "type" && v.name != "$ref":
-		r.warn(ruleUntidy, v, "Remove it, or give it a value.", "%s has no value, and no effect", v.name)
+		r.warn(rule.ValueUntidy, v, "Remove it, or give it a value.", "%s has no value, and no effect", v.name)
 		return false
 	case k.dialects&r.dialect.Dialect != 0:
 		return true
 	case r.dialect.Dialect == OpenAPI30:
 		// These dialects allow no unknown keywords, so nothing else can be meant.
-		r.warn(ruleUntidy, v, "Move to OpenAPI 3.1, so that other tools enforce it too.", "%s is not part of OpenAPI before 3.1, and is enforced all the same", v.name)
+		r.warn(rule.ValueUntidy, v, "Move to OpenAPI 3.1, so that other tools enforce it too.", "%s is not part of OpenAPI before 3.1, and is enforced all the same", v.name)
 		return true
 	}
-	r.warn("keyword-ignored", v, "Name a dialect that has it in $schema.", "%s is not part of %s, and has no effect", v.name, r.dialect)
+	r.warn(rule.KeywordIgnored, v, "Name a dialect that has it in $schema.", "%s is not part of %s, and has no effect", v.name, r.dialect)
 	return false
 }
 
@@ -153,7 +154,7 @@ func (r *schemaReader) annotation(v place) {
 		s.Examples = append(s.Examples, v.Node)
 	case "examples":
 		if v.Kind != source.Array {
-			r.warn(ruleUntidy, v, "", "a schema's examples should be a list, not %s, and are left out", v.Kind)
+			r.warn(rule.ValueUntidy, v, "", "a schema's examples should be a list, not %s, and are left out", v.Kind)
 		}
 		s.Examples = append(s.Examples, v.Items...)
 	case "deprecated":
@@ -184,7 +185,7 @@ func (r *schemaReader) readNullable(v place) {
 		r.nullable = r.flag(v) || r.nullable
 	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {
 		r.s.NullMeant = true
-		r.warn("keyword-ignored", v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
+		r.warn(rule.KeywordIgnored, v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
 	}
 }
 
@@ -203,7 +204,7 @@ func (r *schemaReader) finish() {
 		s.Then, s.Else = nil, nil
 	}
 	if s.Version && s.Types != 0 && s.Types&^(wire.Integer|wire.String|wire.Null) != 0 {
-		r.fail("extension-invalid", r.at.get("x-charter-version"), "Write type: integer or type: string.", "x-charter-version marks an integer or a string")
+		r.fail(rule.ExtensionInvalid, r.at.get("x-charter-version"), "Write type: integer or type: string.", "x-charter-version marks an integer or a string")
 	}
 	switch {
 	case !r.nullable:

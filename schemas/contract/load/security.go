@@ -7,6 +7,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
@@ -15,7 +16,7 @@ func (d *documentReader) requirements(v place) []model.Requirement {
 	for _, item := range d.list(v) {
 		if item.Kind != source.Object {
 			// Reading it as empty would admit everyone.
-			d.fail(ruleInvalid, item, "Write {scheme: []}, or {} to admit everyone.", "a security requirement must be an object, not %s", item.Kind)
+			d.fail(rule.ValueInvalid, item, "Write {scheme: []}, or {} to admit everyone.", "a security requirement must be an object, not %s", item.Kind)
 			continue
 		}
 		requirement := model.Requirement{}
@@ -55,18 +56,18 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p place) bool {
 	case written == "basic":
 		s.Type, s.Scheme = "http", "basic"
 	case s.Type == "":
-		d.fail(ruleInvalid, p.get("type"), "The types are "+strings.Join(schemeTypes, ", ")+".", "%q is not a type of security scheme", written)
+		d.fail(rule.ValueInvalid, p.get("type"), "The types are "+strings.Join(schemeTypes, ", ")+".", "%q is not a type of security scheme", written)
 		return false
 	case s.Type == "http":
 		s.Scheme = strings.ToLower(d.word(p.get("scheme")))
 		if !httpToken.MatchString(s.Scheme) {
-			d.fail(ruleInvalid, p.get("scheme"), "Write scheme: bearer or scheme: basic.", "an http security scheme needs the name of its scheme")
+			d.fail(rule.ValueInvalid, p.get("scheme"), "Write scheme: bearer or scheme: basic.", "an http security scheme needs the name of its scheme")
 			return false
 		}
 	case s.Type == "apiKey":
 		s.In, s.Parameter = strings.ToLower(d.word(p.get("in"))), d.word(p.get("name"))
 		if s.Parameter == "" || !slices.Contains([]string{"header", "query", "cookie"}, s.In) {
-			d.fail(ruleInvalid, p.get("in"), "", "an API key needs a name, and an in that is header, query or cookie")
+			d.fail(rule.ValueInvalid, p.get("in"), "", "an API key needs a name, and an in that is header, query or cookie")
 			return false
 		}
 	}
@@ -80,7 +81,7 @@ func (d *documentReader) addScheme(at place, s *model.SecurityScheme) {
 	if i < 0 {
 		c.Schemes = append(c.Schemes, s)
 	} else if first := c.Schemes[i]; first.Type != s.Type || first.Scheme != s.Scheme || first.In != s.In || first.Parameter != s.Parameter {
-		d.fail(ruleInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
+		d.fail(rule.ValueInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
 	}
 }
 
@@ -98,7 +99,7 @@ func (l *loader) checkSchemeUses() {
 	for _, use := range slices.Concat(requirements...) {
 		if !slices.Contains(defined, use.Name) {
 			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
-			l.warn("security-undefined", place{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
+			l.warn(rule.SecurityUndefined, place{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Swagger 2.0 differs from OpenAPI 3 in where it writes servers, bodies and the
@@ -75,7 +76,7 @@ func (d *documentReader) swaggerBody(op *model.Operation, operation place, all [
 		}
 	}
 	if fields != nil && op.Body != nil {
-		d.fail(ruleInvalid, fields[0].get("in"), "", "an operation cannot have parameters both in body and in formData")
+		d.fail(rule.ValueInvalid, fields[0].get("in"), "", "an operation cannot have parameters both in body and in formData")
 	} else if fields != nil {
 		op.Body = d.formBody(fields, d.mediaTypes(operation, "consumes"))
 	}
@@ -154,9 +155,9 @@ func (d *documentReader) collectionFormat(p place, in string) (style string, exp
 	case format == "tsv" && in == "query":
 		return "tabDelimited", false
 	case format == "multi":
-		d.warn(ruleUntidy, p.get("collectionFormat"), "Write csv.", "only a query or a form can repeat a parameter; the values are read as separated by commas")
+		d.warn(rule.ValueUntidy, p.get("collectionFormat"), "Write csv.", "only a query or a form can repeat a parameter; the values are read as separated by commas")
 	default:
-		d.fail(ruleInvalid, p.get("collectionFormat"), "Write csv.", "OpenAPI 3 has no style for the collectionFormat %q in a %s", format, in)
+		d.fail(rule.ValueInvalid, p.get("collectionFormat"), "Write csv.", "OpenAPI 3 has no style for the collectionFormat %q in a %s", format, in)
 	}
 	return styles[in][0], false
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // ParseJSON is [Parse] for UTF-8 text that must be JSON.
@@ -22,7 +23,7 @@ func ParseJSON(file string, text []byte) (*Node, error) {
 		return nil, p.err()
 	}
 	if rest := bytes.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
-		p.report("syntax", p.locator.At(len(text)-len(rest)), "", "not valid JSON: text follows the value")
+		p.report(rule.Syntax, p.locator.At(len(text)-len(rest)), "", "not valid JSON: text follows the value")
 		return nil, p.err()
 	}
 	return root, p.err()
@@ -56,7 +57,7 @@ func (p *jsonParser) reportSyntax(err error) {
 	var syntax *jsontext.SyntacticError
 	if !errors.As(err, &syntax) || errors.Is(err, io.ErrUnexpectedEOF) {
 		end := len(bytes.TrimRight(p.text, " \t\r\n"))
-		p.report("syntax", p.locator.At(end), "", "not valid JSON: the text ends before the value does")
+		p.report(rule.Syntax, p.locator.At(end), "", "not valid JSON: the text ends before the value does")
 		return
 	}
 	fix := ""
@@ -66,7 +67,7 @@ func (p *jsonParser) reportSyntax(err error) {
 	case bytes.HasPrefix(rest, []byte(",")):
 		fix = "JSON allows a comma only between two values."
 	}
-	p.report("syntax", p.locator.At(int(syntax.ByteOffset)), fix, "not valid JSON: %v", syntax.Err)
+	p.report(rule.Syntax, p.locator.At(int(syntax.ByteOffset)), fix, "not valid JSON: %v", syntax.Err)
 }
 
 // value reads one value. It is nil after a problem that ends the parse.

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // MaxDepth is how deeply a document may nest.
@@ -18,7 +20,7 @@ const MaxValues = 4_000_000
 type Problem struct {
 	Pos Position
 	// Rule is "syntax", "duplicate-key" or "limit".
-	Rule    string
+	Rule    rule.ID
 	Message string
 	Fix     string
 	// Harmless marks a key that is repeated with the same value.
@@ -45,7 +47,7 @@ func Parse(file string, data []byte) (*Node, error) {
 	documents, err := ParseAll(file, data)
 	switch {
 	case len(documents) > 1:
-		return nil, &Error{[]Problem{{Pos: documents[1].Pos, Rule: "syntax",
+		return nil, &Error{[]Problem{{Pos: documents[1].Pos, Rule: rule.Syntax,
 			Message: "a second YAML document starts here", Fix: "Keep one document in each file."}}}
 	case len(documents) == 1:
 		return documents[0], err
@@ -87,16 +89,16 @@ func (b *builder) node(kind Kind, pos Position, text string) *Node {
 	return &b.slab[len(b.slab)-1]
 }
 
-func (b *builder) report(rule string, pos Position, fix, format string, args ...any) {
-	b.problems = append(b.problems, Problem{Pos: pos, Rule: rule, Message: fmt.Sprintf(format, args...), Fix: fix})
+func (b *builder) report(id rule.ID, pos Position, fix, format string, args ...any) {
+	b.problems = append(b.problems, Problem{Pos: pos, Rule: id, Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
 func (b *builder) reportDepth(pos Position) {
-	b.report("limit", pos, "", "the document nests more than %d levels deep", MaxDepth)
+	b.report(rule.Limit, pos, "", "the document nests more than %d levels deep", MaxDepth)
 }
 
 func (b *builder) reportValues(pos Position) {
-	b.report("limit", pos, "Split it.", "the file holds more than about %d values", MaxValues)
+	b.report(rule.Limit, pos, "Split it.", "the file holds more than about %d values", MaxValues)
 }
 
 func (b *builder) err() error {
@@ -119,7 +121,7 @@ func (b *builder) checkEncoding(text []byte) bool {
 		}
 		offset += size
 	}
-	b.report("syntax", NewLocator(b.file, text).At(offset), "Save the file as UTF-8.",
+	b.report(rule.Syntax, NewLocator(b.file, text).At(offset), "Save the file as UTF-8.",
 		"the encoding is not UTF-8, nor UTF-16 with a byte order mark: found the byte 0x%02X", text[offset])
 	return false
 }
@@ -138,7 +140,7 @@ func (b *builder) distinct(members []Member) []Member {
 			first = kept.Get(m.Key)
 		}
 		if first != nil {
-			b.report("duplicate-key", m.Pos, "Remove one of the two.", "the key %q is written twice", m.Key)
+			b.report(rule.DuplicateKey, m.Pos, "Remove one of the two.", "the key %q is written twice", m.Key)
 			b.problems[len(b.problems)-1].Harmless = first.same(m.Value)
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/charter/charter/schemas/report/rule"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -85,14 +86,14 @@ func (p *yamlParser) pos(y *yaml.Node) Position { return Position{p.file, y.Line
 func (p *yamlParser) reportSyntax(err error, text []byte) {
 	var load *yaml.LoadError
 	if !errors.As(err, &load) {
-		p.report("syntax", Position{p.file, 1, 1}, "", "not valid YAML: %v", err)
+		p.report(rule.Syntax, Position{p.file, 1, 1}, "", "not valid YAML: %v", err)
 		return
 	}
 	pos := Position{p.file, load.Mark.Line, max(load.Mark.Column, 1)}
 	if pos.Line == 0 {
 		pos = NewLocator(p.file, text).At(load.Mark.Index)
 	}
-	p.report("syntax", pos, yamlAdvice(text, pos.Line), "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
+	p.report(rule.Syntax, pos, yamlAdvice(text, pos.Line), "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
 }
 
 // yamlAdvice names a cause that is hard to see, on the line of an error or the one before it.
@@ -145,11 +146,11 @@ func (p *yamlParser) admit(y *yaml.Node, depth int) bool {
 	case depth > MaxDepth:
 		p.reportDepth(p.pos(y))
 	case p.expanded > MaxAliasValues:
-		p.report("limit", p.pos(cmp.Or(p.alias, y)), "Share large parts with $ref.", "YAML aliases expand to more than %d values", MaxAliasValues)
+		p.report(rule.Limit, p.pos(cmp.Or(p.alias, y)), "Share large parts with $ref.", "YAML aliases expand to more than %d values", MaxAliasValues)
 	case y.Kind == yaml.AliasNode && p.open[y.Alias]:
-		p.report("syntax", p.pos(y), "Write recursion with $ref.", "the alias *%s stands inside the value that it names", y.Value)
+		p.report(rule.Syntax, p.pos(y), "Write recursion with $ref.", "the alias *%s stands inside the value that it names", y.Value)
 	case y.Style&yaml.TaggedStyle != 0 && y.Tag != "!" && !strings.HasPrefix(y.Tag, "!!"):
-		p.report("syntax", p.pos(y), "Remove the tag, or quote the text.", "the YAML tag %s has no meaning in JSON", y.Tag)
+		p.report(rule.Syntax, p.pos(y), "Remove the tag, or quote the text.", "the YAML tag %s has no meaning in JSON", y.Tag)
 	default:
 		return true
 	}
@@ -178,7 +179,7 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 		switch {
 		case !p.admit(key, depth):
 		case key.Kind != yaml.ScalarNode:
-			p.report("syntax", p.pos(key), "Quote text that starts with { or [.", "a key must be text, not a list or a mapping")
+			p.report(rule.Syntax, p.pos(key), "Quote text that starts with { or [.", "a key must be text, not a list or a mapping")
 		case key.Value != "<<" || key.Style != 0 && key.Tag != "!!merge":
 			members = append(members, Member{Key: key.Value, Pos: p.pos(y.Content[i]), Value: value})
 		case value.Kind == Array:
@@ -203,7 +204,7 @@ func (p *yamlParser) merge(n *Node, merged []*Node, at int) {
 	members := n.Members[:at:at]
 	for _, from := range merged {
 		if from.Kind != Object {
-			p.report("syntax", from.Pos, "", "<< merges mappings, and this is %s", from.Kind)
+			p.report(rule.Syntax, from.Pos, "", "<< merges mappings, and this is %s", from.Kind)
 		}
 		for _, m := range from.Members {
 			if !taken[m.Key] {
@@ -232,11 +233,11 @@ func (p *yamlParser) scalar(y *yaml.Node) *Node {
 			return p.node(Number, pos, number)
 		}
 		if yamlNotFinite.MatchString(y.Value) {
-			p.report("syntax", pos, "Write a finite number, or quote the text.", "JSON has no number %s", y.Value)
+			p.report(rule.Syntax, pos, "Write a finite number, or quote the text.", "JSON has no number %s", y.Value)
 		}
 	}
 	if typed {
-		p.report("syntax", pos, "", "the value is not a %s", y.Tag)
+		p.report(rule.Syntax, pos, "", "the value is not a %s", y.Tag)
 	}
 	return p.node(String, pos, y.Value)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Severity says whether a finding fails the run.
@@ -25,7 +26,7 @@ const (
 // Finding is one problem at one place.
 type Finding struct {
 	// Rule is a stable name in lower case with hyphens, such as "ref-unresolved".
-	Rule     string
+	Rule     rule.ID
 	Severity Severity
 	Pos      source.Position
 	// Message names the cause. It holds no line number, so that a baseline can match it.
@@ -42,13 +43,13 @@ type Finding struct {
 }
 
 // Errorf returns a finding that fails the run.
-func Errorf(rule string, pos source.Position, format string, args ...any) Finding {
-	return Finding{Rule: rule, Severity: Error, Pos: pos, Message: fmt.Sprintf(format, args...)}
+func Errorf(id rule.ID, pos source.Position, format string, args ...any) Finding {
+	return Finding{Rule: id, Severity: Error, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
 // Warnf returns a finding that does not fail the run.
-func Warnf(rule string, pos source.Position, format string, args ...any) Finding {
-	return Finding{Rule: rule, Severity: Warning, Pos: pos, Message: fmt.Sprintf(format, args...)}
+func Warnf(id rule.ID, pos source.Position, format string, args ...any) Finding {
+	return Finding{Rule: id, Severity: Warning, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
 // WithFix returns f with advice on what to do.

@@ -10,12 +10,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // MarshalJSON writes the finding as --format json does.
 func (f Finding) MarshalJSON() ([]byte, error) {
 	return marshal(struct {
-		Rule     string   `json:"rule"`
+		Rule     rule.ID  `json:"rule"`
 		Severity Severity `json:"severity"`
 		File     string   `json:"file"`
 		Line     int      `json:"line"`
@@ -90,13 +92,13 @@ func (g githubStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 	for i, line := range lines {
 		lines[i] = strings.ReplaceAll(Printable(line), "%", "%25")
 	}
-	fmt.Fprintf(w, "title=%s::%s\n", githubProperty.Replace(f.Rule), strings.Join(lines, "%0A"))
+	fmt.Fprintf(w, "title=%s::%s\n", githubProperty.Replace(string(f.Rule)), strings.Join(lines, "%0A"))
 }
 
 func (githubStyle) close(w *bufio.Writer, s summary) { s.write(w) }
 
 // sarifStyle writes SARIF 2.1.0. The tool comes after the results, when its rules are known.
-type sarifStyle struct{ rules []string }
+type sarifStyle struct{ rules []rule.ID }
 
 type object = map[string]any
 

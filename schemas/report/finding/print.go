@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Format is a way to write findings.
@@ -60,7 +62,7 @@ func NewPrinter(w io.Writer, format Format, root string) *Printer {
 	case SARIF:
 		p.style = &sarifStyle{}
 	default:
-		p.style = &textStyle{root: root, warnings: map[string]int{}}
+		p.style = &textStyle{root: root, warnings: map[rule.ID]int{}}
 	}
 	p.style.open(p.out)
 	return p

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Printable escapes the characters that could steer a terminal or break a line.
@@ -48,7 +49,7 @@ type textStyle struct {
 	line       []rune
 
 	brief    bool
-	warnings map[string]int // by rule
+	warnings map[rule.ID]int // by rule
 	advice   string
 }
 

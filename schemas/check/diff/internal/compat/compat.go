@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // side is one of the revisions. As the side of a difference, it is the one that
@@ -42,7 +43,7 @@ type Change struct {
 	// Undecided says that a break could be neither shown nor ruled out.
 	Narrows, Widens, Undecided bool
 	Breaking                   bool
-	Rule                       string
+	Rule                       rule.ID
 	// Subject names the schema, and Message says what happened to it.
 	Subject, Message string
 	// Fact is what Message says as bare data, which does not depend on wording.

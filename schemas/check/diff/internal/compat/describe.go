@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // describe says what a topic is about, and where.
@@ -20,7 +21,7 @@ func (g *graph) describe(p *pair, t *topic) Change {
 	case overlap:
 		part.Keyword = "oneOf"
 	}
-	c := Change{Rule: "schema-changed", Fact: []string{t.part.Keyword, t.part.Name}}
+	c := Change{Rule: rule.SchemaChanged, Fact: []string{t.part.Keyword, t.part.Name}}
 	c.Subject, c.Pos = g.locate(p, p.written, part)
 	owners, _ := g.owners(p, p.written, part)
 	for s, owner := range owners {
@@ -36,7 +37,7 @@ func (g *graph) describe(p *pair, t *topic) Change {
 	}
 	switch {
 	case t.event != "":
-		c.Rule, c.Key = string(t.event), part.Name
+		c.Rule, c.Key = t.event, part.Name
 		c.Message = g.describeProperty(p, t)
 	case p.whole:
 		g.describeWhole(&c, p)

@@ -6,18 +6,19 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // event is something that happened to a property as a whole. Each is a rule's name.
-type event string
+type event = rule.ID
 
 const (
-	added   event = "property-added"
-	removed event = "property-removed"
-	retired event = "property-retired"
+	added   event = rule.PropertyAdded
+	removed event = rule.PropertyRemoved
+	retired event = rule.PropertyRetired
 	// refused and admitted are for a key that is declared but may not be sent.
-	refused  event = "property-refused"
-	admitted event = "property-admitted"
+	refused  event = rule.PropertyRefused
+	admitted event = rule.PropertyAdmitted
 )
 
 func (g *graph) expandProperties(p *pair) {

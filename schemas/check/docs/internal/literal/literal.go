@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Parse reads one object, array or scalar, with comments, bare keys, any kind
@@ -52,7 +53,7 @@ func (p *parser) rest() []byte { return p.text[p.pos:] }
 
 func (p *parser) fail(cause string) {
 	if p.err == nil {
-		p.err = &source.Error{Problems: []source.Problem{{Pos: p.locator.At(p.pos), Rule: "syntax", Message: "not a bare literal: " + cause}}}
+		p.err = &source.Error{Problems: []source.Problem{{Pos: p.locator.At(p.pos), Rule: rule.Syntax, Message: "not a bare literal: " + cause}}}
 	}
 	p.pos = len(p.text)
 }
