@@ -205,8 +205,8 @@ func TestNoBufferShowsThrough(t *testing.T) {
 	var kept sync.Map
 	server := runtime.NewServer(catalog, func(x *runtime.Exchange) {
 		var params, body json.RawMessage
-		x.Params(func(d *wire.Decoder) { params = d.Raw() })
-		x.Body(func(d *wire.Decoder) { body = d.Raw() })
+		x.Params(func(d *wire.Decoder) { params = d.ReadRaw() })
+		x.Body(func(d *wire.Decoder) { body = d.ReadRaw() })
 		if x.Valid() {
 			kept.Store(string(params)+string(body), [2][]byte{params, body})
 			x.Reply("200", 0).Send("text/plain", func(e *wire.Encoder, key string) { e.String(key, string(params)+string(body)) })

@@ -105,7 +105,7 @@ func (a *attachments) close() {
 
 // DecodeFile is for generated code.
 func DecodeFile(d *wire.Decoder) File {
-	text := d.String()
+	text := d.ReadString()
 	attached, _ := d.Attachments().(*attachments)
 	if f, ok := attached.find(text); ok {
 		return f

@@ -50,8 +50,8 @@ type seen struct{ params, body string }
 func spy(c *runtime.Catalog, got *seen, options ...runtime.ServerOption) http.Handler {
 	return runtime.NewServer(c, func(x *runtime.Exchange) {
 		*got = seen{}
-		x.Params(func(d *wire.Decoder) { got.params = string(d.Raw()) })
-		x.Body(func(d *wire.Decoder) { got.body = string(d.Raw()) })
+		x.Params(func(d *wire.Decoder) { got.params = string(d.ReadRaw()) })
+		x.Body(func(d *wire.Decoder) { got.body = string(d.ReadRaw()) })
 		if x.Valid() {
 			x.Reply("204", 0).Empty()
 		}

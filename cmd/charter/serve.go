@@ -42,7 +42,7 @@ Logs go to standard error, and are JSON with --format json.`,
 			if cmd.Flags().Changed("proxy") && o.Proxy == "" {
 				return errors.New("--proxy needs a URL")
 			}
-			if o.Limits.Body < 0 || o.Limits.Upload < 0 || o.Patience < 0 || o.UpstreamTimeout < 0 {
+			if o.Limits.Body < 0 || o.Limits.Upload < 0 || o.ClientTimeout < 0 || o.UpstreamTimeout < 0 {
 				return errors.New("a limit or a timeout cannot be negative")
 			}
 			return nil
@@ -68,7 +68,7 @@ Logs go to standard error, and are JSON with --format json.`,
 	flags.BoolVar(&o.Gateway.ReportOnly, "report-only", false, "log what breaks the contract, and let it pass")
 	flags.BoolVar(&o.Gateway.SkipResponses, "skip-responses", false, "do not check the service's responses")
 	flags.DurationVar(&o.UpstreamTimeout, "upstream-timeout", gateway.DefaultTimeout, "how long the service may stall")
-	flags.DurationVar(&o.Patience, "client-timeout", serve.DefaultPatience, "how long a caller may stall, and a shutdown may take")
+	flags.DurationVar(&o.ClientTimeout, "client-timeout", serve.DefaultClientTimeout, "how long a caller may stall, and a shutdown may take")
 	flags.Int64Var(&o.Limits.Body, "max-body", 8<<20, "the most `BYTES` of a body that is checked in memory")
 	flags.Int64Var(&o.Limits.Upload, "max-upload", 1<<30, "the most `BYTES` of a raw or multipart body")
 	flags.StringArrayVar(&o.Origins, "cors", nil, "let pages of this `ORIGIN` call, or of any with '*'; repeatable")

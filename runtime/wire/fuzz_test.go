@@ -44,14 +44,14 @@ func anyValue(d *wire.Decoder) any {
 	case '[':
 		return wire.List(d, anyValue)
 	case '"':
-		return d.String()
+		return d.ReadString()
 	case 't', 'f':
-		return d.Bool()
+		return d.ReadBool()
 	case 'n':
 		d.Skip()
 		return nil
 	}
-	return d.Float64()
+	return d.ReadFloat64()
 }
 
 func violation(err error) wire.Violation {
@@ -73,7 +73,7 @@ func FuzzDecoder(f *testing.F) {
 
 func checkDecoder(t *testing.T, text []byte) {
 	var integer int64
-	if wire.Decode(text, nil, nil, func(d *wire.Decoder) { integer = d.Int64() }) == nil {
+	if wire.Decode(text, nil, nil, func(d *wire.Decoder) { integer = d.ReadInt64() }) == nil {
 		if exact, ok := new(big.Rat).SetString(string(bytes.TrimSpace(text))); !ok || !json.Valid(text) || exact.Cmp(big.NewRat(integer, 1)) != 0 {
 			t.Fatalf("%q was read as the integer %d", text, integer)
 		}
@@ -154,7 +154,7 @@ func checkFloat(t *testing.T, v float64) {
 		t.Fatalf("%b: got %s, want %s", v, got, want)
 	}
 	var back float64
-	if err := wire.Decode([]byte(got), nil, nil, func(d *wire.Decoder) { back = d.Float64() }); err != nil || back != v {
+	if err := wire.Decode([]byte(got), nil, nil, func(d *wire.Decoder) { back = d.ReadFloat64() }); err != nil || back != v {
 		t.Fatalf("%s read back as %v: %v", got, back, err)
 	}
 }
@@ -162,7 +162,7 @@ func checkFloat(t *testing.T, v float64) {
 func checkInteger(t *testing.T, v int64) {
 	got, _ := encoded(func(e *wire.Encoder) { e.Int64("", v) })
 	var back int64
-	err := wire.Decode([]byte(got+"        "), nil, nil, func(d *wire.Decoder) { back = d.Int64() })
+	err := wire.Decode([]byte(got+"        "), nil, nil, func(d *wire.Decoder) { back = d.ReadInt64() })
 	if got != strconv.FormatInt(v, 10) || err != nil || back != v {
 		t.Fatalf("%d was written as %s and read as %d: %v", v, got, back, err)
 	}
@@ -200,7 +200,7 @@ func TestNumbersAgreeWithTheStandardLibrary(t *testing.T) {
 			text = digits[:point] + "." + digits[point:]
 		}
 		var got float64
-		err := wire.Decode([]byte(text), nil, nil, func(d *wire.Decoder) { got = d.Float64() })
+		err := wire.Decode([]byte(text), nil, nil, func(d *wire.Decoder) { got = d.ReadFloat64() })
 		if want, _ := strconv.ParseFloat(text, 64); err != nil || got != want {
 			t.Fatalf("%s: got %v, want %v: %v", text, got, want, err)
 		}
@@ -226,7 +226,7 @@ func TestBoundsAgreeWithExactArithmetic(t *testing.T) {
 			}
 			for s, want := range cases {
 				text := []byte(value + "        ")
-				decoded := wire.Decode(text, s, nil, func(d *wire.Decoder) { d.Float64() })
+				decoded := wire.Decode(text, s, nil, func(d *wire.Decoder) { d.ReadFloat64() })
 				if s.Accepts(text, nil) != want || (decoded == nil || violation(decoded).Code == "range") != want {
 					t.Errorf("%s against %+v: want %v", value, s, want)
 				}

@@ -32,7 +32,7 @@ func newProperty(declared *Property, n *node, field int) property {
 	p := property{
 		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
 		spelled: string(spelled), length: len(spelled),
-		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullMeant || n.source.Never, Property: declared,
+		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullTolerated || n.source.Never, Property: declared,
 	}
 	if !p.guarded && head == len(spelled) {
 		p.bit = 1 << field
@@ -196,7 +196,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 	switch {
 	case !p.guarded:
 	case d.tolerance >= tolerateButTags:
-		if p.node.source.Never || p.NullMeant && d.peek() == 'n' {
+		if p.node.source.Never || p.NullTolerated && d.peek() == 'n' {
 			d.at = anything
 		}
 	case p.barredIn(d.options.Direction):

@@ -67,8 +67,8 @@ func (d *Decoder) outOfRange(start int, wanted string) {
 // Skip checks the next value and drops it.
 func (d *Decoder) Skip() { d.check(d.at, false) }
 
-// Raw returns the next value as it is written.
-func (d *Decoder) Raw() json.RawMessage {
+// ReadRaw returns the next value as it is written.
+func (d *Decoder) ReadRaw() json.RawMessage {
 	start := d.pos
 	d.Skip()
 	if d.stopped {
@@ -85,8 +85,8 @@ func (d *Decoder) Raw() json.RawMessage {
 	return m.text[start:d.pos:d.pos]
 }
 
-// NotNull sets one of a Nullable's two flags. If it returns true, the value is still to be read.
-func (d *Decoder) NotNull(set, null *bool) bool {
+// ReadNotNull sets one of a Nullable's two flags. If it returns true, the value is still to be read.
+func (d *Decoder) ReadNotNull(set, null *bool) bool {
 	if d.peek() == 'n' {
 		*null = true
 		d.Skip()
@@ -96,8 +96,8 @@ func (d *Decoder) NotNull(set, null *bool) bool {
 	return true
 }
 
-// Bool reads a boolean.
-func (d *Decoder) Bool() bool {
+// ReadBool reads a boolean.
+func (d *Decoder) ReadBool() bool {
 	if n := d.at; n.plain&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {
 		switch w := load(d.data, d.pos); {
 		case uint32(w) == trueWord:
@@ -117,8 +117,8 @@ func (d *Decoder) Bool() bool {
 	return value
 }
 
-// String reads a string.
-func (d *Decoder) String() string {
+// ReadString reads a string.
+func (d *Decoder) ReadString() string {
 	// A plain string with no keyword but its length is copied while it is scanned.
 	n, start := d.at, d.pos+1
 	if !d.direct(n, String) {
@@ -167,8 +167,8 @@ func parsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (val
 	return value
 }
 
-// UUID reads a string of the format uuid.
-func (d *Decoder) UUID() [16]byte {
+// ReadUUID reads a string of the format uuid.
+func (d *Decoder) ReadUUID() [16]byte {
 	const length = len(`"00000000-0000-0000-0000-000000000000"`)
 	if rest := d.data[d.pos:]; d.at.text.onlyUUID && d.at.plain&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
 		if id, ok := format.ParseUUID(rest[1 : length-1]); ok {
@@ -179,8 +179,8 @@ func (d *Decoder) UUID() [16]byte {
 	return parsed(d, format.ParseUUID, "a UUID")
 }
 
-// Time reads a string of the format date-time.
-func (d *Decoder) Time() time.Time {
+// ReadTime reads a string of the format date-time.
+func (d *Decoder) ReadTime() time.Time {
 	if start := d.pos; d.at.text.onlyTime && d.at.plain&String != 0 && d.peek() == '"' {
 		text, _ := d.scanText()
 		if t, ok := format.ParseDateTime(text); ok {
@@ -204,29 +204,29 @@ func ParseDate(text []byte) (Date, bool) {
 	return Date{year, time.Month(month), day}, ok
 }
 
-// Date reads a string of the format date.
-func (d *Decoder) Date() Date { return parsed(d, ParseDate, "a date") }
+// ReadDate reads a string of the format date.
+func (d *Decoder) ReadDate() Date { return parsed(d, ParseDate, "a date") }
 
-// Base64 reads a string of base64.
-func (d *Decoder) Base64() []byte {
+// ReadBase64 reads a string of base64.
+func (d *Decoder) ReadBase64() []byte {
 	return parsed(d, func(text []byte) ([]byte, bool) {
 		b, err := base64.StdEncoding.AppendDecode([]byte{}, text)
 		return b, err == nil
 	}, "base64")
 }
 
-// QuotedUint64 reads a version, or a string of the format uint64.
-func (d *Decoder) QuotedUint64() uint64 {
+// ReadQuotedUint64 reads a version, or a string of the format uint64.
+func (d *Decoder) ReadQuotedUint64() uint64 {
 	return parsed(d, ParseVersion, "the decimal digits of an integer that fits uint64")
 }
 
-// QuotedInt64 reads a string of the format int64.
-func (d *Decoder) QuotedInt64() int64 {
+// ReadQuotedInt64 reads a string of the format int64.
+func (d *Decoder) ReadQuotedInt64() int64 {
 	return parsed(d, parseSigned, "the decimal digits of an integer that fits int64")
 }
 
-// Decimal reads a number exactly.
-func (d *Decoder) Decimal() json.Number {
+// ReadDecimal reads a number exactly.
+func (d *Decoder) ReadDecimal() json.Number {
 	start := d.pos
 	n := d.enter(Integer)
 	if n == nil {
@@ -236,8 +236,8 @@ func (d *Decoder) Decimal() json.Number {
 	return json.Number(d.keep(d.data[start:d.pos]))
 }
 
-// Float64 reads a number.
-func (d *Decoder) Float64() float64 {
+// ReadFloat64 reads a number.
+func (d *Decoder) ReadFloat64() float64 {
 	start, n := d.pos, d.at
 	if !d.direct(n, Integer) {
 		n = d.detour(Integer, nil)
@@ -306,32 +306,32 @@ func (d *Decoder) longInteger(start int, low int64, high uint64) int64 {
 	return 0
 }
 
-// Int64 reads an integer.
-func (d *Decoder) Int64() int64 { return d.integer(math.MinInt64, math.MaxInt64) }
+// ReadInt64 reads an integer.
+func (d *Decoder) ReadInt64() int64 { return d.integer(math.MinInt64, math.MaxInt64) }
 
-// Int32 reads an integer.
-func (d *Decoder) Int32() int32 { return int32(d.integer(math.MinInt32, math.MaxInt32)) }
+// ReadInt32 reads an integer.
+func (d *Decoder) ReadInt32() int32 { return int32(d.integer(math.MinInt32, math.MaxInt32)) }
 
-// Int16 reads an integer.
-func (d *Decoder) Int16() int16 { return int16(d.integer(math.MinInt16, math.MaxInt16)) }
+// ReadInt16 reads an integer.
+func (d *Decoder) ReadInt16() int16 { return int16(d.integer(math.MinInt16, math.MaxInt16)) }
 
-// Int8 reads an integer.
-func (d *Decoder) Int8() int8 { return int8(d.integer(math.MinInt8, math.MaxInt8)) }
+// ReadInt8 reads an integer.
+func (d *Decoder) ReadInt8() int8 { return int8(d.integer(math.MinInt8, math.MaxInt8)) }
 
-// Uint64 reads an integer.
-func (d *Decoder) Uint64() uint64 { return uint64(d.integer(0, math.MaxUint64)) }
+// ReadUint64 reads an integer.
+func (d *Decoder) ReadUint64() uint64 { return uint64(d.integer(0, math.MaxUint64)) }
 
-// Uint32 reads an integer.
-func (d *Decoder) Uint32() uint32 { return uint32(d.integer(0, math.MaxUint32)) }
+// ReadUint32 reads an integer.
+func (d *Decoder) ReadUint32() uint32 { return uint32(d.integer(0, math.MaxUint32)) }
 
-// Uint16 reads an integer.
-func (d *Decoder) Uint16() uint16 { return uint16(d.integer(0, math.MaxUint16)) }
+// ReadUint16 reads an integer.
+func (d *Decoder) ReadUint16() uint16 { return uint16(d.integer(0, math.MaxUint16)) }
 
-// Uint8 reads an integer.
-func (d *Decoder) Uint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) }
+// ReadUint8 reads an integer.
+func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) }
 
-// Foreign reads a value into an x-go-type, through encoding/json.
-func (d *Decoder) Foreign(target any) {
+// ReadForeign reads a value into an x-go-type, through encoding/json.
+func (d *Decoder) ReadForeign(target any) {
 	start, faults := d.pos, d.faults
 	d.Skip()
 	if d.faults == faults && json.Unmarshal(d.data[start:d.pos], target) != nil {

@@ -111,8 +111,8 @@ type Property struct {
 	Required  bool
 	ReadOnly  bool
 	WriteOnly bool
-	// NullMeant lets a tolerant decoder take a null that Schema refuses.
-	NullMeant bool
+	// NullTolerated lets a tolerant decoder take a null that Schema refuses.
+	NullTolerated bool
 }
 
 // Dependency is what holds once an object has the key Name.

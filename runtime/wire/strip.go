@@ -8,7 +8,7 @@ import "slices"
 // matches, or all of them if it matches none. Text that is not JSON, or has
 // nothing to leave out, is returned as it is.
 func (s *Schema) Strip(data []byte, direction Direction) []byte {
-	if !s.Bars(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
+	if !s.HasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
 		return data
 	}
 	d := open(data, s, &anyDepth)
@@ -16,8 +16,8 @@ func (s *Schema) Strip(data []byte, direction Direction) []byte {
 	return d.strip(make([]byte, 0, len(data)), []*node{d.at}, direction)
 }
 
-// Bars reports whether the direction refuses any property that s reaches.
-func (s *Schema) Bars(direction Direction) bool { return s.node().bars[direction] }
+// HasForbiddenProperties reports whether the direction refuses any property that s reaches.
+func (s *Schema) HasForbiddenProperties(direction Direction) bool { return s.node().bars[direction] }
 
 // strip appends the value at pos, to which all of nodes apply.
 func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {

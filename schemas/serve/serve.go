@@ -24,8 +24,8 @@ import (
 	"github.com/charter/charter/schemas/project/watch"
 )
 
-// DefaultPatience is how long a caller may stall, unless [Options] say otherwise.
-const DefaultPatience = 30 * time.Second
+// DefaultClientTimeout is how long a caller may stall, unless [Options] say otherwise.
+const DefaultClientTimeout = 30 * time.Second
 
 // Options say what is served, and how.
 type Options struct {
@@ -45,8 +45,8 @@ type Options struct {
 	// Origins may call from a browser, and Unchecked operations take bodies that cannot be checked.
 	Origins, Unchecked []string
 	Limits             runtime.Limits
-	// Patience is how long a caller may stall, and requests may go on after the order to stop.
-	Patience time.Duration
+	// ClientTimeout is how long a caller may stall, and requests may go on after the order to stop.
+	ClientTimeout time.Duration
 
 	Log *slog.Logger
 	// Broken is told why an edit cannot be served.
@@ -68,7 +68,7 @@ type Server struct {
 // Listen loads the contract and opens the addresses. Addr and AdminAddr then hold the ports that were taken.
 func Listen(o Options) (_ *Server, err error) {
 	s := &Server{Options: o, metrics: newMetrics()}
-	s.Patience = cmp.Or(s.Patience, DefaultPatience)
+	s.ClientTimeout = cmp.Or(s.ClientTimeout, DefaultClientTimeout)
 	if s.Docs != "" {
 		s.Docs = strings.TrimSuffix("/"+strings.Trim(s.Docs, "/"), "/") + "/"
 	}
@@ -108,7 +108,7 @@ func (s *Server) Run(ctx context.Context) error {
 	tasks, ctx := errgroup.WithContext(ctx)
 	serve := func(host *http.Server, l net.Listener) {
 		tasks.Go(func() error {
-			if err := host.Serve(pace.Listener{Listener: l, Patience: s.Patience}); !errors.Is(err, http.ErrServerClosed) {
+			if err := host.Serve(pace.Listener{Listener: l, Timeout: s.ClientTimeout}); !errors.Is(err, http.ErrServerClosed) {
 				return err
 			}
 			return nil
@@ -127,11 +127,11 @@ func (s *Server) Run(ctx context.Context) error {
 	<-ctx.Done()
 	s.draining.Store(true)
 	s.Log.Info("shutting down")
-	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), s.Patience)
+	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), s.ClientTimeout)
 	defer stop()
 	var cut error
 	if api.Shutdown(grace) != nil {
-		cut = fmt.Errorf("requests were cut off, %s after the order to stop", s.Patience)
+		cut = fmt.Errorf("requests were cut off, %s after the order to stop", s.ClientTimeout)
 	}
 	if s.upstream != nil {
 		s.upstream.Close()
@@ -141,8 +141,8 @@ func (s *Server) Run(ctx context.Context) error {
 
 func (s *Server) host(h http.Handler) *http.Server {
 	return &http.Server{
-		Handler:           pace.Bodies(h, s.Patience),
-		ReadHeaderTimeout: s.Patience,
+		Handler:           pace.Bodies(h, s.ClientTimeout),
+		ReadHeaderTimeout: s.ClientTimeout,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}

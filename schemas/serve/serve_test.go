@@ -198,7 +198,7 @@ func TestSlowCallersAreCutOff(t *testing.T) {
 		ended <- err
 	}))
 	defer upstream.Close()
-	s := start(t, serve.Options{Proxy: upstream.URL, Patience: patience})
+	s := start(t, serve.Options{Proxy: upstream.URL, ClientTimeout: patience})
 	dial := func(head string) net.Conn {
 		conn, err := net.Dial("tcp", s.Addr)
 		if err != nil {

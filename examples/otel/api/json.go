@@ -9,7 +9,7 @@ func (v *GreetParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaGreetParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Name = d.String()
+			v.Name = d.ReadString()
 		default:
 			d.Skip()
 		}
@@ -38,7 +38,7 @@ func (v *Greeting) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaGreeting); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Text = d.String()
+			v.Text = d.ReadString()
 		default:
 			d.Skip()
 		}

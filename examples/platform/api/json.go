@@ -20,7 +20,7 @@ func (v *Action) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Action) decode(d *wire.Decoder) {
-	*v = Action(d.String())
+	*v = Action(d.ReadString())
 }
 
 func (v *Action) encode(e *wire.Encoder, key string) {
@@ -43,21 +43,21 @@ func (v *Change) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaChange); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Action = Action(d.String())
+			v.Action = Action(d.ReadString())
 		case 1:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 2:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		case 3:
-			v.Version = runtime.Version(d.QuotedUint64())
+			v.Version = runtime.Version(d.ReadQuotedUint64())
 		case 4:
-			v.ParentVersion = runtime.Version(d.QuotedUint64())
+			v.ParentVersion = runtime.Version(d.ReadQuotedUint64())
 		case 5:
 			v.Content.decode(d)
 		case 6:
-			v.ChangedBy = d.String()
+			v.ChangedBy = d.ReadString()
 		case 7:
-			v.ChangedAt = d.Time()
+			v.ChangedAt = d.ReadTime()
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -98,7 +98,7 @@ func (v *ChangePage) decode(d *wire.Decoder) {
 		case 0:
 			v.Changes = wire.ListOf(d, (*Change).decode)
 		case 1:
-			v.Next.Value, v.Next.Set = runtime.Version(d.QuotedUint64()), true
+			v.Next.Value, v.Next.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -126,7 +126,7 @@ func (v *Content) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Content) decode(d *wire.Decoder) {
-	*v = wire.Map(d, (*wire.Decoder).Raw)
+	*v = wire.Map(d, (*wire.Decoder).ReadRaw)
 }
 
 func (v *Content) encode(e *wire.Encoder, key string) {
@@ -138,11 +138,11 @@ func (v *DeleteItemParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaDeleteItemParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		case 2:
-			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.QuotedUint64()), true
+			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()
 		}
@@ -170,7 +170,7 @@ func (v *DeviceID) UnmarshalJSON(data []byte) error {
 }
 
 func (v *DeviceID) decode(d *wire.Decoder) {
-	*v = DeviceID(d.String())
+	*v = DeviceID(d.ReadString())
 }
 
 func (v *DeviceID) encode(e *wire.Encoder, key string) {
@@ -193,17 +193,17 @@ func (v *EventMessage) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaEventMessage); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.MessageID = d.UUID()
+			v.MessageID = d.ReadUUID()
 		case 1:
-			v.Type = d.String()
+			v.Type = d.ReadString()
 		case 2:
-			v.Timestamp = d.Time()
+			v.Timestamp = d.ReadTime()
 		case 3:
-			v.SubscriptionID = d.UUID()
+			v.SubscriptionID = d.ReadUUID()
 		case 4:
-			v.EventName = EventName(d.String())
+			v.EventName = EventName(d.ReadString())
 		case 5:
-			v.Object = d.String()
+			v.Object = d.ReadString()
 		case 6:
 			v.Payload.decode(d)
 		default:
@@ -236,7 +236,7 @@ func (v *EventName) UnmarshalJSON(data []byte) error {
 }
 
 func (v *EventName) decode(d *wire.Decoder) {
-	*v = EventName(d.String())
+	*v = EventName(d.ReadString())
 }
 
 func (v *EventName) encode(e *wire.Encoder, key string) {
@@ -248,13 +248,13 @@ func (v *GetHistoryParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaGetHistoryParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		case 2:
-			v.Before.Value, v.Before.Set = runtime.Version(d.QuotedUint64()), true
+			v.Before.Value, v.Before.Set = runtime.Version(d.ReadQuotedUint64()), true
 		case 3:
-			v.Limit.Value, v.Limit.Set = d.Int64(), true
+			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
 			d.Skip()
 		}
@@ -279,9 +279,9 @@ func (v *GetItemParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaGetItemParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		default:
 			d.Skip()
 		}
@@ -306,7 +306,7 @@ func (v *Identifier) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Identifier) decode(d *wire.Decoder) {
-	*v = Identifier(d.String())
+	*v = Identifier(d.ReadString())
 }
 
 func (v *Identifier) encode(e *wire.Encoder, key string) {
@@ -329,17 +329,17 @@ func (v *Item) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaItem); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		case 2:
-			v.Version = runtime.Version(d.QuotedUint64())
+			v.Version = runtime.Version(d.ReadQuotedUint64())
 		case 3:
 			v.Content.decode(d)
 		case 4:
-			v.UpdatedBy = d.String()
+			v.UpdatedBy = d.ReadString()
 		case 5:
-			v.UpdatedAt = d.Time()
+			v.UpdatedAt = d.ReadTime()
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -376,9 +376,9 @@ func (v *ItemPage) decode(d *wire.Decoder) {
 		case 0:
 			v.Items = wire.ListOf(d, (*Item).decode)
 		case 1:
-			v.Version = runtime.Version(d.QuotedUint64())
+			v.Version = runtime.Version(d.ReadQuotedUint64())
 		case 2:
-			v.Next.Value, v.Next.Set = Identifier(d.String()), true
+			v.Next.Value, v.Next.Set = Identifier(d.ReadString()), true
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -414,7 +414,7 @@ func (v *ItemWrite) decode(d *wire.Decoder) {
 		case 0:
 			v.Content.decode(d)
 		case 1:
-			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.QuotedUint64()), true
+			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()
 		}
@@ -435,11 +435,11 @@ func (v *ListItemsParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaListItemsParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.After.Value, v.After.Set = Identifier(d.String()), true
+			v.After.Value, v.After.Set = Identifier(d.ReadString()), true
 		case 2:
-			v.Limit.Value, v.Limit.Set = d.Int64(), true
+			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
 			d.Skip()
 		}
@@ -505,7 +505,7 @@ func (v *Platform) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Platform) decode(d *wire.Decoder) {
-	*v = Platform(d.String())
+	*v = Platform(d.ReadString())
 }
 
 func (v *Platform) encode(e *wire.Encoder, key string) {
@@ -528,9 +528,9 @@ func (v *PushMessage) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaPushMessage); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Title = d.String()
+			v.Title = d.ReadString()
 		case 1:
-			v.Body.Value, v.Body.Set = d.String(), true
+			v.Body.Value, v.Body.Set = d.ReadString(), true
 		default:
 			d.Skip()
 		}
@@ -551,9 +551,9 @@ func (v *PutItemParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaPutItemParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type = Identifier(d.String())
+			v.Type = Identifier(d.ReadString())
 		case 1:
-			v.Name = Identifier(d.String())
+			v.Name = Identifier(d.ReadString())
 		default:
 			d.Skip()
 		}
@@ -583,9 +583,9 @@ func (v *RegisteredDevice) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaRegisteredDevice); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.DeviceID = DeviceID(d.String())
+			v.DeviceID = DeviceID(d.ReadString())
 		case 1:
-			v.Success = d.Bool()
+			v.Success = d.ReadBool()
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -616,15 +616,15 @@ func (v *Registration) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaRegistration); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Token = d.String()
+			v.Token = d.ReadString()
 		case 1:
-			v.Platform = Platform(d.String())
+			v.Platform = Platform(d.ReadString())
 		case 2:
-			v.Vendor.Value, v.Vendor.Set = Vendor(d.String()), true
+			v.Vendor.Value, v.Vendor.Set = Vendor(d.ReadString()), true
 		case 3:
-			v.DeviceID.Value, v.DeviceID.Set = DeviceID(d.String()), true
+			v.DeviceID.Value, v.DeviceID.Set = DeviceID(d.ReadString()), true
 		case 4:
-			v.Name.Value, v.Name.Set = d.String(), true
+			v.Name.Value, v.Name.Set = d.ReadString(), true
 		default:
 			d.Skip()
 		}
@@ -663,15 +663,15 @@ func (v *SubscribedMessage) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaSubscribedMessage); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.MessageID = d.UUID()
+			v.MessageID = d.ReadUUID()
 		case 1:
-			v.Type = d.String()
+			v.Type = d.ReadString()
 		case 2:
-			v.Timestamp = d.Time()
+			v.Timestamp = d.ReadTime()
 		case 3:
-			v.SubscriptionID = d.UUID()
+			v.SubscriptionID = d.ReadUUID()
 		case 4:
-			v.Since = runtime.Version(d.QuotedUint64())
+			v.Since = runtime.Version(d.ReadQuotedUint64())
 		default:
 			o.Keep(&v.Undeclared)
 		}
@@ -694,7 +694,7 @@ func (v *UnregisterDeviceParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaUnregisterDeviceParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.DeviceID = DeviceID(d.String())
+			v.DeviceID = DeviceID(d.ReadString())
 		default:
 			d.Skip()
 		}
@@ -718,7 +718,7 @@ func (v *Vendor) UnmarshalJSON(data []byte) error {
 }
 
 func (v *Vendor) decode(d *wire.Decoder) {
-	*v = Vendor(d.String())
+	*v = Vendor(d.ReadString())
 }
 
 func (v *Vendor) encode(e *wire.Encoder, key string) {
@@ -741,7 +741,7 @@ func (v *WatchItemsEvent) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaWatchItemsEvent); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.ID = d.String()
+			v.ID = d.ReadString()
 		case 1:
 			v.Data.decode(d)
 		default:
@@ -763,13 +763,13 @@ func (v *WatchItemsParams) decode(d *wire.Decoder) {
 	for o.Open(d, &schemaWatchItemsParams); o.Next(); {
 		switch o.Field {
 		case 0:
-			v.Type.Value, v.Type.Set = Identifier(d.String()), true
+			v.Type.Value, v.Type.Set = Identifier(d.ReadString()), true
 		case 1:
-			v.Name.Value, v.Name.Set = Identifier(d.String()), true
+			v.Name.Value, v.Name.Set = Identifier(d.ReadString()), true
 		case 2:
-			v.Since.Value, v.Since.Set = runtime.Version(d.QuotedUint64()), true
+			v.Since.Value, v.Since.Set = runtime.Version(d.ReadQuotedUint64()), true
 		case 3:
-			v.LastEventID.Value, v.LastEventID.Set = runtime.Version(d.QuotedUint64()), true
+			v.LastEventID.Value, v.LastEventID.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()
 		}

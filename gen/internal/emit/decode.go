@@ -89,7 +89,7 @@ func skip() *jen.Statement { return d().Dot("Skip").Call() }
 func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 	if decl.Untyped {
 		body = append(body, jen.If(jen.Op("!").Add(d()).Dot("AtObject").Call()).Block(
-			jen.Id("v").Dot(shape.NonObjectField).Op("=").Add(d()).Dot("Raw").Call(), jen.Return()))
+			jen.Id("v").Dot(shape.NonObjectField).Op("=").Add(d()).Dot("ReadRaw").Call(), jen.Return()))
 	}
 	otherwise := skip()
 	if keepsUndeclared(decl) {

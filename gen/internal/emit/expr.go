@@ -108,7 +108,7 @@ func (e *Emitter) read(t *shape.Type) *jen.Statement {
 	case hasMethods(t):
 		return nil
 	case basis.Kind <= shape.File:
-		call := d().Dot(scalars[basis.Kind].method).Call()
+		call := d().Dot("Read" + scalars[basis.Kind].method).Call()
 		if basis.Kind == shape.File {
 			call = e.Runtime("DecodeFile").Call(d())
 		}
@@ -135,7 +135,7 @@ func plainScalar(t *shape.Type) bool { return t.Kind <= shape.File && !scalars[t
 // Reader returns a func(*wire.Decoder) T.
 func (e *Emitter) Reader(t *shape.Type) *jen.Statement {
 	if plainScalar(t) {
-		return jen.Parens(jen.Op("*").Add(e.Wire("Decoder"))).Dot(scalars[t.Kind].method)
+		return jen.Parens(jen.Op("*").Add(e.Wire("Decoder"))).Dot("Read" + scalars[t.Kind].method)
 	}
 	if value := e.read(t); value != nil {
 		return jen.Func().Params(e.DecoderParam()).Add(e.Type(t)).Values(jen.Return(value))
@@ -151,7 +151,7 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 	}
 	switch t.Target().Kind {
 	case shape.Foreign:
-		return []jen.Code{d().Dot("Foreign").Call(jen.Op("&").Add(target))}
+		return []jen.Code{d().Dot("ReadForeign").Call(jen.Op("&").Add(target))}
 	case shape.Pointer:
 		return append([]jen.Code{of(target).Op("=").New(e.Type(t.Elem))}, e.Decode(target, t.Elem)...)
 	case shape.Optional:
@@ -160,7 +160,7 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 		}
 		return append([]jen.Code{of(target).Dot("Set").Op("=").True()}, e.Decode(of(target).Dot("Value"), t.Elem)...)
 	case shape.Nullable:
-		flags := d().Dot("NotNull").Call(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
+		flags := d().Dot("ReadNotNull").Call(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
 		return []jen.Code{jen.If(flags).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
 	}
 	return []jen.Code{of(target).Dot("decode").Call(d())}

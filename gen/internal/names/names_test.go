@@ -27,7 +27,7 @@ func TestCollisionsAreSettledWhateverTheOrder(t *testing.T) {
 		scope.Reserve("Taken")
 		got := map[string]*Name{}
 		for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(keys)) {
-			got[keys[i]] = scope.WantKey(Declared, nil, keys[i], "")
+			got[keys[i]] = scope.RequestKey(Declared, nil, keys[i], "")
 		}
 		scope.Assign()
 		for key, name := range got {

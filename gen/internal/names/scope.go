@@ -23,7 +23,7 @@ const (
 
 // Name is an identifier. It has its text once its scope has assigned it.
 type Name struct {
-	Wish
+	NameRequest
 	text string
 	// turn orders names by rank, and each after its base.
 	turn int
@@ -36,8 +36,8 @@ func (n *Name) String() string {
 	return n.text
 }
 
-// Wish asks for the exported name Prefix + Base + Text.
-type Wish struct {
+// NameRequest asks for the exported name Prefix + Base + Text.
+type NameRequest struct {
 	Rank   Rank
 	Prefix string
 	// Base may be nil. It belongs to the same scope or to one that is assigned earlier.
@@ -68,9 +68,9 @@ func (s *Scope) Reserve(names ...string) {
 	}
 }
 
-// Want returns the name that Assign will fill in.
-func (s *Scope) Want(wish Wish) *Name {
-	n := &Name{Wish: wish, turn: int(wish.Rank) << 8}
+// Request returns the name that Assign will fill in.
+func (s *Scope) Request(wish NameRequest) *Name {
+	n := &Name{NameRequest: wish, turn: int(wish.Rank) << 8}
 	if wish.Base != nil {
 		n.turn = max(n.turn, wish.Base.turn+1)
 	}
@@ -78,11 +78,11 @@ func (s *Scope) Want(wish Wish) *Name {
 	return n
 }
 
-// WantKey is Want for something that the contract calls key, such as a property
+// RequestKey is Want for something that the contract calls key, such as a property
 // or an enum's value. chosen is its x-go-name, or empty.
-func (s *Scope) WantKey(rank Rank, base *Name, key, chosen string) *Name {
+func (s *Scope) RequestKey(rank Rank, base *Name, key, chosen string) *Name {
 	if chosen != "" {
-		return s.Want(Wish{Rank: Chosen, Text: Verbatim(chosen), Place: key})
+		return s.Request(NameRequest{Rank: Chosen, Text: Verbatim(chosen), Place: key})
 	}
 	// Of "id" and "_id", the one with fewer symbols keeps the plain name.
 	symbols := 0
@@ -91,7 +91,7 @@ func (s *Scope) WantKey(rank Rank, base *Name, key, chosen string) *Name {
 			symbols++
 		}
 	}
-	return s.Want(Wish{
+	return s.Request(NameRequest{
 		Rank: rank, Base: base, Text: cmp.Or(Words(key), "Empty"), Others: []string{Spelled(key)},
 		Place: string(rune('0'+symbols)) + key,
 	})

@@ -87,12 +87,12 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 }
 
 func (a *API) fixture(name, other string) *names.Name {
-	return a.shapes.Scope.Want(names.Wish{Rank: names.Fixture, Text: name, Others: []string{other}})
+	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Fixture, Text: name, Others: []string{other}})
 }
 
 // derived asks for a name in the package that is made from an operation's.
 func (a *API) derived(prefix string, op *Operation, text string, others ...string) *names.Name {
-	return a.shapes.Scope.Want(names.Wish{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, Place: op.Model.ID})
+	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, Place: op.Model.ID})
 }
 
 // vetted are the method names to which go vet ties a signature.
@@ -106,7 +106,7 @@ func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept 
 	var methods names.Scope
 	methods.Reserve(vetted...)
 	for _, m := range all {
-		op := &Operation{Model: m, Name: methods.WantKey(names.Declared, nil, m.ID, m.GoName)}
+		op := &Operation{Model: m, Name: methods.RequestKey(names.Declared, nil, m.ID, m.GoName)}
 		if m.Planned {
 			continue
 		}
@@ -140,8 +140,8 @@ func (a *API) calls(op *Operation) bool {
 
 func (a *API) nameErrors() {
 	want := func(code runtime.Code, place string) Error {
-		wish := names.Wish{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, Place: place + code.Name()}
-		return Error{Name: a.shapes.Scope.Want(wish), Code: code}
+		wish := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, Place: place + code.Name()}
+		return Error{Name: a.shapes.Scope.Request(wish), Code: code}
 	}
 	for _, code := range runtime.StandardCodes() {
 		a.Errors = append(a.Errors, want(code, "0"))

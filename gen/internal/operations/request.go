@@ -160,7 +160,7 @@ func (a *API) shapeRequest(op *Operation) {
 		b, at := &body{payload: p, optional: !op.Model.Body.Required || len(groups) > 1}, shape.Place{Base: op.Name, Text: "Request"}
 		if len(groups) > 1 {
 			at.Text = p.label + at.Text
-			b.field = fields.Want(names.Wish{Text: cmp.Or(p.label, "Other"), Place: p.types[0]})
+			b.field = fields.Request(names.NameRequest{Text: cmp.Or(p.label, "Other"), Place: p.types[0]})
 		}
 		p.t = a.typeOf(p, at)
 		b.held = byReference(p.t)

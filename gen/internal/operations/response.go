@@ -196,7 +196,7 @@ func (a *API) wrap(op *Operation, v *variant, word string) *wrapper {
 	if strings.Contains(subject, word) || strings.Contains(subject, v.response.Status) && !strings.HasSuffix(word, "File") {
 		text = subject
 	}
-	w.name = a.shapes.Scope.Want(names.Wish{
+	w.name = a.shapes.Scope.Request(names.NameRequest{
 		Rank: names.Operation, Text: text + "Response", Others: []string{subject + word + v.response.Status + "Response"},
 		Place: string(rune('1'-min(len(key.component), 1))) + subject + key.status + key.mediaTypes,
 	})

@@ -34,10 +34,10 @@ type scheme struct {
 func (a *API) nameSchemes() {
 	var methods names.Scope
 	for i, s := range a.catalog.Schemes {
-		wish := names.Wish{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, Place: s.Name}
-		method := methods.Want(wish)
+		wish := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, Place: s.Name}
+		method := methods.Request(wish)
 		wish.Prefix = "With"
-		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Want(wish)})
+		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Request(wish)})
 	}
 	methods.Assign()
 	secure := func(ops []*Operation, requirements []runtime.Requirement, name, adapter string) (auth Authenticator) {

@@ -56,9 +56,9 @@ func (b *Builder) nameOf(s *model.Schema) *names.Name {
 	if n := b.named[s]; n != nil {
 		return n
 	}
-	wish := names.Wish{Rank: names.Declared, Text: names.Verbatim(s.Name)}
+	wish := names.NameRequest{Rank: names.Declared, Text: names.Verbatim(s.Name)}
 	if s.GoName != "" {
-		wish = names.Wish{Rank: names.Chosen, Text: names.Verbatim(s.GoName)}
+		wish = names.NameRequest{Rank: names.Chosen, Text: names.Verbatim(s.GoName)}
 	}
 	// Schemas of one name in several files are told apart by their file or folder.
 	file, _, _ := strings.Cut(path.Base(s.Pos.File), ".")
@@ -71,7 +71,7 @@ func (b *Builder) nameOf(s *model.Schema) *names.Name {
 	}
 	wish.Others = append(wish.Others, names.Spelled(s.Name))
 	wish.Place = rankText(!b.sources[s.Pos.File]) + rankText(wish.Text != s.Name) + placeText(s)
-	n := b.Scope.Want(wish)
+	n := b.Scope.Request(wish)
 	b.named[s] = n
 	b.locate(s, Place{Base: n})
 	return n
@@ -97,7 +97,7 @@ func (b *Builder) Type(s *model.Schema, at Place) *Type {
 	}
 	t := b.value(s, at)
 	// A client tolerates the null that an author meant, as in a nullable enum that does not list it.
-	if f := b.m.Flat(s); (b.m.Types(f)|f.Types)&wire.Null == 0 && !f.NullMeant || b.holdsNull(t) {
+	if f := b.m.Flat(s); (b.m.Types(f)|f.Types)&wire.Null == 0 && !f.NullTolerated || b.holdsNull(t) {
 		return t
 	}
 	if t.IsStruct() {

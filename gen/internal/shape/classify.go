@@ -163,7 +163,7 @@ func (b *Builder) fillConstants(d *Decl) {
 		if rest, found := strings.CutPrefix(note.Name, d.Name.Text); found && token.IsExported(rest) {
 			note.Name = rest
 		}
-		c.Name = b.Scope.WantKey(names.Constant, d.Name, cmp.Or(note.Name, key), "")
+		c.Name = b.Scope.RequestKey(names.Constant, d.Name, cmp.Or(note.Name, key), "")
 		d.Constants = append(d.Constants, c)
 	}
 }
@@ -240,7 +240,7 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 			inherited = p.Property(property.Name)
 		}
 		if !b.sameShape(property.Schema, inherited, depth+1) ||
-			own.NullMeant != b.m.Flat(inherited).NullMeant || own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
+			own.NullTolerated != b.m.Flat(inherited).NullTolerated || own.ReadOnly != b.m.Flat(inherited).ReadOnly || own.WriteOnly != b.m.Flat(inherited).WriteOnly {
 			return false
 		}
 	}

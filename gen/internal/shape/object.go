@@ -158,7 +158,7 @@ func (b *Builder) fillStruct(d *Decl, at Place) {
 		if s.Name == "" {
 			chosen = s.GoName
 		}
-		field.Name = d.members.WantKey(names.Declared, nil, p.Name, chosen)
+		field.Name = d.members.RequestKey(names.Declared, nil, p.Name, chosen)
 		s = b.withMentions(slices.Concat(byKey[p.Name], forAnyKey), s, func(other *model.Schema) *model.Schema { return b.m.Member(other, p.Name) })
 		b.setType(d, field, s, at.Add(cmp.Or(names.Words(p.Name), "Empty")))
 		d.Fields = append(d.Fields, field)
@@ -166,7 +166,7 @@ func (b *Builder) fillStruct(d *Decl, at Place) {
 	if rest, matchedOnly := b.restOfKeys(f); rest != nil {
 		d.MatchedOnly = matchedOnly
 		d.Rest = &Field{
-			Name: d.members.Want(names.Wish{Rank: names.Fixture, Text: "Extra", Others: []string{"ExtraKeys"}}),
+			Name: d.members.Request(names.NameRequest{Rank: names.Fixture, Text: "Extra", Others: []string{"ExtraKeys"}}),
 			Type: &Type{Kind: Map, Elem: b.Type(rest, at.Add("Value"))}, Schema: b.m.Flat(rest),
 		}
 	}
@@ -182,7 +182,7 @@ func (b *Builder) setType(d *Decl, field *Field, s *model.Schema, at Place) {
 	}
 	field.Type = field.Type.OrAbsent()
 	if value := field.Schema.Default; value != nil && model.TypeOf(value)&b.m.Types(s)&^wire.Null != 0 && b.Compiler.Schema(s).Accepts(value.JSON(), nil) {
-		field.Getter = d.members.Want(names.Wish{Rank: names.Constant, Prefix: "Get", Base: field.Name})
+		field.Getter = d.members.Request(names.NameRequest{Rank: names.Constant, Prefix: "Get", Base: field.Name})
 	}
 }
 
@@ -204,14 +204,14 @@ func (b *Builder) fillTuple(d *Decl, at Place) {
 	for i, item := range f.PrefixItems {
 		label := itemLabel(item, i)
 		field := &Field{Index: i, Schema: b.m.Flat(item), Required: i < f.ItemCount.Min}
-		field.Name = d.members.Want(names.Wish{Rank: names.Declared, Text: label})
+		field.Name = d.members.Request(names.NameRequest{Rank: names.Declared, Text: label})
 		b.setType(d, field, b.withMentions(b.m.Possible(f), item, func(other *model.Schema) *model.Schema { return other.Item(i) }), at.Add(label))
 		d.Fields = append(d.Fields, field)
 	}
 	rest := cmp.Or(b.restOfItems(f), anyValue)
 	if b.admits(rest) && (!f.ItemCount.HasMax || f.ItemCount.Max > len(f.PrefixItems)) {
 		d.Rest = &Field{
-			Name: d.members.Want(names.Wish{Rank: names.Fixture, Text: "Rest"}),
+			Name: d.members.Request(names.NameRequest{Rank: names.Fixture, Text: "Rest"}),
 			Type: &Type{Kind: List, Elem: b.Type(rest, at.Add("Item"))}, Schema: b.m.Flat(rest),
 		}
 	}

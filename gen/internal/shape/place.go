@@ -22,13 +22,13 @@ type Place struct {
 func (p Place) Add(text string) Place { return Place{p.Base, p.Text + text} }
 
 func (b *Builder) wantInline(s *model.Schema, at Place) *names.Name {
-	wish := names.Wish{Rank: names.Inline, Base: at.Base, Text: at.Text, Others: []string{at.Text + "Inline"}}
+	wish := names.NameRequest{Rank: names.Inline, Base: at.Base, Text: at.Text, Others: []string{at.Text + "Inline"}}
 	if s.GoName != "" {
 		// On a property, x-go-name names the field too. It is only a second choice for its type.
 		wish.Others = []string{at.Text + names.Verbatim(s.GoName)}
 	}
 	wish.Place = rankText(s.Node == nil) + placeText(s)
-	return b.Scope.Want(wish)
+	return b.Scope.Request(wish)
 }
 
 // componentSuffixes name the inline schemas of the other components, which operations share.

@@ -149,7 +149,7 @@ func (b *Builder) fillUnion(d *Decl, at Place) {
 	d.members.Reserve(methods...)
 	d.members.Reserve(UnknownField)
 	if d.Form == OneOf {
-		d.Interface = b.Scope.Want(names.Wish{Rank: names.Inline, Base: d.Name, Text: "Value", Others: []string{"Branch"}})
+		d.Interface = b.Scope.Request(names.NameRequest{Rank: names.Inline, Base: d.Name, Text: "Value", Others: []string{"Branch"}})
 	}
 	for i, label := range b.labels(f) {
 		branch := f.Branches()[i]
@@ -163,7 +163,7 @@ func (b *Builder) fillUnion(d *Decl, at Place) {
 			b.places[s] = at.Add(label)
 		}
 		field := &Field{Index: i, Schema: b.m.Flat(branch), Type: raw}
-		field.Name = d.members.Want(names.Wish{Rank: names.Declared, Text: label})
+		field.Name = d.members.Request(names.NameRequest{Rank: names.Declared, Text: label})
 		// Of several types and nothing more, there is nothing to choose between.
 		if b.m.Flat(s).Keywords()&^model.TypeKeyword != 0 || s != b.ofType(s.Types) {
 			field.Type = b.value(s, at.Add(label))

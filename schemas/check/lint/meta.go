@@ -57,7 +57,7 @@ func (l *linter) checkMetaSchemas() {
 func ownKeywords(schema *source.Node) *source.Node {
 	own := &source.Node{Kind: source.Object, Pos: schema.Pos}
 	for _, m := range schema.Members {
-		switch holds := load.KeywordHolds(m.Key); {
+		switch holds := load.SubschemaFormOf(m.Key); {
 		case m.Key == "type" && m.Value.Text == "file", m.Value.Kind == source.String && (m.Key == "pattern" || m.Key == "description" || m.Key == "title" || m.Key == "$ref"):
 			continue
 		case strings.HasPrefix(m.Key, "x-"), m.Key == "patternProperties", m.Key == "default", m.Key == "const", m.Key == "example", m.Key == "examples":

@@ -58,7 +58,7 @@ func (l *linter) mayLoseDigits(s *model.Schema) bool {
 	isSafe := func(bound string) bool { return bound != "" && wire.CompareNumbers(bound, safeInteger) <= 0 }
 	_, high, _ := wire.IntegerFormat(f.Format)
 	switch {
-	case f.Never || f.Version || f.NumberMeant || isSafe(f.Maximum) || isSafe(f.ExclusiveMaximum) || isSafe(high):
+	case f.Never || f.Version || f.NumberIntended || isSafe(f.Maximum) || isSafe(f.ExclusiveMaximum) || isSafe(high):
 		return false
 	case f.Enum != nil:
 		return slices.ContainsFunc(f.Enum, func(n *source.Node) bool { return model.TypeOf(n) == wire.Integer && !isSafe(n.Text) })

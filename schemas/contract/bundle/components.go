@@ -120,7 +120,7 @@ func componentKey(name string) string { return notInKey.ReplaceAllString(name, "
 // nameFromPlace names an inline schema by the last two names in its pointer.
 func nameFromPlace(s *model.Schema) string {
 	words := slices.DeleteFunc(source.Tokens(s.Pointer), func(token string) bool {
-		return token == "" || load.KeywordHolds(token) != load.NoSchemas || notInKey.MatchString(token) ||
+		return token == "" || load.SubschemaFormOf(token) != load.NoSchemas || notInKey.MatchString(token) ||
 			slices.Contains([]string{"components", "schemas", "schema", "content", "responses", "requestBodies", "parameters", "paths"}, token)
 	})
 	if len(words) < 2 {

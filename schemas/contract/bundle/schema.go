@@ -89,7 +89,7 @@ func scalars(o object, s *model.Schema) {
 	if s.Version {
 		pattern = cmp.Or(pattern, versionPattern)
 	}
-	if s.Version || s.NumberMeant {
+	if s.Version || s.NumberIntended {
 		o.set("x-charter-version", boolean(s.Version))
 	}
 	o.text("format", s.Format).text("pattern", pattern).counts("Length", s.Length)

@@ -61,7 +61,7 @@ func (r *schemaReader) extension(v place) {
 	switch v.name {
 	case "x-charter-version":
 		s.Version = r.flag(v)
-		s.NumberMeant = !s.Version
+		s.NumberIntended = !s.Version
 	case "x-charter-planned":
 		s.Planned = r.flag(v)
 	case "x-charter-retired":

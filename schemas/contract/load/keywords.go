@@ -26,20 +26,20 @@ var vocabularies = map[string]vocabulary{
 	"meta-data": 0, "content": 0, "format": 0, "format-annotation": 0, "format-assertion": 0,
 }
 
-// Holds says where a keyword's value has subschemas.
-type Holds uint8
+// SubschemaForm says where a keyword's value has subschemas.
+type SubschemaForm uint8
 
 const (
 	// NoSchemas is a value that is data.
-	NoSchemas Holds = iota
+	NoSchemas SubschemaForm = iota
 	// Subschemas is a value that is a schema or a list of schemas.
 	Subschemas
 	// SchemasByName is an object whose values are schemas.
 	SchemasByName
 )
 
-// KeywordHolds says where the value of a keyword has subschemas.
-func KeywordHolds(name string) Holds { return keywords[name].holds }
+// SubschemaFormOf says where the value of a keyword has subschemas.
+func SubschemaFormOf(name string) SubschemaForm { return keywords[name].holds }
 
 const (
 	since2019 = Draft2019 | Draft2020
@@ -52,7 +52,7 @@ const (
 type keyword struct {
 	dialects   Dialect
 	vocabulary vocabulary
-	holds      Holds
+	holds      SubschemaForm
 }
 
 var keywords = map[string]keyword{

@@ -184,7 +184,7 @@ func (r *schemaReader) readNullable(v place) {
 	if r.dialect.Dialect == OpenAPI30 {
 		r.nullable = r.flag(v) || r.nullable
 	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {
-		r.s.NullMeant = true
+		r.s.NullTolerated = true
 		r.warn(rule.KeywordIgnored, v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
 	}
 }

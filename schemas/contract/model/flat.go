@@ -249,8 +249,8 @@ func (a *Annotations) overlay(b *Annotations) {
 	}
 	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
 	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly
-	a.NullMeant = a.NullMeant || b.NullMeant
-	a.NumberMeant, a.Retired = a.NumberMeant || b.NumberMeant, a.Retired || b.Retired
+	a.NullTolerated = a.NullTolerated || b.NullTolerated
+	a.NumberIntended, a.Retired = a.NumberIntended || b.NumberIntended, a.Retired || b.Retired
 }
 
 // Member returns what a flat schema applies to the value of a key, or nil.

@@ -85,11 +85,11 @@ type Annotations struct {
 	ReadOnly    bool
 	WriteOnly   bool
 	Planned     bool
-	// NullMeant is a nullable in a dialect that lacks the keyword. It admits no
+	// NullTolerated is a nullable in a dialect that lacks the keyword. It admits no
 	// null, but a client tolerates one in a property.
-	NullMeant bool
-	// NumberMeant is x-charter-version: false.
-	NumberMeant bool
+	NullTolerated bool
+	// NumberIntended is x-charter-version: false.
+	NumberIntended bool
 	// Retired marks a tombstone, and Advice is what to tell whoever sends it.
 	Retired bool
 	Advice  string

@@ -49,9 +49,9 @@ func (w *walker) decisive(at *site, goal ...*model.Schema) []*model.Schema {
 
 func (w *walker) holding(s step, value *model.Schema) *model.Schema {
 	if s.key != nil {
-		return w.Holding(*s.key, value)
+		return w.WithProperty(*s.key, value)
 	}
-	return w.HoldingAt(s.index, value)
+	return w.WithItemAt(s.index, value)
 }
 
 // surround returns the schema of the root's values that are refused for having

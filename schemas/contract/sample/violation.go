@@ -102,7 +102,7 @@ func (w *walker) descend(at site, p solve.Part) []constraint {
 			w.enter(site{schema: p.Child, path: append(slices.Clip(at.path), next)})
 			return nil
 		} else if ok && next.key != nil {
-			own.keyword, own.key, own.broken = refusal(p, child), next.key, w.Holding(*next.key, w.Any)
+			own.keyword, own.key, own.broken = refusal(p, child), next.key, w.WithProperty(*next.key, w.Any)
 		}
 	case "required":
 		own.key = &p.Name
@@ -118,7 +118,7 @@ func (w *walker) descend(at site, p solve.Part) []constraint {
 		w.enterBeside(at, p, p.Child, w.Not(p.Owner.If))
 		return nil
 	case "dependentSchemas":
-		w.enterBeside(at, p, p.Child, w.Holding(p.Name, w.Any))
+		w.enterBeside(at, p, p.Child, w.WithProperty(p.Name, w.Any))
 		return nil
 	case "anyOf", "oneOf":
 		if w.Disjoint(w.Not(w.Only(p))) {

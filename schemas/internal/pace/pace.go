@@ -46,7 +46,7 @@ func (c *conn) CloseWrite() error {
 // Listener applies [Writes] to each connection.
 type Listener struct {
 	net.Listener
-	Patience time.Duration
+	Timeout time.Duration
 }
 
 // Accept returns the next connection.
@@ -55,7 +55,7 @@ func (l Listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Writes(c, l.Patience), nil
+	return Writes(c, l.Timeout), nil
 }
 
 // Bodies makes the reading of a request's body fail once its sender has fallen

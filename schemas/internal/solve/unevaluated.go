@@ -38,7 +38,7 @@ func (sp *Space) applied(found []applied, parent *model.Schema, conditions []*mo
 		add(parent.Else, sp.Not(parent.If))
 	}
 	for _, d := range parent.Dependencies {
-		add(d.Schema, sp.Holding(d.Name, sp.Any))
+		add(d.Schema, sp.WithProperty(d.Name, sp.Any))
 	}
 	return found
 }

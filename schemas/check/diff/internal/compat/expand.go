@@ -99,7 +99,7 @@ func (g *graph) expandOtherKeys(p *pair) {
 		}
 		shared++
 		schemas := [2]*model.Schema{old.Schema, patterns[after][i].Schema}
-		g.link(p, "patternProperties", fmt.Sprintf(".*(%s)", old.Name), schemas, func(inner *model.Schema) *model.Schema { return g.HoldingMatch(old.Name, inner) })
+		g.link(p, "patternProperties", fmt.Sprintf(".*(%s)", old.Name), schemas, func(inner *model.Schema) *model.Schema { return g.WithMatchingKey(old.Name, inner) })
 		g.cover(p, func(part solve.Part) bool {
 			return part.Keyword == "patternProperties" && part.Name == old.Name && slices.Contains(schemas[:], part.Child)
 		})
@@ -117,7 +117,7 @@ func (g *graph) expandOtherKeys(p *pair) {
 				named = append(named, property)
 			}
 		}
-		return g.HoldingOther(named, patterns[before], inner)
+		return g.WithOtherKey(named, patterns[before], inner)
 	})
 	g.coverKeywords(p, "additionalProperties")
 }
@@ -130,7 +130,7 @@ func (g *graph) expandDependencies(p *pair) {
 		for _, now := range g.Parts(p.views[after]) {
 			if now.Keyword == old.Keyword && now.Name == old.Name && !p.covered[now] && !p.covered[old] {
 				p.covered[old], p.covered[now] = true, true
-				g.linkBeside(p, [2]*model.Schema{old.Child, now.Child}, func(side) *model.Schema { return g.Holding(old.Name, g.Any) })
+				g.linkBeside(p, [2]*model.Schema{old.Child, now.Child}, func(side) *model.Schema { return g.WithProperty(old.Name, g.Any) })
 			}
 		}
 	}
@@ -140,15 +140,15 @@ func (g *graph) expandItems(p *pair) {
 	tail := max(len(p.views[before].PrefixItems), len(p.views[after].PrefixItems))
 	for i := range tail {
 		schemas := both(p.views, func(view *model.Schema) *model.Schema { return view.Item(i) })
-		g.link(p, "prefixItems", fmt.Sprintf("[%d]", i), schemas, func(inner *model.Schema) *model.Schema { return g.HoldingAt(i, inner) })
+		g.link(p, "prefixItems", fmt.Sprintf("[%d]", i), schemas, func(inner *model.Schema) *model.Schema { return g.WithItemAt(i, inner) })
 	}
 	schemas := both(p.views, func(view *model.Schema) *model.Schema { return view.Items })
-	g.link(p, "items", "[]", schemas, func(inner *model.Schema) *model.Schema { return g.HoldingFrom(tail, inner) })
+	g.link(p, "items", "[]", schemas, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(tail, inner) })
 	g.coverKeywords(p, "prefixItems", "items")
 
 	// Under maxContains a wider schema can refuse more, so its changes have no one direction.
 	if old, now := p.views[before].Contains, p.views[after].Contains; old != nil && now != nil && old.Count == now.Count && !old.Count.HasMax {
-		g.link(p, "contains", "[]", [2]*model.Schema{old.Schema, now.Schema}, func(inner *model.Schema) *model.Schema { return g.HoldingFrom(0, inner) })
+		g.link(p, "contains", "[]", [2]*model.Schema{old.Schema, now.Schema}, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(0, inner) })
 		g.coverKeywords(p, "contains")
 	}
 }

@@ -56,11 +56,11 @@ func (g *graph) expandProperty(p *pair, name string, declared [2]*model.Schema) 
 		}
 	}
 	if t == nil || !slices.ContainsFunc(schemas[:], func(s *model.Schema) bool { return g.free(s) || g.View(s).Never }) {
-		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.Holding(name, inner) })
+		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.WithProperty(name, inner) })
 		return
 	}
 	for s := range p.views {
-		g.suspect(p, t, side(s), g.Holding(name, g.Not(schemas[side(s).other()])))
+		g.suspect(p, t, side(s), g.WithProperty(name, g.Not(schemas[side(s).other()])))
 	}
 }
 
