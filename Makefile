@@ -10,7 +10,7 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 LINT_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint check bench bench-code dist clean
+.PHONY: build run test race lint check bench bench-code dist clean
 
 ## build: bin/charter
 build:
@@ -28,6 +28,10 @@ test:
 	go test -tags checked ./runtime/wire
 	go -C $(EXAMPLE) test $(RACE) -count=1 ./...
 	@test -n "$$PLATFORM_TEST_POSTGRES" || echo "The example's PostgreSQL tests were skipped. To run them: .ci/with-postgres make test"
+
+## race: the runtime and generated code under the race detector, less the tests on outside data
+race:
+	CHARTER_SHARED= go test -race ./runtime/... ./gen ./schemas/gateway
 
 ## lint: go vet and golangci-lint on every module, tests included
 lint: $(LINTER) bench-code
