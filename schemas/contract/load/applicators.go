@@ -9,7 +9,7 @@ import (
 )
 
 // applicator reads a keyword that has or reaches subschemas.
-func (r *schemaReader) applicator(v place) {
+func (r *schemaReader) applicator(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "$ref":
@@ -65,23 +65,23 @@ func (r *schemaReader) applicator(v place) {
 }
 
 // target reads the schema that a reference leads to. It is nil for a broken one.
-func (r *schemaReader) target(v place) (*model.Schema, place) {
+func (r *schemaReader) target(v locatedNode) (*model.Schema, locatedNode) {
 	if v.Kind != source.String {
 		fix := "If $ref is a property, move it under properties."
 		if v.Kind == source.Null {
 			fix = "Put the reference in quotes: in YAML, # starts a comment."
 		}
 		r.fail(rule.ValueInvalid, v, fix, "%s must be a string, not %s", v.name, v.Kind)
-		return nil, place{}
+		return nil, locatedNode{}
 	}
 	target, err := r.resolve(v, v.Text)
 	if err != nil {
 		r.failRef(v, err)
-		return nil, place{}
+		return nil, locatedNode{}
 	}
 	if isDocument := !target.nested && target.res.file != nil && target.res.file.OpenAPI != ""; isDocument || target.Kind != source.Object && target.Kind != source.Bool {
 		r.fail(rule.RefUnresolved, v, "", "%q does not lead to a schema", v.Text)
-		return nil, place{}
+		return nil, locatedNode{}
 	}
 	s := r.schemas[target.Node]
 	if s == nil || s.Name == "" {
@@ -91,7 +91,7 @@ func (r *schemaReader) target(v place) (*model.Schema, place) {
 	return s, target
 }
 
-func (r *schemaReader) branches(v place) []*model.Schema {
+func (r *schemaReader) branches(v locatedNode) []*model.Schema {
 	var branches []*model.Schema
 	for _, item := range r.list(v) {
 		branches = append(branches, r.schema(item))
@@ -103,7 +103,7 @@ func (r *schemaReader) branches(v place) []*model.Schema {
 }
 
 // needs reports whether the keyword that v depends on is there, and warns if not.
-func (r *schemaReader) needs(v place, other string) bool {
+func (r *schemaReader) needs(v locatedNode, other string) bool {
 	present := r.at.Get(other) != nil
 	if !present {
 		r.warn(rule.KeywordIgnored, v, "", "%s has no effect without %s", v.name, other)
@@ -111,14 +111,14 @@ func (r *schemaReader) needs(v place, other string) bool {
 	return present
 }
 
-func (r *schemaReader) dependent(v place, other string) *model.Schema {
+func (r *schemaReader) dependent(v locatedNode, other string) *model.Schema {
 	if !r.needs(v, other) {
 		return nil
 	}
 	return r.schema(v)
 }
 
-func (r *schemaReader) items(v place) {
+func (r *schemaReader) items(v locatedNode) {
 	switch {
 	case v.name == "additionalItems" && r.at.Get("items").Is(source.Array):
 		r.s.Items = r.schema(v)
@@ -140,7 +140,7 @@ func (r *schemaReader) items(v place) {
 	}
 }
 
-func (r *schemaReader) contains(v place) {
+func (r *schemaReader) contains(v locatedNode) {
 	c := &model.Contains{Schema: r.schema(v), Count: model.Range{Min: 1}, Evaluates: r.dialect.Dialect&(Draft2020|OpenAPI30) != 0}
 	for _, name := range []string{"minContains", "maxContains"} {
 		if bound := r.at.get(name); !bound.absent() && r.dialect.Dialect&(since2019|OpenAPI30) != 0 && r.dialect.without&validation == 0 {
@@ -150,7 +150,7 @@ func (r *schemaReader) contains(v place) {
 	r.s.Contains = c
 }
 
-func (r *schemaReader) properties(v place) {
+func (r *schemaReader) properties(v locatedNode) {
 	v = r.want(v, source.Object)
 	if v.Node == nil || len(v.Members) == 0 {
 		return
@@ -171,7 +171,7 @@ func (r *schemaReader) properties(v place) {
 	r.s.Properties = properties
 }
 
-func (r *schemaReader) dependencies(v place) {
+func (r *schemaReader) dependencies(v locatedNode) {
 	for entry := range r.want(v, source.Object).children() {
 		d := model.Dependency{Name: entry.name}
 		if v.name == "dependentRequired" || v.name == "dependencies" && (entry.Kind == source.Array || entry.Kind == source.String) {

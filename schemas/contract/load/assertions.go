@@ -17,7 +17,7 @@ import (
 )
 
 // assertion reads a keyword that looks at the value itself, and passes on the others.
-func (r *schemaReader) assertion(v place) {
+func (r *schemaReader) assertion(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "type":
@@ -72,7 +72,7 @@ var typesByName = map[string]wire.Types{
 	"string": wire.String, "array": wire.Array, "object": wire.Object,
 }
 
-func (r *schemaReader) types(v place) {
+func (r *schemaReader) types(v locatedNode) {
 	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
 		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
 		return
@@ -89,7 +89,7 @@ func (r *schemaReader) types(v place) {
 	}
 }
 
-func (r *schemaReader) oneType(v place) wire.Types {
+func (r *schemaReader) oneType(v locatedNode) wire.Types {
 	if t, ok := typesByName[v.Str()]; ok {
 		return t
 	}
@@ -115,7 +115,7 @@ func (r *schemaReader) oneType(v place) wire.Types {
 }
 
 // restrict applies an enum or a const. Where there are both, both apply.
-func (r *schemaReader) restrict(v place, values []*source.Node) {
+func (r *schemaReader) restrict(v locatedNode, values []*source.Node) {
 	switch {
 	case !r.checkNumbers(v):
 	case len(values) == 0:
@@ -128,7 +128,7 @@ func (r *schemaReader) restrict(v place, values []*source.Node) {
 }
 
 // checkNumbers refuses the numbers under v that are too large to compare.
-func (l *loader) checkNumbers(v place) bool {
+func (l *loader) checkNumbers(v locatedNode) bool {
 	if v.Kind == source.Number && !source.InRange(v.Text) {
 		l.fail(rule.Limit, v, "", "a number may have %d characters and an exponent within %[1]d", source.MaxNumber)
 		return false
@@ -142,7 +142,7 @@ func (l *loader) checkNumbers(v place) bool {
 }
 
 // number reads a number as JSON text. It is empty where v is none.
-func (l *loader) number(v place) string {
+func (l *loader) number(v locatedNode) string {
 	if v.Kind == source.String {
 		if n, err := source.ParseJSON("", []byte(v.Text)); err == nil && n.Kind == source.Number {
 			l.warn(rule.ValueUntidy, v, "Remove the quotes.", "%s is text, and is read as a number", v.name)
@@ -163,14 +163,14 @@ func rational(number string) *big.Rat {
 }
 
 // bound reads minimum or maximum, which a boolean beside it may make exclusive.
-func (r *schemaReader) bound(v place, inclusive *string, modifier string, exclusive *string) {
+func (r *schemaReader) bound(v locatedNode, inclusive *string, modifier string, exclusive *string) {
 	if r.at.Get(modifier).True() {
 		inclusive = exclusive
 	}
 	*inclusive = r.number(v)
 }
 
-func (r *schemaReader) exclusiveBound(v place, exclusive *string, bound string) {
+func (r *schemaReader) exclusiveBound(v locatedNode, exclusive *string, bound string) {
 	switch wantsBool := r.dialect.Dialect&since6 == 0; {
 	case v.Kind != source.Bool:
 		*exclusive = r.number(v)
@@ -185,7 +185,7 @@ func (r *schemaReader) exclusiveBound(v place, exclusive *string, bound string) 
 }
 
 // count reads one end of a range. A count that no value can reach is capped.
-func (l *loader) count(v place, into *model.Range) {
+func (l *loader) count(v locatedNode, into *model.Range) {
 	text := l.number(v)
 	if text == "" {
 		return
@@ -209,7 +209,7 @@ func (l *loader) count(v place, into *model.Range) {
 	}
 }
 
-func (l *loader) checkPattern(at place, expr string) bool {
+func (l *loader) checkPattern(at locatedNode, expr string) bool {
 	err, seen := l.patterns[expr]
 	if !seen {
 		_, err = pattern.Compile(expr)

@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-func (d *documentReader) body(v place) *model.Body {
+func (d *documentReader) body(v locatedNode) *model.Body {
 	p, description := d.referable(v)
 	if p.Node == nil {
 		return nil
@@ -31,7 +31,7 @@ func (d *documentReader) body(v place) *model.Body {
 
 var statusKey = regexp.MustCompile(`^(?:[1-5](?:\d\d|XX)|DEFAULT)$`)
 
-func (d *documentReader) responses(op *model.Operation, operation place) {
+func (d *documentReader) responses(op *model.Operation, operation locatedNode) {
 	for entry := range d.want(operation.get("responses"), source.Object).children() {
 		status := strings.ToUpper(entry.name)
 		if entry.isExtension() {
@@ -60,7 +60,7 @@ func (d *documentReader) responses(op *model.Operation, operation place) {
 	}
 }
 
-func (d *documentReader) response(status string, entry, operation place) *model.Response {
+func (d *documentReader) response(status string, entry, operation locatedNode) *model.Response {
 	if entry.Kind == source.String {
 		d.warn(rule.ValueUntidy, entry, "Write {description: ...}.", "the response is only text, which is read as its description")
 		return &model.Response{Status: status, Pos: entry.key, Description: entry.Text}
@@ -81,14 +81,14 @@ func (d *documentReader) response(status string, entry, operation place) *model.
 }
 
 // responseName returns the key under components.responses that a reference names, or "".
-func (d *documentReader) responseName(from place, ref string) string {
+func (d *documentReader) responseName(from locatedNode, ref string) string {
 	if target, err := d.resolve(from, ref); err == nil && (target.path == "/components/responses" || target.path == "/responses") {
 		return target.name
 	}
 	return ""
 }
 
-func (d *documentReader) content(v place) []*model.Media {
+func (d *documentReader) content(v locatedNode) []*model.Media {
 	var content []*model.Media
 	for entry := range d.want(v, source.Object).children() {
 		if !strings.Contains(entry.name, "/") {
@@ -117,7 +117,7 @@ func (d *documentReader) content(v place) []*model.Media {
 	return content
 }
 
-func (d *documentReader) encodings(v place) []model.Encoding {
+func (d *documentReader) encodings(v locatedNode) []model.Encoding {
 	var encodings []model.Encoding
 	for entry := range d.want(v, source.Object).children() {
 		p := d.object(entry)
@@ -133,7 +133,7 @@ func (d *documentReader) encodings(v place) []model.Encoding {
 }
 
 // examples reads example and examples. They do not affect the wire, so nothing here is an error.
-func (d *documentReader) examples(p place) []model.Example {
+func (d *documentReader) examples(p locatedNode) []model.Example {
 	var examples []model.Example
 	if example := cmp.Or(p.Get("example"), p.Get("x-example")); example != nil {
 		examples = append(examples, model.Example{Value: example})

@@ -90,7 +90,7 @@ func standardDialect(uri string) Dialect {
 }
 
 // dialectOf reads $schema or jsonSchemaDialect.
-func (l *loader) dialectOf(v place, fallback dialect) dialect {
+func (l *loader) dialectOf(v locatedNode, fallback dialect) dialect {
 	if !v.Is(source.String) {
 		return fallback
 	}

@@ -12,7 +12,7 @@ import (
 
 // discriminator is the keyword as written. It is resolved once every schema has been read.
 type discriminator struct {
-	at       place
+	at       locatedNode
 	schema   *model.Schema
 	property string
 	mapping  []mapping
@@ -21,16 +21,16 @@ type discriminator struct {
 }
 
 type mapping struct {
-	at     place
+	at     locatedNode
 	target *model.Schema
 }
 
-func (l *loader) giveUp(d *discriminator, at place, fix, format string, args ...any) {
+func (l *loader) giveUp(d *discriminator, at locatedNode, fix, format string, args ...any) {
 	d.broken = true
 	l.warn(rule.DiscriminatorUnresolved, at, fix, "the discriminator selects no branch, and plain JSON Schema applies: "+format, args...)
 }
 
-func (r *schemaReader) discriminator(v place) {
+func (r *schemaReader) discriminator(v locatedNode) {
 	// Swagger 2.0 has only the property's name.
 	d := &discriminator{at: v, schema: r.s, property: v.Str() + v.Get("propertyName").Str()}
 	r.discriminators = append(r.discriminators, d)
@@ -50,14 +50,14 @@ func (r *schemaReader) discriminator(v place) {
 }
 
 // mappingTarget resolves a value of a mapping: a component's name, or a reference.
-func (l *loader) mappingTarget(entry place) place {
+func (l *loader) mappingTarget(entry locatedNode) locatedNode {
 	text := entry.Str()
 	if !strings.ContainsAny(text, "#/") {
 		if target := l.child(l.components(entry.res.file.res.root), text); target.Node != nil {
 			return target
 		}
 		if !isDocumentFile(text) {
-			return place{}
+			return locatedNode{}
 		}
 	}
 	target, _ := l.resolve(entry, text) // the caller warns

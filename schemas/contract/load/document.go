@@ -15,11 +15,11 @@ import (
 // documentReader reads the operations of one OpenAPI document.
 type documentReader struct {
 	*loader
-	root    place
+	root    locatedNode
 	swagger bool
 	// security and servers are the document's own.
 	security []model.Requirement
-	servers  place
+	servers  locatedNode
 }
 
 var supportedVersion = regexp.MustCompile(`^(?:2(?:\.0(?:\.0)?)?|3(?:\.[012](?:\.\d+)?(?:-.*)?)?)$`)
@@ -90,7 +90,7 @@ func (d *documentReader) paths() {
 }
 
 // components returns the map of a document's named schemas.
-func (l *loader) components(root place) place {
+func (l *loader) components(root locatedNode) locatedNode {
 	if root.Get("swagger") != nil {
 		return l.want(root.get("definitions"), source.Object)
 	}
@@ -115,7 +115,7 @@ func (l *loader) claimComponents(f *file) {
 	}
 }
 
-func (l *loader) componentSchemas(root place) {
+func (l *loader) componentSchemas(root locatedNode) {
 	for component := range l.components(root).children() {
 		if component.isExtension() && component.Kind != source.Object || isStandard(component) {
 			continue
@@ -143,7 +143,7 @@ var (
 )
 
 // fields names each key of an OpenAPI object that has no effect.
-func (l *loader) fields(p place, known []string) {
+func (l *loader) fields(p locatedNode, known []string) {
 	for v := range p.children() {
 		l.field(p, v, known)
 	}
@@ -151,7 +151,7 @@ func (l *loader) fields(p place, known []string) {
 
 // field names the member v of p unless it is known. It is an error where it
 // plainly misspells a key that guards or shapes a request.
-func (l *loader) field(p, v place, known []string) {
+func (l *loader) field(p, v locatedNode, known []string) {
 	if slices.Contains(known, v.name) {
 		return
 	}

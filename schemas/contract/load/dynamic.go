@@ -16,7 +16,7 @@ const maxDynamicCopies = 100_000
 
 // dynamicRef reads $dynamicRef or $recursiveRef. Either is a plain reference
 // unless its target is a dynamic anchor of the name that it asks for.
-func (r *schemaReader) dynamicRef(v place) {
+func (r *schemaReader) dynamicRef(v locatedNode) {
 	s, target := r.target(v)
 	if s == nil {
 		return
@@ -28,11 +28,11 @@ func (r *schemaReader) dynamicRef(v place) {
 
 // strayRecursiveRef reads a $recursiveRef that an OpenAPI document has borrowed
 // from 2019-09, where it means the schema around it that has a $recursiveAnchor.
-func (r *schemaReader) strayRecursiveRef(v place) bool {
+func (r *schemaReader) strayRecursiveRef(v locatedNode) bool {
 	if r.at.res.file.OpenAPI == "" || r.dialect.Dialect == Draft2019 || v.Text != "#" {
 		return false
 	}
-	var anchor place
+	var anchor locatedNode
 	p := r.at.res.file.res.root
 	for _, token := range source.Tokens(v.path) {
 		p = r.enter(r.child(p, token))

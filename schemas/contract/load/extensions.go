@@ -22,7 +22,7 @@ const (
 // that it adds for other tools. charter admits them anyway, and so leaves them out.
 const StandardMark = "x-charter-standard"
 
-func isStandard(p place) bool { return p.Get(StandardMark).True() }
+func isStandard(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionHomes says where each of charter's extensions belongs.
 var extensionHomes = map[string]string{
@@ -38,7 +38,7 @@ var extensionNames = slices.Sorted(maps.Keys(extensionHomes))
 
 // strayExtension refuses what looks like one of charter's extensions but is not
 // one that applies here. Other tools' extensions pass.
-func (l *loader) strayExtension(v place) {
+func (l *loader) strayExtension(v locatedNode) {
 	if home, ok := extensionHomes[v.name]; ok {
 		l.fail(rule.ExtensionInvalid, v, "Move it to "+home+".", "%s has no meaning here", v.name)
 	} else if resemblesExtension(v.name) {
@@ -56,7 +56,7 @@ func resemblesExtension(key string) bool {
 	return extensionHomes[extensionPrefix+key[i:]] != "" && suggest.Closest(key[:i], []string{extensionPrefix}) != ""
 }
 
-func (r *schemaReader) extension(v place) {
+func (r *schemaReader) extension(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "x-charter-version":
@@ -96,7 +96,7 @@ func (r *schemaReader) extension(v place) {
 }
 
 // noteValues reads a list that has one text for each value of the enum beside it.
-func (r *schemaReader) noteValues(v place, set func(*model.ValueNote, string)) {
+func (r *schemaReader) noteValues(v locatedNode, set func(*model.ValueNote, string)) {
 	values := r.at.Get("enum")
 	if !values.Is(source.Array) || v.Kind != source.Array || len(v.Items) > len(values.Items) {
 		return // other tools give these keys other forms
@@ -109,7 +109,7 @@ func (r *schemaReader) noteValues(v place, set func(*model.ValueNote, string)) {
 }
 
 // errorCodes reads the document's x-charter-errors.
-func (l *loader) errorCodes(v place) {
+func (l *loader) errorCodes(v locatedNode) {
 	for entry := range l.want(v, source.Object).children() {
 		row := l.want(entry, source.Object)
 		l.closed(row, "status", "title", "description", "owners", "waiver")
@@ -129,7 +129,7 @@ func (l *loader) errorCodes(v place) {
 }
 
 // addErrorCode lets several documents declare a code, if they agree on it.
-func (l *loader) addErrorCode(at place, code *model.ErrorCode) {
+func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 	first := l.codes[code.Code]
 	switch {
 	case first == nil:
@@ -147,7 +147,7 @@ func (l *loader) addErrorCode(at place, code *model.ErrorCode) {
 }
 
 // closed refuses the keys of an extension's value that are not listed.
-func (l *loader) closed(p place, keys ...string) {
+func (l *loader) closed(p locatedNode, keys ...string) {
 	for v := range p.children() {
 		if !slices.Contains(keys, v.name) {
 			l.fail(rule.ExtensionInvalid, v, cmp.Or(suggest.Hint(v.name, keys), "The keys are "+strings.Join(keys, ", ")+"."), "%q is not a key of %s", v.name, p.name)
@@ -155,7 +155,7 @@ func (l *loader) closed(p place, keys ...string) {
 	}
 }
 
-func (l *loader) mentions(v place) []model.Mention {
+func (l *loader) mentions(v locatedNode) []model.Mention {
 	var mentions []model.Mention
 	for _, item := range l.list(v) {
 		mentions = append(mentions, model.Mention{Name: l.word(item), Pos: item.Pos})
@@ -163,7 +163,7 @@ func (l *loader) mentions(v place) []model.Mention {
 	return mentions
 }
 
-func (l *loader) operationExtensions(op *model.Operation, p place) {
+func (l *loader) operationExtensions(op *model.Operation, p locatedNode) {
 	op.GoName = l.prose(p.get("x-go-name"))
 	op.Errors = l.mentions(p.get("x-charter-errors"))
 	op.Planned = l.flag(p.get("x-charter-planned"))

@@ -198,7 +198,7 @@ func (l *loader) openSources(names []string) []*file {
 		abs := l.abs(name)
 		f, err := l.openSource(abs)
 		if err != nil {
-			l.fail(rule.FileUnreadable, place{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
+			l.fail(rule.FileUnreadable, locatedNode{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
 		} else if f.Root != nil && !f.Source {
 			f.Source = true
 			sources = append(sources, f)

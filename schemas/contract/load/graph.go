@@ -102,8 +102,8 @@ func (l *loader) checkInPlace() {
 }
 
 // keywordOf returns where to report a keyword of a schema that has been read.
-func keywordOf(s *model.Schema, keyword string) place {
-	at := place{key: s.Pos, path: s.Pointer}
+func keywordOf(s *model.Schema, keyword string) locatedNode {
+	at := locatedNode{key: s.Pos, path: s.Pointer}
 	if s.Node.Get(keyword) != nil {
 		at.key = s.Node.KeyPos(keyword)
 	}

@@ -122,7 +122,7 @@ var soundsLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|re
 	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|collectionFormat|schema|ref|\$data|\$merge|\$patch)$)`)
 
 // unknownKeyword names a keyword that its author may expect to be enforced.
-func (l *loader) unknownKeyword(v place) {
+func (l *loader) unknownKeyword(v locatedNode) {
 	const rule, message = rule.KeywordUnknown, "%q is not a JSON Schema keyword, and has no effect"
 	hint, ok := l.hints[v.name]
 	if !ok {

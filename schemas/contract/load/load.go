@@ -97,7 +97,7 @@ type loader struct {
 
 	ids      map[string][]*resource
 	embedded map[*source.Node]*resource
-	resolved map[reference]place
+	resolved map[reference]locatedNode
 	// chain counts the references that are being followed, and hinted the broken ones.
 	chain, hinted int
 	// keys speeds up pointers through large objects.
@@ -109,7 +109,7 @@ type loader struct {
 	owner map[*model.Schema]*resource
 	// forwards ties a component that only refers to another file to its target,
 	// and claimed gives that target the component's name.
-	forwards map[*source.Node]place
+	forwards map[*source.Node]locatedNode
 	claimed  map[*source.Node]string
 	patterns map[string]error
 	hints    map[string]string // by unknown keyword
@@ -129,11 +129,11 @@ func newLoader(o Options) *loader {
 		files:       map[string]*file{},
 		ids:         map[string][]*resource{},
 		embedded:    map[*source.Node]*resource{},
-		resolved:    map[reference]place{},
+		resolved:    map[reference]locatedNode{},
 		keys:        map[*source.Node]map[string]int{},
 		schemas:     map[*source.Node]*model.Schema{},
 		owner:       map[*model.Schema]*resource{},
-		forwards:    map[*source.Node]place{},
+		forwards:    map[*source.Node]locatedNode{},
 		claimed:     map[*source.Node]string{},
 		patterns:    map[string]error{},
 		hints:       map[string]string{},
@@ -193,7 +193,7 @@ func (l *loader) entry(f *file, fragment string) *model.Schema {
 		l.componentSchemas(root)
 	}
 	var names []string
-	for _, container := range []place{l.components(root), root.get("$defs"), root.get("definitions")} {
+	for _, container := range []locatedNode{l.components(root), root.get("$defs"), root.get("definitions")} {
 		if target := container.get(fragment); target.Node != nil {
 			return l.named(target, fragment)
 		}
@@ -257,16 +257,16 @@ func (l *loader) listSchemas() {
 }
 
 // fail reports what leaves the meaning of a source unclear.
-func (l *loader) fail(id rule.ID, at place, fix, format string, args ...any) {
+func (l *loader) fail(id rule.ID, at locatedNode, fix, format string, args ...any) {
 	l.report(finding.Errorf(id, at.key, format, args...), at, fix)
 }
 
 // warn reports what is untidy in a source.
-func (l *loader) warn(id rule.ID, at place, fix, format string, args ...any) {
+func (l *loader) warn(id rule.ID, at locatedNode, fix, format string, args ...any) {
 	l.report(finding.Warnf(id, at.key, format, args...), at, fix)
 }
 
-func (l *loader) report(f finding.Finding, at place, fix string) {
+func (l *loader) report(f finding.Finding, at locatedNode, fix string) {
 	f.Fix, f.Pointer = fix, at.pointer()
 	l.findings = append(l.findings, f)
 }

@@ -39,17 +39,17 @@ func (l *loader) metaResource(id string) *resource {
 
 // metaPlace registers a part of a meta-schema, so that references find it by its
 // location. The place's Node only identifies it.
-func (l *loader) metaPlace(c *jsonschema.Schema) place {
+func (l *loader) metaPlace(c *jsonschema.Schema) locatedNode {
 	id, pointer, _ := strings.Cut(c.Location, "#")
 	if l.ids[id] == nil {
-		res := &resource{url: &url.URL{}, dialect: dialect{Dialect: standardDialect(c.Draft.URL())}, anchors: map[string]place{}, dynamic: map[string]place{}}
-		res.root = place{Node: &source.Node{Kind: source.Object}, res: res, key: source.Position{File: id}}
+		res := &resource{url: &url.URL{}, dialect: dialect{Dialect: standardDialect(c.Draft.URL())}, anchors: map[string]locatedNode{}, dynamic: map[string]locatedNode{}}
+		res.root = locatedNode{Node: &source.Node{Kind: source.Object}, res: res, key: source.Position{File: id}}
 		l.ids[id] = []*resource{res}
 	}
 	res := l.ids[id][0]
 	p, ok := res.anchors[pointer]
 	if !ok {
-		p = place{Node: &source.Node{Kind: source.Object}, res: res, key: res.root.key, path: pointer}
+		p = locatedNode{Node: &source.Node{Kind: source.Object}, res: res, key: res.root.key, path: pointer}
 		res.anchors[pointer] = p
 	}
 	if c.DynamicAnchor != "" {

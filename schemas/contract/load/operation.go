@@ -21,15 +21,15 @@ func isMethod(key string) bool { return slices.Contains(methods, key) }
 const maxCallbacks = 10_000
 
 // pathItem adds the operations of a path, webhook or callback to a list. Each starts as a copy of template.
-func (d *documentReader) pathItem(item place, template model.Operation, list *[]*model.Operation) {
+func (d *documentReader) pathItem(item locatedNode, template model.Operation, list *[]*model.Operation) {
 	members := d.merged(item)
-	lookup := func(key string) place {
-		if i := slices.IndexFunc(members, func(v place) bool { return v.name == key }); i >= 0 {
+	lookup := func(key string) locatedNode {
+		if i := slices.IndexFunc(members, func(v locatedNode) bool { return v.name == key }); i >= 0 {
 			return members[i]
 		}
-		return place{}
+		return locatedNode{}
 	}
-	read := func(v place) {
+	read := func(v locatedNode) {
 		op := template
 		op.Method, op.Pos = strings.ToUpper(v.name), v.key
 		if !httpToken.MatchString(op.Method) {
@@ -61,8 +61,8 @@ func (d *documentReader) pathItem(item place, template model.Operation, list *[]
 var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
 // merged returns the members of an object and, after them, the others of what its $ref leads to.
-func (d *documentReader) merged(p place) []place {
-	var members []place
+func (d *documentReader) merged(p locatedNode) []locatedNode {
+	var members []locatedNode
 	if p.Get("$ref") != nil {
 		members = slices.Collect(p.children())
 	}
@@ -75,7 +75,7 @@ func (d *documentReader) merged(p place) []place {
 }
 
 // object returns an OpenAPI object that may be given by a reference.
-func (d *documentReader) object(p place) place {
+func (d *documentReader) object(p locatedNode) locatedNode {
 	if ref := p.get("$ref"); ref.Node != nil && ref.Kind != source.String {
 		d.fail(rule.ValueInvalid, ref, "Put the reference in quotes: in YAML, # starts a comment.", "$ref must be a string, not %s", ref.Kind)
 		p.Node = nil
@@ -84,7 +84,7 @@ func (d *documentReader) object(p place) place {
 }
 
 // referable is object for what takes no keys beside its $ref but a description.
-func (d *documentReader) referable(p place) (target place, description string) {
+func (d *documentReader) referable(p locatedNode) (target locatedNode, description string) {
 	if p.Get("$ref").Is(source.String) {
 		for v := range p.children() {
 			if v.isExtension() {
@@ -103,7 +103,7 @@ func (d *documentReader) referable(p place) (target place, description string) {
 }
 
 // operation reads p into op. Shared returns what the path item has for all its operations.
-func (d *documentReader) operation(op *model.Operation, p place, shared func(key string) place, isRoute bool) {
+func (d *documentReader) operation(op *model.Operation, p locatedNode, shared func(key string) locatedNode, isRoute bool) {
 	op.Node = p.Node
 	op.ID = d.prose(p.get("operationId"))
 	op.Summary = cmp.Or(d.prose(p.get("summary")), d.prose(shared("summary")))
@@ -135,7 +135,7 @@ func (d *documentReader) operation(op *model.Operation, p place, shared func(key
 	d.callbacks(op, p.get("callbacks"))
 }
 
-func (d *documentReader) callbacks(op *model.Operation, v place) {
+func (d *documentReader) callbacks(op *model.Operation, v locatedNode) {
 	for outer := op.CallbackOf; outer != nil; outer = outer.CallbackOf {
 		if outer.Node == op.Node {
 			return // a callback that has itself as a callback
@@ -157,7 +157,7 @@ func (d *documentReader) callbacks(op *model.Operation, v place) {
 var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
 
 // server takes the first server of the first list that has one.
-func (d *documentReader) server(op *model.Operation, lists ...place) {
+func (d *documentReader) server(op *model.Operation, lists ...locatedNode) {
 	for _, list := range lists {
 		servers := d.list(list)
 		if len(servers) == 0 {
@@ -204,9 +204,9 @@ func (l *loader) assignOperationIDs() {
 		}
 		// A webhook or a callback has a name of its own, and one callback may serve several operations.
 		if first == nil && i < len(l.contract.Operations) {
-			l.warn(rule.OperationID, place{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
+			l.warn(rule.OperationID, locatedNode{key: op.Pos}, "Add an operationId.", "%s %s has no operationId, and is called %s", op.Method, op.Path, id)
 		} else if first != nil && (op.CallbackOf == nil || first.Node != op.Node) {
-			l.warn(rule.OperationID, place{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
+			l.warn(rule.OperationID, locatedNode{key: op.Node.KeyPos("operationId")}, "Give it an operationId of its own.",
 				"%s %s has the operationId of %s %s, and is called %s", op.Method, op.Path, first.Method, first.Path, id)
 		}
 		op.ID, taken[id] = id, op

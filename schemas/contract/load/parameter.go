@@ -23,7 +23,7 @@ var styles = map[string][]string{
 
 // declared is a parameter whose reference has been followed.
 type declared struct {
-	place
+	locatedNode
 	name, in, description string
 }
 
@@ -32,7 +32,7 @@ func (p declared) is(other declared) bool {
 }
 
 // declaredParameters returns the parameters of lists, of which later ones override earlier ones.
-func (d *documentReader) declaredParameters(lists ...place) []declared {
+func (d *documentReader) declaredParameters(lists ...locatedNode) []declared {
 	var all []declared
 	for _, list := range lists {
 		var own []declared
@@ -73,7 +73,7 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 			templates = append(templates, template[1:len(template)-1])
 		}
 		if strings.ContainsAny(pathTemplate.ReplaceAllString(path, ""), "{}") || slices.Contains(templates, "") {
-			d.fail(rule.ValueInvalid, place{key: op.Pos}, "Write each template as {name}.", "the braces in the path %s do not enclose names", op.Path)
+			d.fail(rule.ValueInvalid, locatedNode{key: op.Pos}, "Write each template as {name}.", "the braces in the path %s do not enclose names", op.Path)
 			return
 		}
 	}
@@ -92,7 +92,7 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 	}
 	for _, name := range templates {
 		if !slices.ContainsFunc(op.Parameters, func(p *model.Parameter) bool { return p.In == "path" && p.Name == name }) {
-			d.warn(rule.ValueUntidy, place{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
+			d.warn(rule.ValueUntidy, locatedNode{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
 			op.Parameters = append(op.Parameters, &model.Parameter{Name: name, Pos: op.Pos, In: "path", Style: "simple", Required: true,
 				Schema: &model.Schema{Pos: op.Pos, Types: wire.String}})
 		}
@@ -108,29 +108,29 @@ func (d *documentReader) parameter(at declared) *model.Parameter {
 		AllowEmptyValue: d.flag(at.get("allowEmptyValue")),
 		Deprecated:      d.note(at.get("deprecated")),
 		GoName:          d.prose(at.get("x-go-name")),
-		Examples:        d.examples(at.place),
+		Examples:        d.examples(at.locatedNode),
 	}
 	if p.In == "path" && !p.Required {
 		d.warn(rule.ValueUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
 		p.Required = true
 	}
-	p.Style, p.Explode = d.style(at.place, p.In)
+	p.Style, p.Explode = d.style(at.locatedNode, p.In)
 	if at.Get("schema") == nil && at.Get("content") == nil && (d.swagger || at.Get("type") != nil) {
 		if !d.swagger {
 			d.warn(rule.ValueUntidy, at.get("type"), "Move it under schema.", "type stands on the parameter, as in Swagger 2.0, and is read so")
 		}
-		p.Schema = d.inlineSchema(at.place)
+		p.Schema = d.inlineSchema(at.locatedNode)
 		if p.Schema.Types&wire.Array != 0 && at.Get("style") == nil {
-			p.Style, p.Explode = d.collectionFormat(at.place, p.In)
+			p.Style, p.Explode = d.collectionFormat(at.locatedNode, p.In)
 		}
 		return p
 	}
-	d.fields(at.place, parameterFields)
-	d.parameterSchema(p, at.place)
+	d.fields(at.locatedNode, parameterFields)
+	d.parameterSchema(p, at.locatedNode)
 	return p
 }
 
-func (d *documentReader) parameterSchema(p *model.Parameter, at place) {
+func (d *documentReader) parameterSchema(p *model.Parameter, at locatedNode) {
 	p.Schema = d.schema(at.get("schema"))
 	if content := d.content(at.get("content")); len(content) > 1 || len(content) == 1 && p.Schema != nil {
 		d.fail(rule.ValueInvalid, at.get("content"), "", "a parameter has either a schema or one media type under content")
@@ -145,7 +145,7 @@ func (d *documentReader) parameterSchema(p *model.Parameter, at place) {
 }
 
 // style reads style and explode, with their defaults.
-func (d *documentReader) style(at place, in string) (style string, explode bool) {
+func (d *documentReader) style(at locatedNode, in string) (style string, explode bool) {
 	style = cmp.Or(d.word(at.get("style")), styles[in][0])
 	switch {
 	case slices.Contains(styles[in], style):
@@ -164,7 +164,7 @@ func (d *documentReader) style(at place, in string) (style string, explode bool)
 }
 
 // headers reads the headers of a response or of a part.
-func (d *documentReader) headers(v place) []*model.Parameter {
+func (d *documentReader) headers(v locatedNode) []*model.Parameter {
 	var headers []*model.Parameter
 	for entry := range d.want(v, source.Object).children() {
 		// The media type says what Content-Type is.

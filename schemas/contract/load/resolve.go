@@ -30,7 +30,7 @@ type refError struct {
 	message, fix string
 }
 
-func (l *loader) failRef(at place, err *refError) {
+func (l *loader) failRef(at locatedNode, err *refError) {
 	if err.message != "" {
 		l.fail(cmp.Or(err.rule, rule.RefUnresolved), at, err.fix, "%s", err.message)
 	}
@@ -52,7 +52,7 @@ const maxRefChain = 64
 
 // follow returns what p stands for: p itself, unless it has a $ref. The result
 // is absent where the reference is broken, which is reported.
-func (l *loader) follow(p place) place {
+func (l *loader) follow(p locatedNode) locatedNode {
 	target, at, err := l.chase(p)
 	if err != nil {
 		l.failRef(at, err)
@@ -61,7 +61,7 @@ func (l *loader) follow(p place) place {
 }
 
 // chase is follow without the report. It returns the $ref that is broken.
-func (l *loader) chase(p place) (target, at place, err *refError) {
+func (l *loader) chase(p locatedNode) (target, at locatedNode, err *refError) {
 	if !p.Get("$ref").Is(source.String) {
 		return p, at, nil
 	}
@@ -82,7 +82,7 @@ func (l *loader) chase(p place) (target, at place, err *refError) {
 }
 
 // resolve returns the target of one reference.
-func (l *loader) resolve(from place, text string) (place, *refError) {
+func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError) {
 	key := reference{from.res, text}
 	if target, ok := l.resolved[key]; ok {
 		return target, nil
@@ -100,7 +100,7 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 				l.warn(rule.ValueUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
 				return l.enter(target), nil
 			}
-			return place{}, err
+			return locatedNode{}, err
 		}
 	}
 	target, err := l.within(res, fragment)
@@ -124,7 +124,7 @@ func (l *loader) resolve(from place, text string) (place, *refError) {
 }
 
 // within returns the value that a pointer or an anchor names in res.
-func (l *loader) within(res *resource, fragment string) (place, *refError) {
+func (l *loader) within(res *resource, fragment string) (locatedNode, *refError) {
 	if target, ok := res.anchors[fragment]; ok {
 		return target, nil
 	}
@@ -133,7 +133,7 @@ func (l *loader) within(res *resource, fragment string) (place, *refError) {
 		if strings.Contains(fragment, "/") {
 			fix = fmt.Sprintf("A pointer starts with a slash: #/%s.", fragment)
 		}
-		return place{}, &refError{message: fmt.Sprintf("%s has no anchor %q", res.root.key.File, fragment), fix: fix}
+		return locatedNode{}, &refError{message: fmt.Sprintf("%s has no anchor %q", res.root.key.File, fragment), fix: fix}
 	}
 	p := res.root
 	for _, token := range source.Tokens(fragment) {
@@ -155,7 +155,7 @@ func (l *loader) within(res *resource, fragment string) (place, *refError) {
 }
 
 // child is one step of a pointer, in constant time for a large object.
-func (l *loader) child(p place, token string) place {
+func (l *loader) child(p locatedNode, token string) locatedNode {
 	const searchedLinearly = 32
 	switch {
 	case p.Is(source.Array) && p.Child(token) != nil:
@@ -175,7 +175,7 @@ func (l *loader) child(p place, token string) place {
 	if i, ok := index[token]; ok {
 		return p.member(p.pointer(), p.Members[i])
 	}
-	return place{}
+	return locatedNode{}
 }
 
 // fetch returns the resource at an address. Nothing here reaches the network.

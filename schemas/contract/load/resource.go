@@ -12,22 +12,22 @@ import (
 // that has a base URL, a dialect and anchors.
 type resource struct {
 	file    *file // nil for a standard meta-schema
-	root    place
+	root    locatedNode
 	url     *url.URL
 	dialect dialect
-	anchors map[string]place
+	anchors map[string]locatedNode
 	// dynamic holds the $dynamicAnchors. A $recursiveAnchor has the empty name.
-	dynamic map[string]place
+	dynamic map[string]locatedNode
 }
 
 // root returns the root of a file, and on the first call finds its identifiers.
 // A file that names no dialect takes the one given.
-func (l *loader) root(f *file, inherited dialect) place {
+func (l *loader) root(f *file, inherited dialect) locatedNode {
 	if f.res != nil {
 		return f.res.root
 	}
 	res := &resource{file: f, url: f.url, dialect: inherited}
-	res.root = place{Node: f.Root, res: res, key: f.Root.Pos}
+	res.root = locatedNode{Node: f.Root, res: res, key: f.Root.Pos}
 	f.res = res
 	switch {
 	case f.OpenAPI == "":
@@ -63,7 +63,7 @@ func join(base *url.URL, reference string) *url.URL {
 }
 
 // indexDocument finds the schemas of an OpenAPI document, and indexes them.
-func (l *loader) indexDocument(p place) {
+func (l *loader) indexDocument(p locatedNode) {
 	for child := range p.children() {
 		switch {
 		case child.Kind < source.Array:
@@ -76,7 +76,7 @@ func (l *loader) indexDocument(p place) {
 }
 
 // index records the identifiers and anchors in and under a schema.
-func (l *loader) index(p place) {
+func (l *loader) index(p locatedNode) {
 	if p.Kind != source.Object {
 		return
 	}
@@ -107,7 +107,7 @@ func (l *loader) index(p place) {
 }
 
 // identify applies a schema's $id, and returns p in the resource that it starts.
-func (l *loader) identify(p place) place {
+func (l *loader) identify(p locatedNode) locatedNode {
 	isRoot := p.Node == p.res.root.Node
 	d := p.res.dialect
 	if !isRoot && (p.Get("$id") != nil || p.Get("id") != nil) {
@@ -139,7 +139,7 @@ func (l *loader) identify(p place) place {
 	return p
 }
 
-func (l *loader) anchor(p place, name string) {
+func (l *loader) anchor(p locatedNode, name string) {
 	first, taken := p.res.anchors[name]
 	if !taken {
 		put(&p.res.anchors, name, p)
@@ -149,7 +149,7 @@ func (l *loader) anchor(p place, name string) {
 }
 
 // enter returns p in the resource that it starts, if it starts one.
-func (l *loader) enter(p place) place {
+func (l *loader) enter(p locatedNode) locatedNode {
 	if res := l.embedded[p.Node]; res != nil {
 		p.res = res
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // schema reads the schema at p, once. It is nil only where p is absent.
-func (l *loader) schema(p place) *model.Schema {
+func (l *loader) schema(p locatedNode) *model.Schema {
 	if p.Node == nil {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (l *loader) add(s *model.Schema, res *resource) {
 }
 
 // named reads a schema that has a name, if name is not empty.
-func (l *loader) named(p place, name string) *model.Schema {
+func (l *loader) named(p locatedNode, name string) *model.Schema {
 	s := l.schema(p)
 	if s.Name == "" && name != "" && p.res.file != nil {
 		s.Name = name
@@ -60,7 +60,7 @@ func (l *loader) named(p place, name string) *model.Schema {
 }
 
 // nameOf returns the name that the target of a reference has from where it stands.
-func nameOf(p place) string {
+func nameOf(p locatedNode) string {
 	if !p.nested {
 		return baseName(p.key.File)
 	}
@@ -92,7 +92,7 @@ func markTombstone(s *model.Schema) {
 // schemaReader reads the keywords of one schema.
 type schemaReader struct {
 	*loader
-	at      place
+	at      locatedNode
 	s       *model.Schema
 	dialect dialect
 	// requiredInPlace are the properties that say required: true themselves.
@@ -122,7 +122,7 @@ func (r *schemaReader) read() {
 }
 
 // applies reports whether a keyword has an effect, and warns where one may be surprised.
-func (r *schemaReader) applies(v place, k keyword) bool {
+func (r *schemaReader) applies(v locatedNode, k keyword) bool {
 	switch {
 	case k.vocabulary&r.dialect.without != 0:
 		r.warn(rule.KeywordIgnored, v, "", "%s has no effect, because the meta-schema leaves out its vocabulary", v.name)
@@ -141,7 +141,7 @@ func (r *schemaReader) applies(v place, k keyword) bool {
 	return false
 }
 
-func (r *schemaReader) annotation(v place) {
+func (r *schemaReader) annotation(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "title":
@@ -180,7 +180,7 @@ func (r *schemaReader) annotation(v place) {
 	}
 }
 
-func (r *schemaReader) readNullable(v place) {
+func (r *schemaReader) readNullable(v locatedNode) {
 	if r.dialect.Dialect == OpenAPI30 {
 		r.nullable = r.flag(v) || r.nullable
 	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {

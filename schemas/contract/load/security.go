@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-func (d *documentReader) requirements(v place) []model.Requirement {
+func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 	var requirements []model.Requirement
 	for _, item := range d.list(v) {
 		if item.Kind != source.Object {
@@ -30,7 +30,7 @@ func (d *documentReader) requirements(v place) []model.Requirement {
 
 var schemeTypes = []string{"apiKey", "http", "oauth2", "openIdConnect", "mutualTLS"}
 
-func (d *documentReader) securitySchemes(v place) {
+func (d *documentReader) securitySchemes(v locatedNode) {
 	for entry := range d.want(v, source.Object).children() {
 		if entry.isExtension() && entry.Get("type") == nil && entry.Get("$ref") == nil {
 			continue
@@ -47,7 +47,7 @@ func (d *documentReader) securitySchemes(v place) {
 }
 
 // securityScheme reads how a credential travels, and reports whether that is clear.
-func (d *documentReader) securityScheme(s *model.SecurityScheme, p place) bool {
+func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) bool {
 	written := d.word(p.get("type"))
 	if i := slices.IndexFunc(schemeTypes, func(known string) bool { return strings.EqualFold(known, written) }); i >= 0 {
 		s.Type = schemeTypes[i]
@@ -75,7 +75,7 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p place) bool {
 }
 
 // addScheme lets several documents define a scheme, if they agree on it.
-func (d *documentReader) addScheme(at place, s *model.SecurityScheme) {
+func (d *documentReader) addScheme(at locatedNode, s *model.SecurityScheme) {
 	c := d.contract
 	i := slices.IndexFunc(c.Schemes, func(other *model.SecurityScheme) bool { return other.Name == s.Name })
 	if i < 0 {
@@ -99,7 +99,7 @@ func (l *loader) checkSchemeUses() {
 	for _, use := range slices.Concat(requirements...) {
 		if !slices.Contains(defined, use.Name) {
 			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
-			l.warn(rule.SecurityUndefined, place{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
+			l.warn(rule.SecurityUndefined, locatedNode{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
 		}
 	}
 }

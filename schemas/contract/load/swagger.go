@@ -21,7 +21,7 @@ const (
 )
 
 // swaggerServers spells schemes, host and basePath as a list of servers.
-func (d *documentReader) swaggerServers() place {
+func (d *documentReader) swaggerServers() locatedNode {
 	host, path := d.word(d.root.get("host")), d.word(d.root.get("basePath"))
 	urls := []string{"/" + strings.TrimPrefix(path, "/")}
 	if host != "" {
@@ -34,7 +34,7 @@ func (d *documentReader) swaggerServers() place {
 			urls = append(urls, scheme+"://"+host+path)
 		}
 	} else if path == "" {
-		return place{}
+		return locatedNode{}
 	}
 	at := d.root.get("basePath")
 	at.Node = &source.Node{Kind: source.Array, Pos: at.key}
@@ -46,7 +46,7 @@ func (d *documentReader) swaggerServers() place {
 }
 
 // mediaTypes reads consumes or produces, the operation's own or else the document's.
-func (d *documentReader) mediaTypes(operation place, key string) []string {
+func (d *documentReader) mediaTypes(operation locatedNode, key string) []string {
 	types := d.words(operation.get(key))
 	if types == nil {
 		types = d.words(d.root.get(key))
@@ -59,7 +59,7 @@ func (d *documentReader) mediaTypes(operation place, key string) []string {
 }
 
 // swaggerBody makes op's body of the parameters in body or formData, and returns the others.
-func (d *documentReader) swaggerBody(op *model.Operation, operation place, all []declared) (others []declared) {
+func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode, all []declared) (others []declared) {
 	var fields []declared
 	for _, p := range all {
 		switch p.in {
@@ -67,7 +67,7 @@ func (d *documentReader) swaggerBody(op *model.Operation, operation place, all [
 			fields = append(fields, p)
 		case "body":
 			op.Body = &model.Body{Pos: p.key, Description: p.description, Required: d.flag(p.get("required"))}
-			d.fields(p.place, parameterFields)
+			d.fields(p.locatedNode, parameterFields)
 			for _, t := range d.mediaTypes(operation, "consumes") {
 				op.Body.Content = append(op.Body.Content, &model.Media{Type: t, Pos: p.key, Schema: d.schema(p.get("schema"))})
 			}
@@ -92,7 +92,7 @@ func (d *documentReader) formBody(fields []declared, consumes []string) *model.B
 	for _, p := range fields {
 		s := d.schema(p.get("schema"))
 		if s == nil {
-			s = d.inlineSchema(p.place)
+			s = d.inlineSchema(p.locatedNode)
 			s.Description = p.description
 		}
 		form.Properties = append(form.Properties, model.Property{Name: p.name, Pos: p.key, Schema: s})
@@ -103,7 +103,7 @@ func (d *documentReader) formBody(fields []declared, consumes []string) *model.B
 			fallback = multipartType
 		} else if s.Types&wire.Array != 0 {
 			e := model.Encoding{Property: p.name, Pos: p.key}
-			e.Style, e.Explode = d.collectionFormat(p.place, "query")
+			e.Style, e.Explode = d.collectionFormat(p.locatedNode, "query")
 			encodings = append(encodings, e)
 		}
 	}
@@ -124,7 +124,7 @@ func (d *documentReader) formBody(fields []declared, consumes []string) *model.B
 }
 
 // inlineSchema reads the schema keywords that stand on a parameter or a header itself.
-func (d *documentReader) inlineSchema(p place) *model.Schema {
+func (d *documentReader) inlineSchema(p locatedNode) *model.Schema {
 	if s := d.schemas[p.Node]; s != nil {
 		return s
 	}
@@ -141,7 +141,7 @@ func (d *documentReader) inlineSchema(p place) *model.Schema {
 }
 
 // collectionFormat returns the style of a list. Swagger's default is commas.
-func (d *documentReader) collectionFormat(p place, in string) (style string, explode bool) {
+func (d *documentReader) collectionFormat(p locatedNode, in string) (style string, explode bool) {
 	format := cmp.Or(d.word(p.get("collectionFormat")), "csv")
 	switch {
 	case format == "csv":
@@ -162,7 +162,7 @@ func (d *documentReader) collectionFormat(p place, in string) (style string, exp
 	return styles[in][0], false
 }
 
-func (d *documentReader) swaggerContent(response, operation place) []*model.Media {
+func (d *documentReader) swaggerContent(response, operation locatedNode) []*model.Media {
 	schema := response.get("schema")
 	if schema.absent() {
 		return nil

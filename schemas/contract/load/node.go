@@ -9,9 +9,9 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// place is a value of a source, with what is needed to resolve its references
+// locatedNode is a value of a source, with what is needed to resolve its references
 // and to report it. Its Node is nil where the value is absent.
-type place struct {
+type locatedNode struct {
 	*source.Node
 	res *resource
 	// key is the position of the value's key, or of the value where it has none.
@@ -22,23 +22,23 @@ type place struct {
 	nested     bool
 }
 
-func (p place) pointer() string {
+func (p locatedNode) pointer() string {
 	if !p.nested {
 		return p.path
 	}
 	return p.path + "/" + source.Escape(p.name)
 }
 
-func (p place) member(pointer string, m source.Member) place {
-	return place{Node: m.Value, res: p.res, key: m.Pos, path: pointer, name: m.Key, nested: true}
+func (p locatedNode) member(pointer string, m source.Member) locatedNode {
+	return locatedNode{Node: m.Value, res: p.res, key: m.Pos, path: pointer, name: m.Key, nested: true}
 }
 
-func (p place) item(pointer string, i int) place {
+func (p locatedNode) item(pointer string, i int) locatedNode {
 	return p.member(pointer, source.Member{Key: strconv.Itoa(i), Pos: p.Items[i].Pos, Value: p.Items[i]})
 }
 
 // get returns the value of key. An absent value stands at its container.
-func (p place) get(key string) place {
+func (p locatedNode) get(key string) locatedNode {
 	if p.Node != nil {
 		for _, m := range p.Members {
 			if m.Key == key {
@@ -51,8 +51,8 @@ func (p place) get(key string) place {
 }
 
 // children yields the members of an object or the items of a list.
-func (p place) children() iter.Seq[place] {
-	return func(yield func(place) bool) {
+func (p locatedNode) children() iter.Seq[locatedNode] {
+	return func(yield func(locatedNode) bool) {
 		if p.Node == nil {
 			return
 		}
@@ -71,13 +71,13 @@ func (p place) children() iter.Seq[place] {
 }
 
 // absent reports whether there is no value, or an empty one.
-func (p place) absent() bool { return p.Node == nil || p.Kind == source.Null }
+func (p locatedNode) absent() bool { return p.Node == nil || p.Kind == source.Null }
 
-func (p place) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
+func (p locatedNode) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
 
 // want returns v if it is of that kind, following a $ref that stands in for it.
 // Any other value is an error, and is then absent, as null is.
-func (l *loader) want(v place, kind source.Kind) place {
+func (l *loader) want(v locatedNode, kind source.Kind) locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		v = l.follow(v)
 	}
@@ -94,7 +94,7 @@ func (l *loader) want(v place, kind source.Kind) place {
 }
 
 // label names a value in a message.
-func (p place) label() string {
+func (p locatedNode) label() string {
 	if _, err := strconv.Atoi(p.name); err == nil || !p.nested {
 		return "the value"
 	}
@@ -103,7 +103,7 @@ func (p place) label() string {
 
 // word reads text that has a meaning, such as a name. YAML makes a number or a
 // boolean of some names, so any scalar will do.
-func (l *loader) word(v place) string {
+func (l *loader) word(v locatedNode) string {
 	if v.Is(source.Number) || v.Is(source.Bool) {
 		return v.Text
 	}
@@ -111,7 +111,7 @@ func (l *loader) word(v place) string {
 }
 
 // prose reads text that does not affect the wire, and so is never an error.
-func (l *loader) prose(v place) string {
+func (l *loader) prose(v locatedNode) string {
 	if ref := v.Get("$ref"); ref.Is(source.String) {
 		if target, err := l.resolve(v, ref.Text); err == nil && target.Kind == source.String {
 			return target.Text
@@ -127,7 +127,7 @@ func (l *loader) prose(v place) string {
 }
 
 // flag reads a boolean, which is false where absent.
-func (l *loader) flag(v place) bool {
+func (l *loader) flag(v locatedNode) bool {
 	if v.Is(source.String) {
 		value, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(v.Text)]
 		if known {
@@ -139,7 +139,7 @@ func (l *loader) flag(v place) bool {
 }
 
 // note reads a boolean that does not affect the wire, and so is never an error.
-func (l *loader) note(v place) bool {
+func (l *loader) note(v locatedNode) bool {
 	if v.absent() || v.Kind == source.Bool {
 		return v.True()
 	}
@@ -148,7 +148,7 @@ func (l *loader) note(v place) bool {
 }
 
 // list returns the items of a list. A lone value is read as a list of one.
-func (l *loader) list(v place) []place {
+func (l *loader) list(v locatedNode) []locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		if target := l.follow(v); target.Node == nil || target.Kind == source.Array {
 			v = target
@@ -159,9 +159,9 @@ func (l *loader) list(v place) []place {
 	}
 	if v.Kind != source.Array {
 		l.warn(rule.ValueUntidy, v, "Put it in [brackets].", "%s should be a list, and is read as a list of one", v.label())
-		return []place{v}
+		return []locatedNode{v}
 	}
-	items := make([]place, 0, len(v.Items))
+	items := make([]locatedNode, 0, len(v.Items))
 	for item := range v.children() {
 		items = append(items, item)
 	}
@@ -169,7 +169,7 @@ func (l *loader) list(v place) []place {
 }
 
 // words reads a list of names, each once.
-func (l *loader) words(v place) []string {
+func (l *loader) words(v locatedNode) []string {
 	var words []string
 	seen := map[string]bool{}
 	for _, item := range l.list(v) {
