@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,10 +55,18 @@ func (m *Module) Go(input []byte, args ...string) []byte {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr = m.Dir, bytes.NewReader(input), &problems
 	// Without -trimpath each temporary folder would miss the build cache.
-	cmd.Env = append(os.Environ(), "GOFLAGS=-trimpath -buildvcs=false", "GOWORK=off")
+	cmd.Env = append(os.Environ(), "GOFLAGS=-trimpath -buildvcs=false"+raceFlag(), "GOWORK=off")
 	output, err := cmd.Output()
 	if err != nil {
 		m.t.Fatalf("go %s: %v\n%.4000s\n%.4000s", strings.Join(args, " "), err, problems.Bytes(), output)
 	}
 	return output
+}
+
+// raceFlag passes go test -race on to the generated code that the test builds.
+func raceFlag() string {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return " -race"
+	}
+	return ""
 }
