@@ -74,7 +74,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	shapes := shape.NewBuilder(c)
 	if len(o.Tags) == 0 {
 		for _, s := range c.Schemas {
-			shapes.Type(s, shape.Place{})
+			shapes.Type(s, shape.NameHint{})
 		}
 	}
 	has := func(part string) bool { return len(o.Parts) == 0 || slices.Contains(o.Parts, part) }

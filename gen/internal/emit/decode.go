@@ -102,7 +102,7 @@ func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 		}
 		otherwise = extra
 	}
-	return append(body, e.loop(decl, "ObjectReader", []jen.Code{d(), e.Schema(decl.Home)}, "Field", otherwise))
+	return append(body, e.loop(decl, "ObjectReader", []jen.Code{d(), e.Schema(decl.Layout)}, "Field", otherwise))
 }
 
 func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
@@ -142,9 +142,9 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 		}
 		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(body...))
 	}
-	return []jen.Code{jen.Switch(d().Dot("OneOf").Call(e.Schema(decl.Home), unknownOf(decl))).Block(cases...)}
+	return []jen.Code{jen.Switch(d().Dot("OneOf").Call(e.Schema(decl.Layout), unknownOf(decl))).Block(cases...)}
 }
 
 func (e *Emitter) decodeAnyOf(decl *shape.Decl) []jen.Code {
-	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Home), jen.Id("v"), unknownOf(decl)}, "Branch", skip())}
+	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Layout), jen.Id("v"), unknownOf(decl)}, "Branch", skip())}
 }

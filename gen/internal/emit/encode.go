@@ -62,7 +62,7 @@ func (e *Emitter) encodeStruct(decl *shape.Decl) (body []jen.Code) {
 		body = append(body, write)
 	}
 	if decl.Rest != nil {
-		body = append(body, e.Wire("WriteExtra").Call(enc(), e.Schema(decl.Home), fieldOf(decl.Rest), e.Writer(decl.Rest.Type.Elem)))
+		body = append(body, e.Wire("WriteExtra").Call(enc(), e.Schema(decl.Layout), fieldOf(decl.Rest), e.Writer(decl.Rest.Type.Elem)))
 	}
 	if keepsUndeclared(decl) {
 		body = append(body, enc().Dot("Kept").Call(jen.Id("v").Dot(shape.UndeclaredField)))

@@ -64,7 +64,7 @@ func (e *Emitter) nameTables() {
 	}
 	for _, decl := range decls {
 		if decl.Form >= shape.Struct {
-			claim(decl, decl.Home, "shape")
+			claim(decl, decl.Layout, "shape")
 		}
 	}
 }

@@ -16,7 +16,7 @@ func TestExported(t *testing.T) {
 	}
 }
 
-func TestCollisionsAreSettledWhateverTheOrder(t *testing.T) {
+func TestCollisionsAreResolvedInAnyOrder(t *testing.T) {
 	want := map[string]string{
 		"lotCode": "LotCode", "lot_code": "LotUnderscoreCode", "lot-code": "LotMinusCode",
 		"MEH": "Meh", "meh": "Meh3", "meh2": "Meh2", "taken": "Taken2",

@@ -7,15 +7,15 @@ import (
 	"unicode"
 )
 
-// Rank decides who keeps a name that several want. The lower wins.
+// Rank decides which request gets a name that several ask for. The lower rank wins.
 type Rank uint8
 
-// The ranks. What an author named comes before what charter did.
+// The ranks. Names from the contract come before names that charter makes up.
 const (
 	Chosen    Rank = iota // by x-go-name
 	Declared              // a named schema, a property or a method
 	ErrorCode             // an error value
-	Fixture               // a name that every package has, such as Client
+	Standard              // a name that every package has, such as Client
 	Operation             // an operation's types
 	Inline                // an inline schema
 	Constant              // an enum's value, or a getter
@@ -25,8 +25,8 @@ const (
 type Name struct {
 	NameRequest
 	text string
-	// turn orders names by rank, and each after its base.
-	turn int
+	// order sorts names by rank, and each name after its base.
+	order int
 }
 
 func (n *Name) String() string {
@@ -43,11 +43,10 @@ type NameRequest struct {
 	// Base may be nil. It belongs to the same scope or to one that is assigned earlier.
 	Base *Name
 	Text string
-	// Others are tried in place of Text, before a number is added.
+	// Others are tried instead of Text, before a number is added.
 	Others []string
-	// Place breaks ties. It must depend only on what is being named, so that the
-	// order of the sources decides nothing.
-	Place string
+	// SortKey breaks ties. It must depend only on what is being named, so that the order of the sources does not matter.
+	SortKey string
 }
 
 // Scope is a set of names that must differ: a package's, or a struct's. The zero value is ready.
@@ -69,20 +68,20 @@ func (s *Scope) Reserve(names ...string) {
 }
 
 // Request returns the name that Assign will fill in.
-func (s *Scope) Request(wish NameRequest) *Name {
-	n := &Name{NameRequest: wish, turn: int(wish.Rank) << 8}
-	if wish.Base != nil {
-		n.turn = max(n.turn, wish.Base.turn+1)
+func (s *Scope) Request(request NameRequest) *Name {
+	n := &Name{NameRequest: request, order: int(request.Rank) << 8}
+	if request.Base != nil {
+		n.order = max(n.order, request.Base.order+1)
 	}
 	s.pending = append(s.pending, n)
 	return n
 }
 
-// RequestKey is Want for something that the contract calls key, such as a property
-// or an enum's value. chosen is its x-go-name, or empty.
+// RequestKey is Request for something that the contract calls key, such as a property or an enum value. chosen is its
+// x-go-name, or empty.
 func (s *Scope) RequestKey(rank Rank, base *Name, key, chosen string) *Name {
 	if chosen != "" {
-		return s.Request(NameRequest{Rank: Chosen, Text: Verbatim(chosen), Place: key})
+		return s.Request(NameRequest{Rank: Chosen, Text: Verbatim(chosen), SortKey: key})
 	}
 	// Of "id" and "_id", the one with fewer symbols keeps the plain name.
 	symbols := 0
@@ -93,56 +92,56 @@ func (s *Scope) RequestKey(rank Rank, base *Name, key, chosen string) *Name {
 	}
 	return s.Request(NameRequest{
 		Rank: rank, Base: base, Text: cmp.Or(Words(key), "Empty"), Others: []string{Spelled(key)},
-		Place: string(rune('0'+symbols)) + key,
+		SortKey: string(rune('0'+symbols)) + key,
 	})
 }
 
-// Assign gives every wanted name its text.
+// Assign gives every requested name its text.
 func (s *Scope) Assign() {
 	s.Reserve()
-	slices.SortStableFunc(s.pending, func(a, b *Name) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.Place, b.Place)) })
+	slices.SortStableFunc(s.pending, func(a, b *Name) int { return cmp.Or(a.order-b.order, cmp.Compare(a.SortKey, b.SortKey)) })
 	for rest := s.pending; len(rest) > 0; {
 		size := 1
-		for size < len(rest) && rest[size].turn == rest[0].turn {
+		for size < len(rest) && rest[size].order == rest[0].order {
 			size++
 		}
 		// First choices go first, so that a fallback never takes one.
 		for _, n := range rest[:size] {
-			s.grant(n, n.spell(n.Text))
+			s.assignIfFree(n, n.fullName(n.Text))
 		}
 		for _, n := range rest[:size] {
-			s.fallBack(n)
+			s.assignFallback(n)
 		}
 		rest = rest[size:]
 	}
 	s.pending = nil
 }
 
-func (n *Name) spell(text string) string {
+func (n *Name) fullName(text string) string {
 	if n.Base != nil {
 		text = n.Base.String() + text
 	}
 	return export(n.Prefix + text)
 }
 
-func (s *Scope) grant(n *Name, text string) {
+func (s *Scope) assignIfFree(n *Name, text string) {
 	if n.text == "" && !s.taken[text] {
 		n.text, s.taken[text] = text, true
 	}
 }
 
-func (s *Scope) fallBack(n *Name) {
+func (s *Scope) assignFallback(n *Name) {
 	for _, other := range n.Others {
 		if other != "" {
-			s.grant(n, n.spell(other))
+			s.assignIfFree(n, n.fullName(other))
 		}
 	}
 	for n.text == "" {
-		text := n.spell(n.Text)
+		text := n.fullName(n.Text)
 		if unicode.IsDigit(rune(text[len(text)-1])) {
 			text += "V"
 		}
 		s.numbered[text]++
-		s.grant(n, text+strconv.Itoa(s.numbered[text]+1))
+		s.assignIfFree(n, text+strconv.Itoa(s.numbered[text]+1))
 	}
 }

@@ -29,9 +29,8 @@ var symbols = map[rune]string{
 	'{': "Open", '|': "Or", '}': "Close", '~': "Tilde", '\n': "Newline", '\t': "Tab",
 }
 
-// Words joins the words of text in camel case: "order_id" gives "OrderID". The
-// result may be empty or start with a digit, so it suits the end of a name.
-// Symbols only part words, unless they are a sign or all that there is.
+// Words joins the words of text in camel case: "order_id" gives "OrderID". The result may be empty or start with a
+// digit, so it suits the end of a name. Symbols only separate words, unless they are a sign or the whole text.
 func Words(text string) string {
 	name := join(text, false)
 	signed := len(text) > 1 && (text[0] == '+' || text[0] == '-' && unicode.IsDigit(rune(text[1])))
@@ -47,26 +46,26 @@ func Words(text string) string {
 // Spelled is Words with each symbol named, for texts that differ only in those.
 func Spelled(text string) string { return join(text, true) }
 
-func join(text string, spell bool) string {
+func join(text string, nameSymbols bool) string {
 	var name strings.Builder
 	runes, start := []rune(text), 0
 	for i, r := range runes {
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			name.WriteString(capitalised(string(runes[start:i])))
+			name.WriteString(capitalized(string(runes[start:i])))
 			start = i + 1
-			if spell {
+			if nameSymbols {
 				name.WriteString(cmp.Or(symbols[r], fmt.Sprintf("U%04X", r)))
 			}
 		case i > start && startsWord(runes, i):
-			name.WriteString(capitalised(string(runes[start:i])))
+			name.WriteString(capitalized(string(runes[start:i])))
 			start = i
 		}
 	}
-	return name.String() + capitalised(string(runes[start:]))
+	return name.String() + capitalized(string(runes[start:]))
 }
 
-// startsWord finds the humps in "orderId" and "HTTPServer", but none in "IDs".
+// startsWord reports whether a word starts at i, as in "orderId" and "HTTPServer", but not in "IDs".
 func startsWord(runes []rune, i int) bool {
 	if !unicode.IsUpper(runes[i]) {
 		return false
@@ -76,7 +75,7 @@ func startsWord(runes []rune, i int) bool {
 	return !unicode.IsUpper(runes[i-1]) || lower(i+1) && !plural
 }
 
-func capitalised(word string) string {
+func capitalized(word string) string {
 	upper := strings.ToUpper(word)
 	if word == "" || initialisms[upper] {
 		return upper

@@ -87,12 +87,12 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 }
 
 func (a *API) fixture(name, other string) *names.Name {
-	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Fixture, Text: name, Others: []string{other}})
+	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Standard, Text: name, Others: []string{other}})
 }
 
 // derived asks for a name in the package that is made from an operation's.
 func (a *API) derived(prefix string, op *Operation, text string, others ...string) *names.Name {
-	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, Place: op.Model.ID})
+	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, SortKey: op.Model.ID})
 }
 
 // vetted are the method names to which go vet ties a signature.
@@ -140,7 +140,7 @@ func (a *API) calls(op *Operation) bool {
 
 func (a *API) nameErrors() {
 	want := func(code runtime.Code, place string) Error {
-		wish := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, Place: place + code.Name()}
+		wish := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name()}
 		return Error{Name: a.shapes.Scope.Request(wish), Code: code}
 	}
 	for _, code := range runtime.StandardCodes() {

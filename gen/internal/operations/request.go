@@ -115,7 +115,7 @@ func (a *API) warnOfPartHeaders(m *model.Media) {
 	}
 }
 
-func (a *API) typeOf(p *payload, at shape.Place) *shape.Type {
+func (a *API) typeOf(p *payload, at shape.NameHint) *shape.Type {
 	if p.Kind.Raw() {
 		return fileType
 	}
@@ -141,7 +141,7 @@ type body struct {
 
 func (a *API) shapeRequest(op *Operation) {
 	if s := a.shapes.Compiler.ParamsSchema(op.Model); s != nil {
-		op.params = a.shapes.Plain(s, shape.Place{Base: op.Name, Text: "Params"}, "holds the parameters of "+op.Model.ID+".")
+		op.params = a.shapes.Plain(s, shape.NameHint{Base: op.Name, Text: "Params"}, "holds the parameters of "+op.Model.ID+".")
 	}
 	if op.Model.Body == nil {
 		return
@@ -157,10 +157,10 @@ func (a *API) shapeRequest(op *Operation) {
 	}
 	var fields names.Scope
 	for _, p := range groups {
-		b, at := &body{payload: p, optional: !op.Model.Body.Required || len(groups) > 1}, shape.Place{Base: op.Name, Text: "Request"}
+		b, at := &body{payload: p, optional: !op.Model.Body.Required || len(groups) > 1}, shape.NameHint{Base: op.Name, Text: "Request"}
 		if len(groups) > 1 {
 			at.Text = p.label + at.Text
-			b.field = fields.Request(names.NameRequest{Text: cmp.Or(p.label, "Other"), Place: p.types[0]})
+			b.field = fields.Request(names.NameRequest{Text: cmp.Or(p.label, "Other"), SortKey: p.types[0]})
 		}
 		p.t = a.typeOf(p, at)
 		b.held = byReference(p.t)

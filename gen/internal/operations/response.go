@@ -108,9 +108,9 @@ func (a *API) hasCodeFor(op *Operation, status int) bool {
 }
 
 func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
-	at, component := shape.Place{Base: op.Name, Text: word}, v.response.Component
+	at, component := shape.NameHint{Base: op.Name, Text: word}, v.response.Component
 	if component != "" {
-		at = shape.Place{Text: names.Verbatim(component)}
+		at = shape.NameHint{Text: names.Verbatim(component)}
 	}
 	if s := a.shapes.Compiler.HeadersSchema(v.response); s != nil {
 		v.headers = a.shapes.Plain(s, at.Add("Headers"), "holds the headers of a response.")
@@ -120,11 +120,11 @@ func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
 	}
 	switch first := !v.failure && !slices.ContainsFunc(op.variants, func(other *variant) bool { return !other.failure && other.payload != nil }); {
 	case v.payload.Kind == runtime.MediaEvents:
-		at = shape.Place{Base: op.Name, Text: "Event"}
+		at = shape.NameHint{Base: op.Name, Text: "Event"}
 	case v.payload.Kind == runtime.MediaLines:
-		at = shape.Place{Base: op.Name, Text: "Item"}
+		at = shape.NameHint{Base: op.Name, Text: "Item"}
 	case first:
-		at = shape.Place{Base: op.Name, Text: "Response"}
+		at = shape.NameHint{Base: op.Name, Text: "Response"}
 	default:
 		at = at.Add("Body")
 	}
@@ -198,7 +198,7 @@ func (a *API) wrap(op *Operation, v *variant, word string) *wrapper {
 	}
 	w.name = a.shapes.Scope.Request(names.NameRequest{
 		Rank: names.Operation, Text: text + "Response", Others: []string{subject + word + v.response.Status + "Response"},
-		Place: string(rune('1'-min(len(key.component), 1))) + subject + key.status + key.mediaTypes,
+		SortKey: string(rune('1'-min(len(key.component), 1))) + subject + key.status + key.mediaTypes,
 	})
 	a.shared[key] = w
 	return w

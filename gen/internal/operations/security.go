@@ -34,7 +34,7 @@ type scheme struct {
 func (a *API) nameSchemes() {
 	var methods names.Scope
 	for i, s := range a.catalog.Schemes {
-		wish := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, Place: s.Name}
+		wish := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, SortKey: s.Name}
 		method := methods.Request(wish)
 		wish.Prefix = "With"
 		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Request(wish)})

@@ -11,8 +11,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// Builder gathers the types of one package. Ask for every type, call Finish,
-// and only then read names and fields.
+// Builder collects the types of one package. Request every type, call Finish, and only then read names and fields.
 type Builder struct {
 	// Scope holds the package's names.
 	Scope    names.Scope
@@ -25,78 +24,78 @@ type Builder struct {
 	m       *model.Merger
 	values  map[*model.Schema]*Type
 	named   map[*model.Schema]*names.Name
-	places  map[*model.Schema]Place
+	hints   map[*model.Schema]NameHint
 	sources map[string]bool
-	// open holds the lists and maps being built, and whether each has met itself.
-	open map[*Type]bool
-	// pending fills the fields of declared structs, later, so that recursion ends.
+	// building holds the lists and maps that are being built, and whether each contains itself.
+	building map[*Type]bool
+	// pending holds the work of filling struct fields. It is done later, so that recursion ends.
 	pending  []func()
 	received []*Type
 }
 
-// NewBuilder starts on a contract. It declares nothing yet.
+// NewBuilder returns a Builder for a contract. It declares nothing yet.
 func NewBuilder(c *model.Contract) *Builder {
 	b := &Builder{
 		Compiler: compile.New(), Imports: map[string]bool{}, values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
-		places: map[*model.Schema]Place{}, sources: map[string]bool{}, open: map[*Type]bool{},
+		hints: map[*model.Schema]NameHint{}, sources: map[string]bool{}, building: map[*Type]bool{},
 	}
 	b.m = b.Compiler.Merger
 	for _, document := range c.Documents {
 		b.sources[document.File] = document.Source
 	}
 	for _, s := range c.Schemas {
-		b.nameOf(s)
+		b.schemaName(s)
 	}
 	return b
 }
 
-// nameOf returns the name of a named schema. All of a contract's are wanted,
-// used or not, so that a filter by tag renames nothing.
-func (b *Builder) nameOf(s *model.Schema) *names.Name {
+// schemaName returns the Go name of a named schema. Every schema of the contract gets a name, even an unused one, so
+// that a filter by tag renames nothing.
+func (b *Builder) schemaName(s *model.Schema) *names.Name {
 	if n := b.named[s]; n != nil {
 		return n
 	}
-	wish := names.NameRequest{Rank: names.Declared, Text: names.Verbatim(s.Name)}
+	request := names.NameRequest{Rank: names.Declared, Text: names.Verbatim(s.Name)}
 	if s.GoName != "" {
-		wish = names.NameRequest{Rank: names.Chosen, Text: names.Verbatim(s.GoName)}
+		request = names.NameRequest{Rank: names.Chosen, Text: names.Verbatim(s.GoName)}
 	}
 	// Schemas of one name in several files are told apart by their file or folder.
 	file, _, _ := strings.Cut(path.Base(s.Pos.File), ".")
 	folder := names.Words(strings.TrimPrefix(path.Base(path.Dir(s.Pos.File)), "."))
 	switch {
 	case s.Pointer == "":
-		wish.Others = []string{folder + wish.Text}
+		request.Others = []string{folder + request.Text}
 	case !strings.HasPrefix(s.Pointer, "/components/"):
-		wish.Others = []string{names.Words(file) + wish.Text, folder + names.Words(file) + wish.Text}
+		request.Others = []string{names.Words(file) + request.Text, folder + names.Words(file) + request.Text}
 	}
-	wish.Others = append(wish.Others, names.Spelled(s.Name))
-	wish.Place = rankText(!b.sources[s.Pos.File]) + rankText(wish.Text != s.Name) + placeText(s)
-	n := b.Scope.Request(wish)
+	request.Others = append(request.Others, names.Spelled(s.Name))
+	request.SortKey = falseFirst(!b.sources[s.Pos.File]) + falseFirst(request.Text != s.Name) + positionKey(s)
+	n := b.Scope.Request(request)
 	b.named[s] = n
-	b.locate(s, Place{Base: n})
+	b.recordHints(s, NameHint{Base: n})
 	return n
 }
 
-func rankText(later bool) string {
+func falseFirst(later bool) string {
 	if later {
 		return "1"
 	}
 	return "0"
 }
 
-// placeText orders schemas by where they stand, the shallowest first.
-func placeText(s *model.Schema) string {
+// positionKey is a sort key that puts less deeply nested schemas first.
+func positionKey(s *model.Schema) string {
 	depth := strings.Count(s.Pos.File, "/") + strings.Count(s.Pointer, "/")
 	return string(rune('0'+depth)) + s.Pos.File + "#" + s.Pointer
 }
 
-// Type returns the Go type of s. An inline schema that needs a name takes it from at.
-func (b *Builder) Type(s *model.Schema, at Place) *Type {
+// Type returns the Go type of s. An inline schema that needs a name takes it from hint.
+func (b *Builder) Type(s *model.Schema, hint NameHint) *Type {
 	if s == nil {
-		return raw
+		return rawType
 	}
-	t := b.value(s, at)
-	// A client tolerates the null that an author meant, as in a nullable enum that does not list it.
+	t := b.value(s, hint)
+	// A client accepts null where the author clearly meant it, as in a nullable enum that does not list null.
 	if f := b.m.Flat(s); (b.m.Types(f)|f.Types)&wire.Null == 0 && !f.NullTolerated || b.holdsNull(t) {
 		return t
 	}
@@ -107,65 +106,65 @@ func (b *Builder) Type(s *model.Schema, at Place) *Type {
 }
 
 // Plain is Type for the object that holds parameters or headers. purpose completes its doc comment.
-func (b *Builder) Plain(s *model.Schema, at Place, purpose string) *Type {
-	t := b.Type(s, at)
+func (b *Builder) Plain(s *model.Schema, hint NameHint, purpose string) *Type {
+	t := b.Type(s, hint)
 	t.Decl.Purpose = purpose
 	return t
 }
 
-var raw = &Type{Kind: Raw}
+var rawType = &Type{Kind: Raw}
 
 func (b *Builder) holdsNull(t *Type) bool {
 	t = t.Basis()
 	return t.Kind == Raw || t.Kind == Named && t.Decl.Untyped
 }
 
-// Receive marks a type, and all that it holds, as one that a client decodes.
+// Receive marks a type, and all types inside it, as decoded by a client.
 func (b *Builder) Receive(t *Type) { b.received = append(b.received, t) }
 
 // value returns the type of s's values other than null.
-func (b *Builder) value(s *model.Schema, at Place) *Type {
+func (b *Builder) value(s *model.Schema, hint NameHint) *Type {
 	if t := b.values[s]; t != nil {
-		if _, building := b.open[t]; building {
-			b.open[t] = true
+		if _, building := b.building[t]; building {
+			b.building[t] = true
 		}
 		return t
 	}
 	if s.Name != "" {
 		return b.declareNamed(s)
 	}
-	at = b.placeOf(s, at)
+	hint = b.hintFor(s, hint)
 	var t *Type
 	if s.GoType != "" {
 		t = b.foreign(s)
-	} else if other := cmp.Or(b.base(s), b.soleBranch(s), b.sharedUnion(s)); other != nil {
-		t = b.value(other, at)
+	} else if other := cmp.Or(b.reusablePart(s), b.onlyBranch(s), b.sharedUnion(s)); other != nil {
+		t = b.value(other, hint)
 	} else {
-		return b.build(s, s, at, nil)
+		return b.build(s, s, hint, nil)
 	}
 	b.values[s] = t
 	return t
 }
 
 func (b *Builder) declareNamed(s *model.Schema) *Type {
-	at := Place{Base: b.nameOf(s)}
+	hint := NameHint{Base: b.schemaName(s)}
 	target := b.aliased(s)
 	if target == nil && s.GoType == "" {
-		home := s
-		for b.soleBranch(home) != nil {
-			home = b.soleBranch(home)
+		layout := s
+		for b.onlyBranch(layout) != nil {
+			layout = b.onlyBranch(layout)
 		}
-		return b.build(s, home, at, at.Base)
+		return b.build(s, layout, hint, hint.Base)
 	}
-	// What a recursive list or map refers to may lead back here, so the alias is entered last.
+	// A recursive list or map may lead back to s, so the alias is recorded last.
 	var underlying *Type
 	if s.GoType == "" {
-		underlying = b.value(target, at)
+		underlying = b.value(target, hint)
 	} else {
 		underlying = b.foreign(s)
 	}
 	if b.values[s] == nil {
-		b.values[s] = b.declare(&Decl{Name: at.Base, Form: Alias, Schema: s, Home: s, Underlying: underlying})
+		b.values[s] = b.declare(&Decl{Name: hint.Base, Form: Alias, Schema: s, Layout: s, Underlying: underlying})
 	}
 	return b.values[s]
 }
@@ -177,19 +176,19 @@ func (b *Builder) foreign(s *model.Schema) *Type {
 	return &Type{Kind: Foreign, Origin: s}
 }
 
-// aliased returns the named schema of which s is only another name, or nil.
+// aliased returns the named schema that s is an alias of, or nil.
 func (b *Builder) aliased(s *model.Schema) *model.Schema {
 	target := b.m.Resolve(cmp.Or(b.m.OrNull(b.m.Flat(s)), s))
-	for at := s; at != target; {
-		next := b.m.OrNull(b.m.Flat(at))
-		for _, part := range at.Parts() {
-			if b.m.Resolve(part) == b.m.Resolve(at) {
+	for current := s; current != target; {
+		next := b.m.OrNull(b.m.Flat(current))
+		for _, part := range current.Parts() {
+			if b.m.Resolve(part) == b.m.Resolve(current) {
 				next = part
 			}
 		}
-		at = next
-		if at == nil || at.Name != "" {
-			return at
+		current = next
+		if current == nil || current.Name != "" {
+			return current
 		}
 	}
 	return nil
@@ -200,62 +199,62 @@ func (b *Builder) declare(d *Decl) *Type {
 	return &Type{Kind: Named, Decl: d}
 }
 
-// build makes the type of s from the keywords of home. name is nil for an inline schema.
-func (b *Builder) build(s, home *model.Schema, at Place, name *names.Name) *Type {
-	d := &Decl{Name: name, Form: Defined, Schema: s, Home: home}
-	plan := b.classify(d)
+// build makes the type of s from the keywords of layout. name is nil for an inline schema.
+func (b *Builder) build(s, layout *model.Schema, hint NameHint, name *names.Name) *Type {
+	d := &Decl{Name: name, Form: Defined, Schema: s, Layout: layout}
+	base := b.classify(d)
 	declare := func() *Type {
 		if d.Name == nil {
-			d.Name = b.wantInline(s, at)
+			d.Name = b.inlineName(s, hint)
 		}
 		return b.declare(d)
 	}
 	if d.Form >= Struct {
 		b.values[s] = declare()
-		b.pending = append(b.pending, func() { b.fill(d, at) })
+		b.pending = append(b.pending, func() { b.fill(d, hint) })
 		return b.values[s]
 	}
 
-	d.Underlying = &Type{Kind: plan.kind}
+	d.Underlying = &Type{Kind: base.kind}
 	t := d.Underlying
-	if name != nil || plan.enum && len(b.constants(home)) > 1 {
+	if name != nil || base.enum && len(b.constants(layout)) > 1 {
 		t = declare()
-	} else if plan.kind == List || plan.kind == Map {
-		t = &Type{Kind: plan.kind}
-		b.open[t] = false
+	} else if base.kind == List || base.kind == Map {
+		t = &Type{Kind: base.kind}
+		b.building[t] = false
 	}
 	b.values[s] = t
 	switch {
-	case plan.enum && t.Kind == Named:
+	case base.enum && t.Kind == Named:
 		b.fillConstants(d)
-	case plan.kind == List:
-		d.Underlying.Elem = b.Type(plan.elem, at.Add("Item"))
-	case plan.kind == Map:
-		d.Underlying.Elem = b.Type(plan.elem, at.Add("Value"))
+	case base.kind == List:
+		d.Underlying.Elem = b.Type(base.elem, hint.Add("Item"))
+	case base.kind == Map:
+		d.Underlying.Elem = b.Type(base.elem, hint.Add("Value"))
 	}
-	if recursive, inline := b.open[t]; inline {
+	if recursive, inline := b.building[t]; inline {
 		// A list or a map that holds itself needs a name.
 		*t = *d.Underlying
 		if recursive {
 			*t = *declare()
 		}
-		delete(b.open, t)
+		delete(b.building, t)
 	}
 	return t
 }
 
-func (b *Builder) fill(d *Decl, at Place) {
+func (b *Builder) fill(d *Decl, hint NameHint) {
 	switch d.Form {
 	case Struct:
-		b.fillStruct(d, at)
+		b.fillStruct(d, hint)
 	case Tuple:
-		b.fillTuple(d, at)
+		b.fillTuple(d, hint)
 	default:
-		b.fillUnion(d, at)
+		b.fillUnion(d, hint)
 	}
 }
 
-// Fill completes the types asked for so far, so that their fields can be looked at.
+// Fill completes the types requested so far, so that their fields can be read.
 func (b *Builder) Fill() {
 	for len(b.pending) > 0 {
 		next := b.pending[0]
@@ -280,7 +279,7 @@ func (b *Builder) Finish() {
 	}
 }
 
-// Of returns the declaration of a named schema that has been asked for, or nil.
+// Of returns the declaration of a named schema, or nil if its type was not requested.
 func (b *Builder) Of(s *model.Schema) *Decl {
 	if t := b.values[s]; t != nil {
 		return t.Decl
@@ -306,7 +305,7 @@ func markReceived(t *Type) {
 	}
 }
 
-// breakCycles puts a pointer wherever a struct would hold itself.
+// breakCycles adds a pointer wherever a struct would contain itself.
 func (b *Builder) breakCycles() {
 	const entered, done = 1, 2
 	state := map[*Decl]int{}

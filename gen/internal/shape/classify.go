@@ -12,8 +12,8 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// plan is the underlying type of a Decl that is no struct.
-type plan struct {
+// underlying is the underlying type of a Decl that is not a struct.
+type underlying struct {
 	kind Kind
 	elem *model.Schema // of a list or a map; nil for raw values
 	enum bool
@@ -21,54 +21,55 @@ type plan struct {
 
 const numbers = wire.Integer | wire.Number
 
-// classify sets d's Form if it is a struct, and else returns its underlying type.
-func (b *Builder) classify(d *Decl) plan {
-	f := b.m.Flat(d.Home)
+// classify sets d.Form if d is a struct. Otherwise it returns the underlying type.
+func (b *Builder) classify(d *Decl) underlying {
+	f := b.m.Flat(d.Layout)
 	types := b.m.Types(f) &^ wire.Null
 	switch {
 	case types == 0:
-		return plan{kind: Raw}
+		return underlying{kind: Raw}
 	case b.isUnion(f):
 		d.Form = AnyOf
 		if len(f.OneOf) > 0 || f.Discriminator != nil {
 			d.Form = OneOf
 		}
-		return plan{}
+		return underlying{}
 	case types == wire.Object:
 		return b.classifyObject(d, f)
 	case types == wire.Array && len(f.PrefixItems) > 0:
 		d.Form = Tuple
-		return plan{}
+		return underlying{}
 	case types == wire.Array:
-		return plan{kind: List, elem: b.restOfItems(f)}
+		return underlying{kind: List, elem: b.restOfItems(f)}
 	case isScalar(types):
 		return b.classifyScalar(f, types)
 	case types|wire.Null == model.AllTypes:
 		return b.classifyUntyped(d, f)
 	}
 	b.splitByType(d, f, types)
-	return plan{}
+	return underlying{}
 }
 
 func isScalar(types wire.Types) bool {
 	return types == wire.Boolean || types == wire.String || types != 0 && types&^numbers == 0
 }
 
-// classifyUntyped takes the types that a schema's keywords speak of, and keeps any other value raw.
-func (b *Builder) classifyUntyped(d *Decl, f *model.Schema) plan {
+// classifyUntyped handles a schema without "type". Its other keywords decide the Go type, and values of any other JSON
+// type stay raw.
+func (b *Builder) classifyUntyped(d *Decl, f *model.Schema) underlying {
 	keywords := f.Keywords()
 	switch {
 	case isFile(f):
-		return plan{kind: File}
+		return underlying{kind: File}
 	case keywords&model.MemberKeywords != 0 || len(b.m.Keys(f)) > 0:
 		d.Form, d.Untyped = Struct, true
 	case keywords&model.ItemKeywords != 0:
 		b.splitByType(d, f, wire.Array)
 	}
-	return plan{kind: Raw}
+	return underlying{kind: Raw}
 }
 
-// splitByType makes a union with one branch for each of the types, and one for all others that f admits.
+// splitByType makes a union with one branch for each of the types, and one for all other types that f allows.
 func (b *Builder) splitByType(d *Decl, f *model.Schema, types wire.Types) {
 	union := &model.Schema{Pos: f.Pos, Pointer: f.Pointer}
 	for _, one := range []wire.Types{wire.String, numbers, wire.Boolean, wire.Array, wire.Object} {
@@ -80,7 +81,7 @@ func (b *Builder) splitByType(d *Decl, f *model.Schema, types wire.Types) {
 	if rest := b.m.Types(f) &^ types &^ wire.Null; rest != 0 {
 		union.OneOf = append(union.OneOf, b.ofType(rest))
 	}
-	d.Form, d.Home = OneOf, b.m.DeriveFlat("types", f, union)
+	d.Form, d.Layout = OneOf, b.m.DeriveFlat("types", f, union)
 }
 
 func (b *Builder) ofType(types wire.Types) *model.Schema {
@@ -101,9 +102,9 @@ var (
 	}
 )
 
-func (b *Builder) classifyScalar(f *model.Schema, types wire.Types) plan {
+func (b *Builder) classifyScalar(f *model.Schema, types wire.Types) underlying {
 	kind := scalarKind(f, types)
-	return plan{kind: kind, enum: len(b.constants(f)) > 0 && kind >= String && kind <= Uint64}
+	return underlying{kind: kind, enum: len(b.constants(f)) > 0 && kind >= String && kind <= Uint64}
 }
 
 func scalarKind(f *model.Schema, types wire.Types) Kind {
@@ -121,7 +122,7 @@ func scalarKind(f *model.Schema, types wire.Types) Kind {
 	case isFile(f):
 		return File
 	case f.Enum != nil || f.Pattern != "" && f.Format != "int64" && f.Format != "uint64":
-		// A parsed value could come out in a spelling that these refuse.
+		// A parsed value could be encoded in another form, which the enum or the pattern would reject.
 		return String
 	}
 	return cmp.Or(stringKinds[f.Format], String)
@@ -146,7 +147,7 @@ func (b *Builder) constants(s *model.Schema) []*source.Node {
 }
 
 func (b *Builder) fillConstants(d *Decl) {
-	for _, value := range b.constants(d.Home) {
+	for _, value := range b.constants(d.Layout) {
 		if !Literal(d.Underlying, value) {
 			continue
 		}
@@ -157,7 +158,7 @@ func (b *Builder) fillConstants(d *Decl) {
 				key = label.Title
 			}
 		}
-		note := cmp.Or(b.m.Flat(d.Schema).ValueNotes[value], b.m.Flat(d.Home).ValueNotes[value])
+		note := cmp.Or(b.m.Flat(d.Schema).ValueNotes[value], b.m.Flat(d.Layout).ValueNotes[value])
 		c.Description = cmp.Or(note.Description, c.Description)
 		// A name that was written for Go often starts with its type's.
 		if rest, found := strings.CutPrefix(note.Name, d.Name.Text); found && token.IsExported(rest) {
@@ -168,7 +169,7 @@ func (b *Builder) fillConstants(d *Decl) {
 	}
 }
 
-// Literal reports whether a valid value can be written as a Go constant of the type t.
+// Literal reports whether a valid value can be written as a Go constant of type t.
 func Literal(t *Type, value *source.Node) bool {
 	within := func(low, high string) bool {
 		return value.Kind == source.Number && wire.CompareNumbers(value.Text, low) >= 0 && wire.CompareNumbers(value.Text, high) <= 0
@@ -187,9 +188,9 @@ func Literal(t *Type, value *source.Node) bool {
 	return false
 }
 
-// base returns a part of s whose type serves for s too, or nil. So a $ref with
-// further constraints keeps the named type; the table still enforces them.
-func (b *Builder) base(s *model.Schema) *model.Schema {
+// reusablePart returns a $ref or allOf part of s whose Go type also fits s, or nil. So a $ref with more constraints
+// keeps the named type, and the table still enforces the constraints.
+func (b *Builder) reusablePart(s *model.Schema) *model.Schema {
 	parts := s.Parts()
 	if len(parts) == 1 && s.Keywords() == model.PartKeywords {
 		return parts[0]
@@ -210,14 +211,14 @@ func (b *Builder) base(s *model.Schema) *model.Schema {
 	return inline
 }
 
-// sameShape reports whether the type of part, which s narrows, loses nothing of s.
+// sameShape reports whether the Go type of part can hold every value of s, which narrows part.
 func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 	if s == nil || part == nil || b.m.Resolve(s) == b.m.Resolve(part) {
 		return (s == nil) == (part == nil)
 	}
 	f, p := b.m.Flat(s), b.m.Flat(part)
 	types, partTypes := b.m.Types(f)&^wire.Null, b.m.Types(p)&^wire.Null
-	// A part that describes objects without saying so serves where s does say so.
+	// A part with properties but no "type" fits if s says "type: object".
 	implied := types == wire.Object && partTypes|wire.Null == model.AllTypes && len(p.Properties)+len(p.Branches()) > 0
 	switch {
 	case isScalar(types) && types == partTypes:
@@ -226,7 +227,7 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 		return false
 	case !slices.Equal(f.Branches(), p.Branches()) || len(f.PrefixItems) != len(p.PrefixItems) || len(f.PatternProperties) != len(p.PatternProperties):
 		return false
-	case len(b.m.Keys(f)) != len(b.m.Keys(p)) || len(f.Properties) != len(p.Properties) || len(b.extras(f)) != len(b.extras(p)):
+	case len(b.m.Keys(f)) != len(b.m.Keys(p)) || len(f.Properties) != len(p.Properties) || len(b.extraKeySchemas(f)) != len(b.extraKeySchemas(p)):
 		return false
 	}
 	for i := range f.PrefixItems {
@@ -245,5 +246,5 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 		}
 	}
 	return b.sameShape(f.Items, p.Items, depth+1) &&
-		(len(b.extras(f)) == 0 || b.sameShape(f.AdditionalProperties, p.AdditionalProperties, depth+1))
+		(len(b.extraKeySchemas(f)) == 0 || b.sameShape(f.AdditionalProperties, p.AdditionalProperties, depth+1))
 }

@@ -20,11 +20,11 @@ func TestFewPropertiesOfRealContractsFallBackToRaw(t *testing.T) {
 		}
 		b := shape.NewBuilder(contract)
 		for _, s := range contract.Schemas {
-			b.Type(s, shape.Place{})
+			b.Type(s, shape.NameHint{})
 		}
 		for _, o := range append(contract.Operations, contract.Webhooks...) {
 			for s := range o.Schemas() {
-				b.Type(s, shape.Place{Text: o.ID})
+				b.Type(s, shape.NameHint{Text: o.ID})
 			}
 		}
 		b.Finish()
@@ -47,16 +47,16 @@ func TestFewPropertiesOfRealContractsFallBackToRaw(t *testing.T) {
 	}
 }
 
-// fellBack reports whether a field, or its items or values, are raw though a keyword speaks of them.
+// fellBack reports whether a field, or its items or values, are raw although a keyword describes them.
 func fellBack(m *model.Merger, d *shape.Decl, f *shape.Field) bool {
-	said := []*model.Schema{f.Schema}
-	for _, other := range m.Possible(m.Flat(d.Home)) {
-		said = append(said, other.Property(f.Key))
+	schemas := []*model.Schema{f.Schema}
+	for _, other := range m.Possible(m.Flat(d.Layout)) {
+		schemas = append(schemas, other.Property(f.Key))
 	}
 	t := f.Type.Value().Basis()
 	for depth := 0; depth < 4 && (t.Kind == shape.List || t.Kind == shape.Map); depth++ {
 		var inner []*model.Schema
-		for _, s := range said {
+		for _, s := range schemas {
 			if s == nil {
 				continue
 			}
@@ -67,9 +67,9 @@ func fellBack(m *model.Merger, d *shape.Decl, f *shape.Field) bool {
 				}
 			}
 		}
-		t, said = t.Elem.Value().Basis(), inner
+		t, schemas = t.Elem.Value().Basis(), inner
 	}
-	for _, s := range said {
+	for _, s := range schemas {
 		// Null alone has no better type.
 		if t.Kind == shape.Raw && s != nil && m.Flat(s).Keywords() != 0 && m.Types(s)&^wire.Null != 0 {
 			return true

@@ -1,5 +1,5 @@
-// Package shape chooses the Go type of each schema. A type may admit more than
-// its schema does, since the schema's table is what validates.
+// Package shape chooses the Go type of each schema. A type may allow more values than its schema does, because
+// validation uses the schema's table.
 package shape
 
 import (
@@ -73,9 +73,8 @@ type Decl struct {
 	Form Form
 	// Schema is what UnmarshalJSON validates against, and the source of the doc comment.
 	Schema *model.Schema
-	// Home is the schema whose keys or branches the fields follow. It is Schema,
-	// or what is left of that without its null.
-	Home *model.Schema
+	// Layout is the schema whose keys or branches the fields follow. It is Schema, or Schema without its null branch.
+	Layout *model.Schema
 
 	Underlying *Type
 	Constants  []Constant
@@ -85,12 +84,11 @@ type Decl struct {
 	Rest *Field
 	// MatchedOnly is set where Rest takes only the keys that match a pattern.
 	MatchedOnly bool
-	// Open is set where a struct's schema lets undeclared keys pass.
+	// Open is set where a struct's schema allows undeclared keys.
 	Open bool
-	// Untyped is set where a struct's schema also admits values that are no objects.
+	// Untyped is set where a struct's schema also allows values that are not objects.
 	Untyped bool
-	// Received is set where a client may decode the type, so that it needs room
-	// for what a newer server adds.
+	// Received is set where a client may decode the type. It then needs a field for what a newer server adds.
 	Received bool
 	// Purpose is set for parameters and headers, which are JSON only within the
 	// runtime and so have no JSON methods. It completes their doc comment.
@@ -106,10 +104,10 @@ type Field struct {
 	Name *names.Name
 	// Key is a property's name.
 	Key string
-	// Index is the place in Home's table: among its properties, items or branches.
+	// Index is the position among the properties, items or branches of Layout's table.
 	Index int
 	Type  *Type
-	// Schema is flat. It is empty for a key that is only named.
+	// Schema is flattened. It is the empty schema for a key that has no schema of its own.
 	Schema *model.Schema
 	// Required is set where the field is always written.
 	Required bool
@@ -117,7 +115,7 @@ type Field struct {
 	Constant *source.Node
 	// Getter is the method that supplies Schema.Default, or nil.
 	Getter *names.Name
-	// Tag is the field of a oneOf's branch that the union fills in where it is empty, with TagValue.
+	// Tag is the discriminator field of a oneOf's branch. If it is empty, the union writes TagValue.
 	Tag      *Field
 	TagValue string
 }
@@ -137,7 +135,7 @@ func (t *Type) Target() *Type {
 	return t
 }
 
-// Basis follows aliases and defined types to the type beneath.
+// Basis follows aliases and defined types to the underlying type.
 func (t *Type) Basis() *Type {
 	for t.Kind == Named && t.Decl.Form <= Defined {
 		t = t.Decl.Underlying

@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// isUnion reports whether f's branches need types of their own. They do not
-// where they only constrain a value whose type is plain without them.
+// isUnion reports whether f's branches need Go types of their own. They do not if they only add constraints to a value
+// whose type is already known.
 func (b *Builder) isUnion(f *model.Schema) bool {
 	branches := f.Branches()
 	types := b.m.Types(f) &^ wire.Null
@@ -18,7 +18,7 @@ func (b *Builder) isUnion(f *model.Schema) bool {
 	case len(branches) == 0:
 		return false
 	case isScalar(types):
-		// Only a version or a file is more than its text says.
+		// Among scalars, only a version or a file needs another Go type than its JSON type.
 		return slices.ContainsFunc(branches, func(s *model.Schema) bool { return b.m.Flat(s).Version || isFile(b.m.Flat(s)) })
 	case f.Discriminator != nil && slices.ContainsFunc(branches, func(s *model.Schema) bool { return b.namedLabel(s) != "" }):
 		return true
@@ -30,42 +30,43 @@ func (b *Builder) isUnion(f *model.Schema) bool {
 	return slices.ContainsFunc(branches, func(s *model.Schema) bool { return b.addsProperty(f, b.m.Flat(s)) })
 }
 
-// addsProperty reports whether a branch describes a property of which its union says nothing.
+// addsProperty reports whether a branch describes a property that its union does not describe.
 func (b *Builder) addsProperty(union, branch *model.Schema) bool {
 	return slices.ContainsFunc(append(b.m.Possible(branch), branch), func(s *model.Schema) bool {
 		return slices.ContainsFunc(s.Properties, func(p model.Property) bool {
 			own := union.Property(p.Name)
-			return b.admits(p.Schema) && b.m.Flat(p.Schema).Keywords() != 0 && (own == nil || b.m.Flat(own).Keywords() == 0)
+			return b.allowsValues(p.Schema) && b.m.Flat(p.Schema).Keywords() != 0 && (own == nil || b.m.Flat(own).Keywords() == 0)
 		})
 	})
 }
 
-// soleBranch returns what s comes to if only one branch of its union is left without null, or nil.
-func (b *Builder) soleBranch(s *model.Schema) *model.Schema {
+// onlyBranch returns the only branch of s's union other than null, with the union's keywords. It returns nil if there
+// is not exactly one.
+func (b *Builder) onlyBranch(s *model.Schema) *model.Schema {
 	f := b.m.Flat(s)
 	if len(f.Branches()) == 0 || f.Discriminator != nil {
 		return nil
 	}
-	var sole *model.Schema
+	var only *model.Schema
 	for _, branch := range f.Branches() {
-		if b.live(f, branch) {
-			if sole != nil {
+		if b.isUsable(f, branch) {
+			if only != nil {
 				return nil
 			}
-			sole = branch
+			only = branch
 		}
 	}
-	if sole == nil {
+	if only == nil {
 		return nil
 	}
-	return b.distribute(f, sole)
+	return b.withUnionKeywords(f, only)
 }
 
-// sharedUnion returns the schema whose type serves for all inline unions like s, or nil.
-// So a contract has one IntegerOrString, and not one for each property.
+// sharedUnion returns the schema whose type all inline unions like s share, or nil. So a contract has one
+// IntegerOrString, and not one for each property.
 func (b *Builder) sharedUnion(s *model.Schema) *model.Schema {
 	if shared := b.m.OrAnything(s); shared != nil {
-		b.places[shared] = Place{Base: b.nameOf(shared.AnyOf[0]), Text: "OrOther"}
+		b.hints[shared] = NameHint{Base: b.schemaName(shared.AnyOf[0]), Text: "OrOther"}
 		return shared
 	}
 	f := b.m.Flat(s)
@@ -75,19 +76,19 @@ func (b *Builder) sharedUnion(s *model.Schema) *model.Schema {
 		return nil
 	}
 	shared := b.ofType(types)
-	b.places[shared] = Place{Text: typesLabel(b.m.Types(shared))}
+	b.hints[shared] = NameHint{Text: typesLabel(b.m.Types(shared))}
 	return shared
 }
 
-func (b *Builder) live(union, branch *model.Schema) bool {
+func (b *Builder) isUsable(union, branch *model.Schema) bool {
 	return b.m.Types(branch)&b.m.Types(union)&^wire.Null != 0
 }
 
-// maxCombinations bounds the types that several unions on one value multiply to.
+// maxCombinations limits the number of types generated for several unions on one value.
 const maxCombinations = 64
 
-// distribute returns a branch together with what its union says of every branch.
-func (b *Builder) distribute(f, branch *model.Schema) *model.Schema {
+// withUnionKeywords returns a branch combined with the other keywords of its union f.
+func (b *Builder) withUnionKeywords(f, branch *model.Schema) *model.Schema {
 	if f.Keywords() == model.UnionKeywords {
 		return branch
 	}
@@ -96,8 +97,8 @@ func (b *Builder) distribute(f, branch *model.Schema) *model.Schema {
 	common.OneOf, common.AnyOf, common.Discriminator = nil, nil, nil
 	common.UnevaluatedItems, common.UnevaluatedProperties = nil, nil
 	var parts []*model.Schema
-	if b.admits(f.UnevaluatedProperties) {
-		parts = append(parts, b.mention(b.m.Derive("unevaluated", f, &model.Schema{AdditionalProperties: anyValue})))
+	if b.allowsValues(f.UnevaluatedProperties) {
+		parts = append(parts, b.keysOnly(b.m.Derive("unevaluated", f, &model.Schema{AdditionalProperties: anyValue})))
 	}
 	// As parts of their own, further unions become unions within each branch.
 	combinations := len(f.Branches())
@@ -108,7 +109,7 @@ func (b *Builder) distribute(f, branch *model.Schema) *model.Schema {
 		common.AllOf = nil
 		for _, part := range f.AllOf {
 			if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil {
-				part = b.mention(part) // its other keywords are in f already
+				part = b.keysOnly(part) // its other keywords are in f already
 			}
 			parts = append(parts, part)
 		}
@@ -116,10 +117,10 @@ func (b *Builder) distribute(f, branch *model.Schema) *model.Schema {
 	return b.m.And(append(append([]*model.Schema{b.m.Derive("common", f, &common)}, parts...), branch)...)
 }
 
-// withTag declares a union's discriminator in its branch s, whose type would else drop that key.
+// withTag declares a union's discriminator in its branch s, whose type would otherwise drop that key.
 func (b *Builder) withTag(union *model.Schema, branch int, s *model.Schema) *model.Schema {
 	tag := union.Discriminator
-	if tag == nil || b.keeps(s, tag.Property) {
+	if tag == nil || b.storesKey(s, tag.Property) {
 		return s
 	}
 	value := anyValue
@@ -130,22 +131,22 @@ func (b *Builder) withTag(union *model.Schema, branch int, s *model.Schema) *mod
 	return b.m.And(b.m.Derive("tag", [2]any{tag, value}, declared), s)
 }
 
-// keeps reports whether the type of s has room for a key, whichever branch it holds.
-func (b *Builder) keeps(s *model.Schema, key string) bool {
+// storesKey reports whether the Go type of s can store a key, whichever branch it holds.
+func (b *Builder) storesKey(s *model.Schema, key string) bool {
 	f := b.m.Flat(s)
 	if f.Property(key) != nil || slices.Contains(f.Required, key) || b.m.Resolve(s).GoType != "" || b.m.Types(f)&wire.Object == 0 || b.closed(f) {
 		return true
 	}
 	if b.isUnion(f) {
 		return f.Discriminator != nil && f.Discriminator.Property == key ||
-			!slices.ContainsFunc(f.Branches(), func(branch *model.Schema) bool { return !b.keeps(branch, key) })
+			!slices.ContainsFunc(f.Branches(), func(branch *model.Schema) bool { return !b.storesKey(branch, key) })
 	}
 	rest, matchedOnly := b.restOfKeys(f)
 	return rest != nil && !matchedOnly || slices.Contains(b.m.Keys(f), key)
 }
 
-func (b *Builder) fillUnion(d *Decl, at Place) {
-	f := b.m.Flat(d.Home)
+func (b *Builder) fillUnion(d *Decl, hint NameHint) {
+	f := b.m.Flat(d.Layout)
 	d.members.Reserve(methods...)
 	d.members.Reserve(UnknownField)
 	if d.Form == OneOf {
@@ -153,23 +154,24 @@ func (b *Builder) fillUnion(d *Decl, at Place) {
 	}
 	for i, label := range b.labels(f) {
 		branch := f.Branches()[i]
-		if !b.live(f, branch) {
+		if !b.isUsable(f, branch) {
 			continue
 		}
 		label = cmp.Or(label, "Branch")
-		s := b.withTag(f, i, b.distribute(f, branch))
-		if _, placed := b.places[s]; !placed && s != branch {
-			// With this union's keywords it is no longer the branch as written, which other unions may inherit too.
-			b.places[s] = at.Add(label)
+		s := b.withTag(f, i, b.withUnionKeywords(f, branch))
+		if _, known := b.hints[s]; !known && s != branch {
+			// s now includes this union's keywords, so it needs another name than the plain branch, which other unions may use
+			// too.
+			b.hints[s] = hint.Add(label)
 		}
-		field := &Field{Index: i, Schema: b.m.Flat(branch), Type: raw}
+		field := &Field{Index: i, Schema: b.m.Flat(branch), Type: rawType}
 		field.Name = d.members.Request(names.NameRequest{Rank: names.Declared, Text: label})
-		// Of several types and nothing more, there is nothing to choose between.
+		// A branch that only lists several types stays raw.
 		if b.m.Flat(s).Keywords()&^model.TypeKeyword != 0 || s != b.ofType(s.Types) {
-			field.Type = b.value(s, at.Add(label))
+			field.Type = b.value(s, hint.Add(label))
 		}
 		if d.Form == OneOf {
-			field.Type = b.implementer(field.Type, s, at.Add(label))
+			field.Type = b.branchType(field.Type, s, hint.Add(label))
 		} else {
 			field.Type = field.Type.OrAbsent()
 		}
@@ -177,10 +179,10 @@ func (b *Builder) fillUnion(d *Decl, at Place) {
 	}
 }
 
-// implementer returns the type under which t stands in a sealed interface, which must be able to have a method.
-func (b *Builder) implementer(t *Type, s *model.Schema, at Place) *Type {
+// branchType returns the type that represents t in a sealed interface. It must be a type that can have a method.
+func (b *Builder) branchType(t *Type, s *model.Schema, hint NameHint) *Type {
 	if t.Target().Kind != Named {
-		d := &Decl{Name: b.wantInline(s, at), Form: Defined, Schema: s, Home: s, Underlying: t}
+		d := &Decl{Name: b.inlineName(s, hint), Form: Defined, Schema: s, Layout: s, Underlying: t}
 		if t.Target().Kind == Foreign {
 			d.Form = Box
 		}
@@ -194,7 +196,7 @@ func (b *Builder) implementer(t *Type, s *model.Schema, at Place) *Type {
 
 // fillTags lets a union write its discriminator where a branch's own type does not fix it.
 func (b *Builder) fillTags(d *Decl) {
-	tag := b.m.Flat(d.Home).Discriminator
+	tag := b.m.Flat(d.Layout).Discriminator
 	if tag == nil {
 		return
 	}

@@ -12,23 +12,23 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Place is where an inline schema stands. It gives the name Base + Text.
-type Place struct {
+// NameHint is the name, Base + Text, that an inline schema gets if its type needs one.
+type NameHint struct {
 	Base *names.Name // may be nil
 	Text string
 }
 
-// Add returns the place of a part of p.
-func (p Place) Add(text string) Place { return Place{p.Base, p.Text + text} }
+// Add returns the hint for a schema nested in the schema of h.
+func (h NameHint) Add(text string) NameHint { return NameHint{h.Base, h.Text + text} }
 
-func (b *Builder) wantInline(s *model.Schema, at Place) *names.Name {
-	wish := names.NameRequest{Rank: names.Inline, Base: at.Base, Text: at.Text, Others: []string{at.Text + "Inline"}}
+func (b *Builder) inlineName(s *model.Schema, hint NameHint) *names.Name {
+	request := names.NameRequest{Rank: names.Inline, Base: hint.Base, Text: hint.Text, Others: []string{hint.Text + "Inline"}}
 	if s.GoName != "" {
 		// On a property, x-go-name names the field too. It is only a second choice for its type.
-		wish.Others = []string{at.Text + names.Verbatim(s.GoName)}
+		request.Others = []string{hint.Text + names.Verbatim(s.GoName)}
 	}
-	wish.Place = rankText(s.Node == nil) + placeText(s)
-	return b.Scope.Request(wish)
+	request.SortKey = falseFirst(s.Node == nil) + positionKey(s)
+	return b.Scope.Request(request)
 }
 
 // componentSuffixes name the inline schemas of the other components, which operations share.
@@ -36,35 +36,35 @@ var componentSuffixes = map[string]string{
 	"parameters": "Parameter", "headers": "Header", "requestBodies": "Body", "responses": "Body",
 }
 
-// placeOf returns where s was written, which other schemas that inherit it do not
-// change. Only a schema that was written nowhere takes the place of its use.
-func (b *Builder) placeOf(s *model.Schema, use Place) Place {
-	if at, ok := b.places[s]; ok {
-		return at
+// hintFor returns the hint from where s is written, so that schemas that inherit s do not change its name. Only a
+// derived schema, which is in no source, takes the hint of its use.
+func (b *Builder) hintFor(s *model.Schema, use NameHint) NameHint {
+	if hint, ok := b.hints[s]; ok {
+		return hint
 	}
 	if s.Node == nil {
 		// Of schemas that were merged, the last is the most specific.
 		if len(s.AllOf) > 0 {
-			if at, ok := b.places[s.AllOf[len(s.AllOf)-1]]; ok {
-				return at
+			if hint, ok := b.hints[s.AllOf[len(s.AllOf)-1]]; ok {
+				return hint
 			}
 		}
 		return use
 	}
 	if steps := strings.Split(s.Pointer, "/"); len(steps) > 3 && steps[1] == "components" && componentSuffixes[steps[2]] != "" {
 		suffix := componentSuffixes[steps[2]]
-		use = Place{Text: strings.TrimSuffix(names.Verbatim(steps[3]), suffix) + suffix}
+		use = NameHint{Text: strings.TrimSuffix(names.Verbatim(steps[3]), suffix) + suffix}
 	}
-	b.locate(s, use)
+	b.recordHints(s, use)
 	return use
 }
 
-// locate records the places of s and of the inline schemas within it.
-func (b *Builder) locate(s *model.Schema, at Place) {
-	b.places[s] = at
+// recordHints records the hints of s and of the inline schemas inside it.
+func (b *Builder) recordHints(s *model.Schema, hint NameHint) {
+	b.hints[s] = hint
 	within := func(child *model.Schema, text string) {
-		if _, known := b.places[child]; child != nil && child.Name == "" && !known {
-			b.locate(child, at.Add(text))
+		if _, known := b.hints[child]; child != nil && child.Name == "" && !known {
+			b.recordHints(child, hint.Add(text))
 		}
 	}
 	for _, part := range s.AllOf {
@@ -100,8 +100,8 @@ func titleLabel(s *model.Schema) string {
 	return ""
 }
 
-// labels names a union's branches, each by the first thing that sets it apart.
-// The one branch beside a null has no label, as it stands in the union's place.
+// labels names the branches of a union, each by the first feature that no other branch has. If there is only one
+// branch besides null, it has no label, because it replaces the union.
 func (b *Builder) labels(union *model.Schema) []string {
 	branches := union.Branches()
 	labels := make([]string, len(branches))
@@ -212,7 +212,7 @@ func (b *Builder) itemsLabel(items *model.Schema, depth int) string {
 	return cmp.Or(label, b.typeLabel(items)) + "List"
 }
 
-// detailLabel tells a branch from others of its type.
+// detailLabel names a branch by what distinguishes it from other branches of the same type.
 func (b *Builder) detailLabel(s *model.Schema, counts keyCounts) string {
 	f := b.m.Flat(s)
 	if i := slices.IndexFunc(f.Required, func(key string) bool { return counts.required[key] == 1 }); i >= 0 {
