@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	mask   = "REDACTED"
-	madeUp = "charter-test"
+	mask              = "REDACTED"
+	placeholderSecret = "charter-test"
 )
 
-// call is a request, and apart from it the secrets that go with it.
+// call is a request and the secrets to add to it. They are kept apart so that a report can mask them.
 type call struct {
-	plain       *http.Request
+	base        *http.Request
 	header      http.Header
 	credentials []credential
 }
@@ -48,7 +48,7 @@ func (r *run) checkCredentials() error {
 			}
 			return fmt.Errorf("a credential names no security scheme of the contract, which has %q\n%s", names, suggest.Hint(name, names))
 		}
-		request, _ := http.NewRequest(http.MethodGet, "/", nil) // which is well formed
+		request, _ := http.NewRequest(http.MethodGet, "/", nil) // cannot fail: the arguments are constants
 		if err := (credential{r.Catalog.Scheme(name), r.Credentials[name]}).write(request); err != nil {
 			return err
 		}
@@ -56,19 +56,19 @@ func (r *run) checkCredentials() error {
 	return nil
 }
 
-// dressed adds the user's headers and credentials to a request. An anonymous one
-// keeps only the headers that are plainly no credential: Host, and parameters.
-func (r *run) dressed(request *http.Request, route *runtime.Route, spared *model.Parameter, anonymous bool) call {
-	c := call{plain: request, header: http.Header{}}
+// withCredentials adds the user's headers and credentials to a request. An anonymous request gets only
+// the headers that cannot be credentials: Host and declared parameters.
+func (r *run) withCredentials(request *http.Request, route *runtime.Route, target *model.Parameter, anonymous bool) call {
+	c := call{base: request, header: http.Header{}}
 	for name, values := range r.Header {
 		name = http.CanonicalHeaderKey(name)
 		isParam := slices.ContainsFunc(route.Params.List, func(p runtime.Param) bool {
 			return p.In == runtime.InHeader && strings.EqualFold(p.Name, name)
 		})
 		switch {
-		case anonymous && name != "Host" && (!isParam || r.isKey(runtime.InHeader, name)):
-		case spared != nil && spared.In == "header" && strings.EqualFold(spared.Name, name):
-		case name == "Content-Type": // which is part of each case
+		case anonymous && name != "Host" && (!isParam || r.isAPIKey(runtime.InHeader, name)):
+		case target != nil && target.In == "header" && strings.EqualFold(target.Name, name):
+		case name == "Content-Type": // each test case sets its own
 		default:
 			c.header[name] = values
 		}
@@ -79,50 +79,51 @@ func (r *run) dressed(request *http.Request, route *runtime.Route, spared *model
 	return c
 }
 
-// isKey reports whether a parameter is an API key too, as some contracts have it.
-func (r *run) isKey(in runtime.Location, name string) bool {
+// isAPIKey reports whether a parameter is also declared as an API key, which some contracts do.
+func (r *run) isAPIKey(in runtime.Location, name string) bool {
 	return slices.ContainsFunc(r.Catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == in && strings.EqualFold(s.Parameter, name) })
 }
 
-func (r *run) canMeet(requirement runtime.Requirement) bool {
+func (r *run) canSatisfy(requirement runtime.Requirement) bool {
 	return !slices.ContainsFunc(requirement, func(g runtime.Grant) bool {
 		scheme := r.Catalog.Scheme(g.Scheme)
 		return scheme == nil || scheme.MutualTLS
 	})
 }
 
-// credentialsFor returns what a request lacks of the requirement for which the fewest must be made up.
+// credentialsFor returns the credentials to add to a request. It chooses the security requirement that
+// needs the fewest placeholders.
 func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best []credential) {
 	fewest := math.MaxInt
 	for _, requirement := range route.Security {
-		if len(requirement) == 0 || !r.canMeet(requirement) {
+		if len(requirement) == 0 || !r.canSatisfy(requirement) {
 			continue
 		}
-		var lacking []credential
-		invented := 0
+		var missing []credential
+		placeholders := 0
 		for _, grant := range requirement {
 			scheme := r.Catalog.Scheme(grant.Scheme)
 			_, present := scheme.Read(request)
 			if secret, given := r.Credentials[scheme.Name]; given {
-				lacking = append(lacking, credential{scheme, secret})
+				missing = append(missing, credential{scheme, secret})
 			} else if !present {
-				// The user's own Authorization stays, even in a form that the contract does not know.
-				invented++
+				// Keep the user's Authorization header, even if the contract does not declare its scheme.
+				placeholders++
 				if scheme.HTTP == "" || request.Header["Authorization"] == nil {
-					lacking = append(lacking, credential{scheme, madeUp})
+					missing = append(missing, credential{scheme, placeholderSecret})
 				}
 			}
 		}
-		if invented < fewest && (invented == 0 || secured(route)) {
-			best, fewest = lacking, invented
+		if placeholders < fewest && (placeholders == 0 || requiresAuth(route)) {
+			best, fewest = missing, placeholders
 		}
 	}
 	return best
 }
 
-// request returns the whole request, with the secrets or with masks in their places.
+// request returns the complete request. If masked is true, each secret is replaced by the mask.
 func (c call) request(masked bool) *http.Request {
-	r := c.plain.Clone(c.plain.Context())
+	r := c.base.Clone(c.base.Context())
 	for name, values := range c.header {
 		if name == "Host" {
 			r.Host = values[0]
@@ -140,16 +141,16 @@ func (c call) request(masked bool) *http.Request {
 		if masked {
 			credential.secret = mask
 		}
-		_ = credential.write(r)
-		if masked && credential.scheme.HTTP == "basic" { // the run began by writing each
+		_ = credential.write(r) // checkCredentials has shown that this works
+		if masked && credential.scheme.HTTP == "basic" {
 			r.Header.Set("Authorization", "Basic "+mask)
 		}
 	}
 	return r
 }
 
-// maxShown is the longest body that a curl line holds.
-const maxShown = 16 << 10
+// maxCurlBody is the size of the largest body that is shown in a curl command.
+const maxCurlBody = 16 << 10
 
 // curl returns the command that repeats the request, with masks for its secrets.
 func (r *reply) curl() string {
@@ -174,7 +175,7 @@ func (r *reply) curl() string {
 		}
 	}
 	var comment string
-	if request.ContentLength > maxShown {
+	if request.ContentLength > maxCurlBody {
 		words, comment = append(words, "--data-binary", "@body"), fmt.Sprintf(" # of %d bytes, too many to show", request.ContentLength)
 	} else if request.GetBody != nil {
 		body, _ := request.GetBody() // it is in memory
@@ -182,13 +183,13 @@ func (r *reply) curl() string {
 		words = append(words, "--data-raw", string(text))
 	}
 	for i, word := range words {
-		words[i] = shellWord(word)
+		words[i] = shellQuote(word)
 	}
 	return strings.Join(words, " ") + comment
 }
 
-// shellWord quotes text so that bash and zsh take it as it is, on one line.
-func shellWord(text string) string {
+// shellQuote quotes text as one literal word for bash and zsh, on one line.
+func shellQuote(text string) string {
 	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@") == "" {
 		return text
 	}

@@ -1,9 +1,8 @@
-// Package conformance holds a running server against its contract.
+// Package conformance tests a running server against its contract.
 //
-// For each operation it sends a valid request, a violating one for each
-// constraint, and one without credentials. For each path it tries the methods
-// that are not declared. The verdict on each value is confirmed by
-// santhosh-tekuri/jsonschema/v5 before the value is sent.
+// For each operation it sends a valid request, an invalid one for each constraint, and one without
+// credentials. For each path it tries the methods that are not declared. Before a value is sent,
+// santhosh-tekuri/jsonschema/v5 confirms that it is valid or invalid as intended.
 package conformance
 
 import (
@@ -26,25 +25,25 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// DefaultTimeout bounds each request, unless [Options] say otherwise.
+// DefaultTimeout is the default of [Options.Timeout].
 const DefaultTimeout = 30 * time.Second
 
-// Options change a run. The zero value tests every operation that has a safe method.
+// Options configure a run. The zero value tests every operation that has a safe method.
 type Options struct {
 	// Write also sends POST, PUT, PATCH, DELETE and other unsafe methods, which
 	// create, change and delete the server's data.
 	Write bool
-	// Header goes with every request but the anonymous ones. Its values are never shown.
+	// Header is sent with every request except the anonymous ones. Its values are never shown.
 	Header http.Header
-	// Credentials holds, by the name of a security scheme, a token, a key, or
-	// user:password. A scheme with none here or in Header gets a made-up one.
+	// Credentials maps the name of a security scheme to a token, a key, or user:password. A scheme with no
+	// credential here or in Header gets a placeholder.
 	Credentials map[string]string
 	// Seed chooses the sample values. The same seed gives the same requests.
 	Seed uint64
 	// Operations and Tags select what is tested; by default everything. An
 	// operation is named by its ID, in which * stands for any text.
 	Operations, Tags []string
-	// Timeout bounds each request.
+	// Timeout limits each request.
 	Timeout time.Duration
 	// Progress, if set, is called before each operation.
 	Progress func(done, total int, operation string)
@@ -56,27 +55,26 @@ type run struct {
 	ctx context.Context
 	url string
 	// transport, unlike a client, follows no redirect.
-	transport  http.RoundTripper
-	guard      http.Handler
-	oracle     *oracle.Oracle
-	claims     map[claim]bool
-	violations map[*model.Schema][]sample.Violation
+	transport     http.RoundTripper
+	guard         http.Handler
+	oracle        *oracle.Oracle
+	oracleResults map[oracleQuery]bool
+	violations    map[*model.Schema][]sample.Violation
 	// ledger holds the contract's own codes.
 	ledger map[string]bool
-	// prefix is the escaped path that the URL puts before the contract's.
+	// prefix is the escaped path in the URL that comes before the contract's paths.
 	prefix string
-	// rooted is whether the base path follows the prefix. If not, the prefix stands in its place.
-	rooted bool
-	// notFound is how the server answers for a path that it lacks.
+	// hasBasePath is true if the base path follows the prefix, and false if the prefix replaces it.
+	hasBasePath bool
+	// notFound is the server's response for an unknown path.
 	notFound *reply
 	// probed holds the paths whose other methods have been tried.
-	probed      map[string]bool
-	warnedOrder bool
+	probed          map[string]bool
+	warnedAuthOrder bool
 }
 
-// Run tests the server at url. Its path, if it has one, takes the place of
-// the contract's base path. The error says why the run could not be
-// made or finished, and is nil for a server that only breaks the contract.
+// Run tests the server at url. A path in url replaces the contract's base path. An error means that
+// the run could not start or finish. Violations of the contract are in the result.
 func Run(ctx context.Context, contract *model.Contract, url string, o Options) (*Result, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true
@@ -85,7 +83,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
 		transport: transport,
 		ledger:    map[string]bool{}, probed: map[string]bool{},
-		claims: map[claim]bool{}, violations: map[*model.Schema][]sample.Violation{},
+		oracleResults: map[oracleQuery]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
 	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), runtime.Guard(r.Catalog, http.NotFoundHandler())
 	for _, code := range r.Catalog.Errors {
@@ -96,7 +94,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	if err != nil {
 		return nil, err
 	}
-	if err := r.learnNotFound(cmp.Or(cmp.Or(routes...), new(runtime.Route))); err != nil {
+	if err := r.probeNotFound(cmp.Or(cmp.Or(routes...), new(runtime.Route))); err != nil {
 		return nil, err
 	}
 	result := &Result{Unselected: len(r.Catalog.Routes) - len(routes), Webhooks: len(r.Catalog.Webhooks)}
@@ -112,7 +110,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	return result, nil
 }
 
-// selected returns the routes to test. Deletions come last, so that the others still find what their examples name.
+// selected returns the routes to test. DELETE comes last, so that the resources in the others' examples still exist.
 func (r *run) selected() ([]*runtime.Route, error) {
 	var ids, tags []string
 	for _, route := range r.Catalog.Routes {

@@ -42,12 +42,12 @@ func except(h http.Handler, pattern string, status int, mediaType, body string) 
 	mux := http.NewServeMux()
 	mux.Handle("/", h)
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		proper := httptest.NewRecorder()
-		h.ServeHTTP(proper, r)
-		if proper.Code >= 400 && proper.Code != 405 && status != 404 || r.URL.Path == "/v1/orders/latest" {
-			maps.Copy(w.Header(), proper.Header())
-			w.WriteHeader(proper.Code)
-			_, _ = proper.Body.WriteTo(w)
+		expected := httptest.NewRecorder()
+		h.ServeHTTP(expected, r)
+		if expected.Code >= 400 && expected.Code != 405 && status != 404 || r.URL.Path == "/v1/orders/latest" {
+			maps.Copy(w.Header(), expected.Header())
+			w.WriteHeader(expected.Code)
+			_, _ = expected.Body.WriteTo(w)
 			return
 		}
 		w.Header().Set("Content-Type", mediaType)
@@ -94,7 +94,7 @@ func TestEachWrongServerIsCaught(t *testing.T) {
 		{serving(t, "security: [{key: []}]", ""), "anonymous-accepted", "getLatest"},
 		{serving(t, "/events:", "/other:"), "route-missing", "GET /v1/events"},
 		{serving(t, "    put:", "    patch:"), "route-missing", "PUT /v1/orders/{id}/label"},
-		{foreign(except(right, "GET /v1/orders/{id}", 404, "text/plain; charset=utf-8", "404 page not found\n")), "route-missing", "GET /v1/orders/{id}"},
+		{undeclaredType(except(right, "GET /v1/orders/{id}", 404, "text/plain; charset=utf-8", "404 page not found\n")), "route-missing", "GET /v1/orders/{id}"},
 		{except(right, "PATCH /v1/orders", 200, json, "{}"), "method-accepted", "no PATCH /v1/orders"},
 		{except(right, "GET /v1/orders/{id}", 200, json, `{"id":"a","product":"tea","quantity":0}`), "response-invalid", "body /quantity"},
 		{except(right, "GET /v1/orders/{id}", 202, json, `{}`), "response-invalid", "202 is not declared"},
@@ -118,8 +118,8 @@ func TestEachWrongServerIsCaught(t *testing.T) {
 	}
 }
 
-// foreign answers unknown paths as net/http does.
-func foreign(h http.Handler) http.Handler {
+// undeclaredType answers unknown paths as net/http does.
+func undeclaredType(h http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	for _, pattern := range []string{"/v1/orders", "/v1/orders/", "/v1/events", "/v1/socket"} {
 		mux.Handle(pattern, h)
@@ -134,7 +134,7 @@ func TestWhatIsNoFailureIsAccountedFor(t *testing.T) {
 		"1 operation skipped as a stub":            except(right, "POST /v1/orders", 501, problem, `{"code":"NOT_IMPLEMENTED"}`),
 		"1 operation for which the server wants":   except(right, "POST /v1/orders", 401, problem, `{"code":"UNAUTHENTICATED"}`),
 		"1 operation whose success was never seen": except(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
-		"exist on the server (getOrder)":           foreign(except(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
+		"exist on the server (getOrder)":           undeclaredType(except(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
 	} {
 		if report := run(t, server, conformance.Options{Write: true}); report.Findings.Failed() || !strings.Contains(fmt.Sprint(report.NotChecked), notChecked) {
 			t.Errorf("want %q: got %v", notChecked, report)

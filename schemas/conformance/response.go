@@ -11,22 +11,22 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// listedViolations is how many of one response's violations are reported.
-const listedViolations = 10
+// maxListedViolations is how many of one response's violations are reported.
+const maxListedViolations = 10
 
-// checkResponse holds a response against the contract. Few contracts declare
-// how a bad request is refused, so a refusal's status need not be, unless strict.
-func (t *trial) checkResponse(got *reply, strict bool) {
+// checkResponse validates a response against the contract. Few contracts declare the status for a bad
+// request, so an undeclared status is only a warning unless strict is set.
+func (t *operationTest) checkResponse(got *reply, strict bool) {
 	pos, declared := t.op.Pos, t.declared(got.StatusCode)
 	if declared != nil {
 		pos = declared.Pos
 	}
-	if t.unlisted(got, declared) {
+	if t.isUnlistedError(got, declared) {
 		t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
 		return
 	}
 	violations := got.violations(t.Catalog, t.route)
-	for _, v := range violations[:min(len(violations), listedViolations)] {
+	for _, v := range violations[:min(len(violations), maxListedViolations)] {
 		if strings.EqualFold(v.Name, "Content-Length") && (got.StatusCode == http.StatusNoContent || got.StatusCode == http.StatusNotModified) {
 			continue // HTTP leaves it out, whatever the contract says
 		}
@@ -38,7 +38,7 @@ func (t *trial) checkResponse(got *reply, strict bool) {
 	}
 }
 
-func (t *trial) declared(status int) *model.Response {
+func (t *operationTest) declared(status int) *model.Response {
 	if response := t.route.Response(status); response != nil {
 		if i := slices.IndexFunc(t.op.Responses, func(r *model.Response) bool { return r.Status == response.Status }); i >= 0 {
 			return t.op.Responses[i]
@@ -47,8 +47,8 @@ func (t *trial) declared(status int) *model.Response {
 	return nil
 }
 
-// unlisted reports whether an error has a code that is not the operation's to send.
-func (t *trial) unlisted(got *reply, declared *model.Response) bool {
+// isUnlistedError reports whether a response has an error code that the operation may not send.
+func (t *operationTest) isUnlistedError(got *reply, declared *model.Response) bool {
 	builtin := slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
 	switch {
 	case got.code == "" || slices.Contains(t.route.Errors, got.code):
@@ -60,8 +60,8 @@ func (t *trial) unlisted(got *reply, declared *model.Response) bool {
 	case !got.isProblem():
 		return false
 	}
-	// A code outside the ledger needs a problem of the contract's own, which
-	// beside a ledger must name its codes.
+	// A code outside the ledger is allowed only if the response declares its own problem schema. If there
+	// is a ledger, that schema must list its codes in an enum.
 	return declared == nil || !slices.ContainsFunc(declared.Content, func(m *model.Media) bool {
 		code := t.Merger.Member(t.Merger.Flat(m.Schema), "code")
 		return len(t.ledger) == 0 || code != nil && t.Merger.Flat(code).Enum != nil

@@ -16,10 +16,10 @@ type Skip string
 const (
 	SkipUnsafe      Skip = "with an unsafe method, which only --write sends"
 	SkipStub        Skip = "skipped as a stub, which answers 501"
-	SkipCredentials Skip = "for which the server wants other credentials: give --header or --credential"
-	SkipScheme      Skip = "whose security scheme is undefined or wants a client certificate"
+	SkipCredentials Skip = "for which the server requires other credentials: give --header or --credential"
+	SkipScheme      Skip = "whose security scheme is undefined or requires a client certificate"
 	SkipNoRequest   Skip = "for which no valid request was found"
-	SkipShadowed    Skip = "that cannot be told from an earlier one on the wire"
+	SkipShadowed    Skip = "whose requests all match an earlier operation"
 )
 
 // Result is the outcome of a run.
@@ -31,8 +31,8 @@ type Result struct {
 	Webhooks int
 }
 
-// Outcome is what a run learnt of one operation. The first operation of a path
-// also has what was learnt of the path's other methods.
+// Outcome is the result for one operation. The first operation of a path also has the results for the
+// path's undeclared methods.
 type Outcome struct {
 	ID string
 	// Skipped is empty for an operation that was tested.
@@ -47,7 +47,7 @@ type Outcome struct {
 // Requests counts what was sent.
 type Requests struct {
 	Valid, Violating, Anonymous, Undeclared int
-	// Inconclusive are the violating ones that were turned away for another reason, such as a 404.
+	// Inconclusive are the violating ones that were rejected for another reason, such as a 404.
 	Inconclusive int
 }
 
@@ -72,24 +72,24 @@ func (r *Result) Report() finding.Report {
 	report.Findings = report.Findings.Sorted()
 	report.Checked = []string{fmt.Sprintf("%d of %s, with %d valid, %d violating and %d anonymous requests, and %d with an undeclared method",
 		len(skipped[""]), finding.Count(len(r.Operations), "operation"), sent.Valid, sent.Violating, sent.Anonymous, sent.Undeclared)}
-	omit := func(n int, noun, why string) {
+	addNotChecked := func(n int, noun, why string) {
 		if n > 0 {
 			report.NotChecked = append(report.NotChecked, finding.Count(n, noun)+" "+why)
 		}
 	}
 	for _, why := range []Skip{SkipUnsafe, SkipStub, SkipCredentials, SkipScheme, SkipNoRequest, SkipShadowed} {
-		omit(len(skipped[why]), "operation", string(why)+some(skipped[why]))
+		addNotChecked(len(skipped[why]), "operation", string(why)+firstFew(skipped[why]))
 	}
-	omit(r.Webhooks, "webhook", "that the server sends itself")
-	omit(r.Unselected, "operation", "outside the filter")
-	omit(len(unsuccessful), "operation", "whose success was never seen: give the parameters examples that exist on the server"+some(unsuccessful))
-	omit(sent.Inconclusive, "violating request", "that the server turned away for another reason, such as a missing resource")
+	addNotChecked(r.Webhooks, "webhook", "that the server sends itself")
+	addNotChecked(r.Unselected, "operation", "outside the filter")
+	addNotChecked(len(unsuccessful), "operation", "whose success was never seen: give the parameters examples that exist on the server"+firstFew(unsuccessful))
+	addNotChecked(sent.Inconclusive, "violating request", "that the server rejected for another reason, such as a missing resource")
 	noCase := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Rule != rule.CaseNotFound })
-	omit(len(noCase), "constraint", "for which no case was found")
+	addNotChecked(len(noCase), "constraint", "for which no case was found")
 	return report
 }
 
-func some(ids []string) string {
+func firstFew(ids []string) string {
 	const shown = 5
 	if len(ids) > shown {
 		ids = append(ids[:shown:shown], "...")

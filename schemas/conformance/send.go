@@ -16,21 +16,21 @@ import (
 )
 
 const (
-	// maxBody is what is read of a response: one byte past what can be checked.
+	// maxBody is how much of a response is read: one byte more than can be validated.
 	maxBody = 8<<20 + 1
-	// maxStream and listening bound a stream, which may never end.
-	maxStream = 256 << 10
-	listening = time.Second
+	// maxStream and streamReadTime limit a stream, which may never end.
+	maxStream      = 256 << 10
+	streamReadTime = time.Second
 )
 
-// reply is what came of one request.
+// reply is the result of one request.
 type reply struct {
 	call call
 	// Response is nil if err is set.
 	*http.Response
 	err  error
 	body []byte
-	// code is that of a failure with a JSON body.
+	// code is the error code in a JSON error body.
 	code string
 }
 
@@ -48,7 +48,7 @@ func (r *run) send(c call) *reply {
 	switch kind := runtime.KindOf(response.Header.Get("Content-Type"), nil); {
 	case response.StatusCode == http.StatusSwitchingProtocols:
 	case kind.Streamed():
-		defer time.AfterFunc(listening, stop).Stop()
+		defer time.AfterFunc(streamReadTime, stop).Stop()
 		got.readStream(kind)
 	default:
 		got.body, got.err = io.ReadAll(io.LimitReader(response.Body, maxBody))
@@ -60,30 +60,30 @@ func (r *run) send(c call) *reply {
 	return got
 }
 
-var wholeItems = map[runtime.MediaKind]*regexp.Regexp{
+var completeItems = map[runtime.MediaKind]*regexp.Regexp{
 	runtime.MediaLines:  regexp.MustCompile(`(?s)^.*\n`),
 	runtime.MediaEvents: regexp.MustCompile(`(?s)^.*(\n\r?\n|\r\r)`),
 }
 
-// readStream keeps, of a stream that was left before its end, the items that are whole.
+// readStream reads a stream up to the limits. If it stops early, it drops the last, incomplete item.
 func (r *reply) readStream(kind runtime.MediaKind) {
 	r.body, r.err = io.ReadAll(io.LimitReader(r.Body, maxStream))
 	if len(r.body) == maxStream || errors.Is(r.err, context.Canceled) || errors.Is(r.err, context.DeadlineExceeded) {
-		r.body, r.err = wholeItems[kind].Find(r.body), nil
+		r.body, r.err = completeItems[kind].Find(r.body), nil
 	}
 }
 
-// violations returns what the contract finds wrong with the response.
+// violations validates the response against the contract.
 func (r *reply) violations(c *runtime.Catalog, route *runtime.Route) []runtime.Violation {
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(r.body)), int64(len(r.body))
 	return c.CheckResponse(route, r.Response)
 }
 
-// shownCode is what a code looks like. Other text from a server is not repeated.
-var shownCode = regexp.MustCompile(`^[\w.:-]{1,64}$`)
+// printableCode matches an error code. Other text from a server is never printed.
+var printableCode = regexp.MustCompile(`^[\w.:-]{1,64}$`)
 
 func (r *reply) String() string {
-	if shownCode.MatchString(r.code) {
+	if printableCode.MatchString(r.code) {
 		return fmt.Sprint(r.StatusCode, " ", r.code)
 	}
 	return fmt.Sprint(r.StatusCode)
@@ -97,26 +97,26 @@ func (r *reply) timedOut() bool { return errors.Is(r.err, context.DeadlineExceed
 
 func (r *reply) cause() string {
 	if r.timedOut() {
-		return "the time ran out"
+		return "the request timed out"
 	}
 	return r.err.Error()
 }
 
 var digits = regexp.MustCompile(`[0-9]+`)
 
-// resembles reports whether two replies differ only in what they repeat of their requests, and in times.
+// resembles reports whether two replies are equal, apart from numbers and text copied from their requests.
 func (r *reply) resembles(other *reply) bool {
 	shape := func(r *reply) string {
 		u := r.Request.URL
 		text := strings.NewReplacer(u.RequestURI(), "", u.EscapedPath(), "", u.Path, "", r.Request.Method, "").Replace(string(r.body))
 		return fmt.Sprint(r.StatusCode, r.Header["Content-Type"], digits.ReplaceAllString(text, ""))
 	}
-	// What needs credentials for an unknown path tells nothing, so any 404 may be the one.
+	// If the unknown path got no 404 (it may need credentials), there is nothing to compare, so any 404 matches.
 	return other.StatusCode != http.StatusNotFound || shape(r) == shape(other) || r.Request.Method == http.MethodHead
 }
 
-// learnNotFound asks for a path that no contract has, which also shows that the server is there.
-func (r *run) learnNotFound(like *runtime.Route) error {
+// probeNotFound requests a path that no contract has. This also checks that the server is reachable.
+func (r *run) probeNotFound(like *runtime.Route) error {
 	const unknown = "/charter-test/no/such/path/at/any/depth"
 	route := &runtime.Route{Method: http.MethodGet, BasePath: like.BasePath, Path: unknown, Security: like.Security}
 	request, err := r.Catalog.NewRequest(r.ctx, r.url, route, runtime.RequestValues{})
@@ -126,8 +126,8 @@ func (r *run) learnNotFound(like *runtime.Route) error {
 	if request.URL.User != nil || request.URL.RawQuery != "" {
 		return errors.New("the URL cannot have credentials or a query: give --header or --credential")
 	}
-	r.prefix, r.rooted = strings.CutSuffix(strings.TrimSuffix(request.URL.EscapedPath(), unknown), like.BasePath)
-	r.notFound = r.send(r.dressed(request, route, nil, false))
+	r.prefix, r.hasBasePath = strings.CutSuffix(strings.TrimSuffix(request.URL.EscapedPath(), unknown), like.BasePath)
+	r.notFound = r.send(r.withCredentials(request, route, nil, false))
 	if r.notFound.Response == nil {
 		return fmt.Errorf("no answer from %s: %s", r.url, r.notFound.cause())
 	}

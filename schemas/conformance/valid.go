@@ -25,20 +25,20 @@ type draft struct {
 	media   *model.Media
 	payload compile.Payload
 	body    []byte
-	// contentType, if set, takes the place of the media type's.
+	// contentType, if set, overrides the media type's Content-Type.
 	contentType string
-	// spared is the parameter that the request is about, which the user's headers leave alone.
-	spared *model.Parameter
+	// target is the parameter under test. The user's headers do not override it.
+	target *model.Parameter
 }
 
 func (d draft) withParam(i int, p *model.Parameter, value []byte) draft {
-	d.params, d.spared = slices.Clone(d.params), p
+	d.params, d.target = slices.Clone(d.params), p
 	d.params[i] = value
 	return d
 }
 
-// request writes a draft, with no credentials.
-func (t *trial) request(d draft) (*http.Request, error) {
+// request encodes a draft, without credentials.
+func (t *operationTest) request(d draft) (*http.Request, error) {
 	var values runtime.RequestValues
 	if t.params != nil {
 		values.Params = candidate.Object(t.params, d.params)
@@ -55,13 +55,13 @@ func (t *trial) request(d draft) (*http.Request, error) {
 }
 
 // partHeaders returns values for the required headers of a body's parts.
-func (t *trial) partHeaders(media *model.Media) map[string][]byte {
+func (t *operationTest) partHeaders(media *model.Media) map[string][]byte {
 	objects := map[string][]byte{}
 	for _, e := range media.Encodings {
 		object, values := t.PartHeadersSchema(media, e), make([][]byte, len(e.Headers))
 		for i, header := range e.Headers {
 			if s := object.Properties[i].Schema; header.Required {
-				values[i] = t.confirmed(t.Parameter(header, s, wire.Request), s)
+				values[i] = t.nextValid(t.Parameter(header, s, wire.Request), s)
 			}
 		}
 		if object != nil {
@@ -71,12 +71,12 @@ func (t *trial) partHeaders(media *model.Media) map[string][]byte {
 	return objects
 }
 
-// errMisrouted is a request whose values lead it to another path.
+// errMisrouted means that a request's values make it match another route.
 var errMisrouted = errors.New("the request does not reach its operation")
 
-// verdict returns what a generated server would refuse a draft with, or nil. It
-// judges the bytes that travel, in which a number and its text are the same.
-func (t *trial) verdict(d draft) (*runtime.Error, error) {
+// validateDraft returns the error with which a generated server would reject a draft, or nil. It
+// validates the encoded request, because there the number 1 and the string "1" can be the same.
+func (t *operationTest) validateDraft(d draft) (*runtime.Error, error) {
 	request, err := t.request(d)
 	if err != nil {
 		return nil, err
@@ -90,37 +90,37 @@ func (t *trial) verdict(d draft) (*runtime.Error, error) {
 		return nil, err
 	}
 	request.URL = t.withoutPrefix(request.URL)
-	route, refusal := t.Catalog.CheckRequest(request)
+	route, rejection := t.Catalog.CheckRequest(request)
 	if route != t.route {
 		return nil, errMisrouted
 	}
-	return refusal, nil
+	return rejection, nil
 }
 
-// withoutPrefix returns a URL as the contract has it.
-func (t *trial) withoutPrefix(u *url.URL) *url.URL {
+// withoutPrefix returns u with the path that the contract declares.
+func (t *operationTest) withoutPrefix(u *url.URL) *url.URL {
 	plain := *u
 	plain.RawPath = strings.TrimPrefix(u.EscapedPath(), t.prefix)
-	if !t.rooted {
+	if !t.hasBasePath {
 		plain.RawPath = t.route.BasePath + plain.RawPath
 	}
 	plain.Path, _ = url.PathUnescape(plain.RawPath) // it was escaped just now
 	return &plain
 }
 
-// confirms reports whether jsonschema/v5 has that verdict on a value.
-func (r *run) confirms(s *model.Schema, value []byte, valid bool) bool {
-	c := claim{r.resolved(s), string(value), valid}
-	confirmed, known := r.claims[c]
+// oracleAgrees reports whether jsonschema/v5 agrees that a value is valid, or that it is invalid.
+func (r *run) oracleAgrees(s *model.Schema, value []byte, valid bool) bool {
+	c := oracleQuery{r.resolved(s), string(value), valid}
+	confirmed, known := r.oracleResults[c]
 	if !known {
 		accepted, err := r.oracle.Accepts(s, value)
 		confirmed = err == nil && accepted == valid
-		r.claims[c] = confirmed
+		r.oracleResults[c] = confirmed
 	}
 	return confirmed
 }
 
-type claim struct {
+type oracleQuery struct {
 	schema *model.Schema
 	value  string
 	valid  bool
@@ -134,9 +134,9 @@ func (r *run) resolved(s *model.Schema) *model.Schema {
 	return r.Merger.Resolve(s)
 }
 
-// valid looks for a valid request with the required parameters, and a body in
-// media unless that is nil. Each part that is found wrong moves on to its next candidate.
-func (t *trial) valid(media *model.Media) (d draft, ok bool) {
+// findValid looks for a valid request with the required parameters and, unless media is nil, a body.
+// Each part that is rejected is replaced by its next candidate.
+func (t *operationTest) findValid(media *model.Media) (d draft, ok bool) {
 	choices := make([]*candidate.Choice, len(t.op.Parameters))
 	for i, p := range t.op.Parameters {
 		if p.Required {
@@ -152,60 +152,62 @@ func (t *trial) valid(media *model.Media) (d draft, ok bool) {
 	for {
 		for i, choice := range choices {
 			if choice != nil {
-				d.params[i] = t.confirmed(choice, t.params.Properties[i].Schema)
+				d.params[i] = t.nextValid(choice, t.params.Properties[i].Schema)
 				if d.params[i] == nil {
 					return d, false
 				}
 			}
 		}
 		if body != nil {
-			d.body = t.confirmed(body, checked(d.payload))
+			d.body = t.nextValid(body, schemaToValidate(d.payload))
 			if d.body == nil {
 				return d, false
 			}
 		}
-		refusal, err := t.verdict(d)
-		if refusal == nil && err == nil {
+		rejection, err := t.validateDraft(d)
+		if rejection == nil && err == nil {
 			return d, true
 		}
-		if !t.advance(choices, body, refusal, err) {
+		if !t.nextCandidates(choices, body, rejection, err) {
 			return d, false
 		}
 	}
 }
 
-// checked returns the schema that a body's value is held against, which raw bytes lack.
-func checked(p compile.Payload) *model.Schema {
+// schemaToValidate returns the schema of a body's value, or nil for raw bytes.
+func schemaToValidate(p compile.Payload) *model.Schema {
 	if p.Kind.Raw() {
 		return nil
 	}
 	return p.Schema
 }
 
-func (r *run) confirmed(choice *candidate.Choice, s *model.Schema) []byte {
-	for choice.Value != nil && !r.confirms(s, choice.Value, true) {
+func (r *run) nextValid(choice *candidate.Choice, s *model.Schema) []byte {
+	for choice.Value != nil && !r.oracleAgrees(s, choice.Value, true) {
 		choice.Next()
 	}
 	return choice.Value
 }
 
-// advance moves on the choices that are to blame, and reports whether any had another candidate.
-func (t *trial) advance(params []*candidate.Choice, body *candidate.Choice, refusal *runtime.Error, err error) (moved bool) {
+// nextCandidates moves each rejected choice to its next candidate, and reports whether any had one.
+func (t *operationTest) nextCandidates(params []*candidate.Choice, body *candidate.Choice, rejection *runtime.Error, err error) (moved bool) {
 	var violations []runtime.Violation
-	if unwritable, ok := errors.AsType[*runtime.ContractError](err); ok {
-		violations = unwritable.Violations
-	} else if refusal != nil {
-		violations = refusal.Violations()
+	if invalid, ok := errors.AsType[*runtime.ContractError](err); ok {
+		violations = invalid.Violations
+	} else if rejection != nil {
+		violations = rejection.Violations()
 	}
 	for i, p := range t.op.Parameters {
-		blamed := slices.ContainsFunc(violations, at(p)) || errors.Is(err, errMisrouted) && p.In == "path"
-		moved = blamed && params[i] != nil && params[i].Next() || moved
+		rejected := slices.ContainsFunc(violations, violationIn(p)) || errors.Is(err, errMisrouted) && p.In == "path"
+		if rejected && params[i] != nil {
+			moved = params[i].Next() || moved
+		}
 	}
-	return body != nil && slices.ContainsFunc(violations, at(nil)) && body.Next() || moved
+	return body != nil && slices.ContainsFunc(violations, violationIn(nil)) && body.Next() || moved
 }
 
-// at returns the test for a violation of a parameter or, for nil, of the body.
-func at(p *model.Parameter) func(runtime.Violation) bool {
+// violationIn returns a function that matches the violations of parameter p, or of the body if p is nil.
+func violationIn(p *model.Parameter) func(runtime.Violation) bool {
 	return func(v runtime.Violation) bool {
 		if p == nil {
 			return v.In == runtime.InBody

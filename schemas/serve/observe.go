@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// metrics take their labels from the contract alone, so no caller can multiply them.
+// metrics take their labels only from the contract, so a client cannot create new time series.
 type metrics struct {
 	registry  *prometheus.Registry
 	requests  *prometheus.CounterVec
@@ -37,10 +37,10 @@ func newMetrics() *metrics {
 			Name: "charter_requests_in_flight", Help: "Requests that are being answered.",
 		}),
 		tolerated: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "charter_tolerated_total", Help: "Requests that --report-only let pass, by the error code that they would have got.",
+			Name: "charter_tolerated_total", Help: "Requests that --report-only let through, by the error code that would have rejected them.",
 		}, []string{"operation", "code"}),
 		reloads: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "charter_reloads_total", Help: "Readings of a changed contract, which were ok or failed.",
+			Name: "charter_reloads_total", Help: "Reloads of a changed contract, by result: ok or failed.",
 		}, []string{"result"}),
 	}
 	m.registry.MustRegister(m.requests, m.durations, m.inFlight, m.tolerated, m.reloads,
@@ -48,11 +48,11 @@ func newMetrics() *metrics {
 	return m
 }
 
-// maxLoggedPath keeps a caller from filling the log.
+// maxLoggedPath keeps a client from filling the log.
 const maxLoggedPath = 200
 
-// observe counts and logs a request. The line holds no header, query or body,
-// and of a known path only the template, since any of them may be a secret.
+// observe counts and logs a request. Headers, the query, the body and path parameters may be secret,
+// so none is logged. For a known route it logs the path template.
 func (s *Server) observe(r *http.Request, o runtime.Outcome) {
 	operation, attrs := "", append(make([]slog.Attr, 0, 8), slog.String("method", r.Method))
 	if notFound := runtime.ErrRouteNotFound.Name(); o.Route != nil {

@@ -1,5 +1,5 @@
-// Package serve is the server of charter serve: a mock or a gateway with the
-// reference page, logs, health and metrics, which follows edits to its contract.
+// Package serve implements charter serve: a mock or a gateway with the reference page, logs, health
+// checks and metrics. It reloads the contract when its files change.
 package serve
 
 import (
@@ -24,36 +24,36 @@ import (
 	"github.com/charter/charter/schemas/project/watch"
 )
 
-// DefaultClientTimeout is how long a caller may stall, unless [Options] say otherwise.
+// DefaultClientTimeout is the default of [Options.ClientTimeout].
 const DefaultClientTimeout = 30 * time.Second
 
-// Options say what is served, and how.
+// Options configure a [Server].
 type Options struct {
 	// Sources are as for [project.Select].
 	Sources []string
-	// Addr is where the API listens, and AdminAddr, unless empty, where health and metrics do.
+	// Addr is the API's address. AdminAddr, if set, is the address for health checks and metrics.
 	Addr, AdminAddr string
-	// Docs is the path of the reference page, which is not served if that is empty.
+	// Docs is the path of the reference page. If it is empty, the page is not served.
 	Docs string
 
-	// Proxy is the URL of the upstream. Without one, the server is a mock, whose values follow from Seed.
+	// Proxy is the URL of the upstream. If it is empty, the server is a mock, and Seed chooses its sample values.
 	Proxy           string
 	Gateway         gateway.Options
 	UpstreamTimeout time.Duration
 	Seed            uint64
 
-	// Origins may call from a browser, and Unchecked operations take bodies that cannot be checked.
+	// Origins are allowed by CORS. Unchecked lists the operations that accept bodies that cannot be validated.
 	Origins, Unchecked []string
 	Limits             runtime.Limits
-	// ClientTimeout is how long a caller may stall, and requests may go on after the order to stop.
+	// ClientTimeout is how long a client may stall, and how long requests may continue after shutdown starts.
 	ClientTimeout time.Duration
 
 	Log *slog.Logger
-	// Broken is told why an edit cannot be served.
+	// Broken is called with the error when a changed contract cannot be loaded.
 	Broken func(error)
 }
 
-// Server is a contract that is ready to be served.
+// Server serves one contract.
 type Server struct {
 	Options
 	root     string
@@ -61,11 +61,11 @@ type Server struct {
 	metrics  *metrics
 	current  atomic.Pointer[site]
 	draining atomic.Bool
-	// api and adminListener are open. The second is nil where there is no AdminAddr.
+	// adminListener is nil if AdminAddr is empty.
 	api, adminListener net.Listener
 }
 
-// Listen loads the contract and opens the addresses. Addr and AdminAddr then hold the ports that were taken.
+// Listen loads the contract and opens the listeners. Addr and AdminAddr then hold the actual ports.
 func Listen(o Options) (_ *Server, err error) {
 	s := &Server{Options: o, metrics: newMetrics()}
 	s.ClientTimeout = cmp.Or(s.ClientTimeout, DefaultClientTimeout)
@@ -101,14 +101,14 @@ func Listen(o Options) (_ *Server, err error) {
 	return s, nil
 }
 
-// Run serves until ctx ends. It then takes no new request, ends streams, and lets the other requests finish.
+// Run serves until ctx ends. It then stops accepting requests, ends streams, and lets the other requests finish.
 func (s *Server) Run(ctx context.Context) error {
 	current := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current.Load().ServeHTTP(w, r) })
-	api, admin := s.host(promhttp.InstrumentHandlerInFlight(s.metrics.inFlight, current)), s.host(s.admin())
+	api, admin := s.httpServer(promhttp.InstrumentHandlerInFlight(s.metrics.inFlight, current)), s.httpServer(s.admin())
 	tasks, ctx := errgroup.WithContext(ctx)
-	serve := func(host *http.Server, l net.Listener) {
+	serve := func(httpServer *http.Server, l net.Listener) {
 		tasks.Go(func() error {
-			if err := host.Serve(pace.Listener{Listener: l, Timeout: s.ClientTimeout}); !errors.Is(err, http.ErrServerClosed) {
+			if err := httpServer.Serve(pace.Listener{Listener: l, Timeout: s.ClientTimeout}); !errors.Is(err, http.ErrServerClosed) {
 				return err
 			}
 			return nil
@@ -119,27 +119,27 @@ func (s *Server) Run(ctx context.Context) error {
 		serve(admin, s.adminListener)
 	}
 	tasks.Go(func() error {
-		s.follow(ctx)
+		s.reloadOnChange(ctx)
 		return nil
 	})
-	s.announce()
+	s.logStart()
 
 	<-ctx.Done()
 	s.draining.Store(true)
 	s.Log.Info("shutting down")
 	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), s.ClientTimeout)
 	defer stop()
-	var cut error
+	var shutdownErr error
 	if api.Shutdown(grace) != nil {
-		cut = fmt.Errorf("requests were cut off, %s after the order to stop", s.ClientTimeout)
+		shutdownErr = fmt.Errorf("requests were cut off, %s after shutdown started", s.ClientTimeout)
 	}
 	if s.upstream != nil {
 		s.upstream.Close()
 	}
-	return errors.Join(cut, api.Close(), admin.Close(), tasks.Wait())
+	return errors.Join(shutdownErr, api.Close(), admin.Close(), tasks.Wait())
 }
 
-func (s *Server) host(h http.Handler) *http.Server {
+func (s *Server) httpServer(h http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           pace.Bodies(h, s.ClientTimeout),
 		ReadHeaderTimeout: s.ClientTimeout,
@@ -148,7 +148,7 @@ func (s *Server) host(h http.Handler) *http.Server {
 	}
 }
 
-func (s *Server) announce() {
+func (s *Server) logStart() {
 	site := s.current.Load()
 	message, attrs := "serving a mock", []any{"url", "http://" + s.Addr, "operations", len(site.catalog.Routes)}
 	if s.upstream != nil {
@@ -163,8 +163,8 @@ func (s *Server) announce() {
 	s.Log.Info(message, attrs...)
 }
 
-// follow serves each edit that loads, and keeps the last good contract through one that does not.
-func (s *Server) follow(ctx context.Context) {
+// reloadOnChange reloads the contract after each edit. If it fails to load, the last good one stays in use.
+func (s *Server) reloadOnChange(ctx context.Context) {
 	broken := false
 	open := func() (*project.Project, error) { return project.Select(s.Sources) }
 	err := watch.Contract(ctx, s.root, open, func(l watch.Loaded) {
@@ -173,7 +173,7 @@ func (s *Server) follow(ctx context.Context) {
 		case err != nil:
 			s.metrics.reloads.WithLabelValues("failed").Inc()
 			s.Broken(err)
-			s.Log.Error("the edit is broken, so the last good contract is kept")
+			s.Log.Error("the changed contract failed to load, so the last good contract is kept")
 		case changed || broken:
 			s.metrics.reloads.WithLabelValues("ok").Inc()
 			s.Log.Info("reloaded", "operations", len(s.current.Load().catalog.Routes))
@@ -181,6 +181,6 @@ func (s *Server) follow(ctx context.Context) {
 		broken = err != nil
 	})
 	if err != nil {
-		s.Log.Warn("edits will not be followed", "error", err)
+		s.Log.Warn("cannot watch the contract for changes", "error", err)
 	}
 }

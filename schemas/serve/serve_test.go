@@ -86,7 +86,7 @@ func get(address, path string) string {
 	return fmt.Sprint(response.StatusCode, " ", string(body), err)
 }
 
-// await waits for a text to hold all the parts.
+// await waits until text contains all the parts.
 func await(t *testing.T, text func() string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -116,14 +116,14 @@ func TestLogsMetricsAndThePage(t *testing.T) {
 	await(t, at(s.Addr, "/openapi.json"), `"version": "3"`)
 }
 
-func TestThePageGivesWayToTheContract(t *testing.T) {
+func TestContractRoutesWinOverThePage(t *testing.T) {
 	s := start(t, serve.Options{}, "example/v1", "example", "/orders/{id}:", "/docs/{id}:")
 	await(t, at(s.Addr, "/docs/page.js"), `"product"`)
 	await(t, s.logged, "/docs/-/")
 	await(t, at(s.Addr, "/docs/-/page.js"), "SwaggerUIBundle")
 }
 
-func TestEditsAreFollowed(t *testing.T) {
+func TestEditsAreReloaded(t *testing.T) {
 	s := start(t, serve.Options{})
 	save(t, strings.Replace(s.shop, "id: o-17", "id: o-18", 1))
 	await(t, at(s.Addr, "/v1/orders"), "o-18")
@@ -181,12 +181,12 @@ func TestReportOnlyIsCounted(t *testing.T) {
 		`charter_tolerated_total{code="UPSTREAM_INVALID",operation="getOrder"} 1`)
 }
 
-func TestSlowCallersAreCutOff(t *testing.T) {
-	const patience = 300 * time.Millisecond
+func TestSlowClientsAreDisconnected(t *testing.T) {
+	const timeout = 300 * time.Millisecond
 	ended := make(chan error, 1)
 	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := io.Copy(io.Discard, r.Body); err != nil || r.Method == http.MethodPut {
-			time.Sleep(2 * patience) // which is not the caller's fault
+			time.Sleep(2 * timeout) // a slow upstream must not count against the client
 			w.WriteHeader(http.StatusNoContent)
 			return
 		}
@@ -198,7 +198,7 @@ func TestSlowCallersAreCutOff(t *testing.T) {
 		ended <- err
 	}))
 	defer upstream.Close()
-	s := start(t, serve.Options{Proxy: upstream.URL, ClientTimeout: patience})
+	s := start(t, serve.Options{Proxy: upstream.URL, ClientTimeout: timeout})
 	dial := func(head string) net.Conn {
 		conn, err := net.Dial("tcp", s.Addr)
 		if err != nil {
@@ -227,7 +227,7 @@ func TestSlowCallersAreCutOff(t *testing.T) {
 		conn := dial(c.head)
 		go func() {
 			for sent, err := 0, error(nil); sent < 40960 && err == nil; sent += c.piece {
-				time.Sleep(patience / 20)
+				time.Sleep(timeout / 20)
 				_, err = conn.Write([]byte(strings.Repeat("a", c.piece)))
 			}
 		}()

@@ -22,11 +22,11 @@ type site struct {
 	document  []byte
 	catalog   *runtime.Catalog
 	api, page http.Handler
-	// docs is the page's path with a slash at its end, or empty.
+	// docs is the page's path with a trailing slash, or empty.
 	docs string
 }
 
-// ServeHTTP lets the contract have any path that it declares.
+// ServeHTTP prefers the contract's routes to the reference page.
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	forPage := s.docs != "" && (r.URL.Path == viewer.DocumentPath || viewer.Serves(strings.TrimSuffix(s.docs, "/"), r))
 	if forPage && (r.Method == http.MethodGet || r.Method == http.MethodHead) && s.catalog.Match(r) == nil {
@@ -36,7 +36,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// load puts a contract in the place of the current one, unless it is broken or says the same.
+// load replaces the current contract, unless the new one has errors or is unchanged.
 func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if l.Err != nil {
 		return false, l.Err
@@ -87,7 +87,7 @@ func (s *Server) check(catalog *runtime.Catalog) error {
 	return nil
 }
 
-// freePath returns docs or, where the contract's templates take the page's files, a deeper path that they leave.
+// freePath returns docs, or a deeper path if the contract's routes would match the page's files.
 func freePath(catalog *runtime.Catalog, docs string) string {
 	taken := func(path string) bool {
 		return catalog.Match(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}}) != nil

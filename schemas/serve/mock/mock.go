@@ -1,8 +1,8 @@
 // Package mock serves a contract with no code behind it.
 //
-// Requests are judged as by a generated server, and a secured operation wants a
-// credential of the right form. An answer is the contract's example where that
-// is valid, and else a sample value that is. The Prefer header chooses another:
+// Requests are validated as in a generated server, and a secured operation requires a credential of
+// the right form. The response is the contract's example if that is valid, or else a valid sample
+// value. The Prefer header selects another response:
 //
 //	Prefer: code=404
 //	Prefer: code=ORDER_LOCKED
@@ -21,14 +21,14 @@ import (
 	"github.com/charter/charter/schemas/internal/candidate"
 )
 
-// Mock answers for one contract. It keeps no state: equal requests get equal answers.
+// Mock serves one contract. Equal requests get equal responses.
 type Mock struct {
-	mu      sync.Mutex
-	source  *candidate.Source
-	answers sync.Map // from a question to its *answer
+	mu     sync.Mutex
+	source *candidate.Source
+	cache  sync.Map // selection → *encodedResponse
 }
 
-// New returns the mock of a contract, whose sample values follow from seed.
+// New returns the mock of a contract. The seed chooses its sample values.
 func New(contract *model.Contract, seed uint64) *Mock {
 	return &Mock{source: candidate.New(contract, seed)}
 }
@@ -46,15 +46,15 @@ func (m *Mock) Handler(options ...runtime.ServerOption) http.Handler {
 }
 
 func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
-	if _, err := io.Copy(io.Discard, r.Body); err != nil { // an upload meets its limit only as it is read
+	if _, err := io.Copy(io.Discard, r.Body); err != nil { // the size limit is checked only while the body is read
 		return err
 	}
 	w.Header().Add("Vary", "Prefer, Accept")
-	q, err := m.ask(r)
+	sel, err := m.selectResponse(r)
 	if err != nil {
 		return err
 	}
-	a := m.answer(q)
+	a := m.cachedResponse(sel)
 	if a.err != nil {
 		return a.err
 	}
@@ -62,20 +62,20 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 		w.Header()[name] = append(w.Header()[name], values...)
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(a.body)))
-	w.WriteHeader(q.status)
+	w.WriteHeader(sel.status)
 	if r.Method != http.MethodHead {
-		_, _ = w.Write(a.body) // it fails only when the caller has gone
+		_, _ = w.Write(a.body) // fails only if the client has disconnected
 	}
 	return nil
 }
 
-// answer makes each answer once. The contract bounds the number of questions.
-func (m *Mock) answer(q question) *answer {
-	known, ok := m.answers.Load(q)
+// cachedResponse builds each response once. The contract limits the number of selections, and so the cache's size.
+func (m *Mock) cachedResponse(sel selection) *encodedResponse {
+	cached, ok := m.cache.Load(sel)
 	if !ok {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		known, _ = m.answers.LoadOrStore(q, m.compose(q))
+		cached, _ = m.cache.LoadOrStore(sel, m.build(sel))
 	}
-	return known.(*answer)
+	return cached.(*encodedResponse)
 }

@@ -19,8 +19,8 @@ func shop(t *testing.T, seed uint64) http.Handler {
 	return mock.New(contract, seed).Handler()
 }
 
-// ask sends a request line, after which come headers, and then a body if there is a blank line.
-func ask(h http.Handler, text string) *httptest.ResponseRecorder {
+// send sends a request given as text: a request line, headers and, after a blank line, a body.
+func send(h http.Handler, text string) *httptest.ResponseRecorder {
 	head, body, _ := strings.Cut(text, "\n\n")
 	lines := strings.Split(head, "\n")
 	method, target, _ := strings.Cut(lines[0], " ")
@@ -33,13 +33,13 @@ func ask(h http.Handler, text string) *httptest.ResponseRecorder {
 	return w
 }
 
-func TestAnswers(t *testing.T) {
+func TestResponses(t *testing.T) {
 	const post = "POST /orders\nContent-Type: application/json\n"
 	h := shop(t, 1)
 	for _, c := range []struct {
-		request string
-		status  int
-		holds   string
+		request  string
+		status   int
+		contains string
 	}{
 		{"GET /orders", 200, `[{"id":"o-17","product":"tea","quantity":2,"version":"3"}]`},
 		{"GET /orders\nPrefer: example=empty", 200, `[]`},
@@ -65,29 +65,29 @@ func TestAnswers(t *testing.T) {
 		{post + "Authorization: Bearer x\n\n" + `{"product":"tea","quantity":0}`, 400, "/quantity"},
 		{post + "Authorization: Bearer x\n\n" + `{"product":"tea","quantity":1}`, 201, `"id":`},
 	} {
-		if w := ask(h, c.request); w.Code != c.status || !strings.Contains(w.Body.String(), c.holds) || strings.Contains(w.Body.String(), `"card"`) {
-			t.Errorf("%q: got %d %s, want %d with %q", c.request, w.Code, w.Body, c.status, c.holds)
+		if w := send(h, c.request); w.Code != c.status || !strings.Contains(w.Body.String(), c.contains) || strings.Contains(w.Body.String(), `"card"`) {
+			t.Errorf("%q: got %d %s, want %d with %q", c.request, w.Code, w.Body, c.status, c.contains)
 		}
 	}
-	if w := ask(h, "HEAD /orders"); w.Header().Get("X-Total") == "" || w.Body.Len() > 0 {
+	if w := send(h, "HEAD /orders"); w.Header().Get("X-Total") == "" || w.Body.Len() > 0 {
 		t.Errorf("HEAD: got %v %s", w.Header(), w.Body)
 	}
-	if body := ask(h, "GET /orders\nPrefer: dynamic=true").Body.String(); strings.Contains(body, "o-17") {
+	if body := send(h, "GET /orders\nPrefer: dynamic=true").Body.String(); strings.Contains(body, "o-17") {
 		t.Errorf("dynamic: got the example %s", body)
 	}
 }
 
 func TestTheSeedChoosesSamples(t *testing.T) {
-	sample := func(seed uint64) string { return ask(shop(t, seed), "GET /orders/7").Body.String() }
+	sample := func(seed uint64) string { return send(shop(t, seed), "GET /orders/7").Body.String() }
 	if first, again, other := sample(1), sample(1), sample(2); first != again || first == other {
 		t.Errorf("seeds 1, 1 and 2 give %s, %s and %s", first, again, other)
 	}
 }
 
-func TestAResponseThatNothingFitsIsNamed(t *testing.T) {
+func TestUnsatisfiableResponseIsReported(t *testing.T) {
 	contract, _ := load.Bytes("api.yaml", []byte(`{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {/v1/a: {get: {responses: {200:
   {description: d, content: {application/json: {schema: {type: integer, minimum: 2, maximum: 1}}}}}}}}}`))
-	if w := ask(mock.New(contract, 1).Handler(), "GET /a"); w.Code != 501 || !strings.Contains(w.Body.String(), "api.yaml:2:") {
+	if w := send(mock.New(contract, 1).Handler(), "GET /a"); w.Code != 501 || !strings.Contains(w.Body.String(), "api.yaml:2:") {
 		t.Errorf("got %d %s", w.Code, w.Body)
 	}
 }

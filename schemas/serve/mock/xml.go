@@ -10,12 +10,12 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// xml writes a JSON value as XML, after the name, attribute and wrapped of its schemas' xml keywords.
+// xml encodes a JSON value as XML, following name, attribute and wrapped in the schemas' xml keywords.
 func (m *Mock) xml(value []byte, s *model.Schema) []byte {
 	var out bytes.Buffer
 	w := xmlWriter{xml.NewEncoder(&out), m.source.Merger}
 	w.element(cmp.Or(w.merger.Resolve(cmp.Or(s, &model.Schema{})).Name, "response"), value, s, true)
-	_ = w.Close() // a buffer takes every write
+	_ = w.Close() // writing to a buffer cannot fail
 	return out.Bytes()
 }
 
@@ -47,16 +47,16 @@ func (w xmlWriter) element(name string, value []byte, s *model.Schema, root bool
 		for text, member := range wire.Members(value) {
 			key := string(text)
 			if schema := w.merger.Member(flat, key); w.keyword(schema, "attribute").True() {
-				start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: cmp.Or(w.keyword(schema, "name").Str(), key)}, Value: string(plain(member))})
+				start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: cmp.Or(w.keyword(schema, "name").Str(), key)}, Value: string(scalarText(member))})
 			} else {
 				children = append(children, func() { w.element(key, member, schema, false) })
 			}
 		}
 	default:
-		children = append(children, func() { _ = w.EncodeToken(xml.CharData(plain(value))) })
+		children = append(children, func() { _ = w.EncodeToken(xml.CharData(scalarText(value))) })
 	}
 	if root || value[0] != '[' || w.keyword(s, "wrapped").True() {
-		_ = w.EncodeToken(start) // it refuses only an empty name, at both ends
+		_ = w.EncodeToken(start) // fails only for an empty name, and then the end tag fails too
 		defer func() { _ = w.EncodeToken(start.End()) }()
 	}
 	for _, write := range children {
@@ -64,7 +64,7 @@ func (w xmlWriter) element(name string, value []byte, s *model.Schema, root bool
 	}
 }
 
-func plain(value []byte) []byte {
+func scalarText(value []byte) []byte {
 	if value[0] == '"' {
 		return wire.Unquote(value)
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// question is all that an answer depends on.
-type question struct {
+// selection is everything that a response depends on.
+type selection struct {
 	route    *runtime.Route
 	status   int
 	response *model.Response
@@ -26,7 +26,7 @@ type question struct {
 
 var preference = regexp.MustCompile(`(?i)(?:^|[,;])\s*(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))`)
 
-// preferences reads Prefer. As RFC 7240 says, the first of a name counts, and unknown ones are ignored.
+// preferences parses Prefer. As RFC 7240 says, the first value of a name wins, and unknown names are ignored.
 func preferences(header http.Header) map[string]string {
 	prefer := map[string]string{}
 	for _, match := range slices.Backward(preference.FindAllStringSubmatch(strings.Join(header["Prefer"], ","), -1)) {
@@ -35,46 +35,51 @@ func preferences(header http.Header) map[string]string {
 	return prefer
 }
 
-func unmet(message string) error {
+func preferError(message string) error {
 	return runtime.ErrValidationFailed.WithViolations(runtime.Violation{In: runtime.InHeader, Name: "Prefer", Code: "enum", Message: message})
 }
 
-// ask returns what r asks for. Its error is the problem to answer with, which may be what r asks for.
-func (m *Mock) ask(r *http.Request) (q question, err error) {
+// selectResponse returns the response that r asks for. An error is the problem to send: either the
+// Prefer header is invalid, or it asks for that error code.
+func (m *Mock) selectResponse(r *http.Request) (sel selection, err error) {
 	prefer := preferences(r.Header)
-	q = question{route: runtime.RouteOf(r.Context()), example: prefer["example"], dynamic: prefer["dynamic"] == "true"}
-	responses := compile.Responses(m.source.Operations[q.route])
+	sel = selection{route: runtime.RouteOf(r.Context()), example: prefer["example"], dynamic: prefer["dynamic"] == "true"}
+	responses := compile.Responses(m.source.Operations[sel.route])
 	var statuses []int
-	if prefer["code"] == "" {
-		statuses = plainStatuses(q.route)
-	} else if statuses, err = m.preferred(q.route, responses, prefer["code"]); err != nil {
-		return q, err
+	if code := prefer["code"]; code != "" {
+		statuses, err = m.preferredStatuses(sel.route, responses, code)
+	} else {
+		statuses = declaredStatuses(sel.route)
+	}
+	if err != nil {
+		return sel, err
 	}
 	var names []string
-	for _, q.status = range statuses {
-		q.response = responseFor(q.route, responses, q.status)
-		content := byPreference(q.response.Content, r)
-		if q.example == "" {
-			q.media = cmp.Or(content...)
-			return q, nil
+	for _, sel.status = range statuses {
+		sel.response = responseFor(sel.route, responses, sel.status)
+		content := byPreference(sel.response.Content, r)
+		if sel.example == "" {
+			sel.media = cmp.Or(content...)
+			return sel, nil
 		}
-		for _, q.media = range content {
-			for _, e := range q.media.Examples {
-				if e.Name == q.example {
-					return q, nil
-				} else if e.Name != "" && !slices.Contains(names, e.Name) {
+		for _, sel.media = range content {
+			for _, e := range sel.media.Examples {
+				if e.Name == sel.example {
+					return sel, nil
+				}
+				if e.Name != "" && !slices.Contains(names, e.Name) {
 					names = append(names, e.Name)
 				}
 			}
 		}
 	}
 	switch {
-	case q.example == "":
-		return q, runtime.ErrNotImplemented.WithDetail("The mock cannot switch protocols.")
+	case sel.example == "":
+		return sel, runtime.ErrNotImplemented.WithDetail("The mock cannot switch protocols.")
 	case names == nil:
-		return q, unmet("asks for an example, and none here has a name")
+		return sel, preferError("asks for an example, and none here has a name")
 	}
-	return q, unmet("must ask for one of the examples " + strings.Join(names, ", "))
+	return sel, preferError("must ask for one of the examples " + strings.Join(names, ", "))
 }
 
 func responseFor(route *runtime.Route, responses []*model.Response, status int) *model.Response {
@@ -84,8 +89,8 @@ func responseFor(route *runtime.Route, responses []*model.Response, status int) 
 	return nil
 }
 
-// plainStatuses returns a status for each response, successes first.
-func plainStatuses(route *runtime.Route) (statuses []int) {
+// declaredStatuses returns a status for each response, successes first.
+func declaredStatuses(route *runtime.Route) (statuses []int) {
 	for i := range route.Responses {
 		if status := route.PlainStatus(&route.Responses[i]); status >= http.StatusOK {
 			statuses = append(statuses, status)
@@ -95,10 +100,10 @@ func plainStatuses(route *runtime.Route) (statuses []int) {
 	return statuses
 }
 
-// preferred reads the preference for a status or an error code. A response that
-// says what its body is comes before a problem of the ledger.
-func (m *Mock) preferred(route *runtime.Route, responses []*model.Response, wanted string) ([]int, error) {
-	status, _ := strconv.Atoi(wanted) // or it is a code's name
+// preferredStatuses handles "Prefer: code=", which names a status or an error code. A response that
+// declares its own body wins over the ledger's problem.
+func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Response, wanted string) ([]int, error) {
+	status, _ := strconv.Atoi(wanted) // 0 for the name of an error code
 	var response *model.Response
 	if status >= http.StatusOK && status <= 599 {
 		response = responseFor(route, responses, status)
@@ -116,7 +121,7 @@ func (m *Mock) preferred(route *runtime.Route, responses []*model.Response, want
 	for _, r := range responses {
 		choices = append(choices, r.Status)
 	}
-	return nil, unmet("must ask for a standard code or its status, or one of " + strings.Join(append(choices, route.Errors...), ", "))
+	return nil, preferError("must ask for a standard code or its status, or one of " + strings.Join(append(choices, route.Errors...), ", "))
 }
 
 func hasOwnBody(r *model.Response) bool {

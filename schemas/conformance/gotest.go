@@ -9,9 +9,9 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// Test is [Run] from a Go test, with a subtest for each operation. A stub's is
-// skipped. The document is one self-contained OpenAPI document, such as the one
-// that a generated package embeds.
+// Test calls [Run] from a Go test, with a subtest for each operation. It skips the subtests of stubs.
+// The document must be a self-contained OpenAPI document, such as the one that a generated package
+// embeds.
 func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	t.Helper()
 	contract, findings := load.Bytes("openapi", document)
