@@ -21,15 +21,15 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// judgedElsewhere are the codes of kin-openapi's checks that the loader or another rule makes too.
-var judgedElsewhere = strings.Fields(`conflicting-paths duplicate-operation-id duplicate-parameter extra-sibling-fields
+// checkedElsewhere are the codes of kin-openapi's checks that the loader or another rule makes too.
+var checkedElsewhere = strings.Fields(`conflicting-paths duplicate-operation-id duplicate-parameter extra-sibling-fields
 	path-must-start-with-slash path-parameter-required path-parameters-mismatch operation-responses-required responses-required
 	request-body-content-required content-or-schema-exactly-one security-requirement-scheme-undefined info-required
 	serialization-method-invalid paths-required`)
 
 // checkDocuments runs kin-openapi's checks on what surrounds the schemas.
 func (l *linter) checkDocuments() {
-	o := outliner{files: map[string]*source.Node{}}
+	o := outlineLoader{files: map[string]*source.Node{}}
 	for _, d := range l.contract.Documents {
 		o.files[path.Join(projectRoot, d.File)] = d.Root
 	}
@@ -68,7 +68,7 @@ func (l *linter) reportDocument(d *model.Document, pointer string, err error) {
 	case *openapi3.ComponentValidationError:
 		l.reportDocument(d, componentPointer(d.Root, e), e.Cause)
 	default:
-		if errors.As(err, &coded) && slices.Contains(judgedElsewhere, coded.Code()) {
+		if errors.As(err, &coded) && slices.Contains(checkedElsewhere, coded.Code()) {
 			return
 		}
 		f := finding.Warnf(rule.OpenAPIInvalid, d.Root.Locate(pointer), "the document breaks OpenAPI %s: %v", d.OpenAPI, err)
@@ -96,14 +96,14 @@ func componentPointer(root *source.Node, e *openapi3.ComponentValidationError) s
 // projectRoot is deep enough for files that lie outside the project to keep their paths.
 const projectRoot = "/p/r/o/j/e/c/t"
 
-// outliner hands kin-openapi the files that the loader has read, and no others.
+// outlineLoader hands kin-openapi the files that the loader has read, and no others.
 // It leaves out their schemas, of which that library would round the numbers and
 // refuse valid keywords.
-type outliner struct {
+type outlineLoader struct {
 	files map[string]*source.Node
 }
 
-func (o outliner) load(d *model.Document) (document *openapi3.T, err error) {
+func (o outlineLoader) load(d *model.Document) (document *openapi3.T, err error) {
 	defer func() {
 		if r := recover(); r != nil { // as it does on some empty values
 			err = fmt.Errorf("%v", r)
@@ -128,7 +128,7 @@ func (o outliner) load(d *model.Document) (document *openapi3.T, err error) {
 }
 
 // outline copies the value of a key without its schemas, extensions and examples.
-func (o outliner) outline(n *source.Node, key string) *source.Node {
+func (o outlineLoader) outline(n *source.Node, key string) *source.Node {
 	kept := &source.Node{Kind: n.Kind, Text: n.Text}
 	if n.Kind == source.Number && slices.Contains([]string{"openapi", "swagger", "version"}, key) {
 		kept.Kind = source.String

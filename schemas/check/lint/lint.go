@@ -17,7 +17,7 @@ import (
 func Check(c *model.Contract) finding.Report {
 	l := &linter{contract: c, compiler: compile.New(), operations: slices.Concat(c.Operations, c.Webhooks)}
 	l.merger = l.compiler.Merger
-	l.takeWarnings()
+	l.addLoaderWarnings()
 	l.collectSchemas()
 	l.checkMetaSchemas()
 	l.checkDocuments()
@@ -41,16 +41,16 @@ type linter struct {
 	// schemas are all those of the contract's files, the nearest to an operation or a name first.
 	schemas []*model.Schema
 	// reported holds the places at or under which the loader has warned.
-	reported map[place]bool
+	reported map[location]bool
 }
 
-type place struct{ file, pointer string }
+type location struct{ file, pointer string }
 
-func (l *linter) takeWarnings() {
-	l.Findings, l.reported = slices.Clone(l.contract.Warnings), map[place]bool{}
+func (l *linter) addLoaderWarnings() {
+	l.Findings, l.reported = slices.Clone(l.contract.Warnings), map[location]bool{}
 	for _, f := range l.Findings {
 		for pointer := f.Pointer; pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
-			l.reported[place{f.Pos.File, pointer}] = true
+			l.reported[location{f.Pos.File, pointer}] = true
 		}
 	}
 }

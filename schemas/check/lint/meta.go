@@ -42,7 +42,7 @@ func (l *linter) checkMetaSchemas() {
 		valid[meta][text] = found == nil
 		for _, f := range found {
 			keyword, _, _ := strings.Cut(strings.TrimPrefix(f.Pointer, "/"), "/")
-			if at := (place{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
+			if at := (location{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
 				l.reported[at] = true
 				f.Severity, f.Pointer, f.Message = finding.Warning, s.Pointer+f.Pointer, "the schema does not fit its meta-schema: "+f.Message
 				l.Findings = append(l.Findings, f.WithFix("%s", cmp.Or(f.Fix, "Mend it, as other tools may refuse the schema.")))
@@ -63,12 +63,12 @@ func ownKeywords(schema *source.Node) *source.Node {
 		case strings.HasPrefix(m.Key, "x-"), m.Key == "patternProperties", m.Key == "default", m.Key == "const", m.Key == "example", m.Key == "examples":
 			continue
 		case holds == load.Subschemas && m.Value.Kind == source.Object:
-			m.Value = emptied(m.Value)
+			m.Value = emptyIfObject(m.Value)
 		case holds != load.NoSchemas:
 			container := *m.Value
 			container.Items, container.Members = nil, nil
 			for _, item := range m.Value.Items {
-				container.Items = append(container.Items, emptied(item))
+				container.Items = append(container.Items, emptyIfObject(item))
 			}
 			for _, entry := range m.Value.Members {
 				if entry.Value.Kind != source.Object {
@@ -82,7 +82,7 @@ func ownKeywords(schema *source.Node) *source.Node {
 	return own
 }
 
-func emptied(n *source.Node) *source.Node {
+func emptyIfObject(n *source.Node) *source.Node {
 	if n.Kind != source.Object {
 		return n
 	}

@@ -31,7 +31,7 @@ func (l *linter) checkSatisfiable() {
 		if target := l.merger.Resolve(s); target != s || s.Never {
 			empty[s] = empty[target]
 		} else if empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s); empty[s] && !hasEmptyPart {
-			l.warn(rule.SchemaUnsatisfiable, s, "", advice(l.merger, s), "no value can satisfy the schema")
+			l.warn(rule.SchemaUnsatisfiable, s, "", unsatisfiableFix(l.merger, s), "no value can satisfy the schema")
 		}
 	}
 	for _, s := range l.schemas {
@@ -39,8 +39,8 @@ func (l *linter) checkSatisfiable() {
 	}
 }
 
-// advice names the commonest causes of a schema that accepts nothing.
-func advice(m *model.Merger, s *model.Schema) string {
+// unsatisfiableFix names the commonest causes of a schema that accepts nothing.
+func unsatisfiableFix(m *model.Merger, s *model.Schema) string {
 	flat := m.Flat(s)
 	i := slices.IndexFunc(flat.Required, func(key string) bool { member := m.Member(flat, key); return member != nil && m.Flat(member).Never })
 	switch {

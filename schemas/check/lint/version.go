@@ -12,15 +12,15 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// englishWord matches the names whose last word only happens to end in version.
-var englishWord = regexp.MustCompile(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
+// endsInVersionByChance matches the names whose last word only happens to end in version.
+var endsInVersionByChance = regexp.MustCompile(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
 
 func isVersionName(name string) bool {
-	return strings.HasSuffix(strings.ToLower(name), "version") && !englishWord.MatchString(name)
+	return strings.HasSuffix(strings.ToLower(name), "version") && !endsInVersionByChance.MatchString(name)
 }
 
-// safeInteger is 2^53. Beyond it JavaScript, and any reader of doubles, loses digits.
-const safeInteger = "9007199254740992"
+// maxSafeInteger is 2^53. Beyond it JavaScript, and any reader of doubles, loses digits.
+const maxSafeInteger = "9007199254740992"
 
 // checkVersions finds the versions that travel as JSON numbers.
 func (l *linter) checkVersions() {
@@ -55,7 +55,7 @@ func (l *linter) checkVersions() {
 
 func (l *linter) mayLoseDigits(s *model.Schema) bool {
 	f := l.merger.Flat(s)
-	isSafe := func(bound string) bool { return bound != "" && wire.CompareNumbers(bound, safeInteger) <= 0 }
+	isSafe := func(bound string) bool { return bound != "" && wire.CompareNumbers(bound, maxSafeInteger) <= 0 }
 	_, high, _ := wire.IntegerFormat(f.Format)
 	switch {
 	case f.Never || f.Version || f.NumberIntended || isSafe(f.Maximum) || isSafe(f.ExclusiveMaximum) || isSafe(high):

@@ -29,11 +29,11 @@ func Document(c *model.Contract) []byte {
 	}
 	version := text("3.1.0")
 	root := newObject().set("openapi", version).set("info", w.info(first.Get("info")))
-	root.set("servers", w.servers).filled("security", security(c.Security)).filled("tags", w.tags())
-	root.carry(first, "externalDocs").filled("x-charter-errors", w.errorCodes())
-	root.set("paths", w.pathItems(c.Operations, nil).Node).filled("webhooks", w.pathItems(c.Webhooks, nil).Node)
-	components := newObject().filled("schemas", w.componentSchemas()).filled("responses", w.responses.Node)
-	root.filled("components", components.filled("securitySchemes", w.schemes()).Node)
+	root.set("servers", w.servers).setNonEmpty("security", security(c.Security)).setNonEmpty("tags", w.tags())
+	root.copyFrom(first, "externalDocs").setNonEmpty("x-charter-errors", w.errorCodes())
+	root.set("paths", w.pathItems(c.Operations, nil).Node).setNonEmpty("webhooks", w.pathItems(c.Webhooks, nil).Node)
+	components := newObject().setNonEmpty("schemas", w.componentSchemas()).setNonEmpty("responses", w.responses.Node)
+	root.setNonEmpty("components", components.setNonEmpty("securitySchemes", w.schemes()).Node)
 	if w.needs32 {
 		version.Text = "3.2.0"
 	}
@@ -45,10 +45,10 @@ func Document(c *model.Contract) []byte {
 
 type writer struct {
 	contract *model.Contract
-	// served are the operations and webhooks that are not planned.
-	served    []*model.Operation
-	callbacks map[*model.Operation][]*model.Operation
-	isRoute   map[*model.Operation]bool
+	// operations are the operations and webhooks that are not planned.
+	operations []*model.Operation
+	callbacks  map[*model.Operation][]*model.Operation
+	isRoute    map[*model.Operation]bool
 	// servers are the document's: those of the most operations.
 	servers *source.Node
 	// needs32 is set once something has been written that OpenAPI 3.1 lacks.
@@ -65,7 +65,7 @@ func newWriter(c *model.Contract) *writer {
 	uses := map[*source.Node]int{}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		if !isPlanned(op) {
-			w.served = append(w.served, op)
+			w.operations = append(w.operations, op)
 			w.callbacks[op.CallbackOf] = append(w.callbacks[op.CallbackOf], op)
 		}
 	}
@@ -87,7 +87,7 @@ func isPlanned(op *model.Operation) bool {
 func (w *writer) info(written *source.Node) *source.Node {
 	c := w.contract
 	info := newObject().text("title", cmp.Or(c.Title, "API")).text("version", cmp.Or(c.Version, "0")).text("description", c.Description)
-	return info.carry(written, "summary", "termsOfService", "contact", "license").Node
+	return info.copyFrom(written, "summary", "termsOfService", "contact", "license").Node
 }
 
 // tags merges the sources' lists of tags.
@@ -98,7 +98,7 @@ func (w *writer) tags() *source.Node {
 			for _, tag := range written.Items {
 				if name := tag.Get("name").Str(); !seen[name] {
 					seen[name] = true
-					tags.Items = append(tags.Items, newObject().text("name", name).text("description", tag.Get("description").Str()).carry(tag, "externalDocs").Node)
+					tags.Items = append(tags.Items, newObject().text("name", name).text("description", tag.Get("description").Str()).copyFrom(tag, "externalDocs").Node)
 				}
 			}
 		}
@@ -122,7 +122,7 @@ func (w *writer) schemes() *source.Node {
 	schemes := newObject()
 	for _, s := range w.contract.Schemes {
 		scheme := newObject().text("type", s.Type).text("description", s.Description).text("scheme", s.Scheme).text("in", s.In).text("name", s.Parameter)
-		schemes.set(s.Name, scheme.carry(s.Node, "bearerFormat", "flows", "openIdConnectUrl").carry(convertedScheme(s.Node), "flows").Node)
+		schemes.set(s.Name, scheme.copyFrom(s.Node, "bearerFormat", "flows", "openIdConnectUrl").copyFrom(convertedScheme(s.Node), "flows").Node)
 	}
 	return schemes.Node
 }

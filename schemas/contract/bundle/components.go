@@ -27,7 +27,7 @@ type components struct {
 // chooseComponents lists the named schemas, and the others that cannot stand inline.
 func (w *writer) chooseComponents() {
 	roots := slices.DeleteFunc(slices.Clone(w.contract.Schemas), func(s *model.Schema) bool { return s.Planned })
-	for _, op := range w.served {
+	for _, op := range w.operations {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}
 	model.Walk(func(s *model.Schema) {
@@ -46,7 +46,7 @@ func (w *writer) chooseComponents() {
 	}
 	slices.Values(roots)(use)
 	for i := 0; i < len(reached); i++ {
-		s := w.view(reached[i])
+		s := w.schemaToWrite(reached[i])
 		s.Children()(use)
 		needed[s.Ref] = true
 		for _, branch := range s.Branches() {
@@ -107,7 +107,7 @@ func (w *writer) nameComponents() {
 	w.problemName = take("StandardProblem")
 	for _, s := range w.listed {
 		if w.names[s] == "" {
-			w.names[s] = take(componentKey(cmp.Or(s.Name, nameFromPlace(s))))
+			w.names[s] = take(componentKey(cmp.Or(s.Name, nameFromPointer(s))))
 		}
 	}
 }
@@ -117,8 +117,8 @@ var notInKey = regexp.MustCompile(`[^a-zA-Z0-9._-]+`)
 // componentKey respells a name with the characters that OpenAPI allows in one.
 func componentKey(name string) string { return notInKey.ReplaceAllString(name, "_") }
 
-// nameFromPlace names an inline schema by the last two names in its pointer.
-func nameFromPlace(s *model.Schema) string {
+// nameFromPointer names an inline schema by the last two names in its pointer.
+func nameFromPointer(s *model.Schema) string {
 	words := slices.DeleteFunc(source.Tokens(s.Pointer), func(token string) bool {
 		return token == "" || load.SubschemaFormOf(token) != load.NoSchemas || notInKey.MatchString(token) ||
 			slices.Contains([]string{"components", "schemas", "schema", "content", "responses", "requestBodies", "parameters", "paths"}, token)
@@ -140,16 +140,16 @@ func (w *writer) componentSchemas() *source.Node {
 	return schemas.Node
 }
 
-// view returns what to write for s. A version is written flat, so that no
+// schemaToWrite returns what to write for s. A version is written flat, so that no
 // integer that it extends contradicts its being a string.
-func (w *writer) view(s *model.Schema) *model.Schema {
+func (w *writer) schemaToWrite(s *model.Schema) *model.Schema {
 	if w.hasVersions && (s.Version || w.merger.Flat(s).Version && w.merger.Resolve(s) == s) {
 		return w.merger.Flat(s)
 	}
 	return s
 }
 
-func (w *writer) onWire(value *source.Node, s *model.Schema) *source.Node {
+func (w *writer) wireValue(value *source.Node, s *model.Schema) *source.Node {
 	if !w.hasVersions || value == nil {
 		return value
 	}

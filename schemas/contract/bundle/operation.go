@@ -26,7 +26,7 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 				byKey[key] = newObject()
 				items.set(key, byKey[key].Node)
 			}
-			if holder, method := w.slot(byKey[key], op.Method); holder.Get(method) == nil {
+			if holder, method := w.methodLocation(byKey[key], op.Method); holder.Get(method) == nil {
 				holder.set(method, w.operation(op))
 				break
 			}
@@ -35,8 +35,8 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 	return items
 }
 
-// slot returns the object and the key at which a path item has a method.
-func (w *writer) slot(item object, method string) (object, string) {
+// methodLocation returns the object and the key at which a path item has a method.
+func (w *writer) methodLocation(item object, method string) (object, string) {
 	if !slices.Contains(methods31, method) {
 		w.needs32 = true
 		if method != "QUERY" {
@@ -48,7 +48,7 @@ func (w *writer) slot(item object, method string) (object, string) {
 
 func (w *writer) operation(op *model.Operation) *source.Node {
 	o := newObject().text("operationId", op.ID).text("summary", op.Summary).text("description", op.Description)
-	o.filled("tags", texts(op.Tags)).flag("deprecated", op.Deprecated).carry(op.Node, "externalDocs")
+	o.setNonEmpty("tags", texts(op.Tags)).flag("deprecated", op.Deprecated).copyFrom(op.Node, "externalDocs")
 	if op.ServerOnly {
 		o.text("x-charter-audience", "server-only").text("x-charter-reason", op.Reason)
 	}
@@ -56,7 +56,7 @@ func (w *writer) operation(op *model.Operation) *source.Node {
 	for _, code := range op.Errors {
 		codes.Items = append(codes.Items, text(code.Name))
 	}
-	o.filled("x-charter-errors", codes)
+	o.setNonEmpty("x-charter-errors", codes)
 	if own := security(op.Security); !bytes.Equal(own.JSON(), security(w.contract.Security).JSON()) {
 		o.set("security", own)
 	}
@@ -67,11 +67,11 @@ func (w *writer) operation(op *model.Operation) *source.Node {
 	for _, p := range op.Parameters {
 		parameters.Items = append(parameters.Items, w.parameter(newObject().text("name", p.Name).text("in", p.In), p))
 	}
-	o.filled("parameters", parameters)
+	o.setNonEmpty("parameters", parameters)
 	if b := op.Body; b != nil {
 		o.set("requestBody", newObject().text("description", b.Description).flag("required", b.Required).set("content", w.content(b.Content).Node).Node)
 	}
-	return o.set("responses", w.responsesOf(op)).filled("callbacks", w.callbacksOf(op)).Node
+	return o.set("responses", w.responsesOf(op)).setNonEmpty("callbacks", w.callbacksOf(op)).Node
 }
 
 func (w *writer) callbacksOf(op *model.Operation) *source.Node {
@@ -113,7 +113,7 @@ func (w *writer) content(content []*model.Media) object {
 		w.needs32 = w.needs32 || m.ItemSchema != nil
 		media := newObject().set("schema", w.schema(m.Schema)).set("itemSchema", w.schema(m.ItemSchema))
 		for _, e := range m.Encodings {
-			encoding := media.child("encoding").child(e.Property).text("contentType", e.ContentType).filled("headers", w.headers(e.Headers))
+			encoding := media.child("encoding").child(e.Property).text("contentType", e.ContentType).setNonEmpty("headers", w.headers(e.Headers))
 			if e.Style != "" {
 				encoding.text("style", e.Style).set("explode", boolean(e.Explode)).flag("allowReserved", e.AllowReserved)
 			}
@@ -126,14 +126,14 @@ func (w *writer) content(content []*model.Media) object {
 // examples writes example or examples, of which OpenAPI allows only one.
 func (w *writer) examples(o object, examples []model.Example, s *model.Schema) object {
 	if len(examples) == 1 && examples[0].Name == "" {
-		return o.set("example", w.onWire(examples[0].Value, s))
+		return o.set("example", w.wireValue(examples[0].Value, s))
 	}
 	named := newObject()
 	for _, e := range examples {
-		name := unused(cmp.Or(e.Name, "example"), func(name string) bool { return named.Get(name) != nil })
-		named.set(name, newObject().text("summary", e.Summary).text("description", e.Description).set("value", w.onWire(e.Value, s)).Node)
+		name := unusedName(cmp.Or(e.Name, "example"), func(name string) bool { return named.Get(name) != nil })
+		named.set(name, newObject().text("summary", e.Summary).text("description", e.Description).set("value", w.wireValue(e.Value, s)).Node)
 	}
-	return o.filled("examples", named.Node)
+	return o.setNonEmpty("examples", named.Node)
 }
 
 func (w *writer) responsesOf(op *model.Operation) *source.Node {
@@ -141,32 +141,32 @@ func (w *writer) responsesOf(op *model.Operation) *source.Node {
 	for _, r := range op.Responses {
 		content := w.content(r.Content)
 		if w.isRoute[op] && r.Status >= "4" {
-			w.admitProblem(content)
+			w.addProblemContent(content)
 		}
-		response := newObject().set("description", text(r.Description)).filled("headers", w.headers(r.Headers)).filled("content", content.Node)
-		responses.set(r.Status, w.shared(r.Component, response))
+		response := newObject().set("description", text(r.Description)).setNonEmpty("headers", w.headers(r.Headers)).setNonEmpty("content", content.Node)
+		responses.set(r.Status, w.sharedResponse(r.Component, response))
 	}
 	if w.isRoute[op] {
-		w.addProblems(responses, op)
+		w.addProblemResponses(responses, op)
 	}
 	return responses.Node
 }
 
-// shared puts a response that has a name under components, and returns the reference to it.
-func (w *writer) shared(name string, response object) *source.Node {
+// sharedResponse puts a response that has a name under components, and returns the reference to it.
+func (w *writer) sharedResponse(name string, response object) *source.Node {
 	if name == "" {
 		return response.Node
 	}
 	key := name + string(response.JSON())
 	if w.responseNames[key] == "" {
-		w.responseNames[key] = unused(componentKey(name), func(name string) bool { return w.responses.Get(name) != nil })
+		w.responseNames[key] = unusedName(componentKey(name), func(name string) bool { return w.responses.Get(name) != nil })
 		w.responses.set(w.responseNames[key], response.Node)
 	}
 	return newObject().text("$ref", "#/components/responses/"+w.responseNames[key]).Node
 }
 
-// unused returns name, with a number after it if it is taken.
-func unused(name string, taken func(string) bool) string {
+// unusedName returns name, with a number after it if it is taken.
+func unusedName(name string, taken func(string) bool) string {
 	free := name
 	for n := 2; taken(free); n++ {
 		free = name + strconv.Itoa(n)

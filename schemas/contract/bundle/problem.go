@@ -45,8 +45,8 @@ func (w *writer) errorCodes() *source.Node {
 	return codes.Node
 }
 
-// admitProblem adds the standard problem to the content of a response.
-func (w *writer) admitProblem(content object) {
+// addProblemContent adds the standard problem to the content of a response.
+func (w *writer) addProblemContent(content object) {
 	problem := newObject().text("$ref", schemaPrefix+w.problemName).Node
 	for _, media := range content.Members {
 		if essence, _, _ := strings.Cut(media.Key, ";"); strings.EqualFold(strings.TrimSpace(essence), problemType) {
@@ -60,14 +60,14 @@ func (w *writer) admitProblem(content object) {
 	content.set(problemType, newObject().set("schema", problem).flag(load.StandardMark, true).Node)
 }
 
-// addProblems adds responses for the failures that an operation declares none for.
-func (w *writer) addProblems(responses object, op *model.Operation) {
+// addProblemResponses adds responses for the failures that an operation declares none for.
+func (w *writer) addProblemResponses(responses object, op *model.Operation) {
 	if responses.Get("default") != nil {
 		return
 	}
 	problem := func(description string) object {
 		content := newObject()
-		w.admitProblem(content)
+		w.addProblemContent(content)
 		return newObject().text("description", description).set("content", content.Node).flag(load.StandardMark, true)
 	}
 	added := map[string]*source.Node{}
@@ -84,7 +84,7 @@ func (w *writer) addProblems(responses object, op *model.Operation) {
 	}
 	for _, status := range []string{"4XX", "5XX"} {
 		if responses.Get(status) == nil {
-			responses.set(status, w.shared("StandardProblem", problem("The request failed. The problem's code says why.")))
+			responses.set(status, w.sharedResponse("StandardProblem", problem("The request failed. The problem's code says why.")))
 		}
 	}
 }

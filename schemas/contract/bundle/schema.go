@@ -33,7 +33,7 @@ func (w *writer) schemas(schemas []*model.Schema) *source.Node {
 }
 
 func (w *writer) inline(s *model.Schema) *source.Node {
-	s = w.view(s)
+	s = w.schemaToWrite(s)
 	o := newObject()
 	switch {
 	case s.Retired:
@@ -41,17 +41,17 @@ func (w *writer) inline(s *model.Schema) *source.Node {
 	case s.Never && s.Types == 0:
 		return boolean(false)
 	case s.Never:
-		scalars(o, &model.Schema{Types: s.Types})
+		writeScalarKeywords(o, &model.Schema{Types: s.Types})
 		return o.set("enum", list(nil)).Node
 	case s.Ref != nil:
 		o.text("$ref", schemaPrefix+w.names[s.Ref])
 	}
 	o.text("title", s.Title).text("description", s.Description)
-	scalars(o, s)
+	writeScalarKeywords(o, s)
 	parts := w.schemas(s.AllOf)
 	w.array(o, s, parts)
 	w.object(o, s, parts)
-	o.filled("allOf", parts).filled("anyOf", w.schemas(s.AnyOf)).filled("oneOf", w.schemas(s.OneOf)).set("discriminator", w.discriminator(s))
+	o.setNonEmpty("allOf", parts).setNonEmpty("anyOf", w.schemas(s.AnyOf)).setNonEmpty("oneOf", w.schemas(s.OneOf)).set("discriminator", w.discriminator(s))
 	o.set("not", w.schema(s.Not)).set("if", w.schema(s.If)).set("then", w.schema(s.Then)).set("else", w.schema(s.Else))
 	w.annotations(o, s)
 	if o.Members == nil && s.Node.True() {
@@ -68,7 +68,7 @@ var typeNames = []struct {
 	{wire.Integer, "integer"}, {wire.Boolean, "boolean"}, {wire.Null, "null"},
 }
 
-func scalars(o object, s *model.Schema) {
+func writeScalarKeywords(o object, s *model.Schema) {
 	var types []string
 	for _, t := range typeNames {
 		if s.Types&t.Types != 0 {
@@ -78,12 +78,12 @@ func scalars(o object, s *model.Schema) {
 	if len(types) == 1 {
 		o.text("type", types[0])
 	} else {
-		o.filled("type", texts(types))
+		o.setNonEmpty("type", texts(types))
 	}
 	if len(s.Enum) == 1 && s.Node.Get("const") != nil {
 		o.set("const", s.Enum[0])
 	} else {
-		o.filled("enum", list(s.Enum))
+		o.setNonEmpty("enum", list(s.Enum))
 	}
 	pattern := s.Pattern
 	if s.Version {
@@ -92,12 +92,12 @@ func scalars(o object, s *model.Schema) {
 	if s.Version || s.NumberIntended {
 		o.set("x-charter-version", boolean(s.Version))
 	}
-	o.text("format", s.Format).text("pattern", pattern).counts("Length", s.Length)
+	o.text("format", s.Format).text("pattern", pattern).setRange("Length", s.Length)
 	o.number("minimum", s.Minimum).number("exclusiveMinimum", s.ExclusiveMinimum)
 	o.number("maximum", s.Maximum).number("exclusiveMaximum", s.ExclusiveMaximum).number("multipleOf", s.MultipleOf)
 }
 
-func (o object) counts(noun string, r model.Range) object {
+func (o object) setRange(noun string, r model.Range) object {
 	if r.Min > 0 {
 		o.number("min"+noun, strconv.Itoa(r.Min))
 	}
@@ -109,8 +109,8 @@ func (o object) counts(noun string, r model.Range) object {
 
 // array writes the keywords of arrays. What cannot stand in o is added to the allOf list parts.
 func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
-	o.filled("prefixItems", w.schemas(s.PrefixItems)).set("items", w.schema(s.Items))
-	o.counts("Items", s.ItemCount).flag("uniqueItems", s.UniqueItems).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
+	o.setNonEmpty("prefixItems", w.schemas(s.PrefixItems)).set("items", w.schema(s.Items))
+	o.setRange("Items", s.ItemCount).flag("uniqueItems", s.UniqueItems).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
 	c := s.Contains
 	if c == nil {
 		return
@@ -120,7 +120,7 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 		twice := newObject()
 		parts.Items, o = append(parts.Items, twice.Node), twice.child("not").child("not")
 	}
-	o.set("contains", w.schema(c.Schema)).counts("Contains", model.Range{Max: c.Count.Max, HasMax: c.Count.HasMax})
+	o.set("contains", w.schema(c.Schema)).setRange("Contains", model.Range{Max: c.Count.Max, HasMax: c.Count.HasMax})
 	if c.Count.Min != 1 {
 		o.number("minContains", strconv.Itoa(c.Count.Min))
 	}
@@ -128,9 +128,9 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 
 // object writes the keywords of objects. What cannot stand in o is added to the allOf list parts.
 func (w *writer) object(o object, s *model.Schema, parts *source.Node) {
-	o.filled("required", texts(s.Required)).filled("properties", w.properties(s.Properties)).filled("patternProperties", w.properties(s.PatternProperties))
+	o.setNonEmpty("required", texts(s.Required)).setNonEmpty("properties", w.properties(s.Properties)).setNonEmpty("patternProperties", w.properties(s.PatternProperties))
 	o.set("additionalProperties", w.schema(s.AdditionalProperties)).set("unevaluatedProperties", w.schema(s.UnevaluatedProperties))
-	o.set("propertyNames", w.schema(s.PropertyNames)).counts("Properties", s.PropertyCount)
+	o.set("propertyNames", w.schema(s.PropertyNames)).setRange("Properties", s.PropertyCount)
 	for _, d := range s.Dependencies {
 		keyword, value := "dependentSchemas", w.schema(d.Schema)
 		if value == nil {
@@ -169,15 +169,15 @@ func (w *writer) discriminator(s *model.Schema) *source.Node {
 			mapping.text(key, schemaPrefix+name)
 		}
 	}
-	return newObject().text("propertyName", d.Property).filled("mapping", mapping.Node).Node
+	return newObject().text("propertyName", d.Property).setNonEmpty("mapping", mapping.Node).Node
 }
 
 func (w *writer) annotations(o object, s *model.Schema) {
 	examples := slices.Clone(s.Examples)
 	for i, example := range examples {
-		examples[i] = w.onWire(example, s)
+		examples[i] = w.wireValue(example, s)
 	}
-	o.set("default", w.onWire(s.Default, s)).filled("examples", list(examples))
+	o.set("default", w.wireValue(s.Default, s)).setNonEmpty("examples", list(examples))
 	o.flag("deprecated", s.Deprecated).flag("readOnly", s.ReadOnly).flag("writeOnly", s.WriteOnly).flag("x-charter-planned", s.Planned)
-	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).carry(s.Node, "externalDocs", "xml")
+	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).copyFrom(s.Node, "externalDocs", "xml")
 }

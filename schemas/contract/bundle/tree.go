@@ -37,8 +37,8 @@ func (o object) set(key string, value *source.Node) object {
 	return o
 }
 
-// filled is set for a list or an object that is left out when empty.
-func (o object) filled(key string, value *source.Node) object {
+// setNonEmpty is set for a list or an object that is left out when empty.
+func (o object) setNonEmpty(key string, value *source.Node) object {
 	if len(value.Items)+len(value.Members) > 0 {
 		o.set(key, value)
 	}
@@ -76,14 +76,14 @@ func (o object) child(key string) object {
 	return child
 }
 
-// carry copies from a source what only describes: the given keys, and other tools'
+// copyFrom copies from a source what only describes: the given keys, and other tools'
 // extensions. What has a $ref in it stays behind, as the reference would dangle.
-func (o object) carry(from *source.Node, keys ...string) object {
+func (o object) copyFrom(from *source.Node, keys ...string) object {
 	if from == nil {
 		return o
 	}
 	for _, m := range from.Members {
-		if (slices.Contains(keys, m.Key) || isForeignExtension(m.Key)) && m.Value.Kind != source.Null && o.Get(m.Key) == nil && !refers(m.Value) {
+		if (slices.Contains(keys, m.Key) || isForeignExtension(m.Key)) && m.Value.Kind != source.Null && o.Get(m.Key) == nil && !containsRef(m.Value) {
 			o.set(m.Key, m.Value)
 		}
 	}
@@ -94,7 +94,7 @@ func isForeignExtension(key string) bool {
 	return strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "x-charter-") && !strings.HasPrefix(key, "x-go-") && key != "x-nullable" && key != "x-webhooks"
 }
 
-func refers(n *source.Node) bool {
-	return slices.ContainsFunc(n.Items, refers) ||
-		slices.ContainsFunc(n.Members, func(m source.Member) bool { return m.Key == "$ref" || refers(m.Value) })
+func containsRef(n *source.Node) bool {
+	return slices.ContainsFunc(n.Items, containsRef) ||
+		slices.ContainsFunc(n.Members, func(m source.Member) bool { return m.Key == "$ref" || containsRef(m.Value) })
 }

@@ -34,21 +34,21 @@ func (r *schemaReader) applicator(v locatedNode) {
 	case "if":
 		s.If = r.schema(v)
 	case "then":
-		s.Then = r.dependent(v, "if")
+		s.Then = r.conditionalBranch(v, "if")
 	case "else":
-		s.Else = r.dependent(v, "if")
+		s.Else = r.conditionalBranch(v, "if")
 	case "items", "prefixItems", "additionalItems":
 		r.items(v)
 	case "contains":
 		r.contains(v)
 	case "minContains", "maxContains":
-		r.needs(v, "contains")
+		r.checkSibling(v, "contains")
 	case "unevaluatedItems":
 		s.UnevaluatedItems = r.schema(v)
 	case "properties":
 		r.properties(v)
 	case "patternProperties":
-		for p := range r.want(v, source.Object).children() {
+		for p := range r.expect(v, source.Object).children() {
 			if r.checkPattern(p, p.name) {
 				s.PatternProperties = append(s.PatternProperties, model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)})
 			}
@@ -85,7 +85,7 @@ func (r *schemaReader) target(v locatedNode) (*model.Schema, locatedNode) {
 	}
 	s := r.schemas[target.Node]
 	if s == nil || s.Name == "" {
-		s = r.named(target, nameOf(target))
+		s = r.namedSchema(target, nameOf(target))
 	}
 	delete(r.unusedRoots, s)
 	return s, target
@@ -93,7 +93,7 @@ func (r *schemaReader) target(v locatedNode) (*model.Schema, locatedNode) {
 
 func (r *schemaReader) branches(v locatedNode) []*model.Schema {
 	var branches []*model.Schema
-	for _, item := range r.list(v) {
+	for _, item := range r.readList(v) {
 		branches = append(branches, r.schema(item))
 	}
 	if v.Kind == source.Array && branches == nil {
@@ -102,8 +102,8 @@ func (r *schemaReader) branches(v locatedNode) []*model.Schema {
 	return branches
 }
 
-// needs reports whether the keyword that v depends on is there, and warns if not.
-func (r *schemaReader) needs(v locatedNode, other string) bool {
+// checkSibling reports whether the keyword that v depends on is there, and warns if not.
+func (r *schemaReader) checkSibling(v locatedNode, other string) bool {
 	present := r.at.Get(other) != nil
 	if !present {
 		r.warn(rule.KeywordIgnored, v, "", "%s has no effect without %s", v.name, other)
@@ -111,8 +111,8 @@ func (r *schemaReader) needs(v locatedNode, other string) bool {
 	return present
 }
 
-func (r *schemaReader) dependent(v locatedNode, other string) *model.Schema {
-	if !r.needs(v, other) {
+func (r *schemaReader) conditionalBranch(v locatedNode, other string) *model.Schema {
+	if !r.checkSibling(v, other) {
 		return nil
 	}
 	return r.schema(v)
@@ -143,15 +143,15 @@ func (r *schemaReader) items(v locatedNode) {
 func (r *schemaReader) contains(v locatedNode) {
 	c := &model.Contains{Schema: r.schema(v), Count: model.Range{Min: 1}, Evaluates: r.dialect.Dialect&(Draft2020|OpenAPI30) != 0}
 	for _, name := range []string{"minContains", "maxContains"} {
-		if bound := r.at.get(name); !bound.absent() && r.dialect.Dialect&(since2019|OpenAPI30) != 0 && r.dialect.without&validation == 0 {
-			r.count(bound, &c.Count)
+		if bound := r.at.get(name); !bound.isMissingOrNull() && r.dialect.Dialect&(since2019|OpenAPI30) != 0 && r.dialect.disabled&validation == 0 {
+			r.readCount(bound, &c.Count)
 		}
 	}
 	r.s.Contains = c
 }
 
 func (r *schemaReader) properties(v locatedNode) {
-	v = r.want(v, source.Object)
+	v = r.expect(v, source.Object)
 	if v.Node == nil || len(v.Members) == 0 {
 		return
 	}
@@ -162,9 +162,9 @@ func (r *schemaReader) properties(v locatedNode) {
 			continue
 		}
 		property := model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)}
-		markTombstone(property.Schema)
+		markRetired(property.Schema)
 		if p.Get("required").True() {
-			r.requiredInPlace = append(r.requiredInPlace, p.name)
+			r.requiredByProperty = append(r.requiredByProperty, p.name)
 		}
 		properties = append(properties, property)
 	}
@@ -172,10 +172,10 @@ func (r *schemaReader) properties(v locatedNode) {
 }
 
 func (r *schemaReader) dependencies(v locatedNode) {
-	for entry := range r.want(v, source.Object).children() {
+	for entry := range r.expect(v, source.Object).children() {
 		d := model.Dependency{Name: entry.name}
 		if v.name == "dependentRequired" || v.name == "dependencies" && (entry.Kind == source.Array || entry.Kind == source.String) {
-			d.Required = r.words(entry)
+			d.Required = r.readStrings(entry)
 		} else {
 			d.Schema = r.schema(entry)
 		}

@@ -23,13 +23,13 @@ func (r *schemaReader) assertion(v locatedNode) {
 	case "type":
 		r.types(v)
 	case "enum":
-		if values := r.want(v, source.Array); values.Node != nil {
-			r.restrict(values, values.Items)
+		if values := r.expect(v, source.Array); values.Node != nil {
+			r.applyEnum(values, values.Items)
 		}
 	case "const":
-		r.restrict(v, []*source.Node{v.Node})
+		r.applyEnum(v, []*source.Node{v.Node})
 	case "format":
-		s.Format = r.prose(v)
+		s.Format = r.readLenientString(v)
 	case "minimum":
 		r.bound(v, &s.Minimum, "exclusiveMinimum", &s.ExclusiveMinimum)
 	case "maximum":
@@ -39,28 +39,28 @@ func (r *schemaReader) assertion(v locatedNode) {
 	case "exclusiveMaximum":
 		r.exclusiveBound(v, &s.ExclusiveMaximum, "maximum")
 	case "multipleOf":
-		s.MultipleOf = r.number(v)
+		s.MultipleOf = r.readNumber(v)
 		if s.MultipleOf != "" && rational(s.MultipleOf).Sign() <= 0 {
 			s.MultipleOf = ""
 			r.fail(rule.ValueInvalid, v, "", "multipleOf must be greater than 0")
 		}
 	case "minLength", "maxLength":
-		r.count(v, &s.Length)
+		r.readCount(v, &s.Length)
 	case "minItems", "maxItems":
-		r.count(v, &s.ItemCount)
+		r.readCount(v, &s.ItemCount)
 	case "minProperties", "maxProperties":
-		r.count(v, &s.PropertyCount)
+		r.readCount(v, &s.PropertyCount)
 	case "pattern":
-		if expr := r.word(v); r.checkPattern(v, expr) {
+		if expr := r.readString(v); r.checkPattern(v, expr) {
 			s.Pattern = expr
 		}
 	case "uniqueItems":
-		s.UniqueItems = r.flag(v)
+		s.UniqueItems = r.readBool(v)
 	case "required":
 		if v.Kind == source.Bool {
 			r.warn(rule.ValueUntidy, v, "List the property's name under its object's required.", "required should be a list of names; true on a property is read as requiring it, and has no effect elsewhere")
 		} else {
-			s.Required = r.words(v)
+			s.Required = r.readStrings(v)
 		}
 	default:
 		r.applicator(v)
@@ -114,8 +114,8 @@ func (r *schemaReader) oneType(v locatedNode) wire.Types {
 	return 0
 }
 
-// restrict applies an enum or a const. Where there are both, both apply.
-func (r *schemaReader) restrict(v locatedNode, values []*source.Node) {
+// applyEnum applies an enum or a const. Where there are both, both apply.
+func (r *schemaReader) applyEnum(v locatedNode, values []*source.Node) {
 	switch {
 	case !r.checkNumbers(v):
 	case len(values) == 0:
@@ -141,15 +141,15 @@ func (l *loader) checkNumbers(v locatedNode) bool {
 	return true
 }
 
-// number reads a number as JSON text. It is empty where v is none.
-func (l *loader) number(v locatedNode) string {
+// readNumber reads a number as JSON text. It is empty where v is none.
+func (l *loader) readNumber(v locatedNode) string {
 	if v.Kind == source.String {
 		if n, err := source.ParseJSON("", []byte(v.Text)); err == nil && n.Kind == source.Number {
 			l.warn(rule.ValueUntidy, v, "Remove the quotes.", "%s is text, and is read as a number", v.name)
 			v.Node = n
 		}
 	}
-	v = l.want(v, source.Number)
+	v = l.expect(v, source.Number)
 	if v.Node == nil || !l.checkNumbers(v) {
 		return ""
 	}
@@ -167,13 +167,13 @@ func (r *schemaReader) bound(v locatedNode, inclusive *string, modifier string, 
 	if r.at.Get(modifier).True() {
 		inclusive = exclusive
 	}
-	*inclusive = r.number(v)
+	*inclusive = r.readNumber(v)
 }
 
 func (r *schemaReader) exclusiveBound(v locatedNode, exclusive *string, bound string) {
 	switch wantsBool := r.dialect.Dialect&since6 == 0; {
 	case v.Kind != source.Bool:
-		*exclusive = r.number(v)
+		*exclusive = r.readNumber(v)
 		if wantsBool && *exclusive != "" {
 			r.warn(rule.ValueUntidy, v, "Write the number as "+bound+", and true here.", "%s is a boolean in %s; the number is enforced as the bound", v.name, r.dialect)
 		}
@@ -184,9 +184,9 @@ func (r *schemaReader) exclusiveBound(v locatedNode, exclusive *string, bound st
 	}
 }
 
-// count reads one end of a range. A count that no value can reach is capped.
-func (l *loader) count(v locatedNode, into *model.Range) {
-	text := l.number(v)
+// readCount reads one end of a range. A count that no value can reach is capped.
+func (l *loader) readCount(v locatedNode, into *model.Range) {
+	text := l.readNumber(v)
 	if text == "" {
 		return
 	}
@@ -210,10 +210,10 @@ func (l *loader) count(v locatedNode, into *model.Range) {
 }
 
 func (l *loader) checkPattern(at locatedNode, expr string) bool {
-	err, seen := l.patterns[expr]
+	err, seen := l.patternErrors[expr]
 	if !seen {
 		_, err = pattern.Compile(expr)
-		l.patterns[expr] = err
+		l.patternErrors[expr] = err
 	}
 	if err != nil {
 		l.fail(rule.PatternInvalid, at, "Patterns are ECMA-262 regular expressions, as in JavaScript.", "the pattern cannot be enforced: %v", err)

@@ -12,12 +12,12 @@ import (
 )
 
 func (d *documentReader) body(v locatedNode) *model.Body {
-	p, description := d.referable(v)
+	p, description := d.objectAndDescription(v)
 	if p.Node == nil {
 		return nil
 	}
-	d.fields(p, bodyFields)
-	body := &model.Body{Pos: p.key, Description: description, Required: d.flag(p.get("required")), Content: d.content(p.get("content"))}
+	d.checkFields(p, bodyFields)
+	body := &model.Body{Pos: p.key, Description: description, Required: d.readBool(p.get("required")), Content: d.content(p.get("content"))}
 	if body.Content != nil {
 		return body
 	}
@@ -32,13 +32,13 @@ func (d *documentReader) body(v locatedNode) *model.Body {
 var statusKey = regexp.MustCompile(`^(?:[1-5](?:\d\d|XX)|DEFAULT)$`)
 
 func (d *documentReader) responses(op *model.Operation, operation locatedNode) {
-	for entry := range d.want(operation.get("responses"), source.Object).children() {
+	for entry := range d.expect(operation.get("responses"), source.Object).children() {
 		status := strings.ToUpper(entry.name)
 		if entry.isExtension() {
-			d.strayExtension(entry)
+			d.rejectMisplacedExtension(entry)
 			continue
 		}
-		if target, _, _ := d.chase(entry); isStandard(target) {
+		if target, _, _ := d.tryFollow(entry); isStandardProblem(target) {
 			continue
 		}
 		if !statusKey.MatchString(status) {
@@ -65,16 +65,16 @@ func (d *documentReader) response(status string, entry, operation locatedNode) *
 		d.warn(rule.ValueUntidy, entry, "Write {description: ...}.", "the response is only text, which is read as its description")
 		return &model.Response{Status: status, Pos: entry.key, Description: entry.Text}
 	}
-	p, description := d.referable(entry)
+	p, description := d.objectAndDescription(entry)
 	r := &model.Response{Status: status, Pos: entry.key, Description: description, Headers: d.headers(p.get("headers"))}
 	if ref := entry.Get("$ref").Str(); ref != "" && p.Node != nil {
 		r.Component = d.responseName(entry, ref)
 	}
 	if d.swagger {
-		d.fields(p, swaggerResponseFields)
+		d.checkFields(p, swaggerResponseFields)
 		r.Content = d.swaggerContent(p, operation)
 	} else {
-		d.fields(p, responseFields)
+		d.checkFields(p, responseFields)
 		r.Content = d.content(p.get("content"))
 	}
 	return r
@@ -90,7 +90,7 @@ func (d *documentReader) responseName(from locatedNode, ref string) string {
 
 func (d *documentReader) content(v locatedNode) []*model.Media {
 	var content []*model.Media
-	for entry := range d.want(v, source.Object).children() {
+	for entry := range d.expect(v, source.Object).children() {
 		if !strings.Contains(entry.name, "/") {
 			if slices.Contains(mediaFields, entry.name) && entry.name != "example" && entry.name != "examples" {
 				d.fail(rule.ValueInvalid, entry, "Put it under a media type, such as application/json.", "%q is not a media type", entry.name)
@@ -99,15 +99,15 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 			}
 			continue
 		}
-		p, _ := d.referable(entry)
-		if isStandard(p) {
+		p, _ := d.objectAndDescription(entry)
+		if isStandardProblem(p) {
 			continue
 		}
 		schema := p.get("schema")
-		if isStandard(schema) {
+		if isStandardProblem(schema) {
 			schema = d.child(schema.get("anyOf"), "0")
 		}
-		d.fields(p, mediaFields)
+		d.checkFields(p, mediaFields)
 		content = append(content, &model.Media{
 			Type: entry.name, Pos: entry.key,
 			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
@@ -119,11 +119,11 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 
 func (d *documentReader) encodings(v locatedNode) []model.Encoding {
 	var encodings []model.Encoding
-	for entry := range d.want(v, source.Object).children() {
+	for entry := range d.expect(v, source.Object).children() {
 		p := d.object(entry)
-		d.fields(p, encodingFields)
-		e := model.Encoding{Property: entry.name, Pos: entry.key, ContentType: d.word(p.get("contentType")),
-			AllowReserved: d.flag(p.get("allowReserved")), Headers: d.headers(p.get("headers"))}
+		d.checkFields(p, encodingFields)
+		e := model.Encoding{Property: entry.name, Pos: entry.key, ContentType: d.readString(p.get("contentType")),
+			AllowReserved: d.readBool(p.get("allowReserved")), Headers: d.headers(p.get("headers"))}
 		if cmp.Or(p.Get("style"), p.Get("explode"), p.Get("allowReserved")) != nil {
 			e.Style, e.Explode = d.style(p, "query")
 		}
@@ -138,18 +138,18 @@ func (d *documentReader) examples(p locatedNode) []model.Example {
 	if example := cmp.Or(p.Get("example"), p.Get("x-example")); example != nil {
 		examples = append(examples, model.Example{Value: example})
 	}
-	list, _, _ := d.chase(p.get("examples"))
+	list, _, _ := d.tryFollow(p.get("examples"))
 	if list.Is(source.Array) {
 		d.warn(rule.ValueUntidy, list, "Write NAME: {value: ...} for each.", "examples should be a map of names, and are left out")
 		return examples
 	}
 	for entry := range list.children() {
-		target, at, err := d.chase(entry)
+		target, at, err := d.tryFollow(entry)
 		if err != nil && err.message != "" {
 			d.warn(rule.RefUnresolved, at, err.fix, "the example is left out: %s", err.message)
 		}
 		if value := cmp.Or(target.Get("dataValue"), target.Get("value")); value != nil {
-			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: d.prose(target.get("summary")), Description: d.prose(target.get("description"))})
+			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: d.readLenientString(target.get("summary")), Description: d.readLenientString(target.get("description"))})
 		}
 	}
 	return examples

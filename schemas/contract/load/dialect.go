@@ -58,16 +58,16 @@ func ParseDialect(name string) (Dialect, error) {
 // dialect is a Dialect less the vocabularies that a custom meta-schema leaves out.
 type dialect struct {
 	Dialect
-	without vocabulary
+	disabled vocabulary
 }
 
-// hidesRefSiblings reports whether the keywords beside a $ref have no effect.
-func (d dialect) hidesRefSiblings() bool { return d.Dialect&since2019 == 0 }
+// ignoresRefSiblings reports whether the keywords beside a $ref have no effect.
+func (d dialect) ignoresRefSiblings() bool { return d.Dialect&since2019 == 0 }
 
 // metaSchema is the URL of the standard meta-schema that d's schemas must fit.
 func (d dialect) metaSchema() string {
 	switch {
-	case d.without != 0:
+	case d.disabled != 0:
 		return ""
 	case d.Dialect == OpenAPI30:
 		return metaSchemas[Draft4]
@@ -108,7 +108,7 @@ func (l *loader) dialectOf(v locatedNode, fallback dialect) dialect {
 	}
 	d := dialect{Dialect: meta.res.dialect.Dialect}
 	if listed := meta.get("$vocabulary"); listed.Node != nil {
-		d.without = applicator | validation | unevaluated
+		d.disabled = applicator | validation | unevaluated
 		for entry := range listed.children() {
 			name := path.Base(entry.name)
 			known, ok := vocabularies[name]
@@ -121,7 +121,7 @@ func (l *loader) dialectOf(v locatedNode, fallback dialect) dialect {
 			if d.Dialect == Draft2019 && known == applicator {
 				known |= unevaluated
 			}
-			d.without &^= known
+			d.disabled &^= known
 		}
 	}
 	return d

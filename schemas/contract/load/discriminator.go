@@ -42,7 +42,7 @@ func (r *schemaReader) discriminator(v locatedNode) {
 	}
 	for entry := range v.get("mapping").children() {
 		if target := r.mappingTarget(entry); target.Is(source.Object) {
-			d.mapping = append(d.mapping, mapping{entry, r.named(target, nameOf(target))})
+			d.mapping = append(d.mapping, mapping{entry, r.namedSchema(target, nameOf(target))})
 		} else {
 			d.mapping = append(d.mapping, mapping{at: entry})
 		}
@@ -114,7 +114,7 @@ func (l *loader) resolveUnion(d *discriminator) {
 	if others != nil {
 		// Only objects have tags, so they get a union of their own beside the rest.
 		inner := &model.Schema{Pos: s.Pos, Pointer: s.Pointer, Types: wire.Object, OneOf: objects}
-		l.add(inner, l.owner[s])
+		l.addSchema(inner, l.dynamicResources[s])
 		*union, s = append(others, inner), inner
 	}
 	s.Discriminator = &model.Discriminator{Property: d.property, Cases: t.cases}

@@ -37,41 +37,41 @@ func (l *loader) document(f *file) {
 	d := &documentReader{loader: l, root: root, swagger: f.OpenAPI[0] == '2', servers: root.get("servers")}
 	d.security = d.requirements(root.get("security"))
 	if d.swagger {
-		d.fields(root, swaggerFields)
+		d.checkFields(root, swaggerFields)
 		d.servers = d.swaggerServers()
 		d.securitySchemes(root.get("securityDefinitions"))
 	} else {
-		d.fields(root, documentFields)
-		components := l.want(root.get("components"), source.Object)
-		d.fields(components, componentsFields)
+		d.checkFields(root, documentFields)
+		components := l.expect(root.get("components"), source.Object)
+		d.checkFields(components, componentsFields)
 		d.securitySchemes(components.get("securitySchemes"))
 	}
-	d.header()
+	d.readInfo()
 	l.errorCodes(root.get("x-charter-errors"))
 	l.componentSchemas(root)
 	d.paths()
 }
 
-// header reads what the first document says for the whole contract.
-func (d *documentReader) header() {
-	info, _, _ := d.chase(d.root.get("info")) // nothing in it affects the wire
+// readInfo reads what the first document says for the whole contract.
+func (d *documentReader) readInfo() {
+	info, _, _ := d.tryFollow(d.root.get("info")) // nothing in it affects the wire
 	if info.Node == nil {
 		d.warn(rule.ValueUntidy, info, "Add info with a title and a version.", "the document has no info")
 	}
 	for v := range info.children() {
-		d.strayExtension(v)
+		d.rejectMisplacedExtension(v)
 	}
-	if c := d.contract; !d.hasHeader {
-		d.hasHeader = true
-		c.Title, c.Version, c.Description = d.prose(info.get("title")), d.prose(info.get("version")), d.prose(info.get("description"))
+	if c := d.contract; !d.hasInfo {
+		d.hasInfo = true
+		c.Title, c.Version, c.Description = d.readLenientString(info.get("title")), d.readLenientString(info.get("version")), d.readLenientString(info.get("description"))
 		c.Security = d.security
 	}
 }
 
 func (d *documentReader) paths() {
-	for item := range d.want(d.root.get("paths"), source.Object).children() {
+	for item := range d.expect(d.root.get("paths"), source.Object).children() {
 		if item.isExtension() {
-			d.strayExtension(item)
+			d.rejectMisplacedExtension(item)
 			continue
 		}
 		path := item.name
@@ -81,10 +81,10 @@ func (d *documentReader) paths() {
 		}
 		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
 	}
-	if old := d.root.get("x-webhooks"); !old.absent() {
+	if old := d.root.get("x-webhooks"); !old.isMissingOrNull() {
 		d.warn(rule.KeywordIgnored, old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
 	}
-	for item := range d.want(d.root.get("webhooks"), source.Object).children() {
+	for item := range d.expect(d.root.get("webhooks"), source.Object).children() {
 		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
 	}
 }
@@ -92,35 +92,35 @@ func (d *documentReader) paths() {
 // components returns the map of a document's named schemas.
 func (l *loader) components(root locatedNode) locatedNode {
 	if root.Get("swagger") != nil {
-		return l.want(root.get("definitions"), source.Object)
+		return l.expect(root.get("definitions"), source.Object)
 	}
-	return l.want(l.follow(root.get("components")).get("schemas"), source.Object)
+	return l.expect(l.follow(root.get("components")).get("schemas"), source.Object)
 }
 
-// claimComponents makes one schema of a component that only refers to another
+// linkComponentFiles makes one schema of a component that only refers to another
 // file and of its target, so that the two do not compete for one name.
-func (l *loader) claimComponents(f *file) {
+func (l *loader) linkComponentFiles(f *file) {
 	for component := range l.components(f.res.root).children() {
 		if len(component.Members) != 1 || !component.Get("$ref").Is(source.String) {
 			continue
 		}
 		target, err := l.resolve(component.get("$ref"), component.Get("$ref").Text)
-		if err != nil || target.Kind != source.Object || target.res.file == nil || target.res.file == component.res.file || l.claimed[target.Node] != "" {
+		if err != nil || target.Kind != source.Object || target.res.file == nil || target.res.file == component.res.file || l.componentNames[target.Node] != "" {
 			continue
 		}
-		_, forwardsToo := l.forwards[target.Node]
+		_, forwardsToo := l.componentTargets[target.Node]
 		if in := target.res.file; !forwardsToo && (nameOf(target) == component.name || !in.Source && in.OpenAPI == "") {
-			l.forwards[component.Node], l.claimed[target.Node] = target, component.name
+			l.componentTargets[component.Node], l.componentNames[target.Node] = target, component.name
 		}
 	}
 }
 
 func (l *loader) componentSchemas(root locatedNode) {
 	for component := range l.components(root).children() {
-		if component.isExtension() && component.Kind != source.Object || isStandard(component) {
+		if component.isExtension() && component.Kind != source.Object || isStandardProblem(component) {
 			continue
 		}
-		markTombstone(l.named(component, component.name))
+		markRetired(l.namedSchema(component, component.name))
 	}
 }
 
@@ -142,28 +142,28 @@ var (
 	encodingFields         = strings.Fields("contentType headers style explode allowReserved")
 )
 
-// fields names each key of an OpenAPI object that has no effect.
-func (l *loader) fields(p locatedNode, known []string) {
+// checkFields names each key of an OpenAPI object that has no effect.
+func (l *loader) checkFields(p locatedNode, known []string) {
 	for v := range p.children() {
-		l.field(p, v, known)
+		l.checkField(p, v, known)
 	}
 }
 
-// field names the member v of p unless it is known. It is an error where it
+// checkField names the member v of p unless it is known. It is an error where it
 // plainly misspells a key that guards or shapes a request.
-func (l *loader) field(p, v locatedNode, known []string) {
+func (l *loader) checkField(p, v locatedNode, known []string) {
 	if slices.Contains(known, v.name) {
 		return
 	}
 	if v.isExtension() {
-		l.strayExtension(v)
+		l.rejectMisplacedExtension(v)
 		return
 	}
 	report := l.warn
-	if meant := suggest.Closest(v.name, known); slices.Contains(enforcedFields, meant) && p.Get(meant) == nil {
+	if meant := suggest.Closest(v.name, known); slices.Contains(criticalFields, meant) && p.Get(meant) == nil {
 		report = l.fail
 	}
 	report(rule.KeywordUnknown, v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
 }
 
-var enforcedFields = strings.Fields("paths security requestBody parameters")
+var criticalFields = strings.Fields("paths security requestBody parameters")

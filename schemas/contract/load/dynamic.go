@@ -23,12 +23,12 @@ func (r *schemaReader) dynamicRef(v locatedNode) {
 	}
 	_, name, _ := strings.Cut(v.Text, "#")
 	isDynamic := target.res.dynamic[name].Node == target.Node && (name == "") == (v.name == "$recursiveRef")
-	r.refer(r.s, s, r.at.res, name, isDynamic)
+	r.addReference(r.s, s, r.at.res, name, isDynamic)
 }
 
-// strayRecursiveRef reads a $recursiveRef that an OpenAPI document has borrowed
+// recursiveRefInOpenAPI reads a $recursiveRef that an OpenAPI document has borrowed
 // from 2019-09, where it means the schema around it that has a $recursiveAnchor.
-func (r *schemaReader) strayRecursiveRef(v locatedNode) bool {
+func (r *schemaReader) recursiveRefInOpenAPI(v locatedNode) bool {
 	if r.at.res.file.OpenAPI == "" || r.dialect.Dialect == Draft2019 || v.Text != "#" {
 		return false
 	}
@@ -42,16 +42,16 @@ func (r *schemaReader) strayRecursiveRef(v locatedNode) bool {
 	}
 	if anchor.Node != nil {
 		r.warn(rule.ValueUntidy, v, "Write $ref.", "$recursiveRef is not part of %s, and is read as a reference to #%s", r.dialect, anchor.pointer())
-		r.refer(r.s, r.schema(anchor), nil, "", false)
+		r.addReference(r.s, r.schema(anchor), nil, "", false)
 	}
 	return anchor.Node != nil
 }
 
-// refer applies target to holder through a schema of its own, which later passes
+// addReference applies target to holder through a schema of its own, which later passes
 // can move and a $ref beside it does not disturb.
-func (l *loader) refer(holder, target *model.Schema, res *resource, anchor string, isDynamic bool) {
+func (l *loader) addReference(holder, target *model.Schema, res *resource, anchor string, isDynamic bool) {
 	link := &model.Schema{Pos: holder.Pos, Pointer: holder.Pointer, Ref: target}
-	l.add(link, res)
+	l.addSchema(link, res)
 	holder.AllOf = append(holder.AllOf, link)
 	if isDynamic {
 		l.dynamicRefs[link] = anchor
@@ -62,10 +62,10 @@ func (l *loader) refer(holder, target *model.Schema, res *resource, anchor strin
 func (l *loader) readDynamicAnchors() {
 	done := map[*resource]bool{nil: true}
 	for i := 0; i < len(l.all); i++ { // reading adds to l.all
-		if res := l.owner[l.all[i]]; !done[res] {
+		if res := l.dynamicResources[l.all[i]]; !done[res] {
 			done[res] = true
 			for _, name := range slices.Sorted(maps.Keys(res.dynamic)) {
-				l.named(res.dynamic[name], nameOf(res.dynamic[name]))
+				l.namedSchema(res.dynamic[name], nameOf(res.dynamic[name]))
 			}
 		}
 	}
@@ -83,9 +83,9 @@ type instance struct {
 	scope  *scope
 }
 
-// specializer gives each dynamic reference a static target, by copying the
+// dynamicResolver gives each dynamic reference a static target, by copying the
 // schemas that lead to it once for each scope in which they are reached.
-type specializer struct {
+type dynamicResolver struct {
 	*loader
 	// originals are the schemas that can reach a dynamic reference, as they were read.
 	originals map[*model.Schema]*model.Schema
@@ -97,7 +97,7 @@ func (l *loader) resolveDynamicRefs() {
 	if len(l.dynamicRefs) == 0 {
 		return
 	}
-	sp := specializer{loader: l, originals: l.leadingToDynamicRefs(), scopes: map[string]*scope{}, instances: map[instance]*model.Schema{}}
+	sp := dynamicResolver{loader: l, originals: l.leadingToDynamicRefs(), scopes: map[string]*scope{}, instances: map[instance]*model.Schema{}}
 	empty := &scope{}
 	// A schema itself stands for the scope of a validation that starts at it.
 	all := l.all
@@ -129,8 +129,8 @@ func (l *loader) leadingToDynamicRefs() map[*model.Schema]*model.Schema {
 }
 
 // enter returns the scope that holds at s, when s is reached from outer.
-func (sp *specializer) enter(outer *scope, s *model.Schema) *scope {
-	res := sp.owner[s]
+func (sp *dynamicResolver) enter(outer *scope, s *model.Schema) *scope {
+	res := sp.dynamicResources[s]
 	if res == nil {
 		return outer
 	}
@@ -147,20 +147,20 @@ func (sp *specializer) enter(outer *scope, s *model.Schema) *scope {
 		if sp.scopes[key.String()] == nil {
 			sp.scopes[key.String()] = &scope{bound: bound}
 		}
-		put(&outer.next, res, sp.scopes[key.String()])
+		setKey(&outer.next, res, sp.scopes[key.String()])
 	}
 	return outer.next[res]
 }
 
 // bind points the edges of s, which is original or a copy of it, to their instances in a scope.
-func (sp *specializer) bind(s, original *model.Schema, in *scope) {
+func (sp *dynamicResolver) bind(s, original *model.Schema, in *scope) {
 	if anchor, ok := sp.dynamicRefs[original]; ok && in.bound[anchor] != nil {
 		s.Ref = in.bound[anchor]
 	}
 	edges(s, func(child **model.Schema) { *child = sp.instance(*child, in) })
 }
 
-func (sp *specializer) instance(s *model.Schema, outer *scope) *model.Schema {
+func (sp *dynamicResolver) instance(s *model.Schema, outer *scope) *model.Schema {
 	if sp.originals[s] == nil {
 		return s
 	}

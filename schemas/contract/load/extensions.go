@@ -22,10 +22,10 @@ const (
 // that it adds for other tools. charter admits them anyway, and so leaves them out.
 const StandardMark = "x-charter-standard"
 
-func isStandard(p locatedNode) bool { return p.Get(StandardMark).True() }
+func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
-// extensionHomes says where each of charter's extensions belongs.
-var extensionHomes = map[string]string{
+// extensionLocations says where each of charter's extensions belongs.
+var extensionLocations = map[string]string{
 	"x-charter-errors":   "the document or an operation",
 	"x-charter-version":  "a schema",
 	"x-charter-planned":  "an operation or a schema",
@@ -34,12 +34,12 @@ var extensionHomes = map[string]string{
 	"x-charter-retired":  "a property's schema",
 }
 
-var extensionNames = slices.Sorted(maps.Keys(extensionHomes))
+var extensionNames = slices.Sorted(maps.Keys(extensionLocations))
 
-// strayExtension refuses what looks like one of charter's extensions but is not
+// rejectMisplacedExtension refuses what looks like one of charter's extensions but is not
 // one that applies here. Other tools' extensions pass.
-func (l *loader) strayExtension(v locatedNode) {
-	if home, ok := extensionHomes[v.name]; ok {
+func (l *loader) rejectMisplacedExtension(v locatedNode) {
+	if home, ok := extensionLocations[v.name]; ok {
 		l.fail(rule.ExtensionInvalid, v, "Move it to "+home+".", "%s has no meaning here", v.name)
 	} else if resemblesExtension(v.name) {
 		fix := cmp.Or(suggest.Hint(v.name, extensionNames), "The extensions are "+strings.Join(extensionNames, ", ")+".")
@@ -53,17 +53,17 @@ func resemblesExtension(key string) bool {
 		return true
 	}
 	i := strings.LastIndexAny(key, "-_") + 1
-	return extensionHomes[extensionPrefix+key[i:]] != "" && suggest.Closest(key[:i], []string{extensionPrefix}) != ""
+	return extensionLocations[extensionPrefix+key[i:]] != "" && suggest.Closest(key[:i], []string{extensionPrefix}) != ""
 }
 
 func (r *schemaReader) extension(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "x-charter-version":
-		s.Version = r.flag(v)
+		s.Version = r.readBool(v)
 		s.NumberIntended = !s.Version
 	case "x-charter-planned":
-		s.Planned = r.flag(v)
+		s.Planned = r.readBool(v)
 	case "x-charter-retired":
 		if v.Kind != source.String {
 			r.fail(rule.ExtensionInvalid, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
@@ -72,14 +72,14 @@ func (r *schemaReader) extension(v locatedNode) {
 	case StandardMark:
 	case "x-nullable":
 		if r.dialect.Dialect == OpenAPI30 {
-			r.nullable = r.note(v) || r.nullable
+			r.nullable = r.readLenientBool(v) || r.nullable
 		}
 	case "x-enum-varnames", "x-enumNames":
-		r.noteValues(v, func(note *model.ValueNote, text string) { note.Name = text })
+		r.readValueNotes(v, func(note *model.ValueNote, text string) { note.Name = text })
 	case "x-enum-descriptions":
-		r.noteValues(v, func(note *model.ValueNote, text string) { note.Description = text })
+		r.readValueNotes(v, func(note *model.ValueNote, text string) { note.Description = text })
 	case "x-go-name":
-		s.GoName = r.prose(v)
+		s.GoName = r.readLenientString(v)
 	case "x-go-type":
 		if v.Kind != source.String {
 			r.warn(rule.ValueUntidy, v, "Write the type's name, and its package under x-go-type-import.", "x-go-type is %s, as for another generator, and has no effect", v.Kind)
@@ -91,12 +91,12 @@ func (r *schemaReader) extension(v locatedNode) {
 			r.fail(rule.ExtensionInvalid, v, "Write {path: example.com/pkg}.", "x-go-type-import has no path")
 		}
 	default:
-		r.strayExtension(v)
+		r.rejectMisplacedExtension(v)
 	}
 }
 
-// noteValues reads a list that has one text for each value of the enum beside it.
-func (r *schemaReader) noteValues(v locatedNode, set func(*model.ValueNote, string)) {
+// readValueNotes reads a list that has one text for each value of the enum beside it.
+func (r *schemaReader) readValueNotes(v locatedNode, set func(*model.ValueNote, string)) {
 	values := r.at.Get("enum")
 	if !values.Is(source.Array) || v.Kind != source.Array || len(v.Items) > len(values.Items) {
 		return // other tools give these keys other forms
@@ -104,25 +104,25 @@ func (r *schemaReader) noteValues(v locatedNode, set func(*model.ValueNote, stri
 	for i, text := range v.Items {
 		note := r.s.ValueNotes[values.Items[i]]
 		set(&note, text.Str())
-		put(&r.s.ValueNotes, values.Items[i], note)
+		setKey(&r.s.ValueNotes, values.Items[i], note)
 	}
 }
 
 // errorCodes reads the document's x-charter-errors.
 func (l *loader) errorCodes(v locatedNode) {
-	for entry := range l.want(v, source.Object).children() {
-		row := l.want(entry, source.Object)
-		l.closed(row, "status", "title", "description", "owners", "waiver")
-		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.prose(row.get("description")), Owners: l.mentions(row.get("owners"))}
+	for entry := range l.expect(v, source.Object).children() {
+		row := l.expect(entry, source.Object)
+		l.rejectUnknownKeys(row, "status", "title", "description", "owners", "waiver")
+		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.readLenientString(row.get("description")), Owners: l.readNames(row.get("owners"))}
 		status := row.get("status")
-		code.Status, _ = strconv.Atoi(l.word(status))
+		code.Status, _ = strconv.Atoi(l.readString(status))
 		if code.Status < 400 || code.Status > 599 {
 			l.fail(rule.ExtensionInvalid, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
 		}
-		code.Title = cmp.Or(l.prose(row.get("title")), http.StatusText(code.Status))
-		if waiver := l.want(row.get("waiver"), source.Object); waiver.Node != nil {
-			l.closed(waiver, "shadows", "reason")
-			code.Waiver = &model.Waiver{Pos: waiver.key, Shadows: l.word(waiver.get("shadows")), Reason: l.prose(waiver.get("reason"))}
+		code.Title = cmp.Or(l.readLenientString(row.get("title")), http.StatusText(code.Status))
+		if waiver := l.expect(row.get("waiver"), source.Object); waiver.Node != nil {
+			l.rejectUnknownKeys(waiver, "shadows", "reason")
+			code.Waiver = &model.Waiver{Pos: waiver.key, Shadows: l.readString(waiver.get("shadows")), Reason: l.readLenientString(waiver.get("reason"))}
 		}
 		l.addErrorCode(entry, code)
 	}
@@ -133,7 +133,7 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 	first := l.codes[code.Code]
 	switch {
 	case first == nil:
-		put(&l.codes, code.Code, code)
+		setKey(&l.codes, code.Code, code)
 		l.contract.Errors = append(l.contract.Errors, code)
 	case first.Status != code.Status || first.Title != code.Title:
 		l.fail(rule.ExtensionInvalid, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
@@ -146,8 +146,8 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 	}
 }
 
-// closed refuses the keys of an extension's value that are not listed.
-func (l *loader) closed(p locatedNode, keys ...string) {
+// rejectUnknownKeys refuses the keys of an extension's value that are not listed.
+func (l *loader) rejectUnknownKeys(p locatedNode, keys ...string) {
 	for v := range p.children() {
 		if !slices.Contains(keys, v.name) {
 			l.fail(rule.ExtensionInvalid, v, cmp.Or(suggest.Hint(v.name, keys), "The keys are "+strings.Join(keys, ", ")+"."), "%q is not a key of %s", v.name, p.name)
@@ -155,19 +155,19 @@ func (l *loader) closed(p locatedNode, keys ...string) {
 	}
 }
 
-func (l *loader) mentions(v locatedNode) []model.Mention {
+func (l *loader) readNames(v locatedNode) []model.Mention {
 	var mentions []model.Mention
-	for _, item := range l.list(v) {
-		mentions = append(mentions, model.Mention{Name: l.word(item), Pos: item.Pos})
+	for _, item := range l.readList(v) {
+		mentions = append(mentions, model.Mention{Name: l.readString(item), Pos: item.Pos})
 	}
 	return mentions
 }
 
 func (l *loader) operationExtensions(op *model.Operation, p locatedNode) {
-	op.GoName = l.prose(p.get("x-go-name"))
-	op.Errors = l.mentions(p.get("x-charter-errors"))
-	op.Planned = l.flag(p.get("x-charter-planned"))
-	op.Reason = l.prose(p.get("x-charter-reason"))
+	op.GoName = l.readLenientString(p.get("x-go-name"))
+	op.Errors = l.readNames(p.get("x-charter-errors"))
+	op.Planned = l.readBool(p.get("x-charter-planned"))
+	op.Reason = l.readLenientString(p.get("x-charter-reason"))
 	if audience := p.get("x-charter-audience"); audience.Node != nil {
 		op.ServerOnly = audience.Str() == "server-only"
 		if !op.ServerOnly {

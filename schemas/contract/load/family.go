@@ -101,7 +101,7 @@ func (f *family) base(parent *model.Schema) *model.Schema {
 		base.Name, base.Node, base.Annotations = "", nil, model.Annotations{}
 		base.OneOf, base.AnyOf, base.Discriminator = nil, nil, nil
 		f.bases[parent] = base
-		f.add(base, f.owner[parent])
+		f.addSchema(base, f.dynamicResources[parent])
 	}
 	return f.bases[parent]
 }
@@ -188,7 +188,7 @@ func (f *family) makeUnion(d *discriminator, t *tagging) {
 		} else if !slices.Contains(f.children[parent], branch) {
 			// A mapped schema that does not extend the parent must still satisfy it.
 			branch = &model.Schema{Pos: branch.Pos, Pointer: branch.Pointer, AllOf: []*model.Schema{base, branch}}
-			f.add(branch, nil)
+			f.addSchema(branch, nil)
 		}
 		indexes[i] = len(parent.OneOf)
 		parent.OneOf = append(parent.OneOf, branch)

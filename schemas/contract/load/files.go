@@ -32,35 +32,35 @@ type file struct {
 
 var errOutside = errors.New("it lies outside the project")
 
-// confine settles the folders that references may reach.
-func (l *loader) confine() {
+// setAllowedFolders settles the folders that references may reach.
+func (l *loader) setAllowedFolders() {
 	if abs, err := filepath.Abs(l.Root); err == nil {
 		l.Root = abs
 	}
-	l.allow(l.Root)
+	l.allowFolder(l.Root)
 	if l.FS == nil {
-		l.searched = []string{l.Root}
+		l.searchFolders = []string{l.Root}
 	}
 	for _, dir := range l.Map {
-		l.allow(l.abs(dir))
+		l.allowFolder(l.abs(dir))
 	}
 }
 
-// allow lets references reach a folder, and reports whether that is new.
-func (l *loader) allow(dir string) bool {
+// allowFolder lets references reach a folder, and reports whether that is new.
+func (l *loader) allowFolder(dir string) bool {
 	actual, err := filepath.EvalSymlinks(dir)
-	if err != nil || l.allowed(actual) {
+	if err != nil || l.isAllowed(actual) {
 		return false
 	}
-	l.folders = append(l.folders, actual)
+	l.allowedFolders = append(l.allowedFolders, actual)
 	return true
 }
 
-func (l *loader) allowed(actual string) bool {
-	return slices.ContainsFunc(l.folders, func(dir string) bool { return within(dir, actual) })
+func (l *loader) isAllowed(actual string) bool {
+	return slices.ContainsFunc(l.allowedFolders, func(dir string) bool { return isInside(dir, actual) })
 }
 
-func within(dir, name string) bool {
+func isInside(dir, name string) bool {
 	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, string(filepath.Separator)))
 	return ok && (rest == "" || rest[0] == filepath.Separator)
 }
@@ -94,7 +94,7 @@ func filePath(u *url.URL) string {
 
 // locate returns where a path is to be read from, or errOutside.
 func (l *loader) locate(abs string) (fs.FS, string, error) {
-	if l.FS != nil && within(l.Root, abs) {
+	if l.FS != nil && isInside(l.Root, abs) {
 		return l.FS, l.relative(abs), nil
 	}
 	actual, err := filepath.EvalSymlinks(abs)
@@ -105,7 +105,7 @@ func (l *loader) locate(abs string) (fs.FS, string, error) {
 		}
 		return nil, "", err
 	}
-	if !l.allowed(actual) {
+	if !l.isAllowed(actual) {
 		return nil, "", errOutside
 	}
 	return os.DirFS(filepath.Dir(actual)), filepath.Base(actual), nil
@@ -135,7 +135,7 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 	}
 	data, err := l.read(abs)
 	if err != nil {
-		return nil, l.explain(abs, err)
+		return nil, l.readError(abs, err)
 	}
 	f := &file{path: abs, url: reachedBy}
 	f.File = l.relative(abs)
@@ -161,15 +161,15 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 	return f, nil
 }
 
-// explain says why a file cannot be read.
-func (l *loader) explain(abs string, err error) *refError {
+// readError says why a file cannot be read.
+func (l *loader) readError(abs string, err error) *refError {
 	name := l.relative(abs)
 	if errors.Is(err, errOutside) {
 		return &refError{rule: rule.RefOutside, message: name + " lies outside the project, or is a link that leads out of it",
 			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return &refError{message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.neighbours(abs) })}
+		return &refError{message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.namesInSameFolder(abs) })}
 	}
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {
@@ -178,7 +178,7 @@ func (l *loader) explain(abs string, err error) *refError {
 	return &refError{message: fmt.Sprintf("cannot read %s: %v", name, err)}
 }
 
-func (l *loader) neighbours(abs string) []string {
+func (l *loader) namesInSameFolder(abs string) []string {
 	fsys, dir, err := l.locate(filepath.Dir(abs))
 	if err != nil {
 		return nil
@@ -219,13 +219,13 @@ func (l *loader) openSource(abs string) (*file, *refError) {
 	if problem == nil || problem.rule != rule.RefOutside || l.FS != nil {
 		return f, problem
 	}
-	if dir := filepath.Dir(abs); l.allow(dir) {
-		l.searched = append(l.searched, dir)
+	if dir := filepath.Dir(abs); l.allowFolder(dir) {
+		l.searchFolders = append(l.searchFolders, dir)
 	}
 	if _, err := os.Stat(abs); err != nil {
-		return nil, l.explain(abs, err)
+		return nil, l.readError(abs, err)
 	}
-	l.allow(abs)
+	l.allowFolder(abs)
 	return l.open(abs, fileURL(abs))
 }
 

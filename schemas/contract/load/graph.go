@@ -86,7 +86,7 @@ func (l *loader) checkInPlace() {
 		})
 		if size > maxInPlace {
 			l.fail(rule.Limit, keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxInPlace)
-			l.split(s)
+			l.moveAssertions(s)
 			size = 1
 		}
 		if sizes[s] == open {

@@ -115,19 +115,19 @@ var keywords = map[string]keyword{
 
 var keywordNames = slices.Sorted(maps.Keys(keywords))
 
-// soundsLikeAssertion matches the keywords of draft 3, of validators' add-ons,
+// looksLikeAssertion matches the keywords of draft 3, of validators' add-ons,
 // and what people write when they guess.
-var soundsLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
+var looksLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
 	`|(?:regex|regexp|range|length|size|optional|mandatory|prohibited|divisibleBy|disallow|extends|values|enums|options|choices|` +
 	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|collectionFormat|schema|ref|\$data|\$merge|\$patch)$)`)
 
 // unknownKeyword names a keyword that its author may expect to be enforced.
 func (l *loader) unknownKeyword(v locatedNode) {
 	const rule, message = rule.KeywordUnknown, "%q is not a JSON Schema keyword, and has no effect"
-	hint, ok := l.hints[v.name]
+	hint, ok := l.keywordHints[v.name]
 	if !ok {
 		hint = suggest.Hint(v.name, keywordNames)
-		l.hints[v.name] = hint
+		l.keywordHints[v.name] = hint
 	}
 	switch {
 	case v.name == "comment":
@@ -135,7 +135,7 @@ func (l *loader) unknownKeyword(v locatedNode) {
 		l.warn(rule, v, hint, message, v.name)
 	case v.Get("type").Is(source.String) || v.Get("$ref").Is(source.String):
 		l.warn(rule, v, "If it is a property, move it under properties.", message, v.name)
-	case soundsLikeAssertion.MatchString(v.name):
+	case looksLikeAssertion.MatchString(v.name):
 		l.warn(rule, v, "Say it with a standard keyword, or start its name with x- if it is a note.", message, v.name)
 	}
 }

@@ -42,7 +42,7 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	// of the document that refers to it.
 	for _, f := range sources {
 		if f.OpenAPI != "" {
-			l.claimComponents(f)
+			l.linkComponentFiles(f)
 		}
 	}
 	for _, f := range sources {
@@ -69,7 +69,7 @@ func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	l := newLoader(o)
 	var s *model.Schema
 	for _, f := range l.openSources([]string{file}) {
-		s = l.entry(f, fragment)
+		s = l.schemaAtFragment(f, fragment)
 	}
 	_, findings := l.finish()
 	if findings.Failed() {
@@ -82,37 +82,37 @@ type loader struct {
 	Options
 	contract *model.Contract
 	findings finding.List
-	// hasHeader is whether a document has given the contract its title.
-	hasHeader bool
-	codes     map[string]*model.ErrorCode
+	// hasInfo is whether a document has given the contract its title.
+	hasInfo bool
+	codes   map[string]*model.ErrorCode
 
-	// folders are those that references may reach, with links resolved.
-	folders []string
-	// searched are the folders in which to look for an $id.
-	searched []string
-	files    map[string]*file // by absolute path
-	opened   []*file
-	// unopened lists the project's files by $id. It is nil until one is looked for.
-	unopened map[string][]string
+	// allowedFolders are those that references may reach, with links resolved.
+	allowedFolders []string
+	// searchFolders are the folders in which to look for an $id.
+	searchFolders []string
+	files         map[string]*file // by absolute path
+	opened        []*file
+	// pathsByID lists the project's files by $id. It is nil until one is looked for.
+	pathsByID map[string][]string
 
 	ids      map[string][]*resource
 	embedded map[*source.Node]*resource
 	resolved map[reference]locatedNode
-	// chain counts the references that are being followed, and hinted the broken ones.
-	chain, hinted int
-	// keys speeds up pointers through large objects.
-	keys map[*source.Node]map[string]int
+	// refDepth counts the references that are being followed, and hintCount the broken ones.
+	refDepth, hintCount int
+	// keyIndexes speeds up pointers through large objects.
+	keyIndexes map[*source.Node]map[string]int
 
 	schemas map[*source.Node]*model.Schema
 	// all holds every schema, and owner its resource if that has dynamic anchors.
-	all   []*model.Schema
-	owner map[*model.Schema]*resource
-	// forwards ties a component that only refers to another file to its target,
+	all              []*model.Schema
+	dynamicResources map[*model.Schema]*resource
+	// componentTargets ties a component that only refers to another file to its target,
 	// and claimed gives that target the component's name.
-	forwards map[*source.Node]locatedNode
-	claimed  map[*source.Node]string
-	patterns map[string]error
-	hints    map[string]string // by unknown keyword
+	componentTargets map[*source.Node]locatedNode
+	componentNames   map[*source.Node]string
+	patternErrors    map[string]error
+	keywordHints     map[string]string // by unknown keyword
 
 	// These wait until every schema has been read.
 	dynamicRefs    map[*model.Schema]string // the anchor that each one's Ref stands for
@@ -124,23 +124,23 @@ type loader struct {
 func newLoader(o Options) *loader {
 	o.Dialect = cmp.Or(o.Dialect, Draft2020)
 	l := &loader{
-		Options:     o,
-		contract:    &model.Contract{},
-		files:       map[string]*file{},
-		ids:         map[string][]*resource{},
-		embedded:    map[*source.Node]*resource{},
-		resolved:    map[reference]locatedNode{},
-		keys:        map[*source.Node]map[string]int{},
-		schemas:     map[*source.Node]*model.Schema{},
-		owner:       map[*model.Schema]*resource{},
-		forwards:    map[*source.Node]locatedNode{},
-		claimed:     map[*source.Node]string{},
-		patterns:    map[string]error{},
-		hints:       map[string]string{},
-		dynamicRefs: map[*model.Schema]string{},
-		unusedRoots: map[*model.Schema]bool{},
+		Options:          o,
+		contract:         &model.Contract{},
+		files:            map[string]*file{},
+		ids:              map[string][]*resource{},
+		embedded:         map[*source.Node]*resource{},
+		resolved:         map[reference]locatedNode{},
+		keyIndexes:       map[*source.Node]map[string]int{},
+		schemas:          map[*source.Node]*model.Schema{},
+		dynamicResources: map[*model.Schema]*resource{},
+		componentTargets: map[*source.Node]locatedNode{},
+		componentNames:   map[*source.Node]string{},
+		patternErrors:    map[string]error{},
+		keywordHints:     map[string]string{},
+		dynamicRefs:      map[*model.Schema]string{},
+		unusedRoots:      map[*model.Schema]bool{},
 	}
-	l.confine()
+	l.setAllowedFolders()
 	return l
 }
 
@@ -156,7 +156,7 @@ func (l *loader) schemaFile(f *file) {
 		l.fail(rule.DocumentInvalid, root, "Add a line such as `openapi: 3.1.0`.", "the document has paths but states no OpenAPI version")
 	default:
 		_, reached := l.schemas[root.Node]
-		f.Schema = l.named(root, baseName(f.File))
+		f.Schema = l.namedSchema(root, baseName(f.File))
 		if !reached && onlyHoldsDefinitions(f.Schema) {
 			l.unusedRoots[f.Schema] = true
 		}
@@ -176,8 +176,8 @@ func onlyHoldsDefinitions(s *model.Schema) bool {
 	return rest.Keywords() == 0
 }
 
-// entry reads the one schema that a fragment names in f.
-func (l *loader) entry(f *file, fragment string) *model.Schema {
+// schemaAtFragment reads the one schema that a fragment names in f.
+func (l *loader) schemaAtFragment(f *file, fragment string) *model.Schema {
 	if fragment == "" && f.OpenAPI == "" {
 		l.schemaFile(f)
 		return f.Schema
@@ -189,13 +189,13 @@ func (l *loader) entry(f *file, fragment string) *model.Schema {
 	}
 	if f.OpenAPI != "" {
 		// A parent's discriminator selects among schemas that it does not refer to.
-		l.claimComponents(f)
+		l.linkComponentFiles(f)
 		l.componentSchemas(root)
 	}
 	var names []string
 	for _, container := range []locatedNode{l.components(root), root.get("$defs"), root.get("definitions")} {
 		if target := container.get(fragment); target.Node != nil {
-			return l.named(target, fragment)
+			return l.namedSchema(target, fragment)
 		}
 		names = append(names, container.Keys()...)
 	}
@@ -207,7 +207,7 @@ func (l *loader) entry(f *file, fragment string) *model.Schema {
 		l.failRef(root, err)
 		return nil
 	}
-	return l.named(target, nameOf(target))
+	return l.namedSchema(target, nameOf(target))
 }
 
 // finish runs the passes that need the whole graph of schemas.

@@ -32,14 +32,14 @@ func (l *loader) metaResource(id string) *resource {
 		if err != nil {
 			return nil
 		}
-		l.convert(compiled)
+		l.convertMeta(compiled)
 	}
 	return l.ids[id][0]
 }
 
-// metaPlace registers a part of a meta-schema, so that references find it by its
+// metaNode registers a part of a meta-schema, so that references find it by its
 // location. The place's Node only identifies it.
-func (l *loader) metaPlace(c *jsonschema.Schema) locatedNode {
+func (l *loader) metaNode(c *jsonschema.Schema) locatedNode {
 	id, pointer, _ := strings.Cut(c.Location, "#")
 	if l.ids[id] == nil {
 		res := &resource{url: &url.URL{}, dialect: dialect{Dialect: standardDialect(c.Draft.URL())}, anchors: map[string]locatedNode{}, dynamic: map[string]locatedNode{}}
@@ -61,23 +61,23 @@ func (l *loader) metaPlace(c *jsonschema.Schema) locatedNode {
 	return p
 }
 
-// convert covers the keywords that the standard meta-schemas use.
-func (l *loader) convert(c *jsonschema.Schema) *model.Schema {
+// convertMeta covers the keywords that the standard meta-schemas use.
+func (l *loader) convertMeta(c *jsonschema.Schema) *model.Schema {
 	if c == nil {
 		return nil
 	}
-	p := l.metaPlace(c)
+	p := l.metaNode(c)
 	if s := l.schemas[p.Node]; s != nil {
 		return s
 	}
 	s := &model.Schema{
 		Pos: p.key, Pointer: p.path,
 		Never: c.Always != nil && !*c.Always, Format: c.Format, Required: c.Required,
-		Minimum: whole(c.Minimum), ExclusiveMinimum: whole(c.ExclusiveMinimum),
+		Minimum: boundText(c.Minimum), ExclusiveMinimum: boundText(c.ExclusiveMinimum),
 		ItemCount: model.Range{Min: max(c.MinItems, 0)}, UniqueItems: c.UniqueItems,
 	}
 	l.schemas[p.Node] = s
-	l.add(s, p.res)
+	l.addSchema(s, p.res)
 	for _, name := range c.Types {
 		s.Types |= typesByName[name]
 	}
@@ -89,26 +89,26 @@ func (l *loader) convert(c *jsonschema.Schema) *model.Schema {
 	if c.Pattern != nil {
 		s.Pattern = c.Pattern.String()
 	}
-	l.convertChildren(s, c, p.res)
+	l.convertMetaChildren(s, c, p.res)
 	return s
 }
 
-func (l *loader) convertChildren(s *model.Schema, c *jsonschema.Schema, res *resource) {
-	s.Ref, s.PropertyNames, s.Items = l.convert(c.Ref), l.convert(c.PropertyNames), l.convert(c.Items2020)
+func (l *loader) convertMetaChildren(s *model.Schema, c *jsonschema.Schema, res *resource) {
+	s.Ref, s.PropertyNames, s.Items = l.convertMeta(c.Ref), l.convertMeta(c.PropertyNames), l.convertMeta(c.Items2020)
 	if items, ok := c.Items.(*jsonschema.Schema); ok {
-		s.Items = l.convert(items)
+		s.Items = l.convertMeta(items)
 	}
 	if additional, ok := c.AdditionalProperties.(*jsonschema.Schema); ok {
-		s.AdditionalProperties = l.convert(additional)
+		s.AdditionalProperties = l.convertMeta(additional)
 	}
 	for _, part := range c.AllOf {
-		s.AllOf = append(s.AllOf, l.convert(part))
+		s.AllOf = append(s.AllOf, l.convertMeta(part))
 	}
 	for _, branch := range c.AnyOf {
-		s.AnyOf = append(s.AnyOf, l.convert(branch))
+		s.AnyOf = append(s.AnyOf, l.convertMeta(branch))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Properties)) {
-		s.Properties = append(s.Properties, model.Property{Name: name, Pos: s.Pos, Schema: l.convert(c.Properties[name])})
+		s.Properties = append(s.Properties, model.Property{Name: name, Pos: s.Pos, Schema: l.convertMeta(c.Properties[name])})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Dependencies)) {
 		required, _ := c.Dependencies[name].([]string)
@@ -116,12 +116,12 @@ func (l *loader) convertChildren(s *model.Schema, c *jsonschema.Schema, res *res
 	}
 	for _, target := range []*jsonschema.Schema{c.RecursiveRef, c.DynamicRef} {
 		if target != nil {
-			l.refer(s, l.convert(target), res, target.DynamicAnchor, true)
+			l.addReference(s, l.convertMeta(target), res, target.DynamicAnchor, true)
 		}
 	}
 }
 
-func whole(bound *big.Rat) string {
+func boundText(bound *big.Rat) string {
 	if bound == nil {
 		return ""
 	}

@@ -70,21 +70,21 @@ func (p locatedNode) children() iter.Seq[locatedNode] {
 	}
 }
 
-// absent reports whether there is no value, or an empty one.
-func (p locatedNode) absent() bool { return p.Node == nil || p.Kind == source.Null }
+// isMissingOrNull reports whether there is no value, or an empty one.
+func (p locatedNode) isMissingOrNull() bool { return p.Node == nil || p.Kind == source.Null }
 
 func (p locatedNode) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
 
-// want returns v if it is of that kind, following a $ref that stands in for it.
+// expect returns v if it is of that kind, following a $ref that stands in for it.
 // Any other value is an error, and is then absent, as null is.
-func (l *loader) want(v locatedNode, kind source.Kind) locatedNode {
+func (l *loader) expect(v locatedNode, kind source.Kind) locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		v = l.follow(v)
 	}
 	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
 		// PHP and Lua cannot tell the two apart.
 		l.warn(rule.ValueUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
-	} else if !v.absent() && v.Kind != kind {
+	} else if !v.isMissingOrNull() && v.Kind != kind {
 		l.fail(rule.ValueInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
 	}
 	if !v.Is(kind) {
@@ -101,24 +101,24 @@ func (p locatedNode) label() string {
 	return p.name
 }
 
-// word reads text that has a meaning, such as a name. YAML makes a number or a
+// readString reads text that has a meaning, such as a name. YAML makes a number or a
 // boolean of some names, so any scalar will do.
-func (l *loader) word(v locatedNode) string {
+func (l *loader) readString(v locatedNode) string {
 	if v.Is(source.Number) || v.Is(source.Bool) {
 		return v.Text
 	}
-	return l.want(v, source.String).Str()
+	return l.expect(v, source.String).Str()
 }
 
-// prose reads text that does not affect the wire, and so is never an error.
-func (l *loader) prose(v locatedNode) string {
+// readLenientString reads text that does not affect the wire, and so is never an error.
+func (l *loader) readLenientString(v locatedNode) string {
 	if ref := v.Get("$ref"); ref.Is(source.String) {
 		if target, err := l.resolve(v, ref.Text); err == nil && target.Kind == source.String {
 			return target.Text
 		}
 	}
 	switch {
-	case v.absent():
+	case v.isMissingOrNull():
 		return ""
 	case v.Kind >= source.Array:
 		l.warn(rule.ValueUntidy, v, "", "%s should be text, not %s, and is left out", v.label(), v.Kind)
@@ -126,8 +126,8 @@ func (l *loader) prose(v locatedNode) string {
 	return v.Text
 }
 
-// flag reads a boolean, which is false where absent.
-func (l *loader) flag(v locatedNode) bool {
+// readBool reads a boolean, which is false where absent.
+func (l *loader) readBool(v locatedNode) bool {
 	if v.Is(source.String) {
 		value, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(v.Text)]
 		if known {
@@ -135,26 +135,26 @@ func (l *loader) flag(v locatedNode) bool {
 			return value
 		}
 	}
-	return l.want(v, source.Bool).True()
+	return l.expect(v, source.Bool).True()
 }
 
-// note reads a boolean that does not affect the wire, and so is never an error.
-func (l *loader) note(v locatedNode) bool {
-	if v.absent() || v.Kind == source.Bool {
+// readLenientBool reads a boolean that does not affect the wire, and so is never an error.
+func (l *loader) readLenientBool(v locatedNode) bool {
+	if v.isMissingOrNull() || v.Kind == source.Bool {
 		return v.True()
 	}
 	l.warn(rule.ValueUntidy, v, "", "%s should be true or false, not %s", v.label(), v.Kind)
 	return v.Text != "" && v.Text != "false"
 }
 
-// list returns the items of a list. A lone value is read as a list of one.
-func (l *loader) list(v locatedNode) []locatedNode {
+// readList returns the items of a list. A lone value is read as a list of one.
+func (l *loader) readList(v locatedNode) []locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		if target := l.follow(v); target.Node == nil || target.Kind == source.Array {
 			v = target
 		}
 	}
-	if v.absent() {
+	if v.isMissingOrNull() {
 		return nil
 	}
 	if v.Kind != source.Array {
@@ -168,12 +168,12 @@ func (l *loader) list(v locatedNode) []locatedNode {
 	return items
 }
 
-// words reads a list of names, each once.
-func (l *loader) words(v locatedNode) []string {
+// readStrings reads a list of names, each once.
+func (l *loader) readStrings(v locatedNode) []string {
 	var words []string
 	seen := map[string]bool{}
-	for _, item := range l.list(v) {
-		word := l.word(item)
+	for _, item := range l.readList(v) {
+		word := l.readString(item)
 		if item.Kind == source.Null {
 			word = item.Text
 		}

@@ -22,7 +22,7 @@ const maxCallbacks = 10_000
 
 // pathItem adds the operations of a path, webhook or callback to a list. Each starts as a copy of template.
 func (d *documentReader) pathItem(item locatedNode, template model.Operation, list *[]*model.Operation) {
-	members := d.merged(item)
+	members := d.mergedMembers(item)
 	lookup := func(key string) locatedNode {
 		if i := slices.IndexFunc(members, func(v locatedNode) bool { return v.name == key }); i >= 0 {
 			return members[i]
@@ -36,7 +36,7 @@ func (d *documentReader) pathItem(item locatedNode, template model.Operation, li
 			d.fail(rule.ValueInvalid, v, "", "%q is not an HTTP method", v.name)
 		} else if v.Kind == source.Null {
 			d.warn(rule.ValueUntidy, v, "Remove it.", "the operation %s is empty, and is left out", v.name)
-		} else if p, _ := d.referable(v); p.Node != nil {
+		} else if p, _ := d.objectAndDescription(v); p.Node != nil {
 			*list = append(*list, &op)
 			d.operation(&op, p, lookup, list == &d.contract.Operations)
 		}
@@ -49,19 +49,19 @@ func (d *documentReader) pathItem(item locatedNode, template model.Operation, li
 			d.warn(rule.ValueUntidy, v, "Write "+lower+".", "a method should be in lower case")
 			read(v)
 		case v.name == "additionalOperations":
-			for other := range d.want(v, source.Object).children() {
+			for other := range d.expect(v, source.Object).children() {
 				read(other)
 			}
 		default:
-			d.field(item, v, pathItemFields)
+			d.checkField(item, v, pathItemFields)
 		}
 	}
 }
 
 var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
-// merged returns the members of an object and, after them, the others of what its $ref leads to.
-func (d *documentReader) merged(p locatedNode) []locatedNode {
+// mergedMembers returns the members of an object and, after them, the others of what its $ref leads to.
+func (d *documentReader) mergedMembers(p locatedNode) []locatedNode {
 	var members []locatedNode
 	if p.Get("$ref") != nil {
 		members = slices.Collect(p.children())
@@ -80,18 +80,18 @@ func (d *documentReader) object(p locatedNode) locatedNode {
 		d.fail(rule.ValueInvalid, ref, "Put the reference in quotes: in YAML, # starts a comment.", "$ref must be a string, not %s", ref.Kind)
 		p.Node = nil
 	}
-	return d.want(p, source.Object)
+	return d.expect(p, source.Object)
 }
 
-// referable is object for what takes no keys beside its $ref but a description.
-func (d *documentReader) referable(p locatedNode) (target locatedNode, description string) {
+// objectAndDescription is object for what takes no keys beside its $ref but a description.
+func (d *documentReader) objectAndDescription(p locatedNode) (target locatedNode, description string) {
 	if p.Get("$ref").Is(source.String) {
 		for v := range p.children() {
 			if v.isExtension() {
-				d.strayExtension(v)
+				d.rejectMisplacedExtension(v)
 			} else if v.name != "$ref" && v.name != "summary" && v.name != "description" {
 				report := d.warn
-				if slices.Contains(enforcedFields, v.name) {
+				if slices.Contains(criticalFields, v.name) {
 					report = d.fail // as security beside an operation's $ref, which would leave it open
 				}
 				report(rule.KeywordIgnored, v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
@@ -99,32 +99,32 @@ func (d *documentReader) referable(p locatedNode) (target locatedNode, descripti
 		}
 	}
 	target = d.object(p)
-	return target, cmp.Or(d.prose(p.get("description")), d.prose(target.get("description")))
+	return target, cmp.Or(d.readLenientString(p.get("description")), d.readLenientString(target.get("description")))
 }
 
 // operation reads p into op. Shared returns what the path item has for all its operations.
 func (d *documentReader) operation(op *model.Operation, p locatedNode, shared func(key string) locatedNode, isRoute bool) {
 	op.Node = p.Node
-	op.ID = d.prose(p.get("operationId"))
-	op.Summary = cmp.Or(d.prose(p.get("summary")), d.prose(shared("summary")))
-	op.Description = cmp.Or(d.prose(p.get("description")), d.prose(shared("description")))
-	op.Deprecated = d.note(p.get("deprecated"))
-	for _, tag := range d.list(p.get("tags")) {
-		if name := d.prose(tag); name != "" {
+	op.ID = d.readLenientString(p.get("operationId"))
+	op.Summary = cmp.Or(d.readLenientString(p.get("summary")), d.readLenientString(shared("summary")))
+	op.Description = cmp.Or(d.readLenientString(p.get("description")), d.readLenientString(shared("description")))
+	op.Deprecated = d.readLenientBool(p.get("deprecated"))
+	for _, tag := range d.readList(p.get("tags")) {
+		if name := d.readLenientString(tag); name != "" {
 			op.Tags = append(op.Tags, name)
 		}
 	}
 	d.operationExtensions(op, p)
 	op.Security = d.security
-	if own := p.get("security"); !own.absent() {
+	if own := p.get("security"); !own.isMissingOrNull() {
 		op.Security = d.requirements(own)
 	}
 	parameters := d.declaredParameters(shared("parameters"), p.get("parameters"))
 	if d.swagger {
-		d.fields(p, swaggerOperationFields)
+		d.checkFields(p, swaggerOperationFields)
 		parameters = d.swaggerBody(op, p, parameters)
 	} else {
-		d.fields(p, operationFields)
+		d.checkFields(p, operationFields)
 		op.Body = d.body(p.get("requestBody"))
 	}
 	d.parameters(op, parameters, isRoute)
@@ -141,7 +141,7 @@ func (d *documentReader) callbacks(op *model.Operation, v locatedNode) {
 			return // a callback that has itself as a callback
 		}
 	}
-	for callback := range d.want(v, source.Object).children() {
+	for callback := range d.expect(v, source.Object).children() {
 		if len(d.contract.Webhooks) > maxCallbacks {
 			d.fail(rule.Limit, callback, "", "callbacks expand to more than %d operations", maxCallbacks)
 			return
@@ -159,7 +159,7 @@ var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
 // server takes the first server of the first list that has one.
 func (d *documentReader) server(op *model.Operation, lists ...locatedNode) {
 	for _, list := range lists {
-		servers := d.list(list)
+		servers := d.readList(list)
 		if len(servers) == 0 {
 			continue
 		}
@@ -167,9 +167,9 @@ func (d *documentReader) server(op *model.Operation, lists ...locatedNode) {
 		if first.Is(source.Object) && list.Kind == source.Array {
 			op.Servers = list.Node
 		}
-		op.Server = pathTemplate.ReplaceAllStringFunc(first.Str()+d.word(first.get("url")), func(variable string) string {
+		op.Server = pathTemplate.ReplaceAllStringFunc(first.Str()+d.readString(first.get("url")), func(variable string) string {
 			if value := first.get("variables").get(variable[1 : len(variable)-1]).get("default"); value.Node != nil {
-				return d.word(value)
+				return d.readString(value)
 			}
 			return variable
 		})

@@ -21,27 +21,27 @@ var styles = map[string][]string{
 	"querystring": {"form"},
 }
 
-// declared is a parameter whose reference has been followed.
-type declared struct {
+// declaredParameter is a parameter whose reference has been followed.
+type declaredParameter struct {
 	locatedNode
 	name, in, description string
 }
 
-func (p declared) is(other declared) bool {
+func (p declaredParameter) isSameAs(other declaredParameter) bool {
 	return p.in == other.in && (p.name == other.name || p.in == "header" && strings.EqualFold(p.name, other.name))
 }
 
 // declaredParameters returns the parameters of lists, of which later ones override earlier ones.
-func (d *documentReader) declaredParameters(lists ...locatedNode) []declared {
-	var all []declared
+func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredParameter {
+	var all []declaredParameter
 	for _, list := range lists {
-		var own []declared
-		for _, item := range d.list(list) {
-			target, description := d.referable(item)
+		var own []declaredParameter
+		for _, item := range d.readList(list) {
+			target, description := d.objectAndDescription(item)
 			if target.Node == nil {
 				continue
 			}
-			p := declared{target, d.word(target.get("name")), d.word(target.get("in")), description}
+			p := declaredParameter{target, d.readString(target.get("name")), d.readString(target.get("in")), description}
 			if strings.EqualFold(p.in, "formData") {
 				p.in = "formData"
 			} else {
@@ -51,11 +51,11 @@ func (d *documentReader) declaredParameters(lists ...locatedNode) []declared {
 				d.fail(rule.ValueInvalid, target, "", "a parameter needs a name and an in")
 				continue
 			}
-			if slices.ContainsFunc(own, p.is) {
+			if slices.ContainsFunc(own, p.isSameAs) {
 				d.warn(rule.ValueUntidy, item, "Remove one of the two.", "the %s parameter %q is listed twice; the last one applies", p.in, p.name)
 			}
 			own = append(own, p)
-			if i := slices.IndexFunc(all, p.is); i >= 0 {
+			if i := slices.IndexFunc(all, p.isSameAs); i >= 0 {
 				all[i] = p
 			} else {
 				all = append(all, p)
@@ -66,7 +66,7 @@ func (d *documentReader) declaredParameters(lists ...locatedNode) []declared {
 }
 
 // parameters reads an operation's parameters, and holds those in the path against its templates.
-func (d *documentReader) parameters(op *model.Operation, list []declared, isRoute bool) {
+func (d *documentReader) parameters(op *model.Operation, list []declaredParameter, isRoute bool) {
 	var templates []string
 	if path, _, _ := strings.Cut(strings.Replace(op.Path, "#", "?", 1), "?"); isRoute {
 		for _, template := range pathTemplate.FindAllString(path, -1) {
@@ -100,14 +100,14 @@ func (d *documentReader) parameters(op *model.Operation, list []declared, isRout
 }
 
 // parameter reads a parameter or a header.
-func (d *documentReader) parameter(at declared) *model.Parameter {
+func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 	p := &model.Parameter{
 		Name: at.name, Pos: at.key, In: at.in, Description: at.description,
-		Required:        d.flag(at.get("required")),
-		AllowReserved:   d.flag(at.get("allowReserved")),
-		AllowEmptyValue: d.flag(at.get("allowEmptyValue")),
-		Deprecated:      d.note(at.get("deprecated")),
-		GoName:          d.prose(at.get("x-go-name")),
+		Required:        d.readBool(at.get("required")),
+		AllowReserved:   d.readBool(at.get("allowReserved")),
+		AllowEmptyValue: d.readBool(at.get("allowEmptyValue")),
+		Deprecated:      d.readLenientBool(at.get("deprecated")),
+		GoName:          d.readLenientString(at.get("x-go-name")),
 		Examples:        d.examples(at.locatedNode),
 	}
 	if p.In == "path" && !p.Required {
@@ -125,7 +125,7 @@ func (d *documentReader) parameter(at declared) *model.Parameter {
 		}
 		return p
 	}
-	d.fields(at.locatedNode, parameterFields)
+	d.checkFields(at.locatedNode, parameterFields)
 	d.parameterSchema(p, at.locatedNode)
 	return p
 }
@@ -146,7 +146,7 @@ func (d *documentReader) parameterSchema(p *model.Parameter, at locatedNode) {
 
 // style reads style and explode, with their defaults.
 func (d *documentReader) style(at locatedNode, in string) (style string, explode bool) {
-	style = cmp.Or(d.word(at.get("style")), styles[in][0])
+	style = cmp.Or(d.readString(at.get("style")), styles[in][0])
 	switch {
 	case slices.Contains(styles[in], style):
 	case style == "simple" || style == "form":
@@ -157,8 +157,8 @@ func (d *documentReader) style(at locatedNode, in string) (style string, explode
 		d.fail(rule.ValueInvalid, at.get("style"), "The styles here are "+strings.Join(styles[in], ", ")+".", "a %s parameter has no style %q", in, style)
 		style = styles[in][0]
 	}
-	if written := at.get("explode"); !written.absent() {
-		return style, d.flag(written)
+	if written := at.get("explode"); !written.isMissingOrNull() {
+		return style, d.readBool(written)
 	}
 	return style, style == "form" || style == "cookie" || style == "deepObject"
 }
@@ -166,10 +166,10 @@ func (d *documentReader) style(at locatedNode, in string) (style string, explode
 // headers reads the headers of a response or of a part.
 func (d *documentReader) headers(v locatedNode) []*model.Parameter {
 	var headers []*model.Parameter
-	for entry := range d.want(v, source.Object).children() {
+	for entry := range d.expect(v, source.Object).children() {
 		// The media type says what Content-Type is.
-		if target, description := d.referable(entry); target.Node != nil && !strings.EqualFold(entry.name, "Content-Type") {
-			headers = append(headers, d.parameter(declared{target, entry.name, "header", description}))
+		if target, description := d.objectAndDescription(entry); target.Node != nil && !strings.EqualFold(entry.name, "Content-Type") {
+			headers = append(headers, d.parameter(declaredParameter{target, entry.name, "header", description}))
 		}
 	}
 	return headers

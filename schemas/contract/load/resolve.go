@@ -40,8 +40,8 @@ func (l *loader) failRef(at locatedNode, err *refError) {
 // them among thousands of names would take quadratic time.
 func (l *loader) hint(name string, candidates func() []string) string {
 	const maxHints = 200
-	l.hinted++
-	if l.hinted > maxHints {
+	l.hintCount++
+	if l.hintCount > maxHints {
 		return ""
 	}
 	return suggest.Hint(name, candidates())
@@ -53,28 +53,28 @@ const maxRefChain = 64
 // follow returns what p stands for: p itself, unless it has a $ref. The result
 // is absent where the reference is broken, which is reported.
 func (l *loader) follow(p locatedNode) locatedNode {
-	target, at, err := l.chase(p)
+	target, at, err := l.tryFollow(p)
 	if err != nil {
 		l.failRef(at, err)
 	}
 	return target
 }
 
-// chase is follow without the report. It returns the $ref that is broken.
-func (l *loader) chase(p locatedNode) (target, at locatedNode, err *refError) {
+// tryFollow is follow without the report. It returns the $ref that is broken.
+func (l *loader) tryFollow(p locatedNode) (target, at locatedNode, err *refError) {
 	if !p.Get("$ref").Is(source.String) {
 		return p, at, nil
 	}
 	at = p.get("$ref")
 	absent := p
 	absent.Node = nil
-	l.chain++
-	if l.chain > maxRefChain {
+	l.refDepth++
+	if l.refDepth > maxRefChain {
 		err = &refError{rule: rule.RefCycle, message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
 	} else if target, err = l.resolve(at, at.Text); err == nil {
-		target, at, err = l.chase(target)
+		target, at, err = l.tryFollow(target)
 	}
-	l.chain--
+	l.refDepth--
 	if err != nil {
 		return absent, at, err
 	}
@@ -94,7 +94,7 @@ func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError)
 	res := from.res
 	if address != "" {
 		var err *refError
-		res, err = l.fetch(from.res, address)
+		res, err = l.findResource(from.res, address)
 		if err != nil {
 			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
 				l.warn(rule.ValueUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
@@ -103,16 +103,16 @@ func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError)
 			return locatedNode{}, err
 		}
 	}
-	target, err := l.within(res, fragment)
+	target, err := l.findFragment(res, fragment)
 	if err != nil && address == "" && res != res.file.res {
 		// Exporters put an $id on inner schemas and still mean the file by "#".
-		if target, outer := l.within(res.file.res, fragment); outer == nil {
+		if target, outer := l.findFragment(res.file.res, fragment); outer == nil {
 			l.warn(rule.ValueUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
 			return target, nil
 		}
 	}
 	if err != nil && fragment != "" && fragment[0] != '/' && strings.Contains(fragment, "/") {
-		if target, still := l.within(res, "/"+fragment); still == nil {
+		if target, still := l.findFragment(res, "/"+fragment); still == nil {
 			l.warn(rule.ValueUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
 			return target, nil
 		}
@@ -123,8 +123,8 @@ func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError)
 	return target, err
 }
 
-// within returns the value that a pointer or an anchor names in res.
-func (l *loader) within(res *resource, fragment string) (locatedNode, *refError) {
+// findFragment returns the value that a pointer or an anchor names in res.
+func (l *loader) findFragment(res *resource, fragment string) (locatedNode, *refError) {
 	if target, ok := res.anchors[fragment]; ok {
 		return target, nil
 	}
@@ -140,7 +140,7 @@ func (l *loader) within(res *resource, fragment string) (locatedNode, *refError)
 		child := l.child(p, token)
 		if child.Node == nil && p.Get("$ref").Is(source.String) {
 			// As in components: {schemas: {$ref: index.yaml}}.
-			target, _, _ := l.chase(p)
+			target, _, _ := l.tryFollow(p)
 			child = l.child(target, token)
 		}
 		if child.Node == nil && fragment == "/" {
@@ -164,13 +164,13 @@ func (l *loader) child(p locatedNode, token string) locatedNode {
 	case p.Node == nil || len(p.Members) <= searchedLinearly:
 		return p.get(token)
 	}
-	index := l.keys[p.Node]
+	index := l.keyIndexes[p.Node]
 	if index == nil {
 		index = make(map[string]int, len(p.Members))
 		for i, m := range p.Members {
 			index[m.Key] = i
 		}
-		l.keys[p.Node] = index
+		l.keyIndexes[p.Node] = index
 	}
 	if i, ok := index[token]; ok {
 		return p.member(p.pointer(), p.Members[i])
@@ -178,14 +178,14 @@ func (l *loader) child(p locatedNode, token string) locatedNode {
 	return locatedNode{}
 }
 
-// fetch returns the resource at an address. Nothing here reaches the network.
-func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
-	u := join(from.url, address)
+// findResource returns the resource at an address. Nothing here reaches the network.
+func (l *loader) findResource(from *resource, address string) (*resource, *refError) {
+	u := resolveURL(from.url, address)
 	id := u.String()
 	if l.ids[id] != nil {
-		return l.identified(from, id)
+		return l.resourceByID(from, id)
 	}
-	if name, ok := l.mapped(id); ok {
+	if name, ok := l.mappedPath(id); ok {
 		return l.openResource(from, name, u)
 	}
 	if res := l.metaResource(id); res != nil {
@@ -194,7 +194,7 @@ func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
 	problem := &refError{rule: rule.RefRemote, message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
 		fix: "Save the file in the project and refer to its path, or map the URL to a folder with --map or with map in charter.yaml."}
 	// A schema whose $id is a URL still finds the files beside it by their paths.
-	if beside := join(fileURL(from.file.path), address); beside.Scheme == "file" && beside.Host == "" {
+	if beside := resolveURL(fileURL(from.file.path), address); beside.Scheme == "file" && beside.Host == "" {
 		res, err := l.openResource(from, filePath(beside), beside)
 		if err == nil || err.message == "" {
 			return res, err
@@ -203,13 +203,13 @@ func (l *loader) fetch(from *resource, address string) (*resource, *refError) {
 	}
 	l.searchProject(from, id)
 	if l.ids[id] != nil {
-		return l.identified(from, id)
+		return l.resourceByID(from, id)
 	}
 	return nil, problem
 }
 
-// identified chooses among the resources that have one $id.
-func (l *loader) identified(from *resource, id string) (*resource, *refError) {
+// resourceByID chooses among the resources that have one $id.
+func (l *loader) resourceByID(from *resource, id string) (*resource, *refError) {
 	all := l.ids[id]
 	if i := slices.IndexFunc(all, func(res *resource) bool { return res.file == from.file }); i >= 0 {
 		return all[i], nil
@@ -223,8 +223,8 @@ func (l *loader) identified(from *resource, id string) (*resource, *refError) {
 	return all[0], nil
 }
 
-// mapped returns the path that the longest mapped prefix gives to a URL.
-func (l *loader) mapped(id string) (name string, ok bool) {
+// mappedPath returns the path that the longest mapped prefix gives to a URL.
+func (l *loader) mappedPath(id string) (name string, ok bool) {
 	longest := -1
 	for prefix, dir := range l.Map {
 		if rest, found := strings.CutPrefix(id, prefix); found && len(prefix) > longest {
@@ -259,16 +259,16 @@ func (l *loader) searchProject(from *resource, id string) {
 	if l.ids[id] != nil {
 		return
 	}
-	if l.unopened == nil {
-		l.unopened = map[string][]string{}
+	if l.pathsByID == nil {
+		l.pathsByID = map[string][]string{}
 		if l.FS != nil {
 			l.listIDs(l.FS, l.Root)
 		}
-		for _, dir := range l.searched {
+		for _, dir := range l.searchFolders {
 			l.listIDs(os.DirFS(dir), dir)
 		}
 	}
-	for _, name := range l.unopened[id] {
+	for _, name := range l.pathsByID[id] {
 		_, _ = l.openResource(from, name, fileURL(name)) // the caller finds out from l.ids
 	}
 }
@@ -293,8 +293,8 @@ func (l *loader) listIDs(fsys fs.FS, dir string) {
 		if text := source.Text(data); bytes.Contains(text, []byte("$id")) || bytes.Contains(text, []byte("$schema")) || bytes.Contains(text, []byte("$self")) {
 			root, _ := source.Parse(name, text)
 			if id, _, _ := strings.Cut(cmp.Or(root.Get("$id").Str(), root.Get("id").Str(), root.Get("$self").Str()), "#"); id != "" {
-				id = join(fileURL(abs), id).String()
-				l.unopened[id] = append(l.unopened[id], abs)
+				id = resolveURL(fileURL(abs), id).String()
+				l.pathsByID[id] = append(l.pathsByID[id], abs)
 			}
 		}
 		return nil

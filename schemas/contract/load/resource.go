@@ -47,13 +47,13 @@ func (l *loader) root(f *file, inherited dialect) locatedNode {
 
 // register makes res reachable by id, and returns id as an absolute URL.
 func (l *loader) register(res *resource, id string) *url.URL {
-	u := join(res.url, id)
+	u := resolveURL(res.url, id)
 	l.ids[u.String()] = append(l.ids[u.String()], res)
 	return u
 }
 
-// join resolves a reference that has no fragment. It takes Windows paths too.
-func join(base *url.URL, reference string) *url.URL {
+// resolveURL resolves a reference that has no fragment. It takes Windows paths too.
+func resolveURL(base *url.URL, reference string) *url.URL {
 	reference = strings.ReplaceAll(reference, `\`, "/")
 	u, err := url.Parse(reference)
 	if err != nil {
@@ -80,16 +80,16 @@ func (l *loader) index(p locatedNode) {
 	if p.Kind != source.Object {
 		return
 	}
-	p = l.identify(p)
+	p = l.applyID(p)
 	if name := p.Get("$anchor").Str(); name != "" {
-		l.anchor(p, name)
+		l.addAnchor(p, name)
 	}
 	if name := p.Get("$dynamicAnchor").Str(); name != "" && p.res.dialect.Dialect == Draft2020 {
-		l.anchor(p, name)
-		put(&p.res.dynamic, name, p)
+		l.addAnchor(p, name)
+		setKey(&p.res.dynamic, name, p)
 	}
 	if p.Get("$recursiveAnchor").True() && p.res.dialect.Dialect == Draft2019 && p.Node == p.res.root.Node {
-		put(&p.res.dynamic, "", p)
+		setKey(&p.res.dynamic, "", p)
 	}
 	for v := range p.children() {
 		if v.Kind < source.Array {
@@ -106,8 +106,8 @@ func (l *loader) index(p locatedNode) {
 	}
 }
 
-// identify applies a schema's $id, and returns p in the resource that it starts.
-func (l *loader) identify(p locatedNode) locatedNode {
+// applyID applies a schema's $id, and returns p in the resource that it starts.
+func (l *loader) applyID(p locatedNode) locatedNode {
 	isRoot := p.Node == p.res.root.Node
 	d := p.res.dialect
 	if !isRoot && (p.Get("$id") != nil || p.Get("id") != nil) {
@@ -118,14 +118,14 @@ func (l *loader) identify(p locatedNode) locatedNode {
 		id = p.Get("id").Str()
 	}
 	address, fragment, _ := strings.Cut(id, "#")
-	if d.Dialect == OpenAPI30 || d.hidesRefSiblings() && p.Get("$ref").Is(source.String) {
+	if d.Dialect == OpenAPI30 || d.ignoresRefSiblings() && p.Get("$ref").Is(source.String) {
 		// The identifier is no base for references, but other files may know this one by it.
 		if isRoot && address != "" {
 			l.register(p.res, address)
 		}
 		return p
 	}
-	if address != "" && (isRoot || *join(p.res.url, address) != *p.res.url) {
+	if address != "" && (isRoot || *resolveURL(p.res.url, address) != *p.res.url) {
 		if !isRoot {
 			p.res = &resource{file: p.res.file, url: p.res.url, dialect: d}
 			p.res.root = p
@@ -134,15 +134,15 @@ func (l *loader) identify(p locatedNode) locatedNode {
 		p.res.url = l.register(p.res, address)
 	}
 	if fragment != "" && fragment[0] != '/' {
-		l.anchor(p, fragment)
+		l.addAnchor(p, fragment)
 	}
 	return p
 }
 
-func (l *loader) anchor(p locatedNode, name string) {
+func (l *loader) addAnchor(p locatedNode, name string) {
 	first, taken := p.res.anchors[name]
 	if !taken {
-		put(&p.res.anchors, name, p)
+		setKey(&p.res.anchors, name, p)
 	} else if first.Node != p.Node && string(first.JSON()) != string(p.JSON()) {
 		l.warn(rule.RefAmbiguous, p, "Rename one of them.", "the anchor %q is also that of #%s, which references reach", name, first.pointer())
 	}
@@ -156,8 +156,8 @@ func (l *loader) enter(p locatedNode) locatedNode {
 	return p
 }
 
-// put sets a key of a map that may be nil.
-func put[K comparable, V any](m *map[K]V, key K, value V) {
+// setKey sets a key of a map that may be nil.
+func setKey[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {
 		*m = map[K]V{}
 	}

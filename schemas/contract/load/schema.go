@@ -17,19 +17,19 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 	if s := l.schemas[p.Node]; s != nil {
 		return s
 	}
-	if target, ok := l.forwards[p.Node]; ok {
+	if target, ok := l.componentTargets[p.Node]; ok {
 		return l.schema(target)
 	}
 	p = l.enter(p)
-	s := &model.Schema{Name: l.claimed[p.Node], Pos: p.key, Pointer: p.pointer(), Node: p.Node}
+	s := &model.Schema{Name: l.componentNames[p.Node], Pos: p.key, Pointer: p.pointer(), Node: p.Node}
 	l.schemas[p.Node] = s
-	l.add(s, p.res)
+	l.addSchema(s, p.res)
 	switch {
 	case p.Kind == source.Object:
 		r := schemaReader{loader: l, at: p, s: s, dialect: p.res.dialect}
 		r.read()
 	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
-		s.Never = !l.flag(p)
+		s.Never = !l.readBool(p)
 	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
 		l.warn(rule.ValueUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
 	default:
@@ -42,19 +42,19 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 	return s
 }
 
-func (l *loader) add(s *model.Schema, res *resource) {
+func (l *loader) addSchema(s *model.Schema, res *resource) {
 	l.all = append(l.all, s)
 	if res != nil && res.dynamic != nil {
-		l.owner[s] = res
+		l.dynamicResources[s] = res
 	}
 }
 
-// named reads a schema that has a name, if name is not empty.
-func (l *loader) named(p locatedNode, name string) *model.Schema {
+// namedSchema reads a schema that has a name, if name is not empty.
+func (l *loader) namedSchema(p locatedNode, name string) *model.Schema {
 	s := l.schema(p)
 	if s.Name == "" && name != "" && p.res.file != nil {
 		s.Name = name
-		markTombstone(s)
+		markRetired(s)
 	}
 	return s
 }
@@ -82,8 +82,8 @@ func nameOf(p locatedNode) string {
 	return ""
 }
 
-// markTombstone reads not: {} as x-charter-retired.
-func markTombstone(s *model.Schema) {
+// markRetired reads not: {} as x-charter-retired.
+func markRetired(s *model.Schema) {
 	if s.Never && !s.Retired && s.Node.Get("not") != nil {
 		s.Retired, s.Advice = true, s.Description
 	}
@@ -95,13 +95,13 @@ type schemaReader struct {
 	at      locatedNode
 	s       *model.Schema
 	dialect dialect
-	// requiredInPlace are the properties that say required: true themselves.
-	requiredInPlace []string
-	nullable        bool
+	// requiredByProperty are the properties that say required: true themselves.
+	requiredByProperty []string
+	nullable           bool
 }
 
 func (r *schemaReader) read() {
-	hidden := r.dialect.hidesRefSiblings() && r.at.Get("$ref").Is(source.String)
+	hidden := r.dialect.ignoresRefSiblings() && r.at.Get("$ref").Is(source.String)
 	for v := range r.at.children() {
 		k, known := keywords[v.name]
 		switch {
@@ -113,7 +113,7 @@ func (r *schemaReader) read() {
 			r.annotation(v)
 		case hidden && v.name != "$ref" && (v.name != "required" || v.Kind != source.Bool):
 			r.warn(rule.KeywordIgnored, v, "Put the $ref in an allOf, and this keyword beside the allOf.", "%s has no effect beside $ref in %s", v.name, r.dialect)
-		case v.name == "$recursiveRef" && r.strayRecursiveRef(v):
+		case v.name == "$recursiveRef" && r.recursiveRefInOpenAPI(v):
 		case r.applies(v, k):
 			r.assertion(v)
 		}
@@ -124,7 +124,7 @@ func (r *schemaReader) read() {
 // applies reports whether a keyword has an effect, and warns where one may be surprised.
 func (r *schemaReader) applies(v locatedNode, k keyword) bool {
 	switch {
-	case k.vocabulary&r.dialect.without != 0:
+	case k.vocabulary&r.dialect.disabled != 0:
 		r.warn(rule.KeywordIgnored, v, "", "%s has no effect, because the meta-schema leaves out its vocabulary", v.name)
 		return false
 	case v.Kind == source.Null && v.name != "const" && v.name != "type" && v.name != "$ref":
@@ -145,9 +145,9 @@ func (r *schemaReader) annotation(v locatedNode) {
 	s := r.s
 	switch v.name {
 	case "title":
-		s.Title = r.prose(v)
+		s.Title = r.readLenientString(v)
 	case "description":
-		s.Description = r.prose(v)
+		s.Description = r.readLenientString(v)
 	case "default":
 		s.Default = v.Node
 	case "example":
@@ -158,23 +158,23 @@ func (r *schemaReader) annotation(v locatedNode) {
 		}
 		s.Examples = append(s.Examples, v.Items...)
 	case "deprecated":
-		s.Deprecated = r.note(v)
+		s.Deprecated = r.readLenientBool(v)
 	case "readOnly":
-		s.ReadOnly = r.flag(v)
+		s.ReadOnly = r.readBool(v)
 	case "writeOnly":
-		s.WriteOnly = r.flag(v)
+		s.WriteOnly = r.readBool(v)
 	case "contentMediaType":
-		s.ContentMediaType = r.prose(v)
+		s.ContentMediaType = r.readLenientString(v)
 	case "contentSchema":
 		s.ContentSchema = r.schema(v)
 	case "contentEncoding":
-		s.ContentEncoding = r.prose(v)
+		s.ContentEncoding = r.readLenientString(v)
 	case "nullable":
 		r.readNullable(v)
 	case "$defs", "definitions":
 		if r.at.res.file.Source {
-			for definition := range r.want(v, source.Object).children() {
-				r.named(definition, definition.name)
+			for definition := range r.expect(v, source.Object).children() {
+				r.namedSchema(definition, definition.name)
 			}
 		}
 	}
@@ -182,7 +182,7 @@ func (r *schemaReader) annotation(v locatedNode) {
 
 func (r *schemaReader) readNullable(v locatedNode) {
 	if r.dialect.Dialect == OpenAPI30 {
-		r.nullable = r.flag(v) || r.nullable
+		r.nullable = r.readBool(v) || r.nullable
 	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {
 		r.s.NullTolerated = true
 		r.warn(rule.KeywordIgnored, v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
@@ -192,7 +192,7 @@ func (r *schemaReader) readNullable(v locatedNode) {
 // finish settles what depends on several keywords.
 func (r *schemaReader) finish() {
 	s := r.s
-	for _, name := range r.requiredInPlace {
+	for _, name := range r.requiredByProperty {
 		if !slices.Contains(s.Required, name) {
 			s.Required = append(s.Required, name)
 		}
@@ -223,16 +223,16 @@ func (l *loader) wrapNullable() {
 		if s.Keywords() == 0 || s.Retired {
 			continue
 		}
-		rest := l.split(s)
+		rest := l.moveAssertions(s)
 		s.AnyOf = []*model.Schema{{Pos: s.Pos, Pointer: s.Pointer, Types: wire.Null}, rest}
 	}
 }
 
-// split moves what s asserts to a new schema, and leaves s its name and annotations.
-func (l *loader) split(s *model.Schema) *model.Schema {
+// moveAssertions moves what s asserts to a new schema, and leaves s its name and annotations.
+func (l *loader) moveAssertions(s *model.Schema) *model.Schema {
 	rest := *s
 	rest.Name, rest.Node, rest.Annotations = "", nil, model.Annotations{}
 	*s = model.Schema{Name: s.Name, Pos: s.Pos, Pointer: s.Pointer, Node: s.Node, Annotations: s.Annotations}
-	l.add(&rest, l.owner[s])
+	l.addSchema(&rest, l.dynamicResources[s])
 	return &rest
 }

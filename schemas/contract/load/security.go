@@ -13,7 +13,7 @@ import (
 
 func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 	var requirements []model.Requirement
-	for _, item := range d.list(v) {
+	for _, item := range d.readList(v) {
 		if item.Kind != source.Object {
 			// Reading it as empty would admit everyone.
 			d.fail(rule.ValueInvalid, item, "Write {scheme: []}, or {} to admit everyone.", "a security requirement must be an object, not %s", item.Kind)
@@ -21,7 +21,7 @@ func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 		}
 		requirement := model.Requirement{}
 		for use := range item.children() {
-			requirement = append(requirement, model.SchemeUse{Mention: model.Mention{Name: use.name, Pos: use.key}, Scopes: d.words(use)})
+			requirement = append(requirement, model.SchemeUse{Mention: model.Mention{Name: use.name, Pos: use.key}, Scopes: d.readStrings(use)})
 		}
 		requirements = append(requirements, requirement)
 	}
@@ -31,11 +31,11 @@ func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 var schemeTypes = []string{"apiKey", "http", "oauth2", "openIdConnect", "mutualTLS"}
 
 func (d *documentReader) securitySchemes(v locatedNode) {
-	for entry := range d.want(v, source.Object).children() {
+	for entry := range d.expect(v, source.Object).children() {
 		if entry.isExtension() && entry.Get("type") == nil && entry.Get("$ref") == nil {
 			continue
 		}
-		p, description := d.referable(entry)
+		p, description := d.objectAndDescription(entry)
 		if p.Node == nil {
 			continue
 		}
@@ -48,7 +48,7 @@ func (d *documentReader) securitySchemes(v locatedNode) {
 
 // securityScheme reads how a credential travels, and reports whether that is clear.
 func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) bool {
-	written := d.word(p.get("type"))
+	written := d.readString(p.get("type"))
 	if i := slices.IndexFunc(schemeTypes, func(known string) bool { return strings.EqualFold(known, written) }); i >= 0 {
 		s.Type = schemeTypes[i]
 	}
@@ -59,13 +59,13 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) 
 		d.fail(rule.ValueInvalid, p.get("type"), "The types are "+strings.Join(schemeTypes, ", ")+".", "%q is not a type of security scheme", written)
 		return false
 	case s.Type == "http":
-		s.Scheme = strings.ToLower(d.word(p.get("scheme")))
+		s.Scheme = strings.ToLower(d.readString(p.get("scheme")))
 		if !httpToken.MatchString(s.Scheme) {
 			d.fail(rule.ValueInvalid, p.get("scheme"), "Write scheme: bearer or scheme: basic.", "an http security scheme needs the name of its scheme")
 			return false
 		}
 	case s.Type == "apiKey":
-		s.In, s.Parameter = strings.ToLower(d.word(p.get("in"))), d.word(p.get("name"))
+		s.In, s.Parameter = strings.ToLower(d.readString(p.get("in"))), d.readString(p.get("name"))
 		if s.Parameter == "" || !slices.Contains([]string{"header", "query", "cookie"}, s.In) {
 			d.fail(rule.ValueInvalid, p.get("in"), "", "an API key needs a name, and an in that is header, query or cookie")
 			return false

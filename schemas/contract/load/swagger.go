@@ -22,10 +22,10 @@ const (
 
 // swaggerServers spells schemes, host and basePath as a list of servers.
 func (d *documentReader) swaggerServers() locatedNode {
-	host, path := d.word(d.root.get("host")), d.word(d.root.get("basePath"))
+	host, path := d.readString(d.root.get("host")), d.readString(d.root.get("basePath"))
 	urls := []string{"/" + strings.TrimPrefix(path, "/")}
 	if host != "" {
-		schemes := d.words(d.root.get("schemes"))
+		schemes := d.readStrings(d.root.get("schemes"))
 		if schemes == nil {
 			schemes = []string{"https"}
 		}
@@ -47,9 +47,9 @@ func (d *documentReader) swaggerServers() locatedNode {
 
 // mediaTypes reads consumes or produces, the operation's own or else the document's.
 func (d *documentReader) mediaTypes(operation locatedNode, key string) []string {
-	types := d.words(operation.get(key))
+	types := d.readStrings(operation.get(key))
 	if types == nil {
-		types = d.words(d.root.get(key))
+		types = d.readStrings(d.root.get(key))
 	}
 	types = slices.DeleteFunc(types, func(t string) bool { return !strings.Contains(t, "/") })
 	if len(types) == 0 {
@@ -59,15 +59,15 @@ func (d *documentReader) mediaTypes(operation locatedNode, key string) []string 
 }
 
 // swaggerBody makes op's body of the parameters in body or formData, and returns the others.
-func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode, all []declared) (others []declared) {
-	var fields []declared
+func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode, all []declaredParameter) (others []declaredParameter) {
+	var fields []declaredParameter
 	for _, p := range all {
 		switch p.in {
 		case "formData":
 			fields = append(fields, p)
 		case "body":
-			op.Body = &model.Body{Pos: p.key, Description: p.description, Required: d.flag(p.get("required"))}
-			d.fields(p.locatedNode, parameterFields)
+			op.Body = &model.Body{Pos: p.key, Description: p.description, Required: d.readBool(p.get("required"))}
+			d.checkFields(p.locatedNode, parameterFields)
 			for _, t := range d.mediaTypes(operation, "consumes") {
 				op.Body.Content = append(op.Body.Content, &model.Media{Type: t, Pos: p.key, Schema: d.schema(p.get("schema"))})
 			}
@@ -83,10 +83,10 @@ func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode,
 	return others
 }
 
-func (d *documentReader) formBody(fields []declared, consumes []string) *model.Body {
+func (d *documentReader) formBody(fields []declaredParameter, consumes []string) *model.Body {
 	body := &model.Body{Pos: fields[0].key}
 	form := &model.Schema{Pos: body.Pos, Pointer: fields[0].path, Types: wire.Object}
-	d.add(form, nil)
+	d.addSchema(form, nil)
 	var encodings []model.Encoding
 	fallback := formType
 	for _, p := range fields {
@@ -96,7 +96,7 @@ func (d *documentReader) formBody(fields []declared, consumes []string) *model.B
 			s.Description = p.description
 		}
 		form.Properties = append(form.Properties, model.Property{Name: p.name, Pos: p.key, Schema: s})
-		if d.flag(p.get("required")) {
+		if d.readBool(p.get("required")) {
 			form.Required, body.Required = append(form.Required, p.name), true
 		}
 		if s.Format == "binary" || s.Items != nil && s.Items.Format == "binary" {
@@ -142,7 +142,7 @@ func (d *documentReader) inlineSchema(p locatedNode) *model.Schema {
 
 // collectionFormat returns the style of a list. Swagger's default is commas.
 func (d *documentReader) collectionFormat(p locatedNode, in string) (style string, explode bool) {
-	format := cmp.Or(d.word(p.get("collectionFormat")), "csv")
+	format := cmp.Or(d.readString(p.get("collectionFormat")), "csv")
 	switch {
 	case format == "csv":
 		return styles[in][0], false
@@ -164,7 +164,7 @@ func (d *documentReader) collectionFormat(p locatedNode, in string) (style strin
 
 func (d *documentReader) swaggerContent(response, operation locatedNode) []*model.Media {
 	schema := response.get("schema")
-	if schema.absent() {
+	if schema.isMissingOrNull() {
 		return nil
 	}
 	var content []*model.Media
