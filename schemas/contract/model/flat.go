@@ -173,8 +173,8 @@ func (m *Merger) fold(f, s *Schema) {
 	m.merge(f, &own)
 
 	f.UnevaluatedItems, f.UnevaluatedProperties = s.UnevaluatedItems, s.UnevaluatedProperties
-	f.settleUnevaluated()
-	f.settleEnum()
+	f.simplifyUnevaluated()
+	f.simplifyEnum()
 }
 
 func (m *Merger) mergePart(f, part *Schema) {
@@ -192,8 +192,8 @@ func (s *Schema) keep(part *Schema) {
 	}
 }
 
-// settleUnevaluated turns unevaluated* into the plain keyword where no subschema can evaluate anything.
-func (s *Schema) settleUnevaluated() {
+// simplifyUnevaluated turns unevaluated* into the plain keyword where no subschema can evaluate anything.
+func (s *Schema) simplifyUnevaluated() {
 	certain := s.Keywords()&(PartKeywords|UnionKeywords) == 0 && s.If == nil
 	dependent := slices.ContainsFunc(s.Dependencies, func(d Dependency) bool { return d.Schema != nil })
 	if s.AdditionalProperties != nil || certain && !dependent {
@@ -204,8 +204,8 @@ func (s *Schema) settleUnevaluated() {
 	}
 }
 
-// settleEnum drops repeated values, and those of other types.
-func (s *Schema) settleEnum() {
+// simplifyEnum drops repeated values, and those of other types.
+func (s *Schema) simplifyEnum() {
 	if s.Enum == nil {
 		return
 	}

@@ -59,8 +59,8 @@ func (s *Schema) Parts() []*Schema {
 	return append([]*Schema{s.Ref}, s.AllOf...)
 }
 
-// Conjuncts returns s and all that it refers to or extends, nearest first.
-func (s *Schema) Conjuncts() []*Schema {
+// AllParts returns s and all that it refers to or extends, nearest first.
+func (s *Schema) AllParts() []*Schema {
 	all := []*Schema{s}
 	for i := 0; i < len(all); i++ {
 		for _, next := range all[i].Parts() {

@@ -24,29 +24,29 @@ func (m *Merger) merge(f, b *Schema) {
 	case len(f.Branches()) == 0:
 		f.OneOf, f.AnyOf, f.Discriminator = b.OneOf, b.AnyOf, b.Discriminator
 	case &f.Branches()[0] != &branches[0]:
-		m.keepPiece(f, b, "union", &branches[0], Schema{OneOf: b.OneOf, AnyOf: b.AnyOf, Discriminator: b.Discriminator})
+		m.keepKeyword(f, b, "union", &branches[0], Schema{OneOf: b.OneOf, AnyOf: b.AnyOf, Discriminator: b.Discriminator})
 	}
-	if !adopt(&f.Not, b.Not) {
-		m.keepPiece(f, b, "not", b.Not, Schema{Not: b.Not})
+	if !setIfAbsent(&f.Not, b.Not) {
+		m.keepKeyword(f, b, "not", b.Not, Schema{Not: b.Not})
 	}
 	switch condition := [3]*Schema{b.If, b.Then, b.Else}; {
 	case b.If == nil:
 	case f.If == nil:
 		f.If, f.Then, f.Else = b.If, b.Then, b.Else
 	case condition != [3]*Schema{f.If, f.Then, f.Else}:
-		m.keepPiece(f, b, "if", condition, Schema{If: b.If, Then: b.Then, Else: b.Else})
+		m.keepKeyword(f, b, "if", condition, Schema{If: b.If, Then: b.Then, Else: b.Else})
 	}
 }
 
-// adopt gives *have the value of a keyword, and reports false if it has another already.
-func adopt[T comparable](have *T, value T) bool {
+// setIfAbsent gives *have the value of a keyword, and reports false if it has another already.
+func setIfAbsent[T comparable](have *T, value T) bool {
 	var absent T
 	*have = cmp.Or(*have, value)
 	return value == absent || *have == value
 }
 
-// keepPiece adds to f, as a part of its own, a keyword of b for which f has no room.
-func (m *Merger) keepPiece(f, b *Schema, kind string, from any, piece Schema) {
+// keepKeyword adds to f, as a part of its own, a keyword of b for which f has no room.
+func (m *Merger) keepKeyword(f, b *Schema, kind string, from any, piece Schema) {
 	piece.Pos, piece.Pointer, piece.Node = b.Pos, b.Pointer, b.Node
 	f.keep(m.DeriveFlat(kind, from, &piece))
 }
@@ -73,14 +73,14 @@ func (m *Merger) mergeScalars(f, b *Schema) {
 	f.Minimum, f.ExclusiveMinimum = tighter(f.Minimum, b.Minimum, 1), tighter(f.ExclusiveMinimum, b.ExclusiveMinimum, 1)
 	f.Maximum, f.ExclusiveMaximum = tighter(f.Maximum, b.Maximum, -1), tighter(f.ExclusiveMaximum, b.ExclusiveMaximum, -1)
 	f.Length = f.Length.within(b.Length)
-	if !adopt(&f.Format, format) {
-		m.keepPiece(f, b, "format", format, Schema{Format: format})
+	if !setIfAbsent(&f.Format, format) {
+		m.keepKeyword(f, b, "format", format, Schema{Format: format})
 	}
-	if !adopt(&f.MultipleOf, b.MultipleOf) {
-		m.keepPiece(f, b, "multipleOf", b.MultipleOf, Schema{MultipleOf: b.MultipleOf})
+	if !setIfAbsent(&f.MultipleOf, b.MultipleOf) {
+		m.keepKeyword(f, b, "multipleOf", b.MultipleOf, Schema{MultipleOf: b.MultipleOf})
 	}
-	if !adopt(&f.Pattern, b.Pattern) {
-		m.keepPiece(f, b, "pattern", b.Pattern, Schema{Pattern: b.Pattern})
+	if !setIfAbsent(&f.Pattern, b.Pattern) {
+		m.keepKeyword(f, b, "pattern", b.Pattern, Schema{Pattern: b.Pattern})
 	}
 }
 
@@ -137,8 +137,8 @@ func (m *Merger) mergeArrays(f, b *Schema) {
 	}
 	f.PrefixItems, f.Items = prefix, m.And(f.Items, b.Items)
 	f.ItemCount, f.UniqueItems = f.ItemCount.within(b.ItemCount), f.UniqueItems || b.UniqueItems
-	if !adopt(&f.Contains, b.Contains) {
-		m.keepPiece(f, b, "contains", b.Contains, Schema{Contains: b.Contains})
+	if !setIfAbsent(&f.Contains, b.Contains) {
+		m.keepKeyword(f, b, "contains", b.Contains, Schema{Contains: b.Contains})
 	}
 }
 
@@ -190,7 +190,7 @@ func (m *Merger) mergeProperties(f, b *Schema) {
 func (m *Merger) mergeUndeclared(f, b *Schema) {
 	// What is additional to one schema depends on its patterns alone, so two lists cannot be joined.
 	if len(f.PatternProperties) > 0 && len(b.PatternProperties) > 0 && (f.AdditionalProperties != nil || b.AdditionalProperties != nil) {
-		m.keepPiece(f, b, "members", b, Schema{
+		m.keepKeyword(f, b, "members", b, Schema{
 			Properties: b.Properties, PatternProperties: b.PatternProperties, AdditionalProperties: b.AdditionalProperties,
 		})
 		return

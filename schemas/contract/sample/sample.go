@@ -19,8 +19,8 @@ var (
 )
 
 const (
-	// room is about how many optional members and items a full value has.
-	room = 300
+	// fullExtras is about how many optional members and items a full value has.
+	fullExtras = 300
 	// attempts is how many seeds are tried before giving up.
 	attempts = 4
 )
@@ -74,7 +74,7 @@ func (g *Generator) Valid(s *model.Schema, o Options) ([]byte, error) {
 		// The last attempt is of the other size, which takes other choices.
 		style := solve.Style{Name: o.Name}
 		if o.Full != (attempt == attempts-1) {
-			style.Room = room
+			style.Extras = fullExtras
 		}
 		switch value, verdict := solver.Solve(style, s); verdict {
 		case solve.Found:

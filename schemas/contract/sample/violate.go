@@ -11,10 +11,10 @@ import (
 )
 
 // violate reports false for a constraint that others make idle.
-func (w *walker) violate(at site, c constraint) (Violation, bool) {
+func (w *walker) violate(at location, c constraint) (Violation, bool) {
 	v := Violation{Keyword: c.keyword, Pointer: pointer(at.path, c.key)}
-	_, v.Pos = solve.Written(at.schema, c.Part)
-	least := w.decisive(&at, c.broken)
+	_, v.Pos = solve.Locate(at.schema, c.Part)
+	least := w.excludeOtherBranches(&at, c.broken)
 	style := solve.Style{}
 	if n := len(at.path); n > 0 && at.path[n-1].key != nil {
 		style.Name = *at.path[n-1].key
@@ -28,37 +28,37 @@ func (w *walker) violate(at site, c constraint) (Violation, bool) {
 		}
 		v.Value = w.embed(at, wrong)
 		if v.Value == nil {
-			v.Value, _ = w.Solve(solve.Style{}, w.surround(at, w.Among(wrong), true))
+			v.Value, _ = w.Solve(solve.Style{}, w.rootSchemaAround(at, w.Among(wrong), true))
 		}
 		if v.Value != nil {
 			return v, true
 		}
 	}
-	value, verdict := w.Solve(style, w.surround(at, w.All(least...), false))
+	value, verdict := w.Solve(style, w.rootSchemaAround(at, w.All(least...), false))
 	v.Value = value
 	return v, verdict != solve.Empty
 }
 
-// decisive adds to the goal of failing a site that no other branch may accept the value.
-func (w *walker) decisive(at *site, goal ...*model.Schema) []*model.Schema {
+// excludeOtherBranches adds to the goal of failing a site that no other branch may accept the value.
+func (w *walker) excludeOtherBranches(at *location, goal ...*model.Schema) []*model.Schema {
 	if at.outer != nil {
 		return append(goal, w.Not(at.outer))
 	}
 	return goal
 }
 
-func (w *walker) holding(s step, value *model.Schema) *model.Schema {
+func (w *walker) withChild(s step, value *model.Schema) *model.Schema {
 	if s.key != nil {
 		return w.WithProperty(*s.key, value)
 	}
 	return w.WithItemAt(s.index, value)
 }
 
-// surround returns the schema of the root's values that are refused for having
+// rootSchemaAround returns the schema of the root's values that are refused for having
 // a wrong value at the site, and if alone is set, meet the constraints on the way.
-func (w *walker) surround(at site, wrong *model.Schema, alone bool) *model.Schema {
+func (w *walker) rootSchemaAround(at location, wrong *model.Schema, alone bool) *model.Schema {
 	for _, s := range slices.Backward(at.path) {
-		goal := w.decisive(s.from, w.holding(s, wrong))
+		goal := w.excludeOtherBranches(s.from, w.withChild(s, wrong))
 		if alone {
 			goal = slices.Concat(s.from.beside, w.others(s.part), goal)
 		}
@@ -69,18 +69,18 @@ func (w *walker) surround(at site, wrong *model.Schema, alone bool) *model.Schem
 
 // embed returns a valid value of the root with wrong put in the site's place,
 // provided that the root then refuses it.
-func (w *walker) embed(at site, wrong []byte) []byte {
+func (w *walker) embed(at location, wrong []byte) []byte {
 	whole := wrong
 	if len(at.path) > 0 {
 		guide := w.Any
 		for _, s := range slices.Backward(at.path) {
-			guide = w.All(append(slices.Clip(s.from.chosen), s.from.schema, w.holding(s, guide))...)
+			guide = w.All(append(slices.Clip(s.from.chosen), s.from.schema, w.withChild(s, guide))...)
 		}
 		place := at.path[len(at.path)-1]
-		host, known := w.hosts[place]
+		host, known := w.containers[place]
 		if !known {
 			host, _ = w.Solve(solve.Style{}, w.root, guide)
-			w.hosts[place] = host
+			w.containers[place] = host
 		}
 		if host == nil {
 			return nil

@@ -28,10 +28,10 @@ type Violation struct {
 // place. It leaves out a constraint that provably no refused value breaks.
 func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
-		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, hosts: map[step][]byte{}}
-		w.enter(site{schema: s})
-		for i := 0; i < len(w.sites); i++ {
-			at := w.sites[i]
+		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, containers: map[step][]byte{}}
+		w.enter(location{schema: s})
+		for i := 0; i < len(w.locations); i++ {
+			at := w.locations[i]
 			for _, p := range w.Parts(at.schema) {
 				for _, c := range w.descend(at, p) {
 					if v, ok := w.violate(at, c); ok && !yield(v) {
@@ -48,12 +48,12 @@ type step struct {
 	key   *string
 	index int
 	// from is the site of the object or array, and part its keyword for the step.
-	from *site
+	from *location
 	part solve.Part
 }
 
-// site is a subschema at one place in a value.
-type site struct {
+// location is a subschema at one place in a value.
+type location struct {
 	schema *model.Schema
 	path   []step
 	// outer is the schema of that place, where schema is only a branch or the like of it.
@@ -76,22 +76,22 @@ type constraint struct {
 
 type walker struct {
 	*solve.Solver
-	root  *model.Schema
-	sites []site
-	seen  map[*model.Schema]bool
-	// hosts holds, for the last step of a path, a valid value that has that place.
-	hosts map[step][]byte
+	root      *model.Schema
+	locations []location
+	seen      map[*model.Schema]bool
+	// containers holds, for the last step of a path, a valid value that has that place.
+	containers map[step][]byte
 }
 
-func (w *walker) enter(at site) {
+func (w *walker) enter(at location) {
 	if view := w.View(at.schema); !w.seen[view] {
 		w.seen[view] = true
-		w.sites = append(w.sites, at)
+		w.locations = append(w.locations, at)
 	}
 }
 
 // descend enters the subschemas of p, and returns the constraints that p has itself.
-func (w *walker) descend(at site, p solve.Part) []constraint {
+func (w *walker) descend(at location, p solve.Part) []constraint {
 	own := constraint{Part: p, keyword: p.Keyword}
 	switch p.Keyword {
 	case "if":
@@ -99,33 +99,33 @@ func (w *walker) descend(at site, p solve.Part) []constraint {
 	case "properties", "patternProperties", "additionalProperties", "prefixItems", "items":
 		next, ok := w.stepInto(at, p)
 		if child := w.View(p.Child); ok && !child.Never {
-			w.enter(site{schema: p.Child, path: append(slices.Clip(at.path), next)})
+			w.enter(location{schema: p.Child, path: append(slices.Clip(at.path), next)})
 			return nil
 		} else if ok && next.key != nil {
-			own.keyword, own.key, own.broken = refusal(p, child), next.key, w.WithProperty(*next.key, w.Any)
+			own.keyword, own.key, own.broken = refusalKeyword(p, child), next.key, w.WithProperty(*next.key, w.Any)
 		}
 	case "required":
 		own.key = &p.Name
 	case "dependentRequired":
 		own.key = &p.Value
 	case "allOf":
-		w.enterBeside(at, p, p.Child)
+		w.enterSameValue(at, p, p.Child)
 		return nil
 	case "then":
-		w.enterBeside(at, p, p.Child, p.Owner.If)
+		w.enterSameValue(at, p, p.Child, p.Owner.If)
 		return nil
 	case "else":
-		w.enterBeside(at, p, p.Child, w.Not(p.Owner.If))
+		w.enterSameValue(at, p, p.Child, w.Not(p.Owner.If))
 		return nil
 	case "dependentSchemas":
-		w.enterBeside(at, p, p.Child, w.WithProperty(p.Name, w.Any))
+		w.enterSameValue(at, p, p.Child, w.WithProperty(p.Name, w.Any))
 		return nil
 	case "anyOf", "oneOf":
 		if w.Disjoint(w.Not(w.Only(p))) {
 			return nil // a branch accepts anything, so the others are idle
 		}
 		for i, branch := range p.Branches() {
-			w.enterBeside(at, p, branch, w.Tagged(p, i))
+			w.enterSameValue(at, p, branch, w.Tagged(p, i))
 		}
 	}
 	if own.broken == nil {
@@ -134,8 +134,8 @@ func (w *walker) descend(at site, p solve.Part) []constraint {
 	return []constraint{own}
 }
 
-// refusal names the reason why a key may not be there at all.
-func refusal(p solve.Part, child *model.Schema) string {
+// refusalKeyword names the reason why a key may not be there at all.
+func refusalKeyword(p solve.Part, child *model.Schema) string {
 	switch {
 	case child.Retired:
 		return "retired"
@@ -147,7 +147,7 @@ func refusal(p solve.Part, child *model.Schema) string {
 	return p.Keyword
 }
 
-func (w *walker) stepInto(at site, p solve.Part) (step, bool) {
+func (w *walker) stepInto(at location, p solve.Part) (step, bool) {
 	next := step{index: p.Index, from: &at, part: p}
 	switch p.Keyword {
 	case "prefixItems":
@@ -165,9 +165,9 @@ func (w *walker) stepInto(at site, p solve.Part) (step, bool) {
 	return next, true
 }
 
-// enterBeside enters a subschema of p that looks at the same value, under conditions.
-func (w *walker) enterBeside(at site, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
-	next := site{
+// enterSameValue enters a subschema of p that looks at the same value, under conditions.
+func (w *walker) enterSameValue(at location, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
+	next := location{
 		schema: child, path: at.path, outer: at.outer,
 		beside: slices.Concat(at.beside, w.others(p), conditions),
 		chosen: slices.Concat(at.chosen, []*model.Schema{at.schema}, conditions),

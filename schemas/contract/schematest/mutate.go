@@ -12,9 +12,9 @@ func (r *Random) Mutate(schema []byte) []byte {
 	for {
 		root := decode(schema)
 		named, refs := root["$defs"].(object)
-		sites := collect(nil, root, place{depth: 2, refs: refs})
+		sites := collect(nil, root, position{depth: 2, refs: refs})
 		for _, name := range slices.Sorted(maps.Keys(named)) {
-			sites = collect(sites, named[name], place{depth: 2, refs: true, inDefs: true})
+			sites = collect(sites, named[name], position{depth: 2, refs: true, inDefs: true})
 		}
 		r.edit(pick(r, sites))
 		if edited := encode(root); !bytes.Equal(edited, schema) {
@@ -23,18 +23,18 @@ func (r *Random) Mutate(schema []byte) []byte {
 	}
 }
 
-// site is a subschema that can be edited.
-type site struct {
+// subschema is a subschema that can be edited.
+type subschema struct {
 	schema object
-	at     place
+	at     position
 }
 
-func collect(sites []site, schema any, at place) []site {
+func collect(sites []subschema, schema any, at position) []subschema {
 	s, ok := schema.(object)
 	if !ok {
 		return sites
 	}
-	sites = append(sites, site{s, at})
+	sites = append(sites, subschema{s, at})
 	for _, keyword := range slices.Sorted(maps.Keys(s)) {
 		below, children := at, []any{s[keyword]}
 		switch keyword {
@@ -61,7 +61,7 @@ func collect(sites []site, schema any, at place) []site {
 	return sites
 }
 
-func (r *Random) edit(target site) {
+func (r *Random) edit(target subschema) {
 	s := target.schema
 	present := slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(keyword string) bool { return keyword == "$schema" || keyword == "$defs" })
 	if len(present) == 0 || r.oneIn(3) {

@@ -51,33 +51,33 @@ func (r *Random) oneIn(n int) bool { return r.rand.IntN(n) == 0 }
 // Schema returns a schema document. Its references lead to the root or to
 // $defs, and every cycle passes through a property or an item.
 func (r *Random) Schema() []byte {
-	at := place{depth: 3, refs: r.allows("$ref") && r.oneIn(3)}
+	at := position{depth: 3, refs: r.allows("$ref") && r.oneIn(3)}
 	root := r.keywords(at)
 	root["$schema"] = "https://json-schema.org/draft/2020-12/schema"
 	if at.refs {
 		named := object{}
 		for _, name := range defs {
-			named[name] = r.keywords(place{depth: 2, refs: true, inDefs: true})
+			named[name] = r.keywords(position{depth: 2, refs: true, inDefs: true})
 		}
 		root["$defs"] = named
 	}
 	return encode(root)
 }
 
-// place is where a subschema stands.
-type place struct {
+// position is where a subschema stands.
+type position struct {
 	depth  int  // the levels that may still follow
 	refs   bool // the document has $defs
 	inDefs bool
 	nested bool // a property or an item lies between here and the root or definition
 }
 
-func (p place) beside() place { p.depth--; return p }
-func (p place) within() place { p.depth--; p.nested = true; return p }
+func (p position) beside() position { p.depth--; return p }
+func (p position) within() position { p.depth--; p.nested = true; return p }
 
 func (r *Random) allows(keyword string) bool { return !slices.Contains(r.Without, keyword) }
 
-func (r *Random) schema(at place) any {
+func (r *Random) schema(at position) any {
 	if r.oneIn(14) {
 		return r.oneIn(2)
 	}
@@ -98,7 +98,7 @@ var (
 	generalKeywords = []string{"enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "$ref", "$ref"}
 )
 
-func (r *Random) keywords(at place) object {
+func (r *Random) keywords(at position) object {
 	s := object{}
 	kind := pick(r, types)
 	if at.depth > 1 && r.oneIn(2) {
@@ -122,7 +122,7 @@ func (r *Random) keywords(at place) object {
 }
 
 // set gives keyword a random value, where it may stand.
-func (r *Random) set(s object, keyword string, at place) {
+func (r *Random) set(s object, keyword string, at position) {
 	if !r.allows(keyword) {
 		return
 	}
@@ -168,7 +168,7 @@ func (r *Random) set(s object, keyword string, at place) {
 	}
 }
 
-func (r *Random) setApplicator(s object, keyword string, at place) {
+func (r *Random) setApplicator(s object, keyword string, at position) {
 	switch keyword {
 	case "properties":
 		s[keyword] = r.named(some(r, keys, 3), at.within())
@@ -205,7 +205,7 @@ func (r *Random) setApplicator(s object, keyword string, at place) {
 	}
 }
 
-func (r *Random) named(names []any, at place) object {
+func (r *Random) named(names []any, at position) object {
 	schemas := object{}
 	for _, name := range names {
 		schemas[name.(string)] = r.schema(at)
@@ -213,7 +213,7 @@ func (r *Random) named(names []any, at place) object {
 	return schemas
 }
 
-func (r *Random) list(at place) []any {
+func (r *Random) list(at position) []any {
 	schemas := make([]any, 1+r.rand.IntN(3))
 	for i := range schemas {
 		schemas[i] = r.schema(at)
@@ -222,7 +222,7 @@ func (r *Random) list(at place) []any {
 }
 
 // tagged returns the branches of a union that the key "kind" tells apart.
-func (r *Random) tagged(at place) []any {
+func (r *Random) tagged(at position) []any {
 	var branches []any
 	for _, tag := range texts[1 : 3+r.rand.IntN(2)] {
 		properties := r.named(some(r, keys, 2), at)

@@ -20,7 +20,7 @@ func (r *Random) near(root object, schema any, depth int) any {
 	if !ok || depth == 0 || r.oneIn(15) {
 		return r.anything(min(depth, 2))
 	}
-	s = r.gather(root, s)
+	s = r.flatten(root, s)
 	if value, ok := s["const"]; ok {
 		return value
 	}
@@ -44,8 +44,8 @@ func (r *Random) near(root object, schema any, depth int) any {
 	return r.anything(2)
 }
 
-// gather roughly merges s with a random choice of what applies beside it.
-func (r *Random) gather(root, s object) object {
+// flatten roughly merges s with a random choice of what applies beside it.
+func (r *Random) flatten(root, s object) object {
 	var others []any
 	if ref, _ := s["$ref"].(string); ref == "#" {
 		others = append(others, root)
@@ -64,7 +64,7 @@ func (r *Random) gather(root, s object) object {
 	merged := maps.Clone(s)
 	for _, other := range others {
 		if other, ok := other.(object); ok {
-			merge(merged, r.gather(root, other))
+			merge(merged, r.flatten(root, other))
 		}
 	}
 	return merged

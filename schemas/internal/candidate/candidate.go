@@ -57,10 +57,10 @@ func choose(candidates ...[]func() []byte) *Choice {
 
 var (
 	one = model.Range{Min: 1}
-	// filled and worded are what a value must be to show in a path, a header or a form.
-	filled = &model.Schema{Types: model.AllTypes &^ wire.Null, Length: one, ItemCount: one, PropertyCount: one}
-	worded = &model.Schema{Types: wire.String, Pattern: "^[a-zA-Z0-9]+$"}
-	text   = &model.Schema{Types: wire.String}
+	// nonEmpty and worded are what a value must be to show in a path, a header or a form.
+	nonEmpty     = &model.Schema{Types: model.AllTypes &^ wire.Null, Length: one, ItemCount: one, PropertyCount: one}
+	alphanumeric = &model.Schema{Types: wire.String, Pattern: "^[a-zA-Z0-9]+$"}
+	text         = &model.Schema{Types: wire.String}
 )
 
 // Parameter returns the candidates for a parameter or a header, whose value has that schema.
@@ -68,7 +68,7 @@ func (s *Source) Parameter(p *model.Parameter, schema *model.Schema, d wire.Dire
 	o := sample.Options{Direction: d, Examples: true, Name: p.Name}
 	plain := sample.Options{Direction: d, Name: p.Name}
 	return choose(s.examples(p.Examples, schema, d),
-		s.samples(s.Merger.And(schema, filled), o, plain), s.samples(s.Merger.And(schema, worded), plain), s.samples(schema, plain))
+		s.samples(s.Merger.And(schema, nonEmpty), o, plain), s.samples(s.Merger.And(schema, alphanumeric), plain), s.samples(schema, plain))
 }
 
 // Body returns the candidates for a body. For a streamed response they are its items.
@@ -79,13 +79,13 @@ func (s *Source) Body(p compile.Payload, examples []model.Example, o sample.Opti
 		schema = &model.Schema{Types: wire.String, Length: s.Merger.Flat(schema).Length}
 		fallthrough
 	case runtime.MediaText:
-		return choose(s.examples(examples, schema, o.Direction), s.samples(s.Merger.And(schema, filled), o), s.samples(schema, plain))
+		return choose(s.examples(examples, schema, o.Direction), s.samples(s.Merger.And(schema, nonEmpty), o), s.samples(schema, plain))
 	case runtime.MediaUnchecked:
 		return choose(s.examples(examples, text, o.Direction), s.examples(examples, schema, o.Direction), s.samples(schema, o))
 	}
 	// A form cannot carry every value, such as an empty list.
 	full := sample.Options{Direction: o.Direction, Full: true}
-	return choose(s.examples(examples, schema, o.Direction), s.samples(schema, o, plain, full), s.samples(s.Merger.And(schema, filled), plain))
+	return choose(s.examples(examples, schema, o.Direction), s.samples(schema, o, plain, full), s.samples(s.Merger.And(schema, nonEmpty), plain))
 }
 
 func (s *Source) samples(schema *model.Schema, options ...sample.Options) (candidates []func() []byte) {

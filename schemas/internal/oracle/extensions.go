@@ -25,7 +25,7 @@ type extension struct {
 func (e extension) Validate(ctx jsonschema.ValidationContext, v any) error {
 	e.steps--
 	if e.steps < 0 {
-		panic(giveUp("the value takes too many steps"))
+		panic(abort("the value takes too many steps"))
 	}
 	if text, ok := v.(string); ok && e.schema.Pattern != "" && !e.matches(e.schema.Pattern, text) {
 		return ctx.Error("pattern", "does not match")
@@ -43,24 +43,24 @@ func (o *Oracle) matches(expr, text string) bool {
 			re, err = regexp2.Compile(expr, regexp2.ECMAScript)
 		}
 		if err != nil {
-			panic(giveUp(err.Error()))
+			panic(abort(err.Error()))
 		}
 		re.MatchTimeout, o.patterns[expr] = matchTimeout, re
 	}
 	matched, err := re.MatchString(text)
 	if err != nil {
-		panic(giveUp("a pattern takes too long"))
+		panic(abort("a pattern takes too long"))
 	}
 	return matched
 }
 
-// patterned checks patternProperties, and the additionalProperties beside them.
-type patterned struct {
+// patternProperties checks patternProperties, and the additionalProperties beside them.
+type patternProperties struct {
 	*Oracle
 	schema *model.Schema
 }
 
-func (p patterned) Validate(ctx jsonschema.ValidationContext, v any) error {
+func (p patternProperties) Validate(ctx jsonschema.ValidationContext, v any) error {
 	object, _ := v.(map[string]any)
 	for key, value := range object {
 		var schemas []*model.Schema
@@ -96,28 +96,28 @@ func (e version) Validate(ctx jsonschema.ValidationContext, v any) error {
 	return ctx.Validate(e.bounds, "version", json.Number(text), "number")
 }
 
-// intractable stands for numeric bounds too large for the library.
-type intractable struct{}
+// hugeBounds stands for numeric bounds too large for the library.
+type hugeBounds struct{}
 
-func (intractable) Validate(jsonschema.ValidationContext, any) error {
-	panic(giveUp("a bound is too large"))
+func (hugeBounds) Validate(jsonschema.ValidationContext, any) error {
+	panic(abort("a bound is too large"))
 }
 
-// formatted checks the format of that name.
-type formatted string
+// formatCheck checks the format of that name.
+type formatCheck string
 
 // trusted are the formats that the library gets right. It lacks the others or
 // fails the official suite on them, so charter's own checks stand in.
 var trusted = []string{"date", "date-time", "time", "uuid", "ipv4", "ipv6", "json-pointer", "relative-json-pointer"}
 
-func (f formatted) Validate(ctx jsonschema.ValidationContext, v any) error {
+func (f formatCheck) Validate(ctx jsonschema.ValidationContext, v any) error {
 	if !f.holds(v) {
 		return ctx.Error("format", "is not a valid %s", string(f))
 	}
 	return nil
 }
 
-func (f formatted) holds(v any) bool {
+func (f formatCheck) holds(v any) bool {
 	name := string(f)
 	if n, ok := v.(json.Number); ok {
 		low, high, sized := wire.IntegerFormat(name)

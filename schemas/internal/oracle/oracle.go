@@ -31,18 +31,18 @@ const (
 // are asked about, each once, and is not for concurrent use.
 type Oracle struct {
 	direction  wire.Direction
-	translated map[setting]*jsonschema.Schema
+	translated map[schemaContext]*jsonschema.Schema
 	patterns   map[string]*regexp2.Regexp
 	steps      int
 }
 
 // New returns an oracle that applies readOnly and writeOnly as d demands.
 func New(d wire.Direction) *Oracle {
-	return &Oracle{direction: d, translated: map[setting]*jsonschema.Schema{}, patterns: map[string]*regexp2.Regexp{}}
+	return &Oracle{direction: d, translated: map[schemaContext]*jsonschema.Schema{}, patterns: map[string]*regexp2.Regexp{}}
 }
 
-// giveUp is the panic that stops a validation, which has no other way out.
-type giveUp string
+// abort is the panic that stops a validation, which has no other way out.
+type abort string
 
 // Accepts reports whether data is one JSON value that s accepts. A nil s accepts any.
 func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error) {
@@ -57,7 +57,7 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case giveUp:
+		case abort:
 			accepted, err = false, fmt.Errorf("%w: %s", ErrNoOpinion, cause)
 		default:
 			panic(cause)

@@ -14,9 +14,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// setting is a schema with what the schemas beside it, through $ref and allOf,
+// schemaContext is a schema with what the schemas beside it, through $ref and allOf,
 // say of the same value.
-type setting struct {
+type schemaContext struct {
 	schema  *model.Schema
 	version bool
 	// unrequired lists the keys that the direction excuses, each between NULs.
@@ -46,11 +46,11 @@ func (o *Oracle) value(s *model.Schema) *jsonschema.Schema {
 	if s == nil {
 		return blank()
 	}
-	at := setting{schema: s}
-	for _, part := range s.Conjuncts() {
+	at := schemaContext{schema: s}
+	for _, part := range s.AllParts() {
 		at.version = at.version || part.Version
 		for _, p := range part.Properties {
-			if readOnly, writeOnly := marks(p.Schema); o.refuses(p.Schema) || o.direction == wire.Neutral && (readOnly || writeOnly) {
+			if readOnly, writeOnly := directionFlags(p.Schema); o.refuses(p.Schema) || o.direction == wire.Neutral && (readOnly || writeOnly) {
 				at.unrequired += "\x00" + p.Name + "\x00"
 			}
 		}
@@ -66,13 +66,13 @@ func (o *Oracle) optional(s *model.Schema) *jsonschema.Schema {
 	return o.value(s)
 }
 
-// marks finds readOnly and writeOnly, which may stand on the branches beside a null.
-func marks(s *model.Schema) (readOnly, writeOnly bool) {
-	for _, part := range s.Conjuncts() {
+// directionFlags finds readOnly and writeOnly, which may stand on the branches beside a null.
+func directionFlags(s *model.Schema) (readOnly, writeOnly bool) {
+	for _, part := range s.AllParts() {
 		values, readOnlyValues := 0, 0
 		for _, branch := range part.Branches() {
 			if branch.Types != wire.Null {
-				r, w := marks(branch)
+				r, w := directionFlags(branch)
 				values++
 				if r {
 					readOnlyValues++
@@ -86,11 +86,11 @@ func marks(s *model.Schema) (readOnly, writeOnly bool) {
 }
 
 func (o *Oracle) refuses(property *model.Schema) bool {
-	readOnly, writeOnly := marks(property)
+	readOnly, writeOnly := directionFlags(property)
 	return readOnly && o.direction == wire.Request || writeOnly && o.direction == wire.Response
 }
 
-func (o *Oracle) translate(at setting) *jsonschema.Schema {
+func (o *Oracle) translate(at schemaContext) *jsonschema.Schema {
 	if t := o.translated[at]; t != nil {
 		return t
 	}
@@ -105,7 +105,7 @@ func (o *Oracle) translate(at setting) *jsonschema.Schema {
 	o.arrays(t, s)
 	o.objects(t, at)
 	for _, part := range s.Parts() {
-		t.AllOf = append(t.AllOf, o.translate(setting{part, at.version, at.unrequired}))
+		t.AllOf = append(t.AllOf, o.translate(schemaContext{part, at.version, at.unrequired}))
 	}
 	o.unions(t, at)
 	t.Not = o.optional(s.Not)
@@ -115,7 +115,7 @@ func (o *Oracle) translate(at setting) *jsonschema.Schema {
 	return t
 }
 
-func scalars(t *jsonschema.Schema, at setting) {
+func scalars(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
 	for bit, name := range []string{"null", "boolean", "integer", "number", "string", "array", "object"} {
 		if s.Types&(1<<bit) != 0 {
@@ -138,10 +138,10 @@ func scalars(t *jsonschema.Schema, at setting) {
 		numbers = blank()
 		t.Extensions["version"] = version{numbers}
 	} else if s.Format != "" {
-		t.Extensions["format"] = formatted(s.Format)
+		t.Extensions["format"] = formatCheck(s.Format)
 	}
 	if tooLarge := func(text string) bool { return text != "" && !source.InRange(text) }; slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
-		t.Extensions["bounds"] = intractable{}
+		t.Extensions["bounds"] = hugeBounds{}
 		return
 	}
 	numbers.Minimum, numbers.ExclusiveMinimum, numbers.MultipleOf = number(s.Minimum), number(s.ExclusiveMinimum), number(s.MultipleOf)
@@ -173,7 +173,7 @@ func (o *Oracle) arrays(t *jsonschema.Schema, s *model.Schema) {
 	}
 }
 
-func (o *Oracle) objects(t *jsonschema.Schema, at setting) {
+func (o *Oracle) objects(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
 	t.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
 	for _, p := range s.Properties {
@@ -184,7 +184,7 @@ func (o *Oracle) objects(t *jsonschema.Schema, at setting) {
 	}
 	// The library's own patternProperties take only Go's regular expressions.
 	if len(s.PatternProperties) > 0 {
-		t.Extensions["patternProperties"] = patterned{o, s}
+		t.Extensions["patternProperties"] = patternProperties{o, s}
 	} else if s.AdditionalProperties != nil {
 		t.AdditionalProperties = o.value(s.AdditionalProperties)
 	}
@@ -199,12 +199,12 @@ func (o *Oracle) objects(t *jsonschema.Schema, at setting) {
 	}
 }
 
-func (o *Oracle) unions(t *jsonschema.Schema, at setting) {
+func (o *Oracle) unions(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
 	each := func(branches []*model.Schema) (all []*jsonschema.Schema) {
 		for _, branch := range branches {
 			if at.version {
-				all = append(all, o.translate(setting{schema: branch, version: true}))
+				all = append(all, o.translate(schemaContext{schema: branch, version: true}))
 			} else {
 				all = append(all, o.value(branch))
 			}

@@ -26,15 +26,15 @@ type arrayBuilder struct {
 	quotas []quota
 	// tail is the index from which the same is asked of every item.
 	tail int
-	// twins holds the value of the two items that are to be equal.
-	twins map[int]*model.Schema
+	// duplicates holds the value of the two items that are to be equal.
+	duplicates map[int]*model.Schema
 	// taken holds the items so far, where they must be unique.
 	taken map[wire.Fingerprint]bool
 }
 
 func (s *Solver) array(c *state) outcome {
 	b := &arrayBuilder{Solver: s, c: c, taken: map[wire.Fingerprint]bool{}}
-	for _, view := range c.holds {
+	for _, view := range c.satisfied {
 		b.count = within(b.count, view.ItemCount)
 		b.unique = b.unique || view.UniqueItems
 		b.tail = max(b.tail, len(view.PrefixItems))
@@ -49,7 +49,7 @@ func (s *Solver) array(c *state) outcome {
 		return empty
 	}
 	if c.duplicates {
-		return b.withTwins()
+		return b.fillWithDuplicates()
 	}
 	return b.fill()
 }
@@ -67,26 +67,26 @@ func (b *arrayBuilder) addQuota(q quota) {
 }
 
 func (b *arrayBuilder) goal(index int, more ...*model.Schema) (goal []*model.Schema) {
-	for _, view := range b.c.holds {
+	for _, view := range b.c.satisfied {
 		if item := view.Item(index); item != nil {
 			goal = append(goal, item)
 		}
 	}
-	if twin := b.twins[index]; twin != nil {
+	if twin := b.duplicates[index]; twin != nil {
 		goal = append(goal, twin)
 	}
 	return append(goal, more...)
 }
 
-func (b *arrayBuilder) none(goal []*model.Schema) bool {
+func (b *arrayBuilder) hasNoValue(goal []*model.Schema) bool {
 	return b.solve(Style{Name: b.c.Name}, goal...).verdict == Empty
 }
 
 // impossible reports whether one item or one quota alone rules every array out.
 func (b *arrayBuilder) impossible() bool {
-	if b.c.Room == 0 || len(b.quotas) > 0 || b.c.duplicates {
+	if b.c.Extras == 0 || len(b.quotas) > 0 || b.c.duplicates {
 		for i := 0; i <= b.tail && (i < b.count.Min || len(b.quotas) > 0 || b.c.duplicates); i++ {
-			if b.none(b.goal(i)) {
+			if b.hasNoValue(b.goal(i)) {
 				b.count = within(b.count, atMost(i))
 				break
 			}
@@ -105,26 +105,26 @@ func (b *arrayBuilder) unreachable(q quota) bool {
 				possible = min(possible, b.count.Max-i)
 			}
 		}
-		if may < q.count.Min && !b.none(b.goal(i, q.schema)) {
+		if may < q.count.Min && !b.hasNoValue(b.goal(i, q.schema)) {
 			may += min(possible, q.count.Min-may)
 		}
-		if q.count.HasMax && b.none(b.goal(i, b.Not(q.schema))) {
+		if q.count.HasMax && b.hasNoValue(b.goal(i, b.Not(q.schema))) {
 			bound += certain
 		}
 	}
 	return may < q.count.Min || !allows(q.count, max(bound, q.count.Min))
 }
 
-func (b *arrayBuilder) withTwins() outcome {
+func (b *arrayBuilder) fillWithDuplicates() outcome {
 	verdict := Empty
 	for j := 1; j <= b.tail+1 && allows(b.count, j+1); j++ {
 		for i := range j {
-			b.twins = nil
+			b.duplicates = nil
 			o := b.solve(Style{Name: b.c.Name}, b.goal(i, b.goal(j)...)...)
 			if o.verdict == Found {
 				twin := b.Among(o.value)
 				attempt := *b
-				attempt.twins, attempt.count.Min = map[int]*model.Schema{i: twin, j: twin}, max(b.count.Min, j+1)
+				attempt.duplicates, attempt.count.Min = map[int]*model.Schema{i: twin, j: twin}, max(b.count.Min, j+1)
 				if filled := attempt.fill(); filled.verdict == Found {
 					return filled
 				}
@@ -141,7 +141,7 @@ func (b *arrayBuilder) fill() outcome {
 		return unknown
 	}
 	wanted := 0
-	if b.c.Room > 0 && slices.ContainsFunc(b.c.holds, func(view *model.Schema) bool { return view.Items != nil || len(view.PrefixItems) > 0 }) {
+	if b.c.Extras > 0 && slices.ContainsFunc(b.c.satisfied, func(view *model.Schema) bool { return view.Items != nil || len(view.PrefixItems) > 0 }) {
 		wanted = max(b.tail, 1)
 	}
 	var items [][]byte
@@ -176,13 +176,13 @@ func (b *arrayBuilder) fill() outcome {
 // next finds the item after these, and counts it towards the quotas.
 func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 	index := len(items)
-	style := Style{Name: b.c.Name, Room: max(b.c.Room-1, 0) / max(b.count.Min, b.tail, 1)}
+	style := Style{Name: b.c.Name, Extras: max(b.c.Extras-1, 0) / max(b.count.Min, b.tail, 1)}
 	goal := b.goal(index)
 	if b.unique {
 		style.serial = index + b.c.serial
 	}
 	if b.unique && index > 0 && len(b.quotas) > 0 {
-		goal = append(goal, b.unlike(items))
+		goal = append(goal, b.excluding(items))
 	}
 	for k, q := range b.quotas {
 		if index >= q.from && !allows(q.count, counts[k]+1) {
@@ -196,7 +196,7 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 	}
 	o := b.solve(style, goal...)
 	if b.unique && o.verdict == Found && b.taken[wire.FingerprintOf(o.value)] {
-		o = b.solve(style, append(goal, b.unlike(items))...)
+		o = b.solve(style, append(goal, b.excluding(items))...)
 	}
 	if b.unique && o.verdict == Found {
 		b.taken[wire.FingerprintOf(o.value)] = true
@@ -209,8 +209,8 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 	return o
 }
 
-// unlike returns the schema of all other values than items.
-func (b *arrayBuilder) unlike(items [][]byte) *model.Schema {
+// excluding returns the schema of all other values than items.
+func (b *arrayBuilder) excluding(items [][]byte) *model.Schema {
 	b.steps -= len(items) / 4 // a long list costs time, too
 	return b.Not(b.Among(items...))
 }

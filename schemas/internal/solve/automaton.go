@@ -191,7 +191,7 @@ func alphabet(machines []machine) []rune {
 			}
 		}
 	}
-	slices.SortFunc(starts, func(a, b rune) int { return cmp.Or(legibility(a)-legibility(b), int(a-b)) })
+	slices.SortFunc(starts, func(a, b rune) int { return cmp.Or(readability(a)-readability(b), int(a-b)) })
 	var letters []rune
 	classes := map[string]bool{}
 	for _, r := range slices.Compact(starts) {
@@ -222,7 +222,7 @@ func appendStarts(starts, ranges []rune) []rune {
 	return starts
 }
 
-func legibility(r rune) int {
+func readability(r rune) int {
 	switch {
 	case r >= 'a' && r <= 'z':
 		return 0

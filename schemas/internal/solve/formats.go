@@ -63,14 +63,14 @@ var formats = map[string]stringFormat{
 	Version:                 {samples: []string{"#", "0", "18446744073709551615"}, shape: countShape, wider: []string{"uint64"}},
 }
 
-// asserted reports whether the validator checks the format.
-func asserted(name string) bool {
+// isChecked reports whether the validator checks the format.
+func isChecked(name string) bool {
 	_, _, ofIntegers := wire.IntegerFormat(name)
 	return ofIntegers || format.Lookup(name) != nil
 }
 
-// ofStrings reports whether the format refuses some strings.
-func ofStrings(name string) bool {
+// isStringFormat reports whether the format refuses some strings.
+func isStringFormat(name string) bool {
 	_, known := formats[name]
 	return known || format.Lookup(name) != nil
 }

@@ -31,8 +31,8 @@ type limit struct {
 	exclusive bool
 }
 
-// admits reports whether x is on the limit's inner side: +1 above it, -1 below.
-func (l limit) admits(x *big.Rat, side int) bool {
+// allows reports whether x is on the limit's inner side: +1 above it, -1 below.
+func (l limit) allows(x *big.Rat, side int) bool {
 	if l.value == nil {
 		return true
 	}
@@ -41,7 +41,7 @@ func (l limit) admits(x *big.Rat, side int) bool {
 }
 
 func (l *limit) tighten(other limit, side int) {
-	if other.value != nil && l.admits(other.value, side) {
+	if other.value != nil && l.allows(other.value, side) {
 		*l = other
 	}
 }
@@ -96,7 +96,7 @@ func numbersOf(c *state) numbers {
 	} else {
 		n.step = one
 	}
-	for _, view := range c.holds {
+	for _, view := range c.satisfied {
 		if c.kind == wire.String && !view.Version {
 			continue
 		}
@@ -148,7 +148,7 @@ func (n numbers) outside(formats []string, near *big.Rat) outcome {
 
 // pick returns a member close to near, with as few decimals as it can.
 func (n numbers) pick(near *big.Rat) outcome {
-	if n.low.value != nil && n.high.value != nil && (!n.low.admits(n.high.value, 1) || !n.high.admits(n.low.value, -1)) {
+	if n.low.value != nil && n.high.value != nil && (!n.low.allows(n.high.value, 1) || !n.high.allows(n.low.value, -1)) {
 		return empty
 	}
 	if n.low.value != nil && near.Cmp(n.low.value) < 0 {
@@ -161,10 +161,10 @@ func (n numbers) pick(near *big.Rat) outcome {
 	case n.step != nil:
 		return n.walk(near, n.step)
 	case n.low.value != nil && n.high.value != nil && n.low.value.Cmp(n.high.value) == 0:
-		if !n.spares(near) {
+		if !n.isAllowed(near) {
 			return empty
 		}
-		return n.spell(near)
+		return n.format(near)
 	}
 	step := big.NewRat(1, 2)
 	for range maxExponent {
@@ -176,8 +176,8 @@ func (n numbers) pick(near *big.Rat) outcome {
 	return unknown
 }
 
-// spares reports whether nothing excludes x.
-func (n numbers) spares(x *big.Rat) bool {
+// isAllowed reports whether nothing excludes x.
+func (n numbers) isAllowed(x *big.Rat) bool {
 	return !n.dividedByExcluded(x) && !n.notValues[x.RatString()]
 }
 
@@ -199,9 +199,9 @@ func (n numbers) walk(near, step *big.Rat) outcome {
 		step *big.Rat
 	}{{n.high, -1, step}, {n.low, 1, new(big.Rat).Neg(step)}} {
 		tries := 100 + 2*len(n.notValues)
-		for x := start; side.end.admits(x, side.sign); x = new(big.Rat).Add(x, side.step) {
-			if n.low.admits(x, 1) && n.high.admits(x, -1) && n.spares(x) {
-				return n.spell(x)
+		for x := start; side.end.allows(x, side.sign); x = new(big.Rat).Add(x, side.step) {
+			if n.low.allows(x, 1) && n.high.allows(x, -1) && n.isAllowed(x) {
+				return n.format(x)
 			}
 			tries--
 			if tries == 0 {
@@ -213,7 +213,7 @@ func (n numbers) walk(near, step *big.Rat) outcome {
 	return outcome{verdict: verdict}
 }
 
-func (n numbers) spell(x *big.Rat) outcome {
+func (n numbers) format(x *big.Rat) outcome {
 	decimals, exact := x.FloatPrec()
 	if n.partial || !exact {
 		return unknown

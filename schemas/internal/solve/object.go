@@ -21,8 +21,8 @@ type objectBuilder struct {
 	patterns []string
 	values   map[string][]byte
 	// extra is what demands have added to the goals of members.
-	extra map[string][]*model.Schema
-	room  int // of each member
+	extra        map[string][]*model.Schema
+	memberExtras int // of each member
 }
 
 func (s *Solver) object(c *state) outcome {
@@ -34,7 +34,7 @@ func (s *Solver) object(c *state) outcome {
 	if verdict == Empty {
 		return empty
 	}
-	verdict = min(verdict, b.addDemanded())
+	verdict = min(verdict, b.addSomeKeys())
 	if verdict != Found {
 		return outcome{verdict: verdict}
 	}
@@ -63,7 +63,7 @@ func (s *Solver) newObject(c *state) *objectBuilder {
 			b.keys = append(b.keys, key)
 		}
 	}
-	for _, view := range c.holds {
+	for _, view := range c.satisfied {
 		b.count = within(b.count, view.PropertyCount)
 		for _, p := range view.Properties {
 			name(p.Name)
@@ -80,8 +80,8 @@ func (s *Solver) newObject(c *state) *objectBuilder {
 			b.keyRules = append(b.keyRules, view.PropertyNames)
 		}
 	}
-	if c.Room > 0 {
-		b.room = max(c.Room-len(b.keys), 0) * 2 / (len(b.keys) + 3)
+	if c.Extras > 0 {
+		b.memberExtras = max(c.Extras-len(b.keys), 0) * 2 / (len(b.keys) + 3)
 	}
 	return b
 }
@@ -95,13 +95,13 @@ func (b *objectBuilder) add(key string, more ...*model.Schema) Verdict {
 		return Empty
 	}
 	var goal []*model.Schema
-	for _, view := range b.c.holds {
+	for _, view := range b.c.satisfied {
 		if member := b.Member(view, key); member != nil {
 			goal = append(goal, member)
 		}
 	}
 	more = slices.Concat(b.extra[key], more)
-	o := b.solve(Style{Name: key, Room: b.room, serial: b.c.serial}, append(goal, more...)...)
+	o := b.solve(Style{Name: key, Extras: b.memberExtras, serial: b.c.serial}, append(goal, more...)...)
 	if o.verdict == Found {
 		b.values[key], b.extra[key] = o.value, more
 	}
@@ -111,7 +111,7 @@ func (b *objectBuilder) add(key string, more ...*model.Schema) Verdict {
 // addRequired starts with the latest choices, which are the likeliest to be impossible.
 func (b *objectBuilder) addRequired() Verdict {
 	verdict := Found
-	for _, view := range slices.Backward(b.c.holds) {
+	for _, view := range slices.Backward(b.c.satisfied) {
 		for _, key := range view.Required {
 			if b.values[key] != nil {
 				continue
@@ -125,16 +125,16 @@ func (b *objectBuilder) addRequired() Verdict {
 	return verdict
 }
 
-// addDemanded places one demand after another. Failure proves nothing unless
+// addSomeKeys places one demand after another. Failure proves nothing unless
 // the demand also fails when it comes first.
-func (b *objectBuilder) addDemanded() Verdict {
+func (b *objectBuilder) addSomeKeys() Verdict {
 	verdict := Found
 	for i, d := range b.c.someKeys {
-		placed := b.place(d)
+		placed := b.addSomeKey(d)
 		if placed != Found && i > 0 {
 			alone := b.newObject(b.c)
 			alone.addRequired()
-			placed = min(alone.place(d), Unknown)
+			placed = min(alone.addSomeKey(d), Unknown)
 		}
 		verdict = min(verdict, placed)
 		if verdict == Empty {
@@ -144,7 +144,7 @@ func (b *objectBuilder) addDemanded() Verdict {
 	return verdict
 }
 
-func (b *objectBuilder) place(d someKey) Verdict {
+func (b *objectBuilder) addSomeKey(d someKey) Verdict {
 	verdict := b.addNew(d)
 	for _, key := range b.keys {
 		if verdict != Found && b.Accepts(wire.AppendString(nil, key), d.key) {
@@ -184,7 +184,7 @@ func (b *objectBuilder) addMatching(keyGoal []*model.Schema, patterns []string, 
 
 // addOptional reaches the least number of members, and fills the room.
 func (b *objectBuilder) addOptional() Verdict {
-	failure, room := Empty, b.c.Room
+	failure, room := Empty, b.c.Extras
 	if len(b.c.someKeys) > 0 {
 		failure = Unknown
 	}
@@ -206,7 +206,7 @@ func (b *objectBuilder) addOptional() Verdict {
 	isMap := func(view *model.Schema) bool {
 		return len(view.PatternProperties) > 0 || len(b.Parts(view.AdditionalProperties)) > 0
 	}
-	if room > 0 && len(b.keys) == 0 && slices.ContainsFunc(b.c.holds, isMap) {
+	if room > 0 && len(b.keys) == 0 && slices.ContainsFunc(b.c.satisfied, isMap) {
 		b.addNew(anyKey)
 	}
 	return Found

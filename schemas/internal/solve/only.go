@@ -108,7 +108,7 @@ func (sp *Space) isolateObject(s *model.Schema, p Part) {
 	case "patternProperties":
 		s.PatternProperties = []model.Property{{Name: p.Name, Schema: p.Child}}
 	case "additionalProperties":
-		s.Properties, s.PatternProperties, s.AdditionalProperties = sp.free(o.Properties), sp.free(o.PatternProperties), p.Child
+		s.Properties, s.PatternProperties, s.AdditionalProperties = sp.withAnyValues(o.Properties), sp.withAnyValues(o.PatternProperties), p.Child
 	case "required":
 		s.Required = []string{p.Name}
 	case "minProperties":
@@ -124,8 +124,8 @@ func (sp *Space) isolateObject(s *model.Schema, p Part) {
 	}
 }
 
-// free returns the same names, accepting any value.
-func (sp *Space) free(properties []model.Property) []model.Property {
+// withAnyValues returns the same names, accepting any value.
+func (sp *Space) withAnyValues(properties []model.Property) []model.Property {
 	free := slices.Clone(properties)
 	for i := range free {
 		free[i].Schema = sp.Any

@@ -19,7 +19,7 @@ func (sp *Space) Same(a, b *model.Schema) bool {
 	if same, ok := sp.same[start]; ok {
 		return same
 	}
-	if !sp.alike(start) {
+	if !sp.sameKeywords(start) {
 		return false
 	}
 	// Every pair is taken to be the same, which ends recursion, until a
@@ -31,7 +31,7 @@ func (sp *Space) Same(a, b *model.Schema) bool {
 		for _, child := range sp.children(queue[0]) {
 			same, seen := sp.same[child]
 			if !seen {
-				same = sp.alike(child)
+				same = sp.sameKeywords(child)
 				sp.same[child] = same
 			}
 			if !same {
@@ -53,8 +53,8 @@ func (sp *Space) Same(a, b *model.Schema) bool {
 	return sp.same[start]
 }
 
-// alike compares two views without their subschemas.
-func (sp *Space) alike(p pair) bool {
+// sameKeywords compares two views without their subschemas.
+func (sp *Space) sameKeywords(p pair) bool {
 	return slices.EqualFunc(sp.Parts(p[0]), sp.Parts(p[1]), func(a, b Part) bool {
 		return a.Keyword == b.Keyword && a.Name == b.Name && a.Value == b.Value && len(a.Branches()) == len(b.Branches())
 	})

@@ -14,70 +14,70 @@ type state struct {
 	Style
 	goal []*model.Schema
 	kind wire.Types
-	// holds are the views whose own keywords the value must meet, and fails
+	// satisfied are the views whose own keywords the value must meet, and failed
 	// those that it must not.
-	holds, fails []*model.Schema
-	demands
+	satisfied, failed []*model.Schema
+	conditions
 	// toFail and toMeet are the choices still open: views to fail in some way,
 	// and unions, conditionals and dependencies to meet in some way.
-	toFail []*model.Schema
-	toMeet []Part
+	toFail    []*model.Schema
+	toSatisfy []Part
 }
 
-// follow searches the case of c in which w holds.
-func (s *Solver) follow(c state, w way) outcome {
+// searchOption searches the case of c in which w holds.
+func (s *Solver) searchOption(c state, w option) outcome {
 	s.steps--
 	if s.steps <= 0 {
 		return unknown
 	}
-	c.holds, c.fails, c.toFail, c.toMeet = slices.Clip(c.holds), slices.Clip(c.fails), slices.Clip(c.toFail), slices.Clip(c.toMeet)
-	if !s.take(&c, w) {
+	c.satisfied, c.failed, c.toFail, c.toSatisfy = slices.Clip(c.satisfied), slices.Clip(c.failed), slices.Clip(c.toFail), slices.Clip(c.toSatisfy)
+	if !s.addOption(&c, w) {
 		return empty
 	}
 	return s.search(c)
 }
 
-// take adds w to c, and reports false on a plain contradiction.
-func (sp *Space) take(c *state, w way) bool {
-	c.add(w.demands)
+// addOption adds w to c, and reports false on a plain contradiction.
+func (sp *Space) addOption(c *state, w option) bool {
+	c.add(w.conditions)
 	for _, schema := range w.must {
-		if !sp.hold(c, sp.View(schema)) {
+		if !sp.addSatisfied(c, sp.View(schema)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (sp *Space) hold(c *state, view *model.Schema) bool {
+func (sp *Space) addSatisfied(c *state, view *model.Schema) bool {
 	if sp.Kinds(view)&c.kind == 0 {
 		return false
 	}
 	parts := sp.Parts(view)
 	if len(parts) == 1 && view.Not != nil {
-		return sp.fail(c, sp.View(view.Not))
+		return sp.addFailed(c, sp.View(view.Not))
 	}
-	if len(parts) == 0 || slices.Contains(c.holds, view) {
+	if len(parts) == 0 || slices.Contains(c.satisfied, view) {
 		return true
 	}
-	if sp.among(c.fails, view) {
+	if sp.containsSame(c.failed, view) {
 		return false
 	}
-	c.holds = append(c.holds, view)
+	c.satisfied = append(c.satisfied, view)
 	for _, p := range parts {
 		if p.kinds()&c.kind == 0 {
 			continue
 		}
 		switch p.Keyword {
 		case "allOf":
-			if !sp.hold(c, sp.View(p.Child)) {
+			if !sp.addSatisfied(c, sp.View(p.Child)) {
 				return false
 			}
 		case "not":
-			if !sp.fail(c, sp.View(p.Child)) {
+			if !sp.addFailed(c, sp.View(p.Child)) {
 				return false
 			}
 		case "anyOf", "oneOf", "then", "else", "dependentRequired", "dependentSchemas":
-			c.toMeet = append(c.toMeet, p)
+			c.toSatisfy = append(c.toSatisfy, p)
 		case "unevaluatedItems", "unevaluatedProperties":
 			c.loose = true
 		}
@@ -85,37 +85,37 @@ func (sp *Space) hold(c *state, view *model.Schema) bool {
 	return true
 }
 
-func (sp *Space) fail(c *state, view *model.Schema) bool {
-	if sp.Kinds(view)&c.kind == 0 || slices.Contains(c.fails, view) {
+func (sp *Space) addFailed(c *state, view *model.Schema) bool {
+	if sp.Kinds(view)&c.kind == 0 || slices.Contains(c.failed, view) {
 		return true
 	}
 	parts := sp.Parts(view)
-	if len(parts) == 0 || sp.among(c.holds, view) {
+	if len(parts) == 0 || sp.containsSame(c.satisfied, view) {
 		return false
 	}
-	c.fails = append(c.fails, view)
+	c.failed = append(c.failed, view)
 	if len(parts) == 1 {
-		if sp.held(c, parts[0]) {
+		if sp.alreadySatisfied(c, parts[0]) {
 			return false
 		}
-		if ways := sp.waysTo(false, parts[0], c.kind); len(ways) < 2 {
-			return len(ways) == 1 && sp.take(c, ways[0])
+		if ways := sp.optionsFor(false, parts[0], c.kind); len(ways) < 2 {
+			return len(ways) == 1 && sp.addOption(c, ways[0])
 		}
 	}
 	c.toFail = append(c.toFail, view)
 	return true
 }
 
-func (sp *Space) among(views []*model.Schema, view *model.Schema) bool {
+func (sp *Space) containsSame(views []*model.Schema, view *model.Schema) bool {
 	return slices.ContainsFunc(views, func(other *model.Schema) bool { return sp.Same(other, view) })
 }
 
-// held reports whether c already meets the like of p, for the keywords where
+// alreadySatisfied reports whether c already meets the like of p, for the keywords where
 // finding that out case by case is dear.
-func (sp *Space) held(c *state, p Part) bool {
+func (sp *Space) alreadySatisfied(c *state, p Part) bool {
 	switch p.Keyword {
 	case "anyOf", "oneOf", "then", "else", "contains", "dependentSchemas":
-		for _, view := range c.holds {
+		for _, view := range c.satisfied {
 			for _, other := range sp.Parts(view) {
 				if other.Keyword == p.Keyword && other.Name == p.Name && sp.Same(sp.Only(other), sp.Only(p)) {
 					return true
@@ -129,15 +129,15 @@ func (sp *Space) held(c *state, p Part) bool {
 // search builds a value from what is settled, and makes an open choice only
 // when that value does not happen to satisfy it. Most choices are never made.
 func (s *Solver) search(c state) outcome {
-	for _, view := range c.holds {
+	for _, view := range c.satisfied {
 		if view.Enum != nil {
-			return s.listed(&c, view.Enum)
+			return s.searchEnum(&c, view.Enum)
 		}
 	}
 	// A union says what the value looks like, so a sample settles it first.
-	if c.Room > 0 || len(c.toFail) == 0 {
-		if i := slices.IndexFunc(c.toMeet, func(p Part) bool { return p.Branches() != nil }); i >= 0 {
-			return s.meet(c, i)
+	if c.Extras > 0 || len(c.toFail) == 0 {
+		if i := slices.IndexFunc(c.toSatisfy, func(p Part) bool { return p.Branches() != nil }); i >= 0 {
+			return s.satisfyChoice(c, i)
 		}
 	}
 	o := s.build(&c)
@@ -146,12 +146,12 @@ func (s *Solver) search(c state) outcome {
 	}
 	for i, view := range c.toFail {
 		if o.verdict == Unknown || s.Accepts(o.value, view) {
-			return s.refute(c, i)
+			return s.failChoice(c, i)
 		}
 	}
-	for i, p := range c.toMeet {
+	for i, p := range c.toSatisfy {
 		if o.verdict == Unknown || !s.Accepts(o.value, s.Only(p)) {
-			return s.meet(c, i)
+			return s.satisfyChoice(c, i)
 		}
 	}
 	if o.verdict == Found && c.loose && !s.Accepts(o.value, c.goal...) {
@@ -160,39 +160,39 @@ func (s *Solver) search(c state) outcome {
 	return o
 }
 
-func (s *Solver) meet(c state, i int) outcome {
-	p := c.toMeet[i]
-	c.toMeet = slices.Concat(c.toMeet[:i], c.toMeet[i+1:])
-	ways := s.waysTo(true, p, c.kind)
-	if c.Room > 0 && p.Branches() != nil && len(ways) > 1 {
+func (s *Solver) satisfyChoice(c state, i int) outcome {
+	p := c.toSatisfy[i]
+	c.toSatisfy = slices.Concat(c.toSatisfy[:i], c.toSatisfy[i+1:])
+	ways := s.optionsFor(true, p, c.kind)
+	if c.Extras > 0 && p.Branches() != nil && len(ways) > 1 {
 		first := s.rand.IntN(len(ways))
 		ways = slices.Concat(ways[first:], ways[:first])
 	}
-	return s.either(c, ways)
+	return s.searchOptions(c, ways)
 }
 
-func (s *Solver) refute(c state, i int) outcome {
+func (s *Solver) failChoice(c state, i int) outcome {
 	view := c.toFail[i]
 	c.toFail = slices.Concat(c.toFail[:i], c.toFail[i+1:])
 	// A missing key or a wrong tag is the cheapest way out, so those come first.
-	var cheap, dear []way
+	var cheap, dear []option
 	for _, p := range s.Parts(view) {
-		if p.kinds()&c.kind == 0 || s.held(&c, p) {
+		if p.kinds()&c.kind == 0 || s.alreadySatisfied(&c, p) {
 			continue
 		}
-		if ways := s.waysTo(false, p, c.kind); p.Child == nil || s.View(p.Child).Enum != nil {
+		if ways := s.optionsFor(false, p, c.kind); p.Child == nil || s.View(p.Child).Enum != nil {
 			cheap = append(cheap, ways...)
 		} else {
 			dear = append(dear, ways...)
 		}
 	}
-	return s.either(c, append(cheap, dear...))
+	return s.searchOptions(c, append(cheap, dear...))
 }
 
-func (s *Solver) either(c state, ways []way) outcome {
+func (s *Solver) searchOptions(c state, ways []option) outcome {
 	verdict := Empty
 	for _, w := range ways {
-		o := s.follow(c, w)
+		o := s.searchOption(c, w)
 		if o.verdict == Found {
 			return o
 		}
@@ -201,10 +201,10 @@ func (s *Solver) either(c state, ways []way) outcome {
 	return outcome{verdict: verdict}
 }
 
-// listed settles a goal that has only these candidates, by trying each.
-func (s *Solver) listed(c *state, values []*source.Node) outcome {
+// searchEnum settles a goal that has only these candidates, by trying each.
+func (s *Solver) searchEnum(c *state, values []*source.Node) outcome {
 	first := c.serial
-	if c.Room > 0 && len(values) > 0 {
+	if c.Extras > 0 && len(values) > 0 {
 		first = s.rand.IntN(len(values))
 	}
 	for i := range values {

@@ -69,8 +69,8 @@ func found(value []byte) outcome {
 type Style struct {
 	// Name is the value's key, after which text and numbers are chosen.
 	Name string
-	// Room is about how many optional members and items the value may have.
-	Room int
+	// Extras is about how many optional members and items the value may have.
+	Extras int
 	// serial tells the items of a list apart.
 	serial int
 }
@@ -98,11 +98,11 @@ func (s *Solver) Disjoint(goal ...*model.Schema) bool {
 }
 
 func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
-	key := valueKey{s.identify(goal), style.Name, style.serial}
-	if value := s.values[key]; value != nil && style.Room == 0 {
+	key := valueKey{s.goalKey(goal), style.Name, style.serial}
+	if value := s.values[key]; value != nil && style.Extras == 0 {
 		return found(value)
 	}
-	if verdict, ok := s.failures[key.goal]; ok && (style.Room == 0 || verdict == Empty) {
+	if verdict, ok := s.failures[key.goal]; ok && (style.Extras == 0 || verdict == Empty) {
 		return outcome{verdict: verdict}
 	}
 	// The smallest value that fits a goal holds no other that does, so a goal
@@ -116,22 +116,22 @@ func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
 		return unknown
 	}
 	s.active[key.goal], s.assumed = depth, depth
-	o := s.choose(style, goal)
+	o := s.searchKinds(style, goal)
 	delete(s.active, key.goal)
 	switch {
 	case o.verdict == Found:
 		s.assumed = depth
-		if style.Room == 0 {
+		if style.Extras == 0 {
 			s.values[key] = o.value
 		}
-	case o.verdict == Empty && s.assumed == depth, o.verdict == Unknown && style.Room == 0 && s.steps > 0:
+	case o.verdict == Empty && s.assumed == depth, o.verdict == Unknown && style.Extras == 0 && s.steps > 0:
 		s.failures[key.goal] = o.verdict
 	}
 	s.assumed = min(s.assumed, outer)
 	return o
 }
 
-func (s *Solver) identify(goal []*model.Schema) string {
+func (s *Solver) goalKey(goal []*model.Schema) string {
 	ids := make([]uint32, 0, len(goal))
 	for _, schema := range goal {
 		view := s.View(schema)
@@ -153,14 +153,14 @@ func (s *Solver) identify(goal []*model.Schema) string {
 	return string(key)
 }
 
-// choose searches each kind of value in turn.
-func (s *Solver) choose(style Style, goal []*model.Schema) outcome {
+// searchKinds searches each kind of value in turn.
+func (s *Solver) searchKinds(style Style, goal []*model.Schema) outcome {
 	if example := s.example(goal); example != nil && style.serial == 0 {
 		return found(example)
 	}
 	verdict := Empty
 	for _, kind := range s.kindsToTry(style, goal) {
-		o := s.follow(state{Style: style, goal: goal, kind: kind}, way{must: goal})
+		o := s.searchOption(state{Style: style, goal: goal, kind: kind}, option{must: goal})
 		if o.verdict == Found {
 			return o
 		}
@@ -192,10 +192,10 @@ func (s *Solver) kindsToTry(style Style, goal []*model.Schema) []wire.Types {
 	possible, hinted := model.AllTypes, wire.Types(0)
 	for _, schema := range goal {
 		possible &= s.Kinds(schema)
-		hinted |= s.hinted(schema)
+		hinted |= s.impliedKinds(schema)
 	}
 	order := []wire.Types{wire.String, wire.Integer, wire.Number, wire.Boolean, wire.Object, wire.Array, wire.Null}
-	if style.Room > 0 && possible != model.AllTypes {
+	if style.Extras > 0 && possible != model.AllTypes {
 		order = []wire.Types{wire.Object, wire.Array, wire.Number, wire.Integer, wire.String, wire.Boolean, wire.Null}
 	}
 	var kinds []wire.Types
@@ -209,8 +209,8 @@ func (s *Solver) kindsToTry(style Style, goal []*model.Schema) []wire.Types {
 	return kinds
 }
 
-// hinted returns the kind that a schema without a type has keywords for.
-func (sp *Space) hinted(s *model.Schema) (kinds wire.Types) {
+// impliedKinds returns the kind that a schema without a type has keywords for.
+func (sp *Space) impliedKinds(s *model.Schema) (kinds wire.Types) {
 	view := sp.View(s)
 	if sp.Kinds(view) != model.AllTypes {
 		return 0
@@ -219,7 +219,7 @@ func (sp *Space) hinted(s *model.Schema) (kinds wire.Types) {
 		if own := p.kinds(); own != model.AllTypes {
 			kinds |= own
 		} else if branches := p.Branches(); len(branches) > 0 {
-			kinds |= sp.hinted(branches[0])
+			kinds |= sp.impliedKinds(branches[0])
 		}
 	}
 	return kinds

@@ -28,37 +28,37 @@ type Space struct {
 	never    *model.Schema
 	strings  *model.Schema
 
-	views    map[*model.Schema]*model.Schema
-	negated  map[*model.Schema]*model.Schema
-	kinds    map[*model.Schema]wire.Types
-	parts    map[*model.Schema][]Part
-	branches map[*model.Schema][]*model.Schema
-	members  map[*model.Schema]map[string]*model.Schema
-	only     map[Part]*model.Schema
-	ways     map[kindOfPart][]way
-	same     map[[2]*model.Schema]bool
-	ids      map[*model.Schema]uint32
-	patterns map[string]*pattern.Pattern
-	formats  map[string]*model.Schema
+	views       map[*model.Schema]*model.Schema
+	negated     map[*model.Schema]*model.Schema
+	kinds       map[*model.Schema]wire.Types
+	parts       map[*model.Schema][]Part
+	branches    map[*model.Schema][]*model.Schema
+	members     map[*model.Schema]map[string]*model.Schema
+	only        map[Part]*model.Schema
+	optionCache map[optionsKey][]option
+	same        map[[2]*model.Schema]bool
+	ids         map[*model.Schema]uint32
+	patterns    map[string]*pattern.Pattern
+	formats     map[string]*model.Schema
 }
 
 // NewSpace returns a space in which c's tables give the verdicts.
 func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 	sp := &Space{
-		compiler: c,
-		options:  wire.Options{Direction: d},
-		views:    map[*model.Schema]*model.Schema{},
-		negated:  map[*model.Schema]*model.Schema{},
-		kinds:    map[*model.Schema]wire.Types{},
-		parts:    map[*model.Schema][]Part{},
-		branches: map[*model.Schema][]*model.Schema{},
-		members:  map[*model.Schema]map[string]*model.Schema{},
-		only:     map[Part]*model.Schema{},
-		ways:     map[kindOfPart][]way{},
-		same:     map[[2]*model.Schema]bool{},
-		ids:      map[*model.Schema]uint32{},
-		patterns: map[string]*pattern.Pattern{},
-		formats:  map[string]*model.Schema{},
+		compiler:    c,
+		options:     wire.Options{Direction: d},
+		views:       map[*model.Schema]*model.Schema{},
+		negated:     map[*model.Schema]*model.Schema{},
+		kinds:       map[*model.Schema]wire.Types{},
+		parts:       map[*model.Schema][]Part{},
+		branches:    map[*model.Schema][]*model.Schema{},
+		members:     map[*model.Schema]map[string]*model.Schema{},
+		only:        map[Part]*model.Schema{},
+		optionCache: map[optionsKey][]option{},
+		same:        map[[2]*model.Schema]bool{},
+		ids:         map[*model.Schema]uint32{},
+		patterns:    map[string]*pattern.Pattern{},
+		formats:     map[string]*model.Schema{},
 	}
 	sp.Any = sp.Derive(model.Schema{})
 	sp.never = sp.Derive(model.Schema{Never: true})
@@ -96,8 +96,8 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	}
 	view, ok := sp.views[flat]
 	if !ok {
-		view = sp.respell(sp.direct(flat))
-		if view.Format != "" && !asserted(view.Format) {
+		view = sp.rewriteUnevaluated(sp.direct(flat))
+		if view.Format != "" && !isChecked(view.Format) {
 			plain := *view
 			plain.Format = ""
 			view = &plain

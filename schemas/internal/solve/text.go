@@ -29,7 +29,7 @@ type texts struct {
 
 func (s *Solver) text(c *state) outcome {
 	t := texts{Solver: s, c: c, excluded: make(map[string]bool, len(c.notValues))}
-	for _, view := range c.holds {
+	for _, view := range c.satisfied {
 		t.length = within(t.length, view.Length)
 		if view.Pattern != "" {
 			t.patterns = append(t.patterns, view.Pattern)
@@ -37,7 +37,7 @@ func (s *Solver) text(c *state) outcome {
 		if view.Version {
 			t.formats = append(t.formats, Version)
 		}
-		if ofStrings(view.Format) {
+		if isStringFormat(view.Format) {
 			t.formats = append(t.formats, view.Format)
 		}
 	}
@@ -66,7 +66,7 @@ func (s *Solver) text(c *state) outcome {
 			}
 		}
 	}
-	return t.decide()
+	return t.searchAutomata()
 }
 
 func (t *texts) contradictory() bool {
@@ -74,7 +74,7 @@ func (t *texts) contradictory() bool {
 		return true
 	}
 	for _, name := range t.c.notFormats {
-		if !ofStrings(name) || slices.ContainsFunc(t.formats, func(held string) bool { return formatIncludes(name, held) }) {
+		if !isStringFormat(name) || slices.ContainsFunc(t.formats, func(held string) bool { return formatIncludes(name, held) }) {
 			return true
 		}
 	}
@@ -124,7 +124,7 @@ func (t *texts) candidates() iter.Seq[string] {
 				attempts = 200 // nothing else will satisfy a look-around
 			}
 			for attempt := range attempts {
-				w := writer{rand: t.rand, stretch: min(max(t.length.Min, 6)>>(attempt%4), 4096), plain: attempt < 4}
+				w := writer{rand: t.rand, repeats: min(max(t.length.Min, 6)>>(attempt%4), 4096), plain: attempt < 4}
 				w.write(p.Syntax())
 				if !yield(w.String()) {
 					return
@@ -150,9 +150,9 @@ func resize(text string, r model.Range) string {
 	return text + strings.Repeat("a", max(r.Min-len(text), 0))
 }
 
-// decide searches the automata of the constraints that have one. Leaving the
+// searchAutomata searches the automata of the constraints that have one. Leaving the
 // others out only adds strings, so Empty is still certain.
-func (t *texts) decide() outcome {
+func (t *texts) searchAutomata() outcome {
 	var machines []machine
 	add := func(expr string, want bool) {
 		if p := t.pattern(expr); p != nil && p.Linear() {

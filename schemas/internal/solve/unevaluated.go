@@ -43,9 +43,9 @@ func (sp *Space) applied(found []applied, parent *model.Schema, conditions []*mo
 	return found
 }
 
-// respell replaces unevaluatedItems and unevaluatedProperties by keywords that
+// rewriteUnevaluated replaces unevaluatedItems and unevaluatedProperties by keywords that
 // do not depend on their neighbours, wherever that is exact.
-func (sp *Space) respell(flat *model.Schema) *model.Schema {
+func (sp *Space) rewriteUnevaluated(flat *model.Schema) *model.Schema {
 	if flat.UnevaluatedItems == nil && flat.UnevaluatedProperties == nil {
 		return flat
 	}
@@ -55,15 +55,15 @@ func (sp *Space) respell(flat *model.Schema) *model.Schema {
 	}
 	view := *flat
 	if view.UnevaluatedItems != nil {
-		sp.respellItems(&view, others)
+		sp.rewriteUnevaluatedItems(&view, others)
 	}
 	if view.UnevaluatedProperties != nil {
-		sp.respellProperties(&view, others)
+		sp.rewriteUnevaluatedProperties(&view, others)
 	}
 	return &view
 }
 
-func (sp *Space) respellItems(view *model.Schema, others []applied) {
+func (sp *Space) rewriteUnevaluatedItems(view *model.Schema, others []applied) {
 	if view.Items == nil {
 		if slices.ContainsFunc(others, func(o applied) bool {
 			return len(o.view.PrefixItems) > 0 || o.view.Items != nil || o.view.Contains != nil || o.view.UnevaluatedItems != nil
@@ -78,9 +78,9 @@ func (sp *Space) respellItems(view *model.Schema, others []applied) {
 	view.UnevaluatedItems = nil
 }
 
-// respellProperties declares each key that a subschema declares, and lets it
+// rewriteUnevaluatedProperties declares each key that a subschema declares, and lets it
 // escape the rest's schema only when one of those subschemas applies.
-func (sp *Space) respellProperties(view *model.Schema, others []applied) {
+func (sp *Space) rewriteUnevaluatedProperties(view *model.Schema, others []applied) {
 	rest := view.UnevaluatedProperties
 	if view.AdditionalProperties != nil {
 		view.UnevaluatedProperties = nil

@@ -27,5 +27,5 @@ func (sp *Space) WithMatchingKey(pattern string, value *model.Schema) *model.Sch
 // WithOtherKey returns the schema of the objects in which a key that is not
 // among named, and matches none of patterns, has a value that fits.
 func (sp *Space) WithOtherKey(named, patterns []model.Property, value *model.Schema) *model.Schema {
-	return sp.Not(sp.Derive(model.Schema{Properties: sp.free(named), PatternProperties: sp.free(patterns), AdditionalProperties: sp.Not(value)}))
+	return sp.Not(sp.Derive(model.Schema{Properties: sp.withAnyValues(named), PatternProperties: sp.withAnyValues(patterns), AdditionalProperties: sp.Not(value)}))
 }

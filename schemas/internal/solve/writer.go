@@ -12,8 +12,8 @@ import (
 type writer struct {
 	strings.Builder
 	rand *rand.Rand
-	// stretch is about how often something repeats, where it may.
-	stretch int
+	// repeats is about how often something repeats, where it may.
+	repeats int
 	// plain keeps to letters and digits where a class has them.
 	plain bool
 }
@@ -44,7 +44,7 @@ func (w *writer) write(re *syntax.Regexp) {
 }
 
 func (w *writer) repeat(re *syntax.Regexp, least, most int) {
-	times := w.stretch + w.rand.IntN(3)
+	times := w.repeats + w.rand.IntN(3)
 	if len(re.Sub) > 0 {
 		times = 1 + w.rand.IntN(2) // a group is long already
 	}
@@ -66,9 +66,9 @@ func (w *writer) writeOneOf(ranges []rune) {
 	bestRank := 0
 	for i := 0; i < len(ranges); i += 2 {
 		for r := ranges[i]; r <= min(ranges[i+1], max(ranges[i], '~')); r++ {
-			rank := legibility(r)
+			rank := readability(r)
 			if !w.plain {
-				rank = max(rank, legibility('!'))
+				rank = max(rank, readability('!'))
 			} else if unicode.IsDigit(r) && rank == 1 {
 				rank = 0
 			}

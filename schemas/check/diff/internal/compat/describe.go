@@ -28,7 +28,7 @@ func (g *graph) describe(p *pair, t *topic) Change {
 		if owner != nil {
 			c.Schemas = append(c.Schemas, owner)
 		} else if p.written[s] != nil {
-			c.Schemas = append(c.Schemas, solve.Home(p.written[s]))
+			c.Schemas = append(c.Schemas, solve.Definition(p.written[s]))
 		}
 	}
 	// Branches share their union's subject, and only the pointer tells them apart.
@@ -59,7 +59,7 @@ func (g *graph) holderName(p *pair, s side) string {
 	if p.written[s] == nil || len(p.roots) > 0 && p.written[s].Name != "" {
 		return ""
 	}
-	if named, _ := g.names[s].Holder(solve.Home(p.written[s])); named != nil {
+	if named, _ := g.names[s].Holder(solve.Definition(p.written[s])); named != nil {
 		return named.Name
 	}
 	return ""
@@ -123,7 +123,7 @@ func (g *graph) describeWhole(c *Change, p *pair) {
 	}
 	for _, holder := range p.parents[0].parent.written {
 		if holder != nil {
-			c.Schemas = append(c.Schemas, solve.Home(holder))
+			c.Schemas = append(c.Schemas, solve.Definition(holder))
 		}
 	}
 }
@@ -153,7 +153,7 @@ func (g *graph) describeUnion(c *Change, u *union) {
 }
 
 func (g *graph) branchName(branch *model.Schema) string {
-	if name := cmp.Or(solve.Home(branch).Name, g.Flat(branch).Title); name != "" {
+	if name := cmp.Or(solve.Definition(branch).Name, g.Flat(branch).Title); name != "" {
 		return name
 	}
 	for _, property := range g.View(branch).Properties {

@@ -66,7 +66,7 @@ func element(view *model.Schema) *model.Schema {
 
 // label returns the name of s, or one made from that of its elements, or "".
 func (g *graph) label(s *model.Schema, depth int) string {
-	name, view := solve.Home(s).Name, g.View(s)
+	name, view := solve.Definition(s).Name, g.View(s)
 	if name != "" || element(view) == nil || depth == maxNesting {
 		return name
 	}

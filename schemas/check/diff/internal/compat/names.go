@@ -89,7 +89,7 @@ func spell(pointer string) (path string) {
 func (g *graph) owners(p *pair, written [2]*model.Schema, part solve.Part) (owners [2]*model.Schema, at [2]source.Position) {
 	for s, schema := range written {
 		if _, has := g.find(p.views[s], part); schema != nil && (has || part.Owner == nil && part.Name == "") {
-			owners[s], at[s] = solve.Written(schema, part)
+			owners[s], at[s] = solve.Locate(schema, part)
 		}
 	}
 	return owners, at
@@ -117,7 +117,7 @@ func (g *graph) locate(p *pair, written [2]*model.Schema, part solve.Part) (subj
 		}
 	}
 	if pos.File == "" && written[after] != nil {
-		pos = solve.Home(written[after]).Pos
+		pos = solve.Definition(written[after]).Pos
 	}
 	return cmp.Or(subject, p.subject), cmp.Or(pos, p.pos)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// spellings are the other keywords that a constraint may be written with.
-var spellings = map[string][]string{
+// synonyms are the other keywords that a constraint may be written with.
+var synonyms = map[string][]string{
 	"type":              {"nullable"},
 	"enum":              {"const"},
 	"exclusiveMinimum":  {"minimum"},
@@ -22,14 +22,14 @@ var spellings = map[string][]string{
 	"additionalProperties": {"unevaluatedProperties"},
 }
 
-// Written returns the schema and the position at which a part of s is written:
+// Locate returns the schema and the position at which a part of s is written:
 // in s itself, or in what s refers to or extends.
-func Written(s *model.Schema, p Part) (*model.Schema, source.Position) {
+func Locate(s *model.Schema, p Part) (*model.Schema, source.Position) {
 	if s == nil {
 		return p.Owner, p.Owner.Pos
 	}
-	keywords := append([]string{p.Keyword}, spellings[p.Keyword]...)
-	for _, candidate := range s.Conjuncts() {
+	keywords := append([]string{p.Keyword}, synonyms[p.Keyword]...)
+	for _, candidate := range s.AllParts() {
 		for _, keyword := range keywords {
 			node := candidate.Node.Get(keyword)
 			switch {
@@ -45,13 +45,13 @@ func Written(s *model.Schema, p Part) (*model.Schema, source.Position) {
 			}
 		}
 	}
-	home := Home(s)
+	home := Definition(s)
 	return home, home.Pos
 }
 
-// Home returns the schema in which a reader would look for the keywords of s:
+// Definition returns the schema in which a reader would look for the keywords of s:
 // the end of its references, and of a derived schema, the first written part.
-func Home(s *model.Schema) *model.Schema {
+func Definition(s *model.Schema) *model.Schema {
 	for {
 		switch {
 		case s.Ref != nil:

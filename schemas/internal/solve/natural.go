@@ -65,7 +65,7 @@ func (s *Solver) likelyNumber(c *state) *big.Rat {
 	if number, ok := likelyNumbers[subject(c.Name)]; ok {
 		return big.NewRat(number+int64(c.serial), 1)
 	}
-	if c.serial > 0 || c.Room == 0 && c.Name == "" {
+	if c.serial > 0 || c.Extras == 0 && c.Name == "" {
 		return big.NewRat(int64(1+c.serial), 1)
 	}
 	return big.NewRat(1+s.rand.Int64N(20), 1)

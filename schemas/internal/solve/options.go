@@ -8,14 +8,14 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// way is one case of a choice: schemas to satisfy, and what no schema can say.
-type way struct {
+// option is one case of a choice: schemas to satisfy, and what no schema can say.
+type option struct {
 	must []*model.Schema
-	demands
+	conditions
 }
 
-// demands are the constraints that arise only from negation.
-type demands struct {
+// conditions are the constraints that arise only from negation.
+type conditions struct {
 	notValues    []*source.Node // scalars
 	notPatterns  []string
 	notFormats   []string
@@ -27,7 +27,7 @@ type demands struct {
 	loose bool
 }
 
-func (d *demands) add(more demands) {
+func (d *conditions) add(more conditions) {
 	d.notValues = append(slices.Clip(d.notValues), more.notValues...)
 	d.notPatterns = append(slices.Clip(d.notPatterns), more.notPatterns...)
 	d.notFormats = append(slices.Clip(d.notFormats), more.notFormats...)
@@ -38,11 +38,11 @@ func (d *demands) add(more demands) {
 	d.loose = d.loose || more.loose
 }
 
-func must(schemas ...*model.Schema) way { return way{must: schemas} }
+func must(schemas ...*model.Schema) option { return option{must: schemas} }
 
-func demand(d demands) []way { return []way{{demands: d}} }
+func withConditions(d conditions) []option { return []option{{conditions: d}} }
 
-func (sp *Space) demandSchema(s model.Schema) []way { return []way{must(sp.Derive(s))} }
+func (sp *Space) withSchema(s model.Schema) []option { return []option{must(sp.Derive(s))} }
 
 func (sp *Space) present(key string) *model.Schema {
 	return sp.Derive(model.Schema{Required: []string{key}})
@@ -63,24 +63,24 @@ func exclusive(union Part, kind wire.Types) bool {
 	return union.Keyword == "oneOf" && (union.Discriminator() == nil || kind != wire.Object)
 }
 
-// open returns the branches of a union that may accept a value of kind.
-func (sp *Space) open(union Part, kind wire.Types) []*model.Schema {
+// candidateBranches returns the branches of a union that may accept a value of kind.
+func (sp *Space) candidateBranches(union Part, kind wire.Types) []*model.Schema {
 	return slices.DeleteFunc(slices.Clone(sp.Selected(union)), func(b *model.Schema) bool { return sp.Kinds(b)&kind == 0 })
 }
 
-// waysToMeet returns the cases in which a union, a conditional or a dependency holds.
-func (sp *Space) waysToMeet(p Part, kind wire.Types) (ways []way) {
+// optionsToSatisfy returns the cases in which a union, a conditional or a dependency holds.
+func (sp *Space) optionsToSatisfy(p Part, kind wire.Types) (ways []option) {
 	switch p.Keyword {
 	case "then":
-		return []way{must(sp.Not(p.Owner.If)), must(p.Owner.If, p.Child)}
+		return []option{must(sp.Not(p.Owner.If)), must(p.Owner.If, p.Child)}
 	case "else":
-		return []way{must(p.Owner.If), must(sp.Not(p.Owner.If), p.Child)}
+		return []option{must(p.Owner.If), must(sp.Not(p.Owner.If), p.Child)}
 	case "dependentRequired":
-		return []way{must(sp.present(p.Name), sp.present(p.Value)), must(sp.absent(p.Name))}
+		return []option{must(sp.present(p.Name), sp.present(p.Value)), must(sp.absent(p.Name))}
 	case "dependentSchemas":
-		return []way{must(sp.present(p.Name), p.Child), must(sp.absent(p.Name))}
+		return []option{must(sp.present(p.Name), p.Child), must(sp.absent(p.Name))}
 	}
-	branches := sp.open(p, kind)
+	branches := sp.candidateBranches(p, kind)
 	negated := sp.notEach(branches)
 	for i, branch := range branches {
 		w := must(branch)
@@ -92,45 +92,45 @@ func (sp *Space) waysToMeet(p Part, kind wire.Types) (ways []way) {
 	return ways
 }
 
-type kindOfPart struct {
+type optionsKey struct {
 	Part
 	kind wire.Types
 	meet bool
 }
 
-// waysTo returns the cases in which a value of kind meets p, or else fails it.
+// optionsFor returns the cases in which a value of kind meets p, or else fails it.
 // Between them they cover all such values.
-func (sp *Space) waysTo(meet bool, p Part, kind wire.Types) []way {
+func (sp *Space) optionsFor(meet bool, p Part, kind wire.Types) []option {
 	if !meet && p.kinds()&kind == 0 {
 		return nil
 	}
-	key := kindOfPart{p, kind, meet}
-	ways, ok := sp.ways[key]
+	key := optionsKey{p, kind, meet}
+	ways, ok := sp.optionCache[key]
 	if !ok {
 		if meet {
-			ways = sp.waysToMeet(p, kind)
+			ways = sp.optionsToSatisfy(p, kind)
 		} else {
-			ways = sp.waysToFail(p, kind)
+			ways = sp.optionsToFail(p, kind)
 		}
-		sp.ways[key] = ways
+		sp.optionCache[key] = ways
 	}
 	return ways
 }
 
-func (sp *Space) waysToFail(p Part, kind wire.Types) []way {
+func (sp *Space) optionsToFail(p Part, kind wire.Types) []option {
 	switch p.Keyword {
 	case False, "type":
-		return []way{{}}
+		return []option{{}}
 	case "enum":
-		return []way{sp.unlisted(p.Owner.Enum, kind)}
+		return []option{sp.excludeValues(p.Owner.Enum, kind)}
 	case "allOf":
-		return []way{must(sp.Not(p.Child))}
+		return []option{must(sp.Not(p.Child))}
 	case "not":
-		return []way{must(p.Child)}
+		return []option{must(p.Child)}
 	case "then":
-		return []way{must(p.Owner.If, sp.Not(p.Child))}
+		return []option{must(p.Owner.If, sp.Not(p.Child))}
 	case "else":
-		return []way{must(sp.Not(p.Owner.If), sp.Not(p.Child))}
+		return []option{must(sp.Not(p.Owner.If), sp.Not(p.Child))}
 	case "anyOf", "oneOf":
 		return sp.failUnion(p, kind)
 	}
@@ -143,9 +143,9 @@ func (sp *Space) waysToFail(p Part, kind wire.Types) []way {
 	return sp.failScalar(p)
 }
 
-func (sp *Space) failUnion(p Part, kind wire.Types) []way {
-	branches := sp.open(p, kind)
-	ways := []way{must(sp.notEach(branches)...)}
+func (sp *Space) failUnion(p Part, kind wire.Types) []option {
+	branches := sp.candidateBranches(p, kind)
+	ways := []option{must(sp.notEach(branches)...)}
 	if exclusive(p, kind) {
 		for i := 1; i < len(branches); i++ {
 			ways = append(ways, must(branches[i], sp.Derive(model.Schema{AnyOf: branches[:i]})))
@@ -154,12 +154,12 @@ func (sp *Space) failUnion(p Part, kind wire.Types) []way {
 	return ways
 }
 
-func (sp *Space) unlisted(values []*source.Node, kind wire.Types) (w way) {
+func (sp *Space) excludeValues(values []*source.Node, kind wire.Types) (w option) {
 	for _, value := range values {
 		switch {
 		case model.TypeOf(value)&kind == 0:
 		case kind == wire.Array || kind == wire.Object:
-			w.must = append(w.must, sp.Not(sp.spell(value)))
+			w.must = append(w.must, sp.Not(sp.exactSchema(value)))
 		default:
 			w.notValues = append(w.notValues, value)
 		}
@@ -167,8 +167,8 @@ func (sp *Space) unlisted(values []*source.Node, kind wire.Types) (w way) {
 	return w
 }
 
-// spell returns the schema of one array or object, member by member.
-func (sp *Space) spell(value *source.Node) *model.Schema {
+// exactSchema returns the schema of one array or object, member by member.
+func (sp *Space) exactSchema(value *source.Node) *model.Schema {
 	exactly := func(n *source.Node) *model.Schema { return sp.Derive(model.Schema{Enum: []*source.Node{n}}) }
 	s := model.Schema{Types: model.TypeOf(value), ItemCount: atMost(len(value.Items)), PropertyCount: atMost(len(value.Members))}
 	s.ItemCount.Min = len(value.Items)
@@ -187,22 +187,22 @@ var opposite = map[string]string{
 	"maximum": "exclusiveMinimum", "exclusiveMaximum": "minimum",
 }
 
-func (sp *Space) failScalar(p Part) []way {
+func (sp *Space) failScalar(p Part) []option {
 	o := p.Owner
-	notVersion := demand(demands{notFormats: []string{Version}})
+	notVersion := withConditions(conditions{notFormats: []string{Version}})
 	switch p.Keyword {
 	case Version:
 		return notVersion
 	case "format":
-		return demand(demands{notFormats: []string{p.Value}})
+		return withConditions(conditions{notFormats: []string{p.Value}})
 	case "pattern":
-		return demand(demands{notPatterns: []string{p.Value}})
+		return withConditions(conditions{notPatterns: []string{p.Value}})
 	case "minLength":
-		return sp.demandSchema(model.Schema{Length: atMost(o.Length.Min - 1)})
+		return sp.withSchema(model.Schema{Length: atMost(o.Length.Min - 1)})
 	case "maxLength":
-		return sp.demandSchema(model.Schema{Length: above(o.Length.Max)})
+		return sp.withSchema(model.Schema{Length: above(o.Length.Max)})
 	}
-	ways := sp.demandSchema(bound(o, opposite[p.Keyword], p.Value))
+	ways := sp.withSchema(bound(o, opposite[p.Keyword], p.Value))
 	if p.Keyword == "multipleOf" {
 		ways[0].notMultiples = []string{p.Value}
 	}
@@ -215,51 +215,51 @@ func (sp *Space) failScalar(p Part) []way {
 // above returns the counts past n. The largest int stays, since nothing is that long.
 func above(n int) model.Range { return model.Range{Min: max(n, n+1)} }
 
-func (sp *Space) failArray(p Part) []way {
+func (sp *Space) failArray(p Part) []option {
 	o := p.Owner
 	switch p.Keyword {
 	case "prefixItems":
-		return sp.demandSchema(model.Schema{PrefixItems: append(sp.anys(p.Index), sp.Not(p.Child)), ItemCount: above(p.Index)})
+		return sp.withSchema(model.Schema{PrefixItems: append(sp.anys(p.Index), sp.Not(p.Child)), ItemCount: above(p.Index)})
 	case "minItems":
-		return sp.demandSchema(model.Schema{ItemCount: atMost(o.ItemCount.Min - 1)})
+		return sp.withSchema(model.Schema{ItemCount: atMost(o.ItemCount.Min - 1)})
 	case "maxItems":
-		return sp.demandSchema(model.Schema{ItemCount: above(o.ItemCount.Max)})
+		return sp.withSchema(model.Schema{ItemCount: above(o.ItemCount.Max)})
 	case "uniqueItems":
-		return demand(demands{duplicates: true})
+		return withConditions(conditions{duplicates: true})
 	case "contains":
-		var ways []way
+		var ways []option
 		if count := o.Contains.Count; count.Min == 1 {
-			ways = sp.demandSchema(model.Schema{Items: sp.Not(p.Child)})
+			ways = sp.withSchema(model.Schema{Items: sp.Not(p.Child)})
 		} else if count.Min > 1 {
-			ways = sp.demandSchema(model.Schema{Contains: &model.Contains{Schema: p.Child, Count: atMost(count.Min - 1)}})
+			ways = sp.withSchema(model.Schema{Contains: &model.Contains{Schema: p.Child, Count: atMost(count.Min - 1)}})
 		}
 		if count := o.Contains.Count; count.HasMax {
-			ways = append(ways, demand(demands{someItems: []quota{{schema: p.Child, count: above(count.Max)}}})...)
+			ways = append(ways, withConditions(conditions{someItems: []quota{{schema: p.Child, count: above(count.Max)}}})...)
 		}
 		return ways
 	}
 	some := quota{schema: sp.Not(p.Child), from: len(o.PrefixItems), count: above(0)}
-	return demand(demands{someItems: []quota{some}, loose: p.Keyword == "unevaluatedItems"})
+	return withConditions(conditions{someItems: []quota{some}, loose: p.Keyword == "unevaluatedItems"})
 }
 
-func (sp *Space) failObject(p Part) []way {
+func (sp *Space) failObject(p Part) []option {
 	switch o := p.Owner; p.Keyword {
 	case "properties":
-		return []way{must(sp.property(p.Name, sp.Not(p.Child)), sp.present(p.Name))}
+		return []option{must(sp.property(p.Name, sp.Not(p.Child)), sp.present(p.Name))}
 	case "required":
-		return []way{must(sp.absent(p.Name))}
+		return []option{must(sp.absent(p.Name))}
 	case "minProperties":
-		return sp.demandSchema(model.Schema{PropertyCount: atMost(o.PropertyCount.Min - 1)})
+		return sp.withSchema(model.Schema{PropertyCount: atMost(o.PropertyCount.Min - 1)})
 	case "maxProperties":
-		return sp.demandSchema(model.Schema{PropertyCount: above(o.PropertyCount.Max)})
+		return sp.withSchema(model.Schema{PropertyCount: above(o.PropertyCount.Max)})
 	case "dependentRequired":
-		return []way{must(sp.present(p.Name), sp.absent(p.Value))}
+		return []option{must(sp.present(p.Name), sp.absent(p.Value))}
 	case "dependentSchemas":
-		return []way{must(sp.present(p.Name), sp.Not(p.Child))}
+		return []option{must(sp.present(p.Name), sp.Not(p.Child))}
 	case "propertyNames":
-		return demand(demands{someKeys: []someKey{{sp.Not(p.Child), sp.Any}}})
+		return withConditions(conditions{someKeys: []someKey{{sp.Not(p.Child), sp.Any}}})
 	}
-	return demand(demands{someKeys: []someKey{{sp.Keys(p), sp.Not(p.Child)}}, loose: p.Keyword == "unevaluatedProperties"})
+	return withConditions(conditions{someKeys: []someKey{{sp.Keys(p), sp.Not(p.Child)}}, loose: p.Keyword == "unevaluatedProperties"})
 }
 
 // Keys returns the schema of the keys that a patternProperties part governs,
