@@ -27,7 +27,7 @@ var checkedElsewhere = strings.Fields(`conflicting-paths duplicate-operation-id 
 	request-body-content-required content-or-schema-exactly-one security-requirement-scheme-undefined info-required
 	serialization-method-invalid paths-required`)
 
-// checkDocuments runs kin-openapi's checks on what surrounds the schemas.
+// checkDocuments runs kin-openapi's checks on everything in the documents but the schemas.
 func (l *linter) checkDocuments() {
 	o := outlineLoader{files: map[string]*source.Node{}}
 	for _, d := range l.contract.Documents {
@@ -39,7 +39,7 @@ func (l *linter) checkDocuments() {
 		}
 		document, err := o.load(d)
 		if err != nil {
-			l.NotChecked = append(l.NotChecked, fmt.Sprintf("contract: the parts of %s that only describe, as kin-openapi cannot read it: %v", d.File, err))
+			l.NotChecked = append(l.NotChecked, fmt.Sprintf("contract: the descriptive parts of %s, because kin-openapi cannot read it: %v", d.File, err))
 			continue
 		}
 		err = document.Validate(context.Background(), openapi3.EnableMultiError(), openapi3.DisableExamplesValidation())
@@ -50,7 +50,7 @@ func (l *linter) checkDocuments() {
 // reportDocument reports the failures in err, which concerns the value at pointer.
 func (l *linter) reportDocument(d *model.Document, pointer string, err error) {
 	var coded openapi3.CodedError
-	// Each level of the chain is looked at by itself, as it adds to the pointer.
+	// errors.As would skip levels of the chain, and each level adds to the pointer.
 	switch e := err.(type) { //nolint:errorlint // see above
 	case nil:
 	case openapi3.MultiError:
@@ -72,7 +72,7 @@ func (l *linter) reportDocument(d *model.Document, pointer string, err error) {
 			return
 		}
 		f := finding.Warnf(rule.OpenAPIInvalid, d.Root.Locate(pointer), "the document breaks OpenAPI %s: %v", d.OpenAPI, err)
-		f.Pointer, f.Fix = pointer, "Mend it, as other tools may refuse the document."
+		f.Pointer, f.Fix = pointer, "Fix it, because other tools may refuse the document."
 		l.Findings = append(l.Findings, f)
 	}
 }
@@ -96,16 +96,16 @@ func componentPointer(root *source.Node, e *openapi3.ComponentValidationError) s
 // projectRoot is deep enough for files that lie outside the project to keep their paths.
 const projectRoot = "/p/r/o/j/e/c/t"
 
-// outlineLoader hands kin-openapi the files that the loader has read, and no others.
-// It leaves out their schemas, of which that library would round the numbers and
-// refuse valid keywords.
+// outlineLoader gives kin-openapi the files that the loader has read, and no others.
+// It leaves out their schemas, because that library would round their numbers and
+// reject valid keywords.
 type outlineLoader struct {
 	files map[string]*source.Node
 }
 
 func (o outlineLoader) load(d *model.Document) (document *openapi3.T, err error) {
 	defer func() {
-		if r := recover(); r != nil { // as it does on some empty values
+		if r := recover(); r != nil { // kin-openapi panics on some empty values
 			err = fmt.Errorf("%v", r)
 		}
 	}()

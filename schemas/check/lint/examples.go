@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// exampleChecker holds each example against each of its schemas once.
+// exampleChecker validates each example once against each of its schemas.
 type exampleChecker struct {
 	*linter
 	seen    map[example]bool
@@ -25,7 +25,7 @@ type example struct {
 	direction wire.Direction
 }
 
-// checkExamples checks examples and defaults, and returns how many examples that were.
+// checkExamples checks examples and defaults, and returns the number of examples.
 func (l *linter) checkExamples() int {
 	c := exampleChecker{linter: l, seen: map[example]bool{}}
 	for _, s := range l.schemas {
@@ -38,7 +38,7 @@ func (l *linter) checkExamples() int {
 		if s.Default != nil {
 			for _, f := range l.violations(example{s.Default, s, wire.Neutral}) {
 				f.Rule, f.Severity, f.Message = rule.DefaultInvalid, finding.Warning, "the default breaks its schema: "+f.Message
-				l.Findings = append(l.Findings, f.WithFix("Mend the default or remove it."))
+				l.Findings = append(l.Findings, f.WithFix("Fix the default or remove it."))
 			}
 		}
 	}
@@ -97,7 +97,7 @@ func (c *exampleChecker) check(e example) {
 	c.seen[e] = true
 	for _, f := range c.violations(e) {
 		f.Rule, f.Message = rule.ExampleInvalid, "the example breaks its schema: "+f.Message
-		c.Findings = append(c.Findings, f.WithFix("Mend the example, or the schema in %s.", cmp.Or(c.merger.Resolve(e.schema).Name, e.schema.Pos.File)))
+		c.Findings = append(c.Findings, f.WithFix("Fix the example, or the schema in %s.", cmp.Or(c.merger.Resolve(e.schema).Name, e.schema.Pos.File)))
 	}
 }
 

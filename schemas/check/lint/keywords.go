@@ -14,7 +14,7 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// checkKeywords names the keywords that do less, or more, than their author may think.
+// checkKeywords warns about keywords that do less, or more, than their author may think.
 func (l *linter) checkKeywords() {
 	linear := map[string]bool{}
 	unknownFormats := map[string]bool{}
@@ -28,7 +28,7 @@ func (l *linter) checkKeywords() {
 		}
 		if !isKnownFormat(s.Format) {
 			unknownFormats[s.Format] = true
-			// Short names such as ulid are near others by chance.
+			// A short name such as ulid may be similar to a known format without being a typo.
 			if hint := suggest.Hint(s.Format, commonFormats); hint != "" && (len(s.Format) > 4 || isKnownFormat(strings.ToLower(s.Format))) {
 				l.warn(rule.FormatUnknown, s, "format", hint, "the format %q is not known, and is not checked", s.Format)
 			}
@@ -57,7 +57,7 @@ func (l *linter) checkPattern(s *model.Schema, keyword, expr string, linear map[
 	}
 }
 
-// checkNullable names the places where OpenAPI 3.0's nullable is read in one of two ways.
+// checkNullable warns where tools disagree on the meaning of OpenAPI 3.0's nullable.
 func (l *linter) checkNullable(s *model.Schema) {
 	if !s.Node.Get("nullable").True() {
 		return
@@ -65,18 +65,18 @@ func (l *linter) checkNullable(s *model.Schema) {
 	isNull := func(n *source.Node) bool { return n.Kind == source.Null }
 	switch {
 	case len(s.AnyOf) == 2 && s.AnyOf[0].Node == nil && s.Node.Get("type") == nil:
-		l.warn(rule.NullableWithoutType, s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter admits null, but other tools may not")
+		l.warn(rule.NullableWithoutType, s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter accepts null, but other tools may not")
 	case l.reported[location{s.Pos.File, s.Pointer + "/nullable"}]:
 	case s.Enum != nil && !slices.ContainsFunc(s.Enum, isNull):
 		l.warn(rule.NullableIneffective, s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
 	case s.Types&wire.Null != 0 && !s.Never && !l.compiler.Schema(s).Accepts([]byte("null"), nil):
-		l.warn(rule.NullableIneffective, s, "nullable", "Remove the type beside nullable.", "null is refused in spite of nullable, because a subschema does not admit it")
+		l.warn(rule.NullableIneffective, s, "nullable", "Remove the type beside nullable.", "null is refused in spite of nullable, because a subschema does not accept it")
 	}
 }
 
 const numbers = wire.Integer | wire.Number
 
-// appliesTo gives the types that a keyword looks at.
+// appliesTo gives the types that a keyword constrains.
 var appliesTo = map[string]wire.Types{
 	"minLength": wire.String, "maxLength": wire.String, "pattern": wire.String,
 	"minimum": numbers, "maximum": numbers, "exclusiveMinimum": numbers, "exclusiveMaximum": numbers, "multipleOf": numbers,
@@ -85,28 +85,28 @@ var appliesTo = map[string]wire.Types{
 	"minProperties": wire.Object, "maxProperties": wire.Object, "propertyNames": wire.Object,
 }
 
-// checkApplicable names the keywords that look at no type that the schema admits.
+// checkApplicable warns about keywords that apply to none of the schema's types.
 func (l *linter) checkApplicable(s *model.Schema) {
 	if s.Types&^wire.Null == 0 || s.Node == nil || s.Version {
 		return
 	}
 	for _, m := range s.Node.Members {
 		// An empty value or a boolean is a generator's boilerplate, or has been reported.
-		isSaid := m.Value.Kind == source.Number || m.Value.Kind == source.String || len(m.Value.Items)+len(m.Value.Members) > 0
-		if types := appliesTo[m.Key]; types != 0 && types&s.Types == 0 && isSaid {
-			l.warn(rule.KeywordIgnored, s, m.Key, "Remove it, or mend the type.", "%s only concerns %s, and has no effect on %s", m.Key, types, s.Types)
+		hasContent := m.Value.Kind == source.Number || m.Value.Kind == source.String || len(m.Value.Items)+len(m.Value.Members) > 0
+		if types := appliesTo[m.Key]; types != 0 && types&s.Types == 0 && hasContent {
+			l.warn(rule.KeywordIgnored, s, m.Key, "Remove it, or fix the type.", "%s only applies to %s, and has no effect on %s", m.Key, types, s.Types)
 		}
 	}
 }
 
-// checkEnum names the values of an enum that its own type refuses.
+// checkEnum warns about an enum value that does not have the schema's type.
 func (l *linter) checkEnum(s *model.Schema) {
 	if s.Types == 0 || s.Version {
 		return
 	}
 	for _, value := range s.Enum {
 		if t := model.TypeOf(value); t&s.Types == 0 && (t != wire.Integer || s.Types&wire.Number == 0) {
-			l.warn(rule.EnumUnreachable, s, "enum", "Mend the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
+			l.warn(rule.EnumUnreachable, s, "enum", "Fix the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
 			return
 		}
 	}

@@ -38,9 +38,9 @@ type linter struct {
 	compiler   *compile.Compiler
 	merger     *model.Merger
 	operations []*model.Operation // webhooks too
-	// schemas are all those of the contract's files, the nearest to an operation or a name first.
+	// schemas lists every schema in the contract's files. Those closest to an operation or a named schema come first.
 	schemas []*model.Schema
-	// reported holds the places at or under which the loader has warned.
+	// reported holds the locations that already have a warning, and their parents.
 	reported map[location]bool
 }
 
@@ -71,7 +71,7 @@ func (l *linter) collectSchemas() {
 	}, roots...)
 }
 
-// warn reports a keyword of s, or s itself where it is not written with that keyword.
+// warn reports a keyword of s, or s itself if its source does not have that keyword.
 func (l *linter) warn(id rule.ID, s *model.Schema, keyword, fix, format string, args ...any) {
 	f := finding.Warnf(id, s.Pos, format, args...)
 	f.Fix, f.Pointer = fix, s.Pointer

@@ -8,7 +8,7 @@ import (
 	"github.com/charter/charter/schemas/internal/casetest"
 )
 
-// TestCases has, for each rule, lines that fire it and lines like them that do not.
+// TestCases has, for each rule, lines that break it and similar lines that do not.
 func TestCases(t *testing.T) {
 	casetest.Each(t, "testdata/*.txtar", func(t *testing.T, c *casetest.Case) {
 		if err := c.Findings.Err(); err != nil {
@@ -22,7 +22,7 @@ func TestCases(t *testing.T) {
 	})
 }
 
-func TestSaysWhatItLeftOut(t *testing.T) {
+func TestReportsWhatWasNotChecked(t *testing.T) {
 	c, _ := load.Bytes("a.yaml", []byte(`
 openapi: 3.1.0
 info: {title: T, version: '1'}

@@ -13,8 +13,8 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkMetaSchemas holds each schema against its dialect's meta-schema. The loader
-// has refused what is unclear, so what remains is only of concern to other tools.
+// checkMetaSchemas validates each schema against its dialect's meta-schema. The loader
+// has already rejected unclear schemas, so what is found here matters only to other tools.
 func (l *linter) checkMetaSchemas() {
 	metas := map[string]*jsonschema.Schema{}
 	for _, d := range l.contract.Documents {
@@ -35,7 +35,7 @@ func (l *linter) checkMetaSchemas() {
 		if valid[meta][text] {
 			continue
 		}
-		found := builtin.Against(meta, own, rule.MetaSchema)
+		found := builtin.Validate(meta, own, rule.MetaSchema)
 		if valid[meta] == nil {
 			valid[meta] = map[string]bool{}
 		}
@@ -45,15 +45,15 @@ func (l *linter) checkMetaSchemas() {
 			if at := (location{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
 				l.reported[at] = true
 				f.Severity, f.Pointer, f.Message = finding.Warning, s.Pointer+f.Pointer, "the schema does not fit its meta-schema: "+f.Message
-				l.Findings = append(l.Findings, f.WithFix("%s", cmp.Or(f.Fix, "Mend it, as other tools may refuse the schema.")))
+				l.Findings = append(l.Findings, f.WithFix("%s", cmp.Or(f.Fix, "Fix it, because other tools may refuse the schema.")))
 			}
 		}
 	}
 }
 
-// ownKeywords returns a schema with {} for each subschema, as those get their own
-// turn. That keeps the work linear. Patterns are left out, since the library reads
-// them as Go's, and so are data and prose that the loader has seen to.
+// ownKeywords returns a schema with {} in place of each subschema. Subschemas are
+// checked separately, which keeps the work linear. It leaves out patterns, which the
+// library would read in Go's syntax, and the data and text that the loader has checked.
 func ownKeywords(schema *source.Node) *source.Node {
 	own := &source.Node{Kind: source.Object, Pos: schema.Pos}
 	for _, m := range schema.Members {

@@ -10,7 +10,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkRoutes asks the runtime what it cannot serve as the contract has it.
+// checkRoutes warns about routes and media types that the runtime cannot handle as declared.
 func (l *linter) checkRoutes() {
 	catalog := &runtime.Catalog{}
 	operations := map[*runtime.Route]*model.Operation{}
@@ -40,7 +40,7 @@ func (l *linter) checkMedia(content []*model.Media, outcome string) {
 	for _, media := range content {
 		s := cmp.Or(media.Schema, media.ItemSchema)
 		if slices.Contains([]string{"application/json", "multipart/form-data"}, media.Type) || s == nil {
-			continue // spares compiling the schema
+			continue // avoids compiling the schema
 		}
 		if runtime.KindOf(media.Type, l.compiler.Schema(s)) == runtime.MediaUnchecked {
 			l.Findings = append(l.Findings, finding.Warnf(rule.MediaUnchecked, media.Pos, "%s cannot be checked against its schema: %s", media.Type, outcome).

@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkSatisfiable names the schemas that provably accept no value, though they do
-// not say so outright. Of a schema and the part that empties it, it names the part.
+// checkSatisfiable warns about schemas that are proven to accept no value, unless they
+// say so explicitly, as false does. If a subschema is the cause, only the subschema is reported.
 func (l *linter) checkSatisfiable() {
 	solver := solve.NewSpace(l.compiler, wire.Neutral).Solver(0)
 	empty, visited := map[*model.Schema]bool{}, map[*model.Schema]bool{}
@@ -30,7 +30,10 @@ func (l *linter) checkSatisfiable() {
 		}
 		if target := l.merger.Resolve(s); target != s || s.Never {
 			empty[s] = empty[target]
-		} else if empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s); empty[s] && !hasEmptyPart {
+			return
+		}
+		empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s)
+		if empty[s] && !hasEmptyPart {
 			l.warn(rule.SchemaUnsatisfiable, s, "", unsatisfiableFix(l.merger, s), "no value can satisfy the schema")
 		}
 	}
@@ -39,7 +42,7 @@ func (l *linter) checkSatisfiable() {
 	}
 }
 
-// unsatisfiableFix names the commonest causes of a schema that accepts nothing.
+// unsatisfiableFix suggests the most common reasons why a schema accepts no value.
 func unsatisfiableFix(m *model.Merger, s *model.Schema) string {
 	flat := m.Flat(s)
 	i := slices.IndexFunc(flat.Required, func(key string) bool { member := m.Member(flat, key); return member != nil && m.Flat(member).Never })

@@ -22,7 +22,7 @@ func isVersionName(name string) bool {
 // maxSafeInteger is 2^53. Beyond it JavaScript, and any reader of doubles, loses digits.
 const maxSafeInteger = "9007199254740992"
 
-// checkVersions finds the versions that travel as JSON numbers.
+// checkVersions finds the versions that are sent as JSON numbers.
 func (l *linter) checkVersions() {
 	reported := map[*model.Schema]bool{}
 	check := func(name string, pos source.Position, s *model.Schema) {
@@ -38,7 +38,7 @@ func (l *linter) checkVersions() {
 	}
 	for _, s := range l.schemas {
 		for _, p := range s.Properties {
-			// What s extends may have marked or bounded the property.
+			// A schema that s extends may mark the property as a version, or give it a maximum.
 			if isVersionName(p.Name) {
 				if merged := l.merger.Flat(s).Property(p.Name); merged == nil || l.mayLoseDigits(merged) {
 					check(p.Name, p.Pos, p.Schema)

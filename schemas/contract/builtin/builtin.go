@@ -29,7 +29,7 @@ func Names() []string {
 	return names
 }
 
-// Schema returns the text of a schema. It panics on a name that [Names] lacks.
+// Schema returns the text of a schema. It panics on a name that is not in [Names].
 func Schema(name string) []byte {
 	text, err := files.ReadFile(name + suffix)
 	if err != nil {
@@ -38,7 +38,7 @@ func Schema(name string) []byte {
 	return text
 }
 
-// Check holds a document against the named schema. Its findings have the rule NAME-invalid.
+// Check validates a document against the named schema. Its findings have the rule NAME-invalid.
 func Check(name string, document *source.Node) finding.List {
 	url := "mem://charter/" + name
 	compiler := jsonschema.NewCompiler()
@@ -46,5 +46,5 @@ func Check(name string, document *source.Node) finding.List {
 	if err := compiler.AddResource(url, bytes.NewReader(Schema(name))); err != nil {
 		panic(err)
 	}
-	return Against(compiler.MustCompile(url), document, rule.ID(name+"-invalid"))
+	return Validate(compiler.MustCompile(url), document, rule.ID(name+"-invalid"))
 }

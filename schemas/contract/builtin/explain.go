@@ -18,13 +18,13 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// maxDepth keeps a document within what the jsonschema library reports on quickly.
+// maxDepth limits nesting, because the jsonschema library is slow to report errors in deep values.
 const maxDepth = 64
 
-// Against holds a document against a schema that the jsonschema library has
+// Validate validates a document against a schema that the jsonschema library has
 // compiled, and gives each failure a position and a fix.
-func Against(schema *jsonschema.Schema, document *source.Node, id rule.ID) finding.List {
-	if at := beyondLimits(document, 0); at != nil {
+func Validate(schema *jsonschema.Schema, document *source.Node, id rule.ID) finding.List {
+	if at := findOverLimit(document, 0); at != nil {
 		return finding.List{finding.Errorf(id, at.Pos, "the value nests more than %d deep, or is a number with more than %d digits", maxDepth, source.MaxNumber)}
 	}
 	var failure *jsonschema.ValidationError
@@ -36,18 +36,18 @@ func Against(schema *jsonschema.Schema, document *source.Node, id rule.ID) findi
 	return e.findings.Sorted()
 }
 
-// beyondLimits returns a value that the library would be slow or panic on, or nil.
-func beyondLimits(n *source.Node, depth int) *source.Node {
+// findOverLimit returns a value that would make the library slow or make it panic, or nil.
+func findOverLimit(n *source.Node, depth int) *source.Node {
 	if depth > maxDepth || n.Kind == source.Number && !source.InRange(n.Text) {
 		return n
 	}
 	for _, item := range n.Items {
-		if at := beyondLimits(item, depth+1); at != nil {
+		if at := findOverLimit(item, depth+1); at != nil {
 			return at
 		}
 	}
 	for _, m := range n.Members {
-		if at := beyondLimits(m.Value, depth+1); at != nil {
+		if at := findOverLimit(m.Value, depth+1); at != nil {
 			return at
 		}
 	}
@@ -66,7 +66,7 @@ func (e *explainer) explain(failure *jsonschema.ValidationError) {
 	if len(failure.Causes) > 0 {
 		causes := failure.Causes
 		if keyword == "anyOf" || keyword == "oneOf" {
-			causes = []*jsonschema.ValidationError{slices.MaxFunc(causes, func(a, b *jsonschema.ValidationError) int { return progress(a) - progress(b) })}
+			causes = []*jsonschema.ValidationError{slices.MaxFunc(causes, func(a, b *jsonschema.ValidationError) int { return matchScore(a) - matchScore(b) })}
 		}
 		for _, cause := range causes {
 			e.explain(cause)
@@ -81,7 +81,7 @@ func (e *explainer) explain(failure *jsonschema.ValidationError) {
 		known := slices.Sorted(maps.Keys(s.Properties))
 		for _, m := range value.Members {
 			if s.Properties[m.Key] == nil {
-				e.add(m.Pos, pointer+"/"+source.Escape(m.Key), choose(m.Key, known), "unknown key %q", m.Key)
+				e.add(m.Pos, pointer+"/"+source.Escape(m.Key), suggestChoice(m.Key, known), "unknown key %q", m.Key)
 			}
 		}
 	case s != nil && keyword == "required":
@@ -95,7 +95,7 @@ func (e *explainer) explain(failure *jsonschema.ValidationError) {
 		for _, choice := range s.Enum {
 			choices = append(choices, fmt.Sprint(choice))
 		}
-		e.add(value.Pos, pointer, choose(value.Text, choices), "%s cannot be %s", name, value.JSON())
+		e.add(value.Pos, pointer, suggestChoice(value.Text, choices), "%s cannot be %s", name, value.JSON())
 	case s != nil && keyword == "type":
 		e.add(e.document.Locate(pointer), pointer, "", "%s must be of type %s, not %s", name, strings.Join(s.Types, " or "), value.Kind)
 	default:
@@ -103,14 +103,14 @@ func (e *explainer) explain(failure *jsonschema.ValidationError) {
 	}
 }
 
-// progress rates how far a value got in one branch of a union.
-func progress(failure *jsonschema.ValidationError) int {
+// matchScore rates how closely a value matched one branch of a union.
+func matchScore(failure *jsonschema.ValidationError) int {
 	best := 2 * strings.Count(failure.InstanceLocation, "/")
 	if len(failure.Causes) == 0 && path.Base(failure.KeywordLocation) != "type" {
 		best++
 	}
 	for _, cause := range failure.Causes {
-		best = max(best, progress(cause))
+		best = max(best, matchScore(cause))
 	}
 	return best
 }
@@ -121,11 +121,11 @@ func (e *explainer) add(pos source.Position, pointer, fix, format string, args .
 	e.findings = append(e.findings, f)
 }
 
-func choose(written string, choices []string) string {
+func suggestChoice(written string, choices []string) string {
 	return cmp.Or(suggest.Hint(written, choices), "Write one of "+strings.Join(choices, ", ")+".")
 }
 
-// schemaAt follows a failure's keyword location. It is nil past a keyword that it does not know.
+// schemaAt follows a failure's keyword location. It returns nil if the location has a keyword that it does not know.
 func schemaAt(s *jsonschema.Schema, location string) *jsonschema.Schema {
 	tokens := source.Tokens(strings.TrimSuffix(location, "/"))
 	for i := 0; i < len(tokens) && s != nil; i++ {

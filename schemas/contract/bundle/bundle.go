@@ -15,12 +15,12 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Document returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if it
-// needs what only that has.
+// Document returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if the
+// contract uses a feature of 3.2.
 //
-// Every file is bundled, numbers are as written, versions are decimal strings,
-// what is only planned is left out, and each operation admits the standard
-// problems. Loaded again, it gives the same verdicts as c.
+// All files are bundled, numbers keep their digits, versions are decimal strings,
+// planned operations and schemas are left out, and each operation lists the
+// standard problem responses. Loaded again, the document accepts the same values as c.
 func Document(c *model.Contract) []byte {
 	w := newWriter(c)
 	first := &source.Node{}
@@ -39,7 +39,7 @@ func Document(c *model.Contract) []byte {
 	}
 	compact := root.JSON()
 	out := bytes.NewBuffer(make([]byte, 0, 2*len(compact)))
-	_ = json.Indent(out, compact, "", "  ") // a tree is always JSON
+	_ = json.Indent(out, compact, "", "  ") // a Node always gives valid JSON
 	return append(out.Bytes(), '\n')
 }
 
@@ -49,19 +49,20 @@ type writer struct {
 	operations []*model.Operation
 	callbacks  map[*model.Operation][]*model.Operation
 	isRoute    map[*model.Operation]bool
-	// servers are the document's: those of the most operations.
+	// servers are the document's: the list that most operations use.
 	servers *source.Node
-	// needs32 is set once something has been written that OpenAPI 3.1 lacks.
+	// needs32 is set when the writer uses a feature that OpenAPI 3.1 does not have.
 	needs32 bool
 
 	components
-	responses     object
-	responseNames map[string]string // by JSON text
+	responses          object
+	responseNames      map[string]string // by JSON text
+	takenResponseNames nameSet
 }
 
 func newWriter(c *model.Contract) *writer {
 	w := &writer{contract: c, callbacks: map[*model.Operation][]*model.Operation{}, responses: newObject(), responseNames: map[string]string{}}
-	w.isRoute = map[*model.Operation]bool{}
+	w.isRoute, w.takenResponseNames = map[*model.Operation]bool{}, nameSet{}
 	uses := map[*source.Node]int{}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		if !isPlanned(op) {
@@ -127,8 +128,8 @@ func (w *writer) schemes() *source.Node {
 	return schemes.Node
 }
 
-// convertedScheme returns a Swagger 2.0 OAuth scheme as OpenAPI 3 has it. It is
-// nil for any other, and for one that is malformed: flows only describe.
+// convertedScheme converts a Swagger 2.0 OAuth scheme to OpenAPI 3. It returns nil
+// for any other scheme. It also does for a malformed one, since flows are only documentation.
 func convertedScheme(written *source.Node) *source.Node {
 	var old openapi2.SecurityScheme
 	if written.Get("flow") == nil || json.Unmarshal(written.JSON(), &old) != nil {
@@ -138,7 +139,7 @@ func convertedScheme(written *source.Node) *source.Node {
 	if err != nil {
 		return nil
 	}
-	data, _ := json.Marshal(converted) // an error leaves nothing to parse
+	data, _ := json.Marshal(converted) // after an error, data is empty and n is nil
 	n, _ := source.ParseJSON("", data)
 	return n
 }

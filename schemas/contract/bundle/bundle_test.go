@@ -18,13 +18,13 @@ import (
 	"github.com/charter/charter/schemas/internal/casetest"
 )
 
-// reload loads the served document of c, which must be tidy.
+// reload bundles c and loads the result, which must have no findings.
 func reload(t *testing.T, c *model.Contract) *model.Contract {
 	t.Helper()
 	again, findings := load.Bytes("openapi.json", bundle.Document(c))
 	for _, f := range findings {
 		if f.Rule != "security-undefined" {
-			t.Errorf("the served document has %s at %s", f, f.Pointer)
+			t.Errorf("the bundle has %s at %s", f, f.Pointer)
 		}
 	}
 	return again
@@ -38,7 +38,7 @@ func TestCasesKeepTheirMeaning(t *testing.T) {
 	})
 }
 
-func TestRandomSchemasKeepTheirVerdicts(t *testing.T) {
+func TestRandomSchemasAcceptTheSameValues(t *testing.T) {
 	for seed := range uint64(300) {
 		random := schematest.New(seed)
 		text := random.Schema()
@@ -51,7 +51,7 @@ func TestRandomSchemasKeepTheirVerdicts(t *testing.T) {
 		before, after := compile.New().Schema(root), compile.New().Schema(again.Schemas[i])
 		for range 20 {
 			if value := random.Value(text); before.Accepts(value, nil) != after.Accepts(value, nil) {
-				t.Fatalf("seed %d: %s is judged differently under %s", seed, value, text)
+				t.Fatalf("seed %d: %s gets another result after bundling %s", seed, value, text)
 			}
 		}
 	}
@@ -122,10 +122,10 @@ func TestDocument(t *testing.T) {
 		t.Errorf("the codes are %s", codes)
 	}
 	if bytes.Contains(bytes.ToLower(text), []byte("later")) {
-		t.Error("what is planned is served")
+		t.Error("the bundle has a planned operation or schema")
 	}
 	if again := bundle.Document(reload(t, c)); !bytes.Equal(again, text) {
-		t.Errorf("serving the served document changes it to\n%s", again)
+		t.Errorf("bundling the bundle changes it to\n%s", again)
 	}
 	document, err := openapi3.NewLoader().LoadFromData(text)
 	if err == nil {

@@ -13,18 +13,18 @@ import (
 
 const schemaPrefix = "#/components/schemas/"
 
-// components decides which schemas stand under components.schemas, and by what names.
+// components decides which schemas are written under components.schemas, and names them.
 type components struct {
 	merger model.Merger
 	listed []*model.Schema
 	names  map[*model.Schema]string
-	// problemName is the standard problem's.
+	// problemName is the name of the standard problem's schema.
 	problemName string
-	// hasVersions and hasUnevaluatedItems spare most contracts some work.
+	// hasVersions and hasUnevaluatedItems let the writer skip work that most contracts do not need.
 	hasVersions, hasUnevaluatedItems bool
 }
 
-// chooseComponents lists the named schemas, and the others that cannot stand inline.
+// chooseComponents lists the named schemas, and the others that cannot be written inline.
 func (w *writer) chooseComponents() {
 	roots := slices.DeleteFunc(slices.Clone(w.contract.Schemas), func(s *model.Schema) bool { return s.Planned })
 	for _, op := range w.operations {
@@ -61,7 +61,7 @@ func (w *writer) chooseComponents() {
 	w.nameComponents()
 }
 
-// isSmall reports whether a schema is better repeated than referred to.
+// isSmall reports whether a schema is small enough to repeat instead of using $ref.
 func isSmall(s *model.Schema) bool {
 	for child := range s.Children() {
 		if child != s.Ref && (child != s.Items || child.Items != nil || !isSmall(child)) {
@@ -77,7 +77,7 @@ func hasOwnTag(branch *model.Schema, d *model.Discriminator) bool {
 	return branch.Name == "" && tag != nil && len(tag.Enum) == 1
 }
 
-// mappingTarget returns the schema by which a mapping names a branch.
+// mappingTarget returns the schema that a discriminator's mapping refers to for a branch.
 func mappingTarget(branch *model.Schema) *model.Schema {
 	if branch.Name == "" && branch.Keywords() == model.PartKeywords && branch.AllOf == nil {
 		return branch.Ref
@@ -88,33 +88,37 @@ func mappingTarget(branch *model.Schema) *model.Schema {
 // nameComponents gives each name to the first schema that has it, and numbers the others.
 func (w *writer) nameComponents() {
 	w.names = map[*model.Schema]string{}
-	taken := map[string]bool{}
+	taken := nameSet{}
 	for _, s := range w.listed {
-		if s.Name != "" && s.Name == componentKey(s.Name) && !taken[s.Name] {
-			w.names[s], taken[s.Name] = s.Name, true
+		if s.Name != "" && s.Name == componentKey(s.Name) && taken[s.Name] == 0 {
+			w.names[s] = taken.add(s.Name)
 		}
 	}
-	counts := map[string]int{}
-	take := func(stem string) string {
-		name := stem
-		for taken[name] {
-			counts[stem]++
-			name = stem + strconv.Itoa(counts[stem]+1)
-		}
-		taken[name] = true
-		return name
-	}
-	w.problemName = take("StandardProblem")
+	w.problemName = taken.add("StandardProblem")
 	for _, s := range w.listed {
 		if w.names[s] == "" {
-			w.names[s] = take(componentKey(cmp.Or(s.Name, nameFromPointer(s))))
+			w.names[s] = taken.add(componentKey(cmp.Or(s.Name, nameFromPointer(s))))
 		}
 	}
 }
 
+// nameSet gives out unique names. For each name in use, it holds the last number tried after that name.
+type nameSet map[string]int
+
+// add reserves base and returns it, with a number after it if it was already in use.
+func (s nameSet) add(base string) string {
+	name := base
+	for s[name] > 0 {
+		s[base]++
+		name = base + strconv.Itoa(s[base])
+	}
+	s[name] = 1
+	return name
+}
+
 var notInKey = regexp.MustCompile(`[^a-zA-Z0-9._-]+`)
 
-// componentKey respells a name with the characters that OpenAPI allows in one.
+// componentKey replaces the characters that OpenAPI does not allow in a component's name.
 func componentKey(name string) string { return notInKey.ReplaceAllString(name, "_") }
 
 // nameFromPointer names an inline schema by the last two names in its pointer.
@@ -140,8 +144,8 @@ func (w *writer) componentSchemas() *source.Node {
 	return schemas.Node
 }
 
-// schemaToWrite returns what to write for s. A version is written flat, so that no
-// integer that it extends contradicts its being a string.
+// schemaToWrite returns s, flattened if it is a version. A version is written as a
+// string, so it must not keep a $ref or an allOf that requires an integer.
 func (w *writer) schemaToWrite(s *model.Schema) *model.Schema {
 	if w.hasVersions && (s.Version || w.merger.Flat(s).Version && w.merger.Resolve(s) == s) {
 		return w.merger.Flat(s)
@@ -149,6 +153,7 @@ func (w *writer) schemaToWrite(s *model.Schema) *model.Schema {
 	return s
 }
 
+// wireValue returns an example or a default as it is sent: with versions as strings.
 func (w *writer) wireValue(value *source.Node, s *model.Schema) *source.Node {
 	if !w.hasVersions || value == nil {
 		return value

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/model"
@@ -13,7 +12,7 @@ import (
 
 var methods31 = strings.Fields("GET PUT POST DELETE OPTIONS HEAD PATCH TRACE")
 
-// pathItems writes the operations that are callbacks of parent, or of none.
+// pathItems writes the operations that are callbacks of parent. With a nil parent, it writes those that are not callbacks.
 func (w *writer) pathItems(operations []*model.Operation, parent *model.Operation) object {
 	items, byKey := newObject(), map[string]object{}
 	for _, op := range operations {
@@ -35,7 +34,7 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 	return items
 }
 
-// methodLocation returns the object and the key at which a path item has a method.
+// methodLocation returns the object and the key under which a path item stores a method.
 func (w *writer) methodLocation(item object, method string) (object, string) {
 	if !slices.Contains(methods31, method) {
 		w.needs32 = true
@@ -85,7 +84,7 @@ func (w *writer) callbacksOf(op *model.Operation) *source.Node {
 	return callbacks.Node
 }
 
-// parameter adds to o what a parameter and a header have in common.
+// parameter adds to o the fields that parameters and headers have in common.
 func (w *writer) parameter(o object, p *model.Parameter) *source.Node {
 	w.needs32 = w.needs32 || p.In == "querystring" || p.Style == "cookie"
 	o.text("description", p.Description).flag("required", p.Required).flag("deprecated", p.Deprecated)
@@ -123,14 +122,14 @@ func (w *writer) content(content []*model.Media) object {
 	return o
 }
 
-// examples writes example or examples, of which OpenAPI allows only one.
+// examples writes either example or examples, since OpenAPI does not allow both.
 func (w *writer) examples(o object, examples []model.Example, s *model.Schema) object {
 	if len(examples) == 1 && examples[0].Name == "" {
 		return o.set("example", w.wireValue(examples[0].Value, s))
 	}
-	named := newObject()
+	named, taken := newObject(), nameSet{}
 	for _, e := range examples {
-		name := unusedName(cmp.Or(e.Name, "example"), func(name string) bool { return named.Get(name) != nil })
+		name := taken.add(cmp.Or(e.Name, "example"))
 		named.set(name, newObject().text("summary", e.Summary).text("description", e.Description).set("value", w.wireValue(e.Value, s)).Node)
 	}
 	return o.setNonEmpty("examples", named.Node)
@@ -152,24 +151,16 @@ func (w *writer) responsesOf(op *model.Operation) *source.Node {
 	return responses.Node
 }
 
-// sharedResponse puts a response that has a name under components, and returns the reference to it.
+// sharedResponse puts a named response under components, and returns a reference to it.
+// A response without a name is returned unchanged.
 func (w *writer) sharedResponse(name string, response object) *source.Node {
 	if name == "" {
 		return response.Node
 	}
 	key := name + string(response.JSON())
 	if w.responseNames[key] == "" {
-		w.responseNames[key] = unusedName(componentKey(name), func(name string) bool { return w.responses.Get(name) != nil })
+		w.responseNames[key] = w.takenResponseNames.add(componentKey(name))
 		w.responses.set(w.responseNames[key], response.Node)
 	}
 	return newObject().text("$ref", "#/components/responses/"+w.responseNames[key]).Node
-}
-
-// unusedName returns name, with a number after it if it is taken.
-func unusedName(name string, taken func(string) bool) string {
-	free := name
-	for n := 2; taken(free); n++ {
-		free = name + strconv.Itoa(n)
-	}
-	return free
 }

@@ -17,7 +17,7 @@ const problemType = "application/problem+json"
 
 // problemSchema returns the schema of the standard problem, which lists the ledger's codes.
 func (w *writer) problemSchema() *source.Node {
-	root, _ := source.ParseJSON("", builtin.Schema("problem")) // a test has parsed it
+	root, _ := source.ParseJSON("", builtin.Schema("problem")) // a test checks that it parses
 	root.Members = slices.DeleteFunc(root.Members, func(m source.Member) bool { return m.Key == "$schema" })
 	var table strings.Builder
 	table.WriteString("\n\n| Code | Status | Title |\n|---|---|---|")
@@ -36,7 +36,7 @@ func (w *writer) problemSchema() *source.Node {
 
 var tableCell = strings.NewReplacer("|", `\|`, "\n", " ", "<", "&lt;")
 
-// errorCodes lists the contract's codes. Who owns them is of no concern to callers.
+// errorCodes lists the contract's codes. It leaves out their owners, which callers do not need.
 func (w *writer) errorCodes() *source.Node {
 	codes := newObject()
 	for _, code := range w.contract.Errors {
@@ -60,7 +60,7 @@ func (w *writer) addProblemContent(content object) {
 	content.set(problemType, newObject().set("schema", problem).flag(load.StandardMark, true).Node)
 }
 
-// addProblemResponses adds responses for the failures that an operation declares none for.
+// addProblemResponses adds a problem response for each error status that op does not declare.
 func (w *writer) addProblemResponses(responses object, op *model.Operation) {
 	if responses.Get("default") != nil {
 		return

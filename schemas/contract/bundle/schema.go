@@ -10,10 +10,10 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// versionPattern tells other tools what x-charter-version tells charter.
+// versionPattern describes a version to tools that do not know x-charter-version.
 const versionPattern = `^(0|[1-9][0-9]{0,19})$`
 
-// schema writes s in draft 2020-12, as a reference if it is a component. It is nil for nil.
+// schema writes s in draft 2020-12, as a reference if it is a component. It returns nil if s is nil.
 func (w *writer) schema(s *model.Schema) *source.Node {
 	if s == nil {
 		return nil
@@ -97,17 +97,17 @@ func writeScalarKeywords(o object, s *model.Schema) {
 	o.number("maximum", s.Maximum).number("exclusiveMaximum", s.ExclusiveMaximum).number("multipleOf", s.MultipleOf)
 }
 
-func (o object) setRange(noun string, r model.Range) object {
+func (o object) setRange(suffix string, r model.Range) object {
 	if r.Min > 0 {
-		o.number("min"+noun, strconv.Itoa(r.Min))
+		o.number("min"+suffix, strconv.Itoa(r.Min))
 	}
 	if r.HasMax {
-		o.number("max"+noun, strconv.Itoa(r.Max))
+		o.number("max"+suffix, strconv.Itoa(r.Max))
 	}
 	return o
 }
 
-// array writes the keywords of arrays. What cannot stand in o is added to the allOf list parts.
+// array writes the keywords of arrays. Those that do not fit in o go to parts, the schema's allOf.
 func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 	o.setNonEmpty("prefixItems", w.schemas(s.PrefixItems)).set("items", w.schema(s.Items))
 	o.setRange("Items", s.ItemCount).flag("uniqueItems", s.UniqueItems).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
@@ -116,9 +116,9 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 		return
 	}
 	if !c.Evaluates && w.hasUnevaluatedItems {
-		// Before 2020-12, contains evaluated no items. Nothing under not does.
-		twice := newObject()
-		parts.Items, o = append(parts.Items, twice.Node), twice.child("not").child("not")
+		// Before 2020-12, contains did not mark items as evaluated. A double not has the same effect.
+		doubleNot := newObject()
+		parts.Items, o = append(parts.Items, doubleNot.Node), doubleNot.child("not").child("not")
 	}
 	o.set("contains", w.schema(c.Schema)).setRange("Contains", model.Range{Max: c.Count.Max, HasMax: c.Count.HasMax})
 	if c.Count.Min != 1 {
@@ -126,7 +126,7 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 	}
 }
 
-// object writes the keywords of objects. What cannot stand in o is added to the allOf list parts.
+// object writes the keywords of objects. Those that do not fit in o go to parts, the schema's allOf.
 func (w *writer) object(o object, s *model.Schema, parts *source.Node) {
 	o.setNonEmpty("required", texts(s.Required)).setNonEmpty("properties", w.properties(s.Properties)).setNonEmpty("patternProperties", w.properties(s.PatternProperties))
 	o.set("additionalProperties", w.schema(s.AdditionalProperties)).set("unevaluatedProperties", w.schema(s.UnevaluatedProperties))
@@ -153,7 +153,7 @@ func (w *writer) properties(properties []model.Property) *source.Node {
 	return o.Node
 }
 
-// discriminator spells out every case, as the names that implied them may have changed.
+// discriminator lists every case in mapping, because bundling may have renamed the branches.
 func (w *writer) discriminator(s *model.Schema) *source.Node {
 	d := s.Discriminator
 	if d == nil {

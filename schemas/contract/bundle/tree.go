@@ -8,7 +8,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// object builds a JSON object whose keys stay in order. Its setters skip what is empty.
+// object builds a JSON object whose keys stay in order. Its setters skip empty values.
 type object struct{ *source.Node }
 
 func newObject() object { return object{&source.Node{Kind: source.Object}} }
@@ -66,7 +66,7 @@ func (o object) flag(key string, value bool) object {
 	return o
 }
 
-// child returns the object at key, which it adds if need be.
+// child returns the object at key, and adds it if it is missing.
 func (o object) child(key string) object {
 	if known := o.Get(key); known != nil {
 		return object{known}
@@ -76,21 +76,21 @@ func (o object) child(key string) object {
 	return child
 }
 
-// copyFrom copies from a source what only describes: the given keys, and other tools'
-// extensions. What has a $ref in it stays behind, as the reference would dangle.
+// copyFrom copies documentation from a source: the given keys, and other tools'
+// extensions. It skips a value that contains a $ref, whose target may not be in the bundle.
 func (o object) copyFrom(from *source.Node, keys ...string) object {
 	if from == nil {
 		return o
 	}
 	for _, m := range from.Members {
-		if (slices.Contains(keys, m.Key) || isForeignExtension(m.Key)) && m.Value.Kind != source.Null && o.Get(m.Key) == nil && !containsRef(m.Value) {
+		if (slices.Contains(keys, m.Key) || isOtherToolsExtension(m.Key)) && m.Value.Kind != source.Null && o.Get(m.Key) == nil && !containsRef(m.Value) {
 			o.set(m.Key, m.Value)
 		}
 	}
 	return o
 }
 
-func isForeignExtension(key string) bool {
+func isOtherToolsExtension(key string) bool {
 	return strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "x-charter-") && !strings.HasPrefix(key, "x-go-") && key != "x-nullable" && key != "x-webhooks"
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// vocabulary is a set of the groups of keywords that assert. A keyword in none of
-// them identifies or annotates.
+// vocabulary is a bit set of the JSON Schema vocabularies that affect validation.
+// A keyword with no bit is an identifier or an annotation.
 type vocabulary uint8
 
 const (
@@ -116,12 +116,12 @@ var keywords = map[string]keyword{
 var keywordNames = slices.Sorted(maps.Keys(keywords))
 
 // looksLikeAssertion matches the keywords of draft 3, of validators' add-ons,
-// and what people write when they guess.
+// and keywords that people often invent.
 var looksLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
 	`|(?:regex|regexp|range|length|size|optional|mandatory|prohibited|divisibleBy|disallow|extends|values|enums|options|choices|` +
 	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|collectionFormat|schema|ref|\$data|\$merge|\$patch)$)`)
 
-// unknownKeyword names a keyword that its author may expect to be enforced.
+// unknownKeyword warns about an unknown keyword if its author may expect it to be enforced.
 func (l *loader) unknownKeyword(v locatedNode) {
 	const rule, message = rule.KeywordUnknown, "%q is not a JSON Schema keyword, and has no effect"
 	hint, ok := l.keywordHints[v.name]
@@ -136,6 +136,6 @@ func (l *loader) unknownKeyword(v locatedNode) {
 	case v.Get("type").Is(source.String) || v.Get("$ref").Is(source.String):
 		l.warn(rule, v, "If it is a property, move it under properties.", message, v.name)
 	case looksLikeAssertion.MatchString(v.name):
-		l.warn(rule, v, "Say it with a standard keyword, or start its name with x- if it is a note.", message, v.name)
+		l.warn(rule, v, "Use a standard keyword, or start its name with x- if it is a note.", message, v.name)
 	}
 }

@@ -14,20 +14,20 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// TestDamagedSources puts values where they do not belong. Whatever the loader
-// then takes must pass through the gate, and be served as a document that it takes too.
-func TestDamagedSources(t *testing.T) {
+// TestMutatedSources replaces random values in valid sources. If the result loads,
+// the gate must handle it, and its bundle must load too.
+func TestMutatedSources(t *testing.T) {
 	casetest.Each(t, "../../*/l*/testdata/*.txtar", func(t *testing.T, c *casetest.Case) {
 		first := c.Contract.Documents[0]
 		for seed := range uint64(60) {
 			root, _ := source.ParseJSON("", first.Root.JSON())
-			damage(root, rand.New(rand.NewPCG(seed, 1)))
+			mutate(root, rand.New(rand.NewPCG(seed, 1)))
 			files := maps.Clone(c.Files)
 			files[first.File] = &fstest.MapFile{Data: root.JSON()}
 			contract, findings := load.Sources([]string{first.File}, load.Options{FS: files, Map: casetest.Mapped})
 			if !findings.Failed() {
 				findings = Check(contract).Findings
-				if _, again := load.Bytes("served.json", bundle.Document(contract)); again.Failed() {
+				if _, again := load.Bytes("bundle.json", bundle.Document(contract)); again.Failed() {
 					t.Fatalf("seed %d: %v\n%s", seed, again.Err(), root.JSON())
 				}
 			}
@@ -38,8 +38,8 @@ func TestDamagedSources(t *testing.T) {
 	})
 }
 
-// damage replaces a few values with others of the document, or with empty ones.
-func damage(root *source.Node, random *rand.Rand) {
+// mutate replaces a few values with others of the document, or with empty ones.
+func mutate(root *source.Node, random *rand.Rand) {
 	nodes := []*source.Node{root}
 	for i := 0; i < len(nodes); i++ {
 		nodes = append(nodes, nodes[i].Items...)
