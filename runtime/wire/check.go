@@ -1,12 +1,5 @@
 package wire
 
-// typeOf tells a value's type from its first byte. A number may yet be an integer.
-var typeOf = [256]Types{
-	'n': Null, 't': Boolean, 'f': Boolean, '"': String, '[': Array, '{': Object, '-': Integer,
-	'0': Integer, '1': Integer, '2': Integer, '3': Integer, '4': Integer,
-	'5': Integer, '6': Integer, '7': Integer, '8': Integer, '9': Integer,
-}
-
 // check reads the value at pos and holds it against n. With collect, it adds
 // to marks the members or items that n evaluates.
 func (d *Decoder) check(n *node, collect bool) {

@@ -9,8 +9,6 @@ import (
 	"github.com/charter/charter/runtime/pattern"
 )
 
-const allTypes = Null | Boolean | Integer | Number | String | Array | Object
-
 // node is a Schema made ready for use.
 type node struct {
 	source *Schema
@@ -40,8 +38,8 @@ type node struct {
 	orNull *node
 	union  *union
 	also   *also
-	// bars tells, by direction, whether the node reaches a property that is refused.
-	bars [Response + 1]bool
+	// hasForbidden is the result of [Schema.HasForbiddenProperties] for each direction.
+	hasForbidden [Response + 1]bool
 }
 
 type patternProperty struct {
@@ -82,13 +80,14 @@ func (s *Schema) node() *node {
 	}
 	preparing.Lock()
 	defer preparing.Unlock()
-	p := preparer{nodes: map[*Schema]*node{}, users: map[*node][]*node{}}
+	p := preparer{nodes: map[*Schema]*node{}, parents: map[*node][]*node{}}
 	root := p.node(s)
 	for len(p.pending) > 0 {
 		p.filling, p.pending = p.pending[0], p.pending[1:]
 		p.fill(p.filling)
 	}
-	p.spreadBars()
+	p.markForbidden(Request)
+	p.markForbidden(Response)
 	for _, u := range p.unions {
 		u.survey()
 	}
@@ -104,7 +103,7 @@ type preparer struct {
 	nodes   map[*Schema]*node
 	pending []*node
 	filling *node
-	users   map[*node][]*node
+	parents map[*node][]*node
 	unions  []*union
 }
 
@@ -124,7 +123,7 @@ func (p *preparer) node(s *Schema) *node {
 		p.nodes[s], p.pending = n, append(p.pending, n)
 	}
 	if p.filling != nil {
-		p.users[n] = append(p.users[n], p.filling)
+		p.parents[n] = append(p.parents[n], p.filling)
 	}
 	return n
 }
@@ -146,7 +145,7 @@ func (p *preparer) each(schemas []*Schema) []*node {
 
 func (p *preparer) fill(n *node) {
 	s := n.source
-	n.types = s.admitted()
+	n.types = s.allowedTypes()
 	n.enum = newEnum(s.Enum)
 	if n.enum != nil {
 		n.types &^= (Array | Object) &^ n.enum.types
@@ -160,8 +159,8 @@ func (p *preparer) fill(n *node) {
 	p.fillObject(n)
 
 	n.orNull = p.node(s.Ref)
-	if len(s.OneOf)+len(s.AnyOf) > 0 {
-		n.union = newUnion(s, p.each(s.OneOf), p.each(s.AnyOf))
+	if branches := s.Branches(); len(branches) > 0 {
+		n.union = newUnion(s, p.each(branches))
 		p.unions = append(p.unions, n.union)
 	}
 	if s.Also != nil {
@@ -233,45 +232,11 @@ func mustCompile(expr string) *pattern.Pattern {
 	return p
 }
 
-func (s *Schema) admitted() Types {
-	switch {
-	case s.Never:
-		return 0
-	case s.Types == 0:
-		return allTypes
-	case s.Types&Number != 0:
-		return s.Types | Integer
-	}
-	return s.Types
-}
-
 func (r Range) bounds() (low, high int) {
 	if r.HasMax {
 		return r.Min, r.Max
 	}
 	return r.Min, math.MaxInt
-}
-
-// additionalBarredIn reports whether additional keys must not travel in the direction.
-func (s *Schema) additionalBarredIn(d Direction) bool {
-	return d == Request && s.AdditionalReadOnly || d == Response && s.AdditionalWriteOnly
-}
-
-// barredIn reports whether the property must not travel in the direction.
-func (p *Property) barredIn(d Direction) bool {
-	return d == Request && p.ReadOnly || d == Response && p.WriteOnly
-}
-
-// barredIn is the same for the keys that UnevaluatedProperties takes. a may be nil.
-func (a *Also) barredIn(d Direction) bool {
-	return a != nil && (d == Request && a.UnevaluatedReadOnly || d == Response && a.UnevaluatedWriteOnly)
-}
-
-func (p *Property) requiredIn(d Direction) bool {
-	if d == Neutral {
-		return p.Required && !p.ReadOnly && !p.WriteOnly
-	}
-	return p.Required && !p.barredIn(d)
 }
 
 // index finds a name's number.

@@ -199,7 +199,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 		if p.node.source.Never || p.NullTolerated && d.peek() == 'n' {
 			d.at = anything
 		}
-	case p.barredIn(d.options.Direction):
+	case p.forbiddenIn(d.options.Direction):
 		d.refuseDirection(key)
 	}
 	return !d.stopped
@@ -216,7 +216,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	}
 
 	var applies *node
-	barred := false
+	forbidden := false
 	for i, entry := range n.patterns {
 		if !d.matches(entry.pattern, name, key) {
 			continue
@@ -227,10 +227,10 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
 			o.text = name
 		}
-		applies, barred = entry.node, barred || n.source.PatternProperties[i].barredIn(d.options.Direction)
+		applies, forbidden = entry.node, forbidden || n.source.PatternProperties[i].forbiddenIn(d.options.Direction)
 	}
 	if applies == nil && n.additional != nil {
-		barred = n.source.additionalBarredIn(d.options.Direction)
+		forbidden = n.source.forbidsAdditional(d.options.Direction)
 		applies = n.additional
 		if applies.source.Never {
 			applies = refused
@@ -239,7 +239,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 			}
 		}
 	}
-	if barred && d.tolerance < tolerateButTags {
+	if forbidden && d.tolerance < tolerateButTags {
 		d.refuseDirection(key)
 	}
 	d.expect(cmp.Or(applies, anything))
@@ -252,15 +252,6 @@ func (d *Decoder) checkDistinct(n *node, name []byte, key int) {
 		if bytes.EqualFold(name, []byte(declared)) && d.fault() {
 			d.list("ambiguous", key, "differs only in case from the property "+declared)
 		}
-	}
-}
-
-// refuseDirection refuses a key that must not travel in the decoder's direction.
-func (d *Decoder) refuseDirection(key int) {
-	if d.options.Direction == Request {
-		d.refuse("readOnly", key, "is read-only")
-	} else {
-		d.refuse("writeOnly", key, "is write-only")
 	}
 }
 

@@ -2,18 +2,6 @@ package wire
 
 import "cmp"
 
-// Direction is the way that a value travels, which readOnly and writeOnly depend on.
-type Direction uint8
-
-const (
-	// Neutral keeps readOnly and writeOnly properties, and requires neither.
-	Neutral Direction = iota
-	// Request refuses readOnly properties, and leaves them out when encoding.
-	Request
-	// Response refuses writeOnly properties, and leaves them out when encoding.
-	Response
-)
-
 // Options change how a value is judged. The zero value is strict and has no direction.
 type Options struct {
 	Direction Direction

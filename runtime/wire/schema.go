@@ -7,20 +7,6 @@ package wire
 
 import "sync/atomic"
 
-// Types is a set of JSON types. Number includes Integer's values.
-type Types uint8
-
-// The JSON types.
-const (
-	Null Types = 1 << iota
-	Boolean
-	Integer
-	Number
-	String
-	Array
-	Object
-)
-
 // Schema is one node of a table: a JSON Schema with its references resolved
 // and what can be merged already merged. A nil or zero Schema accepts
 // everything. It is prepared on first use, and must not change or be copied after.

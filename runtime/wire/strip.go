@@ -16,9 +16,6 @@ func (s *Schema) Strip(data []byte, direction Direction) []byte {
 	return d.strip(make([]byte, 0, len(data)), []*node{d.at}, direction)
 }
 
-// HasForbiddenProperties reports whether the direction refuses any property that s reaches.
-func (s *Schema) HasForbiddenProperties(direction Direction) bool { return s.node().bars[direction] }
-
 // strip appends the value at pos, to which all of nodes apply.
 func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 	start := d.pos
@@ -38,7 +35,7 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 		d.pos = c.value
 		if !c.object {
 			b = d.strip(append(b, ','), itemNodes(applicable, i), direction)
-		} else if inner, barred := d.memberNodes(applicable, c.name(&d.scratch), direction); barred {
+		} else if inner, forbidden := d.memberNodes(applicable, c.name(&d.scratch), direction); forbidden {
 			d.pos = d.lookPast(c.value)
 		} else {
 			b = d.strip(append(append(append(b, ','), d.data[c.key:c.keyEnd]...), ':'), inner, direction)
@@ -52,37 +49,32 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 	return Enclose(b, opened, "[]")
 }
 
-// appendApplicable adds n and the schemas that it applies to the same value, if they bar anything.
+// appendApplicable adds n and the nodes that it applies to the value at pos, if they have forbidden properties.
 func (d *Decoder) appendApplicable(nodes []*node, n *node, direction Direction) []*node {
-	if n == nil || !n.bars[direction] || slices.Contains(nodes, n) {
+	if n == nil || !n.hasForbidden[direction] || slices.Contains(nodes, n) {
 		return nodes
 	}
-	nodes = d.appendApplicable(append(nodes, n), n.orNull, direction)
-	if a := n.also; a != nil {
-		for _, part := range slices.Concat(a.allOf, a.dependencies, []*node{a.then, a.otherwise}) {
-			nodes = d.appendApplicable(nodes, part, direction)
-		}
-	}
-	if n.union != nil {
-		for _, part := range d.matching(n.union) {
-			nodes = d.appendApplicable(nodes, part, direction)
-		}
-	}
+	nodes = append(nodes, n)
+	n.source.eachInPlace(d.matchingBranches(n.union), func(part *Schema) {
+		nodes = d.appendApplicable(nodes, part.node(), direction)
+	})
 	return nodes
 }
 
-// matching returns the branches that the value at pos matches, or all if it matches none.
-func (d *Decoder) matching(u *union) (matches []*node) {
+// matchingBranches returns the branches that the value at pos matches, or all if it matches none. u may be nil.
+func (d *Decoder) matchingBranches(u *union) (matches []*Schema) {
+	if u == nil {
+		return nil
+	}
 	var c candidates
 	d.sift(u, &c)
-	var all []*node
+	all := u.source.Branches()
 	for i, b := range u.branches {
-		all = append(all, b.node)
 		if !c.has(i) {
 			continue
 		}
 		if _, ok := d.try(b.node, strict, false); ok || c.tagged {
-			matches = append(matches, b.node)
+			matches = append(matches, all[i])
 		}
 	}
 	if matches == nil {
@@ -108,53 +100,21 @@ func itemNodes(nodes []*node, i int) (inner []*node) {
 	return inner
 }
 
-func (d *Decoder) memberNodes(nodes []*node, name []byte, direction Direction) (inner []*node, barred bool) {
+func (d *Decoder) memberNodes(nodes []*node, name []byte, direction Direction) (inner []*node, forbidden bool) {
 	for _, n := range nodes {
 		if field := n.names.find(name); field >= 0 {
-			inner, barred = append(inner, n.props[field].node), barred || n.props[field].barredIn(direction)
+			inner, forbidden = append(inner, n.props[field].node), forbidden || n.props[field].forbiddenIn(direction)
 			continue
 		}
 		before := len(inner)
 		for i, entry := range n.patterns {
 			if entry.pattern.Match(name, &d.steps) || d.steps < 0 {
-				inner, barred = append(inner, entry.node), barred || n.source.PatternProperties[i].barredIn(direction)
+				inner, forbidden = append(inner, entry.node), forbidden || n.source.PatternProperties[i].forbiddenIn(direction)
 			}
 		}
 		if len(inner) == before {
-			inner, barred = append(inner, n.additional, n.unevaluated(Object)), barred || n.source.barsUndeclared(direction)
+			inner, forbidden = append(inner, n.additional, n.unevaluated(Object)), forbidden || n.source.forbidsUndeclared(direction)
 		}
 	}
-	return inner, barred
-}
-
-func (s *Schema) barsUndeclared(d Direction) bool {
-	return s.additionalBarredIn(d) || s.Also.barredIn(d)
-}
-
-// spreadBars marks each new node with the directions in which it reaches a barred property.
-func (p *preparer) spreadBars() {
-	var spread func(n *node, direction Direction)
-	spread = func(n *node, direction Direction) {
-		if !n.bars[direction] {
-			n.bars[direction] = true
-			for _, user := range p.users[n] {
-				spread(user, direction)
-			}
-		}
-	}
-	for _, direction := range []Direction{Request, Response} {
-		for used, users := range p.users {
-			if used.bars[direction] {
-				for _, user := range users {
-					spread(user, direction)
-				}
-			}
-		}
-		for _, n := range p.nodes {
-			if slices.ContainsFunc(n.props, func(p property) bool { return p.barredIn(direction) }) || n.source.barsUndeclared(direction) ||
-				slices.ContainsFunc(n.source.PatternProperties, func(p Property) bool { return p.barredIn(direction) }) {
-				spread(n, direction)
-			}
-		}
-	}
+	return inner, forbidden
 }

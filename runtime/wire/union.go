@@ -3,7 +3,6 @@ package wire
 import (
 	"math/bits"
 	"reflect"
-	"slices"
 	"strconv"
 )
 
@@ -15,9 +14,7 @@ type union struct {
 	// alone is whether the schema has no other keyword but type.
 	alone bool
 
-	tagStrings index
-	tagBranch  []int // beside tagStrings
-	tagOthers  map[Fingerprint]int
+	tags tagIndex
 
 	// keys are up to 64 of those that some branch requires.
 	keys index
@@ -32,22 +29,10 @@ type branch struct {
 	keys  uint64 // that it requires, as bits of union.keys
 }
 
-func newUnion(s *Schema, oneOf, anyOf []*node) *union {
-	u := &union{source: s, exactlyOne: len(oneOf) > 0, alone: s.onlyUnion()}
-	for _, n := range slices.Concat(oneOf, anyOf) {
+func newUnion(s *Schema, branches []*node) *union {
+	u := &union{source: s, exactlyOne: len(s.OneOf) > 0, alone: s.onlyUnion(), tags: newTagIndex(s.Tag)}
+	for _, n := range branches {
 		u.branches = append(u.branches, branch{node: n})
-	}
-	if s.Tag == nil {
-		return u
-	}
-	u.tagOthers = map[Fingerprint]int{}
-	for _, c := range s.Tag.Cases {
-		if value := []byte(c.Value); value[0] == '"' {
-			u.tagStrings.add(string(Unquote(value)))
-			u.tagBranch = append(u.tagBranch, c.Branch)
-		} else {
-			u.tagOthers[FingerprintOf(value)] = c.Branch
-		}
 	}
 	return u
 }
@@ -81,23 +66,6 @@ func (u *union) survey() {
 		c.count()
 		u.byType[bit] = c.only
 	}
-}
-
-// possibleTypes is types narrowed by the unions within, as far as is cheap.
-func (n *node) possibleTypes(depth int) Types {
-	switch {
-	case depth > 3:
-		return n.types
-	case n.orNull != nil:
-		return n.orNull.possibleTypes(depth+1) | Null
-	case n.union == nil:
-		return n.types
-	}
-	var types Types
-	for _, b := range n.union.branches {
-		types |= b.node.possibleTypes(depth + 1)
-	}
-	return types & n.types
 }
 
 // candidates are the branches that the value at pos may match.
@@ -145,7 +113,7 @@ func (d *Decoder) sift(u *union, c *candidates) {
 	if tag := u.source.Tag; tag != nil && c.kind == Object {
 		c.tag = d.member(tag.Property)
 		if c.tag >= 0 || !d.options.Partial {
-			c.tagged, c.only = true, d.branchOfTag(u, c.tag)
+			c.tagged, c.only = true, d.branchOfTag(&u.tags, c.tag)
 			return
 		}
 	}
@@ -160,21 +128,6 @@ func (d *Decoder) sift(u *union, c *candidates) {
 		}
 		c.count()
 	}
-}
-
-func (d *Decoder) branchOfTag(u *union, tag int) int {
-	switch kind := typeOf[byteAt(d.data, tag)]; kind {
-	case String:
-		if i := u.tagStrings.find(content(d.data[tag:stringEnd(d.data, tag)], &d.scratch)); i >= 0 {
-			return u.tagBranch[i]
-		}
-	case Integer, Boolean, Null:
-		f, _ := d.print(tag)
-		if i, ok := u.tagOthers[f]; ok {
-			return i
-		}
-	}
-	return noBranch
 }
 
 // decides reports whether the one candidate needs no trial. Reading it in
@@ -249,19 +202,13 @@ func (d *Decoder) unmatched(c *candidates) {
 	if tolerated || !d.fault() {
 		return
 	}
-	switch tag := c.source.Tag; {
-	case !c.tagged && c.exactlyOne:
+	switch {
+	case c.tagged:
+		d.listBadTag(c.source.Tag, start, c.tag)
+	case c.exactlyOne:
 		d.list("oneOf", start, "must match one of "+c.names())
-	case !c.tagged:
-		d.list("anyOf", start, "must match at least one of "+c.names())
-	case c.tag < 0:
-		d.listKey(tag.Property, "required", start, "is required")
 	default:
-		values := make([]string, len(tag.Cases))
-		for i := range values {
-			values[i] = tag.Cases[i].Value
-		}
-		d.listKey(tag.Property, "discriminator", c.tag, "must be one of "+someOf(values))
+		d.list("anyOf", start, "must match at least one of "+c.names())
 	}
 }
 

@@ -161,26 +161,6 @@ func (n *node) typeFault() (code, message string) {
 	return "type", "must be " + s.Types.String()
 }
 
-// String names the types for a message, as in "a string or null".
-func (t Types) String() string {
-	if t&Number != 0 {
-		t &^= Integer
-	}
-	var names []string
-	for _, kind := range [...]struct {
-		Types
-		name string
-	}{
-		{Object, "an object"}, {Array, "an array"}, {String, "a string"}, {Number, "a number"},
-		{Integer, "an integer"}, {Boolean, "a boolean"}, {Null, "null"},
-	} {
-		if t&kind.Types != 0 {
-			names = append(names, kind.name)
-		}
-	}
-	return strings.Join(names, " or ")
-}
-
 // countFault words a count that lies outside low and high.
 func countFault(count, low, high int, keyword, one, many string) (code, message string) {
 	code, message, bound := "min", "must have at least ", low

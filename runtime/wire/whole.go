@@ -28,7 +28,7 @@ func (d *Decoder) checkAll(n *node, collect bool) {
 		d.checkAlso(n.also, collect || rest != nil)
 	}
 	if rest != nil {
-		d.checkUnevaluated(rest, n.source.Also.barredIn(d.options.Direction), start, marks)
+		d.checkUnevaluated(rest, n.source.forbidsUnevaluated(d.options.Direction), start, marks)
 	}
 	if !collect {
 		d.marks = d.marks[:marks]
@@ -164,7 +164,7 @@ func (d *Decoder) checkContains(a *also, start int, collect bool) {
 }
 
 // checkUnevaluated holds against rest all entries that marks, from base on, does not name.
-func (d *Decoder) checkUnevaluated(rest *node, barred bool, start, base int) {
+func (d *Decoder) checkUnevaluated(rest *node, forbidden bool, start, base int) {
 	if d.stopped {
 		return
 	}
@@ -180,7 +180,7 @@ func (d *Decoder) checkUnevaluated(rest *node, barred bool, start, base int) {
 		}
 		d.marks = append(d.marks, i)
 		switch {
-		case barred && object && d.tolerance < tolerateButTags:
+		case forbidden && object && d.tolerance < tolerateButTags:
 			d.refuseDirection(key)
 		case !rest.source.Never:
 			d.apply(rest, false)

@@ -32,7 +32,7 @@ func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 			o.spread = append(o.spread, f)
 		}
 	}
-	for _, part := range appendParts(nil, s) {
+	for _, part := range s.Applicable() {
 		for _, p := range part.Properties {
 			o.fields[p.Name].Insist = o.fields[p.Name].Insist || p.Required
 		}

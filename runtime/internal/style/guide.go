@@ -61,8 +61,12 @@ func (g *Guide) ready() *Guide {
 func (g *Guide) prepare() {
 	var parts []*wire.Schema
 	for _, s := range g.schemas {
-		parts = appendParts(parts, s)
-		g.types |= typesOf(s)
+		for _, part := range s.Applicable() {
+			if !slices.Contains(parts, part) {
+				parts = append(parts, part)
+			}
+		}
+		g.types |= s.IntendedTypes()
 	}
 	members := map[string][]*wire.Schema{}
 	var other, items []*wire.Schema
@@ -72,7 +76,7 @@ func (g *Guide) prepare() {
 		for _, p := range s.Properties {
 			members[p.Name] = append(members[p.Name], p.Schema)
 		}
-		other = append(other, undeclaredSchemas(s)...)
+		other = append(other, s.UndeclaredSchemas()...)
 		for i, item := range s.PrefixItems {
 			if i == len(prefix) {
 				prefix = append(prefix, nil)
@@ -106,97 +110,14 @@ func (g *Guide) note(s *wire.Schema) {
 		g.hasComma = true
 	}
 	var branches []*Guide
-	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
-		if typesOf(branch)&(wire.Object|wire.Array) != 0 {
+	for _, branch := range s.Branches() {
+		if branch.IntendedTypes()&(wire.Object|wire.Array) != 0 {
 			branches = append(branches, g.relative([]*wire.Schema{branch}))
 		}
 	}
 	if len(branches) > 1 {
 		g.branches = append(g.branches, branches...)
 	}
-}
-
-func undeclaredSchemas(s *wire.Schema) []*wire.Schema {
-	schemas := []*wire.Schema{s.AdditionalProperties}
-	if s.Also != nil {
-		schemas = append(schemas, s.Also.UnevaluatedProperties)
-	}
-	for _, p := range s.PatternProperties {
-		schemas = append(schemas, p.Schema)
-	}
-	return slices.DeleteFunc(schemas, func(s *wire.Schema) bool { return s == nil || s.Never })
-}
-
-// inPlace returns the schemas that s applies to the same value.
-func inPlace(s *wire.Schema) []*wire.Schema {
-	parts := slices.Concat([]*wire.Schema{s.Ref}, s.OneOf, s.AnyOf)
-	if a := s.Also; a != nil {
-		parts = append(append(parts, a.AllOf...), a.Then, a.Else)
-		for _, d := range a.Dependencies {
-			parts = append(parts, d.Schema)
-		}
-	}
-	return parts
-}
-
-func appendParts(parts []*wire.Schema, s *wire.Schema) []*wire.Schema {
-	if s == nil || slices.Contains(parts, s) {
-		return parts
-	}
-	parts = append(parts, s)
-	for _, part := range inPlace(s) {
-		parts = appendParts(parts, part)
-	}
-	return parts
-}
-
-// typesOf returns the types that s states or, failing that, plainly means.
-func typesOf(s *wire.Schema) wire.Types {
-	var types wire.Types
-	for _, part := range appendParts(nil, s) {
-		types |= part.Types
-		if part.OrNull {
-			types |= wire.Null
-		}
-		if part.Types == 0 {
-			types |= impliedTypes(part)
-		}
-	}
-	return types
-}
-
-func impliedTypes(s *wire.Schema) wire.Types {
-	var types wire.Types
-	for _, value := range s.Enum {
-		types |= typeOf([]byte(value))
-	}
-	if s.Properties != nil || s.AdditionalProperties != nil {
-		types |= wire.Object
-	}
-	if s.Items != nil || s.PrefixItems != nil {
-		types |= wire.Array
-	}
-	if s.Minimum+s.Maximum+s.ExclusiveMinimum+s.ExclusiveMaximum+s.MultipleOf != "" {
-		types |= wire.Number
-	}
-	return types
-}
-
-// typeOf returns the type of a JSON text.
-func typeOf(value []byte) wire.Types {
-	switch value[0] {
-	case '"':
-		return wire.String
-	case '{':
-		return wire.Object
-	case '[':
-		return wire.Array
-	case 't', 'f':
-		return wire.Boolean
-	case 'n':
-		return wire.Null
-	}
-	return wire.Number
 }
 
 // Member returns the guide for a key of an object.

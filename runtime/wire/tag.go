@@ -1,0 +1,53 @@
+package wire
+
+// tagIndex finds the branch of a union that a value of its tag selects.
+type tagIndex struct {
+	strings  index
+	branches []int // one for each of strings
+	others   map[Fingerprint]int
+}
+
+func newTagIndex(tag *Tag) (x tagIndex) {
+	if tag == nil {
+		return x
+	}
+	x.others = map[Fingerprint]int{}
+	for _, c := range tag.Cases {
+		if value := []byte(c.Value); value[0] == '"' {
+			x.strings.add(string(Unquote(value)))
+			x.branches = append(x.branches, c.Branch)
+		} else {
+			x.others[FingerprintOf(value)] = c.Branch
+		}
+	}
+	return x
+}
+
+// branchOfTag returns the branch for the tag value at offset, which is -1 if the tag is absent.
+func (d *Decoder) branchOfTag(x *tagIndex, offset int) int {
+	switch typeOf[byteAt(d.data, offset)] {
+	case String:
+		if i := x.strings.find(content(d.data[offset:stringEnd(d.data, offset)], &d.scratch)); i >= 0 {
+			return x.branches[i]
+		}
+	case Integer, Boolean, Null:
+		f, _ := d.print(offset)
+		if i, ok := x.others[f]; ok {
+			return i
+		}
+	}
+	return noBranch
+}
+
+// listBadTag lists the violation of an object whose tag selects no branch. offset is as for branchOfTag.
+func (d *Decoder) listBadTag(tag *Tag, object, offset int) {
+	if offset < 0 {
+		d.listKey(tag.Property, "required", object, "is required")
+		return
+	}
+	values := make([]string, len(tag.Cases))
+	for i, c := range tag.Cases {
+		values[i] = c.Value
+	}
+	d.listKey(tag.Property, "discriminator", offset, "must be one of "+someOf(values))
+}
