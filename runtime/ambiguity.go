@@ -95,7 +95,7 @@ func (x *Exchange) screenQuery() {
 		if params.find(InQuery, pair.Key) != nil {
 			continue
 		}
-		if q := params.find(InQuery, name); q != nil && q.Style != style.JSON && q.Guide.Can(wire.Array|wire.Object) {
+		if q := params.find(InQuery, name); q != nil && q.Style != style.JSON && q.Shape.Allows(wire.Array|wire.Object) {
 			continue
 		}
 		if name == methodField {
@@ -149,7 +149,7 @@ func (x *Exchange) screenCookies() {
 	first := map[string]string{}
 	for _, pair := range style.SplitCookies(nil, strings.Join(x.r.Header["Cookie"], ";")) {
 		q := x.plan.params.find(InCookie, pair.Key)
-		if q == nil && !x.server.catalog.hasKey(InCookie, pair.Key) || q != nil && q.Explode && q.Guide.Can(wire.Array) {
+		if q == nil && !x.server.catalog.hasKey(InCookie, pair.Key) || q != nil && q.Explode && q.Shape.Allows(wire.Array) {
 			continue
 		}
 		if value, seen := first[pair.Key]; seen && value != pair.Raw {
@@ -161,7 +161,7 @@ func (x *Exchange) screenCookies() {
 
 func (x *Exchange) screenForm() {
 	in := &x.in
-	if in.data == nil || in.kind != MediaForm && in.kind != MediaMultipart || in.media.guide().Declares(methodField) {
+	if in.data == nil || in.kind != MediaForm && in.kind != MediaMultipart || in.media.shape().Declares(methodField) {
 		return
 	}
 	for key := range wire.Members(in.data) {

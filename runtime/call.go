@@ -205,7 +205,7 @@ func (c *Call) setFile(declared *mediaPlan, f File) {
 	if err != nil {
 		c.in.refuseBody("", "contentType", err.Error())
 	}
-	if binary := declared.guide().Binary(); binary != nil && f.length() >= 0 {
+	if binary := declared.shape().Binary(); binary != nil && f.length() >= 0 {
 		c.in.checkSize(binary, f.length(), "")
 	}
 	c.draft.file = f

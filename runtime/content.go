@@ -29,7 +29,7 @@ type mediaPlan struct {
 	// partHeaders holds the properties whose encodings declare headers.
 	partHeaders map[string]*paramsPlan
 
-	guide           func() *style.Guide
+	shape           func() *style.Shape
 	form, multipart func() *style.Object
 }
 
@@ -78,7 +78,7 @@ func newMediaPlan(media *Media) *mediaPlan {
 			m.partHeaders[e.Property].prepare(e.Headers, nil)
 		}
 	}
-	m.guide = sync.OnceValue(func() *style.Guide { return style.NewGuide(m.Schema) })
+	m.shape = sync.OnceValue(func() *style.Shape { return style.NewShape(m.Schema) })
 	m.form = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Query, m.styled()) })
 	m.multipart = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Verbatim, m.styled()) })
 	return m
@@ -216,7 +216,7 @@ func (m *mediaPlan) appendBody(b, value []byte) ([]byte, error) {
 	case m.Kind == MediaJSON:
 		return append(b, value...), nil
 	}
-	text, err := m.guide().Text(value)
+	text, err := m.shape().Text(value)
 	return append(b, text...), err
 }
 

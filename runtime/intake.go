@@ -222,7 +222,7 @@ func (in *intake) readRaw() {
 	if in.file.Size == 0 && source != http.NoBody {
 		source = &limitedReader{source, in.limits.Upload, in.limits.Upload}
 	}
-	if binary := in.media.guide().Binary(); binary != nil && binary.Length != (wire.Range{}) {
+	if binary := in.media.shape().Binary(); binary != nil && binary.Length != (wire.Range{}) {
 		if in.file.Size == 0 && (binary.Length.Min > 1 || binary.Length.HasMax) {
 			if _, err := io.Copy(&in.spool, source); err != nil {
 				in.unreadable(err, in.limits.Upload)
@@ -312,7 +312,7 @@ func (in *intake) transcode() {
 	case MediaLines:
 		b, err = in.appendLines(b)
 	default:
-		b, err = in.media.guide().AppendScalar(b, string(in.raw))
+		b, err = in.media.shape().AppendScalar(b, string(in.raw))
 	}
 	in.takeJSON(b, err)
 }
@@ -356,5 +356,5 @@ func (in *intake) appendLines(b []byte) ([]byte, error) {
 		}
 		b, n = append(append(b, ','), line...), n+1
 	}
-	return wire.Enclose(b, 0, "[]"), nil
+	return wire.CloseContainer(b, 0, "[]"), nil
 }

@@ -19,7 +19,7 @@ func (m *mediaPlan) appendItem(b, item []byte, event sse.Event) (_ []byte, err e
 		return m.appendLine(b, item), nil
 	}
 	if !m.Envelope || item[0] != '{' {
-		event.Data = dataText(item, m.guide())
+		event.Data = dataText(item, m.shape())
 		return event.Append(b)
 	}
 	for name, value := range wire.Members(item) {
@@ -28,7 +28,7 @@ func (m *mediaPlan) appendItem(b, item []byte, event sse.Event) (_ []byte, err e
 		}
 		switch text := dataText(value, nil); string(name) {
 		case "data":
-			event.Data = dataText(value, m.guide().Member("data"))
+			event.Data = dataText(value, m.shape().Member("data"))
 		case "event":
 			event.Name = string(text)
 		case "id":
@@ -41,7 +41,7 @@ func (m *mediaPlan) appendItem(b, item []byte, event sse.Event) (_ []byte, err e
 }
 
 // dataText returns the content of a string, unless g has no type, and the JSON of all else.
-func dataText(value []byte, g *style.Guide) []byte {
+func dataText(value []byte, g *style.Shape) []byte {
 	if value[0] == '"' && (g == nil || !g.Untyped()) {
 		return append([]byte{}, wire.Unquote(value)...)
 	}
@@ -49,8 +49,8 @@ func dataText(value []byte, g *style.Guide) []byte {
 }
 
 // appendData is the reverse of dataText.
-func appendData(b, text []byte, g *style.Guide) ([]byte, error) {
-	if (g.Untyped() || !g.Textual()) && json.Valid(text) {
+func appendData(b, text []byte, g *style.Shape) ([]byte, error) {
+	if (g.Untyped() || !g.AllowsString()) && json.Valid(text) {
 		return append(b, text...), nil
 	}
 	return g.AppendScalar(b, string(text))
@@ -106,13 +106,13 @@ func (r *itemReader) nextLine() ([]byte, error) {
 }
 
 func (r *itemReader) transcode() (_ []byte, err error) {
-	e, g := &r.event, r.media.guide()
+	e, g := &r.event, r.media.shape()
 	data := g
 	if r.media.Envelope {
 		data = g.Member("data")
 	}
 	// Many services close a stream of JSON events with this mark, which their schemas leave out.
-	if string(e.Data) == "[DONE]" && !data.Can(wire.String) {
+	if string(e.Data) == "[DONE]" && !data.Allows(wire.String) {
 		return nil, io.EOF
 	}
 	if !r.media.Envelope {
@@ -132,7 +132,7 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	if e.Data != nil && err == nil {
 		b, err = appendData(append(b, `,"data":`...), e.Data, data)
 	}
-	r.item = wire.Enclose(b, 0, "{}")
+	r.item = wire.CloseContainer(b, 0, "{}")
 	return r.item, err
 }
 

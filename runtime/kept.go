@@ -43,14 +43,14 @@ func appendWithout(b, value []byte, pointer string, pointers map[string]bool) []
 				b = appendWithout(wire.AppendKey(b, string(key)), member, at, pointers)
 			}
 		}
-		return wire.Enclose(b, start, "{}")
+		return wire.CloseContainer(b, start, "{}")
 	case '[':
 		i := 0
 		for item := range wire.Elements(value) {
 			b = appendWithout(append(b, ','), item, pointer+"/"+strconv.Itoa(i), pointers)
 			i++
 		}
-		return wire.Enclose(b, start, "[]")
+		return wire.CloseContainer(b, start, "[]")
 	}
 	return append(b, value...)
 }

@@ -98,7 +98,7 @@ func constrained(s *wire.Schema) bool {
 		s.Minimum+s.Maximum+s.ExclusiveMinimum+s.ExclusiveMaximum+s.MultipleOf != "" ||
 		s.Items != nil || s.PrefixItems != nil || s.ItemCount != wire.Range{} || s.UniqueItems ||
 		s.Properties != nil || s.PatternProperties != nil || s.AdditionalProperties != nil || s.PropertyCount != wire.Range{} ||
-		s.OneOf != nil || s.AnyOf != nil || s.Also != nil
+		s.OneOf != nil || s.AnyOf != nil || s.MultiPass != nil
 }
 
 // syntaxOf returns the kind of a media type whose syntax charter reads.

@@ -83,9 +83,9 @@ func (r *partReader) readPart(part *multipart.Part) (err error) {
 		r.refusal = tooMany(r.limits.Fields, "fields")
 		return nil
 	}
-	name, path := r.form.Guide.SplitKey(field.Key)
-	g := r.form.Guide.Member(name).Follow(path)
-	if g.Can(wire.Array) && g.Item(0).Binary() != nil {
+	name, path := r.form.Shape.SplitKey(field.Key)
+	g := r.form.Shape.Member(name).At(path)
+	if g.Allows(wire.Array) && g.Item(0).Binary() != nil {
 		g = g.Item(0)
 	}
 	r.room -= int64(len(field.Key)) + r.attached.noteHead(r.media, name, http.Header(part.Header))
@@ -100,20 +100,20 @@ func (r *partReader) readPart(part *multipart.Part) (err error) {
 		field.Raw, err = r.readFile(part, name, g.Binary())
 	} else {
 		field.Raw, err = r.readText(part, contentType)
-		if (g.Can(wire.Object|wire.Array) || g.Binary() != nil) && holdsMark(field.Raw) {
+		if (g.Allows(wire.Object|wire.Array) || g.Binary() != nil) && holdsMark(field.Raw) {
 			r.refuseBody(pointerTo(name), "syntax", errMark.Error())
 		}
 		declared := r.media.encodingOf(name).ContentType
 		// A text that is labelled JSON is a document of its own where the schema wants a string.
 		field.JSON = (isJSON(contentType) || contentType == "" && isJSON(declared)) &&
-			(!g.Can(wire.String) || g.Can(wire.Object|wire.Array) || strings.HasPrefix(field.Raw, `"`))
+			(!g.Allows(wire.String) || g.Allows(wire.Object|wire.Array) || strings.HasPrefix(field.Raw, `"`))
 	}
 	r.fields = append(r.fields, field)
 	return err
 }
 
 // isFile decides by the schema, and where that allows both by whether the part has a file name.
-func isFile(g *style.Guide, part *multipart.Part) bool {
+func isFile(g *style.Shape, part *multipart.Part) bool {
 	if part.FileName() != "" {
 		return g.Binary() != nil || g.Untyped() && !isJSON(part.Header.Get("Content-Type"))
 	}
@@ -242,8 +242,8 @@ func (w *partWriter) writeProperty(name string, value []byte) error {
 	switch {
 	case holdsFile && bytes.IndexByte(value, '{') >= 0:
 		f.Style = style.Deep // a file cannot stand inside a JSON text
-	case !holdsFile && f.Embeds && value[0] != '"' && isJSON(declared),
-		f.Embeds && f.Guide.Item(0).Binary() == nil && (string(value) == "null" || string(value) == "[]" || value[0] == '[' && f.Guide.Item(0).Can(wire.Array)):
+	case !holdsFile && f.ObjectsAsJSON && value[0] != '"' && isJSON(declared),
+		f.ObjectsAsJSON && f.Shape.Item(0).Binary() == nil && (string(value) == "null" || string(value) == "[]" || value[0] == '[' && f.Shape.Item(0).Allows(wire.Array)):
 		w.writePart(name, File{Content: bytes.NewReader(bytes.Clone(value)), ContentType: "application/json"})
 		return w.err
 	case !f.Explode && f.Style != style.Deep && !holdsFile:
@@ -251,11 +251,11 @@ func (w *partWriter) writeProperty(name string, value []byte) error {
 		w.writePart(name, File{Content: bytes.NewReader(text)})
 		return errors.Join(err, w.err)
 	}
-	err := f.Explosion(value, func(key string, value []byte, g *style.Guide) { w.writeValue(key, value, g, declared) })
+	err := f.EachPair(value, func(key string, value []byte, g *style.Shape) { w.writeValue(key, value, g, declared) })
 	return errors.Join(err, w.err)
 }
 
-func (w *partWriter) writeValue(key string, value []byte, g *style.Guide, declared string) {
+func (w *partWriter) writeValue(key string, value []byte, g *style.Shape, declared string) {
 	text, err := g.Text(value)
 	w.err = cmp.Or(w.err, err)
 	f, attached := w.attached.find(string(text))

@@ -51,8 +51,8 @@ func (p *paramsPlan) prepare(params Params, schemes []*Scheme) {
 func newParamPlan(param Param, property wire.Property) paramPlan {
 	q := paramPlan{
 		Field: style.Field{
-			Name: param.Name, Style: style.Named[param.Style], Explode: param.Explode, Guide: style.NewGuide(property.Schema),
-			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, Insist: property.Required || param.Default != "",
+			Name: param.Name, Style: style.Named[param.Style], Explode: param.Explode, Shape: style.NewShape(property.Schema),
+			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, WriteEmpty: property.Required || param.Default != "",
 		},
 		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
 		member: string(wire.AppendKey(nil, property.Name)),
@@ -70,7 +70,7 @@ func newParamPlan(param Param, property wire.Property) paramPlan {
 		}
 	case InQueryString:
 		q.Escaping = style.Path
-		if q.Style != style.JSON && q.Guide.Can(wire.Object) {
+		if q.Style != style.JSON && q.Shape.Allows(wire.Object) {
 			q.whole = style.NewObject(property.Schema, style.Query, nil)
 		}
 	}
@@ -137,7 +137,7 @@ func (in *intake) readParams(p *paramsPlan, source *paramSource, decode func(*wi
 			b = b[:start]
 		}
 	}
-	in.params = append(wire.Enclose(b, 0, "{}"), tailRoom...)
+	in.params = append(wire.CloseContainer(b, 0, "{}"), tailRoom...)
 	for _, v := range violationsOf(in.judge(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(Violation{q.in, q.Name, pointer, v.Code, v.Message})
@@ -166,7 +166,7 @@ func (p *paramsPlan) index(key string, expected int) int {
 
 func (q *paramPlan) readWhole(b []byte, query string, depth int) (_ []byte, found bool, err error) {
 	switch {
-	case q.whole != nil && (query != "" || q.Insist):
+	case q.whole != nil && (query != "" || q.WriteEmpty):
 		b, err = q.whole.Read(b, style.SplitQuery(nil, query), depth)
 	case query != "":
 		b, err = q.ReadText(b, query, depth)
@@ -185,14 +185,14 @@ func (q *paramPlan) readHeader(b []byte, source *paramSource, depth int) (_ []by
 	case len(lines) == 0:
 		return b, false, nil
 	case q.header == "Set-Cookie": // the one header whose lines cannot be joined
-		if !q.Guide.Can(wire.Array) {
+		if !q.Shape.Allows(wire.Array) {
 			return wire.AppendString(b, lines[0]), true, nil
 		}
 		start := len(b)
 		for _, line := range lines {
 			b = wire.AppendString(append(b, ','), line)
 		}
-		return wire.Enclose(b, start, "[]"), true, nil
+		return wire.CloseContainer(b, start, "[]"), true, nil
 	}
 	b, err = q.ReadText(b, strings.Join(lines, ", "), depth)
 	return b, true, err

@@ -104,7 +104,7 @@ func (p *routePlan) planPath(key string) {
 		} else {
 			p.path = append(p.path, pathPiece{param: at})
 			p.params.list[at].variable = variables
-			p.params.list[at].Protect = delimiterAt(pieces, i)
+			p.params.list[at].ExtraEscapes = delimiterAt(pieces, i)
 		}
 		variables++
 	}

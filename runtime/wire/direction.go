@@ -38,7 +38,7 @@ func (s *Schema) forbidsAdditional(d Direction) bool {
 }
 
 func (s *Schema) forbidsUnevaluated(d Direction) bool {
-	return s.Also != nil && d.Forbids(s.Also.UnevaluatedReadOnly, s.Also.UnevaluatedWriteOnly)
+	return s.MultiPass != nil && d.Forbids(s.MultiPass.UnevaluatedReadOnly, s.MultiPass.UnevaluatedWriteOnly)
 }
 
 // forbidsUndeclared is for the keys that match no name and no pattern.

@@ -128,7 +128,7 @@ func (f *folds) appendMergedValues(b, first, second []byte) []byte {
 		for i := range items {
 			b = f.appendMerged(append(b, ','), items[i], others[i])
 		}
-		return Enclose(b, start, "[]")
+		return CloseContainer(b, start, "[]")
 	}
 	return append(b, first...)
 }
@@ -152,5 +152,5 @@ func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
 			b = append(AppendKey(b, string(name)), value...)
 		}
 	}
-	return Enclose(b, start, "{}")
+	return CloseContainer(b, start, "{}")
 }

@@ -49,7 +49,7 @@ type patternProperty struct {
 
 // also is Also made ready for use.
 type also struct {
-	*Also
+	*MultiPass
 	allOf                      []*node
 	not, when, then, otherwise *node
 	dependencies               []*node // beside Also.Dependencies
@@ -163,8 +163,8 @@ func (p *preparer) fill(n *node) {
 		n.union = newUnion(s, p.each(branches))
 		p.unions = append(p.unions, n.union)
 	}
-	if s.Also != nil {
-		n.also = p.also(s.Also)
+	if s.MultiPass != nil {
+		n.also = p.also(s.MultiPass)
 	}
 	comparesContainers := s.UniqueItems || n.enum != nil && n.types&(Array|Object) != 0
 	if n.orNull == nil && n.union == nil && n.also == nil {
@@ -196,9 +196,9 @@ func (p *preparer) fillObject(n *node) {
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
 }
 
-func (p *preparer) also(a *Also) *also {
+func (p *preparer) also(a *MultiPass) *also {
 	ready := &also{
-		Also: a, allOf: p.each(a.AllOf),
+		MultiPass: a, allOf: p.each(a.AllOf),
 		not: p.node(a.Not), when: p.node(a.If), then: p.node(a.Then), otherwise: p.node(a.Else),
 		propertyNames: p.node(a.PropertyNames), contains: p.node(a.Contains),
 		restOfItems: p.node(a.UnevaluatedItems), restOfMembers: p.node(a.UnevaluatedProperties),

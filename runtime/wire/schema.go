@@ -56,14 +56,14 @@ type Schema struct {
 	AnyOf []*Schema
 	Tag   *Tag
 
-	// Also holds the keywords that must read the value once more.
-	Also *Also
+	// MultiPass holds the keywords that must read the value once more.
+	MultiPass *MultiPass
 
 	prepared atomic.Pointer[node]
 }
 
-// Also holds the keywords that look at a value as a whole.
-type Also struct {
+// MultiPass holds the keywords that look at a value as a whole.
+type MultiPass struct {
 	AllOf          []*Schema
 	Not            *Schema
 	If, Then, Else *Schema

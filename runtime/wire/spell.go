@@ -7,8 +7,8 @@ import "strings"
 // AppendKey appends the comma, the key and the colon that go before a member's value.
 func AppendKey(b []byte, key string) []byte { return append(AppendString(append(b, ','), key), ':') }
 
-// Enclose turns b[start:], in which each member or item follows a comma, into a container.
-func Enclose(b []byte, start int, brackets string) []byte {
+// CloseContainer turns b[start:], in which each member or item follows a comma, into a container.
+func CloseContainer(b []byte, start int, brackets string) []byte {
 	if len(b) == start {
 		return append(b, brackets...)
 	}

@@ -44,9 +44,9 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 	}
 	d.pos = skipSpace(d.data, end) + 1
 	if c.object {
-		return Enclose(b, opened, "{}")
+		return CloseContainer(b, opened, "{}")
 	}
-	return Enclose(b, opened, "[]")
+	return CloseContainer(b, opened, "[]")
 }
 
 // appendApplicable adds n and the nodes that it applies to the value at pos, if they have forbidden properties.

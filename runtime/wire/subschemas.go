@@ -18,15 +18,15 @@ func (s *Schema) eachInPlace(branches []*Schema, visit func(*Schema)) {
 	for _, branch := range branches {
 		visit(branch)
 	}
-	if s.Also == nil {
+	if s.MultiPass == nil {
 		return
 	}
-	for _, part := range s.Also.AllOf {
+	for _, part := range s.MultiPass.AllOf {
 		visit(part)
 	}
-	visit(s.Also.Then)
-	visit(s.Also.Else)
-	for _, dependency := range s.Also.Dependencies {
+	visit(s.MultiPass.Then)
+	visit(s.MultiPass.Else)
+	for _, dependency := range s.MultiPass.Dependencies {
 		visit(dependency.Schema)
 	}
 }
@@ -49,8 +49,8 @@ func (s *Schema) Applicable() (schemas []*Schema) {
 // Properties, without those that accept nothing.
 func (s *Schema) UndeclaredSchemas() []*Schema {
 	schemas := []*Schema{s.AdditionalProperties}
-	if s.Also != nil {
-		schemas = append(schemas, s.Also.UnevaluatedProperties)
+	if s.MultiPass != nil {
+		schemas = append(schemas, s.MultiPass.UnevaluatedProperties)
 	}
 	for _, p := range s.PatternProperties {
 		schemas = append(schemas, p.Schema)

@@ -186,7 +186,7 @@ var schemaRegistration = wire.Schema{
 		{Name: "deviceId", Schema: &schemaDeviceID},
 		{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 255, HasMax: true}, Pattern: `^[^\x00]*$`}},
 	},
-	Also: &wire.Also{
+	MultiPass: &wire.MultiPass{
 		If:   &wire.Schema{Properties: []wire.Property{{Name: "platform", Schema: &wire.Schema{Enum: []string{`"web"`}}, Required: true}}},
 		Then: &wire.Schema{Properties: []wire.Property{{Name: "vendor", Required: true}}},
 	},

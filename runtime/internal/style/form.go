@@ -10,7 +10,7 @@ import (
 
 // Object is a form or a multipart body: an object whose properties are fields.
 type Object struct {
-	Guide    *Guide
+	Shape    *Shape
 	escaping Escaping
 	fields   map[string]*Field
 	spread   []*Field
@@ -19,14 +19,14 @@ type Object struct {
 // NewObject returns the form for s. styled are the properties that have an
 // encoding, with Name, Style, Explode and AllowReserved set.
 func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
-	o := &Object{Guide: NewGuide(s), escaping: escaping, fields: map[string]*Field{}}
-	for name := range o.Guide.members {
+	o := &Object{Shape: NewShape(s), escaping: escaping, fields: map[string]*Field{}}
+	for name := range o.Shape.members {
 		f := o.Field(name)
 		f.bit, o.fields[name] = 1<<(len(o.fields)%64), f
 	}
 	for _, given := range styled {
 		f := o.Field(given.Name)
-		f.Style, f.Explode, f.AllowReserved, f.Embeds = given.Style, given.Explode, given.AllowReserved, false
+		f.Style, f.Explode, f.AllowReserved, f.ObjectsAsJSON = given.Style, given.Explode, given.AllowReserved, false
 		o.fields[f.Name] = f
 		if f.Spreads() {
 			o.spread = append(o.spread, f)
@@ -34,7 +34,7 @@ func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 	}
 	for _, part := range s.Applicable() {
 		for _, p := range part.Properties {
-			o.fields[p.Name].Insist = o.fields[p.Name].Insist || p.Required
+			o.fields[p.Name].WriteEmpty = o.fields[p.Name].WriteEmpty || p.Required
 		}
 	}
 	for _, f := range o.spread {
@@ -53,7 +53,7 @@ func (o *Object) Field(name string) *Field {
 		return f
 	}
 	return &Field{
-		Name: name, Style: Form, Explode: true, Embeds: true, Escaping: o.escaping, Guide: o.Guide.Member(name),
+		Name: name, Style: Form, Explode: true, ObjectsAsJSON: true, Escaping: o.escaping, Shape: o.Shape.Member(name),
 		member: string(wire.AppendKey(nil, name)), bit: undeclaredBit,
 	}
 }
@@ -95,7 +95,7 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		}
 		pairs, owners = pairs[size:], owners[size:]
 	}
-	return wire.Enclose(b, start, "{}"), nil
+	return wire.CloseContainer(b, start, "{}"), nil
 }
 
 // gather puts the pairs of each property together, where the first of them stands.
@@ -128,9 +128,9 @@ func (o *Object) owner(key string) *Field {
 			return o.fields[key]
 		}
 	}
-	i := slices.IndexFunc(o.spread, func(f *Field) bool { return f.Guide.Declares(key) })
+	i := slices.IndexFunc(o.spread, func(f *Field) bool { return f.Shape.Declares(key) })
 	if i < 0 {
-		i = slices.IndexFunc(o.spread, func(f *Field) bool { return f.Guide.open })
+		i = slices.IndexFunc(o.spread, func(f *Field) bool { return f.Shape.open })
 	}
 	if i >= 0 {
 		return o.spread[i]
@@ -155,7 +155,7 @@ func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err erro
 		}
 	}
 	r := newRenderer(depth, pairs)
-	return r.render(b, &t, f.Guide)
+	return r.render(b, &t, f.Shape)
 }
 
 // Write appends a JSON object as a form. Its error is a [*FieldError].

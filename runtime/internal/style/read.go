@@ -47,16 +47,16 @@ type Field struct {
 	Style    Style
 	Explode  bool
 	Escaping Escaping
-	Guide    *Guide
+	Shape    *Shape
 	// AllowEmpty takes an empty text that is no value of the schema for an absent one.
 	AllowEmpty    bool
 	AllowReserved bool
-	// Insist is whether an empty list or object must be written, since to leave it out means something else.
-	Insist bool
-	// Embeds marks a property of a form with no style, whose objects are JSON texts.
-	Embeds bool
-	// Protect holds the characters that the text around a path variable would mistake for its own.
-	Protect string
+	// WriteEmpty is whether an empty list or object must be written, since to leave it out means something else.
+	WriteEmpty bool
+	// ObjectsAsJSON marks a property of a form with no style, whose objects are JSON texts.
+	ObjectsAsJSON bool
+	// ExtraEscapes holds the characters that the text around a path variable would mistake for its own.
+	ExtraEscapes string
 	// Siblings are the other fields of the same location, whose keys are not this one's.
 	Siblings []*Field
 
@@ -67,21 +67,21 @@ type Field struct {
 
 // scalar reports whether the whole text is one value.
 func (f *Field) scalar() bool {
-	return f.Style == JSON || !f.Guide.Can(wire.Array|wire.Object) && (f.Style != Deep || !f.Guide.Untyped())
+	return f.Style == JSON || !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
 }
 
 // Spreads reports whether the field is an object whose keys stand among its siblings.
 func (f *Field) Spreads() bool {
-	return f.Explode && f.Style != Deep && f.Style != JSON && !f.Embeds && f.Guide.Can(wire.Object)
+	return f.Explode && f.Style != Deep && f.Style != JSON && !f.ObjectsAsJSON && f.Shape.Allows(wire.Object)
 }
 
 // AppendPlain appends the JSON for the usual value, which has one type and is
 // printable ASCII. It reports whether raw is such a value.
 func (f *Field) AppendPlain(b []byte, raw string) (_ []byte, ok bool) {
-	return f.appendPlain(b, raw, f.Guide)
+	return f.appendPlain(b, raw, f.Shape)
 }
 
-func (f *Field) appendPlain(b []byte, raw string, g *Guide) (_ []byte, ok bool) {
+func (f *Field) appendPlain(b []byte, raw string, g *Shape) (_ []byte, ok bool) {
 	if raw == "" || f.Style != Simple && f.Style != Form {
 		return b, false
 	}
@@ -110,7 +110,7 @@ func (f *Field) appendScalar(b []byte, raw string) ([]byte, error) {
 	case f.Style == JSON:
 		return appendJSON(b, text)
 	}
-	return f.Guide.AppendScalar(b, text)
+	return f.Shape.AppendScalar(b, text)
 }
 
 // ReadText appends the JSON for a path variable or a header. depth bounds nesting.
@@ -141,7 +141,7 @@ func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
 		return b, err
 	}
 	r := newRenderer(depth, []Pair{{Raw: raw}})
-	return r.render(b, &t, f.Guide)
+	return r.render(b, &t, f.Shape)
 }
 
 func (f *Field) readMatrix(b []byte, raw string, depth int) ([]byte, error) {
@@ -176,16 +176,16 @@ func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bo
 		return b, false, nil
 	}
 	r := newRenderer(depth, pairs)
-	b, err = r.render(b, &t, f.Guide)
+	b, err = r.render(b, &t, f.Shape)
 	return b, true, err
 }
 
 // appendPlainList is AppendPlain for the usual list, a key that is repeated.
 func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
-	if !f.Explode || f.Guide.types&^wire.Null != wire.Array || f.Guide.prefix != nil {
+	if !f.Explode || f.Shape.types&^wire.Null != wire.Array || f.Shape.prefix != nil {
 		return b, false
 	}
-	list, item := b, f.Guide.Item(0)
+	list, item := b, f.Shape.Item(0)
 	for _, p := range pairs {
 		if !strings.HasPrefix(p.Key, f.Name) {
 			continue
@@ -198,7 +198,7 @@ func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
 	if !ok {
 		return b, false
 	}
-	return wire.Enclose(list, len(b), "[]"), true
+	return wire.CloseContainer(list, len(b), "[]"), true
 }
 
 func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, err error) {
@@ -214,7 +214,7 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 		}
 	}
 	switch {
-	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Guide.accepts(emptyText, &probe):
+	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Shape.accepts(emptyText, &probe):
 		return b, false, nil
 	case given.JSON:
 		b, err = appendJSON(b, given.Raw)
@@ -229,13 +229,13 @@ func (f *Field) addPair(t *tree, p Pair, depth int) error {
 	spreads := f.Spreads()
 	var path []string
 	switch rest, named := strings.CutPrefix(p.Key, f.Name); {
-	case named && rest == "" && (!spreads || !f.Guide.Declares(p.Key)):
+	case named && rest == "" && (!spreads || !f.Shape.Declares(p.Key)):
 		return f.addOwn(t, p)
 	case named && strings.HasPrefix(rest, "[") && strings.HasSuffix(rest, "]") && !f.namesSibling(p.Key):
 		path = splitBrackets(rest)
 	case spreads:
-		name, inner := f.Guide.SplitKey(p.Key)
-		if !f.Guide.Declares(name) && (!f.Guide.open && f.Style != Matrix || f.siblingTakes(p.Key, name)) {
+		name, inner := f.Shape.SplitKey(p.Key)
+		if !f.Shape.Declares(name) && (!f.Shape.open && f.Style != Matrix || f.siblingTakes(p.Key, name)) {
 			return nil
 		}
 		path = append([]string{name}, inner...)
@@ -261,7 +261,7 @@ func (f *Field) namesSibling(key string) bool {
 
 func (f *Field) siblingTakes(key, name string) bool {
 	for _, s := range f.Siblings {
-		if s != f && (s.Name == key || s.Name == name || s.Spreads() && s.Guide.Declares(name)) {
+		if s != f && (s.Name == key || s.Name == name || s.Spreads() && s.Shape.Declares(name)) {
 			return true
 		}
 	}
@@ -271,7 +271,7 @@ func (f *Field) siblingTakes(key, name string) bool {
 // addOwn puts into t a pair whose key is the field's name.
 func (f *Field) addOwn(t *tree, p Pair) error {
 	// A cookie is seldom repeated, so a list in one has commas whatever explode says.
-	commas := f.Escaping == Cookie && f.Guide.Can(wire.Array) && !f.Guide.Item(0).hasComma && strings.Contains(p.Raw, ",")
+	commas := f.Escaping == Cookie && f.Shape.Allows(wire.Array) && !f.Shape.Item(0).hasComma && strings.Contains(p.Raw, ",")
 	if (!f.Explode || commas) && f.Style != Deep && !p.JSON {
 		if t.values != nil || t.children != nil {
 			return errRepeated
@@ -280,10 +280,10 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 	}
 	text, err := f.Escaping.unescape(p.Raw)
 	v := fieldValue{text, p.JSON}
-	if g := f.Guide; g.Can(wire.Array) {
+	if g := f.Shape; g.Allows(wire.Array) {
 		item := g.Item(0)
-		v.JSON = v.JSON || f.Embeds && strings.HasPrefix(text, "[") && !item.Textual() && !item.Can(wire.Array)
-		t.list = t.list || text == "" && f.Style != Deep && item.Textual() && !g.Can(wire.String)
+		v.JSON = v.JSON || f.ObjectsAsJSON && strings.HasPrefix(text, "[") && !item.AllowsString() && !item.Allows(wire.Array)
+		t.list = t.list || text == "" && f.Style != Deep && item.AllowsString() && !g.Allows(wire.String)
 	}
 	t.values = append(t.values, v)
 	return err
@@ -291,9 +291,9 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 
 // addDelimited puts into t a list or an object that is written as one text.
 func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
-	g, escaping := f.Guide, f.Escaping
+	g, escaping := f.Shape, f.Escaping
 	// Most delimiters travel escaped. So may a comma, where it cannot be data.
-	if delimiter != "." && (delimiter != "," || g.Can(wire.Array) && !g.Can(wire.Object) && !g.Item(0).hasComma && g.prefix == nil) {
+	if delimiter != "." && (delimiter != "," || g.Allows(wire.Array) && !g.Allows(wire.Object) && !g.Item(0).hasComma && g.prefix == nil) {
 		var err error
 		raw, err = escaping.unescape(raw)
 		if err != nil {
@@ -302,7 +302,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 		escaping = Verbatim
 	}
 	texts := strings.Split(raw, delimiter)
-	keyed := !g.Can(wire.Array) && raw != "" && (len(texts) > 1 || !g.Can(scalars) || f.Explode && strings.Contains(raw, "="))
+	keyed := !g.Allows(wire.Array) && raw != "" && (len(texts) > 1 || !g.Allows(scalars) || f.Explode && strings.Contains(raw, "="))
 	if keyed && f.Explode {
 		var err error
 		texts, err = splitAssignments(texts)
@@ -332,7 +332,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	for i := 0; i < len(texts); i += 2 {
 		member := t.child(texts[i])
 		text := texts[i+1]
-		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && g.Member(texts[i]).Can(wire.Array)})
+		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && g.Member(texts[i]).Allows(wire.Array)})
 	}
 	return nil
 }

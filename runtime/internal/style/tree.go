@@ -69,7 +69,7 @@ func (t *tree) child(key string) *tree {
 
 // SplitKey divides a[b][c] into a and the keys b and c. A key that g declares
 // as it stands, or that is not of that form, stays whole.
-func (g *Guide) SplitKey(key string) (name string, path []string) {
+func (g *Shape) SplitKey(key string) (name string, path []string) {
 	open := strings.IndexByte(key, '[')
 	if open <= 0 || key[len(key)-1] != ']' || g.Declares(key) {
 		return key, nil
@@ -81,10 +81,10 @@ func splitBrackets(brackets string) []string {
 	return strings.Split(brackets[1:len(brackets)-1], "][")
 }
 
-// Follow returns the guide for the value at the end of path.
-func (g *Guide) Follow(path []string) *Guide {
+// At returns the guide for the value at the end of path.
+func (g *Shape) At(path []string) *Shape {
 	for _, key := range path {
-		if index, err := strconv.ParseUint(key, 10, 31); g.Can(wire.Array) && (err == nil || key == "") {
+		if index, err := strconv.ParseUint(key, 10, 31); g.Allows(wire.Array) && (err == nil || key == "") {
 			g = g.Item(int(index))
 		} else {
 			g = g.Member(key)
@@ -127,7 +127,7 @@ func newRenderer(depth int, pairs []Pair) renderer {
 	return r
 }
 
-func (r *renderer) render(b []byte, t *tree, g *Guide) ([]byte, error) {
+func (r *renderer) render(b []byte, t *tree, g *Shape) ([]byte, error) {
 	start, guesses := len(b), r.guesses
 	b, err := r.shape(b, t, g)
 	if err != nil || r.guesses == guesses || g.branches == nil {
@@ -149,22 +149,22 @@ func (r *renderer) render(b []byte, t *tree, g *Guide) ([]byte, error) {
 	return b, nil
 }
 
-func (r *renderer) shape(b []byte, t *tree, g *Guide) ([]byte, error) {
+func (r *renderer) shape(b []byte, t *tree, g *Shape) ([]byte, error) {
 	switch {
 	case len(t.children) > 0 && len(t.values) > 0:
 		return b, errMixed
 	case len(t.children) > 0:
 		return r.container(b, t, g)
-	case len(t.values) > 1 && !t.list && !g.Untyped() && !g.Can(wire.Array):
+	case len(t.values) > 1 && !t.list && !g.Untyped() && !g.Allows(wire.Array):
 		return b, errRepeated
 	case len(t.values) != 1 || t.list:
 		return r.values(b, t.values, g)
 	}
 	v, start := t.values[0], len(b)
-	if !g.Can(wire.Array) || v.Text == "" || v.JSON && strings.HasPrefix(strings.TrimSpace(v.Text), "[") {
+	if !g.Allows(wire.Array) || v.Text == "" || v.JSON && strings.HasPrefix(strings.TrimSpace(v.Text), "[") {
 		return r.value(b, v, g)
 	}
-	if g.Can(scalars | wire.Object) {
+	if g.Allows(scalars | wire.Object) {
 		if alone, err := r.value(b, v, g); err == nil && alone[start] != '[' && g.accepts(alone[start:], &probe) {
 			return alone, nil
 		}
@@ -172,7 +172,7 @@ func (r *renderer) shape(b []byte, t *tree, g *Guide) ([]byte, error) {
 	return r.values(b, t.values, g)
 }
 
-func (r *renderer) values(b []byte, values []fieldValue, g *Guide) (_ []byte, err error) {
+func (r *renderer) values(b []byte, values []fieldValue, g *Shape) (_ []byte, err error) {
 	start := len(b)
 	for i, v := range values {
 		b, err = r.value(append(b, ','), v, g.Item(i))
@@ -180,24 +180,24 @@ func (r *renderer) values(b []byte, values []fieldValue, g *Guide) (_ []byte, er
 			return b, err
 		}
 	}
-	return wire.Enclose(b, start, "[]"), nil
+	return wire.CloseContainer(b, start, "[]"), nil
 }
 
-func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) {
+func (r *renderer) container(b []byte, t *tree, g *Shape) (_ []byte, err error) {
 	r.depth--
 	if r.depth < 0 {
 		return b, errTooDeep
 	}
 	defer func() { r.depth++ }()
 	start := len(b)
-	if g.Can(wire.Array) || g.Untyped() {
+	if g.Allows(wire.Array) || g.Untyped() {
 		if items := t.items(); items != nil {
 			for i := 0; i < len(items) && err == nil; i++ {
 				b, err = r.render(append(b, ','), items[i], g.Item(i))
 			}
-			return wire.Enclose(b, start, "[]"), err
+			return wire.CloseContainer(b, start, "[]"), err
 		}
-		if !g.Can(wire.Object) && !g.Untyped() {
+		if !g.Allows(wire.Object) && !g.Untyped() {
 			return b, errIndexes
 		}
 	}
@@ -210,7 +210,7 @@ func (r *renderer) container(b []byte, t *tree, g *Guide) (_ []byte, err error) 
 			return b, err
 		}
 	}
-	return wire.Enclose(b, start, "{}"), nil
+	return wire.CloseContainer(b, start, "{}"), nil
 }
 
 // items returns the children by index, or nil unless their keys count from 0.
@@ -225,7 +225,7 @@ func (t *tree) items() []*tree {
 	return items
 }
 
-func (r *renderer) value(b []byte, v fieldValue, g *Guide) ([]byte, error) {
+func (r *renderer) value(b []byte, v fieldValue, g *Shape) ([]byte, error) {
 	if v.JSON {
 		return appendJSON(b, v.Text)
 	}
@@ -233,7 +233,7 @@ func (r *renderer) value(b []byte, v fieldValue, g *Guide) ([]byte, error) {
 	switch {
 	case typed == "":
 		return appendString(b, v.Text)
-	case !g.Can(wire.String):
+	case !g.Allows(wire.String):
 		return append(b, typed...), nil
 	}
 	r.guesses++
@@ -244,7 +244,7 @@ func (r *renderer) value(b []byte, v fieldValue, g *Guide) ([]byte, error) {
 }
 
 // AppendScalar appends the JSON that one text stands for.
-func (g *Guide) AppendScalar(b []byte, text string) ([]byte, error) {
+func (g *Shape) AppendScalar(b []byte, text string) ([]byte, error) {
 	if g.types == wire.String {
 		return appendString(b, text)
 	}
@@ -253,18 +253,18 @@ func (g *Guide) AppendScalar(b []byte, text string) ([]byte, error) {
 }
 
 // typed returns the JSON other than a string that text can stand for, or "".
-func (g *Guide) typed(text string) string {
+func (g *Shape) typed(text string) string {
 	switch {
-	case text == "" && g.Can(wire.Array):
+	case text == "" && g.Allows(wire.Array):
 		return "[]"
-	case text == "" && g.Can(wire.Object):
+	case text == "" && g.Allows(wire.Object):
 		return "{}"
-	case (text == "" || text == "null") && g.Can(wire.Null) && !g.Textual():
+	case (text == "" || text == "null") && g.Allows(wire.Null) && !g.AllowsString():
 		return "null"
 	case text == "":
-	case g.Can(wire.Number|wire.Integer) && isNumber(text),
-		g.Can(wire.Boolean) && (text == "true" || text == "false"),
-		(text[0] == '{' && g.Can(wire.Object) || text[0] == '[' && g.Can(wire.Array)) && json.Valid([]byte(text)):
+	case g.Allows(wire.Number|wire.Integer) && isNumber(text),
+		g.Allows(wire.Boolean) && (text == "true" || text == "false"),
+		(text[0] == '{' && g.Allows(wire.Object) || text[0] == '[' && g.Allows(wire.Array)) && json.Valid([]byte(text)):
 		return text
 	}
 	return ""

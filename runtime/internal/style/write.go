@@ -21,15 +21,15 @@ var (
 
 // Text returns the text that stands for a JSON value: the content of a string,
 // and the JSON itself for all else but null.
-func (g *Guide) Text(value []byte) ([]byte, error) {
+func (g *Shape) Text(value []byte) ([]byte, error) {
 	switch value[0] {
 	case '"':
 		return wire.Unquote(value), nil
 	case 'n':
-		if g.Textual() {
+		if g.AllowsString() {
 			return nil, errNull
 		}
-		if g.Can(wire.Array | wire.Object) {
+		if g.Allows(wire.Array | wire.Object) {
 			return nil, errors.New("is null, which this style cannot tell from an empty value")
 		}
 	}
@@ -56,12 +56,12 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	case f.AllowReserved && f.Escaping == Query:
 		return appendEscaped(b, text, &reserved, ""), nil
 	case strings.Contains(delimiters, "."):
-		return appendEscaped(b, text, &unreserved, f.Protect+"."), nil
+		return appendEscaped(b, text, &unreserved, f.ExtraEscapes+"."), nil
 	}
-	return appendEscaped(b, text, &unreserved, f.Protect), nil
+	return appendEscaped(b, text, &unreserved, f.ExtraEscapes), nil
 }
 
-func (f *Field) appendValue(b, value []byte, g *Guide, delimiters string) ([]byte, error) {
+func (f *Field) appendValue(b, value []byte, g *Shape, delimiters string) ([]byte, error) {
 	if f.Style == JSON {
 		return f.appendText(b, value, "")
 	}
@@ -94,7 +94,7 @@ func (f *Field) appendDelimited(b, value []byte, delimiter string) ([]byte, erro
 	case f.Style != JSON && value[0] == '{':
 		return f.appendMembers(b, value, delimiter)
 	}
-	return f.appendValue(b, value, f.Guide, "")
+	return f.appendValue(b, value, f.Shape, "")
 }
 
 func (f *Field) appendDelimiter(b []byte, delimiter string) []byte {
@@ -110,7 +110,7 @@ func (f *Field) appendItems(b, list []byte, delimiter string) (_ []byte, err err
 		if n > 0 {
 			b = f.appendDelimiter(b, delimiter)
 		}
-		b, err = f.appendValue(b, item, f.Guide.Item(n), delimiter)
+		b, err = f.appendValue(b, item, f.Shape.Item(n), delimiter)
 		if err != nil {
 			return b, err
 		}
@@ -136,7 +136,7 @@ func (f *Field) appendMembers(b, object []byte, delimiter string) (_ []byte, err
 			b = f.appendDelimiter(b, delimiter)
 		}
 		if err == nil {
-			b, err = f.appendValue(b, value, f.Guide.Member(string(key)), delimiter)
+			b, err = f.appendValue(b, value, f.Shape.Member(string(key)), delimiter)
 		}
 		if err != nil {
 			return b, err
@@ -152,7 +152,7 @@ func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
 		return f.appendDelimited(f.appendKey(b, separator, f.Name), value, f.Style.delimiter())
 	}
 	var failed error
-	err := f.Explosion(value, func(key string, value []byte, g *Guide) {
+	err := f.EachPair(value, func(key string, value []byte, g *Shape) {
 		if failed == nil {
 			b, failed = f.appendValue(f.appendKey(b, separator, key), value, g, "")
 		}
@@ -171,24 +171,24 @@ func (f *Field) appendKey(b []byte, separator, key string) []byte {
 }
 
 // Emit receives one pair of an exploded value: its key, its value as JSON, and that value's guide.
-type Emit func(key string, value []byte, g *Guide)
+type Emit func(key string, value []byte, g *Shape)
 
 var emptyText = []byte(`""`)
 
-// Explosion divides a JSON value into the pairs of an exploded or deepObject field.
-func (f *Field) Explosion(value []byte, emit Emit) error {
-	switch g := f.Guide; {
+// EachPair divides a JSON value into the pairs of an exploded or deepObject field.
+func (f *Field) EachPair(value []byte, emit Emit) error {
+	switch g := f.Shape; {
 	case f.Style == Deep:
 		return emitDeep(f.Name, value, g, emit)
-	case f.Style == JSON || value[0] != '[' && (value[0] != '{' || f.Embeds):
+	case f.Style == JSON || value[0] != '[' && (value[0] != '{' || f.ObjectsAsJSON):
 		emit(f.Name, value, g)
 	case !isEmpty(value) && value[0] == '{':
 		return f.emitSpread(value, emit)
 	case !isEmpty(value):
 		emitItems(f.Name, value, g, emit)
-	case f.Insist && value[0] == '[' && g.Item(0).Textual():
+	case f.WriteEmpty && value[0] == '[' && g.Item(0).AllowsString():
 		return errEmptyList
-	case f.Insist:
+	case f.WriteEmpty:
 		emit(f.Name, emptyText, g)
 	}
 	return nil
@@ -196,7 +196,7 @@ func (f *Field) Explosion(value []byte, emit Emit) error {
 
 func isEmpty(container []byte) bool { return len(bytes.TrimSpace(container[1:])) == 1 }
 
-func emitItems(key string, list []byte, g *Guide, emit Emit) {
+func emitItems(key string, list []byte, g *Shape, emit Emit) {
 	n := 0
 	for item := range wire.Elements(list) {
 		emit(key, item, g.Item(n))
@@ -207,10 +207,10 @@ func emitItems(key string, list []byte, g *Guide, emit Emit) {
 func (f *Field) emitSpread(object []byte, emit Emit) error {
 	for name, value := range wire.Members(object) {
 		key := string(name)
-		if !f.Guide.Declares(key) && (!plainKey(key) || key == f.Name || f.siblingTakes(key, key)) {
+		if !f.Shape.Declares(key) && (!plainKey(key) || key == f.Name || f.siblingTakes(key, key)) {
 			return errKey
 		}
-		if g := f.Guide.Member(key); value[0] == '[' && repeatable(value, g) {
+		if g := f.Shape.Member(key); value[0] == '[' && repeatable(value, g) {
 			emitItems(key, value, g, emit)
 		} else if err := emitDeep(key, value, g, emit); err != nil {
 			return err
@@ -220,7 +220,7 @@ func (f *Field) emitSpread(object []byte, emit Emit) error {
 }
 
 // repeatable reports whether a list reads back the same from a repeated key.
-func repeatable(list []byte, g *Guide) bool {
+func repeatable(list []byte, g *Shape) bool {
 	for item := range wire.Elements(list) {
 		if item[0] == '[' || item[0] == '{' || bytes.Equal(item, emptyText) {
 			return false
@@ -231,7 +231,7 @@ func repeatable(list []byte, g *Guide) bool {
 
 func plainKey(key string) bool { return key != "" && !strings.ContainsAny(key, "[]") }
 
-func emitDeep(key string, value []byte, g *Guide, emit Emit) error {
+func emitDeep(key string, value []byte, g *Shape, emit Emit) error {
 	switch {
 	case value[0] != '[' && value[0] != '{':
 		emit(key, value, g)

@@ -74,7 +74,7 @@ func (c *Compiler) fill(t *wire.Schema, f *model.Schema) {
 	if f.Keywords()&^model.TypeKeyword != model.UnionKeywords {
 		c.fillObject(t, f)
 	}
-	t.Also = c.also(f)
+	t.MultiPass = c.multiPass(f)
 }
 
 func (c *Compiler) fillUnion(t *wire.Schema, f *model.Schema) {
@@ -123,12 +123,12 @@ func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 	t.AdditionalProperties, t.PropertyCount = c.Schema(f.AdditionalProperties), wire.Range(f.PropertyCount)
 }
 
-func (c *Compiler) also(f *model.Schema) *wire.Also {
+func (c *Compiler) multiPass(f *model.Schema) *wire.MultiPass {
 	if len(f.AllOf)+len(f.Dependencies) == 0 && f.Contains == nil &&
 		cmp.Or(f.Not, f.If, f.PropertyNames, f.UnevaluatedItems, f.UnevaluatedProperties) == nil {
 		return nil
 	}
-	a := &wire.Also{
+	a := &wire.MultiPass{
 		AllOf: c.each(f.AllOf), Not: c.Schema(f.Not),
 		If: c.Schema(f.If), Then: c.Schema(f.Then), Else: c.Schema(f.Else),
 		PropertyNames:    c.Schema(f.PropertyNames),

@@ -14,8 +14,8 @@ import (
 
 const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean
 
-// Guide is what a schema, with all its branches, says of the shape of a value.
-type Guide struct {
+// Shape is what a schema, with all its branches, says of the shape of a value.
+type Shape struct {
 	schemas []*wire.Schema // any of which may apply
 	family  *sync.Map      // interns guides, so that a recursive schema has finitely many
 	once    sync.Once
@@ -27,21 +27,21 @@ type Guide struct {
 	// hasComma is whether a comma can be part of a text.
 	hasComma bool
 
-	members map[string]*Guide
-	other   *Guide
+	members map[string]*Shape
+	other   *Shape
 	open    bool // whether undeclared keys are meant
-	prefix  []*Guide
-	items   *Guide
+	prefix  []*Shape
+	items   *Shape
 	// branches are those of a union, if more than one can be an object or a list.
-	branches []*Guide
+	branches []*Shape
 }
 
-// NewGuide returns the guide for s, which may be nil.
-func NewGuide(s *wire.Schema) *Guide {
-	return (&Guide{family: new(sync.Map)}).relative([]*wire.Schema{s}).ready()
+// NewShape returns the guide for s, which may be nil.
+func NewShape(s *wire.Schema) *Shape {
+	return (&Shape{family: new(sync.Map)}).relative([]*wire.Schema{s}).ready()
 }
 
-func (g *Guide) relative(schemas []*wire.Schema) *Guide {
+func (g *Shape) relative(schemas []*wire.Schema) *Shape {
 	var distinct []*wire.Schema
 	var key []byte
 	for _, s := range schemas {
@@ -49,16 +49,16 @@ func (g *Guide) relative(schemas []*wire.Schema) *Guide {
 			distinct, key = append(distinct, s), fmt.Appendf(key, "%p", s)
 		}
 	}
-	known, _ := g.family.LoadOrStore(string(key), &Guide{schemas: distinct, family: g.family})
-	return known.(*Guide)
+	known, _ := g.family.LoadOrStore(string(key), &Shape{schemas: distinct, family: g.family})
+	return known.(*Shape)
 }
 
-func (g *Guide) ready() *Guide {
+func (g *Shape) ready() *Shape {
 	g.once.Do(g.prepare)
 	return g
 }
 
-func (g *Guide) prepare() {
+func (g *Shape) prepare() {
 	var parts []*wire.Schema
 	for _, s := range g.schemas {
 		for _, part := range s.Applicable() {
@@ -88,7 +88,7 @@ func (g *Guide) prepare() {
 	g.hasComma = g.hasComma || g.types == 0
 	g.open = len(other) > 0 || len(members) == 0
 	g.other, g.items = g.relative(other), g.relative(items)
-	g.members = make(map[string]*Guide, len(members))
+	g.members = make(map[string]*Shape, len(members))
 	for name, schemas := range members {
 		g.members[name] = g.relative(schemas)
 	}
@@ -98,7 +98,7 @@ func (g *Guide) prepare() {
 }
 
 // note takes in what one part says of texts and branches.
-func (g *Guide) note(s *wire.Schema) {
+func (g *Shape) note(s *wire.Schema) {
 	if s.Format == "binary" {
 		g.binary = s
 	} else if s.Types&^(wire.Null|wire.Array) != 0 && s.OneOf == nil && s.AnyOf == nil || s.Enum != nil {
@@ -109,7 +109,7 @@ func (g *Guide) note(s *wire.Schema) {
 	} else if s.Types&(wire.String|wire.Object|wire.Array) != 0 && s.Format != "uuid" && !s.Version {
 		g.hasComma = true
 	}
-	var branches []*Guide
+	var branches []*Shape
 	for _, branch := range s.Branches() {
 		if branch.IntendedTypes()&(wire.Object|wire.Array) != 0 {
 			branches = append(branches, g.relative([]*wire.Schema{branch}))
@@ -121,7 +121,7 @@ func (g *Guide) note(s *wire.Schema) {
 }
 
 // Member returns the guide for a key of an object.
-func (g *Guide) Member(key string) *Guide {
+func (g *Shape) Member(key string) *Shape {
 	if member, ok := g.members[key]; ok {
 		return member.ready()
 	}
@@ -129,30 +129,30 @@ func (g *Guide) Member(key string) *Guide {
 }
 
 // Declares reports whether some branch names the key.
-func (g *Guide) Declares(key string) bool { return g.members[key] != nil }
+func (g *Shape) Declares(key string) bool { return g.members[key] != nil }
 
 // Item returns the guide for an item of a list.
-func (g *Guide) Item(i int) *Guide {
+func (g *Shape) Item(i int) *Shape {
 	if i < len(g.prefix) {
 		return g.prefix[i].ready()
 	}
 	return g.items.ready()
 }
 
-// Can reports whether the schema states one of the types.
-func (g *Guide) Can(types wire.Types) bool { return g.types&types != 0 }
+// Allows reports whether the schema states one of the types.
+func (g *Shape) Allows(types wire.Types) bool { return g.types&types != 0 }
 
-// Textual reports whether a value may be a string.
-func (g *Guide) Textual() bool { return g.types&^wire.Null == 0 || g.Can(wire.String) }
+// AllowsString reports whether a value may be a string.
+func (g *Shape) AllowsString() bool { return g.types&^wire.Null == 0 || g.Allows(wire.String) }
 
 // Binary returns the schema with format: binary that applies to the value, or nil.
-func (g *Guide) Binary() *wire.Schema { return g.binary }
+func (g *Shape) Binary() *wire.Schema { return g.binary }
 
 // OnlyBinary reports whether no branch takes a text in place of bytes.
-func (g *Guide) OnlyBinary() bool { return g.binary != nil && !g.hasText }
+func (g *Shape) OnlyBinary() bool { return g.binary != nil && !g.hasText }
 
 // Untyped reports whether the schema states no type.
-func (g *Guide) Untyped() bool { return g.types == 0 }
+func (g *Shape) Untyped() bool { return g.types == 0 }
 
 // trial judges one way to read a value, and probe one of its parts. There may be
 // many in a request, so each can backtrack only a little.
@@ -161,6 +161,6 @@ var (
 	probe = wire.Options{Limits: trial.Limits, Partial: true}
 )
 
-func (g *Guide) accepts(value []byte, o *wire.Options) bool {
+func (g *Shape) accepts(value []byte, o *wire.Options) bool {
 	return slices.ContainsFunc(g.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })
 }
