@@ -58,7 +58,7 @@ func readBaseline(root string) (*baseline, error) {
 	b.node, err = source.Parse(BaselineFile, b.text)
 	problems := finding.FromParse(err)
 	if err == nil {
-		problems = builtin.Check("baseline", b.node)
+		problems = builtin.Check("baseline", b.node, rule.BaselineInvalid)
 	}
 	if problems.Failed() {
 		return nil, &finding.Failure{Findings: problems, Root: root}

@@ -72,7 +72,7 @@ func ParseConfig(data []byte) (Config, finding.List) {
 	if root.Kind == source.Null {
 		root.Kind = source.Object // so that the finding names what is missing
 	}
-	if findings := builtin.Check("config", root); findings != nil {
+	if findings := builtin.Check("config", root, rule.ConfigInvalid); findings != nil {
 		return c, findings
 	}
 	if err := json.Unmarshal(root.JSON(), &c); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/routes"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // The files, relative to the project.
@@ -58,7 +59,7 @@ func encode(name string, value any) ([]byte, error) {
 	}
 	root, err := source.ParseJSON(name, text)
 	if err == nil {
-		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root).Err()
+		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root, rule.GeneratorFault).Err()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("charter has a bug, since what it made of the contract breaks its own schema: %s", err.Error())

@@ -35,9 +35,9 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 	flat := p.spaces[p.role].Flat
 	pairUp(old, now, oldKey, newKey, func(old, now *model.Parameter) {
 		either := cmp.Or(now, old)
-		noun, name := "parameter", fmt.Sprintf("%s parameter %q", either.In, either.Name)
+		rules, name := parameterRules, fmt.Sprintf("%s parameter %q", either.In, either.Name)
 		if either.In == "header" {
-			noun, name = "header", fmt.Sprintf("header %q", either.Name)
+			rules, name = headerRules, fmt.Sprintf("header %q", either.Name)
 		}
 		at := p
 		if now != nil {
@@ -45,33 +45,33 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 		}
 		switch {
 		case old == nil && now.Required:
-			at.judge(rule.ID(noun+"-added"), Narrowing, "the required %s was added", name)
+			at.judge(rules.added, Narrowing, "the required %s was added", name)
 		case old == nil:
-			at.report(rule.ID(noun+"-added"), Widening, false, "the optional %s was added", name)
+			at.report(rules.added, Widening, false, "the optional %s was added", name)
 		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
 		case now == nil:
-			at.report(rule.ID(noun+"-removed"), Widening, true, "the %s was removed", name)
+			at.report(rules.removed, Widening, true, "the %s was removed", name)
 		case flat(now.Schema).Retired && !flat(old.Schema).Never:
-			at.report(rule.ID(noun+"-retired"), Narrowing, p.role == Response, "the %s was retired", name)
+			at.report(rules.retired, Narrowing, p.role == Response, "the %s was retired", name)
 		default:
-			at.within(name, now.Pos).parameter(noun, old, now)
+			at.within(name, now.Pos).parameter(rules, old, now)
 		}
 	})
 }
 
-func (p place) parameter(noun string, old, now *model.Parameter) {
-	p.required(noun, old.Required, now.Required)
+func (p place) parameter(rules *ruleSet, old, now *model.Parameter) {
+	p.required(rules, old.Required, now.Required)
 	if a, b := p.spelling(old, old.Schema), p.spelling(now, old.Schema); a != b {
-		p.judge(rule.ID(noun+"-style-changed"), Both, "its style went from %s to %s", a, b)
+		p.judge(rules.styleChanged, Both, "its style went from %s to %s", a, b)
 	}
-	p.permission(noun, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
-	p.permission(noun, "allowReserved", old.AllowReserved, now.AllowReserved)
+	p.permission(rules, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
+	p.permission(rules, "allowReserved", old.AllowReserved, now.AllowReserved)
 	p.compareSchemas(old.Schema, now.Schema)
 }
 
-func (p place) permission(noun, keyword string, old, now bool) {
+func (p place) permission(rules *ruleSet, keyword string, old, now bool) {
 	if old != now {
-		p.judge(rule.ID(noun+"-style-changed"), map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
+		p.judge(rules.styleChanged, map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
 	}
 }
 

@@ -97,15 +97,18 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 		}
 		return route(op)
 	}
-	noun := map[Role]string{Request: "operation", Response: "webhook"}[role]
+	noun, rules := "operation", operationRules
+	if role == Response {
+		noun, rules = "webhook", webhookRules
+	}
 	pairUp(old, now, key, key, func(old, now *model.Operation) {
 		op := cmp.Or(now, old)
 		change := Change{Pos: op.Pos, reached: []*model.Operation{op}}
 		switch {
 		case old == nil:
-			change.Rule, change.Kind, change.Message = rule.ID(noun+"-added"), Widening, "the "+noun+" was added"
+			change.Rule, change.Kind, change.Message = rules.added, Widening, "the "+noun+" was added"
 		case now == nil:
-			change.Rule, change.Kind, change.Message = rule.ID(noun+"-removed"), Narrowing, "the "+noun+" was removed"
+			change.Rule, change.Kind, change.Message = rules.removed, Narrowing, "the "+noun+" was removed"
 			change.Breaking, change.Removed = true, true
 		default:
 			p := place{c, now, role, title(now), now.Pos}
@@ -155,16 +158,16 @@ func (p place) body(old, now *model.Body) {
 		p.report(rule.BodyRemoved, Widening, true, "the body was removed")
 	default:
 		p = p.within("body", now.Pos)
-		p.required("body", old.Required, now.Required)
+		p.required(bodyRules, old.Required, now.Required)
 		p.content(old.Content, now.Content, false)
 	}
 }
 
-func (p place) required(noun string, old, now bool) {
+func (p place) required(rules *ruleSet, old, now bool) {
 	if now && !old {
-		p.judge(rule.ID(noun+"-required"), Narrowing, "it is now required")
+		p.judge(rules.required, Narrowing, "it is now required")
 	} else if old && !now {
-		p.judge(rule.ID(noun+"-optional"), Widening, "it is no longer required")
+		p.judge(rules.optional, Widening, "it is no longer required")
 	}
 }
 

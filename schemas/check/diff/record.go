@@ -52,7 +52,7 @@ func readRecord(p *project.Project) (*record, error) {
 		problem := finding.Errorf(rule.BreaksInvalid, stated.Pos, "the record has format %s, and this charter reads format %d", stated.Text, recordFormat)
 		return nil, p.Failure(finding.List{problem.WithFix("Use the charter that wrote it.")})
 	}
-	if err := p.Failure(builtin.Check("breaks", r.node)); err != nil {
+	if err := p.Failure(builtin.Check("breaks", r.node, rule.BreaksInvalid)); err != nil {
 		return nil, err
 	}
 	return r, json.Unmarshal(r.node.JSON(), r)

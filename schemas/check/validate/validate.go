@@ -101,8 +101,10 @@ var concernsKey = map[string]bool{"additionalProperties": true, "unevaluatedProp
 func describe(violation wire.Violation, pos source.Position) finding.Finding {
 	id := rule.SchemaViolation
 	switch violation.Code {
-	case "syntax", "limit":
-		id = rule.ID(violation.Code)
+	case "syntax":
+		id = rule.Syntax
+	case "limit":
+		id = rule.Limit
 	case "duplicateKey":
 		id = rule.DuplicateKey
 	}

@@ -38,13 +38,13 @@ func Schema(name string) []byte {
 	return text
 }
 
-// Check validates a document against the named schema. Its findings have the rule NAME-invalid.
-func Check(name string, document *source.Node) finding.List {
+// Check validates a document against the named schema, and reports each failure under the rule id.
+func Check(name string, document *source.Node, id rule.ID) finding.List {
 	url := "mem://charter/" + name
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat = true
 	if err := compiler.AddResource(url, bytes.NewReader(Schema(name))); err != nil {
 		panic(err)
 	}
-	return Validate(compiler.MustCompile(url), document, rule.ID(name+"-invalid"))
+	return Against(compiler.MustCompile(url), document, id)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 func TestEverySchemaLoadsCleanlyAndRefusesSomething(t *testing.T) {
@@ -13,8 +14,8 @@ func TestEverySchemaLoadsCleanlyAndRefusesSomething(t *testing.T) {
 			t.Errorf("%s: %v", name, findings)
 		}
 		pos := source.Position{File: "a", Line: 2, Column: 3}
-		found := Check(name, &source.Node{Kind: source.Bool, Text: "true", Pos: pos})
-		if len(found) != 1 || string(found[0].Rule) != name+"-invalid" || found[0].Pos != pos {
+		found := Check(name, &source.Node{Kind: source.Bool, Text: "true", Pos: pos}, rule.ConfigInvalid)
+		if len(found) != 1 || found[0].Rule != rule.ConfigInvalid || found[0].Pos != pos {
 			t.Errorf("%s: %v", name, found)
 		}
 	}
