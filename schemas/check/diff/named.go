@@ -5,6 +5,7 @@ import (
 
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -119,14 +120,18 @@ func outermostFirst(schemas []*model.Schema) (ordered []*model.Schema) {
 // removedSchema is a break, unless the schema lives on inline or under another name.
 func (c *comparison) removedSchema(s *model.Schema, compared [2]reach) {
 	if compared[0][s] {
+		var positions []source.Position
 		for other := range compared[1] {
 			if c.spaces[Request].Same(s, other) {
-				c.Report.Findings = append(c.Report.Findings, finding.Finding{
-					Rule: rule.SchemaRenamed, Severity: finding.Note,
-					Message: "the name " + s.Name + " is gone but its schema lives on: no message changes, though generated code does",
-				})
-				return
+				positions = append(positions, other.Pos)
 			}
+		}
+		if len(positions) > 0 {
+			c.Report.Findings = append(c.Report.Findings, finding.Finding{
+				Rule: rule.SchemaRenamed, Severity: finding.Note, Pos: slices.MinFunc(positions, source.Position.Compare),
+				Message: "the name " + s.Name + " is gone but its schema lives on: no message changes, though generated code does",
+			})
+			return
 		}
 	}
 	c.add(Change{

@@ -26,6 +26,11 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 		r.writeMarkdown(out)
 		return out.Flush()
 	}
+	return r.FullReport().Write(w, format, root)
+}
+
+// FullReport returns Report, with a finding added for each change and each affected page.
+func (r *Result) FullReport() finding.Report {
 	report := finding.Report{}
 	report.Add(r.Report)
 	for _, c := range r.Changes {
@@ -37,7 +42,7 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 		}
 	}
 	report.Checked = append(report.Checked, r.headline())
-	return report.Write(w, format, root)
+	return report
 }
 
 func (r *Result) writeJSON(w io.Writer) error {
