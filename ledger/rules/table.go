@@ -108,7 +108,7 @@ var groups = []group{
 		{ids{rule.OperationAdded, rule.OperationRemoved, rule.WebhookAdded, rule.WebhookRemoved, rule.BasePathChanged}, change, "An operation or a webhook came, went or moved.", undo},
 		{ids{rule.ParameterAdded, rule.ParameterRemoved, rule.ParameterRetired, rule.ParameterRequired, rule.ParameterOptional, rule.ParameterStyleChanged}, change, "A parameter came, went, or is written or demanded differently.", undo},
 		{ids{rule.HeaderAdded, rule.HeaderRemoved, rule.HeaderRetired, rule.HeaderRequired, rule.HeaderOptional, rule.HeaderStyleChanged}, change, "A header came, went, or is written or demanded differently.", undo},
-		{ids{rule.BodyAdded, rule.BodyRemoved, rule.BodyRequired, rule.BodyOptional, rule.MediaTypeAdded, rule.MediaTypeRemoved, rule.EncodingChanged}, change, "A body or one of its media types came, went, or is written or demanded differently.", undo},
+		{ids{rule.BodyAdded, rule.BodyRemoved, rule.BodyRequired, rule.BodyOptional, rule.MediaTypeAdded, rule.MediaTypeRemoved, rule.EncodingChanged, rule.EncodingStyleChanged}, change, "A body or one of its media types came, went, or is written or demanded differently.", undo},
 		{ids{rule.StatusAdded, rule.StatusRemoved}, change, "A response came or went.", undo},
 		{ids{rule.SecurityChanged}, change, "An operation wants other credentials.", undo},
 		{ids{rule.CodeAdded, rule.CodeRemoved, rule.CodeStatusChanged, rule.CodeListed, rule.CodeUnlisted}, change, "An error code came, went or changed its status, in the ledger or on an operation.", undo},

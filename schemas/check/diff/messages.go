@@ -170,7 +170,7 @@ func (p place) encodings(old, now *model.Media) {
 		if spell(a) != spell(b) {
 			at.judge(rule.EncodingChanged, Both, "its style went from %s to %s", spell(a), spell(b))
 		}
-		at.permission("encoding", "allowReserved", a.AllowReserved, b.AllowReserved)
+		at.permission(encodingRules, "allowReserved", a.AllowReserved, b.AllowReserved)
 		at.partTypes(a.ContentType, b.ContentType)
 		at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
 	}

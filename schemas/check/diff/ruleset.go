@@ -11,6 +11,7 @@ var (
 	operationRules = &ruleSet{added: rule.OperationAdded, removed: rule.OperationRemoved}
 	webhookRules   = &ruleSet{added: rule.WebhookAdded, removed: rule.WebhookRemoved}
 	bodyRules      = &ruleSet{required: rule.BodyRequired, optional: rule.BodyOptional}
+	encodingRules  = &ruleSet{styleChanged: rule.EncodingStyleChanged}
 	parameterRules = &ruleSet{rule.ParameterAdded, rule.ParameterRemoved, rule.ParameterRetired, rule.ParameterRequired, rule.ParameterOptional, rule.ParameterStyleChanged}
 	headerRules    = &ruleSet{rule.HeaderAdded, rule.HeaderRemoved, rule.HeaderRetired, rule.HeaderRequired, rule.HeaderOptional, rule.HeaderStyleChanged}
 )

@@ -150,6 +150,7 @@ const (
 	MediaTypeAdded        ID = "media-type-added"
 	MediaTypeRemoved      ID = "media-type-removed"
 	EncodingChanged       ID = "encoding-changed"
+	EncodingStyleChanged  ID = "encoding-style-changed"
 	StatusAdded           ID = "status-added"
 	StatusRemoved         ID = "status-removed"
 	SecurityChanged       ID = "security-changed"
