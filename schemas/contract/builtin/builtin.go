@@ -46,5 +46,5 @@ func Check(name string, document *source.Node, id rule.ID) finding.List {
 	if err := compiler.AddResource(url, bytes.NewReader(Schema(name))); err != nil {
 		panic(err)
 	}
-	return Against(compiler.MustCompile(url), document, id)
+	return Validate(compiler.MustCompile(url), document, id)
 }
