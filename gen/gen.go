@@ -25,12 +25,12 @@ import (
 // RuntimePath is the import path of the runtime in charter's own module.
 const RuntimePath = "github.com/charter/charter/runtime"
 
-// Options say what to generate. The zero value gives all of a package api.
+// Options say what to generate. The zero value generates every part, in package api.
 type Options struct {
 	Package string
 	// Runtime is the import path of the runtime; RuntimePath by default.
 	Runtime string
-	// Parts are any of types, server and client; all by default. Types always come.
+	// Parts are any of types, server and client; all by default. Types are always generated.
 	Parts []string
 	// Tags keeps only the operations that have one of them, and the schemas that those reach.
 	Tags []string
@@ -40,7 +40,7 @@ type Options struct {
 type Output struct {
 	// Files maps a name within the package's folder to its text.
 	Files map[string][]byte
-	// Types are the declared types that stand for schemas.
+	// Types are the Go types declared for schemas.
 	Types []Type
 	Names Names
 	// Operations are those that are generated: not planned, and not filtered out. Webhooks are not among them.
@@ -52,14 +52,14 @@ type Output struct {
 	emitter *emit.Emitter
 }
 
-// Type ties a Go type to its schema.
+// Type links a Go type to its schema.
 type Type struct {
 	Name   string
 	Schema *model.Schema
 	Fields []Field
 }
 
-// Field ties a struct's field to its property.
+// Field links a struct's field to its property.
 type Field struct {
 	Name string
 	// Getter is the method that reads the field with its default, or empty.
@@ -126,7 +126,7 @@ func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
 	draft("json.go", e.File(), e.Codecs)
 	files := api.Files(e)
 	draft("schemas.go", e.File(), func(f *jen.File) {
-		f.Add(emit.Comment("If this does not compile, the runtime is of another version than this code: run charter gen.")).
+		f.Add(emit.Comment("If this does not compile, this code was generated for another version of the runtime: run charter gen.")).
 			Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV1")).Line()
 		e.Tables(f)
 	})
@@ -136,14 +136,14 @@ func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
 	if err := errors.Join(failures...); err != nil {
 		return nil, err
 	}
-	return formatted(drafts)
+	return formatAll(drafts)
 }
 
-func formatted(files map[string][]byte) (map[string][]byte, error) {
+func formatAll(files map[string][]byte) (map[string][]byte, error) {
 	names := slices.Sorted(maps.Keys(files))
 	texts := make([][]byte, len(names))
 	var group errgroup.Group
-	group.SetLimit(2) // for the memory
+	group.SetLimit(2) // limits memory use
 	for i, name := range names {
 		group.Go(func() (err error) {
 			texts[i], err = emit.Format(files[name])

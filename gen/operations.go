@@ -7,7 +7,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// Names are the Go names of what a package has once. One is empty where the package lacks it.
+// Names are the Go names of the declarations that every package has. A name is empty if its part was not generated.
 type Names struct {
 	// Handler is the server's interface, and Authenticator the generic one that NewServer then takes too.
 	Handler, Authenticator, NewServer string
@@ -16,7 +16,7 @@ type Names struct {
 	Client, NewClient string
 }
 
-// Operation ties an operation that is served to its methods on the handler and the client.
+// Operation links a generated operation to its method on the handler and the client.
 type Operation struct {
 	Operation *model.Operation
 	Method    string
@@ -28,12 +28,12 @@ type Stub = operations.Stub
 // Stubs returns the methods of a handler that answers NOT_IMPLEMENTED, for a package that imports this one from path.
 func (o *Output) Stubs(path string) []Stub { return o.api.Stubs(o.emitter.From(path)) }
 
-// AuthenticatorStubs is Stubs for an authenticator that refuses everyone. principal is a type that admits nil.
+// AuthenticatorStubs is Stubs for an authenticator that refuses everyone. principal must be a type that can be nil.
 func (o *Output) AuthenticatorStubs(path string, principal jen.Code) []Stub {
 	return o.api.AuthenticatorStubs(o.emitter.From(path), principal)
 }
 
-// describeOperations fills in what o tells of the operations.
+// describeOperations fills in o.Errors, o.Operations and o.Names.
 func (o *Output) describeOperations() {
 	a := o.api
 	o.Errors = map[string]string{}

@@ -119,3 +119,35 @@ func TestOnlyATypePassesAsXGoType(t *testing.T) {
 		}
 	}
 }
+
+func TestGeneratedCodeIsReadable(t *testing.T) {
+	const pair = `    Pair:
+      type: object
+      additionalProperties: {type: string}
+      properties:
+        low: {type: integer, minimum: -1, maximum: 977}
+        high: {type: integer, minimum: -1, maximum: 977}
+        "code\n*/": {type: string, pattern: '^q$'}
+        other: {type: string, pattern: '^q$'}
+        either: {oneOf: [{type: string}, {type: array, prefixItems: [{title: First, type: string}]}]}
+`
+	files := typesOnly(t, shapesContract(t, pair)).Files
+	for name, parts := range map[string][]string{
+		"json.go":    {`case 1: // "high"`, `case 2: // "code\n*/"`, "case 1: // List", "case 0: // First"},
+		"schemas.go": {"var sharedIntegerMinMinus1Max977 = ", "var sharedStringPattern_"},
+		"types.go":   {"Extra map[string]string `json:\"-\"`"},
+	} {
+		for _, part := range parts {
+			if !strings.Contains(string(files[name]), part) {
+				t.Errorf("%s lacks %s", name, part)
+			}
+		}
+	}
+	const unrelated = "    AAA: {properties: {a: {type: string, pattern: '^r$'}, b: {type: string, pattern: '^r$'}}}\n"
+	after := string(typesOnly(t, shapesContract(t, pair+unrelated)).Files["schemas.go"])
+	for line := range strings.Lines(string(files["schemas.go"])) {
+		if strings.HasPrefix(line, "var shared") && !strings.Contains(after, line) {
+			t.Errorf("an unrelated schema changed %s", line)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func (e *Emitter) Declarations(f *jen.File) {
 			e.sealedInterface(f, decl)
 		}
 		if decl.Form == shape.Defined && decl.Schema.Name != "" {
-			e.borrowedMethods(f, decl)
+			e.forwardingMethods(f, decl)
 		}
 		for _, field := range decl.Fields {
 			if field.Getter != nil {
@@ -64,7 +64,10 @@ func (e *Emitter) definition(decl *shape.Decl) *jen.Statement {
 
 func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 	add := func(name string, t jen.Code, comment string) {
-		g.Add(Comment(name + " " + comment)).Id(name).Add(t)
+		field := g.Add(Comment(name + " " + comment)).Id(name).Add(t)
+		if decl.Form != shape.Tuple {
+			field.Tag(map[string]string{"json": "-"}) // it is not a key, so other encoders must not write it as one
+		}
 	}
 	raw := e.Type(&shape.Type{Kind: shape.Raw})
 	switch {
@@ -72,13 +75,13 @@ func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 	case decl.Form == shape.Tuple:
 		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the items that follow.")
 	default:
-		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the other keys that the schema admits.")
+		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the other keys that the schema allows.")
 	}
 	if decl.Untyped {
-		add(shape.NonObjectField, raw, "is set instead of all else for a value that is no object, as the schema names no type.")
+		add(shape.NonObjectField, raw, "holds a value that is not an object, which a schema without a type allows. The other fields are then unset.")
 	}
 	if keepsUndeclared(decl) {
-		add(shape.UndeclaredField, raw, "holds the keys that a newer server sent, which the client sends back.")
+		add(shape.UndeclaredField, raw, "holds the keys that a server sent and the contract lacks. The client sends them back.")
 	}
 	if keepsUnknown(decl) {
 		add(shape.UnknownField, raw, "holds a value from a newer server that matches no branch.")
@@ -95,7 +98,7 @@ func keepsUnknown(decl *shape.Decl) bool {
 
 var plainKey = regexp.MustCompile(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
 
-// fieldTag shows readers and tools a field's key. The codecs do not read it.
+// fieldTag shows a field's key to readers and tools. The generated codecs do not use it.
 func fieldTag(decl *shape.Decl, field *shape.Field) *jen.Statement {
 	switch {
 	case decl.Form != shape.Struct || decl.Purpose != "" || !plainKey.MatchString(field.Key):
@@ -129,7 +132,7 @@ func (e *Emitter) typeComment(decl *shape.Decl) *jen.Statement {
 	}
 	planned := ""
 	if s.Planned {
-		planned = "It is planned: no operation serves it yet."
+		planned = name + " is planned: no operation uses it yet."
 	}
 	return Comment(summary, description(s), planned, Deprecation(s.Deprecated))
 }
@@ -147,25 +150,26 @@ func fieldComment(field *shape.Field) *jen.Statement {
 	var notes []string
 	switch {
 	case field.Constant != nil:
-		notes = append(notes, "It is always "+string(field.Constant.JSON())+", which is written for the zero value too.")
+		notes = append(notes, "It is always "+string(field.Constant.JSON())+". The zero value is encoded as that too.")
 	case len(s.Enum) == 1:
 		notes = append(notes, "Its only value is "+string(s.Enum[0].JSON())+".")
 	}
 	if s.ReadOnly {
-		notes = append(notes, "Only responses carry it.")
+		notes = append(notes, "It is only sent in responses.")
 	}
 	if s.WriteOnly {
-		notes = append(notes, "Only requests carry it.")
+		notes = append(notes, "It is only sent in requests.")
 	}
 	text := s.Description
 	if named := field.Type.Value(); named.Kind == shape.Named && named.Decl.Schema.Name != "" && named.Decl.Schema.Description == text {
-		text = "" // it stands on the type
+		text = "" // it is already on the type
 	}
 	return Comment(text, strings.Join(notes, " "), Deprecation(s.Deprecated))
 }
 
-// borrowedMethods gives a named version, UUID, date or time the methods that its definition hides.
-func (e *Emitter) borrowedMethods(f *jen.File, decl *shape.Decl) {
+// forwardingMethods gives a named version, UUID, date or time the methods of its underlying type, which a defined type
+// does not inherit.
+func (e *Emitter) forwardingMethods(f *jen.File, decl *shape.Decl) {
 	kind, basis, name := decl.Underlying.Kind, e.Type(decl.Underlying), decl.Name.String()
 	if kind != shape.Version && kind != shape.UUID && kind != shape.Date && kind != shape.Time {
 		return

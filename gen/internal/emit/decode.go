@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -11,7 +12,7 @@ import (
 // Codecs adds every type's JSON methods to f.
 func (e *Emitter) Codecs(f *jen.File) {
 	for _, decl := range e.sortedDecls() {
-		// An inline scalar is converted where it is used, and validated with what holds it.
+		// An inline scalar is converted where it is used, and validated as part of the value that contains it.
 		if decl.Form == shape.Alias || decl.Schema.Name == "" && !hasMethods(named(decl)) {
 			continue
 		}
@@ -19,13 +20,13 @@ func (e *Emitter) Codecs(f *jen.File) {
 			f.Add(e.marshal(decl)).Line()
 			f.Add(e.unmarshal(decl)).Line()
 		}
-		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(append(restart(decl), e.decodeBody(decl)...)...).Line()
+		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(append(resetValue(decl), e.decodeBody(decl)...)...).Line()
 		f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams()).Block(e.encodeBody(decl)...).Line()
 	}
 }
 
-// restart clears what a client's first attempt may have left, where a second would not overwrite it.
-func restart(decl *shape.Decl) []jen.Code {
+// resetValue clears what a client's first decoding attempt may have left, where the second would not overwrite it.
+func resetValue(decl *shape.Decl) []jen.Code {
 	if !keepsUnknown(decl) && (decl.Form != shape.Tuple || !decl.Received) {
 		return nil
 	}
@@ -44,7 +45,7 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
 		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), of(v).Dot("decode"))
 	}
-	return Comment("UnmarshalJSON validates data in full, and decodes it.").
+	return Comment("UnmarshalJSON validates data against the schema, and decodes it.").
 		Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
 }
 
@@ -67,21 +68,30 @@ func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
 	return e.Decode(jen.Op("*").Id("v"), named(decl))
 }
 
-// loop declares a reader, opens it with arguments, and steps through it. selector
-// picks a field's case, and otherwise reads all else.
+// loop declares a reader, opens it with arguments, and iterates. The reader's field selector chooses the case, and
+// otherwise is the default case.
 func (e *Emitter) loop(decl *shape.Decl, reader string, arguments []jen.Code, selector string, otherwise ...jen.Code) *jen.Statement {
 	cursor := strings.ToLower(reader[:1])
 	var cases []jen.Code
 	for _, field := range decl.Fields {
-		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(e.Decode(fieldOf(field), field.Type)...))
+		cases = append(cases, fieldCase(decl, field, e.Decode(fieldOf(field), field.Type)))
 	}
 	body := otherwise
 	if len(cases) > 0 {
 		body = []jen.Code{jen.Switch(jen.Id(cursor).Dot(selector)).Block(append(cases, jen.Default().Block(otherwise...))...)}
 	}
-	// Declared by the loop, the reader would be copied at every step.
+	// If the for statement declared the reader, Go would copy it in every iteration.
 	return jen.Var().Id(cursor).Add(e.Wire(reader)).Line().
 		For(jen.Id(cursor).Dot("Open").Call(arguments...), jen.Id(cursor).Dot("Next").Call(), jen.Empty()).Block(body...)
+}
+
+// fieldCase returns the case for a field's index, with a comment that names its key, item or branch.
+func fieldCase(decl *shape.Decl, field *shape.Field, body []jen.Code) *jen.Statement {
+	label := field.Name.String()
+	if decl.Form == shape.Struct {
+		label = strconv.Quote(field.Key)
+	}
+	return jen.Case(jen.Lit(field.Index)).Add(Comment(label)).Custom(jen.Options{Separator: "\n"}, body...)
 }
 
 func skip() *jen.Statement { return d().Dot("Skip").Call() }
@@ -119,8 +129,8 @@ func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
 	return []jen.Code{e.loop(decl, "ArrayReader", []jen.Code{d()}, "Index", otherwise...)}
 }
 
-// unknownOf is where a tolerant decoder puts a value that matches no branch.
-func unknownOf(decl *shape.Decl) *jen.Statement {
+// unknownTarget is where a tolerant decoder puts a value that matches no branch.
+func unknownTarget(decl *shape.Decl) *jen.Statement {
 	if keepsUnknown(decl) {
 		return jen.Op("&").Id("v").Dot(shape.UnknownField)
 	}
@@ -140,11 +150,11 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 		default:
 			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
 		}
-		cases = append(cases, jen.Case(jen.Lit(field.Index)).Block(body...))
+		cases = append(cases, fieldCase(decl, field, body))
 	}
-	return []jen.Code{jen.Switch(d().Dot("OneOf").Call(e.Schema(decl.Layout), unknownOf(decl))).Block(cases...)}
+	return []jen.Code{jen.Switch(d().Dot("OneOf").Call(e.Schema(decl.Layout), unknownTarget(decl))).Block(cases...)}
 }
 
 func (e *Emitter) decodeAnyOf(decl *shape.Decl) []jen.Code {
-	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Layout), jen.Id("v"), unknownOf(decl)}, "Branch", skip())}
+	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Layout), jen.Id("v"), unknownTarget(decl)}, "Branch", skip())}
 }

@@ -19,17 +19,17 @@ import (
 
 // Emitter prints the code of one package, whose shapes are finished.
 type Emitter struct {
-	// Findings are what could not be turned into Go.
+	// Findings report what could not be turned into Go.
 	Findings finding.List
 
 	shapes  *shape.Builder
 	pkg     string
 	header  string
 	runtime string
-	// home is the package's import path, for code that stands outside it.
-	home    string
-	tables  tables
-	foreign map[*shape.Type]jen.Code
+	// importPath is the package's import path. It is set only when printing code for another package.
+	importPath string
+	tables     tables
+	foreign    map[*shape.Type]jen.Code
 }
 
 // New returns an Emitter for the package pkg. runtime is the import path of
@@ -43,17 +43,17 @@ func New(shapes *shape.Builder, pkg, runtime, origin string) *Emitter {
 	return e
 }
 
-// From returns an Emitter that spells types for a package that imports this one from path.
+// From returns an Emitter that prints types for a package that imports this one from path.
 func (e *Emitter) From(path string) *Emitter {
 	outside := *e
-	outside.home = path
+	outside.importPath = path
 	return &outside
 }
 
 // Name refers to a name that the package declares.
 func (e *Emitter) Name(name *names.Name) *jen.Statement {
-	if e.home != "" {
-		return jen.Qual(e.home, name.String())
+	if e.importPath != "" {
+		return jen.Qual(e.importPath, name.String())
 	}
 	return jen.Id(name.String())
 }
@@ -76,7 +76,7 @@ func Render(f *jen.File) ([]byte, error) {
 	return Format(draft)
 }
 
-// Draft is the first half of Render. After it, the file's far larger tree can be let go.
+// Draft is the first half of Render. After it, the file's much larger syntax tree can be freed.
 func Draft(f *jen.File) ([]byte, error) {
 	var text bytes.Buffer
 	f.NoFormat = true
@@ -88,12 +88,12 @@ func Draft(f *jen.File) ([]byte, error) {
 func Format(draft []byte) ([]byte, error) {
 	text, err := format.Source(draft)
 	if err != nil {
-		return nil, fmt.Errorf("charter wrote Go that does not parse, which is a fault in charter: %w", err)
+		return nil, fmt.Errorf("charter wrote Go that does not parse, which is a bug in charter: %w", err)
 	}
 	return groupImports(text), nil
 }
 
-// groupImports sets the standard library's imports apart, as a person would.
+// groupImports puts the standard library's imports in a group of their own.
 func groupImports(text []byte) []byte {
 	before, rest, found := bytes.Cut(text, []byte("\nimport (\n"))
 	if !found {
@@ -125,7 +125,7 @@ func Lines(elements ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
 
-// Text is a string literal, in backquotes where that spares escapes.
+// Text is a string literal, in backquotes where that avoids escapes.
 func Text(text string) *jen.Statement {
 	if strings.ContainsAny(text, `"\`) && !strings.ContainsAny(text, "`\n\t") && printable(text) == text {
 		return jen.Op("`" + text + "`")

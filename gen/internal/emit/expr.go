@@ -8,10 +8,10 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// scalar tells how a scalar is spelled in Go, and which methods of wire read and write it.
+// scalar holds a scalar's Go type, and the name of the methods of wire that read and write it.
 type scalar struct {
 	pkg, name, method string
-	// converts is set where the method's own type is another.
+	// converts is set where the method uses another type, so that a conversion is needed.
 	converts bool
 }
 
@@ -31,7 +31,7 @@ var scalars = [...]scalar{
 	shape.Base64: {"", "[]byte", "Base64", false}, shape.File: {runtimePackage, "File", "", true},
 }
 
-// Type spells a type.
+// Type returns the Go expression for a type.
 func (e *Emitter) Type(t *shape.Type) *jen.Statement {
 	switch t.Kind {
 	case shape.Named:
@@ -77,8 +77,8 @@ func of(code jen.Code) *jen.Statement { return jen.Add(code) }
 func d() *jen.Statement   { return jen.Id("d") }
 func enc() *jen.Statement { return jen.Id("e") }
 
-// withoutAliases spells t by the names that its aliases stand for, scalars aside.
-// Go's type checker crashes on a type argument that leads back to its own alias.
+// withoutAliases replaces the aliases in t, except those of scalars, by their targets. Go's type checker crashes on a
+// type argument that leads back to its own alias.
 func withoutAliases(t *shape.Type) *shape.Type {
 	switch {
 	case t.Elem != nil:

@@ -24,7 +24,8 @@ var standardPackages = map[string]string{
 	"big": "math/big", "json": "encoding/json", "net": "net", "netip": "net/netip", "sql": "database/sql", "time": "time", "url": "net/url",
 }
 
-// foreignType spells an x-go-type. It is rebuilt from its syntax tree, so that nothing but a type gets through.
+// foreignType returns the Go expression for an x-go-type. It is rebuilt from its syntax tree, so that only a type can
+// reach the output.
 func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 	s := t.Origin
 	if e.foreign[t] == nil {

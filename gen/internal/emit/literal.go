@@ -10,35 +10,35 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// The runtime's tables are plain data, so they are printed by reflection: a
-// field that is added there needs no second mention here.
+// The runtime's tables are plain data, so they are printed by reflection. A field that is added there needs no change
+// here.
 
 var tableType = reflect.TypeFor[*wire.Schema]()
 
 // Value prints any of the runtime's declarative values, such as a route, as a Go
 // expression. Zero and unexported fields are left out, and tables go through Table.
 func (e *Emitter) Value(value any) *jen.Statement {
-	p := printer{e, func(table *wire.Schema) jen.Code { return e.Table(table) }}
+	p := literalPrinter{e, func(table *wire.Schema) jen.Code { return e.Table(table) }}
 	code, _ := p.typed(reflect.ValueOf(value))
 	return code
 }
 
 // literal prints the braces of one table, with table for those that it refers to.
 func (e *Emitter) literal(s *wire.Schema, table func(*wire.Schema) jen.Code) *jen.Statement {
-	code, _ := printer{e, table}.body(reflect.ValueOf(s).Elem())
+	code, _ := literalPrinter{e, table}.body(reflect.ValueOf(s).Elem())
 	return code
 }
 
-type printer struct {
+type literalPrinter struct {
 	*Emitter
 	table func(*wire.Schema) jen.Code
 }
 
-// lineWidth is about how much a literal may hold and stay on one line.
+// lineWidth is the approximate width above which a literal is split into lines.
 const lineWidth = 100
 
 // typed prints v with its type, where a literal needs one, and estimates its width.
-func (p printer) typed(v reflect.Value) (code *jen.Statement, width int) {
+func (p literalPrinter) typed(v reflect.Value) (code *jen.Statement, width int) {
 	code, width = p.body(v)
 	switch t := v.Type(); {
 	case t == tableType:
@@ -51,7 +51,7 @@ func (p printer) typed(v reflect.Value) (code *jen.Statement, width int) {
 	return code, width
 }
 
-func (p printer) typeName(t reflect.Type) *jen.Statement {
+func (p literalPrinter) typeName(t reflect.Type) *jen.Statement {
 	switch _, within, ours := strings.Cut(t.PkgPath(), "/charter/runtime"); {
 	case ours:
 		return jen.Qual(p.runtime+within, t.Name())
@@ -63,8 +63,8 @@ func (p printer) typeName(t reflect.Type) *jen.Statement {
 	return jen.Id(t.Name())
 }
 
-// body prints v as an element of a slice, where its type goes without saying.
-func (p printer) body(v reflect.Value) (code *jen.Statement, width int) {
+// body prints v without its type, as for an element of a slice.
+func (p literalPrinter) body(v reflect.Value) (code *jen.Statement, width int) {
 	switch value := v.Interface().(type) {
 	case *wire.Schema:
 		if value == nil {
@@ -81,7 +81,7 @@ func (p printer) body(v reflect.Value) (code *jen.Statement, width int) {
 		}
 		return code, 12
 	case fmt.GoStringer:
-		// An enumeration of the runtime names its constant.
+		// An enum type of the runtime returns the name of its constant.
 		_, within, _ := strings.Cut(v.Type().PkgPath(), "/charter/runtime")
 		return jen.Qual(p.runtime+within, value.GoString()), 16
 	}
@@ -98,14 +98,14 @@ func (p printer) body(v reflect.Value) (code *jen.Statement, width int) {
 	return jen.Op(fmt.Sprintf("%d", v.Interface())), 3
 }
 
-func (p printer) inlined(table *wire.Schema) int {
+func (p literalPrinter) inlined(table *wire.Schema) int {
 	if entry := p.tables.entries[table]; entry != nil && entry.name == "" {
 		return 1
 	}
 	return 0
 }
 
-func (p printer) composite(v reflect.Value) (code *jen.Statement, width int) {
+func (p literalPrinter) composite(v reflect.Value) (code *jen.Statement, width int) {
 	var elements []jen.Code
 	if v.Kind() == reflect.Slice {
 		for i := range v.Len() {
@@ -125,16 +125,17 @@ func (p printer) composite(v reflect.Value) (code *jen.Statement, width int) {
 }
 
 func setFields(v reflect.Value) (fields []reflect.StructField) {
+	showZero := v.Type() == reflect.TypeFor[wire.Case]() // branch 0 is a branch like any other
 	for i := range v.NumField() {
-		if !v.Field(i).IsZero() && v.Field(i).CanInterface() {
+		if (showZero || !v.Field(i).IsZero()) && v.Field(i).CanInterface() {
 			fields = append(fields, v.Type().Field(i))
 		}
 	}
 	return fields
 }
 
-// describe spells a table for comparison, with child for those that it refers to.
-func describe(s *wire.Schema, child func(*wire.Schema) string) string {
+// describe returns a table as text for comparison, without the tables that it refers to, which it lists.
+func describe(s *wire.Schema) (_ string, nested []*wire.Schema) {
 	var text strings.Builder
 	var walk func(v reflect.Value)
 	walk = func(v reflect.Value) {
@@ -142,7 +143,8 @@ func describe(s *wire.Schema, child func(*wire.Schema) string) string {
 		switch {
 		case v.Kind() == reflect.Pointer && v.IsNil():
 		case v.Type() == tableType:
-			text.WriteString(child(v.Interface().(*wire.Schema)))
+			text.WriteByte('*')
+			nested = append(nested, v.Interface().(*wire.Schema))
 		case v.Kind() == reflect.Pointer:
 			walk(v.Elem())
 		case v.Kind() == reflect.Struct:
@@ -160,5 +162,5 @@ func describe(s *wire.Schema, child func(*wire.Schema) string) string {
 		text.WriteByte(')')
 	}
 	walk(reflect.ValueOf(s).Elem())
-	return text.String()
+	return text.String(), nested
 }

@@ -11,22 +11,21 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// tables gathers the schema tables that the package uses. They are printed
-// last, as only then is it known which are shared.
+// tables collects the schema tables that the package uses. They are printed last, because only then is it known which
+// are shared.
 type tables struct {
 	// declared are the variable names of the tables that belong to a type.
 	declared map[*wire.Schema]string
 	uses     []tableUse
-	entries  map[*wire.Schema]*entry
-	alike    map[string]*entry
-	// ordered has each entry after those that it refers to, cycles aside.
-	ordered []*entry
+	entries  map[*wire.Schema]*tableEntry
+	byKey    map[string]*tableEntry
+	// ordered lists each entry after those that it refers to, except in cycles.
+	ordered []*tableEntry
 }
 
 type tableUse struct {
@@ -34,37 +33,42 @@ type tableUse struct {
 	code  *jen.Statement
 }
 
-// entry is one table, or several that are alike.
-type entry struct {
+// tableEntry is one table, or several equal ones.
+type tableEntry struct {
 	table *wire.Schema
 	// name is empty for a table that is printed where it is used.
 	name string
-	// key is the same for tables that are alike.
-	key  string
-	uses int
-	// position is in tables.ordered, counted from 1. It is 0 while the entry is being surveyed.
+	// key is the same for equal tables.
+	key string
+	// digest is a hash of the content. Unlike key, it does not depend on the order in which tables are registered.
+	digest string
+	uses   int
+	// position is the index in tables.ordered, counted from 1. It is 0 while the entry is being registered.
 	position int
-	// forward is set where an entry is referred to from within itself.
-	forward bool
+	// recursive is set where an entry is referred to from inside itself.
+	recursive bool
 }
+
+// The prefixes of the variables that hold a type's Schema and, where it differs, its Layout.
+const schemaPrefix, layoutPrefix = "schema", "layout"
 
 func (e *Emitter) nameTables() {
 	t := &e.tables
-	*t = tables{declared: map[*wire.Schema]string{}, entries: map[*wire.Schema]*entry{}, alike: map[string]*entry{}}
+	*t = tables{declared: map[*wire.Schema]string{}, entries: map[*wire.Schema]*tableEntry{}, byKey: map[string]*tableEntry{}}
 	decls := e.sortedDecls()
-	claim := func(decl *shape.Decl, s *model.Schema, prefix string) {
+	assign := func(decl *shape.Decl, s *model.Schema, prefix string) {
 		if table := e.shapes.Compiler.Schema(s); decl.Form != shape.Alias && t.declared[table] == "" {
 			t.declared[table] = prefix + decl.Name.String()
 		}
 	}
 	for _, decl := range decls {
 		if decl.Schema.Name != "" || hasMethods(named(decl)) {
-			claim(decl, decl.Schema, "schema")
+			assign(decl, decl.Schema, schemaPrefix)
 		}
 	}
 	for _, decl := range decls {
 		if decl.Form >= shape.Struct {
-			claim(decl, decl.Layout, "shape")
+			assign(decl, decl.Layout, layoutPrefix)
 		}
 	}
 }
@@ -72,8 +76,8 @@ func (e *Emitter) nameTables() {
 // Schema returns an expression for the *wire.Schema of s.
 func (e *Emitter) Schema(s *model.Schema) *jen.Statement { return e.Table(e.shapes.Compiler.Schema(s)) }
 
-// Table returns an expression for a table that the shapes' Compiler made. Unless
-// the table is a declared type's, it has its text only after Tables.
+// Table returns an expression for a table that the shapes' Compiler made. Unless the table belongs to a declared type,
+// the expression is empty until Tables has run.
 func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	if table == nil {
 		return jen.Nil()
@@ -87,20 +91,20 @@ func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	return of(code)
 }
 
-// Tables adds the tables to f. It comes after all other code.
+// Tables adds the tables to f. Call it after all other code is generated.
 func (e *Emitter) Tables(f *jen.File) {
 	t := &e.tables
 	for _, use := range t.uses {
 		// Code refers to a table by name, so that it is one value and is prepared once.
-		e.survey(use.table).uses += 2
+		t.register(use.table).uses += 2
 	}
-	variables := map[string]*entry{}
+	variables := map[string]*tableEntry{}
 	for _, entry := range t.ordered {
-		if entry.name == "" && (entry.uses > 1 || entry.forward) {
-			entry.name = sharedName(entry)
+		if entry.name == "" && (entry.uses > 1 || entry.recursive) {
+			entry.name = t.sharedName(entry)
 		}
-		for entry.name != "" && variables[entry.name] != nil {
-			entry.name += "X"
+		for base, n := entry.name, 2; entry.name != "" && variables[entry.name] != nil; n++ {
+			entry.name = base + "_" + strconv.Itoa(n)
 		}
 		variables[entry.name] = entry
 	}
@@ -115,41 +119,45 @@ func (e *Emitter) Tables(f *jen.File) {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		entry := variables[name]
 		f.Var().Id(name).Op("=").Add(e.tableLiteral(entry)).Line()
-		if entry.forward {
+		if entry.recursive {
 			forwards = append(forwards, jen.Id(forwardName(name)).Add(e.Wire("Schema")))
 			links = append(links, jen.Id(forwardName(name)).Dot("Ref").Op("=").Op("&").Id(name))
 		}
 	}
 	if len(links) > 0 {
-		f.Add(Comment("Go lets no variable refer to itself, so recursive schemas go through these.")).Var().Defs(forwards...).Line()
+		f.Add(Comment("A variable cannot refer to itself in Go, so recursive schemas refer to these, which init connects.")).Var().Defs(forwards...).Line()
 		f.Func().Id("init").Params().Block(links...)
 	}
 }
 
-func forwardName(name string) string { return "to" + strings.ToUpper(name[:1]) + name[1:] }
+func forwardName(name string) string { return "refTo" + strings.ToUpper(name[:1]) + name[1:] }
 
-// survey enters a table and all that it refers to.
-func (e *Emitter) survey(table *wire.Schema) *entry {
-	t := &e.tables
+// register records a table and all tables that it refers to.
+func (t *tables) register(table *wire.Schema) *tableEntry {
 	if known := t.entries[table]; known != nil {
-		known.forward = known.forward || known.position == 0
+		known.recursive = known.recursive || known.position == 0
 		return known
 	}
-	own := &entry{table: table, name: t.declared[table]}
-	own.key = cmp.Or(own.name, table.Name+"#"+strconv.Itoa(len(t.entries)))
+	own := &tableEntry{table: table, name: t.declared[table], key: strconv.Itoa(len(t.entries))}
+	own.digest = cmp.Or(own.name, table.Name)
 	t.entries[table] = own
-	var children []*entry
-	text := describe(table, func(child *wire.Schema) string {
-		children = append(children, e.survey(child))
-		return children[len(children)-1].key
-	})
-	if own.name == "" && !own.forward {
-		own.key = fmt.Sprintf("%X", sha256.Sum256([]byte(text)))
-		if twin := t.alike[own.key]; twin != nil {
-			t.entries[table] = twin
-			return twin
+	text, nested := describe(table)
+	var children []*tableEntry
+	keys, digests := []string{text}, []string{text}
+	for _, s := range nested {
+		child := t.register(s)
+		children, keys, digests = append(children, child), append(keys, child.key), append(digests, child.digest)
+	}
+	if own.name == "" {
+		own.digest = hash(digests)
+	}
+	if own.name == "" && !own.recursive {
+		own.key = hash(keys)
+		if equal := t.byKey[own.key]; equal != nil {
+			t.entries[table] = equal
+			return equal
 		}
-		t.alike[own.key] = own
+		t.byKey[own.key] = own
 	}
 	for _, child := range children {
 		child.uses++
@@ -159,30 +167,8 @@ func (e *Emitter) survey(table *wire.Schema) *entry {
 	return own
 }
 
-// sharedName says what a shared table accepts, as far as a name can.
-func sharedName(entry *entry) string {
-	s := entry.table
-	name := "shared" + names.Words(s.Name) + strings.Join(typeNames(s.Types), "Or") + names.Words(s.Format)
-	told := wire.Schema{Types: s.Types, Format: s.Format, Version: s.Version, Never: s.Never, Length: s.Length}
-	if s.Version {
-		name += "Version"
-	}
-	if s.Never {
-		name += "Never"
-	}
-	if s.Length.Min > 0 {
-		name += "Min" + strconv.Itoa(s.Length.Min)
-	}
-	if s.Length.HasMax {
-		name += "Max" + strconv.Itoa(s.Length.Max)
-	}
-	if anyChild := func(*wire.Schema) string { return "?" }; describe(s, anyChild) != describe(&told, anyChild) {
-		return name + fmt.Sprintf("%X", sha256.Sum256([]byte(entry.key)))[:6]
-	}
-	if name == "shared" {
-		return "sharedAny"
-	}
-	return name
+func hash(texts []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(texts, ","))))
 }
 
 func typeNames(types wire.Types) (list []string) {
@@ -194,7 +180,7 @@ func typeNames(types wire.Types) (list []string) {
 	return list
 }
 
-func (e *Emitter) tableLiteral(own *entry) *jen.Statement {
+func (e *Emitter) tableLiteral(own *tableEntry) *jen.Statement {
 	return e.Wire("Schema").Add(e.literal(own.table, func(child *wire.Schema) jen.Code {
 		switch entry := e.tables.entries[child]; {
 		case entry.position >= own.position:
