@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// Loaded is one reading of a project.
+// Loaded is the result of loading a project once.
 type Loaded struct {
 	// Err says why the project could not be opened. The rest is then unset.
 	Err      error
@@ -24,7 +24,8 @@ type Loaded struct {
 // Contract opens the project at root and loads it, at once and after each change
 // to its configuration or its contract, until ctx ends.
 func Contract(ctx context.Context, root string, open func() (*project.Project, error), use func(Loaded)) error {
-	return Run(ctx, func() Set {
+	var loaded Loaded
+	read := func() Set {
 		set := Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
 		p, err := open()
 		if p != nil {
@@ -33,18 +34,22 @@ func Contract(ctx context.Context, root string, open func() (*project.Project, e
 			}
 		}
 		if err != nil {
-			use(Loaded{Err: err})
+			loaded = Loaded{Err: err}
 			return set
 		}
 		c, findings := p.Load()
 		for _, document := range c.Documents {
 			set.Files = append(set.Files, project.Absolute(root, document.File))
 		}
-		for _, f := range findings.Errors() { // a file that does not parse is no document
+		for _, f := range findings.Errors() { // a file that does not parse is not among the documents
 			set.Files = append(set.Files, project.Absolute(root, f.Pos.File))
 		}
-		use(Loaded{Project: p, Contract: c, Findings: findings})
+		loaded = Loaded{Project: p, Contract: c, Findings: findings}
 		return set
+	}
+	return Run(ctx, read, func() {
+		use(loaded)
+		loaded = Loaded{} // a large contract should not stay in memory while nothing changes
 	})
 }
 

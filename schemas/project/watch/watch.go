@@ -15,9 +15,9 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// settle is how long files must rest before the step runs: one save in an
-// editor is several events.
-const settle = 75 * time.Millisecond
+// debounce is how long files must stay unchanged before they are read: one save
+// in an editor is several events.
+const debounce = 75 * time.Millisecond
 
 // Set is what a step depends on.
 type Set struct {
@@ -27,30 +27,32 @@ type Set struct {
 	Trees []string
 }
 
-// Run calls step at once, and again after each change to anything that it has
-// ever returned, until ctx ends. A step that fails halfway may thus return
-// little without going deaf. A JSON or YAML file beside a watched one counts
-// too, since it may be the target of a reference that was dangling.
-func Run(ctx context.Context, step func() Set) error {
+// Run calls read and then use: at once, and again after each change to anything
+// that read has ever returned, until ctx ends. So a read that fails halfway may
+// return only part of its files. A JSON or YAML file next to a watched one counts
+// too, since it may be the missing target of a reference.
+//
+// If read returns a file that was not watched yet, it is called again before use,
+// because the file may have changed in between. Modification times cannot show
+// that: their clock is coarse, and a rename keeps them.
+func Run(ctx context.Context, read func() Set, use func()) error {
 	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("watch files: %w", err)
 	}
 	defer notifier.Close()
 	w := watcher{notifier: notifier, files: map[string]bool{}}
-	for {
-		started := time.Now()
-		missed, err := w.add(step(), started)
+	for ctx.Err() == nil {
+		added, err := w.add(read())
+		if err == nil && !added {
+			use()
+			err = w.wait(ctx)
+		}
 		if err != nil {
 			return err
 		}
-		if !missed {
-			err = w.wait(ctx)
-		}
-		if err != nil || ctx.Err() != nil {
-			return err
-		}
 	}
+	return nil
 }
 
 type watcher struct {
@@ -58,17 +60,14 @@ type watcher struct {
 	files    map[string]bool
 }
 
-// add watches folders, not files, because editors save by renaming. It reports
-// whether a file changed after the step started and before it was watched.
-func (w *watcher) add(set Set, started time.Time) (missed bool, err error) {
-	var folders, fresh []string
+// add watches folders, not files, because editors save by renaming. It reports whether a folder is newly watched.
+func (w *watcher) add(set Set) (added bool, err error) {
+	before := len(w.notifier.WatchList())
+	var folders []string
 	for _, file := range set.Files {
 		file, err = filepath.Abs(file)
 		if err != nil {
 			return false, err
-		}
-		if !w.files[file] {
-			fresh = append(fresh, file)
 		}
 		w.files[file] = true
 		if target, err := filepath.EvalSymlinks(file); err == nil {
@@ -91,10 +90,7 @@ func (w *watcher) add(set Set, started time.Time) (missed bool, err error) {
 			return false, fmt.Errorf("watch %s: %w", folder, err)
 		}
 	}
-	return slices.ContainsFunc(fresh, func(file string) bool {
-		info, err := os.Stat(file)
-		return err == nil && info.ModTime().After(started) && info.ModTime().Before(time.Now())
-	}), nil
+	return len(w.notifier.WatchList()) > before, nil
 }
 
 // addNearest watches folder or, while it is missing, the closest one above it.
@@ -117,29 +113,29 @@ func subfolders(tree string) []string {
 	return folders
 }
 
-// wait returns once a change has settled, or ctx has ended.
+// wait returns once the files have changed and then stayed unchanged for a moment, or ctx has ended.
 func (w *watcher) wait(ctx context.Context) error {
-	var settled <-chan time.Time
+	var quiet <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-settled:
+		case <-quiet:
 			return nil
 		case event := <-w.notifier.Events:
-			if w.concerns(event) {
-				settled = time.After(settle)
+			if w.isRelevant(event) {
+				quiet = time.After(debounce)
 			}
 		case err := <-w.notifier.Errors:
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
 				return fmt.Errorf("watch files: %w", err)
 			}
-			settled = time.After(settle)
+			quiet = time.After(debounce)
 		}
 	}
 }
 
-func (w *watcher) concerns(event fsnotify.Event) bool {
+func (w *watcher) isRelevant(event fsnotify.Event) bool {
 	if event.Op == fsnotify.Chmod {
 		return false
 	}

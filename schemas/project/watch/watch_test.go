@@ -4,58 +4,92 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/charter/charter/schemas/project/watch"
 )
 
-func TestRunSeesEachKindOfSave(t *testing.T) {
-	dir := t.TempDir()
-	source, added := filepath.Join(dir, "openapi.yaml"), filepath.Join(dir, "schemas", "deep", "new.json")
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	must(os.WriteFile(source, []byte("a"), 0o600))
+// folder is a temporary folder whose files are watched.
+type folder struct {
+	*testing.T
+	dir  string
+	used chan string
+}
 
-	ctx, stop := context.WithCancel(t.Context())
-	seen, done := make(chan string, 100), make(chan error)
-	go func() {
-		done <- watch.Run(ctx, func() watch.Set {
-			first, _ := os.ReadFile(source)
-			second, _ := os.ReadFile(added)
-			seen <- string(first) + string(second)
-			return watch.Set{Files: []string{source, added}, Trees: []string{filepath.Join(dir, "schemas")}}
-		})
-	}()
-	// save is repeated, since the test cannot know when the watch is in place.
-	await := func(want string, save func()) {
-		t.Helper()
-		for range 100 {
-			save()
-			select {
-			case got := <-seen:
-				if got == want {
-					return
-				}
-			case <-time.After(300 * time.Millisecond):
-			}
-		}
-		t.Fatalf("the step never saw %q", want)
+func newFolder(t *testing.T) *folder { return &folder{t, t.TempDir(), make(chan string, 100)} }
+
+func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
+
+func (f *folder) check(err error) {
+	f.Helper()
+	if err != nil {
+		f.Error(err)
 	}
-	await("a", func() {})
-	await("b", func() { must(os.WriteFile(source, []byte("b"), 0o600)) })
-	await("c", func() {
-		must(os.WriteFile(source+"~", []byte("c"), 0o600))
-		must(os.Rename(source+"~", source))
+}
+
+func (f *folder) write(name, text string) {
+	f.check(os.MkdirAll(filepath.Dir(f.path(name)), 0o700))
+	f.check(os.WriteFile(f.path(name), []byte(text), 0o600))
+}
+
+func (f *folder) rename(from, to string) { f.check(os.Rename(f.path(from), f.path(to))) }
+
+// watch joins the texts of the files after each change, until the test ends.
+func (f *folder) watch(afterRead func(), files ...string) {
+	var text string
+	read := func() watch.Set {
+		set := watch.Set{Trees: []string{f.path("schemas")}}
+		text = ""
+		for _, name := range files {
+			data, _ := os.ReadFile(f.path(name))
+			text, set.Files = text+string(data), append(set.Files, f.path(name))
+		}
+		afterRead()
+		return set
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	done := make(chan error)
+	go func() { done <- watch.Run(ctx, read, func() { f.used <- text }) }()
+	f.Cleanup(func() {
+		stop()
+		f.check(<-done)
 	})
-	await("cd", func() {
-		must(os.MkdirAll(filepath.Dir(added), 0o700))
-		must(os.WriteFile(added, []byte("d"), 0o600))
-	})
-	stop()
-	must(<-done)
+}
+
+func (f *folder) await(want string) {
+	f.Helper()
+	for timeout := time.After(20 * time.Second); ; {
+		select {
+		case got := <-f.used:
+			if got == want {
+				return
+			}
+		case <-timeout:
+			f.Fatalf("%q was never read", want)
+		}
+	}
+}
+
+func TestRunSeesEachKindOfSave(t *testing.T) {
+	f := newFolder(t)
+	f.write("openapi.yaml", "a")
+	f.watch(func() {}, "openapi.yaml", "schemas/deep/new.json")
+	f.await("a")
+	f.write("openapi.yaml", "b")
+	f.await("b")
+	f.write("openapi.yaml~", "c")
+	f.rename("openapi.yaml~", "openapi.yaml")
+	f.await("c")
+	f.write("schemas/deep/new.json", "d")
+	f.await("cd")
+}
+
+func TestRunSeesAnEditBetweenTheFirstReadAndTheWatch(t *testing.T) {
+	f := newFolder(t)
+	f.write("openapi.yaml", "a")
+	f.write("next", "b") // its modification time is before the start
+	f.watch(sync.OnceFunc(func() { f.rename("next", "openapi.yaml") }), "openapi.yaml")
+	f.await("b")
 }
