@@ -28,6 +28,8 @@ type Project struct {
 	Sources []string
 	// fsys stands in for the files under Root, or is nil.
 	fsys fs.FS
+	// selected is set if Config.Sources come from the command line.
+	selected bool
 }
 
 // Open reads the project that dir is in. A configuration that is not valid, or
@@ -86,7 +88,7 @@ func Select(sources []string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Config.Sources = nil
+	p.Config.Sources, p.selected = nil, true
 	for _, name := range sources {
 		if _, err := os.Stat(name); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
@@ -98,6 +100,27 @@ func Select(sources []string) (*Project, error) {
 		p.Config.Sources, p.Sources = append(p.Config.Sources, p.Relative(name)), append(p.Sources, matches...)
 	}
 	return p, nil
+}
+
+// Reopen reads the project again from Root, with the same selection of sources. It does not use the
+// current folder, which stays with the old folder if another one takes over its path.
+func (p *Project) Reopen() (*Project, error) {
+	next := &Project{Root: p.Root, Config: defaultConfig(), fsys: p.fsys, selected: p.selected}
+	if err := next.readConfig(); err != nil && (!p.selected || !errors.Is(err, ErrNotFound)) {
+		return nil, err
+	}
+	if !p.selected {
+		return next, next.Expand()
+	}
+	next.Config.Sources = p.Config.Sources
+	for _, name := range next.Config.Sources {
+		matches, err := next.sourceFiles(name)
+		if err != nil {
+			return next, err
+		}
+		next.Sources = append(next.Sources, matches...)
+	}
+	return next, nil
 }
 
 func find(dir string) (*Project, error) {

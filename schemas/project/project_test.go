@@ -111,3 +111,28 @@ func TestSchemaListsTheLoadersDialects(t *testing.T) {
 		t.Errorf("got %v", listed)
 	}
 }
+
+func TestReopenReadsTheFolderThatNowHasThePath(t *testing.T) {
+	for _, sources := range [][]string{nil, {"a.json"}} {
+		dir := t.TempDir()
+		current := filepath.Join(dir, "current")
+		write := func(text string) error {
+			return os.CopyFS(current, fstest.MapFS{"charter.yaml": {Data: []byte("sources: [a.json]")}, "a.json": {Data: []byte(text)}})
+		}
+		if err := write("old"); err != nil {
+			t.Fatal(err)
+		}
+		t.Chdir(current)
+		p, err := Select(sources)
+		if err := errors.Join(err, os.Rename(current, filepath.Join(dir, "previous")), write("new")); err != nil {
+			t.Fatal(err)
+		}
+		p, err = p.Reopen()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text, err := p.ReadFile(p.Sources[0]); string(text) != "new" {
+			t.Errorf("sources %v: got %q, %v", sources, text, err)
+		}
+	}
+}

@@ -56,7 +56,7 @@ type Options struct {
 // Server serves one contract.
 type Server struct {
 	Options
-	root     string
+	project  *project.Project
 	upstream *gateway.Upstream
 	metrics  *metrics
 	current  atomic.Pointer[site]
@@ -90,7 +90,7 @@ func Listen(o Options) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.root, s.Addr = p.Root, s.api.Addr().String()
+	s.project, s.Addr = p, s.api.Addr().String()
 	if s.AdminAddr != "" {
 		s.adminListener, err = net.Listen("tcp", s.AdminAddr)
 		if err != nil {
@@ -166,8 +166,7 @@ func (s *Server) logStart() {
 // reloadOnChange reloads the contract after each edit. If it fails to load, the last good one stays in use.
 func (s *Server) reloadOnChange(ctx context.Context) {
 	broken := false
-	open := func() (*project.Project, error) { return project.Select(s.Sources) }
-	err := watch.Contract(ctx, s.root, open, func(l watch.Loaded) {
+	err := watch.Contract(ctx, s.project.Root, s.project.Reopen, func(l watch.Loaded) {
 		changed, err := s.load(l)
 		switch {
 		case err != nil:

@@ -8,7 +8,7 @@ func (v *GreetParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaGreetParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "name"
 			v.Name = d.ReadString()
 		default:
 			d.Skip()
@@ -27,7 +27,7 @@ func (v Greeting) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Greeting).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Greeting) UnmarshalJSON(data []byte) error {
 	*v = Greeting{}
 	return wire.Unmarshal(data, &schemaGreeting, v, (*Greeting).decode)
@@ -37,7 +37,7 @@ func (v *Greeting) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaGreeting); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "text"
 			v.Text = d.ReadString()
 		default:
 			d.Skip()

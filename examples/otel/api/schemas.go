@@ -7,7 +7,8 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// If this does not compile, the runtime is of another version than this code: run charter gen.
+// If this does not compile, this code was generated for another version of the runtime: run charter
+// gen.
 const _ = runtime.RunCharterGenIfThisIsUndefinedV1
 
 var schemaGreetParams = wire.Schema{

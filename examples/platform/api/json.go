@@ -14,7 +14,7 @@ func (v Action) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Action).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Action) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaAction, v, (*Action).decode)
 }
@@ -32,7 +32,7 @@ func (v Change) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Change).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Change) UnmarshalJSON(data []byte) error {
 	*v = Change{}
 	return wire.Unmarshal(data, &schemaChange, v, (*Change).decode)
@@ -42,21 +42,21 @@ func (v *Change) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaChange); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "action"
 			v.Action = Action(d.ReadString())
-		case 1:
+		case 1: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 2:
+		case 2: // "name"
 			v.Name = Identifier(d.ReadString())
-		case 3:
+		case 3: // "version"
 			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 4:
+		case 4: // "parentVersion"
 			v.ParentVersion = runtime.Version(d.ReadQuotedUint64())
-		case 5:
+		case 5: // "content"
 			v.Content.decode(d)
-		case 6:
+		case 6: // "changedBy"
 			v.ChangedBy = d.ReadString()
-		case 7:
+		case 7: // "changedAt"
 			v.ChangedAt = d.ReadTime()
 		default:
 			o.Keep(&v.Undeclared)
@@ -85,7 +85,7 @@ func (v ChangePage) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*ChangePage).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ChangePage) UnmarshalJSON(data []byte) error {
 	*v = ChangePage{}
 	return wire.Unmarshal(data, &schemaChangePage, v, (*ChangePage).decode)
@@ -95,9 +95,9 @@ func (v *ChangePage) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaChangePage); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "changes"
 			v.Changes = wire.ListOf(d, (*Change).decode)
-		case 1:
+		case 1: // "next"
 			v.Next.Value, v.Next.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			o.Keep(&v.Undeclared)
@@ -120,7 +120,7 @@ func (v Content) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Content).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Content) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaContent, v, (*Content).decode)
 }
@@ -137,11 +137,11 @@ func (v *DeleteItemParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaDeleteItemParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
-		case 2:
+		case 2: // "parentVersion"
 			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()
@@ -164,7 +164,7 @@ func (v DeviceID) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*DeviceID).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *DeviceID) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaDeviceID, v, (*DeviceID).decode)
 }
@@ -182,7 +182,7 @@ func (v EventMessage) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*EventMessage).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
 	*v = EventMessage{}
 	return wire.Unmarshal(data, &schemaEventMessage, v, (*EventMessage).decode)
@@ -192,19 +192,19 @@ func (v *EventMessage) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaEventMessage); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "messageId"
 			v.MessageID = d.ReadUUID()
-		case 1:
+		case 1: // "type"
 			v.Type = d.ReadString()
-		case 2:
+		case 2: // "timestamp"
 			v.Timestamp = d.ReadTime()
-		case 3:
+		case 3: // "subscriptionId"
 			v.SubscriptionID = d.ReadUUID()
-		case 4:
+		case 4: // "eventName"
 			v.EventName = EventName(d.ReadString())
-		case 5:
+		case 5: // "object"
 			v.Object = d.ReadString()
-		case 6:
+		case 6: // "payload"
 			v.Payload.decode(d)
 		default:
 			o.Keep(&v.Undeclared)
@@ -230,7 +230,7 @@ func (v EventName) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*EventName).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *EventName) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaEventName, v, (*EventName).decode)
 }
@@ -247,13 +247,13 @@ func (v *GetHistoryParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaGetHistoryParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
-		case 2:
+		case 2: // "before"
 			v.Before.Value, v.Before.Set = runtime.Version(d.ReadQuotedUint64()), true
-		case 3:
+		case 3: // "limit"
 			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
 			d.Skip()
@@ -278,9 +278,9 @@ func (v *GetItemParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaGetItemParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
 		default:
 			d.Skip()
@@ -300,7 +300,7 @@ func (v Identifier) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Identifier).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Identifier) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaIdentifier, v, (*Identifier).decode)
 }
@@ -318,7 +318,7 @@ func (v Item) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Item).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Item) UnmarshalJSON(data []byte) error {
 	*v = Item{}
 	return wire.Unmarshal(data, &schemaItem, v, (*Item).decode)
@@ -328,17 +328,17 @@ func (v *Item) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaItem); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
-		case 2:
+		case 2: // "version"
 			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 3:
+		case 3: // "content"
 			v.Content.decode(d)
-		case 4:
+		case 4: // "updatedBy"
 			v.UpdatedBy = d.ReadString()
-		case 5:
+		case 5: // "updatedAt"
 			v.UpdatedAt = d.ReadTime()
 		default:
 			o.Keep(&v.Undeclared)
@@ -363,7 +363,7 @@ func (v ItemPage) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*ItemPage).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ItemPage) UnmarshalJSON(data []byte) error {
 	*v = ItemPage{}
 	return wire.Unmarshal(data, &schemaItemPage, v, (*ItemPage).decode)
@@ -373,11 +373,11 @@ func (v *ItemPage) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaItemPage); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "items"
 			v.Items = wire.ListOf(d, (*Item).decode)
-		case 1:
+		case 1: // "version"
 			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 2:
+		case 2: // "next"
 			v.Next.Value, v.Next.Set = Identifier(d.ReadString()), true
 		default:
 			o.Keep(&v.Undeclared)
@@ -401,7 +401,7 @@ func (v ItemWrite) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*ItemWrite).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ItemWrite) UnmarshalJSON(data []byte) error {
 	*v = ItemWrite{}
 	return wire.Unmarshal(data, &schemaItemWrite, v, (*ItemWrite).decode)
@@ -411,9 +411,9 @@ func (v *ItemWrite) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaItemWrite); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "content"
 			v.Content.decode(d)
-		case 1:
+		case 1: // "parentVersion"
 			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()
@@ -434,11 +434,11 @@ func (v *ListItemsParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaListItemsParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "after"
 			v.After.Value, v.After.Set = Identifier(d.ReadString()), true
-		case 2:
+		case 2: // "limit"
 			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
 			d.Skip()
@@ -463,7 +463,7 @@ func (v Message) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Message).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Message) UnmarshalJSON(data []byte) error {
 	*v = Message{}
 	return wire.Unmarshal(data, &schemaMessage, v, (*Message).decode)
@@ -472,11 +472,11 @@ func (v *Message) UnmarshalJSON(data []byte) error {
 func (v *Message) decode(d *wire.Decoder) {
 	*v = Message{}
 	switch d.OneOf(&schemaMessage, &v.Unknown) {
-	case 0:
+	case 0: // SubscribedMessage
 		branch := new(SubscribedMessage)
 		branch.decode(d)
 		v.Value = branch
-	case 1:
+	case 1: // EventMessage
 		branch := new(EventMessage)
 		branch.decode(d)
 		v.Value = branch
@@ -499,7 +499,7 @@ func (v Platform) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Platform).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Platform) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaPlatform, v, (*Platform).decode)
 }
@@ -517,7 +517,7 @@ func (v PushMessage) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*PushMessage).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *PushMessage) UnmarshalJSON(data []byte) error {
 	*v = PushMessage{}
 	return wire.Unmarshal(data, &schemaPushMessage, v, (*PushMessage).decode)
@@ -527,9 +527,9 @@ func (v *PushMessage) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaPushMessage); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "title"
 			v.Title = d.ReadString()
-		case 1:
+		case 1: // "body"
 			v.Body.Value, v.Body.Set = d.ReadString(), true
 		default:
 			d.Skip()
@@ -550,9 +550,9 @@ func (v *PutItemParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaPutItemParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type = Identifier(d.ReadString())
-		case 1:
+		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
 		default:
 			d.Skip()
@@ -572,7 +572,7 @@ func (v RegisteredDevice) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*RegisteredDevice).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
 	*v = RegisteredDevice{}
 	return wire.Unmarshal(data, &schemaRegisteredDevice, v, (*RegisteredDevice).decode)
@@ -582,9 +582,9 @@ func (v *RegisteredDevice) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaRegisteredDevice); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "deviceId"
 			v.DeviceID = DeviceID(d.ReadString())
-		case 1:
+		case 1: // "success"
 			v.Success = d.ReadBool()
 		default:
 			o.Keep(&v.Undeclared)
@@ -605,7 +605,7 @@ func (v Registration) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Registration).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Registration) UnmarshalJSON(data []byte) error {
 	*v = Registration{}
 	return wire.Unmarshal(data, &schemaRegistration, v, (*Registration).decode)
@@ -615,15 +615,15 @@ func (v *Registration) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaRegistration); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "token"
 			v.Token = d.ReadString()
-		case 1:
+		case 1: // "platform"
 			v.Platform = Platform(d.ReadString())
-		case 2:
+		case 2: // "vendor"
 			v.Vendor.Value, v.Vendor.Set = Vendor(d.ReadString()), true
-		case 3:
+		case 3: // "deviceId"
 			v.DeviceID.Value, v.DeviceID.Set = DeviceID(d.ReadString()), true
-		case 4:
+		case 4: // "name"
 			v.Name.Value, v.Name.Set = d.ReadString(), true
 		default:
 			d.Skip()
@@ -652,7 +652,7 @@ func (v SubscribedMessage) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*SubscribedMessage).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
 	*v = SubscribedMessage{}
 	return wire.Unmarshal(data, &schemaSubscribedMessage, v, (*SubscribedMessage).decode)
@@ -662,15 +662,15 @@ func (v *SubscribedMessage) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaSubscribedMessage); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "messageId"
 			v.MessageID = d.ReadUUID()
-		case 1:
+		case 1: // "type"
 			v.Type = d.ReadString()
-		case 2:
+		case 2: // "timestamp"
 			v.Timestamp = d.ReadTime()
-		case 3:
+		case 3: // "subscriptionId"
 			v.SubscriptionID = d.ReadUUID()
-		case 4:
+		case 4: // "since"
 			v.Since = runtime.Version(d.ReadQuotedUint64())
 		default:
 			o.Keep(&v.Undeclared)
@@ -693,7 +693,7 @@ func (v *UnregisterDeviceParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaUnregisterDeviceParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "deviceId"
 			v.DeviceID = DeviceID(d.ReadString())
 		default:
 			d.Skip()
@@ -712,7 +712,7 @@ func (v Vendor) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*Vendor).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Vendor) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, &schemaVendor, v, (*Vendor).decode)
 }
@@ -730,7 +730,7 @@ func (v WatchItemsEvent) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(&v, (*WatchItemsEvent).encode)
 }
 
-// UnmarshalJSON validates data in full, and decodes it.
+// UnmarshalJSON validates data against the schema, and decodes it.
 func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
 	*v = WatchItemsEvent{}
 	return wire.Unmarshal(data, &schemaWatchItemsEvent, v, (*WatchItemsEvent).decode)
@@ -740,9 +740,9 @@ func (v *WatchItemsEvent) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaWatchItemsEvent); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "id"
 			v.ID = d.ReadString()
-		case 1:
+		case 1: // "data"
 			v.Data.decode(d)
 		default:
 			o.Keep(&v.Undeclared)
@@ -762,13 +762,13 @@ func (v *WatchItemsParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaWatchItemsParams); o.Next(); {
 		switch o.Field {
-		case 0:
+		case 0: // "type"
 			v.Type.Value, v.Type.Set = Identifier(d.ReadString()), true
-		case 1:
+		case 1: // "name"
 			v.Name.Value, v.Name.Set = Identifier(d.ReadString()), true
-		case 2:
+		case 2: // "since"
 			v.Since.Value, v.Since.Set = runtime.Version(d.ReadQuotedUint64()), true
-		case 3:
+		case 3: // "Last-Event-ID"
 			v.LastEventID.Value, v.LastEventID.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
 			d.Skip()

@@ -7,7 +7,8 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// If this does not compile, the runtime is of another version than this code: run charter gen.
+// If this does not compile, this code was generated for another version of the runtime: run charter
+// gen.
 const _ = runtime.RunCharterGenIfThisIsUndefinedV1
 
 var schemaAction = wire.Schema{Name: "Action", Types: wire.String, Enum: []string{`"put"`, `"delete"`}}
@@ -77,7 +78,7 @@ var schemaGetHistoryParams = wire.Schema{
 		{Name: "type", Schema: &schemaIdentifier, Required: true},
 		{Name: "name", Schema: &schemaIdentifier, Required: true},
 		{Name: "before", Schema: &sharedStringVersion},
-		{Name: "limit", Schema: &sharedInteger62C323},
+		{Name: "limit", Schema: &sharedIntegerMin1Max100},
 	},
 	AdditionalProperties: &sharedNever,
 }
@@ -136,7 +137,7 @@ var schemaListItemsParams = wire.Schema{
 	Properties: []wire.Property{
 		{Name: "type", Schema: &schemaIdentifier, Required: true},
 		{Name: "after", Schema: &schemaIdentifier},
-		{Name: "limit", Schema: &sharedInteger62C323},
+		{Name: "limit", Schema: &sharedIntegerMin1Max100},
 	},
 	AdditionalProperties: &sharedNever,
 }
@@ -144,7 +145,10 @@ var schemaListItemsParams = wire.Schema{
 var schemaMessage = wire.Schema{
 	Name:  "Message",
 	OneOf: []*wire.Schema{&schemaSubscribedMessage, &schemaEventMessage},
-	Tag:   &wire.Tag{Property: "type", Cases: []wire.Case{{Value: `"subscribed"`}, {Value: `"event"`, Branch: 1}}},
+	Tag: &wire.Tag{
+		Property: "type",
+		Cases:    []wire.Case{{Value: `"subscribed"`, Branch: 0}, {Value: `"event"`, Branch: 1}},
+	},
 }
 
 var schemaPlatform = wire.Schema{Name: "Platform", Types: wire.String, Enum: []string{`"ios"`, `"android"`, `"web"`}}
@@ -231,7 +235,7 @@ var schemaWatchItemsParams = wire.Schema{
 	AdditionalProperties: &sharedNever,
 }
 
-var sharedInteger62C323 = wire.Schema{Types: wire.Integer, Minimum: "1", Maximum: "100"}
+var sharedIntegerMin1Max100 = wire.Schema{Types: wire.Integer, Minimum: "1", Maximum: "100"}
 
 var sharedNever = wire.Schema{Never: true}
 

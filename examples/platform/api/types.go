@@ -29,16 +29,16 @@ type Change struct {
 	Content   Content   `json:"content,omitzero"`
 	ChangedBy string    `json:"changedBy"`
 	ChangedAt time.Time `json:"changedAt"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 type ChangePage struct {
 	Changes []Change `json:"changes"`
 	// The `before` of the next page, if there is one.
 	Next runtime.Optional[runtime.Version] `json:"next,omitzero"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 // Any JSON object.
@@ -58,17 +58,17 @@ type DeviceID string
 // Tells of one change.
 type EventMessage struct {
 	MessageID runtime.UUID `json:"messageId"`
-	// It is always "event", which is written for the zero value too.
+	// It is always "event". The zero value is encoded as that too.
 	Type           string       `json:"type"`
 	Timestamp      time.Time    `json:"timestamp"`
 	SubscriptionID runtime.UUID `json:"subscriptionId"`
-	// It is always "metadata.changed", which is written for the zero value too.
+	// It is always "metadata.changed". The zero value is encoded as that too.
 	EventName EventName `json:"eventName"`
 	// The item, as `type/name`.
 	Object  string `json:"object"`
 	Payload Change `json:"payload"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 type EventName string
@@ -109,8 +109,8 @@ type Item struct {
 	Content   Content         `json:"content"`
 	UpdatedBy string          `json:"updatedBy"`
 	UpdatedAt time.Time       `json:"updatedAt"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 type ItemPage struct {
@@ -119,8 +119,8 @@ type ItemPage struct {
 	Version runtime.Version `json:"version"`
 	// The `after` of the next page, if there is one.
 	Next runtime.Optional[Identifier] `json:"next,omitzero"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 type ItemWrite struct {
@@ -149,7 +149,7 @@ func (v *ListItemsParams) GetLimit() int64 {
 type Message struct {
 	Value MessageValue
 	// Unknown holds a value from a newer server that matches no branch.
-	Unknown json.RawMessage
+	Unknown json.RawMessage `json:"-"`
 }
 
 // MessageValue is one of [*SubscribedMessage], [*EventMessage].
@@ -169,7 +169,7 @@ const (
 	PlatformWeb     Platform = "web"
 )
 
-// It is planned: no operation serves it yet.
+// PushMessage is planned: no operation uses it yet.
 type PushMessage struct {
 	Title string                   `json:"title"`
 	Body  runtime.Optional[string] `json:"body,omitzero"`
@@ -184,8 +184,8 @@ type PutItemParams struct {
 type RegisteredDevice struct {
 	DeviceID DeviceID `json:"deviceId"`
 	Success  bool     `json:"success"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 // A device and its push token. The owner is always the caller.
@@ -202,13 +202,13 @@ type Registration struct {
 // Opens the stream. Every matching change after `since` will follow.
 type SubscribedMessage struct {
 	MessageID runtime.UUID `json:"messageId"`
-	// It is always "subscribed", which is written for the zero value too.
+	// It is always "subscribed". The zero value is encoded as that too.
 	Type           string          `json:"type"`
 	Timestamp      time.Time       `json:"timestamp"`
 	SubscriptionID runtime.UUID    `json:"subscriptionId"`
 	Since          runtime.Version `json:"since"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 // UnregisterDeviceParams holds the parameters of unregisterDevice.
@@ -230,8 +230,8 @@ type WatchItemsEvent struct {
 	// The version from which to resume after this message.
 	ID   string  `json:"id"`
 	Data Message `json:"data"`
-	// Undeclared holds the keys that a newer server sent, which the client sends back.
-	Undeclared json.RawMessage
+	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
+	Undeclared json.RawMessage `json:"-"`
 }
 
 // WatchItemsParams holds the parameters of watchItems.

@@ -93,3 +93,65 @@ func TestRunSeesAnEditBetweenTheFirstReadAndTheWatch(t *testing.T) {
 	f.watch(sync.OnceFunc(func() { f.rename("next", "openapi.yaml") }), "openapi.yaml")
 	f.await("b")
 }
+
+// link points name at target in one step, as a deployment does.
+func (f *folder) link(name, target string) {
+	f.check(os.Symlink(target, f.path(name+".new")))
+	f.rename(name+".new", name)
+}
+
+func TestRunFollowsThePathAndNotTheFolder(t *testing.T) {
+	const file = "app/specs/openapi.yaml"
+	plain := func(f *folder) { f.write(file, "old") }
+	for name, c := range map[string]struct{ setUp, replace func(*folder) }{
+		"folder renamed": {plain, func(f *folder) {
+			f.write("next/openapi.yaml", "new")
+			f.rename("app/specs", "previous")
+			f.rename("next", "app/specs")
+		}},
+		"parent renamed": {plain, func(f *folder) {
+			f.write("next/specs/openapi.yaml", "new")
+			f.rename("app", "previous")
+			f.rename("next", "app")
+		}},
+		"removed and made again at once": {plain, func(f *folder) {
+			f.check(os.RemoveAll(f.path("app")))
+			f.write(file, "new")
+		}},
+		"removed and made again later": {plain, func(f *folder) {
+			f.check(os.RemoveAll(f.path("app")))
+			f.await("")
+			f.write(file, "new")
+		}},
+		"link to a parent": {func(f *folder) {
+			f.write("v1/specs/openapi.yaml", "old")
+			f.link("app", "v1")
+		}, func(f *folder) {
+			f.write("v2/specs/openapi.yaml", "new")
+			f.link("app", "v2")
+		}},
+		"Kubernetes volume": {func(f *folder) {
+			f.write("app/specs/..v1/openapi.yaml", "old")
+			f.write("app/specs/..v2/openapi.yaml", "new")
+			f.link("app/specs/..data", "..v1")
+			f.link(file, "..data/openapi.yaml")
+		}, func(f *folder) { f.link("app/specs/..data", "..v2") }},
+		"link to a file of another name": {func(f *folder) {
+			f.write("app/specs/README", "")
+			f.write("store/blob", "old")
+			f.link(file, "../../store/blob")
+		}, func(f *folder) { f.write("store/blob", "new") }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFolder(t)
+			c.setUp(f)
+			f.watch(func() {}, file)
+			f.await("old")
+			c.replace(f)
+			f.await("new")
+			f.write(file, "edited")
+			f.await("edited")
+		})
+	}
+}
