@@ -39,6 +39,17 @@ func ExampleCompile_broken() {
 	// schema:1:18: error: the file other.json does not exist [ref-unresolved]
 }
 
+func ExampleFailure() {
+	_, err := schemas.Compile([]byte(`{"type": "strng"}`), nil)
+	var failure *schemas.Failure
+	if errors.As(err, &failure) {
+		for _, f := range failure.Findings {
+			fmt.Println(f.Pos.Line, f.Rule, f.Fix)
+		}
+	}
+	// Output: 1 value-invalid Did you mean "string"?
+}
+
 func ExampleCompileFile() {
 	files := fstest.MapFS{ // or an embed.FS, or none for the files on disk
 		"shop.yaml":     {Data: []byte("$defs: {Order: {properties: {id: {$ref: types/id.json}}}}")},

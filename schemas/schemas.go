@@ -1,6 +1,6 @@
 // Package schemas validates JSON against a JSON Schema, or a schema of an OpenAPI
-// document, that is only known at run time. Its verdicts and messages are those of
-// generated servers.
+// document, that is only known at run time. Its results and messages are the same as
+// those of generated servers.
 //
 // It reads drafts 4, 6, 7, 2019-09 and 2020-12, in JSON or YAML. Numbers compare as
 // the decimals written, patterns are ECMA-262, and known formats are asserted.
@@ -22,9 +22,9 @@ type Options struct {
 	// [embed.FS]. By default they are read from the current folder and from the
 	// schema's own. A $ref never reaches another folder, or the network.
 	FS fs.FS
-	// Map ties URL prefixes to the folders that hold their files.
+	// Map gives, for each URL prefix, the folder that holds its files.
 	Map map[string]string
-	// Dialect is that of a schema that has no $schema: draft4, draft6, draft7,
+	// Dialect applies to a schema that has no $schema: draft4, draft6, draft7,
 	// draft2019-09, openapi3.0 or, by default, draft2020-12.
 	Dialect string
 	// SkipFormats makes format an annotation.
@@ -40,12 +40,20 @@ type (
 	Invalid = wire.Invalid
 	// Violation is one way in which a value fails its schema.
 	Violation = wire.Violation
+
+	// Failure is the error for a schema that cannot be compiled. Its field Findings
+	// lists every problem.
+	Failure = finding.Failure
+	// Finding is one problem in a schema. Its fields include Rule, Pos, Message and Fix.
+	Finding = finding.Finding
+	// Findings is a list of problems in a schema.
+	Findings = finding.List
 )
 
 // Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
-	// Warnings name what is untidy in the schema, such as a keyword that has no effect.
-	Warnings finding.List
+	// Warnings lists the problems that did not stop compilation, such as a keyword that has no effect.
+	Warnings Findings
 
 	table   *wire.Schema
 	options wire.Options
@@ -54,7 +62,7 @@ type Schema struct {
 // CompileFile compiles the schema in a file. The path may end in # and a JSON
 // Pointer, an anchor or a schema's name, as in "openapi.yaml#Order".
 //
-// For a broken schema the error is a [*finding.Failure], which lists every problem with its position.
+// For a broken schema the error is a [*Failure], which lists every problem with its position.
 func CompileFile(path string, o *Options) (*Schema, error) {
 	if o == nil {
 		o = &Options{}

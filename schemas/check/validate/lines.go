@@ -18,14 +18,14 @@ const (
 	maxLine = 256 << 20
 )
 
-// batch is a run of whole lines.
+// batch is a sequence of whole lines.
 type batch struct {
 	text      []byte
 	firstLine int
 	result    chan Result
 }
 
-// Lines judges JSON Lines on all cores, in flat memory. It calls emit with the
+// Lines validates JSON Lines on all cores, in bounded memory. It calls emit with the
 // results in the file's order. Blank lines hold no value.
 func (v *Validator) Lines(file string, r io.Reader, emit func(Result)) error {
 	pending := make(chan batch, 2*runtime.GOMAXPROCS(0))
@@ -48,7 +48,7 @@ func (v *Validator) Lines(file string, r io.Reader, emit func(Result)) error {
 	return err
 }
 
-// split cuts a stream into batches, in buffers that it takes from spare where it can.
+// split cuts a stream into batches, and reuses buffers from spare when it can.
 func split(r io.Reader, spare <-chan []byte, send func(batch)) error {
 	var rest []byte
 	for line, done := 1, false; !done; {

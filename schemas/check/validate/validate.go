@@ -1,4 +1,4 @@
-// Package validate holds data against a schema, and says where in its file each violation is.
+// Package validate validates data files against a schema, and reports the position of each violation.
 package validate
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Validator judges values against one schema. It is safe for concurrent use.
+// Validator validates values against one schema. It is safe for concurrent use.
 type Validator struct {
 	Schema  *wire.Schema
 	Options wire.Options
@@ -36,7 +36,7 @@ func (v *Validator) violations(text []byte) []wire.Violation {
 	return invalid.Violations
 }
 
-// Document judges the content of a file that is YAML, by its name, or else JSON.
+// Document validates the content of a file: YAML if its name ends in .yaml or .yml, and otherwise JSON.
 func (v *Validator) Document(file string, data []byte) Result {
 	if ext := strings.ToLower(path.Ext(file)); ext != ".yaml" && ext != ".yml" {
 		return Result{v.JSON(file, source.Text(data)), 1}
@@ -55,14 +55,14 @@ func (v *Validator) Document(file string, data []byte) Result {
 	return result
 }
 
-// JSON judges one value, which is UTF-8 text.
+// JSON validates one value, which is UTF-8 text.
 func (v *Validator) JSON(file string, text []byte) finding.List {
 	violations := v.violations(text)
 	if violations == nil {
 		return nil
 	}
 	if violations[len(violations)-1].Code == "syntax" && len(text) <= source.MaxValues {
-		// The parser of sources has more to say of a file: its encoding, a comment, a last comma.
+		// Package source explains syntax errors better: a wrong encoding, a comment, a trailing comma.
 		if root, err := source.ParseJSON(file, text); root == nil {
 			return finding.FromParse(err)
 		}
@@ -70,35 +70,35 @@ func (v *Validator) JSON(file string, text []byte) finding.List {
 	locator := source.NewLocator(file, text)
 	findings := make(finding.List, len(violations))
 	for i, violation := range violations {
-		findings[i] = describe(violation, locator.At(violation.Offset))
+		findings[i] = toFinding(violation, locator.At(violation.Offset))
 	}
-	return v.noteCut(findings)
+	return v.noteTruncation(findings)
 }
 
-// noteCut says so where a value may have more violations than are listed.
-func (v *Validator) noteCut(findings finding.List) finding.List {
+// noteTruncation adds a note if a value may have more violations than are listed.
+func (v *Validator) noteTruncation(findings finding.List) finding.List {
 	if limit := cmp.Or(v.Options.Limits.Violations, 100); len(findings) >= limit {
-		findings[len(findings)-1].Fix = fmt.Sprintf("Mend these and run again: only the first %d violations of a value are listed.", limit)
+		findings[len(findings)-1].Fix = fmt.Sprintf("Fix these and run again: only the first %d violations of a value are listed.", limit)
 	}
 	return findings
 }
 
-// Node judges a value that has been parsed.
+// Node validates a value that has been parsed.
 func (v *Validator) Node(value *source.Node) finding.List {
 	var findings finding.List
 	for _, violation := range v.violations(value.JSON()) {
 		pos := value.Locate(violation.Pointer)
-		if i := strings.LastIndexByte(violation.Pointer, '/'); i >= 0 && concernsKey[violation.Code] {
+		if i := strings.LastIndexByte(violation.Pointer, '/'); i >= 0 && reportedAtKey[violation.Code] {
 			pos = value.At(violation.Pointer[:i]).KeyPos(source.Tokens(violation.Pointer[i:])[0])
 		}
-		findings = append(findings, describe(violation, pos))
+		findings = append(findings, toFinding(violation, pos))
 	}
-	return v.noteCut(findings)
+	return v.noteTruncation(findings)
 }
 
-var concernsKey = map[string]bool{"additionalProperties": true, "unevaluatedProperties": true, "propertyNames": true}
+var reportedAtKey = map[string]bool{"additionalProperties": true, "unevaluatedProperties": true, "propertyNames": true}
 
-func describe(violation wire.Violation, pos source.Position) finding.Finding {
+func toFinding(violation wire.Violation, pos source.Position) finding.Finding {
 	id := rule.SchemaViolation
 	switch violation.Code {
 	case "syntax":

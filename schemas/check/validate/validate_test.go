@@ -23,7 +23,7 @@ func validator(t *testing.T) *Validator {
 	return &Validator{Schema: compile.New().Schema(c.Schemas[0])}
 }
 
-func places(findings finding.List) (all []string) {
+func positions(findings finding.List) (all []string) {
 	for _, f := range findings {
 		all = append(all, fmt.Sprintf("%d:%d %s %s", f.Pos.Line, f.Pos.Column, f.Rule, f.Pointer))
 	}
@@ -44,7 +44,7 @@ func TestDocument(t *testing.T) {
 		{"a.yaml", "", []string{"1:1 schema-violation "}},
 		{"a.yaml", "n: 1\nn: 1", []string{"2:1 duplicate-key "}},
 	} {
-		if got := places(v.Document(c.file, []byte(c.text)).Findings); !slices.Equal(got, c.want) {
+		if got := positions(v.Document(c.file, []byte(c.text)).Findings); !slices.Equal(got, c.want) {
 			t.Errorf("%q: got %q, want %q", c.text, got, c.want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestLinesAcrossBatches(t *testing.T) {
 	err := validator(t).Lines("a.jsonl", strings.NewReader("\ufeff"+text.String()+`{"n": 1}`), func(r Result) {
 		all = Result{append(all.Findings, r.Findings...), all.Values + r.Values}
 	})
-	if err != nil || all.Values != values+1 || !slices.Equal(places(all.Findings), want) {
+	if err != nil || all.Values != values+1 || !slices.Equal(positions(all.Findings), want) {
 		t.Errorf("got %d of %d values, %d of %d findings, %v", all.Values, values+1, len(all.Findings), len(want), err)
 	}
 }

@@ -34,9 +34,9 @@ func (r *schemaReader) applicator(v locatedNode) {
 	case "if":
 		s.If = r.schema(v)
 	case "then":
-		s.Then = r.conditionalBranch(v, "if")
+		s.Then = r.conditionalBranch(v)
 	case "else":
-		s.Else = r.conditionalBranch(v, "if")
+		s.Else = r.conditionalBranch(v)
 	case "items", "prefixItems", "additionalItems":
 		r.items(v)
 	case "contains":
@@ -64,7 +64,7 @@ func (r *schemaReader) applicator(v locatedNode) {
 	}
 }
 
-// target reads the schema that a reference leads to. It is nil for a broken one.
+// target reads the schema that a reference leads to. The schema is nil if the reference is broken.
 func (r *schemaReader) target(v locatedNode) (*model.Schema, locatedNode) {
 	if v.Kind != source.String {
 		fix := "If $ref is a property, move it under properties."
@@ -102,7 +102,7 @@ func (r *schemaReader) branches(v locatedNode) []*model.Schema {
 	return branches
 }
 
-// checkSibling reports whether the keyword that v depends on is there, and warns if not.
+// checkSibling reports whether the schema has the other keyword, which v depends on, and warns if not.
 func (r *schemaReader) checkSibling(v locatedNode, other string) bool {
 	present := r.at.Get(other) != nil
 	if !present {
@@ -111,8 +111,9 @@ func (r *schemaReader) checkSibling(v locatedNode, other string) bool {
 	return present
 }
 
-func (r *schemaReader) conditionalBranch(v locatedNode, other string) *model.Schema {
-	if !r.checkSibling(v, other) {
+// conditionalBranch reads then or else.
+func (r *schemaReader) conditionalBranch(v locatedNode) *model.Schema {
+	if !r.checkSibling(v, "if") {
 		return nil
 	}
 	return r.schema(v)
@@ -158,7 +159,7 @@ func (r *schemaReader) properties(v locatedNode) {
 	properties := make([]model.Property, 0, len(v.Members))
 	for p := range v.children() {
 		if p.isExtension() && p.Kind != source.Object && (p.Kind != source.Bool || strings.HasPrefix(p.name, extensionPrefix)) {
-			r.warn(rule.ValueUntidy, p, "Move it beside properties.", "the extension %s stands among the properties, and has no effect", p.name)
+			r.warn(rule.ValueUntidy, p, "Move it beside properties.", "the extension %s is inside properties, and has no effect", p.name)
 			continue
 		}
 		property := model.Property{Name: p.name, Pos: p.key, Schema: r.schema(p)}

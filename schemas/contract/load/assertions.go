@@ -16,7 +16,7 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// assertion reads a keyword that looks at the value itself, and passes on the others.
+// assertion reads a keyword that constrains the value itself. It passes other keywords to applicator.
 func (r *schemaReader) assertion(v locatedNode) {
 	s := r.s
 	switch v.name {
@@ -74,7 +74,7 @@ var typesByName = map[string]wire.Types{
 
 func (r *schemaReader) types(v locatedNode) {
 	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
-		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is not a type, and is read as admitting any", v.JSON())
+		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is not a type, and is read as allowing any type", v.JSON())
 		return
 	}
 	if v.Kind != source.Array {
@@ -114,7 +114,7 @@ func (r *schemaReader) oneType(v locatedNode) wire.Types {
 	return 0
 }
 
-// applyEnum applies an enum or a const. Where there are both, both apply.
+// applyEnum applies an enum or a const. If a schema has both, both apply.
 func (r *schemaReader) applyEnum(v locatedNode, values []*source.Node) {
 	switch {
 	case !r.checkNumbers(v):
@@ -141,7 +141,7 @@ func (l *loader) checkNumbers(v locatedNode) bool {
 	return true
 }
 
-// readNumber reads a number as JSON text. It is empty where v is none.
+// readNumber reads a number as JSON text. It returns "" if v is not a number.
 func (l *loader) readNumber(v locatedNode) string {
 	if v.Kind == source.String {
 		if n, err := source.ParseJSON("", []byte(v.Text)); err == nil && n.Kind == source.Number {
@@ -156,7 +156,7 @@ func (l *loader) readNumber(v locatedNode) string {
 	return v.Text
 }
 
-// rational returns the value of a number that [loader.number] has read.
+// rational returns the value of a number that [loader.readNumber] has read.
 func rational(number string) *big.Rat {
 	value, _ := new(big.Rat).SetString(number)
 	return value
@@ -184,7 +184,7 @@ func (r *schemaReader) exclusiveBound(v locatedNode, exclusive *string, bound st
 	}
 }
 
-// readCount reads one end of a range. A count that no value can reach is capped.
+// readCount reads one end of a range. A count that does not fit in an int becomes the largest int.
 func (l *loader) readCount(v locatedNode, into *model.Range) {
 	text := l.readNumber(v)
 	if text == "" {

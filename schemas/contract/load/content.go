@@ -132,7 +132,7 @@ func (d *documentReader) encodings(v locatedNode) []model.Encoding {
 	return encodings
 }
 
-// examples reads example and examples. They do not affect the wire, so nothing here is an error.
+// examples reads example and examples. They do not affect validation, so problems are only warnings.
 func (d *documentReader) examples(p locatedNode) []model.Example {
 	var examples []model.Example
 	if example := cmp.Or(p.Get("example"), p.Get("x-example")); example != nil {

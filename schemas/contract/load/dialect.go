@@ -55,7 +55,7 @@ func ParseDialect(name string) (Dialect, error) {
 	return 0, fmt.Errorf("unknown dialect %q: use one of %s", name, strings.Join(DialectNames(), ", "))
 }
 
-// dialect is a Dialect less the vocabularies that a custom meta-schema leaves out.
+// dialect is a Dialect, with the vocabularies that a custom meta-schema disables.
 type dialect struct {
 	Dialect
 	disabled vocabulary
@@ -75,7 +75,7 @@ func (d dialect) metaSchema() string {
 	return metaSchemas[d.Dialect]
 }
 
-// standardDialect returns the dialect that a meta-schema's URL stands for, or 0.
+// standardDialect returns the dialect of a standard meta-schema's URL, or 0.
 func standardDialect(uri string) Dialect {
 	_, rest, _ := strings.Cut(strings.TrimRight(uri, "#/"), "://")
 	for d, known := range metaSchemas {

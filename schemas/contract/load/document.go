@@ -17,7 +17,7 @@ type documentReader struct {
 	*loader
 	root    locatedNode
 	swagger bool
-	// security and servers are the document's own.
+	// security and servers are the document's defaults for its operations.
 	security []model.Requirement
 	servers  locatedNode
 }
@@ -52,9 +52,9 @@ func (l *loader) document(f *file) {
 	d.paths()
 }
 
-// readInfo reads what the first document says for the whole contract.
+// readInfo reads info. The first document gives the contract its title, version and default security.
 func (d *documentReader) readInfo() {
-	info, _, _ := d.tryFollow(d.root.get("info")) // nothing in it affects the wire
+	info, _, _ := d.tryFollow(d.root.get("info")) // info is only documentation, so a broken $ref is not an error
 	if info.Node == nil {
 		d.warn(rule.ValueUntidy, info, "Add info with a title and a version.", "the document has no info")
 	}
@@ -97,8 +97,8 @@ func (l *loader) components(root locatedNode) locatedNode {
 	return l.expect(l.follow(root.get("components")).get("schemas"), source.Object)
 }
 
-// linkComponentFiles makes one schema of a component that only refers to another
-// file and of its target, so that the two do not compete for one name.
+// linkComponentFiles finds the components that are only a $ref to another file. Such
+// a component and its target become one schema, so that they do not compete for a name.
 func (l *loader) linkComponentFiles(f *file) {
 	for component := range l.components(f.res.root).children() {
 		if len(component.Members) != 1 || !component.Get("$ref").Is(source.String) {
@@ -108,8 +108,8 @@ func (l *loader) linkComponentFiles(f *file) {
 		if err != nil || target.Kind != source.Object || target.res.file == nil || target.res.file == component.res.file || l.componentNames[target.Node] != "" {
 			continue
 		}
-		_, forwardsToo := l.componentTargets[target.Node]
-		if in := target.res.file; !forwardsToo && (nameOf(target) == component.name || !in.Source && in.OpenAPI == "") {
+		_, targetIsLinked := l.componentTargets[target.Node]
+		if in := target.res.file; !targetIsLinked && (nameOf(target) == component.name || !in.Source && in.OpenAPI == "") {
 			l.componentTargets[component.Node], l.componentNames[target.Node] = target, component.name
 		}
 	}
@@ -142,15 +142,15 @@ var (
 	encodingFields         = strings.Fields("contentType headers style explode allowReserved")
 )
 
-// checkFields names each key of an OpenAPI object that has no effect.
+// checkFields reports each unknown key of an OpenAPI object.
 func (l *loader) checkFields(p locatedNode, known []string) {
 	for v := range p.children() {
 		l.checkField(p, v, known)
 	}
 }
 
-// checkField names the member v of p unless it is known. It is an error where it
-// plainly misspells a key that guards or shapes a request.
+// checkField reports the member v of p unless it is known. It is an error if the
+// key looks like a misspelling of one of criticalFields, and otherwise a warning.
 func (l *loader) checkField(p, v locatedNode, known []string) {
 	if slices.Contains(known, v.name) {
 		return
@@ -166,4 +166,5 @@ func (l *loader) checkField(p, v locatedNode, known []string) {
 	report(rule.KeywordUnknown, v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
 }
 
+// criticalFields are the keys without which a server would accept requests that it must refuse.
 var criticalFields = strings.Fields("paths security requestBody parameters")

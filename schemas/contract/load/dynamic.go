@@ -26,8 +26,8 @@ func (r *schemaReader) dynamicRef(v locatedNode) {
 	r.addReference(r.s, s, r.at.res, name, isDynamic)
 }
 
-// recursiveRefInOpenAPI reads a $recursiveRef that an OpenAPI document has borrowed
-// from 2019-09, where it means the schema around it that has a $recursiveAnchor.
+// recursiveRefInOpenAPI reads $recursiveRef in an OpenAPI document whose dialect does not have
+// it, as a reference to the enclosing schema with a $recursiveAnchor. It reports whether it found one.
 func (r *schemaReader) recursiveRefInOpenAPI(v locatedNode) bool {
 	if r.at.res.file.OpenAPI == "" || r.dialect.Dialect == Draft2019 || v.Text != "#" {
 		return false
@@ -47,8 +47,8 @@ func (r *schemaReader) recursiveRefInOpenAPI(v locatedNode) bool {
 	return anchor.Node != nil
 }
 
-// addReference applies target to holder through a schema of its own, which later passes
-// can move and a $ref beside it does not disturb.
+// addReference applies target to holder through a new schema in allOf. Later passes
+// can move that schema, and it does not conflict with a $ref in holder.
 func (l *loader) addReference(holder, target *model.Schema, res *resource, anchor string, isDynamic bool) {
 	link := &model.Schema{Pos: holder.Pos, Pointer: holder.Pointer, Ref: target}
 	l.addSchema(link, res)
@@ -97,18 +97,18 @@ func (l *loader) resolveDynamicRefs() {
 	if len(l.dynamicRefs) == 0 {
 		return
 	}
-	sp := dynamicResolver{loader: l, originals: l.leadingToDynamicRefs(), scopes: map[string]*scope{}, instances: map[instance]*model.Schema{}}
+	r := dynamicResolver{loader: l, originals: l.leadingToDynamicRefs(), scopes: map[string]*scope{}, instances: map[instance]*model.Schema{}}
 	empty := &scope{}
-	// A schema itself stands for the scope of a validation that starts at it.
+	// The original schema is the instance for a validation that starts at that schema.
 	all := l.all
 	for _, s := range all {
-		if sp.originals[s] != nil {
-			sp.instances[instance{s, sp.enter(empty, s)}] = s
+		if r.originals[s] != nil {
+			r.instances[instance{s, r.enter(empty, s)}] = s
 		}
 	}
 	for _, s := range all {
-		if sp.originals[s] != nil {
-			sp.bind(s, s, sp.enter(empty, s))
+		if r.originals[s] != nil {
+			r.bind(s, s, r.enter(empty, s))
 		}
 	}
 }
@@ -128,57 +128,57 @@ func (l *loader) leadingToDynamicRefs() map[*model.Schema]*model.Schema {
 	return originals
 }
 
-// enter returns the scope that holds at s, when s is reached from outer.
-func (sp *dynamicResolver) enter(outer *scope, s *model.Schema) *scope {
-	res := sp.dynamicResources[s]
+// enter returns the scope that applies at s, when s is reached from outer.
+func (r *dynamicResolver) enter(outer *scope, s *model.Schema) *scope {
+	res := r.dynamicResources[s]
 	if res == nil {
 		return outer
 	}
 	if outer.next[res] == nil {
 		bound := map[string]*model.Schema{}
 		for name, anchor := range res.dynamic {
-			bound[name] = sp.schema(anchor)
+			bound[name] = r.schema(anchor)
 		}
 		maps.Copy(bound, outer.bound)
 		var key strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(bound)) {
 			fmt.Fprintf(&key, "%q%p", name, bound[name])
 		}
-		if sp.scopes[key.String()] == nil {
-			sp.scopes[key.String()] = &scope{bound: bound}
+		if r.scopes[key.String()] == nil {
+			r.scopes[key.String()] = &scope{bound: bound}
 		}
-		setKey(&outer.next, res, sp.scopes[key.String()])
+		setKey(&outer.next, res, r.scopes[key.String()])
 	}
 	return outer.next[res]
 }
 
-// bind points the edges of s, which is original or a copy of it, to their instances in a scope.
-func (sp *dynamicResolver) bind(s, original *model.Schema, in *scope) {
-	if anchor, ok := sp.dynamicRefs[original]; ok && in.bound[anchor] != nil {
+// bind replaces the subschemas of s by their instances in a scope. s is original or a copy of it.
+func (r *dynamicResolver) bind(s, original *model.Schema, in *scope) {
+	if anchor, ok := r.dynamicRefs[original]; ok && in.bound[anchor] != nil {
 		s.Ref = in.bound[anchor]
 	}
-	edges(s, func(child **model.Schema) { *child = sp.instance(*child, in) })
+	edges(s, func(child **model.Schema) { *child = r.instance(*child, in) })
 }
 
-func (sp *dynamicResolver) instance(s *model.Schema, outer *scope) *model.Schema {
-	if sp.originals[s] == nil {
+func (r *dynamicResolver) instance(s *model.Schema, outer *scope) *model.Schema {
+	if r.originals[s] == nil {
 		return s
 	}
-	key := instance{s, sp.enter(outer, s)}
-	if known := sp.instances[key]; known != nil {
+	key := instance{s, r.enter(outer, s)}
+	if known := r.instances[key]; known != nil {
 		return known
 	}
-	copies := len(sp.instances) - len(sp.originals)
+	copies := len(r.instances) - len(r.originals)
 	if copies > maxDynamicCopies {
 		return s
 	}
 	if copies == maxDynamicCopies {
-		sp.fail(rule.Limit, keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
+		r.fail(rule.Limit, keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
 	}
-	c := clone(sp.originals[s])
+	c := clone(r.originals[s])
 	c.Name = ""
-	sp.instances[key] = c
-	sp.all = append(sp.all, c)
-	sp.bind(c, s, key.scope)
+	r.instances[key] = c
+	r.all = append(r.all, c)
+	r.bind(c, s, key.scope)
 	return c
 }

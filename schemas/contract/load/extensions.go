@@ -14,12 +14,10 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-const (
-	extensionPrefix = "x-charter-"
-)
+const extensionPrefix = "x-charter-"
 
-// StandardMark is the key by which a served document marks the standard problems
-// that it adds for other tools. charter admits them anyway, and so leaves them out.
+// StandardMark marks the standard problem responses that a bundled document adds for
+// other tools. charter always allows those responses, so the loader skips them.
 const StandardMark = "x-charter-standard"
 
 func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
@@ -36,18 +34,18 @@ var extensionLocations = map[string]string{
 
 var extensionNames = slices.Sorted(maps.Keys(extensionLocations))
 
-// rejectMisplacedExtension refuses what looks like one of charter's extensions but is not
-// one that applies here. Other tools' extensions pass.
+// rejectMisplacedExtension reports a charter extension that does not apply here,
+// or is misspelled. It ignores other tools' extensions.
 func (l *loader) rejectMisplacedExtension(v locatedNode) {
-	if home, ok := extensionLocations[v.name]; ok {
-		l.fail(rule.ExtensionInvalid, v, "Move it to "+home+".", "%s has no meaning here", v.name)
+	if location, ok := extensionLocations[v.name]; ok {
+		l.fail(rule.ExtensionInvalid, v, "Move it to "+location+".", "%s has no meaning here", v.name)
 	} else if resemblesExtension(v.name) {
 		fix := cmp.Or(suggest.Hint(v.name, extensionNames), "The extensions are "+strings.Join(extensionNames, ", ")+".")
 		l.fail(rule.ExtensionInvalid, v, fix, "%s is not one of charter's extensions", v.name)
 	}
 }
 
-// resemblesExtension reports whether a key has charter's prefix, or misspells only that.
+// resemblesExtension reports whether a key has charter's prefix, or is an extension's name with a misspelled prefix.
 func resemblesExtension(key string) bool {
 	if strings.HasPrefix(strings.ToLower(key), extensionPrefix) {
 		return true
@@ -146,7 +144,7 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 	}
 }
 
-// rejectUnknownKeys refuses the keys of an extension's value that are not listed.
+// rejectUnknownKeys reports each key of an extension's value that is not in keys.
 func (l *loader) rejectUnknownKeys(p locatedNode, keys ...string) {
 	for v := range p.children() {
 		if !slices.Contains(keys, v.name) {

@@ -24,15 +24,15 @@ const maxFileSize = 64 << 20
 type file struct {
 	model.Document
 	path string // absolute
-	// url is what the file was reached by.
+	// url is the URL through which the file was found.
 	url *url.URL
 	// res is nil until the file's dialect is known.
 	res *resource
 }
 
-var errOutside = errors.New("it lies outside the project")
+var errOutside = errors.New("it is outside the project")
 
-// setAllowedFolders settles the folders that references may reach.
+// setAllowedFolders sets the folders that references may reach.
 func (l *loader) setAllowedFolders() {
 	if abs, err := filepath.Abs(l.Root); err == nil {
 		l.Root = abs
@@ -46,7 +46,7 @@ func (l *loader) setAllowedFolders() {
 	}
 }
 
-// allowFolder lets references reach a folder, and reports whether that is new.
+// allowFolder lets references reach a folder, and reports whether it was added.
 func (l *loader) allowFolder(dir string) bool {
 	actual, err := filepath.EvalSymlinks(dir)
 	if err != nil || l.isAllowed(actual) {
@@ -73,7 +73,7 @@ func (l *loader) abs(name string) string {
 	return filepath.Join(l.Root, name)
 }
 
-// relative spells a path as positions do.
+// relative returns a path in the form that positions use: relative to Root, with forward slashes.
 func (l *loader) relative(abs string) string {
 	if rel, err := filepath.Rel(l.Root, abs); err == nil {
 		abs = rel
@@ -99,7 +99,7 @@ func (l *loader) locate(abs string) (fs.FS, string, error) {
 	}
 	actual, err := filepath.EvalSymlinks(abs)
 	if err != nil {
-		// Whether a file exists outside the project is not for a source to learn.
+		// The error must not reveal whether a file outside the project exists.
 		if _, _, err := l.locate(filepath.Dir(abs)); abs == filepath.Dir(abs) || errors.Is(err, errOutside) {
 			return nil, "", errOutside
 		}
@@ -165,7 +165,7 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 func (l *loader) readError(abs string, err error) *refError {
 	name := l.relative(abs)
 	if errors.Is(err, errOutside) {
-		return &refError{rule: rule.RefOutside, message: name + " lies outside the project, or is a link that leads out of it",
+		return &refError{rule: rule.RefOutside, message: name + " is outside the project, or is a link to a file outside it",
 			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -212,8 +212,8 @@ func (l *loader) openSources(names []string) []*file {
 	return sources
 }
 
-// openSource opens a file wherever it lies. Naming a source opens its folder to
-// references too, but a link opens only the file that it leads to.
+// openSource opens a source, even outside the project. References may then reach
+// its folder too. If it is a symbolic link, they may reach its target, but not the target's folder.
 func (l *loader) openSource(abs string) (*file, *refError) {
 	f, problem := l.open(abs, fileURL(abs))
 	if problem == nil || problem.rule != rule.RefOutside || l.FS != nil {
@@ -229,7 +229,7 @@ func (l *loader) openSource(abs string) (*file, *refError) {
 	return l.open(abs, fileURL(abs))
 }
 
-// SplitReference cuts FILE#FRAGMENT. The file's path may hold a # too.
+// SplitReference splits FILE#FRAGMENT. The file's path may contain a # too.
 func SplitReference(reference string) (file, fragment string) {
 	for i := range len(reference) {
 		if reference[i] == '#' && isDocumentFile(reference[:i]) {

@@ -1,7 +1,7 @@
 // Package load reads OpenAPI documents and JSON Schemas into the contract model.
 //
-// Where a source is untidy but its meaning is clear, the loader warns and goes
-// on. Where the meaning is not clear, it reports an error, and still goes on, so
+// If a source has a mistake but its meaning is clear, the loader reports a warning.
+// If the meaning is not clear, it reports an error. In both cases it continues, so
 // that one run shows every problem.
 package load
 
@@ -25,11 +25,11 @@ type Options struct {
 	// the current one. A $ref reaches the files under it, and those under the
 	// folder of a source that lies outside it.
 	Root string
-	// FS, if set, stands in for the files under Root.
+	// FS, if set, replaces the files under Root.
 	FS fs.FS
-	// Dialect is that of a schema file that names none; by default 2020-12.
+	// Dialect applies to schema files that have no $schema. The default is 2020-12.
 	Dialect Dialect
-	// Map ties URL prefixes to the folders, relative to Root, that hold their files.
+	// Map gives, for each URL prefix, the folder that holds its files, relative to Root.
 	Map map[string]string
 }
 
@@ -38,8 +38,8 @@ type Options struct {
 func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	l := newLoader(o)
 	sources := l.openSources(files)
-	// Documents go first, so that a schema file that names no dialect takes that
-	// of the document that refers to it.
+	// Documents go first, so that a schema file that has no $schema gets the
+	// dialect of the document that refers to it.
 	for _, f := range sources {
 		if f.OpenAPI != "" {
 			l.linkComponentFiles(f)
@@ -86,7 +86,7 @@ type loader struct {
 	hasInfo bool
 	codes   map[string]*model.ErrorCode
 
-	// allowedFolders are those that references may reach, with links resolved.
+	// allowedFolders are the folders that references may reach, with symbolic links resolved.
 	allowedFolders []string
 	// searchFolders are the folders in which to look for an $id.
 	searchFolders []string
@@ -98,24 +98,24 @@ type loader struct {
 	ids      map[string][]*resource
 	embedded map[*source.Node]*resource
 	resolved map[reference]locatedNode
-	// refDepth counts the references that are being followed, and hintCount the broken ones.
+	// refDepth counts the references that are being followed, and hintCount the hints for broken ones.
 	refDepth, hintCount int
 	// keyIndexes speeds up pointers through large objects.
 	keyIndexes map[*source.Node]map[string]int
 
 	schemas map[*source.Node]*model.Schema
-	// all holds every schema, and owner its resource if that has dynamic anchors.
+	// all holds every schema, and dynamicResources its resource if that has dynamic anchors.
 	all              []*model.Schema
 	dynamicResources map[*model.Schema]*resource
-	// componentTargets ties a component that only refers to another file to its target,
-	// and claimed gives that target the component's name.
+	// componentTargets maps a component that is only a $ref to another file to its target.
+	// componentNames maps that target to the component's name.
 	componentTargets map[*source.Node]locatedNode
 	componentNames   map[*source.Node]string
 	patternErrors    map[string]error
 	keywordHints     map[string]string // by unknown keyword
 
-	// These wait until every schema has been read.
-	dynamicRefs    map[*model.Schema]string // the anchor that each one's Ref stands for
+	// These are processed after every schema has been read.
+	dynamicRefs    map[*model.Schema]string // the dynamic anchor that each schema refers to
 	discriminators []*discriminator
 	nullable       []*model.Schema
 	unusedRoots    map[*model.Schema]bool
@@ -144,7 +144,7 @@ func newLoader(o Options) *loader {
 	return l
 }
 
-// schemaFile reads a source that is no OpenAPI document.
+// schemaFile reads a source that is not an OpenAPI document.
 func (l *loader) schemaFile(f *file) {
 	root := l.root(f, dialect{Dialect: l.Dialect})
 	switch {
@@ -157,15 +157,15 @@ func (l *loader) schemaFile(f *file) {
 	default:
 		_, reached := l.schemas[root.Node]
 		f.Schema = l.namedSchema(root, baseName(f.File))
-		if !reached && onlyHoldsDefinitions(f.Schema) {
+		if !reached && hasOnlyDefinitions(f.Schema) {
 			l.unusedRoots[f.Schema] = true
 		}
 	}
 }
 
-// onlyHoldsDefinitions reports whether a file's root is no schema of its own: it
-// asserts nothing, or only points to the definition that has its name.
-func onlyHoldsDefinitions(s *model.Schema) bool {
+// hasOnlyDefinitions reports whether a file's root is only a container for definitions:
+// it has no assertions, or only refers to the definition that has the same name.
+func hasOnlyDefinitions(s *model.Schema) bool {
 	if s.Node.Get("$defs") == nil && s.Node.Get("definitions") == nil {
 		return false
 	}
@@ -256,12 +256,12 @@ func (l *loader) listSchemas() {
 	})
 }
 
-// fail reports what leaves the meaning of a source unclear.
+// fail reports a problem that makes the meaning of a source unclear.
 func (l *loader) fail(id rule.ID, at locatedNode, fix, format string, args ...any) {
 	l.report(finding.Errorf(id, at.key, format, args...), at, fix)
 }
 
-// warn reports what is untidy in a source.
+// warn reports a problem that leaves the meaning of a source clear.
 func (l *loader) warn(id rule.ID, at locatedNode, fix, format string, args ...any) {
 	l.report(finding.Warnf(id, at.key, format, args...), at, fix)
 }

@@ -119,7 +119,7 @@ func TestExpansionIsBounded(t *testing.T) {
 	}
 }
 
-func TestOutsideContractsLoad(t *testing.T) {
+func TestRealContractsLoad(t *testing.T) {
 	for _, set := range []string{"corpus", "schemas"} {
 		for name, entry := range schematest.Sources(t, set) {
 			if c, findings := load.Sources([]string{entry}, load.Options{}); findings.Failed() || len(c.Schemas) == 0 {
@@ -129,7 +129,7 @@ func TestOutsideContractsLoad(t *testing.T) {
 	}
 }
 
-// FuzzLoad checks the model's promises: even a refused contract can be compiled,
+// FuzzLoad checks the model's invariants: even a contract with errors can be compiled,
 // every finding has a position, and every branch of a discriminator has a case.
 func FuzzLoad(f *testing.F) {
 	names, _ := filepath.Glob("testdata/*.txtar")

@@ -38,7 +38,7 @@ func (l *loader) metaResource(id string) *resource {
 }
 
 // metaNode registers a part of a meta-schema, so that references find it by its
-// location. The place's Node only identifies it.
+// location. The result's Node is empty, and is only used as a map key.
 func (l *loader) metaNode(c *jsonschema.Schema) locatedNode {
 	id, pointer, _ := strings.Cut(c.Location, "#")
 	if l.ids[id] == nil {
@@ -61,7 +61,8 @@ func (l *loader) metaNode(c *jsonschema.Schema) locatedNode {
 	return p
 }
 
-// convertMeta covers the keywords that the standard meta-schemas use.
+// convertMeta converts a compiled meta-schema to the model. It handles only the
+// keywords that the standard meta-schemas use.
 func (l *loader) convertMeta(c *jsonschema.Schema) *model.Schema {
 	if c == nil {
 		return nil

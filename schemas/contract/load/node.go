@@ -9,15 +9,15 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// locatedNode is a value of a source, with what is needed to resolve its references
-// and to report it. Its Node is nil where the value is absent.
+// locatedNode is a value in a source file, with the context needed to resolve its
+// references and to report problems in it. Its Node is nil if the value is missing.
 type locatedNode struct {
 	*source.Node
 	res *resource
-	// key is the position of the value's key, or of the value where it has none.
+	// key is the position of the value's key, or of the value itself if it has no key.
 	key source.Position
 	// path is the pointer of the container, and name the key or index in it.
-	// Where nested is false, path is the whole pointer.
+	// If nested is false, path is the whole pointer.
 	path, name string
 	nested     bool
 }
@@ -37,7 +37,7 @@ func (p locatedNode) item(pointer string, i int) locatedNode {
 	return p.member(pointer, source.Member{Key: strconv.Itoa(i), Pos: p.Items[i].Pos, Value: p.Items[i]})
 }
 
-// get returns the value of key. An absent value stands at its container.
+// get returns the value of key. A missing value has the position of its container.
 func (p locatedNode) get(key string) locatedNode {
 	if p.Node != nil {
 		for _, m := range p.Members {
@@ -70,19 +70,18 @@ func (p locatedNode) children() iter.Seq[locatedNode] {
 	}
 }
 
-// isMissingOrNull reports whether there is no value, or an empty one.
 func (p locatedNode) isMissingOrNull() bool { return p.Node == nil || p.Kind == source.Null }
 
 func (p locatedNode) isExtension() bool { return strings.HasPrefix(p.name, "x-") }
 
-// expect returns v if it is of that kind, following a $ref that stands in for it.
-// Any other value is an error, and is then absent, as null is.
+// expect returns v if it has that kind, after following v's $ref if it has one.
+// It returns a missing value for null. For any other kind it also reports an error.
 func (l *loader) expect(v locatedNode, kind source.Kind) locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		v = l.follow(v)
 	}
 	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
-		// PHP and Lua cannot tell the two apart.
+		// PHP and Lua write an empty object as an empty list.
 		l.warn(rule.ValueUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
 	} else if !v.isMissingOrNull() && v.Kind != kind {
 		l.fail(rule.ValueInvalid, v, "", "%s must be %s, not %s", v.label(), kind, v.Kind)
@@ -101,8 +100,8 @@ func (p locatedNode) label() string {
 	return p.name
 }
 
-// readString reads text that has a meaning, such as a name. YAML makes a number or a
-// boolean of some names, so any scalar will do.
+// readString reads text that affects behaviour, such as a name. It accepts numbers
+// and booleans too, because YAML reads some unquoted names as those.
 func (l *loader) readString(v locatedNode) string {
 	if v.Is(source.Number) || v.Is(source.Bool) {
 		return v.Text
@@ -110,7 +109,7 @@ func (l *loader) readString(v locatedNode) string {
 	return l.expect(v, source.String).Str()
 }
 
-// readLenientString reads text that does not affect the wire, and so is never an error.
+// readLenientString reads text such as a description. A wrong type is only a warning.
 func (l *loader) readLenientString(v locatedNode) string {
 	if ref := v.Get("$ref"); ref.Is(source.String) {
 		if target, err := l.resolve(v, ref.Text); err == nil && target.Kind == source.String {
@@ -126,7 +125,7 @@ func (l *loader) readLenientString(v locatedNode) string {
 	return v.Text
 }
 
-// readBool reads a boolean, which is false where absent.
+// readBool reads a boolean, which is false if it is missing.
 func (l *loader) readBool(v locatedNode) bool {
 	if v.Is(source.String) {
 		value, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(v.Text)]
@@ -138,7 +137,7 @@ func (l *loader) readBool(v locatedNode) bool {
 	return l.expect(v, source.Bool).True()
 }
 
-// readLenientBool reads a boolean that does not affect the wire, and so is never an error.
+// readLenientBool reads a boolean such as deprecated. A wrong type is only a warning.
 func (l *loader) readLenientBool(v locatedNode) bool {
 	if v.isMissingOrNull() || v.Kind == source.Bool {
 		return v.True()
@@ -147,7 +146,7 @@ func (l *loader) readLenientBool(v locatedNode) bool {
 	return v.Text != "" && v.Text != "false"
 }
 
-// readList returns the items of a list. A lone value is read as a list of one.
+// readList returns the items of a list. A single value is read as a list of one.
 func (l *loader) readList(v locatedNode) []locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		if target := l.follow(v); target.Node == nil || target.Kind == source.Array {
@@ -168,19 +167,19 @@ func (l *loader) readList(v locatedNode) []locatedNode {
 	return items
 }
 
-// readStrings reads a list of names, each once.
+// readStrings reads a list of names, and drops duplicates.
 func (l *loader) readStrings(v locatedNode) []string {
-	var words []string
+	var names []string
 	seen := map[string]bool{}
 	for _, item := range l.readList(v) {
-		word := l.readString(item)
+		name := l.readString(item)
 		if item.Kind == source.Null {
-			word = item.Text
+			name = item.Text
 		}
-		if !seen[word] {
-			seen[word] = true
-			words = append(words, word)
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
 		}
 	}
-	return words
+	return names
 }

@@ -17,7 +17,7 @@ var methods = strings.Fields("get put post delete options head patch trace query
 
 func isMethod(key string) bool { return slices.Contains(methods, key) }
 
-// maxCallbacks bounds the callbacks of a contract, which multiply where they refer to each other.
+// maxCallbacks bounds the callbacks of a contract, which multiply when they refer to each other.
 const maxCallbacks = 10_000
 
 // pathItem adds the operations of a path, webhook or callback to a list. Each starts as a copy of template.
@@ -60,7 +60,7 @@ func (d *documentReader) pathItem(item locatedNode, template model.Operation, li
 
 var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
-// mergedMembers returns the members of an object and, after them, the others of what its $ref leads to.
+// mergedMembers returns the members of an object, followed by those of its $ref's target that it does not override.
 func (d *documentReader) mergedMembers(p locatedNode) []locatedNode {
 	var members []locatedNode
 	if p.Get("$ref") != nil {
@@ -83,7 +83,8 @@ func (d *documentReader) object(p locatedNode) locatedNode {
 	return d.expect(p, source.Object)
 }
 
-// objectAndDescription is object for what takes no keys beside its $ref but a description.
+// objectAndDescription is like object, and also returns the description: the one beside
+// the $ref, or else the target's. It reports the keys beside a $ref that have no effect.
 func (d *documentReader) objectAndDescription(p locatedNode) (target locatedNode, description string) {
 	if p.Get("$ref").Is(source.String) {
 		for v := range p.children() {
@@ -92,7 +93,7 @@ func (d *documentReader) objectAndDescription(p locatedNode) (target locatedNode
 			} else if v.name != "$ref" && v.name != "summary" && v.name != "description" {
 				report := d.warn
 				if slices.Contains(criticalFields, v.name) {
-					report = d.fail // as security beside an operation's $ref, which would leave it open
+					report = d.fail // ignoring security here, for example, would leave the operation unprotected
 				}
 				report(rule.KeywordIgnored, v, "Move it to the target of the $ref.", "%s has no effect beside $ref", v.name)
 			}
@@ -102,7 +103,7 @@ func (d *documentReader) objectAndDescription(p locatedNode) (target locatedNode
 	return target, cmp.Or(d.readLenientString(p.get("description")), d.readLenientString(target.get("description")))
 }
 
-// operation reads p into op. Shared returns what the path item has for all its operations.
+// operation reads p into op. The function shared looks up a key of the path item.
 func (d *documentReader) operation(op *model.Operation, p locatedNode, shared func(key string) locatedNode, isRoute bool) {
 	op.Node = p.Node
 	op.ID = d.readLenientString(p.get("operationId"))
@@ -175,14 +176,15 @@ func (d *documentReader) server(op *model.Operation, lists ...locatedNode) {
 		})
 		op.BasePath = model.BasePath(op.Server)
 		if strings.ContainsAny(op.BasePath, "{}") {
-			d.warn(rule.ValueUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so paths are served from the root")
+			d.warn(rule.ValueUntidy, first.get("url"), "Give the variable a default.", "the server's path has a variable without a default, so the operations get no base path")
 			op.BasePath = ""
 		}
 		return
 	}
 }
 
-// assignOperationIDs derives the IDs that are missing or repeated. Written ones come first.
+// assignOperationIDs generates an ID for each operation whose ID is missing or repeated.
+// IDs in the sources have priority over generated ones.
 func (l *loader) assignOperationIDs() {
 	all := slices.Concat(l.contract.Operations, l.contract.Webhooks)
 	taken, repeats := map[string]*model.Operation{}, map[string]int{}
@@ -196,11 +198,11 @@ func (l *loader) assignOperationIDs() {
 		if first == op {
 			continue
 		}
-		stem := derivedID(op)
-		id := stem
+		base := derivedID(op)
+		id := base
 		for taken[id] != nil {
-			repeats[stem]++
-			id = stem + strconv.Itoa(repeats[stem]+1)
+			repeats[base]++
+			id = base + strconv.Itoa(repeats[base]+1)
 		}
 		// A webhook or a callback has a name of its own, and one callback may serve several operations.
 		if first == nil && i < len(l.contract.Operations) {
@@ -213,7 +215,7 @@ func (l *loader) assignOperationIDs() {
 	}
 }
 
-// derivedID makes getOrdersById of GET /orders/{id}.
+// derivedID returns an ID such as getOrdersById for GET /orders/{id}.
 func derivedID(op *model.Operation) string {
 	id, text := strings.ToLower(op.Method), strings.ReplaceAll(op.Path, "{", " by ")
 	if op.CallbackOf != nil {

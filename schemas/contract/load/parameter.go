@@ -31,7 +31,7 @@ func (p declaredParameter) isSameAs(other declaredParameter) bool {
 	return p.in == other.in && (p.name == other.name || p.in == "header" && strings.EqualFold(p.name, other.name))
 }
 
-// declaredParameters returns the parameters of lists, of which later ones override earlier ones.
+// declaredParameters returns the parameters of all lists. A later parameter overrides an earlier one.
 func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredParameter {
 	var all []declaredParameter
 	for _, list := range lists {
@@ -48,7 +48,7 @@ func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredPara
 				p.in = strings.ToLower(p.in)
 			}
 			if p.name == "" && p.in != "body" || p.in == "" {
-				d.fail(rule.ValueInvalid, target, "", "a parameter needs a name and an in")
+				d.fail(rule.ValueInvalid, target, "", "a parameter needs the keys \"name\" and \"in\"")
 				continue
 			}
 			if slices.ContainsFunc(own, p.isSameAs) {
@@ -65,7 +65,7 @@ func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredPara
 	return all
 }
 
-// parameters reads an operation's parameters, and holds those in the path against its templates.
+// parameters reads an operation's parameters, and checks that the path parameters match the path's templates.
 func (d *documentReader) parameters(op *model.Operation, list []declaredParameter, isRoute bool) {
 	var templates []string
 	if path, _, _ := strings.Cut(strings.Replace(op.Path, "#", "?", 1), "?"); isRoute {
@@ -92,7 +92,7 @@ func (d *documentReader) parameters(op *model.Operation, list []declaredParamete
 	}
 	for _, name := range templates {
 		if !slices.ContainsFunc(op.Parameters, func(p *model.Parameter) bool { return p.In == "path" && p.Name == name }) {
-			d.warn(rule.ValueUntidy, locatedNode{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and admits any text", name, op.Path)
+			d.warn(rule.ValueUntidy, locatedNode{key: op.Pos}, "Declare it under parameters.", "the template {%s} of %s has no parameter, and accepts any text", name, op.Path)
 			op.Parameters = append(op.Parameters, &model.Parameter{Name: name, Pos: op.Pos, In: "path", Style: "simple", Required: true,
 				Schema: &model.Schema{Pos: op.Pos, Types: wire.String}})
 		}
@@ -117,7 +117,7 @@ func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 	p.Style, p.Explode = d.style(at.locatedNode, p.In)
 	if at.Get("schema") == nil && at.Get("content") == nil && (d.swagger || at.Get("type") != nil) {
 		if !d.swagger {
-			d.warn(rule.ValueUntidy, at.get("type"), "Move it under schema.", "type stands on the parameter, as in Swagger 2.0, and is read so")
+			d.warn(rule.ValueUntidy, at.get("type"), "Move it under schema.", "type is written on the parameter, as in Swagger 2.0, and is read as part of its schema")
 		}
 		p.Schema = d.inlineSchema(at.locatedNode)
 		if p.Schema.Types&wire.Array != 0 && at.Get("style") == nil {
@@ -139,7 +139,7 @@ func (d *documentReader) parameterSchema(p *model.Parameter, at locatedNode) {
 		p.Examples = append(p.Examples, content[0].Examples...)
 	}
 	if p.Schema == nil {
-		d.warn(rule.ValueUntidy, at, "Add a schema.", "%q has no schema, and admits any text", p.Name)
+		d.warn(rule.ValueUntidy, at, "Add a schema.", "%q has no schema, and accepts any text", p.Name)
 		p.Schema = &model.Schema{Pos: p.Pos, Types: wire.String}
 	}
 }

@@ -23,8 +23,8 @@ type reference struct {
 	text string
 }
 
-// refError says why a reference leads nowhere. It has no message where the cause,
-// a file that cannot be parsed, has been reported.
+// refError says why a reference cannot be resolved. Its message is empty if the target
+// file cannot be parsed, because that has already been reported.
 type refError struct {
 	rule         rule.ID
 	message, fix string
@@ -36,8 +36,8 @@ func (l *loader) failRef(at locatedNode, err *refError) {
 	}
 }
 
-// hint suggests what a broken reference meant, for the first few. Thousands of
-// them among thousands of names would take quadratic time.
+// hint suggests a name for a broken reference. Only the first few get a hint, because
+// thousands of broken references among thousands of names would take quadratic time.
 func (l *loader) hint(name string, candidates func() []string) string {
 	const maxHints = 200
 	l.hintCount++
@@ -50,8 +50,8 @@ func (l *loader) hint(name string, candidates func() []string) string {
 // maxRefChain bounds a chain of references between things that are not schemas.
 const maxRefChain = 64
 
-// follow returns what p stands for: p itself, unless it has a $ref. The result
-// is absent where the reference is broken, which is reported.
+// follow returns the target of p's $ref, or p itself if it has none. It reports
+// a broken reference, and then returns a missing value.
 func (l *loader) follow(p locatedNode) locatedNode {
 	target, at, err := l.tryFollow(p)
 	if err != nil {
@@ -60,23 +60,25 @@ func (l *loader) follow(p locatedNode) locatedNode {
 	return target
 }
 
-// tryFollow is follow without the report. It returns the $ref that is broken.
+// tryFollow is like follow, but returns the error and the broken $ref instead of reporting them.
 func (l *loader) tryFollow(p locatedNode) (target, at locatedNode, err *refError) {
 	if !p.Get("$ref").Is(source.String) {
 		return p, at, nil
 	}
 	at = p.get("$ref")
-	absent := p
-	absent.Node = nil
 	l.refDepth++
 	if l.refDepth > maxRefChain {
 		err = &refError{rule: rule.RefCycle, message: fmt.Sprintf("the reference %q leads back to itself", at.Text)}
-	} else if target, err = l.resolve(at, at.Text); err == nil {
+	} else {
+		target, err = l.resolve(at, at.Text)
+	}
+	if err == nil {
 		target, at, err = l.tryFollow(target)
 	}
 	l.refDepth--
 	if err != nil {
-		return absent, at, err
+		p.Node = nil
+		return p, at, err
 	}
 	return target, at, nil
 }
@@ -97,7 +99,7 @@ func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError)
 		res, err = l.findResource(from.res, address)
 		if err != nil {
 			if target := l.child(from.res.file.res.root.get("definitions"), text); target.Node != nil && from.res.file.OpenAPI != "" {
-				l.warn(rule.ValueUntidy, from, "Write #/definitions/"+text+".", "%q is no file, and is read as the definition of that name", text)
+				l.warn(rule.ValueUntidy, from, "Write #/definitions/"+text+".", "%q is not a file, and is read as the definition of that name", text)
 				return l.enter(target), nil
 			}
 			return locatedNode{}, err
@@ -105,15 +107,15 @@ func (l *loader) resolve(from locatedNode, text string) (locatedNode, *refError)
 	}
 	target, err := l.findFragment(res, fragment)
 	if err != nil && address == "" && res != res.file.res {
-		// Exporters put an $id on inner schemas and still mean the file by "#".
-		if target, outer := l.findFragment(res.file.res, fragment); outer == nil {
-			l.warn(rule.ValueUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it leads nowhere; it is read from the file's root", text)
+		// Some tools put an $id on inner schemas, but still use "#" for the file's root.
+		if target, err := l.findFragment(res.file.res, fragment); err == nil {
+			l.warn(rule.ValueUntidy, from, "Remove the $id above it.", "%q is relative to the nearest $id, where it has no target; it is read from the file's root", text)
 			return target, nil
 		}
 	}
 	if err != nil && fragment != "" && fragment[0] != '/' && strings.Contains(fragment, "/") {
-		if target, still := l.findFragment(res, "/"+fragment); still == nil {
-			l.warn(rule.ValueUntidy, from, "Write #/"+fragment+".", "the pointer in %q lacks its first slash, and is read as having it", text)
+		if target, err := l.findFragment(res, "/"+fragment); err == nil {
+			l.warn(rule.ValueUntidy, from, "Write #/"+fragment+".", "the pointer in %q does not start with a slash, and is read as if it did", text)
 			return target, nil
 		}
 	}
@@ -154,14 +156,14 @@ func (l *loader) findFragment(res *resource, fragment string) (locatedNode, *ref
 	return p, nil
 }
 
-// child is one step of a pointer, in constant time for a large object.
+// child follows one token of a pointer, in constant time even for a large object.
 func (l *loader) child(p locatedNode, token string) locatedNode {
-	const searchedLinearly = 32
+	const maxLinearSearch = 32
 	switch {
 	case p.Is(source.Array) && p.Child(token) != nil:
-		i, _ := strconv.Atoi(token) // Child has read it
+		i, _ := strconv.Atoi(token) // Child has checked it
 		return p.item(p.pointer(), i)
-	case p.Node == nil || len(p.Members) <= searchedLinearly:
+	case p.Node == nil || len(p.Members) <= maxLinearSearch:
 		return p.get(token)
 	}
 	index := l.keyIndexes[p.Node]
@@ -269,12 +271,12 @@ func (l *loader) searchProject(from *resource, id string) {
 		}
 	}
 	for _, name := range l.pathsByID[id] {
-		_, _ = l.openResource(from, name, fileURL(name)) // the caller finds out from l.ids
+		_, _ = l.openResource(from, name, fileURL(name)) // the caller checks l.ids for the result
 	}
 }
 
-// listIDs notes the $id at the root of each document under a folder. What cannot
-// be read has none.
+// listIDs records the $id at the root of each document under a folder. It skips
+// files that cannot be read.
 func (l *loader) listIDs(fsys fs.FS, dir string) {
 	const maxEntries = 100_000
 	entries := 0

@@ -21,7 +21,7 @@ type resource struct {
 }
 
 // root returns the root of a file, and on the first call finds its identifiers.
-// A file that names no dialect takes the one given.
+// A file that has no $schema uses the inherited dialect.
 func (l *loader) root(f *file, inherited dialect) locatedNode {
 	if f.res != nil {
 		return f.res.root
@@ -52,7 +52,7 @@ func (l *loader) register(res *resource, id string) *url.URL {
 	return u
 }
 
-// resolveURL resolves a reference that has no fragment. It takes Windows paths too.
+// resolveURL resolves a reference that has no fragment. It accepts Windows paths too.
 func resolveURL(base *url.URL, reference string) *url.URL {
 	reference = strings.ReplaceAll(reference, `\`, "/")
 	u, err := url.Parse(reference)
@@ -119,7 +119,7 @@ func (l *loader) applyID(p locatedNode) locatedNode {
 	}
 	address, fragment, _ := strings.Cut(id, "#")
 	if d.Dialect == OpenAPI30 || d.ignoresRefSiblings() && p.Get("$ref").Is(source.String) {
-		// The identifier is no base for references, but other files may know this one by it.
+		// The $id is not a base URL for references here, but other files may refer to this file by it.
 		if isRoot && address != "" {
 			l.register(p.res, address)
 		}
@@ -144,7 +144,7 @@ func (l *loader) addAnchor(p locatedNode, name string) {
 	if !taken {
 		setKey(&p.res.anchors, name, p)
 	} else if first.Node != p.Node && string(first.JSON()) != string(p.JSON()) {
-		l.warn(rule.RefAmbiguous, p, "Rename one of them.", "the anchor %q is also that of #%s, which references reach", name, first.pointer())
+		l.warn(rule.RefAmbiguous, p, "Rename one of them.", "the anchor %q is also defined at #%s, and references use that one", name, first.pointer())
 	}
 }
 

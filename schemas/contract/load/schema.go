@@ -9,7 +9,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// schema reads the schema at p, once. It is nil only where p is absent.
+// schema reads the schema at p, once. It returns nil only if p is missing.
 func (l *loader) schema(p locatedNode) *model.Schema {
 	if p.Node == nil {
 		return nil
@@ -31,7 +31,7 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
 		s.Never = !l.readBool(p)
 	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
-		l.warn(rule.ValueUntidy, p, "Write {} for any value.", "the schema is empty, and is read as admitting any value")
+		l.warn(rule.ValueUntidy, p, "Write {} for any value.", "the schema is empty, and is read as accepting any value")
 	default:
 		fix := ""
 		if _, isType := typesByName[p.Str()]; isType {
@@ -49,7 +49,7 @@ func (l *loader) addSchema(s *model.Schema, res *resource) {
 	}
 }
 
-// namedSchema reads a schema that has a name, if name is not empty.
+// namedSchema reads the schema at p, and gives it that name unless it already has one.
 func (l *loader) namedSchema(p locatedNode, name string) *model.Schema {
 	s := l.schema(p)
 	if s.Name == "" && name != "" && p.res.file != nil {
@@ -59,7 +59,7 @@ func (l *loader) namedSchema(p locatedNode, name string) *model.Schema {
 	return s
 }
 
-// nameOf returns the name that the target of a reference has from where it stands.
+// nameOf returns the name that the location of a reference's target gives it, or "".
 func nameOf(p locatedNode) string {
 	if !p.nested {
 		return baseName(p.key.File)
@@ -95,7 +95,7 @@ type schemaReader struct {
 	at      locatedNode
 	s       *model.Schema
 	dialect dialect
-	// requiredByProperty are the properties that say required: true themselves.
+	// requiredByProperty are the properties that have required: true in their own schema.
 	requiredByProperty []string
 	nullable           bool
 }
@@ -121,7 +121,7 @@ func (r *schemaReader) read() {
 	r.finish()
 }
 
-// applies reports whether a keyword has an effect, and warns where one may be surprised.
+// applies reports whether a keyword has an effect, and warns if that may surprise the author.
 func (r *schemaReader) applies(v locatedNode, k keyword) bool {
 	switch {
 	case k.vocabulary&r.dialect.disabled != 0:
@@ -133,8 +133,8 @@ func (r *schemaReader) applies(v locatedNode, k keyword) bool {
 	case k.dialects&r.dialect.Dialect != 0:
 		return true
 	case r.dialect.Dialect == OpenAPI30:
-		// These dialects allow no unknown keywords, so nothing else can be meant.
-		r.warn(rule.ValueUntidy, v, "Move to OpenAPI 3.1, so that other tools enforce it too.", "%s is not part of OpenAPI before 3.1, and is enforced all the same", v.name)
+		// These dialects allow no unknown keywords, so the author must mean the later keyword.
+		r.warn(rule.ValueUntidy, v, "Move to OpenAPI 3.1, so that other tools enforce it too.", "%s is not part of OpenAPI before 3.1, but charter enforces it", v.name)
 		return true
 	}
 	r.warn(rule.KeywordIgnored, v, "Name a dialect that has it in $schema.", "%s is not part of %s, and has no effect", v.name, r.dialect)
@@ -185,11 +185,11 @@ func (r *schemaReader) readNullable(v locatedNode) {
 		r.nullable = r.readBool(v) || r.nullable
 	} else if types := r.at.Get("type"); v.True() && (types == nil || !slices.ContainsFunc(types.Items, func(n *source.Node) bool { return n.Text == "null" })) {
 		r.s.NullTolerated = true
-		r.warn(rule.KeywordIgnored, v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not admit null", v.name, r.dialect)
+		r.warn(rule.KeywordIgnored, v, `Add "null" to type, or write anyOf with {type: "null"}.`, "%s is not part of %s, and does not allow null", v.name, r.dialect)
 	}
 }
 
-// finish settles what depends on several keywords.
+// finish applies the rules that depend on several keywords.
 func (r *schemaReader) finish() {
 	s := r.s
 	for _, name := range r.requiredByProperty {
@@ -204,7 +204,7 @@ func (r *schemaReader) finish() {
 		s.Then, s.Else = nil, nil
 	}
 	if s.Version && s.Types != 0 && s.Types&^(wire.Integer|wire.String|wire.Null) != 0 {
-		r.fail(rule.ExtensionInvalid, r.at.get("x-charter-version"), "Write type: integer or type: string.", "x-charter-version marks an integer or a string")
+		r.fail(rule.ExtensionInvalid, r.at.get("x-charter-version"), "Write type: integer or type: string.", "x-charter-version applies only to an integer or a string")
 	}
 	switch {
 	case !r.nullable:
@@ -217,7 +217,7 @@ func (r *schemaReader) finish() {
 
 func isNull(n *source.Node) bool { return n.Kind == source.Null }
 
-// wrapNullable spells each nullable that has no type beside it as a union with null.
+// wrapNullable rewrites each nullable schema that has no type as a union with null.
 func (l *loader) wrapNullable() {
 	for _, s := range l.nullable {
 		if s.Keywords() == 0 || s.Retired {
@@ -228,7 +228,8 @@ func (l *loader) wrapNullable() {
 	}
 }
 
-// moveAssertions moves what s asserts to a new schema, and leaves s its name and annotations.
+// moveAssertions moves the assertions of s to a new schema, and returns it.
+// s keeps its name and annotations.
 func (l *loader) moveAssertions(s *model.Schema) *model.Schema {
 	rest := *s
 	rest.Name, rest.Node, rest.Annotations = "", nil, model.Annotations{}

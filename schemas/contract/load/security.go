@@ -15,8 +15,8 @@ func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 	var requirements []model.Requirement
 	for _, item := range d.readList(v) {
 		if item.Kind != source.Object {
-			// Reading it as empty would admit everyone.
-			d.fail(rule.ValueInvalid, item, "Write {scheme: []}, or {} to admit everyone.", "a security requirement must be an object, not %s", item.Kind)
+			// Reading it as empty would allow everyone.
+			d.fail(rule.ValueInvalid, item, "Write {scheme: []}, or {} to allow everyone.", "a security requirement must be an object, not %s", item.Kind)
 			continue
 		}
 		requirement := model.Requirement{}
@@ -46,7 +46,7 @@ func (d *documentReader) securitySchemes(v locatedNode) {
 	}
 }
 
-// securityScheme reads how a credential travels, and reports whether that is clear.
+// securityScheme reads how a credential is sent, and reports whether the scheme is valid.
 func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) bool {
 	written := d.readString(p.get("type"))
 	if i := slices.IndexFunc(schemeTypes, func(known string) bool { return strings.EqualFold(known, written) }); i >= 0 {
@@ -67,7 +67,7 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) 
 	case s.Type == "apiKey":
 		s.In, s.Parameter = strings.ToLower(d.readString(p.get("in"))), d.readString(p.get("name"))
 		if s.Parameter == "" || !slices.Contains([]string{"header", "query", "cookie"}, s.In) {
-			d.fail(rule.ValueInvalid, p.get("in"), "", "an API key needs a name, and an in that is header, query or cookie")
+			d.fail(rule.ValueInvalid, p.get("in"), "", "an API key needs the keys \"name\" and \"in\", and \"in\" must be header, query or cookie")
 			return false
 		}
 	}
@@ -85,7 +85,7 @@ func (d *documentReader) addScheme(at locatedNode, s *model.SecurityScheme) {
 	}
 }
 
-// checkSchemeUses names the schemes that are required but defined in no source.
+// checkSchemeUses warns about schemes that are required but not defined in any source.
 func (l *loader) checkSchemeUses() {
 	c := l.contract
 	var defined []string
@@ -99,7 +99,7 @@ func (l *loader) checkSchemeUses() {
 	for _, use := range slices.Concat(requirements...) {
 		if !slices.Contains(defined, use.Name) {
 			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
-			l.warn(rule.SecurityUndefined, locatedNode{key: use.Pos}, fix, "the security scheme %q is not defined, so it admits nobody", use.Name)
+			l.warn(rule.SecurityUndefined, locatedNode{key: use.Pos}, fix, "the security scheme %q is not defined, so no request can satisfy it", use.Name)
 		}
 	}
 }

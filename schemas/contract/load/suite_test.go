@@ -15,14 +15,14 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// notFollowed are the optional files of the JSON Schema Test Suite that ask for
+// knownFailures are the optional files of the JSON Schema Test Suite that ask for
 // what charter does not do. Each must still have a failing test.
-var notFollowed = map[string]string{
+var knownFailures = map[string]string{
 	"draft4/optional/zeroTerminatedFloats.json": "1.0 is an integer in every dialect",
 	"draft7/optional/content.json":              "contentMediaType and contentEncoding only annotate",
 }
 
-// TestSuite runs the required and the optional tests. Those of single formats are package format's.
+// TestSuite runs the required and the optional tests. Package format runs the tests of single formats.
 func TestSuite(t *testing.T) {
 	suite := schematest.Folder(t, "suite")
 	tests := os.DirFS(filepath.Join(suite, "tests"))
@@ -39,17 +39,17 @@ func TestSuite(t *testing.T) {
 		}
 		dialect, _ := load.ParseDialect(strings.Split(name, "/")[0])
 		options := load.Options{Dialect: dialect, Root: t.TempDir(), Map: map[string]string{"http://localhost:1234/": filepath.Join(suite, "remotes")}}
-		var misses []string
+		var failures []string
 		for _, group := range groups.Items {
-			misses = append(misses, runGroup(group, options, !strings.Contains(name, "/optional/"))...)
+			failures = append(failures, runGroup(group, options, !strings.Contains(name, "/optional/"))...)
 		}
-		if _, exempt := notFollowed[name]; exempt != (misses != nil) {
-			t.Errorf("%s: exempt is %t, and these fail:\n%s", name, exempt, strings.Join(misses, "\n"))
+		if _, exempt := knownFailures[name]; exempt != (failures != nil) {
+			t.Errorf("%s: exempt is %t, and these fail:\n%s", name, exempt, strings.Join(failures, "\n"))
 		}
 	}
 }
 
-func runGroup(group *source.Node, options load.Options, skipFormats bool) (misses []string) {
+func runGroup(group *source.Node, options load.Options, skipFormats bool) (failures []string) {
 	options.FS = fstest.MapFS{"schema.json": {Data: group.Get("schema").JSON()}}
 	s, findings := load.Schema("schema.json", "", options)
 	if err := findings.Err(); err != nil {
@@ -58,8 +58,8 @@ func runGroup(group *source.Node, options load.Options, skipFormats bool) (misse
 	table := compile.New().Schema(s)
 	for _, test := range group.Get("tests").Items {
 		if table.Accepts(test.Get("data").JSON(), &wire.Options{SkipFormats: skipFormats}) != test.Get("valid").True() {
-			misses = append(misses, group.Get("description").Text+": "+test.Get("description").Text)
+			failures = append(failures, group.Get("description").Text+": "+test.Get("description").Text)
 		}
 	}
-	return misses
+	return failures
 }

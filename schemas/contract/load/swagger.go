@@ -20,7 +20,7 @@ const (
 	multipartType = "multipart/form-data"
 )
 
-// swaggerServers spells schemes, host and basePath as a list of servers.
+// swaggerServers converts schemes, host and basePath to a list of servers.
 func (d *documentReader) swaggerServers() locatedNode {
 	host, path := d.readString(d.root.get("host")), d.readString(d.root.get("basePath"))
 	urls := []string{"/" + strings.TrimPrefix(path, "/")}
@@ -58,7 +58,7 @@ func (d *documentReader) mediaTypes(operation locatedNode, key string) []string 
 	return types
 }
 
-// swaggerBody makes op's body of the parameters in body or formData, and returns the others.
+// swaggerBody builds op's body from the parameters in body or formData, and returns the others.
 func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode, all []declaredParameter) (others []declaredParameter) {
 	var fields []declaredParameter
 	for _, p := range all {
@@ -123,7 +123,7 @@ func (d *documentReader) formBody(fields []declaredParameter, consumes []string)
 	return body
 }
 
-// inlineSchema reads the schema keywords that stand on a parameter or a header itself.
+// inlineSchema reads the schema keywords that are written on a parameter or a header itself.
 func (d *documentReader) inlineSchema(p locatedNode) *model.Schema {
 	if s := d.schemas[p.Node]; s != nil {
 		return s

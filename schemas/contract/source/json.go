@@ -16,7 +16,7 @@ func ParseJSON(file string, text []byte) (*Node, error) {
 	if !p.checkEncoding(text) {
 		return nil, p.err()
 	}
-	// Repeated keys are let through so that all of them can be reported.
+	// The decoder allows repeated keys so that all of them can be reported.
 	p.decoder = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	root := p.value(0)
 	if root == nil {
@@ -122,7 +122,7 @@ func (p *jsonParser) object(n *Node, depth int) *Node {
 			return nil
 		}
 		if token.Kind() == '}' {
-			n.Members = slices.Clone(p.distinct(p.members[base:]))
+			n.Members = slices.Clone(p.dropDuplicates(p.members[base:]))
 			p.members = p.members[:base]
 			return n
 		}

@@ -41,7 +41,7 @@ const (
 type Node struct {
 	Kind Kind
 	Pos  Position
-	// Text is a string's content, or the JSON spelling of any other scalar.
+	// Text is a string's content, or the JSON text of any other scalar.
 	Text    string
 	Items   []*Node
 	Members []Member
@@ -54,7 +54,7 @@ type Member struct {
 	Value *Node
 }
 
-// Get returns the value of key. It is nil if n is nil, is no object or lacks the key.
+// Get returns the value of key. It is nil if n is nil, is not an object or does not have the key.
 func (n *Node) Get(key string) *Node {
 	if n == nil {
 		return nil

@@ -13,10 +13,10 @@ import (
 // MaxDepth is how deeply a document may nest.
 const MaxDepth = 1000
 
-// MaxValues is about how many values a file may hold. Each takes some hundred bytes of memory.
+// MaxValues is about how many values a file may hold. Each takes 100 bytes of memory or more.
 const MaxValues = 4_000_000
 
-// Problem is one reason why a text is not a document.
+// Problem is one reason why a text cannot be read as a document.
 type Problem struct {
 	Pos Position
 	// Rule is "syntax", "duplicate-key" or "limit".
@@ -41,8 +41,8 @@ func (e *Error) Error() string {
 // Parse reads one document from a file's bytes: JSON if the file's name ends in
 // .json, and otherwise JSON or YAML. An empty YAML file is null.
 //
-// The error is an [*Error]. Where the text could be read to its end, as with a
-// repeated key, the tree is returned beside it.
+// The error is an [*Error]. If the text could be read to its end, for example
+// with a repeated key, Parse returns both the tree and the error.
 func Parse(file string, data []byte) (*Node, error) {
 	documents, err := ParseAll(file, data)
 	switch {
@@ -108,7 +108,7 @@ func (b *builder) err() error {
 	return &Error{b.problems}
 }
 
-// checkEncoding reports the first byte that shows text not to be UTF-8.
+// checkEncoding reports whether text is UTF-8. If not, it reports the first invalid byte.
 func (b *builder) checkEncoding(text []byte) bool {
 	if utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
 		return true
@@ -126,11 +126,11 @@ func (b *builder) checkEncoding(text []byte) bool {
 	return false
 }
 
-// distinct reports and drops each member whose key an earlier one has.
-func (b *builder) distinct(members []Member) []Member {
-	const searchedLinearly = 16
+// dropDuplicates reports and removes each member that repeats an earlier key.
+func (b *builder) dropDuplicates(members []Member) []Member {
+	const maxLinearSearch = 16
 	var index map[string]*Node
-	if len(members) > searchedLinearly {
+	if len(members) > maxLinearSearch {
 		index = make(map[string]*Node, len(members))
 	}
 	kept := Node{Members: members[:0]}
@@ -141,7 +141,7 @@ func (b *builder) distinct(members []Member) []Member {
 		}
 		if first != nil {
 			b.report(rule.DuplicateKey, m.Pos, "Remove one of the two.", "the key %q is written twice", m.Key)
-			b.problems[len(b.problems)-1].Harmless = first.same(m.Value)
+			b.problems[len(b.problems)-1].Harmless = first.equal(m.Value)
 			continue
 		}
 		if index != nil {
@@ -152,18 +152,18 @@ func (b *builder) distinct(members []Member) []Member {
 	return kept.Members
 }
 
-// same reports whether two values are written alike.
-func (n *Node) same(other *Node) bool {
+// equal reports whether two values have the same text and key order.
+func (n *Node) equal(other *Node) bool {
 	if n.Kind != other.Kind || n.Text != other.Text || len(n.Items) != len(other.Items) || len(n.Members) != len(other.Members) {
 		return false
 	}
 	for i, item := range n.Items {
-		if !item.same(other.Items[i]) {
+		if !item.equal(other.Items[i]) {
 			return false
 		}
 	}
 	for i, m := range n.Members {
-		if m.Key != other.Members[i].Key || !m.Value.same(other.Members[i].Value) {
+		if m.Key != other.Members[i].Key || !m.Value.equal(other.Members[i].Value) {
 			return false
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// Escape spells a key as one token of a JSON Pointer.
+// Escape encodes a key as one token of a JSON Pointer.
 func Escape(key string) string { return wire.EscapeToken(key) }
 
 // Tokens returns the keys and indexes that a JSON Pointer is made of.
@@ -60,7 +60,7 @@ func (n *Node) Locate(pointer string) Position {
 	return pos
 }
 
-// KeyPos returns the position of key, or n's own where it lacks the key.
+// KeyPos returns the position of key, or of n if it does not have the key.
 func (n *Node) KeyPos(key string) Position {
 	for i := range n.Members {
 		if n.Members[i].Key == key {

@@ -87,7 +87,7 @@ func TestProblems(t *testing.T) {
 	}
 }
 
-func TestAdvice(t *testing.T) {
+func TestYAMLFixes(t *testing.T) {
 	for text, want := range map[string]string{"a:\n\tb: 1": "tabs", "```yaml\na: 1": "fence", "a:\u00a01\nb: 2": "Line 1 has a no-break space"} {
 		var e *Error
 		if _, err := Parse("a.yaml", []byte(text)); !errors.As(err, &e) || !strings.Contains(e.Problems[0].Fix, want) {
@@ -96,7 +96,7 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
-func TestSavedForms(t *testing.T) {
+func TestEncodingsAndLineEndings(t *testing.T) {
 	for file, text := range map[string]string{"a.json": "{\n \"é\": [1,\n  \"😀\", 2]\n}\n", "a.yaml": "é:\n  - 1\n  - [😀, 2]\n"} {
 		want, _ := Parse(file, []byte(text))
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -132,7 +132,7 @@ func TestLocatorMovesBothWays(t *testing.T) {
 	}
 }
 
-// FuzzParse holds JSON against encoding/json, and checks that YAML gives JSON.
+// FuzzParse compares the JSON parser with encoding/json, and checks that YAML gives JSON.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{`{"a": [1, "\u00e9", null], "b": -1.5e3}`, "a: &x [1, .5]\nb: {<<: {c: *x}}", `[1,]`} {
 		f.Add([]byte(seed))

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// MaxNumber bounds the length and the exponent of a number that is computed with.
+// MaxNumber bounds the length and the exponent of a number that is used in arithmetic.
 const MaxNumber = 1000
 
 // InRange reports whether a JSON number is within [MaxNumber].

@@ -25,7 +25,7 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 	if !p.checkEncoding(text) {
 		return nil, p.err()
 	}
-	if valuesAtMost(text) > MaxValues {
+	if estimateValues(text) > MaxValues {
 		p.reportValues(Position{file, 1, 1})
 		return nil, p.err()
 	}
@@ -48,15 +48,15 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 	return documents, p.err()
 }
 
-// valuesAtMost counts the marks that can start a value, since the YAML library
-// builds its whole tree before any value can be counted.
-func valuesAtMost(text []byte) (count int) {
+// estimateValues counts the characters that can start a value. The limit is checked on the
+// text, because the YAML library builds its whole tree before any value can be counted.
+func estimateValues(text []byte) (count int) {
 	for i, c := range text {
-		switch alone := i+1 == len(text) || text[i+1] <= ' '; {
-		case c == ',' || c == '[' || c == '{' || c == '-' && alone:
+		switch spaceFollows := i+1 == len(text) || text[i+1] <= ' '; {
+		case c == ',' || c == '[' || c == '{' || c == '-' && spaceFollows:
 			count++
-		case (c == ':' || c == '?') && alone:
-			count += 2 // a key takes as much as a value
+		case (c == ':' || c == '?') && spaceFollows:
+			count += 2 // a key takes as much memory as a value
 		}
 	}
 	return count
@@ -93,11 +93,11 @@ func (p *yamlParser) reportSyntax(err error, text []byte) {
 	if pos.Line == 0 {
 		pos = NewLocator(p.file, text).At(load.Mark.Index)
 	}
-	p.report(rule.Syntax, pos, yamlAdvice(text, pos.Line), "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
+	p.report(rule.Syntax, pos, yamlFix(text, pos.Line), "not valid YAML: %s", strings.TrimSpace(load.Message+" "+load.ContextMsg))
 }
 
-// yamlAdvice names a cause that is hard to see, on the line of an error or the one before it.
-func yamlAdvice(text []byte, line int) string {
+// yamlFix looks for a cause that is hard to see, on the line of an error or the one before it.
+func yamlFix(text []byte, line int) string {
 	lines := bytes.SplitN(text, []byte("\n"), line+1)
 	for number := min(line, len(lines)); number >= max(line-1, 1); number-- {
 		switch content := bytes.TrimLeft(lines[number-1], " "); {
@@ -113,7 +113,7 @@ func yamlAdvice(text []byte, line int) string {
 }
 
 func (p *yamlParser) value(y *yaml.Node, depth int) *Node {
-	if !p.admit(y, depth) {
+	if !p.checkValue(y, depth) {
 		return p.node(Null, p.pos(y), "null")
 	}
 	if y.Anchor != "" {
@@ -136,8 +136,9 @@ func (p *yamlParser) value(y *yaml.Node, depth int) *Node {
 	return p.scalar(y)
 }
 
-// admit holds one more value against the limits.
-func (p *yamlParser) admit(y *yaml.Node, depth int) bool {
+// checkValue reports whether parsing can continue with y. It stops the parser at a
+// limit, a cyclic alias or a custom tag.
+func (p *yamlParser) checkValue(y *yaml.Node, depth int) bool {
 	if p.alias != nil {
 		p.expanded += 1 + len(y.Value)/64
 	}
@@ -177,7 +178,7 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 	for i := 0; i < len(y.Content); i += 2 {
 		key, value := cmp.Or(y.Content[i].Alias, y.Content[i]), p.value(y.Content[i+1], depth+1)
 		switch {
-		case !p.admit(key, depth):
+		case !p.checkValue(key, depth):
 		case key.Kind != yaml.ScalarNode:
 			p.report(rule.Syntax, p.pos(key), "Quote text that starts with { or [.", "a key must be text, not a list or a mapping")
 		case key.Value != "<<" || key.Style != 0 && key.Tag != "!!merge":
@@ -188,14 +189,14 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 			merged, mergeAt = append(merged, value), len(members)
 		}
 	}
-	n.Members = p.distinct(members)
+	n.Members = p.dropDuplicates(members)
 	if merged != nil && !p.stopped {
 		p.merge(n, merged, min(mergeAt, len(n.Members)))
 	}
 	return n
 }
 
-// merge inserts the members of merged that n lacks. Earlier ones win.
+// merge inserts the members of merged that n does not have. Earlier ones win.
 func (p *yamlParser) merge(n *Node, merged []*Node, at int) {
 	taken := make(map[string]bool, len(n.Members))
 	for _, m := range n.Members {
@@ -248,7 +249,7 @@ var (
 	yamlNotFinite = regexp.MustCompile(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 )
 
-// jsonNumber respells a YAML number as JSON, with every digit kept.
+// jsonNumber converts a YAML number to JSON, and keeps every digit.
 func jsonNumber(text string) (string, bool) {
 	if text[0] != '0' && strings.Trim(text, "0123456789") == "" {
 		return text, true

@@ -1,10 +1,12 @@
-// Package casetest runs the test cases of the loader, and of what stands directly on it.
+// Package casetest runs the test cases of the loader, the bundle and the contract gate.
 //
-// A case is a txtar archive of a project. A comment such as "# error ref-unresolved
-// 12" in a file wants a finding on its line, at that column if one is given; several
-// are separated by commas. In the archive's head, "Pet accepts {...}" and "Pet
-// refuses {...}" want verdicts of a named schema. The file "operations" wants a
-// description of the operations.
+// A case is a txtar archive of a project. It states its expectations in three ways:
+//
+//   - A comment such as "# error ref-unresolved 12" expects a finding on its line, at
+//     that column if one is given. Commas separate several findings.
+//   - In the archive's header, "Pet accepts {...}" and "Pet refuses {...}" expect
+//     the result of validating a value against a named schema.
+//   - The file "operations" holds the expected output of [Describe].
 package casetest
 
 import (
@@ -32,11 +34,11 @@ type Case struct {
 	Files    fstest.MapFS
 	Contract *model.Contract
 	Findings finding.List
-	head     string
+	header   string
 }
 
 // Each runs a subtest for each archive that a glob matches. Its sources are the
-// files that a line "sources: ..." of its head names, or else its first file.
+// files that a line "sources: ..." of its header names, or else its first file.
 func Each(t *testing.T, glob string, run func(*testing.T, *Case)) {
 	names, _ := filepath.Glob(glob)
 	if names == nil {
@@ -48,12 +50,12 @@ func Each(t *testing.T, glob string, run func(*testing.T, *Case)) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c := &Case{Files: fstest.MapFS{}, head: string(archive.Comment)}
+			c := &Case{Files: fstest.MapFS{}, header: string(archive.Comment)}
 			for _, f := range archive.Files {
 				c.Files[f.Name] = &fstest.MapFile{Data: f.Data}
 			}
 			sources := []string{archive.Files[0].Name}
-			if line := sourcesLine.FindStringSubmatch(c.head); line != nil {
+			if line := sourcesLine.FindStringSubmatch(c.header); line != nil {
 				sources = strings.Fields(line[1])
 			}
 			c.Contract, c.Findings = load.Sources(sources, load.Options{FS: c.Files, Map: Mapped})
@@ -64,11 +66,11 @@ func Each(t *testing.T, glob string, run func(*testing.T, *Case)) {
 
 var (
 	sourcesLine = regexp.MustCompile(`(?m)^sources: (.*)$`)
-	verdictLine = regexp.MustCompile(`(?m)^(\S+) (accepts|refuses) (.*)$`)
+	valueLine   = regexp.MustCompile(`(?m)^(\S+) (accepts|refuses) (.*)$`)
 	wantComment = regexp.MustCompile(`# ((?:error|warning) .*)`)
 )
 
-// WantFindings fails the test unless got are the findings that the comments want.
+// WantFindings fails the test unless got are the findings that the comments expect.
 func (c *Case) WantFindings(t *testing.T, got finding.List) {
 	t.Helper()
 	var wanted []string
@@ -86,7 +88,7 @@ func (c *Case) WantFindings(t *testing.T, got finding.List) {
 		if i := max(slices.Index(wanted, text), slices.Index(wanted, fmt.Sprint(text, " ", f.Pos.Column))); i >= 0 {
 			wanted = slices.Delete(wanted, i, i+1)
 		} else {
-			t.Errorf("unwanted: %s", f)
+			t.Errorf("unexpected: %s", f)
 		}
 	}
 	for _, want := range wanted {
@@ -94,11 +96,11 @@ func (c *Case) WantFindings(t *testing.T, got finding.List) {
 	}
 }
 
-// WantMeaning fails the test unless a contract has the verdicts and operations that the case wants.
+// WantMeaning fails the test unless a contract accepts the values, and has the operations, that the case expects.
 func (c *Case) WantMeaning(t *testing.T, contract *model.Contract) {
 	t.Helper()
 	compiler := compile.New()
-	for _, line := range verdictLine.FindAllStringSubmatch(c.head, -1) {
+	for _, line := range valueLine.FindAllStringSubmatch(c.header, -1) {
 		i := slices.IndexFunc(contract.Schemas, func(s *model.Schema) bool { return s.Name == line[1] })
 		if i < 0 {
 			t.Errorf("no schema is called %s", line[1])

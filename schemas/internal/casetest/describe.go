@@ -7,13 +7,13 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// Describe spells what the operations that are not planned do on the wire.
+// Describe returns a text summary of each operation's requests and responses. It skips planned operations.
 func Describe(c *model.Contract) string {
 	var d describer
 	for i, list := range [][]*model.Operation{c.Operations, c.Webhooks} {
 		for _, op := range list {
 			if !op.Planned {
-				d.line(0, mark(i == 1, "webhook"), op.ID, op.Method, op.BasePath+op.Path, mark(op.ServerOnly, "server-only"))
+				d.line(0, wordIf(i == 1, "webhook"), op.ID, op.Method, op.BasePath+op.Path, wordIf(op.ServerOnly, "server-only"))
 				d.operation(op)
 			}
 		}
@@ -26,8 +26,8 @@ type describer struct {
 	merger model.Merger
 }
 
-func mark(holds bool, word string) string {
-	if holds {
+func wordIf(condition bool, word string) string {
+	if condition {
 		return word
 	}
 	return ""
@@ -47,7 +47,7 @@ func (d *describer) operation(op *model.Operation) {
 	}
 	d.parameters(1, op.Parameters)
 	if op.Body != nil {
-		d.line(1, "body", mark(op.Body.Required, "required"))
+		d.line(1, "body", wordIf(op.Body.Required, "required"))
 		d.content(op.Body.Content)
 	}
 	for _, r := range op.Responses {
@@ -61,17 +61,17 @@ func (d *describer) parameters(depth int, parameters []*model.Parameter) {
 	for _, p := range parameters {
 		style := p.MediaType
 		if style == "" {
-			style = p.Style + mark(p.Explode, "*")
+			style = p.Style + wordIf(p.Explode, "*")
 		}
-		d.line(depth, p.In, p.Name, style, mark(p.Required, "required"), d.schema(p.Schema))
+		d.line(depth, p.In, p.Name, style, wordIf(p.Required, "required"), d.schema(p.Schema))
 	}
 }
 
 func (d *describer) content(content []*model.Media) {
 	for _, m := range content {
-		d.line(2, m.Type, d.schema(m.Schema), mark(m.ItemSchema != nil, "items"), d.schema(m.ItemSchema))
+		d.line(2, m.Type, d.schema(m.Schema), wordIf(m.ItemSchema != nil, "items"), d.schema(m.ItemSchema))
 		for _, e := range m.Encodings {
-			d.line(3, e.Property, e.ContentType, e.Style+mark(e.Explode, "*"))
+			d.line(3, e.Property, e.ContentType, e.Style+wordIf(e.Explode, "*"))
 		}
 	}
 }
@@ -81,5 +81,5 @@ func (d *describer) schema(s *model.Schema) string {
 		return ""
 	}
 	flat := d.merger.Flat(s)
-	return strings.Join(append([]string{flat.Types.String(), flat.Format, mark(flat.Maximum != "", "<="+flat.Maximum)}, d.merger.Keys(flat)...), " ")
+	return strings.Join(append([]string{flat.Types.String(), flat.Format, wordIf(flat.Maximum != "", "<="+flat.Maximum)}, d.merger.Keys(flat)...), " ")
 }
