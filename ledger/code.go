@@ -18,10 +18,10 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// code is the module's Go code, tied to the contract by the names that charter generates.
-type code struct {
-	// absent says why there is none. The rest is then unset.
-	absent string
+// goCode is the module's Go code. The names that charter generates link it to the contract.
+type goCode struct {
+	// whyAbsent says why there is no Go code. The other fields are then unset.
+	whyAbsent string
 	*program.Program
 	names *gen.Output
 	// served are the operations that have methods.
@@ -36,8 +36,8 @@ type handler struct {
 	stub bool
 }
 
-func newCode(p *program.Program, names *gen.Output) *code {
-	c := &code{Program: p, names: names, methods: map[*model.Operation]string{}, handlers: map[*model.Operation][]handler{}}
+func newGoCode(p *program.Program, names *gen.Output) *goCode {
+	c := &goCode{Program: p, names: names, methods: map[*model.Operation]string{}, handlers: map[*model.Operation][]handler{}}
 	byMethod := map[string]*model.Operation{}
 	for _, op := range names.Operations {
 		c.served = append(c.served, op.Operation)
@@ -63,7 +63,7 @@ func newCode(p *program.Program, names *gen.Output) *code {
 // dropLookalikes keeps, where a type of the module implements the whole
 // interface, only the methods of such types. A store may well have one method
 // with an operation's name and signature.
-func (c *code) dropLookalikes() {
+func (c *goCode) dropLookalikes() {
 	declared := c.API.Scope().Lookup(c.names.Names.Handler)
 	if declared == nil {
 		return
@@ -88,7 +88,7 @@ func (c *code) dropLookalikes() {
 }
 
 // isStub reports whether a body does nothing but return ErrNotImplemented.
-func (c *code) isStub(info *types.Info, body *ast.BlockStmt) bool {
+func (c *goCode) isStub(info *types.Info, body *ast.BlockStmt) bool {
 	if body == nil || len(body.List) != 1 {
 		return false
 	}
@@ -104,12 +104,12 @@ func (c *code) isStub(info *types.Info, body *ast.BlockStmt) bool {
 }
 
 // implemented reports whether the operation has a handler that is no stub.
-func (c *code) implemented(op *model.Operation) bool {
+func (c *goCode) implemented(op *model.Operation) bool {
 	return slices.ContainsFunc(c.handlers[op], func(h handler) bool { return !h.stub })
 }
 
 // method returns a method of a generated type as it is on disk, or nil.
-func (c *code) method(typeName string, op *model.Operation) *types.Func {
+func (c *goCode) method(typeName string, op *model.Operation) *types.Func {
 	declared := c.API.Scope().Lookup(typeName)
 	if declared == nil {
 		return nil
@@ -119,12 +119,12 @@ func (c *code) method(typeName string, op *model.Operation) *types.Func {
 	return method
 }
 
-func (c *code) interfaceMethod(op *model.Operation) *types.Func {
+func (c *goCode) interfaceMethod(op *model.Operation) *types.Func {
 	return c.method(c.names.Names.Handler, op)
 }
 
 // errorValues returns the variables of a code: the generated one and, for a standard code, the runtime's.
-func (c *code) errorValues(name string) (values []types.Object) {
+func (c *goCode) errorValues(name string) (values []types.Object) {
 	for _, pkg := range append([]*types.Package{c.API}, c.API.Imports()...) {
 		if pkg == c.API || c.Runtime(pkg) && runtime.IsStandardCode(name) {
 			if value := pkg.Scope().Lookup(c.names.Errors[name]); value != nil {
@@ -135,7 +135,7 @@ func (c *code) errorValues(name string) (values []types.Object) {
 	return values
 }
 
-func (c *code) errorName(name string) string { return c.API.Name() + "." + c.names.Errors[name] }
+func (c *goCode) errorName(name string) string { return c.API.Name() + "." + c.names.Errors[name] }
 
 // missingFolder says so if the module has no such folder, which is a likelier mistake than dead code.
 func missingFolder(p *program.Program, folder string) string {

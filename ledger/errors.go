@@ -15,23 +15,23 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// errors is the gate that holds the error ledger against the code.
-func (r *run) errors() (finding.Report, error) {
-	report := finding.Report{Findings: checkCodes(r.contract)}
-	code, err := r.code()
+// CheckErrors checks the names of the error codes, which packages emit them, and which handlers return them.
+func (a *Analysis) CheckErrors() (finding.Report, error) {
+	report := finding.Report{Findings: checkCodes(a.contract)}
+	code, err := a.code()
 	if err != nil {
 		return report, err
 	}
-	declared := finding.Count(len(r.contract.Errors), "declared code")
-	if code.absent != "" {
+	declared := finding.Count(len(a.contract.Errors), "declared code")
+	if code.whyAbsent != "" {
 		report.Checked = []string{"errors: the names of " + declared}
-		report.NotChecked = []string{"errors: who emits them, because " + code.absent}
+		report.NotChecked = []string{"errors: who emits them, because " + code.whyAbsent}
 		return report, nil
 	}
 	var rows []*model.ErrorCode
 	var values []types.Object
 	finder, emitted := emission.NewFinder(code.Program), 0
-	for _, row := range r.contract.Errors {
+	for _, row := range a.contract.Errors {
 		if runtime.IsStandardCode(row.Code) {
 			continue
 		}
@@ -54,7 +54,7 @@ func (r *run) errors() (finding.Report, error) {
 	return report, nil
 }
 
-func (c *code) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
+func (c *goCode) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
 	emitters := map[string]bool{}
 	for _, e := range emissions {
 		emitters[e.Folder] = true
@@ -81,7 +81,7 @@ func (c *code) checkOwners(row *model.ErrorCode, emissions []emission.Emission) 
 	return report
 }
 
-func (c *code) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
+func (c *goCode) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
 	if missing := missingFolder(c.Program, owner); missing != "" {
 		return missing
 	}
@@ -96,7 +96,7 @@ func (c *code) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere boo
 func folder(owner model.Mention) string { return path.Clean(strings.ReplaceAll(owner.Name, `\`, "/")) }
 
 // checkReturns holds what each handler can return against its operation's list.
-func (c *code) checkReturns(rows []*model.ErrorCode, values []types.Object) (report finding.Report) {
+func (c *goCode) checkReturns(rows []*model.ErrorCode, values []types.Object) (report finding.Report) {
 	analysis, traced, missing := returns.New(c.Program, values), 0, 0
 	for _, op := range c.served {
 		if len(c.handlers[op]) == 0 {
@@ -129,7 +129,7 @@ func (c *code) checkReturns(rows []*model.ErrorCode, values []types.Object) (rep
 	return report
 }
 
-func (c *code) undeclared(op *model.Operation, code string, steps []returns.Step) finding.Finding {
+func (c *goCode) undeclared(op *model.Operation, code string, steps []returns.Step) finding.Finding {
 	places := make([]string, len(steps))
 	for i, step := range steps {
 		places[i] = fmt.Sprintf("  %s: %s", c.Position(step.Pos), step.Function)

@@ -12,22 +12,22 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// liveness is the gate that wants each declaration enforced, marked planned, or gone.
-func (r *run) liveness() (finding.Report, error) {
-	report := checkPlanned(r.contract)
-	code, err := r.code()
+// CheckLiveness checks that each schema and request property is used or marked as planned.
+func (a *Analysis) CheckLiveness() (finding.Report, error) {
+	report := checkPlanned(a.contract)
+	code, err := a.code()
 	if err != nil {
 		return report, err
 	}
-	if code.absent != "" {
-		report.NotChecked = []string{"liveness: unused schemas and unread properties, because " + code.absent}
+	if code.whyAbsent != "" {
+		report.NotChecked = []string{"liveness: unused schemas and unread properties, because " + code.whyAbsent}
 		return report, nil
 	}
-	if len(r.contract.Operations)+len(r.contract.Webhooks) == 0 && !code.HasOwnCode() {
+	if len(a.contract.Operations)+len(a.contract.Webhooks) == 0 && !code.HasOwnCode() {
 		report.NotChecked = []string{"liveness: unused schemas, because there is neither an operation nor hand-written Go to use one"}
 		return report, nil
 	}
-	unused, err := code.checkUnused(r.contract)
+	unused, err := code.checkUnused(a.contract)
 	report.Add(unused)
 	report.Add(code.checkUnread())
 	return report, err
@@ -64,7 +64,7 @@ type place struct{ file, pointer string }
 
 func placeOf(s *model.Schema) place { return place{s.Pos.File, s.Pointer} }
 
-func (c *code) checkUnused(contract *model.Contract) (finding.Report, error) {
+func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
 	var roots []*model.Schema
 	for _, op := range slices.Concat(contract.Operations, contract.Webhooks) {
 		roots = slices.AppendSeq(roots, op.Schemas())
@@ -110,7 +110,7 @@ func keyPos(c *model.Contract, s *model.Schema) source.Position {
 	return parent.KeyPos(tokens[len(tokens)-1])
 }
 
-func (c *code) usedBy(files []*program.File) (schemas []*model.Schema) {
+func (c *goCode) usedBy(files []*program.File) (schemas []*model.Schema) {
 	used := usage.Types(c.API, files)
 	for _, t := range c.names.Types {
 		if used[t.Name] {

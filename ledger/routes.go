@@ -10,24 +10,24 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// routes is the gate that holds the catalog against the router, the client and the handlers.
-func (r *run) routes() (finding.Report, error) {
-	report := checkRouter(r.contract)
-	for _, op := range slices.Concat(r.contract.Operations, r.contract.Webhooks) {
+// CheckRoutes checks that each route is reachable, and has a client method and a handler.
+func (a *Analysis) CheckRoutes() (finding.Report, error) {
+	report := checkRouter(a.contract)
+	for _, op := range slices.Concat(a.contract.Operations, a.contract.Webhooks) {
 		if op.ServerOnly && strings.TrimSpace(op.Reason) == "" {
 			report.Findings = append(report.Findings, finding.Errorf(rule.ReasonMissing, op.Node.KeyPos("x-charter-audience"), "%s is server-only, and does not say why", op.ID).
 				WithFix("Add x-charter-reason beside it, or let the operation have a client method."))
 		}
 	}
-	code, err := r.code()
+	code, err := a.code()
 	if err != nil {
 		return report, err
 	}
-	if code.absent != "" {
-		report.NotChecked = append(report.NotChecked, "routes: client methods and handlers, because "+code.absent)
+	if code.whyAbsent != "" {
+		report.NotChecked = append(report.NotChecked, "routes: client methods and handlers, because "+code.whyAbsent)
 		return report, nil
 	}
-	parts := r.project.Config.Generate.Parts
+	parts := a.project.Config.Generate.Parts
 	if slices.Contains(parts, "client") {
 		report.Add(code.checkClient())
 	} else {
@@ -64,7 +64,7 @@ func checkRouter(c *model.Contract) (report finding.Report) {
 	return report
 }
 
-func (c *code) checkClient() (report finding.Report) {
+func (c *goCode) checkClient() (report finding.Report) {
 	methods := 0
 	for _, op := range c.served {
 		if op.ServerOnly {
@@ -80,7 +80,7 @@ func (c *code) checkClient() (report finding.Report) {
 	return report
 }
 
-func (c *code) checkHandlers() (report finding.Report) {
+func (c *goCode) checkHandlers() (report finding.Report) {
 	found, missing := 0, 0
 	for _, op := range c.served {
 		switch handlers := c.handlers[op]; {

@@ -14,7 +14,7 @@ import (
 
 // unreadCheck looks for request properties that the service takes and then ignores.
 type unreadCheck struct {
-	*code
+	*goCode
 	fields    *usage.Fields
 	generated map[string]gen.Type
 	seen      map[*types.Named]bool
@@ -25,8 +25,8 @@ type unreadCheck struct {
 }
 
 // checkUnread leaves out the stubs, which read nothing.
-func (c *code) checkUnread() finding.Report {
-	u := unreadCheck{code: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[*types.Named]bool{}}
+func (c *goCode) checkUnread() finding.Report {
+	u := unreadCheck{goCode: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[*types.Named]bool{}}
 	for _, t := range c.names.Types {
 		u.generated[t.Name] = t
 	}

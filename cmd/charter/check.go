@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/check"
 )
 
 func checkCommand(a *app) *cobra.Command {
-	var options ledger.Options
+	var options check.Options
 	cmd := &cobra.Command{
 		Use:   "check [GATE...]",
 		Short: "Hold the code and the docs against the contract",
@@ -25,14 +25,14 @@ charter explain RULE says what a rule wants.`,
   charter check errors routes --verbose
   charter check --update-baseline             # adopt the gates with today's findings excused
   charter check --against origin/main --format github`,
-		ValidArgs: ledger.Gates(),
+		ValidArgs: check.Gates(),
 		RunE: func(cmd *cobra.Command, gates []string) error {
 			p, err := openProject()
 			if err != nil {
 				return err
 			}
 			options.Gates = gates
-			report, err := ledger.Check(cmd.Context(), p, options)
+			report, err := check.Run(cmd.Context(), p, options)
 			if err == nil {
 				return a.report(p.Root, report)
 			}
@@ -43,7 +43,7 @@ charter explain RULE says what a rule wants.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list every warning, and each place that was not checked")
-	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record today's errors in "+ledger.BaselineFile+" or, if it exists, drop its stale entries")
+	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record today's errors in "+check.BaselineFile+" or, if it exists, drop its stale entries")
 	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
 	return cmd
 }

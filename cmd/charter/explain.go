@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/ledger"
-	"github.com/charter/charter/ledger/rules"
+	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -20,7 +19,7 @@ func explainCommand(a *app) *cobra.Command {
   charter explain error-synonym`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			explanation, err := ledger.Explain(cmd.Context(), ".", args[0])
+			explanation, err := check.Explain(cmd.Context(), ".", args[0])
 			if err != nil {
 				return err
 			}
@@ -31,7 +30,7 @@ func explainCommand(a *app) *cobra.Command {
 			return err
 		},
 	}
-	for _, rule := range rules.All() {
+	for _, rule := range check.Rules() {
 		cmd.ValidArgs = append(cmd.ValidArgs, string(rule.Name))
 	}
 	return cmd

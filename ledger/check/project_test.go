@@ -1,4 +1,4 @@
-package ledger_test
+package check_test
 
 import (
 	"maps"
@@ -12,7 +12,7 @@ import (
 
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -29,7 +29,7 @@ type shop struct {
 
 func newShop(t testing.TB) shop {
 	t.Setenv("GOWORK", "off")
-	checkout, err := filepath.Abs("..")
+	checkout, err := filepath.Abs("../..")
 	must(t, err)
 	_, base := readArchive(t, "testdata/gates/base.txtar")
 	base["go.mod"] = "module example.test/app\n\ngo 1.26.0\n\nrequire " + gomod.Charter + " v0.0.0\n\nreplace " + gomod.Charter + ` => "` + filepath.ToSlash(checkout) + "\"\n"
@@ -89,9 +89,9 @@ func (s shop) open() *project.Project {
 	return p
 }
 
-func (s shop) check(o ledger.Options) finding.Report {
+func (s shop) check(o check.Options) finding.Report {
 	s.Helper()
-	report, err := ledger.Check(s.Context(), s.open(), o)
+	report, err := check.Run(s.Context(), s.open(), o)
 	must(s, err)
 	return report
 }

@@ -1,6 +1,6 @@
-// Package ledger holds what a contract declares against what the Go code does:
-// error codes, routes and liveness. It also runs all the gates of charter check.
-package ledger
+// Package check runs the gates of charter check, applies the baseline to their
+// findings, and describes every rule.
+package check
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/ledger"
 	"github.com/charter/charter/schemas/check/docs"
 	"github.com/charter/charter/schemas/check/lint"
 	"github.com/charter/charter/schemas/contract/model"
@@ -21,6 +21,19 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
+// run is what the gates share. Each part is computed when a gate first asks for it.
+type run struct {
+	*ledger.Analysis
+	project  *project.Project
+	contract *model.Contract
+	plan     func() (*workspace.Plan, error)
+}
+
+func newRun(ctx context.Context, p *project.Project, c *model.Contract) *run {
+	plan := sync.OnceValues(func() (*workspace.Plan, error) { return workspace.NewPlan(p, c) })
+	return &run{Analysis: ledger.New(ctx, p, c, plan), project: p, contract: c, plan: plan}
+}
+
 type gate struct {
 	name  string
 	check func(*run) (finding.Report, error)
@@ -28,11 +41,11 @@ type gate struct {
 
 var gates = []gate{
 	{"contract", func(r *run) (finding.Report, error) { return lint.Check(r.contract), nil }},
-	{"generated", (*run).generated},
-	{"errors", (*run).errors},
-	{"routes", (*run).routes},
-	{"liveness", (*run).liveness},
-	{"docs", (*run).docs},
+	{"generated", checkGenerated},
+	{"errors", (*run).CheckErrors},
+	{"routes", (*run).CheckRoutes},
+	{"liveness", (*run).CheckLiveness},
+	{"docs", checkDocs},
 }
 
 // Gates returns the names of the gates, in the order in which they run.
@@ -53,18 +66,18 @@ type Options struct {
 	// UpdateBaseline records the errors where there is no baseline, and
 	// otherwise only removes its stale entries.
 	UpdateBaseline bool
-	// Against is a git revision whose baseline this one may not exceed, or empty.
+	// Against is a git revision, or empty. The baseline may have no entry that it lacked there.
 	Against string
 }
 
-// Check runs gates on a project. An error means that one of them could not
-// run; the report still holds what the others found.
-func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, error) {
-	chosen, err := choose(o.Gates)
+// Run runs gates on a project. An error means that one of them could not
+// run; the report still has what the others found.
+func Run(ctx context.Context, p *project.Project, o Options) (finding.Report, error) {
+	chosen, err := selectGates(o.Gates)
 	if err != nil {
 		return finding.Report{}, err
 	}
-	known, err := readBaseline(p.Root)
+	baseline, err := readBaseline(p)
 	if err != nil {
 		return finding.Report{}, err
 	}
@@ -83,8 +96,11 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 		}
 		if err == nil {
 			found[g.name], part.Findings = part.Findings.Sorted(), nil
-		} else if part.NotChecked = append(part.NotChecked, g.name+": it could not run"); !slices.Contains(failures, err) {
-			failures = append(failures, err)
+		} else {
+			part.NotChecked = append(part.NotChecked, g.name+": it could not run")
+			if !slices.Contains(failures, err) {
+				failures = append(failures, err)
+			}
 		}
 		report.Add(part)
 	}
@@ -92,10 +108,10 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 	if err != nil {
 		o.UpdateBaseline = false
 	}
-	sifted, baselineErr := known.sift(found, o)
-	report.Add(sifted)
+	filtered, baselineErr := baseline.apply(found, o)
+	report.Add(filtered)
 	if err == nil {
-		report.Advice = known.advice(found)
+		report.Advice = baseline.advice(found)
 	}
 	report.Brief = !o.Verbose
 	if report.Brief {
@@ -104,7 +120,7 @@ func Check(ctx context.Context, p *project.Project, o Options) (finding.Report, 
 	return report, errors.Join(err, baselineErr)
 }
 
-func choose(names []string) ([]gate, error) {
+func selectGates(names []string) ([]gate, error) {
 	for _, name := range names {
 		if !slices.Contains(Gates(), name) {
 			return nil, fmt.Errorf("unknown gate %q: the gates are %s\n%s", name, strings.Join(Gates(), ", "), suggest.Hint(name, Gates()))
@@ -113,39 +129,7 @@ func choose(names []string) ([]gate, error) {
 	return slices.DeleteFunc(slices.Clone(gates), func(g gate) bool { return len(names) > 0 && !slices.Contains(names, g.name) }), nil
 }
 
-// run is what the gates share. Each part is made when a gate first asks for it.
-type run struct {
-	project  *project.Project
-	contract *model.Contract
-	plan     func() (*workspace.Plan, error)
-	code     func() (*code, error)
-}
-
-func newRun(ctx context.Context, p *project.Project, c *model.Contract) *run {
-	r := &run{project: p, contract: c}
-	r.plan = sync.OnceValues(func() (*workspace.Plan, error) { return workspace.NewPlan(p, c) })
-	r.code = sync.OnceValues(func() (*code, error) {
-		plan, err := r.plan()
-		switch {
-		case err != nil:
-			return nil, err
-		case plan.Module == nil:
-			return &code{absent: "there is no Go module"}, nil
-		case plan.Findings.Failed():
-			return nil, p.Failure(plan.Findings)
-		case plan.Code == nil:
-			return &code{absent: "generate.parts is empty"}, nil
-		}
-		loaded, err := program.Load(ctx, plan.Module, p.Root, plan.API)
-		if err != nil {
-			return nil, err
-		}
-		return newCode(loaded, plan.Code), nil
-	})
-	return r
-}
-
-func (r *run) generated() (finding.Report, error) {
+func checkGenerated(r *run) (finding.Report, error) {
 	plan, err := r.plan()
 	if err != nil {
 		return finding.Report{}, err
@@ -153,8 +137,8 @@ func (r *run) generated() (finding.Report, error) {
 	return plan.Check()
 }
 
-// docs cannot run on a faulty configuration: pages that match nothing are never a pass.
-func (r *run) docs() (finding.Report, error) {
+// checkDocs returns an error for a wrong configuration, so that a pattern which matches no page never passes.
+func checkDocs(r *run) (finding.Report, error) {
 	report, err := docs.Check(r.project, r.contract)
 	if err == nil && slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rule.DocsConfig }) {
 		err = errors.New("the docs gate could not run as " + project.ConfigFile + " configures it")

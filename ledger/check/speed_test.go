@@ -1,4 +1,4 @@
-package ledger_test
+package check_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/check"
 )
 
 const packageCount = 200
@@ -28,17 +28,17 @@ func BenchmarkAgainstVet(b *testing.B) {
 		}
 	}
 	goTool("vet")
-	var vet, check time.Duration
+	var vet, gates time.Duration
 	for b.Loop() {
 		s.write(largeModule(time.Now().UnixNano()))
 		goTool("build")
 		vet += timed(func() { goTool("vet") })
-		check += timed(func() { must(b, s.check(ledger.Options{}).Findings.Err()) })
+		gates += timed(func() { must(b, s.check(check.Options{}).Findings.Err()) })
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(vet.Seconds()/float64(b.N), "vet-s")
-	b.ReportMetric(check.Seconds()/float64(b.N), "check-s")
-	b.ReportMetric(float64(check)/float64(vet), "check/vet")
+	b.ReportMetric(gates.Seconds()/float64(b.N), "check-s")
+	b.ReportMetric(float64(gates)/float64(vet), "check/vet")
 }
 
 // largeModule gives each package an operation, a schema, a code and 20

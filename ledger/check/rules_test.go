@@ -1,16 +1,11 @@
-package rules
+package check
 
 import (
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/charter/charter/schemas/report/rule"
 )
 
 var update = flag.Bool("update", false, "write docs/rules.md")
@@ -18,7 +13,7 @@ var update = flag.Bool("update", false, "write docs/rules.md")
 // markdown returns the manual's page of rules.
 func markdown() string {
 	var page strings.Builder
-	page.WriteString("<!-- Made from ledger/rules/table.go by: go test ./ledger/rules -update -->\n\n# Rules\n\n" +
+	page.WriteString("<!-- Made from ledger/check/rules_*.go by: go test ./ledger/check -run Page -update -->\n\n# Rules\n\n" +
 		"Every finding names its rule, and `charter explain RULE` prints the entry below. An error makes the exit status 1,\n" +
 		"a warning does not, and a note is shown only with `--verbose`. [Gates](gates.md) says how the gates run.\n")
 	for _, g := range groups {
@@ -38,25 +33,6 @@ func TestThePageIsCurrent(t *testing.T) {
 		}
 	}
 	if text, _ := os.ReadFile(page); strings.ReplaceAll(string(text), "\r\n", "\n") != markdown() {
-		t.Error("docs/rules.md is out of date: run go test ./ledger/rules -update")
-	}
-}
-
-// Each constant of package rule has one row.
-func TestTheTableHasEveryRule(t *testing.T) {
-	file, err := parser.ParseFile(token.NewFileSet(), "../../schemas/report/rule/rule.go", nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := map[rule.ID]int{}
-	for _, r := range All() {
-		rows[r.Name]++
-	}
-	for node := range ast.Preorder(file) {
-		if literal, ok := node.(*ast.BasicLit); ok {
-			if id := rule.ID(strings.Trim(literal.Value, `"`)); rows[id] != 1 {
-				t.Errorf("table.go has %d rows for %s, want 1", rows[id], id)
-			}
-		}
+		t.Error("docs/rules.md is out of date: run go test ./ledger/check -run Page -update")
 	}
 }

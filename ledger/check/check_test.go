@@ -1,11 +1,11 @@
-package ledger_test
+package check_test
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/check"
 )
 
 // The cases in testdata/gates are model-labelled. Each edits base.txtar, and
@@ -25,7 +25,7 @@ func TestGateCases(t *testing.T) {
 			}
 			s := shop.start(t, generatedFrom)
 			s.write(edits)
-			found := s.check(ledger.Options{Gates: []string{head["gate"]}}).Findings.Errors()
+			found := s.check(check.Options{Gates: []string{head["gate"]}}).Findings.Errors()
 			if got := rulesOf(found); head["want"] == "nothing" && got != "" || head["want"] != "nothing" && !strings.Contains(got, head["want"]) {
 				t.Errorf("found %v, want %s", found, head["want"])
 			}
@@ -146,7 +146,7 @@ func TestRules(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := shop.start(t, c.edits)
 			s.write(c.after)
-			report := s.check(ledger.Options{Gates: strings.Fields(c.gates), Verbose: true})
+			report := s.check(check.Options{Gates: strings.Fields(c.gates), Verbose: true})
 			if got := rulesOf(report.Findings); got != c.want {
 				t.Errorf("found %v, want %q", report.Findings, c.want)
 			}
@@ -179,7 +179,7 @@ func TestNamesOfCodes(t *testing.T) {
 		"FORBIDDEN: {status: 403, waiver: {shadows: RATE_LIMITED" + reason + "}":      "error-synonym waiver-stale",
 	} {
 		s := shop.start(t, files{"go.mod": "", "openapi.yaml": shop.contract("paths:", "  "+row+"\npaths:", "[ORDER_LOCKED]", "[ORDER_LOCKED, RATE_LIMITED]")})
-		if got := rulesOf(s.check(ledger.Options{Gates: []string{"errors"}}).Findings); got != want {
+		if got := rulesOf(s.check(check.Options{Gates: []string{"errors"}}).Findings); got != want {
 			t.Errorf("%s: found %q, want %q", row, got, want)
 		}
 	}
@@ -191,14 +191,14 @@ func TestCannotRun(t *testing.T) {
 		gate  string
 		edits files
 	}{
-		`Did you mean "errors"?`:                    {"erors", nil},
-		"orders/orders.go:3:9: undefined: missing":  {"liveness", files{"orders/orders.go": "package orders\n\nvar _ = missing\n"}},
-		"example.test/nowhere":                      {"routes", files{"orders/orders.go": "package orders\n\nimport _ \"example.test/nowhere\"\n"}},
-		"the docs gate could not run":               {"docs", files{"charter.yaml": "sources: [openapi.yaml]\ndocs: [{pages: 'dosc/*.md'}]\n"}},
-		"ledger/baseline.json:1:13: error: version": {"contract", files{ledger.BaselineFile: `{"version": 2, "findings": []}`}},
+		`Did you mean "errors"?`:                                   {"erors", nil},
+		"orders/orders.go:3:9: undefined: missing":                 {"liveness", files{"orders/orders.go": "package orders\n\nvar _ = missing\n"}},
+		"example.test/nowhere":                                     {"routes", files{"orders/orders.go": "package orders\n\nimport _ \"example.test/nowhere\"\n"}},
+		"the docs gate could not run":                              {"docs", files{"charter.yaml": "sources: [openapi.yaml]\ndocs: [{pages: 'dosc/*.md'}]\n"}},
+		"ledger/baseline.json:1:13: error: the file has version 2": {"contract", files{check.BaselineFile: `{"version": 2, "findings": []}`}},
 	} {
 		s := shop.start(t, c.edits)
-		if _, err := ledger.Check(t.Context(), s.open(), ledger.Options{Gates: []string{c.gate}}); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := check.Run(t.Context(), s.open(), check.Options{Gates: []string{c.gate}}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
@@ -211,7 +211,7 @@ func TestExplain(t *testing.T) {
 		"NOT_IMPLEMENTED": {"501", "any package", "handlers/handlers.go:", "(PlaceOrder)"},
 		"error-synonym":   {"the errors gate", "Fix: Use the standard code"},
 	} {
-		explanation, err := ledger.Explain(t.Context(), s.root, name)
+		explanation, err := check.Explain(t.Context(), s.root, name)
 		must(t, err)
 		for _, want := range words {
 			if !strings.Contains(explanation.String(), want) {
@@ -219,7 +219,7 @@ func TestExplain(t *testing.T) {
 			}
 		}
 	}
-	if _, err := ledger.Explain(t.Context(), s.root, "order_locked"); err == nil || !strings.Contains(err.Error(), `"ORDER_LOCKED"?`) {
+	if _, err := check.Explain(t.Context(), s.root, "order_locked"); err == nil || !strings.Contains(err.Error(), `"ORDER_LOCKED"?`) {
 		t.Errorf("a mistyped code gives %v", err)
 	}
 }
@@ -232,8 +232,8 @@ func TestAFirstCheckIsShortAndOffersTheBaseline(t *testing.T) {
 		schemas += "    Spare" + name + ": {type: string}\n"
 	}
 	s := shop.start(t, files{"openapi.yaml": shop.contract("paths:\n", paths, item, schemas)})
-	s.says(s.check(ledger.Options{}), "3 more warnings of operation-stub", "Sparee", "5 errors, 6 warnings\nTo adopt the gates gradually")
-	if report := s.check(ledger.Options{Verbose: true, UpdateBaseline: true}); report.Brief || report.Advice != "" {
+	s.says(s.check(check.Options{}), "3 more warnings of operation-stub", "Sparee", "5 errors, 6 warnings\nTo adopt the gates gradually")
+	if report := s.check(check.Options{Verbose: true, UpdateBaseline: true}); report.Brief || report.Advice != "" {
 		t.Errorf("brief is %v, and the advice %q", report.Brief, report.Advice)
 	}
 }

@@ -1,6 +1,4 @@
-// Package rules describes every rule that charter reports. charter explain and
-// docs/rules.md both come from its one table.
-package rules
+package check
 
 import (
 	"fmt"
@@ -8,7 +6,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Rule is one name that a finding can have.
+// Rule describes one rule.
 type Rule struct {
 	Name rule.ID `json:"rule"`
 	// Group is the gate or the command that reports it.
@@ -25,8 +23,8 @@ func (r Rule) String() string {
 	return fmt.Sprintf("%s (%s; %s)\n\n%s\n\nFix: %s\n", r.Name, r.Group, r.Severity, r.Means, r.Fix)
 }
 
-// All returns the rules, in the order of the manual.
-func All() []Rule {
+// Rules returns the rules, in the order of the manual.
+func Rules() []Rule {
 	var all []Rule
 	for _, g := range groups {
 		for _, r := range g.rules {
@@ -38,6 +36,13 @@ func All() []Rule {
 	return all
 }
 
+// groups is the table of rules, from which charter explain, SARIF logs and docs/rules.md take their text.
+var groups = []group{
+	sourceRules, contractRules, generatedRules, errorRules, routeRules, livenessRules,
+	docsRules, baselineRules, validateRules, conformanceRules, diffRules,
+}
+
+// group is the rules of one gate or command.
 type group struct {
 	name, about string
 	rules       []row
@@ -51,10 +56,12 @@ type row struct {
 
 type ids []rule.ID
 
+// The severities that a rule can have.
 const (
-	failing = "error"
-	warning = "warning"
-	either  = "error or warning"
-	change  = "error or note"
-	note    = "note"
+	isError        = "error"
+	isWarning      = "warning"
+	isNote         = "note"
+	errorOrWarning = "error or warning"
+	errorOrNote    = "error or note"
+	warningOrNote  = "warning or note"
 )

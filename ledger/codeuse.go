@@ -2,52 +2,15 @@ package ledger
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/ledger/internal/emission"
-	"github.com/charter/charter/ledger/rules"
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
-	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
-	"github.com/charter/charter/schemas/report/suggest"
 )
-
-// Explain describes a rule, or an error code of the project that dir is in.
-// The result is a [rules.Rule] or a [*CodeUse].
-func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
-	var known []string
-	for _, rule := range rules.All() {
-		known = append(known, string(rule.Name))
-		if string(rule.Name) == name {
-			return rule, nil
-		}
-	}
-	contract := &model.Contract{}
-	p, err := project.Open(dir)
-	if err == nil {
-		contract, err = p.Contract()
-	}
-	if err != nil && !errors.Is(err, project.ErrNotFound) {
-		return nil, err
-	}
-	for _, use := range codeUses(contract) {
-		known = append(known, use.Code)
-		if use.Code != name {
-			continue
-		}
-		if p == nil {
-			use.NotChecked = "this folder is in no project"
-			return use, nil
-		}
-		return use, use.findEmitters(newRun(ctx, p, contract))
-	}
-	return nil, fmt.Errorf("%q is neither a rule nor an error code of this project\n%s", name, suggest.Hint(name, known))
-}
 
 // CodeUse is all that is known of one error code.
 type CodeUse struct {
@@ -67,7 +30,8 @@ type CodeUse struct {
 	NotChecked string `json:"notChecked,omitempty"`
 }
 
-func codeUses(c *model.Contract) []*CodeUse {
+// CodeUses returns the standard codes and the contract's own, without their emitters.
+func CodeUses(c *model.Contract) []*CodeUse {
 	var uses []*CodeUse
 	for _, code := range slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes()) {
 		uses = append(uses, &CodeUse{Code: code.Name(), Status: code.Status(), Title: code.Title()})
@@ -92,13 +56,14 @@ func codeUses(c *model.Contract) []*CodeUse {
 	return uses
 }
 
-func (u *CodeUse) findEmitters(r *run) error {
-	code, err := r.code()
+// FindEmitters sets u.Emitters, or else u.NotChecked.
+func (a *Analysis) FindEmitters(u *CodeUse) error {
+	code, err := a.code()
 	if err != nil {
 		return err
 	}
-	u.NotChecked = code.absent
-	if code.absent != "" {
+	u.NotChecked = code.whyAbsent
+	if code.whyAbsent != "" {
 		return nil
 	}
 	values := code.errorValues(u.Code)

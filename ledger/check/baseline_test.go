@@ -1,4 +1,4 @@
-package ledger_test
+package check_test
 
 import (
 	"os"
@@ -7,20 +7,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/ledger/check"
 )
 
 func TestBaselineOnlyShrinks(t *testing.T) {
 	s := newShop(t).start(t, files{"go.mod": ""})
 	declare := func(rows string) { s.write(files{"openapi.yaml": s.contract("paths:", rows+"paths:")}) }
-	expect := func(step string, o ledger.Options, want string) {
+	expect := func(step string, o check.Options, want string) {
 		t.Helper()
 		if got := rulesOf(s.check(o).Findings); got != want {
 			t.Fatalf("%s: found %q, want %q", step, got, want)
 		}
 	}
 	const synonym, casing, other = "  NOT_FOUND: {status: 404}\n", "  late: {status: 409}\n", "  CONFLICT: {status: 409}\n"
-	plain, update := ledger.Options{}, ledger.Options{UpdateBaseline: true}
+	plain, update := check.Options{}, check.Options{UpdateBaseline: true}
 
 	declare(synonym + casing)
 	expect("with no baseline", plain, "error-casing error-synonym")
@@ -32,7 +32,7 @@ func TestBaselineOnlyShrinks(t *testing.T) {
 	expect("on updating with a new finding", update, "error-synonym")
 	declare(synonym)
 	expect("with a finding mended", plain, "baseline-stale")
-	expect("in another gate", ledger.Options{Gates: []string{"contract"}, UpdateBaseline: true}, "")
+	expect("in another gate", check.Options{Gates: []string{"contract"}, UpdateBaseline: true}, "")
 	expect("still", plain, "baseline-stale")
 	expect("on shrinking", update, "")
 	declare(synonym + casing)
@@ -44,7 +44,7 @@ func TestBaselineOnlyShrinks(t *testing.T) {
 	for _, args := range []string{"init -q", "add .", "-c user.name=test -c user.email=test@example.test -c commit.gpgsign=false commit -qm start"} {
 		must(t, exec.Command("git", append([]string{"-C", s.root}, strings.Fields(args)...)...).Run())
 	}
-	expect("against its own commit", ledger.Options{Against: "HEAD"}, "error-casing")
-	must(t, os.Remove(filepath.Join(s.root, ledger.BaselineFile)))
-	expect("when made anew", ledger.Options{UpdateBaseline: true, Against: "HEAD"}, "baseline-grown")
+	expect("against its own commit", check.Options{Against: "HEAD"}, "error-casing")
+	must(t, os.Remove(filepath.Join(s.root, check.BaselineFile)))
+	expect("when made anew", check.Options{UpdateBaseline: true, Against: "HEAD"}, "baseline-grown")
 }

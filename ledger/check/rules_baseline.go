@@ -1,0 +1,9 @@
+package check
+
+import "github.com/charter/charter/schemas/report/rule"
+
+var baselineRules = group{"the baseline", "`charter check` reports these about `ledger/baseline.json`.", []row{
+	{ids{rule.BaselineInvalid}, isError, "The file does not match its schema. The exit status is 2.", "Correct it. `charter schema baseline` prints the schema."},
+	{ids{rule.BaselineStale}, isError, "An entry lists a finding that no longer occurs.", "Run `charter check --update-baseline`."},
+	{ids{rule.BaselineGrown}, isError, "With `--against`, an entry was not in the baseline at the merge base.", "Fix the finding, and remove the entry."},
+}}

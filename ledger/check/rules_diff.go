@@ -1,0 +1,22 @@
+package check
+
+import "github.com/charter/charter/schemas/report/rule"
+
+const undoOrAccept = "If it breaks callers, undo it, or accept the break with a reason."
+
+var diffRules = group{"the diff command", "A change is an error if it breaks callers. Narrowing breaks a request, and widening a response.", []row{
+	{ids{rule.OperationAdded, rule.OperationRemoved, rule.WebhookAdded, rule.WebhookRemoved, rule.BasePathChanged}, errorOrNote, "An operation or a webhook was added, removed or moved.", undoOrAccept},
+	{ids{rule.ParameterAdded, rule.ParameterRemoved, rule.ParameterRetired, rule.ParameterRequired, rule.ParameterOptional, rule.ParameterStyleChanged}, errorOrNote, "A parameter was added or removed, is encoded differently, or became required or optional.", undoOrAccept},
+	{ids{rule.HeaderAdded, rule.HeaderRemoved, rule.HeaderRetired, rule.HeaderRequired, rule.HeaderOptional, rule.HeaderStyleChanged}, errorOrNote, "A header was added or removed, is encoded differently, or became required or optional.", undoOrAccept},
+	{ids{rule.BodyAdded, rule.BodyRemoved, rule.BodyRequired, rule.BodyOptional, rule.MediaTypeAdded, rule.MediaTypeRemoved, rule.EncodingChanged, rule.EncodingStyleChanged}, errorOrNote, "A body or one of its media types was added or removed, is encoded differently, or became required or optional.", undoOrAccept},
+	{ids{rule.StatusAdded, rule.StatusRemoved}, errorOrNote, "A response was added or removed.", undoOrAccept},
+	{ids{rule.SecurityChanged}, errorOrNote, "An operation requires different credentials.", undoOrAccept},
+	{ids{rule.CodeAdded, rule.CodeRemoved, rule.CodeStatusChanged, rule.CodeListed, rule.CodeUnlisted}, errorOrNote, "An error code was added, was removed or changed its status, in the ledger or on an operation.", undoOrAccept},
+	{ids{rule.SchemaAdded, rule.SchemaRemoved, rule.SchemaChanged}, errorOrNote, "A named schema was added or removed, or a schema accepts other values.", undoOrAccept},
+	{ids{rule.PropertyAdded, rule.PropertyRemoved, rule.PropertyRetired, rule.PropertyRefused, rule.PropertyAdmitted}, errorOrNote, "A property was added, removed or retired, or is now refused or allowed.", undoOrAccept},
+	{ids{rule.SchemaRenamed}, isNote, "A schema has a new name, and so has its Go type.", "None is needed."},
+	{ids{rule.DocsImpact}, isNote, "A page mentions something that changed.", "Read the page again."},
+	{ids{rule.VersionNotBumped}, isError, "`info.version` was not increased as much as the changes require.", "Increase it."},
+	{ids{rule.AcceptedBreakStale}, isWarning, "An accepted break matches no change.", "Remove the entry."},
+	{ids{rule.BreaksInvalid}, isError, "`accepted-breaks.json` does not match its schema.", "Correct it."},
+}}

@@ -1,0 +1,43 @@
+// Package ledger compares what a contract declares with what the Go code does:
+// error codes, routes and liveness. Package check runs these analyses as gates.
+package ledger
+
+import (
+	"context"
+	"sync"
+
+	"github.com/charter/charter/gen/workspace"
+	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/project"
+)
+
+// Analysis compares one project's contract with its Go code. It loads the code once, on first use.
+type Analysis struct {
+	project  *project.Project
+	contract *model.Contract
+	code     func() (*goCode, error)
+}
+
+// New returns the analysis of a project. The function plan returns what charter gen would write for it.
+func New(ctx context.Context, p *project.Project, c *model.Contract, plan func() (*workspace.Plan, error)) *Analysis {
+	load := func() (*goCode, error) {
+		plan, err := plan()
+		switch {
+		case err != nil:
+			return nil, err
+		case plan.Module == nil:
+			return &goCode{whyAbsent: "there is no Go module"}, nil
+		case plan.Findings.Failed():
+			return nil, p.Failure(plan.Findings)
+		case plan.Code == nil:
+			return &goCode{whyAbsent: "generate.parts is empty"}, nil
+		}
+		loaded, err := program.Load(ctx, plan.Module, p.Root, plan.API)
+		if err != nil {
+			return nil, err
+		}
+		return newGoCode(loaded, plan.Code), nil
+	}
+	return &Analysis{project: p, contract: c, code: sync.OnceValues(load)}
+}
