@@ -51,37 +51,37 @@ func newGoCode(p *program.Program, names *gen.Output) *goCode {
 			}
 			op := byMethod[decl.Name.Name]
 			method, _ := file.Info.Defs[decl.Name].(*types.Func)
-			if wanted := c.interfaceMethod(op); method != nil && wanted != nil && types.Identical(method.Type(), wanted.Type()) {
+			if declared := c.interfaceMethod(op); method != nil && declared != nil && types.Identical(method.Type(), declared.Type()) {
 				c.handlers[op] = append(c.handlers[op], handler{method, c.isStub(file.Info, decl.Body)})
 			}
 		}
 	}
-	c.dropLookalikes()
+	c.dropUnrelatedMethods()
 	return c
 }
 
-// dropLookalikes keeps, where a type of the module implements the whole
-// interface, only the methods of such types. A store may well have one method
-// with an operation's name and signature.
-func (c *goCode) dropLookalikes() {
+// dropUnrelatedMethods prefers the methods of types that implement the whole
+// Handler interface. Another type, such as a database store, may have a method
+// with an operation's name and signature by chance.
+func (c *goCode) dropUnrelatedMethods() {
 	declared := c.API.Scope().Lookup(c.names.Names.Handler)
 	if declared == nil {
 		return
 	}
 	iface, _ := declared.Type().Underlying().(*types.Interface)
-	whole := map[*types.Func]bool{}
+	implementing := map[*types.Func]bool{}
 	for _, pkg := range c.Packages {
 		for _, name := range pkg.Types.Scope().Names() {
 			t, ok := pkg.Types.Scope().Lookup(name).(*types.TypeName)
 			if ok && iface != nil && c.HandWritten(t.Pos()) && types.Implements(types.NewPointer(t.Type()), iface) {
 				for method := range types.NewMethodSet(types.NewPointer(t.Type())).Methods() {
-					whole[method.Obj().(*types.Func).Origin()] = true
+					implementing[method.Obj().(*types.Func).Origin()] = true
 				}
 			}
 		}
 	}
 	for op, handlers := range c.handlers {
-		if kept := slices.DeleteFunc(slices.Clone(handlers), func(h handler) bool { return !whole[h.Func] }); len(kept) > 0 {
+		if kept := slices.DeleteFunc(slices.Clone(handlers), func(h handler) bool { return !implementing[h.Func] }); len(kept) > 0 {
 			c.handlers[op] = kept
 		}
 	}
@@ -103,7 +103,7 @@ func (c *goCode) isStub(info *types.Info, body *ast.BlockStmt) bool {
 	})
 }
 
-// implemented reports whether the operation has a handler that is no stub.
+// implemented reports whether the operation has a handler that is not a stub.
 func (c *goCode) implemented(op *model.Operation) bool {
 	return slices.ContainsFunc(c.handlers[op], func(h handler) bool { return !h.stub })
 }
@@ -137,18 +137,18 @@ func (c *goCode) errorValues(name string) (values []types.Object) {
 
 func (c *goCode) errorName(name string) string { return c.API.Name() + "." + c.names.Errors[name] }
 
-// missingFolder says so if the module has no such folder, which is a likelier mistake than dead code.
-func missingFolder(p *program.Program, folder string) string {
+// missingFolderFix returns advice for an owner whose folder does not exist, and otherwise "".
+func missingFolderFix(p *program.Program, folder string) string {
 	if _, err := os.Stat(filepath.Join(p.Module.Dir, folder)); err == nil {
 		return ""
 	}
 	if relative, ok := strings.CutPrefix(folder, p.Module.Path+"/"); ok {
 		return fmt.Sprintf("An owner is a folder relative to the module: write %s.", relative)
 	}
-	return fmt.Sprintf("The module has no folder %s. Mend the name, or remove it.", folder)
+	return fmt.Sprintf("The module has no folder %s. Correct the name, or remove it.", folder)
 }
 
-// stale reports a declaration that the generated package on disk does not have.
-func stale(pos source.Position, name string) finding.Finding {
+// staleCode reports a declaration that the generated package on disk does not have.
+func staleCode(pos source.Position, name string) finding.Finding {
 	return finding.Errorf(rule.GeneratedStale, pos, "the generated code lacks %s, so it cannot be checked", name).WithFix("Run charter gen.")
 }

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	upperSnake = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)*$`)
-	word       = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
+	upperSnakeCase = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)*$`)
+	word           = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 )
 
 // checkCodes applies the rules of the errors gate that need no Go code.
@@ -30,7 +30,7 @@ func checkCodes(c *model.Contract) finding.List {
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		for _, listed := range op.Errors {
 			if !slices.Contains(known, listed.Name) {
-				fix := cmp.Or(suggest.Hint(listed.Name, known), "Add a row for it to the document's x-charter-errors, or take it off this list.")
+				fix := cmp.Or(suggest.Hint(listed.Name, known), "Add a row for it to the document's x-charter-errors, or remove it from this list.")
 				found = append(found, finding.Errorf(rule.ErrorUnknown, listed.Pos, "%s lists %s, which is not declared", op.ID, listed.Name).WithFix("%s", fix))
 			}
 		}
@@ -44,7 +44,7 @@ func checkRow(row *model.ErrorCode) (found finding.List) {
 	case runtime.IsStandardCode(row.Code):
 		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
-	case !upperSnake.MatchString(row.Code):
+	case !upperSnakeCase.MatchString(row.Code):
 		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s is not in upper snake case", row.Code).
 			WithFix("Rename it, as in %s.", cmp.Or(strings.Join(words(row.Code), "_"), "ORDER_LOCKED")))
 		fallthrough
@@ -59,12 +59,12 @@ func checkRow(row *model.ErrorCode) (found finding.List) {
 	}
 	if waiver != nil && !applies {
 		found = append(found, finding.Errorf(rule.WaiverStale, waiver.Pos, "%s is no synonym of %s, so this waiver admits nothing", row.Code, cmp.Or(waiver.Shadows, "a standard code")).
-			WithFix("Remove the waiver, or let it name the code that is shadowed."))
+			WithFix("Remove the waiver, or set its shadows to the standard code."))
 	}
 	return found
 }
 
-// synonyms returns the standard codes that row says again, those with its status first.
+// synonyms returns the standard codes that mean the same as row, those with its status first.
 func synonyms(row *model.ErrorCode) []string {
 	own := words(row.Code)
 	var same, others []string
@@ -72,7 +72,7 @@ func synonyms(row *model.ErrorCode) []string {
 		theirs := words(standard.Name())
 		contained := len(own) > 0 && !slices.ContainsFunc(own, func(w string) bool { return !slices.Contains(theirs, w) })
 		switch {
-		case !contained && !spellsReason(own, standard.Status()):
+		case !contained && !isReasonPhrase(own, standard.Status()):
 		case standard.Status() == row.Status:
 			same = append(same, standard.Name())
 		default:
@@ -82,7 +82,7 @@ func synonyms(row *model.ErrorCode) []string {
 	return append(same, others...)
 }
 
-func spellsReason(code []string, status int) bool {
+func isReasonPhrase(code []string, status int) bool {
 	// net/http has RFC 2616's phrase for 413, and this is RFC 9110's.
 	return slices.Equal(code, words(http.StatusText(status))) ||
 		status == http.StatusRequestEntityTooLarge && slices.Equal(code, words("Content Too Large"))

@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// CodeUse is all that is known of one error code.
+// CodeUse describes one error code and where it is used.
 type CodeUse struct {
 	Code        string `json:"code"`
 	Status      int    `json:"status"`
@@ -26,7 +26,7 @@ type CodeUse struct {
 	Routes []string `json:"routes"`
 	// Emitters are positions, each with its function.
 	Emitters []string `json:"emitters"`
-	// NotChecked says why Emitters is empty, where the code was not read.
+	// NotChecked says why Emitters is empty, if the Go code was not read.
 	NotChecked string `json:"notChecked,omitempty"`
 }
 

@@ -37,7 +37,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 		}
 		value := code.errorValues(row.Code)
 		if value == nil {
-			report.Findings = append(report.Findings, stale(row.Pos, row.Code))
+			report.Findings = append(report.Findings, staleCode(row.Pos, row.Code))
 			continue
 		}
 		emissions := finder.Of(value[0])
@@ -58,7 +58,7 @@ func (c *goCode) checkOwners(row *model.ErrorCode, emissions []emission.Emission
 	emitters := map[string]bool{}
 	for _, e := range emissions {
 		emitters[e.Folder] = true
-		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return folder(owner) == e.Folder }) {
+		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return ownerFolder(owner) == e.Folder }) {
 			report.Findings = append(report.Findings,
 				finding.Errorf(rule.ErrorUnlistedOwner, c.Position(e.Pos), "%s emits %s in %s, but is not among its owners", e.Folder, row.Code, e.Function).
 					WithFix("Call an owner instead, or add %s to the owners at %s.", e.Folder, row.Pos))
@@ -69,7 +69,7 @@ func (c *goCode) checkOwners(row *model.ErrorCode, emissions []emission.Emission
 			WithFix("Remove the row, or return %s from a package and list that as its owner.", c.errorName(row.Code)))
 	}
 	for _, owner := range row.Owners {
-		switch name := folder(owner); {
+		switch name := ownerFolder(owner); {
 		case emitters[name]:
 		case slices.ContainsFunc(c.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
 			report.NotChecked = append(report.NotChecked, fmt.Sprintf("errors: whether %s emits %s, because it is in another module", name, row.Code))
@@ -82,20 +82,22 @@ func (c *goCode) checkOwners(row *model.ErrorCode, emissions []emission.Emission
 }
 
 func (c *goCode) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
-	if missing := missingFolder(c.Program, owner); missing != "" {
+	if missing := missingFolderFix(c.Program, owner); missing != "" {
 		return missing
 	}
-	surplus := "the row"
+	removable := "the row"
 	if emittedElsewhere {
-		surplus = "the owner"
+		removable = "the owner"
 	}
-	return fmt.Sprintf("Return %s from that package, or remove %s. Comparisons and tests do not count.", c.errorName(row.Code), surplus)
+	return fmt.Sprintf("Return %s from that package, or remove %s. Comparisons and tests do not count.", c.errorName(row.Code), removable)
 }
 
-// folder spells an owner as the program does.
-func folder(owner model.Mention) string { return path.Clean(strings.ReplaceAll(owner.Name, `\`, "/")) }
+// ownerFolder returns an owner in the form of [program.File.Folder].
+func ownerFolder(owner model.Mention) string {
+	return path.Clean(strings.ReplaceAll(owner.Name, `\`, "/"))
+}
 
-// checkReturns holds what each handler can return against its operation's list.
+// checkReturns compares the codes that each handler can return with its operation's list.
 func (c *goCode) checkReturns(rows []*model.ErrorCode, values []types.Object) (report finding.Report) {
 	analysis, traced, missing := returns.New(c.Program, values), 0, 0
 	for _, op := range c.served {
@@ -123,18 +125,18 @@ func (c *goCode) checkReturns(rows []*model.ErrorCode, values []types.Object) (r
 	}
 	for _, pos := range unresolved {
 		report.Findings = append(report.Findings, finding.Finding{
-			Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: c.Position(pos), Message: "a handler can return an error from here, whose code cannot be known before it runs",
+			Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: c.Position(pos), Message: "a handler can return an error from here, and its code is only known at run time",
 		})
 	}
 	return report
 }
 
 func (c *goCode) undeclared(op *model.Operation, code string, steps []returns.Step) finding.Finding {
-	places := make([]string, len(steps))
+	lines := make([]string, len(steps))
 	for i, step := range steps {
-		places[i] = fmt.Sprintf("  %s: %s", c.Position(step.Pos), step.Function)
+		lines[i] = fmt.Sprintf("  %s: %s", c.Position(step.Pos), step.Function)
 	}
 	// The path is kept out of the message, which a baseline must match after a refactoring.
 	return finding.Errorf(rule.ErrorUndeclaredOnRoute, c.Position(steps[0].Pos), "the handler of %s can return %s, which the operation does not list", op.ID, code).
-		WithFix("Add %s to the operation's x-charter-errors at %s, or handle it on the way:\n%s", code, op.Pos, strings.Join(places, "\n"))
+		WithFix("Add %s to the operation's x-charter-errors at %s, or handle it in one of these functions:\n%s", code, op.Pos, strings.Join(lines, "\n"))
 }

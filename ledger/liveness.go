@@ -49,7 +49,7 @@ func checkPlanned(c *model.Contract) (report finding.Report) {
 			seen[s], queue = true, slices.AppendSeq(queue, s.Children())
 			if s.Planned && s.Node != nil {
 				found := finding.Errorf(rule.PlannedServed, s.Node.KeyPos("x-charter-planned"), "%s is planned, but a served operation reaches it", cmp.Or(s.Name, "#"+s.Pointer)).
-					WithFix("Remove x-charter-planned, or take the schema out of %s, or mark that planned too.", op.ID)
+					WithFix("Remove x-charter-planned, or remove the schema from %s, or mark that operation as planned too.", op.ID)
 				found.Pointer = s.Pointer
 				report.Findings = append(report.Findings, found)
 			}
@@ -59,10 +59,10 @@ func checkPlanned(c *model.Contract) (report finding.Report) {
 	return report
 }
 
-// place identifies a schema as written, of which the loader may hold copies.
-type place struct{ file, pointer string }
+// schemaLocation identifies a schema in its source. The loader may make several copies of one schema.
+type schemaLocation struct{ file, pointer string }
 
-func placeOf(s *model.Schema) place { return place{s.Pos.File, s.Pointer} }
+func locationOf(s *model.Schema) schemaLocation { return schemaLocation{s.Pos.File, s.Pointer} }
 
 func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
 	var roots []*model.Schema
@@ -75,13 +75,13 @@ func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
 		}
 	}
 	roots = append(roots, c.usedBy(c.Files)...)
-	unused := unreached(contract, roots)
-	if len(unused) > 0 { // only now are the tests worth reading
+	unused := unreachedSchemas(contract, roots)
+	if len(unused) > 0 { // the tests are parsed only if they can change the result
 		tests, err := c.Tests()
 		if err != nil {
 			return finding.Report{}, err
 		}
-		unused = unreached(contract, append(roots, c.usedBy(tests)...))
+		unused = unreachedSchemas(contract, append(roots, c.usedBy(tests)...))
 	}
 	report := finding.Report{Checked: []string{"liveness: the use of " + finding.Count(len(contract.Schemas), "schema")}}
 	for _, s := range unused {
@@ -120,8 +120,8 @@ func (c *goCode) usedBy(files []*program.File) (schemas []*model.Schema) {
 	return schemas
 }
 
-func unreached(c *model.Contract, roots []*model.Schema) []*model.Schema {
-	reached := map[place]bool{}
-	model.Walk(func(s *model.Schema) { reached[placeOf(s)] = true }, roots...)
-	return slices.DeleteFunc(slices.Clone(c.Schemas), func(s *model.Schema) bool { return reached[placeOf(s)] })
+func unreachedSchemas(c *model.Contract, roots []*model.Schema) []*model.Schema {
+	reached := map[schemaLocation]bool{}
+	model.Walk(func(s *model.Schema) { reached[locationOf(s)] = true }, roots...)
+	return slices.DeleteFunc(slices.Clone(c.Schemas), func(s *model.Schema) bool { return reached[locationOf(s)] })
 }

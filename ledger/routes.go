@@ -16,7 +16,7 @@ func (a *Analysis) CheckRoutes() (finding.Report, error) {
 	for _, op := range slices.Concat(a.contract.Operations, a.contract.Webhooks) {
 		if op.ServerOnly && strings.TrimSpace(op.Reason) == "" {
 			report.Findings = append(report.Findings, finding.Errorf(rule.ReasonMissing, op.Node.KeyPos("x-charter-audience"), "%s is server-only, and does not say why", op.ID).
-				WithFix("Add x-charter-reason beside it, or let the operation have a client method."))
+				WithFix("Add x-charter-reason beside it, or give the operation a client method."))
 		}
 	}
 	code, err := a.code()
@@ -85,7 +85,7 @@ func (c *goCode) checkHandlers() (report finding.Report) {
 	for _, op := range c.served {
 		switch handlers := c.handlers[op]; {
 		case c.interfaceMethod(op) == nil:
-			report.Findings = append(report.Findings, stale(op.Pos, op.ID))
+			report.Findings = append(report.Findings, staleCode(op.Pos, op.ID))
 		case len(handlers) == 0:
 			missing++
 		case !c.implemented(op):

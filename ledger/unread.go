@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// unreadCheck looks for request properties that the service takes and then ignores.
+// unreadCheck looks for request properties that the service accepts but never reads.
 type unreadCheck struct {
 	*goCode
 	fields    *usage.Fields
@@ -24,7 +24,7 @@ type unreadCheck struct {
 	checked, unknown int
 }
 
-// checkUnread leaves out the stubs, which read nothing.
+// checkUnread skips the stubs, which read nothing.
 func (c *goCode) checkUnread() finding.Report {
 	u := unreadCheck{goCode: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[*types.Named]bool{}}
 	for _, t := range c.names.Types {
@@ -39,7 +39,7 @@ func (c *goCode) checkUnread() finding.Report {
 	}
 	report := finding.Report{Findings: u.findings, Checked: []string{"liveness: the reading of " + finding.Count(u.checked, "request field")}}
 	if u.unknown > 0 {
-		report.NotChecked = []string{"liveness: " + finding.Count(u.unknown, "request field") + " in values that are handed on whole (--verbose lists them)"}
+		report.NotChecked = []string{"liveness: " + finding.Count(u.unknown, "request field") + " in values that are passed whole to other code (--verbose lists them)"}
 	}
 	return report
 }
@@ -65,7 +65,7 @@ func (u *unreadCheck) visit(t types.Type) {
 func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field gen.Field) {
 	object, _, _ := types.LookupFieldOrMethod(owner, true, u.API, field.Name)
 	variable, declared := object.(*types.Var)
-	if !declared || field.Schema.ReadOnly || len(field.Schema.Enum) == 1 { // a request lacks the one, and the other tells nothing
+	if !declared || field.Schema.ReadOnly || len(field.Schema.Enum) == 1 { // a request has no readOnly field, and a constant need not be read
 		return
 	}
 	found := finding.Warnf(rule.PropertyUnread, cmp.Or(field.Schema.Pos, generated.Schema.Pos), "no code reads the request property %s of %s", field.Key, generated.Name)
@@ -77,9 +77,9 @@ func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field g
 	case u.fields.Read(variable):
 		u.checked++
 		u.visit(variable.Type())
-	case u.fields.Whole(owner):
+	case u.fields.PassedWhole(owner):
 		u.unknown++
-		found.Severity, found.Message = finding.Note, found.Message+" by name, but the value is handed on whole"
+		found.Severity, found.Message = finding.Note, found.Message+" by name, but the whole value is passed to other code"
 		u.findings = append(u.findings, found)
 	default:
 		u.checked++

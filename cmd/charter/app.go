@@ -25,7 +25,7 @@ const (
 var errFindings = errors.New("there are findings")
 
 // extraFormats is the key of a command's annotation that lists, with spaces
-// between, the values of --format that it has beyond the four of every command.
+// between, the values of --format that it has in addition to the four that every command has.
 const extraFormats = "formats"
 
 // app is what the commands share.
@@ -63,7 +63,7 @@ func (a *app) status(err error) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case errors.As(err, &failure):
-		_ = a.report(failure.Root, finding.Report{Findings: failure.Findings}) // the status says enough
+		_ = a.report(failure.Root, finding.Report{Findings: failure.Findings}) // the exit status already reports a failure
 		fmt.Fprintf(a.stderr, "charter: could not run because of %s\n", finding.Count(len(failure.Findings), "error"))
 	default:
 		for line := range strings.SplitSeq("charter: "+strings.TrimSpace(err.Error()), "\n") {
@@ -102,14 +102,14 @@ Exit status: 0 clean, 1 findings of severity error, 2 could not run.`,
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	for _, cmd := range root.Commands() {
-		explainMisuse(cmd)
+		rejectWrongArguments(cmd)
 	}
 	return root
 }
 
-// explainMisuse makes wrong arguments an error that shows the right ones. Left
-// alone, cobra answers a mistyped subcommand or help topic with success.
-func explainMisuse(cmd *cobra.Command) {
+// rejectWrongArguments makes wrong arguments an error that shows the usage. By
+// default, cobra answers a mistyped subcommand or help topic with success.
+func rejectWrongArguments(cmd *cobra.Command) {
 	if !cmd.Runnable() {
 		cmd.Args = cobra.NoArgs
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }

@@ -10,20 +10,20 @@ func checkCommand(a *app) *cobra.Command {
 	var options check.Options
 	cmd := &cobra.Command{
 		Use:   "check [GATE...]",
-		Short: "Hold the code and the docs against the contract",
+		Short: "Check the code and the docs against the contract",
 		Long: `Run the gates, all of them by default:
 
-  contract   the sources are sound, and their examples are valid
+  contract   the sources and their examples are valid
   generated  the generated files are what charter gen would write
-  errors     each error code is emitted by its owners alone, on the routes that list it
+  errors     each error code is emitted only by its owners, on the routes that list it
   routes     each route is reachable, and has a client method and a handler
-  liveness   each declaration is enforced, planned or gone
-  docs       the code fences of the pages fit their schemas
+  liveness   each schema and request property is used, or marked as planned
+  docs       the code fences of the pages match their schemas
 
-charter explain RULE says what a rule wants.`,
+charter explain RULE describes a rule.`,
 		Example: `  charter check
   charter check errors routes --verbose
-  charter check --update-baseline             # adopt the gates with today's findings excused
+  charter check --update-baseline             # record the current errors, so that only new ones fail
   charter check --against origin/main --format github`,
 		ValidArgs: check.Gates(),
 		RunE: func(cmd *cobra.Command, gates []string) error {
@@ -37,13 +37,13 @@ charter explain RULE says what a rule wants.`,
 				return a.report(p.Root, report)
 			}
 			if len(report.NotChecked) > 0 {
-				_ = a.report(p.Root, report) // not having run outranks having findings
+				_ = a.report(p.Root, report) // exit status 2 takes priority over 1
 			}
 			return err
 		},
 	}
 	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list every warning, and each place that was not checked")
-	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record today's errors in "+check.BaselineFile+" or, if it exists, drop its stale entries")
+	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record the current errors in "+check.BaselineFile+" or, if it exists, remove the entries that no longer occur")
 	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
 	return cmd
 }

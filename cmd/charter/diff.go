@@ -20,8 +20,8 @@ func diffCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW | --against REF [SOURCE...]",
 		Short: "Classify the changes between two revisions of a contract",
-		Long: `Classify each change as widening, narrowing, both or undecided, and prove each break in a
-schema with a value. OLD and NEW are files, folders of sources, or projects.
+		Long: `Classify each change as widening, narrowing, both or undecided, and show an example
+value for each break in a schema. OLD and NEW are files, folders of sources, or projects.
 
 Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 --format markdown gives a summary for a pull request.`,
@@ -37,7 +37,7 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// Nearly all that is allocated lives to the end, so collecting often only costs time.
+			// Nearly all allocations are needed until the end, so frequent garbage collection only costs time.
 			defer debug.SetGCPercent(debug.SetGCPercent(400))
 			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
 			if err != nil {
@@ -53,7 +53,7 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 		},
 	}
 	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the merge base of HEAD and this git `revision`")
-	cmd.Flags().BoolVar(&flags.CheckVersion, "check-version", false, "fail unless info.version has moved as far as the changes call for")
+	cmd.Flags().BoolVar(&flags.CheckVersion, "check-version", false, "fail unless info.version was increased as much as the changes require")
 	cmd.Flags().StringSliceVar(&flags.Accept, "accept", nil, "add the break with this `ID` to "+diff.RecordFile+" (repeatable)")
 	cmd.Flags().StringVar(&flags.Reason, "reason", "", "why the accepted breaks are intended")
 	cmd.MarkFlagsRequiredTogether("accept", "reason")

@@ -27,7 +27,7 @@ paths:
 components: {schemas: {Stock: {properties: {quantity: {type: integer}}}}}
 `
 
-// diffRepository is a git repository, in whose folder "service" the test stands.
+// diffRepository is a git repository, and the test runs in its folder "service".
 type diffRepository struct{ *testing.T }
 
 func newDiffRepository(t *testing.T) diffRepository {

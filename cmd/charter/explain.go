@@ -14,7 +14,7 @@ func explainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain CODE|RULE",
 		Short: "Describe an error code or a rule",
-		Long:  "Print an error code's status, owners, emitting lines and routes, or what a rule wants and how to meet it.",
+		Long:  "Print an error code's status, owners, emitting lines and routes, or when a rule is reported and how to fix it.",
 		Example: `  charter explain ORDER_LOCKED
   charter explain error-synonym`,
 		Args: cobra.ExactArgs(1),

@@ -32,18 +32,18 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			paceCollector()
+			tuneGC()
 			p, err := openProject()
 			if err != nil {
 				return err
 			}
 			if !watch {
-				return a.written(workspace.Generate(p))
+				return a.printWritten(workspace.Generate(p))
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			return workspace.Watch(ctx, p.Root, func(result workspace.Result, err error) {
-				a.status(a.written(result, err))
+				a.status(a.printWritten(result, err))
 				fmt.Fprintln(a.stderr, "Watching for changes. Ctrl-C stops.")
 			})
 		},
@@ -61,8 +61,8 @@ func openProject() (*project.Project, error) {
 	return p, err
 }
 
-// written prints the outcome of init or gen.
-func (a *app) written(result workspace.Result, err error) error {
+// printWritten prints the outcome of init or gen.
+func (a *app) printWritten(result workspace.Result, err error) error {
 	if err != nil {
 		return err
 	}
@@ -82,9 +82,10 @@ func (a *app) written(result workspace.Result, err error) error {
 	return nil
 }
 
-// paceCollector suits the garbage collector to generating, unless GOGC is set. Most
-// contracts are done within 128 MB and need no collection. A larger one is kept small.
-func paceCollector() {
+// tuneGC tunes the garbage collector for generating, unless GOGC is set. Most
+// contracts are done within 128 MB and need no collection. After the first
+// collection it runs often, so that a large contract uses little memory.
+func tuneGC() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}

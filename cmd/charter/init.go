@@ -14,19 +14,19 @@ func initCommand(a *app) *cobra.Command {
 		Use:   "init [SOURCE...]",
 		Short: "Make this folder a project that builds",
 		Long: `Make this folder a project that builds: charter.yaml, go.mod, the generated code in api/, the ledger
-files in ledger/, stubs in handlers/ and a server in cmd/server. Schemas alone give types alone, and
-no source gives a small starter contract. Sources from outside the repository are copied to contract/.
-Nothing is overwritten.`,
+files in ledger/, stubs in handlers/ and a server in cmd/server. If the sources are only schemas, only types
+are generated. With no source, it writes a small starter contract.
+Sources from outside the repository are copied to contract/. Nothing is overwritten.`,
 		Example: `  charter init --module example.com/notes
   charter init openapi.yaml --module example.com/shop
   charter init schemas/                               # in a module that exists`,
 		RunE: func(_ *cobra.Command, sources []string) error {
-			paceCollector()
+			tuneGC()
 			root, err := os.Getwd()
 			if err != nil {
 				return err
 			}
-			return a.written(workspace.Init(root, sources, module))
+			return a.printWritten(workspace.Init(root, sources, module))
 		},
 	}
 	cmd.Flags().StringVar(&module, "module", "", "the path of the Go module, unless a go.mod exists")

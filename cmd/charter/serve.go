@@ -24,7 +24,7 @@ func serveCommand(a *app) *cobra.Command {
 		Use:   "serve [SOURCE]",
 		Short: "Serve the contract as a mock, or as a validating gateway",
 		Long: `Serve a contract with no code: as a mock, or with --proxy as a gateway that lets only
-valid requests and responses through. Both have a reference page, and follow edits to the sources.
+valid requests and responses through. Both have a reference page, and reload when a source changes.
 
 The mock answers with the contract's examples, or with sample values. A request chooses with
 the header "Prefer: code=404" or "Prefer: example=NAME".
@@ -61,18 +61,18 @@ Logs go to standard error, and are JSON with --format json.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Addr, "addr", "127.0.0.1:4010", "where to listen; :PORT is open to other machines")
-	flags.StringVar(&o.AdminAddr, "admin-addr", "127.0.0.1:0", "where /healthz, /readyz and /metrics listen; port 0 is any free one, and '' is nowhere")
+	flags.StringVar(&o.AdminAddr, "admin-addr", "127.0.0.1:0", "where /healthz, /readyz and /metrics listen; port 0 is any free one, and '' turns them off")
 	flags.StringVar(&o.Docs, "docs", viewer.PagePath, "the `PATH` of the reference page; '' serves neither it nor /openapi.json")
 	flags.Uint64Var(&o.Seed, "seed", 1, "the seed of the mock's sample values")
-	flags.StringVar(&o.Proxy, "proxy", "", "be a gateway to the service at this `URL`")
-	flags.BoolVar(&o.Gateway.ReportOnly, "report-only", false, "log what breaks the contract, and let it pass")
+	flags.StringVar(&o.Proxy, "proxy", "", "run as a gateway to the service at this `URL`")
+	flags.BoolVar(&o.Gateway.ReportOnly, "report-only", false, "log what violates the contract, but forward it")
 	flags.BoolVar(&o.Gateway.SkipResponses, "skip-responses", false, "do not check the service's responses")
-	flags.DurationVar(&o.UpstreamTimeout, "upstream-timeout", gateway.DefaultTimeout, "how long the service may stall")
-	flags.DurationVar(&o.ClientTimeout, "client-timeout", serve.DefaultClientTimeout, "how long a caller may stall, and a shutdown may take")
-	flags.Int64Var(&o.Limits.Body, "max-body", 8<<20, "the most `BYTES` of a body that is checked in memory")
-	flags.Int64Var(&o.Limits.Upload, "max-upload", 1<<30, "the most `BYTES` of a raw or multipart body")
-	flags.StringArrayVar(&o.Origins, "cors", nil, "let pages of this `ORIGIN` call, or of any with '*'; repeatable")
-	flags.StringArrayVar(&o.Unchecked, "unchecked-body", nil, "let the operation with this `ID` take bodies that cannot be checked, such as XML; repeatable")
+	flags.DurationVar(&o.UpstreamTimeout, "upstream-timeout", gateway.DefaultTimeout, "how long the service may stay silent")
+	flags.DurationVar(&o.ClientTimeout, "client-timeout", serve.DefaultClientTimeout, "how long a caller may stay silent, and a shutdown may take")
+	flags.Int64Var(&o.Limits.Body, "max-body", 8<<20, "the maximum size in `BYTES` of a body that is checked in memory")
+	flags.Int64Var(&o.Limits.Upload, "max-upload", 1<<30, "the maximum size in `BYTES` of a raw or multipart body")
+	flags.StringArrayVar(&o.Origins, "cors", nil, "allow cross-origin requests from this `ORIGIN`, or from any with '*'; repeatable")
+	flags.StringArrayVar(&o.Unchecked, "unchecked-body", nil, "let the operation with this `ID` accept bodies that cannot be checked, such as XML; repeatable")
 	flags.BoolVarP(&quiet, "quiet", "q", false, "log only warnings and errors")
 	return cmd
 }

@@ -25,10 +25,10 @@ func testCommand(a *app) *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
 		Use:   "test [SOURCE] --url URL",
-		Short: "Hold a running server against the contract",
-		Long: `Send each operation a valid request, a violating one for each constraint, and one without
+		Short: "Test a running server against the contract",
+		Long: `Send each operation a valid request, an invalid one for each constraint, and one without
 credentials, and try the methods that a path does not declare. The run fails when the server accepts
-what it should not, lacks a route, or answers outside the contract. Each failure has a curl line.
+what it should not, lacks a route, or sends a response that the contract does not allow. Each failure has a curl line.
 
 Only safe methods are sent unless you give --write, which creates, changes and deletes data.`,
 		Example: `  charter test --url http://localhost:8080
@@ -59,10 +59,10 @@ Only safe methods are sent unless you give --write, which creates, changes and d
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.url, "url", "", "the server's `URL`; a path in it takes the place of the contract's base path")
+	flags.StringVar(&f.url, "url", "", "the server's `URL`; a path in it replaces the contract's base path")
 	flags.BoolVar(&f.Write, "write", false, "also send POST, PUT, PATCH, DELETE and other unsafe methods")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send a header, as `'NAME: VALUE'`; repeatable")
-	flags.StringArrayVar(&f.credentials, "credential", nil, "meet a security scheme, as `SCHEME=SECRET`; repeatable")
+	flags.StringArrayVar(&f.credentials, "credential", nil, "give the credential for a security scheme, as `SCHEME=SECRET`; repeatable")
 	flags.StringArrayVar(&f.Operations, "operation", nil, "test only the operation with this `ID`, in which * is any text; repeatable")
 	flags.StringArrayVar(&f.Tags, "tag", nil, "test only the operations with this `TAG`; repeatable")
 	flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the sample values")
@@ -71,7 +71,7 @@ Only safe methods are sent unless you give --write, which creates, changes and d
 	return cmd
 }
 
-// parse reads the flags that hold secrets, which its errors do not repeat.
+// parse reads the flags that contain secrets. Its errors never include their values.
 func (f *testFlags) parse() error {
 	f.Header, f.Credentials = http.Header{}, map[string]string{}
 	for _, header := range f.headers {

@@ -27,10 +27,10 @@ func validateCommand(a *app) *cobra.Command {
 		Long: `Validate files against a schema, with the validator that generated servers use.
 
 SCHEMA is a JSON Schema or an OpenAPI document. After # comes a JSON Pointer, an anchor
-or a schema's name. In a project, a schema's name alone will do.
+or a schema's name. In a project, a schema's name alone is enough.
 
 A FILE that ends in .jsonl or .ndjson has one value on each line, and may be of any size.
-One that ends in .yaml or .yml may hold several documents. - is standard input, which holds
+One that ends in .yaml or .yml may contain several documents. - is standard input, which has
 one JSON value, or one on each line.`,
 		Example: `  charter validate order.schema.json order.json
   charter validate openapi.yaml#Order orders.jsonl
@@ -54,12 +54,12 @@ one JSON value, or one on each line.`,
 	}
 	cmd.Flags().StringVar(&flags.dialect, "dialect", "", "the dialect of a schema that names none: "+strings.Join(load.DialectNames(), ", ")+" (default draft2020-12)")
 	cmd.Flags().StringArrayVar(&flags.mappings, "map", nil, "read the URLs with a prefix from a folder, as `URL=DIR`; repeatable")
-	cmd.Flags().BoolVar(&flags.noFormats, "no-formats", false, "do not assert format")
+	cmd.Flags().BoolVar(&flags.noFormats, "no-formats", false, "do not validate the format keyword")
 	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(load.DialectNames(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
-// configure puts the flags over the project's configuration.
+// configure lets the flags override the project's configuration.
 func (f validateFlags) configure(p *project.Project) error {
 	if f.dialect != "" {
 		if _, err := load.ParseDialect(f.dialect); err != nil {

@@ -31,7 +31,7 @@ func TestBaselineOnlyShrinks(t *testing.T) {
 	expect("with a new finding", plain, "error-synonym")
 	expect("on updating with a new finding", update, "error-synonym")
 	declare(synonym)
-	expect("with a finding mended", plain, "baseline-stale")
+	expect("with a finding fixed", plain, "baseline-stale")
 	expect("in another gate", check.Options{Gates: []string{"contract"}, UpdateBaseline: true}, "")
 	expect("still", plain, "baseline-stale")
 	expect("on shrinking", update, "")
@@ -46,5 +46,5 @@ func TestBaselineOnlyShrinks(t *testing.T) {
 	}
 	expect("against its own commit", check.Options{Against: "HEAD"}, "error-casing")
 	must(t, os.Remove(filepath.Join(s.root, check.BaselineFile)))
-	expect("when made anew", check.Options{UpdateBaseline: true, Against: "HEAD"}, "baseline-grown")
+	expect("when made again", check.Options{UpdateBaseline: true, Against: "HEAD"}, "baseline-grown")
 }

@@ -89,7 +89,7 @@ func TestRules(t *testing.T) {
 			edits: files{handlersGo: handlers("return s.lock.Lock()"), "openapi.yaml": shop.contract(listed, "")}, gates: "errors", want: "error-unresolved",
 			says: []string{"not checked: errors: 1 place"},
 		},
-		"a lookalike of a handler": {
+		"another type's method with a handler's signature": {
 			edits: files{
 				handlersGo:     handlers("return nil") + "\nvar _ api.Handler = &Service{}\n\ntype store struct{}\n\nfunc (store) PlaceOrder(context.Context, *api.Order) error { return orders.Lock() }\n",
 				"openapi.yaml": shop.contract(listed, "", "paths:\n", twins),
@@ -105,7 +105,7 @@ func TestRules(t *testing.T) {
 		"a code that was not generated": {
 			after: files{"openapi.yaml": shop.contract("paths:", "  ORDER_LATE: {status: 409, title: Late, owners: [orders]}\npaths:")}, gates: "errors", want: "generated-stale",
 		},
-		"two routes alike": {edits: files{"openapi.yaml": shop.contract("paths:\n", twins)}, gates: "routes", want: "operation-stub operation-stub operation-stub route-unreachable"},
+		"two equal routes": {edits: files{"openapi.yaml": shop.contract("paths:\n", twins)}, gates: "routes", want: "operation-stub operation-stub operation-stub route-unreachable"},
 		"server-only with a reason": {
 			edits: files{handlersGo: done, "openapi.yaml": shop.contract(listed, listed+"      x-charter-audience: server-only\n      x-charter-reason: The bank calls it.\n")}, gates: "routes",
 		},
@@ -139,7 +139,7 @@ func TestRules(t *testing.T) {
 		"schemas alone, beside code that does not use them": {
 			edits: files{"openapi.yaml": "type: object", "orders/orders.go": "package orders\n\nfunc Lock() {}\n"}, gates: "liveness", want: "schema-unused",
 		},
-		"a value handed on whole": {edits: files{handlersGo: handlers("save(body)\nreturn nil")}, gates: "liveness", want: "property-unread", says: []string{"0 errors, 0 warnings, 1 note"}},
+		"a value passed on whole": {edits: files{handlersGo: handlers("save(body)\nreturn nil")}, gates: "liveness", want: "property-unread", says: []string{"0 errors, 0 warnings, 1 note"}},
 		"no Go module":            {edits: files{"go.mod": ""}, says: []string{"generated: there is no Go module", "who emits them, because there is no Go module"}},
 		"a broken contract":       {after: files{"openapi.yaml": shop.contract("schemas/Order", "schemas/Ordr")}, want: "ref-unresolved", says: []string{"not checked: every gate"}},
 	} {

@@ -19,7 +19,7 @@ import (
 
 type files = map[string]string
 
-// shop is a project that cases take turns in. With one folder, and the runtime
+// shop is a project that the cases use one after another. With one folder, and the runtime
 // of this checkout, nearly all that they compile comes from the build cache.
 type shop struct {
 	testing.TB

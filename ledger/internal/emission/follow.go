@@ -14,9 +14,9 @@ import (
 )
 
 // follow looks at what is done with the expression at p, which holds v.
-// Whatever it does not name, such as a comparison, a case or a map's key, keeps
-// the value from going anywhere.
-func (t *trace) follow(p place, v value) {
+// In any use that is not listed here, such as a comparison, a case or a map's key,
+// the value goes no further.
+func (t *trace) follow(p fileNode, v value) {
 	info, parent := p.file.Info, p.at(p.Parent())
 	if !canHold(info.TypeOf(p.Node().(ast.Expr))) {
 		return
@@ -45,7 +45,7 @@ func (t *trace) follow(p place, v value) {
 			t.assign(p.at(parent.ChildAt(edge.RangeStmt_Value, -1)), v)
 		}
 	case edge.ReturnStmt_Results, edge.SendStmt_Value:
-		t.leave(v)
+		t.escape(v)
 	}
 }
 
@@ -61,20 +61,20 @@ func canHold(typ types.Type) bool {
 	return !ok || basic.Kind() == types.Invalid
 }
 
-// qualified widens an identifier to the selector that it ends, such as api.ErrX.
-func qualified(p place) place {
+// qualified returns the whole selector, such as api.ErrX, if p is its last identifier.
+func qualified(p fileNode) fileNode {
 	if kind, _ := p.ParentEdge(); kind == edge.SelectorExpr_Sel {
 		return p.at(p.Parent())
 	}
 	return p
 }
 
-func assigned(p place) bool {
+func assigned(p fileNode) bool {
 	kind, _ := p.ParentEdge()
 	return kind == edge.AssignStmt_Lhs
 }
 
-func (t *trace) switchOnType(assertion place, v value) {
+func (t *trace) switchOnType(assertion fileNode, v value) {
 	for c := range assertion.Enclosing((*ast.TypeSwitchStmt)(nil)) {
 		for _, clause := range c.Node().(*ast.TypeSwitchStmt).Body.List {
 			t.store(assertion.file.Info.Implicits[clause], v)
@@ -84,12 +84,12 @@ func (t *trace) switchOnType(assertion place, v value) {
 }
 
 // selected follows v into a field or a method of what holds it.
-func (t *trace) selected(selector place, v value) {
+func (t *trace) selected(selector fileNode, v value) {
 	switch member := selector.file.Info.Uses[selector.Node().(*ast.SelectorExpr).Sel].(type) {
 	case *types.Var:
 		if v.depth == 0 {
 			t.follow(selector, v)
-		} else if i := slices.Index(v.within[:], member.Pos()); i >= 0 { // deeper than the outermost where it is promoted
+		} else if i := slices.Index(v.within[:], member.Pos()); i >= 0 { // a promoted field skips the outer structs
 			for v.depth > i {
 				_, v = v.pop()
 			}
@@ -100,7 +100,7 @@ func (t *trace) selected(selector place, v value) {
 		case v.depth > 0 && t.functions[member.Pos()]:
 			t.store(member.Signature().Recv(), v)
 		case v.depth > 0:
-			t.leave(v)
+			t.escape(v)
 		default:
 			t.follow(selector, v)
 		}
@@ -108,7 +108,7 @@ func (t *trace) selected(selector place, v value) {
 }
 
 // element follows v into a composite literal, at a key or an index.
-func (t *trace) element(literal place, key ast.Expr, index int, v value) {
+func (t *trace) element(literal fileNode, key ast.Expr, index int, v value) {
 	info := literal.file.Info
 	owner := pointee(info.TypeOf(literal.Node().(ast.Expr)))
 	if fields, ok := owner.Underlying().(*types.Struct); ok {
@@ -118,7 +118,7 @@ func (t *trace) element(literal place, key ast.Expr, index int, v value) {
 		} else if index < fields.NumFields() {
 			field = fields.Field(index)
 		}
-		v, ok = t.enter(v, owner, field)
+		v, ok = t.storeInField(v, owner, field)
 		if !ok {
 			return
 		}
@@ -137,14 +137,14 @@ func pointee(typ types.Type) types.Type {
 }
 
 // assign follows v into the left side of an assignment.
-func (t *trace) assign(target place, v value) {
+func (t *trace) assign(target fileNode, v value) {
 	info := target.file.Info
 	for expr, shared := target.Node().(ast.Expr), false; ; shared = true {
 		switch node := ast.Unparen(expr).(type) {
 		case *ast.Ident:
 			holder := info.ObjectOf(node)
-			if shared && (holder == nil || holder.Pkg() == nil || holder.Parent() != holder.Pkg().Scope()) && !t.ownedHere(holder) {
-				t.leave(v) // whoever else has the pointer, slice or map sees it
+			if shared && (holder == nil || holder.Pkg() == nil || holder.Parent() != holder.Pkg().Scope()) && !t.isLocalValue(holder) {
+				t.escape(v) // other code may have the same pointer, slice or map
 			}
 			t.store(holder, v)
 			return
@@ -154,7 +154,7 @@ func (t *trace) assign(target place, v value) {
 				return
 			}
 			var ok bool
-			v, ok = t.enter(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel])
+			v, ok = t.storeInField(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel])
 			if !ok {
 				return
 			}
@@ -162,20 +162,20 @@ func (t *trace) assign(target place, v value) {
 		case *ast.IndexExpr:
 			expr = node.X
 		default:
-			t.leave(v)
+			t.escape(v)
 			return
 		}
 	}
 }
 
-// ownedHere reports whether holder is a local variable that is no pointer, so
-// that its own uses tell where its content goes.
-func (t *trace) ownedHere(holder types.Object) bool {
-	return holder != nil && !t.borrowed[holder.Pos()] && pointee(holder.Type()) == holder.Type()
+// isLocalValue reports whether holder is a local variable and not a pointer, so
+// that its own uses show where its content goes.
+func (t *trace) isLocalValue(holder types.Object) bool {
+	return holder != nil && !t.parameters[holder.Pos()] && pointee(holder.Type()) == holder.Type()
 }
 
 // argument follows v into a call.
-func (t *trace) argument(p place, index int, v value) {
+func (t *trace) argument(p fileNode, index int, v value) {
 	info, call := p.file.Info, p.Node().(*ast.CallExpr)
 	if info.Types[call.Fun].IsType() {
 		t.follow(p, v)
@@ -184,7 +184,7 @@ func (t *trace) argument(p place, index int, v value) {
 	switch callee := typeutil.Callee(info, call).(type) {
 	case *types.Builtin:
 		if callee.Name() == "panic" {
-			t.leave(v)
+			t.escape(v)
 		} else {
 			t.follow(p, v)
 		}
@@ -202,12 +202,12 @@ func (t *trace) argument(p place, index int, v value) {
 		}
 		t.library(p, callee, index, v)
 	default:
-		t.leave(v)
+		t.escape(v)
 	}
 }
 
 // library follows v into a function whose body is not the module's.
-func (t *trace) library(p place, callee *types.Func, index int, v value) {
+func (t *trace) library(p fileNode, callee *types.Func, index int, v value) {
 	info, call := p.file.Info, p.Node().(*ast.CallExpr)
 	pkg := ""
 	if callee.Pkg() != nil {
@@ -220,14 +220,14 @@ func (t *trace) library(p place, callee *types.Func, index int, v value) {
 			t.follow(p, v)
 		}
 	case pkg == "errors" || pkg == "slices" || pkg == "maps" || pkg == "cmp":
-		t.follow(p, v) // what they take goes nowhere but into their result
+		t.follow(p, v) // their arguments only go into their result
 	case pkg == "fmt" || pkg == "log" || pkg == "log/slog" || isPredicate(callee):
 	default:
-		t.leave(v)
+		t.escape(v)
 	}
 }
 
-// isPredicate recognises the likes of reflect.DeepEqual and other libraries' errors.Is.
+// isPredicate recognises functions such as reflect.DeepEqual and other libraries' errors.Is.
 func isPredicate(f *types.Func) bool {
 	results := f.Signature().Results()
 	return results.Len() == 1 && types.Identical(results.At(0).Type(), types.Typ[types.Bool])

@@ -32,7 +32,7 @@ func (p *Program) addExcluded() error {
 		case err != nil, name == p.Module.Dir:
 			return err
 		case entry.IsDir():
-			return p.enter(name)
+			return p.visitFolder(name)
 		case hidden(entry.Name()), built[name], filepath.Ext(name) != ".go":
 		case strings.HasSuffix(name, "_test.go"):
 			p.tests = append(p.tests, name)
@@ -44,13 +44,13 @@ func (p *Program) addExcluded() error {
 	if err != nil {
 		return err
 	}
-	files, err := p.checkLoosely(excluded, siblings)
+	files, err := p.typeCheckExcluded(excluded, siblings)
 	p.Files = append(p.Files, files...)
 	return err
 }
 
-// enter skips the folders that the pattern ./... does.
-func (p *Program) enter(dir string) error {
+// visitFolder skips the folders that the pattern ./... does.
+func (p *Program) visitFolder(dir string) error {
 	if base := filepath.Base(dir); hidden(base) || base == "testdata" || base == "vendor" || base == "node_modules" {
 		return fs.SkipDir
 	}
@@ -63,7 +63,7 @@ func (p *Program) enter(dir string) error {
 
 func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }
 
-// Tests returns the hand-written test files. Each call parses them anew.
+// Tests returns the hand-written test files. Each call parses them again.
 func (p *Program) Tests() ([]*File, error) {
 	siblings := map[string][]*ast.File{}
 	for _, pkg := range p.Packages {
@@ -71,17 +71,17 @@ func (p *Program) Tests() ([]*File, error) {
 			siblings[pkg.Dir] = pkg.Syntax
 		}
 	}
-	return p.checkLoosely(p.tests, siblings)
+	return p.typeCheckExcluded(p.tests, siblings)
 }
 
-// checkLoosely resolves what it can in files that are not in the build, beside
-// their folder's files that are. Type errors are expected: declarations clash
+// typeCheckExcluded resolves what it can in files that are not in the build, together
+// with the built files of their folder. Type errors are expected: declarations conflict
 // between platforms, and some imports are not loaded.
-func (p *Program) checkLoosely(names []string, siblings map[string][]*ast.File) ([]*File, error) {
+func (p *Program) typeCheckExcluded(names []string, siblings map[string][]*ast.File) ([]*File, error) {
 	groups := map[string][]*ast.File{}
 	for _, name := range names {
 		file, err := parser.ParseFile(p.Fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
-		if file != nil && ignored(file) {
+		if file != nil && hasIgnoreTag(file) {
 			continue
 		}
 		if err != nil {
@@ -97,15 +97,15 @@ func (p *Program) checkLoosely(names []string, siblings map[string][]*ast.File) 
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 			Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		}
-		config := types.Config{Importer: loaded(p.byPath), FakeImportC: true, Error: func(error) {}}
+		config := types.Config{Importer: loadedImporter(p.byPath), FakeImportC: true, Error: func(error) {}}
 		_, _ = config.Check(p.Module.ImportPath(dir), p.Fset, slices.Concat(groups[key], siblings[dir]), info)
 		files = append(files, p.handWritten(dir, info, groups[key], true)...)
 	}
 	return files, nil
 }
 
-// ignored reports whether file is a script, which by convention no build includes.
-func ignored(file *ast.File) bool {
+// hasIgnoreTag reports whether file is a script, which by convention no build includes.
+func hasIgnoreTag(file *ast.File) bool {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			if file.Package != token.NoPos && comment.Pos() > file.Package {
@@ -119,9 +119,9 @@ func ignored(file *ast.File) bool {
 	return false
 }
 
-type loaded map[string]*types.Package
+type loadedImporter map[string]*types.Package
 
-func (l loaded) Import(path string) (*types.Package, error) {
+func (l loadedImporter) Import(path string) (*types.Package, error) {
 	if pkg := l[path]; pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}

@@ -15,7 +15,7 @@ import (
 // call returns the sources of one result of a call.
 func (a *Analysis) call(call *ssa.Call, result int) []source {
 	if call.Call.IsInvoke() {
-		return a.unknown(call)
+		return a.markUnresolved(call)
 	}
 	if _, builtin := call.Call.Value.(*ssa.Builtin); builtin {
 		return a.arguments(call, call.Call.Args)
@@ -24,7 +24,7 @@ func (a *Analysis) call(call *ssa.Call, result int) []source {
 }
 
 // apply returns the sources of a result of the function value. Args is nil
-// where the call is made elsewhere, by a function that site hands the value to.
+// where the call is made elsewhere, by a function to which site passes the value.
 func (a *Analysis) apply(site *ssa.Call, value ssa.Value, args []ssa.Value, result int) []source {
 	switch callee := a.resolve(value).(type) {
 	case *ssa.Parameter:
@@ -38,7 +38,7 @@ func (a *Analysis) apply(site *ssa.Call, value ssa.Value, args []ssa.Value, resu
 		}
 		return a.instantiate(site, callee, args, result)
 	}
-	return a.unknown(site)
+	return a.markUnresolved(site)
 }
 
 // resolve returns the function or the parameter that a function value always is, or nil.
@@ -86,7 +86,7 @@ func (a *Analysis) instantiate(site *ssa.Call, callee *ssa.Function, args []ssa.
 		case index < 0: // a code, or a parameter that a closure captured
 			found[0].at = site.Pos()
 		case index >= len(args):
-			found = a.unknown(site)
+			found = a.markUnresolved(site)
 		case s.called > 0:
 			found = narrow(a.apply(site, args[index], nil, s.called-1), s.codes)
 		default:
@@ -105,11 +105,11 @@ func (a *Analysis) arguments(site *ssa.Call, args []ssa.Value) []source {
 	return sources
 }
 
-// library answers for a function whose body is not hand-written in the module.
+// library returns the sources of a call to a function whose body is not hand-written in the module.
 func (a *Analysis) library(site *ssa.Call, callee *ssa.Function, args []ssa.Value) []source {
 	f, _ := callee.Object().(*types.Func)
 	if f == nil || f.Pkg() == nil {
-		return a.unknown(site)
+		return a.markUnresolved(site)
 	}
 	path := f.Pkg().Path()
 	errs := slices.DeleteFunc(slices.Clone(args), func(arg ssa.Value) bool { return !holdsErrors(arg.Type()) })
@@ -122,9 +122,9 @@ func (a *Analysis) library(site *ssa.Call, callee *ssa.Function, args []ssa.Valu
 		strings.HasSuffix(path, "/errors") && (strings.HasPrefix(f.Name(), "Wrap") || strings.HasPrefix(f.Name(), "With")):
 		return a.arguments(site, errs)
 	case a.standard(path) && f.FullName() != "context.Cause" && len(errs) == 0 && !slices.ContainsFunc(args, isFunction):
-		return nil // the standard library knows no code that it was not given
+		return nil // the standard library can only return a code that was passed to it
 	}
-	return a.unknown(site)
+	return a.markUnresolved(site)
 }
 
 func (a *Analysis) standard(path string) bool {
@@ -149,7 +149,7 @@ func isFunction(v ssa.Value) bool {
 func (a *Analysis) errorf(site *ssa.Call, format, operands ssa.Value) []source {
 	text, known := format.(*ssa.Const)
 	if !known {
-		return a.unknown(site)
+		return a.markUnresolved(site)
 	}
 	wrapped := program.Wrapped(constant.StringVal(text.Value))
 	if len(wrapped) == 0 {
@@ -157,7 +157,7 @@ func (a *Analysis) errorf(site *ssa.Call, format, operands ssa.Value) []source {
 	}
 	list, listed := operands.(*ssa.Slice)
 	if !listed || list.Pos() != token.NoPos {
-		return a.unknown(site)
+		return a.markUnresolved(site)
 	}
 	return a.stored(slices.DeleteFunc(a.writes(list.X), func(w write) bool {
 		element, ok := w.target.(*ssa.IndexAddr)

@@ -2,7 +2,7 @@
 //
 // It works backwards from each return over SSA form: through static calls,
 // closures, wrappers and variables. It leaves out a code that the function has
-// tested for on the way. Where a value comes from something that only the
+// tested for before it returns. Where a value comes from something that only the
 // running program knows, such as an interface's method, the place is recorded
 // as unresolved.
 package returns
@@ -35,13 +35,13 @@ type Step struct {
 	Pos      token.Pos
 }
 
-// Analysis answers for one program.
+// Analysis finds the returned codes in one program.
 type Analysis struct {
 	program    *program.Program
 	ssa        *ssa.Program
 	codes      []types.Object
 	all        *big.Int // a bit for each code
-	memo       map[node]*answer
+	memo       map[node]*memoEntry
 	round      int
 	cycle      bool
 	grown      bool
@@ -51,7 +51,7 @@ type Analysis struct {
 
 // New prepares an analysis for the generated values of some codes.
 func New(p *program.Program, codes []types.Object) *Analysis {
-	a := &Analysis{program: p, ssa: ssa.NewProgram(p.Fset, 0), codes: codes, memo: map[node]*answer{}, unresolved: map[token.Pos]bool{}}
+	a := &Analysis{program: p, ssa: ssa.NewProgram(p.Fset, 0), codes: codes, memo: map[node]*memoEntry{}, unresolved: map[token.Pos]bool{}}
 	a.all = new(big.Int).Sub(bit(len(codes)), big.NewInt(1))
 	var built []*ssa.Package
 	packages.Visit(p.Packages, nil, func(pkg *packages.Package) {
@@ -74,7 +74,7 @@ func (a *Analysis) Of(f *types.Func) []Return {
 		a.unresolved[f.Pos()] = true
 		return nil
 	}
-	// Recursion and loops are answered from the round before, until nothing grows.
+	// Recursion and loops use the results of the previous round. Repeat until no result grows.
 	var sources []source
 	for again := true; again; again = a.cycle && a.grown {
 		a.cycle, a.grown = false, false
@@ -92,7 +92,7 @@ func (a *Analysis) Of(f *types.Func) []Return {
 	return found
 }
 
-// Unresolved returns the places that the answers so far could not see past.
+// Unresolved returns the positions at which the calls of Of so far could not follow a value.
 func (a *Analysis) Unresolved() []token.Pos { return slices.Collect(maps.Keys(a.unresolved)) }
 
 // source is where a value may come from: one code, or a parameter.
@@ -109,7 +109,7 @@ type source struct {
 
 func bit(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
 
-// merge adds more to sources, and reports whether that told anything new.
+// merge adds more to sources, and reports whether anything was new.
 func merge(sources, more []source) (merged []source, grown bool) {
 	if len(more) == 0 {
 		return sources, false
@@ -133,7 +133,7 @@ func union(sources, more []source) []source {
 	return sources
 }
 
-// narrow keeps what can pass as one of the codes in mask.
+// narrow keeps the sources that can be one of the codes in mask.
 func narrow(sources []source, mask *big.Int) []source {
 	var kept []source
 	for _, s := range sources {
@@ -151,24 +151,24 @@ type node struct {
 	result int
 }
 
-type answer struct {
-	sources []source
-	round   int
-	open    bool
+type memoEntry struct {
+	sources    []source
+	round      int
+	inProgress bool
 }
 
 func (a *Analysis) memoised(n node, compute func() []source) []source {
 	known := a.memo[n]
 	if known == nil {
-		known = &answer{round: -1}
+		known = &memoEntry{round: -1}
 		a.memo[n] = known
 	}
-	if known.open {
+	if known.inProgress {
 		a.cycle = true
 	} else if known.round != a.round {
-		known.open, known.round = true, a.round
+		known.inProgress, known.round = true, a.round
 		sources, grown := merge(known.sources, compute())
-		known.sources, known.open, a.grown = sources, false, a.grown || grown
+		known.sources, known.inProgress, a.grown = sources, false, a.grown || grown
 	}
 	return known.sources
 }
@@ -213,8 +213,8 @@ func outermost(f *ssa.Function) *ssa.Function {
 	return f
 }
 
-// unknown records that the value at v cannot be traced.
-func (a *Analysis) unknown(v interface {
+// markUnresolved records that the value at v cannot be traced.
+func (a *Analysis) markUnresolved(v interface {
 	Pos() token.Pos
 	Parent() *ssa.Function
 }) []source {

@@ -13,7 +13,7 @@ import (
 // operand returns the sources of v that can get past the tests between its
 // definition and the instruction that uses it.
 func (a *Analysis) operand(user ssa.Instruction, v ssa.Value) []source {
-	return a.arriving(v, user.Block(), a.all)
+	return a.sourcesReaching(v, user.Block(), a.all)
 }
 
 // value returns the sources of v. Those of a collection or a wrapper are those of its content.
@@ -49,11 +49,11 @@ func (a *Analysis) compute(v ssa.Value) []source {
 		var sources []source
 		for i, incoming := range v.Edges {
 			from := v.Block().Preds[i]
-			sources = union(sources, a.arriving(incoming, from, a.across(from, v.Block(), incoming)))
+			sources = union(sources, a.sourcesReaching(incoming, from, a.codesOnEdge(from, v.Block(), incoming)))
 		}
 		return sources
 	case *ssa.MakeInterface:
-		if program.IsError(v.X.Type()) && !a.transparent(v.X.Type()) {
+		if program.IsError(v.X.Type()) && !a.canWrapCode(v.X.Type()) {
 			return nil
 		}
 		return a.operand(v, v.X)
@@ -76,12 +76,12 @@ func (a *Analysis) compute(v ssa.Value) []source {
 			return a.load(v)
 		}
 	}
-	return a.unknown(v)
+	return a.markUnresolved(v)
 }
 
-// transparent reports whether an error of type t can stand for a code: it is
-// one, or errors.As can see into it.
-func (a *Analysis) transparent(t types.Type) bool {
+// canWrapCode reports whether an error of type t is a code, or can wrap one
+// that errors.As finds.
+func (a *Analysis) canWrapCode(t types.Type) bool {
 	for _, name := range []string{"Unwrap", "As"} {
 		if method, _, _ := types.LookupFieldOrMethod(t, true, nil, name); method != nil {
 			return true
@@ -109,7 +109,7 @@ func (a *Analysis) load(load *ssa.UnOp) []source {
 		}
 		return a.shared(load, fieldOf(address.X.Type(), address.Field))
 	}
-	return a.unknown(load)
+	return a.markUnresolved(load)
 }
 
 // variable returns the sources of the stores that reach a load of a local
@@ -164,7 +164,7 @@ func (a *Analysis) writes(v ssa.Value) []write {
 			}
 		case ssa.CallInstruction:
 			if pointer, ok := v.Type().(*types.Pointer); ok && types.IsInterface(pointer.Elem()) {
-				a.unknown(user) // the callee may write through the pointer
+				a.markUnresolved(user) // the callee may write through the pointer
 			}
 		}
 	}
@@ -207,12 +207,12 @@ func (a *Analysis) shared(reader ssa.Value, holder types.Object) []source {
 		return nil // a library's sentinel, such as io.EOF
 	}
 	if len(stores) != 1 {
-		return a.unknown(reader)
+		return a.markUnresolved(reader)
 	}
 	var sources []source
 	for _, s := range a.operand(stores[0], stores[0].Val) {
 		if s.param != nil {
-			a.unknown(reader)
+			a.markUnresolved(reader)
 			continue
 		}
 		s.at = token.NoPos

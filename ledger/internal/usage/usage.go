@@ -35,14 +35,14 @@ func Types(api *types.Package, files []*program.File) map[string]bool {
 	return used
 }
 
-// Fields knows which fields of generated structs hand-written code reads.
+// Fields records which fields of generated structs hand-written code reads.
 type Fields struct {
 	api   *types.Package
 	read  map[types.Object]bool
 	whole map[*types.Named]bool
 }
 
-// NewFields reads the program.
+// NewFields finds the reads in the hand-written files of p.
 func NewFields(p *program.Program) *Fields {
 	f := &Fields{api: p.API, read: map[types.Object]bool{}, whole: map[*types.Named]bool{}}
 	kinds := []ast.Node{(*ast.Ident)(nil), (*ast.SelectorExpr)(nil), (*ast.IndexExpr)(nil), (*ast.SliceExpr)(nil), (*ast.CallExpr)(nil), (*ast.TypeAssertExpr)(nil), (*ast.StarExpr)(nil)}
@@ -51,8 +51,8 @@ func NewFields(p *program.Program) *Fields {
 			if selector, ok := c.Node().(*ast.SelectorExpr); ok {
 				f.selection(file.Info.Selections[selector], c)
 			}
-			if typed := file.Info.Types[c.Node().(ast.Expr)]; typed.IsValue() && f.involves(typed.Type) && handedOn(file.Info, c) {
-				f.markWhole(typed.Type)
+			if typed := file.Info.Types[c.Node().(ast.Expr)]; typed.IsValue() && f.hasGeneratedType(typed.Type) && isPassedOn(file.Info, c) {
+				f.markPassedWhole(typed.Type)
 			}
 		}
 	}
@@ -62,8 +62,8 @@ func NewFields(p *program.Program) *Fields {
 // Read reports whether the field is read, itself or through its getter.
 func (f *Fields) Read(field *types.Var) bool { return f.read[field] }
 
-// Whole reports whether a value of the type is handed on whole, so that any of its fields may be read.
-func (f *Fields) Whole(t *types.Named) bool { return f.whole[t] }
+// PassedWhole reports whether a value of the type is passed whole to other code, so that any of its fields may be read.
+func (f *Fields) PassedWhole(t *types.Named) bool { return f.whole[t] }
 
 func (f *Fields) selection(s *types.Selection, c inspector.Cursor) {
 	if s == nil || s.Obj().Pkg() != f.api {
@@ -81,14 +81,14 @@ func (f *Fields) selection(s *types.Selection, c inspector.Cursor) {
 			return
 		}
 	}
-	f.markWhole(s.Recv())
+	f.markPassedWhole(s.Recv())
 }
 
-// handedOn reports whether the value of the expression goes somewhere as a whole.
-func handedOn(info *types.Info, c inspector.Cursor) bool {
+// isPassedOn reports whether the whole value of the expression is passed, stored or returned.
+func isPassedOn(info *types.Info, c inspector.Cursor) bool {
 	switch kind, index := c.ParentEdge(); kind {
 	case edge.ParenExpr_X, edge.UnaryExpr_X:
-		return handedOn(info, c.Parent())
+		return isPassedOn(info, c.Parent())
 	case edge.CallExpr_Args:
 		name, _ := c.Parent().Node().(*ast.CallExpr).Fun.(*ast.Ident)
 		_, builtin := info.Uses[name].(*types.Builtin)
@@ -107,24 +107,24 @@ func handedOn(info *types.Info, c inspector.Cursor) bool {
 	return false
 }
 
-// isLocal reports whether a value that is assigned to variable stays in sight.
+// isLocal reports whether all uses of a value that is assigned to variable are in the same function.
 func isLocal(variable types.Object) bool {
 	return variable == nil || variable.Parent() != variable.Pkg().Scope() && !types.IsInterface(variable.Type())
 }
 
-func (f *Fields) involves(t types.Type) bool {
+func (f *Fields) hasGeneratedType(t types.Type) bool {
 	for range Generated(f.api, t) {
 		return true
 	}
 	return false
 }
 
-func (f *Fields) markWhole(t types.Type) {
+func (f *Fields) markPassedWhole(t types.Type) {
 	for named := range Generated(f.api, t) {
 		if !f.whole[named] {
 			f.whole[named] = true
 			for part := range Parts(f.api, named) {
-				f.markWhole(part)
+				f.markPassedWhole(part)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
-// Package finding holds the one record through which every command reports,
-// and renders it as text, JSON, GitHub annotations or SARIF.
+// Package finding defines the record in which every command reports a problem,
+// and prints it as text, JSON, GitHub annotations or SARIF.
 package finding
 
 import (
@@ -29,7 +29,7 @@ type Finding struct {
 	Rule     rule.ID
 	Severity Severity
 	Pos      source.Position
-	// Message names the cause. It holds no line number, so that a baseline can match it.
+	// Message names the cause. It has no line number, so that a baseline can match it.
 	Message string
 	// Fix says what to do, where the message does not.
 	Fix string
@@ -135,14 +135,14 @@ func FromParse(err error) List {
 }
 
 // Report is the outcome of a command or gate. It says what was left out, so
-// that silence is never taken for coverage.
+// that nobody thinks that unchecked parts have passed.
 type Report struct {
 	Findings   List
 	Checked    []string // such as "docs: 41 fences in 9 pages"
 	NotChecked []string // such as "errors: there is no Go module"
 	// Brief makes the text format show only the first warnings of each rule, and count the rest.
 	Brief bool
-	// Advice ends the text format.
+	// Advice is the last line of the text format.
 	Advice string
 }
 

@@ -32,7 +32,7 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 // marshal encodes a value made of strings and numbers, which cannot fail.
 func marshal(v any) []byte {
 	data, _ := json.Marshal(v)
-	// The encoder lets some control characters pass. Their Go escapes are JSON's too.
+	// The encoder does not escape some control characters. Their Go escapes are also valid JSON.
 	return []byte(Printable(strings.ReplaceAll(string(data), "\x7f", `\u007f`)))
 }
 

@@ -25,7 +25,7 @@ func (r Report) Write(w io.Writer, format Format, root string) error {
 	return NewPrinter(w, format, root).Finish(r)
 }
 
-// Printer writes findings as they come, so that any number of them take flat memory.
+// Printer writes findings as they come, so that any number of them need constant memory.
 type Printer struct {
 	out    *bufio.Writer
 	style  style
@@ -111,7 +111,7 @@ func (s summary) write(w *bufio.Writer) {
 	fmt.Fprintln(w, strings.Join(parts, ", "))
 }
 
-// Count spells a number of things whose plural ends in s: "1 file", "2 files".
+// Count formats a number of things whose plural ends in s: "1 file", "2 files".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

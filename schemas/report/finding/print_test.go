@@ -32,7 +32,7 @@ func at(line, column int) source.Position {
 }
 
 func TestText(t *testing.T) {
-	late := Errorf("late", at(2, 5), "is wrong").WithFix("Mend it.")
+	late := Errorf("late", at(2, 5), "is wrong").WithFix("Fix it.")
 	got := render(t, Text, "\ufeffa: 1\r\n日本: x\r\n", late, Warnf("early", at(1, 1), "is odd"), late)
 	want := `a b.yaml:1:1: warning: is odd [early]
   1 | a: 1
@@ -41,7 +41,7 @@ func TestText(t *testing.T) {
 a b.yaml:2:5: error: is wrong [late]
   2 | 日本: x
     |       ^
-  fix: Mend it.
+  fix: Fix it.
 
 checked: this
 not checked: that
@@ -70,8 +70,8 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 }
 
 func TestGitHub(t *testing.T) {
-	got := render(t, GitHub, "", Errorf("r", at(3, 4), "100%%").WithFix("Mend it."))
-	if want := "::error file=svc/a b.yaml,line=3,col=4,title=r::100%25%0AMend it.\n"; !strings.HasPrefix(got, want) {
+	got := render(t, GitHub, "", Errorf("r", at(3, 4), "100%%").WithFix("Fix it."))
+	if want := "::error file=svc/a b.yaml,line=3,col=4,title=r::100%25%0AFix it.\n"; !strings.HasPrefix(got, want) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Printable escapes the characters that could steer a terminal or break a line.
+// Printable escapes the characters that could control a terminal or break a line.
 func Printable(text string) string {
 	if !strings.ContainsFunc(text, isControl) && utf8.ValidString(text) {
 		return text
@@ -119,8 +119,8 @@ func (t *textStyle) sourceLine(f Finding) []rune {
 	return t.line
 }
 
-// read returns the current file's text. A finding stands without its line, so
-// a file that cannot be read is empty.
+// read returns the current file's text. A finding can be shown without its line,
+// so a file that cannot be read counts as empty.
 func (t *textStyle) read() []byte {
 	name := filepath.FromSlash(t.file)
 	if !filepath.IsAbs(name) {
@@ -133,7 +133,7 @@ func (t *textStyle) read() []byte {
 	return source.Text(data)
 }
 
-// excerpt clips a line around a column, and says how many cells precede the column.
+// excerpt shortens a line around a column, and says how many cells precede the column.
 func excerpt(line []rune, column int) (text string, indent int) {
 	const before, total = 80, 120
 	at := min(max(column-1, 0), len(line))

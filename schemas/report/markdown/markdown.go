@@ -44,11 +44,11 @@ func Text(text string) string {
 		b.WriteString(escape(text[done:from]) + Code(text[from+1:to-1]))
 		done = to
 	}
-	return guardStart(b.String() + escape(text[done:]))
+	return escapeLineStart(b.String() + escape(text[done:]))
 }
 
-// guardStart escapes what means something only at the start of a line.
-func guardStart(text string) string {
+// escapeLineStart escapes what means something only at the start of a line.
+func escapeLineStart(text string) string {
 	if moduleWord.MatchString(text) { // MDX would run it
 		return strings.Replace(text, " ", "&#32;", 1)
 	}
@@ -70,18 +70,18 @@ func Paragraphs(text string) string {
 	return strings.Join(all, "\n\n")
 }
 
-// Code returns text as a code span on one line. A text with a backtick or a bar
-// is escaped instead, since no code span shows a bar alike in a table and outside.
+// Code returns text as a code span on one line. A text with a backtick or a |
+// is escaped instead, since a code span shows | differently inside and outside a table.
 func Code(text string) string {
 	text = oneLine(text)
 	if text == "" || strings.ContainsAny(text, "`|") {
-		return guardStart(escape(text))
+		return escapeLineStart(escape(text))
 	}
 	return "`" + text + "`"
 }
 
 // Table returns a table of cells that are Markdown already. Columns that are
-// empty in every row are left out, and with no row the table is.
+// empty in every row are left out, and a table without rows is "".
 func Table(head []string, rows [][]string) string {
 	if len(rows) == 0 {
 		return ""

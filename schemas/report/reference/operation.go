@@ -55,7 +55,7 @@ func (w *writer) responses(op *model.Operation, d wire.Direction) {
 	w.block(markdown.Table([]string{"Status", "Body", "Description"}, rows))
 	for _, r := range op.Responses {
 		// Failures mostly share a named schema, which the table links to.
-		m := principal(r.Content)
+		m := mainMediaType(r.Content)
 		succeeds := r.Status < "4" || len(op.Responses) == 1
 		if succeeds && len(r.Headers) > 0 || m != nil && (succeeds && isJSON(m) || w.named(schemaOf(m)) == nil) {
 			w.block("#### Response " + markdown.Code(r.Status))
@@ -105,8 +105,8 @@ func (w *writer) mediaTypes(content []*model.Media) string {
 func schemaOf(m *model.Media) *model.Schema { return cmp.Or(m.ItemSchema, m.Schema) }
 func isJSON(m *model.Media) bool            { return strings.Contains(strings.ToLower(m.Type), "json") }
 
-// principal returns the first media type with a schema, where JSON goes before the rest, or nil.
-func principal(content []*model.Media) (chosen *model.Media) {
+// mainMediaType returns the first media type with a schema, or nil. It prefers JSON.
+func mainMediaType(content []*model.Media) (chosen *model.Media) {
 	for _, m := range content {
 		if schemaOf(m) != nil && (chosen == nil || isJSON(m) && !isJSON(chosen)) {
 			chosen = m
@@ -117,7 +117,7 @@ func principal(content []*model.Media) (chosen *model.Media) {
 
 // content adds the properties of a body that has no section of its own, and an example.
 func (w *writer) content(content []*model.Media, binding string, d wire.Direction) {
-	m := principal(content)
+	m := mainMediaType(content)
 	if m == nil {
 		return
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 // Markdown returns the reference of c. Each example is bound, and passes the
-// docs gate. It is the contract's own where that passes, and else is derived.
+// docs gate. An example is the contract's own if that passes, and otherwise a generated sample.
 func Markdown(c *model.Contract) []byte {
 	compiler := compile.New()
 	w := writer{
@@ -86,7 +86,7 @@ func (w *writer) link(subject any, text string) string {
 	return "[" + text + "](#" + w.anchors[subject] + ")"
 }
 
-// maxFullExample is the size in bytes past which a derived example shows only what is required.
+// maxFullExample is the size in bytes above which a generated example shows only what is required.
 const maxFullExample = 2000
 
 // example adds the first value that passes the gate under a binding, if one does.
@@ -128,8 +128,8 @@ func sentences(all ...string) string {
 	return strings.Join(all, " ")
 }
 
-func when(holds bool, text string) string {
-	if holds {
+func when(condition bool, text string) string {
+	if condition {
 		return text
 	}
 	return ""

@@ -73,8 +73,8 @@ func (w *writer) shapeOf(flat *model.Schema, depth int) string {
 	return cmp.Or(text, "any")
 }
 
-// evidentTypes is type or, where there is none, what the other keywords suggest.
-func evidentTypes(flat *model.Schema) (types wire.Types) {
+// impliedTypes is type or, where there is none, what the other keywords suggest.
+func impliedTypes(flat *model.Schema) (types wire.Types) {
 	if flat.Types != 0 {
 		return flat.Types
 	}
@@ -106,7 +106,7 @@ func (w *writer) kindsOf(flat *model.Schema, depth int) (kinds []string) {
 		{wire.Object, object}, {wire.Array, array}, {wire.String, "string" + format}, {wire.Number, "number" + format},
 		{wire.Integer, "integer" + format}, {wire.Boolean, "boolean"}, {wire.Null, "null"},
 	} {
-		if evidentTypes(flat)&kind.Types != 0 {
+		if impliedTypes(flat)&kind.Types != 0 {
 			kinds = append(kinds, kind.name)
 		}
 	}
@@ -122,7 +122,7 @@ func (w *writer) properties(s *model.Schema) {
 	w.block(markdown.Table([]string{"Property", "Type", "Required", "Description"}, w.rows(w.merger.Flat(s), "", nil)))
 }
 
-// rows lists what flat holds. Outer are the schemas that it stands in.
+// rows lists the properties inside flat. Outer are the schemas that contain it.
 func (w *writer) rows(flat *model.Schema, path string, outer []*model.Schema) (rows [][]string) {
 	if len(outer) > maxDepth || slices.Contains(outer, flat) {
 		return nil

@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// Catalog is a contract's routes and, apart from them, its webhooks and callbacks.
+// Catalog is a contract's routes and, separately, its webhooks and callbacks.
 type Catalog struct {
 	Routes   []Route `json:"routes"`
 	Webhooks []Route `json:"webhooks"`
@@ -28,7 +28,7 @@ type Route struct {
 	OperationID string   `json:"operationId"`
 	Summary     string   `json:"summary,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
-	// Request gives each media type of the body its schema's name, or else where it is written.
+	// Request maps each media type of the body to its schema's name, or else its location.
 	Request  map[string]string `json:"request,omitempty"`
 	Statuses []string          `json:"statuses"`
 	// Security lists the alternatives, each with its schemes and their scopes.

@@ -11,7 +11,7 @@ import (
 )
 
 // Closest returns the candidate nearest to name, or "" if none is near. Letter
-// case and separators count for nothing, so user_id finds userId. Of equally
+// case and separators are ignored, so user_id finds userId. Of equally
 // near candidates the first wins.
 func Closest(name string, candidates []string) string {
 	folded := fold(name)
