@@ -28,7 +28,7 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		random, name := schematest.New(seed), fmt.Sprint("Seed", seed)
 		text := random.Schema()
-		// As a property, the schema's null has a place too.
+		// As a property, the schema can hold null too.
 		files[name+"Value.json"] = &fstest.MapFile{Data: text}
 		files[name+".json"] = &fstest.MapFile{Data: fmt.Appendf(nil, `{"type":"object","properties":{"v":{"$ref":"%sValue.json"}}}`, name)}
 		sources, schemas[name] = append(sources, name+".json"), text
@@ -69,7 +69,7 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 	}
 }
 
-// loss describes how out differs from in, beyond dropping undeclared keys, rounding to float64 and respelling a time.
+// loss describes how out differs from in, beyond dropping undeclared keys, rounding to float64 and reformatting a time.
 func loss(m *model.Merger, s *model.Schema, in, out []byte) string {
 	if s == nil {
 		s = new(model.Schema)

@@ -74,9 +74,9 @@ func TestRequestCases(t *testing.T) {
 		}
 		server := stubServer(registry, output, api, "stubs"+name)
 		registry.Func().Id("TestCase" + name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
-			jen.Id("judge").Call(jen.Id("t"), jen.Lit(filepath.Base(folder)), jen.Lit(string(text)), server, jen.Index().Any().Values(types)))
+			jen.Id("runCase").Call(jen.Id("t"), jen.Lit(filepath.Base(folder)), jen.Lit(string(text)), server, jen.Index().Any().Values(types)))
 	}
-	module.Write(".", map[string][]byte{"cases_test.go": []byte(registry.GoString()), "judge_test.go": readFile(t, "testdata/judge.go.txt")})
+	module.Write(".", map[string][]byte{"cases_test.go": []byte(registry.GoString()), "runcase_test.go": readFile(t, "testdata/runcase.go.txt")})
 	module.Go(nil, "vet", "./...")
 	module.Go(nil, "test", "-vet=off", ".")
 }

@@ -34,7 +34,7 @@ func newHandler(traces trace.TracerProvider) http.Handler {
 	return otelhttp.NewHandler(server, "", otelhttp.WithTracerProvider(traces), otelhttp.WithSpanNameFormatter(spanName))
 }
 
-// spanName is asked before the server has routed a request, and again after.
+// spanName is called before the server has routed a request, and again after.
 func spanName(_ string, r *http.Request) string {
 	if r.Pattern == "" {
 		return "HTTP"

@@ -34,6 +34,6 @@ func TestSpansAreNamedByRoute(t *testing.T) {
 	}
 }
 
-func TestTheServerKeepsItsContract(t *testing.T) {
+func TestServerConformsToItsContract(t *testing.T) {
 	conformance.Test(t, newHandler(noop.NewTracerProvider()), api.OpenAPI(), conformance.Options{Write: true})
 }

@@ -1,4 +1,4 @@
-// Package gomod reads the Go module that a project lies in.
+// Package gomod reads the Go module that a project is in.
 package gomod
 
 import (
@@ -54,7 +54,7 @@ func Find(dir string) (*Module, error) {
 	}
 }
 
-// New returns a module that is yet to be written to dir, and the text of its go.mod.
+// New returns a module for dir that is not written yet, and the text of its go.mod.
 func New(dir, modulePath string) (*Module, []byte, error) {
 	if err := module.CheckImportPath(modulePath); err != nil {
 		return nil, nil, fmt.Errorf("--module takes a path such as example.com/shop: %w", err)

@@ -22,7 +22,7 @@ type Result struct {
 	// Root is the folder that the findings' files are relative to.
 	Root     string
 	Findings finding.List
-	// Lines tell a person what was written, and what to do next.
+	// Lines tell the user what was written, and what to do next.
 	Lines []string
 }
 
@@ -41,7 +41,7 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 	if err != nil {
 		return result, err
 	}
-	if plan.Module == nil && len(plan.files) == 0 && plan.former.Reference == "" {
+	if plan.Module == nil && len(plan.files) == 0 && plan.previous.Reference == "" {
 		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
 	}
 	changes, stubs, err := result.prepare(plan)
@@ -53,7 +53,8 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 	return result, disk.Apply(p.Root, append(changes, stubs.Changes...))
 }
 
-// prepare returns what the generated files and the handlers need, unless it adds an error to the findings.
+// prepare returns the changes to the generated files and the handlers. It returns none if it adds an error to the
+// findings.
 func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
 	r.Findings = slices.Concat(r.Findings, plan.Findings)
 	if r.Findings.Failed() {
@@ -68,11 +69,11 @@ func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
 	return changes, update, err
 }
 
-// importNotes tell which imports of the user's own code the changes break.
+// importNotes lists the imports in the user's own code that the changes break.
 func (p *Plan) importNotes(changes []disk.Change) []string {
 	if p.moves(changes) {
-		former := p.Module.ImportPath(filepath.Join(p.project.Root, p.former.folder()))
-		return []string{fmt.Sprintf("The package has moved: in your own code, import %s in place of %s. Then run charter gen again for the stubs.", p.API, former)}
+		previous := p.Module.ImportPath(filepath.Join(p.project.Root, p.previous.folder()))
+		return []string{fmt.Sprintf("The package has moved: in your own code, import %s in place of %s. Then run charter gen again for the stubs.", p.API, previous)}
 	}
 	if p.runtime == gen.RuntimePath && deletesFrom(changes, path.Join(p.project.Config.Generate.Output, "runtime")) {
 		return []string{fmt.Sprintf("go.mod now requires charter: in your own code, import %s in place of %s/runtime.", p.runtime, p.API)}
@@ -82,7 +83,7 @@ func (p *Plan) importNotes(changes []disk.Change) []string {
 
 // moves reports whether the changes give the generated package another import path.
 func (p *Plan) moves(changes []disk.Change) bool {
-	return p.Code != nil && p.leftOutput() && deletesFrom(changes, p.former.folder())
+	return p.Code != nil && p.previousOutputUnused() && deletesFrom(changes, p.previous.folder())
 }
 
 func deletesFrom(changes []disk.Change, folder string) bool {
@@ -100,8 +101,8 @@ func describe(changes []disk.Change) string {
 	return "Generated " + finding.Count(written, "file") + "."
 }
 
-// Watch generates the project at root, and again after each change to its
-// configuration or its contract, until ctx ends. It hands each outcome to done.
+// Watch generates the project at root, and again after each change to its configuration or its contract, until ctx
+// ends. It passes each result to done.
 func Watch(ctx context.Context, root string, done func(Result, error)) error {
 	open := func() (*project.Project, error) { return project.Open(root) }
 	return watch.Contract(ctx, root, open, func(l watch.Loaded) {

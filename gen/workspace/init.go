@@ -28,12 +28,12 @@ func Init(root string, sources []string, modulePath string) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	contract, err := gather(root, module, sources)
+	contract, err := prepareSources(root, module, sources)
 	result.Findings = contract.findings
 	if err != nil || result.Findings.Failed() {
 		return result, err
 	}
-	// The contract is loaded from where it will stay, so that the next run generates the same.
+	// The contract is loaded from its final location, so that the next run generates the same code.
 	if err := disk.Apply(root, contract.files); err != nil {
 		return result, err
 	}
@@ -67,7 +67,7 @@ func chooseModule(root, modulePath string) (*gomod.Module, []disk.Change, error)
 
 // scaffold writes the generated files and the user's own. The configuration
 // comes last, so that an interrupted run can be repeated.
-func (r Result) scaffold(module *gomod.Module, contract gathered, own []disk.Change) (Result, error) {
+func (r Result) scaffold(module *gomod.Module, contract initialSources, own []disk.Change) (Result, error) {
 	p, err := openSources(r.Root, contract.sources)
 	if err != nil {
 		return r, err

@@ -1,5 +1,5 @@
-// Package workspace keeps a project's files in step with its contract: it plans
-// them in memory, and then writes them or reports how the disk differs.
+// Package workspace keeps a project's files up to date with its contract. It plans them in memory, and then writes
+// them or reports how the files on disk differ.
 package workspace
 
 import (
@@ -43,7 +43,7 @@ type Plan struct {
 	contract *model.Contract
 	runtime  string // the import path
 	files    map[string][]byte
-	former   places // where the last run wrote
+	previous outputs // where the last run wrote
 }
 
 // NewPlan generates a project's files in memory.
@@ -57,7 +57,7 @@ func NewPlan(p *project.Project, c *model.Contract) (*Plan, error) {
 
 func newPlan(p *project.Project, c *model.Contract, module *gomod.Module) (*Plan, error) {
 	plan := &Plan{Module: module, project: p, contract: c, files: map[string][]byte{}}
-	if err := plan.addPlaces(); err != nil {
+	if err := plan.addOutputs(); err != nil {
 		return nil, err
 	}
 	if name := p.Config.Generate.Reference; name != "" {
@@ -135,13 +135,13 @@ func withGoVersion(text []byte) []byte {
 
 // changes compares the plan with the disk. Its findings name the user's files that are in the way.
 func (p *Plan) changes() ([]disk.Change, finding.List, error) {
-	candidates, err := p.candidates()
+	previousFiles, err := p.previousFiles()
 	if err != nil {
 		return nil, nil, err
 	}
-	changes, err := disk.Compare(p.project.Root, p.files, candidates)
-	// The record goes last, so that an interrupted run still knows the former places.
-	if i := slices.IndexFunc(changes, func(c disk.Change) bool { return c.Name == placesFile }); i >= 0 {
+	changes, err := disk.Compare(p.project.Root, p.files, previousFiles)
+	// outputsFile is written last, so that the previous outputs are still known after an interrupted run.
+	if i := slices.IndexFunc(changes, func(c disk.Change) bool { return c.Name == outputsFile }); i >= 0 {
 		changes = slices.Concat(changes[:i], changes[i+1:], changes[i:i+1])
 	}
 	var blocked finding.List
@@ -162,12 +162,12 @@ func (p *Plan) Check() (finding.Report, error) {
 		return report, nil
 	}
 	changes, blocked, err := p.changes()
-	switch idle := len(p.files)+len(changes) == 0; {
+	switch nothingToDo := len(p.files)+len(changes) == 0; {
 	case err != nil:
 		return report, err
-	case idle && p.Module == nil:
+	case nothingToDo && p.Module == nil:
 		return finding.Report{NotChecked: []string{"generated: there is no Go module"}}, nil
-	case idle:
+	case nothingToDo:
 		return finding.Report{NotChecked: []string{"generated: generate.parts is empty"}}, nil
 	}
 	report.Findings = append(report.Findings, blocked...)
@@ -186,8 +186,8 @@ func (p *Plan) Check() (finding.Report, error) {
 	return report, nil
 }
 
-// Replace gives a file of the project at root a new text in one step, provided
-// that it still has the old one. A missing file has the empty text.
+// Replace atomically writes text to a file of the project at root, if the file still has the old text. A missing file
+// counts as empty.
 func Replace(root, name string, old, text []byte) error {
 	return disk.Apply(root, []disk.Change{{Name: name, Kind: disk.Update, Old: old, New: text}})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/charter/charter/gen/internal/stubs"
 )
 
-// stubs returns what the user's handlers need, given the changes to the generated files.
+// stubs returns the update of the user's handlers, given the changes to the generated files.
 func (p *Plan) stubs(changes []disk.Change) (stubs.Update, error) {
 	folder := p.project.Config.Generate.Stubs
 	if folder == "" || p.Code == nil || p.Code.Names.Handler == "" || p.moves(changes) {

@@ -27,7 +27,8 @@ func newStubbed(t *testing.T) stubbed {
 	return s
 }
 
-// step edits the contract, and wants gen to say something, leave code that compiles, and then rest.
+// step edits the contract, and checks that gen prints a note, that the code compiles, and that a second run changes
+// nothing.
 func (s stubbed) step(says string, edits ...string) {
 	s.Helper()
 	s.edit("openapi.yaml", edits...)

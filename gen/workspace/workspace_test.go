@@ -139,7 +139,7 @@ func TestOutputIsTheSameInEveryFolderAndRun(t *testing.T) {
 	second.unchangedSince(crlf)
 }
 
-func TestGenKeepsToItsOwnFiles(t *testing.T) {
+func TestGenChangesOnlyItsOwnFiles(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
 	fresh := f.all()
@@ -167,7 +167,7 @@ func TestGenKeepsToItsOwnFiles(t *testing.T) {
 	f.unchangedSince(before)
 }
 
-func TestGenDropsWhatIsNoLongerWanted(t *testing.T) {
+func TestGenDeletesFilesThatAreNoLongerGenerated(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
 	f.edit("go.mod", "go 1.26.0\n", "go 1.26.0\n\nrequire github.com/charter/charter v0.1.0\n")
@@ -200,7 +200,7 @@ func TestEveryFileOfTheRuntimeIsCopied(t *testing.T) {
 	}))
 }
 
-func TestWatchOutlivesABrokenContract(t *testing.T) {
+func TestWatchContinuesAfterABrokenContract(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
 	ctx, stop := context.WithCancel(t.Context())
@@ -231,7 +231,7 @@ func TestWatchOutlivesABrokenContract(t *testing.T) {
 	}
 }
 
-func TestGenClearsThePlacesThatItLeaves(t *testing.T) {
+func TestGenDeletesItsFilesFromPreviousOutputs(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
 	f.write(files{"api/mine.go": "package api\n", "frozen/types.go": f.read("api/types.go")})

@@ -26,9 +26,9 @@ type Config struct {
 	Sources  []string `json:"sources"`
 	Docs     []Docs   `json:"docs"`
 	Generate Generate `json:"generate"`
-	// Map ties URL prefixes to folders.
+	// Map maps URL prefixes to folders.
 	Map map[string]string `json:"map"`
-	// Dialect is that of a schema file that names none.
+	// Dialect applies to a schema file that has no $schema.
 	Dialect string `json:"dialect"`
 	// Node is the file as written, for positions. It is nil where there is no file.
 	Node *source.Node `json:"-"`
@@ -91,12 +91,12 @@ func (c *Config) checkTarget(key string, target *string) finding.List {
 	if *target == "" {
 		return nil
 	}
-	*target = path.Clean(slashed(*target))
+	*target = path.Clean(toSlash(*target))
 	if !filepath.IsLocal(*target) {
 		return finding.List{finding.Errorf(rule.ConfigInvalid, c.Node.Locate("/generate/"+key), "generate.%s must be inside the project", key)}
 	}
 	return nil
 }
 
-// slashed takes the backslashes of a path that was typed on Windows.
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+// toSlash converts the backslashes of a path written on Windows. Unlike filepath.ToSlash, it does so on every system.
+func toSlash(name string) string { return strings.ReplaceAll(name, `\`, "/") }

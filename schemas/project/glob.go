@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// locate returns where to read a path that is relative to Root, and may lead out of it.
+// locate returns the file system and the name for a path that is relative to Root. The path may lead out of Root.
 func (p *Project) locate(name string) (fs.FS, string) {
 	name = path.Clean(name)
 	if p.fsys != nil {
@@ -37,10 +37,10 @@ func isDir(fsys fs.FS, name string) bool {
 }
 
 // Glob returns the files that a path or a glob matches, sorted and relative to
-// Root. It is an error if there are none. Wildcards pass over hidden files and node_modules.
+// Root. It is an error if there are none. Wildcards skip hidden files and node_modules.
 func (p *Project) Glob(pattern string) ([]string, error) {
-	pattern = path.Clean(slashed(pattern))
-	// A name such as [id].mdx means itself before it means a pattern.
+	pattern = path.Clean(toSlash(pattern))
+	// A name such as [id].mdx is tried as a file name first, and then as a pattern.
 	if info, err := fs.Stat(p.locate(pattern)); err == nil && !info.IsDir() {
 		return []string{pattern}, nil
 	}

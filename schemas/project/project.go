@@ -16,7 +16,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// ErrNotFound says that no folder from the given one upwards has a charter.yaml.
+// ErrNotFound means that neither the given folder nor any parent has a charter.yaml.
 var ErrNotFound = errors.New("there is no " + ConfigFile + " in this folder or above it")
 
 // Project is a contract's sources and what is configured for them.
@@ -26,7 +26,7 @@ type Project struct {
 	Config Config
 	// Sources are the files that Config.Sources matched at the last [Project.Expand].
 	Sources []string
-	// fsys stands in for the files under Root, or is nil.
+	// fsys replaces the files under Root, or is nil.
 	fsys fs.FS
 	// selected is set if Config.Sources come from the command line.
 	selected bool
@@ -43,7 +43,7 @@ func Open(dir string) (*Project, error) {
 }
 
 // OpenFS reads the project whose charter.yaml is at the top of fsys, such as files
-// in memory. Root is the folder that fsys stands in for.
+// in memory. Root is the folder that fsys represents.
 func OpenFS(fsys fs.FS, root string) (*Project, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
@@ -175,10 +175,10 @@ func (p *Project) Expand() error {
 	return p.Failure(findings)
 }
 
-// sourceFiles is Glob, for which a folder stands for the documents under it.
+// sourceFiles is like Glob, but a folder matches all JSON and YAML files under it.
 func (p *Project) sourceFiles(pattern string) ([]string, error) {
-	if fsys, name := p.locate(slashed(pattern)); isDir(fsys, name) {
-		return p.glob(slashed(pattern), "**/*.{json,yaml,yml}")
+	if fsys, name := p.locate(toSlash(pattern)); isDir(fsys, name) {
+		return p.glob(toSlash(pattern), "**/*.{json,yaml,yml}")
 	}
 	return p.Glob(pattern)
 }
@@ -208,7 +208,8 @@ func (p *Project) Contract() (*model.Contract, error) {
 	return c, p.Failure(findings)
 }
 
-// Relative spells a path from the command line as positions do.
+// Relative converts a path from the command line to the form that positions use: relative to Root, with forward
+// slashes.
 func (p *Project) Relative(name string) string {
 	if abs, err := filepath.Abs(name); err == nil {
 		if rel, err := filepath.Rel(p.Root, abs); err == nil {
@@ -220,7 +221,7 @@ func (p *Project) Relative(name string) string {
 	return filepath.ToSlash(name)
 }
 
-// Absolute returns the path of a file that a position in the project at root names.
+// Absolute returns the absolute path of name, which is absolute already or relative to root.
 func Absolute(root, name string) string {
 	if filepath.IsAbs(name) {
 		return name

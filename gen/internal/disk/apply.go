@@ -13,16 +13,14 @@ import (
 	"strings"
 )
 
-// stagePrefix starts the name of a file that waits to be renamed into place.
-// The go command ignores such names.
+// stagePrefix starts the name of a temporary file. The go command ignores such names.
 const stagePrefix = ".charter-tmp-"
 
-// Apply makes the changes under root. It writes every new text beside its
-// target before it deletes any file and then renames any into place, in the
-// order given. So a full disk or a read-only folder changes nothing, and an
-// interruption leaves each file whole: old or new.
+// Apply makes the changes under root. It first writes every new text to a temporary file next to its target, then
+// deletes files, and then renames the temporary files, in the order given. So a full disk or a read-only folder
+// changes nothing, and after an interruption each file is complete: old or new.
 func Apply(root string, changes []Change) error {
-	s := staging{root: root, swept: map[string]bool{}}
+	s := staging{root: root, cleaned: map[string]bool{}}
 	for _, change := range changes {
 		if err := s.stage(change); err != nil {
 			s.discard()
@@ -68,7 +66,7 @@ type staging struct {
 	root    string
 	files   []stagedFile
 	folders []string // made by this run, parents first
-	swept   map[string]bool
+	cleaned map[string]bool
 }
 
 type stagedFile struct{ staged, target string }
@@ -97,14 +95,14 @@ func (s *staging) stage(change Change) error {
 		return err
 	}
 	s.files = append(s.files, stagedFile{staged, target})
-	err = fill(file, change, target)
+	err = writeStaged(file, change, target)
 	if closed := file.Close(); err == nil {
 		err = closed
 	}
 	return err
 }
 
-func fill(file *os.File, change Change, target string) error {
+func writeStaged(file *os.File, change Change, target string) error {
 	if _, err := file.Write(change.New); err != nil {
 		return err
 	}
@@ -114,17 +112,17 @@ func fill(file *os.File, change Change, target string) error {
 		}
 	}
 	if change.Kind == Update && !Generated(change.New) {
-		return file.Sync() // only the user's text cannot be made again
+		return file.Sync() // unlike a generated file, the user's text cannot be restored after a crash
 	}
 	return nil
 }
 
-// prepare makes the folder, or clears it of what an interrupted run staged.
+// prepare creates the folder, or removes the temporary files that an interrupted run left in it.
 func (s *staging) prepare(dir string) error {
-	if s.swept[dir] {
+	if s.cleaned[dir] {
 		return nil
 	}
-	s.swept[dir] = true
+	s.cleaned[dir] = true
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := s.prepare(filepath.Dir(dir)); err != nil {
@@ -141,7 +139,7 @@ func (s *staging) prepare(dir string) error {
 	return err
 }
 
-// discard is best effort: the next run sweeps what it leaves.
+// discard ignores errors: the next run removes what is left.
 func (s *staging) discard() {
 	for _, file := range s.files {
 		_ = os.Remove(file.staged)

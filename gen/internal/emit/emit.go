@@ -102,16 +102,22 @@ func groupImports(text []byte) []byte {
 	block, after, _ := bytes.Cut(rest, []byte(")\n"))
 	var standard, others []byte
 	for line := range bytes.Lines(block) {
-		if host, _, _ := bytes.Cut(line, []byte("/")); bytes.ContainsRune(host, '.') {
-			others = append(others, line...)
-		} else {
+		if IsStandard(string(line)) {
 			standard = append(standard, line...)
+		} else {
+			others = append(others, line...)
 		}
 	}
 	if standard == nil || others == nil {
 		return text
 	}
 	return slices.Concat(before, []byte("\nimport (\n"), standard, []byte("\n"), others, []byte(")\n"), after)
+}
+
+// IsStandard reports whether an import path belongs to the standard library: its first element has no dot.
+func IsStandard(importPath string) bool {
+	host, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(host, ".")
 }
 
 // Runtime refers to a name in the runtime.

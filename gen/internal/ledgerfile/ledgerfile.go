@@ -31,7 +31,7 @@ type header struct {
 	Version int    `json:"version"`
 }
 
-// Files returns the ledger files by name. Schemas alone have none.
+// Files returns the ledger files by name. A contract with only schemas has none.
 func Files(c *model.Contract) (map[string][]byte, error) {
 	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
 		return nil, nil
@@ -51,7 +51,7 @@ func Files(c *model.Contract) (map[string][]byte, error) {
 	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: reference(rows)}, err
 }
 
-// encode also holds the file against the schema that is published for it.
+// encode returns value as JSON, and validates it against the file's published schema.
 func encode(name string, value any) ([]byte, error) {
 	text, err := source.Indented(value)
 	if err != nil {
@@ -62,7 +62,7 @@ func encode(name string, value any) ([]byte, error) {
 		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root, rule.GeneratorFault).Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("charter has a bug, since what it made of the contract breaks its own schema: %s", err.Error())
+		return nil, fmt.Errorf("charter generated a ledger file that does not match its own schema, which is a bug in charter: %s", err.Error())
 	}
 	return text, nil
 }

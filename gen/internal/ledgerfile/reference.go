@@ -17,7 +17,7 @@ func reference(rows []codeRow) []byte {
 			standard = append(standard, cells)
 			continue
 		}
-		own = append(own, append(cells, markdown.Text(row.Description), spans(row.routes), spans(row.Owners)))
+		own = append(own, append(cells, markdown.Text(row.Description), codeList(row.routes), codeList(row.Owners)))
 	}
 	blocks := []string{"# Error codes", "A failure is an RFC 9457 `application/problem+json` body. Its `code` is one of these."}
 	if own != nil {
@@ -30,7 +30,7 @@ func reference(rows []codeRow) []byte {
 	return disk.MarkPage(Reference, []byte(strings.Join(blocks, "\n\n")+"\n"))
 }
 
-func spans(texts []string) string {
+func codeList(texts []string) string {
 	coded := make([]string, len(texts))
 	for i, text := range texts {
 		coded[i] = markdown.Code(text)

@@ -16,7 +16,7 @@ import (
 	"github.com/charter/charter/gen/internal/emit"
 )
 
-// editor gathers the edits of one file.
+// editor collects the edits of one file.
 type editor struct {
 	Target
 	file    *file
@@ -26,7 +26,7 @@ type editor struct {
 	err     error
 }
 
-// render prints stubs in terms of the file's own imports.
+// render prints stubs, using the names that the file gives its imports.
 func (e *editor) render(receiver jen.Code, stubs []gen.Stub) (*file, []*ast.FuncDecl) {
 	if len(stubs) == 0 {
 		return nil, nil
@@ -77,7 +77,7 @@ func (e *editor) add(receiver jen.Code, stubs []gen.Stub) {
 	}
 }
 
-// refresh looks after the file's untouched stubs.
+// refresh updates or removes the stubs in the file that the user has not edited.
 func (e *editor) refresh(all []gen.Stub) {
 	wanted := map[string]gen.Stub{}
 	for _, stub := range all {
@@ -93,7 +93,7 @@ func (e *editor) refresh(all []gen.Stub) {
 			kept, old = append(kept, stub), append(old, method)
 		} else if stubDoc.MatchString(strings.Join(strings.Fields(method.Doc.Text()), " ")) {
 			e.splices = append(e.splices, e.file.dropLines(method.Doc.Pos(), method.End()))
-			e.note("Removed the stub %s from %s: the contract no longer calls for it.", method.Name.Name)
+			e.note("Removed the stub %s from %s: the contract no longer needs it.", method.Name.Name)
 		}
 	}
 	rendered, methods := e.render(jen.Id("T"), kept)
@@ -107,8 +107,9 @@ func (e *editor) refresh(all []gen.Stub) {
 }
 
 var (
-	stubDoc  = regexp.MustCompile(`^\S+ (serves \S+ \S+|judges (a|the)( \S*[^.\s])+)\.$`)
-	stubBody = regexp.MustCompile(`^\{\s*` + regexp.QuoteMeta(untouched) +
+	// Older versions wrote "judges", and their stubs are still in users' code.
+	stubDoc  = regexp.MustCompile(`^\S+ (serves \S+ \S+|(judges|checks|verifies|validates|authenticates) (a|the)( \S*[^.\s])+)\.$`)
+	stubBody = regexp.MustCompile(`^\{\s*` + regexp.QuoteMeta(stubMarker) +
 		`\s*return ((nil|false|0|""|\*new\(\S+\)|\S+\{\}), ){0,2}(\w+\.)?Err(NotImplemented|Unauthenticated)\w*\s*\}$`)
 )
 
@@ -116,7 +117,7 @@ func (f *file) isUntouched(method *ast.FuncDecl) bool {
 	return method.Body != nil && stubBody.MatchString(f.source(method.Body))
 }
 
-// signature spells the types of a function's parameters and results, without their names.
+// signature returns the types of a function's parameters and results, without their names.
 func signature(f *ast.FuncDecl) (text string) {
 	for _, list := range []*ast.FieldList{f.Type.Params, f.Type.Results} {
 		if list != nil {

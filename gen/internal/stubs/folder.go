@@ -16,10 +16,10 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/gen/internal/emit"
 )
 
-// folder is a package as the parser sees it. Stubs are written while the
-// package does not compile, so there are no types to go by.
+// folder is a parsed package. Stubs are written while the package does not compile, so there is no type information.
 type folder struct {
 	dir     string
 	files   []*file
@@ -92,8 +92,7 @@ func (f *folder) add(file *file) {
 	}
 }
 
-// typeName returns the named type at the heart of a type, or of a value such
-// as (*T)(nil), &T{} or new(T).
+// typeName returns the named type inside a type expression, or inside a value such as (*T)(nil), &T{} or new(T).
 func typeName(expr ast.Expr) (qualifier, name string) {
 	switch expr := expr.(type) {
 	case *ast.Ident:
@@ -123,7 +122,7 @@ func typeName(expr ast.Expr) (qualifier, name string) {
 	return "", ""
 }
 
-// imports returns the file's imports by the names that it knows them by.
+// imports returns the file's imports by their names in the file.
 func (f *file) imports() map[string]*ast.ImportSpec {
 	imports := map[string]*ast.ImportSpec{}
 	for _, spec := range f.syntax.Imports {
@@ -153,8 +152,8 @@ type methodSet struct {
 	module  *gomod.Module
 	names   map[string]bool
 	visited map[string]bool
-	// opaque is an embedded type whose methods cannot be known, or empty.
-	opaque string
+	// unknownEmbedded is an embedded type whose methods cannot be read, or empty.
+	unknownEmbedded string
 }
 
 func newMethodSet(module *gomod.Module, in *folder, name string) (*methodSet, error) {
@@ -164,10 +163,11 @@ func newMethodSet(module *gomod.Module, in *folder, name string) (*methodSet, er
 
 func (s *methodSet) add(in *folder, name string) error {
 	declared, ok := in.types[name]
-	if key := in.dir + "." + name; !ok || s.visited[key] {
+	key := in.dir + "." + name
+	if !ok || s.visited[key] {
 		return nil
 	}
-	s.visited[in.dir+"."+name] = true
+	s.visited[key] = true
 	for _, method := range in.methods[name] {
 		s.names[method.Name.Name] = true
 	}
@@ -209,13 +209,13 @@ func (s *methodSet) embed(in *folder, from *file, embedded ast.Expr) error {
 		}
 		return s.add(other, name)
 	}
-	if host, _, _ := strings.Cut(imported, "/"); imported == "" || strings.Contains(host, ".") {
-		s.opaque = from.source(embedded)
+	if imported == "" || !emit.IsStandard(imported) {
+		s.unknownEmbedded = from.source(embedded)
 	}
 	return nil
 }
 
-// lacking returns the stubs for which the set has no method.
-func (s *methodSet) lacking(stubs []gen.Stub) []gen.Stub {
+// missing returns the stubs for which the set has no method.
+func (s *methodSet) missing(stubs []gen.Stub) []gen.Stub {
 	return slices.DeleteFunc(slices.Clone(stubs), func(stub gen.Stub) bool { return s.names[stub.Name] })
 }

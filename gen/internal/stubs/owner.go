@@ -12,8 +12,8 @@ import (
 	"github.com/charter/charter/gen/gomod"
 )
 
-// asserted returns the type of a declaration such as var _ api.Handler = (*T)(nil), or "".
-func (f *folder) asserted(iface string) string {
+// assertedType returns the type of a declaration such as var _ api.Handler = (*T)(nil), or "".
+func (f *folder) assertedType(iface string) string {
 	for _, file := range f.files {
 		for node := range ast.Preorder(file.syntax) {
 			spec, ok := node.(*ast.ValueSpec)
@@ -30,20 +30,20 @@ func (f *folder) asserted(iface string) string {
 	return ""
 }
 
-// likeliest returns the concrete type that has the most of the methods, or "" if none has any.
-func (f *folder) likeliest(module *gomod.Module, methods []gen.Stub) string {
+// bestMatch returns the concrete type that has the most of the methods, or "" if none has any.
+func (f *folder) bestMatch(module *gomod.Module, methods []gen.Stub) string {
 	best, fewest := "", len(methods)
 	for _, name := range slices.Sorted(maps.Keys(f.types)) {
 		present, _ := newMethodSet(module, f, name) // what cannot be read does not count
-		if _, abstract := f.types[name].Type.(*ast.InterfaceType); !abstract && len(present.lacking(methods)) < fewest {
-			best, fewest = name, len(present.lacking(methods))
+		if _, abstract := f.types[name].Type.(*ast.InterfaceType); !abstract && len(present.missing(methods)) < fewest {
+			best, fewest = name, len(present.missing(methods))
 		}
 	}
 	return best
 }
 
-// authenticator returns the type that judges credentials, or "", and the type of
-// its principal. A method that the user wrote tells that before a stub does.
+// authenticator returns the type that checks credentials, or "", and the type of its principal. A method that the user
+// wrote takes priority over a stub.
 func (f *folder) authenticator(operations []gen.Stub) (owner string, principal jen.Code) {
 	principal = jen.Any()
 	for _, name := range slices.Sorted(maps.Keys(f.methods)) {
@@ -52,7 +52,7 @@ func (f *folder) authenticator(operations []gen.Stub) (owner string, principal j
 			if !strings.HasPrefix(m.Name.Name, "Authenticate") || m.Type.Params.NumFields() < 2 || m.Type.Results.NumFields() < 2 || slices.ContainsFunc(operations, isOperation) {
 				continue
 			}
-			owner, principal = name, m.file.spell(m.Type.Results.List[0].Type)
+			owner, principal = name, m.file.typeCode(m.Type.Results.List[0].Type)
 			if !m.file.isUntouched(m.FuncDecl) {
 				return owner, principal
 			}
@@ -61,11 +61,11 @@ func (f *folder) authenticator(operations []gen.Stub) (owner string, principal j
 	return owner, principal
 }
 
-// spell returns a type of this file for use in another.
-func (f *file) spell(t ast.Expr) jen.Code {
+// typeCode returns a type of this file for use in another.
+func (f *file) typeCode(t ast.Expr) jen.Code {
 	switch t := t.(type) {
 	case *ast.StarExpr:
-		return jen.Op("*").Add(f.spell(t.X))
+		return jen.Op("*").Add(f.typeCode(t.X))
 	case *ast.SelectorExpr:
 		if qualifier, name := typeName(t); f.imports()[qualifier] != nil {
 			return jen.Qual(importPath(f.imports()[qualifier]), name)

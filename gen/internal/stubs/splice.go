@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/gen/internal/emit"
 )
 
 // splice replaces a range of a file's bytes.
@@ -40,11 +41,11 @@ func (f *file) edited(splices []splice, needs map[string]*ast.ImportSpec) ([]byt
 		}
 	}
 	text := after.spliced(splices)
-	if tidy, err := format.Source(f.text); err != nil || !bytes.Equal(tidy, disk.Normal(f.text)) {
-		return text, nil //nolint:nilerr // A file that gofmt would change is left as its author likes it.
+	if formatted, err := format.Source(f.text); err != nil || !bytes.Equal(formatted, disk.Normal(f.text)) {
+		return text, nil //nolint:nilerr // A file that gofmt would change is left as its author formatted it.
 	}
-	tidy, err := format.Source(text)
-	return []byte(f.lineEnds(string(tidy))), err
+	formatted, err := format.Source(text)
+	return []byte(f.lineEnds(string(formatted))), err
 }
 
 func (f *file) spliced(splices []splice) []byte {
@@ -65,7 +66,7 @@ func (f *file) lineEnds(text string) string {
 	return text
 }
 
-// qualifiers returns the names that stand before a dot.
+// qualifiers returns the names that are used before a dot.
 func (f *file) qualifiers() map[string]bool {
 	names := map[string]bool{}
 	for node := range ast.Preorder(f.syntax) {
@@ -98,7 +99,7 @@ func (f *file) dropImport(spec *ast.ImportSpec) splice {
 	return f.dropLines(dropped.Pos(), dropped.End())
 }
 
-// dropLines removes a range, and its line end where it has its lines to itself.
+// dropLines removes a range, and its line end if nothing else is on its lines.
 func (f *file) dropLines(from, to token.Pos) splice {
 	start, end := f.offset(from), f.offset(to)
 	head := bytes.TrimRight(f.text[:start], " \t")
@@ -117,7 +118,7 @@ func (f *file) addImport(spec *ast.ImportSpec) splice {
 		if !decl.Lparen.IsValid() {
 			continue
 		}
-		if host, _, _ := strings.Cut(importPath(spec), "/"); strings.Contains(host, ".") {
+		if !emit.IsStandard(importPath(spec)) {
 			at := f.offset(decl.Rparen)
 			return splice{at, at, "\n\t" + line + "\n"}
 		}

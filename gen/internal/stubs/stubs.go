@@ -1,7 +1,6 @@
-// Package stubs gives a user's handler type a method for each operation that
-// it lacks. It never changes what the user wrote. A stub that nobody has
-// touched is still charter's: it follows its operation's signature, and goes
-// when the operation does.
+// Package stubs adds a method to the user's handler type for each operation that it lacks. It never changes what the
+// user wrote. A stub that nobody has edited is updated when its operation's signature changes, and removed with the
+// operation.
 package stubs
 
 import (
@@ -31,7 +30,7 @@ const (
 	principalType = "Principal"
 )
 
-// Target is the package to keep complete.
+// Target is the package that receives the stubs.
 type Target struct {
 	Module *gomod.Module
 	// Root is the project's absolute folder, and Folder the package's within it.
@@ -39,28 +38,28 @@ type Target struct {
 	// API and Runtime are import paths.
 	API, Runtime string
 	Code         *gen.Output
-	// NewlySecured is whether this run is the first to generate an authenticator.
-	// Later, a package without one is taken to have it elsewhere.
+	// NewlySecured is whether this run is the first to generate an authenticator. In later runs, a package without one is
+	// assumed to have it elsewhere.
 	NewlySecured bool
 }
 
-// Update is what a target needs.
+// Update holds the changes to a target.
 type Update struct {
 	Changes []disk.Change
-	// Notes tell a person what changes.
+	// Notes tell the user what changes.
 	Notes []string
 	// Handler is the name of the type that serves the operations, and Package that of its package.
 	Handler, Package string
 }
 
-// Plan works out the update of a target.
+// Plan computes the update of a target.
 func Plan(t Target) (Update, error) {
 	pkg, err := readFolder(filepath.Join(t.Root, t.Folder))
 	if err != nil {
 		return Update{}, err
 	}
 	operations := t.Code.Stubs(t.API)
-	handler := cmp.Or(pkg.asserted(t.Code.Names.Handler), pkg.likeliest(t.Module, operations))
+	handler := cmp.Or(pkg.assertedType(t.Code.Names.Handler), pkg.bestMatch(t.Module, operations))
 	if handler == "" || !pkg.imports(t.API) {
 		return t.create(pkg, operations)
 	}
@@ -81,9 +80,9 @@ func Plan(t Target) (Update, error) {
 		if err != nil {
 			return update, err
 		}
-		wanted[owner] = present.lacking(wanted[owner])
-		if present.opaque != "" && len(wanted[owner]) > 0 {
-			update.Notes = append(update.Notes, fmt.Sprintf("Added no stubs to %s: they could hide methods of the embedded %s.", owner, present.opaque))
+		wanted[owner] = present.missing(wanted[owner])
+		if present.unknownEmbedded != "" && len(wanted[owner]) > 0 {
+			update.Notes = append(update.Notes, fmt.Sprintf("Added no stubs to %s: they could hide methods of the embedded %s.", owner, present.unknownEmbedded))
 			wanted[owner] = nil
 		}
 	}
@@ -104,7 +103,7 @@ func Plan(t Target) (Update, error) {
 
 var notInName = regexp.MustCompile(`^\PL+|[^\pL\pN]`)
 
-// create starts the handler type, in a file of its own.
+// create declares the handler type, in a new file.
 func (t Target) create(pkg *folder, operations []gen.Stub) (Update, error) {
 	update := Update{Handler: handlerType, Package: cmp.Or(strings.ToLower(notInName.ReplaceAllString(filepath.Base(pkg.dir), "")), "handlers")}
 	if len(pkg.files) > 0 {
@@ -150,8 +149,8 @@ func (t Target) newFile(pkg string) *jen.File {
 	return file
 }
 
-const untouched = "// A stub. charter gen keeps it in step with the contract until you change its body."
+const stubMarker = "// A stub. charter gen keeps it in step with the contract until you change its body."
 
 func method(receiver jen.Code, stub gen.Stub) jen.Code {
-	return emit.Comment(stub.Name+" "+stub.Doc).Func().Params(receiver).Id(stub.Name).Add(stub.Signature).Block(jen.Comment(untouched), stub.Return)
+	return emit.Comment(stub.Name+" "+stub.Doc).Func().Params(receiver).Id(stub.Name).Add(stub.Signature).Block(jen.Comment(stubMarker), stub.Return)
 }

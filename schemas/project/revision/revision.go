@@ -1,4 +1,4 @@
-// Package revision copies files out of git's history, leaving the work tree and the index alone.
+// Package revision copies files out of git's history, without changing the work tree or the index.
 package revision
 
 import (
@@ -22,7 +22,7 @@ type Revision struct {
 	dir    string
 }
 
-// MergeBase finds the commit at which HEAD parted from ref, in the repository that holds dir.
+// MergeBase finds the commit at which HEAD diverged from ref, in the repository that holds dir.
 func MergeBase(dir, ref string) (*Revision, error) {
 	folder, err := git(dir, "rev-parse", "--show-prefix")
 	if err != nil {
@@ -81,7 +81,7 @@ func (r *Revision) Export(target string, wanted func(name string) bool) error {
 			objects.WriteString(fields[2] + "\n")
 		}
 	}
-	// No path or link of the commit can lead a write out of an os.Root.
+	// With an os.Root, no path or link in the commit can cause a write outside target.
 	root, err := os.OpenRoot(target)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func (r *Revision) Export(target string, wanted func(name string) bool) error {
 	batch := bufio.NewReader(out)
 	for _, e := range entries {
 		if err := e.write(root, batch); err != nil {
-			_ = cmd.Process.Kill() // its output is of no more use
+			_ = cmd.Process.Kill() // its output is no longer needed
 			_ = cmd.Wait()
 			return fmt.Errorf("cannot read %s at %.12s: %w", e.name, r.Commit, err)
 		}

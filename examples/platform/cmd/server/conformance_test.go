@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/examples/platform/internal/database/databasetest"
 )
 
-// charter test derives valid, violating and anonymous requests from the contract, and judges the answers.
-func TestServerKeepsItsContract(t *testing.T) {
+// charter test derives valid, violating and anonymous requests from the contract, and checks the responses.
+func TestServerConformsToItsContract(t *testing.T) {
 	databasetest.Each(t, func(t *testing.T, kind databasetest.Kind) {
 		n := newNode(t, secret, "--database", kind(t))
 		start(n)

@@ -92,7 +92,7 @@ func run(ctx context.Context, c config) error {
 	return serve(ctx, listener, handler)
 }
 
-// serve answers requests until ctx ends, and then lets those under way finish.
+// serve answers requests until ctx ends, and then lets the running ones finish.
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	host := &http.Server{
 		Handler:           handler,

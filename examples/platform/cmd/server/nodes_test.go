@@ -112,7 +112,7 @@ func (tr *traffic) watch(ctx context.Context, n *node) {
 	}
 }
 
-// survives admits a broken connection, and no refusal.
+// survives accepts a broken connection, but not an error response.
 func (tr *traffic) survives(err error) {
 	if _, refused := errors.AsType[*runtime.ResponseError](err); refused {
 		tr.t.Error(err)
@@ -139,7 +139,7 @@ func (tr *traffic) await(wantAcknowledged, wantSeen int) {
 }
 
 func TestWatcherSeesEachWriteOnceAcrossKills(t *testing.T) {
-	const round = 30 // writes between one mishap and the next
+	const round = 30 // writes between one kill or restart and the next
 	databasetest.Each(t, func(t *testing.T, kind databasetest.Kind) {
 		writing, watching := startPair(t, kind(t))
 		tr := &traffic{t: t, acknowledged: map[api.Identifier]runtime.Version{}}

@@ -18,10 +18,10 @@ const (
 	maxNameLength = 255
 )
 
-// Caller is who makes a request.
+// Caller is the user who makes a request.
 type Caller struct {
 	User, Organisation string
-	// Expires is when the token ends.
+	// Expires is when the token expires.
 	Expires time.Time
 }
 
@@ -62,7 +62,7 @@ type claims struct {
 	Organisation string `json:"org"`
 }
 
-// Validate admits only names that both databases can store and index. The JWT parser calls it.
+// Validate accepts only names that both databases can store and index. The JWT parser calls it.
 func (c claims) Validate() error {
 	for _, name := range []string{c.Subject, c.Organisation} {
 		if name == "" || len(name) > maxNameLength || strings.ContainsRune(name, 0) {

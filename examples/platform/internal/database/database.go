@@ -51,7 +51,7 @@ func connect(ctx context.Context, location string) (*DB, error) {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		return connectPostgres(ctx, location)
 	case isURL || location == "" || location == ":memory:" || keywordForm.MatchString(location):
-		// A connection string that we took for a file name would quietly start an empty database.
+		// A connection string that is mistaken for a file name would silently create an empty database.
 		return nil, errors.New("give a postgres:// URL, or the path of a SQLite file")
 	}
 	return connectSQLite(ctx, location)

@@ -15,7 +15,7 @@ import (
 
 const (
 	// Readers and writers have a pool of this size each, so that writers who
-	// queue for a lock hold up no reader.
+	// queue for a lock do not block readers.
 	postgresConnections = 8
 	signalChannel       = "platform_changes"
 	schemaLock          = 0x706c6174666f726d // "platform"
@@ -61,7 +61,7 @@ func (postgresEngine) lockSchema(ctx context.Context, tx *sql.Tx) error {
 	return err
 }
 
-// Ordering by bytes, whatever the locale, is the one thing that the two spell differently.
+// Ordering by bytes, whatever the locale, is the one thing that the two databases write differently.
 func (postgresEngine) translate(migration string) string {
 	return strings.ReplaceAll(migration, `COLLATE BINARY`, `COLLATE "C"`)
 }

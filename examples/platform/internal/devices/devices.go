@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// attempts is how often a registration competes for its token.
+// attempts is how often a registration is tried when another node registers the same token.
 const attempts = 3
 
 var impliedVendors = map[api.Platform]api.Vendor{
@@ -106,7 +106,7 @@ func (s *Service) List(ctx context.Context, user string) ([]Device, error) {
 }
 
 // Invalidate disables the device that has a token which its vendor has
-// rejected, until it is registered again. An unknown token is no error.
+// rejected, until it is registered again. An unknown token is not an error.
 func (s *Service) Invalidate(ctx context.Context, token string) error {
 	_, err := s.db.Exec(ctx, `UPDATE devices SET disabled_at = $1 WHERE token = $2 AND disabled_at IS NULL`, time.Now().UnixMicro(), token)
 	return err

@@ -87,7 +87,7 @@ func TestInvalidationKeepsTheRow(t *testing.T) {
 	})
 }
 
-func TestDevicesGoWithTheirUser(t *testing.T) {
+func TestDevicesAreDeletedWithTheirUser(t *testing.T) {
 	onEach(t, func(f fixture) {
 		f.register("u1", phone("a", "t1"))
 		f.register("u2", phone("b", "t2"))
@@ -117,7 +117,7 @@ func TestRefusedWriteLeavesTheHolder(t *testing.T) {
 	})
 }
 
-// A trigger plays the other node, and takes the token just before each of the
+// A trigger simulates the other node, and takes the token just before each of the
 // first inserts. It counts them in a sequence, which no rollback undoes.
 func TestThreeAttempts(t *testing.T) {
 	for rivals, want := range map[string]error{"2": nil, "3": api.ErrUniqueViolation} {

@@ -12,7 +12,7 @@ import (
 )
 
 // Watch subscribes to an organisation's changes: those after since, or else
-// only new ones. An empty part of only matches every item.
+// only new ones. An empty field of the key matches any value.
 func (s *Service) Watch(ctx context.Context, org string, only Key, since runtime.Optional[runtime.Version]) (*feed.Subscription[api.Change], error) {
 	subscription, err := s.feed.Subscribe(ctx, feed.Query[api.Change]{
 		Topic: org,

@@ -29,7 +29,7 @@ func (s *Service) Delete(ctx context.Context, caller auth.Caller, key Key, paren
 	return change, err
 }
 
-// commit gives a change its versions and its time, and stores it. A refused one uses up no version.
+// commit gives a change its versions and its time, and stores it. A refused change does not consume a version.
 func (s *Service) commit(ctx context.Context, org string, c *api.Change, parent Parent) error {
 	err := s.db.Write(ctx, func(tx *sql.Tx) (err error) {
 		c.Version, err = nextVersion(ctx, tx, org)

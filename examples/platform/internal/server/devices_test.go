@@ -30,7 +30,7 @@ func (f *fixture) wantDevices(user string, want ...string) {
 	}
 }
 
-func TestRegisterMintsAndRefreshes(t *testing.T) {
+func TestRegisterCreatesAndRefreshes(t *testing.T) {
 	onEach(t, func(f *fixture) {
 		c := f.client("u1", "o1")
 		first := must(c.RegisterDevice(f.ctx, &api.Registration{Token: "t1", Platform: api.PlatformIOS, Name: runtime.Some("Work")}))(f)
@@ -82,7 +82,7 @@ func TestRefusedRegistrationWritesNothing(t *testing.T) {
 	})
 }
 
-// Storage holds all that the contract admits, in the widest characters and with nothing to compress.
+// Storage holds all that the contract allows, in the widest characters and with nothing to compress.
 func TestLongestValuesFit(t *testing.T) {
 	wide := func(length int) string {
 		runes := make([]rune, length)

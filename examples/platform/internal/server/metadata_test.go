@@ -29,7 +29,7 @@ func (f *fixture) put(c *api.Client, itemType, name api.Identifier) *api.Item {
 	return must(c.PutItem(f.ctx, api.PutItemParams{Type: itemType, Name: name}, &api.ItemWrite{}))(f)
 }
 
-func TestItemLife(t *testing.T) {
+func TestItemLifecycle(t *testing.T) {
 	onEach(t, func(f *fixture) {
 		c := f.client("u1", "o1")
 		content := api.Content{"id": json.RawMessage(`12345678901234567890.10`), "text": json.RawMessage(`"<é\u0000>"`)}
@@ -139,7 +139,7 @@ func TestListPagesInByteOrder(t *testing.T) {
 	})
 }
 
-func TestOrganisationsAreApart(t *testing.T) {
+func TestOrganisationsAreIsolated(t *testing.T) {
 	onEach(t, func(f *fixture) {
 		ours, theirs := f.client("u1", "o1"), f.client("u1", "o2")
 		f.put(ours, "view", "sales")

@@ -1,4 +1,4 @@
-// Package server joins the contract to the services. A request that reaches a
+// Package server connects the contract to the services. A request that reaches a
 // method here is authenticated and valid already.
 package server
 
@@ -29,7 +29,7 @@ type handler struct {
 
 type authenticator struct{ key *auth.Key }
 
-// AuthenticateBearer admits the caller whom a token names.
+// AuthenticateBearer verifies a token, and returns its caller.
 func (a authenticator) AuthenticateBearer(_ context.Context, token string) (auth.Caller, error) {
 	caller, err := a.key.Verify(token)
 	if err != nil {
@@ -38,7 +38,7 @@ func (a authenticator) AuthenticateBearer(_ context.Context, token string) (auth
 	return caller, nil
 }
 
-// caller returns whom the authenticator admitted.
+// caller returns the authenticated caller.
 func caller(ctx context.Context) auth.Caller {
 	c, ok := runtime.Principal[auth.Caller](ctx)
 	if !ok {

@@ -23,7 +23,7 @@ import (
 	"github.com/charter/charter/runtime/feed"
 )
 
-// fixture is the service on an empty database, with its responses held against the contract.
+// fixture is the service on an empty database, whose responses are validated against the contract.
 type fixture struct {
 	*testing.T
 	// ctx ends a call that would otherwise hang the test.

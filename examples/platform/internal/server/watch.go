@@ -38,7 +38,8 @@ func (h *handler) WatchItems(ctx context.Context, params api.WatchItemsParams) (
 	}, nil
 }
 
-// subscribed gives a caller who is cut off before any change a version to resume from.
+// subscribed is the first message. It gives the caller a version to resume from, even if the stream breaks before any
+// change.
 func subscribed(subscription runtime.UUID, since runtime.Version) api.WatchItemsEvent {
 	return api.WatchItemsEvent{ID: since.String(), Data: api.Message{Value: &api.SubscribedMessage{
 		MessageID:      runtime.NewUUID(),

@@ -84,7 +84,7 @@ func TestWatchReplaysAndGoesLive(t *testing.T) {
 	})
 }
 
-func TestShutdownIsNoEvent(t *testing.T) {
+func TestShutdownSendsNoEvent(t *testing.T) {
 	onEach(t, func(f *fixture) {
 		c := f.client("u1", "o1")
 		all, filtered := f.watch(c, api.WatchItemsParams{}, 0), f.watch(c, api.WatchItemsParams{Name: runtime.Some[api.Identifier]("a")}, 0)

@@ -1,5 +1,5 @@
-// Package users keeps the row from which a user's data hangs. Accounts belong
-// to whoever issues tokens: a user is known here from their first write.
+// Package users stores the row that a user's data refers to. Accounts belong to whoever issues tokens: a user is
+// created here at their first write.
 package users
 
 import (
@@ -9,13 +9,13 @@ import (
 	"github.com/charter/charter/examples/platform/internal/database"
 )
 
-// Ensure makes the user known, if they are not yet.
+// Ensure creates the user if they do not exist yet.
 func Ensure(ctx context.Context, tx *sql.Tx, user string) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO users (id) VALUES ($1) ON CONFLICT DO NOTHING`, user)
 	return err
 }
 
-// Delete forgets a user, and their devices with them.
+// Delete removes a user and their devices.
 func Delete(ctx context.Context, db *database.DB, user string) error {
 	_, err := db.Exec(ctx, `DELETE FROM users WHERE id = $1`, user)
 	return err

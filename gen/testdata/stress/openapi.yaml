@@ -103,7 +103,7 @@ paths:
           content: {application/json: {schema: {$ref: '#/components/schemas/Note'}}}
 components:
   securitySchemes:
-    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://strain.example/token', scopes: {write: Write}}}}
+    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://stress.example/token', scopes: {write: Write}}}}
   schemas:
     Note:
       type: object

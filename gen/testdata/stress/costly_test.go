@@ -55,7 +55,7 @@ const levels = 126
 
 func leaf(i int) string { return fmt.Sprintf(`{"tag":"r%x"}`, i) }
 
-// deep has all its bulk at the bottom, so that each level may be tempted to read it again.
+// deep has all its bulk at the bottom, so that a decoder might read it again at each level.
 func deep(leaf func(int) string, last string) func(int) string {
 	return func(size int) string { return nested(levels, joined(size-21*levels, ",", leaf)+last) }
 }

@@ -21,28 +21,27 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// copies is the folder that takes the sources from elsewhere.
-const copies = "contract"
+// copiedSourcesFolder receives the sources from outside the repository.
+const copiedSourcesFolder = "contract"
 
-// gathered is the contract of a new project.
-type gathered struct {
+// initialSources describes the contract of a new project.
+type initialSources struct {
 	sources []string      // for the configuration
 	files   []disk.Change // to be written before the sources can be read
 	starter bool
-	// loaded is the contract, if it was read from where it stays.
+	// loaded is the contract, or nil if its files must be written first.
 	loaded   *model.Contract
 	findings finding.List
 	lines    []string
 }
 
-// gather settles where a new project's sources are. Those in the same
-// repository stay where they are. Others are copied in, with the files that
-// they refer to, so that a checkout can be generated on any machine.
-func gather(root string, module *gomod.Module, sources []string) (gathered, error) {
+// prepareSources decides where a new project's sources are. Those in the same repository stay where they are. Others
+// are copied in, with the files that they refer to, so that code can be generated from a checkout on any machine.
+func prepareSources(root string, module *gomod.Module, sources []string) (initialSources, error) {
 	if len(sources) == 0 {
 		return starter(root)
 	}
-	var g gathered
+	var g initialSources
 	for _, name := range sources {
 		name = (&project.Project{Root: root}).Relative(project.Absolute(root, name))
 		if !slices.Contains(g.sources, name) {
@@ -53,36 +52,36 @@ func gather(root string, module *gomod.Module, sources []string) (gathered, erro
 	if err != nil {
 		return g, err
 	}
-	if slices.ContainsFunc(g.sources, func(source string) bool { return takesOutput(source, p.Config.Generate.Output) }) {
+	if slices.ContainsFunc(g.sources, func(source string) bool { return matchesOutput(source, p.Config.Generate.Output) }) {
 		g.sources = p.Sources
 	}
 	g.loaded, g.findings = p.Load()
 	if g.findings.Failed() {
 		return g, nil
 	}
-	home := repository(root, module)
-	var foreign []string
+	repo := repository(root, module)
+	var outside []string
 	for _, document := range g.loaded.Documents {
-		if name := project.Absolute(root, document.File); !within(home, name) {
-			foreign = append(foreign, name)
+		if name := project.Absolute(root, document.File); !within(repo, name) {
+			outside = append(outside, name)
 		}
 	}
-	if len(foreign) == 0 {
+	if len(outside) == 0 {
 		return g, nil
 	}
-	return g.copyIn(root, home, foreign)
+	return g.copyIn(root, repo, outside)
 }
 
-// takesOutput reports whether a folder or a glob would come to match what charter generates.
-func takesOutput(source, output string) bool {
+// matchesOutput reports whether a folder or a glob would match the files that charter generates.
+func matchesOutput(source, output string) bool {
 	return slices.ContainsFunc([]string{ledgerfile.Routes, path.Join(output, operations.DocumentFile)}, func(name string) bool {
 		return source == "." || source == path.Dir(name) || doublestar.MatchUnvalidated(source, name)
 	})
 }
 
-func starter(root string) (gathered, error) {
+func starter(root string) (initialSources, error) {
 	const name = "openapi.yaml"
-	g := gathered{sources: []string{name}, starter: true, lines: []string{"Created " + name + ", a starter contract."}}
+	g := initialSources{sources: []string{name}, starter: true, lines: []string{"Created " + name + ", a starter contract."}}
 	if err := g.add(root, name, scaffold.Starter); err != nil {
 		return g, fmt.Errorf("%s exists already: to use it, run `charter init %[1]s`", name)
 	}
@@ -90,7 +89,7 @@ func starter(root string) (gathered, error) {
 }
 
 // add plans a file, unless an interrupted run has written it.
-func (g *gathered) add(root, name string, text []byte) error {
+func (g *initialSources) add(root, name string, text []byte) error {
 	if !exists(root, name) {
 		g.files = append(g.files, disk.Change{Name: name, New: text})
 	} else if old, _ := os.ReadFile(filepath.Join(root, name)); !bytes.Equal(old, text) {
@@ -99,18 +98,20 @@ func (g *gathered) add(root, name string, text []byte) error {
 	return nil
 }
 
-func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) {
-	base := filepath.Dir(foreign[0])
-	for _, name := range slices.Concat(foreign, g.sources) {
-		for name = project.Absolute(root, name); !within(home, name) && !within(base, name) && base != filepath.Dir(base); {
+func (g initialSources) copyIn(root, repo string, outside []string) (initialSources, error) {
+	base := filepath.Dir(outside[0])
+	for _, name := range slices.Concat(outside, g.sources) {
+		for name = project.Absolute(root, name); !within(repo, name) && !within(base, name) && base != filepath.Dir(base); {
 			base = filepath.Dir(base)
 		}
 	}
-	inside := func(name string) string { return path.Join(copies, (&project.Project{Root: base}).Relative(name)) }
-	for _, name := range foreign {
+	copyName := func(name string) string {
+		return path.Join(copiedSourcesFolder, (&project.Project{Root: base}).Relative(name))
+	}
+	for _, name := range outside {
 		text, err := os.ReadFile(name)
 		if err == nil {
-			err = g.add(root, inside(name), text)
+			err = g.add(root, copyName(name), text)
 		}
 		if err != nil {
 			return g, err
@@ -118,11 +119,11 @@ func (g gathered) copyIn(root, home string, foreign []string) (gathered, error) 
 	}
 	for i, name := range g.sources {
 		name = project.Absolute(root, name)
-		if !within(home, name) {
-			g.sources[i] = inside(name)
+		if !within(repo, name) {
+			g.sources[i] = copyName(name)
 		}
 	}
-	g.loaded, g.lines = nil, []string{fmt.Sprintf("Copied %s from %s to %s/.", finding.Count(len(foreign), "file"), base, copies)}
+	g.loaded, g.lines = nil, []string{fmt.Sprintf("Copied %s from %s to %s/.", finding.Count(len(outside), "file"), base, copiedSourcesFolder)}
 	return g, nil
 }
 

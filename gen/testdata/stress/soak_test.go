@@ -21,8 +21,8 @@ var requests = flag.Int("requests", 4000, "how many requests the callers send to
 
 const callers, rounds = 16, 5
 
-// errand is one request, in which every value holds the same mark.
-type errand struct {
+// testRequest is one request, in which every value holds the same mark.
+type testRequest struct {
 	mark                    string
 	method, target, body    string
 	contentType, credential string
@@ -37,14 +37,14 @@ func noteFor(mark string) *api.Note {
 	}
 }
 
-func newErrand(random *rand.Rand) errand {
+func newErrand(random *rand.Rand) testRequest {
 	letters := make([]byte, 16)
 	for i := range letters {
 		letters[i] = 'A' + byte(random.IntN(26))
 	}
 	mark := string(letters)
 	note := noteFor(mark)
-	e := errand{mark: mark, method: "POST", target: "/notes/" + mark + "?q=" + mark + "&q=%C3%A9", credential: mark + ".write", status: 200}
+	e := testRequest{mark: mark, method: "POST", target: "/notes/" + mark + "?q=" + mark + "&q=%C3%A9", credential: mark + ".write", status: 200}
 	fields := [][2]string{
 		{"text", note.Text}, {"count", "1"}, {"tags", mark}, {"tags", "é" + mark}, {"labels[" + mark + "]", mark}, {"extra[" + mark + "]", mark}, {"pin", mark},
 	}
@@ -64,12 +64,12 @@ func newErrand(random *rand.Rand) errand {
 		}
 		e.body += "--cut--\r\n"
 	}
-	e.spoil(random.IntN(22))
+	e.invalidate(random.IntN(22))
 	return e
 }
 
-// spoil breaks the request in one of some ways, or leaves it valid.
-func (e *errand) spoil(way int) {
+// invalidate breaks the request in one of several ways, or leaves it valid.
+func (e *testRequest) invalidate(way int) {
 	edit := func(text *string, old, now string, status int, says string) {
 		*text, e.status, e.says = strings.Replace(*text, old, now, 1), status, says
 	}
@@ -101,7 +101,7 @@ func (e *errand) spoil(way int) {
 }
 
 // run sends the request, and returns what is wrong with its answer.
-func (e errand) run(server *httptest.Server) error {
+func (e testRequest) run(server *httptest.Server) error {
 	r := must(http.NewRequest(e.method, server.URL+e.target, strings.NewReader(e.body)))
 	r.Header = http.Header{"Content-Type": {e.contentType}, "Authorization": {"Bearer " + e.credential}, "X-Mark": {e.mark}, "Cookie": {"crumb=" + e.mark}}
 	response, err := server.Client().Do(r)

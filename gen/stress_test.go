@@ -10,12 +10,12 @@ import (
 	"github.com/charter/charter/gen/internal/gentest"
 )
 
-var strainFlags = flag.String("strain", "", "flags for the tests in testdata/strain, such as '-race' or '-requests 1000000 -body-size 8388608'")
+var stressFlags = flag.String("stress", "", "flags for the tests in testdata/stress, such as '-race' or '-requests 1000000 -body-size 8388608'")
 
 // The tests beside the contract send its generated server costly bodies, and many requests at once.
-func TestAServerUnderStrain(t *testing.T) {
+func TestAServerUnderStress(t *testing.T) {
 	t.Parallel()
-	const folder = "testdata/strain"
+	const folder = "testdata/stress"
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, folder, gen.Options{}).Files)
 	tests, _ := filepath.Glob(folder + "/*_test.go")
@@ -23,8 +23,8 @@ func TestAServerUnderStrain(t *testing.T) {
 		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
 	}
 	args := []string{"test", "-vet=off", "."}
-	if *strainFlags != "" {
-		args = append(append(args, "-v"), strings.Fields(*strainFlags)...)
+	if *stressFlags != "" {
+		args = append(append(args, "-v"), strings.Fields(*stressFlags)...)
 	}
 	t.Logf("%s", module.Go(nil, args...))
 }

@@ -19,60 +19,60 @@ import (
 	"github.com/charter/charter/schemas/project"
 )
 
-// placesFile records where charter gen wrote, unless that was the default. To
-// search the project for marked files instead would also find copies that the user keeps.
-const placesFile = "ledger/generated.json"
+// outputsFile records where charter gen wrote, unless that was the default. Searching the project for generated files
+// instead would also find copies that the user keeps.
+const outputsFile = "ledger/generated.json"
 
-// places are generate.output and generate.reference. Each is empty for its default.
-type places struct {
+// outputs holds generate.output and generate.reference. Each is empty for its default.
+type outputs struct {
 	Output    string `json:"output,omitempty"`
 	Reference string `json:"reference,omitempty"`
 }
 
-func (p places) folder() string { return cmp.Or(p.Output, project.DefaultOutput) }
+func (p outputs) folder() string { return cmp.Or(p.Output, project.DefaultOutput) }
 
-// addPlaces reads the record of the last run, and plans that of this one.
-func (p *Plan) addPlaces() (err error) {
-	p.former, err = readPlaces(p.project)
+// addOutputs reads the outputsFile of the last run, and plans the one of this run.
+func (p *Plan) addOutputs() (err error) {
+	p.previous, err = readOutputs(p.project)
 	if err != nil {
-		return fmt.Errorf("%s is damaged: restore or delete it: %w", placesFile, err)
+		return fmt.Errorf("%s is damaged: restore or delete it: %w", outputsFile, err)
 	}
 	config := p.project.Config.Generate
-	now := places{Reference: config.Reference}
+	now := outputs{Reference: config.Reference}
 	if p.Module == nil {
-		now.Output = p.former.Output // the Go code stays as it is
+		now.Output = p.previous.Output // the Go code stays as it is
 	} else if len(config.Parts) > 0 && config.Output != project.DefaultOutput {
 		now.Output = config.Output
 	}
-	if now != (places{}) {
-		p.files[placesFile], err = source.Indented(struct {
+	if now != (outputs{}) {
+		p.files[outputsFile], err = source.Indented(struct {
 			Comment string `json:"$comment"`
-			places
+			outputs
 		}{disk.Mark, now})
 	}
 	return err
 }
 
-func readPlaces(p *project.Project) (former places, err error) {
-	text, _ := p.ReadFile(placesFile) // the comparison reports a file that cannot be read
+func readOutputs(p *project.Project) (previous outputs, err error) {
+	text, _ := p.ReadFile(outputsFile) // the comparison reports a file that cannot be read
 	if !disk.Generated(text) {
-		return former, nil
+		return previous, nil
 	}
-	if err := json.Unmarshal(disk.Normal(text), &former); err != nil {
-		return former, err
+	if err := json.Unmarshal(disk.Normal(text), &previous); err != nil {
+		return previous, err
 	}
-	if !fs.ValidPath(former.folder()) || !fs.ValidPath(cmp.Or(former.Reference, ".")) {
-		return former, errors.New("it names a place outside the project")
+	if !fs.ValidPath(previous.folder()) || !fs.ValidPath(cmp.Or(previous.Reference, ".")) {
+		return previous, errors.New("it names a path outside the project")
 	}
-	return former, nil
+	return previous, nil
 }
 
-// candidates lists the files that an earlier run may have generated.
-func (p *Plan) candidates() ([]string, error) {
+// previousFiles lists the files that an earlier run may have generated.
+func (p *Plan) previousFiles() ([]string, error) {
 	config := p.project.Config.Generate
-	names := []string{placesFile}
-	if p.former.Reference != "" && !p.same(p.former.Reference, config.Reference) {
-		names = append(names, p.former.Reference)
+	names := []string{outputsFile}
+	if p.previous.Reference != "" && !p.sameFile(p.previous.Reference, config.Reference) {
+		names = append(names, p.previous.Reference)
 	}
 	var folders []string
 	if p.Module != nil {
@@ -80,8 +80,8 @@ func (p *Plan) candidates() ([]string, error) {
 		if p.Code != nil {
 			folders = append(folders, config.Output)
 		}
-		if p.leftOutput() {
-			folders = append(folders, p.former.folder())
+		if p.previousOutputUnused() {
+			folders = append(folders, p.previous.folder())
 		}
 	}
 	for _, folder := range folders {
@@ -93,22 +93,23 @@ func (p *Plan) candidates() ([]string, error) {
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
 		info, err := os.Lstat(filepath.Join(p.project.Root, name))
-		// A source may be a saved copy of a served document, mark and all.
+		// A source may be a saved copy of a served document, which still has the "generated" mark.
 		return err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(p.contract.Documents, func(d *model.Document) bool { return d.File == name })
 	}), nil
 }
 
-// leftOutput reports whether the last run's package is no longer wanted, and is no other project's by now.
-func (p *Plan) leftOutput() bool {
-	former := p.former.folder()
-	if p.Code != nil && p.same(former, p.project.Config.Generate.Output) {
+// previousOutputUnused reports whether the last run's package is no longer generated, and has not become another
+// project.
+func (p *Plan) previousOutputUnused() bool {
+	previous := p.previous.folder()
+	if p.Code != nil && p.sameFile(previous, p.project.Config.Generate.Output) {
 		return false
 	}
-	return former == "." || !exists(p.project.Root, path.Join(former, project.ConfigFile))
+	return previous == "." || !exists(p.project.Root, path.Join(previous, project.ConfigFile))
 }
 
-// same reports whether two names are one file, as they can be through a link or in another letter case.
-func (p *Plan) same(a, b string) bool {
+// sameFile reports whether two names are one file, for example through a link or in another letter case.
+func (p *Plan) sameFile(a, b string) bool {
 	first, _ := os.Stat(filepath.Join(p.project.Root, a))
 	second, _ := os.Stat(filepath.Join(p.project.Root, b))
 	return a == b || os.SameFile(first, second)
