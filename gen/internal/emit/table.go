@@ -11,6 +11,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
@@ -171,11 +172,10 @@ func hash(texts []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(texts, ","))))
 }
 
+// typeNames returns the names of wire's constants for the types.
 func typeNames(types wire.Types) (list []string) {
-	for i, name := range slices.Backward([]string{"Null", "Boolean", "Integer", "Number", "String", "Array", "Object"}) {
-		if types&(1<<i) != 0 {
-			list = append(list, name)
-		}
+	for _, name := range types.Names() {
+		list = append(list, names.Words(name))
 	}
 	return list
 }
