@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/suggest"
 )
@@ -34,9 +35,16 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
+// printer starts a report whose files are relative to root.
+func (a *app) printer(root string) *finding.Printer {
+	p := finding.NewPrinter(a.stdout, a.format, root)
+	p.DescribeRules(check.DescribeRule)
+	return p
+}
+
 // report prints a report whose files are relative to root, and returns errFindings if it fails the run.
 func (a *app) report(root string, r finding.Report) error {
-	if err := r.Write(a.stdout, a.format, root); err != nil {
+	if err := a.printer(root).Finish(r); err != nil {
 		return err
 	}
 	if r.Findings.Failed() {
@@ -119,8 +127,8 @@ func rejectWrongArguments(cmd *cobra.Command) {
 			_, _, err := cmd.Root().Find(args)
 			return err
 		}
-	} else if check := cmd.Args; check != nil {
-		cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+	} else if validate := cmd.Args; validate != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, validate(cmd, args)) }
 	}
 }
 

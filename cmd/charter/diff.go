@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/schemas/check/diff"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 type diffFlags struct {
@@ -42,6 +43,9 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
 			if err != nil {
 				return err
+			}
+			if a.format == finding.SARIF {
+				return a.report(root, result.FullReport())
 			}
 			if err := result.Write(a.stdout, a.format, root); err != nil {
 				return err

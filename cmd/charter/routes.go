@@ -27,6 +27,9 @@ func routesCommand(a *app) *cobra.Command {
 			if a.format == finding.JSON {
 				return routes.Of(c).WriteJSON(a.stdout)
 			}
+			if a.format == finding.SARIF {
+				return a.report(p.Root, finding.Report{}) // a log without results, since the table is not SARIF
+			}
 			return routes.Of(c).WriteTable(a.stdout)
 		},
 	}

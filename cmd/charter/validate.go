@@ -10,7 +10,6 @@ import (
 	"github.com/charter/charter/schemas/check/validate"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/report/finding"
 )
 
 type validateFlags struct {
@@ -45,7 +44,7 @@ one JSON value, or one on each line.`,
 				return err
 			}
 			job := validate.Job{Project: p, Schema: args[0], Files: args[1:], Stdin: cmd.InOrStdin(), SkipFormats: flags.noFormats}
-			printer := finding.NewPrinter(a.stdout, a.format, p.Root)
+			printer := a.printer(p.Root)
 			if err := job.Run(printer); err != nil || !printer.Failed() {
 				return err
 			}

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -34,6 +35,16 @@ func Rules() []Rule {
 		}
 	}
 	return all
+}
+
+// DescribeRule returns the text of a rule, for a SARIF log.
+func DescribeRule(id rule.ID) finding.RuleText {
+	for _, r := range Rules() {
+		if r.Name == id {
+			return finding.RuleText{Means: r.Means, Fix: r.Fix}
+		}
+	}
+	return finding.RuleText{}
 }
 
 // groups is the table of rules, from which charter explain, SARIF logs and docs/rules.md take their text.

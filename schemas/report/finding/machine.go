@@ -4,11 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"net/url"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/charter/charter/schemas/report/rule"
@@ -58,19 +53,7 @@ func (jsonStyle) close(w *bufio.Writer, s summary) {
 }
 
 // githubStyle writes the workflow commands of GitHub Actions.
-type githubStyle struct {
-	// folder is the project's within the repository, from whose root GitHub reads paths.
-	folder string
-}
-
-func newGitHubStyle(root string) githubStyle {
-	abs, _ := filepath.Abs(root)
-	folder, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), abs)
-	if err != nil || !filepath.IsLocal(folder) {
-		return githubStyle{}
-	}
-	return githubStyle{filepath.ToSlash(folder)}
-}
+type githubStyle struct{ paths *repositoryPaths }
 
 var githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 
@@ -83,7 +66,7 @@ func (g githubStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 	}
 	fmt.Fprintf(w, "::%s ", level)
 	if f.Pos.File != "" {
-		fmt.Fprintf(w, "file=%s,", githubProperty.Replace(Printable(path.Join(g.folder, f.Pos.File))))
+		fmt.Fprintf(w, "file=%s,", githubProperty.Replace(Printable(g.paths.of(f.Pos.File))))
 	}
 	if f.Pos.Line > 0 {
 		fmt.Fprintf(w, "line=%d,col=%d,", f.Pos.Line, max(f.Pos.Column, 1))
@@ -96,36 +79,3 @@ func (g githubStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 }
 
 func (githubStyle) close(w *bufio.Writer, s summary) { s.write(w) }
-
-// sarifStyle writes SARIF 2.1.0. The tool comes after the results, when its rules are known.
-type sarifStyle struct{ rules []rule.ID }
-
-type object = map[string]any
-
-func (*sarifStyle) open(w *bufio.Writer) {
-	fmt.Fprint(w, `{"version": "2.1.0", "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "runs": [{"columnKind": "unicodeCodePoints", "results": [`)
-}
-
-func (s *sarifStyle) finding(w *bufio.Writer, f Finding, first bool) {
-	if !slices.Contains(s.rules, f.Rule) {
-		s.rules = append(s.rules, f.Rule)
-	}
-	result := object{"ruleId": f.Rule, "level": f.Severity, "message": object{"text": f.withFix()}}
-	if f.Pos.File != "" {
-		location := object{"artifactLocation": object{"uri": (&url.URL{Path: f.Pos.File}).String()}}
-		if f.Pos.Line > 0 {
-			location["region"] = object{"startLine": f.Pos.Line, "startColumn": max(f.Pos.Column, 1)}
-		}
-		result["locations"] = []object{{"physicalLocation": location}}
-	}
-	writeItem(w, result, first)
-}
-
-func (s *sarifStyle) close(w *bufio.Writer, sum summary) {
-	rules := make([]object, len(s.rules))
-	for i, rule := range slices.Sorted(slices.Values(s.rules)) {
-		rules[i] = object{"id": rule}
-	}
-	tool := object{"driver": object{"name": "charter", "rules": rules}}
-	fmt.Fprintf(w, "\n], \"tool\": %s, \"properties\": %s}]}\n", marshal(tool), marshal(sum))
-}

@@ -58,14 +58,24 @@ func NewPrinter(w io.Writer, format Format, root string) *Printer {
 	case JSON:
 		p.style = jsonStyle{}
 	case GitHub:
-		p.style = newGitHubStyle(root)
+		p.style = githubStyle{newRepositoryPaths(root)}
 	case SARIF:
-		p.style = &sarifStyle{}
+		p.style = &sarifStyle{paths: newRepositoryPaths(root), lines: lineReader{root: root}, describe: func(rule.ID) RuleText { return RuleText{} }}
 	default:
-		p.style = &textStyle{root: root, warnings: map[rule.ID]int{}}
+		p.style = &textStyle{lines: lineReader{root: root}, warnings: map[rule.ID]int{}}
 	}
 	p.style.open(p.out)
 	return p
+}
+
+// RuleText describes a rule: when it is reported, and what to do then.
+type RuleText struct{ Means, Fix string }
+
+// DescribeRules sets where the SARIF format gets the descriptions of its rules.
+func (p *Printer) DescribeRules(describe func(rule.ID) RuleText) {
+	if sarif, ok := p.style.(*sarifStyle); ok {
+		sarif.describe = describe
+	}
 }
 
 // Print writes findings, sorted and each once.

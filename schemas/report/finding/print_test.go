@@ -85,9 +85,9 @@ func TestJSONAndSARIF(t *testing.T) {
 			"/summary":    `{"errors":1,"warnings":1,"notes":0,"checked":["this"],"notChecked":["that"]}`,
 		},
 		SARIF: {
-			"/runs/0/results/0/locations/0/physicalLocation": `{"artifactLocation":{"uri":"a%20b.yaml"},"region":{"startColumn":4,"startLine":3}}`,
+			"/runs/0/results/0/locations/0/physicalLocation": `{"artifactLocation":{"uri":"svc/a%20b.yaml"},"region":{"endColumn":4,"endLine":3,"startColumn":4,"startLine":3}}`,
 			"/runs/0/results/1/level":                        `"warning"`,
-			"/runs/0/tool/driver/rules":                      `[{"id":"r"},{"id":"w"}]`,
+			"/runs/0/tool/driver/rules/1/id":                 `"w"`,
 		},
 	} {
 		if empty := render(t, format, ""); !json.Valid([]byte(empty)) {

@@ -2,11 +2,8 @@ package finding
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +12,6 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -39,15 +35,9 @@ func isControl(r rune) bool {
 	return r < ' ' || r > '~' && (unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
 }
 
-// textStyle shows each finding with its source line. Findings come sorted, so it
-// keeps only the last file and line.
+// textStyle shows each finding with its source line.
 type textStyle struct {
-	root       string
-	file       string
-	lines      [][]byte
-	lineNumber int
-	line       []rune
-
+	lines    lineReader
 	brief    bool
 	warnings map[rule.ID]int // by rule
 	advice   string
@@ -66,7 +56,7 @@ func (t *textStyle) finding(w *bufio.Writer, f Finding, _ bool) {
 		}
 	}
 	fmt.Fprintln(w, f)
-	if line := t.sourceLine(f); len(line) > 0 {
+	if line := t.lines.lineOf(f); len(line) > 0 {
 		number := strconv.Itoa(f.Pos.Line)
 		text, indent := excerpt(line, f.Pos.Column)
 		fmt.Fprintf(w, "  %s | %s\n", number, text)
@@ -94,43 +84,6 @@ func (t *textStyle) close(w *bufio.Writer, s summary) {
 	if t.advice != "" {
 		fmt.Fprintln(w, t.advice)
 	}
-}
-
-func (t *textStyle) sourceLine(f Finding) []rune {
-	if f.Pos.File != t.file {
-		t.file, t.lines, t.lineNumber, t.line = f.Pos.File, nil, 0, nil
-	}
-	if f.Pos.Line == t.lineNumber {
-		return t.line
-	}
-	text := f.Line
-	if text == "" {
-		if t.lines == nil {
-			t.lines = bytes.Split(t.read(), []byte("\n"))
-		}
-		if f.Pos.Line > 0 && f.Pos.Line <= len(t.lines) {
-			text = string(t.lines[f.Pos.Line-1])
-		}
-	}
-	t.lineNumber, t.line = f.Pos.Line, t.line[:0]
-	for _, r := range strings.TrimRight(text, " \t\r\n") {
-		t.line = append(t.line, r)
-	}
-	return t.line
-}
-
-// read returns the current file's text. A finding can be shown without its line,
-// so a file that cannot be read counts as empty.
-func (t *textStyle) read() []byte {
-	name := filepath.FromSlash(t.file)
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(t.root, name)
-	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := os.ReadFile(name)
-	return source.Text(data)
 }
 
 // excerpt shortens a line around a column, and says how many cells precede the column.
