@@ -2,6 +2,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,6 +79,10 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 	}
 	var err error
 	p.Packages, err = packages.Load(config, "./...")
+	// If the go command fails, packages.Load may hide its message, and return no package or an invented one.
+	if err != nil || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return pkg.PkgPath == apiPath }) {
+		err = cmp.Or(goListError(ctx, module.Dir), err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the Go code: %w", err)
 	}
@@ -93,6 +99,18 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 		return nil, fmt.Errorf("the module has no package %s: run charter gen", apiPath)
 	}
 	return p, p.addExcluded()
+}
+
+// goListError returns the go command's own message if it cannot list the module in dir.
+func goListError(ctx context.Context, dir string) error {
+	// With -e, errors in single packages do not fail the command. The caller reports those with their positions.
+	cmd := exec.CommandContext(ctx, "go", "list", "-e", "-deps", "./...")
+	cmd.Dir = dir
+	_, err := cmd.Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
+		return errors.New(strings.TrimSpace(string(failed.Stderr)))
+	}
+	return err
 }
 
 func generatedByCharter(file *ast.File) bool {
