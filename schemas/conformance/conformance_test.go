@@ -21,7 +21,7 @@ import (
 	"github.com/charter/charter/schemas/serve/mock"
 )
 
-// shop returns the contract with each pair of texts replaced.
+// shop returns the shop contract, edited by pairs of old and new text.
 func shop(t *testing.T, edits ...string) *model.Contract {
 	t.Helper()
 	text, _ := os.ReadFile("../testdata/shop.yaml")
@@ -33,12 +33,12 @@ func shop(t *testing.T, edits ...string) *model.Contract {
 	return contract
 }
 
-func serving(t *testing.T, edits ...string) http.Handler {
+func mockHandler(t *testing.T, edits ...string) http.Handler {
 	return mock.New(shop(t, edits...), 1).Handler()
 }
 
-// except answers one pattern in its own way.
-func except(h http.Handler, pattern string, status int, mediaType, body string) http.Handler {
+// withOverride serves a fixed response for one pattern, and passes other requests to h.
+func withOverride(h http.Handler, pattern string, status int, mediaType, body string) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", h)
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -71,37 +71,37 @@ func run(t *testing.T, h http.Handler, o conformance.Options) finding.Report {
 func TestTheMockPasses(t *testing.T) {
 	passesAsMock(t, shop(t))
 	document, _ := os.ReadFile("../testdata/shop.yaml")
-	conformance.Test(t, serving(t), document, conformance.Options{Write: true})
+	conformance.Test(t, mockHandler(t), document, conformance.Options{Write: true})
 }
 
 func TestEachWrongServerIsCaught(t *testing.T) {
 	const json, problem = "application/json", "application/problem+json"
-	right := serving(t)
+	right := mockHandler(t)
 	for _, c := range []struct {
 		server        http.Handler
 		rule, message string
 	}{
-		{serving(t, "maximum: 100", "maximum: 101"), "violation-accepted", "breaks maximum in the query parameter limit"},
-		{serving(t, "type: integer, minimum: 1, maximum: 100", "minimum: 1, maximum: 100"), "violation-accepted", "breaks type in the query parameter limit"},
-		{serving(t, "minLength: 3", "minLength: 0"), "violation-accepted", "header parameter X-Shop"},
-		{serving(t, ", enum: [north, south]", ""), "violation-accepted", "cookie parameter region"},
-		{serving(t, ", maxLength: 40", ""), "violation-accepted", "path parameter id"},
-		{serving(t, ", pattern: '^[a-z]+$'", ""), "violation-accepted", "breaks pattern at /product in the body"},
-		{serving(t, "[id, product, quantity]", "[id, product]"), "violation-accepted", "breaks required at /quantity"},
-		{serving(t, ", minimum: 72", ""), "violation-accepted", "breaks minimum at /dpi"},
-		{serving(t, "requestBody:\n        required: true", "requestBody:"), "violation-accepted", "lacks the body"},
-		{serving(t, "application/x-www-form-urlencoded:", "'*/*': {}\n          application/x-www-form-urlencoded:"), "violation-accepted", "media type"},
-		{serving(t, "security: [{key: []}]", ""), "anonymous-accepted", "getLatest"},
-		{serving(t, "/events:", "/other:"), "route-missing", "GET /v1/events"},
-		{serving(t, "    put:", "    patch:"), "route-missing", "PUT /v1/orders/{id}/label"},
-		{undeclaredType(except(right, "GET /v1/orders/{id}", 404, "text/plain; charset=utf-8", "404 page not found\n")), "route-missing", "GET /v1/orders/{id}"},
-		{except(right, "PATCH /v1/orders", 200, json, "{}"), "method-accepted", "no PATCH /v1/orders"},
-		{except(right, "GET /v1/orders/{id}", 200, json, `{"id":"a","product":"tea","quantity":0}`), "response-invalid", "body /quantity"},
-		{except(right, "GET /v1/orders/{id}", 202, json, `{}`), "response-invalid", "202 is not declared"},
-		{except(right, "GET /v1/orders", 200, json, `[]`), "response-invalid", "X-Total"},
-		{except(right, "GET /v1/events", 200, "application/jsonl", "{\"quantity\":1}\n{}\n"), "response-invalid", "/1/quantity"},
-		{except(right, "POST /v1/orders", 409, problem, `{"code":"ORDER_LOCKED"}`), "error-unlisted", "409 ORDER_LOCKED"},
-		{except(right, "POST /v1/orders", 409, problem, `{"code":"MADE_UP"}`), "error-unlisted", "409 MADE_UP"},
+		{mockHandler(t, "maximum: 100", "maximum: 101"), "violation-accepted", "breaks maximum in the query parameter limit"},
+		{mockHandler(t, "type: integer, minimum: 1, maximum: 100", "minimum: 1, maximum: 100"), "violation-accepted", "breaks type in the query parameter limit"},
+		{mockHandler(t, "minLength: 3", "minLength: 0"), "violation-accepted", "header parameter X-Shop"},
+		{mockHandler(t, ", enum: [north, south]", ""), "violation-accepted", "cookie parameter region"},
+		{mockHandler(t, ", maxLength: 40", ""), "violation-accepted", "path parameter id"},
+		{mockHandler(t, ", pattern: '^[a-z]+$'", ""), "violation-accepted", "breaks pattern at /product in the body"},
+		{mockHandler(t, "[id, product, quantity]", "[id, product]"), "violation-accepted", "breaks required at /quantity"},
+		{mockHandler(t, ", minimum: 72", ""), "violation-accepted", "breaks minimum at /dpi"},
+		{mockHandler(t, "requestBody:\n        required: true", "requestBody:"), "violation-accepted", "lacks the body"},
+		{mockHandler(t, "application/x-www-form-urlencoded:", "'*/*': {}\n          application/x-www-form-urlencoded:"), "violation-accepted", "media type"},
+		{mockHandler(t, "security: [{key: []}]", ""), "anonymous-accepted", "getLatest"},
+		{mockHandler(t, "/events:", "/other:"), "route-missing", "GET /v1/events"},
+		{mockHandler(t, "    put:", "    patch:"), "route-missing", "PUT /v1/orders/{id}/label"},
+		{undeclaredType(withOverride(right, "GET /v1/orders/{id}", 404, "text/plain; charset=utf-8", "404 page not found\n")), "route-missing", "GET /v1/orders/{id}"},
+		{withOverride(right, "PATCH /v1/orders", 200, json, "{}"), "method-accepted", "no PATCH /v1/orders"},
+		{withOverride(right, "GET /v1/orders/{id}", 200, json, `{"id":"a","product":"tea","quantity":0}`), "response-invalid", "body /quantity"},
+		{withOverride(right, "GET /v1/orders/{id}", 202, json, `{}`), "response-invalid", "202 is not declared"},
+		{withOverride(right, "GET /v1/orders", 200, json, `[]`), "response-invalid", "X-Total"},
+		{withOverride(right, "GET /v1/events", 200, "application/jsonl", "{\"quantity\":1}\n{}\n"), "response-invalid", "/1/quantity"},
+		{withOverride(right, "POST /v1/orders", 409, problem, `{"code":"ORDER_LOCKED"}`), "error-unlisted", "409 ORDER_LOCKED"},
+		{withOverride(right, "POST /v1/orders", 409, problem, `{"code":"MADE_UP"}`), "error-unlisted", "409 MADE_UP"},
 		{http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/v1/events" {
 				panic(http.ErrAbortHandler)
@@ -127,14 +127,14 @@ func undeclaredType(h http.Handler) http.Handler {
 	return mux
 }
 
-func TestWhatIsNoFailureIsAccountedFor(t *testing.T) {
+func TestUntestedOperationsAreReported(t *testing.T) {
 	const problem = "application/problem+json"
-	right := serving(t)
+	right := mockHandler(t)
 	for notChecked, server := range map[string]http.Handler{
-		"1 operation skipped as a stub":            except(right, "POST /v1/orders", 501, problem, `{"code":"NOT_IMPLEMENTED"}`),
-		"1 operation for which the server wants":   except(right, "POST /v1/orders", 401, problem, `{"code":"UNAUTHENTICATED"}`),
-		"1 operation whose success was never seen": except(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
-		"exist on the server (getOrder)":           undeclaredType(except(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
+		"1 operation skipped as a stub":            withOverride(right, "POST /v1/orders", 501, problem, `{"code":"NOT_IMPLEMENTED"}`),
+		"1 operation for which the server wants":   withOverride(right, "POST /v1/orders", 401, problem, `{"code":"UNAUTHENTICATED"}`),
+		"1 operation whose success was never seen": withOverride(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
+		"exist on the server (getOrder)":           undeclaredType(withOverride(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
 	} {
 		if report := run(t, server, conformance.Options{Write: true}); report.Findings.Failed() || !strings.Contains(fmt.Sprint(report.NotChecked), notChecked) {
 			t.Errorf("want %q: got %v", notChecked, report)
@@ -142,11 +142,11 @@ func TestWhatIsNoFailureIsAccountedFor(t *testing.T) {
 	}
 }
 
-// logged returns the mock, and a function that returns the requests that it has had.
+// logged returns the mock, and a function that returns the requests it has received.
 func logged(t *testing.T) (http.Handler, func() []string) {
 	var mu sync.Mutex
 	var lines []string
-	h := serving(t)
+	h := mockHandler(t)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -236,7 +236,7 @@ func TestCurlLinesRepeatTheirRequests(t *testing.T) {
 	}
 }
 
-func TestAnEndlessStreamIsLeft(t *testing.T) {
+func TestEndlessStreamIsCutShort(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/events", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/jsonl")
@@ -251,7 +251,7 @@ func TestAnEndlessStreamIsLeft(t *testing.T) {
 
 func TestTheURLsPathReplacesTheBasePath(t *testing.T) {
 	for path, served := range map[string]string{"/v3/": "/v3", "/shop/v1": "/shop/v1", "/v2": "/v2"} {
-		server := httptest.NewServer(serving(t, "example/v1", "example"+served))
+		server := httptest.NewServer(mockHandler(t, "example/v1", "example"+served))
 		result, err := conformance.Run(t.Context(), shop(t), server.URL+path, conformance.Options{Write: true})
 		server.Close()
 		if err != nil || result.Report().Findings.Failed() || !strings.HasPrefix(result.Report().Checked[0], "10 of 10") {
@@ -260,7 +260,7 @@ func TestTheURLsPathReplacesTheBasePath(t *testing.T) {
 	}
 }
 
-func TestARunThatCannotBeMade(t *testing.T) {
+func TestRunErrors(t *testing.T) {
 	dead := httptest.NewServer(nil)
 	dead.Close()
 	for message, c := range map[string]struct {

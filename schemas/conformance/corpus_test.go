@@ -26,7 +26,7 @@ func TestTheMockOfEachRealContractPasses(t *testing.T) {
 	}
 }
 
-// Whatever the schema and the place, the mock and the run agree, or say that they found no value.
+// For any schema in any part of a request, the mock and the run agree, or report that they found no value.
 func TestTheMocksOfRandomContractsPass(t *testing.T) {
 	const document = `{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {'/a/{p}': {post: {
   parameters: [{name: p, in: path, required: true, schema: {$ref: a.json}}, {name: q, in: query, schema: {$ref: b.json}},
@@ -58,7 +58,7 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
 	}
 }
 
-// passesAsMock wants every operation that can be called to succeed, and every violation to be refused as one.
+// passesAsMock checks that every callable operation succeeds, and that every invalid request is rejected as invalid.
 func passesAsMock(t *testing.T, contract *model.Contract) {
 	t.Helper()
 	server := httptest.NewServer(mock.New(contract, 2).Handler())

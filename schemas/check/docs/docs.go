@@ -1,4 +1,4 @@
-// Package docs holds the code fences of Markdown and MDX pages against a contract.
+// Package docs checks the code fences of Markdown and MDX pages against a contract.
 package docs
 
 import (
@@ -25,7 +25,7 @@ type Page struct {
 	Fences []Fence
 }
 
-// Fence is one code fence, and what it was held against.
+// Fence is one code fence, with the result of its check.
 type Fence struct {
 	// Line is the opening line.
 	Line    int
@@ -35,7 +35,7 @@ type Fence struct {
 	Examples []Example
 }
 
-// Outcome says whether a fence was held against anything.
+// Outcome says whether a fence was checked.
 type Outcome uint8
 
 // A fence that has a finding counts as Checked.
@@ -47,17 +47,16 @@ const (
 
 // Example is a value or a request that a fence shows.
 type Example struct {
-	// Operation is nil unless the fence shows its request, or its response of that Status.
+	// Operation is set if the fence shows its request, or its response with that Status.
 	Operation *model.Operation
 	Status    string
-	// Schema describes Value. It is the branch, where a tag chose one. Both are
-	// nil for a request with no JSON body.
+	// Schema describes Value. If a tag selected a branch of a union, it is that branch. Both are nil for a
+	// request with no JSON body.
 	Schema *model.Schema
 	Value  *source.Node
 }
 
-// Check is the docs gate. Each fence that was held against nothing is a
-// [finding.Note]. The error is for a page that cannot be read.
+// Check is the docs gate. Each unchecked fence gets a [finding.Note]. An error means that a page cannot be read.
 func Check(p *project.Project, c *model.Contract) (finding.Report, error) {
 	if len(p.Config.Docs) == 0 {
 		return finding.Report{NotChecked: []string{"docs: " + project.ConfigFile + " lists no pages"}}, nil
@@ -80,8 +79,7 @@ func Check(p *project.Project, c *model.Contract) (finding.Report, error) {
 	return report, nil
 }
 
-// Read checks the project's pages, and returns them in order of their names
-// with what each fence is bound to.
+// Read checks the project's pages. It returns them sorted by name, with what each fence is bound to.
 func Read(p *project.Project, c *model.Contract) ([]Page, finding.List, error) {
 	k := newChecker(c, compile.New())
 	unions := k.selectPages(p)
@@ -103,12 +101,12 @@ func (k *checker) selectPages(p *project.Project) map[string][]*union {
 		files, err := p.Glob(entry.Pages)
 		if err != nil { // a folder stands for the pages under it
 			if under, _ := p.Glob(entry.Pages + "/**"); under != nil {
-				files, err = slices.DeleteFunc(under, isNoPage), nil
+				files, err = slices.DeleteFunc(under, isNotPage), nil
 			}
 		}
-		// A glob such as docs/* also meets images.
+		// A glob such as docs/* also matches images.
 		if len(files) != 1 || strings.ContainsAny(path.Base(entry.Pages), "*?") {
-			files = slices.DeleteFunc(files, isNoPage)
+			files = slices.DeleteFunc(files, isNotPage)
 		}
 		if err == nil && len(files) == 0 {
 			err = fmt.Errorf("%s matches no Markdown or MDX page", entry.Pages)
@@ -125,11 +123,11 @@ func (k *checker) selectPages(p *project.Project) map[string][]*union {
 	return pages
 }
 
-func isNoPage(file string) bool {
+func isNotPage(file string) bool {
 	return !slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(file)))
 }
 
-// pageUnion returns the entry's union, if it has one that can bind.
+// pageUnion returns the entry's union, if it has one with a tag.
 func (k *checker) pageUnion(entry project.Docs) []*union {
 	if entry.Union == "" {
 		return nil
@@ -157,14 +155,14 @@ func (k *checker) page(file string, text []byte, unions []*union) Page {
 		return page
 	}
 	scanned := fence.Scan(file, text)
-	for _, pos := range scanned.Strays {
+	for _, pos := range scanned.UnusedMarkers {
 		k.findings = append(k.findings, finding.Errorf(rule.DocsMarker, pos, "the marker binds nothing: no fence follows it").
-			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may stand between."))
+			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may come between them."))
 	}
 	for _, f := range scanned.Fences {
-		t := trial{checker: k, fence: f, pageUnions: unions}
-		outcome := t.run()
-		page.Fences = append(page.Fences, Fence{Line: f.Pos.Line, Outcome: outcome, Examples: t.examples})
+		check := fenceCheck{checker: k, fence: f, pageUnions: unions}
+		outcome := check.run()
+		page.Fences = append(page.Fences, Fence{Line: f.Pos.Line, Outcome: outcome, Examples: check.examples})
 	}
 	return page
 }

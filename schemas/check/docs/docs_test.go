@@ -18,14 +18,14 @@ import (
 	"github.com/charter/charter/schemas/project"
 )
 
-// TestHarbour holds every fence of a small site against its model-labelled outcome.
+// TestHarbour compares the outcome of every fence of a small site with its model-labelled one.
 func TestHarbour(t *testing.T) {
-	type place struct {
+	type location struct {
 		File string
 		Line int
 	}
 	var rows []struct {
-		place
+		location
 		Want, Why string
 	}
 	data, err := os.ReadFile("testdata/harbour/expect.json")
@@ -34,20 +34,20 @@ func TestHarbour(t *testing.T) {
 	pages, findings, err := docs.Read(open(t, os.DirFS("testdata/harbour")))
 	check(t, err)
 
-	got := map[place]string{}
+	got := map[location]string{}
 	for _, page := range pages {
 		for _, f := range page.Fences {
-			got[place{page.File, f.Line}] = map[docs.Outcome]string{docs.Checked: "ok", docs.Skipped: "skipped", docs.Unchecked: "unchecked"}[f.Outcome]
+			got[location{page.File, f.Line}] = map[docs.Outcome]string{docs.Checked: "ok", docs.Skipped: "skipped", docs.Unchecked: "unchecked"}[f.Outcome]
 		}
 	}
 	for _, f := range findings.Errors() {
-		got[place{f.Pos.File, f.Fence}] = "fail"
+		got[location{f.Pos.File, f.Fence}] = "fail"
 	}
 	for _, row := range rows {
-		if got[row.place] != row.Want {
-			t.Errorf("%v: got %q, want %q: %s", row.place, got[row.place], row.Want, row.Why)
+		if got[row.location] != row.Want {
+			t.Errorf("%v: got %q, want %q: %s", row.location, got[row.location], row.Want, row.Why)
 		}
-		delete(got, row.place)
+		delete(got, row.location)
 	}
 	if len(got) > 0 {
 		t.Errorf("no fence opens at %v", got)
@@ -84,7 +84,7 @@ func gate(t testing.TB, files fs.FS) string {
 
 var update = flag.Bool("update", false, "rewrite the expected findings")
 
-// TestShop compares the place, rule and words of each finding.
+// TestShop compares the position, rule and text of each finding.
 func TestShop(t *testing.T) {
 	const golden = "testdata/shop/findings.txt"
 	got := gate(t, os.DirFS("testdata/shop"))
@@ -158,7 +158,7 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// FuzzPage wants every finding to be placed within its page.
+// FuzzPage checks that every finding's position is inside its page.
 func FuzzPage(f *testing.F) {
 	files := fstest.MapFS{}
 	check(f, fs.WalkDir(os.DirFS("testdata/shop"), ".", func(name string, entry fs.DirEntry, _ error) error {
@@ -223,7 +223,7 @@ func BenchmarkSite(b *testing.B) {
 	}
 }
 
-func TestATitleIsNoMarker(t *testing.T) {
+func TestTitleIsNotAMarker(t *testing.T) {
 	for info, fails := range map[string]bool{
 		"An invalid request": false, "partial response": false, "invalid": true, `title="A" {1} partial`: true, "A count schema=Count invalid": true,
 	} {

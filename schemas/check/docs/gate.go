@@ -5,7 +5,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// Gate lets a program that writes pages try its fences first. It is not for concurrent use.
+// Gate lets a program that generates pages check its fences first. It is not safe for concurrent use.
 type Gate struct{ checker *checker }
 
 // NewGate returns the gate of c, which shares the compiler's tables.
@@ -20,7 +20,7 @@ func (g *Gate) Passes(markdown string) bool {
 	return len(g.checker.findings) == 0
 }
 
-// Name returns what schema= calls a named schema: its name, after its file where that is ambiguous.
+// Name returns the name to write after schema=. It includes the file if the name alone is ambiguous.
 func (g *Gate) Name(s *model.Schema) string {
 	if _, problem := g.checker.names.schema(s.Name); problem == nil {
 		return s.Name

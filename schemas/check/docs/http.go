@@ -17,40 +17,40 @@ import (
 )
 
 // checkMessages checks an http fence. A response belongs to the request before it, or to operation=.
-func (t *trial) checkMessages() {
+func (fc *fenceCheck) checkMessages() {
 	var bound *model.Operation
-	if t.fence.Operation != "" {
-		bound = t.operation()
+	if fc.fence.Operation != "" {
+		bound = fc.operation()
 		if bound == nil {
 			return
 		}
 	}
-	messages := message.Split(t.fence.Body)
+	messages := message.Split(fc.fence.Body)
 	op := bound
 	for _, m := range messages {
 		switch {
 		case m.Method != "":
-			op = t.checkRequest(m, bound)
+			op = fc.checkRequest(m, bound)
 		case op == nil:
 		case m.Status != "":
-			t.checkResponse(m, op)
+			fc.checkResponse(m, op)
 		default:
-			t.checkMessageBody(m, op, t.fence.Status)
+			fc.checkMessageBody(m, op, fc.fence.Status)
 		}
-		if op == nil && !t.bound() && len(m.Body) > 0 {
-			t.checkUnbound(readerIn(m), m.Body, false)
+		if op == nil && !fc.bound() && len(m.Body) > 0 {
+			fc.checkUnbound(bodyReader(m), m.Body, false)
 		}
 	}
-	if t.fence.Schema != "" {
-		t.checkLastBody(messages)
-	} else if bound != nil && len(t.examples)+len(t.faults) == 0 {
-		t.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no message"))
+	if fc.fence.Schema != "" {
+		fc.checkLastBody(messages)
+	} else if bound != nil && len(fc.examples)+len(fc.fatal) == 0 {
+		fc.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no message"))
 	}
-	t.unchecked = cmp.Or(t.unchecked, "the fence has no request line, and no schema= or operation=")
+	fc.uncheckedReason = cmp.Or(fc.uncheckedReason, "the fence has no request line, and no schema= or operation=")
 }
 
-// readerIn returns a reader of m's body that gives positions in the fence.
-func readerIn(m *message.Message) reader {
+// bodyReader returns a reader of m's body that gives positions in the fence.
+func bodyReader(m *message.Message) reader {
 	return func(text []byte) ([]*source.Node, error) {
 		values, err := readJSON(text)
 		if parse, ok := errors.AsType[*source.Error](err); ok {
@@ -58,82 +58,83 @@ func readerIn(m *message.Message) reader {
 				parse.Problems[i].Pos.Line += m.BodyLine
 			}
 		}
-		moveDown(m.BodyLine, values...)
+		shiftLines(m.BodyLine, values...)
 		return values, err
 	}
 }
 
-func moveDown(lines int, values ...*source.Node) {
+func shiftLines(lines int, values ...*source.Node) {
 	for _, value := range values {
 		value.Pos.Line += lines
-		moveDown(lines, value.Items...)
+		shiftLines(lines, value.Items...)
 		for i := range value.Members {
 			value.Members[i].Pos.Line += lines
-			moveDown(lines, value.Members[i].Value)
+			shiftLines(lines, value.Members[i].Value)
 		}
 	}
 }
 
-// checkLastBody applies schema=. Where a request is shown with its response, that is about the response.
-func (t *trial) checkLastBody(messages []*message.Message) {
+// checkLastBody applies schema= to the last body, which is the response if the fence shows a request too.
+func (fc *fenceCheck) checkLastBody(messages []*message.Message) {
 	var last *message.Message
 	for _, m := range messages {
 		if len(m.Body) > 0 {
 			last = m
 		}
 	}
-	switch target := t.target(); {
+	switch target := fc.target(); {
 	case target == nil:
 	case last == nil:
-		t.fail(rule.DocsSyntax, problemf("Write one after the headers and a blank line.", "the fence holds no body"))
-	case len(t.faults) == 0:
-		t.checkBound(readerIn(last), last.Body, target)
+		fc.fail(rule.DocsSyntax, problemf("Write one after the headers and a blank line.", "the fence holds no body"))
+	case len(fc.fatal) == 0:
+		fc.checkBound(bodyReader(last), last.Body, target)
 	}
 }
 
-// checkMessageBody holds a JSON body against an operation's request, or its response of a status.
-func (t *trial) checkMessageBody(m *message.Message, op *model.Operation, status string) {
-	if target, problem := t.bodyTarget(op, status, m.Header.Get("Content-Type")); problem != nil {
-		t.faults = append(t.faults, problem.at(rule.DocsUnknownName, m.Pos))
+// checkMessageBody checks a JSON body against an operation's response with that status, or against its
+// request if status is empty.
+func (fc *fenceCheck) checkMessageBody(m *message.Message, op *model.Operation, status string) {
+	if target, problem := fc.bodyTarget(op, status, m.Header.Get("Content-Type")); problem != nil {
+		fc.fatal = append(fc.fatal, problem.at(rule.DocsUnknownName, m.Pos))
 	} else {
-		t.checkBound(readerIn(m), m.Body, target)
+		fc.checkBound(bodyReader(m), m.Body, target)
 	}
 }
 
-// checkResponse looks at the status and the body. A page rarely shows every header.
-func (t *trial) checkResponse(m *message.Message, op *model.Operation) {
+// checkResponse checks the status and the body. It skips headers, because a page rarely shows them all.
+func (fc *fenceCheck) checkResponse(m *message.Message, op *model.Operation) {
 	contentType := m.Header.Get("Content-Type")
 	switch declared := responseOf(op, m.Status); {
-	case t.fence.Status != "" && t.fence.Status != m.Status && (declared == nil || !strings.EqualFold(declared.Status, t.fence.Status)):
-		t.faults = append(t.faults, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, t.fence.Status).at(rule.DocsMarker, m.Pos))
-	case len(m.Body) > 0 && (contentType == "" || compile.IsJSON(contentType)), declared == nil && t.problemSchema(op, m.Status) == nil:
-		t.checkMessageBody(m, op, m.Status)
+	case fc.fence.Status != "" && fc.fence.Status != m.Status && (declared == nil || !strings.EqualFold(declared.Status, fc.fence.Status)):
+		fc.fatal = append(fc.fatal, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, fc.fence.Status).at(rule.DocsMarker, m.Pos))
+	case len(m.Body) > 0 && (contentType == "" || compile.IsJSON(contentType)), declared == nil && fc.problemSchema(op, m.Status) == nil:
+		fc.checkMessageBody(m, op, m.Status)
 	default:
-		t.examples = append(t.examples, Example{Operation: op, Status: m.Status})
+		fc.examples = append(fc.examples, Example{Operation: op, Status: m.Status})
 		if len(m.Body) > 0 {
-			t.checkOtherResponse(m, op)
+			fc.checkNonJSONResponse(m, op)
 		}
 	}
 }
 
-// checkOtherResponse has the runtime read a body that is not JSON, such as a stream of events.
-func (t *trial) checkOtherResponse(m *message.Message, op *model.Operation) {
-	catalog, route := t.catalog(op)
+// checkNonJSONResponse uses the runtime to check a body that is not JSON, such as an event stream.
+func (fc *fenceCheck) checkNonJSONResponse(m *message.Message, op *model.Operation) {
+	catalog, route := fc.catalog(op)
 	status, _ := strconv.Atoi(m.Status)
 	body := string(m.Body)
 	if runtime.KindOf(m.Header.Get("Content-Type"), nil).Streamed() {
-		body += "\n\n" // which ends the last event
+		body += "\n\n" // ends the last event
 	}
-	response := &http.Response{StatusCode: status, Header: wireHeader(m), Body: io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body))}
+	response := &http.Response{StatusCode: status, Header: headerWithoutFraming(m), Body: io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body))}
 	for _, v := range catalog.CheckResponse(route, response) {
-		if (v.In != runtime.InHeader || v.Code == "contentType") && (v.Code != "required" || !t.fence.Partial) {
-			t.refuse(m, v, "the "+m.Status+" response of "+op.ID)
+		if (v.In != runtime.InHeader || v.Code == "contentType") && (v.Code != "required" || !fc.fence.Partial) {
+			fc.addViolation(m, v, "the "+m.Status+" response of "+op.ID)
 		}
 	}
 }
 
-// wireHeader drops the headers that speak of bytes which a page does not show.
-func wireHeader(m *message.Message) http.Header {
+// headerWithoutFraming drops the headers that describe the body's encoding, because a page shows it decoded.
+func headerWithoutFraming(m *message.Message) http.Header {
 	header := m.Header.Clone()
 	for _, name := range []string{"Content-Length", "Content-Encoding", "Transfer-Encoding"} {
 		header.Del(name)
@@ -141,8 +142,8 @@ func wireHeader(m *message.Message) http.Header {
 	return header
 }
 
-// refuse reports a violation that the runtime found in a message.
-func (t *trial) refuse(m *message.Message, v runtime.Violation, subject string) {
+// addViolation reports a violation that the runtime found in a message.
+func (fc *fenceCheck) addViolation(m *message.Message, v runtime.Violation, subject string) {
 	pos := m.Locate(v.Name)
 	if v.In == runtime.InBody && len(m.Body) > 0 {
 		pos = source.Position{Line: m.BodyLine + 1, Column: 1}
@@ -152,5 +153,5 @@ func (t *trial) refuse(m *message.Message, v runtime.Violation, subject string) 
 	if v.Code == "required" {
 		f.Fix = "Add it, or mark the fence partial."
 	}
-	t.refusals = append(t.refusals, f)
+	fc.violations = append(fc.violations, f)
 }

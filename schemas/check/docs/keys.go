@@ -10,25 +10,25 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// strayKey is a key that no applicable schema declares.
-type strayKey struct {
-	pointer string
-	pos     source.Position
-	meant   string // the declared key that is nearest, or ""
+// undeclaredKey is a key that no applicable schema declares.
+type undeclaredKey struct {
+	pointer    string
+	pos        source.Position
+	suggestion string // the most similar declared key, or ""
 }
 
-// keySearch looks for undeclared keys. A validator lets them pass in an open
-// object, but in an example they teach a key that nobody reads.
+// keySearch looks for undeclared keys. A validator accepts them in an open object, but in an example
+// they show readers a key that has no effect.
 type keySearch struct {
 	*checker
 	options *wire.Options
-	found   []strayKey
+	found   []undeclaredKey
 }
 
 // applicable holds the flat schemas that apply to one value.
 type applicable struct {
 	schemas []*model.Schema
-	// conditions name keys too, but do not describe the value.
+	// conditions are the if schemas. They mention keys, but do not describe the value.
 	conditions []*model.Schema
 }
 
@@ -51,13 +51,13 @@ func (s *keySearch) visit(value *source.Node, pointer string, schemas []*model.S
 		at := pointer + "/" + source.Escape(m.Key)
 		if inner := s.memberSchemas(a.schemas, m.Key); len(inner) > 0 {
 			s.visit(m.Value, at, inner)
-		} else if described && !a.names(m.Key) {
-			s.found = append(s.found, strayKey{at, m.Pos, suggest.Closest(m.Key, s.unusedKeys(a.schemas, value))})
+		} else if described && !a.mentions(m.Key) {
+			s.found = append(s.found, undeclaredKey{at, m.Pos, suggest.Closest(m.Key, s.unusedKeys(a.schemas, value))})
 		}
 	}
 }
 
-// collect adds schema, and what applies to value through it.
+// collect adds schema, and those of its subschemas that apply to the same value.
 func (s *keySearch) collect(a *applicable, schema *model.Schema, value *source.Node) {
 	if schema == nil {
 		return
@@ -67,7 +67,7 @@ func (s *keySearch) collect(a *applicable, schema *model.Schema, value *source.N
 		return
 	}
 	a.schemas = append(a.schemas, flat)
-	for _, part := range slices.Concat(flat.AllOf, s.branches(flat, value), s.consequences(flat, value)) {
+	for _, part := range slices.Concat(flat.AllOf, s.branches(flat, value), s.conditionalSchemas(flat, value)) {
 		s.collect(a, part, value)
 	}
 	if flat.If != nil {
@@ -76,15 +76,15 @@ func (s *keySearch) collect(a *applicable, schema *model.Schema, value *source.N
 	}
 }
 
-// branches returns those that the tag names, or else those that match. Where
-// none does the validator has said so, and a key of any branch will do.
+// branches returns the branches that the tag selects, or else those that match. If none matches, the
+// validator has reported it, and the keys of every branch are accepted.
 func (s *keySearch) branches(flat *model.Schema, value *source.Node) []*model.Schema {
 	branches := flat.Branches()
 	if len(branches) == 0 {
 		return nil
 	}
-	if chosen := s.union(flat).chosen(value); chosen != nil {
-		branches = chosen
+	if selected := s.union(flat).selected(value); selected != nil {
+		branches = selected
 	}
 	if len(branches) == 1 {
 		return branches
@@ -97,9 +97,9 @@ func (s *keySearch) branches(flat *model.Schema, value *source.Node) []*model.Sc
 	return matching
 }
 
-// consequences returns the then, else and dependent schemas that apply. A
-// partial value may lack what would settle that.
-func (s *keySearch) consequences(flat *model.Schema, value *source.Node) (schemas []*model.Schema) {
+// conditionalSchemas returns the then, else and dependent schemas that apply. A partial value may lack
+// the keys that decide this, so both then and else can apply.
+func (s *keySearch) conditionalSchemas(flat *model.Schema, value *source.Node) (schemas []*model.Schema) {
 	for _, d := range flat.Dependencies {
 		if s.options.Partial || value.Get(d.Name) != nil {
 			schemas = append(schemas, d.Schema)
@@ -109,18 +109,18 @@ func (s *keySearch) consequences(flat *model.Schema, value *source.Node) (schema
 		return schemas
 	}
 	condition, text := s.compiler.Schema(flat.If), value.JSON()
-	holds := condition.Accepts(text, s.options)
-	if holds {
+	matches := condition.Accepts(text, s.options)
+	if matches {
 		schemas = append(schemas, flat.Then)
 	}
-	if !holds || s.options.Partial && !s.settles(flat.If, value) {
+	if !matches || s.options.Partial && !s.hasConditionKeys(flat.If, value) {
 		schemas = append(schemas, flat.Else)
 	}
 	return schemas
 }
 
-// settles reports whether value has every key that a condition looks at.
-func (s *keySearch) settles(condition *model.Schema, value *source.Node) bool {
+// hasConditionKeys reports whether value has every key that a condition looks at.
+func (s *keySearch) hasConditionKeys(condition *model.Schema, value *source.Node) bool {
 	return !slices.ContainsFunc(s.merger.Keys(s.merger.Flat(condition)), func(key string) bool { return value.Get(key) == nil })
 }
 
@@ -142,10 +142,10 @@ func (s *keySearch) itemSchemas(flats []*model.Schema, i int, item *source.Node)
 	return schemas
 }
 
-// memberSchemas returns what describes the value of key, by name or by explicit leave.
+// memberSchemas returns the schemas that describe the value of key.
 func (s *keySearch) memberSchemas(flats []*model.Schema, key string) (schemas []*model.Schema) {
 	for _, flat := range flats {
-		// The false of a closed object is no leave, but a tombstone is declared.
+		// additionalProperties: false declares no key, but a retired property does.
 		if member := s.merger.Member(flat, key); member != nil && (member != flat.AdditionalProperties || !s.merger.Flat(member).Never) {
 			schemas = append(schemas, member)
 		}
@@ -161,8 +161,8 @@ func (s *keySearch) memberSchemas(flats []*model.Schema, key string) (schemas []
 	return schemas
 }
 
-// names reports whether some keyword names key without describing its value.
-func (a *applicable) names(key string) bool {
+// mentions reports whether some keyword mentions key without describing its value.
+func (a *applicable) mentions(key string) bool {
 	return slices.ContainsFunc(slices.Concat(a.schemas, a.conditions), func(flat *model.Schema) bool {
 		return flat.Property(key) != nil || slices.Contains(flat.Required, key) ||
 			flat.Discriminator != nil && flat.Discriminator.Property == key ||
@@ -170,7 +170,7 @@ func (a *applicable) names(key string) bool {
 	})
 }
 
-// unusedKeys returns the declared keys that value lacks, and may have.
+// unusedKeys returns the declared keys that value may have but does not.
 func (s *keySearch) unusedKeys(flats []*model.Schema, value *source.Node) (keys []string) {
 	for _, flat := range flats {
 		for _, p := range flat.Properties {

@@ -16,7 +16,7 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-// problem is a finding that has no place yet.
+// problem is a finding that has no position yet.
 type problem struct{ message, fix string }
 
 func problemf(fix, format string, args ...any) *problem {
@@ -27,7 +27,7 @@ func (p *problem) at(id rule.ID, pos source.Position) finding.Finding {
 	return finding.Errorf(id, pos, "%s", p.message).WithFix("%s", p.fix)
 }
 
-// names finds schemas and operations by what a page calls them.
+// names looks up schemas and operations by the names that pages use.
 type names struct {
 	contract   *model.Contract
 	merger     *model.Merger
@@ -64,7 +64,7 @@ func (n *names) operation(id string) (*model.Operation, *problem) {
 	return nil, problemf(cmp.Or(hint, "`charter routes` lists the operations."), "no operation has the ID %q", id)
 }
 
-// schema resolves NAME, FILE, FILE#NAME or FILE#/POINTER. The end of a file's path will do.
+// schema resolves NAME, FILE, FILE#NAME or FILE#/POINTER. FILE may be just the end of a path.
 func (n *names) schema(name string) (*model.Schema, *problem) {
 	r, known := n.resolved[name]
 	if !known {
@@ -87,7 +87,7 @@ func (n *names) resolve(name string) (*model.Schema, *problem) {
 	if !slices.ContainsFunc(found, func(s *model.Schema) bool { return n.merger.Resolve(s) != n.merger.Resolve(found[0]) }) {
 		return found[0], nil
 	}
-	return nil, problemf("Write "+n.spellings(found)+".", "%d schemas go by the name %q", len(found), name)
+	return nil, problemf("Write "+n.qualifiedNames(found)+".", "%d schemas go by the name %q", len(found), name)
 }
 
 func (n *names) qualified(file, fragment string) []*model.Schema {
@@ -95,8 +95,8 @@ func (n *names) qualified(file, fragment string) []*model.Schema {
 	if fragment == "" || fragment[0] == '/' {
 		candidates = n.byPointer()[fragment]
 	}
-	where := func(holds func(string) bool) []*model.Schema {
-		return slices.DeleteFunc(slices.Clone(candidates), func(s *model.Schema) bool { return !holds(s.Pos.File) })
+	where := func(matches func(string) bool) []*model.Schema {
+		return slices.DeleteFunc(slices.Clone(candidates), func(s *model.Schema) bool { return !matches(s.Pos.File) })
 	}
 	if exact := where(func(other string) bool { return file == "" || other == path.Clean(file) }); len(exact) > 0 {
 		return exact
@@ -113,11 +113,11 @@ func (n *names) byPointer() map[string][]*model.Schema {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}
 	n.pointers = map[string][]*model.Schema{}
-	// A schema that the loader derived shares its place with the written one, which is met first.
+	// A schema that the loader derived has the same location as the written one, which is visited first.
 	seen := map[[2]string]bool{}
 	model.Walk(func(s *model.Schema) {
-		if place := [2]string{s.Pos.File, s.Pointer}; s.Node != nil && !seen[place] {
-			seen[place], n.pointers[s.Pointer] = true, append(n.pointers[s.Pointer], s)
+		if location := [2]string{s.Pos.File, s.Pointer}; s.Node != nil && !seen[location] {
+			seen[location], n.pointers[s.Pointer] = true, append(n.pointers[s.Pointer], s)
 		}
 	}, roots...)
 	return n.pointers
@@ -125,15 +125,15 @@ func (n *names) byPointer() map[string][]*model.Schema {
 
 func (n *names) unknown(name, file, fragment string) *problem {
 	if elsewhere := n.schemas[fragment]; elsewhere != nil {
-		return problemf("Write "+n.spellings(elsewhere)+".", "%s has no schema named %q", file, fragment)
+		return problemf("Write "+n.qualifiedNames(elsewhere)+".", "%s has no schema named %q", file, fragment)
 	}
 	hint := suggest.Hint(cmp.Or(fragment, name), slices.Sorted(maps.Keys(n.schemas)))
 	return problemf(cmp.Or(hint, "A schema's name is its key under components.schemas, $defs or definitions, or its file's base name."),
 		"no schema is named %q", name)
 }
 
-// spellings lists a name for each of some schemas that are named alike.
-func (n *names) spellings(schemas []*model.Schema) string {
+// qualifiedNames lists an unambiguous name for each of the schemas.
+func (n *names) qualifiedNames(schemas []*model.Schema) string {
 	var all []string
 	for _, s := range schemas {
 		all = append(all, n.qualify(s))

@@ -16,8 +16,8 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// reader turns a fence's text into values. Only YAML can give none or several.
-// The error is a [*source.Error], beside which there are values if the text could be read to its end.
+// reader parses a fence's text. Only YAML can give zero or several values. The error is a
+// [*source.Error]. Values are returned with it if the parser reached the end of the text.
 type reader func(text []byte) ([]*source.Node, error)
 
 // readerOf returns the reader of a language, or nil.
@@ -30,12 +30,12 @@ func readerOf(language string) reader {
 	case "yaml", "yml":
 		return func(text []byte) ([]*source.Node, error) { return source.ParseYAML("", text) }
 	case "js", "javascript", "jsx", "mjs", "cjs", "ts", "typescript", "tsx", "json5":
-		return func(text []byte) ([]*source.Node, error) { return only(literal.Parse("", text)) }
+		return func(text []byte) ([]*source.Node, error) { return asList(literal.Parse("", text)) }
 	}
 	return nil
 }
 
-func only(value *source.Node, err error) ([]*source.Node, error) {
+func asList(value *source.Node, err error) ([]*source.Node, error) {
 	if value == nil {
 		return nil, err
 	}
@@ -53,9 +53,9 @@ func readJSON(text []byte) ([]*source.Node, error) {
 	value, err := source.ParseJSON("", text)
 	if parse, ok := errors.AsType[*source.Error](err); ok && value == nil {
 		last := &parse.Problems[len(parse.Problems)-1]
-		last.Fix = cmp.Or(adviseOnJSON(text, last.Pos), last.Fix, "Correct it, or mark the fence skip.")
+		last.Fix = cmp.Or(jsonFix(text, last.Pos), last.Fix, "Correct it, or mark the fence skip.")
 	}
-	return only(value, err)
+	return asList(value, err)
 }
 
 var (
@@ -63,14 +63,14 @@ var (
 	bareMember = regexp.MustCompile(`^\s*"[^"]*"\s*:`)
 )
 
-// adviseOnJSON knows the usual ways in which a page's JSON is not JSON.
-func adviseOnJSON(text []byte, pos source.Position) string {
+// jsonFix suggests a fix for the common mistakes in a page's JSON, or returns "".
+func jsonFix(text []byte, pos source.Position) string {
 	rest := text[offsetOf(text, pos):]
 	first, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")
-	_, commented := readJSONC(text)
-	_, script := literal.Parse("", text)
+	_, jsoncErr := readJSONC(text)
+	_, scriptErr := literal.Parse("", text)
 	switch {
-	case commented == nil:
+	case jsoncErr == nil:
 		return "JSON has no comments or trailing commas. Remove them, or make the fence jsonc."
 	case ellipsis.Match(rest):
 		return "Leave out the ellipsis, and mark a bound fence partial. Or mark the fence skip."
@@ -78,7 +78,7 @@ func adviseOnJSON(text []byte, pos source.Position) string {
 		return "Make the fence http."
 	case bareMember.Match(text):
 		return "Put braces around the members."
-	case script == nil:
+	case scriptErr == nil:
 		return "This is a JavaScript literal. Write keys and strings in double quotes, or make the fence js."
 	case bytes.HasPrefix(rest, []byte("/")):
 		return "JSON has no comments."
@@ -88,7 +88,7 @@ func adviseOnJSON(text []byte, pos source.Position) string {
 	return ""
 }
 
-// offsetOf is the reverse of a [source.Locator].
+// offsetOf returns the byte offset of a position in text.
 func offsetOf(text []byte, pos source.Position) int {
 	line, column := 1, 1
 	for offset, r := range string(text) {
@@ -104,12 +104,12 @@ func offsetOf(text []byte, pos source.Position) int {
 }
 
 func readJSONC(text []byte) ([]*source.Node, error) {
-	// Standardize writes over its argument, and keeps every offset.
+	// Standardize modifies its argument, and keeps every offset.
 	plain, err := hujson.Standardize(slices.Concat(text, []byte("\n")))
 	if err == nil {
-		return only(source.ParseJSON("", plain))
+		return asList(source.ParseJSON("", plain))
 	}
 	var pos source.Position
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &pos.Line, &pos.Column) // failing that, the fence itself
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &pos.Line, &pos.Column) // if this fails, pos stays zero, which is the fence's opening line
 	return nil, syntaxError(pos, fmt.Sprintf("not valid JSON with comments: %v", cmp.Or(errors.Unwrap(err), err)), "")
 }

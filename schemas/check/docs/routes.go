@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// routes lets the runtime route and judge requests, with no schema compiled but those of the operations that are shown.
+// routes lets the runtime route and validate requests. Only the operations that pages show are compiled.
 type routes struct {
 	// paths has every operation's method and path, and nothing else. It is built on first use.
 	paths     *runtime.Catalog
@@ -19,10 +19,10 @@ type routes struct {
 	catalogs  map[*model.Operation]*runtime.Catalog
 }
 
-// origin matches what stands before the path: a scheme and a host, or a variable.
+// origin matches what comes before the path: a scheme and a host, or a variable.
 var origin = regexp.MustCompile(`^(?:[a-z]+://[^/?]*|(\{\{[^}]*\}\}|\$[\w{}]+))`)
 
-// route returns the operation that a request line reaches, and the request's URL. Both are nil if there is none.
+// route returns the operation that a request line matches, and the request's URL. Both are nil if there is none.
 func (k *checker) route(method, target string) (*model.Operation, *url.URL) {
 	r := &k.routes
 	if r.paths == nil {

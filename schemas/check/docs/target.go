@@ -18,11 +18,11 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// target is what a value is held against.
+// target is what a value is checked against.
 type target struct {
 	// schemas are alternatives, such as those of a body's media types.
 	schemas []*model.Schema
-	// problem is one more, for a failure that the runtime itself answers with.
+	// problem is one more alternative, for the errors that the runtime itself sends.
 	problem   *model.Schema
 	direction wire.Direction
 	// label names a schema that has no name of its own.
@@ -31,34 +31,34 @@ type target struct {
 	status    string
 }
 
-// target resolves the fence's schema= or operation=. It is nil after a fault.
-func (t *trial) target() *target {
-	f := t.fence
+// target resolves the fence's schema= or operation=. On failure it records an error and returns nil.
+func (fc *fenceCheck) target() *target {
+	f := fc.fence
 	if f.Operation != "" {
-		if op := t.operation(); op != nil {
-			return t.must(t.bodyTarget(op, f.Status, ""))
+		if op := fc.operation(); op != nil {
+			return fc.orFail(fc.bodyTarget(op, f.Status, ""))
 		}
 		return nil
 	}
-	s, problem := t.listOrSchema(f.Schema)
+	s, problem := fc.listOrSchema(f.Schema)
 	if problem != nil {
-		return t.must(nil, problem)
+		return fc.orFail(nil, problem)
 	}
 	return &target{schemas: []*model.Schema{s}, label: f.Schema}
 }
 
-func (t *trial) must(found *target, p *problem) *target {
+func (fc *fenceCheck) orFail(found *target, p *problem) *target {
 	if p != nil {
-		t.fail(rule.DocsUnknownName, p)
+		fc.fail(rule.DocsUnknownName, p)
 	}
 	return found
 }
 
-// operation resolves the fence's operation=. It is nil after a fault.
-func (t *trial) operation() *model.Operation {
-	op, problem := t.names.operation(t.fence.Operation)
+// operation resolves the fence's operation=. On failure it records an error and returns nil.
+func (fc *fenceCheck) operation() *model.Operation {
+	op, problem := fc.names.operation(fc.fence.Operation)
 	if problem != nil {
-		t.fail(rule.DocsUnknownName, problem)
+		fc.fail(rule.DocsUnknownName, problem)
 	}
 	return op
 }
@@ -75,8 +75,8 @@ func (k *checker) listOrSchema(name string) (*model.Schema, *problem) {
 	return k.merger.Derive("docs list", s, &model.Schema{Types: wire.Array, Items: s}), nil
 }
 
-// bodyTarget returns the operation's request body, or its response of a status.
-// contentType is empty where the fence does not say.
+// bodyTarget returns the operation's response with that status, or its request body if status is
+// empty. contentType is empty if the fence gives none.
 func (k *checker) bodyTarget(op *model.Operation, status, contentType string) (*target, *problem) {
 	found := &target{operation: op, status: status, label: "the request of " + op.ID, direction: wire.Response}
 	// The API itself sends a webhook's request.
@@ -85,7 +85,7 @@ func (k *checker) bodyTarget(op *model.Operation, status, contentType string) (*
 	}
 	if status == "" {
 		if op.Body == nil {
-			return nil, problemf("For a response, add status=. "+statuses(op), "%s takes no request body", op.ID)
+			return nil, problemf("For a response, add status=. "+statusHint(op), "%s takes no request body", op.ID)
 		}
 		found.schemas = schemasOf(op.Body.Content, contentType)
 		return found, nil
@@ -99,7 +99,7 @@ func (k *checker) bodyTarget(op *model.Operation, status, contentType string) (*
 	case found.schemas != nil || found.problem != nil:
 		return found, nil
 	case response == nil:
-		return nil, problemf(statuses(op), "%s has no response with the status %s", op.ID, status)
+		return nil, problemf(statusHint(op), "%s has no response with the status %s", op.ID, status)
 	}
 	return nil, problemf("", "%s has no body", found.label)
 }
@@ -108,7 +108,8 @@ func (k *checker) isWebhook(op *model.Operation) bool {
 	return slices.Contains(k.contract.Webhooks, op)
 }
 
-// responseOf returns the response whose key is status, or else the one that the runtime takes for that code, or nil.
+// responseOf returns the response that the runtime uses for a status code, or the one whose key is
+// status, such as 4XX. It returns nil if there is none.
 func responseOf(op *model.Operation, status string) *model.Response {
 	var route runtime.Route
 	responses := compile.Responses(op)
@@ -126,7 +127,7 @@ func responseOf(op *model.Operation, status string) *model.Response {
 	return nil
 }
 
-func statuses(op *model.Operation) string {
+func statusHint(op *model.Operation) string {
 	var all []string
 	for _, r := range op.Responses {
 		all = append(all, r.Status)
@@ -139,10 +140,11 @@ func essenceOf(mediaType string) string {
 	return essence
 }
 
-// schemasOf returns the schemas of the media types that a value most likely shows. Of a stream it shows one item.
+// schemasOf returns the schemas of the media types that a value most likely shows. For a stream, that
+// is the schema of one item.
 func schemasOf(content []*model.Media, contentType string) (schemas []*model.Schema) {
 	described := func(m *model.Media) bool { return cmp.Or(m.ItemSchema, m.Schema) != nil }
-	for _, shown := range []func(*model.Media) bool{
+	for _, matches := range []func(*model.Media) bool{
 		func(m *model.Media) bool { return contentType != "" && essenceOf(m.Type) == essenceOf(contentType) },
 		func(m *model.Media) bool {
 			return described(m) && (compile.IsJSON(m.Type) || runtime.KindOf(m.Type, nil).Streamed())
@@ -151,7 +153,7 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 		func(*model.Media) bool { return true },
 	} {
 		for _, m := range content {
-			if shown(m) {
+			if matches(m) {
 				schemas = append(schemas, cmp.Or(m.ItemSchema, m.Schema, new(model.Schema)))
 			}
 		}
@@ -162,11 +164,11 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 	return schemas
 }
 
-// problemSchema describes the problems that op may answer with at a status, declared or not. It is nil if there are none.
+// problemSchema describes the problems that op may send with a status, declared or not. It is nil if there are none.
 func (k *checker) problemSchema(op *model.Operation, status string) *model.Schema {
 	var codes []*source.Node
-	add := func(name string, own int) {
-		if strconv.Itoa(own) == status {
+	add := func(name string, codeStatus int) {
+		if strconv.Itoa(codeStatus) == status {
 			codes = append(codes, &source.Node{Kind: source.String, Text: name})
 		}
 	}

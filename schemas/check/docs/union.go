@@ -9,10 +9,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// union is a schema whose objects say by a tag which branch they are.
+// union is a schema with a tag: a key whose value selects a branch.
 //
-// A page asks less of a tag than the validator does: it need not be required,
-// and branches may share a value.
+// The rules are looser than the validator's: the tag need not be required, and branches may share a value.
 type union struct {
 	schema   *model.Schema
 	key      string
@@ -56,10 +55,10 @@ func (k *checker) findTag(s *model.Schema) (best *union) {
 	}
 	branches := k.objectBranches(flat)
 	if len(flat.Branches()) == 0 {
-		branches = []*model.Schema{s} // a union of one, as far as a page is concerned
+		branches = []*model.Schema{s} // treat it as a union with one branch
 	}
 	for _, key := range k.merger.Keys(flat) {
-		if u := k.tagged(s, key, branches); u != nil && (best == nil || u.spread() < best.spread()) {
+		if u := k.tagged(s, key, branches); u != nil && (best == nil || u.maxBranchesPerValue() < best.maxBranchesPerValue()) {
 			best = u
 		}
 	}
@@ -85,8 +84,8 @@ func (k *checker) tagged(s *model.Schema, key string, branches []*model.Schema) 
 	return u
 }
 
-// spread is the most branches that one value leaves.
-func (u *union) spread() (most int) {
+// maxBranchesPerValue is the largest number of branches that share a tag value.
+func (u *union) maxBranchesPerValue() (most int) {
 	for _, branches := range u.branches {
 		most = max(most, len(branches))
 	}
@@ -97,7 +96,7 @@ func (k *checker) objectBranches(flat *model.Schema) []*model.Schema {
 	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *model.Schema) bool { return k.merger.Types(b)&wire.Object == 0 })
 }
 
-// tagValues returns all the values that flat admits at key, or nil if it does not list them.
+// tagValues returns all the values that flat allows at key, or nil if it does not list them.
 func (k *checker) tagValues(flat *model.Schema, key string) (values []*source.Node) {
 	if p := flat.Property(key); p != nil && k.merger.Flat(p).Enum != nil {
 		return k.merger.Flat(p).Enum
@@ -112,16 +111,16 @@ func (k *checker) tagValues(flat *model.Schema, key string) (values []*source.No
 	return values
 }
 
-// chosen returns the branches that a value's tag names, if it has one.
-func (u *union) chosen(value *source.Node) []*model.Schema {
+// selected returns the branches that a value's tag selects, or nil. u may be nil.
+func (u *union) selected(value *source.Node) []*model.Schema {
 	if u == nil || value.Get(u.key) == nil {
 		return nil
 	}
 	return u.branches[wire.FingerprintOf(value.Get(u.key).JSON())]
 }
 
-// narrow returns a schema that judges value as u's does, but speaks only of the
-// branches that its tag chose. There must be one.
+// narrow returns a schema that gives the same result for value as u's, but reports errors only for the
+// selected branches. At least one branch must be selected.
 func (k *checker) narrow(u *union, value *source.Node) *model.Schema {
 	flat := k.merger.Flat(u.schema)
 	if len(flat.Branches()) == 0 || k.merger.Tag(flat) != nil {

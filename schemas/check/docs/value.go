@@ -15,94 +15,95 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkValue holds a value, which stands at pointer in its fence, against a
-// target. Of several schemas, the one with the least to say against it speaks.
-func (t *trial) checkValue(value *source.Node, pointer string, target *target) {
-	var best verdict
+// checkValue checks a value, which is at pointer in its fence, against a target. If the target has
+// several schemas, it reports the findings of the one that fits best.
+func (fc *fenceCheck) checkValue(value *source.Node, pointer string, target *target) {
+	var best results
 	example := Example{Operation: target.operation, Status: target.status, Value: value}
 	schemas := target.schemas
 	if target.problem != nil && (schemas == nil || value.Get("code") != nil && value.Get("title") != nil) {
 		schemas = append(slices.Clip(schemas), target.problem)
 	}
 	for i, s := range schemas {
-		v, branch := t.judge(value, s, target)
-		if i == 0 || cmp.Or(min(len(v.refusals), 1)-min(len(best.refusals), 1), v.count()-best.count()) < 0 {
+		v, branch := fc.validate(value, s, target)
+		if i == 0 || cmp.Or(min(len(v.violations), 1)-min(len(best.violations), 1), v.count()-best.count()) < 0 {
 			best, example.Schema = v, branch
 		}
 	}
-	for _, list := range []finding.List{best.faults, best.refusals, best.strays} {
+	for _, list := range []finding.List{best.fatal, best.violations, best.undeclared} {
 		for i := range list {
 			list[i].Pointer = pointer + list[i].Pointer
 		}
 	}
-	t.add(best)
-	t.examples = append(t.examples, example)
+	fc.add(best)
+	fc.examples = append(fc.examples, example)
 }
 
-// judge holds a value against one schema. It also returns the branch that a tag chose, or else s.
-func (t *trial) judge(value *source.Node, s *model.Schema, target *target) (v verdict, branch *model.Schema) {
-	subject, branch := cmp.Or(t.nameOf(s), target.label, "the schema"), s
-	if u := t.union(s); len(t.merger.Flat(s).Branches()) > 0 && u.chosen(value) != nil {
-		if chosen := u.chosen(value); len(chosen) == 1 {
-			branch = chosen[0]
-			subject = cmp.Or(t.nameOf(branch), fmt.Sprintf("the %s branch of %s", value.Get(u.key).JSON(), subject))
+// validate checks a value against one schema. It also returns the branch that a tag selected, or else s.
+func (fc *fenceCheck) validate(value *source.Node, s *model.Schema, target *target) (v results, branch *model.Schema) {
+	subject, branch := cmp.Or(fc.nameOf(s), target.label, "the schema"), s
+	if u := fc.union(s); len(fc.merger.Flat(s).Branches()) > 0 && u.selected(value) != nil {
+		if selected := u.selected(value); len(selected) == 1 {
+			branch = selected[0]
+			subject = cmp.Or(fc.nameOf(branch), fmt.Sprintf("the %s branch of %s", value.Get(u.key).JSON(), subject))
 		}
-		s = t.narrow(u, value)
+		s = fc.narrow(u, value)
 	}
-	options := &wire.Options{Direction: target.direction, Partial: t.fence.Partial}
+	options := &wire.Options{Direction: target.direction, Partial: fc.fence.Partial}
 	var violations []wire.Violation
-	if invalid, ok := errors.AsType[*wire.Invalid](t.compiler.Schema(s).Validate(value.JSON(), options)); ok {
+	if invalid, ok := errors.AsType[*wire.Invalid](fc.compiler.Schema(s).Validate(value.JSON(), options)); ok {
 		violations = invalid.Violations
 	}
-	if i := slices.IndexFunc(violations, isFault); i >= 0 {
-		return verdict{faults: finding.List{explain(violations[i], value, subject)}}, branch
+	if i := slices.IndexFunc(violations, isSyntaxError); i >= 0 {
+		return results{fatal: finding.List{violationFinding(violations[i], value, subject)}}, branch
 	}
-	search := keySearch{checker: t.checker, options: options}
+	search := keySearch{checker: fc.checker, options: options}
 	search.visit(value, "", []*model.Schema{s})
 	return combine(violations, search.found, value, subject), branch
 }
 
-// isFault reports whether a violation is of JSON or its limits, and no word of the schema.
-func isFault(v wire.Violation) bool {
+// isSyntaxError reports whether a violation is about JSON syntax or limits, and not about the schema.
+func isSyntaxError(v wire.Violation) bool {
 	return v.Code == "syntax" || v.Code == "duplicateKey" || v.Code == "limit"
 }
 
-// combine words violations and stray keys. A key that a closed object refuses is both, and is reported once.
-func combine(violations []wire.Violation, strays []strayKey, value *source.Node, subject string) (v verdict) {
-	refused := map[string]bool{}
+// combine turns violations and undeclared keys into findings. A key that a closed object rejects is in
+// both lists, and is reported once.
+func combine(violations []wire.Violation, undeclared []undeclaredKey, value *source.Node, subject string) (v results) {
+	rejected := map[string]bool{}
 	for _, violation := range violations {
-		if slices.ContainsFunc(strays, func(key strayKey) bool { return key.pointer == violation.Pointer }) && isAboutKey(violation) {
-			refused[violation.Pointer] = true
+		if slices.ContainsFunc(undeclared, func(key undeclaredKey) bool { return key.pointer == violation.Pointer }) && isUnknownKey(violation) {
+			rejected[violation.Pointer] = true
 		} else {
-			v.refusals = append(v.refusals, explain(violation, value, subject))
+			v.violations = append(v.violations, violationFinding(violation, value, subject))
 		}
 	}
-	for _, key := range strays {
+	for _, key := range undeclared {
 		f := finding.Errorf(rule.DocsUndeclaredKey, key.pos, "%s: %s is not a declared property", subject, key.pointer)
 		f.Pointer, f.Fix = key.pointer, "Remove the key, or declare it in the schema."
-		if key.meant != "" {
-			f.Fix = fmt.Sprintf("Did you mean %q?", key.meant)
+		if key.suggestion != "" {
+			f.Fix = fmt.Sprintf("Did you mean %q?", key.suggestion)
 		}
-		if refused[key.pointer] {
-			v.refusals = append(v.refusals, f)
+		if rejected[key.pointer] {
+			v.violations = append(v.violations, f)
 		} else {
-			v.strays = append(v.strays, f)
+			v.undeclared = append(v.undeclared, f)
 		}
 	}
 	return v
 }
 
-func isAboutKey(v wire.Violation) bool {
+func isUnknownKey(v wire.Violation) bool {
 	return v.Code == "additionalProperties" || v.Code == "unevaluatedProperties"
 }
 
-func explain(v wire.Violation, value *source.Node, subject string) finding.Finding {
+func violationFinding(v wire.Violation, value *source.Node, subject string) finding.Finding {
 	f := finding.Errorf(rule.DocsSchema, value.Locate(v.Pointer), "%s: %s %s", subject, cmp.Or(v.Pointer, "the value"), v.Message)
 	f.Pointer = v.Pointer
 	switch {
-	case isFault(v):
+	case isSyntaxError(v):
 		f.Rule = rule.DocsSyntax
-	case isAboutKey(v):
+	case isUnknownKey(v):
 		f.Rule = rule.DocsUndeclaredKey
 	case v.Code == "retired":
 		f.Rule = rule.DocsRetiredKey

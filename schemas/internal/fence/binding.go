@@ -17,24 +17,24 @@ type Binding struct {
 	// These are the values of schema=, operation=, status= and key=, as written.
 	Schema, Operation, Status, Key string
 	Partial, Invalid, Skip         bool
-	// Marked is whether a marker stands above the fence.
+	// Marked is true if there is a marker above the fence.
 	Marked bool
-	// Titled is whether the info string has plain words of the site's own, as a title without quotes is.
-	Titled   bool
-	Mistakes []Mistake
+	// Titled is true if the info string has plain words that are not bindings, such as an unquoted title.
+	Titled bool
+	Errors []BindingError
 }
 
-// Mistake is a word of a binding that cannot be followed.
-type Mistake struct {
+// BindingError is an invalid word in a binding.
+type BindingError struct {
 	Pos          source.Position
 	Message, Fix string
-	// Doubtful is set for a word of an info string that may be the site's own.
-	Doubtful bool
+	// Warning is set for a word in an info string that may be meant for the site generator.
+	Warning bool
 }
 
 var (
-	vocabulary = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip"}
-	// word keeps together what sites write as one: title="a b", {1, 3}, [a title] and /some text/.
+	bindingWords = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip"}
+	// word matches one word of an info string, including title="a b", {1, 3}, [a title] and /some text/.
 	word      = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
 	plainWord = regexp.MustCompile(`^\pL`)
 	// language reads json from json, json{1,3}, json:title.json and {.json}.
@@ -58,8 +58,8 @@ func (f *Fence) readInfo(info string) {
 			f.Titled = f.Titled || plainWord.MatchString(w)
 			continue
 		}
-		if hint := suggest.Hint(name, vocabulary[:2]); hint != "" {
-			f.Mistakes = append(f.Mistakes, Mistake{f.Pos, fmt.Sprintf("%s= binds nothing", name), hint, true})
+		if hint := suggest.Hint(name, bindingWords[:2]); hint != "" {
+			f.Errors = append(f.Errors, BindingError{f.Pos, fmt.Sprintf("%s= binds nothing", name), hint, true})
 		}
 	}
 }
@@ -68,17 +68,17 @@ func (b *Binding) readMarker(m marker) {
 	b.Marked = true
 	words := word.FindAllString(m.words, -1)
 	if len(words) == 0 {
-		b.mistake(m.pos, "Write schema=NAME, operation=ID or skip after the colon.", "the marker is empty")
+		b.addError(m.pos, "Write schema=NAME, operation=ID or skip after the colon.", "the marker is empty")
 	}
 	for _, w := range words {
 		if name, _, _ := strings.Cut(w, "="); !b.read(w, m.pos) {
-			fix := cmp.Or(suggest.Hint(name, vocabulary), "A marker takes schema=, operation=, status=, key=, partial, invalid and skip.")
-			b.mistake(m.pos, fix, "the marker has the unknown word %q", w)
+			fix := cmp.Or(suggest.Hint(name, bindingWords), "A marker takes schema=, operation=, status=, key=, partial, invalid and skip.")
+			b.addError(m.pos, fix, "the marker has the unknown word %q", w)
 		}
 	}
 }
 
-// read applies one word, and reports whether it is ours.
+// read applies one word, and reports whether it is a binding word.
 func (b *Binding) read(word string, pos source.Position) bool {
 	switch name, value, _ := strings.Cut(word, "="); {
 	case word == "partial":
@@ -107,20 +107,19 @@ func (b *Binding) set(field *string, name, value string, pos source.Position) {
 	value = unquote(value)
 	switch {
 	case value == "":
-		b.mistake(pos, "Write it right after the = sign.", "%s= has no value", name)
+		b.addError(pos, "Write it right after the = sign.", "%s= has no value", name)
 	case *field != "" && *field != value:
-		b.mistake(pos, "Keep one of the two.", "%s= is given as both %q and %q", name, *field, value)
+		b.addError(pos, "Keep one of the two.", "%s= is given as both %q and %q", name, *field, value)
 	default:
 		*field = value
 	}
 }
 
-func (b *Binding) mistake(pos source.Position, fix, format string, args ...any) {
-	b.Mistakes = append(b.Mistakes, Mistake{Pos: pos, Message: fmt.Sprintf(format, args...), Fix: fix})
+func (b *Binding) addError(pos source.Position, fix, format string, args ...any) {
+	b.Errors = append(b.Errors, BindingError{Pos: pos, Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
-// unquote drops the quotes around a value, and reads percent escapes, by which
-// a name can hold any character.
+// unquote removes the quotes around a value and decodes percent escapes, which let a name contain any character.
 func unquote(value string) string {
 	if n := len(value); n >= 2 && (value[0] == '"' || value[0] == '\'') && value[n-1] == value[0] {
 		value = value[1 : n-1]
@@ -131,7 +130,7 @@ func unquote(value string) string {
 	return value
 }
 
-// Word returns name=value, spelled so that an info string can hold it.
+// Word returns name=value, escaped for use in an info string.
 func Word(name, value string) string {
 	var escaped strings.Builder
 	for _, r := range value {

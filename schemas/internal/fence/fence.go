@@ -11,20 +11,20 @@ import (
 
 // Fence is one fenced code block.
 type Fence struct {
-	// Pos is the place of the opening backticks or tildes.
+	// Pos is the position of the opening backticks or tildes.
 	Pos source.Position
 	// Language is in lower case, and empty where the fence names none.
 	Language string
-	// Body has line feeds, and lacks the indentation and quote marks of what holds the fence.
+	// Body has LF line endings. The indentation and quote marks of enclosing blocks are removed.
 	Body []byte
 	Binding
 
-	margins []int // how many characters each line of Body lost
+	margins []int // how many characters were removed from each line of Body
 }
 
-// Place turns a position in Body into one in the page. A line past the end of
+// PagePosition turns a position in Body into one in the page. A line past the end of
 // Body becomes the last one.
-func (f *Fence) Place(pos source.Position) source.Position {
+func (f *Fence) PagePosition(pos source.Position) source.Position {
 	line := min(pos.Line, len(f.margins))
 	if line < 1 {
 		return f.Pos
@@ -32,11 +32,11 @@ func (f *Fence) Place(pos source.Position) source.Position {
 	return source.Position{File: f.Pos.File, Line: f.Pos.Line + line, Column: max(1, f.margins[line-1]+pos.Column)}
 }
 
-// Page is what a page holds.
+// Page is the result of [Scan].
 type Page struct {
 	Fences []*Fence
-	// Strays are the markers that no fence follows.
-	Strays []source.Position
+	// UnusedMarkers are the markers that no fence follows.
+	UnusedMarkers []source.Position
 }
 
 // Scan reads a page from its UTF-8 text. It is MDX if the file's name says so.

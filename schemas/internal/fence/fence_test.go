@@ -27,7 +27,7 @@ func outline(page fence.Page) string {
 	for _, f := range page.Fences {
 		parts = append(parts, fmt.Sprintf("%d:%s:%s", f.Pos.Line, f.Schema, strings.TrimSuffix(string(f.Body), "\n")))
 	}
-	for _, pos := range page.Strays {
+	for _, pos := range page.UnusedMarkers {
 		parts = append(parts, fmt.Sprintf("stray:%d", pos.Line))
 	}
 	return strings.Join(parts, " ")
@@ -95,7 +95,7 @@ func TestInfoString(t *testing.T) {
 
 func TestPlace(t *testing.T) {
 	f := scan("a.md", "a\n\n> - '''\n>   1\n>    2\n").Fences[0]
-	if got := f.Place(source.Position{Line: 2, Column: 2}).String() + " " + f.Pos.String(); got != "a.md:5:6 a.md:3:5" {
+	if got := f.PagePosition(source.Position{Line: 2, Column: 2}).String() + " " + f.Pos.String(); got != "a.md:5:6 a.md:3:5" {
 		t.Error(got)
 	}
 }

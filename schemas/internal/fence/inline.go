@@ -8,9 +8,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// hidden is a comment or a raw HTML element that is open.
-type hidden struct {
-	end     string // that closes it
+// rawBlock is a comment or a raw HTML element that is open.
+type rawBlock struct {
+	end     string // the text that closes it
 	comment bool
 	pos     source.Position
 	lines   []string
@@ -24,22 +24,21 @@ type marker struct {
 
 var (
 	mdxComment = regexp.MustCompile(`^\{\s*/\*`)
-	// mangledMarker is what Prettier makes of an MDX comment in a file that it reads as Markdown.
+	// mangledMarker matches an MDX comment that Prettier has reformatted as Markdown.
 	mangledMarker = regexp.MustCompile(`^\{\s*/(?:_|\\\*)\s*(?i:charter):`)
 	rawElement    = regexp.MustCompile(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
-	// A tag's attributes may go on in the next lines.
+	// A tag's attributes may continue on the next lines.
 	tag        = regexp.MustCompile(`^<(/?[A-Za-z][\w.-]*)(?:\s(?:"[^"]*"|'[^']*'|=>|[^<>"'])*?)?(/?)(?:>|$)`)
 	closingTag = regexp.MustCompile(`</([A-Z][\w.-]*)`)
 )
 
-// inline reads the text that ends the current line, for comments and tags. It reports whether
-// the text starts with prose.
+// inline scans the rest of the current line for comments and tags. It reports whether text starts with prose.
 func (s *scanner) inline(text string) (prose bool) {
 	leading := true // only tags and comments came before
-	for first := s.hidden.end == ""; text != "" || s.hidden.end != ""; first = false {
-		if s.hidden.end != "" {
+	for first := s.rawBlock.end == ""; text != "" || s.rawBlock.end != ""; first = false {
+		if s.rawBlock.end != "" {
 			var closed bool
-			text, closed = s.continueHidden(text)
+			text, closed = s.continueRawBlock(text)
 			if !closed {
 				break
 			}
@@ -49,13 +48,13 @@ func (s *scanner) inline(text string) (prose bool) {
 		if text == "" {
 			break
 		}
-		if n := s.openHidden(text, leading); n > 0 {
+		if n := s.openRawBlock(text, leading); n > 0 {
 			text = text[n:]
 			continue
 		}
 		s.detachMarkers()
 		if text[0] == '{' && mangledMarker.MatchString(text) {
-			s.Strays = append(s.Strays, s.position(text))
+			s.UnusedMarkers = append(s.UnusedMarkers, s.position(text))
 		}
 		if leading {
 			if n := s.readTag(text); n > 0 {
@@ -69,8 +68,8 @@ func (s *scanner) inline(text string) (prose bool) {
 	return prose
 }
 
-// openHidden returns the length of what opens a comment or a raw element, or 0.
-func (s *scanner) openHidden(text string, leading bool) int {
+// openRawBlock returns the length of what opens a comment or a raw element, or 0.
+func (s *scanner) openRawBlock(text string, leading bool) int {
 	var start, end string
 	switch {
 	case strings.HasPrefix(text, "<!--"):
@@ -85,17 +84,17 @@ func (s *scanner) openHidden(text string, leading bool) int {
 	if start == "" {
 		return 0
 	}
-	// What is never closed hides nothing, nor does what starts amid prose and outlasts its line.
+	// Ignore a block that is never closed, or that starts inside prose and does not end on the same line.
 	lineEnd := s.next - 1
 	if at := s.find(end, lineEnd-len(text)+len(start)); at == len(s.page) || !leading && at > lineEnd {
 		return 0
 	}
-	s.hidden = hidden{end: end, comment: start != "<", pos: s.position(text)}
+	s.rawBlock = rawBlock{end: end, comment: start != "<", pos: s.position(text)}
 	return len(start)
 }
 
-// find returns where end next occurs from an offset on, or the length of the
-// page. It remembers, so that a page full of unclosed comments is read once.
+// find returns the offset of the next end at or after from, or the length of the page. It caches the
+// result, so that a page full of unclosed comments is read only once.
 func (s *scanner) find(end string, from int) int {
 	if s.ends[end] < from {
 		before, _, _ := strings.Cut(s.page[from:], end)
@@ -104,21 +103,21 @@ func (s *scanner) find(end string, from int) int {
 	return s.ends[end]
 }
 
-func (s *scanner) continueHidden(text string) (rest string, closed bool) {
-	inside, rest, closed := strings.Cut(text, s.hidden.end)
-	s.hidden.lines = append(s.hidden.lines, inside)
+func (s *scanner) continueRawBlock(text string) (rest string, closed bool) {
+	inside, rest, closed := strings.Cut(text, s.rawBlock.end)
+	s.rawBlock.lines = append(s.rawBlock.lines, inside)
 	if !closed {
 		return "", false
 	}
-	if s.hidden.end == "*/" {
+	if s.rawBlock.end == "*/" {
 		rest = strings.TrimPrefix(strings.TrimLeft(rest, " \t"), "}")
 	}
-	if words, isMarker := markerWords(strings.Join(s.hidden.lines, " ")); !s.hidden.comment {
+	if words, isMarker := markerWords(strings.Join(s.rawBlock.lines, " ")); !s.rawBlock.comment {
 		s.detachMarkers()
 	} else if isMarker {
-		s.markers = append(s.markers, marker{s.hidden.pos, words})
+		s.markers = append(s.markers, marker{s.rawBlock.pos, words})
 	}
-	s.hidden = hidden{}
+	s.rawBlock = rawBlock{}
 	return rest, true
 }
 
@@ -147,17 +146,17 @@ func (s *scanner) readTag(text string) int {
 	return len(m[0])
 }
 
-// openComponent notes that Markdown is inside a component, from an offset to the next tag that closes it.
+// openComponent records that a component is open from an offset up to its next closing tag.
 func (s *scanner) openComponent(name string, from int) {
-	if s.closers == nil {
-		s.closers = map[string][]int{}
+	if s.closingTags == nil {
+		s.closingTags = map[string][]int{}
 		for _, at := range closingTag.FindAllStringSubmatchIndex(s.page, -1) {
 			closed := s.page[at[2]:at[3]]
-			s.closers[closed] = append(s.closers[closed], at[0])
+			s.closingTags[closed] = append(s.closingTags[closed], at[0])
 		}
 	}
-	if i, _ := slices.BinarySearch(s.closers[name], from); i < len(s.closers[name]) {
-		s.componentEnd = max(s.componentEnd, s.closers[name][i])
+	if i, _ := slices.BinarySearch(s.closingTags[name], from); i < len(s.closingTags[name]) {
+		s.componentEnd = max(s.componentEnd, s.closingTags[name][i])
 	}
 }
 
@@ -178,19 +177,19 @@ func skipProse(text string) string {
 
 // codeSpan returns the length of the code span that text starts with, or that of its backticks.
 func codeSpan(text string) int {
-	ticks := runOf(text)
-	for i := ticks; i < len(text); i += runOf(text[i:]) {
-		if text[i] == '`' && runOf(text[i:]) == ticks {
+	ticks := runLength(text)
+	for i := ticks; i < len(text); i += runLength(text[i:]) {
+		if text[i] == '`' && runLength(text[i:]) == ticks {
 			return i + ticks
 		}
 	}
 	return ticks
 }
 
-// detachMarkers notes that something other than a fence follows the waiting markers.
+// detachMarkers records the pending markers as unused, because something other than a fence follows them.
 func (s *scanner) detachMarkers() {
 	for _, m := range s.markers {
-		s.Strays = append(s.Strays, m.pos)
+		s.UnusedMarkers = append(s.UnusedMarkers, m.pos)
 	}
 	s.markers = nil
 }

@@ -54,8 +54,8 @@ func (l *line) rest() (text string, margin int) {
 	return text, len(l.text) - len(text)
 }
 
-// runOf counts how often text repeats its first character.
-func runOf(text string) int {
+// runLength counts how often text repeats its first character.
+func runLength(text string) int {
 	n := 0
 	for n < len(text) && text[n] == text[0] {
 		n++
@@ -65,9 +65,9 @@ func runOf(text string) int {
 
 func isBlank(text string) bool { return strings.Trim(text, " \t") == "" }
 
-// opening returns the length of the backticks or tildes that open a fence, or 0.
-func opening(content string) int {
-	n := runOf(content)
+// fenceDelimiterLength returns the length of the backticks or tildes that open a fence, or 0.
+func fenceDelimiterLength(content string) int {
+	n := runLength(content)
 	if n >= 3 && (content[0] == '~' || content[0] == '`' && !strings.Contains(content[n:], "`")) {
 		return n
 	}
@@ -94,17 +94,18 @@ func isRule(content string) bool {
 }
 
 func isHeading(content string) bool {
-	n := runOf(content)
+	n := runLength(content)
 	return n > 0 && n <= 6 && content[0] == '#' && (n == len(content) || isSpace(content[n]))
 }
 
 // isUnderline reports whether content would make a heading of the paragraph above.
 func isUnderline(content string) bool {
-	return content != "" && (content[0] == '=' || content[0] == '-') && isBlank(content[runOf(content):])
+	return content != "" && (content[0] == '=' || content[0] == '-') && isBlank(content[runLength(content):])
 }
 
-// holdsIndented reports whether content starts a footnote, or a note or a tab of MkDocs, which holds what is indented below.
-func holdsIndented(content string) bool {
+// startsIndentedBlock reports whether content starts a footnote, or a MkDocs note or tab. The indented
+// lines below it are its content.
+func startsIndentedBlock(content string) bool {
 	mark, title, _ := strings.Cut(content, " ")
 	switch strings.TrimSuffix(mark, "+") {
 	case "!!!", "???":

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// codeIndent is the indentation that makes code of a line of Markdown.
+	// codeIndent is the indentation that turns a line of Markdown into code.
 	codeIndent = 4
-	// maxContainers bounds the work for one line.
+	// maxContainers limits the work for one line.
 	maxContainers = 100
 )
 
@@ -31,18 +31,18 @@ type scanner struct {
 
 	containers []container
 	paragraph  bool
-	inTag      bool // whose attributes go on in the next line
+	inTag      bool // inside a tag whose attributes continue on the next line
 	// componentEnd is where the components that are open end.
 	componentEnd int
-	closers      map[string][]int // the offsets of each component's closing tags
+	closingTags  map[string][]int // the offsets of each component's closing tags
 
-	fence       *Fence // that is open
+	fence       *Fence // the open fence, or nil
 	delimiter   string
 	fenceIndent int
 
-	hidden  hidden
-	ends    map[string]int // where the end of each kind of comment was last found
-	markers []marker       // that wait for a fence
+	rawBlock rawBlock
+	ends     map[string]int // where the end of each kind of comment was last found
+	markers  []marker       // waiting for a fence
 }
 
 func (s *scanner) readLine() line {
@@ -51,7 +51,7 @@ func (s *scanner) readLine() line {
 	return line{text: text}
 }
 
-// position returns where rest, which ends the current line, starts.
+// position returns the position of rest, which is a suffix of the current line.
 func (s *scanner) position(rest string) source.Position {
 	return s.locator.At(s.next - 1 - len(rest))
 }
@@ -67,16 +67,15 @@ func (s *scanner) skipFrontMatter() {
 	s.next = 0
 }
 
-// startsBlock reports whether a line with that indentation can be more than
-// code. MDX has no indented code, and a site that knows components reads
-// Markdown as MDX.
+// startsBlock reports whether a line with that indentation can start a block, and so is not indented
+// code. MDX has no indented code, and a site that supports components reads Markdown as MDX.
 func (s *scanner) startsBlock(indent int) bool {
 	return indent < codeIndent || s.mdx || s.next <= s.componentEnd
 }
 
 func (s *scanner) scan(l line) {
 	matched := s.matchContainers(&l)
-	if s.hidden.end != "" {
+	if s.rawBlock.end != "" {
 		s.inline(l.text[l.pos:])
 		return
 	}
@@ -95,7 +94,7 @@ func (s *scanner) scan(l line) {
 	switch {
 	case content == "":
 		paragraph = false
-	case block && opening(content) > 0:
+	case block && fenceDelimiterLength(content) > 0:
 		s.openFence(indent, content)
 		paragraph = false
 	case block && (isRule(content) || paragraph && matched == len(s.containers) && isUnderline(content)):
@@ -106,18 +105,18 @@ func (s *scanner) scan(l line) {
 	default: // indented code
 		s.detachMarkers()
 	}
-	// Only a paragraph goes on in containers whose marks are missing.
+	// Only a paragraph can continue without its containers' marks (CommonMark's lazy continuation).
 	if !paragraph || !s.paragraph {
 		s.containers = s.containers[:matched]
 	}
 	s.paragraph = paragraph
-	if block && holdsIndented(content) && matched < maxContainers {
+	if block && startsIndentedBlock(content) && matched < maxContainers {
 		s.containers, s.paragraph = append(s.containers[:matched], container{indent: indent + codeIndent}), false
 	}
 }
 
-// continuesTag passes over a line of attributes, whose last > would else open a
-// quote. What looks like a fence or a marker is never passed over.
+// continuesTag skips a line of attributes, whose final > would otherwise open a quote. It never skips
+// a line that looks like a fence or a marker.
 func (s *scanner) continuesTag(l *line) bool {
 	if !s.inTag {
 		return false
@@ -161,7 +160,7 @@ func (s *scanner) openContainers(l *line, matched int) int {
 			c.quote = true
 			l.take(1)
 			l.skip(1)
-		case marker == 0, isRule(content), s.paragraph && matched == len(s.containers) && !interrupts(content, marker):
+		case marker == 0, isRule(content), s.paragraph && matched == len(s.containers) && !canInterruptParagraph(content, marker):
 			return matched
 		default:
 			l.take(marker)
@@ -179,13 +178,13 @@ func (s *scanner) openContainers(l *line, matched int) int {
 	return matched
 }
 
-// interrupts reports whether a list item may start in the middle of a paragraph.
-func interrupts(content string, marker int) bool {
+// canInterruptParagraph reports whether a list item may start in the middle of a paragraph.
+func canInterruptParagraph(content string, marker int) bool {
 	return !isBlank(content[marker:]) && (marker == 1 || strings.TrimLeft(content[:marker-1], "0") == "1")
 }
 
 func (s *scanner) openFence(indent int, content string) {
-	n := opening(content)
+	n := fenceDelimiterLength(content)
 	s.fence, s.delimiter, s.fenceIndent = &Fence{Pos: s.position(content)}, content[:n], indent
 	for _, m := range s.markers {
 		s.fence.readMarker(m)
@@ -197,7 +196,7 @@ func (s *scanner) openFence(indent int, content string) {
 
 func (s *scanner) continueFence(l *line) {
 	indent, content := l.peek()
-	if s.startsBlock(indent) && strings.HasPrefix(content, s.delimiter) && isBlank(content[runOf(content):]) {
+	if s.startsBlock(indent) && strings.HasPrefix(content, s.delimiter) && isBlank(content[runLength(content):]) {
 		s.fence = nil
 		return
 	}

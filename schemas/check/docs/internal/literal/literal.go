@@ -22,15 +22,15 @@ import (
 // repeated key is kept twice.
 func Parse(file string, text []byte) (*source.Node, error) {
 	p := parser{text: text, locator: source.NewLocator(file, text)}
-	wrapped := p.eat("(")
+	wrapped := p.accept("(")
 	root := p.value(0)
-	if p.eat("as") {
+	if p.accept("as") {
 		p.expect("const")
 	}
 	if wrapped {
 		p.expect(")")
 	}
-	p.eat(";")
+	p.accept(";")
 	p.skipSpace()
 	if p.pos < len(text) {
 		p.fail("text follows the value")
@@ -41,7 +41,7 @@ func Parse(file string, text []byte) (*source.Node, error) {
 	return root, nil
 }
 
-// parser is at the end of its text after an error, so that every loop stops.
+// parser jumps to the end of its text after an error, so that every loop stops.
 type parser struct {
 	text    []byte
 	pos     int
@@ -78,7 +78,7 @@ func (p *parser) skipSpace() {
 	}
 }
 
-func (p *parser) eat(token string) bool {
+func (p *parser) accept(token string) bool {
 	p.skipSpace()
 	found := bytes.HasPrefix(p.rest(), []byte(token))
 	if found {
@@ -88,7 +88,7 @@ func (p *parser) eat(token string) bool {
 }
 
 func (p *parser) expect(token string) {
-	if !p.eat(token) {
+	if !p.accept(token) {
 		p.fail("expected " + token)
 	}
 }
@@ -99,10 +99,10 @@ func (p *parser) value(depth int) *source.Node {
 	switch {
 	case depth > source.MaxDepth:
 		p.fail("it nests more than " + strconv.Itoa(source.MaxDepth) + " levels deep")
-	case p.eat("{"):
+	case p.accept("{"):
 		n.Kind = source.Object
 		p.list("}", func() { n.Members = append(n.Members, p.member(depth)) })
-	case p.eat("["):
+	case p.accept("["):
 		n.Kind = source.Array
 		p.list("]", func() { n.Items = append(n.Items, p.value(depth+1)) })
 	case p.atQuote():
@@ -115,12 +115,12 @@ func (p *parser) value(depth int) *source.Node {
 
 // list reads entries with commas between them, up to end.
 func (p *parser) list(end string, entry func()) {
-	for p.err == nil && !p.eat(end) {
+	for p.err == nil && !p.accept(end) {
 		entry()
-		if !p.eat(",") {
-			// Prettier takes an object with one key for a block, and ends its statement.
+		if !p.accept(",") {
+			// Prettier formats an object with one key as a block, and adds a semicolon.
 			if end == "}" {
-				p.eat(";")
+				p.accept(";")
 			}
 			p.expect(end)
 			return
@@ -140,10 +140,12 @@ func (p *parser) member(depth int) source.Member {
 	m := source.Member{Pos: p.locator.At(p.pos)}
 	if p.atQuote() {
 		m.Key = p.string()
-	} else if m.Key = string(name.Find(p.rest())); m.Key == "" {
-		p.fail("expected a key")
 	} else {
+		m.Key = string(name.Find(p.rest()))
 		p.pos += len(m.Key)
+		if m.Key == "" {
+			p.fail("expected a key")
+		}
 	}
 	p.expect(":")
 	m.Value = p.value(depth + 1)
@@ -168,7 +170,7 @@ func (p *parser) word(n *source.Node) {
 	p.pos += len(word)
 }
 
-// jsonNumber respells a number with every digit kept, or returns "".
+// jsonNumber converts a number to JSON syntax without losing digits, or returns "".
 func jsonNumber(word string) string {
 	digits, negative := strings.CutPrefix(strings.TrimPrefix(word, "+"), "-")
 	if strings.HasPrefix(digits, "_") {

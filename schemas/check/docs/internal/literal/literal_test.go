@@ -27,8 +27,8 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	for text, place := range map[string]string{
+func TestSyntaxErrors(t *testing.T) {
+	for text, position := range map[string]string{
 		"":                       ":1:1:",
 		"{\n a: now() }":         ":2:5:",
 		"{ a }":                  ":1:5:",
@@ -45,8 +45,8 @@ func TestRefusals(t *testing.T) {
 		"const a = {}":           ":1:1:",
 		strings.Repeat("[", 1e6): ":1:1002:",
 	} {
-		if _, err := literal.Parse("", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), place) {
-			t.Errorf("%.20q: got %v, want an error at %s", text, err, place)
+		if _, err := literal.Parse("", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), position) {
+			t.Errorf("%.20q: got %v, want an error at %s", text, err, position)
 		}
 	}
 }

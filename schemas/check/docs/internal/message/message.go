@@ -1,5 +1,4 @@
-// Package message reads HTTP messages as pages show them, which is more loosely
-// than the wire has them.
+// Package message parses HTTP messages as pages show them. It is more lenient than a real HTTP parser.
 package message
 
 import (
@@ -29,7 +28,7 @@ var (
 	requestLine = regexp.MustCompile(`^([A-Z]{3,})\s+((?:/|[a-z]+://|\{\{|\$).*?)(\s+HTTP/[0-9.]+)?$`)
 	statusLine  = regexp.MustCompile(`^HTTP(?:/[0-9.]+)?\s+([1-5][0-9][0-9])\b`)
 	headerLine  = regexp.MustCompile(`^([\w-]+):\s*(.*)$`)
-	// A long query goes on in the next lines.
+	// A long query may continue on the next lines.
 	queryLine = regexp.MustCompile(`^([?&].*?)(\s+HTTP/[0-9.]+)?$`)
 )
 
@@ -59,12 +58,12 @@ func Split(text []byte) (messages []*Message) {
 	return messages
 }
 
-// trim drops the blank lines and comments at both ends, and counts those at the start.
-func trim(lines []string, filler func(string) bool) (rest []string, dropped int) {
-	for len(lines) > 0 && filler(strings.TrimSpace(lines[len(lines)-1])) {
+// trim drops the lines at both ends that match skip, and counts those at the start.
+func trim(lines []string, skip func(string) bool) (rest []string, dropped int) {
+	for len(lines) > 0 && skip(strings.TrimSpace(lines[len(lines)-1])) {
 		lines = lines[:len(lines)-1]
 	}
-	for dropped < len(lines) && filler(strings.TrimSpace(lines[dropped])) {
+	for dropped < len(lines) && skip(strings.TrimSpace(lines[dropped])) {
 		dropped++
 	}
 	return lines[dropped:], dropped
@@ -86,7 +85,7 @@ func read(lines []string, before int) *Message {
 	return m
 }
 
-// readHead reads one line, and reports whether it stands before the body.
+// readHead reads one line, and reports whether it comes before the body.
 func (m *Message) readHead(line string, first bool) bool {
 	if match := requestLine.FindStringSubmatch(line); first && match != nil {
 		m.Method, m.Target, m.Versioned = match[1], match[2], match[3] != ""
@@ -102,8 +101,8 @@ func (m *Message) readHead(line string, first bool) bool {
 	return true
 }
 
-// Locate returns where the start line or a header first spells text, in any
-// letter case, or else the start line.
+// Locate returns the position of text, in any letter case, in the start line or the headers. If it is
+// not there, Locate returns the position of the start line.
 func (m *Message) Locate(text string) source.Position {
 	word := regexp.MustCompile(`(?i)(?:^|[\s?&;])(` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `)(?:$|[\s:=&\[])`)
 	for i, line := range m.head {
