@@ -17,21 +17,21 @@ import (
 type code struct {
 	Name, Title, Description string
 	Status                   int
-	// Operations list the code. A standard code may come from any.
+	// Operations are those that list the code. Any operation may send a standard code.
 	Operations []string
 	Standard   bool
 }
 
 // errorCodes returns the contract's codes, and then the standard ones.
 func errorCodes(root *source.Node) (codes []code) {
-	listing := map[string][]string{}
+	operationsByCode := map[string][]string{}
 	for _, op := range operations(root) {
 		for _, name := range items(op.Get("x-charter-errors")) {
-			listing[name.Str()] = append(listing[name.Str()], op.Get("operationId").Str())
+			operationsByCode[name.Str()] = append(operationsByCode[name.Str()], op.Get("operationId").Str())
 		}
 	}
 	for _, row := range members(root.Get("x-charter-errors")) {
-		c := code{Name: row.Key, Title: row.Value.Get("title").Str(), Description: row.Value.Get("description").Str(), Operations: listing[row.Key]}
+		c := code{Name: row.Key, Title: row.Value.Get("title").Str(), Description: row.Value.Get("description").Str(), Operations: operationsByCode[row.Key]}
 		if status := row.Value.Get("status"); status != nil {
 			c.Status, _ = strconv.Atoi(status.Text) // the loader has checked it
 		}
@@ -43,15 +43,14 @@ func errorCodes(root *source.Node) (codes []code) {
 	return codes
 }
 
-// adapt turns the document into the one that Swagger UI is shown, whose
-// requests all go to the page's own origin.
+// adapt edits the document for Swagger UI, so that all its requests go to the page's own origin.
 func adapt(root *source.Node, codes []code) {
-	localize(root)
+	useLocalServer(root)
 	for _, item := range members(root.Get("paths")) {
-		localize(item.Value)
+		useLocalServer(item.Value)
 	}
 	for _, op := range operations(root) {
-		localize(op)
+		useLocalServer(op)
 		describeErrors(op, codes)
 	}
 	for _, scheme := range members(root.At("/components/securitySchemes")) {
@@ -60,20 +59,20 @@ func adapt(root *source.Node, codes []code) {
 			scheme.Value.Members = []source.Member{text("type", "http"), text("scheme", "bearer"), text("description", description)}
 		}
 	}
-	// Swagger UI refuses 3.2, though it reads all that 3.1 has of it.
+	// Swagger UI rejects version 3.2, but can show the parts that 3.1 also has.
 	if version := root.Get("openapi"); strings.HasPrefix(version.Str(), "3.2") {
 		version.Text = "3.1.0"
 		for _, op := range operations(root) {
 			for _, response := range members(op.Get("responses")) {
-				showItems(response.Value)
+				useItemSchemas(response.Value)
 			}
 		}
 	}
 }
 
-// localize leaves of a list of servers only the path under which charter serves.
-func localize(holder *source.Node) {
-	servers := holder.Get("servers")
+// useLocalServer replaces a list of servers by the base path under which charter serves.
+func useLocalServer(parent *source.Node) {
+	servers := parent.Get("servers")
 	if len(items(servers)) == 0 {
 		return
 	}
@@ -107,8 +106,8 @@ func describeErrors(op *source.Node, codes []code) {
 	op.Get("description").Text += "\n\nError codes:\n" + lines
 }
 
-// showItems lets the schema of a stream's items stand for the stream's.
-func showItems(response *source.Node) {
+// useItemSchemas gives a stream that has no schema the schema of its items.
+func useItemSchemas(response *source.Node) {
 	for _, media := range members(response.Get("content")) {
 		if item := media.Value.Get("itemSchema"); item != nil && media.Value.Get("schema") == nil {
 			media.Value.Members = append(media.Value.Members, source.Member{Key: "schema", Value: item})

@@ -1,8 +1,8 @@
 // Package viewer serves the reference page of a contract: its operations with
 // "try it", its error codes and its openapi.json.
 //
-// The page is Swagger UI, embedded, so it works offline. It talks only to the
-// origin that served it, whatever servers the document names.
+// The page is an embedded Swagger UI, so it works offline. It sends requests only to the origin that
+// served it, whatever servers the document names.
 package viewer
 
 import (
@@ -23,7 +23,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Where [Mount] serves the page and the document.
+// The paths at which [Mount] serves the page and the document.
 const (
 	PagePath     = "/docs"
 	DocumentPath = "/" + documentName
@@ -31,21 +31,20 @@ const (
 
 const documentName = "openapi.json"
 
-// policy keeps text in a contract from running, and from loading or sending anything elsewhere.
-const policy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
+// contentSecurityPolicy stops text in a contract from running as a script or contacting another origin.
+const contentSecurityPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
 	"base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 
 //go:embed page.html page.js page.css
-var own embed.FS
+var assets embed.FS
 
 var (
-	layout    = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(own, "page.html")) })
+	layout    = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(assets, "page.html")) })
 	swaggerUI = sync.OnceValue(func() http.Handler { return statigz.FileServer(static.FS) })
 )
 
-// Mount returns api with the reference page at /docs/ and the document at
-// /openapi.json. Both are open to anyone who can reach the server. Where the
-// contract has those paths itself, use [New] under another.
+// Mount returns api with the reference page at /docs/ and the document at /openapi.json. Both are open
+// to anyone who can reach the server. If the contract uses those paths, mount [New] at another path.
 //
 // The document is the OpenAPI document that a generated package embeds.
 func Mount(api http.Handler, document []byte) http.Handler {
@@ -59,8 +58,7 @@ func Mount(api http.Handler, document []byte) http.Handler {
 	})
 }
 
-// Serves reports whether r asks for the page that is mounted at prefix, which
-// has no slash at its end, or for one of that page's files.
+// Serves reports whether r asks for the page at prefix, or for one of its files. The prefix has no trailing slash.
 func Serves(prefix string, r *http.Request) bool {
 	rest, ok := strings.CutPrefix(r.URL.Path, prefix)
 	return ok && (rest == "" || rest[0] == '/' && isFile(rest[1:]))
@@ -107,8 +105,8 @@ func render(document []byte) (map[string]file, error) {
 	if err := layout().Execute(&html, map[string]any{"Title": root.At("/info/title").Str(), "Codes": codes}); err != nil {
 		return nil, err
 	}
-	script, _ := own.ReadFile("page.js") // both are embedded
-	styles, _ := own.ReadFile("page.css")
+	script, _ := assets.ReadFile("page.js") // both are embedded
+	styles, _ := assets.ReadFile("page.css")
 	adapt(root, codes)
 	return map[string]file{
 		"":           newFile("text/html; charset=utf-8", html.Bytes()),
@@ -122,7 +120,7 @@ func render(document []byte) (map[string]file, error) {
 func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
-		http.Error(w, "the reference page is only read", http.StatusMethodNotAllowed)
+		http.Error(w, "the reference page allows only GET and HEAD", http.StatusMethodNotAllowed)
 		return
 	}
 	files, err := p.files()
@@ -130,7 +128,7 @@ func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the document cannot be shown: "+err.Error(), http.StatusInternalServerError)
 		return
 	}
-	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	_, name := path.Split(r.URL.Path)
 	switch f, ok := files[name]; {

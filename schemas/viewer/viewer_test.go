@@ -21,7 +21,7 @@ func document(t *testing.T) []byte {
 	return text
 }
 
-func ask(h http.Handler, method, target string) *httptest.ResponseRecorder {
+func send(h http.Handler, method, target string) *httptest.ResponseRecorder {
 	w := httptest.NewRecorder()
 	h.ServeHTTP(w, httptest.NewRequest(method, target, nil))
 	return w
@@ -32,7 +32,7 @@ func TestMount(t *testing.T) {
 	for _, c := range []struct {
 		method, target string
 		status         int
-		holds          string
+		contains       string
 	}{
 		{"GET", "/docs/", 200, "<title>Shop &lt;script&gt;"},
 		{"GET", "/docs/", 200, "<td>The order is &lt;b&gt;locked&lt;/b&gt;</td>\n          <td>createOrder</td>"},
@@ -47,24 +47,24 @@ func TestMount(t *testing.T) {
 		{"GET", "/docs/42", 200, "the API"},
 		{"GET", "/docs.json", 200, "the API"},
 	} {
-		if w := ask(h, c.method, c.target); w.Code != c.status || !strings.Contains(w.Body.String(), c.holds) {
-			t.Errorf("%s %s: status %d, want %d with %q", c.method, c.target, w.Code, c.status, c.holds)
+		if w := send(h, c.method, c.target); w.Code != c.status || !strings.Contains(w.Body.String(), c.contains) {
+			t.Errorf("%s %s: status %d, want %d with %q", c.method, c.target, w.Code, c.status, c.contains)
 		}
 	}
 }
 
 func TestPageWorksUnderAnyPath(t *testing.T) {
 	h := viewer.New(document(t))
-	if got := ask(h, "GET", "/a/reference").Header().Get("Location"); got != "./reference/" {
+	if got := send(h, "GET", "/a/reference").Header().Get("Location"); got != "./reference/" {
 		t.Errorf("redirected to %q", got)
 	}
-	if w := ask(h, "GET", "/a/reference/swagger-ui.css"); w.Code != 200 || !bytes.Contains(w.Body.Bytes(), []byte(".swagger-ui")) {
+	if w := send(h, "GET", "/a/reference/swagger-ui.css"); w.Code != 200 || !bytes.Contains(w.Body.Bytes(), []byte(".swagger-ui")) {
 		t.Errorf("the styles: status %d", w.Code)
 	}
 }
 
-func TestBrokenDocumentIsNamed(t *testing.T) {
-	if w := ask(viewer.New([]byte("openapi: 3.1.0")), "GET", "/"); w.Code != 500 || !strings.Contains(w.Body.String(), "openapi.json:1:1") {
+func TestInvalidDocumentIsReported(t *testing.T) {
+	if w := send(viewer.New([]byte("openapi: 3.1.0")), "GET", "/"); w.Code != 500 || !strings.Contains(w.Body.String(), "openapi.json:1:1") {
 		t.Errorf("status %d: %s", w.Code, w.Body)
 	}
 }

@@ -121,7 +121,7 @@ func (c *comparison) schemas(role Role) {
 				change.reached = append(change.reached, operation)
 			}
 		}
-		c.add(change, found.Subject, found.Fact...)
+		c.add(change, found.Subject, found.Facts...)
 	}
 }
 

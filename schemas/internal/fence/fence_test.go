@@ -21,7 +21,7 @@ func scan(file, page string) fence.Page {
 	return fence.Scan(file, []byte(strings.ReplaceAll(page, "'", "`")))
 }
 
-// outline spells each fence as line:schema:body, and each stray marker as stray:line.
+// outline formats each fence as line:schema:body, and each unused marker as stray:line.
 func outline(page fence.Page) string {
 	var parts []string
 	for _, f := range page.Fences {
@@ -93,7 +93,7 @@ func TestInfoString(t *testing.T) {
 	}
 }
 
-func TestPlace(t *testing.T) {
+func TestPagePosition(t *testing.T) {
 	f := scan("a.md", "a\n\n> - '''\n>   1\n>    2\n").Fences[0]
 	if got := f.PagePosition(source.Position{Line: 2, Column: 2}).String() + " " + f.Pos.String(); got != "a.md:5:6 a.md:3:5" {
 		t.Error(got)
@@ -125,7 +125,7 @@ func compareWithGoldmark(t *testing.T, page string) {
 	}
 }
 
-// plainPage spells a page of CommonMark alone, one piece for each byte.
+// plainPage builds a page of pure CommonMark, with one piece for each byte.
 func plainPage(choices []byte) string {
 	marks := []string{"", "", "", " ", "  ", "   ", "    ", "> ", ">", "- ", "1. ", "10) ", "*   "}
 	texts := []string{"```", "```", "```json", "````", "~~~", "``` `", "a", "b", "", "", "# a", "* * *", "==="}

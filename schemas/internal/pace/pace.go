@@ -1,5 +1,5 @@
-// Package pace cuts off a peer that stalls, without a limit on how long an
-// honest upload, download or stream may take.
+// Package pace disconnects a peer that stalls, without limiting how long an active upload, download or
+// stream may take.
 package pace
 
 import (
@@ -11,31 +11,31 @@ import (
 )
 
 const (
-	// minRate is the bytes a second that a sender must keep up.
+	// minRate is the lowest allowed upload rate, in bytes per second.
 	minRate = 1024
-	// piece is how much a reader must take within the patience.
-	piece = 64 << 10
+	// chunkSize is how many bytes the peer must read within the timeout.
+	chunkSize = 64 << 10
 )
 
-// Writes returns c with writes that fail once its peer has stopped reading for that long.
-func Writes(c net.Conn, patience time.Duration) net.Conn { return &conn{c, patience} }
+// Writes wraps c so that a write fails if the peer stops reading for the timeout.
+func Writes(c net.Conn, timeout time.Duration) net.Conn { return &conn{c, timeout} }
 
 type conn struct {
 	net.Conn
-	patience time.Duration
+	timeout time.Duration
 }
 
 func (c *conn) Write(p []byte) (written int, err error) {
 	for written < len(p) && err == nil {
 		var n int
-		_ = c.SetWriteDeadline(time.Now().Add(c.patience)) // it fails only where the write will
-		n, err = c.Conn.Write(p[written:min(written+piece, len(p))])
+		_ = c.SetWriteDeadline(time.Now().Add(c.timeout)) // if this fails, so does the write
+		n, err = c.Conn.Write(p[written:min(written+chunkSize, len(p))])
 		written += n
 	}
 	return written, err
 }
 
-// CloseWrite lets net/http deliver a refusal to a caller who is still sending.
+// CloseWrite lets net/http deliver an error response to a client that is still sending.
 func (c *conn) CloseWrite() error {
 	if tcp, ok := c.Conn.(*net.TCPConn); ok {
 		return tcp.CloseWrite()
@@ -58,13 +58,13 @@ func (l Listener) Accept() (net.Conn, error) {
 	return Writes(c, l.Timeout), nil
 }
 
-// Bodies makes the reading of a request's body fail once its sender has fallen
-// behind 1 KiB a second by the patience. Time in which nobody reads does not count.
-func Bodies(next http.Handler, patience time.Duration) http.Handler {
+// Bodies makes reading a request's body fail once the sender is more than timeout behind a rate of 1
+// KiB per second. Time counts only while the handler is reading.
+func Bodies(next http.Handler, timeout time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
-			b := &body{ReadCloser: r.Body, controller: http.NewResponseController(w), patience: patience, credit: patience}
-			b.arm() // for what net/http reads of a body that was refused
+			b := &body{ReadCloser: r.Body, controller: http.NewResponseController(w), timeout: timeout, remaining: timeout}
+			b.setDeadline() // net/http drains the body of a rejected request, and that needs a deadline too
 			defer b.end()
 			paced := *r
 			paced.Body, r = b, &paced
@@ -75,20 +75,20 @@ func Bodies(next http.Handler, patience time.Duration) http.Handler {
 
 type body struct {
 	io.ReadCloser
-	controller       *http.ResponseController
-	patience, credit time.Duration
+	controller         *http.ResponseController
+	timeout, remaining time.Duration
 
-	// A transport may read on after the handler, when the connection is another request's.
+	// A transport may keep reading after the handler returns, when the connection already serves another request.
 	mu    sync.Mutex
 	ended bool
 }
 
-func (b *body) arm() time.Time {
+func (b *body) setDeadline() time.Time {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now := time.Now()
 	if !b.ended {
-		_ = b.controller.SetReadDeadline(now.Add(b.credit)) // net/http clears it at the body's end
+		_ = b.controller.SetReadDeadline(now.Add(b.remaining)) // net/http clears it at the body's end
 	}
 	return now
 }
@@ -100,9 +100,9 @@ func (b *body) end() {
 }
 
 func (b *body) Read(p []byte) (int, error) {
-	started := b.arm()
+	started := b.setDeadline()
 	n, err := b.ReadCloser.Read(p)
-	b.credit = min(b.patience, b.credit-time.Since(started)+time.Duration(n)*time.Second/minRate)
+	b.remaining = min(b.timeout, b.remaining-time.Since(started)+time.Duration(n)*time.Second/minRate)
 	if err != nil {
 		b.end()
 	}

@@ -1,12 +1,11 @@
 // Package compat compares two revisions of schemas by the values that they accept.
 //
-// It walks both graphs in step, pairing the subschemas under which a change
-// keeps its direction: properties, items, branches and the like. Whatever else
-// differs in a pair is put to the solver, keyword by keyword. A value that one
-// revision accepts and the other refuses must show at one of those places, so
-// none is missed, and each change is found once however often it is reached.
-// The value is then carried up to a root, which either gives a witness or
-// proves that the surroundings hide the change.
+// It walks both revisions together, and pairs the subschemas through which a change keeps its
+// direction: properties, items, branches and so on. The solver checks every other keyword that differs
+// in a pair. A value that only one revision accepts must differ at one of those keywords, so no change
+// is missed, and each is found once even if many paths reach it. The value is then embedded in its
+// parents up to a root. That either gives a witness, or proves that the enclosing schemas hide the
+// change.
 package compat
 
 import (
@@ -33,35 +32,33 @@ func (s side) other() side { return 1 - s }
 // Root is the schema of a whole value in both revisions. Nil accepts anything.
 type Root struct {
 	Old, New *model.Schema
-	// Subject and Pos stand in where the schema has no name or place.
+	// Subject and Pos are used if the schema has no name or position.
 	Subject string
 	Pos     source.Position
 }
 
 // Change is one difference in what is accepted.
 type Change struct {
-	// Undecided says that a break could be neither shown nor ruled out.
+	// Undecided means that a break could be neither proved nor ruled out.
 	Narrows, Widens, Undecided bool
 	Breaking                   bool
 	Rule                       rule.ID
 	// Subject names the schema, and Message says what happened to it.
 	Subject, Message string
-	// Fact is what Message says as bare data, which does not depend on wording.
-	Fact    []string
+	// Facts are the data in Message, without its wording. They are hashed into IDs, so they must never change.
+	Facts   []string
 	Pos     source.Position
 	Witness []byte
 	// Roots are the indexes of the roots that reach the change.
 	Roots []int
-	// Schemas are those of both revisions that it is written in, and Key is the
-	// property concerned, if any.
+	// Schemas are the schemas of both revisions that contain the change. Key is the changed property, if any.
 	Schemas []*model.Schema
 	Key     string
 }
 
-// Compare returns the changes under roots, for values that travel in the
-// direction of space, which is a request's or a response's.
+// Compare returns the changes under roots. The direction of space says whether the values are requests or responses.
 func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Change) {
-	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}, settings: map[[2]*model.Schema]int{}, unsure: new(pair)}
+	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}, contexts: map[[2]*model.Schema]int{}, unknownOuter: new(pair)}
 	for i, root := range roots {
 		if p := g.pairOf([2]*model.Schema{root.Old, root.New}, nil); p != nil {
 			p.roots = append(p.roots, i)
@@ -74,13 +71,13 @@ func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Chang
 		g.expand(g.pairs[i])
 	}
 	for _, p := range g.pairs {
-		g.examine(p)
+		g.findDifferences(p)
 	}
-	g.examineOverlaps()
+	g.findOverlaps()
 	for _, p := range g.pairs {
 		var roots []int
-		for _, t := range p.topics {
-			if c, listed := g.settle(p, t); listed {
+		for _, d := range p.differences {
+			if c, listed := g.classify(p, d); listed {
 				if roots == nil {
 					roots = p.reachedFrom()
 				}
@@ -98,16 +95,16 @@ type graph struct {
 	names [2]*Names
 	pairs []*pair // the shallowest first
 	index map[pairKey]*pair
-	// settings counts the outer pairs that two views have been met under. Shared
-	// branches can multiply those, so past maxSettings unsure stands for the rest.
-	settings map[[2]*model.Schema]int
-	unsure   *pair
+	// contexts counts the outer pairs under which two views have been found. Shared branches can multiply
+	// them, so after maxContexts all further ones are replaced by unknownOuter.
+	contexts     map[[2]*model.Schema]int
+	unknownOuter *pair
 }
 
-const maxSettings = 256
+const maxContexts = 256
 
-// harmful returns the side whose differences break the other party.
-func (g *graph) harmful() side {
+// breakingSide returns the side whose differences break the other party.
+func (g *graph) breakingSide() side {
 	if g.Direction() == wire.Response {
 		return after
 	}
@@ -123,32 +120,32 @@ type pairKey struct {
 type pair struct {
 	written [2]*model.Schema // either may be nil
 	views   [2]*model.Schema
-	// outer is the nearest pair that looks at the same value and declares keys.
+	// outer is the nearest enclosing pair that applies to the same value and declares keys.
 	outer   *pair
 	parents []link
 	roots   []int
-	// subject and pos stand in where the schema has no name or place.
+	// subject and pos are used if the schema has no name or position.
 	subject string
 	pos     source.Position
 
-	// whole is set where the two have too little in common to compare by parts.
+	// whole is set if the two schemas have too little in common to compare by parts.
 	whole bool
-	// covered holds the parts that other pairs answer for.
+	// covered holds the parts that are compared in other pairs.
 	covered map[solve.Part]bool
-	// beside holds the pairs under this one that look at the same value.
-	beside []*pair
-	union  *union
-	topics []*topic
-	// differs says for each side whether a difference is suspected here or below.
+	// inPlace holds the child pairs that apply to the same value.
+	inPlace     []*pair
+	union       *union
+	differences []*difference
+	// differs says for each side whether a difference may exist here or below.
 	differs [2]bool
 }
 
-// link ties a pair to one that holds it.
+// link connects a pair to a parent.
 type link struct {
 	parent  *pair
 	keyword string
-	// around turns a schema for the pair's value into one for the parent's.
-	around func(s side, inner *model.Schema) *model.Schema
+	// embed turns a schema for the pair's value into one for the parent's.
+	embed func(s side, inner *model.Schema) *model.Schema
 }
 
 // pairOf returns nil for schemas that are the same.
@@ -158,9 +155,9 @@ func (g *graph) pairOf(schemas [2]*model.Schema, outer *pair) *pair {
 	}
 	key := pairKey{[2]*model.Schema{g.View(schemas[before]), g.View(schemas[after])}, outer}
 	if g.index[key] == nil && outer != nil {
-		g.settings[key.views]++
-		if g.settings[key.views] > maxSettings || outer == g.unsure {
-			key.outer = g.unsure
+		g.contexts[key.views]++
+		if g.contexts[key.views] > maxContexts || outer == g.unknownOuter {
+			key.outer = g.unknownOuter
 		}
 	}
 	p := g.index[key]

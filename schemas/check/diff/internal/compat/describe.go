@@ -12,16 +12,16 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// describe says what a topic is about, and where.
-func (g *graph) describe(p *pair, t *topic) Change {
-	part := t.part
+// describe returns the change for a difference, with its message and position.
+func (g *graph) describe(p *pair, d *difference) Change {
+	part := d.part
 	switch part.Keyword {
 	case whole:
 		part = solve.Part{}
 	case overlap:
 		part.Keyword = "oneOf"
 	}
-	c := Change{Rule: rule.SchemaChanged, Fact: []string{t.part.Keyword, t.part.Name}}
+	c := Change{Rule: rule.SchemaChanged, Facts: []string{d.part.Keyword, d.part.Name}}
 	c.Subject, c.Pos = g.locate(p, p.written, part)
 	owners, _ := g.owners(p, p.written, part)
 	for s, owner := range owners {
@@ -33,63 +33,63 @@ func (g *graph) describe(p *pair, t *topic) Change {
 	}
 	// Branches share their union's subject, and only the pointer tells them apart.
 	if owner := cmp.Or(owners[after], owners[before]); owner != nil {
-		c.Fact[0] = owner.Pointer + "/" + c.Fact[0]
+		c.Facts[0] = owner.Pointer + "/" + c.Facts[0]
 	}
 	switch {
-	case t.event != "":
-		c.Rule, c.Key = t.event, part.Name
-		c.Message = g.describeProperty(p, t)
+	case d.rule != "":
+		c.Rule, c.Key = d.rule, part.Name
+		c.Message = g.describeProperty(p, d)
 	case p.whole:
 		g.describeWhole(&c, p)
-	case t.part.Keyword == overlap:
+	case d.part.Keyword == overlap:
 		c.Message = "the values that match more than one branch of oneOf have changed"
 	case p.union != nil && part.Branches() != nil:
 		g.describeUnion(&c, p.union)
 	default:
 		g.describeKeyword(&c, p, part)
 	}
-	if old, now := g.holderName(p, before), g.holderName(p, after); old != now && old != "" && now != "" {
-		c.Message += fmt.Sprintf(" (%s has taken the place of %s)", now, old)
-		c.Fact = append(c.Fact, old, now)
+	if old, now := g.enclosingName(p, before), g.enclosingName(p, after); old != now && old != "" && now != "" {
+		c.Message += fmt.Sprintf(" (%s replaces %s)", now, old)
+		c.Facts = append(c.Facts, old, now)
 	}
 	return c
 }
 
-func (g *graph) holderName(p *pair, s side) string {
+func (g *graph) enclosingName(p *pair, s side) string {
 	if p.written[s] == nil || len(p.roots) > 0 && p.written[s].Name != "" {
 		return ""
 	}
-	if named, _ := g.names[s].Holder(solve.Definition(p.written[s])); named != nil {
+	if named, _ := g.names[s].Enclosing(solve.Definition(p.written[s])); named != nil {
 		return named.Name
 	}
 	return ""
 }
 
-func (g *graph) describeProperty(p *pair, t *topic) string {
-	name, old, now := t.part.Name, g.View(t.properties[before]), g.View(t.properties[after])
-	switch t.event {
-	case added:
+func (g *graph) describeProperty(p *pair, d *difference) string {
+	name, old, now := d.part.Name, g.View(d.properties[before]), g.View(d.properties[after])
+	switch d.rule {
+	case rule.PropertyAdded:
 		if slices.Contains(p.views[after].Required, name) {
 			return fmt.Sprintf("the required property %q was added", name)
 		}
-		if !t.exempt {
+		if !d.skipValues {
 			return fmt.Sprintf("the optional property %q was added to a closed object", name)
 		}
 		return fmt.Sprintf("the optional property %q was added", name)
-	case removed:
-		if g.Direction() == wire.Request && g.free(g.Member(p.views[after], name)) {
+	case rule.PropertyRemoved:
+		if g.Direction() == wire.Request && g.unconstrained(g.Member(p.views[after], name)) {
 			return fmt.Sprintf("the property %q was removed without a tombstone, so what callers send in it is dropped silently", name)
 		}
 		return fmt.Sprintf("the property %q was removed", name)
-	case retired:
+	case rule.PropertyRetired:
 		return fmt.Sprintf("the property %q was retired", name)
-	case refused:
-		return fmt.Sprintf("the property %q is now %s", name, refusal(now))
+	case rule.PropertyRefused:
+		return fmt.Sprintf("the property %q is now %s", name, forbiddenAs(now))
 	}
-	return fmt.Sprintf("the property %q is no longer %s", name, refusal(old))
+	return fmt.Sprintf("the property %q is no longer %s", name, forbiddenAs(old))
 }
 
-func refusal(view *model.Schema) string {
+func forbiddenAs(view *model.Schema) string {
 	switch {
 	case view.Retired:
 		return "retired"
@@ -103,7 +103,7 @@ func refusal(view *model.Schema) string {
 
 func (g *graph) describeWhole(c *Change, p *pair) {
 	kinds := both(p.views, g.Kinds)
-	spelled := both(p.views, func(view *model.Schema) string {
+	typeNames := both(p.views, func(view *model.Schema) string {
 		switch g.Kinds(view) {
 		case 0:
 			return "nothing"
@@ -112,8 +112,8 @@ func (g *graph) describeWhole(c *Change, p *pair) {
 		}
 		return solve.SpellTypes(g.Kinds(view))
 	})
-	c.Fact = append(c.Fact, spelled[:]...)
-	c.Message = fmt.Sprintf("type went from %s to %s", spelled[before], spelled[after])
+	c.Facts = append(c.Facts, typeNames[:]...)
+	c.Message = fmt.Sprintf("type went from %s to %s", typeNames[before], typeNames[after])
 	if len(p.parents) == 0 || p.parents[0].keyword != "additionalProperties" || kinds[before] != 0 && kinds[after] != 0 {
 		return
 	}
@@ -121,24 +121,24 @@ func (g *graph) describeWhole(c *Change, p *pair) {
 	if kinds[after] == 0 {
 		c.Message = "undeclared keys are now refused"
 	}
-	for _, holder := range p.parents[0].parent.written {
-		if holder != nil {
-			c.Schemas = append(c.Schemas, solve.Definition(holder))
+	for _, schema := range p.parents[0].parent.written {
+		if schema != nil {
+			c.Schemas = append(c.Schemas, solve.Definition(schema))
 		}
 	}
 }
 
 func (g *graph) describeUnion(c *Change, u *union) {
-	var lone [2][]string
-	for s, partners := range u.partner {
-		for i, partner := range partners {
-			if branch := u.parts[s].Branches()[i]; partner < 0 {
-				lone[s] = append(lone[s], g.branchName(branch))
+	var unmatched [2][]string
+	for s, counterparts := range u.counterpart {
+		for i, counterpart := range counterparts {
+			if branch := u.parts[s].Branches()[i]; counterpart < 0 {
+				unmatched[s] = append(unmatched[s], g.branchName(branch))
 			}
 		}
 	}
-	if len(lone[before])+len(lone[after]) > 0 {
-		describeLists(c, "the union", lone)
+	if len(unmatched[before])+len(unmatched[after]) > 0 {
+		describeLists(c, "the union", unmatched)
 		return
 	}
 	var tags [2][]string
@@ -149,7 +149,7 @@ func (g *graph) describeUnion(c *Change, u *union) {
 			}
 		}
 	}
-	describeLists(c, "the discriminator", lacking(tags))
+	describeLists(c, "the discriminator", exclusiveEntries(tags))
 }
 
 func (g *graph) branchName(branch *model.Schema) string {
@@ -167,25 +167,25 @@ func (g *graph) branchName(branch *model.Schema) string {
 	return "a branch for " + cmp.Or(solve.SpellTypes(g.Kinds(branch)), "nothing")
 }
 
-// lacking returns the entries of each list that the other does not have.
-func lacking(lists [2][]string) (lone [2][]string) {
+// exclusiveEntries returns the entries of each list that the other does not have.
+func exclusiveEntries(lists [2][]string) (unmatched [2][]string) {
 	for s, list := range lists {
 		others := slices.Sorted(slices.Values(lists[side(s).other()]))
 		for _, entry := range list {
 			if _, found := slices.BinarySearch(others, entry); !found {
-				lone[s] = append(lone[s], entry)
+				unmatched[s] = append(unmatched[s], entry)
 			}
 		}
 	}
-	return lone
+	return unmatched
 }
 
-func describeLists(c *Change, what string, lone [2][]string) {
+func describeLists(c *Change, what string, unmatched [2][]string) {
 	const shown = 5
 	var clauses []string
 	for s, verb := range []string{"lost", "gained"} {
-		entries := lone[s]
-		c.Fact = append(append(c.Fact, entries...), "")
+		entries := unmatched[s]
+		c.Facts = append(append(c.Facts, entries...), "")
 		if len(entries) > shown {
 			entries = append(entries[:shown:shown], fmt.Sprintf("%d more", len(entries)-shown))
 		}
@@ -203,28 +203,28 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 	if part.Name != "" {
 		what += fmt.Sprintf(" %q", part.Name)
 	}
-	c.Fact = append(c.Fact, fmt.Sprint(had), old.Value, fmt.Sprint(has), now.Value)
+	c.Facts = append(c.Facts, fmt.Sprint(had), old.Value, fmt.Sprint(has), now.Value)
 	switch tense := map[bool]string{true: "now", false: "no longer"}[has]; {
 	case part.Keyword == "required":
 		c.Key, c.Message = part.Name, fmt.Sprintf("%q is %s required", part.Name, tense)
 	case part.Keyword == "dependentRequired":
 		c.Key, c.Message = part.Name, fmt.Sprintf("%q %s requires %q", part.Name, tense, part.Value)
 	case part.Keyword == "enum" && had && has:
-		c.Fact = c.Fact[:2]
-		describeLists(c, "enum", lacking(both(p.views, solve.EnumValues)))
+		c.Facts = c.Facts[:2]
+		describeLists(c, "enum", exclusiveEntries(both(p.views, solve.EnumValues)))
 	case had && has && old.Value != now.Value && part.Branches() == nil:
-		c.Message = fmt.Sprintf("%s went from %s to %s", what, clip(old.Value), clip(now.Value))
+		c.Message = fmt.Sprintf("%s went from %s to %s", what, truncate(old.Value), truncate(now.Value))
 	case had && has:
 		c.Message = what + " has changed, or what it depends on"
 	default:
 		if part.Child == nil && part.Branches() == nil && part.Value != "true" {
-			what += " " + clip(part.Value)
+			what += " " + truncate(part.Value)
 		}
 		c.Message = what + map[bool]string{true: " was added", false: " was removed"}[has]
 	}
 }
 
-func clip(value string) string {
+func truncate(value string) string {
 	const limit = 100
 	if runes := []rune(value); len(runes) > limit {
 		return string(runes[:limit]) + "..."

@@ -15,7 +15,7 @@ func both[T any](schemas [2]*model.Schema, f func(*model.Schema) T) [2]T {
 }
 
 // free reports whether s has no constraint.
-func (g *graph) free(s *model.Schema) bool { return len(g.Parts(s)) == 0 }
+func (g *graph) unconstrained(s *model.Schema) bool { return len(g.Parts(s)) == 0 }
 
 // expand links the pairs under p.
 func (g *graph) expand(p *pair) {
@@ -23,7 +23,7 @@ func (g *graph) expand(p *pair) {
 	shared := kinds[before] & kinds[after]
 	p.whole = shared == 0
 	for s, view := range p.views {
-		p.whole = p.whole || g.free(view) && kinds[side(s).other()] != model.AllTypes
+		p.whole = p.whole || g.unconstrained(view) && kinds[side(s).other()] != model.AllTypes
 	}
 	if p.whole {
 		return
@@ -41,13 +41,13 @@ func (g *graph) expand(p *pair) {
 	g.expandParts(p)
 }
 
-// link pairs two subschemas that look at a member of p's value.
-func (g *graph) link(p *pair, keyword, label string, schemas [2]*model.Schema, around func(*model.Schema) *model.Schema) {
-	g.attach(g.pairOf(schemas, nil), label, link{p, keyword, func(_ side, inner *model.Schema) *model.Schema { return around(inner) }})
+// link pairs two subschemas that apply to a property or an item of p's value.
+func (g *graph) link(p *pair, keyword, label string, schemas [2]*model.Schema, embed func(*model.Schema) *model.Schema) {
+	g.attach(g.pairOf(schemas, nil), label, link{p, keyword, func(_ side, inner *model.Schema) *model.Schema { return embed(inner) }})
 }
 
-// linkBeside pairs two subschemas that look at p's own value, when a side's condition holds.
-func (g *graph) linkBeside(p *pair, schemas [2]*model.Schema, condition func(side) *model.Schema) *pair {
+// linkInPlace pairs two subschemas that apply to p's own value when a side's condition is true.
+func (g *graph) linkInPlace(p *pair, schemas [2]*model.Schema, condition func(side) *model.Schema) *pair {
 	outer := p.outer
 	if slices.ContainsFunc(p.views[:], func(view *model.Schema) bool {
 		return view.Keywords()&(model.MemberKeywords|model.ObjectKeywords|model.ConditionKeywords) != 0 || len(view.AllOf) > 0
@@ -56,7 +56,7 @@ func (g *graph) linkBeside(p *pair, schemas [2]*model.Schema, condition func(sid
 	}
 	child := g.pairOf(schemas, outer)
 	if child != nil {
-		p.beside = append(p.beside, child)
+		p.inPlace = append(p.inPlace, child)
 	}
 	g.attach(child, "", link{p, "", func(s side, inner *model.Schema) *model.Schema { return g.All(condition(s), inner) }})
 	return child
@@ -73,7 +73,7 @@ func (g *graph) attach(child *pair, label string, l link) {
 	}
 }
 
-// cover marks the parts that linked pairs answer for.
+// cover marks the parts that are compared in linked pairs.
 func (g *graph) cover(p *pair, covered func(solve.Part) bool) {
 	for _, view := range p.views {
 		for _, part := range g.Parts(view) {
@@ -130,7 +130,7 @@ func (g *graph) expandDependencies(p *pair) {
 		for _, now := range g.Parts(p.views[after]) {
 			if now.Keyword == old.Keyword && now.Name == old.Name && !p.covered[now] && !p.covered[old] {
 				p.covered[old], p.covered[now] = true, true
-				g.linkBeside(p, [2]*model.Schema{old.Child, now.Child}, func(side) *model.Schema { return g.WithProperty(old.Name, g.Any) })
+				g.linkInPlace(p, [2]*model.Schema{old.Child, now.Child}, func(side) *model.Schema { return g.WithProperty(old.Name, g.Any) })
 			}
 		}
 	}
@@ -146,7 +146,7 @@ func (g *graph) expandItems(p *pair) {
 	g.link(p, "items", "[]", schemas, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(tail, inner) })
 	g.coverKeywords(p, "prefixItems", "items")
 
-	// Under maxContains a wider schema can refuse more, so its changes have no one direction.
+	// Under maxContains a wider schema can reject more, so its changes have no single direction.
 	if old, now := p.views[before].Contains, p.views[after].Contains; old != nil && now != nil && old.Count == now.Count && !old.Count.HasMax {
 		g.link(p, "contains", "[]", [2]*model.Schema{old.Schema, now.Schema}, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(0, inner) })
 		g.coverKeywords(p, "contains")
@@ -158,19 +158,19 @@ func (g *graph) expandConditional(p *pair) {
 	if old.If == nil || now.If == nil || !g.Same(old.If, now.If) {
 		return
 	}
-	g.linkBeside(p, [2]*model.Schema{old.Then, now.Then}, func(side) *model.Schema { return old.If })
-	g.linkBeside(p, [2]*model.Schema{old.Else, now.Else}, func(side) *model.Schema { return g.Not(old.If) })
+	g.linkInPlace(p, [2]*model.Schema{old.Then, now.Then}, func(side) *model.Schema { return old.If })
+	g.linkInPlace(p, [2]*model.Schema{old.Else, now.Else}, func(side) *model.Schema { return g.Not(old.If) })
 	g.coverKeywords(p, "then", "else")
 }
 
-// expandParts pairs what allOf had that could not be merged.
+// expandParts pairs the entries of allOf that could not be merged.
 func (g *graph) expandParts(p *pair) {
 	lists := both(p.views, func(view *model.Schema) []*model.Schema { return view.AllOf })
 	for i, j := range g.match(lists)[before] {
 		if j < 0 || lists[before][i].Keywords() != lists[after][j].Keywords() {
 			continue
 		}
-		g.linkBeside(p, [2]*model.Schema{lists[before][i], lists[after][j]}, func(side) *model.Schema { return g.Any })
+		g.linkInPlace(p, [2]*model.Schema{lists[before][i], lists[after][j]}, func(side) *model.Schema { return g.Any })
 		g.cover(p, func(part solve.Part) bool {
 			return part.Keyword == "allOf" && (part.Child == lists[before][i] || part.Child == lists[after][j])
 		})

@@ -10,35 +10,35 @@ import (
 	"github.com/charter/charter/schemas/internal/solve"
 )
 
-// match gives each schema of two lists the index of its likeliest counterpart,
-// or -1. Any matching is sound; a good one makes for plain reports.
-func (g *graph) match(lists [2][]*model.Schema) (partner [2][]int) {
+// match gives each schema of two lists the index of its most likely counterpart, or -1. Any matching
+// gives a correct result, but a good one gives clearer reports.
+func (g *graph) match(lists [2][]*model.Schema) (counterpart [2][]int) {
 	for s, list := range lists {
-		partner[s] = slices.Repeat([]int{-1}, len(list))
+		counterpart[s] = slices.Repeat([]int{-1}, len(list))
 	}
 	pass := func(fits func(i, j int) bool) {
 		for i := range lists[before] {
-			for step := 0; step < len(lists[after]) && partner[before][i] < 0; step++ {
-				if j := (i + step) % len(lists[after]); partner[after][j] < 0 && fits(i, j) {
-					partner[before][i], partner[after][j] = j, i
+			for step := 0; step < len(lists[after]) && counterpart[before][i] < 0; step++ {
+				if j := (i + step) % len(lists[after]); counterpart[after][j] < 0 && fits(i, j) {
+					counterpart[before][i], counterpart[after][j] = j, i
 				}
 			}
 		}
 	}
-	var names, outlines [2][]string
+	var names, signatures [2][]string
 	for s, list := range lists {
 		for _, schema := range list {
-			names[s], outlines[s] = append(names[s], g.label(schema, 0)), append(outlines[s], g.outline(schema))
+			names[s], signatures[s] = append(names[s], g.label(schema, 0)), append(signatures[s], g.signature(schema))
 		}
 	}
 	pass(func(i, j int) bool { return names[before][i] != "" && names[before][i] == names[after][j] })
 	pass(func(i, j int) bool {
-		return outlines[before][i] == outlines[after][j] && g.Same(lists[before][i], lists[after][j])
+		return signatures[before][i] == signatures[after][j] && g.Same(lists[before][i], lists[after][j])
 	})
 
 	scores := map[[2]int]float64{}
 	pass(func(i, j int) bool {
-		if score := g.likeness(g.View(lists[before][i]), g.View(lists[after][j]), 0); score > 0 {
+		if score := g.similarity(g.View(lists[before][i]), g.View(lists[after][j]), 0); score > 0 {
 			scores[[2]int{i, j}] = score
 		}
 		return false
@@ -46,14 +46,14 @@ func (g *graph) match(lists [2][]*model.Schema) (partner [2][]int) {
 	for _, best := range slices.SortedFunc(maps.Keys(scores), func(a, b [2]int) int {
 		return cmp.Or(cmp.Compare(scores[b], scores[a]), slices.Compare(a[:], b[:]))
 	}) {
-		if i, j := best[0], best[1]; partner[before][i] < 0 && partner[after][j] < 0 {
-			partner[before][i], partner[after][j] = j, i
+		if i, j := best[0], best[1]; counterpart[before][i] < 0 && counterpart[after][j] < 0 {
+			counterpart[before][i], counterpart[after][j] = j, i
 		}
 	}
-	return partner
+	return counterpart
 }
 
-// maxNesting bounds how far lists and maps are looked into, which ends recursion.
+// maxNesting limits how deep nested lists and maps are compared, which ends recursion.
 const maxNesting = 4
 
 // element returns the schema of a list's items or a map's values, or nil.
@@ -73,14 +73,15 @@ func (g *graph) label(s *model.Schema, depth int) string {
 	name = g.label(element(view), depth+1)
 	if name == "" {
 		return ""
-	} else if view.Items != nil {
+	}
+	if view.Items != nil {
 		return name + "[]"
 	}
 	return name + ".*"
 }
 
-// outline is equal for schemas that are the same, and differs for most others.
-func (g *graph) outline(s *model.Schema) string {
+// signature is equal for schemas that are the same, and differs for most others.
+func (g *graph) signature(s *model.Schema) string {
 	var text strings.Builder
 	for _, part := range g.Parts(s) {
 		text.WriteString(part.Name + part.Value)
@@ -93,8 +94,8 @@ func (g *graph) outline(s *model.Schema) string {
 	return text.String()
 }
 
-// likeness is 0 for views that cannot be revisions of each other.
-func (g *graph) likeness(a, b *model.Schema, depth int) float64 {
+// similarity is 0 for views that cannot be revisions of each other.
+func (g *graph) similarity(a, b *model.Schema, depth int) float64 {
 	if g.Kinds(a)&g.Kinds(b) == 0 {
 		return 0
 	}
@@ -116,7 +117,7 @@ func (g *graph) likeness(a, b *model.Schema, depth int) float64 {
 		return 0
 	}
 	if element(a) != nil && element(b) != nil && depth < maxNesting {
-		score += g.likeness(g.View(element(a)), g.View(element(b)), depth+1)
+		score += g.similarity(g.View(element(a)), g.View(element(b)), depth+1)
 	}
 	if g.Kinds(a) == g.Kinds(b) {
 		score++

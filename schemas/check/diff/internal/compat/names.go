@@ -9,31 +9,31 @@ import (
 	"github.com/charter/charter/schemas/internal/solve"
 )
 
-// Names knows the named schemas of one revision.
+// Names indexes the named schemas of one revision.
 type Names struct {
-	byPlace map[[2]string]*model.Schema // by file and pointer
-	byName  map[string][]*model.Schema
+	byLocation map[[2]string]*model.Schema // by file and pointer
+	byName     map[string][]*model.Schema
 }
 
 // NewNames indexes a contract's named schemas.
 func NewNames(c *model.Contract) *Names {
-	n := &Names{byPlace: map[[2]string]*model.Schema{}, byName: map[string][]*model.Schema{}}
+	n := &Names{byLocation: map[[2]string]*model.Schema{}, byName: map[string][]*model.Schema{}}
 	for _, s := range c.Schemas {
-		n.byPlace[[2]string{s.Pos.File, s.Pointer}] = s
+		n.byLocation[[2]string{s.Pos.File, s.Pointer}] = s
 		n.byName[s.Name] = append(n.byName[s.Name], s)
 	}
 	return n
 }
 
-// Rename makes s go by the name of its successor.
+// Rename gives s the name of its successor.
 func (n *Names) Rename(s, successor *model.Schema) {
 	if successor.Name != "" {
-		n.byPlace[[2]string{s.Pos.File, s.Pointer}] = successor
+		n.byLocation[[2]string{s.Pos.File, s.Pointer}] = successor
 	}
 }
 
-// Counterpart returns the schema that has the name of one from another revision,
-// or nil. Among namesakes it is the one whose file's path ends most alike.
+// Counterpart returns the schema with the same name as s, which is from another revision, or nil. If
+// there are several, it is the one whose path has the longest suffix in common with that of s.
 func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {
 	longest := -1
 	for _, candidate := range n.byName[s.Name] {
@@ -48,18 +48,18 @@ func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {
 	return best
 }
 
-// Holder returns the named schema that s is written in, or nil, and the pointer from there to s.
-func (n *Names) Holder(s *model.Schema) (*model.Schema, string) {
+// Enclosing returns the named schema that s is written in, or nil, and the pointer from there to s.
+func (n *Names) Enclosing(s *model.Schema) (*model.Schema, string) {
 	for end := len(s.Pointer); end >= 0; end = strings.LastIndex(s.Pointer[:end], "/") {
-		if named := n.byPlace[[2]string{s.Pos.File, s.Pointer[:end]}]; named != nil {
+		if named := n.byLocation[[2]string{s.Pos.File, s.Pointer[:end]}]; named != nil {
 			return named, s.Pointer[end:]
 		}
 	}
 	return nil, ""
 }
 
-// spell writes a pointer within a schema as a path within its values.
-func spell(pointer string) (path string) {
+// valuePath turns a pointer into a schema into a path into its values, such as .items[].
+func valuePath(pointer string) (path string) {
 	tokens := source.Tokens(pointer)
 	for i := 0; i < len(tokens); i++ {
 		next := ""
@@ -84,8 +84,8 @@ func spell(pointer string) (path string) {
 	return path
 }
 
-// owners returns the schemas in which each revision has the part written, and
-// where. A revision that lacks the part has none.
+// owners returns, for each revision, the schema that declares the part and its position. It is nil for
+// a revision without the part.
 func (g *graph) owners(p *pair, written [2]*model.Schema, part solve.Part) (owners [2]*model.Schema, at [2]source.Position) {
 	for s, schema := range written {
 		if _, has := g.find(p.views[s], part); schema != nil && (has || part.Owner == nil && part.Name == "") {
@@ -95,8 +95,8 @@ func (g *graph) owners(p *pair, written [2]*model.Schema, part solve.Part) (owne
 	return owners, at
 }
 
-// locate names the schema that has the part, and finds its place in the new
-// revision. With no part it is the schema itself.
+// locate returns the name of the schema that has the part, and its position in the new revision. With
+// a zero part, it locates the schema itself.
 func (g *graph) locate(p *pair, written [2]*model.Schema, part solve.Part) (subject string, pos source.Position) {
 	owners, at := g.owners(p, written, part)
 	pos = at[after]
@@ -104,11 +104,11 @@ func (g *graph) locate(p *pair, written [2]*model.Schema, part solve.Part) (subj
 		if owners[s] == nil || subject != "" {
 			continue
 		}
-		named, pointer := g.names[s].Holder(owners[s])
+		named, pointer := g.names[s].Enclosing(owners[s])
 		if named == nil {
 			continue
 		}
-		subject = named.Name + spell(pointer)
+		subject = named.Name + valuePath(pointer)
 		if now := g.names[after].Counterpart(named); pos.File == "" && now != nil && now.Node.At(pointer) != nil {
 			pos = now.Pos
 			if pointer != "" {

@@ -9,18 +9,6 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// event is something that happened to a property as a whole. Each is a rule's name.
-type event = rule.ID
-
-const (
-	added   event = rule.PropertyAdded
-	removed event = rule.PropertyRemoved
-	retired event = rule.PropertyRetired
-	// refused and admitted are for a key that is declared but may not be sent.
-	refused  event = rule.PropertyRefused
-	admitted event = rule.PropertyAdmitted
-)
-
 func (g *graph) expandProperties(p *pair) {
 	declared := both(p.views, func(view *model.Schema) map[string]*model.Schema {
 		byName := make(map[string]*model.Schema, len(view.Properties))
@@ -46,51 +34,51 @@ func (g *graph) expandProperty(p *pair, name string, declared [2]*model.Schema) 
 			schemas[s] = g.Member(view, name)
 		}
 	}
-	t := g.propertyTopic(p, name, declared, schemas)
-	if t != nil {
-		t.part, t.properties = solve.Part{Keyword: "properties", Name: name}, declared
-		t.harmless = t.harmless && !slices.Contains(p.views[after].Required, name)
-		p.topics = append(p.topics, t)
-		if t.exempt {
+	d := g.propertyDifference(p, name, declared, schemas)
+	if d != nil {
+		d.part, d.properties = solve.Part{Keyword: "properties", Name: name}, declared
+		d.compatible = d.compatible && !slices.Contains(p.views[after].Required, name)
+		p.differences = append(p.differences, d)
+		if d.skipValues {
 			return
 		}
 	}
-	if t == nil || !slices.ContainsFunc(schemas[:], func(s *model.Schema) bool { return g.free(s) || g.View(s).Never }) {
+	if d == nil || !slices.ContainsFunc(schemas[:], func(s *model.Schema) bool { return g.unconstrained(s) || g.View(s).Never }) {
 		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.WithProperty(name, inner) })
 		return
 	}
 	for s := range p.views {
-		g.suspect(p, t, side(s), g.WithProperty(name, g.Not(schemas[side(s).other()])))
+		g.search(p, d, side(s), g.WithProperty(name, g.Not(schemas[side(s).other()])))
 	}
 }
 
-// propertyTopic returns what happened to a property as a whole, or nil if its
+// propertyDifference returns what happened to a property as a whole, or nil if its
 // two schemas are simply to be compared.
-func (g *graph) propertyTopic(p *pair, name string, declared, schemas [2]*model.Schema) *topic {
+func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*model.Schema) *difference {
 	old, now := g.View(schemas[before]), g.View(schemas[after])
 	response := g.Direction() == wire.Response
 	switch {
 	case declared[before] == nil && g.declares(p, before, name), declared[after] == nil && g.declares(p, after, name):
 		return nil
-	case declared[before] == nil && g.free(old) && !now.Never:
-		// The exception to the rule: strictly, the key could have any value until now.
-		return &topic{event: added, exempt: true, listed: true}
-	case declared[before] == nil && g.free(old) && (now.ReadOnly || now.WriteOnly):
-		return &topic{event: added, exempt: true}
+	case declared[before] == nil && g.unconstrained(old) && !now.Never:
+		// Strictly this narrows, because the key could have any value before. By convention it is compatible.
+		return &difference{rule: rule.PropertyAdded, skipValues: true, alwaysListed: true}
+	case declared[before] == nil && g.unconstrained(old) && (now.ReadOnly || now.WriteOnly):
+		return &difference{rule: rule.PropertyAdded, skipValues: true}
 	case declared[before] == nil && old.Never:
-		return &topic{event: added}
+		return &difference{rule: rule.PropertyAdded}
 	case declared[before] != nil && g.Flat(declared[before]).Planned && (declared[after] == nil || now.Never):
-		return &topic{event: removed, exempt: true}
+		return &difference{rule: rule.PropertyRemoved, skipValues: true}
 	case declared[after] == nil && old.Never:
-		return &topic{event: admitted, harmless: true} // nobody sends it
-	case declared[after] == nil && (response || g.free(now) || now.Never):
-		return &topic{event: removed, listed: true, breaks: true}
+		return &difference{rule: rule.PropertyAdmitted, compatible: true} // nobody sends it
+	case declared[after] == nil && (response || g.unconstrained(now) || now.Never):
+		return &difference{rule: rule.PropertyRemoved, alwaysListed: true, breaks: true}
 	case now.Never && now.Retired && declared[before] != nil && !old.Never:
-		return &topic{event: retired, harmless: !response, breaks: response}
+		return &difference{rule: rule.PropertyRetired, compatible: !response, breaks: response}
 	case now.Never && !old.Never:
-		return &topic{event: refused, breaks: response && declared[before] != nil}
+		return &difference{rule: rule.PropertyRefused, breaks: response && declared[before] != nil}
 	case old.Never && !now.Never:
-		return &topic{event: admitted}
+		return &difference{rule: rule.PropertyAdmitted}
 	}
 	return nil
 }
@@ -99,14 +87,14 @@ func (g *graph) propertyTopic(p *pair, name string, declared, schemas [2]*model.
 // applies to p's value, or may.
 func (g *graph) declares(p *pair, s side, key string) bool {
 	// A key that only stays required has lost its declaration.
-	m := mention{graph: g, key: key, required: s == before, branches: true, seen: map[*model.Schema]bool{}}
+	m := keySearch{graph: g, key: key, required: s == before, branches: true, seen: map[*model.Schema]bool{}}
 	if m.in(p.views[s]) {
 		return true
 	}
 	m.branches = false
 	for outer := p.outer; outer != nil; outer = outer.outer {
-		if outer == g.unsure {
-			return s == before // the answer that lets no break pass
+		if outer == g.unknownOuter {
+			return s == before // the conservative answer, which misses no break
 		}
 		if m.in(outer.views[s]) {
 			return true
@@ -115,8 +103,8 @@ func (g *graph) declares(p *pair, s side, key string) bool {
 	return false
 }
 
-// mention is the search for a key among the schemas of one value.
-type mention struct {
+// keySearch looks for a key in the schemas that apply to one value.
+type keySearch struct {
 	*graph
 	key string
 	// required and branches say whether those keywords count.
@@ -124,7 +112,7 @@ type mention struct {
 	seen               map[*model.Schema]bool
 }
 
-func (m *mention) in(s *model.Schema) bool {
+func (m *keySearch) in(s *model.Schema) bool {
 	view := m.View(s)
 	if m.seen[view] {
 		return false

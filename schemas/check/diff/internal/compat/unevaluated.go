@@ -2,16 +2,16 @@ package compat
 
 import "slices"
 
-// stillEvaluated reports whether the other side evaluates every key and item
-// that one side does, as long as the linked subschemas go on accepting the value.
-// An unevaluated keyword then refuses nothing that a pair below does not show.
+// stillEvaluated reports whether the other side evaluates every key and item that side s does,
+// provided that the linked subschemas still accept the value. If so, an unevaluated keyword causes no
+// difference beyond those in the child pairs.
 func (g *graph) stillEvaluated(p *pair, s side) bool {
 	if p.whole {
 		return false
 	}
 	from, to := p.views[s], p.views[s.other()]
 	for _, part := range g.Parts(from) {
-		counterpart, kept := g.find(to, part)
+		other, kept := g.find(to, part)
 		switch part.Keyword {
 		case "properties":
 			kept = g.Member(to, part.Name) != nil
@@ -19,9 +19,9 @@ func (g *graph) stillEvaluated(p *pair, s side) bool {
 			kept = to.Item(part.Index) != nil
 		case "patternProperties", "unevaluatedProperties", "unevaluatedItems", "additionalProperties", "items":
 		case "if", "contains":
-			kept = kept && g.Same(part.Child, counterpart.Child)
+			kept = kept && g.Same(part.Child, other.Child)
 		case "anyOf", "oneOf":
-			kept = p.union != nil && !slices.Contains(p.union.partner[s], -1) && p.union.sameTags(s)
+			kept = p.union != nil && !slices.Contains(p.union.counterpart[s], -1) && p.union.sameTags(s)
 		case "allOf", "then", "else", "dependentSchemas":
 			kept = p.covered[part]
 		default:
@@ -31,5 +31,5 @@ func (g *graph) stillEvaluated(p *pair, s side) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(p.beside, func(child *pair) bool { return !g.stillEvaluated(child, s) })
+	return !slices.ContainsFunc(p.inPlace, func(child *pair) bool { return !g.stillEvaluated(child, s) })
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/charter/charter/schemas/internal/solve"
 )
 
-// union is a pair's anyOf or oneOf, with its branches matched. A oneOf is judged
-// in two halves: that some branch accepts a value, and that no second one does.
+// union is a pair's anyOf or oneOf, with its branches matched. A oneOf is checked in two steps: some
+// branch accepts a value, and no second branch does.
 type union struct {
 	parts [2]solve.Part
-	// partner gives each branch the index of its counterpart, or -1.
-	partner [2][]int
+	// counterpart gives each branch the index of its counterpart, or -1.
+	counterpart [2][]int
 	// pairs gives each branch its pair, or nil where it is unmatched or the same.
 	pairs [2][]*pair
 	// searched marks the branches whose overlap with others has been looked for.
@@ -30,8 +30,8 @@ func (g *graph) unionOf(view *model.Schema) (solve.Part, bool) {
 	return solve.Part{}, false
 }
 
-// orNull reports whether view is only another schema or null.
-func (g *graph) orNull(view *model.Schema) bool {
+// isNullable reports whether view is only another schema or null.
+func (g *graph) isNullable(view *model.Schema) bool {
 	return onlyUnion(view) && len(view.Branches()) == 2 &&
 		slices.ContainsFunc(view.Branches(), func(b *model.Schema) bool { return g.Kinds(b) == wire.Null })
 }
@@ -44,7 +44,7 @@ func (g *graph) expandUnion(p *pair) {
 	// A schema that has become a branch is compared as a union of one.
 	for s, view := range p.views {
 		other := p.views[side(s).other()]
-		nested := len(view.Branches()) > 0 && g.orNull(other) && !g.orNull(view) &&
+		nested := len(view.Branches()) > 0 && g.isNullable(other) && !g.isNullable(view) &&
 			slices.ContainsFunc(other.Branches(), func(b *model.Schema) bool { return len(g.View(b).Branches()) > 0 })
 		if nested || len(view.Branches()) == 0 && onlyUnion(other) {
 			p.views[s] = g.Derive(model.Schema{AnyOf: []*model.Schema{cmp.Or(p.written[s], view)}})
@@ -61,10 +61,10 @@ func (g *graph) expandUnion(p *pair) {
 		u.pairs[s], u.searched[s] = make([]*pair, len(view.Branches())), make([]bool, len(view.Branches()))
 	}
 	branches := both(p.views, (*model.Schema).Branches)
-	u.partner = g.match(branches)
-	for i, j := range u.partner[before] {
+	u.counterpart = g.match(branches)
+	for i, j := range u.counterpart[before] {
 		if j >= 0 {
-			child := g.linkBeside(p, [2]*model.Schema{branches[before][i], branches[after][j]}, func(s side) *model.Schema {
+			child := g.linkInPlace(p, [2]*model.Schema{branches[before][i], branches[after][j]}, func(s side) *model.Schema {
 				return g.Tagged(u.parts[s], [2]int{i, j}[s])
 			})
 			u.pairs[before][i], u.pairs[after][j] = child, child
@@ -73,50 +73,50 @@ func (g *graph) expandUnion(p *pair) {
 	p.union, p.covered[u.parts[before]], p.covered[u.parts[after]] = u, true, true
 }
 
-// examineUnion looks for a value of one side that no branch of the other would
+// findUnionDifferences looks for a value of one side that no branch of the other would
 // accept, even if the matched branches had not changed.
-func (g *graph) examineUnion(p *pair, s side) {
+func (g *graph) findUnionDifferences(p *pair, s side) {
 	u, to := p.union, s.other()
-	if !slices.Contains(u.partner[s], -1) && u.sameTags(s) {
+	if !slices.Contains(u.counterpart[s], -1) && u.sameTags(s) {
 		return
 	}
 	branches := slices.Clone(u.parts[to].Branches())
-	for j, i := range u.partner[to] {
+	for j, i := range u.counterpart[to] {
 		if i >= 0 {
 			branches[j] = u.parts[s].Branches()[i]
 		}
 	}
 	hybrid := g.Derive(model.Schema{AnyOf: branches, Discriminator: u.parts[to].Discriminator()})
-	g.suspect(p, p.topic(u.parts[to]), s, g.Not(hybrid))
+	g.search(p, p.differenceFor(u.parts[to]), s, g.Not(hybrid))
 }
 
-// sameTags reports whether each tag of one side leads to the partner of its branch on the other.
+// sameTags reports whether each tag of side s selects, on the other side, the counterpart of its branch.
 func (u *union) sameTags(s side) bool {
 	from, to := u.parts[s].Discriminator(), u.parts[s.other()].Discriminator()
 	if from == nil || to == nil {
 		return to == nil
 	}
 	return from.Property == to.Property && !slices.ContainsFunc(from.Cases, func(c model.Case) bool {
-		return !slices.Contains(to.Cases, model.Case{Value: c.Value, Branch: u.partner[s][c.Branch]})
+		return !slices.Contains(to.Cases, model.Case{Value: c.Value, Branch: u.counterpart[s][c.Branch]})
 	})
 }
 
-// examineOverlaps looks for values that a oneOf refuses for matching twice. That
-// takes a branch that accepts more than its partner, and is itself a difference
-// which a oneOf further up must consider.
-func (g *graph) examineOverlaps() {
+// findOverlaps looks for values that a oneOf rejects because two branches match. That needs a branch
+// that accepts more than its counterpart. An overlap is itself a difference for an enclosing oneOf, so
+// the search repeats until it finds no more.
+func (g *graph) findOverlaps() {
 	for again := true; again; {
 		again = false
 		for _, p := range slices.Backward(g.pairs) {
 			if p.union != nil {
-				again = g.examineOverlap(p, before) || again
-				again = g.examineOverlap(p, after) || again
+				again = g.findOverlap(p, before) || again
+				again = g.findOverlap(p, after) || again
 			}
 		}
 	}
 }
 
-func (g *graph) examineOverlap(p *pair, s side) (searched bool) {
+func (g *graph) findOverlap(p *pair, s side) (searched bool) {
 	u, to := p.union, s.other()
 	if u.parts[to].Keyword != "oneOf" {
 		return false
@@ -128,14 +128,15 @@ func (g *graph) examineOverlap(p *pair, s side) (searched bool) {
 	}
 	branches := u.parts[to].Branches()
 	for j, branch := range branches {
-		grown := !exclusive || u.partner[to][j] < 0 || u.pairs[to][j] != nil && u.pairs[to][j].differs[to]
+		grown := !exclusive || u.counterpart[to][j] < 0 || u.pairs[to][j] != nil && u.pairs[to][j].differs[to]
 		if !grown || u.searched[to][j] || len(branches) == 1 {
 			continue
 		}
 		u.searched[to][j], searched = true, true
 		twice := g.All(untagged, branch, g.Derive(model.Schema{AnyOf: slices.Concat(branches[:j], branches[j+1:])}))
-		if t := p.topic(solve.Part{Owner: p.views[to], Keyword: overlap}); !t.shown(s) && !g.Disjoint(twice) {
-			g.suspect(p, t, s, twice)
+		d := p.differenceFor(solve.Part{Owner: p.views[to], Keyword: overlap})
+		if !d.hasValue(s) && !g.Disjoint(twice) {
+			g.search(p, d, s, twice)
 		}
 	}
 	return searched
