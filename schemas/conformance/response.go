@@ -3,6 +3,7 @@ package conformance
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -17,7 +18,7 @@ const maxListedViolations = 10
 // checkResponse validates a response against the contract. Few contracts declare the status for a bad
 // request, so an undeclared status is only a warning unless strict is set.
 func (t *operationTest) checkResponse(got *reply, strict bool) {
-	pos, declared := t.op.Pos, t.declared(got.StatusCode)
+	pos, declared := t.op.Pos, model.ResponseFor(t.op.Responses, strconv.Itoa(got.StatusCode))
 	if declared != nil {
 		pos = declared.Pos
 	}
@@ -36,15 +37,6 @@ func (t *operationTest) checkResponse(got *reply, strict bool) {
 		}
 		t.report(severity, rule.ResponseInvalid, pos, got, "the response %d breaks the contract: %s", got.StatusCode, v)
 	}
-}
-
-func (t *operationTest) declared(status int) *model.Response {
-	if response := t.route.Response(status); response != nil {
-		if i := slices.IndexFunc(t.op.Responses, func(r *model.Response) bool { return r.Status == response.Status }); i >= 0 {
-			return t.op.Responses[i]
-		}
-	}
-	return nil
 }
 
 // isUnlistedError reports whether a response has an error code that the operation may not send.

@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Kind says which way the set of accepted messages moved.
+// Kind says how the set of accepted messages changed.
 type Kind string
 
 // The kinds of change.
@@ -22,8 +22,8 @@ const (
 	Undecided Kind = "undecided"
 )
 
-// moved returns the kind of a change, which is empty if nothing moved.
-func moved(narrows, widens bool) Kind {
+// kindOf returns the kind of a change, or "" if it neither narrows nor widens.
+func kindOf(narrows, widens bool) Kind {
 	switch {
 	case narrows && widens:
 		return Both
@@ -67,20 +67,20 @@ type Change struct {
 	Breaking bool    `json:"breaking"`
 	// Role is empty for a change to the list of operations, schemas or codes.
 	Role Role `json:"role,omitempty"`
-	// Pos is in the new revision, unless Removed says that only the old one has the place.
+	// Pos is in the new revision, or in the old one if Removed is set.
 	Pos     source.Position `json:"-"`
 	Removed bool            `json:"removed,omitempty"`
 	Message string          `json:"message"`
 	// Witness is a whole value that one revision accepts and the other refuses.
 	Witness json.RawMessage `json:"witness,omitempty"`
-	// Operations are the IDs of those that the change reaches.
+	// Operations are the IDs of the operations that the change affects.
 	Operations []string `json:"operations,omitempty"`
 	// Accepted is the reason that the record gives for the break.
 	Accepted string `json:"accepted,omitempty"`
 
 	// line is the source line of what was removed.
 	line string
-	// What pages may show or mention of it.
+	// These find the pages that show or mention the change.
 	schemas            []*model.Schema
 	subject, key, code string
 	reached            []*model.Operation
@@ -100,8 +100,8 @@ func (c Change) MarshalJSON() ([]byte, error) {
 // fails reports whether the change is a break that nobody has accepted.
 func (c *Change) fails() bool { return c.Breaking && c.Accepted == "" }
 
-// identify derives an ID. Records hold these, so its input must never change.
-func identify(role Role, id rule.ID, subject string, facts []string) string {
+// changeID computes a change's ID. Users store IDs in accepted-breaks.json, so its input must never change.
+func changeID(role Role, id rule.ID, subject string, facts []string) string {
 	hash := sha256.New()
 	for _, field := range append([]string{string(role), string(id), subject}, facts...) {
 		fmt.Fprintf(hash, "%d:%s", len(field), field)

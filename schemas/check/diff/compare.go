@@ -26,7 +26,7 @@ type Result struct {
 	Bump    Bump
 	// Pages are the docs that the changes may concern.
 	Pages []Page
-	// Report holds what is no change, such as a stale record, and what was checked.
+	// Report holds the findings that are not changes, such as a stale record, and what was checked.
 	Report finding.Report
 }
 
@@ -43,7 +43,7 @@ func Compare(old, now *model.Contract) *Result {
 		names:  [2]*compat.Names{compat.NewNames(old), compat.NewNames(now)},
 		spaces: map[Role]*solve.Space{Request: solve.NewSpace(compiler, wire.Request), Response: solve.NewSpace(compiler, wire.Response)},
 		roots:  map[Role][]root{},
-		listed: map[listing]int{},
+		listed: map[changeKey]int{},
 	}
 	c.operations(old.Operations, now.Operations, Request)
 	c.operations(old.Webhooks, now.Webhooks, Response)
@@ -60,7 +60,7 @@ type comparison struct {
 	names    [2]*compat.Names
 	spaces   map[Role]*solve.Space
 	roots    map[Role][]root
-	listed   map[listing]int // indexes into Changes
+	listed   map[changeKey]int // indexes into Changes
 	Result
 }
 
@@ -70,28 +70,28 @@ type root struct {
 	operation *model.Operation
 }
 
-// listing is what makes two changes one.
-type listing struct {
+// changeKey is equal for changes that are listed as one.
+type changeKey struct {
 	role Role
 	rule rule.ID
 	fact string
 	pos  source.Position
 }
 
-// add lists a change of a subject. What several operations share is listed once.
+// add lists a change to a subject. A change that several operations share is listed once.
 func (c *comparison) add(change Change, subject string, facts ...string) {
-	key := listing{change.Role, change.Rule, strings.Join(facts, "\x00"), change.Pos}
+	key := changeKey{change.Role, change.Rule, strings.Join(facts, "\x00"), change.Pos}
 	if change.schemas != nil {
 		key.fact += "\x00" + subject
 	}
-	change.ID, change.Message = identify(change.Role, change.Rule, subject, facts), subject+": "+change.Message
+	change.ID, change.Message = changeID(change.Role, change.Rule, subject, facts), subject+": "+change.Message
 	change.subject = subject
 	i, ok := c.listed[key]
 	if !ok {
 		c.listed[key], c.Changes = len(c.Changes), append(c.Changes, change)
 		return
 	}
-	// The surroundings of one use may hide what another shows.
+	// The enclosing schemas may hide a break in one use of a schema but not in another.
 	first := &c.Changes[i]
 	if change.Breaking && (!first.Breaking || first.Kind == Undecided) {
 		*first, change = change, *first
@@ -110,7 +110,7 @@ func (c *comparison) schemas(role Role) {
 	}
 	for _, found := range compat.Compare(c.spaces[role], c.names, roots) {
 		change := Change{
-			Rule: found.Rule, Kind: moved(found.Narrows, found.Widens), Breaking: found.Breaking, Role: role, Pos: found.Pos,
+			Rule: found.Rule, Kind: kindOf(found.Narrows, found.Widens), Breaking: found.Breaking, Role: role, Pos: found.Pos,
 			Message: found.Message, Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key,
 		}
 		if found.Undecided {
@@ -152,8 +152,8 @@ func (c *comparison) finish() *Result {
 	return r
 }
 
-// pairUp matches two lists by key, in order among equal keys, and calls visit for
-// each pair. What has no counterpart comes with nil.
+// pairUp matches two lists by key, in order among equal keys, and calls visit for each pair. An item
+// with no counterpart is paired with nil.
 func pairUp[T any](old, now []*T, oldKey, newKey func(*T) string, visit func(old, now *T)) {
 	waiting := map[string][]*T{}
 	for _, item := range now {
@@ -161,12 +161,12 @@ func pairUp[T any](old, now []*T, oldKey, newKey func(*T) string, visit func(old
 	}
 	matched := map[*T]bool{}
 	for _, item := range old {
-		var partner *T
+		var counterpart *T
 		if key := oldKey(item); len(waiting[key]) > 0 {
-			partner, waiting[key] = waiting[key][0], waiting[key][1:]
-			matched[partner] = true
+			counterpart, waiting[key] = waiting[key][0], waiting[key][1:]
+			matched[counterpart] = true
 		}
-		visit(item, partner)
+		visit(item, counterpart)
 	}
 	for _, item := range now {
 		if !matched[item] {

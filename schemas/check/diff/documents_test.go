@@ -101,7 +101,7 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
-func TestDialectsAreSpelling(t *testing.T) {
+func TestDialectsCompareEqual(t *testing.T) {
 	const document = `{openapi: %s, info: {title: T, version: '1'}, paths: {/a: {post: {
 		requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/A'}}}},
 		responses: {200: {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/A'}}}}}}}},
@@ -122,7 +122,7 @@ func TestDialectsAreSpelling(t *testing.T) {
 	}
 }
 
-// Committed records hold IDs, so they must outlast releases, and edits elsewhere.
+// Users commit IDs, so an ID must stay the same across releases and unrelated edits.
 func TestIDsAreStable(t *testing.T) {
 	id := func(edits ...string) string {
 		return diff.Compare(contract(t, shop(t)), contract(t, shop(t, edits...))).Changes[0].ID

@@ -34,9 +34,9 @@ func (c *comparison) ledger() {
 	})
 }
 
-// codes compares an operation's list of codes. Callers must expect a code that
-// they do not know, so this list alone breaks nobody.
-func (p place) codes(old, now []model.Mention) {
+// codes compares an operation's lists of error codes. Clients must handle unknown codes, so a change
+// to this list is never a break.
+func (p operationPart) codes(old, now []model.Mention) {
 	lacks := func(list []model.Mention, code model.Mention) bool {
 		return !slices.ContainsFunc(list, func(other model.Mention) bool { return other.Name == code.Name })
 	}

@@ -59,14 +59,14 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 	}
 }
 
-// listItem shows all that comes from the contract as code, so that none of it is markup.
+// listItem formats text from the contract as code, so that none of it is read as Markdown.
 func (c *Change) listItem() string {
 	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), c.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
 	if c.Breaking && c.Role != "" && len(c.Operations) > 0 {
-		item += "  - reaches " + markdown.Code(c.reach()) + "\n"
+		item += "  - reaches " + markdown.Code(c.operationList()) + "\n"
 	}
 	if c.Witness != nil {
-		item += "  - witness " + markdown.Code(c.witness()) + "\n"
+		item += "  - witness " + markdown.Code(c.shortWitness()) + "\n"
 	}
 	if c.fails() {
 		item += "  - ID " + markdown.Code(c.ID) + "\n"

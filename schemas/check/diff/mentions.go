@@ -8,51 +8,57 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// vocabulary holds the words by which a page may speak of what changed.
-type vocabulary struct {
+// mentionIndex holds the words that a page may use to mention a change.
+type mentionIndex struct {
 	// words are operation IDs, error codes and schemas' names.
 	words map[string][]*Change
-	// keys are the names of changed properties, which mean something only beside their owner.
+	// keys are the names of changed properties. They count only together with their schema.
 	keys   map[string][]*Change
 	routes []knownRoute
 }
 
-// knownRoute is a route of either revision, changed or not: a mention belongs to
-// the one that fits it best.
+// knownRoute is a route of either revision. Unchanged routes are included, because a mention belongs
+// to the route that matches it best.
 type knownRoute struct {
 	*model.Operation
 	segments []string
 	changes  []*Change
 }
 
-func newVocabulary(changes []Change, byOperation map[*model.Operation][]*Change, old, now *model.Contract) *vocabulary {
-	v := &vocabulary{words: map[string][]*Change{}, keys: map[string][]*Change{}}
+func newMentionIndex(changes []Change, byOperation map[*model.Operation][]*Change, old, now *model.Contract) *mentionIndex {
+	index := &mentionIndex{words: map[string][]*Change{}, keys: map[string][]*Change{}}
 	for i := range changes {
 		c := &changes[i]
-		owner, path, _ := strings.Cut(strings.ReplaceAll(c.subject, "[]", ""), ".")
+		owner, path := c.splitSubject()
 		switch {
 		case c.code != "":
-			v.words[c.code] = append(v.words[c.code], c)
+			index.words[c.code] = append(index.words[c.code], c)
 		case c.schemas != nil && (c.key != "" || path != ""):
 			key := c.key
 			if key == "" {
 				key = path[strings.LastIndex(path, ".")+1:]
 			}
-			v.keys[key] = append(v.keys[key], c)
+			index.keys[key] = append(index.keys[key], c)
 		case c.schemas != nil:
-			v.words[owner] = append(v.words[owner], c)
+			index.words[owner] = append(index.words[owner], c)
 		}
 	}
 	for _, op := range slices.Concat(now.Webhooks, old.Webhooks, now.Operations, old.Operations) {
-		v.words[op.ID] = append(v.words[op.ID], byOperation[op]...)
+		index.words[op.ID] = append(index.words[op.ID], byOperation[op]...)
 	}
 	for _, op := range slices.Concat(now.Operations, old.Operations) {
 		path, _, _ := strings.Cut(op.Path, "?")
 		for _, prefix := range slices.Compact([]string{op.BasePath, ""}) {
-			v.routes = append(v.routes, knownRoute{op, strings.Split(prefix+path, "/"), byOperation[op]})
+			index.routes = append(index.routes, knownRoute{op, strings.Split(prefix+path, "/"), byOperation[op]})
 		}
 	}
-	return v
+	return index
+}
+
+// splitSubject splits a subject such as Order.items[].id into Order and items.id.
+func (c *Change) splitSubject() (owner, path string) {
+	owner, path, _ = strings.Cut(strings.ReplaceAll(c.subject, "[]", ""), ".")
+	return owner, path
 }
 
 var (
@@ -62,9 +68,9 @@ var (
 	plainWord   = regexp.MustCompile(`^\pL\p{Ll}*$`)
 )
 
-// mentions returns a reason for the first mention of each thing that changed.
-// Shown are the schemas that the page's fences show.
-func (v *vocabulary) mentions(text string, shown map[*model.Schema]bool) (reasons []Reason) {
+// mentions returns a reason for the first mention of each thing that changed. shown holds the schemas
+// that the page's fences show.
+func (index *mentionIndex) mentions(text string, shown map[*model.Schema]bool) (reasons []Reason) {
 	names := map[string]bool{}
 	for _, word := range wordPattern.FindAllString(text, -1) {
 		first, _, _ := strings.Cut(word, ".")
@@ -79,25 +85,25 @@ func (v *vocabulary) mentions(text string, shown map[*model.Schema]bool) (reason
 		}
 		for _, match := range pathPattern.FindAllStringSubmatch(line, -1) {
 			path := strings.TrimRight(match[2], ".:;")
-			add(strings.TrimSpace(match[1]+" "+path), v.ofPath(match[1], path))
+			add(strings.TrimSpace(match[1]+" "+path), index.ofPath(match[1], path))
 		}
 		for _, word := range wordPattern.FindAllString(line, -1) {
 			// A name that is also an ordinary word counts only as code.
 			if plainWord.MatchString(word) && !strings.Contains(line, "`"+word+"`") {
 				continue
 			}
-			add(word, v.words[word])
-			add(word, v.ofKey(word, strings.Contains(line, "`"+word+"`"), names, shown))
+			add(word, index.words[word])
+			add(word, index.ofKey(word, strings.Contains(line, "`"+word+"`"), names, shown))
 		}
 	}
 	return reasons
 }
 
 // ofKey resolves Owner.key, or a bare key in code on a page that names or shows its owner.
-func (v *vocabulary) ofKey(word string, isCode bool, names map[string]bool, shown map[*model.Schema]bool) (changes []*Change) {
+func (index *mentionIndex) ofKey(word string, isCode bool, names map[string]bool, shown map[*model.Schema]bool) (changes []*Change) {
 	qualifier, _, qualified := strings.Cut(word, ".")
-	for _, c := range v.keys[word[strings.LastIndex(word, ".")+1:]] {
-		owner, _, _ := strings.Cut(strings.ReplaceAll(c.subject, "[]", ""), ".")
+	for _, c := range index.keys[word[strings.LastIndex(word, ".")+1:]] {
+		owner, _ := c.splitSubject()
 		onPage := names[owner] || slices.ContainsFunc(c.schemas, func(s *model.Schema) bool { return shown[s] })
 		if qualified && strings.EqualFold(qualifier, owner) || !qualified && isCode && onPage {
 			changes = append(changes, c)
@@ -106,14 +112,14 @@ func (v *vocabulary) ofKey(word string, isCode bool, names map[string]bool, show
 	return changes
 }
 
-// ofPath returns the changes to the routes that fit a path with the most literal segments.
-func (v *vocabulary) ofPath(method, path string) (changes []*Change) {
+// ofPath returns the changes to the routes that match a path with the most literal segments.
+func (index *mentionIndex) ofPath(method, path string) (changes []*Change) {
 	segments, best := strings.Split(path, "/"), 0
-	for _, r := range v.routes {
+	for _, r := range index.routes {
 		if len(r.segments) != len(segments) || method != "" && method != r.Method {
 			continue
 		}
-		if score := fit(r.segments, segments); score > best {
+		if score := matchScore(r.segments, segments); score > best {
 			best, changes = score, slices.Clone(r.changes)
 		} else if score == best && score > 0 {
 			changes = append(changes, r.changes...)
@@ -122,8 +128,8 @@ func (v *vocabulary) ofPath(method, path string) (changes []*Change) {
 	return changes
 }
 
-// fit counts the literal segments that agree, and is 0 if one does not.
-func fit(route, path []string) (score int) {
+// matchScore counts the literal segments that match. It is 0 if the path does not match the route.
+func matchScore(route, path []string) (score int) {
 	for i, segment := range route {
 		open, end := strings.Index(segment, "{"), strings.LastIndex(segment, "}")
 		switch {

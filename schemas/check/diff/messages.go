@@ -13,9 +13,10 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// parameterKey returns what tells the parameters of a path apart on the wire.
+// parameterKey returns a function that identifies the parameters of a path as a request does: a path
+// parameter by its position, and a header in any letter case.
 func parameterKey(path string) func(*model.Parameter) string {
-	templates := template.FindAllString(path, -1)
+	templates := pathTemplate.FindAllString(path, -1)
 	return func(p *model.Parameter) string {
 		switch i := slices.Index(templates, "{"+p.Name+"}"); {
 		case p.In == "path" && i >= 0:
@@ -29,9 +30,9 @@ func parameterKey(path string) func(*model.Parameter) string {
 	}
 }
 
-// parameters compares a request's parameters or a response's headers, which
-// come and go as an object's properties do.
-func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*model.Parameter) string) {
+// parameters compares a request's parameters or a response's headers. Adding or removing one follows
+// the same rules as for an object's properties.
+func (p operationPart) parameters(old, now []*model.Parameter, oldKey, newKey func(*model.Parameter) string) {
 	flat := p.spaces[p.role].Flat
 	pairUp(old, now, oldKey, newKey, func(old, now *model.Parameter) {
 		either := cmp.Or(now, old)
@@ -45,7 +46,7 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 		}
 		switch {
 		case old == nil && now.Required:
-			at.judge(rules.added, Narrowing, "the required %s was added", name)
+			at.reportByKind(rules.added, Narrowing, "the required %s was added", name)
 		case old == nil:
 			at.report(rules.added, Widening, false, "the optional %s was added", name)
 		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
@@ -59,24 +60,24 @@ func (p place) parameters(old, now []*model.Parameter, oldKey, newKey func(*mode
 	})
 }
 
-func (p place) parameter(rules *ruleSet, old, now *model.Parameter) {
+func (p operationPart) parameter(rules *ruleSet, old, now *model.Parameter) {
 	p.required(rules, old.Required, now.Required)
-	if a, b := p.spelling(old, old.Schema), p.spelling(now, old.Schema); a != b {
-		p.judge(rules.styleChanged, Both, "its style went from %s to %s", a, b)
+	if a, b := p.effectiveStyle(old, old.Schema), p.effectiveStyle(now, old.Schema); a != b {
+		p.reportByKind(rules.styleChanged, Both, "its style went from %s to %s", a, b)
 	}
-	p.permission(rules, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
-	p.permission(rules, "allowReserved", old.AllowReserved, now.AllowReserved)
+	p.allowKeyword(rules, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
+	p.allowKeyword(rules, "allowReserved", old.AllowReserved, now.AllowReserved)
 	p.compareSchemas(old.Schema, now.Schema)
 }
 
-func (p place) permission(rules *ruleSet, keyword string, old, now bool) {
+func (p operationPart) allowKeyword(rules *ruleSet, keyword string, old, now bool) {
 	if old != now {
-		p.judge(rules.styleChanged, map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
+		p.reportByKind(rules.styleChanged, map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
 	}
 }
 
-// spelling says how a parameter writes the values of s, as far as it matters for them.
-func (p place) spelling(parameter *model.Parameter, s *model.Schema) string {
+// effectiveStyle names how a parameter encodes the values of s. Styles that encode them alike get the same name.
+func (p operationPart) effectiveStyle(parameter *model.Parameter, s *model.Schema) string {
 	style, kinds := parameter.Style, p.spaces[p.role].Kinds(s)
 	switch {
 	case parameter.MediaType != "":
@@ -99,8 +100,8 @@ func essence(mediaType string) string {
 	return strings.Join(slices.DeleteFunc(fields, func(field string) bool { return strings.HasPrefix(field, "charset=") }), ";")
 }
 
-// describing returns the entry that applies to a media type: its own or a wildcard's.
-func describing(content []*model.Media, mediaType string) *model.Media {
+// mediaFor returns the entry that applies to a media type: its own or a wildcard's.
+func mediaFor(content []*model.Media, mediaType string) *model.Media {
 	bare, _, _ := strings.Cut(mediaType, ";")
 	group, _, _ := strings.Cut(bare, "/")
 	for _, candidate := range []string{mediaType, bare, group + "/*", "*/*"} {
@@ -111,14 +112,14 @@ func describing(content []*model.Media, mediaType string) *model.Media {
 	return nil
 }
 
-// content compares media types. Those of a response are negotiated: the caller
-// chooses one, so only losing one breaks.
-func (p place) content(old, now []*model.Media, negotiated bool) {
+// content compares media types. Those of a response are negotiated: the client chooses one, so only
+// removing one is a break.
+func (p operationPart) content(old, now []*model.Media, negotiated bool) {
 	key := func(m *model.Media) string { return essence(m.Type) }
 	pairUp(old, now, key, key, func(a, b *model.Media) {
 		mediaType := key(cmp.Or(a, b))
 		if a == nil || b == nil {
-			a, b = describing(old, mediaType), describing(now, mediaType)
+			a, b = mediaFor(old, mediaType), mediaFor(now, mediaType)
 		}
 		at := p
 		if b != nil {
@@ -133,7 +134,7 @@ func (p place) content(old, now []*model.Media, negotiated bool) {
 			if len(now) > 1 {
 				at = at.within(mediaType, b.Pos)
 			}
-			if !p.unparsed(a) || !p.unparsed(b) {
+			if !p.isRawBody(a) || !p.isRawBody(b) {
 				at.compareSchemas(a.Schema, b.Schema)
 			}
 			at.within("item", b.Pos).compareSchemas(a.ItemSchema, b.ItemSchema)
@@ -142,9 +143,9 @@ func (p place) content(old, now []*model.Media, negotiated bool) {
 	})
 }
 
-// unparsed reports whether a body may be any bytes or text, which OpenAPI 3.0
+// isRawBody reports whether a body may be any bytes or text, which OpenAPI 3.0
 // spells with a string schema and 3.1 with none.
-func (p place) unparsed(m *model.Media) bool {
+func (p operationPart) isRawBody(m *model.Media) bool {
 	if view := p.spaces[p.role].View(m.Schema); view.Keywords()&^model.TypeKeyword != 0 || view.Types&^wire.String != 0 {
 		return false
 	}
@@ -153,7 +154,7 @@ func (p place) unparsed(m *model.Media) bool {
 }
 
 // encodings compares how the properties that both revisions have are written in a form.
-func (p place) encodings(old, now *model.Media) {
+func (p operationPart) encodings(old, now *model.Media) {
 	space, seen := p.spaces[p.role], map[string]bool{}
 	for _, listed := range slices.Concat(now.Encodings, old.Encodings) {
 		name := listed.Property
@@ -164,13 +165,13 @@ func (p place) encodings(old, now *model.Media) {
 		seen[name] = true
 		a, b := encodingOf(old, name), encodingOf(now, name)
 		at := p.within(fmt.Sprintf("field %q", name), b.Pos)
-		spell := func(e model.Encoding) string {
-			return p.spelling(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
+		styleOf := func(e model.Encoding) string {
+			return p.effectiveStyle(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
 		}
-		if spell(a) != spell(b) {
-			at.judge(rule.EncodingChanged, Both, "its style went from %s to %s", spell(a), spell(b))
+		if styleOf(a) != styleOf(b) {
+			at.reportByKind(rule.EncodingChanged, Both, "its style went from %s to %s", styleOf(a), styleOf(b))
 		}
-		at.permission(encodingRules, "allowReserved", a.AllowReserved, b.AllowReserved)
+		at.allowKeyword(encodingRules, "allowReserved", a.AllowReserved, b.AllowReserved)
 		at.partTypes(a.ContentType, b.ContentType)
 		at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
 	}
@@ -184,16 +185,16 @@ func encodingOf(m *model.Media, property string) model.Encoding {
 }
 
 // partTypes compares the lists of media types that a part may have. An empty one allows any.
-func (p place) partTypes(old, now string) {
+func (p operationPart) partTypes(old, now string) {
 	old, now = cmp.Or(old, "*/*"), cmp.Or(now, "*/*")
-	exceeds := func(list, other string) bool {
+	allowsMore := func(list, other string) bool {
 		var allowed []*model.Media
 		for mediaType := range strings.SplitSeq(other, ",") {
 			allowed = append(allowed, &model.Media{Type: mediaType})
 		}
-		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return describing(allowed, essence(mediaType)) == nil })
+		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return mediaFor(allowed, essence(mediaType)) == nil })
 	}
-	if kind := moved(exceeds(old, now), exceeds(now, old)); kind != "" {
-		p.judge(rule.EncodingChanged, kind, "its media types went from %s to %s", old, now)
+	if kind := kindOf(allowsMore(old, now), allowsMore(now, old)); kind != "" {
+		p.reportByKind(rule.EncodingChanged, kind, "its media types went from %s to %s", old, now)
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// reach is a set of schemas that grows by all that a schema refers to.
-type reach map[*model.Schema]bool
+// schemaSet is a set of schemas. Its add method also adds every schema that is reachable from the new one.
+type schemaSet map[*model.Schema]bool
 
-func (r reach) add(s *model.Schema) {
+func (r schemaSet) add(s *model.Schema) {
 	for stack := []*model.Schema{s}; len(stack) > 0; {
 		s, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if s != nil && !r[s] {
@@ -22,9 +22,10 @@ func (r reach) add(s *model.Schema) {
 	}
 }
 
-// inUse returns the schemas that a contract's planned, or else its served, operations reach.
-func inUse(c *model.Contract, planned bool) reach {
-	used := reach{}
+// inUse returns the schemas that the planned operations use or, if planned is false, those that the
+// other operations use.
+func inUse(c *model.Contract, planned bool) schemaSet {
+	used := schemaSet{}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		if op.Planned == planned {
 			for s := range op.Schemas() {
@@ -45,55 +46,55 @@ func sourceSchemas(c *model.Contract) (roots []*model.Schema) {
 	return roots
 }
 
-// partners ties each old named schema to the new one of its name.
-func (c *comparison) partners() map[*model.Schema]*model.Schema {
-	partners := map[*model.Schema]*model.Schema{}
+// counterparts maps each old named schema to the new one with the same name.
+func (c *comparison) counterparts() map[*model.Schema]*model.Schema {
+	counterparts := map[*model.Schema]*model.Schema{}
 	for _, s := range c.old.Schemas {
-		if partner := c.names[1].Counterpart(s); partner != nil && c.names[0].Counterpart(partner) == s {
-			partners[s] = partner
+		if counterpart := c.names[1].Counterpart(s); counterpart != nil && c.names[0].Counterpart(counterpart) == s {
+			counterparts[s] = counterpart
 		}
 	}
-	// Two files are compared whatever they are called.
+	// If each revision is a single schema file, compare them even if their names differ.
 	if old, now := sourceSchemas(c.old), sourceSchemas(c.now); len(old) == 1 && len(now) == 1 {
-		partners[old[0]] = now[0]
+		counterparts[old[0]] = now[0]
 		c.names[0].Rename(old[0], now[0])
 	}
-	return partners
+	return counterparts
 }
 
-// namedSchemas lists those that came or went, and makes a root of each one that
+// namedSchemas lists the named schemas that were added or removed, and makes a root of each one that
 // no other root reaches.
 func (c *comparison) namedSchemas() {
 	served, planned := inUse(c.old, false), inUse(c.old, true)
-	partners := c.partners()
-	compared := [2]reach{{}, {}}
+	counterparts := c.counterparts()
+	compared := [2]schemaSet{{}, {}}
 	for _, r := range slices.Concat(c.roots[Request], c.roots[Response]) {
 		compared[0].add(r.Old)
 		compared[1].add(r.New)
 	}
-	free := func(s *model.Schema) bool { return s.Planned || planned[s] && !served[s] }
+	isPlanned := func(s *model.Schema) bool { return s.Planned || planned[s] && !served[s] }
 	files := slices.DeleteFunc(sourceSchemas(c.old), func(s *model.Schema) bool { return compared[0][s] })
 	for i, s := range slices.Concat(files, outermostFirst(c.old.Schemas)) {
-		if partner := partners[s]; partner != nil && !free(s) && (i < len(files) || !compared[0][s]) {
-			c.roots[Request] = append(c.roots[Request], root{Root: compat.Root{Old: s, New: partner, Subject: "the schema", Pos: partner.Pos}})
+		if counterpart := counterparts[s]; counterpart != nil && !isPlanned(s) && (i < len(files) || !compared[0][s]) {
+			c.roots[Request] = append(c.roots[Request], root{Root: compat.Root{Old: s, New: counterpart, Subject: "the schema", Pos: counterpart.Pos}})
 			compared[0].add(s)
-			compared[1].add(partner)
+			compared[1].add(counterpart)
 		}
 	}
 
 	for _, s := range c.old.Schemas {
-		if partners[s] == nil && !free(s) {
+		if counterparts[s] == nil && !isPlanned(s) {
 			c.removedSchema(s, compared)
 		}
 	}
-	c.addedSchemas(partners, compared[1])
+	c.addedSchemas(counterparts, compared[1])
 }
 
-// addedSchemas lists the new schemas that are no part of something else.
-func (c *comparison) addedSchemas(partners map[*model.Schema]*model.Schema, compared reach) {
-	known := reach{}
-	for _, partner := range partners {
-		known[partner] = true
+// addedSchemas lists the new schemas that are not part of another change.
+func (c *comparison) addedSchemas(counterparts map[*model.Schema]*model.Schema, compared schemaSet) {
+	known := schemaSet{}
+	for _, counterpart := range counterparts {
+		known[counterpart] = true
 	}
 	served, planned := inUse(c.now, false), inUse(c.now, true)
 	for _, s := range c.now.Schemas {
@@ -105,7 +106,7 @@ func (c *comparison) addedSchemas(partners map[*model.Schema]*model.Schema, comp
 
 // outermostFirst puts first the schemas that no other refers to.
 func outermostFirst(schemas []*model.Schema) (ordered []*model.Schema) {
-	referred := reach{}
+	referred := schemaSet{}
 	model.Walk(func(s *model.Schema) { referred[s.Ref] = true }, schemas...)
 	for _, inner := range []bool{false, true} {
 		for _, s := range schemas {
@@ -117,8 +118,8 @@ func outermostFirst(schemas []*model.Schema) (ordered []*model.Schema) {
 	return ordered
 }
 
-// removedSchema is a break, unless the schema lives on inline or under another name.
-func (c *comparison) removedSchema(s *model.Schema, compared [2]reach) {
+// removedSchema reports a break, unless the schema is still there inline or under another name.
+func (c *comparison) removedSchema(s *model.Schema, compared [2]schemaSet) {
 	if compared[0][s] {
 		var positions []source.Position
 		for other := range compared[1] {
@@ -129,7 +130,7 @@ func (c *comparison) removedSchema(s *model.Schema, compared [2]reach) {
 		if len(positions) > 0 {
 			c.Report.Findings = append(c.Report.Findings, finding.Finding{
 				Rule: rule.SchemaRenamed, Severity: finding.Note, Pos: slices.MinFunc(positions, source.Position.Compare),
-				Message: "the name " + s.Name + " is gone but its schema lives on: no message changes, though generated code does",
+				Message: "the name " + s.Name + " was removed, but its schema is still used: requests and responses are unchanged, but generated code changes",
 			})
 			return
 		}

@@ -15,15 +15,15 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// template matches a parameter in a path.
-var template = regexp.MustCompile(`\{[^{}]*\}`)
+// pathTemplate matches a parameter in a path.
+var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
 
-// route is what tells an operation apart on the wire.
+// route identifies an operation by its method and path, without the names of path parameters.
 func route(op *model.Operation) string {
 	if op.CallbackOf != nil {
 		return route(op.CallbackOf) + " " + op.Method + " " + op.Path
 	}
-	return op.Method + " " + template.ReplaceAllString(op.Path, "{}")
+	return op.Method + " " + pathTemplate.ReplaceAllString(op.Path, "{}")
 }
 
 func title(op *model.Operation) string {
@@ -33,8 +33,8 @@ func title(op *model.Operation) string {
 	return op.Method + " " + op.Path
 }
 
-// place is a part of an operation that both revisions have.
-type place struct {
+// operationPart is a part of an operation that both revisions have.
+type operationPart struct {
 	*comparison
 	operation *model.Operation
 	role      Role
@@ -43,13 +43,13 @@ type place struct {
 	pos source.Position
 }
 
-func (p place) within(subject string, pos source.Position) place {
+func (p operationPart) within(subject string, pos source.Position) operationPart {
 	p.subject, p.pos = p.subject+" "+subject, pos
 	return p
 }
 
-// report lists a change, whose facts are the arguments of its message.
-func (p place) report(id rule.ID, kind Kind, breaking bool, format string, facts ...string) {
+// report lists a change. The arguments of its message are also the facts that are hashed into its ID.
+func (p operationPart) report(id rule.ID, kind Kind, breaking bool, format string, facts ...string) {
 	args := make([]any, len(facts))
 	for i, fact := range facts {
 		args[i] = fact
@@ -61,24 +61,25 @@ func (p place) report(id rule.ID, kind Kind, breaking bool, format string, facts
 	p.add(change, p.subject, facts...)
 }
 
-// judge is report, for a change that breaks as its kind says.
-func (p place) judge(id rule.ID, kind Kind, format string, facts ...string) {
+// reportByKind calls report, and derives from the kind and the role whether the change is a break.
+func (p operationPart) reportByKind(id rule.ID, kind Kind, format string, facts ...string) {
 	p.report(id, kind, p.role.brokenBy(kind), format, facts...)
 }
 
-func (p place) compareSchemas(old, now *model.Schema) {
+func (p operationPart) compareSchemas(old, now *model.Schema) {
 	p.roots[p.role] = append(p.roots[p.role], root{compat.Root{Old: old, New: now, Subject: p.subject, Pos: p.pos}, p.operation})
 }
 
-// operations compares those whose requests have the role.
+// operations compares operations or webhooks. role is the role of their requests.
 func (c *comparison) operations(old, now []*model.Operation, role Role) {
 	served := func(all []*model.Operation) []*model.Operation {
 		return slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool { return op.Planned })
 	}
 	old, now = served(old), served(now)
-	// A prefix may move between the server's URL and the paths, and only their
-	// names tell apart the callbacks that go to one URL.
-	full := map[string]int{}
+	// Match by the exact key if both revisions have it, and otherwise by route. The exact key is needed
+	// because a prefix may move between the server's URL and the paths, and because callbacks to one URL
+	// differ only in their names.
+	revisions := map[string]int{}
 	address := func(op *model.Operation) string { return strings.Replace(route(op), " ", " "+op.BasePath, 1) }
 	exact := func(op *model.Operation) string {
 		if role == Request {
@@ -88,11 +89,11 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 	}
 	for bit, list := range [][]*model.Operation{old, now} {
 		for _, op := range list {
-			full[exact(op)] |= 1 << bit
+			revisions[exact(op)] |= 1 << bit
 		}
 	}
 	key := func(op *model.Operation) string {
-		if full[exact(op)] == 3 {
+		if revisions[exact(op)] == 0b11 { // one bit for each revision
 			return exact(op)
 		}
 		return route(op)
@@ -111,7 +112,7 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 			change.Rule, change.Kind, change.Message = rules.removed, Narrowing, "the "+noun+" was removed"
 			change.Breaking, change.Removed = true, true
 		default:
-			p := place{c, now, role, title(now), now.Pos}
+			p := operationPart{c, now, role, title(now), now.Pos}
 			if role == Request && address(old) != address(now) {
 				p.basePath(old, now)
 			}
@@ -122,8 +123,8 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 	})
 }
 
-// document is the place of a top-level key in the operation's file, if it has that key.
-func (p place) document(key string) place {
+// atTopLevelKey moves p to a top-level key of the operation's file, if the file has that key.
+func (p operationPart) atTopLevelKey(key string) operationPart {
 	for _, d := range p.now.Documents {
 		if d.OpenAPI != "" && d.Root.Get(key) != nil && (d.File == p.pos.File || d == p.now.Documents[0]) {
 			p.subject, p.pos = key, d.Root.KeyPos(key)
@@ -132,11 +133,11 @@ func (p place) document(key string) place {
 	return p
 }
 
-func (p place) basePath(old, now *model.Operation) {
-	p.document("servers").document("basePath").judge(rule.BasePathChanged, Both, "the base path went from %q to %q", old.BasePath, now.BasePath)
+func (p operationPart) basePath(old, now *model.Operation) {
+	p.atTopLevelKey("servers").atTopLevelKey("basePath").reportByKind(rule.BasePathChanged, Both, "the base path went from %q to %q", old.BasePath, now.BasePath)
 }
 
-func (p place) compareOperation(old, now *model.Operation) {
+func (p operationPart) compareOperation(old, now *model.Operation) {
 	p.security(old, now)
 	p.parameters(old.Parameters, now.Parameters, parameterKey(old.Path), parameterKey(now.Path))
 	p.body(old.Body, now.Body)
@@ -145,12 +146,12 @@ func (p place) compareOperation(old, now *model.Operation) {
 	p.codes(old.Errors, now.Errors)
 }
 
-func (p place) body(old, now *model.Body) {
+func (p operationPart) body(old, now *model.Body) {
 	switch {
 	case old == nil && now == nil:
 	case old == nil && now.Required:
 		p.pos = now.Pos
-		p.judge(rule.BodyAdded, Narrowing, "a required body was added")
+		p.reportByKind(rule.BodyAdded, Narrowing, "a required body was added")
 	case old == nil:
 		p.pos = now.Pos
 		p.report(rule.BodyAdded, Widening, false, "an optional body was added")
@@ -163,42 +164,33 @@ func (p place) body(old, now *model.Body) {
 	}
 }
 
-func (p place) required(rules *ruleSet, old, now bool) {
+func (p operationPart) required(rules *ruleSet, old, now bool) {
 	if now && !old {
-		p.judge(rules.required, Narrowing, "it is now required")
+		p.reportByKind(rules.required, Narrowing, "it is now required")
 	} else if old && !now {
-		p.judge(rules.optional, Widening, "it is no longer required")
+		p.reportByKind(rules.optional, Widening, "it is no longer required")
 	}
 }
 
-// answering returns the response that applies to a status: its own, its range's or the default.
-func answering(responses []*model.Response, status string) *model.Response {
-	for _, candidate := range []string{status, status[:1] + "XX", "default"} {
-		if i := slices.IndexFunc(responses, func(r *model.Response) bool { return strings.EqualFold(r.Status, candidate) }); i >= 0 {
-			return responses[i]
-		}
-	}
-	return nil
-}
-
-// isStandardFailure reports whether r only writes down what any operation may answer: a standard code's status, with no body of its own.
+// isStandardFailure reports whether r only documents what any operation may send: a standard code's
+// status, with no body of its own.
 func isStandardFailure(r *model.Response) bool {
 	return len(r.Content) == 0 && slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return strconv.Itoa(c.Status()) == r.Status })
 }
 
-func (p place) responses(old, now []*model.Response) {
+func (p operationPart) responses(old, now []*model.Response) {
 	status := func(r *model.Response) string { return strings.ToUpper(r.Status) }
 	pairUp(old, now, status, status, func(a, b *model.Response) {
 		written := cmp.Or(a, b).Status
-		// A default response is for failures, and no caller takes it for a success.
-		covering := func(responses []*model.Response) *model.Response {
-			found := answering(responses, written)
+		// A default response is for errors, so it does not cover a success status.
+		applicable := func(responses []*model.Response) *model.Response {
+			found := model.ResponseFor(responses, written)
 			if found != nil && found.Status == "default" && written != "default" && written < "4" && len(responses) > 1 {
 				return nil
 			}
 			return found
 		}
-		a, b = covering(old), covering(now)
+		a, b = applicable(old), applicable(now)
 		switch {
 		case a == nil:
 			at := p
@@ -206,10 +198,10 @@ func (p place) responses(old, now []*model.Response) {
 			if p.role == Response && isStandardFailure(b) {
 				at.report(rule.StatusAdded, Widening, false, "the response %s was added, which a standard code could already give", written)
 			} else {
-				at.judge(rule.StatusAdded, Widening, "the response %s was added", written)
+				at.reportByKind(rule.StatusAdded, Widening, "the response %s was added", written)
 			}
 		case b == nil:
-			p.judge(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
+			p.reportByKind(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
 		default:
 			at := p.within(written, b.Pos)
 			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))

@@ -18,32 +18,32 @@ type Page struct {
 	Reasons []Reason `json:"reasons"`
 }
 
-// Reason is one fence or mention, with the changes that concern it.
+// Reason is one fence or mention, with the changes that affect it.
 type Reason struct {
 	Line    int    `json:"line"`
 	Message string `json:"message"`
-	// Changes are their IDs.
+	// Changes holds the IDs of those changes.
 	Changes []string `json:"changes"`
 }
 
-// concerns finds changes by what they are about.
-type concerns struct {
+// changeIndex finds changes by what they are about.
+type changeIndex struct {
 	bySchema    map[*model.Schema][]*Change
 	byOperation map[*model.Operation][]*Change
 	merger      model.Merger
-	*vocabulary
+	*mentionIndex
 }
 
-// adviseOnDocs lists the pages to look at. It is advice, and never fails a run.
-func adviseOnDocs(p *project.Project, old, now *model.Contract, r *Result) {
-	notSeen := func(format string, args ...any) {
+// findAffectedPages lists the pages that may need an update. It never fails a run.
+func findAffectedPages(p *project.Project, old, now *model.Contract, r *Result) {
+	notChecked := func(format string, args ...any) {
 		r.Report.NotChecked = append(r.Report.NotChecked, "docs: "+fmt.Sprintf(format, args...))
 	}
 	if len(r.Changes) == 0 {
 		return
 	}
 	if len(p.Config.Docs) == 0 {
-		notSeen("no pages are listed in %s", project.ConfigFile)
+		notChecked("no pages are listed in %s", project.ConfigFile)
 		return
 	}
 	pages, _, err := docs.Read(p, now)
@@ -53,10 +53,10 @@ func adviseOnDocs(p *project.Project, old, now *model.Contract, r *Result) {
 		oldPages, _, err = docs.Read(p, old)
 	}
 	if err != nil || len(oldPages) != len(pages) {
-		notSeen("the pages cannot be read: %v", err)
+		notChecked("the pages cannot be read: %v", err)
 		return
 	}
-	index, unbound := newConcerns(r.Changes, old, now), 0
+	index, unbound := newChangeIndex(r.Changes, old, now), 0
 	for i, page := range pages {
 		var reasons []Reason
 		shown := map[*model.Schema]bool{}
@@ -72,17 +72,17 @@ func adviseOnDocs(p *project.Project, old, now *model.Contract, r *Result) {
 		reasons = append(reasons, index.mentions(string(page.Text), shown)...)
 		if reasons != nil {
 			slices.SortStableFunc(reasons, func(a, b Reason) int { return a.Line - b.Line })
-			// A fence's own info string is no further mention.
+			// A name in a fence's info string is not a second reason.
 			reasons = slices.CompactFunc(reasons, func(a, b Reason) bool { return a.Line == b.Line && slices.Equal(a.Changes, b.Changes) })
 			r.Pages = append(r.Pages, Page{page.File, reasons})
 		}
 	}
 	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("docs: %s, of which %d may be concerned", finding.Count(len(pages), "page"), len(r.Pages)))
-	notSeen("the values in %s, prose that names no route, operation, code or schema, and images", finding.Count(unbound, "unbound fence"))
+	notChecked("the values in %s, prose that names no route, operation, code or schema, and images", finding.Count(unbound, "unbound fence"))
 }
 
-func newConcerns(changes []Change, old, now *model.Contract) *concerns {
-	index := &concerns{bySchema: map[*model.Schema][]*Change{}, byOperation: map[*model.Operation][]*Change{}}
+func newChangeIndex(changes []Change, old, now *model.Contract) *changeIndex {
+	index := &changeIndex{bySchema: map[*model.Schema][]*Change{}, byOperation: map[*model.Operation][]*Change{}}
 	for i := range changes {
 		c := &changes[i]
 		for _, s := range c.schemas {
@@ -92,11 +92,11 @@ func newConcerns(changes []Change, old, now *model.Contract) *concerns {
 			index.byOperation[op] = append(index.byOperation[op], c)
 		}
 	}
-	index.vocabulary = newVocabulary(changes, index.byOperation, old, now)
+	index.mentionIndex = newMentionIndex(changes, index.byOperation, old, now)
 	return index
 }
 
-// appendReason adds a reason about something, if any change concerns it.
+// appendReason adds a reason, unless changes is empty.
 func appendReason(reasons []Reason, line int, what string, changes []*Change) []Reason {
 	if len(changes) == 0 {
 		return reasons
@@ -118,15 +118,15 @@ func appendReason(reasons []Reason, line int, what string, changes []*Change) []
 }
 
 // ofFence returns the changes to what a fence shows, and adds its schemas to shown.
-func (index *concerns) ofFence(fence docs.Fence, shown map[*model.Schema]bool) (changes []*Change) {
+func (index *changeIndex) ofFence(fence docs.Fence, shown map[*model.Schema]bool) (changes []*Change) {
 	for _, example := range fence.Examples {
 		for _, c := range index.byOperation[example.Operation] {
-			// A change within a body counts only if the value has that place.
+			// A change inside a body counts only if the value has the changed part. That is checked below.
 			if c.schemas == nil && (c.Role == "" || (c.Role == Request) == (example.Status == "")) {
 				changes = append(changes, c)
 			}
 		}
-		index.applying(example.Schema, example.Value, map[application]bool{}, func(s *model.Schema, value *source.Node) {
+		index.visitApplicable(example.Schema, example.Value, map[schemaAndValue]bool{}, func(s *model.Schema, value *source.Node) {
 			shown[s] = true
 			for _, c := range index.bySchema[s] {
 				if c.key == "" || value.Get(c.key) != nil || c.Rule == rule.PropertyAdded || slices.Contains(s.Required, c.key) {
@@ -138,36 +138,36 @@ func (index *concerns) ofFence(fence docs.Fence, shown map[*model.Schema]bool) (
 	return changes
 }
 
-type application struct {
+type schemaAndValue struct {
 	schema *model.Schema
 	value  *source.Node
 }
 
-// applying visits each schema that may apply to a value, or to something in it.
+// visitApplicable visits each schema that may apply to a value, or to something in it.
 // It does not validate, since the value may be one that has just become invalid.
-func (index *concerns) applying(s *model.Schema, value *source.Node, seen map[application]bool, visit func(*model.Schema, *source.Node)) {
-	if s == nil || value == nil || seen[application{s, value}] {
+func (index *changeIndex) visitApplicable(s *model.Schema, value *source.Node, seen map[schemaAndValue]bool, visit func(*model.Schema, *source.Node)) {
+	if s == nil || value == nil || seen[schemaAndValue{s, value}] {
 		return
 	}
-	seen[application{s, value}] = true
+	seen[schemaAndValue{s, value}] = true
 	visit(s, value)
 	beside := slices.Concat(s.Parts(), []*model.Schema{s.Then, s.Else})
 	for _, d := range s.Dependencies {
 		beside = append(beside, d.Schema)
 	}
 	for i, branch := range s.Branches() {
-		if !index.otherTag(branch, value) && selects(s.Discriminator, i, value) {
+		if !index.hasOtherTag(branch, value) && selects(s.Discriminator, i, value) {
 			beside = append(beside, branch)
 		}
 	}
 	for _, other := range beside {
-		index.applying(other, value, seen, visit)
+		index.visitApplicable(other, value, seen, visit)
 	}
 	for i, item := range value.Items {
-		index.applying(s.Item(i), item, seen, visit)
+		index.visitApplicable(s.Item(i), item, seen, visit)
 	}
 	for _, m := range value.Members {
-		index.applying(index.merger.Member(s, m.Key), m.Value, seen, visit)
+		index.visitApplicable(index.merger.Member(s, m.Key), m.Value, seen, visit)
 	}
 }
 
@@ -178,8 +178,8 @@ func selects(d *model.Discriminator, branch int, value *source.Node) bool {
 	return slices.Contains(d.Cases, model.Case{Value: string(value.Get(d.Property).JSON()), Branch: branch})
 }
 
-// otherTag reports whether a branch fixes a key at another value than the object has.
-func (index *concerns) otherTag(branch *model.Schema, value *source.Node) bool {
+// hasOtherTag reports whether a branch requires a constant for a key, and the object has another value there.
+func (index *changeIndex) hasOtherTag(branch *model.Schema, value *source.Node) bool {
 	return slices.ContainsFunc(index.merger.Flat(branch).Properties, func(p model.Property) bool {
 		tag, values := value.Get(p.Name), index.merger.Flat(p.Schema).Enum
 		return tag != nil && len(values) == 1 && values[0].Text != tag.Text

@@ -17,7 +17,7 @@ import (
 
 var mutations = flag.Uint64("mutations", 800, "how many random schemas to mutate")
 
-// Values come from the random source and from the sampler, and jsonschema/v5 judges them.
+// Values come from the random source and from the sampler, and jsonschema/v5 validates them.
 func TestNoDifferenceIsMissed(t *testing.T) {
 	differing, undecided := 0, 0
 	for seed := range *mutations {
@@ -50,7 +50,7 @@ func TestNoDifferenceIsMissed(t *testing.T) {
 		for _, value := range values {
 			before, errBefore := o.Accepts(old, value)
 			after, errAfter := o.Accepts(now, value)
-			if errBefore != nil || errAfter != nil || before == after || excused(result, value) {
+			if errBefore != nil || errAfter != nil || before == after || hasNewOptionalKey(result, value) {
 				continue
 			}
 			found = true
@@ -69,8 +69,8 @@ func TestNoDifferenceIsMissed(t *testing.T) {
 	}
 }
 
-// excused reports whether the value has a key that was newly declared as optional.
-func excused(r *diff.Result, value []byte) bool {
+// hasNewOptionalKey reports whether the value has a key that was newly declared as optional.
+func hasNewOptionalKey(r *diff.Result, value []byte) bool {
 	return slices.ContainsFunc(r.Changes, func(c diff.Change) bool {
 		_, rest, _ := strings.Cut(c.Message, "the optional property ")
 		key, _, _ := strings.Cut(rest, " ")

@@ -16,9 +16,9 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 )
 
-// Options say what to do besides comparing.
+// Options add steps to a comparison.
 type Options struct {
-	// CheckVersion fails the run if info.version has not moved as far as the changes call for.
+	// CheckVersion fails the run if info.version was not raised by the suggested bump.
 	CheckVersion bool
 	// Accept lists the IDs of breaks to add to the record, with Reason.
 	Accept []string
@@ -36,10 +36,11 @@ func Between(old, now *project.Project, o Options) (*Result, error) {
 	loading.Wait()
 	if err != nil {
 		return nil, err
-	} else if oldErr != nil {
+	}
+	if oldErr != nil {
 		return nil, oldErr
 	}
-	r, err := conclude(old, now, oldContract, contract, o)
+	r, err := compareProjects(old, now, oldContract, contract, o)
 	if err != nil {
 		return nil, err
 	}
@@ -81,15 +82,16 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	if err != nil {
 		return nil, atRevision(err, base.Commit)
 	}
-	r, err := conclude(old, now, oldContract, contract, o)
+	r, err := compareProjects(old, now, oldContract, contract, o)
 	if err == nil {
 		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
 	}
 	return r, err
 }
 
-// isNew reports whether the revision, whose copy is in that folder, had neither
-// the project nor any of its files, and nothing has gone that could have been either.
+// isNew reports whether the project was added after the base revision, whose files are in the folder
+// copied. That is so if the revision had none of the project's files, and no file that could be a
+// source was removed since.
 func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
 	had := func(name string) bool {
 		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
@@ -115,14 +117,14 @@ func projectAt(root string, now *project.Project, configured bool) (*project.Pro
 	}
 	for _, name := range now.Config.Sources {
 		if filepath.IsAbs(name) {
-			return nil, fmt.Errorf("the source %s has an absolute path, which no revision holds", name)
+			return nil, fmt.Errorf("the source %s has an absolute path, which is outside any revision", name)
 		}
 	}
 	old := &project.Project{Root: root, Config: now.Config}
 	return old, old.Expand()
 }
 
-// atRevision spells out a failure to load the old revision, whose files are about to go.
+// atRevision turns a failure to load the old revision into plain text, because its files are about to be deleted.
 func atRevision(err error, commit string) error {
 	if failure := new(finding.Failure); errors.As(err, &failure) {
 		var lines []string
@@ -134,7 +136,7 @@ func atRevision(err error, commit string) error {
 	return fmt.Errorf("cannot read the contract at %.12s:\n%w", commit, err)
 }
 
-func conclude(old, now *project.Project, oldContract, contract *model.Contract, o Options) (*Result, error) {
+func compareProjects(old, now *project.Project, oldContract, contract *model.Contract, o Options) (*Result, error) {
 	accepted, err := readRecord(now)
 	if err != nil {
 		return nil, err
@@ -156,20 +158,20 @@ func conclude(old, now *project.Project, oldContract, contract *model.Contract, 
 	if o.CheckVersion {
 		checkVersion(oldContract, contract, r)
 	}
-	quoteRemoved(old, r.Changes)
-	adviseOnDocs(now, oldContract, contract, r)
+	addRemovedLines(old, r.Changes)
+	findAffectedPages(now, oldContract, contract, r)
 	return r, nil
 }
 
-// quoteRemoved keeps the source lines that only the old revision has.
-func quoteRemoved(old *project.Project, changes []Change) {
+// addRemovedLines stores the source line of each thing that only the old revision has.
+func addRemovedLines(old *project.Project, changes []Change) {
 	files := map[string][]string{}
 	for i, c := range changes {
 		if !c.Removed {
 			continue
 		}
 		if files[c.Pos.File] == nil {
-			text, _ := old.ReadText(c.Pos.File) // a change stands without its line
+			text, _ := old.ReadText(c.Pos.File) // the change can be reported without its line
 			files[c.Pos.File] = slices.Collect(strings.Lines(string(text)))
 		}
 		if lines := files[c.Pos.File]; c.Pos.Line > 0 && c.Pos.Line <= len(lines) {

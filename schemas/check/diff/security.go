@@ -8,61 +8,61 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// credentials is what one requirement demands: schemes, and scopes of them.
+// credentials is what one security requirement asks for: schemes and their scopes.
 type credentials []string
 
-// security compares who is admitted. A caller who has what one requirement
-// demands is admitted by any that demands no more.
-func (p place) security(old, now *model.Operation) {
-	a, b := demands(old.Security, p.old, p.now), demands(now.Security, p.now, p.old)
-	kind := moved(refusesSome(b, a), refusesSome(a, b))
+// security compares which clients are allowed. A client that satisfies one requirement also satisfies
+// any requirement that asks for a subset of it.
+func (p operationPart) security(old, now *model.Operation) {
+	a, b := requiredCredentials(old.Security, p.old, p.now), requiredCredentials(now.Security, p.now, p.old)
+	kind := kindOf(rejectsSome(b, a), rejectsSome(a, b))
 	if kind == "" {
 		return
 	}
 	inherited := slices.EqualFunc(now.Security, p.now.Security, func(a, b model.Requirement) bool {
 		return slices.EqualFunc(a, b, func(a, b model.SchemeUse) bool { return a.Pos == b.Pos })
 	})
-	if inherited && slices.EqualFunc(a, demands(p.old.Security, p.old, p.now), slices.Equal) {
+	if inherited && slices.EqualFunc(a, requiredCredentials(p.old.Security, p.old, p.now), slices.Equal) {
 		p.subject, p.pos = "security", p.now.Documents[0].Root.KeyPos("security")
 	} else if !inherited && len(now.Security) > 0 && len(now.Security[0]) > 0 {
 		p.pos = now.Security[0][0].Pos
 	}
-	p.judge(rule.SecurityChanged, kind, "the credentials went from %s to %s", spellSecurity(old.Security, p.old), spellSecurity(now.Security, p.now))
+	p.reportByKind(rule.SecurityChanged, kind, "the credentials went from %s to %s", formatSecurity(old.Security, p.old), formatSecurity(now.Security, p.now))
 }
 
-// refusesSome reports whether one of callers meets none of requirements.
-func refusesSome(requirements, callers []credentials) bool {
+// rejectsSome reports whether one of callers meets none of requirements.
+func rejectsSome(requirements, callers []credentials) bool {
 	return slices.ContainsFunc(callers, func(has credentials) bool {
-		return !slices.ContainsFunc(requirements, func(wants credentials) bool {
-			return !slices.ContainsFunc(wants, func(wanted string) bool { return !slices.Contains(has, wanted) })
+		return !slices.ContainsFunc(requirements, func(required credentials) bool {
+			return !slices.ContainsFunc(required, func(credential string) bool { return !slices.Contains(has, credential) })
 		})
 	})
 }
 
-func demands(requirements []model.Requirement, own, other *model.Contract) (all []credentials) {
+func requiredCredentials(requirements []model.Requirement, own, other *model.Contract) (all []credentials) {
 	if len(requirements) == 0 {
 		return []credentials{nil}
 	}
 next:
 	for _, requirement := range requirements {
-		var wants credentials
+		var required credentials
 		for _, use := range requirement {
 			scheme := schemeNamed(own, use.Name)
 			if scheme == nil {
-				continue next // an undefined scheme admits nobody
+				continue next // nobody can satisfy an undefined scheme
 			}
-			// Two schemes may travel alike and still want different secrets, but a
-			// name that only one revision has may be a renaming.
-			identity := carrier(scheme)
+			// Two schemes may use the same header and still need different secrets, so the name counts. But a name
+			// that only one revision has may be a rename, so it does not.
+			identity := transport(scheme)
 			if schemeNamed(other, use.Name) != nil {
 				identity += "\x00" + use.Name
 			}
-			wants = append(wants, identity)
+			required = append(required, identity)
 			for _, scope := range use.Scopes {
-				wants = append(wants, identity+"\x00\x00"+scope)
+				required = append(required, identity+"\x00\x00"+scope)
 			}
 		}
-		all = append(all, wants)
+		all = append(all, required)
 	}
 	return all
 }
@@ -74,8 +74,8 @@ func schemeNamed(c *model.Contract, name string) *model.SecurityScheme {
 	return nil
 }
 
-// carrier says how a scheme's credential travels.
-func carrier(s *model.SecurityScheme) string {
+// transport says how a scheme's credential is sent.
+func transport(s *model.SecurityScheme) string {
 	switch {
 	case s == nil:
 		return "undefined"
@@ -89,7 +89,7 @@ func carrier(s *model.SecurityScheme) string {
 	return s.Type
 }
 
-func spellSecurity(requirements []model.Requirement, c *model.Contract) string {
+func formatSecurity(requirements []model.Requirement, c *model.Contract) string {
 	if len(requirements) == 0 {
 		return "none"
 	}
@@ -97,7 +97,7 @@ func spellSecurity(requirements []model.Requirement, c *model.Contract) string {
 	for _, requirement := range requirements {
 		var uses []string
 		for _, use := range requirement {
-			details := append([]string{carrier(schemeNamed(c, use.Name))}, use.Scopes...)
+			details := append([]string{transport(schemeNamed(c, use.Name))}, use.Scopes...)
 			uses = append(uses, use.Name+" ("+strings.Join(details, ", ")+")")
 		}
 		if uses == nil {

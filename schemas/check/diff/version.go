@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkVersion holds the bump against the step that info.version took.
+// checkVersion checks that info.version was raised by at least the suggested bump.
 func checkVersion(old, now *model.Contract, r *Result) {
 	var document *model.Document
 	for _, d := range now.Documents {
@@ -24,16 +24,16 @@ func checkVersion(old, now *model.Contract, r *Result) {
 		return
 	}
 	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("info.version, from %q to %q", old.Version, now.Version))
-	if !suffices(old.Version, now.Version, r.Bump) {
+	if !coversBump(old.Version, now.Version, r.Bump) {
 		r.Report.Findings = append(r.Report.Findings, finding.Errorf(rule.VersionNotBumped, document.Root.Locate("/info/version"),
 			"the changes call for a %s bump, but info.version went from %q to %q", r.Bump, old.Version, now.Version))
 	}
 }
 
-// suffices reports whether the step between two versions is at least the bump.
-// Before 1.0.0 each part stands for the next greater. A version that is not
-// semantic, such as a date, need only differ.
-func suffices(old, now string, bump Bump) bool {
+// coversBump reports whether the step between two versions is at least the bump. Before 1.0.0, a minor
+// step counts as major and a patch step as minor. A version that is not semantic, such as a date, only
+// has to differ.
+func coversBump(old, now string, bump Bump) bool {
 	a, b := "v"+strings.TrimPrefix(old, "v"), "v"+strings.TrimPrefix(now, "v")
 	if bump == None || !semver.IsValid(a) || !semver.IsValid(b) {
 		return bump == None || old != now
@@ -43,7 +43,7 @@ func suffices(old, now string, bump Bump) bool {
 	}
 	switch initial := semver.Major(a) == "v0"; {
 	case semver.Prerelease(a) != "":
-		return true // it promised nothing
+		return true // a pre-release makes no compatibility promise
 	case bump == Major && !initial:
 		return semver.Major(a) != semver.Major(b)
 	case bump == Major, bump == Minor && !initial:

@@ -2,7 +2,7 @@ package diff
 
 import "testing"
 
-func TestSuffices(t *testing.T) {
+func TestCoversBump(t *testing.T) {
 	for _, c := range []struct {
 		old, now string
 		bump     Bump
@@ -22,7 +22,7 @@ func TestSuffices(t *testing.T) {
 		{"2024-06-20", "2024-09-30", Major, true},
 		{"2024-06-20", "2024-06-20", Minor, false},
 	} {
-		if got := suffices(c.old, c.now, c.bump); got != c.want {
+		if got := coversBump(c.old, c.now, c.bump); got != c.want {
 			t.Errorf("%s to %s for a %s bump: got %v", c.old, c.now, c.bump, got)
 		}
 	}

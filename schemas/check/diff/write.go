@@ -79,7 +79,7 @@ func (r *Result) headline() string {
 	return text + "; suggested bump: " + string(r.Bump)
 }
 
-// effect says the kind of change and whom it meets.
+// effect describes the kind of the change and its role.
 func (c *Change) effect() string {
 	if c.Role == "" {
 		return string(c.Kind)
@@ -87,8 +87,8 @@ func (c *Change) effect() string {
 	return fmt.Sprintf("%s, as a %s", c.Kind, c.Role)
 }
 
-// reach names the first few operations that the change reaches.
-func (c *Change) reach() string {
+// operationList names the first few operations that the change affects.
+func (c *Change) operationList() string {
 	const shown = 3
 	if len(c.Operations) > shown+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(c.Operations[:shown], ", "), len(c.Operations)-shown)
@@ -98,8 +98,8 @@ func (c *Change) reach() string {
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// witness returns the witness, cut to a length that a reader can take in.
-func (c *Change) witness() string {
+// shortWitness returns the witness, shortened for display.
+func (c *Change) shortWitness() string {
 	const limit = 400
 	short := []rune(jsonString.ReplaceAllStringFunc(string(c.Witness), func(quoted string) string {
 		if text := []rune(string(wire.Unquote([]byte(quoted)))); len(text) > 80 {
@@ -126,10 +126,10 @@ func (c *Change) finding() finding.Finding {
 		lines = append(lines, "No value was found that shows a break, and no proof that none exists.")
 	}
 	if c.Witness != nil {
-		lines = append(lines, "Only one revision accepts "+c.witness())
+		lines = append(lines, "Only one revision accepts "+c.shortWitness())
 	}
 	if c.Role != "" && len(c.Operations) > 0 {
-		lines = append(lines, "It reaches "+c.reach()+".")
+		lines = append(lines, "It reaches "+c.operationList()+".")
 	}
 	f.Severity, f.Fix = finding.Error, strings.Join(lines, "\n")
 	return f

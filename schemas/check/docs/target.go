@@ -111,13 +111,9 @@ func (k *checker) isWebhook(op *model.Operation) bool {
 // responseOf returns the response that the runtime uses for a status code, or the one whose key is
 // status, such as 4XX. It returns nil if there is none.
 func responseOf(op *model.Operation, status string) *model.Response {
-	var route runtime.Route
 	responses := compile.Responses(op)
-	for _, r := range responses {
-		route.Responses = append(route.Responses, runtime.Response{Status: r.Status})
-	}
-	if code, _ := strconv.Atoi(status); 100 <= code && code <= 599 && route.Response(code) != nil {
-		status = route.Response(code).Status
+	if code, _ := strconv.Atoi(status); 100 <= code && code <= 599 {
+		return model.ResponseFor(responses, strconv.Itoa(code))
 	}
 	for _, r := range responses {
 		if strings.EqualFold(r.Status, status) {

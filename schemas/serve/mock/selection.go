@@ -56,7 +56,7 @@ func (m *Mock) selectResponse(r *http.Request) (sel selection, err error) {
 	}
 	var names []string
 	for _, sel.status = range statuses {
-		sel.response = responseFor(sel.route, responses, sel.status)
+		sel.response = model.ResponseFor(responses, strconv.Itoa(sel.status))
 		content := byPreference(sel.response.Content, r)
 		if sel.example == "" {
 			sel.media = cmp.Or(content...)
@@ -82,13 +82,6 @@ func (m *Mock) selectResponse(r *http.Request) (sel selection, err error) {
 	return sel, preferError("must ask for one of the examples " + strings.Join(names, ", "))
 }
 
-func responseFor(route *runtime.Route, responses []*model.Response, status int) *model.Response {
-	if declared := route.Response(status); declared != nil {
-		return responses[slices.IndexFunc(responses, func(r *model.Response) bool { return r.Status == declared.Status })]
-	}
-	return nil
-}
-
 // declaredStatuses returns a status for each response, successes first.
 func declaredStatuses(route *runtime.Route) (statuses []int) {
 	for i := range route.Responses {
@@ -106,7 +99,7 @@ func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Respon
 	status, _ := strconv.Atoi(wanted) // 0 for the name of an error code
 	var response *model.Response
 	if status >= http.StatusOK && status <= 599 {
-		response = responseFor(route, responses, status)
+		response = model.ResponseFor(responses, strconv.Itoa(status))
 	}
 	listed := slices.DeleteFunc(slices.Clone(m.Catalog().Errors), func(c runtime.Code) bool { return !slices.Contains(route.Errors, c.Name()) })
 	codes := slices.Concat(listed, runtime.StandardCodes())
