@@ -131,10 +131,10 @@ func TestUntestedOperationsAreReported(t *testing.T) {
 	const problem = "application/problem+json"
 	right := mockHandler(t)
 	for notChecked, server := range map[string]http.Handler{
-		"1 operation skipped as a stub":            withOverride(right, "POST /v1/orders", 501, problem, `{"code":"NOT_IMPLEMENTED"}`),
-		"1 operation for which the server requires":   withOverride(right, "POST /v1/orders", 401, problem, `{"code":"UNAUTHENTICATED"}`),
-		"1 operation whose success was never seen": withOverride(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
-		"exist on the server (getOrder)":           undeclaredType(withOverride(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
+		"1 operation skipped as a stub":             withOverride(right, "POST /v1/orders", 501, problem, `{"code":"NOT_IMPLEMENTED"}`),
+		"1 operation for which the server requires": withOverride(right, "POST /v1/orders", 401, problem, `{"code":"UNAUTHENTICATED"}`),
+		"1 operation whose success was never seen":  withOverride(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
+		"exist on the server (getOrder)":            undeclaredType(withOverride(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
 	} {
 		if report := run(t, server, conformance.Options{Write: true}); report.Findings.Failed() || !strings.Contains(fmt.Sprint(report.NotChecked), notChecked) {
 			t.Errorf("want %q: got %v", notChecked, report)

@@ -38,8 +38,11 @@ func (r *run) test(route *runtime.Route) Outcome {
 		t.Skipped = SkipUnsafe
 	case drafts == nil:
 		t.Skipped = SkipNoRequest
-	case !t.sendRequests(drafts):
-		return t.Outcome
+	default:
+		routeFound := t.sendRequests(drafts)
+		if !routeFound {
+			return t.Outcome
+		}
 	}
 	if drafts != nil {
 		t.probePath(drafts[0])
@@ -199,7 +202,7 @@ func (t *operationTest) sendViolating(d draft, pos source.Position, what string)
 		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server accepted a request that %s: it answered %s", what, got)
 		return
 	case status == http.StatusInternalServerError || status == http.StatusNotImplemented:
-		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server did not refuse a request that %s: it failed with %s", what, got)
+		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server did not reject a request that %s: it failed with %s", what, got)
 		return
 	case !isValidationStatus(status) && (!inPath || status != http.StatusNotFound):
 		t.Requests.Inconclusive++

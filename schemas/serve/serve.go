@@ -130,7 +130,7 @@ func (s *Server) Run(ctx context.Context) error {
 	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), s.ClientTimeout)
 	defer stop()
 	var shutdownErr error
-	if api.Shutdown(grace) != nil {
+	if err := api.Shutdown(grace); err != nil {
 		shutdownErr = fmt.Errorf("requests were cut off, %s after shutdown started", s.ClientTimeout)
 	}
 	if s.upstream != nil {

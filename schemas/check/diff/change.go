@@ -71,7 +71,7 @@ type Change struct {
 	Pos     source.Position `json:"-"`
 	Removed bool            `json:"removed,omitempty"`
 	Message string          `json:"message"`
-	// Witness is a whole value that one revision accepts and the other refuses.
+	// Witness is a whole value that one revision accepts and the other rejects.
 	Witness json.RawMessage `json:"witness,omitempty"`
 	// Operations are the IDs of the operations that the change affects.
 	Operations []string `json:"operations,omitempty"`
@@ -83,7 +83,7 @@ type Change struct {
 	// These find the pages that show or mention the change.
 	schemas            []*model.Schema
 	subject, key, code string
-	reached            []*model.Operation
+	affected           []*model.Operation
 }
 
 // MarshalJSON adds the position as file, line and column.

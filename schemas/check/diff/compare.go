@@ -99,7 +99,7 @@ func (c *comparison) add(change Change, subject string, facts ...string) {
 	if first.Kind != change.Kind && first.Kind != Undecided && change.Kind != Undecided {
 		first.Kind = Both
 	}
-	first.reached, first.schemas = append(first.reached, change.reached...), append(first.schemas, change.schemas...)
+	first.affected, first.schemas = append(first.affected, change.affected...), append(first.schemas, change.schemas...)
 }
 
 // schemas compares all the roots of one role at once.
@@ -118,7 +118,7 @@ func (c *comparison) schemas(role Role) {
 		}
 		for _, i := range found.Roots {
 			if operation := c.roots[role][i].operation; operation != nil {
-				change.reached = append(change.reached, operation)
+				change.affected = append(change.affected, operation)
 			}
 		}
 		c.add(change, found.Subject, found.Facts...)
@@ -138,9 +138,9 @@ func (c *comparison) finish() *Result {
 		if change.Breaking {
 			r.Bump = Major
 		}
-		slices.SortFunc(change.reached, func(a, b *model.Operation) int { return strings.Compare(a.ID, b.ID) })
-		change.reached = slices.Compact(change.reached)
-		for _, operation := range change.reached {
+		slices.SortFunc(change.affected, func(a, b *model.Operation) int { return strings.Compare(a.ID, b.ID) })
+		change.affected = slices.Compact(change.affected)
+		for _, operation := range change.affected {
 			change.Operations = append(change.Operations, operation.ID)
 		}
 	}

@@ -63,7 +63,7 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 func (c *Change) listItem() string {
 	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), c.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
 	if c.Breaking && c.Role != "" && len(c.Operations) > 0 {
-		item += "  - reaches " + markdown.Code(c.operationList()) + "\n"
+		item += "  - affects " + markdown.Code(c.operationList()) + "\n"
 	}
 	if c.Witness != nil {
 		item += "  - witness " + markdown.Code(c.shortWitness()) + "\n"

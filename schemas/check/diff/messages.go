@@ -144,7 +144,7 @@ func (p operationPart) content(old, now []*model.Media, negotiated bool) {
 }
 
 // isRawBody reports whether a body may be any bytes or text, which OpenAPI 3.0
-// spells with a string schema and 3.1 with none.
+// writes with a string schema and 3.1 with none.
 func (p operationPart) isRawBody(m *model.Media) bool {
 	if view := p.spaces[p.role].View(m.Schema); view.Keywords()&^model.TypeKeyword != 0 || view.Types&^wire.String != 0 {
 		return false

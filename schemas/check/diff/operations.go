@@ -56,7 +56,7 @@ func (p operationPart) report(id rule.ID, kind Kind, breaking bool, format strin
 	}
 	change := Change{Rule: id, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: fmt.Sprintf(format, args...)}
 	if p.operation != nil {
-		change.reached = []*model.Operation{p.operation}
+		change.affected = []*model.Operation{p.operation}
 	}
 	p.add(change, p.subject, facts...)
 }
@@ -104,7 +104,7 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 	}
 	pairUp(old, now, key, key, func(old, now *model.Operation) {
 		op := cmp.Or(now, old)
-		change := Change{Pos: op.Pos, reached: []*model.Operation{op}}
+		change := Change{Pos: op.Pos, affected: []*model.Operation{op}}
 		switch {
 		case old == nil:
 			change.Rule, change.Kind, change.Message = rules.added, Widening, "the "+noun+" was added"

@@ -77,7 +77,7 @@ func findAffectedPages(p *project.Project, old, now *model.Contract, r *Result) 
 			r.Pages = append(r.Pages, Page{page.File, reasons})
 		}
 	}
-	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("docs: %s, of which %d may be concerned", finding.Count(len(pages), "page"), len(r.Pages)))
+	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("docs: %s, of which %d may be affected", finding.Count(len(pages), "page"), len(r.Pages)))
 	notChecked("the values in %s, prose that names no route, operation, code or schema, and images", finding.Count(unbound, "unbound fence"))
 }
 
@@ -88,7 +88,7 @@ func newChangeIndex(changes []Change, old, now *model.Contract) *changeIndex {
 		for _, s := range c.schemas {
 			index.bySchema[s] = append(index.bySchema[s], c)
 		}
-		for _, op := range c.reached {
+		for _, op := range c.affected {
 			index.byOperation[op] = append(index.byOperation[op], c)
 		}
 	}
@@ -110,7 +110,7 @@ func appendReason(reasons []Reason, line int, what string, changes []*Change) []
 			first = c
 		}
 	}
-	reason.Message = what + " concerns a change: " + first.Message
+	reason.Message = what + " is affected by a change: " + first.Message
 	if more := len(reason.Changes) - 1; more > 0 {
 		reason.Message += fmt.Sprintf(", and %d more", more)
 	}
@@ -151,16 +151,16 @@ func (index *changeIndex) visitApplicable(s *model.Schema, value *source.Node, s
 	}
 	seen[schemaAndValue{s, value}] = true
 	visit(s, value)
-	beside := slices.Concat(s.Parts(), []*model.Schema{s.Then, s.Else})
+	inPlace := slices.Concat(s.Parts(), []*model.Schema{s.Then, s.Else})
 	for _, d := range s.Dependencies {
-		beside = append(beside, d.Schema)
+		inPlace = append(inPlace, d.Schema)
 	}
 	for i, branch := range s.Branches() {
 		if !index.hasOtherTag(branch, value) && selects(s.Discriminator, i, value) {
-			beside = append(beside, branch)
+			inPlace = append(inPlace, branch)
 		}
 	}
-	for _, other := range beside {
+	for _, other := range inPlace {
 		index.visitApplicable(other, value, seen, visit)
 	}
 	for i, item := range value.Items {

@@ -129,7 +129,7 @@ func (c *Change) finding() finding.Finding {
 		lines = append(lines, "Only one revision accepts "+c.shortWitness())
 	}
 	if c.Role != "" && len(c.Operations) > 0 {
-		lines = append(lines, "It reaches "+c.operationList()+".")
+		lines = append(lines, "It affects "+c.operationList()+".")
 	}
 	f.Severity, f.Fix = finding.Error, strings.Join(lines, "\n")
 	return f

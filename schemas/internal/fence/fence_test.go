@@ -21,14 +21,14 @@ func scan(file, page string) fence.Page {
 	return fence.Scan(file, []byte(strings.ReplaceAll(page, "'", "`")))
 }
 
-// outline formats each fence as line:schema:body, and each unused marker as stray:line.
+// outline formats each fence as line:schema:body, and each unused marker as unused:line.
 func outline(page fence.Page) string {
 	var parts []string
 	for _, f := range page.Fences {
 		parts = append(parts, fmt.Sprintf("%d:%s:%s", f.Pos.Line, f.Schema, strings.TrimSuffix(string(f.Body), "\n")))
 	}
 	for _, pos := range page.UnusedMarkers {
-		parts = append(parts, fmt.Sprintf("stray:%d", pos.Line))
+		parts = append(parts, fmt.Sprintf("unused:%d", pos.Line))
 	}
 	return strings.Join(parts, " ")
 }
@@ -50,7 +50,7 @@ func TestScan(t *testing.T) {
 		{"pre", "a.md", "<pre>\n'''\n1\n'''\n</pre>\n'''\n2\n'''", "6::2"},
 		{"admonition", "a.md", "!!! note\n\n    === \"JSON\"\n\n        '''\n        1\n        '''\n\ntext\n\n    '''\n", "5::1"},
 		{"footnote", "a.md", "[^a]: b\n\n    '''\n    1\n    '''\n", "3::1"},
-		{"a marker that a formatter broke", "a.md", "{/_ charter: schema=A _/}\n\n{/\\* charter: skip \\*/}\n\n'''\n1", "5::1 stray:1 stray:3"},
+		{"a marker that a formatter broke", "a.md", "{/_ charter: schema=A _/}\n\n{/\\* charter: skip \\*/}\n\n'''\n1", "5::1 unused:1 unused:3"},
 		{"components in Markdown", "a.md", "<Tabs>\n  <Tab\n    a=\"b\">\n\n    '''\n    1\n    '''\n  </Tab>\n</Tabs>\n\n    '''\n", "5::1"},
 		{"an empty component holds nothing", "a.md", "<Card />\n\n    '''\n    1\n    '''\n\n<Card>a</Card>", ""},
 		{"an unclosed comment hides nothing", "a.md", "<!--\n'''\n1\n'''", "2::1"},
@@ -58,7 +58,7 @@ func TestScan(t *testing.T) {
 		{"long marker", "a.md", "<!--\n  charter:\n  schema=A\n-->\n<!-- prettier-ignore -->\n'''\n1", "6:A:1"},
 		{"marker after prose", "a.md", "So: <!-- charter: schema=A -->\n'''\n1", "2:A:1"},
 		{"markers as text", "a.md", "''<!-- charter: ' -->'' \\<!-- charter: skip -->\n\n    <!-- charter: skip -->", ""},
-		{"strays", "a.md", "<!-- charter: skip -->\ntext\n<!-- charter: skip -->\n***\n'''\n'''\n<!-- charter: skip -->", "5:: stray:1 stray:3 stray:7"},
+		{"unused markers", "a.md", "<!-- charter: skip -->\ntext\n<!-- charter: skip -->\n***\n'''\n'''\n<!-- charter: skip -->", "5:: unused:1 unused:3 unused:7"},
 		{
 			"steps", "a.mdx",
 			"import { Steps } from \"x\"\n\n<Steps>\n  <Step\n    on={() => a > b}\n  >\n    ### A\n    1. a\n       '''\n       1\n       '''\n\n    '''\n    2\n'''\n  </Step>\n</Steps>",

@@ -122,8 +122,8 @@ func (g *graph) classify(p *pair, d *difference) (c Change, listed bool) {
 	for s, sets := range d.sets {
 		for _, found := range sets {
 			if verdicts[s] != solve.Found {
-				l := witnessSearch{graph: g, side: side(s), visits: map[*pair]int{}}
-				witness, verdict := l.findWitness(p, found)
+				w := witnessSearch{graph: g, side: side(s), visits: map[*pair]int{}}
+				witness, verdict := w.findWitness(p, found)
 				witnesses[s], verdicts[s] = witness, max(verdicts[s], verdict)
 			}
 		}

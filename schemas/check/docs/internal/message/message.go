@@ -87,15 +87,18 @@ func read(lines []string, before int) *Message {
 
 // readHead reads one line, and reports whether it comes before the body.
 func (m *Message) readHead(line string, first bool) bool {
-	if match := requestLine.FindStringSubmatch(line); first && match != nil {
-		m.Method, m.Target, m.Versioned = match[1], match[2], match[3] != ""
-	} else if match := statusLine.FindStringSubmatch(line); first && match != nil {
-		m.Status, m.Versioned = match[1], true
-	} else if match := queryLine.FindStringSubmatch(line); match != nil && len(m.Header) == 0 && m.Method != "" {
-		m.Target, m.Versioned = m.Target+match[1], m.Versioned || match[2] != ""
-	} else if match := headerLine.FindStringSubmatch(line); match != nil {
-		m.Header.Add(match[1], match[2])
-	} else {
+	request, status := requestLine.FindStringSubmatch(line), statusLine.FindStringSubmatch(line)
+	query, header := queryLine.FindStringSubmatch(line), headerLine.FindStringSubmatch(line)
+	switch {
+	case first && request != nil:
+		m.Method, m.Target, m.Versioned = request[1], request[2], request[3] != ""
+	case first && status != nil:
+		m.Status, m.Versioned = status[1], true
+	case query != nil && len(m.Header) == 0 && m.Method != "":
+		m.Target, m.Versioned = m.Target+query[1], m.Versioned || query[2] != ""
+	case header != nil:
+		m.Header.Add(header[1], header[2])
+	default:
 		return isComment(line) || line == "..."
 	}
 	return true
