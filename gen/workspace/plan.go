@@ -185,9 +185,3 @@ func (p *Plan) Check() (finding.Report, error) {
 	}
 	return report, nil
 }
-
-// Replace atomically writes text to a file of the project at root, if the file still has the old text. A missing file
-// counts as empty.
-func Replace(root, name string, old, text []byte) error {
-	return disk.Apply(root, []disk.Change{{Name: name, Kind: disk.Update, Old: old, New: text}})
-}

@@ -227,7 +227,7 @@ func TestWatchContinuesAfterABrokenContract(t *testing.T) {
 	stop()
 	f.must(<-ended)
 	if !strings.Contains(f.read("api/served.json"), "1234") {
-		t.Error("the mended contract was not generated")
+		t.Error("the fixed contract was not generated")
 	}
 }
 

@@ -279,14 +279,6 @@ func (b *Builder) Finish() {
 	}
 }
 
-// Of returns the declaration of a named schema, or nil if its type was not requested.
-func (b *Builder) Of(s *model.Schema) *Decl {
-	if t := b.values[s]; t != nil {
-		return t.Decl
-	}
-	return nil
-}
-
 func markReceived(t *Type) {
 	for t != nil && t.Kind != Named {
 		t = t.Elem

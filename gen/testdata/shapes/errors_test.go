@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-func TestErrorsTravel(t *testing.T) {
+func TestErrorsReachTheClient(t *testing.T) {
 	f := start(t)
 	create := func(fail error) error {
 		f.fail = fail

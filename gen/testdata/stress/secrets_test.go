@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestNoShapeLetsAWriteOnlyPropertyOut(t *testing.T) {
+func TestWriteOnlyPropertiesAreNeverSent(t *testing.T) {
 	const secret = `{"name":"ann","pin":"1234"}`
 	for key, value := range map[string]string{
 		"any": secret, "when": secret, "mixed": secret, "wrapped": secret, "nullable": secret, "spelled": secret,

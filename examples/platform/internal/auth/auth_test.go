@@ -64,7 +64,7 @@ func TestBadTokensAreRefused(t *testing.T) {
 		"NUL":             sign(hs256, ours, "sub", "u\x00"),
 	} {
 		if caller, err := key.Verify(token); err == nil {
-			t.Errorf("%s: admitted as %+v", name, caller)
+			t.Errorf("%s: accepted as %+v", name, caller)
 		}
 	}
 }

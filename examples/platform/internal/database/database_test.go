@@ -21,7 +21,7 @@ func TestLocations(t *testing.T) {
 		wantError(t, err, "give a postgres:// URL")
 	}
 
-	if err := os.WriteFile("notes.txt", []byte("These notes are no database."), 0o600); err != nil {
+	if err := os.WriteFile("notes.txt", []byte("These notes are not a database."), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	_, err := database.Open(t.Context(), "notes.txt")

@@ -131,7 +131,7 @@ func TestFailedMigrationLeavesNothing(t *testing.T) {
 		wantError(t, err, "must start with "+name[:5])
 
 		if _, err := openWith(t, location, withMigration(t, name, `CREATE TABLE later (id TEXT)`)); err != nil {
-			t.Errorf("the mended migration: %v", err)
+			t.Errorf("the fixed migration: %v", err)
 		}
 	})
 }

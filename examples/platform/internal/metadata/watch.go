@@ -12,13 +12,13 @@ import (
 )
 
 // Watch subscribes to an organisation's changes: those after since, or else
-// only new ones. An empty field of the key matches any value.
-func (s *Service) Watch(ctx context.Context, org string, only Key, since runtime.Optional[runtime.Version]) (*feed.Subscription[api.Change], error) {
+// only new ones. An empty field of filter matches any value.
+func (s *Service) Watch(ctx context.Context, org string, filter Key, since runtime.Optional[runtime.Version]) (*feed.Subscription[api.Change], error) {
 	subscription, err := s.feed.Subscribe(ctx, feed.Query[api.Change]{
 		Topic: org,
 		Since: since,
 		Filter: func(c api.Change) bool {
-			return (only.Type == "" || only.Type == c.Type) && (only.Name == "" || only.Name == c.Name)
+			return (filter.Type == "" || filter.Type == c.Type) && (filter.Name == "" || filter.Name == c.Name)
 		},
 	})
 	switch {
