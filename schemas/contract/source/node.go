@@ -68,10 +68,10 @@ func (n *Node) Get(key string) *Node {
 }
 
 // JSON returns the value as compact JSON, with its keys in order.
-func (n *Node) JSON() []byte { return n.AppendJSON(nil) }
+func (n *Node) JSON() []byte { return n.appendJSON(nil) }
 
-// AppendJSON appends the value to b as compact JSON.
-func (n *Node) AppendJSON(b []byte) []byte {
+// appendJSON appends the value to b as compact JSON.
+func (n *Node) appendJSON(b []byte) []byte {
 	switch n.Kind {
 	case Null:
 		return append(b, "null"...)
@@ -83,7 +83,7 @@ func (n *Node) AppendJSON(b []byte) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = item.AppendJSON(b)
+			b = item.appendJSON(b)
 		}
 		return append(b, ']')
 	case Object:
@@ -92,7 +92,7 @@ func (n *Node) AppendJSON(b []byte) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = m.Value.AppendJSON(append(wire.AppendString(b, m.Key), ':'))
+			b = m.Value.appendJSON(append(wire.AppendString(b, m.Key), ':'))
 		}
 		return append(b, '}')
 	}

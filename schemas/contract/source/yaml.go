@@ -14,9 +14,9 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// MaxAliasValues is how many values the aliases of one YAML file may expand to.
+// maxAliasValues is how many values the aliases of one YAML file may expand to.
 // Each 64 bytes of text count as one more.
-const MaxAliasValues = 500_000
+const maxAliasValues = 500_000
 
 // ParseYAML is [ParseAll] for UTF-8 text that must be YAML. Scalars follow the
 // core schema of YAML 1.2, so on, no and 2021-06-01 are strings.
@@ -146,8 +146,8 @@ func (p *yamlParser) checkValue(y *yaml.Node, depth int) bool {
 	case p.stopped:
 	case depth > MaxDepth:
 		p.reportDepth(p.pos(y))
-	case p.expanded > MaxAliasValues:
-		p.report(rule.Limit, p.pos(cmp.Or(p.alias, y)), "Share large parts with $ref.", "YAML aliases expand to more than %d values", MaxAliasValues)
+	case p.expanded > maxAliasValues:
+		p.report(rule.Limit, p.pos(cmp.Or(p.alias, y)), "Share large parts with $ref.", "YAML aliases expand to more than %d values", maxAliasValues)
 	case y.Kind == yaml.AliasNode && p.open[y.Alias]:
 		p.report(rule.Syntax, p.pos(y), "Write recursion with $ref.", "the alias *%s stands inside the value that it names", y.Value)
 	case y.Style&yaml.TaggedStyle != 0 && y.Tag != "!" && !strings.HasPrefix(y.Tag, "!!"):
