@@ -61,7 +61,7 @@ func (a *ArrayReader) advance() bool {
 func (a *ArrayReader) moveTo(i int, item *node) {
 	a.Index++
 	a.d.pos, a.d.step = i, ^a.Index
-	a.d.expect(item)
+	a.d.at = item
 }
 
 func (a *ArrayReader) close(i int) bool {

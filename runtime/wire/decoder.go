@@ -9,8 +9,7 @@ type Decoder struct {
 	// pos is at the first byte of a value whenever one is to be read.
 	pos int
 	// at is what the value at pos must satisfy.
-	at   *node
-	root *node
+	at *node
 
 	options   Options
 	tolerance tolerance
@@ -135,8 +134,7 @@ func (d *Decoder) Attachments() any { return d.options.Attachments }
 
 func open(data []byte, s *Schema, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.data, d.pos, d.root, d.step = data, skipSpace(data, 0), s.node(), noStep
-	d.expect(d.root)
+	d.data, d.pos, d.at, d.step = data, skipSpace(data, 0), s.node(), noStep
 	if o != nil {
 		d.options = *o
 		if o.Tolerant {
@@ -173,8 +171,7 @@ func (d *Decoder) expectEnd() {
 }
 
 func (d *Decoder) release() {
-	d.expect(nil)
-	d.data, d.root, d.options, d.memo.reread = nil, nil, Options{}, 0
+	d.data, d.at, d.options, d.memo.reread = nil, nil, Options{}, 0
 	if d.memo.outcomes != nil { // and only then the memo's other pointers
 		d.memo = memo{}
 	}

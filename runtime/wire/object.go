@@ -110,7 +110,7 @@ func (o *ObjectReader) Next() bool {
 			o.count++
 			o.seen |= p.bit
 			d.step, d.pos = i, i+p.length
-			d.expect(p.node)
+			d.at = p.node
 			return true
 		}
 	}
@@ -192,7 +192,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 	}
 	*word |= 1 << (field & 63)
 	o.Field, o.expected = field, field+1
-	d.expect(p.node)
+	d.at = p.node
 	switch {
 	case !p.guarded:
 	case d.tolerance >= tolerateButTags:
@@ -242,7 +242,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	if forbidden && d.tolerance < tolerateButTags {
 		d.refuseDirection(key)
 	}
-	d.expect(cmp.Or(applies, anything))
+	d.at = cmp.Or(applies, anything)
 	return !d.stopped
 }
 

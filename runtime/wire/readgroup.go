@@ -125,7 +125,7 @@ func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t
 		chosen, _, t = d.trials(c, false)
 	}
 	if chosen >= 0 {
-		d.expect(c.branches[chosen].node)
+		d.at = c.branches[chosen].node
 	} else if d.faults == 0 && unknown != nil {
 		*unknown = append(json.RawMessage(nil), d.data[start:d.pos]...)
 	}

@@ -29,8 +29,3 @@ func one(b []byte, i int) *byte      { return (*byte)(address(b, i, 1)) }
 
 func load(b []byte, i int) uint64     { return binary.LittleEndian.Uint64(eight(b, i)[:]) }
 func store(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(eight(b, i)[:], w) }
-
-// expect sets at without the collector's write barrier, which it would otherwise
-// pass for every value. No barrier is needed: the Decoder's root, or a generated
-// table, keeps every node alive for as long as at can point to it.
-func (d *Decoder) expect(n *node) { *(*uintptr)(unsafe.Pointer(&d.at)) = uintptr(unsafe.Pointer(n)) }
