@@ -2,7 +2,7 @@ package wire
 
 // ArrayReader steps through the items of an array.
 type ArrayReader struct {
-	// Index is that of the current item.
+	// Index is the index of the current item.
 	Index int
 
 	d     *Decoder
@@ -12,7 +12,7 @@ type ArrayReader struct {
 
 func (a *ArrayReader) open(d *Decoder, n *node) { a.d, a.n = d, a.begin(d, n) }
 
-// begin is like ObjectReader's.
+// begin works like [ObjectReader.begin].
 func (a *ArrayReader) begin(d *Decoder, n *node) *node {
 	if n == nil {
 		return nil
@@ -32,14 +32,14 @@ func (a *ArrayReader) Next() bool {
 	if n == nil || d.stopped {
 		return false
 	}
-	if data, i := d.data, d.pos+1; i < len(data) && *one(data, i-1) == ',' && *one(data, i) > ' ' && a.Index >= len(n.prefix) {
+	if data, i := d.data, d.pos+1; i < len(data) && *oneAt(data, i-1) == ',' && *oneAt(data, i) > ' ' && a.Index >= len(n.prefix) {
 		a.moveTo(i, n.eachItem)
 		return true
 	}
 	return a.advance()
 }
 
-// advance is Next for any text.
+// advance is the slow path of Next.
 func (a *ArrayReader) advance() bool {
 	data, n := a.d.data, a.n
 	i := skipSpace(data, a.d.pos)
@@ -61,7 +61,7 @@ func (a *ArrayReader) advance() bool {
 func (a *ArrayReader) moveTo(i int, item *node) {
 	a.Index++
 	a.d.pos, a.d.step = i, ^a.Index
-	a.d.at = item
+	a.d.current = item
 }
 
 func (a *ArrayReader) close(i int) bool {
@@ -73,7 +73,7 @@ func (a *ArrayReader) close(i int) bool {
 	}
 	d.pos = i + 1
 	if count := a.Index + 1; count < n.minItems || count > n.maxItems {
-		d.badCount(a.start, count, n.minItems, n.maxItems, "Items", "item", "items")
+		d.refuseCount(a.start, count, n.minItems, n.maxItems, "Items", "item", "items")
 	}
 	return false
 }

@@ -1,16 +1,16 @@
 package wire
 
-// check reads the value at pos and holds it against n. With collect, it adds
-// to marks the members or items that n evaluates.
+// check reads the value at pos and validates it against n. If collect is set, it adds the members
+// or items that n evaluates to d.evaluated.
 func (d *Decoder) check(n *node, collect bool) {
 	switch kind := typeOf[d.peek()]; {
-	case kind&n.plain == String:
-		d.text(n)
-	case kind&n.plain == Integer:
-		d.numeric(n)
+	case kind&n.onePass == String:
+		d.checkString(n)
+	case kind&n.onePass == Integer:
+		d.readNumber(n)
 	case d.memo.outcomes != nil && kind&(Array|Object) != 0 && !collect:
-		d.checkOnce(n)
-	case kind&n.plain != 0:
+		d.checkMemoized(n)
+	case kind&n.onePass != 0:
 		d.checkOwn(n, collect)
 	default:
 		d.evaluate(n, collect)
@@ -24,40 +24,40 @@ func (d *Decoder) evaluate(n *node, collect bool) {
 		d.literal("null")
 	case n.orNull != nil:
 		d.check(n.orNull, collect)
-	case n.union != nil && n.union.alone && typeOf[d.peek()]&n.types != 0:
+	case n.union != nil && n.union.onlyKeyword && typeOf[d.peek()]&n.types != 0:
 		d.checkUnion(n.union, collect)
 	default:
 		d.checkAll(n, collect)
 	}
 }
 
-// checkOwn applies the keywords that take a single pass.
+// checkOwn applies the keywords that need only one pass.
 func (d *Decoder) checkOwn(n *node, collect bool) {
 	start := d.pos
 	switch c := d.peek(); typeOf[c] & n.types {
 	case String:
-		d.text(n)
+		d.checkString(n)
 	case Integer:
-		d.numeric(n)
+		d.readNumber(n)
 	case Boolean, Null:
 		if d.literal(literals[c]) && n.enum != nil {
-			d.checkListed(n.enum, start)
+			d.checkEnum(n.enum, start)
 		}
 	case Object:
 		var o ObjectReader
 		for o.open(d, n); o.Next(); {
 			if collect && o.evaluates() {
-				d.marks = append(d.marks, o.count-1)
+				d.evaluated = append(d.evaluated, o.count-1)
 			}
-			d.check(d.at, false)
+			d.check(d.current, false)
 		}
 	case Array:
 		var a ArrayReader
 		for a.open(d, n); a.Next(); {
 			if collect && (n.items != nil || a.Index < len(n.prefix)) {
-				d.marks = append(d.marks, a.Index)
+				d.evaluated = append(d.evaluated, a.Index)
 			}
-			d.check(d.at, false)
+			d.check(d.current, false)
 		}
 	default:
 		if typeOf[c] == 0 {
@@ -79,33 +79,33 @@ func (d *Decoder) literal(word string) bool {
 	return true
 }
 
-// try reports whether n accepts the value at pos, and leaves pos there. If it
-// does, end is where the value ends.
+// try reports whether n accepts the value at pos. This is called a trial: it records no violation
+// and does not move pos. If ok, end is where the value ends.
 func (d *Decoder) try(n *node, t tolerance, collect bool) (end int, ok bool) {
 	if d.stopped {
 		return 0, false
 	}
-	start, faults, quiet, tolerance := d.pos, d.faults, d.quiet, d.tolerance
-	step, trusting := d.step, d.trusting
-	depth, keys, seen, marks := len(d.path), len(d.keys), len(d.seen), len(d.marks)
-	d.quiet, d.tolerance, d.trusting = true, t, false
+	start, violationCount, failFast, tolerance := d.pos, d.violationCount, d.failFast, d.tolerance
+	step, skipTrials := d.step, d.skipTrials
+	depth, keys, seen, evaluated := len(d.path), len(d.keys), len(d.seen), len(d.evaluated)
+	d.failFast, d.tolerance, d.skipTrials = true, t, false
 	d.check(n, collect)
-	d.quiet, d.tolerance, d.trusting = quiet, tolerance, trusting
-	end, ok = d.pos, d.faults == faults
+	d.failFast, d.tolerance, d.skipTrials = failFast, tolerance, skipTrials
+	end, ok = d.pos, d.violationCount == violationCount
 	if !ok && !d.fatal {
-		d.faults, d.stopped, d.step = faults, false, step
-		d.path, d.keys, d.seen, d.marks = d.path[:depth], d.keys[:keys], d.seen[:seen], d.marks[:marks]
+		d.violationCount, d.stopped, d.step = violationCount, false, step
+		d.path, d.keys, d.seen, d.evaluated = d.path[:depth], d.keys[:keys], d.seen[:seen], d.evaluated[:evaluated]
 	}
 	d.rewind(start)
 	return end, ok
 }
 
-// holds is try for a condition. Lifting required or tolerating additions would
-// turn a negated one against the value, so neither applies.
-func (d *Decoder) holds(n *node, collect bool) bool {
+// conditionHolds is try for the schema under if or not. It is always strict, because there a
+// looser match could cause a valid value to be refused.
+func (d *Decoder) conditionHolds(n *node, collect bool) bool {
 	partial := d.options.Partial
 	d.options.Partial = false
-	_, ok := d.try(n, exacting, collect)
+	_, ok := d.try(n, strictCondition, collect)
 	d.options.Partial = partial
 	return ok
 }

@@ -16,7 +16,7 @@ type decimal struct {
 	exponent   int
 }
 
-// hugeExponent stands for all exponents that are past any limit.
+// hugeExponent replaces every larger exponent. It is above any limit.
 const hugeExponent = 1 << 27
 
 // parseDecimal reads a valid JSON number.
@@ -69,7 +69,7 @@ func CompareNumbers(a, b string) int {
 	return x.compare(&y)
 }
 
-// IsInteger reports whether a JSON number has no fraction, however it is spelled.
+// IsInteger reports whether a JSON number has an integer value, as 1.0 and 1e3 do.
 func IsInteger(number string) bool {
 	x := parseDecimal([]byte(number))
 	return x.isInteger()
@@ -128,12 +128,12 @@ func (x *decimal) multipleOf(y *decimal) bool {
 	if x.length() == 0 {
 		return true
 	}
-	// The question is whether y's digits divide x's digits followed by so many zeros.
+	// x is a multiple if y's digits divide x's digits followed by this many zeros.
 	zeros := (x.exponent - x.length()) - (y.exponent - y.length())
 	if zeros < 0 {
 		return false
 	}
-	// Zeros bring only twos and fives, and y has fewer than four for each digit.
+	// More zeros only add factors of 2 and 5, and y has fewer than four of those for each digit.
 	length := x.length() + min(zeros, 4*y.length())
 	if y.length() > maxShortDigits {
 		return new(big.Int).Rem(x.integer(length), y.integer(y.length())).Sign() == 0

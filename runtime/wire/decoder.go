@@ -2,94 +2,94 @@ package wire
 
 import "sync"
 
-// Decoder reads one JSON text. The schema table leads it: whatever generated
-// code asks for next is first held against the schema that applies there.
+// Decoder reads one JSON text. It follows the schema table: each value that generated code asks
+// for is validated against the schema that applies to it.
 type Decoder struct {
 	data []byte
 	// pos is at the first byte of a value whenever one is to be read.
 	pos int
-	// at is what the value at pos must satisfy.
-	at *node
+	// current is the node that the value at pos must satisfy.
+	current *node
 
-	options   Options
-	tolerance tolerance
-	maxDepth  int
-	maxNumber int // in characters
-	steps     int // of backtracking that patterns may still take
-	room      int // the bytes that decoding may still build
+	options    Options
+	tolerance  tolerance
+	maxDepth   int
+	maxNumber  int // in characters
+	steps      int // the backtracking steps that patterns have left
+	memoryLeft int // the bytes that decoding may still allocate
 
-	// faults counts violations, listed or not.
-	faults int
-	// quiet is set during a trial, which lists nothing and ends at its first fault.
-	quiet bool
+	// violationCount includes the violations that are not listed.
+	violationCount int
+	// failFast is set during a trial, which lists nothing and stops at the first violation.
+	failFast bool
 	// stopped makes every reader return at once.
 	stopped bool
-	// fatal is a stop that no trial undoes: the text is malformed, or past a limit.
+	// fatal is set if the stop outlasts a trial: the text is malformed, or exceeds a limit.
 	fatal bool
-	// silent is set where the caller wants only the verdict.
-	silent bool
-	// trusting is set during decodeTolerant's first attempt, outside trials.
-	trusting   bool
+	// noMessages is set if the caller only asks whether the value is valid.
+	noMessages bool
+	// skipTrials is set during the first attempt of decodeTolerant, except inside a trial.
+	skipTrials bool
 	violations []Violation
 	listedSize int
 
-	// step leads to the value being read: it is the offset of its key, the complement
-	// of its index, or noStep. path holds the steps to the containers around it.
+	// step locates the current value in its container: it is the offset of its key, the bitwise
+	// complement of its index, or noStep. path holds the steps of the containers around it.
 	step int
 	path []int
 	// keys are the undeclared keys of the open objects.
 	keys []keyRecord
-	// seen holds the open objects' bits for properties past the 64th.
+	// seen has a bit for each property after the 64th, for each open object.
 	seen []uint64
-	// marks are the evaluated members or items of the value under unevaluated*.
-	marks   []int
-	prints  []Fingerprint
-	memo    memo
-	overlap overlap
+	// evaluated lists the members or items that unevaluatedProperties or unevaluatedItems must skip.
+	evaluated    []int
+	fingerprints []Fingerprint
+	memo         memo
+	overlap      overlap
 
 	scratch []byte // the last string that had escapes
-	slab    []byte // slab[:used] belongs to strings that have been handed out
+	slab    []byte // slab[:used] belongs to strings that were already returned
 	used    int
 	slots   []int32                          // a hash table, for one object at a time
-	lists   [spareDepths][sparesPerDepth]any // spare *[]T in which lists are gathered
+	lists   [spareDepths][sparesPerDepth]any // reusable slices in which lists are collected
 }
 
-// tolerance is how much of a newer server's additions passes.
+// tolerance says which additions of a newer server are accepted.
 type tolerance uint8
 
 const (
 	strict tolerance = iota
-	// exacting is strict within a condition, where Partial does not apply either.
-	exacting
-	// tolerateButTags keeps constants, which tell the branches of a union apart.
-	tolerateButTags
+	// strictCondition is strict inside if and not, where Partial does not apply either.
+	strictCondition
+	// tolerateExceptConst still checks const, which distinguishes the branches of a union.
+	tolerateExceptConst
 	tolerateAll
 )
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
-// maxPooled is the size, in bytes or entries, past which a buffer is not kept for the next call.
+// maxPooled is the size, in bytes or entries, above which a buffer is not kept for the next call.
 const maxPooled = 1 << 16
 
 // Validate returns nil if data is one JSON value that s accepts, and else an
 // [*Invalid]. o may be nil. It allocates nothing for a valid value.
 func (s *Schema) Validate(data []byte, o *Options) error {
 	d := open(data, s, o)
-	d.check(d.at, false)
+	d.check(d.current, false)
 	return d.finish()
 }
 
 // Accepts is Validate without the list of violations. It stops at the first.
 func (s *Schema) Accepts(data []byte, o *Options) bool {
 	d := open(data, s, o)
-	d.quiet, d.silent = true, true
-	d.check(d.at, false)
-	return d.verdict()
+	d.failFast, d.noMessages = true, true
+	d.check(d.current, false)
+	return d.finishAsBool()
 }
 
-func (d *Decoder) verdict() bool {
+func (d *Decoder) finishAsBool() bool {
 	d.expectEnd()
-	accepted := d.faults == 0
+	accepted := d.violationCount == 0
 	d.release()
 	return accepted
 }
@@ -106,12 +106,11 @@ func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
 	return d.finish()
 }
 
-// Unmarshal is the UnmarshalJSON of a generated type, to which v points. A type
-// has no value for its own null, which a Nullable holds wherever the type is
-// used, so a valid null leaves the zero value.
+// Unmarshal implements UnmarshalJSON for the generated type that v points to. A valid null leaves
+// *v unchanged: the type cannot represent null, so each use of it is wrapped in a Nullable.
 //
-// All pointers share one instance of this function. Inlined, or given a method
-// value, it would cost the compiler one for each type.
+// All pointer types share one instance of this function. If it were inlined or took a method
+// value, the compiler would build one for each type.
 //
 //go:noinline
 func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder)) error {
@@ -123,7 +122,7 @@ func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder)) err
 	return d.finish()
 }
 
-// Default decodes a schema's default, which the generator has found valid.
+// Default decodes a schema's default, which the generator has already validated.
 func Default[T any](text string, read func(*Decoder) T) (value T) {
 	_ = Decode([]byte(text), nil, nil, func(d *Decoder) { value = read(d) })
 	return value
@@ -134,7 +133,7 @@ func (d *Decoder) Attachments() any { return d.options.Attachments }
 
 func open(data []byte, s *Schema, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.data, d.pos, d.at, d.step = data, skipSpace(data, 0), s.node(), noStep
+	d.data, d.pos, d.current, d.step = data, skipSpace(data, 0), s.node(), noStep
 	if o != nil {
 		d.options = *o
 		if o.Tolerant {
@@ -143,13 +142,13 @@ func open(data []byte, s *Schema, o *Options) *Decoder {
 	}
 	limits := &d.options.Limits
 	d.maxDepth, d.maxNumber, d.steps = limits.depth(), limits.numberLength(), limits.patternSteps()
-	d.room = limits.memory(len(data))
+	d.memoryLeft = limits.memory(len(data))
 	return d
 }
 
 func (d *Decoder) finish() (err error) {
 	d.expectEnd()
-	if d.faults > 0 {
+	if d.violationCount > 0 {
 		err = newInvalid(d.violations)
 	}
 	d.release()
@@ -171,19 +170,19 @@ func (d *Decoder) expectEnd() {
 }
 
 func (d *Decoder) release() {
-	d.data, d.at, d.options, d.memo.reread = nil, nil, Options{}, 0
-	if d.memo.outcomes != nil { // and only then the memo's other pointers
+	d.data, d.current, d.options, d.memo.reread = nil, nil, Options{}, 0
+	if d.memo.outcomes != nil { // the memo's other pointers are set only if this one is
 		d.memo = memo{}
 	}
-	if d.overlap.open || d.overlap.holders != nil || d.overlap.known != nil {
+	if d.overlap.open || d.overlap.targets != nil || d.overlap.known != nil {
 		d.overlap = overlap{}
 	}
-	d.tolerance, d.quiet, d.silent, d.trusting = strict, false, false, false
-	if d.faults > 0 {
-		d.violations, d.faults, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
-		d.path, d.keys, d.seen, d.marks = d.path[:0], d.keys[:0], d.seen[:0], d.marks[:0]
+	d.tolerance, d.failFast, d.noMessages, d.skipTrials = strict, false, false, false
+	if d.violationCount > 0 {
+		d.violations, d.violationCount, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
+		d.path, d.keys, d.seen, d.evaluated = d.path[:0], d.keys[:0], d.seen[:0], d.evaluated[:0]
 	}
-	if cap(d.scratch)|cap(d.keys)|cap(d.marks)|cap(d.prints) < maxPooled {
+	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints) < maxPooled {
 		decoders.Put(d)
 	}
 }
@@ -204,15 +203,15 @@ func (d *Decoder) ascend() {
 	d.path = d.path[:last]
 }
 
-// Kept strings share small slabs: that saves an allocation for each, and one
-// that lives long holds on to little else.
+// Decoded strings share small buffers, called slabs. That saves an allocation for each string, and
+// a long-lived string keeps little other memory alive.
 const (
 	slabSize    = 2048
 	maxSlabText = slabSize / 8
 )
 
-// keep returns text as a string of its own.
-func (d *Decoder) keep(text []byte) string {
+// copyString returns a copy of text.
+func (d *Decoder) copyString(text []byte) string {
 	if len(text) > maxSlabText {
 		return string(text)
 	}
@@ -220,11 +219,11 @@ func (d *Decoder) keep(text []byte) string {
 		d.slab, d.used = make([]byte, slabSize), 0
 	}
 	copy(d.slab[d.used:], text)
-	return d.claim(len(text))
+	return d.takeFromSlab(len(text))
 }
 
-// claim hands out the next bytes of the slab.
-func (d *Decoder) claim(length int) string {
+// takeFromSlab returns the next bytes of the slab as a string.
+func (d *Decoder) takeFromSlab(length int) string {
 	d.used += length
-	return frozen(d.slab, d.used-length, length)
+	return sharedString(d.slab, d.used-length, length)
 }

@@ -17,54 +17,54 @@ import (
 // container then becomes its opening bracket, so that generated code never
 // asks which member is the first.
 type Encoder struct {
-	// Attachments travel beside the JSON, such as the files of a multipart body.
+	// Attachments are sent with the JSON, such as the files of a multipart body.
 	Attachments any
 
-	buf       []byte // buf[:n] is written; it has the length of its capacity
-	n         int
-	direction Direction
-	depth     int
-	err       error
-	merged    map[branchKey][]byte
-	unions    int // the anyOf values that are open
-	folds     folds
+	buf          []byte // buf[:n] is the output; len(buf) equals cap(buf)
+	n            int
+	direction    Direction
+	depth        int
+	err          error
+	merged       map[branchKey][]byte
+	unions       int // the anyOf values that are open
+	placeholders placeholders
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
-// maxPooledOutput is the size past which a buffer is not kept for the next call.
+// maxPooledOutput is the size above which a buffer is not kept for the next call.
 const maxPooledOutput = 4 << 20
 
-// NewEncoder returns an empty Encoder, which leaves out the properties that the direction refuses.
+// NewEncoder returns an empty Encoder, which leaves out the properties that the direction forbids.
 func NewEncoder(direction Direction) *Encoder {
 	e := encoders.Get().(*Encoder)
 	e.direction = direction
 	return e
 }
 
-// Bytes returns what was written, which is good until Release, or the first
-// value that JSON cannot carry.
+// Bytes returns the output, which is valid until Release, and the error for the first value that
+// could not be written.
 func (e *Encoder) Bytes() ([]byte, error) { return e.buf[:e.n], e.err }
 
-// Release gives the Encoder back.
+// Release returns the Encoder to the pool.
 func (e *Encoder) Release() {
 	e.Reset(Neutral)
 	encoders.Put(e)
 }
 
-// Reset empties an Encoder for another value. It also readies the zero Encoder.
+// Reset empties an Encoder for another value. It also initializes the zero Encoder.
 func (e *Encoder) Reset(direction Direction) {
 	if len(e.buf) > maxPooledOutput {
 		e.buf = nil
 	}
-	// Clearing pointers takes write barriers, and few values leave any.
-	if e.depth != 0 || e.err != nil || e.Attachments != nil || e.merged != nil || e.folds.texts != nil {
+	// Clearing pointers needs write barriers, so do it only if one may be set.
+	if e.depth != 0 || e.err != nil || e.Attachments != nil || e.merged != nil || e.placeholders.texts != nil {
 		*e = Encoder{buf: e.buf}
 	}
 	e.n, e.direction = 0, direction
 }
 
-// Marshal is the MarshalJSON of a generated type, to which v points.
+// Marshal implements MarshalJSON for the generated type that v points to.
 func Marshal[P any](v P, encode func(v P, e *Encoder, key string)) (data []byte, err error) {
 	defer func() {
 		if cause := recover(); cause == any(errCycle) {
@@ -105,28 +105,28 @@ func (e *Encoder) Request() bool { return e.direction == Request }
 // Response reports whether writeOnly properties are to be left out.
 func (e *Encoder) Response() bool { return e.direction == Response }
 
-// begin writes key, and makes at least size bytes of room after it, at the offset that it returns.
+// begin writes key, makes room for at least size bytes after it, and returns the offset of that room.
 func (e *Encoder) begin(key string, size int) (n int) {
 	if len(e.buf)-e.n < len(key)+size {
 		e.grow(len(key) + size)
 	}
 	buf, n, k := e.buf, e.n, []byte(key)
-	// These short copies take no call.
+	// Short keys are copied without a function call.
 	switch length := len(k); {
 	case length == 1:
-		*one(buf, n) = k[0]
+		*oneAt(buf, n) = k[0]
 	case uint(length-8) <= 8:
 		store(buf, n, load(k, 0))
 		store(buf, n+length-8, load(k, length-8))
 	case uint(length-4) < 4:
-		*four(buf, n), *four(buf, n+length-4) = *four(k, 0), *four(k, length-4)
+		*fourAt(buf, n), *fourAt(buf, n+length-4) = *fourAt(k, 0), *fourAt(k, length-4)
 	case length > 0:
 		copy(buf[n:], k)
 	}
 	return n + len(k)
 }
 
-// room is begin for a caller that fills the room and then moves n on.
+// room is begin for a caller that fills the returned slice and then advances n.
 func (e *Encoder) room(key string, size int) []byte {
 	e.n = e.begin(key, size)
 	return e.buf[e.n:]
@@ -143,12 +143,12 @@ func (e *Encoder) write(key, text string) {
 	e.n += copy(room, text)
 }
 
-// errCycle is thrown, since generated code has no other way out of a value that holds itself.
+// errCycle is raised as a panic, because generated code has no other way to stop on a value that contains itself.
 var errCycle = errors.New("cannot write JSON: the value holds itself, or is nested more than 10,000 deep")
 
 // Open starts an object or an array. Its result goes to CloseObject or CloseArray.
 //
-// Inlined into every generated type, these would slow the compiler and gain little.
+// Inlining these methods into every generated type would slow the compiler and gain little.
 //
 //go:noinline
 func (e *Encoder) Open(key string) (start int) {
@@ -183,7 +183,7 @@ func (e *Encoder) close(start int, opening, closing byte) {
 // Null writes null.
 func (e *Encoder) Null(key string) { e.write(key, "null") }
 
-// NotNull writes null if null is set. It reports whether the caller is to write a value, as it is if set is.
+// NotNull writes null if only null is true. It returns set, which tells the caller to write the value.
 func (e *Encoder) NotNull(key string, set, null bool) bool {
 	if null && !set {
 		e.write(key, "null")
@@ -191,10 +191,11 @@ func (e *Encoder) NotNull(key string, set, null bool) bool {
 	return set
 }
 
-// Missing records that something is unset that has no zero value, such as a union.
+// Missing records an error for an unset value that has no zero value in JSON, such as a union.
 func (e *Encoder) Missing(key, what string) { e.failAt(key, "holds no "+what) }
 
-// NoGaps records it if a tuple has an item after one that is absent, which would shift into its place.
+// NoGaps records an error if a tuple has an item after an absent one, because the item would move
+// to the wrong index.
 func (e *Encoder) NoGaps(key string, present ...bool) {
 	if gap := slices.Index(present, false); gap >= 0 && slices.Contains(present[gap:], true) {
 		e.failAt(key, "has an item after one that is absent")
@@ -213,7 +214,7 @@ func (e *Encoder) Raw(key string, raw json.RawMessage) {
 	}
 	room := e.room(key, len(raw))[:len(raw)]
 	e.n += copy(room, raw)
-	// In valid JSON a line break is always white space. Streams end a value at one.
+	// In valid JSON a line break is always white space. In a stream it would end the value.
 	if bytes.IndexByte(room, '\n') >= 0 || bytes.IndexByte(room, '\r') >= 0 {
 		for i, c := range room {
 			if c == '\n' || c == '\r' {
@@ -243,8 +244,8 @@ func (e *Encoder) Foreign(key string, value any) {
 	e.Raw(key, raw)
 }
 
-// Kept writes the members that [ObjectReader.Keep] gathered. They go only into
-// a request: back to the server that they came from.
+// Kept writes the members that [ObjectReader.Keep] collected. It does so only in a request, which
+// returns them to the server that sent them.
 //
 //go:noinline
 func (e *Encoder) Kept(kept json.RawMessage) {
@@ -260,7 +261,7 @@ func (e *Encoder) members(object json.RawMessage) {
 	}
 }
 
-// WriteList writes an array whose items write is given. A nil list is empty.
+// WriteList writes an array, and calls write for each item. A nil list is written as [].
 func WriteList[T any](e *Encoder, key string, items []T, write func(*Encoder, string, T)) {
 	start := e.Open(key)
 	for _, item := range items {
@@ -285,12 +286,12 @@ func WriteMap[T any](e *Encoder, key string, entries map[string]T, write func(*E
 	e.CloseObject(start)
 }
 
-// WriteExtra adds entries to the open object, whose schema is home.
-func WriteExtra[T any](e *Encoder, home *Schema, entries map[string]T, write func(*Encoder, string, T)) {
+// WriteExtra adds entries to the open object, whose struct was generated from typeSchema.
+func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, write func(*Encoder, string, T)) {
 	// Sorting costs more than all the rest, so only MarshalJSON does.
 	if e.direction != Neutral || len(entries) < 2 {
 		for name, value := range entries {
-			e.entry(home, name)
+			e.entry(typeSchema, name)
 			write(e, "", value)
 		}
 		return
@@ -300,7 +301,7 @@ func WriteExtra[T any](e *Encoder, home *Schema, entries map[string]T, write fun
 		names = append(names, name)
 	}
 	for _, name := range sorted(names) {
-		e.entry(home, name)
+		e.entry(typeSchema, name)
 		write(e, "", entries[name])
 	}
 }
@@ -313,8 +314,8 @@ func sorted(names []string) []string {
 	return names
 }
 
-func (e *Encoder) entry(home *Schema, name string) {
-	if home != nil && home.node().names.find([]byte(name)) >= 0 {
+func (e *Encoder) entry(typeSchema *Schema, name string) {
+	if typeSchema != nil && typeSchema.node().names.find([]byte(name)) >= 0 {
 		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
 	}
 	e.String(",", name)

@@ -25,7 +25,7 @@ var texts = []string{
 	`"утром в гавани тихо, 港の朝は静か, 한국어, हिन्दी 📦"`, `nul`, `{"a"}`, `[}`, `{]`, "\"a\tb\"", `[[[[]]]]`, `{"b":["x"],"a":12345678}`,
 }
 
-// lenient has properties and a union, so that texts take the paths for those, and yet accepts every value.
+// lenient accepts every value, but has properties and a union so that their code runs.
 var lenient = func() *wire.Schema {
 	value := &wire.Schema{}
 	object := &wire.Schema{Types: wire.Object, AdditionalProperties: value, Properties: []wire.Property{
@@ -62,8 +62,8 @@ func violation(err error) wire.Violation {
 	return wire.Violation{}
 }
 
-// FuzzDecoder holds the verdict against jsontext's, and the value against encoding/json's.
-// Run it and FuzzEncoder with -tags checked, which checks every unsafe access.
+// FuzzDecoder compares validity with jsontext, and the value with encoding/json. Run it and
+// FuzzEncoder with -tags checked, which checks every unsafe access.
 func FuzzDecoder(f *testing.F) {
 	for _, text := range texts {
 		f.Add([]byte(text))
@@ -114,7 +114,7 @@ func encoded(write func(*wire.Encoder)) (string, error) {
 	return string(data), err
 }
 
-// FuzzEncoder holds strings and numbers against the standard library's.
+// FuzzEncoder compares strings and numbers with those of the standard library.
 func FuzzEncoder(f *testing.F) {
 	for i, text := range texts {
 		f.Add(text, float64(i)/7, int64(i)<<40)
@@ -138,7 +138,7 @@ func checkString(t *testing.T, text string) {
 	length := utf8.RuneCountInString(text)
 	exact := &wire.Schema{Length: wire.Range{Min: length, Max: length, HasMax: true}}
 	if raw := `"` + text + `"`; err == nil && !exact.Accepts(want, nil) || err != nil && exact.Accepts([]byte(raw), nil) {
-		t.Fatalf("%q: the wrong verdict on its length of %d", text, length)
+		t.Fatalf("%q: the wrong result for its length of %d", text, length)
 	}
 }
 

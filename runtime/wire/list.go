@@ -1,6 +1,6 @@
 package wire
 
-// Lists and maps are gathered in a spare slice, so that the result is allocated once and to size.
+// Lists and maps are first collected in a reusable slice, so that the result is allocated once, at its final size.
 
 const (
 	// A spare is kept for each of a few types at each of the first few depths.
@@ -9,7 +9,7 @@ const (
 	maxSpareItems  = 1 << 14
 )
 
-// spare is a slice that is zero up to its capacity while it is not in use.
+// spare is a reusable slice. While it is not in use, all its elements are zero.
 type spare[T any] struct{ items []T }
 
 func spareOf[T any](d *Decoder) *spare[T] {
@@ -23,7 +23,7 @@ func spareOf[T any](d *Decoder) *spare[T] {
 	return s
 }
 
-// spares returns those of this depth, the newest first.
+// spares returns the spare slices of the current depth, the newest first.
 func (d *Decoder) spares() []any {
 	if len(d.path) >= spareDepths {
 		return nil
@@ -82,11 +82,11 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	entries := s.items
 	var o ObjectReader
 	for o.openMap(d); o.Next(); {
-		if d.at == refused {
+		if d.current == skippedMember {
 			d.Skip()
 			continue
 		}
-		key := o.keptName()
+		key := o.copyName()
 		entries = append(entries, entry{key, read(d)})
 	}
 	result := make(map[string]T, len(entries))
@@ -94,7 +94,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		result[entries[i].key] = entries[i].value
 	}
 	if len(result) < o.count && !d.stopped {
-		// A key may occur twice. The validator says which.
+		// A key may have occurred twice. Validate again to report which.
 		d.rewind(o.start)
 		d.check(anything, false)
 	}
@@ -105,11 +105,11 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	return result
 }
 
-// openMap is Open for a map, whose size will tell whether its keys are distinct.
+// openMap is Open for a map. The caller detects duplicate keys from the size of the map.
 func (o *ObjectReader) openMap(d *Decoder) {
 	o.open(d, d.enter(Object))
-	o.mapped = true
+	o.intoMap = true
 	if n := o.n; d.overlap.open && n != nil && (n.additional == nil || !n.additional.source.Never) {
-		d.overlap.note(o.start, nil)
+		d.overlap.addTarget(o.start, nil)
 	}
 }

@@ -1,11 +1,10 @@
 package wire
 
-// memo keeps time linear. Unions and conditions read a value more than once,
-// and where they nest, that alone would be exponential. Once the text has been
-// read several times over, each costly outcome is remembered.
+// memo keeps validation time linear. Unions and conditions read a value more than once, which
+// takes exponential time when they nest. So once the text has been read several times, each
+// expensive outcome is remembered.
 type memo struct {
-	// reread is how many bytes have been read beyond the first time, less those
-	// that an outcome in the map now stands for.
+	// reread counts the bytes that were read more than once, minus those that a remembered outcome covers.
 	reread int
 	// outcomes is nil until it is needed.
 	outcomes map[memoKey]outcome
@@ -16,31 +15,31 @@ type memo struct {
 }
 
 type memoKey struct {
-	node      *node // nil for what is true of the value alone
+	node      *node // nil for a fingerprint, which depends on no schema
 	offset    int
 	tolerance tolerance
 }
 
 type outcome struct {
 	// end is 0 for a value that fails.
-	end   int
-	print Fingerprint
+	end         int
+	fingerprint Fingerprint
 }
 
 const (
 	// freeRereads is how often the text may be read before anything is remembered.
 	freeRereads = 8
-	// worthRemembering is the cost, in bytes read, of an outcome that is kept.
-	worthRemembering = 256
+	// minRememberedCost is the cost, in bytes read, of an outcome that is kept.
+	minRememberedCost = 256
 )
 
 // rewind goes back to read a value again.
 func (d *Decoder) rewind(start int) {
-	d.spend(d.pos - start + 1)
+	d.countReread(d.pos - start + 1)
 	d.pos = start
 }
 
-func (d *Decoder) spend(bytes int) {
+func (d *Decoder) countReread(bytes int) {
 	m := &d.memo
 	m.reread += bytes
 	if m.reread > freeRereads*len(d.data)+4096 && m.outcomes == nil {
@@ -48,10 +47,10 @@ func (d *Decoder) spend(bytes int) {
 	}
 }
 
-// remember keeps an outcome if it was costly. The value was read up to reached,
-// and reread stood at before when that began.
+// remember stores an outcome if it was expensive. reached is the offset where reading stopped, and
+// before is the value of reread when it began.
 func (m *memo) remember(key memoKey, o outcome, reached, before int) {
-	if size := reached - key.offset; size+m.reread-before >= worthRemembering {
+	if size := reached - key.offset; size+m.reread-before >= minRememberedCost {
 		m.outcomes[key] = o
 		m.reread = before - size
 	}
@@ -65,54 +64,54 @@ func (m *memo) recall(key memoKey) (outcome, bool) {
 	return o, known
 }
 
-// checkOnce is check for a container, once the memo is in use.
-func (d *Decoder) checkOnce(n *node) {
+// checkMemoized is check for a container, once the memo is in use.
+func (d *Decoder) checkMemoized(n *node) {
 	key := memoKey{n, d.pos, d.tolerance}
 	switch o, known := d.memo.recall(key); {
 	case o.end > 0:
 		d.pos = o.end
 		return
-	case known && d.quiet:
-		d.fault()
+	case known && d.failFast:
+		d.countViolation()
 		return
 	}
-	faults, before := d.faults, d.memo.reread
+	violationCount, before := d.violationCount, d.memo.reread
 	d.evaluate(n, false)
 	var o outcome
-	if d.faults == faults {
+	if d.violationCount == violationCount {
 		o.end = d.pos
 	}
 	d.memo.remember(key, o, d.pos, before)
 }
 
-// lookPast returns the offset after the value at start, without judging it.
-func (d *Decoder) lookPast(start int) int {
+// skipValue returns the offset after the value at start, without validating it.
+func (d *Decoder) skipValue(start int) int {
 	var end int
 	if d.memo.outcomes == nil {
 		end = valueEnd(d.data, start)
 	} else {
-		end = d.endOnce(start, len(d.path))
+		end = d.memoizedEnd(start, len(d.path))
 	}
-	d.spend(end - start)
+	d.countReread(end - start)
 	return end
 }
 
-// skipping is the key under which the ends of containers are remembered.
-var skipping = new(node)
+// valueEndKey is the node in the memoKey under which the end of a container is remembered.
+var valueEndKey = new(node)
 
-func (d *Decoder) endOnce(start, depth int) int {
+func (d *Decoder) memoizedEnd(start, depth int) int {
 	var c cursor
 	if depth >= d.maxDepth || !c.first(d.data, start) {
 		return valueEnd(d.data, start)
 	}
-	key := memoKey{node: skipping, offset: start}
+	key := memoKey{node: valueEndKey, offset: start}
 	if o, known := d.memo.recall(key); known {
 		return o.end
 	}
 	before := d.memo.reread
-	end := d.endOnce(c.value, depth+1)
+	end := d.memoizedEnd(c.value, depth+1)
 	for c.next(end) {
-		end = d.endOnce(c.value, depth+1)
+		end = d.memoizedEnd(c.value, depth+1)
 	}
 	end = min(skipSpace(d.data, end)+1, len(d.data))
 	d.memo.remember(key, outcome{end: end}, end, before)

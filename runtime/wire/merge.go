@@ -33,10 +33,10 @@ func (e *Encoder) AnyOf(key string) BranchWriter {
 	return BranchWriter{e: e, key: key, start: start, mark: start}
 }
 
-// Branch reports whether the caller is to write a branch, with an empty key. It is if set is.
+// Branch starts a branch if set is true, and returns set. The caller then writes the branch with an empty key.
 func (b *BranchWriter) Branch(set bool) bool {
 	if set {
-		b.settle()
+		b.mergeBranch()
 		b.count++
 		if b.count == 2 && b.e.merged == nil {
 			b.e.merged = map[branchKey][]byte{}
@@ -46,7 +46,8 @@ func (b *BranchWriter) Branch(set bool) bool {
 	return set
 }
 
-// Shared is Branch for one that is set and may recur: a pointer, a map, or a pointer to a list.
+// Shared is Branch for a branch that is set and may be recursive: a pointer, a map, or a pointer
+// to a list. It returns false if it has written the branch itself, from an earlier copy.
 func (b *BranchWriter) Shared(branch any) bool {
 	e := b.e
 	b.Branch(true)
@@ -67,8 +68,8 @@ func (b *BranchWriter) Shared(branch any) bool {
 	return !known
 }
 
-// settle merges the branch just written into those before it.
-func (b *BranchWriter) settle() {
+// mergeBranch merges the branch just written into those before it.
+func (b *BranchWriter) mergeBranch() {
 	e := b.e
 	if e.err != nil {
 		return
@@ -78,33 +79,34 @@ func (b *BranchWriter) settle() {
 	if b.current.goType == nil && b.count < 2 {
 		return
 	}
-	text := e.folded(e.buf[b.mark:e.n])
+	text := e.withPlaceholders(e.buf[b.mark:e.n])
 	if b.current.goType != nil {
 		e.merged[b.current] = bytes.Clone(text)
 	}
 	if b.count > 1 {
-		text = e.folds.appendMerged(nil, e.folded(e.buf[b.start:b.mark]), text)
+		text = e.placeholders.appendMerged(nil, e.withPlaceholders(e.buf[b.start:b.mark]), text)
 	}
 	e.n = b.start
 	e.write("", string(text))
 }
 
-// folded spares the usual branch, which is small and in no other anyOf, the cost of folding.
-func (e *Encoder) folded(branch []byte) []byte {
+// withPlaceholders replaces the large containers of a branch. It skips the usual branch, which is
+// small and not inside another anyOf.
+func (e *Encoder) withPlaceholders(branch []byte) []byte {
 	branch = bytes.TrimSpace(branch)
-	if len(branch) < foldSize || e.unions == 1 && len(branch) < 32*foldSize {
+	if len(branch) < largeContainer || e.unions == 1 && len(branch) < 32*largeContainer {
 		return branch
 	}
-	return e.folds.fold(branch)
+	return e.placeholders.replaceAll(branch)
 }
 
 // Close ends the anyOf. With no branch set it writes unknown, and fails if that is empty too.
 func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
-	b.settle()
+	b.mergeBranch()
 	b.e.depth--
 	b.e.unions--
-	if b.e.unions == 0 && b.e.folds.texts != nil && b.e.err == nil {
-		whole := b.e.folds.appendUnfolded(nil, b.e.buf[b.start:b.e.n])
+	if b.e.unions == 0 && b.e.placeholders.texts != nil && b.e.err == nil {
+		whole := b.e.placeholders.appendExpanded(nil, b.e.buf[b.start:b.e.n])
 		b.e.n = b.start
 		b.e.write("", string(whole))
 	}
@@ -114,11 +116,11 @@ func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 	}
 }
 
-func (f *folds) appendMergedValues(b, first, second []byte) []byte {
+func (p *placeholders) appendMergedValues(b, first, second []byte) []byte {
 	switch {
 	case first[0] != second[0]:
 	case first[0] == '{':
-		return f.appendMergedObjects(b, first, second)
+		return p.appendMergedObjects(b, first, second)
 	case first[0] == '[':
 		items, others := slices.Collect(Elements(first)), slices.Collect(Elements(second))
 		if len(items) != len(others) {
@@ -126,14 +128,14 @@ func (f *folds) appendMergedValues(b, first, second []byte) []byte {
 		}
 		start := len(b)
 		for i := range items {
-			b = f.appendMerged(append(b, ','), items[i], others[i])
+			b = p.appendMerged(append(b, ','), items[i], others[i])
 		}
 		return CloseContainer(b, start, "[]")
 	}
 	return append(b, first...)
 }
 
-func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
+func (p *placeholders) appendMergedObjects(b, first, second []byte) []byte {
 	start, others := len(b), map[string][]byte{}
 	for name, value := range Members(second) {
 		others[string(name)] = value
@@ -141,7 +143,7 @@ func (f *folds) appendMergedObjects(b, first, second []byte) []byte {
 	for name, value := range Members(first) {
 		b = AppendKey(b, string(name))
 		if other, ok := others[string(name)]; ok {
-			b = f.appendMerged(b, value, other)
+			b = p.appendMerged(b, value, other)
 			delete(others, string(name))
 		} else {
 			b = append(b, value...)

@@ -9,14 +9,14 @@ import (
 	"github.com/charter/charter/runtime/pattern"
 )
 
-// node is a Schema made ready for use.
+// node is the prepared form of a Schema.
 type node struct {
 	source *Schema
-	// types are those that the node's own keywords admit. Number implies Integer.
+	// types are those that the node's own keywords allow. Number implies Integer.
 	types Types
-	// plain is types, or 0 where the node has keywords that read the value again.
-	// Readers test it to stay on their fast path.
-	plain Types
+	// onePass is the part of types that the node can check in a single pass. Readers test it to stay
+	// on their fast path.
+	onePass Types
 
 	text   textRules
 	number numberRules
@@ -30,14 +30,14 @@ type node struct {
 	props              []property
 	names              index
 	required           [Response + 1]uint64 // of the first 64 properties, by direction
-	requiresMore       bool                 // than those
+	requiresMore       bool                 // whether a later property is required
 	patterns           []patternProperty
 	additional         *node // nil where absent
 	minProps, maxProps int
 
-	orNull *node
-	union  *union
-	also   *also
+	orNull    *node
+	union     *union
+	multiPass *multiPass
 	// hasForbidden is the result of [Schema.HasForbiddenProperties] for each direction.
 	hasForbidden [Response + 1]bool
 }
@@ -47,20 +47,20 @@ type patternProperty struct {
 	node    *node
 }
 
-// also is Also made ready for use.
-type also struct {
+// multiPass is the prepared form of MultiPass.
+type multiPass struct {
 	*MultiPass
-	allOf                      []*node
-	not, when, then, otherwise *node
-	dependencies               []*node // beside Also.Dependencies
-	propertyNames, contains    *node
-	restOfItems, restOfMembers *node
+	allOf                                   []*node
+	not, when, then, otherwise              *node
+	dependencies                            []*node // one for each of MultiPass.Dependencies
+	propertyNames, contains                 *node
+	unevaluatedItems, unevaluatedProperties *node
 }
 
 // anything accepts every value.
 var anything = func() *node {
 	n := &node{
-		source: &Schema{}, types: allTypes, plain: allTypes,
+		source: &Schema{}, types: allTypes, onePass: allTypes,
 		text:     textRules{max: math.MaxInt},
 		number:   newNumberRules(&Schema{}),
 		maxItems: math.MaxInt, maxProps: math.MaxInt,
@@ -89,16 +89,16 @@ func (s *Schema) node() *node {
 	p.markForbidden(Request)
 	p.markForbidden(Response)
 	for _, u := range p.unions {
-		u.survey()
+		u.indexBranches()
 	}
-	// Only now is every node whole, so only now may another goroutine see one.
+	// Other goroutines may see the nodes only now, when all are complete.
 	for schema, n := range p.nodes {
 		schema.prepared.Store(n)
 	}
 	return root
 }
 
-// preparer makes the nodes of all that one schema reaches.
+// preparer builds the nodes of a schema and all its subschemas.
 type preparer struct {
 	nodes   map[*Schema]*node
 	pending []*node
@@ -164,14 +164,14 @@ func (p *preparer) fill(n *node) {
 		p.unions = append(p.unions, n.union)
 	}
 	if s.MultiPass != nil {
-		n.also = p.also(s.MultiPass)
+		n.multiPass = p.multiPass(s.MultiPass)
 	}
 	comparesContainers := s.UniqueItems || n.enum != nil && n.types&(Array|Object) != 0
-	if n.orNull == nil && n.union == nil && n.also == nil {
-		n.plain = n.types
+	if n.orNull == nil && n.union == nil && n.multiPass == nil {
+		n.onePass = n.types
 	}
 	if comparesContainers {
-		n.plain &^= Array | Object
+		n.onePass &^= Array | Object
 	}
 }
 
@@ -196,12 +196,12 @@ func (p *preparer) fillObject(n *node) {
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
 }
 
-func (p *preparer) also(a *MultiPass) *also {
-	ready := &also{
+func (p *preparer) multiPass(a *MultiPass) *multiPass {
+	ready := &multiPass{
 		MultiPass: a, allOf: p.each(a.AllOf),
 		not: p.node(a.Not), when: p.node(a.If), then: p.node(a.Then), otherwise: p.node(a.Else),
 		propertyNames: p.node(a.PropertyNames), contains: p.node(a.Contains),
-		restOfItems: p.node(a.UnevaluatedItems), restOfMembers: p.node(a.UnevaluatedProperties),
+		unevaluatedItems: p.node(a.UnevaluatedItems), unevaluatedProperties: p.node(a.UnevaluatedProperties),
 	}
 	for _, dependency := range a.Dependencies {
 		ready.dependencies = append(ready.dependencies, p.node(dependency.Schema))
@@ -223,7 +223,7 @@ func newTextRules(s *Schema) textRules {
 	return r
 }
 
-// mustCompile panics, since the loader lets no broken pattern into a table.
+// mustCompile panics on an invalid pattern, which the loader never puts in a table.
 func mustCompile(expr string) *pattern.Pattern {
 	p, err := pattern.Compile(expr)
 	if err != nil {
@@ -239,7 +239,7 @@ func (r Range) bounds() (low, high int) {
 	return r.Min, math.MaxInt
 }
 
-// index finds a name's number.
+// index maps names to their positions in a list.
 type index struct {
 	names  []string
 	byName map[string]int // nil while a search of names is faster

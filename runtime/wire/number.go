@@ -7,12 +7,12 @@ import (
 
 // numberRules are a node's keywords for numbers.
 type numberRules struct {
-	// Every integer from low to high satisfies all the keywords. The others,
-	// and all where low > high, get the exact checks.
+	// Every integer from low to high satisfies all the keywords. Any other number gets the exact
+	// checks. If low > high, every number does.
 	low, high int64
 	// So does every number whose nearest float64 lies strictly between these.
 	above, below float64
-	// any is whether there is a keyword at all.
+	// any is set if the schema has a keyword for numbers.
 	any      bool
 	bounds   []bound
 	multiple *decimal
@@ -68,8 +68,8 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	b := bound{parseDecimal([]byte(text)), sign, exclusive, code, message + text}
 	r.bounds, r.any = append(r.bounds, b), true
 
-	nearest, _ := strconv.ParseFloat(text, 64) // out of range it is infinite, which compares rightly
-	// Only integers of 18 digits take the quick test, and past 2^53 it may be stricter than the bound.
+	nearest, _ := strconv.ParseFloat(text, 64) // out of range it is infinite, which compares correctly
+	// Only integers of up to 18 digits use the fast test. Above 2^53 that test may be stricter than the bound.
 	inner := int64(math.Trunc(min(max(nearest, -2e18), 2e18)))
 	if exclusive || !b.limit.isInteger() || math.Abs(nearest) >= 1<<53 {
 		inner += int64(sign) * (1 + int64(math.Abs(float64(inner)))>>52)
@@ -81,8 +81,8 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	}
 }
 
-// short is a number with no exponent and at most 18 digits after its leading zeros: digits / 10^places.
-type short struct {
+// shortNumber is a number with no exponent and at most 18 digits after its leading zeros: digits / 10^places.
+type shortNumber struct {
 	digits int64
 	// places is -1 for a number that is not short.
 	places int
@@ -94,7 +94,7 @@ const (
 )
 
 // scanNumber reads the number at pos.
-func (d *Decoder) scanNumber() short {
+func (d *Decoder) scanNumber() shortNumber {
 	data, start := d.data, d.pos
 	first := start
 	if byteAt(data, first) == '-' {
@@ -104,25 +104,25 @@ func (d *Decoder) scanNumber() short {
 	count, places := end-first, 0
 	if count == 0 || count > 1 && data[first] == '0' {
 		d.malformed(first, "a number with no leading zero")
-		return short{}
+		return shortNumber{}
 	}
 	if point := end; byteAt(data, point) == '.' {
 		digits, end = appendDigits(digits, data, point+1)
 		if end == point+1 {
 			d.malformed(end, "a digit")
-			return short{}
+			return shortNumber{}
 		}
 		places = end - point - 1
 	}
 	d.pos = end
 	if count+places > maxShortDigits && !fewDigits(data[first:end]) || byteAt(data, end)|0x20 == 'e' || end-start > d.maxNumber {
 		d.scanNumberEnd(start)
-		return short{places: -1}
+		return shortNumber{places: -1}
 	}
 	if first != start {
 		digits = -digits
 	}
-	return short{digits, places}
+	return shortNumber{digits, places}
 }
 
 // appendDigits returns v followed by the digits at i, which may overflow, and where they end.
@@ -171,38 +171,38 @@ func (d *Decoder) scanNumberEnd(start int) {
 	}
 }
 
-// numeric reads the number at pos and holds it against n's own keywords.
-func (d *Decoder) numeric(n *node) short {
+// readNumber reads the number at pos and validates it against n's own keywords.
+func (d *Decoder) readNumber(n *node) shortNumber {
 	start := d.pos
 	s := d.scanNumber()
-	if !n.number.holdsInteger(s) {
+	if !n.number.acceptsInteger(s) {
 		d.checkNumber(n, s, start)
 	}
 	return s
 }
 
-func (r *numberRules) holdsInteger(s short) bool {
+func (r *numberRules) acceptsInteger(s shortNumber) bool {
 	return s.places == 0 && r.low <= s.digits && s.digits <= r.high
 }
 
-func (r *numberRules) holdsFloat(f float64) bool { return r.above < f && f < r.below }
+func (r *numberRules) acceptsFloat(f float64) bool { return r.above < f && f < r.below }
 
-// checkNumber checks the number from start to pos, exactly where it must.
-func (d *Decoder) checkNumber(n *node, s short, start int) {
-	if d.stopped || n.types&Number != 0 && (!n.number.any || s.places >= 0 && n.number.holdsFloat(s.float())) {
+// checkNumber checks the number from start to pos. It uses exact arithmetic only if float64 cannot decide.
+func (d *Decoder) checkNumber(n *node, s shortNumber, start int) {
+	if d.stopped || n.types&Number != 0 && (!n.number.any || s.places >= 0 && n.number.acceptsFloat(s.float())) {
 		return
 	}
 	x := parseDecimal(d.data[start:d.pos])
 	if n.types&Number == 0 && !x.isInteger() {
-		if d.fault() {
-			code, message := n.typeFault()
-			d.list(code, start, message)
+		if d.countViolation() {
+			code, message := n.typeViolation()
+			d.report(code, start, message)
 		}
 		return
 	}
 	d.checkBounds(n, &x, start)
 	if n.enum != nil && !n.enum.hasNumber(s, &x) {
-		d.unlisted(n.enum, start)
+		d.refuseEnum(n.enum, start)
 	}
 }
 
@@ -216,8 +216,8 @@ func (d *Decoder) checkBounds(n *node, x *decimal, offset int) {
 			break
 		}
 	}
-	if r.multiple != nil && !x.multipleOf(r.multiple) && d.fault() {
-		d.list("multipleOf", offset, "must be a multiple of "+n.source.MultipleOf)
+	if r.multiple != nil && !x.multipleOf(r.multiple) && d.countViolation() {
+		d.report("multipleOf", offset, "must be a multiple of "+n.source.MultipleOf)
 	}
 }
 
@@ -239,8 +239,8 @@ func (d *Decoder) checkDigits(n *node, text []byte, offset int) {
 	if s.Format == "int64" {
 		_, ok = parseSigned(text)
 	}
-	if !ok && !d.options.SkipFormats && d.fault() {
-		d.list("format", offset, "must be the decimal digits of an integer that fits "+s.Format)
+	if !ok && !d.options.SkipFormats && d.countViolation() {
+		d.report("format", offset, "must be the decimal digits of an integer that fits "+s.Format)
 	}
 }
 

@@ -7,41 +7,41 @@ import (
 	"math/bits"
 )
 
-// property is a Property made ready for use.
+// property is the prepared form of a Property.
 type property struct {
-	// words and masks match the first 16 bytes of spelled, which is `"name":`.
+	// words and masks match the first 16 bytes of quotedKey, which is `"name":`.
 	words, masks [2]uint64
 	length       int
 	node         *node
-	// bit stands for the property in ObjectReader.seen. It is 0 for one past the
-	// 64th, one that is guarded, and one whose name is long.
-	bit     uint64
-	spelled string
-	// guarded is set where the key itself may be refused.
-	guarded bool
+	// bit is the property's bit in ObjectReader.seen. It is 0 if the fast path cannot read the key:
+	// after the 64th property, with needsCheck, or with a long name.
+	bit       uint64
+	quotedKey string
+	// needsCheck is set if the direction or the tolerance affects the property.
+	needsCheck bool
 	*Property
 }
 
 func newProperty(declared *Property, n *node, field int) property {
-	spelled := append(AppendString(nil, declared.Name), ':')
+	quotedKey := append(AppendString(nil, declared.Name), ':')
 	var text, mask [16]byte
-	head := copy(text[:], spelled)
+	head := copy(text[:], quotedKey)
 	for i := range head {
 		mask[i] = 0xFF
 	}
 	p := property{
 		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
-		spelled: string(spelled), length: len(spelled),
-		node: n, guarded: declared.ReadOnly || declared.WriteOnly || declared.NullTolerated || n.source.Never, Property: declared,
+		quotedKey: string(quotedKey), length: len(quotedKey),
+		node: n, needsCheck: declared.ReadOnly || declared.WriteOnly || declared.NullTolerated || n.source.Never, Property: declared,
 	}
-	if !p.guarded && head == len(spelled) {
+	if !p.needsCheck && head == len(quotedKey) {
 		p.bit = 1 << field
 	}
 	return p
 }
 
-// opens reports whether the 16 bytes at i start like the key and its colon.
-func (p *property) opens(data []byte, i int) bool {
+// matchesAt reports whether the 16 bytes at i match the start of quotedKey.
+func (p *property) matchesAt(data []byte, i int) bool {
 	return (load(data, i)&p.masks[0]^p.words[0])|(load(data, i+8)&p.masks[1]^p.words[1]) == 0
 }
 
@@ -64,22 +64,22 @@ type ObjectReader struct {
 	count int
 	// expected is the property that most likely comes next.
 	expected int
-	// before is the byte that leads to the next key: a brace, and then a comma.
+	// before is the byte that must precede the next key: first a brace, then a comma.
 	before byte
 	// keeping is set once Keep has kept a member.
 	keeping bool
-	// mapped is set where the caller looks for duplicate keys.
-	mapped bool
-	seen   uint64
-	// keyBase and seenBase are where this object's share of the Decoder's stacks begins.
+	// intoMap is set if the caller fills a map, and detects duplicate keys itself.
+	intoMap bool
+	seen    uint64
+	// keyBase and seenBase are where this object's entries begin in Decoder.keys and Decoder.seen.
 	keyBase, seenBase int
 }
 
 // open starts on the object at pos. o must be zero.
 func (o *ObjectReader) open(d *Decoder, n *node) { o.d, o.n = d, o.begin(d, n) }
 
-// begin returns n, or nil if the object cannot be read. Its callers store that
-// and are inlined, as only then does the compiler see that no write barrier is needed.
+// begin returns n, or nil if the object cannot be read. Its callers store the result and are
+// inlined, so that the compiler sees that the store needs no write barrier.
 func (o *ObjectReader) begin(d *Decoder, n *node) *node {
 	if n == nil {
 		return nil
@@ -95,22 +95,22 @@ func (o *ObjectReader) begin(d *Decoder, n *node) *node {
 	return n
 }
 
-// Next moves to the next member, whose value the caller must then read. At the
-// end of the object it applies the keywords that wait for that, and returns false.
+// Next moves to the next member, whose value the caller must then read. At the end of the object
+// it checks required and the property count, and returns false.
 func (o *ObjectReader) Next() bool {
 	d, n := o.d, o.n
 	if n == nil || d.stopped {
 		return false
 	}
-	// Keys mostly come in the order of the schema, with no space around them.
-	// This does the work of declared for such a key, with no call.
+	// Fast path: keys usually come in the order of the schema, with no space around them. This does
+	// the work of o.declared for such a key, without a call.
 	if data, i, field := d.data, d.pos+1, o.expected; uint(field) < uint(len(n.props)) && i+17 <= len(data) {
-		if p := &n.props[field]; *one(data, i-1) == o.before && p.opens(data, i) && p.bit&^o.seen != 0 && *one(data, i+p.length) > ' ' {
+		if p := &n.props[field]; *oneAt(data, i-1) == o.before && p.matchesAt(data, i) && p.bit&^o.seen != 0 && *oneAt(data, i+p.length) > ' ' {
 			o.Field, o.expected, o.before = field, field+1, ','
 			o.count++
 			o.seen |= p.bit
 			d.step, d.pos = i, i+p.length
-			d.at = p.node
+			d.current = p.node
 			return true
 		}
 	}
@@ -120,7 +120,7 @@ func (o *ObjectReader) Next() bool {
 	return o.advance()
 }
 
-// advance is Next for any text.
+// advance is the slow path of Next.
 func (o *ObjectReader) advance() bool {
 	d, data := o.d, o.d.data
 	i := skipSpace(data, d.pos)
@@ -140,14 +140,14 @@ func (o *ObjectReader) advance() bool {
 	if len(o.n.props) == 0 {
 		return o.byName(i)
 	}
-	if field := o.n.spelledAt(data, i, o.expected); field >= 0 {
+	if field := o.n.findQuotedKey(data, i, o.expected); field >= 0 {
 		d.step, d.pos = i, skipSpace(data, i+o.n.props[field].length)
 		return o.declared(field, i)
 	}
 	return o.byName(i)
 }
 
-// byName reads the key at i, however it is spelled.
+// byName reads the key at i, which may have escapes.
 func (o *ObjectReader) byName(i int) bool {
 	d, data := o.d, o.d.data
 	d.step, d.pos = noStep, i
@@ -164,15 +164,15 @@ func (o *ObjectReader) byName(i int) bool {
 	return o.undeclared(name, i)
 }
 
-// spelledAt looks for the property whose key and colon stand at i in their usual
-// spelling, among the few from expected on. It returns -1 if it finds none.
-func (n *node) spelledAt(data []byte, i, expected int) int {
+// findQuotedKey returns the property whose quotedKey is at i. It tries only a few, starting at
+// expected, and returns -1 if none of them matches.
+func (n *node) findQuotedKey(data []byte, i, expected int) int {
 	for range min(len(n.props), 12) {
 		if expected == len(n.props) {
 			expected = 0
 		}
 		p, quick := &n.props[expected], i+16 <= len(data)
-		if (!quick || p.opens(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], []byte(p.spelled))) {
+		if (!quick || p.matchesAt(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], []byte(p.quotedKey))) {
 			return expected
 		}
 		expected++
@@ -192,12 +192,12 @@ func (o *ObjectReader) declared(field, key int) bool {
 	}
 	*word |= 1 << (field & 63)
 	o.Field, o.expected = field, field+1
-	d.at = p.node
+	d.current = p.node
 	switch {
-	case !p.guarded:
-	case d.tolerance >= tolerateButTags:
+	case !p.needsCheck:
+	case d.tolerance >= tolerateExceptConst:
 		if p.node.source.Never || p.NullTolerated && d.peek() == 'n' {
-			d.at = anything
+			d.current = anything
 		}
 	case p.forbiddenIn(d.options.Direction):
 		d.refuseDirection(key)
@@ -208,7 +208,7 @@ func (o *ObjectReader) declared(field, key int) bool {
 func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	d, n := o.d, o.n
 	o.Field, o.key, o.text = Undeclared, key, name
-	if !o.mapped {
+	if !o.intoMap {
 		d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
 	}
 	if d.options.DistinctKeys && d.tolerance == strict {
@@ -223,7 +223,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 		}
 		if applies != nil {
 			d.apply(applies, false)
-			// Checking the value may have written over the name.
+			// Checking the value may have overwritten the name.
 			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
 			o.text = name
 		}
@@ -233,36 +233,36 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 		forbidden = n.source.forbidsAdditional(d.options.Direction)
 		applies = n.additional
 		if applies.source.Never {
-			applies = refused
-			if d.tolerance < tolerateButTags {
+			applies = skippedMember
+			if d.tolerance < tolerateExceptConst {
 				d.refuse("additionalProperties", key, undeclaredMessage)
 			}
 		}
 	}
-	if forbidden && d.tolerance < tolerateButTags {
+	if forbidden && d.tolerance < tolerateExceptConst {
 		d.refuseDirection(key)
 	}
-	d.at = cmp.Or(applies, anything)
+	d.current = cmp.Or(applies, anything)
 	return !d.stopped
 }
 
 // checkDistinct refuses an undeclared key that differs from a declared one only in case.
 func (d *Decoder) checkDistinct(n *node, name []byte, key int) {
 	for _, declared := range n.names.names {
-		if bytes.EqualFold(name, []byte(declared)) && d.fault() {
-			d.list("ambiguous", key, "differs only in case from the property "+declared)
+		if bytes.EqualFold(name, []byte(declared)) && d.countViolation() {
+			d.report("ambiguous", key, "differs only in case from the property "+declared)
 		}
 	}
 }
 
-// refused stands for the value of a key that is refused or tolerated: it is
-// read like anything, and counts as evaluated.
-var refused = func() *node { n := *anything; return &n }()
+// skippedMember is the node for the value of a key that additionalProperties: false refuses or
+// tolerates. It accepts every value, but unlike the node anything it counts as evaluated.
+var skippedMember = func() *node { n := *anything; return &n }()
 
 // evaluates reports whether a keyword of the schema applies to the current member.
 func (o *ObjectReader) evaluates() bool {
 	if o.Field == Undeclared {
-		return o.d.at != anything
+		return o.d.current != anything
 	}
 	return o.n.props[o.Field].Schema != nil
 }
@@ -285,7 +285,7 @@ func (o *ObjectReader) close(i int) bool {
 	}
 	d.seen = d.seen[:o.seenBase]
 	if o.count > n.maxProps || o.count < n.minProps && !d.options.Partial {
-		d.badCount(o.start, o.count, n.minProps, n.maxProps, "Properties", "property", "properties")
+		d.refuseCount(o.start, o.count, n.minProps, n.maxProps, "Properties", "property", "properties")
 	}
 	return false
 }
@@ -301,8 +301,8 @@ func (o *ObjectReader) checkRequired() {
 			word = d.seen[o.seenBase+i/64-1]
 		}
 		p := &o.n.props[i]
-		if word>>(i%64)&1 == 0 && p.requiredIn(d.options.Direction) && d.fault() {
-			d.listKey(p.Name, "required", o.start, "is required")
+		if word>>(i%64)&1 == 0 && p.requiredIn(d.options.Direction) && d.countViolation() {
+			d.reportKey(p.Name, "required", o.start, "is required")
 		}
 	}
 }
@@ -313,7 +313,7 @@ type keyRecord struct {
 	offset int
 }
 
-// checkKeys enters an object's undeclared keys in a hash table that is at most half full.
+// checkKeys finds duplicates among an object's undeclared keys, with a hash table that is at most half full.
 func (d *Decoder) checkKeys(keys []keyRecord) {
 	size := 2 << bits.Len(uint(len(keys)))
 	slots := append(d.slots[:0], make([]int32, size)...)

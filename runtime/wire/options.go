@@ -2,13 +2,13 @@ package wire
 
 import "cmp"
 
-// Options change how a value is judged. The zero value is strict and has no direction.
+// Options change how a value is validated. The zero value is strict and has no direction.
 type Options struct {
 	Direction Direction
-	// Tolerant admits what a newer server may add: keys, enum values and union
-	// branches. A decoder then keeps undeclared keys.
+	// Tolerant allows what a newer server may add: keys, enum values and union branches. A decoder
+	// then keeps undeclared keys.
 	Tolerant bool
-	// Partial lifts required at every depth, so several oneOf branches may match.
+	// Partial ignores required at every depth, so several oneOf branches may match.
 	Partial bool
 	// DistinctKeys refuses an undeclared key that differs from a declared one only in
 	// case. encoding/json would read it as that one, though it was not checked as it.
@@ -16,7 +16,7 @@ type Options struct {
 	// SkipFormats makes every format an annotation.
 	SkipFormats bool
 	Limits      Limits
-	// Attachments travel beside the JSON, such as the files of a multipart body.
+	// Attachments are sent with the JSON, such as the files of a multipart body.
 	Attachments any
 }
 

@@ -11,35 +11,35 @@ import (
 	"github.com/charter/charter/runtime/format"
 )
 
-// The readers in this file turn the next value into a Go scalar. A value that
-// is refused gives the zero value, and Decode's error.
+// The readers in this file turn the next value into a Go scalar. For an invalid value they return
+// the zero value, and Decode returns the error.
 
-// direct reports whether the next value is of the type kind, and needs only n's own keywords.
-func (d *Decoder) direct(n *node, kind Types) bool { return typeOf[d.peek()]&n.plain == kind }
+// isOnePass reports whether the next value has the type kind, and n can check it in one pass.
+func (d *Decoder) isOnePass(n *node, kind Types) bool { return typeOf[d.peek()]&n.onePass == kind }
 
-// enter returns the node whose own keywords a reader of the type kind must
-// apply, or nil if the value has been refused and passed.
+// enter returns the node whose own keywords a reader of the type kind must apply. It returns nil
+// if the value was refused and skipped.
 func (d *Decoder) enter(kind Types) *node {
-	if d.direct(d.at, kind) {
-		return d.at
+	if d.isOnePass(d.current, kind) {
+		return d.current
 	}
-	return d.detour(kind, nil)
+	return d.enterSlow(kind, nil)
 }
 
-// detour is enter for a value whose schema has more to it than one pass can
-// check. It checks the value whole, and goes back to read it as home, which
-// is the schema that the Go type was made from.
-func (d *Decoder) detour(kind Types, home *Schema) *node {
-	n, start, faults := d.at, d.pos, d.faults
+// enterSlow is enter for a value that one pass cannot check. It validates the whole value and goes
+// back to its start. If typeSchema is not nil, it is the schema that the Go type was generated
+// from, and the value is then read with its node.
+func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
+	n, start, violationCount := d.current, d.pos, d.violationCount
 	if d.stopped {
 		return nil
 	}
 	if n.orNull != nil && d.peek() != 'n' {
 		n = n.orNull
 	}
-	if home != nil && n != home.node() || typeOf[d.peek()]&n.plain&kind == 0 {
+	if typeSchema != nil && n != typeSchema.node() || typeOf[d.peek()]&n.onePass&kind == 0 {
 		d.check(n, false)
-		if d.faults != faults {
+		if d.violationCount != violationCount {
 			return nil
 		}
 		if typeOf[d.data[start]]&kind == 0 {
@@ -48,8 +48,8 @@ func (d *Decoder) detour(kind Types, home *Schema) *node {
 		}
 		d.rewind(start)
 	}
-	if home != nil {
-		n = home.node()
+	if typeSchema != nil {
+		n = typeSchema.node()
 	}
 	if n.orNull != nil {
 		return n.orNull
@@ -59,13 +59,13 @@ func (d *Decoder) detour(kind Types, home *Schema) *node {
 
 // outOfRange refuses a value that its Go type cannot hold, unless it is refused already.
 func (d *Decoder) outOfRange(start int, wanted string) {
-	if last := len(d.violations) - 1; (last < 0 || d.violations[last].Offset != start) && d.fault() {
-		d.list("range", start, "must be "+wanted)
+	if last := len(d.violations) - 1; (last < 0 || d.violations[last].Offset != start) && d.countViolation() {
+		d.report("range", start, "must be "+wanted)
 	}
 }
 
 // Skip checks the next value and drops it.
-func (d *Decoder) Skip() { d.check(d.at, false) }
+func (d *Decoder) Skip() { d.check(d.current, false) }
 
 // ReadRaw returns the next value as it is written.
 func (d *Decoder) ReadRaw() json.RawMessage {
@@ -85,7 +85,7 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	return m.text[start:d.pos:d.pos]
 }
 
-// ReadNotNull sets one of a Nullable's two flags. If it returns true, the value is still to be read.
+// ReadNotNull sets one of a Nullable's two flags. If it returns true, the caller must read the value.
 func (d *Decoder) ReadNotNull(set, null *bool) bool {
 	if d.peek() == 'n' {
 		*null = true
@@ -98,7 +98,7 @@ func (d *Decoder) ReadNotNull(set, null *bool) bool {
 
 // ReadBool reads a boolean.
 func (d *Decoder) ReadBool() bool {
-	if n := d.at; n.plain&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {
+	if n := d.current; n.onePass&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {
 		switch w := load(d.data, d.pos); {
 		case uint32(w) == trueWord:
 			d.pos += len("true")
@@ -119,45 +119,45 @@ func (d *Decoder) ReadBool() bool {
 
 // ReadString reads a string.
 func (d *Decoder) ReadString() string {
-	// A plain string with no keyword but its length is copied while it is scanned.
-	n, start := d.at, d.pos+1
-	if !d.direct(n, String) {
-		return d.anyString(d.detour(String, nil))
+	// Fast path: an ASCII string with no escape, and no keyword except its length, is copied while it is scanned.
+	n, start := d.current, d.pos+1
+	if !d.isOnePass(n, String) {
+		return d.readStringSlow(d.enterSlow(String, nil))
 	}
 	if !n.text.content {
 		data, slab, shift := d.data, d.slab, d.used-start
 		for i, last := start, min(len(data), len(slab)-shift, start+maxSlabText)-8; i <= last; i += 8 {
 			w := load(data, i)
 			store(slab, i+shift, w)
-			if flags := specials(w); flags != 0 {
+			if flags := specialBytes(w); flags != 0 {
 				i += firstFlag(flags)
-				if *one(data, i) != '"' || !n.text.fits(i-start) {
+				if *oneAt(data, i) != '"' || !n.text.fits(i-start) {
 					break
 				}
 				d.pos = i + 1
-				return d.claim(i - start)
+				return d.takeFromSlab(i - start)
 			}
 		}
 	}
-	return d.anyString(n)
+	return d.readStringSlow(n)
 }
 
-func (d *Decoder) anyString(n *node) string {
+func (d *Decoder) readStringSlow(n *node) string {
 	if n == nil {
 		return ""
 	}
-	text, listed := d.text(n)
-	if listed >= 0 {
-		return n.enum.strings.names[listed]
+	text, enumIndex := d.checkString(n)
+	if enumIndex >= 0 {
+		return n.enum.strings.names[enumIndex]
 	}
-	return d.keep(text)
+	return d.copyString(text)
 }
 
-// parsed reads a string and converts it.
-func parsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (value T) {
+// readParsed reads a string and converts it.
+func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (value T) {
 	start := d.pos
 	if n := d.enter(String); n != nil {
-		text, _ := d.text(n)
+		text, _ := d.checkString(n)
 		var ok bool
 		value, ok = parse(text)
 		if !ok {
@@ -170,25 +170,25 @@ func parsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (val
 // ReadUUID reads a string of the format uuid.
 func (d *Decoder) ReadUUID() [16]byte {
 	const length = len(`"00000000-0000-0000-0000-000000000000"`)
-	if rest := d.data[d.pos:]; d.at.text.onlyUUID && d.at.plain&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
+	if rest := d.data[d.pos:]; d.current.text.onlyUUID && d.current.onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
 		if id, ok := format.ParseUUID(rest[1 : length-1]); ok {
 			d.pos += length
 			return id
 		}
 	}
-	return parsed(d, format.ParseUUID, "a UUID")
+	return readParsed(d, format.ParseUUID, "a UUID")
 }
 
 // ReadTime reads a string of the format date-time.
 func (d *Decoder) ReadTime() time.Time {
-	if start := d.pos; d.at.text.onlyTime && d.at.plain&String != 0 && d.peek() == '"' {
+	if start := d.pos; d.current.text.onlyTime && d.current.onePass&String != 0 && d.peek() == '"' {
 		text, _ := d.scanText()
 		if t, ok := format.ParseDateTime(text); ok {
 			return t
 		}
 		d.pos = start
 	}
-	return parsed(d, format.ParseDateTime, "a date and time that is no leap second")
+	return readParsed(d, format.ParseDateTime, "a date and time that is no leap second")
 }
 
 // Date is the underlying type of runtime.Date.
@@ -205,11 +205,11 @@ func ParseDate(text []byte) (Date, bool) {
 }
 
 // ReadDate reads a string of the format date.
-func (d *Decoder) ReadDate() Date { return parsed(d, ParseDate, "a date") }
+func (d *Decoder) ReadDate() Date { return readParsed(d, ParseDate, "a date") }
 
 // ReadBase64 reads a string of base64.
 func (d *Decoder) ReadBase64() []byte {
-	return parsed(d, func(text []byte) ([]byte, bool) {
+	return readParsed(d, func(text []byte) ([]byte, bool) {
 		b, err := base64.StdEncoding.AppendDecode([]byte{}, text)
 		return b, err == nil
 	}, "base64")
@@ -217,12 +217,12 @@ func (d *Decoder) ReadBase64() []byte {
 
 // ReadQuotedUint64 reads a version, or a string of the format uint64.
 func (d *Decoder) ReadQuotedUint64() uint64 {
-	return parsed(d, ParseVersion, "the decimal digits of an integer that fits uint64")
+	return readParsed(d, ParseVersion, "the decimal digits of an integer that fits uint64")
 }
 
 // ReadQuotedInt64 reads a string of the format int64.
 func (d *Decoder) ReadQuotedInt64() int64 {
-	return parsed(d, parseSigned, "the decimal digits of an integer that fits int64")
+	return readParsed(d, parseSigned, "the decimal digits of an integer that fits int64")
 }
 
 // ReadDecimal reads a number exactly.
@@ -232,15 +232,15 @@ func (d *Decoder) ReadDecimal() json.Number {
 	if n == nil {
 		return ""
 	}
-	d.numeric(n)
-	return json.Number(d.keep(d.data[start:d.pos]))
+	d.readNumber(n)
+	return json.Number(d.copyString(d.data[start:d.pos]))
 }
 
 // ReadFloat64 reads a number.
 func (d *Decoder) ReadFloat64() float64 {
-	start, n := d.pos, d.at
-	if !d.direct(n, Integer) {
-		n = d.detour(Integer, nil)
+	start, n := d.pos, d.current
+	if !d.isOnePass(n, Integer) {
+		n = d.enterSlow(Integer, nil)
 		if n == nil {
 			return 0
 		}
@@ -248,7 +248,7 @@ func (d *Decoder) ReadFloat64() float64 {
 	s := d.scanNumber()
 	if s.places >= 0 {
 		f := s.float()
-		if !n.number.holdsFloat(f) || n.types&Number == 0 {
+		if !n.number.acceptsFloat(f) || n.types&Number == 0 {
 			d.checkNumber(n, s, start)
 		}
 		return f
@@ -267,33 +267,33 @@ func (d *Decoder) ReadFloat64() float64 {
 
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (d *Decoder) integer(low int64, high uint64) int64 {
-	start, n := d.pos, d.at
-	if data := d.data; n.plain&Integer != 0 && byteAt(data, start)-'1' < 9 {
-		// Most integers are positive, and spelled plainly.
+	start, n := d.pos, d.current
+	if data := d.data; n.onePass&Integer != 0 && byteAt(data, start)-'1' < 9 {
+		// Fast path: most integers are positive, with no fraction or exponent.
 		v, end := int64(0), start
 		if start+8 <= len(data) && allDigits(load(data, start)) {
 			v, end = valueOfDigits(load(data, start)), start+8
 		}
 		v, end = appendDigits(v, data, end)
 		if next := byteAt(data, end); next != '.' && next|0x20 != 'e' && end-start <= min(maxShortDigits, d.maxNumber) &&
-			n.number.holdsInteger(short{digits: v}) && uint64(v) <= high {
+			n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= high {
 			d.pos = end
 			return v
 		}
 	}
-	if !d.direct(n, Integer) {
-		n = d.detour(Integer, nil)
+	if !d.isOnePass(n, Integer) {
+		n = d.enterSlow(Integer, nil)
 		if n == nil {
 			return 0
 		}
 	}
-	if s := d.numeric(n); s.places == 0 && s.digits >= low && uint64(max(s.digits, 0)) <= high || d.stopped {
+	if s := d.readNumber(n); s.places == 0 && s.digits >= low && uint64(max(s.digits, 0)) <= high || d.stopped {
 		return s.digits
 	}
 	return d.longInteger(start, low, high)
 }
 
-// longInteger converts the number from start to pos, however it is spelled.
+// longInteger converts the number from start to pos, which may have a fraction or an exponent.
 func (d *Decoder) longInteger(start int, low int64, high uint64) int64 {
 	x := parseDecimal(d.data[start:d.pos])
 	switch v, ok := x.magnitude(); {
@@ -332,9 +332,9 @@ func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) 
 
 // ReadForeign reads a value into an x-go-type, through encoding/json.
 func (d *Decoder) ReadForeign(target any) {
-	start, faults := d.pos, d.faults
+	start, violationCount := d.pos, d.violationCount
 	d.Skip()
-	if d.faults == faults && json.Unmarshal(d.data[start:d.pos], target) != nil {
+	if d.violationCount == violationCount && json.Unmarshal(d.data[start:d.pos], target) != nil {
 		d.outOfRange(start, "a value that its Go type can hold")
 	}
 }

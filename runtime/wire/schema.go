@@ -11,19 +11,19 @@ import "sync/atomic"
 // and what can be merged already merged. A nil or zero Schema accepts
 // everything. It is prepared on first use, and must not change or be copied after.
 type Schema struct {
-	// Name lets a message speak of a union's branch.
+	// Name is what a message calls the schema when it is a branch of a union.
 	Name string
-	// Ref stands for another schema. Only OrNull may be set beside it.
+	// Ref refers to another schema. Only OrNull may be set together with it.
 	Ref *Schema
-	// OrNull admits null besides what Ref accepts.
+	// OrNull allows null in addition to what Ref accepts.
 	OrNull bool
 
-	// Never refuses every value, and Advice is a tombstone's message.
+	// Never refuses every value. Advice is the message for a retired property.
 	Never  bool
 	Advice string
-	// Types is 0 where any type will do.
+	// Types is 0 if every type is allowed.
 	Types Types
-	// Version wants a decimal string, to which the numeric bounds apply.
+	// Version requires a string of decimal digits. The numeric bounds apply to its value.
 	Version     bool
 	UniqueItems bool
 	// Enum holds JSON texts.
@@ -48,7 +48,7 @@ type Schema struct {
 	PatternProperties    []Property // each Name is a pattern
 	AdditionalProperties *Schema
 	PropertyCount        Range
-	// These give a direction to the keys that AdditionalProperties applies to.
+	// These are readOnly and writeOnly for the keys that AdditionalProperties applies to.
 	AdditionalReadOnly, AdditionalWriteOnly bool
 
 	// A schema has at most one of OneOf and AnyOf. Tag selects among its branches.
@@ -56,13 +56,13 @@ type Schema struct {
 	AnyOf []*Schema
 	Tag   *Tag
 
-	// MultiPass holds the keywords that must read the value once more.
+	// MultiPass is nil if the schema has none of its keywords.
 	MultiPass *MultiPass
 
 	prepared atomic.Pointer[node]
 }
 
-// MultiPass holds the keywords that look at a value as a whole.
+// MultiPass holds the keywords that need another pass over the value.
 type MultiPass struct {
 	AllOf          []*Schema
 	Not            *Schema
@@ -77,11 +77,11 @@ type MultiPass struct {
 
 	UnevaluatedItems      *Schema
 	UnevaluatedProperties *Schema
-	// These are the direction of the keys that UnevaluatedProperties takes.
+	// These are readOnly and writeOnly for the keys that UnevaluatedProperties applies to.
 	UnevaluatedReadOnly, UnevaluatedWriteOnly bool
 }
 
-// Range bounds a count. The zero value bounds nothing.
+// Range limits a count. The zero value sets no limit.
 type Range struct {
 	Min    int
 	Max    int
@@ -91,17 +91,17 @@ type Range struct {
 // Property is one key of an object.
 type Property struct {
 	Name string
-	// Schema is nil for a key that is only named, as by required: any value
-	// will do, and the key does not count as evaluated.
+	// Schema is nil for a key that only a keyword such as required names. Any value is allowed, and
+	// the key does not count as evaluated.
 	Schema    *Schema
 	Required  bool
 	ReadOnly  bool
 	WriteOnly bool
-	// NullTolerated lets a tolerant decoder take a null that Schema refuses.
+	// NullTolerated lets a tolerant decoder accept a null that Schema refuses.
 	NullTolerated bool
 }
 
-// Dependency is what holds once an object has the key Name.
+// Dependency is what an object must satisfy if it has the key Name.
 type Dependency struct {
 	Name     string
 	Required []string
@@ -114,7 +114,7 @@ type Tag struct {
 	Cases    []Case
 }
 
-// Case ties one value of a tag to a branch.
+// Case maps one value of a tag to the index of a branch.
 type Case struct {
 	Value  string // JSON text, so a string has its quotes
 	Branch int

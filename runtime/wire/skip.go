@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// This file finds where values end without judging them. On malformed text it
-// only promises to end; the checking pass that follows names the fault.
+// This file finds where values end, without validating them. On malformed text it only guarantees
+// to terminate. The validation that follows reports the error.
 
 // byteAt returns 0 past the end, which no JSON token starts with.
 func byteAt(data []byte, i int) byte {
@@ -25,10 +25,10 @@ func skipSpace(data []byte, i int) int {
 	return i
 }
 
-// plainEnd returns the offset after the string that opens at i, or 0 unless it is plain ASCII.
+// plainEnd returns the offset after the string that opens at i, or 0 if it has a special byte.
 func plainEnd(data []byte, i int) int {
 	for i++; i+8 <= len(data); i += 8 {
-		if flags := specials(load(data, i)); flags != 0 {
+		if flags := specialBytes(load(data, i)); flags != 0 {
 			i += firstFlag(flags)
 			if data[i] == '"' {
 				return i + 1
@@ -102,16 +102,16 @@ type cursor struct {
 // first moves to the first entry of the container that opens at start.
 func (c *cursor) first(data []byte, start int) bool {
 	c.data, c.object = data, byteAt(data, start) == '{'
-	return byteAt(data, start)|0x20 == '{' && c.settle(start+1)
+	return byteAt(data, start)|0x20 == '{' && c.moveTo(start+1)
 }
 
 // next moves to the entry after the value that ends at end.
 func (c *cursor) next(end int) bool {
 	end = skipSpace(c.data, end)
-	return byteAt(c.data, end) == ',' && c.settle(end+1)
+	return byteAt(c.data, end) == ',' && c.moveTo(end+1)
 }
 
-func (c *cursor) settle(i int) bool {
+func (c *cursor) moveTo(i int) bool {
 	i = skipSpace(c.data, i)
 	if !c.object {
 		c.value = i
@@ -130,7 +130,7 @@ func (c *cursor) settle(i int) bool {
 	return byteAt(c.data, colon) == ':'
 }
 
-// name returns the current key, which is good until scratch is used again.
+// name returns the current key, which is valid until scratch is used again.
 func (c *cursor) name(scratch *[]byte) []byte {
 	if c.plain {
 		return c.data[c.key+1 : c.keyEnd-1]
@@ -138,7 +138,7 @@ func (c *cursor) name(scratch *[]byte) []byte {
 	return content(c.data[c.key:c.keyEnd], scratch)
 }
 
-// content returns what the string raw holds, which is good until scratch is used again.
+// content returns the content of the JSON string raw, which is valid until scratch is used again.
 func content(raw []byte, scratch *[]byte) []byte {
 	if slices.Contains(raw, '\\') {
 		text, _, _, _ := unquote(raw, 1, 1, scratch)

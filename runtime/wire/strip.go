@@ -2,18 +2,17 @@ package wire
 
 import "slices"
 
-// Strip returns data without the properties that the direction refuses, at any
-// depth. It is for text that no generated encoder wrote: examples, raw values
-// and merged branches. In a union it follows the branches that the value
-// matches, or all of them if it matches none. Text that is not JSON, or has
-// nothing to leave out, is returned as it is.
+// Strip returns data without the properties that the direction forbids, at any depth. It is for
+// text that no generated encoder wrote: examples, raw values and merged branches. In a union it
+// follows the branches that the value matches, or all of them if it matches none. Text that is not
+// JSON, or has nothing to leave out, is returned unchanged.
 func (s *Schema) Strip(data []byte, direction Direction) []byte {
 	if !s.HasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
 		return data
 	}
 	d := open(data, s, &anyDepth)
 	defer d.release()
-	return d.strip(make([]byte, 0, len(data)), []*node{d.at}, direction)
+	return d.strip(make([]byte, 0, len(data)), []*node{d.current}, direction)
 }
 
 // strip appends the value at pos, to which all of nodes apply.
@@ -26,19 +25,17 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 		}
 	}
 	if len(applicable) == 0 {
-		d.pos = d.lookPast(start)
+		d.pos = d.skipValue(start)
 		return append(b, d.data[start:d.pos]...)
 	}
 	var c cursor
 	opened, end := len(b), start+1
 	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(end) {
 		d.pos = c.value
-		if !c.object {
-			b = d.strip(append(b, ','), itemNodes(applicable, i), direction)
-		} else if inner, forbidden := d.memberNodes(applicable, c.name(&d.scratch), direction); forbidden {
-			d.pos = d.lookPast(c.value)
+		if c.object {
+			b = d.stripMember(b, &c, applicable, direction)
 		} else {
-			b = d.strip(append(append(append(b, ','), d.data[c.key:c.keyEnd]...), ':'), inner, direction)
+			b = d.strip(append(b, ','), itemNodes(applicable, i), direction)
 		}
 		end = d.pos
 	}
@@ -47,6 +44,17 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 		return CloseContainer(b, opened, "{}")
 	}
 	return CloseContainer(b, opened, "[]")
+}
+
+// stripMember appends the member at c, unless the direction forbids it.
+func (d *Decoder) stripMember(b []byte, c *cursor, nodes []*node, direction Direction) []byte {
+	inner, forbidden := d.memberNodes(nodes, c.name(&d.scratch), direction)
+	if forbidden {
+		d.pos = d.skipValue(c.value)
+		return b
+	}
+	b = append(append(append(b, ','), d.data[c.key:c.keyEnd]...), ':')
+	return d.strip(b, inner, direction)
 }
 
 // appendApplicable adds n and the nodes that it applies to the value at pos, if they have forbidden properties.
@@ -67,7 +75,7 @@ func (d *Decoder) matchingBranches(u *union) (matches []*Schema) {
 		return nil
 	}
 	var c candidates
-	d.sift(u, &c)
+	d.findCandidates(u, &c)
 	all := u.source.Branches()
 	for i, b := range u.branches {
 		if !c.has(i) {
@@ -93,8 +101,8 @@ func itemNodes(nodes []*node, i int) (inner []*node) {
 		default:
 			inner = append(inner, n.unevaluated(Array))
 		}
-		if n.also != nil {
-			inner = append(inner, n.also.contains)
+		if n.multiPass != nil {
+			inner = append(inner, n.multiPass.contains)
 		}
 	}
 	return inner

@@ -31,7 +31,7 @@ func (d *Decoder) branchOfTag(x *tagIndex, offset int) int {
 			return x.branches[i]
 		}
 	case Integer, Boolean, Null:
-		f, _ := d.print(offset)
+		f, _ := d.fingerprint(offset)
 		if i, ok := x.others[f]; ok {
 			return i
 		}
@@ -39,15 +39,15 @@ func (d *Decoder) branchOfTag(x *tagIndex, offset int) int {
 	return noBranch
 }
 
-// listBadTag lists the violation of an object whose tag selects no branch. offset is as for branchOfTag.
-func (d *Decoder) listBadTag(tag *Tag, object, offset int) {
+// reportBadTag lists the violation of an object whose tag selects no branch. offset is as for branchOfTag.
+func (d *Decoder) reportBadTag(tag *Tag, object, offset int) {
 	if offset < 0 {
-		d.listKey(tag.Property, "required", object, "is required")
+		d.reportKey(tag.Property, "required", object, "is required")
 		return
 	}
 	values := make([]string, len(tag.Cases))
 	for i, c := range tag.Cases {
 		values[i] = c.Value
 	}
-	d.listKey(tag.Property, "discriminator", offset, "must be one of "+someOf(values))
+	d.reportKey(tag.Property, "discriminator", offset, "must be one of "+joinFirstFew(values))
 }

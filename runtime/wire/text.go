@@ -11,11 +11,11 @@ import (
 // textRules are a node's keywords for strings.
 type textRules struct {
 	min, max int
-	// content is whether any keyword looks at more than the length.
+	// content is set if any keyword looks at more than the length.
 	content bool
 	// digits is set for a string that holds an integer.
 	digits bool
-	// Where a format is the only keyword, parsing the value is its whole check.
+	// These are set if the format is the only keyword. Parsing the value is then the whole check.
 	onlyUUID, onlyTime bool
 	pattern            *pattern.Pattern
 	format             func([]byte) bool
@@ -23,15 +23,15 @@ type textRules struct {
 
 func (r *textRules) fits(length int) bool { return r.min <= length && length <= r.max }
 
-// scanText reads the string at pos, and returns its content and how many code
-// points that has. The content is good until the next string is read.
+// scanText reads the string at pos, and returns its content and its length in code points. The
+// content is valid until the next string is read.
 func (d *Decoder) scanText() (text []byte, points int) {
 	data, start := d.data, d.pos+1
 	i := start
 	for ; i+8 <= len(data); i += 8 {
-		if flags := specials(load(data, i)); flags != 0 {
+		if flags := specialBytes(load(data, i)); flags != 0 {
 			i += firstFlag(flags)
-			if *one(data, i) != '"' {
+			if *oneAt(data, i) != '"' {
 				break
 			}
 			d.pos = i + 1
@@ -47,15 +47,14 @@ func (d *Decoder) scanText() (text []byte, points int) {
 	return text, points
 }
 
-// unquote reads a string whose content begins at start and is plain up to i.
-// Escapes are resolved in *scratch. Where the string is malformed, wanted says
-// what should stand at end.
+// unquote reads a string whose content begins at start and has no special byte before i. It
+// resolves escapes in *scratch. If the string is malformed, wanted says what was expected at end.
 func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, end int, wanted string) {
 	out, run := (*scratch)[:0], start // data[run:i] is not in out yet
 	trailing := 0                     // bytes that are not the first of their code point
 	for {
 		for ; i+8 <= len(data); i += 8 {
-			if flags := specials(load(data, i)); flags != 0 {
+			if flags := specialBytes(load(data, i)); flags != 0 {
 				i += firstFlag(flags)
 				break
 			}
@@ -81,7 +80,7 @@ func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, e
 			}
 			run = i
 		case c >= utf8.RuneSelf:
-			end, more := wideRun(data, i)
+			end, more := scanUTF8(data, i)
 			if end == i {
 				return nil, 0, i, "valid UTF-8"
 			}
@@ -89,15 +88,15 @@ func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, e
 		case c < ' ':
 			return nil, 0, i, "a closing quote or an escape"
 		default:
-			i++ // within a word of the end
+			i++ // less than eight bytes from the end
 		}
 	}
 }
 
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// unicodeEscape reads \uXXXX, or two for a surrogate pair. Half a pair is no
-// text in UTF-8, so it has size 0 like any other broken escape.
+// unicodeEscape reads \uXXXX, or two of them for a surrogate pair. The size is 0 for an invalid
+// escape, and for half a pair, which UTF-8 cannot encode.
 func unicodeEscape(b []byte) (r rune, size int) {
 	r = codeUnit(b)
 	if r < 0 {
@@ -130,8 +129,8 @@ func codeUnit(b []byte) (r rune) {
 	return r
 }
 
-// Unquote returns the content of a JSON string, which may be part of raw. It
-// is nil if raw is no valid string.
+// Unquote returns the content of a JSON string, which may share memory with raw. It returns nil if
+// raw is not a valid string.
 func Unquote(raw []byte) []byte {
 	if byteAt(raw, 0) != '"' {
 		return nil
@@ -141,23 +140,23 @@ func Unquote(raw []byte) []byte {
 	return slices.Clip(text)
 }
 
-// text reads the string at pos and holds it against n's own keywords. If it is
-// one of n's enum values, listed is its number there, and else -1.
-func (d *Decoder) text(n *node) (text []byte, listed int) {
+// checkString reads the string at pos and validates it against n's own keywords. enumIndex is its
+// index among n's enum strings, or -1.
+func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
 	start := d.pos
 	text, points := d.scanText()
 	r := &n.text
 	if !r.fits(points) {
-		d.badCount(start, points, r.min, r.max, "Length", "character", "characters")
+		d.refuseCount(start, points, r.min, r.max, "Length", "character", "characters")
 	}
 	if !r.content || d.stopped {
 		return text, -1
 	}
-	if r.pattern != nil && !d.matches(r.pattern, text, start) && d.fault() {
-		d.list("pattern", start, "must match "+n.source.Pattern)
+	if r.pattern != nil && !d.matches(r.pattern, text, start) && d.countViolation() {
+		d.report("pattern", start, "must match "+n.source.Pattern)
 	}
-	if r.format != nil && !d.options.SkipFormats && !r.format(text) && d.fault() {
-		d.list("format", start, "must have the format "+n.source.Format)
+	if r.format != nil && !d.options.SkipFormats && !r.format(text) && d.countViolation() {
+		d.report("format", start, "must have the format "+n.source.Format)
 	}
 	if r.digits {
 		d.checkDigits(n, text, start)
@@ -165,11 +164,11 @@ func (d *Decoder) text(n *node) (text []byte, listed int) {
 	if n.enum == nil {
 		return text, -1
 	}
-	listed = n.enum.strings.find(text)
-	if listed < 0 {
-		d.unlisted(n.enum, start)
+	enumIndex = n.enum.strings.find(text)
+	if enumIndex < 0 {
+		d.refuseEnum(n.enum, start)
 	}
-	return text, listed
+	return text, enumIndex
 }
 
 func (d *Decoder) matches(p *pattern.Pattern, text []byte, offset int) bool {

@@ -2,15 +2,16 @@ package wire
 
 import "slices"
 
-// decodeTolerant first trusts that a value which can be only one known branch of
-// a union is that branch, and so spares the trial. If that fails, decode runs
-// again and overwrites what it built. So it does once the holders are known.
-func decodeTolerant(data []byte, s *Schema, o *Options, decode func(*Decoder), known holders) error {
+// decodeTolerant calls decode up to four times, and each call overwrites what the last one built.
+// The first attempt assumes that a value with one candidate branch matches it, which saves a
+// trial. If that fails, it decodes again with trials. If branches of an anyOf overlap, it repeats
+// both steps with the targets that it found.
+func decodeTolerant(data []byte, s *Schema, o *Options, decode func(*Decoder), known targets) error {
 	d := open(data, s, o)
-	d.tolerance, d.quiet, d.silent, d.trusting, d.overlap.known = tolerateButTags, true, true, true, known
+	d.tolerance, d.failFast, d.noMessages, d.skipTrials, d.overlap.known = tolerateExceptConst, true, true, true, known
 	decode(d)
 	found := d.overlap
-	if !d.verdict() {
+	if !d.finishAsBool() {
 		d = open(data, s, o)
 		d.overlap.known = known
 		decode(d)
@@ -20,36 +21,37 @@ func decodeTolerant(data []byte, s *Schema, o *Options, decode func(*Decoder), k
 		}
 	}
 	if known == nil && found.shared && found.kept {
-		return decodeTolerant(data, s, o, decode, found.holders)
+		return decodeTolerant(data, s, o, decode, found.targets)
 	}
 	return nil
 }
 
-// overlap finds the objects that several branches of an anyOf hold. One branch
-// must not keep as undeclared a key that another has a place for: the copy would
-// be sent back, and undo an edit.
+// overlap finds the objects that are decoded into several branches of an anyOf. A branch must not
+// keep a key as undeclared if another branch has a field for it: the kept copy would be sent back,
+// and undo an edit of that field.
 type overlap struct {
 	// open is set within an anyOf that may match several branches.
 	open bool
-	// shared is whether some object has two holders, and kept whether one has kept a key.
+	// shared is set if some object has two targets, and kept if a target has kept a key.
 	shared, kept bool
-	holders      holders
-	known        holders // from the run before
+	targets      targets
+	known        targets // from the previous run
 }
 
-// holders are the nodes of the structs that hold the object at each offset. A map's is nil.
-type holders map[int][]*node
+// targets lists, for the offset of each object, the nodes of the structs that it is decoded into.
+// A map is listed as nil.
+type targets map[int][]*node
 
-func (o *overlap) note(object int, n *node) {
-	if o.holders == nil {
-		o.holders = holders{}
+func (o *overlap) addTarget(object int, n *node) {
+	if o.targets == nil {
+		o.targets = targets{}
 	}
-	o.shared = o.shared || o.holders[object] != nil
-	o.holders[object] = append(o.holders[object], n)
+	o.shared = o.shared || o.targets[object] != nil
+	o.targets[object] = append(o.targets[object], n)
 }
 
-// placed reports whether some holder of the object has a place for the key at that offset.
-func (d *Decoder) placed(object, key int) bool {
+// anyTargetStores reports whether some target of the object has a field or a map for the key. Both are offsets.
+func (d *Decoder) anyTargetStores(object, key int) bool {
 	return slices.ContainsFunc(d.overlap.known[object], func(n *node) bool {
 		return n == nil || n.additional != nil && !n.additional.source.Never || n.names.find(Unquote(d.data[key:stringEnd(d.data, key)])) >= 0
 	})

@@ -6,23 +6,23 @@ import (
 	"strconv"
 )
 
-// union is a oneOf or an anyOf made ready for use.
+// union is the prepared form of a oneOf or an anyOf.
 type union struct {
 	source     *Schema
 	exactlyOne bool
 	branches   []branch
-	// alone is whether the schema has no other keyword but type.
-	alone bool
+	// onlyKeyword is set if the schema has no other keyword except type.
+	onlyKeyword bool
 
 	tags tagIndex
 
-	// keys are up to 64 of those that some branch requires.
+	// keys are the first 64 keys that some branch requires.
 	keys index
-	// byType is, for each bit of Types, the one branch that admits it, or else noBranch or manyBranches.
+	// byType gives, for each bit of Types, the one branch that allows that type, or noBranch or manyBranches.
 	byType [8]int
 }
 
-// branch holds what rules a branch out without a trial.
+// branch holds what is needed to exclude a branch without validating the value against it.
 type branch struct {
 	node  *node
 	types Types
@@ -30,7 +30,7 @@ type branch struct {
 }
 
 func newUnion(s *Schema, branches []*node) *union {
-	u := &union{source: s, exactlyOne: len(s.OneOf) > 0, alone: s.onlyUnion(), tags: newTagIndex(s.Tag)}
+	u := &union{source: s, exactlyOne: len(s.OneOf) > 0, onlyKeyword: s.onlyUnion(), tags: newTagIndex(s.Tag)}
 	for _, n := range branches {
 		u.branches = append(u.branches, branch{node: n})
 	}
@@ -42,8 +42,8 @@ func (s *Schema) onlyUnion() bool {
 	return !onlyIntegers && reflect.DeepEqual(s, &Schema{Name: s.Name, Types: s.Types, OneOf: s.OneOf, AnyOf: s.AnyOf, Tag: s.Tag})
 }
 
-// survey notes what each branch needs, once their nodes are filled.
-func (u *union) survey() {
+// indexBranches records the types and required keys of each branch. Their nodes must be filled first.
+func (u *union) indexBranches() {
 	for i := range u.branches {
 		b := &u.branches[i]
 		b.types = b.node.possibleTypes(0)
@@ -75,7 +75,7 @@ type candidates struct {
 	present uint64
 	// only is the one candidate, or else noBranch or manyBranches.
 	only int
-	// tagged is set where the tag decided, and tag is its value's offset or -1.
+	// tagged is set if the tag chose the branch. tag is the offset of its value, or -1 if it is absent.
 	tagged bool
 	tag    int
 }
@@ -107,8 +107,8 @@ func (c *candidates) count() {
 	}
 }
 
-// sift rules out branches by the value's type, its tag and its keys.
-func (d *Decoder) sift(u *union, c *candidates) {
+// findCandidates excludes branches by the value's type, its tag and its keys.
+func (d *Decoder) findCandidates(u *union, c *candidates) {
 	c.union, c.kind, c.present = u, typeOf[d.peek()], ^uint64(0)
 	if tag := u.source.Tag; tag != nil && c.kind == Object {
 		c.tag = d.member(tag.Property)
@@ -121,7 +121,7 @@ func (d *Decoder) sift(u *union, c *candidates) {
 	if c.only == manyBranches && c.kind == Object && len(u.keys.names) > 0 && !d.options.Partial {
 		c.present = 0
 		var members cursor
-		for more := members.first(d.data, d.pos); more; more = members.next(d.lookPast(members.value)) {
+		for more := members.first(d.data, d.pos); more; more = members.next(d.skipValue(members.value)) {
 			if bit := u.keys.find(members.name(&d.scratch)); bit >= 0 {
 				c.present |= 1 << bit
 			}
@@ -130,21 +130,21 @@ func (d *Decoder) sift(u *union, c *candidates) {
 	}
 }
 
-// decides reports whether the one candidate needs no trial. Reading it in
-// earnest then says just what is wrong, if anything is.
-func (d *Decoder) decides(c *candidates) bool {
-	return c.only >= 0 && (c.tagged || d.tolerance < tolerateButTags || d.trusting)
+// needsNoTrial reports whether the only candidate can be read directly. Its own violations then
+// say exactly what is wrong.
+func (d *Decoder) needsNoTrial(c *candidates) bool {
+	return c.only >= 0 && (c.tagged || d.tolerance < tolerateExceptConst || d.skipTrials)
 }
 
-// trials finds the first branch that accepts the value at pos, and under which
-// tolerance. It tries the others too where the verdict or the marks depend on
-// them. With no branch, the value has been read and, unless tolerated, refused.
-func (d *Decoder) trials(c *candidates, collect bool) (first, end int, t tolerance) {
-	first, t = noBranch, min(d.tolerance, exacting)
-	if d.tolerance >= tolerateButTags {
+// tryBranches returns the first branch that accepts the value at pos, and the tolerance that it
+// needed. It also tries the later branches if oneOf or collect needs them. If it returns noBranch,
+// the value has been read, and refused unless it is tolerated.
+func (d *Decoder) tryBranches(c *candidates, collect bool) (first, end int, t tolerance) {
+	first, t = noBranch, min(d.tolerance, strictCondition)
+	if d.tolerance >= tolerateExceptConst {
 		t = strict
 	}
-	unique := c.exactlyOne && !d.options.Partial && d.tolerance < tolerateButTags
+	unique := c.exactlyOne && !d.options.Partial && d.tolerance < tolerateExceptConst
 	for {
 		for i := range c.branches {
 			if !c.has(i) {
@@ -159,56 +159,59 @@ func (d *Decoder) trials(c *candidates, collect bool) (first, end int, t toleran
 					return first, end, t
 				}
 			case unique:
-				d.ambiguous(c.union, first, i, end)
+				d.refuseAmbiguous(c.union, first, i, end)
 				return noBranch, 0, t
 			}
 		}
 		if first != noBranch {
 			return first, end, t
 		}
-		if d.tolerance < tolerateButTags || t == tolerateButTags {
-			d.unmatched(c)
+		if d.tolerance < tolerateExceptConst || t == tolerateExceptConst {
+			d.readUnmatched(c)
 			return noBranch, 0, t
 		}
-		t = tolerateButTags
+		t = tolerateExceptConst
 	}
 }
 
 func (d *Decoder) checkUnion(u *union, collect bool) {
 	var c candidates
-	d.sift(u, &c)
-	if d.decides(&c) {
+	d.findCandidates(u, &c)
+	if d.needsNoTrial(&c) {
 		d.check(u.branches[c.only].node, collect)
-	} else if first, end, _ := d.trials(&c, collect); first != noBranch {
+		return
+	}
+	first, end, _ := d.tryBranches(&c, collect)
+	if first != noBranch {
 		d.pos = end
 	}
 }
 
-func (d *Decoder) ambiguous(u *union, first, second, end int) {
-	if d.fault() {
-		d.list("oneOf", d.pos, "must match only one alternative, but matches "+u.name(first)+" and "+u.name(second))
+func (d *Decoder) refuseAmbiguous(u *union, first, second, end int) {
+	if d.countViolation() {
+		d.report("oneOf", d.pos, "must match only one alternative, but matches "+u.name(first)+" and "+u.name(second))
 	}
 	d.pos = end
 }
 
-// unmatched reads a value that no branch accepts.
-func (d *Decoder) unmatched(c *candidates) {
+// readUnmatched reads a value that no branch accepts.
+func (d *Decoder) readUnmatched(c *candidates) {
 	start := d.pos
 	// A value with no tag is not a new branch of a tagged union.
-	tolerated := d.tolerance >= tolerateButTags && (!c.tagged || c.tag >= 0)
-	if !d.stopped && (tolerated || !d.quiet) {
+	tolerated := d.tolerance >= tolerateExceptConst && (!c.tagged || c.tag >= 0)
+	if !d.stopped && (tolerated || !d.failFast) {
 		d.check(anything, false)
 	}
-	if tolerated || !d.fault() {
+	if tolerated || !d.countViolation() {
 		return
 	}
 	switch {
 	case c.tagged:
-		d.listBadTag(c.source.Tag, start, c.tag)
+		d.reportBadTag(c.source.Tag, start, c.tag)
 	case c.exactlyOne:
-		d.list("oneOf", start, "must match one of "+c.names())
+		d.report("oneOf", start, "must match one of "+c.names())
 	default:
-		d.list("anyOf", start, "must match at least one of "+c.names())
+		d.report("anyOf", start, "must match at least one of "+c.names())
 	}
 }
 
@@ -217,7 +220,7 @@ func (u *union) names() string {
 	for i := range names {
 		names[i] = u.name(i)
 	}
-	return someOf(names)
+	return joinFirstFew(names)
 }
 
 func (u *union) name(i int) string {
@@ -234,7 +237,7 @@ func (u *union) name(i int) string {
 	}
 	switch {
 	case len(required) > 0:
-		return name + " (with " + someOf(required) + ")"
+		return name + " (with " + joinFirstFew(required) + ")"
 	case b.types != allTypes && b.types != 0:
 		return name + " (" + b.types.String() + ")"
 	}

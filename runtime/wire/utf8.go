@@ -2,8 +2,9 @@ package wire
 
 import "unicode/utf8"
 
-// UTF-8 is checked by an automaton that takes one shift for each byte. A state
-// is the place, in a byte's row of transitions, of the six bits that hold the next.
+// UTF-8 is checked by a state machine that needs one shift for each byte. transitions has a row
+// for each byte, with six bits for each state that hold the next state. A state's value is the
+// position of those bits.
 const (
 	halted = 6 * iota // at a byte that is invalid, or needs an escape
 	between
@@ -33,10 +34,10 @@ var transitions = func() (rows [256]uint64) {
 
 func shift(state uint64, c byte) uint64 { return transitions[c] >> (state & 63) }
 
-// wideRun passes valid UTF-8 that needs no escape, from the byte beyond ASCII
-// at start. It returns where it stopped, which is start if the text is invalid
-// there, and how many bytes it passed that are not the first of their code point.
-func wideRun(b []byte, start int) (end, trailing int) {
+// scanUTF8 skips valid UTF-8 that needs no escape, from the non-ASCII byte at start. It returns
+// where it stopped, which is start if the text is invalid there, and the number of continuation
+// bytes that it skipped.
+func scanUTF8(b []byte, start int) (end, trailing int) {
 	state, i := shift(between, b[start]), start+1
 	for ; state&63 > between && i < len(b); i++ {
 		state = shift(state, b[i])
@@ -46,7 +47,7 @@ func wideRun(b []byte, start int) (end, trailing int) {
 	}
 	trailing = i - start - 1
 	for ; i+8 <= len(b); i += 8 {
-		w, c := load(b, i), eight(b, i)
+		w, c := load(b, i), eightAt(b, i)
 		if w&highBits == 0 {
 			break
 		}

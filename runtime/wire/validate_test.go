@@ -22,7 +22,7 @@ func table(t testing.TB, schema string) *wire.Schema {
 	return compile.New().Schema(contract.Documents[0].Schema)
 }
 
-// listed spells each violation as "POINTER CODE: MESSAGE".
+// listed formats each violation as "POINTER CODE: MESSAGE".
 func listed(err error) string {
 	var invalid *wire.Invalid
 	if !errors.As(err, &invalid) {
@@ -197,7 +197,7 @@ properties:
 	}
 }
 
-// The first attempt takes the second item for the one branch that it could be, and fails within it.
+// The first attempt assumes that the second item is its only candidate branch, and fails inside it.
 func TestATolerantDecoderTellsANewBranchFromAKnownOne(t *testing.T) {
 	list := table(t, `{items: {oneOf: [{type: object, required: [a], properties: {a: {type: integer}}}, {type: string}]}}`)
 	union, known := list.Items, list.Items.OneOf[0]

@@ -13,13 +13,13 @@ type Violation struct {
 	// Pointer is the JSON Pointer of the value, or of the property that is
 	// missing or undeclared.
 	Pointer string
-	// Code is the keyword that fails, or else syntax, duplicateKey, limit,
-	// retired, or range for a valid value that its Go type cannot hold.
+	// Code is the keyword that fails, or one of syntax, duplicateKey, limit, retired and range. range
+	// means that the value is valid but its Go type cannot hold it.
 	Code string
-	// Message never holds any part of the value.
+	// Message never contains any part of the value.
 	Message string
-	// Offset is where in the text the value starts. For an undeclared property it
-	// is that of the key, and for a missing one that of the object.
+	// Offset is where the value starts in the text. For an undeclared property it is the offset of the
+	// key, and for a missing one the offset of the object.
 	Offset int
 }
 
@@ -42,49 +42,49 @@ func newInvalid(violations []Violation) *Invalid {
 	return &Invalid{violations}
 }
 
-// noStep stands in the path for a container of which nothing is being read.
+// noStep is the step inside a container when no member or item is being read.
 const noStep = math.MinInt
 
-// maxListedSize ends the list early, so that a long key is not repeated in a hundred pointers.
+// maxListedSize limits the total length of the pointers, so that a long key is not repeated a hundred times.
 const maxListedSize = 1 << 16
 
-// fault counts a violation, and reports whether to list it. Messages are built
-// only after it, so that a trial that fails allocates nothing.
-func (d *Decoder) fault() bool {
+// countViolation counts a violation, and reports whether to list it. Callers build the message
+// only then, so that a failed trial allocates nothing.
+func (d *Decoder) countViolation() bool {
 	if d.stopped {
 		return false
 	}
-	d.faults++
-	d.stopped = d.quiet
-	return !d.quiet
+	d.violationCount++
+	d.stopped = d.failFast
+	return !d.failFast
 }
 
-// refuse is fault and list, for a message that is at hand.
+// refuse calls countViolation and report, for a message that costs nothing to build.
 func (d *Decoder) refuse(code string, offset int, message string) {
-	if d.fault() {
-		d.list(code, offset, message)
+	if d.countViolation() {
+		d.report(code, offset, message)
 	}
 }
 
-// list adds a violation of the value being read.
-func (d *Decoder) list(code string, offset int, message string) {
+// report lists a violation of the current value.
+func (d *Decoder) report(code string, offset int, message string) {
 	d.add(Violation{string(d.appendPointer(make([]byte, 0, 64))), code, message, offset})
 }
 
-// listKey adds a violation of a key that the object being read lacks.
-func (d *Decoder) listKey(key, code string, offset int, message string) {
+// reportKey lists a violation for a key of the current object.
+func (d *Decoder) reportKey(key, code string, offset int, message string) {
 	pointer := appendToken(d.appendPointer(make([]byte, 0, 64)), key)
 	d.add(Violation{string(pointer), code, message, offset})
 }
 
 func (d *Decoder) add(v Violation) {
-	// Two keywords may lead to one fault. It is listed once but counts twice,
-	// since the count is also what bounds the work.
+	// Two keywords may report the same violation. It is listed once but counted twice, because the
+	// count also limits the work.
 	if !slices.Contains(d.violations, v) {
 		d.violations = append(d.violations, v)
 	}
 	d.listedSize += len(v.Pointer)
-	if d.faults >= d.options.Limits.violations() || d.listedSize > maxListedSize {
+	if d.violationCount >= d.options.Limits.violations() || d.listedSize > maxListedSize {
 		d.stopped, d.fatal = true, true
 	}
 }
@@ -94,9 +94,9 @@ func (d *Decoder) abort(code string, offset int, message string) {
 	if d.stopped {
 		return
 	}
-	d.faults++
-	if !d.silent {
-		d.list(code, offset, message)
+	d.violationCount++
+	if !d.noMessages {
+		d.report(code, offset, message)
 	}
 	d.stopped, d.fatal = true, true
 }
@@ -113,7 +113,7 @@ func (d *Decoder) tooDeep() {
 	d.abort("limit", d.pos, "is nested more than "+strconv.Itoa(d.maxDepth)+" deep")
 }
 
-func (d *Decoder) outOfRoom() {
+func (d *Decoder) outOfMemory() {
 	d.abort("limit", d.pos, "is past the memory that one value may take")
 }
 
@@ -132,21 +132,21 @@ func (d *Decoder) appendPointer(b []byte) []byte {
 
 func appendToken(b []byte, key string) []byte { return append(append(b, '/'), EscapeToken(key)...) }
 
-// wrongType refuses the value at pos, whose type n does not admit, and moves past it.
+// wrongType refuses the value at pos, whose type n does not allow, and moves past it.
 func (d *Decoder) wrongType(n *node) {
 	start := d.pos
-	if d.quiet {
-		d.fault()
+	if d.failFast {
+		d.countViolation()
 		return
 	}
 	d.check(anything, false)
-	if d.fault() {
-		code, message := n.typeFault()
-		d.list(code, start, message)
+	if d.countViolation() {
+		code, message := n.typeViolation()
+		d.report(code, start, message)
 	}
 }
 
-func (n *node) typeFault() (code, message string) {
+func (n *node) typeViolation() (code, message string) {
 	s := n.source
 	switch {
 	case s.Advice != "":
@@ -156,13 +156,13 @@ func (n *node) typeFault() (code, message string) {
 	case s.Version:
 		return "type", versionMessage
 	case n.enum != nil:
-		return n.enum.fault()
+		return n.enum.violation()
 	}
 	return "type", "must be " + s.Types.String()
 }
 
-// countFault words a count that lies outside low and high.
-func countFault(count, low, high int, keyword, one, many string) (code, message string) {
+// countMessage describes a count that is below low or above high.
+func countMessage(count, low, high int, keyword, one, many string) (code, message string) {
 	code, message, bound := "min", "must have at least ", low
 	if count > high {
 		code, message, bound = "max", "must have at most ", high
@@ -173,15 +173,15 @@ func countFault(count, low, high int, keyword, one, many string) (code, message 
 	return code + keyword, message + strconv.Itoa(bound) + " " + many
 }
 
-func (d *Decoder) badCount(offset, count, low, high int, keyword, one, many string) {
-	if d.fault() {
-		code, message := countFault(count, low, high, keyword, one, many)
-		d.list(code, offset, message)
+func (d *Decoder) refuseCount(offset, count, low, high int, keyword, one, many string) {
+	if d.countViolation() {
+		code, message := countMessage(count, low, high, keyword, one, many)
+		d.report(code, offset, message)
 	}
 }
 
-// someOf joins the first few names of a list that may be long.
-func someOf(names []string) string {
+// joinFirstFew joins the first few names of a list that may be long.
+func joinFirstFew(names []string) string {
 	const shown = 12
 	if len(names) > shown {
 		return strings.Join(names[:shown], ", ") + " and " + strconv.Itoa(len(names)-shown) + " more"

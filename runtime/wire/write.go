@@ -29,7 +29,7 @@ func (e *Encoder) String(key, text string) {
 	s := []byte(text)
 	n := e.begin(key, len(s)+16) + 1
 	buf := e.buf
-	*one(buf, n-1) = '"'
+	*oneAt(buf, n-1) = '"'
 	// The string is copied while it is scanned. Its last piece overlaps the one before.
 	var flags uint64
 	switch last := len(s) - 8; {
@@ -37,23 +37,26 @@ func (e *Encoder) String(key, text string) {
 		for i := 0; i < last && flags == 0; i += 8 {
 			w := load(s, i)
 			store(buf, n+i, w)
-			flags = specials(w)
+			flags = specialBytes(w)
 		}
 		w := load(s, last)
 		store(buf, n+last, w)
-		flags |= specials(w)
+		flags |= specialBytes(w)
 	case len(s) >= 4:
-		head, tail := four(s, 0), four(s, len(s)-4)
-		*four(buf, n), *four(buf, n+len(s)-4) = *head, *tail
-		flags = specials(uint64(binary.LittleEndian.Uint32(head[:])) | uint64(binary.LittleEndian.Uint32(tail[:]))<<32)
+		head, tail := fourAt(s, 0), fourAt(s, len(s)-4)
+		*fourAt(buf, n), *fourAt(buf, n+len(s)-4) = *head, *tail
+		flags = specialBytes(uint64(binary.LittleEndian.Uint32(head[:])) | uint64(binary.LittleEndian.Uint32(tail[:]))<<32)
 	default:
 		for i, c := range s {
-			*one(buf, n+i), flags = c, flags|uint64(escapeOf[c])
+			*oneAt(buf, n+i), flags = c, flags|uint64(escapeOf[c])
 		}
 	}
 	if flags == 0 {
-		*one(buf, n+len(s)), e.n = '"', n+len(s)+1
-	} else if !e.escape(n, s) {
+		*oneAt(buf, n+len(s)), e.n = '"', n+len(s)+1
+		return
+	}
+	valid := e.escape(n, s)
+	if !valid {
 		e.failAt(key, "is not valid UTF-8")
 	}
 }
@@ -61,7 +64,7 @@ func (e *Encoder) String(key, text string) {
 // escapeOf is the letter that follows a byte's backslash, or 0 for a plain byte.
 var escapeOf = func() (table [256]byte) {
 	for c := range table {
-		if special(byte(c)) {
+		if isSpecial(byte(c)) {
 			table[c] = 'u'
 		}
 	}
@@ -75,21 +78,21 @@ var escapeOf = func() (table [256]byte) {
 
 const hexDigits = "0123456789abcdef"
 
-// copyPlain copies whole words of s[i:] to buf[n:], and returns how many bytes it
-// passed before the first special one. buf has room for them and a word more.
+// copyPlain copies s[i:] to buf[n:] eight bytes at a time, and returns the number of bytes before
+// the first special one. buf must have room for them and eight more.
 func copyPlain(buf []byte, n int, s []byte, i int) int {
 	start, shift := i, n-i
 	for last := len(s) - 8; i <= last; i += 8 {
 		w := load(s, i)
 		store(buf, i+shift, w)
-		if flags := specials(w); flags != 0 {
+		if flags := specialBytes(w); flags != 0 {
 			return i + firstFlag(flags) - start
 		}
 	}
 	return i - start
 }
 
-// escape writes any string's content at n, where String has made room as if it were plain.
+// escape writes the content of a string at n, with escapes. String has made room for the unescaped content.
 func (e *Encoder) escape(n int, s []byte) (valid bool) {
 	buf := e.buf
 	for i := 0; ; {
@@ -104,7 +107,7 @@ func (e *Encoder) escape(n int, s []byte) (valid bool) {
 		case letter == 0:
 			buf[n], i, n = c, i+1, n+1
 		case c >= utf8.RuneSelf:
-			end, _ := wideRun(s, i)
+			end, _ := scanUTF8(s, i)
 			if end == i {
 				return false
 			}
@@ -168,7 +171,7 @@ const numberRoom = 48
 func (e *Encoder) Int64(key string, v int64) {
 	n := e.begin(key, numberRoom)
 	if v < 0 {
-		*one(e.buf, n), n, v = '-', n+1, -v
+		*oneAt(e.buf, n), n, v = '-', n+1, -v
 	}
 	e.n = putUint(e.buf, n, uint64(v))
 }
@@ -210,7 +213,7 @@ func (e *Encoder) QuotedUint64(key string, v uint64) {
 	e.quote(room, putUint(room, 1, v)-1)
 }
 
-// quote ends a string whose content has been put at room[1:].
+// quote adds the quotes around a string whose content is at room[1:].
 func (e *Encoder) quote(room []byte, length int) {
 	room[0], room[length+1] = '"', '"'
 	e.n += length + 2
@@ -230,7 +233,7 @@ func (e *Encoder) Decimal(key string, v json.Number) {
 	}
 }
 
-// hexOf spells four bytes as eight hexadecimal digits, the first in the low byte.
+// hexOf returns four bytes as eight hexadecimal digits, the first in the low byte.
 func hexOf(b []byte) uint64 {
 	v := uint64(binary.LittleEndian.Uint32(b))
 	v = (v | v<<16) & 0x0000FFFF0000FFFF
@@ -239,7 +242,7 @@ func hexOf(b []byte) uint64 {
 	return v + lowBits*'0' + (v+lowBits*6)>>4&lowBits*('a'-'0'-10)
 }
 
-// AppendUUID appends the usual spelling of a UUID.
+// AppendUUID appends a UUID in the 8-4-4-4-12 form.
 func AppendUUID(b []byte, id [16]byte) []byte {
 	b = append(b, make([]byte, 36)...)
 	putUUID((*[36]byte)(b[len(b)-36:]), &id)
@@ -290,7 +293,7 @@ func (e *Encoder) Time(key string, t time.Time) {
 	room := e.room(key, 48)
 	offset := 0
 	if t.Location() != time.UTC {
-		// RFC 3339 has no seconds in an offset, and none of a day or more.
+		// RFC 3339 cannot write an offset that has seconds, or is a day or more.
 		_, offset = t.Zone()
 		if offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
 			t, offset = t.UTC(), 0

@@ -2,12 +2,13 @@ package wire
 
 import "strings"
 
-// These serve all who put JSON or a JSON Pointer together by hand.
+// The functions in this file help to build JSON or a JSON Pointer without an Encoder.
 
 // AppendKey appends the comma, the key and the colon that go before a member's value.
 func AppendKey(b []byte, key string) []byte { return append(AppendString(append(b, ','), key), ':') }
 
-// CloseContainer turns b[start:], in which each member or item follows a comma, into a container.
+// CloseContainer makes b[start:] an object or an array, given "{}" or "[]". Each member or item in
+// it must start with a comma. The first comma becomes the opening bracket.
 func CloseContainer(b []byte, start int, brackets string) []byte {
 	if len(b) == start {
 		return append(b, brackets...)
@@ -21,7 +22,7 @@ var (
 	tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 )
 
-// EscapeToken spells a key as one token of a JSON Pointer.
+// EscapeToken escapes a key for use as one token of a JSON Pointer.
 func EscapeToken(key string) string { return tokenEscaper.Replace(key) }
 
 // UnescapeToken returns the key that one token of a JSON Pointer names.

@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// The functions in this file work on eight bytes at a time. The first byte of
-// the text is the lowest of a word, and a byte is flagged by its highest bit.
+// The functions in this file work on eight bytes at a time, loaded as one little-endian word. They
+// flag a byte by setting its highest bit.
 
 const (
 	lowBits  = 0x0101010101010101
@@ -19,14 +19,14 @@ const (
 // firstFlag returns the index of the first flagged byte, or 8.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 
-// specials flags the bytes that a string cannot hold as they are: quotes,
-// backslashes, controls and all beyond ASCII. Only the first flag is exact.
-func specials(w uint64) uint64 {
-	// Flipping one bit puts the quote among the controls, and the space above them.
+// specialBytes flags the bytes of a string that need more than a copy: quotes, backslashes,
+// control characters and non-ASCII bytes. Only the first flag is exact.
+func specialBytes(w uint64) uint64 {
+	// Flipping one bit makes the quote smaller than the space, so one subtraction finds it and the control characters.
 	return ((w ^ lowBits*2 - lowBits*'!') | (w ^ lowBits*'\\' - lowBits) | w) & highBits
 }
 
-func special(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
+func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
 
 func allDigits(w uint64) bool { return (w+lowBits*(0x7F-'9')|(w-lowBits*'0'))&highBits == 0 }
 
@@ -37,7 +37,7 @@ func valueOfDigits(w uint64) int64 {
 	return int64(w * (10000<<32 + 1) >> 32)
 }
 
-// eightDigits spreads a number below 10^8 over eight bytes.
+// eightDigits returns the decimal digits of a number below 10^8, one in each byte.
 func eightDigits(v uint64) uint64 {
 	high := uint64(uint32(v) / 10000)
 	v = high | (v-10000*high)<<32

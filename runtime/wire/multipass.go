@@ -6,7 +6,7 @@ import (
 
 // checkAll applies n's own keywords, and then those that read the value again.
 func (d *Decoder) checkAll(n *node, collect bool) {
-	start, marks, kind := d.pos, len(d.marks), typeOf[d.peek()]
+	start, evaluated, kind := d.pos, len(d.evaluated), typeOf[d.peek()]
 	rest := n.unevaluated(kind)
 	d.checkOwn(n, collect || rest != nil)
 	if d.stopped || kind&n.types == 0 {
@@ -17,33 +17,33 @@ func (d *Decoder) checkAll(n *node, collect bool) {
 		d.checkUnique(start)
 	}
 	if kind&(Array|Object) != 0 && n.enum != nil {
-		d.checkListed(n.enum, start)
+		d.checkEnum(n.enum, start)
 	}
 	if n.union != nil && !d.stopped {
 		d.rewind(start)
 		d.checkUnion(n.union, collect || rest != nil)
 	}
-	if n.also != nil {
+	if n.multiPass != nil {
 		d.rewind(start)
-		d.checkAlso(n.also, collect || rest != nil)
+		d.checkMultiPass(n.multiPass, collect || rest != nil)
 	}
 	if rest != nil {
-		d.checkUnevaluated(rest, n.source.forbidsUnevaluated(d.options.Direction), start, marks)
+		d.checkUnevaluated(rest, n.source.forbidsUnevaluated(d.options.Direction), start, evaluated)
 	}
 	if !collect {
-		d.marks = d.marks[:marks]
+		d.evaluated = d.evaluated[:evaluated]
 	}
 	d.pos = end
 }
 
 func (n *node) unevaluated(kind Types) *node {
 	switch {
-	case n.also == nil:
+	case n.multiPass == nil:
 		return nil
 	case kind == Array:
-		return n.also.restOfItems
+		return n.multiPass.unevaluatedItems
 	case kind == Object:
-		return n.also.restOfMembers
+		return n.multiPass.unevaluatedProperties
 	}
 	return nil
 }
@@ -56,16 +56,16 @@ func (d *Decoder) apply(n *node, collect bool) {
 	}
 }
 
-func (d *Decoder) checkAlso(a *also, collect bool) {
+func (d *Decoder) checkMultiPass(a *multiPass, collect bool) {
 	start := d.pos
 	for _, part := range a.allOf {
 		d.apply(part, collect)
 	}
-	if a.not != nil && d.holds(a.not, false) {
+	if a.not != nil && d.conditionHolds(a.not, false) {
 		d.refuse("not", start, "must not match the schema under not")
 	}
 	if a.when != nil {
-		if d.holds(a.when, collect) {
+		if d.conditionHolds(a.when, collect) {
 			d.apply(a.then, collect)
 		} else {
 			d.apply(a.otherwise, collect)
@@ -91,8 +91,8 @@ func (d *Decoder) checkDependency(dependency *Dependency, schema *node, collect 
 		return
 	}
 	for _, name := range dependency.Required {
-		if !d.options.Partial && d.member(name) < 0 && d.fault() {
-			d.listKey(name, "dependentRequired", d.pos, "is required with "+dependency.Name)
+		if !d.options.Partial && d.member(name) < 0 && d.countViolation() {
+			d.reportKey(name, "dependentRequired", d.pos, "is required with "+dependency.Name)
 		}
 	}
 	d.apply(schema, collect)
@@ -101,7 +101,7 @@ func (d *Decoder) checkDependency(dependency *Dependency, schema *node, collect 
 // member returns the offset of a key's value in the object at pos, or -1.
 func (d *Decoder) member(name string) int {
 	var c cursor
-	for more := c.first(d.data, d.pos); more; more = c.next(d.lookPast(c.value)) {
+	for more := c.first(d.data, d.pos); more; more = c.next(d.skipValue(c.value)) {
 		if string(c.name(&d.scratch)) == name {
 			return c.value
 		}
@@ -109,15 +109,15 @@ func (d *Decoder) member(name string) int {
 	return -1
 }
 
-// eachEntry calls visit for each member or item of the valid container at
-// start, with pos at its value and the path leading to it.
+// eachEntry calls visit for each member or item of the valid container at start. During the call,
+// pos and the path point to the entry's value.
 func (d *Decoder) eachEntry(start int, visit func(i, key int)) {
 	if d.stopped {
 		return
 	}
 	d.descend() // the container is valid, and so within the limit
 	var c cursor
-	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.lookPast(c.value)) {
+	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(d.skipValue(c.value)) {
 		d.pos = c.value
 		if c.object {
 			d.step = c.key
@@ -145,13 +145,13 @@ func (d *Decoder) checkNames(names *node, start int) {
 	})
 }
 
-func (d *Decoder) checkContains(a *also, start int, collect bool) {
+func (d *Decoder) checkContains(a *multiPass, start int, collect bool) {
 	count := 0
 	d.eachEntry(start, func(i, _ int) {
-		if _, ok := d.try(a.contains, min(d.tolerance, exacting), false); ok {
+		if _, ok := d.try(a.contains, min(d.tolerance, strictCondition), false); ok {
 			count++
 			if collect {
-				d.marks = append(d.marks, i)
+				d.evaluated = append(d.evaluated, i)
 			}
 		}
 	})
@@ -159,34 +159,34 @@ func (d *Decoder) checkContains(a *also, start int, collect bool) {
 	if count == 0 && low == 1 {
 		d.refuse("contains", start, "must have an item that matches the schema under contains")
 	} else if count < low || count > high {
-		d.badCount(start, count, low, high, "Contains", "matching item", "matching items")
+		d.refuseCount(start, count, low, high, "Contains", "matching item", "matching items")
 	}
 }
 
-// checkUnevaluated holds against rest all entries that marks, from base on, does not name.
+// checkUnevaluated validates against rest each entry that is not in d.evaluated[base:].
 func (d *Decoder) checkUnevaluated(rest *node, forbidden bool, start, base int) {
 	if d.stopped {
 		return
 	}
-	slices.Sort(d.marks[base:])
-	next, end := base, len(d.marks)
+	slices.Sort(d.evaluated[base:])
+	next, end := base, len(d.evaluated)
 	object := d.data[start] == '{'
 	d.eachEntry(start, func(i, key int) {
-		for next < end && d.marks[next] < i {
+		for next < end && d.evaluated[next] < i {
 			next++
 		}
-		if next < end && d.marks[next] == i {
+		if next < end && d.evaluated[next] == i {
 			return
 		}
-		d.marks = append(d.marks, i)
+		d.evaluated = append(d.evaluated, i)
 		switch {
-		case forbidden && object && d.tolerance < tolerateButTags:
+		case forbidden && object && d.tolerance < tolerateExceptConst:
 			d.refuseDirection(key)
 		case !rest.source.Never:
 			d.apply(rest, false)
 		case !object:
 			d.refuse("unevaluatedItems", d.pos, "is not allowed")
-		case d.tolerance < tolerateButTags:
+		case d.tolerance < tolerateExceptConst:
 			d.refuse("unevaluatedProperties", key, undeclaredMessage)
 		}
 	})

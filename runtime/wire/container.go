@@ -5,31 +5,31 @@ import (
 	"reflect"
 )
 
-// The readers in this file lead generated code through containers and unions.
+// The readers in this file take generated code through objects, arrays and unions.
 
-// Open starts on the next value, for a struct that was made from the schema home.
-func (o *ObjectReader) Open(d *Decoder, home *Schema) { o.d, o.n = d, o.enter(d, home) }
+// Open starts on the next value, for a struct that was generated from typeSchema.
+func (o *ObjectReader) Open(d *Decoder, typeSchema *Schema) { o.d, o.n = d, o.enter(d, typeSchema) }
 
-func (o *ObjectReader) enter(d *Decoder, home *Schema) *node {
-	n := d.at
-	if n.source != home || !d.direct(n, Object) {
-		n = d.detour(Object, home)
+func (o *ObjectReader) enter(d *Decoder, typeSchema *Schema) *node {
+	n := d.current
+	if n.source != typeSchema || !d.isOnePass(n, Object) {
+		n = d.enterSlow(Object, typeSchema)
 	}
 	if n != nil {
-		d.build(len(n.props))
+		d.countStruct(len(n.props))
 		if d.overlap.open {
-			d.overlap.note(d.pos, n)
+			d.overlap.addTarget(d.pos, n)
 		}
 	}
 	return o.begin(d, n)
 }
 
-// build counts a struct against the limit on memory.
-func (d *Decoder) build(fields int) {
+// countStruct counts a struct against the limit on memory.
+func (d *Decoder) countStruct(fields int) {
 	const fieldSize = 24 // of a list or an optional string
-	d.room -= fields * fieldSize
-	if d.room < 0 {
-		d.outOfRoom()
+	d.memoryLeft -= fields * fieldSize
+	if d.memoryLeft < 0 {
+		d.outOfMemory()
 	}
 }
 
@@ -37,14 +37,14 @@ func (d *Decoder) build(fields int) {
 func (d *Decoder) AtObject() bool { return d.peek() == '{' }
 
 // Matched reports whether the current key is undeclared and matches one of patternProperties.
-func (o *ObjectReader) Matched() bool { return o.Field == Undeclared && o.d.at != anything }
+func (o *ObjectReader) Matched() bool { return o.Field == Undeclared && o.d.current != anything }
 
 // Keep reads a member that has no field. A tolerant decoder adds it to *kept,
 // a JSON object, if it is undeclared; any other drops it.
 func (o *ObjectReader) Keep(kept *json.RawMessage) {
 	d := o.d
 	d.Skip()
-	if !d.options.Tolerant || o.Field != Undeclared || d.stopped || d.placed(o.start, o.key) {
+	if !d.options.Tolerant || o.Field != Undeclared || d.stopped || d.anyTargetStores(o.start, o.key) {
 		return
 	}
 	d.overlap.kept = d.overlap.kept || d.overlap.open
@@ -60,42 +60,42 @@ func (o *ObjectReader) Keep(kept *json.RawMessage) {
 func (a *ArrayReader) Open(d *Decoder) { a.d, a.n = d, a.enter(d) }
 
 func (a *ArrayReader) enter(d *Decoder) *node {
-	n := d.at
-	if !d.direct(n, Array) {
-		n = d.detour(Array, nil)
+	n := d.current
+	if !d.isOnePass(n, Array) {
+		n = d.enterSlow(Array, nil)
 	}
 	return a.begin(d, n)
 }
 
-func (o *ObjectReader) keptName() string {
+func (o *ObjectReader) copyName() string {
 	if o.Field == Undeclared {
-		return o.d.keep(o.text)
+		return o.d.copyString(o.text)
 	}
 	return o.n.props[o.Field].Name
 }
 
-// Extra reads an undeclared member into *entries, which it makes if need be.
+// Extra reads an undeclared member into *entries, and creates the map if it is nil.
 func Extra[T any](o *ObjectReader, entries *map[string]T, read func(*Decoder) T) {
-	if o.Field != Undeclared || o.d.at == refused {
+	if o.Field != Undeclared || o.d.current == skippedMember {
 		o.d.Skip()
 		return
 	}
 	if *entries == nil {
 		*entries = map[string]T{}
 	}
-	key := o.keptName()
+	key := o.copyName()
 	(*entries)[key] = read(o.d)
 }
 
-// enterUnion returns the union of home, once every other keyword that applies
-// to the next value has passed. It is nil if the value has been refused.
-func (d *Decoder) enterUnion(home *Schema) *union {
-	n := d.at
+// enterUnion checks every other keyword that applies to the next value, and returns the union of
+// typeSchema. It returns nil if the value was refused.
+func (d *Decoder) enterUnion(typeSchema *Schema) *union {
+	n := d.current
 	if n.orNull != nil && d.peek() != 'n' {
 		n = n.orNull
 	}
-	if n.source != home || !n.union.alone || typeOf[d.peek()]&n.types == 0 {
-		n = d.detour(allTypes, home)
+	if n.source != typeSchema || !n.union.onlyKeyword || typeOf[d.peek()]&n.types == 0 {
+		n = d.enterSlow(allTypes, typeSchema)
 		if n == nil {
 			return nil
 		}
@@ -103,30 +103,30 @@ func (d *Decoder) enterUnion(home *Schema) *union {
 	return n.union
 }
 
-// OneOf returns which branch of home the next value matches, and the caller must
-// then read the value as that branch. If it is negative, the value has been
-// read: it is refused, or else a tolerant decoder has put it in *unknown.
-func (d *Decoder) OneOf(home *Schema, unknown *json.RawMessage) int {
-	u := d.enterUnion(home)
+// OneOf returns the branch of typeSchema that the next value matches. The caller must then read
+// the value as that branch. If the result is negative, the value was already read: it was refused,
+// or a tolerant decoder stored it in *unknown.
+func (d *Decoder) OneOf(typeSchema *Schema, unknown *json.RawMessage) int {
+	u := d.enterUnion(typeSchema)
 	if u == nil {
 		return noBranch
 	}
 	var c candidates
-	d.sift(u, &c)
+	d.findCandidates(u, &c)
 	chosen, _ := d.choose(&c, unknown)
 	return chosen
 }
 
-// choose readies the first branch that the next value matches.
+// choose makes the first branch that the next value matches the current node.
 func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t tolerance) {
 	start := d.pos
 	chosen = c.only
-	if !d.decides(c) {
-		chosen, _, t = d.trials(c, false)
+	if !d.needsNoTrial(c) {
+		chosen, _, t = d.tryBranches(c, false)
 	}
 	if chosen >= 0 {
-		d.at = c.branches[chosen].node
-	} else if d.faults == 0 && unknown != nil {
+		d.current = c.branches[chosen].node
+	} else if d.violationCount == 0 && unknown != nil {
 		*unknown = append(json.RawMessage(nil), d.data[start:d.pos]...)
 	}
 	return chosen, t
@@ -143,20 +143,20 @@ type BranchReader struct {
 	value      any
 	start      int
 	begun      bool
-	// overlaps is set if this anyOf has opened the Decoder's overlap.
+	// overlaps is set if this anyOf has set Decoder.overlap.open.
 	overlaps bool
 }
 
-// Open starts on the next value for value, a pointer to the struct that was made
-// from home. unknown is as for [Decoder.OneOf].
-func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.RawMessage) {
-	u := d.enterUnion(home)
-	if u == nil || d.shared(u, value) {
+// Open starts on the next value. value points to the struct that was generated from typeSchema.
+// unknown is as for [Decoder.OneOf].
+func (b *BranchReader) Open(d *Decoder, typeSchema *Schema, value any, unknown *json.RawMessage) {
+	u := d.enterUnion(typeSchema)
+	if u == nil || d.reuseDecoded(u, value) {
 		return
 	}
-	d.build(len(u.branches))
+	d.countStruct(len(u.branches))
 	b.d, b.value, b.start = d, value, d.pos
-	d.sift(u, &b.candidates)
+	d.findCandidates(u, &b.candidates)
 	b.Branch, b.tolerance = d.choose(&b.candidates, unknown)
 	if b.Branch < 0 {
 		b.d = nil
@@ -165,7 +165,7 @@ func (b *BranchReader) Open(d *Decoder, home *Schema, value any, unknown *json.R
 	}
 }
 
-// Next moves to the next matching branch, as which the caller must then read the value.
+// Next moves to the next matching branch. The caller must then read the value as that branch.
 func (b *BranchReader) Next() bool {
 	d := b.d
 	if d == nil || d.stopped {
@@ -177,19 +177,19 @@ func (b *BranchReader) Next() bool {
 	}
 	end := d.pos
 	for b.Branch++; b.Branch < len(b.candidates.branches); b.Branch++ {
-		// A branch that accepts anything holds only what no other does.
+		// A branch that accepts anything is used only if no other branch matches.
 		n := b.candidates.branches[b.Branch].node
 		if n == anything || !b.candidates.has(b.Branch) {
 			continue
 		}
 		d.rewind(b.start)
 		if _, ok := d.try(n, b.tolerance, false); ok {
-			d.at = n
+			d.current = n
 			return true
 		}
 	}
 	d.pos, d.overlap.open = end, d.overlap.open && !b.overlaps
-	d.share(b.candidates.union, b.value, b.start)
+	d.rememberDecoded(b.candidates.union, b.value, b.start)
 	return false
 }
 
@@ -199,9 +199,9 @@ type sharedValue struct {
 	end   int
 }
 
-// shared copies an anyOf that was decoded for another branch of an enclosing
-// one. Without that, a recursive anyOf would double at every level.
-func (d *Decoder) shared(u *union, value any) bool {
+// reuseDecoded copies an anyOf value that was already decoded for another branch of an outer
+// anyOf. Without this, the work of a recursive anyOf would double at every level.
+func (d *Decoder) reuseDecoded(u *union, value any) bool {
 	if d.memo.values == nil {
 		return false
 	}
@@ -213,7 +213,7 @@ func (d *Decoder) shared(u *union, value any) bool {
 	return ok
 }
 
-func (d *Decoder) share(u *union, value any, start int) {
+func (d *Decoder) rememberDecoded(u *union, value any, start int) {
 	if d.memo.outcomes == nil || typeOf[d.data[start]]&(Array|Object) == 0 {
 		return
 	}
