@@ -1,9 +1,8 @@
 // Package feed turns a log that the application stores into subscriptions that
 // replay the past and then follow the present, in order, with no gap or repeat.
 //
-// Events reach a subscriber only by being read from the log. A writer merely
-// signals that there is something to read, so a slow consumer holds up nobody
-// and a lost signal loses nothing.
+// A subscriber gets events only by reading the log. A writer only signals that there is something
+// to read, so a slow consumer blocks nobody and a lost signal loses no event.
 package feed
 
 import (
@@ -22,13 +21,13 @@ var (
 	// ErrGap means that the log does not hold the entry that a subscription
 	// needs next, as when old entries were removed.
 	ErrGap = errors.New("feed: the log has a gap")
-	// ErrAhead refuses to resume from a position that the log has not reached,
-	// as when it was restored from a backup.
+	// ErrAhead means that Since is a position that the log has not reached, for example because the
+	// log was restored from a backup.
 	ErrAhead = errors.New("feed: the position is past the end of the log")
 )
 
-// Entry is an event and its place in a topic. Subscriptions share entries, so
-// nothing that Event points to may be changed.
+// Entry is an event and its position in a topic. Subscriptions share entries, so do not change
+// anything that Event points to.
 type Entry[T any] struct {
 	Position runtime.Version
 	Event    T
@@ -47,8 +46,8 @@ type Log[T any] interface {
 
 // Options tune a feed. The zero value has the defaults.
 type Options struct {
-	// Poll is how long a waiting subscription goes without a signal before the
-	// log is read anyway. It bounds the delay of a lost signal. The default is 5 seconds.
+	// Poll is how long a subscription waits for a signal before it reads the log anyway. It limits the
+	// delay that a lost signal causes. The default is 5 seconds.
 	Poll time.Duration
 	// Page is the most entries that one read asks for, and so the most that a
 	// subscription holds in memory. The default is 128.
@@ -66,8 +65,7 @@ type Query[T any] struct {
 	Filter func(T) bool
 }
 
-// Feed hands out subscriptions to a log. It is safe for concurrent use, and
-// keeps no goroutine of its own.
+// Feed creates subscriptions to a log. It is safe for concurrent use, and starts no goroutine.
 type Feed[T any] struct {
 	log     Log[T]
 	options Options
@@ -75,8 +73,8 @@ type Feed[T any] struct {
 	close   context.CancelFunc
 
 	mu sync.Mutex
-	// topics has only those on which a pull is under way, so that a
-	// subscription costs nothing between pulls and cannot leak.
+	// topics has only the topics on which a call of Next is running, so that an idle subscription
+	// costs nothing and cannot leak.
 	topics map[string]*topic[T]
 }
 
@@ -93,14 +91,14 @@ func New[T any](log Log[T], options Options) *Feed[T] {
 	return f
 }
 
-// Subscribe starts a subscription. Whatever is committed after it returns will
-// be delivered, however late the first pull comes. ctx bounds only this call.
-// It fails with [ErrAhead], [ErrClosed] or the log's error.
+// Subscribe starts a subscription. Everything that is committed after it returns will be
+// delivered, however late Next is first called. ctx applies only to this call. It fails with
+// [ErrAhead], [ErrClosed] or the log's error.
 func (f *Feed[T]) Subscribe(ctx context.Context, query Query[T]) (*Subscription[T], error) {
 	if f.open.Err() != nil {
 		return nil, ErrClosed
 	}
-	ctx, release := within(ctx, f.open)
+	ctx, release := withLifetime(ctx, f.open)
 	defer release()
 	head, err := f.log.Head(ctx, query.Topic)
 	switch {
@@ -145,20 +143,20 @@ func (f *Feed[T]) join(name string) *topic[T] {
 		t = newTopic(f, name)
 		f.topics[name] = t
 	}
-	t.pulls++
+	t.readers++
 	return t
 }
 
 func (f *Feed[T]) leave(t *topic[T]) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	t.pulls--
-	if t.pulls == 0 {
+	t.readers--
+	if t.readers == 0 {
 		delete(f.topics, t.name)
 	}
 }
 
-// read returns the entries that follow a position without a break.
+// read returns the consecutive entries that follow a position.
 func (f *Feed[T]) read(ctx context.Context, topic string, after runtime.Version) ([]Entry[T], error) {
 	entries, err := f.log.Read(ctx, topic, after, f.options.Page)
 	if err != nil {
@@ -171,7 +169,7 @@ func (f *Feed[T]) read(ctx context.Context, topic string, after runtime.Version)
 		if i == 0 {
 			return nil, fmt.Errorf("%w: position %d is followed by %d", ErrGap, after, entry.Position)
 		}
-		return entries[:i], nil // the next read meets the break
+		return entries[:i], nil // the next read reports the gap
 	}
 	return entries, nil
 }
@@ -185,8 +183,8 @@ func (f *Feed[T]) readKnown(ctx context.Context, topic string, after runtime.Ver
 	return entries, err
 }
 
-// within returns a context that ends with ctx or with lifetime.
-func within(ctx, lifetime context.Context) (_ context.Context, release func()) {
+// withLifetime returns a context that ends when ctx or lifetime does.
+func withLifetime(ctx, lifetime context.Context) (_ context.Context, release func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(lifetime, cancel)
 	return ctx, func() {

@@ -193,7 +193,7 @@ func TestWatchersShareReads(t *testing.T) {
 	})
 }
 
-// Consumers join at random, dawdle and give up on pulls, while reads fail and signals are lost.
+// Consumers join at random, pause and cancel their calls, while reads fail and signals are lost.
 func TestEveryConsumerSeesEverythingInOrder(t *testing.T) {
 	const total = 200
 	for seed := range uint64(20) {

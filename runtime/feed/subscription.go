@@ -8,8 +8,8 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// Subscription is one consumer's place in a topic. Its methods are safe for
-// concurrent use: concurrent pulls take turns, and each entry goes to one of them.
+// Subscription is one consumer's position in a topic. Its methods are safe for concurrent use:
+// concurrent calls of Next run one at a time, and each entry goes to one of them.
 type Subscription[T any] struct {
 	feed  *Feed[T]
 	query Query[T]
@@ -17,20 +17,20 @@ type Subscription[T any] struct {
 	open  context.Context
 	close context.CancelFunc
 
-	turn    turn // guards the rest
+	lock    contextLock // guards the rest
 	cursor  runtime.Version
-	pending []Entry[T] // read, and not yet passed by cursor
+	pending []Entry[T] // the entries after cursor that were already read
 }
 
 func newSubscription[T any](f *Feed[T], query Query[T], head runtime.Version) *Subscription[T] {
-	s := &Subscription[T]{feed: f, query: query, head: head, turn: newTurn(), cursor: query.Since.Or(head)}
-	// As a child of the feed's context it would be kept until it was closed.
+	s := &Subscription[T]{feed: f, query: query, head: head, lock: newContextLock(), cursor: query.Since.Or(head)}
+	// This is not a child of the feed's context, which would keep it in memory until it is closed.
 	s.open, s.close = context.WithCancel(context.Background())
 	return s
 }
 
-// Start returns the position after which the subscription began: Since, or
-// else the head at that moment. A consumer that has had no entry resumes from it.
+// Start returns the position after which the subscription began: Since, or else the head at that
+// moment. A consumer that has received no entry resumes from it.
 func (s *Subscription[T]) Start() runtime.Version { return s.query.Since.Or(s.head) }
 
 // Next waits for the next entry that passes the filter.
@@ -39,7 +39,7 @@ func (s *Subscription[T]) Start() runtime.Version { return s.query.Since.Or(s.he
 // ones return [ErrClosed], even if entries are left. Any other error is ctx's,
 // the log's or [ErrGap], and loses nothing: the next call tries the same position.
 func (s *Subscription[T]) Next(ctx context.Context) (Entry[T], error) {
-	entry, err := s.pull(ctx)
+	entry, err := s.next(ctx)
 	switch {
 	case err == nil:
 		return entry, nil
@@ -71,12 +71,12 @@ func (s *Subscription[T]) Close() { s.close() }
 
 func (s *Subscription[T]) closed() bool { return s.open.Err() != nil || s.feed.open.Err() != nil }
 
-func (s *Subscription[T]) pull(ctx context.Context) (none Entry[T], err error) {
-	// Closing ends the pull that has the turn, so this wait ends too.
-	if err := s.turn.take(ctx); err != nil {
+func (s *Subscription[T]) next(ctx context.Context) (none Entry[T], err error) {
+	// Closing ends the call that holds the lock, so this wait ends too.
+	if err := s.lock.acquire(ctx); err != nil {
 		return none, err
 	}
-	defer s.turn.release()
+	defer s.lock.release()
 	for {
 		if s.closed() {
 			return none, ErrClosed
@@ -102,9 +102,9 @@ func (s *Subscription[T]) pull(ctx context.Context) (none Entry[T], err error) {
 
 // fetch returns at least one entry after the cursor, or an error.
 func (s *Subscription[T]) fetch(ctx context.Context) ([]Entry[T], error) {
-	ctx, releaseFeed := within(ctx, s.feed.open)
+	ctx, releaseFeed := withLifetime(ctx, s.feed.open)
 	defer releaseFeed()
-	ctx, release := within(ctx, s.open)
+	ctx, release := withLifetime(ctx, s.open)
 	defer release()
 
 	if s.cursor < s.head {

@@ -12,21 +12,21 @@ import (
 // topic lets the live subscriptions of one sequence share their reads, so that
 // a write costs the log the same however many are watching.
 type topic[T any] struct {
-	feed  *Feed[T]
-	name  string
-	pulls int // guarded by feed.mu
-	// signal is replaced only under turn, and before a read: whatever is
-	// committed too late for that read fires the new one.
+	feed    *Feed[T]
+	name    string
+	readers int // guarded by feed.mu
+	// signal is replaced only under lock, and before a read. So a commit that comes too late for that
+	// read fires the new signal.
 	signal atomic.Pointer[signal]
 
-	turn    turn // guards the rest
+	lock    contextLock // guards the rest
 	tail    []Entry[T]
 	end     runtime.Version // the position at which tail ends
 	drained bool            // whether the last read found nothing after end
 }
 
 func newTopic[T any](f *Feed[T], name string) *topic[T] {
-	t := &topic[T]{feed: f, name: name, turn: newTurn()}
+	t := &topic[T]{feed: f, name: name, lock: newContextLock()}
 	t.signal.Store(newSignal())
 	return t
 }
@@ -34,7 +34,7 @@ func newTopic[T any](f *Feed[T], name string) *topic[T] {
 // await returns the entries that follow a position, once there are any.
 func (t *topic[T]) await(ctx context.Context, after runtime.Version) ([]Entry[T], error) {
 	for {
-		entries, next, err := t.share(ctx, after)
+		entries, next, err := t.readShared(ctx, after)
 		if err == nil && entries == nil && next == nil {
 			return t.feed.readKnown(ctx, t.name, after)
 		}
@@ -51,14 +51,14 @@ func (t *topic[T]) await(ctx context.Context, after runtime.Version) ([]Entry[T]
 	}
 }
 
-// share returns the entries that follow a position, or else the signal to wait
-// for. It returns neither for a position from before the tail: a consumer that
-// has fallen behind reads for itself, and keeps no other waiting.
-func (t *topic[T]) share(ctx context.Context, after runtime.Version) ([]Entry[T], *signal, error) {
-	if err := t.turn.take(ctx); err != nil {
+// readShared returns the entries that follow a position, or else the signal to wait for. It
+// returns neither for a position before the tail: a consumer that is that far behind reads the log
+// itself, so that it delays no other.
+func (t *topic[T]) readShared(ctx context.Context, after runtime.Version) ([]Entry[T], *signal, error) {
+	if err := t.lock.acquire(ctx); err != nil {
 		return nil, nil, err
 	}
-	defer t.turn.release()
+	defer t.lock.release()
 
 	if after < t.end {
 		if behind := t.end - after; behind <= runtime.Version(len(t.tail)) {
@@ -87,7 +87,7 @@ func (t *topic[T]) share(ctx context.Context, after runtime.Version) ([]Entry[T]
 	return entries, t.signal.Load(), nil
 }
 
-// signal wakes all who wait for it, once.
+// signal wakes all goroutines that wait for it, once.
 type signal struct {
 	fired chan struct{}
 	fire  func()
@@ -107,12 +107,12 @@ func (s *signal) hasFired() bool {
 	}
 }
 
-// turn is a lock for which one can stop waiting.
-type turn chan struct{}
+// contextLock is a mutex whose wait ends when a context does.
+type contextLock chan struct{}
 
-func newTurn() turn { return make(turn, 1) }
+func newContextLock() contextLock { return make(contextLock, 1) }
 
-func (t turn) take(ctx context.Context) error {
+func (t contextLock) acquire(ctx context.Context) error {
 	select {
 	case t <- struct{}{}:
 		return nil
@@ -121,4 +121,4 @@ func (t turn) take(ctx context.Context) error {
 	}
 }
 
-func (t turn) release() { <-t }
+func (t contextLock) release() { <-t }

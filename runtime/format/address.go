@@ -9,10 +9,10 @@ const (
 )
 
 var (
-	labelChars     = charsetOf(letters + digits + "-")
-	wideLabelChars = labelChars.wide()
-	atomChars      = charsetOf(letters + digits + "!#$%&'*+-/=?^_`{|}~")
-	wideAtomChars  = atomChars.wide()
+	labelChars        = charsetOf(letters + digits + "-")
+	unicodeLabelChars = labelChars.withNonASCII()
+	atomChars         = charsetOf(letters + digits + "!#$%&'*+-/=?^_`{|}~")
+	unicodeAtomChars  = atomChars.withNonASCII()
 )
 
 // isEmail follows the Mailbox of RFC 5321.
@@ -21,14 +21,15 @@ func isEmail(text []byte) bool {
 	return ok && (hasLabels(domain, &labelChars, maxLabel, maxName) || isAddressLiteral(domain))
 }
 
-// isIDNEmail follows RFC 6531. A character takes up to four bytes, where
-// Punycode may need only one.
+// isIDNEmail follows RFC 6531. The limits are four times those of DNS, because a character that
+// takes one byte in Punycode may take four in UTF-8.
 func isIDNEmail(text []byte) bool {
-	domain, ok := afterLocalPart(text, &wideAtomChars)
-	return ok && (hasLabels(domain, &wideLabelChars, 4*maxLabel, 4*maxName) || isAddressLiteral(domain))
+	domain, ok := afterLocalPart(text, &unicodeAtomChars)
+	return ok && (hasLabels(domain, &unicodeLabelChars, 4*maxLabel, 4*maxName) || isAddressLiteral(domain))
 }
 
-// afterLocalPart returns what follows atoms with dots between them, or a quoted string, and an @.
+// afterLocalPart returns the text after the local part and its @. The local part is a quoted
+// string, or atoms separated by dots.
 func afterLocalPart(text []byte, atom *charset) (domain []byte, ok bool) {
 	if len(text) > 0 && text[0] == '"' {
 		return afterQuoted(text[1:], atom)
@@ -59,7 +60,7 @@ func afterQuoted(text []byte, atom *charset) (domain []byte, ok bool) {
 	return nil, false
 }
 
-// hasLabels reports whether text is labels with dots between them, none with a hyphen at either end.
+// hasLabels reports whether text is labels separated by dots, none with a hyphen at either end.
 func hasLabels(text []byte, chars *charset, labelLimit, nameLimit int) bool {
 	for len(text) <= nameLimit {
 		n := chars.span(text)
@@ -87,8 +88,9 @@ func isHostname(text []byte) bool {
 	return hasLabels(text, &labelChars, maxLabel, maxName) && (!bytes.Contains(text, []byte("--")) || isIDN(text, false))
 }
 
-// isIPv4 refuses leading zeros, which some programs read as octal. Like isIPv6
-// it agrees with netip.ParseAddr, which would need a copy of the text.
+// isIPv4 refuses leading zeros, which some programs read as octal. It and isIPv6 agree with
+// netip.ParseAddr, which is not used because validation must not allocate, and passing it the text
+// would.
 func isIPv4(text []byte) bool {
 	for part := range 4 {
 		number, rest, more := cut(text, '.')
@@ -109,7 +111,7 @@ func isIPv6(text []byte) bool {
 	return headOK && tailOK && (elided && before+after < 8 || !elided && before == 8)
 }
 
-// countHextets counts groups of 16 bits. An IPv4 address may stand for the last two.
+// countHextets counts groups of 16 bits. An IPv4 address may replace the last two.
 func countHextets(text []byte, last bool) (count int, ok bool) {
 	for more := len(text) > 0; more; count++ {
 		var group []byte

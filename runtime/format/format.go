@@ -7,8 +7,8 @@ import (
 	"github.com/charter/charter/runtime/pattern"
 )
 
-// Lookup returns the check of a string format, or nil for a format that is not
-// asserted. A check takes valid UTF-8, and only that of regex allocates.
+// Lookup returns the function that checks a string format, or nil for a format that is not
+// checked. The text must be valid UTF-8. Only the check for regex allocates.
 func Lookup(name string) func(text []byte) bool { return checks[name] }
 
 var checks = map[string]func([]byte) bool{
@@ -56,15 +56,15 @@ func charsetOf(chars string) (set charset) {
 	return set
 }
 
-// wide returns the set with every character outside ASCII.
-func (set charset) wide() charset {
+// withNonASCII returns the set with all non-ASCII bytes added.
+func (set charset) withNonASCII() charset {
 	for b := 0x80; b < len(set); b++ {
 		set[b] = true
 	}
 	return set
 }
 
-// span counts the bytes of the set that text starts with.
+// span returns how many bytes at the start of text are in the set.
 func (set *charset) span(text []byte) int {
 	for i, b := range text {
 		if !set[b] {
@@ -76,7 +76,7 @@ func (set *charset) span(text []byte) int {
 
 func (set *charset) all(text []byte) bool { return set.span(text) == len(text) }
 
-// cut is bytes.Cut around one byte.
+// cut is bytes.Cut for a separator of one byte.
 func cut(text []byte, separator byte) (before, after []byte, found bool) {
 	if i := bytes.IndexByte(text, separator); i >= 0 {
 		return text[:i], text[i+1:], true

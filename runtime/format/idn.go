@@ -8,19 +8,18 @@ import (
 	"unicode/utf8"
 )
 
-// The standard library has no tables for normalisation, joining types or
-// bidirectional classes. The rules of IDNA 2008 that need them go by script and
-// by block here.
+// The standard library has no tables for normalisation, joining types or bidirectional classes.
+// The rules of IDNA 2008 that need them are approximated here by script and by block.
 
 const acePrefix = "xn--"
 
 func isIDNHostname(text []byte) bool { return len(text) <= 4*maxName && isIDN(text, true) }
 
-// isIDN checks each label by RFC 5891. Unless reserved is set, a label that is
-// not Punycode may have hyphens in its third and fourth place.
-func isIDN(text []byte, reserved bool) bool {
+// isIDN checks each label against RFC 5891. Unless strictHyphens is set, a label that is not
+// Punycode may have hyphens as its third and fourth characters.
+func isIDN(text []byte, strictHyphens bool) bool {
 	var buffer [maxLabel]rune
-	total, anyRightToLeft, allDirected := -1, false, true
+	total, anyRightToLeft, allFollowBidiRule := -1, false, true
 	for {
 		end := bytes.IndexAny(text, ".。．｡")
 		if end < 0 {
@@ -31,13 +30,13 @@ func isIDN(text []byte, reserved bool) bool {
 		if !ok || length > maxLabel || total > maxName {
 			return false
 		}
-		if (reserved || !isASCII(label)) && !isUnicodeLabel(label) {
+		if (strictHyphens || !isASCII(label)) && !isUnicodeLabel(label) {
 			return false
 		}
 		anyRightToLeft = anyRightToLeft || slices.ContainsFunc(label, func(r rune) bool { return directionOf(r)&(rightToLeft|arabicDigit) != 0 })
-		allDirected = allDirected && keepsDirection(label)
+		allFollowBidiRule = allFollowBidiRule && followsBidiRule(label)
 		if end == len(text) {
-			return allDirected || !anyRightToLeft
+			return allFollowBidiRule || !anyRightToLeft
 		}
 		_, size := utf8.DecodeRune(text[end:])
 		text = text[end+size:]
@@ -76,7 +75,7 @@ func isUnicodeLabel(label []rune) bool {
 		return false
 	}
 	for i := range label {
-		if !fitsLabel(label, i) {
+		if !allowedInLabel(label, i) {
 			return false
 		}
 	}
@@ -87,8 +86,8 @@ func isUnicodeLabel(label []rune) bool {
 const viramas = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0bcd\u0c4d\u0ccd\u0d3b\u0d3c\u0d4d\u0dca\u0e3a\u0eba\u0f84" +
 	"\u1039\u103a\u1714\u1715\u1734\u17d2\u1a60\u1b44\u1baa\u1bab\u1bf2\u1bf3\u2d7f\ua806\ua82c\ua8c4\ua953\ua9c0\uaaf6\uabed"
 
-// fitsLabel follows RFC 5892 for the character at i.
-func fitsLabel(label []rune, i int) bool {
+// allowedInLabel checks the character at i against RFC 5892.
+func allowedInLabel(label []rune, i int) bool {
 	var before, after rune
 	if i > 0 {
 		before = label[i-1]
@@ -168,8 +167,8 @@ func directionOf(r rune) direction {
 	return neutral
 }
 
-// keepsDirection follows the rule of RFC 5893, which binds every label of a name with right-to-left text.
-func keepsDirection(label []rune) bool {
+// followsBidiRule checks the rule of RFC 5893, which applies to every label of a name with right-to-left text.
+func followsBidiRule(label []rune) bool {
 	var all, last direction
 	for _, r := range label {
 		d := directionOf(r)

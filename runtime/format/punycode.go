@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// The parameters of RFC 3492.
+// These are the parameters of RFC 3492. The standard library does not export its Punycode package.
 const (
 	punyDigits  = "abcdefghijklmnopqrstuvwxyz0123456789"
 	punyBase    = len(punyDigits)
@@ -18,8 +18,8 @@ const (
 	initialBias = 72
 )
 
-// threshold is the least digit that does not end a number, at the given place.
-func threshold(place, bias int) int { return min(max(punyBase*(place+1)-bias, punyMin), punyMax) }
+// threshold is the smallest digit that does not end a number, at the given position.
+func threshold(position, bias int) int { return min(max(punyBase*(position+1)-bias, punyMin), punyMax) }
 
 func adaptBias(delta, length int, first bool) int {
 	if first {
@@ -35,8 +35,8 @@ func adaptBias(delta, length int, first bool) int {
 	return bias + (punyBase-punyMin+1)*delta/(delta+punySkew)
 }
 
-// decodePunycode decodes a label in lower case, given without its prefix, into
-// the same memory: no character takes less than one digit.
+// decodePunycode decodes a lower-case label that has no prefix. It decodes in place, which is safe
+// because each character takes at least one digit.
 func decodePunycode(code []rune) (label []rune, ok bool) {
 	label = code[:0]
 	for i := len(code) - 1; i > 0; i-- {
@@ -48,7 +48,7 @@ func decodePunycode(code []rune) (label []rune, ok bool) {
 	char, at, bias := utf8.RuneSelf, 0, initialBias
 	for len(code) > 0 {
 		delta := 0
-		for place, weight := 0, 1; ; place++ {
+		for position, weight := 0, 1; ; position++ {
 			if len(code) == 0 || weight > unicode.MaxRune*maxLabel/punyBase*2 {
 				return nil, false
 			}
@@ -57,25 +57,25 @@ func decodePunycode(code []rune) (label []rune, ok bool) {
 				return nil, false
 			}
 			code, delta = code[1:], delta+digit*weight
-			if digit < threshold(place, bias) {
+			if digit < threshold(position, bias) {
 				break
 			}
-			weight *= punyBase - threshold(place, bias)
+			weight *= punyBase - threshold(position, bias)
 		}
-		places := len(label) + 1
-		bias = adaptBias(delta, places, at == 0)
-		char += (at + delta) / places
+		positions := len(label) + 1
+		bias = adaptBias(delta, positions, at == 0)
+		char += (at + delta) / positions
 		if char > unicode.MaxRune {
 			return nil, false
 		}
-		at = (at + delta) % places
+		at = (at + delta) % positions
 		label = slices.Insert(label, at, rune(char))
 		at++
 	}
 	return label, true
 }
 
-// punycodeLength measures the encoding of a label, without its prefix.
+// punycodeLength returns the length of a label's encoding, without its prefix.
 func punycodeLength(label []rune) int {
 	basic := 0
 	for _, r := range label {
@@ -107,9 +107,9 @@ func punycodeLength(label []rune) int {
 }
 
 func numberLength(n, bias int) int {
-	place := 0
-	for ; n >= threshold(place, bias); place++ {
-		n = (n - threshold(place, bias)) / (punyBase - threshold(place, bias))
+	position := 0
+	for ; n >= threshold(position, bias); position++ {
+		n = (n - threshold(position, bias)) / (punyBase - threshold(position, bias))
 	}
-	return place + 1
+	return position + 1
 }

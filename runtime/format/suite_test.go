@@ -11,8 +11,7 @@ import (
 	"github.com/charter/charter/schemas/contract/schematest"
 )
 
-// knownFailures lists, as "format: description", the tests of the JSON Schema
-// Test Suite that get the other verdict.
+// knownFailures lists, as "format: description", the tests of the JSON Schema Test Suite that charter fails.
 var knownFailures = map[string]bool{}
 
 func TestSuite(t *testing.T) {

@@ -11,7 +11,8 @@ const (
 	dateLength    = len("2006-01-02")
 )
 
-// twoDigits returns the number that text starts with, or one above every limit.
+// twoDigits returns the two-digit number at the start of text. Without two digits, it returns a
+// number that fails every range check.
 func twoDigits(text []byte) int {
 	tens, ones := text[0]-'0', text[1]-'0'
 	if tens > 9 || ones > 9 {
@@ -78,15 +79,15 @@ func parseClock(text []byte) (c clock, ok bool) {
 			return c, false
 		}
 	}
-	// A leap second ends a day of UTC.
+	// A leap second is valid only in the last minute of a UTC day.
 	return c, second < 60 || (c.minute-c.offset+1)%minutesPerDay == 0
 }
 
-var digitWorth = [9]int{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+var digitValues = [9]int{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 
 func nanoseconds(fraction []byte) (n int) {
-	for i, digit := range fraction[:min(len(fraction), len(digitWorth))] {
-		n += int(digit-'0') * digitWorth[i]
+	for i, digit := range fraction[:min(len(fraction), len(digitValues))] {
+		n += int(digit-'0') * digitValues[i]
 	}
 	return n
 }
@@ -107,8 +108,9 @@ func hasTimeSeparator(text []byte) bool {
 	return len(text) > dateLength && (text[dateLength] == 'T' || text[dateLength] == 't')
 }
 
-// ParseDateTime reads a date-time of RFC 3339 and keeps its offset. It refuses
-// a leap second, which the format admits but a time.Time cannot hold.
+// ParseDateTime reads a date-time of RFC 3339 and keeps its offset. It refuses a leap second,
+// which the format allows but a time.Time cannot hold. time.Parse is not used because it accepts
+// other texts: a comma before the fraction or an hour of one digit, but no lower-case T or Z.
 func ParseDateTime(text []byte) (t time.Time, ok bool) {
 	if !hasTimeSeparator(text) {
 		return t, false
@@ -126,7 +128,7 @@ func ParseDateTime(text []byte) (t time.Time, ok bool) {
 	return t.In(fixedZone(c.offset)), true
 }
 
-// zones holds the location of each offset that was met.
+// zones caches the location of each offset.
 var zones [2 * minutesPerDay]atomic.Pointer[time.Location]
 
 func fixedZone(offset int) *time.Location {
@@ -163,7 +165,7 @@ func isDuration(text []byte) bool {
 	return (len(date) == 0 || hasUnits(date, "YMD")) && hasUnits(clock, "HMS")
 }
 
-// hasUnits reports whether text is one or more numbers whose units follow each other in units.
+// hasUnits reports whether text is one or more numbers, each with a unit. The units must be consecutive in units.
 func hasUnits(text []byte, units string) bool {
 	for last := -1; ; {
 		n := digitChars.span(text)

@@ -22,27 +22,27 @@ var (
 	variableChars = charsetOf(letters + digits + "_")
 )
 
-// repertoire says which characters outside ASCII may stand unescaped.
-type repertoire uint8
+// unicodeSet says which non-ASCII characters may appear unescaped.
+type unicodeSet uint8
 
 const (
-	asciiOnly     repertoire = iota
+	asciiOnly     unicodeSet = iota
 	international            // the ucschar of RFC 3987
 	privateUse               // and its iprivate
 )
 
-func (rep repertoire) has(r rune) bool {
+func (extra unicodeSet) has(r rune) bool {
 	switch {
 	case r < 0xA0, 0xFDD0 <= r && r <= 0xFDEF, 0xFFF0 <= r && r <= 0xFFFF, r&0xFFFE == 0xFFFE, 0xE0000 <= r && r <= 0xE0FFF:
 		return false
 	case unicode.Is(unicode.Co, r):
-		return rep == privateUse
+		return extra == privateUse
 	}
-	return rep != asciiOnly
+	return extra != asciiOnly
 }
 
-// isEscaped reports whether text holds only chars, percent escapes and rep.
-func isEscaped(text []byte, chars *charset, rep repertoire) bool {
+// isEscaped reports whether text contains only chars, percent escapes and characters of extra.
+func isEscaped(text []byte, chars *charset, extra unicodeSet) bool {
 	for {
 		text = text[chars.span(text):]
 		if len(text) == 0 {
@@ -51,7 +51,7 @@ func isEscaped(text []byte, chars *charset, rep repertoire) bool {
 		r, size := utf8.DecodeRune(text)
 		if r == '%' && len(text) >= 3 && hexChars.all(text[1:3]) {
 			size = 3
-		} else if !rep.has(r) {
+		} else if !extra.has(r) {
 			return false
 		}
 		text = text[size:]
@@ -63,7 +63,7 @@ func isIRI(text []byte) bool          { return schemeLength(text) > 0 && isIRIRe
 func isURIReference(text []byte) bool { return isReference(text, asciiOnly, asciiOnly) }
 func isIRIReference(text []byte) bool { return isReference(text, international, privateUse) }
 
-// schemeLength measures the scheme with its colon, if text has one.
+// schemeLength returns the length of the scheme with its colon, or 0 if text has none.
 func schemeLength(text []byte) int {
 	if n := schemeChars.span(text); n < len(text) && text[n] == ':' && letterChars[text[0]] {
 		return n + 1
@@ -72,25 +72,25 @@ func schemeLength(text []byte) int {
 }
 
 // isReference follows RFC 3986 and RFC 3987.
-func isReference(text []byte, rep, inQuery repertoire) bool {
+func isReference(text []byte, extra, inQuery unicodeSet) bool {
 	scheme := schemeLength(text)
 	text, fragment, _ := cut(text[scheme:], '#')
 	path, query, _ := cut(text, '?')
 	if rest, found := bytes.CutPrefix(path, []byte("//")); found {
 		var authority []byte
 		authority, path, _ = cut(rest, '/')
-		if !isAuthority(authority, rep) {
+		if !isAuthority(authority, extra) {
 			return false
 		}
 	} else if first, _, _ := cut(path, '/'); scheme == 0 && bytes.IndexByte(first, ':') >= 0 {
 		return false // it would read as a scheme
 	}
-	return isEscaped(path, &pathChars, rep) && isEscaped(query, &queryChars, inQuery) && isEscaped(fragment, &queryChars, rep)
+	return isEscaped(path, &pathChars, extra) && isEscaped(query, &queryChars, inQuery) && isEscaped(fragment, &queryChars, extra)
 }
 
-func isAuthority(text []byte, rep repertoire) bool {
+func isAuthority(text []byte, extra unicodeSet) bool {
 	if user, rest, found := cut(text, '@'); found {
-		if !isEscaped(user, &userChars, rep) {
+		if !isEscaped(user, &userChars, extra) {
 			return false
 		}
 		text = rest
@@ -99,7 +99,7 @@ func isAuthority(text []byte, rep repertoire) bool {
 		text = text[:colon]
 	}
 	if len(text) < 2 || text[0] != '[' || text[len(text)-1] != ']' {
-		return isEscaped(text, &hostChars, rep)
+		return isEscaped(text, &hostChars, extra)
 	}
 	literal := text[1 : len(text)-1]
 	if !hasPrefixFold(literal, "v") {

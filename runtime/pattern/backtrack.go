@@ -8,16 +8,16 @@ import (
 )
 
 const (
-	// bytesPerStep prices scanning, which is that much faster than a step.
+	// bytesPerStep is how many scanned bytes count as one step.
 	bytesPerStep = 8
-	// stepsPerFrame prices the stack, so that the budget bounds memory too.
+	// stepsPerFrame is the cost of a stack frame, so that the budget limits memory too.
 	stepsPerFrame = 2
 	// maxPooledFrames keeps one long text from pinning a large stack.
 	maxPooledFrames = 1 << 12
 	unset           = -1
 )
 
-// frame is a way to go on after a failure.
+// frame records where to continue after a failure.
 //
 //   - For a split: its other branch, at pos.
 //   - For a greedy run that ends at pos: one character fewer, down to the position limit.
@@ -89,12 +89,12 @@ func (b *backtracker) match(pc, pos int) bool {
 		case opAssert:
 			before, _ := lastRune(b.text[:pos])
 			after, _ := firstRune(b.text[pos:])
-			ok = holding(before, after)&in.test != 0
+			ok = assertionsBetween(before, after)&in.test != 0
 		case opLook:
 			ok = b.look(in, pos)
 		case opSave:
 			b.save(pc, in.slot, pos)
-		case opForget:
+		case opClear:
 			for slot := in.min; slot < in.max; slot++ {
 				b.save(pc, slot, unset)
 			}
@@ -117,12 +117,12 @@ func (b *backtracker) save(pc, slot, pos int) {
 	b.slots[slot] = pos
 }
 
-// retry takes the next way that the top frame offers, if it has one.
+// retry takes the next alternative of the top frame, if it has one.
 func (b *backtracker) retry() (pc, pos int, ok bool) {
 	top := &b.stack[len(b.stack)-1]
 	in := &b.code[top.pc]
 	pc, pos, ok = in.next, int(top.pos), true
-	spent := true
+	exhausted := true
 	switch {
 	case in.op == opSplit:
 		pc = in.alt
@@ -133,13 +133,13 @@ func (b *backtracker) retry() (pc, pos int, ok bool) {
 		pos, count = b.scan(in, pos, 1)
 		top.limit--
 		ok = count == 1
-		spent = !ok || top.limit == 0
+		exhausted = !ok || top.limit == 0
 	default:
 		_, pos = b.neighbour(pos, !in.backward)
-		spent = pos == int(top.limit)
+		exhausted = pos == int(top.limit)
 	}
 	top.pos = int32(pos)
-	if spent {
+	if exhausted {
 		b.stack = b.stack[:len(b.stack)-1]
 	}
 	return pc, pos, ok
@@ -155,7 +155,7 @@ func (b *backtracker) neighbour(pos int, backward bool) (rune, int) {
 	return r, pos + size
 }
 
-// run consumes a run as far as it prefers, and leaves one frame for all its other lengths.
+// run consumes the preferred length of a run, and pushes one frame for all its other lengths.
 func (b *backtracker) run(pc, pos int) (int, bool) {
 	in := &b.code[pc]
 	shortest, count := b.scan(in, pos, in.min)
@@ -173,18 +173,18 @@ func (b *backtracker) run(pc, pos int) (int, bool) {
 	return longest, true
 }
 
-// scan consumes up to most characters that in admits.
+// scan consumes up to most characters that the instruction accepts.
 func (b *backtracker) scan(in *instruction, pos, most int) (end, count int) {
 	for end = pos; count < most; count++ {
 		if !in.backward && end < len(b.text) && b.text[end] < utf8.RuneSelf {
-			if !in.admits(rune(b.text[end])) {
+			if !in.accepts(rune(b.text[end])) {
 				break
 			}
 			end++
 			continue
 		}
 		r, beyond := b.neighbour(end, in.backward)
-		if r == edge || !in.admits(r) {
+		if r == edge || !in.accepts(r) {
 			break
 		}
 		end = beyond
@@ -193,8 +193,8 @@ func (b *backtracker) scan(in *instruction, pos, most int) (end, count int) {
 	return end, count
 }
 
-// look runs a look-around, which is never entered again. Its groups stay set
-// until the frames that restore them are reached.
+// look runs a look-around. Backtracking never re-enters it, so only the frames that restore its
+// groups stay on the stack.
 func (b *backtracker) look(in *instruction, pos int) bool {
 	base := len(b.stack)
 	found := b.match(in.alt, pos)

@@ -11,26 +11,26 @@ const hexDigits = "0123456789abcdefABCDEF"
 
 // class reads what follows an opening bracket.
 func (p *parser) class(start int) set {
-	negated := p.eat("^")
+	negated := p.accept("^")
 	var members set
 	add := func(s set) {
 		if !p.checkOnly {
 			members = append(members, s...)
 		}
 	}
-	for !p.eat("]") {
+	for !p.accept("]") {
 		if !p.more() {
 			p.fail(start, "a [ is never closed")
 			return nil
 		}
 		at := p.pos
 		from, fromChar := p.classAtom()
-		if p.rest() == "-" || hasPrefix(p.rest(), "-]") || !p.eat("-") {
+		if p.rest() == "-" || hasPrefix(p.rest(), "-]") || !p.accept("-") {
 			add(from)
 			continue
 		}
 		switch to, toChar := p.classAtom(); {
-		case !fromChar || !toChar: // as in [\w-.], where the hyphen is itself
+		case !fromChar || !toChar: // as in [\w-.], where the hyphen is a literal
 			add(from)
 			add(single('-'))
 			add(to)
@@ -40,7 +40,7 @@ func (p *parser) class(start int) set {
 			add(set{{from[0].lo, to[0].lo}})
 		}
 	}
-	members = p.cased(union(members))
+	members = p.applyCaseFlag(union(members))
 	if negated {
 		return members.negated()
 	}
@@ -51,11 +51,11 @@ func (p *parser) class(start int) set {
 func (p *parser) classAtom() (s set, isChar bool) {
 	start := p.pos
 	switch {
-	case p.eat(`\b`):
+	case p.accept(`\b`):
 		return single('\b'), true
-	case p.eat(`\`):
+	case p.accept(`\`):
 		return p.escape(start)
-	case p.eatForeign("[:"):
+	case p.acceptForeign("[:"):
 		// Without a further bracket, this is an ECMA-262 class that holds "[" and ":".
 		name, rest, _ := strings.Cut(p.rest(), ":]")
 		if s := posixClasses[name]; s != nil && strings.Contains(rest, "]") {
@@ -80,7 +80,7 @@ func (p *parser) escape(start int) (s set, isChar bool) {
 	case 's', 'S':
 		s = spaces
 	case 'w', 'W':
-		s = p.cased(wordChars)
+		s = p.applyCaseFlag(wordChars)
 	case 'p', 'P':
 		s = p.property(start)
 	default:
@@ -94,7 +94,7 @@ func (p *parser) escape(start int) (s set, isChar bool) {
 
 func (p *parser) property(start int) set {
 	var name string
-	if p.eat("{") {
+	if p.accept("{") {
 		var closed bool
 		name, _, closed = strings.Cut(p.rest(), "}")
 		if !closed {
@@ -125,9 +125,9 @@ func (p *parser) escapedChar(start int, r rune) rune {
 	case r == 'c':
 		letter := p.next()
 		code, ok = letter%32, isLetter(letter)
-	case r == 'x' && p.eatForeign("{"), r == 'u' && p.eat("{"):
-		n, err := strconv.ParseInt(p.eatAll(hexDigits), 16, 32)
-		code, ok = rune(n), err == nil && n <= unicode.MaxRune && p.eat("}")
+	case r == 'x' && p.acceptForeign("{"), r == 'u' && p.accept("{"):
+		n, err := strconv.ParseInt(p.acceptRun(hexDigits), 16, 32)
+		code, ok = rune(n), err == nil && n <= unicode.MaxRune && p.accept("}")
 	case r == 'x':
 		code, ok = p.hex(2)
 	case r == 'u':
@@ -159,7 +159,7 @@ func (p *parser) hex(length int) (rune, bool) {
 func (p *parser) codeUnits() (rune, bool) {
 	first, ok := p.hex(4)
 	end := p.pos
-	if ok && p.eat(`\u`) {
+	if ok && p.accept(`\u`) {
 		second, _ := p.hex(4)
 		if r := utf16.DecodeRune(first, second); r != unicode.ReplacementChar {
 			return r, true

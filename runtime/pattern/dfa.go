@@ -16,19 +16,18 @@ const (
 	maxBuildWork = 1 << 20 // threads and instructions visited
 )
 
-// dfa is a table with a row for each state and a column for each class of
-// characters, then one for the end of the text. A cell holds the offset of the
-// next row, or a verdict.
+// dfa is a table with a row for each state and a column for each class of characters, then one for
+// the end of the text. A cell holds the offset of the next row, or failed or matched.
 type dfa struct {
 	table []uint16
 	ascii [utf8.RuneSelf]uint8 // the class of each ASCII character
-	// Each stretch of code points from one of starts to the next has one class.
+	// All code points from one entry of starts to the next have the same class.
 	starts  []rune
 	classes []uint8
 	end     uint // the last column
 }
 
-// The verdicts, and the first row after them.
+// The final results, and the offset of the first row.
 const (
 	failed = iota
 	matched
@@ -39,7 +38,7 @@ func (d *dfa) match(text []byte) bool {
 	table, row := d.table, uint(firstRow)
 	for i, b := range text {
 		if b >= utf8.RuneSelf {
-			return d.matchWide(row, text[i:])
+			return d.matchNonASCII(row, text[i:])
 		}
 		row = uint(table[row+uint(d.ascii[b])])
 		if row < firstRow {
@@ -49,9 +48,9 @@ func (d *dfa) match(text []byte) bool {
 	return table[row+d.end] == matched
 }
 
-// matchWide goes on from the first character outside ASCII. It stands apart so
-// that the loop of match makes no call.
-func (d *dfa) matchWide(row uint, text []byte) bool {
+// matchNonASCII continues from the first non-ASCII character. It is a separate function so that
+// the loop in match makes no call.
+func (d *dfa) matchNonASCII(row uint, text []byte) bool {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
 		text = text[size:]
@@ -77,9 +76,9 @@ func (d *dfa) classOf(r rune) uint8 {
 // thread is a run that has consumed count characters.
 type thread struct{ pc, count int }
 
-// state is what a row stands for.
+// state is the meaning of a row.
 type state struct {
-	before  rune // like the last character, as far as assertions can tell
+	before  rune // a character that assertions treat like the last one read
 	threads []thread
 }
 
@@ -207,13 +206,13 @@ func (b *builder) step(s state, r rune) uint16 {
 	if r == edge || len(b.next) == 0 && b.prog.anchored {
 		return failed
 	}
-	return b.row(b.likeness(r))
+	return b.row(b.representative(r))
 }
 
 func (b *builder) advance(t thread, r rune) {
 	b.work++
 	in := &b.code[t.pc]
-	if r == edge || t.count == in.max || !in.admits(r) {
+	if r == edge || t.count == in.max || !in.accepts(r) {
 		return
 	}
 	t.count++
@@ -223,8 +222,8 @@ func (b *builder) advance(t thread, r rune) {
 	b.next = append(b.next, t)
 }
 
-// likeness returns one character for all that the program's assertions treat like r.
-func (b *builder) likeness(r rune) rune {
+// representative returns one character for all those that the program's assertions treat like r.
+func (b *builder) representative(r rune) rune {
 	switch {
 	case b.prog.tests&wordTests != 0 && wordChars.has(r):
 		return 'a'
@@ -237,7 +236,7 @@ func (b *builder) likeness(r rune) rune {
 // row returns the offset of the state whose threads are in next, and adds it if it is new.
 func (b *builder) row(before rune) uint16 {
 	slices.SortFunc(b.next, func(x, y thread) int { return cmp.Or(x.pc-y.pc, x.count-y.count) })
-	// Of the threads of one run that may leave it, the youngest can do all that the others can.
+	// Among the threads that may leave a run, the one with the lowest count can do all that the others can.
 	b.next = slices.CompactFunc(b.next, func(x, y thread) bool {
 		return x.pc == y.pc && min(x.count, y.count) >= b.code[x.pc].min
 	})

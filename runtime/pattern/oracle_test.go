@@ -55,7 +55,7 @@ func (g generator) compare(t *testing.T, oracle func(expr string) func(text stri
 		p, want := mustCompile(t, expr), oracle(expr)
 		for range 12 {
 			text := g.text()
-			if found, decided := verdict(t, p, text); decided && found != want(text) {
+			if found, decided := matchAll(t, p, text); decided && found != want(text) {
 				t.Fatalf("%s on %q: got %t", expr, text, found)
 			}
 		}
@@ -81,7 +81,7 @@ func TestLookAroundsAgreeWithRegexp2(t *testing.T) {
 	})
 }
 
-// sharedDialect admits the patterns that mean the same to package regexp, on texts of one line.
+// sharedDialect matches the patterns that mean the same to package regexp, on texts of one line.
 var sharedDialect = regexp.MustCompile(`^(?:[a-z0-9é .*+?|^$()]|\(\?:|\\[bBdDwW.]|\[\^?[a-z0-9é-]+\]|\{[1-9],?[1-9]?\})*$`)
 
 func FuzzMatch(f *testing.F) {
@@ -95,7 +95,7 @@ func FuzzMatch(f *testing.F) {
 			return
 		}
 		p.Syntax()
-		found, decided := verdict(t, p, text)
+		found, decided := matchAll(t, p, text)
 		if !decided || !sharedDialect.MatchString(expr) || strings.Contains(strings.ReplaceAll(expr, "(?:", ""), "(?") || strings.ContainsAny(text, "\r\u2028\u2029") {
 			return
 		}

@@ -21,12 +21,12 @@ type parser struct {
 	flags
 	expr string
 	pos  int
-	// checkOnly refuses other dialects, and keeps no nodes: the text may be a
-	// request's, and megabytes long.
+	// checkOnly refuses other dialects and keeps no nodes, because the text may come from a request
+	// and be megabytes long.
 	checkOnly   bool
 	depth       int
 	totalGroups int
-	wanted      map[string]int // the names that \k refers to, and where first
+	wanted      map[string]int // the names that \k refers to, with the offset of the first use
 	err         error
 }
 
@@ -49,7 +49,7 @@ func parse(expr string, checkOnly bool) (*tree, error) {
 	return &p.tree, p.err
 }
 
-// countGroups tells \12 the reference from \12 the octal escape.
+// countGroups counts the capturing groups, which decides whether \12 is a back reference or an octal escape.
 func countGroups(expr string) int {
 	count, inClass := 0, false
 	for i := 0; i < len(expr); i++ {
@@ -94,7 +94,7 @@ func (p *parser) next() rune {
 	return r
 }
 
-func (p *parser) eat(text string) bool {
+func (p *parser) accept(text string) bool {
 	found := strings.HasPrefix(p.rest(), text)
 	if found {
 		p.pos += len(text)
@@ -102,11 +102,11 @@ func (p *parser) eat(text string) bool {
 	return found
 }
 
-// eatForeign is eat for a spelling that JavaScript does not have.
-func (p *parser) eatForeign(text string) bool { return !p.checkOnly && p.eat(text) }
+// acceptForeign is accept for syntax that JavaScript does not have.
+func (p *parser) acceptForeign(text string) bool { return !p.checkOnly && p.accept(text) }
 
-// eatAll reads the longest run of the given characters.
-func (p *parser) eatAll(chars string) string {
+// acceptRun reads the longest run of the given characters.
+func (p *parser) acceptRun(chars string) string {
 	start := p.pos
 	for p.more() && strings.IndexByte(chars, p.expr[p.pos]) >= 0 {
 		p.pos++
@@ -118,10 +118,10 @@ func (p *parser) eatAll(chars string) string {
 // applies it to the rest of the pattern.
 func (p *parser) leadingFlags() {
 	start := p.pos
-	if !slices.Contains([]string{"", "^", `\A`}, p.expr[:start]) || !p.eatForeign("(?") {
+	if !slices.Contains([]string{"", "^", `\A`}, p.expr[:start]) || !p.acceptForeign("(?") {
 		return
 	}
-	if letters := p.eatAll("imsu"); letters != "" && p.eat(")") {
+	if letters := p.acceptRun("imsu"); letters != "" && p.accept(")") {
 		p.setFlags(letters, true)
 	} else {
 		p.pos = start
@@ -147,7 +147,7 @@ func (p *parser) choice() *node {
 		return first
 	}
 	n := &node{kind: kindChoice, subs: []*node{first}}
-	for p.eat("|") {
+	for p.accept("|") {
 		p.add(n, p.sequence())
 	}
 	return n
@@ -190,50 +190,50 @@ func (p *parser) term() *node {
 	if hasPrefix(p.rest(), "+") {
 		p.fail(p.pos, "ECMA-262 has no possessive quantifier")
 	}
-	return &node{kind: kindRepeat, subs: []*node{atom}, min: least, max: most, lazy: p.eat("?")}
+	return &node{kind: kindRepeat, subs: []*node{atom}, min: least, max: most, lazy: p.accept("?")}
 }
 
 func (p *parser) assertion() syntax.EmptyOp {
 	switch {
-	case p.multiline && p.eat("^"):
+	case p.multiline && p.accept("^"):
 		return syntax.EmptyBeginLine
-	case p.multiline && p.eat("$"):
+	case p.multiline && p.accept("$"):
 		return syntax.EmptyEndLine
-	case p.eat("^"), p.eatForeign(`\A`):
+	case p.accept("^"), p.acceptForeign(`\A`):
 		return syntax.EmptyBeginText
-	case p.eat("$"), p.eatForeign(`\z`), p.eatForeign(`\Z`):
+	case p.accept("$"), p.acceptForeign(`\z`), p.acceptForeign(`\Z`):
 		return syntax.EmptyEndText
-	case p.eat(`\b`):
+	case p.accept(`\b`):
 		return syntax.EmptyWordBoundary
-	case p.eat(`\B`):
+	case p.accept(`\B`):
 		return syntax.EmptyNoWordBoundary
 	}
 	return 0
 }
 
-// quantifier reads one if it comes next. A brace that starts none is plain text.
+// quantifier reads a quantifier if one comes next. A brace that does not start one is plain text.
 func (p *parser) quantifier() (least, most int, ok bool) {
 	start := p.pos
 	switch {
-	case p.eat("*"):
+	case p.accept("*"):
 		return 0, unbounded, true
-	case p.eat("+"):
+	case p.accept("+"):
 		return 1, unbounded, true
-	case p.eat("?"):
+	case p.accept("?"):
 		return 0, 1, true
-	case !p.eat("{"):
+	case !p.accept("{"):
 		return 0, 0, false
 	}
 	least, ok = p.number()
 	most = least
-	if p.eat(",") {
+	if p.accept(",") {
 		var bounded bool
 		most, bounded = p.number()
 		if !bounded {
 			most = unbounded
 		}
 	}
-	if !ok || !p.eat("}") {
+	if !ok || !p.accept("}") {
 		p.pos = start
 		return 0, 0, false
 	}
@@ -243,9 +243,9 @@ func (p *parser) quantifier() (least, most int, ok bool) {
 	return least, most, true
 }
 
-// number reads decimal digits, and stops counting where no text is as long.
+// number reads decimal digits. It caps the value at a length that no text has.
 func (p *parser) number() (int, bool) {
-	text := p.eatAll("0123456789")
+	text := p.acceptRun("0123456789")
 	var n int64
 	for _, digit := range text {
 		n = min(n*10+int64(digit-'0'), unbounded)
@@ -270,13 +270,13 @@ func (p *parser) atom() *node {
 			return n
 		}
 		s, _ := p.escape(start)
-		return &node{kind: kindChar, set: p.cased(s)}
+		return &node{kind: kindChar, set: p.applyCaseFlag(s)}
 	default:
-		return &node{kind: kindChar, set: p.cased(single(r))}
+		return &node{kind: kindChar, set: p.applyCaseFlag(single(r))}
 	}
 }
 
-func (p *parser) cased(s set) set {
+func (p *parser) applyCaseFlag(s set) set {
 	if p.fold && !p.checkOnly {
 		return s.folded()
 	}
@@ -286,7 +286,7 @@ func (p *parser) cased(s set) set {
 // reference reads what follows a backslash, if that is a back reference.
 func (p *parser) reference(start int) *node {
 	n := node{kind: kindReference, fold: p.fold}
-	if p.eat("k<") {
+	if p.accept("k<") {
 		n.name = p.groupName()
 		if p.wanted == nil {
 			p.wanted = map[string]int{}
@@ -294,9 +294,12 @@ func (p *parser) reference(start int) *node {
 		if _, seen := p.wanted[n.name]; !seen {
 			p.wanted[n.name] = start
 		}
-	} else if n.group, _ = p.number(); n.group == 0 || n.group > p.totalGroups || p.expr[start+1] == '0' {
-		p.pos = start + 1
-		return nil
+	} else {
+		n.group, _ = p.number()
+		if n.group == 0 || n.group > p.totalGroups || p.expr[start+1] == '0' {
+			p.pos = start + 1
+			return nil
+		}
 	}
 	p.refersBack = true
 	return new(n)
@@ -310,7 +313,7 @@ func (p *parser) group(start int) *node {
 	outer := p.flags
 	n := p.groupHead(start)
 	body := p.choice()
-	if !p.eat(")") {
+	if !p.accept(")") {
 		p.fail(start, "a ( is never closed")
 	}
 	p.flags = outer
@@ -322,17 +325,17 @@ func (p *parser) group(start int) *node {
 	return n
 }
 
-// groupHead reads what follows a parenthesis. It returns nil for a group that only groups.
+// groupHead reads what follows an opening parenthesis. It returns nil for a non-capturing group.
 func (p *parser) groupHead(start int) *node {
 	switch {
-	case !p.eat("?"):
+	case !p.accept("?"):
 		p.groups++
 		return &node{kind: kindGroup, group: p.groups}
 	case hasPrefix(p.rest(), "=", "!", "<=", "<!"):
 		p.looksAround = true
-		behind := p.eat("<")
+		behind := p.accept("<")
 		return &node{kind: kindLook, behind: behind, negated: p.next() == '!'}
-	case p.eat("<"), p.eatForeign("P<"):
+	case p.accept("<"), p.acceptForeign("P<"):
 		p.groups++
 		if p.named == nil {
 			p.named = map[string][]int{}
@@ -341,13 +344,13 @@ func (p *parser) groupHead(start int) *node {
 		p.named[name] = append(p.named[name], p.groups)
 		return &node{kind: kindGroup, group: p.groups}
 	}
-	p.setFlags(p.eatAll("ims"), true)
-	if p.eat("-") {
-		p.setFlags(p.eatAll("ims"), false)
+	p.setFlags(p.acceptRun("ims"), true)
+	if p.accept("-") {
+		p.setFlags(p.acceptRun("ims"), false)
 	}
 	if hasPrefix(p.rest(), ")") {
 		p.fail(start, "flags may only start the pattern; elsewhere write them as (?i:...)")
-	} else if !p.eat(":") {
+	} else if !p.accept(":") {
 		p.next()
 		p.fail(start, "ECMA-262 has no group that starts with %s", p.expr[start:p.pos])
 	}

@@ -23,9 +23,8 @@ type Pattern struct {
 
 // Compile parses expr. It is cheap: automata are built by the first match.
 //
-// Beside ECMA-262 it reads what web browsers tolerate, such as [\w-.] and \_,
-// and spellings of other dialects that have one plain meaning, such as a
-// leading (?i), \A and \z.
+// In addition to ECMA-262 it reads what web browsers accept, such as [\w-.] and \_, and syntax of
+// other dialects that has only one meaning, such as a leading (?i), \A and \z.
 func Compile(expr string) (*Pattern, error) {
 	t, err := parse(expr, false)
 	if err != nil {
@@ -37,8 +36,8 @@ func Compile(expr string) (*Pattern, error) {
 	return &Pattern{expr: expr, tree: t}, nil
 }
 
-// Valid reports whether expr is a regular expression that JavaScript reads.
-// Unlike Compile, it refuses the spellings of other dialects.
+// Valid reports whether expr is a valid regular expression in JavaScript. Unlike Compile, it
+// refuses the syntax of other dialects.
 func Valid(expr string) bool {
 	_, err := parse(expr, true)
 	return err == nil
@@ -53,9 +52,9 @@ func (p *Pattern) Linear() bool { return !p.tree.looksAround && !p.tree.refersBa
 // Match reports whether the pattern matches anywhere in text, which must be
 // valid UTF-8.
 //
-// Backtracking spends steps from *budget. So does a linear pattern that is too
-// large for a table while it follows dozens of alternatives at once. When the
-// steps run out, *budget is negative and the result is false.
+// Backtracking subtracts its steps from *budget. So does a linear pattern that is too large for a
+// DFA, while it follows dozens of alternatives at once. When the steps run out, *budget is
+// negative and the result is false.
 func (p *Pattern) Match(text []byte, budget *int) bool {
 	if d := p.dfa.Load(); d != nil {
 		return d.match(text)

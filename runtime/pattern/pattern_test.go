@@ -18,9 +18,9 @@ func mustCompile(t testing.TB, expr string) *Pattern {
 	return p
 }
 
-// verdict matches with every engine that can run p, and fails if they disagree.
-// It reports whether the budget sufficed.
-func verdict(t testing.TB, p *Pattern, text string) (found, decided bool) {
+// matchAll matches with every engine that can run p, and fails if they disagree. It reports
+// whether the budget was enough.
+func matchAll(t testing.TB, p *Pattern, text string) (found, decided bool) {
 	t.Helper()
 	budget := defaultBudget
 	found = p.Match([]byte(text), &budget)
@@ -86,7 +86,7 @@ func TestMatch(t *testing.T) {
 	} {
 		p := mustCompile(t, c.expr)
 		for i, text := range append(c.yes, c.no...) {
-			if found, decided := verdict(t, p, text); !decided || found != (i < len(c.yes)) {
+			if found, decided := matchAll(t, p, text); !decided || found != (i < len(c.yes)) {
 				t.Errorf("%s on %q: got %t", c.expr, text, found)
 			}
 		}
@@ -184,7 +184,7 @@ func TestConcurrentFirstMatch(t *testing.T) {
 		for range 8 {
 			group.Go(func() {
 				if budget := 1000; !p.Match([]byte("aaa"), &budget) || p.Match([]byte("aab"), &budget) {
-					t.Errorf("%s: wrong verdict", expr)
+					t.Errorf("%s: wrong result", expr)
 				}
 			})
 		}

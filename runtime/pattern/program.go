@@ -21,7 +21,7 @@ const (
 	// The rest appear only in programs that backtrack.
 	opLook      // the program at alt matches here, or does not if negated
 	opSave      // slot becomes the position
-	opForget    // the slots from min up to max become unset
+	opClear     // the slots from min up to max become unset
 	opProgress  // the position differs from slot
 	opReference // the text of whichever of groups has matched
 )
@@ -41,7 +41,7 @@ type instruction struct {
 	groups    []int
 }
 
-func (in *instruction) admits(r rune) bool {
+func (in *instruction) accepts(r rune) bool {
 	if r < utf8.RuneSelf {
 		return in.ascii[r>>6&1]>>(r&63)&1 != 0
 	}
@@ -166,47 +166,47 @@ func (c *compiler) repeat(n *node, next int) int {
 	entry := next
 	if n.max == unbounded {
 		entry = c.emit(instruction{})
-		loop := fork(c.optionalRound(body, entry))
+		loop := fork(c.optionalIteration(body, entry))
 		c.code[entry] = loop
 	} else {
 		for range n.max - n.min {
-			entry = c.emit(fork(c.optionalRound(body, entry)))
+			entry = c.emit(fork(c.optionalIteration(body, entry)))
 		}
 	}
 	for range n.min {
-		entry = c.round(body, entry)
+		entry = c.iteration(body, entry)
 	}
 	return entry
 }
 
-// optionalRound is a round that must consume text, or a backtracker would loop for ever.
-func (c *compiler) optionalRound(body *node, next int) int {
+// optionalIteration is an iteration that must consume text. Otherwise a backtracker would loop for ever.
+func (c *compiler) optionalIteration(body *node, next int) int {
 	if !c.backtracks || body.consumes() {
-		return c.round(body, next)
+		return c.iteration(body, next)
 	}
 	slot := c.slots
 	c.slots++
-	entry := c.round(body, c.emit(instruction{op: opProgress, slot: slot, next: next}))
+	entry := c.iteration(body, c.emit(instruction{op: opProgress, slot: slot, next: next}))
 	return c.emit(instruction{op: opSave, slot: slot, next: entry})
 }
 
-// round is one pass through a repeated body, whose groups start unset.
-func (c *compiler) round(body *node, next int) int {
+// iteration is one pass through a repeated body, whose groups start unset.
+func (c *compiler) iteration(body *node, next int) int {
 	entry := c.compile(body, next)
 	if !c.tree.refersBack {
 		return entry
 	}
 	if first, last := body.groupSpan(); first > 0 {
-		return c.emit(instruction{op: opForget, min: 2 * first, max: 2 * (last + 1), next: entry})
+		return c.emit(instruction{op: opClear, min: 2 * first, max: 2 * (last + 1), next: entry})
 	}
 	return entry
 }
 
-// edge stands for the character before the first, and after the last.
+// edge is the character before the first one and after the last one.
 const edge rune = -1
 
-// holding returns the assertions that hold between two characters.
-func holding(before, after rune) syntax.EmptyOp {
+// assertionsBetween returns the assertions that are true between two characters.
+func assertionsBetween(before, after rune) syntax.EmptyOp {
 	tests := syntax.EmptyOpContext(before, after)
 	if lineBreaks.has(before) {
 		tests |= syntax.EmptyBeginLine
@@ -247,7 +247,7 @@ func newWalker(p *program) walker {
 	return walker{code: p.code, seen: make([]int, len(p.code))}
 }
 
-// walk empties pending at a place between two characters, and reports whether it reached the match.
+// walk follows all of pending at a position between two characters, and reports whether it reached the match.
 func (w *walker) walk(before, after rune) bool {
 	w.pass++
 	w.reached = w.reached[:0]
@@ -263,7 +263,7 @@ func (w *walker) walk(before, after rune) bool {
 		case opSplit:
 			w.pending = append(w.pending, in.next, in.alt)
 		case opAssert:
-			if holding(before, after)&in.test != 0 {
+			if assertionsBetween(before, after)&in.test != 0 {
 				w.pending = append(w.pending, in.next)
 			}
 		case opRun:

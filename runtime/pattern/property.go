@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// posixClasses serve [[:alpha:]] and Java's \p{Alnum}.
+// posixClasses are the sets for [[:alpha:]] and Java's \p{Alnum}.
 var posixClasses = map[string]set{
 	"alnum":  {{'0', '9'}, {'A', 'Z'}, {'a', 'z'}},
 	"alpha":  {{'A', 'Z'}, {'a', 'z'}},
@@ -38,7 +38,7 @@ var scriptCodes = map[string]string{
 	"Zinh": "Inherited", "Zyyy": "Common",
 }
 
-// properties holds the sets of the names that were found, which are finitely many.
+// properties caches the set of each valid name. The number of such names is finite.
 var properties sync.Map
 
 // property returns the code points of \p{name}, or nil if the name is unknown.
@@ -87,7 +87,7 @@ func lookup(tables map[string]*unicode.RangeTable, name string) set {
 	return nil
 }
 
-// binaryProperty derives what package unicode lacks as the Unicode standard does.
+// binaryProperty derives the properties that package unicode lacks, by the rules of the Unicode standard.
 func binaryProperty(name string) set {
 	switch name {
 	case "Any":

@@ -1,13 +1,13 @@
 package pattern
 
-// freeWork is how many instructions the simulation may visit for each character
-// before it spends from the budget. Its time is linear either way, but a
-// thousand live alternatives over megabytes would still take minutes.
+// freeWork is how many instructions the simulation may visit for each character before it uses the
+// budget. Its time is always linear, but a thousand live alternatives over megabytes would still
+// take minutes.
 const freeWork = 48
 
-// simulation follows every alternative of a linear program at once. A run
-// costs the same whatever its counts, because all of its threads live or die by
-// the same character and differ only in when they entered.
+// simulation follows every alternative of a linear program at once. The cost of a run does not
+// depend on its counts: each character continues or ends all its threads together, and they differ
+// only in when they entered.
 type simulation struct {
 	walker
 	entries []queue // for each run
@@ -30,9 +30,9 @@ func (q *queue) push(time int) {
 	q.times = append(q.times, time)
 }
 
-// age drops the threads that are past in's max, or that a younger one makes
-// redundant. It reports whether one may leave the run now.
-func (q *queue) age(in *instruction, now int) bool {
+// prune drops the threads whose count is above in.max, or that a newer one makes redundant. It
+// reports whether one may leave the run now.
+func (q *queue) prune(in *instruction, now int) bool {
 	for q.head+1 < len(q.times) && now-q.times[q.head+1] >= in.min {
 		q.head++
 	}
@@ -84,7 +84,7 @@ func (s *simulation) match(p *program, text []byte, budget *int) bool {
 	}
 }
 
-// consume moves every thread past r, and notes where those that leave a run go on.
+// consume moves every thread past r, and records the next instruction of those that may leave their run.
 func (s *simulation) consume(r rune, now int) {
 	for _, pc := range s.reached {
 		if s.entries[pc].empty() {
@@ -95,9 +95,9 @@ func (s *simulation) consume(r rune, now int) {
 	live := s.live[:0]
 	for _, pc := range s.live {
 		in, q := &s.code[pc], &s.entries[pc]
-		if !in.admits(r) {
+		if !in.accepts(r) {
 			q.clear()
-		} else if q.age(in, now+1) {
+		} else if q.prune(in, now+1) {
 			s.pending = append(s.pending, in.next)
 		}
 		if !q.empty() {

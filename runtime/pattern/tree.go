@@ -74,7 +74,7 @@ func (n *node) anchored() bool {
 	}
 }
 
-// consumes reports whether every match of n holds a character.
+// consumes reports whether every match of n has at least one character.
 func (n *node) consumes() bool {
 	switch n.kind {
 	case kindChar:
@@ -90,8 +90,8 @@ func (n *node) consumes() bool {
 	}
 }
 
-func every(nodes []*node, holds func(*node) bool) bool {
-	return !slices.ContainsFunc(nodes, func(n *node) bool { return !holds(n) })
+func every(nodes []*node, test func(*node) bool) bool {
+	return !slices.ContainsFunc(nodes, func(n *node) bool { return !test(n) })
 }
 
 // groupSpan returns the numbers of the first and last group inside n, or zeros.

@@ -16,7 +16,7 @@ import (
 
 type testCase[T any] struct {
 	name string
-	run  func(*trial[T])
+	run  func(*fixture[T])
 }
 
 // scenario is the state of a subscription when something happens to it.
@@ -36,23 +36,23 @@ func (s scenario) String() string {
 
 func cases[T any]() []testCase[T] {
 	all := []testCase[T]{
-		{"read", (*trial[T]).read},
-		{"topics", (*trial[T]).topics},
-		{"cancelled read", (*trial[T]).cancelledRead},
-		{"ahead", (*trial[T]).ahead},
-		{"lost signal", (*trial[T]).lostSignal},
-		{"slow consumer", (*trial[T]).slowConsumer},
-		{"concurrent writers", (*trial[T]).concurrentWriters},
+		{"read", (*fixture[T]).read},
+		{"topics", (*fixture[T]).topics},
+		{"cancelled read", (*fixture[T]).cancelledRead},
+		{"ahead", (*fixture[T]).ahead},
+		{"lost signal", (*fixture[T]).lostSignal},
+		{"slow consumer", (*fixture[T]).slowConsumer},
+		{"concurrent writers", (*fixture[T]).concurrentWriters},
 	}
 	for _, filtered := range []bool{false, true} {
 		for _, since := range []runtime.Optional[runtime.Version]{{}, {Set: true}, {Set: true, Value: 2}} {
 			for _, waiting := range []bool{false, true} {
 				s := scenario{filtered, since, waiting}
 				all = append(all,
-					testCase[T]{"deliver/" + s.String(), func(t *trial[T]) { t.deliver(s) }},
-					testCase[T]{"cancel/" + s.String(), func(t *trial[T]) { t.cancel(s) }},
-					testCase[T]{"stop/" + s.String(), func(t *trial[T]) { t.end(s, (*feed.Subscription[T]).Close) }},
-					testCase[T]{"shutdown/" + s.String(), func(t *trial[T]) { t.end(s, func(*feed.Subscription[T]) { t.feed.Close() }) }},
+					testCase[T]{"deliver/" + s.String(), func(t *fixture[T]) { t.deliver(s) }},
+					testCase[T]{"cancel/" + s.String(), func(t *fixture[T]) { t.cancel(s) }},
+					testCase[T]{"stop/" + s.String(), func(t *fixture[T]) { t.end(s, (*feed.Subscription[T]).Close) }},
+					testCase[T]{"shutdown/" + s.String(), func(t *fixture[T]) { t.end(s, func(*feed.Subscription[T]) { t.feed.Close() }) }},
 				)
 			}
 		}
@@ -60,31 +60,31 @@ func cases[T any]() []testCase[T] {
 	return all
 }
 
-// past is what the log holds before a scenario's subscription. Its filter passes labels that start with "keep".
-var past = []string{"keep1", "drop2", "keep3", "drop4", "keep5"}
+// history is what the log holds before a scenario subscribes. The filter accepts labels that start with "keep".
+var history = []string{"keep1", "drop2", "keep3", "drop4", "keep5"}
 
-// arrange returns a subscription that has delivered all that it should of the past.
-func (t *trial[T]) arrange(s scenario) *feed.Subscription[T] {
-	t.publish(past...)
+// arrange returns a subscription that has delivered all the history that it should.
+func (t *fixture[T]) arrange(s scenario) *feed.Subscription[T] {
+	t.publish(history...)
 	query := feed.Query[T]{Since: s.since}
 	if s.filtered {
 		query.Filter = func(event T) bool { return strings.HasPrefix(t.Label(event), "keep") }
 	}
 	subscription := t.subscribe(query)
-	start := s.since.Or(runtime.Version(len(past)))
+	start := s.since.Or(runtime.Version(len(history)))
 	if subscription.Start() != start {
 		t.Fatalf("the subscription starts after %d, want %d", subscription.Start(), start)
 	}
-	for i := start; int(i) < len(past); i++ {
-		if !s.filtered || strings.HasPrefix(past[i], "keep") {
-			t.wantEntry(t.pull(t.Context(), subscription), i+1, past[i])
+	for i := start; int(i) < len(history); i++ {
+		if !s.filtered || strings.HasPrefix(history[i], "keep") {
+			t.wantEntry(t.pull(t.Context(), subscription), i+1, history[i])
 		}
 	}
 	return subscription
 }
 
-// around returns a pull that was waiting when act happened, or else began after it.
-func (t *trial[T]) around(ctx context.Context, s scenario, subscription *feed.Subscription[T], act func()) <-chan outcome[T] {
+// pullDuring returns a call of Next that was waiting when act ran, or else began after it.
+func (t *fixture[T]) pullDuring(ctx context.Context, s scenario, subscription *feed.Subscription[T], act func()) <-chan outcome[T] {
 	if s.waiting {
 		defer act()
 		return t.waitingPull(ctx, subscription)
@@ -93,9 +93,9 @@ func (t *trial[T]) around(ctx context.Context, s scenario, subscription *feed.Su
 	return t.pull(ctx, subscription)
 }
 
-func (t *trial[T]) deliver(s scenario) {
+func (t *fixture[T]) deliver(s scenario) {
 	subscription := t.arrange(s)
-	pull := t.around(t.Context(), s, subscription, func() { t.publish("drop6", "keep7") })
+	pull := t.pullDuring(t.Context(), s, subscription, func() { t.publish("drop6", "keep7") })
 	if !s.filtered {
 		t.wantEntry(pull, 6, "drop6")
 		pull = t.pull(t.Context(), subscription)
@@ -104,20 +104,20 @@ func (t *trial[T]) deliver(s scenario) {
 	t.waitingPull(t.Context(), subscription) // nothing comes twice
 }
 
-func (t *trial[T]) cancel(s scenario) {
+func (t *fixture[T]) cancel(s scenario) {
 	subscription := t.arrange(s)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	t.wantError(t.around(ctx, s, subscription, cancel), context.Canceled)
+	t.wantError(t.pullDuring(ctx, s, subscription, cancel), context.Canceled)
 	t.publish("keep6")
 	t.wantError(t.pull(ctx, subscription), context.Canceled)
 	t.wantEntry(t.pull(t.Context(), subscription), 6, "keep6")
 }
 
-// end holds both ways to end a subscription to the same outcome.
-func (t *trial[T]) end(s scenario, closeIt func(*feed.Subscription[T])) {
+// end checks that both ways to end a subscription have the same outcome.
+func (t *fixture[T]) end(s scenario, closeIt func(*feed.Subscription[T])) {
 	subscription := t.arrange(s)
-	t.wantError(t.around(t.Context(), s, subscription, func() { closeIt(subscription) }), feed.ErrClosed)
+	t.wantError(t.pullDuring(t.Context(), s, subscription, func() { closeIt(subscription) }), feed.ErrClosed)
 	t.publish("keep6")
 	t.wantError(t.pull(t.Context(), subscription), feed.ErrClosed)
 	closeIt(subscription)
@@ -127,7 +127,7 @@ func (t *trial[T]) end(s scenario, closeIt func(*feed.Subscription[T])) {
 	}
 }
 
-func (t *trial[T]) wantHead(topic string, want runtime.Version) {
+func (t *fixture[T]) wantHead(topic string, want runtime.Version) {
 	t.Helper()
 	if head, err := t.Log.Head(t.Context(), topic); head != want || err != nil {
 		t.Fatalf("Head(%q) = %d, %v; want %d", topic, head, err, want)
@@ -135,7 +135,7 @@ func (t *trial[T]) wantHead(topic string, want runtime.Version) {
 }
 
 // wantRead checks a read of a topic that holds the labels. A log may return less than it could.
-func (t *trial[T]) wantRead(topic string, labels []string, after runtime.Version, limit int) {
+func (t *fixture[T]) wantRead(topic string, labels []string, after runtime.Version, limit int) {
 	t.Helper()
 	call := fmt.Sprintf("Read(%q, after %d, limit %d)", topic, after, limit)
 	entries, err := t.Log.Read(t.Context(), topic, after, limit)
@@ -154,7 +154,7 @@ func (t *trial[T]) wantRead(topic string, labels []string, after runtime.Version
 	}
 }
 
-func (t *trial[T]) read() {
+func (t *fixture[T]) read() {
 	t.wantHead(topic, 0)
 	t.wantRead(topic, nil, 0, page)
 	labels := numbered("event", 12) // past 9, where an order by text goes wrong
@@ -166,7 +166,7 @@ func (t *trial[T]) read() {
 	}
 }
 
-func (t *trial[T]) topics() {
+func (t *fixture[T]) topics() {
 	t.store(topic, "ours1")
 	t.wantHead("theirs", 0)
 	t.store("theirs", "theirs1", "theirs2")
@@ -176,8 +176,8 @@ func (t *trial[T]) topics() {
 	t.wantRead("theirs", []string{"theirs1", "theirs2"}, 0, 10)
 }
 
-// cancelledRead catches a log that takes a failed read for the end of the topic.
-func (t *trial[T]) cancelledRead() {
+// cancelledRead catches a log that reports a failed read as the end of the topic.
+func (t *fixture[T]) cancelledRead() {
 	t.store(topic, "event1")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -189,7 +189,7 @@ func (t *trial[T]) cancelledRead() {
 	}
 }
 
-func (t *trial[T]) ahead() {
+func (t *fixture[T]) ahead() {
 	t.publish("event1")
 	for _, since := range []runtime.Version{2, math.MaxUint64} {
 		_, err := t.feed.Subscribe(t.Context(), feed.Query[T]{Topic: topic, Since: runtime.Some(since)})
@@ -199,14 +199,14 @@ func (t *trial[T]) ahead() {
 	}
 }
 
-func (t *trial[T]) lostSignal() {
+func (t *fixture[T]) lostSignal() {
 	t.startFeed(5 * time.Millisecond)
 	pull := t.waitingPull(t.Context(), t.subscribe(feed.Query[T]{}))
 	t.store(topic, "event1")
 	t.wantEntry(pull, 1, "event1")
 }
 
-func (t *trial[T]) slowConsumer() {
+func (t *fixture[T]) slowConsumer() {
 	slow, quick := t.subscribe(feed.Query[T]{}), t.subscribe(feed.Query[T]{})
 	labels := numbered("event", 5*page)
 	for i, label := range labels {
@@ -220,7 +220,7 @@ func (t *trial[T]) slowConsumer() {
 
 // concurrentWriters catches a log whose entries become visible out of order, as
 // they do when a database sequence numbers them.
-func (t *trial[T]) concurrentWriters() {
+func (t *fixture[T]) concurrentWriters() {
 	const writers, each = 4, 20
 	subscription := t.subscribe(feed.Query[T]{})
 	var group sync.WaitGroup

@@ -1,5 +1,5 @@
-// Package feedtest is the conformance test of a [feed.Log]: it holds the log to
-// its interface, and a feed over it to all that a feed promises.
+// Package feedtest is the conformance test of a [feed.Log]. It checks that the log follows its
+// interface, and that a feed over it keeps all its guarantees.
 package feedtest
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/runtime/feed"
 )
 
-// Subject is a log under test, with the means to write to it.
+// Subject is a log under test, with a function that writes to it.
 type Subject[T any] struct {
 	Log feed.Log[T]
 	// Append commits one event that carries label to a topic. It is called
@@ -28,10 +28,10 @@ type Subject[T any] struct {
 func Run[T any](t *testing.T, open func(t *testing.T) Subject[T]) {
 	t.Helper()
 	for _, c := range cases[T]() {
-		// Goroutines inherit profile labels, which tells ours from those of other tests.
+		// Goroutines inherit profile labels, which distinguishes ours from those of other tests.
 		mark := rand.Text()
 		pprof.Do(t.Context(), pprof.Labels("feedtest", mark), func(context.Context) {
-			t.Run(c.name, func(t *testing.T) { c.run(newTrial(t, open(t))) })
+			t.Run(c.name, func(t *testing.T) { c.run(newFixture(t, open(t))) })
 		})
 		if stacks := awaitNoGoroutines(mark); stacks != "" {
 			t.Fatalf("%s leaked goroutines:\n%s", c.name, stacks)
@@ -41,10 +41,10 @@ func Run[T any](t *testing.T, open func(t *testing.T) Subject[T]) {
 
 // awaitNoGoroutines returns the stacks of the marked goroutines that do not end.
 func awaitNoGoroutines(mark string) string {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(timeout)
 	for {
 		var profile, marked strings.Builder
-		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder takes everything
+		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // writing to a Builder cannot fail
 		for stack := range strings.SplitAfterSeq(profile.String(), "\n\n") {
 			if strings.Contains(stack, mark) {
 				marked.WriteString(stack)

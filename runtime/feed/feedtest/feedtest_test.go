@@ -84,7 +84,7 @@ func TestFaultsAreCaught(t *testing.T) {
 	const variable = "FEEDTEST_FAULT"
 	if fault := os.Getenv(variable); fault != "" {
 		if fault == "leaks" {
-			patience = 100 * time.Millisecond
+			timeout = 100 * time.Millisecond
 		}
 		runWith(t, fault)
 		return

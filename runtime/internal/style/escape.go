@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Escaping is the way in which a location protects its delimiters.
+// Escaping is how values are escaped in one part of a message.
 type Escaping uint8
 
 // The ways of escaping.
@@ -14,7 +14,7 @@ const (
 	Verbatim Escaping = iota // headers and multipart fields
 	Path
 	Query  // also forms: a plus is a space
-	Cookie // as Path, but text that was never escaped passes
+	Cookie // like Path, but a malformed escape is kept as text
 )
 
 func (e Escaping) unescape(raw string) (text string, err error) {
@@ -64,7 +64,8 @@ func plainPrefix(text string) (n int) {
 	return n
 }
 
-// appendQuoted unescapes raw straight into a JSON string, unless it stands for more than printable ASCII.
+// appendQuoted unescapes raw directly into a JSON string. It fails if that needs a JSON escape or
+// is not printable ASCII.
 func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
 	quoted := append(b, '"')
 	for {
@@ -73,36 +74,38 @@ func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
 		if raw == "" {
 			return append(quoted, '"'), true
 		}
-		var c [1]byte
 		if raw[0] == '+' && e == Query {
-			c[0], raw = ' ', raw[1:]
-		} else if raw[0] != '%' || e == Verbatim || len(raw) < 3 {
-			return b, false
-		} else if _, err := hex.Decode(c[:], []byte(raw[1:3])); err == nil && plain[c[0]] {
-			raw = raw[3:]
-		} else {
+			quoted, raw = append(quoted, ' '), raw[1:]
+			continue
+		}
+		if raw[0] != '%' || e == Verbatim || len(raw) < 3 {
 			return b, false
 		}
-		quoted = append(quoted, c[0])
+		var c [1]byte
+		_, err := hex.Decode(c[:], []byte(raw[1:3]))
+		if err != nil || !plain[c[0]] {
+			return b, false
+		}
+		quoted, raw = append(quoted, c[0]), raw[3:]
 	}
 }
 
 var (
-	// What stands for itself in every location and in a JSON string.
+	// These characters need no unescaping in any location, and no escape in a JSON string.
 	plain      = byteSet(" !#$&'()*,-./:;<=>?@[]^_`{|}~")
 	unreserved = byteSet("-._~")
-	// The reserved characters that neither end nor divide a value in a query.
+	// These include the reserved characters that are not delimiters in a query.
 	reserved = byteSet("-._~:/?@!$'()*")
-	// What a cookie can hold, apart from what divides its value.
+	// These are the characters that a cookie value can contain, except for its delimiters.
 	cookieSafe = byteSet("-._~:/?@!$'()*+=&#^`|{}[]<>")
 )
 
-// appendEscaped percent-encodes the bytes that are not safe, or are among also.
-func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, also string) []byte {
+// appendEscaped percent-encodes the bytes that are not in safe, or are in extra.
+func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, extra string) []byte {
 	const digits = "0123456789ABCDEF"
 	start := 0
 	for i := range len(text) {
-		if c := text[i]; !safe[c] || also != "" && strings.IndexByte(also, c) >= 0 {
+		if c := text[i]; !safe[c] || extra != "" && strings.IndexByte(extra, c) >= 0 {
 			b, start = append(append(b, text[start:i]...), '%', digits[c>>4], digits[c&15]), i+1
 		}
 	}

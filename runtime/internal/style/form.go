@@ -58,7 +58,7 @@ func (o *Object) Field(name string) *Field {
 	}
 }
 
-// FieldError is a property that is malformed, or that its style cannot carry.
+// FieldError reports a property that is malformed, or that its style cannot represent.
 type FieldError struct {
 	Name string
 	Err  error
@@ -66,7 +66,7 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Name + " " + e.Err.Error() }
 
-// Read appends the JSON object that pairs stand for, and may reorder them. Its error is a [*FieldError].
+// Read appends the JSON object that pairs represent, and may reorder them. Its error is a [*FieldError].
 func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 	owners, start := make([]*Field, 0, 16), len(b)
 	var seen uint64
@@ -79,7 +79,7 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		}
 	}
 	if scattered {
-		gather(pairs, owners)
+		groupByOwner(pairs, owners)
 	}
 	for len(pairs) > 0 {
 		f, size := owners[0], 1
@@ -98,8 +98,8 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 	return wire.CloseContainer(b, start, "{}"), nil
 }
 
-// gather puts the pairs of each property together, where the first of them stands.
-func gather(pairs []Pair, owners []*Field) {
+// groupByOwner moves the pairs of each property next to the first of them.
+func groupByOwner(pairs []Pair, owners []*Field) {
 	var order []*Field
 	groups := map[string][]Pair{}
 	for i, f := range owners {
@@ -138,7 +138,7 @@ func (o *Object) owner(key string) *Field {
 	return o.Field(key)
 }
 
-// readGroup reads pairs that are all the field's own, even if their shape is not the schema's.
+// readGroup reads pairs that all belong to the field, even if they do not fit its schema.
 func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 	if f.scalar() && len(pairs) == 1 && pairs[0].Key == f.Name {
 		b, _, err = f.readScalarPair(b, pairs)

@@ -23,7 +23,7 @@ const (
 	JSON
 )
 
-// Named are the styles by their names in a catalog.
+// Named maps the name of a style in a catalog to the style.
 var Named = map[string]Style{
 	"simple": Simple, "label": Label, "matrix": Matrix, "form": Form, "cookie": Form, "spaceDelimited": Space,
 	"pipeDelimited": Pipe, "tabDelimited": Tab, "deepObject": Deep, "json": JSON,
@@ -48,19 +48,20 @@ type Field struct {
 	Explode  bool
 	Escaping Escaping
 	Shape    *Shape
-	// AllowEmpty takes an empty text that is no value of the schema for an absent one.
+	// AllowEmpty treats an empty text as absent, unless the schema accepts it.
 	AllowEmpty    bool
 	AllowReserved bool
-	// WriteEmpty is whether an empty list or object must be written, since to leave it out means something else.
+	// WriteEmpty is set if an empty array or object must be written, because leaving it out means something else.
 	WriteEmpty bool
-	// ObjectsAsJSON marks a property of a form with no style, whose objects are JSON texts.
+	// ObjectsAsJSON is set for a form property with no style, whose objects are written as JSON text.
 	ObjectsAsJSON bool
-	// ExtraEscapes holds the characters that the text around a path variable would mistake for its own.
+	// ExtraEscapes are the characters to escape in a path variable because they would look like the text around it.
 	ExtraEscapes string
-	// Siblings are the other fields of the same location, whose keys are not this one's.
+	// Siblings are the other fields in the same location. This field must not take their keys.
 	Siblings []*Field
 
-	// A form's property has its key as JSON, and a bit that few others share.
+	// For a form property, member is its key as JSON. bit is a hash that helps to detect a property
+	// whose pairs are not adjacent.
 	member string
 	bit    uint64
 }
@@ -70,22 +71,22 @@ func (f *Field) scalar() bool {
 	return f.Style == JSON || !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
 }
 
-// Spreads reports whether the field is an object whose keys stand among its siblings.
+// Spreads reports whether the field is an exploded object, whose keys appear at the same level as its siblings.
 func (f *Field) Spreads() bool {
 	return f.Explode && f.Style != Deep && f.Style != JSON && !f.ObjectsAsJSON && f.Shape.Allows(wire.Object)
 }
 
-// AppendPlain appends the JSON for the usual value, which has one type and is
-// printable ASCII. It reports whether raw is such a value.
+// AppendPlain is the fast path for a value that has one type and is printable ASCII. It appends
+// the JSON, and reports whether raw is such a value.
 func (f *Field) AppendPlain(b []byte, raw string) (_ []byte, ok bool) {
 	return f.appendPlain(b, raw, f.Shape)
 }
 
-func (f *Field) appendPlain(b []byte, raw string, g *Shape) (_ []byte, ok bool) {
+func (f *Field) appendPlain(b []byte, raw string, shape *Shape) (_ []byte, ok bool) {
 	if raw == "" || f.Style != Simple && f.Style != Form {
 		return b, false
 	}
-	switch g.types &^ wire.Null {
+	switch shape.types &^ wire.Null {
 	case wire.String:
 		return f.Escaping.appendQuoted(b, raw)
 	case wire.Integer, wire.Number, wire.Integer | wire.Number:
@@ -123,7 +124,7 @@ func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
 		var ok bool
 		raw, ok = strings.CutPrefix(raw, ".")
 		if !ok {
-			// One dot alone is escaped, or it would be a dot segment.
+			// A single dot is sent escaped, because it would be a dot segment of the path.
 			raw, ok = strings.CutPrefix(raw, "%2E")
 			if !ok {
 				return b, errors.New("must start with a dot")
@@ -180,7 +181,7 @@ func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bo
 	return b, true, err
 }
 
-// appendPlainList is AppendPlain for the usual list, a key that is repeated.
+// appendPlainList is AppendPlain for an array that is written as a repeated key.
 func (f *Field) appendPlainList(b []byte, pairs []Pair) (_ []byte, ok bool) {
 	if !f.Explode || f.Shape.types&^wire.Null != wire.Array || f.Shape.prefix != nil {
 		return b, false
@@ -214,7 +215,7 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 		}
 	}
 	switch {
-	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Shape.accepts(emptyText, &probe):
+	case given == nil, given.Raw == "" && f.AllowEmpty && !f.Shape.accepts(emptyText, &partialValue):
 		return b, false, nil
 	case given.JSON:
 		b, err = appendJSON(b, given.Raw)
@@ -270,7 +271,7 @@ func (f *Field) siblingTakes(key, name string) bool {
 
 // addOwn puts into t a pair whose key is the field's name.
 func (f *Field) addOwn(t *tree, p Pair) error {
-	// A cookie is seldom repeated, so a list in one has commas whatever explode says.
+	// Cookies are rarely repeated, so accept commas in a list even if explode is set.
 	commas := f.Escaping == Cookie && f.Shape.Allows(wire.Array) && !f.Shape.Item(0).hasComma && strings.Contains(p.Raw, ",")
 	if (!f.Explode || commas) && f.Style != Deep && !p.JSON {
 		if t.values != nil || t.children != nil {
@@ -280,10 +281,10 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 	}
 	text, err := f.Escaping.unescape(p.Raw)
 	v := fieldValue{text, p.JSON}
-	if g := f.Shape; g.Allows(wire.Array) {
-		item := g.Item(0)
+	if shape := f.Shape; shape.Allows(wire.Array) {
+		item := shape.Item(0)
 		v.JSON = v.JSON || f.ObjectsAsJSON && strings.HasPrefix(text, "[") && !item.AllowsString() && !item.Allows(wire.Array)
-		t.list = t.list || text == "" && f.Style != Deep && item.AllowsString() && !g.Allows(wire.String)
+		t.list = t.list || text == "" && f.Style != Deep && item.AllowsString() && !shape.Allows(wire.String)
 	}
 	t.values = append(t.values, v)
 	return err
@@ -291,9 +292,9 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 
 // addDelimited puts into t a list or an object that is written as one text.
 func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
-	g, escaping := f.Shape, f.Escaping
-	// Most delimiters travel escaped. So may a comma, where it cannot be data.
-	if delimiter != "." && (delimiter != "," || g.Allows(wire.Array) && !g.Allows(wire.Object) && !g.Item(0).hasComma && g.prefix == nil) {
+	shape, escaping := f.Shape, f.Escaping
+	// Most delimiters are sent escaped. An escaped comma is a delimiter too, if no item can contain one.
+	if delimiter != "." && (delimiter != "," || shape.Allows(wire.Array) && !shape.Allows(wire.Object) && !shape.Item(0).hasComma && shape.prefix == nil) {
 		var err error
 		raw, err = escaping.unescape(raw)
 		if err != nil {
@@ -302,7 +303,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 		escaping = Verbatim
 	}
 	texts := strings.Split(raw, delimiter)
-	keyed := !g.Allows(wire.Array) && raw != "" && (len(texts) > 1 || !g.Allows(scalars) || f.Explode && strings.Contains(raw, "="))
+	keyed := !shape.Allows(wire.Array) && raw != "" && (len(texts) > 1 || !shape.Allows(scalars) || f.Explode && strings.Contains(raw, "="))
 	if keyed && f.Explode {
 		var err error
 		texts, err = splitAssignments(texts)
@@ -332,7 +333,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	for i := 0; i < len(texts); i += 2 {
 		member := t.child(texts[i])
 		text := texts[i+1]
-		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && g.Member(texts[i]).Allows(wire.Array)})
+		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && shape.Member(texts[i]).Allows(wire.Array)})
 	}
 	return nil
 }

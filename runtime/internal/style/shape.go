@@ -1,6 +1,5 @@
-// Package style turns parameters and form fields into JSON and back. It judges
-// only their syntax: a schema tells it which JSON a text stands for, and the
-// validator then judges that.
+// Package style converts parameters and form fields to JSON and back. It checks only their syntax.
+// A schema tells it which JSON value a text means, and the validator then checks that value.
 package style
 
 import (
@@ -14,34 +13,34 @@ import (
 
 const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean
 
-// Shape is what a schema, with all its branches, says of the shape of a value.
+// Shape summarizes which types, members and items a schema and all its branches allow.
 type Shape struct {
 	schemas []*wire.Schema // any of which may apply
-	family  *sync.Map      // interns guides, so that a recursive schema has finitely many
+	cache   *sync.Map      // reuses shapes, so that a recursive schema has a finite number of them
 	once    sync.Once
 
-	types  wire.Types // 0 where none is stated
+	types  wire.Types // 0 if the schemas name no type
 	binary *wire.Schema
-	// hasText is whether some branch takes a value that is not binary.
+	// hasText is set if some branch accepts a value that is not binary.
 	hasText bool
-	// hasComma is whether a comma can be part of a text.
+	// hasComma is set if a valid text can contain a comma.
 	hasComma bool
 
 	members map[string]*Shape
 	other   *Shape
-	open    bool // whether undeclared keys are meant
+	open    bool // whether undeclared keys are expected
 	prefix  []*Shape
 	items   *Shape
-	// branches are those of a union, if more than one can be an object or a list.
+	// branches are the branches of a union, if more than one can be an object or an array.
 	branches []*Shape
 }
 
-// NewShape returns the guide for s, which may be nil.
+// NewShape returns the shape of s, which may be nil.
 func NewShape(s *wire.Schema) *Shape {
-	return (&Shape{family: new(sync.Map)}).relative([]*wire.Schema{s}).ready()
+	return (&Shape{cache: new(sync.Map)}).shapeOf([]*wire.Schema{s}).ready()
 }
 
-func (g *Shape) relative(schemas []*wire.Schema) *Shape {
+func (shape *Shape) shapeOf(schemas []*wire.Schema) *Shape {
 	var distinct []*wire.Schema
 	var key []byte
 	for _, s := range schemas {
@@ -49,30 +48,30 @@ func (g *Shape) relative(schemas []*wire.Schema) *Shape {
 			distinct, key = append(distinct, s), fmt.Appendf(key, "%p", s)
 		}
 	}
-	known, _ := g.family.LoadOrStore(string(key), &Shape{schemas: distinct, family: g.family})
+	known, _ := shape.cache.LoadOrStore(string(key), &Shape{schemas: distinct, cache: shape.cache})
 	return known.(*Shape)
 }
 
-func (g *Shape) ready() *Shape {
-	g.once.Do(g.prepare)
-	return g
+func (shape *Shape) ready() *Shape {
+	shape.once.Do(shape.prepare)
+	return shape
 }
 
-func (g *Shape) prepare() {
+func (shape *Shape) prepare() {
 	var parts []*wire.Schema
-	for _, s := range g.schemas {
+	for _, s := range shape.schemas {
 		for _, part := range s.Applicable() {
 			if !slices.Contains(parts, part) {
 				parts = append(parts, part)
 			}
 		}
-		g.types |= s.IntendedTypes()
+		shape.types |= s.IntendedTypes()
 	}
 	members := map[string][]*wire.Schema{}
 	var other, items []*wire.Schema
 	var prefix [][]*wire.Schema
 	for _, s := range parts {
-		g.note(s)
+		shape.addPart(s)
 		for _, p := range s.Properties {
 			members[p.Name] = append(members[p.Name], p.Schema)
 		}
@@ -85,82 +84,84 @@ func (g *Shape) prepare() {
 		}
 		items = append(items, s.Items)
 	}
-	g.hasComma = g.hasComma || g.types == 0
-	g.open = len(other) > 0 || len(members) == 0
-	g.other, g.items = g.relative(other), g.relative(items)
-	g.members = make(map[string]*Shape, len(members))
+	shape.hasComma = shape.hasComma || shape.types == 0
+	shape.open = len(other) > 0 || len(members) == 0
+	shape.other, shape.items = shape.shapeOf(other), shape.shapeOf(items)
+	shape.members = make(map[string]*Shape, len(members))
 	for name, schemas := range members {
-		g.members[name] = g.relative(schemas)
+		shape.members[name] = shape.shapeOf(schemas)
 	}
 	for _, schemas := range prefix {
-		g.prefix = append(g.prefix, g.relative(schemas))
+		shape.prefix = append(shape.prefix, shape.shapeOf(schemas))
 	}
 }
 
-// note takes in what one part says of texts and branches.
-func (g *Shape) note(s *wire.Schema) {
+// addPart records what one applicable schema says about texts and branches.
+func (shape *Shape) addPart(s *wire.Schema) {
 	if s.Format == "binary" {
-		g.binary = s
+		shape.binary = s
 	} else if s.Types&^(wire.Null|wire.Array) != 0 && s.OneOf == nil && s.AnyOf == nil || s.Enum != nil {
-		g.hasText = true
+		shape.hasText = true
 	}
 	if s.Enum != nil {
-		g.hasComma = g.hasComma || strings.Contains(strings.Join(s.Enum, ""), ",")
+		shape.hasComma = shape.hasComma || strings.Contains(strings.Join(s.Enum, ""), ",")
 	} else if s.Types&(wire.String|wire.Object|wire.Array) != 0 && s.Format != "uuid" && !s.Version {
-		g.hasComma = true
+		shape.hasComma = true
 	}
 	var branches []*Shape
 	for _, branch := range s.Branches() {
 		if branch.IntendedTypes()&(wire.Object|wire.Array) != 0 {
-			branches = append(branches, g.relative([]*wire.Schema{branch}))
+			branches = append(branches, shape.shapeOf([]*wire.Schema{branch}))
 		}
 	}
 	if len(branches) > 1 {
-		g.branches = append(g.branches, branches...)
+		shape.branches = append(shape.branches, branches...)
 	}
 }
 
-// Member returns the guide for a key of an object.
-func (g *Shape) Member(key string) *Shape {
-	if member, ok := g.members[key]; ok {
+// Member returns the shape of a member of an object.
+func (shape *Shape) Member(key string) *Shape {
+	if member, ok := shape.members[key]; ok {
 		return member.ready()
 	}
-	return g.other.ready()
+	return shape.other.ready()
 }
 
 // Declares reports whether some branch names the key.
-func (g *Shape) Declares(key string) bool { return g.members[key] != nil }
+func (shape *Shape) Declares(key string) bool { return shape.members[key] != nil }
 
-// Item returns the guide for an item of a list.
-func (g *Shape) Item(i int) *Shape {
-	if i < len(g.prefix) {
-		return g.prefix[i].ready()
+// Item returns the shape of an item of an array.
+func (shape *Shape) Item(i int) *Shape {
+	if i < len(shape.prefix) {
+		return shape.prefix[i].ready()
 	}
-	return g.items.ready()
+	return shape.items.ready()
 }
 
-// Allows reports whether the schema states one of the types.
-func (g *Shape) Allows(types wire.Types) bool { return g.types&types != 0 }
+// Allows reports whether the schema names or implies one of the types.
+func (shape *Shape) Allows(types wire.Types) bool { return shape.types&types != 0 }
 
 // AllowsString reports whether a value may be a string.
-func (g *Shape) AllowsString() bool { return g.types&^wire.Null == 0 || g.Allows(wire.String) }
+func (shape *Shape) AllowsString() bool {
+	return shape.types&^wire.Null == 0 || shape.Allows(wire.String)
+}
 
 // Binary returns the schema with format: binary that applies to the value, or nil.
-func (g *Shape) Binary() *wire.Schema { return g.binary }
+func (shape *Shape) Binary() *wire.Schema { return shape.binary }
 
-// OnlyBinary reports whether no branch takes a text in place of bytes.
-func (g *Shape) OnlyBinary() bool { return g.binary != nil && !g.hasText }
+// OnlyBinary reports whether the value must be binary in every branch.
+func (shape *Shape) OnlyBinary() bool { return shape.binary != nil && !shape.hasText }
 
-// Untyped reports whether the schema states no type.
-func (g *Shape) Untyped() bool { return g.types == 0 }
+// Untyped reports whether the schema neither names nor implies a type.
+func (shape *Shape) Untyped() bool { return shape.types == 0 }
 
-// trial judges one way to read a value, and probe one of its parts. There may be
-// many in a request, so each can backtrack only a little.
+// These options test one possible reading of a whole value, or of a part of one. A request may
+// need many tests, so each may backtrack only a little.
 var (
-	trial = wire.Options{Limits: wire.Limits{PatternSteps: 1000}}
-	probe = wire.Options{Limits: trial.Limits, Partial: true}
+	wholeValue   = wire.Options{Limits: wire.Limits{PatternSteps: 1000}}
+	partialValue = wire.Options{Limits: wholeValue.Limits, Partial: true}
 )
 
-func (g *Shape) accepts(value []byte, o *wire.Options) bool {
-	return slices.ContainsFunc(g.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })
+func (shape *Shape) accepts(value []byte, o *wire.Options) bool {
+	return slices.ContainsFunc(shape.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })
 }

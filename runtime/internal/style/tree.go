@@ -10,7 +10,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// The ways in which a text can be malformed. Each completes a sentence about the value.
+// These errors describe a malformed text. Each completes a sentence about the value.
 var (
 	errNotUTF8  = errors.New("is not valid UTF-8")
 	errEscape   = errors.New("has a malformed percent-escape")
@@ -29,7 +29,7 @@ type fieldValue struct {
 	JSON bool
 }
 
-// tree gathers fields whose keys have brackets, such as items[0][price].
+// tree collects fields whose keys have brackets, such as items[0][price].
 type tree struct {
 	key      string
 	values   []fieldValue
@@ -67,11 +67,11 @@ func (t *tree) child(key string) *tree {
 	return child
 }
 
-// SplitKey divides a[b][c] into a and the keys b and c. A key that g declares
-// as it stands, or that is not of that form, stays whole.
-func (g *Shape) SplitKey(key string) (name string, path []string) {
+// SplitKey splits a[b][c] into a and the keys b and c. It does not split a key that is declared
+// with its brackets, or that has another form.
+func (shape *Shape) SplitKey(key string) (name string, path []string) {
 	open := strings.IndexByte(key, '[')
-	if open <= 0 || key[len(key)-1] != ']' || g.Declares(key) {
+	if open <= 0 || key[len(key)-1] != ']' || shape.Declares(key) {
 		return key, nil
 	}
 	return key[:open], splitBrackets(key[open:])
@@ -81,16 +81,16 @@ func splitBrackets(brackets string) []string {
 	return strings.Split(brackets[1:len(brackets)-1], "][")
 }
 
-// At returns the guide for the value at the end of path.
-func (g *Shape) At(path []string) *Shape {
+// At returns the shape of the value at the end of path.
+func (shape *Shape) At(path []string) *Shape {
 	for _, key := range path {
-		if index, err := strconv.ParseUint(key, 10, 31); g.Allows(wire.Array) && (err == nil || key == "") {
-			g = g.Item(int(index))
+		if index, err := strconv.ParseUint(key, 10, 31); shape.Allows(wire.Array) && (err == nil || key == "") {
+			shape = shape.Item(int(index))
 		} else {
-			g = g.Member(key)
+			shape = shape.Member(key)
 		}
 	}
-	return g
+	return shape
 }
 
 // add puts v at the end of path. An empty key appends to a list.
@@ -112,10 +112,10 @@ func (t *tree) add(path []string, v fieldValue) {
 
 // renderer writes trees as JSON.
 type renderer struct {
-	depth int // that is left
+	depth int // the levels of nesting that are still allowed
 	// guesses counts the texts that could be read in two ways.
 	guesses int
-	// budget bounds the bytes that are read again to choose a union's branch, so that time stays linear.
+	// budget limits the bytes that are read again to choose a union's branch, so that time stays linear.
 	budget int
 }
 
@@ -127,55 +127,55 @@ func newRenderer(depth int, pairs []Pair) renderer {
 	return r
 }
 
-func (r *renderer) render(b []byte, t *tree, g *Shape) ([]byte, error) {
+func (r *renderer) render(b []byte, t *tree, shape *Shape) ([]byte, error) {
 	start, guesses := len(b), r.guesses
-	b, err := r.shape(b, t, g)
-	if err != nil || r.guesses == guesses || g.branches == nil {
+	b, err := r.renderAs(b, t, shape)
+	if err != nil || r.guesses == guesses || shape.branches == nil {
 		return b, err
 	}
 	r.budget -= len(b) - start
-	if r.budget < 0 || g.accepts(b[start:], &trial) {
+	if r.budget < 0 || shape.accepts(b[start:], &wholeValue) {
 		return b, nil
 	}
-	for _, branch := range g.branches {
+	for _, branch := range shape.branches {
 		r.budget -= len(b) - start
 		if r.budget < 0 {
 			break
 		}
-		if other, err := r.shape(nil, t, branch.ready()); err == nil && g.accepts(other, &trial) {
+		if other, err := r.renderAs(nil, t, branch.ready()); err == nil && shape.accepts(other, &wholeValue) {
 			return append(b[:start], other...), nil
 		}
 	}
 	return b, nil
 }
 
-func (r *renderer) shape(b []byte, t *tree, g *Shape) ([]byte, error) {
+func (r *renderer) renderAs(b []byte, t *tree, shape *Shape) ([]byte, error) {
 	switch {
 	case len(t.children) > 0 && len(t.values) > 0:
 		return b, errMixed
 	case len(t.children) > 0:
-		return r.container(b, t, g)
-	case len(t.values) > 1 && !t.list && !g.Untyped() && !g.Allows(wire.Array):
+		return r.container(b, t, shape)
+	case len(t.values) > 1 && !t.list && !shape.Untyped() && !shape.Allows(wire.Array):
 		return b, errRepeated
 	case len(t.values) != 1 || t.list:
-		return r.values(b, t.values, g)
+		return r.values(b, t.values, shape)
 	}
 	v, start := t.values[0], len(b)
-	if !g.Allows(wire.Array) || v.Text == "" || v.JSON && strings.HasPrefix(strings.TrimSpace(v.Text), "[") {
-		return r.value(b, v, g)
+	if !shape.Allows(wire.Array) || v.Text == "" || v.JSON && strings.HasPrefix(strings.TrimSpace(v.Text), "[") {
+		return r.value(b, v, shape)
 	}
-	if g.Allows(scalars | wire.Object) {
-		if alone, err := r.value(b, v, g); err == nil && alone[start] != '[' && g.accepts(alone[start:], &probe) {
+	if shape.Allows(scalars | wire.Object) {
+		if alone, err := r.value(b, v, shape); err == nil && alone[start] != '[' && shape.accepts(alone[start:], &partialValue) {
 			return alone, nil
 		}
 	}
-	return r.values(b, t.values, g)
+	return r.values(b, t.values, shape)
 }
 
-func (r *renderer) values(b []byte, values []fieldValue, g *Shape) (_ []byte, err error) {
+func (r *renderer) values(b []byte, values []fieldValue, shape *Shape) (_ []byte, err error) {
 	start := len(b)
 	for i, v := range values {
-		b, err = r.value(append(b, ','), v, g.Item(i))
+		b, err = r.value(append(b, ','), v, shape.Item(i))
 		if err != nil {
 			return b, err
 		}
@@ -183,28 +183,28 @@ func (r *renderer) values(b []byte, values []fieldValue, g *Shape) (_ []byte, er
 	return wire.CloseContainer(b, start, "[]"), nil
 }
 
-func (r *renderer) container(b []byte, t *tree, g *Shape) (_ []byte, err error) {
+func (r *renderer) container(b []byte, t *tree, shape *Shape) (_ []byte, err error) {
 	r.depth--
 	if r.depth < 0 {
 		return b, errTooDeep
 	}
 	defer func() { r.depth++ }()
 	start := len(b)
-	if g.Allows(wire.Array) || g.Untyped() {
+	if shape.Allows(wire.Array) || shape.Untyped() {
 		if items := t.items(); items != nil {
 			for i := 0; i < len(items) && err == nil; i++ {
-				b, err = r.render(append(b, ','), items[i], g.Item(i))
+				b, err = r.render(append(b, ','), items[i], shape.Item(i))
 			}
 			return wire.CloseContainer(b, start, "[]"), err
 		}
-		if !g.Allows(wire.Object) && !g.Untyped() {
+		if !shape.Allows(wire.Object) && !shape.Untyped() {
 			return b, errIndexes
 		}
 	}
 	for _, child := range t.children {
 		b, err = appendString(append(b, ','), child.key)
 		if err == nil {
-			b, err = r.render(append(b, ':'), child, g.Member(child.key))
+			b, err = r.render(append(b, ':'), child, shape.Member(child.key))
 		}
 		if err != nil {
 			return b, err
@@ -225,52 +225,52 @@ func (t *tree) items() []*tree {
 	return items
 }
 
-func (r *renderer) value(b []byte, v fieldValue, g *Shape) ([]byte, error) {
+func (r *renderer) value(b []byte, v fieldValue, shape *Shape) ([]byte, error) {
 	if v.JSON {
 		return appendJSON(b, v.Text)
 	}
-	typed := g.typed(v.Text)
+	nonString := shape.nonString(v.Text)
 	switch {
-	case typed == "":
+	case nonString == "":
 		return appendString(b, v.Text)
-	case !g.Allows(wire.String):
-		return append(b, typed...), nil
+	case !shape.Allows(wire.String):
+		return append(b, nonString...), nil
 	}
 	r.guesses++
-	if v.Text == "" && g.accepts(emptyText, &probe) || !g.accepts([]byte(typed), &probe) {
+	if v.Text == "" && shape.accepts(emptyText, &partialValue) || !shape.accepts([]byte(nonString), &partialValue) {
 		return appendString(b, v.Text)
 	}
-	return append(b, typed...), nil
+	return append(b, nonString...), nil
 }
 
-// AppendScalar appends the JSON that one text stands for.
-func (g *Shape) AppendScalar(b []byte, text string) ([]byte, error) {
-	if g.types == wire.String {
+// AppendScalar appends the JSON value that one text means.
+func (shape *Shape) AppendScalar(b []byte, text string) ([]byte, error) {
+	if shape.types == wire.String {
 		return appendString(b, text)
 	}
 	var r renderer
-	return r.value(b, fieldValue{Text: text}, g)
+	return r.value(b, fieldValue{Text: text}, shape)
 }
 
-// typed returns the JSON other than a string that text can stand for, or "".
-func (g *Shape) typed(text string) string {
+// nonString returns the JSON value, other than a string, that text can mean, or "".
+func (shape *Shape) nonString(text string) string {
 	switch {
-	case text == "" && g.Allows(wire.Array):
+	case text == "" && shape.Allows(wire.Array):
 		return "[]"
-	case text == "" && g.Allows(wire.Object):
+	case text == "" && shape.Allows(wire.Object):
 		return "{}"
-	case (text == "" || text == "null") && g.Allows(wire.Null) && !g.AllowsString():
+	case (text == "" || text == "null") && shape.Allows(wire.Null) && !shape.AllowsString():
 		return "null"
 	case text == "":
-	case g.Allows(wire.Number|wire.Integer) && isNumber(text),
-		g.Allows(wire.Boolean) && (text == "true" || text == "false"),
-		(text[0] == '{' && g.Allows(wire.Object) || text[0] == '[' && g.Allows(wire.Array)) && json.Valid([]byte(text)):
+	case shape.Allows(wire.Number|wire.Integer) && isNumber(text),
+		shape.Allows(wire.Boolean) && (text == "true" || text == "false"),
+		(text[0] == '{' && shape.Allows(wire.Object) || text[0] == '[' && shape.Allows(wire.Array)) && json.Valid([]byte(text)):
 		return text
 	}
 	return ""
 }
 
-// isNatural reports whether a text that is not empty is a JSON number of digits alone.
+// isNatural reports whether a non-empty text is a JSON number that has only digits.
 func isNatural(text string) bool {
 	for i := range len(text) {
 		if text[i]-'0' > 9 {
@@ -284,7 +284,7 @@ func isNumber(text string) bool {
 	return isNatural(text) || (text[0]-'0' <= 9 || text[0] == '-') && text[len(text)-1]-'0' <= 9 && json.Valid([]byte(text))
 }
 
-// appendJSON checks that text is one value, so that it cannot reach beyond its place.
+// appendJSON checks that text is exactly one JSON value, so that it cannot add members to the JSON around it.
 func appendJSON(b []byte, text string) ([]byte, error) {
 	start := len(b)
 	b = append(b, strings.Trim(text, " \t\r\n")...)

@@ -9,7 +9,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// A style cannot carry every value. It is refused, since it would arrive as another.
+// A style cannot represent every value. Such a value is refused, because the receiver would read a different one.
 var (
 	errNull      = errors.New("is null, which this style cannot tell from an empty text")
 	errEmptyList = errors.New("is an empty list, which this style cannot tell from one empty text")
@@ -19,24 +19,24 @@ var (
 	errKey       = errors.New("has a key that is empty, holds a bracket or belongs to another field")
 )
 
-// Text returns the text that stands for a JSON value: the content of a string,
-// and the JSON itself for all else but null.
-func (g *Shape) Text(value []byte) ([]byte, error) {
+// Text returns a JSON value as text: the content of a string, or else the JSON itself. It refuses
+// a null that the receiver could read as something else.
+func (shape *Shape) Text(value []byte) ([]byte, error) {
 	switch value[0] {
 	case '"':
 		return wire.Unquote(value), nil
 	case 'n':
-		if g.AllowsString() {
+		if shape.AllowsString() {
 			return nil, errNull
 		}
-		if g.Allows(wire.Array | wire.Object) {
+		if shape.Allows(wire.Array | wire.Object) {
 			return nil, errors.New("is null, which this style cannot tell from an empty value")
 		}
 	}
 	return value, nil
 }
 
-// appendText escapes one text. delimiters are those that stand around it.
+// appendText escapes one text. delimiters are the characters that separate it from its neighbours.
 func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	switch {
 	case f.Escaping == Cookie:
@@ -61,11 +61,11 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	return appendEscaped(b, text, &unreserved, f.ExtraEscapes), nil
 }
 
-func (f *Field) appendValue(b, value []byte, g *Shape, delimiters string) ([]byte, error) {
+func (f *Field) appendValue(b, value []byte, shape *Shape, delimiters string) ([]byte, error) {
 	if f.Style == JSON {
 		return f.appendText(b, value, "")
 	}
-	text, err := g.Text(value)
+	text, err := shape.Text(value)
 	if err != nil {
 		return b, err
 	}
@@ -152,9 +152,9 @@ func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
 		return f.appendDelimited(f.appendKey(b, separator, f.Name), value, f.Style.delimiter())
 	}
 	var failed error
-	err := f.EachPair(value, func(key string, value []byte, g *Shape) {
+	err := f.EachPair(value, func(key string, value []byte, shape *Shape) {
 		if failed == nil {
-			b, failed = f.appendValue(f.appendKey(b, separator, key), value, g, "")
+			b, failed = f.appendValue(f.appendKey(b, separator, key), value, shape, "")
 		}
 	})
 	return b, errors.Join(err, failed)
@@ -170,36 +170,36 @@ func (f *Field) appendKey(b []byte, separator, key string) []byte {
 	return append(appendEscaped(b, key, &keySafe, ""), '=')
 }
 
-// Emit receives one pair of an exploded value: its key, its value as JSON, and that value's guide.
-type Emit func(key string, value []byte, g *Shape)
+// Emit receives one pair of an exploded value: its key, its value as JSON, and the shape of that value.
+type Emit func(key string, value []byte, shape *Shape)
 
 var emptyText = []byte(`""`)
 
-// EachPair divides a JSON value into the pairs of an exploded or deepObject field.
+// EachPair splits a JSON value into the pairs of an exploded or deepObject field.
 func (f *Field) EachPair(value []byte, emit Emit) error {
-	switch g := f.Shape; {
+	switch shape := f.Shape; {
 	case f.Style == Deep:
-		return emitDeep(f.Name, value, g, emit)
+		return emitDeep(f.Name, value, shape, emit)
 	case f.Style == JSON || value[0] != '[' && (value[0] != '{' || f.ObjectsAsJSON):
-		emit(f.Name, value, g)
+		emit(f.Name, value, shape)
 	case !isEmpty(value) && value[0] == '{':
 		return f.emitSpread(value, emit)
 	case !isEmpty(value):
-		emitItems(f.Name, value, g, emit)
-	case f.WriteEmpty && value[0] == '[' && g.Item(0).AllowsString():
+		emitItems(f.Name, value, shape, emit)
+	case f.WriteEmpty && value[0] == '[' && shape.Item(0).AllowsString():
 		return errEmptyList
 	case f.WriteEmpty:
-		emit(f.Name, emptyText, g)
+		emit(f.Name, emptyText, shape)
 	}
 	return nil
 }
 
 func isEmpty(container []byte) bool { return len(bytes.TrimSpace(container[1:])) == 1 }
 
-func emitItems(key string, list []byte, g *Shape, emit Emit) {
+func emitItems(key string, list []byte, shape *Shape, emit Emit) {
 	n := 0
 	for item := range wire.Elements(list) {
-		emit(key, item, g.Item(n))
+		emit(key, item, shape.Item(n))
 		n++
 	}
 }
@@ -210,9 +210,12 @@ func (f *Field) emitSpread(object []byte, emit Emit) error {
 		if !f.Shape.Declares(key) && (!plainKey(key) || key == f.Name || f.siblingTakes(key, key)) {
 			return errKey
 		}
-		if g := f.Shape.Member(key); value[0] == '[' && repeatable(value, g) {
-			emitItems(key, value, g, emit)
-		} else if err := emitDeep(key, value, g, emit); err != nil {
+		shape := f.Shape.Member(key)
+		if value[0] == '[' && repeatable(value, shape) {
+			emitItems(key, value, shape, emit)
+			continue
+		}
+		if err := emitDeep(key, value, shape, emit); err != nil {
 			return err
 		}
 	}
@@ -220,27 +223,27 @@ func (f *Field) emitSpread(object []byte, emit Emit) error {
 }
 
 // repeatable reports whether a list reads back the same from a repeated key.
-func repeatable(list []byte, g *Shape) bool {
+func repeatable(list []byte, shape *Shape) bool {
 	for item := range wire.Elements(list) {
 		if item[0] == '[' || item[0] == '{' || bytes.Equal(item, emptyText) {
 			return false
 		}
 	}
-	return !isEmpty(list) && g.types&^wire.Null == wire.Array
+	return !isEmpty(list) && shape.types&^wire.Null == wire.Array
 }
 
 func plainKey(key string) bool { return key != "" && !strings.ContainsAny(key, "[]") }
 
-func emitDeep(key string, value []byte, g *Shape, emit Emit) error {
+func emitDeep(key string, value []byte, shape *Shape, emit Emit) error {
 	switch {
 	case value[0] != '[' && value[0] != '{':
-		emit(key, value, g)
+		emit(key, value, shape)
 	case isEmpty(value):
-		emit(key, emptyText, g)
+		emit(key, emptyText, shape)
 	case value[0] == '[':
 		n := 0
 		for item := range wire.Elements(value) {
-			if err := emitDeep(key+"["+strconv.Itoa(n)+"]", item, g.Item(n), emit); err != nil {
+			if err := emitDeep(key+"["+strconv.Itoa(n)+"]", item, shape.Item(n), emit); err != nil {
 				return err
 			}
 			n++
@@ -251,7 +254,7 @@ func emitDeep(key string, value []byte, g *Shape, emit Emit) error {
 			if !plainKey(inner) {
 				return errKey
 			}
-			if err := emitDeep(key+"["+inner+"]", member, g.Member(inner), emit); err != nil {
+			if err := emitDeep(key+"["+inner+"]", member, shape.Member(inner), emit); err != nil {
 				return err
 			}
 		}

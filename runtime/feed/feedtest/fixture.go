@@ -16,25 +16,25 @@ const (
 	page = 3
 )
 
-// patience is how long something that must happen may take. Only a failing test waits that long.
-var patience = 30 * time.Second
+// timeout is how long the test waits for something that must happen. Only a failing test waits that long.
+var timeout = 30 * time.Second
 
-// trial is one case's log and feed.
-type trial[T any] struct {
+// fixture holds the log and the feed of one case.
+type fixture[T any] struct {
 	*testing.T
 	Subject[T]
 	feed *feed.Feed[T]
-	// drained receives when a read has found nothing, after which a pull waits.
+	// drained receives a value when a read finds nothing, after which Next waits.
 	drained chan struct{}
 }
 
-func newTrial[T any](t *testing.T, subject Subject[T]) *trial[T] {
-	tr := &trial[T]{T: t, Subject: subject, drained: make(chan struct{}, 1)}
+func newFixture[T any](t *testing.T, subject Subject[T]) *fixture[T] {
+	tr := &fixture[T]{T: t, Subject: subject, drained: make(chan struct{}, 1)}
 	tr.startFeed(time.Hour) // no poll hides a missed signal
 	return tr
 }
 
-func (t *trial[T]) startFeed(poll time.Duration) {
+func (t *fixture[T]) startFeed(poll time.Duration) {
 	t.feed = feed.New(watchedLog[T]{t.Log, t.drained}, feed.Options{Poll: poll, Page: page})
 	t.Cleanup(t.feed.Close)
 }
@@ -56,7 +56,7 @@ func (l watchedLog[T]) Read(ctx context.Context, topic string, after runtime.Ver
 }
 
 // store appends events and gives no signal.
-func (t *trial[T]) store(topic string, labels ...string) {
+func (t *fixture[T]) store(topic string, labels ...string) {
 	t.Helper()
 	for _, label := range labels {
 		if err := t.Append(t.Context(), topic, label); err != nil {
@@ -65,7 +65,7 @@ func (t *trial[T]) store(topic string, labels ...string) {
 	}
 }
 
-func (t *trial[T]) publish(labels ...string) {
+func (t *fixture[T]) publish(labels ...string) {
 	t.Helper()
 	for _, label := range labels {
 		t.store(topic, label)
@@ -73,7 +73,7 @@ func (t *trial[T]) publish(labels ...string) {
 	}
 }
 
-func (t *trial[T]) subscribe(query feed.Query[T]) *feed.Subscription[T] {
+func (t *fixture[T]) subscribe(query feed.Query[T]) *feed.Subscription[T] {
 	t.Helper()
 	query.Topic = topic
 	s, err := t.feed.Subscribe(t.Context(), query)
@@ -89,7 +89,7 @@ type outcome[T any] struct {
 }
 
 // pull starts a call of Next.
-func (t *trial[T]) pull(ctx context.Context, s *feed.Subscription[T]) <-chan outcome[T] {
+func (t *fixture[T]) pull(ctx context.Context, s *feed.Subscription[T]) <-chan outcome[T] {
 	result := make(chan outcome[T], 1)
 	go func() {
 		entry, err := s.Next(ctx)
@@ -99,7 +99,7 @@ func (t *trial[T]) pull(ctx context.Context, s *feed.Subscription[T]) <-chan out
 }
 
 // waitingPull starts a call of Next, and returns once it has found nothing to deliver.
-func (t *trial[T]) waitingPull(ctx context.Context, s *feed.Subscription[T]) <-chan outcome[T] {
+func (t *fixture[T]) waitingPull(ctx context.Context, s *feed.Subscription[T]) <-chan outcome[T] {
 	t.Helper()
 	select {
 	case <-t.drained:
@@ -110,23 +110,23 @@ func (t *trial[T]) waitingPull(ctx context.Context, s *feed.Subscription[T]) <-c
 	case <-t.drained:
 	case got := <-result:
 		t.Fatalf("a pull with nothing to deliver returned position %d and error %v", got.entry.Position, got.err)
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		t.Fatal("Read did not return at the end of the log")
 	}
 	return result
 }
 
-func (t *trial[T]) finish(pull <-chan outcome[T]) (got outcome[T]) {
+func (t *fixture[T]) finish(pull <-chan outcome[T]) (got outcome[T]) {
 	t.Helper()
 	select {
 	case got = <-pull:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		t.Fatal("the pull did not return")
 	}
 	return got
 }
 
-func (t *trial[T]) wantEntry(pull <-chan outcome[T], position runtime.Version, label string) {
+func (t *fixture[T]) wantEntry(pull <-chan outcome[T], position runtime.Version, label string) {
 	t.Helper()
 	got := t.finish(pull)
 	if got.err != nil {
@@ -137,7 +137,7 @@ func (t *trial[T]) wantEntry(pull <-chan outcome[T], position runtime.Version, l
 	}
 }
 
-func (t *trial[T]) wantError(pull <-chan outcome[T], want error) {
+func (t *fixture[T]) wantError(pull <-chan outcome[T], want error) {
 	t.Helper()
 	if got := t.finish(pull); !errors.Is(got.err, want) || got.entry.Position != 0 {
 		t.Fatalf("want error %v, got position %d and error %v", want, got.entry.Position, got.err)
