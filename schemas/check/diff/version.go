@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
@@ -13,19 +14,14 @@ import (
 
 // checkVersion checks that info.version was raised by at least the suggested bump.
 func checkVersion(old, now *model.Contract, r *Result) {
-	var document *model.Document
-	for _, d := range now.Documents {
-		if document == nil && d.OpenAPI != "" {
-			document = d
-		}
-	}
-	if document == nil {
+	i := slices.IndexFunc(now.Documents, func(d *model.Document) bool { return d.OpenAPI != "" })
+	if i < 0 {
 		r.Report.NotChecked = append(r.Report.NotChecked, "info.version: no source is an OpenAPI document")
 		return
 	}
 	r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("info.version, from %q to %q", old.Version, now.Version))
 	if !coversBump(old.Version, now.Version, r.Bump) {
-		r.Report.Findings = append(r.Report.Findings, finding.Errorf(rule.VersionNotBumped, document.Root.Locate("/info/version"),
+		r.Report.Findings = append(r.Report.Findings, finding.Errorf(rule.VersionNotBumped, now.Documents[i].Root.Locate("/info/version"),
 			"the changes call for a %s bump, but info.version went from %q to %q", r.Bump, old.Version, now.Version))
 	}
 }

@@ -51,7 +51,8 @@ func (f *Fence) readInfo(info string) {
 	}
 	for _, w := range word.FindAllString(info, -1) {
 		name, _, hasValue := strings.Cut(w, "=")
-		if f.read(w, f.Pos) {
+		isBinding := f.read(w, f.Pos)
+		if isBinding {
 			continue
 		}
 		if !hasValue {
@@ -71,7 +72,8 @@ func (b *Binding) readMarker(m marker) {
 		b.addError(m.pos, "Write schema=NAME, operation=ID or skip after the colon.", "the marker is empty")
 	}
 	for _, w := range words {
-		if name, _, _ := strings.Cut(w, "="); !b.read(w, m.pos) {
+		isBinding := b.read(w, m.pos)
+		if name, _, _ := strings.Cut(w, "="); !isBinding {
 			fix := cmp.Or(suggest.Hint(name, bindingWords), "A marker takes schema=, operation=, status=, key=, partial, invalid and skip.")
 			b.addError(m.pos, fix, "the marker has the unknown word %q", w)
 		}
