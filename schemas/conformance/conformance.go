@@ -80,7 +80,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	transport.DisableCompression = true
 	defer transport.CloseIdleConnections()
 	r := &run{
-		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.New(wire.Request),
+		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.NewWithOwnFormats(wire.Request),
 		transport: transport,
 		ledger:    map[string]bool{}, probed: map[string]bool{},
 		oracleResults: map[oracleQuery]bool{}, violations: map[*model.Schema][]sample.Violation{},

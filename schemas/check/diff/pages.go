@@ -151,12 +151,9 @@ func (index *changeIndex) visitApplicable(s *model.Schema, value *source.Node, s
 	}
 	seen[schemaAndValue{s, value}] = true
 	visit(s, value)
-	inPlace := slices.Concat(s.Parts(), []*model.Schema{s.Then, s.Else})
-	for _, d := range s.Dependencies {
-		inPlace = append(inPlace, d.Schema)
-	}
+	inPlace := slices.Collect(s.Subschemas(model.Part, model.Outcome, model.Dependent))
 	for i, branch := range s.Branches() {
-		if !index.hasOtherTag(branch, value) && selects(s.Discriminator, i, value) {
+		if !index.hasOtherTag(branch, value) && !s.Discriminator.Excludes(i, value) {
 			inPlace = append(inPlace, branch)
 		}
 	}
@@ -169,13 +166,6 @@ func (index *changeIndex) visitApplicable(s *model.Schema, value *source.Node, s
 	for _, m := range value.Members {
 		index.visitApplicable(index.merger.Member(s, m.Key), m.Value, seen, visit)
 	}
-}
-
-func selects(d *model.Discriminator, branch int, value *source.Node) bool {
-	if d == nil || value.Get(d.Property) == nil {
-		return true
-	}
-	return slices.Contains(d.Cases, model.Case{Value: string(value.Get(d.Property).JSON()), Branch: branch})
 }
 
 // hasOtherTag reports whether a branch requires a constant for a key, and the object has another value there.

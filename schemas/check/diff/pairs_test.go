@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -66,6 +67,10 @@ func checkWitness(t *testing.T, c diff.Change, old, now *model.Schema) {
 	o := oracle.New(map[diff.Role]wire.Direction{diff.Request: wire.Request, diff.Response: wire.Response}[c.Role])
 	before, errBefore := o.Accepts(old, c.Witness)
 	after, errAfter := o.Accepts(now, c.Witness)
+	if errors.Is(errBefore, oracle.ErrNoOpinion) || errors.Is(errAfter, oracle.ErrNoOpinion) {
+		t.Logf("%s: the witness %s is not checked", c.Message, c.Witness)
+		return
+	}
 	if errBefore != nil || errAfter != nil || before == after || c.Kind == diff.Narrowing && after || c.Kind == diff.Widening && before {
 		t.Errorf("%s (%s): of the witness %s, old says %v (%v) and new %v (%v)", c.Message, c.Kind, c.Witness, before, errBefore, after, errAfter)
 	}

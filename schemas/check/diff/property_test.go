@@ -1,7 +1,9 @@
 package diff_test
 
 import (
+	"bytes"
 	"flag"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +21,17 @@ var mutations = flag.Uint64("mutations", 800, "how many random schemas to mutate
 
 // Values come from the random source and from the sampler, and jsonschema/v5 validates them.
 func TestNoDifferenceIsMissed(t *testing.T) {
+	t.Run("request", func(t *testing.T) { checkMutations(t, "standalone", wire.Request) })
+	t.Run("response", func(t *testing.T) { checkMutations(t, "response", wire.Response) })
+}
+
+func checkMutations(t *testing.T, role string, d wire.Direction) {
+	load := func(text []byte) (*model.Contract, *model.Schema) {
+		if role != "standalone" {
+			text = bytes.ReplaceAll(text, []byte(`"$ref":"#`), []byte(`"$ref":"#/components/schemas/Thing`))
+		}
+		return inRole(t, role, text)
+	}
 	differing, undecided := 0, 0
 	for seed := range *mutations {
 		r := schematest.New(seed)
@@ -27,8 +40,8 @@ func TestNoDifferenceIsMissed(t *testing.T) {
 		for range seed % 3 {
 			newText = r.Mutate(newText)
 		}
-		oldContract, old := inRole(t, "standalone", oldText)
-		newContract, now := inRole(t, "standalone", newText)
+		oldContract, old := load(oldText)
+		newContract, now := load(newText)
 		result := diff.Compare(oldContract, newContract)
 		kind := overall(result.Changes)
 		if kind == diff.Undecided {
@@ -38,23 +51,25 @@ func TestNoDifferenceIsMissed(t *testing.T) {
 		for _, c := range result.Changes {
 			// The witness for an unused definition is a value of that definition.
 			if c.Witness != nil && !strings.Contains(string(oldText), "$defs") {
+				c.Message = fmt.Sprintf("seed %d: %s", seed, c.Message)
 				checkWitness(t, c, old, now)
 			}
 		}
 
-		values := append(samples(old, seed), samples(now, seed)...)
+		values := append(samples(old, d, seed), samples(now, d, seed)...)
 		for range 20 {
 			values = append(values, r.Value(oldText), r.Value(newText))
 		}
-		o, found := oracle.New(wire.Request), false
+		o, found := oracle.New(d), false
 		for _, value := range values {
 			before, errBefore := o.Accepts(old, value)
 			after, errAfter := o.Accepts(now, value)
-			if errBefore != nil || errAfter != nil || before == after || hasNewOptionalKey(result, value) {
+			if errBefore != nil || errAfter != nil || before == after || hasNewOptionalKey(result, value) || hasNewForbiddenKey(old, now, d, value) {
 				continue
 			}
 			found = true
-			if kind == "" || before && (kind == diff.Widening || !result.Failed() && !strings.Contains(string(newText), `"not":{}`)) || after && kind == diff.Narrowing {
+			breaks := d == wire.Request && before && !strings.Contains(string(newText), `"not":{}`)
+			if kind == "" || breaks && !result.Failed() || before && kind == diff.Widening || after && kind == diff.Narrowing {
 				t.Errorf("seed %d: old says %v of %s and new %v, but the diff is %q\nold %s\nnew %s", seed, before, value, after, messages(result), oldText, newText)
 				break
 			}
@@ -78,14 +93,32 @@ func hasNewOptionalKey(r *diff.Result, value []byte) bool {
 	})
 }
 
-func samples(s *model.Schema, seed uint64) (values [][]byte) {
+// hasNewForbiddenKey reports whether the value has a key that was newly declared
+// as readOnly or writeOnly. The diff treats that like any new optional property,
+// but lists it only in the direction in which it may be sent.
+func hasNewForbiddenKey(old, now *model.Schema, d wire.Direction, value []byte) (found bool) {
+	var merger model.Merger
+	declared := map[string]bool{}
+	model.Walk(func(s *model.Schema) { declared[s.Pointer] = true }, old)
+	model.Walk(func(s *model.Schema) {
+		for _, p := range s.Properties {
+			flat := merger.Flat(p.Schema)
+			if !declared[p.Schema.Pointer] && d.Forbids(flat.ReadOnly, flat.WriteOnly) && strings.Contains(string(value), `"`+p.Name+`":`) {
+				found = true
+			}
+		}
+	}, now)
+	return found
+}
+
+func samples(s *model.Schema, d wire.Direction, seed uint64) (values [][]byte) {
 	g := sample.New(compile.New(), seed)
 	for _, full := range []bool{false, true} {
-		if value, err := g.Valid(s, sample.Options{Full: full}); err == nil {
+		if value, err := g.Valid(s, sample.Options{Direction: d, Full: full}); err == nil {
 			values = append(values, value)
 		}
 	}
-	for v := range g.Violations(s, wire.Request) {
+	for v := range g.Violations(s, d) {
 		if v.Value != nil {
 			values = append(values, v.Value)
 		}

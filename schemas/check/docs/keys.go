@@ -164,9 +164,7 @@ func (s *keySearch) memberSchemas(flats []*model.Schema, key string) (schemas []
 // mentions reports whether some keyword mentions key without describing its value.
 func (a *applicable) mentions(key string) bool {
 	return slices.ContainsFunc(slices.Concat(a.schemas, a.conditions), func(flat *model.Schema) bool {
-		return flat.Property(key) != nil || slices.Contains(flat.Required, key) ||
-			flat.Discriminator != nil && flat.Discriminator.Property == key ||
-			slices.ContainsFunc(flat.Dependencies, func(d model.Dependency) bool { return d.Name == key || slices.Contains(d.Required, key) })
+		return flat.NamesKey(key) || flat.Discriminator != nil && flat.Discriminator.Property == key
 	})
 }
 

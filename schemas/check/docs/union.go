@@ -53,7 +53,7 @@ func (k *checker) findTag(s *model.Schema) (best *union) {
 		}
 		return u
 	}
-	branches := k.objectBranches(flat)
+	branches := k.merger.ObjectBranches(flat)
 	if len(flat.Branches()) == 0 {
 		branches = []*model.Schema{s} // treat it as a union with one branch
 	}
@@ -69,7 +69,7 @@ func (k *checker) findTag(s *model.Schema) (best *union) {
 func (k *checker) tagged(s *model.Schema, key string, branches []*model.Schema) *union {
 	u := newUnion(s, key)
 	for _, branch := range branches {
-		values := k.tagValues(k.merger.Flat(branch), key)
+		values := k.merger.ListedValues(k.merger.Flat(branch), key)
 		if len(values) == 0 {
 			return nil
 		}
@@ -90,25 +90,6 @@ func (u *union) maxBranchesPerValue() (most int) {
 		most = max(most, len(branches))
 	}
 	return most
-}
-
-func (k *checker) objectBranches(flat *model.Schema) []*model.Schema {
-	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *model.Schema) bool { return k.merger.Types(b)&wire.Object == 0 })
-}
-
-// tagValues returns all the values that flat allows at key, or nil if it does not list them.
-func (k *checker) tagValues(flat *model.Schema, key string) (values []*source.Node) {
-	if p := flat.Property(key); p != nil && k.merger.Flat(p).Enum != nil {
-		return k.merger.Flat(p).Enum
-	}
-	for _, branch := range k.objectBranches(flat) {
-		some := k.tagValues(k.merger.Flat(branch), key)
-		if some == nil {
-			return nil
-		}
-		values = append(values, some...)
-	}
-	return values
 }
 
 // selected returns the branches that a value's tag selects, or nil. u may be nil.

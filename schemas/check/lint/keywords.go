@@ -74,15 +74,10 @@ func (l *linter) checkNullable(s *model.Schema) {
 	}
 }
 
-const numbers = wire.Integer | wire.Number
-
-// appliesTo gives the types that a keyword constrains.
+// appliesTo gives the type that a keyword applies to, for those that are not in model.Limits.
 var appliesTo = map[string]wire.Types{
-	"minLength": wire.String, "maxLength": wire.String, "pattern": wire.String,
-	"minimum": numbers, "maximum": numbers, "exclusiveMinimum": numbers, "exclusiveMaximum": numbers, "multipleOf": numbers,
-	"items": wire.Array, "prefixItems": wire.Array, "contains": wire.Array, "minItems": wire.Array, "maxItems": wire.Array,
-	"properties": wire.Object, "patternProperties": wire.Object, "required": wire.Object,
-	"minProperties": wire.Object, "maxProperties": wire.Object, "propertyNames": wire.Object,
+	"items": wire.Array, "prefixItems": wire.Array, "contains": wire.Array,
+	"properties": wire.Object, "patternProperties": wire.Object, "required": wire.Object, "propertyNames": wire.Object,
 }
 
 // checkApplicable warns about keywords that apply to none of the schema's types.
@@ -93,7 +88,7 @@ func (l *linter) checkApplicable(s *model.Schema) {
 	for _, m := range s.Node.Members {
 		// An empty value or a boolean is a generator's boilerplate, or has been reported.
 		hasContent := m.Value.Kind == source.Number || m.Value.Kind == source.String || len(m.Value.Items)+len(m.Value.Members) > 0
-		if types := appliesTo[m.Key]; types != 0 && types&s.Types == 0 && hasContent {
+		if types := appliesTo[m.Key] | model.LimitNamed(m.Key).Group.ImpliedTypes(); types != 0 && types&s.Types == 0 && hasContent {
 			l.warn(rule.KeywordIgnored, s, m.Key, "Remove it, or fix the type.", "%s only applies to %s, and has no effect on %s", m.Key, types, s.Types)
 		}
 	}
@@ -105,7 +100,7 @@ func (l *linter) checkEnum(s *model.Schema) {
 		return
 	}
 	for _, value := range s.Enum {
-		if t := model.TypeOf(value); t&s.Types == 0 && (t != wire.Integer || s.Types&wire.Number == 0) {
+		if model.TypeOf(value)&model.ExpandTypes(s.Types) == 0 {
 			l.warn(rule.EnumUnreachable, s, "enum", "Fix the type, or the value's quotes.", "the enum lists %s, which is refused as it is not %s", value.JSON(), s.Types)
 			return
 		}

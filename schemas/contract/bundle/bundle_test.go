@@ -9,6 +9,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
@@ -50,8 +51,11 @@ func TestRandomSchemasAcceptTheSameValues(t *testing.T) {
 		}
 		before, after := compile.New().Schema(root), compile.New().Schema(again.Schemas[i])
 		for range 20 {
-			if value := random.Value(text); before.Accepts(value, nil) != after.Accepts(value, nil) {
-				t.Fatalf("seed %d: %s gets another result after bundling %s", seed, value, text)
+			value := random.Value(text)
+			for _, o := range []*wire.Options{nil, {Direction: wire.Request}, {Direction: wire.Response}} {
+				if before.Accepts(value, o) != after.Accepts(value, o) {
+					t.Fatalf("seed %d: %s gets another result after bundling %s", seed, value, text)
+				}
 			}
 		}
 	}

@@ -60,21 +60,8 @@ func (w *writer) inline(s *model.Schema) *source.Node {
 	return o.Node
 }
 
-var typeNames = []struct {
-	wire.Types
-	name string
-}{
-	{wire.Object, "object"}, {wire.Array, "array"}, {wire.String, "string"}, {wire.Number, "number"},
-	{wire.Integer, "integer"}, {wire.Boolean, "boolean"}, {wire.Null, "null"},
-}
-
 func writeScalarKeywords(o object, s *model.Schema) {
-	var types []string
-	for _, t := range typeNames {
-		if s.Types&t.Types != 0 {
-			types = append(types, t.name)
-		}
-	}
+	types := s.Types.Names()
 	if len(types) == 1 {
 		o.text("type", types[0])
 	} else {
@@ -92,17 +79,18 @@ func writeScalarKeywords(o object, s *model.Schema) {
 	if s.Version || s.NumberIntended {
 		o.set("x-charter-version", boolean(s.Version))
 	}
-	o.text("format", s.Format).text("pattern", pattern).setRange("Length", s.Length)
-	o.number("minimum", s.Minimum).number("exclusiveMinimum", s.ExclusiveMinimum)
-	o.number("maximum", s.Maximum).number("exclusiveMaximum", s.ExclusiveMaximum).number("multipleOf", s.MultipleOf)
+	o.text("format", s.Format).text("pattern", pattern).setLimits(s, model.StringKeywords).setLimits(s, model.NumberKeywords)
 }
 
-func (o object) setRange(suffix string, r model.Range) object {
-	if r.Min > 0 {
-		o.number("min"+suffix, strconv.Itoa(r.Min))
-	}
-	if r.HasMax {
-		o.number("max"+suffix, strconv.Itoa(r.Max))
+// setLimits writes the keywords of a group in model.Limits, except those that o already has.
+func (o object) setLimits(s *model.Schema, group model.Keywords) object {
+	for _, limit := range model.Limits {
+		if limit.Group != group {
+			continue
+		}
+		if value := limit.Value(s); value != "" && o.Get(limit.Name) == nil {
+			o.set(limit.Name, &source.Node{Kind: limit.Kind, Text: value})
+		}
 	}
 	return o
 }
@@ -110,7 +98,7 @@ func (o object) setRange(suffix string, r model.Range) object {
 // array writes the keywords of arrays. Those that do not fit in o go to parts, the schema's allOf.
 func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 	o.setNonEmpty("prefixItems", w.schemas(s.PrefixItems)).set("items", w.schema(s.Items))
-	o.setRange("Items", s.ItemCount).flag("uniqueItems", s.UniqueItems).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
+	o.setLimits(s, model.ArrayKeywords).set("unevaluatedItems", w.schema(s.UnevaluatedItems))
 	c := s.Contains
 	if c == nil {
 		return
@@ -120,7 +108,10 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 		doubleNot := newObject()
 		parts.Items, o = append(parts.Items, doubleNot.Node), doubleNot.child("not").child("not")
 	}
-	o.set("contains", w.schema(c.Schema)).setRange("Contains", model.Range{Max: c.Count.Max, HasMax: c.Count.HasMax})
+	o.set("contains", w.schema(c.Schema))
+	if c.Count.HasMax {
+		o.number("maxContains", strconv.Itoa(c.Count.Max))
+	}
 	if c.Count.Min != 1 {
 		o.number("minContains", strconv.Itoa(c.Count.Min))
 	}
@@ -130,7 +121,7 @@ func (w *writer) array(o object, s *model.Schema, parts *source.Node) {
 func (w *writer) object(o object, s *model.Schema, parts *source.Node) {
 	o.setNonEmpty("required", texts(s.Required)).setNonEmpty("properties", w.properties(s.Properties)).setNonEmpty("patternProperties", w.properties(s.PatternProperties))
 	o.set("additionalProperties", w.schema(s.AdditionalProperties)).set("unevaluatedProperties", w.schema(s.UnevaluatedProperties))
-	o.set("propertyNames", w.schema(s.PropertyNames)).setRange("Properties", s.PropertyCount)
+	o.set("propertyNames", w.schema(s.PropertyNames)).setLimits(s, model.ObjectKeywords)
 	for _, d := range s.Dependencies {
 		keyword, value := "dependentSchemas", w.schema(d.Schema)
 		if value == nil {

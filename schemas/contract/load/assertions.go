@@ -1,7 +1,6 @@
 package load
 
 import (
-	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -67,11 +66,6 @@ func (r *schemaReader) assertion(v locatedNode) {
 	}
 }
 
-var typesByName = map[string]wire.Types{
-	"null": wire.Null, "boolean": wire.Boolean, "integer": wire.Integer, "number": wire.Number,
-	"string": wire.String, "array": wire.Array, "object": wire.Object,
-}
-
 func (r *schemaReader) types(v locatedNode) {
 	if v.Kind == source.String && (v.Text == "" || v.Text == "any") {
 		r.warn(rule.ValueUntidy, v, "Remove it.", "%s is not a type, and is read as allowing any type", v.JSON())
@@ -90,10 +84,10 @@ func (r *schemaReader) types(v locatedNode) {
 }
 
 func (r *schemaReader) oneType(v locatedNode) wire.Types {
-	if t, ok := typesByName[v.Str()]; ok {
+	if t, ok := wire.ParseType(v.Str()); ok {
 		return t
 	}
-	if t, ok := typesByName[strings.ToLower(v.Text)]; ok {
+	if t, ok := wire.ParseType(strings.ToLower(v.Text)); ok {
 		r.warn(rule.ValueUntidy, v, "Write "+strconv.Quote(strings.ToLower(v.Text))+", in quotes.", "%s is read as the type of that name", v.JSON())
 		return t
 	}
@@ -105,7 +99,7 @@ func (r *schemaReader) oneType(v locatedNode) wire.Types {
 		r.fail(rule.ValueInvalid, v, "If type is a property, move it under properties.", "type must be a name or a list of names, not %s", v.Kind)
 		return 0
 	}
-	names := slices.Sorted(maps.Keys(typesByName))
+	names := slices.Sorted(slices.Values(model.AllTypes.Names()))
 	fix := suggest.Hint(v.Text, names)
 	if fix == "" {
 		fix = "The types are " + strings.Join(names, ", ") + "."

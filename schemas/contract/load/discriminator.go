@@ -120,19 +120,6 @@ func (l *loader) resolveUnion(d *discriminator) {
 	s.Discriminator = &model.Discriminator{Property: d.property, Cases: t.cases}
 }
 
-// parts returns s and the schemas that it takes in through $ref and allOf.
-func parts(s *model.Schema) []*model.Schema {
-	found := []*model.Schema{s}
-	for i := 0; i < len(found); i++ {
-		for _, part := range found[i].Parts() {
-			if !slices.Contains(found, part) {
-				found = append(found, part)
-			}
-		}
-	}
-	return found
-}
-
 // aliases returns s and the schemas that it merely stands for.
 func aliases(s *model.Schema) []*model.Schema {
 	var chain []*model.Schema
@@ -148,8 +135,5 @@ func aliases(s *model.Schema) []*model.Schema {
 }
 
 func mayBeObject(s *model.Schema) bool {
-	return !slices.ContainsFunc(parts(s), func(part *model.Schema) bool {
-		return part.Never || part.Types != 0 && part.Types&wire.Object == 0 ||
-			part.Enum != nil && !slices.ContainsFunc(part.Enum, func(n *source.Node) bool { return n.Kind == source.Object })
-	})
+	return !slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool { return part.OwnTypes()&wire.Object == 0 })
 }

@@ -116,12 +116,14 @@ func (l *loader) resolveDynamicRefs() {
 func (l *loader) leadingToDynamicRefs() map[*model.Schema]*model.Schema {
 	parents := map[*model.Schema][]*model.Schema{}
 	for _, s := range l.all {
-		edges(s, func(child **model.Schema) { parents[*child] = append(parents[*child], s) })
+		for child := range s.Subschemas(validatingRoles...) {
+			parents[child] = append(parents[child], s)
+		}
 	}
 	originals := map[*model.Schema]*model.Schema{}
 	for pending := slices.Collect(maps.Keys(l.dynamicRefs)); len(pending) > 0; pending = pending[1:] {
 		if s := pending[0]; originals[s] == nil {
-			originals[s] = clone(s)
+			originals[s] = s.Clone()
 			pending = append(pending, parents[s]...)
 		}
 	}
@@ -157,7 +159,7 @@ func (r *dynamicResolver) bind(s, original *model.Schema, in *scope) {
 	if anchor, ok := r.dynamicRefs[original]; ok && in.bound[anchor] != nil {
 		s.Ref = in.bound[anchor]
 	}
-	edges(s, func(child **model.Schema) { *child = r.instance(*child, in) })
+	s.ReplaceSubschemas(func(child *model.Schema) *model.Schema { return r.instance(child, in) }, validatingRoles...)
 }
 
 func (r *dynamicResolver) instance(s *model.Schema, outer *scope) *model.Schema {
@@ -175,7 +177,7 @@ func (r *dynamicResolver) instance(s *model.Schema, outer *scope) *model.Schema 
 	if copies == maxDynamicCopies {
 		r.fail(rule.Limit, keywordOf(s, ""), "Use fewer dynamic anchors.", "dynamic references expand to more than %d schemas", maxDynamicCopies)
 	}
-	c := clone(r.originals[s])
+	c := r.originals[s].Clone()
 	c.Name = ""
 	r.instances[key] = c
 	r.all = append(r.all, c)

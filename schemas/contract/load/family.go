@@ -29,7 +29,7 @@ func (l *loader) plainParents() (parents []*model.Schema) {
 	for _, s := range l.all {
 		extends := func(branch *model.Schema) bool {
 			child := branch.Ref
-			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(parts(child), s)
+			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(child.AllParts(), s)
 		}
 		if s.Name != "" && s.Node.Get("discriminator") == nil && slices.ContainsFunc(s.Branches(), extends) {
 			l.warn(rule.ValueUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
@@ -59,7 +59,7 @@ func (l *loader) newFamily(plain []*model.Schema) *family {
 		if !extends || s.Name == "" && !mapped[s] {
 			continue
 		}
-		for _, part := range parts(s)[1:] {
+		for _, part := range s.AllParts()[1:] {
 			if discriminated[part] {
 				f.children[part] = append(f.children[part], s)
 				f.isChild[s] = true
@@ -88,7 +88,7 @@ func (f *family) separate(d *discriminator) {
 // rebaseBranches ends the cycle of a parent that lists its children itself.
 func (f *family) rebaseBranches(s *model.Schema) {
 	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
-		if slices.Contains(parts(branch), s) {
+		if slices.Contains(branch.AllParts(), s) {
 			f.rebase(branch, s)
 		}
 	}
@@ -97,7 +97,7 @@ func (f *family) rebaseBranches(s *model.Schema) {
 // base returns the copy of parent that is no union.
 func (f *family) base(parent *model.Schema) *model.Schema {
 	if f.bases[parent] == nil {
-		base := clone(parent)
+		base := parent.Clone()
 		base.Name, base.Node, base.Annotations = "", nil, model.Annotations{}
 		base.OneOf, base.AnyOf, base.Discriminator = nil, nil, nil
 		f.bases[parent] = base
@@ -134,7 +134,7 @@ func (f *family) planUnion(d *discriminator) func() {
 	parent := d.schema
 	branches := slices.Clone(f.children[parent])
 	for _, m := range d.mapping {
-		if m.target != nil && m.target != parent && !slices.Contains(branches, m.target) && !slices.Contains(parts(parent), m.target) {
+		if m.target != nil && m.target != parent && !slices.Contains(branches, m.target) && !slices.Contains(parent.AllParts(), m.target) {
 			branches = append(branches, m.target)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -80,7 +81,8 @@ func (l *loader) convertMeta(c *jsonschema.Schema) *model.Schema {
 	l.schemas[p.Node] = s
 	l.addSchema(s, p.res)
 	for _, name := range c.Types {
-		s.Types |= typesByName[name]
+		t, _ := wire.ParseType(name)
+		s.Types |= t
 	}
 	for _, value := range c.Enum {
 		text, _ := json.Marshal(value) // it was decoded from JSON

@@ -34,7 +34,7 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 		l.warn(rule.ValueUntidy, p, "Write {} for any value.", "the schema is empty, and is read as accepting any value")
 	default:
 		fix := ""
-		if _, isType := typesByName[p.Str()]; isType {
+		if _, isType := wire.ParseType(p.Str()); isType {
 			fix = "Write {type: " + p.Text + "}."
 		}
 		l.fail(rule.ValueInvalid, p, fix, "a schema must be an object or a boolean, not %s", p.Kind)

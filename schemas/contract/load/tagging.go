@@ -97,7 +97,7 @@ func (t *tagging) branchOf(m mapping) int {
 		return i
 	}
 	return slices.IndexFunc(t.branches, func(branch *model.Schema) bool {
-		return slices.ContainsFunc(parts(branch), func(part *model.Schema) bool {
+		return slices.ContainsFunc(branch.AllParts(), func(part *model.Schema) bool {
 			return isTarget(part) || slices.ContainsFunc(part.OneOf, isTarget) || slices.ContainsFunc(part.AnyOf, isTarget)
 		})
 	})
@@ -134,7 +134,7 @@ func (f tagFinder) of(s *model.Schema) tag {
 	}
 	f.found[s] = tag{} // cycles are reported later
 	var t tag
-	for _, part := range parts(s) {
+	for _, part := range s.AllParts() {
 		if property := part.Property(f.property); property != nil {
 			t.narrow(f.ofValue(property))
 		}
@@ -148,7 +148,7 @@ func (f tagFinder) of(s *model.Schema) tag {
 // ofValue returns what the property's own schema admits.
 func (f tagFinder) ofValue(s *model.Schema) tag {
 	listed := func(s *model.Schema) (t tag) {
-		for _, part := range parts(s) {
+		for _, part := range s.AllParts() {
 			own := tag{types: part.Types}
 			for _, value := range part.Enum {
 				if value.Kind != source.Null && value.Kind < source.Array {
@@ -160,7 +160,7 @@ func (f tagFinder) ofValue(s *model.Schema) tag {
 		return t
 	}
 	t := listed(s)
-	for _, part := range parts(s) {
+	for _, part := range s.AllParts() {
 		t.narrow(either(part.OneOf, listed))
 		t.narrow(either(part.AnyOf, listed))
 	}

@@ -211,7 +211,7 @@ func (s *Schema) simplifyEnum() {
 	}
 	seen := valueSet{}
 	s.Enum = slices.DeleteFunc(slices.Clone(s.Enum), func(value *source.Node) bool {
-		return TypeOf(value)&expand(s.Types) == 0 || !seen.add(value)
+		return TypeOf(value)&ExpandTypes(s.Types) == 0 || !seen.add(value)
 	})
 	s.Never = s.Never || len(s.Enum) == 0
 }

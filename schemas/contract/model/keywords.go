@@ -51,7 +51,18 @@ func (s *Schema) Keywords() (set Keywords) {
 	return set
 }
 
-// Parts returns the schemas that apply beside s's own keywords: Ref and AllOf.
+// IsFlatLeaf reports whether [Merger.Flat] would only copy s, as it does for most schemas of a contract.
+func (s *Schema) IsFlatLeaf() bool {
+	return s.Keywords()&^(TypeKeyword|FormatKeywords|NumberKeywords|StringKeywords) == 0 && !s.Version
+}
+
+// NamesKey reports whether properties, required or a dependency of s names the key.
+func (s *Schema) NamesKey(key string) bool {
+	return s.Property(key) != nil || slices.Contains(s.Required, key) ||
+		slices.ContainsFunc(s.Dependencies, func(d Dependency) bool { return d.Name == key || slices.Contains(d.Required, key) })
+}
+
+// Parts returns the schemas that always apply together with s: Ref and AllOf.
 func (s *Schema) Parts() []*Schema {
 	if s.Ref == nil {
 		return s.AllOf
@@ -78,31 +89,6 @@ func (s *Schema) Branches() []*Schema {
 		return s.OneOf
 	}
 	return s.AnyOf
-}
-
-// AllTypes is the set of every JSON type.
-const AllTypes = wire.Null | wire.Boolean | wire.Integer | wire.Number | wire.String | wire.Array | wire.Object
-
-// expand makes a type keyword a plain set: 0 becomes all, and Number brings Integer.
-func expand(t wire.Types) wire.Types {
-	switch {
-	case t == 0:
-		return AllTypes
-	case t&wire.Number != 0:
-		return t | wire.Integer
-	}
-	return t
-}
-
-// TypeOf returns the type of a value. A number with no fraction is an Integer.
-func TypeOf(value *source.Node) wire.Types {
-	if value.Kind == source.Number && wire.IsInteger(value.Text) {
-		return wire.Integer
-	}
-	return [...]wire.Types{
-		source.Null: wire.Null, source.Bool: wire.Boolean, source.Number: wire.Number,
-		source.String: wire.String, source.Array: wire.Array, source.Object: wire.Object,
-	}[value.Kind]
 }
 
 // valueSet is a set of JSON values, however they are spelled.

@@ -13,6 +13,7 @@ import (
 func (m *Merger) merge(f, b *Schema) {
 	f.Never = f.Never || b.Never
 	m.mergeScalars(f, b)
+	m.mergeLimits(f, b)
 	m.mergeArrays(f, b)
 	m.mergeObjects(f, b)
 	for _, part := range b.AllOf {
@@ -38,13 +39,6 @@ func (m *Merger) merge(f, b *Schema) {
 	}
 }
 
-// setIfAbsent gives *have the value of a keyword, and reports false if it has another already.
-func setIfAbsent[T comparable](have *T, value T) bool {
-	var absent T
-	*have = cmp.Or(*have, value)
-	return value == absent || *have == value
-}
-
 // keepKeyword adds to f, as a part of its own, a keyword of b for which f has no room.
 func (m *Merger) keepKeyword(f, b *Schema, kind string, from any, piece Schema) {
 	piece.Pos, piece.Pointer, piece.Node = b.Pos, b.Pointer, b.Node
@@ -60,27 +54,26 @@ func (m *Merger) mergeScalars(f, b *Schema) {
 	}
 	if f.Types == 0 || types == 0 {
 		f.Types |= types
-	} else if f.Types = expand(f.Types) & expand(types); f.Types == 0 {
-		f.Never = true
-	} else if f.Types&wire.Number != 0 {
-		f.Types &^= wire.Integer
+	} else {
+		f.Types = (ExpandTypes(f.Types) & ExpandTypes(types)).Simplified()
+		f.Never = f.Never || f.Types == 0
 	}
 	if f.Version && f.Types == 0 {
 		f.Types = wire.String
 	}
 	f.Enum = commonValues(f.Enum, values)
-
-	f.Minimum, f.ExclusiveMinimum = tighter(f.Minimum, b.Minimum, 1), tighter(f.ExclusiveMinimum, b.ExclusiveMinimum, 1)
-	f.Maximum, f.ExclusiveMaximum = tighter(f.Maximum, b.Maximum, -1), tighter(f.ExclusiveMaximum, b.ExclusiveMaximum, -1)
-	f.Length = f.Length.within(b.Length)
 	if !setIfAbsent(&f.Format, format) {
 		m.keepKeyword(f, b, "format", format, Schema{Format: format})
 	}
-	if !setIfAbsent(&f.MultipleOf, b.MultipleOf) {
-		m.keepKeyword(f, b, "multipleOf", b.MultipleOf, Schema{MultipleOf: b.MultipleOf})
-	}
-	if !setIfAbsent(&f.Pattern, b.Pattern) {
-		m.keepKeyword(f, b, "pattern", b.Pattern, Schema{Pattern: b.Pattern})
+}
+
+func (m *Merger) mergeLimits(f, b *Schema) {
+	for _, limit := range Limits {
+		if !limit.Merge(f, b) {
+			var alone Schema
+			limit.Merge(&alone, b)
+			m.keepKeyword(f, b, limit.Name, limit.Value(b), alone)
+		}
 	}
 }
 
@@ -106,22 +99,6 @@ func commonValues(a, b []*source.Node) []*source.Node {
 	return slices.DeleteFunc(slices.Clone(a), func(value *source.Node) bool { return !listed.has(value) })
 }
 
-// tighter returns the greater of two bounds, or with sign -1 the lesser.
-func tighter(a, b string, sign int) string {
-	if a == "" || b != "" && wire.CompareNumbers(b, a) == sign {
-		return b
-	}
-	return a
-}
-
-func (r Range) within(other Range) Range {
-	r.Min = max(r.Min, other.Min)
-	if other.HasMax && (!r.HasMax || other.Max < r.Max) {
-		r.Max, r.HasMax = other.Max, true
-	}
-	return r
-}
-
 // Item returns what a flat schema applies to the item at an index, or nil.
 func (s *Schema) Item(i int) *Schema {
 	if i < len(s.PrefixItems) {
@@ -136,7 +113,6 @@ func (m *Merger) mergeArrays(f, b *Schema) {
 		prefix = append(prefix, m.And(f.Item(i), b.Item(i)))
 	}
 	f.PrefixItems, f.Items = prefix, m.And(f.Items, b.Items)
-	f.ItemCount, f.UniqueItems = f.ItemCount.within(b.ItemCount), f.UniqueItems || b.UniqueItems
 	if !setIfAbsent(&f.Contains, b.Contains) {
 		m.keepKeyword(f, b, "contains", b.Contains, Schema{Contains: b.Contains})
 	}
@@ -166,7 +142,7 @@ func (m *Merger) mergeObjects(f, b *Schema) {
 			f.Dependencies = append(f.Dependencies, d)
 		}
 	}
-	f.PropertyCount, f.PropertyNames = f.PropertyCount.within(b.PropertyCount), m.And(f.PropertyNames, b.PropertyNames)
+	f.PropertyNames = m.And(f.PropertyNames, b.PropertyNames)
 }
 
 func (m *Merger) mergeProperties(f, b *Schema) {

@@ -14,9 +14,7 @@ func (m *Merger) simplifyUnion(f, own *Schema) {
 		return
 	}
 	values := slices.DeleteFunc(slices.Clone(branches), func(b *Schema) bool { return m.Types(b) == wire.Null })
-	// A property's direction is often written on the branch beside its null.
-	f.WriteOnly = slices.ContainsFunc(values, func(b *Schema) bool { return m.Flat(b).WriteOnly })
-	f.ReadOnly = len(values) > 0 && !slices.ContainsFunc(values, func(b *Schema) bool { return !m.Flat(b).ReadOnly })
+	m.inheritDirection(f, values)
 
 	switch {
 	case own.Discriminator != nil:
@@ -72,7 +70,10 @@ func (m *Merger) unionOfValues(union *Schema) []*source.Node {
 		for _, value := range values {
 			if !seen.add(value) {
 				repeated.add(value)
-			} else if all = append(all, value); len(values) == 1 {
+				continue
+			}
+			all = append(all, value)
+			if len(values) == 1 {
 				m.labels[value] = flat
 			}
 		}
@@ -86,35 +87,6 @@ func (m *Merger) unionOfValues(union *Schema) []*source.Node {
 // Label returns the branch that described a value of a flat schema's Enum, if
 // that was written as a union of constants.
 func (m *Merger) Label(value *source.Node) *Schema { return m.labels[value] }
-
-// Types returns the types that s may accept, as its type, enum and unions tell.
-// Number brings Integer. It is 0 for a schema that accepts nothing.
-func (m *Merger) Types(s *Schema) wire.Types {
-	f := m.Flat(s)
-	if known, ok := m.types[f]; ok || f.Never {
-		return known
-	}
-	types := expand(f.Types)
-	if f.Enum != nil {
-		var listed wire.Types
-		for _, value := range f.Enum {
-			listed |= expand(TypeOf(value))
-		}
-		types &= listed
-	}
-	if branches := f.Branches(); len(branches) > 0 {
-		var some wire.Types
-		for _, branch := range branches {
-			some |= m.Types(branch)
-		}
-		types &= some
-	}
-	for _, part := range f.AllOf {
-		types &= m.Types(part)
-	}
-	m.types[f] = types
-	return types
-}
 
 // OrNull returns X where a flat schema is just "X or null", and else nil.
 func (m *Merger) OrNull(flat *Schema) *Schema {
@@ -146,77 +118,6 @@ func (m *Merger) OrAnything(s *Schema) *Schema {
 	return m.Derive("orAnything", ref.Ref, &Schema{Pos: ref.Ref.Pos, Pointer: ref.Ref.Pointer, AnyOf: []*Schema{ref.Ref, {Pos: ref.Ref.Pos}}})
 }
 
-// Tag returns a flat union's discriminator. Without one it looks for a
-// property that does the same job: every branch for objects requires it, with
-// values that no other branch accepts. It returns nil if there is none.
-func (m *Merger) Tag(flat *Schema) *Discriminator {
-	if flat.Discriminator != nil {
-		return flat.Discriminator
-	}
-	objects := m.objectBranches(flat)
-	if len(objects) < 2 {
-		return nil
-	}
-	first := m.Flat(objects[0])
-	for len(first.Properties) == 0 && len(m.objectBranches(first)) > 0 {
-		first = m.Flat(m.objectBranches(first)[0])
-	}
-	for _, p := range first.Properties {
-		if cases := m.cases(flat, p.Name); cases != nil {
-			return &Discriminator{Property: p.Name, Cases: cases}
-		}
-	}
-	return nil
-}
-
-func (m *Merger) objectBranches(flat *Schema) []*Schema {
-	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *Schema) bool { return m.Types(b)&wire.Object == 0 })
-}
-
-// cases returns nil unless the key tells the union's objects apart.
-func (m *Merger) cases(union *Schema, key string) (cases []Case) {
-	seen := valueSet{}
-	for i, branch := range union.Branches() {
-		if m.Types(branch)&wire.Object == 0 {
-			continue
-		}
-		values := m.tagValues(m.Flat(branch), key, slices.Contains(union.Required, key))
-		if values == nil {
-			return nil
-		}
-		for _, value := range values {
-			if !seen.add(value) || value.Kind >= source.Array {
-				return nil
-			}
-			cases = append(cases, Case{Value: string(value.JSON()), Branch: i})
-		}
-	}
-	return cases
-}
-
-// tagValues returns the values of which an object must have one at key, or nil.
-func (m *Merger) tagValues(flat *Schema, key string, required bool) (values []*source.Node) {
-	required = required || slices.Contains(flat.Required, key)
-	if p := flat.Property(key); p != nil && required {
-		if tag := m.Flat(p); len(tag.Enum) > 0 && !tag.ReadOnly && !tag.WriteOnly {
-			return tag.Enum
-		}
-	}
-	seen := valueSet{}
-	for _, branch := range m.objectBranches(flat) {
-		some := m.tagValues(m.Flat(branch), key, required)
-		if some == nil {
-			return nil
-		}
-		for _, value := range some {
-			if seen.add(value) {
-				values = append(values, value)
-			}
-		}
-	}
-	return values
-}
-
 // Possible returns the flat schemas that apply to the same value as flat, or
 // may: its parts, branches, conditions and dependent schemas, at any depth.
 func (m *Merger) Possible(flat *Schema) []*Schema {
@@ -230,16 +131,13 @@ func (m *Merger) Possible(flat *Schema) []*Schema {
 	all, seen := []*Schema{flat}, map[*Schema]bool{flat: true}
 	for i := 0; i < len(all); i++ {
 		s := all[i]
-		next := slices.Concat(s.AllOf, s.Branches(), []*Schema{s.If, s.Then, s.Else})
-		for _, d := range s.Dependencies {
-			next = append(next, d.Schema)
-		}
+		next := slices.Collect(s.Subschemas(Part, Branch, Condition, Outcome, Dependent))
 		// A negation that only forbids keys declares none.
 		if s.Not != nil && len(m.Flat(s.Not).Properties) > 0 {
 			next = append(next, s.Not)
 		}
 		for _, other := range next {
-			if other != nil && !seen[m.Flat(other)] {
+			if !seen[m.Flat(other)] {
 				all, seen[m.Flat(other)] = append(all, m.Flat(other)), true
 			}
 		}

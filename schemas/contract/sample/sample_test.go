@@ -159,14 +159,15 @@ properties:
 
 // The claim that a schema is impossible is the solver's proof, on which the diff relies.
 func TestRandomSchemas(t *testing.T) {
-	const schemas = 1000
+	const schemas = 1500
 	notFound := 0
 	for seed := range uint64(schemas) {
 		r := schematest.New(seed)
 		text := r.Schema()
-		s, g, o := parse(t, string(text)), sample.New(compile.New(), seed), oracle.New(wire.Neutral)
+		d := []wire.Direction{wire.Neutral, wire.Request, wire.Response}[seed%3]
+		s, g, o := parse(t, string(text)), sample.New(compile.New(), seed), oracle.New(d)
 		for _, full := range []bool{false, true} {
-			switch value, err := g.Valid(s, sample.Options{Full: full}); {
+			switch value, err := g.Valid(s, sample.Options{Direction: d, Full: full}); {
 			case err == nil:
 				confirm(t, o, s, value, true, string(text))
 			case errors.Is(err, sample.ErrImpossible):
@@ -178,7 +179,7 @@ func TestRandomSchemas(t *testing.T) {
 				t.Logf("no value for %s", text)
 			}
 		}
-		for v := range g.Violations(s, wire.Neutral) {
+		for v := range g.Violations(s, d) {
 			if v.Value != nil {
 				confirm(t, o, s, v.Value, false, string(text))
 			}

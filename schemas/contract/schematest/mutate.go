@@ -65,7 +65,7 @@ func (r *Random) edit(target subschema) {
 	s := target.schema
 	present := slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(keyword string) bool { return keyword == "$schema" || keyword == "$defs" })
 	if len(present) == 0 || r.oneIn(3) {
-		r.set(s, pick(r, slices.Concat(typeKeywords[r.kind(s)], typeKeywords[r.kind(s)], generalKeywords)), target.at)
+		r.set(s, pick(r, slices.Concat(typeKeywords[r.kind(s)], typeKeywords[r.kind(s)], generalKeywords, directionKeywords)), target.at)
 		return
 	}
 	keyword := pick(r, present)

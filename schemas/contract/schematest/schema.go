@@ -5,16 +5,13 @@ package schematest
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"slices"
 )
 
 // Random is a seeded source of draft 2020-12 schemas and of values, as JSON
 // text. Keys, strings and numbers come from small pools, so that keywords
 // interact and values often sit on a boundary.
 type Random struct {
-	// Without lists keywords that schemas must not hold, such as "format" or "$ref".
-	Without []string
-	rand    *rand.Rand
+	rand *rand.Rand
 }
 
 // New returns a source whose output depends only on seed.
@@ -29,10 +26,11 @@ var (
 	types    = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
 	numbers  = []json.Number{"-2", "-0.5", "0", "0.1", "0.3", "1", "1.0", "1.5", "2", "3", "4", "6", "1e1", "9007199254740993"}
 	steps    = []json.Number{"0.1", "0.5", "1", "2", "3"}
-	texts    = []string{"", "a", "b", "ab", "abc", "Abcd", "12", "x-1", "é😀", "2024-02-29", "10.0.0.1", "3f2b8c1e-5a47-4d09-9e6b-7c1d2a4f8b30"}
+	texts    = []string{"", "a", "b", "ab", "abc", "Abcd", "12", "x-1", "é😀", "2024-02-29", "2024-02-29T10:00:00Z", "P1D", "a@b.co", "10.0.0.1", "::1", "3f2b8c1e-5a47-4d09-9e6b-7c1d2a4f8b30"}
 	patterns = []string{"^a", "b$", "^[a-z]+$", "^[a-c]{1,2}$", "[0-9]", "^x-", "^(a|ab)c?$"}
-	formats  = []string{"date", "ipv4", "uuid"}
-	defs     = []string{"A", "B"}
+	// The tests have a check for these formats that is independent of charter's.
+	formats = []string{"date", "date-time", "duration", "email", "ipv4", "ipv6", "uuid"}
+	defs    = []string{"A", "B"}
 )
 
 func pick[T any](r *Random, pool []T) T { return pool[r.rand.IntN(len(pool))] }
@@ -51,7 +49,7 @@ func (r *Random) oneIn(n int) bool { return r.rand.IntN(n) == 0 }
 // Schema returns a schema document. Its references lead to the root or to
 // $defs, and every cycle passes through a property or an item.
 func (r *Random) Schema() []byte {
-	at := position{depth: 3, refs: r.allows("$ref") && r.oneIn(3)}
+	at := position{depth: 3, refs: r.oneIn(3)}
 	root := r.keywords(at)
 	root["$schema"] = "https://json-schema.org/draft/2020-12/schema"
 	if at.refs {
@@ -75,8 +73,6 @@ type position struct {
 func (p position) beside() position { p.depth--; return p }
 func (p position) within() position { p.depth--; p.nested = true; return p }
 
-func (r *Random) allows(keyword string) bool { return !slices.Contains(r.Without, keyword) }
-
 func (r *Random) schema(at position) any {
 	if r.oneIn(14) {
 		return r.oneIn(2)
@@ -95,7 +91,8 @@ var (
 		"object": {"properties", "properties", "required", "required", "additionalProperties", "patternProperties", "minProperties",
 			"maxProperties", "propertyNames", "dependentRequired", "dependentSchemas", "unevaluatedProperties"},
 	}
-	generalKeywords = []string{"enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "$ref", "$ref"}
+	generalKeywords   = []string{"enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "$ref", "$ref"}
+	directionKeywords = []string{"readOnly", "writeOnly"}
 )
 
 func (r *Random) keywords(at position) object {
@@ -118,14 +115,14 @@ func (r *Random) keywords(at position) object {
 	for r.oneIn(3) {
 		r.set(s, pick(r, generalKeywords), at)
 	}
+	if r.oneIn(8) {
+		r.set(s, pick(r, directionKeywords), at)
+	}
 	return s
 }
 
 // set gives keyword a random value, where it may stand.
 func (r *Random) set(s object, keyword string, at position) {
-	if !r.allows(keyword) {
-		return
-	}
 	switch keyword {
 	case "type":
 		s[keyword] = some(r, types, 3)
@@ -145,7 +142,7 @@ func (r *Random) set(s object, keyword string, at position) {
 		s[keyword] = pick(r, patterns)
 	case "format":
 		s[keyword] = pick(r, formats)
-	case "uniqueItems":
+	case "uniqueItems", "readOnly", "writeOnly":
 		s[keyword] = true
 	case "required":
 		s[keyword] = some(r, keys, 2)

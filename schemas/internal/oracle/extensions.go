@@ -2,15 +2,12 @@ package oracle
 
 import (
 	"encoding/json"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/charter/charter/runtime/format"
-	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -63,23 +60,27 @@ type patternProperties struct {
 func (p patternProperties) Validate(ctx jsonschema.ValidationContext, v any) error {
 	object, _ := v.(map[string]any)
 	for key, value := range object {
-		var schemas []*model.Schema
-		for _, entry := range p.schema.PatternProperties {
-			if p.matches(entry.Name, key) {
-				schemas = append(schemas, entry.Schema)
-			}
-		}
-		if schemas == nil && p.schema.AdditionalProperties != nil && p.schema.Property(key) == nil {
-			schemas = append(schemas, p.schema.AdditionalProperties)
-		}
-		for _, s := range schemas {
+		for _, s := range p.unnamedSchemas(p.schema, key) {
 			ctx.EvaluatedProp(key)
-			if err := ctx.Validate(p.value(s), "patternProperties", value, "member"); err != nil {
+			if err := ctx.Validate(p.member(s), "patternProperties", value, "member"); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// unnamedSchemas returns the schemas that patternProperties and additionalProperties apply to a key.
+func (o *Oracle) unnamedSchemas(s *model.Schema, key string) (schemas []*model.Schema) {
+	for _, entry := range s.PatternProperties {
+		if o.matches(entry.Name, key) {
+			schemas = append(schemas, entry.Schema)
+		}
+	}
+	if schemas == nil && s.AdditionalProperties != nil && s.Property(key) == nil {
+		schemas = append(schemas, s.AdditionalProperties)
+	}
+	return schemas
 }
 
 // version wants a decimal string, and checks it as a number.
@@ -101,41 +102,4 @@ type hugeBounds struct{}
 
 func (hugeBounds) Validate(jsonschema.ValidationContext, any) error {
 	panic(abort("a bound is too large"))
-}
-
-// formatCheck checks the format of that name.
-type formatCheck string
-
-// trusted are the formats that the library gets right. It lacks the others or
-// fails the official suite on them, so charter's own checks stand in.
-var trusted = []string{"date", "date-time", "time", "uuid", "ipv4", "ipv6", "json-pointer", "relative-json-pointer"}
-
-func (f formatCheck) Validate(ctx jsonschema.ValidationContext, v any) error {
-	if !f.holds(v) {
-		return ctx.Error("format", "is not a valid %s", string(f))
-	}
-	return nil
-}
-
-func (f formatCheck) holds(v any) bool {
-	name := string(f)
-	if n, ok := v.(json.Number); ok {
-		low, high, sized := wire.IntegerFormat(name)
-		return !sized || number(low).Cmp(number(string(n))) <= 0 && number(string(n)).Cmp(number(high)) <= 0
-	}
-	text, ok := v.(string)
-	switch check := format.Lookup(name); {
-	case !ok:
-		return true
-	case name == "int64":
-		n, err := strconv.ParseInt(text, 10, 64)
-		return err == nil && strconv.FormatInt(n, 10) == text
-	case name == "uint64":
-		n, err := strconv.ParseUint(text, 10, 64)
-		return err == nil && strconv.FormatUint(n, 10) == text
-	case slices.Contains(trusted, name):
-		return jsonschema.Formats[name](text)
-	default:
-		return check == nil || check([]byte(text))
-	}
 }

@@ -34,11 +34,23 @@ type Oracle struct {
 	translated map[schemaContext]*jsonschema.Schema
 	patterns   map[string]*regexp2.Regexp
 	steps      int
+	ownFormats bool
 }
 
-// New returns an oracle that applies readOnly and writeOnly as d demands.
+// New returns an oracle that applies readOnly and writeOnly for the direction. It
+// never uses charter's format checks, and has no opinion on a string whose format
+// only charter can check.
 func New(d wire.Direction) *Oracle {
 	return &Oracle{direction: d, translated: map[schemaContext]*jsonschema.Schema{}, patterns: map[string]*regexp2.Regexp{}}
+}
+
+// NewWithOwnFormats is like [New], but uses charter's check for each format that
+// jsonschema/v5 does not check exactly. It is for users' contracts: a test that
+// used it would compare those checks with themselves.
+func NewWithOwnFormats(d wire.Direction) *Oracle {
+	o := New(d)
+	o.ownFormats = true
+	return o
 }
 
 // abort is the panic that stops a validation, which has no other way out.
@@ -58,6 +70,7 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 		switch cause := recover().(type) {
 		case nil:
 		case abort:
+			clear(o.translated) // a translation may be incomplete
 			accepted, err = false, fmt.Errorf("%w: %s", ErrNoOpinion, cause)
 		default:
 			panic(cause)
@@ -66,12 +79,11 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 	// A step costs more the deeper it is taken.
 	o.steps = baseSteps/(1+depth) + stepsPerByte*len(data)
 	var refusal *jsonschema.ValidationError
-	if err := o.value(s).Validate(value.Value()); errors.As(err, &refusal) {
-		return false, nil
-	} else if err != nil {
+	err = o.value(s).Validate(value.Value())
+	if err != nil && !errors.As(err, &refusal) {
 		return false, fmt.Errorf("%w: %w", ErrNoOpinion, err)
 	}
-	return true, nil
+	return err == nil, nil
 }
 
 // parse refuses duplicate keys too, which jsonschema/v5 would not see.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -46,12 +45,12 @@ func (o *Oracle) value(s *model.Schema) *jsonschema.Schema {
 	if s == nil {
 		return blank()
 	}
-	at := schemaContext{schema: s}
-	for _, part := range s.AllParts() {
+	at, parts := schemaContext{schema: s}, s.AllParts()
+	for _, part := range parts {
 		at.version = at.version || part.Version
-		for _, p := range part.Properties {
-			if readOnly, writeOnly := directionFlags(p.Schema); o.refuses(p.Schema) || o.direction == wire.Neutral && (readOnly || writeOnly) {
-				at.unrequired += "\x00" + p.Name + "\x00"
+		for _, key := range part.Required {
+			if slices.ContainsFunc(parts, func(other *model.Schema) bool { return o.makesOptional(other, key) }) {
+				at.unrequired += "\x00" + key + "\x00"
 			}
 		}
 	}
@@ -66,30 +65,6 @@ func (o *Oracle) optional(s *model.Schema) *jsonschema.Schema {
 	return o.value(s)
 }
 
-// directionFlags finds readOnly and writeOnly, which may stand on the branches beside a null.
-func directionFlags(s *model.Schema) (readOnly, writeOnly bool) {
-	for _, part := range s.AllParts() {
-		values, readOnlyValues := 0, 0
-		for _, branch := range part.Branches() {
-			if branch.Types != wire.Null {
-				r, w := directionFlags(branch)
-				values++
-				if r {
-					readOnlyValues++
-				}
-				writeOnly = writeOnly || w
-			}
-		}
-		readOnly, writeOnly = readOnly || part.ReadOnly || values > 0 && readOnlyValues == values, writeOnly || part.WriteOnly
-	}
-	return readOnly, writeOnly
-}
-
-func (o *Oracle) refuses(property *model.Schema) bool {
-	readOnly, writeOnly := directionFlags(property)
-	return readOnly && o.direction == wire.Request || writeOnly && o.direction == wire.Response
-}
-
 func (o *Oracle) translate(at schemaContext) *jsonschema.Schema {
 	if t := o.translated[at]; t != nil {
 		return t
@@ -101,7 +76,7 @@ func (o *Oracle) translate(at schemaContext) *jsonschema.Schema {
 	t := blank()
 	o.translated[at] = t
 	t.Extensions["charter"] = extension{o, s}
-	scalars(t, at)
+	o.scalars(t, at)
 	o.arrays(t, s)
 	o.objects(t, at)
 	for _, part := range s.Parts() {
@@ -115,15 +90,13 @@ func (o *Oracle) translate(at schemaContext) *jsonschema.Schema {
 	return t
 }
 
-func scalars(t *jsonschema.Schema, at schemaContext) {
+func (o *Oracle) scalars(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
-	for bit, name := range []string{"null", "boolean", "integer", "number", "string", "array", "object"} {
-		if s.Types&(1<<bit) != 0 {
-			if at.version && name != "null" {
-				name = "string"
-			}
-			t.Types = append(t.Types, name)
+	for _, name := range s.Types.Names() {
+		if at.version && name != "null" {
+			name = "string"
 		}
+		t.Types = append(t.Types, name)
 	}
 	for _, value := range s.Enum {
 		if at.version && value.Kind == source.Number {
@@ -138,9 +111,10 @@ func scalars(t *jsonschema.Schema, at schemaContext) {
 		numbers = blank()
 		t.Extensions["version"] = version{numbers}
 	} else if s.Format != "" {
-		t.Extensions["format"] = formatCheck(s.Format)
+		t.Extensions["format"] = formatCheck{o, s.Format}
 	}
-	if tooLarge := func(text string) bool { return text != "" && !source.InRange(text) }; slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
+	tooLarge := func(text string) bool { return text != "" && !source.InRange(text) }
+	if slices.ContainsFunc([]string{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf}, tooLarge) {
 		t.Extensions["bounds"] = hugeBounds{}
 		return
 	}
@@ -177,20 +151,17 @@ func (o *Oracle) objects(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
 	t.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
 	for _, p := range s.Properties {
-		t.Properties[p.Name] = o.value(p.Schema)
-		if o.refuses(p.Schema) {
-			t.Properties[p.Name] = never()
-		}
+		t.Properties[p.Name] = o.member(p.Schema)
 	}
 	// The library's own patternProperties take only Go's regular expressions.
 	if len(s.PatternProperties) > 0 {
 		t.Extensions["patternProperties"] = patternProperties{o, s}
 	} else if s.AdditionalProperties != nil {
-		t.AdditionalProperties = o.value(s.AdditionalProperties)
+		t.AdditionalProperties = o.member(s.AdditionalProperties)
 	}
 	t.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return strings.Contains(at.unrequired, "\x00"+name+"\x00") })
 	t.MinProperties, t.MaxProperties = bounds(s.PropertyCount)
-	t.PropertyNames, t.UnevaluatedProperties = o.optional(s.PropertyNames), o.optional(s.UnevaluatedProperties)
+	t.PropertyNames, t.UnevaluatedProperties = o.optional(s.PropertyNames), o.member(s.UnevaluatedProperties)
 	for _, d := range s.Dependencies {
 		dependent := blank()
 		dependent.DependentRequired = map[string][]string{d.Name: d.Required}

@@ -35,7 +35,7 @@ type arrayBuilder struct {
 func (s *Solver) array(c *state) outcome {
 	b := &arrayBuilder{Solver: s, c: c, taken: map[wire.Fingerprint]bool{}}
 	for _, view := range c.satisfied {
-		b.count = within(b.count, view.ItemCount)
+		b.count = b.count.Intersect(view.ItemCount)
 		b.unique = b.unique || view.UniqueItems
 		b.tail = max(b.tail, len(view.PrefixItems))
 		if view.Contains != nil {
@@ -59,7 +59,7 @@ func (b *arrayBuilder) addQuota(q quota) {
 	b.count.Min = max(b.count.Min, q.count.Min)
 	for i, other := range b.quotas {
 		if other.from == q.from && b.Same(other.schema, q.schema) {
-			b.quotas[i].count = within(other.count, q.count)
+			b.quotas[i].count = other.count.Intersect(q.count)
 			return
 		}
 	}
@@ -87,7 +87,7 @@ func (b *arrayBuilder) impossible() bool {
 	if b.c.Extras == 0 || len(b.quotas) > 0 || b.c.duplicates {
 		for i := 0; i <= b.tail && (i < b.count.Min || len(b.quotas) > 0 || b.c.duplicates); i++ {
 			if b.hasNoValue(b.goal(i)) {
-				b.count = within(b.count, atMost(i))
+				b.count = b.count.Intersect(atMost(i))
 				break
 			}
 		}

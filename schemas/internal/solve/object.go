@@ -64,7 +64,7 @@ func (s *Solver) newObject(c *state) *objectBuilder {
 		}
 	}
 	for _, view := range c.satisfied {
-		b.count = within(b.count, view.PropertyCount)
+		b.count = b.count.Intersect(view.PropertyCount)
 		for _, p := range view.Properties {
 			name(p.Name)
 		}

@@ -34,32 +34,40 @@ func (sp *Space) isolate(p Part) *model.Schema {
 		s.If, s.Then = o.If, o.Then
 	case "else":
 		s.If, s.Else = o.If, o.Else
-	default:
-		isolateScalar(&s, p)
-		sp.isolateArray(&s, p)
-		sp.isolateObject(&s, p)
-	}
-	return sp.Derive(s)
-}
-
-func isolateScalar(s *model.Schema, p Part) {
-	o := p.Owner
-	switch p.Keyword {
 	case "type":
 		s.Types = o.Types
 	case "enum":
 		s.Enum = o.Enum
 	case "format":
 		s.Format = o.Format
-	case "minLength":
-		s.Length.Min = o.Length.Min
-	case "maxLength":
-		s.Length = atMost(o.Length.Max)
-	case "pattern":
-		s.Pattern = o.Pattern
 	case Version, "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf":
-		*s = bound(o, p.Keyword, p.Value)
+		s = bound(o, p.Keyword, p.Value)
+	case "prefixItems":
+		s.PrefixItems = append(sp.anys(p.Index), p.Child)
+	case "items":
+		s.PrefixItems, s.Items = sp.anys(len(o.PrefixItems)), p.Child
+	case "contains":
+		s.Contains = o.Contains
+	case "properties":
+		s.Properties = []model.Property{{Name: p.Name, Schema: p.Child}}
+	case "patternProperties":
+		s.PatternProperties = []model.Property{{Name: p.Name, Schema: p.Child}}
+	case "additionalProperties":
+		s.Properties, s.PatternProperties, s.AdditionalProperties = sp.withAnyValues(o.Properties), sp.withAnyValues(o.PatternProperties), p.Child
+	case "required":
+		s.Required = []string{p.Name}
+	case "propertyNames":
+		s.PropertyNames = p.Child
+	case "dependentRequired":
+		s.Dependencies = []model.Dependency{{Name: p.Name, Required: []string{p.Value}}}
+	case "dependentSchemas":
+		s.Dependencies = []model.Dependency{{Name: p.Name, Schema: p.Child}}
+	default:
+		if limit := model.LimitNamed(p.Keyword); limit.Merge != nil {
+			limit.Merge(&s, o)
+		}
 	}
+	return sp.Derive(s)
 }
 
 // bound returns a schema with one numeric keyword, which is a version if owner is.
@@ -83,46 +91,6 @@ func bound(owner *model.Schema, keyword, value string) (s model.Schema) {
 }
 
 func atMost(n int) model.Range { return model.Range{Max: n, HasMax: true} }
-
-func (sp *Space) isolateArray(s *model.Schema, p Part) {
-	switch o := p.Owner; p.Keyword {
-	case "prefixItems":
-		s.PrefixItems = append(sp.anys(p.Index), p.Child)
-	case "items":
-		s.PrefixItems, s.Items = sp.anys(len(o.PrefixItems)), p.Child
-	case "minItems":
-		s.ItemCount.Min = o.ItemCount.Min
-	case "maxItems":
-		s.ItemCount = atMost(o.ItemCount.Max)
-	case "uniqueItems":
-		s.UniqueItems = true
-	case "contains":
-		s.Contains = o.Contains
-	}
-}
-
-func (sp *Space) isolateObject(s *model.Schema, p Part) {
-	switch o := p.Owner; p.Keyword {
-	case "properties":
-		s.Properties = []model.Property{{Name: p.Name, Schema: p.Child}}
-	case "patternProperties":
-		s.PatternProperties = []model.Property{{Name: p.Name, Schema: p.Child}}
-	case "additionalProperties":
-		s.Properties, s.PatternProperties, s.AdditionalProperties = sp.withAnyValues(o.Properties), sp.withAnyValues(o.PatternProperties), p.Child
-	case "required":
-		s.Required = []string{p.Name}
-	case "minProperties":
-		s.PropertyCount.Min = o.PropertyCount.Min
-	case "maxProperties":
-		s.PropertyCount = atMost(o.PropertyCount.Max)
-	case "propertyNames":
-		s.PropertyNames = p.Child
-	case "dependentRequired":
-		s.Dependencies = []model.Dependency{{Name: p.Name, Required: []string{p.Value}}}
-	case "dependentSchemas":
-		s.Dependencies = []model.Dependency{{Name: p.Name, Schema: p.Child}}
-	}
-}
 
 // withAnyValues returns the same names, accepting any value.
 func (sp *Space) withAnyValues(properties []model.Property) []model.Property {

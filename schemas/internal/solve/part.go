@@ -3,7 +3,6 @@ package solve
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
@@ -72,12 +71,11 @@ func (l *partList) child(keyword string, child *model.Schema) {
 	}
 }
 
-func (l *partList) count(least, most string, r model.Range) {
-	if r.Min > 0 {
-		l.value(least, strconv.Itoa(r.Min))
-	}
-	if r.HasMax {
-		l.value(most, strconv.Itoa(r.Max))
+func (l *partList) limits(groups model.Keywords) {
+	for _, limit := range model.Limits {
+		if limit.Group&groups != 0 {
+			l.value(limit.Name, limit.Value(l.owner))
+		}
 	}
 }
 
@@ -96,13 +94,7 @@ func (l *partList) scalars() {
 		l.value("enum", "["+strings.Join(EnumValues(s), ", ")+"]")
 	}
 	l.value("format", s.Format)
-	l.value("minimum", s.Minimum)
-	l.value("exclusiveMinimum", s.ExclusiveMinimum)
-	l.value("maximum", s.Maximum)
-	l.value("exclusiveMaximum", s.ExclusiveMaximum)
-	l.value("multipleOf", s.MultipleOf)
-	l.count("minLength", "maxLength", s.Length)
-	l.value("pattern", s.Pattern)
+	l.limits(model.NumberKeywords | model.StringKeywords)
 }
 
 // EnumValues returns the values that s lists, as sorted JSON texts.
@@ -116,19 +108,7 @@ func EnumValues(s *model.Schema) []string {
 }
 
 // SpellTypes writes a set of types as "string or null".
-func SpellTypes(types wire.Types) string {
-	if types&wire.Number != 0 {
-		types &^= wire.Integer
-	}
-	var names []string
-	for bit, name := range []string{"null", "boolean", "integer", "number", "string", "array", "object"} {
-		if types&(1<<bit) != 0 {
-			names = append(names, name)
-		}
-	}
-	slices.Reverse(names)
-	return strings.Join(names, " or ")
-}
+func SpellTypes(types wire.Types) string { return strings.Join(types.Simplified().Names(), " or ") }
 
 func (l *partList) arrays() {
 	s := l.owner
@@ -136,10 +116,7 @@ func (l *partList) arrays() {
 		l.add(Part{Keyword: "prefixItems", Index: i, Child: item})
 	}
 	l.child("items", s.Items)
-	l.count("minItems", "maxItems", s.ItemCount)
-	if s.UniqueItems {
-		l.value("uniqueItems", "true")
-	}
+	l.limits(model.ArrayKeywords)
 	if c := s.Contains; c != nil {
 		count := fmt.Sprintf("at least %d", c.Count.Min)
 		if c.Count.HasMax {
@@ -160,7 +137,7 @@ func (l *partList) objects() {
 		l.add(Part{Keyword: "required", Name: name})
 	}
 	l.sortFrom(start)
-	l.count("minProperties", "maxProperties", s.PropertyCount)
+	l.limits(model.ObjectKeywords)
 	l.child("propertyNames", s.PropertyNames)
 	start = len(l.parts)
 	for _, d := range s.Dependencies {
@@ -263,20 +240,22 @@ func (p Part) kinds() wire.Types {
 	case "if":
 		return 0
 	case "type":
-		return model.AllTypes &^ kindsOfTypes(p.Owner.Types)
-	case "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf":
-		if p.Owner.Version {
-			return wire.String
-		}
-		return numeric
+		return model.AllTypes &^ model.ExpandTypes(p.Owner.Types)
 	case "format":
 		return numeric | wire.String
-	case Version, "minLength", "maxLength", "pattern":
+	case Version:
 		return wire.String
-	case "prefixItems", "items", "minItems", "maxItems", "uniqueItems", "contains", "unevaluatedItems":
+	case "prefixItems", "items", "contains", "unevaluatedItems":
 		return wire.Array
+	case "properties", "patternProperties", "additionalProperties", "unevaluatedProperties",
+		"required", "propertyNames", "dependentRequired", "dependentSchemas":
+		return wire.Object
 	case False, "enum", "allOf", "anyOf", "oneOf", "not", "then", "else":
 		return model.AllTypes
 	}
-	return wire.Object
+	group := model.LimitNamed(p.Keyword).Group
+	if group == model.NumberKeywords && p.Owner.Version {
+		return wire.String
+	}
+	return group.ImpliedTypes()
 }

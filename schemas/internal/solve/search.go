@@ -245,14 +245,5 @@ func firstUnlisted(c *state, literals ...string) outcome {
 	return empty
 }
 
-// within narrows r to what other also allows.
-func within(r, other model.Range) model.Range {
-	r.Min = max(r.Min, other.Min)
-	if other.HasMax && (!r.HasMax || other.Max < r.Max) {
-		r.Max, r.HasMax = other.Max, true
-	}
-	return r
-}
-
 // allows reports whether n is not past the end of r.
 func allows(r model.Range, n int) bool { return !r.HasMax || n <= r.Max }

@@ -88,7 +88,7 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 		return view
 	}
 	flat := s
-	if !isFlatLeaf(s) {
+	if !s.IsFlatLeaf() {
 		flat = sp.Flat(sp.compiler.Merger.Resolve(s))
 	}
 	if flat.Never {
@@ -96,7 +96,7 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	}
 	view, ok := sp.views[flat]
 	if !ok {
-		view = sp.rewriteUnevaluated(sp.direct(flat))
+		view = sp.rewriteUnevaluated(sp.compiler.Merger.InDirection(flat, sp.Direction()))
 		if view.Format != "" && !isChecked(view.Format) {
 			plain := *view
 			plain.Format = ""
@@ -108,39 +108,9 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	return view
 }
 
-// isFlatLeaf reports whether the merger would only copy s, as for most schemas of a contract.
-func isFlatLeaf(s *model.Schema) bool {
-	const plain = model.TypeKeyword | model.FormatKeywords | model.NumberKeywords | model.StringKeywords
-	return s.Keywords()&^plain == 0 && !s.Version
-}
-
 // Flat returns s with its annotations, which a view may lack.
 func (sp *Space) Flat(s *model.Schema) *model.Schema {
 	return sp.compiler.Merger.Flat(cmp.Or(s, sp.Any))
-}
-
-func (sp *Space) direct(flat *model.Schema) *model.Schema {
-	view := flat
-	for i, p := range flat.Properties {
-		value := p.Schema
-		if !isFlatLeaf(value) {
-			value = sp.Flat(value)
-		}
-		refused := value.ReadOnly && sp.options.Direction == wire.Request || value.WriteOnly && sp.options.Direction == wire.Response
-		if !refused && (sp.options.Direction != wire.Neutral || !value.ReadOnly && !value.WriteOnly) {
-			continue
-		}
-		if view == flat {
-			directed := *flat
-			directed.Properties, directed.Required = slices.Clone(flat.Properties), slices.Clone(flat.Required)
-			view = &directed
-		}
-		view.Required = slices.DeleteFunc(view.Required, func(name string) bool { return name == p.Name })
-		if refused {
-			view.Properties[i].Schema = sp.Derive(model.Schema{Never: true, Pos: p.Schema.Pos, Pointer: p.Schema.Pointer, Annotations: value.Annotations})
-		}
-	}
-	return view
 }
 
 // Derive returns s as a view. It must be flat, with the direction applied.
@@ -207,16 +177,6 @@ func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
 // A kind is one bit of wire.Types, where Number stands for the fractions alone.
 const numeric = wire.Integer | wire.Number
 
-func kindsOfTypes(types wire.Types) wire.Types {
-	switch {
-	case types == 0:
-		return model.AllTypes
-	case types&wire.Number != 0:
-		return types | wire.Integer
-	}
-	return types
-}
-
 // Kinds returns a set of types outside which s accepts nothing. Number stands
 // for the fractions alone.
 func (sp *Space) Kinds(s *model.Schema) wire.Types {
@@ -225,26 +185,7 @@ func (sp *Space) Kinds(s *model.Schema) wire.Types {
 	if ok || view.Never {
 		return kinds
 	}
-	kinds = kindsOfTypes(view.Types)
-	if view.Enum != nil {
-		var listed wire.Types
-		for _, value := range view.Enum {
-			listed |= model.TypeOf(value)
-		}
-		kinds &= listed
-	}
-	for _, part := range view.AllOf {
-		kinds &= sp.Kinds(part)
-	}
-	for _, union := range [][]*model.Schema{view.AnyOf, view.OneOf} {
-		var either wire.Types
-		for _, branch := range union {
-			either |= sp.Kinds(branch)
-		}
-		if len(union) > 0 {
-			kinds &= either
-		}
-	}
+	kinds = view.OwnTypes() & view.SubschemaTypes(sp.Kinds)
 	sp.kinds[view] = kinds
 	return kinds
 }

@@ -30,7 +30,7 @@ type texts struct {
 func (s *Solver) text(c *state) outcome {
 	t := texts{Solver: s, c: c, excluded: make(map[string]bool, len(c.notValues))}
 	for _, view := range c.satisfied {
-		t.length = within(t.length, view.Length)
+		t.length = t.length.Intersect(view.Length)
 		if view.Pattern != "" {
 			t.patterns = append(t.patterns, view.Pattern)
 		}

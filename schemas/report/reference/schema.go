@@ -78,9 +78,7 @@ func impliedTypes(flat *model.Schema) (types wire.Types) {
 	if flat.Types != 0 {
 		return flat.Types
 	}
-	for _, value := range flat.Enum {
-		types |= model.TypeOf(value)
-	}
+	types = flat.EnumTypes()
 	if len(flat.Properties) > 0 {
 		types |= wire.Object
 	}
@@ -99,16 +97,9 @@ func (w *writer) kindsOf(flat *model.Schema, depth int) (kinds []string) {
 	if flat.Version {
 		format = " (decimal version)"
 	}
-	for _, kind := range []struct {
-		wire.Types
-		name string
-	}{
-		{wire.Object, object}, {wire.Array, array}, {wire.String, "string" + format}, {wire.Number, "number" + format},
-		{wire.Integer, "integer" + format}, {wire.Boolean, "boolean"}, {wire.Null, "null"},
-	} {
-		if impliedTypes(flat)&kind.Types != 0 {
-			kinds = append(kinds, kind.name)
-		}
+	details := map[string]string{"object": object, "array": array, "string": "string" + format, "number": "number" + format, "integer": "integer" + format}
+	for _, name := range impliedTypes(flat).Names() {
+		kinds = append(kinds, cmp.Or(details[name], name))
 	}
 	return kinds
 }

@@ -118,18 +118,12 @@ func (m *keySearch) in(s *model.Schema) bool {
 		return false
 	}
 	m.seen[view] = true
-	if view.Property(m.key) != nil || m.required && slices.Contains(view.Required, m.key) {
+	if view.Property(m.key) != nil || m.required && view.NamesKey(m.key) {
 		return true
 	}
-	others := slices.Concat(view.AllOf, []*model.Schema{view.If, view.Then, view.Else})
+	others := slices.Collect(view.Subschemas(model.Part, model.Condition, model.Outcome, model.Dependent))
 	if m.branches {
 		others = append(others, view.Branches()...)
-	}
-	for _, d := range view.Dependencies {
-		if m.required && (d.Name == m.key || slices.Contains(d.Required, m.key)) {
-			return true
-		}
-		others = append(others, d.Schema)
 	}
 	return slices.ContainsFunc(others, m.in)
 }

@@ -1,0 +1,50 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// InDirection returns a flat schema with readOnly and writeOnly applied as the
+// validator applies them, to named, pattern, additional and unevaluated
+// properties. A property that is forbidden in the direction gets a false schema
+// with its annotations, and is not required. If nothing changes, the result is flat itself.
+func (m *Merger) InDirection(flat *Schema, d wire.Direction) *Schema {
+	marked := false
+	for member := range flat.Subschemas(Member) {
+		a := m.annotations(member)
+		marked = marked || !d.CanRequire(a.ReadOnly, a.WriteOnly)
+	}
+	if !marked {
+		return flat
+	}
+	directed := flat.Clone()
+	directed.Required = slices.DeleteFunc(slices.Clone(flat.Required), func(key string) bool {
+		a := m.annotations(m.Member(flat, key))
+		return !d.CanRequire(a.ReadOnly, a.WriteOnly)
+	})
+	directed.ReplaceSubschemas(func(member *Schema) *Schema {
+		if a := m.annotations(member); d.Forbids(a.ReadOnly, a.WriteOnly) {
+			return m.DeriveFlat("forbidden", member, &Schema{Never: true, Pos: member.Pos, Pointer: member.Pointer, Annotations: *a})
+		}
+		return member
+	}, Member)
+	return directed
+}
+
+// annotations returns those of Flat(s). Most schemas need no flattening for that.
+func (m *Merger) annotations(s *Schema) *Annotations {
+	if s != nil && s.IsFlatLeaf() {
+		return &s.Annotations
+	}
+	return &m.Flat(s).Annotations
+}
+
+// inheritDirection marks f with the readOnly and writeOnly of a union's branches,
+// apart from null: people often write them on the X of "X or null". One writeOnly
+// branch is enough, so that a secret is never sent.
+func (m *Merger) inheritDirection(f *Schema, branches []*Schema) {
+	f.WriteOnly = slices.ContainsFunc(branches, func(b *Schema) bool { return m.Flat(b).WriteOnly })
+	f.ReadOnly = len(branches) > 0 && !slices.ContainsFunc(branches, func(b *Schema) bool { return !m.Flat(b).ReadOnly })
+}

@@ -1,0 +1,64 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// This file does not call model.Merger.InDirection, because the tests compare the two.
+
+// member translates the schema of a named, pattern, additional or unevaluated property. It is nil for nil.
+func (o *Oracle) member(s *model.Schema) *jsonschema.Schema {
+	if s != nil && o.direction.Forbids(directionFlags(s)) {
+		return never()
+	}
+	return o.optional(s)
+}
+
+// makesOptional reports whether s gives the key a schema that cannot be required in the direction.
+func (o *Oracle) makesOptional(s *model.Schema, key string) bool {
+	optional := func(member *model.Schema) bool {
+		return member != nil && !o.direction.CanRequire(directionFlags(member))
+	}
+	if optional(s.Property(key)) || optional(s.UnevaluatedProperties) && o.neverEvaluates(s, key) {
+		return true
+	}
+	// Patterns are matched only if the result can matter.
+	if !optional(s.AdditionalProperties) && !slices.ContainsFunc(s.PatternProperties, func(p model.Property) bool { return optional(p.Schema) }) {
+		return false
+	}
+	return slices.ContainsFunc(o.unnamedSchemas(s, key), optional)
+}
+
+// neverEvaluates reports whether it is certain, without looking at a value, that s leaves the key to unevaluatedProperties.
+func (o *Oracle) neverEvaluates(s *model.Schema, key string) bool {
+	return !slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool {
+		conditional := slices.Collect(part.Subschemas(model.Branch, model.Condition, model.Dependent))
+		return conditional != nil || part.Property(key) != nil || o.unnamedSchemas(part, key) != nil
+	})
+}
+
+// directionFlags finds readOnly and writeOnly in the parts of s, and in the branches that are not null.
+func directionFlags(s *model.Schema) (readOnly, writeOnly bool) {
+	for _, part := range s.AllParts() {
+		values, readOnlyValues := 0, 0
+		for _, branch := range part.Branches() {
+			if possibleTypes(branch) != wire.Null {
+				r, w := directionFlags(branch)
+				values++
+				if r {
+					readOnlyValues++
+				}
+				writeOnly = writeOnly || w
+			}
+		}
+		readOnly, writeOnly = readOnly || part.ReadOnly || values > 0 && readOnlyValues == values, writeOnly || part.WriteOnly
+	}
+	return readOnly, writeOnly
+}
+
+func possibleTypes(s *model.Schema) wire.Types { return s.OwnTypes() & s.SubschemaTypes(possibleTypes) }
