@@ -127,7 +127,7 @@ func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
 	files := api.Files(e)
 	draft("schemas.go", e.File(), func(f *jen.File) {
 		f.Add(emit.Comment("If this does not compile, this code was generated for another version of the runtime: run charter gen.")).
-			Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV1")).Line()
+			Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV2")).Line()
 		e.Tables(f)
 	})
 	for name, f := range files {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/router"
 	"github.com/charter/charter/runtime/wire"
 )
@@ -26,7 +27,11 @@ type Catalog struct {
 
 	once   sync.Once
 	router router.Router
+	cache
 }
+
+// cache stores what package impl computes from a catalog or a route.
+type cache = bridge.Cache
 
 // Route is one operation.
 type Route struct {
@@ -49,8 +54,7 @@ type Route struct {
 	// Webhook marks a request that the API sends, so that readOnly and writeOnly swap.
 	Webhook bool
 
-	once sync.Once
-	plan *routePlan
+	cache
 }
 
 // Params are the parameters of a request or the headers of a response. Their
@@ -100,26 +104,18 @@ func (r *Route) Pattern() string {
 
 // Response returns the response that the operation declares for status: the
 // exact one, else its range, else the default, else nil.
-func (r *Route) Response(status int) *Response {
-	if i := r.responseIndex(status); i >= 0 {
-		return &r.Responses[i]
-	}
-	return nil
-}
-
-func (r *Route) responseIndex(status int) int {
-	found := -1
+func (r *Route) Response(status int) (found *Response) {
 	for i := range r.Responses {
 		switch key := r.Responses[i].Status; {
 		case key == "default":
-			if found < 0 {
-				found = i
+			if found == nil {
+				found = &r.Responses[i]
 			}
 		case len(key) != 3 || int(key[0]-'0') != status/100:
 		case key[1] == 'X' || key[1] == 'x':
-			found = i
+			found = &r.Responses[i]
 		case int(key[1]-'0')*10+int(key[2]-'0') == status%100:
-			return i
+			return &r.Responses[i]
 		}
 	}
 	return found
@@ -143,6 +139,22 @@ func (r *Route) Failure(response *Response) bool {
 		}
 	}
 	return false
+}
+
+// PlainStatus returns the first status that belongs to a range or to the default response.
+func (r *Route) PlainStatus(response *Response) int {
+	status := http.StatusOK
+	if response.Status != "default" {
+		status = int(response.Status[0]-'0') * 100
+	} else if r.Failure(response) {
+		status = http.StatusInternalServerError
+	}
+	for first := status; status < first+100; status++ {
+		if r.Response(status) == response {
+			return status
+		}
+	}
+	return http.StatusBadRequest
 }
 
 // Route returns the route or webhook with that operation ID, or nil.

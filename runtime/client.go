@@ -2,13 +2,16 @@ package runtime
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
-	"net/url"
-	"slices"
-	"strings"
+
+	"github.com/charter/charter/runtime/internal/option"
 )
+
+// ClientOption configures a generated client.
+type ClientOption interface{ option.Client }
+
+// CallOption changes one call of a generated client.
+type CallOption interface{ option.Call }
 
 // Doer sends HTTP requests, as *http.Client does.
 type Doer interface {
@@ -18,32 +21,6 @@ type Doer interface {
 // RequestEditor changes a request after it is validated, just before it is sent.
 type RequestEditor func(*http.Request) error
 
-// Client is for generated code, whose own client wraps it. It is safe for concurrent use.
-type Client struct {
-	catalog     *Catalog
-	base        target
-	doer        Doer
-	limits      Limits
-	strict      bool
-	editors     []RequestEditor
-	credentials map[string]func(context.Context) (Credential, error)
-}
-
-type clientOption func(*Client)
-
-func (o clientOption) applyToClient(c *Client) { o(c) }
-
-// WithHTTPClient sends requests through doer. The default is a plain
-// *http.Client, with no time-out but that of each call's context.
-func WithHTTPClient(doer Doer) ClientOption {
-	return clientOption(func(c *Client) { c.doer = doer })
-}
-
-// WithRequestEditor has every request edited.
-func WithRequestEditor(edit RequestEditor) ClientOption {
-	return clientOption(func(c *Client) { c.editors = append(c.editors, edit) })
-}
-
 // WithCredential presents a credential to the operations that want the scheme.
 // Generated packages have an option for each scheme that does the same.
 func WithCredential(scheme string, credential Credential) ClientOption {
@@ -52,160 +29,48 @@ func WithCredential(scheme string, credential Credential) ClientOption {
 
 // WithCredentialSource asks source for each request that wants the scheme, for tokens that expire.
 func WithCredentialSource(scheme string, source func(context.Context) (Credential, error)) ClientOption {
-	return clientOption(func(c *Client) { c.credentials[scheme] = source })
+	return option.CredentialSource[Credential]{Scheme: scheme, Source: source}
+}
+
+// WithHTTPClient sends requests through doer. The default is a plain
+// *http.Client, with no time-out but that of each call's context.
+func WithHTTPClient(doer Doer) ClientOption {
+	return option.HTTPClient[Doer]{Doer: doer}
+}
+
+// WithRequestEditor has every request edited.
+func WithRequestEditor(edit RequestEditor) ClientOption {
+	return option.RequestEditor{Edit: edit}
 }
 
 // WithStrictResponses refuses what a newer server may add: keys in a closed
 // object, enum values and union branches. By default they are tolerated.
 func WithStrictResponses() ClientOption {
-	return clientOption(func(c *Client) { c.strict = true })
+	return option.StrictResponses{}
 }
 
-// NewClient is for generated code. The sender of webhooks has no baseURL.
-func NewClient(c *Catalog, baseURL *string, options []ClientOption) (*Client, error) {
-	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]func(context.Context) (Credential, error){}}
-	for _, option := range options {
-		option.applyToClient(client)
-	}
-	client.limits = client.limits.withDefaults()
-	for scheme := range client.credentials {
-		if c.Scheme(scheme) == nil {
-			return nil, fmt.Errorf("the contract has no security scheme named %q", scheme)
-		}
-	}
-	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
-		own := *standard
-		own.CheckRedirect, client.doer = client.checkRedirect, &own
-		if own.Jar == nil && own.Timeout == 0 {
-			client.doer = (*directDoer)(&own)
-		}
-	}
-	var err error
-	if baseURL != nil {
-		client.base, err = c.target(*baseURL)
-	}
-	return client, err
+// EditRequest has the call's request edited, after the client's own editors.
+func EditRequest(edit RequestEditor) CallOption {
+	return option.RequestEditor{Edit: edit}
 }
 
-// directDoer is an http.Client that has no jar and no time-out. It gets ready
-// for redirects, which is a third of a small call's cost, only once it meets one.
-type directDoer http.Client
-
-func (d *directDoer) Do(r *http.Request) (*http.Response, error) {
-	if r.URL.User != nil {
-		return (*http.Client)(d).Do(r)
-	}
-	transport := d.Transport
-	if transport == nil {
-		transport = http.DefaultTransport
-	}
-	response, err := transport.RoundTrip(r)
-	if err == nil && response != nil && response.Body != nil && response.StatusCode/100 != 3 {
-		return response, nil
-	}
-	client := http.Client(*d)
-	client.Transport = &replayer{response, err, transport, false}
-	return client.Do(r)
+// Accept asks for one of the media types in which the operation can answer.
+func Accept(mediaType string) CallOption {
+	return option.Accept{MediaType: mediaType}
 }
 
-// replayer gives an http.Client the outcome of a request that has been sent, and sends any later ones.
-type replayer struct {
-	response *http.Response
-	err      error
-	next     http.RoundTripper
-	used     bool
+// InspectResponse shows inspect the response, for its status and its undeclared headers. It must not read the body.
+func InspectResponse(inspect func(*http.Response)) CallOption {
+	return option.InspectResponse{Inspect: inspect}
 }
 
-func (t *replayer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if t.used {
-		return t.next.RoundTrip(r)
-	}
-	t.used = true
-	return t.response, t.err
+// SendUnchecked sends body in place of the typed one, which is ignored. It is
+// for a media type whose schema cannot be checked, such as XML.
+func SendUnchecked(body File) CallOption {
+	return option.SendUnchecked[File]{Body: body}
 }
 
-// redirectsKey marks the context of a call whose operation declares redirects.
-type redirectsKey struct{}
-
-// checkRedirect hands back the redirects that an operation declares, and keeps
-// credentials from following the others to another origin.
-func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
-	if route, ok := next.Context().Value(redirectsKey{}).(*Route); ok {
-		if declared := route.Response(next.Response.StatusCode); declared != nil && declared.Status != "default" {
-			return http.ErrUseLastResponse
-		}
-	}
-	if len(via) >= 10 {
-		return errors.New("stopped after 10 redirects")
-	}
-	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
-		for _, name := range []string{"Authorization", "Cookie", "Referer"} {
-			next.Header.Del(name)
-		}
-		for _, scheme := range c.catalog.Schemes {
-			if scheme.In == InHeader {
-				next.Header.Del(scheme.Parameter)
-			}
-		}
-	}
-	return nil
-}
-
-// authorize presents the credentials of the first requirement that the client can meet.
-func (c *Client) authorize(r *http.Request, requirements []Requirement) error {
-	for _, requirement := range requirements {
-		lacks := func(g Grant) bool {
-			scheme := c.catalog.Scheme(g.Scheme)
-			return c.credentials[g.Scheme] == nil && (scheme == nil || !scheme.MutualTLS)
-		}
-		if slices.ContainsFunc(requirement, lacks) {
-			continue
-		}
-		presented := false
-		for _, grant := range requirement {
-			if source := c.credentials[grant.Scheme]; source != nil {
-				credential, err := source(r.Context())
-				if err == nil {
-					err = c.catalog.Scheme(grant.Scheme).Write(r, credential)
-				}
-				presented = true
-				if err != nil {
-					return err
-				}
-			}
-		}
-		if presented {
-			return nil
-		}
-	}
-	return nil
-}
-
-// target is where requests go.
-type target struct {
-	url url.URL
-	// path is escaped, and has no slash at its end unless it is a webhook's.
-	path string
-	// rooted is whether a route's base path follows path. If not, path stands in its place.
-	rooted bool
-}
-
-func parseTarget(address string) (target, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return target{}, errors.New("the URL must start with http:// or https:// and a host")
-	}
-	return target{url: *u, path: u.EscapedPath()}, nil
-}
-
-// target reads the URL of a server. Its path takes the place of the contract's
-// base path, unless it has none.
-func (c *Catalog) target(baseURL string) (target, error) {
-	t, err := parseTarget(baseURL)
-	t.path = strings.TrimSuffix(t.path, "/")
-	t.rooted = t.path == ""
-	if !t.rooted && len(c.Routes) > 0 {
-		t.path, t.rooted = strings.CutSuffix(t.path, c.Routes[0].BasePath)
-	}
-	return t, err
+// PartHeader adds a header to each of a property's parts in a multipart request.
+func PartHeader(property, name, value string) CallOption {
+	return option.PartHeader{Property: property, Name: name, Value: value}
 }

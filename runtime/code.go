@@ -4,41 +4,37 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+
+	"github.com/charter/charter/runtime/internal/bridge"
 )
 
 // Code is one row of the error ledger, and an error. A handler returns it as it
 // is or wrapped, and errors.Is recognises it on the server and on the client.
-type Code struct{ row *codeRow }
-
-type codeRow struct {
-	name   string
-	status int
-	title  string
-}
+type Code bridge.Code
 
 // The standard codes, which every contract has.
 var (
-	ErrValidationFailed     = DeclareCode("VALIDATION_FAILED", 400, "The request is not valid")
-	ErrUnauthenticated      = DeclareCode("UNAUTHENTICATED", 401, "Valid credentials are required")
-	ErrPermissionDenied     = DeclareCode("PERMISSION_DENIED", 403, "The caller may not do this")
-	ErrResourceNotFound     = DeclareCode("RESOURCE_NOT_FOUND", 404, "The resource does not exist")
-	ErrRouteNotFound        = DeclareCode("ROUTE_NOT_FOUND", 404, "No operation has this path")
-	ErrMethodNotAllowed     = DeclareCode("METHOD_NOT_ALLOWED", 405, "The path does not take this method")
-	ErrResourceConflict     = DeclareCode("RESOURCE_CONFLICT", 409, "The request conflicts with the resource's state")
-	ErrPreconditionFailed   = DeclareCode("PRECONDITION_FAILED", 412, "A precondition does not hold")
-	ErrPayloadTooLarge      = DeclareCode("PAYLOAD_TOO_LARGE", 413, "The request body is too large")
-	ErrUnsupportedMediaType = DeclareCode("UNSUPPORTED_MEDIA_TYPE", 415, "The request body's media type is not accepted")
-	ErrRateLimited          = DeclareCode("RATE_LIMITED", 429, "There are too many requests")
-	ErrInternalError        = DeclareCode("INTERNAL_ERROR", 500, "The server failed")
-	ErrNotImplemented       = DeclareCode("NOT_IMPLEMENTED", 501, "The operation is not implemented")
-	ErrServiceUnavailable   = DeclareCode("SERVICE_UNAVAILABLE", 503, "The service is unavailable")
+	ErrValidationFailed     = newCode("VALIDATION_FAILED", 400, "The request is not valid")
+	ErrUnauthenticated      = newCode("UNAUTHENTICATED", 401, "Valid credentials are required")
+	ErrPermissionDenied     = newCode("PERMISSION_DENIED", 403, "The caller may not do this")
+	ErrResourceNotFound     = newCode("RESOURCE_NOT_FOUND", 404, "The resource does not exist")
+	ErrRouteNotFound        = newCode("ROUTE_NOT_FOUND", 404, "No operation has this path")
+	ErrMethodNotAllowed     = newCode("METHOD_NOT_ALLOWED", 405, "The path does not take this method")
+	ErrResourceConflict     = newCode("RESOURCE_CONFLICT", 409, "The request conflicts with the resource's state")
+	ErrPreconditionFailed   = newCode("PRECONDITION_FAILED", 412, "A precondition does not hold")
+	ErrPayloadTooLarge      = newCode("PAYLOAD_TOO_LARGE", 413, "The request body is too large")
+	ErrUnsupportedMediaType = newCode("UNSUPPORTED_MEDIA_TYPE", 415, "The request body's media type is not accepted")
+	ErrRateLimited          = newCode("RATE_LIMITED", 429, "There are too many requests")
+	ErrInternalError        = newCode("INTERNAL_ERROR", 500, "The server failed")
+	ErrNotImplemented       = newCode("NOT_IMPLEMENTED", 501, "The operation is not implemented")
+	ErrServiceUnavailable   = newCode("SERVICE_UNAVAILABLE", 503, "The service is unavailable")
 )
 
 // The codes with which a gateway speaks of the service behind it.
 var (
-	ErrUpstreamUnreachable = DeclareCode("UPSTREAM_UNREACHABLE", 502, "The service behind the gateway did not answer")
-	ErrUpstreamInvalid     = DeclareCode("UPSTREAM_INVALID", 502, "The service behind the gateway broke its contract")
-	ErrUpstreamTimeout     = DeclareCode("UPSTREAM_TIMEOUT", 504, "The service behind the gateway took too long")
+	ErrUpstreamUnreachable = newCode("UPSTREAM_UNREACHABLE", 502, "The service behind the gateway did not answer")
+	ErrUpstreamInvalid     = newCode("UPSTREAM_INVALID", 502, "The service behind the gateway broke its contract")
+	ErrUpstreamTimeout     = newCode("UPSTREAM_TIMEOUT", 504, "The service behind the gateway took too long")
 )
 
 var (
@@ -62,28 +58,18 @@ func IsStandardCode(name string) bool {
 // GatewayCodes returns the codes that a gateway adds to the standard ones.
 func GatewayCodes() []Code { return slices.Clone(gatewayCodes) }
 
-// DeclareCode is for generated code. A server sends only the very values that
-// its catalog holds, so a code that is declared anywhere else is served as
-// INTERNAL_ERROR.
-func DeclareCode(name string, status int, title string) Code {
-	return Code{&codeRow{name, status, title}}
-}
-
-func (c Code) get() *codeRow {
-	if c.row == nil {
-		return &codeRow{}
-	}
-	return c.row
+func newCode(name string, status int, title string) Code {
+	return Code(bridge.NewCode(&bridge.CodeRow{Name: name, Status: status, Title: title}))
 }
 
 // Name returns the code as it travels, such as "RESOURCE_NOT_FOUND".
-func (c Code) Name() string { return c.get().name }
+func (c Code) Name() string { return bridge.Code(c).Row().Name }
 
 // Status returns the HTTP status with which the code is served.
-func (c Code) Status() int { return c.get().status }
+func (c Code) Status() int { return bridge.Code(c).Row().Status }
 
 // Title returns the sentence that callers see.
-func (c Code) Title() string { return c.get().title }
+func (c Code) Title() string { return bridge.Code(c).Row().Title }
 
 // Error returns the code's name.
 func (c Code) Error() string { return c.Name() }
@@ -101,8 +87,6 @@ func (c Code) WithHeader(name, value string) *Error { return c.answer().WithHead
 
 // Wrap returns the code with its cause, which the caller never sees.
 func (c Code) Wrap(cause error) *Error { return c.answer().Wrap(cause) }
-
-func (c Code) builtin() bool { return slices.Contains(builtinCodes, c) }
 
 func (c Code) answer() *Error { return &Error{code: c} }
 
@@ -124,6 +108,12 @@ func (e *Error) Detail() string { return e.detail }
 
 // Violations returns the places at which a message is wrong.
 func (e *Error) Violations() []Violation { return slices.Clone(e.violations) }
+
+// Header returns the response headers that [Error.WithHeader] has added, or nil.
+func (e *Error) Header() http.Header { return e.header.Clone() }
+
+// Cause returns the error that was given to [Error.Wrap], or nil.
+func (e *Error) Cause() error { return e.cause }
 
 // WithDetail returns e with a sentence that the caller will see.
 func (e *Error) WithDetail(detail string) *Error {
@@ -188,19 +178,20 @@ type answerer interface {
 	answer() *Error
 }
 
-// answerTo returns what the caller is told of err, and whether that is err's own code.
-func (c *Catalog) answerTo(err error) (*Error, bool) {
+// ErrorFor returns what a server tells its caller when a handler returns err. If err has
+// no code that the catalog knows, that is [ErrInternalError], and known is false.
+func (c *Catalog) ErrorFor(err error) (answer *Error, known bool) {
 	if found, ok := errors.AsType[answerer](err); ok {
 		e := found.answer()
-		if e != nil && (e.code.builtin() || slices.Contains(c.Errors, e.code)) {
+		if e != nil && (slices.Contains(builtinCodes, e.code) || slices.Contains(c.Errors, e.code)) {
 			return e, true
 		}
 	}
 	return ErrInternalError.answer(), false
 }
 
-// code returns the code with that name, if the runtime or the contract has one.
-func (c *Catalog) code(name string) (Code, bool) {
+// Code returns the code with that name, if the runtime or the contract has one.
+func (c *Catalog) Code(name string) (Code, bool) {
 	for _, codes := range [][]Code{builtinCodes, c.Errors} {
 		if i := slices.IndexFunc(codes, func(code Code) bool { return code.Name() == name }); i >= 0 {
 			return codes[i], true

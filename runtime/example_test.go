@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -48,15 +49,6 @@ func ExampleCode_WithViolations() {
 	// Output: VALIDATION_FAILED: body /vendor: is required for web
 }
 
-func ExampleGuard() {
-	guard := runtime.Guard(notes(), stored)
-	addNote(guard, "Buy tea.")
-	addNote(guard, "")
-	// Output:
-	// 204
-	// 400 {"status":400,"title":"The request is not valid","code":"VALIDATION_FAILED","errors":[{"in":"body","pointer":"","code":"minLength","message":"must have at least 1 character"}]}
-}
-
 func ExampleWithMiddleware() {
 	readOnly := func(route *runtime.Route, next http.Handler) http.Handler {
 		if route.Method == http.MethodGet {
@@ -66,13 +58,13 @@ func ExampleWithMiddleware() {
 			runtime.WriteError(w, r, runtime.ErrPermissionDenied.WithDetail("This replica is read-only."))
 		})
 	}
-	addNote(runtime.Guard(notes(), stored, runtime.WithMiddleware(readOnly)), "Buy tea.")
+	addNote(guard.New(notes(), stored, runtime.WithMiddleware(readOnly)), "Buy tea.")
 	// Output: 403 {"status":403,"title":"The caller may not do this","code":"PERMISSION_DENIED","detail":"This replica is read-only."}
 }
 
 func ExampleWithObserver() {
 	observe := func(_ *http.Request, o runtime.Outcome) { fmt.Println("observed", o.Route.ID, o.Status) }
-	addNote(runtime.Guard(notes(), stored, runtime.WithObserver(observe)), "Buy tea.")
+	addNote(guard.New(notes(), stored, runtime.WithObserver(observe)), "Buy tea.")
 	// Output:
 	// observed addNote 204
 	// 204
@@ -95,4 +87,13 @@ func ExampleResponseAs() {
 		fmt.Println(err, "-", missing.reason)
 	}
 	// Output: getOrder: 404 Not Found - no such order
+}
+
+func ExampleServer() {
+	guarded := guard.New(notes(), stored)
+	addNote(guarded, "Buy tea.")
+	addNote(guarded, "")
+	// Output:
+	// 204
+	// 400 {"status":400,"title":"The request is not valid","code":"VALIDATION_FAILED","errors":[{"in":"body","pointer":"","code":"minLength","message":"must have at least 1 character"}]}
 }

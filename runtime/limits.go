@@ -33,34 +33,17 @@ type Limits struct {
 	Memory int
 }
 
-func (l Limits) withDefaults() Limits {
+// WithDefaults returns l with the default in each field that is zero. Memory stays
+// zero, because its default depends on the value.
+func (l Limits) WithDefaults() Limits {
 	l.Body = cmp.Or(l.Body, 8<<20)
 	l.Upload = cmp.Or(l.Upload, 1<<30)
 	l.Parts = cmp.Or(l.Parts, 1000)
 	l.Fields = cmp.Or(l.Fields, 100_000)
-	l.Depth = cmp.Or(l.Depth, 256)
-	l.PatternSteps = cmp.Or(l.PatternSteps, 10_000_000)
-	l.Violations = cmp.Or(l.Violations, 100)
+	l.Depth = cmp.Or(l.Depth, wire.DefaultDepth)
+	l.NumberLength = cmp.Or(l.NumberLength, wire.DefaultNumberLength)
+	l.Exponent = cmp.Or(l.Exponent, wire.DefaultExponent)
+	l.Violations = cmp.Or(l.Violations, wire.DefaultViolations)
+	l.PatternSteps = cmp.Or(l.PatternSteps, wire.DefaultPatternSteps)
 	return l
-}
-
-// forResponses returns the limits under which a server checks what it sends. A
-// page of values is larger and deeper than the request that wrote one, so a
-// limit that was lowered for requests does not apply.
-func (l Limits) forResponses() Limits {
-	standard := Limits{}.withDefaults()
-	l.Body, l.Upload, l.Depth = max(l.Body, standard.Body), max(l.Upload, standard.Upload), max(l.Depth, standard.Depth)
-	l.Parts, l.Fields = max(l.Parts, standard.Parts), max(l.Fields, standard.Fields)
-	return l
-}
-
-func (l *Limits) options(d wire.Direction) wire.Options {
-	return wire.Options{Direction: d, Limits: wire.Limits{
-		Depth:        l.Depth,
-		NumberLength: l.NumberLength,
-		Exponent:     l.Exponent,
-		Violations:   l.Violations,
-		PatternSteps: l.PatternSteps,
-		Memory:       l.Memory,
-	}}
 }

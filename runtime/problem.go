@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/wire"
 )
-
-const problemType = "application/problem+json"
 
 // Problem is the body of a failure, in the form of RFC 9457.
 type Problem struct {
@@ -69,24 +69,29 @@ func describe(head, detail string, violations []Violation) string {
 	return head
 }
 
-func (e *Error) problem() *Problem {
-	row := e.code.get()
-	return &Problem{Status: row.status, Title: row.title, Code: row.name, Detail: e.detail, Errors: e.violations}
+// Problem returns the body with which e is served. It shares e's violations, which must not be changed.
+func (e *Error) Problem() *Problem {
+	return &Problem{Status: e.code.Status(), Title: e.code.Title(), Code: e.code.Name(), Detail: e.detail, Errors: e.violations}
 }
 
-var problemTypeHeader = []string{problemType}
+var problemBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+var problemTypeHeader = []string{bridge.ProblemType}
 
 // WriteProblem answers with p as application/problem+json. It is what a server
 // does unless [WithProblemWriter] replaces it.
 func WriteProblem(w http.ResponseWriter, r *http.Request, p *Problem) {
-	buf := getBuffer()
-	defer buf.release()
-	buf.b = p.appendJSON(buf.b)
+	buffer := problemBuffers.Get().(*[]byte)
+	*buffer = p.AppendJSON((*buffer)[:0])
 	w.Header()["Content-Type"] = problemTypeHeader
-	writeBuffered(w, r, p.Status, buf.b)
+	bridge.WriteBody(w, r, p.Status, *buffer)
+	if cap(*buffer) <= bridge.MaxPooled {
+		problemBuffers.Put(buffer)
+	}
 }
 
-func (p *Problem) appendJSON(b []byte) []byte {
+// AppendJSON appends the problem to b, as one line of JSON.
+func (p *Problem) AppendJSON(b []byte) []byte {
 	b = strconv.AppendInt(append(b, `{"status":`...), int64(p.Status), 10)
 	b = wire.AppendString(append(b, `,"title":`...), p.Title)
 	b = wire.AppendString(append(b, `,"code":`...), p.Code)
@@ -114,18 +119,4 @@ func (v *Violation) appendJSON(b []byte) []byte {
 	b = wire.AppendString(append(b, `,"code":`...), v.Code)
 	b = wire.AppendString(append(b, `,"message":`...), v.Message)
 	return append(b, '}')
-}
-
-// writeBuffered sends a whole body.
-func writeBuffered(w http.ResponseWriter, r *http.Request, status int, body []byte) {
-	// net/http works out the length of what fits its own buffer.
-	const measuredByServer = 2048
-	head := r.Method == http.MethodHead
-	if head || len(body) >= measuredByServer {
-		w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
-	}
-	w.WriteHeader(status)
-	if !head {
-		_, _ = w.Write(body) // it fails only when the caller has gone
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/internal/style"
@@ -49,22 +48,6 @@ type Credential struct {
 // refuses with [ErrUnauthenticated]. The server answers 403 where the operation
 // wants a further scope. Generated code makes one from a typed authenticator.
 type Authenticate func(ctx context.Context, scheme string, credential Credential) (principal any, scopes []string, err error)
-
-// Principal returns what the authenticator made of the caller. Where a
-// requirement has several schemes, each sees the principal of the one before
-// it, and the handler the last. ok is false for an anonymous caller.
-func Principal[P any](ctx context.Context) (principal P, ok bool) {
-	principal, ok = scopeOf(ctx).principal.(P)
-	return principal, ok
-}
-
-// WithPrincipal returns a context in which [Principal] finds principal, for a
-// test that calls a handler directly.
-func WithPrincipal(ctx context.Context, principal any) context.Context {
-	s := *scopeOf(ctx)
-	s.Context, s.principal = ctx, principal
-	return &s
-}
 
 // Read returns the credential that r presents, if it has exactly one of the right form.
 func (s *Scheme) Read(r *http.Request) (c Credential, ok bool) {
@@ -129,116 +112,13 @@ func (s *Scheme) Write(r *http.Request, c Credential) error {
 
 func (s *Scheme) title() string { return strings.ToUpper(s.HTTP[:1]) + s.HTTP[1:] }
 
-func admitsEveryone(requirements []Requirement) bool {
-	return len(requirements) == 0 || slices.ContainsFunc(requirements, func(r Requirement) bool { return len(r) == 0 })
-}
-
-// needsAuthenticator reports whether any of the routes names a scheme that is defined.
-func (c *Catalog) needsAuthenticator(routes []*Route) bool {
-	return slices.ContainsFunc(routes, func(route *Route) bool {
-		return slices.ContainsFunc(slices.Concat(route.Security...), func(g Grant) bool { return c.Scheme(g.Scheme) != nil })
-	})
-}
-
-// authenticate returns nil if the caller meets one of the requirements.
-func (x *Exchange) authenticate(requirements []Requirement) error {
-	var refusal error
-	for _, requirement := range requirements {
-		if len(requirement) == 0 {
-			continue
-		}
-		err := x.meet(requirement)
-		if err == nil {
-			return nil
-		}
-		if refusal == nil || x.server.gravity(err) > x.server.gravity(refusal) {
-			refusal = err
-		}
+// Challenge returns the scheme's value for the WWW-Authenticate header, or "" if it is no HTTP scheme.
+func (s *Scheme) Challenge() string {
+	switch s.HTTP {
+	case "":
+		return ""
+	case "basic":
+		return `Basic realm="api", charset="UTF-8"`
 	}
-	if refusal != nil && admitsEveryone(requirements) && x.server.gravity(refusal) < failed {
-		return nil
-	}
-	return refusal
-}
-
-// The outcomes of a requirement that is not met, from the one that says least.
-const (
-	absent = iota
-	unknown
-	denied
-	failed
-)
-
-// errNoCredential is the refusal of a caller who presents nothing that fits.
-var errNoCredential = ErrUnauthenticated.answer()
-
-func (s *Server) gravity(err error) int {
-	switch answer, _ := s.catalog.answerTo(err); {
-	case answer == errNoCredential:
-		return absent
-	case answer.code.Status() == http.StatusUnauthorized:
-		return unknown
-	case answer.code.Status() == http.StatusForbidden:
-		return denied
-	}
-	return failed
-}
-
-func (x *Exchange) meet(requirement Requirement) error {
-	credentials := make([]Credential, 0, 2)
-	for _, grant := range requirement {
-		scheme := x.server.catalog.Scheme(grant.Scheme)
-		if scheme == nil {
-			return errNoCredential
-		}
-		credential, ok := scheme.Read(x.r)
-		if !ok {
-			return errNoCredential
-		}
-		credentials = append(credentials, credential)
-	}
-	if x.server.authenticate == nil {
-		if x.server.next == nil {
-			return errNoCredential
-		}
-		return nil // a guard with no authenticator wants only the right form
-	}
-	s := x.scoped()
-	for i, grant := range requirement {
-		principal, held, err := x.server.authenticate(s, grant.Scheme, credentials[i])
-		if err == nil {
-			err = grant.metBy(held)
-		}
-		if err != nil {
-			s.principal = nil
-			return err
-		}
-		s.principal = principal
-	}
-	return nil
-}
-
-// metBy returns the refusal of a caller who holds only those scopes, or nil.
-func (g Grant) metBy(held []string) error {
-	for _, scope := range g.Scopes {
-		if !slices.Contains(held, scope) {
-			return ErrPermissionDenied.WithDetail("The operation wants the scope " + scope + ".")
-		}
-	}
-	return nil
-}
-
-// challenge tells a caller which HTTP schemes would do.
-func (c *Catalog) challenge(header http.Header, requirements []Requirement) {
-	for _, grant := range slices.Concat(requirements...) {
-		if scheme := c.Scheme(grant.Scheme); scheme != nil && scheme.HTTP != "" {
-			challenge := scheme.title()
-			if scheme.HTTP == "basic" {
-				challenge += ` realm="api", charset="UTF-8"`
-			}
-			if !slices.Contains(header["Www-Authenticate"], challenge) {
-				header.Add("Www-Authenticate", challenge)
-			}
-		}
-	}
+	return s.title()
 }

@@ -93,3 +93,14 @@ func (d *Date) UnmarshalText(text []byte) (err error) {
 	*d, err = ParseDate(string(text))
 	return err
 }
+
+// Event is one server-sent event.
+type Event[T any] struct {
+	// ID is what a caller sends back as Last-Event-ID to resume after this event.
+	ID string
+	// Name is the event's type. Browsers call an event with none "message".
+	Name string
+	// Retry tells a browser how long to wait before it reconnects.
+	Retry time.Duration
+	Data  T
+}

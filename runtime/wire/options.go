@@ -32,10 +32,19 @@ type Limits struct {
 	Memory int
 }
 
-func (l *Limits) depth() int        { return cmp.Or(l.Depth, 256) }
-func (l *Limits) numberLength() int { return cmp.Or(l.NumberLength, 1000) }
-func (l *Limits) exponent() int     { return cmp.Or(l.Exponent, 1000) }
-func (l *Limits) violations() int   { return cmp.Or(l.Violations, 100) }
-func (l *Limits) patternSteps() int { return cmp.Or(l.PatternSteps, 10_000_000) }
+// The defaults of [Limits].
+const (
+	DefaultDepth        = 256
+	DefaultNumberLength = 1000
+	DefaultExponent     = 1000
+	DefaultViolations   = 100
+	DefaultPatternSteps = 10_000_000
+)
+
+func (l *Limits) depth() int        { return cmp.Or(l.Depth, DefaultDepth) }
+func (l *Limits) numberLength() int { return cmp.Or(l.NumberLength, DefaultNumberLength) }
+func (l *Limits) exponent() int     { return cmp.Or(l.Exponent, DefaultExponent) }
+func (l *Limits) violations() int   { return cmp.Or(l.Violations, DefaultViolations) }
+func (l *Limits) patternSteps() int { return cmp.Or(l.PatternSteps, DefaultPatternSteps) }
 
 func (l *Limits) memory(text int) int { return cmp.Or(l.Memory, 32*max(text, 8<<20)) }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/sample"
@@ -85,7 +86,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		ledger:    map[string]bool{}, probed: map[string]bool{},
 		oracleResults: map[oracleQuery]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
-	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), runtime.Guard(r.Catalog, http.NotFoundHandler())
+	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), guard.New(r.Catalog, http.NotFoundHandler())
 	for _, code := range r.Catalog.Errors {
 		r.ledger[code.Name()] = true
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/mediatype"
 )
 
 const (
@@ -45,7 +47,7 @@ func (r *run) send(c call) *reply {
 	}
 	defer response.Body.Close()
 	got.Response = response
-	switch kind := runtime.KindOf(response.Header.Get("Content-Type"), nil); {
+	switch kind := mediatype.KindOf(response.Header.Get("Content-Type"), nil); {
 	case response.StatusCode == http.StatusSwitchingProtocols:
 	case kind.Streamed():
 		defer time.AfterFunc(streamReadTime, stop).Stop()
@@ -76,7 +78,7 @@ func (r *reply) readStream(kind runtime.MediaKind) {
 // violations validates the response against the contract.
 func (r *reply) violations(c *runtime.Catalog, route *runtime.Route) []runtime.Violation {
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(r.body)), int64(len(r.body))
-	return c.CheckResponse(route, r.Response)
+	return impl.CheckResponse(c, route, r.Response)
 }
 
 // printableCode matches an error code. Other text from a server is never printed.
@@ -119,7 +121,7 @@ func (r *reply) resembles(other *reply) bool {
 func (r *run) probeNotFound(like *runtime.Route) error {
 	const unknown = "/charter-test/no/such/path/at/any/depth"
 	route := &runtime.Route{Method: http.MethodGet, BasePath: like.BasePath, Path: unknown, Security: like.Security}
-	request, err := r.Catalog.NewRequest(r.ctx, r.url, route, runtime.RequestValues{})
+	request, err := impl.NewRequest(r.ctx, r.Catalog, r.url, route, impl.RequestValues{})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
@@ -39,7 +40,7 @@ func (d draft) withParam(i int, p *model.Parameter, value []byte) draft {
 
 // request encodes a draft, without credentials.
 func (t *operationTest) request(d draft) (*http.Request, error) {
-	var values runtime.RequestValues
+	var values impl.RequestValues
 	if t.params != nil {
 		values.Params = candidate.Object(t.params, d.params)
 	}
@@ -47,7 +48,7 @@ func (t *operationTest) request(d draft) (*http.Request, error) {
 		values.MediaType, values.Body = d.media.Type, d.body
 		values.PartHeaders = t.partHeaders(d.media)
 	}
-	request, err := t.Catalog.NewRequest(t.ctx, t.url, t.route, values)
+	request, err := impl.NewRequest(t.ctx, t.Catalog, t.url, t.route, values)
 	if err == nil && d.contentType != "" {
 		request.Header.Set("Content-Type", d.contentType)
 	}
@@ -90,7 +91,7 @@ func (t *operationTest) validateDraft(d draft) (*runtime.Error, error) {
 		return nil, err
 	}
 	request.URL = t.withoutPrefix(request.URL)
-	route, rejection := t.Catalog.CheckRequest(request)
+	route, rejection := impl.CheckRequest(t.Catalog, request)
 	if route != t.route {
 		return nil, errMisrouted
 	}

@@ -8,12 +8,16 @@
 package gateway
 
 import (
+	"errors"
+	"io/fs"
 	"net/http"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Options change what is enforced. The zero value refuses every violating request and response.
@@ -22,8 +26,10 @@ type Options struct {
 	ReportOnly bool
 	// SkipResponses leaves responses unchecked, and so unbuffered.
 	SkipResponses bool
-	// Server holds further options, such as [runtime.WithLogger],
-	// [runtime.WithLimits] or [runtime.WithAuthenticate].
+	// Authenticate verifies credentials. If it is nil, the code behind must verify them.
+	Authenticate runtime.Authenticate
+	// Server holds further options, such as [runtime.WithLogger] or [runtime.WithLimits]. Streams
+	// pass as the code behind writes them, so [runtime.WithKeepAlive] has no effect.
 	Server []runtime.ServerOption
 }
 
@@ -34,26 +40,38 @@ type Options struct {
 // A handler behind it finds its route in the request's Pattern. A response
 // that breaks the contract is logged and replaced by 500 INTERNAL_ERROR.
 func Middleware(document []byte, o Options) (func(next http.Handler) http.Handler, error) {
-	contract, findings := load.Bytes("openapi", document)
+	return o.middleware(load.Bytes("openapi", document))
+}
+
+// MiddlewareFor is [Middleware] for a contract of several files. sources are the
+// names in files of its documents, whose references can reach any other file there.
+func MiddlewareFor(files fs.FS, sources []string, o Options) (func(next http.Handler) http.Handler, error) {
+	if files == nil || len(sources) == 0 {
+		return nil, errors.New("the contract needs a file system and at least one source")
+	}
+	return o.middleware(load.Sources(sources, load.Options{FS: files}))
+}
+
+func (o Options) middleware(contract *model.Contract, findings finding.List) (func(next http.Handler) http.Handler, error) {
 	if err := findings.Err(); err != nil {
 		return nil, err
 	}
-	return MiddlewareFor(contract, o), nil
-}
-
-// MiddlewareFor is [Middleware] for a contract of any number of files, from [load.Sources].
-func MiddlewareFor(contract *model.Contract, o Options) func(next http.Handler) http.Handler {
 	catalog := compile.New().Catalog(contract)
-	return func(next http.Handler) http.Handler { return o.guard(catalog, next, runtime.WithoutRouteOf()) }
+	return func(next http.Handler) http.Handler { return o.newGuard(catalog, next, guard.WithoutRouteOf()) }, nil
 }
 
-func (o Options) guard(catalog *runtime.Catalog, next http.Handler, options ...runtime.ServerOption) http.Handler {
-	options = append(options, runtime.WithoutAmbiguity())
+func (o Options) newGuard(catalog *runtime.Catalog, next http.Handler, options ...guard.Option) http.Handler {
+	options = append(options, guard.WithoutAmbiguity(), guard.WithAuthenticate(o.Authenticate))
 	if o.ReportOnly {
-		options = append(options, runtime.WithReportOnly())
+		options = append(options, guard.WithReportOnly())
 	}
 	if !o.SkipResponses {
 		options = append(options, runtime.WithResponseValidation())
 	}
-	return runtime.Guard(catalog, next, append(options, o.Server...)...)
+	for _, option := range o.Server {
+		if shared, ok := option.(guard.Option); ok {
+			options = append(options, shared)
+		}
+	}
+	return guard.New(catalog, next, options...)
 }

@@ -12,12 +12,13 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 )
 
 // Proxy returns a gateway that forwards to u what the catalog admits. It holds
 // no state. Where the service gives no answer, is too slow or breaks the
 // contract, the caller gets one of [runtime.GatewayCodes].
-func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options) http.Handler {
+func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options, options ...guard.Option) http.Handler {
 	prefix := strings.TrimSuffix(u.url.EscapedPath(), "/")
 	if len(catalog.Routes) > 0 {
 		prefix = strings.TrimSuffix(prefix, catalog.Routes[0].BasePath) // which the request has already
@@ -30,8 +31,8 @@ func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options) http.Handler {
 		ErrorHandler:   failed,
 		ErrorLog:       log.New(io.Discard, "", 0), // the guard logs each failure, with its operation
 	}
-	guard := o.guard(catalog, proxy, runtime.AsGateway())
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { guard.ServeHTTP(w, withoutHopHeaders(r)) })
+	guarded := o.newGuard(catalog, proxy, append([]guard.Option{guard.AsGateway()}, options...)...)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { guarded.ServeHTTP(w, withoutHopHeaders(r)) })
 }
 
 // withoutHopHeaders drops the headers that Connection names before they are

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/internal/pace"
 )
 
@@ -86,7 +87,7 @@ func coded(err error) error {
 // timeBody keeps a service from stalling in a body that is no stream.
 func (u *Upstream) timeBody(response *http.Response) error {
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols ||
-		runtime.KindOf(response.Header.Get("Content-Type"), nil).Streamed() {
+		mediatype.KindOf(response.Header.Get("Content-Type"), nil).Streamed() {
 		return nil
 	}
 	response.Body = &timedBody{ReadCloser: response.Body, timeout: u.timeout}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/project/watch"
@@ -48,7 +48,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if last := s.current.Load(); last != nil && bytes.Equal(last.document, next.document) {
 		return false, nil
 	}
-	options := []runtime.ServerOption{runtime.WithLogger(s.Log), runtime.WithObserver(s.observe), runtime.WithLimits(s.Limits)}
+	options := []guard.Option{runtime.WithLogger(s.Log), runtime.WithObserver(s.observe), runtime.WithLimits(s.Limits)}
 	if s.Origins != nil {
 		options = append(options, runtime.WithCORS(runtime.CORS{Origins: s.Origins, Credentials: true}))
 	}
@@ -66,9 +66,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if mocked != nil {
 		next.api = mocked.Handler(options...)
 	} else {
-		o := s.Gateway
-		o.Server = slices.Concat(options, o.Server)
-		next.api = s.upstream.Proxy(next.catalog, o)
+		next.api = s.upstream.Proxy(next.catalog, s.Gateway, options...)
 	}
 	next.page, next.docs = viewer.New(next.document), freePath(next.catalog, s.Docs)
 	s.current.Store(next)

@@ -9,7 +9,7 @@ import (
 
 // If this does not compile, this code was generated for another version of the runtime: run charter
 // gen.
-const _ = runtime.RunCharterGenIfThisIsUndefinedV1
+const _ = runtime.RunCharterGenIfThisIsUndefinedV2
 
 var schemaGreetParams = wire.Schema{
 	Types:                wire.Object,

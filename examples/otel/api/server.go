@@ -7,6 +7,7 @@ import (
 	_ "embed"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 )
 
 // Handler serves the contract, with one method for each operation.
@@ -22,7 +23,7 @@ type Handler interface {
 
 // NewServer returns the http.Handler that enforces the contract and calls h.
 func NewServer(h Handler, options ...runtime.ServerOption) *runtime.Server {
-	return runtime.NewServer(&catalog, func(x *runtime.Exchange) { serve[x.Index()](h, x) }, nil, options)
+	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, nil, options)
 }
 
 //go:embed served.json
@@ -33,16 +34,16 @@ var document string
 func OpenAPI() []byte { return []byte(document) }
 
 // serve is in the order of the catalog's routes.
-var serve = []func(Handler, *runtime.Exchange){
+var serve = []func(Handler, *impl.Exchange){
 	serveGreet,
 }
 
-func serveGreet(h Handler, x *runtime.Exchange) {
+func serveGreet(h Handler, x *impl.Exchange) {
 	var params GreetParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.Greet(x.Context(), params); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 )
 
 // ServerURL is the first server that the contract names.
@@ -17,13 +18,13 @@ const ServerURL = "/api/v1"
 // A status from 400 up comes back as a *runtime.ResponseError, which errors.Is matches with the Err
 // values.
 type Client struct {
-	client *runtime.Client
+	client *impl.Client
 }
 
 // NewClient returns a client for the server at baseURL. A URL with no path gets the contract's base
 // path.
 func NewClient(baseURL string, options ...runtime.ClientOption) (*Client, error) {
-	client, err := runtime.NewClient(&catalog, &baseURL, options)
+	client, err := impl.NewClient(&catalog, &baseURL, options)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +181,7 @@ func (c *Client) WatchItems(ctx context.Context, params WatchItemsParams, option
 	var out iter.Seq2[WatchItemsEvent, error]
 	switch call.Do() {
 	case "200":
-		out = runtime.ReceiveItems(call, (*WatchItemsEvent).decode)
+		out = impl.ReceiveItems(call, (*WatchItemsEvent).decode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err

@@ -2,21 +2,24 @@
 
 package api
 
-import "github.com/charter/charter/runtime"
+import (
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+)
 
 // The contract's codes. A handler returns one, wrapped or not, and errors.Is finds it in a client's
 // error.
 var (
 	// ErrNotFound is NOT_FOUND, with the status 404: The caller has no such device
-	ErrNotFound = runtime.DeclareCode("NOT_FOUND", 404, "The caller has no such device")
+	ErrNotFound = impl.DeclareCode("NOT_FOUND", 404, "The caller has no such device")
 	// ErrUniqueViolation is UNIQUE_VIOLATION, with the status 409: Another registration took the token at
 	// the same time
-	ErrUniqueViolation = runtime.DeclareCode("UNIQUE_VIOLATION", 409, "Another registration took the token at the same time")
+	ErrUniqueViolation = impl.DeclareCode("UNIQUE_VIOLATION", 409, "Another registration took the token at the same time")
 	// ErrStaleVersion is STALE_VERSION, with the status 409: The item has changed since the parent version
-	ErrStaleVersion = runtime.DeclareCode("STALE_VERSION", 409, "The item has changed since the parent version")
+	ErrStaleVersion = impl.DeclareCode("STALE_VERSION", 409, "The item has changed since the parent version")
 	// ErrUnknownVersion is UNKNOWN_VERSION, with the status 409: The organisation has not reached this
 	// version
-	ErrUnknownVersion = runtime.DeclareCode("UNKNOWN_VERSION", 409, "The organisation has not reached this version")
+	ErrUnknownVersion = impl.DeclareCode("UNKNOWN_VERSION", 409, "The organisation has not reached this version")
 )
 
 // The standard codes, with which any operation may fail.

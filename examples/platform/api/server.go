@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 )
 
 // Handler serves the contract, with one method for each operation.
@@ -100,7 +101,7 @@ func authenticate[principal any](auth Authenticator[principal]) runtime.Authenti
 
 // NewServer returns the http.Handler that enforces the contract and calls h.
 func NewServer[principal any](h Handler, auth Authenticator[principal], options ...runtime.ServerOption) *runtime.Server {
-	return runtime.NewServer(&catalog, func(x *runtime.Exchange) { serve[x.Index()](h, x) }, authenticate(auth), options)
+	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, authenticate(auth), options)
 }
 
 //go:embed served.json
@@ -111,7 +112,7 @@ var document string
 func OpenAPI() []byte { return []byte(document) }
 
 // serve is in the order of the catalog's routes.
-var serve = []func(Handler, *runtime.Exchange){
+var serve = []func(Handler, *impl.Exchange){
 	serveRegisterDevice,
 	serveUnregisterDevice,
 	serveListItems,
@@ -122,82 +123,82 @@ var serve = []func(Handler, *runtime.Exchange){
 	serveWatchItems,
 }
 
-func serveRegisterDevice(h Handler, x *runtime.Exchange) {
+func serveRegisterDevice(h Handler, x *impl.Exchange) {
 	body := new(Registration)
 	x.Body(body.decode)
 	if x.Valid() {
 		if out, err := h.RegisterDevice(x.Context(), body); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func serveUnregisterDevice(h Handler, x *runtime.Exchange) {
+func serveUnregisterDevice(h Handler, x *impl.Exchange) {
 	var params UnregisterDeviceParams
 	x.Params(params.decode)
 	if x.Valid() && !x.Failed(h.UnregisterDevice(x.Context(), params)) {
-		x.Reply("204", 0).Empty()
+		x.Reply("204").Empty()
 	}
 }
 
-func serveListItems(h Handler, x *runtime.Exchange) {
+func serveListItems(h Handler, x *impl.Exchange) {
 	var params ListItemsParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.ListItems(x.Context(), params); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func serveGetItem(h Handler, x *runtime.Exchange) {
+func serveGetItem(h Handler, x *impl.Exchange) {
 	var params GetItemParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.GetItem(x.Context(), params); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func servePutItem(h Handler, x *runtime.Exchange) {
+func servePutItem(h Handler, x *impl.Exchange) {
 	var params PutItemParams
 	x.Params(params.decode)
 	body := new(ItemWrite)
 	x.Body(body.decode)
 	if x.Valid() {
 		if out, err := h.PutItem(x.Context(), params, body); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func serveDeleteItem(h Handler, x *runtime.Exchange) {
+func serveDeleteItem(h Handler, x *impl.Exchange) {
 	var params DeleteItemParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.DeleteItem(x.Context(), params); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func serveGetHistory(h Handler, x *runtime.Exchange) {
+func serveGetHistory(h Handler, x *impl.Exchange) {
 	var params GetHistoryParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.GetHistory(x.Context(), params); !x.Failed(err) {
-			x.Reply("200", 0).Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out.encode)
 		}
 	}
 }
 
-func serveWatchItems(h Handler, x *runtime.Exchange) {
+func serveWatchItems(h Handler, x *impl.Exchange) {
 	var params WatchItemsParams
 	x.Params(params.decode)
 	if x.Valid() {
 		if out, err := h.WatchItems(x.Context(), params); !x.Failed(err) {
-			runtime.SendItems(x.Reply("200", 0), "text/event-stream", out, (*WatchItemsEvent).encode)
+			impl.SendItems(x.Reply("200"), "text/event-stream", out, (*WatchItemsEvent).encode)
 		}
 	}
 }

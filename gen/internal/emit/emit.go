@@ -62,7 +62,7 @@ func (e *Emitter) Name(name *names.Name) *jen.Statement {
 func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
-	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/wire": "wire"})
+	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire"})
 	e.aliasImports(f)
 	return f
 }
@@ -122,6 +122,9 @@ func IsStandard(importPath string) bool {
 
 // Runtime refers to a name in the runtime.
 func (e *Emitter) Runtime(name string) *jen.Statement { return jen.Qual(e.runtime, name) }
+
+// Impl refers to a name in the runtime's package impl.
+func (e *Emitter) Impl(name string) *jen.Statement { return jen.Qual(e.runtime+"/impl", name) }
 
 // Wire refers to a name in the runtime's package wire.
 func (e *Emitter) Wire(name string) *jen.Statement { return jen.Qual(e.runtime+"/wire", name) }

@@ -110,7 +110,7 @@ func (e *Emitter) read(t *shape.Type) *jen.Statement {
 	case basis.Kind <= shape.File:
 		call := d().Dot("Read" + scalars[basis.Kind].method).Call()
 		if basis.Kind == shape.File {
-			call = e.Runtime("DecodeFile").Call(d())
+			call = e.Impl("DecodeFile").Call(d())
 		}
 		if t.Target().Kind == shape.Named || basis.Kind == shape.Version {
 			return e.Type(t).Call(call)
@@ -207,7 +207,7 @@ func (e *Emitter) encodeScalar(key, value jen.Code, t *shape.Type) *jen.Statemen
 	if kind := t.Basis().Kind; kind != shape.File {
 		return enc().Dot(scalars[kind].method).Call(key, value)
 	}
-	return e.Runtime("EncodeFile").Call(enc(), key, value)
+	return e.Impl("EncodeFile").Call(enc(), key, value)
 }
 
 // IsSet returns the condition that value, of a type from OrAbsent, holds a value.

@@ -20,7 +20,7 @@ func (p printer) errorValues(f *jen.File) {
 			standard = append(standard, emit.Comment(comment).Id(name).Op("=").Add(p.Runtime("Err"+names.Words(code.Name()))))
 			continue
 		}
-		declare := p.Runtime("DeclareCode").Call(emit.Text(code.Name()), jen.Lit(code.Status()), emit.Text(code.Title()))
+		declare := p.Impl("DeclareCode").Call(emit.Text(code.Name()), jen.Lit(code.Status()), emit.Text(code.Title()))
 		own = append(own, emit.Comment(comment, e.Row.Description).Id(name).Op("=").Add(declare))
 	}
 	if own != nil {

@@ -57,7 +57,7 @@ func (p printer) pointerTo(name *names.Name) *jen.Statement { return jen.Op("*")
 
 func contextParam() *jen.Statement { return id("ctx").Qual("context", "Context") }
 
-func (p printer) exchangeParam() *jen.Statement { return id("x").Op("*").Add(p.Runtime("Exchange")) }
+func (p printer) exchangeParam() *jen.Statement { return id("x").Op("*").Add(p.Impl("Exchange")) }
 
 // local returns the name of an unexported declaration that belongs to an operation.
 func (op *Operation) local(role string) string {

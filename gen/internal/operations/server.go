@@ -40,7 +40,7 @@ func (p printer) server(f *jen.File) {
 		table = append(table, id(op.local("serve")))
 	}
 	f.Add(emit.Comment("serve is in the order of the catalog's routes.")).
-		Var().Id("serve").Op("=").Index().Func().Params(id(handler), jen.Op("*").Add(p.Runtime("Exchange"))).Add(emit.Lines(table...)).Line()
+		Var().Id("serve").Op("=").Index().Func().Params(id(handler), jen.Op("*").Add(p.Impl("Exchange"))).Add(emit.Lines(table...)).Line()
 	for _, op := range p.Operations {
 		f.Func().Id(op.local("serve")).Params(id("h").Id(handler), p.exchangeParam()).Block(p.serve(op, id("h").Dot(op.Name.String()))...).Line()
 	}
@@ -55,7 +55,7 @@ func (p printer) constructor(name string, handler jen.Code, auth *Authenticator,
 		authenticate = id(auth.adapter).Call(id("auth"))
 	}
 	return head.Params(append(params, id("options").Op("...").Add(p.Runtime("ServerOption")))...).Op("*").Add(p.Runtime("Server")).
-		Block(jen.Return(p.Runtime(maker).Call(append(arguments, authenticate, id("options"))...)))
+		Block(jen.Return(p.Impl(maker).Call(append(arguments, authenticate, id("options"))...)))
 }
 
 func (p printer) handlerNotes(op *Operation) (notes []string) {

@@ -118,17 +118,16 @@ func (p printer) wrapperType(f *jen.File, w *wrapper) {
 	receiver := id("v").Op("*").Id(name)
 	f.Func().Params(receiver).Id("send").Params(p.exchangeParam()).Block(p.sendFrom(w, held)).Line()
 	if w.received {
-		f.Func().Params(receiver).Id("receive").Params(id("call").Op("*").Add(p.Runtime("Call"))).Op("*").Id(name).
+		f.Func().Params(receiver).Id("receive").Params(id("call").Op("*").Add(p.Impl("Call"))).Op("*").Id(name).
 			Block(append(p.receiveInto(w), jen.Return(id("v")))...).Line()
 	}
 }
 
 func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
-	status := jen.Lit(0)
+	reply := id("x").Dot("Reply").Call(jen.Lit(w.response.Status))
 	if !w.exact() {
-		status = id("v").Dot("Status")
+		reply = id("x").Dot("ReplyWithStatus").Call(jen.Lit(w.response.Status), id("v").Dot("Status"))
 	}
-	reply := id("x").Dot("Reply").Call(jen.Lit(w.response.Status), status)
 	if w.headers != nil {
 		reply.Dot("Headers").Call(id("v").Dot("Headers").Dot("encode"))
 	}
@@ -137,7 +136,7 @@ func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
 
 // send returns the statement that answers with nothing but body, a t.
 func (p printer) send(r *answer, body jen.Code, t *shape.Type) *jen.Statement {
-	return p.finishReply(id("x").Dot("Reply").Call(jen.Lit(r.response.Status), jen.Lit(0)), r.payload, body, t)
+	return p.finishReply(id("x").Dot("Reply").Call(jen.Lit(r.response.Status)), r.payload, body, t)
 }
 
 func (p printer) finishReply(reply *jen.Statement, content *payload, body jen.Code, t *shape.Type) *jen.Statement {
@@ -146,9 +145,9 @@ func (p printer) finishReply(reply *jen.Statement, content *payload, body jen.Co
 	}
 	switch mediaType := emit.Text(content.types[0]); {
 	case content.wrapsEvents():
-		return p.Runtime("SendEvents").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+		return p.Impl("SendEvents").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
 	case content.Kind.Streamed():
-		return p.Runtime("SendItems").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+		return p.Impl("SendItems").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
 	case content.Kind.Raw():
 		return reply.Dot("SendFile").Call(mediaType, body)
 	default:
@@ -174,9 +173,9 @@ func (p printer) receiveBody(content *payload, target jen.Code, t *shape.Type) [
 	var value jen.Code
 	switch {
 	case content.wrapsEvents():
-		value = p.Runtime("ReceiveEvents").Call(id("call"), p.itemCodec(content.t, "decode"))
+		value = p.Impl("ReceiveEvents").Call(id("call"), p.itemCodec(content.t, "decode"))
 	case content.Kind.Streamed():
-		value = p.Runtime("ReceiveItems").Call(id("call"), p.itemCodec(content.t, "decode"))
+		value = p.Impl("ReceiveItems").Call(id("call"), p.itemCodec(content.t, "decode"))
 	case content.Kind.Raw():
 		value = id("call").Dot("Download").Call()
 	default:

@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"example.test/app/api"
+
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 )
 
 func TestErrorsReachTheClient(t *testing.T) {
@@ -30,7 +32,7 @@ func TestErrorsReachTheClient(t *testing.T) {
 
 	invalid := failure(f.Client.CreateOrder(t.Context(), &api.Order{Item: strings.Repeat("x", 41)}))
 	is(t, invalid, api.ErrValidationFailed)
-	forged := runtime.DeclareCode("ORDER_LOCKED", 409, "secret")
+	forged := impl.DeclareCode("ORDER_LOCKED", 409, "secret")
 	for _, foreign := range []error{errors.New("secret"), locked, fmt.Errorf("upstream: %w", locked), invalid, forged, forged.WithDetail("secret"), runtime.Code{}} {
 		equal(t, create(foreign).Error(), "createOrder: 500 INTERNAL_ERROR")
 	}

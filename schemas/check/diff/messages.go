@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/rule"
@@ -149,7 +150,7 @@ func (p operationPart) isRawBody(m *model.Media) bool {
 	if view := p.spaces[p.role].View(m.Schema); view.Keywords()&^model.TypeKeyword != 0 || view.Types&^wire.String != 0 {
 		return false
 	}
-	kind := runtime.KindOf(m.Type, p.compiler.Schema(m.Schema))
+	kind := mediatype.KindOf(m.Type, p.compiler.Schema(m.Schema))
 	return kind == runtime.MediaBinary || kind == runtime.MediaText
 }
 

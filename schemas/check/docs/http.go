@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
@@ -122,11 +124,11 @@ func (fc *fenceCheck) checkNonJSONResponse(m *message.Message, op *model.Operati
 	catalog, route := fc.catalog(op)
 	status, _ := strconv.Atoi(m.Status)
 	body := string(m.Body)
-	if runtime.KindOf(m.Header.Get("Content-Type"), nil).Streamed() {
+	if mediatype.KindOf(m.Header.Get("Content-Type"), nil).Streamed() {
 		body += "\n\n" // ends the last event
 	}
 	response := &http.Response{StatusCode: status, Header: headerWithoutFraming(m), Body: io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body))}
-	for _, v := range catalog.CheckResponse(route, response) {
+	for _, v := range impl.CheckResponse(catalog, route, response) {
 		if (v.In != runtime.InHeader || v.Code == "contentType") && (v.Code != "required" || !fc.fence.Partial) {
 			fc.addViolation(m, v, "the "+m.Status+" response of "+op.ID)
 		}

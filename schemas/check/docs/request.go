@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/contract/compile"
@@ -51,7 +53,7 @@ func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *ur
 	// Pages often put just a method and a path in a fence, as a heading.
 	heading := !m.Versioned && len(m.Header)+len(m.Body) == 0 && u.RawQuery == ""
 
-	_, failure := catalog.CheckRequest(r)
+	_, failure := impl.CheckRequest(catalog, r)
 	if failure != nil && failure.Violations() == nil {
 		f := problemf(failure.Detail(), "the request of %s is refused with %s", op.ID, failure.Code().Name())
 		fc.violations = append(fc.violations, f.at(rule.DocsRequest, m.Locate("Content-Type")))
@@ -90,7 +92,7 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 		r.Header.Del("Content-Type")
 		return r
 	}
-	switch runtime.KindOf(contentType, nil) {
+	switch mediatype.KindOf(contentType, nil) {
 	case runtime.MediaForm: // a long form may continue on the next lines
 		body = lineBreak.ReplaceAll(body, nil)
 	case runtime.MediaMultipart:

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/compile"
@@ -143,7 +144,7 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 	for _, matches := range []func(*model.Media) bool{
 		func(m *model.Media) bool { return contentType != "" && essenceOf(m.Type) == essenceOf(contentType) },
 		func(m *model.Media) bool {
-			return described(m) && (compile.IsJSON(m.Type) || runtime.KindOf(m.Type, nil).Streamed())
+			return described(m) && (compile.IsJSON(m.Type) || mediatype.KindOf(m.Type, nil).Streamed())
 		},
 		described,
 		func(*model.Media) bool { return true },

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/validate"
 	"github.com/charter/charter/schemas/contract/model"
@@ -74,7 +75,7 @@ func (c *exampleChecker) content(content []*model.Media, direction wire.Directio
 		if s == nil || media.Examples == nil {
 			continue
 		}
-		kind := runtime.KindOf(media.Type, c.compiler.Schema(s))
+		kind := mediatype.KindOf(media.Type, c.compiler.Schema(s))
 		for _, e := range media.Examples {
 			switch isSequence := e.Value.Kind == source.Array && kind.Streamed() && c.merger.Types(s)&wire.Array == 0; {
 			case e.Value.Kind == source.String && kind != runtime.MediaJSON && kind != runtime.MediaText:

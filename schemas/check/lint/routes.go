@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -42,7 +43,7 @@ func (l *linter) checkMedia(content []*model.Media, outcome string) {
 		if slices.Contains([]string{"application/json", "multipart/form-data"}, media.Type) || s == nil {
 			continue // avoids compiling the schema
 		}
-		if runtime.KindOf(media.Type, l.compiler.Schema(s)) == runtime.MediaUnchecked {
+		if mediatype.KindOf(media.Type, l.compiler.Schema(s)) == runtime.MediaUnchecked {
 			l.Findings = append(l.Findings, finding.Warnf(rule.MediaUnchecked, media.Pos, "%s cannot be checked against its schema: %s", media.Type, outcome).
 				WithFix("Use JSON or a form, or write {type: string, format: binary} if bytes are meant."))
 		}

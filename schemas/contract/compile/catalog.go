@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -26,7 +27,7 @@ func (c *Compiler) Catalog(contract *model.Contract) *runtime.Catalog {
 	}
 	for _, e := range contract.Errors {
 		if !runtime.IsStandardCode(e.Code) {
-			catalog.Errors = append(catalog.Errors, runtime.DeclareCode(e.Code, e.Status, e.Title))
+			catalog.Errors = append(catalog.Errors, impl.DeclareCode(e.Code, e.Status, e.Title))
 		}
 	}
 	return catalog

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 )
@@ -22,12 +23,12 @@ type Payload struct {
 
 // Payload classifies a media type of a request, or of a response.
 func (c *Compiler) Payload(m *model.Media, response bool) Payload {
-	p := Payload{Kind: runtime.KindOf(m.Type, c.Schema(m.Schema)), Schema: m.Schema}
+	p := Payload{Kind: mediatype.KindOf(m.Type, c.Schema(m.Schema)), Schema: m.Schema}
 	if m.ItemSchema != nil && !p.Kind.Streamed() {
-		p.Kind = runtime.KindOf(m.Type, nil)
+		p.Kind = mediatype.KindOf(m.Type, nil)
 		if !p.Kind.Streamed() {
 			p.Schema = c.listOf(m, m.ItemSchema)
-			p.Kind = runtime.KindOf(m.Type, c.Schema(p.Schema))
+			p.Kind = mediatype.KindOf(m.Type, c.Schema(p.Schema))
 		}
 	}
 	switch {

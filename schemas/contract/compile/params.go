@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 )
@@ -18,7 +19,7 @@ const lastEventID = "Last-Event-ID"
 func (c *Compiler) Parameters(op *model.Operation) []*model.Parameter {
 	listed := func(p *model.Parameter) bool { return p.In == "header" && strings.EqualFold(p.Name, lastEventID) }
 	streams := func(r *model.Response) bool {
-		return slices.ContainsFunc(r.Content, func(m *model.Media) bool { return runtime.KindOf(m.Type, nil) == runtime.MediaEvents })
+		return slices.ContainsFunc(r.Content, func(m *model.Media) bool { return mediatype.KindOf(m.Type, nil) == runtime.MediaEvents })
 	}
 	if slices.ContainsFunc(op.Parameters, listed) || !slices.ContainsFunc(op.Responses, streams) {
 		return op.Parameters
@@ -95,7 +96,7 @@ func inlineName(s *model.Schema) string {
 
 // IsJSON reports whether a body of that media type is one JSON value.
 func IsJSON(mediaType string) bool {
-	return mediaType != "" && runtime.KindOf(mediaType, nil) == runtime.MediaJSON
+	return mediaType != "" && mediatype.KindOf(mediaType, nil) == runtime.MediaJSON
 }
 
 func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime.Params {

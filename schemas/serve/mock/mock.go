@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/candidate"
 )
@@ -37,8 +38,8 @@ func New(contract *model.Contract, seed uint64) *Mock {
 func (m *Mock) Catalog() *runtime.Catalog { return m.source.Catalog }
 
 // Handler returns the mock as a server with those options.
-func (m *Mock) Handler(options ...runtime.ServerOption) http.Handler {
-	return runtime.Guard(m.Catalog(), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func (m *Mock) Handler(options ...guard.Option) http.Handler {
+	return guard.New(m.Catalog(), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := m.respond(w, r); err != nil {
 			runtime.WriteError(w, r, err)
 		}

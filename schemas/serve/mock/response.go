@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
@@ -31,7 +32,7 @@ func (m *Mock) build(sel selection) *encodedResponse {
 	if err != nil {
 		return &encodedResponse{err: err}
 	}
-	values := runtime.ResponseValues{Status: sel.status, Headers: headers}
+	values := impl.ResponseValues{Status: sel.status, Headers: headers}
 	if sel.media == nil || sel.status == http.StatusNoContent || sel.status == http.StatusNotModified {
 		a, _ := m.write(sel, values, nil)
 		return a
@@ -74,7 +75,7 @@ func (sel selection) examples() []model.Example {
 }
 
 // streamExample builds the response from an example of a whole stream: its text, or a list of its items.
-func (m *Mock) streamExample(sel selection, values runtime.ResponseValues, payload compile.Payload, examples []model.Example) *encodedResponse {
+func (m *Mock) streamExample(sel selection, values impl.ResponseValues, payload compile.Payload, examples []model.Example) *encodedResponse {
 	for _, e := range examples {
 		var rawBody []byte
 		text := strings.TrimRight(e.Value.Str(), "\r\n")
@@ -97,9 +98,9 @@ func (m *Mock) streamExample(sel selection, values runtime.ResponseValues, paylo
 }
 
 // write encodes values as a response and validates it. If rawBody is not nil, it replaces the encoded body.
-func (m *Mock) write(sel selection, values runtime.ResponseValues, rawBody []byte) (*encodedResponse, []runtime.Violation) {
+func (m *Mock) write(sel selection, values impl.ResponseValues, rawBody []byte) (*encodedResponse, []runtime.Violation) {
 	w := httptest.NewRecorder()
-	if err := m.Catalog().WriteResponse(w, &http.Request{Method: http.MethodGet}, sel.route, values); err != nil {
+	if err := impl.WriteResponse(m.Catalog(), w, &http.Request{Method: http.MethodGet}, sel.route, values); err != nil {
 		return &encodedResponse{err: err}, []runtime.Violation{{In: runtime.InBody}}
 	}
 	if rawBody != nil {
@@ -108,7 +109,7 @@ func (m *Mock) write(sel selection, values runtime.ResponseValues, rawBody []byt
 	a := &encodedResponse{header: w.Header(), body: w.Body.Bytes()}
 	response := w.Result()
 	response.Header.Set("Content-Length", strconv.Itoa(len(a.body)))
-	return a, m.Catalog().CheckResponse(sel.route, response)
+	return a, impl.CheckResponse(m.Catalog(), sel.route, response)
 }
 
 // framingHeaders control how a message is transferred. A sample value in one would corrupt the message.
@@ -132,7 +133,7 @@ func (m *Mock) headers(sel selection) ([]byte, error) {
 			if values[i] == nil {
 				break
 			}
-			a, violations := m.write(sel, runtime.ResponseValues{Status: sel.status, Headers: candidate.Object(schema, values)}, nil)
+			a, violations := m.write(sel, impl.ResponseValues{Status: sel.status, Headers: candidate.Object(schema, values)}, nil)
 			if a.err == nil && !slices.ContainsFunc(violations, wrong) {
 				break
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 )
@@ -130,7 +131,7 @@ func byPreference(content []*model.Media, r *http.Request) []*model.Media {
 			return 0
 		case strings.Contains(accept, m.Type):
 			return 1
-		case runtime.KindOf(m.Type, nil) == runtime.MediaJSON:
+		case mediatype.KindOf(m.Type, nil) == runtime.MediaJSON:
 			return 2
 		}
 		return 3

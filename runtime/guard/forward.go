@@ -1,0 +1,165 @@
+package guard
+
+import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+)
+
+// Locate finds no route for a path with a dot segment. That is a valid value, but the handler would resolve it.
+func (g *guard) Locate(x *impl.Exchange) string {
+	path := x.Locate()
+	if values := x.PathValues(); slices.Contains(values, "..") || slices.Contains(values, ".") {
+		return x.DropRoute()
+	}
+	return path
+}
+
+func (g *guard) Unrouted(x *impl.Exchange, path string) {
+	if g.gateway && x.OpenPreflight(path) {
+		g.forwardPreflight(x)
+		return
+	}
+	if refusal := x.RouteError(path); refusal != nil && g.proceeds(x, refusal) {
+		x.AddScope()
+		g.next.ServeHTTP(x.Writer(), x.Request().WithContext(x.Context()))
+	}
+}
+
+// forwardPreflight passes on a request that has a declared path and no operation.
+func (g *guard) forwardPreflight(x *impl.Exchange) {
+	if failure := g.checkAmbiguity(x); failure == nil || g.proceeds(x, failure) {
+		x.AddScope()
+		r := forwardedRequest{Request: x.Request(), ctx: x.Context()}
+		r.normalize(x.DeclaredHeaders())
+		g.next.ServeHTTP(x.Writer(), r.edit())
+	}
+}
+
+func (g *guard) ToleratesCaller(x *impl.Exchange, err error) bool {
+	return g.reportOnly && g.authenticate == nil && g.proceeds(x, err)
+}
+
+func (g *guard) ToleratesResponse(x *impl.Exchange, err error) bool {
+	if g.reportOnly {
+		x.Tolerate(g.BrokenResponse(), "the response breaks the contract", err)
+	}
+	return g.reportOnly
+}
+
+func (g *guard) BrokenResponse() runtime.Code {
+	if g.gateway {
+		return runtime.ErrUpstreamInvalid
+	}
+	return runtime.ErrInternalError
+}
+
+// proceeds answers with a refusal and returns false, unless the guard only reports.
+func (g *guard) proceeds(x *impl.Exchange, refusal error) bool {
+	if !g.reportOnly {
+		return !x.Failed(refusal)
+	}
+	answer, _ := g.catalog.ErrorFor(refusal)
+	x.Tolerate(answer.Code(), "the request breaks the contract", refusal)
+	return true
+}
+
+// Serve validates a request and passes it to the handler.
+func (g *guard) Serve(x *impl.Exchange) {
+	if refusal := x.Open(); refusal != nil && !g.reportOnly {
+		x.Failed(refusal)
+		return
+	}
+	failure := x.Check()
+	if failure == nil && g.unambiguous {
+		failure = g.checkAmbiguity(x)
+	}
+	if failure != nil && !g.proceeds(x, failure) {
+		return
+	}
+	if !g.withoutRouteOf {
+		x.AddScope()
+	}
+	r := forwardedRequest{Request: x.Request(), ctx: x.Context()}
+	if x.HasOwnContext() {
+		r.edit()
+	}
+	if g.unambiguous {
+		r.normalize(x.DeclaredHeaders())
+	}
+	// One allocation holds both. It is not pooled, because a handler may keep either.
+	state := new(struct {
+		recorder impl.Recorder
+		body     pooledBody
+	})
+	var buffer []byte
+	if !g.gateway { // a transport may read the body after the exchange is over
+		buffer = x.TakeBody()
+	}
+	switch {
+	case buffer != nil:
+		state.body.rest, r.Body = buffer, &state.body // the original body has been read to its end
+		defer state.body.release(x, buffer)
+	case x.Route().Body != nil:
+		r.edit().Body = x.ReplayBody(g.reportOnly)
+	case !g.reportOnly && r.Body != nil && r.Body != http.NoBody:
+		r.edit()
+		r.Body, r.ContentLength, r.TransferEncoding, r.Header = http.NoBody, 0, nil, without(r.Header, "Content-Length")
+	}
+	if x.ValidatesResponses() && r.Header["Accept-Encoding"] != nil {
+		r.edit().Header = without(r.Header, "Accept-Encoding") // a compressed response could not be checked
+	}
+	x.Forward(g.next, r.Request, &state.recorder)
+}
+
+// forwardedRequest is the request for the handler. It is copied before its first change.
+type forwardedRequest struct {
+	*http.Request
+	ctx    context.Context
+	copied bool
+}
+
+// edit returns the copy, which shares the original's URL and headers.
+func (r *forwardedRequest) edit() *http.Request {
+	if !r.copied {
+		r.Request, r.copied = r.WithContext(r.ctx), true
+		r.GetBody = nil
+	}
+	return r.Request
+}
+
+func without(header http.Header, name string) http.Header {
+	header = maps.Clone(header)
+	delete(header, name)
+	return header
+}
+
+// pooledBody reads a pooled buffer, which returns to the pool only if it was read to its end.
+type pooledBody struct {
+	rest    []byte
+	drained atomic.Bool
+}
+
+func (b *pooledBody) Read(p []byte) (int, error) {
+	n := copy(p, b.rest)
+	b.rest = b.rest[n:]
+	if len(b.rest) > 0 {
+		return n, nil
+	}
+	b.drained.Store(true)
+	return n, io.EOF
+}
+
+func (b *pooledBody) Close() error { return nil }
+
+func (b *pooledBody) release(x *impl.Exchange, buffer []byte) {
+	if b.drained.Load() {
+		x.ReturnBody(buffer)
+	}
+}

@@ -1,0 +1,261 @@
+package impl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/option"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Call is one call of a client. The code gives the
+// parameters and the body, asks Do which response came, decodes it, and ends with End.
+type Call struct {
+	client     *Client
+	ctx        context.Context
+	route      *runtime.Route
+	plan       *routePlan
+	target     *target
+	editors    []runtime.RequestEditor
+	inspectors []func(*http.Response)
+	// partHeaders are those of [PartHeader].
+	partHeaders []partHead
+
+	draft                        draft
+	hasParams, hasBody, replaced bool
+
+	in       messageReader
+	response *http.Response
+	declared *responsePlan
+	refused  *runtime.ResponseError
+	// kept is whether the caller has the body, to read and to close.
+	kept bool
+	err  error
+}
+
+var calls = sync.Pool{New: func() any { return new(Call) }}
+
+// Begin starts a call.
+func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runtime.CallOption) *Call {
+	call := calls.Get().(*Call)
+	call.client, call.ctx, call.route, call.plan, call.target = c, ctx, route, planOf(route, c.catalog), &c.base
+	call.in.limits, call.in.options = &c.limits, wireOptions(&c.limits, call.plan.requestDirection)
+	call.draft.start(call.plan)
+	for _, o := range options {
+		call.apply(o)
+	}
+	return call
+}
+
+func (c *Call) apply(o runtime.CallOption) {
+	switch o := o.(type) {
+	case option.RequestEditor:
+		c.editors = append(c.editors, o.Edit)
+	case option.Accept:
+		c.draft.texts.header["Accept"] = []string{o.MediaType}
+	case option.InspectResponse:
+		c.inspectors = append(c.inspectors, o.Inspect) //nolint:bodyclose // a function, not a response
+	case option.PartHeader:
+		c.partHeaders = append(c.partHeaders, partHead{o.Property, http.Header{http.CanonicalHeaderKey(o.Name): {o.Value}}})
+	case option.SendUnchecked[runtime.File]:
+		if len(c.plan.body) == 0 {
+			c.in.refuseBody("", "contentType", "is not declared")
+			return
+		}
+		c.setFile(c.plan.body[0], o.Body)
+		c.replaced = true
+	default:
+		panic(unknownOption(o))
+	}
+}
+
+// To sends a webhook to its receiver's whole URL.
+func (c *Call) To(address string) *Call {
+	t, err := parseTarget(address)
+	c.target = &t
+	c.fail(err)
+	return c
+}
+
+func (c *Call) fail(err error) {
+	if c.err == nil && err != nil {
+		c.err = fmt.Errorf("%s: %w", c.route.ID, err)
+	}
+}
+
+// Params validates and writes the parameters that encode gives.
+func (c *Call) Params(encode func(*wire.Encoder, string)) {
+	e := wire.NewEncoder(c.plan.requestDirection)
+	encode(e, "")
+	if object, err := e.Bytes(); err != nil {
+		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
+	} else if err := c.plan.params.schema.Validate(object, &c.in.options); err != nil {
+		for _, v := range violationsOf(err) {
+			q, pointer := c.plan.params.locate(v.Pointer)
+			c.in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
+		}
+	} else {
+		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan, object)...)
+	}
+	c.hasParams = true
+	e.Release()
+}
+
+// Body validates and writes the value that encode gives.
+func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
+	if !c.takesBody() {
+		return
+	}
+	m := c.plan.body.named(mediaType)
+	e := wire.NewEncoder(c.plan.requestDirection)
+	var attached *attachments
+	if m.Kind == runtime.MediaMultipart {
+		attached = &attachments{added: c.partHeaders}
+		e.Attachments = attached
+	}
+	encode(e, "")
+	value, err := e.Bytes()
+	if err == nil {
+		value = c.validBody(m, value, encode)
+	}
+	switch {
+	case err != nil || value == nil:
+	case attached != nil:
+		c.draft.file, err = m.multipartBody(value, attached)
+		c.in.checkHeads(m, attached.heads)
+	default:
+		c.draft.content, err = m.appendBody(make([]byte, 0, len(value)), value)
+		c.draft.file.ContentType = m.header[0]
+	}
+	if err != nil {
+		c.in.add(bodyViolation("style", err))
+	}
+	if attached != nil && c.draft.file.Content == nil {
+		attached.close()
+	}
+	e.Release()
+}
+
+func (c *Call) takesBody() bool {
+	if c.hasBody && !c.replaced {
+		c.in.refuseBody("", "contentType", "is given in more than one media type")
+	}
+	first := !c.hasBody
+	c.hasBody = true
+	return first
+}
+
+// validBody returns the value to send, or nil.
+func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, string)) []byte {
+	if m.Schema.Accepts(value, &c.in.options) {
+		return value
+	}
+	value = m.Schema.Strip(value, c.plan.requestDirection) // of the readOnly properties in raw values
+	if m.Kind != runtime.MediaMultipart {
+		value = c.withoutRefusedKept(m.Schema, value, encode)
+	}
+	valid := true
+	for _, v := range violationsOf(m.Schema.Validate(value, &c.in.options)) {
+		// The length of a file is the server's to judge: here stands only its placeholder.
+		if v.Code != "minLength" || !bytes.HasPrefix(value[v.Offset:], []byte(`"`+placeholderMark)) {
+			c.in.refuseBody(v.Pointer, v.Code, v.Message)
+			valid = false
+		}
+	}
+	if !valid {
+		return nil
+	}
+	return value
+}
+
+// File sends raw bytes.
+func (c *Call) File(mediaType string, f runtime.File) {
+	if !c.replaced {
+		c.setFile(c.plan.body.named(mediaType), f)
+	}
+}
+
+func (c *Call) setFile(declared *mediaPlan, f runtime.File) {
+	if !c.takesBody() {
+		_ = f.Close()
+		return
+	}
+	var err error
+	f.ContentType, err = c.plan.body.typeOfFile(declared, f)
+	if err == nil {
+		if _, kind := c.plan.body.match(f.ContentType); !kind.Raw() {
+			err = errors.New("the media type " + f.ContentType + " is checked, so its body must be typed")
+		}
+	}
+	if err != nil {
+		c.in.refuseBody("", "contentType", err.Error())
+	}
+	if binary := declared.shape().Binary(); binary != nil && lengthOf(f) >= 0 {
+		c.in.checkSize(binary, lengthOf(f), "")
+	}
+	c.draft.file = f
+}
+
+// Do sends the request. It returns the key of the declared response that came,
+// or "" if there is nothing to decode.
+func (c *Call) Do() string {
+	r := c.request()
+	if r == nil {
+		return ""
+	}
+	response, err := c.client.doer.Do(r) //nolint:bodyclose // End closes it
+	if err != nil {
+		if failed, ok := errors.AsType[*url.Error](err); ok {
+			failed.URL, _, _ = strings.Cut(failed.URL, "?") // the query may hold a key
+		}
+		c.fail(err)
+		return ""
+	}
+	c.response = response
+	for _, inspect := range c.inspectors {
+		inspect(response)
+	}
+	return c.receive()
+}
+
+func (c *Call) request() *http.Request {
+	if !c.hasParams {
+		c.draft.setParams(c.target, c.route, c.plan, nil)
+	}
+	if !c.hasBody && c.route.Body != nil && c.route.Body.Required {
+		c.in.refuseBody("", "required", "is required")
+	}
+	if c.in.violations != nil {
+		c.err = cmp.Or[error](c.err, &runtime.ContractError{Operation: c.route.ID, Violations: c.in.violations})
+	}
+	if c.err != nil {
+		_ = c.draft.file.Close()
+		return nil
+	}
+	ctx := c.ctx
+	if c.plan.redirects {
+		ctx = context.WithValue(ctx, redirectsKey{}, c.route)
+	}
+	r := c.draft.request(ctx, c.target, c.route, c.plan)
+	c.fail(c.client.authorize(r, c.route.Security))
+	for _, editors := range [...][]runtime.RequestEditor{c.client.editors, c.editors} {
+		for i := 0; i < len(editors) && c.err == nil; i++ {
+			c.fail(editors[i](r))
+		}
+	}
+	if c.err == nil {
+		return r
+	}
+	if r.Body != nil {
+		_ = r.Body.Close()
+	}
+	return nil
+}

@@ -1,0 +1,191 @@
+package impl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/option"
+)
+
+// Client is for generated code, whose own client wraps it. It is safe for concurrent use.
+type Client struct {
+	catalog     *runtime.Catalog
+	base        target
+	doer        runtime.Doer
+	limits      runtime.Limits
+	strict      bool
+	editors     []runtime.RequestEditor
+	credentials map[string]func(context.Context) (runtime.Credential, error)
+}
+
+// NewClient is for generated code. The sender of webhooks has no baseURL.
+func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {
+	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]func(context.Context) (runtime.Credential, error){}}
+	for _, o := range options {
+		client.apply(o)
+	}
+	client.limits = client.limits.WithDefaults()
+	for scheme := range client.credentials {
+		if c.Scheme(scheme) == nil {
+			return nil, fmt.Errorf("the contract has no security scheme named %q", scheme)
+		}
+	}
+	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
+		own := *standard
+		own.CheckRedirect, client.doer = client.checkRedirect, &own
+		if own.Jar == nil && own.Timeout == 0 {
+			client.doer = (*directDoer)(&own)
+		}
+	}
+	var err error
+	if baseURL != nil {
+		client.base, err = baseTarget(c, *baseURL)
+	}
+	return client, err
+}
+
+func (c *Client) apply(o runtime.ClientOption) {
+	switch o := o.(type) {
+	case option.Limits[runtime.Limits]:
+		c.limits = o.Value
+	case option.HTTPClient[runtime.Doer]:
+		c.doer = o.Doer
+	case option.RequestEditor:
+		c.editors = append(c.editors, o.Edit)
+	case option.CredentialSource[runtime.Credential]:
+		c.credentials[o.Scheme] = o.Source
+	case option.StrictResponses:
+		c.strict = true
+	default:
+		panic(unknownOption(o))
+	}
+}
+
+// directDoer is an http.Client that has no jar and no time-out. It gets ready
+// for redirects, which is a third of a small call's cost, only once it meets one.
+type directDoer http.Client
+
+func (d *directDoer) Do(r *http.Request) (*http.Response, error) {
+	if r.URL.User != nil {
+		return (*http.Client)(d).Do(r)
+	}
+	transport := d.Transport
+	if transport == nil {
+		transport = http.DefaultTransport
+	}
+	response, err := transport.RoundTrip(r)
+	if err == nil && response != nil && response.Body != nil && response.StatusCode/100 != 3 {
+		return response, nil
+	}
+	client := http.Client(*d)
+	client.Transport = &replayer{response, err, transport, false}
+	return client.Do(r)
+}
+
+// replayer gives an http.Client the outcome of a request that has been sent, and sends any later ones.
+type replayer struct {
+	response *http.Response
+	err      error
+	next     http.RoundTripper
+	used     bool
+}
+
+func (t *replayer) RoundTrip(r *http.Request) (*http.Response, error) {
+	if t.used {
+		return t.next.RoundTrip(r)
+	}
+	t.used = true
+	return t.response, t.err
+}
+
+// redirectsKey marks the context of a call whose operation declares redirects.
+type redirectsKey struct{}
+
+// checkRedirect hands back the redirects that an operation declares, and keeps
+// credentials from following the others to another origin.
+func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
+	if route, ok := next.Context().Value(redirectsKey{}).(*runtime.Route); ok {
+		if declared := route.Response(next.Response.StatusCode); declared != nil && declared.Status != "default" {
+			return http.ErrUseLastResponse
+		}
+	}
+	if len(via) >= 10 {
+		return errors.New("stopped after 10 redirects")
+	}
+	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+		for _, name := range []string{"Authorization", "Cookie", "Referer"} {
+			next.Header.Del(name)
+		}
+		for _, scheme := range c.catalog.Schemes {
+			if scheme.In == runtime.InHeader {
+				next.Header.Del(scheme.Parameter)
+			}
+		}
+	}
+	return nil
+}
+
+// authorize presents the credentials of the first requirement that the client can meet.
+func (c *Client) authorize(r *http.Request, requirements []runtime.Requirement) error {
+	for _, requirement := range requirements {
+		lacks := func(g runtime.Grant) bool {
+			scheme := c.catalog.Scheme(g.Scheme)
+			return c.credentials[g.Scheme] == nil && (scheme == nil || !scheme.MutualTLS)
+		}
+		if slices.ContainsFunc(requirement, lacks) {
+			continue
+		}
+		presented := false
+		for _, grant := range requirement {
+			if source := c.credentials[grant.Scheme]; source != nil {
+				credential, err := source(r.Context())
+				if err == nil {
+					err = c.catalog.Scheme(grant.Scheme).Write(r, credential)
+				}
+				presented = true
+				if err != nil {
+					return err
+				}
+			}
+		}
+		if presented {
+			return nil
+		}
+	}
+	return nil
+}
+
+// target is where requests go.
+type target struct {
+	url url.URL
+	// path is escaped, and has no slash at its end unless it is a webhook's.
+	path string
+	// rooted is whether a route's base path follows path. If not, path stands in its place.
+	rooted bool
+}
+
+func parseTarget(address string) (target, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return target{}, errors.New("the URL must start with http:// or https:// and a host")
+	}
+	return target{url: *u, path: u.EscapedPath()}, nil
+}
+
+// baseTarget reads the URL of a server. Its path takes the place of the contract's
+// base path, unless it has none.
+func baseTarget(c *runtime.Catalog, baseURL string) (target, error) {
+	t, err := parseTarget(baseURL)
+	t.path = strings.TrimSuffix(t.path, "/")
+	t.rooted = t.path == ""
+	if !t.rooted && len(c.Routes) > 0 {
+		t.path, t.rooted = strings.CutSuffix(t.path, c.Routes[0].BasePath)
+	}
+	return t, err
+}

@@ -1,0 +1,268 @@
+package impl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Exchange is one request on its way through a server. The
+// code decodes the parameters and the body, asks Valid, calls the handler, asks
+// Failed, and replies.
+type Exchange struct {
+	server  *Server
+	w       http.ResponseWriter
+	r       *http.Request
+	ctx     context.Context
+	outcome *Recorder
+
+	route     *runtime.Route
+	index     int
+	plan      *routePlan
+	variables []string
+	scope     *scope
+	inherited any // the principal, from before middleware
+	// cancel ends the context of a route that may stream.
+	cancel context.CancelFunc
+
+	verifier *verifier
+	response responseCheck
+
+	in                     messageReader
+	readParams, readBody   bool
+	encoder                wire.Encoder
+	reply                  Reply
+	answered, interrupting bool
+}
+
+var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
+
+func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recorder) *Exchange {
+	x := exchanges.Get().(*Exchange)
+	x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome
+	if x.server != s {
+		x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, wire.Request)
+		x.in.options.DistinctKeys, x.in.replays = s.DistinctKeys, s.KeepsBodies
+	}
+	return x
+}
+
+// finish is deferred. It turns a panic into an answer, and gives the exchange back.
+func (x *Exchange) finish() {
+	if cause := recover(); cause != nil {
+		x.recovered(cause)
+	}
+	// Only a broken connection tells a caller that a body is incomplete.
+	interrupt := x.interrupting && x.r.Context().Value(http.ServerContextKey) != nil
+	x.release()
+	if interrupt {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func (x *Exchange) release() {
+	if x.cancel != nil {
+		x.cancel()
+		x.cancel = nil
+	}
+	if x.verifier != nil {
+		x.verifier.retire()
+		x.verifier = nil
+	}
+	x.in.reset()
+	x.encoder.Reset(wire.Neutral)
+	x.w, x.r, x.ctx, x.route, x.variables = nil, nil, nil, nil, x.variables[:0]
+	if x.scope != nil || x.outcome != nil {
+		x.scope, x.outcome, x.inherited = nil, nil, nil
+	}
+	x.readParams, x.readBody, x.answered, x.interrupting = false, false, false, false
+	exchanges.Put(x)
+}
+
+func (x *Exchange) recovered(cause any) {
+	v, verifying := x.w.(*verifier)
+	if verifying {
+		x.w, x.answered = v.ResponseWriter, v.committed || v.rejected
+		if v.stream != nil {
+			v.stream.close()
+		}
+		if !x.answered {
+			v.forgetHeaders()
+		}
+	} else if x.outcome != nil && x.w == http.ResponseWriter(x.outcome) {
+		x.answered = x.outcome.status != 0
+	}
+	if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
+		x.Failed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+	} else if verifying && !x.answered && x.r.Context().Err() == nil {
+		if _, coded := x.server.catalog.ErrorFor(abort); !coded {
+			abort = x.server.mode.BrokenResponse().Wrap(abort)
+		}
+		x.Failed(abort)
+	} else {
+		// A stream that was ended on purpose is whole, though a proxy takes it for broken.
+		x.interrupting = !verifying || v.stream == nil || !v.stream.closing()
+	}
+}
+
+// Open starts on an authenticated request. It returns the error of a body that is refused before validation, or nil.
+func (x *Exchange) Open() *runtime.Error {
+	x.openBody()
+	if len(x.plan.offers) > 1 {
+		x.scoped().accept = x.r.Header["Accept"]
+	}
+	if x.plan.streams {
+		x.ctx, x.cancel = context.WithCancel(x.ctx)
+	}
+	return x.in.refusal
+}
+
+// openBody reads the body, as far as it can before it is validated.
+func (x *Exchange) openBody() {
+	x.in.options.Direction = x.plan.requestDirection
+	if x.route.Body == nil {
+		return
+	}
+	contentType := contentTypeOf(x.r.Header)
+	in, body := &x.in, newIncoming(x.r.Body, x.r.ContentLength)
+	in.file.Content = body.reader
+	empty := body.reader == nil
+	if empty && !x.route.Body.Required {
+		return
+	}
+	if contentType == "" && !empty {
+		contentType = "application/octet-stream"
+	}
+	media, kind := x.plan.body.match(contentType)
+	switch {
+	case empty && (contentType == "" || media != nil && (kind == runtime.MediaJSON || kind == runtime.MediaMultipart)):
+		in.refuseBody("", "required", "is required")
+	case media == nil || kind == runtime.MediaUnchecked && !slices.Contains(x.server.unchecked, x.route.ID):
+		in.refusal = x.unsupported(body.length)
+	case encoded(x.r.Header) && (!kind.Raw() || !x.plan.params.declares("Content-Encoding")) && body.length <= in.limitOf(kind):
+		in.refusal = runtime.ErrUnsupportedMediaType.WithDetail("The body cannot be compressed.").WithHeader("Accept-Encoding", "identity")
+	default:
+		in.media, in.kind = media, kind
+		in.readBody(contentType, body)
+		if kind == runtime.MediaUnchecked {
+			file := x.File()
+			x.scoped().unchecked = &file
+		} else if attached, ok := in.options.Attachments.(*attachments); ok && attached.heads != nil {
+			x.scoped().parts = attached.heads
+		}
+	}
+}
+
+func encoded(header http.Header) bool {
+	return slices.ContainsFunc(header["Content-Encoding"], func(e string) bool { return e != "" && !strings.EqualFold(e, "identity") })
+}
+
+func (p *paramsPlan) declares(header string) bool {
+	return slices.Contains(p.headers, header)
+}
+
+// unsupported refuses a media type, unless the body is too large for any that is declared.
+func (x *Exchange) unsupported(length int64) *runtime.Error {
+	limit := x.in.limits.Body
+	for _, m := range x.plan.body {
+		if m.Kind != runtime.MediaUnchecked {
+			limit = max(limit, x.in.limitOf(m.Kind))
+		}
+	}
+	if length > limit {
+		return tooLarge(limit)
+	}
+	if types := x.plan.body.types(); types != "" {
+		return runtime.ErrUnsupportedMediaType.WithDetail("Content-Type must be one of: " + types + ".")
+	}
+	return runtime.ErrUnsupportedMediaType.WithDetail("The server cannot check the media types of this operation.")
+}
+
+// Index returns the route's place in the catalog.
+func (x *Exchange) Index() int { return x.index }
+
+// Context returns the handler's context.
+func (x *Exchange) Context() context.Context { return x.ctx }
+
+// Params validates the parameters while decode builds their struct.
+func (x *Exchange) Params(decode func(*wire.Decoder)) {
+	x.readParams = true
+	if len(x.plan.params.list) > 0 {
+		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true}
+		x.in.readParams(&x.plan.params, &source, decode)
+	}
+}
+
+// HasBody reports whether there is a body for Body or File.
+func (x *Exchange) HasBody() bool {
+	return x.in.media != nil && x.in.kind == x.in.media.Kind || x.in.data != nil
+}
+
+// BodyType returns the media type, as the contract writes it, that the body has, or "".
+func (x *Exchange) BodyType() string {
+	if !x.HasBody() {
+		return ""
+	}
+	return x.in.media.Type
+}
+
+// Body validates the body while decode builds its value.
+func (x *Exchange) Body(decode func(*wire.Decoder)) {
+	x.readBody = true
+	x.in.decodeBody(decode)
+}
+
+// File returns a raw body.
+func (x *Exchange) File() runtime.File {
+	if x.in.media == nil {
+		return runtime.File{}
+	}
+	f := x.in.file
+	if x.in.spool.Size() == 0 {
+		f.Content = upload{f.Content, x.in.limits.Upload}
+	}
+	return f
+}
+
+// Check validates what has not been decoded, and returns what is wrong with the request.
+func (x *Exchange) Check() *runtime.Error {
+	if !x.readParams {
+		x.Params(nil)
+	}
+	if !x.readBody {
+		x.Body(nil)
+	}
+	return x.in.failure()
+}
+
+// Valid reports whether the handler may be called. If not, it has answered.
+func (x *Exchange) Valid() bool {
+	if failure := x.Check(); failure != nil {
+		return !x.Failed(failure)
+	}
+	return true
+}
+
+// Failed reports whether err is not nil, and then answers with its problem.
+func (x *Exchange) Failed(err error) bool {
+	switch {
+	case err == nil:
+		return false
+	case x.answered:
+		x.server.log(x.ctx, slog.LevelError, "the response was cut short", x.route, err)
+		x.interrupting = true
+	default:
+		x.answered = true
+		x.server.fail(x.w, x.r, x.route, x.outcome, err)
+	}
+	return true
+}

@@ -1,0 +1,101 @@
+package impl
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// lengthOf returns the number of bytes that are left to read, or -1.
+func lengthOf(f runtime.File) int64 {
+	switch content := f.Content.(type) {
+	case nil:
+		return 0
+	case interface{ Len() int }:
+		return int64(content.Len())
+	case interface {
+		io.Seeker
+		Stat() (fs.FileInfo, error)
+	}:
+		if info, err := content.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			if at, err := content.Seek(0, io.SeekCurrent); err == nil {
+				return info.Size() - at
+			}
+		}
+	}
+	if f.Size > 0 {
+		return f.Size
+	}
+	return -1
+}
+
+// attachments are the files of a multipart body. In its JSON, each is a
+// placeholder: a mark that Unicode keeps for internal use, and the file's index.
+type attachments struct {
+	files []runtime.File
+	// heads are those of the parts that have been read or written, and added what a sender puts on them.
+	heads, added []partHead
+}
+
+const placeholderMark = "\U0010FFFF"
+
+var errMark = errors.New("holds the noncharacter U+10FFFF where it could be taken for a file")
+
+// holdsMark reports whether a text, which may be JSON, could pose as another part's file.
+func holdsMark(text string) bool {
+	return strings.Contains(text, placeholderMark) || strings.Contains(text, `\u`) && strings.Contains(strings.ToLower(text), `\udbff\udfff`)
+}
+
+// add returns a placeholder of at least minLength characters.
+func (a *attachments) add(f runtime.File, minLength int) string {
+	a.files = append(a.files, f)
+	return placeholderMark + strconv.Itoa(len(a.files)-1) + strings.Repeat(" ", max(minLength-2, 0))
+}
+
+func (a *attachments) find(text string) (runtime.File, bool) {
+	if digits, ok := strings.CutPrefix(text, placeholderMark); ok && a != nil {
+		if i, err := strconv.Atoi(strings.TrimSpace(digits)); err == nil && i >= 0 && i < len(a.files) {
+			return a.files[i], true
+		}
+	}
+	return runtime.File{}, false
+}
+
+func (a *attachments) close() {
+	for _, f := range a.files {
+		_ = f.Close() // it was only read
+	}
+}
+
+// DecodeFile reads a string as a file. In a multipart body, the string stands for a part.
+func DecodeFile(d *wire.Decoder) runtime.File {
+	text := d.ReadString()
+	attached, _ := d.Attachments().(*attachments)
+	if f, ok := attached.find(text); ok {
+		return f
+	}
+	return runtime.File{Content: strings.NewReader(text), Size: int64(len(text))}
+}
+
+// EncodeFile writes a file as a string, or as a part of a multipart body.
+func EncodeFile(e *wire.Encoder, key string, f runtime.File) {
+	if attached, ok := e.Attachments.(*attachments); ok {
+		e.String(key, attached.add(f, 0))
+		return
+	}
+	// Content that can seek is put back, so that a value can be encoded twice.
+	var text strings.Builder
+	n, err := io.Copy(&text, f)
+	if seeker, ok := f.Content.(io.Seeker); ok && err == nil {
+		_, _ = seeker.Seek(-n, io.SeekCurrent)
+	}
+	if err != nil {
+		e.Fail(err)
+	}
+	e.String(key, text.String())
+}

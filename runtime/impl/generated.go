@@ -1,0 +1,57 @@
+package impl
+
+import (
+	"context"
+
+	"github.com/charter/charter/runtime"
+)
+
+// NewServer returns the server of a generated package. It calls serve with each request that has
+// been routed and authenticated. serve can get the request's values only by validating them.
+func NewServer(c *runtime.Catalog, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *runtime.Server {
+	s := newGeneratedServer(c, c.Routes, serve, authenticate, options)
+	s.router = routerOf(c)
+	return s.mount(c.Routes)
+}
+
+// NewReceiver is NewServer for one webhook, at any path.
+func NewReceiver(c *runtime.Catalog, webhook *runtime.Route, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *runtime.Server {
+	routes := []*runtime.Route{webhook}
+	return newGeneratedServer(c, routes, serve, authenticate, options).mount(routes)
+}
+
+func newGeneratedServer(c *runtime.Catalog, routes []*runtime.Route, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *Server {
+	if authenticate == nil {
+		if needsAuthenticator(c, routes) {
+			panic("charter: the contract has security requirements, so its server needs an authenticator")
+		}
+		authenticate = func(context.Context, string, runtime.Credential) (any, []string, error) {
+			return nil, nil, errNoCredential
+		}
+	}
+	return newServer(c, &generated{serve}, Config{Authenticate: authenticate}, options)
+}
+
+// generated is the [Mode] of a generated server. It tolerates nothing, because a
+// handler's arguments cannot hold an invalid request.
+type generated struct{ serve func(*Exchange) }
+
+func (*generated) Locate(x *Exchange) string               { return x.Locate() }
+func (*generated) Unrouted(x *Exchange, path string)       { x.Failed(x.RouteError(path)) }
+func (*generated) ToleratesCaller(*Exchange, error) bool   { return false }
+func (*generated) ToleratesResponse(*Exchange, error) bool { return false }
+func (*generated) BrokenResponse() runtime.Code            { return runtime.ErrInternalError }
+
+func (g *generated) Serve(x *Exchange) {
+	if refusal := x.Open(); refusal != nil {
+		x.Failed(refusal)
+		return
+	}
+	if !x.server.verifies {
+		g.serve(x)
+		return
+	}
+	v := x.watchResponse()
+	g.serve(x)
+	v.finish()
+}

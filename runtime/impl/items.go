@@ -1,0 +1,162 @@
+package impl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/sse"
+	"github.com/charter/charter/runtime/internal/style"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// appendItem appends a JSON value as one line or event. event has the fields that the value lacks.
+func (m *mediaPlan) appendItem(b, item []byte, event sse.Event) (_ []byte, err error) {
+	if m.Kind == runtime.MediaLines {
+		return m.appendLine(b, item), nil
+	}
+	if !m.Envelope || item[0] != '{' {
+		event.Data = dataText(item, m.shape())
+		return event.Append(b)
+	}
+	for name, value := range wire.Members(item) {
+		if value[0] == 'n' && string(name) != "data" {
+			continue
+		}
+		switch text := dataText(value, nil); string(name) {
+		case "data":
+			event.Data = dataText(value, m.shape().Member("data"))
+		case "event":
+			event.Name = string(text)
+		case "id":
+			event.ID = string(text)
+		case "retry":
+			event.Retry, _ = strconv.ParseInt(string(text), 10, 64) // what is no integer is left out
+		}
+	}
+	return event.Append(b)
+}
+
+// dataText returns the content of a string, unless g has no type, and the JSON of all else.
+func dataText(value []byte, g *style.Shape) []byte {
+	if value[0] == '"' && (g == nil || !g.Untyped()) {
+		return append([]byte{}, wire.Unquote(value)...)
+	}
+	return value
+}
+
+// appendData is the reverse of dataText.
+func appendData(b, text []byte, g *style.Shape) ([]byte, error) {
+	if (g.Untyped() || !g.AllowsString()) && json.Valid(text) {
+		return append(b, text...), nil
+	}
+	return g.AppendScalar(b, string(text))
+}
+
+// itemReader turns the lines or events of a stream into JSON.
+type itemReader struct {
+	media  *mediaPlan
+	source *sse.Reader
+	event  sse.Event
+	item   []byte
+	ended  bool
+}
+
+// streamProblem is the problem with which a server has ended its events.
+type streamProblem struct{ body []byte }
+
+func (p *streamProblem) Error() string { return "the stream ended with a problem" }
+
+// next returns the next item, which is valid until the next call, or io.EOF.
+func (r *itemReader) next() ([]byte, error) {
+	if r.media.Kind == runtime.MediaLines {
+		return r.nextLine()
+	}
+	for {
+		var err error
+		r.event, err = r.source.Event()
+		if err != nil {
+			return nil, err
+		}
+		if problem, ok := strings.CutPrefix(r.event.Comment, problemComment+"{"); ok && r.event.Data == nil {
+			return nil, &streamProblem{[]byte("{" + problem)}
+		}
+		if r.event.Data != nil || r.media.Envelope && r.event.Name+r.event.ID != "" {
+			return r.transcode()
+		}
+	}
+}
+
+func (r *itemReader) nextLine() ([]byte, error) {
+	for !r.ended {
+		line, err := r.source.Line("\n")
+		r.ended = errors.Is(err, io.EOF)
+		if err != nil && !r.ended {
+			return nil, err
+		}
+		line = bytes.Trim(line, recordSeparator+" \t\r")
+		if len(line) > 0 {
+			return line, nil
+		}
+	}
+	return nil, io.EOF
+}
+
+func (r *itemReader) transcode() (_ []byte, err error) {
+	e, g := &r.event, r.media.shape()
+	data := g
+	if r.media.Envelope {
+		data = g.Member("data")
+	}
+	// Many services close a stream of JSON events with this mark, which their schemas leave out.
+	if string(e.Data) == "[DONE]" && !data.Allows(wire.String) {
+		return nil, io.EOF
+	}
+	if !r.media.Envelope {
+		r.item, err = appendData(r.item[:0], e.Data, data)
+		return r.item, err
+	}
+	b := r.item[:0]
+	if e.Name != "" {
+		b = wire.AppendString(append(b, `,"event":`...), e.Name)
+	}
+	if e.ID != "" {
+		b, err = g.Member("id").AppendScalar(append(b, `,"id":`...), e.ID)
+	}
+	if e.Retry != 0 {
+		b = strconv.AppendInt(append(b, `,"retry":`...), e.Retry, 10)
+	}
+	if e.Data != nil && err == nil {
+		b, err = appendData(append(b, `,"data":`...), e.Data, data)
+	}
+	r.item = wire.CloseContainer(b, 0, "{}")
+	return r.item, err
+}
+
+// validateItem validates the item with an index and hands it to decode, which may be nil.
+func (in *messageReader) validateItem(m *mediaPlan, item []byte, index int, decode func(*wire.Decoder)) {
+	for _, v := range violationsOf(in.validate(item, m.Schema, decode)) {
+		in.refuseBody("/"+strconv.Itoa(index)+v.Pointer, v.Code, v.Message)
+	}
+}
+
+// validateItems validates the items of a stream up to the first that is wrong, and returns the next index.
+func (in *messageReader) validateItems(m *mediaPlan, stream io.Reader, index int) int {
+	items := itemReader{media: m, source: sse.NewReader(stream, in.limits.Body)}
+	for ; in.violations == nil; index++ {
+		item, err := items.next()
+		if _, problem := errors.AsType[*streamProblem](err); problem || errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			in.refuseBody("/"+strconv.Itoa(index), "syntax", "cannot be read: "+err.Error())
+			break
+		}
+		in.validateItem(m, item, index, nil)
+	}
+	return index
+}

@@ -1,0 +1,85 @@
+package impl
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/bridge"
+)
+
+// Recorder notes the outcome of a request.
+type Recorder struct {
+	http.ResponseWriter
+	route  *runtime.Route
+	status int
+	// The codes are atomic since middleware may leave a handler running in another goroutine.
+	code, tolerated atomic.Pointer[bridge.CodeRow]
+	// abandoned is whether the handler failed once its context was cancelled.
+	abandoned atomic.Bool
+}
+
+func (w *Recorder) WriteHeader(status int) {
+	if w.status == 0 && (status >= http.StatusOK || status == http.StatusSwitchingProtocols) {
+		w.status = status
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *Recorder) Write(p []byte) (int, error) {
+	w.status = cmp.Or(w.status, http.StatusOK)
+	return w.ResponseWriter.Write(p)
+}
+
+func (w *Recorder) Flush() {
+	w.status = cmp.Or(w.status, http.StatusOK)
+	_ = http.NewResponseController(w.ResponseWriter).Flush()
+}
+
+func (w *Recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	w.status = cmp.Or(w.status, http.StatusSwitchingProtocols)
+	return http.NewResponseController(w.ResponseWriter).Hijack()
+}
+
+func (w *Recorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w *Recorder) note(code runtime.Code) {
+	if w != nil {
+		w.code.Store(bridge.Code(code).Row())
+	}
+}
+
+func (w *Recorder) tolerate(code runtime.Code) {
+	if w != nil {
+		w.tolerated.CompareAndSwap(nil, bridge.Code(code).Row())
+	}
+}
+
+func codeName(row *atomic.Pointer[bridge.CodeRow]) string {
+	return bridge.NewCode(row.Load()).Row().Name
+}
+
+const statusCallerGone = 499
+
+func callerGone(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
+
+// record serves a request whose response code other than the server's may write.
+func (s *Server) record(w http.ResponseWriter, r *http.Request) {
+	outcome, start := &Recorder{ResponseWriter: w}, time.Now()
+	defer func() {
+		for _, observe := range s.observers {
+			status, code := cmp.Or(outcome.status, http.StatusOK), codeName(&outcome.code)
+			if (outcome.status == 0 || outcome.abandoned.Load()) && callerGone(r) {
+				status, code = statusCallerGone, ""
+			}
+			observe(r, runtime.Outcome{Route: outcome.route, Status: status, Code: code, Duration: time.Since(start), Tolerated: codeName(&outcome.tolerated)})
+		}
+	}()
+	s.dispatch(outcome, r, outcome)
+}

@@ -1,0 +1,299 @@
+package impl
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/style"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// paramsPlan turns parameters or response headers into one JSON object, and back.
+type paramsPlan struct {
+	schema            *wire.Schema
+	list              []paramPlan
+	inQuery, inCookie bool
+	// headers are the canonical names of the header parameters.
+	headers []string
+}
+
+type paramPlan struct {
+	style.Field
+	in  runtime.Location
+	key string // in the JSON object
+	// member is the comma, key and colon that go before the value.
+	member   string
+	fallback string
+	header   string        // the canonical name
+	variable int           // the place among the path's variables, or -1
+	whole    *style.Object // for a parameter that is the whole query
+}
+
+func (p *paramsPlan) prepare(params runtime.Params, schemes []*runtime.Scheme) {
+	p.schema, p.list = params.Schema, make([]paramPlan, len(params.List))
+	siblings := map[runtime.Location][]*style.Field{}
+	for _, s := range schemes {
+		siblings[s.In] = append(siblings[s.In], &style.Field{Name: s.Parameter})
+	}
+	for i, param := range params.List {
+		p.list[i] = newParamPlan(param, params.Schema.Properties[i])
+		siblings[param.In] = append(siblings[param.In], &p.list[i].Field)
+		if param.In == runtime.InHeader {
+			p.headers = append(p.headers, p.list[i].header)
+		}
+		p.inQuery = p.inQuery || param.In == runtime.InQuery
+		p.inCookie = p.inCookie || param.In == runtime.InCookie
+	}
+	for i := range p.list {
+		p.list[i].Siblings = siblings[p.list[i].in]
+	}
+}
+
+func newParamPlan(param runtime.Param, property wire.Property) paramPlan {
+	q := paramPlan{
+		Field: style.Field{
+			Name: param.Name, Style: style.Named[param.Style], Explode: param.Explode, Shape: style.NewShape(property.Schema),
+			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, WriteEmpty: property.Required || param.Default != "",
+		},
+		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
+		member: string(wire.AppendKey(nil, property.Name)),
+	}
+	switch param.In {
+	case runtime.InPath:
+		q.Escaping = style.Path
+	case runtime.InHeader:
+		q.header = http.CanonicalHeaderKey(param.Name)
+	case runtime.InQuery:
+		q.Escaping = style.Query
+	case runtime.InCookie:
+		if param.Style != "cookie" {
+			q.Escaping = style.Cookie
+		}
+	case runtime.InQueryString:
+		q.Escaping = style.Path
+		if q.Style != style.JSON && q.Shape.Allows(wire.Object) {
+			q.whole = style.NewObject(property.Schema, style.Query, nil)
+		}
+	}
+	if param.Style == "" && (param.In == runtime.InQuery || param.In == runtime.InCookie) {
+		q.Style = style.Form
+	}
+	return q
+}
+
+// paramSource is where the texts of parameters stand.
+type paramSource struct {
+	header      http.Header
+	host, query string
+	variables   []string
+	// defaults is whether an absent parameter takes its default.
+	defaults bool
+}
+
+// readParams validates the parameters and hands them to decode, which may be nil.
+func (in *messageReader) readParams(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
+	if len(p.list) == 0 {
+		return
+	}
+	var query, cookies []style.Pair
+	if p.inQuery {
+		query = style.SplitQuery(make([]style.Pair, 0, 8), source.query)
+	}
+	if p.inCookie {
+		for _, line := range source.header["Cookie"] {
+			cookies = style.SplitCookies(cookies, line)
+		}
+	}
+	b, depth := in.params[:0], in.limits.Depth
+	var malformed []*paramPlan
+	for i := range p.list {
+		q, start := &p.list[i], len(b)
+		var found bool
+		var err error
+		b = append(b, q.member...)
+		switch {
+		case q.variable >= 0:
+			b, found = q.AppendPlain(b, source.variables[q.variable])
+			if !found {
+				b, err = q.ReadText(b, source.variables[q.variable], depth)
+				found = true
+			}
+		case q.header != "":
+			b, found, err = q.readHeader(b, source, depth)
+		case q.in == runtime.InQuery:
+			b, found, err = q.ReadPairs(b, query, depth)
+		case q.in == runtime.InCookie:
+			b, found, err = q.ReadPairs(b, cookies, depth)
+		case q.in == runtime.InQueryString:
+			b, found, err = q.readWhole(b, source.query, depth)
+		}
+		switch {
+		case err != nil:
+			b, malformed = b[:start], append(malformed, q)
+			in.add(runtime.Violation{In: q.in, Name: q.Name, Code: "syntax", Message: err.Error()})
+		case found:
+		case q.fallback != "" && source.defaults:
+			b = append(b, q.fallback...)
+		default:
+			b = b[:start]
+		}
+	}
+	in.params = append(wire.CloseContainer(b, 0, "{}"), tailRoom...)
+	for _, v := range violationsOf(in.validate(in.params, p.schema, decode)) {
+		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
+			in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
+		}
+	}
+}
+
+// locate returns the parameter to which a pointer into the JSON object leads, and the rest of the pointer.
+func (p *paramsPlan) locate(pointer string) (*paramPlan, string) {
+	token, _, _ := strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
+	if i := p.index(wire.UnescapeToken(token), 0); i >= 0 {
+		return &p.list[i], pointer[1+len(token):]
+	}
+	return &p.list[0], ""
+}
+
+// index finds the parameter with a key, trying the expected one first.
+func (p *paramsPlan) index(key string, expected int) int {
+	for n := range p.list {
+		if i := (expected + n) % len(p.list); p.list[i].key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func (q *paramPlan) readWhole(b []byte, query string, depth int) (_ []byte, found bool, err error) {
+	switch {
+	case q.whole != nil && (query != "" || q.WriteEmpty):
+		b, err = q.whole.Read(b, style.SplitQuery(nil, query), depth)
+	case query != "":
+		b, err = q.ReadText(b, query, depth)
+	default:
+		return b, false, nil
+	}
+	return b, true, err
+}
+
+func (q *paramPlan) readHeader(b []byte, source *paramSource, depth int) (_ []byte, found bool, err error) {
+	lines := source.header[q.header]
+	if lines == nil && q.header == "Host" && source.host != "" {
+		lines = []string{source.host}
+	}
+	switch {
+	case len(lines) == 0:
+		return b, false, nil
+	case q.header == "Set-Cookie": // the one header whose lines cannot be joined
+		if !q.Shape.Allows(wire.Array) {
+			return wire.AppendString(b, lines[0]), true, nil
+		}
+		start := len(b)
+		for _, line := range lines {
+			b = wire.AppendString(append(b, ','), line)
+		}
+		return wire.CloseContainer(b, start, "[]"), true, nil
+	}
+	b, err = q.ReadText(b, strings.Join(lines, ", "), depth)
+	return b, true, err
+}
+
+// paramTexts is where parameters are written.
+type paramTexts struct {
+	header         http.Header
+	query, cookies []byte   // each pair after its separator
+	variables      [][]byte // JSON, by the parameter's index
+}
+
+// write puts the members of a JSON object into out, and returns those that their styles cannot carry.
+func (p *paramsPlan) write(out *paramTexts, object []byte) (violations []runtime.Violation) {
+	next := 0
+	for key, value := range wire.Members(object) {
+		i := p.index(string(key), next)
+		if i < 0 {
+			continue
+		}
+		q := &p.list[i]
+		if q.in == runtime.InPath {
+			out.variables[i] = value
+		} else if err := q.write(out, value); err != nil {
+			violations = append(violations, q.unwritable(err))
+		}
+		next = i + 1
+	}
+	return violations
+}
+
+func (q *paramPlan) unwritable(err error) runtime.Violation {
+	return runtime.Violation{In: q.in, Name: q.Name, Code: "style", Message: err.Error()}
+}
+
+func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
+	switch {
+	case q.in == runtime.InQuery:
+		out.query, err = q.WritePairs(out.query, value, "&")
+	case q.in == runtime.InCookie:
+		before := len(out.cookies)
+		out.cookies, err = q.WritePairs(out.cookies, value, "; ")
+		if q.Escaping == style.Verbatim && (bytes.ContainsRune(value, ';') || bytes.Contains(out.cookies[before:], []byte(`="`))) {
+			err = errors.New("holds a semicolon or starts with a quote, which a cookie cannot")
+		}
+	case q.whole != nil && value[0] == '{':
+		out.query, err = q.whole.Write(append(out.query, '&'), value)
+	case q.in == runtime.InQueryString:
+		out.query, err = q.WriteText(append(out.query, '&'), value)
+	case q.header == "Set-Cookie" && value[0] == '[':
+		for item := range wire.Elements(value) {
+			err = errors.Join(err, q.write(out, item))
+		}
+	default:
+		var text []byte
+		text, err = q.WriteText(out.query[len(out.query):], value)
+		if err == nil { // the query's spare room is scratch
+			out.header[q.header] = append(out.header[q.header], string(text))
+		}
+	}
+	return err
+}
+
+// appendPath appends the route's path with its variables filled in.
+func (p *routePlan) appendPath(b []byte, variables [][]byte) (_ []byte, violations []runtime.Violation) {
+	for _, piece := range p.path {
+		if piece.text != "" {
+			b = append(b, piece.text...)
+			continue
+		}
+		q, start := &p.params.list[piece.param], len(b)
+		var err error
+		if value := variables[piece.param]; value != nil {
+			b, err = q.WriteText(b, value)
+		}
+		switch written := b[start:]; {
+		case err != nil:
+			violations = append(violations, q.unwritable(err))
+		case len(written) == 0:
+			violations = append(violations, q.unwritable(errors.New("is empty, which would name another path")))
+		case string(written) == ".." && q.Style == style.Label && q.Explode:
+			violations = append(violations, q.unwritable(errors.New("holds only empty items, which would name another path")))
+		case string(written) == "." || string(written) == "..":
+			b = append(b[:start], "%2E%2E"[:3*len(written)]...)
+		}
+	}
+	return b, violations
+}
+
+// setPath gives u an escaped path.
+func setPath(u *url.URL, escaped string) {
+	u.Path, u.RawPath = escaped, ""
+	if strings.IndexByte(escaped, '%') >= 0 {
+		if plain, err := url.PathUnescape(escaped); err == nil {
+			u.Path, u.RawPath = plain, escaped
+		}
+	}
+}

@@ -1,0 +1,363 @@
+package impl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/bridge"
+	"github.com/charter/charter/runtime/internal/spool"
+	"github.com/charter/charter/runtime/internal/style"
+	"github.com/charter/charter/runtime/mediatype"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// messageReader reads one message, a request or a response: it turns the parameters
+// and the body into JSON and has them validated.
+type messageReader struct {
+	limits  *runtime.Limits
+	options wire.Options
+
+	// refusal is a failure that comes before any violation.
+	refusal    *runtime.Error
+	violations []runtime.Violation
+
+	// media is nil where the message has no body.
+	media *mediaPlan
+	kind  runtime.MediaKind
+	// data is the body as JSON, and nil where it is raw or malformed.
+	data []byte
+	// file is a raw body. Of any other, its Content is what has not been read.
+	file runtime.File
+
+	// replays is whether the body is to be passed on, and kept whole in spool.
+	replays bool
+	spool   spool.Spool
+
+	raw, transcoded, params []byte
+}
+
+// reset lets go of the message, and keeps the buffers.
+func (in *messageReader) reset() {
+	in.refusal, in.violations, in.file.Content = nil, nil, nil
+	if in.media != nil {
+		if in.kind != runtime.MediaJSON {
+			in.spool.Close()
+			in.options.Attachments, in.transcoded = nil, recycle(in.transcoded)
+		}
+		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
+	}
+	if cap(in.params) > bridge.MaxPooled {
+		in.params = nil
+	}
+}
+
+func (in *messageReader) add(v runtime.Violation) {
+	if len(in.violations) < in.limits.Violations {
+		in.violations = append(in.violations, v)
+	}
+}
+
+func (in *messageReader) refuseBody(pointer, code, message string) {
+	in.add(runtime.Violation{In: runtime.InBody, Pointer: pointer, Code: code, Message: message})
+}
+
+// failure returns what is wrong with the message, or nil.
+func (in *messageReader) failure() *runtime.Error {
+	if in.refusal == nil && in.violations != nil {
+		return runtime.ErrValidationFailed.WithViolations(in.violations...)
+	}
+	return in.refusal
+}
+
+func (in *messageReader) validate(data []byte, s *wire.Schema, decode func(*wire.Decoder)) error {
+	if decode == nil {
+		return s.Validate(data, &in.options)
+	}
+	return wire.Decode(data, s, &in.options, decode)
+}
+
+func violationsOf(err error) []wire.Violation {
+	if err == nil {
+		return nil
+	}
+	invalid, _ := errors.AsType[*wire.Invalid](err) // wire has no other error
+	return invalid.Violations
+}
+
+// decodeBody validates the body and hands it to decode, which may be nil.
+func (in *messageReader) decodeBody(decode func(*wire.Decoder)) {
+	if in.data == nil {
+		return
+	}
+	if err := in.validate(in.data, in.media.Schema, decode); err != nil {
+		for _, v := range violationsOf(err) {
+			in.refuseBody(v.Pointer, v.Code, v.Message)
+		}
+	}
+}
+
+// incoming is a body that has not been read.
+type incoming struct {
+	reader io.Reader // nil where it is known to be empty
+	length int64     // or -1
+}
+
+// newIncoming finds out whether a body of unknown length is empty.
+func newIncoming(body io.Reader, length int64) incoming {
+	switch {
+	case body == nil || body == http.NoBody:
+		return incoming{}
+	case length > 0:
+		return incoming{body, length}
+	}
+	first := make([]byte, 1)
+	n, err := io.ReadFull(body, first)
+	if n == 0 && err == io.EOF {
+		return incoming{}
+	}
+	if err != nil {
+		body = failingReader{err}
+	}
+	return incoming{io.MultiReader(bytes.NewReader(first[:n]), body), -1}
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
+
+// contentTypeOf makes a list of repeated headers, which matches no media type.
+func contentTypeOf(header http.Header) string {
+	switch lines := header["Content-Type"]; len(lines) {
+	case 0:
+		return ""
+	case 1:
+		return lines[0]
+	default:
+		return mediatype.Essence(lines[0]) + ", " + lines[1]
+	}
+}
+
+func tooLarge(limit int64) *runtime.Error {
+	return runtime.ErrPayloadTooLarge.WithDetail("The limit is " + strconv.FormatInt(limit, 10) + " bytes.")
+}
+
+func tooMany(limit int, what string) *runtime.Error {
+	return runtime.ErrPayloadTooLarge.WithDetail("The limit is " + strconv.Itoa(limit) + " " + what + ".")
+}
+
+// limitOf returns the most bytes that a body of this kind may have.
+func (in *messageReader) limitOf(kind runtime.MediaKind) int64 {
+	if kind.Raw() || kind == runtime.MediaMultipart {
+		return in.limits.Upload
+	}
+	return in.limits.Body
+}
+
+// readBody reads a body, as in.media and in.kind say, into in.data or in.file.
+func (in *messageReader) readBody(contentType string, body incoming) {
+	if body.reader == nil {
+		body.reader = http.NoBody
+	}
+	in.file.Content, in.file.ContentType, in.file.Size = body.reader, contentType, max(body.length, 0)
+	switch limit := in.limitOf(in.kind); {
+	case body.length > limit:
+		in.refusal = tooLarge(limit)
+	case in.kind.Raw():
+		in.readRaw()
+	case in.kind == runtime.MediaMultipart:
+		in.readMultipart()
+	default:
+		var err error
+		in.raw, err = readAll(in.raw, body.reader, body.length, limit)
+		if err != nil {
+			in.unreadable(err, limit)
+		} else if in.checkCharset(contentType) {
+			in.transcode()
+		}
+	}
+}
+
+func (in *messageReader) unreadable(err error, limit int64) {
+	in.refusal = readError(err, limit)
+	if in.spool.Err() != nil {
+		in.refusal = runtime.ErrInternalError.Wrap(in.spool.Err())
+	}
+}
+
+// readError returns the answer to a body that could not be read.
+func readError(err error, limit int64) *runtime.Error {
+	if exceeded, outer := errors.AsType[*http.MaxBytesError](err); outer {
+		return tooLarge(exceeded.Limit)
+	}
+	if errors.Is(err, errTooLarge) {
+		return tooLarge(limit)
+	}
+	return runtime.ErrValidationFailed.Wrap(err).WithViolations(runtime.Violation{Code: "syntax", Message: "could not be read to its end"})
+}
+
+// upload is a raw body on its way to a handler. It fails with errors that blame
+// the sender, so that a handler which returns one does not answer 500.
+type upload struct {
+	source io.Reader
+	limit  int64
+}
+
+func (u upload) Read(p []byte) (int, error) {
+	n, err := u.source.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = readError(err, u.limit).Wrap(err)
+	}
+	return n, err
+}
+
+// readRaw leaves the bytes to stream, unless their number must be checked and is not stated.
+func (in *messageReader) readRaw() {
+	source := in.file.Content
+	if in.file.Size == 0 && source != http.NoBody {
+		source = &limitedReader{source, in.limits.Upload, in.limits.Upload}
+	}
+	if binary := in.media.shape().Binary(); binary != nil && binary.Length != (wire.Range{}) {
+		if in.file.Size == 0 && (binary.Length.Min > 1 || binary.Length.HasMax) {
+			if _, err := io.Copy(&in.spool, source); err != nil {
+				in.unreadable(err, in.limits.Upload)
+				return
+			}
+			in.file.Content, in.file.Size = in.spool.From(0), in.spool.Size()
+			in.checkSize(binary, in.file.Size, "")
+			return
+		}
+		if in.file.Size > 0 || source == http.NoBody {
+			in.checkSize(binary, in.file.Size, "")
+		}
+	}
+	in.file.Content = source
+}
+
+// checkSize holds bytes that the validator never sees against the length that their schema allows.
+func (in *messageReader) checkSize(s *wire.Schema, size int64, pointer string) {
+	if size < int64(s.Length.Min) {
+		in.refuseBody(pointer, "minLength", "must have at least "+strconv.Itoa(s.Length.Min)+" bytes")
+	} else if s.Length.HasMax && size > int64(s.Length.Max) {
+		in.refuseBody(pointer, "maxLength", "must have at most "+strconv.Itoa(s.Length.Max)+" bytes")
+	}
+}
+
+// limitedReader fails past its limit, with an error that is served as 413.
+type limitedReader struct {
+	source      io.Reader
+	left, limit int64
+}
+
+func (r *limitedReader) Read(p []byte) (n int, err error) {
+	if r.left >= 0 {
+		n, err = r.source.Read(p[:min(int64(len(p))-1, r.left)+1])
+		r.left -= int64(n)
+	}
+	if r.left < 0 {
+		return max(n-1, 0), tooLarge(r.limit).Wrap(errTooLarge)
+	}
+	return n, err
+}
+
+// checkCharset admits UTF-8, and its subset ASCII under the labels that old clients put on it.
+func (in *messageReader) checkCharset(contentType string) bool {
+	if contentType == in.media.essence {
+		return true
+	}
+	_, parameters, has := strings.Cut(contentType, ";")
+	if !has || strings.EqualFold(strings.TrimSpace(parameters), "charset=utf-8") {
+		return true
+	}
+	_, given, _ := mime.ParseMediaType(contentType)
+	if !readsAsUTF8(given["charset"], in.raw) {
+		in.refusal = runtime.ErrUnsupportedMediaType.WithDetail("The charset must be UTF-8.")
+	}
+	return in.refusal == nil
+}
+
+func readsAsUTF8(charset string, text []byte) bool {
+	switch strings.ToLower(charset) {
+	case "", "utf-8", "utf8":
+		return true
+	case "us-ascii", "ascii", "iso-8859-1", "latin1", "windows-1252":
+		return !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
+	}
+	return false
+}
+
+// transcode turns in.raw into JSON.
+func (in *messageReader) transcode() {
+	b := in.transcoded[:0]
+	var err error
+	switch in.kind {
+	case runtime.MediaJSON:
+		if bytes.HasPrefix(in.raw, []byte("\ufeff")) {
+			in.refuseBody("", "syntax", "starts with a byte order mark, which JSON does not have")
+		} else {
+			in.data = append(in.raw, tailRoom...)
+		}
+		return
+	case runtime.MediaForm:
+		if len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
+			in.refusal = tooMany(in.limits.Fields, "fields")
+			return
+		}
+		b, err = in.media.form().Read(b, style.SplitQuery(make([]style.Pair, 0, 16), string(in.raw)), in.limits.Depth)
+	case runtime.MediaLines:
+		b, err = in.appendLines(b)
+	default:
+		b, err = in.media.shape().AppendScalar(b, string(in.raw))
+	}
+	in.takeJSON(b, err)
+}
+
+func countBrackets(form []byte) int {
+	return bytes.Count(form, []byte("[")) + bytes.Count(form, []byte("%5B")) + bytes.Count(form, []byte("%5b"))
+}
+
+// takeJSON keeps the outcome of transcoding.
+func (in *messageReader) takeJSON(b []byte, err error) {
+	in.transcoded = b
+	if err == nil {
+		in.data = b
+	} else {
+		in.add(bodyViolation("syntax", err))
+	}
+}
+
+func pointerTo(key string) string { return "/" + wire.EscapeToken(key) }
+
+func bodyViolation(code string, err error) runtime.Violation {
+	if field, ok := errors.AsType[*style.FieldError](err); ok {
+		return runtime.Violation{In: runtime.InBody, Pointer: pointerTo(field.Name), Code: code, Message: field.Err.Error()}
+	}
+	return runtime.Violation{In: runtime.InBody, Code: code, Message: err.Error()}
+}
+
+// appendLines makes one array of JSON Lines, so that all are validated before a handler sees one.
+func (in *messageReader) appendLines(b []byte) ([]byte, error) {
+	separator, n := []byte("\n"), 0
+	if in.media.sequence() {
+		separator = []byte(recordSeparator)
+	}
+	for line := range bytes.SplitSeq(in.raw, separator) {
+		line = bytes.Trim(line, " \t\r\n")
+		if len(line) == 0 {
+			continue
+		}
+		if !json.Valid(line) {
+			return b, &style.FieldError{Name: strconv.Itoa(n), Err: errors.New("is not JSON")}
+		}
+		b, n = append(append(b, ','), line...), n+1
+	}
+	return wire.CloseContainer(b, 0, "[]"), nil
+}

@@ -1,0 +1,228 @@
+package impl
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"strconv"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/bridge"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// Reply is the response that a handler has chosen.
+type Reply struct {
+	x        *Exchange
+	response *responsePlan
+	status   int
+	header   http.Header
+	err      error
+}
+
+// Reply starts the response that the contract declares under key, such as "200".
+func (x *Exchange) Reply(key string) *Reply { return x.ReplyWithStatus(key, 0) }
+
+// ReplyWithStatus is Reply for a key that is a range or "default". The status 0 means
+// the first status that belongs to that response.
+func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
+	r := &x.reply
+	r.x, r.header, r.err = x, nil, nil
+	for i := range x.plan.responses {
+		if x.plan.responses[i].Status == key {
+			r.response = &x.plan.responses[i]
+			break
+		}
+	}
+	r.status = r.response.code
+	if r.status == 0 {
+		r.status = cmp.Or(status, x.route.PlainStatus(r.response.Response))
+		if r.status < http.StatusOK || r.status > 599 || x.route.Response(r.status) != r.response.Response {
+			r.err = fmt.Errorf("the status %d does not belong to the response %q", r.status, key)
+		}
+	}
+	return r
+}
+
+// Headers sets the headers that encode writes.
+func (r *Reply) Headers(encode func(*wire.Encoder, string)) *Reply {
+	e := wire.NewEncoder(r.x.plan.responseDirection)
+	defer e.Release()
+	encode(e, "")
+	object, err := e.Bytes()
+	if err == nil {
+		r.header, err = r.response.writeHeaders(object, r.x.plan.responseDirection)
+	}
+	r.err = cmp.Or(r.err, err)
+	return r
+}
+
+func (p *responsePlan) writeHeaders(object []byte, direction wire.Direction) (http.Header, error) {
+	out := paramTexts{header: http.Header{}}
+	if violations := p.headers.write(&out, p.headers.schema.Strip(object, direction)); violations != nil {
+		return nil, &runtime.ContractError{Response: true, Violations: violations}
+	}
+	return out.header, nil
+}
+
+// begin answers with the problem of a response that cannot be sent, or else sets its headers.
+func (r *Reply) begin(err error, contentType []string) bool {
+	x := r.x
+	if r.err != nil {
+		err = r.err
+	}
+	if err != nil {
+		// The cause is not wrapped: whatever its code, the failure is the server's.
+		return !x.Failed(fmt.Errorf("the handler's response cannot be sent: %s", err.Error()))
+	}
+	x.answered = true
+	if r.header != nil {
+		header := x.w.Header()
+		if cookies := r.header["Set-Cookie"]; cookies != nil {
+			r.header["Set-Cookie"] = append(header["Set-Cookie"], cookies...)
+		}
+		maps.Copy(header, r.header)
+	}
+	if contentType != nil {
+		x.w.Header()["Content-Type"] = contentType
+	}
+	return true
+}
+
+// duplex lets a response be made from a raw request body as that arrives. Its result is to be deferred.
+func (x *Exchange) duplex() (end func()) {
+	if x.in.media == nil || !x.in.kind.Raw() || x.r.Body == nil {
+		return func() {}
+	}
+	_ = http.NewResponseController(x.w).EnableFullDuplex() // HTTP/2 always is
+	// net/http cannot reuse such a connection safely if the body is still open when the handler returns.
+	return func() { _ = x.r.Body.Close() }
+}
+
+// Empty sends the response with no body.
+func (r *Reply) Empty() {
+	if r.begin(nil, nil) {
+		r.x.w.WriteHeader(r.status)
+	}
+}
+
+// Send sends the value that encode writes, as mediaType or as another that carries the same value and that Accept prefers.
+func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
+	x, m := r.x, r.response.content.named(mediaType)
+	if len(m.equivalents) > 1 {
+		m = m.equivalents[negotiate(x.r.Header["Accept"], m.equivalentTypes)]
+	}
+	if len(x.plan.offers) > 1 {
+		x.w.Header().Add("Vary", "Accept")
+	}
+	e := &x.encoder
+	e.Reset(x.plan.responseDirection)
+	var attached *attachments
+	if m.Kind == runtime.MediaMultipart {
+		attached = new(attachments)
+		e.Attachments = attached
+	}
+	encode(e, "")
+	value, err := e.Bytes()
+	if err == nil {
+		value = m.Schema.Strip(value, x.plan.responseDirection) // of what raw values hold
+	}
+	switch {
+	case err != nil || m.Kind == runtime.MediaJSON:
+	case attached != nil:
+		var f runtime.File
+		f, err = m.multipartBody(value, attached)
+		if err == nil {
+			r.SendFile(mediaType, f)
+			return
+		}
+	default:
+		value, err = m.appendBody(nil, value)
+	}
+	if r.begin(err, m.header) {
+		bridge.WriteBody(x.w, x.r, r.status, value)
+	}
+}
+
+// SendFile sends raw bytes, and closes them.
+func (r *Reply) SendFile(mediaType string, f runtime.File) {
+	defer f.Close()
+	x := r.x
+	contentType, err := r.response.content.typeOfFile(r.response.content.named(mediaType), f)
+	if !r.begin(err, []string{contentType}) {
+		return
+	}
+	defer x.duplex()()
+	header := x.w.Header()
+	header.Set("X-Content-Type-Options", "nosniff")
+	length := lengthOf(f)
+	if length >= 0 {
+		header.Set("Content-Length", strconv.FormatInt(length, 10))
+	}
+	if f.Name != "" && header["Content-Disposition"] == nil {
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Name}))
+	}
+	x.w.WriteHeader(r.status)
+	if x.r.Method != http.MethodHead && f.Content != nil {
+		if _, err := io.Copy(x.w, f.Content); err != nil && x.r.Context().Err() == nil {
+			x.Failed(err)
+		}
+	}
+}
+
+// typeOfFile returns the Content-Type for raw bytes. No choice of it gets them past a schema that can be checked.
+func (c contentPlan) typeOfFile(declared *mediaPlan, f runtime.File) (string, error) {
+	contentType := cmp.Or(f.ContentType, declared.header[0])
+	m, kind := c.match(contentType)
+	switch {
+	case m != nil && (kind.Raw() || m == declared):
+		return contentType, nil
+	case f.ContentType == "" && declared.wildcard:
+		return "", fmt.Errorf("the file needs a ContentType that fits %s", declared.Type)
+	}
+	return "", fmt.Errorf("the contract does not declare raw bytes of type %q here", contentType)
+}
+
+// ResponseValues is a response as JSON, for programs that have a catalog and no generated code.
+type ResponseValues struct {
+	Status int
+	// Headers is an object of the declared headers' values, or nil.
+	Headers []byte
+	// MediaType is as the contract writes it, and empty for a response with no body.
+	MediaType string
+	// Body is the value: a string for raw bytes, and an array of the items for a stream.
+	Body []byte
+}
+
+// WriteResponse writes values in the media type and styles that the route
+// declares, without any writeOnly property. It does not validate them, and
+// writes nothing if it returns an error.
+func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, route *runtime.Route, values ResponseValues) (err error) {
+	plan := planOf(route, c)
+	response, header := plan.planFor(route.Response(values.Status)), http.Header{}
+	if response == nil {
+		return fmt.Errorf("%s declares no response for the status %d", route.ID, values.Status)
+	}
+	if values.Headers != nil {
+		header, err = response.writeHeaders(values.Headers, plan.responseDirection)
+		if err != nil {
+			return err
+		}
+	}
+	var body []byte
+	if values.MediaType != "" {
+		f, err := response.content.render(values.MediaType, values.Body, plan.responseDirection, true)
+		if err != nil {
+			return err
+		}
+		body, _ = io.ReadAll(f) // it is in memory
+		header.Set("Content-Type", f.ContentType)
+	}
+	delete(header, "Content-Length")
+	maps.Copy(w.Header(), header)
+	bridge.WriteBody(w, r, values.Status, body)
+	return nil
+}

@@ -1,0 +1,292 @@
+package impl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/bridge"
+	"github.com/charter/charter/runtime/internal/option"
+	"github.com/charter/charter/runtime/internal/router"
+)
+
+// Server routes and authenticates requests, and passes them to its [Mode].
+type Server struct {
+	Config
+	mode    Mode
+	catalog *runtime.Catalog
+	routes  []*runtime.Route
+	mounts  []mount
+	// router is nil for the receiver of a webhook, which serves any path.
+	router *router.Router
+
+	prefix         string
+	limits         runtime.Limits
+	responseLimits runtime.Limits
+	middleware     []runtime.Middleware
+	observers      []func(*http.Request, runtime.Outcome)
+	writeProblem   func(http.ResponseWriter, *http.Request, *runtime.Problem)
+	logger         *slog.Logger
+	cors           *runtime.CORS
+	unchecked      []string
+	keepAlive      time.Duration
+	verifies       bool
+	// records is whether each response goes through a Recorder.
+	records bool
+
+	// closing is done when streams must end.
+	closing    context.Context
+	endStreams context.CancelFunc
+	hosts      sync.Map // from each *http.Server to a context that is done when it shuts down
+}
+
+// mount is a route's place in one server.
+type mount struct {
+	pattern string
+	chain   http.Handler // nil without middleware
+}
+
+func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
+	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: runtime.WriteProblem, keepAlive: 15 * time.Second}
+	for _, o := range options {
+		s.apply(o)
+	}
+	s.records = s.RecordsAlways || s.observers != nil || s.middleware != nil
+	s.limits = s.limits.WithDefaults()
+	s.responseLimits = limitsForResponses(s.limits)
+	s.closing, s.endStreams = context.WithCancel(context.Background())
+	return s
+}
+
+func (s *Server) apply(o any) {
+	switch o := o.(type) {
+	case option.Limits[runtime.Limits]:
+		s.limits = o.Value
+	case option.Prefix:
+		s.prefix = o.Path
+	case option.Middleware[runtime.Middleware]:
+		s.middleware = append(s.middleware, o.List...)
+	case option.ProblemWriter[runtime.Problem]:
+		s.writeProblem = o.Write
+	case option.Logger:
+		s.logger = o.Value
+	case option.Observer[runtime.Outcome]:
+		s.observers = append(s.observers, o.Observe)
+	case option.CORS[runtime.CORS]:
+		s.cors = &o.Value
+	case option.ResponseValidation:
+		s.verifies = true
+	case option.UncheckedBodies:
+		s.unchecked = append(s.unchecked, o.Operations...)
+	case option.KeepAlive:
+		s.keepAlive = o.Interval
+	default:
+		panic(unknownOption(o))
+	}
+}
+
+func unknownOption(o any) string { return fmt.Sprintf("charter: %T is not a known option", o) }
+
+// mount builds the middleware of each route, and returns s as users see it.
+func (s *Server) mount(routes []*runtime.Route) *runtime.Server {
+	for _, id := range s.unchecked {
+		if s.catalog.Route(id) == nil {
+			panic(fmt.Sprintf("charter: WithUncheckedBodies names %q, which is no operation's ID", id))
+		}
+	}
+	s.routes, s.mounts = routes, make([]mount, len(routes))
+	for i, route := range routes {
+		s.mounts[i].pattern = strings.Replace(route.Pattern(), " ", " "+s.prefix, 1)
+		if s.middleware != nil {
+			s.mounts[i].chain = http.HandlerFunc(s.resume)
+		}
+		for _, wrap := range slices.Backward(s.middleware) {
+			s.mounts[i].chain = wrap(route, s.mounts[i].chain)
+		}
+	}
+	return (*runtime.Server)(bridge.NewServer(s))
+}
+
+// EndStreams implements [runtime.Server.EndStreams].
+func (s *Server) EndStreams() { s.endStreams() }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.records {
+		s.record(w, r)
+		return
+	}
+	s.dispatch(w, r, nil)
+}
+
+func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recorder) {
+	x := s.exchange(w, r, outcome)
+	defer x.finish()
+	path := s.mode.Locate(x)
+	if x.route != nil && s.router != nil {
+		r.Pattern = s.mounts[x.index].pattern
+	}
+	if outcome != nil {
+		outcome.route = x.route
+	}
+	if x.route != nil && x.plan.streams {
+		s.shutdownOf(x.host()) // before anything that may take time
+	}
+	switch {
+	case s.cors != nil && x.crossOrigin(path):
+	case x.route == nil:
+		s.mode.Unrouted(x, path)
+	case x.route.Security != nil && !x.admit(x.route.Security):
+	case s.middleware != nil:
+		s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.scoped()))
+	default:
+		s.mode.Serve(x)
+	}
+}
+
+// resume goes on after middleware. It has an exchange of its own, since
+// middleware may call it late, twice or never.
+func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
+	known := scopeOf(r.Context())
+	x := s.exchange(w, r, known.outcome)
+	defer x.finish()
+	if known.server != s {
+		x.Failed(errors.New("middleware dropped the request's context"))
+		return
+	}
+	x.route, x.index, x.inherited = known.route, known.index, r.Context().Value(bridge.PrincipalKey{})
+	x.variables = append(x.variables, known.variables...)
+	x.plan = planOf(x.route, s.catalog)
+	s.mode.Serve(x)
+}
+
+// noPath is a path that no route has.
+const noPath = "-"
+
+// Locate finds the route, and returns the path after the prefix.
+func (x *Exchange) Locate() (path string) {
+	s, r := x.server, x.r
+	if s.router == nil {
+		if r.Method == s.routes[0].Method {
+			x.route, x.index = s.routes[0], 0
+		}
+	} else {
+		var ok bool
+		path, ok = strings.CutPrefix(router.Path(r.URL), s.prefix)
+		if !ok {
+			return noPath
+		}
+		x.index, x.variables = s.router.Find(r.Method, path, r.URL.RawQuery, x.variables)
+		if x.index >= 0 {
+			x.route = s.routes[x.index]
+		}
+	}
+	if x.route != nil {
+		x.plan = planOf(x.route, s.catalog)
+	}
+	return path
+}
+
+func (s *Server) routesAt(path, query string) (routes []*runtime.Route) {
+	if s.router == nil {
+		return s.routes
+	}
+	for _, i := range s.router.All(path, query) {
+		routes = append(routes, s.routes[i])
+	}
+	return routes
+}
+
+func methodsOf(routes []*runtime.Route) string {
+	var methods []string
+	for _, route := range routes {
+		methods = append(methods, route.Method)
+		if route.Method == http.MethodGet {
+			methods = append(methods, http.MethodHead)
+		}
+	}
+	slices.Sort(methods)
+	return strings.Join(slices.Compact(methods), ", ")
+}
+
+// RouteError returns the 404 or 405 for a request that has no route. A caller who lacks the
+// required credentials must not learn which paths and methods exist: it then answers 401 and returns nil.
+func (x *Exchange) RouteError(path string) error {
+	s := x.server
+	routes := s.routesAt(path, x.r.URL.RawQuery)
+	requirements, refusal := s.catalog.Security, error(runtime.ErrRouteNotFound)
+	if routes != nil {
+		requirements, refusal = nil, runtime.ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))
+		for _, route := range routes {
+			requirements = append(requirements, route.Security...)
+			if allowsEveryone(route.Security) {
+				requirements = nil
+				break
+			}
+		}
+	}
+	if !allowsEveryone(requirements) && !isPreflight(x.r) {
+		err := x.authenticate(requirements)
+		if err != nil && s.authFailureRank(err) != permissionDenied && !x.authFailed(err, requirements) {
+			return nil
+		}
+	}
+	return refusal
+}
+
+// authFailed answers a caller who is not authenticated, unless the mode lets the request proceed.
+func (x *Exchange) authFailed(err error, requirements []runtime.Requirement) (proceed bool) {
+	s := x.server
+	if s.mode.ToleratesCaller(x, err) {
+		return true
+	}
+	if s.authFailureRank(err) <= unknownCredential {
+		addChallenges(s.catalog, x.w.Header(), requirements)
+	}
+	return !x.Failed(err)
+}
+
+// admit authenticates the caller, and answers if that fails.
+func (x *Exchange) admit(requirements []runtime.Requirement) bool {
+	err := x.authenticate(requirements)
+	return err == nil || x.authFailed(err, requirements)
+}
+
+// fail answers with the problem for err, and logs what the caller is not told.
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Route, outcome *Recorder, err error) {
+	answer := s.answerTo(r.Context(), route, err)
+	outcome.note(answer.Code())
+	if outcome != nil && answer.Code() == runtime.ErrInternalError && callerGone(r) {
+		outcome.abandoned.Store(true)
+	}
+	maps.Copy(w.Header(), answer.Header())
+	if v, ok := w.(*verifier); ok && !v.decided && isBuiltin(answer.Code()) {
+		w = v.bypass()
+	}
+	s.writeProblem(w, r, answer.Problem())
+}
+
+// answerTo returns what the caller is told of err, and logs err if it is the server's fault.
+func (s *Server) answerTo(ctx context.Context, route *runtime.Route, err error) *runtime.Error {
+	answer, _ := s.catalog.ErrorFor(err)
+	bridge.LogFailure(ctx, s.logger, operationID(route), answer.Code().Status(), err)
+	return answer
+}
+
+func (s *Server) log(ctx context.Context, level slog.Level, message string, route *runtime.Route, err error) {
+	bridge.Log(ctx, s.logger, level, message, operationID(route), err)
+}
+
+func operationID(route *runtime.Route) string {
+	if route == nil {
+		return ""
+	}
+	return route.ID
+}

@@ -1,0 +1,199 @@
+package impl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/sse"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// SendItems streams JSON Lines, or events whose schema describes their fields.
+func SendItems[T any](r *Reply, mediaType string, items iter.Seq2[T, error], encode func(*T, *wire.Encoder, string)) {
+	var item T
+	write := func(e *wire.Encoder) { encode(&item, e, "") }
+	r.stream(mediaType, items == nil, func(s *sender) {
+		items(func(next T, err error) bool {
+			item = next
+			return s.send(sse.Event{}, write, err)
+		})
+	})
+}
+
+// SendEvents streams events whose schema describes their data.
+func SendEvents[T any](r *Reply, mediaType string, events iter.Seq2[runtime.Event[T], error], encode func(*T, *wire.Encoder, string)) {
+	var data T
+	write := func(e *wire.Encoder) { encode(&data, e, "") }
+	r.stream(mediaType, events == nil, func(s *sender) {
+		events(func(next runtime.Event[T], err error) bool {
+			data = next.Data
+			return s.send(sse.Event{Name: next.Name, ID: next.ID, Retry: next.Retry.Milliseconds()}, write, err)
+		})
+	})
+}
+
+// sender writes the items of one stream.
+type sender struct {
+	x      *Exchange
+	media  *mediaPlan
+	out    *streamWriter
+	buffer []byte
+	done   bool
+}
+
+func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
+	x, m := r.x, r.response.content.named(mediaType)
+	if !r.begin(nil, m.header) {
+		return
+	}
+	defer x.duplex()()
+	x.w.Header().Set("Cache-Control", "no-cache")
+	x.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the items back
+	x.w.WriteHeader(r.status)
+	if x.r.Method == http.MethodHead || empty {
+		return
+	}
+	s := &sender{x: x, media: m, out: x.newStreamWriter(x.w)}
+	defer s.out.close()
+	if x.server.keepAlive > 0 {
+		s.out.keepAlive(x.server.keepAlive, m.Kind)
+	}
+	if s.out.write(nil) == nil {
+		run(s)
+	}
+}
+
+// problemComment starts the comment that ends a stream of events with an error.
+// Other clients skip a comment, so it breaks no contract.
+const problemComment = "problem "
+
+// send reports whether the stream goes on.
+func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
+	x := s.x
+	s.done = s.done || x.ctx.Err() != nil
+	if s.done {
+		return false
+	}
+	if err == nil {
+		err = s.encode(event, encode)
+		if err == nil {
+			s.done = s.out.write(s.buffer) != nil
+			return !s.done
+		}
+		err = fmt.Errorf("an item of the stream cannot be sent: %s", err.Error())
+	}
+	answer := x.server.answerTo(x.ctx, x.route, err)
+	x.outcome.note(answer.Code())
+	if s.media.Kind == runtime.MediaEvents {
+		last := sse.Event{Comment: string(answer.Problem().AppendJSON([]byte(problemComment)))}
+		s.buffer, _ = last.Append(s.buffer[:0]) // JSON has no line break
+		_ = s.out.write(s.buffer)
+	}
+	s.done, x.interrupting = true, true
+	return false
+}
+
+func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
+	direction := s.x.plan.responseDirection
+	e := wire.NewEncoder(direction)
+	defer e.Release()
+	encode(e)
+	item, err := e.Bytes()
+	if err == nil {
+		s.buffer, err = s.media.appendItem(s.buffer[:0], s.media.Schema.Strip(item, direction), event)
+	}
+	return err
+}
+
+// streamWriter writes and flushes, and gives each write a time-out of its own in
+// place of the one that an http.Server sets for the whole response.
+type streamWriter struct {
+	w          http.ResponseWriter
+	controller *http.ResponseController
+	timeout    time.Duration
+	endings    []context.Context
+	disarm     []func() bool
+
+	mu       sync.Mutex // between the handler and the keep-alive timer
+	idle     *time.Timer
+	interval time.Duration
+	closed   bool
+}
+
+// newStreamWriter also arranges for the handler's context to end when the server shuts down.
+func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
+	s := &streamWriter{w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
+	host := x.host()
+	s.endings = []context.Context{x.server.closing, x.server.shutdownOf(host)}
+	if host != nil && host.WriteTimeout > 0 {
+		s.timeout = host.WriteTimeout
+	}
+	for _, ending := range s.endings {
+		s.disarm = append(s.disarm, context.AfterFunc(ending, x.cancel))
+	}
+	return s
+}
+
+// closing reports whether the server wants its streams to end.
+func (s *streamWriter) closing() bool {
+	for _, ending := range s.endings {
+		if ending.Err() != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// keepAlive breaks each silence with a comment or, between lines, with a space:
+// many readers take an empty line for malformed JSON.
+func (s *streamWriter) keepAlive(interval time.Duration, kind runtime.MediaKind) {
+	filler := []byte(" ")
+	if kind == runtime.MediaEvents {
+		filler = []byte(":\n\n")
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.interval = interval
+	s.idle = time.AfterFunc(interval, func() { _ = s.write(filler) })
+}
+
+func (s *streamWriter) write(p []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return http.ErrBodyNotAllowed
+	}
+	// A writer that has no deadlines or cannot flush still gets the bytes.
+	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
+	_, err := s.w.Write(p)
+	if err == nil {
+		err = s.controller.Flush()
+		if errors.Is(err, http.ErrNotSupported) {
+			err = nil
+		}
+	}
+	_ = s.controller.SetWriteDeadline(time.Time{})
+	if s.idle != nil && err == nil {
+		s.idle.Reset(s.interval)
+	}
+	return err
+}
+
+func (s *streamWriter) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+	for _, disarm := range s.disarm {
+		disarm()
+	}
+	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
+}

@@ -1,0 +1,66 @@
+// Package bridge holds what package runtime shares with package impl and hides from users.
+package bridge
+
+import (
+	"net/http"
+	"sync"
+)
+
+// Code is the representation of runtime.Code. Two codes are equal only if they come from one call of [NewCode].
+type Code struct{ row *CodeRow }
+
+// CodeRow is one row of the error ledger.
+type CodeRow struct {
+	Name   string
+	Status int
+	Title  string
+}
+
+// NewCode returns the code of a row.
+func NewCode(row *CodeRow) Code { return Code{row} }
+
+// Row returns the code's row, which is empty for the zero Code.
+func (c Code) Row() *CodeRow {
+	if c.row == nil {
+		return &CodeRow{}
+	}
+	return c.row
+}
+
+// Server is the representation of runtime.Server.
+type Server struct{ handler Handler }
+
+// Handler is what a [Server] passes its calls to.
+type Handler interface {
+	http.Handler
+	EndStreams()
+}
+
+// NewServer returns the Server around handler.
+func NewServer(handler Handler) *Server { return &Server{handler} }
+
+// Handler returns the handler that was given to [NewServer].
+func (s *Server) Handler() Handler { return s.handler }
+
+// The keys of a request's context.
+type (
+	// ScopeKey finds what the server knows of the request.
+	ScopeKey struct{}
+	// PrincipalKey finds the authenticated caller.
+	PrincipalKey struct{}
+)
+
+// Cache, embedded in a struct, stores one value that is computed from that struct on first use.
+type Cache struct {
+	once  sync.Once
+	value any
+}
+
+func (c *Cache) cache() *Cache { return c }
+
+// Cached returns the value in the [Cache] that owner embeds. The first call computes it.
+func Cached[T any](owner interface{ cache() *Cache }, compute func() *T) *T {
+	c := owner.cache()
+	c.once.Do(func() { c.value = compute() })
+	return c.value.(*T)
+}
