@@ -41,7 +41,8 @@ func ParseDate(text []byte) (year, month, day int, ok bool) {
 	return year, month, day, true
 }
 
-// unixDay counts the days since 1970, in a fraction of the time that time.Date takes.
+// unixDay counts the days since 1970. Using time.Date instead makes decoding measurably slower for
+// a body with many times.
 func unixDay(year, month, day int) int64 {
 	const unixEpoch = 719_528 // in days since the year 0
 	y := uint(year)

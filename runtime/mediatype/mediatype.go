@@ -66,14 +66,14 @@ func KindOf(mediaType string, schema *wire.Schema) runtime.MediaKind {
 	case schema.Format == "binary" && kind != runtime.MediaEvents,
 		schema.Format == "byte" && !known && !strings.HasPrefix(essence, "text/"),
 		// With no properties, nothing says which parts are files.
-		known && kind == runtime.MediaMultipart && !constrained(schema):
+		known && kind == runtime.MediaMultipart && !schema.HasConstraints():
 		return runtime.MediaBinary
 	case known:
 		return kind
 	}
 	const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean
 	types := schema.Types &^ wire.Null
-	free := types&^wire.String == 0 && !constrained(schema)
+	free := types&^wire.String == 0 && !schema.HasConstraints()
 	switch {
 	case free && (essence == "text/plain" || types != 0 && strings.HasPrefix(essence, "text/")):
 		return runtime.MediaText
@@ -85,15 +85,6 @@ func KindOf(mediaType string, schema *wire.Schema) runtime.MediaKind {
 		return runtime.MediaJSON
 	}
 	return runtime.MediaUnchecked
-}
-
-// constrained reports whether s says more of a value than its type.
-func constrained(s *wire.Schema) bool {
-	return s.Never || s.Version || s.Enum != nil || s.Format != "" || s.Pattern != "" || s.Length != wire.Range{} ||
-		s.Minimum+s.Maximum+s.ExclusiveMinimum+s.ExclusiveMaximum+s.MultipleOf != "" ||
-		s.Items != nil || s.PrefixItems != nil || s.ItemCount != wire.Range{} || s.UniqueItems ||
-		s.Properties != nil || s.PatternProperties != nil || s.AdditionalProperties != nil || s.PropertyCount != wire.Range{} ||
-		s.OneOf != nil || s.AnyOf != nil || s.MultiPass != nil
 }
 
 // IsJSON reports whether a body of this media type is one JSON text.

@@ -123,6 +123,6 @@ func binaryProperty(name string) set {
 }
 
 func identifierChars(more ...*unicode.RangeTable) set {
-	admitted := fromTable(append(more, unicode.L, unicode.Nl, unicode.Other_ID_Start)...)
-	return union(admitted.negated(), fromTable(unicode.Pattern_Syntax, unicode.Pattern_White_Space)).negated()
+	allowed := fromTable(append(more, unicode.L, unicode.Nl, unicode.Other_ID_Start)...)
+	return union(allowed.negated(), fromTable(unicode.Pattern_Syntax, unicode.Pattern_White_Space)).negated()
 }

@@ -67,6 +67,7 @@ func (p *preparer) markForbidden(d Direction) {
 		}
 	}
 	for _, n := range p.nodes {
+		// A node that a Ref shares with an earlier call is already marked, and must not be written.
 		if !n.hasForbidden[d] && n.source.forbidsSomeKey(d) {
 			n.hasForbidden[d] = true
 		}

@@ -62,6 +62,15 @@ type Schema struct {
 	prepared atomic.Pointer[node]
 }
 
+// HasConstraints reports whether s has a keyword other than type. It does not follow Ref.
+func (s *Schema) HasConstraints() bool {
+	return s.Never || s.Version || s.Enum != nil || s.Format != "" || s.Pattern != "" || s.Length != Range{} ||
+		s.Minimum+s.Maximum+s.ExclusiveMinimum+s.ExclusiveMaximum+s.MultipleOf != "" ||
+		s.Items != nil || s.PrefixItems != nil || s.ItemCount != Range{} || s.UniqueItems ||
+		s.Properties != nil || s.PatternProperties != nil || s.AdditionalProperties != nil || s.PropertyCount != Range{} ||
+		s.OneOf != nil || s.AnyOf != nil || s.MultiPass != nil
+}
+
 // MultiPass holds the keywords that need another pass over the value.
 type MultiPass struct {
 	AllOf          []*Schema
