@@ -11,16 +11,16 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// Catalog is a contract as the runtime enforces it: every route, tied to its
-// schemas. It and all that it holds are prepared on first use, and must not
-// change or be copied after.
+// Catalog is a contract as the runtime enforces it: every route with its
+// schemas. It is prepared on first use. After that, neither it nor its parts
+// may be changed or copied.
 type Catalog struct {
 	// Routes are the operations that are served. Planned ones are not among them.
 	Routes []*Route
 	// Webhooks are the requests that the API sends: webhooks and callbacks.
 	Webhooks []*Route
 	Schemes  []*Scheme
-	// Security is the document's own, which also guards unknown paths.
+	// Security is the document's top-level security, which also applies to unknown paths.
 	Security []Requirement
 	// Errors are the contract's codes, beyond the standard ones.
 	Errors []Code
@@ -45,7 +45,7 @@ type Route struct {
 	// Body is nil where the operation takes none.
 	Body      *Body
 	Responses []Response
-	// Security admits a caller who meets any one requirement, or everyone if it is empty.
+	// Security allows a caller who meets any one requirement, or everyone if it is empty.
 	Security []Requirement
 	// Errors names the contract's codes that the operation lists.
 	Errors     []string
@@ -58,10 +58,10 @@ type Route struct {
 }
 
 // Params are the parameters of a request or the headers of a response. Their
-// values are held together as one JSON object.
+// values are validated together as one JSON object.
 type Params struct {
-	// Schema is that object's. Its properties are in the order of List, and have
-	// the parameters' names, after the location and a colon where two share one.
+	// Schema describes that object. Its properties are in the order of List, and have the
+	// parameters' names. A name that repeats is prefixed with the location and a colon.
 	Schema *wire.Schema
 	List   []Param
 }
@@ -88,7 +88,7 @@ type Body struct {
 	Content  []Media
 }
 
-// Response is one answer that an operation declares.
+// Response is one response that an operation declares.
 type Response struct {
 	// Status is a code such as "200", a range such as "4XX", or "default".
 	Status  string
@@ -197,14 +197,14 @@ func (c *Catalog) Match(r *http.Request) *Route {
 }
 
 // Resolve returns the route that serves a request made for route. That is
-// route itself, unless the two cannot be told apart on the wire and the other
-// comes first. It is nil if no request reaches the route's path.
+// route itself, unless an earlier route matches the same
+// requests. It is nil if no request reaches the route's path.
 func (c *Catalog) Resolve(route *Route) *Route {
 	path, query := router.SplitKey(route.BasePath + route.Path)
 	var target strings.Builder
 	for _, piece := range router.Parse(path) {
 		if piece.Variable {
-			target.WriteString("%00") // no literal text is like it
+			target.WriteString("%00") // matches no literal text
 		} else {
 			target.WriteString(piece.Escaped())
 		}

@@ -21,24 +21,24 @@ type Doer interface {
 // RequestEditor changes a request after it is validated, just before it is sent.
 type RequestEditor func(*http.Request) error
 
-// WithCredential presents a credential to the operations that want the scheme.
+// WithCredential presents a credential to the operations that require the scheme.
 // Generated packages have an option for each scheme that does the same.
 func WithCredential(scheme string, credential Credential) ClientOption {
 	return WithCredentialSource(scheme, func(context.Context) (Credential, error) { return credential, nil })
 }
 
-// WithCredentialSource asks source for each request that wants the scheme, for tokens that expire.
+// WithCredentialSource asks source for each request that requires the scheme, for tokens that expire.
 func WithCredentialSource(scheme string, source func(context.Context) (Credential, error)) ClientOption {
 	return option.CredentialSource[Credential]{Scheme: scheme, Source: source}
 }
 
 // WithHTTPClient sends requests through doer. The default is a plain
-// *http.Client, with no time-out but that of each call's context.
+// *http.Client, with no timeout except that of each call's context.
 func WithHTTPClient(doer Doer) ClientOption {
 	return option.HTTPClient[Doer]{Doer: doer}
 }
 
-// WithRequestEditor has every request edited.
+// WithRequestEditor calls edit with every request, before it is sent.
 func WithRequestEditor(edit RequestEditor) ClientOption {
 	return option.RequestEditor{Edit: edit}
 }
@@ -49,7 +49,7 @@ func WithStrictResponses() ClientOption {
 	return option.StrictResponses{}
 }
 
-// EditRequest has the call's request edited, after the client's own editors.
+// EditRequest calls edit with the call's request, after the client's own editors.
 func EditRequest(edit RequestEditor) CallOption {
 	return option.RequestEditor{Edit: edit}
 }
@@ -59,7 +59,7 @@ func Accept(mediaType string) CallOption {
 	return option.Accept{MediaType: mediaType}
 }
 
-// InspectResponse shows inspect the response, for its status and its undeclared headers. It must not read the body.
+// InspectResponse calls inspect with the response, for its status and its undeclared headers. It must not read the body.
 func InspectResponse(inspect func(*http.Response)) CallOption {
 	return option.InspectResponse{Inspect: inspect}
 }

@@ -8,7 +8,7 @@ import (
 
 // ResponseError is a failure that a client has received. errors.Is matches it
 // with the [Code] that its problem names. A handler that returns one is served
-// as INTERNAL_ERROR, since another service's refusal is not its caller's.
+// as INTERNAL_ERROR, because another service's error is not about the handler's caller.
 type ResponseError struct {
 	Operation string
 	Status    int
@@ -42,7 +42,7 @@ func (e *ResponseError) Is(target error) bool {
 
 func (e *ResponseError) answer() *Error { return nil }
 
-// ResponseAs returns the typed response of type T that a client's error holds.
+// ResponseAs returns the typed response of type T that a client's error contains.
 func ResponseAs[T any](err error) (response T, ok bool) {
 	if received, is := errors.AsType[*ResponseError](err); is {
 		response, ok = received.Response.(T)
@@ -51,11 +51,11 @@ func ResponseAs[T any](err error) (response T, ok bool) {
 }
 
 // ContractError is a request that a client would not send, or a response that
-// it could not take. The first matches [ErrValidationFailed], as the server's
+// it could not accept. The first matches [ErrValidationFailed], as the server's
 // refusal would. A handler that returns either is served as INTERNAL_ERROR.
 type ContractError struct {
 	Operation string
-	// Response is whether the response is at fault, and so the request was sent.
+	// Response is true if the response is invalid. The request was then sent.
 	Response   bool
 	Violations []Violation
 }
@@ -72,7 +72,7 @@ func (e *ContractError) Error() string {
 	return describe(head, "", e.Violations)
 }
 
-// Is reports whether the request is at fault and target is [ErrValidationFailed].
+// Is reports whether the request was invalid and target is [ErrValidationFailed].
 func (e *ContractError) Is(target error) bool {
 	return !e.Response && target == error(ErrValidationFailed)
 }

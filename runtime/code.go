@@ -30,7 +30,7 @@ var (
 	ErrServiceUnavailable   = newCode("SERVICE_UNAVAILABLE", 503, "The service is unavailable")
 )
 
-// The codes with which a gateway speaks of the service behind it.
+// The codes with which a gateway reports a failure of the service behind it.
 var (
 	ErrUpstreamUnreachable = newCode("UPSTREAM_UNREACHABLE", 502, "The service behind the gateway did not answer")
 	ErrUpstreamInvalid     = newCode("UPSTREAM_INVALID", 502, "The service behind the gateway broke its contract")
@@ -62,7 +62,7 @@ func newCode(name string, status int, title string) Code {
 	return Code(bridge.NewCode(&bridge.CodeRow{Name: name, Status: status, Title: title}))
 }
 
-// Name returns the code as it travels, such as "RESOURCE_NOT_FOUND".
+// Name returns the code as it is sent, such as "RESOURCE_NOT_FOUND".
 func (c Code) Name() string { return bridge.Code(c).Row().Name }
 
 // Status returns the HTTP status with which the code is served.
@@ -77,7 +77,7 @@ func (c Code) Error() string { return c.Name() }
 // WithDetail returns the code with a sentence that the caller will see.
 func (c Code) WithDetail(detail string) *Error { return c.answer().WithDetail(detail) }
 
-// WithViolations returns the code with the places at which the request is wrong.
+// WithViolations returns the code with a list of what is wrong with the request.
 func (c Code) WithViolations(violations ...Violation) *Error {
 	return c.answer().WithViolations(violations...)
 }
@@ -90,7 +90,7 @@ func (c Code) Wrap(cause error) *Error { return c.answer().Wrap(cause) }
 
 func (c Code) answer() *Error { return &Error{code: c} }
 
-// Error is a [Code] with what one failure adds to it. Its methods return
+// Error is a [Code] with the details of one failure. Its methods return
 // copies, so a value can be shared.
 type Error struct {
 	code       Code
@@ -106,7 +106,7 @@ func (e *Error) Code() Code { return e.code }
 // Detail returns the sentence for the caller, which may be empty.
 func (e *Error) Detail() string { return e.detail }
 
-// Violations returns the places at which a message is wrong.
+// Violations returns the list of what is wrong with a message.
 func (e *Error) Violations() []Violation { return slices.Clone(e.violations) }
 
 // Header returns the response headers that [Error.WithHeader] has added, or nil.
@@ -172,7 +172,7 @@ func (e *Error) Unwrap() []error {
 func (e *Error) answer() *Error { return e }
 
 // answerer is an error that decides how it is served. The outermost one in a
-// chain wins, and nil means that the failure is not the caller's to see.
+// chain is used. A nil answer means that the caller must not see the failure.
 type answerer interface {
 	error
 	answer() *Error

@@ -35,7 +35,7 @@ func ExampleCode() {
 	err := fmt.Errorf("loading order 7: %w", runtime.ErrResourceNotFound)
 	fmt.Println(errors.Is(err, runtime.ErrResourceNotFound))
 
-	// Only the code's own words reach the caller.
+	// Only the code's own text reaches the caller.
 	w := httptest.NewRecorder()
 	runtime.WriteError(w, httptest.NewRequest(http.MethodGet, "/orders/7", nil), err)
 	fmt.Println(w.Body)

@@ -6,28 +6,28 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// Limits bound what one message may cost. A zero field takes the default beside it.
+// Limits restrict what one message may cost. A zero field takes the default that its comment ends with.
 type Limits struct {
-	// Body bounds, in bytes, what is held in memory: a JSON, form or text body,
+	// Body limits, in bytes, what is kept in memory: a JSON, form or text body,
 	// the fields of a multipart body together, or one item of a stream. 8 MiB.
 	Body int64
-	// Upload bounds, in bytes, a raw or multipart body. 1 GiB.
+	// Upload limits, in bytes, a raw or multipart body. 1 GiB.
 	Upload int64
-	// Parts bounds the parts of a multipart body. 1,000.
+	// Parts limits the parts of a multipart body. 1,000.
 	Parts int
-	// Fields bounds the keys of a form, counting each one in brackets. 100,000.
+	// Fields limits the keys of a form, counting each one in brackets. 100,000.
 	Fields int
-	// Depth bounds nesting. 256.
+	// Depth limits nesting. 256.
 	Depth int
-	// NumberLength bounds the characters of a number. 1,000.
+	// NumberLength limits the characters of a number. 1,000.
 	NumberLength int
-	// Exponent bounds a number's exponent, either way. 1,000.
+	// Exponent limits a number's exponent, positive or negative. 1,000.
 	Exponent int
-	// Violations bounds how many violations are listed. 100.
+	// Violations limits how many violations are listed. 100.
 	Violations int
-	// PatternSteps bounds the backtracking of patterns over one value. 10,000,000.
+	// PatternSteps limits the backtracking of patterns over one value. 10,000,000.
 	PatternSteps int
-	// Memory bounds, in bytes, the structs that one value is decoded
+	// Memory limits, in bytes, the structs that one value is decoded
 	// into, since an empty object takes as much as a full one. 256 MiB, or 32
 	// times the value's text if that is more.
 	Memory int

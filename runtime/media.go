@@ -10,7 +10,7 @@ type Media struct {
 	Type string
 	Kind MediaKind
 	// Schema describes the body as JSON. In a streamed response it describes
-	// one item; a request's JSON Lines are held as one array.
+	// one item; a request's JSON Lines are validated as one array.
 	Schema *wire.Schema
 	// Envelope marks events whose schema has the fields event, id, retry and
 	// data. Otherwise it describes the data alone.

@@ -38,14 +38,14 @@ func WithPrefix(prefix string) HandlerOption {
 // when the server is made, and may return next to leave that route alone.
 type Middleware func(route *Route, next http.Handler) http.Handler
 
-// WithMiddleware adds middleware, the first outermost. It runs once the caller
+// WithMiddleware adds middleware, the first outermost. It runs after the caller
 // is authenticated and before the request is validated, which it cannot skip.
 // It must pass on the request's context, or one derived from it.
 func WithMiddleware(middleware ...Middleware) HandlerOption {
 	return option.Middleware[Middleware]{List: middleware}
 }
 
-// WithProblemWriter replaces [WriteProblem] as the way in which every failure is answered.
+// WithProblemWriter replaces [WriteProblem] as the function that writes every failure.
 func WithProblemWriter(write func(http.ResponseWriter, *http.Request, *Problem)) HandlerOption {
 	return option.ProblemWriter[Problem]{Write: write}
 }
@@ -60,13 +60,13 @@ func WithObserver(observe func(*http.Request, Outcome)) HandlerOption {
 	return option.Observer[Outcome]{Observe: observe}
 }
 
-// WithCORS answers preflights and admits calls from other origins. It is off by default.
+// WithCORS answers preflight requests and allows calls from other origins. It is off by default.
 func WithCORS(cors CORS) HandlerOption {
 	return option.CORS[CORS]{Value: cors}
 }
 
-// WithResponseValidation holds every response against the contract before it
-// leaves. One that breaks it is logged and replaced by a problem, and a stream
+// WithResponseValidation validates every response against the contract before it
+// is sent. One that breaks it is logged and replaced by a problem, and a stream
 // is cut off. It costs a second pass, and is meant for tests and staging.
 func WithResponseValidation() HandlerOption {
 	return option.ResponseValidation{}

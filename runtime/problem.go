@@ -19,7 +19,7 @@ type Problem struct {
 	Errors []Violation `json:"errors,omitempty"`
 }
 
-// Location is the part of a message in which a value travels.
+// Location is the part of a message in which a value is sent.
 type Location string
 
 // The locations. InQueryString is a parameter that is the whole query, and
@@ -34,25 +34,25 @@ const (
 	InStatus      Location = "status"
 )
 
-// Violation is one place at which a message breaks the contract.
+// Violation is one way in which a message breaks the contract.
 type Violation struct {
 	In Location `json:"in"`
 	// Name is the parameter's or header's, and empty for the body.
 	Name string `json:"name,omitempty"`
 	// Pointer is a JSON Pointer into the body or the parameter's value.
 	Pointer string `json:"pointer"`
-	// Code is the schema keyword that does not hold, such as "required".
+	// Code is the schema keyword that failed, such as "required".
 	Code string `json:"code"`
 	// Message is shown to the caller, so it should not repeat the value.
 	Message string `json:"message"`
 }
 
-// String returns the place and the message, as in "body /quantity: must be at least 1".
+// String returns the location and the message, as in "body /quantity: must be at least 1".
 func (v Violation) String() string {
 	return strings.TrimSpace(string(v.In)+" "+v.Name+v.Pointer) + ": " + v.Message
 }
 
-// describe words a failure for logs and error texts.
+// describe formats a failure for logs and error texts.
 func describe(head, detail string, violations []Violation) string {
 	const listed = 5
 	if detail != "" {

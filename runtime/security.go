@@ -18,17 +18,17 @@ type Scheme struct {
 	// HTTP is the scheme of the Authorization header in lower case. It is
 	// "bearer" for OAuth 2 and OpenID Connect too.
 	HTTP string
-	// In and Parameter say where an API key travels.
+	// In and Parameter say where an API key is sent.
 	In        Location
 	Parameter string
-	// MutualTLS wants a client certificate that the TLS server has verified.
+	// MutualTLS requires a client certificate that the TLS server has verified.
 	MutualTLS bool
 }
 
-// Requirement admits a caller who satisfies all of its schemes. An empty one admits everyone.
+// Requirement allows a caller who satisfies all of its schemes. An empty one allows everyone.
 type Requirement []Grant
 
-// Grant names a scheme and the scopes wanted of it. An undefined scheme admits nobody.
+// Grant names a scheme and the scopes that it must have. An undefined scheme allows nobody.
 type Grant struct {
 	Scheme string
 	Scopes []string
@@ -43,10 +43,10 @@ type Credential struct {
 	Certificate        *x509.Certificate
 }
 
-// Authenticate judges a credential for the named scheme. It returns the
-// principal that the credential stands for and the scopes that it holds, or
+// Authenticate verifies a credential for the named scheme. It returns the
+// principal that the credential stands for and the scopes that it has, or
 // refuses with [ErrUnauthenticated]. The server answers 403 where the operation
-// wants a further scope. Generated code makes one from a typed authenticator.
+// requires another scope. Generated code makes one from a typed authenticator.
 type Authenticate func(ctx context.Context, scheme string, credential Credential) (principal any, scopes []string, err error)
 
 // Read returns the credential that r presents, if it has exactly one of the right form.
@@ -85,12 +85,12 @@ func (s *Scheme) Read(r *http.Request) (c Credential, ok bool) {
 	return Credential{Token: given[0]}, given[0] != ""
 }
 
-// Write adds a credential to r. A certificate is the business of the transport.
+// Write adds a credential to r. A certificate must be set on the transport instead.
 func (s *Scheme) Write(r *http.Request, c Credential) error {
 	switch {
 	case s.HTTP == "basic":
 		if strings.Contains(c.Username, ":") {
-			return errors.New("the user name for " + s.Name + " cannot hold a colon")
+			return errors.New("the user name for " + s.Name + " cannot contain a colon")
 		}
 		r.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.Username+":"+c.Password)))
 	case s.HTTP != "":
@@ -103,7 +103,7 @@ func (s *Scheme) Write(r *http.Request, c Credential) error {
 	case s.In == InCookie:
 		cookie := &http.Cookie{Name: s.Parameter, Value: c.Token}
 		if cookie.Valid() != nil {
-			return errors.New("the key for " + s.Name + " holds a character that a cookie cannot")
+			return errors.New("the key for " + s.Name + " contains a character that is not allowed in a cookie")
 		}
 		r.AddCookie(cookie)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-func TestValuesInAStructOfOnesOwn(t *testing.T) {
+func TestValuesInAHandWrittenStruct(t *testing.T) {
 	type record struct {
 		Version runtime.Version
 		ID      runtime.UUID

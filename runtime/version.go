@@ -10,7 +10,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// Version is a counter from 0 to 2^64-1. It travels as a decimal string, since
+// Version is a counter from 0 to 2^64-1. It is sent as a decimal string, since
 // many JSON parsers round a number past 2^53.
 type Version uint64
 
@@ -37,7 +37,7 @@ func (v *Version) UnmarshalText(text []byte) (err error) {
 }
 
 // Value gives database/sql an int64. Past 2^63-1 it gives the decimal digits,
-// which only a NUMERIC(20) or text column holds.
+// which only a NUMERIC(20) or text column can store.
 func (v Version) Value() (driver.Value, error) {
 	if v > math.MaxInt64 {
 		return v.String(), nil

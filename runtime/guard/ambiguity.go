@@ -42,8 +42,8 @@ var needlessEscape = regexp.MustCompile(`(?i)%(2[de]|3[0-9]|[46][1-9a-f]|[57][0-
 // checkPath routes the path again as servers do that decode it before they
 // split it, that drop what follows a semicolon, or that never decode it.
 func checkPath(x *impl.Exchange) {
-	if u := x.Request().URL; u.RawPath == "" && !hasCutMark(u.Path) {
-		return // it has one spelling, and no mark that any server cuts it at
+	if u := x.Request().URL; u.RawPath == "" && !hasSeparator(u.Path) {
+		return // it has only one encoding, and no character at which a server would cut it
 	}
 	written := strings.TrimPrefix(router.Path(x.Request().URL), x.Prefix())
 	decoded := strings.ReplaceAll(strings.TrimPrefix(x.Request().URL.Path, x.Prefix()), `\`, "/")
@@ -71,7 +71,7 @@ func checkPath(x *impl.Exchange) {
 	}
 }
 
-func hasCutMark(path string) bool {
+func hasSeparator(path string) bool {
 	for i := range len(path) {
 		if c := path[i]; c == ';' || c == '\\' || c == 0 {
 			return true
@@ -80,7 +80,7 @@ func hasCutMark(path string) bool {
 	return false
 }
 
-// checkQuery looks for undeclared keys that pass for declared ones, as LIMIT and limit[] do for limit.
+// checkQuery looks for undeclared keys that may be read as declared ones, such as LIMIT and limit[] for limit.
 func checkQuery(x *impl.Exchange) {
 	if x.Request().URL.RawQuery == "" {
 		return
@@ -105,13 +105,13 @@ func checkQuery(x *impl.Exchange) {
 	}
 }
 
-// checkHeaders also looks at underscores, which CGI and its heirs take for hyphens.
+// checkHeaders also looks at underscores, which CGI and similar interfaces read as hyphens.
 func (g *guard) checkHeaders(x *impl.Exchange) {
 	declared := x.DeclaredHeaders()
 	for name := range x.Request().Header {
 		switch name {
 		case "Accept", "Accept-Encoding", "Authorization", "Content-Length", "Content-Type", "User-Agent":
-			continue // what most requests have is spared the search
+			continue // skip the common headers, for speed
 		case "Cookie":
 			g.checkCookies(x)
 		}
@@ -129,7 +129,7 @@ func (g *guard) checkHeaders(x *impl.Exchange) {
 	}
 }
 
-// hasKey reports whether an API key travels under that name.
+// hasKey reports whether an API key is sent under that name.
 func (g *guard) hasKey(in runtime.Location, name string) bool {
 	return slices.ContainsFunc(g.catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == in && strings.EqualFold(s.Parameter, name) })
 }
@@ -149,8 +149,8 @@ func (g *guard) checkCookies(x *impl.Exchange) {
 	}
 }
 
-// queryMarks are text to charter. Other servers end the query at the one, and split it at the other.
-var queryMarks = strings.NewReplacer("#", "%23", ";", "%3B")
+// querySeparators escapes two characters that charter reads as text. Other servers end the query at #, or split it at ;.
+var querySeparators = strings.NewReplacer("#", "%23", ";", "%3B")
 
 // normalize rewrites r so that other parsers read the values that were validated.
 func (r *forwardedRequest) normalize(declaredHeaders []string) {
@@ -158,7 +158,7 @@ func (r *forwardedRequest) normalize(declaredHeaders []string) {
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
 	if odd || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
 		u := *r.URL
-		u.RawQuery = queryMarks.Replace(u.RawQuery)
+		u.RawQuery = querySeparators.Replace(u.RawQuery)
 		if odd {
 			u.RawPath = escapeRest(router.Path(&u))
 		}
@@ -175,7 +175,7 @@ func (r *forwardedRequest) normalize(declaredHeaders []string) {
 	}
 }
 
-// escapeRest escapes what cannot stand in a path, and leaves alone what is escaped already.
+// escapeRest escapes the bytes that are not allowed in a path, and keeps existing escapes.
 func escapeRest(path string) string {
 	pieces := strings.Split(path, "%")
 	for i, piece := range pieces {

@@ -76,7 +76,7 @@ func (x *Exchange) meet(requirement runtime.Requirement) error {
 		credentials = append(credentials, credential)
 	}
 	if x.server.Authenticate == nil {
-		return nil // a guard with no authenticator wants only the right form
+		return nil // a guard with no authenticator requires only the right form
 	}
 	s := x.scoped()
 	for i, grant := range requirement {
@@ -97,7 +97,7 @@ func (x *Exchange) meet(requirement runtime.Requirement) error {
 func checkScopes(g runtime.Grant, held []string) error {
 	for _, scope := range g.Scopes {
 		if !slices.Contains(held, scope) {
-			return runtime.ErrPermissionDenied.WithDetail("The operation wants the scope " + scope + ".")
+			return runtime.ErrPermissionDenied.WithDetail("The operation requires the scope " + scope + ".")
 		}
 	}
 	return nil

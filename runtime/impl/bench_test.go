@@ -17,7 +17,7 @@ func (w discard) Header() http.Header         { return w.header }
 func (w discard) Write(p []byte) (int, error) { return len(p), nil }
 func (w discard) WriteHeader(int)             {}
 
-// fixedCosts returns requests whose values take next to no work, so that the pipeline is all that is measured.
+// fixedCosts returns requests whose values need almost no work, so that the pipeline is all that is measured.
 func fixedCosts(t testing.TB) map[string]func() {
 	const answer = "responses: {'200': {description: Done, content: {application/json: {schema: {type: boolean}}}}}"
 	catalog := catalogOf(t, `  /empty: {get: {`+answer+`}}

@@ -171,7 +171,7 @@ func TestBrokenMultipart(t *testing.T) {
 	expect(t, serve(server, post(partsType, parts("x\r\n\r\n1", "name; filename=a\r\n\r\n\xff"))), 400, "UTF-8")
 }
 
-// net/url is the second opinion on the one field that is a plain string.
+// net/url is the reference for the one field that is a plain string.
 func FuzzForms(f *testing.F) {
 	properties := "s: {type: string}"
 	for i, s := range shapes() {
@@ -200,7 +200,7 @@ func FuzzForms(f *testing.F) {
 }
 
 // Buffers are pooled, so each caller must get back its own values, and a kept value must stay as it was.
-func TestNoBufferShowsThrough(t *testing.T) {
+func TestPooledBuffersAreNotShared(t *testing.T) {
 	catalog := catalogOf(t, `  /x: {post: {parameters: [{name: p, in: query, schema: {type: string}}], requestBody: {content: {`+jsonType+": "+point+", "+formType+": "+point+`}},
       responses: {'200': {description: Done, content: {text/plain: {}}}}}}`)
 	var kept sync.Map

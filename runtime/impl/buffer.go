@@ -8,8 +8,8 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
-// tailRoom follows a text that is to be decoded, as the decoder is slower within two words of the end.
-const tailRoom = "                "
+// tailPadding follows a text that is to be decoded, because the decoder is slower in the last 16 bytes.
+const tailPadding = "                "
 
 // recycle empties b for its next use.
 func recycle(b []byte) []byte {
@@ -22,11 +22,11 @@ func recycle(b []byte) []byte {
 var errTooLarge = errors.New("the body is larger than the limit")
 
 // readAll reads r into b's memory. The length that a sender states is a hint,
-// and is trusted only so far.
+// which can reserve only a limited amount.
 func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
 	b = b[:0]
-	if int64(cap(b)-len(tailRoom)) < max(stated, 0) {
-		b = slices.Grow(b, int(min(max(stated, 511), bridge.MaxPooled/2))+len(tailRoom))
+	if int64(cap(b)-len(tailPadding)) < max(stated, 0) {
+		b = slices.Grow(b, int(min(max(stated, 511), bridge.MaxPooled/2))+len(tailPadding))
 	}
 	for {
 		n, err := r.Read(b[len(b):cap(b)])

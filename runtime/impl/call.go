@@ -26,7 +26,7 @@ type Call struct {
 	target     *target
 	editors    []runtime.RequestEditor
 	inspectors []func(*http.Response)
-	// partHeaders are those of [PartHeader].
+	// partHeaders are those of [runtime.PartHeader].
 	partHeaders []partHead
 
 	draft                        draft
@@ -160,11 +160,11 @@ func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, 
 	}
 	value = m.Schema.Strip(value, c.plan.requestDirection) // of the readOnly properties in raw values
 	if m.Kind != runtime.MediaMultipart {
-		value = c.withoutRefusedKept(m.Schema, value, encode)
+		value = c.dropKeptKeys(m.Schema, value, encode)
 	}
 	valid := true
 	for _, v := range violationsOf(m.Schema.Validate(value, &c.in.options)) {
-		// The length of a file is the server's to judge: here stands only its placeholder.
+		// Only the server can check the length of a file: the value here is its placeholder.
 		if v.Code != "minLength" || !bytes.HasPrefix(value[v.Offset:], []byte(`"`+placeholderMark)) {
 			c.in.refuseBody(v.Pointer, v.Code, v.Message)
 			valid = false

@@ -6,7 +6,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// CheckRequest holds a request against the catalog, credentials apart, and reads
+// CheckRequest validates a request against the catalog, except for credentials, and reads
 // its body. It returns the route, if there is one, and what a server would
 // refuse the request with, or nil.
 func CheckRequest(c *runtime.Catalog, r *http.Request) (*runtime.Route, *runtime.Error) {

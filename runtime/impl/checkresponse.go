@@ -12,9 +12,9 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 )
 
-// CheckResponse holds a response against its route and reads its body, or a
+// CheckResponse validates a response against its route and reads its body, or a
 // stream to its end. It returns the violations, or nil. A problem with a
-// standard code, or with one that the operation lists, is always admitted.
+// standard code, or with one that the operation lists, is always accepted.
 func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Response) []runtime.Violation {
 	limits := runtime.Limits{}.WithDefaults()
 	check := responseCheck{catalog: c, route: route, plan: planOf(route, c), status: response.StatusCode, header: response.Header}
@@ -28,7 +28,10 @@ func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Resp
 		} else {
 			check.whole(body)
 		}
-	} else if check.head(); check.in.media != nil && check.in.kind.Streamed() {
+		return check.in.responseViolations()
+	}
+	check.head()
+	if check.in.media != nil && check.in.kind.Streamed() {
 		check.in.validateItems(check.in.media, response.Body, 0)
 	} else if check.in.media != nil && !check.in.kind.Raw() {
 		check.in.readBody(contentTypeOf(response.Header), incoming{response.Body, response.ContentLength})
@@ -37,7 +40,7 @@ func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Resp
 	return check.in.responseViolations()
 }
 
-// responseViolations words every failure of a response as violations.
+// responseViolations returns every failure of a response as violations.
 func (in *messageReader) responseViolations() []runtime.Violation {
 	switch r := in.refusal; {
 	case r == nil:
@@ -49,7 +52,7 @@ func (in *messageReader) responseViolations() []runtime.Violation {
 	}
 }
 
-// responseCheck holds one response against its route.
+// responseCheck validates one response against its route.
 type responseCheck struct {
 	catalog  *runtime.Catalog
 	route    *runtime.Route
@@ -59,7 +62,7 @@ type responseCheck struct {
 	bodiless bool
 	in       messageReader
 	code     runtime.Code // of a problem
-	pending  []byte       // what a verifier holds back
+	pending  []byte       // what a verifier has buffered
 }
 
 func (c *responseCheck) mayBeProblem() bool {
@@ -89,14 +92,14 @@ func (c *responseCheck) body(body []byte) {
 	switch {
 	case c.in.media == nil || c.in.kind.Raw():
 	case c.in.kind == runtime.MediaJSON:
-		c.in.data = append(body, ' ') // so that an empty body is judged too
+		c.in.data = append(body, ' ') // so that an empty body is validated too
 	default:
 		c.in.readBody(contentTypeOf(c.header), incoming{bytes.NewReader(body), int64(len(body))})
 	}
 	c.in.decodeBody(nil)
 }
 
-// knownProblem reports whether the body is a problem with a code of the ledger, and judges that code.
+// knownProblem reports whether the body is a problem with a code of the ledger, and checks that code.
 func (c *responseCheck) knownProblem(body []byte) (known bool) {
 	if p := parseProblem(body); p != nil {
 		c.code, known = c.catalog.Code(p.Code)

@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/runtime/internal/option"
 )
 
-// Client is for generated code, whose own client wraps it. It is safe for concurrent use.
+// Client sends the calls of a generated client. It is safe for concurrent use.
 type Client struct {
 	catalog     *runtime.Catalog
 	base        target
@@ -24,7 +24,7 @@ type Client struct {
 	credentials map[string]func(context.Context) (runtime.Credential, error)
 }
 
-// NewClient is for generated code. The sender of webhooks has no baseURL.
+// NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
 func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {
 	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]func(context.Context) (runtime.Credential, error){}}
 	for _, o := range options {
@@ -67,8 +67,8 @@ func (c *Client) apply(o runtime.ClientOption) {
 	}
 }
 
-// directDoer is an http.Client that has no jar and no time-out. It gets ready
-// for redirects, which is a third of a small call's cost, only once it meets one.
+// directDoer is an http.Client that has no jar and no timeout. It prepares for
+// redirects only when it gets one, because that is a third of a small call's cost.
 type directDoer http.Client
 
 func (d *directDoer) Do(r *http.Request) (*http.Response, error) {
@@ -107,8 +107,8 @@ func (t *replayer) RoundTrip(r *http.Request) (*http.Response, error) {
 // redirectsKey marks the context of a call whose operation declares redirects.
 type redirectsKey struct{}
 
-// checkRedirect hands back the redirects that an operation declares, and keeps
-// credentials from following the others to another origin.
+// checkRedirect returns the redirects that an operation declares to the caller. It follows
+// the others, and removes credentials if they lead to another origin.
 func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
 	if route, ok := next.Context().Value(redirectsKey{}).(*runtime.Route); ok {
 		if declared := route.Response(next.Response.StatusCode); declared != nil && declared.Status != "default" {
@@ -166,7 +166,7 @@ type target struct {
 	url url.URL
 	// path is escaped, and has no slash at its end unless it is a webhook's.
 	path string
-	// rooted is whether a route's base path follows path. If not, path stands in its place.
+	// rooted is whether a route's base path follows path. If not, path replaces it.
 	rooted bool
 }
 

@@ -20,11 +20,11 @@ type contentPlan []*mediaPlan
 type mediaPlan struct {
 	*runtime.Media
 	essence    string
-	parameters map[string]string // but the charset
+	parameters map[string]string // except the charset
 	wildcard   bool
-	// header is the Content-Type that is sent. It is shared, and has no room to grow.
+	// header is the Content-Type that is sent. It is shared, so it has no spare capacity.
 	header []string
-	// equivalents are the media types, this one first, that carry the same Go value.
+	// equivalents are the media types, this one first, that have the same Go value.
 	equivalents     contentPlan
 	equivalentTypes []string
 
@@ -54,7 +54,7 @@ func newContentPlan(content []runtime.Media) contentPlan {
 func newMediaPlan(media *runtime.Media) *mediaPlan {
 	m := &mediaPlan{Media: media, essence: mediatype.Essence(media.Type)}
 	m.wildcard = strings.Contains(m.essence, "*")
-	_, parameters, _ := mime.ParseMediaType(media.Type) // malformed parameters ask for nothing
+	_, parameters, _ := mime.ParseMediaType(media.Type) // malformed parameters are ignored
 	delete(parameters, "charset")
 	if len(parameters) > 0 {
 		m.parameters = parameters
@@ -122,7 +122,7 @@ func (c contentPlan) match(contentType string) (*mediaPlan, runtime.MediaKind) {
 	bestRank := 0
 	for _, m := range c {
 		if exactness := mediatype.Covers(m.essence, essence); exactness > 0 {
-			if rank := 3*exactness + m.agreement(contentType); rank > bestRank {
+			if rank := 3*exactness + m.parameterRank(contentType); rank > bestRank {
 				best, bestRank = m, rank
 			}
 		}
@@ -133,15 +133,15 @@ func (c contentPlan) match(contentType string) (*mediaPlan, runtime.MediaKind) {
 	case !best.wildcard || best.Kind == runtime.MediaBinary || best.Kind == runtime.MediaText:
 		return best, best.Kind
 	}
-	// Under a wildcard, the sender's choice says how the schema can be checked.
+	// Under a wildcard, the request's Content-Type decides how the schema can be checked.
 	if kind, known := mediatype.Syntax(essence); known && !kind.Streamed() && best.Kind != runtime.MediaUnchecked {
 		return best, kind
 	}
 	return best, runtime.MediaUnchecked
 }
 
-// agreement ranks the declared parameters: 2 if a Content-Type has them all, 1 if there are none.
-func (m *mediaPlan) agreement(contentType string) int {
+// parameterRank ranks the declared parameters: 2 if a Content-Type has them all, 1 if there are none.
+func (m *mediaPlan) parameterRank(contentType string) int {
 	if m.parameters == nil {
 		return 1
 	}
@@ -164,7 +164,7 @@ func (c contentPlan) types() string {
 	return strings.Join(names, ", ")
 }
 
-// negotiate returns the index of the offer that Accept prefers. If it admits
+// negotiate returns the index of the offer that Accept prefers. If it allows
 // none, that is the first, as RFC 9110 allows.
 func negotiate(accept, offers []string) int {
 	best, bestQuality, bestExactness := 0, 0.0, 0
@@ -190,7 +190,7 @@ func qualityOf(accept []string, offer string) (quality float64, exactness int) {
 			if rank > exactness {
 				quality, exactness = 1, rank
 				if weighted {
-					quality, _ = strconv.ParseFloat(weight, 64) // a malformed weight admits nothing
+					quality, _ = strconv.ParseFloat(weight, 64) // a malformed weight counts as 0
 				}
 			}
 		}

@@ -17,7 +17,7 @@ import (
 // form: a list of one string, where a string alone is valid too.
 var ambiguous = map[string]bool{"create_channel_invite": true}
 
-func TestRealFormsSurviveTheTrip(t *testing.T) {
+func TestRealFormsRoundTrip(t *testing.T) {
 	forms := 0
 	for name, entry := range schematest.Sources(t, "corpus") {
 		contract, _ := load.Sources([]string{entry}, load.Options{})

@@ -56,7 +56,7 @@ func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recor
 	return x
 }
 
-// finish is deferred. It turns a panic into an answer, and gives the exchange back.
+// finish is deferred. It turns a panic into an answer, and releases the exchange.
 func (x *Exchange) finish() {
 	if cause := recover(); cause != nil {
 		x.recovered(cause)
@@ -75,7 +75,7 @@ func (x *Exchange) release() {
 		x.cancel = nil
 	}
 	if x.verifier != nil {
-		x.verifier.retire()
+		x.verifier.detach()
 		x.verifier = nil
 	}
 	x.in.reset()
@@ -109,7 +109,7 @@ func (x *Exchange) recovered(cause any) {
 		}
 		x.Failed(abort)
 	} else {
-		// A stream that was ended on purpose is whole, though a proxy takes it for broken.
+		// A stream that was ended on purpose is complete, although a proxy reports it as aborted.
 		x.interrupting = !verifying || v.stream == nil || !v.stream.closing()
 	}
 }
@@ -126,7 +126,7 @@ func (x *Exchange) Open() *runtime.Error {
 	return x.in.refusal
 }
 
-// openBody reads the body, as far as it can before it is validated.
+// openBody reads the body, as far as possible before it is validated.
 func (x *Exchange) openBody() {
 	x.in.options.Direction = x.plan.requestDirection
 	if x.route.Body == nil {
@@ -187,7 +187,7 @@ func (x *Exchange) unsupported(length int64) *runtime.Error {
 	return runtime.ErrUnsupportedMediaType.WithDetail("The server cannot check the media types of this operation.")
 }
 
-// Index returns the route's place in the catalog.
+// Index returns the route's index in the catalog.
 func (x *Exchange) Index() int { return x.index }
 
 // Context returns the handler's context.

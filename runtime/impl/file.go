@@ -35,10 +35,10 @@ func lengthOf(f runtime.File) int64 {
 }
 
 // attachments are the files of a multipart body. In its JSON, each is a
-// placeholder: a mark that Unicode keeps for internal use, and the file's index.
+// placeholder: a Unicode noncharacter, and the file's index.
 type attachments struct {
 	files []runtime.File
-	// heads are those of the parts that have been read or written, and added what a sender puts on them.
+	// heads are the headers of the parts that have been read or written. added are those that a sender adds.
 	heads, added []partHead
 }
 
@@ -46,8 +46,8 @@ const placeholderMark = "\U0010FFFF"
 
 var errMark = errors.New("holds the noncharacter U+10FFFF where it could be taken for a file")
 
-// holdsMark reports whether a text, which may be JSON, could pose as another part's file.
-func holdsMark(text string) bool {
+// containsMark reports whether a text, which may be JSON, could be mistaken for a file's placeholder.
+func containsMark(text string) bool {
 	return strings.Contains(text, placeholderMark) || strings.Contains(text, `\u`) && strings.Contains(strings.ToLower(text), `\udbff\udfff`)
 }
 

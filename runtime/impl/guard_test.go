@@ -74,7 +74,7 @@ x-charter-errors:
   UNLISTED: {status: 409, title: Unlisted, owners: [a]}
 `
 
-func TestResponsesAreHeldAgainstTheContract(t *testing.T) {
+func TestResponsesAreValidated(t *testing.T) {
 	const problem = "application/problem+json"
 	catalog := catalogOf(t, answers)
 	for _, c := range []struct {

@@ -80,7 +80,7 @@ func serve(h http.Handler, r *http.Request) *httptest.ResponseRecorder {
 	return w
 }
 
-// expect wants a status, and a body that holds some words.
+// expect checks the status, and that the body contains some words.
 func expect(t *testing.T, w *httptest.ResponseRecorder, status int, words string) {
 	t.Helper()
 	if w.Code != status || !strings.Contains(w.Body.String(), words) {

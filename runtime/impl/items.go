@@ -112,7 +112,7 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	if r.media.Envelope {
 		data = g.Member("data")
 	}
-	// Many services close a stream of JSON events with this mark, which their schemas leave out.
+	// Many services end a stream of JSON events with this marker, which their schemas leave out.
 	if string(e.Data) == "[DONE]" && !data.Allows(wire.String) {
 		return nil, io.EOF
 	}
@@ -137,7 +137,7 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	return r.item, err
 }
 
-// validateItem validates the item with an index and hands it to decode, which may be nil.
+// validateItem validates the item with an index and passes it to decode, which may be nil.
 func (in *messageReader) validateItem(m *mediaPlan, item []byte, index int, decode func(*wire.Decoder)) {
 	for _, v := range violationsOf(in.validate(item, m.Schema, decode)) {
 		in.refuseBody("/"+strconv.Itoa(index)+v.Pointer, v.Code, v.Message)

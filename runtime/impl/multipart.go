@@ -17,7 +17,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// partReader gathers the fields and files of one multipart body.
+// partReader collects the fields and files of one multipart body.
 type partReader struct {
 	*messageReader
 	form     *style.Object
@@ -39,7 +39,7 @@ func (in *messageReader) readMultipart() {
 	}
 	limited := &limitedReader{source, in.limits.Upload, in.limits.Upload}
 	r := &partReader{messageReader: in, form: in.media.multipart(), room: in.limits.Body}
-	// mime/multipart would take a body that stops within the headers of a part for a whole one.
+	// mime/multipart would accept a body that ends inside the headers of a part.
 	closed := io.MultiReader(limited, strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF})
 	err := r.readParts(multipart.NewReader(closed, parameters["boundary"]))
 	if err == nil && in.refusal == nil {
@@ -102,11 +102,11 @@ func (r *partReader) readPart(part *multipart.Part) (err error) {
 		field.Raw, err = r.readFile(part, name, g.Binary())
 	} else {
 		field.Raw, err = r.readText(part, contentType)
-		if (g.Allows(wire.Object|wire.Array) || g.Binary() != nil) && holdsMark(field.Raw) {
+		if (g.Allows(wire.Object|wire.Array) || g.Binary() != nil) && containsMark(field.Raw) {
 			r.refuseBody(pointerTo(name), "syntax", errMark.Error())
 		}
 		declared := r.media.encodingOf(name).ContentType
-		// A text that is labelled JSON is a document of its own where the schema wants a string.
+		// A text that is labelled JSON is a document of its own if the schema requires a string.
 		field.JSON = (mediatype.IsJSON(contentType) || contentType == "" && mediatype.IsJSON(declared)) &&
 			(!g.Allows(wire.String) || g.Allows(wire.Object|wire.Array) || strings.HasPrefix(field.Raw, `"`))
 	}
@@ -194,12 +194,12 @@ func concreteType(list string) string {
 	return ""
 }
 
-// partWriter lays out a multipart body as a chain of readers, so that files are never held in memory.
+// partWriter builds a multipart body as a chain of readers, so that files are never held in memory.
 type partWriter struct {
 	media    *mediaPlan
 	attached *attachments
 	property string // that is being written
-	// written holds the placeholders that have been met. One that comes twice is a caller's text once.
+	// written holds the placeholders seen so far. If one comes twice, one of the two is the caller's own text.
 	written map[string]bool
 	parts   *multipart.Writer
 	pending bytes.Buffer
@@ -220,7 +220,7 @@ func (m *mediaPlan) multipartBody(object []byte, attached *attachments) (runtime
 			return runtime.File{}, &style.FieldError{Name: string(name), Err: err}
 		}
 	}
-	_ = w.parts.Close() // a buffer takes every write
+	_ = w.parts.Close() // writing to a buffer cannot fail
 	w.cut()
 	content := struct {
 		io.Reader
@@ -240,15 +240,15 @@ func (w *partWriter) writeProperty(name string, value []byte) error {
 	w.property = name
 	f := *w.media.multipart().Field(name)
 	declared := concreteType(w.media.encodingOf(name).ContentType)
-	holdsFile := bytes.Contains(value, []byte(placeholderMark))
+	containsFile := bytes.Contains(value, []byte(placeholderMark))
 	switch {
-	case holdsFile && bytes.IndexByte(value, '{') >= 0:
-		f.Style = style.Deep // a file cannot stand inside a JSON text
-	case !holdsFile && f.ObjectsAsJSON && value[0] != '"' && mediatype.IsJSON(declared),
+	case containsFile && bytes.IndexByte(value, '{') >= 0:
+		f.Style = style.Deep // a file cannot be inside a JSON text
+	case !containsFile && f.ObjectsAsJSON && value[0] != '"' && mediatype.IsJSON(declared),
 		f.ObjectsAsJSON && f.Shape.Item(0).Binary() == nil && (string(value) == "null" || string(value) == "[]" || value[0] == '[' && f.Shape.Item(0).Allows(wire.Array)):
 		w.writePart(name, runtime.File{Content: bytes.NewReader(bytes.Clone(value)), ContentType: "application/json"})
 		return w.err
-	case !f.Explode && f.Style != style.Deep && !holdsFile:
+	case !f.Explode && f.Style != style.Deep && !containsFile:
 		text, err := f.WriteText(nil, value)
 		w.writePart(name, runtime.File{Content: bytes.NewReader(text)})
 		return errors.Join(err, w.err)
@@ -303,12 +303,12 @@ func (w *partWriter) writePart(key string, f runtime.File) {
 		}
 	}
 	w.attached.noteHead(w.media, w.property, http.Header(header))
-	_, _ = w.parts.CreatePart(header) // a buffer takes every write
+	_, _ = w.parts.CreatePart(header) // writing to a buffer cannot fail
 	w.cut()
 	w.link(f, lengthOf(f))
 }
 
-// addHeaders leaves alone those that frame the part.
+// addHeaders adds all headers except Content-Disposition and Content-Type.
 func (w *partWriter) addHeaders(header textproto.MIMEHeader, added http.Header) {
 	for name, lines := range added {
 		if strings.ContainsAny(name, ":\r\n") || strings.ContainsAny(strings.Join(lines, ""), "\r\n") {

@@ -14,7 +14,7 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
-// Recorder notes the outcome of a request.
+// Recorder is a ResponseWriter that records the outcome of a request.
 type Recorder struct {
 	http.ResponseWriter
 	route  *runtime.Route
@@ -69,7 +69,7 @@ const statusCallerGone = 499
 
 func callerGone(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
 
-// record serves a request whose response code other than the server's may write.
+// record serves a request through a Recorder, and then calls the observers.
 func (s *Server) record(w http.ResponseWriter, r *http.Request) {
 	outcome, start := &Recorder{ResponseWriter: w}, time.Now()
 	defer func() {

@@ -30,7 +30,7 @@ type paramPlan struct {
 	member   string
 	fallback string
 	header   string        // the canonical name
-	variable int           // the place among the path's variables, or -1
+	variable int           // the index among the path's variables, or -1
 	whole    *style.Object // for a parameter that is the whole query
 }
 
@@ -86,7 +86,7 @@ func newParamPlan(param runtime.Param, property wire.Property) paramPlan {
 	return q
 }
 
-// paramSource is where the texts of parameters stand.
+// paramSource holds the parts of a message from which parameters are read.
 type paramSource struct {
 	header      http.Header
 	host, query string
@@ -95,7 +95,7 @@ type paramSource struct {
 	defaults bool
 }
 
-// readParams validates the parameters and hands them to decode, which may be nil.
+// readParams validates the parameters and passes them to decode, which may be nil.
 func (in *messageReader) readParams(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
 	if len(p.list) == 0 {
 		return
@@ -143,7 +143,7 @@ func (in *messageReader) readParams(p *paramsPlan, source *paramSource, decode f
 			b = b[:start]
 		}
 	}
-	in.params = append(wire.CloseContainer(b, 0, "{}"), tailRoom...)
+	in.params = append(wire.CloseContainer(b, 0, "{}"), tailPadding...)
 	for _, v := range violationsOf(in.validate(in.params, p.schema, decode)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
@@ -255,7 +255,7 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 	default:
 		var text []byte
 		text, err = q.WriteText(out.query[len(out.query):], value)
-		if err == nil { // the query's spare room is scratch
+		if err == nil { // the query's spare capacity was the scratch buffer
 			out.header[q.header] = append(out.header[q.header], string(text))
 		}
 	}

@@ -165,7 +165,7 @@ func overTheWire(t *testing.T, r *http.Request) *http.Request {
 // A value arrives as it was sent, or the client refuses it. Only a style that
 // has no escape for some text may refuse: an empty path segment, a header, or a
 // delimiter that is itself written escaped.
-func TestAnyValidValueSurvivesTheTrip(t *testing.T) {
+func TestAnyValidValueRoundTrips(t *testing.T) {
 	places := map[string]bool{
 		"in: path": false, "in: path, explode: true": false, "in: path, style: label": false, "in: path, style: label, explode: true": false,
 		"in: path, style: matrix": false, "in: path, style: matrix, explode: true": false, "in: query": false, "in: query, explode: false": false,
@@ -223,7 +223,7 @@ func sameJSON(a string, b []byte) bool {
 	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal(b, &y) == nil && reflect.DeepEqual(x, y)
 }
 
-// net/url is the second opinion on the one parameter that is a plain string.
+// net/url is the reference for the one parameter that is a plain string.
 func FuzzParameters(f *testing.F) {
 	parameters := "{name: s, in: query, schema: {type: string}}, {name: p, in: path, required: true, style: matrix, explode: true, schema: " + colour + "}"
 	for i, s := range shapes() {

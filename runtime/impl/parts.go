@@ -30,7 +30,7 @@ func (a *attachments) noteHead(m *mediaPlan, property string, header http.Header
 	return size
 }
 
-// checkHeads holds the headers of parts against their encodings.
+// checkHeads validates the headers of parts against their encodings.
 func (in *messageReader) checkHeads(m *mediaPlan, heads []partHead) {
 	for _, head := range heads {
 		part := messageReader{limits: in.limits, options: in.options}

@@ -9,17 +9,17 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// routePlan is what can be worked out from a route before any request.
+// routePlan is what can be computed from a route before any request.
 type routePlan struct {
 	params    paramsPlan
 	body      contentPlan
 	responses []responsePlan
 
 	path  []pathPiece // without the base path
-	query string      // that the key of the path fixes
+	query string      // the fixed query in the path's key
 
 	requestDirection, responseDirection wire.Direction
-	// offers are the media types of success that Accept chooses among.
+	// offers are the media types of the successful responses, among which Accept chooses.
 	offers []string
 	// accept is the header that a client sends.
 	accept             string

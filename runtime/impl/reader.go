@@ -38,14 +38,14 @@ type messageReader struct {
 	// file is a raw body. Of any other, its Content is what has not been read.
 	file runtime.File
 
-	// replays is whether the body is to be passed on, and kept whole in spool.
+	// replays is whether the body will be forwarded, so that all of it must be kept.
 	replays bool
 	spool   spool.Spool
 
 	raw, transcoded, params []byte
 }
 
-// reset lets go of the message, and keeps the buffers.
+// reset forgets the message, and keeps the buffers.
 func (in *messageReader) reset() {
 	in.refusal, in.violations, in.file.Content = nil, nil, nil
 	if in.media != nil {
@@ -93,7 +93,7 @@ func violationsOf(err error) []wire.Violation {
 	return invalid.Violations
 }
 
-// decodeBody validates the body and hands it to decode, which may be nil.
+// decodeBody validates the body and passes it to decode, which may be nil.
 func (in *messageReader) decodeBody(decode func(*wire.Decoder)) {
 	if in.data == nil {
 		return
@@ -134,7 +134,7 @@ type failingReader struct{ err error }
 
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
-// contentTypeOf makes a list of repeated headers, which matches no media type.
+// contentTypeOf returns the Content-Type. If the header is repeated, it returns a list, which matches no media type.
 func contentTypeOf(header http.Header) string {
 	switch lines := header["Content-Type"]; len(lines) {
 	case 0:
@@ -193,7 +193,7 @@ func (in *messageReader) unreadable(err error, limit int64) {
 	}
 }
 
-// readError returns the answer to a body that could not be read.
+// readError returns the error for a body that could not be read.
 func readError(err error, limit int64) *runtime.Error {
 	if exceeded, outer := errors.AsType[*http.MaxBytesError](err); outer {
 		return tooLarge(exceeded.Limit)
@@ -204,8 +204,8 @@ func readError(err error, limit int64) *runtime.Error {
 	return runtime.ErrValidationFailed.Wrap(err).WithViolations(runtime.Violation{Code: "syntax", Message: "could not be read to its end"})
 }
 
-// upload is a raw body on its way to a handler. It fails with errors that blame
-// the sender, so that a handler which returns one does not answer 500.
+// upload is a raw body on its way to a handler. It fails with errors that have
+// a 4xx code, so that a handler which returns one does not answer 500.
 type upload struct {
 	source io.Reader
 	limit  int64
@@ -219,7 +219,7 @@ func (u upload) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// readRaw leaves the bytes to stream, unless their number must be checked and is not stated.
+// readRaw leaves the body unread, unless its length must be checked and is not known.
 func (in *messageReader) readRaw() {
 	source := in.file.Content
 	if in.file.Size == 0 && source != http.NoBody {
@@ -242,7 +242,7 @@ func (in *messageReader) readRaw() {
 	in.file.Content = source
 }
 
-// checkSize holds bytes that the validator never sees against the length that their schema allows.
+// checkSize checks minLength and maxLength for raw bytes, which the validator never sees.
 func (in *messageReader) checkSize(s *wire.Schema, size int64, pointer string) {
 	if size < int64(s.Length.Min) {
 		in.refuseBody(pointer, "minLength", "must have at least "+strconv.Itoa(s.Length.Min)+" bytes")
@@ -268,7 +268,7 @@ func (r *limitedReader) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// checkCharset admits UTF-8, and its subset ASCII under the labels that old clients put on it.
+// checkCharset accepts UTF-8, and ASCII text under the charset names that old clients use.
 func (in *messageReader) checkCharset(contentType string) bool {
 	if contentType == in.media.essence {
 		return true
@@ -303,7 +303,7 @@ func (in *messageReader) transcode() {
 		if bytes.HasPrefix(in.raw, []byte("\ufeff")) {
 			in.refuseBody("", "syntax", "starts with a byte order mark, which JSON does not have")
 		} else {
-			in.data = append(in.raw, tailRoom...)
+			in.data = append(in.raw, tailPadding...)
 		}
 		return
 	case runtime.MediaForm:
@@ -324,7 +324,7 @@ func countBrackets(form []byte) int {
 	return bytes.Count(form, []byte("[")) + bytes.Count(form, []byte("%5B")) + bytes.Count(form, []byte("%5b"))
 }
 
-// takeJSON keeps the outcome of transcoding.
+// takeJSON stores the result of transcoding.
 func (in *messageReader) takeJSON(b []byte, err error) {
 	in.transcoded = b
 	if err == nil {

@@ -20,7 +20,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// receive reads the response as far as it can before it is decoded.
+// receive reads the response as far as possible before it is decoded.
 func (c *Call) receive() string {
 	in, response := &c.in, c.response
 	in.options.Direction, in.options.Tolerant = c.plan.responseDirection, !c.client.strict
@@ -94,7 +94,7 @@ func (c *Call) Decode(decode func(*wire.Decoder)) {
 	}
 }
 
-// Download hands the response's raw body to the caller.
+// Download returns the response's raw body, which the caller must close.
 func (c *Call) Download() runtime.File {
 	response := c.response
 	f := runtime.File{Content: response.Body, ContentType: contentTypeOf(response.Header), Size: max(response.ContentLength, 0)}
@@ -113,7 +113,7 @@ func (c *Call) Download() runtime.File {
 	return f
 }
 
-// download is a raw response, whose being too large is no fault of a handler's caller.
+// download is a raw response body. If it is too large, it fails with a ContractError, so that a handler does not answer 413.
 type download struct {
 	limited *limitedReader
 	io.Closer
@@ -129,14 +129,14 @@ func (d download) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Refuse gives the error that End will return its typed response, if that was valid.
-func (c *Call) Refuse(response any) {
+// SetFailure adds a typed response, if it was valid, to the error that End will return.
+func (c *Call) SetFailure(response any) {
 	if c.refused != nil && c.in.failure() == nil {
 		c.refused.Response = response
 	}
 }
 
-// End returns the call's error, and gives the Call back.
+// End returns the call's error, and releases the Call.
 func (c *Call) End() error {
 	err := c.err
 	switch {

@@ -68,7 +68,7 @@ func (p *responsePlan) writeHeaders(object []byte, direction wire.Direction) (ht
 	return out.header, nil
 }
 
-// begin answers with the problem of a response that cannot be sent, or else sets its headers.
+// begin sets the response's headers. If the response cannot be sent, it answers with a problem and returns false.
 func (r *Reply) begin(err error, contentType []string) bool {
 	x := r.x
 	if r.err != nil {
@@ -128,7 +128,7 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	encode(e, "")
 	value, err := e.Bytes()
 	if err == nil {
-		value = m.Schema.Strip(value, x.plan.responseDirection) // of what raw values hold
+		value = m.Schema.Strip(value, x.plan.responseDirection) // of writeOnly properties inside raw values
 	}
 	switch {
 	case err != nil || m.Kind == runtime.MediaJSON:
@@ -173,7 +173,7 @@ func (r *Reply) SendFile(mediaType string, f runtime.File) {
 	}
 }
 
-// typeOfFile returns the Content-Type for raw bytes. No choice of it gets them past a schema that can be checked.
+// typeOfFile returns the Content-Type for raw bytes. It refuses a type whose schema could be checked, so that raw bytes cannot avoid validation.
 func (c contentPlan) typeOfFile(declared *mediaPlan, f runtime.File) (string, error) {
 	contentType := cmp.Or(f.ContentType, declared.header[0])
 	m, kind := c.match(contentType)

@@ -18,7 +18,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// draft is a request that is being put together.
+// draft is a request that is being built.
 type draft struct {
 	texts paramTexts
 	path  []byte
@@ -68,7 +68,7 @@ func dropRepeats(query []byte, fixed int) (kept []byte) {
 	return append(kept, query[fixed:]...)
 }
 
-// requestBlock holds a request and what it points to, so that one allocation serves.
+// requestBlock holds a request and what it points to, so that they need only one allocation.
 type requestBlock struct {
 	request http.Request
 	url     url.URL
@@ -168,13 +168,13 @@ func (m *mediaPlan) concrete() string {
 
 // RequestValues is a request as JSON, for programs that have a catalog and no generated code.
 type RequestValues struct {
-	// Params is an object with the keys of the route's [Params.Schema], or nil.
+	// Params is an object with the keys of the route's [runtime.Params.Schema], or nil.
 	Params []byte
 	// MediaType is as the contract writes it, and empty for a request with no body.
 	MediaType string
 	// Body is the value: a string for raw bytes, and an array for JSON Lines. A JSON body may be malformed.
 	Body []byte
-	// PartHeaders holds, by the property of a multipart body, an object with the keys of its [Encoding.Headers].
+	// PartHeaders holds, by the property of a multipart body, an object with the keys of its [runtime.Encoding.Headers].
 	PartHeaders map[string][]byte
 }
 

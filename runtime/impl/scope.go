@@ -9,8 +9,8 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
-// scope is what a server has learnt of a request, as a context. One is made
-// only where code other than the server's will ask for it.
+// scope is what a server knows about a request, as a context. It is created
+// only if users' code may ask for it.
 type scope struct {
 	context.Context
 	server    *Server

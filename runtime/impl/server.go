@@ -48,7 +48,7 @@ type Server struct {
 	hosts      sync.Map // from each *http.Server to a context that is done when it shuts down
 }
 
-// mount is a route's place in one server.
+// mount is what one server has prepared for a route.
 type mount struct {
 	pattern string
 	chain   http.Handler // nil without middleware
@@ -143,7 +143,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 	case s.cors != nil && x.crossOrigin(path):
 	case x.route == nil:
 		s.mode.Unrouted(x, path)
-	case x.route.Security != nil && !x.admit(x.route.Security):
+	case x.route.Security != nil && !x.checkCaller(x.route.Security):
 	case s.middleware != nil:
 		s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.scoped()))
 	default:
@@ -151,7 +151,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 	}
 }
 
-// resume goes on after middleware. It has an exchange of its own, since
+// resume continues after middleware. It uses a new exchange, because
 // middleware may call it late, twice or never.
 func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 	known := scopeOf(r.Context())
@@ -253,8 +253,8 @@ func (x *Exchange) authFailed(err error, requirements []runtime.Requirement) (pr
 	return !x.Failed(err)
 }
 
-// admit authenticates the caller, and answers if that fails.
-func (x *Exchange) admit(requirements []runtime.Requirement) bool {
+// checkCaller authenticates the caller, and answers if that fails.
+func (x *Exchange) checkCaller(requirements []runtime.Requirement) bool {
 	err := x.authenticate(requirements)
 	return err == nil || x.authFailed(err, requirements)
 }

@@ -54,7 +54,7 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 	}
 	defer x.duplex()()
 	x.w.Header().Set("Cache-Control", "no-cache")
-	x.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the items back
+	x.w.Header().Set("X-Accel-Buffering", "no") // otherwise nginx buffers the items
 	x.w.WriteHeader(r.status)
 	if x.r.Method == http.MethodHead || empty {
 		return
@@ -73,7 +73,7 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 // Other clients skip a comment, so it breaks no contract.
 const problemComment = "problem "
 
-// send reports whether the stream goes on.
+// send reports whether the stream continues.
 func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
 	x := s.x
 	s.done = s.done || x.ctx.Err() != nil
@@ -111,14 +111,14 @@ func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
 	return err
 }
 
-// streamWriter writes and flushes, and gives each write a time-out of its own in
-// place of the one that an http.Server sets for the whole response.
+// streamWriter writes and flushes, and gives each write its own timeout instead
+// of the one that an http.Server sets for the whole response.
 type streamWriter struct {
 	w          http.ResponseWriter
 	controller *http.ResponseController
 	timeout    time.Duration
 	endings    []context.Context
-	disarm     []func() bool
+	stops      []func() bool
 
 	mu       sync.Mutex // between the handler and the keep-alive timer
 	idle     *time.Timer
@@ -135,7 +135,7 @@ func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
 		s.timeout = host.WriteTimeout
 	}
 	for _, ending := range s.endings {
-		s.disarm = append(s.disarm, context.AfterFunc(ending, x.cancel))
+		s.stops = append(s.stops, context.AfterFunc(ending, x.cancel))
 	}
 	return s
 }
@@ -150,8 +150,8 @@ func (s *streamWriter) closing() bool {
 	return false
 }
 
-// keepAlive breaks each silence with a comment or, between lines, with a space:
-// many readers take an empty line for malformed JSON.
+// keepAlive writes a comment whenever the stream is idle. Between JSON Lines it writes a
+// space, because many readers treat an empty line as malformed JSON.
 func (s *streamWriter) keepAlive(interval time.Duration, kind runtime.MediaKind) {
 	filler := []byte(" ")
 	if kind == runtime.MediaEvents {
@@ -192,8 +192,8 @@ func (s *streamWriter) close() {
 	if s.idle != nil {
 		s.idle.Stop()
 	}
-	for _, disarm := range s.disarm {
-		disarm()
+	for _, stop := range s.stops {
+		stop()
 	}
 	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
 }

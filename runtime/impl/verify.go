@@ -12,8 +12,8 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// verifier is a ResponseWriter that holds back a response, or each item of a
-// stream, until it has been checked. If the server checks none, it only looks after streams.
+// verifier is a ResponseWriter that buffers a response, or each item of a
+// stream, until it has been checked. If the server does not validate responses, it only manages streams.
 type verifier struct {
 	http.ResponseWriter
 	x      *Exchange
@@ -23,8 +23,8 @@ type verifier struct {
 	before http.Header
 
 	decided   bool // whether the status is known
-	holding   bool // whether the body is gathered in pending
-	committed bool // whether the headers have left
+	buffering bool // whether the body is collected in pending
+	committed bool // whether the headers have been sent
 	rejected  bool
 	stream    *streamWriter
 	index     int // of the next item
@@ -32,7 +32,7 @@ type verifier struct {
 
 var errRejected = errors.New("the response breaks the contract")
 
-// watchResponse puts a verifier before the response.
+// watchResponse wraps the response's writer in a verifier.
 func (x *Exchange) watchResponse() *verifier {
 	s := x.server
 	v, c := &verifier{ResponseWriter: x.w, x: x, check: &x.response, checks: s.verifies}, &x.response
@@ -45,15 +45,15 @@ func (x *Exchange) watchResponse() *verifier {
 	return v
 }
 
-// retire cuts v off from its exchange, which is about to be another request's.
-func (v *verifier) retire() {
+// detach separates v from its exchange, which will be reused for another request.
+func (v *verifier) detach() {
 	c := v.check
 	c.in.reset()
 	c.header, c.code, c.pending = nil, runtime.Code{}, recycle(c.pending)
 	v.x, v.check, v.stream, v.decided, v.committed, v.rejected = nil, nil, nil, true, true, true
 }
 
-// forgetHeaders takes back the headers of a response that will not be sent.
+// forgetHeaders removes the headers of a response that will not be sent.
 func (v *verifier) forgetHeaders() {
 	clear(v.check.header)
 	maps.Copy(v.check.header, v.before)
@@ -83,7 +83,7 @@ func (v *verifier) WriteHeader(status int) {
 	c := v.check
 	v.decided, c.status = true, status
 	if v.checks && c.mayBeProblem() {
-		v.holding = true
+		v.buffering = true
 		return
 	}
 	c.head()
@@ -91,8 +91,8 @@ func (v *verifier) WriteHeader(status int) {
 		return
 	}
 	checkable := c.in.media != nil && !c.in.kind.Raw()
-	v.holding = v.checks && checkable && !c.in.kind.Streamed()
-	if v.holding {
+	v.buffering = v.checks && checkable && !c.in.kind.Streamed()
+	if v.buffering {
 		return
 	}
 	v.commit()
@@ -105,11 +105,11 @@ func (v *verifier) WriteHeader(status int) {
 }
 
 func (v *verifier) commit() {
-	v.committed, v.holding = true, false
+	v.committed, v.buffering = true, false
 	v.ResponseWriter.WriteHeader(v.check.status)
 }
 
-// passes reports whether the response may go on. If not, it has been replaced or cut off.
+// passes reports whether the response may be sent. If not, it has been replaced or cut off.
 func (v *verifier) passes() bool {
 	violations := v.check.in.responseViolations()
 	if violations == nil {
@@ -121,7 +121,7 @@ func (v *verifier) passes() bool {
 	if s.mode.ToleratesResponse(x, err) {
 		return true
 	}
-	v.rejected, v.holding = true, false
+	v.rejected, v.buffering = true, false
 	if v.committed {
 		s.log(x.ctx, slog.LevelError, errRejected.Error(), x.route, err)
 	} else {
@@ -140,7 +140,7 @@ func (v *verifier) Write(p []byte) (int, error) {
 		return 0, errRejected
 	case v.stream != nil:
 		return len(p), v.writeItems(p)
-	case !v.holding:
+	case !v.buffering:
 		return v.ResponseWriter.Write(p)
 	}
 	v.check.pending = append(v.check.pending, p...)
@@ -151,7 +151,7 @@ func (v *verifier) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// release sends the body that was held, if it passes.
+// release sends the buffered body, if it passes.
 func (v *verifier) release() {
 	if v.passes() {
 		v.commit()
@@ -208,7 +208,7 @@ func endOfItems(b []byte, seen int, kind runtime.MediaKind) (end int) {
 	return end
 }
 
-// Flush passes on only what needs no holding back.
+// Flush does nothing while the response is buffered.
 func (v *verifier) Flush() {
 	v.WriteHeader(http.StatusOK)
 	if v.committed && v.stream == nil {
@@ -216,11 +216,11 @@ func (v *verifier) Flush() {
 	}
 }
 
-// finish checks what is still held.
+// finish checks what is still buffered.
 func (v *verifier) finish() {
 	c := v.check
 	v.WriteHeader(http.StatusOK)
-	if v.holding {
+	if v.buffering {
 		if c.mayBeProblem() {
 			c.whole(v.check.pending)
 		} else {

@@ -15,8 +15,8 @@ func Essence(mediaType string) string {
 	return strings.ToLower(strings.TrimSpace(essence))
 }
 
-// Covers returns how exactly the essence of a range names another: 0 for not at
-// all, up to 3 for in full.
+// Covers returns how exactly a media range matches a media type, both from [Essence]:
+// 0 for no match, 1 for */*, 2 for another wildcard and 3 for the same type.
 func Covers(pattern, essence string) int {
 	if pattern == essence {
 		return 3
@@ -91,4 +91,16 @@ func KindOf(mediaType string, schema *wire.Schema) runtime.MediaKind {
 func IsJSON(mediaType string) bool {
 	kind, known := Syntax(Essence(mediaType))
 	return known && kind == runtime.MediaJSON
+}
+
+// Key returns a media type in a form for comparison: its [Essence], and then
+// its parameters except the charset, in lower case and without spaces.
+func Key(mediaType string) string {
+	key := Essence(mediaType)
+	for _, parameter := range strings.Split(strings.ToLower(strings.ReplaceAll(mediaType, " ", "")), ";")[1:] {
+		if !strings.HasPrefix(parameter, "charset=") {
+			key += ";" + parameter
+		}
+	}
+	return key
 }

@@ -1,10 +1,10 @@
 // Package gateway enforces a contract in front of code that charter did not
 // generate: as net/http middleware, or as a reverse proxy for a service in any language.
 //
-// Requests are judged and refused exactly as by a generated server. One that
+// Requests are validated and refused exactly as by a generated server. One that
 // passes arrives with the bytes that were validated, and its response is
-// checked on the way back. A secured operation wants a credential of the right
-// form, which the code behind must still judge.
+// checked on the way back. A secured operation requires a credential of the right
+// form, which the code behind must still verify.
 package gateway
 
 import (

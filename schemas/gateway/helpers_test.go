@@ -44,10 +44,10 @@ func listen(t *testing.T, h http.HandlerFunc) string {
 	return server.URL
 }
 
-// witness is a shop that answers every request well, and tells what it saw of each.
-type witness chan string
+// recordingShop is a shop that answers every request well, and reports what it received.
+type recordingShop chan string
 
-func (saw witness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (saw recordingShop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return
@@ -72,7 +72,7 @@ func (saw witness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (saw witness) last() string {
+func (saw recordingShop) last() string {
 	select {
 	case text := <-saw:
 		return text
@@ -81,7 +81,7 @@ func (saw witness) last() string {
 	}
 }
 
-// open sends the head of a request as it is written, with no client to tidy it.
+// open sends the head of a request as it is written, without a client that would normalize it.
 func open(t *testing.T, address, head string) (net.Conn, *bufio.Reader) {
 	t.Helper()
 	conn, err := net.Dial("tcp", address)

@@ -15,7 +15,7 @@ import (
 	"github.com/charter/charter/runtime/guard"
 )
 
-// Proxy returns a gateway that forwards to u what the catalog admits. It holds
+// Proxy returns a gateway that forwards valid requests to u. It keeps
 // no state. Where the service gives no answer, is too slow or breaks the
 // contract, the caller gets one of [runtime.GatewayCodes].
 func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options, options ...guard.Option) http.Handler {
@@ -88,7 +88,7 @@ func switches(route *runtime.Route) bool {
 	return route != nil && slices.ContainsFunc(route.Responses, func(r runtime.Response) bool { return r.Code() == http.StatusSwitchingProtocols })
 }
 
-// forwarded keeps what a load balancer has said of the caller, and adds this hop.
+// forwarded keeps a load balancer's forwarding headers, and adds this hop.
 func forwarded(r *httputil.ProxyRequest, route *runtime.Route) {
 	const callers = "X-Forwarded-For"
 	in, out := r.In.Header, r.Out.Header
@@ -103,7 +103,7 @@ func forwarded(r *httputil.ProxyRequest, route *runtime.Route) {
 	}
 }
 
-// buffers spares each response the 32 KiB that ReverseProxy would allocate.
+// buffers saves the 32 KiB that ReverseProxy would allocate for each response.
 var buffers bufferPool
 
 type (

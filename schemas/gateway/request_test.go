@@ -39,7 +39,7 @@ func gzipped(text string) string {
 }
 
 // guards returns the addresses of a gateway and of middleware, both in front of saw.
-func guards(t *testing.T, saw witness, o gateway.Options) map[string]string {
+func guards(t *testing.T, saw recordingShop, o gateway.Options) map[string]string {
 	document, _ := os.ReadFile("../testdata/shop.yaml")
 	o.Server = append([]runtime.ServerOption{quiet}, o.Server...)
 	middleware, err := gateway.Middleware(document, o)
@@ -53,7 +53,7 @@ func guards(t *testing.T, saw witness, o gateway.Options) map[string]string {
 }
 
 func TestWhatPassesArrivesAsItWasValidated(t *testing.T) {
-	saw := make(witness, 1)
+	saw := make(recordingShop, 1)
 	for name, address := range guards(t, saw, gateway.Options{}) {
 		for _, c := range [][]string{
 			{postJSON, spaced, "\n\n" + spaced, "Authorization: Bearer t"},
@@ -77,7 +77,7 @@ func TestWhatPassesArrivesAsItWasValidated(t *testing.T) {
 }
 
 func TestWhatIsRefusedNeverArrives(t *testing.T) {
-	saw := make(witness, 1)
+	saw := make(recordingShop, 1)
 	for name, address := range guards(t, saw, gateway.Options{}) {
 		for _, c := range [][]string{
 			{postJSON, `{"product":"tea","quantity":0}`, "400 ", "/quantity"},
@@ -123,7 +123,7 @@ func TestWhatIsRefusedNeverArrives(t *testing.T) {
 }
 
 func TestHopHeaders(t *testing.T) {
-	saw := make(witness, 1)
+	saw := make(recordingShop, 1)
 	address := front(t, listen(t, saw.ServeHTTP), 0, gateway.Options{})
 	want(t, "a credential for this hop", send(t, address, postJSON+"\nConnection: authorization", spaced), "401 ")
 	want(t, "a media type for this hop", send(t, address, postJSON+"\nConnection: close, Content-Type", spaced), "415 ")
@@ -142,7 +142,7 @@ func TestHopHeaders(t *testing.T) {
 
 func TestLimitsJustBelowAndPast(t *testing.T) {
 	const size = 4096
-	saw := make(witness, 1)
+	saw := make(recordingShop, 1)
 	limits := runtime.WithLimits(runtime.Limits{Body: size, Upload: size, Parts: 3})
 	more := func(value string) string { return `{"product":"tea","quantity":1,"more":` + value + "}" }
 	padded := func(n int) string { return spaced + strings.Repeat(" ", n-len(spaced)) }
@@ -173,7 +173,7 @@ func TestLimitsJustBelowAndPast(t *testing.T) {
 }
 
 func TestReportOnlyLogsAndForwards(t *testing.T) {
-	saw, log := make(witness, 1), make(witness, 10)
+	saw, log := make(recordingShop, 1), make(recordingShop, 10)
 	logger := runtime.WithLogger(slog.New(slog.NewTextHandler(log, nil)))
 	options := gateway.Options{ReportOnly: true, Server: []runtime.ServerOption{logger, runtime.WithLimits(runtime.Limits{Body: 100})}}
 	for name, address := range guards(t, saw, options) {
@@ -196,7 +196,7 @@ func TestReportOnlyLogsAndForwards(t *testing.T) {
 	}
 }
 
-func (saw witness) Write(line []byte) (int, error) {
+func (saw recordingShop) Write(line []byte) (int, error) {
 	saw <- string(line)
 	return len(line), nil
 }

@@ -164,7 +164,7 @@ func TestConcurrentCallersGetTheirOwnBytes(t *testing.T) {
 }
 
 func TestTheUpstreamsPath(t *testing.T) {
-	saw := make(witness, 1)
+	saw := make(recordingShop, 1)
 	url := listen(t, saw.ServeHTTP)
 	for path, arrives := range map[string]string{"/": "/v1", "/v1/": "/v1", "/a%2Fb": "/a%2Fb/v1", "/shop/v1": "/shop/v1"} {
 		send(t, front(t, url+path, 0, gateway.Options{}), "GET /v1/orders/x%2Fy", "")

@@ -31,8 +31,8 @@ type Upstream struct {
 // NewUpstream returns the service at an http or https URL. A path in the URL
 // goes before each request's; the contract's base path at its end is not doubled.
 //
-// timeout bounds each wait for the service: to connect, to take the request, to
-// answer, and to go on with a body. A stream may be silent for any time.
+// timeout limits each wait for the service: to connect, to read the request, to
+// answer, and to send more of a body. A stream may be silent for any time.
 func NewUpstream(address string, timeout time.Duration) (*Upstream, error) {
 	target, err := url.Parse(address)
 	switch {
@@ -70,11 +70,11 @@ func failed(w http.ResponseWriter, r *http.Request, err error) {
 	if r.Context().Err() != nil {
 		panic(http.ErrAbortHandler) // the caller has gone, or has stalled
 	}
-	runtime.WriteError(w, r, coded(err))
+	runtime.WriteError(w, r, withCode(err))
 }
 
-// coded gives a failure its code. An upload that outgrew its limit has one already.
-func coded(err error) error {
+// withCode gives a failure its code. An upload that exceeded its limit has one already.
+func withCode(err error) error {
 	if own, ok := errors.AsType[*runtime.Error](err); ok {
 		return own
 	}
@@ -84,7 +84,7 @@ func coded(err error) error {
 	return runtime.ErrUpstreamUnreachable.Wrap(err)
 }
 
-// timeBody keeps a service from stalling in a body that is no stream.
+// timeBody applies the timeout to each read of a body, unless it is a stream.
 func (u *Upstream) timeBody(response *http.Response) error {
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols ||
 		mediatype.KindOf(response.Header.Get("Content-Type"), nil).Streamed() {
@@ -94,7 +94,7 @@ func (u *Upstream) timeBody(response *http.Response) error {
 	return nil
 }
 
-// timedBody runs its timer only while it waits, so a slow caller is not held against the service.
+// timedBody runs its timer only while it waits, so a slow caller does not cause a timeout.
 type timedBody struct {
 	io.ReadCloser
 	timeout time.Duration
@@ -119,6 +119,6 @@ func (b *timedBody) Read(p []byte) (int, error) {
 	if b.expired.Load() {
 		err = os.ErrDeadlineExceeded
 	}
-	// ReverseProxy would abort with no word of why. The guard answers with the code, unless bytes have left.
-	panic(fmt.Errorf("%w (%w)", coded(fmt.Errorf("reading the body: %w", err)), http.ErrAbortHandler))
+	// ReverseProxy would abort without a cause. The guard answers with the code, unless the response has begun.
+	panic(fmt.Errorf("%w (%w)", withCode(fmt.Errorf("reading the body: %w", err)), http.ErrAbortHandler))
 }

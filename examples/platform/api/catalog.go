@@ -28,7 +28,7 @@ var catalog = runtime.Catalog{
 	},
 }
 
-// WithBearer makes a client present a bearer token to the operations that want bearer.
+// WithBearer makes a client present a bearer token to the operations that require bearer.
 func WithBearer(token string) runtime.ClientOption {
 	return runtime.WithCredential("bearer", runtime.Credential{Token: token})
 }

@@ -73,13 +73,13 @@ type Handler interface {
 	WatchItems(ctx context.Context, params WatchItemsParams) (iter.Seq2[WatchItemsEvent, error], error)
 }
 
-// Authenticator judges the callers of secured operations. A handler finds the principal that it
-// returns with runtime.Principal.
+// Authenticator authenticates the callers of secured operations. A handler finds the principal that
+// it returns with runtime.Principal.
 //
 // A method refuses an unknown caller with ErrUnauthenticated. The server itself refuses one who lacks
-// a scope that the operation wants.
+// a scope that the operation requires.
 type Authenticator[principal any] interface {
-	// AuthenticateBearer judges a bearer token.
+	// AuthenticateBearer verifies a bearer token.
 	//
 	// Signed with HS256. `sub` names the user and `org` the organisation.
 	AuthenticateBearer(ctx context.Context, token string) (principal, error)

@@ -27,7 +27,7 @@ type API struct {
 
 	Operations, Webhooks []*Operation
 	Errors               []Error
-	// Auth judges the callers of the operations, and hookAuth the senders of webhooks.
+	// Auth authenticates the callers of the operations, and hookAuth the senders of webhooks.
 	Auth, hookAuth Authenticator
 
 	Handler, NewServer, ClientType, NewClient, Catalog, Document *names.Name
@@ -78,15 +78,15 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 	}
 	a.nameErrors()
 	a.nameSchemes()
-	a.Handler, a.NewServer = a.fixture("Handler", "APIHandler"), a.fixture("NewServer", "NewAPIServer")
-	a.ClientType, a.NewClient = a.fixture("Client", "APIClient"), a.fixture("NewClient", "NewAPIClient")
-	a.Catalog, a.Document = a.fixture("Catalog", "RouteCatalog"), a.fixture("OpenAPI", "OpenAPIDocument")
-	a.sender, a.newSender = a.fixture("WebhookSender", "APIWebhookSender"), a.fixture("NewWebhookSender", "NewAPIWebhookSender")
-	a.serverURL = a.fixture("ServerURL", "DefaultServerURL")
+	a.Handler, a.NewServer = a.standardName("Handler", "APIHandler"), a.standardName("NewServer", "NewAPIServer")
+	a.ClientType, a.NewClient = a.standardName("Client", "APIClient"), a.standardName("NewClient", "NewAPIClient")
+	a.Catalog, a.Document = a.standardName("Catalog", "RouteCatalog"), a.standardName("OpenAPI", "OpenAPIDocument")
+	a.sender, a.newSender = a.standardName("WebhookSender", "APIWebhookSender"), a.standardName("NewWebhookSender", "NewAPIWebhookSender")
+	a.serverURL = a.standardName("ServerURL", "DefaultServerURL")
 	return a
 }
 
-func (a *API) fixture(name, other string) *names.Name {
+func (a *API) standardName(name, other string) *names.Name {
 	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Standard, Text: name, Others: []string{other}})
 }
 
@@ -95,8 +95,8 @@ func (a *API) derived(prefix string, op *Operation, text string, others ...strin
 	return a.shapes.Scope.Request(names.NameRequest{Rank: names.Operation, Prefix: prefix, Base: op.Name, Text: text, Others: others, SortKey: op.Model.ID})
 }
 
-// vetted are the method names to which go vet ties a signature.
-var vetted = []string{
+// vetMethods are the method names for which go vet requires a certain signature.
+var vetMethods = []string{
 	"As", "Format", "GobDecode", "GobEncode", "Is", "MarshalJSON", "MarshalXML", "ReadByte", "ReadRune",
 	"UnmarshalJSON", "UnmarshalXML", "UnreadByte", "UnreadRune", "Unwrap", "WriteByte",
 }
@@ -104,7 +104,7 @@ var vetted = []string{
 // operations builds those that are generated. All have names, so that a filter renames nothing.
 func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept []*Operation) {
 	var methods names.Scope
-	methods.Reserve(vetted...)
+	methods.Reserve(vetMethods...)
 	for _, m := range all {
 		op := &Operation{Model: m, Name: methods.RequestKey(names.Declared, nil, m.ID, m.GoName)}
 		if m.Planned {
@@ -140,8 +140,8 @@ func (a *API) calls(op *Operation) bool {
 
 func (a *API) nameErrors() {
 	want := func(code runtime.Code, place string) Error {
-		wish := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name()}
-		return Error{Name: a.shapes.Scope.Request(wish), Code: code}
+		request := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name()}
+		return Error{Name: a.shapes.Scope.Request(request), Code: code}
 	}
 	for _, code := range runtime.StandardCodes() {
 		a.Errors = append(a.Errors, want(code, "0"))

@@ -157,7 +157,7 @@ func (p printer) receive(op *Operation, v *variant) []jen.Code {
 	wrapped := func() *jen.Statement { return jen.New(p.Name(v.wrapper.name)).Dot("receive").Call(id("call")) }
 	switch {
 	case v.failure:
-		return []jen.Code{call("Refuse").Call(wrapped())}
+		return []jen.Code{call("SetFailure").Call(wrapped())}
 	case op.unwraps(v) && v.payload == nil:
 		return nil
 	case op.unwraps(v):

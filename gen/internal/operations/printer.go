@@ -80,7 +80,7 @@ func (p printer) arguments(op *Operation) (params []jen.Code) {
 	return params
 }
 
-// bodyType spells a payload as a struct holds it.
+// bodyType returns the Go type of a payload in a struct field.
 func (p printer) bodyType(body *payload) *jen.Statement {
 	if !body.Kind.Streamed() {
 		return p.Type(body.t)
@@ -146,7 +146,7 @@ func hasCodec(t *shape.Type) bool {
 	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
 }
 
-// decodeWith returns the statements that have read, a method that takes a decoding function, fill target.
+// decodeWith returns the statements that fill target by calling read, a method that takes a decoding function.
 func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
 	switch {
 	case t.Kind == shape.Pointer:

@@ -15,11 +15,11 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// payload is the media types of a body that carry the same Go value. The first is the one that is sent.
+// payload is the media types of a body that have the same Go value. The first is the one that is sent.
 type payload struct {
 	compile.Payload
 	types []string
-	// label tells it from the body's other payloads.
+	// label distinguishes it from the body's other payloads.
 	label string
 	// t is the value's type, or an item's in a stream.
 	t     *shape.Type
@@ -67,7 +67,7 @@ func (a *API) preference(p *payload) int {
 	switch {
 	case p.Kind == runtime.MediaUnchecked:
 		return 0
-	case p.Kind == runtime.MediaMultipart && holdsFile(p.table):
+	case p.Kind == runtime.MediaMultipart && containsFile(p.table):
 		return 4
 	case p.types[0] == "application/json":
 		return 3
@@ -77,7 +77,7 @@ func (a *API) preference(p *payload) int {
 	return 1
 }
 
-func holdsFile(s *wire.Schema) bool {
+func containsFile(s *wire.Schema) bool {
 	return s != nil && slices.ContainsFunc(s.Properties, func(p wire.Property) bool {
 		return p.Schema != nil && (p.Schema.Format == "binary" || p.Schema.Items != nil && p.Schema.Items.Format == "binary")
 	})
@@ -152,7 +152,7 @@ func (a *API) shapeRequest(op *Operation) {
 		groups = slices.DeleteFunc(groups, func(p *payload) bool { return p.Kind == runtime.MediaUnchecked })
 		label(groups)
 	}
-	if len(groups) == 1 && !op.Model.Body.Required && saysNothing(groups[0].table) {
+	if len(groups) == 1 && !op.Model.Body.Required && onlyEmptyObject(groups[0].table) {
 		return
 	}
 	var fields names.Scope
@@ -175,8 +175,8 @@ func (a *API) shapeRequest(op *Operation) {
 	}
 }
 
-// saysNothing reports whether a schema admits only the empty object.
-func saysNothing(s *wire.Schema) bool {
+// onlyEmptyObject reports whether a schema allows only the empty object.
+func onlyEmptyObject(s *wire.Schema) bool {
 	return s != nil && s.Types == wire.Object && s.Properties == nil && s.PatternProperties == nil &&
 		s.AdditionalProperties != nil && s.AdditionalProperties.Never
 }

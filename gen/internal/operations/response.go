@@ -25,7 +25,7 @@ func (r *answer) exact() bool {
 	return r.response.Status != "default" && !strings.HasSuffix(r.response.Status, "XX")
 }
 
-// bare reports whether the body is all that there is to the answer.
+// bare reports whether the answer has one status and no headers.
 func (r *answer) bare() bool { return r.exact() && r.headers == nil }
 
 // variant is one thing that an operation's handler can return.

@@ -18,7 +18,7 @@ type Authenticator struct {
 	// Name is nil where no scheme is in use.
 	Name    *names.Name
 	schemes []*scheme
-	// scoped names the schemes of which some requirement wants a scope.
+	// scoped names the schemes of which some requirement needs a scope.
 	scoped map[string]bool
 	// adapter is the function that makes a runtime.Authenticate of it.
 	adapter string
@@ -34,10 +34,10 @@ type scheme struct {
 func (a *API) nameSchemes() {
 	var methods names.Scope
 	for i, s := range a.catalog.Schemes {
-		wish := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, SortKey: s.Name}
-		method := methods.Request(wish)
-		wish.Prefix = "With"
-		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Request(wish)})
+		request := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, SortKey: s.Name}
+		method := methods.Request(request)
+		request.Prefix = "With"
+		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Request(request)})
 	}
 	methods.Assign()
 	secure := func(ops []*Operation, requirements []runtime.Requirement, name, adapter string) (auth Authenticator) {
@@ -50,7 +50,7 @@ func (a *API) nameSchemes() {
 		}
 		auth.schemes = a.schemesOf(requirements)
 		if len(auth.schemes) > 0 {
-			auth.Name, auth.adapter = a.fixture(name, "API"+name), adapter
+			auth.Name, auth.adapter = a.standardName(name, "API"+name), adapter
 		}
 		return auth
 	}
@@ -98,8 +98,8 @@ func (s *scheme) params() *jen.Statement {
 	return list.String()
 }
 
-// signature has a result for scopes only where some are wanted. So an
-// authenticator that knows of none stops compiling when the contract gains the first.
+// signature has a result for scopes only if the contract requires some. So an
+// authenticator that ignores scopes stops compiling when the contract gets its first one.
 func (auth *Authenticator) signature(s *scheme, result jen.Code) *jen.Statement {
 	if auth.scoped[s.Name] {
 		return jen.Params(contextParam(), s.params()).Params(id("caller").Add(result), id("scopes").Index().String(), id("err").Error())
@@ -110,9 +110,9 @@ func (auth *Authenticator) signature(s *scheme, result jen.Code) *jen.Statement 
 func (auth *Authenticator) doc(s *scheme) string {
 	_, what := s.secrets()
 	if auth.scoped[s.Name] {
-		what += ", and returns all the scopes that it holds"
+		what += ", and returns all the scopes that it has"
 	}
-	return "judges " + what + "."
+	return "verifies " + what + "."
 }
 
 func (p printer) authenticator(f *jen.File, auth *Authenticator, whom string) {
@@ -135,17 +135,17 @@ func (p printer) authenticator(f *jen.File, auth *Authenticator, whom string) {
 		}
 		cases = append(cases, jen.Case(emit.Text(s.Name)).Block(body...))
 	}
-	f.Add(emit.Comment(name+" judges "+whom+". A handler finds the principal that it returns with runtime.Principal.",
-		"A method refuses an unknown caller with ErrUnauthenticated. The server itself refuses one who lacks a scope that the operation wants.")).
+	f.Add(emit.Comment(name+" authenticates "+whom+". A handler finds the principal that it returns with runtime.Principal.",
+		"A method refuses an unknown caller with ErrUnauthenticated. The server itself refuses one who lacks a scope that the operation requires.")).
 		Type().Id(name).Types(id(principal).Any()).Interface(methods...).Line()
 
-	judge := jen.Func().Params(contextParam(), id("scheme").String(), id("credential").Add(p.Runtime("Credential"))).Params(jen.Any(), jen.Index().String(), jen.Error()).
+	verify := jen.Func().Params(contextParam(), id("scheme").String(), id("credential").Add(p.Runtime("Credential"))).Params(jen.Any(), jen.Index().String(), jen.Error()).
 		Block(jen.Switch(id("scheme")).Block(cases...), jen.Return(jen.Nil(), jen.Nil(), p.errorValue(runtime.ErrUnauthenticated)))
 	f.Func().Id(auth.adapter).Types(id(principal).Any()).Params(id("auth").Id(name).Types(id(principal))).Add(p.Runtime("Authenticate")).
-		Block(jen.If(id("auth").Op("==").Nil()).Block(jen.Return(jen.Nil())), jen.Return(judge)).Line()
+		Block(jen.If(id("auth").Op("==").Nil()).Block(jen.Return(jen.Nil())), jen.Return(verify)).Line()
 }
 
-// credentialOptions declares a client's option for each scheme that the package's requests may want.
+// credentialOptions declares a client's option for each scheme that the package's requests may need.
 func (p printer) credentialOptions(f *jen.File) {
 	for _, s := range p.schemes {
 		wanted := p.Client && slices.Contains(p.Auth.schemes, s) || p.Server && slices.Contains(p.hookAuth.schemes, s)
@@ -158,7 +158,7 @@ func (p printer) credentialOptions(f *jen.File) {
 				g.Id(secret.field).Op(":").Id(secret.name)
 			}
 		})
-		f.Add(emit.Comment(s.option.String() + " makes a client present " + what + " to the operations that want " + s.Name + ".")).
+		f.Add(emit.Comment(s.option.String() + " makes a client present " + what + " to the operations that require " + s.Name + ".")).
 			Func().Id(s.option.String()).Params(s.params()).Add(p.Runtime("ClientOption")).
 			Block(jen.Return(p.Runtime("WithCredential").Call(emit.Text(s.Name), credential))).Line()
 	}

@@ -138,7 +138,7 @@ func (p printer) readBody(op *Operation) []jen.Code {
 	}
 }
 
-// Stub is a method for the user to fill in, as code in another package spells it.
+// Stub is a method for the user to fill in, written as code in another package.
 type Stub struct {
 	Name string
 	// Doc is one sentence that follows the name.
@@ -147,7 +147,7 @@ type Stub struct {
 	Signature, Return jen.Code
 }
 
-// Stubs returns the methods of a handler that answers NOT_IMPLEMENTED. e must spell names from outside the package.
+// Stubs returns the methods of a handler that answers NOT_IMPLEMENTED. e must qualify names as code outside the package does.
 func (a *API) Stubs(e *emit.Emitter) (stubs []Stub) {
 	p := printer{a, e}
 	for _, op := range a.Operations {

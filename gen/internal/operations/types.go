@@ -41,12 +41,12 @@ func (p printer) bodyStruct(f *jen.File, op *Operation) {
 	f.Add(emit.Comment(name+" is the body of "+op.Model.ID+". "+count+" field is set.", op.Model.Body.Description)).
 		Type().Id(name).StructFunc(func(g *jen.Group) {
 		for _, b := range op.bodies {
-			g.Add(emit.Comment(b.field.String() + " travels as " + alternatives(b.types) + ".")).Id(b.field.String()).Add(p.Type(b.held))
+			g.Add(emit.Comment(b.field.String() + " is sent as " + alternatives(b.types) + ".")).Id(b.field.String()).Add(p.Type(b.held))
 		}
 	}).Line()
 }
 
-// typeText spells the type that stands for a variant in the sealed interface.
+// typeText returns the name of the type that stands for a variant in the sealed interface.
 func (v *variant) typeText() string {
 	switch {
 	case v.wrapper != nil:
@@ -134,7 +134,7 @@ func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
 	return p.finishReply(reply, w.payload, id("v").Dot("Body"), held)
 }
 
-// send returns the statement that answers with nothing but body, a t.
+// send returns the statement that answers with only body, whose type is t.
 func (p printer) send(r *answer, body jen.Code, t *shape.Type) *jen.Statement {
 	return p.finishReply(id("x").Dot("Reply").Call(jen.Lit(r.response.Status)), r.payload, body, t)
 }
@@ -168,7 +168,7 @@ func (p printer) receiveInto(w *wrapper) (statements []jen.Code) {
 	return append(statements, p.receiveBody(w.payload, id("v").Dot("Body"), w.payload.t)...)
 }
 
-// receiveBody returns the statements that read a response's body into target, a t.
+// receiveBody returns the statements that read a response's body into target, whose type is t.
 func (p printer) receiveBody(content *payload, target jen.Code, t *shape.Type) []jen.Code {
 	var value jen.Code
 	switch {

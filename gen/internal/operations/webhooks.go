@@ -26,7 +26,7 @@ func (p printer) webhooks(f *jen.File) {
 			auth = &p.hookAuth
 		}
 		serve := jen.Func().Params(p.exchangeParam()).Block(p.serve(op, id("handle"))...)
-		f.Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and hands on")).
+		f.Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and handles")).
 			Add(p.constructor(op.receiver.String(), id("handle").Func().Add(p.handlerSignature(op)), auth,
 				"NewReceiver", jen.Op("&").Id("catalog"), id(op.local("route")), serve)).Line()
 	}

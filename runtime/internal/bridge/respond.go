@@ -29,7 +29,7 @@ func Log(ctx context.Context, logger *slog.Logger, level slog.Level, message, op
 
 // WriteBody sends a whole body.
 func WriteBody(w http.ResponseWriter, r *http.Request, status int, body []byte) {
-	// net/http works out the length of what fits its own buffer.
+	// net/http sets the length of a body that fits into its own buffer.
 	const measuredByServer = 2048
 	head := r.Method == http.MethodHead
 	if head || len(body) >= measuredByServer {

@@ -17,13 +17,13 @@ type Router struct {
 }
 
 // node's children are tried in the order of its fields, so that literal text
-// beats a template.
+// is preferred to a template.
 type node struct {
-	literals     [][]literalEdge // in buckets by glance, a power of two of them
+	literals     [][]literalEdge // in buckets by shortHash, a power of two of them
 	literalCount int
 	mixed        []mixedEdge // those with more literal text first
 	variable     *node
-	leaves       []leaf // those that ask more of the query first
+	leaves       []leaf // those that require more query keys first
 }
 
 type literalEdge struct {
@@ -53,7 +53,7 @@ func (r *Router) Add(method, key string, id int) {
 	if strings.HasPrefix(path, "/") && !strings.ContainsAny(path, "{%") && r.direct.literal(path) == nil {
 		r.direct.addLiteral(path, n)
 	}
-	wanted, _ := url.ParseQuery(query) // what does not parse is not asked for
+	wanted, _ := url.ParseQuery(query) // a pair that does not parse is not required
 	n.leaves = append(n.leaves, leaf{method, wanted, id})
 	slices.SortStableFunc(n.leaves, func(a, b leaf) int { return len(b.query) - len(a.query) })
 }
@@ -102,14 +102,14 @@ func (n *node) addLiteral(text string, next *node) *node {
 		n.literals = make([][]literalEdge, max(4*len(n.literals), 2))
 	}
 	for _, edge := range edges {
-		bucket := &n.literals[glance(edge.text)&(len(n.literals)-1)]
+		bucket := &n.literals[shortHash(edge.text)&(len(n.literals)-1)]
 		*bucket = append(*bucket, edge)
 	}
 	return next
 }
 
-// glance is a hash of a few bytes, which tells the words of a contract apart at a third of a map's cost.
-func glance(text string) int {
+// shortHash hashes only a few bytes. That separates a contract's path segments at a third of a map's cost.
+func shortHash(text string) int {
 	n := len(text)
 	if n == 0 {
 		return 0
@@ -119,7 +119,7 @@ func glance(text string) int {
 
 func (n *node) literal(text string) *node {
 	if n.literals != nil {
-		for _, edge := range n.literals[glance(text)&(len(n.literals)-1)] {
+		for _, edge := range n.literals[shortHash(text)&(len(n.literals)-1)] {
 			if edge.text == text {
 				return edge.next
 			}
@@ -184,21 +184,21 @@ func (s *search) descend(n *node, path string) bool {
 	if segment == "" {
 		return false
 	}
-	held := len(s.values)
+	count := len(s.values)
 	for _, edge := range n.mixed {
 		var ok bool
 		s.values, ok = edge.shape.match(unescapeText(segment), s.values)
 		if ok && s.enter(edge.next, rest, more) {
 			return true
 		}
-		s.values = s.values[:held]
+		s.values = s.values[:count]
 	}
 	if n.variable != nil {
 		s.values = append(s.values, segment)
 		if s.enter(n.variable, rest, more) {
 			return true
 		}
-		s.values = s.values[:held]
+		s.values = s.values[:count]
 	}
 	return false
 }
@@ -223,25 +223,25 @@ func (s *search) enter(n *node, rest string, more bool) bool {
 }
 
 // choose picks among the routes of one path. A query in a path's key only
-// tells routes apart, so a route with no rival is found without it.
+// tells routes apart, so the only route for a method is found without it.
 func (n *node) choose(method, query string) int {
-	only, rivals := -1, 0
+	only, candidates := -1, 0
 	for i := range n.leaves {
 		if l := &n.leaves[i]; l.method == method {
-			if len(l.query) == 0 || holds(query, l.query) {
+			if len(l.query) == 0 || queryMatches(query, l.query) {
 				return l.id
 			}
 			only = l.id
-			rivals++
+			candidates++
 		}
 	}
-	if rivals > 1 {
+	if candidates > 1 {
 		return -1
 	}
 	return only
 }
 
-func holds(query string, wanted url.Values) bool {
+func queryMatches(query string, wanted url.Values) bool {
 	given, _ := url.ParseQuery(query) // the rest is still parsed
 	for key, values := range wanted {
 		if !given.Has(key) || values[0] != "" && given.Get(key) != values[0] {

@@ -55,7 +55,7 @@ func TestFind(t *testing.T) {
 	}
 }
 
-// A regular expression for each route is the second opinion.
+// A regular expression for each route is the reference.
 func FuzzFind(f *testing.F) {
 	plain := slices.DeleteFunc(slices.Clone(routes), func(route string) bool { return !strings.HasPrefix(route, "GET") || strings.Contains(route, "?") })
 	var patterns []*regexp.Regexp

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// Piece is a stretch of a path template: literal text, or a variable's name.
+// Piece is a part of a path template: literal text, or a variable's name.
 type Piece struct {
 	Text     string
 	Variable bool
 }
 
 // SplitKey divides a key of an OpenAPI paths object into the path and the
-// fixed part of its query string. A fragment never travels, and is dropped.
+// fixed part of its query string. A fragment is never sent, and is dropped.
 func SplitKey(key string) (path, query string) {
 	key, _, _ = strings.Cut(key, "#")
 	path, query, _ = strings.Cut(key, "?")
@@ -44,7 +44,7 @@ func Parse(path string) []Piece {
 	return pieces
 }
 
-// Escaped returns literal text as it stands in a URL.
+// Escaped returns literal text as it is written in a URL.
 func (p Piece) Escaped() string {
 	u := url.URL{Path: unescape(p.Text), RawPath: p.Text}
 	return u.EscapedPath()
@@ -72,7 +72,7 @@ func unescape(text string) string {
 	return text
 }
 
-// mixed is a segment in which variables stand among literal text. It holds the
+// mixed is a segment in which variables are mixed with literal text. It holds the
 // text before, between and after them.
 type mixed []string
 
@@ -101,8 +101,8 @@ func (m mixed) match(segment string, values []string) ([]string, bool) {
 
 func (m mixed) literalLength() int { return len(strings.Join(m, "")) }
 
-// unescapeText decodes the escapes that cannot be a value's way of hiding a
-// delimiter: those of spaces and of letters beyond ASCII.
+// unescapeText decodes the escapes of spaces and of non-ASCII bytes. Any other
+// escape may be a delimiter inside a value, and is kept.
 func unescapeText(segment string) string {
 	if strings.IndexByte(segment, '%') < 0 {
 		return segment

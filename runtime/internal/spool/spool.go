@@ -11,7 +11,7 @@ import (
 // inMemory is how much a Spool holds before it moves to a file.
 const inMemory = 256 << 10
 
-// Spool is a growing run of bytes. The zero value is empty.
+// Spool is a buffer that can grow beyond memory. The zero value is empty.
 type Spool struct {
 	memory []byte
 	file   *os.File
@@ -65,6 +65,6 @@ func (s *Spool) Close() {
 	*s = Spool{}
 }
 
-// Abandon leaves s empty, and its bytes to the readers that exist. The file is
+// Abandon empties s, but existing readers can still read its bytes. The file is
 // closed once the last of them is collected.
 func (s *Spool) Abandon() { *s = Spool{} }

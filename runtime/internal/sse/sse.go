@@ -75,8 +75,8 @@ func NewReader(r io.Reader, limit int64) *Reader {
 	return &Reader{source: bufio.NewReader(r), limit: limit, data: []byte{}}
 }
 
-// Line returns the next line, which any byte of ends closes. A last line that
-// is not closed comes with io.EOF.
+// Line returns the next line, which ends at any byte of ends. A last line that
+// has no such end comes with io.EOF.
 func (r *Reader) Line(ends string) ([]byte, error) {
 	const fieldName = int64(len("data: "))
 	r.line = r.line[:0]

@@ -15,7 +15,7 @@ import (
 type Payload struct {
 	Kind runtime.MediaKind
 	// Schema describes the value as JSON: for a streamed response one item, and
-	// for a request's JSON Lines the array of them. It is nil where any will do.
+	// for a request's JSON Lines the array of them. It is nil if any value is allowed.
 	Schema *model.Schema
 	// Envelope is as in [runtime.Media].
 	Envelope bool
@@ -61,7 +61,7 @@ func (c *Compiler) content(list []*model.Media, response bool) (content []runtim
 	for _, m := range list {
 		p := c.Payload(m, response)
 		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope}
-		// Of raw bytes, only the number can be checked.
+		// Only the length of raw bytes can be checked.
 		if !p.Kind.Raw() || p.Kind == runtime.MediaBinary && p.Schema != nil && c.Merger.Flat(p.Schema).Length != (model.Range{}) {
 			media.Schema = c.Schema(p.Schema)
 		}
@@ -104,7 +104,7 @@ func (c *Compiler) listOf(m *model.Media, item *model.Schema) *model.Schema {
 }
 
 // isEnvelope reports whether a schema describes the fields of an event, as
-// OpenAPI 3.2 has it, and not its data. Under the key schema it must plainly do so.
+// OpenAPI 3.2 has it, and not its data. Under the key `schema`, it must declare both event and data.
 func (c *Compiler) isEnvelope(s *model.Schema, itemSchema bool) bool {
 	flat := c.Merger.Flat(s)
 	var keys []string

@@ -77,7 +77,7 @@ func (c *Compiler) valueOf(p *model.Parameter) *model.Schema {
 	case flat.Keywords() == 0 && flat.GoType == "" && !IsJSON(p.MediaType) && p.Style != "deepObject":
 		s = c.text()
 	case flat.ReadOnly || flat.WriteOnly:
-		// These speak of properties. An ID that is readOnly in a body still names a resource in a path.
+		// These apply only to properties. An ID that is readOnly in a body still names a resource in a path.
 		both := *flat
 		both.Name, both.ReadOnly, both.WriteOnly = "", false, false
 		s = c.Merger.DeriveFlat("parameter", flat, &both)
@@ -122,7 +122,7 @@ func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime
 	return params
 }
 
-// fitsGo reports whether a default is not a number that no Go integer holds, as 1e20 for "no limit" is.
+// fitsGo reports whether a default can be used in Go. A number outside int64, such as 1e20 for "no limit", cannot.
 func fitsGo(value []byte) bool {
 	text := string(value)
 	return value[0] != '-' && value[0]-'0' > 9 ||

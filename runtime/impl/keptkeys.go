@@ -6,9 +6,9 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// withoutRefusedKept leaves out the keys that were kept from a newer server's
-// response where the request's schema is closed. A key that the caller set stays, and is refused.
-func (c *Call) withoutRefusedKept(s *wire.Schema, value []byte, encode func(*wire.Encoder, string)) []byte {
+// dropKeptKeys removes the unknown keys that were kept from a newer server's
+// response, if the request's schema allows no other keys. A key that the caller set stays, and is refused.
+func (c *Call) dropKeptKeys(s *wire.Schema, value []byte, encode func(*wire.Encoder, string)) []byte {
 	// Kept keys are written only into a request, so this has none.
 	e := wire.NewEncoder(wire.Neutral)
 	defer e.Release()
@@ -18,7 +18,7 @@ func (c *Call) withoutRefusedKept(s *wire.Schema, value []byte, encode func(*wir
 	}
 	options := c.in.options
 	options.Limits.Violations = 2000
-	for { // a round lists only so many violations
+	for { // one pass lists a limited number of violations
 		refused := map[string]bool{}
 		for _, v := range violationsOf(s.Validate(value, &options)) {
 			if v.Code == "additionalProperties" || v.Code == "unevaluatedProperties" {
