@@ -161,9 +161,7 @@ func typesLabel(types wire.Types) string {
 	if types|wire.Null == model.AllTypes {
 		return ""
 	}
-	if types&wire.Number != 0 {
-		types &^= wire.Integer
-	}
+	types = types.Simplified()
 	var words []string
 	for _, one := range []struct {
 		types wire.Types

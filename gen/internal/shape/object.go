@@ -152,7 +152,7 @@ func (b *Builder) fillStruct(d *Decl, hint NameHint) {
 		if !b.allowsValues(s) {
 			continue
 		}
-		field := &Field{Key: p.Name, Index: i, Schema: b.m.Flat(s), Required: p.Required && !p.ReadOnly && !p.WriteOnly}
+		field := &Field{Key: p.Name, Index: i, Schema: b.m.Flat(s), Required: p.Required && wire.Neutral.CanRequire(p.ReadOnly, p.WriteOnly)}
 		chosen := ""
 		if s.Name == "" {
 			chosen = s.GoName

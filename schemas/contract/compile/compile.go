@@ -1,6 +1,6 @@
-// Package compile turns the model into the tables that the runtime works from.
-// The generator prints these same tables as Go, so a generated server and
-// charter's commands cannot judge a value differently.
+// Package compile turns the model into the tables that the runtime uses. The generator
+// prints these same tables as Go, so a generated server and charter's commands always
+// agree on whether a value is valid.
 package compile
 
 import (
@@ -28,7 +28,7 @@ func (c *Compiler) Schema(s *model.Schema) *wire.Schema {
 	if s == nil {
 		return nil
 	}
-	// A tombstone's advice may stand on a wrapper.
+	// A tombstone's advice may be on a wrapper, so that wrapper is not skipped.
 	if flat := c.Merger.Flat(s); !flat.Retired {
 		s = c.Merger.Resolve(s)
 		s = cmp.Or(c.Merger.OrAnything(s), s)
@@ -92,7 +92,7 @@ func (c *Compiler) fillUnion(t *wire.Schema, f *model.Schema) {
 	}
 }
 
-// fillObject lists the properties in the order of Merger.Keys, which generated decoders count on.
+// fillObject lists the properties in the order of Merger.Keys. Generated decoders depend on that order.
 func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 	required := map[string]bool{}
 	for _, name := range f.Required {

@@ -25,7 +25,7 @@ type mapping struct {
 	target *model.Schema
 }
 
-func (l *loader) giveUp(d *discriminator, at locatedNode, fix, format string, args ...any) {
+func (l *loader) ignoreDiscriminator(d *discriminator, at locatedNode, fix, format string, args ...any) {
 	d.broken = true
 	l.warn(rule.DiscriminatorUnresolved, at, fix, "the discriminator selects no branch, and plain JSON Schema applies: "+format, args...)
 }
@@ -35,10 +35,10 @@ func (r *schemaReader) discriminator(v locatedNode) {
 	d := &discriminator{at: v, schema: r.s, property: v.Str() + v.Get("propertyName").Str()}
 	r.discriminators = append(r.discriminators, d)
 	if d.property == "" {
-		r.giveUp(d, v, "", "it has no propertyName")
+		r.ignoreDiscriminator(d, v, "", "it has no propertyName")
 	}
 	if fallback := v.get("defaultMapping"); fallback.Node != nil {
-		r.giveUp(d, fallback, "", "with a defaultMapping, its property may be absent or have any value")
+		r.ignoreDiscriminator(d, fallback, "", "with a defaultMapping, its property may be absent or have any value")
 	}
 	for entry := range v.get("mapping").children() {
 		if target := r.mappingTarget(entry); target.Is(source.Object) {
@@ -74,7 +74,7 @@ func (l *loader) resolveDiscriminators() {
 		family.rebaseBranches(parent)
 	}
 	for _, d := range l.discriminators {
-		family.separate(d)
+		family.separateBase(d)
 	}
 	for _, d := range l.discriminators {
 		if !d.broken && !family.parents[d] {
@@ -84,7 +84,7 @@ func (l *loader) resolveDiscriminators() {
 	family.finish()
 }
 
-// resolveUnion resolves a discriminator that stands beside oneOf or anyOf.
+// resolveUnion resolves the discriminator of a schema that has oneOf or anyOf.
 func (l *loader) resolveUnion(d *discriminator) {
 	s := d.schema
 	union := &s.OneOf
@@ -104,15 +104,15 @@ func (l *loader) resolveUnion(d *discriminator) {
 		return
 	}
 	if untagged := slices.Index(t.tagged, false); untagged >= 0 {
-		l.giveUp(d, d.at, "Give each branch an entry in mapping, or a const of its own.", "no value of %q belongs to the branch at #%s alone", d.property, objects[untagged].Pointer)
+		l.ignoreDiscriminator(d, d.at, "Give each branch an entry in mapping, or a const of its own.", "no value of %q belongs to the branch at #%s alone", d.property, objects[untagged].Pointer)
 		return
 	}
 	if t.shared != "" {
-		l.giveUp(d, d.at, "Give each branch a const of its own.", "several branches have %s for %q", t.shared, d.property)
+		l.ignoreDiscriminator(d, d.at, "Give each branch a const of its own.", "several branches have %s for %q", t.shared, d.property)
 		return
 	}
 	if others != nil {
-		// Only objects have tags, so they get a union of their own beside the rest.
+		// Only objects have tags, so the object branches get their own nested union.
 		inner := &model.Schema{Pos: s.Pos, Pointer: s.Pointer, Types: wire.Object, OneOf: objects}
 		l.addSchema(inner, l.dynamicResources[s])
 		*union, s = append(others, inner), inner
@@ -120,7 +120,7 @@ func (l *loader) resolveUnion(d *discriminator) {
 	s.Discriminator = &model.Discriminator{Property: d.property, Cases: t.cases}
 }
 
-// aliases returns s and the schemas that it merely stands for.
+// aliases returns s and the chain of schemas that it refers to.
 func aliases(s *model.Schema) []*model.Schema {
 	var chain []*model.Schema
 	for s != nil && !slices.Contains(chain, s) {

@@ -13,18 +13,18 @@ import (
 // children, and to the children it is a base. Each job gets a schema of its own.
 type family struct {
 	*loader
-	// children lists the schemas that extend each schema, at any remove.
+	// children lists the schemas that extend each schema, directly or indirectly.
 	children map[*model.Schema][]*model.Schema
 	isChild  map[*model.Schema]bool
-	// parents are the discriminators that have no oneOf or anyOf beside them.
+	// parents are the discriminators of schemas without oneOf or anyOf.
 	parents map[*discriminator]bool
 	bases   map[*model.Schema]*model.Schema
-	// unions are made last, so that each is worked out from the schemas as written.
+	// unions are built last, so that each is planned from the unchanged schemas.
 	unions []func()
 }
 
-// plainParents returns the unions with no discriminator that their own branches
-// extend with allOf. To the letter that never ends, but the intent is plain.
+// plainParents returns the unions without a discriminator whose own branches extend them
+// with allOf. Strictly, that is an endless cycle, but the intent is clear.
 func (l *loader) plainParents() (parents []*model.Schema) {
 	for _, s := range l.all {
 		extends := func(branch *model.Schema) bool {
@@ -72,8 +72,8 @@ func (l *loader) newFamily(plain []*model.Schema) *family {
 	return f
 }
 
-// separate gives the children of d's schema a base that is no union.
-func (f *family) separate(d *discriminator) {
+// separateBase gives the children of d's schema a base without the union.
+func (f *family) separateBase(d *discriminator) {
 	s := d.schema
 	if s.OneOf == nil && s.AnyOf == nil {
 		f.parents[d] = true
@@ -94,7 +94,7 @@ func (f *family) rebaseBranches(s *model.Schema) {
 	}
 }
 
-// base returns the copy of parent that is no union.
+// base returns the copy of parent without the union.
 func (f *family) base(parent *model.Schema) *model.Schema {
 	if f.bases[parent] == nil {
 		base := parent.Clone()
@@ -106,8 +106,8 @@ func (f *family) base(parent *model.Schema) *model.Schema {
 	return f.bases[parent]
 }
 
-// rebase makes child extend the base of parent. A named alias of the parent on
-// the way still stands for the union, so it is passed over.
+// rebase makes child extend the base of parent. A named alias of the parent still means
+// the union, so it is bypassed and not changed.
 func (f *family) rebase(child, parent *model.Schema) {
 	base := f.base(parent)
 	seen := map[*model.Schema]bool{}
@@ -129,7 +129,7 @@ func (f *family) rebase(child, parent *model.Schema) {
 	visit(&child)
 }
 
-// planUnion works out the union that a parent stands for, and returns how to make it so.
+// planUnion finds the branches of the union that replaces a parent, and returns a function that builds it.
 func (f *family) planUnion(d *discriminator) func() {
 	parent := d.schema
 	branches := slices.Clone(f.children[parent])
@@ -141,7 +141,7 @@ func (f *family) planUnion(d *discriminator) func() {
 	if branches == nil {
 		// Children often repeat their parent's discriminator.
 		if !f.isChild[parent] {
-			f.giveUp(d, d.at, "Put it beside oneOf or anyOf, or extend this schema with allOf.", "it has no branches")
+			f.ignoreDiscriminator(d, d.at, "Put it beside oneOf or anyOf, or extend this schema with allOf.", "it has no branches")
 		}
 		return func() {}
 	}
@@ -151,7 +151,7 @@ func (f *family) planUnion(d *discriminator) func() {
 	}
 	t := f.newTagging(d, branches)
 	if !d.broken && t.cases == nil {
-		f.giveUp(d, d.at, "Give each child an entry in mapping, or a const of its own.", "no value of %q belongs to one child alone", d.property)
+		f.ignoreDiscriminator(d, d.at, "Give each child an entry in mapping, or a const of its own.", "no value of %q belongs to one child alone", d.property)
 	}
 	return func() {
 		if !d.broken {

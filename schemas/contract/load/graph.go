@@ -7,16 +7,17 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// maxInPlace bounds how many schemas may apply to one value through references
-// and combinators, counting each way to reach one. A few lines can spell billions.
-const maxInPlace = 100_000
+// maxSchemasPerValue limits how many schemas may apply to one value through references and
+// combinators, counting each path to a schema. A few lines can expand to billions.
+const maxSchemasPerValue = 100_000
 
 // validatingRoles are all roles but that of contentSchema, which is an annotation.
 var validatingRoles = append(slices.Clone(model.SameValueRoles), model.Item, model.Member, model.Key)
 
-// checkInPlace refuses the schemas that apply to a value without end, or nearly
-// so. It cuts them, so that even a refused contract is safe to walk.
-func (l *loader) checkInPlace() {
+// checkSchemasPerValue reports cycles of schemas that apply to the same value, and schemas
+// that expand too much. It also cuts them, so that even an invalid contract is safe to
+// walk.
+func (l *loader) checkSchemasPerValue() {
 	const open = -1
 	sizes := map[*model.Schema]int{}
 	var measure func(s *model.Schema) int
@@ -37,8 +38,8 @@ func (l *loader) checkInPlace() {
 			}
 			return child
 		}, model.SameValueRoles...)
-		if size > maxInPlace {
-			l.fail(rule.Limit, keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxInPlace)
+		if size > maxSchemasPerValue {
+			l.fail(rule.Limit, keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxSchemasPerValue)
 			l.moveAssertions(s)
 			size = 1
 		}

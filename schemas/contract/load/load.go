@@ -216,7 +216,7 @@ func (l *loader) finish() (*model.Contract, finding.List) {
 	l.resolveDiscriminators()
 	l.wrapNullable()
 	l.resolveDynamicRefs()
-	l.checkInPlace()
+	l.checkSchemasPerValue()
 	l.assignOperationIDs()
 	l.checkSchemeUses()
 	l.listSchemas()

@@ -9,20 +9,20 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// tagging ties the values of a discriminator's property to branches: by mapping,
-// else by a branch's own const or enum, else by its name.
+// tagging maps the values of a discriminator's property to branches: by mapping, else by a
+// branch's own const or enum, else by its name.
 type tagging struct {
 	branches []*model.Schema
-	// tags say what each branch admits for the property.
+	// tags has what each branch allows for the property.
 	tags   []tag
 	cases  []model.Case
 	taken  map[string]bool
 	tagged []bool
-	// shared is a value that unmapped branches have in common, and none took.
+	// shared is a value that several unmapped branches allow, and that has no case.
 	shared string
 }
 
-// tag is what a schema admits for a discriminator's property.
+// tag is what a schema allows for a discriminator's property.
 type tag struct {
 	values []string // JSON texts; nil where they are not listed
 	types  wire.Types
@@ -42,21 +42,21 @@ func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging
 	for _, m := range d.mapping {
 		i := t.branchOf(m)
 		if i < 0 {
-			l.giveUp(d, m.at, "Refer to one of the branches.", "the mapping of %q leads to no branch", m.at.name)
+			l.ignoreDiscriminator(d, m.at, "Refer to one of the branches.", "the mapping of %q leads to no branch", m.at.name)
 			continue
 		}
-		t.take(t.tags[i].spell(m.at.name), i)
+		t.addCase(t.tags[i].keyAsJSON(m.at.name), i)
 	}
 	mapped := slices.Clone(t.tagged)
 	for i, branch := range branches {
 		for _, value := range t.tags[i].values {
 			if claims[value] == 1 {
-				t.take(value, i)
+				t.addCase(value, i)
 			}
 		}
 		name := nameOfBranch(branch)
 		if value := quote(name); !t.tagged[i] && name != "" && (t.tags[i].values == nil || slices.Contains(t.tags[i].values, value)) {
-			t.take(value, i)
+			t.addCase(value, i)
 			mapped[i] = true
 		}
 	}
@@ -70,14 +70,14 @@ func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging
 	return t
 }
 
-func (t *tagging) take(value string, branch int) {
+func (t *tagging) addCase(value string, branch int) {
 	if !t.taken[value] {
 		t.taken[value], t.tagged[branch] = true, true
 		t.cases = append(t.cases, model.Case{Value: value, Branch: branch})
 	}
 }
 
-// branchOf returns the branch that is a mapping's target, or else the union that holds it.
+// branchOf returns the index of the branch that is a mapping's target, or else of the union that contains it.
 func (t *tagging) branchOf(m mapping) int {
 	targets := aliases(m.target)
 	for _, target := range targets {
@@ -113,8 +113,8 @@ func nameOfBranch(branch *model.Schema) string {
 
 func quote(text string) string { return string(wire.AppendString(nil, text)) }
 
-// spell returns a mapping's key as JSON. Keys are text even where tags are numbers or booleans.
-func (t tag) spell(key string) string {
+// keyAsJSON returns a mapping's key as JSON. Keys are text even where tags are numbers or booleans.
+func (t tag) keyAsJSON(key string) string {
 	isLiteral := slices.Contains(t.values, key) || t.types != 0 && t.types&wire.String == 0
 	if n, err := source.ParseJSON("", []byte(key)); err == nil && isLiteral && (n.Kind == source.Number || n.Kind == source.Bool) {
 		return n.Text
@@ -122,7 +122,8 @@ func (t tag) spell(key string) string {
 	return quote(key)
 }
 
-// tagFinder works out what schemas admit for one property.
+// tagFinder finds what schemas allow for one property. It cannot use model.Merger, because
+// the schemas may still have cycles, and are changed afterwards.
 type tagFinder struct {
 	property string
 	found    map[*model.Schema]tag
@@ -145,7 +146,7 @@ func (f tagFinder) of(s *model.Schema) tag {
 	return t
 }
 
-// ofValue returns what the property's own schema admits.
+// ofValue returns what the property's own schema allows.
 func (f tagFinder) ofValue(s *model.Schema) tag {
 	listed := func(s *model.Schema) (t tag) {
 		for _, part := range s.AllParts() {

@@ -18,9 +18,9 @@ type Contract struct {
 	Schemas []*Schema
 	Errors  []*ErrorCode
 	Schemes []*SecurityScheme
-	// Security is the document's own, which also guards unknown paths.
+	// Security is the top-level security of the document. It also applies to unknown paths.
 	Security []Requirement
-	// Warnings are the loader's: what is untidy in the sources.
+	// Warnings are the loader's findings that are not errors.
 	Warnings finding.List
 }
 
@@ -28,15 +28,15 @@ type Contract struct {
 type Document struct {
 	File string
 	Root *source.Node
-	// Source is whether the file was named as a source, not only referred to.
+	// Source is true if the file was listed as a source, and false if it is only referenced.
 	Source bool
 	// OpenAPI is the version that the file states, such as "2.0" or "3.1.0". It
 	// is empty for a schema or a fragment.
 	OpenAPI string
 	// Schema is the file's root, where that is a schema.
 	Schema *Schema
-	// MetaSchema is the URL of the standard meta-schema that the file's schemas
-	// must fit. It is empty for a dialect with vocabularies of its own.
+	// MetaSchema is the URL of the standard meta-schema that the file's schemas must satisfy.
+	// It is empty for a dialect with custom vocabularies.
 	MetaSchema string
 }
 
@@ -47,8 +47,8 @@ type Operation struct {
 	ID     string
 	Pos    source.Position
 	Method string // in upper case
-	// Path is the key as written, which may hold a query string or a fragment.
-	// For a webhook it is the name, and for a callback the URL expression.
+	// Path is the key as written, which may include a query string or a fragment. For a
+	// webhook it is the name, and for a callback the URL expression.
 	Path string
 	// BasePath is the path of the first servers URL, with no slash at its end.
 	BasePath string
@@ -58,8 +58,7 @@ type Operation struct {
 	CallbackOf *Operation
 	// CallbackName is the callback's key under callbacks.
 	CallbackName string
-	// Node is the operation as written, and Servers the list of servers in force
-	// for it, or nil.
+	// Node is the operation as written. Servers is the list of servers that applies to it, or nil.
 	Node, Servers *source.Node
 
 	Summary, Description string
@@ -71,8 +70,8 @@ type Operation struct {
 	Parameters []*Parameter
 	Body       *Body
 	Responses  []*Response
-	// Security is in force for the operation, its own or inherited. Any one
-	// requirement admits a caller; with none, everyone is admitted.
+	// Security is the operation's own, or else the document's. A caller must meet one of the
+	// requirements. If there are none, every caller is allowed.
 	Security []Requirement
 	// Errors are the codes that x-charter-errors lists.
 	Errors []Mention
@@ -82,7 +81,7 @@ type Operation struct {
 	Reason     string
 }
 
-// Mention is a name and the place where it is written.
+// Mention is a name and its position in a source.
 type Mention struct {
 	Name string
 	Pos  source.Position
@@ -161,10 +160,10 @@ type Example struct {
 	Summary, Description string
 }
 
-// Requirement admits a caller who satisfies all of its schemes. An empty one admits everyone.
+// Requirement allows a caller who satisfies all of its schemes. An empty one allows every caller.
 type Requirement []SchemeUse
 
-// SchemeUse names a security scheme, which may be undefined, and the scopes wanted of it.
+// SchemeUse names a security scheme, which may be undefined, and the scopes that are required.
 type SchemeUse struct {
 	Mention
 	Scopes []string
@@ -179,7 +178,7 @@ type SecurityScheme struct {
 	Type string
 	// Scheme is an http scheme in lower case, such as basic or bearer.
 	Scheme string
-	// In and Parameter say where an API key travels.
+	// In and Parameter say where an API key is sent.
 	In, Parameter string
 	// Node is the scheme as written.
 	Node *source.Node
@@ -197,7 +196,7 @@ type ErrorCode struct {
 	Waiver *Waiver
 }
 
-// Waiver admits a code that is a synonym of a standard one.
+// Waiver allows a code that is a synonym of a standard one.
 type Waiver struct {
 	Pos     source.Position
 	Shadows string

@@ -10,9 +10,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Merger folds references and allOf into single schemas, and remembers what it
-// has made, so that equal questions get the same pointer. The zero value is
-// ready. It is not for concurrent use.
+// Merger merges references and allOf into single schemas. It caches its results, so the
+// same call returns the same pointer. The zero value is ready to use. It is not for
+// concurrent use.
 type Merger struct {
 	flats    map[*Schema]*Schema
 	resolved map[*Schema]*Schema
@@ -26,7 +26,7 @@ type Merger struct {
 	keys     map[*Schema][]string
 }
 
-// derivation names a schema that was made from a piece of another.
+// derivation identifies a schema that was made from part of another.
 type derivation struct {
 	kind string
 	from any
@@ -43,8 +43,8 @@ func (m *Merger) init() {
 	}
 }
 
-// Derive returns s, or the schema that an earlier call gave the same kind and
-// origin. Deriving a schema only once is what lets recursion end.
+// Derive returns s, or the schema from an earlier call with the same kind and origin.
+// Recursion ends because each schema is derived only once.
 func (m *Merger) Derive(kind string, from any, s *Schema) *Schema {
 	m.init()
 	key := derivation{kind, from}
@@ -52,52 +52,52 @@ func (m *Merger) Derive(kind string, from any, s *Schema) *Schema {
 	return m.derived[key]
 }
 
-// DeriveFlat is Derive for a schema that is to count as flat just as it is.
+// DeriveFlat is like Derive, and also marks the schema as flat, so that Flat returns it unchanged.
 func (m *Merger) DeriveFlat(kind string, from any, s *Schema) *Schema {
 	s = m.Derive(kind, from, s)
 	m.flats[s] = s
 	return s
 }
 
-// And returns the conjunction of the parts that are not nil, or nil if all are.
+// And returns an allOf of the parts that are not nil, or nil if all are nil.
 func (m *Merger) And(parts ...*Schema) *Schema {
 	m.init()
-	var atoms []*Schema
+	var schemas []*Schema
 	for _, part := range parts {
 		members := []*Schema{part}
 		if part != nil && m.ands[m.key(part.AllOf)] == part {
 			members = part.AllOf
 		}
-		for _, atom := range members {
-			if atom != nil && !slices.Contains(atoms, atom) {
-				atoms = append(atoms, atom)
+		for _, schema := range members {
+			if schema != nil && !slices.Contains(schemas, schema) {
+				schemas = append(schemas, schema)
 			}
 		}
 	}
-	if len(atoms) < 2 {
-		return cmp.Or(atoms...)
+	if len(schemas) < 2 {
+		return cmp.Or(schemas...)
 	}
-	key := m.key(atoms)
+	key := m.key(schemas)
 	if m.ands[key] == nil {
-		last := atoms[len(atoms)-1]
-		m.ands[key] = &Schema{Pos: cmp.Or(last.Pos, atoms[0].Pos), Pointer: last.Pointer, AllOf: atoms}
+		last := schemas[len(schemas)-1]
+		m.ands[key] = &Schema{Pos: cmp.Or(last.Pos, schemas[0].Pos), Pointer: last.Pointer, AllOf: schemas}
 	}
 	return m.ands[key]
 }
 
-func (m *Merger) key(atoms []*Schema) string {
+func (m *Merger) key(schemas []*Schema) string {
 	var key []byte
-	for _, atom := range atoms {
-		if m.ids[atom] == 0 {
-			m.ids[atom] = uint32(len(m.ids) + 1)
+	for _, schema := range schemas {
+		if m.ids[schema] == 0 {
+			m.ids[schema] = uint32(len(m.ids) + 1)
 		}
-		key = binary.LittleEndian.AppendUint32(key, m.ids[atom])
+		key = binary.LittleEndian.AppendUint32(key, m.ids[schema])
 	}
 	return string(key)
 }
 
-// Resolve follows s through wrappers that assert nothing of their own, such as
-// a described $ref, to the schema that decides what it accepts.
+// Resolve skips wrappers that have no constraints, such as a $ref with a description. It
+// returns the schema that decides what s accepts.
 func (m *Merger) Resolve(s *Schema) *Schema {
 	if s.Keywords() != PartKeywords {
 		return s
@@ -121,15 +121,15 @@ func (m *Merger) Resolve(s *Schema) *Schema {
 	return target
 }
 
-// Flat returns a schema that accepts what s does, with Ref and AllOf folded in.
+// Flat returns a schema that accepts the same values as s, with Ref and AllOf merged in.
 //
-// Its Ref is nil, and its AllOf keeps only flat parts that cannot be merged,
-// such as a second pattern or union. It has at most one of OneOf and AnyOf. Its
-// Properties have the matching PatternProperties folded in. A union of
-// constants has become an Enum, and a version a string. Never is set where
-// plainly nothing fits. Its children are not flat.
+// Its Ref is nil, and its AllOf has only the flat parts that cannot be merged, such as a
+// second pattern or union. It has at most one of OneOf and AnyOf. Its Properties include
+// the matching PatternProperties. A union of constants becomes an Enum, and a version
+// becomes a string. Never is set if it is obvious that no value is valid. Its children are
+// not flat.
 func (m *Merger) Flat(s *Schema) *Schema {
-	if s == nil { // which accepts anything
+	if s == nil { // a nil schema accepts anything
 		s = m.Derive("anything", nil, &Schema{})
 	}
 	m.init()
@@ -179,7 +179,7 @@ func (m *Merger) fold(f, s *Schema) {
 
 func (m *Merger) mergePart(f, part *Schema) {
 	m.merge(f, part)
-	// Such a keyword sees only its own schema, so that schema must also stand whole.
+	// These keywords depend on the rest of their own schema, so that schema is also kept as a whole.
 	if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil {
 		f.keep(part)
 	}
@@ -192,7 +192,8 @@ func (s *Schema) keep(part *Schema) {
 	}
 }
 
-// simplifyUnevaluated turns unevaluated* into the plain keyword where no subschema can evaluate anything.
+// simplifyUnevaluated replaces unevaluatedProperties by additionalProperties, and
+// unevaluatedItems by items, if no subschema can evaluate anything.
 func (s *Schema) simplifyUnevaluated() {
 	certain := s.Keywords()&(PartKeywords|UnionKeywords) == 0 && s.If == nil
 	dependent := slices.ContainsFunc(s.Dependencies, func(d Dependency) bool { return d.Schema != nil })
@@ -216,7 +217,7 @@ func (s *Schema) simplifyEnum() {
 	s.Never = s.Never || len(s.Enum) == 0
 }
 
-// quoteVersions respells a version's default and examples as strings.
+// quoteVersions turns a version's default and examples into strings.
 func (s *Schema) quoteVersions() {
 	s.Examples = quoted(s.Examples)
 	if s.Default != nil {
@@ -253,7 +254,7 @@ func (a *Annotations) overlay(b *Annotations) {
 	a.NumberIntended, a.Retired = a.NumberIntended || b.NumberIntended, a.Retired || b.Retired
 }
 
-// Member returns what a flat schema applies to the value of a key, or nil.
+// Member returns the subschema that a flat schema applies to the value of a key, or nil.
 func (m *Merger) Member(flat *Schema, key string) *Schema {
 	if declared := flat.Property(key); declared != nil {
 		return declared
@@ -261,7 +262,7 @@ func (m *Merger) Member(flat *Schema, key string) *Schema {
 	return cmp.Or(m.matched(flat, key), flat.AdditionalProperties)
 }
 
-// matched returns what s's patternProperties apply to a key, or nil.
+// matched returns the schema that the patternProperties of s apply to a key, or nil.
 func (m *Merger) matched(s *Schema, key string) *Schema {
 	var all *Schema
 	for _, entry := range s.PatternProperties {

@@ -10,7 +10,7 @@ import (
 // Keywords is a set of groups of keywords.
 type Keywords uint16
 
-// The groups. Each holds the keywords that concern one thing.
+// The groups of related keywords.
 const (
 	NeverKeyword   Keywords = 1 << iota
 	TypeKeyword             // type
@@ -27,7 +27,7 @@ const (
 	ConditionKeywords // not, if
 )
 
-// Keywords returns the groups in which s asserts something. With none, s accepts everything.
+// Keywords returns the groups in which s has a constraint. If there are none, s accepts everything.
 func (s *Schema) Keywords() (set Keywords) {
 	for i, used := range [...]bool{
 		s.Never,
@@ -91,7 +91,7 @@ func (s *Schema) Branches() []*Schema {
 	return s.AnyOf
 }
 
-// valueSet is a set of JSON values, however they are spelled.
+// valueSet is a set of JSON values. Equal values, such as 1 and 1.0, are one entry.
 type valueSet map[wire.Fingerprint]bool
 
 func (v valueSet) has(value *source.Node) bool { return v[wire.FingerprintOf(value.JSON())] }

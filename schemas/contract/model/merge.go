@@ -8,8 +8,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// merge makes f accept only what b accepts too. Both are flat, and f owns its
-// Properties, Required, Dependencies and AllOf. The caller sees to unevaluated*.
+// merge adds the constraints of b to f. Both are flat. It changes f's Properties,
+// Required, Dependencies and AllOf in place, so these must not be shared. The caller
+// handles the unevaluated keywords.
 func (m *Merger) merge(f, b *Schema) {
 	f.Never = f.Never || b.Never
 	m.mergeScalars(f, b)
@@ -39,7 +40,7 @@ func (m *Merger) merge(f, b *Schema) {
 	}
 }
 
-// keepKeyword adds to f, as a part of its own, a keyword of b for which f has no room.
+// keepKeyword adds a keyword of b to f's AllOf, because f already has a different value for it.
 func (m *Merger) keepKeyword(f, b *Schema, kind string, from any, piece Schema) {
 	piece.Pos, piece.Pointer, piece.Node = b.Pos, b.Pointer, b.Node
 	f.keep(m.DeriveFlat(kind, from, &piece))
@@ -77,7 +78,7 @@ func (m *Merger) mergeLimits(f, b *Schema) {
 	}
 }
 
-// versionTypes returns the types that a version of the stated ones has on the wire.
+// versionTypes returns the types that a version has in JSON, given its declared types.
 func versionTypes(t wire.Types) wire.Types {
 	if t == 0 {
 		return 0
@@ -99,7 +100,7 @@ func commonValues(a, b []*source.Node) []*source.Node {
 	return slices.DeleteFunc(slices.Clone(a), func(value *source.Node) bool { return !listed.has(value) })
 }
 
-// Item returns what a flat schema applies to the item at an index, or nil.
+// Item returns the subschema that a flat schema applies to the item at an index, or nil.
 func (s *Schema) Item(i int) *Schema {
 	if i < len(s.PrefixItems) {
 		return s.PrefixItems[i]
@@ -164,7 +165,7 @@ func (m *Merger) mergeProperties(f, b *Schema) {
 }
 
 func (m *Merger) mergeUndeclared(f, b *Schema) {
-	// What is additional to one schema depends on its patterns alone, so two lists cannot be joined.
+	// Which keys are additional depends on a schema's own patterns, so two lists of patterns cannot be joined.
 	if len(f.PatternProperties) > 0 && len(b.PatternProperties) > 0 && (f.AdditionalProperties != nil || b.AdditionalProperties != nil) {
 		m.keepKeyword(f, b, "members", b, Schema{
 			Properties: b.Properties, PatternProperties: b.PatternProperties, AdditionalProperties: b.AdditionalProperties,

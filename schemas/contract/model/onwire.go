@@ -8,8 +8,8 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// OnWire returns an example or a default of s as it travels: with a decimal
-// string wherever it has a number for a version.
+// OnWire returns an example or a default of s as it is sent: each number that is a version
+// becomes a decimal string.
 func (m *Merger) OnWire(value *source.Node, s *Schema) *source.Node {
 	return m.onWire(value, []*Schema{s})
 }
@@ -30,11 +30,11 @@ func (m *Merger) onWire(value *source.Node, schemas []*Schema) *source.Node {
 	if flats == nil {
 		return value
 	}
-	spelled := *value
+	converted := *value
 	if value.Kind == source.Number && !takesNumber && slices.ContainsFunc(flats, func(f *Schema) bool { return f.Version }) {
-		spelled.Kind = source.String
+		converted.Kind = source.String
 	}
-	spelled.Items, spelled.Members = slices.Clone(value.Items), slices.Clone(value.Members)
+	converted.Items, converted.Members = slices.Clone(value.Items), slices.Clone(value.Members)
 	children := make([]*Schema, len(flats))
 	for i, item := range value.Items {
 		for j, f := range flats {
@@ -43,13 +43,13 @@ func (m *Merger) onWire(value *source.Node, schemas []*Schema) *source.Node {
 				children[j] = f.PrefixItems[i]
 			}
 		}
-		spelled.Items[i] = m.onWire(item, children)
+		converted.Items[i] = m.onWire(item, children)
 	}
 	for i, member := range value.Members {
 		for j, f := range flats {
 			children[j] = m.Member(f, member.Key)
 		}
-		spelled.Members[i].Value = m.onWire(member.Value, children)
+		converted.Members[i].Value = m.onWire(member.Value, children)
 	}
-	return &spelled
+	return &converted
 }

@@ -1,5 +1,5 @@
-// Package model is the one positioned description of a contract from which
-// every command works. Differences between dialects do not reach it.
+// Package model describes a contract, with source positions. Every command works from it.
+// The loader has removed the differences between dialects.
 package model
 
 import (
@@ -7,10 +7,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Schema is a JSON Schema with the meaning of draft 2020-12, whatever it was
-// written in. The zero value accepts everything. Schemas form a graph: one
-// place in the sources is one *Schema, and every cycle passes through a
-// property, an item or a key.
+// Schema is a JSON Schema with the meaning of draft 2020-12, whatever its dialect was. The
+// zero value accepts everything. Schemas form a graph: each schema in the sources is one
+// *Schema, and every cycle passes through a property, an item or a key.
 type Schema struct {
 	// Name is the key under components.schemas, $defs or definitions, or the
 	// base name of a file that is a schema. It is empty for an inline schema,
@@ -27,7 +26,7 @@ type Schema struct {
 
 	// Never is the schema false. A tombstone is Never, with Retired set.
 	Never bool
-	// Types is 0 where any type will do. Nullable beside a type adds wire.Null.
+	// Types is 0 if any type is allowed. In OpenAPI 3.0, nullable adds wire.Null to a type.
 	Types wire.Types
 	// Enum is nil where absent. A const is an Enum of one value.
 	Enum   []*source.Node
@@ -59,23 +58,23 @@ type Schema struct {
 	Dependencies          []Dependency
 	UnevaluatedProperties *Schema
 
-	// Ref is the target of $ref. A $dynamicRef or $recursiveRef is one too: the
-	// loader copies the schemas on the way to it for each scope that matters.
+	// Ref is the target of $ref. It also stores a $dynamicRef or $recursiveRef: the loader
+	// copies the schemas that lead to one, once for each dynamic scope.
 	Ref   *Schema
 	AllOf []*Schema
-	// AnyOf also spells a 3.0 nullable with no type beside it, as [null, the rest].
+	// AnyOf also stores a 3.0 nullable that has no type, as [null, the rest].
 	AnyOf []*Schema
 	OneOf []*Schema
-	// Discriminator belongs to OneOf, or to AnyOf where there is no OneOf. A
-	// parent that children extend with allOf arrives as a OneOf of its
-	// children, which extend a copy of the parent that is no union.
+	// Discriminator belongs to OneOf, or to AnyOf if there is no OneOf. A parent that children
+	// extend with allOf is loaded as a OneOf of its children, and they extend a copy of the
+	// parent without the union.
 	Discriminator  *Discriminator
 	Not            *Schema
 	If, Then, Else *Schema
 }
 
-// Annotations describe a schema without changing which values it accepts,
-// until a direction is applied.
+// Annotations describe a schema without changing which values it accepts. The exceptions
+// are ReadOnly and WriteOnly: see [Merger.InDirection].
 type Annotations struct {
 	Title       string
 	Description string
@@ -85,12 +84,13 @@ type Annotations struct {
 	ReadOnly    bool
 	WriteOnly   bool
 	Planned     bool
-	// NullTolerated is a nullable in a dialect that lacks the keyword. It admits no
-	// null, but a client tolerates one in a property.
+	// NullTolerated is a nullable in a dialect that does not have this keyword. It does not
+	// allow null, but a client tolerates null in such a property.
 	NullTolerated bool
 	// NumberIntended is x-charter-version: false.
 	NumberIntended bool
-	// Retired marks a tombstone, and Advice is what to tell whoever sends it.
+	// Retired marks a tombstone: a property that was removed and is now rejected. Advice is
+	// the message for a caller who still sends it.
 	Retired bool
 	Advice  string
 	// ContentMediaType and ContentEncoding are the keywords of those names.
@@ -108,7 +108,7 @@ type Annotations struct {
 // ValueNote names and describes one value of an enum. Either may be empty.
 type ValueNote struct{ Name, Description string }
 
-// Range bounds a count. The zero value bounds nothing.
+// Range limits a count. The zero value has no limits.
 type Range struct {
 	Min    int
 	Max    int
@@ -130,8 +130,8 @@ type Contains struct {
 	Evaluates bool
 }
 
-// Dependency is what holds once an object has the key Name: an entry of
-// dependentRequired, dependentSchemas or dependencies.
+// Dependency is what applies if an object has the key Name: an entry of dependentRequired,
+// dependentSchemas or dependencies.
 type Dependency struct {
 	Name     string
 	Required []string
@@ -145,7 +145,7 @@ type Discriminator struct {
 	Cases    []Case
 }
 
-// Case ties one value of a union's tag to a branch.
+// Case maps one value of a union's tag to a branch.
 type Case struct {
 	Value  string // JSON text, so a string has its quotes
 	Branch int

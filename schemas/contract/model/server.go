@@ -11,9 +11,10 @@ func BasePath(server string) string {
 		server = server[:i]
 	}
 	first, rest, _ := strings.Cut(server, "/")
+	isHost := strings.ContainsAny(first, ".:{") && !isVersion.MatchString(first) || first == "localhost"
 	if before, after, ok := strings.Cut(server, "//"); ok && !strings.Contains(before, "/") {
 		_, server, _ = strings.Cut(after, "/")
-	} else if isHost := strings.ContainsAny(first, ".:{") && !isVersion.MatchString(first) || first == "localhost"; isHost {
+	} else if isHost {
 		server = rest
 	}
 	server = strings.Trim(server, "/")

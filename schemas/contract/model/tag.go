@@ -35,7 +35,7 @@ func (m *Merger) ObjectBranches(flat *Schema) []*Schema {
 	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *Schema) bool { return m.Types(b)&wire.Object == 0 })
 }
 
-// cases returns nil unless the key tells the union's objects apart.
+// cases returns the tag values of each branch, or nil if the key does not identify the branch.
 func (m *Merger) cases(union *Schema, key string) (cases []Case) {
 	seen := valueSet{}
 	for i, branch := range union.Branches() {

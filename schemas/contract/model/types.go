@@ -39,7 +39,7 @@ func (s *Schema) EnumTypes() (types wire.Types) {
 }
 
 // OwnTypes returns the types that s allows if its subschemas are ignored.
-// In the result, Number stands only for numbers with a fraction.
+// In the result, Number means only numbers with a fraction.
 func (s *Schema) OwnTypes() wire.Types {
 	switch {
 	case s.Never:

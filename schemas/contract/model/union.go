@@ -7,7 +7,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// simplifyUnion rewrites own's union as something plainer, where it is. own is about to be merged into f.
+// simplifyUnion replaces the union of own by something simpler, if possible. The caller then merges own into f.
 func (m *Merger) simplifyUnion(f, own *Schema) {
 	branches := own.Branches()
 	if len(branches) == 0 {
@@ -27,7 +27,7 @@ func (m *Merger) simplifyUnion(f, own *Schema) {
 		own.Enum = commonValues(own.Enum, m.unionOfValues(own))
 		own.OneOf, own.AnyOf = nil, nil
 	case len(own.AnyOf) > 0:
-		// A branch that accepts anything goes last, as it holds only what no other does.
+		// A branch that accepts anything goes last, so that it gets only the values that no other branch accepts.
 		free := func(b *Schema) bool { return m.Flat(b).Keywords() == 0 }
 		if i := slices.IndexFunc(branches, free); i >= 0 {
 			own.AnyOf = append(slices.DeleteFunc(slices.Clone(branches), free), branches[i])
@@ -104,9 +104,9 @@ func (m *Merger) OrNull(flat *Schema) *Schema {
 	return nil
 }
 
-// OrAnything returns the one schema that stands for every inline "named X or
-// anything" of the same X, or nil if s is none. Some generators write every
-// optional reference so.
+// OrAnything returns one shared schema for all inline unions "named X or anything" with
+// the same X, or nil if s is not such a union. Some generators write every optional
+// reference like this.
 func (m *Merger) OrAnything(s *Schema) *Schema {
 	if s.Name != "" || len(s.AnyOf) != 2 || s.OneOf != nil || s.Discriminator != nil || s.Keywords() != UnionKeywords {
 		return nil
@@ -118,8 +118,8 @@ func (m *Merger) OrAnything(s *Schema) *Schema {
 	return m.Derive("orAnything", ref.Ref, &Schema{Pos: ref.Ref.Pos, Pointer: ref.Ref.Pointer, AnyOf: []*Schema{ref.Ref, {Pos: ref.Ref.Pos}}})
 }
 
-// Possible returns the flat schemas that apply to the same value as flat, or
-// may: its parts, branches, conditions and dependent schemas, at any depth.
+// Possible returns the flat schemas that may apply to the same value as flat: its parts,
+// branches, conditions and dependent schemas, at any depth.
 func (m *Merger) Possible(flat *Schema) []*Schema {
 	if flat.Keywords()&(PartKeywords|UnionKeywords|ConditionKeywords) == 0 && len(flat.Dependencies) == 0 {
 		return nil
@@ -132,7 +132,7 @@ func (m *Merger) Possible(flat *Schema) []*Schema {
 	for i := 0; i < len(all); i++ {
 		s := all[i]
 		next := slices.Collect(s.Subschemas(Part, Branch, Condition, Outcome, Dependent))
-		// A negation that only forbids keys declares none.
+		// A not that only forbids keys does not declare them.
 		if s.Not != nil && len(m.Flat(s.Not).Properties) > 0 {
 			next = append(next, s.Not)
 		}

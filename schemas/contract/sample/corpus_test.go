@@ -35,8 +35,8 @@ func TestRealSchemas(t *testing.T) {
 	}
 }
 
-// checkValid wants a value, or the proof that there is none, for each named
-// schema and each schema of an operation.
+// checkValid expects a value, or a proof that there is none, for each named schema and
+// each schema of an operation.
 func checkValid(t *testing.T, c *model.Contract, g *sample.Generator) {
 	roots := slices.Clone(c.Schemas)
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
@@ -50,7 +50,8 @@ func checkValid(t *testing.T, c *model.Contract, g *sample.Generator) {
 			if errors.Is(err, sample.ErrImpossible) {
 				t.Logf("%s: %v", s.Pos, err)
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				t.Errorf("%s: %v", s.Pos, err)
 				continue
 			}

@@ -1,5 +1,5 @@
-// Package sample makes values for a schema: valid ones, and ones that violate
-// each of its constraints. The validator confirms every one.
+// Package sample makes values for a schema: valid ones, and ones that violate each of its
+// constraints. Every value is checked with the validator.
 package sample
 
 import (
@@ -25,8 +25,8 @@ const (
 	attempts = 4
 )
 
-// Generator makes values, as compact JSON. The same seed, schema and options
-// give the same value, whatever was asked before. It is not for concurrent use.
+// Generator makes values, as compact JSON. The same seed, schema and options give the same
+// value, regardless of earlier calls. It is not for concurrent use.
 type Generator struct {
 	compiler *compile.Compiler
 	seed     uint64
@@ -41,7 +41,7 @@ type Options struct {
 	Full bool
 	// Examples prefers a schema's own examples and default, at every depth, where they are valid.
 	Examples bool
-	// Name is the parameter or header that the value is for, after which text and numbers are chosen.
+	// Name is the name of the parameter or header. It is used to choose realistic text and numbers.
 	Name string
 }
 
@@ -50,7 +50,7 @@ type request struct {
 	Options
 }
 
-// New returns a generator whose values c's tables confirm.
+// New returns a generator that checks its values with the tables of c.
 func New(c *compile.Compiler, seed uint64) *Generator {
 	return &Generator{compiler: c, seed: seed, spaces: map[wire.Direction]*solve.Space{}, valid: map[request][]byte{}}
 }
@@ -71,7 +71,7 @@ func (g *Generator) Valid(s *model.Schema, o Options) ([]byte, error) {
 	for attempt := range uint64(attempts) {
 		solver := g.space(o.Direction).Solver(g.seed + attempt)
 		solver.Examples = o.Examples
-		// The last attempt is of the other size, which takes other choices.
+		// The last attempt switches between minimal and full, which leads to different choices.
 		style := solve.Style{Name: o.Name}
 		if o.Full != (attempt == attempts-1) {
 			style.Extras = fullExtras

@@ -27,7 +27,7 @@ func parse(t *testing.T, text string) *model.Schema {
 	return c.Documents[0].Schema
 }
 
-// confirm fails the test if jsonschema/v5 has another verdict.
+// confirm fails the test if the oracle disagrees with want.
 func confirm(t *testing.T, o *oracle.Oracle, s *model.Schema, value []byte, want bool, what string) {
 	t.Helper()
 	if got, err := o.Accepts(s, value); err == nil && got != want {
@@ -71,7 +71,7 @@ func TestHardSchemasHaveValues(t *testing.T) {
 	}
 }
 
-func TestImpossibleSchemasAreToldFromHardOnes(t *testing.T) {
+func TestImpossibleAndHardSchemasGiveDifferentErrors(t *testing.T) {
 	for text, want := range map[string]error{
 		`{type: integer, minimum: 1, maximum: 6, multipleOf: 7}`:                sample.ErrImpossible,
 		`{type: string, pattern: '^a{3}$', minLength: 4}`:                       sample.ErrImpossible,
@@ -107,7 +107,7 @@ properties:
 	}
 }
 
-func TestValuesFollowTheSeedAlone(t *testing.T) {
+func TestValuesDependOnlyOnTheSeed(t *testing.T) {
 	s, other := parse(t, `{type: string, format: uuid}`), parse(t, `{type: string, pattern: '^[a-z]+$'}`)
 	used := sample.New(compile.New(), 1)
 	if _, err := used.Valid(other, sample.Options{}); err != nil {
@@ -157,7 +157,7 @@ properties:
 	}
 }
 
-// The claim that a schema is impossible is the solver's proof, on which the diff relies.
+// This also tests the solver's proofs that a schema has no value, on which the diff depends.
 func TestRandomSchemas(t *testing.T) {
 	const schemas = 1500
 	notFound := 0

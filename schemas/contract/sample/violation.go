@@ -15,17 +15,17 @@ type Violation struct {
 	// Keyword names the constraint. Besides JSON Schema's keywords there are
 	// "retired", "false" and "x-charter-version".
 	Keyword string
-	// Pointer is the place within Value that is wrong or missing.
+	// Pointer is the JSON Pointer of the part of Value that is wrong or missing.
 	Pointer string
 	// Pos is where the constraint is written.
 	Pos source.Position
-	// Value is the whole value, which the validator refuses. Where possible,
-	// nothing else is wrong with it. It is nil if no case was found.
+	// Value is the whole invalid value. If possible, nothing else is wrong with it. It is nil
+	// if no such value was found.
 	Value []byte
 }
 
-// Violations yields each constraint that s reaches once, at its shallowest
-// place. It leaves out a constraint that provably no refused value breaks.
+// Violations yields each constraint that s reaches once, at its smallest depth. It leaves
+// out a constraint if it can prove that no invalid value violates it.
 func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
 		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, containers: map[step][]byte{}}
@@ -47,31 +47,31 @@ func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Viola
 type step struct {
 	key   *string
 	index int
-	// from is the site of the object or array, and part its keyword for the step.
+	// from is the location of the object or array, and part is its keyword for this step.
 	from *location
 	part solve.Part
 }
 
-// location is a subschema at one place in a value.
+// location is a subschema at one path in a value.
 type location struct {
 	schema *model.Schema
 	path   []step
-	// outer is the schema of that place, where schema is only a branch or the like of it.
+	// outer is the whole schema at this path, if schema is only a branch or a part of it.
 	outer *model.Schema
-	// beside is what the value must satisfy for schema to be all that it fails.
-	beside []*model.Schema
-	// chosen is what the value must satisfy for schema to apply.
-	chosen []*model.Schema
+	// context is what the value must satisfy so that it fails only schema.
+	context []*model.Schema
+	// preconditions are what the value must satisfy so that schema applies.
+	preconditions []*model.Schema
 }
 
-// constraint is something to violate at a site.
+// constraint is something to violate at a location.
 type constraint struct {
 	solve.Part
 	// keyword and key are what is reported, where they differ from the part's.
 	keyword string
 	key     *string
-	// broken accepts the values that violate it.
-	broken *model.Schema
+	// violating accepts the values that violate it.
+	violating *model.Schema
 }
 
 type walker struct {
@@ -79,7 +79,7 @@ type walker struct {
 	root      *model.Schema
 	locations []location
 	seen      map[*model.Schema]bool
-	// containers holds, for the last step of a path, a valid value that has that place.
+	// containers caches, by the last step of a path, a valid root value that has that path.
 	containers map[step][]byte
 }
 
@@ -102,7 +102,7 @@ func (w *walker) descend(at location, p solve.Part) []constraint {
 			w.enter(location{schema: p.Child, path: append(slices.Clip(at.path), next)})
 			return nil
 		} else if ok && next.key != nil {
-			own.keyword, own.key, own.broken = refusalKeyword(p, child), next.key, w.WithProperty(*next.key, w.Any)
+			own.keyword, own.key, own.violating = refusalKeyword(p, child), next.key, w.WithProperty(*next.key, w.Any)
 		}
 	case "required":
 		own.key = &p.Name
@@ -122,14 +122,14 @@ func (w *walker) descend(at location, p solve.Part) []constraint {
 		return nil
 	case "anyOf", "oneOf":
 		if w.Disjoint(w.Not(w.Only(p))) {
-			return nil // a branch accepts anything, so the others are idle
+			return nil // a branch accepts anything, so the others have no effect
 		}
 		for i, branch := range p.Branches() {
 			w.enterSameValue(at, p, branch, w.Tagged(p, i))
 		}
 	}
-	if own.broken == nil {
-		own.broken = w.Not(w.Only(p))
+	if own.violating == nil {
+		own.violating = w.Not(w.Only(p))
 	}
 	return []constraint{own}
 }
@@ -165,12 +165,12 @@ func (w *walker) stepInto(at location, p solve.Part) (step, bool) {
 	return next, true
 }
 
-// enterSameValue enters a subschema of p that looks at the same value, under conditions.
+// enterSameValue enters a subschema of p that applies to the same value if the conditions are true.
 func (w *walker) enterSameValue(at location, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
 	next := location{
 		schema: child, path: at.path, outer: at.outer,
-		beside: slices.Concat(at.beside, w.others(p), conditions),
-		chosen: slices.Concat(at.chosen, []*model.Schema{at.schema}, conditions),
+		context:       slices.Concat(at.context, w.others(p), conditions),
+		preconditions: slices.Concat(at.preconditions, []*model.Schema{at.schema}, conditions),
 	}
 	if next.outer == nil {
 		next.outer = at.schema

@@ -12,11 +12,11 @@ func (r *Random) Mutate(schema []byte) []byte {
 	for {
 		root := decode(schema)
 		named, refs := root["$defs"].(object)
-		sites := collect(nil, root, position{depth: 2, refs: refs})
+		subschemas := collect(nil, root, position{depth: 2, refs: refs})
 		for _, name := range slices.Sorted(maps.Keys(named)) {
-			sites = collect(sites, named[name], position{depth: 2, refs: true, inDefs: true})
+			subschemas = collect(subschemas, named[name], position{depth: 2, refs: true, inDefs: true})
 		}
-		r.edit(pick(r, sites))
+		r.edit(pick(r, subschemas))
 		if edited := encode(root); !bytes.Equal(edited, schema) {
 			return edited
 		}
@@ -29,12 +29,12 @@ type subschema struct {
 	at     position
 }
 
-func collect(sites []subschema, schema any, at position) []subschema {
+func collect(subschemas []subschema, schema any, at position) []subschema {
 	s, ok := schema.(object)
 	if !ok {
-		return sites
+		return subschemas
 	}
-	sites = append(sites, subschema{s, at})
+	subschemas = append(subschemas, subschema{s, at})
 	for _, keyword := range slices.Sorted(maps.Keys(s)) {
 		below, children := at, []any{s[keyword]}
 		switch keyword {
@@ -55,10 +55,10 @@ func collect(sites []subschema, schema any, at position) []subschema {
 			}
 		}
 		for _, child := range children {
-			sites = collect(sites, child, below)
+			subschemas = collect(subschemas, child, below)
 		}
 	}
-	return sites
+	return subschemas
 }
 
 func (r *Random) edit(target subschema) {

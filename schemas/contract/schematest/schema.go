@@ -1,5 +1,5 @@
-// Package schematest makes seeded random schemas, and values near them, for
-// property tests. It shares no code with the validator or the sampler.
+// Package schematest makes seeded random schemas, and values that are valid or almost
+// valid, for property tests. It shares no code with the validator or the sampler.
 package schematest
 
 import (
@@ -62,7 +62,7 @@ func (r *Random) Schema() []byte {
 	return encode(root)
 }
 
-// position is where a subschema stands.
+// position is where a subschema is in its document.
 type position struct {
 	depth  int  // the levels that may still follow
 	refs   bool // the document has $defs
@@ -70,8 +70,8 @@ type position struct {
 	nested bool // a property or an item lies between here and the root or definition
 }
 
-func (p position) beside() position { p.depth--; return p }
-func (p position) within() position { p.depth--; p.nested = true; return p }
+func (p position) sameValue() position { p.depth--; return p }
+func (p position) child() position     { p.depth--; p.nested = true; return p }
 
 func (r *Random) schema(at position) any {
 	if r.oneIn(14) {
@@ -121,7 +121,7 @@ func (r *Random) keywords(at position) object {
 	return s
 }
 
-// set gives keyword a random value, where it may stand.
+// set gives keyword a random value, if it is allowed at the position.
 func (r *Random) set(s object, keyword string, at position) {
 	switch keyword {
 	case "type":
@@ -168,34 +168,34 @@ func (r *Random) set(s object, keyword string, at position) {
 func (r *Random) setApplicator(s object, keyword string, at position) {
 	switch keyword {
 	case "properties":
-		s[keyword] = r.named(some(r, keys, 3), at.within())
+		s[keyword] = r.named(some(r, keys, 3), at.child())
 	case "patternProperties":
-		s[keyword] = r.named(some(r, patterns, 2), at.within())
+		s[keyword] = r.named(some(r, patterns, 2), at.child())
 	case "dependentSchemas":
-		s[keyword] = r.named(some(r, keys, 1), at.beside())
+		s[keyword] = r.named(some(r, keys, 1), at.sameValue())
 	case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
 		s[keyword] = false
 		if r.oneIn(2) {
-			s[keyword] = r.schema(at.within())
+			s[keyword] = r.schema(at.child())
 		}
 	case "items":
-		s[keyword] = r.schema(at.within())
+		s[keyword] = r.schema(at.child())
 	case "prefixItems":
-		s[keyword] = r.list(at.within())
+		s[keyword] = r.list(at.child())
 	case "contains":
-		s[keyword] = r.schema(at.within())
+		s[keyword] = r.schema(at.child())
 		if r.oneIn(2) {
 			r.set(s, pick(r, []string{"minContains", "maxContains"}), at)
 		}
 	case "allOf", "anyOf", "oneOf":
-		s[keyword] = r.list(at.beside())
+		s[keyword] = r.list(at.sameValue())
 		if keyword != "allOf" && r.oneIn(3) {
-			s[keyword] = r.tagged(at.within())
+			s[keyword] = r.tagged(at.child())
 		}
 	case "not", "then", "else":
-		s[keyword] = r.schema(at.beside())
+		s[keyword] = r.schema(at.sameValue())
 	case "if":
-		s[keyword] = r.schema(at.beside())
+		s[keyword] = r.schema(at.sameValue())
 		for _, arm := range some(r, []string{"then", "else"}, 2) {
 			r.set(s, arm.(string), at)
 		}
@@ -218,7 +218,7 @@ func (r *Random) list(at position) []any {
 	return schemas
 }
 
-// tagged returns the branches of a union that the key "kind" tells apart.
+// tagged returns the branches of a union whose tag is the key "kind".
 func (r *Random) tagged(at position) []any {
 	var branches []any
 	for _, tag := range texts[1 : 3+r.rand.IntN(2)] {

@@ -10,7 +10,7 @@ import (
 	"github.com/charter/charter/schemas/contract/schematest"
 )
 
-func TestSchemasCompileAndValuesFallOnBothSides(t *testing.T) {
+func TestSchemasCompileAndSomeValuesAreValid(t *testing.T) {
 	valid, total := 0, 0
 	for seed := range uint64(200) {
 		r := schematest.New(seed)

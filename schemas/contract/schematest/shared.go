@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// Folder returns the folder of one of the outside sets, such as "suite". It
-// skips the test where $CHARTER_SHARED does not say where they are.
+// Folder returns the folder of an external test set, such as "suite". It skips the test if
+// $CHARTER_SHARED is not set.
 func Folder(t testing.TB, set string) string {
 	t.Helper()
 	shared := os.Getenv("CHARTER_SHARED")

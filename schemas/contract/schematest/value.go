@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Value returns a value shaped after a document that [Random.Schema] or
-// [Random.Mutate] made. It may be valid or not.
+// Value returns a value that resembles a document from [Random.Schema] or [Random.Mutate].
+// It may be valid or not.
 func (r *Random) Value(schema []byte) []byte {
 	root := decode(schema)
 	return encode(r.near(root, root, 5))
@@ -44,7 +44,7 @@ func (r *Random) near(root object, schema any, depth int) any {
 	return r.anything(2)
 }
 
-// flatten roughly merges s with a random choice of what applies beside it.
+// flatten roughly merges s with a random choice of the subschemas that apply to the same value.
 func (r *Random) flatten(root, s object) object {
 	var others []any
 	if ref, _ := s["$ref"].(string); ref == "#" {

@@ -1,6 +1,6 @@
-// Package candidate proposes the values of a message: the contract's examples
-// first, and then samples. Whoever writes the message judges them, since a value
-// that its schema accepts may still not fit its place, as an empty path segment.
+// Package candidate proposes the values of a message: the contract's examples first, and
+// then samples. The caller must check each one, because a valid value may still be
+// unusable, such as an empty path segment.
 package candidate
 
 import (
@@ -57,7 +57,7 @@ func choose(candidates ...[]func() []byte) *Choice {
 
 var (
 	one = model.Range{Min: 1}
-	// nonEmpty and worded are what a value must be to show in a path, a header or a form.
+	// nonEmpty and alphanumeric describe values that can be sent in a path, a header or a form.
 	nonEmpty     = &model.Schema{Types: model.AllTypes &^ wire.Null, Length: one, ItemCount: one, PropertyCount: one}
 	alphanumeric = &model.Schema{Types: wire.String, Pattern: "^[a-zA-Z0-9]+$"}
 	text         = &model.Schema{Types: wire.String}
@@ -105,7 +105,7 @@ func (s *Source) examples(examples []model.Example, schema *model.Schema, d wire
 	return candidates
 }
 
-// Example returns an example as it travels in one direction, or nil if the schema refuses it.
+// Example returns an example as it is sent in the direction, or nil if it is invalid.
 func (s *Source) Example(value *source.Node, schema *model.Schema, d wire.Direction) []byte {
 	if value == nil {
 		return nil
@@ -114,7 +114,7 @@ func (s *Source) Example(value *source.Node, schema *model.Schema, d wire.Direct
 	if data := table.Strip(s.Merger.OnWire(value, schema).JSON(), d); table.Accepts(data, &wire.Options{Direction: d}) {
 		return data
 	}
-	// Many documents hold their JSON examples in strings.
+	// Many documents write their JSON examples as strings.
 	if inner, err := source.ParseJSON("", []byte(value.Str())); err == nil && inner.Kind >= source.Array {
 		return s.Example(inner, schema, d)
 	}

@@ -11,6 +11,25 @@ import (
 
 // This file does not call model.Merger.InDirection, because the tests compare the two.
 
+// alwaysApplied returns s and the schemas that apply together with it to every value.
+func alwaysApplied(s *model.Schema) []*model.Schema {
+	all := s.AllParts()
+	for _, part := range all {
+		for _, branch := range soleBranch(part) {
+			all = append(all, alwaysApplied(branch)...)
+		}
+	}
+	return all
+}
+
+// soleBranch returns the branches of s if there is only one, which then means the same as an allOf.
+func soleBranch(s *model.Schema) []*model.Schema {
+	if len(s.Branches()) == 1 && s.Discriminator == nil {
+		return s.Branches()
+	}
+	return nil
+}
+
 // member translates the schema of a named, pattern, additional or unevaluated property. It is nil for nil.
 func (o *Oracle) member(s *model.Schema) *jsonschema.Schema {
 	if s != nil && o.direction.Forbids(directionFlags(s)) {
@@ -36,9 +55,9 @@ func (o *Oracle) makesOptional(s *model.Schema, key string) bool {
 
 // neverEvaluates reports whether it is certain, without looking at a value, that s leaves the key to unevaluatedProperties.
 func (o *Oracle) neverEvaluates(s *model.Schema, key string) bool {
-	return !slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool {
+	return !slices.ContainsFunc(alwaysApplied(s), func(part *model.Schema) bool {
 		conditional := slices.Collect(part.Subschemas(model.Branch, model.Condition, model.Dependent))
-		return conditional != nil || part.Property(key) != nil || o.unnamedSchemas(part, key) != nil
+		return len(conditional) > len(soleBranch(part)) || part.Property(key) != nil || o.unnamedSchemas(part, key) != nil
 	})
 }
 

@@ -51,7 +51,7 @@ func (o *Oracle) matches(expr, text string) bool {
 	return matched
 }
 
-// patternProperties checks patternProperties, and the additionalProperties beside them.
+// patternProperties checks that keyword, and the additionalProperties of the same schema.
 type patternProperties struct {
 	*Oracle
 	schema *model.Schema
@@ -83,7 +83,7 @@ func (o *Oracle) unnamedSchemas(s *model.Schema, key string) (schemas []*model.S
 	return schemas
 }
 
-// version wants a decimal string, and checks it as a number.
+// version requires a decimal string, and checks it as a number.
 type version struct{ bounds *jsonschema.Schema }
 
 func (e version) Validate(ctx jsonschema.ValidationContext, v any) error {
@@ -97,7 +97,7 @@ func (e version) Validate(ctx jsonschema.ValidationContext, v any) error {
 	return ctx.Validate(e.bounds, "version", json.Number(text), "number")
 }
 
-// hugeBounds stands for numeric bounds too large for the library.
+// hugeBounds replaces numeric bounds that are too large for the library.
 type hugeBounds struct{}
 
 func (hugeBounds) Validate(jsonschema.ValidationContext, any) error {

@@ -1,6 +1,6 @@
-// Package oracle is a second opinion on the validator: it judges values with
-// santhosh-tekuri/jsonschema/v5 and regexp2, from the schemas as they were
-// loaded, and uses neither the merger nor the tables.
+// Package oracle is a second, independent validator. It uses santhosh-tekuri/jsonschema/v5
+// and regexp2 on the schemas as they were loaded, and uses neither the merger nor the
+// tables.
 package oracle
 
 import (
@@ -15,8 +15,8 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// ErrNoOpinion is wrapped by the error for a value or a schema that
-// jsonschema/v5 cannot judge in reasonable time.
+// ErrNoOpinion is wrapped by the error for a value or a schema that jsonschema/v5 cannot
+// validate, or not in reasonable time.
 var ErrNoOpinion = errors.New("jsonschema/v5 has no opinion")
 
 const (
@@ -27,8 +27,8 @@ const (
 	stepsPerByte = 100
 )
 
-// Oracle judges values in one direction. It translates only the schemas that
-// are asked about, each once, and is not for concurrent use.
+// Oracle validates values in one direction. It translates each schema once, on first use,
+// and is not for concurrent use.
 type Oracle struct {
 	direction  wire.Direction
 	translated map[schemaContext]*jsonschema.Schema
@@ -53,7 +53,7 @@ func NewWithOwnFormats(d wire.Direction) *Oracle {
 	return o
 }
 
-// abort is the panic that stops a validation, which has no other way out.
+// abort is the panic value that stops a validation. The library has no other way to stop one.
 type abort string
 
 // Accepts reports whether data is one JSON value that s accepts. A nil s accepts any.
@@ -76,7 +76,7 @@ func (o *Oracle) Accepts(s *model.Schema, data []byte) (accepted bool, err error
 			panic(cause)
 		}
 	}()
-	// A step costs more the deeper it is taken.
+	// A step takes longer in a deeply nested value.
 	o.steps = baseSteps/(1+depth) + stepsPerByte*len(data)
 	var refusal *jsonschema.ValidationError
 	err = o.value(s).Validate(value.Value())
@@ -92,7 +92,7 @@ func parse(data []byte) (*source.Node, bool) {
 	return value, err == nil
 }
 
-// nesting returns a value's depth, or more than maxDepth if it holds too large a number.
+// nesting returns a value's depth, or more than maxDepth if it contains a number that is too large.
 func nesting(n *source.Node) (depth int) {
 	if n.Kind == source.Number && !source.InRange(n.Text) {
 		return maxDepth + 1

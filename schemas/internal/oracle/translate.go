@@ -13,13 +13,12 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// schemaContext is a schema with what the schemas beside it, through $ref and allOf,
-// say of the same value.
+// schemaContext is a schema with what it inherits from the schemas that it is combined with by $ref and allOf.
 type schemaContext struct {
 	schema  *model.Schema
 	version bool
-	// unrequired lists the keys that the direction excuses, each between NULs.
-	unrequired string
+	// optionalKeys lists the keys that cannot be required in the direction, each between NUL bytes.
+	optionalKeys string
 }
 
 // blank returns a schema that accepts everything. Filling in the library's
@@ -45,19 +44,19 @@ func (o *Oracle) value(s *model.Schema) *jsonschema.Schema {
 	if s == nil {
 		return blank()
 	}
-	at, parts := schemaContext{schema: s}, s.AllParts()
+	at, parts := schemaContext{schema: s}, alwaysApplied(s)
 	for _, part := range parts {
 		at.version = at.version || part.Version
 		for _, key := range part.Required {
 			if slices.ContainsFunc(parts, func(other *model.Schema) bool { return o.makesOptional(other, key) }) {
-				at.unrequired += "\x00" + key + "\x00"
+				at.optionalKeys += "\x00" + key + "\x00"
 			}
 		}
 	}
 	return o.translate(at)
 }
 
-// optional is value, with nil for an absent keyword.
+// optional is like value, but returns nil for an absent keyword.
 func (o *Oracle) optional(s *model.Schema) *jsonschema.Schema {
 	if s == nil {
 		return nil
@@ -80,7 +79,7 @@ func (o *Oracle) translate(at schemaContext) *jsonschema.Schema {
 	o.arrays(t, s)
 	o.objects(t, at)
 	for _, part := range s.Parts() {
-		t.AllOf = append(t.AllOf, o.translate(schemaContext{part, at.version, at.unrequired}))
+		t.AllOf = append(t.AllOf, o.translate(schemaContext{part, at.version, at.optionalKeys}))
 	}
 	o.unions(t, at)
 	t.Not = o.optional(s.Not)
@@ -159,7 +158,7 @@ func (o *Oracle) objects(t *jsonschema.Schema, at schemaContext) {
 	} else if s.AdditionalProperties != nil {
 		t.AdditionalProperties = o.member(s.AdditionalProperties)
 	}
-	t.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return strings.Contains(at.unrequired, "\x00"+name+"\x00") })
+	t.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return strings.Contains(at.optionalKeys, "\x00"+name+"\x00") })
 	t.MinProperties, t.MaxProperties = bounds(s.PropertyCount)
 	t.PropertyNames, t.UnevaluatedProperties = o.optional(s.PropertyNames), o.member(s.UnevaluatedProperties)
 	for _, d := range s.Dependencies {
@@ -174,7 +173,9 @@ func (o *Oracle) unions(t *jsonschema.Schema, at schemaContext) {
 	s := at.schema
 	each := func(branches []*model.Schema) (all []*jsonschema.Schema) {
 		for _, branch := range branches {
-			if at.version {
+			if slices.Contains(soleBranch(s), branch) {
+				all = append(all, o.translate(schemaContext{branch, at.version, at.optionalKeys}))
+			} else if at.version {
 				all = append(all, o.translate(schemaContext{schema: branch, version: true}))
 			} else {
 				all = append(all, o.value(branch))
@@ -214,7 +215,7 @@ func dispatch(d *model.Discriminator, branches []*jsonschema.Schema) *jsonschema
 	return t
 }
 
-// tagged tests for the tag twice negated, so that the key does not count as evaluated.
+// tagged tests for the tag under a double not, so that the key does not count as evaluated.
 func tagged(key string, tag any) *jsonschema.Schema {
 	value, holder, without, t := blank(), blank(), blank(), blank()
 	value.Constant = []any{tag}

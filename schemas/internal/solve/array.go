@@ -10,7 +10,7 @@ import (
 
 const maxItems = 100_000
 
-// quota bounds how many items, from an index on, fit a schema.
+// quota limits how many items, from an index on, satisfy a schema.
 type quota struct {
 	schema *model.Schema
 	from   int
@@ -24,16 +24,16 @@ type arrayBuilder struct {
 	count  model.Range
 	unique bool
 	quotas []quota
-	// tail is the index from which the same is asked of every item.
+	// tail is the index from which all items have the same constraints.
 	tail int
-	// duplicates holds the value of the two items that are to be equal.
+	// duplicates has the value of the two items that must be equal, by index.
 	duplicates map[int]*model.Schema
-	// taken holds the items so far, where they must be unique.
-	taken map[wire.Fingerprint]bool
+	// seen has the items so far, if they must be unique.
+	seen map[wire.Fingerprint]bool
 }
 
 func (s *Solver) array(c *state) outcome {
-	b := &arrayBuilder{Solver: s, c: c, taken: map[wire.Fingerprint]bool{}}
+	b := &arrayBuilder{Solver: s, c: c, seen: map[wire.Fingerprint]bool{}}
 	for _, view := range c.satisfied {
 		b.count = b.count.Intersect(view.ItemCount)
 		b.unique = b.unique || view.UniqueItems
@@ -42,7 +42,7 @@ func (s *Solver) array(c *state) outcome {
 			b.addQuota(quota{schema: view.Contains.Schema, count: view.Contains.Count})
 		}
 	}
-	for _, q := range c.someItems {
+	for _, q := range c.items {
 		b.addQuota(q)
 	}
 	if !allows(b.count, b.count.Min) || b.unique && c.duplicates || b.impossible() {
@@ -72,8 +72,8 @@ func (b *arrayBuilder) goal(index int, more ...*model.Schema) (goal []*model.Sch
 			goal = append(goal, item)
 		}
 	}
-	if twin := b.duplicates[index]; twin != nil {
-		goal = append(goal, twin)
+	if duplicate := b.duplicates[index]; duplicate != nil {
+		goal = append(goal, duplicate)
 	}
 	return append(goal, more...)
 }
@@ -96,7 +96,7 @@ func (b *arrayBuilder) impossible() bool {
 }
 
 func (b *arrayBuilder) unreachable(q quota) bool {
-	may, bound := 0, 0 // the items that can fit, and those that cannot help it
+	may, bound := 0, 0 // how many items can satisfy the schema, and how many must
 	for i := q.from; i <= b.tail && allows(b.count, i+1); i++ {
 		possible, certain := 1, min(1, max(b.count.Min-i, 0))
 		if i == b.tail {
@@ -122,9 +122,9 @@ func (b *arrayBuilder) fillWithDuplicates() outcome {
 			b.duplicates = nil
 			o := b.solve(Style{Name: b.c.Name}, b.goal(i, b.goal(j)...)...)
 			if o.verdict == Found {
-				twin := b.Among(o.value)
+				duplicate := b.Among(o.value)
 				attempt := *b
-				attempt.duplicates, attempt.count.Min = map[int]*model.Schema{i: twin, j: twin}, max(b.count.Min, j+1)
+				attempt.duplicates, attempt.count.Min = map[int]*model.Schema{i: duplicate, j: duplicate}, max(b.count.Min, j+1)
 				if filled := attempt.fill(); filled.verdict == Found {
 					return filled
 				}
@@ -135,7 +135,7 @@ func (b *arrayBuilder) fillWithDuplicates() outcome {
 	return outcome{verdict: verdict}
 }
 
-// fill takes items from left to right, each serving as many quotas as it can.
+// fill chooses items from left to right. Each satisfies as many quotas as it can.
 func (b *arrayBuilder) fill() outcome {
 	if b.count.Min > maxItems {
 		return unknown
@@ -162,7 +162,7 @@ func (b *arrayBuilder) fill() outcome {
 			break
 		}
 		if o.verdict != Found {
-			// Other earlier items might have left room for this one.
+			// Different earlier items might have made this one possible.
 			if len(b.quotas) > 0 || b.unique && b.tail > 0 {
 				return unknown
 			}
@@ -195,11 +195,11 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 		}
 	}
 	o := b.solve(style, goal...)
-	if b.unique && o.verdict == Found && b.taken[wire.FingerprintOf(o.value)] {
+	if b.unique && o.verdict == Found && b.seen[wire.FingerprintOf(o.value)] {
 		o = b.solve(style, append(goal, b.excluding(items))...)
 	}
 	if b.unique && o.verdict == Found {
-		b.taken[wire.FingerprintOf(o.value)] = true
+		b.seen[wire.FingerprintOf(o.value)] = true
 	}
 	for k, q := range b.quotas {
 		if o.verdict == Found && index >= q.from && b.Accepts(o.value, q.schema) {
@@ -209,7 +209,7 @@ func (b *arrayBuilder) next(items [][]byte, counts []int) outcome {
 	return o
 }
 
-// excluding returns the schema of all other values than items.
+// excluding returns the schema of all values except items.
 func (b *arrayBuilder) excluding(items [][]byte) *model.Schema {
 	b.steps -= len(items) / 4 // a long list costs time, too
 	return b.Not(b.Among(items...))

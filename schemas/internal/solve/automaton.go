@@ -24,7 +24,7 @@ type machine struct {
 	prog *syntax.Prog
 }
 
-// matched stands for all the threads of a machine that has found its match.
+// matched replaces all the threads of a machine that has found its match.
 const matched = ^uint32(0)
 
 // product runs several machines in step, as one automaton built on demand.
@@ -44,8 +44,8 @@ type productState struct {
 	accepts bool
 }
 
-// shortest returns the shortest string of that length which satisfies every
-// machine. It charges its work to steps.
+// shortest returns the shortest string within length that satisfies every machine. It
+// subtracts its work from steps.
 func shortest(machines []machine, length model.Range, steps *int) (string, Verdict) {
 	p := &product{machines: machines, index: map[string]int{}}
 	for i := range machines {
@@ -57,15 +57,15 @@ func shortest(machines []machine, length model.Range, steps *int) (string, Verdi
 		p.seen = make([]int, max(len(p.seen), len(prog.Inst)))
 	}
 	p.alphabet = alphabet(machines)
-	// Past the least length, a longer way to a state is never the better one.
-	type place struct{ state, length int }
+	// Once the minimum length is reached, a longer path to a state is never better.
+	type node struct{ state, length int }
 	type visit struct {
-		place
+		node
 		from int
 		read rune
 	}
-	visits := []visit{{place: place{state: p.intern(make([][]uint32, len(machines)), -1)}}}
-	seen := map[place]bool{visits[0].place: true}
+	visits := []visit{{node: node{state: p.intern(make([][]uint32, len(machines)), -1)}}}
+	seen := map[node]bool{visits[0].node: true}
 	defer func() { *steps -= len(p.states)/2 + len(visits)/50 }()
 	for i := 0; i < len(visits); i++ {
 		if len(p.states) > maxStates || len(visits) > maxVisits {
@@ -83,9 +83,9 @@ func shortest(machines []machine, length model.Range, steps *int) (string, Verdi
 			continue
 		}
 		for letter, next := range p.successors(p.states[at.state]) {
-			if key := (place{next, min(at.length+1, length.Min)}); next >= 0 && !seen[key] {
+			if key := (node{next, min(at.length+1, length.Min)}); next >= 0 && !seen[key] {
 				seen[key] = true
-				visits = append(visits, visit{place{next, at.length + 1}, i, p.alphabet[letter]})
+				visits = append(visits, visit{node{next, at.length + 1}, i, p.alphabet[letter]})
 			}
 		}
 	}
@@ -139,8 +139,8 @@ letters:
 	return state.next
 }
 
-// advance returns the threads after reading r, which is -1 at the end. A new
-// thread starts at every place, since patterns are not anchored.
+// advance returns the threads after reading r, which is -1 at the end. A new thread starts
+// at every position, since patterns are not anchored.
 func (p *product) advance(prog *syntax.Prog, threads []uint32, before, r rune) (after []uint32) {
 	if hasMatched(threads) {
 		return threads
@@ -176,8 +176,7 @@ func (p *product) advance(prog *syntax.Prog, threads []uint32, before, r rune) (
 	return slices.Compact(after)
 }
 
-// alphabet returns one rune for each class of runes that the machines cannot
-// tell apart, the most legible first.
+// alphabet returns one rune for each class of runes that the machines treat the same, the most readable first.
 func alphabet(machines []machine) []rune {
 	starts := []rune{0, '\n', '\n' + 1, ' ', '!', '0', '9' + 1, 'A', 'Z' + 1, '_', '_' + 1, 'a', 'z' + 1, 0x7f, 0xa1, 0xe000}
 	var readers []*syntax.Inst
@@ -208,7 +207,7 @@ func alphabet(machines []machine) []rune {
 	return letters
 }
 
-// appendStarts appends the runes at which an instruction's verdict may change.
+// appendStarts appends the runes at which an instruction may start or stop matching.
 func appendStarts(starts, ranges []rune) []rune {
 	if len(ranges) == 1 {
 		for r := unicode.SimpleFold(ranges[0]); r != ranges[0]; r = unicode.SimpleFold(r) {

@@ -14,8 +14,9 @@ import (
 
 // stringFormat is what is known of a format besides its check.
 type stringFormat struct {
-	// samples go from natural to short to unusual. A # stands for a serial
-	// number, and a * or a ~ for as many digits or labels as a least length needs.
+	// samples are ordered: realistic, then short, then unusual. A # is replaced by a serial
+	// number. A * is replaced by digits and a ~ by labels, as many as the minimum length
+	// needs.
 	samples []string
 	// shape matches every string of the format, and if exact, no other.
 	shape string
@@ -92,8 +93,8 @@ func (sp *Space) format(name string) *model.Schema {
 }
 
 // formatSamples returns strings of the format, which differ from call to call.
-func (s *Solver) formatSamples(name string, length, taken int) (samples []string) {
-	moment := time.Date(2024, 1, 1, 9, 0, 0, 0, time.UTC).AddDate(0, 0, taken*30+s.rand.IntN(30)).Add(time.Duration(s.rand.IntN(30_000)) * time.Second)
+func (s *Solver) formatSamples(name string, length, used int) (samples []string) {
+	moment := time.Date(2024, 1, 1, 9, 0, 0, 0, time.UTC).AddDate(0, 0, used*30+s.rand.IntN(30)).Add(time.Duration(s.rand.IntN(30_000)) * time.Second)
 	switch name {
 	case "uuid":
 		samples = append(samples, fmt.Sprintf("%08x-%04x-4%03x-a%03x-%012x", s.rand.Uint32(), s.rand.IntN(1<<16), s.rand.IntN(1<<12), s.rand.IntN(1<<12), s.rand.Uint64()>>16))
@@ -104,15 +105,15 @@ func (s *Solver) formatSamples(name string, length, taken int) (samples []string
 	case "time":
 		samples = append(samples, moment.Format("15:04:05Z"))
 	case "byte":
-		if length > 0 || taken > 0 {
-			samples = append(samples, strings.Repeat("YWJj", (length+3)/4+taken))
+		if length > 0 || used > 0 {
+			samples = append(samples, strings.Repeat("YWJj", (length+3)/4+used))
 		}
 	}
 	for _, sample := range formats[name].samples {
-		sample = strings.Replace(sample, "#", strconv.Itoa(taken+1), 1)
-		lack := max(length+1-len(sample), 0)
-		sample = strings.Replace(sample, "*", strings.Repeat("0", lack), 1)
-		samples = append(samples, strings.Replace(sample, "~", strings.Repeat("a.", lack/2)+strings.Repeat("a", lack%2), 1))
+		sample = strings.Replace(sample, "#", strconv.Itoa(used+1), 1)
+		missing := max(length+1-len(sample), 0)
+		sample = strings.Replace(sample, "*", strings.Repeat("0", missing), 1)
+		samples = append(samples, strings.Replace(sample, "~", strings.Repeat("a.", missing/2)+strings.Repeat("a", missing%2), 1))
 	}
 	return samples
 }

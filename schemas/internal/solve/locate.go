@@ -45,12 +45,13 @@ func Locate(s *model.Schema, p Part) (*model.Schema, source.Position) {
 			}
 		}
 	}
-	home := Definition(s)
-	return home, home.Pos
+	definition := Definition(s)
+	return definition, definition.Pos
 }
 
-// Definition returns the schema in which a reader would look for the keywords of s:
-// the end of its references, and of a derived schema, the first written part.
+// Definition returns the schema in which a reader would look for the keywords of s. It
+// follows references, and goes from a derived schema to its first part that is in a
+// source.
 func Definition(s *model.Schema) *model.Schema {
 	for {
 		switch {

@@ -14,7 +14,7 @@ const maxExponent = 1000
 
 var one = big.NewRat(1, 1)
 
-// parseNumber returns nil for text that is no number, or too large a one to compute with.
+// parseNumber returns nil for text that is not a number, or is too large to compute with.
 func parseNumber(text string) *big.Rat {
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
 		if exponent, err := strconv.Atoi(text[i+1:]); err != nil || exponent > maxExponent || exponent < -maxExponent {
@@ -49,10 +49,10 @@ func (l *limit) tighten(other limit, side int) {
 // numbers is a set of numbers.
 type numbers struct {
 	low, high limit
-	step      *big.Rat // nil where any number will do
+	step      *big.Rat // nil if there is no multipleOf
 	notSteps  []*big.Rat
 	notValues map[string]bool // by RatString
-	// partial is set when a constraint was too large to take in.
+	// partial is set if a constraint was left out because its number is too large.
 	partial bool
 }
 
@@ -70,7 +70,7 @@ func (n *numbers) between(low, high string) {
 	n.high.tighten(limit{value: n.parse(high)}, -1)
 }
 
-// fit keeps to the range of an integer format.
+// fit limits the set to the range of an integer format.
 func (n *numbers) fit(format string) {
 	low, high, _ := wire.IntegerFormat(format)
 	n.between(low, high)
@@ -88,7 +88,7 @@ func (n *numbers) multipleOf(step *big.Rat) {
 	}
 }
 
-// numbersOf gathers the numeric constraints of c, which for a string are its versions'.
+// numbersOf collects the numeric constraints of c. For a string, these are the bounds of a version.
 func numbersOf(c *state) numbers {
 	n := numbers{notValues: map[string]bool{}}
 	if c.kind == wire.Number {
@@ -123,7 +123,7 @@ func (s *Solver) number(c *state) outcome {
 	return numbersOf(c).outside(c.notFormats, s.likelyNumber(c))
 }
 
-// outside picks a number that none of the integer formats holds.
+// outside picks a number that is outside the range of each integer format.
 func (n numbers) outside(formats []string, near *big.Rat) outcome {
 	if len(formats) == 0 {
 		return n.pick(near)

@@ -7,22 +7,22 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// someKey demands a member whose key and value fit.
-type someKey struct{ key, value *model.Schema }
+// memberCondition requires a member whose key and value satisfy these schemas.
+type memberCondition struct{ key, value *model.Schema }
 
 // objectBuilder gathers the members of one object.
 type objectBuilder struct {
 	*Solver
 	c     *state
 	count model.Range
-	// keys are those that a schema names, in its order, then those made up.
+	// keys are those that a schema names, in its order, and then the generated ones.
 	keys     []string
 	keyRules []*model.Schema
 	patterns []string
 	values   map[string][]byte
-	// extra is what demands have added to the goals of members.
+	// extra has the schemas that conditions have added to the goal of each member.
 	extra        map[string][]*model.Schema
-	memberExtras int // of each member
+	memberExtras int // the Style.Extras of each member
 }
 
 func (s *Solver) object(c *state) outcome {
@@ -34,7 +34,7 @@ func (s *Solver) object(c *state) outcome {
 	if verdict == Empty {
 		return empty
 	}
-	verdict = min(verdict, b.addSomeKeys())
+	verdict = min(verdict, b.addMembers())
 	if verdict != Found {
 		return outcome{verdict: verdict}
 	}
@@ -86,7 +86,7 @@ func (s *Solver) newObject(c *state) *objectBuilder {
 	return b
 }
 
-// add gives key a value that also fits more. On failure it leaves the key as it was.
+// add gives key a value that also satisfies more. On failure it leaves the key as it was.
 func (b *objectBuilder) add(key string, more ...*model.Schema) Verdict {
 	if b.values[key] == nil && !allows(b.count, len(b.values)+1) {
 		return Empty
@@ -125,18 +125,18 @@ func (b *objectBuilder) addRequired() Verdict {
 	return verdict
 }
 
-// addSomeKeys places one demand after another. Failure proves nothing unless
-// the demand also fails when it comes first.
-func (b *objectBuilder) addSomeKeys() Verdict {
+// addMembers satisfies the member conditions one by one. A failure proves nothing unless
+// the condition also fails when it comes first.
+func (b *objectBuilder) addMembers() Verdict {
 	verdict := Found
-	for i, d := range b.c.someKeys {
-		placed := b.addSomeKey(d)
-		if placed != Found && i > 0 {
+	for i, d := range b.c.members {
+		added := b.addMember(d)
+		if added != Found && i > 0 {
 			alone := b.newObject(b.c)
 			alone.addRequired()
-			placed = min(alone.addSomeKey(d), Unknown)
+			added = min(alone.addMember(d), Unknown)
 		}
-		verdict = min(verdict, placed)
+		verdict = min(verdict, added)
 		if verdict == Empty {
 			break
 		}
@@ -144,7 +144,7 @@ func (b *objectBuilder) addSomeKeys() Verdict {
 	return verdict
 }
 
-func (b *objectBuilder) addSomeKey(d someKey) Verdict {
+func (b *objectBuilder) addMember(d memberCondition) Verdict {
 	verdict := b.addNew(d)
 	for _, key := range b.keys {
 		if verdict != Found && b.Accepts(wire.AppendString(nil, key), d.key) {
@@ -155,7 +155,7 @@ func (b *objectBuilder) addSomeKey(d someKey) Verdict {
 }
 
 // addNew adds a key that no schema names.
-func (b *objectBuilder) addNew(d someKey) Verdict {
+func (b *objectBuilder) addNew(d memberCondition) Verdict {
 	return b.addMatching(append([]*model.Schema{b.otherThan(b.keys), d.key}, b.keyRules...), b.patterns, d.value)
 }
 
@@ -182,22 +182,22 @@ func (b *objectBuilder) addMatching(keyGoal []*model.Schema, patterns []string, 
 	return verdict
 }
 
-// addOptional reaches the least number of members, and fills the room.
+// addOptional adds members until there are minProperties of them, and then up to Style.Extras.
 func (b *objectBuilder) addOptional() Verdict {
-	failure, room := Empty, b.c.Extras
-	if len(b.c.someKeys) > 0 {
+	failure, extras := Empty, b.c.Extras
+	if len(b.c.members) > 0 {
 		failure = Unknown
 	}
 	for _, key := range b.keys {
-		if b.values[key] != nil || len(b.values) >= b.count.Min && room <= 0 {
+		if b.values[key] != nil || len(b.values) >= b.count.Min && extras <= 0 {
 			continue
 		}
 		if b.add(key) == Unknown {
 			failure = Unknown
 		}
-		room--
+		extras--
 	}
-	anyKey := someKey{b.Any, b.Any}
+	anyKey := memberCondition{b.Any, b.Any}
 	for len(b.values) < b.count.Min {
 		if verdict := b.addNew(anyKey); verdict != Found {
 			return max(failure, verdict)
@@ -206,7 +206,7 @@ func (b *objectBuilder) addOptional() Verdict {
 	isMap := func(view *model.Schema) bool {
 		return len(view.PatternProperties) > 0 || len(b.Parts(view.AdditionalProperties)) > 0
 	}
-	if room > 0 && len(b.keys) == 0 && slices.ContainsFunc(b.c.satisfied, isMap) {
+	if extras > 0 && len(b.keys) == 0 && slices.ContainsFunc(b.c.satisfied, isMap) {
 		b.addNew(anyKey)
 	}
 	return Found

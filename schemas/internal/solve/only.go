@@ -6,8 +6,8 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// Only returns the schema that has p as its one constraint. An unevaluated
-// keyword cannot stand alone, and gives its whole owner.
+// Only returns the schema that has p as its only constraint. An unevaluated keyword
+// depends on the others, so for it the result is its whole owner.
 func (sp *Space) Only(p Part) *model.Schema {
 	only, ok := sp.only[p]
 	if !ok {

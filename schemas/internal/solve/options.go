@@ -8,7 +8,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// option is one case of a choice: schemas to satisfy, and what no schema can say.
+// option is one case of a choice: schemas to satisfy, and conditions that no schema can express.
 type option struct {
 	must []*model.Schema
 	conditions
@@ -20,11 +20,11 @@ type conditions struct {
 	notPatterns  []string
 	notFormats   []string
 	notMultiples []string
-	someItems    []quota
-	someKeys     []someKey
+	items        []quota
+	members      []memberCondition
 	duplicates   bool
-	// loose is set where the demands are weaker than what they stand for.
-	loose bool
+	// approximate is set if the conditions allow more than the real constraint, so a value must be checked again.
+	approximate bool
 }
 
 func (d *conditions) add(more conditions) {
@@ -32,10 +32,10 @@ func (d *conditions) add(more conditions) {
 	d.notPatterns = append(slices.Clip(d.notPatterns), more.notPatterns...)
 	d.notFormats = append(slices.Clip(d.notFormats), more.notFormats...)
 	d.notMultiples = append(slices.Clip(d.notMultiples), more.notMultiples...)
-	d.someItems = append(slices.Clip(d.someItems), more.someItems...)
-	d.someKeys = append(slices.Clip(d.someKeys), more.someKeys...)
+	d.items = append(slices.Clip(d.items), more.items...)
+	d.members = append(slices.Clip(d.members), more.members...)
 	d.duplicates = d.duplicates || more.duplicates
-	d.loose = d.loose || more.loose
+	d.approximate = d.approximate || more.approximate
 }
 
 func must(schemas ...*model.Schema) option { return option{must: schemas} }
@@ -68,8 +68,8 @@ func (sp *Space) candidateBranches(union Part, kind wire.Types) []*model.Schema 
 	return slices.DeleteFunc(slices.Clone(sp.Selected(union)), func(b *model.Schema) bool { return sp.Kinds(b)&kind == 0 })
 }
 
-// optionsToSatisfy returns the cases in which a union, a conditional or a dependency holds.
-func (sp *Space) optionsToSatisfy(p Part, kind wire.Types) (ways []option) {
+// optionsToSatisfy returns the cases in which a union, a conditional or a dependency is satisfied.
+func (sp *Space) optionsToSatisfy(p Part, kind wire.Types) (options []option) {
 	switch p.Keyword {
 	case "then":
 		return []option{must(sp.Not(p.Owner.If)), must(p.Owner.If, p.Child)}
@@ -83,38 +83,38 @@ func (sp *Space) optionsToSatisfy(p Part, kind wire.Types) (ways []option) {
 	branches := sp.candidateBranches(p, kind)
 	negated := sp.notEach(branches)
 	for i, branch := range branches {
-		w := must(branch)
+		opt := must(branch)
 		if exclusive(p, kind) {
-			w.must = slices.Concat(w.must, negated[:i], negated[i+1:])
+			opt.must = slices.Concat(opt.must, negated[:i], negated[i+1:])
 		}
-		ways = append(ways, w)
+		options = append(options, opt)
 	}
-	return ways
+	return options
 }
 
 type optionsKey struct {
 	Part
-	kind wire.Types
-	meet bool
+	kind    wire.Types
+	satisfy bool
 }
 
-// optionsFor returns the cases in which a value of kind meets p, or else fails it.
-// Between them they cover all such values.
-func (sp *Space) optionsFor(meet bool, p Part, kind wire.Types) []option {
-	if !meet && p.kinds()&kind == 0 {
+// optionsFor returns the cases in which a value of kind satisfies p, or fails it if
+// satisfy is false. Together they cover all such values.
+func (sp *Space) optionsFor(satisfy bool, p Part, kind wire.Types) []option {
+	if !satisfy && p.kinds()&kind == 0 {
 		return nil
 	}
-	key := optionsKey{p, kind, meet}
-	ways, ok := sp.optionCache[key]
+	key := optionsKey{p, kind, satisfy}
+	options, ok := sp.optionCache[key]
 	if !ok {
-		if meet {
-			ways = sp.optionsToSatisfy(p, kind)
+		if satisfy {
+			options = sp.optionsToSatisfy(p, kind)
 		} else {
-			ways = sp.optionsToFail(p, kind)
+			options = sp.optionsToFail(p, kind)
 		}
-		sp.optionCache[key] = ways
+		sp.optionCache[key] = options
 	}
-	return ways
+	return options
 }
 
 func (sp *Space) optionsToFail(p Part, kind wire.Types) []option {
@@ -145,26 +145,26 @@ func (sp *Space) optionsToFail(p Part, kind wire.Types) []option {
 
 func (sp *Space) failUnion(p Part, kind wire.Types) []option {
 	branches := sp.candidateBranches(p, kind)
-	ways := []option{must(sp.notEach(branches)...)}
+	options := []option{must(sp.notEach(branches)...)}
 	if exclusive(p, kind) {
 		for i := 1; i < len(branches); i++ {
-			ways = append(ways, must(branches[i], sp.Derive(model.Schema{AnyOf: branches[:i]})))
+			options = append(options, must(branches[i], sp.Derive(model.Schema{AnyOf: branches[:i]})))
 		}
 	}
-	return ways
+	return options
 }
 
-func (sp *Space) excludeValues(values []*source.Node, kind wire.Types) (w option) {
+func (sp *Space) excludeValues(values []*source.Node, kind wire.Types) (opt option) {
 	for _, value := range values {
 		switch {
 		case model.TypeOf(value)&kind == 0:
 		case kind == wire.Array || kind == wire.Object:
-			w.must = append(w.must, sp.Not(sp.exactSchema(value)))
+			opt.must = append(opt.must, sp.Not(sp.exactSchema(value)))
 		default:
-			w.notValues = append(w.notValues, value)
+			opt.notValues = append(opt.notValues, value)
 		}
 	}
-	return w
+	return opt
 }
 
 // exactSchema returns the schema of one array or object, member by member.
@@ -202,17 +202,17 @@ func (sp *Space) failScalar(p Part) []option {
 	case "maxLength":
 		return sp.withSchema(model.Schema{Length: above(o.Length.Max)})
 	}
-	ways := sp.withSchema(bound(o, opposite[p.Keyword], p.Value))
+	options := sp.withSchema(bound(o, opposite[p.Keyword], p.Value))
 	if p.Keyword == "multipleOf" {
-		ways[0].notMultiples = []string{p.Value}
+		options[0].notMultiples = []string{p.Value}
 	}
 	if o.Version {
-		ways = append(ways, notVersion...)
+		options = append(options, notVersion...)
 	}
-	return ways
+	return options
 }
 
-// above returns the counts past n. The largest int stays, since nothing is that long.
+// above returns the counts greater than n. For the largest int it includes n, since no value is that long.
 func above(n int) model.Range { return model.Range{Min: max(n, n+1)} }
 
 func (sp *Space) failArray(p Part) []option {
@@ -227,19 +227,19 @@ func (sp *Space) failArray(p Part) []option {
 	case "uniqueItems":
 		return withConditions(conditions{duplicates: true})
 	case "contains":
-		var ways []option
+		var options []option
 		if count := o.Contains.Count; count.Min == 1 {
-			ways = sp.withSchema(model.Schema{Items: sp.Not(p.Child)})
+			options = sp.withSchema(model.Schema{Items: sp.Not(p.Child)})
 		} else if count.Min > 1 {
-			ways = sp.withSchema(model.Schema{Contains: &model.Contains{Schema: p.Child, Count: atMost(count.Min - 1)}})
+			options = sp.withSchema(model.Schema{Contains: &model.Contains{Schema: p.Child, Count: atMost(count.Min - 1)}})
 		}
 		if count := o.Contains.Count; count.HasMax {
-			ways = append(ways, withConditions(conditions{someItems: []quota{{schema: p.Child, count: above(count.Max)}}})...)
+			options = append(options, withConditions(conditions{items: []quota{{schema: p.Child, count: above(count.Max)}}})...)
 		}
-		return ways
+		return options
 	}
 	some := quota{schema: sp.Not(p.Child), from: len(o.PrefixItems), count: above(0)}
-	return withConditions(conditions{someItems: []quota{some}, loose: p.Keyword == "unevaluatedItems"})
+	return withConditions(conditions{items: []quota{some}, approximate: p.Keyword == "unevaluatedItems"})
 }
 
 func (sp *Space) failObject(p Part) []option {
@@ -257,13 +257,13 @@ func (sp *Space) failObject(p Part) []option {
 	case "dependentSchemas":
 		return []option{must(sp.present(p.Name), sp.Not(p.Child))}
 	case "propertyNames":
-		return withConditions(conditions{someKeys: []someKey{{sp.Not(p.Child), sp.Any}}})
+		return withConditions(conditions{members: []memberCondition{{sp.Not(p.Child), sp.Any}}})
 	}
-	return withConditions(conditions{someKeys: []someKey{{sp.Keys(p), sp.Not(p.Child)}}, loose: p.Keyword == "unevaluatedProperties"})
+	return withConditions(conditions{members: []memberCondition{{sp.Keys(p), sp.Not(p.Child)}}, approximate: p.Keyword == "unevaluatedProperties"})
 }
 
-// Keys returns the schema of the keys that a patternProperties part governs,
-// or for any other part, of the keys that its owner neither names nor matches.
+// Keys returns the schema of the keys that a patternProperties part matches. For any other
+// part, it is the keys that its owner neither names nor matches.
 func (sp *Space) Keys(p Part) *model.Schema {
 	if p.Keyword == "patternProperties" {
 		return sp.Derive(model.Schema{Types: wire.String, Pattern: p.Name})

@@ -13,11 +13,10 @@ import (
 type Part struct {
 	Owner   *model.Schema
 	Keyword string
-	// Name is the key or pattern, and Index the place in the owner's list, for
-	// a keyword that has several entries.
+	// Name is the key or pattern, and Index the index in the owner's list, for a keyword that has several entries.
 	Name  string
 	Index int
-	// Value spells the constraint, without its subschemas.
+	// Value is the constraint as text, without its subschemas.
 	Value string
 	// Child is the subschema, for a keyword that has one.
 	Child *model.Schema
@@ -86,7 +85,7 @@ func (l *partList) sortFrom(start int) {
 
 func (l *partList) scalars() {
 	s := l.owner
-	l.value("type", SpellTypes(s.Types))
+	l.value("type", TypeNames(s.Types))
 	if s.Version {
 		l.value(Version, "true")
 	}
@@ -107,8 +106,8 @@ func EnumValues(s *model.Schema) []string {
 	return values
 }
 
-// SpellTypes writes a set of types as "string or null".
-func SpellTypes(types wire.Types) string { return strings.Join(types.Simplified().Names(), " or ") }
+// TypeNames writes a set of types as "string or null".
+func TypeNames(types wire.Types) string { return strings.Join(types.Simplified().Names(), " or ") }
 
 func (l *partList) arrays() {
 	s := l.owner
@@ -201,8 +200,9 @@ func (p Part) Discriminator() *model.Discriminator {
 	return nil
 }
 
-// Selected returns, for each branch of a union, the values that it accepts
-// and is consulted for: with a discriminator, only objects with one of its tags.
+// Selected returns, for each branch of a union, the schema of the values that the union
+// accepts through it. With a discriminator, these are only objects with one of the
+// branch's tags.
 func (sp *Space) Selected(union Part) []*model.Schema {
 	d := union.Discriminator()
 	if d == nil {
@@ -219,7 +219,7 @@ func (sp *Space) Selected(union Part) []*model.Schema {
 	return selected
 }
 
-// Tagged returns the schema of the values for which a union consults a branch.
+// Tagged returns the schema of the values that a union checks against a branch.
 func (sp *Space) Tagged(union Part, branch int) *model.Schema {
 	d := union.Discriminator()
 	if d == nil {

@@ -22,8 +22,7 @@ func (sp *Space) Same(a, b *model.Schema) bool {
 	if !sp.sameKeywords(start) {
 		return false
 	}
-	// Every pair is taken to be the same, which ends recursion, until a
-	// difference below it is found.
+	// Every pair is assumed to be the same until a difference is found below it. That ends recursion.
 	sp.same[start] = true
 	parents := map[pair][]pair{}
 	var different []pair
@@ -60,7 +59,7 @@ func (sp *Space) sameKeywords(p pair) bool {
 	})
 }
 
-// children pairs the subschemas of two views that are alike.
+// children pairs the subschemas of two views that have the same keywords.
 func (sp *Space) children(p pair) (children []pair) {
 	add := func(a, b *model.Schema) {
 		if child := (pair{sp.View(a), sp.View(b)}); child[0] != child[1] {

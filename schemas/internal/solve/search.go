@@ -14,33 +14,32 @@ type state struct {
 	Style
 	goal []*model.Schema
 	kind wire.Types
-	// satisfied are the views whose own keywords the value must meet, and failed
-	// those that it must not.
+	// satisfied are the views whose own keywords the value must satisfy, and failed are those that it must fail.
 	satisfied, failed []*model.Schema
 	conditions
-	// toFail and toMeet are the choices still open: views to fail in some way,
-	// and unions, conditionals and dependencies to meet in some way.
+	// toFail and toSatisfy are the choices not yet made: how to fail a view, and how to
+	// satisfy a union, a conditional or a dependency.
 	toFail    []*model.Schema
 	toSatisfy []Part
 }
 
-// searchOption searches the case of c in which w holds.
-func (s *Solver) searchOption(c state, w option) outcome {
+// searchOption continues the search from c with the option added.
+func (s *Solver) searchOption(c state, opt option) outcome {
 	s.steps--
 	if s.steps <= 0 {
 		return unknown
 	}
 	c.satisfied, c.failed, c.toFail, c.toSatisfy = slices.Clip(c.satisfied), slices.Clip(c.failed), slices.Clip(c.toFail), slices.Clip(c.toSatisfy)
-	if !s.addOption(&c, w) {
+	if !s.addOption(&c, opt) {
 		return empty
 	}
 	return s.search(c)
 }
 
-// addOption adds w to c, and reports false on a plain contradiction.
-func (sp *Space) addOption(c *state, w option) bool {
-	c.add(w.conditions)
-	for _, schema := range w.must {
+// addOption adds an option to c, and reports false on an obvious contradiction.
+func (sp *Space) addOption(c *state, opt option) bool {
+	c.add(opt.conditions)
+	for _, schema := range opt.must {
 		if !sp.addSatisfied(c, sp.View(schema)) {
 			return false
 		}
@@ -79,7 +78,7 @@ func (sp *Space) addSatisfied(c *state, view *model.Schema) bool {
 		case "anyOf", "oneOf", "then", "else", "dependentRequired", "dependentSchemas":
 			c.toSatisfy = append(c.toSatisfy, p)
 		case "unevaluatedItems", "unevaluatedProperties":
-			c.loose = true
+			c.approximate = true
 		}
 	}
 	return true
@@ -98,8 +97,8 @@ func (sp *Space) addFailed(c *state, view *model.Schema) bool {
 		if sp.alreadySatisfied(c, parts[0]) {
 			return false
 		}
-		if ways := sp.optionsFor(false, parts[0], c.kind); len(ways) < 2 {
-			return len(ways) == 1 && sp.addOption(c, ways[0])
+		if options := sp.optionsFor(false, parts[0], c.kind); len(options) < 2 {
+			return len(options) == 1 && sp.addOption(c, options[0])
 		}
 	}
 	c.toFail = append(c.toFail, view)
@@ -110,8 +109,8 @@ func (sp *Space) containsSame(views []*model.Schema, view *model.Schema) bool {
 	return slices.ContainsFunc(views, func(other *model.Schema) bool { return sp.Same(other, view) })
 }
 
-// alreadySatisfied reports whether c already meets the like of p, for the keywords where
-// finding that out case by case is dear.
+// alreadySatisfied reports whether c already satisfies a part that is the same as p. It
+// looks only at the keywords for which searching every case is expensive.
 func (sp *Space) alreadySatisfied(c *state, p Part) bool {
 	switch p.Keyword {
 	case "anyOf", "oneOf", "then", "else", "contains", "dependentSchemas":
@@ -126,15 +125,15 @@ func (sp *Space) alreadySatisfied(c *state, p Part) bool {
 	return false
 }
 
-// search builds a value from what is settled, and makes an open choice only
-// when that value does not happen to satisfy it. Most choices are never made.
+// search builds a value from the choices made so far. It makes another choice only if that
+// value does not already satisfy it. Most choices are never made.
 func (s *Solver) search(c state) outcome {
 	for _, view := range c.satisfied {
 		if view.Enum != nil {
 			return s.searchEnum(&c, view.Enum)
 		}
 	}
-	// A union says what the value looks like, so a sample settles it first.
+	// A union decides what the value looks like, so for a sample its branch is chosen first.
 	if c.Extras > 0 || len(c.toFail) == 0 {
 		if i := slices.IndexFunc(c.toSatisfy, func(p Part) bool { return p.Branches() != nil }); i >= 0 {
 			return s.satisfyChoice(c, i)
@@ -154,7 +153,7 @@ func (s *Solver) search(c state) outcome {
 			return s.satisfyChoice(c, i)
 		}
 	}
-	if o.verdict == Found && c.loose && !s.Accepts(o.value, c.goal...) {
+	if o.verdict == Found && c.approximate && !s.Accepts(o.value, c.goal...) {
 		return unknown
 	}
 	return o
@@ -163,36 +162,36 @@ func (s *Solver) search(c state) outcome {
 func (s *Solver) satisfyChoice(c state, i int) outcome {
 	p := c.toSatisfy[i]
 	c.toSatisfy = slices.Concat(c.toSatisfy[:i], c.toSatisfy[i+1:])
-	ways := s.optionsFor(true, p, c.kind)
-	if c.Extras > 0 && p.Branches() != nil && len(ways) > 1 {
-		first := s.rand.IntN(len(ways))
-		ways = slices.Concat(ways[first:], ways[:first])
+	options := s.optionsFor(true, p, c.kind)
+	if c.Extras > 0 && p.Branches() != nil && len(options) > 1 {
+		first := s.rand.IntN(len(options))
+		options = slices.Concat(options[first:], options[:first])
 	}
-	return s.searchOptions(c, ways)
+	return s.searchOptions(c, options)
 }
 
 func (s *Solver) failChoice(c state, i int) outcome {
 	view := c.toFail[i]
 	c.toFail = slices.Concat(c.toFail[:i], c.toFail[i+1:])
-	// A missing key or a wrong tag is the cheapest way out, so those come first.
-	var cheap, dear []option
+	// A missing key or a wrong tag is the cheapest way to fail, so those come first.
+	var cheap, expensive []option
 	for _, p := range s.Parts(view) {
 		if p.kinds()&c.kind == 0 || s.alreadySatisfied(&c, p) {
 			continue
 		}
-		if ways := s.optionsFor(false, p, c.kind); p.Child == nil || s.View(p.Child).Enum != nil {
-			cheap = append(cheap, ways...)
+		if options := s.optionsFor(false, p, c.kind); p.Child == nil || s.View(p.Child).Enum != nil {
+			cheap = append(cheap, options...)
 		} else {
-			dear = append(dear, ways...)
+			expensive = append(expensive, options...)
 		}
 	}
-	return s.searchOptions(c, append(cheap, dear...))
+	return s.searchOptions(c, append(cheap, expensive...))
 }
 
-func (s *Solver) searchOptions(c state, ways []option) outcome {
+func (s *Solver) searchOptions(c state, options []option) outcome {
 	verdict := Empty
-	for _, w := range ways {
-		o := s.searchOption(c, w)
+	for _, opt := range options {
+		o := s.searchOption(c, opt)
 		if o.verdict == Found {
 			return o
 		}
@@ -201,7 +200,7 @@ func (s *Solver) searchOptions(c state, ways []option) outcome {
 	return outcome{verdict: verdict}
 }
 
-// searchEnum settles a goal that has only these candidates, by trying each.
+// searchEnum tries each of the only values that the goal allows.
 func (s *Solver) searchEnum(c *state, values []*source.Node) outcome {
 	first := c.serial
 	if c.Extras > 0 && len(values) > 0 {
@@ -219,7 +218,7 @@ func (s *Solver) searchEnum(c *state, values []*source.Node) outcome {
 	return empty
 }
 
-// build makes a value that meets c's holds and demands, whatever its open choices.
+// build makes a value for c's satisfied views and conditions. It ignores the choices not yet made.
 func (s *Solver) build(c *state) outcome {
 	switch c.kind {
 	case wire.Null:

@@ -12,7 +12,7 @@ import (
 // Verdict is the outcome of a search.
 type Verdict uint8
 
-// The verdicts are ordered, so that the verdict on a choice is the greatest of its cases'.
+// The verdicts are ordered, so that the verdict of a choice is the maximum over its options.
 const (
 	Empty   Verdict = iota // no value exists
 	Unknown                // none was found
@@ -29,7 +29,7 @@ const (
 // calls made so far.
 type Solver struct {
 	*Space
-	// Examples makes it prefer a schema's examples and default, where they fit.
+	// Examples makes it prefer a schema's examples and default, if they satisfy the goal.
 	Examples bool
 
 	rand  *rand.Rand
@@ -37,8 +37,8 @@ type Solver struct {
 	// values and failures remember the goals that have been searched.
 	values   map[valueKey][]byte
 	failures map[string]Verdict
-	// active gives the depth of each goal that is being searched, and assumed
-	// is the least depth of one that was met again and taken to be Empty.
+	// active has the depth of each goal that is being searched. assumed is the smallest depth
+	// of such a goal that was reached again and assumed to be Empty.
 	active  map[string]int
 	assumed int
 }
@@ -65,13 +65,13 @@ func found(value []byte) outcome {
 	return outcome{value, Found}
 }
 
-// Style says which of the fitting values is wanted.
+// Style says which of the valid values to choose.
 type Style struct {
-	// Name is the value's key, after which text and numbers are chosen.
+	// Name is the value's key. It is used to choose realistic text and numbers.
 	Name string
 	// Extras is about how many optional members and items the value may have.
 	Extras int
-	// serial tells the items of a list apart.
+	// serial makes the items of a list differ.
 	serial int
 }
 
@@ -80,8 +80,8 @@ func (sp *Space) Solver(seed uint64) *Solver {
 	return &Solver{Space: sp, rand: rand.New(rand.NewPCG(seed, 0)), values: map[valueKey][]byte{}, failures: map[string]Verdict{}, active: map[string]int{}}
 }
 
-// Solve looks for a value that every schema of goal accepts, and has the
-// validator confirm it. The caller must not change the value.
+// Solve looks for a value that every schema of goal accepts, and checks it with the
+// validator. The caller must not change the value.
 func (s *Solver) Solve(style Style, goal ...*model.Schema) ([]byte, Verdict) {
 	s.steps = maxSteps
 	o := s.solve(style, goal...)
@@ -91,7 +91,7 @@ func (s *Solver) Solve(style Style, goal ...*model.Schema) ([]byte, Verdict) {
 	return o.value, o.verdict
 }
 
-// Disjoint reports whether it is certain that no value fits all of goal.
+// Disjoint reports whether it is certain that no value satisfies all of goal.
 func (s *Solver) Disjoint(goal ...*model.Schema) bool {
 	s.steps = maxSteps
 	return s.solve(Style{}, goal...).verdict == Empty
@@ -105,8 +105,8 @@ func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
 	if verdict, ok := s.failures[key.goal]; ok && (style.Extras == 0 || verdict == Empty) {
 		return outcome{verdict: verdict}
 	}
-	// The smallest value that fits a goal holds no other that does, so a goal
-	// within itself needs no search.
+	// The smallest value that satisfies a goal contains no other such value, so a goal that is
+	// nested in itself needs no search.
 	if depth, ok := s.active[key.goal]; ok {
 		s.assumed = min(s.assumed, depth)
 		return empty

@@ -1,9 +1,11 @@
-// Package solve finds a value that satisfies several schemas at once, or proves
-// that there is none. Sample values and the diff both stand on it: one schema
-// includes another when no value satisfies the second and fails the first.
+// Package solve finds a value that satisfies several schemas at once, or proves that there
+// is none. Sample values and the diff both use it: one schema includes another if no value
+// satisfies the second and fails the first.
 //
-// Found and Empty are certain. Whatever cannot be settled within a fixed number
-// of steps is Unknown.
+// A goal is a list of schemas to satisfy. A view is a flat schema with the direction
+// applied, and a part is one constraint of a view.
+//
+// Found and Empty are certain. Whatever cannot be decided within a fixed number of steps is Unknown.
 package solve
 
 import (
@@ -17,8 +19,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Space holds what is known of schemas as they apply in one direction. It is
-// not for concurrent use.
+// Space caches what is known about schemas in one direction. It is not for concurrent use.
 type Space struct {
 	// Any accepts every value.
 	Any *model.Schema
@@ -42,7 +43,7 @@ type Space struct {
 	formats     map[string]*model.Schema
 }
 
-// NewSpace returns a space in which c's tables give the verdicts.
+// NewSpace returns a space that validates values with the tables of c.
 func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 	sp := &Space{
 		compiler:    c,
@@ -67,7 +68,7 @@ func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 	return sp
 }
 
-// Direction returns the way that values travel in the space.
+// Direction returns the direction that the space applies.
 func (sp *Space) Direction() wire.Direction { return sp.options.Direction }
 
 // Accepts reports whether the validator accepts value under every schema.
@@ -80,9 +81,9 @@ func (sp *Space) Accepts(value []byte, schemas ...*model.Schema) bool {
 	return true
 }
 
-// View returns s flat, with the direction applied: a property that may not
-// travel this way accepts nothing and is not required. Unknown formats are gone,
-// and unevaluated keywords are respelled wherever others can say the same.
+// View returns s flat, with the direction applied by [model.Merger.InDirection]. Unknown
+// formats are removed, and unevaluated keywords are replaced by equivalent ones where
+// possible.
 func (sp *Space) View(s *model.Schema) *model.Schema {
 	if view, ok := sp.views[s]; ok {
 		return view
@@ -92,7 +93,7 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 		flat = sp.Flat(sp.compiler.Merger.Resolve(s))
 	}
 	if flat.Never {
-		flat = sp.Flat(s) // a tombstone's mark may stand on a wrapper
+		flat = sp.Flat(s) // Retired may be set on a wrapper
 	}
 	view, ok := sp.views[flat]
 	if !ok {
@@ -157,7 +158,7 @@ func (sp *Space) anys(n int) []*model.Schema {
 	return slices.Repeat([]*model.Schema{sp.Any}, n)
 }
 
-// Member returns what the view's own keywords ask of the value of key, or nil.
+// Member returns the subschema that the view's own keywords apply to the value of key, or nil.
 func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
 	const few = 32
 	if len(view.Properties) > few {
@@ -174,11 +175,10 @@ func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
 	return sp.compiler.Merger.Member(view, key)
 }
 
-// A kind is one bit of wire.Types, where Number stands for the fractions alone.
+// A kind is one bit of wire.Types, where Number means only numbers with a fraction.
 const numeric = wire.Integer | wire.Number
 
-// Kinds returns a set of types outside which s accepts nothing. Number stands
-// for the fractions alone.
+// Kinds returns the types that s may accept. Number means only numbers with a fraction.
 func (sp *Space) Kinds(s *model.Schema) wire.Types {
 	view := sp.View(s)
 	kinds, ok := sp.kinds[view]

@@ -57,7 +57,7 @@ func (s *Solver) text(c *state) outcome {
 		if o.verdict == Found && t.fits(string(o.value)) {
 			return found(wire.AppendString(nil, string(o.value)))
 		}
-		c.loose = true // what follows knows nothing of the numeric bounds
+		c.approximate = true // the code below ignores the numeric bounds
 	}
 	if t.length.Min <= maxLength {
 		for text := range t.candidates() {
@@ -74,7 +74,7 @@ func (t *texts) contradictory() bool {
 		return true
 	}
 	for _, name := range t.c.notFormats {
-		if !isStringFormat(name) || slices.ContainsFunc(t.formats, func(held string) bool { return formatIncludes(name, held) }) {
+		if !isStringFormat(name) || slices.ContainsFunc(t.formats, func(required string) bool { return formatIncludes(name, required) }) {
 			return true
 		}
 	}
@@ -98,12 +98,12 @@ func (t *texts) fits(text string) bool {
 		!slices.ContainsFunc(t.formats, formatted(false)) && !slices.ContainsFunc(t.c.notFormats, formatted(true))
 }
 
-// candidates yields strings that may fit, the most natural first.
+// candidates yields strings that may be valid, the most realistic first.
 func (t *texts) candidates() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var guesses []string
 		for _, name := range t.formats {
-			guesses = append(guesses, t.formatSamples(name, t.length.Min, t.taken())...)
+			guesses = append(guesses, t.formatSamples(name, t.length.Min, t.usedCount())...)
 		}
 		guesses = append(guesses, resize(t.likelyText(), t.length))
 		if t.c.serial > 0 {

@@ -6,8 +6,8 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// applied is a subschema that looks at the same value as its parent, and so
-// evaluates keys and items for it, when all of conditions hold.
+// applied is a subschema that applies to the same value as its parent if all conditions
+// are true. It then evaluates keys and items for the parent.
 type applied struct {
 	view       *model.Schema
 	conditions []*model.Schema
@@ -44,7 +44,7 @@ func (sp *Space) applied(found []applied, parent *model.Schema, conditions []*mo
 }
 
 // rewriteUnevaluated replaces unevaluatedItems and unevaluatedProperties by keywords that
-// do not depend on their neighbours, wherever that is exact.
+// do not depend on other keywords, if the meaning stays exactly the same.
 func (sp *Space) rewriteUnevaluated(flat *model.Schema) *model.Schema {
 	if flat.UnevaluatedItems == nil && flat.UnevaluatedProperties == nil {
 		return flat
@@ -78,8 +78,8 @@ func (sp *Space) rewriteUnevaluatedItems(view *model.Schema, others []applied) {
 	view.UnevaluatedItems = nil
 }
 
-// rewriteUnevaluatedProperties declares each key that a subschema declares, and lets it
-// escape the rest's schema only when one of those subschemas applies.
+// rewriteUnevaluatedProperties declares each key that a subschema declares. Such a key
+// must still satisfy unevaluatedProperties unless one of those subschemas applies.
 func (sp *Space) rewriteUnevaluatedProperties(view *model.Schema, others []applied) {
 	rest := view.UnevaluatedProperties
 	if view.AdditionalProperties != nil {

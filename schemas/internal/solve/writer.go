@@ -7,14 +7,13 @@ import (
 	"unicode"
 )
 
-// writer makes up a string along a pattern's syntax tree. It heeds no
-// assertion, so the result must be checked.
+// writer generates a string from a pattern's syntax tree. It ignores assertions, so the result must be checked.
 type writer struct {
 	strings.Builder
 	rand *rand.Rand
-	// repeats is about how often something repeats, where it may.
+	// repeats is about how often a repeatable element is written.
 	repeats int
-	// plain keeps to letters and digits where a class has them.
+	// plain uses only letters and digits if a class has them.
 	plain bool
 }
 

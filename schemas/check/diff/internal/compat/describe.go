@@ -110,7 +110,7 @@ func (g *graph) describeWhole(c *Change, p *pair) {
 		case model.AllTypes:
 			return "anything"
 		}
-		return solve.SpellTypes(g.Kinds(view))
+		return solve.TypeNames(g.Kinds(view))
 	})
 	c.Facts = append(c.Facts, typeNames[:]...)
 	c.Message = fmt.Sprintf("type went from %s to %s", typeNames[before], typeNames[after])
@@ -164,7 +164,7 @@ func (g *graph) branchName(branch *model.Schema) string {
 	if g.Kinds(branch) == model.AllTypes {
 		return "a branch"
 	}
-	return "a branch for " + cmp.Or(solve.SpellTypes(g.Kinds(branch)), "nothing")
+	return "a branch for " + cmp.Or(solve.TypeNames(g.Kinds(branch)), "nothing")
 }
 
 // exclusiveEntries returns the entries of each list that the other does not have.

@@ -63,7 +63,7 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 	case declared[before] == nil && g.unconstrained(old) && !now.Never:
 		// Strictly this narrows, because the key could have any value before. By convention it is compatible.
 		return &difference{rule: rule.PropertyAdded, skipValues: true, alwaysListed: true}
-	case declared[before] == nil && g.unconstrained(old) && (now.ReadOnly || now.WriteOnly):
+	case declared[before] == nil && g.unconstrained(old) && g.Direction().Forbids(now.ReadOnly, now.WriteOnly):
 		return &difference{rule: rule.PropertyAdded, skipValues: true}
 	case declared[before] == nil && old.Never:
 		return &difference{rule: rule.PropertyAdded}

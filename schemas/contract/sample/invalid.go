@@ -10,19 +10,19 @@ import (
 	"github.com/charter/charter/schemas/internal/solve"
 )
 
-// violate reports false for a constraint that others make idle.
+// violate finds a value that violates c. It reports false if other constraints make that impossible.
 func (w *walker) violate(at location, c constraint) (Violation, bool) {
 	v := Violation{Keyword: c.keyword, Pointer: pointer(at.path, c.key)}
 	_, v.Pos = solve.Locate(at.schema, c.Part)
-	least := w.excludeOtherBranches(&at, c.broken)
+	minimal := w.excludeOtherBranches(&at, c.violating)
 	style := solve.Style{}
 	if n := len(at.path); n > 0 && at.path[n-1].key != nil {
 		style.Name = *at.path[n-1].key
 	}
 	// Some constraints cannot fail alone, such as the type of an enum.
 	typed := w.Derive(model.Schema{Types: c.Owner.Types})
-	for _, more := range [][]*model.Schema{slices.Concat(at.beside, w.others(c.Part)), append(slices.Clip(at.beside), typed), at.beside} {
-		wrong, verdict := w.Solve(style, slices.Concat(more, least)...)
+	for _, more := range [][]*model.Schema{slices.Concat(at.context, w.others(c.Part)), append(slices.Clip(at.context), typed), at.context} {
+		wrong, verdict := w.Solve(style, slices.Concat(more, minimal)...)
 		if verdict != solve.Found {
 			continue
 		}
@@ -34,12 +34,12 @@ func (w *walker) violate(at location, c constraint) (Violation, bool) {
 			return v, true
 		}
 	}
-	value, verdict := w.Solve(style, w.rootSchemaAround(at, w.All(least...), false))
+	value, verdict := w.Solve(style, w.rootSchemaAround(at, w.All(minimal...), false))
 	v.Value = value
 	return v, verdict != solve.Empty
 }
 
-// excludeOtherBranches adds to the goal of failing a site that no other branch may accept the value.
+// excludeOtherBranches adds to the goal that no other branch at the location may accept the value.
 func (w *walker) excludeOtherBranches(at *location, goal ...*model.Schema) []*model.Schema {
 	if at.outer != nil {
 		return append(goal, w.Not(at.outer))
@@ -54,38 +54,38 @@ func (w *walker) withChild(s step, value *model.Schema) *model.Schema {
 	return w.WithItemAt(s.index, value)
 }
 
-// rootSchemaAround returns the schema of the root's values that are refused for having
-// a wrong value at the site, and if alone is set, meet the constraints on the way.
+// rootSchemaAround returns the schema of the root values that are invalid because they
+// have a wrong value at the location. If alone is set, they must satisfy all other
+// constraints on the path.
 func (w *walker) rootSchemaAround(at location, wrong *model.Schema, alone bool) *model.Schema {
 	for _, s := range slices.Backward(at.path) {
 		goal := w.excludeOtherBranches(s.from, w.withChild(s, wrong))
 		if alone {
-			goal = slices.Concat(s.from.beside, w.others(s.part), goal)
+			goal = slices.Concat(s.from.context, w.others(s.part), goal)
 		}
 		wrong = w.All(goal...)
 	}
 	return w.All(wrong, w.Not(w.root))
 }
 
-// embed returns a valid value of the root with wrong put in the site's place,
-// provided that the root then refuses it.
+// embed takes a valid root value and puts wrong at the location. It returns nil if the result is still valid.
 func (w *walker) embed(at location, wrong []byte) []byte {
 	whole := wrong
 	if len(at.path) > 0 {
 		guide := w.Any
 		for _, s := range slices.Backward(at.path) {
-			guide = w.All(append(slices.Clip(s.from.chosen), s.from.schema, w.withChild(s, guide))...)
+			guide = w.All(append(slices.Clip(s.from.preconditions), s.from.schema, w.withChild(s, guide))...)
 		}
-		place := at.path[len(at.path)-1]
-		host, known := w.containers[place]
+		last := at.path[len(at.path)-1]
+		container, known := w.containers[last]
 		if !known {
-			host, _ = w.Solve(solve.Style{}, w.root, guide)
-			w.containers[place] = host
+			container, _ = w.Solve(solve.Style{}, w.root, guide)
+			w.containers[last] = container
 		}
-		if host == nil {
+		if container == nil {
 			return nil
 		}
-		whole = replace(nil, host, at.path, wrong)
+		whole = replace(nil, container, at.path, wrong)
 	}
 	if w.Accepts(whole, w.root) {
 		return nil
@@ -93,12 +93,12 @@ func (w *walker) embed(at location, wrong []byte) []byte {
 	return whole
 }
 
-// replace appends host to b, with value in place of what path leads to.
-func replace(b, host []byte, path []step, value []byte) []byte {
+// replace appends container to b, with value replacing the value at path.
+func replace(b, container []byte, path []step, value []byte) []byte {
 	if len(path) == 0 {
 		return append(b, value...)
 	}
-	b = append(b, host[0])
+	b = append(b, container[0])
 	add := func(old []byte, chosen bool) {
 		if chosen {
 			b = replace(b, old, path[1:], value)
@@ -108,18 +108,18 @@ func replace(b, host []byte, path []step, value []byte) []byte {
 		b = append(b, ',')
 	}
 	if wanted := path[0].key; wanted != nil {
-		for key, old := range wire.Members(host) {
+		for key, old := range wire.Members(container) {
 			b = append(wire.AppendString(b, string(key)), ':')
 			add(old, string(key) == *wanted)
 		}
 	} else {
 		index := 0
-		for old := range wire.Elements(host) {
+		for old := range wire.Elements(container) {
 			add(old, index == path[0].index)
 			index++
 		}
 	}
-	b[len(b)-1] = host[len(host)-1]
+	b[len(b)-1] = container[len(container)-1]
 	return b
 }
 

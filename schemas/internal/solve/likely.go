@@ -35,11 +35,10 @@ func subject(key string) string {
 	return "text"
 }
 
-// taken is about how many strings this one must differ from.
-func (t *texts) taken() int { return max(t.c.serial, len(t.excluded)) }
+// usedCount is roughly how many strings this one must differ from.
+func (t *texts) usedCount() int { return max(t.c.serial, len(t.excluded)) }
 
-// likelyText returns ASCII text that suits the value's key, and differs with
-// the number of texts already taken.
+// likelyText returns ASCII text that is realistic for the value's key. It depends on usedCount.
 func (t *texts) likelyText() string {
 	word := subject(t.c.Name)
 	text, ok := likelyTexts[word]
@@ -51,7 +50,7 @@ func (t *texts) likelyText() string {
 	case !ok:
 		text = word
 	}
-	if taken := t.taken(); taken > 0 {
+	if taken := t.usedCount(); taken > 0 {
 		text += strconv.Itoa(taken)
 		if !allows(t.length, len(text)) {
 			return strconv.FormatInt(int64(taken), 36)
@@ -60,7 +59,7 @@ func (t *texts) likelyText() string {
 	return text
 }
 
-// likelyNumber returns a number that suits the value's key.
+// likelyNumber returns a number that is realistic for the value's key.
 func (s *Solver) likelyNumber(c *state) *big.Rat {
 	if number, ok := likelyNumbers[subject(c.Name)]; ok {
 		return big.NewRat(number+int64(c.serial), 1)
