@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/gateway"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/serve"
@@ -69,8 +70,8 @@ Logs go to standard error, and are JSON with --format json.`,
 	flags.BoolVar(&o.Gateway.SkipResponses, "skip-responses", false, "do not check the service's responses")
 	flags.DurationVar(&o.UpstreamTimeout, "upstream-timeout", gateway.DefaultTimeout, "how long the service may stay silent")
 	flags.DurationVar(&o.ClientTimeout, "client-timeout", serve.DefaultClientTimeout, "how long a caller may stay silent, and a shutdown may take")
-	flags.Int64Var(&o.Limits.Body, "max-body", 8<<20, "the maximum size in `BYTES` of a body that is checked in memory")
-	flags.Int64Var(&o.Limits.Upload, "max-upload", 1<<30, "the maximum size in `BYTES` of a raw or multipart body")
+	flags.Int64Var(&o.Limits.Body, "max-body", runtime.DefaultBodyLimit, "the maximum size in `BYTES` of a body that is checked in memory")
+	flags.Int64Var(&o.Limits.Upload, "max-upload", runtime.DefaultUploadLimit, "the maximum size in `BYTES` of a raw or multipart body")
 	flags.StringArrayVar(&o.Origins, "cors", nil, "allow cross-origin requests from this `ORIGIN`, or from any with '*'; repeatable")
 	flags.StringArrayVar(&o.Unchecked, "unchecked-body", nil, "let the operation with this `ID` accept bodies that cannot be checked, such as XML; repeatable")
 	flags.BoolVarP(&quiet, "quiet", "q", false, "log only warnings and errors")

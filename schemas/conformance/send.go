@@ -19,7 +19,7 @@ import (
 
 const (
 	// maxBody is how much of a response is read: one byte more than can be validated.
-	maxBody = 8<<20 + 1
+	maxBody = runtime.DefaultBodyLimit + 1
 	// maxStream and streamReadTime limit a stream, which may never end.
 	maxStream      = 256 << 10
 	streamReadTime = time.Second
@@ -92,7 +92,7 @@ func (r *reply) String() string {
 }
 
 func (r *reply) isProblem() bool {
-	return strings.HasPrefix(r.Header.Get("Content-Type"), "application/problem+json")
+	return mediatype.Essence(r.Header.Get("Content-Type")) == "application/problem+json"
 }
 
 func (r *reply) timedOut() bool { return errors.Is(r.err, context.DeadlineExceeded) }

@@ -76,7 +76,7 @@ func TestSecurity(t *testing.T) {
 	is(t, failure(who(api.WithOauth("eve read"))), api.ErrUnauthenticated)
 	is(t, failure(who(api.WithOauth("ann write"))), api.ErrPermissionDenied)
 	is(t, failure(who(api.WithOauth("ann"))), api.ErrPermissionDenied)
-	says(t, failure(who(api.WithOauth("ann READ reader"))), "wants the scope read.")
+	says(t, failure(who(api.WithOauth("ann READ reader"))), "requires the scope read.")
 	is(t, failure(who(api.WithOauth("broken"))), api.ErrInternalError)
 	is(t, failure(who(api.WithBasic("bob", "wrong"), api.WithKey("k"))), api.ErrUnauthenticated)
 

@@ -82,7 +82,7 @@ func (p operationPart) effectiveStyle(parameter *model.Parameter, s *model.Schem
 	style, kinds := parameter.Style, p.spaces[p.role].Kinds(s)
 	switch {
 	case parameter.MediaType != "":
-		return essence(parameter.MediaType)
+		return mediatype.Key(parameter.MediaType)
 	case kinds&(wire.Array|wire.Object) == 0 && style != "label" && style != "matrix":
 		return "plain"
 	case kinds&(wire.Array|wire.Object) == 0, style == "deepObject", style == "simple" && kinds&wire.Object == 0:
@@ -95,18 +95,12 @@ func (p operationPart) effectiveStyle(parameter *model.Parameter, s *model.Schem
 	return "exploded " + style
 }
 
-// essence is a media type in lower case, without its charset and spaces.
-func essence(mediaType string) string {
-	fields := strings.Split(strings.ToLower(strings.ReplaceAll(mediaType, " ", "")), ";")
-	return strings.Join(slices.DeleteFunc(fields, func(field string) bool { return strings.HasPrefix(field, "charset=") }), ";")
-}
-
 // mediaFor returns the entry that applies to a media type: its own or a wildcard's.
 func mediaFor(content []*model.Media, mediaType string) *model.Media {
-	bare, _, _ := strings.Cut(mediaType, ";")
+	bare := mediatype.Essence(mediaType)
 	group, _, _ := strings.Cut(bare, "/")
 	for _, candidate := range []string{mediaType, bare, group + "/*", "*/*"} {
-		if i := slices.IndexFunc(content, func(m *model.Media) bool { return essence(m.Type) == candidate }); i >= 0 {
+		if i := slices.IndexFunc(content, func(m *model.Media) bool { return mediatype.Key(m.Type) == candidate }); i >= 0 {
 			return content[i]
 		}
 	}
@@ -116,7 +110,7 @@ func mediaFor(content []*model.Media, mediaType string) *model.Media {
 // content compares media types. Those of a response are negotiated: the client chooses one, so only
 // removing one is a break.
 func (p operationPart) content(old, now []*model.Media, negotiated bool) {
-	key := func(m *model.Media) string { return essence(m.Type) }
+	key := func(m *model.Media) string { return mediatype.Key(m.Type) }
 	pairUp(old, now, key, key, func(a, b *model.Media) {
 		mediaType := key(cmp.Or(a, b))
 		if a == nil || b == nil {
@@ -193,7 +187,7 @@ func (p operationPart) partTypes(old, now string) {
 		for mediaType := range strings.SplitSeq(other, ",") {
 			allowed = append(allowed, &model.Media{Type: mediaType})
 		}
-		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return mediaFor(allowed, essence(mediaType)) == nil })
+		return slices.ContainsFunc(strings.Split(list, ","), func(mediaType string) bool { return mediaFor(allowed, mediatype.Key(mediaType)) == nil })
 	}
 	if kind := kindOf(allowsMore(old, now), allowsMore(now, old)); kind != "" {
 		p.reportByKind(rule.EncodingChanged, kind, "its media types went from %s to %s", old, now)

@@ -87,7 +87,7 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 	}
 	contentType, body := r.Header.Get("Content-Type"), m.Body
 	if slices.ContainsFunc(route.Body.Content, func(media runtime.Media) bool {
-		return media.Kind == runtime.MediaUnchecked && essenceOf(media.Type) == essenceOf(contentType)
+		return media.Kind == runtime.MediaUnchecked && mediatype.Essence(media.Type) == mediatype.Essence(contentType)
 	}) {
 		r.Header.Del("Content-Type")
 		return r

@@ -2,7 +2,6 @@ package docs
 
 import (
 	"cmp"
-	"mime"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,17 +131,14 @@ func statusHint(op *model.Operation) string {
 	return "Its statuses are " + cmp.Or(strings.Join(all, ", "), "none") + "."
 }
 
-func essenceOf(mediaType string) string {
-	essence, _, _ := mime.ParseMediaType(mediaType)
-	return essence
-}
-
 // schemasOf returns the schemas of the media types that a value most likely shows. For a stream, that
 // is the schema of one item.
 func schemasOf(content []*model.Media, contentType string) (schemas []*model.Schema) {
 	described := func(m *model.Media) bool { return cmp.Or(m.ItemSchema, m.Schema) != nil }
 	for _, matches := range []func(*model.Media) bool{
-		func(m *model.Media) bool { return contentType != "" && essenceOf(m.Type) == essenceOf(contentType) },
+		func(m *model.Media) bool {
+			return contentType != "" && mediatype.Essence(m.Type) == mediatype.Essence(contentType)
+		},
 		func(m *model.Media) bool {
 			return described(m) && (compile.IsJSON(m.Type) || mediatype.KindOf(m.Type, nil).Streamed())
 		},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
@@ -49,7 +50,7 @@ func (w *writer) errorCodes() *source.Node {
 func (w *writer) addProblemContent(content object) {
 	problem := newObject().text("$ref", schemaPrefix+w.problemName).Node
 	for _, media := range content.Members {
-		if essence, _, _ := strings.Cut(media.Key, ";"); strings.EqualFold(strings.TrimSpace(essence), problemType) {
+		if mediatype.Essence(media.Key) == problemType {
 			if own := media.Value.Get("schema"); own != nil {
 				written := *own
 				*own = *newObject().set("anyOf", list([]*source.Node{&written, problem})).flag(load.StandardMark, true).Node

@@ -96,7 +96,7 @@ func inlineName(s *model.Schema) string {
 
 // IsJSON reports whether a body of that media type is one JSON value.
 func IsJSON(mediaType string) bool {
-	return mediaType != "" && mediatype.KindOf(mediaType, nil) == runtime.MediaJSON
+	return mediatype.IsJSON(mediaType)
 }
 
 func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime.Params {
