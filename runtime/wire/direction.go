@@ -52,8 +52,8 @@ func (s *Schema) forbidsSomeKey(d Direction) bool {
 	return s.forbidsUndeclared(d) || slices.ContainsFunc(s.Properties, forbidden) || slices.ContainsFunc(s.PatternProperties, forbidden)
 }
 
-// HasForbiddenProperties reports whether the direction forbids a property of s or of a subschema, at any depth.
-func (s *Schema) HasForbiddenProperties(d Direction) bool { return s.node().hasForbidden[d] }
+// hasForbiddenProperties reports whether the direction forbids a property of s or of a subschema, at any depth.
+func (s *Schema) hasForbiddenProperties(d Direction) bool { return s.node().hasForbidden[d] }
 
 // markForbidden sets hasForbidden on the new nodes.
 func (p *preparer) markForbidden(d Direction) {

@@ -38,7 +38,7 @@ type node struct {
 	orNull    *node
 	union     *union
 	multiPass *multiPass
-	// hasForbidden is the result of [Schema.HasForbiddenProperties] for each direction.
+	// hasForbidden is the result of Schema.hasForbiddenProperties for each direction.
 	hasForbidden [Response + 1]bool
 }
 

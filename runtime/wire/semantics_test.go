@@ -48,7 +48,7 @@ func TestApplicableFollowsOnlySchemasOfTheSameValue(t *testing.T) {
 func TestForbiddenPropertiesOfAChildThatWasPreparedFirst(t *testing.T) {
 	child := &Schema{Properties: []Property{{Name: "id", ReadOnly: true}}}
 	for _, s := range []*Schema{child, {Items: &Schema{Items: child}}} {
-		if !s.HasForbiddenProperties(Request) || s.HasForbiddenProperties(Response) || s.HasForbiddenProperties(Neutral) {
+		if !s.hasForbiddenProperties(Request) || s.hasForbiddenProperties(Response) || s.hasForbiddenProperties(Neutral) {
 			t.Error("a readOnly property must be forbidden in a request, and only there")
 		}
 	}

@@ -7,7 +7,7 @@ import "slices"
 // follows the branches that the value matches, or all of them if it matches none. Text that is not
 // JSON, or has nothing to leave out, is returned unchanged.
 func (s *Schema) Strip(data []byte, direction Direction) []byte {
-	if !s.HasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
+	if !s.hasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
 		return data
 	}
 	d := open(data, s, &anyDepth)

@@ -28,7 +28,7 @@ func NewObject(s *wire.Schema, escaping Escaping, styled []Field) *Object {
 		f := o.Field(given.Name)
 		f.Style, f.Explode, f.AllowReserved, f.ObjectsAsJSON = given.Style, given.Explode, given.AllowReserved, false
 		o.fields[f.Name] = f
-		if f.Spreads() {
+		if f.spreads() {
 			o.spread = append(o.spread, f)
 		}
 	}

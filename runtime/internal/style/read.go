@@ -71,8 +71,8 @@ func (f *Field) scalar() bool {
 	return f.Style == JSON || !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
 }
 
-// Spreads reports whether the field is an exploded object, whose keys appear at the same level as its siblings.
-func (f *Field) Spreads() bool {
+// spreads reports whether the field is an exploded object, whose keys appear at the same level as its siblings.
+func (f *Field) spreads() bool {
 	return f.Explode && f.Style != Deep && f.Style != JSON && !f.ObjectsAsJSON && f.Shape.Allows(wire.Object)
 }
 
@@ -149,7 +149,7 @@ func (f *Field) readMatrix(b []byte, raw string, depth int) ([]byte, error) {
 	pairs := split(nil, raw, ';', Path)
 	named := strings.HasPrefix(raw, ";") && len(pairs) > 0
 	for _, p := range pairs {
-		named = named && (p.Key == f.Name || f.Spreads())
+		named = named && (p.Key == f.Name || f.spreads())
 	}
 	if named {
 		if b, found, err := f.ReadPairs(b, pairs, depth); found {
@@ -227,7 +227,7 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 
 // addPair puts p into t, if it belongs to the field.
 func (f *Field) addPair(t *tree, p Pair, depth int) error {
-	spreads := f.Spreads()
+	spreads := f.spreads()
 	var path []string
 	switch rest, named := strings.CutPrefix(p.Key, f.Name); {
 	case named && rest == "" && (!spreads || !f.Shape.Declares(p.Key)):
@@ -262,7 +262,7 @@ func (f *Field) namesSibling(key string) bool {
 
 func (f *Field) siblingTakes(key, name string) bool {
 	for _, s := range f.Siblings {
-		if s != f && (s.Name == key || s.Name == name || s.Spreads() && s.Shape.Declares(name)) {
+		if s != f && (s.Name == key || s.Name == name || s.spreads() && s.Shape.Declares(name)) {
 			return true
 		}
 	}
