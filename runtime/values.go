@@ -11,7 +11,8 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// Invalid is the error of a generated UnmarshalJSON. It lists the value's violations.
+// Invalid is the error of a generated UnmarshalJSON. Its field Violations lists what is
+// wrong with the value, each with a Pointer, a Code and a Message as in a [Violation].
 type Invalid = wire.Invalid
 
 // UUID is a string of the format uuid. It converts to and from any other [16]byte, such as google/uuid's.
@@ -33,6 +34,7 @@ func ParseUUID(text string) (UUID, error) {
 	return id, nil
 }
 
+// String returns the UUID in lower case.
 func (id UUID) String() string { return string(wire.AppendUUID(nil, id)) }
 
 // MarshalText returns the UUID in lower case.
@@ -80,6 +82,7 @@ func (d Date) In(location *time.Location) time.Time {
 	return time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, location)
 }
 
+// String returns the date, as in 2024-02-29.
 func (d Date) String() string { return fmt.Sprintf("%04d-%02d-%02d", d.Year, int(d.Month), d.Day) }
 
 // MarshalText returns the date as ParseDate reads it.

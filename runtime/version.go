@@ -25,6 +25,7 @@ func ParseVersion(text string) (Version, error) {
 	return Version(v), nil
 }
 
+// String returns the decimal digits.
 func (v Version) String() string { return strconv.FormatUint(uint64(v), 10) }
 
 // MarshalText returns the decimal digits. It makes encoding/json write a string.

@@ -19,6 +19,7 @@ func CheckRequest(c *runtime.Catalog, r *http.Request) (*runtime.Route, *runtime
 		}
 		return nil, runtime.ErrRouteNotFound.Wrap(nil)
 	}
+	x.plan = planOf(x.route, c)
 	x.openBody()
 	return x.route, x.Check()
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/charter/charter/runtime"
@@ -52,6 +53,8 @@ type Server struct {
 type mount struct {
 	pattern string
 	chain   http.Handler // nil without middleware
+	// plan saves each request the lookup in the route's own cache.
+	plan atomic.Pointer[routePlan]
 }
 
 func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
@@ -130,14 +133,22 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 	x := s.exchange(w, r, outcome)
 	defer x.finish()
 	path := s.mode.Locate(x)
-	if x.route != nil && s.router != nil {
-		r.Pattern = s.mounts[x.index].pattern
+	if x.route != nil {
+		m := &s.mounts[x.index]
+		if s.router != nil {
+			r.Pattern = m.pattern
+		}
+		x.plan = m.plan.Load()
+		if x.plan == nil {
+			x.plan = planOf(x.route, s.catalog)
+			m.plan.Store(x.plan)
+		}
+		if x.plan.streams {
+			s.shutdownOf(x.host()) // before anything that may take time
+		}
 	}
 	if outcome != nil {
 		outcome.route = x.route
-	}
-	if x.route != nil && x.plan.streams {
-		s.shutdownOf(x.host()) // before anything that may take time
 	}
 	switch {
 	case s.cors != nil && x.crossOrigin(path):
@@ -187,9 +198,6 @@ func (x *Exchange) Locate() (path string) {
 		if x.index >= 0 {
 			x.route = s.routes[x.index]
 		}
-	}
-	if x.route != nil {
-		x.plan = planOf(x.route, s.catalog)
 	}
 	return path
 }

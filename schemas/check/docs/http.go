@@ -12,7 +12,6 @@ import (
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
-	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -109,7 +108,7 @@ func (fc *fenceCheck) checkResponse(m *message.Message, op *model.Operation) {
 	switch declared := responseOf(op, m.Status); {
 	case fc.fence.Status != "" && fc.fence.Status != m.Status && (declared == nil || !strings.EqualFold(declared.Status, fc.fence.Status)):
 		fc.fatal = append(fc.fatal, problemf("", "the status is %s, but the fence is bound to status=%s", m.Status, fc.fence.Status).at(rule.DocsMarker, m.Pos))
-	case len(m.Body) > 0 && (contentType == "" || compile.IsJSON(contentType)), declared == nil && fc.problemSchema(op, m.Status) == nil:
+	case len(m.Body) > 0 && (contentType == "" || mediatype.IsJSON(contentType)), declared == nil && fc.problemSchema(op, m.Status) == nil:
 		fc.checkMessageBody(m, op, m.Status)
 	default:
 		fc.examples = append(fc.examples, Example{Operation: op, Status: m.Status})

@@ -16,7 +16,6 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
-	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -48,7 +47,7 @@ func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *ur
 	r := fc.newRequest(m, route, u)
 	contentType := r.Header.Get("Content-Type")
 	// A JSON body is checked like any other value on a page: with positions, partial, and the rule on undeclared keys.
-	showsJSON := len(m.Body) > 0 && route.Body != nil && compile.IsJSON(contentType)
+	showsJSON := len(m.Body) > 0 && route.Body != nil && mediatype.IsJSON(contentType)
 	bodyCheckedSeparately := showsJSON || len(m.Body) > 0 && r.Body == http.NoBody
 	// Pages often put just a method and a path in a fence, as a heading.
 	heading := !m.Versioned && len(m.Header)+len(m.Body) == 0 && u.RawQuery == ""

@@ -140,7 +140,7 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 			return contentType != "" && mediatype.Essence(m.Type) == mediatype.Essence(contentType)
 		},
 		func(m *model.Media) bool {
-			return described(m) && (compile.IsJSON(m.Type) || mediatype.KindOf(m.Type, nil).Streamed())
+			return described(m) && (mediatype.IsJSON(m.Type) || mediatype.KindOf(m.Type, nil).Streamed())
 		},
 		described,
 		func(*model.Media) bool { return true },

@@ -193,7 +193,7 @@ func (c *Compiler) asFile(s *model.Schema, contentType string) *model.Schema {
 		return &file
 	}
 	contentType = cmp.Or(contentType, file.ContentMediaType)
-	textual := IsJSON(contentType) || strings.HasPrefix(mediatype.Essence(contentType), "text/plain")
+	textual := mediatype.IsJSON(contentType) || strings.HasPrefix(mediatype.Essence(contentType), "text/plain")
 	raw := file.Keywords() == 0 && !textual || file.Types&^wire.Null == wire.String && contentType != "" && !textual
 	if !raw || file.Format+file.ContentEncoding+file.Pattern != "" || file.Enum != nil {
 		return nil

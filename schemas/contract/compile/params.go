@@ -74,7 +74,7 @@ func (c *Compiler) objectOf(owner any, params []*model.Parameter) *model.Schema 
 func (c *Compiler) valueOf(p *model.Parameter) *model.Schema {
 	s := p.Schema
 	switch flat := c.Merger.Flat(s); {
-	case flat.Keywords() == 0 && flat.GoType == "" && !IsJSON(p.MediaType) && p.Style != "deepObject":
+	case flat.Keywords() == 0 && flat.GoType == "" && !mediatype.IsJSON(p.MediaType) && p.Style != "deepObject":
 		s = c.text()
 	case flat.ReadOnly || flat.WriteOnly:
 		// These apply only to properties. An ID that is readOnly in a body still names a resource in a path.
@@ -94,17 +94,12 @@ func inlineName(s *model.Schema) string {
 	return s.GoName
 }
 
-// IsJSON reports whether a body of that media type is one JSON value.
-func IsJSON(mediaType string) bool {
-	return mediatype.IsJSON(mediaType)
-}
-
 func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime.Params {
 	params := runtime.Params{Schema: c.Schema(object)}
 	for i, p := range list {
 		param := runtime.Param{Name: p.Name, In: runtime.Location(p.In), AllowReserved: p.AllowReserved, AllowEmptyValue: p.AllowEmptyValue}
 		switch {
-		case IsJSON(p.MediaType):
+		case mediatype.IsJSON(p.MediaType):
 			param.Style = "json"
 		case p.Style != "simple" && p.Style != "form":
 			param.Style = p.Style
