@@ -29,7 +29,8 @@ func (p *parser) class(start int) set {
 			add(from)
 			continue
 		}
-		switch to, toChar := p.classAtom(); {
+		to, toChar := p.classAtom()
+		switch {
 		case !fromChar || !toChar: // as in [\w-.], where the hyphen is a literal
 			add(from)
 			add(single('-'))

@@ -121,7 +121,8 @@ func (p *parser) leadingFlags() {
 	if !slices.Contains([]string{"", "^", `\A`}, p.expr[:start]) || !p.acceptForeign("(?") {
 		return
 	}
-	if letters := p.acceptRun("imsu"); letters != "" && p.accept(")") {
+	letters := p.acceptRun("imsu")
+	if letters != "" && p.accept(")") {
 		p.setFlags(letters, true)
 	} else {
 		p.pos = start
@@ -171,12 +172,14 @@ func (p *parser) add(parent, child *node) {
 }
 
 func (p *parser) term() *node {
-	if test := p.assertion(); test != 0 {
+	test := p.assertion()
+	if test != 0 {
 		p.leadingFlags()
 		return &node{kind: kindAssert, test: test}
 	}
 	start := p.pos
-	if _, _, ok := p.quantifier(); ok {
+	_, _, misplaced := p.quantifier()
+	if misplaced {
 		p.fail(start, "%s has nothing to repeat", p.expr[start:p.pos])
 	}
 	atom := p.atom()
@@ -255,7 +258,8 @@ func (p *parser) number() (int, bool) {
 
 func (p *parser) atom() *node {
 	start := p.pos
-	switch r := p.next(); r {
+	r := p.next()
+	switch r {
 	case '(':
 		return p.group(start)
 	case '[':
@@ -266,7 +270,8 @@ func (p *parser) atom() *node {
 		}
 		return &node{kind: kindChar, set: withinALine}
 	case '\\':
-		if n := p.reference(start); n != nil {
+		n := p.reference(start)
+		if n != nil {
 			return n
 		}
 		s, _ := p.escape(start)

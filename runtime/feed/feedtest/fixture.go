@@ -29,9 +29,9 @@ type fixture[T any] struct {
 }
 
 func newFixture[T any](t *testing.T, subject Subject[T]) *fixture[T] {
-	tr := &fixture[T]{T: t, Subject: subject, drained: make(chan struct{}, 1)}
-	tr.startFeed(time.Hour) // no poll hides a missed signal
-	return tr
+	f := &fixture[T]{T: t, Subject: subject, drained: make(chan struct{}, 1)}
+	f.startFeed(time.Hour) // no poll hides a missed signal
+	return f
 }
 
 func (t *fixture[T]) startFeed(poll time.Duration) {
