@@ -32,8 +32,8 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 		files[name+"Value.json"] = &fstest.MapFile{Data: text}
 		files[name+".json"] = &fstest.MapFile{Data: fmt.Appendf(nil, `{"type":"object","properties":{"v":{"$ref":"%sValue.json"}}}`, name)}
 		sources, schemas[name] = append(sources, name+".json"), text
-		for range 60 {
-			trips = append(trips, trip{name, fmt.Sprintf(`{"v":%s}`, random.Value(text))})
+		for i := range 90 {
+			trips = append(trips, trip{name + []string{"", "/Request", "/Response"}[i%3], fmt.Sprintf(`{"v":%s}`, random.Value(text))})
 		}
 	}
 	contract, findings := load.Sources(sources, load.Options{FS: files})
@@ -48,19 +48,20 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 	valid, failed := 0, map[string]bool{}
 	for i, got := range roundTrips(t, contract, trips) {
 		trip := trips[i]
-		table := compiler.Schema(roots[trip.typeName])
-		want := table.Validate([]byte(trip.value), nil)
+		name, direction, _ := strings.Cut(trip.typeName, "/")
+		options := &wire.Options{Direction: map[string]wire.Direction{"Request": wire.Request, "Response": wire.Response}[direction]}
+		want := compiler.Schema(roots[name]).Validate([]byte(trip.value), options)
 		problem := ""
 		switch refused := strings.HasPrefix(got, "!"); {
 		case refused != (want != nil):
 			problem = fmt.Sprintf("the validator says %v", want)
 		case !refused:
 			valid++
-			problem = loss(compiler.Merger, roots[trip.typeName], []byte(trip.value), []byte(got))
+			problem = loss(compiler.Merger, roots[name], []byte(trip.value), []byte(got))
 		}
 		if problem != "" && !failed[trip.typeName] {
 			failed[trip.typeName] = true
-			t.Errorf("%s: %s\nschema %s\nvalue %s\ngot %s", trip.typeName, problem, schemas[trip.typeName], trip.value, got)
+			t.Errorf("%s: %s\nschema %s\nvalue %s\ngot %s", trip.typeName, problem, schemas[name], trip.value, got)
 		}
 	}
 	t.Logf("%d of %d values are valid", valid, len(trips))

@@ -13,6 +13,7 @@ import (
 
 // trip is a value for a generated type to decode and encode again.
 type trip struct {
+	// typeName may end in /Request or /Response, for a struct that is to be coded in that direction.
 	typeName, value string
 }
 
@@ -28,15 +29,26 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	directed, err := os.ReadFile("testdata/directed.go.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
 	var input, registry strings.Builder
 	registered := map[string]bool{}
 	for _, trip := range trips {
 		fmt.Fprintln(&input, trip.typeName, trip.value)
-		if !registered[trip.typeName] {
-			registered[trip.typeName] = true
+		if registered[trip.typeName] {
+			continue
+		}
+		registered[trip.typeName] = true
+		if name, direction, ok := strings.Cut(trip.typeName, "/"); ok {
+			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, &schema%[1]s, new(%[1]s)} }\n", name, direction)
+			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return api.New%s%s() }\n", trip.typeName, name, direction)
+		} else {
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%[1]s) }\n", trip.typeName)
 		}
 	}
+	output.Files["directed.go"] = directed
 	module := gentest.New(t)
 	module.Write("api", output.Files)
 	module.Write(".", map[string][]byte{

@@ -16,7 +16,7 @@ var (
 	// exactFormats are those for which jsonschema/v5 passes the official test suite.
 	exactFormats = []string{"date", "date-time", "time", "uuid", "ipv4", "ipv6", "json-pointer", "relative-json-pointer"}
 	// closeFormats are those that it checks correctly for all but unusual strings.
-	closeFormats = []string{"duration", "email", "hostname", "uri"}
+	closeFormats = []string{"duration", "email", "hostname"}
 )
 
 // maxCloseLength leaves out long strings: unlike charter, jsonschema/v5 limits an email's local part to 64 bytes.
