@@ -77,7 +77,7 @@ func (v *Validator) JSON(file string, text []byte) finding.List {
 
 // noteTruncation adds a note if a value may have more violations than are listed.
 func (v *Validator) noteTruncation(findings finding.List) finding.List {
-	if limit := cmp.Or(v.Options.Limits.Violations, 100); len(findings) >= limit {
+	if limit := cmp.Or(v.Options.Limits.Violations, wire.DefaultViolations); len(findings) >= limit {
 		findings[len(findings)-1].Fix = fmt.Sprintf("Fix these and run again: only the first %d violations of a value are listed.", limit)
 	}
 	return findings
