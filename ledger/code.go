@@ -12,6 +12,7 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/ledger/internal/program"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -126,7 +127,7 @@ func (c *goCode) interfaceMethod(op *model.Operation) *types.Func {
 // errorValues returns the variables of a code: the generated one and, for a standard code, the runtime's.
 func (c *goCode) errorValues(name string) (values []types.Object) {
 	for _, pkg := range append([]*types.Package{c.API}, c.API.Imports()...) {
-		if pkg == c.API || c.Runtime(pkg) && runtime.IsStandardCode(name) {
+		if pkg == c.API || c.Runtime(pkg) && impl.IsStandardCode(name) {
 			if value := pkg.Scope().Lookup(c.names.Errors[name]); value != nil {
 				values = append(values, value)
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -41,7 +42,7 @@ func checkCodes(c *model.Contract) finding.List {
 func checkRow(row *model.ErrorCode) (found finding.List) {
 	var shadowed []string
 	switch {
-	case runtime.IsStandardCode(row.Code):
+	case impl.IsStandardCode(row.Code):
 		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
 	case !upperSnakeCase.MatchString(row.Code):

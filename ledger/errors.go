@@ -9,7 +9,7 @@ import (
 
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/returns"
-	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -32,7 +32,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	var values []types.Object
 	finder, emitted := emission.NewFinder(code.Program), 0
 	for _, row := range a.contract.Errors {
-		if runtime.IsStandardCode(row.Code) {
+		if impl.IsStandardCode(row.Code) {
 			continue
 		}
 		value := code.errorValues(row.Code)

@@ -50,11 +50,6 @@ var (
 // StandardCodes returns the codes that every contract has, by status.
 func StandardCodes() []Code { return slices.Clone(standardCodes) }
 
-// IsStandardCode reports whether name is that of one of [StandardCodes].
-func IsStandardCode(name string) bool {
-	return slices.ContainsFunc(standardCodes, func(c Code) bool { return c.Name() == name })
-}
-
 // GatewayCodes returns the codes that a gateway adds to the standard ones.
 func GatewayCodes() []Code { return slices.Clone(gatewayCodes) }
 

@@ -33,17 +33,11 @@ type Limits struct {
 	Memory int
 }
 
-// The defaults of [Limits.Body] and [Limits.Upload], in bytes.
-const (
-	DefaultBodyLimit   = 8 << 20
-	DefaultUploadLimit = 1 << 30
-)
-
 // WithDefaults returns l with the default in each field that is zero. Memory stays
 // zero, because its default depends on the value.
 func (l Limits) WithDefaults() Limits {
-	l.Body = cmp.Or(l.Body, DefaultBodyLimit)
-	l.Upload = cmp.Or(l.Upload, DefaultUploadLimit)
+	l.Body = cmp.Or(l.Body, 8<<20)
+	l.Upload = cmp.Or(l.Upload, 1<<30)
 	l.Parts = cmp.Or(l.Parts, 1000)
 	l.Fields = cmp.Or(l.Fields, 100_000)
 	l.Depth = cmp.Or(l.Depth, wire.DefaultDepth)

@@ -2,7 +2,7 @@
 //
 //	handler := guard.New(api.Catalog(), mux, guard.WithoutAmbiguity(), runtime.WithLogger(logger))
 //
-// It takes the options of a generated server that make sense here, and its own.
+// A guard takes every [runtime.HandlerOption], and the options of this package.
 package guard
 
 import (

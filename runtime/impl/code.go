@@ -13,7 +13,15 @@ func DeclareCode(name string, status int, title string) runtime.Code {
 	return runtime.Code(bridge.NewCode(&bridge.CodeRow{Name: name, Status: status, Title: title}))
 }
 
-var builtinCodes = slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
+var (
+	standardCodes = runtime.StandardCodes()
+	builtinCodes  = slices.Concat(standardCodes, runtime.GatewayCodes())
+)
+
+// IsStandardCode reports whether one of [runtime.StandardCodes] has this name.
+func IsStandardCode(name string) bool {
+	return slices.ContainsFunc(standardCodes, func(c runtime.Code) bool { return c.Name() == name })
+}
 
 // isBuiltin reports whether code is one of the runtime's own.
 func isBuiltin(code runtime.Code) bool { return slices.Contains(builtinCodes, code) }

@@ -140,7 +140,7 @@ func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
 	return s
 }
 
-// closing reports whether the server wants its streams to end.
+// closing reports whether the server is ending its streams.
 func (s *streamWriter) closing() bool {
 	for _, ending := range s.endings {
 		if ending.Err() != nil {

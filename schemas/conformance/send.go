@@ -17,9 +17,10 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 )
 
+// maxBody is how much of a response is read: one byte more than can be validated.
+var maxBody = runtime.Limits{}.WithDefaults().Body + 1
+
 const (
-	// maxBody is how much of a response is read: one byte more than can be validated.
-	maxBody = runtime.DefaultBodyLimit + 1
 	// maxStream and streamReadTime limit a stream, which may never end.
 	maxStream      = 256 << 10
 	streamReadTime = time.Second

@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-// DocumentFile is the served document, which stands beside the code that embeds it.
+// DocumentFile is the served document, which is written beside the code that embeds it.
 // It is not called openapi.json, since many keep their source as api/openapi.json.
 const DocumentFile = "served.json"
 

@@ -165,7 +165,7 @@ func (p printer) credentialOptions(f *jen.File) {
 }
 
 // AuthenticatorStubs returns the methods of an authenticator that refuses everyone.
-// Its principal is of type result, which must admit nil. e is as for Stubs.
+// Its principal is of type result, which must allow nil. e is as for Stubs.
 func (a *API) AuthenticatorStubs(e *emit.Emitter, result jen.Code) (stubs []Stub) {
 	for _, s := range a.Auth.schemes {
 		results := []jen.Code{jen.Nil()}

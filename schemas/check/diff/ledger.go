@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -18,7 +18,7 @@ func (c *comparison) ledger() {
 		change := Change{Pos: row.Pos, code: row.Code}
 		facts := []string{row.Code}
 		switch {
-		case runtime.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
+		case impl.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
 			return
 		case old == nil:
 			change.Rule, change.Kind, change.Message = rule.CodeAdded, Widening, "the error code was added"

@@ -26,7 +26,7 @@ func (c *Compiler) Catalog(contract *model.Contract) *runtime.Catalog {
 		catalog.Schemes = append(catalog.Schemes, scheme(s))
 	}
 	for _, e := range contract.Errors {
-		if !runtime.IsStandardCode(e.Code) {
+		if !impl.IsStandardCode(e.Code) {
 			catalog.Errors = append(catalog.Errors, impl.DeclareCode(e.Code, e.Status, e.Title))
 		}
 	}
