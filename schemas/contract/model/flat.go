@@ -272,7 +272,7 @@ func (m *Merger) matched(s *Schema, key string) *Schema {
 			p, _ = pattern.Compile(entry.Name) // the loader has reported a broken one
 			m.patterns[entry.Name] = p
 		}
-		if steps := 10_000_000; p != nil && p.Match([]byte(key), &steps) {
+		if steps := wire.DefaultPatternSteps; p != nil && p.Match([]byte(key), &steps) {
 			all = m.And(all, entry.Schema)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 var ErrNoOpinion = errors.New("jsonschema/v5 has no opinion")
 
 const (
-	maxDepth = 256
+	maxDepth = wire.DefaultDepth
 	// baseSteps and stepsPerByte bound the subschemas tried on one value, which
 	// in recursive unions grow exponentially.
 	baseSteps    = 100_000
