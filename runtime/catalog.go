@@ -27,11 +27,11 @@ type Catalog struct {
 
 	once   sync.Once
 	router router.Router
-	cache
+	cache  //nolint:unused // read through bridge.Cached
 }
 
 // cache stores what package impl computes from a catalog or a route.
-type cache = bridge.Cache
+type cache = bridge.Cache //nolint:unused // embedded, under a name that is not exported
 
 // Route is one operation.
 type Route struct {
@@ -54,7 +54,7 @@ type Route struct {
 	// Webhook marks a request that the API sends, so that readOnly and writeOnly swap.
 	Webhook bool
 
-	cache
+	cache //nolint:unused // read through bridge.Cached
 }
 
 // Params are the parameters of a request or the headers of a response. Their

@@ -25,6 +25,7 @@ type Recorder struct {
 	abandoned atomic.Bool
 }
 
+// WriteHeader records the final status, and passes on informational ones.
 func (w *Recorder) WriteHeader(status int) {
 	if w.status == 0 && (status >= http.StatusOK || status == http.StatusSwitchingProtocols) {
 		w.status = status
@@ -37,11 +38,13 @@ func (w *Recorder) Write(p []byte) (int, error) {
 	return w.ResponseWriter.Write(p)
 }
 
+// Flush implements [http.Flusher].
 func (w *Recorder) Flush() {
 	w.status = cmp.Or(w.status, http.StatusOK)
 	_ = http.NewResponseController(w.ResponseWriter).Flush()
 }
 
+// Hijack implements [http.Hijacker].
 func (w *Recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	w.status = cmp.Or(w.status, http.StatusSwitchingProtocols)
 	return http.NewResponseController(w.ResponseWriter).Hijack()

@@ -50,7 +50,7 @@ type (
 	PrincipalKey struct{}
 )
 
-// Cache, embedded in a struct, stores one value that is computed from that struct on first use.
+// Cache stores one value that is computed, on first use, from the struct that embeds it.
 type Cache struct {
 	once  sync.Once
 	value any
