@@ -96,7 +96,7 @@ func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
 // keyPos returns the position of the key that names s.
 func keyPos(c *model.Contract, s *model.Schema) source.Position {
 	tokens := source.Tokens(s.Pointer)
-	i := slices.IndexFunc(c.Documents, func(d *model.Document) bool { return d.File == s.Pos.File })
+	i := slices.IndexFunc(c.Documents, func(d *model.Document) bool { return d.File == s.Pos.Document() })
 	if i < 0 || len(tokens) == 0 {
 		return s.Pos
 	}

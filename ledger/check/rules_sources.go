@@ -23,6 +23,8 @@ var sourceRules = group{"reading sources", "Every command reports these. An erro
 	{ids{rule.RefAmbiguous}, errorOrWarning, "Two files have the same `$id`, or two schemas the same anchor.", "Rename one."},
 	{ids{rule.RefCycle}, isError, "References form a loop that passes through no property or item.", "Let the recursion pass through a property or an item."},
 	{ids{rule.DiscriminatorUnresolved}, isWarning, "A discriminator cannot select a branch, so the plain union applies.", "Give it a `mapping`, or each branch a `const`."},
+	{ids{rule.OverlayInvalid}, isError, "An overlay is malformed, names a file that cannot be read, or has an update that does not fit its target.", "Fix the overlay. To replace a value by one of another kind, remove it first."},
+	{ids{rule.OverlayUnmatched}, isError, "An overlay's action matches nothing, or the file that it extends is not part of the contract.", "Fix the target, or remove the action."},
 	{ids{rule.SecurityUndefined}, isWarning, "A security requirement names a scheme that is not defined, so no request can satisfy it.", "Define it under `components.securitySchemes`."},
 	{ids{rule.OperationID}, isWarning, "An `operationId` is missing or repeated, so one is derived.", "Give the operation an ID of its own."},
 }}

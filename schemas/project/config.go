@@ -23,7 +23,9 @@ const DefaultOutput = "api"
 // Config is charter.yaml, with its defaults filled in.
 type Config struct {
 	// Sources are paths and globs.
-	Sources  []string `json:"sources"`
+	Sources []string `json:"sources"`
+	// Overlays are paths and globs of OpenAPI Overlay files.
+	Overlays []string `json:"overlays"`
 	Docs     []Docs   `json:"docs"`
 	Generate Generate `json:"generate"`
 	// Map maps URL prefixes to folders.

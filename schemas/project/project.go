@@ -30,6 +30,8 @@ type Project struct {
 	fsys fs.FS
 	// selected is set if Config.Sources come from the command line.
 	selected bool
+	// versions is set by [ShareOverlays].
+	versions map[string]string
 }
 
 // Open reads the project that dir is in. A configuration that is not valid, or
@@ -159,8 +161,11 @@ func (p *Project) readConfig() error {
 // Expand sets Sources to the files that Config.Sources match now.
 func (p *Project) Expand() error {
 	p.Sources = nil
-	var findings finding.List
+	findings := p.checkOverlays()
 	seen := map[string]bool{}
+	for _, name := range p.overlays().Files {
+		seen[name] = true // a folder of sources may hold overlays too
+	}
 	for i, pattern := range p.Config.Sources {
 		matches, err := p.sourceFiles(pattern)
 		if err != nil {
@@ -194,7 +199,7 @@ func (p *Project) Failure(findings finding.List) error {
 // Options returns the project's settings for the loader.
 func (p *Project) Options() load.Options {
 	dialect, _ := load.ParseDialect(p.Config.Dialect) // the configuration's schema has checked it
-	return load.Options{Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map}
+	return load.Options{Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map, Overlays: p.overlays()}
 }
 
 // Load reads the contract. It is never nil, but is incomplete if a finding is an error.

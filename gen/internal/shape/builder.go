@@ -60,8 +60,8 @@ func (b *Builder) schemaName(s *model.Schema) *names.Name {
 		request = names.NameRequest{Rank: names.Chosen, Text: names.Verbatim(s.GoName)}
 	}
 	// Schemas of one name in several files are told apart by their file or folder.
-	file, _, _ := strings.Cut(path.Base(s.Pos.File), ".")
-	folder := names.Words(strings.TrimPrefix(path.Base(path.Dir(s.Pos.File)), "."))
+	file, _, _ := strings.Cut(path.Base(s.Pos.Document()), ".")
+	folder := names.Words(strings.TrimPrefix(path.Base(path.Dir(s.Pos.Document())), "."))
 	switch {
 	case s.Pointer == "":
 		request.Others = []string{folder + request.Text}
@@ -69,7 +69,7 @@ func (b *Builder) schemaName(s *model.Schema) *names.Name {
 		request.Others = []string{names.Words(file) + request.Text, folder + names.Words(file) + request.Text}
 	}
 	request.Others = append(request.Others, names.Spelled(s.Name))
-	request.SortKey = falseFirst(!b.sources[s.Pos.File]) + falseFirst(request.Text != s.Name) + positionKey(s)
+	request.SortKey = falseFirst(!b.sources[s.Pos.Document()]) + falseFirst(request.Text != s.Name) + positionKey(s)
 	n := b.Scope.Request(request)
 	b.named[s] = n
 	b.recordHints(s, NameHint{Base: n})
@@ -85,8 +85,8 @@ func falseFirst(later bool) string {
 
 // positionKey is a sort key that puts less deeply nested schemas first.
 func positionKey(s *model.Schema) string {
-	depth := strings.Count(s.Pos.File, "/") + strings.Count(s.Pointer, "/")
-	return string(rune('0'+depth)) + s.Pos.File + "#" + s.Pointer
+	depth := strings.Count(s.Pos.Document(), "/") + strings.Count(s.Pointer, "/")
+	return string(rune('0'+depth)) + s.Pos.Document() + "#" + s.Pointer
 }
 
 // Type returns the Go type of s. An inline schema that needs a name takes it from hint.

@@ -126,7 +126,7 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 // atTopLevelKey moves p to a top-level key of the operation's file, if the file has that key.
 func (p operationPart) atTopLevelKey(key string) operationPart {
 	for _, d := range p.now.Documents {
-		if d.OpenAPI != "" && d.Root.Get(key) != nil && (d.File == p.pos.File || d == p.now.Documents[0]) {
+		if d.OpenAPI != "" && d.Root.Get(key) != nil && (d.File == p.pos.Document() || d == p.now.Documents[0]) {
 			p.subject, p.pos = key, d.Root.KeyPos(key)
 		}
 	}

@@ -28,6 +28,7 @@ type Options struct {
 // Between compares two projects' contracts. The record of accepted breaks and
 // the docs are those of now, and positions are relative to its root.
 func Between(old, now *project.Project, o Options) (*Result, error) {
+	project.ShareOverlays(old, now)
 	var oldContract *model.Contract
 	var oldErr error
 	var loading sync.WaitGroup
@@ -121,6 +122,9 @@ func projectAt(root string, now *project.Project, configured bool) (*project.Pro
 		}
 	}
 	old := &project.Project{Root: root, Config: now.Config}
+	if err := old.UseOwnOverlays(); err != nil {
+		return nil, err
+	}
 	return old, old.Expand()
 }
 

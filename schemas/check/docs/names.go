@@ -96,7 +96,7 @@ func (n *names) qualified(file, fragment string) []*model.Schema {
 		candidates = n.byPointer()[fragment]
 	}
 	where := func(matches func(string) bool) []*model.Schema {
-		return slices.DeleteFunc(slices.Clone(candidates), func(s *model.Schema) bool { return !matches(s.Pos.File) })
+		return slices.DeleteFunc(slices.Clone(candidates), func(s *model.Schema) bool { return !matches(s.Pos.Document()) })
 	}
 	if exact := where(func(other string) bool { return file == "" || other == path.Clean(file) }); len(exact) > 0 {
 		return exact
@@ -116,7 +116,7 @@ func (n *names) byPointer() map[string][]*model.Schema {
 	// A schema that the loader derived has the same location as the written one, which is visited first.
 	seen := map[[2]string]bool{}
 	model.Walk(func(s *model.Schema) {
-		if location := [2]string{s.Pos.File, s.Pointer}; s.Node != nil && !seen[location] {
+		if location := [2]string{s.Pos.Document(), s.Pointer}; s.Node != nil && !seen[location] {
 			seen[location], n.pointers[s.Pointer] = true, append(n.pointers[s.Pointer], s)
 		}
 	}, roots...)
@@ -142,8 +142,8 @@ func (n *names) qualifiedNames(schemas []*model.Schema) string {
 }
 
 func (n *names) qualify(s *model.Schema) string {
-	if s.Name != "" && len(n.qualified(s.Pos.File, s.Name)) == 1 {
-		return s.Pos.File + "#" + s.Name
+	if s.Name != "" && len(n.qualified(s.Pos.Document(), s.Name)) == 1 {
+		return s.Pos.Document() + "#" + s.Name
 	}
-	return s.Pos.File + "#" + s.Pointer
+	return s.Pos.Document() + "#" + s.Pointer
 }

@@ -66,7 +66,7 @@ func (l *linter) checkNullable(s *model.Schema) {
 	switch {
 	case len(s.AnyOf) == 2 && s.AnyOf[0].Node == nil && s.Node.Get("type") == nil:
 		l.warn(rule.NullableWithoutType, s, "nullable", `In OpenAPI 3.1, write anyOf with {type: "null"}.`, "nullable has no type beside it: charter accepts null, but other tools may not")
-	case l.reported[location{s.Pos.File, s.Pointer + "/nullable"}]:
+	case l.reported[location{s.Pos.Document(), s.Pointer + "/nullable"}]:
 	case s.Enum != nil && !slices.ContainsFunc(s.Enum, isNull):
 		l.warn(rule.NullableIneffective, s, "nullable", "Add null to the enum.", "null is refused in spite of nullable, because the enum does not list it")
 	case s.Types&wire.Null != 0 && !s.Never && !l.compiler.Schema(s).Accepts([]byte("null"), nil):

@@ -50,7 +50,7 @@ func (l *linter) addLoaderWarnings() {
 	l.Findings, l.reported = slices.Clone(l.contract.Warnings), map[location]bool{}
 	for _, f := range l.Findings {
 		for pointer := f.Pointer; pointer != ""; pointer = pointer[:strings.LastIndexByte(pointer, '/')] {
-			l.reported[location{f.Pos.File, pointer}] = true
+			l.reported[location{f.Pos.Document(), pointer}] = true
 		}
 	}
 }
@@ -65,7 +65,7 @@ func (l *linter) collectSchemas() {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}
 	model.Walk(func(s *model.Schema) {
-		if files[s.Pos.File] {
+		if files[s.Pos.Document()] {
 			l.schemas = append(l.schemas, s)
 		}
 	}, roots...)

@@ -26,7 +26,7 @@ func (l *linter) checkMetaSchemas() {
 	}
 	valid := map[*jsonschema.Schema]map[string]bool{}
 	for _, s := range l.schemas {
-		meta := metas[s.Pos.File]
+		meta := metas[s.Pos.Document()]
 		if meta == nil || !s.Node.Is(source.Object) || s.Pointer != "" && s.Node.Get("$schema") != nil {
 			continue
 		}
@@ -42,7 +42,7 @@ func (l *linter) checkMetaSchemas() {
 		valid[meta][text] = found == nil
 		for _, f := range found {
 			keyword, _, _ := strings.Cut(strings.TrimPrefix(f.Pointer, "/"), "/")
-			if at := (location{s.Pos.File, strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
+			if at := (location{s.Pos.Document(), strings.TrimSuffix(s.Pointer+"/"+keyword, "/")}); !l.reported[at] {
 				l.reported[at] = true
 				f.Severity, f.Pointer, f.Message = finding.Warning, s.Pointer+f.Pointer, "the schema does not fit its meta-schema: "+f.Message
 				l.Findings = append(l.Findings, f.WithFix("%s", cmp.Or(f.Fix, "Fix it, because other tools may refuse the schema.")))

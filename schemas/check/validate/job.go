@@ -100,7 +100,7 @@ func (j Job) named() (*model.Schema, error) {
 			continue
 		}
 		if found != nil {
-			return nil, fmt.Errorf("several schemas are called %s: write %s#%s or %s#%s", s.Name, found.Pos.File, found.Pointer, s.Pos.File, s.Pointer)
+			return nil, fmt.Errorf("several schemas are called %s: write %s#%s or %s#%s", s.Name, found.Pos.Document(), found.Pointer, s.Pos.Document(), s.Pointer)
 		}
 		found = s
 	}

@@ -133,32 +133,50 @@ func (l *loader) open(abs string, reachedBy *url.URL) (*file, *refError) {
 	if f := l.files[abs]; f != nil {
 		return f, nil
 	}
-	data, err := l.read(abs)
+	root, findings, err := l.parse(abs)
 	if err != nil {
-		return nil, l.readError(abs, err)
+		return nil, err
 	}
 	f := &file{path: abs, url: reachedBy}
-	f.File = l.relative(abs)
-	l.files[abs] = f
-	f.Root, err = source.Parse(f.File, data)
-	var problems *source.Error
-	if errors.As(err, &problems) {
-		for i, found := range finding.FromParse(err) {
-			if problems.Problems[i].Harmless {
-				found.Severity = finding.Warning
-			}
-			l.findings = append(l.findings, found)
-		}
-	}
-	if f.Root != nil {
+	f.File, f.Root, f.OpenAPI = l.relative(abs), root, openAPIVersion(root)
+	l.files[abs], l.findings = f, append(l.findings, findings...)
+	if root != nil {
 		l.opened = append(l.opened, f)
-		for _, key := range []string{"swagger", "openapi"} {
-			if version := f.Root.Get(key); version.Is(source.String) || version.Is(source.Number) {
-				f.OpenAPI = version.Text
-			}
-		}
 	}
 	return f, nil
+}
+
+// parse returns a file's tree, with the overlays' changes. The tree is nil if the file cannot be read or parsed.
+func (l *loader) parse(abs string) (*source.Node, finding.List, *refError) {
+	if f := l.overlaid[abs]; f != nil {
+		return f.root, f.findings, nil
+	}
+	data, err := l.read(abs)
+	if err != nil {
+		return nil, nil, l.readError(abs, err)
+	}
+	root, err := source.Parse(l.relative(abs), data)
+	var problems *source.Error
+	if !errors.As(err, &problems) {
+		return root, nil, nil
+	}
+	findings := finding.FromParse(err)
+	for i := range findings {
+		if problems.Problems[i].Harmless {
+			findings[i].Severity = finding.Warning
+		}
+	}
+	return root, findings, nil
+}
+
+// openAPIVersion returns the version that a document states, or "".
+func openAPIVersion(root *source.Node) string {
+	for _, key := range []string{"openapi", "swagger"} {
+		if version := root.Get(key); version.Is(source.String) || version.Is(source.Number) {
+			return version.Text
+		}
+	}
+	return ""
 }
 
 // readError says why a file cannot be read.

@@ -31,6 +31,8 @@ type Options struct {
 	Dialect Dialect
 	// Map gives, for each URL prefix, the folder that holds its files, relative to Root.
 	Map map[string]string
+	// Overlays change files before they are loaded.
+	Overlays Overlays
 }
 
 // Sources loads files into one contract. The contract is never nil, but it is
@@ -55,6 +57,7 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 			l.schemaFile(f)
 		}
 	}
+	l.checkOverlaysUsed()
 	return l.finish()
 }
 
@@ -92,6 +95,9 @@ type loader struct {
 	searchFolders []string
 	files         map[string]*file // by absolute path
 	opened        []*file
+	overlaid      map[string]*overlaidFile // by absolute path
+	// overlaysOtherVersion is whether an entry of Overlays.Versions applies.
+	overlaysOtherVersion bool
 	// pathsByID lists the project's files by $id. It is nil until one is looked for.
 	pathsByID map[string][]string
 
@@ -141,6 +147,7 @@ func newLoader(o Options) *loader {
 		unusedRoots:      map[*model.Schema]bool{},
 	}
 	l.setAllowedFolders()
+	l.applyOverlays()
 	return l
 }
 
@@ -152,6 +159,8 @@ func (l *loader) schemaFile(f *file) {
 		l.fail(rule.DocumentInvalid, root, "", "the file is empty")
 	case root.Get("asyncapi") != nil:
 		l.fail(rule.VersionUnsupported, root.get("asyncapi"), "", "AsyncAPI is not supported: charter reads OpenAPI and JSON Schema")
+	case root.Get("overlay") != nil && root.Get("actions").Is(source.Array):
+		l.warn(rule.KeywordIgnored, root.get("overlay"), "List it under overlays in charter.yaml.", "the file is an overlay, and has no effect as a source")
 	case root.Get("paths") != nil && root.Get("type") == nil && root.Get("$schema") == nil:
 		l.fail(rule.DocumentInvalid, root, "Add a line such as `openapi: 3.1.0`.", "the document has paths but states no OpenAPI version")
 	default:
@@ -251,8 +260,14 @@ func (l *loader) listSchemas() {
 			c.Schemas = append(c.Schemas, s)
 		}
 	}
+	fromOverlay := func(s *model.Schema) int {
+		if s.Pos.Document() != s.Pos.File {
+			return 1
+		}
+		return 0
+	}
 	slices.SortStableFunc(c.Schemas, func(a, b *model.Schema) int {
-		return cmp.Or(order[a.Pos.File]-order[b.Pos.File], a.Pos.Compare(b.Pos))
+		return cmp.Or(order[a.Pos.Document()]-order[b.Pos.Document()], fromOverlay(a)-fromOverlay(b), a.Pos.Compare(b.Pos))
 	})
 }
 

@@ -16,7 +16,7 @@ type Schema struct {
 	// and need not be unique among files.
 	Name string
 	Pos  source.Position
-	// Pointer is the JSON Pointer of the schema within Pos.File.
+	// Pointer is the JSON Pointer of the schema within Pos.Document().
 	Pointer string
 	// Node is the schema as written, for the positions of its keywords. It is
 	// nil for a schema that was derived.

@@ -5,6 +5,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"unique"
 
 	"github.com/charter/charter/runtime/wire"
 )
@@ -15,6 +16,25 @@ type Position struct {
 	File   string
 	Line   int
 	Column int
+	// document is the file into which an overlay put the value. It is unset for other values.
+	document unique.Handle[string]
+}
+
+// In returns the position of a value that is written at p, and that an overlay puts into a document.
+func (p Position) In(document string) Position {
+	if document != p.File {
+		p.document = unique.Make(document)
+	}
+	return p
+}
+
+// Document returns the file that has the value once overlays are applied. JSON Pointers are
+// relative to it. It is File unless an overlay wrote the value.
+func (p Position) Document() string {
+	if p.document == (unique.Handle[string]{}) {
+		return p.File
+	}
+	return p.document.Value()
 }
 
 func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }

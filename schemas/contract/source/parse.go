@@ -52,7 +52,7 @@ func Parse(file string, data []byte) (*Node, error) {
 	case len(documents) == 1:
 		return documents[0], err
 	case err == nil:
-		return &Node{Pos: Position{file, 1, 1}, Text: "null"}, nil
+		return &Node{Pos: Position{File: file, Line: 1, Column: 1}, Text: "null"}, nil
 	}
 	return nil, err
 }

@@ -26,7 +26,7 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 		return nil, p.err()
 	}
 	if estimateValues(text) > MaxValues {
-		p.reportValues(Position{file, 1, 1})
+		p.reportValues(Position{File: file, Line: 1, Column: 1})
 		return nil, p.err()
 	}
 	loader, err := yaml.NewLoader(bytes.NewReader(text))
@@ -81,15 +81,17 @@ type yamlParser struct {
 	stopped  bool
 }
 
-func (p *yamlParser) pos(y *yaml.Node) Position { return Position{p.file, y.Line, y.Column} }
+func (p *yamlParser) pos(y *yaml.Node) Position {
+	return Position{File: p.file, Line: y.Line, Column: y.Column}
+}
 
 func (p *yamlParser) reportSyntax(err error, text []byte) {
 	var load *yaml.LoadError
 	if !errors.As(err, &load) {
-		p.report(rule.Syntax, Position{p.file, 1, 1}, "", "not valid YAML: %v", err)
+		p.report(rule.Syntax, Position{File: p.file, Line: 1, Column: 1}, "", "not valid YAML: %v", err)
 		return
 	}
-	pos := Position{p.file, load.Mark.Line, max(load.Mark.Column, 1)}
+	pos := Position{File: p.file, Line: load.Mark.Line, Column: max(load.Mark.Column, 1)}
 	if pos.Line == 0 {
 		pos = NewLocator(p.file, text).At(load.Mark.Index)
 	}

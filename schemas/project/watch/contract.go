@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -29,7 +30,7 @@ func Contract(ctx context.Context, root string, open func() (*project.Project, e
 		set := Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
 		p, err := open()
 		if p != nil {
-			for _, pattern := range p.Config.Sources {
+			for _, pattern := range slices.Concat(p.Config.Sources, p.Config.Overlays) {
 				set = withSource(set, root, pattern)
 			}
 		}

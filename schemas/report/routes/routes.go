@@ -64,7 +64,7 @@ func route(op *model.Operation) Route {
 		for _, media := range op.Body.Content {
 			r.Request[media.Type] = ""
 			if s := cmp.Or(media.Schema, media.ItemSchema); s != nil {
-				r.Request[media.Type] = cmp.Or(nameOf(s), s.Pos.File+"#"+s.Pointer)
+				r.Request[media.Type] = cmp.Or(nameOf(s), s.Pos.Document()+"#"+s.Pointer)
 			}
 		}
 	}

@@ -23,5 +23,7 @@ const (
 	RefCycle                ID = "ref-cycle"
 	DiscriminatorUnresolved ID = "discriminator-unresolved"
 	SecurityUndefined       ID = "security-undefined"
+	OverlayInvalid          ID = "overlay-invalid"
+	OverlayUnmatched        ID = "overlay-unmatched"
 	OperationID             ID = "operation-id"
 )

@@ -19,7 +19,7 @@ type Names struct {
 func NewNames(c *model.Contract) *Names {
 	n := &Names{byLocation: map[[2]string]*model.Schema{}, byName: map[string][]*model.Schema{}}
 	for _, s := range c.Schemas {
-		n.byLocation[[2]string{s.Pos.File, s.Pointer}] = s
+		n.byLocation[[2]string{s.Pos.Document(), s.Pointer}] = s
 		n.byName[s.Name] = append(n.byName[s.Name], s)
 	}
 	return n
@@ -28,7 +28,7 @@ func NewNames(c *model.Contract) *Names {
 // Rename gives s the name of its successor.
 func (n *Names) Rename(s, successor *model.Schema) {
 	if successor.Name != "" {
-		n.byLocation[[2]string{s.Pos.File, s.Pointer}] = successor
+		n.byLocation[[2]string{s.Pos.Document(), s.Pointer}] = successor
 	}
 }
 
@@ -37,7 +37,7 @@ func (n *Names) Rename(s, successor *model.Schema) {
 func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {
 	longest := -1
 	for _, candidate := range n.byName[s.Name] {
-		a, b, common := candidate.Pos.File+"#"+candidate.Pointer, s.Pos.File+"#"+s.Pointer, 0
+		a, b, common := candidate.Pos.Document()+"#"+candidate.Pointer, s.Pos.Document()+"#"+s.Pointer, 0
 		for common < min(len(a), len(b)) && a[len(a)-1-common] == b[len(b)-1-common] {
 			common++
 		}
@@ -51,7 +51,7 @@ func (n *Names) Counterpart(s *model.Schema) (best *model.Schema) {
 // Enclosing returns the named schema that s is written in, or nil, and the pointer from there to s.
 func (n *Names) Enclosing(s *model.Schema) (*model.Schema, string) {
 	for end := len(s.Pointer); end >= 0; end = strings.LastIndex(s.Pointer[:end], "/") {
-		if named := n.byLocation[[2]string{s.Pos.File, s.Pointer[:end]}]; named != nil {
+		if named := n.byLocation[[2]string{s.Pos.Document(), s.Pointer[:end]}]; named != nil {
 			return named, s.Pointer[end:]
 		}
 	}
