@@ -27,9 +27,8 @@ type Limits struct {
 	Violations int
 	// PatternSteps limits the backtracking of patterns over one value. 10,000,000.
 	PatternSteps int
-	// Memory limits, in bytes, the structs that one value is decoded
-	// into, since an empty object takes as much as a full one. 256 MiB, or 32
-	// times the value's text if that is more.
+	// Memory limits, in bytes, what one value is decoded into, since an empty object takes as
+	// much as a full one. 256 MiB, or 32 times the value's text if that is more.
 	Memory int
 }
 

@@ -15,6 +15,10 @@ import (
 // wrong with the value, each with a Pointer, a Code and a Message as in a [Violation].
 type Invalid = wire.Invalid
 
+// Original is what a generated anyOf was decoded from, if several of its branches matched. With it,
+// encoding knows which branch you edited. go-cmp ignores it. For reflect.DeepEqual, set it to nil.
+type Original = wire.Original
+
 // UUID is a string of the format uuid. It converts to and from any other [16]byte, such as google/uuid's.
 type UUID [16]byte
 

@@ -159,8 +159,8 @@ func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, 
 		return value
 	}
 	value = m.Schema.Strip(value, c.plan.requestDirection) // of the readOnly properties in raw values
-	if m.Kind != runtime.MediaMultipart {
-		value = c.dropKeptKeys(m.Schema, value, encode)
+	if c.onlyKeptKeysFail(m, value, encode) {
+		return value
 	}
 	valid := true
 	for _, v := range violationsOf(m.Schema.Validate(value, &c.in.options)) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,8 @@ func lengthOf(f runtime.File) int64 {
 // placeholder: a Unicode noncharacter, and the file's index.
 type attachments struct {
 	files []runtime.File
+	// placeholders gives a file that is encoded again the placeholder that it has.
+	placeholders map[runtime.File]string
 	// heads are the headers of the parts that have been read or written. added are those that a sender adds.
 	heads, added []partHead
 }
@@ -53,8 +56,19 @@ func containsMark(text string) bool {
 
 // add returns a placeholder of at least minLength characters.
 func (a *attachments) add(f runtime.File, minLength int) string {
+	isKey := reflect.ValueOf(f).Comparable()
+	if isKey && a.placeholders[f] != "" {
+		return a.placeholders[f]
+	}
+	placeholder := placeholderMark + strconv.Itoa(len(a.files)) + strings.Repeat(" ", max(minLength-2, 0))
 	a.files = append(a.files, f)
-	return placeholderMark + strconv.Itoa(len(a.files)-1) + strings.Repeat(" ", max(minLength-2, 0))
+	if a.placeholders == nil {
+		a.placeholders = map[runtime.File]string{}
+	}
+	if isKey {
+		a.placeholders[f] = placeholder
+	}
+	return placeholder
 }
 
 func (a *attachments) find(text string) (runtime.File, bool) {

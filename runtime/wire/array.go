@@ -8,6 +8,8 @@ type ArrayReader struct {
 	d     *Decoder
 	n     *node // nil if the value was refused before it was opened
 	start int
+	// counted is set once a list has been allocated at its final size.
+	counted bool
 }
 
 func (a *ArrayReader) open(d *Decoder, n *node) { a.d, a.n = d, a.begin(d, n) }

@@ -17,6 +17,21 @@ type Decoder struct {
 	maxNumber  int // in characters
 	steps      int // the backtracking steps that patterns have left
 	memoryLeft int // the bytes that decoding may still allocate
+	// countedOnce is the part of the memory spent that an enclosing anyOf does not count again.
+	countedOnce int
+
+	// watchedEnd is the end of the text in which a change to a value could matter. See confirm.go.
+	watchedEnd int
+	// changed is set if the decoded value must be validated again.
+	changed bool
+	// retains is set if structs keep their undeclared keys, because the value is not valid without them.
+	retains bool
+	// message is shared by the Originals of this text, and is nil until there is one.
+	message *message
+	// within is set while an Original is decoded again.
+	within *Original
+	// Raw values may be changed in place, so they share no copy with an Original.
+	raws, originals copies
 
 	// violationCount includes the violations that are not listed.
 	violationCount int
@@ -50,8 +65,11 @@ type Decoder struct {
 	scratch []byte // the last string that had escapes
 	slab    []byte // slab[:used] belongs to strings that were already returned
 	used    int
-	slots   []int32                          // a hash table, for one object at a time
-	lists   [spareDepths][sparesPerDepth]any // reusable slices in which lists are collected
+	slots   []int32 // a hash table, for one object at a time
+	spares  spares
+	// collected is a stack of the members that the open objects keep or retain.
+	collected []byte
+	encoder   *Encoder // see rewriter
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -113,12 +131,12 @@ func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
 // value, the compiler would build one for each type.
 //
 //go:noinline
-func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder)) error {
+func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder), encode func(P, *Encoder, string)) error {
 	if byteAt(data, skipSpace(data, 0)) == 'n' {
 		return s.Validate(data, nil)
 	}
 	d := open(data, s, nil)
-	decode(v, d)
+	d.ReadConfirmed(func(d *Decoder) { decode(v, d) }, func(e *Encoder, key string) { encode(v, e, key) })
 	return d.finish()
 }
 
@@ -177,12 +195,17 @@ func (d *Decoder) release() {
 	if d.overlap.open || d.overlap.targets != nil || d.overlap.known != nil {
 		d.overlap = overlap{}
 	}
+	if d.raws.total|d.originals.total != 0 || d.within != nil {
+		d.raws, d.originals, d.message, d.within = copies{}, copies{}, nil, nil
+	}
+	d.countedOnce, d.watchedEnd, d.changed, d.retains = 0, 0, false, false
 	d.tolerance, d.failFast, d.noMessages, d.skipTrials = strict, false, false, false
 	if d.violationCount > 0 {
 		d.violations, d.violationCount, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false
 		d.path, d.keys, d.seen, d.evaluated = d.path[:0], d.keys[:0], d.seen[:0], d.evaluated[:0]
+		d.collected = d.collected[:0]
 	}
-	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints) < maxPooled {
+	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled {
 		decoders.Put(d)
 	}
 }

@@ -20,14 +20,23 @@ type Encoder struct {
 	// Attachments are sent with the JSON, such as the files of a multipart body.
 	Attachments any
 
-	buf          []byte // buf[:n] is the output; len(buf) equals cap(buf)
-	n            int
-	direction    Direction
-	depth        int
-	err          error
-	merged       map[branchKey][]byte
-	unions       int // the anyOf values that are open
-	placeholders placeholders
+	buf       []byte // buf[:n] is the output; len(buf) equals cap(buf)
+	n         int
+	direction Direction
+	depth     int
+	err       error
+	spares    *spares // nil until a map is sorted
+	sorter    sorter
+
+	// writesKept is set if the keys that a client has kept are written whatever the direction.
+	writesKept bool
+	// unedited is set while a value is written that has just been decoded.
+	unedited bool
+	// unions counts the anyOf values that are open, and opened all that have been.
+	unions, opened int
+	merged         map[branchKey][]byte
+	originals      map[originalKey][]branchText
+	placeholders   placeholders
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
@@ -61,7 +70,10 @@ func (e *Encoder) Reset(direction Direction) {
 	if e.depth != 0 || e.err != nil || e.Attachments != nil || e.merged != nil || e.placeholders.texts != nil {
 		*e = Encoder{buf: e.buf}
 	}
-	e.n, e.direction = 0, direction
+	if cap(e.sorter.names) > maxPooled {
+		e.sorter = sorter{}
+	}
+	e.n, e.direction, e.unedited, e.writesKept = 0, direction, false, false
 }
 
 // Marshal implements MarshalJSON for the generated type that v points to.
@@ -244,23 +256,6 @@ func (e *Encoder) Foreign(key string, value any) {
 	e.Raw(key, raw)
 }
 
-// Kept writes the members that [ObjectReader.Keep] collected. It does so only in a request, which
-// returns them to the server that sent them.
-//
-//go:noinline
-func (e *Encoder) Kept(kept json.RawMessage) {
-	if len(kept) > 0 && e.Request() {
-		e.members(kept)
-	}
-}
-
-func (e *Encoder) members(object json.RawMessage) {
-	for name, value := range Members(object) {
-		e.String(",", string(name))
-		e.Raw(":", value)
-	}
-}
-
 // WriteList writes an array, and calls write for each item. A nil list is written as [].
 func WriteList[T any](e *Encoder, key string, items []T, write func(*Encoder, string, T)) {
 	start := e.Open(key)
@@ -277,48 +272,4 @@ func WriteListOf[T any](e *Encoder, key string, items []T, encode func(*T, *Enco
 		encode(&items[i], e, ",")
 	}
 	e.CloseArray(start)
-}
-
-// WriteMap writes an object. A nil map is empty.
-func WriteMap[T any](e *Encoder, key string, entries map[string]T, write func(*Encoder, string, T)) {
-	start := e.Open(key)
-	WriteExtra(e, nil, entries, write)
-	e.CloseObject(start)
-}
-
-// WriteExtra adds entries to the open object, whose struct was generated from typeSchema.
-func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, write func(*Encoder, string, T)) {
-	// Sorting costs more than all the rest, so only MarshalJSON does.
-	if e.direction != Neutral || len(entries) < 2 {
-		for name, value := range entries {
-			e.entry(typeSchema, name)
-			write(e, "", value)
-		}
-		return
-	}
-	names := make([]string, 0, 32)
-	for name := range entries {
-		names = append(names, name)
-	}
-	for _, name := range sorted(names) {
-		e.entry(typeSchema, name)
-		write(e, "", entries[name])
-	}
-}
-
-// sorted is not generic, so that a generated package compiles no sort of its own.
-//
-//go:noinline
-func sorted(names []string) []string {
-	slices.Sort(names)
-	return names
-}
-
-func (e *Encoder) entry(typeSchema *Schema, name string) {
-	if typeSchema != nil && typeSchema.node().names.find([]byte(name)) >= 0 {
-		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
-	}
-	e.String(",", name)
-	e.buf[e.n] = ':' // String leaves room
-	e.n++
 }

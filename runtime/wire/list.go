@@ -6,34 +6,38 @@ const (
 	// A spare is kept for each of a few types at each of the first few depths.
 	spareDepths    = 16
 	sparesPerDepth = 4
-	maxSpareItems  = 1 << 14
+	// maxSpareSize is in bytes.
+	maxSpareSize = 1 << 20
 )
 
 // spare is a reusable slice. While it is not in use, all its elements are zero.
 type spare[T any] struct{ items []T }
 
-func spareOf[T any](d *Decoder) *spare[T] {
-	for _, slot := range d.spares() {
+// spares holds a *spare for each slot, the newest of each depth first.
+type spares [spareDepths][sparesPerDepth]any
+
+// at returns the slots of a depth, or nil if it has none.
+func (s *spares) at(depth int) []any {
+	if depth >= spareDepths {
+		return nil
+	}
+	return s[depth][:]
+}
+
+func spareOf[T any](slots []any) *spare[T] {
+	for _, slot := range slots {
 		if s, ok := slot.(*spare[T]); ok {
 			return s
 		}
 	}
 	s := new(spare[T])
-	d.addSpare(s)
+	addSpare(slots, s)
 	return s
 }
 
-// spares returns the spare slices of the current depth, the newest first.
-func (d *Decoder) spares() []any {
-	if len(d.path) >= spareDepths {
-		return nil
-	}
-	return d.lists[len(d.path)][:]
-}
-
 //go:noinline
-func (d *Decoder) addSpare(s any) {
-	if slots := d.spares(); slots != nil {
+func addSpare(slots []any, s any) {
+	if slots != nil {
 		copy(slots[1:], slots)
 		slots[0] = s
 	}
@@ -46,30 +50,73 @@ func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, n
 func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
 
 func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
-	s := spareOf[T](d)
+	s := spareOf[T](d.spares.at(len(d.path)))
 	var a ArrayReader
-	count := 0
+	items, count, size := s.items, 0, sizeOf[T]()
 	for a.Open(d); a.Next(); count++ {
-		if count >= len(s.items) {
-			grown := make([]T, 2*count+4)
-			copy(grown, s.items)
-			s.items = grown
+		if count >= len(items) {
+			capacity := a.capacity(size)
+			if capacity == 0 {
+				break
+			}
+			grown := make([]T, capacity)
+			copy(grown, items)
+			clear(items)
+			items = grown
+			if !a.counted {
+				s.items = items
+			}
 		}
-		if item := &s.items[count]; read != nil {
+		if item := &items[count]; read != nil {
 			*item = read(d)
 		} else {
 			decode(item, d)
 		}
 	}
-	items := s.items[:count]
-	if count > maxSpareItems {
-		s.items = nil
+	items = items[:count]
+	if a.counted {
 		return items
 	}
+	d.spend(count * size)
 	result := make([]T, len(items))
 	copy(result, items)
 	clear(items)
 	return result
+}
+
+// capacity returns the room that a full list of items of this size needs, at the current item. A
+// list that outgrows a spare is counted, so that it is allocated once, and only if it is allowed.
+// If it is not, capacity reads the other items and returns 0.
+func (a *ArrayReader) capacity(size int) int {
+	d, doubled := a.d, 2*a.Index+2
+	if doubled*size <= maxSpareSize && a.Index < a.n.maxItems {
+		if len(d.path) > spareDepths {
+			d.spend(doubled * size) // it is not reused
+		}
+		return doubled
+	}
+	count := a.Index + 1
+	for c := (cursor{data: d.data, value: d.pos}); count <= a.n.maxItems && c.next(d.skipValue(c.value)); {
+		count++
+	}
+	if count <= a.n.maxItems && d.spend(count*size) {
+		a.counted = true
+		return count
+	}
+	for d.Skip(); a.Next(); {
+		d.Skip()
+	}
+	return 0
+}
+
+// Rest reads an item after a tuple's fields, and appends it to *items.
+func Rest[T any](a *ArrayReader, items *[]T, read func(*Decoder) T) {
+	// append leaves up to half of the room unused.
+	if a.Index >= a.n.maxItems || !a.d.spend(2*sizeOf[T]()) {
+		a.d.Skip()
+		return
+	}
+	*items = append(*items, read(a.d))
 }
 
 // Map reads an object whose values read returns. The result is never nil.
@@ -78,18 +125,26 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		key   string
 		value T
 	}
-	s := spareOf[entry](d)
-	entries := s.items
+	s := spareOf[entry](d.spares.at(len(d.path)))
+	entries, maxEntries := s.items, maxSpareSize/sizeOf[entry]()
+	var result map[string]T
 	var o ObjectReader
 	for o.openMap(d); o.Next(); {
-		if d.current == skippedMember {
+		if o.refused() {
 			d.Skip()
 			continue
 		}
 		key := o.copyName()
-		entries = append(entries, entry{key, read(d)})
+		if len(entries) < maxEntries {
+			entries = append(entries, entry{key, read(d)})
+		} else {
+			addEntry(d, &result, key, read(d))
+		}
 	}
-	result := make(map[string]T, len(entries))
+	d.spend(mapSize(len(entries), sizeOf[T]()))
+	if result == nil {
+		result = make(map[string]T, len(entries))
+	}
 	for i := range entries {
 		result[entries[i].key] = entries[i].value
 	}
@@ -99,9 +154,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		d.check(anything, false)
 	}
 	clear(entries)
-	if len(entries) <= maxSpareItems {
-		s.items = entries[:0]
-	}
+	s.items = entries[:0]
 	return result
 }
 
@@ -109,7 +162,32 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 func (o *ObjectReader) openMap(d *Decoder) {
 	o.open(d, d.enter(Object))
 	o.intoMap = true
-	if n := o.n; d.overlap.open && n != nil && (n.additional == nil || !n.additional.source.Never) {
+	if d.overlap.open && o.n != nil {
 		d.overlap.addTarget(o.start, nil)
 	}
+}
+
+// refused reports whether the current member makes its object invalid, so that it need not be stored.
+func (o *ObjectReader) refused() bool {
+	return o.count > o.n.maxProps || o.d.current == skippedMember && o.d.violationCount > 0
+}
+
+// Extra reads an undeclared member into *entries, and creates the map if it is nil.
+func Extra[T any](o *ObjectReader, entries *map[string]T, read func(*Decoder) T) {
+	if o.Field != Undeclared || o.refused() {
+		o.Drop()
+		return
+	}
+	key := o.copyName()
+	addEntry(o.d, entries, key, read(o.d))
+}
+
+func addEntry[T any](d *Decoder, entries *map[string]T, key string, value T) {
+	count, size := len(*entries), sizeOf[T]()
+	if *entries == nil {
+		*entries = map[string]T{}
+		d.spend(mapSize(0, size))
+	}
+	d.spend(mapSize(count+1, size) - mapSize(count, size))
+	(*entries)[key] = value
 }

@@ -10,8 +10,6 @@ type memo struct {
 	outcomes map[memoKey]outcome
 	// values holds the decoded anyOf values that several branches share.
 	values map[sharedKey]sharedValue
-	// text is the copy that raw values share.
-	text []byte
 }
 
 type memoKey struct {

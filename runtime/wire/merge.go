@@ -2,157 +2,198 @@ package wire
 
 import (
 	"bytes"
-	"encoding/json"
-	"reflect"
 	"slices"
+	"strconv"
 )
 
-// BranchWriter writes the branches of an anyOf as one value. Objects are
-// merged at every depth. Where branches disagree, the first wins.
-type BranchWriter struct {
-	e     *Encoder
-	key   string
-	start int
-	// mark is where the current branch begins.
-	mark    int
-	current branchKey
-	count   int
-}
+// revision is what one branch of an anyOf holds at some place, and what it held when it was
+// decoded. Each is JSON that may have placeholders, or nil for nothing.
+type revision struct{ now, before []byte }
 
-// branchKey identifies a branch that several enclosing branches share.
-type branchKey struct {
-	goType  reflect.Type
-	address any // a pointer, which keeps the branch from moving or being reused
-	length  int
-}
+func unedited(text []byte) revision { return revision{text, text} }
 
-// AnyOf starts an anyOf.
-func (e *Encoder) AnyOf(key string) BranchWriter {
-	start := e.Open(key)
-	e.unions++
-	return BranchWriter{e: e, key: key, start: start, mark: start}
-}
-
-// Branch starts a branch if set is true, and returns set. The caller then writes the branch with an empty key.
-func (b *BranchWriter) Branch(set bool) bool {
-	if set {
-		b.mergeBranch()
-		b.count++
-		if b.count == 2 && b.e.merged == nil {
-			b.e.merged = map[branchKey][]byte{}
+// mergeRevisions merges two branches. The error names key if they cannot both be written.
+func (e *Encoder) mergeRevisions(key string, first, second revision) (merged revision) {
+	m := merger{placeholders: &e.placeholders}
+	merged.now = m.appendMerged(nil, first, second)
+	if m.conflict {
+		problem := "has branches that disagree"
+		if m.pointer != "" {
+			problem += " at " + m.pointer
 		}
-		b.mark, b.current = b.e.n, branchKey{}
+		e.failAt(key, problem+": give them the same value, or set only one branch")
 	}
-	return set
+	merged.before = merged.now
+	if !bytes.Equal(first.now, first.before) || !bytes.Equal(second.now, second.before) {
+		merged.before = m.appendMerged(nil, unedited(first.before), unedited(second.before))
+	}
+	return merged
 }
 
-// Shared is Branch for a branch that is set and may be recursive: a pointer, a map, or a pointer
-// to a list. It returns false if it has written the branch itself, from an earlier copy.
-func (b *BranchWriter) Shared(branch any) bool {
-	e := b.e
-	b.Branch(true)
-	if e.merged == nil {
-		return true
-	}
-	v := reflect.ValueOf(branch)
-	key := branchKey{goType: v.Type(), address: v.UnsafePointer()}
-	if list := reflect.Indirect(v); list.Kind() == reflect.Slice {
-		key.address, key.length = list.UnsafePointer(), list.Len()
-	}
-	text, known := e.merged[key]
-	if known {
-		e.write("", string(text))
-	} else {
-		b.current = key
-	}
-	return !known
+// merger merges the texts of two branches.
+type merger struct {
+	*placeholders
+	// conflict is set if the branches hold different edits, and pointer says where.
+	conflict bool
+	pointer  string
 }
 
-// mergeBranch merges the branch just written into those before it.
-func (b *BranchWriter) mergeBranch() {
-	e := b.e
-	if e.err != nil {
-		return
-	}
-	// A decoder shares what the branches of a recursive anyOf have in common.
-	// Writing it once keeps the time from doubling at every level.
-	if b.current.goType == nil && b.count < 2 {
-		return
-	}
-	text := e.withPlaceholders(e.buf[b.mark:e.n])
-	if b.current.goType != nil {
-		e.merged[b.current] = bytes.Clone(text)
-	}
-	if b.count > 1 {
-		text = e.placeholders.appendMerged(nil, e.withPlaceholders(e.buf[b.start:b.mark]), text)
-	}
-	e.n = b.start
-	e.write("", string(text))
-}
-
-// withPlaceholders replaces the large containers of a branch. It skips the usual branch, which is
-// small and not inside another anyOf.
-func (e *Encoder) withPlaceholders(branch []byte) []byte {
-	branch = bytes.TrimSpace(branch)
-	if len(branch) < largeContainer || e.unions == 1 && len(branch) < 32*largeContainer {
-		return branch
-	}
-	return e.placeholders.replaceAll(branch)
-}
-
-// Close ends the anyOf. With no branch set it writes unknown, and fails if that is empty too.
-func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
-	b.mergeBranch()
-	b.e.depth--
-	b.e.unions--
-	if b.e.unions == 0 && b.e.placeholders.texts != nil && b.e.err == nil {
-		whole := b.e.placeholders.appendExpanded(nil, b.e.buf[b.start:b.e.n])
-		b.e.n = b.start
-		b.e.write("", string(whole))
-	}
-	if b.count == 0 {
-		b.e.n -= len(b.key)
-		b.e.Unknown(b.key, unknown, union)
-	}
-}
-
-func (p *placeholders) appendMergedValues(b, first, second []byte) []byte {
+// appendMerged appends the merged value, or nothing if it was removed.
+func (m *merger) appendMerged(b []byte, first, second revision) []byte {
 	switch {
-	case first[0] != second[0]:
-	case first[0] == '{':
-		return p.appendMergedObjects(b, first, second)
-	case first[0] == '[':
-		items, others := slices.Collect(Elements(first)), slices.Collect(Elements(second))
-		if len(items) != len(others) {
+	case bytes.Equal(first.now, second.now) || second.now == nil && second.before == nil:
+		return append(b, first.now...)
+	case first.now == nil && first.before == nil:
+		return append(b, second.now...)
+	case !isToken(first.now) && !isToken(second.now):
+		return m.appendMergedValues(b, first, second)
+	}
+	start, key := len(b), [4]string{string(first.now), string(first.before), string(second.now), string(second.before)}
+	if known, ok := m.merged[key]; ok {
+		return append(b, known...)
+	}
+	b = m.appendMergedValues(b, first, second)
+	if byteAt(b, start)|0x20 == '{' {
+		b = m.replaceLast(b, start)
+	}
+	m.merged[key] = string(b[start:])
+	return b
+}
+
+func (m *merger) appendMergedValues(b []byte, first, second revision) []byte {
+	x, y := m.resolveBoth(first), m.resolveBoth(second)
+	kind := TypeOf(x.now)
+	switch {
+	case kind != TypeOf(y.now):
+	case kind == Object:
+		return m.appendMergedObjects(b, x, y)
+	case kind == Array:
+		if xs, ys := itemRevisions(x), itemRevisions(y); len(xs) == len(ys) && !isReordered(xs) && !isReordered(ys) {
+			return m.appendMergedItems(b, xs, ys)
+		}
+	}
+	winner, loser := first, second
+	if m.same(first.now, first.before) && !m.same(second.now, second.before) {
+		winner, loser = second, first
+	}
+	switch {
+	case m.same(loser.now, loser.before):
+		// The items of the two lists no longer pair up, so what only the loser holds has no place.
+		if kind == Array && TypeOf(y.now) == Array && !m.same(winner.before, m.appendMerged(nil, unedited(winner.before), unedited(loser.now))) {
+			m.conflict = true
+		}
+	case !m.same(winner.now, loser.now):
+		m.conflict = true
+	}
+	return append(b, winner.now...)
+}
+
+func (m *merger) resolveBoth(r revision) revision {
+	now := m.resolve(r.now)
+	if bytes.Equal(r.now, r.before) {
+		return unedited(now)
+	}
+	return revision{now, m.resolve(r.before)}
+}
+
+// same reports whether two texts are the same JSON value, or both nothing.
+func (m *merger) same(a, b []byte) bool {
+	if bytes.Equal(a, b) || a == nil || b == nil {
+		return bytes.Equal(a, b)
+	}
+	return FingerprintOf(m.appendExpanded(nil, a)) == FingerprintOf(m.appendExpanded(nil, b))
+}
+
+// itemRevisions pairs each item of a list with the one that was at its index.
+func itemRevisions(list revision) (items []revision) {
+	for item := range Elements(list.now) {
+		items = append(items, revision{now: item})
+	}
+	i := 0
+	for item := range Elements(list.before) {
+		if i < len(items) {
+			items[i].before = item
+		}
+		i++
+	}
+	return items
+}
+
+// isReordered reports whether items have changed places: several are edited, into what the others were.
+func isReordered(items []revision) bool {
+	var now, before []string
+	for _, item := range items {
+		if !bytes.Equal(item.now, item.before) {
+			now, before = append(now, string(item.now)), append(before, string(item.before))
+		}
+	}
+	slices.Sort(now)
+	slices.Sort(before)
+	return now != nil && slices.Equal(now, before)
+}
+
+func (m *merger) appendMergedItems(b []byte, first, second []revision) []byte {
+	start := len(b)
+	for i := range first {
+		b = m.appendMerged(append(b, ','), first[i], second[i])
+		if m.conflict {
+			m.pointer = "/" + strconv.Itoa(i) + m.pointer
 			break
 		}
-		start := len(b)
-		for i := range items {
-			b = p.appendMerged(append(b, ','), items[i], others[i])
-		}
-		return CloseContainer(b, start, "[]")
 	}
-	return append(b, first...)
+	return CloseContainer(b, start, "[]")
 }
 
-func (p *placeholders) appendMergedObjects(b, first, second []byte) []byte {
-	start, others := len(b), map[string][]byte{}
-	for name, value := range Members(second) {
-		others[string(name)] = value
-	}
-	for name, value := range Members(first) {
-		b = AppendKey(b, string(name))
-		if other, ok := others[string(name)]; ok {
-			b = p.appendMerged(b, value, other)
-			delete(others, string(name))
-		} else {
-			b = append(b, value...)
+func (m *merger) appendMergedObjects(b []byte, first, second revision) []byte {
+	var few [fewMembers]member
+	members := pairMembers(few[:0], first, second)
+	start := len(b)
+	for _, one := range members {
+		key := AppendKey(b, string(one.name))
+		if merged := m.appendMerged(key, one.sides[0], one.sides[1]); len(merged) > len(key) {
+			b = merged
 		}
-	}
-	for name, value := range Members(second) {
-		if _, ok := others[string(name)]; ok {
-			b = append(AppendKey(b, string(name)), value...)
+		if m.conflict {
+			m.pointer = "/" + EscapeToken(string(one.name)) + m.pointer
+			break
 		}
 	}
 	return CloseContainer(b, start, "{}")
+}
+
+// member is one key of two objects.
+type member struct {
+	name  []byte
+	sides [2]revision
+}
+
+// fewMembers is the count up to which a search is faster than a map.
+const fewMembers = 8
+
+// pairMembers appends each key that either object has or had, in order.
+func pairMembers(members []member, first, second revision) []member {
+	var indexes map[string]int
+	for i, object := range [...][]byte{first.now, second.now, first.before, second.before} {
+		for name, value := range Members(object) {
+			at := slices.IndexFunc(members[:min(len(members), fewMembers)], func(m member) bool { return bytes.Equal(m.name, name) })
+			if later, ok := indexes[string(name)]; ok {
+				at = later
+			}
+			if at < 0 {
+				at, members = len(members), append(members, member{name: name})
+				if at == fewMembers {
+					indexes = map[string]int{}
+				}
+				if at >= fewMembers {
+					indexes[string(name)] = at
+				}
+			}
+			if side := &members[at].sides[i%2]; i < 2 {
+				side.now = value
+			} else {
+				side.before = value
+			}
+		}
+	}
+	return members
 }

@@ -217,7 +217,8 @@ func newTextRules(s *Schema) textRules {
 	}
 	r.digits = s.Version || s.Format == "int64" || s.Format == "uint64"
 	r.content = r.pattern != nil || r.format != nil || r.digits || s.Enum != nil
-	if r.pattern == nil && !r.digits && s.Enum == nil && s.Length == (Range{}) {
+	r.seesSpelling = r.pattern != nil || s.Enum != nil || s.Length != Range{}
+	if !r.seesSpelling && !r.digits {
 		r.onlyUUID, r.onlyTime = s.Format == "uuid", s.Format == "date-time"
 	}
 	return r

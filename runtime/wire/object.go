@@ -66,11 +66,13 @@ type ObjectReader struct {
 	expected int
 	// before is the byte that must precede the next key: first a brace, then a comma.
 	before byte
-	// keeping is set once Keep has kept a member.
-	keeping bool
+	// retaining is set once Retain has collected a member.
+	retaining bool
 	// intoMap is set if the caller fills a map, and detects duplicate keys itself.
 	intoMap bool
 	seen    uint64
+	// collected is the length of this object's members at the end of Decoder.collected.
+	collected int
 	// keyBase and seenBase are where this object's entries begin in Decoder.keys and Decoder.seen.
 	keyBase, seenBase int
 }
@@ -223,6 +225,7 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 		}
 		if applies != nil {
 			d.apply(applies, false)
+			d.watch(len(d.data)) // where the value ends is not known here
 			// Checking the value may have overwritten the name.
 			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
 			o.text = name

@@ -27,7 +27,7 @@ type Limits struct {
 	Exponent     int // of a number, either way; 1,000
 	Violations   int // that are listed; 100
 	PatternSteps int // of backtracking, over the whole value; 10,000,000
-	// Memory is about how many bytes of structs decoding may build;
+	// Memory is about how many bytes a decoded value may take;
 	// 256 MiB, or 32 for each byte of the text if that is more.
 	Memory int
 }

@@ -9,10 +9,10 @@ import (
 // which would copy and compare all the levels below it. So while an anyOf is open, each large
 // container is replaced by a token: tokenPrefix and an index. Equal containers get the same token.
 type placeholders struct {
-	texts  []string
+	texts  [][]byte
 	tokens map[string]int
-	// merged caches the result of merging two values, of which at least one is a token.
-	merged  map[[2]string]string
+	// merged caches the result of merging two revisions, of which at least one is a token.
+	merged  map[[4]string]string
 	scratch []byte
 }
 
@@ -52,22 +52,24 @@ func (p *placeholders) replaceLast(b []byte, start int) []byte {
 	index, known := p.tokens[string(b[start:])]
 	if !known {
 		if p.tokens == nil {
-			p.tokens, p.merged = map[string]int{}, map[[2]string]string{}
+			p.tokens, p.merged = map[string]int{}, map[[4]string]string{}
 		}
-		text := string(b[start:])
+		text := append(make([]byte, 0, len(b)-start+1), b[start:]...)
 		index, p.texts = len(p.texts), append(p.texts, text)
-		p.tokens[text] = index
+		p.tokens[sharedString(text[:len(text)+1], 0, len(text))] = index
 	}
 	return strconv.AppendInt(append(b[:start], tokenPrefix), int64(index), 10)
 }
 
+func isToken(value []byte) bool { return byteAt(value, 0) == tokenPrefix }
+
 // resolve returns the container that a token stands for, and any other value as it is.
 func (p *placeholders) resolve(value []byte) []byte {
-	if value[0] != tokenPrefix {
+	if !isToken(value) {
 		return value
 	}
 	index, _ := strconv.Atoi(string(value[1:])) // replaceLast wrote it
-	return []byte(p.texts[index])
+	return p.texts[index]
 }
 
 // appendExpanded appends text, with each token replaced by its container.
@@ -85,24 +87,4 @@ func (p *placeholders) appendExpanded(b, text []byte) []byte {
 		}
 		text = text[end:]
 	}
-}
-
-// appendMerged is appendMergedValues for values that may be tokens.
-func (p *placeholders) appendMerged(b, first, second []byte) []byte {
-	if bytes.Equal(first, second) {
-		return append(b, first...)
-	}
-	if first[0] != tokenPrefix && second[0] != tokenPrefix {
-		return p.appendMergedValues(b, first, second)
-	}
-	start, pair := len(b), [2]string{string(first), string(second)}
-	if known, ok := p.merged[pair]; ok {
-		return append(b, known...)
-	}
-	b = p.appendMergedValues(b, p.resolve(first), p.resolve(second))
-	if b[start]|0x20 == '{' {
-		b = p.replaceLast(b, start)
-	}
-	p.merged[pair] = string(b[start:])
-	return b
 }

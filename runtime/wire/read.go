@@ -1,10 +1,10 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"math"
+	"reflect"
 	"strconv"
 	"time"
 
@@ -46,6 +46,7 @@ func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
 			d.outOfRange(start, kind.String())
 			return nil
 		}
+		d.watch(d.pos)
 		d.rewind(start)
 	}
 	if typeSchema != nil {
@@ -74,15 +75,10 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	if d.stopped {
 		return nil
 	}
-	m := &d.memo
-	if m.outcomes == nil {
-		return bytes.Clone(d.data[start:d.pos])
+	if d.within != nil {
+		return d.data[start:d.pos] // it is only encoded
 	}
-	// The branches of a recursive anyOf may each hold the rest of the text. They share one copy.
-	if m.text == nil {
-		m.text = bytes.Clone(d.data)
-	}
-	return m.text[start:d.pos:d.pos]
+	return d.raws.copyOf(d.data, start, d.pos)
 }
 
 // ReadNotNull sets one of a Nullable's two flags. If it returns true, the caller must read the value.
@@ -153,8 +149,8 @@ func (d *Decoder) readStringSlow(n *node) string {
 	return d.copyString(text)
 }
 
-// readParsed reads a string and converts it.
-func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) (value T) {
+// readParsed reads a string and converts it. write is nil if a value has only one spelling.
+func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), write func(*Encoder, string, T), wanted string) (value T) {
 	start := d.pos
 	if n := d.enter(String); n != nil {
 		text, _ := d.checkString(n)
@@ -162,6 +158,10 @@ func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) 
 		value, ok = parse(text)
 		if !ok {
 			d.outOfRange(start, wanted)
+		} else if write != nil && !d.stopped && (d.watched(start) || n.text.seesSpelling) {
+			e := d.rewriter()
+			write(e, "", value)
+			d.noteConversion(n, start, e.buf[:e.n])
 		}
 	}
 	return value
@@ -171,24 +171,24 @@ func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), wanted string) 
 func (d *Decoder) ReadUUID() [16]byte {
 	const length = len(`"00000000-0000-0000-0000-000000000000"`)
 	if rest := d.data[d.pos:]; d.current.text.onlyUUID && d.current.onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
-		if id, ok := format.ParseUUID(rest[1 : length-1]); ok {
+		if id, ok := format.ParseUUID(rest[1 : length-1]); ok && !d.watched(d.pos) {
 			d.pos += length
 			return id
 		}
 	}
-	return readParsed(d, format.ParseUUID, "a UUID")
+	return readParsed(d, format.ParseUUID, (*Encoder).UUID, "a UUID")
 }
 
 // ReadTime reads a string of the format date-time.
 func (d *Decoder) ReadTime() time.Time {
-	if start := d.pos; d.current.text.onlyTime && d.current.onePass&String != 0 && d.peek() == '"' {
+	if start := d.pos; d.current.text.onlyTime && d.current.onePass&String != 0 && d.peek() == '"' && !d.watched(start) {
 		text, _ := d.scanText()
 		if t, ok := format.ParseDateTime(text); ok {
 			return t
 		}
 		d.pos = start
 	}
-	return readParsed(d, format.ParseDateTime, "a date and time that is no leap second")
+	return readParsed(d, format.ParseDateTime, (*Encoder).Time, "a date and time that is no leap second")
 }
 
 // Date is the underlying type of runtime.Date.
@@ -205,24 +205,24 @@ func ParseDate(text []byte) (Date, bool) {
 }
 
 // ReadDate reads a string of the format date.
-func (d *Decoder) ReadDate() Date { return readParsed(d, ParseDate, "a date") }
+func (d *Decoder) ReadDate() Date { return readParsed(d, ParseDate, nil, "a date") }
 
 // ReadBase64 reads a string of base64.
 func (d *Decoder) ReadBase64() []byte {
 	return readParsed(d, func(text []byte) ([]byte, bool) {
 		b, err := base64.StdEncoding.AppendDecode([]byte{}, text)
 		return b, err == nil
-	}, "base64")
+	}, (*Encoder).Base64, "base64")
 }
 
 // ReadQuotedUint64 reads a version, or a string of the format uint64.
 func (d *Decoder) ReadQuotedUint64() uint64 {
-	return readParsed(d, ParseVersion, "the decimal digits of an integer that fits uint64")
+	return readParsed(d, ParseVersion, nil, "the decimal digits of an integer that fits uint64")
 }
 
 // ReadQuotedInt64 reads a string of the format int64.
 func (d *Decoder) ReadQuotedInt64() int64 {
-	return readParsed(d, parseSigned, "the decimal digits of an integer that fits int64")
+	return readParsed(d, parseSigned, nil, "the decimal digits of an integer that fits int64")
 }
 
 // ReadDecimal reads a number exactly.
@@ -248,8 +248,12 @@ func (d *Decoder) ReadFloat64() float64 {
 	s := d.scanNumber()
 	if s.places >= 0 {
 		f := s.float()
-		if !n.number.acceptsFloat(f) || n.types&Number == 0 {
+		if !n.number.acceptsFloat(f) || n.types&Number == 0 || d.watched(start) {
 			d.checkNumber(n, s, start)
+			// float64 distinguishes all numbers of 15 digits.
+			if max(s.digits, -s.digits) >= 1e15 {
+				return d.nearestValid(n, f, start)
+			}
 		}
 		return f
 	}
@@ -262,7 +266,7 @@ func (d *Decoder) ReadFloat64() float64 {
 		d.outOfRange(start, "a number that fits float64")
 		return 0
 	}
-	return f
+	return d.nearestValid(n, f, start)
 }
 
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
@@ -332,9 +336,19 @@ func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) 
 
 // ReadForeign reads a value into an x-go-type, through encoding/json.
 func (d *Decoder) ReadForeign(target any) {
-	start, violationCount := d.pos, d.violationCount
+	start, n, violationCount := d.pos, d.current, d.violationCount
 	d.Skip()
-	if d.violationCount == violationCount && json.Unmarshal(d.data[start:d.pos], target) != nil {
+	if d.violationCount != violationCount || d.stopped || !d.spend(foreignSize(reflect.TypeOf(target).Elem(), d.data[start:d.pos])) {
+		return
+	}
+	if json.Unmarshal(d.data[start:d.pos], target) != nil {
 		d.outOfRange(start, "a value that its Go type can hold")
+		return
+	}
+	// Only the type knows what it has kept. One that cannot be encoded is taken on trust.
+	if n != anything || d.watched(start) {
+		if text, err := json.Marshal(target); err == nil {
+			d.noteConversion(n, start, text)
+		}
 	}
 }

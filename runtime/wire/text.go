@@ -17,8 +17,10 @@ type textRules struct {
 	digits bool
 	// These are set if the format is the only keyword. Parsing the value is then the whole check.
 	onlyUUID, onlyTime bool
-	pattern            *pattern.Pattern
-	format             func([]byte) bool
+	// seesSpelling is set if a keyword could tell two spellings of a UUID, a time or bytes apart.
+	seesSpelling bool
+	pattern      *pattern.Pattern
+	format       func([]byte) bool
 }
 
 func (r *textRules) fits(length int) bool { return r.min <= length && length <= r.max }

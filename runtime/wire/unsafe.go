@@ -30,3 +30,6 @@ func oneAt(b []byte, i int) *byte      { return (*byte)(address(b, i, 1)) }
 
 func load(b []byte, i int) uint64     { return binary.LittleEndian.Uint64(eightAt(b, i)[:]) }
 func store(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(eightAt(b, i)[:], w) }
+
+// sizeOf is a constant in each instance, unlike a size from reflect.
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }

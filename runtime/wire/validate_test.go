@@ -210,9 +210,9 @@ func TestATolerantDecoderTellsANewBranchFromAKnownOne(t *testing.T) {
 			}
 			var o wire.ObjectReader
 			for o.Open(d, known); o.Next(); {
-				o.Keep(&rest)
+				o.Keep()
 			}
-			return "known " + string(rest)
+			return "known " + string(o.Kept())
 		})
 	})
 	if want := []string{`known {"new":2}`, `unknown {"a":"x"}`}; err != nil || !slices.Equal(got, want) {

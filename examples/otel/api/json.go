@@ -11,7 +11,7 @@ func (v *GreetParams) decode(d *wire.Decoder) {
 		case 0: // "name"
 			v.Name = d.ReadString()
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -30,7 +30,7 @@ func (v Greeting) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Greeting) UnmarshalJSON(data []byte) error {
 	*v = Greeting{}
-	return wire.Unmarshal(data, &schemaGreeting, v, (*Greeting).decode)
+	return wire.Unmarshal(data, &schemaGreeting, v, (*Greeting).decode, (*Greeting).encode)
 }
 
 func (v *Greeting) decode(d *wire.Decoder) {
@@ -40,7 +40,7 @@ func (v *Greeting) decode(d *wire.Decoder) {
 		case 0: // "text"
 			v.Text = d.ReadString()
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/wire"
 )
 
 // ServerURL is the first server that the contract names.
@@ -47,7 +48,7 @@ func (c *Client) RegisterDevice(ctx context.Context, body *Registration, options
 	switch call.Do() {
 	case "200":
 		out = new(RegisteredDevice)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func (c *Client) ListItems(ctx context.Context, params ListItemsParams, options 
 	switch call.Do() {
 	case "200":
 		out = new(ItemPage)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...r
 	switch call.Do() {
 	case "200":
 		out = new(Item)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -122,7 +123,7 @@ func (c *Client) PutItem(ctx context.Context, params PutItemParams, body *ItemWr
 	switch call.Do() {
 	case "200":
 		out = new(Item)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -142,7 +143,7 @@ func (c *Client) DeleteItem(ctx context.Context, params DeleteItemParams, option
 	switch call.Do() {
 	case "200":
 		out = new(Change)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -160,7 +161,7 @@ func (c *Client) GetHistory(ctx context.Context, params GetHistoryParams, option
 	switch call.Do() {
 	case "200":
 		out = new(ChangePage)
-		call.Decode(out.decode)
+		call.Decode(wire.Confirmed(out.decode, out.encode))
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -181,7 +182,9 @@ func (c *Client) WatchItems(ctx context.Context, params WatchItemsParams, option
 	var out iter.Seq2[WatchItemsEvent, error]
 	switch call.Do() {
 	case "200":
-		out = impl.ReceiveItems(call, (*WatchItemsEvent).decode)
+		out = impl.ReceiveItems(call, func(v *WatchItemsEvent, d *wire.Decoder) {
+			wire.Confirmed(v.decode, v.encode)(d)
+		})
 	}
 	if err := call.End(); err != nil {
 		return nil, err

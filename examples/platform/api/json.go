@@ -16,7 +16,7 @@ func (v Action) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Action) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaAction, v, (*Action).decode)
+	return wire.Unmarshal(data, &schemaAction, v, (*Action).decode, (*Action).encode)
 }
 
 func (v *Action) decode(d *wire.Decoder) {
@@ -35,7 +35,7 @@ func (v Change) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Change) UnmarshalJSON(data []byte) error {
 	*v = Change{}
-	return wire.Unmarshal(data, &schemaChange, v, (*Change).decode)
+	return wire.Unmarshal(data, &schemaChange, v, (*Change).decode, (*Change).encode)
 }
 
 func (v *Change) decode(d *wire.Decoder) {
@@ -59,9 +59,10 @@ func (v *Change) decode(d *wire.Decoder) {
 		case 7: // "changedAt"
 			v.ChangedAt = d.ReadTime()
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *Change) encode(e *wire.Encoder, key string) {
@@ -88,7 +89,7 @@ func (v ChangePage) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ChangePage) UnmarshalJSON(data []byte) error {
 	*v = ChangePage{}
-	return wire.Unmarshal(data, &schemaChangePage, v, (*ChangePage).decode)
+	return wire.Unmarshal(data, &schemaChangePage, v, (*ChangePage).decode, (*ChangePage).encode)
 }
 
 func (v *ChangePage) decode(d *wire.Decoder) {
@@ -100,9 +101,10 @@ func (v *ChangePage) decode(d *wire.Decoder) {
 		case 1: // "next"
 			v.Next.Value, v.Next.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *ChangePage) encode(e *wire.Encoder, key string) {
@@ -122,7 +124,7 @@ func (v Content) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Content) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaContent, v, (*Content).decode)
+	return wire.Unmarshal(data, &schemaContent, v, (*Content).decode, (*Content).encode)
 }
 
 func (v *Content) decode(d *wire.Decoder) {
@@ -144,7 +146,7 @@ func (v *DeleteItemParams) decode(d *wire.Decoder) {
 		case 2: // "parentVersion"
 			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -166,7 +168,7 @@ func (v DeviceID) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *DeviceID) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaDeviceID, v, (*DeviceID).decode)
+	return wire.Unmarshal(data, &schemaDeviceID, v, (*DeviceID).decode, (*DeviceID).encode)
 }
 
 func (v *DeviceID) decode(d *wire.Decoder) {
@@ -185,7 +187,7 @@ func (v EventMessage) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
 	*v = EventMessage{}
-	return wire.Unmarshal(data, &schemaEventMessage, v, (*EventMessage).decode)
+	return wire.Unmarshal(data, &schemaEventMessage, v, (*EventMessage).decode, (*EventMessage).encode)
 }
 
 func (v *EventMessage) decode(d *wire.Decoder) {
@@ -207,9 +209,10 @@ func (v *EventMessage) decode(d *wire.Decoder) {
 		case 6: // "payload"
 			v.Payload.decode(d)
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *EventMessage) encode(e *wire.Encoder, key string) {
@@ -232,7 +235,7 @@ func (v EventName) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *EventName) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaEventName, v, (*EventName).decode)
+	return wire.Unmarshal(data, &schemaEventName, v, (*EventName).decode, (*EventName).encode)
 }
 
 func (v *EventName) decode(d *wire.Decoder) {
@@ -256,7 +259,7 @@ func (v *GetHistoryParams) decode(d *wire.Decoder) {
 		case 3: // "limit"
 			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -283,7 +286,7 @@ func (v *GetItemParams) decode(d *wire.Decoder) {
 		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -302,7 +305,7 @@ func (v Identifier) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Identifier) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaIdentifier, v, (*Identifier).decode)
+	return wire.Unmarshal(data, &schemaIdentifier, v, (*Identifier).decode, (*Identifier).encode)
 }
 
 func (v *Identifier) decode(d *wire.Decoder) {
@@ -321,7 +324,7 @@ func (v Item) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Item) UnmarshalJSON(data []byte) error {
 	*v = Item{}
-	return wire.Unmarshal(data, &schemaItem, v, (*Item).decode)
+	return wire.Unmarshal(data, &schemaItem, v, (*Item).decode, (*Item).encode)
 }
 
 func (v *Item) decode(d *wire.Decoder) {
@@ -341,9 +344,10 @@ func (v *Item) decode(d *wire.Decoder) {
 		case 5: // "updatedAt"
 			v.UpdatedAt = d.ReadTime()
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *Item) encode(e *wire.Encoder, key string) {
@@ -366,7 +370,7 @@ func (v ItemPage) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ItemPage) UnmarshalJSON(data []byte) error {
 	*v = ItemPage{}
-	return wire.Unmarshal(data, &schemaItemPage, v, (*ItemPage).decode)
+	return wire.Unmarshal(data, &schemaItemPage, v, (*ItemPage).decode, (*ItemPage).encode)
 }
 
 func (v *ItemPage) decode(d *wire.Decoder) {
@@ -380,9 +384,10 @@ func (v *ItemPage) decode(d *wire.Decoder) {
 		case 2: // "next"
 			v.Next.Value, v.Next.Set = Identifier(d.ReadString()), true
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *ItemPage) encode(e *wire.Encoder, key string) {
@@ -404,7 +409,7 @@ func (v ItemWrite) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *ItemWrite) UnmarshalJSON(data []byte) error {
 	*v = ItemWrite{}
-	return wire.Unmarshal(data, &schemaItemWrite, v, (*ItemWrite).decode)
+	return wire.Unmarshal(data, &schemaItemWrite, v, (*ItemWrite).decode, (*ItemWrite).encode)
 }
 
 func (v *ItemWrite) decode(d *wire.Decoder) {
@@ -416,7 +421,7 @@ func (v *ItemWrite) decode(d *wire.Decoder) {
 		case 1: // "parentVersion"
 			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -441,7 +446,7 @@ func (v *ListItemsParams) decode(d *wire.Decoder) {
 		case 2: // "limit"
 			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -466,18 +471,18 @@ func (v Message) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Message) UnmarshalJSON(data []byte) error {
 	*v = Message{}
-	return wire.Unmarshal(data, &schemaMessage, v, (*Message).decode)
+	return wire.Unmarshal(data, &schemaMessage, v, (*Message).decode, (*Message).encode)
 }
 
 func (v *Message) decode(d *wire.Decoder) {
 	*v = Message{}
 	switch d.OneOf(&schemaMessage, &v.Unknown) {
 	case 0: // SubscribedMessage
-		branch := new(SubscribedMessage)
+		branch := wire.New[SubscribedMessage](d)
 		branch.decode(d)
 		v.Value = branch
 	case 1: // EventMessage
-		branch := new(EventMessage)
+		branch := wire.New[EventMessage](d)
 		branch.decode(d)
 		v.Value = branch
 	}
@@ -501,7 +506,7 @@ func (v Platform) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Platform) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaPlatform, v, (*Platform).decode)
+	return wire.Unmarshal(data, &schemaPlatform, v, (*Platform).decode, (*Platform).encode)
 }
 
 func (v *Platform) decode(d *wire.Decoder) {
@@ -520,7 +525,7 @@ func (v PushMessage) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *PushMessage) UnmarshalJSON(data []byte) error {
 	*v = PushMessage{}
-	return wire.Unmarshal(data, &schemaPushMessage, v, (*PushMessage).decode)
+	return wire.Unmarshal(data, &schemaPushMessage, v, (*PushMessage).decode, (*PushMessage).encode)
 }
 
 func (v *PushMessage) decode(d *wire.Decoder) {
@@ -532,7 +537,7 @@ func (v *PushMessage) decode(d *wire.Decoder) {
 		case 1: // "body"
 			v.Body.Value, v.Body.Set = d.ReadString(), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -555,7 +560,7 @@ func (v *PutItemParams) decode(d *wire.Decoder) {
 		case 1: // "name"
 			v.Name = Identifier(d.ReadString())
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -575,7 +580,7 @@ func (v RegisteredDevice) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
 	*v = RegisteredDevice{}
-	return wire.Unmarshal(data, &schemaRegisteredDevice, v, (*RegisteredDevice).decode)
+	return wire.Unmarshal(data, &schemaRegisteredDevice, v, (*RegisteredDevice).decode, (*RegisteredDevice).encode)
 }
 
 func (v *RegisteredDevice) decode(d *wire.Decoder) {
@@ -587,9 +592,10 @@ func (v *RegisteredDevice) decode(d *wire.Decoder) {
 		case 1: // "success"
 			v.Success = d.ReadBool()
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
@@ -608,7 +614,7 @@ func (v Registration) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Registration) UnmarshalJSON(data []byte) error {
 	*v = Registration{}
-	return wire.Unmarshal(data, &schemaRegistration, v, (*Registration).decode)
+	return wire.Unmarshal(data, &schemaRegistration, v, (*Registration).decode, (*Registration).encode)
 }
 
 func (v *Registration) decode(d *wire.Decoder) {
@@ -626,7 +632,7 @@ func (v *Registration) decode(d *wire.Decoder) {
 		case 4: // "name"
 			v.Name.Value, v.Name.Set = d.ReadString(), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -655,7 +661,7 @@ func (v SubscribedMessage) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
 	*v = SubscribedMessage{}
-	return wire.Unmarshal(data, &schemaSubscribedMessage, v, (*SubscribedMessage).decode)
+	return wire.Unmarshal(data, &schemaSubscribedMessage, v, (*SubscribedMessage).decode, (*SubscribedMessage).encode)
 }
 
 func (v *SubscribedMessage) decode(d *wire.Decoder) {
@@ -673,9 +679,10 @@ func (v *SubscribedMessage) decode(d *wire.Decoder) {
 		case 4: // "since"
 			v.Since = runtime.Version(d.ReadQuotedUint64())
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
@@ -696,7 +703,7 @@ func (v *UnregisterDeviceParams) decode(d *wire.Decoder) {
 		case 0: // "deviceId"
 			v.DeviceID = DeviceID(d.ReadString())
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }
@@ -714,7 +721,7 @@ func (v Vendor) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *Vendor) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaVendor, v, (*Vendor).decode)
+	return wire.Unmarshal(data, &schemaVendor, v, (*Vendor).decode, (*Vendor).encode)
 }
 
 func (v *Vendor) decode(d *wire.Decoder) {
@@ -733,7 +740,7 @@ func (v WatchItemsEvent) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON validates data against the schema, and decodes it.
 func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
 	*v = WatchItemsEvent{}
-	return wire.Unmarshal(data, &schemaWatchItemsEvent, v, (*WatchItemsEvent).decode)
+	return wire.Unmarshal(data, &schemaWatchItemsEvent, v, (*WatchItemsEvent).decode, (*WatchItemsEvent).encode)
 }
 
 func (v *WatchItemsEvent) decode(d *wire.Decoder) {
@@ -745,9 +752,10 @@ func (v *WatchItemsEvent) decode(d *wire.Decoder) {
 		case 1: // "data"
 			v.Data.decode(d)
 		default:
-			o.Keep(&v.Undeclared)
+			o.Keep()
 		}
 	}
+	v.Undeclared = o.Kept()
 }
 
 func (v *WatchItemsEvent) encode(e *wire.Encoder, key string) {
@@ -771,7 +779,7 @@ func (v *WatchItemsParams) decode(d *wire.Decoder) {
 		case 3: // "Last-Event-ID"
 			v.LastEventID.Value, v.LastEventID.Set = runtime.Version(d.ReadQuotedUint64()), true
 		default:
-			d.Skip()
+			o.Drop()
 		}
 	}
 }

@@ -80,8 +80,18 @@ func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 	if decl.Untyped {
 		add(shape.NonObjectField, raw, "holds a value that is not an object, which a schema without a type allows. The other fields are then unset.")
 	}
+	if decl.Retained != nil {
+		add(decl.Retained.String(), jen.String(), "holds undeclared keys, as a JSON object, if the value was not valid without them.")
+	}
 	if keepsUndeclared(decl) {
-		add(shape.UndeclaredField, raw, "holds the keys that a server sent and the contract lacks. The client sends them back.")
+		kept := raw
+		if !decl.Open {
+			kept = jen.String() // so that the struct can be compared with ==
+		}
+		add(shape.UndeclaredField, kept, "holds the keys that a server sent and the contract lacks. The client sends them back.")
+	}
+	if decl.Original != nil {
+		add(decl.Original.String(), jen.Op("*").Add(e.Runtime("Original")), "is set by decoding if several branches match, so that an edit of any one is encoded.")
 	}
 	if keepsUnknown(decl) {
 		add(shape.UnknownField, raw, "holds a value from a newer server that matches no branch.")
@@ -89,7 +99,7 @@ func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 }
 
 func keepsUndeclared(decl *shape.Decl) bool {
-	return decl.Form == shape.Struct && decl.Received && decl.Open && (decl.Rest == nil || decl.MatchedOnly)
+	return decl.Form == shape.Struct && decl.Received && (decl.Open || decl.Purpose == "") && (decl.Rest == nil || decl.MatchedOnly)
 }
 
 func keepsUnknown(decl *shape.Decl) bool {

@@ -25,9 +25,9 @@ func (e *Emitter) Codecs(f *jen.File) {
 	}
 }
 
-// resetValue clears what a client's first decoding attempt may have left, where the second would not overwrite it.
+// resetValue clears what a first attempt at decoding may have left, where the second would not overwrite it.
 func resetValue(decl *shape.Decl) []jen.Code {
-	if !keepsUnknown(decl) && (decl.Form != shape.Tuple || !decl.Received) {
+	if !keepsUnknown(decl) && (decl.Form != shape.Tuple || decl.Rest == nil) {
 		return nil
 	}
 	return []jen.Code{jen.Op("*").Id("v").Op("=").Id(decl.Name.String()).Values()}
@@ -41,12 +41,17 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	if decl.Form >= shape.Struct {
 		body = append(body, jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values())
 	}
-	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), v, e.method(named(decl), "decode"))
+	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), v, e.method(named(decl), "decode"), e.method(named(decl), "encode"))
 	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
-		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), of(v).Dot("decode"))
+		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), e.Confirmed(of(v).Dot("decode"), of(v).Dot("encode")))
 	}
 	return Comment("UnmarshalJSON validates data against the schema, and decodes it.").
 		Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
+}
+
+// Confirmed returns the function that decodes a whole value, given those that read and write it.
+func (e *Emitter) Confirmed(decode, encode jen.Code) *jen.Statement {
+	return e.Wire("Confirmed").Call(decode, encode)
 }
 
 func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
@@ -101,32 +106,36 @@ func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 		body = append(body, jen.If(jen.Op("!").Add(d()).Dot("AtObject").Call()).Block(
 			jen.Id("v").Dot(shape.NonObjectField).Op("=").Add(d()).Dot("ReadRaw").Call(), jen.Return()))
 	}
-	otherwise := skip()
+	o := jen.Id("o")
+	otherwise := of(o).Dot("Drop").Call()
+	var after []jen.Code
 	if keepsUndeclared(decl) {
-		otherwise = jen.Id("o").Dot("Keep").Call(jen.Op("&").Id("v").Dot(shape.UndeclaredField))
+		kept := of(o).Dot("Kept").Call()
+		if !decl.Open {
+			kept = jen.String().Call(kept)
+		}
+		otherwise, after = of(o).Dot("Keep").Call(), append(after, jen.Id("v").Dot(shape.UndeclaredField).Op("=").Add(kept))
+	}
+	if decl.Retained != nil {
+		otherwise = jen.If(jen.Op("!").Add(o).Dot("Retain").Call()).Block(otherwise)
+		after = append(after, jen.Id("v").Dot(decl.Retained.String()).Op("=").Add(o).Dot("Retained").Call())
 	}
 	if decl.Rest != nil {
-		extra := e.Wire("Extra").Call(jen.Op("&").Id("o"), jen.Op("&").Add(fieldOf(decl.Rest)), e.Reader(decl.Rest.Type.Elem))
+		extra := e.Wire("Extra").Call(jen.Op("&").Add(o), jen.Op("&").Add(fieldOf(decl.Rest)), e.Reader(decl.Rest.Type.Elem))
 		if decl.MatchedOnly {
-			extra = jen.If(jen.Id("o").Dot("Matched").Call()).Block(extra).Else().Block(otherwise)
+			extra = jen.If(of(o).Dot("Matched").Call()).Block(extra).Else().Block(otherwise)
 		}
 		otherwise = extra
 	}
-	return append(body, e.loop(decl, "ObjectReader", []jen.Code{d(), e.Schema(decl.Layout)}, "Field", otherwise))
+	return append(append(body, e.loop(decl, "ObjectReader", []jen.Code{d(), e.Schema(decl.Layout)}, "Field", otherwise)), after...)
 }
 
 func (e *Emitter) decodeTuple(decl *shape.Decl) []jen.Code {
-	otherwise := []jen.Code{skip()}
+	otherwise := skip()
 	if decl.Rest != nil {
-		item, rest := jen.Id("item"), fieldOf(decl.Rest)
-		if value := e.read(decl.Rest.Type.Elem); value != nil {
-			item, otherwise = value, nil
-		} else {
-			otherwise = append([]jen.Code{jen.Var().Add(item).Add(e.Type(decl.Rest.Type.Elem))}, e.Decode(item, decl.Rest.Type.Elem)...)
-		}
-		otherwise = append(otherwise, of(rest).Op("=").Append(rest, item))
+		otherwise = e.Wire("Rest").Call(jen.Op("&").Id("a"), jen.Op("&").Add(fieldOf(decl.Rest)), e.Reader(decl.Rest.Type.Elem))
 	}
-	return []jen.Code{e.loop(decl, "ArrayReader", []jen.Code{d()}, "Index", otherwise...)}
+	return []jen.Code{e.loop(decl, "ArrayReader", []jen.Code{d()}, "Index", otherwise)}
 }
 
 // unknownTarget is where a tolerant decoder puts a value that matches no branch.
@@ -146,7 +155,7 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 		case read != nil:
 			body = []jen.Code{of(value).Op("=").Add(read)}
 		case field.Type.Kind == shape.Pointer:
-			body = []jen.Code{of(branch).Op(":=").New(e.Type(field.Type.Elem)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
+			body = []jen.Code{of(branch).Op(":=").Add(e.allocate(field.Type.Elem)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
 		default:
 			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
 		}
@@ -156,5 +165,9 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 }
 
 func (e *Emitter) decodeAnyOf(decl *shape.Decl) []jen.Code {
-	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Layout), jen.Id("v"), unknownTarget(decl)}, "Branch", skip())}
+	original := jen.Nil()
+	if decl.Original != nil {
+		original = jen.Op("&").Id("v").Dot(decl.Original.String())
+	}
+	return []jen.Code{e.loop(decl, "BranchReader", []jen.Code{d(), e.Schema(decl.Layout), jen.Id("v"), unknownTarget(decl), original}, "Branch", skip())}
 }

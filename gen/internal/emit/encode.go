@@ -64,8 +64,15 @@ func (e *Emitter) encodeStruct(decl *shape.Decl) (body []jen.Code) {
 	if decl.Rest != nil {
 		body = append(body, e.Wire("WriteExtra").Call(enc(), e.Schema(decl.Layout), fieldOf(decl.Rest), e.Writer(decl.Rest.Type.Elem)))
 	}
+	if decl.Retained != nil {
+		body = append(body, enc().Dot("Retained").Call(jen.Id("v").Dot(decl.Retained.String())))
+	}
 	if keepsUndeclared(decl) {
-		body = append(body, enc().Dot("Kept").Call(jen.Id("v").Dot(shape.UndeclaredField)))
+		kept := jen.Id("v").Dot(shape.UndeclaredField)
+		if !decl.Open {
+			kept = jen.Index().Byte().Call(kept)
+		}
+		body = append(body, enc().Dot("Kept").Call(kept))
 	}
 	return append(body, enc().Dot("CloseObject").Call(jen.Id("start")))
 }
@@ -127,13 +134,19 @@ func fillTag(field *shape.Field) *jen.Statement {
 func (e *Emitter) encodeAnyOf(decl *shape.Decl) []jen.Code {
 	b := jen.Id("b")
 	body := []jen.Code{of(b).Op(":=").Add(enc()).Dot("AnyOf").Call(key())}
+	if decl.Original != nil {
+		before := jen.Id("unedited")
+		body = append(body, jen.If(of(b).Dot("NeedsOriginal").Call(jen.Id("v").Dot(decl.Original.String()), e.Schema(decl.Layout))).Block(
+			of(before).Op(":=").New(jen.Id(decl.Name.String())),
+			of(b).Dot("ReadOriginal").Call(of(before).Dot("decode"), of(before).Dot("encode"))))
+	}
 	for _, field := range decl.Fields {
-		value := fieldOf(field)
-		begin := of(b).Dot("Branch").Call(IsSet(value, field.Type))
+		value, index := fieldOf(field), jen.Lit(field.Index)
+		begin := of(b).Dot("Branch").Call(index, IsSet(value, field.Type))
 		if kind := field.Type.Basis().Kind; kind == shape.Pointer || kind == shape.Map {
-			begin = IsSet(value, field.Type).Op("&&").Add(b).Dot("Shared").Call(value)
+			begin = IsSet(value, field.Type).Op("&&").Add(b).Dot("Shared").Call(index, value)
 		} else if kind == shape.List {
-			begin = IsSet(value, field.Type).Op("&&").Add(b).Dot("Shared").Call(jen.Op("&").Add(value))
+			begin = IsSet(value, field.Type).Op("&&").Add(b).Dot("Shared").Call(index, jen.Op("&").Add(value))
 		}
 		body = append(body, jen.If(begin).Block(e.encodeSet(jen.Lit(""), value, field.Type)))
 	}

@@ -153,7 +153,7 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 	case shape.Foreign:
 		return []jen.Code{d().Dot("ReadForeign").Call(jen.Op("&").Add(target))}
 	case shape.Pointer:
-		return append([]jen.Code{of(target).Op("=").New(e.Type(t.Elem))}, e.Decode(target, t.Elem)...)
+		return append([]jen.Code{of(target).Op("=").Add(e.allocate(t.Elem))}, e.Decode(target, t.Elem)...)
 	case shape.Optional:
 		if value := e.read(t.Elem); value != nil {
 			return []jen.Code{jen.List(of(target).Dot("Value"), of(target).Dot("Set")).Op("=").List(value, jen.True())}
@@ -164,6 +164,11 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 		return []jen.Code{jen.If(flags).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
 	}
 	return []jen.Code{of(target).Dot("decode").Call(d())}
+}
+
+// allocate returns a new t, which counts against the limit on memory.
+func (e *Emitter) allocate(t *shape.Type) *jen.Statement {
+	return e.Wire("New").Types(e.Type(t)).Call(d())
 }
 
 // Writer returns a func(*wire.Encoder, string, T).

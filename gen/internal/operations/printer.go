@@ -148,13 +148,24 @@ func hasCodec(t *shape.Type) bool {
 
 // decodeWith returns the statements that fill target by calling read, a method that takes a decoding function.
 func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
-	switch {
-	case t.Kind == shape.Pointer:
-		return []jen.Code{from(target).Op("=").New(p.Type(t.Elem)), from(read).Call(from(target).Dot("decode"))}
-	case hasCodec(t):
-		return []jen.Code{from(read).Call(from(target).Dot("decode"))}
+	call := from(read).Call(p.decoder(target, t))
+	if t.Kind == shape.Pointer {
+		return []jen.Code{from(target).Op("=").New(p.Type(t.Elem)), call}
 	}
-	return []jen.Code{from(read).Call(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...))}
+	return []jen.Code{call}
+}
+
+// decoder returns the function that reads a whole value into target. A pointer must not be nil.
+func (p printer) decoder(target jen.Code, t *shape.Type) *jen.Statement {
+	if t.Kind == shape.Pointer || hasCodec(t) {
+		return p.methodDecoder(target)
+	}
+	return p.Confirmed(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...), p.encoder(target, t))
+}
+
+// methodDecoder is decoder for a value that has the methods decode and encode.
+func (p printer) methodDecoder(target jen.Code) *jen.Statement {
+	return p.Confirmed(from(target).Dot("decode"), from(target).Dot("encode"))
 }
 
 // encoder returns the function that writes value.
@@ -167,15 +178,15 @@ func (p printer) encoder(value jen.Code, t *shape.Type) *jen.Statement {
 
 // itemCodec returns the method of a stream's items with that name, or a function that does its work.
 func (p printer) itemCodec(t *shape.Type, method string) *jen.Statement {
-	if hasCodec(t) {
+	if hasCodec(t) && method == "encode" {
 		return jen.Parens(jen.Op("*").Add(p.Type(t))).Dot(method)
 	}
 	pointer, item := id("v").Op("*").Add(p.Type(t)), jen.Op("*").Id("v")
-	if t.Kind == shape.Nullable {
+	if t.Kind == shape.Nullable || hasCodec(t) {
 		item = id("v")
 	}
 	if method == "decode" {
-		return jen.Func().Params(pointer, p.DecoderParam()).Block(p.Decode(item, t)...)
+		return jen.Func().Params(pointer, p.DecoderParam()).Block(p.decoder(item, t).Call(id("d")))
 	}
 	return jen.Func().Params(pointer, p.EncoderParams()).Block(p.Encode(id("key"), item, t))
 }

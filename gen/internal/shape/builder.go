@@ -31,6 +31,8 @@ type Builder struct {
 	// pending holds the work of filling struct fields. It is done later, so that recursion ends.
 	pending  []func()
 	received []*Type
+	// retaining holds the types whose values may be valid only with their undeclared keys.
+	retaining []*Type
 }
 
 // NewBuilder returns a Builder for a contract. It declares nothing yet.
@@ -95,6 +97,7 @@ func (b *Builder) Type(s *model.Schema, hint NameHint) *Type {
 		return rawType
 	}
 	t := b.value(s, hint)
+	b.noteRetaining(s, t)
 	// A client accepts null where the author clearly meant it, as in a nullable enum that does not list null.
 	if f := b.m.Flat(s); (b.m.Types(f)|f.Types)&wire.Null == 0 && !f.NullTolerated || b.holdsNull(t) {
 		return t
@@ -269,6 +272,10 @@ func (b *Builder) Finish() {
 	b.breakCycles()
 	for _, t := range b.received {
 		markReceived(t)
+	}
+	seen := map[*Decl]bool{}
+	for _, t := range b.retaining {
+		markRetaining(t, seen)
 	}
 	b.Scope.Assign()
 	for _, d := range b.Decls {

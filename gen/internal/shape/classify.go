@@ -121,8 +121,9 @@ func scalarKind(f *model.Schema, types wire.Types) Kind {
 		return Float64
 	case isFile(f):
 		return File
-	case f.Enum != nil || f.Pattern != "" && f.Format != "int64" && f.Format != "uint64":
-		// A parsed value could be encoded in another form, which the enum or the pattern would reject.
+	case f.Enum != nil || f.Pattern != "" && f.Format != "int64" && f.Format != "uint64",
+		f.Format == "date-time" && f.Length.Min > len("2006-01-02T15:04:05Z"):
+		// A parsed value could be encoded in another form, which the keyword would reject.
 		return String
 	}
 	return cmp.Or(stringKinds[f.Format], String)
@@ -199,8 +200,10 @@ func (b *Builder) reusablePart(s *model.Schema) *model.Schema {
 	for _, part := range slices.Backward(parts) {
 		switch {
 		case part.Keywords() == 0 && part.GoType == "" && part.Name == "":
-		case b.m.Flat(part).GoType != "" || b.m.Resolve(part).GoType != "":
-			return part
+		case b.isForeign(part):
+			if !b.extendsForeign(s, part) {
+				return part
+			}
 		case !b.sameShape(s, part, 0):
 		case b.namedLabel(part) != "":
 			return part

@@ -162,8 +162,13 @@ func (b *Builder) fillStruct(d *Decl, hint NameHint) {
 		b.setFieldType(d, field, s, hint.Add(cmp.Or(names.Words(p.Name), "Empty")))
 		d.Fields = append(d.Fields, field)
 	}
-	if rest, matchedOnly := b.restOfKeys(f); rest != nil {
-		d.MatchedOnly = matchedOnly
+	rest, matchedOnly := b.restOfKeys(f)
+	if rest == nil && d.Open && b.hasOpaquePart(d.Layout) {
+		rest = anyValue
+	}
+	if rest != nil {
+		// A client tolerates other keys in a closed object, but they do not have the patterns' type.
+		d.MatchedOnly = matchedOnly || f.AdditionalProperties != nil && !d.Open
 		d.Rest = &Field{
 			Name: d.members.Request(names.NameRequest{Rank: names.Standard, Text: "Extra", Others: []string{"ExtraKeys"}}),
 			Type: &Type{Kind: Map, Elem: b.Type(rest, hint.Add("Value"))}, Schema: b.m.Flat(rest),

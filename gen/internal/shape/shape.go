@@ -86,6 +86,10 @@ type Decl struct {
 	MatchedOnly bool
 	// Open is set where a struct's schema allows undeclared keys.
 	Open bool
+	// Retained is a struct's field for the undeclared keys that a value needs to stay valid, or nil.
+	Retained *names.Name
+	// Original is the field of an anyOf whose branches overlap for what they were decoded from, or nil.
+	Original *names.Name
 	// Untyped is set where a struct's schema also allows values that are not objects.
 	Untyped bool
 	// Received is set where a client may decode the type. It then needs a field for what a newer server adds.

@@ -152,6 +152,9 @@ func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 	if d.Form == OneOf {
 		d.Interface = b.Scope.Request(names.NameRequest{Rank: names.Inline, Base: d.Name, Text: "Value", Others: []string{"Branch"}})
 	}
+	if d.Form == AnyOf && b.overlaps(f) {
+		d.Original = d.members.Request(names.NameRequest{Rank: names.Standard, Text: "Original", Others: []string{"OriginalText"}})
+	}
 	for i, label := range b.labels(f) {
 		branch := f.Branches()[i]
 		if !b.isUsable(f, branch) {
@@ -169,6 +172,10 @@ func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 		// A branch that only lists several types stays raw.
 		if b.m.Flat(s).Keywords()&^model.TypeKeyword != 0 || s != b.ofType(s.Types) {
 			field.Type = b.value(s, hint.Add(label))
+			b.noteRetaining(s, field.Type)
+		}
+		if b.couldMatchAnother(f, i) {
+			b.retaining = append(b.retaining, field.Type)
 		}
 		if d.Form == OneOf {
 			field.Type = b.branchType(field.Type, s, hint.Add(label))

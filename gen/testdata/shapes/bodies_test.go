@@ -178,7 +178,7 @@ func TestClientToleratesANewerServer(t *testing.T) {
 	must(client.PutOrder(t.Context(), api.PutOrderParams{ID: "1"}, order))
 	equal(t, received, `/elsewhere/orders/1 {"item":"tea","state":"open","colour":"green"}`)
 	equal(t, client.ArchiveOrder(t.Context(), order), nil)
-	equal(t, received, `/elsewhere/archive {"item":"tea","state":"open"}`)
+	equal(t, received, `/elsewhere/archive {"item":"tea","state":"open","colour":"green"}`)
 
 	says(t, failure(must(api.NewClient(newer.URL, runtime.WithStrictResponses())).GetOrder(t.Context(), api.GetOrderParams{ID: "1"})), "body /state")
 	says(t, failure(must(api.NewClient(newer.URL, runtime.WithLimits(runtime.Limits{Body: 45}))).GetOrder(t.Context(), api.GetOrderParams{ID: "1"})), "limit is 45 bytes")

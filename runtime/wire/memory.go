@@ -1,0 +1,116 @@
+package wire
+
+import (
+	"bytes"
+	"math/bits"
+	"reflect"
+	"sync"
+)
+
+// Decoding counts what it builds against [Limits.Memory]. Structs, lists and maps count at their
+// size in Go. Strings, bytes and raw values take no more than their text, so the text counts
+// instead, once for each branch of an anyOf that holds it.
+
+// spend counts bytes that are about to be allocated, and reports whether the limit allows them.
+func (d *Decoder) spend(bytes int) bool {
+	d.memoryLeft -= bytes
+	if d.memoryLeft < 0 {
+		d.outOfMemory()
+		return false
+	}
+	return true
+}
+
+// spendText is spend for text. A negative amount returns text that turned out to be shared.
+func (d *Decoder) spendText(bytes int) {
+	d.countedOnce += bytes
+	d.spend(bytes)
+}
+
+// New returns a new struct for the next value.
+func New[T any](d *Decoder) *T {
+	d.spend(sizeOf[T]())
+	return new(T)
+}
+
+// mapSize estimates the memory of a Go map. It has groups of eight slots, and a large one may be
+// only half full.
+func mapSize(entries, valueSize int) int {
+	const header, keySize, maxInSlot, pointerSize = 48, 17, 128, 8
+	outside := 0
+	if valueSize > maxInSlot {
+		outside, valueSize = entries*valueSize, pointerSize
+	}
+	slots := 8 * min(entries, 1)
+	if entries > slots {
+		slots = 2 * entries
+	}
+	return header + slots*(keySize+valueSize) + outside
+}
+
+// foreignSize estimates the memory that encoding/json takes to decode text into a t.
+func foreignSize(t reflect.Type, text []byte) int {
+	const valueSize = 32 // an interface value, and what it points to
+	containers := bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("["))
+	values := bytes.Count(text, []byte(","))
+	if containers == 0 {
+		return valueSize
+	}
+	widest, known := widestElements.Load(t)
+	if !known {
+		widest = widestElement(t, map[reflect.Type]bool{})
+		widestElements.Store(t, widest)
+	}
+	size, _ := widest.(int)
+	// Only a container, or null, can stand for a wide element.
+	return (containers+bytes.Count(text, []byte("null")))*max(size, 2*valueSize) + values*valueSize
+}
+
+var widestElements sync.Map
+
+// widestElement returns the size of the largest thing that a pointer, a slice or a map in t refers to.
+func widestElement(t reflect.Type, seen map[reflect.Type]bool) (size int) {
+	if seen[t] {
+		return 0
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Array:
+		return max(int(t.Elem().Size()), widestElement(t.Elem(), seen))
+	case reflect.Struct:
+		for field := range t.Fields() {
+			size = max(size, widestElement(field.Type, seen))
+		}
+	}
+	return size
+}
+
+// copies holds the copies of parts of the text that decoded values share.
+type copies struct {
+	// total counts the bytes that were copied for one value alone.
+	total   int
+	windows map[window][]byte
+}
+
+// window is the text from index<<scale to (index+2)<<scale.
+type window struct{ scale, index int }
+
+// copyOf returns a copy of data[start:end]. Each level of a recursive anyOf may hold the rest of the
+// text. So once the text has been copied twice over, values of about the same size and place share
+// a window. A value then keeps at most four times its own size alive.
+func (c *copies) copyOf(data []byte, start, end int) []byte {
+	const minShared = 64
+	if c.total < 2*len(data) || end-start < minShared {
+		c.total += end - start
+		return bytes.Clone(data[start:end])
+	}
+	scale := bits.Len(uint(end - start - 1))
+	w, from := window{scale, start >> scale}, start>>scale<<scale
+	if c.windows == nil {
+		c.windows = map[window][]byte{}
+	}
+	if c.windows[w] == nil {
+		c.windows[w] = bytes.Clone(data[from:min(from+2<<scale, len(data))])
+	}
+	return c.windows[w][start-from : end-from : end-from]
+}

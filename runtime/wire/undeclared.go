@@ -1,0 +1,101 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// A struct drops a key that it has no field for, with two exceptions. A client keeps a newer
+// server's keys, to send them back. And a key is retained if the value is not valid without it.
+
+// Drop reads a member that has no field.
+func (o *ObjectReader) Drop() {
+	d := o.d
+	d.changed = d.changed || o.n.minProps > 0 || d.watched(o.start)
+	d.Skip()
+}
+
+// Keep is Drop, except that a tolerant decoder collects an undeclared member for [ObjectReader.Kept].
+func (o *ObjectReader) Keep() {
+	d := o.d
+	o.Drop()
+	if d.options.Tolerant && o.Field == Undeclared && !d.stopped && !d.anyTargetStores(o.start, o.key) {
+		d.overlap.kept = d.overlap.kept || d.overlap.open
+		o.collect()
+	}
+}
+
+// Retain reports whether the current member is needed for the value to stay valid. If so, it has
+// read the member, for [ObjectReader.Retained].
+func (o *ObjectReader) Retain() bool {
+	d := o.d
+	if !d.retains || o.Field != Undeclared {
+		return false
+	}
+	d.Skip()
+	if !d.stopped {
+		o.retaining = true
+		o.collect()
+	}
+	return true
+}
+
+// collect adds the member that was just read to the decoder's stack of members.
+func (o *ObjectReader) collect() {
+	d := o.d
+	member := d.data[o.key:d.pos]
+	d.collected = append(append(d.collected, ','), member...)
+	o.collected += 1 + len(member)
+}
+
+// takeCollected returns the collected members as an object, which is valid until the next one is read.
+func (o *ObjectReader) takeCollected() []byte {
+	d := o.d
+	start := len(d.collected) - o.collected
+	object := CloseContainer(d.collected, start, "{}")[start:]
+	d.collected, o.collected = d.collected[:start], 0
+	return object
+}
+
+// Kept returns the members that Keep collected, as an object, or nil.
+func (o *ObjectReader) Kept() json.RawMessage {
+	if o.collected == 0 || o.retaining {
+		return nil
+	}
+	return bytes.Clone(o.takeCollected())
+}
+
+// Retained returns the members that Retain collected, as an object, or "".
+func (o *ObjectReader) Retained() string {
+	if !o.retaining {
+		return ""
+	}
+	return string(o.takeCollected())
+}
+
+// Kept writes the members that [ObjectReader.Kept] returned. It does so only in a request, which
+// returns them to the server that sent them.
+//
+//go:noinline
+func (e *Encoder) Kept(kept json.RawMessage) {
+	if len(kept) > 0 && (e.Request() || e.writesKept) {
+		e.members(kept)
+	}
+}
+
+// Retained writes the members that [ObjectReader.Retained] returned.
+func (e *Encoder) Retained(retained string) {
+	if retained != "" {
+		e.members([]byte(retained))
+	}
+}
+
+func (e *Encoder) members(object json.RawMessage) {
+	if TypeOf(bytes.TrimSpace(object)) != Object {
+		e.failAt("", "holds undeclared keys that are not a JSON object")
+	}
+	for name, value := range Members(object) {
+		e.String(",", string(name))
+		e.Raw(":", value)
+	}
+}
