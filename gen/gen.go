@@ -30,7 +30,8 @@ type Options struct {
 	Package string
 	// Runtime is the import path of the runtime; RuntimePath by default.
 	Runtime string
-	// Parts are any of types, server and client; all by default. Types are always generated.
+	// Parts are any of types, server, client and middleware; the first three by default.
+	// Types are generated unless middleware is the only part.
 	Parts []string
 	// Tags keeps only the operations that have one of them, and the schemas that those reach.
 	Tags []string
@@ -72,13 +73,16 @@ type Field struct {
 // Code generates the package of a contract. The output is nil if the findings hold an error.
 func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	shapes := shape.NewBuilder(c)
-	if len(o.Tags) == 0 {
+	tablesOnly := slices.Equal(o.Parts, []string{"middleware"})
+	if len(o.Tags) == 0 && !tablesOnly {
 		for _, s := range c.Schemas {
 			shapes.Type(s, shape.NameHint{})
 		}
 	}
 	has := func(part string) bool { return len(o.Parts) == 0 || slices.Contains(o.Parts, part) }
-	api := operations.New(c, shapes, operations.Options{Server: has("server"), Client: has("client"), Tags: o.Tags})
+	api := operations.New(c, shapes, operations.Options{
+		Server: has("server"), Client: has("client"), Middleware: slices.Contains(o.Parts, "middleware"), TablesOnly: tablesOnly, Tags: o.Tags,
+	})
 	shapes.Finish()
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
@@ -122,8 +126,10 @@ func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
 		text, err := emit.Draft(f)
 		drafts[name], failures = text, append(failures, err)
 	}
-	draft("types.go", e.File(), e.Declarations)
-	draft("json.go", e.File(), e.Codecs)
+	if !api.TablesOnly {
+		draft("types.go", e.File(), e.Declarations)
+		draft("json.go", e.File(), e.Codecs)
+	}
 	files := api.Files(e)
 	draft("schemas.go", e.File(), func(f *jen.File) {
 		f.Add(emit.Comment("If this does not compile, this code was generated for another version of the runtime: run charter gen.")).

@@ -19,6 +19,7 @@ func commands(a *app) []*cobra.Command {
 		validateCommand(a),
 		diffCommand(a),
 		routesCommand(a),
+		bundleCommand(a),
 		serveCommand(a),
 		testCommand(a),
 		schemaCommand(),

@@ -1,12 +1,13 @@
 // Package guard enforces a contract in front of a handler that charter did not generate.
 //
-//	handler := guard.New(api.Catalog(), mux, guard.WithoutAmbiguity(), runtime.WithLogger(logger))
+//	handler := api.Middleware(guard.WithReportOnly(), runtime.WithLogger(logger))(mux)
 //
 // A guard takes every [runtime.HandlerOption], and the options of this package.
 package guard
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -28,7 +29,7 @@ type guard struct {
 	next         http.Handler
 	authenticate runtime.Authenticate
 
-	reportOnly, gateway, withoutRouteOf, unambiguous bool
+	reportOnly, gateway, withoutRouteOf, unambiguous, skipsResponses bool
 }
 
 // New enforces a catalog in front of next, as a generated server does.
@@ -48,8 +49,22 @@ func New(c *runtime.Catalog, next http.Handler, options ...Option) *runtime.Serv
 			shared = append(shared, o)
 		}
 	}
+	if g.skipsResponses {
+		shared = slices.DeleteFunc(shared, func(o option.Guard) bool { return o == runtime.WithResponseValidation() })
+	}
 	config := impl.Config{Authenticate: g.authenticate, KeepsBodies: true, DistinctKeys: g.unambiguous, RecordsAlways: g.reportOnly}
 	return impl.NewServerWithMode(c, g, config, shared)
+}
+
+// Middleware is [New] as net/http middleware, with [WithoutAmbiguity] and [runtime.WithResponseValidation].
+func Middleware(c *runtime.Catalog, options ...Option) func(next http.Handler) http.Handler {
+	options = append([]Option{WithoutAmbiguity(), runtime.WithResponseValidation()}, options...)
+	return func(next http.Handler) http.Handler { return New(c, next, options...) }
+}
+
+// WithoutResponseValidation leaves responses unchecked, and so unbuffered.
+func WithoutResponseValidation() Option {
+	return setting{apply: func(g *guard) { g.skipsResponses = true }}
 }
 
 // WithAuthenticate makes the guard verify credentials.

@@ -183,3 +183,18 @@ func (x *Exchange) Forward(next http.Handler, r *http.Request, spare *Recorder) 
 	next.ServeHTTP(x.w, r)
 	v.finish()
 }
+
+// CloseNotify serves frameworks that require [http.CloseNotifier] of every writer, as Gin does for streams.
+func (w *Recorder) CloseNotify() <-chan bool { return closeNotify(w.ResponseWriter) }
+
+func (v *verifier) CloseNotify() <-chan bool { return closeNotify(v.ResponseWriter) }
+
+func closeNotify(w http.ResponseWriter) <-chan bool {
+	switch w := w.(type) {
+	case interface{ CloseNotify() <-chan bool }:
+		return w.CloseNotify()
+	case interface{ Unwrap() http.ResponseWriter }:
+		return closeNotify(w.Unwrap())
+	}
+	return nil // which is never ready
+}

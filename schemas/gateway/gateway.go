@@ -61,17 +61,17 @@ func (o Options) middleware(contract *model.Contract, findings finding.List) (fu
 }
 
 func (o Options) newGuard(catalog *runtime.Catalog, next http.Handler, options ...guard.Option) http.Handler {
-	options = append(options, guard.WithoutAmbiguity(), guard.WithAuthenticate(o.Authenticate))
+	options = append(options, guard.WithAuthenticate(o.Authenticate))
 	if o.ReportOnly {
 		options = append(options, guard.WithReportOnly())
 	}
-	if !o.SkipResponses {
-		options = append(options, runtime.WithResponseValidation())
+	if o.SkipResponses {
+		options = append(options, guard.WithoutResponseValidation())
 	}
 	for _, option := range o.Server {
 		if shared, ok := option.(guard.Option); ok {
 			options = append(options, shared)
 		}
 	}
-	return guard.New(catalog, next, options...)
+	return guard.Middleware(catalog, options...)(next)
 }

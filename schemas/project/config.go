@@ -50,7 +50,7 @@ type Docs struct {
 type Generate struct {
 	// Output is the folder of the generated package; by default api.
 	Output string `json:"output"`
-	// Parts are among types, server and client; by default all three.
+	// Parts are among types, server, client and middleware; by default the first three.
 	Parts []string `json:"parts"`
 	// Tags, if any, select the operations.
 	Tags []string `json:"tags"`

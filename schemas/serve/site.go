@@ -19,6 +19,7 @@ import (
 
 // site is what is served for one revision of the contract.
 type site struct {
+	// document is the complete one, which shows whether the contract has changed. It is never served.
 	document  []byte
 	catalog   *runtime.Catalog
 	api, page http.Handler
@@ -44,7 +45,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if err := l.Project.Failure(l.Findings); err != nil {
 		return false, err
 	}
-	next := &site{document: bundle.Document(l.Contract)}
+	next := &site{document: bundle.Complete(l.Contract)}
 	if last := s.current.Load(); last != nil && bytes.Equal(last.document, next.document) {
 		return false, nil
 	}
@@ -68,7 +69,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	} else {
 		next.api = s.upstream.Proxy(next.catalog, s.Gateway, options...)
 	}
-	next.page, next.docs = viewer.New(next.document), freePath(next.catalog, s.Docs)
+	next.page, next.docs = viewer.New(bundle.Document(l.Contract)), freePath(next.catalog, s.Docs)
 	s.current.Store(next)
 	return true, nil
 }

@@ -126,6 +126,9 @@ func (e *Emitter) Runtime(name string) *jen.Statement { return jen.Qual(e.runtim
 // Impl refers to a name in the runtime's package impl.
 func (e *Emitter) Impl(name string) *jen.Statement { return jen.Qual(e.runtime+"/impl", name) }
 
+// Guard refers to a name in the runtime's package guard.
+func (e *Emitter) Guard(name string) *jen.Statement { return jen.Qual(e.runtime+"/guard", name) }
+
 // Wire refers to a name in the runtime's package wire.
 func (e *Emitter) Wire(name string) *jen.Statement { return jen.Qual(e.runtime+"/wire", name) }
 

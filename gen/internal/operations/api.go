@@ -15,7 +15,9 @@ import (
 
 // Options say which operations to generate, and which of their sides.
 type Options struct {
-	Server, Client bool
+	Server, Client, Middleware bool
+	// TablesOnly gives the operations no Go types, which middleware does not need.
+	TablesOnly bool
 	// Tags keeps only the operations that have one of them.
 	Tags []string
 }
@@ -31,7 +33,7 @@ type API struct {
 	Auth, hookAuth Authenticator
 
 	Handler, NewServer, ClientType, NewClient, Catalog, Document *names.Name
-	sender, newSender, serverURL                                 *names.Name
+	sender, newSender, serverURL, middlewareFunc                 *names.Name
 
 	contract *model.Contract
 	catalog  *runtime.Catalog
@@ -83,6 +85,7 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 	a.Catalog, a.Document = a.standardName("Catalog", "RouteCatalog"), a.standardName("OpenAPI", "OpenAPIDocument")
 	a.sender, a.newSender = a.standardName("WebhookSender", "APIWebhookSender"), a.standardName("NewWebhookSender", "NewAPIWebhookSender")
 	a.serverURL = a.standardName("ServerURL", "DefaultServerURL")
+	a.middlewareFunc = a.standardName("Middleware", "APIMiddleware")
 	return a
 }
 
@@ -120,6 +123,9 @@ func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept 
 		}
 	}
 	methods.Assign()
+	if a.TablesOnly {
+		return kept
+	}
 	for _, op := range kept {
 		a.shapeRequest(op)
 		a.shapeResponses(op)

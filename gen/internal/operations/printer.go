@@ -33,9 +33,10 @@ func (a *API) Files(e *emit.Emitter) map[string]*jen.File {
 	}
 	sided := a.Server || a.Client
 	add("errors.go", len(a.Errors) > 0, p.errorValues)
-	add("catalog.go", sided && len(a.Errors) > 0, p.catalogFile)
+	add("catalog.go", (sided || a.Middleware) && len(a.Errors) > 0, p.catalogFile)
 	add("operations.go", sided && slices.ContainsFunc(slices.Concat(a.Operations, a.Webhooks), (*Operation).declaresTypes), p.operationTypes)
 	add("server.go", a.Serves(), p.server)
+	add("middleware.go", a.Guards(), p.middleware)
 	add("client.go", a.Client && len(a.contract.Operations) > 0, p.client)
 	add("webhooks.go", sided && len(a.Webhooks) > 0, p.webhooks)
 	return files

@@ -15,13 +15,18 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// Document returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if the
+// Document returns what is served to callers: [Complete] for the contract that [ForCallers] leaves.
+func Document(c *model.Contract) []byte { return write(ForCallers(c), hiddenTags(c)) }
+
+// Complete returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if the
 // contract uses a feature of 3.2.
 //
 // All files are bundled, numbers keep their digits, versions are decimal strings,
 // planned operations and schemas are left out, and each operation lists the
 // standard problem responses. Loaded again, the document accepts the same values as c.
-func Document(c *model.Contract) []byte {
+func Complete(c *model.Contract) []byte { return write(c, nil) }
+
+func write(c *model.Contract, hiddenTags map[string]bool) []byte {
 	w := newWriter(c)
 	first := &source.Node{}
 	if i := slices.IndexFunc(c.Documents, func(d *model.Document) bool { return d.Source && d.OpenAPI != "" }); i >= 0 {
@@ -29,8 +34,12 @@ func Document(c *model.Contract) []byte {
 	}
 	version := text("3.1.0")
 	root := newObject().set("openapi", version).set("info", w.info(first.Get("info")))
-	root.set("servers", w.servers).setNonEmpty("security", security(c.Security)).setNonEmpty("tags", w.tags())
+	root.set("servers", w.servers).setNonEmpty("security", security(c.Security)).setNonEmpty("tags", w.tags(hiddenTags))
 	root.copyFrom(first, "externalDocs").setNonEmpty("x-charter-errors", w.errorCodes())
+	if groups := root.Get("x-tagGroups"); groups != nil {
+		i := slices.IndexFunc(root.Members, func(m source.Member) bool { return m.Value == groups })
+		root.Members[i].Value = tagGroups(groups, hiddenTags)
+	}
 	root.set("paths", w.pathItems(c.Operations, nil).Node).setNonEmpty("webhooks", w.pathItems(c.Webhooks, nil).Node)
 	components := newObject().setNonEmpty("schemas", w.componentSchemas()).setNonEmpty("responses", w.responses.Node)
 	root.setNonEmpty("components", components.setNonEmpty("securitySchemes", w.schemes()).Node)
@@ -92,12 +101,12 @@ func (w *writer) info(written *source.Node) *source.Node {
 }
 
 // tags merges the sources' lists of tags.
-func (w *writer) tags() *source.Node {
+func (w *writer) tags(hidden map[string]bool) *source.Node {
 	tags, seen := list(nil), map[string]bool{"": true}
 	for _, d := range w.contract.Documents {
 		if written := d.Root.Get("tags"); d.Source && d.OpenAPI != "" && written != nil {
 			for _, tag := range written.Items {
-				if name := tag.Get("name").Str(); !seen[name] {
+				if name := tag.Get("name").Str(); !seen[name] && !hidden[name] {
 					seen[name] = true
 					tags.Items = append(tags.Items, newObject().text("name", name).text("description", tag.Get("description").Str()).copyFrom(tag, "externalDocs").Node)
 				}
@@ -105,6 +114,18 @@ func (w *writer) tags() *source.Node {
 		}
 	}
 	return tags
+}
+
+// tagGroups returns Redoc's groups of tags without the hidden tags, and without the groups that are then empty.
+func tagGroups(written *source.Node, hidden map[string]bool) *source.Node {
+	groups := list(nil)
+	for _, group := range written.Items {
+		tags := without(cmp.Or(group.Get("tags"), list(nil)).Items, func(tag *source.Node) bool { return hidden[tag.Str()] })
+		if len(tags) > 0 {
+			groups.Items = append(groups.Items, newObject().set("name", group.Get("name")).set("tags", list(tags)).Node)
+		}
+	}
+	return groups
 }
 
 func security(requirements []model.Requirement) *source.Node {

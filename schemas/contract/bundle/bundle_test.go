@@ -22,7 +22,7 @@ import (
 // reload bundles c and loads the result, which must have no findings.
 func reload(t *testing.T, c *model.Contract) *model.Contract {
 	t.Helper()
-	again, findings := load.Bytes("openapi.json", bundle.Document(c))
+	again, findings := load.Bytes("openapi.json", bundle.Complete(c))
 	for _, f := range findings {
 		if f.Rule != "security-undefined" {
 			t.Errorf("the bundle has %s at %s", f, f.Pointer)

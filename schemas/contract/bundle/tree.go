@@ -90,8 +90,16 @@ func (o object) copyFrom(from *source.Node, keys ...string) object {
 	return o
 }
 
+// privateExtensions are the prefixes of extensions that callers must not see or do not need. They name
+// Go packages, struct tags, classes, or the back ends and roles of a deployment.
+var privateExtensions = []string{
+	"x-charter-", "x-go-", "x-oapi-codegen-", "x-ogen-", "x-swagger-router-", "x-openapi-router-", "x-eov-",
+	"x-amazon-apigateway-", "x-google-backend", "x-kong-",
+}
+
 func isOtherToolsExtension(key string) bool {
-	return strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "x-charter-") && !strings.HasPrefix(key, "x-go-") && key != "x-nullable" && key != "x-webhooks"
+	private := slices.ContainsFunc(privateExtensions, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	return strings.HasPrefix(key, "x-") && !private && key != "x-nullable" && key != "x-webhooks"
 }
 
 func containsRef(n *source.Node) bool {

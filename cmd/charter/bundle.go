@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/project"
+)
+
+func bundleCommand(a *app) *cobra.Command {
+	var serverOnly bool
+	cmd := &cobra.Command{
+		Use:   "bundle [SOURCE]",
+		Short: "Print the served document",
+		Long: `Print the contract as one self-contained OpenAPI document in JSON, for tools in other languages.
+It is what /openapi.json serves: server-only and planned operations are left out, with all that only they use.`,
+		Example: `  charter bundle > openapi.json
+  charter bundle openapi.yaml --server-only`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			p, err := project.Select(args)
+			if err != nil {
+				return err
+			}
+			contract, err := p.Contract()
+			if err != nil {
+				return err
+			}
+			write := bundle.Document
+			if serverOnly {
+				write = bundle.Complete
+			}
+			_, err = a.stdout.Write(write(contract))
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&serverOnly, "server-only", false, "also print the server-only operations, for tools on the server's side")
+	return cmd
+}

@@ -1,0 +1,84 @@
+package bundle
+
+import (
+	"slices"
+
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// ForCallers returns c without its server-only and planned operations, and without the schemas,
+// error codes and security schemes that only they use. The result shares its parts with c.
+func ForCallers(c *model.Contract) *model.Contract {
+	shown, hidden := newUses(), newUses()
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		if isHidden(op) {
+			hidden.add(op)
+		} else {
+			shown.add(op)
+		}
+	}
+	shown.addSchemes(c.Security)
+	hiddenSchemas := reached(hidden.schemas)
+	// A schema that no operation uses is published, and so is all that it refers to.
+	for _, s := range c.Schemas {
+		if !hiddenSchemas[s] && !s.Planned {
+			shown.schemas = append(shown.schemas, s)
+		}
+	}
+	shownSchemas := reached(shown.schemas)
+
+	public := *c
+	public.Operations, public.Webhooks = without(c.Operations, isHidden), without(c.Webhooks, isHidden)
+	public.Schemas = without(c.Schemas, func(s *model.Schema) bool { return !shownSchemas[s] })
+	public.Errors = without(c.Errors, func(e *model.ErrorCode) bool { return hidden.codes[e.Code] && !shown.codes[e.Code] })
+	public.Schemes = without(c.Schemes, func(s *model.SecurityScheme) bool { return hidden.schemes[s.Name] && !shown.schemes[s.Name] })
+	return &public
+}
+
+// hiddenTags returns the tags that only hidden operations have.
+func hiddenTags(c *model.Contract) map[string]bool {
+	hidden := map[string]bool{}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		for _, tag := range op.Tags {
+			soFar, seen := hidden[tag]
+			hidden[tag] = isHidden(op) && (soFar || !seen)
+		}
+	}
+	return hidden
+}
+
+func isHidden(op *model.Operation) bool {
+	return op != nil && (op.ServerOnly || op.Planned || isHidden(op.CallbackOf))
+}
+
+// uses is what some operations name.
+type uses struct {
+	schemas        []*model.Schema
+	codes, schemes map[string]bool
+}
+
+func newUses() *uses { return &uses{codes: map[string]bool{}, schemes: map[string]bool{}} }
+
+func (u *uses) add(op *model.Operation) {
+	u.schemas = slices.AppendSeq(u.schemas, op.Schemas())
+	for _, code := range op.Errors {
+		u.codes[code.Name] = true
+	}
+	u.addSchemes(op.Security)
+}
+
+func (u *uses) addSchemes(requirements []model.Requirement) {
+	for _, use := range slices.Concat(requirements...) {
+		u.schemes[use.Name] = true
+	}
+}
+
+func reached(roots []*model.Schema) map[*model.Schema]bool {
+	found := map[*model.Schema]bool{}
+	model.Walk(func(s *model.Schema) { found[s] = true }, roots...)
+	return found
+}
+
+func without[T any](list []T, drop func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), drop)
+}
