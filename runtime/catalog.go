@@ -71,7 +71,7 @@ type Param struct {
 	Name string
 	In   Location
 	// Style is OpenAPI's, and empty for the location's default. It is "json"
-	// where the value is a JSON text.
+	// where the value is a JSON text, and "text" for a Set-Cookie header that has a line for each cookie.
 	Style           string
 	Explode         bool
 	AllowReserved   bool

@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// ResponseError is a failure that a client has received. errors.Is matches it
+// ResponseError is a failure that a client has received, or a redirect that it did not follow. errors.Is matches it
 // with the [Code] that its problem names. A handler that returns one is served
 // as INTERNAL_ERROR, because another service's error is not about the handler's caller.
 type ResponseError struct {
@@ -25,6 +25,8 @@ type ResponseError struct {
 func (e *ResponseError) Error() string {
 	head := e.Operation + ": " + strconv.Itoa(e.Status) + " "
 	switch p := e.Problem; {
+	case e.Status < http.StatusBadRequest && p == nil:
+		return head + http.StatusText(e.Status) + ": the redirect was not followed"
 	case p == nil:
 		return head + http.StatusText(e.Status)
 	case p.Code == "":

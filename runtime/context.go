@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"maps"
 	"net/http"
 
 	"github.com/charter/charter/runtime/internal/bridge"
@@ -81,6 +80,9 @@ func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	answer, _ := new(Catalog).ErrorFor(err)
 	bridge.LogFailure(r.Context(), nil, "", answer.code.Status(), err)
-	maps.Copy(w.Header(), answer.Header())
+	bridge.MergeHeaders(w.Header(), answer.Header())
+	if answer.code.Status() == http.StatusUnauthorized {
+		bridge.EnsureChallenge(w.Header())
+	}
 	WriteProblem(w, r, answer.Problem())
 }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/style"
 )
 
@@ -112,13 +113,18 @@ func (s *Scheme) Write(r *http.Request, c Credential) error {
 
 func (s *Scheme) title() string { return strings.ToUpper(s.HTTP[:1]) + s.HTTP[1:] }
 
-// Challenge returns the scheme's value for the WWW-Authenticate header, or "" if it is no HTTP scheme.
+// Challenge returns the scheme's value for the WWW-Authenticate header. HTTP defines none
+// for an API key or a certificate, so those have names that no browser acts on.
 func (s *Scheme) Challenge() string {
-	switch s.HTTP {
-	case "":
-		return ""
-	case "basic":
-		return `Basic realm="api", charset="UTF-8"`
+	switch {
+	case s.MutualTLS:
+		return "ClientCertificate " + bridge.Realm
+	case s.HTTP == "":
+		return "ApiKey " + bridge.Realm + ", in=" + bridge.Quote(string(s.In)) + ", name=" + bridge.Quote(s.Parameter)
+	case s.HTTP == "basic":
+		return "Basic " + bridge.Realm + `, charset="UTF-8"`
+	case s.HTTP == "bearer":
+		return "Bearer " + bridge.Realm
 	}
 	return s.title()
 }

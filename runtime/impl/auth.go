@@ -18,25 +18,60 @@ func needsAuthenticator(c *runtime.Catalog, routes []*runtime.Route) bool {
 	})
 }
 
+// authFailure is why a caller meets none of an operation's requirements.
+type authFailure struct {
+	// err is the most serious refusal. It is about grant, if a credential was presented.
+	err   error
+	rank  int
+	grant runtime.Grant
+	// invalid names the schemes whose credentials were refused as unknown.
+	invalid []string
+}
+
 // authenticate returns nil if the caller meets one of the requirements.
-func (x *Exchange) authenticate(requirements []runtime.Requirement) error {
-	var refusal error
+func (x *Exchange) authenticate(requirements []runtime.Requirement) *authFailure {
+	var worst authFailure
 	for _, requirement := range requirements {
 		if len(requirement) == 0 {
 			continue
 		}
-		err := x.meet(requirement)
+		grant, err := x.meet(requirement)
 		if err == nil {
 			return nil
 		}
-		if refusal == nil || x.server.authFailureRank(err) > x.server.authFailureRank(refusal) {
-			refusal = err
+		rank := x.server.authFailureRank(err)
+		if rank == unknownCredential {
+			worst.invalid = append(worst.invalid, grant.Scheme)
+		}
+		if worst.err == nil || rank > worst.rank {
+			worst.err, worst.rank, worst.grant = err, rank, grant
 		}
 	}
-	if refusal != nil && allowsEveryone(requirements) && x.server.authFailureRank(refusal) < internalFailure {
+	if worst.err == nil || allowsEveryone(requirements) && worst.rank < internalFailure {
 		return nil
 	}
-	return refusal
+	return new(worst)
+}
+
+// checkCaller authenticates the caller, and answers if that fails.
+func (x *Exchange) checkCaller(requirements []runtime.Requirement) bool {
+	failure := x.authenticate(requirements)
+	return failure == nil || x.authFailed(failure, requirements)
+}
+
+// authFailed answers a caller who is not authenticated, unless the mode lets the request proceed.
+func (x *Exchange) authFailed(failure *authFailure, requirements []runtime.Requirement) (proceed bool) {
+	c, header := x.server.catalog, x.w.Header()
+	if x.server.mode.ToleratesCaller(x, failure.err) {
+		return true
+	}
+	switch failure.rank {
+	case noCredential, unknownCredential:
+		addChallenges(c, header, requirements, func(s *runtime.Scheme) bool { return slices.Contains(failure.invalid, s.Name) })
+	case permissionDenied:
+		addScopeChallenge(c.Scheme(failure.grant.Scheme), header, failure.grant.Scopes)
+	}
+	return !x.Failed(failure.err)
 }
 
 // The reasons for which a requirement is not met, from the least serious to the most.
@@ -62,21 +97,22 @@ func (s *Server) authFailureRank(err error) int {
 	return internalFailure
 }
 
-func (x *Exchange) meet(requirement runtime.Requirement) error {
+// meet returns the first grant of a requirement that the caller lacks, and why, or a nil error.
+func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant, _ error) {
 	credentials := make([]runtime.Credential, 0, 2)
 	for _, grant := range requirement {
 		scheme := x.server.catalog.Scheme(grant.Scheme)
 		if scheme == nil {
-			return errNoCredential
+			return grant, errNoCredential
 		}
 		credential, ok := scheme.Read(x.r)
 		if !ok {
-			return errNoCredential
+			return grant, errNoCredential
 		}
 		credentials = append(credentials, credential)
 	}
 	if x.server.Authenticate == nil {
-		return nil // a guard with no authenticator requires only the right form
+		return lacking, nil // a guard with no authenticator requires only the right form
 	}
 	s := x.scoped()
 	for i, grant := range requirement {
@@ -86,11 +122,11 @@ func (x *Exchange) meet(requirement runtime.Requirement) error {
 		}
 		if err != nil {
 			s.principal = nil
-			return err
+			return grant, err
 		}
 		s.principal = principal
 	}
-	return nil
+	return lacking, nil
 }
 
 // checkScopes returns an error if a scope that g requires is not among those held.
@@ -101,16 +137,4 @@ func checkScopes(g runtime.Grant, held []string) error {
 		}
 	}
 	return nil
-}
-
-// addChallenges tells a caller which HTTP schemes are accepted.
-func addChallenges(c *runtime.Catalog, header http.Header, requirements []runtime.Requirement) {
-	for _, grant := range slices.Concat(requirements...) {
-		if scheme := c.Scheme(grant.Scheme); scheme != nil && scheme.HTTP != "" {
-			challenge := scheme.Challenge()
-			if !slices.Contains(header["Www-Authenticate"], challenge) {
-				header.Add("Www-Authenticate", challenge)
-			}
-		}
-	}
 }

@@ -21,25 +21,29 @@ func recycle(b []byte) []byte {
 
 var errTooLarge = errors.New("the body is larger than the limit")
 
-// readAll reads r into b's memory. The length that a sender states is a hint,
-// which can reserve only a limited amount.
+// readAll reads r into b's memory. The length that a sender states reserves little: the buffer
+// grows only with the bytes that have come.
 func readAll(b []byte, r io.Reader, stated, limit int64) ([]byte, error) {
+	const reserved, growth = 4096, 4
 	b = b[:0]
 	if int64(cap(b)-len(tailPadding)) < max(stated, 0) {
-		b = slices.Grow(b, int(min(max(stated, 511), bridge.MaxPooled/2))+len(tailPadding))
+		b = slices.Grow(b, int(min(max(stated, 511), reserved))+len(tailPadding))
 	}
 	for {
 		n, err := r.Read(b[len(b):cap(b)])
 		b = b[:len(b)+n]
-		switch {
-		case int64(len(b)) > limit:
+		switch size := int64(len(b)); {
+		case size > limit:
 			return b, errTooLarge
 		case err == io.EOF:
 			return b, nil
 		case err != nil:
 			return b, err
-		case len(b) == cap(b):
-			b = slices.Grow(b, int(min(int64(len(b)), limit-int64(len(b))+1)))
+		case len(b) < cap(b):
+		case size <= stated:
+			b = slices.Grow(b, int(min(growth*size, stated)-size)+len(tailPadding))
+		default:
+			b = slices.Grow(b, int(min(size, limit-size+1)))
 		}
 	}
 }

@@ -36,13 +36,7 @@ func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOpti
 			return nil, fmt.Errorf("the contract has no security scheme named %q", scheme)
 		}
 	}
-	if standard, ok := client.doer.(*http.Client); ok && standard.CheckRedirect == nil {
-		own := *standard
-		own.CheckRedirect, client.doer = client.checkRedirect, &own
-		if own.Jar == nil && own.Timeout == 0 {
-			client.doer = (*directDoer)(&own)
-		}
-	}
+	client.doer = client.withRedirectRules(client.doer)
 	var err error
 	if baseURL != nil {
 		client.base, err = baseTarget(c, *baseURL)
@@ -65,70 +59,6 @@ func (c *Client) apply(o runtime.ClientOption) {
 	default:
 		panic(unknownOption(o))
 	}
-}
-
-// directDoer is an http.Client that has no jar and no timeout. It prepares for
-// redirects only when it gets one, because that is a third of a small call's cost.
-type directDoer http.Client
-
-func (d *directDoer) Do(r *http.Request) (*http.Response, error) {
-	if r.URL.User != nil {
-		return (*http.Client)(d).Do(r)
-	}
-	transport := d.Transport
-	if transport == nil {
-		transport = http.DefaultTransport
-	}
-	response, err := transport.RoundTrip(r)
-	if err == nil && response != nil && response.Body != nil && response.StatusCode/100 != 3 {
-		return response, nil
-	}
-	client := http.Client(*d)
-	client.Transport = &replayer{response, err, transport, false}
-	return client.Do(r)
-}
-
-// replayer gives an http.Client the outcome of a request that has been sent, and sends any later ones.
-type replayer struct {
-	response *http.Response
-	err      error
-	next     http.RoundTripper
-	used     bool
-}
-
-func (t *replayer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if t.used {
-		return t.next.RoundTrip(r)
-	}
-	t.used = true
-	return t.response, t.err
-}
-
-// redirectsKey marks the context of a call whose operation declares redirects.
-type redirectsKey struct{}
-
-// checkRedirect returns the redirects that an operation declares to the caller. It follows
-// the others, and removes credentials if they lead to another origin.
-func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
-	if route, ok := next.Context().Value(redirectsKey{}).(*runtime.Route); ok {
-		if declared := route.Response(next.Response.StatusCode); declared != nil && declared.Status != "default" {
-			return http.ErrUseLastResponse
-		}
-	}
-	if len(via) >= 10 {
-		return errors.New("stopped after 10 redirects")
-	}
-	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
-		for _, name := range []string{"Authorization", "Cookie", "Referer"} {
-			next.Header.Del(name)
-		}
-		for _, scheme := range c.catalog.Schemes {
-			if scheme.In == runtime.InHeader {
-				next.Header.Del(scheme.Parameter)
-			}
-		}
-	}
-	return nil
 }
 
 // authorize presents the credentials of the first requirement that the client can meet.
@@ -189,3 +119,5 @@ func baseTarget(c *runtime.Catalog, baseURL string) (target, error) {
 	}
 	return t, err
 }
+
+func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/sse"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
@@ -177,14 +178,16 @@ func negotiate(accept, offers []string) int {
 	return best
 }
 
+var withoutSpace = strings.NewReplacer(" ", "", "\t", "")
+
 // qualityOf returns the weight of the most exact range that covers an offer.
 func qualityOf(accept []string, offer string) (quality float64, exactness int) {
 	essence := mediatype.Essence(offer)
 	for _, line := range accept {
 		for mediaRange := range strings.SplitSeq(line, ",") {
-			mediaRange, weight, weighted := strings.Cut(strings.ReplaceAll(mediaRange, " ", ""), ";q=")
+			mediaRange, weight, weighted := strings.Cut(strings.ToLower(withoutSpace.Replace(mediaRange)), ";q=")
 			rank := max(mediatype.Covers(mediatype.Essence(mediaRange), essence), min(mediatype.Covers(essence, mediatype.Essence(mediaRange)), 1))
-			if strings.EqualFold(mediaRange, strings.ReplaceAll(offer, " ", "")) {
+			if strings.EqualFold(mediaRange, withoutSpace.Replace(offer)) {
 				rank++
 			}
 			if rank > exactness {
@@ -217,14 +220,11 @@ func (m *mediaPlan) appendBody(b, value []byte) ([]byte, error) {
 	return append(b, text...), err
 }
 
-// recordSeparator starts each text of a JSON text sequence.
-const recordSeparator = "\x1e"
-
 func (m *mediaPlan) sequence() bool { return strings.HasSuffix(m.essence, "json-seq") }
 
 func (m *mediaPlan) appendLine(b, item []byte) []byte {
 	if m.sequence() {
-		b = append(b, recordSeparator...)
+		b = append(b, sse.RecordSeparator)
 	}
 	start := len(b)
 	b = append(b, item...)

@@ -31,8 +31,9 @@ type Exchange struct {
 	variables []string
 	scope     *scope
 	inherited any // the principal, from before middleware
-	// cancel ends the context of a route that may stream.
-	cancel context.CancelFunc
+	// cancel ends the context of a route that may stream, and stops undo endOnShutdown.
+	cancel context.CancelCauseFunc
+	stops  []func() bool
 
 	verifier *verifier
 	response responseCheck
@@ -42,6 +43,7 @@ type Exchange struct {
 	encoder                wire.Encoder
 	reply                  Reply
 	answered, interrupting bool
+	streaming              bool
 }
 
 var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
@@ -61,18 +63,20 @@ func (x *Exchange) finish() {
 	if cause := recover(); cause != nil {
 		x.recovered(cause)
 	}
-	// Only a broken connection tells a caller that a body is incomplete.
-	interrupt := x.interrupting && x.r.Context().Value(http.ServerContextKey) != nil
+	abort := x.interrupting && x.interrupt()
 	x.release()
-	if interrupt {
+	if abort {
 		panic(http.ErrAbortHandler)
 	}
 }
 
 func (x *Exchange) release() {
 	if x.cancel != nil {
-		x.cancel()
-		x.cancel = nil
+		for _, stop := range x.stops {
+			stop()
+		}
+		x.cancel(nil)
+		x.cancel, x.stops, x.streaming = nil, nil, false
 	}
 	if x.verifier != nil {
 		x.verifier.detach()
@@ -103,14 +107,15 @@ func (x *Exchange) recovered(cause any) {
 	}
 	if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
 		x.Failed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+	} else if !x.answered && x.endedByShutdown() {
+		x.Failed(errShuttingDown)
 	} else if verifying && !x.answered && x.r.Context().Err() == nil {
 		if _, coded := x.server.catalog.ErrorFor(abort); !coded {
 			abort = x.server.mode.BrokenResponse().Wrap(abort)
 		}
 		x.Failed(abort)
 	} else {
-		// A stream that was ended on purpose is complete, although a proxy reports it as aborted.
-		x.interrupting = !verifying || v.stream == nil || !v.stream.closing()
+		x.interrupting = true
 	}
 }
 
@@ -121,7 +126,11 @@ func (x *Exchange) Open() *runtime.Error {
 		x.scoped().accept = x.r.Header["Accept"]
 	}
 	if x.plan.streams {
-		x.ctx, x.cancel = context.WithCancel(x.ctx)
+		x.ctx, x.cancel = context.WithCancelCause(x.ctx)
+		// An answer that is no stream may finish during shutdown, like that of any other operation.
+		if x.plan.prefersStream(x.r.Header["Accept"]) {
+			x.endOnShutdown()
+		}
 	}
 	return x.in.refusal
 }
@@ -182,7 +191,7 @@ func (x *Exchange) unsupported(length int64) *runtime.Error {
 		return tooLarge(limit)
 	}
 	if types := x.plan.body.types(); types != "" {
-		return runtime.ErrUnsupportedMediaType.WithDetail("Content-Type must be one of: " + types + ".")
+		return runtime.ErrUnsupportedMediaType.WithDetail("Content-Type must be one of: "+types+".").WithHeader("Accept", types)
 	}
 	return runtime.ErrUnsupportedMediaType.WithDetail("The server cannot check the media types of this operation.")
 }
@@ -261,6 +270,9 @@ func (x *Exchange) Failed(err error) bool {
 		x.server.log(x.ctx, slog.LevelError, "the response was cut short", x.route, err)
 		x.interrupting = true
 	default:
+		if errors.Is(err, context.Canceled) && x.endedByShutdown() {
+			err = errShuttingDown
+		}
 		x.answered = true
 		x.server.fail(x.w, x.r, x.route, x.outcome, err)
 	}

@@ -35,6 +35,32 @@ func lengthOf(f runtime.File) int64 {
 	return -1
 }
 
+// measured returns f's content, and its length or -1. If that is only what f.Size says, the
+// content fails before its last byte unless it is true, so that no receiver gets a body that looks complete.
+func measured(f runtime.File) (content io.Reader, length int64) {
+	length = lengthOf(f)
+	if _, inMemory := f.Content.(interface{ Len() int }); inMemory || length <= 0 {
+		return f.Content, length
+	}
+	// A LimitedReader lets net/http send a file without copying it.
+	head := &io.LimitedReader{R: f.Content, N: length - 1}
+	return io.MultiReader(head, lastByte{f.Content}), length
+}
+
+// lastByte reads the one byte that must be left of a file.
+type lastByte struct{ file io.Reader }
+
+func (r lastByte) Read(p []byte) (int, error) {
+	rest, err := io.ReadAll(io.LimitReader(r.file, 2))
+	switch {
+	case err != nil:
+		return 0, err
+	case len(rest) != 1:
+		return 0, errors.New("the file's content does not have the length that its Size states")
+	}
+	return copy(p, rest), io.EOF
+}
+
 // attachments are the files of a multipart body. In its JSON, each is a
 // placeholder: a Unicode noncharacter, and the file's index.
 type attachments struct {

@@ -117,7 +117,7 @@ func TestResponsesAreValidated(t *testing.T) {
 			expect(t, w, c.status, c.body)
 		case c.passed == "":
 			expect(t, w, 502, "UPSTREAM_INVALID")
-		case w.Body.String() != c.passed:
+		case w.Body.String() != c.passed+"{": // a recorder has no connection to break
 			t.Errorf("%q passed of %q", w.Body, c.body)
 		}
 		expect(t, serve(guard.New(catalog, upstream, append(options, guard.WithReportOnly())...), request("GET", "/x", "")), c.status, c.body)
@@ -219,7 +219,7 @@ func TestNoHeaderLetsAWriteOnlyPropertyOut(t *testing.T) {
 	catalog := catalogOf(t, `  /x: {get: {responses: {'204': {description: Done, headers: {
     X-User: {content: {application/json: {schema: {properties: {name: {}, pin: {writeOnly: true}}}}}}}}}}}`)
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Reply("204").Headers(func(e *wire.Encoder, key string) { e.Raw(key, []byte(`{"X-User":{"name":"ann","pin":1}}`)) }).Empty()
+		x.Reply("204").Headers(func(e *wire.Encoder, key string) { e.Raw(key, []byte(`{"X-User":{"name":"ann","pin":1}}`)) }, nil).Empty()
 	}, nil, nil)
 	if got := serve(server, request("GET", "/x", "")).Header().Get("X-User"); got != `{"name":"ann"}` {
 		t.Error(got)

@@ -2,6 +2,7 @@ package impl
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -61,9 +62,11 @@ func appendData(b, text []byte, g *style.Shape) ([]byte, error) {
 type itemReader struct {
 	media  *mediaPlan
 	source *sse.Reader
-	event  sse.Event
-	item   []byte
-	ended  bool
+	// dataless, if set, makes an item of a named block with no data, if that is valid under these
+	// options. Such a block is no event, but a generated server sends one for an item with no data.
+	dataless *wire.Options
+	event    sse.Event
+	item     []byte
 }
 
 // streamProblem is the problem with which a server has ended its events.
@@ -71,39 +74,63 @@ type streamProblem struct{ body []byte }
 
 func (p *streamProblem) Error() string { return "the stream ended with a problem" }
 
+// errDone is the marker with which many services end a stream of JSON events. Their schemas leave it out.
+var errDone = errors.New("the stream ended with [DONE]")
+
 // next returns the next item, which is valid until the next call, or io.EOF.
 func (r *itemReader) next() ([]byte, error) {
-	if r.media.Kind == runtime.MediaLines {
-		return r.nextLine()
+	switch {
+	case r.media.Kind == runtime.MediaEvents:
+		return r.nextEvent()
+	case r.media.sequence():
+		return r.source.Record()
 	}
+	return r.nextLine()
+}
+
+func (r *itemReader) nextEvent() ([]byte, error) {
+	var retry int64 // which a block with no data may set
 	for {
-		var err error
-		r.event, err = r.source.Event()
+		e, err := r.source.Event()
 		if err != nil {
 			return nil, err
 		}
-		if problem, ok := strings.CutPrefix(r.event.Comment, problemComment+"{"); ok && r.event.Data == nil {
+		if problem, ok := strings.CutPrefix(e.Comment, problemComment+"{"); ok && e.Data == nil {
 			return nil, &streamProblem{[]byte("{" + problem)}
 		}
-		if r.event.Data != nil || r.media.Envelope && r.event.Name+r.event.ID != "" {
+		retry = cmp.Or(e.Retry, retry)
+		if !r.media.Envelope || r.media.shape().Declares("id") {
+			e.ID = r.source.LastID()
+		}
+		if !r.media.Envelope {
+			e.Retry = retry
+		}
+		r.event = e
+		if e.Data != nil {
 			return r.transcode()
+		}
+		if r.dataless != nil && r.media.Envelope && e.Name != "" {
+			if item, err := r.transcode(); err == nil && r.media.Schema.Accepts(item, r.dataless) {
+				return item, nil
+			}
 		}
 	}
 }
 
 func (r *itemReader) nextLine() ([]byte, error) {
-	for !r.ended {
+	for {
 		line, err := r.source.Line("\n")
-		r.ended = errors.Is(err, io.EOF)
-		if err != nil && !r.ended {
+		last := errors.Is(err, io.EOF)
+		line = bytes.Trim(line, " \t\r")
+		switch {
+		case err != nil && (!last || len(line) == 0):
 			return nil, err
-		}
-		line = bytes.Trim(line, recordSeparator+" \t\r")
-		if len(line) > 0 {
+		case last && !json.Valid(line):
+			return nil, io.ErrUnexpectedEOF
+		case len(line) > 0:
 			return line, nil
 		}
 	}
-	return nil, io.EOF
 }
 
 func (r *itemReader) transcode() (_ []byte, err error) {
@@ -112,9 +139,8 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	if r.media.Envelope {
 		data = g.Member("data")
 	}
-	// Many services end a stream of JSON events with this marker, which their schemas leave out.
 	if string(e.Data) == "[DONE]" && !data.Allows(wire.String) {
-		return nil, io.EOF
+		return nil, errDone
 	}
 	if !r.media.Envelope {
 		r.item, err = appendData(r.item[:0], e.Data, data)
@@ -145,18 +171,27 @@ func (in *messageReader) validateItem(m *mediaPlan, item []byte, index int, deco
 }
 
 // validateItems validates the items of a stream up to the first that is wrong, and returns the next index.
+// Each call continues the stream. It reads on after a marker of the end, since other clients do.
 func (in *messageReader) validateItems(m *mediaPlan, stream io.Reader, index int) int {
-	items := itemReader{media: m, source: sse.NewReader(stream, in.limits.Body)}
-	for ; in.violations == nil; index++ {
-		item, err := items.next()
-		if _, problem := errors.AsType[*streamProblem](err); problem || errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
+	if in.items == nil {
+		in.items = &itemReader{media: m, source: sse.NewReader(stream, in.limits.Body)}
+	} else {
+		in.items.source.Continue(stream)
+	}
+	for in.violations == nil {
+		item, err := in.items.next()
+		_, problem := errors.AsType[*streamProblem](err)
+		switch {
+		case errors.Is(err, io.EOF):
+			return index
+		case problem || errors.Is(err, errDone):
+			continue
+		case err != nil:
 			in.refuseBody("/"+strconv.Itoa(index), "syntax", "cannot be read: "+err.Error())
-			break
+		default:
+			in.validateItem(m, item, index, nil)
 		}
-		in.validateItem(m, item, index, nil)
+		index++
 	}
 	return index
 }

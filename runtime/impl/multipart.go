@@ -128,7 +128,7 @@ func (r *partReader) readText(part io.Reader, contentType string) (text string, 
 		return "", err
 	}
 	r.room -= int64(len(r.transcoded))
-	if _, parameters, _ := mime.ParseMediaType(contentType); !readsAsUTF8(parameters["charset"], r.transcoded) {
+	if !readsAsUTF8(contentType, r.transcoded) {
 		r.refusal = runtime.ErrUnsupportedMediaType.WithDetail("The charset of a field must be UTF-8.")
 	}
 	return string(r.transcoded), nil
@@ -222,10 +222,7 @@ func (m *mediaPlan) multipartBody(object []byte, attached *attachments) (runtime
 	}
 	_ = w.parts.Close() // writing to a buffer cannot fail
 	w.cut()
-	content := struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(w.chain...), closerFunc(attached.close)}
+	content := readCloser{io.MultiReader(w.chain...), closerFunc(attached.close)}
 	return runtime.File{Content: content, ContentType: w.parts.FormDataContentType(), Size: max(w.length, 0)}, nil
 }
 
@@ -305,7 +302,9 @@ func (w *partWriter) writePart(key string, f runtime.File) {
 	w.attached.noteHead(w.media, w.property, http.Header(header))
 	_, _ = w.parts.CreatePart(header) // writing to a buffer cannot fail
 	w.cut()
-	w.link(f, lengthOf(f))
+	if f.Content != nil {
+		w.link(measured(f))
+	}
 }
 
 // addHeaders adds all headers except Content-Disposition and Content-Type.

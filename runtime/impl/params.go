@@ -29,9 +29,11 @@ type paramPlan struct {
 	// member is the comma, key and colon that go before the value.
 	member   string
 	fallback string
-	header   string        // the canonical name
-	variable int           // the index among the path's variables, or -1
-	whole    *style.Object // for a parameter that is the whole query
+	// multiline marks a text under content, which has a line for each Set-Cookie header.
+	multiline bool
+	header    string        // the canonical name
+	variable  int           // the index among the path's variables, or -1
+	whole     *style.Object // for a parameter that is the whole query
 }
 
 func (p *paramsPlan) prepare(params runtime.Params, schemes []*runtime.Scheme) {
@@ -60,7 +62,7 @@ func newParamPlan(param runtime.Param, property wire.Property) paramPlan {
 			Name: param.Name, Style: style.Named[param.Style], Explode: param.Explode, Shape: style.NewShape(property.Schema),
 			AllowEmpty: param.AllowEmptyValue, AllowReserved: param.AllowReserved, WriteEmpty: property.Required || param.Default != "",
 		},
-		in: param.In, key: property.Name, fallback: param.Default, variable: -1,
+		in: param.In, key: property.Name, fallback: param.Default, variable: -1, multiline: param.Style == "text",
 		member: string(wire.AppendKey(nil, property.Name)),
 	}
 	switch param.In {
@@ -190,15 +192,9 @@ func (q *paramPlan) readHeader(b []byte, source *paramSource, depth int) (_ []by
 	switch {
 	case len(lines) == 0:
 		return b, false, nil
-	case q.header == "Set-Cookie": // the one header whose lines cannot be joined
-		if !q.Shape.Allows(wire.Array) {
-			return wire.AppendString(b, lines[0]), true, nil
-		}
-		start := len(b)
-		for _, line := range lines {
-			b = wire.AppendString(append(b, ','), line)
-		}
-		return wire.CloseContainer(b, start, "[]"), true, nil
+	case q.header == "Set-Cookie" && q.Style != style.JSON:
+		b, err = q.readSetCookie(b, lines)
+		return b, true, err
 	}
 	b, err = q.ReadText(b, strings.Join(lines, ", "), depth)
 	return b, true, err
@@ -248,10 +244,8 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 		out.query, err = q.whole.Write(append(out.query, '&'), value)
 	case q.in == runtime.InQueryString:
 		out.query, err = q.WriteText(append(out.query, '&'), value)
-	case q.header == "Set-Cookie" && value[0] == '[':
-		for item := range wire.Elements(value) {
-			err = errors.Join(err, q.write(out, item))
-		}
+	case q.header == "Set-Cookie" && q.Style != style.JSON:
+		err = q.writeSetCookie(out.header, value)
 	default:
 		var text []byte
 		text, err = q.WriteText(out.query[len(out.query):], value)

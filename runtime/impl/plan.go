@@ -6,6 +6,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/router"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -37,6 +38,8 @@ type responsePlan struct {
 	code    int
 	headers paramsPlan
 	content contentPlan
+	// negotiated is whether Accept may have chosen the response or its media type.
+	negotiated bool
 }
 
 func planOf(r *runtime.Route, c *runtime.Catalog) *routePlan {
@@ -89,6 +92,10 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 			}
 		}
 	}
+	for i := range p.responses {
+		response := &p.responses[i]
+		response.negotiated = len(response.content) > 1 || len(p.offers) > 1 && !r.Failure(response.Response)
+	}
 	if p.accept != "" {
 		p.accept += ", " + bridge.ProblemType + ";q=0.5"
 	}
@@ -108,6 +115,11 @@ func (p *routePlan) offer(m *mediaPlan, siblings contentPlan) {
 		p.accept += ", "
 	}
 	p.accept += m.Type
+}
+
+// prefersStream reports whether the successful response that a request asks for is a stream.
+func (p *routePlan) prefersStream(accept []string) bool {
+	return len(p.offers) > 0 && mediatype.KindOf(p.offers[negotiate(accept, p.offers)], nil).Streamed()
 }
 
 func (p *routePlan) planPath(key string) {

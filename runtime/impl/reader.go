@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"mime"
+	"iter"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/spool"
+	"github.com/charter/charter/runtime/internal/sse"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
@@ -41,6 +42,8 @@ type messageReader struct {
 	// replays is whether the body will be forwarded, so that all of it must be kept.
 	replays bool
 	spool   spool.Spool
+	// items reads a stream that is validated in several pieces.
+	items *itemReader
 
 	raw, transcoded, params []byte
 }
@@ -51,7 +54,7 @@ func (in *messageReader) reset() {
 	if in.media != nil {
 		if in.kind != runtime.MediaJSON {
 			in.spool.Close()
-			in.options.Attachments, in.transcoded = nil, recycle(in.transcoded)
+			in.options.Attachments, in.items, in.transcoded = nil, nil, recycle(in.transcoded)
 		}
 		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
 	}
@@ -213,7 +216,7 @@ type upload struct {
 
 func (u upload) Read(p []byte) (int, error) {
 	n, err := u.source.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil && err != io.EOF {
 		err = readError(err, u.limit).Wrap(err)
 	}
 	return n, err
@@ -273,18 +276,26 @@ func (in *messageReader) checkCharset(contentType string) bool {
 	if contentType == in.media.essence {
 		return true
 	}
-	_, parameters, has := strings.Cut(contentType, ";")
-	if !has || strings.EqualFold(strings.TrimSpace(parameters), "charset=utf-8") {
-		return true
-	}
-	_, given, _ := mime.ParseMediaType(contentType)
-	if !readsAsUTF8(given["charset"], in.raw) {
+	if !readsAsUTF8(contentType, in.raw) {
 		in.refusal = runtime.ErrUnsupportedMediaType.WithDetail("The charset must be UTF-8.")
 	}
 	return in.refusal == nil
 }
 
-func readsAsUTF8(charset string, text []byte) bool {
+// readsAsUTF8 reports whether text is the same in UTF-8 as in each charset that a Content-Type may be taken to
+// name. It does not parse strictly, because lenient readers find a charset among malformed parameters too.
+func readsAsUTF8(contentType string, text []byte) bool {
+	for parameter := range strings.SplitSeq(contentType, ";") {
+		name, value, _ := strings.Cut(parameter, "=")
+		name, _, _ = strings.Cut(name, "*")
+		if strings.EqualFold(strings.TrimSpace(name), "charset") && !agreesWithUTF8(strings.Trim(value, "\" \t"), text) {
+			return false
+		}
+	}
+	return true
+}
+
+func agreesWithUTF8(charset string, text []byte) bool {
 	switch strings.ToLower(charset) {
 	case "", "utf-8", "utf8":
 		return true
@@ -345,19 +356,36 @@ func bodyViolation(code string, err error) runtime.Violation {
 
 // appendLines makes one array of JSON Lines, so that all are validated before a handler sees one.
 func (in *messageReader) appendLines(b []byte) ([]byte, error) {
-	separator, n := []byte("\n"), 0
-	if in.media.sequence() {
-		separator = []byte(recordSeparator)
-	}
-	for line := range bytes.SplitSeq(in.raw, separator) {
-		line = bytes.Trim(line, " \t\r\n")
-		if len(line) == 0 {
-			continue
+	n := 0
+	for line, err := range in.lines() {
+		if err == nil && !json.Valid(line) {
+			err = errors.New("is not JSON")
 		}
-		if !json.Valid(line) {
-			return b, &style.FieldError{Name: strconv.Itoa(n), Err: errors.New("is not JSON")}
+		if err != nil {
+			return b, &style.FieldError{Name: strconv.Itoa(n), Err: err}
 		}
 		b, n = append(append(b, ','), line...), n+1
 	}
 	return wire.CloseContainer(b, 0, "[]"), nil
+}
+
+// lines yields the lines of in.raw that are not blank, or the records of a JSON text sequence.
+func (in *messageReader) lines() iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		if !in.media.sequence() {
+			for line := range bytes.Lines(in.raw) {
+				line = bytes.Trim(line, " \t\r\n")
+				if len(line) > 0 && !yield(line, nil) {
+					return
+				}
+			}
+			return
+		}
+		for records := sse.NewReader(bytes.NewReader(in.raw), in.limits.Body); ; {
+			record, err := records.Record()
+			if errors.Is(err, io.EOF) || !yield(record, err) {
+				return
+			}
+		}
+	}
 }

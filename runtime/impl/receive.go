@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	goruntime "runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -25,7 +26,7 @@ func (c *Call) receive() string {
 	in, response := &c.in, c.response
 	in.options.Direction, in.options.Tolerant = c.plan.responseDirection, !c.client.strict
 	body := incoming{response.Body, response.ContentLength}
-	if response.StatusCode >= http.StatusBadRequest {
+	if response.StatusCode >= http.StatusBadRequest || strayRedirect(c.route, response.StatusCode) {
 		if !c.receiveFailure() {
 			return ""
 		}
@@ -195,6 +196,7 @@ type receiver struct {
 	body      io.ReadCloser
 	in        messageReader
 	used      bool
+	cleanup   goruntime.Cleanup
 }
 
 func (c *Call) receiver() *receiver {
@@ -204,6 +206,8 @@ func (c *Call) receiver() *receiver {
 	if !c.kept {
 		r.body = io.NopCloser(bytes.NewReader(c.refused.Body))
 	}
+	// A stream that nobody loops over would otherwise keep its connection for ever.
+	r.cleanup = goruntime.AddCleanup(r, func(body io.Closer) { _ = body.Close() }, io.Closer(r.body))
 	return r
 }
 
@@ -214,11 +218,12 @@ func (r *receiver) run(decode func(*wire.Decoder), yield func(*sse.Event, error)
 		return
 	}
 	r.used = true
+	r.cleanup.Stop()
 	defer r.body.Close()
-	items := itemReader{media: r.in.media, source: sse.NewReader(r.body, r.in.limits.Body), ended: r.in.media == nil}
-	for index := 0; !items.ended; index++ {
+	items := itemReader{media: r.in.media, source: sse.NewReader(r.body, r.in.limits.Body), dataless: &r.in.options}
+	for index := 0; items.media != nil; index++ {
 		item, err := items.next()
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) || errors.Is(err, errDone) {
 			return
 		}
 		if err != nil {

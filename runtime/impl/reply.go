@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"mime"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/charter/charter/runtime"
@@ -47,23 +47,42 @@ func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
 	return r
 }
 
-// Headers sets the headers that encode writes.
-func (r *Reply) Headers(encode func(*wire.Encoder, string)) *Reply {
+// Headers sets the headers that encode writes. encodeZero writes those of a struct that a handler has left alone.
+func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
+	var err error
+	r.header, err = r.encodeHeaders(encode)
+	r.err = cmp.Or(r.err, err)
+	var zero http.Header
+	for name, lines := range r.header {
+		if r.x.w.Header()[name] == nil {
+			continue
+		}
+		// A required header has no way to be unset, so its zero value leaves the one that middleware has set.
+		if zero == nil {
+			zero, _ = r.encodeHeaders(encodeZero)
+		}
+		if slices.Equal(lines, zero[name]) {
+			delete(r.header, name)
+		}
+	}
+	return r
+}
+
+func (r *Reply) encodeHeaders(encode func(*wire.Encoder, string)) (http.Header, error) {
 	e := wire.NewEncoder(r.x.plan.responseDirection)
 	defer e.Release()
 	encode(e, "")
 	object, err := e.Bytes()
-	if err == nil {
-		r.header, err = r.response.writeHeaders(object, r.x.plan.responseDirection)
+	if err != nil {
+		return nil, err
 	}
-	r.err = cmp.Or(r.err, err)
-	return r
+	return r.response.writeHeaders(object, r.x.plan.responseDirection)
 }
 
 func (p *responsePlan) writeHeaders(object []byte, direction wire.Direction) (http.Header, error) {
 	out := paramTexts{header: http.Header{}}
 	if violations := p.headers.write(&out, p.headers.schema.Strip(object, direction)); violations != nil {
-		return nil, &runtime.ContractError{Response: true, Violations: violations}
+		return out.header, &runtime.ContractError{Response: true, Violations: violations}
 	}
 	return out.header, nil
 }
@@ -80,11 +99,13 @@ func (r *Reply) begin(err error, contentType []string) bool {
 	}
 	x.answered = true
 	if r.header != nil {
-		header := x.w.Header()
-		if cookies := r.header["Set-Cookie"]; cookies != nil {
-			r.header["Set-Cookie"] = append(header["Set-Cookie"], cookies...)
-		}
-		maps.Copy(header, r.header)
+		bridge.MergeHeaders(x.w.Header(), r.header)
+	}
+	if r.response.negotiated {
+		bridge.AddToList(x.w.Header(), "Vary", "Accept")
+	}
+	if r.status == http.StatusUnauthorized {
+		ensureChallenge(x.server.catalog, x.route, x.w.Header(), x.r)
 	}
 	if contentType != nil {
 		x.w.Header()["Content-Type"] = contentType
@@ -115,8 +136,8 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if len(m.equivalents) > 1 {
 		m = m.equivalents[negotiate(x.r.Header["Accept"], m.equivalentTypes)]
 	}
-	if len(x.plan.offers) > 1 {
-		x.w.Header().Add("Vary", "Accept")
+	if r.header != nil {
+		delete(r.header, "Content-Length") // the body decides, whatever the handler says
 	}
 	e := &x.encoder
 	e.Reset(x.plan.responseDirection)
@@ -158,18 +179,33 @@ func (r *Reply) SendFile(mediaType string, f runtime.File) {
 	defer x.duplex()()
 	header := x.w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")
-	length := lengthOf(f)
+	if f.Size == 0 {
+		f.Size, _ = strconv.ParseInt(header.Get("Content-Length"), 10, 64)
+	}
+	content, length := measured(f)
+	delete(header, "Content-Length")
 	if length >= 0 {
 		header.Set("Content-Length", strconv.FormatInt(length, 10))
 	}
-	if f.Name != "" && header["Content-Disposition"] == nil {
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Name}))
+	if f.Name != "" {
+		setDefault(header, "Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Name}))
 	}
 	x.w.WriteHeader(r.status)
-	if x.r.Method != http.MethodHead && f.Content != nil {
-		if _, err := io.Copy(x.w, f.Content); err != nil && x.r.Context().Err() == nil {
-			x.Failed(err)
-		}
+	if x.r.Method == http.MethodHead || content == nil {
+		return
+	}
+	_, err = io.Copy(x.w, content)
+	if err != nil && callerGone(x.r) {
+		x.interrupting = true
+	} else {
+		x.Failed(err)
+	}
+}
+
+// setDefault sets a header, unless the handler or middleware has.
+func setDefault(header http.Header, name, value string) {
+	if header.Get(name) == "" {
+		header.Set(name, value)
 	}
 }
 
@@ -222,7 +258,13 @@ func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, r
 		header.Set("Content-Type", f.ContentType)
 	}
 	delete(header, "Content-Length")
-	maps.Copy(w.Header(), header)
+	bridge.MergeHeaders(w.Header(), header)
+	if response.negotiated {
+		bridge.AddToList(w.Header(), "Vary", "Accept")
+	}
+	if values.Status == http.StatusUnauthorized {
+		ensureChallenge(c, route, w.Header(), r)
+	}
 	bridge.WriteBody(w, r, values.Status, body)
 	return nil
 }

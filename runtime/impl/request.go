@@ -68,6 +68,11 @@ func dropRepeats(query []byte, fixed int) (kept []byte) {
 	return append(kept, query[fixed:]...)
 }
 
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
 // requestBlock holds a request and what it points to, so that they need only one allocation.
 type requestBlock struct {
 	request http.Request
@@ -106,7 +111,9 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 		p.reader.Reset(d.content)
 		r.Body, r.GetBody, r.ContentLength = io.NopCloser(&p.reader), p.again, int64(len(d.content))
 	} else if d.file.Content != nil {
-		r.Body, r.ContentLength = d.file, lengthOf(d.file)
+		var content io.Reader
+		content, r.ContentLength = measured(d.file)
+		r.Body = readCloser{content, d.file}
 		if r.ContentLength == 0 {
 			r.Body = http.NoBody
 			_ = d.file.Close()

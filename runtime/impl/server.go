@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -143,9 +142,6 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 			x.plan = planOf(x.route, s.catalog)
 			m.plan.Store(x.plan)
 		}
-		if x.plan.streams {
-			s.shutdownOf(x.host()) // before anything that may take time
-		}
 	}
 	if outcome != nil {
 		outcome.route = x.route
@@ -241,30 +237,12 @@ func (x *Exchange) RouteError(path string) error {
 		}
 	}
 	if !allowsEveryone(requirements) && !isPreflight(x.r) {
-		err := x.authenticate(requirements)
-		if err != nil && s.authFailureRank(err) != permissionDenied && !x.authFailed(err, requirements) {
+		failure := x.authenticate(requirements)
+		if failure != nil && failure.rank != permissionDenied && !x.authFailed(failure, requirements) {
 			return nil
 		}
 	}
 	return refusal
-}
-
-// authFailed answers a caller who is not authenticated, unless the mode lets the request proceed.
-func (x *Exchange) authFailed(err error, requirements []runtime.Requirement) (proceed bool) {
-	s := x.server
-	if s.mode.ToleratesCaller(x, err) {
-		return true
-	}
-	if s.authFailureRank(err) <= unknownCredential {
-		addChallenges(s.catalog, x.w.Header(), requirements)
-	}
-	return !x.Failed(err)
-}
-
-// checkCaller authenticates the caller, and answers if that fails.
-func (x *Exchange) checkCaller(requirements []runtime.Requirement) bool {
-	err := x.authenticate(requirements)
-	return err == nil || x.authFailed(err, requirements)
 }
 
 // fail answers with the problem for err, and logs what the caller is not told.
@@ -274,7 +252,10 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Rou
 	if outcome != nil && answer.Code() == runtime.ErrInternalError && callerGone(r) {
 		outcome.abandoned.Store(true)
 	}
-	maps.Copy(w.Header(), answer.Header())
+	bridge.MergeHeaders(w.Header(), answer.Header())
+	if answer.Code().Status() == http.StatusUnauthorized {
+		ensureChallenge(s.catalog, route, w.Header(), r)
+	}
 	if v, ok := w.(*verifier); ok && !v.decided && isBuiltin(answer.Code()) {
 		w = v.bypass()
 	}

@@ -2,15 +2,43 @@ package impl
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"github.com/charter/charter/runtime"
 )
+
+// errShuttingDown is the cause with which shutdown ends a stream's context.
+var errShuttingDown = runtime.ErrServiceUnavailable.WithDetail("The server is shutting down.").Wrap(context.Canceled)
 
 // host returns the server that runs the request, or nil.
 func (x *Exchange) host() *http.Server {
 	host, _ := x.ctx.Value(http.ServerContextKey).(*http.Server)
 	return host
+}
+
+// endOnShutdown makes shutdown end the context of a route that may stream.
+func (x *Exchange) endOnShutdown() {
+	if len(x.stops) > 0 {
+		return
+	}
+	cancel := x.cancel
+	for _, ending := range [...]context.Context{x.server.closing, x.server.shutdownOf(x.host())} {
+		x.stops = append(x.stops, context.AfterFunc(ending, func() { cancel(errShuttingDown) }))
+		if ending.Err() != nil {
+			cancel(errShuttingDown) // before the handler can look
+		}
+	}
+}
+
+// endedByShutdown reports whether shutdown has ended the handler's context.
+func (x *Exchange) endedByShutdown() bool {
+	return x.cancel != nil && errors.Is(context.Cause(x.ctx), errShuttingDown)
 }
 
 // shutdownOf returns a context that is done once host shuts down. host may be nil.
@@ -30,15 +58,48 @@ func (s *Server) shutdownOf(host *http.Server) context.Context {
 	return known.(context.Context)
 }
 
-// shuttingDown reports whether it is too late for RegisterOnShutdown. net/http
-// tells that only by refusing to serve. A BaseContext would be shown the
-// listener, which it does not expect, so a host that has one is not asked.
+// shuttingDown reports whether it is too late for RegisterOnShutdown. It reads a private field, because
+// the only other way to ask is Serve, which would call the host's BaseContext with a false listener.
 func shuttingDown(host *http.Server) bool {
-	return host.BaseContext == nil && errors.Is(host.Serve(new(closedListener)), http.ErrServerClosed)
+	flag := reflect.ValueOf(host).Elem().FieldByName("inShutdown")
+	return flag.IsValid() && flag.Type() == reflect.TypeFor[atomic.Bool]() && (*atomic.Bool)(flag.Addr().UnsafePointer()).Load()
 }
 
-type closedListener struct{ address net.TCPAddr }
+// unfinishedItem ends a stream so that no reader of JSON Lines takes it for complete. Browsers drop it.
+const unfinishedItem = "{"
 
-func (*closedListener) Accept() (net.Conn, error) { return nil, net.ErrClosed }
-func (*closedListener) Close() error              { return nil }
-func (l *closedListener) Addr() net.Addr          { return &l.address }
+// interrupt tells the caller that the response is incomplete, which only a broken connection can say.
+// It reports whether the caller of ServeHTTP expects the panic that asks for one.
+func (x *Exchange) interrupt() (abort bool) {
+	w := x.w
+	if x.verifier != nil {
+		w = x.verifier.ResponseWriter
+	}
+	controller := http.NewResponseController(w)
+	// In HTTP/1.0, which proxies still speak, a closed connection is how a body ends.
+	endsByClosing := !x.r.ProtoAtLeast(1, 1)
+	hasDeadlines := controller.SetWriteDeadline(time.Now().Add(time.Second)) == nil
+	if x.streaming && (endsByClosing || !hasDeadlines) {
+		_, _ = w.Write([]byte(unfinishedItem))
+		_ = controller.Flush()
+	}
+	// A deadline in the past breaks the response even if middleware recovers from the panic.
+	_ = controller.SetWriteDeadline(time.Unix(1, 0))
+	if endsByClosing {
+		if conn, _, err := controller.Hijack(); err == nil {
+			reset(conn)
+		}
+	}
+	return x.r.Context().Value(http.ServerContextKey) != nil
+}
+
+// reset closes a connection so that the other side reads an error, and not the end.
+func reset(conn net.Conn) {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetLinger(0)
+	}
+	_ = conn.Close()
+}

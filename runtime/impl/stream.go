@@ -53,8 +53,10 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 		return
 	}
 	defer x.duplex()()
-	x.w.Header().Set("Cache-Control", "no-cache")
-	x.w.Header().Set("X-Accel-Buffering", "no") // otherwise nginx buffers the items
+	header := x.w.Header()
+	delete(header, "Content-Length")
+	setDefault(header, "Cache-Control", "no-cache")
+	setDefault(header, "X-Accel-Buffering", "no") // otherwise nginx buffers the items
 	x.w.WriteHeader(r.status)
 	if x.r.Method == http.MethodHead || empty {
 		return
@@ -67,6 +69,10 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 	if s.out.write(nil) == nil {
 		run(s)
 	}
+	// An iterator that sees its context end just returns, with items left.
+	if !s.done && x.ctx.Err() != nil && !callerGone(x.r) {
+		s.fail(context.Cause(x.ctx))
+	}
 }
 
 // problemComment starts the comment that ends a stream of events with an error.
@@ -75,9 +81,7 @@ const problemComment = "problem "
 
 // send reports whether the stream continues.
 func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
-	x := s.x
-	s.done = s.done || x.ctx.Err() != nil
-	if s.done {
+	if s.done || s.x.ctx.Err() != nil {
 		return false
 	}
 	if err == nil {
@@ -88,6 +92,13 @@ func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bo
 		}
 		err = fmt.Errorf("an item of the stream cannot be sent: %s", err.Error())
 	}
+	s.fail(err)
+	return false
+}
+
+// fail ends the stream as incomplete, and tells a reader of events why.
+func (s *sender) fail(err error) {
+	x := s.x
 	answer := x.server.answerTo(x.ctx, x.route, err)
 	x.outcome.note(answer.Code())
 	if s.media.Kind == runtime.MediaEvents {
@@ -96,7 +107,6 @@ func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bo
 		_ = s.out.write(s.buffer)
 	}
 	s.done, x.interrupting = true, true
-	return false
 }
 
 func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
@@ -114,40 +124,26 @@ func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
 // streamWriter writes and flushes, and gives each write its own timeout instead
 // of the one that an http.Server sets for the whole response.
 type streamWriter struct {
+	x          *Exchange
 	w          http.ResponseWriter
 	controller *http.ResponseController
 	timeout    time.Duration
-	endings    []context.Context
-	stops      []func() bool
 
-	mu       sync.Mutex // between the handler and the keep-alive timer
-	idle     *time.Timer
-	interval time.Duration
-	closed   bool
+	mu             sync.Mutex // between the handler and the keep-alive timer
+	idle           *time.Timer
+	interval       time.Duration
+	closed, broken bool
 }
 
 // newStreamWriter also arranges for the handler's context to end when the server shuts down.
 func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
-	s := &streamWriter{w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
-	host := x.host()
-	s.endings = []context.Context{x.server.closing, x.server.shutdownOf(host)}
-	if host != nil && host.WriteTimeout > 0 {
+	s := &streamWriter{x: x, w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
+	if host := x.host(); host != nil && host.WriteTimeout > 0 {
 		s.timeout = host.WriteTimeout
 	}
-	for _, ending := range s.endings {
-		s.stops = append(s.stops, context.AfterFunc(ending, x.cancel))
-	}
+	x.streaming = true
+	x.endOnShutdown()
 	return s
-}
-
-// closing reports whether the server is ending its streams.
-func (s *streamWriter) closing() bool {
-	for _, ending := range s.endings {
-		if ending.Err() != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // keepAlive writes a comment whenever the stream is idle. Between JSON Lines it writes a
@@ -182,9 +178,11 @@ func (s *streamWriter) write(p []byte) error {
 	if s.idle != nil && err == nil {
 		s.idle.Reset(s.interval)
 	}
+	s.broken = s.broken || err != nil
 	return err
 }
 
+// close ends the stream. It is complete only if every write succeeded and the handler's context has not ended.
 func (s *streamWriter) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -192,8 +190,6 @@ func (s *streamWriter) close() {
 	if s.idle != nil {
 		s.idle.Stop()
 	}
-	for _, stop := range s.stops {
-		stop()
-	}
+	s.x.interrupting = s.x.interrupting || s.broken || s.x.ctx.Err() != nil
 	_ = s.controller.SetWriteDeadline(time.Now().Add(s.timeout))
 }

@@ -162,8 +162,8 @@ func TestShutdownFinishesRequestsAndEndsStreams(t *testing.T) {
 	<-arrived
 	go func() { stopped <- s.stop() }()
 	await(t, at(s.AdminAddr, "/readyz"), "503")
-	if _, err := io.ReadAll(stream.Body); err != nil {
-		t.Errorf("the stream did not end cleanly: %v", err)
+	if _, err := io.ReadAll(stream.Body); err == nil {
+		t.Error("a stream that shutdown cut ended as a success")
 	}
 	close(release)
 	if got, err := <-slow, <-stopped; !strings.HasPrefix(got, "204") || err != nil {

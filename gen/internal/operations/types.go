@@ -129,7 +129,7 @@ func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
 		reply = id("x").Dot("ReplyWithStatus").Call(jen.Lit(w.response.Status), id("v").Dot("Status"))
 	}
 	if w.headers != nil {
-		reply.Dot("Headers").Call(id("v").Dot("Headers").Dot("encode"))
+		reply.Dot("Headers").Call(id("v").Dot("Headers").Dot("encode"), jen.New(p.Type(w.headers)).Dot("encode"))
 	}
 	return p.finishReply(reply, w.payload, id("v").Dot("Body"), held)
 }

@@ -1,10 +1,11 @@
-// Package sse reads and writes server-sent events, and reads lines of bounded length.
+// Package sse reads and writes server-sent events, and reads lines and JSON text sequences of bounded length.
 package sse
 
 import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -68,11 +69,26 @@ type Reader struct {
 	data    []byte
 	started bool
 	afterCR bool
+	lastID  string
 }
 
 // NewReader returns a reader of items of at most limit bytes.
 func NewReader(r io.Reader, limit int64) *Reader {
 	return &Reader{source: bufio.NewReader(r), limit: limit, data: []byte{}}
+}
+
+// Continue reads on from source, which holds the next part of the stream.
+func (r *Reader) Continue(source io.Reader) { r.source.Reset(source) }
+
+// peek waits for bytes, and returns them without consuming them. Its error matches io.EOF only at
+// the true end: a failure that wraps io.EOF is a cut stream.
+func (r *Reader) peek() ([]byte, error) {
+	_, err := r.source.Peek(1)
+	if err != nil && err != io.EOF && errors.Is(err, io.EOF) { //nolint:errorlint // it tells the two apart
+		err = fmt.Errorf("%w: %s", io.ErrUnexpectedEOF, err.Error())
+	}
+	chunk, _ := r.source.Peek(r.source.Buffered())
+	return chunk, err
 }
 
 // Line returns the next line, which ends at any byte of ends. A last line that
@@ -81,10 +97,10 @@ func (r *Reader) Line(ends string) ([]byte, error) {
 	const fieldName = int64(len("data: "))
 	r.line = r.line[:0]
 	for {
-		if _, err := r.source.Peek(1); err != nil {
+		chunk, err := r.peek()
+		if err != nil {
 			return r.line, err
 		}
-		chunk, _ := r.source.Peek(r.source.Buffered())
 		if r.afterCR && chunk[0] == '\n' {
 			r.afterCR = false
 			_, _ = r.source.Discard(1)
@@ -107,6 +123,9 @@ func (r *Reader) Line(ends string) ([]byte, error) {
 	}
 }
 
+// LastID returns the stream's last event ID, which lasts until an id field changes it.
+func (r *Reader) LastID() string { return r.lastID }
+
 // Event returns the next block, or io.EOF. A stream that ends inside an event
 // gives io.ErrUnexpectedEOF.
 func (r *Reader) Event() (Event, error) {
@@ -116,7 +135,7 @@ func (r *Reader) Event() (Event, error) {
 		if !r.started {
 			line, r.started = bytes.TrimPrefix(line, []byte("\ufeff")), true
 		}
-		if errors.Is(err, io.EOF) && (e.Data != nil || len(line) > 0 && line[0] != ':') {
+		if errors.Is(err, io.EOF) && (e.Data != nil || e.Name != "" || len(line) > 0 && line[0] != ':') {
 			err = io.ErrUnexpectedEOF
 		}
 		if err != nil || len(line) == 0 {
@@ -139,6 +158,7 @@ func (r *Reader) set(e *Event, name string, value []byte) {
 	case "id":
 		if bytes.IndexByte(value, 0) < 0 {
 			e.ID = string(value)
+			r.lastID = e.ID
 		}
 	case "retry":
 		if n, err := strconv.ParseUint(string(value), 10, 32); err == nil {

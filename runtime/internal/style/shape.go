@@ -165,3 +165,8 @@ var (
 func (shape *Shape) accepts(value []byte, o *wire.Options) bool {
 	return slices.ContainsFunc(shape.schemas, func(s *wire.Schema) bool { return s.Accepts(value, o) })
 }
+
+// Accepts reports whether one of the shape's schemas accepts a JSON value, or it has none.
+func (shape *Shape) Accepts(value []byte) bool {
+	return shape.schemas == nil || shape.accepts(value, nil)
+}

@@ -101,6 +101,8 @@ func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime
 		switch {
 		case mediatype.IsJSON(p.MediaType):
 			param.Style = "json"
+		case p.MediaType != "" && strings.EqualFold(p.Name, "Set-Cookie"):
+			param.Style = "text"
 		case p.Style != "simple" && p.Style != "form":
 			param.Style = p.Style
 		}
