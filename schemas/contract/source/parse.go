@@ -16,6 +16,9 @@ const MaxDepth = 1000
 // MaxValues is about how many values a file may hold. Each takes 100 bytes of memory or more.
 const MaxValues = 4_000_000
 
+// maxProblems is how many problems of one file are listed.
+const maxProblems = 10_000
+
 // Problem is one reason why a text cannot be read as a document.
 type Problem struct {
 	Pos Position
@@ -61,8 +64,8 @@ func Parse(file string, data []byte) (*Node, error) {
 func ParseAll(file string, data []byte) ([]*Node, error) {
 	text := Text(data)
 	isJSON := strings.EqualFold(path.Ext(file), ".json")
-	// JSON goes first, because the YAML parser refuses its surrogate pairs.
-	if isJSON || bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+	// JSON goes first, because its parser is much faster and takes less memory.
+	if start := bytes.TrimSpace(text); isJSON || len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		root, err := ParseJSON(file, text)
 		if root != nil {
 			return []*Node{root}, err
@@ -90,6 +93,12 @@ func (b *builder) node(kind Kind, pos Position, text string) *Node {
 }
 
 func (b *builder) report(id rule.ID, pos Position, fix, format string, args ...any) {
+	if len(b.problems) == maxProblems {
+		b.problems = append(b.problems, Problem{Pos: pos, Rule: rule.Limit, Message: fmt.Sprintf("the file has more than %d problems, and the rest are not listed", maxProblems)})
+	}
+	if len(b.problems) > maxProblems {
+		return
+	}
 	b.problems = append(b.problems, Problem{Pos: pos, Rule: id, Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
@@ -141,7 +150,8 @@ func (b *builder) dropDuplicates(members []Member) []Member {
 		}
 		if first != nil {
 			b.report(rule.DuplicateKey, m.Pos, "Remove one of the two.", "the key %q is written twice", m.Key)
-			b.problems[len(b.problems)-1].Harmless = first.equal(m.Value)
+			last := &b.problems[len(b.problems)-1]
+			last.Harmless = last.Rule == rule.DuplicateKey && first.equal(m.Value)
 			continue
 		}
 		if index != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,6 +25,14 @@ func TestParse(t *testing.T) {
 		{"empty", "a.yaml", "# nothing\n", `null`},
 		{"flow mapping", "a.yaml", "{a: 1}", `{"a":1}`},
 		{"JSON in a YAML file", "a.yaml", `{"a": "\ud83d\ude00"}`, `{"a":"😀"}`},
+		{"directives", "a.yaml", "# c\n%YAML 1.2 # c\r\n%OTHER x\n---\na: |\n  %YAML 1.2\n", `{"a":"%YAML 1.2\n"}`},
+		{"not a directive", "a.yaml", "\"a\n%YAML 1.2\n b\"", `"a %YAML 1.2 b"`},
+		{"no line breaks", "a.yaml", "a\u0085: x\u0085 y # c\u2028d: 1\nb: |\n  1\u0085\n", "{\"a\u0085\":\"x\u0085 y\",\"b\":\"1\u0085\\n\"}"},
+		{"controls in quotes", "a.yaml", "a: '\u0080\x7f'", "{\"a\":\"\u0080\x7f\"}"},
+		{"surrogate pairs", "a.yaml", `"\ud83d\ude00": ["a\uD83D\uDE00b", '\ud83d\ude00', \ud83d\ude00]`, `{"😀":["a😀b","\\ud83d\\ude00","\\ud83d\\ude00"]}`},
+		{"private use", "a.yaml", "a: \"\U000f0000\\U000F0040\u0085\"", "{\"a\":\"\U000f0000\U000f0040\u0085\"}"},
+		{"flow scalars", "a.yaml", `[a?b, http://a/b, {"a":1}, "\/", ! 12]`, `["a?b","http://a/b",{"a":1},"/","12"]`},
+		{"anchor names", "a.yaml", "[&a.b/c 1, *a.b/c]", `[1,1]`},
 		{"exact JSON", "A.JSON", `{"b": 1E400, "a": [9007199254740993, null, false, {}, []]}`, `{"b":1E400,"a":[9007199254740993,null,false,{},[]]}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -155,4 +164,39 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("got %s, want %v (%v)", n.JSON(), want, err)
 		}
 	})
+}
+
+func TestLaterDocumentsHaveDirectivesAndMarks(t *testing.T) {
+	documents, err := ParseAll("a.yaml", []byte("a: 1\n...\n%YAML 1.2\n---\nb: 2\n\ufeff---\nc: 3\n"))
+	if err != nil || len(documents) != 3 || documents[2].Get("c") == nil {
+		t.Errorf("got %d documents, %v", len(documents), err)
+	}
+}
+
+func TestLargeFlowCollections(t *testing.T) {
+	const n = 50_000
+	list := "[" + strings.Repeat("a,", n) + "b]"
+	for _, c := range []struct{ before, after, pointer string }{
+		{"", "", ""}, {"# c\n---\n", "", ""}, {"- ", "", "/0"}, {"- - &x ", "\n- 1", "/0/0"}, {"k: ", "", "/k"},
+		{"k:\n  ", "\nl: 1", "/k"}, {"k: {l:\n  ", "}", "/k/l"}, {"[\n", ", a]", "/0"}, {"{k: ", "}", "/k"}, {"k: [a, [", "]]", "/k/1/0"},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		root, err := Parse("a.yaml", []byte(c.before+list+c.after))
+		runtime.ReadMemStats(&after)
+		if err != nil {
+			t.Errorf("%q: %v", c.before, err)
+			continue
+		}
+		want := NewLocator("a.yaml", []byte(c.before+list)).At(len(c.before) + 1 + 2*n)
+		if last := root.At(fmt.Sprint(c.pointer, "/", n)); last.Str() != "b" || last.Pos != want {
+			t.Errorf("%q: the last item is %+v, want b at %s", c.before, last, want)
+		}
+		if each := (after.TotalAlloc - before.TotalAlloc) / n; each > 700 {
+			t.Errorf("%q: %d bytes for each value", c.before, each)
+		}
+	}
+	if root, err := Parse("a.yaml", []byte("k: |-\n  "+list)); err != nil || root.Get("k").Str() != list {
+		t.Errorf("text that looks like a list has changed, or %v", err)
+	}
 }

@@ -29,7 +29,8 @@ func ParseYAML(file string, text []byte) ([]*Node, error) {
 		p.reportValues(Position{File: file, Line: 1, Column: 1})
 		return nil, p.err()
 	}
-	loader, err := yaml.NewLoader(bytes.NewReader(text))
+	p.input = newYAMLInput(text)
+	loader, err := yaml.NewLoader(bytes.NewReader(p.input.text))
 	var documents []*Node
 	for err == nil && !p.stopped {
 		var document yaml.Node
@@ -73,6 +74,7 @@ func isBlank(document *yaml.Node) bool {
 
 type yamlParser struct {
 	builder
+	input *yamlInput
 	// open holds the anchored values that are being read.
 	open map[*yaml.Node]bool
 	// alias is the outermost alias that is being expanded, or nil.
@@ -82,7 +84,7 @@ type yamlParser struct {
 }
 
 func (p *yamlParser) pos(y *yaml.Node) Position {
-	return Position{File: p.file, Line: y.Line, Column: y.Column}
+	return Position{File: p.file, Line: y.Line, Column: p.input.column(y.Line, y.Column)}
 }
 
 func (p *yamlParser) reportSyntax(err error, text []byte) {
@@ -91,7 +93,7 @@ func (p *yamlParser) reportSyntax(err error, text []byte) {
 		p.report(rule.Syntax, Position{File: p.file, Line: 1, Column: 1}, "", "not valid YAML: %v", err)
 		return
 	}
-	pos := Position{File: p.file, Line: load.Mark.Line, Column: max(load.Mark.Column, 1)}
+	pos := Position{File: p.file, Line: load.Mark.Line, Column: max(p.input.column(load.Mark.Line, load.Mark.Column), 1)}
 	if pos.Line == 0 {
 		pos = NewLocator(p.file, text).At(load.Mark.Index)
 	}
@@ -126,12 +128,16 @@ func (p *yamlParser) value(y *yaml.Node, depth int) *Node {
 	case yaml.AliasNode:
 		return p.expand(y, depth)
 	case yaml.MappingNode:
+		if len(y.Content) == 2 && p.input.isWrapperKey(y.Content[0].Value) {
+			return p.value(y.Content[1], depth)
+		}
 		return p.mapping(y, depth)
 	case yaml.SequenceNode:
 		n := p.node(Array, p.pos(y), "")
 		n.Items = make([]*Node, len(y.Content))
 		for i, item := range y.Content {
 			n.Items[i] = p.value(item, depth+1)
+			p.release(y.Content[i : i+1])
 		}
 		return n
 	}
@@ -184,12 +190,13 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 		case key.Kind != yaml.ScalarNode:
 			p.report(rule.Syntax, p.pos(key), "Quote text that starts with { or [.", "a key must be text, not a list or a mapping")
 		case key.Value != "<<" || key.Style != 0 && key.Tag != "!!merge":
-			members = append(members, Member{Key: key.Value, Pos: p.pos(y.Content[i]), Value: value})
+			members = append(members, Member{Key: p.text(key), Pos: p.pos(y.Content[i]), Value: value})
 		case value.Kind == Array:
 			merged, mergeAt = append(merged, value.Items...), len(members)
 		default:
 			merged, mergeAt = append(merged, value), len(members)
 		}
+		p.release(y.Content[i : i+2])
 	}
 	n.Members = p.dropDuplicates(members)
 	if merged != nil && !p.stopped {
@@ -222,8 +229,8 @@ func (p *yamlParser) merge(n *Node, merged []*Node, at int) {
 func (p *yamlParser) scalar(y *yaml.Node) *Node {
 	pos := p.pos(y)
 	typed := y.Style&yaml.TaggedStyle != 0 && (y.Tag == "!!int" || y.Tag == "!!float" || y.Tag == "!!bool" || y.Tag == "!!null")
-	if y.Style != 0 && !typed {
-		return p.node(String, pos, y.Value)
+	if (y.Style != 0 || y.Tag == "!") && !typed {
+		return p.node(String, pos, p.text(y))
 	}
 	switch y.Value {
 	case "", "~", "null", "Null", "NULL":
@@ -242,7 +249,18 @@ func (p *yamlParser) scalar(y *yaml.Node) *Node {
 	if typed {
 		p.report(rule.Syntax, pos, "", "the value is not a %s", y.Tag)
 	}
-	return p.node(String, pos, y.Value)
+	return p.node(String, pos, p.text(y))
+}
+
+func (p *yamlParser) text(y *yaml.Node) string {
+	return p.input.restore(y.Value, y.Style&yaml.DoubleQuotedStyle != 0)
+}
+
+// release frees the library's nodes once they are converted, unless an alias may need them again.
+func (p *yamlParser) release(nodes []*yaml.Node) {
+	if len(p.open) == 0 {
+		clear(nodes)
+	}
 }
 
 var (
