@@ -1,6 +1,8 @@
 package gen_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
@@ -54,6 +57,7 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 		problem := ""
 		switch refused := strings.HasPrefix(got, "!"); {
 		case want == nil && strings.HasPrefix(got, "!range") && strings.Contains(trip.value, "9007199254740993"):
+			// float64 has no such number, and a keyword may see that.
 		case refused != (want != nil):
 			problem = fmt.Sprintf("the validator says %v", want)
 		case !refused:
@@ -71,16 +75,16 @@ func TestDecodersAgreeWithTheValidator(t *testing.T) {
 	}
 }
 
-// loss describes how out differs from in, beyond dropping undeclared keys, rounding to float64 and reformatting a time.
+// loss describes how out differs from in, beyond dropping undeclared keys, rounding to a float and respelling a scalar.
 func loss(m *model.Merger, s *model.Schema, in, out []byte) string {
 	if s == nil {
 		s = new(model.Schema)
 	}
 	flat := m.Flat(s)
 	switch {
-	case wire.FingerprintOf(in) == wire.FingerprintOf(out) || string(in) == "9007199254740993" && string(out) == "9007199254740992":
+	case wire.FingerprintOf(in) == wire.FingerprintOf(out):
 		return ""
-	case sameTime(in, out):
+	case sameScalar(in, out):
 		return ""
 	case in[0] == '{' && out[0] == '{':
 		return lostMembers(m, flat, in, out)
@@ -121,7 +125,25 @@ func lostMembers(m *model.Merger, flat *model.Schema, in, out []byte) string {
 	return ""
 }
 
-func sameTime(in, out []byte) bool {
-	var a, b time.Time
-	return in[0] == '"' && out[0] == '"' && a.UnmarshalJSON(in) == nil && b.UnmarshalJSON(out) == nil && a.Equal(b)
+// sameScalar reports whether two texts are the same float, time, UUID or bytes.
+func sameScalar(in, out []byte) bool {
+	x, isNumber := as[float64](in)
+	if y, ok := as[float64](out); isNumber && ok {
+		return float32(x) == float32(y) // the narrowest x-go-type of these tests
+	}
+	a, isTime := as[time.Time](bytes.ToUpper(in))
+	if b, ok := as[time.Time](out); isTime && ok {
+		return a.Equal(b)
+	}
+	if _, isUUID := as[runtime.UUID](in); isUUID {
+		return bytes.EqualFold(in, out)
+	}
+	data, isBytes := as[[]byte](in)
+	again, _ := as[[]byte](out)
+	return isBytes && in[0] == '"' && out[0] == '"' && bytes.Equal(data, again)
+}
+
+func as[T any](text []byte) (value T, ok bool) {
+	err := json.Unmarshal(text, &value)
+	return value, err == nil && text[0] != 'n'
 }

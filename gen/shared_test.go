@@ -1,7 +1,6 @@
 package gen_test
 
 import (
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/charter/charter/gen"
-	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
@@ -61,7 +59,7 @@ func checkSamples(t *testing.T, contract *model.Contract) {
 		var problem string
 		if strings.HasPrefix(got, "!") {
 			problem = "it is refused"
-		} else if err := compiler.Schema(origins[i]).Validate([]byte(got), nil); err != nil && !overlaps(err) {
+		} else if err := compiler.Schema(origins[i]).Validate([]byte(got), nil); err != nil {
 			problem = err.Error()
 		} else {
 			problem = loss(compiler.Merger, origins[i], []byte(trips[i].value), []byte(got))
@@ -82,13 +80,4 @@ func typesWithCodecs(output *gen.Output) []gen.Type {
 		}
 	}
 	return slices.DeleteFunc(output.Types, func(t gen.Type) bool { return t.Schema.Name == "" || aliases[t.Name] })
-}
-
-// overlaps reports whether a value only matches several branches of a oneOf.
-// Where open branches require nothing, dropping an undeclared key may do that.
-func overlaps(err error) bool {
-	var invalid *wire.Invalid
-	return errors.As(err, &invalid) && !slices.ContainsFunc(invalid.Violations, func(v wire.Violation) bool {
-		return !strings.HasPrefix(v.Message, "must match only one")
-	})
 }

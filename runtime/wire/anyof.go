@@ -124,7 +124,7 @@ func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 	e.depth--
 	e.unions--
 	if e.unions == 0 {
-		e.originals = nil
+		e.merged, e.originals = nil, nil
 	}
 	if e.unions == 0 && e.placeholders.texts != nil && e.err == nil {
 		whole := e.placeholders.appendExpanded(nil, e.buf[b.start:e.n])

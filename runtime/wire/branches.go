@@ -56,7 +56,7 @@ func (b *BranchReader) Next() bool {
 		return true
 	}
 	end := d.pos
-	d.spendText(b.pending)
+	d.spendOnce(b.pending)
 	for b.Branch++; b.Branch < len(b.candidates.branches); b.Branch++ {
 		// A branch that accepts anything is used only if no other branch matches.
 		n := b.candidates.branches[b.Branch].node
@@ -74,10 +74,7 @@ func (b *BranchReader) Next() bool {
 	d.pos, d.overlap.open = end, d.overlap.open && !b.overlaps
 	if b.count > 1 && b.original != nil {
 		*b.original = d.original(b.start)
-		// Encoding will decode the structs once more.
-		structs := b.memoryLeft - d.memoryLeft - (d.countedOnce - b.countedOnce)
-		d.countedOnce += 2 * structs
-		d.spend(structs)
+		d.reserve(b.memoryLeft - d.memoryLeft - (d.countedOnce - b.countedOnce))
 	}
 	if max(b.memoryLeft-d.memoryLeft, end-b.start) >= minRememberedCost {
 		d.rememberDecoded(b.candidates.union, b.value, b.start)
@@ -103,7 +100,7 @@ func (d *Decoder) reuseDecoded(u *union, value any) bool {
 	known, ok := d.memo.values[sharedKey{u, reflect.TypeOf(value), d.pos}]
 	if ok {
 		reflect.ValueOf(value).Elem().Set(known.value)
-		d.spendText(d.pos - known.end)
+		d.spendOnce(d.pos - known.end)
 		d.pos = known.end
 	}
 	return ok

@@ -28,14 +28,14 @@ func Confirmed(decode func(*Decoder), encode func(*Encoder, string)) func(*Decod
 // for. If that does not help, the value is refused with the code range.
 func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, string)) {
 	start, root := d.pos, d.current
-	d.spendText(len(d.data))
+	d.spendOnce(len(d.data))
 	decode(d)
 	if !d.changed || d.violationCount > 0 || d.violationsAsHeld(root, encode) == nil {
 		return
 	}
 	d.pos, d.current, d.retains = start, root, true
 	d.memo.values, d.message = nil, nil
-	d.memoryLeft = d.options.Limits.memory(len(d.data)) - len(d.data)
+	d.memoryLeft, d.reserved = d.options.Limits.memory(len(d.data))-len(d.data), 0
 	decode(d)
 	if d.violationCount > 0 {
 		return
@@ -58,11 +58,14 @@ func (d *Decoder) violationsAsHeld(root *node, encode func(*Encoder, string)) []
 		return []Violation{{Message: "cannot be encoded again"}}
 	}
 	options := d.optionsAsHeld()
+	options.Tolerant = false
 	if root.source.Accepts(text, &options) {
 		return nil
 	}
-	// An x-go-type may write a property that the direction forbids, which is never sent.
+	// A client's value needs tolerance only if the text did.
+	options.Tolerant = d.options.Tolerant && !root.source.Accepts(d.data, &options)
 	if !options.Tolerant {
+		// An x-go-type may write a property that the direction forbids, which is never sent.
 		text = root.source.Strip(text, options.Direction)
 	}
 	again := open(text, root.source, &options)

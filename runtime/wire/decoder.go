@@ -17,8 +17,8 @@ type Decoder struct {
 	maxNumber  int // in characters
 	steps      int // the backtracking steps that patterns have left
 	memoryLeft int // the bytes that decoding may still allocate
-	// countedOnce is the part of the memory spent that an enclosing anyOf does not count again.
-	countedOnce int
+	// These are the totals of spendOnce and reserve.
+	countedOnce, reserved int
 
 	// watchedEnd is the end of the text in which a change to a value could matter. See confirm.go.
 	watchedEnd int
@@ -198,7 +198,7 @@ func (d *Decoder) release() {
 	if d.raws.total|d.originals.total != 0 || d.within != nil {
 		d.raws, d.originals, d.message, d.within = copies{}, copies{}, nil, nil
 	}
-	d.countedOnce, d.watchedEnd, d.changed, d.retains = 0, 0, false, false
+	d.countedOnce, d.reserved, d.watchedEnd, d.changed, d.retains = 0, 0, 0, false, false
 	d.tolerance, d.failFast, d.noMessages, d.skipTrials = strict, false, false, false
 	if d.violationCount > 0 {
 		d.violations, d.violationCount, d.listedSize, d.stopped, d.fatal = nil, 0, 0, false, false

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -243,6 +244,20 @@ func (e *Encoder) Unknown(key string, raw json.RawMessage, union string) {
 	if len(raw) == 0 {
 		e.Missing(key, "branch of "+union)
 		return
+	}
+	e.Raw(key, raw)
+}
+
+// NonObject writes the raw value of a struct, which fails if another of its fields is set.
+func (e *Encoder) NonObject(key string, raw json.RawMessage, whole any) {
+	set := 0
+	for _, field := range reflect.ValueOf(whole).Fields() {
+		if !field.IsZero() {
+			set++
+		}
+	}
+	if set > 1 {
+		e.failAt(key, "has both NonObject and another field set")
 	}
 	e.Raw(key, raw)
 }

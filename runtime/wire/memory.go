@@ -21,10 +21,20 @@ func (d *Decoder) spend(bytes int) bool {
 	return true
 }
 
-// spendText is spend for text. A negative amount returns text that turned out to be shared.
-func (d *Decoder) spendText(bytes int) {
+// spendOnce is spend for what reserve must not count again, such as text. A negative amount returns
+// text that turned out to be shared.
+func (d *Decoder) spendOnce(bytes int) {
 	d.countedOnce += bytes
 	d.spend(bytes)
+}
+
+// reserve counts the structs of an anyOf again, because encoding decodes its Original. It does so for
+// one anyOf at a time, so only the largest counts.
+func (d *Decoder) reserve(bytes int) {
+	if more := bytes - d.reserved; more > 0 {
+		d.reserved = bytes
+		d.spendOnce(more)
+	}
 }
 
 // New returns a new struct for the next value.

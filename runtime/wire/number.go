@@ -21,6 +21,8 @@ type numberRules struct {
 // bound is one of the four limits, or one end of an integer format.
 type bound struct {
 	limit decimal
+	// nearest is the limit as a float64. Out of range it is infinite, which compares correctly.
+	nearest float64
 	// sign is 1 for a lower bound and -1 for an upper one.
 	sign          int
 	exclusive     bool
@@ -65,10 +67,10 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	if text == "" {
 		return
 	}
-	b := bound{parseDecimal([]byte(text)), sign, exclusive, code, message + text}
+	nearest, _ := strconv.ParseFloat(text, 64)
+	b := bound{parseDecimal([]byte(text)), nearest, sign, exclusive, code, message + text}
 	r.bounds, r.any = append(r.bounds, b), true
 
-	nearest, _ := strconv.ParseFloat(text, 64) // out of range it is infinite, which compares correctly
 	// Only integers of up to 18 digits use the fast test. Above 2^53 that test may be stricter than the bound.
 	inner := int64(math.Trunc(min(max(nearest, -2e18), 2e18)))
 	if exclusive || !b.limit.isInteger() || math.Abs(nearest) >= 1<<53 {
@@ -200,9 +202,27 @@ func (d *Decoder) checkNumber(n *node, s shortNumber, start int) {
 		}
 		return
 	}
+	violationCount := d.violationCount
 	d.checkBounds(n, &x, start)
+	if d.options.DistinctKeys && d.violationCount == violationCount {
+		d.checkRounded(n, start)
+	}
 	if n.enum != nil && !n.enum.hasNumber(s, &x) {
 		d.refuseEnum(n.enum, start)
+	}
+}
+
+// checkRounded refuses a valid number from start to pos that a parser with float64 would read as
+// one outside an exclusive bound. A trial leaves that out, so that it changes no other verdict.
+func (d *Decoder) checkRounded(n *node, start int) {
+	if d.failFast || d.tolerance != strict || n.types&Number == 0 || n.source.Format == "decimal" {
+		return
+	}
+	f, _ := strconv.ParseFloat(string(d.data[start:d.pos]), 64)
+	for i := range n.number.bounds {
+		if b := &n.number.bounds[i]; b.exclusive && f == b.nearest && d.countViolation() {
+			d.report("ambiguous", start, "is rounded to its bound by most parsers, and "+b.message)
+		}
 	}
 }
 

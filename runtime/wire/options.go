@@ -11,7 +11,8 @@ type Options struct {
 	// Partial ignores required at every depth, so several oneOf branches may match.
 	Partial bool
 	// DistinctKeys refuses an undeclared key that differs from a declared one only in
-	// case. encoding/json would read it as that one, though it was not checked as it.
+	// case. encoding/json would read it as that one, though it was not checked as it. It also refuses a
+	// number that float64 rounds to an exclusive bound.
 	DistinctKeys bool
 	// SkipFormats makes every format an annotation.
 	SkipFormats bool

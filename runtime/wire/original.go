@@ -20,12 +20,9 @@ type message struct {
 	retains bool
 }
 
-// originalSize is the memory of an Original, with what an Encoder notes about it.
-const originalSize = 96
-
 // original returns the Original of the value from start to pos.
 func (d *Decoder) original(start int) *Original {
-	d.spend(originalSize)
+	d.spend(sizeOf[Original]())
 	if d.within != nil {
 		return &Original{d.within.message, d.within.offset + start, d.data[start:d.pos]}
 	}

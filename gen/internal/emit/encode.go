@@ -48,7 +48,7 @@ func (e *Emitter) encodeField(key jen.Code, field *shape.Field) *jen.Statement {
 func (e *Emitter) encodeStruct(decl *shape.Decl) (body []jen.Code) {
 	if decl.Untyped {
 		other := jen.Id("v").Dot(shape.NonObjectField)
-		body = append(body, jen.If(of(other).Op("!=").Nil()).Block(enc().Dot("Raw").Call(key(), other), jen.Return()))
+		body = append(body, jen.If(of(other).Op("!=").Nil()).Block(enc().Dot("NonObject").Call(key(), other, jen.Op("*").Id("v")), jen.Return()))
 	}
 	body = append(body, open())
 	for _, field := range decl.Fields {

@@ -22,24 +22,25 @@ func (b *Builder) noteRetaining(s *model.Schema, t *Type) {
 			}
 		})
 	}
-	if t.Target().Kind == Named && b.needsUndeclared(f) {
+	if t.Target().Kind != Named {
+		return
+	}
+	// The branches of a union have types of their own.
+	isStruct := t.Target().Decl.Form == Struct
+	if b.needsUndeclared(f) || isStruct && slices.ContainsFunc(b.m.Possible(f), b.needsUndeclared) {
 		b.retaining = append(b.retaining, t)
 	}
 }
 
-// needsUndeclared reports whether a value of the flat schema f may be valid only with a key that no keyword declares.
+// needsUndeclared reports whether a value of the flat schema f may need a key that no keyword declares. It does not look at branches.
 func (b *Builder) needsUndeclared(f *model.Schema) bool {
 	refusesUndeclared := func(s *model.Schema) bool {
 		g := b.m.Flat(s)
 		return g.PropertyCount.HasMax || g.PropertyNames != nil || g.AdditionalProperties != nil || g.UnevaluatedProperties != nil ||
 			len(g.PatternProperties) > 0 || g.EnumTypes()&wire.Object != 0
 	}
-	needs := func(s *model.Schema) bool {
-		return s.PropertyCount.Min > b.alwaysRequired(s) || s.EnumTypes()&wire.Object != 0 ||
-			s.Not != nil && refusesUndeclared(s.Not) || s.If != nil && refusesUndeclared(s.If)
-	}
-	// The branches of a union have types of their own.
-	return needs(f) || !b.isUnion(f) && slices.ContainsFunc(b.m.Possible(f), needs)
+	return f.PropertyCount.Min > 0 && f.PropertyCount.Min > b.alwaysRequired(f) || f.EnumTypes()&wire.Object != 0 ||
+		f.Not != nil && refusesUndeclared(f.Not) || f.If != nil && refusesUndeclared(f.If)
 }
 
 // alwaysRequired counts the keys that the flat schema f requires in every direction.

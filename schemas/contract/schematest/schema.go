@@ -11,7 +11,8 @@ import (
 // text. Keys, strings and numbers come from small pools, so that keywords
 // interact and values often sit on a boundary.
 type Random struct {
-	rand *rand.Rand
+	rand  *rand.Rand
+	lossy bool
 }
 
 // New returns a source whose output depends only on seed.
@@ -98,6 +99,9 @@ var (
 func (r *Random) keywords(at position) object {
 	s := object{}
 	kind := pick(r, types)
+	if r.lossy && !r.oneIn(4) {
+		kind = pick(r, []string{"number", "string", "array", "object"})
+	}
 	if at.depth > 1 && r.oneIn(2) {
 		kind = "object"
 		r.set(s, "properties", at)
@@ -111,6 +115,9 @@ func (r *Random) keywords(at position) object {
 		for range r.rand.IntN(4) {
 			r.set(s, pick(r, own), at)
 		}
+	}
+	if r.lossy {
+		r.addLossyKeywords(s, kind, at)
 	}
 	for r.oneIn(3) {
 		r.set(s, pick(r, generalKeywords), at)

@@ -27,7 +27,13 @@ func (r *Random) near(root object, schema any, depth int) any {
 	if values, ok := s["enum"].([]any); ok {
 		return pick(r, values)
 	}
-	switch r.kind(s) {
+	kind := r.kind(s)
+	if r.lossy {
+		if value := r.lossyValue(s, kind); value != nil {
+			return value
+		}
+	}
+	switch kind {
 	case "null":
 		return nil
 	case "boolean":
@@ -109,6 +115,9 @@ func (r *Random) nearArray(root, s object, depth int) []any {
 			schema = s["contains"]
 		}
 		items[i] = r.near(root, schema, depth)
+	}
+	if r.lossy {
+		return r.addNearCopy(items)
 	}
 	return items
 }
