@@ -20,12 +20,20 @@ const ConfigFile = "charter.yaml"
 // DefaultOutput is the folder of the generated package, unless generate.output names another.
 const DefaultOutput = "api"
 
+// ModuleRuntime is the value of generate.runtime for the runtime in charter's own module.
+const ModuleRuntime = "module"
+
+// OutputsFile records what charter gen chose, and where it wrote.
+const OutputsFile = "ledger/generated.json"
+
 // Config is charter.yaml, with its defaults filled in.
 type Config struct {
 	// Sources are paths and globs.
 	Sources []string `json:"sources"`
 	// Overlays are paths and globs of OpenAPI Overlay files.
 	Overlays []string `json:"overlays"`
+	// Imports are the folders of other projects.
+	Imports  []string `json:"imports"`
 	Docs     []Docs   `json:"docs"`
 	Generate Generate `json:"generate"`
 	// Map maps URL prefixes to folders.
@@ -58,6 +66,8 @@ type Generate struct {
 	Stubs string `json:"stubs"`
 	// Reference is the file of the Markdown reference. It is empty where none is written.
 	Reference string `json:"reference"`
+	// Runtime is [ModuleRuntime] or the folder of the runtime's copy. If it is empty, charter gen chooses.
+	Runtime string `json:"runtime"`
 }
 
 func defaultConfig() Config {
@@ -81,6 +91,9 @@ func ParseConfig(data []byte) (Config, finding.List) {
 		return c, finding.List{finding.Errorf(rule.ConfigInvalid, root.Pos, "%v", err)}
 	}
 	c.Node = root
+	if c.Generate.Runtime != "" {
+		c.Generate.Runtime = path.Clean(toSlash(c.Generate.Runtime))
+	}
 	for i := range c.Docs {
 		entry := "/docs/" + strconv.Itoa(i)
 		c.Docs[i].Pos, c.Docs[i].UnionPos = root.Locate(entry+"/pages"), root.Locate(entry+"/union")

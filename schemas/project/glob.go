@@ -59,7 +59,8 @@ func (p *Project) glob(folder, pattern string) ([]string, error) {
 		}
 	}
 	matches = slices.DeleteFunc(matches, func(name string) bool {
-		return strings.Contains(name, "node_modules/") && !strings.Contains(pattern, "node_modules") || name == ConfigFile || isDir(p.locate(path.Join(folder, name)))
+		return strings.Contains(name, "node_modules/") && !strings.Contains(pattern, "node_modules") || path.Base(name) == ConfigFile ||
+			strings.HasSuffix("/"+path.Join(folder, name), "/"+OutputsFile) || isDir(p.locate(path.Join(folder, name)))
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%s matches no file", path.Join(folder, pattern))

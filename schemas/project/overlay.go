@@ -56,15 +56,15 @@ func ShareOverlays(a, b *Project) {
 	}
 }
 
-// UseOwnOverlays takes the overlays from the charter.yaml under Root, if there is one. It is for
+// UseOwnOverlays takes the overlays and imports from the charter.yaml under Root, if there is one. It is for
 // an old revision that is read with today's configuration.
 func (p *Project) UseOwnOverlays() error {
 	own := &Project{Root: p.Root, fsys: p.fsys}
 	if err := own.readConfig(); err != nil && !errors.Is(err, ErrNotFound) {
 		return err
 	}
-	p.Config.Overlays = own.Config.Overlays
-	if own.Config.Overlays != nil {
+	p.Config.Overlays, p.Config.Imports = own.Config.Overlays, own.Config.Imports
+	if own.Config.Overlays != nil || own.Config.Imports != nil {
 		p.Config.Node = own.Config.Node
 	}
 	return nil

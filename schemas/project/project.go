@@ -26,6 +26,8 @@ type Project struct {
 	Config Config
 	// Sources are the files that Config.Sources matched at the last [Project.Expand].
 	Sources []string
+	// Imports are the projects that it imports, directly or not, each after those that it imports.
+	Imports []*Project
 	// fsys replaces the files under Root, or is nil.
 	fsys fs.FS
 	// selected is set if Config.Sources come from the command line.
@@ -101,7 +103,7 @@ func Select(sources []string) (*Project, error) {
 		}
 		p.Config.Sources, p.Sources = append(p.Config.Sources, p.Relative(name)), append(p.Sources, matches...)
 	}
-	return p, nil
+	return p, new(opener).openImports(p)
 }
 
 // Reopen reads the project again from Root, with the same selection of sources. It does not use the
@@ -122,7 +124,7 @@ func (p *Project) Reopen() (*Project, error) {
 		}
 		next.Sources = append(next.Sources, matches...)
 	}
-	return next, nil
+	return next, new(opener).openImports(next)
 }
 
 func find(dir string) (*Project, error) {
@@ -158,8 +160,15 @@ func (p *Project) readConfig() error {
 	return p.Failure(findings)
 }
 
-// Expand sets Sources to the files that Config.Sources match now.
+// Expand sets Sources to the files that Config.Sources match now, and opens the imports.
 func (p *Project) Expand() error {
+	if err := p.expandSources(); err != nil {
+		return err
+	}
+	return new(opener).openImports(p)
+}
+
+func (p *Project) expandSources() error {
 	p.Sources = nil
 	findings := p.checkOverlays()
 	seen := map[string]bool{}
@@ -198,6 +207,12 @@ func (p *Project) Failure(findings finding.List) error {
 
 // Options returns the project's settings for the loader.
 func (p *Project) Options() load.Options {
+	o := p.ownOptions()
+	o.Imports = p.imports()
+	return o
+}
+
+func (p *Project) ownOptions() load.Options {
 	dialect, _ := load.ParseDialect(p.Config.Dialect) // the configuration's schema has checked it
 	return load.Options{Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map, Overlays: p.overlays()}
 }

@@ -109,7 +109,7 @@ func (l *loader) linkComponentFiles(f *file) {
 			continue
 		}
 		_, targetIsLinked := l.componentTargets[target.Node]
-		if in := target.res.file; !targetIsLinked && (nameOf(target) == component.name || !in.Source && in.OpenAPI == "") {
+		if in := target.res.file; !targetIsLinked && (nameOf(target) == component.name || !in.Source && !in.Imported && in.OpenAPI == "") {
 			l.componentTargets[component.Node], l.componentNames[target.Node] = target, component.name
 		}
 	}

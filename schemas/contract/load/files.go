@@ -40,9 +40,32 @@ func (l *loader) setAllowedFolders() {
 	l.allowFolder(l.Root)
 	if l.FS == nil {
 		l.searchFolders = []string{l.Root}
+		l.allowRepository(l.Root)
 	}
 	for _, dir := range l.Map {
 		l.allowFolder(l.abs(dir))
+	}
+}
+
+// allowRepository lets references reach the git repository and the Go module that hold a folder.
+func (l *loader) allowRepository(dir string) {
+	for _, marker := range []string{".git", "go.mod"} {
+		if top := Enclosing(dir, marker); top != "" {
+			l.allowFolder(top)
+		}
+	}
+}
+
+// Enclosing returns the nearest folder, from the absolute folder dir upwards, that has an entry with this name, or "".
+func Enclosing(dir, name string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
 	}
 }
 
@@ -57,7 +80,10 @@ func (l *loader) allowFolder(dir string) bool {
 }
 
 func (l *loader) isAllowed(actual string) bool {
-	return slices.ContainsFunc(l.allowedFolders, func(dir string) bool { return isInside(dir, actual) })
+	return slices.ContainsFunc(l.allowedFolders, func(dir string) bool {
+		// git's own files may hold credentials.
+		return isInside(dir, actual) && !slices.Contains(strings.Split(strings.ToLower(actual[len(dir):]), string(filepath.Separator)), ".git")
+	})
 }
 
 func isInside(dir, name string) bool {
@@ -183,11 +209,16 @@ func openAPIVersion(root *source.Node) string {
 func (l *loader) readError(abs string, err error) *refError {
 	name := l.relative(abs)
 	if errors.Is(err, errOutside) {
-		return &refError{rule: rule.RefOutside, message: name + " is outside the project, or is a link to a file outside it",
-			fix: "Move the file into the project, or refer to it by a URL that is mapped to its folder."}
+		return &refError{rule: rule.RefOutside, cause: outermostFolder(name),
+			message: name + " is outside the project and its git repository or Go module, or is a link to a file outside them",
+			fix:     "Move it and the files beside it into the repository, or refer to it by a URL that is mapped to its folder."}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return &refError{message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.namesInSameFolder(abs) })}
+		problem := &refError{cause: name, message: "the file " + name + " does not exist", fix: l.hint(filepath.Base(abs), func() []string { return l.namesInSameFolder(abs) })}
+		if folder := path.Dir(name); folder != "." && l.namesInSameFolder(abs) == nil {
+			problem.cause, problem.fix = folder, "There is no folder "+folder+"."
+		}
+		return problem
 	}
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {
@@ -196,12 +227,25 @@ func (l *loader) readError(abs string, err error) *refError {
 	return &refError{message: fmt.Sprintf("cannot read %s: %v", name, err)}
 }
 
+// outermostFolder returns a relative path up to its first name, such as ../common for ../common/money/amount.yaml.
+func outermostFolder(name string) string {
+	rest := name
+	for strings.HasPrefix(rest, "../") {
+		rest = rest[len("../"):]
+	}
+	first, _, _ := strings.Cut(rest, "/")
+	return name[:len(name)-len(rest)] + first
+}
+
 func (l *loader) namesInSameFolder(abs string) []string {
 	fsys, dir, err := l.locate(filepath.Dir(abs))
 	if err != nil {
 		return nil
 	}
-	entries, _ := fs.ReadDir(fsys, dir) // only for a hint
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		return nil // they are only for a hint
+	}
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
@@ -218,7 +262,7 @@ func (l *loader) openSources(names []string) []*file {
 		if err != nil {
 			l.fail(rule.FileUnreadable, locatedNode{key: source.Position{File: l.relative(abs)}}, err.fix, "%s", err.message)
 		} else if f.Root != nil && !f.Source {
-			f.Source = true
+			f.Source, f.Imported = true, false
 			sources = append(sources, f)
 		}
 	}
@@ -231,15 +275,18 @@ func (l *loader) openSources(names []string) []*file {
 }
 
 // openSource opens a source, even outside the project. References may then reach
-// its folder too. If it is a symbolic link, they may reach its target, but not the target's folder.
+// its folder and its repository too. If it is a symbolic link, they may reach its target, but not the target's folder.
 func (l *loader) openSource(abs string) (*file, *refError) {
+	if dir := filepath.Dir(abs); l.FS == nil && !slices.ContainsFunc(l.searchFolders, func(searched string) bool { return isInside(searched, dir) }) {
+		l.allowFolder(dir)
+		l.allowRepository(dir)
+		l.searchFolders, l.pathsByID = append(l.searchFolders, dir), nil
+	}
 	f, problem := l.open(abs, fileURL(abs))
 	if problem == nil || problem.rule != rule.RefOutside || l.FS != nil {
 		return f, problem
 	}
-	if dir := filepath.Dir(abs); l.allowFolder(dir) {
-		l.searchFolders = append(l.searchFolders, dir)
-	}
+	l.allowFolder(filepath.Dir(abs)) // it may be a link
 	if _, err := os.Stat(abs); err != nil {
 		return nil, l.readError(abs, err)
 	}

@@ -22,8 +22,8 @@ import (
 // Options say where sources are and what their references may reach.
 type Options struct {
 	// Root is the folder that sources and positions are relative to; by default
-	// the current one. A $ref reaches the files under it, and those under the
-	// folder of a source that lies outside it.
+	// the current one. A $ref reaches the files under it and under the folder of each source,
+	// and all files of the git repository and the Go module that hold those.
 	Root string
 	// FS, if set, replaces the files under Root.
 	FS fs.FS
@@ -33,12 +33,15 @@ type Options struct {
 	Map map[string]string
 	// Overlays change files before they are loaded.
 	Overlays Overlays
+	// Imports are each listed after those that they import.
+	Imports []Import
 }
 
 // Sources loads files into one contract. The contract is never nil, but it is
 // incomplete if a finding is an error.
 func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	l := newLoader(o)
+	importedCodes := l.readImports()
 	sources := l.openSources(files)
 	// Documents go first, so that a schema file that has no $schema gets the
 	// dialect of the document that refers to it.
@@ -52,13 +55,19 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 			l.document(f)
 		}
 	}
+	l.readOtherSources(sources)
+	l.addImportedCodes(importedCodes)
+	l.checkOverlaysUsed()
+	return l.finish()
+}
+
+// readOtherSources reads the sources that are not OpenAPI documents.
+func (l *loader) readOtherSources(sources []*file) {
 	for _, f := range sources {
 		if f.OpenAPI == "" {
 			l.schemaFile(f)
 		}
 	}
-	l.checkOverlaysUsed()
-	return l.finish()
 }
 
 // Bytes loads a contract from one file's content. Its references reach no other file.
@@ -106,6 +115,8 @@ type loader struct {
 	resolved map[reference]locatedNode
 	// refDepth counts the references that are being followed, and hintCount the hints for broken ones.
 	refDepth, hintCount int
+	// causes holds those of broken references that have been reported.
+	causes map[string]bool
 	// keyIndexes speeds up pointers through large objects.
 	keyIndexes map[*source.Node]map[string]int
 
@@ -229,6 +240,7 @@ func (l *loader) finish() (*model.Contract, finding.List) {
 	l.assignOperationIDs()
 	l.checkSchemeUses()
 	l.listSchemas()
+	l.dropUnusedImports()
 	l.findings = l.findings.Sorted()
 	for _, f := range l.findings {
 		if f.Severity != finding.Error {

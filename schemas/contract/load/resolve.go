@@ -28,10 +28,15 @@ type reference struct {
 type refError struct {
 	rule         rule.ID
 	message, fix string
+	// cause is set where many references may fail for one reason, which is then reported once.
+	cause string
 }
 
 func (l *loader) failRef(at locatedNode, err *refError) {
-	if err.message != "" {
+	if err.message != "" && !l.causes[err.cause] {
+		if err.cause != "" {
+			setKey(&l.causes, err.cause, true)
+		}
 		l.fail(cmp.Or(err.rule, rule.RefUnresolved), at, err.fix, "%s", err.message)
 	}
 }
@@ -193,7 +198,7 @@ func (l *loader) findResource(from *resource, address string) (*resource, *refEr
 	if res := l.metaResource(id); res != nil {
 		return res, nil
 	}
-	problem := &refError{rule: rule.RefRemote, message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
+	problem := &refError{rule: rule.RefRemote, cause: id, message: fmt.Sprintf("no file of the project has the $id %s, and charter never fetches a URL", id),
 		fix: "Save the file in the project and refer to its path, or map the URL to a folder with --map or with map in charter.yaml."}
 	// A schema whose $id is a URL still finds the files beside it by their paths.
 	if beside := resolveURL(fileURL(from.file.path), address); beside.Scheme == "file" && beside.Host == "" {

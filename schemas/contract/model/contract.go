@@ -30,6 +30,8 @@ type Document struct {
 	Root *source.Node
 	// Source is true if the file was listed as a source, and false if it is only referenced.
 	Source bool
+	// Imported is true if the file is not a source, and an imported project reads it.
+	Imported bool
 	// OpenAPI is the version that the file states, such as "2.0" or "3.1.0". It
 	// is empty for a schema or a fragment.
 	OpenAPI string

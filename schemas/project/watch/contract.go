@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,21 +31,15 @@ func Contract(ctx context.Context, root string, open func() (*project.Project, e
 		set := Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
 		p, err := open()
 		if p != nil {
-			for _, pattern := range slices.Concat(p.Config.Sources, p.Config.Overlays) {
-				set = withSource(set, root, pattern)
-			}
+			set.AddProject(p)
 		}
 		if err != nil {
+			set.AddFailure(err)
 			loaded = Loaded{Err: err}
 			return set
 		}
 		c, findings := p.Load()
-		for _, document := range c.Documents {
-			set.Files = append(set.Files, project.Absolute(root, document.File))
-		}
-		for _, f := range findings.Errors() { // a file that does not parse is not among the documents
-			set.Files = append(set.Files, project.Absolute(root, f.Pos.File))
-		}
+		set.AddContract(root, c, findings)
 		loaded = Loaded{Project: p, Contract: c, Findings: findings}
 		return set
 	}
@@ -54,7 +49,36 @@ func Contract(ctx context.Context, root string, open func() (*project.Project, e
 	})
 }
 
-func withSource(set Set, root, pattern string) Set {
+// AddProject adds what the configuration of a project names, and that of its imports.
+func (set *Set) AddProject(p *project.Project) {
+	for _, p := range append(slices.Clone(p.Imports), p) {
+		for _, root := range append(p.ImportRoots(), p.Root) {
+			set.Files = append(set.Files, filepath.Join(root, project.ConfigFile))
+		}
+		for _, pattern := range slices.Concat(p.Config.Sources, p.Config.Overlays) {
+			set.addSource(p.Root, pattern)
+		}
+	}
+}
+
+// AddContract adds the files that were read for the contract of the project at root.
+func (set *Set) AddContract(root string, c *model.Contract, findings finding.List) {
+	for _, document := range c.Documents {
+		set.Files = append(set.Files, project.Absolute(root, document.File))
+	}
+	set.AddFailure(&finding.Failure{Root: root, Findings: findings.Errors()}) // a file that does not parse is not among the documents
+}
+
+// AddFailure adds the files that an error's findings are about.
+func (set *Set) AddFailure(err error) {
+	if failure, ok := errors.AsType[*finding.Failure](err); ok {
+		for _, f := range failure.Findings {
+			set.Files = append(set.Files, project.Absolute(failure.Root, f.Pos.File))
+		}
+	}
+}
+
+func (set *Set) addSource(root, pattern string) {
 	name := project.Absolute(root, pattern)
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		set.Trees = append(set.Trees, name)
@@ -63,5 +87,4 @@ func withSource(set Set, root, pattern string) Set {
 	} else {
 		set.Files = append(set.Files, name) // a file or a glob, either of which has its folder watched
 	}
-	return set
 }

@@ -17,6 +17,7 @@ const (
 	ExtensionInvalid        ID = "extension-invalid"
 	PatternInvalid          ID = "pattern-invalid"
 	RefUnresolved           ID = "ref-unresolved"
+	ImportCycle             ID = "import-cycle"
 	RefOutside              ID = "ref-outside"
 	RefRemote               ID = "ref-remote"
 	RefAmbiguous            ID = "ref-ambiguous"

@@ -1,0 +1,95 @@
+package load
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Import is another project that a contract builds on. Its files are read with its own settings, so that
+// they mean the same in both. The contract gains its error codes, and those of its schemas that it reaches.
+type Import struct {
+	// Sources and the paths in Options are relative to the importer's Root.
+	Sources []string
+	Options Options
+}
+
+// readImports reads the schemas of the imports, and returns their error codes.
+func (l *loader) readImports() (codes []*model.ErrorCode) {
+	if len(l.Imports) == 0 {
+		return nil
+	}
+	own, ownFindings := l.Options, l.findings
+	l.findings = nil
+	for _, imported := range own.Imports {
+		l.Options = imported.Options
+		l.Root, l.FS = own.Root, own.FS
+		l.readImport(imported.Sources)
+	}
+	// Each project reports its own warnings.
+	l.Options, l.findings = own, append(ownFindings, l.findings.Errors()...)
+	codes, l.contract.Errors, l.codes = l.contract.Errors, nil, nil
+	return codes
+}
+
+func (l *loader) readImport(names []string) {
+	for _, dir := range l.Map {
+		l.allowFolder(l.abs(dir))
+	}
+	if len(l.Overlays.Files) > 0 {
+		overlays := newLoader(l.Options)
+		l.findings = append(l.findings, overlays.findings...)
+		if l.overlaid == nil {
+			l.overlaid = map[string]*overlaidFile{}
+		}
+		maps.Copy(l.overlaid, overlays.overlaid)
+	}
+	sources := l.openSources(names)
+	for _, f := range sources {
+		if f.OpenAPI != "" {
+			l.linkComponentFiles(f)
+		}
+	}
+	for _, f := range sources {
+		if f.OpenAPI != "" {
+			l.errorCodes(f.res.root.get("x-charter-errors"))
+			l.componentSchemas(f.res.root)
+		}
+	}
+	l.readOtherSources(sources)
+	for _, f := range l.opened {
+		f.Source, f.Imported = false, true
+	}
+}
+
+// addImportedCodes adds the codes of the imports. Their owners are for those projects to check.
+func (l *loader) addImportedCodes(codes []*model.ErrorCode) {
+	for _, code := range codes {
+		code.Owners = nil
+		l.addErrorCode(locatedNode{key: code.Pos}, code)
+	}
+}
+
+// dropUnusedImports removes the imported schemas that the contract does not reach, and the warnings about imported files.
+func (l *loader) dropUnusedImports() {
+	if len(l.Imports) == 0 {
+		return
+	}
+	c := l.contract
+	imported := c.ImportedFiles()
+	roots := slices.DeleteFunc(slices.Clone(l.all), func(s *model.Schema) bool { return imported[s.Pos.Document()] })
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		roots = slices.AppendSeq(roots, op.Schemas())
+	}
+	for component, target := range l.componentTargets {
+		if s := l.schemas[target.Node]; s != nil && !imported[component.Pos.Document()] {
+			roots = append(roots, s)
+		}
+	}
+	reached := map[*model.Schema]bool{}
+	model.Walk(func(s *model.Schema) { reached[s] = true }, roots...)
+	c.Schemas = slices.DeleteFunc(c.Schemas, func(s *model.Schema) bool { return !reached[s] })
+	l.findings = slices.DeleteFunc(l.findings, func(f finding.Finding) bool { return f.Severity != finding.Error && imported[f.Pos.Document()] })
+}
