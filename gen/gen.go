@@ -35,6 +35,10 @@ type Options struct {
 	Parts []string
 	// Tags keeps only the operations that have one of them, and the schemas that those reach.
 	Tags []string
+	// Imports are the packages of the imported projects, each after those that it imports.
+	Imports []Import
+	// Exported adds what the packages of importing projects need.
+	Exported bool
 }
 
 // Output is a generated package, in memory.
@@ -49,6 +53,7 @@ type Output struct {
 	// Errors maps each code, the standard ones too, to its variable.
 	Errors map[string]string
 
+	shapes  *shape.Builder
 	api     *operations.API
 	emitter *emit.Emitter
 }
@@ -73,6 +78,7 @@ type Field struct {
 // Code generates the package of a contract. The output is nil if the findings hold an error.
 func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	shapes := shape.NewBuilder(c)
+	imported := useImports(c, shapes, o.Imports)
 	tablesOnly := slices.Equal(o.Parts, []string{"middleware"})
 	if len(o.Tags) == 0 && !tablesOnly {
 		for _, s := range c.Schemas {
@@ -83,11 +89,14 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	api := operations.New(c, shapes, operations.Options{
 		Server: has("server"), Client: has("client"), Middleware: slices.Contains(o.Parts, "middleware"), TablesOnly: tablesOnly, Tags: o.Tags,
 	})
+	if o.Exported {
+		shapes.Export()
+	}
 	shapes.Finish()
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
-	texts, err := render(e, api)
-	e.Findings = append(e.Findings, api.Findings...)
+	texts, err := render(e, api, o.Exported)
+	e.Findings = slices.Concat(e.Findings, api.Findings, imported.findings)
 	if e.Findings.Failed() {
 		return nil, e.Findings
 	}
@@ -97,7 +106,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	if api.Serves() {
 		texts[operations.DocumentFile] = bundle.Document(c)
 	}
-	out := &Output{Files: texts, Types: typesOf(shapes), api: api, emitter: e}
+	out := &Output{Files: texts, Types: typesOf(shapes), shapes: shapes, api: api, emitter: e}
 	out.describeOperations()
 	return out, e.Findings
 }
@@ -118,7 +127,7 @@ func origin(c *model.Contract) string {
 
 // render prints the Go files. Each becomes a draft as soon as it can, since
 // jennifer's trees are most of the memory that a large contract takes.
-func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
+func render(e *emit.Emitter, api *operations.API, exported bool) (map[string][]byte, error) {
 	drafts := map[string][]byte{}
 	var failures []error
 	draft := func(name string, f *jen.File, fill func(*jen.File)) {
@@ -129,6 +138,9 @@ func render(e *emit.Emitter, api *operations.API) (map[string][]byte, error) {
 	if !api.TablesOnly {
 		draft("types.go", e.File(), e.Declarations)
 		draft("json.go", e.File(), e.Codecs)
+	}
+	if exported {
+		draft("exports.go", e.File(), e.Exports)
 	}
 	files := api.Files(e)
 	draft("schemas.go", e.File(), func(f *jen.File) {

@@ -219,13 +219,20 @@ func (e *Emitter) sealedInterface(f *jen.File, decl *shape.Decl) {
 	var list []string
 	for _, branch := range distinctBranches(decl) {
 		name := branch.Type.Value().Decl.Name.String()
+		if from := branch.Type.Value().Decl.Package; from != "" {
+			name = from + "." + name
+		}
 		if branch.Type.Kind == shape.Pointer {
 			name = "*" + name
 		}
 		list = append(list, "["+name+"]")
 	}
-	f.Add(Comment(decl.Interface.String() + " is one of " + strings.Join(list, ", ") + ".")).
-		Type().Id(decl.Interface.String()).Interface(jen.Id(marker).Params()).Line()
+	declaration := f.Add(Comment(decl.Interface.String() + " is one of " + strings.Join(list, ", ") + ".")).Type().Id(decl.Interface.String())
+	if !isSealed(decl) {
+		declaration.Any().Line()
+		return
+	}
+	declaration.Interface(jen.Id(marker).Params()).Line()
 	for _, branch := range distinctBranches(decl) {
 		f.Func().Params(e.Type(branch.Type)).Id(marker).Params().Block()
 	}

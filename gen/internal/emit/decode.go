@@ -155,9 +155,9 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 		case read != nil:
 			body = []jen.Code{of(value).Op("=").Add(read)}
 		case field.Type.Kind == shape.Pointer:
-			body = []jen.Code{of(branch).Op(":=").Add(e.allocate(field.Type.Elem)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
+			body = []jen.Code{of(branch).Op(":=").Add(e.allocate(field.Type.Elem)), of(branch).Dot(field.Type.Codec("decode")).Call(d()), of(value).Op("=").Add(branch)}
 		default:
-			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot("decode").Call(d()), of(value).Op("=").Add(branch)}
+			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot(field.Type.Codec("decode")).Call(d()), of(value).Op("=").Add(branch)}
 		}
 		cases = append(cases, fieldCase(decl, field, body))
 	}

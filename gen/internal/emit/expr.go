@@ -35,6 +35,9 @@ var scalars = [...]scalar{
 func (e *Emitter) Type(t *shape.Type) *jen.Statement {
 	switch t.Kind {
 	case shape.Named:
+		if t.Decl.Package != "" {
+			return jen.Qual(t.Decl.Package, t.Decl.Name.String())
+		}
 		return e.Name(t.Decl.Name)
 	case shape.Foreign:
 		return e.foreignType(t)
@@ -127,7 +130,7 @@ func (e *Emitter) read(t *shape.Type) *jen.Statement {
 }
 
 func (e *Emitter) method(t *shape.Type, name string) *jen.Statement {
-	return jen.Parens(jen.Op("*").Add(e.Type(t))).Dot(name)
+	return jen.Parens(jen.Op("*").Add(e.Type(t))).Dot(t.Codec(name))
 }
 
 func plainScalar(t *shape.Type) bool { return t.Kind <= shape.File && !scalars[t.Kind].converts }
@@ -163,7 +166,7 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 		flags := d().Dot("ReadNotNull").Call(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
 		return []jen.Code{jen.If(flags).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
 	}
-	return []jen.Code{of(target).Dot("decode").Call(d())}
+	return []jen.Code{of(target).Dot(t.Codec("decode")).Call(d())}
 }
 
 // allocate returns a new t, which counts against the limit on memory.
@@ -185,7 +188,7 @@ func (e *Emitter) Writer(t *shape.Type) *jen.Statement {
 func (e *Emitter) Encode(key, value jen.Code, t *shape.Type) *jen.Statement {
 	switch basis := t.Basis(); {
 	case hasMethods(t):
-		return of(value).Dot("encode").Call(enc(), key)
+		return of(value).Dot(t.Codec("encode")).Call(enc(), key)
 	case basis.Kind <= shape.File:
 		return e.encodeScalar(key, value, t)
 	case basis.Kind == shape.Foreign:

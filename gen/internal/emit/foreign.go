@@ -93,15 +93,22 @@ func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 var lowerNames = strings.Fields("a api auth b body branch c call catalog client cmp context ctx d data document e embed err errors h http i impl io " +
 	"item iter json key o options out params r runtime serve start tagged time token unedited v value w wire x")
 
-// aliasImports keeps the packages of x-go-type from sharing a name with anything that is generated.
+// aliasImports keeps the packages of x-go-type and of imported projects from sharing a name with anything that is
+// generated.
 func (e *Emitter) aliasImports(f *jen.File) {
 	for imported := range e.shapes.Imports {
 		// jennifer names a package by the letters and digits of its last element.
-		name := strings.TrimLeft(notInNames.ReplaceAllString(strings.ToLower(path.Base(imported)), ""), "0123456789")
-		if slices.Contains(lowerNames, name) && strings.Contains(imported, "/") && !slices.Contains([]string{"encoding/json", "net/http"}, imported) && imported != e.runtime {
+		name := packageName(imported)
+		if name == "api" { // as most generated packages are called
+			f.ImportAlias(imported, cmp.Or(packageName(path.Dir(imported)), "other")+name)
+		} else if slices.Contains(lowerNames, name) && strings.Contains(imported, "/") && !slices.Contains([]string{"encoding/json", "net/http"}, imported) && imported != e.runtime {
 			f.ImportAlias(imported, name+"pkg")
 		}
 	}
+}
+
+func packageName(importPath string) string {
+	return strings.TrimLeft(notInNames.ReplaceAllString(strings.ToLower(path.Base(importPath)), ""), "0123456789")
 }
 
 var notInNames = regexp.MustCompile(`[^a-z0-9]`)

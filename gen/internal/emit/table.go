@@ -56,6 +56,7 @@ const schemaPrefix, layoutPrefix = "schema", "layout"
 func (e *Emitter) nameTables() {
 	t := &e.tables
 	*t = tables{declared: map[*wire.Schema]string{}, entries: map[*wire.Schema]*tableEntry{}, byKey: map[string]*tableEntry{}}
+	e.registerImported()
 	decls := e.sortedDecls()
 	assign := func(decl *shape.Decl, s *model.Schema, prefix string) {
 		if table := e.shapes.Compiler.Schema(s); decl.Form != shape.Alias && t.declared[table] == "" {
@@ -82,6 +83,9 @@ func (e *Emitter) Schema(s *model.Schema) *jen.Statement { return e.Table(e.shap
 func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	if table == nil {
 		return jen.Nil()
+	}
+	if code := e.importedTable(table); code != nil {
+		return code
 	}
 	code := new(jen.Statement)
 	if name := e.tables.declared[table]; name != "" {
@@ -183,6 +187,8 @@ func typeNames(types wire.Types) (list []string) {
 func (e *Emitter) tableLiteral(own *tableEntry) *jen.Statement {
 	return e.Wire("Schema").Add(e.literal(own.table, func(child *wire.Schema) jen.Code {
 		switch entry := e.tables.entries[child]; {
+		case e.shapes.ImportedTables[child] != nil:
+			return e.importedTable(child)
 		case entry.position >= own.position:
 			return jen.Op("&").Id(forwardName(entry.name))
 		case entry.name != "":

@@ -27,12 +27,14 @@ type Name struct {
 	text string
 	// order sorts names by rank, and each name after its base.
 	order int
+	used  bool
 }
 
 func (n *Name) String() string {
 	if n.text == "" {
 		panic("names: a name is used before it is assigned")
 	}
+	n.used = true
 	return n.text
 }
 
@@ -47,12 +49,15 @@ type NameRequest struct {
 	Others []string
 	// SortKey breaks ties. It must depend only on what is being named, so that the order of the sources does not matter.
 	SortKey string
+	// Location is the file and pointer of a schema that is being named, and Key the contract's word for anything else. Both
+	// may be empty. See [Name.Holder].
+	Location, Key string
 }
 
 // Scope is a set of names that must differ: a package's, or a struct's. The zero value is ready.
 type Scope struct {
-	taken   map[string]bool
-	pending []*Name
+	taken             map[string]bool
+	pending, assigned []*Name
 	// numbered counts the numbers that have been tried after each text.
 	numbered map[string]int
 }
@@ -81,7 +86,7 @@ func (s *Scope) Request(request NameRequest) *Name {
 // x-go-name, or empty.
 func (s *Scope) RequestKey(rank Rank, base *Name, key, chosen string) *Name {
 	if chosen != "" {
-		return s.Request(NameRequest{Rank: Chosen, Text: Verbatim(chosen), SortKey: key})
+		return s.Request(NameRequest{Rank: Chosen, Text: Verbatim(chosen), SortKey: key, Key: key})
 	}
 	// Of "id" and "_id", the one with fewer symbols keeps the plain name.
 	symbols := 0
@@ -92,7 +97,7 @@ func (s *Scope) RequestKey(rank Rank, base *Name, key, chosen string) *Name {
 	}
 	return s.Request(NameRequest{
 		Rank: rank, Base: base, Text: cmp.Or(Words(key), "Empty"), Others: []string{Spelled(key)},
-		SortKey: string(rune('0'+symbols)) + key,
+		SortKey: string(rune('0'+symbols)) + key, Key: key,
 	})
 }
 
@@ -114,12 +119,12 @@ func (s *Scope) Assign() {
 		}
 		rest = rest[size:]
 	}
-	s.pending = nil
+	s.pending, s.assigned = nil, append(s.assigned, s.pending...)
 }
 
 func (n *Name) fullName(text string) string {
 	if n.Base != nil {
-		text = n.Base.String() + text
+		text = n.Base.text + text
 	}
 	return export(n.Prefix + text)
 }

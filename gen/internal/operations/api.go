@@ -146,7 +146,7 @@ func (a *API) calls(op *Operation) bool {
 
 func (a *API) nameErrors() {
 	want := func(code runtime.Code, place string) Error {
-		request := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name()}
+		request := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name(), Key: code.Name()}
 		return Error{Name: a.shapes.Scope.Request(request), Code: code}
 	}
 	for _, code := range runtime.StandardCodes() {

@@ -169,5 +169,5 @@ func (p printer) receive(op *Operation, v *variant) []jen.Code {
 	if v.payload.t.IsStruct() {
 		declare = id("value").Op(":=").New(p.Type(v.payload.t))
 	}
-	return []jen.Code{declare, call("Decode").Call(p.methodDecoder(id("value"))), id("out").Op("=").Id("value")}
+	return []jen.Code{declare, call("Decode").Call(p.methodDecoder(id("value"), v.payload.t)), id("out").Op("=").Id("value")}
 }

@@ -159,20 +159,20 @@ func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
 // decoder returns the function that reads a whole value into target. A pointer must not be nil.
 func (p printer) decoder(target jen.Code, t *shape.Type) *jen.Statement {
 	if t.Kind == shape.Pointer || hasCodec(t) {
-		return p.methodDecoder(target)
+		return p.methodDecoder(target, t)
 	}
 	return p.Confirmed(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...), p.encoder(target, t))
 }
 
 // methodDecoder is decoder for a value that has the methods decode and encode.
-func (p printer) methodDecoder(target jen.Code) *jen.Statement {
-	return p.Confirmed(from(target).Dot("decode"), from(target).Dot("encode"))
+func (p printer) methodDecoder(target jen.Code, t *shape.Type) *jen.Statement {
+	return p.Confirmed(from(target).Dot(t.Codec("decode")), from(target).Dot(t.Codec("encode")))
 }
 
 // encoder returns the function that writes value.
 func (p printer) encoder(value jen.Code, t *shape.Type) *jen.Statement {
 	if t.Kind == shape.Pointer || hasCodec(t) {
-		return from(value).Dot("encode")
+		return from(value).Dot(t.Codec("encode"))
 	}
 	return jen.Func().Params(p.EncoderParams()).Block(p.Encode(id("key"), value, t))
 }
@@ -180,7 +180,7 @@ func (p printer) encoder(value jen.Code, t *shape.Type) *jen.Statement {
 // itemCodec returns the method of a stream's items with that name, or a function that does its work.
 func (p printer) itemCodec(t *shape.Type, method string) *jen.Statement {
 	if hasCodec(t) && method == "encode" {
-		return jen.Parens(jen.Op("*").Add(p.Type(t))).Dot(method)
+		return jen.Parens(jen.Op("*").Add(p.Type(t))).Dot(t.Codec(method))
 	}
 	pointer, item := id("v").Op("*").Add(p.Type(t)), jen.Op("*").Id("v")
 	if t.Kind == shape.Nullable || hasCodec(t) {

@@ -145,7 +145,7 @@ func (op *Operation) standsAlone(v *variant) bool {
 
 // ownType returns the declared struct, list or map that is all of a success, and so can implement the sealed interface itself.
 func (v *variant) ownType() *shape.Decl {
-	if v.failure || !v.bare() || v.payload == nil || v.payload.Kind.Streamed() {
+	if v.failure || !v.bare() || v.payload == nil || v.payload.Kind.Streamed() || v.payload.t.Imported() {
 		return nil
 	}
 	if t := v.payload.t.Target(); t.IsStruct() || t.Kind == shape.Named && (t.Basis().Kind == shape.List || t.Basis().Kind == shape.Map) {

@@ -32,9 +32,16 @@ type scheme struct {
 }
 
 func (a *API) nameSchemes() {
+	// One type may be both the handler and the authenticator.
 	var methods names.Scope
+	for _, op := range a.Operations {
+		methods.Reserve(op.Name.String())
+	}
 	for i, s := range a.catalog.Schemes {
-		request := names.NameRequest{Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name), Others: []string{names.Spelled(s.Name)}, SortKey: s.Name}
+		request := names.NameRequest{
+			Rank: names.Operation, Prefix: "Authenticate", Text: names.Words(s.Name),
+			Others: []string{names.Spelled(s.Name), names.Words(s.Name) + "Scheme"}, SortKey: s.Name,
+		}
 		method := methods.Request(request)
 		request.Prefix = "With"
 		a.schemes = append(a.schemes, &scheme{s, a.contract.Schemes[i].Description, method, a.shapes.Scope.Request(request)})

@@ -89,7 +89,7 @@ func (p printer) serve(op *Operation, handle jen.Code) (statements []jen.Code) {
 	x := func(method string) *jen.Statement { return id("x").Dot(method) }
 	arguments := []jen.Code{x("Context").Call()}
 	if op.params != nil {
-		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(p.methodDecoder(id("params"))))
+		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(p.methodDecoder(id("params"), op.params)))
 		arguments = append(arguments, id("params"))
 	}
 	if op.bodies != nil {
@@ -132,7 +132,7 @@ func (p printer) readBody(op *Operation) []jen.Code {
 	case b.Kind.Raw():
 		return []jen.Code{id("body").Op(":=").Id("x").Dot("File").Call()}
 	case b.held.Kind == shape.Pointer:
-		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), id("x").Dot("Body").Call(p.methodDecoder(id("body")))}
+		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), id("x").Dot("Body").Call(p.methodDecoder(id("body"), b.t))}
 	default:
 		return append([]jen.Code{declare}, read(b, id("body"))...)
 	}

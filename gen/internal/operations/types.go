@@ -160,7 +160,7 @@ func (p printer) receiveInto(w *wrapper) (statements []jen.Code) {
 		statements = append(statements, id("v").Dot("Status").Op("=").Id("call").Dot("Status").Call())
 	}
 	if w.headers != nil {
-		statements = append(statements, id("call").Dot("Headers").Call(p.methodDecoder(id("v").Dot("Headers"))))
+		statements = append(statements, id("call").Dot("Headers").Call(p.methodDecoder(id("v").Dot("Headers"), w.headers)))
 	}
 	if w.payload == nil {
 		return statements

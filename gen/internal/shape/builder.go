@@ -18,8 +18,9 @@ type Builder struct {
 	Compiler *compile.Compiler
 	// Decls are the declared types, in the order in which they were reached.
 	Decls []*Decl
-	// Imports are the paths that x-go-type-import names.
+	// Imports are the paths that x-go-type-import names, and those of imported types.
 	Imports map[string]bool
+	imports
 
 	m       *model.Merger
 	values  map[*model.Schema]*Type
@@ -72,6 +73,7 @@ func (b *Builder) schemaName(s *model.Schema) *names.Name {
 	}
 	request.Others = append(request.Others, names.Spelled(s.Name))
 	request.SortKey = falseFirst(!b.sources[s.Pos.Document()]) + falseFirst(request.Text != s.Name) + positionKey(s)
+	request.Location = location(s)
 	n := b.Scope.Request(request)
 	b.named[s] = n
 	b.recordHints(s, NameHint{Base: n})
@@ -131,6 +133,9 @@ func (b *Builder) value(s *model.Schema, hint NameHint) *Type {
 		if _, building := b.building[t]; building {
 			b.building[t] = true
 		}
+		return t
+	}
+	if t := b.imported(s); t != nil {
 		return t
 	}
 	if s.Name != "" {

@@ -74,7 +74,7 @@ func (b *Builder) couldMatchAnother(f *model.Schema, index int) bool {
 // markRetaining gives the struct that t is, or each struct among its branches, a field for undeclared keys.
 func markRetaining(t *Type, seen map[*Decl]bool) {
 	t = t.Value().Basis()
-	if t.Kind != Named || seen[t.Decl] {
+	if t.Kind != Named || seen[t.Decl] || t.Imported() {
 		return
 	}
 	d := t.Decl

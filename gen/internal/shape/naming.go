@@ -28,7 +28,16 @@ func (b *Builder) inlineName(s *model.Schema, hint NameHint) *names.Name {
 		request.Others = []string{hint.Text + names.Verbatim(s.GoName)}
 	}
 	request.SortKey = falseFirst(s.Node == nil) + positionKey(s)
+	request.Location = location(s)
 	return b.Scope.Request(request)
+}
+
+// location says where a schema is written. It is empty for a derived one.
+func location(s *model.Schema) string {
+	if s.Node == nil {
+		return ""
+	}
+	return s.Pos.Document() + "#" + s.Pointer
 }
 
 // componentSuffixes name the inline schemas of the other components, which operations share.

@@ -16,7 +16,7 @@ const (
 	UnknownField    = "Unknown"
 )
 
-var methods = []string{"MarshalJSON", "UnmarshalJSON"}
+var methods = []string{"MarshalJSON", "UnmarshalJSON", DecodeMethod, EncodeMethod, SchemaMethod}
 
 var anyValue = &model.Schema{}
 

@@ -99,6 +99,8 @@ type Decl struct {
 	Purpose string
 	// Interface is the sealed interface that a oneOf's branches implement.
 	Interface *names.Name
+	// Package is the import path of the generated package that declares the type, or empty for this one.
+	Package string
 
 	members names.Scope
 }

@@ -4,6 +4,11 @@ package rule
 const (
 	GeneratedStale ID = "generated-stale"
 	FileInTheWay   ID = "file-in-the-way"
+	NameTaken      ID = "name-taken"
+	StubShadows    ID = "stub-shadows"
+	ImportStale    ID = "import-stale"
+	ImportUnusable ID = "import-unusable"
+	ImportDiffers  ID = "import-differs"
 	GoTypeInvalid  ID = "go-type-invalid"
 	GeneratorFault ID = "generator-fault"
 )
