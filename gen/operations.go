@@ -11,6 +11,8 @@ import (
 type Names struct {
 	// Handler is the server's interface, and Authenticator the generic one that NewServer then takes too.
 	Handler, Authenticator, NewServer string
+	// ServerFor is NewServer for one value that is both.
+	ServerFor string
 	// Document is the function that returns the served document.
 	Document          string
 	Client, NewClient string
@@ -45,6 +47,7 @@ func (o *Output) describeOperations() {
 	}
 	if a.Serves() {
 		o.Names.Handler, o.Names.NewServer, o.Names.Document = a.Handler.String(), a.NewServer.String(), a.Document.String()
+		o.Names.ServerFor = a.ServerFor.String()
 		if a.Auth.Name != nil {
 			o.Names.Authenticator = a.Auth.Name.String()
 		}

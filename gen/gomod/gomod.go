@@ -28,12 +28,14 @@ const (
 type Module struct {
 	Dir  string // absolute
 	Path string
-	// HasCharter is whether the module can import charter's own runtime.
-	HasCharter bool
+	// UsesCharter is whether the module is charter's, or has it as a tool or a direct requirement.
+	UsesCharter bool
 	// HasTool is whether go tool charter works in it.
 	HasTool bool
 	// OldGo is whether its go line is below [GoVersion].
 	OldGo bool
+
+	file *modfile.File
 }
 
 // Find returns the module that holds the absolute folder dir, or nil.
@@ -73,9 +75,9 @@ func parse(dir string, data []byte) (*Module, error) {
 	if file.Module == nil {
 		return nil, fmt.Errorf("%s has no module line", name)
 	}
-	m := &Module{Dir: dir, Path: file.Module.Mod.Path}
-	m.HasCharter = m.Path == Charter || slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == Charter })
+	m := &Module{Dir: dir, Path: file.Module.Mod.Path, file: file}
 	m.HasTool = slices.ContainsFunc(file.Tool, func(t *modfile.Tool) bool { return t.Path == Command })
+	m.UsesCharter = m.Path == Charter || m.HasTool || slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == Charter && !r.Indirect })
 	m.OldGo = file.Go == nil || version.Compare("go"+file.Go.Version, "go"+GoVersion) < 0
 	return m, nil
 }

@@ -86,7 +86,7 @@ func (p *Plan) addCode() error {
 	if err := module.CheckImportPath(p.API); err != nil {
 		return fmt.Errorf("the go command cannot import a package from this folder: %w", err)
 	}
-	if !p.Module.HasCharter {
+	if !p.Module.UsesCharter {
 		p.runtime = p.API + "/runtime"
 		files, err := vendored.Runtime(p.runtime)
 		if err != nil {

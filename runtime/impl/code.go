@@ -7,8 +7,8 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
-// DeclareCode returns a code of the contract's ledger. A server sends only the codes
-// that are in its catalog, so a code that is declared anywhere else is served as INTERNAL_ERROR.
+// DeclareCode returns a code of the contract's ledger. Codes with the same name, status and title are equal.
+// A server sends only the codes that are in its catalog, and serves any other as INTERNAL_ERROR.
 func DeclareCode(name string, status int, title string) runtime.Code {
 	return runtime.Code(bridge.NewCode(&bridge.CodeRow{Name: name, Status: status, Title: title}))
 }

@@ -32,8 +32,8 @@ type API struct {
 	// Auth authenticates the callers of the operations, and hookAuth the senders of webhooks.
 	Auth, hookAuth Authenticator
 
-	Handler, NewServer, ClientType, NewClient, Catalog, Document *names.Name
-	sender, newSender, serverURL, middlewareFunc                 *names.Name
+	Handler, NewServer, ServerFor, ClientType, NewClient, Catalog, Document *names.Name
+	sender, newSender, serverURL, middlewareFunc                            *names.Name
 
 	contract *model.Contract
 	catalog  *runtime.Catalog
@@ -42,6 +42,8 @@ type API struct {
 	// wrappers are the response types, and shared those that several operations may use.
 	wrappers []*wrapper
 	shared   map[wrapperKey]*wrapper
+	// manyStatuses holds the components of responses that are used under more than one status.
+	manyStatuses map[string]bool
 }
 
 // Error is the variable of one code.
@@ -73,6 +75,7 @@ type Operation struct {
 // New chooses the shapes of a contract's operations, and asks for their names.
 func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 	a := &API{Options: o, contract: c, shapes: shapes, catalog: shapes.Compiler.Catalog(c), shared: map[wrapperKey]*wrapper{}}
+	a.manyStatuses = componentsWithManyStatuses(c)
 	a.Operations = a.operations(c.Operations, a.catalog.Routes)
 	a.Webhooks = a.operations(c.Webhooks, a.catalog.Webhooks)
 	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
@@ -81,6 +84,7 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 	a.nameErrors()
 	a.nameSchemes()
 	a.Handler, a.NewServer = a.standardName("Handler", "APIHandler"), a.standardName("NewServer", "NewAPIServer")
+	a.ServerFor = a.standardName("ServerFor", "APIServerFor")
 	a.ClientType, a.NewClient = a.standardName("Client", "APIClient"), a.standardName("NewClient", "NewAPIClient")
 	a.Catalog, a.Document = a.standardName("Catalog", "RouteCatalog"), a.standardName("OpenAPI", "OpenAPIDocument")
 	a.sender, a.newSender = a.standardName("WebhookSender", "APIWebhookSender"), a.standardName("NewWebhookSender", "NewAPIWebhookSender")

@@ -36,13 +36,15 @@ type variant struct {
 	alternate bool
 	// wrapper is nil where the body's own type stands for the variant.
 	wrapper *wrapper
+	// name is the wrapper's, or an alias of it.
+	name *names.Name
 }
 
 // wrapper is the struct of one answer.
 type wrapper struct {
 	answer
 	name *names.Name
-	// owner is nil for a type that is named for its component, schema or status, and so is shared.
+	// owner is nil for a type that is named for its component or its status.
 	owner *Operation
 	// received is whether a client makes one.
 	received bool
@@ -67,7 +69,7 @@ func statusWord(r *runtime.Response) string {
 }
 
 func (a *API) shapeResponses(op *Operation) {
-	var words []string
+	var statuses, labels []string
 	for i, r := range compile.Responses(op.Model) {
 		declared := &op.route.Responses[i]
 		failure, groups := op.route.Failure(declared), a.payloads(r.Content, true)
@@ -79,13 +81,13 @@ func (a *API) shapeResponses(op *Operation) {
 		}
 		typed := slices.IndexFunc(groups, func(p *payload) bool { return p != nil && !p.Kind.Raw() })
 		for j, p := range groups {
-			v, word := &variant{answer: answer{response: r, payload: p}, failure: failure}, statusWord(declared)
+			v, status, label := &variant{answer: answer{response: r, payload: p}, failure: failure}, statusWord(declared), ""
 			v.alternate = typed >= 0 && p.Kind == runtime.MediaUnchecked
 			if j != max(typed, 0) {
-				word += p.label
+				label = p.label
 			}
-			a.shapeAnswer(op, v, word)
-			op.variants, words = append(op.variants, v), append(words, word)
+			a.shapeAnswer(op, v, status+label)
+			op.variants, statuses, labels = append(op.variants, v), append(statuses, status), append(labels, label)
 		}
 	}
 	if len(op.variants) > 1 {
@@ -93,7 +95,7 @@ func (a *API) shapeResponses(op *Operation) {
 	}
 	for i, v := range op.variants {
 		if !op.standsAlone(v) {
-			v.wrapper = a.wrap(op, v, words[i])
+			a.wrap(op, v, statuses[i], labels[i])
 			v.wrapper.received = v.wrapper.received || a.calls(op) && !v.alternate && !op.unwraps(v)
 		}
 	}
@@ -164,42 +166,67 @@ func (op *Operation) unwraps(v *variant) bool {
 	return !v.failure && len(op.successes()) == 1 && (v.wrapper == nil || v.bare() || v.payload == nil && v.headers == nil)
 }
 
-// wrap returns the struct for a variant. Operations share it where it has a name
-// apart from them: that of a component, of a failure's schema, or of a status.
-func (a *API) wrap(op *Operation, v *variant, word string) *wrapper {
-	key, subject := wrapperKey{status: v.response.Status, headers: a.shapes.Compiler.HeadersSchema(v.response)}, ""
-	shared := v.payload == nil && v.headers == nil
+// componentsWithManyStatuses returns the components of responses that are used under more than one status.
+func componentsWithManyStatuses(c *model.Contract) map[string]bool {
+	first, many := map[string]string{}, map[string]bool{}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		for _, r := range op.Responses {
+			first[r.Component] = cmp.Or(first[r.Component], r.Status)
+			many[r.Component] = many[r.Component] || first[r.Component] != r.Status
+		}
+	}
+	return many
+}
+
+// wrap gives a variant its struct. That is named for its component, or for its status if it holds nothing, and
+// else for the operation and the status. status is the word for that, and label the one for the media type, if any.
+func (a *API) wrap(op *Operation, v *variant, status, label string) {
+	key := wrapperKey{status: v.response.Status, headers: a.shapes.Compiler.HeadersSchema(v.response)}
+	empty := v.payload == nil && v.headers == nil
+	if !empty {
+		key.component = v.response.Component
+	}
 	if v.payload != nil {
 		key.mediaTypes = strings.Join(v.payload.types, ",")
 		if !v.payload.Kind.Raw() && v.payload.Schema != nil {
 			key.schema = a.shapes.Compiler.Merger.Resolve(v.payload.Schema)
-			subject = cmp.Or(key.schema.GoName, key.schema.Name)
-			shared = v.failure && v.headers == nil && subject != ""
 		}
 	}
-	if component := v.response.Component; component != "" && (v.payload != nil || v.headers != nil) {
-		key.component, subject, shared = component, component, true
+	known := a.shared[key]
+	if !empty && key.component == "" {
+		v.name = a.derived("", op, status+label, status+label+"Response")
+		// Failures with the same named body are one type under several names, so that one piece of code handles them all.
+		if !v.failure || v.headers != nil || key.schema == nil || key.schema.Name == "" {
+			known = nil
+		}
 	}
-	if known := a.shared[key]; shared && known != nil {
-		return known
+	if known == nil {
+		known = &wrapper{answer: v.answer, name: v.name, owner: op}
+		if v.name == nil {
+			known.name, known.owner = a.sharedName(key, status, label), nil
+		}
+		a.wrappers, a.shared[key] = append(a.wrappers, known), known
 	}
-	w := &wrapper{answer: v.answer}
-	a.wrappers = append(a.wrappers, w)
-	if !shared {
-		w.owner, w.name = op, a.derived("", op, word, word+"Response")
-		return w
+	v.wrapper, v.name = known, cmp.Or(v.name, known.name)
+}
+
+// sharedName asks for a name such as NoContentResponse, or GoneResponse for the component Gone. A component that is
+// used under several statuses has a type for each, as in Problem400Response, unless its name says which it is for.
+func (a *API) sharedName(key wrapperKey, status, label string) *names.Name {
+	subject, number := status, key.status
+	if key.status == "default" {
+		number = status
 	}
-	if subject != "" {
-		subject = strings.TrimSuffix(names.Verbatim(subject), "Response")
+	if key.component != "" {
+		subject = strings.TrimSuffix(names.Verbatim(key.component), "Response")
 	}
-	text := subject + word
-	if strings.Contains(subject, word) || strings.Contains(subject, v.response.Status) && !strings.HasSuffix(word, "File") {
-		text = subject
+	text := subject
+	if key.component != "" && a.manyStatuses[key.component] && !strings.Contains(subject, status) && !strings.Contains(subject, number) {
+		text += number
 	}
-	w.name = a.shapes.Scope.Request(names.NameRequest{
-		Rank: names.Operation, Text: text + "Response", Others: []string{subject + word + v.response.Status + "Response"},
+	return a.shapes.Scope.Request(names.NameRequest{
+		Rank: names.Operation, Text: text + label + "Response", Others: []string{subject + number + label + "Response"},
 		SortKey: string(rune('1'-min(len(key.component), 1))) + subject + key.status + key.mediaTypes,
+		Key:     strings.Join(strings.Fields("response "+key.component+" "+key.status+" "+label), " "),
 	})
-	a.shared[key] = w
-	return w
 }

@@ -28,6 +28,7 @@ func (p printer) server(f *jen.File) {
 	serve := jen.Func().Params(p.exchangeParam()).Values(id("serve").Index(id("x").Dot("Index").Call()).Call(id("h"), id("x")))
 	f.Add(emit.Comment(p.NewServer.String() + " returns the http.Handler that enforces the contract and calls h.")).
 		Add(p.constructor(p.NewServer.String(), id("h").Id(handler), &p.Auth, "NewServer", jen.Op("&").Id("catalog"), serve)).Line()
+	p.serviceConstructor(f)
 
 	f.Anon("embed")
 	f.Comment("//go:embed " + DocumentFile)
@@ -74,7 +75,7 @@ func (p printer) handled(op *Operation) *returned {
 	case op.result != nil:
 		return &returned{p.Name(op.result), jen.Nil()}
 	case v.wrapper != nil:
-		return &returned{p.pointerTo(v.wrapper.name), jen.Nil()}
+		return &returned{p.pointerTo(v.name), jen.Nil()}
 	default:
 		return p.plain(v)
 	}

@@ -21,8 +21,13 @@ func (p printer) operationTypes(f *jen.File) {
 			p.resultInterface(f, op)
 		}
 		for _, v := range op.variants {
-			if v.wrapper != nil && v.wrapper.owner == op {
+			switch {
+			case v.wrapper == nil || v.wrapper.owner == nil:
+			case v.name == v.wrapper.name:
 				p.wrapperType(f, v.wrapper)
+			default:
+				f.Add(emit.Comment(v.name.String()+" is the response "+v.response.Status+" to "+op.Model.ID+".", v.response.Description)).
+					Type().Id(v.name.String()).Op("=").Id(v.wrapper.name.String()).Line()
 			}
 		}
 	}
@@ -50,7 +55,7 @@ func (p printer) bodyStruct(f *jen.File, op *Operation) {
 func (v *variant) typeText() string {
 	switch {
 	case v.wrapper != nil:
-		return "*" + v.wrapper.name.String()
+		return "*" + v.name.String()
 	case v.payload.t.IsStruct():
 		return "*" + v.ownType().Name.String()
 	}

@@ -48,12 +48,8 @@ func (s Server) Main() ([]byte, error) {
 
 func (s Server) build(g *jen.Group) {
 	g.Id("service").Op(":=").Op("&").Qual(s.Handlers, s.Handler).Values()
-	arguments := []jen.Code{id("service")}
-	if s.Names.Authenticator != "" {
-		arguments = append(arguments, id("service"))
-	}
 	g.Id("server").Op(":=").Op("&").Qual("net/http", "Server").Add(emit.Lines(
-		id("Handler").Op(":").Qual(s.API, s.Names.NewServer).Call(append(arguments, jen.Qual(s.Runtime, "WithObserver").Call(id("logRequest")))...),
+		id("Handler").Op(":").Qual(s.API, s.Names.ServerFor).Call(id("service"), jen.Qual(s.Runtime, "WithObserver").Call(id("logRequest"))),
 		id("ReadHeaderTimeout").Op(":").Add(duration(10, "Second")),
 		id("ReadTimeout").Op(":").Add(duration(2, "Minute")),
 		id("WriteTimeout").Op(":").Add(duration(2, "Minute")),

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -14,16 +15,20 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // editor collects the edits of one file.
 type editor struct {
 	Target
-	file    *file
-	splices []splice
-	needs   map[string]*ast.ImportSpec
-	notes   []string
-	err     error
+	file      *file
+	splices   []splice
+	needs     map[string]*ast.ImportSpec
+	notes     []string
+	shadowing finding.List
+	err       error
 }
 
 // render prints stubs, using the names that the file gives its imports.
@@ -77,8 +82,9 @@ func (e *editor) add(receiver jen.Code, stubs []gen.Stub) {
 	}
 }
 
-// refresh updates or removes the stubs in the file that the user has not edited.
-func (e *editor) refresh(all []gen.Stub) {
+// refresh updates or removes the stubs in the file that the user has not edited. promoted holds, for each type,
+// the methods of the types that it embeds.
+func (e *editor) refresh(all []gen.Stub, promoted map[string]map[string]bool) {
 	wanted := map[string]gen.Stub{}
 	for _, stub := range all {
 		wanted[stub.Name] = stub
@@ -89,7 +95,10 @@ func (e *editor) refresh(all []gen.Stub) {
 		if !e.file.isUntouched(method) {
 			continue
 		}
-		if stub, ok := wanted[method.Name.Name]; ok {
+		stub, isWanted := wanted[method.Name.Name]
+		if _, owner := typeName(method.Recv.List[0].Type); isWanted && promoted[owner][stub.Name] {
+			e.removeShadowing(owner, method)
+		} else if isWanted {
 			kept, old = append(kept, stub), append(old, method)
 		} else if stubDoc.MatchString(strings.Join(strings.Fields(method.Doc.Text()), " ")) {
 			e.splices = append(e.splices, e.file.dropLines(method.Doc.Pos(), method.End()))
@@ -104,6 +113,19 @@ func (e *editor) refresh(all []gen.Stub) {
 			e.note("Updated the stub %s in %s.", method.Name.Name)
 		}
 	}
+}
+
+// removeShadowing removes a stub that is served in place of the user's own method.
+func (e *editor) removeShadowing(owner string, method *ast.FuncDecl) {
+	start := method.Pos()
+	if method.Doc != nil {
+		start = method.Doc.Pos()
+	}
+	e.splices = append(e.splices, e.file.dropLines(start, method.End()))
+	e.note("Removed the stub %s from %s: an embedded type has that method.", method.Name.Name)
+	pos := source.Position{File: path.Join(e.Folder, e.file.name), Line: 1 + bytes.Count(e.file.text[:e.file.offset(method.Pos())], []byte("\n")), Column: 1}
+	e.shadowing = append(e.shadowing, finding.Errorf(rule.StubShadows, pos, "the stub %s of %s hides the method of an embedded type", method.Name.Name, owner).
+		WithFix("Run charter gen, which removes the stub."))
 }
 
 var (
@@ -140,6 +162,6 @@ func (e *editor) finish(update *Update) error {
 	}
 	text, err := e.file.edited(e.splices, e.needs)
 	update.Changes = append(update.Changes, disk.Change{Name: path.Join(e.Folder, e.file.name), Kind: disk.Update, Old: e.file.text, New: text})
-	update.Notes = append(update.Notes, e.notes...)
+	update.Notes, update.Shadowing = append(update.Notes, e.notes...), append(update.Shadowing, e.shadowing...)
 	return err
 }

@@ -152,12 +152,14 @@ type methodSet struct {
 	module  *gomod.Module
 	names   map[string]bool
 	visited map[string]bool
+	// promoted holds the methods that embedded types have, unless they are stubs too.
+	promoted map[string]bool
 	// unknownEmbedded is an embedded type whose methods cannot be read, or empty.
 	unknownEmbedded string
 }
 
 func newMethodSet(module *gomod.Module, in *folder, name string) (*methodSet, error) {
-	s := &methodSet{module: module, names: map[string]bool{}, visited: map[string]bool{}}
+	s := &methodSet{module: module, names: map[string]bool{}, visited: map[string]bool{}, promoted: map[string]bool{}}
 	return s, s.add(in, name)
 }
 
@@ -168,9 +170,14 @@ func (s *methodSet) add(in *folder, name string) error {
 		return nil
 	}
 	s.visited[key] = true
+	embedded := len(s.visited) > 1
 	for _, method := range in.methods[name] {
 		s.names[method.Name.Name] = true
+		if embedded && !method.file.isUntouched(method.FuncDecl) {
+			s.promoted[method.Name.Name] = true
+		}
 	}
+	_, isInterface := declared.Type.(*ast.InterfaceType)
 	var members []*ast.Field
 	switch t := declared.Type.(type) {
 	case *ast.StructType:
@@ -183,6 +190,7 @@ func (s *methodSet) add(in *folder, name string) error {
 	for _, member := range members {
 		for _, name := range member.Names {
 			s.names[name.Name] = true
+			s.promoted[name.Name] = s.promoted[name.Name] || embedded && isInterface
 		}
 		if len(member.Names) == 0 {
 			if err := s.embed(in, declared.file, member.Type); err != nil {
@@ -202,8 +210,8 @@ func (s *methodSet) embed(in *folder, from *file, embedded ast.Expr) error {
 	if spec := from.imports()[qualifier]; spec != nil {
 		imported = importPath(spec)
 	}
-	if rest, inModule := strings.CutPrefix(imported+"/", s.module.Path+"/"); inModule {
-		other, err := readFolder(filepath.Join(s.module.Dir, rest))
+	if dir := s.module.PackageDir(imported); dir != "" {
+		other, err := readFolder(dir)
 		if err != nil {
 			return err
 		}

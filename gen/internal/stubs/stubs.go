@@ -1,6 +1,6 @@
 // Package stubs adds a method to the user's handler type for each operation that it lacks. It never changes what the
 // user wrote. A stub that nobody has edited is updated when its operation's signature changes, and removed with the
-// operation.
+// operation, or once an embedded type has its method.
 package stubs
 
 import (
@@ -22,6 +22,7 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // The types of a new project.
@@ -48,6 +49,8 @@ type Update struct {
 	Changes []disk.Change
 	// Notes tell the user what changes.
 	Notes []string
+	// Shadowing reports the stubs that Changes removes because they hide a method of an embedded type.
+	Shadowing finding.List
 	// Handler is the name of the type that serves the operations, and Package that of its package.
 	Handler, Package string
 }
@@ -69,18 +72,19 @@ func Plan(t Target) (Update, error) {
 	schemes := t.Code.AuthenticatorStubs(t.API, principal)
 	if authenticator == "" && t.NewlySecured {
 		authenticator = handler
-		update.Notes = append(update.Notes, fmt.Sprintf("The contract now has security. Where you build the server, pass your %s as the authenticator too: %s.%s(service, service, ...).",
-			handler, path.Base(t.API), t.Code.Names.NewServer))
+		update.Notes = append(update.Notes, fmt.Sprintf("The contract now has security, and your %s is its authenticator too. Code that calls %[2]s.%[3]s must pass it twice, or call %[2]s.%[4]s.",
+			handler, path.Base(t.API), t.Code.Names.NewServer, t.Code.Names.ServerFor))
 	}
 	if authenticator != "" {
 		wanted[authenticator] = slices.Concat(wanted[authenticator], schemes)
 	}
+	promoted := map[string]map[string]bool{}
 	for _, owner := range slices.Sorted(maps.Keys(wanted)) {
 		present, err := newMethodSet(t.Module, pkg, owner)
 		if err != nil {
 			return update, err
 		}
-		wanted[owner] = present.missing(wanted[owner])
+		wanted[owner], promoted[owner] = present.missing(wanted[owner]), present.promoted
 		if present.unknownEmbedded != "" && len(wanted[owner]) > 0 {
 			update.Notes = append(update.Notes, fmt.Sprintf("Added no stubs to %s: they could hide methods of the embedded %s.", owner, present.unknownEmbedded))
 			wanted[owner] = nil
@@ -88,7 +92,7 @@ func Plan(t Target) (Update, error) {
 	}
 	for _, f := range pkg.files {
 		e := editor{Target: t, file: f, needs: map[string]*ast.ImportSpec{}}
-		e.refresh(slices.Concat(operations, schemes))
+		e.refresh(slices.Concat(operations, schemes), promoted)
 		for _, owner := range slices.Sorted(maps.Keys(wanted)) {
 			if pkg.types[owner].file == f {
 				e.add(pkg.receiver(owner), wanted[owner])

@@ -55,12 +55,12 @@ func TestTypedFailures(t *testing.T) {
 		return failure(f.Client.GetOrder(t.Context(), api.GetOrderParams{ID: "1"}))
 	}
 	fault := api.Fault{Reason: "no"}
-	for _, sent := range []api.GetOrderResult{&api.MissingNotFoundResponse{Body: fault}, &api.FaultClientErrorResponse{Status: 418, Body: fault}, &api.GetOrderDefault{Status: 502, Body: "down"}} {
+	for _, sent := range []api.GetOrderResult{&api.MissingResponse{Body: fault}, &api.GetOrderClientError{Status: 418, Body: fault}, &api.GetOrderDefault{Status: 502, Body: "down"}} {
 		received, _ := runtime.ResponseAs[api.GetOrderResult](get(sent))
 		equal(t, received, sent)
 	}
-	says(t, get(&api.FaultClientErrorResponse{}), "400")
-	for _, wrong := range []api.GetOrderResult{&api.FaultClientErrorResponse{Status: 404}, &api.FaultClientErrorResponse{Status: 200}, (*api.Order)(nil)} {
+	says(t, get(&api.GetOrderClientError{}), "400")
+	for _, wrong := range []api.GetOrderResult{&api.GetOrderClientError{Status: 404}, &api.GetOrderClientError{Status: 200}, (*api.Order)(nil)} {
 		is(t, get(wrong), api.ErrInternalError)
 	}
 	f.fail = api.ErrResourceNotFound

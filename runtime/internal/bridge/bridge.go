@@ -6,8 +6,11 @@ import (
 	"sync"
 )
 
-// Code is the representation of runtime.Code. Two codes are equal only if they come from one call of [NewCode].
+// Code is the representation of runtime.Code. Two codes are equal if their rows are, so contracts that declare a code alike share it.
 type Code struct{ row *CodeRow }
+
+// rows maps each CodeRow to the one pointer that stands for it.
+var rows sync.Map
 
 // CodeRow is one row of the error ledger.
 type CodeRow struct {
@@ -17,7 +20,10 @@ type CodeRow struct {
 }
 
 // NewCode returns the code of a row.
-func NewCode(row *CodeRow) Code { return Code{row} }
+func NewCode(row *CodeRow) Code {
+	first, _ := rows.LoadOrStore(*row, row)
+	return Code{first.(*CodeRow)}
+}
 
 // Row returns the code's row, which is empty for the zero Code.
 func (c Code) Row() *CodeRow {
