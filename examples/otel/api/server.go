@@ -27,6 +27,12 @@ func NewServer(h Handler, options ...runtime.ServerOption) *runtime.Server {
 	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, nil, options)
 }
 
+// ServerFor is [NewServer] for one value that serves the operations and, if the contract has
+// security, authenticates their callers.
+func ServerFor(service Handler, options ...runtime.ServerOption) *runtime.Server {
+	return NewServer(service, options...)
+}
+
 //go:embed served.json
 var document string
 

@@ -105,6 +105,15 @@ func NewServer[principal any](h Handler, auth Authenticator[principal], options 
 	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, authenticate(auth), options)
 }
 
+// ServerFor is [NewServer] for one value that serves the operations and, if the contract has
+// security, authenticates their callers.
+func ServerFor[principal any](service interface {
+	Handler
+	Authenticator[principal]
+}, options ...runtime.ServerOption) *runtime.Server {
+	return NewServer(service, service, options...)
+}
+
 //go:embed served.json
 var document string
 

@@ -67,7 +67,7 @@ func (p printer) called(op *Operation) *returned {
 	case op.unwraps(successes[0]):
 		return p.plain(successes[0])
 	default:
-		return &returned{p.pointerTo(successes[0].wrapper.name), jen.Nil()}
+		return &returned{p.pointerTo(successes[0].name), jen.Nil()}
 	}
 }
 
@@ -154,7 +154,7 @@ func (p printer) receiveOneOf(op *Operation, variants []*variant) []jen.Code {
 }
 
 func (p printer) receive(op *Operation, v *variant) []jen.Code {
-	wrapped := func() *jen.Statement { return jen.New(p.Name(v.wrapper.name)).Dot("receive").Call(id("call")) }
+	wrapped := func() *jen.Statement { return jen.New(p.Name(v.name)).Dot("receive").Call(id("call")) }
 	switch {
 	case v.failure:
 		return []jen.Code{call("SetFailure").Call(wrapped())}
