@@ -121,6 +121,9 @@ type Dependency struct {
 type Tag struct {
 	Property string
 	Cases    []Case
+	// If HasDefault is set, an object without the property, or with a value that has no case, selects the branch Default.
+	HasDefault bool
+	Default    int
 }
 
 // Case maps one value of a tag to the index of a branch.

@@ -5,13 +5,17 @@ type tagIndex struct {
 	strings  index
 	branches []int // one for each of strings
 	others   map[Fingerprint]int
+	fallback int // the default branch, or noBranch
 }
 
 func newTagIndex(tag *Tag) (x tagIndex) {
 	if tag == nil {
 		return x
 	}
-	x.others = map[Fingerprint]int{}
+	x.others, x.fallback = map[Fingerprint]int{}, noBranch
+	if tag.HasDefault {
+		x.fallback = tag.Default
+	}
 	for _, c := range tag.Cases {
 		if value := []byte(c.Value); value[0] == '"' {
 			x.strings.add(string(Unquote(value)))
@@ -36,7 +40,7 @@ func (d *Decoder) branchOfTag(x *tagIndex, offset int) int {
 			return i
 		}
 	}
-	return noBranch
+	return x.fallback
 }
 
 // reportBadTag lists the violation of an object whose tag selects no branch. offset is as for branchOfTag.

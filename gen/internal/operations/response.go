@@ -110,7 +110,7 @@ func (a *API) hasCodeFor(op *Operation, status int) bool {
 }
 
 func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
-	at, component := shape.NameHint{Base: op.Name, Text: word}, v.response.Component
+	at, component := shape.NameHint{Base: op.Name, Text: word}, componentName(v.response)
 	if component != "" {
 		at = shape.NameHint{Text: names.Verbatim(component)}
 	}
@@ -166,13 +166,17 @@ func (op *Operation) unwraps(v *variant) bool {
 	return !v.failure && len(op.successes()) == 1 && (v.wrapper == nil || v.bare() || v.payload == nil && v.headers == nil)
 }
 
+// componentName returns the name that a shared response gives to its Go types, or "".
+func componentName(r *model.Response) string { return cmp.Or(r.GoName, r.Component) }
+
 // componentsWithManyStatuses returns the components of responses that are used under more than one status.
 func componentsWithManyStatuses(c *model.Contract) map[string]bool {
 	first, many := map[string]string{}, map[string]bool{}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		for _, r := range op.Responses {
-			first[r.Component] = cmp.Or(first[r.Component], r.Status)
-			many[r.Component] = many[r.Component] || first[r.Component] != r.Status
+			name := componentName(r)
+			first[name] = cmp.Or(first[name], r.Status)
+			many[name] = many[name] || first[name] != r.Status
 		}
 	}
 	return many
@@ -184,7 +188,7 @@ func (a *API) wrap(op *Operation, v *variant, status, label string) {
 	key := wrapperKey{status: v.response.Status, headers: a.shapes.Compiler.HeadersSchema(v.response)}
 	empty := v.payload == nil && v.headers == nil
 	if !empty {
-		key.component = v.response.Component
+		key.component = componentName(v.response)
 	}
 	if v.payload != nil {
 		key.mediaTypes = strings.Join(v.payload.types, ",")

@@ -27,6 +27,8 @@ type Builder struct {
 	named   map[*model.Schema]*names.Name
 	hints   map[*model.Schema]NameHint
 	sources map[string]bool
+	// bodyNames is from [chosenBodyNames].
+	bodyNames map[[3]string]string
 	// building holds the lists and maps that are being built, and whether each contains itself.
 	building map[*Type]bool
 	// pending holds the work of filling struct fields. It is done later, so that recursion ends.
@@ -42,7 +44,7 @@ func NewBuilder(c *model.Contract) *Builder {
 		Compiler: compile.New(), Imports: map[string]bool{}, values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
 		hints: map[*model.Schema]NameHint{}, sources: map[string]bool{}, building: map[*Type]bool{},
 	}
-	b.m = b.Compiler.Merger
+	b.m, b.bodyNames = b.Compiler.Merger, chosenBodyNames(c)
 	for _, document := range c.Documents {
 		b.sources[document.File] = document.Source
 	}

@@ -45,6 +45,21 @@ var componentSuffixes = map[string]string{
 	"parameters": "Parameter", "headers": "Header", "requestBodies": "Body", "responses": "Body",
 }
 
+// chosenBodyNames returns the x-go-name of each shared response and request body, by file, section and key.
+func chosenBodyNames(c *model.Contract) map[[3]string]string {
+	chosen := map[[3]string]string{}
+	for _, document := range c.Documents {
+		for _, section := range []string{"responses", "requestBodies"} {
+			if components := document.Root.Get("components").Get(section); components != nil {
+				for _, m := range components.Members {
+					chosen[[3]string{document.File, section, m.Key}] = m.Value.Get("x-go-name").Str()
+				}
+			}
+		}
+	}
+	return chosen
+}
+
 // hintFor returns the hint from where s is written, so that schemas that inherit s do not change its name. Only a
 // derived schema, which is in no source, takes the hint of its use.
 func (b *Builder) hintFor(s *model.Schema, use NameHint) NameHint {
@@ -62,7 +77,7 @@ func (b *Builder) hintFor(s *model.Schema, use NameHint) NameHint {
 	}
 	if steps := strings.Split(s.Pointer, "/"); len(steps) > 3 && steps[1] == "components" && componentSuffixes[steps[2]] != "" {
 		suffix := componentSuffixes[steps[2]]
-		use = NameHint{Text: strings.TrimSuffix(names.Verbatim(steps[3]), suffix) + suffix}
+		use = NameHint{Text: strings.TrimSuffix(names.Verbatim(cmp.Or(b.bodyNames[[3]string{s.Pos.Document(), steps[2], steps[3]}], steps[3])), suffix) + suffix}
 	}
 	b.recordHints(s, use)
 	return use

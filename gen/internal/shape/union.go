@@ -123,6 +123,10 @@ func (b *Builder) withTag(union *model.Schema, branch int, s *model.Schema) *mod
 	if tag == nil || b.storesKey(s, tag.Property) {
 		return s
 	}
+	if tag.IsDefault(branch) {
+		optional := &model.Schema{Pos: s.Pos, Properties: []model.Property{{Name: tag.Property, Schema: anyValue}}}
+		return b.m.And(b.m.Derive("optional tag", tag, optional), s)
+	}
 	value := anyValue
 	if i := slices.IndexFunc(tag.Cases, func(c model.Case) bool { return c.Branch == branch }); tag.Cases[i].Value[0] == '"' {
 		value = b.ofType(wire.String)
@@ -209,7 +213,7 @@ func (b *Builder) fillTags(d *Decl) {
 	}
 	for _, branch := range d.Fields {
 		cases := slices.DeleteFunc(slices.Clone(tag.Cases), func(c model.Case) bool { return c.Branch != branch.Index })
-		if len(cases) != 1 || branch.Type.Kind != Pointer {
+		if len(cases) != 1 || tag.IsDefault(branch.Index) || branch.Type.Kind != Pointer {
 			continue
 		}
 		for _, field := range branch.Type.Elem.Basis().Decl.Fields {

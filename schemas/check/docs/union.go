@@ -18,6 +18,8 @@ type union struct {
 	values   []string // as JSON, in order
 	branches map[wire.Fingerprint][]*model.Schema
 	narrowed map[wire.Fingerprint]*model.Schema
+	// fallback has the branch for any other value of the tag, if there is one.
+	fallback []*model.Schema
 }
 
 // union returns s with its tag, or nil if it has none.
@@ -50,6 +52,9 @@ func (k *checker) findTag(s *model.Schema) (best *union) {
 		u := newUnion(s, tag.Property)
 		for _, c := range tag.Cases {
 			u.add([]byte(c.Value), flat.Branches()[c.Branch])
+		}
+		if tag.HasDefault {
+			u.fallback = flat.Branches()[tag.Default : tag.Default+1]
 		}
 		return u
 	}
@@ -97,7 +102,10 @@ func (u *union) selected(value *source.Node) []*model.Schema {
 	if u == nil || value.Get(u.key) == nil {
 		return nil
 	}
-	return u.branches[wire.FingerprintOf(value.Get(u.key).JSON())]
+	if branches := u.branches[wire.FingerprintOf(value.Get(u.key).JSON())]; branches != nil {
+		return branches
+	}
+	return u.fallback
 }
 
 // narrow returns a schema that gives the same result for value as u's, but reports errors only for the

@@ -49,8 +49,8 @@ func (w *writer) chooseComponents() {
 		s := w.schemaToWrite(reached[i])
 		s.Children()(use)
 		needed[s.Ref] = true
-		for _, branch := range s.Branches() {
-			if s.Discriminator != nil && !hasOwnTag(branch, s.Discriminator) {
+		for i, branch := range s.Branches() {
+			if d := s.Discriminator; d != nil && (d.IsDefault(i) || !hasOwnTag(branch, d)) {
 				needed[mappingTarget(branch)] = true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -89,6 +90,7 @@ func (w *writer) parameter(o object, p *model.Parameter) *source.Node {
 	w.needs32 = w.needs32 || p.In == "querystring" || p.Style == "cookie"
 	o.text("description", p.Description).flag("required", p.Required).flag("deprecated", p.Deprecated)
 	o.flag("allowEmptyValue", p.AllowEmptyValue).flag("allowReserved", p.AllowReserved)
+	o.flag(load.EnforcedMark, o.Get("in") != nil && load.IsReservedHeader(p.In, p.Name))
 	if p.MediaType != "" {
 		return o.set("content", w.content([]*model.Media{{Type: p.MediaType, Schema: p.Schema, Examples: p.Examples}}).Node).Node
 	}
@@ -143,12 +145,29 @@ func (w *writer) responsesOf(op *model.Operation) *source.Node {
 			w.addProblemContent(content)
 		}
 		response := newObject().set("description", text(r.Description)).setNonEmpty("headers", w.headers(r.Headers)).setNonEmpty("content", content.Node)
-		responses.set(r.Status, w.sharedResponse(r.Component, response))
+		responses.set(r.Status, w.sharedResponse(r.Component, response.setNonEmpty("links", w.links(r.Links))))
 	}
 	if w.isRoute[op] {
 		w.addProblemResponses(responses, op)
 	}
 	return responses.Node
+}
+
+// links names each target by its ID, because bundling may have moved it. It leaves out those that callers cannot follow.
+func (w *writer) links(links []*model.Link) *source.Node {
+	o := newObject()
+	for _, link := range links {
+		target := newObject()
+		if op := link.Operation; op != nil && !op.Planned && !op.ServerOnly {
+			target.text("operationId", op.ID)
+		} else if ref := link.Node.Get("operationRef").Str(); op == nil && strings.Contains(ref, "://") {
+			target.text("operationRef", ref)
+		} else {
+			continue
+		}
+		o.set(link.Name, target.copyFrom(link.Node, "parameters", "requestBody", "description", "server").Node)
+	}
+	return o.Node
 }
 
 // sharedResponse puts a named response under components, and returns a reference to it.

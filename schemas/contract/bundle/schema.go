@@ -160,7 +160,12 @@ func (w *writer) discriminator(s *model.Schema) *source.Node {
 			mapping.text(key, schemaPrefix+name)
 		}
 	}
-	return newObject().text("propertyName", d.Property).setNonEmpty("mapping", mapping.Node).Node
+	o := newObject().text("propertyName", d.Property).setNonEmpty("mapping", mapping.Node)
+	if d.HasDefault {
+		w.needs32 = true
+		o.text("defaultMapping", schemaPrefix+w.names[mappingTarget(s.Branches()[d.Default])])
+	}
+	return o.Node
 }
 
 func (w *writer) annotations(o object, s *model.Schema) {

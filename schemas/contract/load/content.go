@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -70,12 +71,15 @@ func (d *documentReader) response(status string, entry, operation locatedNode) *
 	if ref := entry.Get("$ref").Str(); ref != "" && p.Node != nil {
 		r.Component = d.responseName(entry, ref)
 	}
+	r.GoName = d.readLenientString(p.get("x-go-name"))
+	r.Component = cmp.Or(r.Component, r.GoName)
 	if d.swagger {
 		d.checkFields(p, swaggerResponseFields)
 		r.Content = d.swaggerContent(p, operation)
 	} else {
 		d.checkFields(p, responseFields)
-		r.Content = d.content(p.get("content"))
+		r.Content, r.Links = d.content(p.get("content")), d.readLinks(p.get("links"))
+		r.Description = cmp.Or(r.Description, d.readLenientString(entry.get("summary")), d.readLenientString(p.get("summary")))
 	}
 	return r
 }
@@ -111,19 +115,29 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 		content = append(content, &model.Media{
 			Type: entry.name, Pos: entry.key,
 			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
-			Encodings: d.encodings(p.get("encoding")), Examples: d.examples(p),
+			Encodings: d.encodings(p, entry.name), Examples: d.examples(p),
 		})
 	}
 	return content
 }
 
-func (d *documentReader) encodings(v locatedNode) []model.Encoding {
+func (d *documentReader) encodings(media locatedNode, mediaType string) []model.Encoding {
+	essence := mediatype.Essence(mediaType)
+	if essence != formType && !strings.HasPrefix(essence, "multipart/") {
+		d.warnIgnored(media, "outside a form or a multipart body", "encoding")
+		return nil
+	}
 	var encodings []model.Encoding
-	for entry := range d.expect(v, source.Object).children() {
+	for entry := range d.expect(media.get("encoding"), source.Object).children() {
 		p := d.object(entry)
 		d.checkFields(p, encodingFields)
 		e := model.Encoding{Property: entry.name, Pos: entry.key, ContentType: d.readString(p.get("contentType")),
-			AllowReserved: d.readBool(p.get("allowReserved")), Headers: d.headers(p.get("headers"))}
+			AllowReserved: d.readBool(p.get("allowReserved"))}
+		if essence == formType {
+			d.warnIgnored(p, "outside a multipart body", "headers")
+		} else {
+			e.Headers = d.headers(p.get("headers"))
+		}
 		if cmp.Or(p.Get("style"), p.Get("explode"), p.Get("allowReserved")) != nil {
 			e.Style, e.Explode = d.style(p, "query")
 		}
@@ -149,7 +163,12 @@ func (d *documentReader) examples(p locatedNode) []model.Example {
 			d.warn(rule.RefUnresolved, at, err.fix, "the example is left out: %s", err.message)
 		}
 		if value := cmp.Or(target.Get("dataValue"), target.Get("value")); value != nil {
-			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: d.readLenientString(target.get("summary")), Description: d.readLenientString(target.get("description"))})
+			text := func(key string) string {
+				return cmp.Or(d.readLenientString(entry.get(key)), d.readLenientString(target.get(key)))
+			}
+			examples = append(examples, model.Example{Name: entry.name, Value: value, Summary: text("summary"), Description: text("description")})
+		} else {
+			d.warnIgnored(target, "in charter, which checks and serves only value and dataValue", "serializedValue", "externalValue")
 		}
 	}
 	return examples

@@ -15,14 +15,16 @@ type discriminator struct {
 	at       locatedNode
 	schema   *model.Schema
 	property string
-	mapping  []mapping
+	// mapping has the entries of mapping, and then defaultMapping.
+	mapping []mapping
 	// broken is set once a warning has said why the discriminator has no effect.
 	broken bool
 }
 
 type mapping struct {
-	at     locatedNode
-	target *model.Schema
+	at        locatedNode
+	target    *model.Schema
+	isDefault bool
 }
 
 func (l *loader) ignoreDiscriminator(d *discriminator, at locatedNode, fix, format string, args ...any) {
@@ -37,16 +39,59 @@ func (r *schemaReader) discriminator(v locatedNode) {
 	if d.property == "" {
 		r.ignoreDiscriminator(d, v, "", "it has no propertyName")
 	}
-	if fallback := v.get("defaultMapping"); fallback.Node != nil {
-		r.ignoreDiscriminator(d, fallback, "", "with a defaultMapping, its property may be absent or have any value")
+	r.checkFields(v, []string{"propertyName", "mapping", "defaultMapping"})
+	add := func(entry locatedNode, isDefault bool) {
+		m := mapping{at: entry, isDefault: isDefault}
+		if target := r.mappingTarget(entry); target.Is(source.Object) {
+			m.target = r.namedSchema(target, nameOf(target))
+		}
+		d.mapping = append(d.mapping, m)
 	}
 	for entry := range v.get("mapping").children() {
-		if target := r.mappingTarget(entry); target.Is(source.Object) {
-			d.mapping = append(d.mapping, mapping{entry, r.namedSchema(target, nameOf(target))})
-		} else {
-			d.mapping = append(d.mapping, mapping{at: entry})
+		add(entry, false)
+	}
+	if fallback := v.get("defaultMapping"); !fallback.isMissingOrNull() {
+		add(fallback, true)
+	}
+}
+
+// readUnreferencedChildren reads the named schemas that extend a discriminator's parent in a file
+// that is not a source. Nothing need refer to them, and a value may still select them.
+func (l *loader) readUnreferencedChildren() {
+	childrenIn := map[*file]map[*source.Node][]locatedNode{}
+	for i := 0; i < len(l.discriminators); i++ { // reading adds to the list
+		d := l.discriminators[i]
+		f := d.at.res.file
+		if f.Source || len(d.schema.Branches()) > 0 {
+			continue
+		}
+		if childrenIn[f] == nil {
+			childrenIn[f] = l.childrenByParent(f.res.root)
+		}
+		for pending := []*source.Node{d.schema.Node}; len(pending) > 0; pending = pending[1:] {
+			for _, child := range childrenIn[f][pending[0]] {
+				l.namedSchema(child, child.name)
+				pending = append(pending, child.Node)
+			}
+			delete(childrenIn[f], pending[0])
 		}
 	}
+}
+
+// childrenByParent lists the named schemas of a file under each schema that their allOf refers to.
+func (l *loader) childrenByParent(root locatedNode) map[*source.Node][]locatedNode {
+	children := map[*source.Node][]locatedNode{}
+	for _, container := range []locatedNode{root.get("components").get("schemas"), root.get("definitions"), root.get("$defs")} {
+		for child := range container.children() {
+			for part := range l.enter(child).get("allOf").children() {
+				if ref := part.get("$ref"); ref.Is(source.String) {
+					parent, _ := l.resolve(ref, ref.Text) // a broken one matters only if the child is read
+					children[parent.Node] = append(children[parent.Node], child)
+				}
+			}
+		}
+	}
+	return children
 }
 
 // mappingTarget resolves a value of a mapping: a component's name, or a reference.
@@ -117,14 +162,15 @@ func (l *loader) resolveUnion(d *discriminator) {
 		l.addSchema(inner, l.dynamicResources[s])
 		*union, s = append(others, inner), inner
 	}
-	s.Discriminator = &model.Discriminator{Property: d.property, Cases: t.cases}
+	s.Discriminator = &t.Discriminator
 }
 
 // aliases returns s and the chain of schemas that it refers to.
 func aliases(s *model.Schema) []*model.Schema {
 	var chain []*model.Schema
-	for s != nil && !slices.Contains(chain, s) {
-		chain = append(chain, s)
+	seen := map[*model.Schema]bool{nil: true}
+	for !seen[s] {
+		chain, seen[s] = append(chain, s), true
 		if s.Ref == nil && len(s.AllOf) == 1 && s.Name == "" {
 			s = s.AllOf[0]
 		} else {

@@ -38,7 +38,7 @@ func (l *loader) document(f *file) {
 	d.security = d.requirements(root.get("security"))
 	if d.swagger {
 		d.checkFields(root, swaggerFields)
-		d.servers = d.swaggerServers()
+		d.servers = d.swaggerServers(root.get("schemes"))
 		d.securitySchemes(root.get("securityDefinitions"))
 	} else {
 		d.checkFields(root, documentFields)
@@ -50,6 +50,7 @@ func (l *loader) document(f *file) {
 	l.errorCodes(root.get("x-charter-errors"))
 	l.componentSchemas(root)
 	d.paths()
+	d.webhooks()
 }
 
 // readInfo reads info. The first document gives the contract its title, version and default security.
@@ -81,11 +82,23 @@ func (d *documentReader) paths() {
 		}
 		d.pathItem(item, model.Operation{Path: path}, &d.contract.Operations)
 	}
-	if old := d.root.get("x-webhooks"); !old.isMissingOrNull() {
-		d.warn(rule.KeywordIgnored, old, "Rename it to webhooks, which charter reads in every version of OpenAPI 3.", "x-webhooks has no effect")
-	}
-	for item := range d.expect(d.root.get("webhooks"), source.Object).children() {
+}
+
+// webhooks reads webhooks, and x-webhooks, which documents use before OpenAPI 3.1.
+func (d *documentReader) webhooks() {
+	standard := d.expect(d.root.get("webhooks"), source.Object)
+	for item := range standard.children() {
 		d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
+	}
+	for item := range d.follow(d.root.get("x-webhooks")).children() {
+		switch target, _, _ := d.tryFollow(item); {
+		case target.Node != nil && !slices.ContainsFunc(target.Keys(), isMethod):
+			d.warn(rule.KeywordIgnored, item, "Write NAME: {post: ...}, as under webhooks.", "this entry of x-webhooks has no operation, and no effect")
+		case d.child(standard, item.name).Node != nil:
+			d.warn(rule.KeywordIgnored, item, "Remove one of the two.", "%s is under webhooks too, so this entry has no effect", item.name)
+		default:
+			d.pathItem(item, model.Operation{Path: item.name}, &d.contract.Webhooks)
+		}
 	}
 }
 
@@ -134,7 +147,7 @@ var (
 		"x-charter-errors x-charter-planned x-charter-audience x-charter-reason")
 	operationFields        = slices.Concat(commonFields, strings.Fields("requestBody callbacks servers"))
 	swaggerOperationFields = slices.Concat(commonFields, strings.Fields("consumes produces schemes"))
-	parameterFields        = strings.Fields("name in description required deprecated allowEmptyValue style explode allowReserved schema content example examples")
+	parameterFields        = strings.Fields("name in description required deprecated allowEmptyValue style explode allowReserved schema content example examples " + EnforcedMark)
 	bodyFields             = strings.Fields("description required content")
 	responseFields         = strings.Fields("summary description headers content links")
 	swaggerResponseFields  = strings.Fields("description headers schema examples")
@@ -164,6 +177,15 @@ func (l *loader) checkField(p, v locatedNode, known []string) {
 		report = l.fail
 	}
 	report(rule.KeywordUnknown, v, cmp.Or(suggest.Hint(v.name, known), "Remove it, or start its name with x- if it is a note."), "%q has no effect here", v.name)
+}
+
+// warnIgnored reports those of the keys that p has, which have no effect where it stands.
+func (l *loader) warnIgnored(p locatedNode, where string, keys ...string) {
+	for _, key := range keys {
+		if v := p.get(key); v.Node != nil {
+			l.warn(rule.KeywordIgnored, v, "", "%s has no effect %s", key, where)
+		}
+	}
 }
 
 // criticalFields are the keys without which a server would accept requests that it must refuse.

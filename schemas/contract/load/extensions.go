@@ -20,11 +20,16 @@ const extensionPrefix = "x-charter-"
 // other tools. charter always allows those responses, so the loader skips them.
 const StandardMark = "x-charter-standard"
 
+// EnforcedMark marks a header parameter that applies although OpenAPI 3 ignores its name.
+// A bundled document has it on such parameters of Swagger 2.0.
+const EnforcedMark = "x-charter-enforced"
+
 func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionLocations says where each of charter's extensions belongs.
 var extensionLocations = map[string]string{
 	"x-charter-errors":   "the document or an operation",
+	EnforcedMark:         "a header parameter",
 	"x-charter-version":  "a schema",
 	"x-charter-planned":  "an operation or a schema",
 	"x-charter-audience": "an operation",

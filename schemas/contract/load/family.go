@@ -133,9 +133,12 @@ func (f *family) rebase(child, parent *model.Schema) {
 func (f *family) planUnion(d *discriminator) func() {
 	parent := d.schema
 	branches := slices.Clone(f.children[parent])
+	excluded := setOf(slices.Concat(branches, parent.AllParts()))
+	listsChoices := false
 	for _, m := range d.mapping {
-		if m.target != nil && m.target != parent && !slices.Contains(branches, m.target) && !slices.Contains(parent.AllParts(), m.target) {
-			branches = append(branches, m.target)
+		listsChoices = listsChoices || !m.isDefault
+		if m.target != nil && !excluded[m.target] {
+			branches, excluded[m.target] = append(branches, m.target), true
 		}
 	}
 	if branches == nil {
@@ -146,11 +149,11 @@ func (f *family) planUnion(d *discriminator) func() {
 		return func() {}
 	}
 	// A value may name the parent itself, unless a mapping lists the choices without it.
-	if d.mapping == nil || f.isChild[parent] || slices.ContainsFunc(d.mapping, func(m mapping) bool { return m.target == parent }) {
+	if !listsChoices || f.isChild[parent] || declaredTag(parent).Node != nil || slices.ContainsFunc(d.mapping, func(m mapping) bool { return m.target == parent }) {
 		branches = append(branches, parent)
 	}
 	t := f.newTagging(d, branches)
-	if !d.broken && t.cases == nil {
+	if !d.broken && t.Cases == nil && !t.HasDefault {
 		f.ignoreDiscriminator(d, d.at, "Give each child an entry in mapping, or a const of its own.", "no value of %q belongs to one child alone", d.property)
 	}
 	return func() {
@@ -175,7 +178,7 @@ func (f *family) makeUnion(d *discriminator, t *tagging) {
 	}
 	*parent = model.Schema{Name: parent.Name, Pos: parent.Pos, Pointer: parent.Pointer, Node: parent.Node, Annotations: parent.Annotations}
 	parent.Discriminator = &model.Discriminator{Property: d.property}
-	indexes := make([]int, len(t.branches))
+	indexes, isChild := make([]int, len(t.branches)), setOf(f.children[parent])
 	for i, branch := range t.branches {
 		if !t.tagged[i] {
 			continue
@@ -185,7 +188,7 @@ func (f *family) makeUnion(d *discriminator, t *tagging) {
 			if parent.Name != "" {
 				base.Name, base.Description = parent.Name+"Base", parent.Description
 			}
-		} else if !slices.Contains(f.children[parent], branch) {
+		} else if !isChild[branch] {
 			// A mapped schema that does not extend the parent must still satisfy it.
 			branch = &model.Schema{Pos: branch.Pos, Pointer: branch.Pointer, AllOf: []*model.Schema{base, branch}}
 			f.addSchema(branch, nil)
@@ -193,7 +196,10 @@ func (f *family) makeUnion(d *discriminator, t *tagging) {
 		indexes[i] = len(parent.OneOf)
 		parent.OneOf = append(parent.OneOf, branch)
 	}
-	for _, c := range t.cases {
+	if t.HasDefault {
+		parent.Discriminator.HasDefault, parent.Discriminator.Default = true, indexes[t.Default]
+	}
+	for _, c := range t.Cases {
 		parent.Discriminator.Cases = append(parent.Discriminator.Cases, model.Case{Value: c.Value, Branch: indexes[c.Branch]})
 	}
 }

@@ -96,6 +96,7 @@ type loader struct {
 	findings finding.List
 	// hasInfo is whether a document has given the contract its title.
 	hasInfo bool
+	schemes map[string]*model.SecurityScheme
 	codes   map[string]*model.ErrorCode
 
 	// allowedFolders are the folders that references may reach, with symbolic links resolved.
@@ -134,6 +135,8 @@ type loader struct {
 	// These are processed after every schema has been read.
 	dynamicRefs    map[*model.Schema]string // the dynamic anchor that each schema refers to
 	discriminators []*discriminator
+	links          []writtenLink
+	schemeUses     []schemeUse
 	nullable       []*model.Schema
 	unusedRoots    map[*model.Schema]bool
 }
@@ -232,13 +235,15 @@ func (l *loader) schemaAtFragment(f *file, fragment string) *model.Schema {
 
 // finish runs the passes that need the whole graph of schemas.
 func (l *loader) finish() (*model.Contract, finding.List) {
+	l.readUnreferencedChildren()
 	l.readDynamicAnchors()
 	l.resolveDiscriminators()
 	l.wrapNullable()
 	l.resolveDynamicRefs()
 	l.checkSchemasPerValue()
 	l.assignOperationIDs()
-	l.checkSchemeUses()
+	l.resolveLinks()
+	l.resolveSchemeUses()
 	l.listSchemas()
 	l.dropUnusedImports()
 	l.findings = l.findings.Sorted()

@@ -155,10 +155,21 @@ func FuzzLoad(f *testing.F) {
 		model.Walk(func(s *model.Schema) {
 			compiler.Schema(s).Accepts([]byte(`{"kind": "Cat", "a": [1]}`), nil)
 			for i := range s.Branches() {
-				if d := s.Discriminator; d != nil && !slices.ContainsFunc(d.Cases, func(c model.Case) bool { return c.Branch == i }) {
+				if d := s.Discriminator; d != nil && !d.IsDefault(i) && !slices.ContainsFunc(d.Cases, func(c model.Case) bool { return c.Branch == i }) {
 					t.Errorf("branch %d of %s has no case", i, s.Pointer)
 				}
 			}
 		}, roots...)
 	})
+}
+
+func TestMethodsServersAndLinks(t *testing.T) {
+	c, _ := load.Bytes("a.yaml", []byte(`{openapi: 3.2.0, paths: {/a: {additionalOperations: {Purge: {responses: {200: {links: {again: {operationRef: '#/paths/~1a/additionalOperations/Purge'}}}}}}}}}`))
+	if op := c.Operations[0]; op.Method != "Purge" || op.Responses[0].Links[0].Operation != op {
+		t.Errorf("got %+v", op)
+	}
+	c, _ = load.Bytes("a.yaml", []byte(`{swagger: "2.0", host: a.test, schemes: [https], paths: {/a: {get: {schemes: [http]}, put: {}}}}`))
+	if own, inherited := c.Operations[0].Server, c.Operations[1].Server; own != "http://a.test" || inherited != "https://a.test" {
+		t.Errorf("the servers are %s and %s", own, inherited)
+	}
 }

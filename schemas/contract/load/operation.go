@@ -29,9 +29,9 @@ func (d *documentReader) pathItem(item locatedNode, template model.Operation, li
 		}
 		return locatedNode{}
 	}
-	read := func(v locatedNode) {
+	read := func(v locatedNode, method string) {
 		op := template
-		op.Method, op.Pos = strings.ToUpper(v.name), v.key
+		op.Method, op.Pos = method, v.key
 		if !httpToken.MatchString(op.Method) {
 			d.fail(rule.ValueInvalid, v, "", "%q is not an HTTP method", v.name)
 		} else if v.Kind == source.Null {
@@ -44,18 +44,31 @@ func (d *documentReader) pathItem(item locatedNode, template model.Operation, li
 	for _, v := range members {
 		switch lower := strings.ToLower(v.name); {
 		case isMethod(v.name):
-			read(v)
+			read(v, strings.ToUpper(v.name))
 		case isMethod(lower) && lookup(lower).Node == nil:
 			d.warn(rule.ValueUntidy, v, "Write "+lower+".", "a method should be in lower case")
-			read(v)
+			read(v, strings.ToUpper(v.name))
 		case v.name == "additionalOperations":
 			for other := range d.expect(v, source.Object).children() {
-				read(other)
+				read(other, d.additionalMethod(other))
 			}
 		default:
 			d.checkField(item, v, pathItemFields)
 		}
 	}
+}
+
+// additionalMethod returns the method of an entry of additionalOperations, whose key is sent as it is written.
+func (d *documentReader) additionalMethod(v locatedNode) string {
+	upper := strings.ToUpper(v.name)
+	if lower := strings.ToLower(v.name); isMethod(lower) {
+		d.warn(rule.ValueUntidy, v, "Move it to "+lower+", beside additionalOperations.", "%s has a field of its own, and is read as that", upper)
+		return upper
+	}
+	if v.name != upper {
+		d.warn(rule.ValueUntidy, v, "Write "+upper+" if that is meant.", "the method is sent and matched as %s, in that letter case", v.name)
+	}
+	return v.name
 }
 
 var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
@@ -129,7 +142,9 @@ func (d *documentReader) operation(op *model.Operation, p locatedNode, shared fu
 		op.Body = d.body(p.get("requestBody"))
 	}
 	d.parameters(op, parameters, isRoute)
-	if isRoute {
+	if own := p.get("schemes"); isRoute && d.swagger && own.Node != nil && len(own.Items) > 0 {
+		d.server(op, d.swaggerServers(own))
+	} else if isRoute {
 		d.server(op, p.get("servers"), shared("servers"), d.servers)
 	}
 	d.responses(op, p)

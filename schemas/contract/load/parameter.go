@@ -27,15 +27,28 @@ type declaredParameter struct {
 	name, in, description string
 }
 
-func (p declaredParameter) isSameAs(other declaredParameter) bool {
-	return p.in == other.in && (p.name == other.name || p.in == "header" && strings.EqualFold(p.name, other.name))
+// identity is equal for two parameters if one overrides the other.
+func (p declaredParameter) identity() [2]string {
+	switch p.in {
+	case "header":
+		return [2]string{p.in, strings.ToLower(p.name)}
+	case "body":
+		return [2]string{p.in} // there is only one
+	}
+	return [2]string{p.in, p.name}
+}
+
+// IsReservedHeader reports whether OpenAPI 3 ignores a parameter, because other fields describe that header.
+func IsReservedHeader(in, name string) bool {
+	return in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(name))
 }
 
 // declaredParameters returns the parameters of all lists. A later parameter overrides an earlier one.
 func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredParameter {
 	var all []declaredParameter
+	indexes := map[[2]string]int{}
 	for _, list := range lists {
-		var own []declaredParameter
+		own := map[[2]string]bool{}
 		for _, item := range d.readList(list) {
 			target, description := d.objectAndDescription(item)
 			if target.Node == nil {
@@ -51,13 +64,14 @@ func (d *documentReader) declaredParameters(lists ...locatedNode) []declaredPara
 				d.fail(rule.ValueInvalid, target, "", "a parameter needs the keys \"name\" and \"in\"")
 				continue
 			}
-			if slices.ContainsFunc(own, p.isSameAs) {
+			if own[p.identity()] {
 				d.warn(rule.ValueUntidy, item, "Remove one of the two.", "the %s parameter %q is listed twice; the last one applies", p.in, p.name)
 			}
-			own = append(own, p)
-			if i := slices.IndexFunc(all, p.isSameAs); i >= 0 {
+			own[p.identity()] = true
+			if i, ok := indexes[p.identity()]; ok {
 				all[i] = p
 			} else {
+				indexes[p.identity()] = len(all)
 				all = append(all, p)
 			}
 		}
@@ -84,8 +98,8 @@ func (d *documentReader) parameters(op *model.Operation, list []declaredParamete
 			d.fail(rule.ValueInvalid, p.get("in"), fix, "a parameter cannot be in %q", p.in)
 		case p.in == "path" && !slices.Contains(templates, p.name):
 			d.warn(rule.KeywordIgnored, p.get("name"), suggest.Hint(p.name, templates), "%s has no template {%s}, so the parameter has no effect", op.Path, p.name)
-		case p.in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.name)):
-			d.warn(rule.KeywordIgnored, p.get("name"), "Describe it with content or with security.", "OpenAPI gives a header parameter called %s no effect", p.name)
+		case IsReservedHeader(p.in, p.name) && !d.swagger && !d.readBool(p.get(EnforcedMark)):
+			d.warn(rule.KeywordIgnored, p.get("name"), "Describe it with content or with security, or add "+EnforcedMark+": true.", "OpenAPI gives a header parameter called %s no effect", p.name)
 		default:
 			op.Parameters = append(op.Parameters, d.parameter(p))
 		}
@@ -114,6 +128,10 @@ func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 		d.warn(rule.ValueUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
 		p.Required = true
 	}
+	if p.AllowEmptyValue && p.In != "query" {
+		d.warnIgnored(at.locatedNode, "outside the query", "allowEmptyValue")
+		p.AllowEmptyValue = false
+	}
 	p.Style, p.Explode = d.style(at.locatedNode, p.In)
 	if at.Get("schema") == nil && at.Get("content") == nil && (d.swagger || at.Get("type") != nil) {
 		if !d.swagger {
@@ -135,6 +153,7 @@ func (d *documentReader) parameterSchema(p *model.Parameter, at locatedNode) {
 	if content := d.content(at.get("content")); len(content) > 1 || len(content) == 1 && p.Schema != nil {
 		d.fail(rule.ValueInvalid, at.get("content"), "", "a parameter has either a schema or one media type under content")
 	} else if len(content) == 1 {
+		d.warnIgnored(at, "beside content", "style", "explode", "allowReserved")
 		p.MediaType, p.Schema = content[0].Type, cmp.Or(content[0].Schema, &model.Schema{Pos: p.Pos})
 		p.Examples = append(p.Examples, content[0].Examples...)
 	}
@@ -149,6 +168,8 @@ func (d *documentReader) style(at locatedNode, in string) (style string, explode
 	style = cmp.Or(d.readString(at.get("style")), styles[in][0])
 	switch {
 	case slices.Contains(styles[in], style):
+	case (in == "path" || in == "header") && strings.HasSuffix(style, "Delimited") && slices.Contains(styles["query"], style):
+		// Swagger 2.0 has these, and so has the document that is served for it.
 	case style == "simple" || style == "form":
 		// Both write a scalar as it is, and a list with commas.
 		d.warn(rule.ValueUntidy, at.get("style"), "Write "+styles[in][0]+".", "a %s parameter has no style %s; its values are read as separated by commas", in, style)
@@ -166,9 +187,17 @@ func (d *documentReader) style(at locatedNode, in string) (style string, explode
 // headers reads the headers of a response or of a part.
 func (d *documentReader) headers(v locatedNode) []*model.Parameter {
 	var headers []*model.Parameter
+	seen := map[string]bool{}
 	for entry := range d.expect(v, source.Object).children() {
-		// The media type says what Content-Type is.
-		if target, description := d.objectAndDescription(entry); target.Node != nil && !strings.EqualFold(entry.name, "Content-Type") {
+		target, description := d.objectAndDescription(entry)
+		switch name := strings.ToLower(entry.name); {
+		case target.Node == nil:
+		case name == "content-type":
+			d.warn(rule.KeywordIgnored, entry, "Remove it: the media type says what Content-Type is.", "a header called %s has no effect", entry.name)
+		case seen[name]:
+			d.warn(rule.ValueUntidy, entry, "Remove one of the two.", "the header %s is listed twice; the first one applies", entry.name)
+		default:
+			seen[name] = true
 			headers = append(headers, d.parameter(declaredParameter{target, entry.name, "header", description}))
 		}
 	}

@@ -2,14 +2,20 @@ package load
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
-	"github.com/charter/charter/schemas/report/suggest"
 )
+
+// schemeUse is one key of a security requirement. It is resolved once every source has been read.
+type schemeUse struct {
+	at  locatedNode
+	use *model.SchemeUse
+}
 
 func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 	var requirements []model.Requirement
@@ -19,9 +25,10 @@ func (d *documentReader) requirements(v locatedNode) []model.Requirement {
 			d.fail(rule.ValueInvalid, item, "Write {scheme: []}, or {} to allow everyone.", "a security requirement must be an object, not %s", item.Kind)
 			continue
 		}
-		requirement := model.Requirement{}
+		requirement := make(model.Requirement, 0, len(item.Members)) // it must not move, as schemeUses points into it
 		for use := range item.children() {
 			requirement = append(requirement, model.SchemeUse{Mention: model.Mention{Name: use.name, Pos: use.key}, Scopes: d.readStrings(use)})
+			d.schemeUses = append(d.schemeUses, schemeUse{use, &requirement[len(requirement)-1]})
 		}
 		requirements = append(requirements, requirement)
 	}
@@ -35,15 +42,23 @@ func (d *documentReader) securitySchemes(v locatedNode) {
 		if entry.isExtension() && entry.Get("type") == nil && entry.Get("$ref") == nil {
 			continue
 		}
-		p, description := d.objectAndDescription(entry)
-		if p.Node == nil {
-			continue
-		}
-		s := &model.SecurityScheme{Name: entry.name, Pos: entry.key, Description: description, Node: p.Node}
-		if d.securityScheme(s, p) {
+		if s := d.readScheme(entry); s != nil {
 			d.addScheme(entry, s)
 		}
 	}
+}
+
+var schemeFields = strings.Fields("type description name in scheme bearerFormat flows openIdConnectUrl oauth2MetadataUrl deprecated flow authorizationUrl tokenUrl scopes")
+
+// readScheme returns the scheme at entry, or nil if it is not valid.
+func (d *documentReader) readScheme(entry locatedNode) *model.SecurityScheme {
+	p, description := d.objectAndDescription(entry)
+	s := &model.SecurityScheme{Name: entry.name, Pos: entry.key, Description: description, Node: p.Node}
+	if p.Node == nil || !d.securityScheme(s, p) {
+		return nil
+	}
+	d.checkFields(p, schemeFields)
+	return s
 }
 
 // securityScheme reads how a credential is sent, and reports whether the scheme is valid.
@@ -75,31 +90,55 @@ func (d *documentReader) securityScheme(s *model.SecurityScheme, p locatedNode) 
 }
 
 // addScheme lets several documents define a scheme, if they agree on it.
-func (d *documentReader) addScheme(at locatedNode, s *model.SecurityScheme) {
-	c := d.contract
-	i := slices.IndexFunc(c.Schemes, func(other *model.SecurityScheme) bool { return other.Name == s.Name })
-	if i < 0 {
-		c.Schemes = append(c.Schemes, s)
-	} else if first := c.Schemes[i]; first.Type != s.Type || first.Scheme != s.Scheme || first.In != s.In || first.Parameter != s.Parameter {
-		d.fail(rule.ValueInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
+func (l *loader) addScheme(at locatedNode, s *model.SecurityScheme) {
+	if first := l.schemes[s.Name]; first == nil {
+		setKey(&l.schemes, s.Name, s)
+		l.contract.Schemes = append(l.contract.Schemes, s)
+	} else if first.Type != s.Type || first.Scheme != s.Scheme || first.In != s.In || first.Parameter != s.Parameter {
+		l.fail(rule.ValueInvalid, at, "Rename one of them.", "the security scheme %q is defined differently in %s", s.Name, first.Pos.File)
 	}
 }
 
-// checkSchemeUses warns about schemes that are required but not defined in any source.
-func (l *loader) checkSchemeUses() {
-	c := l.contract
-	var defined []string
-	for _, s := range c.Schemes {
-		defined = append(defined, s.Name)
+// resolveSchemeUses adds the schemes that requirements name by URI, and warns about those that are not defined.
+func (l *loader) resolveSchemeUses() {
+	names := map[*source.Node]string{}
+	for _, s := range l.contract.Schemes {
+		names[s.Node] = cmp.Or(names[s.Node], s.Name)
 	}
-	requirements := slices.Clone(c.Security)
-	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		requirements = append(requirements, op.Security...)
-	}
-	for _, use := range slices.Concat(requirements...) {
-		if !slices.Contains(defined, use.Name) {
-			fix := cmp.Or(suggest.Hint(use.Name, defined), "Define it under components.securitySchemes.")
-			l.warn(rule.SecurityUndefined, locatedNode{key: use.Pos}, fix, "the security scheme %q is not defined, so no request can satisfy it", use.Name)
+	declared := maps.Clone(l.schemes)
+	for _, u := range l.schemeUses {
+		if declared[u.use.Name] != nil {
+			continue
 		}
+		var fix string
+		if strings.ContainsAny(u.use.Name, "#/:") || isDocumentFile(u.use.Name) {
+			target, err := l.resolve(u.at, u.use.Name)
+			if err == nil {
+				u.use.Name = l.schemeAt(target, names)
+				continue
+			}
+			fix = err.fix
+		}
+		fix = cmp.Or(fix, l.hint(u.use.Name, func() []string { return slices.Sorted(maps.Keys(declared)) }), "Define it under components.securitySchemes.")
+		l.warn(rule.SecurityUndefined, locatedNode{key: u.use.Pos}, fix, "the security scheme %q is not defined, so no request can satisfy it", u.use.Name)
 	}
+}
+
+// schemeAt returns the name of the scheme at a URI's target, and adds the scheme if it is not in names.
+func (l *loader) schemeAt(target locatedNode, names map[*source.Node]string) string {
+	s := (&documentReader{loader: l}).readScheme(target)
+	if s == nil {
+		return target.name // an error has been reported
+	}
+	if names[s.Node] == "" {
+		file := baseName(target.key.Document())
+		s.Name = cmp.Or(s.Name, file)
+		// Two schemes that look alike may still trust different issuers, so each gets its own name.
+		for l.schemes[s.Name] != nil {
+			s.Name = file + "." + s.Name
+		}
+		names[s.Node] = s.Name
+		l.addScheme(target, s)
+	}
+	return names[s.Node]
 }

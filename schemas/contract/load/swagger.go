@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -21,11 +22,11 @@ const (
 )
 
 // swaggerServers converts schemes, host and basePath to a list of servers.
-func (d *documentReader) swaggerServers() locatedNode {
+func (d *documentReader) swaggerServers(schemeList locatedNode) locatedNode {
 	host, path := d.readString(d.root.get("host")), d.readString(d.root.get("basePath"))
 	urls := []string{"/" + strings.TrimPrefix(path, "/")}
 	if host != "" {
-		schemes := d.readStrings(d.root.get("schemes"))
+		schemes := d.readStrings(schemeList)
 		if schemes == nil {
 			schemes = []string{"https"}
 		}
@@ -45,14 +46,22 @@ func (d *documentReader) swaggerServers() locatedNode {
 	return at
 }
 
-// mediaTypes reads consumes or produces, the operation's own or else the document's.
-func (d *documentReader) mediaTypes(operation locatedNode, key string) []string {
-	types := d.readStrings(operation.get(key))
-	if types == nil {
-		types = d.readStrings(d.root.get(key))
+// mediaTypes reads consumes or produces for a body with the schema s, which may be nil. An
+// operation's own list replaces the document's, even if it is empty.
+func (d *documentReader) mediaTypes(operation locatedNode, key string, s *model.Schema) []string {
+	list := operation.get(key)
+	inherited := list.isMissingOrNull()
+	if inherited {
+		list = d.root.get(key)
 	}
-	types = slices.DeleteFunc(types, func(t string) bool { return !strings.Contains(t, "/") })
-	if len(types) == 0 {
+	types := slices.DeleteFunc(d.readStrings(list), func(t string) bool { return !strings.Contains(t, "/") })
+	isFile := s != nil && slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool { return part.Format == "binary" })
+	onlyJSON := !slices.ContainsFunc(types, func(t string) bool { return !mediatype.IsJSON(t) })
+	switch {
+	case isFile && (len(types) == 0 || inherited && onlyJSON):
+		// Nothing says what the file is: a document's default of JSON is for its other bodies.
+		return []string{"*/*"}
+	case len(types) == 0:
 		return []string{"application/json"}
 	}
 	return types
@@ -68,8 +77,9 @@ func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode,
 		case "body":
 			op.Body = &model.Body{Pos: p.key, Description: p.description, Required: d.readBool(p.get("required"))}
 			d.checkFields(p.locatedNode, parameterFields)
-			for _, t := range d.mediaTypes(operation, "consumes") {
-				op.Body.Content = append(op.Body.Content, &model.Media{Type: t, Pos: p.key, Schema: d.schema(p.get("schema"))})
+			s := d.schema(p.get("schema"))
+			for _, t := range d.mediaTypes(operation, "consumes", s) {
+				op.Body.Content = append(op.Body.Content, &model.Media{Type: t, Pos: p.key, Schema: s})
 			}
 		default:
 			others = append(others, p)
@@ -78,7 +88,7 @@ func (d *documentReader) swaggerBody(op *model.Operation, operation locatedNode,
 	if fields != nil && op.Body != nil {
 		d.fail(rule.ValueInvalid, fields[0].get("in"), "", "an operation cannot have parameters both in body and in formData")
 	} else if fields != nil {
-		op.Body = d.formBody(fields, d.mediaTypes(operation, "consumes"))
+		op.Body = d.formBody(fields, d.mediaTypes(operation, "consumes", nil))
 	}
 	return others
 }
@@ -94,6 +104,9 @@ func (d *documentReader) formBody(fields []declaredParameter, consumes []string)
 		if s == nil {
 			s = d.inlineSchema(p.locatedNode)
 			s.Description = p.description
+		}
+		if s.Types&wire.String == 0 && p.Get("allowEmptyValue").True() {
+			d.warnIgnored(p.locatedNode, "on a field of a form", "allowEmptyValue")
 		}
 		form.Properties = append(form.Properties, model.Property{Name: p.name, Pos: p.key, Schema: s})
 		if d.readBool(p.get("required")) {
@@ -148,16 +161,16 @@ func (d *documentReader) collectionFormat(p locatedNode, in string) (style strin
 		return styles[in][0], false
 	case format == "multi" && in == "query":
 		return "form", true
-	case format == "ssv" && in == "query":
+	case format == "ssv":
 		return "spaceDelimited", false
-	case format == "pipes" && in == "query":
+	case format == "pipes":
 		return "pipeDelimited", false
-	case format == "tsv" && in == "query":
+	case format == "tsv":
 		return "tabDelimited", false
 	case format == "multi":
 		d.warn(rule.ValueUntidy, p.get("collectionFormat"), "Write csv.", "only a query or a form can repeat a parameter; the values are read as separated by commas")
 	default:
-		d.fail(rule.ValueInvalid, p.get("collectionFormat"), "Write csv.", "OpenAPI 3 has no style for the collectionFormat %q in a %s", format, in)
+		d.fail(rule.ValueInvalid, p.get("collectionFormat"), "Write csv, ssv, tsv, pipes or multi.", "%q is not a collectionFormat", format)
 	}
 	return styles[in][0], false
 }
@@ -168,7 +181,7 @@ func (d *documentReader) swaggerContent(response, operation locatedNode) []*mode
 		return nil
 	}
 	var content []*model.Media
-	for _, t := range d.mediaTypes(operation, "produces") {
+	for _, t := range d.mediaTypes(operation, "produces", d.schema(schema)) {
 		media := &model.Media{Type: t, Pos: schema.key, Schema: d.schema(schema)}
 		if example := response.Get("examples").Get(t); example != nil {
 			media.Examples = []model.Example{{Value: example}}

@@ -7,15 +7,18 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
-// tagging maps the values of a discriminator's property to branches: by mapping, else by a
-// branch's own const or enum, else by its name.
+// tagging maps the values of a discriminator's property to branches: by mapping, by another tool's
+// extension on a branch, by a branch's own const or enum, and else by its name.
 type tagging struct {
+	model.Discriminator
+	// indexes has each branch's index, under the branch and under the schema that it refers to.
+	indexes  map[*model.Schema]int
 	branches []*model.Schema
 	// tags has what each branch allows for the property.
 	tags   []tag
-	cases  []model.Case
 	taken  map[string]bool
 	tagged []bool
 	// shared is a value that several unmapped branches allow, and that has no case.
@@ -29,9 +32,17 @@ type tag struct {
 }
 
 func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging {
-	t := &tagging{branches: branches, taken: map[string]bool{}, tagged: make([]bool, len(branches))}
+	t := &tagging{indexes: map[*model.Schema]int{}, branches: branches, taken: map[string]bool{}, tagged: make([]bool, len(branches))}
 	claims := map[string]int{}
 	tags := tagFinder{property: d.property, found: map[*model.Schema]tag{}}
+	t.Property = d.property
+	for i, branch := range slices.Backward(branches) {
+		t.indexes[branch.Ref] = i
+	}
+	for i, branch := range slices.Backward(branches) {
+		t.indexes[branch] = i
+	}
+	delete(t.indexes, nil)
 	for _, branch := range branches {
 		found := tags.of(branch)
 		t.tags = append(t.tags, found)
@@ -45,7 +56,21 @@ func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging
 			l.ignoreDiscriminator(d, m.at, "Refer to one of the branches.", "the mapping of %q leads to no branch", m.at.name)
 			continue
 		}
-		t.addCase(t.tags[i].keyAsJSON(m.at.name), i)
+		if m.isDefault {
+			t.HasDefault, t.Default, t.tagged[i] = true, i, true
+		} else {
+			t.addCase(t.tags[i].keyAsJSON(m.at.name), i)
+		}
+	}
+	for i, branch := range branches {
+		at := declaredTag(branch)
+		if at.Node == nil {
+			continue
+		}
+		t.addCase(t.tags[i].keyAsJSON(at.Text), i)
+		if !t.tagged[i] {
+			l.warn(rule.DiscriminatorUnresolved, at, "Give each branch a value of its own.", "the value %q of %q already selects another schema", at.Text, d.property)
+		}
 	}
 	mapped := slices.Clone(t.tagged)
 	for i, branch := range branches {
@@ -73,7 +98,7 @@ func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging
 func (t *tagging) addCase(value string, branch int) {
 	if !t.taken[value] {
 		t.taken[value], t.tagged[branch] = true, true
-		t.cases = append(t.cases, model.Case{Value: value, Branch: branch})
+		t.Cases = append(t.Cases, model.Case{Value: value, Branch: branch})
 	}
 }
 
@@ -81,7 +106,7 @@ func (t *tagging) addCase(value string, branch int) {
 func (t *tagging) branchOf(m mapping) int {
 	targets := aliases(m.target)
 	for _, target := range targets {
-		if i := slices.Index(t.branches, target); i >= 0 {
+		if i, ok := t.indexes[target]; ok && (target == m.target || t.branches[i] == target) {
 			return i
 		}
 	}
@@ -89,9 +114,6 @@ func (t *tagging) branchOf(m mapping) int {
 		return slices.ContainsFunc(aliases(s), func(alias *model.Schema) bool {
 			return slices.Contains(targets, alias) || m.target == nil && alias.Name != "" && alias.Name == m.at.Str()
 		})
-	}
-	if i := slices.IndexFunc(t.branches, func(b *model.Schema) bool { return b.Ref != nil && b.Ref == m.target }); i >= 0 {
-		return i
 	}
 	if i := slices.IndexFunc(t.branches, isTarget); i >= 0 {
 		return i
@@ -101,6 +123,26 @@ func (t *tagging) branchOf(m mapping) int {
 			return isTarget(part) || slices.ContainsFunc(part.OneOf, isTarget) || slices.ContainsFunc(part.AnyOf, isTarget)
 		})
 	})
+}
+
+// tagExtensions are the keys with which other tools give a child its discriminator's value.
+var tagExtensions = []string{"x-discriminator-value", "x-ms-discriminator-value", "x-class"}
+
+// declaredTag returns the value of such a key on a branch, or on the schema that it stands for.
+func declaredTag(branch *model.Schema) locatedNode {
+	for _, s := range aliases(branch) {
+		for _, key := range tagExtensions {
+			if value := s.Node.Get(key); value != nil && value.Kind != source.Null && value.Kind < source.Array {
+				at := keywordOf(s, key)
+				at.Node = value
+				return at
+			}
+		}
+		if s.Keywords()&^model.TypeKeyword != model.PartKeywords {
+			break // s extends the next schema, and does not inherit its value
+		}
+	}
+	return locatedNode{}
 }
 
 func nameOfBranch(branch *model.Schema) string {
@@ -171,14 +213,15 @@ func (f tagFinder) ofValue(s *model.Schema) tag {
 // either returns the values of all branches, if each lists its own.
 func either(branches []*model.Schema, of func(*model.Schema) tag) tag {
 	var t tag
+	seen := map[string]bool{}
 	for _, branch := range branches {
 		values := of(branch).values
 		if values == nil {
 			return tag{}
 		}
 		for _, value := range values {
-			if !slices.Contains(t.values, value) {
-				t.values = append(t.values, value)
+			if !seen[value] {
+				t.values, seen[value] = append(t.values, value), true
 			}
 		}
 	}
@@ -190,6 +233,7 @@ func (t *tag) narrow(other tag) {
 	if t.values == nil {
 		t.values = other.values
 	} else if other.values != nil {
-		t.values = slices.DeleteFunc(slices.Clone(t.values), func(value string) bool { return !slices.Contains(other.values, value) })
+		allowed := setOf(other.values)
+		t.values = slices.DeleteFunc(slices.Clone(t.values), func(value string) bool { return !allowed[value] })
 	}
 }

@@ -48,7 +48,7 @@ type Operation struct {
 	// and path where operationId is missing or repeated.
 	ID     string
 	Pos    source.Position
-	Method string // in upper case
+	Method string // as it is sent
 	// Path is the key as written, which may include a query string or a fragment. For a
 	// webhook it is the name, and for a callback the URL expression.
 	Path string
@@ -127,8 +127,20 @@ type Response struct {
 	Description string
 	// Component is the key under components.responses, where it came from there.
 	Component string
-	Headers   []*Parameter
-	Content   []*Media
+	// GoName is x-go-name, which takes the place of Component in Go names.
+	GoName  string
+	Links   []*Link
+	Headers []*Parameter
+	Content []*Media
+}
+
+// Link is one entry of a response's links.
+type Link struct {
+	Name string
+	// Node is the link as written.
+	Node *source.Node
+	// Operation is the link's target, or nil if that is not in the contract.
+	Operation *Operation
 }
 
 // Media is one media type of a body or a response.

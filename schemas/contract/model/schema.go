@@ -139,10 +139,13 @@ type Dependency struct {
 }
 
 // Discriminator selects the one branch of a union that an object is checked
-// against. Every branch has at least one case.
+// against. Every branch but the default one has at least one case.
 type Discriminator struct {
 	Property string
 	Cases    []Case
+	// If HasDefault is set, an object without the property, or with a value that has no case, selects the branch Default.
+	HasDefault bool
+	Default    int
 }
 
 // Case maps one value of a union's tag to a branch.

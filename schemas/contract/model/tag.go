@@ -93,5 +93,12 @@ func (d *Discriminator) Excludes(branch int, object *source.Node) bool {
 	if d == nil || object.Get(d.Property) == nil {
 		return false
 	}
-	return !slices.Contains(d.Cases, Case{Value: string(object.Get(d.Property).JSON()), Branch: branch})
+	value := string(object.Get(d.Property).JSON())
+	if i := slices.IndexFunc(d.Cases, func(c Case) bool { return c.Value == value }); i >= 0 {
+		return d.Cases[i].Branch != branch
+	}
+	return !d.IsDefault(branch)
 }
+
+// IsDefault reports whether a branch gets the objects that no case selects.
+func (d *Discriminator) IsDefault(branch int) bool { return d.HasDefault && d.Default == branch }

@@ -211,6 +211,14 @@ func dispatch(d *model.Discriminator, branches []*jsonschema.Schema) *jsonschema
 		arm.If, arm.Then = tagged(d.Property, tag), branches[c.Branch]
 		known.AnyOf, t.AllOf = append(known.AnyOf, arm.If), append(t.AllOf, arm)
 	}
+	if d.HasDefault {
+		other := blank()
+		other.If, other.Else = known, branches[d.Default]
+		if len(d.Cases) == 0 {
+			other = branches[d.Default]
+		}
+		known = other
+	}
 	t.AllOf = append(t.AllOf, known)
 	return t
 }

@@ -168,6 +168,9 @@ func (l *partList) applicators() {
 		union := Part{Owner: s, Keyword: keyword}
 		if d := union.Discriminator(); d != nil {
 			union.Value = fmt.Sprintf("%q %v", d.Property, d.Cases)
+			if d.HasDefault {
+				union.Value += fmt.Sprint(" else ", d.Default)
+			}
 		}
 		if len(union.Branches()) > 0 {
 			l.add(union)
@@ -227,9 +230,13 @@ func (sp *Space) Tagged(union Part, branch int) *model.Schema {
 	}
 	var tags [][]byte
 	for _, c := range d.Cases {
-		if c.Branch == branch {
+		// The default branch gets all but the tags of the others.
+		if (c.Branch == branch) != d.IsDefault(branch) {
 			tags = append(tags, []byte(c.Value))
 		}
+	}
+	if d.IsDefault(branch) {
+		return sp.Derive(model.Schema{Properties: []model.Property{{Name: d.Property, Schema: sp.Not(sp.Among(tags...))}}})
 	}
 	return sp.Derive(model.Schema{Required: []string{d.Property}, Properties: []model.Property{{Name: d.Property, Schema: sp.Among(tags...)}}})
 }

@@ -25,6 +25,9 @@ func (w *writer) schema(s *model.Schema) {
 		for _, c := range tag.Cases {
 			rows = append(rows, []string{markdown.Code(c.Value), w.typeOf(flat.Branches()[c.Branch], 1)})
 		}
+		if tag.HasDefault {
+			rows = append(rows, []string{"Any other value, or none", w.typeOf(flat.Branches()[tag.Default], 1)})
+		}
 		w.block(markdown.Table([]string{markdown.Code(tag.Property), "Branch"}, rows))
 	}
 	w.properties(s)

@@ -147,6 +147,9 @@ func (g *graph) describeUnion(c *Change, u *union) {
 			for _, entry := range d.Cases {
 				tags[s] = append(tags[s], fmt.Sprintf("%s=%s for %s", d.Property, entry.Value, g.branchName(part.Branches()[entry.Branch])))
 			}
+			if d.HasDefault {
+				tags[s] = append(tags[s], fmt.Sprintf("any other %s for %s", d.Property, g.branchName(part.Branches()[d.Default])))
+			}
 		}
 	}
 	describeLists(c, "the discriminator", exclusiveEntries(tags))

@@ -96,6 +96,10 @@ func (u *union) sameTags(s side) bool {
 	if from == nil || to == nil {
 		return to == nil
 	}
+	// A new case takes its values away from the default branch.
+	if from.HasDefault && (!to.IsDefault(u.counterpart[s][from.Default]) || len(from.Cases) != len(to.Cases)) {
+		return false
+	}
 	return from.Property == to.Property && !slices.ContainsFunc(from.Cases, func(c model.Case) bool {
 		return !slices.Contains(to.Cases, model.Case{Value: c.Value, Branch: u.counterpart[s][c.Branch]})
 	})
