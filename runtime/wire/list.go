@@ -52,32 +52,29 @@ func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, n
 func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
 	s := spareOf[T](d.spares.at(len(d.path)))
 	var a ArrayReader
-	items, count, size := s.items, 0, sizeOf[T]()
+	count := 0
 	for a.Open(d); a.Next(); count++ {
-		if count >= len(items) {
-			capacity := a.capacity(size)
+		if count >= len(s.items) {
+			capacity := a.capacity(sizeOf[T]())
 			if capacity == 0 {
 				break
 			}
 			grown := make([]T, capacity)
-			copy(grown, items)
-			clear(items)
-			items = grown
-			if !a.counted {
-				s.items = items
-			}
+			copy(grown, s.items)
+			s.items = grown
 		}
-		if item := &items[count]; read != nil {
+		if item := &s.items[count]; read != nil {
 			*item = read(d)
 		} else {
 			decode(item, d)
 		}
 	}
-	items = items[:count]
+	items := s.items[:count]
 	if a.counted {
+		s.items = nil
 		return items
 	}
-	d.spend(count * size)
+	d.spend(count * sizeOf[T]())
 	result := make([]T, len(items))
 	copy(result, items)
 	clear(items)
@@ -99,7 +96,7 @@ func (a *ArrayReader) capacity(size int) int {
 	for c := (cursor{data: d.data, value: d.pos}); count <= a.n.maxItems && c.next(d.skipValue(c.value)); {
 		count++
 	}
-	if count <= a.n.maxItems && d.spend(count*size) {
+	if count <= a.n.maxItems && d.afford(count*size) {
 		a.counted = true
 		return count
 	}
@@ -112,7 +109,7 @@ func (a *ArrayReader) capacity(size int) int {
 // Rest reads an item after a tuple's fields, and appends it to *items.
 func Rest[T any](a *ArrayReader, items *[]T, read func(*Decoder) T) {
 	// append leaves up to half of the room unused.
-	if a.Index >= a.n.maxItems || !a.d.spend(2*sizeOf[T]()) {
+	if a.Index >= a.n.maxItems || !a.d.afford(2*sizeOf[T]()) {
 		a.d.Skip()
 		return
 	}

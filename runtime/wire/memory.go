@@ -11,14 +11,18 @@ import (
 // size in Go. Strings, bytes and raw values take no more than their text, so the text counts
 // instead, once for each branch of an anyOf that holds it.
 
-// spend counts bytes that are about to be allocated, and reports whether the limit allows them.
-func (d *Decoder) spend(bytes int) bool {
+// spend counts bytes that are about to be allocated. Past the limit, it stops the decoder.
+func (d *Decoder) spend(bytes int) {
 	d.memoryLeft -= bytes
 	if d.memoryLeft < 0 {
 		d.outOfMemory()
-		return false
 	}
-	return true
+}
+
+// afford is spend for an allocation that is made only if it returns true.
+func (d *Decoder) afford(bytes int) bool {
+	d.spend(bytes)
+	return !d.stopped
 }
 
 // spendOnce is spend for what reserve must not count again, such as text. A negative amount returns

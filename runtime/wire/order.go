@@ -80,47 +80,56 @@ func (s *sorter) pop(names []string) {
 	s.names, s.ranks = s.names[:start], s.ranks[:start]
 }
 
-// sort returns the indexes of names in order, each in the bits of indexMask. The other bits are the
-// first bytes of the name, because integers sort several times as fast as strings.
+// sort returns the indexes of names in order, each in the bits of indexMask.
 func (s *sorter) sort(names []string) (order []uint64, indexMask uint64) {
 	order, indexMask = s.ranks[len(s.ranks)-len(names):], 1<<bits.Len(uint(len(names)-1))-1
-	common := commonPrefix(names)
-	for i, name := range names {
-		order[i] = firstBytes(name[common:])&^indexMask | uint64(i)
+	for i := range order {
+		order[i] = uint64(i)
 	}
-	slices.Sort(order)
-	for start, end := 0, 1; end <= len(order); end++ {
-		if end < len(order) && order[end]^order[start] <= indexMask {
-			continue
-		}
-		if end-start > 1 {
-			slices.SortFunc(order[start:end], func(a, b uint64) int { return strings.Compare(names[a&indexMask], names[b&indexMask]) })
-		}
-		start = end
-	}
+	sortRanks(order, names, indexMask, 3)
 	return order, indexMask
 }
 
-// commonPrefix returns the length of the prefix that all names share.
-func commonPrefix(names []string) int {
-	prefix := names[0]
-	for _, name := range names[1:] {
-		i := 0
-		for i < len(prefix) && i < len(name) && prefix[i] == name[i] {
-			i++
-		}
-		if i == 0 {
-			return 0
-		}
-		prefix = prefix[:i]
+// sortRanks sorts indexes of names. Beside each it puts the first bytes in which the names differ,
+// because integers sort several times as fast as strings. Ties get more such rounds.
+func sortRanks(order []uint64, names []string, indexMask uint64, rounds int) {
+	if rounds == 0 {
+		slices.SortFunc(order, func(a, b uint64) int { return strings.Compare(names[a&indexMask], names[b&indexMask]) })
+		return
 	}
-	return len(prefix)
+	prefix := names[order[0]&indexMask]
+	for i := 1; i < len(order) && prefix != ""; i++ {
+		prefix = commonPrefix(prefix, names[order[i]&indexMask])
+	}
+	for i, rank := range order {
+		order[i] = firstBytes(names[rank&indexMask][len(prefix):])&^indexMask | rank&indexMask
+	}
+	slices.Sort(order)
+	for start, end := 0, 0; start < len(order); start = end {
+		for end = start + 1; end < len(order) && order[end]^order[start] <= indexMask; {
+			end++
+		}
+		if end-start > 1 {
+			sortRanks(order[start:end], names, indexMask, rounds-1)
+		}
+	}
+}
+
+func commonPrefix(a, b string) string {
+	if strings.HasPrefix(b, a) {
+		return a
+	}
+	i := 0
+	for i < len(a) && i < len(b) && a[i] == b[i] {
+		i++
+	}
+	return a[:i]
 }
 
 // firstBytes returns the first eight bytes of text as an integer that sorts as they do.
 func firstBytes(text string) (first uint64) {
 	if len(text) >= 8 {
-		return binary.BigEndian.Uint64([]byte(text))
+		return binary.BigEndian.Uint64([]byte(text[:8]))
 	}
 	for i := range len(text) {
 		first = first<<8 | uint64(text[i])

@@ -338,7 +338,7 @@ func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) 
 func (d *Decoder) ReadForeign(target any) {
 	start, n, violationCount := d.pos, d.current, d.violationCount
 	d.Skip()
-	if d.violationCount != violationCount || d.stopped || !d.spend(foreignSize(reflect.TypeOf(target).Elem(), d.data[start:d.pos])) {
+	if d.violationCount != violationCount || d.stopped || !d.afford(foreignSize(reflect.TypeOf(target).Elem(), d.data[start:d.pos])) {
 		return
 	}
 	if json.Unmarshal(d.data[start:d.pos], target) != nil {

@@ -65,6 +65,14 @@ func (o *ObjectReader) Kept() json.RawMessage {
 	return bytes.Clone(o.takeCollected())
 }
 
+// KeptString is Kept for a field that is a string.
+func (o *ObjectReader) KeptString() string {
+	if o.collected == 0 {
+		return ""
+	}
+	return string(o.takeCollected())
+}
+
 // Retained returns the members that Retain collected, as an object, or "".
 func (o *ObjectReader) Retained() string {
 	if !o.retaining {
@@ -80,6 +88,13 @@ func (o *ObjectReader) Retained() string {
 func (e *Encoder) Kept(kept json.RawMessage) {
 	if len(kept) > 0 && (e.Request() || e.writesKept) {
 		e.members(kept)
+	}
+}
+
+// KeptString is Kept for a field that is a string.
+func (e *Encoder) KeptString(kept string) {
+	if kept != "" {
+		e.Kept([]byte(kept))
 	}
 }
 

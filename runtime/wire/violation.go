@@ -113,6 +113,9 @@ func (d *Decoder) tooDeep() {
 	d.abort("limit", d.pos, "is nested more than "+strconv.Itoa(d.maxDepth)+" deep")
 }
 
+// outOfMemory is not inlined, so that spend can be.
+//
+//go:noinline
 func (d *Decoder) outOfMemory() {
 	d.abort("limit", d.pos, "is past the memory that one value may take")
 }

@@ -102,6 +102,14 @@ func keepsUndeclared(decl *shape.Decl) bool {
 	return decl.Form == shape.Struct && decl.Received && (decl.Open || decl.Purpose == "") && (decl.Rest == nil || decl.MatchedOnly)
 }
 
+// keptMethod names the methods of wire that read and write a struct's Undeclared.
+func keptMethod(decl *shape.Decl) string {
+	if decl.Open {
+		return "Kept"
+	}
+	return "KeptString"
+}
+
 func keepsUnknown(decl *shape.Decl) bool {
 	return decl.Received && (decl.Form == shape.OneOf || decl.Form == shape.AnyOf)
 }

@@ -110,11 +110,8 @@ func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 	otherwise := of(o).Dot("Drop").Call()
 	var after []jen.Code
 	if keepsUndeclared(decl) {
-		kept := of(o).Dot("Kept").Call()
-		if !decl.Open {
-			kept = jen.String().Call(kept)
-		}
-		otherwise, after = of(o).Dot("Keep").Call(), append(after, jen.Id("v").Dot(shape.UndeclaredField).Op("=").Add(kept))
+		otherwise = of(o).Dot("Keep").Call()
+		after = append(after, jen.Id("v").Dot(shape.UndeclaredField).Op("=").Add(o).Dot(keptMethod(decl)).Call())
 	}
 	if decl.Retained != nil {
 		otherwise = jen.If(jen.Op("!").Add(o).Dot("Retain").Call()).Block(otherwise)

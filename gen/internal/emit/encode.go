@@ -68,11 +68,7 @@ func (e *Emitter) encodeStruct(decl *shape.Decl) (body []jen.Code) {
 		body = append(body, enc().Dot("Retained").Call(jen.Id("v").Dot(decl.Retained.String())))
 	}
 	if keepsUndeclared(decl) {
-		kept := jen.Id("v").Dot(shape.UndeclaredField)
-		if !decl.Open {
-			kept = jen.Index().Byte().Call(kept)
-		}
-		body = append(body, enc().Dot("Kept").Call(kept))
+		body = append(body, enc().Dot(keptMethod(decl)).Call(jen.Id("v").Dot(shape.UndeclaredField)))
 	}
 	return append(body, enc().Dot("CloseObject").Call(jen.Id("start")))
 }

@@ -204,6 +204,9 @@ func (b *Builder) reusablePart(s *model.Schema) *model.Schema {
 			if !b.extendsForeign(s, part) {
 				return part
 			}
+			if b.hasOpaquePart(part) {
+				return nil // no other part has room for its keys
+			}
 		case !b.sameShape(s, part, 0):
 		case b.namedLabel(part) != "":
 			return part

@@ -36,6 +36,11 @@ paths:
       operationId: echoOpen
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Open'}}}}
       responses: {'200': {description: Echoed, content: {application/json: {schema: {$ref: '#/components/schemas/Open'}}}}}
+  /closed:
+    post:
+      operationId: echoClosed
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Closed'}}}}
+      responses: {'200': {description: Echoed, content: {application/json: {schema: {$ref: '#/components/schemas/Closed'}}}}}
   /wides:
     post:
       operationId: echoWides
@@ -150,6 +155,7 @@ components:
         - properties: {kids: {type: array, contains: {$ref: '#/components/schemas/Unevaluated'}}}
     Keys: {type: object, propertyNames: {maxLength: 9}, additionalProperties: {type: integer}}
     Open: {type: object, properties: {tag: {type: string}}}
+    Closed: {type: object, additionalProperties: false, properties: {tag: {type: string}}}
     Wides: {type: array, items: {$ref: '#/components/schemas/Wide'}}
     NullWides: {type: array, items: {anyOf: [{$ref: '#/components/schemas/Wide'}, {type: 'null'}]}}
     Holders: {type: array, items: {type: object, properties: {w: {$ref: '#/components/schemas/Wide'}}}}
@@ -163,6 +169,16 @@ components:
     Aged:
       type: object
       properties: {age: {type: integer}, kin: {type: array, items: {$ref: '#/components/schemas/Aged'}}, notes: {type: object, additionalProperties: {type: string}}}
+    Team:
+      anyOf:
+        - {type: object, properties: {name: {type: string}, id: {type: string, format: uuid}, tags: {type: array, items: {type: string}}, kin: {type: array, items: {$ref: '#/components/schemas/Open'}}}}
+        - {type: object, properties: {name: {type: string}, id: {type: string}, tags: {type: array, items: {type: string}}, kin: {type: array, items: {$ref: '#/components/schemas/Aged'}}}}
+    Teams: {type: array, items: {$ref: '#/components/schemas/Team'}}
+    FewWides: {type: array, maxItems: 10, items: {$ref: '#/components/schemas/Wide'}}
+    Tree:
+      anyOf:
+        - {title: Fork, type: object, properties: {kids: {type: array, items: {$ref: '#/components/schemas/Tree'}}}}
+        - {type: object}
     Secret:
       type: object
       properties: {name: {type: string}, pin: {type: string, writeOnly: true}}

@@ -46,6 +46,8 @@ func (service) EchoKeys(_ context.Context, v api.Keys) (api.Keys, error) { retur
 
 func (service) EchoOpen(_ context.Context, v *api.Open) (*api.Open, error) { return v, nil }
 
+func (service) EchoClosed(_ context.Context, v *api.Closed) (*api.Closed, error) { return v, nil }
+
 func (service) EchoWides(_ context.Context, v api.Wides) (api.Wides, error) { return v, nil }
 
 func (service) EchoNullWides(_ context.Context, v api.NullWides) (api.NullWides, error) {
