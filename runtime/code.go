@@ -60,7 +60,8 @@ func newCode(name string, status int, title string) Code {
 // Name returns the code as it is sent, such as "RESOURCE_NOT_FOUND".
 func (c Code) Name() string { return bridge.Code(c).Row().Name }
 
-// Status returns the HTTP status with which the code is served.
+// Status returns the HTTP status with which the code is served. It is 0 if the ledger
+// gives none. A client can still recognise such a code, but a handler cannot return it.
 func (c Code) Status() int { return bridge.Code(c).Row().Status }
 
 // Title returns the sentence that callers see.
@@ -178,7 +179,7 @@ type answerer interface {
 func (c *Catalog) ErrorFor(err error) (answer *Error, known bool) {
 	if found, ok := errors.AsType[answerer](err); ok {
 		e := found.answer()
-		if e != nil && (slices.Contains(builtinCodes, e.code) || slices.Contains(c.Errors, e.code)) {
+		if e != nil && e.code.Status() != 0 && (slices.Contains(builtinCodes, e.code) || slices.Contains(c.Errors, e.code)) {
 			return e, true
 		}
 	}

@@ -41,7 +41,7 @@ func generate(p *project.Project, c *model.Contract, findings finding.List) (Res
 	if err != nil {
 		return result, err
 	}
-	if plan.Module == nil && len(plan.files) == 0 && plan.previous.Reference == "" {
+	if plan.Module == nil && len(plan.files) == 0 && plan.previous.Reference == "" && p.Config.Errors == nil {
 		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
 	}
 	changes, stubs, err := result.prepare(plan)

@@ -75,8 +75,10 @@ func (p *Plan) previousFiles() ([]string, error) {
 		names = append(names, p.previous.Reference)
 	}
 	var folders []string
-	if p.Module != nil {
+	if p.Module != nil || p.project.Config.Errors != nil {
 		names = append(names, ledgerfile.Routes, ledgerfile.Errors, ledgerfile.Reference)
+	}
+	if p.Module != nil {
 		if p.Code != nil {
 			folders = append(folders, config.Output)
 		}

@@ -30,7 +30,7 @@ import (
 
 // Plan is what charter gen would write.
 type Plan struct {
-	// Module is nil where the project is in none. Then only the Markdown reference is planned.
+	// Module is nil where the project is in none. Then no Go code is planned.
 	Module *gomod.Module
 	// Code is nil where there is no module, no Go is wanted, or Findings hold an error.
 	Code *gen.Output
@@ -63,13 +63,14 @@ func newPlan(p *project.Project, c *model.Contract, module *gomod.Module) (*Plan
 	if name := p.Config.Generate.Reference; name != "" {
 		plan.files[name] = disk.MarkPage(name, reference.Markdown(c))
 	}
-	if module == nil || len(p.Config.Generate.Parts) == 0 {
+	if module != nil && len(p.Config.Generate.Parts) > 0 {
+		if err := plan.addCode(); err != nil || plan.Code == nil {
+			return plan, err
+		}
+	} else if p.Config.Errors == nil {
 		return plan, nil
 	}
-	if err := plan.addCode(); err != nil || plan.Code == nil {
-		return plan, err
-	}
-	ledger, err := ledgerfile.Files(c)
+	ledger, err := ledgerfile.Files(c, plan.Code == nil)
 	maps.Copy(plan.files, ledger)
 	return plan, err
 }

@@ -108,7 +108,7 @@ func (c *responseCheck) knownProblem(body []byte) (known bool) {
 	case !known:
 	case !isBuiltin(c.code) && !slices.Contains(c.route.Errors, name):
 		c.in.refuseBody("/code", "code", "is "+name+", which the operation does not list in x-charter-errors")
-	case c.code.Status() != c.status:
+	case c.code.Status() != 0 && c.code.Status() != c.status:
 		c.in.refuseBody("/code", "code", "is "+name+", whose status is "+strconv.Itoa(c.code.Status()))
 	}
 	return known

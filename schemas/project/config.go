@@ -36,6 +36,10 @@ type Config struct {
 	Imports  []string `json:"imports"`
 	Docs     []Docs   `json:"docs"`
 	Generate Generate `json:"generate"`
+	// Errors is nil if the file has no such key.
+	Errors *Errors `json:"errors"`
+	// Rules gives rules another severity: error, warning, note or off.
+	Rules map[rule.ID]finding.Severity `json:"rules"`
 	// Map maps URL prefixes to folders.
 	Map map[string]string `json:"map"`
 	// Dialect applies to a schema file that has no $schema.
@@ -52,6 +56,20 @@ type Docs struct {
 	// Pos and UnionPos are the positions of the two values.
 	Pos      source.Position `json:"-"`
 	UnionPos source.Position `json:"-"`
+}
+
+// Errors says how a codebase handles error codes of its own.
+type Errors struct {
+	// Carriers name the struct fields, parameters and types in which the codes travel.
+	Carriers []string `json:"carriers"`
+}
+
+// Carriers returns errors.carriers.
+func (c *Config) Carriers() []string {
+	if c.Errors == nil {
+		return nil
+	}
+	return c.Errors.Carriers
 }
 
 // Generate says what charter gen writes.

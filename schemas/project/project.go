@@ -214,7 +214,10 @@ func (p *Project) Options() load.Options {
 
 func (p *Project) ownOptions() load.Options {
 	dialect, _ := load.ParseDialect(p.Config.Dialect) // the configuration's schema has checked it
-	return load.Options{Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map, Overlays: p.overlays()}
+	return load.Options{
+		Root: p.Root, FS: p.fsys, Dialect: dialect, Map: p.Config.Map, Overlays: p.overlays(),
+		RequireStatus: p.Config.Node != nil && p.Config.Errors == nil,
+	}
 }
 
 // Load reads the contract. It is never nil, but is incomplete if a finding is an error.

@@ -31,8 +31,9 @@ type header struct {
 	Version int    `json:"version"`
 }
 
-// Files returns the ledger files by name. A contract with only schemas has none.
-func Files(c *model.Contract) (map[string][]byte, error) {
+// Files returns the ledger files by name. A contract with only schemas has none. With ownBody,
+// the service writes its errors itself, so the callers' page describes only the contract's codes.
+func Files(c *model.Contract, ownBody bool) (map[string][]byte, error) {
 	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
 		return nil, nil
 	}
@@ -48,7 +49,7 @@ func Files(c *model.Contract) (map[string][]byte, error) {
 		header
 		Errors []codeRow `json:"errors"`
 	}{head, rows})
-	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: reference(rows)}, err
+	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: reference(rows, ownBody)}, err
 }
 
 // encode returns value as JSON, and validates it against the file's published schema.
@@ -83,10 +84,11 @@ func catalog(c *model.Contract) routes.Catalog {
 
 type codeRow struct {
 	Code        string   `json:"code"`
-	Status      int      `json:"status"`
+	Status      int      `json:"status,omitempty"`
 	Title       string   `json:"title"`
 	Description string   `json:"description,omitempty"`
 	Standard    bool     `json:"standard,omitempty"`
+	EveryRoute  bool     `json:"everyRoute,omitempty"`
 	Owners      []string `json:"owners,omitempty"`
 	Waiver      *waiver  `json:"waiver,omitempty"`
 
@@ -110,7 +112,7 @@ func codeRows(c *model.Contract) []codeRow {
 		}
 	}
 	for _, code := range c.Errors {
-		row := codeRow{Code: code.Code, Status: code.Status, Title: code.Title, Description: code.Description, routes: listedBy[code.Code]}
+		row := codeRow{Code: code.Code, Status: code.Status, Title: code.Title, Description: code.Description, EveryRoute: code.EveryRoute, routes: listedBy[code.Code]}
 		for _, owner := range code.Owners {
 			row.Owners = append(row.Owners, owner.Name)
 		}

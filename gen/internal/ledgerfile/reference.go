@@ -1,29 +1,38 @@
 package ledgerfile
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/markdown"
 )
 
-// reference returns the page that tells callers what each code means.
-func reference(rows []codeRow) []byte {
+// reference returns the page that tells callers what each code means. It leaves out the owners, which are internal.
+func reference(rows []codeRow, ownBody bool) []byte {
 	var own, standard [][]string
 	for _, row := range rows {
-		cells := []string{markdown.Code(row.Code), strconv.Itoa(row.Status), markdown.Text(row.Title)}
+		cells := []string{markdown.Code(row.Code), model.StatusText(row.Status), markdown.Text(row.Title)}
 		if row.Standard {
 			standard = append(standard, cells)
 			continue
 		}
-		own = append(own, append(cells, markdown.Text(row.Description), codeList(row.routes), codeList(row.Owners)))
+		routes := codeList(row.routes)
+		if row.EveryRoute {
+			routes = "any"
+		}
+		own = append(own, append(cells, markdown.Text(row.Description), routes))
 	}
-	blocks := []string{"# Error codes", "A failure is an RFC 9457 `application/problem+json` body. Its `code` is one of these."}
+	blocks := []string{"# Error codes"}
+	if !ownBody {
+		blocks = append(blocks, "A failure is an RFC 9457 `application/problem+json` body. Its `code` is one of these.")
+	}
 	if own != nil {
-		blocks = append(blocks, "## Codes of this API", markdown.Table([]string{"Code", "Status", "Title", "Description", "Routes", "Owners"}, own))
+		blocks = append(blocks, "## Codes of this API", markdown.Table([]string{"Code", "Status", "Title", "Description", "Routes"}, own))
 	}
-	blocks = append(blocks, "## Standard codes", "Any route can answer with these.", markdown.Table([]string{"Code", "Status", "Title"}, standard))
+	if !ownBody {
+		blocks = append(blocks, "## Standard codes", "Any route can answer with these.", markdown.Table([]string{"Code", "Status", "Title"}, standard))
+	}
 	for i, block := range blocks {
 		blocks[i] = strings.TrimSpace(block)
 	}

@@ -16,6 +16,9 @@ func (p printer) errorValues(f *jen.File) {
 	for _, e := range p.Errors {
 		name, code := e.Name.String(), e.Code
 		comment := name + " is " + code.Name() + ", with the status " + strconv.Itoa(code.Status()) + ": " + code.Title()
+		if code.Status() == 0 {
+			comment = name + " is " + code.Name() + ", which has no status, so a handler cannot return it: " + code.Title()
+		}
 		if e.Row == nil {
 			standard = append(standard, emit.Comment(comment).Id(name).Op("=").Add(p.Runtime("Err"+names.Words(code.Name()))))
 			continue

@@ -18,7 +18,7 @@ func (c *comparison) ledger() {
 		change := Change{Pos: row.Pos, code: row.Code}
 		facts := []string{row.Code}
 		switch {
-		case impl.IsStandardCode(row.Code), old != nil && now != nil && old.Status == now.Status:
+		case impl.IsStandardCode(row.Code), old != nil && now != nil && (old.Status == now.Status || old.Status == 0):
 			return
 		case old == nil:
 			change.Rule, change.Kind, change.Message = rule.CodeAdded, Widening, "the error code was added"
@@ -27,7 +27,7 @@ func (c *comparison) ledger() {
 			change.Breaking, change.Removed = true, true
 		default:
 			change.Rule, change.Kind, change.Breaking = rule.CodeStatusChanged, Both, true
-			change.Message = fmt.Sprintf("its status went from %d to %d", old.Status, now.Status)
+			change.Message = fmt.Sprintf("its status went from %s to %s", model.StatusText(old.Status), model.StatusText(now.Status))
 			facts = append(facts, strconv.Itoa(old.Status), strconv.Itoa(now.Status))
 		}
 		c.add(change, row.Code, facts...)

@@ -161,7 +161,7 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 func (k *checker) problemSchema(op *model.Operation, status string) *model.Schema {
 	var codes []*source.Node
 	add := func(name string, codeStatus int) {
-		if strconv.Itoa(codeStatus) == status {
+		if strconv.Itoa(codeStatus) == status || codeStatus == 0 && status >= "4" {
 			codes = append(codes, &source.Node{Kind: source.String, Text: name})
 		}
 	}

@@ -23,7 +23,7 @@ func (w *writer) problemSchema() *source.Node {
 	var table strings.Builder
 	table.WriteString("\n\n| Code | Status | Title |\n|---|---|---|")
 	row := func(name string, status int, title string) {
-		fmt.Fprintf(&table, "\n| %s | %d | %s |", tableCell.Replace(name), status, tableCell.Replace(title))
+		fmt.Fprintf(&table, "\n| %s | %s | %s |", tableCell.Replace(name), model.StatusText(status), tableCell.Replace(title))
 	}
 	for _, code := range runtime.StandardCodes() {
 		row(code.Name(), code.Status(), code.Title())
@@ -41,7 +41,11 @@ var tableCell = strings.NewReplacer("|", `\|`, "\n", " ", "<", "&lt;")
 func (w *writer) errorCodes() *source.Node {
 	codes := newObject()
 	for _, code := range w.contract.Errors {
-		codes.set(code.Code, newObject().number("status", strconv.Itoa(code.Status)).text("title", code.Title).text("description", code.Description).Node)
+		row := newObject()
+		if code.Status != 0 {
+			row = row.number("status", strconv.Itoa(code.Status))
+		}
+		codes.set(code.Code, row.text("title", code.Title).text("description", code.Description).Node)
 	}
 	return codes.Node
 }
@@ -75,7 +79,7 @@ func (w *writer) addProblemResponses(responses object, op *model.Operation) {
 	for _, code := range w.contract.Errors {
 		status, line := strconv.Itoa(code.Status), fmt.Sprintf("`%s`: %s", code.Code, code.Title)
 		switch {
-		case !slices.ContainsFunc(op.Errors, func(m model.Mention) bool { return m.Name == code.Code }):
+		case code.Status == 0, !slices.ContainsFunc(op.Errors, func(m model.Mention) bool { return m.Name == code.Code }):
 		case added[status] != nil:
 			added[status].Get("description").Text += "\n\n" + line
 		case responses.Get(status) == nil && responses.Get(status[:1]+"XX") == nil:

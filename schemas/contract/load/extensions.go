@@ -3,9 +3,7 @@ package load
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/model"
@@ -28,8 +26,8 @@ func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionLocations says where each of charter's extensions belongs.
 var extensionLocations = map[string]string{
-	"x-charter-errors":   "the document or an operation",
 	EnforcedMark:         "a header parameter",
+	"x-charter-errors":   "the document, an operation, or a source that has no other key",
 	"x-charter-version":  "a schema",
 	"x-charter-planned":  "an operation or a schema",
 	"x-charter-audience": "an operation",
@@ -108,44 +106,6 @@ func (r *schemaReader) readValueNotes(v locatedNode, set func(*model.ValueNote, 
 		note := r.s.ValueNotes[values.Items[i]]
 		set(&note, text.Str())
 		setKey(&r.s.ValueNotes, values.Items[i], note)
-	}
-}
-
-// errorCodes reads the document's x-charter-errors.
-func (l *loader) errorCodes(v locatedNode) {
-	for entry := range l.expect(v, source.Object).children() {
-		row := l.expect(entry, source.Object)
-		l.rejectUnknownKeys(row, "status", "title", "description", "owners", "waiver")
-		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.readLenientString(row.get("description")), Owners: l.readNames(row.get("owners"))}
-		status := row.get("status")
-		code.Status, _ = strconv.Atoi(l.readString(status))
-		if code.Status < 400 || code.Status > 599 {
-			l.fail(rule.ExtensionInvalid, status, "Write a row such as {status: 409, title: The order is locked, owners: [orders]}.", "the status of %s must be from 400 to 599", code.Code)
-		}
-		code.Title = cmp.Or(l.readLenientString(row.get("title")), http.StatusText(code.Status))
-		if waiver := l.expect(row.get("waiver"), source.Object); waiver.Node != nil {
-			l.rejectUnknownKeys(waiver, "shadows", "reason")
-			code.Waiver = &model.Waiver{Pos: waiver.key, Shadows: l.readString(waiver.get("shadows")), Reason: l.readLenientString(waiver.get("reason"))}
-		}
-		l.addErrorCode(entry, code)
-	}
-}
-
-// addErrorCode lets several documents declare a code, if they agree on it.
-func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
-	first := l.codes[code.Code]
-	switch {
-	case first == nil:
-		setKey(&l.codes, code.Code, code)
-		l.contract.Errors = append(l.contract.Errors, code)
-	case first.Status != code.Status || first.Title != code.Title:
-		l.fail(rule.ExtensionInvalid, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
-	default:
-		for _, owner := range code.Owners {
-			if !slices.ContainsFunc(first.Owners, func(known model.Mention) bool { return known.Name == owner.Name }) {
-				first.Owners = append(first.Owners, owner)
-			}
-		}
 	}
 }
 

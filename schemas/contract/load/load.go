@@ -35,6 +35,8 @@ type Options struct {
 	Overlays Overlays
 	// Imports are each listed after those that they import.
 	Imports []Import
+	// RequireStatus makes it an error if a row of x-charter-errors has no status.
+	RequireStatus bool
 }
 
 // Sources loads files into one contract. The contract is never nil, but it is
@@ -57,6 +59,7 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	}
 	l.readOtherSources(sources)
 	l.addImportedCodes(importedCodes)
+	l.listCodesOfEveryRoute()
 	l.checkOverlaysUsed()
 	return l.finish()
 }
@@ -64,7 +67,11 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 // readOtherSources reads the sources that are not OpenAPI documents.
 func (l *loader) readOtherSources(sources []*file) {
 	for _, f := range sources {
-		if f.OpenAPI == "" {
+		switch {
+		case f.OpenAPI != "":
+		case hasOnlyErrorCodes(f.Root):
+			l.errorCodes(l.root(f, dialect{Dialect: l.Dialect}).get("x-charter-errors"))
+		default:
 			l.schemaFile(f)
 		}
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"strconv"
+
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -200,14 +202,27 @@ type SecurityScheme struct {
 
 // ErrorCode is one row of the document's x-charter-errors.
 type ErrorCode struct {
-	Code        string
-	Pos         source.Position
+	Code string
+	Pos  source.Position
+	// Status is 0 for a code whose status the service's own code chooses.
 	Status      int
 	Title       string
 	Description string
 	// Owners are package folders relative to the module.
 	Owners []Mention
 	Waiver *Waiver
+	// EveryRoute is whether any operation may answer with the code. The loader adds it to each one's Errors.
+	EveryRoute bool
+	// Computed is whether the owners make the code at run time, so that no constant shows it.
+	Computed bool
+}
+
+// StatusText returns the status of an error code for a reader: its number, or "any" if it has none.
+func StatusText(status int) string {
+	if status == 0 {
+		return "any"
+	}
+	return strconv.Itoa(status)
 }
 
 // Waiver allows a code that is a synonym of a standard one.

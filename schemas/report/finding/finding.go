@@ -21,6 +21,8 @@ const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
 	Note    Severity = "note"
+	// Off is only a value of rules in charter.yaml. No finding has it.
+	Off Severity = "off"
 )
 
 // Finding is one problem at one place.

@@ -102,7 +102,7 @@ func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Respon
 	if status >= http.StatusOK && status <= 599 {
 		response = model.ResponseFor(responses, strconv.Itoa(status))
 	}
-	listed := slices.DeleteFunc(slices.Clone(m.Catalog().Errors), func(c runtime.Code) bool { return !slices.Contains(route.Errors, c.Name()) })
+	listed := slices.DeleteFunc(slices.Clone(m.Catalog().Errors), func(c runtime.Code) bool { return c.Status() == 0 || !slices.Contains(route.Errors, c.Name()) })
 	codes := slices.Concat(listed, runtime.StandardCodes())
 	i := slices.IndexFunc(codes, func(c runtime.Code) bool { return c.Name() == wanted || c.Status() == status })
 	switch {
@@ -115,7 +115,10 @@ func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Respon
 	for _, r := range responses {
 		choices = append(choices, r.Status)
 	}
-	return nil, preferError("must ask for a standard code or its status, or one of " + strings.Join(append(choices, route.Errors...), ", "))
+	for _, code := range listed {
+		choices = append(choices, code.Name())
+	}
+	return nil, preferError("must ask for a standard code or its status, or one of " + strings.Join(choices, ", "))
 }
 
 func hasOwnBody(r *model.Response) bool {
