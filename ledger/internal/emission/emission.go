@@ -9,14 +9,11 @@
 package emission
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
-
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/charter/charter/ledger/internal/program"
 )
@@ -30,35 +27,32 @@ type Emission struct {
 	Function string
 }
 
+// At returns the emission that a mention is.
+func At(mention program.Node) Emission {
+	return Emission{Pos: mention.Node().Pos(), Folder: mention.File.Folder, Function: mention.Declaration()}
+}
+
 // Finder finds the emissions in one program.
 type Finder struct {
 	program *program.Program
 	// Objects are keyed by where they are declared, which is the same for all
 	// instances of a generic one, and in the files of other platforms.
-	uses         map[token.Pos][]fileNode
+	uses         map[token.Pos][]program.Node
 	functions    map[token.Pos]bool // those whose bodies are hand-written
 	namedResults map[token.Pos]bool
 	parameters   map[token.Pos]bool // including receivers
 }
 
-// fileNode is a node of a hand-written file.
-type fileNode struct {
-	file *program.File
-	inspector.Cursor
-}
-
-func (p fileNode) at(c inspector.Cursor) fileNode { return fileNode{p.file, c} }
-
 // NewFinder indexes the program.
 func NewFinder(p *program.Program) *Finder {
-	f := &Finder{program: p, uses: map[token.Pos][]fileNode{}, functions: map[token.Pos]bool{}, namedResults: map[token.Pos]bool{}, parameters: map[token.Pos]bool{}}
+	f := &Finder{program: p, uses: map[token.Pos][]program.Node{}, functions: map[token.Pos]bool{}, namedResults: map[token.Pos]bool{}, parameters: map[token.Pos]bool{}}
 	for _, file := range p.Files {
 		for c := range file.Syntax.Preorder((*ast.Ident)(nil), (*ast.FuncDecl)(nil), (*ast.FuncType)(nil)) {
 			switch node := c.Node().(type) {
 			case *ast.Ident:
 				switch object := file.Info.Uses[node].(type) {
 				case *types.Var, *types.Const:
-					f.uses[object.Pos()] = append(f.uses[object.Pos()], fileNode{file, c})
+					f.uses[object.Pos()] = append(f.uses[object.Pos()], program.Node{File: file, Cursor: c})
 				}
 			case *ast.FuncDecl:
 				f.functions[node.Name.Pos()] = node.Body != nil
@@ -85,37 +79,27 @@ func mark(set map[token.Pos]bool, fields *ast.FieldList) {
 
 // Of returns the emissions of the code whose generated value is given, by package and position.
 func (f *Finder) Of(code types.Object) []Emission {
-	t := trace{Finder: f, seen: map[visit]bool{}, found: map[fileNode]bool{}}
+	t := trace{Finder: f, seen: map[visit]bool{}, found: map[program.Node]bool{}}
 	t.store(code, value{})
 	var emissions []Emission
-	for _, origin := range slices.SortedFunc(maps.Keys(t.found), f.order) {
-		emissions = append(emissions, Emission{Pos: origin.Node().Pos(), Folder: origin.file.Folder, Function: declarationName(origin)})
+	for _, origin := range slices.SortedFunc(maps.Keys(t.found), f.program.Compare) {
+		emissions = append(emissions, At(origin))
 	}
 	return emissions
 }
 
-func (f *Finder) order(a, b fileNode) int {
-	x, y := f.program.Fset.Position(a.Node().Pos()), f.program.Fset.Position(b.Node().Pos())
-	return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
-}
-
-func declarationName(p fileNode) string {
-	name := ""
-	for c := range p.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)) {
-		switch node := c.Node().(type) {
-		case *ast.FuncDecl:
-			name = node.Name.Name
-		case *ast.ValueSpec:
-			name = node.Names[0].Name
-		}
-	}
-	return name
+// Escapes reports whether an expression does more than take part in a comparison or a log entry.
+// The expression is a code, or an error, in one of the module's own types.
+func (f *Finder) Escapes(mention program.Node) bool {
+	t := trace{Finder: f, own: true, seen: map[visit]bool{}, found: map[program.Node]bool{}}
+	t.follow(mention, value{origin: mention})
+	return t.found[mention]
 }
 
 // value is an error code that is being followed.
 type value struct {
 	// origin is the mention that would be the emission.
-	origin fileNode
+	origin program.Node
 	// within are the struct fields that contain it, the innermost first.
 	within [maxDepth]token.Pos
 	depth  int
@@ -132,8 +116,11 @@ type visit struct {
 // trace follows one code.
 type trace struct {
 	*Finder
+	// own is set for a code in one of the module's own types. The module sends such a code
+	// itself, so its text counts too, as does any struct that has it.
+	own   bool
 	seen  map[visit]bool
-	found map[fileNode]bool
+	found map[program.Node]bool
 }
 
 // store follows v into each use of the variable or constant that now holds it.
@@ -144,15 +131,19 @@ func (t *trace) store(holder types.Object, v value) {
 	if t.namedResults[holder.Pos()] {
 		t.escape(v)
 	}
-	alias := holder.Pkg() != nil && holder.Parent() == holder.Pkg().Scope()
-	if alias {
-		v.origin = fileNode{}
+	alias := program.PackageLevel(holder)
+	if alias && t.own {
+		t.escape(v)
+		return
 	}
-	if !t.firstVisit(holder.Pos(), v) {
+	if alias {
+		v.origin = program.Node{}
+	}
+	if !t.firstVisit(holder.Pos(), v) || t.own && t.found[v.origin] {
 		return
 	}
 	for _, use := range t.uses[holder.Pos()] {
-		use = qualified(use)
+		use = use.Qualified()
 		if alias {
 			v.origin = use
 		}
@@ -169,7 +160,7 @@ func (t *trace) firstVisit(holder token.Pos, v value) bool {
 // escape records that v goes where it cannot be followed. If v is in a struct
 // field that the module reads, those reads decide whether it is an emission.
 func (t *trace) escape(v value) {
-	if v.depth == 0 {
+	if v.depth == 0 || t.own {
 		t.found[v.origin] = true
 		return
 	}
@@ -179,7 +170,7 @@ func (t *trace) escape(v value) {
 	}
 	read := false
 	for _, use := range t.uses[field] {
-		if selector := qualified(use); selector != use && !assigned(selector) {
+		if selector := use.Qualified(); selector != use && !assigned(selector) {
 			read = true
 			t.follow(selector, inner)
 		}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/types/typeutil"
@@ -16,9 +17,9 @@ import (
 // follow looks at what is done with the expression at p, which holds v.
 // In any use that is not listed here, such as a comparison, a case or a map's key,
 // the value goes no further.
-func (t *trace) follow(p fileNode, v value) {
-	info, parent := p.file.Info, p.at(p.Parent())
-	if !canHold(info.TypeOf(p.Node().(ast.Expr))) {
+func (t *trace) follow(p program.Node, v value) {
+	info, parent := p.File.Info, p.At(p.Parent())
+	if !t.canHold(p.Type()) {
 		return
 	}
 	switch kind, index := p.ParentEdge(); kind {
@@ -28,21 +29,25 @@ func (t *trace) follow(p fileNode, v value) {
 		} else {
 			t.follow(parent, v)
 		}
+	case edge.IndexExpr_Index: // a table may turn the code into what is sent
+		if t.own && !assigned(parent) {
+			t.follow(parent, v)
+		}
 	case edge.SelectorExpr_X:
 		t.selected(parent, v)
 	case edge.CompositeLit_Elts:
 		t.element(parent, nil, index, v)
 	case edge.KeyValueExpr_Value:
-		t.element(p.at(parent.Parent()), parent.Node().(*ast.KeyValueExpr).Key, 0, v)
+		t.element(p.At(parent.Parent()), parent.Node().(*ast.KeyValueExpr).Key, 0, v)
 	case edge.CallExpr_Args:
 		t.argument(parent, index, v)
 	case edge.AssignStmt_Rhs:
-		t.assign(p.at(parent.ChildAt(edge.AssignStmt_Lhs, index)), v)
+		t.assign(p.At(parent.ChildAt(edge.AssignStmt_Lhs, index)), v)
 	case edge.ValueSpec_Values:
 		t.store(info.Defs[parent.Node().(*ast.ValueSpec).Names[index]], v)
 	case edge.RangeStmt_X:
 		if parent.Node().(*ast.RangeStmt).Value != nil {
-			t.assign(p.at(parent.ChildAt(edge.RangeStmt_Value, -1)), v)
+			t.assign(p.At(parent.ChildAt(edge.RangeStmt_Value, -1)), v)
 		}
 	case edge.ReturnStmt_Results, edge.SendStmt_Value:
 		t.escape(v)
@@ -50,42 +55,30 @@ func (t *trace) follow(p fileNode, v value) {
 }
 
 // canHold is false for a code's text, its status and other plain values.
-func canHold(typ types.Type) bool {
-	if typ == nil {
-		return true
-	}
+func (t *trace) canHold(typ types.Type) bool {
 	if tuple, ok := typ.(*types.Tuple); ok {
-		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return canHold(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return t.canHold(v.Type()) })
 	}
 	basic, ok := typ.Underlying().(*types.Basic)
-	return !ok || basic.Kind() == types.Invalid
+	return !ok || basic.Kind() == types.Invalid || t.own && basic.Info()&types.IsBoolean == 0
 }
 
-// qualified returns the whole selector, such as api.ErrX, if p is its last identifier.
-func qualified(p fileNode) fileNode {
-	if kind, _ := p.ParentEdge(); kind == edge.SelectorExpr_Sel {
-		return p.at(p.Parent())
-	}
-	return p
+func assigned(p program.Node) bool {
+	return p.Edge() == edge.AssignStmt_Lhs
 }
 
-func assigned(p fileNode) bool {
-	kind, _ := p.ParentEdge()
-	return kind == edge.AssignStmt_Lhs
-}
-
-func (t *trace) switchOnType(assertion fileNode, v value) {
+func (t *trace) switchOnType(assertion program.Node, v value) {
 	for c := range assertion.Enclosing((*ast.TypeSwitchStmt)(nil)) {
 		for _, clause := range c.Node().(*ast.TypeSwitchStmt).Body.List {
-			t.store(assertion.file.Info.Implicits[clause], v)
+			t.store(assertion.File.Info.Implicits[clause], v)
 		}
 		return
 	}
 }
 
 // selected follows v into a field or a method of what holds it.
-func (t *trace) selected(selector fileNode, v value) {
-	switch member := selector.file.Info.Uses[selector.Node().(*ast.SelectorExpr).Sel].(type) {
+func (t *trace) selected(selector program.Node, v value) {
+	switch member := selector.File.Info.Uses[selector.Node().(*ast.SelectorExpr).Sel].(type) {
 	case *types.Var:
 		if v.depth == 0 {
 			t.follow(selector, v)
@@ -99,7 +92,8 @@ func (t *trace) selected(selector fileNode, v value) {
 		switch {
 		case v.depth > 0 && t.functions[member.Pos()]:
 			t.store(member.Signature().Recv(), v)
-		case v.depth > 0:
+		case t.own && isPredicate(member):
+		case v.depth > 0, t.own && (member.Signature().Params().Len() > 0 || member.Signature().Results().Len() == 0):
 			t.escape(v)
 		default:
 			t.follow(selector, v)
@@ -108,9 +102,9 @@ func (t *trace) selected(selector fileNode, v value) {
 }
 
 // element follows v into a composite literal, at a key or an index.
-func (t *trace) element(literal fileNode, key ast.Expr, index int, v value) {
-	info := literal.file.Info
-	owner := pointee(info.TypeOf(literal.Node().(ast.Expr)))
+func (t *trace) element(literal program.Node, key ast.Expr, index int, v value) {
+	info := literal.File.Info
+	owner := program.Pointee(info.TypeOf(literal.Node().(ast.Expr)))
 	if fields, ok := owner.Underlying().(*types.Struct); ok {
 		var field types.Object
 		if name, ok := key.(*ast.Ident); ok {
@@ -126,24 +120,14 @@ func (t *trace) element(literal fileNode, key ast.Expr, index int, v value) {
 	t.follow(literal, v)
 }
 
-func pointee(typ types.Type) types.Type {
-	if typ == nil {
-		return types.Typ[types.Invalid]
-	}
-	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return typ
-}
-
 // assign follows v into the left side of an assignment.
-func (t *trace) assign(target fileNode, v value) {
-	info := target.file.Info
+func (t *trace) assign(target program.Node, v value) {
+	info := target.File.Info
 	for expr, shared := target.Node().(ast.Expr), false; ; shared = true {
 		switch node := ast.Unparen(expr).(type) {
 		case *ast.Ident:
 			holder := info.ObjectOf(node)
-			if shared && (holder == nil || holder.Pkg() == nil || holder.Parent() != holder.Pkg().Scope()) && !t.isLocalValue(holder) {
+			if shared && !program.PackageLevel(holder) && !t.isLocalValue(holder) {
 				t.escape(v) // other code may have the same pointer, slice or map
 			}
 			t.store(holder, v)
@@ -154,7 +138,7 @@ func (t *trace) assign(target fileNode, v value) {
 				return
 			}
 			var ok bool
-			v, ok = t.storeInField(v, pointee(info.TypeOf(node.X)), info.Uses[node.Sel])
+			v, ok = t.storeInField(v, program.Pointee(info.TypeOf(node.X)), info.Uses[node.Sel])
 			if !ok {
 				return
 			}
@@ -171,12 +155,12 @@ func (t *trace) assign(target fileNode, v value) {
 // isLocalValue reports whether holder is a local variable and not a pointer, so
 // that its own uses show where its content goes.
 func (t *trace) isLocalValue(holder types.Object) bool {
-	return holder != nil && !t.parameters[holder.Pos()] && pointee(holder.Type()) == holder.Type()
+	return holder != nil && !t.parameters[holder.Pos()] && program.Pointee(holder.Type()) == holder.Type()
 }
 
 // argument follows v into a call.
-func (t *trace) argument(p fileNode, index int, v value) {
-	info, call := p.file.Info, p.Node().(*ast.CallExpr)
+func (t *trace) argument(p program.Node, index int, v value) {
+	info, call := p.File.Info, p.Node().(*ast.CallExpr)
 	if info.Types[call.Fun].IsType() {
 		t.follow(p, v)
 		return
@@ -207,13 +191,15 @@ func (t *trace) argument(p fileNode, index int, v value) {
 }
 
 // library follows v into a function whose body is not the module's.
-func (t *trace) library(p fileNode, callee *types.Func, index int, v value) {
-	info, call := p.file.Info, p.Node().(*ast.CallExpr)
+func (t *trace) library(p program.Node, callee *types.Func, index int, v value) {
+	info, call := p.File.Info, p.Node().(*ast.CallExpr)
 	pkg := ""
 	if callee.Pkg() != nil {
 		pkg = callee.Pkg().Path()
 	}
 	switch {
+	case t.own && pkg == "fmt" && !strings.HasPrefix(callee.Name(), "Print"):
+		t.escape(v)
 	case callee.FullName() == "fmt.Errorf":
 		format := info.Types[call.Args[0]].Value
 		if format == nil || call.Ellipsis != token.NoPos || slices.Contains(program.Wrapped(constant.StringVal(format)), index-1) {
@@ -221,11 +207,14 @@ func (t *trace) library(p fileNode, callee *types.Func, index int, v value) {
 		}
 	case pkg == "errors" || pkg == "slices" || pkg == "maps" || pkg == "cmp":
 		t.follow(p, v) // their arguments only go into their result
-	case pkg == "fmt" || pkg == "log" || pkg == "log/slog" || isPredicate(callee):
+	case pkg == "fmt" || slices.Contains(loggers, pkg) || isPredicate(callee):
 	default:
 		t.escape(v)
 	}
 }
+
+// loggers are the packages whose arguments only go into a log.
+var loggers = []string{"log", "log/slog", "github.com/sirupsen/logrus", "go.uber.org/zap", "github.com/rs/zerolog", "github.com/go-logr/logr", "k8s.io/klog/v2"}
 
 // isPredicate recognises functions such as reflect.DeepEqual and other libraries' errors.Is.
 func isPredicate(f *types.Func) bool {

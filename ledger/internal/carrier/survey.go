@@ -1,0 +1,127 @@
+package carrier
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/charter/charter/ledger/internal/program"
+)
+
+// Candidate is a likely carrier.
+type Candidate struct {
+	Name  string
+	Codes []string
+
+	carrier Carrier
+}
+
+var (
+	errorName = regexp.MustCompile(`(?i)err|problem|fault|fail|exception`)
+	codeWord  = regexp.MustCompile(`(?i)(code|kind|type|reason|slug|id|key|name|value|err|error)$`)
+	codeOnly  = regexp.MustCompile(`(?i)code$`)
+)
+
+// Candidates returns the likely carriers, those with the most codes first. Names decide
+// what is tried, and the codes that reach it decide what is kept.
+func (x *Index) Candidates() []Candidate {
+	var all []Candidate
+	for _, pkg := range x.program.Packages {
+		for members, c := range carriersOf(pkg.Types) {
+			if c.pkg() != pkg.Types || codeKind(c.valueType()) == 0 || !c.looksLikeCode() {
+				continue
+			}
+			codes := x.Find(c).Names()
+			if len(codes) > 1 && slices.ContainsFunc(codes, func(code string) bool { return !isStatus(code) }) {
+				all = append(all, Candidate{fullName(x.program, pkg.Types, members), codes, c})
+			}
+		}
+	}
+	isParameter := func(c Candidate) int {
+		if c.carrier.function != nil {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(all, func(a, b Candidate) int {
+		return cmp.Or(len(b.Codes)-len(a.Codes), isParameter(a)-isParameter(b), cmp.Compare(a.Name, b.Name))
+	})
+	// A constructor's parameter adds nothing to the field that it fills.
+	var kept []Candidate
+	for _, c := range all {
+		covers := func(other Candidate) bool {
+			return !slices.ContainsFunc(c.Codes, func(code string) bool { return !slices.Contains(other.Codes, code) })
+		}
+		if c.carrier.function == nil || !slices.ContainsFunc(kept, covers) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+func (c Carrier) looksLikeCode() bool {
+	switch {
+	case c.function != nil:
+		results := c.function.Signature().Results()
+		return codeOnly.MatchString(c.function.Signature().Params().At(c.parameter).Name()) &&
+			(errorName.MatchString(c.function.Name()) || results.Len() == 1 && program.IsError(results.At(0).Type()))
+	case c.field != nil:
+		return codeWord.MatchString(c.field.Name()) && (errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())) ||
+			codeOnly.MatchString(c.field.Name()) && errorName.MatchString(c.field.Name())
+	}
+	return codeOnly.MatchString(c.typeName.Name()) || errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())
+}
+
+func isStatus(code string) bool {
+	n, err := strconv.Atoi(code)
+	return err == nil && n >= 100 && n <= 599
+}
+
+// Unemitted returns the constants that look like codes, but whose value nothing emits: those
+// that are declared in the same group as a code, with the same type.
+func (x *Index) Unemitted(codes *Codes) (unemitted []*types.Const) {
+	named := map[token.Pos]bool{}
+	for _, code := range codes.ByName {
+		for _, mention := range code.Mentions {
+			if object := mention.Object(); object != nil {
+				named[object.Pos()] = true
+			}
+		}
+	}
+	for _, file := range x.program.Files {
+		for _, declaration := range file.Syntax.Node().(*ast.File).Decls {
+			group := constantsOf(file, declaration)
+			first := slices.IndexFunc(group, func(c *types.Const) bool { return named[c.Pos()] })
+			if first < 0 {
+				continue
+			}
+			for _, c := range group {
+				// A constant that is used in its own group is a prefix or a base of the others.
+				isPart := slices.ContainsFunc(x.uses[c.Pos()], func(use program.Node) bool {
+					return declaration.Pos() <= use.Node().Pos() && use.Node().Pos() < declaration.End()
+				})
+				if types.Identical(c.Type(), group[first].Type()) && !isPart && len(codes.Emissions(valueName(c.Val()))) == 0 {
+					unemitted = append(unemitted, c)
+				}
+			}
+		}
+	}
+	return unemitted
+}
+
+func constantsOf(file *program.File, declaration ast.Decl) (all []*types.Const) {
+	if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.CONST {
+		for _, spec := range group.Specs {
+			for _, name := range spec.(*ast.ValueSpec).Names {
+				if c, ok := file.Info.Defs[name].(*types.Const); ok && name.Name != "_" {
+					all = append(all, c)
+				}
+			}
+		}
+	}
+	return all
+}
