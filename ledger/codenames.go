@@ -15,18 +15,15 @@ import (
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-var (
-	upperSnakeCase = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)*$`)
-	word           = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
-)
+var word = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 
 // checkCodes applies the rules of the errors gate that need no Go code.
 func checkCodes(c *model.Contract) finding.List {
 	var found finding.List
-	known := standardNames()
+	known, casing := standardNames(), casingOf(c.Errors)
 	for _, row := range c.Errors {
 		known = append(known, row.Code)
-		found = append(found, checkRow(row)...)
+		found = append(found, checkRow(row, casing)...)
 	}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		for _, listed := range op.Errors {
@@ -39,15 +36,15 @@ func checkCodes(c *model.Contract) finding.List {
 	return found
 }
 
-func checkRow(row *model.ErrorCode) (found finding.List) {
+func checkRow(row *model.ErrorCode, casing casing) (found finding.List) {
 	var shadowed []string
 	switch {
 	case impl.IsStandardCode(row.Code):
-		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s repeats a standard code", row.Code).
+		found = append(found, finding.Errorf(rule.ErrorRepeatsStandard, row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
-	case !upperSnakeCase.MatchString(row.Code):
-		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s is not in upper snake case", row.Code).
-			WithFix("Rename it, as in %s.", cmp.Or(strings.Join(words(row.Code), "_"), "ORDER_LOCKED")))
+	case !casing.fits(row.Code):
+		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s is not in %s", row.Code, casing.name).
+			WithFix("Spell it as most codes of the ledger are, as in %s.", casing.respell(row.Code)))
 		fallthrough
 	default:
 		shadowed = synonyms(row)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
@@ -15,13 +14,15 @@ import (
 // CodeUse describes one error code and where it is used.
 type CodeUse struct {
 	Code        string `json:"code"`
-	Status      int    `json:"status"`
+	Status      int    `json:"status,omitempty"`
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
 	// Declared is the row's position, and empty for a standard code.
 	Declared string   `json:"declared,omitempty"`
 	Waiver   string   `json:"waiver,omitempty"`
 	Owners   []string `json:"owners"`
+	// EveryRoute is whether the row applies to every route.
+	EveryRoute bool `json:"everyRoute,omitempty"`
 	// Routes are the operations that list the code.
 	Routes []string `json:"routes"`
 	// Emitters are positions, each with its function.
@@ -37,7 +38,7 @@ func CodeUses(c *model.Contract) []*CodeUse {
 		uses = append(uses, &CodeUse{Code: code.Name(), Status: code.Status(), Title: code.Title()})
 	}
 	for _, row := range c.Errors {
-		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String()}
+		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String(), EveryRoute: row.EveryRoute}
 		for _, owner := range row.Owners {
 			use.Owners = append(use.Owners, owner.Name)
 		}
@@ -58,23 +59,16 @@ func CodeUses(c *model.Contract) []*CodeUse {
 
 // FindEmitters sets u.Emitters, or else u.NotChecked.
 func (a *Analysis) FindEmitters(u *CodeUse) error {
-	code, err := a.code()
-	if err != nil {
+	e, whyAbsent, err := a.emitters()
+	if err != nil || e == nil {
+		u.NotChecked = whyAbsent
 		return err
 	}
-	u.NotChecked = code.whyAbsent
-	if code.whyAbsent != "" {
-		return nil
-	}
-	values := code.errorValues(u.Code)
-	if len(values) == 0 {
+	if e.carried == nil && len(e.generated.errorValues(u.Code)) == 0 {
 		u.NotChecked = "the generated package lacks the code"
 	}
-	finder := emission.NewFinder(code.Program)
-	for _, value := range values {
-		for _, e := range finder.Of(value) {
-			u.Emitters = append(u.Emitters, fmt.Sprintf("%s (%s)", code.Position(e.Pos), e.Function))
-		}
+	for _, at := range append(e.ofValue(u.Code), e.carried.Emissions(u.Code)...) {
+		u.Emitters = append(u.Emitters, fmt.Sprintf("%s (%s)", e.Position(at.Pos), at.Function))
 	}
 	return nil
 }
@@ -104,12 +98,16 @@ func (u *CodeUse) String() string {
 		noEmitters = "not checked: " + u.NotChecked
 	}
 	fmt.Fprintln(&text, finding.Printable(u.Code+": "+u.Title))
-	row("status", fmt.Sprint(u.Status))
+	row("status", model.StatusText(u.Status))
 	row("description", strings.Split(u.Description, "\n")...)
 	row("declared", cmp.Or(u.Declared, "by charter, for every contract"))
 	row("waiver", u.Waiver)
 	row("owners", orElse(u.Owners, noOwners)...)
 	row("emitted by", orElse(u.Emitters, noEmitters)...)
-	row("routes", orElse(u.Routes, noRoutes)...)
+	if u.EveryRoute {
+		row("routes", "any")
+	} else {
+		row("routes", orElse(u.Routes, noRoutes)...)
+	}
 	return text.String()
 }

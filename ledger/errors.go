@@ -18,78 +18,113 @@ import (
 // CheckErrors checks the names of the error codes, which packages emit them, and which handlers return them.
 func (a *Analysis) CheckErrors() (finding.Report, error) {
 	report := finding.Report{Findings: checkCodes(a.contract)}
-	code, err := a.code()
+	e, whyAbsent, err := a.emitters()
 	if err != nil {
 		return report, err
 	}
 	declared := finding.Count(len(a.contract.Errors), "declared code")
-	if code.whyAbsent != "" {
+	if e == nil {
 		report.Checked = []string{"errors: the names of " + declared}
-		report.NotChecked = []string{"errors: who emits them, because " + code.whyAbsent}
+		report.NotChecked = []string{"errors: who emits them, because " + whyAbsent}
 		return report, nil
 	}
 	var rows []*model.ErrorCode
 	var values []types.Object
-	finder, emitted := emission.NewFinder(code.Program), 0
+	emitted := 0
 	for _, row := range a.contract.Errors {
 		if impl.IsStandardCode(row.Code) {
 			continue
 		}
-		value := code.errorValues(row.Code)
-		if value == nil {
-			report.Findings = append(report.Findings, staleCode(row.Pos, row.Code))
-			continue
+		if e.generated != nil {
+			value := e.generated.errorValues(row.Code)
+			if value == nil {
+				report.Findings = append(report.Findings, staleCode(row.Pos, row.Code))
+				continue
+			}
+			rows, values = append(rows, row), append(values, value[0])
 		}
-		emissions := finder.Of(value[0])
-		rows, values, emitted = append(rows, row), append(values, value[0]), emitted+len(emissions)
-		report.Add(code.checkOwners(row, emissions))
+		emissions := e.ofValue(row.Code)
+		if row.Status == 0 && len(emissions) > 0 {
+			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorStatusMissing, row.Pos, "%s has no status, but its generated value is emitted", row.Code).
+				WithFix("Give the row a status. Without one, the error at %s is answered with 500.", e.Position(emissions[0].Pos)))
+		}
+		emissions = append(emissions, e.carried.Emissions(row.Code)...)
+		emitted += len(emissions)
+		report.Add(e.checkOwners(row, emissions))
 	}
-	report.Checked = []string{fmt.Sprintf("errors: %s and %s in %s", declared, finding.Count(emitted, "emission"), finding.Count(len(code.Packages), "package"))}
-	if len(code.Nested) > 0 {
-		report.NotChecked = append(report.NotChecked, "errors: the nested modules "+strings.Join(code.Nested, ", "))
+	report.Checked = []string{fmt.Sprintf("errors: %s and %s in %s", declared, finding.Count(emitted, "emission"), finding.Count(len(e.Packages), "package"))}
+	if len(e.Nested) > 0 {
+		report.NotChecked = append(report.NotChecked, "errors: the nested modules "+strings.Join(e.Nested, ", "))
+	}
+	if e.carried != nil {
+		report.Add(a.checkCarried(e))
 	}
 	if len(rows) > 0 {
-		report.Add(code.checkReturns(rows, values))
+		report.Add(e.generated.checkReturns(rows, values))
 	}
 	return report, nil
 }
 
-func (c *goCode) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
-	emitters := map[string]bool{}
-	for _, e := range emissions {
-		emitters[e.Folder] = true
-		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return ownerFolder(owner) == e.Folder }) {
+func (e *emitters) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
+	emitting := map[string]bool{}
+	for _, at := range emissions {
+		emitting[at.Folder] = true
+		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return ownerFolder(owner) == at.Folder }) {
 			report.Findings = append(report.Findings,
-				finding.Errorf(rule.ErrorUnlistedOwner, c.Position(e.Pos), "%s emits %s in %s, but is not among its owners", e.Folder, row.Code, e.Function).
-					WithFix("Call an owner instead, or add %s to the owners at %s.", e.Folder, row.Pos))
+				finding.Errorf(rule.ErrorUnlistedOwner, e.Position(at.Pos), "%s emits %s in %s, but is not among its owners", at.Folder, row.Code, at.Function).
+					WithFix("Call an owner instead, or add %s to the owners at %s.", at.Folder, row.Pos))
 		}
 	}
-	if len(row.Owners) == 0 && len(emissions) == 0 {
+	notChecked := func(folder, reason string) {
+		report.NotChecked = append(report.NotChecked, fmt.Sprintf("errors: whether %s emits %s, because %s", folder, row.Code, reason))
+	}
+	switch {
+	case len(row.Owners) > 0 || len(emissions) > 0:
+	case row.Computed:
+		notChecked("any package", "its row says that it is computed")
+	default:
 		report.Findings = append(report.Findings, finding.Errorf(rule.ErrorUnused, row.Pos, "nothing emits %s", row.Code).
-			WithFix("Remove the row, or return %s from a package and list that as its owner.", c.errorName(row.Code)))
+			WithFix("Remove %s, or %s from a package and list that as its owner.", e.rowAndLeftovers(row), e.howToEmit(row)))
 	}
 	for _, owner := range row.Owners {
 		switch name := ownerFolder(owner); {
-		case emitters[name]:
-		case slices.ContainsFunc(c.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
-			report.NotChecked = append(report.NotChecked, fmt.Sprintf("errors: whether %s emits %s, because it is in another module", name, row.Code))
+		case emitting[name]:
+		case slices.ContainsFunc(e.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
+			notChecked(name, "it is in another module")
+		case row.Computed && missingFolderFix(e.Program, name) == "", e.carried.MayCompute(name, row.Code):
+			notChecked(name, "it may compute the code at run time")
 		default:
 			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorUnused, owner.Pos, "%s is an owner of %s, but does not emit it", owner.Name, row.Code).
-				WithFix("%s", c.ownerFix(name, row, len(emissions) > 0)))
+				WithFix("%s", e.ownerFix(name, row, len(emissions) > 0)))
 		}
 	}
 	return report
 }
 
-func (c *goCode) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
-	if missing := missingFolderFix(c.Program, owner); missing != "" {
+func (e *emitters) ownerFix(owner string, row *model.ErrorCode, emittedElsewhere bool) string {
+	if missing := missingFolderFix(e.Program, owner); missing != "" {
 		return missing
 	}
-	removable := "the row"
+	removable := e.rowAndLeftovers(row)
 	if emittedElsewhere {
 		removable = "the owner"
 	}
-	return fmt.Sprintf("Return %s from that package, or remove %s. Comparisons and tests do not count.", c.errorName(row.Code), removable)
+	return fmt.Sprintf("Remove %s, or %s from that package. Comparisons and tests do not count.", removable, e.howToEmit(row))
+}
+
+// rowAndLeftovers names what to remove if nothing emits a code.
+func (e *emitters) rowAndLeftovers(row *model.ErrorCode) string {
+	if e.carried == nil || e.carried.ByName[row.Code] == nil {
+		return "the row"
+	}
+	return fmt.Sprintf("the row and the unused declaration at %s", e.Position(e.carried.ByName[row.Code].Mentions[0].Node().Pos()))
+}
+
+func (e *emitters) howToEmit(row *model.ErrorCode) string {
+	if e.generated == nil || row.Status == 0 {
+		return "give the code to a carrier"
+	}
+	return "return " + e.generated.errorName(row.Code)
 }
 
 // ownerFolder returns an owner in the form of [program.File.Folder].

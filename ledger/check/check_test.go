@@ -169,7 +169,7 @@ func TestNamesOfCodes(t *testing.T) {
 		"TOO_MANY_REQUESTS: {status: 429}":     "error-synonym",
 		"INTERNAL_SERVER_ERROR: {status: 500}": "error-synonym",
 		"CONTENT_TOO_LARGE: {status: 413}":     "error-synonym",
-		"RATE_LIMITED: {status: 429}":          "error-casing",
+		"RATE_LIMITED: {status: 429}":          "error-repeats-standard",
 		"ORDER__LATE: {status: 409}":           "error-casing",
 		"ORDER-LATE: {status: 409}":            "error-casing",
 		"notFound: {status: 404}":              "error-casing error-synonym",

@@ -180,3 +180,16 @@ func (c *Codes) MayCompute(folder, name string) bool {
 		return input == name || len(start) >= shortest && strings.HasPrefix(name, start) || len(end) >= shortest && strings.HasSuffix(name, end)
 	})
 }
+
+// GoName returns the name of the constant or the top-level variable that stands for the code, or "".
+func (c *Code) GoName() string {
+	for _, mention := range c.Mentions {
+		if object := mention.Object(); object != nil {
+			return object.Name()
+		}
+	}
+	for range c.Mentions[0].Enclosing((*ast.FuncDecl)(nil)) {
+		return ""
+	}
+	return c.Mentions[0].Declaration()
+}

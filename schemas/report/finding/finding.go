@@ -42,6 +42,8 @@ type Finding struct {
 	// Line is the text of the line at Pos, for a file that is too large to read
 	// again or cannot be. Where it is empty, the file is read.
 	Line string
+	// Final is set once the configuration, a baseline or an accepted break has decided the severity.
+	Final bool
 }
 
 // Errorf returns a finding that fails the run.

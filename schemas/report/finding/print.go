@@ -30,6 +30,7 @@ type Printer struct {
 	out    *bufio.Writer
 	style  style
 	counts counts
+	adjust func(List) List
 }
 
 // style is one format.
@@ -78,8 +79,14 @@ func (p *Printer) DescribeRules(describe func(rule.ID) RuleText) {
 	}
 }
 
+// Adjust sets a function through which all findings pass before they are printed.
+func (p *Printer) Adjust(adjust func(List) List) { p.adjust = adjust }
+
 // Print writes findings, sorted and each once.
 func (p *Printer) Print(list List) {
+	if p.adjust != nil {
+		list = p.adjust(list)
+	}
 	for _, f := range list.Sorted() {
 		p.style.finding(p.out, f, p.counts == counts{})
 		switch f.Severity {
@@ -95,6 +102,9 @@ func (p *Printer) Print(list List) {
 
 // Failed reports whether an error was printed.
 func (p *Printer) Failed() bool { return p.counts.Errors > 0 }
+
+// Warnings returns the number of warnings that were printed.
+func (p *Printer) Warnings() int { return p.counts.Warnings }
 
 // Finish prints the last findings and the summary, and returns the first error of writing.
 func (p *Printer) Finish(r Report) error {

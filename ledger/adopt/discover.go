@@ -1,0 +1,161 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// discovery is what a repository has.
+type discovery struct {
+	sources []contractSource
+	// others are further OpenAPI documents, which may be copies or describe other services.
+	others []string
+	// pages are paths and globs.
+	pages []string
+}
+
+// contractSource is a source, and the errors that keep it from loading.
+type contractSource struct {
+	name   string
+	errors finding.List
+}
+
+var (
+	versionKey = regexp.MustCompile(`(?m)(^|")(openapi|swagger)["']?\s*:\s*["']?[23]\.`)
+	codeFence  = regexp.MustCompile("(?m)^[ \t>]*(```|~~~)")
+)
+
+// discover looks for the docs pages, and for the contract unless sources are given.
+func discover(root string, sources []string) (discovery, error) {
+	var d discovery
+	documents, pages, err := scan(root)
+	if err != nil {
+		return d, err
+	}
+	if len(sources) == 0 && len(documents) > 0 {
+		sources, d.others = documents[:1], documents[1:]
+	}
+	// A source that does not load would stop every gate, and no baseline can excuse that.
+	p := &project.Project{Root: root}
+	for _, name := range sources {
+		name = relative(root, name)
+		if slices.ContainsFunc(d.sources, func(s contractSource) bool { return s.name == name }) {
+			continue
+		}
+		p.Config.Sources = append(p.Config.Sources, name)
+		if err := p.Expand(); err != nil {
+			return d, fmt.Errorf("%s matches no file", name)
+		}
+		d.sources = append(d.sources, contractSource{name: name})
+	}
+	if _, findings := p.Load(); findings.Failed() {
+		p.Config.Sources = nil
+		for i, s := range d.sources {
+			p.Config.Sources = append(p.Config.Sources, s.name)
+			_ = p.Expand() // each has matched above
+			if _, findings := p.Load(); findings.Failed() {
+				d.sources[i].errors, p.Config.Sources = findings.Errors(), p.Config.Sources[:len(p.Config.Sources)-1]
+			}
+		}
+	}
+	if len(p.Config.Sources) > 0 {
+		d.pages = globs(pages)
+	}
+	return d, nil
+}
+
+func relative(root, name string) string {
+	return (&project.Project{Root: root}).Relative(project.Absolute(root, name))
+}
+
+// scan returns the OpenAPI documents, the likeliest first, and the pages that have code fences.
+func scan(root string) (documents, pages []string, err error) {
+	fsys := os.DirFS(root)
+	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case name == ".":
+			return err
+		case err != nil, entry.IsDir() && isForeign(root, name):
+			return fs.SkipDir
+		case !entry.Type().IsRegular(), strings.HasPrefix(entry.Name(), "."):
+			return nil
+		}
+		switch extension := path.Ext(name); strings.ToLower(extension) {
+		case ".json", ".yaml", ".yml":
+			if isDocument(name, readText(fsys, name)) {
+				documents = append(documents, name)
+			}
+		case ".md", ".mdx":
+			if !strings.EqualFold(strings.TrimSuffix(name, extension), "CHANGELOG") && codeFence.Match(readText(fsys, name)) {
+				pages = append(pages, name)
+			}
+		}
+		return nil
+	})
+	slices.SortStableFunc(documents, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	return documents, pages, err
+}
+
+// readText returns nothing for a file that cannot be read.
+func readText(fsys fs.FS, name string) []byte {
+	data, _ := fs.ReadFile(fsys, name)
+	return source.Text(data)
+}
+
+// isForeign reports whether a folder has other people's files, test data or another project.
+func isForeign(root, folder string) bool {
+	base := path.Base(folder)
+	_, err := os.Stat(filepath.Join(root, folder, project.ConfigFile))
+	return err == nil || strings.HasPrefix(base, ".") || slices.Contains([]string{"node_modules", "vendor", "third_party", "testdata", "fixtures"}, base)
+}
+
+// isDocument is also true of a document that does not parse, so that the user learns of its errors.
+func isDocument(name string, text []byte) bool {
+	if !versionKey.Match(text) {
+		return false
+	}
+	root, err := source.Parse(name, text)
+	return err != nil || root.Get("openapi") != nil || root.Get("swagger") != nil
+}
+
+// distance ranks a document: nearer the root is better, then the name openapi, then YAML, from which JSON is often made.
+func distance(name string) int {
+	d := 4 * strings.Count(name, "/")
+	if !strings.HasPrefix(strings.ToLower(path.Base(name)), "openapi.") {
+		d += 2
+	}
+	if strings.EqualFold(path.Ext(name), ".json") {
+		d++
+	}
+	return d
+}
+
+// globs covers the pages with few patterns. A folder of docs gets a glob, so that new pages are checked too.
+func globs(pages []string) []string {
+	var patterns []string
+	for _, name := range pages {
+		folders := strings.Split(path.Dir(name), "/")
+		i := slices.IndexFunc(folders, func(folder string) bool {
+			return slices.Contains([]string{"doc", "docs", "documentation", "content", "website", "site"}, strings.ToLower(folder))
+		})
+		switch folder := path.Join(folders[:i+1]...); {
+		case i >= 0 && !strings.ContainsAny(folder, `*?[{\`):
+			patterns = append(patterns, folder+"/**/*"+path.Ext(name))
+		case path.Dir(name) == ".":
+			patterns = append(patterns, name)
+		}
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns)
+}

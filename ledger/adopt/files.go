@@ -1,0 +1,70 @@
+package adopt
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/ledger"
+)
+
+func configText(sources []contractSource, pages, carriers []string) []byte {
+	text := []byte("sources:\n")
+	for _, s := range sources {
+		if s.errors != nil {
+			text = fmt.Appendf(text, "  # This source does not load. List it once `charter routes` accepts it.\n  # - %s\n", scalar(s.name))
+		} else {
+			text = fmt.Appendf(text, "  - %s\n", scalar(s.name))
+		}
+	}
+	text = fmt.Appendf(text, "  - %s\ngenerate:\n  parts: [] # no Go code, only the ledger files\n%s", RowsFile, carriersText(carriers))
+	if len(pages) > 0 {
+		text = append(text, "docs:\n"...)
+	}
+	for _, pattern := range pages {
+		text = fmt.Appendf(text, "  - pages: %s\n", scalar(pattern))
+	}
+	return text
+}
+
+func carriersText(carriers []string) string {
+	if len(carriers) == 0 {
+		return "errors:\n  carriers: [] # charter adopt --carrier NAME fills this in\n"
+	}
+	var text strings.Builder
+	text.WriteString("errors:\n  carriers:\n")
+	for _, name := range carriers {
+		fmt.Fprintf(&text, "    - %s\n", scalar(name))
+	}
+	return text.String()
+}
+
+func rowsText(rows []ledger.Row) []byte {
+	text := []byte("# The error codes of this service, each with the packages that may emit it.\n" +
+		"# A row may also have a status and a description. After an edit, run charter gen.\nx-charter-errors:")
+	if len(rows) == 0 {
+		text = append(text, " {}"...)
+	}
+	for _, row := range rows {
+		owners := make([]string, len(row.Owners))
+		for i, owner := range row.Owners {
+			owners[i] = scalar(owner)
+		}
+		text = fmt.Appendf(text, "\n  %s:\n    title: %s\n    owners: [%s]", scalar(row.Code), scalar(row.Title), strings.Join(owners, ", "))
+	}
+	return append(text, '\n')
+}
+
+var (
+	plainText   = regexp.MustCompile(`^[A-Za-z_]([\w./* -]*[\w*])?$`)
+	yamlKeyword = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
+)
+
+// scalar returns text as a YAML string. The escapes of Go's quoted strings are YAML's too.
+func scalar(text string) string {
+	if plainText.MatchString(text) && !yamlKeyword.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/ledger/internal/carrier"
+	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
+	"github.com/charter/charter/schemas/report/suggest"
+)
+
+// emitters finds the emissions of both kinds of code: generated values, and those that reach a carrier.
+type emitters struct {
+	*program.Program
+	finder *emission.Finder
+	// generated is nil if there is no generated code, and carried if there is no carrier.
+	generated *goCode
+	carried   *carrier.Codes
+}
+
+// emitters returns nil and the reason if there is no Go code to read.
+func (a *Analysis) emitters() (e *emitters, whyAbsent string, err error) {
+	code, err := a.code()
+	if err != nil {
+		return nil, "", err
+	}
+	names := a.project.Config.Carriers()
+	if code.whyAbsent != "" && len(names) == 0 {
+		return nil, code.whyAbsent, nil
+	}
+	loaded, err := a.program()
+	if err != nil {
+		return nil, "", err
+	}
+	e = &emitters{Program: loaded, finder: emission.NewFinder(loaded)}
+	if code.whyAbsent == "" {
+		e.generated = code
+	}
+	if len(names) > 0 {
+		carriers, problems := a.carriers(loaded)
+		if err := a.project.Failure(problems); err != nil {
+			return nil, "", err
+		}
+		e.carried = carrier.NewIndex(loaded, e.finder).Find(carriers...)
+	}
+	return e, "", nil
+}
+
+// carriers looks up errors.carriers.
+func (a *Analysis) carriers(p *program.Program) (carriers []carrier.Carrier, problems finding.List) {
+	for i, name := range a.project.Config.Carriers() {
+		c, err := carrier.Lookup(p, name)
+		if err != nil {
+			fix := "Write folder.Type.Field, folder.Func.parameter or folder.Type, with the folder relative to the module."
+			if nearest := carrier.Nearest(p, name); nearest != "" {
+				fix = fmt.Sprintf("Did you mean %q?", nearest)
+			}
+			problems = append(problems, finding.Errorf(rule.ConfigInvalid, a.project.Config.Node.Locate("/errors/carriers/"+strconv.Itoa(i)), "%v", err).WithFix("%s", fix))
+		}
+		carriers = append(carriers, c)
+	}
+	return carriers, problems
+}
+
+// ofValue returns the emissions of a code's generated value.
+func (e *emitters) ofValue(code string) (emissions []emission.Emission) {
+	if e.generated != nil {
+		for _, value := range e.generated.errorValues(code) {
+			emissions = append(emissions, e.finder.Of(value)...)
+		}
+	}
+	return emissions
+}
+
+// checkCarried reports the codes that reach a carrier and have no row, and lists the values that cannot be checked.
+func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
+	var rows []string
+	table := "x-charter-errors"
+	for _, row := range a.contract.Errors {
+		rows, table = append(rows, row.Code), "x-charter-errors in "+row.Pos.File
+	}
+	for _, name := range e.carried.Names() {
+		if slices.Contains(rows, name) || impl.IsStandardCode(name) {
+			continue
+		}
+		code := e.carried.ByName[name]
+		fix := "Nothing uses what is declared here. Remove it, or add a row for the code to " + table + "."
+		if len(code.Emissions) > 0 {
+			fix = fmt.Sprintf("If the code is new, add this row to %s: %q: {owners: [%s]}", table, name, strings.Join(folders(code.Emissions), ", "))
+		}
+		if !isNumber(name) { // every number is near another
+			fix = strings.TrimSpace(cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames())) + " " + fix)
+		}
+		for _, mention := range code.Mentions {
+			report.Findings = append(report.Findings,
+				finding.Errorf(rule.ErrorUnregistered, e.Position(mention.Node().Pos()), "the code %q has no row in the ledger", name).WithFix("%s", fix))
+		}
+	}
+	report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(len(a.project.Config.Carriers()), "carrier"))}
+	if len(e.carried.Computed) > 0 {
+		report.NotChecked = []string{"errors: " + finding.Count(len(e.carried.Computed), "place") + " where a carrier's code is computed at run time (--verbose lists them)"}
+	}
+	for _, n := range e.carried.Computed {
+		report.Findings = append(report.Findings, finding.Finding{
+			Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: e.Position(n.Node().Pos()), Message: "this value can reach a carrier, and is only known at run time",
+		})
+	}
+	return report
+}
+
+func folders(emissions []emission.Emission) []string {
+	var all []string
+	for _, e := range emissions {
+		all = append(all, e.Folder)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func isNumber(code string) bool { return strings.Trim(code, "-0123456789") == "" }

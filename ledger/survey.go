@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/ledger/internal/carrier"
+	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// Survey is what the Go code says about its own error codes.
+type Survey struct {
+	// Rows are those that the ledger lacks, sorted by code.
+	Rows []Row
+	// Unemitted are the constants of codes that nothing emits, each with its position.
+	Unemitted []string
+	// Computed are the positions at which a carrier gets a value that is only known at run time.
+	Computed []string
+	// Candidates are the likely carriers, if the project has none.
+	Candidates []Candidate
+}
+
+// Candidate is a likely carrier, with the codes that reach it.
+type Candidate = carrier.Candidate
+
+// Row is a code that reaches a carrier.
+type Row struct {
+	Code, Title string
+	Owners      []string
+}
+
+// Survey reads the codes that reach the project's carriers. If it has none, Survey looks for likely ones.
+func (a *Analysis) Survey() (Survey, error) {
+	var s Survey
+	p, err := a.program()
+	if err != nil {
+		return s, err
+	}
+	carriers, problems := a.carriers(p)
+	if len(problems) > 0 { // their positions are in a configuration that is not written yet
+		return s, errors.New(problems[0].Message + "\n" + problems[0].Fix)
+	}
+	index := carrier.NewIndex(p, emission.NewFinder(p))
+	if len(carriers) == 0 {
+		return Survey{Candidates: index.Candidates()}, nil
+	}
+	codes := index.Find(carriers...)
+	for _, name := range codes.Names() {
+		if !impl.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
+			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), folders(codes.Emissions(name))})
+		}
+	}
+	for _, c := range index.Unemitted(codes) {
+		s.Unemitted = append(s.Unemitted, fmt.Sprintf("%s: %s", p.Position(c.Pos()), c.Name()))
+	}
+	for _, n := range codes.Computed {
+		s.Computed = append(s.Computed, p.Position(n.Node().Pos()).String())
+	}
+	return s, nil
+}
+
+// acronymEnd matches where a word follows an acronym, as in HTTPError.
+var acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+
+func titleWords(name string) []string { return words(acronymEnd.ReplaceAllString(name, "$1 $2")) }
+
+// title spells a code out. A number has the title of its Go name.
+func title(name string, code *carrier.Code) string {
+	all := titleWords(lastSegment(name))
+	if isNumber(name) {
+		all = titleWords(code.GoName())
+		for len(all) > 1 && slices.Contains([]string{"E", "ERR", "ERROR", "CODE"}, all[0]) {
+			all = all[1:]
+		}
+	}
+	return cmp.Or(capitalized(strings.Join(all, " ")), name)
+}
