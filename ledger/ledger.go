@@ -4,6 +4,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/charter/charter/gen/workspace"
@@ -16,12 +17,25 @@ import (
 type Analysis struct {
 	project  *project.Project
 	contract *model.Contract
-	code     func() (*goCode, error)
+	program  func() (*program.Program, error)
+	// code is the program together with its generated package.
+	code func() (*goCode, error)
 }
 
 // New returns the analysis of a project. The function plan returns what charter gen would write for it.
 func New(ctx context.Context, p *project.Project, c *model.Contract, plan func() (*workspace.Plan, error)) *Analysis {
-	load := func() (*goCode, error) {
+	a := &Analysis{project: p, contract: c}
+	a.program = sync.OnceValues(func() (*program.Program, error) {
+		plan, err := plan()
+		switch {
+		case err != nil:
+			return nil, err
+		case plan.Module == nil:
+			return nil, errors.New("errors.carriers names Go code, but there is no go.mod in the project or above it")
+		}
+		return program.Load(ctx, plan.Module, p.Root, plan.API)
+	})
+	a.code = sync.OnceValues(func() (*goCode, error) {
 		plan, err := plan()
 		switch {
 		case err != nil:
@@ -33,11 +47,11 @@ func New(ctx context.Context, p *project.Project, c *model.Contract, plan func()
 		case plan.Code == nil:
 			return &goCode{whyAbsent: "generate.parts is empty"}, nil
 		}
-		loaded, err := program.Load(ctx, plan.Module, p.Root, plan.API)
+		loaded, err := a.program()
 		if err != nil {
 			return nil, err
 		}
 		return newGoCode(loaded, plan.Code), nil
-	}
-	return &Analysis{project: p, contract: c, code: sync.OnceValues(load)}
+	})
+	return a
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/suggest"
 )
@@ -32,25 +31,8 @@ const extraFormats = "formats"
 // app is what the commands share.
 type app struct {
 	format         finding.Format
+	strict         bool
 	stdout, stderr io.Writer
-}
-
-// printer starts a report whose files are relative to root.
-func (a *app) printer(root string) *finding.Printer {
-	p := finding.NewPrinter(a.stdout, a.format, root)
-	p.DescribeRules(check.DescribeRule)
-	return p
-}
-
-// report prints a report whose files are relative to root, and returns errFindings if it fails the run.
-func (a *app) report(root string, r finding.Report) error {
-	if err := a.printer(root).Finish(r); err != nil {
-		return err
-	}
-	if r.Findings.Failed() {
-		return errFindings
-	}
-	return nil
 }
 
 // run runs one command line and returns its exit status.
@@ -71,7 +53,7 @@ func (a *app) status(err error) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case errors.As(err, &failure):
-		_ = a.report(failure.Root, finding.Report{Findings: failure.Findings}) // the exit status already reports a failure
+		_ = a.plainPrinter(failure.Root).Finish(finding.Report{Findings: failure.Findings}) // the exit status already reports a failure
 		fmt.Fprintf(a.stderr, "charter: could not run because of %s\n", finding.Count(len(failure.Findings), "error"))
 	default:
 		for line := range strings.SplitSeq("charter: "+strings.TrimSpace(err.Error()), "\n") {
@@ -88,7 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `charter generates a Go service's types, server and client from its contract, enforces
 the contract on every request, and fails CI when code, docs or a new revision disagree with it.
 
-Exit status: 0 clean, 1 findings of severity error, 2 could not run.`,
+Exit status: 0 clean, 1 errors (with --strict, also warnings), 2 could not run.`,
 		Example: `  charter init openapi.yaml --module example.com/shop
   charter check
   charter validate order.schema.json order.json`,
@@ -102,6 +84,7 @@ Exit status: 0 clean, 1 findings of severity error, 2 could not run.`,
 	root.SetVersionTemplate("charter {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().StringVar((*string)(&a.format), "format", string(finding.Text), "how to print findings: text, json, github or sarif")
+	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail on warnings too")
 	_ = root.RegisterFlagCompletionFunc("format", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return formats(cmd), cobra.ShellCompDirectiveNoFileComp
 	})

@@ -44,16 +44,18 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			if err != nil {
 				return err
 			}
+			severities, err := severitiesAt(root)
+			if err != nil {
+				return err
+			}
+			result.Adjust(severities.Apply)
 			if a.format == finding.SARIF {
 				return a.report(root, result.FullReport())
 			}
 			if err := result.Write(a.stdout, a.format, root); err != nil {
 				return err
 			}
-			if result.Failed() {
-				return errFindings
-			}
-			return nil
+			return a.verdict(result.Failed(), result.FullReport().Findings.Count(finding.Warning))
 		},
 	}
 	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the merge base of HEAD and this git `revision`")

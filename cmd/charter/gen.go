@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/gen/workspace"
+	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -56,7 +57,10 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 func openProject() (*project.Project, error) {
 	p, err := project.Open(".")
 	if errors.Is(err, project.ErrNotFound) {
-		err = fmt.Errorf("%w: run `charter init`", err)
+		err = fmt.Errorf("%w: run `charter init`, or `charter adopt` in a service that exists", err)
+	}
+	if err == nil {
+		_, err = check.SeveritiesOf(p) // before anything is written
 	}
 	return p, err
 }
@@ -67,10 +71,11 @@ func (a *app) printWritten(result workspace.Result, err error) error {
 		return err
 	}
 	if len(result.Findings) > 0 || a.format != finding.Text {
-		if err := a.report(result.Root, finding.Report{Findings: result.Findings, Brief: true}); err != nil {
-			fmt.Fprintln(a.stderr, "Nothing was written.")
-			return err
-		}
+		err = a.report(result.Root, finding.Report{Findings: result.Findings, Brief: true})
+	}
+	if result.Findings.Failed() {
+		fmt.Fprintln(a.stderr, "Nothing was written.")
+		return err
 	}
 	out := a.stdout
 	if a.format != finding.Text {
@@ -79,7 +84,7 @@ func (a *app) printWritten(result workspace.Result, err error) error {
 	for _, line := range result.Lines {
 		fmt.Fprintln(out, finding.Printable(line))
 	}
-	return nil
+	return err
 }
 
 // tuneGC tunes the garbage collector for generating, unless GOGC is set. Most

@@ -13,6 +13,7 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		initCommand(a),
+		adoptCommand(a),
 		genCommand(a),
 		checkCommand(a),
 		explainCommand(a),

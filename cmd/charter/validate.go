@@ -44,11 +44,14 @@ one JSON value, or one on each line.`,
 				return err
 			}
 			job := validate.Job{Project: p, Schema: args[0], Files: args[1:], Stdin: cmd.InOrStdin(), SkipFormats: flags.noFormats}
-			printer := a.printer(p.Root)
-			if err := job.Run(printer); err != nil || !printer.Failed() {
+			printer, err := a.printer(p.Root)
+			if err != nil {
 				return err
 			}
-			return errFindings
+			if err := job.Run(printer); err != nil {
+				return err
+			}
+			return a.verdict(printer.Failed(), printer.Warnings())
 		},
 	}
 	cmd.Flags().StringVar(&flags.dialect, "dialect", "", "the dialect of a schema that names none: "+strings.Join(load.DialectNames(), ", ")+" (default draft2020-12)")

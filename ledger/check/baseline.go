@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
@@ -15,6 +16,9 @@ import (
 
 // BaselineFile lists a project's known findings.
 const BaselineFile = "ledger/baseline.json"
+
+// InBaseline ends the message of a finding that the baseline lets pass.
+const InBaseline = " (in the baseline)"
 
 var baselineFormat = stored.Format[baselineContent]{Path: BaselineFile, Schema: "baseline", VersionKey: "version", Version: 1, Invalid: rule.BaselineInvalid}
 
@@ -45,7 +49,19 @@ type baseline struct {
 
 func readBaseline(p *project.Project) (*baseline, error) {
 	file, err := baselineFormat.Read(p)
+	if err == nil {
+		renameRules(file.Content.Findings)
+	}
 	return &baseline{file, p.Root}, err
+}
+
+// renameRules updates the entries whose finding had another rule when they were recorded.
+func renameRules(entries []entry) {
+	for i, e := range entries {
+		if e.Rule == rule.ErrorCasing && strings.HasSuffix(e.Message, " repeats a standard code") {
+			entries[i].Rule = rule.ErrorRepeatsStandard
+		}
+	}
 }
 
 // apply takes the findings of the gates that ran, by gate. It turns those that
@@ -60,7 +76,7 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 			if e := entryOf(gate, f); err == nil && allowedInBaseline(gate, f) && unmatched[e] > 0 {
 				unmatched[e]--
 				matched++
-				f.Severity, f.Message = finding.Note, f.Message+" (in the baseline)"
+				f.Severity, f.Final, f.Message = finding.Note, true, f.Message+InBaseline
 			}
 			report.Findings = append(report.Findings, f)
 		}
@@ -152,6 +168,7 @@ func (b *baseline) addedSince(ref string) (finding.List, error) {
 	if err != nil || !old.Exists() {
 		return nil, err
 	}
+	renameRules(old.Content.Findings)
 	var added finding.List
 	allowed := countEntries(old.Content.Findings)
 	for i, e := range b.Content.Findings {

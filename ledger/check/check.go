@@ -77,6 +77,10 @@ func Run(ctx context.Context, p *project.Project, o Options) (finding.Report, er
 	if err != nil {
 		return finding.Report{}, err
 	}
+	severities, err := SeveritiesOf(p)
+	if err != nil {
+		return finding.Report{}, err
+	}
 	baseline, err := readBaseline(p)
 	if err != nil {
 		return finding.Report{}, err
@@ -95,7 +99,7 @@ func Run(ctx context.Context, p *project.Project, o Options) (finding.Report, er
 			part.Findings, err = append(part.Findings, failure.Findings...), fmt.Errorf("the %s gate could not run", g.name)
 		}
 		if err == nil {
-			found[g.name], part.Findings = part.Findings.Sorted(), nil
+			found[g.name], part.Findings = severities.Apply(part.Findings).Sorted(), nil
 		} else {
 			part.NotChecked = append(part.NotChecked, g.name+": it could not run")
 			if !slices.Contains(failures, err) {

@@ -32,7 +32,7 @@ type Program struct {
 	Fset   *token.FileSet
 	// Packages are those of the build for this platform, sorted by path.
 	Packages []*packages.Package
-	// API is the package that charter generates.
+	// API is the package that charter generates, or nil if the project has none.
 	API *types.Package
 	// Files are the hand-written files, except tests. They include those that
 	// build constraints leave out of this platform's build.
@@ -62,7 +62,7 @@ func (p *Program) HasOwnCode() bool {
 }
 
 // Load reads the module. Positions are relative to root, and apiPath is the
-// import path of the generated package. Code that does not compile is an error.
+// import path of the generated package, or empty. Code that does not compile is an error.
 func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Program, error) {
 	p := &Program{Fset: token.NewFileSet(), root: root, Module: module, byPath: map[string]*types.Package{}, written: map[*token.File]bool{}}
 	var withoutBodies sync.Map
@@ -80,7 +80,9 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 	var err error
 	p.Packages, err = packages.Load(config, "./...")
 	// If the go command fails, packages.Load may hide its message, and return no package or an invented one.
-	if err != nil || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return pkg.PkgPath == apiPath }) {
+	if err != nil || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool {
+		return pkg.PkgPath == apiPath || apiPath == "" && len(pkg.GoFiles) > 0
+	}) {
 		err = cmp.Or(goListError(ctx, module.Dir), err)
 	}
 	if err != nil {
@@ -95,7 +97,7 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 		p.Files = append(p.Files, p.handWritten(pkg.Dir, pkg.TypesInfo, pkg.Syntax, false)...)
 	}
 	p.API = p.byPath[apiPath]
-	if p.API == nil {
+	if p.API == nil && apiPath != "" {
 		return nil, fmt.Errorf("the module has no package %s: run charter gen", apiPath)
 	}
 	return p, p.addExcluded()

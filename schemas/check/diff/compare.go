@@ -28,11 +28,18 @@ type Result struct {
 	Pages []Page
 	// Report holds the findings that are not changes, such as a stale record, and what was checked.
 	Report finding.Report
+
+	adjust func(finding.List) finding.List
+}
+
+// Adjust gives the findings other severities. It does not change which changes are breaks.
+func (r *Result) Adjust(adjust func(finding.List) finding.List) {
+	r.adjust, r.Report.Findings = adjust, adjust(r.Report.Findings)
 }
 
 // Failed reports whether there is a break that no record accepts, or another error.
 func (r *Result) Failed() bool {
-	return r.Report.Findings.Failed() || slices.ContainsFunc(r.Changes, func(c Change) bool { return c.fails() })
+	return r.FullReport().Findings.Failed()
 }
 
 // Compare returns the changes from old to now, which must have loaded without error.

@@ -41,6 +41,9 @@ func (r *Result) FullReport() finding.Report {
 			report.Findings = append(report.Findings, finding.Finding{Rule: rule.DocsImpact, Severity: finding.Note, Pos: source.Position{File: page.File, Line: reason.Line}, Message: reason.Message})
 		}
 	}
+	if r.adjust != nil {
+		report.Findings = r.adjust(report.Findings)
+	}
 	report.Checked = append(report.Checked, r.headline())
 	return report
 }
@@ -117,6 +120,7 @@ func (c *Change) finding() finding.Finding {
 	f := finding.Finding{Rule: c.Rule, Severity: finding.Note, Pos: c.Pos, Line: c.line, Message: fmt.Sprintf("%s (%s)", c.Message, c.effect())}
 	if c.Accepted != "" {
 		f.Message += "; a break that is accepted: " + c.Accepted
+		f.Final = true
 	}
 	if !c.fails() {
 		return f

@@ -84,6 +84,16 @@ func (l List) Failed() bool {
 	return slices.ContainsFunc(l, func(f Finding) bool { return f.Severity == Error })
 }
 
+// Count returns the number of findings that have a severity.
+func (l List) Count(severity Severity) (n int) {
+	for _, f := range l {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
 // Errors returns the findings that fail the run.
 func (l List) Errors() List {
 	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity != Error })
