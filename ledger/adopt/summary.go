@@ -108,7 +108,7 @@ func (a *adoption) describeCodes(l *lines) {
 }
 
 func (a *adoption) describeNextSteps(l *lines) {
-	step := func(what, how string) { l.add("  %-30s %s", what+":", how) }
+	step := func(what, how string) { l.add("  %-31s %s", what+":", how) }
 	if len(a.survey.Candidates) > 0 {
 		step("Read the codes into a ledger", "charter adopt --carrier "+a.survey.Candidates[0].Name)
 	}

@@ -32,7 +32,7 @@ func (x *Index) Candidates() []Candidate {
 	var all []Candidate
 	for _, pkg := range x.program.Packages {
 		for members, c := range carriersOf(pkg.Types) {
-			if c.pkg() != pkg.Types || codeKind(c.valueType()) == 0 || !c.looksLikeCode() {
+			if c.pkg() != pkg.Types || c.field != nil && c.typeName.IsAlias() || codeKind(c.valueType()) == 0 || !c.looksLikeCode() {
 				continue
 			}
 			codes := x.Find(c).Names()
@@ -41,14 +41,8 @@ func (x *Index) Candidates() []Candidate {
 			}
 		}
 	}
-	isParameter := func(c Candidate) int {
-		if c.carrier.function != nil {
-			return 1
-		}
-		return 0
-	}
 	slices.SortFunc(all, func(a, b Candidate) int {
-		return cmp.Or(len(b.Codes)-len(a.Codes), isParameter(a)-isParameter(b), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(len(b.Codes)-len(a.Codes), a.carrier.rank()-b.carrier.rank(), cmp.Compare(a.Name, b.Name))
 	})
 	// A constructor's parameter adds nothing to the field that it fills.
 	var kept []Candidate
@@ -61,6 +55,19 @@ func (x *Index) Candidates() []Candidate {
 		}
 	}
 	return kept
+}
+
+// rank orders carriers that have equally many codes. The lowest is the most likely to be the one that all codes pass.
+func (c Carrier) rank() int {
+	switch {
+	case c.function != nil:
+		return 3
+	case c.field == nil && !c.typeName.IsAlias():
+		return 0
+	case c.field != nil && program.IsError(c.typeName.Type()):
+		return 1
+	}
+	return 2
 }
 
 func (c Carrier) looksLikeCode() bool {
@@ -104,7 +111,7 @@ func (x *Index) Unemitted(codes *Codes) (unemitted []*types.Const) {
 				isPart := slices.ContainsFunc(x.uses[c.Pos()], func(use program.Node) bool {
 					return declaration.Pos() <= use.Node().Pos() && use.Node().Pos() < declaration.End()
 				})
-				if types.Identical(c.Type(), group[first].Type()) && !isPart && len(codes.Emissions(valueName(c.Val()))) == 0 {
+				if types.Identical(c.Type(), group[first].Type()) && !isPart && valueName(c.Val()) != "" && len(codes.Emissions(valueName(c.Val()))) == 0 {
 					unemitted = append(unemitted, c)
 				}
 			}
