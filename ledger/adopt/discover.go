@@ -47,7 +47,7 @@ func discover(root string, sources []string) (discovery, error) {
 		sources, d.others = documents[:1], documents[1:]
 	}
 	// A source that does not load would stop every gate, and no baseline can excuse that.
-	p := &project.Project{Root: root}
+	p := &project.Project{Root: root, Config: project.Config{Node: &source.Node{}, Errors: &project.Errors{}}}
 	for _, name := range sources {
 		name = relative(root, name)
 		if slices.ContainsFunc(d.sources, func(s contractSource) bool { return s.name == name }) {

@@ -122,7 +122,7 @@ func (s *search) valuesOfType(name *types.TypeName) {
 		file.Syntax.Inspect(nil, func(c inspector.Cursor) bool {
 			n := program.Node{File: file, Cursor: c}
 			if declaration, ok := c.Node().(*ast.GenDecl); ok {
-				return declaration.Tok == token.VAR
+				return declaration.Tok != token.CONST
 			}
 			expr, ok := c.Node().(ast.Expr)
 			if !ok || file.Info.Types[expr].IsType() || !hasType(n.Type()) {
