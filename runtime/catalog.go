@@ -15,6 +15,8 @@ import (
 // schemas. It is prepared on first use. After that, neither it nor its parts
 // may be changed or copied.
 type Catalog struct {
+	// Server is the contract's first server, or empty, and BasePath the path of that URL.
+	Server, BasePath string
 	// Routes are the operations that are served. Planned ones are not among them.
 	Routes []*Route
 	// Webhooks are the requests that the API sends: webhooks and callbacks.
@@ -40,8 +42,10 @@ type Route struct {
 	// Path is as the contract writes it, and is served under BasePath.
 	Path     string
 	BasePath string
-	Tags     []string
-	Params   Params
+	// Server is the operation's own server, if the contract gives it another than the catalog's.
+	Server string
+	Tags   []string
+	Params Params
 	// Body is nil where the operation takes none.
 	Body      *Body
 	Responses []Response
@@ -80,6 +84,8 @@ type Param struct {
 	Implied bool
 	// Default is the JSON text that a handler gets when the parameter is absent.
 	Default string
+	// Encodings are those of a form that is the whole query.
+	Encodings []Encoding
 }
 
 // Body is what a request may carry.

@@ -14,8 +14,11 @@ type Media struct {
 	Schema *wire.Schema
 	// Envelope marks events whose schema has the fields event, id, retry and
 	// data. Otherwise it describes the data alone.
-	Envelope  bool
-	Encodings []Encoding
+	Envelope bool
+	// Positional marks a multipart body that is an array, with one item for each part. The
+	// Property of its Encodings is then an index, or "*" for the remaining parts.
+	Positional bool
+	Encodings  []Encoding
 }
 
 // Encoding says how one property of a form or multipart body is written.
@@ -25,6 +28,8 @@ type Encoding struct {
 	Style         string
 	Explode       bool
 	AllowReserved bool
+	// TransferEncoding is the Content-Transfer-Encoding that a part may state, because its schema describes the encoded text.
+	TransferEncoding string
 	// Headers are those of each of the property's parts, in a multipart request.
 	Headers Params
 }
@@ -36,7 +41,7 @@ type MediaKind uint8
 const (
 	MediaJSON      MediaKind = iota // application/json, +json, and a wildcard with a structured schema
 	MediaForm                       // application/x-www-form-urlencoded
-	MediaMultipart                  // multipart/form-data
+	MediaMultipart                  // multipart/form-data, and other multipart types with prefixEncoding or itemEncoding
 	MediaText                       // one string, number or boolean
 	MediaBinary                     // bytes that are passed on as a [File]
 	MediaEvents                     // server-sent events

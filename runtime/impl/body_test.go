@@ -133,8 +133,8 @@ func TestPartsAreFilesOrTextsAndNeverBoth(t *testing.T) {
 	for part, status := range map[string]int{
 		"other\r\nContent-Type: application/octet-stream\r\n\r\n\xff": 204,
 		"name\r\n\r\n\U0010FFFF0":                                     204,
-		"inner\r\n\r\n{\"small\":\"\U0010FFFF0\"}":                    400,
-		"inner\r\n\r\n{\"small\":\"\\uDBFF\\udfff0\"}":                400,
+		"inner\r\n\r\n{\"small\":\"\U0010FFFF0\"}":                    204,
+		"inner\r\n\r\n{\"small\":\"\\uDBFF\\udfff0\"}":                204,
 	} {
 		expect(t, serve(server, post(partsType, parts(file, part))), status, "")
 	}

@@ -1,7 +1,6 @@
 package impl
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -49,6 +48,9 @@ func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runt
 	call.client, call.ctx, call.route, call.plan, call.target = c, ctx, route, planOf(route, c.catalog), &c.base
 	call.in.limits, call.in.options = &c.limits, wireOptions(&c.limits, call.plan.requestDirection)
 	call.draft.start(call.plan)
+	if route.Server != "" && c.followsServers {
+		call.To(strings.TrimSuffix(route.Server, "/"))
+	}
 	for _, o := range options {
 		call.apply(o)
 	}
@@ -77,7 +79,7 @@ func (c *Call) apply(o runtime.CallOption) {
 	}
 }
 
-// To sends a webhook to its receiver's whole URL.
+// To sends the call to another server, or a webhook to its receiver's whole URL.
 func (c *Call) To(address string) *Call {
 	t, err := parseTarget(address)
 	c.target = &t
@@ -119,12 +121,16 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	var attached *attachments
 	if m.Kind == runtime.MediaMultipart {
 		attached = &attachments{added: c.partHeaders}
-		e.Attachments = attached
+		e.Attachments, c.in.options.Attachments = attached, attached
 	}
 	encode(e, "")
 	value, err := e.Bytes()
 	if err == nil {
 		value = c.validBody(m, value, encode)
+	}
+	if attached != nil {
+		c.in.options.Attachments = nil
+		c.fail(attached.err)
 	}
 	switch {
 	case err != nil || value == nil:
@@ -139,7 +145,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 		c.in.add(bodyViolation("style", err))
 	}
 	if attached != nil && c.draft.file.Content == nil {
-		attached.close()
+		_ = attached.Close()
 	}
 	e.Release()
 }
@@ -162,15 +168,11 @@ func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, 
 	if c.onlyKeptKeysFail(m, value, encode) {
 		return value
 	}
-	valid := true
-	for _, v := range violationsOf(m.Schema.Validate(value, &c.in.options)) {
-		// Only the server can check the length of a file: the value here is its placeholder.
-		if v.Code != "minLength" || !bytes.HasPrefix(value[v.Offset:], []byte(`"`+placeholderMark)) {
-			c.in.refuseBody(v.Pointer, v.Code, v.Message)
-			valid = false
-		}
+	violations := violationsOf(m.Schema.Validate(value, &c.in.options))
+	for _, v := range violations {
+		c.in.refuseBody(v.Pointer, v.Code, v.Message)
 	}
-	if !valid {
+	if violations != nil {
 		return nil
 	}
 	return value

@@ -15,13 +15,16 @@ import (
 
 // Client sends the calls of a generated client. It is safe for concurrent use.
 type Client struct {
-	catalog     *runtime.Catalog
-	base        target
-	doer        runtime.Doer
-	limits      runtime.Limits
-	strict      bool
-	editors     []runtime.RequestEditor
-	credentials map[string]func(context.Context) (runtime.Credential, error)
+	catalog *runtime.Catalog
+	base    target
+	// followsServers is whether an operation that has its own server goes there. Any other
+	// base, such as a test server or a gateway, gets every call.
+	followsServers bool
+	doer           runtime.Doer
+	limits         runtime.Limits
+	strict         bool
+	editors        []runtime.RequestEditor
+	credentials    map[string]func(context.Context) (runtime.Credential, error)
 }
 
 // NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
@@ -40,6 +43,7 @@ func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOpti
 	var err error
 	if baseURL != nil {
 		client.base, err = baseTarget(c, *baseURL)
+		client.followsServers = err == nil && client.base.isContractServer(c)
 	}
 	return client, err
 }
@@ -114,10 +118,16 @@ func baseTarget(c *runtime.Catalog, baseURL string) (target, error) {
 	t, err := parseTarget(baseURL)
 	t.path = strings.TrimSuffix(t.path, "/")
 	t.rooted = t.path == ""
-	if !t.rooted && len(c.Routes) > 0 {
-		t.path, t.rooted = strings.CutSuffix(t.path, c.Routes[0].BasePath)
+	if !t.rooted {
+		t.path, t.rooted = strings.CutSuffix(t.path, c.BasePath)
 	}
 	return t, err
+}
+
+// isContractServer reports whether t is the server that the contract names.
+func (t *target) isContractServer(c *runtime.Catalog) bool {
+	named, err := baseTarget(c, c.Server)
+	return err == nil && sameOrigin(&t.url, &named.url) && t.rooted && t.path == ""
 }
 
 func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }

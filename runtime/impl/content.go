@@ -82,17 +82,17 @@ func newMediaPlan(media *runtime.Media) *mediaPlan {
 		}
 	}
 	m.shape = sync.OnceValue(func() *style.Shape { return style.NewShape(m.Schema) })
-	m.form = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Query, m.styled()) })
-	m.multipart = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Verbatim, m.styled()) })
+	m.form = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Query, styled(m.Encodings, true)) })
+	m.multipart = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Verbatim, styled(m.Encodings, false)) })
 	return m
 }
 
-// styled returns the properties whose encodings change how they are written.
-func (m *mediaPlan) styled() (fields []style.Field) {
-	for _, e := range m.Encodings {
+// styled returns the properties whose encodings change how they are written. A multipart body labels its JSON instead.
+func styled(encodings []runtime.Encoding, form bool) (fields []style.Field) {
+	for _, e := range encodings {
 		if e.Style != "" {
 			fields = append(fields, style.Field{Name: e.Property, Style: style.Named[e.Style], Explode: e.Explode, AllowReserved: e.AllowReserved})
-		} else if m.Kind == runtime.MediaForm && mediatype.IsJSON(e.ContentType) {
+		} else if form && mediatype.IsJSON(e.ContentType) {
 			fields = append(fields, style.Field{Name: e.Property, Style: style.JSON, Explode: true})
 		}
 	}

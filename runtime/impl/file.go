@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -61,63 +59,11 @@ func (r lastByte) Read(p []byte) (int, error) {
 	return copy(p, rest), io.EOF
 }
 
-// attachments are the files of a multipart body. In its JSON, each is a
-// placeholder: a Unicode noncharacter, and the file's index.
-type attachments struct {
-	files []runtime.File
-	// placeholders gives a file that is encoded again the placeholder that it has.
-	placeholders map[runtime.File]string
-	// heads are the headers of the parts that have been read or written. added are those that a sender adds.
-	heads, added []partHead
-}
-
-const placeholderMark = "\U0010FFFF"
-
-var errMark = errors.New("holds the noncharacter U+10FFFF where it could be taken for a file")
-
-// containsMark reports whether a text, which may be JSON, could be mistaken for a file's placeholder.
-func containsMark(text string) bool {
-	return strings.Contains(text, placeholderMark) || strings.Contains(text, `\u`) && strings.Contains(strings.ToLower(text), `\udbff\udfff`)
-}
-
-// add returns a placeholder of at least minLength characters.
-func (a *attachments) add(f runtime.File, minLength int) string {
-	isKey := reflect.ValueOf(f).Comparable()
-	if isKey && a.placeholders[f] != "" {
-		return a.placeholders[f]
-	}
-	placeholder := placeholderMark + strconv.Itoa(len(a.files)) + strings.Repeat(" ", max(minLength-2, 0))
-	a.files = append(a.files, f)
-	if a.placeholders == nil {
-		a.placeholders = map[runtime.File]string{}
-	}
-	if isKey {
-		a.placeholders[f] = placeholder
-	}
-	return placeholder
-}
-
-func (a *attachments) find(text string) (runtime.File, bool) {
-	if digits, ok := strings.CutPrefix(text, placeholderMark); ok && a != nil {
-		if i, err := strconv.Atoi(strings.TrimSpace(digits)); err == nil && i >= 0 && i < len(a.files) {
-			return a.files[i], true
-		}
-	}
-	return runtime.File{}, false
-}
-
-func (a *attachments) close() {
-	for _, f := range a.files {
-		_ = f.Close() // it was only read
-	}
-}
-
 // DecodeFile reads a string as a file. In a multipart body, the string stands for a part.
 func DecodeFile(d *wire.Decoder) runtime.File {
-	text := d.ReadString()
-	attached, _ := d.Attachments().(*attachments)
-	if f, ok := attached.find(text); ok {
-		return f
+	file, text := d.ReadFile()
+	if f, ok := file.(*attachment); ok {
+		return f.File
 	}
 	return runtime.File{Content: strings.NewReader(text), Size: int64(len(text))}
 }
@@ -125,7 +71,7 @@ func DecodeFile(d *wire.Decoder) runtime.File {
 // EncodeFile writes a file as a string, or as a part of a multipart body.
 func EncodeFile(e *wire.Encoder, key string, f runtime.File) {
 	if attached, ok := e.Attachments.(*attachments); ok {
-		e.String(key, attached.add(f, 0))
+		e.String(key, attached.add(f))
 		return
 	}
 	// Content that can seek is put back, so that a value can be encoded twice.

@@ -1,7 +1,6 @@
 package impl
 
 import (
-	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -12,9 +11,7 @@ func (c *Call) onlyKeptKeysFail(m *mediaPlan, value []byte, encode func(*wire.En
 	// Kept keys are written only into a request, so this has none.
 	e := wire.NewEncoder(wire.Neutral)
 	defer e.Release()
-	if m.Kind == runtime.MediaMultipart {
-		e.Attachments = new(attachments)
-	}
+	e.Attachments = c.in.options.Attachments
 	encode(e, "")
 	own, err := e.Bytes()
 	tolerant := c.in.options

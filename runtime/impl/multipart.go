@@ -1,14 +1,13 @@
 package impl
 
 import (
-	"bytes"
-	"cmp"
+	"bufio"
 	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
-	"net/textproto"
+	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -25,6 +24,9 @@ type partReader struct {
 	fields   []style.Pair
 	room     int64 // for the fields' names and texts
 	keys     int
+	// index is that of the current part. skipped holds, by that, the files whose content was not stored.
+	index   int
+	skipped map[int]*attachment
 }
 
 func (in *messageReader) readMultipart() {
@@ -38,7 +40,7 @@ func (in *messageReader) readMultipart() {
 		source = io.TeeReader(source, &in.spool)
 	}
 	limited := &limitedReader{source, in.limits.Upload, in.limits.Upload}
-	r := &partReader{messageReader: in, form: in.media.multipart(), room: in.limits.Body}
+	r := &partReader{messageReader: in, form: in.media.multipart(), room: in.limits.Body, skipped: map[int]*attachment{}}
 	// mime/multipart would accept a body that ends inside the headers of a part.
 	closed := io.MultiReader(limited, strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF})
 	err := r.readParts(multipart.NewReader(closed, parameters["boundary"]))
@@ -51,67 +53,106 @@ func (in *messageReader) readMultipart() {
 	case err != nil:
 		in.unreadable(err, in.limits.Body)
 	case in.refusal == nil:
+		if in.replays {
+			r.attached.load = func() { r.storeSkipped(parameters["boundary"]) }
+		}
 		in.checkHeads(in.media, r.attached.heads)
 		in.options.Attachments = &r.attached
-		in.takeJSON(r.form.Read(in.transcoded[:0], r.fields, in.limits.Depth))
+		if in.media.Positional {
+			in.takeJSON(r.form.Shape.ReadItems(in.transcoded[:0], r.fields))
+		} else {
+			in.takeJSON(r.form.Read(in.transcoded[:0], r.fields, in.limits.Depth))
+		}
+	}
+}
+
+// storeSkipped reads the files again from the copy of the body, which few schemas need.
+func (r *partReader) storeSkipped(boundary string) {
+	parts := multipart.NewReader(io.MultiReader(r.spool.From(0), strings.NewReader("\r\n")), boundary)
+	for i := 0; i < r.index && r.attached.err == nil; i++ {
+		part, err := parts.NextRawPart()
+		if err != nil {
+			r.attached.err = err
+		} else if f := r.skipped[i]; f != nil {
+			f.store(part)
+		}
 	}
 }
 
 func (r *partReader) readParts(parts *multipart.Reader) error {
-	for n := 0; r.refusal == nil; n++ {
+	for ; r.refusal == nil; r.index++ {
 		part, err := parts.NextRawPart()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return err
-		case n == r.limits.Parts:
+		case r.index == r.limits.Parts:
 			r.refusal = tooMany(r.limits.Parts, "parts")
+		case r.media.Positional:
+			err = r.readPart(part, strconv.Itoa(r.index), r.media.encodingAt(r.index), r.form.Shape.Item(r.index))
 		case part.FormName() == "":
 			r.refuseBody("", "syntax", "has a part with no name")
 		default:
-			if err := r.readPart(part); err != nil {
-				return err
-			}
+			err = r.readNamedPart(part)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *partReader) readPart(part *multipart.Part) (err error) {
-	field := style.Pair{Key: part.FormName()}
-	r.keys += 1 + strings.Count(field.Key, "[")
+func (r *partReader) readNamedPart(part *multipart.Part) error {
+	key := part.FormName()
+	r.keys += 1 + strings.Count(key, "[")
 	if r.keys > r.limits.Fields {
 		r.refusal = tooMany(r.limits.Fields, "fields")
 		return nil
 	}
-	name, path := r.form.Shape.SplitKey(field.Key)
+	name, path := r.form.Shape.SplitKey(key)
 	g := r.form.Shape.Member(name).At(path)
 	if g.Allows(wire.Array) && g.Item(0).Binary() != nil {
 		g = g.Item(0)
 	}
-	r.room -= int64(len(field.Key)) + r.attached.noteHead(r.media, name, http.Header(part.Header))
-	switch strings.ToLower(part.Header.Get("Content-Transfer-Encoding")) {
-	case "", "binary", "8bit", "7bit":
+	return r.readPart(part, name, r.media.encodingOf(name), g)
+}
+
+// readPart adds a part to the fields. name is that of its property, or its index.
+func (r *partReader) readPart(part *multipart.Part, name string, e runtime.Encoding, g *style.Shape) (err error) {
+	switch transfer := strings.ToLower(part.Header.Get("Content-Transfer-Encoding")); transfer {
+	case "", "binary", "8bit", "7bit", e.TransferEncoding:
 	default:
-		r.refusal = runtime.ErrUnsupportedMediaType.WithDetail("A part cannot have a Content-Transfer-Encoding.")
+		r.refusal = runtime.ErrUnsupportedMediaType.WithDetail("A part cannot have a Content-Transfer-Encoding that its schema does not name.")
 		return nil
 	}
-	contentType := part.Header.Get("Content-Type")
-	if isFile(g, part) {
-		field.Raw, err = r.readFile(part, name, g.Binary())
+	field, contentType := style.Pair{Key: part.FormName()}, part.Header.Get("Content-Type")
+	r.room -= int64(len(field.Key))
+	content := bufio.NewReaderSize(part, 16)
+	if _, err := content.Peek(1); errors.Is(err, io.EOF) && !r.media.Positional && isUnfilledInput(g, part) {
+		return nil
+	}
+	r.room -= r.attached.noteHead(r.media, e.Property, http.Header(part.Header))
+	file := isFile(g, part)
+	if (file || r.media.Positional) && !allowsType(e.ContentType, contentType) {
+		r.refuseBody(pointerTo(name), "contentType", "must have the media type "+e.ContentType)
+	}
+	if file {
+		field.Raw, err = r.readFile(runtime.File{Content: content, Name: part.FileName(), ContentType: contentType})
 	} else {
-		field.Raw, err = r.readText(part, contentType)
-		if (g.Allows(wire.Object|wire.Array) || g.Binary() != nil) && containsMark(field.Raw) {
-			r.refuseBody(pointerTo(name), "syntax", errMark.Error())
-		}
-		declared := r.media.encodingOf(name).ContentType
+		field.Raw, err = r.readText(content, contentType)
 		// A text that is labelled JSON is a document of its own if the schema requires a string.
-		field.JSON = (mediatype.IsJSON(contentType) || contentType == "" && mediatype.IsJSON(declared)) &&
+		field.JSON = (mediatype.IsJSON(contentType) || contentType == "" && e.Style == "" && mediatype.IsJSON(e.ContentType)) &&
 			(!g.Allows(wire.String) || g.Allows(wire.Object|wire.Array) || strings.HasPrefix(field.Raw, `"`))
 	}
 	r.fields = append(r.fields, field)
 	return err
+}
+
+// isUnfilledInput reports whether an empty part is what a browser sends for a file input in which nothing was chosen.
+func isUnfilledInput(g *style.Shape, part *multipart.Part) bool {
+	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+	name, present := parameters["filename"]
+	return present && name == "" && (g.Binary() != nil || g.Untyped())
 }
 
 // isFile decides by the schema, and where that allows both by whether the part has a file name.
@@ -134,28 +175,26 @@ func (r *partReader) readText(part io.Reader, contentType string) (text string, 
 	return string(r.transcoded), nil
 }
 
-// readFile spools a part, and returns its placeholder. binary may be nil.
-func (r *partReader) readFile(part *multipart.Part, name string, binary *wire.Schema) (placeholder string, err error) {
-	f := runtime.File{Name: part.FileName(), ContentType: part.Header.Get("Content-Type")}
+// readFile spools a part, and returns its placeholder.
+func (r *partReader) readFile(f runtime.File) (placeholder string, err error) {
 	f.Name = f.Name[strings.LastIndexByte(f.Name, '\\')+1:]
 	r.room -= int64(len(f.Name) + len(f.ContentType))
 	if r.room < 0 {
 		return "", errTooLarge
 	}
-	if start := r.spool.Size(); r.replays {
-		f.Size, err = io.Copy(io.Discard, part)
-	} else {
-		f.Size, err = io.Copy(&r.spool, part)
-		f.Content = r.spool.From(start)
+	if r.replays { // the spool has the whole body
+		f.Size, err = io.Copy(io.Discard, f.Content)
+		f.Content = nil
+		placeholder = r.attached.add(f)
+		r.skipped[r.index] = r.attached.find([]byte(placeholder))
+		return placeholder, err
 	}
-	if declared := r.media.encodingOf(name).ContentType; !allowsType(declared, f.ContentType) {
-		r.refuseBody(pointerTo(name), "contentType", "must have the media type "+declared)
-	}
-	if binary == nil {
-		return r.attached.add(f, 0), err
-	}
-	r.checkSize(binary, f.Size, pointerTo(name))
-	return r.attached.add(f, int(min(int64(binary.Length.Min), f.Size))), err
+	start := r.spool.Size()
+	f.Size, err = io.Copy(&r.spool, f.Content)
+	f.Content = r.spool.From(start)
+	placeholder = r.attached.add(f)
+	r.attached.find([]byte(placeholder)).stored = r.spool.From(start)
+	return placeholder, err
 }
 
 // allowsType reports whether a part's media type is in an encoding's list. Senders
@@ -175,161 +214,20 @@ func allowsType(declared, given string) bool {
 	return false
 }
 
+// encodingOf returns a property's encoding, which may be empty but for its name.
 func (m *mediaPlan) encodingOf(property string) runtime.Encoding {
 	for _, e := range m.Encodings {
 		if e.Property == property {
 			return e
 		}
 	}
-	return runtime.Encoding{}
+	return runtime.Encoding{Property: property}
 }
 
-// concreteType returns the first media type of a list that is no wildcard, or "".
-func concreteType(list string) string {
-	for mediaType := range strings.SplitSeq(list, ",") {
-		if !strings.Contains(mediaType, "*") {
-			return strings.TrimSpace(mediaType)
-		}
+// encodingAt returns the encoding of the part with an index, in a body whose parts have no names.
+func (m *mediaPlan) encodingAt(index int) runtime.Encoding {
+	if index < len(m.Encodings) && m.Encodings[index].Property == strconv.Itoa(index) {
+		return m.Encodings[index]
 	}
-	return ""
-}
-
-// partWriter builds a multipart body as a chain of readers, so that files are never held in memory.
-type partWriter struct {
-	media    *mediaPlan
-	attached *attachments
-	property string // that is being written
-	// written holds the placeholders seen so far. If one comes twice, one of the two is the caller's own text.
-	written map[string]bool
-	parts   *multipart.Writer
-	pending bytes.Buffer
-	chain   []io.Reader
-	length  int64 // or negative
-	err     error
-}
-
-// multipartBody returns a JSON object as a multipart body, whose Size is 0 unless all the files' are known.
-func (m *mediaPlan) multipartBody(object []byte, attached *attachments) (runtime.File, error) {
-	if object[0] != '{' {
-		return runtime.File{}, errors.New("has a type that multipart/form-data cannot carry")
-	}
-	w := &partWriter{media: m, attached: attached, written: map[string]bool{}}
-	w.parts = multipart.NewWriter(&w.pending)
-	for name, value := range wire.Members(object) {
-		if err := w.writeProperty(string(name), value); err != nil {
-			return runtime.File{}, &style.FieldError{Name: string(name), Err: err}
-		}
-	}
-	_ = w.parts.Close() // writing to a buffer cannot fail
-	w.cut()
-	content := readCloser{io.MultiReader(w.chain...), closerFunc(attached.close)}
-	return runtime.File{Content: content, ContentType: w.parts.FormDataContentType(), Size: max(w.length, 0)}, nil
-}
-
-type closerFunc func()
-
-func (f closerFunc) Close() error {
-	f()
-	return nil
-}
-
-func (w *partWriter) writeProperty(name string, value []byte) error {
-	w.property = name
-	f := *w.media.multipart().Field(name)
-	declared := concreteType(w.media.encodingOf(name).ContentType)
-	containsFile := bytes.Contains(value, []byte(placeholderMark))
-	switch {
-	case containsFile && bytes.IndexByte(value, '{') >= 0:
-		f.Style = style.Deep // a file cannot be inside a JSON text
-	case !containsFile && f.ObjectsAsJSON && value[0] != '"' && mediatype.IsJSON(declared),
-		f.ObjectsAsJSON && f.Shape.Item(0).Binary() == nil && (string(value) == "null" || string(value) == "[]" || value[0] == '[' && f.Shape.Item(0).Allows(wire.Array)):
-		w.writePart(name, runtime.File{Content: bytes.NewReader(bytes.Clone(value)), ContentType: "application/json"})
-		return w.err
-	case !f.Explode && f.Style != style.Deep && !containsFile:
-		text, err := f.WriteText(nil, value)
-		w.writePart(name, runtime.File{Content: bytes.NewReader(text)})
-		return errors.Join(err, w.err)
-	}
-	err := f.EachPair(value, func(key string, value []byte, g *style.Shape) { w.writeValue(key, value, g, declared) })
-	return errors.Join(err, w.err)
-}
-
-func (w *partWriter) writeValue(key string, value []byte, g *style.Shape, declared string) {
-	text, err := g.Text(value)
-	w.err = cmp.Or(w.err, err)
-	f, attached := w.attached.find(string(text))
-	if attached && w.written[string(text)] {
-		w.err = errMark
-	}
-	if attached {
-		w.written[string(text)] = true
-	} else {
-		f.Content = bytes.NewReader(bytes.Clone(text))
-	}
-	switch {
-	case attached || value[0] == '"' && g.OnlyBinary():
-		f.Name, f.ContentType = cmp.Or(f.Name, key), cmp.Or(f.ContentType, declared, "application/octet-stream")
-	case value[0] == '{' || value[0] == '[':
-		f.ContentType = "application/json"
-	case mediatype.IsJSON(declared):
-		f.Content, f.ContentType = bytes.NewReader(bytes.Clone(value)), declared
-	default:
-		f.ContentType = declared
-	}
-	w.writePart(key, f)
-}
-
-var quoteEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r", "%0D", "\n", "%0A")
-
-func (w *partWriter) writePart(key string, f runtime.File) {
-	if strings.ContainsAny(key+f.ContentType, "\r\n") {
-		w.err = errors.New("has a line break in its name or media type")
-		return
-	}
-	disposition := `form-data; name="` + quoteEscaper.Replace(key) + `"`
-	if f.Name != "" {
-		disposition += `; filename="` + quoteEscaper.Replace(f.Name) + `"`
-	}
-	header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
-	if f.ContentType != "" {
-		header.Set("Content-Type", f.ContentType)
-	}
-	for _, added := range w.attached.added {
-		if added.property == w.property {
-			w.addHeaders(header, added.header)
-		}
-	}
-	w.attached.noteHead(w.media, w.property, http.Header(header))
-	_, _ = w.parts.CreatePart(header) // writing to a buffer cannot fail
-	w.cut()
-	if f.Content != nil {
-		w.link(measured(f))
-	}
-}
-
-// addHeaders adds all headers except Content-Disposition and Content-Type.
-func (w *partWriter) addHeaders(header textproto.MIMEHeader, added http.Header) {
-	for name, lines := range added {
-		if strings.ContainsAny(name, ":\r\n") || strings.ContainsAny(strings.Join(lines, ""), "\r\n") {
-			w.err = errors.New("has a line break in a header, or a colon in the name of one")
-		} else if name != "Content-Disposition" && name != "Content-Type" {
-			header[name] = append(header[name], lines...)
-		}
-	}
-}
-
-// cut moves the boundaries and headers that are pending into the chain.
-func (w *partWriter) cut() {
-	text := w.pending.String()
-	w.pending.Reset()
-	w.link(strings.NewReader(text), int64(len(text)))
-}
-
-func (w *partWriter) link(r io.Reader, length int64) {
-	w.chain = append(w.chain, r)
-	if length < 0 || w.length < 0 {
-		w.length = -1
-	} else {
-		w.length += length
-	}
+	return m.encodingOf("*")
 }

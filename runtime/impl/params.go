@@ -53,6 +53,9 @@ func (p *paramsPlan) prepare(params runtime.Params, schemes []*runtime.Scheme) {
 	}
 	for i := range p.list {
 		p.list[i].Siblings = siblings[p.list[i].in]
+		if p.list[i].whole != nil {
+			p.list[i].Siblings = siblings[runtime.InQuery]
+		}
 	}
 }
 
@@ -69,17 +72,18 @@ func newParamPlan(param runtime.Param, property wire.Property) paramPlan {
 	case runtime.InPath:
 		q.Escaping = style.Path
 	case runtime.InHeader:
-		q.header = http.CanonicalHeaderKey(param.Name)
+		q.header, q.InHeader = http.CanonicalHeaderKey(param.Name), true
 	case runtime.InQuery:
 		q.Escaping = style.Query
 	case runtime.InCookie:
+		q.InCookie = true
 		if param.Style != "cookie" {
 			q.Escaping = style.Cookie
 		}
 	case runtime.InQueryString:
 		q.Escaping = style.Path
 		if q.Style != style.JSON && q.Shape.Allows(wire.Object) {
-			q.whole = style.NewObject(property.Schema, style.Query, nil)
+			q.whole = style.NewObject(property.Schema, style.Query, styled(param.Encodings, true))
 		}
 	}
 	if param.Style == "" && (param.In == runtime.InQuery || param.In == runtime.InCookie) {
@@ -173,10 +177,15 @@ func (p *paramsPlan) index(key string, expected int) int {
 }
 
 func (q *paramPlan) readWhole(b []byte, query string, depth int) (_ []byte, found bool, err error) {
+	var pairs []style.Pair
+	if q.whole != nil {
+		// An API key shares the query, and is no field of the form.
+		pairs = slices.DeleteFunc(style.SplitQuery(nil, query), func(p style.Pair) bool { return q.NamesSibling(p.Key) && !q.Shape.Declares(p.Key) })
+	}
 	switch {
-	case q.whole != nil && (query != "" || q.WriteEmpty):
-		b, err = q.whole.Read(b, style.SplitQuery(nil, query), depth)
-	case query != "":
+	case q.whole != nil && (len(pairs) > 0 || q.WriteEmpty):
+		b, err = q.whole.Read(b, pairs, depth)
+	case q.whole == nil && query != "":
 		b, err = q.ReadText(b, query, depth)
 	default:
 		return b, false, nil

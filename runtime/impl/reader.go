@@ -54,6 +54,9 @@ func (in *messageReader) reset() {
 	if in.media != nil {
 		if in.kind != runtime.MediaJSON {
 			in.spool.Close()
+			if attached, ok := in.options.Attachments.(*attachments); ok {
+				attached.spool.Close()
+			}
 			in.options.Attachments, in.items, in.transcoded = nil, nil, recycle(in.transcoded)
 		}
 		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
@@ -104,6 +107,11 @@ func (in *messageReader) decodeBody(decode func(*wire.Decoder)) {
 	if err := in.validate(in.data, in.media.Schema, decode); err != nil {
 		for _, v := range violationsOf(err) {
 			in.refuseBody(v.Pointer, v.Code, v.Message)
+		}
+	}
+	if in.kind == runtime.MediaMultipart {
+		if err := in.options.Attachments.(*attachments).err; err != nil {
+			in.refusal = runtime.ErrInternalError.Wrap(err)
 		}
 	}
 }

@@ -163,6 +163,9 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	default:
 		value, err = m.appendBody(nil, value)
 	}
+	if attached != nil {
+		_ = attached.Close()
+	}
 	if r.begin(err, m.header) {
 		bridge.WriteBody(x.w, x.r, r.status, value)
 	}

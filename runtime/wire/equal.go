@@ -38,7 +38,13 @@ func (d *Decoder) fingerprint(start int) (f Fingerprint, end int) {
 	end = valueEnd(d.data, start)
 	switch raw := d.data[start:end]; kind {
 	case '"':
-		return hashBytes(kind, content(raw, &d.scratch)), end
+		text := content(raw, &d.scratch)
+		if d.options.Attachments != nil {
+			if file := d.fileOf(text); file != nil {
+				return fileFingerprint(file), end
+			}
+		}
+		return hashBytes(kind, text), end
 	case 't', 'f', 'n':
 		return hashBytes(kind, nil), end
 	default:

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"math"
@@ -78,6 +79,9 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	if d.within != nil {
 		return d.data[start:d.pos] // it is only encoded
 	}
+	if d.options.Attachments != nil && bytes.Contains(d.data[start:d.pos], []byte(FileMark)) {
+		return d.withFileTexts(start)
+	}
 	return d.raws.copyOf(d.data, start, d.pos)
 }
 
@@ -142,9 +146,13 @@ func (d *Decoder) readStringSlow(n *node) string {
 	if n == nil {
 		return ""
 	}
+	start := d.pos
 	text, enumIndex := d.checkString(n)
 	if enumIndex >= 0 {
 		return n.enum.strings.names[enumIndex]
+	}
+	if enumIndex == isFile {
+		return string(d.fileText(d.fileOf(text), start))
 	}
 	return d.copyString(text)
 }

@@ -46,6 +46,9 @@ func (d *Decoder) scanText() (text []byte, points int) {
 		return nil, 0
 	}
 	d.pos = end
+	if d.options.Attachments != nil && d.fileOf(text) != nil {
+		return text, isFile
+	}
 	return text, points
 }
 
@@ -149,6 +152,10 @@ func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
 	text, points := d.scanText()
 	r := &n.text
 	if !r.fits(points) {
+		if points == isFile {
+			d.checkFile(n, d.fileOf(text), start)
+			return text, isFile
+		}
 		d.refuseCount(start, points, r.min, r.max, "Length", "character", "characters")
 	}
 	if !r.content || d.stopped {

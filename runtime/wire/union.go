@@ -147,7 +147,7 @@ func (d *Decoder) tryBranches(c *candidates, collect bool) (first, end int, t to
 	unique := c.exactlyOne && !d.options.Partial && d.tolerance < tolerateExceptConst
 	for {
 		for i := range c.branches {
-			if !c.has(i) {
+			if !c.has(i) || d.options.Attachments != nil && d.isTextBesideFile(c.union, i) {
 				continue
 			}
 			reached, ok := d.try(c.branches[i].node, t, collect)

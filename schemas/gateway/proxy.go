@@ -19,10 +19,8 @@ import (
 // no state. Where the service gives no answer, is too slow or breaks the
 // contract, the caller gets one of [runtime.GatewayCodes].
 func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options, options ...guard.Option) http.Handler {
-	prefix := strings.TrimSuffix(u.url.EscapedPath(), "/")
-	if len(catalog.Routes) > 0 {
-		prefix = strings.TrimSuffix(prefix, catalog.Routes[0].BasePath) // which the request has already
-	}
+	// The request has the base path already.
+	prefix := strings.TrimSuffix(strings.TrimSuffix(u.url.EscapedPath(), "/"), catalog.BasePath)
 	proxy := &httputil.ReverseProxy{
 		Rewrite:        func(r *httputil.ProxyRequest) { u.rewrite(r, prefix) },
 		Transport:      u.transport,

@@ -49,6 +49,8 @@ func (p printer) catalogFile(f *jen.File) {
 	for _, code := range p.catalog.Errors {
 		codes = append(codes, p.errorValue(code))
 	}
+	add("Server", len(p.catalog.Server), emit.Text(p.catalog.Server))
+	add("BasePath", len(p.catalog.BasePath), emit.Text(p.catalog.BasePath))
 	add("Routes", len(p.Operations), p.routeList(p.Operations))
 	add("Webhooks", len(p.Webhooks), p.routeList(p.Webhooks))
 	add("Schemes", len(p.catalog.Schemes), p.Value(p.catalog.Schemes))

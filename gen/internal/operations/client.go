@@ -11,7 +11,7 @@ import (
 )
 
 func (p printer) client(f *jen.File) {
-	if server := p.contract.Operations[0].Server; server != "" {
+	if server := p.contract.Server; server != "" {
 		f.Add(emit.Comment(p.serverURL.String() + " is the first server that the contract names.")).
 			Const().Id(p.serverURL.String()).Op("=").Add(emit.Text(server)).Line()
 	}

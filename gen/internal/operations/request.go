@@ -35,9 +35,7 @@ func (a *API) payloads(content []*model.Media, response bool) (groups []*payload
 		if !p.Kind.Raw() {
 			p.table = a.shapes.Compiler.Schema(p.Schema)
 		}
-		if response || p.Kind != runtime.MediaMultipart {
-			a.warnOfPartHeaders(m)
-		}
+		a.warnOfEncodings(m, p, response)
 		i := slices.IndexFunc(groups, func(g *payload) bool { return g.carries(p, response) })
 		switch {
 		case i < 0:
@@ -102,17 +100,35 @@ func label(groups []*payload) {
 	}
 }
 
-func (a *API) warnOfPartHeaders(m *model.Media) {
+// warnOfEncodings reports what the runtime does not do of a media type's encodings.
+func (a *API) warnOfEncodings(m *model.Media, p *payload, response bool) {
 	for _, e := range m.Encodings {
-		if len(e.Headers) == 0 {
+		var warning finding.Finding
+		switch {
+		case m.Positional && !p.Positional:
+			warning = finding.Warnf(rule.KeywordIgnored, m.Pos, "a multipart response with itemSchema is passed on as bytes, so its encodings have no effect").
+				WithFix("If it has an end, describe it with a schema of type array.")
+		case len(e.Headers) > 0 && (response || p.Kind != runtime.MediaMultipart):
+			warning = finding.Warnf(rule.KeywordIgnored, e.Pos, "the headers of %q have no effect outside a multipart/form-data request", e.Property).
+				WithFix("Carry those values in parts of their own.")
+		case e.Style == "" && !p.Kind.Raw() && strings.Contains(e.ContentType, "xml") && !strings.Contains(e.ContentType, "json") && holdsObjects(p.table, e.Property):
+			warning = finding.Warnf(rule.KeywordIgnored, e.Pos, "%q is read and written as JSON, not as %s", e.Property, e.ContentType).
+				WithFix("Describe it as a string, and parse it in the handler.")
+		default:
 			continue
 		}
-		warning := finding.Warnf(rule.KeywordIgnored, e.Pos, "the headers of %q have no effect outside a multipart/form-data request", e.Property).
-			WithFix("Carry those values in parts of their own.")
 		if !slices.Contains(a.Findings, warning) {
 			a.Findings = append(a.Findings, warning)
 		}
 	}
+}
+
+// holdsObjects reports whether a property of s is an object or a list of them.
+func holdsObjects(s *wire.Schema, property string) bool {
+	return s != nil && slices.ContainsFunc(s.Properties, func(p wire.Property) bool {
+		return p.Name == property && p.Schema != nil &&
+			(p.Schema.IntendedTypes() == wire.Object || p.Schema.Items != nil && p.Schema.Items.IntendedTypes() == wire.Object)
+	})
 }
 
 func (a *API) typeOf(p *payload, at shape.NameHint) *shape.Type {

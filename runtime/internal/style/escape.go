@@ -95,7 +95,9 @@ var (
 	plain      = byteSet(" !#$&'()*,-./:;<=>?@[]^_`{|}~")
 	unreserved = byteSet("-._~")
 	// These include the reserved characters that are not delimiters in a query.
-	reserved = byteSet("-._~:/?@!$'()*")
+	reserved = byteSet("-._~:/?@!$'()*,=")
+	// The same for a segment of a path.
+	reservedInPath = byteSet("-._~:@!$&'()*+,=")
 	// These are the characters that a cookie value can contain, except for its delimiters.
 	cookieSafe = byteSet("-._~:/?@!$'()*+=&#^`|{}[]<>")
 )

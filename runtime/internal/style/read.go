@@ -48,6 +48,8 @@ type Field struct {
 	Explode  bool
 	Escaping Escaping
 	Shape    *Shape
+	// InHeader and InCookie mark the locations that have rules for lists and for repeated names.
+	InHeader, InCookie bool
 	// AllowEmpty treats an empty text as absent, unless the schema accepts it.
 	AllowEmpty    bool
 	AllowReserved bool
@@ -68,7 +70,10 @@ type Field struct {
 
 // scalar reports whether the whole text is one value.
 func (f *Field) scalar() bool {
-	return f.Style == JSON || !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
+	if f.Style == JSON {
+		return !f.Explode || !f.Shape.Allows(wire.Array) // in a form, each item of a list has a field
+	}
+	return !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
 }
 
 // spreads reports whether the field is an exploded object, whose keys appear at the same level as its siblings.
@@ -210,7 +215,7 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 		}
 		if given == nil {
 			given = &pairs[i]
-		} else if f.Escaping != Cookie { // browsers send cookies of one name, the most specific first
+		} else if !f.InCookie { // browsers send cookies of one name, the most specific first
 			return b, true, errRepeated
 		}
 	}
@@ -232,7 +237,7 @@ func (f *Field) addPair(t *tree, p Pair, depth int) error {
 	switch rest, named := strings.CutPrefix(p.Key, f.Name); {
 	case named && rest == "" && (!spreads || !f.Shape.Declares(p.Key)):
 		return f.addOwn(t, p)
-	case named && strings.HasPrefix(rest, "[") && strings.HasSuffix(rest, "]") && !f.namesSibling(p.Key):
+	case named && strings.HasPrefix(rest, "[") && strings.HasSuffix(rest, "]") && !f.NamesSibling(p.Key):
 		path = splitBrackets(rest)
 	case spreads:
 		name, inner := f.Shape.SplitKey(p.Key)
@@ -251,7 +256,8 @@ func (f *Field) addPair(t *tree, p Pair, depth int) error {
 	return err
 }
 
-func (f *Field) namesSibling(key string) bool {
+// NamesSibling reports whether key is the name of another field in the same location.
+func (f *Field) NamesSibling(key string) bool {
 	for _, s := range f.Siblings {
 		if s != f && s.Name == key {
 			return true
@@ -302,7 +308,12 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 		}
 		escaping = Verbatim
 	}
-	texts := strings.Split(raw, delimiter)
+	var texts []string
+	if f.InHeader && delimiter == "," && shape.Allows(wire.Array) {
+		texts = splitHeader(raw)
+	} else {
+		texts = strings.Split(raw, delimiter)
+	}
 	keyed := !shape.Allows(wire.Array) && raw != "" && (len(texts) > 1 || !shape.Allows(scalars) || f.Explode && strings.Contains(raw, "="))
 	if keyed && f.Explode {
 		var err error

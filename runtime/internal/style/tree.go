@@ -161,8 +161,11 @@ func (r *renderer) renderAs(b []byte, t *tree, shape *Shape) ([]byte, error) {
 		return r.values(b, t.values, shape)
 	}
 	v, start := t.values[0], len(b)
-	if !shape.Allows(wire.Array) || v.Text == "" || v.JSON && strings.HasPrefix(strings.TrimSpace(v.Text), "[") {
+	if !shape.Allows(wire.Array) || v.Text == "" {
 		return r.value(b, v, shape)
+	}
+	if v.JSON {
+		return loneJSON(b, v.Text, shape)
 	}
 	if shape.Allows(scalars | wire.Object) {
 		if alone, err := r.value(b, v, shape); err == nil && alone[start] != '[' && shape.accepts(alone[start:], &partialValue) {

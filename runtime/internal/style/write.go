@@ -14,6 +14,7 @@ var (
 	errNull      = errors.New("is null, which this style cannot tell from an empty text")
 	errEmptyList = errors.New("is an empty list, which this style cannot tell from one empty text")
 	errEmptyItem = errors.New("holds one empty item, which this style cannot tell from an empty list")
+	errBlankItem = errors.New("holds an empty item, which does not count in a header")
 	errDelimiter = errors.New("holds the character that divides its items")
 	errVerbatim  = errors.New("holds a control character or outer space, which cannot travel here")
 	errKey       = errors.New("has a key that is empty, holds a bracket or belongs to another field")
@@ -39,6 +40,11 @@ func (shape *Shape) Text(value []byte) ([]byte, error) {
 // appendText escapes one text. delimiters are the characters that separate it from its neighbours.
 func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	switch {
+	case f.AllowReserved && f.Escaping != Verbatim:
+		if plain, _ := Cookie.unescape(string(text)); strings.ContainsAny(delimiters, " |\t") && strings.ContainsAny(string(text)+plain, delimiters) {
+			return b, errDelimiter
+		}
+		return f.appendReserved(b, text, delimiters), nil
 	case f.Escaping == Cookie:
 		return appendEscaped(b, text, &cookieSafe, ""), nil
 	case f.Escaping == Verbatim:
@@ -53,8 +59,6 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 		return append(b, text...), nil
 	case delimiters != "" && strings.ContainsAny(delimiters, " |\t") && bytes.ContainsAny(text, delimiters):
 		return b, errDelimiter
-	case f.AllowReserved && f.Escaping == Query:
-		return appendEscaped(b, text, &reserved, ""), nil
 	case strings.Contains(delimiters, "."):
 		return appendEscaped(b, text, &unreserved, f.ExtraEscapes+"."), nil
 	}
@@ -89,6 +93,8 @@ func (f *Field) WriteText(b, value []byte) ([]byte, error) {
 
 func (f *Field) appendDelimited(b, value []byte, delimiter string) ([]byte, error) {
 	switch {
+	case f.Style != JSON && value[0] == '[' && f.InHeader && delimiter == ",":
+		return f.appendHeaderList(b, value)
 	case f.Style != JSON && value[0] == '[':
 		return f.appendItems(b, value, delimiter)
 	case f.Style != JSON && value[0] == '{':
@@ -147,7 +153,7 @@ func (f *Field) appendMembers(b, object []byte, delimiter string) (_ []byte, err
 
 // WritePairs appends a JSON value as key=value pairs, each after separator.
 func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
-	container := f.Style != JSON && (value[0] == '[' || value[0] == '{')
+	container := f.Style != JSON && value[0] == '{' || value[0] == '[' && (f.Style != JSON || f.Explode)
 	if !container || !f.Explode && f.Style != Deep {
 		return f.appendDelimited(f.appendKey(b, separator, f.Name), value, f.Style.delimiter())
 	}
@@ -180,7 +186,9 @@ func (f *Field) EachPair(value []byte, emit Emit) error {
 	switch shape := f.Shape; {
 	case f.Style == Deep:
 		return emitDeep(f.Name, value, shape, emit)
-	case f.Style == JSON || value[0] != '[' && (value[0] != '{' || f.ObjectsAsJSON):
+	case f.Style == JSON:
+		return shape.EachJSON(value, func(text []byte) { emit(f.Name, text, shape) })
+	case value[0] != '[' && (value[0] != '{' || f.ObjectsAsJSON):
 		emit(f.Name, value, shape)
 	case !isEmpty(value) && value[0] == '{':
 		return f.emitSpread(value, emit)

@@ -92,7 +92,7 @@ func (w *writer) parameter(o object, p *model.Parameter) *source.Node {
 	o.flag("allowEmptyValue", p.AllowEmptyValue).flag("allowReserved", p.AllowReserved)
 	o.flag(load.EnforcedMark, o.Get("in") != nil && load.IsReservedHeader(p.In, p.Name))
 	if p.MediaType != "" {
-		return o.set("content", w.content([]*model.Media{{Type: p.MediaType, Schema: p.Schema, Examples: p.Examples}}).Node).Node
+		return o.set("content", w.content([]*model.Media{{Type: p.MediaType, Schema: p.Schema, Encodings: p.Encodings, Examples: p.Examples}}).Node).Node
 	}
 	if isDefault := p.Style == "form" && p.Explode || p.Style == "simple" && !p.Explode; !isDefault {
 		o.text("style", p.Style).set("explode", boolean(p.Explode))
@@ -111,14 +111,24 @@ func (w *writer) headers(headers []*model.Parameter) *source.Node {
 func (w *writer) content(content []*model.Media) object {
 	o := newObject()
 	for _, m := range content {
-		w.needs32 = w.needs32 || m.ItemSchema != nil
+		w.needs32 = w.needs32 || m.ItemSchema != nil || m.Positional
 		media := newObject().set("schema", w.schema(m.Schema)).set("itemSchema", w.schema(m.ItemSchema))
+		var prefix []*source.Node
 		for _, e := range m.Encodings {
-			encoding := media.child("encoding").child(e.Property).text("contentType", e.ContentType).setNonEmpty("headers", w.headers(e.Headers))
+			encoding := newObject().text("contentType", e.ContentType).setNonEmpty("headers", w.headers(e.Headers))
+			switch {
+			case !m.Positional:
+				media.child("encoding").set(e.Property, encoding.Node)
+			case e.Property == "*":
+				media.set("itemEncoding", encoding.Node)
+			default:
+				prefix = append(prefix, encoding.Node)
+			}
 			if e.Style != "" {
 				encoding.text("style", e.Style).set("explode", boolean(e.Explode)).flag("allowReserved", e.AllowReserved)
 			}
 		}
+		media.setNonEmpty("prefixEncoding", list(prefix))
 		o.set(m.Type, w.examples(media, m.Examples, cmp.Or(m.Schema, m.ItemSchema)).Node)
 	}
 	return o

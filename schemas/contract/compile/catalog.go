@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -11,10 +12,14 @@ import (
 // Catalog returns the contract as the runtime enforces it. Its routes and
 // webhooks are the contract's that are not planned, in order.
 func (c *Compiler) Catalog(contract *model.Contract) *runtime.Catalog {
-	catalog := &runtime.Catalog{Security: requirements(contract.Security)}
+	catalog := &runtime.Catalog{Server: contract.Server, BasePath: contract.BasePath, Security: requirements(contract.Security)}
 	for _, op := range contract.Operations {
 		if !op.Planned {
-			catalog.Routes = append(catalog.Routes, c.Route(op, false))
+			route := c.Route(op, false)
+			if op.Server != contract.Server && strings.HasPrefix(op.Server, "http") && strings.Contains(op.Server, "://") {
+				route.Server = op.Server
+			}
+			catalog.Routes = append(catalog.Routes, route)
 		}
 	}
 	for _, op := range contract.Webhooks {

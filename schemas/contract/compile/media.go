@@ -3,7 +3,6 @@ package compile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/mediatype"
@@ -17,8 +16,8 @@ type Payload struct {
 	// Schema describes the value as JSON: for a streamed response one item, and
 	// for a request's JSON Lines the array of them. It is nil if any value is allowed.
 	Schema *model.Schema
-	// Envelope is as in [runtime.Media].
-	Envelope bool
+	// Envelope and Positional are as in [runtime.Media].
+	Envelope, Positional bool
 }
 
 // Payload classifies a media type of a request, or of a response.
@@ -32,6 +31,10 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 		}
 	}
 	switch {
+	case m.Positional && response && m.ItemSchema != nil:
+		p.Kind = runtime.MediaUnchecked // it may never end, so it cannot be a list
+	case m.Positional:
+		p.Kind, p.Positional, p.Schema = runtime.MediaMultipart, true, c.withItemFiles(m, p.Schema)
 	case p.Kind == runtime.MediaText:
 		p.Schema = cmp.Or(m.Schema, c.text())
 		if c.Merger.Flat(p.Schema).Keywords() == 0 {
@@ -60,21 +63,13 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 func (c *Compiler) content(list []*model.Media, response bool) (content []runtime.Media) {
 	for _, m := range list {
 		p := c.Payload(m, response)
-		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope}
+		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope, Positional: p.Positional}
 		// Only the length of raw bytes can be checked.
 		if !p.Kind.Raw() || p.Kind == runtime.MediaBinary && p.Schema != nil && c.Merger.Flat(p.Schema).Length != (model.Range{}) {
 			media.Schema = c.Schema(p.Schema)
 		}
-		for _, e := range m.Encodings {
-			var headers runtime.Params
-			if p.Kind == runtime.MediaMultipart && !response {
-				headers = c.params(e.Headers, c.PartHeadersSchema(m, e))
-			}
-			if (p.Kind == runtime.MediaForm || p.Kind == runtime.MediaMultipart) && (e.Style+e.ContentType != "" || headers.List != nil) {
-				media.Encodings = append(media.Encodings, runtime.Encoding{
-					Property: e.Property, ContentType: e.ContentType, Style: e.Style, Explode: e.Explode, AllowReserved: e.AllowReserved, Headers: headers,
-				})
-			}
+		if p.Kind == runtime.MediaForm || p.Kind == runtime.MediaMultipart {
+			media.Encodings = c.encodings(m, p, response)
 		}
 		content = append(content, media)
 	}
@@ -160,44 +155,4 @@ func (c *Compiler) replaced(kind string, flat *model.Schema, replace func(model.
 		changed.Properties[i].Schema = cmp.Or(replace(p), p.Schema)
 	}
 	return c.Merger.DeriveFlat(kind, flat, &changed)
-}
-
-// withFiles gives format: binary to the parts that OpenAPI 3.1 marks as files in other ways.
-func (c *Compiler) withFiles(m *model.Media) *model.Schema {
-	flat := c.Merger.Flat(m.Schema)
-	files, kind := map[string]*model.Schema{}, "files"
-	for _, p := range flat.Properties {
-		contentType := ""
-		if i := slices.IndexFunc(m.Encodings, func(e model.Encoding) bool { return e.Property == p.Name }); i >= 0 {
-			contentType = m.Encodings[i].ContentType
-		}
-		if file := c.asFile(p.Schema, contentType); file != nil {
-			files[p.Name], kind = file, kind+" "+p.Name
-		}
-	}
-	if len(files) == 0 {
-		return m.Schema
-	}
-	return c.replaced(kind, flat, func(p model.Property) *model.Schema { return files[p.Name] })
-}
-
-// asFile returns s with format: binary, if it stands for a file or a list of them and lacks that.
-func (c *Compiler) asFile(s *model.Schema, contentType string) *model.Schema {
-	file := *c.Merger.Flat(s)
-	file.Name, file.Node = "", nil
-	if file.Types == wire.Array && file.Items != nil && c.Merger.Types(file.Items) != wire.Array {
-		file.Items = c.asFile(file.Items, contentType)
-		if file.Items == nil {
-			return nil
-		}
-		return &file
-	}
-	contentType = cmp.Or(contentType, file.ContentMediaType)
-	textual := mediatype.IsJSON(contentType) || strings.HasPrefix(mediatype.Essence(contentType), "text/plain")
-	raw := file.Keywords() == 0 && !textual || file.Types&^wire.Null == wire.String && contentType != "" && !textual
-	if !raw || file.Format+file.ContentEncoding+file.Pattern != "" || file.Enum != nil {
-		return nil
-	}
-	file.Types, file.Format = wire.String, "binary"
-	return &file
 }

@@ -106,6 +106,11 @@ func (c *Compiler) params(list []*model.Parameter, object *model.Schema) runtime
 		case p.Style != "simple" && p.Style != "form":
 			param.Style = p.Style
 		}
+		if p.In == "querystring" {
+			for _, e := range p.Encodings {
+				param.Encodings = append(param.Encodings, encoding(e))
+			}
+		}
 		// Only a list or an object can explode.
 		param.Explode = p.Explode && param.Style != "json" && c.Merger.Types(object.Properties[i].Schema)&(wire.Array|wire.Object) != 0
 		if fallback := c.Merger.Flat(p.Schema).Default; fallback != nil && !p.Required {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/mediatype"
@@ -112,11 +113,13 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 			schema = d.child(schema.get("anyOf"), "0")
 		}
 		d.checkFields(p, mediaFields)
-		content = append(content, &model.Media{
+		m := &model.Media{
 			Type: entry.name, Pos: entry.key,
 			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
 			Encodings: d.encodings(p, entry.name), Examples: d.examples(p),
-		})
+		}
+		d.positionalEncodings(m, p)
+		content = append(content, m)
 	}
 	return content
 }
@@ -129,21 +132,46 @@ func (d *documentReader) encodings(media locatedNode, mediaType string) []model.
 	}
 	var encodings []model.Encoding
 	for entry := range d.expect(media.get("encoding"), source.Object).children() {
-		p := d.object(entry)
-		d.checkFields(p, encodingFields)
-		e := model.Encoding{Property: entry.name, Pos: entry.key, ContentType: d.readString(p.get("contentType")),
-			AllowReserved: d.readBool(p.get("allowReserved"))}
-		if essence == formType {
-			d.warnIgnored(p, "outside a multipart body", "headers")
-		} else {
-			e.Headers = d.headers(p.get("headers"))
-		}
-		if cmp.Or(p.Get("style"), p.Get("explode"), p.Get("allowReserved")) != nil {
-			e.Style, e.Explode = d.style(p, "query")
-		}
-		encodings = append(encodings, e)
+		encodings = append(encodings, d.encoding(entry.name, entry))
 	}
 	return encodings
+}
+
+// positionalEncodings reads prefixEncoding and itemEncoding.
+func (d *documentReader) positionalEncodings(m *model.Media, media locatedNode) {
+	prefix, item := media.get("prefixEncoding"), media.get("itemEncoding")
+	at := prefix
+	if at.Node == nil {
+		at = item
+	}
+	switch {
+	case at.Node == nil:
+	case !strings.HasPrefix(strings.ToLower(m.Type), "multipart/"):
+		d.warn(rule.KeywordIgnored, at, "Remove it.", "%s has no effect outside a multipart media type", at.name)
+	case m.Encodings != nil:
+		d.fail(rule.ValueInvalid, at, "Keep one of them.", "encoding is for parts with names and %s for parts in order, so they cannot be used together", at.name)
+	case m.Schema == nil && m.ItemSchema == nil:
+		d.fail(rule.ValueInvalid, at, "Add itemSchema, or a schema of type array.", "%s needs a schema for the parts", at.name)
+	default:
+		m.Positional = true
+		for i, entry := range d.readList(prefix) {
+			m.Encodings = append(m.Encodings, d.encoding(strconv.Itoa(i), entry))
+		}
+		if item.Node != nil {
+			m.Encodings = append(m.Encodings, d.encoding("*", item))
+		}
+	}
+}
+
+func (d *documentReader) encoding(property string, entry locatedNode) model.Encoding {
+	p := d.object(entry)
+	d.checkFields(p, encodingFields)
+	e := model.Encoding{Property: property, Pos: entry.key, ContentType: d.readString(p.get("contentType")),
+		AllowReserved: d.readBool(p.get("allowReserved")), Headers: d.headers(p.get("headers"))}
+	if cmp.Or(p.Get("style"), p.Get("explode"), p.Get("allowReserved")) != nil {
+		e.Style, e.Explode = d.style(p, "query")
+	}
+	return e
 }
 
 // examples reads example and examples. They do not affect validation, so problems are only warnings.

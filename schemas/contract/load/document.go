@@ -51,6 +51,21 @@ func (l *loader) document(f *file) {
 	l.componentSchemas(root)
 	d.paths()
 	d.webhooks()
+	d.mainServer()
+}
+
+// mainServer gives the contract the server that most clients are made for.
+func (d *documentReader) mainServer() {
+	c, main := d.contract, new(model.Operation)
+	if d.hasServer {
+		return
+	}
+	d.server(main, d.servers)
+	d.hasServer = main.Server != ""
+	if !d.hasServer && len(c.Operations) > 0 {
+		main = c.Operations[0]
+	}
+	c.Server, c.BasePath = main.Server, main.BasePath
 }
 
 // readInfo reads info. The first document gives the contract its title, version and default security.
@@ -151,7 +166,7 @@ var (
 	bodyFields             = strings.Fields("description required content")
 	responseFields         = strings.Fields("summary description headers content links")
 	swaggerResponseFields  = strings.Fields("description headers schema examples")
-	mediaFields            = strings.Fields("description schema itemSchema example examples encoding")
+	mediaFields            = strings.Fields("description schema itemSchema example examples encoding prefixEncoding itemEncoding")
 	encodingFields         = strings.Fields("contentType headers style explode allowReserved")
 )
 

@@ -101,10 +101,10 @@ type loader struct {
 	Options
 	contract *model.Contract
 	findings finding.List
-	// hasInfo is whether a document has given the contract its title.
-	hasInfo bool
-	schemes map[string]*model.SecurityScheme
-	codes   map[string]*model.ErrorCode
+	// hasInfo is whether a document has given the contract its title, and hasServer its server.
+	hasInfo, hasServer bool
+	schemes            map[string]*model.SecurityScheme
+	codes              map[string]*model.ErrorCode
 
 	// allowedFolders are the folders that references may reach, with symbolic links resolved.
 	allowedFolders []string

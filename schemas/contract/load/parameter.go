@@ -118,7 +118,7 @@ func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 	p := &model.Parameter{
 		Name: at.name, Pos: at.key, In: at.in, Description: at.description,
 		Required:        d.readBool(at.get("required")),
-		AllowReserved:   d.readBool(at.get("allowReserved")),
+		AllowReserved:   d.readBool(at.get("allowReserved")) && (at.in == "query" || strings.HasPrefix(d.root.res.file.OpenAPI, "3.2")),
 		AllowEmptyValue: d.readBool(at.get("allowEmptyValue")),
 		Deprecated:      d.readLenientBool(at.get("deprecated")),
 		GoName:          d.readLenientString(at.get("x-go-name")),
@@ -155,6 +155,7 @@ func (d *documentReader) parameterSchema(p *model.Parameter, at locatedNode) {
 	} else if len(content) == 1 {
 		d.warnIgnored(at, "beside content", "style", "explode", "allowReserved")
 		p.MediaType, p.Schema = content[0].Type, cmp.Or(content[0].Schema, &model.Schema{Pos: p.Pos})
+		p.Encodings = content[0].Encodings
 		p.Examples = append(p.Examples, content[0].Examples...)
 	}
 	if p.Schema == nil {

@@ -11,8 +11,11 @@ import (
 type Contract struct {
 	// Title, Version and Description come from the first OpenAPI source's info.
 	Title, Version, Description string
-	Documents                   []*Document
-	Operations                  []*Operation
+	// Server and BasePath are as in [Operation], for the first source that has servers. If
+	// none has, they are the first operation's.
+	Server, BasePath string
+	Documents        []*Document
+	Operations       []*Operation
 	// Webhooks are the requests that the API sends: webhooks and callbacks.
 	Webhooks []*Operation
 	// Schemas are the named schemas: all those of the sources, and those that
@@ -105,6 +108,8 @@ type Parameter struct {
 	AllowEmptyValue bool
 	// MediaType is set where content gives the schema, and Style does not apply.
 	MediaType string
+	// Encodings are those of that media type.
+	Encodings []Encoding
 	// Schema is never nil.
 	Schema      *Schema
 	Description string
@@ -154,6 +159,8 @@ type Media struct {
 	Schema     *Schema
 	ItemSchema *Schema
 	Encodings  []Encoding
+	// Positional is set if Encodings come from prefixEncoding and itemEncoding. Each Property is then an index, or "*".
+	Positional bool
 	Examples   []Example
 }
 
