@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -30,7 +31,7 @@ func (e *ResponseError) Error() string {
 	case p == nil:
 		return head + http.StatusText(e.Status)
 	case p.Code == "":
-		return describe(head+p.Title, p.Detail, p.Errors)
+		return describe(head+cmp.Or(p.Title, p.Type, http.StatusText(e.Status)), p.Detail, p.Errors)
 	default:
 		return describe(head+p.Code, p.Detail, p.Errors)
 	}

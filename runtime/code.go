@@ -73,6 +73,9 @@ func (c Code) Error() string { return c.Name() }
 // WithDetail returns the code with a sentence that the caller will see.
 func (c Code) WithDetail(detail string) *Error { return c.answer().WithDetail(detail) }
 
+// WithInstance returns the code with a URI reference that identifies this one failure.
+func (c Code) WithInstance(uri string) *Error { return c.answer().WithInstance(uri) }
+
 // WithViolations returns the code with a list of what is wrong with the request.
 func (c Code) WithViolations(violations ...Violation) *Error {
 	return c.answer().WithViolations(violations...)
@@ -91,6 +94,7 @@ func (c Code) answer() *Error { return &Error{code: c} }
 type Error struct {
 	code       Code
 	detail     string
+	instance   string
 	violations []Violation
 	header     http.Header
 	cause      error
@@ -115,6 +119,13 @@ func (e *Error) Cause() error { return e.cause }
 func (e *Error) WithDetail(detail string) *Error {
 	c := *e
 	c.detail = detail
+	return &c
+}
+
+// WithInstance returns e with a URI reference that identifies this one failure.
+func (e *Error) WithInstance(uri string) *Error {
+	c := *e
+	c.instance = uri
 	return &c
 }
 

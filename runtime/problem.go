@@ -12,11 +12,15 @@ import (
 
 // Problem is the body of a failure, in the form of RFC 9457.
 type Problem struct {
-	Status int         `json:"status"`
-	Title  string      `json:"title"`
-	Code   string      `json:"code"`
-	Detail string      `json:"detail,omitempty"`
-	Errors []Violation `json:"errors,omitempty"`
+	// Type is the code as a URI, such as "urn:problem-type:RESOURCE_NOT_FOUND".
+	Type   string `json:"type,omitempty"`
+	Status int    `json:"status"`
+	Title  string `json:"title"`
+	Code   string `json:"code"`
+	Detail string `json:"detail,omitempty"`
+	// Instance is a URI reference for this one failure, or empty.
+	Instance string      `json:"instance,omitempty"`
+	Errors   []Violation `json:"errors,omitempty"`
 }
 
 // Location is the part of a message in which a value is sent.
@@ -71,7 +75,8 @@ func describe(head, detail string, violations []Violation) string {
 
 // Problem returns the body with which e is served. It shares e's violations, which must not be changed.
 func (e *Error) Problem() *Problem {
-	return &Problem{Status: e.code.Status(), Title: e.code.Title(), Code: e.code.Name(), Detail: e.detail, Errors: e.violations}
+	row := bridge.Code(e.code).Row()
+	return &Problem{Type: row.Type, Status: row.Status, Title: row.Title, Code: row.Name, Detail: e.detail, Instance: e.instance, Errors: e.violations}
 }
 
 var problemBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -92,11 +97,18 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, p *Problem) {
 
 // AppendJSON appends the problem to b, as one line of JSON.
 func (p *Problem) AppendJSON(b []byte) []byte {
-	b = strconv.AppendInt(append(b, `{"status":`...), int64(p.Status), 10)
+	b = append(b, '{')
+	if p.Type != "" {
+		b = append(wire.AppendString(append(b, `"type":`...), p.Type), ',')
+	}
+	b = strconv.AppendInt(append(b, `"status":`...), int64(p.Status), 10)
 	b = wire.AppendString(append(b, `,"title":`...), p.Title)
 	b = wire.AppendString(append(b, `,"code":`...), p.Code)
 	if p.Detail != "" {
 		b = wire.AppendString(append(b, `,"detail":`...), p.Detail)
+	}
+	if p.Instance != "" {
+		b = wire.AppendString(append(b, `,"instance":`...), p.Instance)
 	}
 	if len(p.Errors) > 0 {
 		b = append(b, `,"errors":[`...)

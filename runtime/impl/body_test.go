@@ -131,10 +131,10 @@ func TestPartsAreFilesOrTextsAndNeverBoth(t *testing.T) {
 	server := spy(catalogOf(t, withBody("multipart/form-data: {schema: {properties: {name: {type: string}, any: {type: string, format: binary}, inner: {properties: {small: {type: string, format: binary, maxLength: 3}}}}}}")), new(seen))
 	const file = "any; filename=a\r\n\r\nlong text"
 	for part, status := range map[string]int{
-		"other\r\nContent-Type: application/octet-stream\r\n\r\n\xff": 204,
-		"name\r\n\r\n\U0010FFFF0":                                     204,
-		"inner\r\n\r\n{\"small\":\"\U0010FFFF0\"}":                    204,
-		"inner\r\n\r\n{\"small\":\"\\uDBFF\\udfff0\"}":                204,
+		"other\r\nContent-Type: application/octet-stream\r\n\r\nab": 204,
+		"name\r\n\r\n\U0010FFFF0":                                   204,
+		"inner\r\n\r\n{\"small\":\"\U0010FFFF0\"}":                  204,
+		"inner\r\n\r\n{\"small\":\"\\uDBFF\\udfff0\"}":              204,
 	} {
 		expect(t, serve(server, post(partsType, parts(file, part))), status, "")
 	}

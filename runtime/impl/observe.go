@@ -65,7 +65,10 @@ func (w *Recorder) tolerate(code runtime.Code) {
 }
 
 func codeName(row *atomic.Pointer[bridge.CodeRow]) string {
-	return bridge.NewCode(row.Load()).Row().Name
+	if noted := row.Load(); noted != nil {
+		return noted.Name
+	}
+	return ""
 }
 
 const statusCallerGone = 499

@@ -8,6 +8,8 @@ import "github.com/charter/charter/runtime"
 func Catalog() *runtime.Catalog { return &catalog }
 
 var catalog = runtime.Catalog{
+	Server:   "/api/v1",
+	BasePath: "/api/v1",
 	Routes: []*runtime.Route{
 		routeRegisterDevice,
 		routeUnregisterDevice,

@@ -3,6 +3,7 @@ package bridge
 
 import (
 	"net/http"
+	"net/url"
 	"sync"
 )
 
@@ -17,10 +18,13 @@ type CodeRow struct {
 	Name   string
 	Status int
 	Title  string
+	// Type is the URI that RFC 9457 names a problem by. NewCode derives it from Name.
+	Type string
 }
 
 // NewCode returns the code of a row.
 func NewCode(row *CodeRow) Code {
+	row.Type = "urn:problem-type:" + url.PathEscape(row.Name)
 	first, _ := rows.LoadOrStore(*row, row)
 	return Code{first.(*CodeRow)}
 }
