@@ -15,7 +15,7 @@ func checkCommand(a *app) *cobra.Command {
 
   contract   the sources and their examples are valid
   generated  the generated files are what charter gen would write
-  errors     each error code is emitted only by its owners, on the routes that list it
+  errors     each error code has a row, and is emitted only by its owners, on the routes that list it
   routes     each route is reachable, and has a client method and a handler
   liveness   each schema and request property is used, or marked as planned
   docs       the code fences of the pages match their schemas
