@@ -1,15 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
-)
 
-const modulePath = "github.com/charter/charter"
+	"github.com/charter/charter/gen/gomod"
+)
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -23,15 +21,7 @@ func versionCommand() *cobra.Command {
 	}
 }
 
-// version describes the build. The go command stamps it with a tag or a commit.
+// version describes the build.
 func version() string {
-	number := ""
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath {
-				number = module.Version
-			}
-		}
-	}
-	return fmt.Sprintf("%s %s %s/%s", cmp.Or(number, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s %s %s/%s", gomod.CharterVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/stubs"
-	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/watch"
 	"github.com/charter/charter/schemas/report/finding"
@@ -27,67 +26,188 @@ type Result struct {
 }
 
 // Generate brings the project's generated files and stubs up to date.
-func Generate(p *project.Project) (Result, error) {
-	c, findings := p.Load()
-	return generate(p, c, findings)
+func Generate(p *project.Project) (Result, error) { return GenerateAll(p.Root, []*project.Project{p}) }
+
+// GenerateAll is Generate for projects in or under the absolute folder dir, each listed after those that it imports.
+// It writes nothing unless it succeeds for all of them.
+func GenerateAll(dir string, projects []*project.Project) (Result, error) {
+	var all []watch.Loaded
+	for _, p := range projects {
+		all = append(all, watch.Load(p))
+	}
+	return generate(dir, all)
 }
 
-func generate(p *project.Project, c *model.Contract, findings finding.List) (Result, error) {
-	result := Result{Root: p.Root, Findings: findings}
-	if findings.Failed() {
+// Watch calls GenerateAll for the projects that open returns, and again after each change to their configurations or
+// their contracts, until ctx ends. It passes each result to done.
+func Watch(ctx context.Context, dir string, open func() ([]*project.Project, error), done func(Result, error)) error {
+	return watch.Contracts(ctx, dir, open, func(all []watch.Loaded, err error) {
+		if err != nil {
+			done(Result{Root: dir}, err)
+		} else {
+			done(generate(dir, all))
+		}
+	})
+}
+
+var errNoModule = errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
+
+func generate(dir string, all []watch.Loaded) (Result, error) {
+	result := Result{Root: dir}
+	var projects []*project.Project
+	for _, loaded := range all {
+		projects, result.Findings = append(projects, loaded.Project), append(result.Findings, loaded.Findings.Rebased(loaded.Project.Root, dir)...)
+	}
+	if result.Findings.Failed() {
 		return result, nil
 	}
-	plan, err := NewPlan(p, c)
-	if err != nil {
-		return result, err
+	w := New(projects...)
+	var plans []*Plan
+	for _, loaded := range all {
+		plan, err := w.Plan(loaded.Project, loaded.Contract)
+		if err != nil {
+			return result, inProject(dir, loaded.Project, err)
+		}
+		plans = append(plans, plan)
 	}
-	if plan.Module == nil && len(plan.files) == 0 && plan.previous.Reference == "" && p.Config.Errors == nil {
-		return result, errors.New("there is no go.mod in the project or above it: run `go mod init` with your module's path")
+	if !slices.ContainsFunc(plans, func(p *Plan) bool { return !p.lacksModule() }) {
+		return result, errNoModule
 	}
-	changes, stubs, err := result.prepare(plan)
+	changes, _, err := result.prepare(plans)
 	if err != nil || result.Findings.Failed() {
+		result.Lines = nil
 		return result, err
 	}
-	result.Lines = append([]string{describe(changes)}, stubs.Notes...)
-	result.Lines = append(result.Lines, plan.importNotes(changes)...)
-	return result, disk.Apply(p.Root, append(changes, stubs.Changes...))
+	return result, disk.Apply(dir, changes)
 }
 
-// prepare returns the changes to the generated files and the handlers. It returns none if it adds an error to the
-// findings.
-func (r *Result) prepare(plan *Plan) ([]disk.Change, stubs.Update, error) {
-	r.Findings = slices.Concat(r.Findings, plan.Findings)
-	if r.Findings.Failed() {
-		return nil, stubs.Update{}, nil
+// inProject adds to an error the project that it is about, unless the run is in that project's folder.
+func inProject(dir string, p *project.Project, err error) error {
+	if _, located := errors.AsType[*finding.Failure](err); err == nil || located || p.Root == dir {
+		return err
 	}
-	changes, blocked, err := plan.changes()
-	r.Findings = append(r.Findings, blocked...)
+	return fmt.Errorf("%s: %w", finding.Rebase(".", p.Root, dir), err)
+}
+
+// lacksModule reports whether there is nothing to do because the project is in no Go module.
+func (p *Plan) lacksModule() bool {
+	return p.Module == nil && len(p.files) == 0 && p.previous.Reference == "" && p.project.Config.Errors == nil
+}
+
+// prepare returns the changes to the generated files and the handlers, relative to r.Root, and each plan's update of
+// its handlers. It describes them in r.Lines. They are incomplete if it adds an error to the findings.
+func (r *Result) prepare(plans []*Plan) (all []disk.Change, handlers []stubs.Update, err error) {
+	plans, err = r.withUnpreparedImports(plans)
 	if err != nil || r.Findings.Failed() {
-		return nil, stubs.Update{}, err
+		return nil, nil, err
 	}
-	update, err := plan.stubs(changes)
+	copies, err := updateCopies(r.Root, plans)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, update := range copies {
+		all, r.Findings = append(all, update.changes...), append(r.Findings, inTheWay(update.changes)...)
+		r.Lines = append(r.Lines, update.notes(r.Root)...)
+	}
+	for _, plan := range plans {
+		changes, update, err := r.prepareProject(plan, len(all) > 0 && len(plans) == 1)
+		if err != nil {
+			return nil, nil, inProject(r.Root, plan.project, err)
+		}
+		all, handlers = append(all, changes...), append(handlers, update)
+	}
+	return all, handlers, nil
+}
+
+// withUnpreparedImports adds the plans' findings to r's, and returns the plans with those of the projects that are
+// imported for the first time.
+func (r *Result) withUnpreparedImports(plans []*Plan) ([]*Plan, error) {
+	for _, plan := range plans {
+		r.Findings = append(r.Findings, plan.Findings.Rebased(plan.project.Root, r.Root)...)
+		if plan.Findings.Failed() {
+			continue
+		}
+		stale, unprepared, err := plan.checkImports()
+		if err != nil {
+			return nil, inProject(r.Root, plan.project, err)
+		}
+		r.Findings = append(r.Findings, stale.Rebased(plan.project.Root, r.Root)...)
+		for _, other := range unprepared {
+			if !slices.Contains(plans, other) {
+				plans = append(plans, other)
+			}
+		}
+	}
+	return plans, nil
+}
+
+// prepareProject is prepare for one plan. With quiet set, it does not say that the files are up to date.
+func (r *Result) prepareProject(p *Plan, quiet bool) (changes []disk.Change, update stubs.Update, err error) {
+	changes, blocked, err := p.changes()
+	r.Findings = append(r.Findings, blocked.Rebased(p.project.Root, r.Root)...)
+	if err != nil || blocked.Failed() {
+		return nil, update, err
+	}
+	var lines []string
+	switch {
+	case !p.workspace.inRun[p.project.Root]:
+		lines = append(lines, describe(changes)+" They now have what an importer needs.")
+	case p.lacksModule():
+		lines = append(lines, "Generated nothing: the project is in no Go module.")
+	default:
+		if len(changes) > 0 || !quiet {
+			lines = append(lines, describe(changes))
+		}
+		update, err = p.stubs(changes)
+	}
+	for _, line := range slices.Concat(lines, update.Notes, p.importNotes(changes)) {
+		if p.project.Root != r.Root {
+			line = finding.Rebase(".", p.project.Root, r.Root) + ": " + line
+		}
+		r.Lines = append(r.Lines, line)
+	}
+	changes = append(changes, update.Changes...)
+	for i := range changes {
+		changes[i].Name = finding.Rebase(changes[i].Name, p.project.Root, r.Root)
+	}
 	return changes, update, err
 }
 
-// importNotes lists the imports in the user's own code that the changes break.
-func (p *Plan) importNotes(changes []disk.Change) []string {
+// importNotes tells the user of the imports that the changes break.
+func (p *Plan) importNotes(changes []disk.Change) (notes []string) {
 	if p.moves(changes) {
 		previous := p.Module.ImportPath(filepath.Join(p.project.Root, p.previous.folder()))
-		return []string{fmt.Sprintf("The package has moved: in your own code, import %s in place of %s. Then run charter gen again for the stubs.", p.API, previous)}
+		notes = append(notes, fmt.Sprintf("The package has moved: in your own code, import %s in place of %s. Then run charter gen again for the stubs.", p.API, previous))
 	}
-	if p.runtime == gen.RuntimePath && deletesFrom(changes, path.Join(p.project.Config.Generate.Output, "runtime")) {
-		return []string{fmt.Sprintf("go.mod now requires charter: in your own code, import %s in place of %s/runtime.", p.runtime, p.API)}
+	if p.Code != nil && p.previousRuntime.decided() && p.previousRuntime.importPath != p.Runtime {
+		notes = append(notes, fmt.Sprintf("The runtime has moved: in your own code, import %s in place of %s.", p.Runtime, p.previousRuntime.importPath))
 	}
-	return nil
+	if p.runtime == charterModule && !p.Module.CanImport(gomod.Charter) {
+		notes = append(notes, "The runtime comes from charter's module, which go.mod does not require: run go get -tool "+gomod.Command+".")
+	}
+	return notes
 }
 
 // moves reports whether the changes give the generated package another import path.
 func (p *Plan) moves(changes []disk.Change) bool {
-	return p.Code != nil && p.previousOutputUnused() && deletesFrom(changes, p.previous.folder())
+	return p.Code != nil && p.previousOutputUnused() &&
+		slices.ContainsFunc(changes, func(c disk.Change) bool { return c.Kind == disk.Delete && path.Dir(c.Name) == p.previous.folder() })
 }
 
-func deletesFrom(changes []disk.Change, folder string) bool {
-	return slices.ContainsFunc(changes, func(c disk.Change) bool { return c.Kind == disk.Delete && path.Dir(c.Name) == folder })
+// notes describes the update to a user whose run is in dir.
+func (u copyUpdate) notes(dir string) (notes []string) {
+	folder := finding.Rebase(".", u.dir, dir)
+	switch {
+	case len(u.changes) == 0:
+	case u.files == 0:
+		notes = append(notes, "Deleted the copy of the runtime in "+folder+".")
+	default:
+		notes = append(notes, "Copied the runtime to "+folder+".")
+	}
+	if u.sharedWithOthers && slices.ContainsFunc(u.changes, func(c disk.Change) bool { return c.Kind == disk.Update }) {
+		notes = append(notes, "Other projects use that copy too: run charter gen --all above them.")
+	}
+	return notes
 }
 
 func describe(changes []disk.Change) string {
@@ -99,17 +219,4 @@ func describe(changes []disk.Change) string {
 		return "Generated " + finding.Count(written, "file") + ", and deleted " + finding.Count(deleted, "file") + "."
 	}
 	return "Generated " + finding.Count(written, "file") + "."
-}
-
-// Watch generates the project at root, and again after each change to its configuration or its contract, until ctx
-// ends. It passes each result to done.
-func Watch(ctx context.Context, root string, done func(Result, error)) error {
-	open := func() (*project.Project, error) { return project.Open(root) }
-	return watch.Contract(ctx, root, open, func(l watch.Loaded) {
-		if l.Err != nil {
-			done(Result{Root: root}, l.Err)
-		} else {
-			done(generate(l.Project, l.Contract, l.Findings))
-		}
-	})
 }

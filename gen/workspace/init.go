@@ -18,15 +18,16 @@ import (
 
 // Init makes the absolute folder root a project for the sources, or for a
 // starter contract if there are none. modulePath may be empty inside an
-// existing module. It overwrites nothing, and leaves nothing behind if it fails.
+// existing module. A folder that has a configuration gets the files that it lacks.
+// It overwrites nothing, and leaves nothing behind if it fails.
 func Init(root string, sources []string, modulePath string) (Result, error) {
 	result := Result{Root: root}
-	if exists(root, project.ConfigFile) {
-		return result, fmt.Errorf("this folder is a project already: list sources in its %s, and run `charter gen`", project.ConfigFile)
-	}
 	module, own, err := chooseModule(root, modulePath)
 	if err != nil {
 		return result, err
+	}
+	if exists(root, project.ConfigFile) {
+		return complete(root, sources, module, own)
 	}
 	contract, err := prepareSources(root, module, sources)
 	result.Findings = contract.findings
@@ -38,7 +39,10 @@ func Init(root string, sources []string, modulePath string) (Result, error) {
 		return result, err
 	}
 	result.Lines = contract.lines
-	result, err = result.scaffold(module, contract, own)
+	p, err := openSources(root, contract.sources)
+	if err == nil {
+		result, err = result.scaffold(p, module, contract, own)
+	}
 	if err != nil || result.Findings.Failed() {
 		for i := range contract.files {
 			contract.files[i].Kind = disk.Delete
@@ -65,13 +69,24 @@ func chooseModule(root, modulePath string) (*gomod.Module, []disk.Change, error)
 	return module, []disk.Change{{Name: "go.mod", New: text}}, err
 }
 
-// scaffold writes the generated files and the user's own. The configuration
-// comes last, so that an interrupted run can be repeated.
-func (r Result) scaffold(module *gomod.Module, contract initialSources, own []disk.Change) (Result, error) {
-	p, err := openSources(r.Root, contract.sources)
+// complete adds what is missing to a folder that has a configuration.
+func complete(root string, sources []string, module *gomod.Module, own []disk.Change) (Result, error) {
+	result := Result{Root: root}
+	p, err := project.Open(root)
 	if err != nil {
-		return r, err
+		return result, err
 	}
+	for _, name := range sources {
+		if name = p.Relative(project.Absolute(root, name)); !slices.Contains(p.Sources, name) && !slices.Contains(p.Config.Sources, name) {
+			return result, fmt.Errorf("this folder has a %s, which does not list %s: add it to sources, and run `charter init` again", project.ConfigFile, name)
+		}
+	}
+	return result.scaffold(p, module, initialSources{}, own)
+}
+
+// scaffold writes the generated files and the user's own. A new configuration
+// comes last, so that an interrupted run can be repeated.
+func (r Result) scaffold(p *project.Project, module *gomod.Module, contract initialSources, own []disk.Change) (Result, error) {
 	c := contract.loaded
 	if c == nil {
 		c, r.Findings = p.Load()
@@ -79,27 +94,27 @@ func (r Result) scaffold(module *gomod.Module, contract initialSources, own []di
 			return r, nil
 		}
 	}
-	serves := len(c.Operations) > 0
-	if serves {
-		p.Config.Generate.Stubs = scaffold.StubsFolder
+	config, configured := &p.Config.Generate, exists(r.Root, project.ConfigFile)
+	serves, lacksStubs := len(c.Operations) > 0 && slices.Contains(config.Parts, "server"), config.Stubs == ""
+	if serves && lacksStubs {
+		config.Stubs = scaffold.StubsFolder
 	}
-	plan, err := newPlan(p, c, module)
+	plan, err := New(p).newPlan(p, c, module, false)
 	if err != nil {
 		return r, err
 	}
-	changes, handlers, err := r.prepare(plan)
+	changes, handlers, err := r.prepare([]*Plan{plan})
 	if err != nil || r.Findings.Failed() {
+		r.Lines = nil
 		return r, err
 	}
-	files, err := plan.userFiles(handlers)
+	files, err := plan.userFiles(handlers[0])
 	if err != nil {
 		return r, err
 	}
 	files = append(files,
 		disk.Change{Name: scaffold.ConfigSchemaFile, New: builtin.Schema("config")},
-		disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, p.Config.Generate.Stubs)})
-	r.Lines = slices.Concat(r.Lines, []string{describe(changes)}, handlers.Notes)
-	changes = append(changes, handlers.Changes...)
+		disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, config.Stubs)})
 	for _, file := range append(own, files...) {
 		if exists(r.Root, file.Name) {
 			r.Lines = append(r.Lines, "Kept your "+file.Name+".")
@@ -107,7 +122,12 @@ func (r Result) scaffold(module *gomod.Module, contract initialSources, own []di
 			r.Lines, changes = append(r.Lines, "Created "+file.Name+"."), append(changes, file)
 		}
 	}
-	r.Lines = append(r.Lines, scaffold.NextSteps(serves, contract.starter, module.HasTool, plan.API)...)
+	if configured && serves && lacksStubs {
+		r.Lines = append(r.Lines, "For charter gen to add a stub for each new operation, set generate.stubs to "+config.Stubs+" in "+project.ConfigFile+".")
+	}
+	if plan.Code != nil {
+		r.Lines = append(r.Lines, scaffold.NextSteps(serves, contract.starter, module.HasTool, plan.API, config.Stubs)...)
+	}
 	return r, disk.Apply(r.Root, changes)
 }
 
@@ -115,14 +135,14 @@ func (r Result) scaffold(module *gomod.Module, contract initialSources, own []di
 func (p *Plan) userFiles(handlers stubs.Update) ([]disk.Change, error) {
 	config := p.project.Config.Generate
 	var files []disk.Change
-	if p.Module.HasTool {
+	if p.Module.HasTool && p.Code != nil {
 		files = append(files, disk.Change{Name: path.Join(config.Output, "generate.go"), New: scaffold.GoGenerate(path.Base(p.API))})
 	}
 	if handlers.Handler == "" {
 		return files, nil
 	}
 	main, err := scaffold.Server{
-		API: p.API, Runtime: p.runtime, Handlers: p.Module.ImportPath(filepath.Join(p.project.Root, config.Stubs)),
+		API: p.API, Runtime: p.Runtime, Handlers: p.Module.ImportPath(filepath.Join(p.project.Root, config.Stubs)),
 		Package: handlers.Package, Handler: handlers.Handler, Names: p.Code.Names,
 	}.Main()
 	return append(files, disk.Change{Name: "cmd/server/main.go", New: main}), err

@@ -10,7 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+	"syscall"
 
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
@@ -19,33 +19,32 @@ import (
 	"github.com/charter/charter/schemas/project"
 )
 
-// outputsFile records where charter gen wrote, unless that was the default. Searching the project for generated files
-// instead would also find copies that the user keeps.
-const outputsFile = "ledger/generated.json"
-
-// outputs holds generate.output and generate.reference. Each is empty for its default.
+// outputs is the content of project.OutputsFile. Searching the project for generated files instead would also find
+// copies that the user keeps.
 type outputs struct {
+	// Output and Reference are generate.output and generate.reference. Each is empty for its default.
 	Output    string `json:"output,omitempty"`
 	Reference string `json:"reference,omitempty"`
+	// Runtime is the import path of the runtime.
+	Runtime string `json:"runtime,omitempty"`
+	// Imported is set once another project has imported this one.
+	Imported bool `json:"imported,omitempty"`
 }
 
 func (p outputs) folder() string { return cmp.Or(p.Output, project.DefaultOutput) }
 
-// addOutputs reads the outputsFile of the last run, and plans the one of this run.
+// addOutputs plans the record of this run.
 func (p *Plan) addOutputs() (err error) {
-	p.previous, err = readOutputs(p.project)
-	if err != nil {
-		return fmt.Errorf("%s is damaged: restore or delete it: %w", outputsFile, err)
-	}
 	config := p.project.Config.Generate
-	now := outputs{Reference: config.Reference}
+	now := outputs{Reference: config.Reference, Runtime: p.Runtime, Imported: p.imported && p.Code != nil}
 	if p.Module == nil {
-		now.Output = p.previous.Output // the Go code stays as it is
+		now = p.previous // the Go code stays as it is
+		now.Reference = config.Reference
 	} else if len(config.Parts) > 0 && config.Output != project.DefaultOutput {
 		now.Output = config.Output
 	}
 	if now != (outputs{}) {
-		p.files[outputsFile], err = source.Indented(struct {
+		p.files[project.OutputsFile], err = source.Indented(struct {
 			Comment string `json:"$comment"`
 			outputs
 		}{disk.Mark, now})
@@ -54,7 +53,7 @@ func (p *Plan) addOutputs() (err error) {
 }
 
 func readOutputs(p *project.Project) (previous outputs, err error) {
-	text, _ := p.ReadFile(outputsFile) // the comparison reports a file that cannot be read
+	text, _ := p.ReadFile(project.OutputsFile) // the comparison reports a file that cannot be read
 	if !disk.Generated(text) {
 		return previous, nil
 	}
@@ -70,24 +69,18 @@ func readOutputs(p *project.Project) (previous outputs, err error) {
 // previousFiles lists the files that an earlier run may have generated.
 func (p *Plan) previousFiles() ([]string, error) {
 	config := p.project.Config.Generate
-	names := []string{outputsFile}
+	names := []string{project.OutputsFile}
 	if p.previous.Reference != "" && !p.sameFile(p.previous.Reference, config.Reference) {
 		names = append(names, p.previous.Reference)
 	}
-	var folders []string
 	if p.Module != nil || p.project.Config.Errors != nil {
 		names = append(names, ledgerfile.Routes, ledgerfile.Errors, ledgerfile.Reference)
 	}
 	if p.Module != nil {
-		if p.Code != nil {
-			folders = append(folders, config.Output)
-		}
-		if p.previousOutputUnused() {
-			folders = append(folders, p.previous.folder())
-		}
+		names = append(names, namesFile)
 	}
-	for _, folder := range folders {
-		found, err := packageFiles(os.DirFS(p.project.Root), folder)
+	for _, folder := range p.packageFolders() {
+		found, err := p.packageFiles(folder)
 		if err != nil {
 			return nil, err
 		}
@@ -117,20 +110,27 @@ func (p *Plan) sameFile(a, b string) bool {
 	return a == b || os.SameFile(first, second)
 }
 
-// packageFiles lists the Go and JSON files of a generated package, its copy of the runtime included.
-func packageFiles(root fs.FS, folder string) (names []string, err error) {
-	runtime := path.Join(folder, "runtime") + "/"
-	err = fs.WalkDir(root, folder, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
-		case entry.IsDir() && name != folder && !strings.HasPrefix(name+"/", runtime):
-			return fs.SkipDir
-		case path.Ext(name) == ".go", path.Ext(name) == ".json":
-			names = append(names, name)
+// packageFolders returns the folders of the project whose generated files the plan replaces or deletes.
+func (p *Plan) packageFolders() (folders []string) {
+	if p.Code != nil {
+		folders = append(folders, p.project.Config.Generate.Output)
+	}
+	if p.Module != nil && p.previousOutputUnused() {
+		folders = append(folders, p.previous.folder())
+	}
+	return folders
+}
+
+// packageFiles lists the Go and JSON files in a folder of the project.
+func (p *Plan) packageFiles(folder string) (names []string, err error) {
+	entries, err := os.ReadDir(filepath.Join(p.project.Root, folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return nil, fmt.Errorf("cannot read %s: %w", folder, errors.Unwrap(err))
+	}
+	for _, entry := range entries {
+		if ext := path.Ext(entry.Name()); ext == ".go" || ext == ".json" {
+			names = append(names, path.Join(folder, entry.Name()))
 		}
-		return nil
-	})
-	return names, err
+	}
+	return names, nil
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/charter/charter/gen/internal/ledgerfile"
 	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/scaffold"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
@@ -59,7 +61,7 @@ func prepareSources(root string, module *gomod.Module, sources []string) (initia
 	if g.findings.Failed() {
 		return g, nil
 	}
-	repo := repository(root, module)
+	repo := cmp.Or(load.Enclosing(root, ".git"), module.Dir)
 	var outside []string
 	for _, document := range g.loaded.Documents {
 		if name := project.Absolute(root, document.File); !within(repo, name) {
@@ -125,16 +127,6 @@ func (g initialSources) copyIn(root, repo string, outside []string) (initialSour
 	}
 	g.loaded, g.lines = nil, []string{fmt.Sprintf("Copied %s from %s to %s/.", finding.Count(len(outside), "file"), base, copiedSourcesFolder)}
 	return g, nil
-}
-
-// repository returns the top of the git work tree that root is in, or else the module's folder.
-func repository(root string, module *gomod.Module) string {
-	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(dir, ".git") {
-			return dir
-		}
-	}
-	return module.Dir
 }
 
 func within(dir, name string) bool {

@@ -16,7 +16,7 @@ func (p *Plan) stubs(changes []disk.Change) (stubs.Update, error) {
 	}
 	declaration := []byte("\ntype " + p.Code.Names.Authenticator + "[")
 	return stubs.Plan(stubs.Target{
-		Module: p.Module, Root: p.project.Root, Folder: folder, API: p.API, Runtime: p.runtime, Code: p.Code,
+		Module: p.Module, Root: p.project.Root, Folder: folder, API: p.API, Runtime: p.Runtime, Code: p.Code,
 		NewlySecured: slices.ContainsFunc(changes, func(c disk.Change) bool {
 			return c.Kind == disk.Update && bytes.Contains(c.New, declaration) && !bytes.Contains(c.Old, declaration)
 		}),

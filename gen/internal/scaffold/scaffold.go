@@ -48,8 +48,9 @@ func GoGenerate(pkg string) []byte {
 	return []byte(file.GoString())
 }
 
-// NextSteps tells what to do with a new project, whose generated package is at apiPath.
-func NextSteps(serves, starter, tool bool, apiPath string) []string {
+// NextSteps tells what to do with a new project, whose generated package is at apiPath, and whose handlers are in
+// the folder stubs.
+func NextSteps(serves, starter, tool bool, apiPath, stubs string) []string {
 	command := "charter"
 	if tool {
 		command = "go tool charter"
@@ -60,7 +61,7 @@ func NextSteps(serves, starter, tool bool, apiPath string) []string {
 		if starter {
 			lines = append(lines, `  See it refuse a request:    curl -i localhost:8080/notes -H 'Content-Type: application/json' -d '{"text": ""}'`)
 		}
-		lines = append(lines, "  Fill in the stubs in:       "+StubsFolder+"/")
+		lines = append(lines, "  Fill in the stubs in:       "+stubs+"/")
 	} else {
 		lines = append(lines, "  Import the types from:      "+apiPath)
 	}

@@ -23,34 +23,61 @@ type Loaded struct {
 	Findings finding.List
 }
 
+// Load loads the contract of a project.
+func Load(p *project.Project) Loaded {
+	c, findings := p.Load()
+	return Loaded{Project: p, Contract: c, Findings: findings}
+}
+
 // Contract opens the project at root and loads it, at once and after each change
-// to its configuration or its contract, until ctx ends.
+// to its configuration, its contract or its imports, until ctx ends.
 func Contract(ctx context.Context, root string, open func() (*project.Project, error), use func(Loaded)) error {
-	var loaded Loaded
-	read := func() Set {
-		set := Set{Files: []string{filepath.Join(root, project.ConfigFile)}}
-		p, err := open()
-		if p != nil {
-			set.AddProject(p)
-		}
+	return Contracts(ctx, root, One(open), func(all []Loaded, err error) {
 		if err != nil {
-			set.AddFailure(err)
-			loaded = Loaded{Err: err}
-			return set
+			use(Loaded{Err: err})
+		} else {
+			use(all[0])
 		}
-		c, findings := p.Load()
-		set.AddContract(root, c, findings)
-		loaded = Loaded{Project: p, Contract: c, Findings: findings}
-		return set
-	}
-	return Run(ctx, read, func() {
-		use(loaded)
-		loaded = Loaded{} // a large contract should not stay in memory while nothing changes
 	})
 }
 
-// AddProject adds what the configuration of a project names, and that of its imports.
-func (set *Set) AddProject(p *project.Project) {
+// One adapts a function that opens one project for [Contracts].
+func One(open func() (*project.Project, error)) func() ([]*project.Project, error) {
+	return func() ([]*project.Project, error) {
+		p, err := open()
+		if p == nil {
+			return nil, err
+		}
+		return []*project.Project{p}, err
+	}
+}
+
+// Contracts is [Contract] for the projects in or under the folder dir. If open fails, use gets only its error.
+func Contracts(ctx context.Context, dir string, open func() ([]*project.Project, error), use func([]Loaded, error)) error {
+	var all []Loaded
+	var failure error
+	read := func() Set {
+		set := Set{Files: []string{filepath.Join(dir, project.ConfigFile)}}
+		projects, err := open()
+		all, failure = nil, err
+		set.addFailure(err)
+		for _, p := range projects {
+			set.addProject(p)
+			if err == nil {
+				all = append(all, Load(p))
+				set.addContract(all[len(all)-1])
+			}
+		}
+		return set
+	}
+	return Run(ctx, read, func() {
+		use(all, failure)
+		all = nil // a large contract should not stay in memory while nothing changes
+	})
+}
+
+// addProject adds what the configuration of a project names, and that of its imports.
+func (set *Set) addProject(p *project.Project) {
 	for _, p := range append(slices.Clone(p.Imports), p) {
 		for _, root := range append(p.ImportRoots(), p.Root) {
 			set.Files = append(set.Files, filepath.Join(root, project.ConfigFile))
@@ -61,16 +88,17 @@ func (set *Set) AddProject(p *project.Project) {
 	}
 }
 
-// AddContract adds the files that were read for the contract of the project at root.
-func (set *Set) AddContract(root string, c *model.Contract, findings finding.List) {
-	for _, document := range c.Documents {
+// addContract adds the files that were read.
+func (set *Set) addContract(l Loaded) {
+	root := l.Project.Root
+	for _, document := range l.Contract.Documents {
 		set.Files = append(set.Files, project.Absolute(root, document.File))
 	}
-	set.AddFailure(&finding.Failure{Root: root, Findings: findings.Errors()}) // a file that does not parse is not among the documents
+	set.addFailure(&finding.Failure{Root: root, Findings: l.Findings.Errors()}) // a file that does not parse is not among the documents
 }
 
-// AddFailure adds the files that an error's findings are about.
-func (set *Set) AddFailure(err error) {
+// addFailure adds the files that an error's findings are about.
+func (set *Set) addFailure(err error) {
 	if failure, ok := errors.AsType[*finding.Failure](err); ok {
 		for _, f := range failure.Findings {
 			set.Files = append(set.Files, project.Absolute(failure.Root, f.Pos.File))
