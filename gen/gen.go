@@ -89,6 +89,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	api := operations.New(c, shapes, operations.Options{
 		Server: has("server"), Client: has("client"), Middleware: slices.Contains(o.Parts, "middleware"), TablesOnly: tablesOnly, Tags: o.Tags,
 	})
+	imported.linkErrors(c, api.Errors)
 	if o.Exported {
 		shapes.Export()
 	}

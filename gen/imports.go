@@ -2,8 +2,12 @@ package gen
 
 import (
 	"path"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
 
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
@@ -28,7 +32,8 @@ type export struct {
 
 // importer finds the types of a contract's schemas in other packages.
 type importer struct {
-	shapes *shape.Builder
+	shapes  *shape.Builder
+	imports []Import
 	// exports may have several for one location: the loader copies some schemas, and imports may share a file.
 	exports  map[schemaLocation][]export
 	equal    emit.EqualTables
@@ -37,7 +42,7 @@ type importer struct {
 
 // useImports makes shapes prefer the types of the imports. Of two that have a type, the first is used.
 func useImports(c *model.Contract, shapes *shape.Builder, imports []Import) *importer {
-	im := &importer{shapes: shapes, exports: map[schemaLocation][]export{}, equal: emit.EqualTables{}}
+	im := &importer{shapes: shapes, imports: imports, exports: map[schemaLocation][]export{}, equal: emit.EqualTables{}}
 	own := map[string]bool{}
 	for _, document := range c.Documents {
 		own[document.File] = document.Source
@@ -68,4 +73,16 @@ func (im *importer) find(s *model.Schema) (*shape.Decl, string) {
 			WithFix("To share the type, move what extends it or changes it (a child of its discriminator, a $dynamicAnchor, an overlay) to that project."))
 	}
 	return nil, ""
+}
+
+// linkErrors makes each imported code refer to its variable in the first import that has one.
+func (im *importer) linkErrors(c *model.Contract, codes []operations.Error) {
+	importedFiles := c.ImportedFiles()
+	for i, e := range codes {
+		first := slices.IndexFunc(im.imports, func(from Import) bool { return from.Code.Errors[e.Code.Name()] != "" })
+		if e.Row != nil && importedFiles[e.Row.Pos.Document()] && first >= 0 {
+			from := im.imports[first]
+			codes[i].Imported, im.shapes.Imports[from.Path] = jen.Qual(from.Path, from.Code.Errors[e.Code.Name()]), true
+		}
+	}
 }

@@ -26,9 +26,10 @@ type goCode struct {
 	*program.Program
 	names *gen.Output
 	// served are the operations that have methods.
-	served   []*model.Operation
-	methods  map[*model.Operation]string
-	handlers map[*model.Operation][]handler
+	served        []*model.Operation
+	methods       map[*model.Operation]string
+	handlers      map[*model.Operation][]handler
+	codeVariables []codeVariable
 }
 
 // handler is a hand-written method with an operation's name and signature.
@@ -58,6 +59,7 @@ func newGoCode(p *program.Program, names *gen.Output) *goCode {
 		}
 	}
 	c.dropUnrelatedMethods()
+	c.codeVariables = codeVariables(p)
 	return c
 }
 

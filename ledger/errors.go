@@ -30,26 +30,37 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	}
 	var rows []*model.ErrorCode
 	var values []types.Object
-	emitted := 0
+	emitted, importedFiles := 0, a.contract.ImportedFiles()
 	for _, row := range a.contract.Errors {
 		if impl.IsStandardCode(row.Code) {
 			continue
 		}
+		emissions := e.ofValue(row.Code)
 		if e.generated != nil {
 			value := e.generated.errorValues(row.Code)
 			if value == nil {
 				report.Findings = append(report.Findings, staleCode(row.Pos, row.Code))
 				continue
 			}
-			rows, values = append(rows, row), append(values, value[0])
+			imported, alike := e.generated.sameCode(value[0])
+			for _, variable := range slices.Concat(value[:1], imported, alike) {
+				rows, values = append(rows, row), append(values, variable)
+			}
+			emissions = append(emissions, e.ofOtherVariables(row, value[0])...)
 		}
-		emissions := e.ofValue(row.Code)
+		if importedFiles[row.Pos.Document()] {
+			continue // the project that declares it checks who emits it
+		}
 		if row.Status == 0 && len(emissions) > 0 {
 			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorStatusMissing, row.Pos, "%s has no status, but its generated value is emitted", row.Code).
 				WithFix("Give the row a status. Without one, the error at %s is answered with 500.", e.Position(emissions[0].Pos)))
 		}
 		emissions = append(emissions, e.carried.Emissions(row.Code)...)
 		emitted += len(emissions)
+		if len(row.Owners)+len(emissions) == 0 && a.listedInOtherModule(e.Module, row.Code) {
+			report.NotChecked = append(report.NotChecked, "errors: who emits "+row.Code+", because only projects in other modules list it")
+			continue
+		}
 		report.Add(e.checkOwners(row, emissions))
 	}
 	report.Checked = []string{fmt.Sprintf("errors: %s and %s in %s", declared, finding.Count(emitted, "emission"), finding.Count(len(e.Packages), "package"))}
@@ -89,7 +100,8 @@ func (e *emitters) checkOwners(row *model.ErrorCode, emissions []emission.Emissi
 	for _, owner := range row.Owners {
 		switch name := ownerFolder(owner); {
 		case emitting[name]:
-		case slices.ContainsFunc(e.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
+		case strings.HasPrefix(name, "../") && missingFolderFix(e.Program, name) == "",
+			slices.ContainsFunc(e.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
 			notChecked(name, "it is in another module")
 		case row.Computed && missingFolderFix(e.Program, name) == "", e.carried.MayCompute(name, row.Code):
 			notChecked(name, "it may compute the code at run time")

@@ -23,11 +23,11 @@ func (a *Analysis) CheckLiveness() (finding.Report, error) {
 		report.NotChecked = []string{"liveness: unused schemas and unread properties, because " + code.whyAbsent}
 		return report, nil
 	}
-	if len(a.contract.Operations)+len(a.contract.Webhooks) == 0 && !code.HasOwnCode() {
+	if len(a.contract.Operations)+len(a.contract.Webhooks) == 0 && !code.HasOwnCode() && len(a.importers()) == 0 {
 		report.NotChecked = []string{"liveness: unused schemas, because there is neither an operation nor hand-written Go to use one"}
 		return report, nil
 	}
-	unused, err := code.checkUnused(a.contract)
+	unused, err := a.checkUnused(code)
 	report.Add(unused)
 	report.Add(code.checkUnread())
 	return report, err
@@ -64,7 +64,8 @@ type schemaLocation struct{ file, pointer string }
 
 func locationOf(s *model.Schema) schemaLocation { return schemaLocation{s.Pos.File, s.Pointer} }
 
-func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
+func (a *Analysis) checkUnused(c *goCode) (finding.Report, error) {
+	contract := a.contract
 	var roots []*model.Schema
 	for _, op := range slices.Concat(contract.Operations, contract.Webhooks) {
 		roots = slices.AppendSeq(roots, op.Schemas())
@@ -81,9 +82,15 @@ func (c *goCode) checkUnused(contract *model.Contract) (finding.Report, error) {
 		if err != nil {
 			return finding.Report{}, err
 		}
-		unused = unreachedSchemas(contract, append(roots, c.usedBy(tests)...))
+		roots = append(roots, c.usedBy(tests)...)
+		unused = unreachedSchemas(contract, roots)
 	}
 	report := finding.Report{Checked: []string{"liveness: the use of " + finding.Count(len(contract.Schemas), "schema")}}
+	if len(unused) > 0 { // likewise the search for importers
+		var reached []*model.Schema
+		reached, report.NotChecked = a.reachedByImporters(c)
+		unused = unreachedSchemas(contract, append(roots, reached...))
+	}
 	for _, s := range unused {
 		found := finding.Errorf(rule.SchemaUnused, keyPos(contract, s), "no operation reaches the schema %s, and no Go code uses it", s.Name).
 			WithFix("Remove it, or mark it x-charter-planned: true.")
@@ -123,5 +130,6 @@ func (c *goCode) usedBy(files []*program.File) (schemas []*model.Schema) {
 func unreachedSchemas(c *model.Contract, roots []*model.Schema) []*model.Schema {
 	reached := map[schemaLocation]bool{}
 	model.Walk(func(s *model.Schema) { reached[locationOf(s)] = true }, roots...)
-	return slices.DeleteFunc(slices.Clone(c.Schemas), func(s *model.Schema) bool { return reached[locationOf(s)] })
+	imported := c.ImportedFiles()
+	return slices.DeleteFunc(slices.Clone(c.Schemas), func(s *model.Schema) bool { return reached[locationOf(s)] || imported[s.Pos.Document()] })
 }

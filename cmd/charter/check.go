@@ -4,10 +4,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/ledger/check"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func checkCommand(a *app) *cobra.Command {
 	var options check.Options
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "check [GATE...]",
 		Short: "Check the code and the docs against the contract",
@@ -22,28 +24,43 @@ func checkCommand(a *app) *cobra.Command {
 
 charter explain RULE describes a rule.`,
 		Example: `  charter check
+  charter check --all                         # every project under this folder
   charter check errors routes --verbose
   charter check --update-baseline             # record the current errors, so that only new ones fail
   charter check --against origin/main --format github`,
 		ValidArgs: check.Gates(),
 		RunE: func(cmd *cobra.Command, gates []string) error {
+			options.Gates = gates
+			if all {
+				dir, projects, err := openAll()
+				if err != nil {
+					return err
+				}
+				report, err := check.RunAll(cmd.Context(), dir, projects, options)
+				return a.finishCheck(dir, report, err)
+			}
 			p, err := openProject()
 			if err != nil {
 				return err
 			}
-			options.Gates = gates
 			report, err := check.Run(cmd.Context(), p, options)
-			if err == nil {
-				return a.report(p.Root, report)
-			}
-			if len(report.NotChecked) > 0 {
-				_ = a.report(p.Root, report) // exit status 2 takes priority over 1
-			}
-			return err
+			return a.finishCheck(p.Root, report, err)
 		},
 	}
+	addAllFlag(cmd, &all)
 	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list every warning, and each place that was not checked")
 	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record the current errors in "+check.BaselineFile+" or, if it exists, remove the entries that no longer occur")
 	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
 	return cmd
+}
+
+// finishCheck prints a report, also where err says that some gates could not run.
+func (a *app) finishCheck(root string, report finding.Report, err error) error {
+	if err == nil {
+		return a.report(root, report)
+	}
+	if len(report.NotChecked) > 0 {
+		_ = a.report(root, report) // exit status 2 takes priority over 1
+	}
+	return err
 }

@@ -14,17 +14,19 @@ import (
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/watch"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
 func genCommand(a *app) *cobra.Command {
-	var watch bool
+	var watching, all bool
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Generate code, ledger files and stubs from the contract",
 		Long: `Generate the code and the ledger files from the contract, and add a stub for each new operation.
 Nothing is written unless all of it succeeds, and code that you wrote is never changed.`,
 		Example: `  charter gen
+  charter gen --all     # every project under this folder
   charter gen --watch`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -34,30 +36,54 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			tuneGC()
-			p, err := openProject()
+			dir, open, err := projectsToGenerate(all)
 			if err != nil {
 				return err
 			}
-			if !watch {
-				return a.printWritten(workspace.Generate(p))
+			write := func(result workspace.Result, err error) error {
+				if all {
+					result.Findings = withOwnSeverities(dir, result.Findings)
+				}
+				return a.printWritten(result, err)
+			}
+			if !watching {
+				projects, err := open()
+				if err != nil {
+					return err
+				}
+				return write(workspace.GenerateAll(dir, projects))
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return workspace.Watch(ctx, p.Root, func(result workspace.Result, err error) {
-				a.status(a.printWritten(result, err))
+			return workspace.Watch(ctx, dir, open, func(result workspace.Result, err error) {
+				a.status(write(result, err))
 				fmt.Fprintln(a.stderr, "Watching for changes. Ctrl-C stops.")
 			})
 		},
 	}
-	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "generate again whenever the contract changes")
+	addAllFlag(cmd, &all)
+	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "generate again whenever the contract changes")
 	return cmd
+}
+
+// projectsToGenerate returns the folder of a run, and a function that opens its projects as they are at the time.
+func projectsToGenerate(all bool) (dir string, open func() ([]*project.Project, error), err error) {
+	if all {
+		dir, err = os.Getwd()
+		return dir, func() ([]*project.Project, error) { return openAllIn(dir) }, err
+	}
+	p, err := openProject()
+	if err != nil {
+		return "", nil, err
+	}
+	return p.Root, watch.One(p.Reopen), nil
 }
 
 // openProject opens the project that the current folder is in.
 func openProject() (*project.Project, error) {
 	p, err := project.Open(".")
 	if errors.Is(err, project.ErrNotFound) {
-		err = fmt.Errorf("%w: run `charter init`, or `charter adopt` in a service that exists", err)
+		err = withAllHint(fmt.Errorf("%w: run `charter init`, or `charter adopt` in a service that exists", err))
 	}
 	if err == nil {
 		_, err = check.SeveritiesOf(p) // before anything is written

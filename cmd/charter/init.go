@@ -16,7 +16,8 @@ func initCommand(a *app) *cobra.Command {
 		Long: `Make this folder a project that builds: charter.yaml, go.mod, the generated code in api/, the ledger
 files in ledger/, stubs in handlers/ and a server in cmd/server. If the sources are only schemas, only types
 are generated. With no source, it writes a small starter contract.
-Sources from outside the repository are copied to contract/. Nothing is overwritten.`,
+Sources from outside the repository are copied to contract/. A folder that has a charter.yaml gets the files
+that it lacks. Nothing is overwritten.`,
 		Example: `  charter init --module example.com/notes
   charter init openapi.yaml --module example.com/shop
   charter init schemas/                               # in a module that exists`,

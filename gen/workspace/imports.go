@@ -39,6 +39,14 @@ func (w *Workspace) planImport(p *project.Project) (*Plan, error) {
 	return w.Plan(p, c)
 }
 
+// ImportedAPIs returns the import paths of the imported projects' packages.
+func (p *Plan) ImportedAPIs() (paths []string) {
+	for _, other := range p.imports {
+		paths = append(paths, other.API)
+	}
+	return paths
+}
+
 // usableImports returns the imports for the generator. It adds a finding if this package cannot use one.
 func (p *Plan) usableImports() (imports []gen.Import) {
 	for _, other := range p.imports {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/watch"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -206,7 +207,7 @@ func TestWatchContinuesAfterABrokenContract(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	failed, ended := make(chan bool, 100), make(chan error)
 	go func() {
-		ended <- workspace.Watch(ctx, f.root, func(r workspace.Result, err error) { failed <- err != nil || r.Findings.Failed() })
+		ended <- workspace.Watch(ctx, f.root, watch.One(f.open().Reopen), func(r workspace.Result, err error) { failed <- err != nil || r.Findings.Failed() })
 	}()
 	good := f.read("openapi.yaml")
 	await := func(contract string, want bool) {

@@ -148,7 +148,7 @@ func (a *adoption) readCode(ctx context.Context, contract *model.Contract) error
 	}
 	if err == nil {
 		plan := func() (*workspace.Plan, error) { return workspace.NewPlan(a.project, contract) }
-		a.survey, err = ledger.New(ctx, a.project, contract, plan).Survey()
+		a.survey, err = ledger.New(ctx, a.project, contract, new(ledger.Modules), plan).Survey()
 	}
 	if err != nil && len(a.project.Config.Carriers()) == 0 {
 		a.noSurvey, err = err.Error(), nil

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,9 +30,9 @@ type run struct {
 	plan     func() (*workspace.Plan, error)
 }
 
-func newRun(ctx context.Context, p *project.Project, c *model.Contract) *run {
-	plan := sync.OnceValues(func() (*workspace.Plan, error) { return workspace.NewPlan(p, c) })
-	return &run{Analysis: ledger.New(ctx, p, c, plan), project: p, contract: c, plan: plan}
+func (s shared) newRun(ctx context.Context, p *project.Project, c *model.Contract) *run {
+	plan := sync.OnceValues(func() (*workspace.Plan, error) { return s.workspace.Plan(p, c) })
+	return &run{Analysis: ledger.New(ctx, p, c, s.modules, plan), project: p, contract: c, plan: plan}
 }
 
 type gate struct {
@@ -40,9 +41,9 @@ type gate struct {
 }
 
 var gates = []gate{
-	{"contract", func(r *run) (finding.Report, error) { return lint.Check(r.contract), nil }},
+	{"contract", func(r *run) (finding.Report, error) { return r.withoutImported(lint.Check(r.contract)), nil }},
 	{"generated", checkGenerated},
-	{"errors", (*run).CheckErrors},
+	{"errors", checkErrors},
 	{"routes", (*run).CheckRoutes},
 	{"liveness", (*run).CheckLiveness},
 	{"docs", checkDocs},
@@ -73,6 +74,10 @@ type Options struct {
 // Run runs gates on a project. An error means that one of them could not
 // run; the report still has what the others found.
 func Run(ctx context.Context, p *project.Project, o Options) (finding.Report, error) {
+	return newShared(p.Root, p).run(ctx, p, o)
+}
+
+func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding.Report, error) {
 	chosen, err := selectGates(o.Gates)
 	if err != nil {
 		return finding.Report{}, err
@@ -89,14 +94,14 @@ func Run(ctx context.Context, p *project.Project, o Options) (finding.Report, er
 	if findings.Failed() {
 		return finding.Report{Findings: findings, NotChecked: []string{"every gate: the contract does not load"}}, nil
 	}
-	r := newRun(ctx, p, c)
+	r := s.newRun(ctx, p, c)
 	var report finding.Report
 	var failures []error
 	found := map[string]finding.List{}
 	for _, g := range chosen {
 		part, err := g.check(r)
 		if failure, ok := errors.AsType[*finding.Failure](err); ok {
-			part.Findings, err = append(part.Findings, failure.Findings...), fmt.Errorf("the %s gate could not run", g.name)
+			part.Findings, err = append(part.Findings, failure.Findings.Rebased(cmp.Or(failure.Root, p.Root), p.Root)...), fmt.Errorf("the %s gate could not run", g.name)
 		}
 		if err == nil {
 			found[g.name], part.Findings = severities.Apply(part.Findings).Sorted(), nil
@@ -139,6 +144,11 @@ func checkGenerated(r *run) (finding.Report, error) {
 		return finding.Report{}, err
 	}
 	return plan.Check()
+}
+
+func checkErrors(r *run) (finding.Report, error) {
+	report, err := r.CheckErrors()
+	return r.withoutImported(report), err
 }
 
 // checkDocs returns an error for a wrong configuration, so that a pattern which matches no page never passes.

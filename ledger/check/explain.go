@@ -38,7 +38,7 @@ func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 			use.NotChecked = "this folder is in no project"
 			return use, nil
 		}
-		return use, newRun(ctx, p, contract).FindEmitters(use)
+		return use, newShared(p.Root, p).newRun(ctx, p, contract).FindEmitters(use)
 	}
 	return nil, fmt.Errorf("%q is neither a rule nor an error code of this project\n%s", name, suggest.Hint(name, known))
 }

@@ -62,3 +62,12 @@ func (s Severities) Apply(findings finding.List) finding.List {
 	}
 	return kept
 }
+
+// Settle is Apply for findings that join those of other projects, whose configurations must not change them.
+func (s Severities) Settle(findings finding.List) finding.List {
+	findings = slices.Clone(s.Apply(findings))
+	for i := range findings {
+		findings[i].Final = true
+	}
+	return findings
+}

@@ -6,6 +6,8 @@ package operations
 import (
 	"slices"
 
+	"github.com/dave/jennifer/jen"
+
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
@@ -52,6 +54,8 @@ type Error struct {
 	Code runtime.Code
 	// Row is nil for a standard code.
 	Row *model.ErrorCode
+	// Imported is the variable of an imported project that has the value, or nil.
+	Imported *jen.Statement
 }
 
 // Operation is one operation, webhook or callback.

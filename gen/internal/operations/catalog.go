@@ -24,6 +24,9 @@ func (p printer) errorValues(f *jen.File) {
 			continue
 		}
 		declare := p.Impl("DeclareCode").Call(emit.Text(code.Name()), jen.Lit(code.Status()), emit.Text(code.Title()))
+		if e.Imported != nil {
+			declare = e.Imported
+		}
 		own = append(own, emit.Comment(comment, e.Row.Description).Id(name).Op("=").Add(declare))
 	}
 	if own != nil {

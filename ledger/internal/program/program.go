@@ -41,6 +41,7 @@ type Program struct {
 	Nested []string
 
 	root    string
+	project Project
 	tests   []string
 	byPath  map[string]*types.Package
 	written map[*token.File]bool
@@ -61,9 +62,8 @@ func (p *Program) HasOwnCode() bool {
 	return slices.ContainsFunc(p.Files, func(f *File) bool { return len(f.Syntax.Node().(*ast.File).Decls) > 0 })
 }
 
-// Load reads the module. Positions are relative to root, and apiPath is the
-// import path of the generated package, or empty. Code that does not compile is an error.
-func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Program, error) {
+// loadModule reads the module. The positions in an error are relative to root.
+func loadModule(ctx context.Context, module *gomod.Module, root string) (*Program, error) {
 	p := &Program{Fset: token.NewFileSet(), root: root, Module: module, byPath: map[string]*types.Package{}, written: map[*token.File]bool{}}
 	var withoutBodies sync.Map
 	config := &packages.Config{
@@ -80,9 +80,7 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 	var err error
 	p.Packages, err = packages.Load(config, "./...")
 	// If the go command fails, packages.Load may hide its message, and return no package or an invented one.
-	if err != nil || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool {
-		return pkg.PkgPath == apiPath || apiPath == "" && len(pkg.GoFiles) > 0
-	}) {
+	if err != nil || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return len(pkg.GoFiles) > 0 }) {
 		err = cmp.Or(goListError(ctx, module.Dir), err)
 	}
 	if err != nil {
@@ -95,10 +93,6 @@ func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Pro
 	for _, pkg := range p.Packages {
 		p.indexPackage(pkg.Types)
 		p.Files = append(p.Files, p.handWritten(pkg.Dir, pkg.TypesInfo, pkg.Syntax, false)...)
-	}
-	p.API = p.byPath[apiPath]
-	if p.API == nil && apiPath != "" {
-		return nil, fmt.Errorf("the module has no package %s: run charter gen", apiPath)
 	}
 	return p, p.addExcluded()
 }
@@ -200,9 +194,10 @@ func (p *Program) Position(pos token.Pos) source.Position {
 	return position
 }
 
-// Runtime reports whether pkg is the generated package or part of the runtime that it uses.
+// Runtime reports whether pkg is the generated package, an imported project's, or part of the runtime that they use.
 func (p *Program) Runtime(pkg *types.Package) bool {
-	return pkg != nil && (pkg == p.API || strings.HasPrefix(pkg.Path(), gen.RuntimePath) || strings.HasPrefix(pkg.Path(), p.API.Path()+"/runtime"))
+	return pkg != nil && (pkg == p.API || slices.Contains(p.project.Imports, pkg.Path()) ||
+		strings.HasPrefix(pkg.Path(), gen.RuntimePath) || strings.HasPrefix(pkg.Path()+"/", p.project.Runtime+"/"))
 }
 
 // HandWritten reports whether pos is in one of [Program.Files].

@@ -1,0 +1,134 @@
+package ledger
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// This file follows a contract's schemas and error codes into the other projects that share them.
+
+// importer is a project that imports the one under analysis.
+type importer struct {
+	project  *project.Project
+	contract *model.Contract
+	// module is nil if it is in none.
+	module *gomod.Module
+}
+
+func (a *Analysis) findImporters() (importers []importer) {
+	for _, p := range a.project.Importers() {
+		// What is wrong with an importer is for its own check to report.
+		c, _ := p.Load()
+		module, _ := gomod.Find(p.Root)
+		importers = append(importers, importer{p, c, module})
+	}
+	return importers
+}
+
+// reachedByImporters returns the schemas that an importer's contract reaches, or that Go code in its module uses.
+func (a *Analysis) reachedByImporters(code *goCode) (schemas []*model.Schema, notChecked []string) {
+	reached, modules := map[schemaLocation]bool{}, map[string]bool{code.Module.Dir: true}
+	for _, other := range a.importers() {
+		for _, s := range other.contract.Schemas {
+			reached[schemaLocation{finding.Rebase(s.Pos.Document(), other.project.Root, a.project.Root), s.Pointer}] = true
+		}
+		if other.module == nil || modules[other.module.Dir] {
+			continue
+		}
+		modules[other.module.Dir] = true
+		loaded, err := a.loadModule(other.module)
+		if err != nil {
+			notChecked = append(notChecked, "liveness: uses in the module "+other.module.Path+", which does not compile")
+			continue
+		}
+		schemas = append(schemas, code.usedBy(loaded.Files)...)
+	}
+	for _, s := range a.contract.Schemas {
+		if reached[locationOf(s)] {
+			schemas = append(schemas, s)
+		}
+	}
+	return schemas, notChecked
+}
+
+// listedInOtherModule reports whether an operation of an importer lists a code, where this analysis cannot see the handler.
+func (a *Analysis) listedInOtherModule(module *gomod.Module, code string) bool {
+	return slices.ContainsFunc(a.importers(), func(other importer) bool {
+		return (other.module == nil || other.module.Dir != module.Dir) && slices.ContainsFunc(other.contract.Operations, func(op *model.Operation) bool {
+			return slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == code })
+		})
+	})
+}
+
+// codeVariable is a variable that charter generated for a code, in any package of the module.
+type codeVariable struct {
+	types.Object
+	// imported is the variable that it copies. If that is nil, row holds the arguments that declare it.
+	imported types.Object
+	row      string
+}
+
+func codeVariables(p *program.Program) (variables []codeVariable) {
+	for _, pkg := range p.Packages {
+		for _, init := range pkg.TypesInfo.InitOrder {
+			if p.HandWritten(init.Lhs[0].Pos()) {
+				continue
+			}
+			switch value := init.Rhs.(type) {
+			case *ast.SelectorExpr:
+				variables = append(variables, codeVariable{Object: init.Lhs[0], imported: pkg.TypesInfo.Uses[value.Sel]})
+			case *ast.CallExpr:
+				if callee, ok := value.Fun.(*ast.SelectorExpr); ok && callee.Sel.Name == "DeclareCode" {
+					variables = append(variables, codeVariable{Object: init.Lhs[0], row: types.ExprString(value)})
+				}
+			}
+		}
+	}
+	return variables
+}
+
+// sameCode returns the other packages' variables that hold the same code as value: those that import it or that it
+// imports, and those that another contract declares alike.
+func (c *goCode) sameCode(value types.Object) (imported, alike []types.Object) {
+	i := slices.IndexFunc(c.codeVariables, func(v codeVariable) bool { return v.Object == value })
+	if i < 0 {
+		return nil, nil
+	}
+	own := c.codeVariables[i]
+	if own.imported != nil {
+		value, imported = own.imported, []types.Object{own.imported}
+	}
+	for _, other := range c.codeVariables {
+		switch {
+		case other == own:
+		case other.imported == value:
+			imported = append(imported, other.Object)
+		case own.row != "" && other.row == own.row:
+			alike = append(alike, other.Object)
+		}
+	}
+	return imported, alike
+}
+
+// ofOtherVariables returns the emissions of a code through other packages' variables. Another contract that declares
+// the code alike has owners of its own, so its variable counts only where an owner of row emits it.
+func (e *emitters) ofOtherVariables(row *model.ErrorCode, value types.Object) (emissions []emission.Emission) {
+	imported, alike := e.generated.sameCode(value)
+	for _, other := range imported {
+		emissions = append(emissions, e.finder.Of(other)...)
+	}
+	for _, other := range alike {
+		emissions = append(emissions, slices.DeleteFunc(e.finder.Of(other), func(at emission.Emission) bool {
+			return !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return ownerFolder(owner) == at.Folder })
+		})...)
+	}
+	return emissions
+}
