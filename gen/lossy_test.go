@@ -20,7 +20,7 @@ func TestADecodedValueIsValid(t *testing.T) {
 		{"Blobs", `["YQ==","YR=="]`, "!range "},
 		{"Lines", `[{"id":1},{"id":2,"x":0}]`, `[{"id":1},{"id":2}]`},
 		{"Lines", `[{"id":1},{"id":1,"x":0}]`, same},
-		{"Lines", `[{"id":1,"at":{}},{"id":1,"at":{"y":0}}]`, "!range "},
+		{"Lines", `[{"id":1,"at":{}},{"id":1,"at":{"y":0}}]`, same},
 		{"Patch", `{"name":"a","y":0}`, `{"name":"a"}`},
 		{"Patch", `{"nmae":"a"}`, same},
 		{"Either", `{"a":"s","b":1}`, same},

@@ -51,7 +51,7 @@ func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, str
 func (d *Decoder) violationsAsHeld(root *node, encode func(*Encoder, string)) []Violation {
 	e := NewEncoder(Neutral)
 	defer e.Release()
-	e.Attachments, e.unedited, e.writesKept = d.options.Attachments, true, d.retains
+	e.Attachments, e.unedited = d.options.Attachments, true
 	encode(e, "")
 	text, err := e.Bytes()
 	if err != nil {

@@ -29,8 +29,6 @@ type Encoder struct {
 	spares    *spares // nil until a map is sorted
 	sorter    sorter
 
-	// writesKept is set if the keys that a client has kept are written whatever the direction.
-	writesKept bool
 	// unedited is set while a value is written that has just been decoded.
 	unedited bool
 	// unions counts the anyOf values that are open, and opened all that have been.
@@ -74,7 +72,7 @@ func (e *Encoder) Reset(direction Direction) {
 	if cap(e.sorter.names) > maxPooled {
 		e.sorter = sorter{}
 	}
-	e.n, e.direction, e.unedited, e.writesKept = 0, direction, false, false
+	e.n, e.direction, e.unedited = 0, direction, false
 }
 
 // Marshal implements MarshalJSON for the generated type that v points to.

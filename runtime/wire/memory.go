@@ -11,6 +11,9 @@ import (
 // size in Go. Strings, bytes and raw values take no more than their text, so the text counts
 // instead, once for each branch of an anyOf that holds it.
 
+// minAllocation is what a raw value of one byte takes.
+const minAllocation = 8
+
 // spend counts bytes that are about to be allocated. Past the limit, it stops the decoder.
 func (d *Decoder) spend(bytes int) {
 	d.memoryLeft -= bytes
@@ -101,7 +104,7 @@ func widestElement(t reflect.Type, seen map[reflect.Type]bool) (size int) {
 
 // copies holds the copies of parts of the text that decoded values share.
 type copies struct {
-	// total counts the bytes that were copied for one value alone.
+	// total counts the bytes that were copied.
 	total   int
 	windows map[window][]byte
 }
@@ -125,6 +128,7 @@ func (c *copies) copyOf(data []byte, start, end int) []byte {
 	}
 	if c.windows[w] == nil {
 		c.windows[w] = bytes.Clone(data[from:min(from+2<<scale, len(data))])
+		c.total += len(c.windows[w])
 	}
 	return c.windows[w][start-from : end-from : end-from]
 }

@@ -30,7 +30,10 @@ func (d *Decoder) original(start int) *Original {
 		d.message = &message{d.options, d.retains}
 		d.message.options.Limits.Memory = math.MaxInt // it has been counted
 	}
-	return &Original{d.message, start, d.originals.copyOf(d.data, start, d.pos)}
+	copied := d.originals.total
+	text := d.originals.copyOf(d.data, start, d.pos)
+	d.spendOnce(d.originals.total - copied)
+	return &Original{d.message, start, text}
 }
 
 // originalKey identifies an anyOf in a message, however often it is decoded.

@@ -82,6 +82,7 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	if d.options.Attachments != nil && bytes.Contains(d.data[start:d.pos], []byte(FileMark)) {
 		return d.withFileTexts(start)
 	}
+	d.spend(minAllocation)
 	return d.raws.copyOf(d.data, start, d.pos)
 }
 

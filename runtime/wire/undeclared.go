@@ -25,6 +25,10 @@ func (o *ObjectReader) Keep() {
 	}
 }
 
+// neededMark starts the kept keys of a value that is not valid without them, and has no other
+// field to retain them in. To any other reader it is white space.
+const neededMark = " "
+
 // Retain reports whether the current member is needed for the value to stay valid. If so, it has
 // read the member, for [ObjectReader.Retained].
 func (o *ObjectReader) Retain() bool {
@@ -62,6 +66,13 @@ func (o *ObjectReader) Kept() json.RawMessage {
 	if o.collected == 0 || o.retaining {
 		return nil
 	}
+	return o.takeKept()
+}
+
+func (o *ObjectReader) takeKept() []byte {
+	if o.d.retains {
+		return append([]byte(neededMark), o.takeCollected()...)
+	}
 	return bytes.Clone(o.takeCollected())
 }
 
@@ -70,7 +81,7 @@ func (o *ObjectReader) KeptString() string {
 	if o.collected == 0 {
 		return ""
 	}
-	return string(o.takeCollected())
+	return string(o.takeKept())
 }
 
 // Retained returns the members that Retain collected, as an object, or "".
@@ -82,11 +93,11 @@ func (o *ObjectReader) Retained() string {
 }
 
 // Kept writes the members that [ObjectReader.Kept] returned. It does so only in a request, which
-// returns them to the server that sent them.
+// returns them to the server that sent them, or if the value needs them.
 //
 //go:noinline
 func (e *Encoder) Kept(kept json.RawMessage) {
-	if len(kept) > 0 && (e.Request() || e.writesKept) {
+	if len(kept) > 0 && (e.Request() || kept[0] == neededMark[0]) {
 		e.members(kept)
 	}
 }

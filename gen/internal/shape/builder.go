@@ -32,10 +32,9 @@ type Builder struct {
 	// building holds the lists and maps that are being built, and whether each contains itself.
 	building map[*Type]bool
 	// pending holds the work of filling struct fields. It is done later, so that recursion ends.
-	pending  []func()
-	received []*Type
-	// retaining holds the types whose values may be valid only with their undeclared keys.
-	retaining []*Type
+	pending   []func()
+	received  []*Type
+	retaining []retainer
 }
 
 // NewBuilder returns a Builder for a contract. It declares nothing yet.
@@ -280,9 +279,9 @@ func (b *Builder) Finish() {
 	for _, t := range b.received {
 		markReceived(t)
 	}
-	seen := map[*Decl]bool{}
-	for _, t := range b.retaining {
-		markRetaining(t, seen)
+	seen := map[retainer]bool{}
+	for _, r := range b.retaining {
+		markRetaining(r.t, r.deep, seen)
 	}
 	b.Scope.Assign()
 	for _, d := range b.Decls {

@@ -103,11 +103,11 @@ var (
 )
 
 func (b *Builder) classifyScalar(f *model.Schema, types wire.Types) underlying {
-	kind := scalarKind(f, types)
+	kind := b.scalarKind(f, types)
 	return underlying{kind: kind, enum: len(b.constants(f)) > 0 && kind >= String && kind <= Uint64}
 }
 
-func scalarKind(f *model.Schema, types wire.Types) Kind {
+func (b *Builder) scalarKind(f *model.Schema, types wire.Types) Kind {
 	switch {
 	case types == wire.Boolean:
 		return Bool
@@ -122,11 +122,16 @@ func scalarKind(f *model.Schema, types wire.Types) Kind {
 	case isFile(f):
 		return File
 	case f.Enum != nil || f.Pattern != "" && f.Format != "int64" && f.Format != "uint64",
-		f.Format == "date-time" && f.Length.Min > len("2006-01-02T15:04:05Z"):
+		f.Format == "date-time" && slices.ContainsFunc(append(b.m.Possible(f), f), fixesSpellingOfTime):
 		// A parsed value could be encoded in another form, which the keyword would reject.
 		return String
 	}
 	return cmp.Or(stringKinds[f.Format], String)
+}
+
+// fixesSpellingOfTime reports whether the flat schema f may ask for decimals or an offset that time.Time does not write.
+func fixesSpellingOfTime(f *model.Schema) bool {
+	return f.Pattern != "" || f.Length.Min > len("2006-01-02T15:04:05Z")
 }
 
 // constants returns the values that s lists. Those of its inline branches count
@@ -228,7 +233,7 @@ func (b *Builder) sameShape(s, part *model.Schema, depth int) bool {
 	implied := types == wire.Object && partTypes|wire.Null == model.AllTypes && len(p.Properties)+len(p.Branches()) > 0
 	switch {
 	case isScalar(types) && types == partTypes:
-		return scalarKind(f, types) == scalarKind(p, types) || f.Enum != nil && p.Enum == nil && depth > 0
+		return b.scalarKind(f, types) == b.scalarKind(p, types) || f.Enum != nil && p.Enum == nil && depth > 0
 	case depth > 3, types != partTypes && !implied:
 		return false
 	case !slices.Equal(f.Branches(), p.Branches()) || len(f.PrefixItems) != len(p.PrefixItems) || len(f.PatternProperties) != len(p.PatternProperties):

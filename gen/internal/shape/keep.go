@@ -11,25 +11,32 @@ import (
 // A type keeps more than its fields where a value would otherwise be refused, or an edit lost. None
 // of this decides whether a value is valid: the decoder finds that out.
 
-// noteRetaining records whether t, the type of s, or the type of its items needs a field for undeclared keys.
+// noteRetaining records whether t, the type of s, or the types inside it need a field for undeclared keys.
 func (b *Builder) noteRetaining(s *model.Schema, t *Type) {
 	f := b.m.Flat(s)
-	if f.UniqueItems {
-		// A recursive list has its items only later.
-		b.pending = append(b.pending, func() {
-			if list := t.Basis(); list.Kind == List {
-				b.retaining = append(b.retaining, list.Elem)
-			}
-		})
-	}
-	if t.Target().Kind != Named {
-		return
-	}
 	// The branches of a union have types of their own.
-	isStruct := t.Target().Decl.Form == Struct
-	if b.needsUndeclared(f) || isStruct && slices.ContainsFunc(b.m.Possible(f), b.needsUndeclared) {
-		b.retaining = append(b.retaining, t)
+	applicable := []*model.Schema{f}
+	if target := t.Target(); target.Kind != Named || target.Decl.Form != OneOf && target.Decl.Form != AnyOf {
+		applicable = append(applicable, b.m.Possible(f)...)
 	}
+	switch {
+	case slices.ContainsFunc(applicable, b.comparesWhole):
+		b.retaining = append(b.retaining, retainer{t, true})
+	case slices.ContainsFunc(applicable, b.needsUndeclared):
+		b.retaining = append(b.retaining, retainer{t, false})
+	}
+}
+
+// retainer is a type whose values may be valid only with their undeclared keys. If deep is set, that
+// goes for all the types inside it.
+type retainer struct {
+	t    *Type
+	deep bool
+}
+
+// comparesWhole reports whether the flat schema f may need an undeclared key of a member or an item.
+func (b *Builder) comparesWhole(f *model.Schema) bool {
+	return f.UniqueItems || f.EnumTypes()&(wire.Object|wire.Array) != 0 || f.Contains != nil && b.needsUndeclared(b.m.Flat(f.Contains.Schema))
 }
 
 // needsUndeclared reports whether a value of the flat schema f may need a key that no keyword declares. It does not look at branches.
@@ -71,21 +78,34 @@ func (b *Builder) couldMatchAnother(f *model.Schema, index int) bool {
 	return false
 }
 
-// markRetaining gives the struct that t is, or each struct among its branches, a field for undeclared keys.
-func markRetaining(t *Type, seen map[*Decl]bool) {
-	t = t.Value().Basis()
-	if t.Kind != Named || seen[t.Decl] || t.Imported() {
+// markRetaining gives a field for undeclared keys to the struct that t is, or to each struct among its
+// branches. With deep, it does so for every struct inside t.
+func markRetaining(t *Type, deep bool, seen map[retainer]bool) {
+	if t == nil || seen[retainer{t, deep}] {
+		return
+	}
+	seen[retainer{t, deep}] = true
+	if t.Kind != Named {
+		if deep || t.Kind != List && t.Kind != Map {
+			markRetaining(t.Elem, deep, seen)
+		}
 		return
 	}
 	d := t.Decl
-	seen[d] = true
-	switch {
-	case d.Form == OneOf || d.Form == AnyOf:
-		for _, branch := range d.Fields {
-			markRetaining(branch.Type, seen)
-		}
-	case d.Form == Struct && d.Open && d.Purpose == "" && (d.Rest == nil || d.MatchedOnly):
+	if d.Package != "" {
+		return // its own project decides its fields
+	}
+	if d.Form == Struct && d.Open && d.Purpose == "" && (d.Rest == nil || d.MatchedOnly) && d.Retained == nil {
 		d.Retained = d.members.Request(names.NameRequest{Rank: names.Standard, Text: "Retained", Others: []string{"RetainedKeys"}})
+	}
+	markRetaining(d.Underlying, deep, seen)
+	if deep || d.Form == OneOf || d.Form == AnyOf {
+		for _, field := range d.Fields {
+			markRetaining(field.Type, deep, seen)
+		}
+	}
+	if deep && d.Rest != nil {
+		markRetaining(d.Rest.Type, deep, seen)
 	}
 }
 

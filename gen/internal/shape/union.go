@@ -179,7 +179,7 @@ func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 			b.noteRetaining(s, field.Type)
 		}
 		if b.couldMatchAnother(f, i) {
-			b.retaining = append(b.retaining, field.Type)
+			b.retaining = append(b.retaining, retainer{field.Type, false})
 		}
 		if d.Form == OneOf {
 			field.Type = b.branchType(field.Type, s, hint.Add(label))
