@@ -161,8 +161,8 @@ func (a *randomAPI) checkEditsAreEncoded() {
 	}
 }
 
-// A list of equal values keeps no more alive than Limits.Memory allows, allocates in proportion to
-// that and to its text, and is not refused if it takes far less.
+// A list of equal values keeps no more alive than Limits.Memory allows, is decoded and encoded with
+// allocations in proportion to that and to its text, and is not refused if it takes far less.
 func (a *randomAPI) checkMemory() {
 	const limit = 1 << 18 // as in the program
 	counts := []int{200, 800, 3200, 12800}
