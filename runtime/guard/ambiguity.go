@@ -1,16 +1,14 @@
 package guard
 
 import (
-	"net/http"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/internal/router"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
 )
@@ -18,168 +16,145 @@ import (
 // methodField is the query or form key from which frameworks take another method.
 const methodField = "_method"
 
-// overrides are the headers from which frameworks take another method or path.
-var overrides = []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override", "X-Original-Url", "X-Rewrite-Url"}
+// maxRead is how many fields or headers Node.js and PHP read. They ignore the rest.
+const maxRead = 1000
+
+// ambiguityCheck looks for other readings of one valid request.
+type ambiguityCheck struct {
+	*impl.Exchange
+	*routeNames
+}
 
 // checkAmbiguity returns the error for a request that another server could read differently, or nil.
 func (g *guard) checkAmbiguity(x *impl.Exchange) *runtime.Error {
-	checkPath(x)
-	checkQuery(x)
-	g.checkHeaders(x)
-	if x.HasUndeclaredField(methodField) {
-		x.AddViolation(runtime.Violation{In: runtime.InBody, Pointer: "/" + methodField, Code: "ambiguous", Message: "asks for another method"})
+	c := ambiguityCheck{x, g.namesOf(x)}
+	c.checkPath()
+	c.checkLetterCase(g)
+	if x.Route() == nil {
+		c.checkHeaders()
+		return x.Failure()
 	}
+	c.checkPathValues()
+	if query := x.Request().URL.RawQuery; query != "" {
+		c.checkFields(runtime.InQuery, query, &c.query, &c.anyForm)
+	}
+	if c.hasLists {
+		c.checkEscapedCommas()
+	}
+	c.checkHeaders()
+	c.checkBody(g.reportOnly)
 	return x.Failure()
 }
 
-func reportAmbiguous(x *impl.Exchange, in runtime.Location, name, message string) {
-	x.AddViolation(runtime.Violation{In: in, Name: name, Code: "ambiguous", Message: message})
+func (c ambiguityCheck) report(in runtime.Location, name, message string) {
+	v := runtime.Violation{In: in, Name: name, Code: "ambiguous", Message: message}
+	if in == runtime.InBody && name != "" {
+		v.Name, v.Pointer = "", "/"+wire.EscapeToken(name)
+	}
+	c.AddViolation(v)
 }
 
-// needlessEscape matches an escaped letter, digit, hyphen, dot, underscore or tilde.
-var needlessEscape = regexp.MustCompile(`(?i)%(2[de]|3[0-9]|[46][1-9a-f]|[57][0-9a]|5f|7e)`)
+// checkFields checks a query or a form. Many servers read the two as one set of fields, so other holds the names of the other.
+func (c ambiguityCheck) checkFields(in runtime.Location, text string, own, other *nameSet) {
+	pairs := style.SplitQuery(make([]style.Pair, 0, 8), text)
+	c.checkPairs(in, pairs, own, other)
+	if len(text) >= maxRead {
+		c.checkCount(in, strings.Count(text, "&")+1, pairs, own)
+	}
+}
 
-// checkPath routes the path again as servers do that decode it before they
-// split it, that drop what follows a semicolon, or that never decode it.
-func checkPath(x *impl.Exchange) {
-	if u := x.Request().URL; u.RawPath == "" && !hasSeparator(u.Path) {
-		return // it has only one encoding, and no character at which a server would cut it
-	}
-	written := strings.TrimPrefix(router.Path(x.Request().URL), x.Prefix())
-	decoded := strings.ReplaceAll(strings.TrimPrefix(x.Request().URL.Path, x.Prefix()), `\`, "/")
-	segments := strings.Split(decoded, "/")
-	for i := range segments {
-		segments[i], _, _ = strings.Cut(segments[i], ";")
-	}
-	if slices.Contains(segments, "..") || slices.Contains(segments, ".") || strings.Contains(decoded, "\x00") {
-		reportAmbiguous(x, runtime.InPath, "", "hides a dot segment or a NUL, which another server may resolve")
+// checkCount refuses padding with undeclared or empty fields, which would push a declared one out of what other servers read.
+func (c ambiguityCheck) checkCount(in runtime.Location, count int, pairs []style.Pair, own *nameSet) {
+	if count <= maxRead || own.exact == nil {
 		return
 	}
-	bare := strings.Join(segments, "/")
-	readings := []string{decoded, bare}
-	if strings.Contains(bare, "//") || strings.HasSuffix(bare, "/") && !strings.HasSuffix(written, "/") {
-		readings = append(readings, path.Clean(bare), path.Clean(bare)+"/")
+	undeclared := func(p style.Pair) bool {
+		name, _, _ := strings.Cut(p.Key, "[")
+		return own.exact[p.Key] == nil && own.exact[name] == nil
 	}
-	if needlessEscape.MatchString(written) {
-		readings = append(readings, written)
-	}
-	for _, reading := range readings {
-		if x.FindsOtherRoute(strings.ReplaceAll(reading, "%", "%25")) {
-			reportAmbiguous(x, runtime.InPath, "", "names another operation to a server that decodes it in another way")
-			return
-		}
+	if count > len(pairs)+1 || slices.ContainsFunc(pairs, undeclared) {
+		c.report(in, "", "has more than "+strconv.Itoa(maxRead)+" fields, some of them undeclared, and other servers stop reading there")
 	}
 }
 
-func hasSeparator(path string) bool {
-	for i := range len(path) {
-		if c := path[i]; c == ';' || c == '\\' || c == 0 {
-			return true
+func (c ambiguityCheck) checkPairs(in runtime.Location, pairs []style.Pair, own, other *nameSet) {
+	var plain, bracketed []*field
+	for _, pair := range pairs {
+		if f := own.exact[pair.Key]; f != nil {
+			c.checkInteger(in, f, pair.Raw)
+			switch {
+			case !f.selectsRoute && !f.shape.Allows(wire.Array):
+			case !slices.Contains(plain, f):
+				plain = append(plain, f)
+			case f.selectsRoute && !f.shape.Allows(wire.Array):
+				c.report(in, f.name, "selects the operation, and is given more than once")
+			}
+			continue
 		}
-	}
-	return false
-}
-
-// checkQuery looks for undeclared keys that may be read as declared ones, such as LIMIT and limit[] for limit.
-func checkQuery(x *impl.Exchange) {
-	if x.Request().URL.RawQuery == "" {
-		return
-	}
-	var params []runtime.Param
-	if route := x.Route(); route != nil {
-		params = route.Params.List
-	}
-	for _, pair := range style.SplitQuery(nil, x.Request().URL.RawQuery) {
 		name, _, _ := strings.Cut(pair.Key, "[")
-		if x.Param(runtime.InQuery, pair.Key) != nil {
-			continue
+		f := own.exact[name]
+		switch {
+		case f == nil || f.isJSON() || !strings.HasSuffix(pair.Key, "]"):
+			c.checkUndeclared(in, pair.Key, own, other)
+		case f.style == "deepObject" || f.shape.Allows(wire.Object) || in == runtime.InBody && f.shape.Untyped():
+		case !f.shape.Allows(wire.Array):
+			c.checkUndeclared(in, pair.Key, own, other)
+		case !f.shape.Item(0).Allows(wire.Object|wire.Array) && !slices.Contains(bracketed, f):
+			bracketed = append(bracketed, f)
 		}
-		if q := x.Param(runtime.InQuery, name); q != nil && q.Style != style.JSON && q.Shape.Allows(wire.Array|wire.Object) {
-			continue
-		}
-		if name == methodField {
-			reportAmbiguous(x, runtime.InQuery, name, "asks for another method")
-		} else if i := slices.IndexFunc(params, func(p runtime.Param) bool { return p.In == runtime.InQuery && strings.EqualFold(p.Name, name) }); i >= 0 {
-			reportAmbiguous(x, runtime.InQuery, params[i].Name, "is also written in another letter case or with brackets")
+	}
+	// Some servers read ids[] as ids. To the others the list is absent, or has only the items without brackets.
+	for _, f := range bracketed {
+		if f.required || slices.Contains(plain, f) {
+			c.report(in, f.name, "is written with brackets, which only some servers read")
 		}
 	}
 }
 
-// checkHeaders also looks at underscores, which CGI and similar interfaces read as hyphens.
-func (g *guard) checkHeaders(x *impl.Exchange) {
-	declared := x.DeclaredHeaders()
-	for name := range x.Request().Header {
-		switch name {
-		case "Accept", "Accept-Encoding", "Authorization", "Content-Length", "Content-Type", "User-Agent":
-			continue // skip the common headers, for speed
-		case "Cookie":
-			g.checkCookies(x)
-		}
-		read := name
-		if strings.IndexByte(name, '_') >= 0 {
-			read = http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))
-		}
-		switch override := slices.Contains(overrides, read); {
-		case !override && read == name, slices.Contains(declared, name):
-		case override:
-			reportAmbiguous(x, runtime.InHeader, read, "asks for another method or path")
-		case slices.Contains(declared, read) || strings.HasPrefix(read, "Content-") || g.hasKey(runtime.InHeader, read):
-			reportAmbiguous(x, runtime.InHeader, read, "is also written with underscores")
-		}
+// checkUndeclared looks for a declared name that another server may read an undeclared key as.
+func (c ambiguityCheck) checkUndeclared(in runtime.Location, key string, own, other *nameSet) {
+	folded := fold(key)
+	if f := own.resembling(folded); f != nil {
+		c.report(in, f.name, "is also written in another way, such as in another letter case or with brackets")
+	} else if name, _, _ := strings.Cut(folded, "["); name == methodField {
+		c.report(in, methodField, "asks for another method")
+	} else if f := other.resembling(folded); f != nil && in == runtime.InQuery {
+		c.report(in, f.name, "is a field of the body, and many servers would read it from the query")
+	} else if f != nil {
+		c.report(in, f.name, "is a query parameter, and many servers would read it from the body")
 	}
 }
 
-// hasKey reports whether an API key is sent under that name.
-func (g *guard) hasKey(in runtime.Location, name string) bool {
-	return slices.ContainsFunc(g.catalog.Schemes, func(s *runtime.Scheme) bool { return s.In == in && strings.EqualFold(s.Parameter, name) })
-}
+var exponent = regexp.MustCompile(`[0-9][eE][-+ 0-9]`)
 
-// checkCookies looks for a cookie with two values: the first is validated, and many servers take the last.
-func (g *guard) checkCookies(x *impl.Exchange) {
-	first := map[string]string{}
-	for _, pair := range style.SplitCookies(nil, strings.Join(x.Request().Header["Cookie"], ";")) {
-		q := x.Param(runtime.InCookie, pair.Key)
-		if q == nil && !g.hasKey(runtime.InCookie, pair.Key) || q != nil && q.Explode && q.Shape.Allows(wire.Array) {
-			continue
-		}
-		if value, seen := first[pair.Key]; seen && value != pair.Raw {
-			reportAmbiguous(x, runtime.InCookie, pair.Key, "is given twice, with different values")
-		}
-		first[pair.Key] = pair.Raw
+// checkInteger refuses an integer such as 1e2, of which parseInt and its like read only the 1.
+func (c ambiguityCheck) checkInteger(in runtime.Location, f *field, raw string) {
+	shape := f.shape
+	if shape.Allows(wire.Array) {
+		shape = shape.Item(0)
+	}
+	if !shape.Allows(wire.Integer) || shape.Allows(wire.Number|wire.String) || f.isJSON() || !strings.ContainsAny(raw, "eE%") {
+		return
+	}
+	if text, err := url.PathUnescape(raw); err == nil && exponent.MatchString(text) {
+		c.report(in, f.name, "is an integer with an exponent, at which other servers stop reading")
 	}
 }
 
-// querySeparators escapes two characters that charter reads as text. Other servers end the query at #, or split it at ;.
-var querySeparators = strings.NewReplacer("#", "%23", ";", "%3B")
+var escapedCommas = strings.NewReplacer("%2C", ",", "%2c", ",")
 
-// normalize rewrites r so that other parsers read the values that were validated.
-func (r *forwardedRequest) normalize(declaredHeaders []string) {
-	// net/url drops a RawPath with a byte that needs escaping, and its %2F then becomes a slash.
-	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
-	if odd || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
-		u := *r.URL
-		u.RawQuery = querySeparators.Replace(u.RawQuery)
-		if odd {
-			u.RawPath = escapeRest(router.Path(&u))
-		}
-		own := r.edit()
-		own.URL, own.RequestURI = &u, u.RequestURI()
-	}
-	for _, name := range declaredHeaders {
-		// The lines of a header were validated as one, and a handler may read only the first.
-		if len(r.Header[name]) > 1 {
-			own := r.edit()
-			own.Header = own.Header.Clone()
-			own.Header.Set(name, strings.Join(own.Header[name], ", "))
-		}
-	}
-}
+const splitsAtEscapedComma = "has an escaped comma in a list, and is not valid to a server that decodes a list before it splits it"
 
-// escapeRest escapes the bytes that are not allowed in a path, and keeps existing escapes.
-func escapeRest(path string) string {
-	pieces := strings.Split(path, "%")
-	for i, piece := range pieces {
-		pieces[i] = (&url.URL{Path: piece, RawPath: piece}).EscapedPath()
+// checkEscapedCommas validates the lists of the path and the query again, as most servers split them.
+func (c ambiguityCheck) checkEscapedCommas() {
+	r, values := c.Request(), slices.Clone(c.PathValues())
+	if query := escapedCommas.Replace(r.URL.RawQuery); query != r.URL.RawQuery && !c.AcceptsParams(r.Header, query, values) {
+		c.report(runtime.InQuery, "", splitsAtEscapedComma)
 	}
-	return strings.Join(pieces, "%")
+	for i := range values {
+		values[i] = escapedCommas.Replace(values[i])
+	}
+	if !slices.Equal(values, c.PathValues()) && !c.AcceptsParams(r.Header, r.URL.RawQuery, values) {
+		c.report(runtime.InPath, "", splitsAtEscapedComma)
+	}
 }

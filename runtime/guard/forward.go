@@ -1,9 +1,7 @@
 package guard
 
 import (
-	"context"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -22,7 +20,7 @@ func (g *guard) Locate(x *impl.Exchange) string {
 }
 
 func (g *guard) Unrouted(x *impl.Exchange, path string) {
-	if g.gateway && x.OpenPreflight(path) {
+	if (g.gateway || g.unambiguous) && x.OpenPreflight(path) {
 		g.forwardPreflight(x)
 		return
 	}
@@ -32,12 +30,14 @@ func (g *guard) Unrouted(x *impl.Exchange, path string) {
 	}
 }
 
-// forwardPreflight passes on a request that has a declared path and no operation.
+// forwardPreflight passes on a request that has a declared path and no operation. It leaves out
+// what was not validated and no CORS decision needs, since a handler may ignore the method.
 func (g *guard) forwardPreflight(x *impl.Exchange) {
 	if failure := g.checkAmbiguity(x); failure == nil || g.proceeds(x, failure) {
 		x.AddScope()
 		r := forwardedRequest{Request: x.Request(), ctx: x.Context()}
-		r.normalize(x.DeclaredHeaders())
+		r.normalize(x, noNames)
+		r.keepOnlyPreflight(g.catalog)
 		g.next.ServeHTTP(x.Writer(), r.edit())
 	}
 }
@@ -91,7 +91,10 @@ func (g *guard) Serve(x *impl.Exchange) {
 		r.edit()
 	}
 	if g.unambiguous {
-		r.normalize(x.DeclaredHeaders())
+		r.normalize(x, g.namesOf(x))
+	}
+	if x.ValidatesResponses() {
+		r.askForCheckableResponse(x)
 	}
 	// One allocation holds both. It is not pooled, because a handler may keep either.
 	state := new(struct {
@@ -99,45 +102,24 @@ func (g *guard) Serve(x *impl.Exchange) {
 		body     pooledBody
 	})
 	var buffer []byte
-	if !g.gateway { // a transport may read the body after the exchange is over
+	if !g.gateway && r.form == nil { // a transport may read the body after the exchange is over
 		buffer = x.TakeBody()
 	}
 	switch {
+	case r.form != nil:
+		r.setBody(r.form)
 	case buffer != nil:
 		state.body.rest, r.Body = buffer, &state.body // the original body has been read to its end
 		defer state.body.release(x, buffer)
 	case x.Route().Body != nil:
 		r.edit().Body = x.ReplayBody(g.reportOnly)
 	case !g.reportOnly && r.Body != nil && r.Body != http.NoBody:
-		r.edit()
-		r.Body, r.ContentLength, r.TransferEncoding, r.Header = http.NoBody, 0, nil, without(r.Header, "Content-Length")
+		r.setBody(nil)
 	}
-	if x.ValidatesResponses() && r.Header["Accept-Encoding"] != nil {
-		r.edit().Header = without(r.Header, "Accept-Encoding") // a compressed response could not be checked
+	if g.gateway {
+		defer x.Duplex()()
 	}
 	x.Forward(g.next, r.Request, &state.recorder)
-}
-
-// forwardedRequest is the request for the handler. It is copied before its first change.
-type forwardedRequest struct {
-	*http.Request
-	ctx    context.Context
-	copied bool
-}
-
-// edit returns the copy, which shares the original's URL and headers.
-func (r *forwardedRequest) edit() *http.Request {
-	if !r.copied {
-		r.Request, r.copied = r.WithContext(r.ctx), true
-		r.GetBody = nil
-	}
-	return r.Request
-}
-
-func without(header http.Header, name string) http.Header {
-	header = maps.Clone(header)
-	delete(header, name)
-	return header
 }
 
 // pooledBody reads a pooled buffer, which returns to the pool only if it was read to its end.

@@ -8,6 +8,8 @@ package guard
 import (
 	"net/http"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -29,6 +31,10 @@ type guard struct {
 	next         http.Handler
 	authenticate runtime.Authenticate
 
+	// names and lowerCase are prepared on first use, for the checks of [WithoutAmbiguity].
+	names     []atomic.Pointer[routeNames]
+	lowerCase func() lowerCaseRouter
+
 	reportOnly, gateway, withoutRouteOf, unambiguous, skipsResponses bool
 }
 
@@ -40,7 +46,8 @@ type guard struct {
 // Without [WithAuthenticate], a secured operation only needs a credential of the
 // right form, and next must verify it.
 func New(c *runtime.Catalog, next http.Handler, options ...Option) *runtime.Server {
-	g := &guard{catalog: c, next: next}
+	g := &guard{catalog: c, next: next, names: make([]atomic.Pointer[routeNames], len(c.Routes))}
+	g.lowerCase = sync.OnceValue(func() lowerCaseRouter { return newLowerCaseRouter(c) })
 	var shared []option.Guard
 	for _, o := range options {
 		if own, ok := o.(setting); ok {
@@ -81,6 +88,7 @@ func WithReportOnly() Option {
 // WithoutAmbiguity is for a handler that parses each request again, by its own
 // rules. The guard refuses a valid request that common frameworks would read as a
 // different one, and normalizes a request where that does not change its meaning.
+// Without [runtime.WithCORS], the CORS preflight of a declared path is passed on.
 func WithoutAmbiguity() Option {
 	return setting{apply: func(g *guard) { g.unambiguous = true }}
 }

@@ -19,7 +19,8 @@ func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Resp
 	limits := runtime.Limits{}.WithDefaults()
 	check := responseCheck{catalog: c, route: route, plan: planOf(route, c), status: response.StatusCode, header: response.Header}
 	check.in.limits, check.in.options = &limits, wireOptions(&limits, check.plan.responseDirection)
-	check.bodiless = response.Request != nil && response.Request.Method == http.MethodHead
+	check.request = response.Request
+	Unpack(response)
 	defer check.in.reset()
 	if check.mayBeProblem() {
 		body, err := readAll(nil, response.Body, response.ContentLength, limits.Body)
@@ -33,7 +34,7 @@ func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Resp
 	check.head()
 	if check.in.media != nil && check.in.kind.Streamed() {
 		check.in.validateItems(check.in.media, response.Body, 0)
-	} else if check.in.media != nil && !check.in.kind.Raw() {
+	} else if check.in.media != nil && !check.in.media.allowsAnyBody(check.in.kind) {
 		check.in.readBody(contentTypeOf(response.Header), incoming{response.Body, response.ContentLength})
 		check.in.decodeBody(nil)
 	}
@@ -54,34 +55,64 @@ func (in *messageReader) responseViolations() []runtime.Violation {
 
 // responseCheck validates one response against its route.
 type responseCheck struct {
-	catalog  *runtime.Catalog
-	route    *runtime.Route
-	plan     *routePlan
-	status   int
-	header   http.Header
-	bodiless bool
-	in       messageReader
-	code     runtime.Code // of a problem
-	pending  []byte       // what a verifier has buffered
+	catalog *runtime.Catalog
+	route   *runtime.Route
+	plan    *routePlan
+	status  int
+	header  http.Header
+	request *http.Request // or nil
+	in      messageReader
+	code    runtime.Code // of a problem
+	pending []byte       // what a verifier has buffered
 }
 
 func (c *responseCheck) mayBeProblem() bool {
 	return c.status >= http.StatusBadRequest && mediatype.Essence(contentTypeOf(c.header)) == bridge.ProblemType
 }
 
+// hasBody reports whether HTTP allows the response a body.
+func (c *responseCheck) hasBody() bool {
+	return c.status >= http.StatusOK && c.status != http.StatusNoContent && c.status != http.StatusNotModified &&
+		(c.request == nil || c.request.Method != http.MethodHead)
+}
+
 // head checks the status and the headers, and chooses in.media if there is a body to check.
 func (c *responseCheck) head() {
-	if response := c.in.openResponse(c.route, c.plan, c.status); response != nil {
-		c.in.readParams(&response.headers, &paramSource{header: c.header}, nil)
-		if !c.bodiless {
-			c.in.chooseMedia(response, c.status, c.header)
-		}
+	if c.implied() {
+		return
 	}
+	response := c.in.openResponse(c.route, c.plan, c.status)
+	if response == nil {
+		return
+	}
+	c.in.readParams(&response.headers, &paramSource{header: c.header}, nil)
+	switch contentType := c.header["Content-Type"]; {
+	case !c.hasBody() || c.isFragment():
+	case contentType == nil:
+		c.in.chooseMedia(response, c.status, http.Header{"Content-Type": {"application/octet-stream"}}) // as RFC 9110 lets a recipient assume
+	case codingOf(c.header) != nil:
+		c.in.chooseMedia(response, c.status, http.Header{"Content-Type": contentType}) // the body will be unpacked
+	default:
+		c.in.chooseMedia(response, c.status, c.header)
+	}
+}
+
+// unpacked returns a body without its content coding. The limit on bodies applies to the result too.
+func (c *responseCheck) unpacked(body []byte) []byte {
+	coding := codingOf(c.header)
+	if coding == nil {
+		return body
+	}
+	body, err := readAll(nil, &unpacker{coding: coding, source: bytes.NewReader(body)}, int64(len(body)), c.in.limits.Body)
+	if err != nil {
+		c.in.unreadable(err, c.in.limits.Body)
+	}
+	return body
 }
 
 // whole checks a response that is in memory.
 func (c *responseCheck) whole(body []byte) {
-	if c.mayBeProblem() && (c.bodiless || c.knownProblem(body)) {
+	if c.mayBeProblem() && (!c.hasBody() || c.knownProblem(body)) {
 		return
 	}
 	c.head()

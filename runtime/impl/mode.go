@@ -8,8 +8,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/option"
-	"github.com/charter/charter/runtime/internal/style"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // Mode is the steps in which a generated server and a guard differ.
@@ -34,7 +32,7 @@ type Config struct {
 	Authenticate runtime.Authenticate
 	// KeepsBodies keeps each request's body for [Exchange.ReplayBody].
 	KeepsBodies bool
-	// DistinctKeys is as in [wire.Options].
+	// DistinctKeys is the validator's option of that name.
 	DistinctKeys bool
 	// RecordsAlways notes the outcome of each request, even with no observer.
 	RecordsAlways bool
@@ -84,32 +82,51 @@ func (x *Exchange) OpenPreflight(path string) bool {
 	return true
 }
 
-// Param returns how a declared parameter is written, or nil.
-func (x *Exchange) Param(in runtime.Location, name string) *style.Field {
-	for i := range x.plan.params.list {
-		if q := &x.plan.params.list[i]; q.in == in && q.Name == name {
-			return &q.Field
-		}
-	}
-	return nil
-}
-
 // DeclaredHeaders returns the canonical names of the header parameters.
 func (x *Exchange) DeclaredHeaders() []string { return x.plan.params.headers }
 
-// HasUndeclaredField reports whether a form or multipart body has a field of this name that its schema does not declare.
-func (x *Exchange) HasUndeclaredField(name string) bool {
-	in := &x.in
-	if in.data == nil || in.kind != runtime.MediaForm && in.kind != runtime.MediaMultipart || in.media.shape().Declares(name) {
-		return false
+// BodyMedia returns the declared media type that the body has, or nil, and how the body was read.
+func (x *Exchange) BodyMedia() (*runtime.Media, runtime.MediaKind) {
+	if x.in.media == nil {
+		return nil, 0
 	}
-	for key := range wire.Members(in.data) {
-		if string(key) == name {
-			return true
-		}
-	}
-	return false
+	return x.in.media.Media, x.in.kind
 }
+
+// BodyBytes returns a body that was validated in memory, as it was sent, or nil.
+func (x *Exchange) BodyBytes() []byte {
+	if x.in.data == nil || x.in.kind == runtime.MediaMultipart {
+		return nil
+	}
+	return x.in.raw
+}
+
+// BodyParts returns a multipart body that was validated, as it was sent.
+func (x *Exchange) BodyParts() io.Reader { return x.in.spool.From(0) }
+
+// ReadsAlikeIn reports whether the body's texts are the same in the charset of a Content-Type as in UTF-8.
+func (x *Exchange) ReadsAlikeIn(contentType string) bool { return readsAsUTF8(contentType, x.in.data) }
+
+// AcceptsParams reports whether the parameters would be valid if the request had these parts.
+func (x *Exchange) AcceptsParams(header http.Header, query string, pathValues []string) bool {
+	other := messageReader{limits: x.in.limits, options: x.in.options}
+	other.readParams(&x.plan.params, &paramSource{header: header, host: x.r.Host, query: query, variables: pathValues, defaults: true}, nil)
+	return other.failure() == nil
+}
+
+// AcceptsBody reports whether another body of the same media type would be valid. It is not for multipart bodies.
+func (x *Exchange) AcceptsBody(body []byte) bool {
+	other := messageReader{limits: x.in.limits, options: x.in.options, media: x.in.media, kind: x.in.kind, raw: body}
+	other.transcode()
+	other.decodeBody(nil)
+	return other.failure() == nil
+}
+
+// ServesRanges reports whether a part of a response could be sent without escaping validation.
+func (x *Exchange) ServesRanges() bool { return x.plan.servesRanges(x.route) }
+
+// Duplex lets the handler read a raw body after it has begun its response. It must be followed by end.
+func (x *Exchange) Duplex() (end func()) { return x.duplex() }
 
 // AddViolation makes the request invalid.
 func (x *Exchange) AddViolation(v runtime.Violation) { x.in.add(v) }

@@ -2,12 +2,13 @@ package impl
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"log/slog"
 	"maps"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime"
 )
@@ -23,11 +24,13 @@ type verifier struct {
 	before http.Header
 
 	decided   bool // whether the status is known
+	sniffing  bool // whether the body's first bytes must give the Content-Type
 	buffering bool // whether the body is collected in pending
+	frozen    bool // whether check.header is a copy, from when the status was written
 	committed bool // whether the headers have been sent
 	rejected  bool
 	stream    *streamWriter
-	index     int // of the next item
+	items     checkedStream
 }
 
 var errRejected = errors.New("the response breaks the contract")
@@ -36,7 +39,7 @@ var errRejected = errors.New("the response breaks the contract")
 func (x *Exchange) watchResponse() *verifier {
 	s := x.server
 	v, c := &verifier{ResponseWriter: x.w, x: x, check: &x.response, checks: s.verifies}, &x.response
-	c.catalog, c.route, c.plan, c.header, c.bodiless = s.catalog, x.route, x.plan, x.w.Header(), x.r.Method == http.MethodHead
+	c.catalog, c.route, c.plan, c.header, c.request = s.catalog, x.route, x.plan, x.w.Header(), x.r
 	c.in.limits, c.in.options = &s.responseLimits, wireOptions(&s.responseLimits, x.plan.responseDirection)
 	if len(c.header) > 0 {
 		v.before = c.header.Clone()
@@ -47,22 +50,30 @@ func (x *Exchange) watchResponse() *verifier {
 
 // detach separates v from its exchange, which will be reused for another request.
 func (v *verifier) detach() {
+	v.decided, v.sniffing, v.committed, v.rejected = true, false, true, true
+	if v.items.packed != nil {
+		v.items.packed.stop()
+	}
 	c := v.check
 	c.in.reset()
-	c.header, c.code, c.pending = nil, runtime.Code{}, recycle(c.pending)
-	v.x, v.check, v.stream, v.decided, v.committed, v.rejected = nil, nil, nil, true, true, true
+	c.header, c.request, c.code, c.pending = nil, nil, runtime.Code{}, recycle(c.pending)
+	v.x, v.check, v.stream = nil, nil, nil
 }
 
 // forgetHeaders removes the headers of a response that will not be sent.
 func (v *verifier) forgetHeaders() {
-	clear(v.check.header)
-	maps.Copy(v.check.header, v.before)
+	clear(v.Header())
+	maps.Copy(v.Header(), v.before)
 }
 
 func (v *verifier) Unwrap() http.ResponseWriter { return v.ResponseWriter }
 
 // Hijack ends the checks, since what follows is no longer HTTP.
 func (v *verifier) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	if v.rejected {
+		return nil, nil, errRejected
+	}
+	v.sniff(nil)
 	conn, buffered, err := http.NewResponseController(v.ResponseWriter).Hijack()
 	if err == nil {
 		v.bypass()
@@ -77,35 +88,83 @@ func (v *verifier) bypass() http.ResponseWriter {
 }
 
 func (v *verifier) WriteHeader(status int) {
-	if v.decided || status < http.StatusOK {
+	switch {
+	case v.decided:
+		return
+	case status < http.StatusOK && status != http.StatusSwitchingProtocols:
+		v.ResponseWriter.WriteHeader(status) // the final status is still to come
 		return
 	}
 	c := v.check
 	v.decided, c.status = true, status
+	_, typed := c.header["Content-Type"]
+	v.sniffing = v.checks && !typed && c.hasBody() && c.header["Content-Encoding"] == nil
+	if v.sniffing {
+		v.freezeHeaders()
+	} else {
+		v.begin()
+	}
+}
+
+// sniff takes the Content-Type from the first bytes of the body, as net/http does for a handler that sets none.
+func (v *verifier) sniff(first []byte) {
+	if !v.sniffing {
+		return
+	}
+	v.sniffing = false
+	if len(first) > 0 {
+		v.check.header.Set("Content-Type", http.DetectContentType(first))
+	}
+	v.begin()
+}
+
+// begin checks the status and the headers, and decides how the body will pass.
+func (v *verifier) begin() {
+	c := v.check
 	if v.checks && c.mayBeProblem() {
 		v.buffering = true
+		v.freezeHeaders()
 		return
 	}
 	c.head()
 	if v.checks && !v.passes() {
 		return
 	}
-	checkable := c.in.media != nil && !c.in.kind.Raw()
-	v.buffering = v.checks && checkable && !c.in.kind.Streamed()
-	if v.buffering {
-		return
-	}
-	v.commit()
-	if checkable && c.in.kind.Streamed() {
+	switch m := c.in.media; {
+	case m != nil && c.in.kind.Streamed():
+		v.items.v = v
+		if coding := codingOf(c.header); coding != nil && v.checks {
+			v.items.packed = newPackedStream(coding, &v.items)
+			c.header.Del("Content-Length")
+		}
+		v.commit()
 		v.stream = v.x.newStreamWriter(v.ResponseWriter)
 		_ = v.stream.write(nil)
-	} else {
+	case m != nil && v.checks && !m.allowsAnyBody(c.in.kind):
+		v.buffering = true
+		v.freezeHeaders()
+	default:
 		v.checks = false
+		v.commit()
 	}
 }
 
+// freezeHeaders keeps the headers as they are now, for a response that is sent later.
+func (v *verifier) freezeHeaders() {
+	if !v.frozen {
+		v.frozen, v.check.header = true, maps.Clone(v.check.header)
+	}
+}
+
+// commit sends the status with the headers that were checked. Those that the handler has set since can only be trailers.
 func (v *verifier) commit() {
 	v.committed, v.buffering = true, false
+	header := v.Header()
+	if v.frozen && !maps.EqualFunc(header, v.check.header, slices.Equal) {
+		defer maps.Copy(header, maps.Clone(header))
+		maps.DeleteFunc(header, func(name string, _ []string) bool { return !strings.HasPrefix(name, http.TrailerPrefix) })
+		maps.Copy(header, v.check.header)
+	}
 	v.ResponseWriter.WriteHeader(v.check.status)
 }
 
@@ -133,13 +192,17 @@ func (v *verifier) passes() bool {
 
 func (v *verifier) Write(p []byte) (int, error) {
 	v.WriteHeader(http.StatusOK)
+	if v.sniffing && len(p) == 0 {
+		return 0, nil
+	}
+	v.sniff(p)
 	switch {
 	case v.rejected && !v.committed:
 		return len(p), nil // the problem has been sent in its place
 	case v.rejected:
 		return 0, errRejected
 	case v.stream != nil:
-		return len(p), v.writeItems(p)
+		return len(p), v.items.receive(p)
 	case !v.buffering:
 		return v.ResponseWriter.Write(p)
 	}
@@ -159,58 +222,10 @@ func (v *verifier) release() {
 	}
 }
 
-// writeItems passes on the items that are complete.
-func (v *verifier) writeItems(p []byte) error {
-	if !v.checks {
-		return v.stream.write(p)
-	}
-	in := &v.check.in
-	seen := max(len(v.check.pending)-3, 0)
-	v.check.pending = append(v.check.pending, p...)
-	end := endOfItems(v.check.pending, seen, in.kind)
-	if in.kind == runtime.MediaLines && string(v.check.pending) == " " { // a keep-alive between lines
-		v.check.pending = v.check.pending[:0]
-		return v.stream.write(p)
-	}
-	if end == 0 && int64(len(v.check.pending)) <= 2*in.limits.Body {
-		return nil
-	} else if end == 0 {
-		end = len(v.check.pending)
-	}
-	return v.releaseItems(end)
-}
-
-func (v *verifier) releaseItems(end int) error {
-	in := &v.check.in
-	v.index = in.validateItems(in.media, bytes.NewReader(v.check.pending[:end]), v.index)
-	if !v.passes() {
-		return errRejected
-	}
-	if !v.checks {
-		end = len(v.check.pending)
-	}
-	err := v.stream.write(v.check.pending[:end])
-	v.check.pending = append(v.check.pending[:0], v.check.pending[end:]...)
-	return err
-}
-
-// endOfItems returns where the last complete item ends, looking from seen on, or 0.
-func endOfItems(b []byte, seen int, kind runtime.MediaKind) (end int) {
-	marks := []string{"\n"}
-	if kind == runtime.MediaEvents {
-		marks = []string{"\n\n", "\n\r\n", "\r\r"}
-	}
-	for _, mark := range marks {
-		if i := bytes.LastIndex(b[seen:], []byte(mark)); i >= 0 {
-			end = max(end, seen+i+len(mark))
-		}
-	}
-	return end
-}
-
 // Flush does nothing while the response is buffered.
 func (v *verifier) Flush() {
 	v.WriteHeader(http.StatusOK)
+	v.sniff(nil)
 	if v.committed && v.stream == nil {
 		_ = http.NewResponseController(v.ResponseWriter).Flush()
 	}
@@ -219,12 +234,18 @@ func (v *verifier) Flush() {
 // finish checks what is still buffered.
 func (v *verifier) finish() {
 	c := v.check
+	if !v.decided && v.x.endedByShutdown() {
+		v.x.Failed(errShuttingDown) // the handler gave up before it answered
+	}
 	v.WriteHeader(http.StatusOK)
+	v.sniff(nil)
 	if v.buffering {
-		if c.mayBeProblem() {
-			c.whole(v.check.pending)
-		} else {
-			c.body(v.check.pending)
+		switch body := c.unpacked(c.pending); {
+		case c.in.refusal != nil:
+		case c.mayBeProblem():
+			c.whole(body)
+		default:
+			c.body(body)
 		}
 		if c.code != (runtime.Code{}) {
 			v.x.outcome.note(c.code)
@@ -232,9 +253,7 @@ func (v *verifier) finish() {
 		v.release()
 	}
 	if v.stream != nil {
-		if v.checks && len(v.check.pending) > 0 {
-			_ = v.releaseItems(len(v.check.pending))
-		}
+		v.items.finish()
 		v.stream.close()
 	}
 	v.x.interrupting = v.x.interrupting || v.rejected && v.committed

@@ -47,6 +47,7 @@ func (r *run) send(c call) *reply {
 		return got
 	}
 	defer response.Body.Close()
+	impl.Unpack(response)
 	got.Response = response
 	switch kind := mediatype.KindOf(response.Header.Get("Content-Type"), nil); {
 	case response.StatusCode == http.StatusSwitchingProtocols:

@@ -1,13 +1,18 @@
 package gateway
 
 import (
+	"crypto/tls"
+	"encoding/base64"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -22,14 +27,22 @@ func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options, options ...guard.O
 	// The request has the base path already.
 	prefix := strings.TrimSuffix(strings.TrimSuffix(u.url.EscapedPath(), "/"), catalog.BasePath)
 	proxy := &httputil.ReverseProxy{
-		Rewrite:        func(r *httputil.ProxyRequest) { u.rewrite(r, prefix) },
-		Transport:      u.transport,
-		BufferPool:     &buffers,
-		ModifyResponse: u.timeBody,
-		ErrorHandler:   failed,
-		ErrorLog:       log.New(io.Discard, "", 0), // the guard logs each failure, with its operation
+		Rewrite:    func(r *httputil.ProxyRequest) { u.rewrite(r, prefix) },
+		Transport:  u.transport,
+		BufferPool: &buffers,
+		ModifyResponse: func(response *http.Response) error {
+			response.Header.Add("Via", via(response.ProtoMajor, response.ProtoMinor))
+			u.relocate(response, prefix)
+			u.timeBody(response)
+			return nil
+		},
+		ErrorHandler: failed,
+		ErrorLog:     log.New(io.Discard, "", 0), // the guard logs each failure, with its operation
 	}
-	guarded := o.newGuard(catalog, proxy, append([]guard.Option{guard.AsGateway()}, options...)...)
+	relayed := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		proxy.ServeHTTP(&relay{ResponseWriter: w, header: http.Header{}, informs: r.ProtoAtLeast(1, 1)}, r)
+	})
+	guarded := o.newGuard(catalog, relayed, append([]guard.Option{guard.AsGateway()}, options...)...)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { guarded.ServeHTTP(w, withoutHopHeaders(r)) })
 }
 
@@ -44,7 +57,8 @@ func withoutHopHeaders(r *http.Request) *http.Request {
 				continue
 			}
 			if !cloned {
-				r, cloned = r.Clone(r.Context()), true
+				r, cloned = r.WithContext(r.Context()), true // Clone would miss the trailers that are still to come
+				r.Header = r.Header.Clone()
 			}
 			delete(r.Header, name)
 		}
@@ -66,14 +80,87 @@ func (u *Upstream) rewrite(r *httputil.ProxyRequest, prefix string) {
 	if _, inMemory := in.Body.(io.WriterTo); inMemory && out.Body != nil {
 		out.Body = in.Body // which the transport knows, and sends in one packet with the headers
 	}
-	out.Trailer = nil // nobody has validated it
-	delete(out.Header, "Expect")
+	if out.Body == nil {
+		delete(out.Header, "Expect")
+	} else if len(out.Trailer) > 0 {
+		out.Body = &trailedBody{out.Body, in.Trailer, out.Trailer}
+	}
+	for _, name := range [...]string{"Keep-Alive", "Proxy-Authorization"} { // which are otherwise for this hop
+		if in.Header[name] != nil && declares(route, name) {
+			out.Header[name] = in.Header[name]
+		}
+	}
+	if !declares(route, "Via") {
+		out.Header.Add("Via", via(in.ProtoMajor, in.ProtoMinor))
+	}
+	if in.TLS != nil {
+		passCertificate(out.Header, in.TLS)
+	}
 	// Nothing in a tunnel is checked, and one of HTTP/2 would carry any request.
 	if protocol := out.Header.Get("Upgrade"); protocol != "" && (!switches(route) || strings.Contains(strings.ToLower(protocol), "h2")) {
 		delete(out.Header, "Upgrade")
 		delete(out.Header, "Connection")
 	}
 	forwarded(r, route)
+}
+
+// via returns the gateway's entry in Via, for a message that it received in that version of HTTP.
+func via(major, minor int) string {
+	switch {
+	case major > 1:
+		return strconv.Itoa(major) + " charter"
+	case minor == 0:
+		return "1.0 charter"
+	}
+	return "1.1 charter"
+}
+
+// trailedBody gives a forwarded request the values of its trailers, which come after the body.
+// Only those that were announced pass, since the guard has seen their names.
+type trailedBody struct {
+	io.ReadCloser
+	received, announced http.Header
+}
+
+func (b *trailedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err == io.EOF {
+		for name := range b.announced {
+			b.announced[name] = b.received[name]
+		}
+	}
+	return n, err
+}
+
+// passCertificate gives the service the caller's verified certificate as RFC 9440 says, and removes one that the caller only claims.
+func passCertificate(header http.Header, state *tls.ConnectionState) {
+	maps.DeleteFunc(header, func(name string, _ []string) bool { return clientCert.MatchString(name) })
+	if len(state.VerifiedChains) > 0 {
+		header.Set("Client-Cert", ":"+base64.StdEncoding.EncodeToString(state.VerifiedChains[0][0].Raw)+":")
+	}
+}
+
+var clientCert = regexp.MustCompile(`^(?i)client[-_.]cert([-_.]chain)?$`)
+
+// relocate changes a link to the service's own address into one to the gateway.
+func (u *Upstream) relocate(response *http.Response, prefix string) {
+	for _, name := range [...]string{"Location", "Content-Location"} {
+		link := response.Header.Get(name)
+		if link == "" {
+			continue
+		}
+		path, absolute := strings.CutPrefix(link, u.url.Scheme+"://"+u.url.Host)
+		path, inside := strings.CutPrefix(path, prefix+"/")
+		scheme, _, _ := strings.Cut(response.Request.Header.Get("X-Forwarded-Proto"), ",")
+		host, _, _ := strings.Cut(response.Request.Header.Get("X-Forwarded-Host"), ",")
+		switch {
+		case !inside || strings.HasPrefix(path, "/"):
+		case absolute && scheme != "" && host != "":
+			response.Header.Set(name, scheme+"://"+host+"/"+path)
+		default:
+			response.Header.Set(name, "/"+path)
+		}
+	}
 }
 
 func declares(route *runtime.Route, header string) bool {
@@ -83,7 +170,7 @@ func declares(route *runtime.Route, header string) bool {
 }
 
 func switches(route *runtime.Route) bool {
-	return route != nil && slices.ContainsFunc(route.Responses, func(r runtime.Response) bool { return r.Code() == http.StatusSwitchingProtocols })
+	return route != nil && slices.ContainsFunc(route.Responses, func(r runtime.Response) bool { return r.Status == "101" || strings.EqualFold(r.Status, "1XX") })
 }
 
 // forwarded keeps a load balancer's forwarding headers, and adds this hop.

@@ -32,18 +32,25 @@ func TestResponsesAreChecked(t *testing.T) {
 		upstream http.HandlerFunc
 		want     []string
 	}{
-		"valid":           {answering(200, json, " "+order), []string{"200  " + order}},
-		"declared error":  {answering(404, json, `{"message":"no"}`), []string{"404 "}},
-		"standard code":   {answering(429, problem, `{"code":"RATE_LIMITED"}`), []string{"429 "}},
-		"unlisted code":   {answering(409, problem, `{"code":"ORDER_LOCKED"}`), []string{"502 ", invalid}},
-		"wrong body":      {answering(200, json, `{"id":"SECRET"}`), []string{"502 ", invalid, "!SECRET"}},
-		"writeOnly":       {answering(200, json, `{"card":"SECRET",`+order[1:]), []string{"502 ", "!SECRET"}},
-		"wrong status":    {answering(202, json, order), []string{"502 ", invalid}},
-		"wrong type":      {answering(200, "text/html", order), []string{"502 ", invalid}},
-		"compressed":      {answering(200, json, gzipped(order), "Content-Encoding", "gzip"), []string{"502 ", invalid}},
-		"cut short":       {answering(200, json, order, "Content-Length", "999"), []string{"502 ", "UPSTREAM_UNREACHABLE"}},
-		"below the limit": {answering(200, json, padded(8<<20)), []string{"200 "}},
-		"past the limit":  {answering(200, json, padded(8<<20+1)), []string{"502 ", invalid}},
+		"valid":                  {answering(200, json, " "+order), []string{"200  " + order}},
+		"declared error":         {answering(404, json, `{"message":"no"}`), []string{"404 "}},
+		"standard code":          {answering(429, problem, `{"code":"RATE_LIMITED"}`), []string{"429 "}},
+		"unlisted code":          {answering(409, problem, `{"code":"ORDER_LOCKED"}`), []string{"502 ", invalid}},
+		"wrong body":             {answering(200, json, `{"id":"SECRET"}`), []string{"502 ", invalid, "!SECRET"}},
+		"writeOnly":              {answering(200, json, `{"card":"SECRET",`+order[1:]), []string{"502 ", "!SECRET"}},
+		"wrong status":           {answering(202, json, order), []string{"502 ", invalid}},
+		"wrong type":             {answering(200, "text/html", order), []string{"502 ", invalid}},
+		"compressed":             {answering(200, json, gzipped(order), "Content-Encoding", "gzip"), []string{"200 " + gzipped(order)}},
+		"compressed and wrong":   {answering(200, json, gzipped("{}"), "Content-Encoding", "gzip"), []string{"502 ", invalid}},
+		"compressed and cut":     {answering(200, json, gzipped(order)[:30], "Content-Encoding", "gzip"), []string{"502 ", invalid}},
+		"unpacks to the limit":   {answering(200, json, gzipped(padded(8<<20)), "Content-Encoding", "gzip"), []string{"200 "}},
+		"unpacks past the limit": {answering(200, json, gzipped(padded(8<<20+1)), "Content-Encoding", "gzip"), []string{"502 ", invalid}},
+		"unknown coding":         {answering(200, json, order, "Content-Encoding", "br"), []string{"502 ", invalid}},
+		"304 unasked":            {answering(304, json, ""), []string{"502 ", invalid}},
+		"206 unasked":            {answering(206, json, "SECRET", "Content-Range", "bytes 0-5/9"), []string{"502 ", "!SECRET"}},
+		"cut short":              {answering(200, json, order, "Content-Length", "999"), []string{"502 ", "UPSTREAM_UNREACHABLE"}},
+		"below the limit":        {answering(200, json, padded(8<<20)), []string{"200 "}},
+		"past the limit":         {answering(200, json, padded(8<<20+1)), []string{"502 ", invalid}},
 	} {
 		want(t, name, send(t, front(t, listen(t, c.upstream), 0, gateway.Options{}), "GET /v1/orders/7", ""), c.want...)
 	}
@@ -167,7 +174,7 @@ func TestTheUpstreamsPath(t *testing.T) {
 	saw := make(recordingShop, 1)
 	url := listen(t, saw.ServeHTTP)
 	for path, arrives := range map[string]string{"/": "/v1", "/v1/": "/v1", "/a%2Fb": "/a%2Fb/v1", "/shop/v1": "/shop/v1"} {
-		send(t, front(t, url+path, 0, gateway.Options{}), "GET /v1/orders/x%2Fy", "")
-		want(t, path, saw.last(), "GET "+arrives+"/orders/x%2Fy\n")
+		send(t, front(t, url+path, 0, gateway.Options{}), "GET /v1/orders/x%3Fy", "")
+		want(t, path, saw.last(), "GET "+arrives+"/orders/x%3Fy\n")
 	}
 }

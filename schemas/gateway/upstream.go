@@ -48,6 +48,7 @@ func NewUpstream(address string, timeout time.Duration) (*Upstream, error) {
 		DisableCompression:    true,
 		TLSHandshakeTimeout:   u.timeout,
 		ResponseHeaderTimeout: u.timeout,
+		ExpectContinueTimeout: time.Second,
 		IdleConnTimeout:       90 * time.Second,
 		MaxIdleConnsPerHost:   1024,
 	}
@@ -70,7 +71,7 @@ func failed(w http.ResponseWriter, r *http.Request, err error) {
 	if r.Context().Err() != nil {
 		panic(http.ErrAbortHandler) // the caller has gone, or has stalled
 	}
-	runtime.WriteError(w, r, withCode(err))
+	runtime.WriteError(w.(*relay).ResponseWriter, r, withCode(err))
 }
 
 // withCode gives a failure its code. An upload that exceeded its limit has one already.
@@ -85,13 +86,12 @@ func withCode(err error) error {
 }
 
 // timeBody applies the timeout to each read of a body, unless it is a stream.
-func (u *Upstream) timeBody(response *http.Response) error {
+func (u *Upstream) timeBody(response *http.Response) {
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols ||
 		mediatype.KindOf(response.Header.Get("Content-Type"), nil).Streamed() {
-		return nil
+		return
 	}
 	response.Body = &timedBody{ReadCloser: response.Body, timeout: u.timeout}
-	return nil
 }
 
 // timedBody runs its timer only while it waits, so a slow caller does not cause a timeout.

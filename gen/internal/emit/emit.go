@@ -62,7 +62,7 @@ func (e *Emitter) Name(name *names.Name) *jen.Statement {
 func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
-	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire"})
+	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard"})
 	e.aliasImports(f)
 	return f
 }

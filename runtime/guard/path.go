@@ -1,0 +1,125 @@
+package guard
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/router"
+	"github.com/charter/charter/runtime/wire"
+)
+
+// needlessEscape matches an escaped letter, digit, hyphen, dot, underscore or tilde.
+var needlessEscape = regexp.MustCompile(`(?i)%(2[de]|3[0-9]|[46][1-9a-f]|[57][0-9a]|5f|7e)`)
+
+// checkPath routes the path again as servers do that decode it before they
+// split it, that drop what follows a semicolon, or that never decode it.
+func (c ambiguityCheck) checkPath() {
+	if u := c.Request().URL; u.RawPath == "" && !hasSeparator(u.Path) {
+		return // it has only one encoding, and no character at which a server would cut it
+	}
+	written := strings.TrimPrefix(router.Path(c.Request().URL), c.Prefix())
+	decoded := strings.ReplaceAll(strings.TrimPrefix(c.Request().URL.Path, c.Prefix()), `\`, "/")
+	segments := strings.Split(decoded, "/")
+	for i := range segments {
+		segments[i], _, _ = strings.Cut(segments[i], ";")
+	}
+	if slices.Contains(segments, "..") || slices.Contains(segments, ".") || strings.Contains(decoded, "\x00") {
+		c.report(runtime.InPath, "", "hides a dot segment or a NUL, which another server may resolve")
+		return
+	}
+	bare := strings.Join(segments, "/")
+	readings := []string{decoded, bare}
+	if strings.Contains(bare, "//") || strings.HasSuffix(bare, "/") && !strings.HasSuffix(written, "/") {
+		readings = append(readings, path.Clean(bare), path.Clean(bare)+"/")
+	}
+	if needlessEscape.MatchString(written) {
+		readings = append(readings, written)
+	}
+	for _, reading := range readings {
+		if c.FindsOtherRoute(strings.ReplaceAll(reading, "%", "%25")) {
+			c.report(runtime.InPath, "", "names another operation to a server that decodes it in another way")
+			return
+		}
+	}
+}
+
+func hasSeparator(path string) bool {
+	for i := range len(path) {
+		if c := path[i]; c == ';' || c == '\\' || c == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// checkPathValues refuses an escaped slash where the contract does not expect one. To a server that decodes a
+// path before it routes, as Gin and Flask do, it leads to routes that the contract does not have.
+func (c ambiguityCheck) checkPathValues() {
+	for i, value := range c.PathValues() {
+		f := c.path[i]
+		c.checkInteger(runtime.InPath, f, value)
+		escaped := strings.IndexByte(value, '%') >= 0
+		if escaped && (strings.Contains(value, "%2F") || strings.Contains(value, "%2f")) && !f.allowReserved && !f.isJSON() && !limitsCharacters(f.schema) {
+			c.report(runtime.InPath, f.name, "has an escaped slash, which another server may route by")
+		}
+	}
+}
+
+// limitsCharacters reports whether a schema says which characters its texts, or those of its items, may have.
+func limitsCharacters(s *wire.Schema) bool {
+	limits := func(s *wire.Schema) bool {
+		return s.Pattern != "" || s.Enum != nil || s.Format == "byte" || strings.HasPrefix(s.Format, "uri") || strings.HasPrefix(s.Format, "iri")
+	}
+	return slices.ContainsFunc(s.Applicable(), func(part *wire.Schema) bool {
+		return limits(part) || slices.ContainsFunc(part.Items.Applicable(), limits)
+	})
+}
+
+// lowerCaseRouter routes as servers do that ignore letter case, such as Express and ASP.NET.
+type lowerCaseRouter struct {
+	*router.Router
+	// differs is whether a path of the contract has a capital outside its variables.
+	differs bool
+}
+
+func newLowerCaseRouter(c *runtime.Catalog) lowerCaseRouter {
+	r := lowerCaseRouter{Router: new(router.Router)}
+	for i, route := range c.Routes {
+		path, query := router.SplitKey(route.BasePath + route.Path)
+		r.Add(route.Method, strings.TrimSuffix(strings.ToLower(path)+"?"+query, "?"), i)
+		r.differs = r.differs || slices.ContainsFunc(router.Parse(path), func(p router.Piece) bool { return !p.Variable && hasCapital(p.Text) })
+	}
+	return r
+}
+
+func hasCapital(text string) bool {
+	for i := range len(text) {
+		if text[i]-'A' < 26 {
+			return true
+		}
+	}
+	return false
+}
+
+// checkLetterCase looks for a value that is, apart from its case, the literal text of another route.
+func (c ambiguityCheck) checkLetterCase(g *guard) {
+	if len(c.PathValues()) == 0 || c.Route() == nil {
+		return
+	}
+	r, lower := c.Request(), g.lowerCase()
+	if !lower.differs && !hasCapital(r.URL.Path) {
+		return
+	}
+	path := strings.ToLower(strings.TrimPrefix(router.Path(r.URL), c.Prefix()))
+	i, _ := lower.Find(r.Method, path, r.URL.RawQuery, make([]string, 0, 4))
+	if i < 0 || i == c.Index() {
+		return
+	}
+	// Routes that differ only in case show that the service tells them apart.
+	if other := g.catalog.Routes[i]; !strings.EqualFold(other.Pattern(), c.Route().Pattern()) {
+		c.report(runtime.InPath, "", "names another operation to a server that ignores letter case")
+	}
+}
