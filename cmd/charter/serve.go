@@ -21,6 +21,7 @@ import (
 func serveCommand(a *app) *cobra.Command {
 	var o serve.Options
 	var quiet bool
+	var own, upstream tlsFlags
 	cmd := &cobra.Command{
 		Use:   "serve [SOURCE]",
 		Short: "Serve the contract as a mock, or as a validating gateway",
@@ -35,7 +36,7 @@ Logs go to standard error, and are JSON with --format json.`,
   charter serve openapi.yaml --proxy http://localhost:3000 --report-only
   charter serve --addr :8080 --admin-addr :9090 --proxy http://orders:3000 --format json`,
 		PreRunE: func(cmd *cobra.Command, _ []string) error {
-			for _, name := range []string{"report-only", "skip-responses", "upstream-timeout"} {
+			for _, name := range []string{"report-only", "skip-responses", "upstream-timeout", "upstream-cert", "upstream-ca"} {
 				if cmd.Flags().Changed(name) && o.Proxy == "" {
 					return fmt.Errorf("--%s is for a gateway: give --proxy URL", name)
 				}
@@ -46,7 +47,10 @@ Logs go to standard error, and are JSON with --format json.`,
 			if o.Limits.Body < 0 || o.Limits.Upload < 0 || o.ClientTimeout < 0 || o.UpstreamTimeout < 0 {
 				return errors.New("a limit or a timeout cannot be negative")
 			}
-			return nil
+			var ownErr, upstreamErr error
+			o.TLS, ownErr = own.server()
+			o.UpstreamTLS, upstreamErr = upstream.client()
+			return errors.Join(ownErr, upstreamErr)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Sources, o.Log, o.Broken = args, a.logger(quiet), func(err error) { a.status(err) }
@@ -75,6 +79,10 @@ Logs go to standard error, and are JSON with --format json.`,
 	flags.Int64Var(&o.Limits.Upload, "max-upload", defaults.Upload, "the maximum size in `BYTES` of a raw or multipart body")
 	flags.StringArrayVar(&o.Origins, "cors", nil, "allow cross-origin requests from this `ORIGIN`, or from any with '*'; repeatable")
 	flags.StringArrayVar(&o.Unchecked, "unchecked-body", nil, "let the operation with this `ID` accept bodies that cannot be checked, such as XML; repeatable")
+	own.add(cmd, "tls", "serve HTTPS with the certificate in this PEM `FILE`",
+		"tls-client-ca", "accept for mutualTLS the client certificates from the authorities in this PEM `FILE`")
+	upstream.add(cmd, "upstream", "show the service the client certificate in this PEM `FILE`",
+		"upstream-ca", "trust for the service only the authorities in this PEM `FILE`")
 	flags.BoolVarP(&quiet, "quiet", "q", false, "log only warnings and errors")
 	return cmd
 }

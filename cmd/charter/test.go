@@ -19,6 +19,7 @@ type testFlags struct {
 	conformance.Options
 	url                  string
 	headers, credentials []string
+	tls                  tlsFlags
 }
 
 func testCommand(a *app) *cobra.Command {
@@ -67,12 +68,13 @@ Only safe methods are sent unless you give --write, which creates, changes and d
 	flags.StringArrayVar(&f.Tags, "tag", nil, "test only the operations with this `TAG`; repeatable")
 	flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the sample values")
 	flags.DurationVar(&f.Timeout, "timeout", conformance.DefaultTimeout, "how long each request may take")
+	f.tls.add(cmd, "tls", "send for mutualTLS the client certificate in this PEM `FILE`", "tls-ca", "trust for the server only the authorities in this PEM `FILE`")
 	_ = cmd.MarkFlagRequired("url")
 	return cmd
 }
 
 // parse reads the flags that contain secrets. Its errors never include their values.
-func (f *testFlags) parse() error {
+func (f *testFlags) parse() (err error) {
 	f.Header, f.Credentials = http.Header{}, map[string]string{}
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
@@ -88,7 +90,8 @@ func (f *testFlags) parse() error {
 		}
 		f.Credentials[scheme] = secret
 	}
-	return nil
+	f.TLS, err = f.tls.client()
+	return err
 }
 
 // statusLine returns a function that rewrites the last line of a terminal, and does nothing elsewhere.

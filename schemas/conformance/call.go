@@ -27,6 +27,8 @@ type call struct {
 	base        *http.Request
 	header      http.Header
 	credentials []credential
+	// anonymous is whether all credentials are left out, and certified whether a client certificate is sent.
+	anonymous, certified bool
 }
 
 type credential struct {
@@ -59,7 +61,7 @@ func (r *run) checkCredentials() error {
 // withCredentials adds the user's headers and credentials to a request. An anonymous request gets only
 // the headers that cannot be credentials: Host and declared parameters.
 func (r *run) withCredentials(request *http.Request, route *runtime.Route, target *model.Parameter, anonymous bool) call {
-	c := call{base: request, header: http.Header{}}
+	c := call{base: request, header: http.Header{}, anonymous: anonymous, certified: !anonymous && r.hasCertificate()}
 	for name, values := range r.Header {
 		name = http.CanonicalHeaderKey(name)
 		isParam := slices.ContainsFunc(route.Params.List, func(p runtime.Param) bool {
@@ -87,7 +89,7 @@ func (r *run) isAPIKey(in runtime.Location, name string) bool {
 func (r *run) canSatisfy(requirement runtime.Requirement) bool {
 	return !slices.ContainsFunc(requirement, func(g runtime.Grant) bool {
 		scheme := r.Catalog.Scheme(g.Scheme)
-		return scheme == nil || scheme.MutualTLS
+		return scheme == nil || scheme.MutualTLS && !r.hasCertificate()
 	})
 }
 
@@ -106,7 +108,7 @@ func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best 
 			_, present := scheme.Read(request)
 			if secret, given := r.Credentials[scheme.Name]; given {
 				missing = append(missing, credential{scheme, secret})
-			} else if !present {
+			} else if !present && !scheme.MutualTLS {
 				// Keep the user's Authorization header, even if the contract does not declare its scheme.
 				placeholders++
 				if scheme.HTTP == "" || request.Header["Authorization"] == nil {
@@ -162,6 +164,9 @@ func (r *reply) curl() string {
 		words = append(words, "-X", request.Method)
 	}
 	words = append(words, request.URL.String())
+	if r.call.certified {
+		words = append(words, "--cert", mask, "--key", mask)
+	}
 	if request.Host != request.URL.Host {
 		request.Header.Set("Host", request.Host)
 	}

@@ -8,6 +8,7 @@ package conformance
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -39,6 +40,9 @@ type Options struct {
 	// Credentials maps the name of a security scheme to a token, a key, or user:password. A scheme with no
 	// credential here or in Header gets a placeholder.
 	Credentials map[string]string
+	// TLS has the authorities to trust, and in Certificates the client's certificate for mutualTLS schemes.
+	// Anonymous requests are sent without that certificate.
+	TLS *tls.Config
 	// Seed chooses the sample values. The same seed gives the same requests.
 	Seed uint64
 	// Operations and Tags select what is tested; by default everything. An
@@ -48,6 +52,9 @@ type Options struct {
 	Timeout time.Duration
 	// Progress, if set, is called before each operation.
 	Progress func(done, total int, operation string)
+
+	// mayLackOperations is set for a served document, which leaves out server-only operations.
+	mayLackOperations bool
 }
 
 type run struct {
@@ -55,12 +62,12 @@ type run struct {
 	*candidate.Source
 	ctx context.Context
 	url string
-	// transport, unlike a client, follows no redirect.
-	transport     http.RoundTripper
-	guard         http.Handler
-	oracle        *oracle.Oracle
-	oracleResults map[oracleQuery]bool
-	violations    map[*model.Schema][]sample.Violation
+	// A transport, unlike a client, follows no redirect.
+	transport, anonymousTransport http.RoundTripper
+	guard                         http.Handler
+	oracle                        *oracle.Oracle
+	oracleResults                 map[oracleQuery]bool
+	violations                    map[*model.Schema][]sample.Violation
 	// ledger holds the contract's own codes.
 	ledger map[string]bool
 	// prefix is the escaped path in the URL that comes before the contract's paths.
@@ -77,13 +84,16 @@ type run struct {
 // Run tests the server at url. A path in url replaces the contract's base path. An error means that
 // the run could not start or finish. Violations of the contract are in the result.
 func Run(ctx context.Context, contract *model.Contract, url string, o Options) (*Result, error) {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.DisableCompression = true
+	transport, anonymousTransport := newTransport(o.TLS), newTransport(o.TLS)
 	defer transport.CloseIdleConnections()
+	defer anonymousTransport.CloseIdleConnections()
+	if o.TLS != nil {
+		anonymousTransport.TLSClientConfig.Certificates = nil
+	}
 	r := &run{
 		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.NewWithOwnFormats(wire.Request),
-		transport: transport,
-		ledger:    map[string]bool{}, probed: map[string]bool{},
+		transport: transport, anonymousTransport: anonymousTransport,
+		ledger: map[string]bool{}, probed: map[string]bool{},
 		oracleResults: map[oracleQuery]bool{}, violations: map[*model.Schema][]sample.Violation{},
 	}
 	r.Timeout, r.guard = cmp.Or(r.Timeout, DefaultTimeout), guard.New(r.Catalog, http.NotFoundHandler())
@@ -110,6 +120,14 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 	}
 	return result, nil
 }
+
+func newTransport(config *tls.Config) *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DisableCompression, transport.TLSClientConfig = true, config.Clone()
+	return transport
+}
+
+func (o *Options) hasCertificate() bool { return o.TLS != nil && len(o.TLS.Certificates) > 0 }
 
 // selected returns the routes to test. DELETE comes last, so that the resources in the others' examples still exist.
 func (r *run) selected() ([]*runtime.Route, error) {

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -11,7 +12,7 @@ import (
 
 // Test calls [Run] from a Go test, with a subtest for each operation. It skips the subtests of stubs.
 // The document must be a self-contained OpenAPI document, such as the one that a generated package
-// embeds.
+// embeds. That one leaves out server-only operations: to test them too, pass the source.
 func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	t.Helper()
 	contract, findings := load.Bytes("openapi", document)
@@ -20,6 +21,7 @@ func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	}
 	server := httptest.NewServer(handler)
 	defer server.Close()
+	o.mayLackOperations = bytes.Contains(document, []byte(load.StandardMark))
 	result, err := Run(t.Context(), contract, server.URL, o)
 	if err != nil {
 		t.Fatal(err)

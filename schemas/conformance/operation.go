@@ -129,6 +129,9 @@ func (t *operationTest) sendDraft(d draft, method string, anonymous bool) *reply
 	if got.err == nil {
 		return got
 	}
+	if anonymous && t.hasCertificate() && !got.timedOut() {
+		return nil // a server may require the certificate in the handshake
+	}
 	// A server may close the connection if a request is too large.
 	const large = 8 << 10
 	t.unresponsive = got.timedOut()

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/report/finding"
@@ -49,8 +50,9 @@ func (t *operationTest) probePath(d draft) {
 	request, _ := t.request(d) // cannot fail: the draft was encoded before
 	request.URL = t.withoutPrefix(request.URL)
 	var undeclared []string
+	serverOnly := t.serverOnlyMethods(d)
 	for _, request.Method = range methods {
-		if t.Catalog.Match(request) == nil && t.allows(request.Method) {
+		if t.Catalog.Match(request) == nil && t.allows(request.Method) && !slices.Contains(serverOnly, request.Method) {
 			undeclared = append(undeclared, request.Method)
 		}
 	}
@@ -68,6 +70,19 @@ func (t *operationTest) probePath(d draft) {
 			t.probeAnonymously(d, method, key)
 		}
 	}
+}
+
+// serverOnlyMethods asks for the methods of a path that a served document may lack. A
+// server that enforces the whole contract lists them all in its 405.
+func (t *operationTest) serverOnlyMethods(d draft) []string {
+	if !t.mayLackOperations {
+		return nil
+	}
+	got := t.sendDraft(d, http.MethodTrace, false)
+	if got == nil || got.code != runtime.ErrMethodNotAllowed.Name() {
+		return nil
+	}
+	return strings.Split(got.Header.Get("Allow"), ", ")
 }
 
 func (t *operationTest) probeAnonymously(d draft, method, path string) {

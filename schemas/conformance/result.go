@@ -17,7 +17,7 @@ const (
 	SkipUnsafe      Skip = "with an unsafe method, which only --write sends"
 	SkipStub        Skip = "skipped as a stub, which answers 501"
 	SkipCredentials Skip = "for which the server requires other credentials: give --header or --credential"
-	SkipScheme      Skip = "whose security scheme is undefined or requires a client certificate"
+	SkipScheme      Skip = "whose security scheme is undefined or requires a client certificate (give --tls-cert and --tls-key)"
 	SkipNoRequest   Skip = "for which no valid request was found"
 	SkipShadowed    Skip = "whose requests all match an earlier operation"
 )

@@ -41,7 +41,11 @@ func (r *run) send(c call) *reply {
 	ctx, stop := context.WithTimeout(r.ctx, r.Timeout)
 	defer stop()
 	got := &reply{call: c}
-	response, err := r.transport.RoundTrip(c.request(false).WithContext(ctx))
+	transport := r.transport
+	if c.anonymous && r.hasCertificate() {
+		transport = r.anonymousTransport
+	}
+	response, err := transport.RoundTrip(c.request(false).WithContext(ctx))
 	got.err = err
 	if err != nil {
 		return got

@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -54,6 +55,9 @@ func NewUpstream(address string, timeout time.Duration) (*Upstream, error) {
 	}
 	return u, nil
 }
+
+// UseTLS sets the authorities and the client certificate for an https service. It must be called before the first request.
+func (u *Upstream) UseTLS(config *tls.Config) { u.transport.TLSClientConfig = config.Clone() }
 
 // Close closes the connections that are idle.
 func (u *Upstream) Close() { u.transport.CloseIdleConnections() }

@@ -5,11 +5,13 @@ package serve
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -33,6 +35,8 @@ type Options struct {
 	Sources []string
 	// Addr is the API's address. AdminAddr, if set, is the address for health checks and metrics.
 	Addr, AdminAddr string
+	// TLS, if set, makes the API use HTTPS. A mutualTLS scheme needs it to verify clients' certificates.
+	TLS *tls.Config
 	// Docs is the path of the reference page. If it is empty, the page is not served.
 	Docs string
 
@@ -40,6 +44,7 @@ type Options struct {
 	Proxy           string
 	Gateway         gateway.Options
 	UpstreamTimeout time.Duration
+	UpstreamTLS     *tls.Config
 	Seed            uint64
 
 	// Origins are allowed by CORS. Unchecked lists the operations that accept bodies that cannot be validated.
@@ -77,6 +82,7 @@ func Listen(o Options) (_ *Server, err error) {
 		if err != nil {
 			return nil, err
 		}
+		s.upstream.UseTLS(s.UpstreamTLS)
 	}
 	p, err := project.Select(s.Sources)
 	if err != nil {
@@ -105,10 +111,15 @@ func Listen(o Options) (_ *Server, err error) {
 func (s *Server) Run(ctx context.Context) error {
 	current := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current.Load().ServeHTTP(w, r) })
 	api, admin := s.httpServer(promhttp.InstrumentHandlerInFlight(s.metrics.inFlight, current)), s.httpServer(s.admin())
+	api.TLSConfig = s.TLS.Clone()
 	tasks, ctx := errgroup.WithContext(ctx)
 	serve := func(httpServer *http.Server, l net.Listener) {
 		tasks.Go(func() error {
-			if err := httpServer.Serve(pace.Listener{Listener: l, Timeout: s.ClientTimeout}); !errors.Is(err, http.ErrServerClosed) {
+			accept := httpServer.Serve
+			if httpServer.TLSConfig != nil {
+				accept = func(l net.Listener) error { return httpServer.ServeTLS(l, "", "") }
+			}
+			if err := accept(pace.Listener{Listener: l, Timeout: s.ClientTimeout}); !errors.Is(err, http.ErrServerClosed) {
 				return err
 			}
 			return nil
@@ -150,17 +161,24 @@ func (s *Server) httpServer(h http.Handler) *http.Server {
 
 func (s *Server) logStart() {
 	site := s.current.Load()
-	message, attrs := "serving a mock", []any{"url", "http://" + s.Addr, "operations", len(site.catalog.Routes)}
+	url := "http://" + s.Addr
+	if s.TLS != nil {
+		url = "https://" + s.Addr
+	}
+	message, attrs := "serving a mock", []any{"url", url, "operations", len(site.catalog.Routes)}
 	if s.upstream != nil {
 		message, attrs = "serving a gateway", append(attrs, "upstream", s.Proxy)
 	}
 	if site.docs != "" {
-		attrs = append(attrs, "reference", "http://"+s.Addr+site.docs)
+		attrs = append(attrs, "reference", url+site.docs)
 	}
 	if s.adminListener != nil {
 		attrs = append(attrs, "admin", "http://"+s.AdminAddr)
 	}
 	s.Log.Info(message, attrs...)
+	if slices.ContainsFunc(site.catalog.Schemes, func(s *runtime.Scheme) bool { return s.MutualTLS }) && (s.TLS == nil || s.TLS.ClientCAs == nil) {
+		s.Log.Warn("no caller can meet the contract's mutualTLS scheme without --tls-cert, --tls-key and --tls-client-ca")
+	}
 }
 
 // reloadOnChange reloads the contract after each edit. If it fails to load, the last good one stays in use.
