@@ -41,7 +41,7 @@ func ExampleCode() {
 	fmt.Println(w.Body)
 	// Output:
 	// true
-	// {"status":404,"title":"The resource does not exist","code":"RESOURCE_NOT_FOUND"}
+	// {"type":"urn:problem-type:RESOURCE_NOT_FOUND","status":404,"title":"The resource does not exist","code":"RESOURCE_NOT_FOUND"}
 }
 
 func ExampleCode_WithViolations() {
@@ -59,7 +59,7 @@ func ExampleWithMiddleware() {
 		})
 	}
 	addNote(guard.New(notes(), stored, runtime.WithMiddleware(readOnly)), "Buy tea.")
-	// Output: 403 {"status":403,"title":"The caller may not do this","code":"PERMISSION_DENIED","detail":"This replica is read-only."}
+	// Output: 403 {"type":"urn:problem-type:PERMISSION_DENIED","status":403,"title":"The caller may not do this","code":"PERMISSION_DENIED","detail":"This replica is read-only."}
 }
 
 func ExampleWithObserver() {
@@ -95,5 +95,5 @@ func ExampleServer() {
 	addNote(guarded, "")
 	// Output:
 	// 204
-	// 400 {"status":400,"title":"The request is not valid","code":"VALIDATION_FAILED","errors":[{"in":"body","pointer":"","code":"minLength","message":"must have at least 1 character"}]}
+	// 400 {"type":"urn:problem-type:VALIDATION_FAILED","status":400,"title":"The request is not valid","code":"VALIDATION_FAILED","errors":[{"in":"body","pointer":"","code":"minLength","message":"must have at least 1 character"}]}
 }

@@ -181,6 +181,9 @@ func TestAnyValidValueRoundTrips(t *testing.T) {
 			server := spy(catalog, &got)
 			for range 150 {
 				sent, _ := json.Marshal(map[string]any{"c": s.value(random)})
+				if strings.Contains(place, "allowReserved") { // under which an escape stands for its character
+					sent = bytes.ReplaceAll(sent, []byte("%2F"), []byte("%2G"))
+				}
 				values := impl.RequestValues{Params: sent}
 				if strings.Contains(place, "/") {
 					values = impl.RequestValues{MediaType: place, Body: sent}

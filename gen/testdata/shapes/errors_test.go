@@ -37,7 +37,7 @@ func TestErrorsReachTheClient(t *testing.T) {
 		equal(t, create(foreign).Error(), "createOrder: 500 INTERNAL_ERROR")
 	}
 	_, body := f.raw("POST", "/v1/orders", `{"item":"panic"}`, "Content-Type", "application/json")
-	equal(t, body, `{"status":500,"title":"The server failed","code":"INTERNAL_ERROR"}`)
+	equal(t, body, `{"type":"urn:problem-type:INTERNAL_ERROR","status":500,"title":"The server failed","code":"INTERNAL_ERROR"}`)
 }
 
 func TestResponseValidationKnowsTheListedCodes(t *testing.T) {
