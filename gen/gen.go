@@ -79,21 +79,10 @@ type Field struct {
 func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	shapes := shape.NewBuilder(c)
 	imported := useImports(c, shapes, o.Imports)
-	tablesOnly := slices.Equal(o.Parts, []string{"middleware"})
-	if len(o.Tags) == 0 && !tablesOnly {
-		for _, s := range c.Schemas {
-			shapes.Type(s, shape.NameHint{})
-		}
+	var api *operations.API
+	if tooLarge := withinBudget(c, shapes, func() { api = chooseTypes(c, shapes, imported, o) }); tooLarge != nil {
+		return nil, tooLarge
 	}
-	has := func(part string) bool { return len(o.Parts) == 0 || slices.Contains(o.Parts, part) }
-	api := operations.New(c, shapes, operations.Options{
-		Server: has("server"), Client: has("client"), Middleware: slices.Contains(o.Parts, "middleware"), TablesOnly: tablesOnly, Tags: o.Tags,
-	})
-	imported.linkErrors(c, api.Errors)
-	if o.Exported {
-		shapes.Export()
-	}
-	shapes.Finish()
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
 	texts, err := render(e, api, o.Exported)
@@ -110,6 +99,26 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	out := &Output{Files: texts, Types: typesOf(shapes), shapes: shapes, api: api, emitter: e}
 	out.describeOperations()
 	return out, e.Findings
+}
+
+// chooseTypes builds and names the types of the schemas and the operations.
+func chooseTypes(c *model.Contract, shapes *shape.Builder, imported *importer, o Options) *operations.API {
+	tablesOnly := slices.Equal(o.Parts, []string{"middleware"})
+	if len(o.Tags) == 0 && !tablesOnly {
+		for _, s := range c.Schemas {
+			shapes.Type(s, shape.NameHint{})
+		}
+	}
+	has := func(part string) bool { return len(o.Parts) == 0 || slices.Contains(o.Parts, part) }
+	api := operations.New(c, shapes, operations.Options{
+		Server: has("server"), Client: has("client"), Middleware: slices.Contains(o.Parts, "middleware"), TablesOnly: tablesOnly, Tags: o.Tags,
+	})
+	imported.linkErrors(c, api.Errors)
+	if o.Exported {
+		shapes.Export()
+	}
+	shapes.Finish()
+	return api
 }
 
 // origin names the first sources.

@@ -203,7 +203,11 @@ func (b *Builder) aliased(s *model.Schema) *model.Schema {
 	return nil
 }
 
+// The costs of a type and of a field, for [model.Budget].
+const declSteps, fieldSteps = 250, 25
+
 func (b *Builder) declare(d *Decl) *Type {
+	b.m.Budget.Spend(declSteps, d.Schema.Pos)
 	b.Decls = append(b.Decls, d)
 	return &Type{Kind: Named, Decl: d}
 }
@@ -261,6 +265,7 @@ func (b *Builder) fill(d *Decl, hint NameHint) {
 	default:
 		b.fillUnion(d, hint)
 	}
+	b.m.Budget.Spend(fieldSteps*len(d.Fields), d.Schema.Pos)
 }
 
 // Fill completes the types requested so far, so that their fields can be read.
@@ -275,6 +280,9 @@ func (b *Builder) Fill() {
 // Finish completes all types and assigns all names.
 func (b *Builder) Finish() {
 	b.Fill()
+	for _, d := range b.Decls {
+		b.Compiler.Schema(d.Schema) // now, so that the tables count for the budget
+	}
 	b.breakCycles()
 	for _, t := range b.received {
 		markReceived(t)

@@ -85,6 +85,7 @@ func (b *Builder) isUsable(union, branch *model.Schema) bool {
 }
 
 // maxCombinations limits the number of types generated for several unions on one value.
+// Past it, only the first union gets types, and the keys of the others are raw fields of its branches.
 const maxCombinations = 64
 
 // withUnionKeywords returns a branch combined with the other keywords of its union f.
@@ -105,14 +106,13 @@ func (b *Builder) withUnionKeywords(f, branch *model.Schema) *model.Schema {
 	for _, part := range f.AllOf {
 		combinations = min(combinations*max(1, len(part.Branches())), maxCombinations+1)
 	}
-	if combinations <= maxCombinations {
-		common.AllOf = nil
-		for _, part := range f.AllOf {
-			if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil {
-				part = b.keysOnly(part) // its other keywords are in f already
-			}
-			parts = append(parts, part)
+	common.AllOf = nil
+	for _, part := range f.AllOf {
+		// The other keywords of a part with an unevaluated keyword are in f already.
+		if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil || combinations > maxCombinations && len(part.Branches()) > 0 {
+			part = b.keysOnly(part)
 		}
+		parts = append(parts, part)
 	}
 	return b.m.And(append(append([]*model.Schema{b.m.Derive("common", f, &common)}, parts...), branch)...)
 }

@@ -27,6 +27,9 @@ var checkedElsewhere = strings.Fields(`conflicting-paths duplicate-operation-id 
 	request-body-content-required content-or-schema-exactly-one security-requirement-scheme-undefined info-required
 	serialization-method-invalid paths-required`)
 
+// allowedSince gives, for some of kin-openapi's checks, the first version of OpenAPI that allows what they refuse.
+var allowedSince = map[string]string{"value-or-external-value-required": "2", "response-description-required": "3.2"}
+
 // checkDocuments runs kin-openapi's checks on everything in the documents but the schemas.
 func (l *linter) checkDocuments() {
 	o := outlineLoader{files: map[string]*source.Node{}}
@@ -37,6 +40,7 @@ func (l *linter) checkDocuments() {
 		if !d.Source || d.OpenAPI == "" {
 			continue
 		}
+		o.is32 = d.OpenAPI >= "3.2"
 		document, err := o.load(d)
 		if err != nil {
 			l.NotChecked = append(l.NotChecked, fmt.Sprintf("contract: the descriptive parts of %s, because kin-openapi cannot read it: %v", d.File, err))
@@ -68,8 +72,10 @@ func (l *linter) reportDocument(d *model.Document, pointer string, err error) {
 	case *openapi3.ComponentValidationError:
 		l.reportDocument(d, componentPointer(d.Root, e), e.Cause)
 	default:
-		if errors.As(err, &coded) && slices.Contains(checkedElsewhere, coded.Code()) {
-			return
+		if errors.As(err, &coded) {
+			if since, ok := allowedSince[coded.Code()]; ok && d.OpenAPI >= since || slices.Contains(checkedElsewhere, coded.Code()) {
+				return
+			}
 		}
 		f := finding.Warnf(rule.OpenAPIInvalid, d.Root.Locate(pointer), "the document breaks OpenAPI %s: %v", d.OpenAPI, err)
 		f.Pointer, f.Fix = pointer, "Fix it, because other tools may refuse the document."
@@ -101,6 +107,8 @@ const projectRoot = "/p/r/o/j/e/c/t"
 // reject valid keywords.
 type outlineLoader struct {
 	files map[string]*source.Node
+	// is32 is set for OpenAPI 3.2, of which the library knows only a part.
+	is32 bool
 }
 
 func (o outlineLoader) load(d *model.Document) (document *openapi3.T, err error) {
@@ -133,6 +141,9 @@ func (o outlineLoader) outline(n *source.Node, key string) *source.Node {
 	if n.Kind == source.Number && slices.Contains([]string{"openapi", "swagger", "version"}, key) {
 		kept.Kind = source.String
 	}
+	if o.is32 && key == "in" && n.Text == "querystring" {
+		kept.Text = "query"
+	}
 	for _, item := range n.Items {
 		kept.Items = append(kept.Items, o.outline(item, ""))
 	}
@@ -140,6 +151,8 @@ func (o outlineLoader) outline(n *source.Node, key string) *source.Node {
 		isName := slices.Contains(mapsOfNames, key)
 		switch {
 		case key == "schemas" || key == "definitions" || !isName && (m.Key == "schema" || m.Key == "itemSchema"):
+			m.Value = &source.Node{Kind: source.Object}
+		case o.is32 && key == "content" && m.Value.Get("$ref") != nil:
 			m.Value = &source.Node{Kind: source.Object}
 		case !isName && strings.HasPrefix(m.Key, "x-"):
 			continue

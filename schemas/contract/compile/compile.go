@@ -17,6 +17,9 @@ type Compiler struct {
 	tables map[*model.Schema]*wire.Schema
 }
 
+// entrySteps is the cost of one entry of a table, for [model.Budget].
+const entrySteps = 10
+
 // New returns a Compiler with a Merger of its own.
 func New() *Compiler {
 	return &Compiler{Merger: new(model.Merger), tables: map[*model.Schema]*wire.Schema{}}
@@ -38,6 +41,8 @@ func (c *Compiler) Schema(s *model.Schema) *wire.Schema {
 		t = &wire.Schema{Name: s.Name}
 		c.tables[s] = t
 		c.fill(t, c.Merger.Flat(s))
+		// The generator prints each entry.
+		c.Merger.Budget.Spend(entrySteps*(1+len(t.Properties)+len(t.Enum)+len(t.OneOf)+len(t.AnyOf)+len(t.PrefixItems)+len(c.Merger.Flat(s).AllOf)), s.Pos)
 	}
 	return t
 }

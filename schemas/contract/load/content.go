@@ -186,6 +186,7 @@ func (d *documentReader) examples(p locatedNode) []model.Example {
 		return examples
 	}
 	for entry := range list.children() {
+		d.spend(partSteps, entry.key)
 		target, at, err := d.tryFollow(entry)
 		if err != nil && err.message != "" {
 			d.warn(rule.RefUnresolved, at, err.fix, "the example is left out: %s", err.message)

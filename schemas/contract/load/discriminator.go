@@ -138,7 +138,7 @@ func (l *loader) resolveUnion(d *discriminator) {
 	}
 	var objects, others []*model.Schema
 	for _, branch := range *union {
-		if mayBeObject(branch) {
+		if l.mayBeObject(branch) {
 			objects = append(objects, branch)
 		} else {
 			others = append(others, branch)
@@ -180,6 +180,6 @@ func aliases(s *model.Schema) []*model.Schema {
 	return chain
 }
 
-func mayBeObject(s *model.Schema) bool {
-	return !slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool { return part.OwnTypes()&wire.Object == 0 })
+func (l *loader) mayBeObject(s *model.Schema) bool {
+	return !slices.ContainsFunc(l.allParts(s), func(part *model.Schema) bool { return part.OwnTypes()&wire.Object == 0 })
 }

@@ -172,6 +172,9 @@ var (
 
 // checkFields reports each unknown key of an OpenAPI object.
 func (l *loader) checkFields(p locatedNode, known []string) {
+	if p.Node != nil {
+		l.spend(partSteps+len(p.Members), p.key)
+	}
 	for v := range p.children() {
 		l.checkField(p, v, known)
 	}

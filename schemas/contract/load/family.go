@@ -29,7 +29,7 @@ func (l *loader) plainParents() (parents []*model.Schema) {
 	for _, s := range l.all {
 		extends := func(branch *model.Schema) bool {
 			child := branch.Ref
-			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(child.AllParts(), s)
+			return child != nil && child != s && child.Name != "" && child.AllOf != nil && slices.Contains(l.allParts(child), s)
 		}
 		if s.Name != "" && s.Node.Get("discriminator") == nil && slices.ContainsFunc(s.Branches(), extends) {
 			l.warn(rule.ValueUntidy, keywordOf(s, ""), "Add a discriminator, or move what the branches share to a schema of its own.",
@@ -59,7 +59,7 @@ func (l *loader) newFamily(plain []*model.Schema) *family {
 		if !extends || s.Name == "" && !mapped[s] {
 			continue
 		}
-		for _, part := range s.AllParts()[1:] {
+		for _, part := range l.allParts(s)[1:] {
 			if discriminated[part] {
 				f.children[part] = append(f.children[part], s)
 				f.isChild[s] = true
@@ -88,7 +88,7 @@ func (f *family) separateBase(d *discriminator) {
 // rebaseBranches ends the cycle of a parent that lists its children itself.
 func (f *family) rebaseBranches(s *model.Schema) {
 	for _, branch := range slices.Concat(s.OneOf, s.AnyOf) {
-		if slices.Contains(branch.AllParts(), s) {
+		if slices.Contains(f.allParts(branch), s) {
 			f.rebase(branch, s)
 		}
 	}
@@ -120,6 +120,7 @@ func (f *family) rebase(child, parent *model.Schema) {
 			*slot = base
 		default:
 			seen[s] = true
+			f.spend(1, s.Pos)
 			visit(&s.Ref)
 			for i := range s.AllOf {
 				visit(&s.AllOf[i])

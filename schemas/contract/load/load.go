@@ -43,6 +43,10 @@ type Options struct {
 // incomplete if a finding is an error.
 func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	l := newLoader(o)
+	return l.run(func() { l.readSources(files) })
+}
+
+func (l *loader) readSources(files []string) {
 	importedCodes := l.readImports()
 	sources := l.openSources(files)
 	// Documents go first, so that a schema file that has no $schema gets the
@@ -61,7 +65,6 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 	l.addImportedCodes(importedCodes)
 	l.listCodesOfEveryRoute()
 	l.checkOverlaysUsed()
-	return l.finish()
 }
 
 // readOtherSources reads the sources that are not OpenAPI documents.
@@ -87,10 +90,11 @@ func Bytes(name string, data []byte) (*model.Contract, finding.List) {
 func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	l := newLoader(o)
 	var s *model.Schema
-	for _, f := range l.openSources([]string{file}) {
-		s = l.schemaAtFragment(f, fragment)
-	}
-	_, findings := l.finish()
+	_, findings := l.run(func() {
+		for _, f := range l.openSources([]string{file}) {
+			s = l.schemaAtFragment(f, fragment)
+		}
+	})
 	if findings.Failed() {
 		return nil, findings
 	}
@@ -101,6 +105,11 @@ type loader struct {
 	Options
 	contract *model.Contract
 	findings finding.List
+	// merger measures the cost of merging, and has the budget. stopped is set by [loader.stop].
+	merger  model.Merger
+	stopped bool
+	// readDepth counts the schemas that are being read.
+	readDepth int
 	// hasInfo is whether a document has given the contract its title, and hasServer its server.
 	hasInfo, hasServer bool
 	schemes            map[string]*model.SecurityScheme
@@ -241,13 +250,14 @@ func (l *loader) schemaAtFragment(f *file, fragment string) *model.Schema {
 }
 
 // finish runs the passes that need the whole graph of schemas.
-func (l *loader) finish() (*model.Contract, finding.List) {
+func (l *loader) finish() {
 	l.readUnreferencedChildren()
 	l.readDynamicAnchors()
 	l.resolveDiscriminators()
 	l.wrapNullable()
 	l.resolveDynamicRefs()
 	l.checkSchemasPerValue()
+	l.checkMergeCost()
 	l.assignOperationIDs()
 	l.resolveLinks()
 	l.resolveSchemeUses()
@@ -259,7 +269,6 @@ func (l *loader) finish() (*model.Contract, finding.List) {
 			l.contract.Warnings = append(l.contract.Warnings, f)
 		}
 	}
-	return l.contract, l.findings
 }
 
 // listSchemas fills in the documents and the named schemas, in the sources' order.

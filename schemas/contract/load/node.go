@@ -80,6 +80,9 @@ func (l *loader) expect(v locatedNode, kind source.Kind) locatedNode {
 	if v.Get("$ref").Is(source.String) {
 		v = l.follow(v)
 	}
+	if kind == source.Object {
+		l.checkSize(v)
+	}
 	if kind == source.Object && v.Is(source.Array) && len(v.Items) == 0 {
 		// PHP and Lua write an empty object as an empty list.
 		l.warn(rule.ValueUntidy, v, "Write {}.", "%s is an empty list, and is read as an empty object", v.label())
@@ -160,6 +163,8 @@ func (l *loader) readList(v locatedNode) []locatedNode {
 		l.warn(rule.ValueUntidy, v, "Put it in [brackets].", "%s should be a list, and is read as a list of one", v.label())
 		return []locatedNode{v}
 	}
+	l.checkSize(v)
+	l.spend(len(v.Items), v.key)
 	items := make([]locatedNode, 0, len(v.Items))
 	for item := range v.children() {
 		items = append(items, item)

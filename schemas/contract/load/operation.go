@@ -133,6 +133,9 @@ func (d *documentReader) operation(op *model.Operation, p locatedNode, shared fu
 	if own := p.get("security"); !own.isMissingOrNull() {
 		op.Security = d.requirements(own)
 	}
+	for _, requirement := range op.Security {
+		d.spend(partSteps*len(requirement), op.Pos)
+	}
 	parameters := d.declaredParameters(shared("parameters"), p.get("parameters"))
 	if d.swagger {
 		d.checkFields(p, swaggerOperationFields)

@@ -137,6 +137,7 @@ func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 		if !d.swagger {
 			d.warn(rule.ValueUntidy, at.get("type"), "Move it under schema.", "type is written on the parameter, as in Swagger 2.0, and is read as part of its schema")
 		}
+		d.spend(partSteps, at.key)
 		p.Schema = d.inlineSchema(at.locatedNode)
 		if p.Schema.Types&wire.Array != 0 && at.Get("style") == nil {
 			p.Style, p.Explode = d.collectionFormat(at.locatedNode, p.In)

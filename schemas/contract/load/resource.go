@@ -29,6 +29,7 @@ func (l *loader) root(f *file, inherited dialect) locatedNode {
 	res := &resource{file: f, url: f.url, dialect: inherited}
 	res.root = locatedNode{Node: f.Root, res: res, key: f.Root.Pos}
 	f.res = res
+	l.merger.Budget.Limit += stepsPerValue * f.Root.Count()
 	switch {
 	case f.OpenAPI == "":
 		res.dialect = l.dialectOf(res.root.get("$schema"), inherited)

@@ -24,10 +24,19 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 	s := &model.Schema{Name: l.componentNames[p.Node], Pos: p.key, Pointer: p.pointer(), Node: p.Node}
 	l.schemas[p.Node] = s
 	l.addSchema(s, p.res)
+	l.spend(len(s.Pointer)/64, s.Pos)
+	if len(l.all) > maxSchemas {
+		l.stop(p, "the contract has more than %d schemas", maxSchemas)
+	}
+	if l.readDepth > maxReadDepth {
+		l.stop(p, "more than %d schemas lead to this one, each through the next", maxReadDepth)
+	}
 	switch {
 	case p.Kind == source.Object:
 		r := schemaReader{loader: l, at: p, s: s, dialect: p.res.dialect}
+		l.readDepth++
 		r.read()
+		l.readDepth--
 	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
 		s.Never = !l.readBool(p)
 	case p.Kind == source.Null, p.Kind == source.Array && len(p.Items) == 0:
@@ -192,10 +201,9 @@ func (r *schemaReader) readNullable(v locatedNode) {
 // finish applies the rules that depend on several keywords.
 func (r *schemaReader) finish() {
 	s := r.s
-	for _, name := range r.requiredByProperty {
-		if !slices.Contains(s.Required, name) {
-			s.Required = append(s.Required, name)
-		}
+	if r.requiredByProperty != nil {
+		listed := setOf(s.Required)
+		s.Required = append(s.Required, slices.DeleteFunc(r.requiredByProperty, func(name string) bool { return listed[name] })...)
 	}
 	if s.ContentEncoding == "binary" && s.Format == "" {
 		s.Format = "binary"

@@ -55,8 +55,9 @@ func (d *documentReader) mediaTypes(operation locatedNode, key string, s *model.
 		list = d.root.get(key)
 	}
 	types := slices.DeleteFunc(d.readStrings(list), func(t string) bool { return !strings.Contains(t, "/") })
-	isFile := s != nil && slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool { return part.Format == "binary" })
+	isFile := s != nil && slices.ContainsFunc(d.allParts(s), func(part *model.Schema) bool { return part.Format == "binary" })
 	onlyJSON := !slices.ContainsFunc(types, func(t string) bool { return !mediatype.IsJSON(t) })
+	d.spend(partSteps*len(types), operation.key)
 	switch {
 	case isFile && (len(types) == 0 || inherited && onlyJSON):
 		// Nothing says what the file is: a document's default of JSON is for its other bodies.
@@ -108,6 +109,7 @@ func (d *documentReader) formBody(fields []declaredParameter, consumes []string)
 		if s.Types&wire.String == 0 && p.Get("allowEmptyValue").True() {
 			d.warnIgnored(p.locatedNode, "on a field of a form", "allowEmptyValue")
 		}
+		d.spend(partSteps, p.key)
 		form.Properties = append(form.Properties, model.Property{Name: p.name, Pos: p.key, Schema: s})
 		if d.readBool(p.get("required")) {
 			form.Required, body.Required = append(form.Required, p.name), true

@@ -34,7 +34,7 @@ type tag struct {
 func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging {
 	t := &tagging{indexes: map[*model.Schema]int{}, branches: branches, taken: map[string]bool{}, tagged: make([]bool, len(branches))}
 	claims := map[string]int{}
-	tags := tagFinder{property: d.property, found: map[*model.Schema]tag{}}
+	tags := tagFinder{loader: l, property: d.property, found: map[*model.Schema]tag{}}
 	t.Property = d.property
 	for i, branch := range slices.Backward(branches) {
 		t.indexes[branch.Ref] = i
@@ -51,7 +51,7 @@ func (l *loader) newTagging(d *discriminator, branches []*model.Schema) *tagging
 		}
 	}
 	for _, m := range d.mapping {
-		i := t.branchOf(m)
+		i := l.branchOf(t, m)
 		if i < 0 {
 			l.ignoreDiscriminator(d, m.at, "Refer to one of the branches.", "the mapping of %q leads to no branch", m.at.name)
 			continue
@@ -103,13 +103,14 @@ func (t *tagging) addCase(value string, branch int) {
 }
 
 // branchOf returns the index of the branch that is a mapping's target, or else of the union that contains it.
-func (t *tagging) branchOf(m mapping) int {
+func (l *loader) branchOf(t *tagging, m mapping) int {
 	targets := aliases(m.target)
 	for _, target := range targets {
 		if i, ok := t.indexes[target]; ok && (target == m.target || t.branches[i] == target) {
 			return i
 		}
 	}
+	l.spend(len(t.branches), m.at.key)
 	isTarget := func(s *model.Schema) bool {
 		return slices.ContainsFunc(aliases(s), func(alias *model.Schema) bool {
 			return slices.Contains(targets, alias) || m.target == nil && alias.Name != "" && alias.Name == m.at.Str()
@@ -119,7 +120,7 @@ func (t *tagging) branchOf(m mapping) int {
 		return i
 	}
 	return slices.IndexFunc(t.branches, func(branch *model.Schema) bool {
-		return slices.ContainsFunc(branch.AllParts(), func(part *model.Schema) bool {
+		return slices.ContainsFunc(l.allParts(branch), func(part *model.Schema) bool {
 			return isTarget(part) || slices.ContainsFunc(part.OneOf, isTarget) || slices.ContainsFunc(part.AnyOf, isTarget)
 		})
 	})
@@ -167,6 +168,7 @@ func (t tag) keyAsJSON(key string) string {
 // tagFinder finds what schemas allow for one property. It cannot use model.Merger, because
 // the schemas may still have cycles, and are changed afterwards.
 type tagFinder struct {
+	*loader
 	property string
 	found    map[*model.Schema]tag
 }
@@ -177,7 +179,7 @@ func (f tagFinder) of(s *model.Schema) tag {
 	}
 	f.found[s] = tag{} // cycles are reported later
 	var t tag
-	for _, part := range s.AllParts() {
+	for _, part := range f.allParts(s) {
 		if property := part.Property(f.property); property != nil {
 			t.narrow(f.ofValue(property))
 		}
@@ -191,7 +193,7 @@ func (f tagFinder) of(s *model.Schema) tag {
 // ofValue returns what the property's own schema allows.
 func (f tagFinder) ofValue(s *model.Schema) tag {
 	listed := func(s *model.Schema) (t tag) {
-		for _, part := range s.AllParts() {
+		for _, part := range f.allParts(s) {
 			own := tag{types: part.Types}
 			for _, value := range part.Enum {
 				if value.Kind != source.Null && value.Kind < source.Array {
@@ -203,7 +205,7 @@ func (f tagFinder) ofValue(s *model.Schema) tag {
 		return t
 	}
 	t := listed(s)
-	for _, part := range s.AllParts() {
+	for _, part := range f.allParts(s) {
 		t.narrow(either(part.OneOf, listed))
 		t.narrow(either(part.AnyOf, listed))
 	}

@@ -14,6 +14,9 @@ import (
 // same call returns the same pointer. The zero value is ready to use. It is not for
 // concurrent use.
 type Merger struct {
+	// Budget counts the work of merging, and that of the Merger's users.
+	Budget Budget
+
 	flats    map[*Schema]*Schema
 	resolved map[*Schema]*Schema
 	ids      map[*Schema]uint32
@@ -35,7 +38,8 @@ type derivation struct {
 func (m *Merger) init() {
 	if m.flats == nil {
 		*m = Merger{
-			flats: map[*Schema]*Schema{}, resolved: map[*Schema]*Schema{}, ids: map[*Schema]uint32{},
+			Budget: m.Budget,
+			flats:  map[*Schema]*Schema{}, resolved: map[*Schema]*Schema{}, ids: map[*Schema]uint32{},
 			ands: map[string]*Schema{}, derived: map[derivation]*Schema{}, labels: map[*source.Node]*Schema{},
 			patterns: map[string]*pattern.Pattern{}, types: map[*Schema]wire.Types{},
 			possible: map[*Schema][]*Schema{}, keys: map[*Schema][]string{},
@@ -69,20 +73,45 @@ func (m *Merger) And(parts ...*Schema) *Schema {
 			members = part.AllOf
 		}
 		for _, schema := range members {
-			if schema != nil && !slices.Contains(schemas, schema) {
+			if schema != nil {
 				schemas = append(schemas, schema)
 			}
 		}
 	}
+	schemas = distinct(schemas)
 	if len(schemas) < 2 {
 		return cmp.Or(schemas...)
 	}
 	key := m.key(schemas)
 	if m.ands[key] == nil {
 		last := schemas[len(schemas)-1]
+		m.Budget.Spend(schemaSteps+len(schemas), source.Position{})
 		m.ands[key] = &Schema{Pos: cmp.Or(last.Pos, schemas[0].Pos), Pointer: last.Pointer, AllOf: schemas}
 	}
 	return m.ands[key]
+}
+
+// schemaSteps is the cost of making one schema.
+const schemaSteps = 10
+
+// distinct removes the items that repeat an earlier one, in place.
+func distinct[T comparable](items []T) []T {
+	const maxLinearSearch = 16
+	kept := items[:0]
+	var seen map[T]bool
+	if len(items) > maxLinearSearch {
+		seen = make(map[T]bool, len(items))
+	}
+	for _, item := range items {
+		if seen[item] || seen == nil && slices.Contains(kept, item) {
+			continue
+		}
+		if seen != nil {
+			seen[item] = true
+		}
+		kept = append(kept, item)
+	}
+	return kept
 }
 
 func (m *Merger) key(schemas []*Schema) string {
@@ -136,6 +165,7 @@ func (m *Merger) Flat(s *Schema) *Schema {
 	if known := m.flats[s]; known != nil {
 		return known
 	}
+	m.Budget.Spend(schemaSteps, s.Pos)
 	f := new(Schema)
 	if target := m.Resolve(s); target != s {
 		*f = *m.Flat(target)
@@ -157,9 +187,7 @@ func (m *Merger) Flat(s *Schema) *Schema {
 
 // fold merges s's parts into f, and then s's own keywords, so that a base's properties come first.
 func (m *Merger) fold(f, s *Schema) {
-	for _, part := range s.Parts() {
-		m.mergePart(f, m.Flat(part))
-	}
+	m.mergeParts(f, s.Parts())
 	own := *s
 	own.Ref, own.AllOf = nil, nil
 	own.Properties = slices.Clone(s.Properties)
@@ -175,6 +203,23 @@ func (m *Merger) fold(f, s *Schema) {
 	f.UnevaluatedItems, f.UnevaluatedProperties = s.UnevaluatedItems, s.UnevaluatedProperties
 	f.simplifyUnevaluated()
 	f.simplifyEnum()
+	f.AllOf = distinct(f.AllOf)
+}
+
+// mergeParts merges a long list half by half. One by one, each part would revisit all that came before it.
+func (m *Merger) mergeParts(f *Schema, parts []*Schema) {
+	const maxOneByOne = 32
+	if len(parts) <= maxOneByOne {
+		for _, part := range parts {
+			m.mergePart(f, m.Flat(part))
+		}
+		return
+	}
+	first, second := parts[:len(parts)/2], parts[len(parts)/2:]
+	m.mergeParts(f, first)
+	rest := &Schema{Pos: second[0].Pos, Pointer: second[0].Pointer, Node: second[0].Node}
+	m.mergeParts(rest, second)
+	m.merge(f, rest)
 }
 
 func (m *Merger) mergePart(f, part *Schema) {
@@ -185,12 +230,8 @@ func (m *Merger) mergePart(f, part *Schema) {
 	}
 }
 
-// keep adds a part that cannot be merged.
-func (s *Schema) keep(part *Schema) {
-	if !slices.Contains(s.AllOf, part) {
-		s.AllOf = append(s.AllOf, part)
-	}
-}
+// keep adds parts that cannot be merged. [Merger.fold] removes repeated ones at its end.
+func (s *Schema) keep(parts ...*Schema) { s.AllOf = append(s.AllOf, parts...) }
 
 // simplifyUnevaluated replaces unevaluatedProperties by additionalProperties, and
 // unevaluatedItems by items, if no subschema can evaluate anything.
@@ -256,6 +297,7 @@ func (a *Annotations) overlay(b *Annotations) {
 
 // Member returns the subschema that a flat schema applies to the value of a key, or nil.
 func (m *Merger) Member(flat *Schema, key string) *Schema {
+	m.Budget.Spend(len(flat.Properties)/32, flat.Pos) // comparing a name is cheaper than a step
 	if declared := flat.Property(key); declared != nil {
 		return declared
 	}
@@ -264,6 +306,7 @@ func (m *Merger) Member(flat *Schema, key string) *Schema {
 
 // matched returns the schema that the patternProperties of s apply to a key, or nil.
 func (m *Merger) matched(s *Schema, key string) *Schema {
+	m.Budget.Spend(len(s.PatternProperties)/2, s.Pos)
 	var all *Schema
 	for _, entry := range s.PatternProperties {
 		m.init()

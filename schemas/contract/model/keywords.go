@@ -72,11 +72,11 @@ func (s *Schema) Parts() []*Schema {
 
 // AllParts returns s and all that it refers to or extends, nearest first.
 func (s *Schema) AllParts() []*Schema {
-	all := []*Schema{s}
+	all, seen := []*Schema{s}, map[*Schema]bool{s: true}
 	for i := 0; i < len(all); i++ {
 		for _, next := range all[i].Parts() {
-			if !slices.Contains(all, next) {
-				all = append(all, next)
+			if !seen[next] {
+				all, seen[next] = append(all, next), true
 			}
 		}
 	}

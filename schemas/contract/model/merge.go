@@ -12,14 +12,13 @@ import (
 // Required, Dependencies and AllOf in place, so these must not be shared. The caller
 // handles the unevaluated keywords.
 func (m *Merger) merge(f, b *Schema) {
+	m.Budget.Spend(mergeSteps(f, b), b.Pos)
 	f.Never = f.Never || b.Never
 	m.mergeScalars(f, b)
 	m.mergeLimits(f, b)
 	m.mergeArrays(f, b)
 	m.mergeObjects(f, b)
-	for _, part := range b.AllOf {
-		f.keep(part)
-	}
+	f.keep(b.AllOf...)
 
 	switch branches := b.Branches(); {
 	case len(branches) == 0:
@@ -38,6 +37,14 @@ func (m *Merger) merge(f, b *Schema) {
 	case condition != [3]*Schema{f.If, f.Then, f.Else}:
 		m.keepKeyword(f, b, "if", condition, Schema{If: b.If, Then: b.Then, Else: b.Else})
 	}
+}
+
+// mergeSteps is the cost of merging b into f. What f has is only looked at, which is cheaper than copying.
+func mergeSteps(f, b *Schema) int {
+	size := func(s *Schema) int {
+		return len(s.Properties) + len(s.PatternProperties) + len(s.Required) + len(s.PrefixItems) + len(s.Dependencies) + len(s.Enum) + len(s.AllOf)
+	}
+	return 1 + size(b) + size(f)/8 + len(f.Dependencies)*len(b.Dependencies)/32
 }
 
 // keepKeyword adds a keyword of b to f's AllOf, because f already has a different value for it.
@@ -136,8 +143,9 @@ func (m *Merger) mergeObjects(f, b *Schema) {
 			f.Required, required[name] = append(f.Required, name), true
 		}
 	}
+	earlier := f.Dependencies
 	for _, d := range b.Dependencies {
-		if !slices.ContainsFunc(f.Dependencies, func(have Dependency) bool {
+		if !slices.ContainsFunc(earlier, func(have Dependency) bool {
 			return have.Name == d.Name && have.Schema == d.Schema && slices.Equal(have.Required, d.Required)
 		}) {
 			f.Dependencies = append(f.Dependencies, d)
@@ -176,10 +184,8 @@ func (m *Merger) mergeUndeclared(f, b *Schema) {
 	for _, pair := range [][2]*Schema{{f, b}, {b, f}} {
 		for _, p := range pair[0].PatternProperties {
 			p.Schema = m.And(p.Schema, pair[1].AdditionalProperties)
-			if !slices.Contains(patterns, p) {
-				patterns = append(patterns, p)
-			}
+			patterns = append(patterns, p)
 		}
 	}
-	f.PatternProperties, f.AdditionalProperties = patterns, m.And(f.AdditionalProperties, b.AdditionalProperties)
+	f.PatternProperties, f.AdditionalProperties = distinct(patterns), m.And(f.AdditionalProperties, b.AdditionalProperties)
 }

@@ -69,6 +69,7 @@ func (m *Merger) ListedValues(flat *Schema, key string) []*source.Node {
 
 // listedValues takes the values from the flat properties that usable accepts.
 func (m *Merger) listedValues(flat *Schema, key string, required bool, usable func(property *Schema, required bool) bool) (values []*source.Node) {
+	m.Budget.Spend(1+(len(flat.Properties)+len(flat.Required))/32, flat.Pos)
 	required = required || slices.Contains(flat.Required, key)
 	if p := flat.Property(key); p != nil && usable(m.Flat(p), required) {
 		return m.Flat(p).Enum

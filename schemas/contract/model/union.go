@@ -63,6 +63,7 @@ func (m *Merger) unionOfValues(union *Schema) []*source.Node {
 	seen, repeated := valueSet{}, valueSet{}
 	for _, branch := range union.Branches() {
 		flat := m.Flat(branch)
+		m.Budget.Spend(len(flat.Enum), flat.Pos)
 		values := flat.Enum
 		if values == nil {
 			values = []*source.Node{{Kind: source.Null, Pos: flat.Pos, Text: "null"}}
@@ -132,6 +133,7 @@ func (m *Merger) Possible(flat *Schema) []*Schema {
 	for i := 0; i < len(all); i++ {
 		s := all[i]
 		next := slices.Collect(s.Subschemas(Part, Branch, Condition, Outcome, Dependent))
+		m.Budget.Spend(1+len(next), flat.Pos)
 		// A not that only forbids keys does not declare them.
 		if s.Not != nil && len(m.Flat(s.Not).Properties) > 0 {
 			next = append(next, s.Not)
@@ -163,6 +165,7 @@ func (m *Merger) Keys(flat *Schema) []string {
 		}
 	}
 	for _, s := range append([]*Schema{flat}, m.Possible(flat)...) {
+		m.Budget.Spend(len(s.Properties)+len(s.Required)+len(s.Dependencies), flat.Pos)
 		for _, p := range s.Properties {
 			add(p.Name)
 		}

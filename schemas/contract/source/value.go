@@ -73,3 +73,15 @@ func (n *Node) Value() any {
 	}
 	return nil
 }
+
+// Count returns the number of values in n, itself included.
+func (n *Node) Count() int {
+	count := 1
+	for _, item := range n.Items {
+		count += item.Count()
+	}
+	for _, m := range n.Members {
+		count += m.Value.Count()
+	}
+	return count
+}
