@@ -66,9 +66,10 @@ func shortest(machines []machine, length model.Range, steps *int) (string, Verdi
 	}
 	visits := []visit{{node: node{state: p.intern(make([][]uint32, len(machines)), -1)}}}
 	seen := map[node]bool{visits[0].node: true}
-	defer func() { *steps -= len(p.states)/2 + len(visits)/50 }()
+	cost := func() int { return len(p.states)/2 + len(visits)/50 }
+	defer func() { *steps -= cost() }()
 	for i := 0; i < len(visits); i++ {
-		if len(p.states) > maxStates || len(visits) > maxVisits {
+		if len(p.states) > maxStates || len(visits) > maxVisits || cost() > *steps {
 			return "", Unknown
 		}
 		at := visits[i]

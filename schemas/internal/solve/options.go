@@ -11,6 +11,9 @@ import (
 // option is one case of a choice: schemas to satisfy, and conditions that no schema can express.
 type option struct {
 	must []*model.Schema
+	// siblings are to be satisfied too: the negations of the branches before and after one of a oneOf.
+	// All the options of the union share their array.
+	siblings [2][]*model.Schema
 	conditions
 }
 
@@ -85,7 +88,7 @@ func (sp *Space) optionsToSatisfy(p Part, kind wire.Types) (options []option) {
 	for i, branch := range branches {
 		opt := must(branch)
 		if exclusive(p, kind) {
-			opt.must = slices.Concat(opt.must, negated[:i], negated[i+1:])
+			opt.siblings = [2][]*model.Schema{negated[:i], negated[i+1:]}
 		}
 		options = append(options, opt)
 	}

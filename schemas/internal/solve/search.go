@@ -23,9 +23,15 @@ type state struct {
 	toSatisfy []Part
 }
 
+// schemasPerStep makes an option of a wide union cost more than one step.
+const schemasPerStep = 16
+
 // searchOption continues the search from c with the option added.
 func (s *Solver) searchOption(c state, opt option) outcome {
-	s.steps--
+	s.steps -= 1 + (len(opt.must)+len(opt.siblings[0])+len(opt.siblings[1]))/schemasPerStep
+	if s.sizeLimit > 0 && s.size > s.sizeLimit {
+		s.steps = min(s.steps, 0)
+	}
 	if s.steps <= 0 {
 		return unknown
 	}
@@ -39,9 +45,11 @@ func (s *Solver) searchOption(c state, opt option) outcome {
 // addOption adds an option to c, and reports false on an obvious contradiction.
 func (sp *Space) addOption(c *state, opt option) bool {
 	c.add(opt.conditions)
-	for _, schema := range opt.must {
-		if !sp.addSatisfied(c, sp.View(schema)) {
-			return false
+	for _, schemas := range [...][]*model.Schema{opt.must, opt.siblings[0], opt.siblings[1]} {
+		for _, schema := range schemas {
+			if !sp.addSatisfied(c, sp.View(schema)) {
+				return false
+			}
 		}
 	}
 	return true

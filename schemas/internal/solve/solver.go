@@ -23,6 +23,8 @@ const (
 	maxSteps = 50_000  // of one call
 	maxDepth = 100     // of a value
 	maxBytes = 4 << 20 // of a value
+	// bytesPerStep is about how much of a value can be built and validated in the time of a step.
+	bytesPerStep = 256
 )
 
 // Solver searches a space. What it returns depends only on its seed and on the
@@ -34,6 +36,8 @@ type Solver struct {
 
 	rand  *rand.Rand
 	steps int
+	// sizeLimit, unless it is 0, is the size of the space at which a search gives up.
+	sizeLimit int
 	// values and failures remember the goals that have been searched.
 	values   map[valueKey][]byte
 	failures map[string]Verdict
@@ -84,11 +88,16 @@ func (sp *Space) Solver(seed uint64) *Solver {
 // validator. The caller must not change the value.
 func (s *Solver) Solve(style Style, goal ...*model.Schema) ([]byte, Verdict) {
 	s.steps = maxSteps
+	o := s.solveAndCheck(style, goal)
+	return o.value, o.verdict
+}
+
+func (s *Solver) solveAndCheck(style Style, goal []*model.Schema) outcome {
 	o := s.solve(style, goal...)
 	if o.verdict == Found && !s.Accepts(o.value, goal...) {
-		return nil, Unknown
+		return unknown
 	}
-	return o.value, o.verdict
+	return o
 }
 
 // Disjoint reports whether it is certain that no value satisfies all of goal.
@@ -123,6 +132,7 @@ func (s *Solver) solve(style Style, goal ...*model.Schema) outcome {
 		s.assumed = depth
 		if style.Extras == 0 {
 			s.values[key] = o.value
+			s.size += len(o.value) >> 10
 		}
 	case o.verdict == Empty && s.assumed == depth, o.verdict == Unknown && style.Extras == 0 && s.steps > 0:
 		s.failures[key.goal] = o.verdict

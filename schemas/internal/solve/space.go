@@ -24,10 +24,14 @@ type Space struct {
 	// Any accepts every value.
 	Any *model.Schema
 
-	compiler *compile.Compiler
-	options  wire.Options
-	never    *model.Schema
-	strings  *model.Schema
+	merger *model.Merger
+	// tables validates values. It is replaced when derived schemas are dropped, since it keeps them too.
+	tables *compile.Compiler
+	// size measures what has been derived since then. See maxSize.
+	size    int
+	options wire.Options
+	never   *model.Schema
+	strings *model.Schema
 
 	views       map[*model.Schema]*model.Schema
 	negated     map[*model.Schema]*model.Schema
@@ -38,6 +42,7 @@ type Space struct {
 	only        map[Part]*model.Schema
 	optionCache map[optionsKey][]option
 	same        map[[2]*model.Schema]bool
+	digests     map[*model.Schema]digest
 	ids         map[*model.Schema]uint32
 	patterns    map[string]*pattern.Pattern
 	formats     map[string]*model.Schema
@@ -46,7 +51,9 @@ type Space struct {
 // NewSpace returns a space that validates values with the tables of c.
 func NewSpace(c *compile.Compiler, d wire.Direction) *Space {
 	sp := &Space{
-		compiler:    c,
+		merger:      c.Merger,
+		tables:      c,
+		digests:     map[*model.Schema]digest{},
 		options:     wire.Options{Direction: d},
 		views:       map[*model.Schema]*model.Schema{},
 		negated:     map[*model.Schema]*model.Schema{},
@@ -74,30 +81,44 @@ func (sp *Space) Direction() wire.Direction { return sp.options.Direction }
 // Accepts reports whether the validator accepts value under every schema.
 func (sp *Space) Accepts(value []byte, schemas ...*model.Schema) bool {
 	for _, s := range schemas {
-		if s != nil && !sp.compiler.Schema(s).Accepts(value, &sp.options) {
+		if s != nil && !sp.accepts(value, s) {
 			return false
 		}
 	}
 	return true
 }
 
+// accepts compiles no table for the results of All and Not, which are many and are used once.
+func (sp *Space) accepts(value []byte, s *model.Schema) bool {
+	switch keywords := s.Keywords(); {
+	case isDerived(s) && keywords == model.PartKeywords:
+		return sp.Accepts(value, s.Parts()...)
+	case isDerived(s) && keywords == model.ConditionKeywords && s.If == nil:
+		return !sp.accepts(value, s.Not)
+	}
+	return sp.tables.Schema(s).Accepts(value, &sp.options)
+}
+
 // View returns s flat, with the direction applied by [model.Merger.InDirection]. Unknown
 // formats are removed, and unevaluated keywords are replaced by equivalent ones where
 // possible.
 func (sp *Space) View(s *model.Schema) *model.Schema {
+	if isDerived(s) {
+		return s
+	}
 	if view, ok := sp.views[s]; ok {
 		return view
 	}
 	flat := s
 	if !s.IsFlatLeaf() {
-		flat = sp.Flat(sp.compiler.Merger.Resolve(s))
+		flat = sp.Flat(sp.merger.Resolve(s))
 	}
 	if flat.Never {
 		flat = sp.Flat(s) // Retired may be set on a wrapper
 	}
 	view, ok := sp.views[flat]
 	if !ok {
-		view = sp.rewriteUnevaluated(sp.compiler.Merger.InDirection(flat, sp.Direction()))
+		view = sp.rewriteUnevaluated(sp.merger.InDirection(flat, sp.Direction()))
 		if view.Format != "" && !isChecked(view.Format) {
 			plain := *view
 			plain.Format = ""
@@ -111,14 +132,20 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 
 // Flat returns s with its annotations, which a view may lack.
 func (sp *Space) Flat(s *model.Schema) *model.Schema {
-	return sp.compiler.Merger.Flat(cmp.Or(s, sp.Any))
+	return sp.merger.Flat(cmp.Or(s, sp.Any))
 }
 
 // Derive returns s as a view. It must be flat, with the direction applied.
 func (sp *Space) Derive(s model.Schema) *model.Schema {
-	sp.views[&s] = &s
+	s.Node = derivedNode
+	sp.size++
 	return &s
 }
+
+// derivedNode marks the results of Derive, so that no map has to keep them.
+var derivedNode = new(source.Node)
+
+func isDerived(s *model.Schema) bool { return s != nil && s.Node == derivedNode }
 
 // Not returns the schema of the values that s refuses.
 func (sp *Space) Not(s *model.Schema) *model.Schema {
@@ -172,8 +199,11 @@ func (sp *Space) Member(view *model.Schema, key string) *model.Schema {
 			return declared
 		}
 	}
-	return sp.compiler.Merger.Member(view, key)
+	return sp.merger.Member(view, key)
 }
+
+// HasTag reports whether one property of an object selects the branch of the view's union.
+func (sp *Space) HasTag(view *model.Schema) bool { return sp.merger.Tag(view) != nil }
 
 // A kind is one bit of wire.Types, where Number means only numbers with a fraction.
 const numeric = wire.Integer | wire.Number

@@ -120,7 +120,7 @@ func (t *texts) candidates() iter.Seq[string] {
 				continue
 			}
 			attempts := 12
-			if !p.Linear() {
+			if t.terms(expr) == nil {
 				attempts = 200 // nothing else will satisfy a look-around
 			}
 			for attempt := range attempts {
@@ -153,27 +153,53 @@ func resize(text string, r model.Range) string {
 // searchAutomata searches the automata of the constraints that have one. Leaving the
 // others out only adds strings, so Empty is still certain.
 func (t *texts) searchAutomata() outcome {
-	var machines []machine
-	add := func(expr string, want bool) {
-		if p := t.pattern(expr); p != nil && p.Linear() {
-			machines = append(machines, machine{tree: p.Syntax(), want: want})
-		}
-	}
+	var all []term
 	for _, expr := range t.patterns {
-		add(expr, true)
+		all = append(all, t.terms(expr)...)
 	}
+	var toFail [][]term
 	for _, expr := range t.c.notPatterns {
-		add(expr, false)
+		if terms := t.terms(expr); terms != nil {
+			toFail = append(toFail, terms)
+		}
 	}
 	for _, name := range t.formats {
 		if shape := formats[name].shape; shape != "" {
-			add(shape, true)
+			all = append(all, term{shape, true})
 		}
 	}
 	for _, name := range t.c.notFormats {
 		if f := formats[name]; f.exact {
-			add(f.shape, false)
+			all = append(all, term{f.shape, false})
 		}
+	}
+	return t.searchFailing(all, toFail)
+}
+
+// searchFailing looks for a string that satisfies all, and fails at least one term of each list.
+func (t *texts) searchFailing(all []term, toFail [][]term) outcome {
+	if len(toFail) == 0 {
+		return t.searchTerms(all)
+	}
+	verdict := Empty
+	for _, failed := range toFail[0] {
+		o := t.searchFailing(append(slices.Clip(all), term{failed.expr, !failed.want}), toFail[1:])
+		if o.verdict == Found || t.steps <= 0 && o.verdict == Unknown {
+			return o
+		}
+		verdict = max(verdict, o.verdict)
+	}
+	return outcome{verdict: verdict}
+}
+
+func (t *texts) searchTerms(terms []term) outcome {
+	t.steps--
+	if t.steps <= 0 {
+		return unknown
+	}
+	var machines []machine
+	for _, each := range terms {
+		machines = append(machines, machine{tree: t.pattern(each.expr).Syntax(), want: each.want})
 	}
 	if len(t.c.notValues) > 0 {
 		listed := &syntax.Regexp{Op: syntax.OpAlternate}

@@ -58,7 +58,7 @@ type Change struct {
 
 // Compare returns the changes under roots. The direction of space says whether the values are requests or responses.
 func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Change) {
-	g := &graph{Solver: space.Solver(0), names: names, index: map[pairKey]*pair{}, contexts: map[[2]*model.Schema]int{}, unknownOuter: new(pair)}
+	g := &graph{Series: space.Series(sharedSteps), names: names, index: map[pairKey]*pair{}, contexts: map[[2]*model.Schema]int{}, unknownOuter: new(pair)}
 	for i, root := range roots {
 		if p := g.pairOf([2]*model.Schema{root.Old, root.New}, nil); p != nil {
 			p.roots = append(p.roots, i)
@@ -91,7 +91,7 @@ func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Chang
 
 // graph holds the pairs of subschemas that are not the same.
 type graph struct {
-	*solve.Solver
+	*solve.Series
 	names [2]*Names
 	pairs []*pair // the shallowest first
 	index map[pairKey]*pair
@@ -102,6 +102,13 @@ type graph struct {
 }
 
 const maxContexts = 256
+
+// The budget of a comparison starts at sharedSteps. Each question about a difference adds ownSteps, so
+// the cost is linear in the input, and easy changes are still decided after hard ones have spent the rest.
+const (
+	sharedSteps = 300_000
+	ownSteps    = 1000
+)
 
 // breakingSide returns the side whose differences break the other party.
 func (g *graph) breakingSide() side {

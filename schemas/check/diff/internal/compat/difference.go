@@ -100,7 +100,8 @@ func withoutOwner(part solve.Part) solve.Part {
 // records nothing if the solver proves that there are none.
 func (g *graph) search(p *pair, d *difference, s side, goal *model.Schema) {
 	goal = g.All(goal, p.views[s], g.Not(p.views[s.other()]))
-	if value, verdict := g.Solve(solve.Style{}, goal); verdict != solve.Empty {
+	g.AddSteps(ownSteps)
+	if value, verdict := g.Solve(goal); verdict != solve.Empty {
 		d.sets[s] = append(d.sets[s], valueSet{goal: goal, value: value})
 		p.markDiffering(s)
 	}
@@ -119,19 +120,22 @@ func (p *pair) markDiffering(s side) {
 func (g *graph) classify(p *pair, d *difference) (c Change, listed bool) {
 	var verdicts [2]solve.Verdict
 	var witnesses [2][]byte
-	for s, sets := range d.sets {
-		for _, found := range sets {
-			if verdicts[s] != solve.Found {
-				w := witnessSearch{graph: g, side: side(s), visits: map[*pair]int{}}
-				witness, verdict := w.findWitness(p, found)
-				witnesses[s], verdicts[s] = witness, max(verdicts[s], verdict)
+	breakingSide := g.breakingSide()
+	for _, s := range []side{breakingSide, breakingSide.other()} {
+		for _, found := range d.sets[s] {
+			// Without a value, the other direction could only turn out unknown.
+			if verdicts[s] == solve.Found || verdicts[breakingSide] == solve.Found && found.value == nil {
+				continue
 			}
+			g.AddSteps(ownSteps)
+			w := witnessSearch{graph: g, side: s, visits: map[*pair]int{}}
+			witness, verdict := w.findWitness(p, found)
+			witnesses[s], verdicts[s] = witness, max(verdicts[s], verdict)
 		}
 	}
 	if verdicts == [2]solve.Verdict{} && !d.alwaysListed {
 		return c, false
 	}
-	breakingSide := g.breakingSide()
 	// Once a break is proved, an unknown result for the other direction adds nothing.
 	if verdicts[breakingSide] == solve.Found && verdicts[breakingSide.other()] == solve.Unknown {
 		verdicts[breakingSide.other()] = solve.Empty

@@ -127,7 +127,7 @@ func (g *graph) findOverlap(p *pair, s side) (searched bool) {
 	}
 	exclusive := len(u.parts[s].Branches()) == 1 || u.parts[s].Keyword == "oneOf" && (u.parts[s].Discriminator() == nil || u.parts[to].Discriminator() != nil)
 	untagged := g.Any
-	if u.parts[to].Discriminator() != nil {
+	if g.HasTag(p.views[to]) {
 		untagged = g.Derive(model.Schema{Types: model.AllTypes &^ wire.Object})
 	}
 	branches := u.parts[to].Branches()
@@ -137,9 +137,16 @@ func (g *graph) findOverlap(p *pair, s side) (searched bool) {
 			continue
 		}
 		u.searched[to][j], searched = true, true
+		if g.Kinds(branch)&g.Kinds(untagged) == 0 {
+			continue
+		}
 		twice := g.All(untagged, branch, g.Derive(model.Schema{AnyOf: slices.Concat(branches[:j], branches[j+1:])}))
 		d := p.differenceFor(solve.Part{Owner: p.views[to], Keyword: overlap})
-		if !d.hasValue(s) && !g.Disjoint(twice) {
+		if d.hasValue(s) {
+			continue
+		}
+		g.AddSteps(ownSteps)
+		if _, verdict := g.Solve(twice); verdict != solve.Empty {
 			g.search(p, d, s, twice)
 		}
 	}

@@ -66,13 +66,13 @@ func (w *witnessSearch) wrap(up link, inner valueSet) (valueSet, bool) {
 	containing := func(value *model.Schema) *model.Schema { return w.All(accepting, up.embed(w.side, value)) }
 	outer := valueSet{goal: w.All(containing(inner.goal), w.Not(rejecting)), overbroad: inner.overbroad}
 	if inner.value != nil {
-		value, verdict := w.Solve(solve.Style{}, containing(w.Among(inner.value)))
+		value, verdict := w.Solve(containing(w.Among(inner.value)))
 		if verdict == solve.Found && !w.Accepts(value, rejecting) {
 			outer.value = value
 			return outer, true
 		}
 	}
-	value, verdict := w.Solve(solve.Style{}, outer.goal)
+	value, verdict := w.Solve(outer.goal)
 	if !outer.overbroad {
 		outer.value = value
 	}
