@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -25,12 +24,14 @@ func diffCommand(a *app) *cobra.Command {
 value for each break in a schema. OLD and NEW are files, folders of sources, or projects.
 
 Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
---format markdown gives a summary for a pull request.`,
+--format markdown gives a summary for a pull request, and --format changelog release notes.`,
 		Example: `  charter diff old/openapi.yaml openapi.yaml
   charter diff --against origin/main --check-version
   charter diff --against origin/main --format markdown
+  charter diff --against v1.4.0 --format changelog
+  charter diff --against origin/main --traffic calls.har
   charter diff --against origin/main --accept 3f9a1c07b2de --reason "No caller sends it."`,
-		Annotations: map[string]string{extraFormats: string(diff.Markdown)},
+		Annotations: map[string]string{extraFormats: string(diff.Markdown + " " + diff.Changelog)},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("against") && len(args) != 2 {
 				return errors.New("name the old and the new revision, or give --against")
@@ -38,8 +39,7 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// Nearly all allocations are needed until the end, so frequent garbage collection only costs time.
-			defer debug.SetGCPercent(debug.SetGCPercent(400))
+			defer collectLessWhileSmall()()
 			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
 			if err != nil {
 				return err
@@ -60,8 +60,10 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 	}
 	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the merge base of HEAD and this git `revision`")
 	cmd.Flags().BoolVar(&flags.CheckVersion, "check-version", false, "fail unless info.version was increased as much as the changes require")
-	cmd.Flags().StringSliceVar(&flags.Accept, "accept", nil, "add the break with this `ID` to "+diff.RecordFile+" (repeatable)")
+	cmd.Flags().StringSliceVar(&flags.Accept, "accept", nil, "add the break or the cause with this `ID` to "+diff.RecordFile+" (repeatable)")
 	cmd.Flags().StringVar(&flags.Reason, "reason", "", "why the accepted breaks are intended")
+	cmd.Flags().StringVar(&flags.Role, "role", "", "the `role` of standalone schemas: request, response or both (default: diff.roles, or else request)")
+	cmd.Flags().StringVar(&flags.Traffic, "traffic", "", "count the calls in this HAR `file` that each break would hit")
 	cmd.MarkFlagsRequiredTogether("accept", "reason")
 	return cmd
 }

@@ -1,25 +1,64 @@
 package impl
 
 import (
+	"bytes"
 	"net/http"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
 )
 
 // CheckRequest validates a request against the catalog, except for credentials, and reads
 // its body. It returns the route, if there is one, and what a server would
 // refuse the request with, or nil.
 func CheckRequest(c *runtime.Catalog, r *http.Request) (*runtime.Route, *runtime.Error) {
+	read := ReadRequest(c, r)
+	return read.Route, read.Failure
+}
+
+// Request is a request as a server reads it.
+type Request struct {
+	// Route is nil if the request has none.
+	Route *runtime.Route
+	// Failure is what a server would refuse the request with, or nil.
+	Failure *runtime.Error
+	// Given has the parameters that the request has, and Params adds the defaults. Both are
+	// JSON values in the order of the route's parameters, and nil where absent or malformed.
+	Given, Params [][]byte
+	// BodyType is the media type, as the contract writes it, that the body has, or "".
+	BodyType string
+	// Body is the body as JSON. It is nil for a raw body, and may be malformed if there is a Failure.
+	Body []byte
+}
+
+// ReadRequest is [CheckRequest] that also returns the request's values.
+func ReadRequest(c *runtime.Catalog, r *http.Request) Request {
 	s := &Server{catalog: c, routes: c.Routes, router: routerOf(c), limits: runtime.Limits{}.WithDefaults()}
 	x := s.exchange(nil, r, nil)
 	defer x.release()
 	if path := x.Locate(); x.route == nil {
 		if routes := s.routesAt(path, r.URL.RawQuery); routes != nil {
-			return nil, runtime.ErrMethodNotAllowed.WithDetail("The path takes " + methodsOf(routes) + ".")
+			return Request{Failure: runtime.ErrMethodNotAllowed.WithDetail("The path takes " + methodsOf(routes) + ".")}
 		}
-		return nil, runtime.ErrRouteNotFound.Wrap(nil)
+		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
 	x.plan = planOf(x.route, c)
+	x.in.readParams(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.variables}, nil)
+	read := Request{Route: x.route, Given: x.paramValues()}
+	x.in.violations = nil // Check finds them again
 	x.openBody()
-	return x.route, x.Check()
+	read.Failure = x.Check()
+	read.Params, read.BodyType, read.Body = x.paramValues(), x.BodyType(), bytes.Clone(bytes.TrimSpace(x.in.data))
+	return read
+}
+
+// paramValues copies the values of the parameters that were last read.
+func (x *Exchange) paramValues() [][]byte {
+	values := make([][]byte, len(x.plan.params.list))
+	if len(values) > 0 {
+		for key, value := range wire.Members(x.in.params) {
+			values[x.plan.params.index(string(key), 0)] = bytes.Clone(value)
+		}
+	}
+	return values
 }

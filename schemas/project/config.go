@@ -40,6 +40,7 @@ type Config struct {
 	Errors *Errors `json:"errors"`
 	// Rules gives rules another severity: error, warning, note or off.
 	Rules map[rule.ID]finding.Severity `json:"rules"`
+	Diff  Diff                         `json:"diff"`
 	// Map maps URL prefixes to folders.
 	Map map[string]string `json:"map"`
 	// Dialect applies to a schema file that has no $schema.
@@ -70,6 +71,12 @@ func (c *Config) Carriers() []string {
 		return nil
 	}
 	return c.Errors.Carriers
+}
+
+// Diff says how charter diff compares.
+type Diff struct {
+	// Roles maps paths and globs to the role of their standalone schemas: request, response or both.
+	Roles map[string]string `json:"roles"`
 }
 
 // Generate says what charter gen writes.

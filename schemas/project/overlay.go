@@ -29,7 +29,7 @@ func (p *Project) overlays() load.Overlays {
 		}
 	}
 	for _, pattern := range p.Config.Node.Get("sources").Items {
-		matches, _ := p.sourceFiles(pattern.Text) // Expand reports a pattern that matches nothing
+		matches, _ := p.SourceFiles(pattern.Text) // Expand reports a pattern that matches nothing
 		o.Sources = append(o.Sources, matches...)
 	}
 	slices.Sort(o.Sources)

@@ -97,7 +97,7 @@ func Select(sources []string) (*Project, error) {
 		if _, err := os.Stat(name); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
 		}
-		matches, err := p.sourceFiles(p.Relative(name))
+		matches, err := p.SourceFiles(p.Relative(name))
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +118,7 @@ func (p *Project) Reopen() (*Project, error) {
 	}
 	next.Config.Sources = p.Config.Sources
 	for _, name := range next.Config.Sources {
-		matches, err := next.sourceFiles(name)
+		matches, err := next.SourceFiles(name)
 		if err != nil {
 			return next, err
 		}
@@ -176,7 +176,7 @@ func (p *Project) expandSources() error {
 		seen[name] = true // a folder of sources may hold overlays too
 	}
 	for i, pattern := range p.Config.Sources {
-		matches, err := p.sourceFiles(pattern)
+		matches, err := p.SourceFiles(pattern)
 		if err != nil {
 			findings = append(findings, finding.Errorf(rule.ConfigInvalid, p.Config.Node.Locate("/sources/"+strconv.Itoa(i)), "%v", err))
 		}
@@ -189,8 +189,8 @@ func (p *Project) expandSources() error {
 	return p.Failure(findings)
 }
 
-// sourceFiles is like Glob, but a folder matches all JSON and YAML files under it.
-func (p *Project) sourceFiles(pattern string) ([]string, error) {
+// SourceFiles is like Glob, but a folder matches all JSON and YAML files under it.
+func (p *Project) SourceFiles(pattern string) ([]string, error) {
 	if fsys, name := p.locate(toSlash(pattern)); isDir(fsys, name) {
 		return p.glob(toSlash(pattern), "**/*.{json,yaml,yml}")
 	}

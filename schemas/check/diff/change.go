@@ -20,6 +20,8 @@ const (
 	Narrowing Kind = "narrowing"
 	Both      Kind = "both"
 	Undecided Kind = "undecided"
+	// Neutral is a change that leaves them as they are, such as a deprecation.
+	Neutral Kind = "neutral"
 )
 
 // kindOf returns the kind of a change, or "" if it neither narrows nor widens.
@@ -38,7 +40,7 @@ func kindOf(narrows, widens bool) Kind {
 // Role says who receives a message, and so which changes break it.
 type Role string
 
-// The roles. A webhook swaps them, and a standalone schema is a Request.
+// The roles. A webhook swaps them, and a standalone schema is a Request unless it is given another.
 const (
 	// Request is what the API receives. Narrowing breaks it.
 	Request Role = "request"
@@ -61,11 +63,13 @@ func (r Role) brokenBy(k Kind) bool {
 type Change struct {
 	// ID names the change in the record of accepted breaks. It depends on what
 	// changed, and not on positions or wording.
-	ID       string  `json:"id"`
+	ID string `json:"id"`
+	// Cause is shared by the changes that are the same edit in several places.
+	Cause    string  `json:"cause"`
 	Rule     rule.ID `json:"rule"`
 	Kind     Kind    `json:"kind"`
 	Breaking bool    `json:"breaking"`
-	// Role is empty for a change to the list of operations, schemas or codes.
+	// Role is empty for a neutral change, and for one to the list of operations, schemas or codes.
 	Role Role `json:"role,omitempty"`
 	// Pos is in the new revision, or in the old one if Removed is set.
 	Pos     source.Position `json:"-"`
@@ -78,6 +82,15 @@ type Change struct {
 	// Accepted is the reason that the record gives for the break.
 	Accepted string `json:"accepted,omitempty"`
 
+	// Calls is how many recorded calls the break hits, and CauseCalls how many any break with its cause
+	// does. They are nil without traffic, and where calls cannot show the change.
+	Calls      *int `json:"calls,omitempty"`
+	CauseCalls *int `json:"causeCalls,omitempty"`
+
+	// edit says what changed but not where. It is hashed into Cause.
+	edit []string
+	// hits find the recorded calls, for a change that is not inside a schema.
+	hits []hit
 	// line is the source line of what was removed.
 	line string
 	// These find the pages that show or mention the change.

@@ -26,10 +26,15 @@ type Result struct {
 	Bump    Bump
 	// Pages are the docs that the changes may concern.
 	Pages []Page
+	// Traffic is nil unless recorded calls were replayed.
+	Traffic *Traffic
 	// Report holds the findings that are not changes, such as a stale record, and what was checked.
 	Report finding.Report
 
-	adjust func(finding.List) finding.List
+	// title and versions head the changelog.
+	title    string
+	versions [2]string
+	adjust   func(finding.List) finding.List
 }
 
 // Adjust gives the findings other severities. It does not change which changes are breaks.
@@ -43,22 +48,28 @@ func (r *Result) Failed() bool {
 }
 
 // Compare returns the changes from old to now, which must have loaded without error.
-func Compare(old, now *model.Contract) *Result {
+func Compare(old, now *model.Contract) *Result { return compare(old, now, nil).finish() }
+
+// compare finds the changes. roles has the roles that were chosen for the standalone schemas of new files.
+func compare(old, now *model.Contract, roles map[string][]Role) *comparison {
 	compiler := compile.New()
 	c := &comparison{
 		old: old, now: now, compiler: compiler,
-		names:  [2]*compat.Names{compat.NewNames(old), compat.NewNames(now)},
-		spaces: map[Role]*solve.Space{Request: solve.NewSpace(compiler, wire.Request), Response: solve.NewSpace(compiler, wire.Response)},
-		roots:  map[Role][]root{},
-		listed: map[changeKey]int{},
+		names:      [2]*compat.Names{compat.NewNames(old), compat.NewNames(now)},
+		spaces:     map[Role]*solve.Space{Request: solve.NewSpace(compiler, wire.Request), Response: solve.NewSpace(compiler, wire.Response)},
+		roots:      map[Role][]root{},
+		listed:     map[changeKey]int{},
+		successors: map[*model.Operation]*model.Operation{},
 	}
 	c.operations(old.Operations, now.Operations, Request)
 	c.operations(old.Webhooks, now.Webhooks, Response)
 	c.ledger()
-	c.namedSchemas()
+	c.schemes()
+	c.namedSchemas(roles)
 	c.schemas(Request)
 	c.schemas(Response)
-	return c.finish()
+	c.annotations()
+	return c
 }
 
 type comparison struct {
@@ -68,13 +79,18 @@ type comparison struct {
 	spaces   map[Role]*solve.Space
 	roots    map[Role][]root
 	listed   map[changeKey]int // indexes into Changes
+	// successors maps each old operation to the new one with its route.
+	successors map[*model.Operation]*model.Operation
+	// traces find the recorded calls that the changes inside schemas hit.
+	traces []trace
 	Result
 }
 
 // root is a pair of schemas to compare, and the operation that has them, if any.
 type root struct {
 	compat.Root
-	operation *model.Operation
+	oldOperation, operation *model.Operation
+	selector
 }
 
 // changeKey is equal for changes that are listed as one.
@@ -85,18 +101,22 @@ type changeKey struct {
 	pos  source.Position
 }
 
-// add lists a change to a subject. A change that several operations share is listed once.
-func (c *comparison) add(change Change, subject string, facts ...string) {
+// add lists a change to a subject, and returns its index. A change that several operations share is listed once.
+func (c *comparison) add(change Change, subject string, facts ...string) int {
 	key := changeKey{change.Role, change.Rule, strings.Join(facts, "\x00"), change.Pos}
 	if change.schemas != nil {
 		key.fact += "\x00" + subject
 	}
+	if change.edit == nil {
+		change.edit = facts
+	}
+	change.Cause, change.edit = changeID("cause", change.Rule, "", change.edit), nil
 	change.ID, change.Message = changeID(change.Role, change.Rule, subject, facts), subject+": "+change.Message
 	change.subject = subject
 	i, ok := c.listed[key]
 	if !ok {
 		c.listed[key], c.Changes = len(c.Changes), append(c.Changes, change)
-		return
+		return c.listed[key]
 	}
 	// The enclosing schemas may hide a break in one use of a schema but not in another.
 	first := &c.Changes[i]
@@ -107,34 +127,56 @@ func (c *comparison) add(change Change, subject string, facts ...string) {
 		first.Kind = Both
 	}
 	first.affected, first.schemas = append(first.affected, change.affected...), append(first.schemas, change.schemas...)
+	first.hits = append(first.hits, change.hits...)
+	return i
 }
 
 // schemas compares all the roots of one role at once.
 func (c *comparison) schemas(role Role) {
-	roots := make([]compat.Root, len(c.roots[role]))
-	for i, r := range c.roots[role] {
-		roots[i] = r.Root
-	}
-	for _, found := range compat.Compare(c.spaces[role], c.names, roots) {
-		change := Change{
-			Rule: found.Rule, Kind: kindOf(found.Narrows, found.Widens), Breaking: found.Breaking, Role: role, Pos: found.Pos,
-			Message: found.Message, Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key,
-		}
+	roots := c.roots[role]
+	t := trace{Comparison: compat.Compare(c.spaces[role], c.names, schemaRoots(roots)), roots: roots}
+	for _, found := range t.Changes {
+		kind := kindOf(found.Narrows, found.Widens)
 		if found.Undecided {
-			change.Kind = Undecided
+			kind = Undecided
 		}
-		for _, i := range found.Roots {
-			if operation := c.roots[role][i].operation; operation != nil {
-				change.affected = append(change.affected, operation)
-			}
-		}
-		c.add(change, found.Subject, found.Facts...)
+		t.listed = append(t.listed, c.addSchemaChange(found, roots, role, kind))
+	}
+	c.traces = append(c.traces, t)
+}
+
+// annotations lists what changed in the schemas of both roles, apart from the values that they accept.
+func (c *comparison) annotations() {
+	roots := slices.Concat(c.roots[Request], c.roots[Response])
+	for _, found := range compat.CompareAnnotations(c.spaces[Request], c.names, schemaRoots(roots)) {
+		c.addSchemaChange(found, roots, "", Neutral)
 	}
 }
 
+func schemaRoots(roots []root) []compat.Root {
+	plain := make([]compat.Root, len(roots))
+	for i, r := range roots {
+		plain[i] = r.Root
+	}
+	return plain
+}
+
+func (c *comparison) addSchemaChange(found compat.Change, roots []root, role Role, kind Kind) int {
+	change := Change{
+		Rule: found.Rule, Kind: kind, Breaking: found.Breaking, Role: role, Pos: found.Pos, Message: found.Message,
+		Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key, edit: found.Edit,
+	}
+	for _, i := range found.Roots {
+		if operation := roots[i].operation; operation != nil {
+			change.affected = append(change.affected, operation)
+		}
+	}
+	return c.add(change, found.Subject, found.Facts...)
+}
+
 func (c *comparison) finish() *Result {
-	r := &c.Result
-	r.Bump = None
+	r := new(c.Result) // a copy, so that the search can be freed
+	r.Bump, r.title, r.versions = None, c.now.Title, [2]string{c.old.Version, c.now.Version}
 	if len(r.Changes) > 0 {
 		r.Bump = Minor
 	} else if !slices.EqualFunc(c.old.Documents, c.now.Documents, func(a, b *model.Document) bool { return bytes.Equal(a.Root.JSON(), b.Root.JSON()) }) {
@@ -146,7 +188,7 @@ func (c *comparison) finish() *Result {
 			r.Bump = Major
 		}
 		slices.SortFunc(change.affected, func(a, b *model.Operation) int { return strings.Compare(a.ID, b.ID) })
-		change.affected = slices.Compact(change.affected)
+		change.affected, change.hits = slices.Compact(change.affected), nil
 		for _, operation := range change.affected {
 			change.Operations = append(change.Operations, operation.ID)
 		}

@@ -3,6 +3,7 @@ package diff_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,6 @@ func TestDocuments(t *testing.T) {
 	type list = []string
 	for name, c := range map[string]struct{ edits, want list }{
 		"description":     {list{"Placed", "Made"}, nil},
-		"path parameter":  {list{"{id}", "{order}", "name: id", "name: order"}, nil},
 		"header's case":   {list{"X-Trace", "x-trace", "X-Key", "x-key"}, nil},
 		"scheme's name":   {list{"key: ", "token: "}, nil},
 		"schema's name":   {list{"Payment", "Tender"}, nil},
@@ -57,7 +57,8 @@ func TestDocuments(t *testing.T) {
 		"base path":         {list{"url: /v1", "url: /v2"}, list{"3 BREAK request both base-path-changed"}},
 		"shared parameter":  {list{"in: header, schema", "in: header, required: true, schema"}, list{"53 BREAK request narrowing header-required"}},
 		"parameter renamed": {list{"name: limit", "name: size"}, list{"22 BREAK request widening parameter-removed", "27 request widening parameter-added"}},
-		"parameter retired": {list{"{type: integer, maximum: 100}", "{x-charter-retired: Use size.}"}, list{"27 request narrowing parameter-retired"}},
+		"path parameter":    {list{"{id}", "{order}", "name: id", "name: order"}, list{"31  neutral generated-name-changed"}},
+		"parameter retired": {list{"{type: integer, maximum: 100}", "{x-charter-retired: Use size.}"}, list{"27 BREAK request narrowing parameter-retired"}},
 		"parameter's bound": {list{"maximum: 100", "maximum: 50"}, list{"27 BREAK request narrowing schema-changed"}},
 		"parameter's style": {list{"in: query,", "in: query, explode: false,"}, list{"26 BREAK request both parameter-style-changed"}},
 		"body required":     {list{"required: false", "required: true"}, list{"13 BREAK request narrowing body-required"}},
@@ -146,7 +147,8 @@ func TestCallbacksToOneURLAreMatchedByName(t *testing.T) {
 	}
 	old := with("ping=a", "edit=b")
 	for _, now := range []*model.Contract{with("edit=b", "ping=a"), with("change=b", "ping=a")} {
-		if r := diff.Compare(old, now); len(r.Changes) > 0 {
+		// An ID that is derived from the callback's name changes with it.
+		if r := diff.Compare(old, now); slices.ContainsFunc(r.Changes, func(c diff.Change) bool { return c.Rule != "operation-renamed" }) {
 			t.Errorf("got %q", messages(r))
 		}
 	}

@@ -15,7 +15,7 @@ func (c *comparison) ledger() {
 	key := func(e *model.ErrorCode) string { return e.Code }
 	pairUp(c.old.Errors, c.now.Errors, key, key, func(old, now *model.ErrorCode) {
 		row := cmp.Or(now, old)
-		change := Change{Pos: row.Pos, code: row.Code}
+		change := Change{Pos: row.Pos, code: row.Code, hits: []hit{{test: answeredWithCode(row.Code)}}}
 		facts := []string{row.Code}
 		switch {
 		case impl.IsStandardCode(row.Code), old != nil && now != nil && (old.Status == now.Status || old.Status == 0):

@@ -4,17 +4,18 @@ import (
 	"bufio"
 	"fmt"
 
+	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/markdown"
 )
 
-// maxSection keeps the summary's five lists within the 65,536 characters of a comment on GitHub.
-const maxSection = 12_000
+// maxSection keeps the summary's six lists within the 65,536 characters of a comment on GitHub.
+const maxSection = 10_000
 
 func (r *Result) writeMarkdown(w *bufio.Writer) {
 	fmt.Fprintf(w, "## API changes\n\n%s.\n", r.headline())
-	var breaks, accepted, others, problems, pages []string
-	for _, c := range r.Changes {
-		switch item := c.listItem(); {
+	var breaks, accepted, others, problems, pages, usages []string
+	for _, e := range r.entries() {
+		switch c, item := e[0], e.listItem(); {
 		case c.fails():
 			breaks = append(breaks, item)
 		case c.Breaking:
@@ -33,9 +34,16 @@ func (r *Result) writeMarkdown(w *bufio.Writer) {
 		}
 		pages = append(pages, item)
 	}
+	if r.Traffic != nil {
+		fmt.Fprintf(w, "\nTraffic: %s.\n", r.Traffic.summary())
+		for _, u := range r.Traffic.Deprecated {
+			usages = append(usages, "- "+markdown.Code(u.message())+"\n")
+		}
+	}
 	writeSection(w, "Breaking", breaks)
 	writeSection(w, "Accepted breaks", accepted)
 	writeSection(w, "Compatible", others)
+	writeSection(w, "Deprecated", usages)
 	writeSection(w, "Findings", problems)
 	writeSection(w, "Docs to look at", pages)
 	for _, line := range r.Report.NotChecked {
@@ -60,16 +68,23 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 }
 
 // listItem formats text from the contract as code, so that none of it is read as Markdown.
-func (c *Change) listItem() string {
-	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), c.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
-	if c.Breaking && c.Role != "" && len(c.Operations) > 0 {
-		item += "  - affects " + markdown.Code(c.operationList()) + "\n"
+func (e entry) listItem() string {
+	c := e[0]
+	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), e.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
+	if places := e.places(); len(places) > 1 {
+		item += "  - also in " + markdown.Code(shortList(places[1:], shownOperations)) + "\n"
 	}
-	if c.Witness != nil {
-		item += "  - witness " + markdown.Code(c.shortWitness()) + "\n"
+	if operations := e.operations(); c.Breaking && operations != nil {
+		item += "  - affects " + markdown.Code(shortList(operations, shownOperations)) + "\n"
+	}
+	if calls := e.calls(); calls != nil {
+		item += "  - hits " + finding.Count(*calls, "recorded call") + "\n"
+	}
+	if shown := e.witness(); shown != nil {
+		item += "  - witness " + markdown.Code(shown.shortWitness()) + "\n"
 	}
 	if c.fails() {
-		item += "  - ID " + markdown.Code(c.ID) + "\n"
+		item += "  - ID " + markdown.Code(e.id()) + "\n"
 	} else if c.Breaking {
 		item += "  - because " + markdown.Code(c.Accepted) + "\n"
 	}

@@ -3,8 +3,8 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"mime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -14,97 +14,19 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// parameterKey returns a function that identifies the parameters of a path as a request does: a path
-// parameter by its position, and a header in any letter case.
-func parameterKey(path string) func(*model.Parameter) string {
-	templates := pathTemplate.FindAllString(path, -1)
-	return func(p *model.Parameter) string {
-		switch i := slices.Index(templates, "{"+p.Name+"}"); {
-		case p.In == "path" && i >= 0:
-			return "path " + strconv.Itoa(i)
-		case p.In == "header":
-			return "header " + strings.ToLower(p.Name)
-		case p.In == "querystring":
-			return p.In
+// mediaFor returns the entry that applies to a media type: its own, or else the one that covers it most exactly.
+func mediaFor(content []*model.Media, mediaType string) (best *model.Media) {
+	bestRank := 0
+	for _, m := range content {
+		key := mediatype.Key(m.Type)
+		if key == mediaType {
+			return m
 		}
-		return p.In + " " + p.Name
-	}
-}
-
-// parameters compares a request's parameters or a response's headers. Adding or removing one follows
-// the same rules as for an object's properties.
-func (p operationPart) parameters(old, now []*model.Parameter, oldKey, newKey func(*model.Parameter) string) {
-	flat := p.spaces[p.role].Flat
-	pairUp(old, now, oldKey, newKey, func(old, now *model.Parameter) {
-		either := cmp.Or(now, old)
-		rules, name := parameterRules, fmt.Sprintf("%s parameter %q", either.In, either.Name)
-		if either.In == "header" {
-			rules, name = headerRules, fmt.Sprintf("header %q", either.Name)
-		}
-		at := p
-		if now != nil {
-			at.pos = now.Pos
-		}
-		switch {
-		case old == nil && now.Required:
-			at.reportByKind(rules.added, Narrowing, "the required %s was added", name)
-		case old == nil:
-			at.report(rules.added, Widening, false, "the optional %s was added", name)
-		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
-		case now == nil:
-			at.report(rules.removed, Widening, true, "the %s was removed", name)
-		case flat(now.Schema).Retired && !flat(old.Schema).Never:
-			at.report(rules.retired, Narrowing, p.role == Response, "the %s was retired", name)
-		default:
-			at.within(name, now.Pos).parameter(rules, old, now)
-		}
-	})
-}
-
-func (p operationPart) parameter(rules *ruleSet, old, now *model.Parameter) {
-	p.required(rules, old.Required, now.Required)
-	if a, b := p.effectiveStyle(old, old.Schema), p.effectiveStyle(now, old.Schema); a != b {
-		p.reportByKind(rules.styleChanged, Both, "its style went from %s to %s", a, b)
-	}
-	p.allowKeyword(rules, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
-	p.allowKeyword(rules, "allowReserved", old.AllowReserved, now.AllowReserved)
-	p.compareSchemas(old.Schema, now.Schema)
-}
-
-func (p operationPart) allowKeyword(rules *ruleSet, keyword string, old, now bool) {
-	if old != now {
-		p.reportByKind(rules.styleChanged, map[bool]Kind{true: Widening, false: Narrowing}[now], "%s is now %s", keyword, strconv.FormatBool(now))
-	}
-}
-
-// effectiveStyle names how a parameter encodes the values of s. Styles that encode them alike get the same name.
-func (p operationPart) effectiveStyle(parameter *model.Parameter, s *model.Schema) string {
-	style, kinds := parameter.Style, p.spaces[p.role].Kinds(s)
-	switch {
-	case parameter.MediaType != "":
-		return mediatype.Key(parameter.MediaType)
-	case kinds&(wire.Array|wire.Object) == 0 && style != "label" && style != "matrix":
-		return "plain"
-	case kinds&(wire.Array|wire.Object) == 0, style == "deepObject", style == "simple" && kinds&wire.Object == 0:
-		return style
-	case !parameter.Explode:
-		return style
-	case strings.HasSuffix(style, "Delimited"):
-		style = "form"
-	}
-	return "exploded " + style
-}
-
-// mediaFor returns the entry that applies to a media type: its own or a wildcard's.
-func mediaFor(content []*model.Media, mediaType string) *model.Media {
-	bare := mediatype.Essence(mediaType)
-	group, _, _ := strings.Cut(bare, "/")
-	for _, candidate := range []string{mediaType, bare, group + "/*", "*/*"} {
-		if i := slices.IndexFunc(content, func(m *model.Media) bool { return mediatype.Key(m.Type) == candidate }); i >= 0 {
-			return content[i]
+		if rank := mediatype.Covers(key, mediatype.Essence(mediaType)); rank > bestRank {
+			best, bestRank = m, rank
 		}
 	}
-	return nil
+	return best
 }
 
 // content compares media types. Those of a response are negotiated: the client chooses one, so only
@@ -120,6 +42,10 @@ func (p operationPart) content(old, now []*model.Media, negotiated bool) {
 		if b != nil {
 			at.pos = b.Pos
 		}
+		at = at.when(func(c *call) bool {
+			sent := mediatype.Key(c.contentType(negotiated))
+			return mediaFor(old, sent) == a && (b == nil || mediaFor(now, sent) == b)
+		})
 		switch {
 		case a == nil:
 			at.report(rule.MediaTypeAdded, Widening, p.role == Response && !negotiated, "the media type %s was added", mediaType)
@@ -129,12 +55,92 @@ func (p operationPart) content(old, now []*model.Media, negotiated bool) {
 			if len(now) > 1 {
 				at = at.within(mediaType, b.Pos)
 			}
-			if !p.isRawBody(a) || !p.isRawBody(b) {
-				at.compareSchemas(a.Schema, b.Schema)
-			}
-			at.within("item", b.Pos).compareSchemas(a.ItemSchema, b.ItemSchema)
-			at.encodings(a, b)
+			at.charset(a, b, now)
+			at.media(a, b, negotiated)
 		}
+	})
+}
+
+func (p operationPart) media(old, now *model.Media, ofResponse bool) {
+	body := p
+	body.value = func(c *call) ([]byte, bool) { return c.body(ofResponse) }
+	if !p.isRawBody(old) || !p.isRawBody(now) {
+		body.compareSchemas(old.Schema, now.Schema)
+	}
+	if !ofResponse {
+		p.bodySyntax(old, now)
+	}
+	item := body.within("item", now.Pos)
+	item.ofItems = true
+	item.compareSchemas(old.ItemSchema, now.ItemSchema)
+	p.encodings(old, now)
+}
+
+// charsetOf returns the charset of a media type, which is UTF-8 unless it names another.
+func charsetOf(mediaType string) string {
+	_, parameters, _ := mime.ParseMediaType(mediaType) // the server ignores malformed parameters too
+	if charset := strings.ToLower(parameters["charset"]); charset != "" && charset != "utf8" {
+		return charset
+	}
+	return "utf-8"
+}
+
+// charset reports a change unless an entry of content still has old's media type in old's charset.
+func (p operationPart) charset(old, now *model.Media, content []*model.Media) {
+	a, b := charsetOf(old.Type), charsetOf(now.Type)
+	if a == b || slices.ContainsFunc(content, func(m *model.Media) bool {
+		return mediatype.Key(m.Type) == mediatype.Key(now.Type) && charsetOf(m.Type) == a
+	}) {
+		return
+	}
+	// ASCII is a part of UTF-8.
+	kind := kindOf(a != "us-ascii" || b != "utf-8", a != "utf-8" || b != "us-ascii")
+	p.reportByKind(rule.CharsetChanged, kind, "its charset went from %s to %s", a, b)
+}
+
+// syntaxNames says how a server reads a request's body. The names are hashed into IDs.
+var syntaxNames = map[runtime.MediaKind]string{
+	runtime.MediaJSON: "JSON", runtime.MediaForm: "a form", runtime.MediaMultipart: "a multipart form", runtime.MediaText: "UTF-8 text",
+	runtime.MediaBinary: "bytes", runtime.MediaLines: "JSON Lines", runtime.MediaUnchecked: "a syntax that the server does not read",
+}
+
+// bodySyntax reports a request's body that the server reads in another way, as it may when a schema
+// only loses format: binary or gains a type. If the schema loses a type, that is a break already.
+func (p operationPart) bodySyntax(old, now *model.Media) {
+	space := p.spaces[p.role]
+	a, b := p.compiler.Payload(old, false), p.compiler.Payload(now, false)
+	refused := p.when(refusedNow)
+	switch {
+	case a.Kind == runtime.MediaUnchecked || b.Kind == runtime.MediaBinary:
+	case space.Kinds(old.Schema)&^space.Kinds(now.Schema) != 0 && !(p.isRawBody(old) && p.isRawBody(now)):
+	case a.Kind != b.Kind:
+		refused.reportByKind(rule.EncodingChanged, Both, "it was read as %s, and is now read as %s", syntaxNames[a.Kind], syntaxNames[b.Kind])
+	case a.Kind == runtime.MediaLines && a.Schema == old.Schema && b.Schema != now.Schema && now.ItemSchema == nil && now.Schema != nil:
+		refused.reportByKind(rule.EncodingChanged, Both, "its schema described all lines, and now describes each")
+	case a.Kind == runtime.MediaMultipart:
+		for _, name := range p.compiler.Merger.Keys(space.Flat(a.Schema)) {
+			if field := p.field(b.Schema, name); field != nil && p.isFile(p.field(a.Schema, name)) && !p.isFile(field) {
+				refused.within(fmt.Sprintf("field %q", name), field.Pos).reportByKind(rule.EncodingChanged, Both, "it is no longer a file")
+			}
+		}
+	}
+}
+
+// field returns the schema of a form's field, which a branch may declare, or nil.
+func (c *comparison) field(form *model.Schema, name string) *model.Schema {
+	for _, s := range c.applicable(form) {
+		if field := s.Property(name); field != nil {
+			return field
+		}
+	}
+	return nil
+}
+
+// isFile reports whether a field of a multipart body may be a file, or a list of files.
+func (c *comparison) isFile(field *model.Schema) bool {
+	binary := func(s *model.Schema) bool { return s.Format == "binary" }
+	return slices.ContainsFunc(c.applicable(field), func(s *model.Schema) bool {
+		return binary(s) || slices.ContainsFunc(c.applicable(s.Items), binary)
 	})
 }
 
@@ -150,21 +156,30 @@ func (p operationPart) isRawBody(m *model.Media) bool {
 
 // encodings compares how the properties that both revisions have are written in a form.
 func (p operationPart) encodings(old, now *model.Media) {
-	space, seen := p.spaces[p.role], map[string]bool{}
+	seen, isForm := map[string]bool{}, mediatype.KindOf(now.Type, nil) == runtime.MediaForm
 	for _, listed := range slices.Concat(now.Encodings, old.Encodings) {
 		name := listed.Property
-		schema := space.View(old.Schema).Property(name)
-		if seen[name] || schema == nil || space.View(now.Schema).Property(name) == nil {
+		schema := p.field(old.Schema, name)
+		if seen[name] || schema == nil || p.field(now.Schema, name) == nil {
 			continue
 		}
 		seen[name] = true
 		a, b := encodingOf(old, name), encodingOf(now, name)
-		at := p.within(fmt.Sprintf("field %q", name), b.Pos)
+		at := p.within(fmt.Sprintf("field %q", name), b.Pos).when(hasField(name))
 		styleOf := func(e model.Encoding) string {
 			return p.effectiveStyle(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
 		}
-		if styleOf(a) != styleOf(b) {
+		// Without a style, an object is written as JSON text. So is any field of a form whose type is JSON.
+		isJSON := func(e model.Encoding) bool {
+			return e.Style == "" && (p.readAs(schema)&wire.Object != 0 || isForm && mediatype.IsJSON(e.ContentType))
+		}
+		switch {
+		case styleOf(a) != styleOf(b):
 			at.reportByKind(rule.EncodingChanged, Both, "its style went from %s to %s", styleOf(a), styleOf(b))
+		case isJSON(a) && !isJSON(b):
+			at.reportByKind(rule.EncodingChanged, Both, "its style went from JSON to %s", styleOf(b))
+		case isJSON(b) && !isJSON(a) && a.Style != "": // otherwise its media types have narrowed
+			at.reportByKind(rule.EncodingChanged, Both, "its style went from %s to JSON", styleOf(a))
 		}
 		at.allowKeyword(encodingRules, "allowReserved", a.AllowReserved, b.AllowReserved)
 		at.partTypes(a.ContentType, b.ContentType)

@@ -63,8 +63,8 @@ func (c *comparison) counterparts() map[*model.Schema]*model.Schema {
 }
 
 // namedSchemas lists the named schemas that were added or removed, and makes a root of each one that
-// no other root reaches.
-func (c *comparison) namedSchemas() {
+// no other root reaches. A source that was given roles has them even if an operation uses it too.
+func (c *comparison) namedSchemas(roles map[string][]Role) {
 	served, planned := inUse(c.old, false), inUse(c.old, true)
 	counterparts := c.counterparts()
 	compared := [2]schemaSet{{}, {}}
@@ -73,10 +73,18 @@ func (c *comparison) namedSchemas() {
 		compared[1].add(r.New)
 	}
 	isPlanned := func(s *model.Schema) bool { return s.Planned || planned[s] && !served[s] }
-	files := slices.DeleteFunc(sourceSchemas(c.old), func(s *model.Schema) bool { return compared[0][s] })
+	files := slices.DeleteFunc(sourceSchemas(c.old), func(s *model.Schema) bool {
+		return counterparts[s] == nil || compared[0][s] && roles[counterparts[s].Pos.Document()] == nil
+	})
 	for i, s := range slices.Concat(files, outermostFirst(c.old.Schemas)) {
 		if counterpart := counterparts[s]; counterpart != nil && !isPlanned(s) && (i < len(files) || !compared[0][s]) {
-			c.roots[Request] = append(c.roots[Request], root{Root: compat.Root{Old: s, New: counterpart, Subject: "the schema", Pos: counterpart.Pos}})
+			given := roles[counterpart.Pos.Document()]
+			if given == nil {
+				given = []Role{Request}
+			}
+			for _, role := range given {
+				c.roots[role] = append(c.roots[role], root{Root: compat.Root{Old: s, New: counterpart, Subject: "the schema", Pos: counterpart.Pos}})
+			}
 			compared[0].add(s)
 			compared[1].add(counterpart)
 		}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -26,6 +24,9 @@ func route(op *model.Operation) string {
 	return op.Method + " " + pathTemplate.ReplaceAllString(op.Path, "{}")
 }
 
+// address is the route with its base path.
+func address(op *model.Operation) string { return strings.Replace(route(op), " ", " "+op.BasePath, 1) }
+
 func title(op *model.Operation) string {
 	if op.CallbackOf != nil {
 		return title(op.CallbackOf) + " callback " + op.Method + " " + op.Path
@@ -33,54 +34,17 @@ func title(op *model.Operation) string {
 	return op.Method + " " + op.Path
 }
 
-// operationPart is a part of an operation that both revisions have.
-type operationPart struct {
-	*comparison
-	operation *model.Operation
-	role      Role
-	subject   string
-	// pos is where to report what has no position of its own in the new revision.
-	pos source.Position
-}
-
-func (p operationPart) within(subject string, pos source.Position) operationPart {
-	p.subject, p.pos = p.subject+" "+subject, pos
-	return p
-}
-
-// report lists a change. The arguments of its message are also the facts that are hashed into its ID.
-func (p operationPart) report(id rule.ID, kind Kind, breaking bool, format string, facts ...string) {
-	args := make([]any, len(facts))
-	for i, fact := range facts {
-		args[i] = fact
-	}
-	change := Change{Rule: id, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: fmt.Sprintf(format, args...)}
-	if p.operation != nil {
-		change.affected = []*model.Operation{p.operation}
-	}
-	p.add(change, p.subject, facts...)
-}
-
-// reportByKind calls report, and derives from the kind and the role whether the change is a break.
-func (p operationPart) reportByKind(id rule.ID, kind Kind, format string, facts ...string) {
-	p.report(id, kind, p.role.brokenBy(kind), format, facts...)
-}
-
-func (p operationPart) compareSchemas(old, now *model.Schema) {
-	p.roots[p.role] = append(p.roots[p.role], root{compat.Root{Old: old, New: now, Subject: p.subject, Pos: p.pos}, p.operation})
+func served(all []*model.Operation) []*model.Operation {
+	return slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool { return op.Planned })
 }
 
 // operations compares operations or webhooks. role is the role of their requests.
 func (c *comparison) operations(old, now []*model.Operation, role Role) {
-	served := func(all []*model.Operation) []*model.Operation {
-		return slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool { return op.Planned })
-	}
 	old, now = served(old), served(now)
 	// Match by the exact key if both revisions have it, and otherwise by route. The exact key is needed
 	// because a prefix may move between the server's URL and the paths, and because callbacks to one URL
 	// differ only in their names.
 	revisions := map[string]int{}
-	address := func(op *model.Operation) string { return strings.Replace(route(op), " ", " "+op.BasePath, 1) }
 	exact := func(op *model.Operation) string {
 		if role == Request {
 			return "at " + address(op)
@@ -111,16 +75,44 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 		case now == nil:
 			change.Rule, change.Kind, change.Message = rules.removed, Narrowing, "the "+noun+" was removed"
 			change.Breaking, change.Removed = true, true
+			change.hits = []hit{{operation: old}}
 		default:
-			p := operationPart{c, now, role, title(now), now.Pos}
+			c.successors[old] = now
+			p := operationPart{comparison: c, oldOperation: old, operation: now, role: role, subject: title(now), pos: now.Pos}
 			if role == Request && address(old) != address(now) {
 				p.basePath(old, now)
 			}
 			p.compareOperation(old, now)
 			return
 		}
+		change.edit = []string{title(op)}
 		c.add(change, title(op), op.Method)
 	})
+	c.renamedOperations(old, now, role)
+	if role == Request {
+		c.takenRoutes(old, now)
+	}
+}
+
+// renamedOperations compares the IDs of the operations that both revisions have. A handler belongs to an
+// ID, so if an ID has moved between routes, requests reach another operation.
+func (c *comparison) renamedOperations(old, now []*model.Operation, role Role) {
+	revisions := map[string]int{}
+	for _, op := range slices.Concat(old, now) {
+		revisions[op.ID]++
+	}
+	for _, a := range old {
+		b := c.successors[a]
+		if b == nil || a.ID == b.ID {
+			continue
+		}
+		p := operationPart{comparison: c, oldOperation: a, operation: b, role: role, subject: title(b), pos: b.Pos}
+		if revisions[a.ID] > 1 || revisions[b.ID] > 1 {
+			p.report(rule.RouteTaken, Both, true, "its requests went to %s, and now go to %s", a.ID, b.ID)
+		} else {
+			p.reportNeutral(rule.OperationRenamed, "its operationId went from %s to %s"+compat.BreaksCode, a.ID, b.ID)
+		}
+	}
 }
 
 // atTopLevelKey moves p to a top-level key of the operation's file, if the file has that key.
@@ -138,12 +130,33 @@ func (p operationPart) basePath(old, now *model.Operation) {
 }
 
 func (p operationPart) compareOperation(old, now *model.Operation) {
+	p.deprecation(old.Deprecated, now.Deprecated)
+	p.goName(old.GoName, now.GoName)
+	if now.ServerOnly && !old.ServerOnly {
+		p.report(rule.AudienceChanged, Narrowing, true, "it is now server-only, so clients have no method for it")
+	} else if old.ServerOnly && !now.ServerOnly {
+		p.report(rule.AudienceChanged, Widening, false, "it is no longer server-only")
+	}
 	p.security(old, now)
-	p.parameters(old.Parameters, now.Parameters, parameterKey(old.Path), parameterKey(now.Path))
+	p.requestParameters(old, now)
 	p.body(old.Body, now.Body)
 	p.role = p.role.opposite()
 	p.responses(old.Responses, now.Responses)
 	p.codes(old.Errors, now.Errors)
+}
+
+func (p operationPart) deprecation(old, now bool) {
+	if now && !old {
+		p.reportNeutral(rule.Deprecated, "it is now deprecated")
+	} else if old && !now {
+		p.reportNeutral(rule.DeprecationWithdrawn, "it is no longer deprecated")
+	}
+}
+
+func (p operationPart) goName(old, now string) {
+	if old != now {
+		p.reportNeutral(rule.GeneratedNameChanged, "x-go-name went from %q to %q"+compat.BreaksCode, old, now)
+	}
 }
 
 func (p operationPart) body(old, now *model.Body) {
@@ -151,15 +164,15 @@ func (p operationPart) body(old, now *model.Body) {
 	case old == nil && now == nil:
 	case old == nil && now.Required:
 		p.pos = now.Pos
-		p.reportByKind(rule.BodyAdded, Narrowing, "a required body was added")
+		p.when(refusedNow).reportByKind(rule.BodyAdded, Narrowing, "a required body was added")
 	case old == nil:
 		p.pos = now.Pos
 		p.report(rule.BodyAdded, Widening, false, "an optional body was added")
 	case now == nil:
-		p.report(rule.BodyRemoved, Widening, true, "the body was removed")
+		p.when(hasBody).report(rule.BodyRemoved, Widening, true, "the body was removed")
 	default:
 		p = p.within("body", now.Pos)
-		p.required(bodyRules, old.Required, now.Required)
+		p.when(not(hasBody)).required(bodyRules, old.Required, now.Required)
 		p.content(old.Content, now.Content, false)
 	}
 }
@@ -176,6 +189,19 @@ func (p operationPart) required(rules *ruleSet, old, now bool) {
 // status, with no body of its own.
 func isStandardFailure(r *model.Response) bool {
 	return len(r.Content) == 0 && slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return strconv.Itoa(c.Status()) == r.Status })
+}
+
+// isLastSuccess reports whether no success is left in place of a removed one. A redirect that was
+// there before does not replace a 2XX.
+func isLastSuccess(removed *model.Response, old, now []*model.Response) bool {
+	isSuccess := func(r *model.Response) bool { return r.Status < "4" }
+	if !isSuccess(removed) && (removed.Status != "default" || slices.ContainsFunc(old, isSuccess)) {
+		return false
+	}
+	return !slices.ContainsFunc(now, func(r *model.Response) bool {
+		isNew := !slices.ContainsFunc(old, func(had *model.Response) bool { return had.Status == r.Status })
+		return isSuccess(r) && (r.Status[0] == '2' || removed.Status[0] != '2' || isNew)
+	})
 }
 
 func (p operationPart) responses(old, now []*model.Response) {
@@ -200,10 +226,12 @@ func (p operationPart) responses(old, now []*model.Response) {
 			} else {
 				at.reportByKind(rule.StatusAdded, Widening, "the response %s was added", written)
 			}
+		case b == nil && isLastSuccess(a, old, now):
+			p.when(answeredWith(old, a)).report(rule.StatusRemoved, Narrowing, true, "the response %s was removed, and no other is a success", written)
 		case b == nil:
-			p.reportByKind(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
+			p.when(answeredWith(old, a)).reportByKind(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
 		default:
-			at := p.within(written, b.Pos)
+			at := p.within(written, b.Pos).when(answeredWith(old, a))
 			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
 			at.content(a.Content, b.Content, true)
 		}

@@ -29,6 +29,8 @@ type acceptedBreak struct {
 	ID     string `json:"id"`
 	Change string `json:"change,omitempty"`
 	Reason string `json:"reason"`
+	// Places are the IDs of the changes, if ID is their cause.
+	Places []string `json:"places,omitempty"`
 }
 
 // readRecord returns an empty record if there is no file.
@@ -37,22 +39,61 @@ func readRecord(p *project.Project) (*record, error) {
 	return &record{file}, err
 }
 
-// accept adds the breaks with these IDs, or replaces their reason.
-func (r *record) accept(changes []Change, ids []string, reason string) error {
+// covers returns the IDs of the changes that the entry accepts. One without places may also name a cause.
+func (b acceptedBreak) covers() []string {
+	if b.Places != nil {
+		return b.Places
+	}
+	return []string{b.ID}
+}
+
+// breakIndex finds the breaks by their IDs and by their causes.
+type breakIndex map[string]entry
+
+func indexBreaks(changes []Change) breakIndex {
+	index := breakIndex{}
+	for i := range changes {
+		if c := &changes[i]; c.Breaking {
+			index[c.ID], index[c.Cause] = append(index[c.ID], c), append(index[c.Cause], c)
+		}
+	}
+	return index
+}
+
+func (index breakIndex) matching(b acceptedBreak) (changes entry) {
+	for _, id := range b.covers() {
+		changes = append(changes, index[id]...)
+	}
+	return changes
+}
+
+// accept adds the breaks with these IDs or causes, or replaces their reason. The entry for a cause lists
+// its places, so that it does not accept the same edit somewhere else later.
+func (r *record) accept(breaks breakIndex, ids []string, reason string) error {
 	if strings.TrimSpace(reason) == "" {
 		return errors.New("accepting a break needs a reason: give --reason")
 	}
 	for _, id := range ids {
-		i := slices.IndexFunc(changes, func(c Change) bool { return c.Breaking && c.ID == id })
-		if i < 0 {
+		changes := breaks[id]
+		if changes == nil {
 			return fmt.Errorf("no break has the ID %q: run without --accept to list them", id)
 		}
-		r.Content.Breaks = slices.DeleteFunc(r.Content.Breaks, func(b acceptedBreak) bool { return b.ID == id })
-		r.Content.Breaks = append(r.Content.Breaks, acceptedBreak{id, changes[i].Message, reason})
+		added := acceptedBreak{ID: id, Change: changes[0].Message, Reason: reason}
+		if id == changes[0].Cause {
+			added.Places = slices.Sorted(slices.Values(changes.distinct(func(c *Change) []string { return []string{c.ID} })))
+		}
+		r.Content.Breaks = append(slices.DeleteFunc(r.Content.Breaks, func(b acceptedBreak) bool { return b.ID == id }), added)
 	}
 	// Sorting by ID makes merge conflicts between branches rare.
 	slices.SortStableFunc(r.Content.Breaks, func(a, b acceptedBreak) int { return strings.Compare(a.ID, b.ID) })
 	return nil
+}
+
+// prune removes the entries that match no break, and returns how many there were.
+func (r *record) prune(breaks breakIndex) int {
+	count := len(r.Content.Breaks)
+	r.Content.Breaks = slices.DeleteFunc(r.Content.Breaks, func(b acceptedBreak) bool { return breaks.matching(b) == nil })
+	return count - len(r.Content.Breaks)
 }
 
 func (r *record) write(root string) error {
@@ -60,21 +101,18 @@ func (r *record) write(root string) error {
 	return r.Write(root)
 }
 
-// apply marks the breaks that the record accepts, and warns of entries that match none.
-func (r *record) apply(result *Result) {
-	breaks := map[string][]*Change{}
-	for i := range result.Changes {
-		if c := &result.Changes[i]; c.Breaking {
-			breaks[c.ID] = append(breaks[c.ID], c)
+// apply marks the breaks that the record accepts. It warns of an entry that matches none, unless
+// that entry is among merged: it has done its job then.
+func (r *record) apply(breaks breakIndex, merged []acceptedBreak) (findings finding.List) {
+	for i, accepted := range r.Content.Breaks {
+		changes := breaks.matching(accepted)
+		for _, c := range changes {
+			c.Accepted = accepted.Reason
+		}
+		if changes == nil && !slices.ContainsFunc(merged, func(b acceptedBreak) bool { return b.ID == accepted.ID }) {
+			stale := finding.Warnf(rule.AcceptedBreakStale, r.Locate("/breaks/"+strconv.Itoa(i)+"/id"), "the accepted break %s matches no change", accepted.ID)
+			findings = append(findings, stale.WithFix("The next --accept removes the entry. Until then, it lets the same break pass again."))
 		}
 	}
-	for i, entry := range r.Content.Breaks {
-		for _, c := range breaks[entry.ID] {
-			c.Accepted = entry.Reason
-		}
-		if breaks[entry.ID] == nil {
-			stale := finding.Warnf(rule.AcceptedBreakStale, r.Locate("/breaks/"+strconv.Itoa(i)+"/id"), "the accepted break %s matches no change", entry.ID)
-			result.Report.Findings = append(result.Report.Findings, stale.WithFix("Delete the entry, or it will let the same break pass again."))
-		}
-	}
+	return findings
 }

@@ -1,10 +1,7 @@
 package diff
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +9,6 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/project/revision"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -20,9 +16,13 @@ import (
 type Options struct {
 	// CheckVersion fails the run if info.version was not raised by the suggested bump.
 	CheckVersion bool
-	// Accept lists the IDs of breaks to add to the record, with Reason.
+	// Accept lists the IDs or causes of breaks to add to the record, with Reason.
 	Accept []string
 	Reason string
+	// Role is request, response or both. It replaces the configured roles of standalone schemas, unless it is empty.
+	Role string
+	// Traffic is the path of a HAR file to replay, or empty.
+	Traffic string
 }
 
 // Between compares two projects' contracts. The record of accepted breaks and
@@ -53,118 +53,68 @@ func Between(old, now *project.Project, o Options) (*Result, error) {
 	return r, nil
 }
 
-// Against compares a project with itself at the merge base of HEAD and a git
-// revision. With configured set, the old sources are those of the old charter.yaml.
-func Against(ref string, now *project.Project, configured bool, o Options) (*Result, error) {
-	base, err := revision.MergeBase(now.Root, ref)
-	if err != nil {
-		return nil, err
-	}
-	contract, err := now.Contract()
-	if err != nil {
-		return nil, err
-	}
-	// A copy on disk lets globs, links and sources above the project work as they do today.
-	copied, err := os.MkdirTemp("", "charter-diff-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(copied)
-	if err := base.Export(copied, mayBeSource(contract)); err != nil {
-		return nil, err
-	}
-	old, err := projectAt(filepath.Join(copied, base.Folder), now, configured)
-	var oldContract *model.Contract
-	if err == nil {
-		oldContract, err = old.Contract()
-	} else if configured && isNew(base, copied, contract) {
-		return &Result{Bump: None, Report: finding.Report{NotChecked: []string{fmt.Sprintf("changes: the contract is new since %.12s, the merge base with %s", base.Commit, ref)}}}, nil
-	}
-	if err != nil {
-		return nil, atRevision(err, base.Commit)
-	}
-	r, err := compareProjects(old, now, oldContract, contract, o)
-	if err == nil {
-		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
-	}
-	return r, err
-}
-
-// isNew reports whether the project was added after the base revision, whose files are in the folder
-// copied. That is so if the revision had none of the project's files, and no file that could be a
-// source was removed since.
-func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
-	had := func(name string) bool {
-		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
-		return err == nil || filepath.IsAbs(name)
-	}
-	gone, err := base.Gone()
-	return err == nil && !slices.ContainsFunc(gone, mayBeSource(c)) && !had(project.ConfigFile) &&
-		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return had(d.File) })
-}
-
-// mayBeSource picks the files with the usual extensions, or with one that the contract uses.
-func mayBeSource(c *model.Contract) func(name string) bool {
-	extensions := map[string]bool{".json": true, ".yaml": true, ".yml": true}
-	for _, d := range c.Documents {
-		extensions[strings.ToLower(path.Ext(d.File))] = true
-	}
-	return func(name string) bool { return extensions[strings.ToLower(path.Ext(name))] }
-}
-
-func projectAt(root string, now *project.Project, configured bool) (*project.Project, error) {
-	if _, err := os.Stat(filepath.Join(root, project.ConfigFile)); err == nil && configured {
-		return project.Open(root)
-	}
-	for _, name := range now.Config.Sources {
-		if filepath.IsAbs(name) {
-			return nil, fmt.Errorf("the source %s has an absolute path, which is outside any revision", name)
-		}
-	}
-	old := &project.Project{Root: root, Config: now.Config}
-	if err := old.UseOwnOverlays(); err != nil {
-		return nil, err
-	}
-	return old, old.Expand()
-}
-
-// atRevision turns a failure to load the old revision into plain text, because its files are about to be deleted.
-func atRevision(err error, commit string) error {
-	if failure := new(finding.Failure); errors.As(err, &failure) {
-		var lines []string
-		for _, f := range failure.Findings {
-			lines = append(lines, f.String())
-		}
-		err = errors.New(strings.Join(lines, "\n"))
-	}
-	return fmt.Errorf("cannot read the contract at %.12s:\n%w", commit, err)
-}
-
 func compareProjects(old, now *project.Project, oldContract, contract *model.Contract, o Options) (*Result, error) {
 	accepted, err := readRecord(now)
 	if err != nil {
 		return nil, err
 	}
-	r := Compare(oldContract, contract)
+	roles, err := standaloneRoles(now, contract, o.Role)
+	if err != nil {
+		return nil, err
+	}
+	c := compare(oldContract, contract, roles)
+	if o.Traffic != "" {
+		if err := c.replayFile(o.Traffic); err != nil {
+			return nil, err
+		}
+	}
+	r := c.finish()
+	breaks := indexBreaks(r.Changes)
 	if len(o.Accept) > 0 {
-		if err := accepted.accept(r.Changes, o.Accept, o.Reason); err != nil {
-			return nil, err
-		}
-		if err := accepted.write(now.Root); err != nil {
-			return nil, err
-		}
-		accepted, err = readRecord(now)
+		accepted, err = acceptBreaks(now, accepted, breaks, o, r)
 		if err != nil {
 			return nil, err
 		}
 	}
-	accepted.apply(r)
+	var merged []acceptedBreak
+	// A record that the old revision cannot read only means more warnings.
+	if earlier, err := readRecord(old); err == nil && old.Root != now.Root {
+		merged = earlier.Content.Breaks
+	}
+	r.Report.Findings = append(r.Report.Findings, accepted.apply(breaks, merged)...)
 	if o.CheckVersion {
 		checkVersion(oldContract, contract, r)
 	}
 	addRemovedLines(old, r.Changes)
 	findAffectedPages(now, oldContract, contract, r)
 	return r, nil
+}
+
+// acceptBreaks adds to the record, and returns it as it is stored then.
+func acceptBreaks(p *project.Project, accepted *record, breaks breakIndex, o Options, r *Result) (*record, error) {
+	if err := accepted.accept(breaks, o.Accept, o.Reason); err != nil {
+		return nil, err
+	}
+	if comparesAll(p, o) {
+		if pruned := accepted.prune(breaks); pruned > 0 {
+			r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("%s: removed %s that matched no change", RecordFile, finding.Count(pruned, "accepted break")))
+		}
+	}
+	if err := accepted.write(p.Root); err != nil {
+		return nil, err
+	}
+	return readRecord(p)
+}
+
+// comparesAll reports whether a run sees every break that its project's record may be about. It does not
+// if the command line has left out one of the project's sources or configured roles.
+func comparesAll(p *project.Project, o Options) bool {
+	whole, err := project.Open(p.Root)
+	if err != nil {
+		return true // there is no project, so the command line says what the record is about
+	}
+	return (o.Role == "" || o.Role == "both" || whole.Config.Diff.Roles == nil) &&
+		!slices.ContainsFunc(whole.Sources, func(name string) bool { return !slices.Contains(p.Sources, name) })
 }
 
 // addRemovedLines stores the source line of each thing that only the old revision has.

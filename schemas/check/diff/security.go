@@ -1,10 +1,13 @@
 package diff
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -27,7 +30,27 @@ func (p operationPart) security(old, now *model.Operation) {
 	} else if !inherited && len(now.Security) > 0 && len(now.Security[0]) > 0 {
 		p.pos = now.Security[0][0].Pos
 	}
-	p.reportByKind(rule.SecurityChanged, kind, "the credentials went from %s to %s", formatSecurity(old.Security, p.old), formatSecurity(now.Security, p.now))
+	p.when(lacksCredentials(old, now)).reportByKind(rule.SecurityChanged, kind, "the credentials went from %s to %s", formatSecurity(old.Security, p.old), formatSecurity(now.Security, p.now))
+}
+
+// schemes lists the changes to where callers get their tokens. The server does not check that.
+func (c *comparison) schemes() {
+	for _, now := range c.now.Schemes {
+		old := schemeNamed(c.old, now.Name)
+		if old == nil || old.Type != now.Type {
+			continue
+		}
+		pointers := []string{"/openIdConnectUrl"}
+		for _, flow := range old.Node.Get("flows").Keys() {
+			pointers = append(pointers, "/flows/"+flow+"/authorizationUrl", "/flows/"+flow+"/tokenUrl", "/flows/"+flow+"/refreshUrl")
+		}
+		for _, pointer := range pointers {
+			if a, b := old.Node.At(pointer).Str(), now.Node.At(pointer).Str(); a != b && a != "" {
+				message := fmt.Sprintf("%s went from %s to %s", strings.Join(source.Tokens(pointer), "."), a, cmp.Or(b, "none"))
+				c.add(Change{Rule: rule.SchemeChanged, Kind: Neutral, Pos: now.Node.Locate(pointer), Message: message}, now.Name, pointer, a, b)
+			}
+		}
+	}
 }
 
 // rejectsSome reports whether one of callers meets none of requirements.

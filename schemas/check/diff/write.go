@@ -13,8 +13,13 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Markdown is the format of a summary for a pull request.
-const Markdown finding.Format = "markdown"
+// The formats that only diff has.
+const (
+	// Markdown is a summary for a pull request.
+	Markdown finding.Format = "markdown"
+	// Changelog is release notes for the API's callers.
+	Changelog finding.Format = "changelog"
+)
 
 // Write writes the result. Root is the folder that positions are relative to.
 func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
@@ -25,16 +30,25 @@ func (r *Result) Write(w io.Writer, format finding.Format, root string) error {
 		out := bufio.NewWriter(w)
 		r.writeMarkdown(out)
 		return out.Flush()
+	case Changelog:
+		out := bufio.NewWriter(w)
+		r.writeChangelog(out)
+		return out.Flush()
 	}
 	return r.FullReport().Write(w, format, root)
 }
 
-// FullReport returns Report, with a finding added for each change and each affected page.
+// FullReport returns Report, with a finding added for each cause of changes, deprecation in use and affected page.
 func (r *Result) FullReport() finding.Report {
 	report := finding.Report{}
 	report.Add(r.Report)
-	for _, c := range r.Changes {
-		report.Findings = append(report.Findings, c.finding())
+	for _, e := range r.entries() {
+		report.Findings = append(report.Findings, e.finding())
+	}
+	if r.Traffic != nil {
+		for _, u := range r.Traffic.Deprecated {
+			report.Findings = append(report.Findings, finding.Finding{Rule: rule.DeprecatedInUse, Severity: finding.Note, Pos: u.pos, Message: u.message()})
+		}
 	}
 	for _, page := range r.Pages {
 		for _, reason := range page.Reasons {
@@ -57,46 +71,34 @@ func (r *Result) writeJSON(w io.Writer) error {
 		Changes  []Change     `json:"changes"`
 		Bump     Bump         `json:"bump"`
 		Docs     []Page       `json:"docs"`
+		Traffic  *Traffic     `json:"traffic,omitempty"`
 		Findings finding.List `json:"findings"`
 		Summary  summary      `json:"summary"`
-	}{orEmpty(r.Changes), r.Bump, orEmpty(r.Pages), orEmpty(r.Report.Findings), summary{orEmpty(r.Report.Checked), orEmpty(r.Report.NotChecked)}})
+	}{orEmpty(r.Changes), r.Bump, orEmpty(r.Pages), r.Traffic, orEmpty(r.Report.Findings), summary{orEmpty(r.Report.Checked), orEmpty(r.Report.NotChecked)}})
 }
 
 // orEmpty keeps a list from being written as null.
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 func (r *Result) headline() string {
-	breaks, accepted := 0, 0
+	breaks, accepted, causes := 0, 0, map[string]bool{}
 	for _, c := range r.Changes {
 		if c.Breaking {
 			breaks++
+			causes[c.Cause] = true
 		}
 		if c.Accepted != "" {
 			accepted++
 		}
 	}
 	text := fmt.Sprintf("%s, %d breaking", finding.Count(len(r.Changes), "change"), breaks)
+	if len(causes) < breaks {
+		text += " from " + finding.Count(len(causes), "cause")
+	}
 	if accepted > 0 {
 		text += fmt.Sprintf(" (%d accepted)", accepted)
 	}
 	return text + "; suggested bump: " + string(r.Bump)
-}
-
-// effect describes the kind of the change and its role.
-func (c *Change) effect() string {
-	if c.Role == "" {
-		return string(c.Kind)
-	}
-	return fmt.Sprintf("%s, as a %s", c.Kind, c.Role)
-}
-
-// operationList names the first few operations that the change affects.
-func (c *Change) operationList() string {
-	const shown = 3
-	if len(c.Operations) > shown+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(c.Operations[:shown], ", "), len(c.Operations)-shown)
-	}
-	return strings.Join(c.Operations, ", ")
 }
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
@@ -116,25 +118,57 @@ func (c *Change) shortWitness() string {
 	return string(c.Witness)
 }
 
-func (c *Change) finding() finding.Finding {
-	f := finding.Finding{Rule: c.Rule, Severity: finding.Note, Pos: c.Pos, Line: c.line, Message: fmt.Sprintf("%s (%s)", c.Message, c.effect())}
+// shownPlaces and shownOperations are how many of them an entry names.
+const (
+	shownPlaces     = 5
+	shownOperations = 3
+)
+
+func (e entry) finding() finding.Finding {
+	c, places := e[0], e.places()
+	f := finding.Finding{Rule: c.Rule, Severity: finding.Note, Pos: c.Pos, Line: c.line, Message: fmt.Sprintf("%s (%s)", c.Message, e.effect())}
+	if len(places) > 1 {
+		f.Message += ", and the same in " + finding.Count(len(places)-1, "more place")
+	}
+	if calls := e.calls(); calls != nil {
+		f.Message += "; it hits " + finding.Count(*calls, "recorded call")
+	}
 	if c.Accepted != "" {
 		f.Message += "; a break that is accepted: " + c.Accepted
 		f.Final = true
 	}
 	if !c.fails() {
+		if len(places) > 1 {
+			f.Message += ": " + shortList(places[1:], shownOperations)
+		}
 		return f
 	}
-	lines := []string{fmt.Sprintf("If the break is intended, run again with --accept %s --reason TEXT.", c.ID)}
+	lines := []string{fmt.Sprintf("If the break is intended, run again with --accept %s --reason TEXT.", e.id())}
 	if c.Kind == Undecided {
 		lines = append(lines, "No value was found that shows a break, and no proof that none exists.")
 	}
-	if c.Witness != nil {
-		lines = append(lines, "Only one revision accepts "+c.shortWitness())
+	if shown := e.witness(); shown != nil && len(places) > 1 {
+		lines = append(lines, "For "+shown.subject+", only one revision accepts "+shown.shortWitness())
+	} else if shown != nil {
+		lines = append(lines, "Only one revision accepts "+shown.shortWitness())
 	}
-	if c.Role != "" && len(c.Operations) > 0 {
-		lines = append(lines, "It affects "+c.operationList()+".")
+	if c.Rule == rule.PropertyRetired && c.Role == Request {
+		lines = append(lines, "It is no break if an earlier revision has the property as optional and deprecated.")
+	}
+	if len(places) > 1 {
+		lines = append(lines, "It is also in "+shortList(places[1:], shownPlaces)+".")
+	}
+	if operations := e.operations(); operations != nil {
+		lines = append(lines, "It affects "+shortList(operations, shownOperations)+".")
 	}
 	f.Severity, f.Fix = finding.Error, strings.Join(lines, "\n")
 	return f
+}
+
+func (u *Usage) message() string {
+	text := fmt.Sprintf("the deprecated %s %s is used by %s", u.Kind, u.Subject, finding.Count(u.Calls, "recorded call"))
+	if u.Responses > 0 {
+		text += ", and is in " + finding.Count(u.Responses, "response")
+	}
+	return text
 }

@@ -79,7 +79,7 @@ func TestImpossibleAndHardSchemasGiveDifferentErrors(t *testing.T) {
 		`{type: array, minItems: 3, uniqueItems: true, items: {type: boolean}}`: sample.ErrImpossible,
 		`{type: string, minLength: 9223372036854775807}`:                        sample.ErrNotFound,
 		`{type: array, minItems: 90000, items: {type: array, minItems: 90000}}`: sample.ErrNotFound,
-		`{type: string, pattern: '^(?=.*secret)(?=.*phrase)[a-z]{12}$'}`:        sample.ErrNotFound,
+		`{type: string, pattern: '^[a-z](?=.*secret)(?=.*phrase)[a-z]{12}$'}`:   sample.ErrNotFound,
 	} {
 		if value, err := sample.New(compile.New(), 1).Valid(parse(t, text), sample.Options{}); !errors.Is(err, want) {
 			t.Errorf("%s: got %.80s, %v; want %v", text, value, err, want)

@@ -11,6 +11,12 @@ import (
 // unless they are recursive and their cycles were entered at different places.
 type digest [16]byte
 
+// Digest returns a text that is equal for copies of a schema, and differs for schemas that are not [Space.Same].
+func (sp *Space) Digest(s *model.Schema) string {
+	sum := sp.digestOf(s)
+	return string(sum[:])
+}
+
 func (sp *Space) digestOf(s *model.Schema) digest {
 	view := sp.View(s)
 	if _, done := sp.digests[view]; !done {

@@ -74,7 +74,7 @@ func (f Format[T]) ReadAt(r *revision.Revision) (*File[T], error) {
 		return nil, err
 	}
 	defer os.RemoveAll(copied)
-	if err := r.Export(copied, func(name string) bool { return name == r.Folder+f.Path }); err != nil {
+	if _, err := r.Export(copied, func(name string) bool { return name == r.Folder+f.Path }); err != nil {
 		return nil, err
 	}
 	file, err := f.Read(&project.Project{Root: filepath.Join(copied, r.Folder)})

@@ -18,7 +18,11 @@
 - {name: pattern-to-length, old: {type: string, pattern: '^[a-z]{1,64}$'}, new: {type: string, pattern: '^[a-z]+$', maxLength: 64}}
 - {name: pattern-moved, kind: both, old: {type: string, pattern: '^a'}, new: {type: string, pattern: 'a$'}}
 - {name: look-ahead-added, kind: narrowing, old: {type: string}, new: {type: string, pattern: '^(?=.*\d).{8,}$'}}
-- {name: look-ahead-respelled, kind: undecided, old: {type: string, pattern: '^(?=.*\d).{8,}$'}, new: {type: string, pattern: '^(?=.*[0-9]).{8,}$'}}
+- {name: look-behind-respelled, kind: undecided, old: {type: string, pattern: '(?<=\d)x'}, new: {type: string, pattern: '(?<=[0-9])x'}}
+- {name: look-ahead-added, kind: narrowing, old: {type: string, pattern: '^[a-z]{2,3}$'}, new: {type: string, pattern: '^(?!(?:key|[)|])$)[a-z]{2,3}$'}}
+- {name: look-ahead-removed, kind: widening, old: {type: string, pattern: '^(?=.*\d)(?=.*[A-Z]).{8,}$'}, new: {type: string, pattern: '^(?=.*\d).{8,}$'}}
+- {name: look-ahead-before-a-choice, kind: widening, old: {type: string, pattern: '^(?!b)(?:a|b)'}, new: {type: string, pattern: '^(?!b)a|b'}}
+- {name: look-ahead-respelled, old: {type: string, pattern: '^(?=.*\d).{8,}$'}, new: {type: string, pattern: '^(?=.*[0-9]).{8,}$'}}
 - {name: format-added, kind: narrowing, old: {type: string}, new: {type: string, format: email}}
 - {name: format-swapped, kind: both, old: {type: string, format: date}, new: {type: string, format: date-time}}
 - {name: format-widened, kind: widening, old: {type: string, format: uri}, new: {type: string, format: uri-reference}}
@@ -68,7 +72,13 @@
   breaks: [request, response]
   old: {type: object, properties: {a: {}, b: {type: string}}, additionalProperties: false}
   new: {type: object, properties: {a: {}}, additionalProperties: false}
-- {name: property-retired, kind: narrowing, breaks: [response], old: {type: object, properties: {b: {type: string}}}, new: {type: object, properties: {b: {x-charter-retired: Use a.}}}}
+- {name: property-retired, kind: narrowing, breaks: [request, response], old: {type: object, properties: {b: {type: string}}}, new: {type: object, properties: {b: {x-charter-retired: Use a.}}}}
+- name: deprecated-property-retired-that-another-needs
+  kind: narrowing
+  breaks: [request, response]
+  old: {type: object, properties: {b: {type: string, deprecated: true}}, dependentRequired: {a: [b]}}
+  new: {type: object, properties: {b: {x-charter-retired: Use a.}}, dependentRequired: {a: [b]}}
+- {name: deprecated-property-retired, kind: narrowing, breaks: [response], old: {type: object, properties: {b: {type: string, deprecated: true}}}, new: {type: object, properties: {b: {x-charter-retired: Use a.}}}}
 - {name: planned-property-removed, breaks: [], old: {type: object, properties: {a: {}, b: {type: string, x-charter-planned: true}}}, new: {type: object, properties: {a: {}}}}
 - name: property-moved-into-branches
   old: {type: object, properties: {id: {type: string}}, anyOf: [{required: [a]}, {required: [b]}]}

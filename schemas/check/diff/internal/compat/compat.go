@@ -35,6 +35,8 @@ type Root struct {
 	// Subject and Pos are used if the schema has no name or position.
 	Subject string
 	Pos     source.Position
+	// HasOwnDefault is set if the caller compares the root's default itself.
+	HasOwnDefault bool
 }
 
 // Change is one difference in what is accepted.
@@ -46,7 +48,9 @@ type Change struct {
 	// Subject names the schema, and Message says what happened to it.
 	Subject, Message string
 	// Facts are the data in Message, without its wording. They are hashed into IDs, so they must never change.
-	Facts   []string
+	Facts []string
+	// Edit is equal for changes that are the same edit in different places.
+	Edit    []string
 	Pos     source.Position
 	Witness []byte
 	// Roots are the indexes of the roots that reach the change.
@@ -56,12 +60,20 @@ type Change struct {
 	Key     string
 }
 
-// Compare returns the changes under roots. The direction of space says whether the values are requests or responses.
-func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Change) {
+// Comparison is the outcome of [Compare].
+type Comparison struct {
+	Changes []Change
+	*graph
+	rootPairs []*pair // nil where a root is unchanged
+}
+
+// Compare finds the changes under roots. The direction of space says whether the values are requests or responses.
+func Compare(space *solve.Space, names [2]*Names, roots []Root) *Comparison {
 	g := &graph{Series: space.Series(sharedSteps), names: names, index: map[pairKey]*pair{}, contexts: map[[2]*model.Schema]int{}, unknownOuter: new(pair)}
+	result := &Comparison{graph: g, rootPairs: make([]*pair, len(roots))}
 	for i, root := range roots {
 		if p := g.pairOf([2]*model.Schema{root.Old, root.New}, nil); p != nil {
-			p.roots = append(p.roots, i)
+			result.rootPairs[i], p.roots = p, append(p.roots, i)
 			if p.subject == "" {
 				p.subject, p.pos = root.Subject, root.Pos
 			}
@@ -82,11 +94,14 @@ func Compare(space *solve.Space, names [2]*Names, roots []Root) (changes []Chang
 					roots = p.reachedFrom()
 				}
 				c.Roots = roots
-				changes = append(changes, c)
+				if c.Breaking {
+					p.breaks = append(p.breaks, listedBreak{d, len(result.Changes)})
+				}
+				result.Changes = append(result.Changes, c)
 			}
 		}
 	}
-	return changes
+	return result
 }
 
 // graph holds the pairs of subschemas that are not the same.
@@ -128,9 +143,10 @@ type pair struct {
 	written [2]*model.Schema // either may be nil
 	views   [2]*model.Schema
 	// outer is the nearest enclosing pair that applies to the same value and declares keys.
-	outer   *pair
-	parents []link
-	roots   []int
+	outer *pair
+	// parents and children link it to the pairs around and inside it.
+	parents, children []*link
+	roots             []int
 	// subject and pos are used if the schema has no name or position.
 	subject string
 	pos     source.Position
@@ -145,14 +161,25 @@ type pair struct {
 	differences []*difference
 	// differs says for each side whether a difference may exist here or below.
 	differs [2]bool
+	breaks  []listedBreak
+}
+
+// listedBreak is a difference that breaks, with the index of its change.
+type listedBreak struct {
+	*difference
+	change int
 }
 
 // link connects a pair to a parent.
 type link struct {
-	parent  *pair
-	keyword string
+	parent, child *pair
+	keyword       string
 	// embed turns a schema for the pair's value into one for the parent's.
 	embed func(s side, inner *model.Schema) *model.Schema
+	// selects reports whether the child applies to a member, whose index is -1, or to an item.
+	// It is nil if the child applies to the parent's own value, when that satisfies the old revision's condition.
+	selects   func(key string, index int) bool
+	condition func() *model.Schema
 }
 
 // pairOf returns nil for schemas that are the same.
@@ -177,15 +204,28 @@ func (g *graph) pairOf(schemas [2]*model.Schema, outer *pair) *pair {
 
 // reachedFrom returns the roots above p.
 func (p *pair) reachedFrom() (roots []int) {
-	seen := map[*pair]bool{p: true}
-	for queue := []*pair{p}; len(queue) > 0; queue = queue[1:] {
-		roots = append(roots, queue[0].roots...)
-		for _, l := range queue[0].parents {
-			if !seen[l.parent] {
-				seen[l.parent], queue = true, append(queue, l.parent)
-			}
+	parents := func(p *pair) (all []*pair) {
+		for _, l := range p.parents {
+			all = append(all, l.parent)
 		}
+		return all
+	}
+	for _, above := range reachable(p, parents) {
+		roots = append(roots, above.roots...)
 	}
 	slices.Sort(roots)
 	return roots
+}
+
+// reachable returns start and all that next leads to from there.
+func reachable[T comparable](start T, next func(T) []T) []T {
+	all, seen := []T{start}, map[T]bool{start: true}
+	for i := 0; i < len(all); i++ {
+		for _, other := range next(all[i]) {
+			if !seen[other] {
+				seen[other], all = true, append(all, other)
+			}
+		}
+	}
+	return all
 }

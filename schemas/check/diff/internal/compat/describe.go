@@ -31,10 +31,6 @@ func (g *graph) describe(p *pair, d *difference) Change {
 			c.Schemas = append(c.Schemas, solve.Definition(p.written[s]))
 		}
 	}
-	// Branches share their union's subject, and only the pointer tells them apart.
-	if owner := cmp.Or(owners[after], owners[before]); owner != nil {
-		c.Facts[0] = owner.Pointer + "/" + c.Facts[0]
-	}
 	switch {
 	case d.rule != "":
 		c.Rule, c.Key = d.rule, part.Name
@@ -47,6 +43,11 @@ func (g *graph) describe(p *pair, d *difference) Change {
 		g.describeUnion(&c, p.union)
 	default:
 		g.describeKeyword(&c, p, part)
+	}
+	c.Edit = slices.Concat(c.Edit, c.Facts, []string{c.Message})
+	// Branches share their union's subject, and only the pointer tells them apart.
+	if owner := cmp.Or(owners[after], owners[before]); owner != nil {
+		c.Facts[0] = owner.Pointer + "/" + c.Facts[0]
 	}
 	if old, now := g.enclosingName(p, before), g.enclosingName(p, after); old != now && old != "" && now != "" {
 		c.Message += fmt.Sprintf(" (%s replaces %s)", now, old)
@@ -82,11 +83,19 @@ func (g *graph) describeProperty(p *pair, d *difference) string {
 		}
 		return fmt.Sprintf("the property %q was removed", name)
 	case rule.PropertyRetired:
-		return fmt.Sprintf("the property %q was retired", name)
+		return fmt.Sprintf("the property %q was retired", name) + Advice(now)
 	case rule.PropertyRefused:
 		return fmt.Sprintf("the property %q is now %s", name, forbiddenAs(now))
 	}
 	return fmt.Sprintf("the property %q is no longer %s", name, forbiddenAs(old))
+}
+
+// Advice returns what a tombstone tells callers, as the end of a message.
+func Advice(tombstone *model.Schema) string {
+	if tombstone.Advice == "" {
+		return ""
+	}
+	return " (" + truncate(strings.TrimSuffix(strings.TrimSpace(tombstone.Advice), ".")) + ")"
 }
 
 func forbiddenAs(view *model.Schema) string {
@@ -207,6 +216,12 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 		what += fmt.Sprintf(" %q", part.Name)
 	}
 	c.Facts = append(c.Facts, fmt.Sprint(had), old.Value, fmt.Sprint(has), now.Value)
+	// The facts say nothing of a subschema, and two edits that add different ones are not the same.
+	for _, child := range []*model.Schema{old.Child, now.Child} {
+		if child != nil {
+			c.Edit = append(c.Edit, g.Digest(child))
+		}
+	}
 	switch tense := map[bool]string{true: "now", false: "no longer"}[has]; {
 	case part.Keyword == "required":
 		c.Key, c.Message = part.Name, fmt.Sprintf("%q is %s required", part.Name, tense)
@@ -219,12 +234,29 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 		c.Message = fmt.Sprintf("%s went from %s to %s", what, truncate(old.Value), truncate(now.Value))
 	case had && has:
 		c.Message = what + " has changed, or what it depends on"
+		if inner := g.changedValues(old.Child, now.Child); inner != nil {
+			c.Message = "in " + what + ", " + strings.Join(inner, ", and ")
+		}
 	default:
 		if part.Child == nil && part.Branches() == nil && part.Value != "true" {
 			what += " " + truncate(part.Value)
 		}
 		c.Message = what + map[bool]string{true: " was added", false: " was removed"}[has]
 	}
+}
+
+// changedValues describes the keywords without a subschema that differ between two schemas.
+func (g *graph) changedValues(old, now *model.Schema) (clauses []string) {
+	for _, part := range g.Parts(now) {
+		if other, had := g.find(old, part); part.Child == nil && part.Branches() == nil && other.Value != part.Value {
+			if had {
+				clauses = append(clauses, fmt.Sprintf("%s went from %s to %s", part.Keyword, truncate(other.Value), truncate(part.Value)))
+			} else {
+				clauses = append(clauses, fmt.Sprintf("%s %s was added", part.Keyword, truncate(part.Value)))
+			}
+		}
+	}
+	return clauses
 }
 
 func truncate(value string) string {

@@ -3,6 +3,7 @@ package compat
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
@@ -14,7 +15,7 @@ func both[T any](schemas [2]*model.Schema, f func(*model.Schema) T) [2]T {
 	return [2]T{f(schemas[before]), f(schemas[after])}
 }
 
-// free reports whether s has no constraint.
+// unconstrained reports whether s has no constraint.
 func (g *graph) unconstrained(s *model.Schema) bool { return len(g.Parts(s)) == 0 }
 
 // expand links the pairs under p.
@@ -42,8 +43,21 @@ func (g *graph) expand(p *pair) {
 }
 
 // link pairs two subschemas that apply to a property or an item of p's value.
-func (g *graph) link(p *pair, keyword, label string, schemas [2]*model.Schema, embed func(*model.Schema) *model.Schema) {
-	g.attach(g.pairOf(schemas, nil), label, link{p, keyword, func(_ side, inner *model.Schema) *model.Schema { return embed(inner) }})
+func (g *graph) link(p *pair, keyword, label string, schemas [2]*model.Schema, embed func(*model.Schema) *model.Schema, selects func(key string, index int) bool) {
+	g.attach(label, link{
+		parent: p, child: g.pairOf(schemas, nil), keyword: keyword, selects: selects,
+		embed: func(_ side, inner *model.Schema) *model.Schema { return embed(inner) },
+	})
+}
+
+// keysOf returns a link's selects for the keys that the schema accepts.
+func (g *graph) keysOf(keys func() *model.Schema) func(string, int) bool {
+	keys = sync.OnceValue(keys)
+	return func(key string, index int) bool { return index < 0 && g.Accepts(wire.AppendString(nil, key), keys()) }
+}
+
+func itemsFrom(first int) func(string, int) bool {
+	return func(_ string, index int) bool { return index >= first }
 }
 
 // linkInPlace pairs two subschemas that apply to p's own value when a side's condition is true.
@@ -58,15 +72,20 @@ func (g *graph) linkInPlace(p *pair, schemas [2]*model.Schema, condition func(si
 	if child != nil {
 		p.inPlace = append(p.inPlace, child)
 	}
-	g.attach(child, "", link{p, "", func(s side, inner *model.Schema) *model.Schema { return g.All(condition(s), inner) }})
+	g.attach("", link{
+		parent: p, child: child, condition: sync.OnceValue(func() *model.Schema { return condition(before) }),
+		embed: func(s side, inner *model.Schema) *model.Schema { return g.All(condition(s), inner) },
+	})
 	return child
 }
 
-func (g *graph) attach(child *pair, label string, l link) {
+func (g *graph) attach(label string, l link) {
+	child := l.child
 	if child == nil {
 		return
 	}
-	child.parents = append(child.parents, l)
+	kept := new(l)
+	child.parents, l.parent.children = append(child.parents, kept), append(l.parent.children, kept)
 	if child.subject == "" {
 		child.subject, child.pos = g.locate(l.parent, l.parent.written, solve.Part{})
 		child.subject += label
@@ -99,7 +118,8 @@ func (g *graph) expandOtherKeys(p *pair) {
 		}
 		shared++
 		schemas := [2]*model.Schema{old.Schema, patterns[after][i].Schema}
-		g.link(p, "patternProperties", fmt.Sprintf(".*(%s)", old.Name), schemas, func(inner *model.Schema) *model.Schema { return g.WithMatchingKey(old.Name, inner) })
+		g.link(p, "patternProperties", fmt.Sprintf(".*(%s)", old.Name), schemas, func(inner *model.Schema) *model.Schema { return g.WithMatchingKey(old.Name, inner) },
+			g.keysOf(func() *model.Schema { return g.Keys(solve.Part{Keyword: "patternProperties", Name: old.Name}) }))
 		g.cover(p, func(part solve.Part) bool {
 			return part.Keyword == "patternProperties" && part.Name == old.Name && slices.Contains(schemas[:], part.Child)
 		})
@@ -110,15 +130,19 @@ func (g *graph) expandOtherKeys(p *pair) {
 		return
 	}
 	schemas := both(p.views, func(view *model.Schema) *model.Schema { return view.AdditionalProperties })
-	g.link(p, "additionalProperties", ".*", schemas, func(inner *model.Schema) *model.Schema {
-		named := slices.Clone(p.views[before].Properties)
+	named := func() []model.Property {
+		all := slices.Clone(p.views[before].Properties)
 		for _, property := range p.views[after].Properties {
 			if p.views[before].Property(property.Name) == nil {
-				named = append(named, property)
+				all = append(all, property)
 			}
 		}
-		return g.WithOtherKey(named, patterns[before], inner)
-	})
+		return all
+	}
+	g.link(p, "additionalProperties", ".*", schemas, func(inner *model.Schema) *model.Schema { return g.WithOtherKey(named(), patterns[before], inner) },
+		g.keysOf(func() *model.Schema {
+			return g.Keys(solve.Part{Owner: &model.Schema{Properties: named(), PatternProperties: patterns[before]}})
+		}))
 	g.coverKeywords(p, "additionalProperties")
 }
 
@@ -140,15 +164,16 @@ func (g *graph) expandItems(p *pair) {
 	tail := max(len(p.views[before].PrefixItems), len(p.views[after].PrefixItems))
 	for i := range tail {
 		schemas := both(p.views, func(view *model.Schema) *model.Schema { return view.Item(i) })
-		g.link(p, "prefixItems", fmt.Sprintf("[%d]", i), schemas, func(inner *model.Schema) *model.Schema { return g.WithItemAt(i, inner) })
+		g.link(p, "prefixItems", fmt.Sprintf("[%d]", i), schemas, func(inner *model.Schema) *model.Schema { return g.WithItemAt(i, inner) },
+			func(_ string, index int) bool { return index == i })
 	}
 	schemas := both(p.views, func(view *model.Schema) *model.Schema { return view.Items })
-	g.link(p, "items", "[]", schemas, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(tail, inner) })
+	g.link(p, "items", "[]", schemas, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(tail, inner) }, itemsFrom(tail))
 	g.coverKeywords(p, "prefixItems", "items")
 
 	// Under maxContains a wider schema can reject more, so its changes have no single direction.
 	if old, now := p.views[before].Contains, p.views[after].Contains; old != nil && now != nil && old.Count == now.Count && !old.Count.HasMax {
-		g.link(p, "contains", "[]", [2]*model.Schema{old.Schema, now.Schema}, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(0, inner) })
+		g.link(p, "contains", "[]", [2]*model.Schema{old.Schema, now.Schema}, func(inner *model.Schema) *model.Schema { return g.WithItemFrom(0, inner) }, itemsFrom(0))
 		g.coverKeywords(p, "contains")
 	}
 }

@@ -58,6 +58,15 @@ func (n *Names) Enclosing(s *model.Schema) (*model.Schema, string) {
 	return nil, ""
 }
 
+// Subject names s by the named schema that it is written in, as in Order.items[]. It is "" if there is none.
+func (n *Names) Subject(s *model.Schema) string {
+	named, pointer := n.Enclosing(s)
+	if named == nil {
+		return ""
+	}
+	return named.Name + valuePath(pointer)
+}
+
 // valuePath turns a pointer into a schema into a path into its values, such as .items[].
 func valuePath(pointer string) (path string) {
 	tokens := source.Tokens(pointer)

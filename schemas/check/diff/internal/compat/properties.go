@@ -44,7 +44,8 @@ func (g *graph) expandProperty(p *pair, name string, declared [2]*model.Schema) 
 		}
 	}
 	if d == nil || !slices.ContainsFunc(schemas[:], func(s *model.Schema) bool { return g.unconstrained(s) || g.View(s).Never }) {
-		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.WithProperty(name, inner) })
+		g.link(p, "properties", "."+name, schemas, func(inner *model.Schema) *model.Schema { return g.WithProperty(name, inner) },
+			func(key string, index int) bool { return index < 0 && key == name })
 		return
 	}
 	for s := range p.views {
@@ -74,7 +75,8 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 	case declared[after] == nil && (response || g.unconstrained(now) || now.Never):
 		return &difference{rule: rule.PropertyRemoved, alwaysListed: true, breaks: true}
 	case now.Never && now.Retired && declared[before] != nil && !old.Never:
-		return &difference{rule: rule.PropertyRetired, compatible: !response, breaks: response}
+		announced := g.Flat(declared[before]).Deprecated && !g.mayRequire(p, name)
+		return &difference{rule: rule.PropertyRetired, compatible: !response && announced, breaks: response}
 	case now.Never && !old.Never:
 		return &difference{rule: rule.PropertyRefused, breaks: response && declared[before] != nil}
 	case old.Never && !now.Never:
@@ -87,7 +89,20 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 // applies to p's value, or may.
 func (g *graph) declares(p *pair, s side, key string) bool {
 	// A key that only stays required has lost its declaration.
-	m := keySearch{graph: g, key: key, required: s == before, branches: true, seen: map[*model.Schema]bool{}}
+	return g.anyApplicable(p, s, func(view *model.Schema) bool { return view.Property(key) != nil || s == before && view.NamesKey(key) })
+}
+
+// mayRequire reports whether the old revision requires the key of p's value, always or under a condition.
+func (g *graph) mayRequire(p *pair, key string) bool {
+	return g.anyApplicable(p, before, func(view *model.Schema) bool {
+		return slices.Contains(view.Required, key) ||
+			slices.ContainsFunc(view.Dependencies, func(d model.Dependency) bool { return slices.Contains(d.Required, key) })
+	})
+}
+
+// anyApplicable reports whether a view that applies to p's value, or may, passes the test.
+func (g *graph) anyApplicable(p *pair, s side, test func(view *model.Schema) bool) bool {
+	m := viewSearch{graph: g, test: test, branches: true, seen: map[*model.Schema]bool{}}
 	if m.in(p.views[s]) {
 		return true
 	}
@@ -103,22 +118,22 @@ func (g *graph) declares(p *pair, s side, key string) bool {
 	return false
 }
 
-// keySearch looks for a key in the schemas that apply to one value.
-type keySearch struct {
+// viewSearch tests the schemas that apply to one value.
+type viewSearch struct {
 	*graph
-	key string
-	// required and branches say whether those keywords count.
-	required, branches bool
-	seen               map[*model.Schema]bool
+	test func(view *model.Schema) bool
+	// branches says whether the branches of unions count.
+	branches bool
+	seen     map[*model.Schema]bool
 }
 
-func (m *keySearch) in(s *model.Schema) bool {
+func (m *viewSearch) in(s *model.Schema) bool {
 	view := m.View(s)
 	if m.seen[view] {
 		return false
 	}
 	m.seen[view] = true
-	if view.Property(m.key) != nil || m.required && view.NamesKey(m.key) {
+	if m.test(view) {
 		return true
 	}
 	others := slices.Collect(view.Subschemas(model.Part, model.Condition, model.Outcome, model.Dependent))

@@ -61,7 +61,7 @@ func (w *witnessSearch) findWitness(p *pair, found valueSet) ([]byte, solve.Verd
 }
 
 // wrap turns a pair's value set into its parent's, and reports whether that may have any value.
-func (w *witnessSearch) wrap(up link, inner valueSet) (valueSet, bool) {
+func (w *witnessSearch) wrap(up *link, inner valueSet) (valueSet, bool) {
 	accepting, rejecting := up.parent.views[w.side], up.parent.views[w.side.other()]
 	containing := func(value *model.Schema) *model.Schema { return w.All(accepting, up.embed(w.side, value)) }
 	outer := valueSet{goal: w.All(containing(inner.goal), w.Not(rejecting)), overbroad: inner.overbroad}

@@ -1,0 +1,153 @@
+package diff
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/revision"
+	"github.com/charter/charter/schemas/report/finding"
+)
+
+// Against compares a project with itself at the merge base of HEAD and a git
+// revision. With configured set, the old sources are those of the old charter.yaml.
+func Against(ref string, now *project.Project, configured bool, o Options) (*Result, error) {
+	base, err := revision.MergeBase(now.Root, ref)
+	if err != nil {
+		return nil, err
+	}
+	contract, err := now.Contract()
+	if err != nil {
+		return nil, err
+	}
+	// A copy on disk lets globs, links and sources above the project work as they do today.
+	copied, err := os.MkdirTemp("", "charter-diff-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(copied)
+	gaps, err := base.Export(copied, mayBeSource(contract))
+	if err != nil {
+		return nil, err
+	}
+	old, err := projectAt(filepath.Join(copied, base.Folder), now, configured)
+	if missing := checkGaps(base, gaps, old, now, contract); missing != nil {
+		return nil, atRevision(missing, base.Commit)
+	}
+	var oldContract *model.Contract
+	if err == nil {
+		oldContract, err = old.Contract()
+	} else if configured && isNew(base, copied, contract) {
+		return &Result{Bump: None, Report: finding.Report{NotChecked: []string{fmt.Sprintf("changes: the contract is new since %.12s, the merge base with %s", base.Commit, ref)}}}, nil
+	}
+	if err != nil {
+		return nil, atRevision(err, base.Commit)
+	}
+	r, err := compareProjects(old, now, oldContract, contract, o)
+	if err == nil {
+		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
+	}
+	return r, err
+}
+
+// checkGaps fails if git lacks a part of the old revision in which a source may lie. old may be nil.
+func checkGaps(base *revision.Revision, gaps []revision.Gap, old, now *project.Project, c *model.Contract) error {
+	patterns := slices.Clone(now.Config.Sources)
+	if old != nil {
+		patterns = append(patterns, old.Config.Sources...)
+	}
+	for _, d := range c.Documents {
+		patterns = append(patterns, d.File)
+	}
+	for _, pattern := range patterns {
+		inRepository := path.Join(base.Folder, filepath.ToSlash(pattern))
+		// Wildcards do not follow links, but the folder before them may be one.
+		folder, rest := doublestar.SplitPattern(inRepository)
+		resolved := path.Join(base.Locate(filepath.Join(base.Top, folder)), rest)
+		for _, gap := range gaps {
+			if mayReach(inRepository, gap.Path) || mayReach(resolved, gap.Path) {
+				return fmt.Errorf("%s %s", gap.Path, gap.Reason)
+			}
+		}
+	}
+	for _, d := range c.Documents {
+		if base.Locate(project.Absolute(now.Root, d.File)) == "" {
+			return fmt.Errorf("%s is outside the repository, so git has no earlier revision of it", d.File)
+		}
+	}
+	return nil
+}
+
+// mayReach reports whether a source, which may be a folder or a glob, may match name or something under it.
+func mayReach(pattern, name string) bool {
+	wanted := strings.Split(pattern, "/")
+	for i, segment := range strings.Split(name, "/") {
+		if i == len(wanted) || wanted[i] == "**" || pattern == "." || strings.Count(wanted[i], "{") != strings.Count(wanted[i], "}") {
+			// Wildcards skip hidden files and node_modules.
+			rest := "/" + strings.Join(strings.Split(name, "/")[i:], "/")
+			return !strings.Contains(rest, "/.") && !strings.Contains(rest+"/", "/node_modules/")
+		}
+		if segment != wanted[i] && !doublestar.MatchUnvalidated(wanted[i], segment) {
+			return false
+		}
+	}
+	return true
+}
+
+// isNew reports whether the project was added after the base revision, whose files are in the folder
+// copied. That is so if the revision had none of the project's files, and no file that could be a
+// source was removed since.
+func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
+	had := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
+		return err == nil || filepath.IsAbs(name)
+	}
+	gone, err := base.Gone()
+	return err == nil && !slices.ContainsFunc(gone, mayBeSource(c)) && !had(project.ConfigFile) &&
+		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return had(d.File) })
+}
+
+// mayBeSource picks the files with the usual extensions, or with one that the contract uses.
+func mayBeSource(c *model.Contract) func(name string) bool {
+	extensions := map[string]bool{".json": true, ".yaml": true, ".yml": true}
+	for _, d := range c.Documents {
+		extensions[strings.ToLower(path.Ext(d.File))] = true
+	}
+	return func(name string) bool { return extensions[strings.ToLower(path.Ext(name))] }
+}
+
+func projectAt(root string, now *project.Project, configured bool) (*project.Project, error) {
+	if _, err := os.Stat(filepath.Join(root, project.ConfigFile)); err == nil && configured {
+		return project.Open(root)
+	}
+	for _, name := range now.Config.Sources {
+		if filepath.IsAbs(name) {
+			return nil, fmt.Errorf("the source %s has an absolute path, which is outside any revision", name)
+		}
+	}
+	old := &project.Project{Root: root, Config: now.Config}
+	if err := old.UseOwnOverlays(); err != nil {
+		return nil, err
+	}
+	return old, old.Expand()
+}
+
+// atRevision turns a failure to load the old revision into plain text, because its files are about to be deleted.
+func atRevision(err error, commit string) error {
+	if failure := new(finding.Failure); errors.As(err, &failure) {
+		var lines []string
+		for _, f := range failure.Findings {
+			lines = append(lines, f.String())
+		}
+		err = errors.New(strings.Join(lines, "\n"))
+	}
+	return fmt.Errorf("cannot read the contract at %.12s:\n%w", commit, err)
+}

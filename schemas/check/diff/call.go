@@ -1,0 +1,184 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/diff/internal/compat"
+	"github.com/charter/charter/schemas/contract/model"
+)
+
+// call is one recorded request with its response.
+type call struct {
+	*replay
+	request *http.Request
+	// sent is the request's body. unrecorded is set if it had one that the file lacks.
+	sent       []byte
+	unrecorded bool
+	old        impl.Request
+	now        func() impl.Request
+	// oldBody is old.Body if that is valid JSON.
+	oldBody []byte
+
+	status       int
+	responseType string
+	// response returns the response's body if it was recorded and is JSON, and else nil.
+	response func() []byte
+}
+
+// newCall returns nil for an entry that is not an HTTP request.
+func (r *replay) newCall(e *harEntry) *call {
+	request := e.request()
+	if request == nil {
+		return nil
+	}
+	c := &call{replay: r, request: request, status: e.Response.Status, sent: e.Request.PostData.bytes(request.Header.Get("Content-Type"))}
+	length, _ := strconv.Atoi(request.Header.Get("Content-Length"))
+	c.unrecorded = c.sent == nil && (e.Request.BodySize > 0 || length > 0 || e.Request.PostData.Text != "")
+	read := func(catalog *runtime.Catalog) impl.Request {
+		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(c.sent)), int64(len(c.sent))
+		return impl.ReadRequest(catalog, request)
+	}
+	c.old, c.now = read(r.catalogs[0]), sync.OnceValue(func() impl.Request { return read(r.catalogs[1]) })
+	c.oldBody = validBody(c.old)
+	c.responseType = cmp.Or(headerOf(e.Response.Headers).Get("Content-Type"), e.Response.Content.MimeType)
+	c.response = sync.OnceValue(func() []byte { return validJSON(bytes.TrimSpace(e.Response.Content.bytes(c.responseType))) })
+	return c
+}
+
+func validBody(r impl.Request) []byte {
+	if r.Failure == nil {
+		return r.Body
+	}
+	return validJSON(r.Body)
+}
+
+func validJSON(text []byte) []byte {
+	if !jsontext.Value(text).IsValid() {
+		return nil
+	}
+	return text
+}
+
+// wasRefused reports whether the call had failed anyway: the old contract refuses it, and so did the server.
+func (c *call) wasRefused() bool {
+	return c.old.Failure != nil && !c.unrecorded && (c.status == 0 || c.status >= http.StatusBadRequest)
+}
+
+func (c *call) newOperation() *model.Operation { return c.operations[c.now().Route] }
+
+func (c *call) contentType(ofResponse bool) string {
+	if ofResponse {
+		return c.responseType
+	}
+	return c.request.Header.Get("Content-Type")
+}
+
+// body returns the JSON of the request or the response. A response that was not recorded may have any part.
+func (c *call) body(ofResponse bool) (value []byte, known bool) {
+	if ofResponse {
+		return c.response(), c.response() != nil
+	}
+	return c.oldBody, true
+}
+
+// given returns the value of an old parameter, or nil if the request lacks it.
+func (c *call) given(p *model.Parameter) []byte { return valueOf(c.old, c.old.Given, p) }
+
+func valueOf(r impl.Request, values [][]byte, p *model.Parameter) []byte {
+	if r.Route != nil {
+		for i, listed := range r.Route.Params.List {
+			if listed.Name == p.Name && string(listed.In) == p.In {
+				return values[i]
+			}
+		}
+	}
+	return nil
+}
+
+func hasViolation(r impl.Request, p *model.Parameter) bool {
+	return r.Failure != nil && slices.ContainsFunc(r.Failure.Violations(), func(v runtime.Violation) bool { return v.Name == p.Name && string(v.In) == p.In })
+}
+
+// The rest of this file has the tests that say whether a change hits a call.
+
+func not(test func(*call) bool) func(*call) bool { return func(c *call) bool { return !test(c) } }
+
+func hasBody(c *call) bool { return c.sent != nil || c.unrecorded }
+
+func refusedNow(c *call) bool { return !c.unrecorded && c.old.Failure == nil && c.now().Failure != nil }
+
+func gives(old *model.Parameter) func(*call) bool {
+	return func(c *call) bool { return c.given(old) != nil }
+}
+
+func refuses(now *model.Parameter) func(*call) bool {
+	return func(c *call) bool { return hasViolation(c.now(), now) }
+}
+
+func readsDifferently(old, now *model.Parameter) func(*call) bool {
+	return func(c *call) bool {
+		return !compat.EqualJSON(string(c.given(old)), string(valueOf(c.now(), c.now().Given, now))) || hasViolation(c.now(), now) && !hasViolation(c.old, old)
+	}
+}
+
+func hasKey(in, name string) func(*call) bool {
+	return func(c *call) bool {
+		if in == "cookie" {
+			return len(c.request.CookiesNamed(name)) > 0
+		}
+		return c.request.URL.Query().Has(name)
+	}
+}
+
+func hasField(name string) func(*call) bool {
+	return func(c *call) bool { return member(c.oldBody, name) != nil }
+}
+
+func member(object []byte, name string) []byte {
+	for key, value := range wire.Members(object) {
+		if string(key) == name {
+			return value
+		}
+	}
+	return nil
+}
+
+func answeredWith(responses []*model.Response, r *model.Response) func(*call) bool {
+	return func(c *call) bool { return c.status > 0 && model.ResponseFor(responses, strconv.Itoa(c.status)) == r }
+}
+
+func answeredWithCode(code string) func(*call) bool {
+	return func(c *call) bool {
+		return c.status >= http.StatusBadRequest && strings.Trim(string(member(c.response(), "code")), `"`) == code
+	}
+}
+
+// lacksCredentials tests that a call meets none of now's requirements. A token does not show its scopes,
+// so it is assumed to have only those that old required.
+func lacksCredentials(old, now *model.Operation) func(*call) bool {
+	return func(c *call) bool {
+		unmet := func(use model.SchemeUse) bool {
+			scheme := c.catalogs[1].Scheme(use.Name)
+			if scheme == nil {
+				return true
+			}
+			_, presented := scheme.Read(c.request)
+			return !presented || slices.ContainsFunc(use.Scopes, func(scope string) bool {
+				return !slices.ContainsFunc(slices.Concat(old.Security...), func(had model.SchemeUse) bool { return slices.Contains(had.Scopes, scope) })
+			})
+		}
+		return !slices.ContainsFunc(now.Security, func(r model.Requirement) bool { return !slices.ContainsFunc(r, unmet) })
+	}
+}

@@ -1,0 +1,185 @@
+package diff
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/markdown"
+	"github.com/charter/charter/schemas/report/rule"
+)
+
+var changelogSections = []string{"Breaking", "Removed", "Deprecated", "Added", "Changed"}
+
+// maxNames is how many operations or places one item of a changelog names.
+const maxNames = 20
+
+// writeChangelog writes release notes for the API's callers.
+func (r *Result) writeChangelog(w *bufio.Writer) {
+	fmt.Fprintf(w, "# %s\n", markdown.Text(r.changelogTitle()))
+	// Callers do not see the names in the server's Go code.
+	changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == rule.GeneratedNameChanged })
+	// A schema that goes both ways may break in only one, and is then listed as a break alone.
+	broken := map[string]bool{}
+	for _, c := range changes {
+		broken[c.Cause+c.subject] = broken[c.Cause+c.subject] || c.Breaking
+	}
+	all := entries(changes, func(c *Change) string { return fmt.Sprint(c.Cause, broken[c.Cause+c.subject]) })
+	// bySection has the entries of each section, by the operations that they affect.
+	bySection, breaks := map[string]map[string][]entry{}, 0
+	for _, e := range all {
+		section := e.section()
+		if bySection[section] == nil {
+			bySection[section] = map[string][]entry{}
+		}
+		bySection[section][e.heading()] = append(bySection[section][e.heading()], e)
+		if e[0].Breaking {
+			breaks++
+		}
+	}
+	switch {
+	case len(all) == 0:
+		fmt.Fprint(w, "\nNothing changes for callers.\n")
+	case breaks == 0:
+		fmt.Fprint(w, "\nNo change breaks callers.\n")
+	default:
+		fmt.Fprintf(w, "\n%s may break callers.\n", finding.Count(breaks, "change"))
+	}
+	for _, section := range changelogSections {
+		if groups := bySection[section]; groups != nil {
+			fmt.Fprintf(w, "\n## %s\n", section)
+			writeGroups(w, groups)
+		}
+	}
+}
+
+func (r *Result) changelogTitle() string {
+	title := "Changes to " + cmp.Or(r.title, "the schemas")
+	if old, now := r.versions[0], r.versions[1]; old != now && old != "" && now != "" {
+		title += " from " + old + " to " + now
+	}
+	return title
+}
+
+// These headings follow those of single operations.
+const (
+	severalOperations = "Several operations"
+	noOperation       = "Schemas, error codes and security"
+)
+
+func writeGroups(w *bufio.Writer, groups map[string][]entry) {
+	var headings []string
+	for heading := range groups {
+		headings = append(headings, heading)
+	}
+	// Operations are in the order of their paths.
+	order := func(heading string) string {
+		_, path, _ := strings.Cut(heading, " ")
+		return cmp.Or(map[string]string{severalOperations: "~1", noOperation: "~2"}[heading], path) + " " + heading
+	}
+	slices.SortFunc(headings, func(a, b string) int { return strings.Compare(order(a), order(b)) })
+	for _, heading := range headings {
+		fmt.Fprintf(w, "\n### %s\n\n", heading)
+		for _, e := range groups[heading] {
+			fmt.Fprintf(w, "- %s\n", e.changelogItem())
+			if heading == severalOperations {
+				fmt.Fprintf(w, "  - In %s.\n", shortList(e.routes(), maxNames))
+			}
+		}
+	}
+}
+
+// section goes by the first change, which is a break if any is.
+func (e entry) section() string {
+	switch c := e[0]; c.Rule {
+	case rule.OperationRemoved, rule.WebhookRemoved, rule.ParameterRemoved, rule.ParameterRetired, rule.HeaderRemoved, rule.HeaderRetired,
+		rule.PropertyRemoved, rule.PropertyRetired, rule.BodyRemoved, rule.MediaTypeRemoved, rule.StatusRemoved, rule.SchemaRemoved, rule.CodeRemoved:
+		return "Removed"
+	case rule.Deprecated:
+		return "Deprecated"
+	case rule.OperationAdded, rule.WebhookAdded, rule.ParameterAdded, rule.HeaderAdded, rule.PropertyAdded, rule.PropertyAdmitted,
+		rule.BodyAdded, rule.MediaTypeAdded, rule.StatusAdded, rule.SchemaAdded, rule.CodeAdded, rule.CodeListed:
+		if !c.Breaking {
+			return "Added"
+		}
+	}
+	if e[0].Breaking {
+		return "Breaking"
+	}
+	return "Changed"
+}
+
+func (e entry) routes() []string {
+	return e.distinct(func(c *Change) (routes []string) {
+		for _, op := range c.affected {
+			routes = append(routes, markdown.Code(title(op)))
+		}
+		return routes
+	})
+}
+
+func (e entry) heading() string {
+	switch routes := e.routes(); len(routes) {
+	case 0:
+		return noOperation
+	case 1:
+		return routes[0]
+	}
+	return severalOperations
+}
+
+// place returns the change's subject without its operation.
+func (c *Change) place() string {
+	i := slices.IndexFunc(c.affected, func(op *model.Operation) bool { return strings.HasPrefix(c.subject+" ", title(op)+" ") })
+	if i < 0 {
+		return c.subject
+	}
+	return strings.TrimSpace(strings.TrimPrefix(c.subject, title(c.affected[i])))
+}
+
+var (
+	quotedName = regexp.MustCompile(`"([^"\\` + "`" + `]+)"`)
+	// authorWords are the parts of messages that speak to the contract's author.
+	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", " to a closed object", "")
+	statusFirst = regexp.MustCompile(`^([1-5][0-9X]{2}|default)\b`)
+)
+
+// changelogItem returns the entry as one sentence of Markdown.
+func (e entry) changelogItem() string {
+	c := e[0]
+	text := authorWords.Replace(strings.TrimPrefix(c.Message, c.subject+": "))
+	places := e.distinct(func(c *Change) []string { return []string{markdownPlace(c.place())} })
+	if places == nil {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	text = markdown.Text(quotedName.ReplaceAllString(text, "`$1`"))
+	if places != nil {
+		text = shortList(places, maxNames) + ": " + text
+	}
+	if c.Breaking && e.section() != "Breaking" {
+		text = "**Breaking:** " + text
+	}
+	// A schema that goes both ways often breaks in only one, and callers need to know which.
+	if roles := e.distinct(func(c *Change) []string {
+		return map[bool][]string{true: {string(c.Role) + "s"}}[c.Breaking && c.Role != "" && c.schemas != nil]
+	}); len(roles) == 1 {
+		text += " (in " + roles[0] + ")"
+	}
+	return text + "."
+}
+
+// markdownPlace writes a place such as Order.note, 200.items[] or header "X-Trace".
+func markdownPlace(place string) string {
+	switch {
+	case quotedName.MatchString(place):
+		return markdown.Text(quotedName.ReplaceAllString(statusFirst.ReplaceAllString(place, "response $1"), "`$1`"))
+	case statusFirst.MatchString(place):
+		return "response " + markdown.Code(place)
+	}
+	return markdown.Code(place)
+}
