@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/runtime/format"
 	"github.com/charter/charter/runtime/pattern"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -17,8 +18,13 @@ import (
 // checkKeywords warns about keywords that do less, or more, than their author may think.
 func (l *linter) checkKeywords() {
 	linear := map[string]bool{}
-	unknownFormats := map[string]bool{}
+	unknownFormats, unknownKeywords := map[string]bool{}, map[string]bool{}
 	for _, s := range l.schemas {
+		for _, key := range s.Node.Keys() {
+			if !load.IsKeyword(key) && !strings.HasPrefix(key, "x-") {
+				unknownKeywords[key] = true
+			}
+		}
 		l.checkNullable(s)
 		l.checkApplicable(s)
 		l.checkEnum(s)
@@ -33,6 +39,9 @@ func (l *linter) checkKeywords() {
 				l.warn(rule.FormatUnknown, s, "format", hint, "the format %q is not known, and is not checked", s.Format)
 			}
 		}
+	}
+	if len(unknownKeywords) > 0 {
+		l.NotChecked = append(l.NotChecked, "contract: the unknown keywords "+strings.Join(slices.Sorted(maps.Keys(unknownKeywords)), ", "))
 	}
 	if len(unknownFormats) > 0 {
 		l.NotChecked = append(l.NotChecked, "contract: values of the unknown formats "+strings.Join(slices.Sorted(maps.Keys(unknownFormats)), ", "))

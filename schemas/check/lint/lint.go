@@ -23,9 +23,9 @@ func Check(c *model.Contract) finding.Report {
 	l.checkDocuments()
 	l.checkVersions()
 	l.checkKeywords()
-	l.checkSatisfiable()
 	l.checkRoutes()
 	examples := l.checkExamples()
+	l.checkSatisfiable() // last, because it may stop the merger halfway
 	l.Checked = append(l.Checked, fmt.Sprintf("contract: %s, %s and %s in %s", finding.Count(len(l.operations), "operation"),
 		finding.Count(len(l.schemas), "schema"), finding.Count(examples, "example"), finding.Count(len(c.Documents), "file")))
 	l.Findings = l.Findings.Sorted()

@@ -1,11 +1,13 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/solve"
+	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -14,6 +16,7 @@ import (
 func (l *linter) checkSatisfiable() {
 	solver := solve.NewSpace(l.compiler, wire.Neutral).Solver(0)
 	empty, visited := map[*model.Schema]bool{}, map[*model.Schema]bool{}
+	skipped := 0
 	var visit func(s *model.Schema)
 	visit = func(s *model.Schema) {
 		if visited[s] {
@@ -32,14 +35,46 @@ func (l *linter) checkSatisfiable() {
 			empty[s] = empty[target]
 			return
 		}
+		if l.hasManyChoices(s) {
+			skipped++
+			return
+		}
 		empty[s] = s.Keywords()&^(model.TypeKeyword|model.FormatKeywords) != 0 && solver.Disjoint(s)
 		if empty[s] && !hasEmptyPart {
 			l.warn(rule.SchemaUnsatisfiable, s, "", unsatisfiableFix(l.merger, s), "no value can satisfy the schema")
 		}
 	}
-	for _, s := range l.schemas {
-		visit(s)
+	budget := &l.merger.Budget
+	budget.Limit = baseSteps + stepsPerSchema*len(l.schemas)
+	finished := budget.Run(func() {
+		for _, s := range l.schemas {
+			visit(s)
+		}
+	})
+	if !finished {
+		l.NotChecked = append(l.NotChecked, fmt.Sprintf("contract: whether the schemas from %s on accept any value, because of the limit of %d steps", budget.Place, budget.Limit))
+	} else if skipped > 0 {
+		l.NotChecked = append(l.NotChecked, fmt.Sprintf("contract: whether %s with more than %d unions and conditions accept any value", finding.Count(skipped, "schema"), maxChoices))
 	}
+}
+
+const (
+	baseSteps, stepsPerSchema = 5_000_000, 200
+	// maxChoices bounds the unions and conditions on one value. Each step of the solver looks at all of them.
+	maxChoices = 100
+)
+
+func (l *linter) hasManyChoices(s *model.Schema) bool {
+	if s.Keywords()&(model.PartKeywords|model.UnionKeywords|model.ConditionKeywords) == 0 {
+		return false
+	}
+	choices := 0
+	for _, other := range l.merger.Possible(l.merger.Flat(s)) {
+		if other.Keywords()&(model.UnionKeywords|model.ConditionKeywords) != 0 {
+			choices++
+		}
+	}
+	return choices > maxChoices
 }
 
 // unsatisfiableFix suggests the most common reasons why a schema accepts no value.

@@ -40,8 +40,8 @@ func (l *loader) run(read func()) (*model.Contract, finding.List) {
 func (l *loader) spend(steps int, pos source.Position) { l.merger.Budget.Spend(steps, pos) }
 
 // stop reports a limit past which nothing more is read.
-func (l *loader) stop(at locatedNode, format string, limit int) {
-	l.fail(rule.Limit, at, "Split the contract.", format, limit)
+func (l *loader) stop(at locatedNode, fix, format string, limit int) {
+	l.fail(rule.Limit, at, fix, format, limit)
 	l.stopped = true
 	l.merger.Budget.Stop()
 }
@@ -49,7 +49,7 @@ func (l *loader) stop(at locatedNode, format string, limit int) {
 // checkSize refuses an object or a list of too many schemas, before any of them is read.
 func (l *loader) checkSize(v locatedNode) {
 	if v.Node != nil && len(v.Members)+len(v.Items) > maxSchemas {
-		l.stop(v, "this has more than %d entries", maxSchemas)
+		l.stop(v, "Split the contract.", "this has more than %d entries", maxSchemas)
 	}
 }
 

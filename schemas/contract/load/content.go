@@ -23,6 +23,13 @@ func (d *documentReader) body(v locatedNode) *model.Body {
 	if body.Content != nil {
 		return body
 	}
+	for entry := range p.get("content").children() {
+		if entry.Get("schema") != nil && !strings.Contains(entry.name, "/") {
+			// Leaving it out would accept any body.
+			d.fail(rule.ValueInvalid, entry.get("schema"), "Put it under a media type, such as application/json.", "the request body has a schema but no media type")
+			return nil
+		}
+	}
 	if p.Get("schema") != nil {
 		d.fail(rule.ValueInvalid, p.get("schema"), "Move it under content and a media type, such as application/json.", "the request body has a schema but no media type")
 	} else {

@@ -74,6 +74,8 @@ func (r *schemaReader) extension(v locatedNode) {
 	case "x-nullable":
 		if r.dialect.Dialect == OpenAPI30 {
 			r.nullable = r.readLenientBool(v) || r.nullable
+		} else if v.True() {
+			r.warn(rule.KeywordIgnored, v, `Add "null" to type.`, "x-nullable has no effect in %s", r.dialect)
 		}
 	case "x-enum-varnames", "x-enumNames":
 		r.readValueNotes(v, func(note *model.ValueNote, text string) { note.Name = text })

@@ -157,6 +157,12 @@ func (f *family) planUnion(d *discriminator) func() {
 	if !d.broken && t.Cases == nil && !t.HasDefault {
 		f.ignoreDiscriminator(d, d.at, "Give each child an entry in mapping, or a const of its own.", "no value of %q belongs to one child alone", d.property)
 	}
+	if last := len(branches) - 1; !d.broken && !t.HasDefault && branches[last] == parent && !f.isChild[parent] {
+		// The parent's enum allows these values, and no child claims them.
+		for _, value := range t.tags[last].values {
+			t.addCase(value, last)
+		}
+	}
 	return func() {
 		if !d.broken {
 			f.makeUnion(d, t)

@@ -15,7 +15,7 @@ const maxSchemasPerValue = 100_000
 var validatingRoles = append(slices.Clone(model.SameValueRoles), model.Item, model.Member, model.Key)
 
 // checkSchemasPerValue reports cycles of schemas that apply to the same value, and schemas
-// that expand too much. It also cuts them, so that even an invalid contract is safe to
+// that expand too much. It also cuts the cycles, so that even an invalid contract is safe to
 // walk.
 func (l *loader) checkSchemasPerValue() {
 	const open = -1
@@ -39,9 +39,7 @@ func (l *loader) checkSchemasPerValue() {
 			return child
 		}, model.SameValueRoles...)
 		if size > maxSchemasPerValue {
-			l.fail(rule.Limit, keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxSchemasPerValue)
-			l.moveAssertions(s)
-			size = 1
+			l.stop(keywordOf(s, ""), "Remove repeated references.", "references and combinators expand this schema to more than %d schemas for one value", maxSchemasPerValue)
 		}
 		if sizes[s] == open {
 			sizes[s] = size

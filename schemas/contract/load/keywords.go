@@ -38,6 +38,12 @@ const (
 	SchemasByName
 )
 
+// IsKeyword reports whether a key of a schema has a meaning in some dialect.
+func IsKeyword(name string) bool {
+	_, known := keywords[name]
+	return known
+}
+
 // SubschemaFormOf says where the value of a keyword has subschemas.
 func SubschemaFormOf(name string) SubschemaForm { return keywords[name].holds }
 

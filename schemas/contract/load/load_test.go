@@ -173,3 +173,14 @@ func TestMethodsServersAndLinks(t *testing.T) {
 		t.Errorf("the servers are %s and %s", own, inherited)
 	}
 }
+
+func TestOnlyOpenAPIWaivesRequiredForMarkedProperties(t *testing.T) {
+	const user = "{required: [password], properties: {password: {writeOnly: true}}}"
+	files := fstest.MapFS{"schema.yaml": {Data: []byte("$defs: {User: " + user + "}")}, "api.yaml": {Data: []byte("{openapi: 3.1.0, components: {schemas: {User: " + user + "}}}")}}
+	for file, want := range map[string]bool{"schema.yaml": false, "api.yaml": true} {
+		s, _ := load.Schema(file, "User", load.Options{FS: files})
+		if got := compile.New().Schema(s).Accepts([]byte("{}"), nil); got != want {
+			t.Errorf("%s accepts a user without a password: %t", file, got)
+		}
+	}
+}

@@ -26,10 +26,10 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 	l.addSchema(s, p.res)
 	l.spend(len(s.Pointer)/64, s.Pos)
 	if len(l.all) > maxSchemas {
-		l.stop(p, "the contract has more than %d schemas", maxSchemas)
+		l.stop(p, "Split the contract.", "the contract has more than %d schemas", maxSchemas)
 	}
 	if l.readDepth > maxReadDepth {
-		l.stop(p, "more than %d schemas lead to this one, each through the next", maxReadDepth)
+		l.stop(p, "Shorten the chain.", "more than %d schemas lead to this one, each through the next", maxReadDepth)
 	}
 	switch {
 	case p.Kind == source.Object:

@@ -54,6 +54,11 @@ func (d *documentReader) mediaTypes(operation locatedNode, key string, s *model.
 	if inherited {
 		list = d.root.get(key)
 	}
+	for item := range list.children() {
+		if item.Is(source.String) && !strings.Contains(item.Text, "/") {
+			d.warn(rule.ValueUntidy, item, "Write a type and a subtype, such as application/json.", "%q is not a media type, and is left out", item.Text)
+		}
+	}
 	types := slices.DeleteFunc(d.readStrings(list), func(t string) bool { return !strings.Contains(t, "/") })
 	isFile := s != nil && slices.ContainsFunc(d.allParts(s), func(part *model.Schema) bool { return part.Format == "binary" })
 	onlyJSON := !slices.ContainsFunc(types, func(t string) bool { return !mediatype.IsJSON(t) })

@@ -48,3 +48,14 @@ func (m *Merger) inheritDirection(f *Schema, branches []*Schema) {
 	f.WriteOnly = slices.ContainsFunc(branches, func(b *Schema) bool { return m.Flat(b).WriteOnly })
 	f.ReadOnly = len(branches) > 0 && !slices.ContainsFunc(branches, func(b *Schema) bool { return !m.Flat(b).ReadOnly })
 }
+
+// DropDirections clears readOnly and writeOnly in s and in all that it reaches. In plain JSON Schema
+// they are only annotations, so a required property is required whatever its marks.
+func DropDirections(s *Schema) {
+	Walk(func(s *Schema) { s.ReadOnly, s.WriteOnly = false, false }, s)
+}
+
+// HasOpenAPI reports whether one of the contract's files is an OpenAPI document.
+func (c *Contract) HasOpenAPI() bool {
+	return slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.OpenAPI != "" })
+}
