@@ -50,6 +50,13 @@ func (r *Random) addLossyKeywords(s object, kind string, at position) {
 		r.set(s, pick(r, []string{"uniqueItems", "uniqueItems", "contains"}), at)
 	case "object":
 		r.set(s, pick(r, []string{"minProperties", "oneOf", "anyOf", "anyOf", "not", "if"}), at)
+		if at.depth > 0 && r.oneIn(4) {
+			// Both branches hold the same keys, and may give them different types.
+			shared := some(r, keys, 2)
+			branch := func() object { return object{"type": kind, "properties": r.named(shared, at.child())} }
+			first := branch()
+			s["anyOf"] = []any{first, pick(r, []object{first, branch(), {"type": kind}})}
+		}
 	}
 }
 
