@@ -120,15 +120,18 @@ func (a *adoption) configure(o Options) (writeRows bool, err error) {
 		return false, err
 	}
 	for _, name := range o.Sources {
-		if name = relative(a.root, name); !slices.Contains(config.Sources, name) && !bytes.Contains(existing, []byte("# - "+scalar(name))) {
+		// A source may be in a comment, or stand there as the files that it matched.
+		name = relative(a.root, name)
+		if !bytes.Contains(existing, []byte(name)) && !matchesOutput(name) {
 			return false, fmt.Errorf("%s exists already, and adopt does not change it: add %s to its sources", project.ConfigFile, name)
 		}
 	}
+	existing = withLF(existing)
 	missing := slices.DeleteFunc(slices.Clone(o.Carriers), func(name string) bool { return slices.Contains(config.Carriers(), name) })
 	switch {
 	case len(missing) == 0:
 		return a.before[RowsFile] == nil && slices.Contains(config.Sources, RowsFile), nil
-	case bytes.Contains(existing, []byte(carriersText(nil))) && bytes.Equal(a.before[RowsFile], rowsText(nil)):
+	case bytes.Contains(existing, []byte(carriersText(nil))) && bytes.Equal(withLF(a.before[RowsFile]), rowsText(nil)):
 		// The baseline is recorded again, since the new rows bring findings of their own.
 		if err := os.Remove(filepath.Join(a.root, check.BaselineFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return false, err
@@ -139,6 +142,9 @@ func (a *adoption) configure(o Options) (writeRows bool, err error) {
 		"To have the rows written too, list %s in its sources, and run adopt again. It writes that file only if there is none",
 		project.ConfigFile, strings.Join(missing, " and "), RowsFile)
 }
+
+// withLF undoes what a checkout on Windows does to a file.
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // readCode fails only if there are carriers. Without any, the gates do not need the Go code.
 func (a *adoption) readCode(ctx context.Context, contract *model.Contract) error {

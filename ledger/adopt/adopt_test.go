@@ -140,6 +140,7 @@ func TestAdoptPassesAndChangesNothing(t *testing.T) {
 			with(files{"openapi.yaml": contract + "components: {schemas: {A: {$ref: '#/nothing'}}}\n"}), adopt.Options{Sources: []string{"openapi.yaml"}, Carriers: []string{carrier}},
 			[]string{"left out", "ref-unresolved"},
 		},
+		"the whole folder as a source":   {files{"openapi.yaml": contract}, adopt.Options{Sources: []string{"."}}, []string{"The contract openapi.yaml"}},
 		"a contract that does not parse": {files{"openapi.yaml": contract + "\t{"}, adopt.Options{}, []string{"left out", "syntax"}},
 		"a contract with a wrong example and a row": {
 			with(files{"openapi.yaml": contract + "components: {schemas: {A: {type: string, examples: [1]}}}\nx-charter-errors: {user_banned: {owners: [users]}}\n"}), carried,

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
@@ -48,22 +50,31 @@ func discover(root string, sources []string) (discovery, error) {
 	}
 	// A source that does not load would stop every gate, and no baseline can excuse that.
 	p := &project.Project{Root: root, Config: project.Config{Node: &source.Node{}, Errors: &project.Errors{}}}
+	var all []string
 	for _, name := range sources {
 		name = relative(root, name)
-		if slices.ContainsFunc(d.sources, func(s contractSource) bool { return s.name == name }) {
+		if slices.Contains(all, name) {
 			continue
 		}
-		p.Config.Sources = append(p.Config.Sources, name)
+		p.Config.Sources = []string{name}
 		if err := p.Expand(); err != nil {
 			return d, fmt.Errorf("%s matches no file", name)
 		}
-		d.sources = append(d.sources, contractSource{name: name})
+		names := []string{name}
+		if matchesOutput(name) {
+			names = p.Sources
+		}
+		for _, name := range names {
+			d.sources, all = append(d.sources, contractSource{name: name}), append(all, name)
+		}
 	}
+	p.Config.Sources = all
+	_ = p.Expand() // each has matched above
 	if _, findings := p.Load(); findings.Failed() {
 		p.Config.Sources = nil
 		for i, s := range d.sources {
 			p.Config.Sources = append(p.Config.Sources, s.name)
-			_ = p.Expand() // each has matched above
+			_ = p.Expand()
 			if _, findings := p.Load(); findings.Failed() {
 				d.sources[i].errors, p.Config.Sources = findings.Errors(), p.Config.Sources[:len(p.Config.Sources)-1]
 			}
@@ -73,6 +84,13 @@ func discover(root string, sources []string) (discovery, error) {
 		d.pages = globs(pages)
 	}
 	return d, nil
+}
+
+// matchesOutput reports whether a folder or a glob would also match files that adopt writes.
+func matchesOutput(pattern string) bool {
+	return slices.ContainsFunc(outputs, func(name string) bool {
+		return pattern == "." || pattern == path.Dir(name) || name != project.ConfigFile && doublestar.MatchUnvalidated(pattern, name)
+	})
 }
 
 func relative(root, name string) string {

@@ -76,6 +76,7 @@ func (x *Index) addFunction(n program.Node) {
 func (x *Index) addCall(n program.Node) {
 	call, info := n.Node().(*ast.CallExpr), n.File.Info
 	if info.Types[call.Fun].IsType() {
+		x.addConversion(n)
 		return
 	}
 	switch callee := typeutil.Callee(info, call).(type) {
@@ -170,6 +171,22 @@ func (x *Index) callers(f *function) (calls []program.Node) {
 		}
 	}
 	return calls
+}
+
+// givenAway returns the arguments that pass a named function to a library, which may call it with anything.
+func (x *Index) givenAway(f *function) (arguments []program.Node) {
+	if f.object == nil {
+		return nil
+	}
+	for _, use := range x.uses[f.object.Pos()] {
+		if use.Edge() != edge.CallExpr_Args {
+			continue
+		}
+		if callee := typeutil.StaticCallee(use.File.Info, use.Parent().Node().(*ast.CallExpr)); callee != nil && !x.program.HandWritten(callee.Pos()) {
+			arguments = append(arguments, use)
+		}
+	}
+	return arguments
 }
 
 // argument searches what one call passes for a parameter.

@@ -53,7 +53,7 @@ func (c *choices) of(o origin) (places []program.Node) {
 
 func (c *choices) escaping(use program.Node) bool {
 	if _, known := c.escapes[use]; !known {
-		c.escapes[use] = c.finder.Escapes(use)
+		c.escapes[use] = use.Edge() == edge.CallExpr_Fun || c.finder.Escapes(use)
 	}
 	return c.escapes[use]
 }

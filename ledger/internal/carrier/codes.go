@@ -142,8 +142,16 @@ func (s *search) valuesOfType(name *types.TypeName) {
 	}
 }
 
-// makesValue reports whether an expression is a constant, an operation or a conversion.
+// makesValue reports whether an expression is a constant, an operation or a conversion, and no operand of an operation.
 func makesValue(n program.Node) bool {
+	for c := n.Cursor; ; c = c.Parent() {
+		if _, operand := c.Parent().Node().(*ast.BinaryExpr); operand {
+			return false
+		}
+		if n.At(c).Edge() != edge.ParenExpr_X {
+			break
+		}
+	}
 	switch node := n.Node().(type) {
 	case *ast.BinaryExpr:
 		return true

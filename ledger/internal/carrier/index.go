@@ -27,7 +27,9 @@ type Index struct {
 	// lent are the arguments that pass a variable's address.
 	lent map[token.Pos][]program.Node
 	// tagged are the fields that have a tag, which a decoder may fill.
-	tagged     map[token.Pos]bool
+	tagged map[token.Pos]bool
+	// converted are the fields of other structs that a conversion copies into a field.
+	converted  map[token.Pos][]*types.Var
 	parameters map[token.Pos]parameter
 	// uses are those of top-level variables, and of functions and methods.
 	uses map[token.Pos][]program.Node
@@ -59,7 +61,7 @@ func NewIndex(p *program.Program, finder *emission.Finder) *Index {
 	x := &Index{
 		program: p, finder: finder,
 		writes: map[token.Pos][]write{}, rewritten: map[token.Pos]bool{}, lent: map[token.Pos][]program.Node{}, tagged: map[token.Pos]bool{},
-		parameters: map[token.Pos]parameter{}, uses: map[token.Pos][]program.Node{},
+		converted: map[token.Pos][]*types.Var{}, parameters: map[token.Pos]parameter{}, uses: map[token.Pos][]program.Node{},
 		functions: map[string][]*function{}, literals: map[*ast.FuncLit]*function{}, methods: map[string][]*function{},
 		interfaceCalls: map[string][]program.Node{}, calls: map[string][]program.Node{}, targets: map[program.Node]targets{},
 	}
@@ -154,6 +156,18 @@ func (x *Index) addFields(literal program.Node) {
 	}
 }
 
+func (x *Index) addConversion(call program.Node) {
+	to, _ := program.Pointee(call.Type()).Underlying().(*types.Struct)
+	if to == nil || len(call.Node().(*ast.CallExpr).Args) != 1 {
+		return
+	}
+	if from, ok := program.Pointee(call.Child(edge.CallExpr_Args, 0).Type()).Underlying().(*types.Struct); ok && from != to {
+		for i := range min(from.NumFields(), to.NumFields()) {
+			x.converted[to.Field(i).Pos()] = append(x.converted[to.Field(i).Pos()], from.Field(i))
+		}
+	}
+}
+
 // assign records a write to the variable or the field that target is, or is a part of.
 func (x *Index) assign(target program.Node, w write) {
 	switch node := target.Node().(type) {
@@ -172,7 +186,9 @@ func (x *Index) assign(target program.Node, w write) {
 			pos = object.Pos()
 		}
 		x.writes[pos] = append(x.writes[pos], w)
-		if _, plain := node.(*ast.Ident); plain && w.into.depth == 0 && (w.computed && target.Edge() != edge.RangeStmt_Key && target.Edge() != edge.RangeStmt_Value || x.computesFrom(w.from, object)) {
+		_, plain := node.(*ast.Ident)
+		updates := w.computed && w.within.depth == 0 // with += or ++, and not in a range clause
+		if plain && w.into.depth == 0 && (updates || x.computesFrom(w.from, object)) {
 			x.rewritten[pos] = true
 		}
 	}

@@ -181,7 +181,7 @@ func (s *search) name(n program.Node, r route) {
 		}
 		if object.IsField() || program.PackageLevel(object) {
 			r.frame = nil
-			if s.tagged[object.Pos()] || len(s.writes[object.Pos()]) == 0 {
+			if s.tagged[object.Pos()] || len(s.writes[object.Pos()])+len(s.converted[object.Pos()]) == 0 {
 				s.giveUp(n, r)
 			}
 		}
@@ -224,6 +224,9 @@ func (s *search) passed(p parameter, r route) bool {
 	for _, call := range calls {
 		s.argument(call, p, r)
 	}
+	for _, use := range s.givenAway(p.function) {
+		s.giveUp(use, r)
+	}
 	return len(calls) > 0
 }
 
@@ -240,6 +243,11 @@ func (s *search) written(v *types.Var, r route) {
 			inner.steps, inner.input = steps{}, true
 		}
 		s.expression(w.from, w.result, inner)
+	}
+	for _, field := range s.converted[v.Pos()] {
+		if s.firstVisit(visit{variable: field.Pos(), route: r}) {
+			s.written(field, r)
+		}
 	}
 	for _, address := range s.lent[v.Pos()] {
 		call := address.At(address.Parent())

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/charter/charter/ledger/internal/program"
 )
@@ -36,7 +37,7 @@ func (x *Index) Candidates() []Candidate {
 				continue
 			}
 			codes := x.Find(c).Names()
-			if len(codes) > 1 && slices.ContainsFunc(codes, func(code string) bool { return !isStatus(code) }) {
+			if len(codes) > 1 && slices.ContainsFunc(codes, func(code string) bool { return !isStatus(code) && !isSentence(code) }) {
 				all = append(all, Candidate{fullName(x.program, pkg.Types, members), codes, c})
 			}
 		}
@@ -81,6 +82,10 @@ func (c Carrier) looksLikeCode() bool {
 			codeOnly.MatchString(c.field.Name()) && errorName.MatchString(c.field.Name())
 	}
 	return codeOnly.MatchString(c.typeName.Name()) || errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())
+}
+
+func isSentence(text string) bool {
+	return strings.Contains(text, " ") && strings.ToLower(text) != text
 }
 
 func isStatus(code string) bool {

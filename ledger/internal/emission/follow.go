@@ -33,6 +33,10 @@ func (t *trace) follow(p program.Node, v value) {
 		if t.own && !assigned(parent) {
 			t.follow(parent, v)
 		}
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y: // it may be joined to other text
+		if t.own {
+			t.follow(parent, v)
+		}
 	case edge.SelectorExpr_X:
 		t.selected(parent, v)
 	case edge.CompositeLit_Elts:
@@ -93,7 +97,7 @@ func (t *trace) selected(selector program.Node, v value) {
 		case v.depth > 0 && t.functions[member.Pos()]:
 			t.store(member.Signature().Recv(), v)
 		case t.own && isPredicate(member):
-		case v.depth > 0, t.own && (member.Signature().Params().Len() > 0 || member.Signature().Results().Len() == 0):
+		case v.depth > 0, t.own && !isGetter(member):
 			t.escape(v)
 		default:
 			t.follow(selector, v)
@@ -215,6 +219,16 @@ func (t *trace) library(p program.Node, callee *types.Func, index int, v value) 
 
 // loggers are the packages whose arguments only go into a log.
 var loggers = []string{"log", "log/slog", "github.com/sirupsen/logrus", "go.uber.org/zap", "github.com/rs/zerolog", "github.com/go-logr/logr", "k8s.io/klog/v2"}
+
+// isGetter recognises methods such as Code and Error, which only return a plain value.
+func isGetter(f *types.Func) bool {
+	results := f.Signature().Results()
+	if f.Signature().Params().Len() > 0 || results.Len() != 1 {
+		return false
+	}
+	_, plain := results.At(0).Type().Underlying().(*types.Basic)
+	return plain
+}
 
 // isPredicate recognises functions such as reflect.DeepEqual and other libraries' errors.Is.
 func isPredicate(f *types.Func) bool {
