@@ -16,7 +16,7 @@ require (
 	github.com/santhosh-tekuri/jsonschema/v5 v5.3.1
 	github.com/spf13/cobra v1.10.2
 	github.com/swaggest/swgui v1.8.5
-	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
+	github.com/tdewolff/parse/v2 v2.25.0
 	github.com/theory/jsonpath v0.12.3
 	github.com/vearutop/statigz v1.4.0
 	github.com/yuin/goldmark v1.8.7
@@ -26,6 +26,7 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.44.0
 	golang.org/x/tools v0.53.0
+	mvdan.cc/sh/v3 v3.14.1
 )
 
 require (

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/ledger/check"
@@ -27,9 +30,16 @@ charter explain RULE describes a rule.`,
   charter check --all                         # every project under this folder
   charter check errors routes --verbose
   charter check --update-baseline             # record the current errors, so that only new ones fail
+  charter check docs --suggest --write        # bind the fences that clearly fit a schema
   charter check --against origin/main --format github`,
 		ValidArgs: check.Gates(),
 		RunE: func(cmd *cobra.Command, gates []string) error {
+			if options.Write && !options.Suggest {
+				return errors.New("--write inserts what --suggest proposes: give both")
+			}
+			if options.Suggest && len(gates) > 0 && !slices.Contains(gates, "docs") {
+				return errors.New("--suggest belongs to the docs gate: run charter check docs --suggest")
+			}
 			options.Gates = gates
 			if all {
 				dir, projects, err := openAll()
@@ -51,6 +61,8 @@ charter explain RULE describes a rule.`,
 	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "list every warning, and each place that was not checked")
 	cmd.Flags().BoolVar(&options.UpdateBaseline, "update-baseline", false, "record the current errors in "+check.BaselineFile+" or, if it exists, remove the entries that no longer occur")
 	cmd.Flags().StringVar(&options.Against, "against", "", "fail if the baseline has grown since the merge base with this git `revision`")
+	cmd.Flags().BoolVar(&options.Suggest, "suggest", false, "propose a marker for each unbound fence of the docs that clearly fits one schema")
+	cmd.Flags().BoolVar(&options.Write, "write", false, "with --suggest, insert the markers")
 	return cmd
 }
 

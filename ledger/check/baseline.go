@@ -23,8 +23,9 @@ const InBaseline = " (in the baseline)"
 var baselineFormat = stored.Format[baselineContent]{Path: BaselineFile, Schema: "baseline", VersionKey: "version", Version: 1, Invalid: rule.BaselineInvalid}
 
 type baselineContent struct {
-	Version  int     `json:"version"`
-	Findings []entry `json:"findings"`
+	Version   int            `json:"version"`
+	Revisions map[string]int `json:"revisions,omitempty"`
+	Findings  []entry        `json:"findings"`
 }
 
 // entry lets one finding pass. It has no line number, so it still matches after lines have moved.
@@ -70,10 +71,10 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 	if o.UpdateBaseline {
 		err = b.update(found)
 	}
-	unmatched, matched := countEntries(b.Content.Findings), 0
+	unmatched, matched := b.countKeys(), 0
 	for gate, findings := range found {
 		for _, f := range findings {
-			if e := entryOf(gate, f); err == nil && allowedInBaseline(gate, f) && unmatched[e] > 0 {
+			if e := b.key(entryOf(gate, f)); err == nil && allowedInBaseline(gate, f) && unmatched[e] > 0 {
 				unmatched[e]--
 				matched++
 				f.Severity, f.Final, f.Message = finding.Note, true, f.Message+InBaseline
@@ -85,11 +86,15 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 		return report, err
 	}
 	for i, e := range b.Content.Findings {
-		if _, ran := found[e.Gate]; ran && unmatched[e] > 0 {
-			unmatched[e]--
-			report.Findings = append(report.Findings, finding.Errorf(rule.BaselineStale, b.position(i), "the baseline lists a finding that is gone: %s", e.Message).
-				WithFix("Run charter check --update-baseline, and commit the shorter file."))
+		if _, ran := found[e.Gate]; !ran || unmatched[b.key(e)] == 0 {
+			continue
 		}
+		unmatched[b.key(e)]--
+		stale := finding.Errorf(rule.BaselineStale, b.position(i), "the baseline lists a finding that is gone: %s", e.Message)
+		if b.isOutdated(e.Gate) { // it may be the gate that has changed, and not the project
+			stale.Severity = finding.Warning
+		}
+		report.Findings = append(report.Findings, stale.WithFix("Run charter check --update-baseline, and commit the shorter file."))
 	}
 	if b.Exists() {
 		report.Checked = []string{"baseline: " + finding.Count(matched, "known error") + " ignored (--verbose lists them)"}
@@ -102,8 +107,13 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 	return report, err
 }
 
-// advice suggests a baseline to a project that has none and has many errors.
+// advice suggests a baseline to a project that has none and has many errors, or an upgrade of its baseline.
 func (b *baseline) advice(found map[string]finding.List) string {
+	for gate, findings := range found {
+		if slices.ContainsFunc(findings, func(f finding.Finding) bool { return b.isNewlyFound(gate, f) }) {
+			return "The " + gate + " gate checks more than when the baseline was written. To add the errors that this finds, once: charter check --update-baseline"
+		}
+	}
 	const manyErrors = 5
 	if b.Exists() || len(entriesOf(found)) < manyErrors {
 		return ""
@@ -135,19 +145,26 @@ func (b *baseline) position(i int) source.Position {
 	return b.Locate("/findings/" + strconv.Itoa(i))
 }
 
-// update records the findings if there is no baseline. Otherwise it only drops entries.
+// update records the findings if there is no baseline. Otherwise it only drops entries, except in an upgrade.
 func (b *baseline) update(found map[string]finding.List) error {
 	current := entriesOf(found)
 	if !b.Exists() {
-		b.Content = baselineContent{baselineFormat.Version, current}
+		b.Content = baselineContent{baselineFormat.Version, gateRevisions, current}
 	} else {
+		upgraded := false
+		for gate, findings := range found {
+			if b.isOutdated(gate) {
+				b.upgrade(gate, findings)
+				upgraded = true
+			}
+		}
 		left, before := countEntries(current), len(b.Content.Findings)
 		b.Content.Findings = slices.DeleteFunc(b.Content.Findings, func(e entry) bool {
 			_, ran := found[e.Gate]
 			left[e]--
 			return ran && left[e] < 0
 		})
-		if len(b.Content.Findings) == before {
+		if len(b.Content.Findings) == before && !upgraded {
 			return nil
 		}
 	}
@@ -158,7 +175,7 @@ func (b *baseline) update(found map[string]finding.List) error {
 }
 
 // addedSince reports the entries that the baseline lacked at the merge base with
-// ref. If there was no baseline then, every entry is allowed.
+// ref. If there was no baseline then, every entry is allowed, and so are those of a gate that was upgraded since.
 func (b *baseline) addedSince(ref string) (finding.List, error) {
 	base, err := revision.MergeBase(b.root, ref)
 	if err != nil {
@@ -170,10 +187,16 @@ func (b *baseline) addedSince(ref string) (finding.List, error) {
 	}
 	renameRules(old.Content.Findings)
 	var added finding.List
+	for gate, revision := range old.Content.Revisions {
+		if b.Exists() && b.Content.Revisions[gate] < revision {
+			added = append(added, finding.Errorf(rule.BaselineGrown, b.Locate("/revisions"), "the revision of the %s gate is lower than at %s", gate, ref).
+				WithFix("Restore it. With a lower one, the baseline could grow again."))
+		}
+	}
 	allowed := countEntries(old.Content.Findings)
 	for i, e := range b.Content.Findings {
 		allowed[e]--
-		if allowed[e] < 0 {
+		if allowed[e] < 0 && b.Content.Revisions[e.Gate] <= old.Content.Revisions[e.Gate] {
 			added = append(added, finding.Errorf(rule.BaselineGrown, b.position(i), "the baseline has gained an entry since %s: %s", ref, e.Message).
 				WithFix("Fix the finding, and remove the entry. A baseline may only shrink."))
 		}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger"
-	"github.com/charter/charter/schemas/check/docs"
 	"github.com/charter/charter/schemas/check/lint"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
@@ -28,6 +27,7 @@ type run struct {
 	project  *project.Project
 	contract *model.Contract
 	plan     func() (*workspace.Plan, error)
+	docs     func() (finding.Report, error)
 }
 
 func (s shared) newRun(ctx context.Context, p *project.Project, c *model.Contract) *run {
@@ -46,7 +46,7 @@ var gates = []gate{
 	{"errors", checkErrors},
 	{"routes", (*run).CheckRoutes},
 	{"liveness", (*run).CheckLiveness},
-	{"docs", checkDocs},
+	{"docs", func(r *run) (finding.Report, error) { return r.docs() }},
 }
 
 // Gates returns the names of the gates, in the order in which they run.
@@ -69,6 +69,8 @@ type Options struct {
 	UpdateBaseline bool
 	// Against is a git revision, or empty. The baseline may have no entry that it lacked there.
 	Against string
+	// Suggest proposes markers for the fences that nothing binds. With Write, they are inserted first.
+	Suggest, Write bool
 }
 
 // Run runs gates on a project. An error means that one of them could not
@@ -95,6 +97,7 @@ func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding
 		return finding.Report{Findings: findings, NotChecked: []string{"every gate: the contract does not load"}}, nil
 	}
 	r := s.newRun(ctx, p, c)
+	r.docs = func() (finding.Report, error) { return runDocs(ctx, p, c, o) }
 	var report finding.Report
 	var failures []error
 	found := map[string]finding.List{}
@@ -124,7 +127,7 @@ func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding
 	}
 	report.Brief = !o.Verbose
 	if report.Brief {
-		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note })
+		report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Note && f.Rule != rule.DocsSuggestion })
 	}
 	return report, errors.Join(err, baselineErr)
 }
@@ -149,13 +152,4 @@ func checkGenerated(r *run) (finding.Report, error) {
 func checkErrors(r *run) (finding.Report, error) {
 	report, err := r.CheckErrors()
 	return r.withoutImported(report), err
-}
-
-// checkDocs returns an error for a wrong configuration, so that a pattern which matches no page never passes.
-func checkDocs(r *run) (finding.Report, error) {
-	report, err := docs.Check(r.project, r.contract)
-	if err == nil && slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rule.DocsConfig }) {
-		err = errors.New("the docs gate could not run as " + project.ConfigFile + " configures it")
-	}
-	return report, err
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/schemas/contract/builtin"
@@ -53,10 +52,12 @@ type Config struct {
 type Docs struct {
 	// Pages is a path or a glob.
 	Pages string `json:"pages"`
-	Union string `json:"union"`
-	// Pos and UnionPos are the positions of the two values.
-	Pos      source.Position `json:"-"`
-	UnionPos source.Position `json:"-"`
+	// Union, Schema and Literals name the schemas of unmarked fences.
+	Union    string            `json:"union"`
+	Schema   string            `json:"schema"`
+	Literals map[string]string `json:"literals"`
+	// Module is a folder of the Go module in which fences are compiled; by default the project's.
+	Module string `json:"module"`
 }
 
 // Errors says how a codebase handles error codes of its own.
@@ -118,10 +119,6 @@ func ParseConfig(data []byte) (Config, finding.List) {
 	c.Node = root
 	if c.Generate.Runtime != "" {
 		c.Generate.Runtime = path.Clean(toSlash(c.Generate.Runtime))
-	}
-	for i := range c.Docs {
-		entry := "/docs/" + strconv.Itoa(i)
-		c.Docs[i].Pos, c.Docs[i].UnionPos = root.Locate(entry+"/pages"), root.Locate(entry+"/union")
 	}
 	return c, slices.Concat(c.checkTarget("output", &c.Generate.Output), c.checkTarget("stubs", &c.Generate.Stubs), c.checkTarget("reference", &c.Generate.Reference))
 }

@@ -3,12 +3,12 @@ package docs
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -30,20 +30,33 @@ type Fence struct {
 	// Line is the opening line.
 	Line    int
 	Outcome Outcome
-	// Examples is empty for a fence that is not bound. Only a fence with
-	// several HTTP messages or YAML documents has more than one.
+	// Examples is empty for a fence that is not bound. It has one for each message, command or value.
 	Examples []Example
+
+	suggestion string // a marker
 }
 
 // Outcome says whether a fence was checked.
 type Outcome uint8
 
-// A fence that has a finding counts as Checked.
+// Checked means that the fence was compared with the contract, or compiled. One that does not parse is Unchecked.
 const (
 	Checked Outcome = iota
 	Skipped
 	Unchecked
 )
+
+// Revision rises when the gate starts to find errors that it used to miss. Those have it as their
+// [finding.Finding.Revision].
+const Revision = 1
+
+// Options say what [Check] reports beyond its findings.
+type Options struct {
+	// Suggest adds a note for each unbound fence that clearly fits one marker.
+	Suggest bool
+	// Verbose ranks the pages by their unchecked fences.
+	Verbose bool
+}
 
 // Example is a value or a request that a fence shows.
 type Example struct {
@@ -56,97 +69,54 @@ type Example struct {
 	Value  *source.Node
 }
 
-// Check is the docs gate. Each unchecked fence gets a [finding.Note]. An error means that a page cannot be read.
-func Check(p *project.Project, c *model.Contract) (finding.Report, error) {
+// Check is the docs gate. Each unchecked fence gets a [finding.Note]. An error means that a page cannot
+// be read, or that the go command failed.
+func Check(ctx context.Context, p *project.Project, c *model.Contract, o Options) (finding.Report, error) {
 	if len(p.Config.Docs) == 0 {
-		return finding.Report{NotChecked: []string{"docs: " + project.ConfigFile + " lists no pages"}}, nil
+		return finding.Report{NotChecked: []string{"docs: " + project.ConfigFile + " lists no pages"}, Fences: new(finding.FenceCounts)}, nil
 	}
-	pages, findings, err := Read(p, c)
+	k := newChecker(c, compile.New())
+	pages, err := k.read(p, o.Suggest)
 	if err != nil {
 		return finding.Report{}, err
 	}
-	var counts [Unchecked + 1]int
-	for _, page := range pages {
-		for _, f := range page.Fences {
-			counts[f.Outcome]++
-		}
+	if err := k.compileGo(ctx, p.Root); err != nil {
+		return finding.Report{Findings: k.findings}, err
 	}
-	report := finding.Report{Findings: findings, Checked: []string{fmt.Sprintf("docs: %s checked in %s, %d skipped, %d unchecked",
-		finding.Count(counts[Checked], "fence"), finding.Count(len(pages), "page"), counts[Skipped], counts[Unchecked])}}
-	if counts[Unchecked] > 0 {
-		report.NotChecked = []string{"docs: " + finding.Count(counts[Unchecked], "fence") + " bound to nothing (--verbose lists them)"}
-	}
+	report := summarize(pages, o.Verbose)
+	report.Findings = k.findings
 	return report, nil
 }
 
-// Read checks the project's pages. It returns them sorted by name, with what each fence is bound to.
+// Read checks the project's pages, but compiles no Go. It returns them sorted by name, with what each
+// fence is bound to.
 func Read(p *project.Project, c *model.Contract) ([]Page, finding.List, error) {
 	k := newChecker(c, compile.New())
-	unions := k.selectPages(p)
-	var pages []Page
-	for _, file := range slices.Sorted(maps.Keys(unions)) {
+	pages, err := k.read(p, false)
+	return pages, k.findings, err
+}
+
+func (k *checker) read(p *project.Project, suggest bool) (pages []Page, err error) {
+	selected := k.selectPages(p)
+	for _, file := range slices.Sorted(maps.Keys(selected)) {
 		text, err := p.ReadText(file)
 		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read the page %s: %w", file, err)
+			return nil, fmt.Errorf("cannot read the page %s: %w", file, err)
 		}
-		pages = append(pages, k.page(file, text, unions[file]))
+		pages = append(pages, k.checkPage(file, text, &pageState{settings: selected[file], suggest: suggest}))
 	}
-	return pages, k.findings, nil
+	return pages, nil
 }
 
-// selectPages returns each page with the unions of all the entries that match it.
-func (k *checker) selectPages(p *project.Project) map[string][]*union {
-	pages := map[string][]*union{}
-	for _, entry := range p.Config.Docs {
-		files, err := p.Glob(entry.Pages)
-		if err != nil { // a folder stands for the pages under it
-			if under, _ := p.Glob(entry.Pages + "/**"); under != nil {
-				files, err = slices.DeleteFunc(under, isNotPage), nil
-			}
-		}
-		// A glob such as docs/* also matches images.
-		if len(files) != 1 || strings.ContainsAny(path.Base(entry.Pages), "*?") {
-			files = slices.DeleteFunc(files, isNotPage)
-		}
-		if err == nil && len(files) == 0 {
-			err = fmt.Errorf("%s matches no Markdown or MDX page", entry.Pages)
-		}
-		if err != nil {
-			k.findings = append(k.findings, finding.Errorf(rule.DocsConfig, entry.Pos, "%v", err).
-				WithFix("Write a page's path or a glob, such as docs/**/*.md."))
-		}
-		unions := k.pageUnion(entry)
-		for _, file := range files {
-			pages[file] = append(pages[file], unions...)
-		}
-	}
-	return pages
+// pageState is what the fences of one page share.
+type pageState struct {
+	settings
+	suggest bool
+	// lastRequest is the last request that a fence showed. It is zero if that matched no route.
+	lastRequest Example
 }
 
-func isNotPage(file string) bool {
-	return !slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(file)))
-}
-
-// pageUnion returns the entry's union, if it has one with a tag.
-func (k *checker) pageUnion(entry project.Docs) []*union {
-	if entry.Union == "" {
-		return nil
-	}
-	s, problem := k.names.schema(entry.Union)
-	if problem != nil {
-		k.findings = append(k.findings, problem.at(rule.DocsConfig, entry.UnionPos))
-		return nil
-	}
-	u := k.union(s)
-	if u == nil {
-		k.findings = append(k.findings, finding.Errorf(rule.DocsConfig, entry.UnionPos, "%s has no tag that tells its branches apart", entry.Union).
-			WithFix("Give every branch a const or an enum under one key, or add a discriminator."))
-		return nil
-	}
-	return []*union{u}
-}
-
-func (k *checker) page(file string, text []byte, unions []*union) Page {
+func (k *checker) checkPage(file string, text []byte, state *pageState) Page {
 	page := Page{File: file, Text: text}
 	// UTF-16 with no byte order mark would otherwise pass as a page with no fences.
 	if at := bytes.IndexByte(text, 0); at >= 0 {
@@ -160,9 +130,14 @@ func (k *checker) page(file string, text []byte, unions []*union) Page {
 			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may come between them."))
 	}
 	for _, f := range scanned.Fences {
-		check := fenceCheck{checker: k, fence: f, pageUnions: unions}
-		outcome := check.run()
-		page.Fences = append(page.Fences, Fence{Line: f.Pos.Line, Outcome: outcome, Examples: check.examples})
+		fc := fenceCheck{checker: k, fence: f, page: state, parts: unknown.Parts{}, causes: map[place]string{}}
+		outcome := fc.run()
+		page.Fences = append(page.Fences, Fence{Line: f.Pos.Line, Outcome: outcome, Examples: fc.examples, suggestion: fc.suggestion})
+		if n := len(fc.examples); n > 0 && fc.examples[n-1].Operation != nil && fc.examples[n-1].Status == "" {
+			state.lastRequest = fc.examples[n-1]
+		} else if fc.showsRequest {
+			state.lastRequest = Example{}
+		}
 	}
 	return page
 }

@@ -73,7 +73,8 @@ func open(t testing.TB, files fs.FS) (*project.Project, *model.Contract) {
 // gate returns the gate's report as text.
 func gate(t testing.TB, files fs.FS) string {
 	t.Helper()
-	report, err := docs.Check(open(t, files))
+	p, c := open(t, files)
+	report, err := docs.Check(t.Context(), p, c, docs.Options{})
 	check(t, err)
 	var text strings.Builder
 	for _, f := range report.Findings.Sorted() {
@@ -175,7 +176,7 @@ func FuzzPage(f *testing.F) {
 	p, c := open(f, files)
 	f.Fuzz(func(t *testing.T, page string) {
 		files["unions.mdx"] = &fstest.MapFile{Data: []byte(page)}
-		report, err := docs.Check(p, c)
+		report, err := docs.Check(t.Context(), p, c, docs.Options{Suggest: true})
 		check(t, err)
 		for _, found := range report.Findings {
 			if pos := found.Pos; pos.File != "unions.mdx" || pos.Column < 1 || pos.Line < 1 || pos.Line > 1+strings.Count(page, "\n")+strings.Count(page, "\r") {

@@ -1,12 +1,10 @@
 package docs
 
 import (
-	"cmp"
-	"fmt"
+	"encoding/json"
 	"slices"
-	"strings"
 
-	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -23,14 +21,18 @@ type checker struct {
 	merger   *model.Merger
 	names    *names
 	unions   map[*model.Schema]*union
-	routes   routes
+	routes   *routes
+	// byKey has the candidates for a suggestion, by the keys that they declare. It is built on first use.
+	byKey map[string][]*candidate
+	// goFences are the fences that are marked compile, by module.
+	goFences map[string][]*fence.Fence
 	findings finding.List
 }
 
 func newChecker(c *model.Contract, compiler *compile.Compiler) *checker {
 	return &checker{
 		contract: c, compiler: compiler, merger: compiler.Merger,
-		names: newNames(c, compiler.Merger), unions: map[*model.Schema]*union{},
+		names: newNames(c, compiler.Merger), unions: map[*model.Schema]*union{}, goFences: map[string][]*fence.Fence{},
 	}
 }
 
@@ -38,13 +40,25 @@ func newChecker(c *model.Contract, compiler *compile.Compiler) *checker {
 // to the fence's body, and the zero position is the opening line.
 type fenceCheck struct {
 	*checker
-	fence      *fence.Fence
-	pageUnions []*union
+	fence *fence.Fence
+	page  *pageState
+	// parts is what the fence's values leave out.
+	parts unknown.Parts
 
 	results
+	warnings finding.List
+	causes   map[place]string
 	examples []Example
-	// uncheckedReason says why the fence was not checked.
+	// undecided is set if unknown parts could make a value invalid.
+	undecided bool
+	// extended is set if the fence is read in a way that [Revision] added.
+	extended     bool
+	showsRequest bool
+
+	// uncheckedReason says why the fence was not checked, and unbound has the values that were read from it.
 	uncheckedReason string
+	unbound         []*source.Node
+	suggestion      string
 }
 
 // results groups findings by how the word invalid in a binding treats them.
@@ -55,6 +69,8 @@ type results struct {
 	violations finding.List
 	// undeclared lists the undeclared keys that a server would accept.
 	undeclared finding.List
+	// declared counts the distinct keys that the schema does name.
+	declared int
 }
 
 func (v *results) add(other results) {
@@ -71,6 +87,9 @@ func (fc *fenceCheck) fail(id rule.ID, p *problem) {
 
 func (fc *fenceCheck) report(f finding.Finding) {
 	f.Fence = fc.fence.Pos.Line
+	if fc.extended {
+		f.Revision = Revision
+	}
 	if f.Pos.File == "" {
 		f.Pos = fc.fence.PagePosition(f.Pos)
 	}
@@ -81,7 +100,7 @@ func (fc *fenceCheck) report(f finding.Finding) {
 func (fc *fenceCheck) warn(id rule.ID, pos source.Position, p *problem) {
 	f := p.at(id, pos)
 	f.Severity = finding.Warning
-	fc.report(f)
+	fc.warnings = append(fc.warnings, f)
 }
 
 func (fc *fenceCheck) run() Outcome {
@@ -90,27 +109,54 @@ func (fc *fenceCheck) run() Outcome {
 		return Skipped
 	}
 	fc.checkBinding()
-	if len(fc.fatal) == 0 {
+	compiles := f.Compile && (f.Language == "go" || f.Language == "golang")
+	switch {
+	case len(fc.fatal) > 0:
+	case compiles:
+		fc.queueGo()
+	case f.Compile && (f.Marked || !f.Titled):
+		fc.fail(rule.DocsMarker, problemf("Remove the word, or make the fence go.", "compile binds nothing: the fence is not Go"))
+	default:
 		fc.checkBody()
+		fc.applyMarker()
 	}
-	// In a title such as "An invalid request", the word invalid is not a binding.
-	if len(fc.fatal)+len(fc.examples) == 0 && (f.Marked || (f.Partial || f.Invalid) && !f.Titled) {
-		fc.fail(rule.DocsMarker, problemf("Add schema=NAME or operation=ID, or mark the fence skip.", "the marker binds nothing: %s", fc.uncheckedReason))
+	fc.reportOnce(slices.Concat(fc.fatal, fc.violations, fc.undeclared, fc.warnings))
+	if len(fc.examples) > 0 || compiles && len(fc.fatal) == 0 {
+		return Checked
 	}
-	if len(fc.fatal)+len(fc.examples) == 0 {
-		fc.report(finding.Finding{Rule: rule.DocsUnchecked, Severity: finding.Note, Message: "not checked: " + fc.uncheckedReason})
-		return Unchecked
+	if len(fc.fatal) == 0 {
+		fc.reportUnchecked()
 	}
-	if f.Invalid {
-		if len(fc.fatal)+len(fc.violations) == 0 {
+	return Unchecked
+}
+
+// applyMarker fails a marker that had no effect, and applies the word invalid.
+func (fc *fenceCheck) applyMarker() {
+	switch f := fc.fence; {
+	case len(fc.fatal)+len(fc.examples) == 0:
+		// In a title such as "An invalid request", the word invalid is not a binding.
+		if f.Marked || (f.Partial || f.Invalid) && !f.Titled {
+			fc.fail(rule.DocsMarker, problemf("Add schema=NAME or operation=ID, or mark the fence skip.", "the marker binds nothing: %s", fc.uncheckedReason))
+		}
+	case f.Invalid:
+		// A title that has the word may describe a request that fails for a reason which no schema knows.
+		inTitle := f.Titled && !f.Marked && !fc.bound() && fc.extended
+		if len(fc.fatal)+len(fc.violations) == 0 && !fc.undecided && !inTitle {
 			fc.fail(rule.DocsNotInvalid, fc.notInvalidProblem())
 		}
 		fc.violations, fc.undeclared = nil, nil
 	}
-	for _, found := range slices.Concat(fc.fatal, fc.violations, fc.undeclared) {
-		fc.report(found)
+}
+
+func (fc *fenceCheck) reportUnchecked() {
+	if fc.page.suggest {
+		fc.suggestion = fc.suggestMarker()
 	}
-	return Checked
+	if fc.suggestion != "" {
+		fc.report(finding.Finding{Rule: rule.DocsSuggestion, Severity: finding.Note, Message: "the fence fits " + fc.suggestion})
+	} else {
+		fc.report(finding.Finding{Rule: rule.DocsUnchecked, Severity: finding.Note, Message: "not checked: " + fc.uncheckedReason})
+	}
 }
 
 func (fc *fenceCheck) notInvalidProblem() *problem {
@@ -145,47 +191,84 @@ func (fc *fenceCheck) bound() bool { return fc.fence.Schema != "" || fc.fence.Op
 
 func (fc *fenceCheck) checkBody() {
 	f := fc.fence
+	if slices.Contains(mayHaveCurl, f.Language) && fc.checkCurl() {
+		return
+	}
 	read := readerOf(f.Language)
 	switch {
 	case f.Language == "http":
 		fc.checkMessages()
+	case slices.Contains(scriptLanguages, f.Language):
+		fc.checkScript()
 	case read == nil && fc.bound():
-		fc.fail(rule.DocsMarker, problemf("A bound fence is json, jsonc, yaml, http, js or ts.", "the marker binds nothing: %s", unsupportedLanguage(f.Language)))
+		fc.fail(rule.DocsMarker, problemf("A bound fence is json, jsonc, jsonl, yaml, http, js or ts, or has a curl command.", "the marker binds nothing: %s", unreadReason(f.Language)))
 	case read == nil:
-		fc.uncheckedReason = unsupportedLanguage(f.Language)
+		fc.uncheckedReason = unreadReason(f.Language)
 	case fc.bound():
 		if target := fc.target(); target != nil {
-			fc.checkBound(read, f.Body, target)
+			fc.checkBound(fc.readerAfter(target.operation), f.Body, target)
 		}
+	case f.Language == "json" && len(fc.page.unions) > 0 && fc.page.schema == nil && !f.Partial:
+		// Here a fence is bound by its tag alone. If that could be left out, a message would pass unchecked.
+		fc.checkUnbound(readPlainJSON, f.Body, true)
 	default:
-		fc.checkUnbound(read, f.Body, f.Language == "json")
+		fc.checkUnbound(fc.readerAfter(fc.page.lastRequest.Operation), f.Body, f.Language == "json" || fc.page.schema != nil)
 	}
 }
 
-func unsupportedLanguage(language string) string {
-	if language == "" {
+// readerAfter returns the fence's reader. A json fence may show several items of a stream that op sends.
+func (fc *fenceCheck) readerAfter(op *model.Operation) reader {
+	if fc.fence.Language == "json" && op != nil && streams(op) {
+		return readJSONLines
+	}
+	return readerOf(fc.fence.Language)
+}
+
+func unreadReason(language string) string {
+	switch {
+	case language == "":
 		return "the fence names no language"
+	case language == "go":
+		return "the fence is not marked compile"
+	case slices.Contains(mayHaveCurl, language):
+		return "the fence has no curl command"
 	}
-	return fmt.Sprintf("charter reads no %s", language)
+	return "charter reads no " + language
 }
 
-// checkBound checks the single value in text against a target.
+// read parses text, and notes whether that took more than the gate could do before [Revision].
+func (fc *fenceCheck) read(read reader, text []byte) ([]*source.Node, error) {
+	values, err := read(text, fc.parts)
+	isJSON := slices.Contains([]string{"json", "jsonl", "ndjson", "http"}, fc.fence.Language)
+	fc.extended = fc.extended || len(fc.parts) > 0 || values != nil && isJSON && !json.Valid(text)
+	return values, err
+}
+
+// checkBound checks the values in text against a target.
 func (fc *fenceCheck) checkBound(read reader, text []byte, target *target) {
-	values, err := read(text)
+	values, err := fc.read(read, text)
 	switch {
 	case err != nil:
 		fc.failSyntax(err)
 	case len(values) == 0:
 		fc.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no value"))
-	case len(values) > 1:
+	case len(values) > 1 && slices.Contains(yamlLanguages, fc.fence.Language):
 		fc.fatal = append(fc.fatal, problemf("Give each a fence of its own.", "a second YAML document starts here").at(rule.DocsSyntax, values[1].Pos))
 	default:
-		if value, pointer := fc.unwrap(values[0]); value != nil {
-			fc.checkValue(value, pointer, target)
-		} else {
-			fc.fatal = append(fc.fatal, problemf(suggest.Hint(fc.fence.Key, values[0].Keys()),
-				"key=%s names no key of the value", fc.fence.Key).at(rule.DocsMarker, values[0].Pos))
+		for _, root := range values {
+			fc.checkRoot(root, target)
 		}
+	}
+}
+
+// checkRoot checks a value, or the part of it that key= names.
+func (fc *fenceCheck) checkRoot(root *source.Node, target *target) {
+	fc.parts.MarkStrings(root)
+	if value, pointer := fc.unwrap(root); value != nil {
+		fc.checkValue(value, pointer, target)
+	} else {
+		fc.fatal = append(fc.fatal, problemf(suggest.Hint(fc.fence.Key, root.Keys()),
+			"key=%s names no key of the value", fc.fence.Key).at(rule.DocsMarker, root.Pos))
 	}
 }
 
@@ -202,70 +285,4 @@ func (fc *fenceCheck) failSyntax(err error) {
 		f.Rule = rule.DocsSyntax
 		fc.fatal = append(fc.fatal, f)
 	}
-}
-
-// checkUnbound checks each value that has the tag of one of the page's unions against that union.
-func (fc *fenceCheck) checkUnbound(read reader, text []byte, mustParse bool) {
-	reason := "the fence has no schema= or operation="
-	if len(fc.pageUnions) == 0 && !mustParse {
-		fc.uncheckedReason = cmp.Or(fc.uncheckedReason, reason)
-		return
-	}
-	values, err := read(text)
-	for _, root := range values {
-		value, pointer := fc.unwrap(root)
-		if u := fc.unionOf(value); u != nil {
-			mustParse = true
-			if err == nil {
-				fc.checkTagged(value, pointer, u)
-			}
-		}
-	}
-	switch {
-	case err != nil && mustParse:
-		fc.failSyntax(err)
-	case err != nil:
-		reason += ", and is " + finding.FromParse(err)[0].Message
-	case len(fc.pageUnions) > 0:
-		reason += fmt.Sprintf(", and no object with the tag %q", fc.pageUnions[0].key)
-	}
-	fc.uncheckedReason = cmp.Or(fc.uncheckedReason, reason)
-}
-
-// unionOf returns the page's union whose tag key is in value. It prefers a union that has a branch for
-// the tag's value.
-func (fc *fenceCheck) unionOf(value *source.Node) (found *union) {
-	for _, u := range fc.pageUnions {
-		if u.selected(value) != nil {
-			return u
-		}
-		if value.Get(u.key) != nil {
-			found = cmp.Or(found, u)
-		}
-	}
-	return found
-}
-
-func (fc *fenceCheck) checkTagged(value *source.Node, pointer string, u *union) {
-	if u.selected(value) != nil {
-		fc.checkValue(value, pointer, &target{schemas: []*model.Schema{u.schema}})
-		return
-	}
-	tag := value.Get(u.key)
-	fix := "The tags are " + strings.Join(u.values, ", ") + ". If the example is about something else, bind it with schema= or mark it skip."
-	f := finding.Errorf(rule.DocsSchema, tag.Pos, "the tag %s names no branch of %s", tag.JSON(), cmp.Or(fc.nameOf(u.schema), "the union"))
-	f.Fix, f.Pointer = cmp.Or(suggestValue(tag, u.values), fix), pointer+"/"+source.Escape(u.key)
-	fc.violations = append(fc.violations, f)
-	fc.examples = append(fc.examples, Example{Schema: u.schema, Value: value})
-}
-
-// suggestValue suggests the JSON string in texts that is most similar to value.
-func suggestValue(value *source.Node, texts []string) string {
-	var candidates []string
-	for _, text := range texts {
-		if value.Kind == source.String && text[0] == '"' {
-			candidates = append(candidates, string(wire.Unquote([]byte(text))))
-		}
-	}
-	return suggest.Hint(value.Text, candidates)
 }

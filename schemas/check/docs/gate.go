@@ -16,14 +16,9 @@ func NewGate(c *model.Contract, compiler *compile.Compiler) *Gate {
 // Passes reports whether every fence of some Markdown is checked, and none fails.
 func (g *Gate) Passes(markdown string) bool {
 	g.checker.findings = nil
-	g.checker.page("page.md", []byte(markdown), nil)
+	g.checker.checkPage("page.md", []byte(markdown), new(pageState))
 	return len(g.checker.findings) == 0
 }
 
 // Name returns the name to write after schema=. It includes the file if the name alone is ambiguous.
-func (g *Gate) Name(s *model.Schema) string {
-	if _, problem := g.checker.names.schema(s.Name); problem == nil {
-		return s.Name
-	}
-	return g.checker.names.qualify(s)
-}
+func (g *Gate) Name(s *model.Schema) string { return g.checker.names.shortest(s) }

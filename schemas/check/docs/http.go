@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -52,25 +54,41 @@ func (fc *fenceCheck) checkMessages() {
 
 // bodyReader returns a reader of m's body that gives positions in the fence.
 func bodyReader(m *message.Message) reader {
-	return func(text []byte) ([]*source.Node, error) {
-		values, err := readJSON(text)
+	return func(text []byte, parts unknown.Parts) ([]*source.Node, error) {
+		locate := m.BodyLocator()
+		values, err := readJSON(text, parts)
 		if parse, ok := errors.AsType[*source.Error](err); ok {
 			for i := range parse.Problems {
-				parse.Problems[i].Pos.Line += m.BodyLine
+				parse.Problems[i].Pos = locate(parse.Problems[i].Pos)
+				if m.Curl != nil { // the usual fixes are about the fence's language
+					parse.Problems[i].Fix = "Correct the body, or mark the fence skip."
+				}
 			}
 		}
-		shiftLines(m.BodyLine, values...)
+		walk(values, func(n *source.Node) {
+			n.Pos = locate(n.Pos)
+			for i := range n.Members {
+				n.Members[i].Pos = locate(n.Members[i].Pos)
+			}
+			// A reader has to fill in a command before running it.
+			if m.Curl != nil && wholePlaceholder.MatchString(n.Str()) {
+				parts.SetValue(n)
+			} else if m.Curl != nil && isPlaceholder(n.Str()) {
+				parts[n] = unknown.Part{Kind: unknown.Text}
+			}
+		})
 		return values, err
 	}
 }
 
-func shiftLines(lines int, values ...*source.Node) {
+var wholePlaceholder = regexp.MustCompile(`^(?:<[^<>]+>|\{\{[^{}]+\}\}|\$\{\w+\}|\$[A-Z_]\w*|(?i:your)[_-][\w-]+)$`)
+
+func walk(values []*source.Node, visit func(*source.Node)) {
 	for _, value := range values {
-		value.Pos.Line += lines
-		shiftLines(lines, value.Items...)
-		for i := range value.Members {
-			value.Members[i].Pos.Line += lines
-			shiftLines(lines, value.Members[i].Value)
+		visit(value)
+		walk(value.Items, visit)
+		for _, m := range value.Members {
+			walk([]*source.Node{m.Value}, visit)
 		}
 	}
 }
@@ -147,12 +165,12 @@ func headerWithoutFraming(m *message.Message) http.Header {
 func (fc *fenceCheck) addViolation(m *message.Message, v runtime.Violation, subject string) {
 	pos := m.Locate(v.Name)
 	if v.In == runtime.InBody && len(m.Body) > 0 {
-		pos = source.Position{Line: m.BodyLine + 1, Column: 1}
+		pos = m.BodyPos()
 	}
 	f := problemf("", "%s: %s", subject, v).at(rule.DocsRequest, pos)
 	f.Pointer = v.Pointer
 	if v.Code == "required" {
-		f.Fix = "Add it, or mark the fence partial."
+		f.Fix = fixMissingKey
 	}
 	fc.violations = append(fc.violations, f)
 }

@@ -1,10 +1,13 @@
 package docs
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -21,12 +24,31 @@ type undeclaredKey struct {
 // they show readers a key that has no effect.
 type keySearch struct {
 	*checker
-	options *wire.Options
-	found   []undeclaredKey
+	parts     unknown.Parts
+	validator *unknown.Validator
+	partial   bool
+
+	found []undeclaredKey
+	// shapes has the pointers that were visited, with a * for each index of a list and each key of a map.
+	shapes map[string]string
+	// declared has the shapes of the keys that a schema names.
+	declared map[string]bool
+	// unmatched has the branches of the unions that reject the value at a pointer.
+	unmatched map[string][]*model.Schema
+}
+
+// shape returns the shape of any pointer, visited or not.
+func (s *keySearch) shape(pointer string) string {
+	if shape, visited := s.shapes[pointer]; visited || pointer == "" {
+		return shape
+	}
+	last := strings.LastIndexByte(pointer, '/')
+	return s.shape(pointer[:last]) + pointer[last:]
 }
 
 // applicable holds the flat schemas that apply to one value.
 type applicable struct {
+	pointer string
 	schemas []*model.Schema
 	// conditions are the if schemas. They mention keys, but do not describe the value.
 	conditions []*model.Schema
@@ -36,7 +58,7 @@ func (s *keySearch) visit(value *source.Node, pointer string, schemas []*model.S
 	if len(value.Members)+len(value.Items) == 0 {
 		return
 	}
-	var a applicable
+	a := applicable{pointer: pointer}
 	for _, schema := range schemas {
 		s.collect(&a, schema, value)
 	}
@@ -44,12 +66,19 @@ func (s *keySearch) visit(value *source.Node, pointer string, schemas []*model.S
 		return
 	}
 	for i, item := range value.Items {
-		s.visit(item, pointer+"/"+strconv.Itoa(i), s.itemSchemas(a.schemas, i, item))
+		at := pointer + "/" + strconv.Itoa(i)
+		s.shapes[at] = s.shapes[pointer] + "/*"
+		s.visit(item, at, s.itemSchemas(a.schemas, i, item))
 	}
 	described := slices.ContainsFunc(a.schemas, func(flat *model.Schema) bool { return len(flat.Properties) > 0 })
 	for _, m := range value.Members {
 		at := pointer + "/" + source.Escape(m.Key)
 		if inner := s.memberSchemas(a.schemas, m.Key); len(inner) > 0 {
+			s.shapes[at] = s.shapes[pointer] + "/*"
+			if a.mentions(m.Key) {
+				s.shapes[at] = s.shapes[pointer] + at[len(pointer):]
+				s.declared[s.shapes[at]] = true
+			}
 			s.visit(m.Value, at, inner)
 		} else if described && !a.mentions(m.Key) {
 			s.found = append(s.found, undeclaredKey{at, m.Pos, suggest.Closest(m.Key, s.unusedKeys(a.schemas, value))})
@@ -67,7 +96,7 @@ func (s *keySearch) collect(a *applicable, schema *model.Schema, value *source.N
 		return
 	}
 	a.schemas = append(a.schemas, flat)
-	for _, part := range slices.Concat(flat.AllOf, s.branches(flat, value), s.conditionalSchemas(flat, value)) {
+	for _, part := range slices.Concat(flat.AllOf, s.branches(a.pointer, flat, value), s.conditionalSchemas(flat, value)) {
 		s.collect(a, part, value)
 	}
 	if flat.If != nil {
@@ -78,42 +107,72 @@ func (s *keySearch) collect(a *applicable, schema *model.Schema, value *source.N
 
 // branches returns the branches that the tag selects, or else those that match. If none matches, the
 // validator has reported it, and the keys of every branch are accepted.
-func (s *keySearch) branches(flat *model.Schema, value *source.Node) []*model.Schema {
+func (s *keySearch) branches(pointer string, flat *model.Schema, value *source.Node) []*model.Schema {
 	branches := flat.Branches()
 	if len(branches) == 0 {
 		return nil
 	}
-	if selected := s.union(flat).selected(value); selected != nil {
+	if selected := s.selected(flat, value); selected != nil {
 		branches = selected
 	}
 	if len(branches) == 1 {
 		return branches
 	}
-	text := value.JSON()
-	matching := slices.DeleteFunc(slices.Clone(branches), func(b *model.Schema) bool { return !s.compiler.Schema(b).Accepts(text, s.options) })
+	matching := slices.DeleteFunc(slices.Clone(branches), func(b *model.Schema) bool { return !s.mayAccept(b, value) })
 	if len(matching) == 0 {
+		s.unmatched[pointer] = branches
 		return branches
 	}
 	return matching
+}
+
+// selected returns the branches of a union that the value's tag selects, or nil.
+func (s *keySearch) selected(schema *model.Schema, value *source.Node) []*model.Schema {
+	if len(s.merger.Flat(schema).Branches()) == 0 {
+		return nil
+	}
+	if u := s.union(schema); u != nil && !s.parts.Hides(value, u.key) {
+		return u.selected(value)
+	}
+	return nil
+}
+
+func (s *keySearch) mayAccept(schema *model.Schema, value *source.Node) bool {
+	return s.validator.MayAccept(s.compiler.Schema(schema), value)
+}
+
+// closestBranch says what is wrong with the value at pointer in the branch that it comes closest to, or returns "".
+func (s *keySearch) closestBranch(root *source.Node, pointer string) string {
+	var closest []wire.Violation
+	for _, branch := range s.unmatched[pointer] {
+		found := s.validator.Violations(s.compiler.Schema(branch), root.At(pointer))
+		if len(found) > 0 && found[0].Pointer != "" && (closest == nil || len(found) < len(closest)) {
+			closest = found
+		}
+	}
+	if closest == nil {
+		return ""
+	}
+	return fmt.Sprintf("In the closest alternative, %s %s.", pointer+closest[0].Pointer, closest[0].Message)
 }
 
 // conditionalSchemas returns the then, else and dependent schemas that apply. A partial value may lack
 // the keys that decide this, so both then and else can apply.
 func (s *keySearch) conditionalSchemas(flat *model.Schema, value *source.Node) (schemas []*model.Schema) {
 	for _, d := range flat.Dependencies {
-		if s.options.Partial || value.Get(d.Name) != nil {
+		if s.partial || s.parts.IsOpen(value) || value.Get(d.Name) != nil {
 			schemas = append(schemas, d.Schema)
 		}
 	}
 	if flat.If == nil {
 		return schemas
 	}
-	condition, text := s.compiler.Schema(flat.If), value.JSON()
-	matches := condition.Accepts(text, s.options)
+	matches := s.mayAccept(flat.If, value)
+	undecided := !s.validator.IsComplete(value) && !s.validator.MustAccept(s.compiler.Schema(flat.If), value)
 	if matches {
 		schemas = append(schemas, flat.Then)
 	}
-	if !matches || s.options.Partial && !s.hasConditionKeys(flat.If, value) {
+	if !matches || undecided || s.partial && !s.hasConditionKeys(flat.If, value) {
 		schemas = append(schemas, flat.Else)
 	}
 	return schemas
@@ -133,7 +192,7 @@ func (s *keySearch) itemSchemas(flats []*model.Schema, i int, item *source.Node)
 	described := len(schemas) > 0
 	for _, flat := range flats {
 		switch {
-		case flat.Contains != nil && described && s.compiler.Schema(flat.Contains.Schema).Accepts(item.JSON(), s.options):
+		case flat.Contains != nil && described && s.mayAccept(flat.Contains.Schema, item):
 			schemas = append(schemas, flat.Contains.Schema)
 		case !described:
 			schemas = append(schemas, flat.UnevaluatedItems)

@@ -141,6 +141,14 @@ func (n *names) qualifiedNames(schemas []*model.Schema) string {
 	return strings.Join(all, " or ")
 }
 
+// shortest returns the name of s, with its file if the name alone is ambiguous.
+func (n *names) shortest(s *model.Schema) string {
+	if _, problem := n.schema(s.Name); problem == nil {
+		return s.Name
+	}
+	return n.qualify(s)
+}
+
 func (n *names) qualify(s *model.Schema) string {
 	if s.Name != "" && len(n.qualified(s.Pos.Document(), s.Name)) == 1 {
 		return s.Pos.Document() + "#" + s.Name

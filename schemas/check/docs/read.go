@@ -4,112 +4,105 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/charter/charter/schemas/check/docs/internal/literal"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// reader parses a fence's text. Only YAML can give zero or several values. The error is a
+// reader parses a fence's text, and adds what is left out of its values to parts. The error is a
 // [*source.Error]. Values are returned with it if the parser reached the end of the text.
-type reader func(text []byte) ([]*source.Node, error)
+type reader func(text []byte, parts unknown.Parts) ([]*source.Node, error)
 
-// readerOf returns the reader of a language, or nil.
+var (
+	scriptLanguages = []string{"js", "javascript", "jsx", "mjs", "cjs", "ts", "typescript", "tsx", "mts", "cts"}
+	yamlLanguages   = []string{"yaml", "yml"}
+)
+
+// readerOf returns the reader of a language whose fences have nothing but values, or nil.
 func readerOf(language string) reader {
 	switch language {
 	case "json":
 		return readJSON
+	case "jsonl", "ndjson":
+		return readJSONLines
 	case "jsonc":
 		return readJSONC
-	case "yaml", "yml":
-		return func(text []byte) ([]*source.Node, error) { return source.ParseYAML("", text) }
-	case "js", "javascript", "jsx", "mjs", "cjs", "ts", "typescript", "tsx", "json5":
-		return func(text []byte) ([]*source.Node, error) { return asList(literal.Parse("", text)) }
+	case "json5":
+		return readScript
+	}
+	if slices.Contains(yamlLanguages, language) {
+		return literal.ParseYAML
 	}
 	return nil
 }
 
-func asList(value *source.Node, err error) ([]*source.Node, error) {
-	if value == nil {
-		return nil, err
+func readJSONC(text []byte, parts unknown.Parts) ([]*source.Node, error) {
+	return literal.Read(text, literal.JSONC).Values(parts)
+}
+
+func readScript(text []byte, parts unknown.Parts) ([]*source.Node, error) {
+	return literal.Read(text, literal.Script).Values(parts)
+}
+
+func readJSONLines(text []byte, parts unknown.Parts) ([]*source.Node, error) {
+	if values, err := literal.Read(text, literal.JSON).Values(parts); err == nil && len(values) > 1 {
+		return values, nil
 	}
-	return []*source.Node{value}, err
+	return readJSON(text, parts)
 }
 
-func syntaxError(pos source.Position, cause, fix string) error {
-	return &source.Error{Problems: []source.Problem{{Pos: pos, Message: cause, Fix: fix}}}
+// readJSON reads one value, of which parts may be left out. With comments it may be several.
+func readJSON(text []byte, parts unknown.Parts) ([]*source.Node, error) {
+	values, err := readPlainJSON(text, parts)
+	if values != nil {
+		return values, err
+	}
+	elided := literal.Read(text, literal.JSON)
+	values, elidedErr := elided.Values(parts)
+	if elided.HasElision() || elidedErr == nil && len(values) == 1 {
+		return values, elidedErr
+	}
+	return nil, err
 }
 
-func readJSON(text []byte) ([]*source.Node, error) {
+// readPlainJSON reads one value, as a program would.
+func readPlainJSON(text []byte, _ unknown.Parts) ([]*source.Node, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, syntaxError(source.Position{}, "not valid JSON: the fence is empty", "Write a value, or mark the fence skip.")
+		return nil, &source.Error{Problems: []source.Problem{{Message: "not valid JSON: the fence is empty", Fix: "Write a value, or mark the fence skip."}}}
 	}
 	value, err := source.ParseJSON("", text)
-	if parse, ok := errors.AsType[*source.Error](err); ok && value == nil {
-		last := &parse.Problems[len(parse.Problems)-1]
-		last.Fix = cmp.Or(jsonFix(text, last.Pos), last.Fix, "Correct it, or mark the fence skip.")
+	if value != nil {
+		return []*source.Node{value}, err
 	}
-	return asList(value, err)
+	if parse, ok := errors.AsType[*source.Error](err); ok {
+		last := &parse.Problems[len(parse.Problems)-1]
+		last.Fix = cmp.Or(jsonFix(text), last.Fix, "Correct it, or mark the fence skip.")
+	}
+	return nil, err
 }
 
-var (
-	ellipsis   = regexp.MustCompile(`^[\s,]*(\.\.\.|…)`)
-	bareMember = regexp.MustCompile(`^\s*"[^"]*"\s*:`)
-)
+var bareMember = regexp.MustCompile(`^\s*"[^"]*"\s*:`)
 
 // jsonFix suggests a fix for the common mistakes in a page's JSON, or returns "".
-func jsonFix(text []byte, pos source.Position) string {
-	rest := text[offsetOf(text, pos):]
+func jsonFix(text []byte) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")
-	_, jsoncErr := readJSONC(text)
-	_, scriptErr := literal.Parse("", text)
-	switch {
-	case jsoncErr == nil:
-		return "JSON has no comments or trailing commas. Remove them, or make the fence jsonc."
-	case ellipsis.Match(rest):
-		return "Leave out the ellipsis, and mark a bound fence partial. Or mark the fence skip."
+	switch values, err := readJSONC(text, unknown.Parts{}); {
+	case err == nil && len(values) > 1:
+		return "Give each value a fence of its own. For a stream, make the fence jsonl."
+	case err == nil:
+		return "Remove the comments, ellipses and trailing commas, or make the fence jsonc."
 	case message.Starts(first):
 		return "Make the fence http."
 	case bareMember.Match(text):
 		return "Put braces around the members."
-	case scriptErr == nil:
+	}
+	if _, err := readScript(text, unknown.Parts{}); err == nil {
 		return "This is a JavaScript literal. Write keys and strings in double quotes, or make the fence js."
-	case bytes.HasPrefix(rest, []byte("/")):
-		return "JSON has no comments."
-	case bytes.HasPrefix(rest, []byte("{")) && pos.Column == 1:
-		return "Give each value a fence of its own."
 	}
 	return ""
-}
-
-// offsetOf returns the byte offset of a position in text.
-func offsetOf(text []byte, pos source.Position) int {
-	line, column := 1, 1
-	for offset, r := range string(text) {
-		if line == pos.Line && column == pos.Column {
-			return offset
-		}
-		column++
-		if r == '\n' {
-			line, column = line+1, 1
-		}
-	}
-	return len(text)
-}
-
-func readJSONC(text []byte) ([]*source.Node, error) {
-	// Standardize modifies its argument, and keeps every offset.
-	plain, err := hujson.Standardize(slices.Concat(text, []byte("\n")))
-	if err == nil {
-		return asList(source.ParseJSON("", plain))
-	}
-	var pos source.Position
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &pos.Line, &pos.Column) // if this fails, pos stays zero, which is the fence's opening line
-	return nil, syntaxError(pos, fmt.Sprintf("not valid JSON with comments: %v", cmp.Or(errors.Unwrap(err), err)), "")
 }

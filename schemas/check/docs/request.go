@@ -16,14 +16,15 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // checkRequest checks a request against the operation that it matches. It returns that operation, or nil.
 func (fc *fenceCheck) checkRequest(m *message.Message, bound *model.Operation) *model.Operation {
+	fc.showsRequest = true
 	if bound != nil && fc.isWebhook(bound) { // the receiver chooses a webhook's path
 		fc.checkMessageBody(m, bound, "")
 		return bound
@@ -43,24 +44,27 @@ func (fc *fenceCheck) checkRequest(m *message.Message, bound *model.Operation) *
 }
 
 func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *url.URL) {
+	fc.chooseContentType(m, op)
 	catalog, route := fc.catalog(op)
 	r := fc.newRequest(m, route, u)
 	contentType := r.Header.Get("Content-Type")
 	// A JSON body is checked like any other value on a page: with positions, partial, and the rule on undeclared keys.
 	showsJSON := len(m.Body) > 0 && route.Body != nil && mediatype.IsJSON(contentType)
-	bodyCheckedSeparately := showsJSON || len(m.Body) > 0 && r.Body == http.NoBody
+	bodyCheckedSeparately := showsJSON || len(m.Body) > 0 && (r.Body == http.NoBody || isPlaceholderBody(m.Body))
 	// Pages often put just a method and a path in a fence, as a heading.
 	heading := !m.Versioned && len(m.Header)+len(m.Body) == 0 && u.RawQuery == ""
 
 	_, failure := impl.CheckRequest(catalog, r)
-	if failure != nil && failure.Violations() == nil {
+	if failure != nil && failure.Violations() == nil && (failure.Code().Status() == http.StatusUnsupportedMediaType || !unknown.HasEllipsis(string(m.Body))) {
 		f := problemf(failure.Detail(), "the request of %s is refused with %s", op.ID, failure.Code().Name())
 		fc.violations = append(fc.violations, f.at(rule.DocsRequest, m.Locate("Content-Type")))
 		showsJSON = false
 	} else if failure != nil {
 		for _, v := range failure.Violations() {
-			ignored := v.In == runtime.InBody && bodyCheckedSeparately || v.Code == "required" && (fc.fence.Partial || heading) || isPlaceholder(parameterText(r, route, v))
-			if !ignored {
+			ignored := v.In == runtime.InBody && bodyCheckedSeparately || v.Code == "required" && (fc.fence.Partial || heading || m.Elided)
+			if dependsOnUnknown(m, r, route, v) {
+				fc.undecided = true
+			} else if !ignored {
 				fc.addViolation(m, v, "the request of "+op.ID)
 			}
 		}
@@ -81,7 +85,7 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 	if len(m.Body) == 0 || route.Body == nil {
 		return r
 	}
-	if r.Header.Get("Content-Type") == "" && fc.fence.Partial {
+	if r.Header.Get("Content-Type") == "" && (fc.fence.Partial || m.Elided) {
 		r.Header.Set("Content-Type", route.Body.Content[0].Type)
 	}
 	contentType, body := r.Header.Get("Content-Type"), m.Body
@@ -95,38 +99,20 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 	case runtime.MediaForm: // a long form may continue on the next lines
 		body = lineBreak.ReplaceAll(body, nil)
 	case runtime.MediaMultipart:
-		body = bytes.ReplaceAll(body, []byte("\n"), []byte("\r\n"))
+		body = withCRLF(body)
 	}
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	return r
 }
 
-// parameterText returns the text in r of the parameter that v is about.
-func parameterText(r *http.Request, route *runtime.Route, v runtime.Violation) string {
-	switch v.In {
-	case runtime.InQuery:
-		return r.URL.Query().Get(v.Name)
-	case runtime.InHeader:
-		return r.Header.Get(v.Name)
-	case runtime.InCookie:
-		if cookie, err := r.Cookie(v.Name); err == nil {
-			return cookie.Value
-		}
-	case runtime.InPath:
-		templates, segments := strings.Split(route.Pattern(), "/"), strings.Split(r.URL.Path, "/")
-		i := slices.IndexFunc(templates, func(template string) bool { return strings.Contains(template, "{"+v.Name+"}") })
-		if i >= 0 && i < len(segments) {
-			return segments[i]
-		}
-	}
-	return ""
-}
-
 // warnAboutIgnored warns about a body or a query parameter that a server accepts but never reads.
 func (fc *fenceCheck) warnAboutIgnored(m *message.Message, op *model.Operation, query url.Values) {
 	if op.Body == nil && len(m.Body) > 0 {
-		fc.warn(rule.DocsRequest, source.Position{Line: m.BodyLine + 1, Column: 1},
-			problemf("If this is the response, put its status line before it.", "%s takes no body, so this one is not checked", op.ID))
+		fix := "If this is the response, put its status line before it."
+		if m.Curl != nil {
+			fix = "Remove it. With -G, curl sends data in the query."
+		}
+		fc.warn(rule.DocsRequest, m.BodyPos(), problemf(fix, "%s takes no body, so this one is not checked", op.ID))
 	}
 	var declared []string
 	for _, p := range op.Parameters {

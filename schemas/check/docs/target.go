@@ -29,6 +29,15 @@ type target struct {
 	label     string
 	operation *model.Operation
 	status    string
+	// partial lets keys be missing, whatever the fence says.
+	partial bool
+}
+
+func (t *target) first() *model.Schema {
+	if len(t.schemas) == 0 {
+		return t.problem
+	}
+	return t.schemas[0]
 }
 
 // target resolves the fence's schema= or operation=. On failure it records an error and returns nil.
@@ -40,11 +49,15 @@ func (fc *fenceCheck) target() *target {
 		}
 		return nil
 	}
-	s, problem := fc.listOrSchema(f.Schema)
+	return fc.orFail(fc.namedTarget(f.Schema))
+}
+
+func (k *checker) namedTarget(name string) (*target, *problem) {
+	s, problem := k.listOrSchema(name)
 	if problem != nil {
-		return fc.orFail(nil, problem)
+		return nil, problem
 	}
-	return &target{schemas: []*model.Schema{s}, label: f.Schema}
+	return &target{schemas: []*model.Schema{s}, label: name}, nil
 }
 
 func (fc *fenceCheck) orFail(found *target, p *problem) *target {
@@ -72,7 +85,18 @@ func (k *checker) listOrSchema(name string) (*model.Schema, *problem) {
 	if problem != nil {
 		return nil, problem
 	}
-	return k.merger.Derive("docs list", s, &model.Schema{Types: wire.Array, Items: s}), nil
+	return k.listOf(s), nil
+}
+
+func (k *checker) listOf(s *model.Schema) *model.Schema {
+	return k.merger.Derive("docs list", s, &model.Schema{Types: wire.Array, Items: s})
+}
+
+// streams reports whether some body of op is a sequence of values.
+func streams(op *model.Operation) bool {
+	isStream := func(m *model.Media) bool { return m.ItemSchema != nil || mediatype.KindOf(m.Type, nil).Streamed() }
+	return op.Body != nil && slices.ContainsFunc(op.Body.Content, isStream) ||
+		slices.ContainsFunc(op.Responses, func(r *model.Response) bool { return slices.ContainsFunc(r.Content, isStream) })
 }
 
 // bodyTarget returns the operation's response with that status, or its request body if status is

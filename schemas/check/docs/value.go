@@ -2,24 +2,37 @@ package docs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// checkValue checks a value, which is at pointer in its fence, against a target. If the target has
-// several schemas, it reports the findings of the one that fits best.
+// maxViolations is high, so that one cause in many items does not hide another after them.
+const maxViolations = 2000
+
+// checkValue checks a value, which is at pointer in its fence, against a target.
 func (fc *fenceCheck) checkValue(value *source.Node, pointer string, target *target) {
-	var best results
-	example := Example{Operation: target.operation, Status: target.status, Value: value}
+	best, example := fc.bestResults(value, target)
+	for _, list := range []finding.List{best.fatal, best.violations, best.undeclared} {
+		for i := range list {
+			list[i].Pointer = pointer + list[i].Pointer
+		}
+	}
+	fc.add(best)
+	fc.examples = append(fc.examples, example)
+}
+
+// bestResults returns the results of the target's schema that fits the value best.
+func (fc *fenceCheck) bestResults(value *source.Node, target *target) (best results, example Example) {
+	example = Example{Operation: target.operation, Status: target.status, Value: value}
 	schemas := target.schemas
 	if target.problem != nil && (schemas == nil || value.Get("code") != nil && value.Get("title") != nil) {
 		schemas = append(slices.Clip(schemas), target.problem)
@@ -30,36 +43,36 @@ func (fc *fenceCheck) checkValue(value *source.Node, pointer string, target *tar
 			best, example.Schema = v, branch
 		}
 	}
-	for _, list := range []finding.List{best.fatal, best.violations, best.undeclared} {
-		for i := range list {
-			list[i].Pointer = pointer + list[i].Pointer
-		}
-	}
-	fc.add(best)
-	fc.examples = append(fc.examples, example)
+	return best, example
 }
 
 // validate checks a value against one schema. It also returns the branch that a tag selected, or else s.
 func (fc *fenceCheck) validate(value *source.Node, s *model.Schema, target *target) (v results, branch *model.Schema) {
+	partial := fc.fence.Partial || target.partial
+	validator := unknown.NewValidator(fc.parts, wire.Options{Direction: target.direction, Partial: partial, Limits: wire.Limits{Violations: maxViolations}})
+	search := keySearch{checker: fc.checker, parts: fc.parts, validator: validator, partial: partial,
+		shapes: map[string]string{}, declared: map[string]bool{}, unmatched: map[string][]*model.Schema{}}
 	subject, branch := cmp.Or(fc.nameOf(s), target.label, "the schema"), s
-	if u := fc.union(s); len(fc.merger.Flat(s).Branches()) > 0 && u.selected(value) != nil {
-		if selected := u.selected(value); len(selected) == 1 {
+	if selected := search.selected(s, value); selected != nil {
+		u := fc.union(s)
+		if len(selected) == 1 {
 			branch = selected[0]
 			subject = cmp.Or(fc.nameOf(branch), fmt.Sprintf("the %s branch of %s", value.Get(u.key).JSON(), subject))
 		}
 		s = fc.narrow(u, value)
 	}
-	options := &wire.Options{Direction: target.direction, Partial: fc.fence.Partial}
-	var violations []wire.Violation
-	if invalid, ok := errors.AsType[*wire.Invalid](fc.compiler.Schema(s).Validate(value.JSON(), options)); ok {
-		violations = invalid.Violations
-	}
+	table := fc.compiler.Schema(s)
+	violations := validator.Violations(table, value)
 	if i := slices.IndexFunc(violations, isSyntaxError); i >= 0 {
 		return results{fatal: finding.List{violationFinding(violations[i], value, subject)}}, branch
 	}
-	search := keySearch{checker: fc.checker, options: options}
+	fc.undecided = fc.undecided || fc.fence.Invalid && !validator.IsComplete(value) && !validator.MustAccept(table, value)
 	search.visit(value, "", []*model.Schema{s})
-	return combine(violations, search.found, value, subject), branch
+	v = combine(violations, &search, value, subject)
+	for _, f := range slices.Concat(v.violations, v.undeclared) {
+		fc.causes[place{f.Pos, f.Message}] = strings.Replace(f.Message, f.Pointer, search.shape(f.Pointer), 1)
+	}
+	return v, branch
 }
 
 // isSyntaxError reports whether a violation is about JSON syntax or limits, and not about the schema.
@@ -68,17 +81,32 @@ func isSyntaxError(v wire.Violation) bool {
 }
 
 // combine turns violations and undeclared keys into findings. A key that a closed object rejects is in
-// both lists, and is reported once.
-func combine(violations []wire.Violation, undeclared []undeclaredKey, value *source.Node, subject string) (v results) {
-	rejected := map[string]bool{}
-	for _, violation := range violations {
-		if slices.ContainsFunc(undeclared, func(key undeclaredKey) bool { return key.pointer == violation.Pointer }) && isUnknownKey(violation) {
-			rejected[violation.Pointer] = true
-		} else {
-			v.violations = append(v.violations, violationFinding(violation, value, subject))
+// both lists, and so is a required key that is misspelled. Each is reported once.
+func combine(violations []wire.Violation, search *keySearch, value *source.Node, subject string) (v results) {
+	v.declared = len(search.declared)
+	undeclared, meant := map[string]bool{}, map[string]string{}
+	for _, key := range search.found {
+		undeclared[key.pointer] = true
+		if key.suggestion != "" {
+			meant[key.pointer[:strings.LastIndexByte(key.pointer, '/')+1]+source.Escape(key.suggestion)] = key.pointer
 		}
 	}
-	for _, key := range undeclared {
+	rejected := map[string]bool{}
+	for _, violation := range violations {
+		switch {
+		case undeclared[violation.Pointer] && isUnknownKey(violation):
+			rejected[violation.Pointer] = true
+		case violation.Code == "required" && meant[violation.Pointer] != "":
+			rejected[meant[violation.Pointer]] = true
+		default:
+			f := violationFinding(violation, value, subject)
+			if violation.Code == "oneOf" || violation.Code == "anyOf" {
+				f.Fix = cmp.Or(search.closestBranch(value, violation.Pointer), f.Fix)
+			}
+			v.violations = append(v.violations, f)
+		}
+	}
+	for _, key := range search.found {
 		f := finding.Errorf(rule.DocsUndeclaredKey, key.pos, "%s: %s is not a declared property", subject, key.pointer)
 		f.Pointer, f.Fix = key.pointer, "Remove the key, or declare it in the schema."
 		if key.suggestion != "" {
@@ -92,6 +120,8 @@ func combine(violations []wire.Violation, undeclared []undeclaredKey, value *sou
 	}
 	return v
 }
+
+const fixMissingKey = "Add it, or mark the fence partial."
 
 func isUnknownKey(v wire.Violation) bool {
 	return v.Code == "additionalProperties" || v.Code == "unevaluatedProperties"
@@ -108,16 +138,16 @@ func violationFinding(v wire.Violation, value *source.Node, subject string) find
 	case v.Code == "retired":
 		f.Rule = rule.DocsRetiredKey
 	case v.Code == "required":
-		f.Fix = "Add it, or mark the fence partial."
+		f.Fix = fixMissingKey
 	case isPlaceholder(value.At(v.Pointer).Str()):
-		f.Fix = "Write a real value in place of the placeholder, or leave the key out and mark the fence partial."
+		f.Fix = `Write a real value in place of the placeholder, or "..." to leave it out.`
 	}
 	return f
 }
 
 // isPlaceholder reports whether text stands for a value: {id}, <id>, :id, $ID or one with an ellipsis.
 func isPlaceholder(text string) bool {
-	return placeholder.MatchString(text) || strings.Contains(text, "...") || strings.Contains(text, "…")
+	return placeholder.MatchString(text) || unknown.HasEllipsis(text)
 }
 
 var placeholder = regexp.MustCompile(`\{\{?\s*[$\w.-]+\s*\}|<[\w .-]+>|^:[A-Za-z_]\w*$|\$[A-Z_]{2,}`)

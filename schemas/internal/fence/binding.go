@@ -15,8 +15,8 @@ import (
 // Binding is what a fence's info string and the markers above it say.
 type Binding struct {
 	// These are the values of schema=, operation=, status= and key=, as written.
-	Schema, Operation, Status, Key string
-	Partial, Invalid, Skip         bool
+	Schema, Operation, Status, Key  string
+	Partial, Invalid, Skip, Compile bool
 	// Marked is true if there is a marker above the fence.
 	Marked bool
 	// Titled is true if the info string has plain words that are not bindings, such as an unquoted title.
@@ -33,7 +33,7 @@ type BindingError struct {
 }
 
 var (
-	bindingWords = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip"}
+	bindingWords = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip", "compile"}
 	// word matches one word of an info string, including title="a b", {1, 3}, [a title] and /some text/.
 	word      = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
 	plainWord = regexp.MustCompile(`^\pL`)
@@ -74,7 +74,7 @@ func (b *Binding) readMarker(m marker) {
 	for _, w := range words {
 		isBinding := b.read(w, m.pos)
 		if name, _, _ := strings.Cut(w, "="); !isBinding {
-			fix := cmp.Or(suggest.Hint(name, bindingWords), "A marker takes schema=, operation=, status=, key=, partial, invalid and skip.")
+			fix := cmp.Or(suggest.Hint(name, bindingWords), "A marker takes schema=, operation=, status=, key=, partial, invalid, compile and skip.")
 			b.addError(m.pos, fix, "the marker has the unknown word %q", w)
 		}
 	}
@@ -89,6 +89,8 @@ func (b *Binding) read(word string, pos source.Position) bool {
 		b.Invalid = true
 	case word == "skip":
 		b.Skip = true
+	case word == "compile":
+		b.Compile = true
 	case name == word:
 		return false
 	case name == "schema":

@@ -18,6 +18,8 @@ type Fence struct {
 	// Body has LF line endings. The indentation and quote marks of enclosing blocks are removed.
 	Body []byte
 	Binding
+	// Context is the last one above the fence on its page.
+	Context Context
 
 	margins []int // how many characters were removed from each line of Body
 }
@@ -30,6 +32,18 @@ func (f *Fence) PagePosition(pos source.Position) source.Position {
 		return f.Pos
 	}
 	return source.Position{File: f.Pos.File, Line: f.Pos.Line + line, Column: max(1, f.margins[line-1]+pos.Column)}
+}
+
+// Context is a comment that starts with "charter: context". It has Go declarations that a page does not show.
+type Context struct {
+	// Text is what follows those words. Its first line is the comment's.
+	Text string
+	Pos  source.Position
+}
+
+// PagePosition turns a position in Text into the start of that line in the page.
+func (c Context) PagePosition(pos source.Position) source.Position {
+	return source.Position{File: c.Pos.File, Line: c.Pos.Line + min(max(pos.Line-1, 0), strings.Count(c.Text, "\n")), Column: 1}
 }
 
 // Page is the result of [Scan].

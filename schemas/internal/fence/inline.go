@@ -26,6 +26,7 @@ var (
 	mdxComment = regexp.MustCompile(`^\{\s*/\*`)
 	// mangledMarker matches an MDX comment that Prettier has reformatted as Markdown.
 	mangledMarker = regexp.MustCompile(`^\{\s*/(?:_|\\\*)\s*(?i:charter):`)
+	contextStart  = regexp.MustCompile(`^\s*(?i:charter):\s*context(?:\s|$)`)
 	rawElement    = regexp.MustCompile(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
 	// A tag's attributes may continue on the next lines.
 	tag        = regexp.MustCompile(`^<(/?[A-Za-z][\w.-]*)(?:\s(?:"[^"]*"|'[^']*'|=>|[^<>"'])*?)?(/?)(?:>|$)`)
@@ -112,10 +113,15 @@ func (s *scanner) continueRawBlock(text string) (rest string, closed bool) {
 	if s.rawBlock.end == "*/" {
 		rest = strings.TrimPrefix(strings.TrimLeft(rest, " \t"), "}")
 	}
-	if words, isMarker := markerWords(strings.Join(s.rawBlock.lines, " ")); !s.rawBlock.comment {
+	comment := strings.Join(s.rawBlock.lines, "\n")
+	switch words, isMarker := markerWords(comment); {
+	case !s.rawBlock.comment:
 		s.detachMarkers()
-	} else if isMarker {
-		s.markers = append(s.markers, marker{s.rawBlock.pos, words})
+	case isMarker && contextStart.MatchString(comment):
+		start := contextStart.FindString(comment)
+		s.context = Context{strings.Repeat("\n", strings.Count(start, "\n")) + comment[len(start):], s.rawBlock.pos}
+	case isMarker:
+		s.markers = append(s.markers, marker{s.rawBlock.pos, strings.ReplaceAll(words, "\n", " ")})
 	}
 	s.rawBlock = rawBlock{}
 	return rest, true

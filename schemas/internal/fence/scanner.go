@@ -43,6 +43,7 @@ type scanner struct {
 	rawBlock rawBlock
 	ends     map[string]int // where the end of each kind of comment was last found
 	markers  []marker       // waiting for a fence
+	context  Context
 }
 
 func (s *scanner) readLine() line {
@@ -185,7 +186,7 @@ func canInterruptParagraph(content string, marker int) bool {
 
 func (s *scanner) openFence(indent int, content string) {
 	n := fenceDelimiterLength(content)
-	s.fence, s.delimiter, s.fenceIndent = &Fence{Pos: s.position(content)}, content[:n], indent
+	s.fence, s.delimiter, s.fenceIndent = &Fence{Pos: s.position(content), Context: s.context}, content[:n], indent
 	for _, m := range s.markers {
 		s.fence.readMarker(m)
 	}

@@ -97,7 +97,7 @@ func (f *File[T]) Write(root string) error {
 	if err != nil {
 		return err
 	}
-	if err := replace(filepath.Join(root, f.path), f.text, text); err != nil {
+	if err := Replace(filepath.Join(root, f.path), f.text, text); err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.path, err)
 	}
 	f.text = text
@@ -105,9 +105,9 @@ func (f *File[T]) Write(root string) error {
 	return err
 }
 
-// replace writes a temporary file and renames it, so that a failure leaves the
-// old text complete. It keeps a symbolic link and the file's permissions.
-func replace(name string, old, text []byte) error {
+// Replace changes a file that has the text old. It writes a temporary file and renames it, so that a
+// failure leaves the old text complete. It keeps a symbolic link and the file's permissions.
+func Replace(name string, old, text []byte) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}

@@ -39,6 +39,8 @@ type Finding struct {
 	Pointer string
 	// Fence is the opening line of the docs fence concerned, or 0.
 	Fence int
+	// Revision is that of the gate which first found this kind of error, or 0. A baseline from before it may take the error in, once.
+	Revision int
 	// Line is the text of the line at Pos, for a file that is too large to read
 	// again or cannot be. Where it is empty, the file is read.
 	Line string
@@ -154,10 +156,19 @@ type Report struct {
 	Findings   List
 	Checked    []string // such as "docs: 41 fences in 9 pages"
 	NotChecked []string // such as "errors: there is no Go module"
+	// Fences is set if the docs gate ran.
+	Fences *FenceCounts
 	// Brief makes the text format show only the first warnings of each rule, and count the rest.
 	Brief bool
 	// Advice is the last line of the text format.
 	Advice string
+}
+
+// FenceCounts counts the code fences of the pages.
+type FenceCounts struct {
+	Checked   int `json:"checked"`
+	Skipped   int `json:"skipped"`
+	Unchecked int `json:"unchecked"`
 }
 
 // Add appends other to r.
@@ -165,4 +176,8 @@ func (r *Report) Add(other Report) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Checked = append(r.Checked, other.Checked...)
 	r.NotChecked = append(r.NotChecked, other.NotChecked...)
+	if other.Fences != nil {
+		own := cmp.Or(r.Fences, new(FenceCounts))
+		r.Fences = &FenceCounts{own.Checked + other.Fences.Checked, own.Skipped + other.Fences.Skipped, own.Unchecked + other.Fences.Unchecked}
+	}
 }

@@ -48,8 +48,9 @@ type counts struct {
 
 type summary struct {
 	counts
-	Checked    []string `json:"checked"`
-	NotChecked []string `json:"notChecked"`
+	Checked    []string     `json:"checked"`
+	NotChecked []string     `json:"notChecked"`
+	Fences     *FenceCounts `json:"fences,omitempty"`
 }
 
 // NewPrinter starts a report. Root is the folder that the findings' files are relative to.
@@ -112,7 +113,7 @@ func (p *Printer) Finish(r Report) error {
 		text.brief, text.advice = r.Brief, r.Advice
 	}
 	p.Print(r.Findings)
-	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...)})
+	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...), r.Fences})
 	return p.out.Flush()
 }
 

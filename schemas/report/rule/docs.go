@@ -10,6 +10,10 @@ const (
 	DocsUndeclaredKey ID = "docs-undeclared-key"
 	DocsRetiredKey    ID = "docs-retired-key"
 	DocsRequest       ID = "docs-request"
+	DocsUnknownRoute  ID = "docs-unknown-route"
+	DocsContentType   ID = "docs-content-type"
+	DocsCompile       ID = "docs-compile"
+	DocsSuggestion    ID = "docs-suggestion"
 	DocsNotInvalid    ID = "docs-not-invalid"
 	DocsUnchecked     ID = "docs-unchecked"
 )

@@ -17,11 +17,57 @@ type Message struct {
 	// Versioned is whether the start line names a version of HTTP.
 	Versioned bool
 	Header    http.Header
-	// Body has no blank lines around it. BodyLine counts the lines of the fence before it.
-	Body     []byte
-	BodyLine int
+	Body      []byte
+	// Elided is set if some headers or arguments are not shown.
+	Elided bool
+	// Curl is set if the request is written as a curl command.
+	Curl *Curl
 
-	head []string // the lines from Pos to the body
+	head     []string // the lines from Pos to the body
+	bodyLine int      // how many lines of the fence come before the body
+}
+
+// Curl is what a curl command says beyond its request.
+type Curl struct {
+	// ImpliedType is set if there is a body, and the command does not name its Content-Type.
+	ImpliedType bool
+	// BodyPositions has the position of each byte of the body.
+	BodyPositions []source.Position
+	// Broken is set if the command does not parse. Only the request's target is known then.
+	Broken *source.Problem
+}
+
+// SetHead sets the text in which [Message.Locate] searches, and where it starts.
+func (m *Message) SetHead(pos source.Position, text string) {
+	m.Pos, m.head = pos, strings.Split(strings.Repeat(" ", pos.Column-1)+text, "\n")
+}
+
+// BodyLocator returns a function that turns a position in the body into one in the fence.
+func (m *Message) BodyLocator() func(source.Position) source.Position {
+	if m.Curl == nil {
+		return func(pos source.Position) source.Position {
+			return source.Position{Line: pos.Line + m.bodyLine, Column: pos.Column}
+		}
+	}
+	lines := [][]source.Position{nil}
+	for offset, r := range string(m.Body) {
+		lines[len(lines)-1] = append(lines[len(lines)-1], m.Curl.BodyPositions[offset])
+		if r == '\n' {
+			lines = append(lines, nil)
+		}
+	}
+	return func(pos source.Position) source.Position {
+		if pos.Line < 1 || pos.Line > len(lines) || len(lines[pos.Line-1]) == 0 {
+			return m.Pos
+		}
+		line := lines[pos.Line-1]
+		return line[min(max(pos.Column, 1), len(line))-1]
+	}
+}
+
+// BodyPos returns the position at which the body starts.
+func (m *Message) BodyPos() source.Position {
+	return m.BodyLocator()(source.Position{Line: 1, Column: 1})
 }
 
 var (
@@ -81,7 +127,7 @@ func read(lines []string, before int) *Message {
 		n++
 	}
 	body, dropped := trim(lines[n:], func(line string) bool { return line == "" })
-	m.head, m.Body, m.BodyLine = lines[:n], []byte(strings.Join(body, "\n")), before+n+dropped
+	m.head, m.Body, m.bodyLine = lines[:n], []byte(strings.Join(body, "\n")), before+n+dropped
 	return m
 }
 
@@ -98,8 +144,10 @@ func (m *Message) readHead(line string, first bool) bool {
 		m.Target, m.Versioned = m.Target+query[1], m.Versioned || query[2] != ""
 	case header != nil:
 		m.Header.Add(header[1], header[2])
+	case line == "..." || line == "…":
+		m.Elided = true
 	default:
-		return isComment(line) || line == "..."
+		return isComment(line)
 	}
 	return true
 }
@@ -107,7 +155,7 @@ func (m *Message) readHead(line string, first bool) bool {
 // Locate returns the position of text, in any letter case, in the start line or the headers. If it is
 // not there, Locate returns the position of the start line.
 func (m *Message) Locate(text string) source.Position {
-	word := regexp.MustCompile(`(?i)(?:^|[\s?&;])(` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `)(?:$|[\s:=&\[])`)
+	word := regexp.MustCompile(`(?i)(?:^|[\s?&;'"])(` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `)(?:$|[\s:=&\[])`)
 	for i, line := range m.head {
 		if at := word.FindStringSubmatchIndex(line); at != nil {
 			return source.Position{Line: m.Pos.Line + i, Column: 1 + len([]rune(line[:at[2]]))}

@@ -1,0 +1,98 @@
+package docs
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// address is a URL as a page writes it. Any part may be a placeholder, so net/url cannot read it.
+type address struct {
+	// host is in the page's letter case, and has no port.
+	host, path, query string
+	// mayHaveBase is set if a variable stands for all that comes before the path.
+	mayHaveBase bool
+}
+
+var addressParts = regexp.MustCompile(`(?s)^([^/?#]*://)?(?:[^/?#]*@)?([^/?#]*?)(?::[^/?#:\]]*)?(/[^?#]*)?(\?[^#]*)?(?:#.*)?$`)
+
+func splitAddress(target string) address {
+	m := addressParts.FindStringSubmatch(target) // it matches every text
+	return address{host: m[2], path: "/" + strings.TrimPrefix(m[3], "/"), query: m[4], mayHaveBase: isPlaceholderName(m[2]) && !strings.Contains(strings.Trim(m[2], "."), ".")}
+}
+
+type hostKind uint8
+
+const (
+	otherHost hostKind = iota
+	// ownHost is a server of the contract, or loopback.
+	ownHost
+	placeholderHost
+)
+
+// madeUpHost matches the names that RFC 2606 reserves, and those that ask the reader for their own.
+var madeUpHost = regexp.MustCompile(`(?i)(?:^|\.)(?:example\.(?:com|org|net)|example|test|invalid|(?:your|my[-_]|my(?:domain|host|server|app|company|site))[\w-]*(?:\.\w+)?)$|^(?:host|hostname|server|domain)$`)
+
+func (k *checker) kindOfHost(host string) hostKind {
+	lower := strings.ToLower(host)
+	ip, _ := netip.ParseAddr(strings.Trim(host, "[]")) // the zero address is neither of the two below
+	switch {
+	case ip.IsLoopback(), ip.IsUnspecified(), lower == "localhost", strings.HasSuffix(lower, ".localhost"), host == "",
+		slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) }):
+		return ownHost
+	case madeUpHost.MatchString(host), !ip.IsValid() && isPlaceholderName(lastLabel(host)):
+		return placeholderHost
+	}
+	return otherHost
+}
+
+// lastLabel returns the end of a host's name, which decides whose host it is.
+func lastLabel(host string) string {
+	if strings.ContainsAny(host[max(0, len(host)-1):], ".}>") {
+		return host
+	}
+	return host[strings.LastIndexByte(host, '.')+1:]
+}
+
+var upperName = regexp.MustCompile(`^[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+$|^[A-Z]{2,}$`)
+
+// isPlaceholderName also takes a name in capitals for a placeholder, as in a URL: API_HOST, ORDER_ID.
+func isPlaceholderName(text string) bool {
+	return isPlaceholder(text) || upperName.MatchString(text) || strings.HasPrefix(text, "$")
+}
+
+// server is one entry of a servers list.
+type server struct {
+	// host is nil for a relative URL, and for a host that is only a variable with no values.
+	host     *regexp.Regexp
+	basePath string
+}
+
+var serverVariable = regexp.MustCompile(`\{[^{}]*\}`)
+
+func newServer(entry *source.Node) server {
+	template := entry.Get("url").Str()
+	withDefaults := serverVariable.ReplaceAllStringFunc(template, func(name string) string {
+		return entry.Get("variables").Get(strings.Trim(name, "{}")).Get("default").Str()
+	})
+	var hosts []string
+	for _, url := range []string{template, withDefaults} {
+		// A variable may be any subdomain, but not the whole name.
+		if host := splitAddress(url).host; host != "" && !strings.HasSuffix(host, "}") {
+			texts := serverVariable.Split(strings.ToValidUTF8(host, ""), -1)
+			for i := range texts {
+				texts[i] = regexp.QuoteMeta(texts[i])
+			}
+			hosts = append(hosts, strings.Join(texts, ".+"))
+		}
+	}
+	s := server{basePath: model.BasePath(withDefaults)}
+	if hosts != nil {
+		s.host = regexp.MustCompile(`(?i)^(?:` + strings.Join(hosts, "|") + `)$`)
+	}
+	return s
+}

@@ -1,0 +1,222 @@
+// Package curl reads the curl commands of a shell fence as HTTP requests. It runs nothing: a variable,
+// a substitution or the content of a file becomes an ellipsis.
+package curl
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/charter/charter/schemas/check/docs/internal/message"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+// maxFailures limits the work for text that is not shell: each failure may read on to its end.
+const maxFailures = 100
+
+var (
+	prompt       = regexp.MustCompile(`^[ \t]*(?:(?:\S+@\S+|[~/]\S*) ?[$#%]|[$%❯➜>]) `)
+	commandStart = regexp.MustCompile(`^\s*curl\s`)
+	// The shell would read these as redirections.
+	anglePlaceholder = regexp.MustCompile(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
+	// Space after a continuation is invisible on a page.
+	looseContinuation = regexp.MustCompile(`\\[ \t]+(?:#.*)?\n`)
+	urlText           = regexp.MustCompile(`https?://[^\s'"\\]+`)
+)
+
+// script is the text of a fence.
+type script struct {
+	// text has spaces in place of the prompts. Words are cut from it.
+	text string
+	// masked is what the parser reads. It has the same length.
+	masked  string
+	locator *source.Locator
+	// base is the offset at which the parser started.
+	base int
+	// origins are the variables that the fence sets to a URL.
+	origins  map[string]string
+	requests []*message.Message
+}
+
+// Requests returns the requests of the curl commands in text. Lines that are not shell, such as a
+// command's output, are passed over.
+func Requests(text []byte) []*message.Message {
+	if !strings.Contains(string(text), "curl") {
+		return nil
+	}
+	s := script{locator: source.NewLocator("", text), origins: map[string]string{}}
+	var starts []int
+	s.text, starts = removePrompts(string(text))
+	s.masked = anglePlaceholder.ReplaceAllStringFunc(s.text, func(name string) string { return strings.Repeat("_", len(name)) })
+	s.masked = looseContinuation.ReplaceAllStringFunc(s.masked, func(end string) string { return strings.Repeat(" ", len(end)-2) + "\\\n" })
+	parser, failures := syntax.NewParser(), 0
+	for offset := 0; offset < len(s.text) && failures < maxFailures; {
+		s.base = offset
+		end, err := s.readLine(parser)
+		if err != nil {
+			failures++
+			s.addBroken(err)
+		}
+		line, _, _ := strings.Cut(s.text[end:], "\n")
+		offset = end + len(line) + 1
+		// After a prompt's command comes its output.
+		if i, _ := slices.BinarySearch(starts, offset); i < len(starts) {
+			offset = s.nextCommand(offset, starts[i])
+		} else if starts != nil {
+			offset = s.nextCommand(offset, len(s.text))
+		}
+	}
+	return s.requests
+}
+
+// nextCommand returns the offset of the first line before limit that starts with curl, or limit.
+func (s *script) nextCommand(offset, limit int) int {
+	for line := range strings.Lines(s.text[min(offset, limit):limit]) {
+		if commandStart.MatchString(line) {
+			return offset
+		}
+		offset += len(line)
+	}
+	return limit
+}
+
+// removePrompts also returns the offsets of the lines that had one.
+func removePrompts(text string) (plain string, starts []int) {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		n := len(prompt.FindString(line))
+		// With no prompt before it, > is a redirection, unless a command follows.
+		if n > 0 && line[n-2] == '>' && starts == nil && !commandStart.MatchString(line[n:]) {
+			n = 0
+		}
+		if n > 0 {
+			starts = append(starts, b.Len())
+		}
+		b.WriteString(strings.Repeat(" ", n) + line[n:])
+	}
+	return b.String(), starts
+}
+
+// readLine reads the statements of the line at base, with their continuations and here-documents. It
+// returns an offset in their last line.
+func (s *script) readLine(parser *syntax.Parser) (end int, err error) {
+	end = s.base
+	if line, _, _ := strings.Cut(s.masked[s.base:], "\n"); strings.TrimSpace(line) == "" || strings.TrimSpace(line)[0] == '#' {
+		return end, nil
+	}
+	var statements []*syntax.Stmt
+	for statement, failure := range parser.StmtsSeq(strings.NewReader(s.masked[s.base:])) {
+		if failure != nil {
+			err = failure
+			break
+		}
+		statements = append(statements, statement)
+		syntax.Walk(statement, func(n syntax.Node) bool {
+			if n != nil {
+				end = max(end, s.offset(n.End())-1)
+			}
+			return true
+		})
+		if rest, _, _ := strings.Cut(s.masked[min(end+1, len(s.masked)):], "\n"); !continuesLine(rest) {
+			break
+		}
+	}
+	for _, statement := range statements {
+		s.readStatement(statement)
+	}
+	if len(statements) > 0 {
+		err = nil
+	}
+	return min(end, len(s.text)), err
+}
+
+func continuesLine(rest string) bool {
+	rest = strings.Trim(rest, " \t;&")
+	return rest != "" && rest[0] != '#'
+}
+
+func (s *script) offset(pos syntax.Pos) int { return min(s.base+int(pos.Offset()), len(s.text)) }
+
+func (s *script) readStatement(root *syntax.Stmt) {
+	pipedFrom := map[*syntax.Stmt]*syntax.Stmt{}
+	syntax.Walk(root, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Assign:
+			if n.Name != nil && n.Value != nil {
+				s.origins[n.Name.Value] = urlText.FindString(s.word(n.Value).text)
+			}
+		case *syntax.BinaryCmd:
+			if n.Op == syntax.Pipe {
+				pipedFrom[n.Y] = n.X
+			}
+		case *syntax.Stmt:
+			if args := s.arguments(n); len(args) > 0 && isCurl(args[0]) {
+				s.addCommand(n, args[1:], s.input(n, pipedFrom[n]))
+			}
+		}
+		return true
+	})
+}
+
+func isCurl(w word) bool { return strings.TrimSuffix(path.Base(w.text), ".exe") == "curl" }
+
+// arguments returns the words of a simple command, without a prefix such as sudo.
+func (s *script) arguments(statement *syntax.Stmt) (args []word) {
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		for _, arg := range call.Args {
+			if w := s.word(arg); args != nil || !slices.Contains([]string{"sudo", "command", "exec"}, w.text) {
+				args = append(args, w)
+			}
+		}
+	}
+	return args
+}
+
+// input returns what a statement reads from a here-document or a pipe, if the page shows it.
+func (s *script) input(statement, piped *syntax.Stmt) word {
+	for _, r := range statement.Redirs {
+		if r.Op == syntax.WordHdoc {
+			return s.word(r.Word)
+		}
+		if r.Hdoc != nil {
+			return s.hereDocument(r)
+		}
+	}
+	if piped == nil {
+		return word{}
+	}
+	switch args := s.arguments(piped); {
+	case len(args) == 1 && args[0].text == "cat":
+		return s.input(piped, nil)
+	case len(args) == 2 && args[0].text == "echo", len(args) == 3 && args[0].text == "echo" && args[1].text == "-n",
+		len(args) == 2 && args[0].text == "printf" && !strings.ContainsAny(args[1].text, `%\`):
+		return args[len(args)-1]
+	}
+	return word{}
+}
+
+func (s *script) addCommand(statement *syntax.Stmt, args []word, input word) {
+	start, end := s.offset(statement.Pos()), s.offset(statement.End())
+	for len(args) > 0 {
+		c := command{input: input, origins: s.origins}
+		args = c.readArguments(args)
+		for _, m := range c.requests(s.locator) {
+			m.SetHead(s.locator.At(start), s.text[start:max(start, end)])
+			s.requests = append(s.requests, m)
+		}
+	}
+}
+
+// addBroken adds the curl command at base, which does not parse. Its URL shows whether it matters.
+func (s *script) addBroken(err error) {
+	line, _, _ := strings.Cut(s.text[s.base:], "\n")
+	failure, ok := errors.AsType[syntax.ParseError](err)
+	if target := urlText.FindString(s.text[s.base:]); ok && commandStart.MatchString(line) && target != "" {
+		problem := source.Problem{Pos: s.locator.At(s.offset(failure.Pos)), Message: "not a valid shell command: " + failure.Text}
+		s.requests = append(s.requests, &message.Message{Pos: s.locator.At(s.base), Target: target, Curl: &message.Curl{Broken: &problem}})
+	}
+}
