@@ -76,7 +76,7 @@ func TestSources(t *testing.T) {
 		if c, err := p.Contract(); err != nil || len(c.Schemas) != len(want) {
 			t.Errorf("got %d schemas, %v", len(c.Schemas), err)
 		}
-		if d := p.Config.Docs[0]; d.UnionPos.String() != "charter.yaml:2:29" || p.Config.Generate.Output != "api" {
+		if p.Config.Docs[0].Union == "" || p.Config.Node.Locate("/docs/0/union").String() != "charter.yaml:2:29" || p.Config.Generate.Output != "api" {
 			t.Errorf("got %+v", p.Config)
 		}
 	}
