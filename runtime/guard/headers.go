@@ -62,6 +62,9 @@ func (c ambiguityCheck) checkHeaderValue(f *field, lines []string) {
 	for _, line := range lines {
 		c.checkInteger(runtime.InHeader, f, line)
 	}
+	if len(lines) > 1 && slices.Contains(lines, "") {
+		c.report(runtime.InHeader, f.name, "is repeated with an empty value, which servers join in different ways")
+	}
 	if slices.ContainsFunc(lines, isNotASCII) {
 		var latin1 []rune
 		for _, b := range []byte(strings.Join(lines, ", ")) {
