@@ -23,6 +23,7 @@ func TestEveryShapeOfOperation(t *testing.T) {
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, shapes, gen.Options{}).Files)
 	for folder, o := range map[string]gen.Options{
+		"middleware": {Parts: []string{"middleware"}}, "all": {Parts: []string{"server", "client", "middleware"}},
 		"server": {Parts: []string{"server"}}, "client": {Parts: []string{"client"}}, "tagged": {Tags: []string{"orders"}}, "none": {Tags: []string{"none"}},
 	} {
 		module.Write(folder, mustGenerate(t, shapes, o).Files)
@@ -56,9 +57,10 @@ func TestEveryShapeOfOperation(t *testing.T) {
 
 func TestPartsAndTagsChooseWhatIsGenerated(t *testing.T) {
 	for part, want := range map[string]string{
-		"types":  "errors.go json.go schemas.go types.go",
-		"client": "catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
-		"server": "catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
+		"types":      "errors.go json.go schemas.go types.go",
+		"client":     "catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
+		"middleware": "catalog.go errors.go middleware.go schemas.go",
+		"server":     "catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
 	} {
 		files := mustGenerate(t, shapes, gen.Options{Parts: []string{part}}).Files
 		if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != want {

@@ -29,7 +29,11 @@ func (a *Analysis) CheckLiveness() (finding.Report, error) {
 	}
 	unused, err := a.checkUnused(code)
 	report.Add(unused)
-	report.Add(code.checkUnread())
+	if slices.Equal(a.project.Config.Generate.Parts, []string{"middleware"}) {
+		report.NotChecked = append(report.NotChecked, "liveness: unread properties, because generate.parts has no types")
+	} else {
+		report.Add(code.checkUnread())
+	}
 	return report, err
 }
 

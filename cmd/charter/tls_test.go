@@ -93,7 +93,7 @@ func TestMutualTLS(t *testing.T) {
 	for _, flags := range []string{"", "--proxy " + service.URL + " --upstream-ca service.pem"} {
 		test := "test openapi.yaml -H Client-Cert:claimed --url " + serveTLS(t, flags)
 		command(test+" --tls-ca server.pem --tls-cert client.pem --tls-key client.key", 0, "0 errors, 0 warnings")
-		command(test+" --tls-ca server.pem --tls-cert stranger.pem --tls-key stranger.key", 0, "refused the credentials")
+		command(test+" --tls-ca server.pem --tls-cert stranger.pem --tls-key stranger.key", 0, "requires other credentials")
 		command(test+" --tls-ca server.pem", 0, "requires a client certificate")
 		command(test, 2, "certificate")
 	}

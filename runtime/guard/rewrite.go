@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -58,8 +59,21 @@ func (r *forwardedRequest) setBody(body []byte) {
 	}
 }
 
-// querySeparators escapes two characters that charter reads as text. Other servers end the query at #, or split it at ;.
-var querySeparators = strings.NewReplacer("#", "%23", ";", "%3B")
+// escapeQuery escapes the bytes that only charter reads as text. Other servers end the
+// query at #, split it at ;, and refuse what is not ASCII or read it as Latin-1.
+func escapeQuery(query string) string {
+	var escaped []byte
+	done := 0
+	for i := range len(query) {
+		if c := query[i]; c == '#' || c == ';' || c >= utf8.RuneSelf {
+			escaped, done = append(append(escaped, query[done:i]...), url.QueryEscape(query[i:i+1])...), i+1
+		}
+	}
+	if done == 0 {
+		return query
+	}
+	return string(escaped) + query[done:]
+}
 
 // normalize rewrites r so that other parsers read the values that were validated.
 func (r *forwardedRequest) normalize(x *impl.Exchange, names *routeNames) {
@@ -67,9 +81,9 @@ func (r *forwardedRequest) normalize(x *impl.Exchange, names *routeNames) {
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
 	// Java's servers drop what follows a semicolon.
 	cut := !names.needsSemicolons && strings.IndexByte(r.URL.Path, ';') >= 0
-	if odd || cut || r.URL.RawQuery != "" && strings.ContainsAny(r.URL.RawQuery, "#;") {
+	if query := escapeQuery(r.URL.RawQuery); odd || cut || len(query) != len(r.URL.RawQuery) {
 		u := *r.URL
-		u.RawQuery, u.RawPath = querySeparators.Replace(u.RawQuery), escapeRest(router.Path(&u))
+		u.RawQuery, u.RawPath = query, escapeRest(router.Path(&u))
 		if cut {
 			u.RawPath = strings.ReplaceAll(u.RawPath, ";", "%3B")
 		}

@@ -68,6 +68,7 @@ func TestWhatPassesArrivesAsItWasValidated(t *testing.T) {
 			{"GET /v1/orders\nCookie: a=1\nCookie: region=north", "", "Cookie: a=1; region=north\n"},
 			{"GET /v1/orders?z=%zz&limit=%35&note=a+b", "", "?z=%zz&limit=%35&note=a+b\n"},
 			{"GET /v1/orders?z=1;limit=999#&limit=5", "", "?z=1%3Blimit=999%23&limit=5\n"},
+			{"GET /v1/orders?note=é", "", "?note=%C3%A9\n"},
 			{"GET /v1/orders\nX-Shop: a\nX-Shop: b", "", "X-Shop: a, b\n"},
 			{"GET /v1/orders\nAccept-Encoding: br, gzip;q=0.5, *", "", "Accept-Encoding: gzip;q=0.5\n"},
 			{"GET /v1/orders\nAccept-Encoding: zstd", "", "Accept-Encoding: identity\n"},

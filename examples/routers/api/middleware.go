@@ -5,7 +5,7 @@ package api
 import (
 	"net/http"
 
-	guard "github.com/charter/charter/runtime/guard"
+	"github.com/charter/charter/runtime/guard"
 )
 
 // Middleware returns middleware that enforces the contract in front of a router or any other handler.
