@@ -48,12 +48,12 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 			}
 			emissions = append(emissions, e.ofOtherVariables(row, value[0])...)
 		}
-		if importedFiles[row.Pos.Document()] {
-			continue // the project that declares it checks who emits it
-		}
 		if row.Status == 0 && len(emissions) > 0 {
 			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorStatusMissing, row.Pos, "%s has no status, but its generated value is emitted", row.Code).
 				WithFix("Give the row a status. Without one, the error at %s is answered with 500.", e.Position(emissions[0].Pos)))
+		}
+		if importedFiles[row.Pos.Document()] {
+			continue // the project that declares it checks who emits it
 		}
 		emissions = append(emissions, e.carried.Emissions(row.Code)...)
 		emitted += len(emissions)

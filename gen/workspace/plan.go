@@ -79,7 +79,7 @@ func (p *Plan) addFiles() error {
 	} else if p.project.Config.Errors == nil {
 		return nil
 	}
-	ledger, err := ledgerfile.Files(p.contract, p.Code == nil)
+	ledger, err := ledgerfile.Files(p.contract, p.Code == nil || len(p.project.Config.Carriers()) > 0)
 	maps.Copy(p.files, ledger)
 	return err
 }

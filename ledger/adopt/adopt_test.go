@@ -214,3 +214,18 @@ func TestTheGateAfterAdoption(t *testing.T) {
 	r.write(files{adopt.RowsFile: strings.Replace(r.read()[adopt.RowsFile], "title: User banned\n    owners: [users]", "computed: true\n    owners: [users, admin]", 1)})
 	r.expect(errors)
 }
+
+func TestServicesThatShareAModule(t *testing.T) {
+	module := newRepository(t, service())
+	module.write(files{
+		"errs/vars.go":      "package errs\n\nvar ErrLate = New(\"late\")\n",
+		"cmd/shop/main.go":  "package main\n\nimport _ \"shop.test/users\"\n\nfunc main() {}\n",
+		"cmd/bank/main.go":  emitting("main", `"overdrawn"`) + "func Late() error { return errs.ErrLate }\nfunc main() {}\n",
+		"contract/notes.md": "",
+	})
+	for folder, says := range map[string]string{"cmd/shop": "4 codes", "cmd/bank": "2 codes", "contract": "6 codes"} {
+		r := repository{t, filepath.Join(module.root, folder)}
+		r.adopt(adopt.Options{Carriers: []string{carrier}}, says+" for the ledger")
+		r.expect(nil)
+	}
+}

@@ -32,7 +32,7 @@ type header struct {
 }
 
 // Files returns the ledger files by name. A contract with only schemas has none. With ownBody,
-// the service writes its errors itself, so the callers' page describes only the contract's codes.
+// the service writes its errors itself, so the callers' page does not say that they are problems.
 func Files(c *model.Contract, ownBody bool) (map[string][]byte, error) {
 	if len(c.Operations)+len(c.Webhooks)+len(c.Errors) == 0 {
 		return nil, nil

@@ -23,16 +23,16 @@ func reference(rows []codeRow, ownBody bool) []byte {
 		}
 		own = append(own, append(cells, markdown.Text(row.Description), routes))
 	}
-	blocks := []string{"# Error codes"}
-	if !ownBody {
+	blocks, sender := []string{"# Error codes"}, "Any route can answer with these."
+	if ownBody {
+		sender = "The service, or a gateway or middleware in front of it, may also answer with these."
+	} else {
 		blocks = append(blocks, "A failure is an RFC 9457 `application/problem+json` body. Its `code` is one of these.")
 	}
 	if own != nil {
 		blocks = append(blocks, "## Codes of this API", markdown.Table([]string{"Code", "Status", "Title", "Description", "Routes"}, own))
 	}
-	if !ownBody {
-		blocks = append(blocks, "## Standard codes", "Any route can answer with these.", markdown.Table([]string{"Code", "Status", "Title"}, standard))
-	}
+	blocks = append(blocks, "## Standard codes", sender, markdown.Table([]string{"Code", "Status", "Title"}, standard))
 	for i, block := range blocks {
 		blocks[i] = strings.TrimSpace(block)
 	}

@@ -3,7 +3,6 @@ package carrier
 import (
 	"go/ast"
 	"go/types"
-	"path"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -140,7 +139,7 @@ func (c *choices) isConstructor(f *function) bool {
 
 func (c *choices) inCarrierPackage(n program.Node) bool {
 	return slices.ContainsFunc(c.carriers, func(carrier Carrier) bool {
-		return carrier.pkg().Path() == path.Join(c.program.Module.Path, n.File.Folder)
+		return carrier.pkg().Path() == c.program.ImportPath(n.File)
 	})
 }
 

@@ -65,7 +65,11 @@ func (x *Index) Find(carriers ...Carrier) *Codes {
 			for _, n := range append(chosenAt, o.node) {
 				codes.inputs[n.File.Folder] = append(codes.inputs[n.File.Folder], name)
 			}
-		} else if listed := o.node.Edge() == edge.CompositeLit_Elts && !inStruct(o.node); len(chosenAt) > 0 || !listed {
+			continue
+		}
+		// A list that is only searched holds no unused codes, and neither does a package that other services share.
+		listed := o.node.Edge() == edge.CompositeLit_Elts && !inStruct(o.node)
+		if len(chosenAt) > 0 || !listed && !x.program.Shared(o.node.File) {
 			mentions[name], choosers[name] = append(mentions[name], o.node), append(choosers[name], chosenAt...)
 		}
 	}

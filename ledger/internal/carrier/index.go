@@ -56,8 +56,9 @@ type write struct {
 	computed bool
 }
 
-// NewIndex reads the program.
+// NewIndex reads the part of the program that belongs to its project.
 func NewIndex(p *program.Program, finder *emission.Finder) *Index {
+	p = p.Service()
 	x := &Index{
 		program: p, finder: finder,
 		writes: map[token.Pos][]write{}, rewritten: map[token.Pos]bool{}, lent: map[token.Pos][]program.Node{}, tagged: map[token.Pos]bool{},

@@ -108,7 +108,7 @@ func (x *Index) Unemitted(codes *Codes) (unemitted []*types.Const) {
 		for _, declaration := range file.Syntax.Node().(*ast.File).Decls {
 			group := constantsOf(file, declaration)
 			first := slices.IndexFunc(group, func(c *types.Const) bool { return named[c.Pos()] })
-			if first < 0 {
+			if first < 0 || x.program.Shared(file) {
 				continue
 			}
 			for _, c := range group {

@@ -42,6 +42,8 @@ type Program struct {
 
 	root    string
 	project Project
+	// folder is that of a service, with a final slash. It is empty for the whole module.
+	folder  string
 	tests   []string
 	byPath  map[string]*types.Package
 	written map[*token.File]bool
