@@ -14,13 +14,18 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"charter": main}) }
 
 // TestFirstHour does what a new user does, with real processes.
-func TestFirstHour(t *testing.T) {
+func TestFirstHour(t *testing.T) { runScript(t, "testdata/hour.txtar") }
+
+// TestMonorepo runs every command on a repository with shared projects, and two versions of one API.
+func TestMonorepo(t *testing.T) { runScript(t, "testdata/monorepo.txtar") }
+
+func runScript(t *testing.T, file string) {
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Files: []string{"testdata/hour.txtar"},
+		Files: []string{file},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("GOFLAGS", "-trimpath -buildvcs=false") // or each temporary folder would miss the cache
