@@ -47,18 +47,26 @@ func TestInit(t *testing.T) {
 			before: files{"go.mod": "module m.test\n\ngo 1.26\n\ntool github.com/charter/charter/cmd/charter\n\nrequire github.com/charter/charter v0.1.0\n"},
 			has:    files{"api/generate.go": "\n//go:generate go tool charter gen\n", "api/runtime/server.go": "", "handlers/handlers.go": `"m.test/api"`},
 		},
+		"a project that has only its configuration": {
+			before: files{"charter.yaml": "sources: [a.yaml] # mine\ngenerate: {output: shop, stubs: web}", "a.yaml": tiny}, module: module,
+			has: files{"charter.yaml": "# mine", "go.mod": module, "shop/server.go": "package shop", "web/handlers.go": "shop.Handler", "cmd/server/main.go": "shop.ServerFor(", "openapi.yaml": ""},
+		},
+		"a source whose own repository it refers to": {
+			before: files{"../far/.git/HEAD": "x", "../far/a/order.json": `{"$ref": "../b/part.json"}`, "../far/b/part.json": "{}"}, sources: "../far/a/order.json", module: module,
+			has: files{"charter.yaml": "- contract/a/order.json", "contract/b/part.json": "{}"},
+		},
 		"code of the user's": {
 			before: files{"cmd/server/main.go": "package main\n", "handlers/handlers.go": "package web\n\ntype Service struct{}\n\nfunc (Service) GetNote() {}\n"}, module: module,
 			has: files{"handlers/handlers2.go": "package web\n"},
 		},
-		"no module":           {fails: "--module"},
-		"a bad module path":   {module: "a b", fails: "malformed"},
-		"another module":      {before: files{"go.mod": "module other.test\n"}, module: module, fails: "other.test"},
-		"a project":           {before: files{"charter.yaml": "sources: [a.yaml]"}, module: module, fails: "charter gen"},
-		"a missing source":    {sources: "a.yaml", module: module, fails: "a.yaml matches no file"},
-		"an unnamed contract": {before: files{"openapi.yaml": tiny}, module: module, fails: "charter init openapi.yaml"},
-		"a broken source":     {before: files{"a.json": parent}, sources: "a.json", module: module, fails: "ref-unresolved"},
-		"a file in the way":   {before: files{"../a.yaml": tiny, "api/types.go": "package api\n"}, sources: "../a.yaml", module: module, fails: "file-in-the-way"},
+		"no module":                     {fails: "--module"},
+		"a bad module path":             {module: "a b", fails: "malformed"},
+		"another module":                {before: files{"go.mod": "module other.test\n"}, module: module, fails: "other.test"},
+		"a project with another source": {before: files{"charter.yaml": "sources: [a.yaml]", "a.yaml": tiny, "b.yaml": tiny}, sources: "b.yaml", module: module, fails: "does not list b.yaml"},
+		"a missing source":              {sources: "a.yaml", module: module, fails: "a.yaml matches no file"},
+		"an unnamed contract":           {before: files{"openapi.yaml": tiny}, module: module, fails: "charter init openapi.yaml"},
+		"a broken source":               {before: files{"a.json": parent}, sources: "a.json", module: module, fails: "ref-unresolved"},
+		"a file in the way":             {before: files{"../a.yaml": tiny, "api/types.go": "package api\n"}, sources: "../a.yaml", module: module, fails: "file-in-the-way"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t, c.before)

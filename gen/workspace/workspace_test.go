@@ -172,7 +172,10 @@ func TestGenDeletesFilesThatAreNoLongerGenerated(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
 	f.edit("go.mod", "go 1.26.0\n", "go 1.26.0\n\nrequire github.com/charter/charter v0.1.0\n")
-	f.edit("charter.yaml", "generate:\n", "generate:\n  parts: [client]\n  reference: docs/api.mdx\n")
+	if said := f.gen(); !strings.Contains(said, "up to date") {
+		t.Errorf("a requirement alone changes the runtime: %s", said)
+	}
+	f.edit("charter.yaml", "generate:\n", "generate:\n  runtime: module\n  parts: [client]\n  reference: docs/api.mdx\n")
 	if said := f.gen(); !strings.Contains(said, "in place of example.test/app/api/runtime") {
 		t.Error(said)
 	}
@@ -186,9 +189,15 @@ func TestGenDeletesFilesThatAreNoLongerGenerated(t *testing.T) {
 	}
 }
 
-func TestEveryFileOfTheRuntimeIsCopied(t *testing.T) {
+func TestThePackagesOfTheRuntimeThatAreImportedAreCopied(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
+	fresh := f.all()
+	if fresh["api/runtime/feed/feed.go"]+fresh["api/runtime/guard/guard.go"] != "" || !strings.Contains(fresh["api/runtime/copied.go"], "by charter (devel)") {
+		t.Error("the copy has too much, or no version")
+	}
+	f.write(files{"a_test.go": "package a\n\nimport (\n_ \"" + module + "/api/runtime/feed/feedtest\"\n_ \"" + module + "/api/runtime/guard\"\n)\n"})
+	f.gen()
 	f.must(fs.WalkDir(os.DirFS("../../runtime"), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Name() == "testdata" {
 			return fs.SkipDir
@@ -199,6 +208,14 @@ func TestEveryFileOfTheRuntimeIsCopied(t *testing.T) {
 		}
 		return nil
 	}))
+	f.must(os.Remove(filepath.Join(f.root, "a_test.go")))
+	f.gen()
+	f.unchangedSince(fresh)
+
+	f.edit("api/runtime/copied.go", "(devel)", "v9.9.9")
+	if found := f.stale(); found != nil {
+		t.Errorf("the same runtime from another version is stale: %v", found)
+	}
 }
 
 func TestWatchContinuesAfterABrokenContract(t *testing.T) {

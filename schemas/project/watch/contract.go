@@ -78,6 +78,10 @@ func Contracts(ctx context.Context, dir string, open func() ([]*project.Project,
 
 // addProject adds what the configuration of a project names, and that of its imports.
 func (set *Set) addProject(p *project.Project) {
+	for _, imported := range p.Imports {
+		// A stale import stops an importer until its code is generated again.
+		set.Folders = append(set.Folders, filepath.Join(imported.Root, imported.Config.Generate.Output))
+	}
 	for _, p := range append(slices.Clone(p.Imports), p) {
 		for _, root := range append(p.ImportRoots(), p.Root) {
 			set.Files = append(set.Files, filepath.Join(root, project.ConfigFile))

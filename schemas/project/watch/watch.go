@@ -30,6 +30,8 @@ type Set struct {
 	Files []string
 	// Trees are folders in which a new JSON or YAML file counts, at any depth.
 	Trees []string
+	// Folders are those in which a Go file counts.
+	Folders []string
 }
 
 // Run calls read and then use: at once, and again after each change to anything
@@ -41,7 +43,7 @@ type Set struct {
 // because the file may have changed in between. Modification times cannot show
 // that: their clock is coarse, and a rename keeps them.
 func Run(ctx context.Context, read func() Set, use func()) error {
-	w := watcher{files: map[string]bool{}, trees: map[string]bool{}}
+	w := watcher{files: map[string]bool{}, trees: map[string]bool{}, folders: map[string]bool{}}
 	defer w.close()
 	for ctx.Err() == nil {
 		added, err := w.add(read())
@@ -58,8 +60,8 @@ func Run(ctx context.Context, read func() Set, use func()) error {
 
 // watcher watches folders, not files, because editors save by renaming.
 type watcher struct {
-	// files and trees are the absolute paths that read has returned so far.
-	files, trees map[string]bool
+	// files, trees and folders are the absolute paths that read has returned so far.
+	files, trees, folders map[string]bool
 
 	notifier *fsnotify.Watcher
 	// watches is how many folders notifier should have. It drops one that is removed or renamed.
@@ -70,7 +72,7 @@ type watcher struct {
 
 // add makes sure that set is watched. It reports whether it had to start a new watch.
 func (w *watcher) add(set Set) (added bool, err error) {
-	if err := errors.Join(addAbsolute(w.files, set.Files), addAbsolute(w.trees, set.Trees)); err != nil {
+	if err := errors.Join(addAbsolute(w.files, set.Files), addAbsolute(w.trees, set.Trees), addAbsolute(w.folders, set.Folders)); err != nil {
 		return false, err
 	}
 	targets := map[string]fs.FileInfo{}
@@ -96,7 +98,7 @@ func addAbsolute(set map[string]bool, names []string) error {
 
 // paths lists the folders to watch, and the files that are links.
 func (w *watcher) paths() []string {
-	var paths []string
+	paths := slices.Collect(maps.Keys(w.folders))
 	for file := range w.files {
 		paths = append(paths, filepath.Dir(file))
 		if info, err := os.Lstat(file); err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -214,6 +216,13 @@ func (w *watcher) isRelevant(event fsnotify.Event) bool {
 	switch strings.ToLower(filepath.Ext(event.Name)) {
 	case ".json", ".yaml", ".yml":
 		return true
+	case ".go":
+		folder := stat(filepath.Dir(event.Name))
+		for name := range w.folders {
+			if os.SameFile(w.targets[name], folder) {
+				return true
+			}
+		}
 	}
 	info := stat(event.Name)
 	if info != nil && info.IsDir() {
