@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 
 type diffFlags struct {
 	against string
+	all     bool
 	diff.Options
 }
 
@@ -27,12 +29,16 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 --format markdown gives a summary for a pull request, and --format changelog release notes.`,
 		Example: `  charter diff old/openapi.yaml openapi.yaml
   charter diff --against origin/main --check-version
+  charter diff --against origin/main --all
   charter diff --against origin/main --format markdown
   charter diff --against v1.4.0 --format changelog
   charter diff --against origin/main --traffic calls.har
   charter diff --against origin/main --accept 3f9a1c07b2de --reason "No caller sends it."`,
 		Annotations: map[string]string{extraFormats: string(diff.Markdown + " " + diff.Changelog)},
 		Args: func(cmd *cobra.Command, args []string) error {
+			if flags.all && (!cmd.Flags().Changed("against") || len(args) > 0) {
+				return errors.New("--all needs --against, and takes no source")
+			}
 			if !cmd.Flags().Changed("against") && len(args) != 2 {
 				return errors.New("name the old and the new revision, or give --against")
 			}
@@ -40,6 +46,9 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer collectLessWhileSmall()()
+			if flags.all {
+				return flags.compareAll(a)
+			}
 			result, root, err := flags.compare(cmd.Flags().Changed("against"), args)
 			if err != nil {
 				return err
@@ -49,13 +58,7 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 				return err
 			}
 			result.Adjust(severities.Apply)
-			if a.format == finding.SARIF {
-				return a.report(root, result.FullReport())
-			}
-			if err := result.Write(a.stdout, a.format, root); err != nil {
-				return err
-			}
-			return a.verdict(result.Failed(), result.FullReport().Findings.Count(finding.Warning))
+			return a.printComparison(result, root)
 		},
 	}
 	cmd.Flags().StringVar(&flags.against, "against", "", "compare with the merge base of HEAD and this git `revision`")
@@ -64,8 +67,42 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 	cmd.Flags().StringVar(&flags.Reason, "reason", "", "why the accepted breaks are intended")
 	cmd.Flags().StringVar(&flags.Role, "role", "", "the `role` of standalone schemas: request, response or both (default: diff.roles, or else request)")
 	cmd.Flags().StringVar(&flags.Traffic, "traffic", "", "count the calls in this HAR `file` that each break would hit")
+	addAllFlag(cmd, &flags.all)
 	cmd.MarkFlagsRequiredTogether("accept", "reason")
 	return cmd
+}
+
+// comparison is the result for one project, or for several.
+type comparison interface {
+	Write(w io.Writer, format finding.Format, root string) error
+	FullReport() finding.Report
+	Failed() bool
+}
+
+func (a *app) printComparison(result comparison, root string) error {
+	if a.format == finding.SARIF {
+		return a.report(root, result.FullReport())
+	}
+	if err := result.Write(a.stdout, a.format, root); err != nil {
+		return err
+	}
+	return a.verdict(result.Failed(), result.FullReport().Findings.Count(finding.Warning))
+}
+
+func (f *diffFlags) compareAll(a *app) error {
+	dir, projects, err := openAll()
+	if err != nil && !errors.Is(err, project.ErrNoProjects) { // the last one may have been removed
+		return err
+	}
+	results, err := diff.AgainstAll(f.against, dir, projects, f.Options)
+	if err != nil {
+		return err
+	}
+	for _, result := range results.Projects {
+		severities, _ := severitiesAt(result.Root) // which openAll has checked
+		result.Adjust(severities.Settle)
+	}
+	return a.printComparison(results, dir)
 }
 
 // compare also returns the folder that the result's positions are relative to.

@@ -257,7 +257,7 @@ func TestGenDeletesItsFilesFromPreviousOutputs(t *testing.T) {
 	for _, step := range []struct{ keys, gone, says string }{
 		{"output: internal/shop, reference: docs/a.md", "api/types.go", "import example.test/app/internal/shop in place of example.test/app/api."},
 		{"output: internal/shop/v2, reference: docs/b.md", "docs/a.md", "deleted"},
-		{"parts: []", "internal/shop/v2/runtime/server.go", "deleted"},
+		{"parts: []", "internal/shop/v2/runtime/code.go", "deleted"},
 	} {
 		f.write(files{"charter.yaml": "sources: [openapi.yaml]\ngenerate: {stubs: handlers, " + step.keys + "}"})
 		if !slices.ContainsFunc(f.stale(), func(found finding.Finding) bool { return found.Message == step.gone+" is no longer generated" }) {

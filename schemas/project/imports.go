@@ -2,7 +2,6 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +15,9 @@ import (
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
+
+// ErrNoProjects means that there is no charter.yaml in the given folder or under it.
+var ErrNoProjects = errors.New("there is no " + ConfigFile + " in this folder or under it")
 
 // opener opens projects with their imports, each once.
 type opener struct {
@@ -173,7 +175,7 @@ func All(dir string) ([]*Project, error) {
 		return nil, err
 	}
 	if len(roots) == 0 {
-		return nil, fmt.Errorf("there is no %s in this folder or under it", ConfigFile)
+		return nil, ErrNoProjects
 	}
 	var o opener
 	var all []*Project

@@ -28,6 +28,9 @@ func (n *Name) Holder() string {
 
 // Wants reports whether n would have text as its name if other names did not come first.
 func (n *Name) Wants(text string) bool {
+	if n.Rank == Chosen && n.text == n.fullName(n.Text) {
+		return false // it has been renamed on purpose
+	}
 	return IsNumbered(text, n.fullName(n.Text)) ||
 		slices.ContainsFunc(n.Others, func(other string) bool { return other != "" && text == n.fullName(other) })
 }

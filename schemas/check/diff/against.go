@@ -28,13 +28,8 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	if err != nil {
 		return nil, err
 	}
-	// A copy on disk lets globs, links and sources above the project work as they do today.
-	copied, err := os.MkdirTemp("", "charter-diff-")
-	if err != nil {
-		return nil, err
-	}
+	copied, gaps, err := export(base, contract)
 	defer os.RemoveAll(copied)
-	gaps, err := base.Export(copied, mayBeSource(contract))
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +51,20 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
 	}
 	return r, err
+}
+
+// export copies what may be a source to a new folder, which the caller must remove. There, globs, links and files
+// above the project work as they do today.
+func export(base *revision.Revision, c *model.Contract) (copied string, gaps []revision.Gap, err error) {
+	copied, err = os.MkdirTemp("", "charter-diff-")
+	if err != nil {
+		return "", nil, err
+	}
+	gaps, err = base.Export(copied, mayBeSource(c))
+	if err == nil {
+		err = os.MkdirAll(filepath.Join(copied, ".git"), 0o700) // it marks how far a $ref may reach
+	}
+	return copied, gaps, err
 }
 
 // checkGaps fails if git lacks a part of the old revision in which a source may lie. old may be nil.
@@ -112,7 +121,7 @@ func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
 	}
 	gone, err := base.Gone()
 	return err == nil && !slices.ContainsFunc(gone, mayBeSource(c)) && !had(project.ConfigFile) &&
-		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return had(d.File) })
+		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return d.Source && had(d.File) })
 }
 
 // mayBeSource picks the files with the usual extensions, or with one that the contract uses.

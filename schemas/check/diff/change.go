@@ -69,6 +69,8 @@ type Change struct {
 	Rule     rule.ID `json:"rule"`
 	Kind     Kind    `json:"kind"`
 	Breaking bool    `json:"breaking"`
+	// Project is the folder of the project, in a comparison of several.
+	Project string `json:"project,omitempty"`
 	// Role is empty for a neutral change, and for one to the list of operations, schemas or codes.
 	Role Role `json:"role,omitempty"`
 	// Pos is in the new revision, or in the old one if Removed is set.
