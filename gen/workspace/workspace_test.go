@@ -252,7 +252,7 @@ func TestWatchContinuesAfterABrokenContract(t *testing.T) {
 func TestGenDeletesItsFilesFromPreviousOutputs(t *testing.T) {
 	f := newFolder(t, nil)
 	f.init()
-	f.write(files{"api/mine.go": "package api\n", "frozen/types.go": f.read("api/types.go")})
+	f.write(files{"api/mine.go": "package api\n", "frozen/types.go": strings.ReplaceAll(f.read("api/types.go"), module, "old.test")})
 	first := f.all()
 	for _, step := range []struct{ keys, gone, says string }{
 		{"output: internal/shop, reference: docs/a.md", "api/types.go", "import example.test/app/internal/shop in place of example.test/app/api."},

@@ -3,9 +3,11 @@ package bundle_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -147,4 +149,21 @@ func TestSwaggerFlowsAreConverted(t *testing.T) {
 			t.Errorf("got %s", root.JSON())
 		}
 	})
+}
+
+func TestOnePathUnderSeveralServers(t *testing.T) {
+	files, sources := fstest.MapFS{}, []string{}
+	for i, server := range []string{"/v1", "https://shop.example/v2", "/"} {
+		name := fmt.Sprint(i, ".yaml")
+		files[name], sources = &fstest.MapFile{Data: fmt.Appendf(nil, "openapi: 3.1.0\ninfo: {title: T, version: '1'}\nservers: [{url: '%s'}]\n"+
+			"paths: {/customers: {get: {operationId: list%d, responses: {'204': {description: OK}}}}}", server, i)}, append(sources, name)
+	}
+	c, _ := load.Sources(sources, load.Options{FS: files})
+	var got []string
+	for _, op := range reload(t, c).Operations {
+		got = append(got, strings.TrimSuffix(op.Server, "/")+op.Path)
+	}
+	if want := []string{"/v1/customers", "https://shop.example/v2/customers", "/customers"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

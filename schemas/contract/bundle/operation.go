@@ -3,6 +3,7 @@ package bundle
 import (
 	"bytes"
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -16,23 +17,51 @@ var methods31 = strings.Fields("GET PUT POST DELETE OPTIONS HEAD PATCH TRACE")
 // pathItems writes the operations that are callbacks of parent. With a nil parent, it writes those that are not callbacks.
 func (w *writer) pathItems(operations []*model.Operation, parent *model.Operation) object {
 	items, byKey := newObject(), map[string]object{}
+	inSeveral := inSeveralBasePaths(operations)
 	for _, op := range operations {
 		if op.Planned || op.CallbackOf != parent {
 			continue
 		}
-		// Two sources may have one path and method, under different servers.
-		for key := op.Path; ; key += "#" + op.ID {
+		key, node := op.Path, w.operation(op)
+		if inSeveral[op.Method+" "+op.Path] && op.BasePath != "" {
+			key = op.BasePath + op.Path
+			object{node}.set("servers", list([]*source.Node{newObject().text("url", origin(op.Server)).Node}))
+		}
+		// Only a route that no request can reach needs its ID to be told apart.
+		for ; ; key += "#" + op.ID {
 			if byKey[key].Node == nil {
 				byKey[key] = newObject()
 				items.set(key, byKey[key].Node)
 			}
 			if holder, method := w.methodLocation(byKey[key], op.Method); holder.Get(method) == nil {
-				holder.set(method, w.operation(op))
+				holder.set(method, node)
 				break
 			}
 		}
 	}
 	return items
+}
+
+// inSeveralBasePaths returns each method and path that sources have under different base paths. A document can list
+// it only once, so those base paths go from the servers into the paths.
+func inSeveralBasePaths(operations []*model.Operation) map[string]bool {
+	basePaths, several := map[string]string{}, map[string]bool{}
+	for _, op := range operations {
+		key := op.Method + " " + op.Path
+		if other, seen := basePaths[key]; seen && other != op.BasePath {
+			several[key] = true
+		}
+		basePaths[key] = op.BasePath
+	}
+	return several
+}
+
+// origin returns a server's URL without its path.
+func origin(server string) string {
+	if u, err := url.Parse(server); err == nil && u.Host != "" {
+		return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
+	}
+	return "/"
 }
 
 // methodLocation returns the object and the key under which a path item stores a method.
