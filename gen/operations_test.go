@@ -13,6 +13,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
+	"github.com/charter/charter/schemas/contract/load"
 )
 
 const shapes = "testdata/shapes"
@@ -81,5 +82,24 @@ func TestDescriptionsInHTMLBecomePlainComments(t *testing.T) {
 	server := string(mustGenerate(t, "testdata/untidy", gen.Options{}).Files["server.go"])
 	if !strings.Contains(server, "// Makes a thing, if a < b.\n") {
 		t.Error(server)
+	}
+}
+
+func TestXGoNameNamesTheTypesOfASharedBody(t *testing.T) {
+	c, _ := load.Bytes("a.yaml", []byte(`
+openapi: 3.0.3
+paths: {/a: {put: {operationId: put, requestBody: {$ref: '#/components/requestBodies/Input'}, responses: {200: {$ref: '#/components/responses/Outcome'}}}}}
+components:
+  requestBodies: {Input: {x-go-name: Plea, content: {application/json: {schema: {properties: {a: {}}}}}}}
+  responses: {Outcome: {x-go-name: Verdict, headers: {A: {schema: {}}}, content: {application/json: {schema: {properties: {b: {}}}}}}}`))
+	output, findings := gen.Code(c, gen.Options{})
+	if findings.Failed() {
+		t.Fatal(findings)
+	}
+	code := string(output.Files["types.go"]) + string(output.Files["operations.go"])
+	for _, name := range []string{"PleaBody", "VerdictBody", "VerdictHeaders", "VerdictResponse"} {
+		if !strings.Contains(code, "type "+name+" ") {
+			t.Errorf("there is no type %s", name)
+		}
 	}
 }

@@ -196,6 +196,11 @@ func TestLargeFlowCollections(t *testing.T) {
 			t.Errorf("%q: %d bytes for each value", c.before, each)
 		}
 	}
+	for _, start := range []string{`["]", `, `['it''s ]', `, "[ # ]\n"} {
+		if offsets := largeFlows([]byte(start + list[1:])); len(offsets) != 1 {
+			t.Errorf("%q hides the list", start)
+		}
+	}
 	if root, err := Parse("a.yaml", []byte("k: |-\n  "+list)); err != nil || root.Get("k").Str() != list {
 		t.Errorf("text that looks like a list has changed, or %v", err)
 	}

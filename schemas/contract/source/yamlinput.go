@@ -175,7 +175,8 @@ func (in *yamlInput) column(line, column int) int {
 var beforeKey = regexp.MustCompile(`^( *(?:[-?:] +)*)(?:[&!]\S* +)*$`)
 
 // largeFlows returns the offsets of the collections in brackets or braces that have many short
-// values, and start where a key could: on a line of their own, or as an item of another. It goes by the brackets alone.
+// values, and start where a key could: on a line of their own, or as an item of another.
+// It does not know block scalars, so it may take their text for a collection.
 func largeFlows(text []byte) []int {
 	const manyValues, shortValue, longPrefix = 10_000, 32, 4 * MaxDepth
 	type bracket struct{ offset, line, valuesBefore int }
@@ -201,8 +202,10 @@ func largeFlows(text []byte) []int {
 			}
 		}
 	}
-	for i, c := range text {
-		switch {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case len(open) > 0 && (c == '"' || c == '\'' || c == '#'):
+			i += max(0, quoteOrCommentLength(text, i)-1)
 		case c == '\n':
 			line = i + 1
 		case c == ',':
@@ -217,4 +220,15 @@ func largeFlows(text []byte) []int {
 		closeLast(len(text))
 	}
 	return slices.Sorted(slices.Values(append(onLines, asItems...)))
+}
+
+var quoteOrComment = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*)`)
+
+// quoteOrCommentLength returns the length of the quoted text or the comment that starts at offset
+// within a collection, up to the end of the line. It is 0 in the middle of a plain scalar.
+func quoteOrCommentLength(text []byte, offset int) int {
+	if before := text[offset-1]; before > ' ' && (text[offset] == '#' || !strings.ContainsRune("[{,:'", rune(before))) {
+		return 0
+	}
+	return len(quoteOrComment.Find(text[offset:]))
 }

@@ -157,7 +157,7 @@ func (g *graph) describeUnion(c *Change, u *union) {
 				tags[s] = append(tags[s], fmt.Sprintf("%s=%s for %s", d.Property, entry.Value, g.branchName(part.Branches()[entry.Branch])))
 			}
 			if d.HasDefault {
-				tags[s] = append(tags[s], fmt.Sprintf("any other %s for %s", d.Property, g.branchName(part.Branches()[d.Default])))
+				tags[s] = append(tags[s], "the default "+g.branchName(part.Branches()[d.Default]))
 			}
 		}
 	}
