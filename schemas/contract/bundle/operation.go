@@ -22,10 +22,9 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 		if op.Planned || op.CallbackOf != parent {
 			continue
 		}
-		key, node := op.Path, w.operation(op)
+		key, servers := op.Path, op.Servers
 		if inSeveral[op.Method+" "+op.Path] && op.BasePath != "" {
-			key = op.BasePath + op.Path
-			object{node}.set("servers", list([]*source.Node{newObject().text("url", origin(op.Server)).Node}))
+			key, servers = op.BasePath+op.Path, list([]*source.Node{newObject().text("url", origin(op.Server)).Node})
 		}
 		// Only a route that no request can reach needs its ID to be told apart.
 		for ; ; key += "#" + op.ID {
@@ -34,7 +33,7 @@ func (w *writer) pathItems(operations []*model.Operation, parent *model.Operatio
 				items.set(key, byKey[key].Node)
 			}
 			if holder, method := w.methodLocation(byKey[key], op.Method); holder.Get(method) == nil {
-				holder.set(method, node)
+				holder.set(method, w.operation(op, servers))
 				break
 			}
 		}
@@ -75,7 +74,7 @@ func (w *writer) methodLocation(item object, method string) (object, string) {
 	return item, strings.ToLower(method)
 }
 
-func (w *writer) operation(op *model.Operation) *source.Node {
+func (w *writer) operation(op *model.Operation, servers *source.Node) *source.Node {
 	o := newObject().text("operationId", op.ID).text("summary", op.Summary).text("description", op.Description)
 	o.setNonEmpty("tags", texts(op.Tags)).flag("deprecated", op.Deprecated).copyFrom(op.Node, "externalDocs")
 	if op.ServerOnly {
@@ -89,8 +88,8 @@ func (w *writer) operation(op *model.Operation) *source.Node {
 	if own := security(op.Security); !bytes.Equal(own.JSON(), security(w.contract.Security).JSON()) {
 		o.set("security", own)
 	}
-	if w.isRoute[op] && op.Servers != w.servers {
-		o.set("servers", cmp.Or(op.Servers, list([]*source.Node{newObject().text("url", "/").Node})))
+	if w.isRoute[op] && servers != w.servers {
+		o.set("servers", cmp.Or(servers, list([]*source.Node{newObject().text("url", "/").Node})))
 	}
 	parameters := list(nil)
 	for _, p := range op.Parameters {
