@@ -33,10 +33,17 @@ func (c ambiguityCheck) checkMultipart(media *runtime.Media, contentType string)
 	if !c.ReadsAlikeIn(contentType) {
 		c.report(runtime.InHeader, "Content-Type", "has a charset other than UTF-8")
 	}
-	parts, ok := splitParts(bufio.NewReaderSize(c.BodyParts(), maxPartStart), "--"+parameters["boundary"])
+	parse := parsePart
+	if media.Positional { // only the order of its parts counts
+		parse = func(text string) (part, bool) { return part{}, strings.HasPrefix(text, crlf) }
+	}
+	parts, ok := splitParts(bufio.NewReaderSize(c.BodyParts(), maxPartStart), "--"+parameters["boundary"], parse)
 	if !ok {
 		c.report(runtime.InBody, "", "has parts that other servers may split in another way: "+
 			"write the boundary only between parts, end lines with CRLF, and give each part one plain name")
+		return
+	}
+	if media.Positional {
 		return
 	}
 	fields := c.forms[media]
@@ -81,7 +88,7 @@ func (c ambiguityCheck) checkPart(p part, f *field, shape *style.Shape) {
 }
 
 // splitParts cuts a body at every place that has the delimiter, and reports whether each of those starts a part or ends the last.
-func splitParts(body *bufio.Reader, delimiter string) (parts []part, ok bool) {
+func splitParts(body *bufio.Reader, delimiter string, parse func(string) (part, bool)) (parts []part, ok bool) {
 	if len(delimiter) > maxBoundary {
 		return nil, false
 	}
@@ -98,7 +105,7 @@ func splitParts(body *bufio.Reader, delimiter string) (parts []part, ok bool) {
 		case n == 0:
 			continue // the preamble
 		}
-		p, ok := parsePart(string(bytes.TrimSuffix(start, []byte(crlf))))
+		p, ok := parse(string(bytes.TrimSuffix(start, []byte(crlf))))
 		if !ok {
 			return nil, false
 		}

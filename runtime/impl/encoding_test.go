@@ -167,6 +167,9 @@ func TestPartsInOrder(t *testing.T) {
 	expect(t, serve(server, mixed(object, number, strings.Replace(image, "png", "gif", 1))), 400, "must have the media type image/png")
 	expect(t, serve(server, mixed(object, number, "\r\nabc")), 400, "header Content-ID is required")
 	expect(t, serve(server, mixed(object, number, image, image)), 204, "")
+	guarded := guard.New(catalog, server, guard.WithoutAmbiguity())
+	expect(t, serve(guarded, mixed(object, number, image+"d")), 400, "maxLength")
+	expect(t, serve(guarded, mixed(object, number, image, image)), 204, "")
 	const want = `[{"a":1},7,"abc","abc"]`
 	if got.body != want {
 		t.Errorf("got %s", got.body)

@@ -72,11 +72,7 @@ func (x *Exchange) finish() {
 
 func (x *Exchange) release() {
 	if x.cancel != nil {
-		for _, stop := range x.stops {
-			stop()
-		}
-		x.cancel(nil)
-		x.cancel, x.stops, x.streaming = nil, nil, false
+		x.endStream()
 	}
 	if x.verifier != nil {
 		x.verifier.detach()

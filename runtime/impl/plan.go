@@ -1,6 +1,7 @@
 package impl
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/charter/charter/runtime"
@@ -40,6 +41,8 @@ type responsePlan struct {
 	content contentPlan
 	// negotiated is whether Accept may have chosen the response or its media type.
 	negotiated bool
+	// hasHeaders is false if setHeaders has nothing to do.
+	hasHeaders bool
 }
 
 func planOf(r *runtime.Route, c *runtime.Catalog) *routePlan {
@@ -95,6 +98,7 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 	for i := range p.responses {
 		response := &p.responses[i]
 		response.negotiated = len(response.content) > 1 || len(p.offers) > 1 && !r.Failure(response.Response)
+		response.hasHeaders = response.negotiated || response.Headers.List != nil || r.Response(http.StatusUnauthorized) == response.Response
 	}
 	if p.accept != "" {
 		p.accept += ", " + bridge.ProblemType + ";q=0.5"

@@ -98,19 +98,24 @@ func (r *Reply) begin(err error, contentType []string) bool {
 		return !x.Failed(fmt.Errorf("the handler's response cannot be sent: %s", err.Error()))
 	}
 	x.answered = true
-	if r.header != nil {
-		bridge.MergeHeaders(x.w.Header(), r.header)
-	}
-	if r.response.negotiated {
-		bridge.AddToList(x.w.Header(), "Vary", "Accept")
-	}
-	if r.status == http.StatusUnauthorized {
-		ensureChallenge(x.server.catalog, x.route, x.w.Header(), x.r)
+	if r.response.hasHeaders {
+		r.response.setHeaders(x.server.catalog, x.route, x.w.Header(), r.header, r.status, x.r)
 	}
 	if contentType != nil {
 		x.w.Header()["Content-Type"] = contentType
 	}
 	return true
+}
+
+// setHeaders adds a response's own headers to those that middleware has set, and those that HTTP requires of it.
+func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, header, own http.Header, status int, r *http.Request) {
+	bridge.MergeHeaders(header, own)
+	if p.negotiated {
+		bridge.AddToList(header, "Vary", "Accept")
+	}
+	if status == http.StatusUnauthorized {
+		ensureChallenge(c, route, header, r)
+	}
 }
 
 // duplex lets a response be made from a raw request body as that arrives. Its result is to be deferred.
@@ -141,10 +146,8 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	}
 	e := &x.encoder
 	e.Reset(x.plan.responseDirection)
-	var attached *attachments
 	if m.Kind == runtime.MediaMultipart {
-		attached = new(attachments)
-		e.Attachments = attached
+		e.Attachments = new(attachments)
 	}
 	encode(e, "")
 	value, err := e.Bytes()
@@ -152,23 +155,30 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 		value = m.Schema.Strip(value, x.plan.responseDirection) // of writeOnly properties inside raw values
 	}
 	switch {
-	case err != nil || m.Kind == runtime.MediaJSON:
-	case attached != nil:
-		var f runtime.File
-		f, err = m.multipartBody(value, attached)
-		if err == nil {
-			r.SendFile(mediaType, f)
-			return
-		}
-	default:
+	case m.Kind == runtime.MediaJSON:
+	case m.Kind == runtime.MediaMultipart:
+		r.sendParts(m, value, e.Attachments.(*attachments), err)
+		return
+	case err == nil:
 		value, err = m.appendBody(nil, value)
-	}
-	if attached != nil {
-		_ = attached.Close()
 	}
 	if r.begin(err, m.header) {
 		bridge.WriteBody(x.w, x.r, r.status, value)
 	}
+}
+
+// sendParts sends a value as a multipart body, unless encoding it has failed with err. It closes the files.
+func (r *Reply) sendParts(m *mediaPlan, value []byte, attached *attachments, err error) {
+	var f runtime.File
+	if err == nil {
+		f, err = m.multipartBody(value, attached)
+	}
+	if err != nil {
+		_ = attached.Close()
+		r.begin(err, nil)
+		return
+	}
+	r.SendFile(m.Type, f)
 }
 
 // SendFile sends raw bytes, and closes them.
@@ -261,13 +271,7 @@ func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, r
 		header.Set("Content-Type", f.ContentType)
 	}
 	delete(header, "Content-Length")
-	bridge.MergeHeaders(w.Header(), header)
-	if response.negotiated {
-		bridge.AddToList(w.Header(), "Vary", "Accept")
-	}
-	if values.Status == http.StatusUnauthorized {
-		ensureChallenge(c, route, w.Header(), r)
-	}
+	response.setHeaders(c, route, w.Header(), header, values.Status, r)
 	bridge.WriteBody(w, r, values.Status, body)
 	return nil
 }

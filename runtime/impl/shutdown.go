@@ -36,6 +36,15 @@ func (x *Exchange) endOnShutdown() {
 	}
 }
 
+// endStream ends the context of a route that may stream, and undoes endOnShutdown.
+func (x *Exchange) endStream() {
+	for _, stop := range x.stops {
+		stop()
+	}
+	x.cancel(nil)
+	x.cancel, x.stops, x.streaming = nil, nil, false
+}
+
 // endedByShutdown reports whether shutdown has ended the handler's context.
 func (x *Exchange) endedByShutdown() bool {
 	return x.cancel != nil && errors.Is(context.Cause(x.ctx), errShuttingDown)

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -184,4 +186,48 @@ func TestClientToleratesANewerServer(t *testing.T) {
 	says(t, failure(must(api.NewClient(newer.URL, runtime.WithLimits(runtime.Limits{Body: 45}))).GetOrder(t.Context(), api.GetOrderParams{ID: "1"})), "limit is 45 bytes")
 	must(must(api.NewClient(newer.URL, runtime.WithLimits(runtime.Limits{Body: 46}))).GetOrder(t.Context(), api.GetOrderParams{ID: "1"}))
 	says(t, failure(client.CreateOrder(t.Context(), order)), "200 is not declared")
+}
+
+func (*service) EchoAlbum(_ context.Context, album *api.EchoAlbumRequest) (*api.EchoAlbumOK, error) {
+	return &api.EchoAlbumOK{Body: api.EchoAlbumResponse{Item0: api.EchoAlbumResponseItem0{Title: album.Item0.Title}, Rest: album.Rest}}, nil
+}
+
+func TestPartsInOrderAndAHeaderFromMiddleware(t *testing.T) {
+	f := start(t, runtime.WithResponseValidation(), runtime.WithMiddleware(func(_ *runtime.Route, next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("X-Left", "99")
+			next.ServeHTTP(w, r)
+		})
+	}))
+	album := func(content string) *api.EchoAlbumRequest {
+		image := runtime.File{Content: strings.NewReader(content), Name: "a.png", ContentType: "image/png"}
+		return &api.EchoAlbumRequest{Item0: api.EchoAlbumRequestItem0{Title: "Sea"}, Rest: []runtime.File{image}}
+	}
+	echo, err := f.Client.EchoAlbum(t.Context(), album("\x89PNG\xff"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	image := echo.Body.Rest[0]
+	content, _ := io.ReadAll(image)
+	equal(t, []any{echo.Headers.XLeft, echo.Body.Item0.Title, image.Name, image.ContentType, string(content)}, []any{int64(99), "Sea", "a.png", "image/png", "\x89PNG\xff"})
+	says(t, failure(f.Client.EchoAlbum(t.Context(), album("123456789"))), "body /1: must have at most 8 bytes")
+}
+
+func (*service) TakeSource(_ context.Context, body *api.TakeSourceRequest) (string, error) {
+	if body.Source.Variant1.Set {
+		return "text " + body.Source.Variant1.Value, nil
+	}
+	content, err := io.ReadAll(body.Source.Binary.Value)
+	return fmt.Sprintf("file %q", content), err
+}
+
+func TestAFileTakesTheBranchForFiles(t *testing.T) {
+	f := start(t)
+	for want, source := range map[string]api.TakeSourceRequestSource{
+		"text id":     {Variant1: runtime.Optional[string]{Value: "id", Set: true}},
+		`file "\xff"`: {Binary: runtime.Optional[runtime.File]{Value: runtime.File{Content: strings.NewReader("\xff")}, Set: true}},
+	} {
+		got, err := f.Client.TakeSource(t.Context(), &api.TakeSourceRequest{Source: source})
+		equal(t, []any{got, err}, []any{want, nil})
+	}
 }

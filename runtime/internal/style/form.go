@@ -140,7 +140,8 @@ func (o *Object) owner(key string) *Field {
 
 // readGroup reads pairs that all belong to the field, even if they do not fit its schema.
 func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
-	if f.scalar() && len(pairs) == 1 && pairs[0].Key == f.Name {
+	perItem := f.Style == JSON && f.Shape.Allows(wire.Array) // each item has a field
+	if f.scalar() && !perItem && len(pairs) == 1 && pairs[0].Key == f.Name {
 		b, _, err = f.readScalarPair(b, pairs)
 		return b, err
 	}

@@ -70,10 +70,7 @@ type Field struct {
 
 // scalar reports whether the whole text is one value.
 func (f *Field) scalar() bool {
-	if f.Style == JSON {
-		return !f.Explode || !f.Shape.Allows(wire.Array) // in a form, each item of a list has a field
-	}
-	return !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
+	return f.Style == JSON || !f.Shape.Allows(wire.Array|wire.Object) && (f.Style != Deep || !f.Shape.Untyped())
 }
 
 // spreads reports whether the field is an exploded object, whose keys appear at the same level as its siblings.

@@ -124,7 +124,9 @@ func (c *Compiler) asFile(s *model.Schema, contentType string) *model.Schema {
 	}
 	contentType = cmp.Or(contentType, file.ContentMediaType)
 	textual := mediatype.IsJSON(contentType) || strings.HasPrefix(mediatype.Essence(contentType), "text/plain")
-	raw := file.Keywords() == 0 && !textual || file.Types&^wire.Null == wire.String && contentType != "" && !textual
+	unsized := file
+	unsized.Length = model.Range{} // which OpenAPI applies to bytes too
+	raw := unsized.Keywords() == 0 && !textual || file.Types&^wire.Null == wire.String && contentType != "" && !textual
 	if !raw || file.Format+file.ContentEncoding+file.Pattern != "" || file.Enum != nil {
 		return nil
 	}
