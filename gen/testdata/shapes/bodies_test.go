@@ -120,7 +120,7 @@ func TestMultipart(t *testing.T) {
 	weight := func(value string) runtime.CallOption { return runtime.PartHeader("tags", "x-weight", value) }
 	f := start(t, runtime.WithLimits(runtime.Limits{Body: 1000}))
 	equal(t, must(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("9"))), `a "b".png image/png "\x89PNG" [1048576 0] 72 ["1" "two\r\nlines"] 3`)
-	says(t, failure(f.Client.SubmitScan(t.Context(), scan("PNG"), weight("9"))), "400 VALIDATION_FAILED: body /image: must have at least 4 bytes")
+	says(t, failure(f.Client.SubmitScan(t.Context(), scan("PNG"), weight("9"))), "the request breaks the contract: body /image: must have at least 4 bytes")
 	wrong := scan("GIF89a")
 	wrong.Image.ContentType = "image/gif"
 	says(t, failure(f.Client.SubmitScan(t.Context(), wrong, weight("9"))), "body /image: must have the media type image/png")
@@ -128,7 +128,7 @@ func TestMultipart(t *testing.T) {
 	equal(t, f.parts, []http.Header{{"X-Weight": {"9"}}, {"X-Weight": {"9"}}})
 	posing := scan("\x89PNG")
 	posing.Tags = []string{"\U0010FFFF0"}
-	says(t, failure(f.Client.SubmitScan(t.Context(), posing, weight("9"))), "could be taken for a file")
+	equal(t, strings.Contains(must(f.Client.SubmitScan(t.Context(), posing, weight("9"))), `["\U0010ffff0"]`), true)
 	const unsent = "the request breaks the contract: body /tags: "
 	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"))), unsent+"has a part whose header X-Weight is required")
 	says(t, failure(f.Client.SubmitScan(t.Context(), scan("\x89PNG"), weight("10"))), unsent+"has a part whose header X-Weight must be at most 9")

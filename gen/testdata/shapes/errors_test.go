@@ -81,7 +81,7 @@ func TestSecurity(t *testing.T) {
 	is(t, failure(who(api.WithBasic("bob", "wrong"), api.WithKey("k"))), api.ErrUnauthenticated)
 
 	response, _ := f.raw("GET", "/v1/me", "", "X-Key", "k")
-	equal(t, response.Header["Www-Authenticate"], []string{"Bearer", `Basic realm="api", charset="UTF-8"`})
+	equal(t, response.Header["Www-Authenticate"], []string{`Bearer realm="api"`, `Basic realm="api", charset="UTF-8"`, `ApiKey realm="api", in="header", name="X-Key"`})
 	response, _ = f.raw("DELETE", "/v1/me", "")
 	equal(t, []any{response.StatusCode, response.Header.Get("Allow")}, []any{401, ""})
 	response, _ = f.raw("DELETE", "/v1/me", "", "Authorization", "bearer ann")

@@ -37,7 +37,9 @@ func TestLines(t *testing.T) {
 
 func TestEvents(t *testing.T) {
 	f := start(t, runtime.WithResponseValidation())
-	equal(t, must(collect(must(f.Client.WatchMoves(t.Context(), api.WatchMovesParams{})))), moves)
+	second := *moves[1].Value.(*api.WatchMovesEventMove)
+	second.ID = runtime.Some("1") // an ID lasts until the next
+	equal(t, must(collect(must(f.Client.WatchMoves(t.Context(), api.WatchMovesParams{})))), []api.WatchMovesEvent{moves[0], {Value: &second}})
 	_, body := f.raw("GET", "/v1/moves", "")
 	equal(t, body, "id: 1\nevent: note\ndata: two\ndata: lines\n\nevent: move\ndata: {\"x\":4}\n\n")
 
@@ -87,7 +89,7 @@ func TestStreamOutlivesTimeOutsAndEndsOnShutdown(t *testing.T) {
 		equal(t, must(lines.ReadString('\n'))+must(lines.ReadString('\n')), ":\n\n")
 	}
 	equal(t, f.server.Config.Shutdown(t.Context()), nil)
-	equal(t, failure(io.ReadAll(lines)), nil)
+	is(t, failure(io.ReadAll(lines)), io.ErrUnexpectedEOF)
 }
 
 func TestSilentLinesAreKeptAlive(t *testing.T) {
@@ -132,7 +134,7 @@ func TestAFirstStreamThatStartsDuringShutdownEnds(t *testing.T) {
 			_ = f.server.Config.Shutdown(t.Context())
 		}()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		equal(t, failure(collect(must(f.Client.WatchOrders(ctx, api.WatchOrdersParams{})))), nil)
+		is(t, failure(collect(must(f.Client.WatchOrders(ctx, api.WatchOrdersParams{})))), api.ErrServiceUnavailable)
 		cancel()
 	}
 }
