@@ -138,12 +138,17 @@ func (x *Index) targetsOf(call program.Node) targets {
 // implementations. Those of other interfaces, such as error's, mostly have nothing to do with a given call.
 func (s *search) addTarget(object *types.Func) {
 	object = object.Origin()
-	found := s.Index.functions[object.FullName()]
+	found, opaque := s.Index.functions[object.FullName()], &function{signature: object.Signature(), object: object}
 	if iface := interfaceOf(object); iface != nil && s.program.HandWritten(object.Pos()) {
 		found = slices.DeleteFunc(slices.Clone(s.methods[object.Name()]), func(f *function) bool { return !implements(f.object, iface) })
+		// A currency may have a method Code too. Beside errors, such types count as unknown.
+		notError := func(f *function) bool { return !program.IsError(program.Pointee(f.signature.Recv().Type())) }
+		if errors := slices.DeleteFunc(slices.Clone(found), notError); len(errors) > 0 && len(errors) < len(found) {
+			found = append(errors, opaque)
+		}
 	}
 	if len(found) == 0 {
-		found = []*function{{signature: object.Signature(), object: object}}
+		found = []*function{opaque}
 	}
 	s.functions = append(s.functions, found...)
 }

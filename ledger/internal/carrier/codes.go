@@ -96,7 +96,7 @@ func inStruct(element program.Node) bool {
 // codeName returns a constant's text. It is "" for the empty string and for a plain 0, which stand for no code.
 func codeName(n program.Node) string {
 	name := valueName(constantOf(n))
-	if _, literal := n.Node().(*ast.BasicLit); literal && name == "0" {
+	if constantOf(n).Kind() == constant.Int && name == "0" && n.Object() == nil {
 		return ""
 	}
 	return name
@@ -133,10 +133,8 @@ func (s *search) valuesOfType(name *types.TypeName) {
 				return true
 			}
 			// An alias of string takes any string without a conversion.
-			if variable, ok := n.Object().(*types.Var); ok && name.IsAlias() && variable.Pos() == expr.Pos() && !variable.IsField() {
+			if variable, ok := n.Object().(*types.Var); ok && name.IsAlias() && variable.Pos() == expr.Pos() {
 				s.variable(n, variable, route{})
-			} else if ok && name.IsAlias() && variable.Pos() == expr.Pos() {
-				s.written(variable, route{})
 			}
 			if makesValue(n) && s.finder.Escapes(n) {
 				s.expression(n, 0, route{})

@@ -179,6 +179,11 @@ func (s *search) name(n program.Node, r route) {
 		if program.PackageLevel(object) && r.reader.File == nil {
 			r.reader = n
 		}
+		// The field of a generic container also holds whatever else the module puts into one.
+		if _, generic := program.Pointee(object.Origin().Type()).(*types.TypeParam); generic && object.IsField() {
+			s.giveUp(n, r)
+			r.input = true
+		}
 		if object.IsField() || program.PackageLevel(object) {
 			r.frame = nil
 			if s.tagged[object.Pos()] || len(s.writes[object.Pos()])+len(s.converted[object.Pos()]) == 0 {
