@@ -163,8 +163,8 @@ func (a *adoption) readCode(ctx context.Context, contract *model.Contract) error
 }
 
 func (a *adoption) recordBaseline(ctx context.Context) error {
-	_, missing := os.Stat(filepath.Join(a.root, check.BaselineFile))
-	report, err := check.Run(ctx, a.project, check.Options{UpdateBaseline: missing != nil, Verbose: true})
+	_, err := os.Stat(filepath.Join(a.root, check.BaselineFile))
+	report, err := check.Run(ctx, a.project, check.Options{UpdateBaseline: errors.Is(err, fs.ErrNotExist), Verbose: true})
 	if err != nil {
 		return errors.Join(a.project.Failure(report.Findings), err)
 	}
