@@ -13,16 +13,17 @@ import (
 // address is a URL as a page writes it. Any part may be a placeholder, so net/url cannot read it.
 type address struct {
 	// host is in the page's letter case, and has no port.
-	host, path, query string
+	host, port, path, query string
 	// mayHaveBase is set if a variable stands for all that comes before the path.
 	mayHaveBase bool
 }
 
-var addressParts = regexp.MustCompile(`(?s)^([^/?#]*://)?(?:[^/?#]*@)?([^/?#]*?)(?::[^/?#:\]]*)?(/[^?#]*)?(\?[^#]*)?(?:#.*)?$`)
+var addressParts = regexp.MustCompile(`(?s)^([^/?#]*://)?(?:[^/?#]*@)?([^/?#]*?)(:[^/?#:\]]*)?(/[^?#]*)?(\?[^#]*)?(?:#.*)?$`)
 
 func splitAddress(target string) address {
 	m := addressParts.FindStringSubmatch(target) // it matches every text
-	return address{host: m[2], path: "/" + strings.TrimPrefix(m[3], "/"), query: m[4], mayHaveBase: isPlaceholderName(m[2]) && !strings.Contains(strings.Trim(m[2], "."), ".")}
+	return address{host: m[2], port: m[3], path: "/" + strings.TrimPrefix(m[4], "/"), query: m[5],
+		mayHaveBase: isPlaceholderName(m[2]) && !strings.Contains(strings.Trim(m[2], "."), ".")}
 }
 
 type hostKind uint8
@@ -38,16 +39,27 @@ const (
 var madeUpHost = regexp.MustCompile(`(?i)(?:^|\.)(?:example\.(?:com|org|net)|example|test|invalid|(?:your|my[-_]|my(?:domain|host|server|app|company|site))[\w-]*(?:\.\w+)?)$|^(?:host|hostname|server|domain)$`)
 
 func (k *checker) kindOfHost(host string) hostKind {
-	lower := strings.ToLower(host)
-	ip, _ := netip.ParseAddr(strings.Trim(host, "[]")) // the zero address is neither of the two below
 	switch {
-	case ip.IsLoopback(), ip.IsUnspecified(), lower == "localhost", strings.HasSuffix(lower, ".localhost"), host == "",
-		slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) }):
+	case isLoopback(host), host == "", slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) }):
 		return ownHost
-	case madeUpHost.MatchString(host), !ip.IsValid() && isPlaceholderName(lastLabel(host)):
+	case madeUpHost.MatchString(host), isPlaceholderName(lastLabel(host)):
 		return placeholderHost
 	}
 	return otherHost
+}
+
+func isLoopback(host string) bool {
+	ip, _ := netip.ParseAddr(strings.Trim(host, "[]")) // the zero address is neither of the two below
+	return ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix("."+strings.ToLower(host), ".localhost")
+}
+
+// isOtherLocalServer reports whether an address is on loopback, at another port than the contract's servers
+// there, and has no base path to show that it means this API.
+func (k *checker) isOtherLocalServer(a address) bool {
+	r := k.routing()
+	local := slices.DeleteFunc(slices.Clone(r.servers), func(s server) bool { return !isLoopback(s.address.host) })
+	return isLoopback(a.host) && slices.Contains(r.basePaths, "") && len(local) > 0 && !isPlaceholderName(strings.TrimPrefix(a.port, ":")) &&
+		!slices.ContainsFunc(local, func(s server) bool { return s.address.port == a.port })
 }
 
 // lastLabel returns the end of a host's name, which decides whose host it is.
@@ -70,6 +82,8 @@ type server struct {
 	// host is nil for a relative URL, and for a host that is only a variable with no values.
 	host     *regexp.Regexp
 	basePath string
+	// address has the defaults of the variables.
+	address address
 }
 
 var serverVariable = regexp.MustCompile(`\{[^{}]*\}`)
@@ -90,7 +104,7 @@ func newServer(entry *source.Node) server {
 			hosts = append(hosts, strings.Join(texts, ".+"))
 		}
 	}
-	s := server{basePath: model.BasePath(withDefaults)}
+	s := server{basePath: model.BasePath(withDefaults), address: splitAddress(withDefaults)}
 	if hosts != nil {
 		s.host = regexp.MustCompile(`(?i)^(?:` + strings.Join(hosts, "|") + `)$`)
 	}

@@ -85,17 +85,18 @@ func gate(t testing.TB, files fs.FS) string {
 
 var update = flag.Bool("update", false, "rewrite the expected findings")
 
-// TestShop compares the position, rule and text of each finding.
-func TestShop(t *testing.T) {
-	const golden = "testdata/shop/findings.txt"
-	got := gate(t, os.DirFS("testdata/shop"))
-	if *update {
-		check(t, os.WriteFile(golden, []byte(got), 0o644))
-	}
-	want, err := os.ReadFile(golden)
-	check(t, err)
-	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Error(diff)
+// TestFindings compares the position, rule and text of each finding.
+func TestFindings(t *testing.T) {
+	for _, dir := range []string{"testdata/shop", "testdata/unmarked"} {
+		golden, got := dir+"/findings.txt", gate(t, os.DirFS(dir))
+		if *update {
+			check(t, os.WriteFile(golden, []byte(got), 0o644))
+		}
+		want, err := os.ReadFile(golden)
+		check(t, err)
+		if diff := cmp.Diff(string(want), got); diff != "" {
+			t.Error(diff)
+		}
 	}
 }
 
@@ -115,14 +116,17 @@ const badPage = "é\r\n```json schema=Count\r\n\"é\"\r\n```\r\n"
 func TestConfiguration(t *testing.T) {
 	pages := map[string]string{"docs/a b é.md": badPage, "docs/a.png": "\x00", "docs/node_modules/b.md": badPage, "art/a.png": ""}
 	for entries, want := range map[string]string{
-		`[]`:                                    "docs: charter.yaml lists no pages",
-		`[{pages: docs/**}]`:                    "1 fence checked in 1 page",
-		`[{pages: docs}]`:                       "1 fence checked in 1 page",
-		`[{pages: docs/*}, {pages: "**/*.md"}]`: "1 fence checked in 1 page",
-		`[{pages: guide/*.md}]`:                 "charter.yaml:2:16: error: guide/*.md matches no file [docs-config]",
-		`[{pages: art/*}]`:                      "art/* matches no Markdown or MDX page",
-		`[{pages: docs/*, union: Cuont}]`:       `no schema is named "Cuont" [docs-config] fence=0 Did you mean "Count"?`,
-		`[{pages: docs/*, union: Count}]`:       "Count has no tag",
+		`[]`:                                      "docs: charter.yaml lists no pages",
+		`[{pages: docs/**}]`:                      "1 fence checked in 1 page",
+		`[{pages: docs}]`:                         "1 fence checked in 1 page",
+		`[{pages: docs/*}, {pages: "**/*.md"}]`:   "1 fence checked in 1 page",
+		`[{pages: guide/*.md}]`:                   "charter.yaml:2:16: error: guide/*.md matches no file [docs-config]",
+		`[{pages: art/*}]`:                        "art/* matches no Markdown or MDX page",
+		`[{pages: docs/*, union: Cuont}]`:         `no schema is named "Cuont" [docs-config] fence=0 Did you mean "Count"?`,
+		`[{pages: docs/*, union: Count}]`:         "Count has no tag",
+		`[{pages: docs/*, schema: Cuont}]`:        `no schema is named "Cuont" [docs-config]`,
+		`[{pages: docs/*, literals: {f: Cuont}}]`: `no schema is named "Cuont" [docs-config]`,
+		`[{pages: docs/*, literals: {f: "*"}}]`:   "too many *",
 	} {
 		if got := gate(t, site(entries, pages)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s", entries, got)
@@ -173,9 +177,17 @@ func FuzzPage(f *testing.F) {
 		}
 		return nil
 	}))
+	for _, name := range []string{"curl.md", "script.mdx", "lines.md"} {
+		data, err := os.ReadFile("testdata/unmarked/" + name)
+		check(f, err)
+		f.Add(string(data))
+	}
 	p, c := open(f, files)
 	f.Fuzz(func(t *testing.T, page string) {
 		files["unions.mdx"] = &fstest.MapFile{Data: []byte(page)}
+		if strings.Contains(page, "compile") {
+			t.Skip("it would run the go command")
+		}
 		report, err := docs.Check(t.Context(), p, c, docs.Options{Suggest: true})
 		check(t, err)
 		for _, found := range report.Findings {

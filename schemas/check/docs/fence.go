@@ -1,9 +1,11 @@
 package docs
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
+	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
@@ -191,10 +193,11 @@ func (fc *fenceCheck) bound() bool { return fc.fence.Schema != "" || fc.fence.Op
 
 func (fc *fenceCheck) checkBody() {
 	f := fc.fence
-	if slices.Contains(mayHaveCurl, f.Language) && fc.checkCurl() {
+	if mayHaveCurl(f) && fc.checkCurl() {
 		return
 	}
 	read := readerOf(f.Language)
+	firstLine, _, _ := bytes.Cut(bytes.TrimSpace(f.Body), []byte("\n"))
 	switch {
 	case f.Language == "http":
 		fc.checkMessages()
@@ -205,23 +208,23 @@ func (fc *fenceCheck) checkBody() {
 	case read == nil:
 		fc.uncheckedReason = unreadReason(f.Language)
 	case fc.bound():
-		if target := fc.target(); target != nil {
-			fc.checkBound(fc.readerAfter(target.operation), f.Body, target)
+		target := fc.target()
+		if target != nil && f.Language == "json" && target.streams() {
+			fc.checkBound(readJSONLines, f.Body, target)
+		} else if target != nil {
+			fc.checkBound(read, f.Body, target)
 		}
-	case f.Language == "json" && len(fc.page.unions) > 0 && fc.page.schema == nil && !f.Partial:
+	case f.Language != "json":
+		fc.checkUnbound(read, f.Body, fc.page.schema != nil)
+	case len(fc.page.unions) > 0 && fc.page.schema == nil && !f.Partial:
 		// Here a fence is bound by its tag alone. If that could be left out, a message would pass unchecked.
 		fc.checkUnbound(readPlainJSON, f.Body, true)
+	case message.Starts(string(firstLine)): // sites label it json for the colours
+		fc.extended = true
+		fc.checkMessages()
 	default:
-		fc.checkUnbound(fc.readerAfter(fc.page.lastRequest.Operation), f.Body, f.Language == "json" || fc.page.schema != nil)
+		fc.checkUnbound(readJSONLines, f.Body, true)
 	}
-}
-
-// readerAfter returns the fence's reader. A json fence may show several items of a stream that op sends.
-func (fc *fenceCheck) readerAfter(op *model.Operation) reader {
-	if fc.fence.Language == "json" && op != nil && streams(op) {
-		return readJSONLines
-	}
-	return readerOf(fc.fence.Language)
 }
 
 func unreadReason(language string) string {
@@ -230,7 +233,7 @@ func unreadReason(language string) string {
 		return "the fence names no language"
 	case language == "go":
 		return "the fence is not marked compile"
-	case slices.Contains(mayHaveCurl, language):
+	case slices.Contains(shellLanguages, language):
 		return "the fence has no curl command"
 	}
 	return "charter reads no " + language

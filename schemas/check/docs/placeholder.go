@@ -14,6 +14,7 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -29,7 +30,7 @@ func withCRLF(text []byte) []byte {
 
 // dependsOnUnknown reports whether a violation that the runtime found could go away once the request's
 // placeholders are filled in.
-func dependsOnUnknown(m *message.Message, r *http.Request, route *runtime.Route, v runtime.Violation) bool {
+func (k *checker) dependsOnUnknown(m *message.Message, r *http.Request, op *model.Operation, v runtime.Violation) bool {
 	switch v.In {
 	case runtime.InQuery:
 		return fieldIsUnknown(r.URL.Query(), v.Name, v)
@@ -43,6 +44,7 @@ func dependsOnUnknown(m *message.Message, r *http.Request, route *runtime.Route,
 		}
 		return fieldIsUnknown(cookies, v.Name, v)
 	case runtime.InPath:
+		_, route := k.catalog(op)
 		templates, segments := strings.Split(route.Pattern(), "/"), strings.Split(r.URL.Path, "/")
 		i := slices.IndexFunc(templates, func(template string) bool { return strings.Contains(template, "{"+v.Name+"}") })
 		return i >= 0 && i < len(segments) && isPlaceholderFor(segments[i], v)
@@ -51,7 +53,18 @@ func dependsOnUnknown(m *message.Message, r *http.Request, route *runtime.Route,
 	if fields == nil || len(path) == 0 {
 		return unknown.HasEllipsis(string(m.Body))
 	}
-	return fieldIsUnknown(fields, path[0], v)
+	return fieldIsUnknown(fields, path[0], v) || slices.ContainsFunc(schemasOf(op.Body.Content, r.Header.Get("Content-Type")), func(s *model.Schema) bool {
+		return k.isChosenByUnknown(k.merger.Flat(s), fields, path[0])
+	})
+}
+
+// isChosenByUnknown reports whether then or else names a field of a form, and if looks at one that is a placeholder.
+func (k *checker) isChosenByUnknown(flat *model.Schema, fields url.Values, name string) bool {
+	keys := func(s *model.Schema) []string { return k.merger.Keys(k.merger.Flat(s)) }
+	return slices.ContainsFunc(append(k.merger.Possible(flat), flat), func(s *model.Schema) bool {
+		return s.If != nil && slices.Contains(slices.Concat(keys(s.Then), keys(s.Else)), name) &&
+			slices.ContainsFunc(keys(s.If), func(key string) bool { return slices.ContainsFunc(fields[key], isPlaceholder) })
+	})
 }
 
 // fieldIsUnknown reports whether a placeholder is the value of a field, or may stand for a missing one.

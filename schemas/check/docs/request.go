@@ -62,7 +62,8 @@ func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *ur
 	} else if failure != nil {
 		for _, v := range failure.Violations() {
 			ignored := v.In == runtime.InBody && bodyCheckedSeparately || v.Code == "required" && (fc.fence.Partial || heading || m.Elided)
-			if dependsOnUnknown(m, r, route, v) {
+			ignored = ignored || v.Code == "required" && v.Pointer == "" && fc.mayBeEmpty(op, v)
+			if fc.dependsOnUnknown(m, r, op, v) {
 				fc.undecided = true
 			} else if !ignored {
 				fc.addViolation(m, v, "the request of "+op.ID)
@@ -75,6 +76,17 @@ func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *ur
 		fc.examples = append(fc.examples, Example{Operation: op})
 	}
 	fc.warnAboutIgnored(m, op, u.Query())
+}
+
+// mayBeEmpty reports whether v is about an object that is spread over the query, and may have no key.
+func (k *checker) mayBeEmpty(op *model.Operation, v runtime.Violation) bool {
+	return v.In == runtime.InQuery && slices.ContainsFunc(op.Parameters, func(p *model.Parameter) bool {
+		return p.Name == v.Name && k.isSpread(p) && k.merger.Types(p.Schema)&wire.String == 0 && k.compiler.Schema(p.Schema).Accepts([]byte("{}"), &wire.Options{})
+	})
+}
+
+func (k *checker) isSpread(p *model.Parameter) bool {
+	return p.In == "query" && k.merger.Types(p.Schema)&wire.Object != 0 && p.Style == "form" && p.Explode
 }
 
 var lineBreak = regexp.MustCompile(`\s*\n\s*`)
@@ -116,7 +128,7 @@ func (fc *fenceCheck) warnAboutIgnored(m *message.Message, op *model.Operation, 
 	}
 	var declared []string
 	for _, p := range op.Parameters {
-		if p.In == "querystring" || p.In == "query" && fc.merger.Types(p.Schema)&wire.Object != 0 && p.Style == "form" && p.Explode {
+		if p.In == "querystring" || fc.isSpread(p) {
 			return // any key may belong to this parameter
 		}
 		if p.In == "query" {

@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
+	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // literalRule is one entry of literals. What a * matches in the pattern replaces the * in the schema's name.
@@ -77,7 +78,7 @@ func (fc *fenceCheck) literalTarget(l literal.Literal, declared map[string]bool)
 				schemas[i] = fc.listOf(s)
 			}
 		}
-		return &target{schemas: schemas, label: schemaName, partial: l.Partial}
+		return &target{schemas: schemas, label: schemaName, partial: l.Partial, input: true, guessed: strings.Contains(r.pattern, "*")}
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func (fc *fenceCheck) checkScript() {
 	}
 	literals, declared := text.Literals(), text.Declared()
 	for _, l := range literals {
-		if target := fc.literalTarget(l, declared); target != nil {
+		if target := fc.literalTarget(l, declared); target != nil && (!l.ShownAsWrong || fc.fence.Invalid) {
 			fc.checkLiteral(text, l, target)
 		}
 	}
@@ -104,8 +105,8 @@ func (fc *fenceCheck) checkScript() {
 		fc.checkUnbound(readScript, fc.fence.Body, fc.page.schema != nil)
 		return
 	}
-	fc.uncheckedReason = "the fence has no schema= or operation=, and no literal that literals: binds"
-	if fc.page.suggest && len(literals) > 0 && !slices.ContainsFunc(literals[1:], func(l literal.Literal) bool { return !literals[0].Contains(l) }) {
+	fc.uncheckedReason = cmp.Or(fc.uncheckedReason, "the fence has no schema= or operation=, and no literal that literals: binds")
+	if fc.page.suggest && len(literals) > 0 && !literals[0].ShownAsWrong && !slices.ContainsFunc(literals[1:], func(l literal.Literal) bool { return !literals[0].Contains(l) }) {
 		if value := fc.readLiteral(text, literals[0]); value != nil {
 			fc.parts.MarkStrings(value)
 			fc.unbound = []*source.Node{value}
@@ -122,11 +123,27 @@ func (fc *fenceCheck) readLiteral(text *literal.Text, l literal.Literal) *source
 func (fc *fenceCheck) checkLiteral(text *literal.Text, l literal.Literal, target *target) {
 	fc.extended = true
 	value, err := text.Value(l, fc.parts)
-	if err != nil {
+	switch {
+	case err != nil:
 		fc.failSyntax(err)
-	} else {
+	case target.guessed && fc.isSomethingElse(value, target):
+		fc.uncheckedReason = "the literal has little in common with the schema " + target.label
+	default:
 		fc.checkRoot(value, target)
 	}
+}
+
+// isSomethingElse reports whether most keys of an object, and at least three, are not even close to a declared one.
+func (fc *fenceCheck) isSomethingElse(value *source.Node, target *target) bool {
+	return !slices.ContainsFunc(target.schemas, func(s *model.Schema) bool {
+		flat := fc.merger.Flat(s)
+		declared := fc.merger.Keys(flat)
+		foreign := slices.DeleteFunc(value.Keys(), func(key string) bool {
+			member := fc.merger.Member(flat, key)
+			return slices.Contains(declared, key) || member != nil && !fc.merger.Flat(member).Never || suggest.Closest(key, declared) != ""
+		})
+		return len(declared) == 0 || len(foreign) < 3 || 2*len(foreign) <= len(value.Members)
+	})
 }
 
 // checkBoundScript applies a marker to a bare literal, or else to the literals of a program that it is about.
@@ -141,7 +158,7 @@ func (fc *fenceCheck) checkBoundScript(text *literal.Text, target *target) {
 	default:
 		for _, l := range fc.markedLiterals(text, literals, target) {
 			own := *target
-			own.partial = l.Partial
+			own.partial, own.input = l.Partial, true
 			if l.List && !fc.acceptsList(target) && fc.fence.Key == "" {
 				own.schemas = []*model.Schema{fc.listOf(target.first())}
 			}

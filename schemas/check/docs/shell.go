@@ -11,14 +11,21 @@ import (
 	"github.com/charter/charter/schemas/check/docs/internal/curl"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/internal/fence"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// mayHaveCurl lists the languages in which pages write commands.
-var mayHaveCurl = []string{
+// shellLanguages lists the languages in which pages write commands.
+var shellLanguages = []string{
 	"sh", "bash", "zsh", "shell", "shellscript", "shell-script", "console", "terminal", "shell-session", "shellsession", "sh-session",
 	"curl", "http", "text", "txt", "plaintext", "",
+}
+
+// mayHaveCurl also takes a command that is labelled as another language, unless that is a shell with other quoting rules.
+func mayHaveCurl(f *fence.Fence) bool {
+	return slices.Contains(shellLanguages, f.Language) ||
+		bytes.HasPrefix(f.Body, []byte("curl ")) && !slices.Contains([]string{"powershell", "pwsh", "ps", "ps1", "cmd", "bat", "batch", "dos", "fish"}, f.Language)
 }
 
 // checkCurl checks the fence's curl commands, and reports whether it has any.
@@ -69,7 +76,7 @@ func (fc *fenceCheck) checkBoundCurl(requests []*message.Message, op *model.Oper
 
 func (fc *fenceCheck) failBroken(m *message.Message) {
 	fc.fatal = append(fc.fatal, finding.Errorf(rule.DocsSyntax, m.Curl.Broken.Pos, "%s", m.Curl.Broken.Message).
-		WithFix("Correct it, or mark the fence skip. An apostrophe inside single quotes is written '\\''."))
+		WithFix("%s", m.Curl.Broken.Fix))
 }
 
 func (fc *fenceCheck) checkCommand(m *message.Message) {
@@ -93,7 +100,7 @@ func (fc *fenceCheck) checkCommand(m *message.Message) {
 	methods := fc.methodsAt(m.Target)
 	unknownMethod := len(methods) > 0 && (m.Elided || isPlaceholder(m.Method))
 	isFile := host == placeholderHost && strings.Trim(path.Ext(address.path), ".0123456789") != ""
-	if unknownMethod || isFile || !fc.isUnderBasePath(address) || fc.mayMatchRoute(address) {
+	if unknownMethod || isFile || fc.isOtherLocalServer(address) || !fc.isUnderBasePath(address) || fc.mayMatchRoute(address) {
 		return
 	}
 	fix := fc.routeHint(address)

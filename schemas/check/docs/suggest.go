@@ -176,8 +176,10 @@ func (k *checker) isBranchOf(branch, union *target) bool {
 func (fc *fenceCheck) fit(c candidate) fit {
 	f := fit{candidate: c}
 	var all results
+	target := *c.target
+	target.input = slices.Contains(scriptLanguages, fc.fence.Language)
 	for _, value := range fc.unbound {
-		found, example := fc.bestResults(value, c.target)
+		found, example := fc.bestResults(value, &target)
 		all.add(found)
 		f.declared = max(f.declared, found.declared)
 		if flat := fc.merger.Flat(example.Schema); value.Kind == source.Object {

@@ -31,6 +31,10 @@ type target struct {
 	status    string
 	// partial lets keys be missing, whatever the fence says.
 	partial bool
+	// input lets keys that have a default be missing.
+	input bool
+	// guessed is set if only a * chose the schemas, so that their name may be a coincidence.
+	guessed bool
 }
 
 func (t *target) first() *model.Schema {
@@ -92,11 +96,18 @@ func (k *checker) listOf(s *model.Schema) *model.Schema {
 	return k.merger.Derive("docs list", s, &model.Schema{Types: wire.Array, Items: s})
 }
 
-// streams reports whether some body of op is a sequence of values.
-func streams(op *model.Operation) bool {
-	isStream := func(m *model.Media) bool { return m.ItemSchema != nil || mediatype.KindOf(m.Type, nil).Streamed() }
-	return op.Body != nil && slices.ContainsFunc(op.Body.Content, isStream) ||
-		slices.ContainsFunc(op.Responses, func(r *model.Response) bool { return slices.ContainsFunc(r.Content, isStream) })
+// streams reports whether the target is an item of a stream.
+func (t *target) streams() bool {
+	if t.operation == nil {
+		return false
+	}
+	var content []*model.Media
+	if t.status == "" {
+		content = t.operation.Body.Content
+	} else if response := responseOf(t.operation, t.status); response != nil {
+		content = response.Content
+	}
+	return slices.ContainsFunc(content, func(m *model.Media) bool { return m.ItemSchema != nil || mediatype.KindOf(m.Type, nil).Streamed() })
 }
 
 // bodyTarget returns the operation's response with that status, or its request body if status is

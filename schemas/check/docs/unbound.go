@@ -31,10 +31,11 @@ func (fc *fenceCheck) checkUnbound(read reader, text []byte, mustParse bool) {
 		case err != nil:
 		case u != nil:
 			fc.checkTagged(value, pointer, u)
-		case fc.page.schema != nil && fc.fence.Language != "http":
+		case fc.showsRequest, fc.fence.Language == "http": // the body of a message that has no route
+		case fc.page.schema != nil:
 			fc.extended = true
 			fc.checkRoot(root, fc.page.schema)
-		case fc.fence.Language != "http":
+		default:
 			fc.unbound = append(fc.unbound, root)
 		}
 	}

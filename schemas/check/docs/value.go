@@ -53,10 +53,13 @@ func (fc *fenceCheck) validate(value *source.Node, s *model.Schema, target *targ
 	search := keySearch{checker: fc.checker, parts: fc.parts, validator: validator, partial: partial,
 		shapes: map[string]string{}, declared: map[string]bool{}, unmatched: map[string][]*model.Schema{}}
 	subject, branch := cmp.Or(fc.nameOf(s), target.label, "the schema"), s
+	if target.input {
+		s = fc.asInput(s)
+	}
 	if selected := search.selected(s, value); selected != nil {
 		u := fc.union(s)
 		if len(selected) == 1 {
-			branch = selected[0]
+			branch = fc.merger.Flat(branch).Branches()[slices.Index(fc.merger.Flat(s).Branches(), selected[0])] // as the contract has it
 			subject = cmp.Or(fc.nameOf(branch), fmt.Sprintf("the %s branch of %s", value.Get(u.key).JSON(), subject))
 		}
 		s = fc.narrow(u, value)

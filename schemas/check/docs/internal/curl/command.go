@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/charter/charter/schemas/check/docs/internal/message"
@@ -35,6 +36,9 @@ type field struct {
 	verbatim bool
 }
 
+// indentation matches what is left of a line break in a long query.
+var indentation = regexp.MustCompile(`\s*([?&])\s*`)
+
 func (c *command) addURL(w word) {
 	switch {
 	case c.origins[w.variable] != "":
@@ -42,7 +46,7 @@ func (c *command) addURL(w word) {
 	case unknown.HasEllipsis(w.text) && !strings.Contains(w.text, "/"), strings.HasPrefix(w.text, "[") && strings.HasSuffix(w.text, "]"):
 		c.elided = true
 	case strings.ContainsAny(w.text, "/:.") && !strings.HasPrefix(w.text, "{\""):
-		c.urls = append(c.urls, strings.TrimSpace(w.text))
+		c.urls = append(c.urls, indentation.ReplaceAllString(strings.TrimSpace(w.text), "$1"))
 	}
 }
 

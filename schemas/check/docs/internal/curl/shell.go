@@ -25,6 +25,8 @@ var (
 	anglePlaceholder = regexp.MustCompile(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
 	// Space after a continuation is invisible on a page.
 	looseContinuation = regexp.MustCompile(`\\[ \t]+(?:#.*)?\n`)
+	optionOnNextLine  = regexp.MustCompile(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
+	likelyURL         = regexp.MustCompile(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
 	urlText           = regexp.MustCompile(`https?://[^\s'"\\]+`)
 )
 
@@ -205,18 +207,30 @@ func (s *script) addCommand(statement *syntax.Stmt, args []word, input word) {
 		c := command{input: input, origins: s.origins}
 		args = c.readArguments(args)
 		for _, m := range c.requests(s.locator) {
+			if s.lacksContinuation(statement) {
+				m.Curl.Broken = &source.Problem{Pos: s.locator.At(end), Message: "the command ends here, but its options go on", Fix: `End the line with \.`}
+			}
 			m.SetHead(s.locator.At(start), s.text[start:max(start, end)])
 			s.requests = append(s.requests, m)
 		}
 	}
 }
 
+// lacksContinuation reports whether the line after a command starts with an option.
+func (s *script) lacksContinuation(statement *syntax.Stmt) bool {
+	return optionOnNextLine.MatchString(s.text[s.offset(statement.End()):])
+}
+
 // addBroken adds the curl command at base, which does not parse. Its URL shows whether it matters.
 func (s *script) addBroken(err error) {
 	line, _, _ := strings.Cut(s.text[s.base:], "\n")
 	failure, ok := errors.AsType[syntax.ParseError](err)
-	if target := urlText.FindString(s.text[s.base:]); ok && commandStart.MatchString(line) && target != "" {
-		problem := source.Problem{Pos: s.locator.At(s.offset(failure.Pos)), Message: "not a valid shell command: " + failure.Text}
+	if !ok || !commandStart.MatchString(line) {
+		return
+	}
+	if target := likelyURL.FindString(s.text[s.base:]); target != "" {
+		problem := source.Problem{Pos: s.locator.At(s.offset(failure.Pos)), Message: "not a valid shell command: " + failure.Text,
+			Fix: `Correct it, or mark the fence skip. An apostrophe inside single quotes is written '\''.`}
 		s.requests = append(s.requests, &message.Message{Pos: s.locator.At(s.base), Target: target, Curl: &message.Curl{Broken: &problem}})
 	}
 }

@@ -97,7 +97,7 @@ func importPath(spec *ast.ImportSpec) string {
 // packagesByName lists the import paths that a name may stand for: the module's own packages, then
 // those that they import, then the standard library.
 func (m *module) packagesByName() (map[string][]string, error) {
-	roots, err := m.load(packages.NeedName|packages.NeedImports|packages.NeedDeps|packages.NeedModule, "std", "work")
+	roots, err := m.load(packages.NeedName|packages.NeedImports|packages.NeedDeps|packages.NeedModule, "std", "work", "./...")
 	if err != nil {
 		return nil, err
 	}

@@ -57,13 +57,13 @@ func (p *parser) skipEllipsis() {
 	}
 }
 
-// placeholderLength counts the tokens of a placeholder that has no quotes: <id>, {{id}}, $ID or ${ID}.
+// placeholderLength counts the tokens of a placeholder that has no quotes: <id>, {{id}}, $ID, ${ID} or USER_ID.
 func (p *parser) placeholderLength() int {
 	t, next := p.peek(), p.at(p.next+1)
 	switch {
 	case t.text == "$" && next.kind == js.OpenBraceToken && next.closer > 0:
 		return next.closer + 1 - p.next
-	case strings.HasPrefix(t.text, "$"):
+	case strings.HasPrefix(t.text, "$"), t.isName() && strings.Contains(t.text, "_") && t.text == strings.ToUpper(t.text):
 		return 1
 	case t.kind == js.OpenBraceToken && next.kind == js.OpenBraceToken && t.closer == next.closer+1 && p.at(p.next+2).isName():
 		return t.closer + 1 - p.next

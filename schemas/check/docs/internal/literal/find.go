@@ -2,6 +2,7 @@ package literal
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -20,6 +21,8 @@ type Literal struct {
 	Partial bool
 	// Callee is the function whose first argument it is, such as OrderSchema.parse.
 	Callee string
+	// ShownAsWrong is set if a comment in it, or above its statement, has a cross mark or is the word "before".
+	ShownAsWrong bool
 
 	first, last int // tokens
 }
@@ -59,10 +62,25 @@ func (t *Text) Literals() (found []Literal) {
 			l.Callee = t.callee(i - 1)
 		}
 		if t.isValue(i) || l.Type != "" && t.at(i-1).kind != js.IdentifierToken {
+			l.ShownAsWrong = t.isShownAsWrong(l)
 			found = append(found, l)
 		}
 	}
 	return found
+}
+
+func (t *Text) isShownAsWrong(l Literal) bool {
+	start := l.first
+	for start > max(0, l.first-maxTypeTokens) && !t.at(start).startsLine {
+		start--
+	}
+	// A comment on a line of its own after the literal belongs to the next statement.
+	end := l.last + 1
+	for end < l.last+maxTypeTokens && !t.at(end).startsLine && t.at(end).text != "" {
+		end++
+	}
+	return t.at(start).wrongAbove || t.at(end).wrongBeside ||
+		slices.ContainsFunc(t.tokens[l.first+1:l.last+1], func(t token) bool { return t.wrongAbove || t.wrongBeside })
 }
 
 func isDeclaration(t token) bool {

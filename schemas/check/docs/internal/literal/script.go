@@ -48,7 +48,7 @@ func continuesExpression(t token) bool {
 // skipExpression moves to the comma or the bracket after an expression.
 func (p *parser) skipExpression() {
 	start, conditions := p.next, 0
-	markup := p.peek().kind == js.LtToken // JSX, whose text may have any punctuation
+	markup := p.peek().kind == js.LtToken && p.at(p.argumentsEnd(start)).kind != js.OpenParenToken // JSX, whose text may have any punctuation
 	for ; p.peek().text != ""; p.next++ {
 		t, previous := p.peek(), p.at(p.next-1)
 		switch {
@@ -149,6 +149,7 @@ func (p *parser) scriptMember(object *source.Node, depth int) {
 	switch t := p.peek(); {
 	case t.kind == js.OpenParenToken, t.kind == js.LtToken:
 		m.Value = p.unknownValue(p.next - 1)
+		p.next = p.argumentsEnd(p.next)
 		p.skipExpression()
 	case (t.kind == js.CommaToken || t.kind == js.CloseBraceToken) && p.at(p.next-1).isName():
 		m.Value = p.unknownValue(p.next - 1)

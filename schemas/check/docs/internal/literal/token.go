@@ -27,6 +27,8 @@ type token struct {
 	startsLine bool
 	// comment describes the comments between the previous token and this one.
 	comment commentKind
+	// These say that such a comment calls code wrong: that below it, or that on its own line.
+	wrongAbove, wrongBeside bool
 }
 
 type commentKind uint8
@@ -42,6 +44,8 @@ const (
 )
 
 var elisionWords = regexp.MustCompile(`(?i)\.\.\.|…|\b(?:etc|omitted|elided|truncated|snip|brevity)\b|^\W*(?:and |the |\d+ )*(?:more|other|rest|remaining|additional)\b`)
+
+var wrongWords = regexp.MustCompile(`[❌✗✘🚫]|^\W*(?i:before)\W*$`)
 
 func (t token) end() int { return t.offset + len(t.text) }
 
@@ -84,6 +88,9 @@ func tokenize(text string) []token {
 			next.startsLine = true
 		case js.CommentToken, js.CommentLineTerminatorToken:
 			next.comment = max(next.comment, kindOfComment(word, next.startsLine))
+			if wrongWords.MatchString(word) {
+				next.wrongAbove, next.wrongBeside = next.wrongAbove || next.startsLine, next.wrongBeside || !next.startsLine
+			}
 		default:
 			next.kind, next.text, next.offset = kind, word, offset
 			tokens, previous, next = append(tokens, next), next, token{}

@@ -33,7 +33,7 @@ type Curl struct {
 	ImpliedType bool
 	// BodyPositions has the position of each byte of the body.
 	BodyPositions []source.Position
-	// Broken is set if the command does not parse. Only the request's target is known then.
+	// Broken is set if the command does not parse, or is cut short. Only the request's target is sure then.
 	Broken *source.Problem
 }
 
