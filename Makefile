@@ -44,6 +44,7 @@ $(LINTER):
 
 ## check: charter's gates on this repository's own contracts and docs
 check: build
+	@set -e; for config in $(wildcard docs/testdata/*/charter.yaml); do (cd $$(dirname $$config) && "$(CURDIR)/bin/charter" gen); done
 	@set -e; for config in $(wildcard docs/charter.yaml examples/*/charter.yaml); do echo "charter check $$config"; (cd $$(dirname $$config) && "$(CURDIR)/bin/charter" check); done
 
 ## bench: the ratios against other generators and validators

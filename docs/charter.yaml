@@ -1,7 +1,10 @@
-# charter check, run in this folder, holds the manual against charter's own schemas.
+# charter check, run in this folder, checks the manual against charter's own schemas.
+# Its Go snippets use the packages that make check generates in testdata.
 sources: [../schemas/contract/builtin/*.schema.json]
 generate:
   parts: []
 docs:
   - pages: "../{README,CHANGELOG}.md"
+    module: testdata
   - pages: "*.md"
+    module: testdata

@@ -1,5 +1,5 @@
 openapi: 3.1.0
-info: {title: The one operation that docs/server.md starts with, version: "1"}
+info: {title: A server with one operation and no security, version: "1"}
 paths:
   /orders/{id}:
     get:
@@ -10,3 +10,4 @@ paths:
 components:
   schemas:
     Order: {type: object, properties: {id: {type: string}}}
+    Fault: {type: object, required: [reason], properties: {reason: {type: string}}}
