@@ -3,7 +3,7 @@ package gen
 import (
 	"cmp"
 
-	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -15,13 +15,14 @@ import (
 const baseSteps, stepsPerValue, maxSteps = 2_500_000, 200, 40_000_000
 
 // withinBudget calls choose, which builds shapes, and returns a finding if that had to be stopped.
-func withinBudget(c *model.Contract, shapes *shape.Builder, choose func()) finding.List {
-	budget := &shapes.Compiler.Merger.Budget
+func withinBudget(c *model.Contract, choose func(*compile.Compiler)) finding.List {
+	compiler := compile.New()
+	budget := &compiler.Merger.Budget
 	budget.Limit = baseSteps
 	for _, document := range c.Documents {
 		budget.Limit = min(budget.Limit+stepsPerValue*document.Root.Count(), maxSteps)
 	}
-	if budget.Run(choose) {
+	if budget.Run(func() { choose(compiler) }) {
 		return nil
 	}
 	place := cmp.Or(budget.Place, source.Position{File: origin(c), Line: 1, Column: 1})

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -77,10 +78,15 @@ type Field struct {
 
 // Code generates the package of a contract. The output is nil if the findings hold an error.
 func Code(c *model.Contract, o Options) (*Output, finding.List) {
-	shapes := shape.NewBuilder(c)
-	imported := useImports(c, shapes, o.Imports)
+	var shapes *shape.Builder
+	var imported *importer
 	var api *operations.API
-	if tooLarge := withinBudget(c, shapes, func() { api = chooseTypes(c, shapes, imported, o) }); tooLarge != nil {
+	tooLarge := withinBudget(c, func(compiler *compile.Compiler) {
+		shapes = shape.NewBuilder(c, compiler)
+		imported = useImports(c, shapes, o.Imports)
+		api = chooseTypes(c, shapes, imported, o)
+	})
+	if tooLarge != nil {
 		return nil, tooLarge
 	}
 

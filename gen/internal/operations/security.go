@@ -48,8 +48,9 @@ func (a *API) nameSchemes() {
 	}
 	methods.Assign()
 	secure := func(ops []*Operation, requirements []runtime.Requirement, name, adapter string) (auth Authenticator) {
+		requirements = slices.Clone(requirements)
 		for _, op := range ops {
-			requirements = slices.Concat(requirements, op.route.Security)
+			requirements = append(requirements, op.route.Security...)
 		}
 		auth.scoped = map[string]bool{}
 		for _, grant := range slices.Concat(requirements...) {

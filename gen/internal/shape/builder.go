@@ -38,9 +38,9 @@ type Builder struct {
 }
 
 // NewBuilder returns a Builder for a contract. It declares nothing yet.
-func NewBuilder(c *model.Contract) *Builder {
+func NewBuilder(c *model.Contract, compiler *compile.Compiler) *Builder {
 	b := &Builder{
-		Compiler: compile.New(), Imports: map[string]bool{}, values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
+		Compiler: compiler, Imports: map[string]bool{}, values: map[*model.Schema]*Type{}, named: map[*model.Schema]*names.Name{},
 		hints: map[*model.Schema]NameHint{}, sources: map[string]bool{}, building: map[*Type]bool{},
 	}
 	b.m, b.bodyNames = b.Compiler.Merger, chosenBodyNames(c)
@@ -173,7 +173,7 @@ func (b *Builder) declareNamed(s *model.Schema) *Type {
 		underlying = b.foreign(s)
 	}
 	if b.values[s] == nil {
-		b.values[s] = b.declare(&Decl{Name: hint.Base, Form: Alias, Schema: s, Layout: s, Underlying: underlying})
+		b.values[s] = b.declare(&Decl{Name: hint.Base, Form: Alias, Schema: s, Layout: s, Underlying: underlying, target: underlying.Target()})
 	}
 	return b.values[s]
 }

@@ -77,7 +77,7 @@ func (b *Builder) importDecl(decl *Decl, importPath string) *Type {
 		seen.Package = importPath
 	}
 	if seen.Form == Alias && seen.Underlying.Kind == Named {
-		seen.Underlying = b.importDecl(seen.Underlying.Decl, seen.Package)
+		seen.Underlying, seen.target = b.importDecl(seen.Underlying.Decl, seen.Package), nil
 	}
 	b.Imports[seen.Package] = true
 	b.importedTypes[decl.Name] = &Type{Kind: Named, Decl: &seen}

@@ -69,6 +69,7 @@ func (b *Builder) couldMatchAnother(f *model.Schema, index int) bool {
 	for _, p := range f.Properties {
 		keys = append(keys, p.Name)
 	}
+	b.m.Budget.Spend(len(f.OneOf)*(1+len(keys)/8)/32, f.Pos)
 	dropped := func(key string) bool { return !slices.Contains(keys, key) }
 	for i, other := range f.OneOf {
 		if i != index && b.m.Types(other)&wire.Object != 0 && !slices.ContainsFunc(b.m.Flat(other).Required, dropped) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/schematest"
@@ -18,7 +19,7 @@ func TestFewPropertiesOfRealContractsFallBackToRaw(t *testing.T) {
 		if findings.Failed() {
 			t.Fatal(name, findings)
 		}
-		b := shape.NewBuilder(contract)
+		b := shape.NewBuilder(contract, compile.New())
 		for _, s := range contract.Schemas {
 			b.Type(s, shape.NameHint{})
 		}

@@ -3,6 +3,8 @@
 package shape
 
 import (
+	"cmp"
+
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -77,7 +79,9 @@ type Decl struct {
 	Layout *model.Schema
 
 	Underlying *Type
-	Constants  []Constant
+	// target is where a chain of aliases ends, so that it is followed once.
+	target    *Type
+	Constants []Constant
 	// Fields are a struct's properties, a tuple's items or a union's branches.
 	Fields []*Field
 	// Rest holds a struct's other keys or a tuple's other items, or is nil.
@@ -136,7 +140,7 @@ type Constant struct {
 // Target follows aliases to the type that they stand for.
 func (t *Type) Target() *Type {
 	for t.Kind == Named && t.Decl.Form == Alias {
-		t = t.Decl.Underlying
+		t = cmp.Or(t.Decl.target, t.Decl.Underlying)
 	}
 	return t
 }
@@ -144,7 +148,7 @@ func (t *Type) Target() *Type {
 // Basis follows aliases and defined types to the underlying type.
 func (t *Type) Basis() *Type {
 	for t.Kind == Named && t.Decl.Form <= Defined {
-		t = t.Decl.Underlying
+		t = cmp.Or(t.Decl.target, t.Decl.Underlying)
 	}
 	return t
 }

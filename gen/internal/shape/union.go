@@ -211,8 +211,12 @@ func (b *Builder) fillTags(d *Decl) {
 	if tag == nil {
 		return
 	}
+	byBranch := map[int][]model.Case{}
+	for _, c := range tag.Cases {
+		byBranch[c.Branch] = append(byBranch[c.Branch], c)
+	}
 	for _, branch := range d.Fields {
-		cases := slices.DeleteFunc(slices.Clone(tag.Cases), func(c model.Case) bool { return c.Branch != branch.Index })
+		cases := byBranch[branch.Index]
 		if len(cases) != 1 || tag.IsDefault(branch.Index) || branch.Type.Kind != Pointer {
 			continue
 		}

@@ -57,11 +57,13 @@ func (c *Compiler) objectOf(owner any, params []*model.Parameter) *model.Schema 
 		return nil
 	}
 	object := &model.Schema{Pos: params[0].Pos, Types: wire.Object, AdditionalProperties: &model.Schema{Never: true}}
+	taken := make(map[string]bool, len(params))
 	for _, p := range params {
 		key := p.Name
-		if object.Property(key) != nil {
+		if taken[key] {
 			key = p.In + ":" + key
 		}
+		taken[key] = true
 		object.Properties = append(object.Properties, model.Property{Name: key, Pos: p.Pos, Schema: c.valueOf(p)})
 		if p.Required {
 			object.Required = append(object.Required, key)

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"slices"
+
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -60,10 +62,16 @@ func (l *loader) allParts(s *model.Schema) []*model.Schema {
 	return parts
 }
 
+const combinators = model.PartKeywords | model.UnionKeywords | model.ConditionKeywords
+
+// isNested reports whether a branch has combinators of its own.
+func (l *loader) isNested(branch *model.Schema) bool {
+	return l.merger.Resolve(branch).Keywords()&combinators != 0
+}
+
 // checkMergeCost merges the schemas that have parts, as the commands will, and so spends their steps.
 // Merging derives new schemas, which may have parts again.
 func (l *loader) checkMergeCost() {
-	const combinators = model.PartKeywords | model.UnionKeywords | model.ConditionKeywords
 	m := &l.merger
 	seen := map[*model.Schema]bool{}
 	for _, root := range l.all {
@@ -71,11 +79,15 @@ func (l *loader) checkMergeCost() {
 			s := pending[0]
 			keywords := s.Keywords()
 			isPlain := keywords&combinators == 0 && s.Dependencies == nil && s.PatternProperties == nil
-			if isPlain || keywords&^model.TypeKeyword == model.UnionKeywords || m.Resolve(s) != s {
+			isPlainUnion := keywords&^model.TypeKeyword == model.UnionKeywords
+			if isPlain || isPlainUnion && !slices.ContainsFunc(s.Branches(), l.isNested) || m.Resolve(s) != s {
 				continue
 			}
 			flat := m.Flat(s)
-			m.Keys(flat)
+			m.Tag(flat)
+			if !isPlainUnion {
+				m.Keys(flat)
+			}
 			for child := range flat.Children() {
 				if child.Node == nil && !seen[child] {
 					pending, seen[child] = append(pending, child), true

@@ -27,6 +27,7 @@ type Merger struct {
 	types    map[*Schema]wire.Types
 	possible map[*Schema][]*Schema
 	keys     map[*Schema][]string
+	tags     map[*Schema]*Discriminator
 }
 
 // derivation identifies a schema that was made from part of another.
@@ -42,7 +43,7 @@ func (m *Merger) init() {
 			flats:  map[*Schema]*Schema{}, resolved: map[*Schema]*Schema{}, ids: map[*Schema]uint32{},
 			ands: map[string]*Schema{}, derived: map[derivation]*Schema{}, labels: map[*source.Node]*Schema{},
 			patterns: map[string]*pattern.Pattern{}, types: map[*Schema]wire.Types{},
-			possible: map[*Schema][]*Schema{}, keys: map[*Schema][]string{},
+			possible: map[*Schema][]*Schema{}, keys: map[*Schema][]string{}, tags: map[*Schema]*Discriminator{},
 		}
 	}
 }

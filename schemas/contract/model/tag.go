@@ -11,9 +11,19 @@ import (
 // property that does the same job: every branch for objects requires it, with
 // values that no other branch accepts. It returns nil if there is none.
 func (m *Merger) Tag(flat *Schema) *Discriminator {
-	if flat.Discriminator != nil {
+	if flat.Discriminator != nil || len(flat.Branches()) < 2 {
 		return flat.Discriminator
 	}
+	tag, known := m.tags[flat]
+	if !known {
+		m.init()
+		tag = m.findTag(flat)
+		m.tags[flat] = tag
+	}
+	return tag
+}
+
+func (m *Merger) findTag(flat *Schema) *Discriminator {
 	objects := m.ObjectBranches(flat)
 	if len(objects) < 2 {
 		return nil
@@ -32,6 +42,7 @@ func (m *Merger) Tag(flat *Schema) *Discriminator {
 
 // ObjectBranches returns the branches of a flat union that may accept an object.
 func (m *Merger) ObjectBranches(flat *Schema) []*Schema {
+	m.Budget.Spend(len(flat.Branches()), flat.Pos)
 	return slices.DeleteFunc(slices.Clone(flat.Branches()), func(b *Schema) bool { return m.Types(b)&wire.Object == 0 })
 }
 
