@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"mime"
 	"regexp"
@@ -20,7 +21,7 @@ func (c ambiguityCheck) checkBody(keepsBody bool) {
 		}
 		return
 	}
-	contentType := c.Request().Header.Get("Content-Type")
+	contentType := cmp.Or(c.Request().Header["Content-Type"]...) // a second line has been refused
 	if contentType != media.Type && !kind.Raw() && !hasPlainParameters(contentType) {
 		c.report(runtime.InHeader, "Content-Type", "has parameters that other servers may read in another way")
 		return

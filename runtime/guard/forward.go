@@ -20,7 +20,7 @@ func (g *guard) Locate(x *impl.Exchange) string {
 }
 
 func (g *guard) Unrouted(x *impl.Exchange, path string) {
-	if (g.gateway || g.unambiguous) && x.OpenPreflight(path) {
+	if g.gateway && x.OpenPreflight(path) {
 		g.forwardPreflight(x)
 		return
 	}

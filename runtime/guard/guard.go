@@ -88,7 +88,6 @@ func WithReportOnly() Option {
 // WithoutAmbiguity is for a handler that parses each request again, by its own
 // rules. The guard refuses a valid request that common frameworks would read as a
 // different one, and normalizes a request where that does not change its meaning.
-// Without [runtime.WithCORS], the CORS preflight of a declared path is passed on.
 func WithoutAmbiguity() Option {
 	return setting{apply: func(g *guard) { g.unambiguous = true }}
 }

@@ -33,6 +33,7 @@ func (u *Upstream) Proxy(catalog *runtime.Catalog, o Options, options ...guard.O
 		ModifyResponse: func(response *http.Response) error {
 			response.Header.Add("Via", via(response.ProtoMajor, response.ProtoMinor))
 			u.relocate(response, prefix)
+			dropPreflightBody(response)
 			u.timeBody(response)
 			return nil
 		},
@@ -141,6 +142,17 @@ func passCertificate(header http.Header, state *tls.ConnectionState) {
 }
 
 var clientCert = regexp.MustCompile(`^(?i)client[-_.]cert([-_.]chain)?$`)
+
+// dropPreflightBody removes what no browser reads. A preflight has no
+// credentials, and a service that ignores the method would answer it with data.
+func dropPreflightBody(response *http.Response) {
+	r := response.Request
+	if r.Method == http.MethodOptions && r.Header["Access-Control-Request-Method"] != nil && runtime.RouteOf(r.Context()) == nil {
+		_ = response.Body.Close()
+		response.Body, response.ContentLength = http.NoBody, 0
+		response.Header.Del("Content-Length")
+	}
+}
 
 // relocate changes a link to the service's own address into one to the gateway.
 func (u *Upstream) relocate(response *http.Response, prefix string) {

@@ -74,7 +74,6 @@ func TestWhatPassesArrivesAsItWasValidated(t *testing.T) {
 			{"GET /v1/orders\nAccept-Encoding: zstd", "", "Accept-Encoding: identity\n"},
 			{"GET /v1/orders\nRange: bytes=0-0", "", "!Range"},
 			{"GET /v1/orders\nContent-Type: application/json", "{}", "GET /v1/orders\n", "!{}"},
-			{"OPTIONS /v1/orders?limit=999\nOrigin: http://app\nAccess-Control-Request-Method: GET\nX-Shop: a\nCookie: region=west", "", "OPTIONS /v1/orders\n", "!X-Shop", "!west"},
 		} {
 			want(t, name+" "+c[0], send(t, address, c[0], c[1])[:2], "20")
 			want(t, name+" "+c[0], saw.last(), c[2:]...)
@@ -160,12 +159,18 @@ func TestHopHeaders(t *testing.T) {
 		{"GET /v1/orders\nX-Forwarded-For: 192.0.2.1\nX-Forwarded-Proto: https", "", "For: 192.0.2.1, 127.0.0.1\n", "Proto: https", "Host: gateway"},
 		{postJSON + "\nTransfer-Encoding: chunked\nTrailer: X-Late", chunked(spaced, "X-Late: 1\r\n"), "X-Late: 1\n"},
 		{putRaw + "\nTransfer-Encoding: chunked\nTrailer: X-Late", chunked("a", "X-Late: 1\r\n"), "X-Late: 1\n"},
+		{"OPTIONS /v1/orders?limit=999\nOrigin: http://app\nAccess-Control-Request-Method: GET\nX-Shop: a\nCookie: region=west", "", "OPTIONS /v1/orders\n", "!X-Shop", "!west"},
 		{"GET /v1/orders\nVia: 1.1 edge", "", "Via: 1.1 edge\nVia: 1.1 charter\n"},
 		{"OPTIONS /v1/orders/7\nOrigin: http://app\nAccess-Control-Request-Method: DELETE", "", "OPTIONS /v1/orders/7\n"},
 	} {
 		want(t, c[0], send(t, address, c[0], c[1])[:2], "20")
 		want(t, c[0], saw.last(), c[2:]...)
 	}
+}
+
+func TestAPreflightGetsNoData(t *testing.T) {
+	address := front(t, listen(t, answering(200, "application/json", order)), 0, gateway.Options{})
+	want(t, "a preflight", send(t, address, "OPTIONS /v1/orders/latest\nOrigin: http://app\nAccess-Control-Request-Method: GET", ""), "200 ", "!tea")
 }
 
 func TestLimitsJustBelowAndPast(t *testing.T) {

@@ -147,7 +147,9 @@ func (s *speller) request() (request, mediaType string) {
 	tenant := func() string {
 		return s.or("X-Tenant", "x-tenant", "X_Tenant") + ": " + s.text() + s.or("", " ", "\r\n x", "\xff") + "\r\n"
 	}
-	head := "POST /things/" + s.escaped(s.text()) + "?" + s.form("limit", "note", "tag") + " HTTP/1.1\r\nHost: gateway\r\n" +
+	name := s.text()
+	s.unusual = s.unusual || strings.Contains(name, `\.`) // which may hide a dot segment
+	head := "POST /things/" + s.escaped(name) + "?" + s.form("limit", "note", "tag") + " HTTP/1.1\r\nHost: gateway\r\n" +
 		tenant() + s.or("", "X-Tenant: x\r\n", "X-Tenant:\r\n", "Connection: X-Other\r\n") + s.cookies() +
 		"Content-Type: " + s.or(mediaType, strings.ToUpper(mediaType)) + parameters + s.or("", "; charset=utf-8", "; charset=latin1", ";", "; charset=utf-16; x") + "\r\n"
 	if s.IntN(4) == 0 {
