@@ -146,6 +146,9 @@ func ownerFolder(owner model.Mention) string {
 
 // checkReturns compares the codes that each handler can return with its operation's list.
 func (c *goCode) checkReturns(rows []*model.ErrorCode, values []types.Object) (report finding.Report) {
+	if c.names.Names.Handler == "" && len(c.served) > 0 {
+		return finding.Report{NotChecked: []string{"errors: which codes each operation returns, because generate.parts has no server"}}
+	}
 	analysis, traced, missing := returns.New(c.Program, values), 0, 0
 	for _, op := range c.served {
 		if len(c.handlers[op]) == 0 {
