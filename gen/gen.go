@@ -54,9 +54,10 @@ type Output struct {
 	// Errors maps each code, the standard ones too, to its variable.
 	Errors map[string]string
 
-	shapes  *shape.Builder
-	api     *operations.API
-	emitter *emit.Emitter
+	contract *model.Contract
+	shapes   *shape.Builder
+	api      *operations.API
+	emitter  *emit.Emitter
 }
 
 // Type links a Go type to its schema.
@@ -102,7 +103,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	if api.Serves() {
 		texts[operations.DocumentFile] = bundle.Document(c)
 	}
-	out := &Output{Files: texts, Types: typesOf(shapes), shapes: shapes, api: api, emitter: e}
+	out := &Output{Files: texts, Types: typesOf(shapes), contract: c, shapes: shapes, api: api, emitter: e}
 	out.describeOperations()
 	return out, e.Findings
 }

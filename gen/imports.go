@@ -47,7 +47,14 @@ func useImports(c *model.Contract, shapes *shape.Builder, imports []Import) *imp
 	for _, document := range c.Documents {
 		own[document.File] = document.Source
 	}
+	shapes.PackageOf = map[string]string{}
 	for i, from := range imports {
+		shapes.Imports[from.Path] = true
+		for _, document := range from.Code.contract.Documents {
+			if file := path.Join(from.Folder, document.File); !own[file] && !document.Imported && shapes.PackageOf[file] == "" {
+				shapes.PackageOf[file] = from.Path
+			}
+		}
 		for _, decl := range from.Code.shapes.Exports() {
 			s := decl.Schema
 			if at := (schemaLocation{path.Join(from.Folder, s.Pos.Document()), s.Pointer, s.Name}); !own[at.file] {
@@ -82,7 +89,7 @@ func (im *importer) linkErrors(c *model.Contract, codes []operations.Error) {
 		first := slices.IndexFunc(im.imports, func(from Import) bool { return from.Code.Errors[e.Code.Name()] != "" })
 		if e.Row != nil && importedFiles[e.Row.Pos.Document()] && first >= 0 {
 			from := im.imports[first]
-			codes[i].Imported, im.shapes.Imports[from.Path] = jen.Qual(from.Path, from.Code.Errors[e.Code.Name()]), true
+			codes[i].Imported = jen.Qual(from.Path, from.Code.Errors[e.Code.Name()])
 		}
 	}
 }

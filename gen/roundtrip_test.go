@@ -3,12 +3,15 @@ package gen_test
 import (
 	"fmt"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 // trip is a value for a generated type to decode and encode again.
@@ -19,10 +22,10 @@ type trip struct {
 
 // roundTrips generates a contract's types, vets them, and returns what each
 // trip gives: JSON, or "!CODE POINTER" for a value that is refused.
-func roundTrips(t *testing.T, contract *model.Contract, trips []trip) []string {
+func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ...gen.Import) []string {
 	t.Helper()
-	output, findings := gen.Code(contract, gen.Options{Parts: []string{"types"}})
-	if findings.Failed() {
+	output, findings := gen.Code(contract, gen.Options{Parts: []string{"types"}, Imports: imports})
+	if findings.Failed() || slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "import-differs" }) {
 		t.Fatal(findings)
 	}
 	program, err := os.ReadFile("testdata/roundtrip.go.txt")
@@ -50,6 +53,9 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip) []string {
 	}
 	output.Files["directed.go"] = directed
 	module := gentest.New(t)
+	for _, imported := range imports {
+		module.Write(path.Base(imported.Path), imported.Code.Files)
+	}
 	module.Write("api", output.Files)
 	module.Write(".", map[string][]byte{
 		"main.go":  program,

@@ -145,3 +145,35 @@ func (r runtimeSource) compare(dir string, files map[string][]byte) ([]disk.Chan
 	}
 	return changes, err
 }
+
+// notes describes the update to a user whose run is in dir.
+func (u copyUpdate) notes(dir string) (notes []string) {
+	folder := finding.Rebase(".", u.dir, dir)
+	switch {
+	case len(u.changes) == 0:
+	case u.files == 0:
+		notes = append(notes, "Deleted the copy of the runtime in "+folder+".")
+	default:
+		notes = append(notes, "Copied the runtime to "+folder+".")
+	}
+	if u.sharedWithOthers && slices.ContainsFunc(u.changes, func(c disk.Change) bool { return c.Kind == disk.Update }) {
+		notes = append(notes, "Other projects use that copy too: run charter gen --all above them.")
+	}
+	return notes
+}
+
+// duplicateNotes says how to merge two copies in one module. It does so only when the second changes, as on an upgrade.
+func duplicateNotes(dir string, updates []copyUpdate) (notes []string) {
+	first := map[string]string{} // by module
+	for _, u := range updates {
+		switch kept := first[u.module.Dir]; {
+		case u.files == 0:
+		case kept == "":
+			first[u.module.Dir] = finding.Rebase(".", u.dir, dir)
+		case len(u.changes) > 0:
+			notes = append(notes, "The module has two copies of the runtime, "+kept+" and "+finding.Rebase(".", u.dir, dir)+
+				". For their projects to share error values, options and middleware, set generate.runtime to one of them.")
+		}
+	}
+	return notes
+}

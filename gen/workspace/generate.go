@@ -109,6 +109,7 @@ func (r *Result) prepare(plans []*Plan) (all []disk.Change, handlers []stubs.Upd
 		all, r.Findings = append(all, update.changes...), append(r.Findings, inTheWay(update.changes)...)
 		r.Lines = append(r.Lines, update.notes(r.Root)...)
 	}
+	r.Lines = append(r.Lines, duplicateNotes(r.Root, copies)...)
 	for _, plan := range plans {
 		changes, update, err := r.prepareProject(plan, len(all) > 0 && len(plans) == 1)
 		if err != nil {
@@ -192,22 +193,6 @@ func (p *Plan) importNotes(changes []disk.Change) (notes []string) {
 func (p *Plan) moves(changes []disk.Change) bool {
 	return p.Code != nil && p.previousOutputUnused() &&
 		slices.ContainsFunc(changes, func(c disk.Change) bool { return c.Kind == disk.Delete && path.Dir(c.Name) == p.previous.folder() })
-}
-
-// notes describes the update to a user whose run is in dir.
-func (u copyUpdate) notes(dir string) (notes []string) {
-	folder := finding.Rebase(".", u.dir, dir)
-	switch {
-	case len(u.changes) == 0:
-	case u.files == 0:
-		notes = append(notes, "Deleted the copy of the runtime in "+folder+".")
-	default:
-		notes = append(notes, "Copied the runtime to "+folder+".")
-	}
-	if u.sharedWithOthers && slices.ContainsFunc(u.changes, func(c disk.Change) bool { return c.Kind == disk.Update }) {
-		notes = append(notes, "Other projects use that copy too: run charter gen --all above them.")
-	}
-	return notes
 }
 
 func describe(changes []disk.Change) string {

@@ -110,7 +110,9 @@ func TestProjectsOfTheReleasedVersionKeepTheirRuntimes(t *testing.T) {
 		"z/api/schemas.go": mark + "package api\n\nimport \"github.com/charter/charter/runtime\"\n",
 		"orders/main.go":   "package main\n\nimport _ \"" + module + "/orders/api/runtime\"\n",
 	})
-	f.genAll()
+	if said := f.genAll(); !strings.Contains(said, "two copies of the runtime") {
+		t.Error(said)
+	}
 	f.hasCopies("common/api/runtime", "orders/api/runtime")
 	if !strings.Contains(f.read("z/api/server.go"), `"github.com/charter/charter/runtime"`) {
 		t.Error("z no longer uses charter's module")
@@ -174,13 +176,20 @@ func TestImportsWhoseTypesCannotBeUsed(t *testing.T) {
 		t.Error("a schema of a project without Go code has no type")
 	}
 
-	f.write(files{
-		"common/charter.yaml": "sources: [Money.json]", "orders/charter.yaml": "sources: [a.yaml]\nimports: [../common]\noverlays: [o.yaml]",
-		"orders/o.yaml": "overlay: 1.0.0\ninfo: {title: O, version: '1'}\nextends: ../common/Money.json\nactions: [{target: $, update: {required: [cents]}}]",
-	})
+	const overlay = "overlay: 1.0.0\ninfo: {title: O, version: '1'}\nextends: ../common/Money.json\nactions: [{target: $, update: "
+	f.write(files{"common/charter.yaml": "sources: [Money.json]\noverlays: [o.yaml]", "common/o.yaml": overlay + "{maxProperties: 7}}]"})
+	f.genAll()
+	if !strings.Contains(f.read("orders/api/types.go"), "type Money = ") {
+		t.Error("the import's own overlay makes its schema differ")
+	}
+
+	f.write(files{"orders/charter.yaml": "sources: [a.yaml]\nimports: [../common]\noverlays: [o.yaml]", "orders/o.yaml": overlay + "{required: [cents]}}]"})
 	result, err := f.tryAll()
 	if err != nil || len(result.Findings) != 1 || result.Findings[0].Rule != "import-differs" || !strings.Contains(f.read("orders/api/types.go"), "type Money struct") {
 		t.Errorf("got %v and %v", result.Findings, err)
+	}
+	if served := f.read("orders/api/served.json"); !strings.Contains(served, "maxProperties") {
+		t.Error("the importer's overlay replaces the import's")
 	}
 }
 

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger"
@@ -42,6 +44,7 @@ func RunAll(ctx context.Context, dir string, projects []*project.Project, o Opti
 			report.NotChecked = []string{"every gate: they could not run"}
 		}
 		all.AddProject(report, p.Root, dir)
+		all.Advice = cmp.Or(all.Advice, strings.Replace(report.Advice, "charter check", "charter check --all", 1))
 		// Projects of one module fail alike if it does not compile.
 		if err != nil && !slices.Contains(causes, err.Error()) {
 			causes, failures = append(causes, err.Error()), append(failures, fmt.Errorf("%s: %w", finding.Rebase(".", p.Root, dir), err))

@@ -20,7 +20,7 @@ func (e *Emitter) sortedDecls() []*shape.Decl {
 // Declarations adds every type, with its constants and getters, to f.
 func (e *Emitter) Declarations(f *jen.File) {
 	for _, decl := range e.sortedDecls() {
-		if decl.Form == shape.Alias && decl.Schema.GoType == decl.Name.String() {
+		if decl.Form == shape.Alias && decl.Underlying.Kind == shape.Foreign && decl.Schema.GoType == decl.Name.String() {
 			continue // its author declares it in this package
 		}
 		f.Add(e.typeComment(decl)).Type().Id(decl.Name.String()).Add(e.definition(decl)).Line()

@@ -30,7 +30,7 @@ func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 	s := t.Origin
 	if e.foreign[t] == nil {
 		expr, err := parser.ParseExpr(s.GoType)
-		e.foreign[t] = typeExpr(expr, s)
+		e.foreign[t] = e.typeExpr(expr, s)
 		if err != nil || e.foreign[t] == nil {
 			e.foreign[t] = jen.Any()
 			e.Findings = append(e.Findings, finding.Errorf(rule.GoTypeInvalid, s.Pos, "x-go-type %q is not a Go type whose package is known", s.GoType).
@@ -41,11 +41,11 @@ func (e *Emitter) foreignType(t *shape.Type) *jen.Statement {
 }
 
 // typeExpr returns nil for anything but a type.
-func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
+func (e *Emitter) typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 	compose := func(build func(parts []jen.Code) jen.Code, exprs ...ast.Expr) jen.Code {
 		parts := make([]jen.Code, len(exprs))
 		for i := range exprs {
-			parts[i] = typeExpr(exprs[i], s)
+			parts[i] = e.typeExpr(exprs[i], s)
 			if parts[i] == nil {
 				return nil
 			}
@@ -55,6 +55,10 @@ func typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 	generic := func(parts []jen.Code) jen.Code { return of(parts[0]).Types(parts[1:]...) }
 	switch x := expr.(type) {
 	case *ast.Ident:
+		// A name without a package is declared beside the generated code of the schema's own project.
+		if declaring := e.shapes.PackageOf[s.Pos.Document()]; declaring != "" && types.Universe.Lookup(x.Name) == nil {
+			return jen.Qual(declaring, x.Name)
+		}
 		return jen.Id(x.Name)
 	case *ast.SelectorExpr:
 		name := types.ExprString(x.X)

@@ -21,6 +21,8 @@ type Finder func(s *model.Schema) (decl *Decl, importPath string)
 type imports struct {
 	// Find may be nil. Set it before the first type is requested.
 	Find Finder
+	// PackageOf maps each file of an imported project to the import path of its package.
+	PackageOf map[string]string
 	// ImportedTables maps a table of this package's Compiler to the imported type that has its own copy of it.
 	ImportedTables map[*wire.Schema]*Type
 	// importedTypes has one entry for each imported declaration, however it was reached.
@@ -79,7 +81,6 @@ func (b *Builder) importDecl(decl *Decl, importPath string) *Type {
 	if seen.Form == Alias && seen.Underlying.Kind == Named {
 		seen.Underlying, seen.target = b.importDecl(seen.Underlying.Decl, seen.Package), nil
 	}
-	b.Imports[seen.Package] = true
 	b.importedTypes[decl.Name] = &Type{Kind: Named, Decl: &seen}
 	return b.importedTypes[decl.Name]
 }

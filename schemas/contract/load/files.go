@@ -277,11 +277,7 @@ func (l *loader) openSources(names []string) []*file {
 // openSource opens a source, even outside the project. References may then reach
 // its folder and its repository too. If it is a symbolic link, they may reach its target, but not the target's folder.
 func (l *loader) openSource(abs string) (*file, *refError) {
-	if dir := filepath.Dir(abs); l.FS == nil && !slices.ContainsFunc(l.searchFolders, func(searched string) bool { return isInside(searched, dir) }) {
-		l.allowFolder(dir)
-		l.allowRepository(dir)
-		l.searchFolders, l.pathsByID = append(l.searchFolders, dir), nil
-	}
+	l.allowSource(abs)
 	f, problem := l.open(abs, fileURL(abs))
 	if problem == nil || problem.rule != rule.RefOutside || l.FS != nil {
 		return f, problem
@@ -292,6 +288,15 @@ func (l *loader) openSource(abs string) (*file, *refError) {
 	}
 	l.allowFolder(abs)
 	return l.open(abs, fileURL(abs))
+}
+
+// allowSource lets references reach the folder and the repository of a source outside the project.
+func (l *loader) allowSource(abs string) {
+	if dir := filepath.Dir(abs); l.FS == nil && !slices.ContainsFunc(l.searchFolders, func(searched string) bool { return isInside(searched, dir) }) {
+		l.allowFolder(dir)
+		l.allowRepository(dir)
+		l.searchFolders, l.pathsByID = append(l.searchFolders, dir), nil
+	}
 }
 
 // SplitReference splits FILE#FRAGMENT. The file's path may contain a # too.

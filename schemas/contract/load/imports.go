@@ -1,7 +1,6 @@
 package load
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/charter/charter/schemas/contract/model"
@@ -16,36 +15,38 @@ type Import struct {
 	Options Options
 }
 
-// readImports reads the schemas of the imports, and returns their error codes.
-func (l *loader) readImports() (codes []*model.ErrorCode) {
-	if len(l.Imports) == 0 {
-		return nil
-	}
+// eachImport calls read with the settings of each import in place of the loader's own. Only its errors are kept,
+// since each project reports its own warnings.
+func (l *loader) eachImport(read func(sources []string)) {
 	own, ownFindings := l.Options, l.findings
 	l.findings = nil
 	for _, imported := range own.Imports {
 		l.Options = imported.Options
 		l.Root, l.FS = own.Root, own.FS
-		l.readImport(imported.Sources)
+		read(imported.Sources)
 	}
-	// Each project reports its own warnings.
 	l.Options, l.findings = own, append(ownFindings, l.findings.Errors()...)
+}
+
+// prepareImport lets references reach an import's files, and applies its overlays to them.
+func (l *loader) prepareImport(sources []string) {
+	for _, dir := range l.Map {
+		l.allowFolder(l.abs(dir))
+	}
+	for _, name := range slices.Concat(sources, l.Overlays.Files) {
+		l.allowSource(l.abs(name))
+	}
+	l.applyOverlays()
+}
+
+// readImports reads the schemas of the imports, and returns their error codes.
+func (l *loader) readImports() (codes []*model.ErrorCode) {
+	l.eachImport(l.readImport)
 	codes, l.contract.Errors, l.codes = l.contract.Errors, nil, nil
 	return codes
 }
 
 func (l *loader) readImport(names []string) {
-	for _, dir := range l.Map {
-		l.allowFolder(l.abs(dir))
-	}
-	if len(l.Overlays.Files) > 0 {
-		overlays := newLoader(l.Options)
-		l.findings = append(l.findings, overlays.findings...)
-		if l.overlaid == nil {
-			l.overlaid = map[string]*overlaidFile{}
-		}
-		maps.Copy(l.overlaid, overlays.overlaid)
-	}
 	sources := l.openSources(names)
 	for _, f := range sources {
 		if f.OpenAPI != "" {

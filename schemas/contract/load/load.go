@@ -92,6 +92,7 @@ func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	l := newLoader(o)
 	var s *model.Schema
 	c, findings := l.run(func() {
+		l.readImports()
 		for _, f := range l.openSources([]string{file}) {
 			s = l.schemaAtFragment(f, fragment)
 		}
@@ -181,6 +182,7 @@ func newLoader(o Options) *loader {
 		unusedRoots:      map[*model.Schema]bool{},
 	}
 	l.setAllowedFolders()
+	l.eachImport(l.prepareImport)
 	l.applyOverlays()
 	return l
 }

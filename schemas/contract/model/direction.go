@@ -55,7 +55,10 @@ func DropDirections(s *Schema) {
 	Walk(func(s *Schema) { s.ReadOnly, s.WriteOnly = false, false }, s)
 }
 
-// HasOpenAPI reports whether one of the contract's files is an OpenAPI document.
+// HasOpenAPI reports whether one of the contract's files is an OpenAPI document. An imported one counts only if
+// the contract reaches one of its schemas.
 func (c *Contract) HasOpenAPI() bool {
-	return slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.OpenAPI != "" })
+	return slices.ContainsFunc(c.Documents, func(d *Document) bool {
+		return d.OpenAPI != "" && (!d.Imported || slices.ContainsFunc(c.Schemas, func(s *Schema) bool { return s.Pos.Document() == d.File }))
+	})
 }
