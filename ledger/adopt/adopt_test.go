@@ -221,9 +221,10 @@ func TestServicesThatShareAModule(t *testing.T) {
 		"errs/vars.go":      "package errs\n\nvar ErrLate = New(\"late\")\n",
 		"cmd/shop/main.go":  "package main\n\nimport _ \"shop.test/users\"\n\nfunc main() {}\n",
 		"cmd/bank/main.go":  emitting("main", `"overdrawn"`) + "func Late() error { return errs.ErrLate }\nfunc main() {}\n",
+		"main.go":           "package main\n\nfunc main() {}\n",
 		"contract/notes.md": "",
 	})
-	for folder, says := range map[string]string{"cmd/shop": "4 codes", "cmd/bank": "2 codes", "contract": "6 codes"} {
+	for folder, says := range map[string]string{"cmd/shop": "4 codes", "cmd/bank": "2 codes", "contract": "6 codes", ".": "6 codes"} {
 		r := repository{t, filepath.Join(module.root, folder)}
 		r.adopt(adopt.Options{Carriers: []string{carrier}}, says+" for the ledger")
 		r.expect(nil)

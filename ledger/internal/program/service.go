@@ -10,13 +10,13 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// Service returns the part of the module that belongs to the project. If the project is in a folder
+// Service returns the part of the module that belongs to the project. If the project is in a subfolder
 // with a main package at or under it, that is the folder's packages and all that they import. Other
 // services of the module are then left out. Otherwise it is the whole module.
 func (p *Program) Service() *Program {
 	folder := p.Module.Folder(p.root)
 	inFolder := func(name string) bool { return strings.HasPrefix(name+"/", folder+"/") }
-	if !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return pkg.Name == "main" && inFolder(p.Module.Folder(pkg.Dir)) }) {
+	if folder == "." || !slices.ContainsFunc(p.Packages, func(pkg *packages.Package) bool { return pkg.Name == "main" && inFolder(p.Module.Folder(pkg.Dir)) }) {
 		return p
 	}
 	var queue []string
