@@ -87,7 +87,7 @@ func isPlaceholderFor(text string, v runtime.Violation) bool {
 
 // formFields returns the fields of a form or a multipart body, and nil for any other body.
 func formFields(body []byte, contentType string) url.Values {
-	switch mediatype.KindOf(contentType, nil) {
+	switch kind, _ := mediatype.Syntax(mediatype.Essence(contentType)); kind {
 	case runtime.MediaForm:
 		fields, _ := url.ParseQuery(string(lineBreak.ReplaceAll(body, nil))) // the runtime reports a malformed one
 		return fields

@@ -89,6 +89,11 @@ func (k *checker) isSpread(p *model.Parameter) bool {
 	return p.In == "query" && k.merger.Types(p.Schema)&wire.Object != 0 && p.Style == "form" && p.Explode
 }
 
+func looksLikeJSON(body []byte) bool {
+	body = bytes.TrimSpace(body)
+	return len(body) > 0 && (body[0] == '{' || body[0] == '[')
+}
+
 var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 
 // newRequest leaves out a body that the runtime would not read, such as XML.
@@ -97,8 +102,11 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 	if len(m.Body) == 0 || route.Body == nil {
 		return r
 	}
-	if r.Header.Get("Content-Type") == "" && (fc.fence.Partial || m.Elided) {
-		r.Header.Set("Content-Type", route.Body.Content[0].Type)
+	// A method and a path above a body are a sketch, which shows no headers.
+	sketch := !m.Versioned && len(m.Header) == 0
+	if r.Header.Get("Content-Type") == "" && (fc.fence.Partial || m.Elided || sketch) {
+		preferred := slices.IndexFunc(route.Body.Content, func(media runtime.Media) bool { return media.Kind == runtime.MediaJSON && looksLikeJSON(m.Body) })
+		r.Header.Set("Content-Type", route.Body.Content[max(preferred, 0)].Type)
 	}
 	contentType, body := r.Header.Get("Content-Type"), m.Body
 	if slices.ContainsFunc(route.Body.Content, func(media runtime.Media) bool {
@@ -107,7 +115,7 @@ func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *ur
 		r.Header.Del("Content-Type")
 		return r
 	}
-	switch mediatype.KindOf(contentType, nil) {
+	switch kind, _ := mediatype.Syntax(mediatype.Essence(contentType)); kind {
 	case runtime.MediaForm: // a long form may continue on the next lines
 		body = lineBreak.ReplaceAll(body, nil)
 	case runtime.MediaMultipart:

@@ -109,7 +109,7 @@ func (fc *fenceCheck) checkScript() {
 	if fc.page.suggest && len(literals) > 0 && !literals[0].ShownAsWrong && !slices.ContainsFunc(literals[1:], func(l literal.Literal) bool { return !literals[0].Contains(l) }) {
 		if value := fc.readLiteral(text, literals[0]); value != nil {
 			fc.parts.MarkStrings(value)
-			fc.unbound = []*source.Node{value}
+			fc.unbound, fc.inProgram = []*source.Node{value}, true
 		}
 	}
 }
@@ -126,15 +126,16 @@ func (fc *fenceCheck) checkLiteral(text *literal.Text, l literal.Literal, target
 	switch {
 	case err != nil:
 		fc.failSyntax(err)
-	case target.guessed && fc.isSomethingElse(value, target):
+	case target.guessed && fc.isSomethingElse(value, text.Methods(l), target):
 		fc.uncheckedReason = "the literal has little in common with the schema " + target.label
 	default:
 		fc.checkRoot(value, target)
 	}
 }
 
-// isSomethingElse reports whether most keys of an object, and at least three, are not even close to a declared one.
-func (fc *fenceCheck) isSomethingElse(value *source.Node, target *target) bool {
+// isSomethingElse reports whether an object has keys that are not even close to a declared one: a method,
+// or most of its keys and at least three.
+func (fc *fenceCheck) isSomethingElse(value *source.Node, methods []string, target *target) bool {
 	return !slices.ContainsFunc(target.schemas, func(s *model.Schema) bool {
 		flat := fc.merger.Flat(s)
 		declared := fc.merger.Keys(flat)
@@ -142,7 +143,8 @@ func (fc *fenceCheck) isSomethingElse(value *source.Node, target *target) bool {
 			member := fc.merger.Member(flat, key)
 			return slices.Contains(declared, key) || member != nil && !fc.merger.Flat(member).Never || suggest.Closest(key, declared) != ""
 		})
-		return len(declared) == 0 || len(foreign) < 3 || 2*len(foreign) <= len(value.Members)
+		hasMethod := slices.ContainsFunc(methods, func(name string) bool { return slices.Contains(foreign, name) })
+		return len(declared) == 0 || !hasMethod && (len(foreign) < 3 || 2*len(foreign) <= len(value.Members))
 	})
 }
 

@@ -93,9 +93,12 @@ func (fc *fenceCheck) checkCommand(m *message.Message) {
 		fc.uncheckedReason = m.Curl.Broken.Message
 		return
 	}
-	if fc.checkRequest(m, nil) != nil {
-		return
+	if fc.checkRequest(m, nil) == nil {
+		fc.warnAboutRoute(m, address, host)
 	}
+}
+
+func (fc *fenceCheck) warnAboutRoute(m *message.Message, address address, host hostKind) {
 	// What is left out may be the method. A file on a made-up host is rarely part of the API.
 	methods := fc.methodsAt(m.Target)
 	unknownMethod := len(methods) > 0 && (m.Elided || isPlaceholder(m.Method))
@@ -116,15 +119,15 @@ func (fc *fenceCheck) chooseContentType(m *message.Message, op *model.Operation)
 	if m.Curl == nil || !m.Curl.ImpliedType || op.Body == nil || len(op.Body.Content) == 0 {
 		return
 	}
-	sent, body := m.Header.Get("Content-Type"), bytes.TrimSpace(m.Body)
+	sent := m.Header.Get("Content-Type")
 	find := func(matches func(string) bool) int {
 		return slices.IndexFunc(op.Body.Content, func(media *model.Media) bool { return matches(media.Type) })
 	}
 	asJSON := find(mediatype.IsJSON)
 	accepted := find(func(t string) bool { return mediatype.Essence(t) == sent || t == "*/*" }) >= 0
 	var meant string
-	switch looksJSON := bytes.HasPrefix(body, []byte("{")) || bytes.HasPrefix(body, []byte("[")); {
-	case asJSON >= 0 && (looksJSON || !accepted && !bytes.Contains(body, []byte("="))):
+	switch {
+	case asJSON >= 0 && (looksLikeJSON(m.Body) || !accepted && !bytes.Contains(m.Body, []byte("="))):
 		meant = op.Body.Content[asJSON].Type
 	case accepted || asJSON >= 0 || strings.HasPrefix(op.Body.Content[0].Type, "multipart/"):
 		return

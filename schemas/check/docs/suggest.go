@@ -39,9 +39,10 @@ func (fc *fenceCheck) suggestMarker() string {
 	if len(fc.unbound) == 0 || fc.fence.Key != "" || fc.fence.Language[0] == 'y' && len(fc.unbound) > 1 {
 		return ""
 	}
-	best, found := fc.bestFit(fc.exchangeCandidates(), true)
-	if !found {
-		best, found = fc.bestFit(fc.schemaCandidates(fc.unbound[0]), false)
+	best, found := fc.bestFit(fc.schemaCandidates(fc.unbound[0]), false)
+	// A response is preferred to a schema, unless the fence is plainly something else.
+	if response, fits := fc.bestFit(fc.exchangeCandidates(), true); fits && (!found || best.score() <= response.score()+maxDrift) {
+		best, found = response, true
 	}
 	switch {
 	case !found:
@@ -56,7 +57,7 @@ func (fc *fenceCheck) suggestMarker() string {
 // its own body if it showed none.
 func (fc *fenceCheck) exchangeCandidates() []candidate {
 	request := fc.page.lastRequest
-	if request.Operation == nil {
+	if request.Operation == nil || fc.inProgram {
 		return nil
 	}
 	candidates := fc.bodyCandidates(request.Operation)
@@ -161,8 +162,13 @@ func (fc *fenceCheck) bestFit(candidates []candidate, expected bool) (best fit, 
 	if expected {
 		return best, best.declared > 2*best.wrong || best.declared > best.wrong && best.drift() <= maxDrift
 	}
-	return best, best.wrong <= maxDrift && best.declared >= 2+best.wrong+min(best.drift(), maxDrift) && (best.drift() <= maxDrift || best.wrong == 0) &&
-		(best.declared > 2 || best.unused <= best.declared)
+	// Each difference calls for more evidence, and so does a program, whose literals are often of other kinds.
+	needed := 2 + min(best.drift(), maxDrift)
+	if fc.inProgram {
+		needed += 1 + best.drift()
+	}
+	isSmallPart := best.declared == 2 && best.unused > 2
+	return best, best.declared >= needed && !isSmallPart && (best.drift() <= maxDrift || best.wrong == 0)
 }
 
 func isSuccess(status string) bool { return strings.HasPrefix(status, "2") }
@@ -177,7 +183,7 @@ func (fc *fenceCheck) fit(c candidate) fit {
 	f := fit{candidate: c}
 	var all results
 	target := *c.target
-	target.input = slices.Contains(scriptLanguages, fc.fence.Language)
+	target.input = fc.inProgram
 	for _, value := range fc.unbound {
 		found, example := fc.bestResults(value, &target)
 		all.add(found)

@@ -45,7 +45,7 @@ var suggested = strings.ReplaceAll(`# é
 
 <Tab>
   '''ts title="drifted by one key"« schema=Order»
-  send({ customer: 'a@b.io', lines: [{ sku: 'a', quantity: 1 }], notes: '' })
+  send({ customer: 'a@b.io', lines: [{ sku: 'a', quantity: 1 }], currency: 'EUR', notes: '' })
   '''
 </Tab>
 

@@ -177,6 +177,17 @@ func (t *Text) Declared() map[string]bool {
 	return names
 }
 
+// Methods returns the names of the methods of an object literal.
+func (t *Text) Methods(l Literal) (names []string) {
+	for i := l.first + 1; i < l.last; i = max(i, t.at(i).closer) + 1 {
+		previous := t.at(i - 1)
+		if t.at(i+1).kind == js.OpenParenToken && (i-1 == l.first || previous.kind == js.CommaToken || isModifier(previous)) {
+			names = append(names, t.at(i).text)
+		}
+	}
+	return names
+}
+
 // Value reads a literal, and adds its unknown parts to parts. The error is a [*source.Error].
 func (t *Text) Value(l Literal, parts unknown.Parts) (*source.Node, error) {
 	p := parser{Text: t, next: l.first, parts: parts}
