@@ -148,7 +148,7 @@ func (c *responseCheck) knownProblem(body []byte) (known bool) {
 func parseProblem(body []byte) *runtime.Problem {
 	p := new(runtime.Problem)
 	_ = json.Unmarshal(body, p) // another service's problem may use some members in other ways
-	if p.Code == "" && p.Title == "" {
+	if p.Type+p.Code+p.Title+p.Detail == "" {
 		return nil
 	}
 	return p

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -126,7 +127,7 @@ func TestKeyIsRequired(t *testing.T) {
 	}
 }
 
-func TestShutdownEndsAWatchCleanly(t *testing.T) {
+func TestShutdownEndsAWatch(t *testing.T) {
 	n := newNode(t, secret, "--database", databasetest.SQLite(t))
 	start(n)
 	events, err := n.client("u1").WatchItems(t.Context(), api.WatchItemsParams{})
@@ -134,6 +135,9 @@ func TestShutdownEndsAWatchCleanly(t *testing.T) {
 		t.Fatal(err)
 	}
 	for event, err := range events {
+		if errors.Is(err, api.ErrServiceUnavailable) {
+			break // the server ended the stream before the feed did
+		}
 		if _, ok := event.Data.Value.(*api.SubscribedMessage); !ok {
 			t.Fatalf("got %+v, %v", event, err)
 		}
