@@ -12,7 +12,7 @@ import (
 
 // The budget for choosing types is baseSteps, and stepsPerValue for each value of the
 // contract's files, up to maxSteps. Printing what one step chose takes about 100 bytes of memory.
-const baseSteps, stepsPerValue, maxSteps = 2_500_000, 200, 40_000_000
+const baseSteps, stepsPerValue, maxSteps = 1_500_000, 200, 40_000_000
 
 // withinBudget calls choose, which builds shapes, and returns a finding if that had to be stopped.
 func withinBudget(c *model.Contract, choose func(*compile.Compiler)) finding.List {
