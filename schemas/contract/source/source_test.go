@@ -143,7 +143,7 @@ func TestLocatorMovesBothWays(t *testing.T) {
 
 // FuzzParse compares the JSON parser with encoding/json, and checks that YAML gives JSON.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{"a": [1, "\u00e9", null], "b": -1.5e3}`, "a: &x [1, .5]\nb: {<<: {c: *x}}", `[1,]`} {
+	for _, seed := range []string{`{"a": [1, "\u00e9", null], "b": -1.5e3}`, "a: &x [1, .5]\nb: {<<: {c: *x}}", `[1,]`, "%YAML 1.2\n%A\n---\na: [\"\\ud83d\\ude00\", \u0085] # ]"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
