@@ -29,7 +29,13 @@ func (r *Result) writeChangelog(w *bufio.Writer) {
 	for _, c := range changes {
 		broken[c.Cause+c.subject] = broken[c.Cause+c.subject] || c.Breaking
 	}
-	all := entries(changes, func(c *Change) string { return fmt.Sprint(c.Cause, broken[c.Cause+c.subject]) })
+	all := entries(changes, func(c *Change) string {
+		// Callers look for each deprecated thing by itself.
+		if c.Rule == rule.Deprecated {
+			return cmp.Or(c.place(), c.subject)
+		}
+		return fmt.Sprint(c.Cause, broken[c.Cause+c.subject])
+	})
 	// bySection has the entries of each section, by the operations that they affect.
 	bySection, breaks := map[string]map[string][]entry{}, 0
 	for _, e := range all {
@@ -145,7 +151,7 @@ func (c *Change) place() string {
 var (
 	quotedName = regexp.MustCompile(`"([^"\\` + "`" + `]+)"`)
 	// authorWords are the parts of messages that speak to the contract's author.
-	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", " to a closed object", "")
+	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", " to a closed object", "", ", so clients have no method for it", "")
 	statusFirst = regexp.MustCompile(`^([1-5][0-9X]{2}|default)\b`)
 )
 
@@ -155,6 +161,9 @@ func (e entry) changelogItem() string {
 	text := authorWords.Replace(strings.TrimPrefix(c.Message, c.subject+": "))
 	places := e.distinct(func(c *Change) []string { return []string{markdownPlace(c.place())} })
 	if places == nil {
+		if rest, ok := strings.CutPrefix(text, "it is "); ok {
+			text = "the operation is " + rest
+		}
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	text = markdown.Text(quotedName.ReplaceAllString(text, "`$1`"))

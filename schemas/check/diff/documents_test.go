@@ -72,15 +72,30 @@ func TestDocuments(t *testing.T) {
 		"header optional":   {list{"Location: {required: true, ", "Location: {"}, list{"19 BREAK response widening header-optional"}},
 		"header removed":    {list{"headers: {Location", "#"}, list{"17 BREAK response widening header-removed"}},
 
-		"scope added":     {list{"[write]", "[write, admin]"}, list{"34 BREAK request narrowing security-changed"}},
-		"scheme allowed":  {list{"[{oauth: [write]}]", "[{oauth: [write]}, {key: []}]"}, list{"34 request widening security-changed"}},
-		"key moved":       {list{"in: header, name: X-Key", "in: query, name: key"}, list{"4 BREAK request both security-changed", "4 BREAK response both security-changed"}},
-		"made public":     {list{"security: [{key: []}]", "#"}, list{"1 BREAK response widening security-changed", "1 request widening security-changed"}},
-		"code removed":    {list{"  OUT_OF_STOCK", "  #"}, list{"7 BREAK  narrowing code-removed"}},
-		"code's status":   {list{"status: 422", "status: 409"}, list{"7 BREAK  both code-status-changed"}},
-		"code listed":     {list{"[ORDER_LOCKED]", "[ORDER_LOCKED, OUT_OF_STOCK]"}, list{"12 response widening code-listed"}},
-		"webhook widened": {list{"[air, sea]", "[air, sea, rail]"}, list{"49 BREAK response widening schema-changed"}},
-		"webhook's reply": {list{", 410: {description: Gone}", ""}, list{"48 BREAK request narrowing status-removed"}},
+		"default added":       {list{"maximum: 100", "maximum: 100, default: 20"}, list{"27 BREAK request both default-changed"}},
+		"invalid default":     {list{"maximum: 100", "maximum: 100, default: 200"}, nil},
+		"property's default":  {list{"note: {", "note: {default: x, "}, list{"64  neutral default-changed"}},
+		"property deprecated": {list{"note: {", "note: {deprecated: true, "}, list{"64  neutral deprecation-added"}},
+		"schema deprecated":   {list{"Cash: {", "Cash: {deprecated: true, "}, list{"70  neutral deprecation-added"}},
+		"Go name":             {list{"note: {", "note: {x-go-name: Remark, "}, list{"64  neutral generated-name-changed"}},
+		"operation renamed":   {list{"putPhoto", "storePhoto"}, list{"38  neutral operation-renamed"}},
+		"handlers swapped":    {list{"putPhoto", "@", "cancelOrder", "putPhoto", "@", "cancelOrder"}, list{"32 BREAK request both route-taken", "38 BREAK request both route-taken"}},
+		"server-only":         {list{"putPhoto", "putPhoto\n      x-charter-audience: server-only"}, list{"38 BREAK request narrowing audience-changed"}},
+		"route taken":         {list{"  /refunds:", "  /orders/all: {delete: {}}\n  /refunds:"}, list{"45 BREAK request narrowing route-taken", "45  widening operation-added"}},
+		"route beside":        {list{"  /refunds:", "  /orders/all: {get: {}}\n  /refunds:"}, list{"45  widening operation-added"}},
+		"charset":             {list{"text/csv: ", "'text/csv; charset=latin1': "}, list{"29 BREAK response both charset-changed"}},
+		"charset spelled":     {list{"text/csv: ", "'text/csv; charset=UTF-8': "}, nil},
+		"last success":        {list{"200: {description: Stored}", "404: {description: None}"}, list{"38 BREAK response narrowing status-removed", "44 response widening status-added"}},
+		"text read as number": {list{"header, schema: {type: string}", "header, schema: {type: [string, integer]}"}, list{"53 BREAK request both header-style-changed", "53 request widening schema-changed"}},
+		"scope added":         {list{"[write]", "[write, admin]"}, list{"34 BREAK request narrowing security-changed"}},
+		"scheme allowed":      {list{"[{oauth: [write]}]", "[{oauth: [write]}, {key: []}]"}, list{"34 request widening security-changed"}},
+		"key moved":           {list{"in: header, name: X-Key", "in: query, name: key"}, list{"4 BREAK request both security-changed", "4 BREAK response both security-changed"}},
+		"made public":         {list{"security: [{key: []}]", "#"}, list{"1 BREAK response widening security-changed", "1 request widening security-changed"}},
+		"code removed":        {list{"  OUT_OF_STOCK", "  #"}, list{"7 BREAK  narrowing code-removed"}},
+		"code's status":       {list{"status: 422", "status: 409"}, list{"7 BREAK  both code-status-changed"}},
+		"code listed":         {list{"[ORDER_LOCKED]", "[ORDER_LOCKED, OUT_OF_STOCK]"}, list{"12 response widening code-listed"}},
+		"webhook widened":     {list{"[air, sea]", "[air, sea, rail]"}, list{"49 BREAK response widening schema-changed"}},
+		"webhook's reply":     {list{", 410: {description: Gone}", ""}, list{"48 BREAK request narrowing status-removed"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := diff.Compare(contract(t, shop(t)), contract(t, shop(t, c.edits...)))
@@ -134,6 +149,52 @@ func TestIDsAreStable(t *testing.T) {
 	}
 	if id("maximum: 9", "maximum: 4") == want {
 		t.Error("a further narrowing has the same ID")
+	}
+}
+
+// These IDs were printed by the released version.
+func TestStoredIDsStillMatch(t *testing.T) {
+	for id, edits := range map[string][]string{
+		"b4b6f0b90b7c": {"maxLength: 4", "maxLength: 5"},
+		"3d4f0f49b1ff": {"cash: ", "coins: "},
+		"89125883aa05": {"note: {", "note: {readOnly: true, "},
+		"b7516645c47e": {"note: {type: string}", "#"},
+		"a048a245f61d": {"Ping:", "Pong:"},
+		"f2fc5915ba80": {"/photos", "/pictures"},
+		"83a689f047fc": {"url: /v1", "url: /v2"},
+		"5750c7590cd9": {"in: header, schema", "in: header, required: true, schema"},
+		"df817012ab98": {"name: limit", "name: size"},
+		"314c3e220b68": {"maximum: 100", "maximum: 50"},
+		"0d489b3afe16": {"in: query,", "in: query, explode: false,"},
+		"b88512b92800": {"image/png: ", "image/gif: "},
+		"df3421ab3128": {", image/jpeg", ""},
+		"a27c16507fd9": {"201:", "200:"},
+		"a16f741f5011": {"[write]", "[write, admin]"},
+		"01d8fc4ce225": {"status: 422", "status: 409"},
+		"79a22ad06e61": {"[air, sea]", "[air, sea, rail]"},
+		"37edf8ebe2f3": {"note: {type: string}", "note: {x-charter-retired: Gone.}"},
+	} {
+		changes := diff.Compare(contract(t, shop(t)), contract(t, shop(t, edits...))).Changes
+		if !slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Breaking && c.ID == id }) {
+			t.Errorf("%q: no break has the ID %s", edits, id)
+		}
+	}
+}
+
+func TestARouteTakesOnlyValidRequests(t *testing.T) {
+	with := func(schema, more string) *model.Contract {
+		return contract(t, "{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {"+more+"'/a/{x}': {get: {parameters: [{name: x, in: path, required: true, schema: "+schema+"}]}}}}")
+	}
+	for _, c := range []struct {
+		schema, path string
+		takes        bool
+	}{
+		{"{type: integer}", "latest", false}, {"{type: integer}", "7", true}, {"{type: integer}", "{y}.json", false},
+		{"{type: string}", "{y}.json", true}, {"{type: string, pattern: '^[a-z]+$'}", "{y}.json", false}, {"{type: string, format: uuid}", "me", false},
+	} {
+		if r := diff.Compare(with(c.schema, ""), with(c.schema, "'/a/"+c.path+"': {get: {}}, ")); r.Failed() != c.takes {
+			t.Errorf("%+v: got %q", c, messages(r))
+		}
 	}
 }
 

@@ -115,8 +115,8 @@ func (p operationPart) bodySyntax(old, now *model.Media) {
 	case space.Kinds(old.Schema)&^space.Kinds(now.Schema) != 0 && !(p.isRawBody(old) && p.isRawBody(now)):
 	case a.Kind != b.Kind:
 		refused.reportByKind(rule.EncodingChanged, Both, "it was read as %s, and is now read as %s", syntaxNames[a.Kind], syntaxNames[b.Kind])
-	case a.Kind == runtime.MediaLines && a.Schema == old.Schema && b.Schema != now.Schema && now.ItemSchema == nil && now.Schema != nil:
-		refused.reportByKind(rule.EncodingChanged, Both, "its schema described all lines, and now describes each")
+	case a.Kind == runtime.MediaLines && space.Flat(a.Schema).Items != old.Schema && space.Flat(b.Schema).Items == now.Schema && len(space.Parts(now.Schema)) > 0:
+		refused.reportByKind(rule.EncodingChanged, Both, "its schema described the whole body, and now describes each line")
 	case a.Kind == runtime.MediaMultipart:
 		for _, name := range p.compiler.Merger.Keys(space.Flat(a.Schema)) {
 			if field := p.field(b.Schema, name); field != nil && p.isFile(p.field(a.Schema, name)) && !p.isFile(field) {
@@ -154,18 +154,21 @@ func (p operationPart) isRawBody(m *model.Media) bool {
 	return kind == runtime.MediaBinary || kind == runtime.MediaText
 }
 
-// encodings compares how the properties that both revisions have are written in a form.
+// encodings compares how the fields of a form are written, except those that were added or removed.
 func (p operationPart) encodings(old, now *model.Media) {
 	seen, isForm := map[string]bool{}, mediatype.KindOf(now.Type, nil) == runtime.MediaForm
 	for _, listed := range slices.Concat(now.Encodings, old.Encodings) {
 		name := listed.Property
 		schema := p.field(old.Schema, name)
-		if seen[name] || schema == nil || p.field(now.Schema, name) == nil {
+		if seen[name] || (schema == nil) != (p.field(now.Schema, name) == nil) {
 			continue
 		}
-		seen[name] = true
+		seen[name], schema = true, cmp.Or(schema, p.spaces[p.role].Any)
 		a, b := encodingOf(old, name), encodingOf(now, name)
-		at := p.within(fmt.Sprintf("field %q", name), b.Pos).when(hasField(name))
+		at := p.within(fmt.Sprintf("field %q", name), b.Pos)
+		if !p.inRequest {
+			at = at.when(hasField(name))
+		}
 		styleOf := func(e model.Encoding) string {
 			return p.effectiveStyle(&model.Parameter{Style: cmp.Or(e.Style, "form"), Explode: e.Explode || e.Style == ""}, schema)
 		}

@@ -232,6 +232,7 @@ func (p operationPart) responses(old, now []*model.Response) {
 			p.when(answeredWith(old, a)).reportByKind(rule.StatusRemoved, Narrowing, "the response %s was removed", written)
 		default:
 			at := p.within(written, b.Pos).when(answeredWith(old, a))
+			at.goName(a.GoName, b.GoName)
 			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
 			at.content(a.Content, b.Content, true)
 		}

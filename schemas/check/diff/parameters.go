@@ -101,7 +101,7 @@ func (p operationPart) parameter(rules *ruleSet, old, now *model.Parameter) {
 		differently.reportByKind(rules.styleChanged, Both, "its style went from %s to %s", a, b)
 	case (old.Style == "cookie") != (now.Style == "cookie") && now.MediaType == "":
 		differently.reportByKind(rules.styleChanged, Both, "its style went from %s to %s, and only form is percent-encoded", old.Style, now.Style)
-	case p.inRequest && !mediatype.IsJSON(now.MediaType):
+	case p.inRequest:
 		if reason := p.rereading(old, now); reason != "" {
 			differently.reportByKind(rules.styleChanged, Both, "the same text can now give another value: %s", reason)
 		}
@@ -109,15 +109,21 @@ func (p operationPart) parameter(rules *ruleSet, old, now *model.Parameter) {
 	differently.allowKeyword(rules, "allowEmptyValue", old.AllowEmptyValue, now.AllowEmptyValue)
 	p.allowKeyword(rules, "allowReserved", old.AllowReserved, now.AllowReserved)
 	if p.inRequest {
-		p.parameterName(old, now)
+		p.renamedParameter(old, now)
 		p.parameterDefault(old, now)
 		p.value = func(c *call) ([]byte, bool) { return c.given(old), true }
 	}
 	p.compareSchemas(old.Schema, now.Schema)
+	if old.Encodings != nil || now.Encodings != nil {
+		form := func(p *model.Parameter) *model.Media {
+			return &model.Media{Type: p.MediaType, Pos: p.Pos, Schema: p.Schema, Encodings: p.Encodings}
+		}
+		p.ifParameter(gives(old)).encodings(form(old), form(now))
+	}
 }
 
-// parameterName compares the names of a parameter that a request does not identify by name.
-func (p operationPart) parameterName(old, now *model.Parameter) {
+// renamedParameter compares the names of a parameter that a request does not identify by name.
+func (p operationPart) renamedParameter(old, now *model.Parameter) {
 	switch {
 	case old.Name == now.Name || now.In == "header":
 	case now.Style == "matrix":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/solve"
@@ -32,6 +33,7 @@ type readingComparison struct {
 	*solve.Solver
 	// delimited is whether the items of a list share one text, and commas whether commas separate them.
 	delimited, commas bool
+	cookie            bool
 	seen              map[[2]*model.Schema]bool
 }
 
@@ -39,13 +41,20 @@ type readingComparison struct {
 // The reason is hashed into IDs, so its words must never change.
 func (p operationPart) rereading(old, now *model.Parameter) string {
 	space := p.spaces[p.role]
-	if space.Same(old.Schema, now.Schema) {
+	emptyIsAbsent := func(p *model.Parameter) bool { return p.AllowEmptyValue && !space.Accepts([]byte(`""`), p.Schema) }
+	switch {
+	case emptyIsAbsent(old) && now.AllowEmptyValue && !emptyIsAbsent(now):
+		return "an empty one was absent"
+	case !old.AllowEmptyValue && emptyIsAbsent(now) && p.readAs(old.Schema)&(wire.Null|wire.String|containers) == wire.Null:
+		return "an empty one was null"
+	case space.Same(old.Schema, now.Schema) || mediatype.IsJSON(now.MediaType):
 		return ""
 	}
-	if empty := []byte(`""`); old.AllowEmptyValue && !space.Accepts(empty, old.Schema) && space.Accepts(empty, now.Schema) {
-		return "an empty one was absent"
+	_, wasOpen := p.queryKeys(old)
+	if _, isOpen := p.queryKeys(now); wasOpen && !isOpen && space.View(now.Schema).AdditionalProperties == nil && space.Kinds(now.Schema)&wire.Object != 0 {
+		return "it no longer takes undeclared keys"
 	}
-	r := readingComparison{comparison: p.comparison, Solver: space.Solver(0), seen: map[[2]*model.Schema]bool{}}
+	r := readingComparison{comparison: p.comparison, Solver: space.Solver(0), cookie: old.In == "cookie", seen: map[[2]*model.Schema]bool{}}
 	r.delimited = old.Style != "deepObject" && (!old.Explode || old.In != "query" && old.Style != "matrix")
 	r.commas = r.delimited && !strings.HasSuffix(old.Style, "Delimited") && (old.Style != "label" || !old.Explode)
 	return r.compare(old.Schema, now.Schema, true)
@@ -77,7 +86,9 @@ func (r *readingComparison) compare(old, now *model.Schema, whole bool) string {
 		return "what was null is a string"
 	case a&wire.String != 0 && gained&containers != 0 && whole && r.delimited:
 		return "a text with a delimiter is split"
-	case a&containers != 0 && (gained&^containers&^wire.Null != 0 || gained&containers != 0 && r.delimited):
+	case gained&containers != 0 && whole && r.cookie:
+		return "a repeated cookie is no longer ignored"
+	case a&containers != 0 && gained&^wire.Null != 0:
 		return "what was " + (a & containers).String() + " may be " + gained.String()
 	}
 	for _, spelling := range spellings {
@@ -101,6 +112,9 @@ func (r *readingComparison) compareInner(old, now *model.Schema, whole bool) (re
 			if r.Kinds(a)&r.Kinds(b)&r.readAs(a)&wire.Array != 0 && len(a.Branches())+len(b.Branches()) == 0 {
 				if whole && r.commas && !r.mayHaveComma(a.Items) && r.mayHaveComma(b.Items) {
 					return "an escaped comma no longer separates items"
+				}
+				if whole && !r.delimited && r.readAs(cmp.Or(b.Items, r.Any))&^r.readAs(cmp.Or(a.Items, r.Any))&wire.String != 0 && r.Kinds(a.Items)&^r.Kinds(b.Items) == 0 {
+					return "an empty one was an empty list"
 				}
 				for i := range max(len(a.PrefixItems), len(b.PrefixItems)) + 1 {
 					reason = cmp.Or(reason, r.compare(cmp.Or(a.Item(i), r.Any), cmp.Or(b.Item(i), r.Any), false))

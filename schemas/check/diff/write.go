@@ -130,6 +130,9 @@ func (e entry) finding() finding.Finding {
 	if len(places) > 1 {
 		f.Message += ", and the same in " + finding.Count(len(places)-1, "more place")
 	}
+	if len(places) > 1 && !c.fails() {
+		f.Message += ": " + shortList(places[1:], shownOperations)
+	}
 	if calls := e.calls(); calls != nil {
 		f.Message += "; it hits " + finding.Count(*calls, "recorded call")
 	}
@@ -138,9 +141,6 @@ func (e entry) finding() finding.Finding {
 		f.Final = true
 	}
 	if !c.fails() {
-		if len(places) > 1 {
-			f.Message += ": " + shortList(places[1:], shownOperations)
-		}
 		return f
 	}
 	lines := []string{fmt.Sprintf("If the break is intended, run again with --accept %s --reason TEXT.", e.id())}

@@ -13,7 +13,7 @@ import (
 func (m *Merger) InDirection(flat *Schema, d wire.Direction) *Schema {
 	marked := false
 	for member := range flat.Subschemas(Member) {
-		a := m.annotations(member)
+		a := m.Flat(member)
 		marked = marked || !d.CanRequire(a.ReadOnly, a.WriteOnly)
 	}
 	if !marked {
@@ -21,24 +21,16 @@ func (m *Merger) InDirection(flat *Schema, d wire.Direction) *Schema {
 	}
 	directed := flat.Clone()
 	directed.Required = slices.DeleteFunc(slices.Clone(flat.Required), func(key string) bool {
-		a := m.annotations(m.Member(flat, key))
+		a := m.Flat(m.Member(flat, key))
 		return !d.CanRequire(a.ReadOnly, a.WriteOnly)
 	})
 	directed.ReplaceSubschemas(func(member *Schema) *Schema {
-		if a := m.annotations(member); d.Forbids(a.ReadOnly, a.WriteOnly) {
-			return m.DeriveFlat("forbidden", member, &Schema{Never: true, Pos: member.Pos, Pointer: member.Pointer, Annotations: *a})
+		if a := m.Flat(member); d.Forbids(a.ReadOnly, a.WriteOnly) {
+			return m.DeriveFlat("forbidden", member, &Schema{Never: true, Pos: member.Pos, Pointer: member.Pointer, Annotations: a.Annotations})
 		}
 		return member
 	}, Member)
 	return directed
-}
-
-// annotations returns those of Flat(s). Most schemas need no flattening for that.
-func (m *Merger) annotations(s *Schema) *Annotations {
-	if s != nil && s.IsFlatLeaf() {
-		return &s.Annotations
-	}
-	return &m.Flat(s).Annotations
 }
 
 // inheritDirection marks f with the readOnly and writeOnly of a union's branches,

@@ -162,6 +162,9 @@ func (m *Merger) Flat(s *Schema) *Schema {
 	if s == nil { // a nil schema accepts anything
 		s = m.Derive("anything", nil, &Schema{})
 	}
+	if s.IsFlatLeaf() {
+		return s
+	}
 	m.init()
 	if known := m.flats[s]; known != nil {
 		return known

@@ -51,7 +51,7 @@ func (s *Schema) Keywords() (set Keywords) {
 	return set
 }
 
-// IsFlatLeaf reports whether [Merger.Flat] would only copy s, as it does for most schemas of a contract.
+// IsFlatLeaf reports whether s is flat as it is written, as most schemas of a contract are. [Merger.Flat] then returns s itself.
 func (s *Schema) IsFlatLeaf() bool {
 	return s.Keywords()&^(TypeKeyword|FormatKeywords|NumberKeywords|StringKeywords) == 0 && !s.Version
 }

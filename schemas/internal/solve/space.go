@@ -109,10 +109,7 @@ func (sp *Space) View(s *model.Schema) *model.Schema {
 	if view, ok := sp.views[s]; ok {
 		return view
 	}
-	flat := s
-	if !s.IsFlatLeaf() {
-		flat = sp.Flat(sp.merger.Resolve(s))
-	}
+	flat := sp.Flat(sp.merger.Resolve(s))
 	if flat.Never {
 		flat = sp.Flat(s) // Retired may be set on a wrapper
 	}

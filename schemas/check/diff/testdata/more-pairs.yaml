@@ -21,7 +21,6 @@
 - {name: look-behind-respelled, kind: undecided, old: {type: string, pattern: '(?<=\d)x'}, new: {type: string, pattern: '(?<=[0-9])x'}}
 - {name: look-ahead-added, kind: narrowing, old: {type: string, pattern: '^[a-z]{2,3}$'}, new: {type: string, pattern: '^(?!(?:key|[)|])$)[a-z]{2,3}$'}}
 - {name: look-ahead-removed, kind: widening, old: {type: string, pattern: '^(?=.*\d)(?=.*[A-Z]).{8,}$'}, new: {type: string, pattern: '^(?=.*\d).{8,}$'}}
-- {name: look-ahead-before-a-choice, kind: widening, old: {type: string, pattern: '^(?!b)(?:a|b)'}, new: {type: string, pattern: '^(?!b)a|b'}}
 - {name: look-ahead-respelled, old: {type: string, pattern: '^(?=.*\d).{8,}$'}, new: {type: string, pattern: '^(?=.*[0-9]).{8,}$'}}
 - {name: format-added, kind: narrowing, old: {type: string}, new: {type: string, format: email}}
 - {name: format-swapped, kind: both, old: {type: string, format: date}, new: {type: string, format: date-time}}

@@ -51,14 +51,6 @@ type place struct {
 	roots []int
 }
 
-// flat saves the copy that flattening makes of a leaf.
-func (w *annotationWalk) flat(s *model.Schema) *model.Schema {
-	if s.IsFlatLeaf() {
-		return s
-	}
-	return w.Flat(s)
-}
-
 func hasAnnotations(s *model.Schema) bool {
 	return s.Deprecated || s.Default != nil || s.GoName+s.GoType != "" || s.ValueNotes != nil
 }
@@ -84,7 +76,7 @@ func (w *annotationWalk) expand(p *place) {
 		w.placeOf([2]*model.Schema{old.Ref, now.Ref}, p, "")
 		return
 	}
-	flats := both(p.schemas, w.flat)
+	flats := both(p.schemas, w.Flat)
 	old, now := flats[before], flats[after]
 	link := func(label string, a, b *model.Schema) { w.placeOf([2]*model.Schema{a, b}, p, label) }
 	for property, other := range namesakes(old.Properties, now.Properties) {
@@ -143,7 +135,7 @@ func namesakes(old, now []model.Property) func(yield func(old, now model.Propert
 }
 
 func (w *annotationWalk) compare(p *place) (changes []Change) {
-	flats := both(p.schemas, w.flat)
+	flats := both(p.schemas, w.Flat)
 	old, now := flats[before], flats[after]
 	if old.Never || now.Never {
 		return nil
