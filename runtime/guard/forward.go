@@ -116,8 +116,7 @@ func (g *guard) Serve(x *impl.Exchange) {
 	case !g.reportOnly && r.Body != nil && r.Body != http.NoBody:
 		r.setBody(nil)
 	}
-	// With Expect, net/http leaves the body alone in any case, and closing it would wait for a body that was never asked for.
-	if g.gateway && r.Header["Expect"] == nil {
+	if g.gateway {
 		defer x.Duplex()()
 	}
 	x.Forward(g.next, r.Request, &state.recorder)

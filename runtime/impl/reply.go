@@ -120,7 +120,8 @@ func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, head
 
 // duplex lets a response be made from a raw request body as that arrives. Its result is to be deferred.
 func (x *Exchange) duplex() (end func()) {
-	if x.in.media == nil || !x.in.kind.Raw() || x.r.Body == nil {
+	// With Expect, net/http leaves the body alone in any case, and closing it would wait for a body that was never asked for.
+	if x.in.media == nil || !x.in.kind.Raw() || x.r.Body == nil || x.r.Header["Expect"] != nil {
 		return func() {}
 	}
 	_ = http.NewResponseController(x.w).EnableFullDuplex() // HTTP/2 always is
