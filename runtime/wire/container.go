@@ -1,6 +1,9 @@
 package wire
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
 // The readers in this file take generated code through objects, arrays and oneOf.
 
@@ -47,6 +50,11 @@ func (o *ObjectReader) copyName() string {
 // enterUnion checks every other keyword that applies to the next value, and returns the union of
 // typeSchema. It returns nil if the value was refused.
 func (d *Decoder) enterUnion(typeSchema *Schema) *union {
+	if d.within != nil && len(d.path) == 0 {
+		// The first decoding checked the other keywords, against the schema that applied there.
+		n := typeSchema.node()
+		return cmp.Or(n.orNull, n).union
+	}
 	n := d.current
 	if n.orNull != nil && d.peek() != 'n' {
 		n = n.orNull
