@@ -42,7 +42,7 @@ func TestEveryShapeOfOperation(t *testing.T) {
 	module.Go(nil, "test", "-vet=off", ".")
 
 	for says, program := range map[string]string{
-		"does not implement api.PutOrderResult": "var _ api.PutOrderResult = &api.MissingNotFoundResponse{}",
+		"does not implement api.PutOrderResult": "var _ api.PutOrderResult = &api.MissingResponse{}",
 		"not enough arguments":                  "var _ = api.NewServer(nil)",
 		"Reindex undefined":                     "var _ = (*api.Client).Reindex",
 		"PlannedOne undefined":                  "var _ = api.Handler.PlannedOne",

@@ -30,7 +30,7 @@ func TestFlows(t *testing.T) {
 	if files, err := txtar.FS(archive); err != nil || os.CopyFS(root, files) != nil {
 		t.Fatal("cannot unpack the module", err)
 	}
-	p, err := program.Load(t.Context(), &gomod.Module{Dir: root, Path: "flows.test"}, root, "flows.test/api")
+	p, err := new(program.Cache).Load(t.Context(), &gomod.Module{Dir: root, Path: "flows.test"}, program.Project{Root: root, API: "flows.test/api", Runtime: "flows.test/api/runtime"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -80,13 +80,13 @@ func of(code jen.Code) *jen.Statement { return jen.Add(code) }
 func d() *jen.Statement   { return jen.Id("d") }
 func enc() *jen.Statement { return jen.Id("e") }
 
-// withoutAliases replaces the aliases in t, except those of scalars, by their targets. Go's type checker crashes on a
+// withoutAliases replaces the aliases in t, except those of scalars and imported types, by their targets. Go's type checker crashes on a
 // type argument that leads back to its own alias.
 func withoutAliases(t *shape.Type) *shape.Type {
 	switch {
 	case t.Elem != nil:
 		return &shape.Type{Kind: t.Kind, Elem: withoutAliases(t.Elem)}
-	case hasMethods(t):
+	case hasMethods(t) && !t.Imported():
 		return t.Target()
 	}
 	return t

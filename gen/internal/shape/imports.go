@@ -48,7 +48,7 @@ func (t *Type) Codec(method string) string {
 
 // imported returns the type that another package declares for s, or nil. A named schema gets an alias here.
 func (b *Builder) imported(s *model.Schema) *Type {
-	if b.Find == nil || s.Node == nil {
+	if b.Find == nil || !isShareable(s) {
 		return nil
 	}
 	decl, importPath := b.Find(s)
@@ -85,6 +85,10 @@ func (b *Builder) importDecl(decl *Decl, importPath string) *Type {
 	return b.importedTypes[decl.Name]
 }
 
+// isShareable reports whether every contract that reads the file of s has the same schema, under the same pointer
+// and name. One that was merged for a certain use may not.
+func isShareable(s *model.Schema) bool { return s.Node != nil || s.Name != "" }
+
 // Export prepares every type for other packages, whose clients may decode it. Call it before Finish.
 func (b *Builder) Export() {
 	b.Fill()
@@ -96,7 +100,7 @@ func (b *Builder) Export() {
 // Exports returns the declarations that other packages may use: each is the type of a schema in the sources.
 func (b *Builder) Exports() (decls []*Decl) {
 	for _, decl := range b.Decls {
-		if t := b.values[decl.Schema]; t != nil && t.Decl == decl && decl.Schema.Node != nil && decl.Purpose == "" {
+		if t := b.values[decl.Schema]; t != nil && t.Decl == decl && isShareable(decl.Schema) && decl.Purpose == "" {
 			decls = append(decls, decl)
 		}
 	}

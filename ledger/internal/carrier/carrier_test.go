@@ -26,7 +26,7 @@ func TestCarriers(t *testing.T) {
 	if files, err := txtar.FS(archive); err != nil || os.CopyFS(root, files) != nil {
 		t.Fatal("cannot unpack the module", err)
 	}
-	p, err := program.Load(t.Context(), &gomod.Module{Dir: root, Path: "carriers.test"}, root, "")
+	p, err := new(program.Cache).Load(t.Context(), &gomod.Module{Dir: root, Path: "carriers.test"}, program.Project{Root: root})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -50,8 +50,3 @@ func (c *Cache) Load(ctx context.Context, module *gomod.Module, project Project)
 	}
 	return &p, nil
 }
-
-// Load reads a module for one project, whose runtime is in its generated package or is charter's own.
-func Load(ctx context.Context, module *gomod.Module, root, apiPath string) (*Program, error) {
-	return new(Cache).Load(ctx, module, Project{Root: root, API: apiPath, Runtime: apiPath + "/runtime"})
-}
