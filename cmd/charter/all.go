@@ -36,10 +36,10 @@ func openAllIn(dir string) ([]*project.Project, error) {
 	return projects, err
 }
 
-// withAllHint replaces the error for a folder that is no project, if there are projects under it.
+// withAllHint adds to the error for a folder that is no project, if there are projects under it.
 func withAllHint(err error) error {
 	if roots, _ := project.Folders("."); len(roots) > 0 {
-		return fmt.Errorf("%w: give --all for the %s under it", project.ErrNotFound, finding.Count(len(roots), "project"))
+		return fmt.Errorf("%w\nOr give --all for the %s under it", err, finding.Count(len(roots), "project"))
 	}
 	return err
 }
