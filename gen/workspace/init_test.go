@@ -32,6 +32,7 @@ func TestInit(t *testing.T) {
 			before: files{"s/order.json": parent, "s/parts/part.json": "{}"}, sources: "s", module: module,
 			has: files{"api/types.go": "type Order", "charter.yaml": `- "s"`, "cmd/server/main.go": "", "handlers/handlers.go": "", "ledger/routes.json": ""},
 		},
+		"one schema with no parts": {before: files{"A.json": `{"type": "object"}`}, sources: "A.json", module: module, has: files{"api/types.go": "type A ", "api/runtime/impl/code.go": ""}},
 		"sources from elsewhere": {
 			before: files{"../far/order.json": parent, "../far/parts/part.json": "{}", "../far/other.json": "{}"}, sources: "../far/order.json", module: module,
 			has: files{"charter.yaml": "- contract/order.json", "contract/parts/part.json": "{}", "contract/other.json": ""},

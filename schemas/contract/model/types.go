@@ -72,6 +72,7 @@ func (s *Schema) SubschemaTypes(typesOf func(*Schema) wire.Types) wire.Types {
 // Types returns the types that s may accept, going by its type, enum and unions.
 // If the set has Number, it has Integer too. It is 0 for a schema that accepts nothing.
 func (m *Merger) Types(s *Schema) wire.Types {
+	m.init() // Flat does not for a leaf
 	f := m.Flat(s)
 	types, known := m.types[f]
 	if known {
