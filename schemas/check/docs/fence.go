@@ -2,6 +2,7 @@ package docs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -208,7 +209,7 @@ func (fc *fenceCheck) checkBody() {
 	case read == nil && fc.bound():
 		fc.fail(rule.DocsMarker, problemf("A bound fence is json, jsonc, jsonl, yaml, http, js or ts, or has a curl command.", "the marker binds nothing: %s", unreadReason(f.Language)))
 	case read == nil:
-		fc.uncheckedReason = unreadReason(f.Language)
+		fc.uncheckedReason = cmp.Or(fc.uncheckedReason, unreadReason(f.Language))
 	case fc.bound():
 		target := fc.target()
 		if target != nil && f.Language == "json" && target.streams() {

@@ -30,6 +30,10 @@ func mayHaveCurl(f *fence.Fence) bool {
 
 // checkCurl checks the fence's curl commands, and reports whether it has any.
 func (fc *fenceCheck) checkCurl() bool {
+	if len(fc.fence.Body) > curl.MaxSize {
+		fc.uncheckedReason = "the fence is longer than 512 KiB, so no command in it is read"
+		return false
+	}
 	requests := curl.Requests(fc.fence.Body)
 	if len(requests) == 0 {
 		return false

@@ -145,12 +145,14 @@ func (c *command) body() (body word, contentType string) {
 	if c.fields != nil {
 		return c.multipart()
 	}
+	var joined wordBuilder
 	for i, part := range c.data {
 		if i > 0 && !c.json {
-			body.text, body.offsets = body.text+"&", append(body.offsets, part.replaced("&").offsets...)
+			joined.add(part.replaced("&"))
 		}
-		body.text, body.offsets = body.text+part.text, append(body.offsets, part.offsets...)
+		joined.add(part)
 	}
+	body = joined.word()
 	switch {
 	case c.json:
 		return body, "application/json"

@@ -15,6 +15,9 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
+// MaxSize limits the text for [Requests], since the shell parser does not limit how deeply it recurses.
+const MaxSize = 512 << 10
+
 // maxFailures limits the work for text that is not shell: each failure may read on to its end.
 const maxFailures = 100
 
@@ -111,10 +114,11 @@ func (s *script) readLine(parser *syntax.Parser) (end int, err error) {
 		return end, nil
 	}
 	var statements []*syntax.Stmt
-	for statement, failure := range parser.StmtsSeq(strings.NewReader(s.masked[s.base:])) {
+	// The sequence may yield an error after it was told to stop, which a range loop does not allow.
+	parser.StmtsSeq(strings.NewReader(s.masked[s.base:]))(func(statement *syntax.Stmt, failure error) bool {
 		if failure != nil {
 			err = failure
-			break
+			return false
 		}
 		statements = append(statements, statement)
 		syntax.Walk(statement, func(n syntax.Node) bool {
@@ -123,10 +127,8 @@ func (s *script) readLine(parser *syntax.Parser) (end int, err error) {
 			}
 			return true
 		})
-		if rest, _, _ := strings.Cut(s.masked[min(end+1, len(s.masked)):], "\n"); !continuesLine(rest) {
-			break
-		}
-	}
+		return continuesLine(s.masked[min(end+1, len(s.masked)):])
+	})
 	for _, statement := range statements {
 		s.readStatement(statement)
 	}
@@ -137,8 +139,8 @@ func (s *script) readLine(parser *syntax.Parser) (end int, err error) {
 }
 
 func continuesLine(rest string) bool {
-	rest = strings.Trim(rest, " \t;&")
-	return rest != "" && rest[0] != '#'
+	rest = strings.TrimLeft(rest, " \t;&")
+	return rest != "" && rest[0] != '#' && rest[0] != '\n'
 }
 
 func (s *script) offset(pos syntax.Pos) int { return min(s.base+int(pos.Offset()), len(s.text)) }

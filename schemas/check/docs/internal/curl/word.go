@@ -39,6 +39,10 @@ type wordBuilder struct {
 
 func (b *wordBuilder) word() word { return word{string(b.built), b.offsets, b.variable} }
 
+func (b *wordBuilder) add(w word) {
+	b.built, b.offsets = append(b.built, w.text...), append(b.offsets, w.offsets...)
+}
+
 // insert adds text that is not written at offset as it is.
 func (b *wordBuilder) insert(text string, offset int) {
 	for i := range len(text) {

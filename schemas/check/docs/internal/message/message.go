@@ -39,7 +39,7 @@ type Curl struct {
 
 // SetHead sets the text in which [Message.Locate] searches, and where it starts.
 func (m *Message) SetHead(pos source.Position, text string) {
-	m.Pos, m.head = pos, strings.Split(strings.Repeat(" ", pos.Column-1)+text, "\n")
+	m.Pos, m.head = pos, strings.Split(text, "\n")
 }
 
 // BodyLocator returns a function that turns a position in the body into one in the fence.
@@ -158,7 +158,11 @@ func (m *Message) Locate(text string) source.Position {
 	word := regexp.MustCompile(`(?i)(?:^|[\s?&;'"])(` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `)(?:$|[\s:=&\[])`)
 	for i, line := range m.head {
 		if at := word.FindStringSubmatchIndex(line); at != nil {
-			return source.Position{Line: m.Pos.Line + i, Column: 1 + len([]rune(line[:at[2]]))}
+			start := 1
+			if i == 0 {
+				start = m.Pos.Column
+			}
+			return source.Position{Line: m.Pos.Line + i, Column: start + len([]rune(line[:at[2]]))}
 		}
 	}
 	return m.Pos
