@@ -48,7 +48,8 @@ func (fc *fenceCheck) reportOnce(findings finding.List) {
 		for _, f := range group[1:] {
 			lines = append(lines, strconv.Itoa(fc.fence.PagePosition(f.Pos).Line))
 		}
-		if lines = slices.Compact(lines); len(lines) > shown {
+		lines = slices.Compact(lines)
+		if len(lines) > shown {
 			lines = append(lines[:shown], "...")
 		}
 		if len(lines) > 0 {

@@ -17,7 +17,7 @@ var commands = map[string]string{
 	"curl h/a -H 'content-type: a/b' -d \"{\\\"a\\\": $N, \\\"b\\\": $(date)}\"": `POST h/a a/b {"a": …, "b": …}`,
 	`curl h/a --json '{"a": "it'\''s '"$X"'"}'`:                                  `POST h/a application/json {"a": "it's …"}`,
 	"curl -G h/a?x=1 --data-urlencode 'q=a b&c' -d n=2 --url-query r=$R":         "GET h/a?x=1&r=…&q=a+b%26c&n=2",
-	"curl h/a --json @- <<EOF\n{\"a\": \"$X\\$\"}\nEOF\ncurl h/b":                "POST h/a application/json {\"a\": \"…$\"}\n; GET h/b",
+	"curl h/a --json @- <<EOF\n{\"a\": \"$X\\$\"}\nEOF \ncurl h/b":               "POST h/a application/json {\"a\": \"…$\"}\n; GET h/b",
 	"cat <<'EOF' | curl h/a --json @- | jq .\n\"$X\"\nEOF\n":                     "POST h/a application/json \"$X\"\n",
 	"curl h/a --json \"$(cat <<EOF\n1\nEOF\n)\"":                                 "POST h/a application/json …",
 	"echo '[\n1]' | curl h/a --json @-; curl h/b --json @- <<< 2":                "POST h/a application/json [\n1]; POST h/b application/json 2",

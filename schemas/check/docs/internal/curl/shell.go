@@ -26,7 +26,8 @@ var (
 	commandStart = regexp.MustCompile(`^\s*curl\s`)
 	// The shell would read these as redirections.
 	anglePlaceholder = regexp.MustCompile(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
-	// Space after a continuation is invisible on a page.
+	// Space after a continuation, or after the word that ends a here-document, is invisible on a page.
+	looseDelimiter    = regexp.MustCompile(`(?m)^\w+[ \t]+$`)
 	looseContinuation = regexp.MustCompile(`\\[ \t]+(?:#.*)?\n`)
 	optionOnNextLine  = regexp.MustCompile(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
 	likelyURL         = regexp.MustCompile(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
@@ -58,6 +59,7 @@ func Requests(text []byte) []*message.Message {
 	s.text, starts = removePrompts(string(text))
 	s.masked = anglePlaceholder.ReplaceAllStringFunc(s.text, func(name string) string { return strings.Repeat("_", len(name)) })
 	s.masked = looseContinuation.ReplaceAllStringFunc(s.masked, func(end string) string { return strings.Repeat(" ", len(end)-2) + "\\\n" })
+	s.masked = looseDelimiter.ReplaceAllStringFunc(s.masked, func(line string) string { return strings.NewReplacer(" ", "\n", "\t", "\n").Replace(line) })
 	parser, failures := syntax.NewParser(), 0
 	for offset := 0; offset < len(s.text) && failures < maxFailures; {
 		s.base = offset
