@@ -89,7 +89,7 @@ func TestDiffBehindLinksAndSubmodules(t *testing.T) {
 	r.git("-c", "protocol.file.allow=always", "submodule", "add", outside, "api/shared")
 	r.write("../absolute.txt", "maximum: 9")
 	r.write("../relative", "maximum: 9")
-	for link, target := range map[string]string{"api/b.yaml": top + "/absolute.txt", "api/c.yaml": "../../relative"} {
+	for link, target := range map[string]string{"api/b.yaml": top + "/absolute.txt", "api/c.yaml": "../../relative", "api/tool": outside} {
 		if err := os.Symlink(target, link); err != nil {
 			t.Skip(err)
 		}

@@ -82,6 +82,10 @@ func checkGaps(base *revision.Revision, gaps []revision.Gap, old, now *project.P
 		folder, rest := doublestar.SplitPattern(inRepository)
 		resolved := path.Join(base.Locate(filepath.Join(base.Top, folder)), rest)
 		for _, gap := range gaps {
+			// So a link counts only as that folder, or as a file that could be a source.
+			if gap.IsLink && !strings.HasPrefix(inRepository+"/", gap.Path+"/") && !mayBeSource(c)(gap.Path) {
+				continue
+			}
 			if mayReach(inRepository, gap.Path) || mayReach(resolved, gap.Path) {
 				return fmt.Errorf("%s %s", gap.Path, gap.Reason)
 			}

@@ -11,22 +11,26 @@ import (
 // Its unit is a derived schema, or a kilobyte of values.
 const maxSize = 10_000
 
+// stepsPerGoal is about what it costs to build a goal and look it up.
+const stepsPerGoal = 10
+
 // Series answers any number of goals under one budget of steps, and in bounded memory. It searches
 // equal goals once, wherever their schemas are written.
 type Series struct {
 	*Space
-	solver  *Solver
-	steps   int
-	answers map[digest]outcome
+	solver *Solver
+	// steps is what is left of the budget, and most is what it started at.
+	steps, most int
+	answers     map[digest]outcome
 }
 
 // Series returns a series with a budget of so many steps.
 func (sp *Space) Series(steps int) *Series {
-	return &Series{Space: sp, solver: sp.Solver(0), steps: steps, answers: map[digest]outcome{}}
+	return &Series{Space: sp, solver: sp.Solver(0), steps: steps, most: steps, answers: map[digest]outcome{}}
 }
 
-// AddSteps raises the budget.
-func (s *Series) AddSteps(steps int) { s.steps = max(s.steps, 0) + steps }
+// AddSteps refills the budget, up to what it started at.
+func (s *Series) AddSteps(steps int) { s.steps = min(max(s.steps, 0)+steps, s.most) }
 
 // Solve is [Solver.Solve] for a minimal value. Once the budget is spent, the verdict is Unknown.
 func (s *Series) Solve(goal ...*model.Schema) ([]byte, Verdict) {
@@ -50,7 +54,7 @@ func (s *Series) Solve(goal ...*model.Schema) ([]byte, Verdict) {
 		}
 	}
 	// Callers copy and parse the value, so a large one costs steps even if it was known.
-	s.steps -= 1 + len(answer.value)/bytesPerStep
+	s.steps -= stepsPerGoal + len(answer.value)/bytesPerStep
 	return answer.value, answer.verdict
 }
 

@@ -1,6 +1,11 @@
 package solve
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+var backReference = regexp.MustCompile(`\\[1-9k]`)
 
 // term is a pattern that a string is to match, or else not to match.
 type term struct {
@@ -21,8 +26,9 @@ func (sp *Space) terms(expr string) (terms []term) {
 		rest = rest[end+1:]
 	}
 	if terms != nil {
-		// An alternative would be free of the look-aheads, and a quantifier would apply to the last one.
-		if indexOutsideGroups(rest, '|') >= 0 || strings.IndexAny(rest, "*+?{") == 0 {
+		// An alternative would be free of the look-aheads, a quantifier would apply to the last one,
+		// and a back reference would lose its group.
+		if indexOutsideGroups(rest, '|') >= 0 || strings.IndexAny(rest, "*+?{") == 0 || backReference.MatchString(expr) {
 			return nil
 		}
 		expr = "^" + rest

@@ -24,7 +24,7 @@ const (
 	maxDepth = 100     // of a value
 	maxBytes = 4 << 20 // of a value
 	// bytesPerStep is about how much of a value can be built and validated in the time of a step.
-	bytesPerStep = 256
+	bytesPerStep = 64
 )
 
 // Solver searches a space. What it returns depends only on its seed and on the

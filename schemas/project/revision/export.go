@@ -17,6 +17,7 @@ type Gap struct {
 	Path string
 	// Reason completes a sentence that starts with Path.
 	Reason string
+	IsLink bool
 }
 
 // The modes of git's tree entries that are not plain files.
@@ -104,7 +105,12 @@ func (x *export) listSubmodule(parent repository, name, commit, prefix string) {
 			return
 		}
 	}
-	x.gaps = append(x.gaps, Gap{prefix, fmt.Sprintf("is a submodule whose commit %.12s is not here: run `git submodule update --init`, and `git fetch` in it", commit)})
+	// A submodule that is not checked out and has not moved is empty in both revisions.
+	staged, _ := parent.git("rev-parse", "--verify", "--quiet", ":"+name) // a failure means that it is gone
+	if _, err := os.Stat(gitDirs[0]); err != nil && staged == commit {
+		return
+	}
+	x.gaps = append(x.gaps, Gap{Path: prefix, Reason: fmt.Sprintf("is a submodule whose commit %.12s is not here: run `git submodule update --init`, and `git fetch` in it", commit)})
 }
 
 // copyAll calls write with the content of each entry that is picked.
@@ -186,9 +192,9 @@ func (x *export) writeLink(name string, content io.Reader) error {
 	}
 	x.linked[inside] = true
 	if inside == "" {
-		x.gaps = append(x.gaps, Gap{name, "is a link that leaves the repository, so git has no earlier revision of its content"})
+		x.gaps = append(x.gaps, Gap{name, "is a link that leaves the repository, so git has no earlier revision of its content", true})
 	} else if err := x.root.Symlink(destination, filepath.FromSlash(name)); err != nil {
-		x.gaps = append(x.gaps, Gap{name, "is a link, which cannot be made in a temporary folder here"})
+		x.gaps = append(x.gaps, Gap{name, "is a link, which cannot be made in a temporary folder here", true})
 	}
 	return nil
 }

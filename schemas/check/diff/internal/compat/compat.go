@@ -118,10 +118,10 @@ type graph struct {
 
 const maxContexts = 256
 
-// The budget of a comparison starts at sharedSteps. Each question about a difference adds ownSteps, so
+// The budget of a comparison starts at sharedSteps. Each question about a difference refills it by ownSteps, so
 // the cost is linear in the input, and easy changes are still decided after hard ones have spent the rest.
 const (
-	sharedSteps = 300_000
+	sharedSteps = 200_000
 	ownSteps    = 1000
 )
 

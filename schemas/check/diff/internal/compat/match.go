@@ -36,6 +36,11 @@ func (g *graph) match(lists [2][]*model.Schema) (counterpart [2][]int) {
 		return signatures[before][i] == signatures[after][j] && g.Same(lists[before][i], lists[after][j])
 	})
 
+	// Scoring every two schemas is too slow for a long list, where the same keys and tags are evidence enough.
+	if len(lists[before]) > maxScored {
+		pass(func(i, j int) bool { return signatures[before][i] == signatures[after][j] })
+	}
+
 	scores := map[[2]int]float64{}
 	pass(func(i, j int) bool {
 		if score := g.similarity(g.View(lists[before][i]), g.View(lists[after][j]), 0); score > 0 {
@@ -52,6 +57,8 @@ func (g *graph) match(lists [2][]*model.Schema) (counterpart [2][]int) {
 	}
 	return counterpart
 }
+
+const maxScored = 200
 
 // maxNesting limits how deep nested lists and maps are compared, which ends recursion.
 const maxNesting = 4
