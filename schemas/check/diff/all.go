@@ -135,8 +135,8 @@ func (pair revisionPair) compare(dir string, o Options) (ProjectResult, error) {
 	case old == nil:
 		return ProjectResult{now.project.Root, &Result{Bump: None, Report: finding.Report{NotChecked: []string{"changes: the project is new"}}}}, nil
 	case now == nil:
-		now, note = &projectRevision{old.folder, &project.Project{Root: filepath.Join(dir, old.folder)}, &model.Contract{}}, "the project was removed"
-		o.CheckVersion = false
+		now = &projectRevision{old.folder, &project.Project{Root: filepath.Join(dir, old.folder)}, &model.Contract{Title: old.contract.Title}}
+		note, o.CheckVersion = "the project was removed", false
 	case old.folder != now.folder:
 		note = "the project was in " + old.folder
 	}
