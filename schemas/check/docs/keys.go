@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,19 +140,18 @@ func (s *keySearch) mayAccept(schema *model.Schema, value *source.Node) bool {
 	return s.validator.MayAccept(s.compiler.Schema(schema), value)
 }
 
-// closestBranch says what is wrong with the value at pointer in the branch that it comes closest to, or returns "".
-func (s *keySearch) closestBranch(root *source.Node, pointer string) string {
-	var closest []wire.Violation
+// closestBranch returns what is wrong with the value at pointer in the branch that it comes closest to, or nil.
+func (s *keySearch) closestBranch(root *source.Node, pointer string) (closest []wire.Violation) {
 	for _, branch := range s.unmatched[pointer] {
 		found := s.validator.Violations(s.compiler.Schema(branch), root.At(pointer))
 		if len(found) > 0 && found[0].Pointer != "" && (closest == nil || len(found) < len(closest)) {
 			closest = found
 		}
 	}
-	if closest == nil {
-		return ""
+	for i := range closest {
+		closest[i].Pointer = pointer + closest[i].Pointer
 	}
-	return fmt.Sprintf("In the closest alternative, %s %s.", pointer+closest[0].Pointer, closest[0].Message)
+	return closest
 }
 
 // conditionalSchemas returns the then, else and dependent schemas that apply. A partial value may lack

@@ -84,7 +84,7 @@ func isSyntaxError(v wire.Violation) bool {
 }
 
 // combine turns violations and undeclared keys into findings. A key that a closed object rejects is in
-// both lists, and so is a required key that is misspelled. Each is reported once.
+// both lists, and so is a misspelled key that is required or fails a union. Each is reported once.
 func combine(violations []wire.Violation, search *keySearch, value *source.Node, subject string) (v results) {
 	v.declared = len(search.declared)
 	undeclared, meant := map[string]bool{}, map[string]string{}
@@ -94,19 +94,31 @@ func combine(violations []wire.Violation, search *keySearch, value *source.Node,
 			meant[key.pointer[:strings.LastIndexByte(key.pointer, '/')+1]+source.Escape(key.suggestion)] = key.pointer
 		}
 	}
-	rejected := map[string]bool{}
-	for _, violation := range violations {
+	// keyBehind returns the pointer of the undeclared key that causes a violation, or "".
+	keyBehind := func(violation wire.Violation) string {
 		switch {
 		case undeclared[violation.Pointer] && isUnknownKey(violation):
-			rejected[violation.Pointer] = true
-		case violation.Code == "required" && meant[violation.Pointer] != "":
-			rejected[meant[violation.Pointer]] = true
-		default:
-			f := violationFinding(violation, value, subject)
-			if violation.Code == "oneOf" || violation.Code == "anyOf" {
-				f.Fix = cmp.Or(search.closestBranch(value, violation.Pointer), f.Fix)
+			return violation.Pointer
+		case violation.Code == "required":
+			return meant[violation.Pointer]
+		}
+		return ""
+	}
+	rejected := map[string]bool{}
+	for _, violation := range violations {
+		causes := []wire.Violation{violation}
+		f := violationFinding(violation, value, subject)
+		if violation.Code == "oneOf" || violation.Code == "anyOf" {
+			if closest := search.closestBranch(value, violation.Pointer); closest != nil {
+				causes, f.Fix = closest, fmt.Sprintf("In the closest alternative, %s %s.", closest[0].Pointer, closest[0].Message)
 			}
+		}
+		if slices.ContainsFunc(causes, func(cause wire.Violation) bool { return keyBehind(cause) == "" }) {
 			v.violations = append(v.violations, f)
+			continue
+		}
+		for _, cause := range causes {
+			rejected[keyBehind(cause)] = true
 		}
 	}
 	for _, key := range search.found {

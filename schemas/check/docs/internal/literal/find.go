@@ -122,9 +122,9 @@ var (
 	typeName    = regexp.MustCompile(`^[\w$.]+$`)
 )
 
-// setType reads T, T[], Array<T>, Readonly<T> and Partial<T>. Any other type leaves l without one.
+// setType reads T, T[], Array<T>, Readonly<T> Partial<T> and T | null. Any other type leaves l without one.
 func (l *Literal) setType(text string) {
-	lists := 0
+	text, lists := strings.NewReplacer("|undefined", "", "|null", "").Replace(text), 0
 	for text != "" {
 		if item, isList := strings.CutSuffix(text, "[]"); isList {
 			text, lists = item, lists+1

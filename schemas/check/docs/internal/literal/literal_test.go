@@ -92,7 +92,7 @@ const program = `import { a, type B } from 'b'
 interface Local { a: { b: 1 } }
 type Alias = { a: 1 }
 const { c, d } = e
-export const one: ui.View = { a: { b: 1 } }
+export const one: ui.View | undefined = { a: { b: 1 } }
 const two: ReadonlyArray<Partial<View>> = [{ a: 2 }]
 function f({ g }: Options) { if (g) { return { a: 3 } satisfies View } }
 await spec.ViewSchema.parse<View>({ a: defineView({ a: 5 }) })

@@ -46,6 +46,10 @@ components:
         currency: {enum: [EUR, USD], default: EUR}
         lines: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Line"}}
         note: {type: string}
+    Payment:
+      oneOf:
+        - {type: object, required: [card], properties: {card: {type: string}}}
+        - {type: object, required: [bank], properties: {bank: {type: string}}}
     Line:
       type: object
       required: [sku, quantity]
