@@ -87,11 +87,12 @@ func (t *Tag) excludes(branch int, object []byte) bool {
 		return false
 	}
 	for key, value := range Members(object) {
-		if string(key) == t.Property {
-			return !slices.ContainsFunc(t.Cases, func(c Case) bool {
-				return c.Branch == branch && FingerprintOf([]byte(c.Value)) == FingerprintOf(value)
-			})
+		if string(key) != t.Property {
+			continue
+		}
+		if i := slices.IndexFunc(t.Cases, func(c Case) bool { return FingerprintOf([]byte(c.Value)) == FingerprintOf(value) }); i >= 0 {
+			return t.Cases[i].Branch != branch
 		}
 	}
-	return false
+	return t.HasDefault && t.Default != branch
 }

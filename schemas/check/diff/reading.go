@@ -2,9 +2,13 @@ package diff
 
 import (
 	"cmp"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
@@ -170,6 +174,14 @@ func (c *comparison) queryKeys(p *model.Parameter) (keys []string, open bool) {
 	return append(keys, p.Name), (open || len(keys) == 0) && p.Style != "deepObject"
 }
 
+// refusesQuery reports whether one of an operation's parameters refuses a query.
+func (c *comparison) refusesQuery(op *model.Operation, p *model.Parameter, query string) bool {
+	inQuery := slices.DeleteFunc(slices.Clone(op.Parameters), func(other *model.Parameter) bool { return other.In != "query" })
+	route := c.compiler.Route(&model.Operation{Method: http.MethodGet, Path: "/", Parameters: inQuery}, false)
+	r := &http.Request{Method: http.MethodGet, URL: &url.URL{Path: "/", RawQuery: query}}
+	return hasViolation(impl.ReadRequest(&runtime.Catalog{Routes: []*runtime.Route{route}}, r), p)
+}
+
 // takenKeys reports each key that a parameter or an API key now reads, if it used to go to another parameter.
 func (p operationPart) takenKeys(old, now *model.Operation) {
 	type key struct{ in, name string }
@@ -198,9 +210,14 @@ func (p operationPart) takenKeys(old, now *model.Operation) {
 		}
 	}
 	for _, parameter := range now.Parameters {
-		names, _ := p.queryKeys(parameter)
+		names, open := p.queryKeys(parameter)
 		for _, name := range names {
 			check(key{parameter.In, name}, parameter.Name)
+		}
+		query, existed := fixedQuery(now), readers[key{"query", parameter.Name}] != nil
+		if open && parameter.In == "query" && catchAll["query"] == nil && query != "" && (existed || p.refusesQuery(now, parameter, query)) {
+			name, rules := parameterName(parameter)
+			p.within(name, parameter.Pos).reportByKind(rules.styleChanged, Both, "it now takes the query that is part of the path")
 		}
 	}
 	for _, s := range p.now.Schemes {
