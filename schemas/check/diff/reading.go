@@ -45,7 +45,9 @@ type readingComparison struct {
 // The reason is hashed into IDs, so its words must never change.
 func (p operationPart) rereading(old, now *model.Parameter) string {
 	space := p.spaces[p.role]
-	emptyIsAbsent := func(p *model.Parameter) bool { return p.AllowEmptyValue && !space.Accepts([]byte(`""`), p.Schema) }
+	emptyIsAbsent := func(q *model.Parameter) bool {
+		return q.AllowEmptyValue && !space.Accepts([]byte(`""`), q.Schema) && (p.readAs(q.Schema)&containers == 0 || mediatype.IsJSON(q.MediaType))
+	}
 	switch {
 	case emptyIsAbsent(old) && now.AllowEmptyValue && !emptyIsAbsent(now):
 		return "an empty one was absent"

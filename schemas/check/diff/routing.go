@@ -212,7 +212,7 @@ func (c *comparison) mayFit(p *model.Parameter, template string) bool {
 	switch {
 	case len(literals) == 1 || text == "" || p.Style != "simple" || p.MediaType != "" || strings.Contains(text, "%"):
 		return true
-	case types == wire.Integer|wire.Number:
+	case types == wire.Integer|wire.Number && c.spaces[Request].Kinds(p.Schema)&wire.String == 0:
 		return strings.Trim(text, "0123456789.eE+-") == ""
 	case types != wire.String:
 		return true
