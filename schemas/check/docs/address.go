@@ -40,12 +40,25 @@ var madeUpHost = regexp.MustCompile(`(?i)(?:^|\.)(?:example\.(?:com|org|net)|exa
 
 func (k *checker) kindOfHost(host string) hostKind {
 	switch {
-	case isLoopback(host), host == "", slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) }):
+	case isLoopback(host), host == "", k.isServer(host):
 		return ownHost
 	case madeUpHost.MatchString(host), isPlaceholderName(lastLabel(host)):
 		return placeholderHost
 	}
 	return otherHost
+}
+
+func (k *checker) isServer(host string) bool {
+	return slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) })
+}
+
+var apiPrefix = regexp.MustCompile(`^/(?:api|v\d[^/]*)/`)
+
+// lacksAPIPrefix reports whether every route starts like /v1/ or /api/, and an address has neither that nor
+// a server's host. Such a contract has its base path in its paths.
+func (k *checker) lacksAPIPrefix(a address) bool {
+	return !apiPrefix.MatchString(a.path) && !k.isServer(a.host) &&
+		!slices.ContainsFunc(k.contract.Operations, func(op *model.Operation) bool { return op.BasePath != "" || !apiPrefix.MatchString(op.Path) })
 }
 
 func isLoopback(host string) bool {

@@ -18,6 +18,7 @@ func (k *checker) asInput(s *model.Schema) *model.Schema {
 	if input != copied {
 		return input
 	}
+	k.written[input] = s
 	input.Name = k.merger.Resolve(s).Name
 	input.Required = slices.DeleteFunc(slices.Clone(flat.Required), func(key string) bool {
 		property := flat.Property(key)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/charter/charter/schemas/check/docs/internal/label"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/compile"
@@ -25,6 +26,8 @@ type checker struct {
 	names    *names
 	unions   map[*model.Schema]*union
 	routes   *routes
+	// written has the schema from which [checker.asInput] made each of its results.
+	written map[*model.Schema]*model.Schema
 	// byKey has the candidates for a suggestion, by the keys that they declare. It is built on first use.
 	byKey map[string][]*candidate
 	// goFences are the fences that are marked compile, by module.
@@ -36,6 +39,7 @@ func newChecker(c *model.Contract, compiler *compile.Compiler) *checker {
 	return &checker{
 		contract: c, compiler: compiler, merger: compiler.Merger,
 		names: newNames(c, compiler.Merger), unions: map[*model.Schema]*union{}, goFences: map[string][]*fence.Fence{},
+		written: map[*model.Schema]*model.Schema{},
 	}
 }
 
@@ -194,6 +198,15 @@ func (fc *fenceCheck) checkBinding() {
 
 func (fc *fenceCheck) bound() bool { return fc.fence.Schema != "" || fc.fence.Operation != "" }
 
+// passesOver reports whether an example is left unchecked because the page presents it as wrong. A binding overrules the page.
+func (fc *fenceCheck) passesOver(shownAsWrong bool) bool {
+	if f := fc.fence; !shownAsWrong || fc.bound() || f.Marked || f.Invalid || f.Partial {
+		return false
+	}
+	fc.uncheckedReason = "the page presents the example as wrong"
+	return true
+}
+
 func (fc *fenceCheck) checkBody() {
 	f := fc.fence
 	if mayHaveCurl(f) && fc.checkCurl() {
@@ -204,6 +217,11 @@ func (fc *fenceCheck) checkBody() {
 	switch {
 	case f.Language == "http":
 		fc.checkMessages()
+	case slices.Contains(shellLanguages, f.Language) && message.Starts(string(firstLine)) && fc.hasOnlyMessages():
+		fc.extended = true
+		if !fc.passesOver(label.Wrong(f.Lead)) {
+			fc.checkMessages()
+		}
 	case slices.Contains(scriptLanguages, f.Language):
 		fc.checkScript()
 	case read == nil && fc.bound():

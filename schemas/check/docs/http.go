@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,10 @@ func (fc *fenceCheck) checkMessages() {
 		switch {
 		case m.Method != "":
 			op = fc.checkRequest(m, bound)
+			// An http fence may show any request, such as one that a webhook's receiver gets.
+			if op == nil && bound == nil && fc.fence.Language != "http" {
+				fc.warnAboutRoute(m)
+			}
 		case op == nil:
 		case m.Status != "":
 			fc.checkResponse(m, op)
@@ -50,6 +55,14 @@ func (fc *fenceCheck) checkMessages() {
 		fc.fail(rule.DocsSyntax, problemf("Write one, or mark the fence skip.", "the fence holds no message"))
 	}
 	fc.uncheckedReason = cmp.Or(fc.uncheckedReason, "the fence has no request line, and no schema= or operation=")
+}
+
+// hasOnlyMessages tells a fence of HTTP messages from a log, or from a list of routes with remarks.
+func (fc *fenceCheck) hasOnlyMessages() bool {
+	return !slices.ContainsFunc(message.Split(fc.fence.Body), func(m *message.Message) bool {
+		_, err := readJSON(m.Body, unknown.Parts{})
+		return len(m.Body) > 0 && err != nil || strings.ContainsAny(m.Target, " \t|") || fc.kindOfHost(splitAddress(m.Target).host) == otherHost
+	})
 }
 
 // bodyReader returns a reader of m's body that gives positions in the fence.

@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ type undeclaredKey struct {
 	pointer    string
 	pos        source.Position
 	suggestion string // the most similar declared key, or ""
+	// closedBy is the part of an allOf that rejects the key although another part allows it, or nil.
+	closedBy *model.Schema
 }
 
 // keySearch looks for undeclared keys. A validator accepts them in an open object, but in an example
@@ -80,9 +83,31 @@ func (s *keySearch) visit(value *source.Node, pointer string, schemas []*model.S
 			}
 			s.visit(m.Value, at, inner)
 		} else if described && !a.mentions(m.Key) {
-			s.found = append(s.found, undeclaredKey{at, m.Pos, suggest.Closest(m.Key, s.unusedKeys(a.schemas, value))})
+			s.found = append(s.found, undeclaredKey{at, m.Pos, suggest.Closest(m.Key, s.unusedKeys(a.schemas, value)), s.closedPart(schemas, m.Key)})
 		}
 	}
+}
+
+// closedPart returns the part of an allOf that rejects a key which another part allows, or nil.
+func (s *keySearch) closedPart(schemas []*model.Schema, key string) *model.Schema {
+	for _, schema := range schemas {
+		if schema == nil {
+			continue
+		}
+		var closed *model.Schema
+		allowed := false
+		for _, part := range s.merger.Resolve(cmp.Or(s.written[schema], schema)).AllOf {
+			if member := s.merger.Member(s.merger.Flat(part), key); member != nil && s.merger.Flat(member).Never {
+				closed = s.merger.Resolve(part)
+			} else if member != nil {
+				allowed = true
+			}
+		}
+		if allowed && closed != nil {
+			return closed
+		}
+	}
+	return nil
 }
 
 // collect adds schema, and those of its subschemas that apply to the same value.

@@ -2,16 +2,13 @@ package docs
 
 import (
 	"bytes"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
@@ -22,10 +19,6 @@ import (
 func isPlaceholderBody(body []byte) bool {
 	text := string(bytes.TrimSpace(body))
 	return wholePlaceholder.MatchString(text) || unknown.HasEllipsis(text) && strings.Trim(text, "&."+unknown.Ellipsis) == ""
-}
-
-func withCRLF(text []byte) []byte {
-	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte("\r\n"))
 }
 
 // dependsOnUnknown reports whether a violation that the runtime found could go away once the request's
@@ -49,22 +42,10 @@ func (k *checker) dependsOnUnknown(m *message.Message, r *http.Request, op *mode
 		i := slices.IndexFunc(templates, func(template string) bool { return strings.Contains(template, "{"+v.Name+"}") })
 		return i >= 0 && i < len(segments) && isPlaceholderFor(segments[i], v)
 	}
-	fields, path := formFields(m.Body, r.Header.Get("Content-Type")), source.Tokens(v.Pointer)
-	if fields == nil || len(path) == 0 {
-		return unknown.HasEllipsis(string(m.Body))
+	if f := k.formOf(m.Body, r.Header.Get("Content-Type"), op); f != nil {
+		return f.dependsOnUnknown(v)
 	}
-	return fieldIsUnknown(fields, path[0], v) || slices.ContainsFunc(schemasOf(op.Body.Content, r.Header.Get("Content-Type")), func(s *model.Schema) bool {
-		return k.isChosenByUnknown(k.merger.Flat(s), fields, path[0])
-	})
-}
-
-// isChosenByUnknown reports whether then or else names a field of a form, and if looks at one that is a placeholder.
-func (k *checker) isChosenByUnknown(flat *model.Schema, fields url.Values, name string) bool {
-	keys := func(s *model.Schema) []string { return k.merger.Keys(k.merger.Flat(s)) }
-	return slices.ContainsFunc(append(k.merger.Possible(flat), flat), func(s *model.Schema) bool {
-		return s.If != nil && slices.Contains(slices.Concat(keys(s.Then), keys(s.Else)), name) &&
-			slices.ContainsFunc(keys(s.If), func(key string) bool { return slices.ContainsFunc(fields[key], isPlaceholder) })
-	})
+	return unknown.HasEllipsis(string(m.Body))
 }
 
 // fieldIsUnknown reports whether a placeholder is the value of a field, or may stand for a missing one.
@@ -80,25 +61,15 @@ func fieldIsUnknown(fields url.Values, name string, v runtime.Violation) bool {
 	return false
 }
 
-// isPlaceholderFor takes a name in capitals for a placeholder, unless it may be a misspelled value of an enum.
-func isPlaceholderFor(text string, v runtime.Violation) bool {
-	return isPlaceholder(text) || wholePlaceholder.MatchString(text) || v.Code != "enum" && v.Code != "const" && strings.Contains(text, "_") && isPlaceholderName(text)
-}
+var capitals = regexp.MustCompile(`^[A-Z]+$`)
 
-// formFields returns the fields of a form or a multipart body, and nil for any other body.
-func formFields(body []byte, contentType string) url.Values {
-	switch kind, _ := mediatype.Syntax(mediatype.Essence(contentType)); kind {
-	case runtime.MediaForm:
-		fields, _ := url.ParseQuery(string(lineBreak.ReplaceAll(body, nil))) // the runtime reports a malformed one
-		return fields
-	case runtime.MediaMultipart:
-		_, parameters, _ := mime.ParseMediaType(contentType)
-		fields, parts := url.Values{}, multipart.NewReader(bytes.NewReader(withCRLF(body)), parameters["boundary"])
-		for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
-			content, _ := io.ReadAll(part)
-			fields.Add(part.FormName(), string(content))
-		}
-		return fields
+// isPlaceholderFor takes a name in capitals for a placeholder, unless it may be a misspelled constant.
+func isPlaceholderFor(text string, v runtime.Violation) bool {
+	switch {
+	case isPlaceholder(text), wholePlaceholder.MatchString(text):
+		return true
+	case strings.Contains(text, "_"):
+		return v.Code != "enum" && v.Code != "const" && isPlaceholderName(text)
 	}
-	return nil
+	return v.Code == "type" && capitals.MatchString(text) && !slices.Contains([]string{"TRUE", "FALSE", "NULL"}, text)
 }

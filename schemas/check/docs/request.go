@@ -45,6 +45,9 @@ func (fc *fenceCheck) checkRequest(m *message.Message, bound *model.Operation) *
 
 func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *url.URL) {
 	fc.chooseContentType(m, op)
+	if m.Curl != nil && m.Curl.UnquotedQuery {
+		fc.warn(rule.DocsSyntax, m.Pos, problemf("Put the URL in quotes.", "the shell ends the command at the & in its URL"))
+	}
 	catalog, route := fc.catalog(op)
 	r := fc.newRequest(m, route, u)
 	contentType := r.Header.Get("Content-Type")
@@ -76,6 +79,9 @@ func (fc *fenceCheck) checkRouted(m *message.Message, op *model.Operation, u *ur
 		fc.examples = append(fc.examples, Example{Operation: op})
 	}
 	fc.warnAboutIgnored(m, op, u.Query())
+	if f := fc.formOf(m.Body, contentType, op); f != nil && (failure == nil || failure.Violations() != nil) {
+		fc.checkForm(m, op, f)
+	}
 }
 
 // mayBeEmpty reports whether v is about an object that is spread over the query, and may have no key.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/check/docs/internal/label"
 	"github.com/charter/charter/schemas/check/docs/internal/literal"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -54,9 +55,9 @@ func (r literalRule) schemaName(name string) string {
 // the fence itself declares.
 func (fc *fenceCheck) literalTarget(l literal.Literal, declared map[string]bool) *target {
 	for _, r := range fc.page.literals {
-		name, isList := l.Type, l.List
+		name := l.Type
 		if r.schemaName(name) == "" && r.pattern != "*" {
-			name, isList = l.Callee, false
+			name = l.Callee
 		}
 		schemaName := r.schemaName(name)
 		if first, _, _ := strings.Cut(name, "."); schemaName == "" || declared[first] && strings.Contains(r.pattern, "*") {
@@ -72,15 +73,28 @@ func (fc *fenceCheck) literalTarget(l literal.Literal, declared map[string]bool)
 		if schemas == nil {
 			continue
 		}
-		if isList {
-			schemaName += "[]"
+		if name == l.Type {
 			for i, s := range schemas {
-				schemas[i] = fc.listOf(s)
+				schemas[i] = fc.containerOf(l, s)
+			}
+			if l.List {
+				schemaName += "[]"
 			}
 		}
 		return &target{schemas: schemas, label: schemaName, partial: l.Partial, input: true, guessed: strings.Contains(r.pattern, "*")}
 	}
 	return nil
+}
+
+// containerOf returns the schema of a literal whose type is s, or is a list or a map of s.
+func (k *checker) containerOf(l literal.Literal, s *model.Schema) *model.Schema {
+	if l.List {
+		s = k.listOf(s)
+	}
+	if l.Map {
+		s = k.merger.Derive("docs map", s, &model.Schema{Types: wire.Object, AdditionalProperties: s})
+	}
+	return s
 }
 
 // checkScript checks a JavaScript or TypeScript fence.
@@ -94,7 +108,8 @@ func (fc *fenceCheck) checkScript() {
 	}
 	literals, declared := text.Literals(), text.Declared()
 	for _, l := range literals {
-		if target := fc.literalTarget(l, declared); target != nil && (!l.ShownAsWrong || fc.fence.Invalid) {
+		if target := fc.literalTarget(l, declared); target != nil && !fc.passesOver(l.ShownAsWrong || label.Wrong(fc.fence.Lead)) {
+			target.partial = target.partial || l.ShownAsExcerpt
 			fc.checkLiteral(text, l, target)
 		}
 	}
@@ -161,8 +176,8 @@ func (fc *fenceCheck) checkBoundScript(text *literal.Text, target *target) {
 		for _, l := range fc.markedLiterals(text, literals, target) {
 			own := *target
 			own.partial, own.input = l.Partial, true
-			if l.List && !fc.acceptsList(target) && fc.fence.Key == "" {
-				own.schemas = []*model.Schema{fc.listOf(target.first())}
+			if (l.List && !fc.acceptsList(target) || l.Map && l.Type == fc.nameOf(target.first())) && fc.fence.Key == "" {
+				own.schemas = []*model.Schema{fc.containerOf(l, target.first())}
 			}
 			fc.checkLiteral(text, l, &own)
 		}

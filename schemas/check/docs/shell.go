@@ -9,6 +9,7 @@ import (
 
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/curl"
+	"github.com/charter/charter/schemas/check/docs/internal/label"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/fence"
@@ -84,10 +85,13 @@ func (fc *fenceCheck) failBroken(m *message.Message) {
 }
 
 func (fc *fenceCheck) checkCommand(m *message.Message) {
-	address := splitAddress(m.Target)
-	host := fc.kindOfHost(address.host)
-	if host == otherHost {
-		fc.uncheckedReason = cmp.Or(fc.uncheckedReason, "the host "+address.host+" is not one of the contract's servers")
+	if host := splitAddress(m.Target).host; fc.kindOfHost(host) == otherHost {
+		fc.showsRequest = true
+		fc.uncheckedReason = cmp.Or(fc.uncheckedReason, "the host "+host+" is not one of the contract's servers")
+		return
+	}
+	if fc.passesOver(label.Wrong(fc.fence.Lead) || label.Wrong(m.Curl.Comment)) {
+		fc.showsRequest = true
 		return
 	}
 	if m.Curl.Broken != nil {
@@ -98,16 +102,18 @@ func (fc *fenceCheck) checkCommand(m *message.Message) {
 		return
 	}
 	if fc.checkRequest(m, nil) == nil {
-		fc.warnAboutRoute(m, address, host)
+		fc.warnAboutRoute(m)
 	}
 }
 
-func (fc *fenceCheck) warnAboutRoute(m *message.Message, address address, host hostKind) {
+func (fc *fenceCheck) warnAboutRoute(m *message.Message) {
+	address := splitAddress(m.Target)
+	host := fc.kindOfHost(address.host)
 	// What is left out may be the method. A file on a made-up host is rarely part of the API.
 	methods := fc.methodsAt(m.Target)
 	unknownMethod := len(methods) > 0 && (m.Elided || isPlaceholder(m.Method))
 	isFile := host == placeholderHost && strings.Trim(path.Ext(address.path), ".0123456789") != ""
-	if unknownMethod || isFile || fc.isOtherLocalServer(address) || !fc.isUnderBasePath(address) || fc.mayMatchRoute(address) {
+	if host == otherHost || unknownMethod || isFile || fc.isOtherLocalServer(address) || fc.lacksAPIPrefix(address) || !fc.isUnderBasePath(address) || fc.mayMatchRoute(address) {
 		return
 	}
 	fix := fc.routeHint(address)

@@ -25,6 +25,8 @@ type fit struct {
 	// declared counts the values' keys that the schema names, at any depth, and unused the top-level keys
 	// that it names and the values lack.
 	declared, unused int
+	// shown counts the top-level keys of the values.
+	shown int
 	// wrong counts the causes of findings other than a missing key, and missing those.
 	wrong, missing int
 }
@@ -152,6 +154,8 @@ func (fc *fenceCheck) bestFit(candidates []candidate, expected bool) (best fit, 
 	best = fits[0]
 	for _, rival := range fits[1:] {
 		switch {
+		case !expected && best.drift() == 0 && best.unused > 2 && best.shown == 1 && rival.wrong == 0 && rival.declared == best.declared:
+			return fit{}, false // one key of a large object may be an excerpt of either
 		case rival.score() < best.score() && (best.drift() == 0 || rival.score() < best.score()-1):
 		case expected && isSuccess(best.target.status) && !isSuccess(rival.target.status) && rival.target.status != "":
 		case best.drift() == 0 && best.unused == 0 && (rival.unused > 1 || rival.drift() > 0): // it shows all of one, and a part of the other
@@ -179,7 +183,30 @@ func (k *checker) isBranchOf(branch, union *target) bool {
 	return branch.operation == nil && slices.ContainsFunc(k.merger.Flat(union.schemas[0]).Branches(), func(b *model.Schema) bool { return k.merger.Resolve(b) == wanted })
 }
 
+// fit measures a union that the values do not match by its best branch. They would otherwise get credit for the keys of all.
 func (fc *fenceCheck) fit(c candidate) fit {
+	whole, flat := fc.measure(c), fc.merger.Flat(c.target.schemas[0])
+	if whole.drift() == 0 || len(c.target.schemas) > 1 || len(flat.Branches()) == 0 {
+		return whole
+	}
+	var fits []fit
+	for _, branch := range flat.Branches() {
+		target := *c.target
+		target.schemas = []*model.Schema{fc.merger.And(branch, fc.withoutBranches(flat))}
+		fits = append(fits, fc.measure(candidate{c.marker, &target}))
+	}
+	best := slices.MaxFunc(fits, func(a, b fit) int { return a.score() - b.score() })
+	best.candidate = c
+	return best
+}
+
+func (k *checker) withoutBranches(flat *model.Schema) *model.Schema {
+	rest := flat.Clone()
+	rest.OneOf, rest.AnyOf, rest.Discriminator = nil, nil, nil
+	return k.merger.Derive("docs without branches", flat, rest)
+}
+
+func (fc *fenceCheck) measure(c candidate) fit {
 	f := fit{candidate: c}
 	var all results
 	target := *c.target
@@ -189,6 +216,7 @@ func (fc *fenceCheck) fit(c candidate) fit {
 		all.add(found)
 		f.declared = max(f.declared, found.declared)
 		if flat := fc.merger.Flat(example.Schema); value.Kind == source.Object {
+			f.shown = max(f.shown, len(value.Members))
 			f.unused = len(slices.DeleteFunc(slices.Clone(fc.merger.Keys(flat)), func(key string) bool { return value.Get(key) != nil }))
 		}
 	}

@@ -124,7 +124,9 @@ func combine(violations []wire.Violation, search *keySearch, value *source.Node,
 	for _, key := range search.found {
 		f := finding.Errorf(rule.DocsUndeclaredKey, key.pos, "%s: %s is not a declared property", subject, key.pointer)
 		f.Pointer, f.Fix = key.pointer, "Remove the key, or declare it in the schema."
-		if key.suggestion != "" {
+		if key.closedBy != nil {
+			f.Fix = fmt.Sprintf("The schema may be at fault: one part of its allOf allows the key, but the part at %s is closed.", key.closedBy.Pos)
+		} else if key.suggestion != "" {
 			f.Fix = fmt.Sprintf("Did you mean %q?", key.suggestion)
 		}
 		if rejected[key.pointer] {
@@ -160,9 +162,9 @@ func violationFinding(v wire.Violation, value *source.Node, subject string) find
 	return f
 }
 
-// isPlaceholder reports whether text stands for a value: {id}, <id>, :id, $ID or one with an ellipsis.
+// isPlaceholder reports whether text stands for a value: {id}, <id>, [id], :id, $ID or one with an ellipsis.
 func isPlaceholder(text string) bool {
 	return placeholder.MatchString(text) || unknown.HasEllipsis(text)
 }
 
-var placeholder = regexp.MustCompile(`\{\{?\s*[$\w.-]+\s*\}|<[\w .-]+>|^:[A-Za-z_]\w*$|\$[A-Z_]{2,}`)
+var placeholder = regexp.MustCompile(`\{\{?\s*[$\w.-]+\s*\}|<[\w .-]+>|^:[A-Za-z_]\w*$|^\[[A-Za-z][\w -]*\]$|\$[A-Z_]{2,}`)

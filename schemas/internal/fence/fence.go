@@ -18,6 +18,8 @@ type Fence struct {
 	// Body has LF line endings. The indentation and quote marks of enclosing blocks are removed.
 	Body []byte
 	Binding
+	// Lead is the last line of text between the previous fence and this one.
+	Lead string
 	// Context is the last one above the fence on its page.
 	Context Context
 

@@ -44,6 +44,7 @@ type scanner struct {
 	ends     map[string]int // where the end of each kind of comment was last found
 	markers  []marker       // waiting for a fence
 	context  Context
+	lead     string
 }
 
 func (s *scanner) readLine() line {
@@ -102,6 +103,7 @@ func (s *scanner) scan(l line) {
 		s.detachMarkers()
 		paragraph = false
 	case block || paragraph:
+		s.lead = content
 		paragraph = s.inline(content) && (!block || !isHeading(content))
 	default: // indented code
 		s.detachMarkers()
@@ -186,11 +188,11 @@ func canInterruptParagraph(content string, marker int) bool {
 
 func (s *scanner) openFence(indent int, content string) {
 	n := fenceDelimiterLength(content)
-	s.fence, s.delimiter, s.fenceIndent = &Fence{Pos: s.position(content), Context: s.context}, content[:n], indent
+	s.fence, s.delimiter, s.fenceIndent = &Fence{Pos: s.position(content), Context: s.context, Lead: s.lead}, content[:n], indent
 	for _, m := range s.markers {
 		s.fence.readMarker(m)
 	}
-	s.markers = nil
+	s.markers, s.lead = nil, ""
 	s.fence.readInfo(content[n:])
 	s.Fences = append(s.Fences, s.fence)
 }

@@ -28,6 +28,8 @@ type command struct {
 	get, head, json, upload bool
 	// elided is set if some arguments are not shown.
 	elided bool
+	// unquotedQuery is set if a URL has an & that a shell would act on.
+	unquotedQuery bool
 }
 
 // field is the value of -F or --form-string.
@@ -40,6 +42,7 @@ type field struct {
 var indentation = regexp.MustCompile(`\s*([?&])\s*`)
 
 func (c *command) addURL(w word) {
+	c.unquotedQuery = c.unquotedQuery || w.bareAmpersand
 	switch {
 	case c.origins[w.variable] != "":
 		c.urls = append(c.urls, c.origins[w.variable]+strings.TrimPrefix(w.text, unknown.Ellipsis))
@@ -92,7 +95,7 @@ func (c *command) requests(locator *source.Locator) (requests []*message.Message
 	if c.get && body.text != "" {
 		query, body, contentType = append(query, body.text), word{}, ""
 	}
-	header, curl := http.Header{}, message.Curl{ImpliedType: !c.json && c.fields == nil && body.text != ""}
+	header, curl := http.Header{}, message.Curl{ImpliedType: !c.json && c.fields == nil && body.text != "", UnquotedQuery: c.unquotedQuery}
 	for _, h := range c.headers {
 		isType := strings.EqualFold(h[0], "Content-Type")
 		switch {

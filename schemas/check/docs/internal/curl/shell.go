@@ -22,21 +22,16 @@ const MaxSize = 512 << 10
 const maxFailures = 100
 
 var (
-	prompt       = regexp.MustCompile(`^[ \t]*(?:(?:\S+@\S+|[~/]\S*) ?[$#%]|[$%❯➜>]) `)
-	commandStart = regexp.MustCompile(`^\s*curl\s`)
-	// The shell would read these as redirections.
-	anglePlaceholder = regexp.MustCompile(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
-	// Space after a continuation, or after the word that ends a here-document, is invisible on a page.
-	looseDelimiter    = regexp.MustCompile(`(?m)^\w+[ \t]+$`)
-	looseContinuation = regexp.MustCompile(`\\[ \t]+(?:#.*)?\n`)
-	optionOnNextLine  = regexp.MustCompile(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
-	likelyURL         = regexp.MustCompile(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
-	urlText           = regexp.MustCompile(`https?://[^\s'"\\]+`)
+	commandStart     = regexp.MustCompile(`^\s*curl\s`)
+	optionOnNextLine = regexp.MustCompile(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
+	likelyURL        = regexp.MustCompile(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
+	insideWord       = regexp.MustCompile(`^[A-Za-z]'[A-Za-z]`)
+	urlText          = regexp.MustCompile(`https?://[^\s'"\\]+`)
 )
 
 // script is the text of a fence.
 type script struct {
-	// text has spaces in place of the prompts. Words are cut from it.
+	// text has spaces in place of the prompts, and dots in place of what is unknown. Words are cut from it.
 	text string
 	// masked is what the parser reads. It has the same length.
 	masked  string
@@ -57,9 +52,8 @@ func Requests(text []byte) []*message.Message {
 	s := script{locator: source.NewLocator("", text), origins: map[string]string{}}
 	var starts []int
 	s.text, starts = removePrompts(string(text))
-	s.masked = anglePlaceholder.ReplaceAllStringFunc(s.text, func(name string) string { return strings.Repeat("_", len(name)) })
-	s.masked = looseContinuation.ReplaceAllStringFunc(s.masked, func(end string) string { return strings.Repeat(" ", len(end)-2) + "\\\n" })
-	s.masked = looseDelimiter.ReplaceAllStringFunc(s.masked, func(line string) string { return strings.NewReplacer(" ", "\n", "\t", "\n").Replace(line) })
+	s.text = elide(s.text)
+	s.masked = mask(s.text)
 	parser, failures := syntax.NewParser(), 0
 	for offset := 0; offset < len(s.text) && failures < maxFailures; {
 		s.base = offset
@@ -89,23 +83,6 @@ func (s *script) nextCommand(offset, limit int) int {
 		offset += len(line)
 	}
 	return limit
-}
-
-// removePrompts also returns the offsets of the lines that had one.
-func removePrompts(text string) (plain string, starts []int) {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		n := len(prompt.FindString(line))
-		// With no prompt before it, > is a redirection, unless a command follows.
-		if n > 0 && line[n-2] == '>' && starts == nil && !commandStart.MatchString(line[n:]) {
-			n = 0
-		}
-		if n > 0 {
-			starts = append(starts, b.Len())
-		}
-		b.WriteString(strings.Repeat(" ", n) + line[n:])
-	}
-	return b.String(), starts
 }
 
 // readLine reads the statements of the line at base, with their continuations and here-documents. It
@@ -160,23 +137,25 @@ func (s *script) readStatement(root *syntax.Stmt) {
 				pipedFrom[n.Y] = n.X
 			}
 		case *syntax.Stmt:
-			if args := s.arguments(n); len(args) > 0 && isCurl(args[0]) {
-				s.addCommand(n, args[1:], s.input(n, pipedFrom[n]))
+			args := s.arguments(n)
+			if i := slices.IndexFunc(args, isCurl); i == 0 || i > 0 && slices.Contains(wrappers, args[0].text) {
+				s.addCommand(n, args[i+1:], s.input(n, pipedFrom[n]))
 			}
 		}
 		return true
 	})
 }
 
+// wrappers are programs that run a command from their arguments.
+var wrappers = strings.Fields("sudo command exec env timeout watch xargs nohup ssh docker docker-compose podman kubectl oc")
+
 func isCurl(w word) bool { return strings.TrimSuffix(path.Base(w.text), ".exe") == "curl" }
 
-// arguments returns the words of a simple command, without a prefix such as sudo.
+// arguments returns the words of a simple command.
 func (s *script) arguments(statement *syntax.Stmt) (args []word) {
 	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
 		for _, arg := range call.Args {
-			if w := s.word(arg); args != nil || !slices.Contains([]string{"sudo", "command", "exec"}, w.text) {
-				args = append(args, w)
-			}
+			args = append(args, s.word(arg))
 		}
 	}
 	return args
@@ -211,18 +190,49 @@ func (s *script) addCommand(statement *syntax.Stmt, args []word, input word) {
 		c := command{input: input, origins: s.origins}
 		args = c.readArguments(args)
 		for _, m := range c.requests(s.locator) {
-			if s.lacksContinuation(statement) {
-				m.Curl.Broken = &source.Problem{Pos: s.locator.At(end), Message: "the command ends here, but its options go on", Fix: `End the line with \.`}
-			}
+			m.Curl.Broken, m.Curl.Comment = s.cutShort(statement), s.commentAbove(start)
 			m.SetHead(s.locator.At(start), s.text[start:max(start, end)])
 			s.requests = append(s.requests, m)
+			if m.Curl.Broken != nil { // the other URLs are pieces of the body
+				return
+			}
 		}
 	}
 }
 
-// lacksContinuation reports whether the line after a command starts with an option.
-func (s *script) lacksContinuation(statement *syntax.Stmt) bool {
-	return optionOnNextLine.MatchString(s.text[s.offset(statement.End()):])
+// cutShort returns the reason why a command ends before its author meant it to, or nil.
+func (s *script) cutShort(statement *syntax.Stmt) *source.Problem {
+	for _, arg := range statement.Cmd.(*syntax.CallExpr).Args {
+		if at := s.apostrophe(arg); at >= 0 {
+			return &source.Problem{Pos: s.locator.At(at), Message: "this apostrophe ends the quotes around the body", Fix: `Write it as '\''.`}
+		}
+	}
+	if end := s.offset(statement.End()); optionOnNextLine.MatchString(s.text[end:]) {
+		return &source.Problem{Pos: s.locator.At(end), Message: "the command ends here, but its options go on", Fix: `End the line with \.`}
+	}
+	return nil
+}
+
+// apostrophe returns the offset of a quote between two letters at which quoted JSON stops, or -1.
+func (s *script) apostrophe(arg *syntax.Word) int {
+	quoted, isQuoted := arg.Parts[0].(*syntax.SglQuoted)
+	if !isQuoted || len(arg.Parts) != 2 || !strings.HasPrefix(quoted.Value, "{") {
+		return -1
+	}
+	at := s.offset(quoted.End()) - 1
+	if !insideWord.MatchString(s.text[at-1:]) {
+		return -1
+	}
+	return at
+}
+
+// commentAbove returns the line above the one at offset, if that is a comment.
+func (s *script) commentAbove(offset int) string {
+	before := s.text[:max(0, strings.LastIndexByte(s.text[:offset], '\n'))]
+	if line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]); strings.HasPrefix(line, "#") {
+		return line
+	}
+	return ""
 }
 
 // addBroken adds the curl command at base, which does not parse. Its URL shows whether it matters.
@@ -235,6 +245,6 @@ func (s *script) addBroken(err error) {
 	if target := likelyURL.FindString(s.text[s.base:]); target != "" {
 		problem := source.Problem{Pos: s.locator.At(s.offset(failure.Pos)), Message: "not a valid shell command: " + failure.Text,
 			Fix: `Correct it, or mark the fence skip. An apostrophe inside single quotes is written '\''.`}
-		s.requests = append(s.requests, &message.Message{Pos: s.locator.At(s.base), Target: target, Curl: &message.Curl{Broken: &problem}})
+		s.requests = append(s.requests, &message.Message{Pos: s.locator.At(s.base), Target: target, Curl: &message.Curl{Broken: &problem, Comment: s.commentAbove(s.base)}})
 	}
 }

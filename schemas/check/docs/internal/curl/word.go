@@ -1,6 +1,7 @@
 package curl
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,6 +16,8 @@ type word struct {
 	offsets []int
 	// variable is the name of the variable that the word starts with, if any.
 	variable string
+	// bareAmpersand is set if an & is neither quoted nor escaped.
+	bareAmpersand bool
 }
 
 func (w word) from(i int) word { return word{text: w.text[i:], offsets: w.offsets[i:]} }
@@ -37,7 +40,9 @@ type wordBuilder struct {
 	variable string
 }
 
-func (b *wordBuilder) word() word { return word{string(b.built), b.offsets, b.variable} }
+func (b *wordBuilder) word() word {
+	return word{text: string(b.built), offsets: b.offsets, variable: b.variable}
+}
 
 func (b *wordBuilder) add(w word) {
 	b.built, b.offsets = append(b.built, w.text...), append(b.offsets, w.offsets...)
@@ -77,7 +82,13 @@ var (
 func (s *script) word(w *syntax.Word) word {
 	b := wordBuilder{script: s}
 	b.addParts(w.Parts, unquoted)
-	return b.word()
+	built := b.word()
+	built.bareAmpersand = slices.ContainsFunc(w.Parts, func(part syntax.WordPart) bool {
+		_, isBare := part.(*syntax.Lit)
+		text := s.text[s.offset(part.Pos()):s.offset(part.End())]
+		return isBare && strings.Count(text, "&") > strings.Count(text, `\&`)
+	})
+	return built
 }
 
 func (s *script) hereDocument(r *syntax.Redirect) word {

@@ -14,15 +14,17 @@ import (
 // Literal is an object or a list that a program assigns, returns, exports or passes to a function.
 // One that is a plain part of another is not a Literal of its own.
 type Literal struct {
-	// Type is the name of its declared type, or of its items if List is set.
-	Type string
-	List bool
+	// Type is the name of its declared type, or of its entries if List or Map is set.
+	Type      string
+	List, Map bool
 	// Partial is set for Partial<T>, and for "as T", which lets keys be missing.
 	Partial bool
 	// Callee is the function whose first argument it is, such as OrderSchema.parse.
 	Callee string
-	// ShownAsWrong is set if a comment in it, or above its statement, has a cross mark or is the word "before".
+	// ShownAsWrong is set if a comment in it or above its statement calls it wrong, or if a test expects it to throw.
 	ShownAsWrong bool
+	// ShownAsExcerpt is set if a comment above its statement, or at the top, says that it is not whole.
+	ShownAsExcerpt bool
 
 	first, last int // tokens
 }
@@ -32,13 +34,8 @@ func (l Literal) Contains(other Literal) bool { return l.first < other.first && 
 
 // Literals finds the literals of a program, in order.
 func (t *Text) Literals() (found []Literal) {
-	declared := map[int]string{} // the types, by the token that starts the value
+	declared := t.declaredTypes()
 	for i, token := range t.tokens {
-		if isDeclaration(token) && t.at(i+2).kind == js.ColonToken {
-			if end := t.typeEnd(i + 3); t.at(end).kind == js.EqToken {
-				declared[end+1] = t.join(i+3, end)
-			}
-		}
 		if token.kind != js.OpenBraceToken && token.kind != js.OpenBracketToken {
 			continue
 		}
@@ -62,14 +59,14 @@ func (t *Text) Literals() (found []Literal) {
 			l.Callee = t.callee(i - 1)
 		}
 		if t.isValue(i) || l.Type != "" && t.at(i-1).kind != js.IdentifierToken {
-			l.ShownAsWrong = t.isShownAsWrong(l)
+			t.readLabels(&l)
 			found = append(found, l)
 		}
 	}
 	return found
 }
 
-func (t *Text) isShownAsWrong(l Literal) bool {
+func (t *Text) readLabels(l *Literal) {
 	start := l.first
 	for start > max(0, l.first-maxTypeTokens) && !t.at(start).startsLine {
 		start--
@@ -79,8 +76,25 @@ func (t *Text) isShownAsWrong(l Literal) bool {
 	for end < l.last+maxTypeTokens && !t.at(end).startsLine && t.at(end).text != "" {
 		end++
 	}
-	return t.at(start).wrongAbove || t.at(end).wrongBeside ||
+	l.ShownAsExcerpt = t.at(start).excerptAbove || t.at(0).excerptAbove
+	l.ShownAsWrong = t.at(start).wrongAbove || t.at(end).wrongBeside || t.isExpectedToThrow(l.first) ||
 		slices.ContainsFunc(t.tokens[l.first+1:l.last+1], func(t token) bool { return t.wrongAbove || t.wrongBeside })
+}
+
+// isExpectedToThrow reports whether the token at i is inside expect(...).toThrow() or assert.throws(...).
+func (t *Text) isExpectedToThrow(i int) bool {
+	const maxDepth = 4 // a call, in the body of a function, in the assertion
+	for range maxDepth {
+		i = t.at(i).parent
+		if i < 0 {
+			break
+		}
+		method := t.at(t.at(i).closer + 2).text
+		if t.at(i-1).text == "throws" || t.at(i-1).text == "expect" && (strings.HasPrefix(method, "toThrow") || method == "rejects") {
+			return true
+		}
+	}
+	return false
 }
 
 func isDeclaration(t token) bool {
@@ -122,9 +136,13 @@ var (
 	typeName    = regexp.MustCompile(`^[\w$.]+$`)
 )
 
-// setType reads T, T[], Array<T>, Readonly<T> Partial<T> and T | null. Any other type leaves l without one.
+// setType reads T, T[], Array<T>, Record<string, T>, Readonly<T>, Partial<T> and T | null. Any other type leaves l without one.
 func (l *Literal) setType(text string) {
 	text, lists := strings.NewReplacer("|undefined", "", "|null", "").Replace(text), 0
+	entry, isMap := strings.CutPrefix(text, "Record<string,")
+	if isMap {
+		text = strings.TrimSuffix(entry, ">")
+	}
 	for text != "" {
 		if item, isList := strings.CutSuffix(text, "[]"); isList {
 			text, lists = item, lists+1
@@ -140,7 +158,7 @@ func (l *Literal) setType(text string) {
 		text, l.Partial = m[2], l.Partial || strings.HasSuffix(m[1], "Partial")
 	}
 	if lists <= 1 && typeName.MatchString(text) {
-		l.Type, l.List = text, lists == 1
+		l.Type, l.List, l.Map = text, lists == 1, isMap
 	}
 }
 

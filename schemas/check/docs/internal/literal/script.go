@@ -126,7 +126,7 @@ func (t *Text) typeEnd(i int) int {
 
 // scriptMember reads a member. The value of a shorthand or a method is unknown, and so is a computed key.
 func (p *parser) scriptMember(object *source.Node, depth int) {
-	for isModifier(p.peek()) && (p.at(p.next+1).isName() || p.at(p.next+1).kind == js.MulToken) {
+	for isModifier(p.peek()) && (p.at(p.next+1).isName() || p.at(p.next+1).kind == js.MulToken || p.at(p.next+1).kind == js.OpenBracketToken) {
 		p.next++
 	}
 	m := source.Member{Pos: p.position()}

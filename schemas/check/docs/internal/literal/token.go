@@ -8,6 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
+	"github.com/charter/charter/schemas/check/docs/internal/label"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 )
 
@@ -27,8 +28,12 @@ type token struct {
 	startsLine bool
 	// comment describes the comments between the previous token and this one.
 	comment commentKind
-	// These say that such a comment calls code wrong: that below it, or that on its own line.
+	// These say that such a comment calls code wrong: the lines below it, up to a blank one or a comment, or its own line.
 	wrongAbove, wrongBeside bool
+	// excerptAbove says that a comment above the token calls the code an excerpt.
+	excerptAbove bool
+	// docType is the type that a JSDoc comment before the token gives.
+	docType string
 }
 
 type commentKind uint8
@@ -45,7 +50,7 @@ const (
 
 var elisionWords = regexp.MustCompile(`(?i)\.\.\.|…|\b(?:etc|omitted|elided|truncated|snip|brevity)\b|^\W*(?:and |the |\d+ )*(?:more|other|rest|remaining|additional)\b`)
 
-var wrongWords = regexp.MustCompile(`[❌✗✘🚫]|^\W*(?i:before)\W*$`)
+var docType = regexp.MustCompile(`@(?:type|satisfies) \{(?:import\([^()]*\)\.)?([^{}]+)\}`)
 
 func (t token) end() int { return t.offset + len(t.text) }
 
@@ -71,6 +76,7 @@ func tokenize(text string) []token {
 	tokens := make([]token, 0, len(text)/6+1)
 	var previous, next token
 	next.startsLine = true
+	inWrongLines := false
 	for offset, bad := 0, 0; offset < len(text); offset = min(input.Offset(), len(text)) {
 		kind := lex(lexer, input, text[offset:], previous)
 		if kind == js.ErrorToken {
@@ -88,10 +94,19 @@ func tokenize(text string) []token {
 			next.startsLine = true
 		case js.CommentToken, js.CommentLineTerminatorToken:
 			next.comment = max(next.comment, kindOfComment(word, next.startsLine))
-			if wrongWords.MatchString(word) {
-				next.wrongAbove, next.wrongBeside = next.wrongAbove || next.startsLine, next.wrongBeside || !next.startsLine
+			if m := docType.FindStringSubmatch(word); m != nil {
+				next.docType = m[1]
+			}
+			if next.startsLine {
+				next.wrongAbove, next.excerptAbove = next.wrongAbove || label.Wrong(word), next.excerptAbove || label.Excerpt(word)
+			} else {
+				next.wrongBeside = next.wrongBeside || label.Wrong(word)
 			}
 		default:
+			if next.comment >= lineComment || strings.Count(text[previous.end():offset], "\n") > 1 {
+				inWrongLines = next.wrongAbove
+			}
+			next.wrongAbove = next.wrongAbove || inWrongLines && next.startsLine
 			next.kind, next.text, next.offset = kind, word, offset
 			tokens, previous, next = append(tokens, next), next, token{}
 		}

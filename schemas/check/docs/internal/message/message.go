@@ -31,6 +31,10 @@ type Message struct {
 type Curl struct {
 	// ImpliedType is set if there is a body, and the command does not name its Content-Type.
 	ImpliedType bool
+	// UnquotedQuery is set if a shell would end the command at an & of the URL. The request is the one that was meant.
+	UnquotedQuery bool
+	// Comment is the comment on the line above the command.
+	Comment string
 	// BodyPositions has the position of each byte of the body.
 	BodyPositions []source.Position
 	// Broken is set if the command does not parse, or is cut short. Only the request's target is sure then.

@@ -34,8 +34,20 @@ paths:
       requestBody:
         content:
           application/x-www-form-urlencoded:
-            schema: {type: object, required: [user], properties: {user: {type: string}, days: {type: integer}}}
+            schema: {type: object, required: [user], properties: {user: {type: string}, days: {type: integer}, mail: {}, phone: {}}, not: {required: [mail, phone]}}
       responses: {"204": {description: Sent}}
+  /logins:
+    post:
+      operationId: logIn
+      requestBody:
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              properties: {days: {type: integer}}
+              oneOf:
+                - {required: [way, code], properties: {way: {const: mail}, code: {type: integer}}}
+                - {required: [way, password], properties: {way: {const: password}}}
+      responses: {"204": {description: Done}}
 components:
   schemas:
     Order:
@@ -54,3 +66,7 @@ components:
       type: object
       required: [sku, quantity]
       properties: {sku: {type: string}, quantity: {type: integer}}
+    Filter:
+      allOf:
+        - {type: object, additionalProperties: {}}
+        - {type: object, properties: {not: {type: object}}, additionalProperties: false}
