@@ -86,32 +86,41 @@ func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 	for _, row := range a.contract.Errors {
 		rows, table = append(rows, row.Code), "x-charter-errors in "+row.Pos.File
 	}
+	var texts []program.Node
 	for _, name := range e.carried.Names() {
 		if slices.Contains(rows, name) || impl.IsStandardCode(name) {
 			continue
 		}
 		code := e.carried.ByName[name]
+		hint := ""
+		if !isNumber(name) { // every number is near another
+			hint = cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames()))
+		}
+		if hint == "" && carrier.IsText(name, rows) {
+			texts = append(texts, code.Mentions...)
+			continue
+		}
 		fix := "Nothing uses what is declared here. Remove it, or add a row for the code to " + table + "."
 		if len(code.Emissions) > 0 {
 			fix = fmt.Sprintf("If the code is new, add this row to %s: %q: {owners: [%s]}", table, name, strings.Join(folders(code.Emissions), ", "))
 		}
-		if !isNumber(name) { // every number is near another
-			fix = strings.TrimSpace(cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames())) + " " + fix)
-		}
+		fix = strings.TrimSpace(hint + " " + fix)
 		for _, mention := range code.Mentions {
 			report.Findings = append(report.Findings,
 				finding.Errorf(rule.ErrorUnregistered, e.Position(mention.Node().Pos()), "the code %q has no row in the ledger", name).WithFix("%s", fix))
 		}
 	}
 	report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(len(a.project.Config.Carriers()), "carrier"))}
-	if len(e.carried.Computed) > 0 {
-		report.NotChecked = []string{"errors: " + finding.Count(len(e.carried.Computed), "place") + " where a carrier's code is computed at run time (--verbose lists them)"}
+	notChecked := func(places []program.Node, where, message string) {
+		if len(places) > 0 {
+			report.NotChecked = append(report.NotChecked, "errors: "+finding.Count(len(places), "place")+" where "+where+" (--verbose lists them)")
+		}
+		for _, n := range places {
+			report.Findings = append(report.Findings, finding.Finding{Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: e.Position(n.Node().Pos()), Message: message})
+		}
 	}
-	for _, n := range e.carried.Computed {
-		report.Findings = append(report.Findings, finding.Finding{
-			Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: e.Position(n.Node().Pos()), Message: "this value can reach a carrier, and is only known at run time",
-		})
-	}
+	notChecked(e.carried.Computed, "a carrier's code is computed at run time", "this value can reach a carrier, and is only known at run time")
+	notChecked(texts, "a carrier gets a message", "this value can reach a carrier, and is a message, not a code")
 	return report
 }
 

@@ -32,7 +32,9 @@ type Candidate = carrier.Candidate
 // Row is a code that reaches a carrier.
 type Row struct {
 	Code, Title string
-	Owners      []string
+	// Status is 0 unless the Go code always gives the code the same one.
+	Status int
+	Owners []string
 }
 
 // Survey reads the codes that reach the project's carriers. If it has none, Survey looks for likely ones.
@@ -51,9 +53,9 @@ func (a *Analysis) Survey() (Survey, error) {
 		return Survey{Candidates: index.Candidates()}, nil
 	}
 	codes := index.Find(carriers...)
-	for _, name := range codes.Names() {
+	for _, name := range carrier.WithoutText(codes.Names()) {
 		if !impl.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
-			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), folders(codes.Emissions(name))})
+			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), index.Status(codes.ByName[name]), folders(codes.Emissions(name))})
 		}
 	}
 	for _, c := range index.Unemitted(codes) {
@@ -75,9 +77,10 @@ func title(name string, code *carrier.Code) string {
 	all := titleWords(lastSegment(name))
 	if isNumber(name) {
 		all = titleWords(code.GoName())
-		for len(all) > 1 && slices.Contains([]string{"E", "ERR", "ERROR", "CODE"}, all[0]) {
-			all = all[1:]
-		}
+	}
+	// In a code such as CODE_EXPIRED, the first word is no prefix.
+	for len(all) > 1 && (all[0] == "E" || all[0] == "ERR" || isNumber(name) && (all[0] == "ERROR" || all[0] == "CODE")) {
+		all = all[1:]
 	}
 	return cmp.Or(capitalized(strings.Join(all, " ")), name)
 }

@@ -47,7 +47,7 @@ type Error struct{ Code string }
 func (e Error) Error() string { return e.Code }
 func New(code string) error   { return Error{code} }
 `,
-		"users/users.go": emitting("users", "errs.Banned", `"not_found"`, `"RATE_LIMITED"`, `"null"`, `"a: \"b\" #\n"`),
+		"users/users.go": emitting("users", "errs.Banned", `"not_found"`, `"RATE_LIMITED"`, `"null"`, `"a:\"b\"#\n"`),
 	}
 }
 

@@ -51,7 +51,11 @@ func rowsText(rows []ledger.Row) []byte {
 		for i, owner := range row.Owners {
 			owners[i] = scalar(owner)
 		}
-		text = fmt.Appendf(text, "\n  %s:\n    title: %s\n    owners: [%s]", scalar(row.Code), scalar(row.Title), strings.Join(owners, ", "))
+		text = fmt.Appendf(text, "\n  %s:\n    title: %s", scalar(row.Code), scalar(row.Title))
+		if row.Status != 0 {
+			text = fmt.Appendf(text, "\n    status: %d", row.Status)
+		}
+		text = fmt.Appendf(text, "\n    owners: [%s]", strings.Join(owners, ", "))
 	}
 	return append(text, '\n')
 }

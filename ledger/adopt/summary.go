@@ -112,6 +112,9 @@ func (a *adoption) describeNextSteps(l *lines) {
 	if len(a.survey.Candidates) > 0 {
 		step("Read the codes into a ledger", "charter adopt --carrier "+a.survey.Candidates[0].Name)
 	}
+	if len(a.survey.Candidates) > 1 {
+		step("If several are carriers", "repeat --carrier in that one command")
+	}
 	if len(a.project.Config.Carriers()) > 0 {
 		step("Review the codes and owners", RowsFile+", then charter gen")
 	}

@@ -112,10 +112,7 @@ func (c *choices) shorthandAround(n program.Node) (shorthand types.Object, key p
 
 // isConstructor reports whether f is in a carrier's package, and does nothing but make or write one error.
 func (c *choices) isConstructor(f *function) bool {
-	if !c.inCarrierPackage(f.node) {
-		return false
-	}
-	for range f.node.Preorder((*ast.IfStmt)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSwitchStmt)(nil), (*ast.SelectStmt)(nil), (*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+	if !c.inCarrierPackage(f.node) || branches(f.node) {
 		return false
 	}
 	// A handler, or a method of an interface, also runs without being named.
@@ -135,6 +132,13 @@ func (c *choices) isConstructor(f *function) bool {
 			return carrier.typeName != nil && types.Identical(made, carrier.typeName.Type())
 		}))
 	}
+}
+
+func branches(function program.Node) bool {
+	for range function.Preorder((*ast.IfStmt)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSwitchStmt)(nil), (*ast.SelectStmt)(nil), (*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		return true
+	}
+	return false
 }
 
 func (c *choices) inCarrierPackage(n program.Node) bool {

@@ -24,7 +24,9 @@ type Candidate struct {
 var (
 	errorName = regexp.MustCompile(`(?i)err|problem|fault|fail|exception`)
 	codeWord  = regexp.MustCompile(`(?i)(code|kind|type|reason|slug|id|key|name|value|err|error)$`)
-	codeOnly  = regexp.MustCompile(`(?i)code$`)
+	// textWord names a field that is mostly for sentences, but holds the codes of some services.
+	textWord = regexp.MustCompile(`(?i)^(text|msg|message|title|status)$`)
+	codeOnly = regexp.MustCompile(`(?i)code$`)
 )
 
 // Candidates returns the likely carriers, those with the most codes first. Names decide
@@ -36,7 +38,11 @@ func (x *Index) Candidates() []Candidate {
 			if c.pkg() != pkg.Types || c.field != nil && c.typeName.IsAlias() || codeKind(c.valueType()) == 0 || !c.looksLikeCode() {
 				continue
 			}
-			codes := x.Find(c).Names()
+			found := x.Find(c).Names()
+			if c.field != nil && textWord.MatchString(c.field.Name()) && !mostlyJoined(found) {
+				continue
+			}
+			codes := WithoutText(found)
 			if len(codes) > 1 && slices.ContainsFunc(codes, func(code string) bool { return !isStatus(code) && !isSentence(code) }) {
 				all = append(all, Candidate{fullName(x.program, pkg.Types, members), codes, c})
 			}
@@ -78,11 +84,40 @@ func (c Carrier) looksLikeCode() bool {
 		return codeOnly.MatchString(c.function.Signature().Params().At(c.parameter).Name()) &&
 			(errorName.MatchString(c.function.Name()) || results.Len() == 1 && program.IsError(results.At(0).Type()))
 	case c.field != nil:
-		return codeWord.MatchString(c.field.Name()) && (errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())) ||
+		return (codeWord.MatchString(c.field.Name()) || textWord.MatchString(c.field.Name())) &&
+			(errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())) ||
 			codeOnly.MatchString(c.field.Name()) && errorName.MatchString(c.field.Name())
 	}
 	return codeOnly.MatchString(c.typeName.Name()) || errorName.MatchString(c.typeName.Name()) || program.IsError(c.typeName.Type())
 }
+
+// WithoutText returns the values of a carrier that are codes.
+func WithoutText(values []string) []string {
+	if !mostlyJoined(values) {
+		return values
+	}
+	return slices.DeleteFunc(slices.Clone(values), hasSpace)
+}
+
+// IsText reports whether a value is a message in a carrier that also holds these codes: it has a space, and they join their words otherwise.
+func IsText(value string, codes []string) bool { return hasSpace(value) && mostlyJoined(codes) }
+
+var joinedWords = regexp.MustCompile(`[-_.:/]|[a-z][A-Z]|^[0-9]+$`)
+
+// mostlyJoined ignores single words, which also stand beside codes such as "not found".
+func mostlyJoined(values []string) bool {
+	lead := 0
+	for _, value := range values {
+		if hasSpace(value) {
+			lead--
+		} else if joinedWords.MatchString(value) {
+			lead++
+		}
+	}
+	return lead > 0
+}
+
+func hasSpace(value string) bool { return strings.Contains(value, " ") }
 
 func isSentence(text string) bool {
 	return strings.Contains(text, " ") && strings.ToLower(text) != text
