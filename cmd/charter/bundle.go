@@ -17,6 +17,8 @@ It is what /openapi.json serves: server-only and planned operations are left out
 		Example: `  charter bundle > openapi.json
   charter bundle openapi.yaml --server-only`,
 		RunE: func(_ *cobra.Command, args []string) error {
+			out := a.stdout
+			a.stdout = a.stderr // for the contract's errors, which would else land in the file that takes the document
 			p, err := project.Select(args)
 			if err != nil {
 				return err
@@ -29,7 +31,7 @@ It is what /openapi.json serves: server-only and planned operations are left out
 			if serverOnly {
 				write = bundle.Complete
 			}
-			_, err = a.stdout.Write(write(contract))
+			_, err = out.Write(write(contract))
 			return err
 		},
 	}

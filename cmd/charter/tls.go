@@ -30,7 +30,10 @@ func (f *tlsFlags) client() (config *tls.Config, err error) {
 		return nil, nil
 	}
 	config = &tls.Config{MinVersion: tls.VersionTLS12}
-	if f.cert+f.key != "" {
+	if (f.cert == "") != (f.key == "") {
+		return nil, fmt.Errorf("--%s-cert and --%[1]s-key need each other", f.prefix)
+	}
+	if f.cert != "" {
 		pair, err := tls.LoadX509KeyPair(f.cert, f.key)
 		if err != nil {
 			return nil, fmt.Errorf("--%s-cert %s with --%s-key %s: %w", f.prefix, f.cert, f.prefix, f.key, err)
