@@ -34,7 +34,9 @@ func (g *guard) checkAmbiguity(x *impl.Exchange) *runtime.Error {
 		c.checkHeaders()
 		return x.Failure()
 	}
-	c.checkPathValues()
+	for i, value := range c.PathValues() {
+		c.checkInteger(runtime.InPath, c.path[i], value)
+	}
 	if query := x.Request().URL.RawQuery; query != "" {
 		c.checkFields(runtime.InQuery, query, &c.query, &c.anyForm)
 	}
@@ -114,7 +116,11 @@ func (c ambiguityCheck) checkPairs(in runtime.Location, pairs []style.Pair, own,
 // checkUndeclared looks for a declared name that another server may read an undeclared key as.
 func (c ambiguityCheck) checkUndeclared(in runtime.Location, key string, own, other *nameSet) {
 	folded := fold(key)
-	if f := own.resembling(folded); f != nil {
+	f := own.resembling(folded)
+	if f != nil && f.style == "deepObject" && strings.HasPrefix(key, f.name+"[") && strings.HasSuffix(key, "]") {
+		return // a member of an object whose own name has brackets
+	}
+	if f != nil {
 		c.report(in, f.name, "is also written in another way, such as in another letter case or with brackets")
 	} else if name, _, _ := strings.Cut(folded, "["); name == methodField {
 		c.report(in, methodField, "asks for another method")

@@ -6,11 +6,14 @@ import (
 	"io"
 	"mime"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/mediatype"
 )
+
+const unclearParameters = "has parameters that other servers may read in another way"
 
 // checkBody looks for other readings of the body. keepsBody is set if even an undeclared one will be forwarded.
 func (c ambiguityCheck) checkBody(keepsBody bool) {
@@ -23,7 +26,7 @@ func (c ambiguityCheck) checkBody(keepsBody bool) {
 	}
 	contentType := cmp.Or(c.Request().Header["Content-Type"]...) // a second line has been refused
 	if contentType != media.Type && !kind.Raw() && !hasPlainParameters(contentType) {
-		c.report(runtime.InHeader, "Content-Type", "has parameters that other servers may read in another way")
+		c.report(runtime.InHeader, "Content-Type", unclearParameters)
 		return
 	}
 	switch kind {
@@ -38,23 +41,33 @@ func (c ambiguityCheck) checkBody(keepsBody bool) {
 			c.report(runtime.InBody, "", "has a carriage return inside a line, at which other servers split it")
 		}
 	default:
-		labelled, _ := mediatype.Syntax(mediatype.Essence(contentType))
-		if (labelled == runtime.MediaForm || labelled == runtime.MediaMultipart) && strings.Contains(media.Type, "*") && c.query.exact != nil {
-			c.report(runtime.InHeader, "Content-Type", "calls the body a form, from which many servers would read query parameters")
+		if c.query.exact != nil {
+			c.checkOpaqueBody(media, contentType)
 		}
 	}
 }
 
+// checkOpaqueBody checks a body whose fields were not read. If it is labelled as a form, many servers merge them with the query.
+func (c ambiguityCheck) checkOpaqueBody(media *runtime.Media, contentType string) {
+	switch labelled, _ := mediatype.Syntax(mediatype.Essence(contentType)); {
+	case labelled == runtime.MediaMultipart:
+		c.checkRawMultipart(contentType)
+	case labelled == runtime.MediaForm && strings.Contains(media.Type, "*"):
+		// Any large file has bytes that read as a field, so a search would refuse uploads at random.
+		c.report(runtime.InHeader, "Content-Type", "calls the body a form, from which many servers would read query parameters: send its own type, or application/octet-stream")
+	}
+}
+
 // checkUndeclaredBody refuses a body that says something, since it can be neither checked nor dropped.
-// Many clients send an empty object or null where they have nothing to send.
+// Many clients send an empty object, an empty list or null where they have nothing to send.
 func (c ambiguityCheck) checkUndeclaredBody(keepsBody bool) {
 	const longest = 16
 	r := c.Request()
 	says := r.ContentLength > longest
 	if !says && !keepsBody && r.Body != nil {
 		start, _ := io.ReadAll(io.LimitReader(r.Body, longest+1)) // a body that fails is dropped too
-		text := string(bytes.TrimSpace(start))
-		says = len(start) > longest || text != "" && text != "{}" && text != "null" && text != `""`
+		text := strings.Join(strings.Fields(string(start)), "")
+		says = len(start) > longest || !slices.Contains([]string{"", "{}", "[]", "null", `""`}, text)
 	}
 	if says {
 		c.report(runtime.InBody, "", "is not declared, so it cannot be checked")

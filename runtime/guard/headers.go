@@ -14,7 +14,15 @@ import (
 )
 
 // overrides are the headers from which frameworks take another method or path.
-var overrides = []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override", "X-Original-Url", "X-Rewrite-Url"}
+var overrides = []string{"X-Http-Method-Override", "X-Http-Method", "X-Method-Override", originalURL, "X-Rewrite-Url"}
+
+const originalURL = "X-Original-Url"
+
+// namesOwnURL reports whether X-Original-URL only repeats the request's target. Azure's load balancer adds that to each request.
+func namesOwnURL(r *http.Request) bool {
+	lines := r.Header[originalURL]
+	return len(lines) == 1 && lines[0] == r.RequestURI
+}
 
 // hyphens reads a header's name as CGI and similar interfaces do.
 var hyphens = strings.NewReplacer("_", "-", ".", "-")
@@ -35,6 +43,7 @@ func (c ambiguityCheck) checkHeaders() {
 		}
 		switch override := slices.Contains(overrides, read); {
 		case !override && read == name, c.hasHeader(name):
+		case name == originalURL && namesOwnURL(r):
 		case override:
 			c.report(runtime.InHeader, read, "asks for another method or path")
 		case c.hasHeader(read) || strings.HasPrefix(read, "Content-"):

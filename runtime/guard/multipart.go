@@ -3,6 +3,7 @@ package guard
 import (
 	"bufio"
 	"bytes"
+	"io"
 	"mime"
 	"regexp"
 	"strings"
@@ -24,26 +25,26 @@ const (
 type part struct {
 	name, contentType, start string
 	hasFileName              bool
+	// unnamed marks a part with no Content-Disposition. Its name is then its Content-ID, as in Rack.
+	unnamed bool
 }
 
 // checkMultipart reads a valid body again, and requires the one form that all parsers agree on. Go's
 // parser, which validated it, also takes bare line feeds, folded headers and encoded names.
 func (c ambiguityCheck) checkMultipart(media *runtime.Media, contentType string) {
-	_, parameters, _ := mime.ParseMediaType(contentType) // it has been validated
 	if !c.ReadsAlikeIn(contentType) {
 		c.report(runtime.InHeader, "Content-Type", "has a charset other than UTF-8")
 	}
-	parse := parsePart
-	if media.Positional { // only the order of its parts counts
-		parse = func(text string) (part, bool) { return part{}, strings.HasPrefix(text, crlf) }
-	}
-	parts, ok := splitParts(bufio.NewReaderSize(c.BodyParts(), maxPartStart), "--"+parameters["boundary"], parse)
-	if !ok {
-		c.report(runtime.InBody, "", "has parts that other servers may split in another way: "+
-			"write the boundary only between parts, end lines with CRLF, and give each part one plain name")
-		return
-	}
-	if media.Positional {
+	var parts []part
+	plain := c.checkSplit(c.BodyParts(), contentType, func(text string) bool {
+		if media.Positional { // only the order of its parts counts
+			return strings.HasPrefix(text, crlf)
+		}
+		p, ok := parsePart(text)
+		parts = append(parts, p)
+		return ok
+	})
+	if !plain {
 		return
 	}
 	fields := c.forms[media]
@@ -61,6 +62,38 @@ func (c ambiguityCheck) checkMultipart(media *runtime.Media, contentType string)
 		}
 	}
 	c.checkPairs(runtime.InBody, pairs, fields, &c.query)
+}
+
+// checkRawMultipart looks for query parameters among the parts of a body that has no schema.
+func (c ambiguityCheck) checkRawMultipart(contentType string) {
+	if !hasPlainParameters(contentType) {
+		c.report(runtime.InHeader, "Content-Type", unclearParameters)
+		return
+	}
+	body := c.HoldBody()
+	if body == nil {
+		return
+	}
+	var none nameSet
+	c.checkSplit(body, contentType, func(text string) bool {
+		if strings.HasPrefix(text, crlf+crlf) {
+			return true // a part with no headers has no name
+		}
+		p, ok := parsePart(text)
+		c.checkUndeclared(runtime.InBody, p.name, &none, &c.query)
+		return ok || p.unnamed
+	})
+}
+
+// checkSplit passes the start of each part to isPlain, and refuses the body unless all parsers would find the same parts.
+func (c ambiguityCheck) checkSplit(body io.Reader, contentType string, isPlain func(text string) bool) bool {
+	_, parameters, _ := mime.ParseMediaType(contentType) // it has been validated
+	ok := splitParts(bufio.NewReaderSize(body, maxPartStart), "--"+parameters["boundary"], isPlain)
+	if !ok {
+		c.report(runtime.InBody, "", "has parts that other servers may split in another way: "+
+			"write the boundary only between parts, end lines with CRLF, and give each part one plain name")
+	}
+	return ok
 }
 
 // checkPart looks for labels by which a server may read a field as something else. shape is that of the part's value.
@@ -88,9 +121,9 @@ func (c ambiguityCheck) checkPart(p part, f *field, shape *style.Shape) {
 }
 
 // splitParts cuts a body at every place that has the delimiter, and reports whether each of those starts a part or ends the last.
-func splitParts(body *bufio.Reader, delimiter string, parse func(string) (part, bool)) (parts []part, ok bool) {
+func splitParts(body *bufio.Reader, delimiter string, isPlain func(string) bool) bool {
 	if len(delimiter) > maxBoundary {
-		return nil, false
+		return false
 	}
 	var start []byte
 	for n := 0; ; n++ {
@@ -99,17 +132,13 @@ func splitParts(body *bufio.Reader, delimiter string, parse func(string) (part, 
 		start, end, found = readUntil(body, []byte(delimiter), start[:0])
 		switch {
 		case !found:
-			return parts, n > 0 && bytes.HasPrefix(start, []byte("--"))
+			return n > 0 && bytes.HasPrefix(start, []byte("--"))
 		case end != crlf && (n > 0 || len(start) > 0):
-			return nil, false
-		case n == 0:
-			continue // the preamble
+			return false
+		case n == 0: // the preamble
+		case !isPlain(string(bytes.TrimSuffix(start, []byte(crlf)))):
+			return false
 		}
-		p, ok := parse(string(bytes.TrimSuffix(start, []byte(crlf))))
-		if !ok {
-			return nil, false
-		}
-		parts = append(parts, p)
 	}
 }
 
@@ -157,7 +186,11 @@ func parsePart(text string) (p part, ok bool) {
 		}
 		headers[name] = strings.TrimSpace(value)
 	}
-	disposition := headers["content-disposition"]
+	disposition, named := headers["content-disposition"]
+	if !named {
+		p.name, p.unnamed = headers["content-id"], onNextLine && complete
+		return p, false
+	}
 	_, parameters, _ := mime.ParseMediaType(disposition) // a malformed one gives no name
 	_, p.hasFileName = parameters["filename"]
 	p.name, p.contentType = parameters["name"], headers["content-type"]

@@ -40,8 +40,7 @@ type field struct {
 	style   string
 	explode bool
 	// contentType is that of a form's encoding.
-	contentType   string
-	allowReserved bool
+	contentType string
 	// selectsRoute marks a key that the route's path has in its query.
 	selectsRoute bool
 }
@@ -60,8 +59,9 @@ func (f *field) isList() bool {
 // nameSet holds the names of one part of a request.
 type nameSet struct {
 	exact map[string]*field
-	// alike has each field under the [fold] of its name.
+	// alike has each field under the [fold] of its name, with one [ before each key in brackets.
 	alike    map[string]*field
+	longest  int // of the keys of alike
 	hasLists bool
 }
 
@@ -70,7 +70,9 @@ func (s *nameSet) add(f *field) {
 	if s.exact == nil {
 		s.exact, s.alike = map[string]*field{}, map[string]*field{}
 	}
-	s.exact[f.name], s.alike[fold(f.name)], s.hasLists = f, f, s.hasLists || f.isList()
+	path := strings.Join(strings.FieldsFunc(fold(f.name), isBracket), "[")
+	s.exact[f.name], s.alike[path] = f, f
+	s.longest, s.hasLists = max(s.longest, len(path)), s.hasLists || f.isList()
 	if f.explode && (f.style == "form" || f.style == "cookie") {
 		s.addMembers(f.schema, nil)
 	}
@@ -96,15 +98,26 @@ func (s *nameSet) addMembers(object *wire.Schema, encodings []runtime.Encoding) 
 }
 
 // resembling returns the field as which another server may read an undeclared key, or nil. folded is the key's [fold].
+// To Express, PHP and Rails, ids and ids[0] are the list ids[], and page[size][] is the value of page[size].
 func (s *nameSet) resembling(folded string) *field {
-	if f := s.alike[folded]; f != nil {
-		return f
+	if !strings.ContainsAny(folded, "[]") {
+		return s.alike[folded]
 	}
-	if end := strings.IndexAny(folded, "[]"); end >= 0 {
-		return s.alike[folded[:end]]
+	path := ""
+	for key := range strings.FieldsFuncSeq(folded, isBracket) {
+		path += key
+		if len(path) > s.longest {
+			break
+		}
+		if f := s.alike[path]; f != nil {
+			return f
+		}
+		path += "["
 	}
-	return nil
+	return s.alike[strings.ReplaceAll(folded, "[", "_")] // as PHP reads a bracket that is not closed
 }
+
+func isBracket(r rune) bool { return r == '[' || r == ']' }
 
 var escape = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
 
@@ -146,7 +159,7 @@ func newRouteNames(route *runtime.Route, schemes []*runtime.Scheme) *routeNames 
 	inPath := map[string]*field{}
 	for i, p := range route.Params.List {
 		f := newField(p.Name, route.Params.Schema.Properties[i])
-		f.style, f.explode, f.allowReserved = p.Style, p.Explode, p.AllowReserved
+		f.style, f.explode = p.Style, p.Explode
 		if p.In == runtime.InPath {
 			inPath[p.Name] = f
 			n.needsSemicolons = n.needsSemicolons || p.Style == "matrix"

@@ -8,7 +8,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/router"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // needlessEscape matches an escaped letter, digit, hyphen, dot, underscore or tilde.
@@ -53,29 +52,6 @@ func hasSeparator(path string) bool {
 		}
 	}
 	return false
-}
-
-// checkPathValues refuses an escaped slash where the contract does not expect one. To a server that decodes a
-// path before it routes, as Gin and Flask do, it leads to routes that the contract does not have.
-func (c ambiguityCheck) checkPathValues() {
-	for i, value := range c.PathValues() {
-		f := c.path[i]
-		c.checkInteger(runtime.InPath, f, value)
-		escaped := strings.IndexByte(value, '%') >= 0
-		if escaped && (strings.Contains(value, "%2F") || strings.Contains(value, "%2f")) && !f.allowReserved && !f.isJSON() && !limitsCharacters(f.schema) {
-			c.report(runtime.InPath, f.name, "has an escaped slash, which another server may route by")
-		}
-	}
-}
-
-// limitsCharacters reports whether a schema says which characters its texts, or those of its items, may have.
-func limitsCharacters(s *wire.Schema) bool {
-	limits := func(s *wire.Schema) bool {
-		return s.Pattern != "" || s.Enum != nil || s.Format == "byte" || strings.HasPrefix(s.Format, "uri") || strings.HasPrefix(s.Format, "iri")
-	}
-	return slices.ContainsFunc(s.Applicable(), func(part *wire.Schema) bool {
-		return limits(part) || slices.ContainsFunc(part.Items.Applicable(), limits)
-	})
 }
 
 // lowerCaseRouter routes as servers do that ignore letter case, such as Express and ASP.NET.

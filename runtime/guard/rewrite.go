@@ -77,6 +77,9 @@ func escapeQuery(query string) string {
 
 // normalize rewrites r so that other parsers read the values that were validated.
 func (r *forwardedRequest) normalize(x *impl.Exchange, names *routeNames) {
+	if namesOwnURL(r.Request) && !names.hasHeader(originalURL) {
+		r.editHeader().Del(originalURL) // it would undo what is escaped below
+	}
 	// net/url drops a RawPath with a byte that needs escaping, and its %2F then becomes a slash.
 	odd := r.URL.RawPath != "" && r.URL.EscapedPath() != r.URL.RawPath
 	// Java's servers drop what follows a semicolon.

@@ -19,9 +19,18 @@ var askedFor = map[int][]string{
 	http.StatusExpectationFailed:            {"Expect"},
 }
 
+// noSuchMethod holds the statuses with which a service says that it has no HEAD. A contract that declares only GET does not promise one.
+var noSuchMethod = []int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}
+
 // implied reports whether the request asked for the response's status, and the contract does not describe that response.
 func (c *responseCheck) implied() bool {
-	if c.status == http.StatusOK || c.request == nil || !slices.ContainsFunc(askedFor[c.status], func(name string) bool { return c.request.Header[name] != nil }) {
+	if c.status == http.StatusOK || c.request == nil {
+		return false
+	}
+	if c.request.Method == http.MethodHead && c.route.Method != http.MethodHead && slices.Contains(noSuchMethod, c.status) {
+		return true
+	}
+	if !slices.ContainsFunc(askedFor[c.status], func(name string) bool { return c.request.Header[name] != nil }) {
 		return false
 	}
 	declared := c.plan.planFor(c.route.Response(c.status))

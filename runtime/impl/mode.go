@@ -104,6 +104,28 @@ func (x *Exchange) BodyBytes() []byte {
 // BodyParts returns a multipart body that was validated, as it was sent.
 func (x *Exchange) BodyParts() io.Reader { return x.in.spool.From(0) }
 
+// HoldBody reads a raw body to its end, and returns it. It can still be replayed.
+// If it cannot be read, the request has failed, and the result is nil.
+func (x *Exchange) HoldBody() io.Reader {
+	in := &x.in
+	if !in.kind.Raw() {
+		return bytes.NewReader(in.raw)
+	}
+	if in.spool.Size() == 0 {
+		if limited, ok := in.file.Content.(*limitedReader); ok {
+			in.file.Content = limited.source
+		}
+		// The limit comes after the spool, which so has every byte that was read.
+		_, err := io.Copy(io.Discard, &limitedReader{io.TeeReader(in.file.Content, &in.spool), in.limits.Upload, in.limits.Upload})
+		if err != nil {
+			in.unreadable(err, in.limits.Upload)
+			return nil
+		}
+		in.file.Content = in.spool.From(0)
+	}
+	return in.spool.From(0)
+}
+
 // ReadsAlikeIn reports whether the body's texts are the same in the charset of a Content-Type as in UTF-8.
 func (x *Exchange) ReadsAlikeIn(contentType string) bool { return readsAsUTF8(contentType, x.in.data) }
 

@@ -14,6 +14,8 @@ func TestASecondReadingIsRefused(t *testing.T) {
 	const (
 		form      = "POST /form\nContent-Type: application/x-www-form-urlencoded"
 		multipart = "POST /form\nContent-Type: multipart/form-data; boundary=b"
+		raw       = "POST /any\nContent-Type: multipart/form-data; boundary=b"
+		anyType   = "PUT /any\nContent-Type: multipart/form-data; boundary=b"
 	)
 	field := func(name, contentType, text string) string {
 		return fmt.Sprintf("--b\r\nContent-Disposition: form-data; name=%q\r\nContent-Type: %s\r\n\r\n%s\r\n--b--\r\n", name, contentType, text)
@@ -23,7 +25,20 @@ func TestASecondReadingIsRefused(t *testing.T) {
 	service := listen(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	address := strings.TrimPrefix(proxyTo(t, catalogOf(t, "testdata/kinds.yaml"), service), "http://")
 	pairs := [][4]string{
-		{"GET /files/a%2Fb/c", "", "GET /files/a/b%2Fc", ""},
+		{"GET /files/a%2Fb/c%2Fd", "", "GET /files/a/b%2F..%2Fc", ""},
+		{"GET /list?tags[]=1&tagged=x", "", "GET /list?tags=x", ""},
+		{"GET /list?tags[]=1&tags[]=2", "", "GET /list?tags[0]=x", ""},
+		{"GET /list?page[number]=1&page=2", "", "GET /list?page[number][]=0", ""},
+		{"GET /list?page[numbers]=0", "", "GET /list?[page][number]=0", ""},
+		{"GET /list?sort[by]=x", "", "GET /list?sort[by=x", ""},
+		{"GET /list?where[age][min]=1", "", "GET /list?WHERE[age][min]=x", ""},
+		{"GET /list?ids=1\nX-Original-URL: /list?ids=1", "", "GET /list?ids=1\nX-Original-URL: /list?ids=x", ""},
+		{"GET /list", "{ }", "GET /list", "[1]"},
+		{raw, field("other", "text/plain", "9"), raw, field("limit", "text/plain", "999")},
+		{raw, file(strings.Repeat("x", 300<<10)), raw, field("LIMIT", "text/plain", "999")},
+		{raw, "--b\r\nContent-ID: a\r\n\r\n9\r\n--b--", raw, "--b\r\nContent-ID: limit\r\n\r\n999\r\n--b--"},
+		{raw, "--b\r\n\r\n9\r\n--b--", raw + "; boundary=c", file("x")},
+		{anyType, file("x"), anyType, field("limit", "text/plain", "999")},
 		{"GET /list?csv=ab%2Ccd", "", "GET /list?csv=a%2Cb", ""},
 		{"GET /list?ids[]=1", "", "GET /list?ids=1&ids[]=2", ""},
 		{"GET /list?color=red", "", "GET /list?Color=blue", ""},
@@ -49,9 +64,33 @@ func TestASecondReadingIsRefused(t *testing.T) {
 	for n := range 40 { // a delimiter at each place around the end of the scanner's buffer
 		pairs = append(pairs, [4]string{multipart, file(large + strings.Repeat("x", n)), multipart, file(large + strings.Repeat("x", n) + "\n--b\n")})
 	}
+	want(t, "a member", send(t, address, "GET /list?where[age][min]=x", ""), "400 ", "integer")
 	for _, c := range pairs {
 		want(t, fmt.Sprintf("%s %.200s", c[0], c[1]), send(t, address, c[0], c[1]), "204 ")
 		want(t, fmt.Sprintf("%s %.200s", c[2], c[3]), send(t, address, c[2], c[3]), "400 ", "ambiguous")
+	}
+}
+
+func TestAMultipartBodyWithNoSchemaArrivesWhole(t *testing.T) {
+	const head = "POST /any\nContent-Type: multipart/form-data; boundary=b"
+	saw := make(recordingShop, 1)
+	address := strings.TrimPrefix(proxyTo(t, catalogOf(t, "testdata/kinds.yaml"), listen(t, saw.ServeHTTP), runtime.WithLimits(runtime.Limits{Upload: 400 << 10})), "http://")
+	for _, size := range []int{1, 300 << 10} {
+		body := strings.Replace(parts("scan"), "300", strings.Repeat("x", size), 1)
+		for _, c := range [][2]string{{head, body}, {head + "\nTransfer-Encoding: chunked", chunked(body, "")}} {
+			want(t, c[0], send(t, address, c[0], c[1]), "204 ")
+			want(t, c[0], saw.last(), "\n\n"+body)
+		}
+	}
+	want(t, "too large", send(t, address, head+"\nTransfer-Encoding: chunked", chunked(strings.Repeat("x", 401<<10), "")), "413 ")
+}
+
+func TestAServiceNeedNotHaveAnUndeclaredHEAD(t *testing.T) {
+	catalog := catalogOf(t, "testdata/kinds.yaml")
+	for status, head := range map[int]string{404: "404 ", 405: "405 ", 501: "501 ", 418: "502 "} {
+		address := strings.TrimPrefix(proxyTo(t, catalog, listen(t, answering(status, "text/plain", "no"))), "http://")
+		want(t, "HEAD", send(t, address, "HEAD /list\nConnection: close", ""), head)
+		want(t, "GET", send(t, address, "GET /list", ""), "502 ")
 	}
 }
 

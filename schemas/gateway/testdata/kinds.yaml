@@ -4,7 +4,7 @@ paths:
   /files/{folder}/{name}:
     get:
       parameters:
-        - {name: folder, in: path, required: true, schema: {type: string, pattern: '^[a-z/]+$'}}
+        - {name: folder, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
       responses: &done {'204': {description: Done}}
   /list:
@@ -14,6 +14,8 @@ paths:
         - {name: ids, in: query, schema: {type: array, items: {type: integer}}}
         - {name: filter, in: query, schema: {type: object, properties: {color: {enum: [red]}}}}
         - {name: 'page[number]', in: query, schema: {type: integer, minimum: 1}}
+        - {name: 'tags[]', in: query, schema: {type: array, items: {type: integer}}}
+        - {name: 'where[age]', in: query, style: deepObject, explode: true, schema: {type: object, properties: {min: {type: integer}}}}
         - {name: sort_by, in: query, schema: {enum: [name]}}
         - {name: X-Name, in: header, schema: {type: string, maxLength: 2}}
         - {name: plan, in: cookie, schema: {enum: [free]}}
@@ -42,7 +44,14 @@ paths:
     post:
       requestBody: {content: {application/jsonl: {itemSchema: {type: object}}}}
       responses: *done
+    delete: {x-charter-audience: server-only, x-charter-reason: scheduler, responses: *done}
+  /reindex:
+    post: {x-charter-audience: server-only, x-charter-reason: scheduler, responses: *done}
   /any:
+    post:
+      parameters: *limit
+      requestBody: {content: {multipart/form-data: {}}}
+      responses: *done
     put:
       parameters: *limit
       requestBody: {content: {'*/*': {}}}
