@@ -6,7 +6,7 @@ import "slices"
 type Direction uint8
 
 const (
-	// Neutral keeps readOnly and writeOnly properties, and requires neither.
+	// Neutral keeps readOnly and writeOnly properties, and requires them only in plain JSON Schema.
 	Neutral Direction = iota
 	// Request refuses readOnly properties, and leaves them out when encoding.
 	Request
@@ -30,7 +30,7 @@ func (d Direction) CanRequire(readOnly, writeOnly bool) bool {
 func (p *Property) forbiddenIn(d Direction) bool { return d.Forbids(p.ReadOnly, p.WriteOnly) }
 
 func (p *Property) requiredIn(d Direction) bool {
-	return p.Required && d.CanRequire(p.ReadOnly, p.WriteOnly)
+	return p.Required && (d.CanRequire(p.ReadOnly, p.WriteOnly) || d == Neutral && p.PlainJSONSchema)
 }
 
 func (s *Schema) forbidsAdditional(d Direction) bool {

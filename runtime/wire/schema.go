@@ -106,6 +106,8 @@ type Property struct {
 	Required  bool
 	ReadOnly  bool
 	WriteOnly bool
+	// PlainJSONSchema says that ReadOnly and WriteOnly waive Required only in a request or a response.
+	PlainJSONSchema bool
 	// NullTolerated lets a tolerant decoder accept a null that Schema refuses.
 	NullTolerated bool
 }

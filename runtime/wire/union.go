@@ -48,7 +48,7 @@ func (u *union) indexBranches() {
 		b := &u.branches[i]
 		b.types = b.node.possibleTypes(0)
 		for _, p := range b.node.props {
-			if !p.requiredIn(Neutral) {
+			if !p.requiredIn(Request) || !p.requiredIn(Response) {
 				continue
 			}
 			bit := u.keys.find([]byte(p.Name))

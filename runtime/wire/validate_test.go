@@ -41,6 +41,7 @@ oneOf:
   - {type: object, required: [kind], additionalProperties: false, properties: {kind: {const: cat}, lives: {maximum: 9}, coat: {enum: [short, long]}}}
   - {type: object, required: [kind, bark], properties: {kind: {const: dog}}}`
 	account = `
+$schema: https://spec.openapis.org/oas/3.1/dialect/base
 required: [id, secret]
 properties: {id: {readOnly: true}, secret: {writeOnly: true}}`
 	secrets  = `{anyOf: [{properties: {a: true}}, {properties: {b: true}}], unevaluatedProperties: {writeOnly: true}}`

@@ -107,9 +107,6 @@ func (j Job) named() (*model.Schema, error) {
 	if found == nil {
 		return nil, fmt.Errorf("%s is neither a file nor one of the project's schemas\n%s", j.Schema, suggest.Hint(j.Schema, names))
 	}
-	if !c.HasOpenAPI() && j.Project.Options().Dialect != load.OpenAPI30 {
-		model.DropDirections(found)
-	}
 	return found, nil
 }
 

@@ -51,6 +51,8 @@ func TestRandomSchemasAcceptTheSameValues(t *testing.T) {
 		if i < 0 {
 			continue // it only holds definitions
 		}
+		// A bundle is an OpenAPI document, whose rule on required and readOnly applies to all that it holds.
+		model.Walk(func(s *model.Schema) { s.PlainJSONSchema = false }, root)
 		before, after := compile.New().Schema(root), compile.New().Schema(again.Schemas[i])
 		for range 20 {
 			value := random.Value(text)

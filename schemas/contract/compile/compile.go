@@ -114,6 +114,7 @@ func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 		if member != nil {
 			flat := c.Merger.Flat(member)
 			p.Schema, p.ReadOnly, p.WriteOnly, p.NullTolerated = c.Schema(member), flat.ReadOnly, flat.WriteOnly, flat.NullTolerated
+			p.PlainJSONSchema = p.Required && flat.PlainJSONSchema
 		}
 		t.Properties = append(t.Properties, p)
 	}

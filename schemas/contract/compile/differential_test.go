@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/schematest"
 	"github.com/charter/charter/schemas/internal/oracle"
 )
@@ -22,8 +23,7 @@ func TestValidatorAgreesWithJSONSchemaV5(t *testing.T) {
 	verdicts := map[bool]int{}
 	for seed := range *seeds {
 		random := schematest.New(seed)
-		// The library ignores readOnly and writeOnly, which the next test covers.
-		text := bytes.ReplaceAll(random.Schema(), []byte(`Only":true`), []byte(`Only":false`))
+		text := random.Schema()
 		contract, findings := load.Bytes("schema.json", text)
 		if findings.Failed() {
 			t.Fatalf("seed %d: %s: %v", seed, text, findings)
@@ -54,6 +54,7 @@ func TestValidatorAgreesWithTheOracleInEachDirection(t *testing.T) {
 			t.Fatalf("seed %d: %s: %v", seed, text, findings)
 		}
 		s := contract.Documents[0].Schema
+		model.Walk(func(s *model.Schema) { s.PlainJSONSchema = s.PlainJSONSchema && seed%2 == 0 }, s)
 		table := compile.New().Schema(s)
 		oracles := map[wire.Direction]*oracle.Oracle{}
 		for _, d := range []wire.Direction{wire.Neutral, wire.Request, wire.Response} {

@@ -30,3 +30,14 @@ func TestDirectionsApplyToUndeclaredKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatADirectionForbidsIsNotRequired(t *testing.T) {
+	contract, _ := load.Bytes("a.yaml", []byte("{required: [a], unevaluatedProperties: {readOnly: true}, anyOf: [{properties: {x: {}}}, {properties: {y: {}}}]}"))
+	table := compile.New().Schema(contract.Schemas[0])
+	for direction, want := range map[wire.Direction]bool{wire.Request: true, wire.Response: false} {
+		options := &wire.Options{Direction: direction}
+		if table.Accepts([]byte(`{}`), options) != want || table.Accepts([]byte(`{"a":1}`), options) == want {
+			t.Errorf("direction %v: the wrong value is refused", direction)
+		}
+	}
+}

@@ -59,6 +59,13 @@ func ParseDialect(name string) (Dialect, error) {
 type dialect struct {
 	Dialect
 	disabled vocabulary
+	// ofOpenAPI is set in a file that has no $schema and belongs to an OpenAPI document, or that names OpenAPI's dialect.
+	ofOpenAPI bool
+}
+
+// isPlainJSONSchema reports whether OpenAPI's rules do not apply to the schemas of r.
+func (r *resource) isPlainJSONSchema() bool {
+	return r.dialect.Dialect != OpenAPI30 && !r.dialect.ofOpenAPI && (r.file == nil || r.file.OpenAPI == "")
 }
 
 // ignoresRefSiblings reports whether the keywords beside a $ref have no effect.
@@ -95,7 +102,7 @@ func (l *loader) dialectOf(v locatedNode, fallback dialect) dialect {
 		return fallback
 	}
 	if d := standardDialect(v.Text); d != 0 {
-		return dialect{Dialect: d}
+		return dialect{Dialect: d, ofOpenAPI: strings.Contains(v.Text, "://spec.openapis.org/")}
 	}
 	if strings.Contains(v.Text, "://json-schema.org/draft") {
 		l.fail(rule.VersionUnsupported, v, "Use draft 4, 6, 7, 2019-09 or 2020-12, such as "+metaSchemas[Draft2020]+".", "the dialect %s is not supported", v.Text)

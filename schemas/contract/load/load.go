@@ -87,11 +87,10 @@ func Bytes(name string, data []byte) (*model.Contract, finding.List) {
 
 // Schema loads one schema of a file, and what it refers to. The fragment is empty,
 // a JSON Pointer, an anchor or a schema's name. The schema is nil if a finding is an error.
-// Outside OpenAPI it has no readOnly or writeOnly, which would make a required property optional.
 func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	l := newLoader(o)
 	var s *model.Schema
-	c, findings := l.run(func() {
+	_, findings := l.run(func() {
 		l.readImports()
 		for _, f := range l.openSources([]string{file}) {
 			s = l.schemaAtFragment(f, fragment)
@@ -99,9 +98,6 @@ func Schema(file, fragment string, o Options) (*model.Schema, finding.List) {
 	})
 	if findings.Failed() {
 		return nil, findings
-	}
-	if !c.HasOpenAPI() && l.Dialect != OpenAPI30 {
-		model.DropDirections(s)
 	}
 	return s, findings
 }

@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
@@ -175,12 +177,24 @@ func TestMethodsServersAndLinks(t *testing.T) {
 }
 
 func TestOnlyOpenAPIWaivesRequiredForMarkedProperties(t *testing.T) {
-	const user = "{required: [password], properties: {password: {writeOnly: true}}}"
-	files := fstest.MapFS{"schema.yaml": {Data: []byte("$defs: {User: " + user + "}")}, "api.yaml": {Data: []byte("{openapi: 3.1.0, components: {schemas: {User: " + user + "}}}")}}
-	for file, want := range map[string]bool{"schema.yaml": false, "api.yaml": true} {
-		s, _ := load.Schema(file, "User", load.Options{FS: files})
-		if got := compile.New().Schema(s).Accepts([]byte("{}"), nil); got != want {
-			t.Errorf("%s accepts a user without a password: %t", file, got)
+	const user = "required: [password], properties: {password: {writeOnly: true}}"
+	files := fstest.MapFS{
+		"api.yaml":     {Data: []byte("{openapi: 3.1.0, components: {schemas: {inline: {" + user + "}, part: {$ref: part.yaml}, stated: {$ref: stated.yaml}}}}")},
+		"part.yaml":    {Data: []byte("{" + user + "}")},
+		"stated.yaml":  {Data: []byte("{$schema: 'https://json-schema.org/draft/2020-12/schema', " + user + "}")},
+		"beside.yaml":  {Data: []byte("{" + user + "}")},
+		"dialect.yaml": {Data: []byte("{$schema: 'https://spec.openapis.org/oas/3.1/dialect/base', " + user + "}")},
+	}
+	c, _ := load.Sources([]string{"api.yaml", "beside.yaml", "dialect.yaml"}, load.Options{FS: files})
+	waived := map[string]bool{}
+	for _, s := range c.Schemas {
+		table := compile.New().Schema(s)
+		waived[s.Name] = table.Accepts([]byte("{}"), nil)
+		if response := (&wire.Options{Direction: wire.Response}); !table.Accepts([]byte("{}"), response) || table.Accepts([]byte(`{"password":1}`), response) {
+			t.Errorf("%s: a response needs or allows the password", s.Name)
 		}
+	}
+	if want := map[string]bool{"inline": true, "part": true, "dialect": true, "stated": false, "beside": false}; !maps.Equal(waived, want) {
+		t.Errorf("got %v", waived)
 	}
 }

@@ -252,7 +252,7 @@ func (l *loader) openResource(from *resource, name string, reachedBy *url.URL) (
 	if f.Root == nil {
 		return nil, &refError{}
 	}
-	return l.root(f, dialect{Dialect: from.dialect.Dialect}).res, nil
+	return l.root(f, dialect{Dialect: from.dialect.Dialect, ofOpenAPI: !from.isPlainJSONSchema()}).res, nil
 }
 
 // searchProject opens the files that may have an $id: first the sources, and only

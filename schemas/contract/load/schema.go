@@ -36,6 +36,7 @@ func (l *loader) schema(p locatedNode) *model.Schema {
 		r := schemaReader{loader: l, at: p, s: s, dialect: p.res.dialect}
 		l.readDepth++
 		r.read()
+		s.PlainJSONSchema = (s.ReadOnly || s.WriteOnly) && p.res.isPlainJSONSchema()
 		l.readDepth--
 	case p.Kind == source.Bool, p.Str() == "true", p.Str() == "false":
 		s.Never = !l.readBool(p)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
@@ -13,16 +14,14 @@ import (
 func (m *Merger) InDirection(flat *Schema, d wire.Direction) *Schema {
 	marked := false
 	for member := range flat.Subschemas(Member) {
-		a := m.Flat(member)
-		marked = marked || !d.CanRequire(a.ReadOnly, a.WriteOnly)
+		marked = marked || !m.Flat(member).CanRequire(d)
 	}
 	if !marked {
 		return flat
 	}
 	directed := flat.Clone()
 	directed.Required = slices.DeleteFunc(slices.Clone(flat.Required), func(key string) bool {
-		a := m.Flat(m.Member(flat, key))
-		return !d.CanRequire(a.ReadOnly, a.WriteOnly)
+		return !m.Flat(m.Member(flat, key)).CanRequire(d)
 	})
 	directed.ReplaceSubschemas(func(member *Schema) *Schema {
 		if a := m.Flat(member); d.Forbids(a.ReadOnly, a.WriteOnly) {
@@ -39,18 +38,26 @@ func (m *Merger) InDirection(flat *Schema, d wire.Direction) *Schema {
 func (m *Merger) inheritDirection(f *Schema, branches []*Schema) {
 	f.WriteOnly = slices.ContainsFunc(branches, func(b *Schema) bool { return m.Flat(b).WriteOnly })
 	f.ReadOnly = len(branches) > 0 && !slices.ContainsFunc(branches, func(b *Schema) bool { return !m.Flat(b).ReadOnly })
+	f.PlainJSONSchema = (f.ReadOnly || f.WriteOnly) && slices.ContainsFunc(branches, func(b *Schema) bool { return m.Flat(b).PlainJSONSchema })
 }
 
-// DropDirections clears readOnly and writeOnly in s and in all that it reaches. In plain JSON Schema
-// they are only annotations, so a required property is required whatever its marks.
-func DropDirections(s *Schema) {
-	Walk(func(s *Schema) { s.ReadOnly, s.WriteOnly = false, false }, s)
+// CanRequire reports whether required applies, in the direction, to a property with these annotations.
+func (a *Annotations) CanRequire(d wire.Direction) bool {
+	return d.CanRequire(a.ReadOnly, a.WriteOnly) || d == wire.Neutral && a.PlainJSONSchema
 }
 
-// HasOpenAPI reports whether one of the contract's files is an OpenAPI document. An imported one counts only if
-// the contract reaches one of its schemas.
-func (c *Contract) HasOpenAPI() bool {
-	return slices.ContainsFunc(c.Documents, func(d *Document) bool {
-		return d.OpenAPI != "" && (!d.Imported || slices.ContainsFunc(c.Schemas, func(s *Schema) bool { return s.Pos.Document() == d.File }))
-	})
+// markedUnevaluated returns the unevaluatedProperties of a flat schema, if that is readOnly or writeOnly and no
+// subschema can evaluate the key. A direction that forbids the key then cannot require it.
+func (m *Merger) markedUnevaluated(flat *Schema, key string) *Schema {
+	rest := flat.UnevaluatedProperties
+	if rest == nil || !m.Flat(rest).ReadOnly && !m.Flat(rest).WriteOnly {
+		return nil
+	}
+	evaluates := func(s *Schema) bool {
+		return cmp.Or(s.Property(key), m.matched(s, key), s.AdditionalProperties, s.UnevaluatedProperties) != nil
+	}
+	if slices.ContainsFunc(m.Possible(flat), evaluates) {
+		return nil
+	}
+	return rest
 }

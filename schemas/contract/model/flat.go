@@ -295,7 +295,7 @@ func (a *Annotations) overlay(b *Annotations) {
 	}
 	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
 	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly
-	a.NullTolerated = a.NullTolerated || b.NullTolerated
+	a.PlainJSONSchema, a.NullTolerated = a.PlainJSONSchema || b.PlainJSONSchema, a.NullTolerated || b.NullTolerated
 	a.NumberIntended, a.Retired = a.NumberIntended || b.NumberIntended, a.Retired || b.Retired
 }
 
@@ -305,7 +305,7 @@ func (m *Merger) Member(flat *Schema, key string) *Schema {
 	if declared := flat.Property(key); declared != nil {
 		return declared
 	}
-	return cmp.Or(m.matched(flat, key), flat.AdditionalProperties)
+	return cmp.Or(m.matched(flat, key), flat.AdditionalProperties, m.markedUnevaluated(flat, key))
 }
 
 // matched returns the schema that the patternProperties of s apply to a key, or nil.

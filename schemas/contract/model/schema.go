@@ -84,6 +84,9 @@ type Annotations struct {
 	ReadOnly    bool
 	WriteOnly   bool
 	Planned     bool
+	// PlainJSONSchema says that ReadOnly or WriteOnly was written outside OpenAPI. There they are only
+	// annotations, so they waive required in a request or a response, and nowhere else.
+	PlainJSONSchema bool
 	// NullTolerated is a nullable in a dialect that does not have this keyword. It does not
 	// allow null, but a client tolerates null in such a property.
 	NullTolerated bool

@@ -41,7 +41,7 @@ func (o *Oracle) member(s *model.Schema) *jsonschema.Schema {
 // makesOptional reports whether s gives the key a schema that cannot be required in the direction.
 func (o *Oracle) makesOptional(s *model.Schema, key string) bool {
 	optional := func(member *model.Schema) bool {
-		return member != nil && !o.direction.CanRequire(directionFlags(member))
+		return member != nil && !o.direction.CanRequire(directionFlags(member)) && (o.direction != wire.Neutral || !isPlain(member))
 	}
 	if optional(s.Property(key)) || optional(s.UnevaluatedProperties) && o.neverEvaluates(s, key) {
 		return true
@@ -55,9 +55,21 @@ func (o *Oracle) makesOptional(s *model.Schema, key string) bool {
 
 // neverEvaluates reports whether it is certain, without looking at a value, that s leaves the key to unevaluatedProperties.
 func (o *Oracle) neverEvaluates(s *model.Schema, key string) bool {
-	return !slices.ContainsFunc(alwaysApplied(s), func(part *model.Schema) bool {
-		conditional := slices.Collect(part.Subschemas(model.Branch, model.Condition, model.Dependent))
-		return len(conditional) > len(soleBranch(part)) || part.Property(key) != nil || o.unnamedSchemas(part, key) != nil
+	if s.Property(key) != nil || o.unnamedSchemas(s, key) != nil {
+		return false
+	}
+	for other := range s.Subschemas(model.Part, model.Branch, model.Condition, model.Outcome, model.Dependent) {
+		if other.UnevaluatedProperties != nil || !o.neverEvaluates(other, key) {
+			return false
+		}
+	}
+	return true
+}
+
+// isPlain reports whether s or a branch of it has its readOnly or writeOnly from plain JSON Schema.
+func isPlain(s *model.Schema) bool {
+	return slices.ContainsFunc(s.AllParts(), func(part *model.Schema) bool {
+		return part.PlainJSONSchema || slices.ContainsFunc(part.Branches(), isPlain)
 	})
 }
 
