@@ -68,8 +68,10 @@ func (m *merger) appendMergedValues(b []byte, first, second revision) []byte {
 	case kind == Object:
 		return m.appendMergedObjects(b, x, y)
 	case kind == Array:
-		if xs, ys := itemRevisions(x), itemRevisions(y); len(xs) == len(ys) && !isReordered(xs) && !isReordered(ys) {
-			return m.appendMergedItems(b, xs, ys)
+		xs, xCount := itemRevisions(x)
+		ys, yCount := itemRevisions(y)
+		if xCount == yCount && m.keepPlaces(xs) && m.keepPlaces(ys) {
+			return m.appendMergedItems(b, xs[:xCount], ys[:yCount])
 		}
 	}
 	winner, loser := first, second
@@ -102,34 +104,6 @@ func (m *merger) same(a, b []byte) bool {
 		return bytes.Equal(a, b)
 	}
 	return FingerprintOf(m.appendExpanded(nil, a)) == FingerprintOf(m.appendExpanded(nil, b))
-}
-
-// itemRevisions pairs each item of a list with the one that was at its index.
-func itemRevisions(list revision) (items []revision) {
-	for item := range Elements(list.now) {
-		items = append(items, revision{now: item})
-	}
-	i := 0
-	for item := range Elements(list.before) {
-		if i < len(items) {
-			items[i].before = item
-		}
-		i++
-	}
-	return items
-}
-
-// isReordered reports whether items have changed places: several are edited, into what the others were.
-func isReordered(items []revision) bool {
-	var now, before []string
-	for _, item := range items {
-		if !bytes.Equal(item.now, item.before) {
-			now, before = append(now, string(item.now)), append(before, string(item.before))
-		}
-	}
-	slices.Sort(now)
-	slices.Sort(before)
-	return now != nil && slices.Equal(now, before)
 }
 
 func (m *merger) appendMergedItems(b []byte, first, second []revision) []byte {

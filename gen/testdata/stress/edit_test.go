@@ -51,6 +51,8 @@ func TestAnEditOfAnyBranchWins(t *testing.T) {
 		{func(v *api.Team) { v.Variant1.Name.Value, v.Variant2.Name.Value = "one", "two" }, "disagree at /name", "{"},
 		{func(v *api.Team) { v.Variant2.Kin = v.Variant2.Kin[1:] }, "disagree at /kin", "{"},
 		{func(v *api.Team) { kin := v.Variant2.Kin; kin[0], kin[1] = kin[1], kin[0] }, "disagree at /kin", "{"},
+		{func(v *api.Team) { v.Variant2.Kin[0].Age.Value, v.Variant2.Kin[1].Age.Value = 2, 3 }, "disagree at /kin", "{"},
+		{func(v *api.Team) { v.Variant2.Kin, v.Variant1.Kin = v.Variant2.Kin[1:], v.Variant1.Kin[:1] }, "disagree at /kin", "{"},
 		{func(v *api.Team) { v.Original, v.Variant2.ID = nil, runtime.Some("other") }, "disagree at /id", "{"},
 	} {
 		var v api.Team
