@@ -28,9 +28,11 @@ func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, wri
 	}
 	// Collecting the values saves looking each one up again.
 	s := spareOf[T](e.spareSlots())
-	names, values := e.sorter.push(len(entries)), s.items[:0]
+	names, values := e.sorter.push(len(entries)), slices.Grow(s.items[:0], len(entries))[:len(entries)]
+	count := 0
 	for name, value := range entries {
-		names[len(values)], values = name, append(values, value)
+		names[count], values[count] = name, value
+		count++
 	}
 	order, indexMask := e.sorter.sort(names)
 	for _, rank := range order {
@@ -60,10 +62,14 @@ func (e *Encoder) entry(typeSchema *Schema, name string) {
 	e.n++
 }
 
-// sorter sorts the keys of maps. Its slices are stacks, with a part for each map that is open.
+// sorter sorts the keys of maps. names and ranks are stacks, with a part for each map that is open.
+//
+// A rank has the index of a name in its low bits, and some bytes of that name above them,
+// because integers sort several times as fast as strings.
 type sorter struct {
-	names []string
-	ranks []uint64
+	names   []string
+	ranks   []uint64
+	scratch []uint64
 }
 
 // push returns room for the names of one map.
@@ -86,53 +92,117 @@ func (s *sorter) sort(names []string) (order []uint64, indexMask uint64) {
 	for i := range order {
 		order[i] = uint64(i)
 	}
-	sortRanks(order, names, indexMask, 3)
+	s.sortFrom(0, order, names, indexMask, 4)
 	return order, indexMask
 }
 
-// sortRanks sorts indexes of names. Beside each it puts the first bytes in which the names differ,
-// because integers sort several times as fast as strings. Ties get more such rounds.
-func sortRanks(order []uint64, names []string, indexMask uint64, rounds int) {
+// sortFrom sorts the ranks of names that are equal before offset. Ties get more such rounds.
+func (s *sorter) sortFrom(offset int, ranks []uint64, names []string, indexMask uint64, rounds int) {
 	if rounds == 0 {
-		slices.SortFunc(order, func(a, b uint64) int { return strings.Compare(names[a&indexMask], names[b&indexMask]) })
+		slices.SortFunc(ranks, func(a, b uint64) int { return strings.Compare(names[a&indexMask], names[b&indexMask]) })
 		return
 	}
-	prefix := names[order[0]&indexMask]
-	for i := 1; i < len(order) && prefix != ""; i++ {
-		prefix = commonPrefix(prefix, names[order[i]&indexMask])
+	offset = setRanks(offset, ranks, names, indexMask)
+	if len(ranks) > fewRanks {
+		s.distribute(ranks, indexMask)
 	}
-	for i, rank := range order {
-		order[i] = firstBytes(names[rank&indexMask][len(prefix):])&^indexMask | rank&indexMask
-	}
-	slices.Sort(order)
-	for start, end := 0, 0; start < len(order); start = end {
-		for end = start + 1; end < len(order) && order[end]^order[start] <= indexMask; {
+	insertionSort(ranks)
+	for end := 1; end < len(ranks); end++ {
+		if ranks[end]^ranks[end-1] > indexMask {
+			continue
+		}
+		start := end - 1
+		for end < len(ranks) && ranks[end]^ranks[start] <= indexMask {
 			end++
 		}
-		if end-start > 1 {
-			sortRanks(order[start:end], names, indexMask, rounds-1)
-		}
+		s.sortFrom(offset+bits.LeadingZeros64(indexMask)/8, ranks[start:end], names, indexMask, rounds-1)
 	}
 }
 
-func commonPrefix(a, b string) string {
+// setRanks puts the first bytes in which the names differ into their ranks, and returns the offset of those bytes.
+func setRanks(offset int, ranks []uint64, names []string, indexMask uint64) int {
+	prefix := names[ranks[0]&indexMask]
+	for i := 1; i < len(ranks) && len(prefix) > offset; i++ {
+		prefix = commonPrefix(prefix, names[ranks[i]&indexMask], offset)
+	}
+	offset = max(offset, len(prefix))
+	for i, rank := range ranks {
+		ranks[i] = eightBytes(names[rank&indexMask], offset)&^indexMask | rank&indexMask
+	}
+	return offset
+}
+
+// commonPrefix is for texts that are equal before offset.
+func commonPrefix(a, b string, offset int) string {
 	if strings.HasPrefix(b, a) {
 		return a
 	}
-	i := 0
-	for i < len(a) && i < len(b) && a[i] == b[i] {
-		i++
+	for offset < len(a) && offset < len(b) && a[offset] == b[offset] {
+		offset++
 	}
-	return a[:i]
+	return a[:offset]
 }
 
-// firstBytes returns the first eight bytes of text as an integer that sorts as they do.
-func firstBytes(text string) (first uint64) {
+// fewRanks is the count up to which insertion is the fastest sort.
+const fewRanks = 32
+
+// distribute is a radix sort that stops early: it leaves each rank within fewRanks of its place.
+// Ranks that differ only in their index must be in order, and stay so.
+func (s *sorter) distribute(ranks []uint64, indexMask uint64) {
+	var different uint64
+	for _, rank := range ranks {
+		different |= rank ^ ranks[0]
+	}
+	if different <= indexMask {
+		return
+	}
+	// A digit is the highest bits that differ. Few ranks get few buckets.
+	var buckets [256]uint32
+	width := min(bits.Len(uint(len(ranks))), 8)
+	shift, digitMask := uint(max(bits.Len64(different)-width, 0))%64, uint8(1<<width-1)
+	for _, rank := range ranks {
+		buckets[uint8(rank>>shift)&digitMask]++
+	}
+	var total, largest uint32
+	for digit, count := range buckets[:1<<width] {
+		buckets[digit], total, largest = total, total+count, max(largest, count)
+	}
+	s.scratch = append(s.scratch[:0], ranks...)
+	for _, rank := range s.scratch {
+		next := &buckets[uint8(rank>>shift)&digitMask]
+		ranks[*next] = rank
+		*next++
+	}
+	if largest <= fewRanks {
+		return
+	}
+	var start uint32
+	for _, end := range buckets[:1<<width] {
+		if end-start > fewRanks {
+			s.distribute(ranks[start:end], indexMask)
+		}
+		start = end
+	}
+}
+
+func insertionSort(ranks []uint64) {
+	for i := 1; i < len(ranks); i++ {
+		rank, at := ranks[i], i
+		for ; at > 0 && ranks[at-1] > rank; at-- {
+			ranks[at] = ranks[at-1]
+		}
+		ranks[at] = rank
+	}
+}
+
+// eightBytes returns the bytes of text from offset, padded with zeros, as an integer that sorts as they do.
+func eightBytes(text string, offset int) (word uint64) {
 	if len(text) >= 8 {
-		return binary.BigEndian.Uint64([]byte(text[:8]))
+		start := min(offset, len(text)-8)
+		return binary.BigEndian.Uint64([]byte(text[start:start+8])) << (8 * uint(offset-start))
 	}
 	for i := range len(text) {
-		first = first<<8 | uint64(text[i])
+		word = word<<8 | uint64(text[i])
 	}
-	return first << (64 - 8*len(text))
+	return word << (8 * uint(8-len(text)+offset))
 }

@@ -12,10 +12,10 @@ import (
 
 func TestMapsAreWrittenInOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
-	pieces := []string{"", "\x00", "a", "b", "é", "a long shared piece"}
+	pieces := []string{"", "\x00", "a", "b", "é", "a long shared piece", strings.Repeat("longer ", 10)}
 	for range 500 {
 		entries := map[string]map[string]bool{}
-		for range random.IntN(300) {
+		for range random.IntN(1 << random.IntN(12)) {
 			var name strings.Builder
 			for range random.IntN(8) {
 				name.WriteString(pieces[random.IntN(len(pieces))])
