@@ -121,13 +121,23 @@ func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, head
 // duplex lets a response be made from a raw request body as that arrives. Its result is to be deferred.
 func (x *Exchange) duplex() (end func()) {
 	// With Expect, net/http leaves the body alone in any case, and closing it would wait for a body that was never asked for.
-	if x.in.media == nil || !x.in.kind.Raw() || x.r.Body == nil || x.r.Header["Expect"] != nil {
+	if !x.hasRawBody() || x.r.Header["Expect"] != nil {
 		return func() {}
 	}
 	_ = http.NewResponseController(x.w).EnableFullDuplex() // HTTP/2 always is
 	// net/http cannot reuse such a connection safely if the body is still open when the handler returns.
 	return func() { _ = x.r.Body.Close() }
 }
+
+// askForBody sends the 100 Continue that a caller may be waiting for, since the response may be made from
+// the raw body. net/http sends it on the first read, but no longer once the response has begun.
+func (r *Reply) askForBody() {
+	if x := r.x; r.status < http.StatusMultipleChoices && x.hasRawBody() && x.r.Header["Expect"] != nil {
+		_, _ = x.r.Body.Read(nil) // a later read gets the same error
+	}
+}
+
+func (x *Exchange) hasRawBody() bool { return x.in.media != nil && x.in.kind.Raw() && x.r.Body != nil }
 
 // Empty sends the response with no body.
 func (r *Reply) Empty() {
@@ -190,6 +200,7 @@ func (r *Reply) SendFile(mediaType string, f runtime.File) {
 	if !r.begin(err, []string{contentType}) {
 		return
 	}
+	r.askForBody()
 	defer x.duplex()()
 	header := x.w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")

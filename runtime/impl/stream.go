@@ -52,6 +52,7 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 	if !r.begin(nil, m.header) {
 		return
 	}
+	r.askForBody()
 	defer x.duplex()()
 	header := x.w.Header()
 	delete(header, "Content-Length")
