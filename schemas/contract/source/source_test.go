@@ -205,3 +205,18 @@ func TestLargeFlowCollections(t *testing.T) {
 		t.Errorf("text that looks like a list has changed, or %v", err)
 	}
 }
+
+func TestAMappingOfRepeatedKeysIsNotConvertedToItsEnd(t *testing.T) {
+	root, err := Parse("a.yaml", []byte(strings.Repeat("a:\n", 4*maxProblems)+"b: .inf\n"))
+	if root != nil || err == nil || !strings.HasSuffix(err.Error(), "and the rest are not listed") {
+		t.Errorf("got a tree: %t, and no error: %t", root != nil, err == nil)
+	}
+	var distinct strings.Builder
+	for i := range 4 * maxProblems {
+		fmt.Fprintf(&distinct, "k%d:\n", i)
+	}
+	root, err = Parse("a.yaml", []byte("k9: 1\n"+distinct.String()))
+	if err == nil || err.Error() != `a.yaml:11:1: the key "k9" is written twice` || len(root.Members) != 4*maxProblems {
+		t.Errorf("one repeated key: %v", err)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"math/bits"
 	"regexp"
 	"strings"
 
@@ -180,10 +181,10 @@ func (p *yamlParser) expand(alias *yaml.Node, depth int) *Node {
 
 func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 	n := p.node(Object, p.pos(y), "")
-	members := make([]Member, 0, len(y.Content)/2)
+	members := make([]Member, 0, min(len(y.Content)/2, maxProblems))
 	var merged []*Node
 	mergeAt := 0
-	for i := 0; i < len(y.Content); i += 2 {
+	for i := 0; i < len(y.Content) && !p.stopped; i += 2 {
 		key, value := cmp.Or(y.Content[i].Alias, y.Content[i]), p.value(y.Content[i+1], depth+1)
 		switch {
 		case !p.checkValue(key, depth):
@@ -197,6 +198,11 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) *Node {
 			merged, mergeAt = append(merged, value), len(members)
 		}
 		p.release(y.Content[i : i+2])
+		// Looking for repeated keys now and then stops a huge broken mapping before all of it is converted.
+		if i > maxProblems && bits.OnesCount(uint(i)) == 1 && merged == nil {
+			members = p.dropDuplicates(members)
+			p.stopped = p.stopped || len(p.problems) > maxProblems
+		}
 	}
 	n.Members = p.dropDuplicates(members)
 	if merged != nil && !p.stopped {
