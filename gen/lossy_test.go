@@ -24,6 +24,9 @@ func TestADecodedValueIsValid(t *testing.T) {
 		{"Patch", `{"name":"a","y":0}`, `{"name":"a"}`},
 		{"Patch", `{"nmae":"a"}`, same},
 		{"Either", `{"a":"s","b":1}`, same},
+		{"Inside", `{"o":{"a":"s","b":1}}`, same},
+		{"Inside", `{"o":{"a":1}}`, same},
+		{"Lists", `[{"a":"s","b":1}]`, same},
 		// encoding/json reads x as X.
 		{"Sheet", `{"spot":{"X":1,"x":-1}}`, "!range /spot/X"},
 		{"Sheet", `{"pin":{"X":1,"label":"a"}}`, same},

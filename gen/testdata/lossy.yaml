@@ -15,6 +15,14 @@ components:
       oneOf:
         - {type: object, properties: {a: {type: string}}}
         - {type: object, properties: {b: {type: string}}}
+    Inside:
+      oneOf:
+        - {type: object, properties: {o: {type: object, properties: {a: {type: string}}}}}
+        - {type: object, properties: {o: {type: object, properties: {b: {type: string}}}}}
+    Lists:
+      oneOf:
+        - {type: array, items: {type: object, properties: {a: {type: string}}}}
+        - {type: array, items: {type: object, properties: {b: {type: string}}}}
     Spot: {type: object, required: [X], properties: {X: {type: integer, minimum: 0}, Y: {type: integer}}, x-go-type: image.Point, x-go-type-import: {path: image}}
     Opaque: {type: object, x-go-type: 'map[string]any'}
     Sheet:

@@ -6,6 +6,7 @@ import (
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // A type keeps more than its fields where a value would otherwise be refused, or an edit lost. None
@@ -60,23 +61,47 @@ func (b *Builder) alwaysRequired(f *model.Schema) (count int) {
 	return count
 }
 
-// couldMatchAnother reports whether dropping a key could make a branch of the oneOf f match another branch too.
-func (b *Builder) couldMatchAnother(f *model.Schema, index int) bool {
+// couldMatchAnother reports whether dropping a key could make a branch of the oneOf f match another branch too,
+// and whether that may be a key of one of its members or items.
+func (b *Builder) couldMatchAnother(f *model.Schema, index int) (could, deep bool) {
 	if len(f.OneOf) == 0 || b.m.Tag(f) != nil {
-		return false
+		return false, false
 	}
-	keys := slices.Concat(b.m.Keys(b.m.Flat(f.OneOf[index])), f.Required)
+	own := b.m.Flat(f.OneOf[index])
+	keys := slices.Concat(b.m.Keys(own), f.Required)
 	for _, p := range f.Properties {
 		keys = append(keys, p.Name)
 	}
 	b.m.Budget.Spend(len(f.OneOf)*(1+len(keys)/8)/32, f.Pos)
 	dropped := func(key string) bool { return !slices.Contains(keys, key) }
-	for i, other := range f.OneOf {
-		if i != index && b.m.Types(other)&wire.Object != 0 && !slices.ContainsFunc(b.m.Flat(other).Required, dropped) {
-			return true
+	for i, branch := range f.OneOf {
+		other := b.m.Flat(branch)
+		if i == index {
+			continue
 		}
+		if b.m.Types(other)&wire.Object != 0 && !slices.ContainsFunc(other.Required, dropped) {
+			could = true
+			deep = deep || !b.excludesByValue(own, other) && slices.ContainsFunc(own.Properties, func(p model.Property) bool {
+				return b.differInside(p.Schema, b.m.Member(other, p.Name))
+			})
+		}
+		deep = deep || b.differInside(own.Items, other.Items)
 	}
-	return false
+	return could || deep, deep
+}
+
+// differInside reports whether two schemas may tell objects or lists apart by what is inside them.
+func (b *Builder) differInside(s, other *model.Schema) bool {
+	return s != nil && other != nil && b.m.Resolve(s) != b.m.Resolve(other) &&
+		b.m.Types(s)&b.m.Types(other)&(wire.Object|wire.Array) != 0 && b.m.Flat(other).Keywords()&^model.TypeKeyword != 0
+}
+
+// excludesByValue reports whether the flat schema own requires a constant where other has another.
+func (b *Builder) excludesByValue(own, other *model.Schema) bool {
+	return slices.ContainsFunc(own.Required, func(key string) bool {
+		values, others := b.m.Flat(own.Property(key)).Enum, b.m.Flat(other.Property(key)).Enum
+		return len(values) == 1 && len(others) == 1 && values[0].Kind == source.String && values[0].Text != others[0].Text
+	})
 }
 
 // markRetaining gives a field for undeclared keys to the struct that t is, or to each struct among its

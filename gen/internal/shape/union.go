@@ -178,8 +178,8 @@ func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 			field.Type = b.value(s, hint.Add(label))
 			b.noteRetaining(s, field.Type)
 		}
-		if b.couldMatchAnother(f, i) {
-			b.retaining = append(b.retaining, retainer{field.Type, false})
+		if could, deep := b.couldMatchAnother(f, i); could {
+			b.retaining = append(b.retaining, retainer{field.Type, deep})
 		}
 		if d.Form == OneOf {
 			field.Type = b.branchType(field.Type, s, hint.Add(label))
