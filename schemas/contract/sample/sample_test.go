@@ -96,7 +96,7 @@ properties:
   secret: {const: 2, writeOnly: true}
   contactEmail: {type: string, examples: [7, x@example.org]}`)
 	for o, want := range map[sample.Options]string{
-		{}:                                     `{}`,
+		{}:                                     `{"id":1,"secret":2}`,
 		{Direction: wire.Request}:              `{"secret":2}`,
 		{Direction: wire.Response, Full: true}: `{"id":1,"contactEmail":"ada@example.com"}`,
 		{Full: true, Examples: true}:           `{"id":1,"secret":2,"contactEmail":"x@example.org"}`,
