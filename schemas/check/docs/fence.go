@@ -65,9 +65,9 @@ type fenceCheck struct {
 	// uncheckedReason says why the fence was not checked, and unbound has the values that were read from it.
 	uncheckedReason string
 	unbound         []*source.Node
-	// inProgram is set if the unbound value is a literal among statements.
-	inProgram  bool
-	suggestion string
+	// inProgram is set if the unbound value is a literal among statements, and isArgument if a function gets it.
+	inProgram, isArgument bool
+	suggestion            string
 }
 
 // results groups findings by how the word invalid in a binding treats them.

@@ -124,7 +124,7 @@ func (fc *fenceCheck) checkScript() {
 	if fc.page.suggest && len(literals) > 0 && !literals[0].ShownAsWrong && !slices.ContainsFunc(literals[1:], func(l literal.Literal) bool { return !literals[0].Contains(l) }) {
 		if value := fc.readLiteral(text, literals[0]); value != nil {
 			fc.parts.MarkStrings(value)
-			fc.unbound, fc.inProgram = []*source.Node{value}, true
+			fc.unbound, fc.inProgram, fc.isArgument = []*source.Node{value}, true, literals[0].IsArgument
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (fc *fenceCheck) suggestMarker() string {
 	switch {
 	case !found:
 		return ""
-	case best.drift() > maxDrift:
+	case best.drift() > maxDrift, fc.isArgument && best.missing > 0: // the function may add the keys
 		return best.marker + " partial"
 	}
 	return best.marker

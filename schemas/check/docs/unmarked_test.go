@@ -49,6 +49,14 @@ var suggested = strings.ReplaceAll(`# é
   '''
 </Tab>
 
+'''ts« schema=Order partial»
+orderFor('a@b.io', { lines: [{ sku: 'a', quantity: 1 }], currency: 'EUR', note: '' })
+'''
+
+'''json
+{"way": "phone", "code": 1, "password": "it has keys of two branches, and fits neither"}
+'''
+
 '''sh
 curl localhost/v1/orders --json @order.json
 '''
@@ -86,7 +94,7 @@ func TestWriteMarkers(t *testing.T) {
 		},
 	} {
 		p, c := onDisk(t, map[string]string{"a.mdx": save(bare)})
-		for _, want := range []int{4, 0} {
+		for _, want := range []int{5, 0} {
 			written, err := docs.WriteMarkers(p, c)
 			check(t, err)
 			got, err := os.ReadFile(filepath.Join(p.Root, "a.mdx"))
@@ -121,11 +129,20 @@ if err != nil {
 	return nil, err
 }
 n := rand.IntN(3)
+other, err := store.Find(...)
+total := ...
+store.Find(ctx, ...)
+store.Order{Total: ...}
+store.Order{Totl: 1} // error
+fmt.Println([]any{total}...)
 fmt.Println("é", order.Cost) // error
 '''
 
 '''go compile
-import "os"
+import (
+	"os"
+	...
+)
 
 type shop struct{ ... }
 

@@ -54,7 +54,9 @@ func (p *parsed) excuses(e types.Error, inContext bool) bool {
 	switch {
 	case has("and not used"), has("missing function body"):
 		return inContext || !p.whole || p.elided
-	case has("missing return"):
+	case has("…} (value of") && has("is not used"): // a literal that is shown alone
+		return !p.whole
+	case has("missing return"), e.Msg == "undefined: "+unknownValue, has("not enough arguments") && has("unknown type"):
 		return p.elided
 	case has("too many return values"): // the function around the statements is not known
 		return p.statements != nil && p.returnsFromStatements(e.Pos)

@@ -119,26 +119,6 @@ func (p *parsed) addProblem(pos token.Position, message string) {
 	p.problems = append(p.problems, problem)
 }
 
-// removeElisions overwrites each ellipsis that stands for statements, fields or elements.
-func removeElisions(code []byte) (found bool) {
-	previous := token.SEMICOLON
-	lexemes := scan(code)
-	for i, l := range lexemes {
-		if l.kind == token.ELLIPSIS && slices.Contains([]token.Token{token.SEMICOLON, token.LBRACE, token.COMMA, token.COLON}, previous) {
-			next := lexemes[i+1]
-			if next.kind == token.COMMA {
-				blank(code[l.offset : next.offset+1])
-				found = true
-			} else if next.kind == token.RBRACE || next.kind == token.EOF || bytes.Contains(code[l.offset:next.offset], []byte("\n")) {
-				blank(code[l.offset : l.offset+len("...")])
-				found = true
-			}
-		}
-		previous = l.kind
-	}
-	return found
-}
-
 // blank overwrites text with spaces, and keeps its lines.
 func blank(text []byte) {
 	for i, b := range text {

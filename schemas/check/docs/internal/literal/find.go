@@ -21,6 +21,8 @@ type Literal struct {
 	Partial bool
 	// Callee is the function whose first argument it is, such as OrderSchema.parse.
 	Callee string
+	// IsArgument is set for any argument of a function.
+	IsArgument bool
 	// ShownAsWrong is set if a comment in it or above its statement calls it wrong, or if a test expects it to throw.
 	ShownAsWrong bool
 	// ShownAsExcerpt is set if a comment above its statement, or at the top, says that it is not whole.
@@ -58,6 +60,7 @@ func (t *Text) Literals() (found []Literal) {
 		if t.at(i-1).kind == js.OpenParenToken {
 			l.Callee = t.callee(i - 1)
 		}
+		l.IsArgument = t.at(token.parent).kind == js.OpenParenToken && t.callee(token.parent) != ""
 		if t.isValue(i) || l.Type != "" && t.at(i-1).kind != js.IdentifierToken {
 			t.readLabels(&l)
 			found = append(found, l)
