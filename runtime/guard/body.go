@@ -25,7 +25,7 @@ func (c ambiguityCheck) checkBody(keepsBody bool) {
 		return
 	}
 	contentType := cmp.Or(c.Request().Header["Content-Type"]...) // a second line has been refused
-	if contentType != media.Type && !kind.Raw() && !hasPlainParameters(contentType) {
+	if contentType != media.Type && !kind.Raw() && !hasPlainParameters(contentType) && !onlyUTF8.MatchString(contentType) {
 		c.report(runtime.InHeader, "Content-Type", unclearParameters)
 		return
 	}
@@ -83,6 +83,9 @@ func (c ambiguityCheck) checkForm(form string, fields *nameSet) {
 		c.report(runtime.InBody, "", splitsAtEscapedComma)
 	}
 }
+
+// onlyUTF8 matches a Content-Type whose parameters only say UTF-8, perhaps twice or as in "application/json; utf-8".
+var onlyUTF8 = regexp.MustCompile(`(?i)^([^;]+)(;\s*(charset\s*=\s*)?"?utf-?8"?\s*)+$`)
 
 // decidingParameter matches what a simple parser may take for a parameter that decides how a body is read.
 var decidingParameter = regexp.MustCompile(`(?i)(charset|boundary)\s*[=*]`)

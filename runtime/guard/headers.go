@@ -102,12 +102,13 @@ func (c ambiguityCheck) checkCookies(lines []string) {
 		return
 	}
 	header := strings.Join(lines, ";")
-	first := map[*field]string{}
+	first, openQuote := map[*field]string{}, false
 	for cookie := range strings.SplitSeq(header, ";") {
 		name, value, hasValue := strings.Cut(strings.Trim(cookie, " \t"), "=")
 		c.checkHiddenCookies(name, value)
 		f := c.cookies.exact[name]
 		if f == nil {
+			openQuote = openQuote || strings.HasPrefix(value, `"`) && strings.Count(value, `"`) == 1
 			if alike := c.cookies.resembling(fold(name)); alike != nil {
 				c.report(runtime.InCookie, alike.name, "is also written in another way, such as in another letter case or with a space")
 			}
@@ -119,6 +120,8 @@ func (c ambiguityCheck) checkCookies(lines []string) {
 		c.checkInteger(runtime.InCookie, f, value)
 		before, seen := first[f]
 		switch {
+		case openQuote: // some parsers read what follows as part of that cookie
+			c.report(runtime.InCookie, f.name, "follows a quote that is not closed")
 		case !hasValue || strings.HasPrefix(value, " ") || strings.ContainsAny(value, "\"\\\t") || isNotASCII(value):
 			c.report(runtime.InCookie, f.name, "lacks its =, or has a character that must be percent-encoded")
 		case strings.IndexByte(value, '%') >= 0 && needlessEscape.MatchString(strings.ReplaceAll(strings.ToUpper(value), "%7E", "")):
@@ -135,11 +138,7 @@ func (c ambiguityCheck) checkCookies(lines []string) {
 }
 
 // checkHiddenCookies looks for a declared cookie inside another, for parsers that also split at commas or spaces.
-// An open quote makes some of them read the cookies that follow as part of this one.
 func (c ambiguityCheck) checkHiddenCookies(name, value string) {
-	if strings.HasPrefix(value, `"`) && strings.Count(value, `"`) == 1 {
-		c.report(runtime.InCookie, "", "has a quote that is not closed")
-	}
 	if !strings.ContainsAny(name, ", \t") && !strings.ContainsAny(value, ", \t") {
 		return
 	}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -99,7 +100,14 @@ func (r *forwardedRequest) normalize(x *impl.Exchange, names *routeNames) {
 	if names.cookies.exact != nil {
 		r.joinLines("Cookie", "; ")
 	}
-	if _, kind := x.BodyMedia(); kind == runtime.MediaForm && slices.Contains(x.BodyBytes(), ';') {
+	media, kind := x.BodyMedia()
+	if media != nil && !kind.Raw() {
+		// Express ignores a body whose type is malformed.
+		if written := cmp.Or(r.Header["Content-Type"]...); written != media.Type && !hasPlainParameters(written) && onlyUTF8.MatchString(written) {
+			r.editHeader().Set("Content-Type", onlyUTF8.ReplaceAllString(written, "$1; charset=utf-8"))
+		}
+	}
+	if kind == runtime.MediaForm && slices.Contains(x.BodyBytes(), ';') {
 		r.form = bytes.ReplaceAll(x.BodyBytes(), []byte(";"), []byte("%3B"))
 	}
 }

@@ -48,6 +48,7 @@ func TestASecondReadingIsRefused(t *testing.T) {
 		{"GET /list\nX-Name: a", "", "GET /list\nX-Name:\nX-Name:", ""},
 		{"GET /list\nCookie: plan=\"free\"", "", "GET /list\nCookie: plan= free", ""},
 		{"GET /list\nCookie: other=\"a b\"", "", "GET /list\nCookie: other=\"a; plan=free", ""},
+		{"GET /list\nCookie: plan=free; other=\"a", "", "GET /list\nCookie: other=\"a; b=1; plan=free", ""},
 		{"GET /rpc?action=read", "", "GET /rpc?action=read&action=erase", ""},
 		{form, "role=user&other=1", form, "role=user&limit=999"},
 		{form, "csv=ab%2Ccd", form, "csv=a%2Cb"},

@@ -58,6 +58,9 @@ func TestWhatPassesArrivesAsItWasValidated(t *testing.T) {
 		for _, c := range [][]string{
 			{postJSON, spaced, "\n\n" + spaced, "Authorization: Bearer t"},
 			{postJSON + "\nTransfer-Encoding: chunked", chunked(spaced, ""), "\n\n" + spaced},
+			{postJSON + "; utf-8", spaced, "Content-Type: application/json; charset=utf-8\n"},
+			{postJSON + ";charset=UTF-8;charset=UTF-8", spaced, "Content-Type: application/json; charset=utf-8\n"},
+			{postJSON + ";charset=UTF-8", spaced, "Content-Type: application/json;charset=UTF-8\n"},
 			{postForm, "quantity=%32&product=tea", "\n\nquantity=%32&product=tea"},
 			{postMultipart, parts("scan", "dpi"), "\n\n" + parts("scan", "dpi")},
 			{putRaw, "\x00\xff", "\n\n\x00\xff"},
