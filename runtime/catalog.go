@@ -26,6 +26,11 @@ type Catalog struct {
 	Security []Requirement
 	// Errors are the contract's codes, beyond the standard ones.
 	Errors []Code
+	// Details has an entry for each of those that has details.
+	Details []CodeDetails
+	// ErrorFormat and ErrorSchema describe the API's own error body. They are nil if a failure is a [Problem].
+	ErrorFormat *ErrorFormat
+	ErrorSchema *wire.Schema
 
 	once   sync.Once
 	router router.Router

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+
+	"github.com/charter/charter/runtime/internal/bridge"
 )
 
 // ResponseError is a failure that a client has received, or a redirect that it did not follow. errors.Is matches it
@@ -16,7 +18,8 @@ type ResponseError struct {
 	Header    http.Header
 	// Body is as it was received, up to the limit.
 	Body []byte
-	// Problem is nil unless the body is one.
+	// Problem is nil unless the body is one, or is the API's own error body. From that it has the
+	// message as Detail, and a standard code under its standard name.
 	Problem *Problem
 	// Response is the typed value of a response that the contract declares, or nil.
 	Response any
@@ -31,16 +34,16 @@ func (e *ResponseError) Error() string {
 	case p == nil:
 		return head + http.StatusText(e.Status)
 	case p.Code == "":
-		return describe(head+cmp.Or(p.Title, p.Type, http.StatusText(e.Status)), p.Detail, p.Errors)
+		return bridge.Describe(head+cmp.Or(p.Title, p.Type, http.StatusText(e.Status)), p.Detail, p.Errors)
 	default:
-		return describe(head+p.Code, p.Detail, p.Errors)
+		return bridge.Describe(head+p.Code, p.Detail, p.Errors)
 	}
 }
 
 // Is reports whether target is the code of the problem.
 func (e *ResponseError) Is(target error) bool {
-	code, ok := target.(Code)
-	return ok && e.Problem != nil && e.Problem.Code == code.Name() && e.Problem.Code != ""
+	code, ok := target.(anyCode)
+	return ok && e.Problem != nil && e.Problem.Code == code.plain().Name() && e.Problem.Code != ""
 }
 
 func (e *ResponseError) answer() *Error { return nil }
@@ -72,7 +75,7 @@ func (e *ContractError) Error() string {
 	if e.Operation != "" {
 		head = e.Operation + ": " + head
 	}
-	return describe(head, "", e.Violations)
+	return bridge.Describe(head, "", e.Violations)
 }
 
 // Is reports whether the request was invalid and target is [ErrValidationFailed].

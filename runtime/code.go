@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -87,15 +88,27 @@ func (c Code) WithHeader(name, value string) *Error { return c.answer().WithHead
 // Wrap returns the code with its cause, which the caller never sees.
 func (c Code) Wrap(cause error) *Error { return c.answer().Wrap(cause) }
 
+// Is reports whether target is this code with the type of its details.
+func (c Code) Is(target error) bool {
+	other, ok := target.(anyCode)
+	return ok && other.plain() == c
+}
+
+// anyCode is a [Code] or a [DetailedCode].
+type anyCode interface{ plain() Code }
+
+func (c Code) plain() Code { return c }
+
 func (c Code) answer() *Error { return &Error{code: c} }
 
-// Error is a [Code] with the details of one failure. Its methods return
+// Error is a [Code] with the facts of one failure. Its methods return
 // copies, so a value can be shared.
 type Error struct {
 	code       Code
 	detail     string
 	instance   string
 	violations []Violation
+	details    json.RawMessage
 	header     http.Header
 	cause      error
 }
@@ -105,6 +118,9 @@ func (e *Error) Code() Code { return e.code }
 
 // Detail returns the sentence for the caller, which may be empty.
 func (e *Error) Detail() string { return e.detail }
+
+// Details returns what [DetailedCode.With] was given, as JSON, or nil. It must not be changed.
+func (e *Error) Details() json.RawMessage { return e.details }
 
 // Violations returns the list of what is wrong with a message.
 func (e *Error) Violations() []Violation { return slices.Clone(e.violations) }
@@ -161,7 +177,7 @@ func (e *Error) Wrap(cause error) *Error {
 
 // Error returns the code, the detail, the violations and the cause.
 func (e *Error) Error() string {
-	text := describe(e.code.Name(), e.detail, e.violations)
+	text := bridge.Describe(e.code.Name(), e.detail, e.violations)
 	if e.cause != nil {
 		text += ": " + e.cause.Error()
 	}

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -21,6 +22,9 @@ type Problem struct {
 	// Instance is a URI reference for this one failure, or empty.
 	Instance string      `json:"instance,omitempty"`
 	Errors   []Violation `json:"errors,omitempty"`
+	// Details is an object of the further members, such as a code's details, or nil.
+	// [Problem.AppendJSON] writes them, and encoding/json does not.
+	Details json.RawMessage `json:"-"`
 }
 
 // Location is the part of a message in which a value is sent.
@@ -56,35 +60,18 @@ func (v Violation) String() string {
 	return strings.TrimSpace(string(v.In)+" "+v.Name+v.Pointer) + ": " + v.Message
 }
 
-// describe formats a failure for logs and error texts.
-func describe(head, detail string, violations []Violation) string {
-	const listed = 5
-	if detail != "" {
-		head += ": " + detail
-	}
-	separator := ": "
-	for i, v := range violations {
-		if i == listed {
-			return head + "; and " + strconv.Itoa(len(violations)-listed) + " more"
-		}
-		head += separator + v.String()
-		separator = "; "
-	}
-	return head
-}
-
 // Problem returns the body with which e is served. It shares e's violations, which must not be changed.
 func (e *Error) Problem() *Problem {
 	row := bridge.Code(e.code).Row()
-	return &Problem{Type: row.Type, Status: row.Status, Title: row.Title, Code: row.Name, Detail: e.detail, Instance: e.instance, Errors: e.violations}
+	return &Problem{Type: row.Type, Status: row.Status, Title: row.Title, Code: row.Name, Detail: e.detail, Instance: e.instance, Errors: e.violations, Details: e.details}
 }
 
 var problemBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 var problemTypeHeader = []string{bridge.ProblemType}
 
-// WriteProblem answers with p as application/problem+json. It is what a server
-// does unless [WithProblemWriter] replaces it.
+// WriteProblem answers with p as application/problem+json. It is what a server does,
+// unless the contract has an error body of its own or [WithProblemWriter] replaces it.
 func WriteProblem(w http.ResponseWriter, r *http.Request, p *Problem) {
 	buffer := problemBuffers.Get().(*[]byte)
 	*buffer = p.AppendJSON((*buffer)[:0])
@@ -116,6 +103,11 @@ func (p *Problem) AppendJSON(b []byte) []byte {
 			b = append(p.Errors[i].appendJSON(b), ',')
 		}
 		b[len(b)-1] = ']'
+	}
+	if wire.TypeOf(p.Details) == wire.Object {
+		for key, value := range wire.Members(p.Details) {
+			b = append(wire.AppendKey(b, string(key)), value...)
+		}
 	}
 	return append(b, '}')
 }

@@ -32,6 +32,9 @@ type Outcome struct {
 	Duration time.Duration
 	// Tolerated is the code of the first failure that a report-only guard let pass, or empty.
 	Tolerated string
+	// Unlisted is set if response validation found a code that the route may not send. It is the code's name, or
+	// "(unknown)" if the ledger lacks it, so that it is safe as the label of a metric.
+	Unlisted string
 }
 
 // CORS lets pages of other origins call a server.

@@ -2,19 +2,17 @@ package impl
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/mediatype"
 )
 
 // CheckResponse validates a response against its route and reads its body, or a
 // stream to its end. It returns the violations, or nil. A problem with a
-// standard code, or with one that the operation lists, is always accepted.
+// standard code, or with one that the operation lists, is always accepted. So is the
+// API's own error body where the route declares nothing else; see [Failure.Unlisted] for its code.
 func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Response) []runtime.Violation {
 	limits := runtime.Limits{}.WithDefaults()
 	check := responseCheck{catalog: c, route: route, plan: planOf(route, c), status: response.StatusCode, header: response.Header}
@@ -22,7 +20,7 @@ func CheckResponse(c *runtime.Catalog, route *runtime.Route, response *http.Resp
 	check.request = response.Request
 	Unpack(response)
 	defer check.in.reset()
-	if check.mayBeProblem() {
+	if check.mayBeFailure() {
 		body, err := readAll(nil, response.Body, response.ContentLength, limits.Body)
 		if err != nil {
 			check.in.unreadable(err, limits.Body)
@@ -62,12 +60,12 @@ type responseCheck struct {
 	header  http.Header
 	request *http.Request // or nil
 	in      messageReader
-	code    runtime.Code // of a problem
-	pending []byte       // what a verifier has buffered
+	failure *Failure // or nil
+	pending []byte   // what a verifier has buffered
 }
 
-func (c *responseCheck) mayBeProblem() bool {
-	return c.status >= http.StatusBadRequest && mediatype.Essence(contentTypeOf(c.header)) == bridge.ProblemType
+func (c *responseCheck) mayBeFailure() bool {
+	return c.status >= http.StatusBadRequest && mediatype.Essence(contentTypeOf(c.header)) == mediatype.Essence(failureType(c.catalog))
 }
 
 // hasBody reports whether HTTP allows the response a body.
@@ -112,7 +110,7 @@ func (c *responseCheck) unpacked(body []byte) []byte {
 
 // whole checks a response that is in memory.
 func (c *responseCheck) whole(body []byte) {
-	if c.mayBeProblem() && (!c.hasBody() || c.knownProblem(body)) {
+	if c.mayBeFailure() && (!c.hasBody() || c.checkFailure(body)) {
 		return
 	}
 	c.head()
@@ -130,28 +128,38 @@ func (c *responseCheck) body(body []byte) {
 	c.in.decodeBody(nil)
 }
 
-// knownProblem reports whether the body is a problem with a code of the ledger, and checks that code.
-func (c *responseCheck) knownProblem(body []byte) (known bool) {
-	if p := parseProblem(body); p != nil {
-		c.code, known = c.catalog.Code(p.Code)
+// checkFailure reads a failure and checks its details. It reports whether the body is
+// allowed whatever the route declares, and so needs no other check.
+func (c *responseCheck) checkFailure(body []byte) (allowed bool) {
+	f := ReadFailure(c.catalog, c.status, body)
+	c.failure = f
+	if f == nil {
+		return false
 	}
-	switch name := c.code.Name(); {
-	case !known:
-	case !isBuiltin(c.code) && !slices.Contains(c.route.Errors, name):
-		c.in.refuseBody("/code", "code", "is "+name+", which the operation does not list in x-charter-errors")
-	case c.code.Status() != 0 && c.code.Status() != c.status:
-		c.in.refuseBody("/code", "code", "is "+name+", whose status is "+strconv.Itoa(c.code.Status()))
+	format, known := c.catalog.ErrorFormat, f.Code != (runtime.Code{})
+	if format == nil {
+		c.checkDetails("")
+		if reason := f.Unlisted(c.catalog, c.route, c.status); known && reason != "" {
+			c.in.refuseBody("/code", "code", "is "+f.Spelling+", "+reason)
+		}
+		return known
 	}
-	return known
+	c.checkDetails(format.Details)
+	if declared := c.plan.planFor(c.route.Response(c.status)); declared != nil {
+		if media, _ := declared.content.match(format.MediaType); media != nil || len(declared.content) == 0 {
+			return false
+		}
+	}
+	return (known || f.Spelling != "") && c.catalog.ErrorSchema.Accepts(body, &c.in.options)
 }
 
-func parseProblem(body []byte) *runtime.Problem {
-	p := new(runtime.Problem)
-	_ = json.Unmarshal(body, p) // another service's problem may use some members in other ways
-	if p.Type+p.Code+p.Title+p.Detail == "" {
-		return nil
+// checkDetails validates the details of the failure, which are members of the object at pointer.
+func (c *responseCheck) checkDetails(pointer string) {
+	if schema := detailsSchema(c.catalog, c.failure.Code.Name()); schema != nil {
+		for _, v := range violationsOf(schema.Validate(orEmptyObject(c.failure.Problem.Details), &c.in.options)) {
+			c.in.refuseBody(pointer+v.Pointer, v.Code, v.Message)
+		}
 	}
-	return p
 }
 
 // openResponse returns the response that is declared for a status, or nil.

@@ -20,7 +20,7 @@ type Recorder struct {
 	route  *runtime.Route
 	status int
 	// The codes are atomic since middleware may leave a handler running in another goroutine.
-	code, tolerated atomic.Pointer[bridge.CodeRow]
+	code, tolerated, unlisted atomic.Pointer[bridge.CodeRow]
 	// abandoned is whether the handler failed once its context was cancelled.
 	abandoned atomic.Bool
 }
@@ -64,6 +64,19 @@ func (w *Recorder) tolerate(code runtime.Code) {
 	}
 }
 
+var unknownCode = &bridge.CodeRow{Name: "(unknown)"}
+
+// noteUnlisted records a code that the route may not send. The zero Code is one that the ledger lacks.
+func (w *Recorder) noteUnlisted(code runtime.Code) {
+	switch {
+	case w == nil:
+	case code == runtime.Code{}:
+		w.unlisted.Store(unknownCode)
+	default:
+		w.unlisted.Store(bridge.Code(code).Row())
+	}
+}
+
 func codeName(row *atomic.Pointer[bridge.CodeRow]) string {
 	if noted := row.Load(); noted != nil {
 		return noted.Name
@@ -84,7 +97,7 @@ func (s *Server) record(w http.ResponseWriter, r *http.Request) {
 			if (outcome.status == 0 || outcome.abandoned.Load()) && callerGone(r) {
 				status, code = statusCallerGone, ""
 			}
-			observe(r, runtime.Outcome{Route: outcome.route, Status: status, Code: code, Duration: time.Since(start), Tolerated: codeName(&outcome.tolerated)})
+			observe(r, runtime.Outcome{Route: outcome.route, Status: status, Code: code, Duration: time.Since(start), Tolerated: codeName(&outcome.tolerated), Unlisted: codeName(&outcome.unlisted)})
 		}
 	}()
 	s.dispatch(outcome, r, outcome)

@@ -100,8 +100,8 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 		response.negotiated = len(response.content) > 1 || len(p.offers) > 1 && !r.Failure(response.Response)
 		response.hasHeaders = response.negotiated || response.Headers.List != nil || r.Response(http.StatusUnauthorized) == response.Response
 	}
-	if p.accept != "" {
-		p.accept += ", " + bridge.ProblemType + ";q=0.5"
+	if p.accept != "" && !slices.Contains(p.offers, failureType(c)) {
+		p.accept += ", " + failureType(c) + ";q=0.5"
 	}
 	return p
 }

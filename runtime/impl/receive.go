@@ -57,10 +57,19 @@ func (c *Call) receiveFailure() bool {
 	response, limit := c.response, c.client.limits.Body
 	body, err := readAll(nil, response.Body, response.ContentLength, limit)
 	c.refused = &runtime.ResponseError{Operation: c.route.ID, Status: response.StatusCode, Header: response.Header, Body: body[:min(int64(len(body)), limit)]}
-	if err == nil && mediatype.Essence(contentTypeOf(response.Header)) == bridge.ProblemType {
+	if err != nil {
+		return false
+	}
+	if catalog := c.client.catalog; catalog.ErrorFormat != nil && response.StatusCode >= http.StatusBadRequest {
+		if failure := readErrorBody(catalog, response.StatusCode, body); failure != nil {
+			c.refused.Problem = failure.Problem
+			return true
+		}
+	}
+	if mediatype.Essence(contentTypeOf(response.Header)) == bridge.ProblemType {
 		c.refused.Problem = parseProblem(body)
 	}
-	return err == nil
+	return true
 }
 
 // Status returns the status of the response.

@@ -57,7 +57,7 @@ type mount struct {
 }
 
 func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
-	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: runtime.WriteProblem, keepAlive: 15 * time.Second}
+	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: failureWriter(c), keepAlive: 15 * time.Second}
 	for _, o := range options {
 		s.apply(o)
 	}
@@ -265,6 +265,10 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Rou
 // answerTo returns what the caller is told of err, and logs err if it is the server's fault.
 func (s *Server) answerTo(ctx context.Context, route *runtime.Route, err error) *runtime.Error {
 	answer, _ := s.catalog.ErrorFor(err)
+	if invalid := checkDetails(s.catalog, answer); invalid != nil {
+		err = fmt.Errorf("the details of %s cannot be sent: %w; the error was: %w", answer.Code().Name(), invalid, err)
+		answer = runtime.ErrInternalError.Wrap(err)
+	}
 	bridge.LogFailure(ctx, s.logger, operationID(route), answer.Code().Status(), err)
 	return answer
 }

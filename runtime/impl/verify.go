@@ -3,6 +3,7 @@ package impl
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"net"
@@ -56,7 +57,7 @@ func (v *verifier) detach() {
 	}
 	c := v.check
 	c.in.reset()
-	c.header, c.request, c.code, c.pending = nil, nil, runtime.Code{}, recycle(c.pending)
+	c.header, c.request, c.failure, c.pending = nil, nil, nil, recycle(c.pending)
 	v.x, v.check, v.stream = nil, nil, nil
 }
 
@@ -121,7 +122,7 @@ func (v *verifier) sniff(first []byte) {
 // begin checks the status and the headers, and decides how the body will pass.
 func (v *verifier) begin() {
 	c := v.check
-	if v.checks && c.mayBeProblem() {
+	if v.checks && c.mayBeFailure() {
 		v.buffering = true
 		v.freezeHeaders()
 		return
@@ -231,6 +232,18 @@ func (v *verifier) Flush() {
 	}
 }
 
+// noteCode tells the observers of a failure's code, and logs one that the route may not send.
+func (v *verifier) noteCode(f *Failure) {
+	x := v.x
+	if f.Code != (runtime.Code{}) {
+		x.outcome.note(f.Code)
+	}
+	if reason := f.Unlisted(x.server.catalog, x.route, v.check.status); reason != "" {
+		x.outcome.noteUnlisted(f.Code)
+		x.server.log(x.ctx, slog.LevelWarn, "the response has an unlisted error code", x.route, fmt.Errorf("the code is %s, %s", f, reason))
+	}
+}
+
 // finish checks what is still buffered.
 func (v *verifier) finish() {
 	c := v.check
@@ -242,13 +255,13 @@ func (v *verifier) finish() {
 	if v.buffering {
 		switch body := c.unpacked(c.pending); {
 		case c.in.refusal != nil:
-		case c.mayBeProblem():
+		case c.mayBeFailure():
 			c.whole(body)
 		default:
 			c.body(body)
 		}
-		if c.code != (runtime.Code{}) {
-			v.x.outcome.note(c.code)
+		if c.failure != nil {
+			v.noteCode(c.failure)
 		}
 		v.release()
 	}

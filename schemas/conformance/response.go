@@ -22,7 +22,11 @@ func (t *operationTest) checkResponse(got *reply, strict bool) {
 	if declared != nil {
 		pos = declared.Pos
 	}
-	if t.isUnlistedError(got, declared) {
+	if got.failure != nil && t.Catalog.ErrorFormat != nil {
+		if reason := got.failure.Unlisted(t.Catalog, t.route, got.StatusCode); reason != "" {
+			t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code %s", got, reason)
+		}
+	} else if t.isUnlistedError(got, declared) {
 		t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
 		return
 	}

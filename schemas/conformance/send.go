@@ -3,7 +3,6 @@ package conformance
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -33,8 +32,9 @@ type reply struct {
 	*http.Response
 	err  error
 	body []byte
-	// code is the error code in a JSON error body.
-	code string
+	// failure is what a JSON error body says, or nil, and code the error code in it.
+	failure *impl.Failure
+	code    string
 }
 
 func (r *run) send(c call) *reply {
@@ -61,9 +61,11 @@ func (r *run) send(c call) *reply {
 	default:
 		got.body, got.err = io.ReadAll(io.LimitReader(response.Body, maxBody))
 	}
-	var problem struct{ Code string }
-	if response.StatusCode >= http.StatusBadRequest && json.Unmarshal(got.body, &problem) == nil {
-		got.code = problem.Code
+	if response.StatusCode >= http.StatusBadRequest {
+		got.failure = impl.ReadFailure(r.Catalog, response.StatusCode, got.body)
+	}
+	if got.failure != nil {
+		got.code = got.failure.Spelling
 	}
 	return got
 }

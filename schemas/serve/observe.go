@@ -20,6 +20,7 @@ type metrics struct {
 	durations *prometheus.HistogramVec
 	inFlight  prometheus.Gauge
 	tolerated *prometheus.CounterVec
+	unlisted  *prometheus.CounterVec
 	reloads   *prometheus.CounterVec
 }
 
@@ -39,11 +40,14 @@ func newMetrics() *metrics {
 		tolerated: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "charter_tolerated_total", Help: "Requests that --report-only let through, by the error code that would have rejected them.",
 		}, []string{"operation", "code"}),
+		unlisted: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "charter_unlisted_codes_total", Help: "Responses with an error code that their operation may not send. A code that the ledger lacks is (unknown).",
+		}, []string{"operation", "code"}),
 		reloads: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "charter_reloads_total", Help: "Reloads of a changed contract, by result: ok or failed.",
 		}, []string{"result"}),
 	}
-	m.registry.MustRegister(m.requests, m.durations, m.inFlight, m.tolerated, m.reloads,
+	m.registry.MustRegister(m.requests, m.durations, m.inFlight, m.tolerated, m.unlisted, m.reloads,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
@@ -68,6 +72,10 @@ func (s *Server) observe(r *http.Request, o runtime.Outcome) {
 	if o.Tolerated != "" {
 		attrs = append(attrs, slog.String("tolerated", o.Tolerated))
 		s.metrics.tolerated.WithLabelValues(operation, o.Tolerated).Inc()
+	}
+	if o.Unlisted != "" {
+		attrs = append(attrs, slog.String("unlisted", o.Unlisted))
+		s.metrics.unlisted.WithLabelValues(operation, o.Unlisted).Inc()
 	}
 	s.metrics.requests.WithLabelValues(operation, strconv.Itoa(o.Status), o.Code).Inc()
 	s.metrics.durations.WithLabelValues(operation).Observe(o.Duration.Seconds())

@@ -56,6 +56,8 @@ type Error struct {
 	Row *model.ErrorCode
 	// Imported is the variable of an imported project that has the value, or nil.
 	Imported *jen.Statement
+	// details is the Go type of the row's details, or nil.
+	details *shape.Type
 }
 
 // Operation is one operation, webhook or callback.
@@ -163,6 +165,19 @@ func (a *API) nameErrors() {
 	for _, code := range a.catalog.Errors {
 		e := want(code, "1")
 		e.Row = a.contract.Errors[slices.IndexFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == code.Name() })]
+		if e.Row.Details != nil {
+			e.details = a.shapeDetails(e.Row)
+		}
 		a.Errors = append(a.Errors, e)
 	}
+}
+
+// shapeDetails returns the type of a code's details. In a package without types, that is raw JSON.
+func (a *API) shapeDetails(row *model.ErrorCode) *shape.Type {
+	if a.TablesOnly {
+		return a.shapes.Type(nil, shape.NameHint{})
+	}
+	t := a.shapes.Type(row.Details, shape.NameHint{Text: names.Words(row.Code) + "Details"}).Value()
+	a.shapes.Receive(t)
+	return t
 }

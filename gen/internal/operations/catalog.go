@@ -3,6 +3,7 @@ package operations
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -24,6 +25,12 @@ func (p printer) errorValues(f *jen.File) {
 			continue
 		}
 		declare := p.Impl("DeclareCode").Call(emit.Text(code.Name()), jen.Lit(code.Status()), emit.Text(code.Title()))
+		if e.details != nil {
+			comment = strings.TrimSuffix(comment, ".") + ". Its method With attaches the details, and Details reads them."
+		}
+		if e.details != nil && e.Imported == nil {
+			declare = p.Impl("DeclareDetails").Call(declare, p.Schema(e.Row.Details), p.itemCodec(e.details, "decode"), p.itemCodec(e.details, "encode"))
+		}
 		if e.Imported != nil {
 			declare = e.Imported
 		}
@@ -36,7 +43,11 @@ func (p printer) errorValues(f *jen.File) {
 }
 
 func (p printer) errorValue(code runtime.Code) *jen.Statement {
-	return p.Name(p.Errors[slices.IndexFunc(p.Errors, func(e Error) bool { return e.Code == code })].Name)
+	e := p.Errors[slices.IndexFunc(p.Errors, func(e Error) bool { return e.Code == code })]
+	if e.details != nil {
+		return p.Name(e.Name).Dot("Code")
+	}
+	return p.Name(e.Name)
 }
 
 func (p printer) catalogFile(f *jen.File) {
@@ -59,6 +70,10 @@ func (p printer) catalogFile(f *jen.File) {
 	add("Schemes", len(p.catalog.Schemes), p.Value(p.catalog.Schemes))
 	add("Security", len(p.catalog.Security), p.Value(p.catalog.Security))
 	add("Errors", len(codes), jen.Index().Add(p.Runtime("Code"), emit.Lines(codes...)))
+	add("Details", len(p.catalog.Details), p.Value(p.catalog.Details))
+	if format := p.catalog.ErrorFormat; format != nil {
+		fields = append(fields, id("ErrorFormat").Op(":").Add(p.Value(format)), id("ErrorSchema").Op(":").Add(p.Table(p.catalog.ErrorSchema)))
+	}
 	f.Var().Id("catalog").Op("=").Add(p.Runtime("Catalog"), emit.Lines(fields...)).Line()
 
 	p.credentialOptions(f)

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+
+	"github.com/charter/charter/runtime/wire"
 )
 
 // Code is the representation of runtime.Code. Two codes are equal if their rows are, so contracts that declare a code alike share it.
@@ -35,6 +37,13 @@ func (c Code) Row() *CodeRow {
 		return &CodeRow{}
 	}
 	return c.row
+}
+
+// DetailsCodec reads and writes the details of a code.
+type DetailsCodec[T any] struct {
+	Schema *wire.Schema
+	Decode func(*T, *wire.Decoder)
+	Encode func(*T, *wire.Encoder, string)
 }
 
 // Server is the representation of runtime.Server.

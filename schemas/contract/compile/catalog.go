@@ -33,7 +33,13 @@ func (c *Compiler) Catalog(contract *model.Contract) *runtime.Catalog {
 	for _, e := range contract.Errors {
 		if !impl.IsStandardCode(e.Code) {
 			catalog.Errors = append(catalog.Errors, impl.DeclareCode(e.Code, e.Status, e.Title))
+			if e.Details != nil {
+				catalog.Details = append(catalog.Details, runtime.CodeDetails{Code: e.Code, Schema: c.Schema(e.Details)})
+			}
 		}
+	}
+	if body := contract.ErrorBody; body != nil {
+		catalog.ErrorFormat, catalog.ErrorSchema = &body.ErrorFormat, c.Schema(body.Schema)
 	}
 	return catalog
 }

@@ -47,7 +47,7 @@ func (l *loader) document(f *file) {
 		d.securitySchemes(components.get("securitySchemes"))
 	}
 	d.readInfo()
-	l.errorCodes(root.get("x-charter-errors"))
+	l.errors(root)
 	l.componentSchemas(root)
 	d.paths()
 	d.webhooks()
@@ -154,8 +154,8 @@ func (l *loader) componentSchemas(root locatedNode) {
 
 // The keys of OpenAPI's objects, in any of its versions.
 var (
-	documentFields   = strings.Fields("openapi $self $schema info jsonSchemaDialect servers paths webhooks components security tags externalDocs x-charter-errors")
-	swaggerFields    = strings.Fields("swagger $schema info host basePath schemes consumes produces paths definitions parameters responses securityDefinitions security tags externalDocs x-charter-errors")
+	documentFields   = strings.Fields("openapi $self $schema info jsonSchemaDialect servers paths webhooks components security tags externalDocs x-charter-errors x-charter-error-body")
+	swaggerFields    = strings.Fields("swagger $schema info host basePath schemes consumes produces paths definitions parameters responses securityDefinitions security tags externalDocs x-charter-errors x-charter-error-body")
 	componentsFields = strings.Fields("schemas responses parameters examples requestBodies headers securitySchemes links callbacks pathItems mediaTypes")
 	pathItemFields   = slices.Concat(methods, strings.Fields("$ref summary description servers parameters additionalOperations"))
 	commonFields     = strings.Fields("tags summary description externalDocs operationId parameters responses deprecated security " +

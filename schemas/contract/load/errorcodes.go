@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"slices"
@@ -11,18 +12,26 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// hasOnlyErrorCodes reports whether a source is a file of ledger rows.
+// hasOnlyErrorCodes reports whether a source is a file of ledger rows, or of the error body.
 func hasOnlyErrorCodes(root *source.Node) bool {
-	return root.Get("x-charter-errors") != nil && !slices.ContainsFunc(root.Keys(), func(key string) bool { return key != "x-charter-errors" && key != "$comment" })
+	keys := slices.DeleteFunc(root.Keys(), func(key string) bool { return key == "$comment" })
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return key != "x-charter-errors" && key != "x-charter-error-body" })
+}
+
+// errors reads what the root of a source says about failures.
+func (l *loader) errors(root locatedNode) {
+	l.errorCodes(root.get("x-charter-errors"))
+	l.errorBody(root.get("x-charter-error-body"))
 }
 
 // errorCodes reads the document's x-charter-errors.
 func (l *loader) errorCodes(v locatedNode) {
 	for entry := range l.expect(v, source.Object).children() {
 		row := l.expect(entry, source.Object)
-		l.rejectUnknownKeys(row, "status", "title", "description", "owners", "waiver", "everyRoute", "computed")
+		l.rejectUnknownKeys(row, "status", "title", "description", "details", "owners", "waiver", "everyRoute", "computed")
 		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.readLenientString(row.get("description")), Owners: l.readNames(row.get("owners"))}
 		code.EveryRoute, code.Computed = l.readBool(row.get("everyRoute")), l.readBool(row.get("computed"))
+		code.Details = l.schema(row.get("details"))
 		status := row.get("status")
 		code.Status, _ = strconv.Atoi(l.readString(status))
 		if (status.Node != nil || l.RequireStatus) && (code.Status < 400 || code.Status > 599) {
@@ -44,7 +53,7 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 	case first == nil:
 		setKey(&l.codes, code.Code, code)
 		l.contract.Errors = append(l.contract.Errors, code)
-	case first.Status != code.Status || first.Title != code.Title:
+	case first.Status != code.Status || first.Title != code.Title || !writtenAlike(first.Details, code.Details):
 		l.fail(rule.ExtensionInvalid, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
 	default:
 		first.EveryRoute, first.Computed = first.EveryRoute || code.EveryRoute, first.Computed || code.Computed
@@ -54,6 +63,10 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 			}
 		}
 	}
+}
+
+func writtenAlike(a, b *model.Schema) bool {
+	return a == b || a != nil && b != nil && (a.Ref != nil && a.Ref == b.Ref || bytes.Equal(a.Node.JSON(), b.Node.JSON()))
 }
 
 // listCodesOfEveryRoute adds the rows that have everyRoute to the list of each operation.

@@ -26,13 +26,14 @@ func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionLocations says where each of charter's extensions belongs.
 var extensionLocations = map[string]string{
-	EnforcedMark:         "a header parameter",
-	"x-charter-errors":   "the document, an operation, or a source that has no other key",
-	"x-charter-version":  "a schema",
-	"x-charter-planned":  "an operation or a schema",
-	"x-charter-audience": "an operation",
-	"x-charter-reason":   "an operation",
-	"x-charter-retired":  "a property's schema",
+	EnforcedMark:           "a header parameter",
+	"x-charter-errors":     "the document, an operation, or a source that has no other key",
+	"x-charter-error-body": "the document, or a source that has only it and x-charter-errors",
+	"x-charter-version":    "a schema",
+	"x-charter-planned":    "an operation or a schema",
+	"x-charter-audience":   "an operation",
+	"x-charter-reason":     "an operation",
+	"x-charter-retired":    "a property's schema",
 }
 
 var extensionNames = slices.Sorted(maps.Keys(extensionLocations))

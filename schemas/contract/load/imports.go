@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/charter/charter/schemas/contract/model"
@@ -8,7 +9,7 @@ import (
 )
 
 // Import is another project that a contract builds on. Its files are read with its own settings, so that
-// they mean the same in both. The contract gains its error codes, and those of its schemas that it reaches.
+// they mean the same in both. The contract gains its error codes, its error body if it has none itself, and those of its schemas that it reaches.
 type Import struct {
 	// Sources and the paths in Options are relative to the importer's Root.
 	Sources []string
@@ -39,11 +40,14 @@ func (l *loader) prepareImport(sources []string) {
 	l.applyOverlays()
 }
 
-// readImports reads the schemas of the imports, and returns their error codes.
-func (l *loader) readImports() (codes []*model.ErrorCode) {
-	l.eachImport(l.readImport)
+// readImports reads the schemas of the imports, and returns their error codes and the error body of the last that has one.
+func (l *loader) readImports() (codes []*model.ErrorCode, body *model.ErrorBody) {
+	l.eachImport(func(sources []string) {
+		l.readImport(sources)
+		body, l.contract.ErrorBody = cmp.Or(l.contract.ErrorBody, body), nil
+	})
 	codes, l.contract.Errors, l.codes = l.contract.Errors, nil, nil
-	return codes
+	return codes, body
 }
 
 func (l *loader) readImport(names []string) {
@@ -55,7 +59,7 @@ func (l *loader) readImport(names []string) {
 	}
 	for _, f := range sources {
 		if f.OpenAPI != "" {
-			l.errorCodes(f.res.root.get("x-charter-errors"))
+			l.errors(f.res.root)
 			l.componentSchemas(f.res.root)
 		}
 	}
@@ -81,6 +85,7 @@ func (l *loader) dropUnusedImports() {
 	c := l.contract
 	imported := c.ImportedFiles()
 	roots := slices.DeleteFunc(slices.Clone(l.all), func(s *model.Schema) bool { return imported[s.Pos.Document()] })
+	roots = append(roots, c.ErrorSchemas()...)
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}

@@ -47,7 +47,7 @@ func Sources(files []string, o Options) (*model.Contract, finding.List) {
 }
 
 func (l *loader) readSources(files []string) {
-	importedCodes := l.readImports()
+	importedCodes, importedBody := l.readImports()
 	sources := l.openSources(files)
 	// Documents go first, so that a schema file that has no $schema gets the
 	// dialect of the document that refers to it.
@@ -63,6 +63,7 @@ func (l *loader) readSources(files []string) {
 	}
 	l.readOtherSources(sources)
 	l.addImportedCodes(importedCodes)
+	l.contract.ErrorBody = cmp.Or(l.contract.ErrorBody, importedBody)
 	l.listCodesOfEveryRoute()
 	l.checkOverlaysUsed()
 }
@@ -73,7 +74,7 @@ func (l *loader) readOtherSources(sources []*file) {
 		switch {
 		case f.OpenAPI != "":
 		case hasOnlyErrorCodes(f.Root):
-			l.errorCodes(l.root(f, dialect{Dialect: l.Dialect}).get("x-charter-errors"))
+			l.errors(l.root(f, dialect{Dialect: l.Dialect}))
 		default:
 			l.schemaFile(f)
 		}
@@ -265,6 +266,7 @@ func (l *loader) finish() {
 	l.resolveSchemeUses()
 	l.listSchemas()
 	l.dropUnusedImports()
+	l.completeErrors()
 	l.findings = l.findings.Sorted()
 	for _, f := range l.findings {
 		if f.Severity != finding.Error {

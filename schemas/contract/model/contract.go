@@ -22,7 +22,9 @@ type Contract struct {
 	// are reached in other files.
 	Schemas []*Schema
 	Errors  []*ErrorCode
-	Schemes []*SecurityScheme
+	// ErrorBody is nil if a failure is an RFC 9457 problem.
+	ErrorBody *ErrorBody
+	Schemes   []*SecurityScheme
 	// Security is the top-level security of the document. It also applies to unknown paths.
 	Security []Requirement
 	// Warnings are the loader's findings that are not errors.
@@ -215,6 +217,8 @@ type ErrorCode struct {
 	Status      int
 	Title       string
 	Description string
+	// Details is the schema of the further members of a failure with this code, or nil.
+	Details *Schema
 	// Owners are package folders relative to the module.
 	Owners []Mention
 	Waiver *Waiver

@@ -24,14 +24,15 @@ import (
 
 // Mock serves one contract. Equal requests get equal responses.
 type Mock struct {
-	mu     sync.Mutex
-	source *candidate.Source
-	cache  sync.Map // selection → *encodedResponse
+	mu       sync.Mutex
+	contract *model.Contract
+	source   *candidate.Source
+	cache    sync.Map // selection → *encodedResponse
 }
 
 // New returns the mock of a contract. The seed chooses its sample values.
 func New(contract *model.Contract, seed uint64) *Mock {
-	return &Mock{source: candidate.New(contract, seed)}
+	return &Mock{contract: contract, source: candidate.New(contract, seed)}
 }
 
 // Catalog returns the contract as the mock enforces it.

@@ -48,7 +48,7 @@ func (m *Mock) selectResponse(r *http.Request) (sel selection, err error) {
 	responses := compile.Responses(m.source.Operations[sel.route])
 	var statuses []int
 	if code := prefer["code"]; code != "" {
-		statuses, err = m.preferredStatuses(sel.route, responses, code)
+		statuses, err = m.preferredStatuses(sel.route, responses, code, sel.dynamic)
 	} else {
 		statuses = declaredStatuses(sel.route)
 	}
@@ -96,7 +96,7 @@ func declaredStatuses(route *runtime.Route) (statuses []int) {
 
 // preferredStatuses handles "Prefer: code=", which names a status or an error code. A response that
 // declares its own body wins over the ledger's problem.
-func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Response, wanted string) ([]int, error) {
+func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Response, wanted string, dynamic bool) ([]int, error) {
 	status, _ := strconv.Atoi(wanted) // 0 for the name of an error code
 	var response *model.Response
 	if status >= http.StatusOK && status <= 599 {
@@ -104,10 +104,12 @@ func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Respon
 	}
 	listed := slices.DeleteFunc(slices.Clone(m.Catalog().Errors), func(c runtime.Code) bool { return c.Status() == 0 || !slices.Contains(route.Errors, c.Name()) })
 	codes := slices.Concat(listed, runtime.StandardCodes())
-	i := slices.IndexFunc(codes, func(c runtime.Code) bool { return c.Name() == wanted || c.Status() == status })
+	i := slices.IndexFunc(codes, func(c runtime.Code) bool {
+		return c.Name() == wanted || m.contract.ErrorBody.Spelling(c.Name()) == wanted && response == nil || c.Status() == status
+	})
 	switch {
-	case i >= 0 && (response == nil || i < len(listed) && (response.Status != wanted || !hasOwnBody(response))):
-		return nil, codes[i]
+	case i >= 0 && (response == nil || m.isErrorBody(response) || i < len(listed) && (response.Status != wanted || !hasOwnBody(response))):
+		return nil, m.failure(codes[i], dynamic)
 	case response != nil:
 		return []int{status}, nil
 	}

@@ -1,0 +1,194 @@
+package errorbody
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/contract/source"
+)
+
+var (
+	asResponse = wire.Options{Direction: wire.Response}
+	anyText    = &model.Schema{Types: wire.String}
+)
+
+// addTemplates makes a body for each code that has a status. The first is that of VALIDATION_FAILED.
+func (b *builder) addTemplates(c *model.Contract) {
+	b.base = b.solveBody(nil)
+	if b.base == nil {
+		b.base = set([]byte("{}"), b.Constants)
+	}
+	builtin := slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
+	for _, code := range builtin {
+		b.Templates = append(b.Templates, b.template(code, b.substitutes(code, builtin)))
+	}
+	for _, row := range c.Errors {
+		if row.Status != 0 && !impl.IsStandardCode(row.Code) {
+			b.Templates = append(b.Templates, b.template(impl.DeclareCode(row.Code, row.Status, row.Title), nil))
+		}
+	}
+	b.Filled = chosenValues([]byte(b.Templates[0].JSON), "", b.givenPointers())
+}
+
+// noCode and anyCode are the substitutes that leave the code out, and that take any which the schema allows.
+const noCode, anyCode = "\x00none", "\x00any"
+
+// substitutes returns what to send for a standard code if the schema refuses its name, the most telling first.
+func (b *builder) substitutes(code runtime.Code, builtin []runtime.Code) []string {
+	if b.Spelling(code.Name()) != code.Name() {
+		return nil // the contract gate reports a spelling that the schema refuses
+	}
+	substitutes, general := []string{strings.ToLower(code.Name())}, runtime.ErrValidationFailed
+	for _, other := range builtin {
+		if other.Status() == code.Status() && other != code {
+			substitutes = append(substitutes, b.Spelling(other.Name()))
+		}
+	}
+	if code.Status() >= runtime.ErrInternalError.Status() {
+		general = runtime.ErrInternalError
+	}
+	return append(substitutes, strconv.Itoa(code.Status()), noCode, b.Spelling(general.Name()), anyCode)
+}
+
+// template returns the body of a code. If no body is valid, it returns the one that the block asks for.
+func (b *builder) template(code runtime.Code, substitutes []string) runtime.ErrorTemplate {
+	own := b.Spelling(code.Name())
+	for i, spelling := range append([]string{own}, substitutes...) {
+		facts := b.facts(code, spelling)
+		body := set(b.base, facts)
+		if !b.accepts(b.Schema, body) {
+			body = b.solveBody(facts)
+		}
+		if body != nil && (spelling != noCode || wire.At(body, b.Code) == nil) {
+			return b.withTitle(code, body, i > 0)
+		}
+	}
+	return b.withTitle(code, set(b.base, b.facts(code, own)), false)
+}
+
+// facts returns the values that make a body that of a code.
+func (b *builder) facts(code runtime.Code, spelling string) (facts []source.Member) {
+	if b.Code != "" && spelling != noCode && spelling != anyCode {
+		facts = append(facts, source.Member{Key: b.Code, Value: CodeValue(b.m, b.ErrorBody, spelling)})
+	}
+	if b.Status != "" {
+		status := &source.Node{Kind: source.Number, Text: strconv.Itoa(code.Status())}
+		if s := SchemaAt(b.m, b.Schema, b.Status); s != nil && b.m.Types(s)&wire.Integer == 0 {
+			status.Kind = source.String
+		}
+		facts = append(facts, source.Member{Key: b.Status, Value: status})
+	}
+	return facts
+}
+
+// withTitle completes a template with the code's title, where the schema allows that.
+func (b *builder) withTitle(code runtime.Code, body []byte, substitute bool) runtime.ErrorTemplate {
+	title := []rune(code.Title())
+	for _, place := range []struct {
+		pointer string
+		limit   int
+	}{{b.Title, 0}, {b.Message, b.MaxMessage}} {
+		text := string(title[:min(len(title), cmp.Or(place.limit, len(title)))])
+		if next := wire.With(body, place.pointer, wire.AppendString(nil, text)); place.pointer != "" && (b.accepts(b.Schema, next) || !b.accepts(b.Schema, body)) {
+			body = next
+		}
+	}
+	t := runtime.ErrorTemplate{Code: code.Name(), Substitute: substitute || b.Code == "", JSON: string(body)}
+	if value := wire.At(body, b.Code); b.Code != "" {
+		t.Spelling = cmp.Or(string(wire.Unquote(value)), strings.Trim(string(value), `"`))
+	}
+	return t
+}
+
+func set(body []byte, values []source.Member) []byte {
+	for _, v := range values {
+		body = wire.With(body, v.Key, v.Value.JSON())
+	}
+	return body
+}
+
+func (b *builder) accepts(s *model.Schema, value []byte) bool {
+	return b.compiler.Schema(s).Accepts(value, &asResponse)
+}
+
+// givenPointers returns the pointers of the values that the block or the code decides.
+func (b *builder) givenPointers() []string {
+	pointers := []string{b.Code, b.Message, b.Title, b.Status}
+	for _, v := range b.Constants {
+		pointers = append(pointers, v.Key)
+	}
+	return pointers
+}
+
+// solveBody returns a valid body with the constants, a message and these facts, or nil.
+func (b *builder) solveBody(facts []source.Member) []byte {
+	parts := []*model.Schema{b.Schema}
+	for _, v := range slices.Concat(b.Constants, facts) {
+		parts = append(parts, Required(v.Key, OneOfValues(v.Value)))
+	}
+	if b.Message != "" {
+		parts = append(parts, Required(b.Message, anyText))
+	}
+	return b.solve(b.m.And(parts...))
+}
+
+// solve returns a small value that s accepts, or nil. Each text and number in it is as plain as s allows,
+// since a caller must not take a sample for a real ID or time.
+func (b *builder) solve(s *model.Schema) []byte {
+	value, err := b.samples.Valid(s, sample.Options{Direction: wire.Response})
+	if err != nil {
+		return nil
+	}
+	for _, pointer := range chosenValues(value, "", nil) {
+		for _, plain := range b.plainValues(SchemaAt(b.m, s, pointer)) {
+			if next := wire.With(value, pointer, []byte(plain)); b.accepts(s, next) {
+				value = next
+				break
+			}
+		}
+	}
+	return value
+}
+
+// plainValues returns the values to prefer where any that s accepts will do.
+func (b *builder) plainValues(s *model.Schema) (values []string) {
+	flat := b.m.Flat(s)
+	if flat.Default != nil {
+		values = append(values, string(flat.Default.JSON()))
+	}
+	values = append(values, "null")
+	if len(flat.Enum) > 0 {
+		values = append(values, string(flat.Enum[0].JSON()))
+	}
+	return append(values, cmp.Or(plainFormats[flat.Format], `""`), `"unknown"`, "0", "false")
+}
+
+var plainFormats = map[string]string{
+	"uri": `"about:blank"`, "uri-reference": `"about:blank"`, "uuid": `"00000000-0000-0000-0000-000000000000"`,
+	"date-time": `"1970-01-01T00:00:00Z"`, "date": `"1970-01-01"`,
+}
+
+// chosenValues returns the pointers of the texts, numbers and booleans in a value, except those at or under the given pointers.
+func chosenValues(value []byte, pointer string, given []string) (pointers []string) {
+	switch {
+	case pointer != "" && slices.Contains(given, pointer), wire.TypeOf(value) == wire.Null:
+	case wire.TypeOf(value) == wire.Object:
+		for key, member := range wire.Members(value) {
+			pointers = append(pointers, chosenValues(member, pointer+"/"+source.Escape(string(key)), given)...)
+		}
+	case wire.TypeOf(value) == wire.Array:
+		if first := "/" + wire.FirstItem; wire.At(value, first) != nil {
+			pointers = chosenValues(wire.At(value, first), pointer+first, given)
+		}
+	default:
+		pointers = []string{pointer}
+	}
+	return pointers
+}
