@@ -70,7 +70,7 @@ func locationOf(s *model.Schema) schemaLocation { return schemaLocation{s.Pos.Fi
 
 func (a *Analysis) checkUnused(c *goCode) (finding.Report, error) {
 	contract := a.contract
-	var roots []*model.Schema
+	roots := contract.ErrorSchemas()
 	for _, op := range slices.Concat(contract.Operations, contract.Webhooks) {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}

@@ -17,9 +17,9 @@ import (
 type code struct {
 	Name, Title, Description string
 	Status                   int
-	// Operations are those that list the code. Any operation may send a standard code.
+	// Operations are those that list the code. Any operation may send it if EveryRoute is set.
 	Operations []string
-	Standard   bool
+	EveryRoute bool
 }
 
 // errorCodes returns the contract's codes, and then the standard ones.
@@ -32,15 +32,21 @@ func errorCodes(root *source.Node) (codes []code) {
 	}
 	for _, row := range members(root.Get("x-charter-errors")) {
 		c := code{Name: row.Key, Title: row.Value.Get("title").Str(), Description: row.Value.Get("description").Str(), Operations: operationsByCode[row.Key]}
+		c.EveryRoute = row.Value.Get("everyRoute").True()
 		if status := row.Value.Get("status"); status != nil {
 			c.Status, _ = strconv.Atoi(status.Text) // the loader has checked it
 		}
 		codes = append(codes, c)
 	}
 	for _, c := range runtime.StandardCodes() {
-		codes = append(codes, code{Name: c.Name(), Title: c.Title(), Status: c.Status(), Standard: true})
+		codes = append(codes, code{Name: cmp.Or(spelling(root, c.Name()), c.Name()), Title: c.Title(), Status: c.Status(), EveryRoute: true})
 	}
 	return codes
+}
+
+// spelling returns the API's own spelling of a standard code, or "".
+func spelling(root *source.Node, name string) string {
+	return cmp.Or(root.Get("x-charter-error-body").Get("codes").Get(name), &source.Node{}).Text
 }
 
 // adapt edits the document for Swagger UI, so that all its requests go to the page's own origin.

@@ -108,7 +108,7 @@ func (n *names) byPointer() map[string][]*model.Schema {
 	if n.pointers != nil {
 		return n.pointers
 	}
-	roots := slices.Clone(n.contract.Schemas)
+	roots := slices.Concat(n.contract.Schemas, n.contract.ErrorSchemas())
 	for _, op := range slices.Concat(n.contract.Operations, n.contract.Webhooks) {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}

@@ -56,7 +56,7 @@ func (l *linter) addLoaderWarnings() {
 }
 
 func (l *linter) collectSchemas() {
-	roots := slices.Clone(l.contract.Schemas)
+	roots := slices.Concat(l.contract.Schemas, l.contract.ErrorSchemas())
 	files := map[string]bool{}
 	for _, d := range l.contract.Documents {
 		roots, files[d.File] = append(roots, d.Schema), true

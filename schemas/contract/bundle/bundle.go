@@ -22,8 +22,8 @@ func Document(c *model.Contract) []byte { return write(ForCallers(c), hiddenTags
 // contract uses a feature of 3.2.
 //
 // All files are bundled, numbers keep their digits, versions are decimal strings,
-// planned operations and schemas are left out, and each operation lists the
-// standard problem responses. Loaded again, the document accepts the same values as c.
+// planned operations and schemas are left out, and each operation lists its
+// failures, with their codes as constants. Loaded again, the document accepts the same values as c.
 func Complete(c *model.Contract) []byte { return write(c, nil) }
 
 func write(c *model.Contract, hiddenTags map[string]bool) []byte {
@@ -35,7 +35,7 @@ func write(c *model.Contract, hiddenTags map[string]bool) []byte {
 	version := text("3.1.0")
 	root := newObject().set("openapi", version).set("info", w.info(first.Get("info")))
 	root.set("servers", w.servers).setNonEmpty("security", security(c.Security)).setNonEmpty("tags", w.tags(hiddenTags))
-	root.copyFrom(first, "externalDocs").setNonEmpty("x-charter-errors", w.errorCodes())
+	root.copyFrom(first, "externalDocs").setNonEmpty("x-charter-errors", w.errorCodes()).set("x-charter-error-body", w.errorBody())
 	if groups := root.Get("x-tagGroups"); groups != nil {
 		i := slices.IndexFunc(root.Members, func(m source.Member) bool { return m.Value == groups })
 		root.Members[i].Value = tagGroups(groups, hiddenTags)
@@ -64,6 +64,9 @@ type writer struct {
 	needs32 bool
 
 	components
+	// rows are the contract's codes by name, without those that repeat a standard one.
+	rows               map[string]*model.ErrorCode
+	failures           failureSchemas
 	responses          object
 	responseNames      map[string]string // by JSON text
 	takenResponseNames nameSet
@@ -84,6 +87,12 @@ func newWriter(c *model.Contract) *writer {
 		uses[op.Servers]++
 		if uses[op.Servers] > uses[w.servers] {
 			w.servers = op.Servers
+		}
+	}
+	w.rows, w.failures = map[string]*model.ErrorCode{}, failureSchemas{written: newObject(), names: map[string]string{}}
+	for _, row := range c.Errors {
+		if !c.IsStandardCode(row.Code) {
+			w.rows[row.Code] = row
 		}
 	}
 	w.chooseComponents()

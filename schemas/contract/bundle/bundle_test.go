@@ -119,14 +119,15 @@ func TestDocument(t *testing.T) {
 		"/components/schemas/Order/properties/count/maximum":             `9007199254740993`,
 		post + "/requestBody/content/application~1json/example":          `{"version":"9007199254740993","parents":["1"],"count":2}`,
 		post + "/responses/404/content/application~1problem+json/schema": problem,
-		post + "/responses/423/content/application~1problem+json/schema": problem,
+		post + "/responses/423/content/application~1problem+json/schema": `{"$ref":"#/components/schemas/LockedProblem"}`,
+		"/components/schemas/LockedProblem/allOf/1/properties/code":      `{"const":"LOCKED"}`,
 		post + "/responses/5XX":                                          `{"$ref":"#/components/responses/StandardProblem"}`,
 	} {
 		if got := root.At(pointer); got == nil || string(got.JSON()) != want {
 			t.Errorf("%s is not %s in\n%s", pointer, want, text)
 		}
 	}
-	if codes := root.At("/components/schemas/StandardProblem/properties/code/description").Text; !strings.Contains(codes, "| LOCKED | 423 |") || !strings.Contains(codes, "VALIDATION_FAILED") {
+	if codes := root.At("/components/schemas/StandardProblem/properties/code/enum").JSON(); bytes.Contains(codes, []byte("LOCKED")) || !bytes.Contains(codes, []byte("VALIDATION_FAILED")) {
 		t.Errorf("the codes are %s", codes)
 	}
 	if bytes.Contains(bytes.ToLower(text), []byte("later")) {

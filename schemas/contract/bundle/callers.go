@@ -18,6 +18,10 @@ func ForCallers(c *model.Contract) *model.Contract {
 		}
 	}
 	shown.addSchemes(c.Security)
+	isHiddenCode := func(e *model.ErrorCode) bool { return hidden.codes[e.Code] && !shown.codes[e.Code] }
+	public := *c
+	public.Errors = without(c.Errors, isHiddenCode)
+	shown.schemas, hidden.schemas = append(shown.schemas, public.ErrorSchemas()...), append(hidden.schemas, c.ErrorSchemas()...)
 	hiddenSchemas := reached(hidden.schemas)
 	// A schema that no operation uses is published, and so is all that it refers to.
 	for _, s := range c.Schemas {
@@ -27,10 +31,8 @@ func ForCallers(c *model.Contract) *model.Contract {
 	}
 	shownSchemas := reached(shown.schemas)
 
-	public := *c
 	public.Operations, public.Webhooks = without(c.Operations, isHidden), without(c.Webhooks, isHidden)
 	public.Schemas = without(c.Schemas, func(s *model.Schema) bool { return !shownSchemas[s] })
-	public.Errors = without(c.Errors, func(e *model.ErrorCode) bool { return hidden.codes[e.Code] && !shown.codes[e.Code] })
 	public.Schemes = without(c.Schemes, func(s *model.SecurityScheme) bool { return hidden.schemes[s.Name] && !shown.schemes[s.Name] })
 	return &public
 }

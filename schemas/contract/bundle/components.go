@@ -15,11 +15,10 @@ const schemaPrefix = "#/components/schemas/"
 
 // components decides which schemas are written under components.schemas, and names them.
 type components struct {
-	merger model.Merger
-	listed []*model.Schema
-	names  map[*model.Schema]string
-	// problemName is the name of the standard problem's schema.
-	problemName string
+	merger     model.Merger
+	listed     []*model.Schema
+	names      map[*model.Schema]string
+	takenNames nameSet
 	// hasVersions and hasUnevaluatedItems let the writer skip work that most contracts do not need.
 	hasVersions, hasUnevaluatedItems bool
 }
@@ -30,6 +29,8 @@ func (w *writer) chooseComponents() {
 	for _, op := range w.operations {
 		roots = slices.AppendSeq(roots, op.Schemas())
 	}
+	// Each of these is written twice: in its extension, and in the schemas of failures.
+	roots = slices.Concat(roots, w.contract.ErrorSchemas(), w.contract.ErrorSchemas())
 	model.Walk(func(s *model.Schema) {
 		w.hasVersions = w.hasVersions || s.Version
 		w.hasUnevaluatedItems = w.hasUnevaluatedItems || s.UnevaluatedItems != nil
@@ -89,12 +90,12 @@ func mappingTarget(branch *model.Schema) *model.Schema {
 func (w *writer) nameComponents() {
 	w.names = map[*model.Schema]string{}
 	taken := nameSet{}
+	w.takenNames = taken
 	for _, s := range w.listed {
 		if s.Name != "" && s.Name == componentKey(s.Name) && taken[s.Name] == 0 {
 			w.names[s] = taken.add(s.Name)
 		}
 	}
-	w.problemName = taken.add("StandardProblem")
 	for _, s := range w.listed {
 		if w.names[s] == "" {
 			w.names[s] = taken.add(componentKey(cmp.Or(s.Name, nameFromPointer(s))))
@@ -138,9 +139,7 @@ func (w *writer) componentSchemas() *source.Node {
 	for _, s := range w.listed {
 		schemas.set(w.names[s], w.inline(s))
 	}
-	if len(w.isRoute) > 0 {
-		schemas.set(w.problemName, w.problemSchema())
-	}
+	schemas.Members = append(schemas.Members, w.failures.written.Members...)
 	return schemas.Node
 }
 

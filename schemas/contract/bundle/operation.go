@@ -82,7 +82,9 @@ func (w *writer) operation(op *model.Operation, servers *source.Node) *source.No
 	}
 	codes := list(nil)
 	for _, code := range op.Errors {
-		codes.Items = append(codes.Items, text(code.Name))
+		if row := w.rows[code.Name]; row == nil || !row.EveryRoute || !w.isRoute[op] {
+			codes.Items = append(codes.Items, text(code.Name))
+		}
 	}
 	o.setNonEmpty("x-charter-errors", codes)
 	if own := security(op.Security); !bytes.Equal(own.JSON(), security(w.contract.Security).JSON()) {
@@ -177,16 +179,19 @@ func (w *writer) examples(o object, examples []model.Example, s *model.Schema) o
 
 func (w *writer) responsesOf(op *model.Operation) *source.Node {
 	responses := newObject()
+	added, rows := w.failureResponses(op)
 	for _, r := range op.Responses {
 		content := w.content(r.Content)
 		if w.isRoute[op] && r.Status >= "4" {
-			w.addProblemContent(content)
+			w.addFailureContent(content, r, rows[r])
 		}
 		response := newObject().set("description", text(r.Description)).setNonEmpty("headers", w.headers(r.Headers)).setNonEmpty("content", content.Node)
 		responses.set(r.Status, w.sharedResponse(r.Component, response.setNonEmpty("links", w.links(r.Links))))
 	}
 	if w.isRoute[op] {
-		w.addProblemResponses(responses, op)
+		for _, r := range added {
+			responses.set(r.Status, w.addedResponse(r, rows[r]))
+		}
 	}
 	return responses.Node
 }

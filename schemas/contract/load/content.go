@@ -117,7 +117,7 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 		}
 		schema := p.get("schema")
 		if isStandardProblem(schema) {
-			schema = d.child(schema.get("anyOf"), "0")
+			schema = d.declaredSchema(schema)
 		}
 		d.checkFields(p, mediaFields)
 		m := &model.Media{
@@ -129,6 +129,14 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 		content = append(content, m)
 	}
 	return content
+}
+
+// declaredSchema returns the contract's own part of a schema that a bundled document has combined with failures.
+func (d *documentReader) declaredSchema(combined locatedNode) locatedNode {
+	if combined.Get("allOf") != nil {
+		return d.child(combined.get("allOf"), "0")
+	}
+	return d.child(combined.get("anyOf"), "0")
 }
 
 func (d *documentReader) encodings(media locatedNode, mediaType string) []model.Encoding {
