@@ -17,9 +17,10 @@ import (
 
 // runtimeUser is a Go file on disk that imports a copy of the runtime.
 type runtimeUser struct {
-	dir       string // absolute
-	generated bool
-	packages  []string
+	dir string // absolute
+	// generated is set for a file of a project's package, and forwarder for one that took the place of another copy.
+	generated, forwarder bool
+	packages             []string
 }
 
 // users returns the files under the folder top that import the copy, tests included.
@@ -34,9 +35,10 @@ func (r runtimeSource) users(top string) (users []runtimeUser, err error) {
 			return fs.SkipDir
 		case !entry.IsDir() && path.Ext(relative) == ".go":
 			text, _ := os.ReadFile(name)
-			packages, _ := vendored.Imports(text, r.importPath)
-			if generated := packages != nil && disk.Generated(text); packages != nil && (!generated || !within(r.dir, name)) {
-				users = append(users, runtimeUser{filepath.Dir(name), generated, packages})
+			packages := vendored.Imports(text, r.importPath)
+			if marked := packages != nil && disk.Generated(text); packages != nil && (!marked || !within(r.dir, name)) {
+				forwarder := marked && vendored.IsForwarder(text)
+				users = append(users, runtimeUser{filepath.Dir(name), marked && !forwarder, forwarder, packages})
 			}
 		}
 		return nil
@@ -53,92 +55,163 @@ type copyUpdate struct {
 	files int
 	// sharedWithOthers is whether generated code outside the run uses it.
 	sharedWithOthers bool
+	// successor is the import path of the runtime to which a copy that is given up forwards the packages forwarded.
+	successor string
+	forwarded []string
+}
+
+// copyRun updates the copies of one run.
+type copyRun struct {
+	dir     string
+	plans   []*Plan
+	updates []copyUpdate
 }
 
 // updateCopies compares the copies that the plans use, or no longer use, with the disk.
-func updateCopies(dir string, plans []*Plan) (updates []copyUpdate, err error) {
+func updateCopies(dir string, plans []*Plan) ([]copyUpdate, error) {
+	run := copyRun{dir: dir, plans: plans}
+	// Those that are given up go first, since their successors need the packages that they forward.
 	for _, plan := range plans {
-		for _, r := range []runtimeSource{plan.runtime, plan.previousRuntime} {
-			if r.dir == "" || slices.ContainsFunc(updates, func(u copyUpdate) bool { return u.dir == r.dir }) {
+		for _, r := range []runtimeSource{plan.formerCopy(), plan.previousRuntime} {
+			if run.usersOf(r) != nil {
 				continue
 			}
-			// Other modules seldom use a copy, so the whole repository is read only before something is deleted.
-			update, err := r.update(dir, plans, r.module.Dir, plan.Module.Dir)
-			top := project.Top(r.module.Dir)
-			if err == nil && top != r.module.Dir && slices.ContainsFunc(update.changes, func(c disk.Change) bool { return c.Kind == disk.Delete }) {
-				update, err = r.update(dir, plans, top, plan.Module.Dir)
-			}
-			if err != nil {
+			if err := run.add(r, plan); err != nil {
 				return nil, err
 			}
-			updates = append(updates, update)
 		}
 	}
-	return updates, nil
+	for _, plan := range plans {
+		if err := run.add(plan.runtime, plan); err != nil {
+			return nil, err
+		}
+	}
+	return run.updates, nil
 }
 
-// update compares a copy with what is needed by the plans, and by the other code in the searched folders.
-func (r runtimeSource) update(dir string, plans []*Plan, searched ...string) (copyUpdate, error) {
-	update := copyUpdate{runtimeSource: r}
-	var wanted []string
-	used, replaced := false, map[string]bool{}
-	for _, plan := range plans {
-		for _, folder := range plan.packageFolders() {
-			replaced[filepath.Join(plan.project.Root, folder)] = true
-		}
+// formerCopy returns the folder runtime in the last run's package, if that holds a copy or forwards to one.
+func (p *Plan) formerCopy() runtimeSource {
+	dir := filepath.Join(p.project.Root, p.previous.folder(), "runtime")
+	if p.Module == nil || !holdsCopy(dir) && !isGenerated(dir, "runtime.go") {
+		return runtimeSource{}
+	}
+	return copyAt(dir, p.Module)
+}
+
+func (c *copyRun) usersOf(r runtimeSource) (plans []*Plan) {
+	for _, plan := range c.plans {
 		if plan.runtime.dir == r.dir {
-			used = true
-			for _, text := range plan.Code.Files {
-				packages, _ := vendored.Imports(text, r.importPath)
-				wanted = append(wanted, packages...)
-			}
+			plans = append(plans, plan)
 		}
 	}
+	return plans
+}
+
+// add updates a copy once, unless it belongs to another repository than the plan.
+func (c *copyRun) add(r runtimeSource, plan *Plan) error {
+	if r.dir == "" || !sameRepository(r.dir, plan.project.Root) || slices.ContainsFunc(c.updates, func(u copyUpdate) bool { return u.dir == r.dir }) {
+		return nil
+	}
+	// Other modules seldom use a copy, so the whole repository is read only before something is deleted.
+	update, err := c.update(r, plan, r.module.Dir, plan.Module.Dir)
+	top := project.Top(r.module.Dir)
+	if err == nil && top != r.module.Dir && slices.ContainsFunc(update.changes, func(c disk.Change) bool { return c.Kind == disk.Delete }) {
+		update, err = c.update(r, plan, top, plan.Module.Dir)
+	}
+	c.updates = append(c.updates, update)
+	return err
+}
+
+// update compares a copy with what is needed by the run, and by the other code in the searched folders.
+func (c *copyRun) update(r runtimeSource, plan *Plan, searched ...string) (update copyUpdate, err error) {
+	update.runtimeSource = r
+	wanted, imported := c.needs(r)
 	for _, top := range slices.Compact(searched) {
 		users, err := r.users(top)
 		if err != nil {
 			return update, err
 		}
-		for _, user := range users {
-			if !user.generated || !replaced[user.dir] {
-				wanted = append(wanted, user.packages...)
-				update.sharedWithOthers = update.sharedWithOthers || user.generated
-			}
+		for _, user := range slices.DeleteFunc(users, c.replaces) {
+			wanted = append(wanted, user.packages...)
+			update.sharedWithOthers = update.sharedWithOthers || user.generated
+			imported = imported || user.generated && isGenerated(user.dir, exportsFile)
 		}
 	}
+	existing := r.goFiles()
 	var files map[string][]byte
-	var err error
-	if used {
+	switch {
+	case c.usersOf(r) != nil:
+		if imported { // an importer that needs a package may not be checked out
+			for _, name := range existing {
+				wanted = append(wanted, path.Dir(name))
+			}
+		}
 		files, err = vendored.Runtime(r.importPath, wanted)
-	} else if update.sharedWithOthers {
+		if err == nil {
+			files[vendored.VersionFile] = vendored.Version()
+		}
+	case update.sharedWithOthers:
 		return update, nil // it is theirs to update
+	case wanted != nil && plan.Code != nil && filepath.Dir(r.dir) == filepath.Join(plan.project.Root, plan.project.Config.Generate.Output):
+		update.successor, update.forwarded = plan.Runtime, wanted
+		files, err = vendored.Forward(plan.Runtime, wanted)
 	}
 	if err == nil {
-		update.changes, err = r.compare(dir, files)
+		update.changes, err = r.compare(c.dir, files, existing)
 	}
 	update.files = len(files)
 	return update, err
 }
 
-// compare lists what must change for the copy to hold files. It adds the record of charter's version to them.
-func (r runtimeSource) compare(dir string, files map[string][]byte) ([]disk.Change, error) {
-	folder, planned := finding.Rebase(".", r.dir, dir), map[string][]byte{}
-	var existing []string
-	err := fs.WalkDir(os.DirFS(r.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+// needs returns the packages of a copy that the run's own files import, and whether a project that uses it is imported.
+func (c *copyRun) needs(r runtimeSource) (packages []string, imported bool) {
+	for _, plan := range c.usersOf(r) {
+		imported = imported || plan.imported
+		if plan.project.Config.Generate.Exports {
+			packages = append(packages, vendored.Public...)
+		}
+		for _, text := range plan.Code.Files {
+			packages = append(packages, vendored.Imports(text, r.importPath)...)
+		}
+	}
+	for _, other := range c.updates {
+		if other.successor == r.importPath {
+			packages = append(packages, other.forwarded...)
+		}
+	}
+	return packages, imported
+}
+
+// replaces reports whether the run writes a file anew, or deletes it.
+func (c *copyRun) replaces(user runtimeUser) bool {
+	if user.forwarder {
+		return slices.ContainsFunc(c.updates, func(u copyUpdate) bool { return within(u.dir, user.dir) })
+	}
+	return user.generated && slices.ContainsFunc(c.plans, func(p *Plan) bool {
+		return slices.ContainsFunc(p.packageFolders(), func(folder string) bool { return filepath.Join(p.project.Root, folder) == user.dir })
+	})
+}
+
+// goFiles lists the Go files in the copy's folder, by their paths within it.
+func (r runtimeSource) goFiles() (names []string) {
+	_ = fs.WalkDir(os.DirFS(r.dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && strings.HasSuffix(name, ".go") {
-			existing = append(existing, path.Join(folder, name))
+			names = append(names, name)
 		}
 		return nil // comparing reports a planned file that cannot be read
 	})
-	if err != nil {
-		return nil, err
-	}
-	if files == nil {
-		return disk.Compare(dir, nil, existing)
-	}
-	files[vendored.VersionFile] = vendored.Version()
+	return names
+}
+
+// compare lists what must change, relative to dir, for the copy to hold files in place of the existing ones.
+func (r runtimeSource) compare(dir string, files map[string][]byte, existing []string) ([]disk.Change, error) {
+	folder, planned := finding.Rebase(".", r.dir, dir), map[string][]byte{}
 	addPackage(planned, r.module, folder, files)
-	changes, err := disk.Compare(dir, planned, existing)
+	var candidates []string
+	for _, name := range existing {
+		candidates = append(candidates, path.Join(folder, name))
+	}
+	changes, err := disk.Compare(dir, planned, candidates)
 	// Another version with the same runtime changes nothing, so that a team need not upgrade on one day.
 	if len(changes) == 1 && changes[0].Kind == disk.Update && changes[0].Name == path.Join(folder, vendored.VersionFile) {
 		return nil, err
@@ -151,6 +224,8 @@ func (u copyUpdate) notes(dir string) (notes []string) {
 	folder := finding.Rebase(".", u.dir, dir)
 	switch {
 	case len(u.changes) == 0:
+	case u.successor != "":
+		notes = append(notes, folder+" now forwards to "+u.successor+", so that your code still builds. charter gen deletes it once nothing imports it.")
 	case u.files == 0:
 		notes = append(notes, "Deleted the copy of the runtime in "+folder+".")
 	default:
@@ -158,22 +233,6 @@ func (u copyUpdate) notes(dir string) (notes []string) {
 	}
 	if u.sharedWithOthers && slices.ContainsFunc(u.changes, func(c disk.Change) bool { return c.Kind == disk.Update }) {
 		notes = append(notes, "Other projects use that copy too: run charter gen --all above them.")
-	}
-	return notes
-}
-
-// duplicateNotes says how to merge two copies in one module. It does so only when the second changes, as on an upgrade.
-func duplicateNotes(dir string, updates []copyUpdate) (notes []string) {
-	first := map[string]string{} // by module
-	for _, u := range updates {
-		switch kept := first[u.module.Dir]; {
-		case u.files == 0:
-		case kept == "":
-			first[u.module.Dir] = finding.Rebase(".", u.dir, dir)
-		case len(u.changes) > 0:
-			notes = append(notes, "The module has two copies of the runtime, "+kept+" and "+finding.Rebase(".", u.dir, dir)+
-				". For their projects to share error values, options and middleware, set generate.runtime to one of them.")
-		}
 	}
 	return notes
 }

@@ -109,7 +109,6 @@ func (r *Result) prepare(plans []*Plan) (all []disk.Change, handlers []stubs.Upd
 		all, r.Findings = append(all, update.changes...), append(r.Findings, inTheWay(update.changes)...)
 		r.Lines = append(r.Lines, update.notes(r.Root)...)
 	}
-	r.Lines = append(r.Lines, duplicateNotes(r.Root, copies)...)
 	for _, plan := range plans {
 		changes, update, err := r.prepareProject(plan, len(all) > 0 && len(plans) == 1)
 		if err != nil {

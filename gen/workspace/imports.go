@@ -7,6 +7,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -61,6 +62,9 @@ func (p *Plan) usableImports() (imports []gen.Import) {
 		case !isVisible(other.API, p.API):
 			p.Findings = append(p.Findings, unusable("the package of %s is %s, which is internal", folder, other.API).
 				WithFix("Set its generate.output to a folder that %s may import.", p.API))
+		case !other.project.Config.Generate.Exports && (!sameRepository(p.project.Root, other.project.Root) || p.Module.PackageDir(other.API) == ""):
+			p.Findings = append(p.Findings, unusable("%s is released separately, and does not generate what an importer needs", folder).
+				WithFix("Set generate.exports to true in its charter.yaml, run charter gen there, and use that version of it."))
 		case other.Runtime != p.Runtime || !isVisible(p.Runtime, p.API):
 			p.Findings = append(p.Findings, unusable("%s uses the runtime %s, and this project uses %s", folder, other.Runtime, p.Runtime).
 				WithFix("Projects that share types need one runtime. Set generate.runtime to %s here, or to %s in %s, and import that runtime in your own code.",
@@ -73,6 +77,12 @@ func (p *Plan) usableImports() (imports []gen.Import) {
 	}
 	return imports
 }
+
+// exportsFile is the file that only the package of an imported project has.
+const exportsFile = "exports.go"
+
+// sameRepository reports whether two folders are in one git repository, or both in none.
+func sameRepository(a, b string) bool { return load.Enclosing(a, ".git") == load.Enclosing(b, ".git") }
 
 // isVisible reports whether Go's rule for internal folders lets the package from import the package target.
 func isVisible(target, from string) bool {
@@ -87,8 +97,8 @@ func (p *Plan) checkImports() (stale finding.List, unprepared []*Plan, err error
 		if p.workspace.inRun[other.project.Root] {
 			continue
 		}
-		asGenerated := other
-		if !other.previous.Imported {
+		asGenerated, prepared := other, other.previous.Imported || other.project.Config.Generate.Exports
+		if !prepared {
 			asGenerated, err = p.workspace.newPlan(other.project, other.contract, other.Module, false)
 			if err != nil {
 				return nil, nil, err
@@ -104,7 +114,7 @@ func (p *Plan) checkImports() (stale finding.List, unprepared []*Plan, err error
 		case i >= 0:
 			stale = append(stale, finding.Errorf(rule.ImportStale, p.project.ImportPos(other.project), "the generated code of %s is stale: %s %s", folder, changes[i].Name, stateWords[changes[i].Kind]).
 				WithFix("Run charter gen in %s, or charter gen --all in a folder above both.", folder))
-		case !other.previous.Imported:
+		case !prepared:
 			unprepared = append(unprepared, other)
 		}
 	}

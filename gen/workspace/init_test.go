@@ -46,7 +46,7 @@ func TestInit(t *testing.T) {
 		"a folder that makes no import path": {before: files{"../go.mod": "module above.test\n"}, fails: "above.test/my projéct/api"},
 		"a tool dependency": {
 			before: files{"go.mod": "module m.test\n\ngo 1.26\n\ntool github.com/charter/charter/cmd/charter\n\nrequire github.com/charter/charter v0.1.0\n"},
-			has:    files{"api/generate.go": "\n//go:generate go tool charter gen\n", "api/runtime/code.go": "", "handlers/handlers.go": `"m.test/api"`},
+			has:    files{"api/generate.go": "\n//go:generate go tool charter gen\n", "api/runtime/runtime.go": "", "handlers/handlers.go": `"m.test/api"`},
 		},
 		"a project that has only its configuration": {
 			before: files{"charter.yaml": "sources: [a.yaml] # mine\ngenerate: {output: shop, stubs: web}", "a.yaml": tiny}, module: module,

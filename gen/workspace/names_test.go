@@ -237,3 +237,19 @@ func TestEditsThatMoveANameOnPurposeAreNotStopped(t *testing.T) {
 		})
 	}
 }
+
+func TestTheNamesOfBothBranchesOfAMergeAreKept(t *testing.T) {
+	const order = `{"properties": {"state": {"enum": ["open", "on_hold"]}}}`
+	f := newFolder(t, files{"go.mod": goMod(module), "charter.yaml": "sources: ['s/*.json']\ngenerate: {runtime: module}", "s/Order.json": order})
+	f.gen()
+	const lines = "Order s/Order.json#\n\tState /properties/state\n\t\tOnHold value on_hold\n\t\tOpen value open\n"
+	f.edit("ledger/names.txt", lines, "<<<<<<< HEAD\nOrderStateOpen s/OrderStateOpen.json#\n=======\n"+lines+">>>>>>> other\n")
+	f.write(files{"s/OrderStateOpen.json": `{"type": "string"}`})
+	gen := func() (workspace.Result, error) { return workspace.Generate(f.open()) }
+	f.refuses(gen, "the Go name OrderStateOpen stands for value open of OrderState")
+	f.edit("ledger/names.txt", "\t\tOpen value open\n", "")
+	f.gen()
+	if text := f.read("ledger/names.txt"); strings.Contains(text, "<<<") {
+		t.Error(text)
+	}
+}

@@ -27,7 +27,7 @@ type outputs struct {
 	Reference string `json:"reference,omitempty"`
 	// Runtime is the import path of the runtime.
 	Runtime string `json:"runtime,omitempty"`
-	// Imported is set once another project has imported this one.
+	// Imported is set once another project has imported this one, unless generate.exports says so.
 	Imported bool `json:"imported,omitempty"`
 }
 
@@ -36,7 +36,7 @@ func (p outputs) folder() string { return cmp.Or(p.Output, project.DefaultOutput
 // addOutputs plans the record of this run.
 func (p *Plan) addOutputs() (err error) {
 	config := p.project.Config.Generate
-	now := outputs{Reference: config.Reference, Runtime: p.Runtime, Imported: p.imported && p.Code != nil}
+	now := outputs{Reference: config.Reference, Runtime: p.Runtime, Imported: p.imported && p.Code != nil && !config.Exports}
 	if p.Module == nil {
 		now = p.previous // the Go code stays as it is
 		now.Reference = config.Reference

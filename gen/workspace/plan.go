@@ -57,7 +57,8 @@ func (w *Workspace) newPlan(p *project.Project, c *model.Contract, module *gomod
 		return nil, fmt.Errorf("%s is damaged: restore or delete it: %w", project.OutputsFile, err)
 	}
 	plan := &Plan{
-		Module: module, workspace: w, project: p, contract: c, files: map[string][]byte{}, previous: previous, imported: imported || previous.Imported,
+		Module: module, workspace: w, project: p, contract: c, files: map[string][]byte{}, previous: previous,
+		imported: imported || previous.Imported || p.Config.Generate.Exports,
 	}
 	if module != nil {
 		plan.previousRuntime = previousRuntime(p, module)

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
@@ -48,9 +47,20 @@ func copyAt(dir string, near *gomod.Module) runtimeSource {
 	return runtimeSource{module.ImportPath(dir), dir, module}
 }
 
+// holdsCopy reports whether a folder has a copy. Those of older versions have no record of their version.
 func holdsCopy(dir string) bool {
-	text, _ := os.ReadFile(filepath.Join(dir, "compatible.go")) // which every version of the runtime has
+	return isGenerated(dir, vendored.VersionFile) || isGenerated(dir, "compatible.go")
+}
+
+func isGenerated(dir, name string) bool {
+	text, _ := os.ReadFile(filepath.Join(dir, name))
 	return disk.Generated(text)
+}
+
+// isUsableBy reports whether the generated package of a project in that module can import r.
+func (r runtimeSource) isUsableBy(p *project.Project, module *gomod.Module) bool {
+	api := module.ImportPath(filepath.Join(p.Root, p.Config.Generate.Output))
+	return r.decided() && (r.dir == "" || module.CanImport(r.module.Path) && isVisible(r.importPath, api))
 }
 
 // configuredRuntime returns the source that generate.runtime names, if any.
@@ -67,7 +77,7 @@ func configuredRuntime(p *project.Project, module *gomod.Module) (runtimeSource,
 	switch {
 	case path.Base(name) != "runtime":
 		return r, p.Failure(finding.List{invalid.WithFix("Write the word module, or a folder that is called runtime, such as api/runtime.")})
-	case !r.decided() || !module.CanImport(r.module.Path) || !isVisible(r.importPath, module.ImportPath(filepath.Join(p.Root, p.Config.Generate.Output))):
+	case !r.isUsableBy(p, module):
 		return r, p.Failure(finding.List{invalid.WithFix("Name a folder from which the generated package can import.")})
 	}
 	return r, nil
@@ -88,125 +98,8 @@ func previousRuntime(p *project.Project, module *gomod.Module) runtimeSource {
 	}
 	// Older versions kept no record.
 	text, _ := p.ReadFile(path.Join(record.folder(), "schemas.go"))
-	if imported, _ := vendored.Imports(text, gen.RuntimePath); imported != nil && disk.Generated(text) {
+	if vendored.Imports(text, gen.RuntimePath) != nil && disk.Generated(text) {
 		return charterModule
 	}
 	return runtimeSource{}
 }
-
-// runtimeOf returns the source of a project's runtime. A choice that was made is kept, and a new one follows the
-// project's imports or the other projects of its module.
-func (w *Workspace) runtimeOf(p *project.Project, module *gomod.Module) (r runtimeSource, err error) {
-	if r, known := w.runtimes[p.Root]; known {
-		return r, nil
-	}
-	w.runtimes[p.Root] = r // undecided, for modules that import each other
-	r, err = configuredRuntime(p, module)
-	if err == nil && !r.decided() {
-		r, err = w.chooseRuntime(p, module)
-	}
-	w.runtimes[p.Root] = r
-	if err != nil {
-		delete(w.runtimes, p.Root)
-	}
-	return r, err
-}
-
-func (w *Workspace) chooseRuntime(p *project.Project, module *gomod.Module) (runtimeSource, error) {
-	imported, err := w.runtimeOfFirst(p.Imports)
-	previous := previousRuntime(p, module)
-	switch {
-	case err != nil:
-		return imported, err
-	case !previous.decided() && imported.decided():
-		return imported, nil
-	case !previous.decided():
-		return w.runtimeOfModule(p, module)
-	case previous.dir == "":
-		return previous, nil
-	}
-	record, _ := readOutputs(p)
-	oldOutput, output := filepath.Join(p.Root, record.folder()), filepath.Join(p.Root, p.Config.Generate.Output)
-	followsImport := imported.decided() && imported.importPath != previous.importPath
-	followsOutput := !imported.decided() && oldOutput != output && filepath.Dir(previous.dir) == oldOutput
-	if !followsImport && !followsOutput {
-		return previous, nil
-	}
-	// A copy is given up only if that breaks nothing, or nothing but the imports of the package that moves anyway.
-	users, err := previous.users(project.Top(p.Root))
-	users = slices.DeleteFunc(users, func(u runtimeUser) bool { return u.generated && u.dir == oldOutput || followsOutput && !u.generated })
-	switch {
-	case err != nil || len(users) > 0:
-		return previous, err
-	case followsImport:
-		return imported, nil
-	}
-	return copyAt(filepath.Join(output, "runtime"), module), nil
-}
-
-// runtimeOfFirst returns the source of the first of the projects that has Go code, if any.
-func (w *Workspace) runtimeOfFirst(projects []*project.Project) (runtimeSource, error) {
-	for _, p := range projects {
-		module, err := gomod.Find(p.Root)
-		if err != nil {
-			return runtimeSource{}, err
-		}
-		if module != nil && len(p.Config.Generate.Parts) > 0 {
-			return w.runtimeOf(p, module)
-		}
-	}
-	return runtimeSource{}, nil
-}
-
-// runtimeOfModule returns the source for a project that has none yet. Without another project to follow, a copy is put
-// at the top of the module, where it does not depend on which projects there are.
-func (w *Workspace) runtimeOfModule(p *project.Project, module *gomod.Module) (runtimeSource, error) {
-	own := filepath.Join(p.Root, p.Config.Generate.Output, "runtime")
-	usable := func(r runtimeSource) bool {
-		return r.decided() && (r.dir == "" || module.CanImport(r.module.Path) && isVisible(r.importPath, module.ImportPath(own)))
-	}
-	others, err := otherProjects(p, module)
-	if err != nil {
-		return runtimeSource{}, err
-	}
-	top, foreign := filepath.Join(module.Dir, project.DefaultOutput, "runtime"), []*project.Project(nil)
-	for _, other := range others {
-		configured, _ := configuredRuntime(other, module) // its own run reports a mistake
-		for _, r := range []runtimeSource{configured, previousRuntime(other, module)} {
-			if usable(r) {
-				return r, nil
-			}
-		}
-		if other.Root == module.Dir {
-			top = filepath.Join(other.Root, other.Config.Generate.Output, "runtime")
-		}
-		foreign = append(foreign, slices.DeleteFunc(slices.Clone(other.Imports), func(imported *project.Project) bool { return isIn(imported.Root, module) })...)
-	}
-	if r, _ := w.runtimeOfFirst(foreign); usable(r) {
-		return r, nil
-	}
-	if module.UsesCharter {
-		return charterModule, nil
-	}
-	if p.Root != module.Dir && (holdsCopy(top) || !exists(top, ".")) && isIn(top, module) && usable(copyAt(top, module)) {
-		return copyAt(top, module), nil
-	}
-	return copyAt(own, module), nil
-}
-
-// otherProjects returns the module's other projects that have Go code, as far as they can be opened.
-func otherProjects(p *project.Project, module *gomod.Module) (others []*project.Project, err error) {
-	roots, err := project.Folders(module.Dir)
-	for _, root := range roots {
-		if root == p.Root || !isIn(root, module) {
-			continue
-		}
-		if other, _ := project.Open(root); other != nil && len(other.Config.Generate.Parts) > 0 {
-			others = append(others, other)
-		}
-	}
-	return others, err
-}
-
-// isIn reports whether a folder belongs to the module, and not to another one above it or inside it.
-func isIn(dir string, module *gomod.Module) bool { return copyAt(dir, module).module == module }

@@ -2,8 +2,11 @@ package workspace_test
 
 import (
 	"context"
+	"go/format"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,6 +105,15 @@ func (f folder) gen() string {
 	return f.succeed(workspace.Generate(f.open()))
 }
 
+func (f folder) vet() {
+	f.Helper()
+	vet := exec.Command("go", "vet", "./...")
+	vet.Dir = f.root
+	if out, err := vet.CombinedOutput(); err != nil {
+		f.Errorf("%v: %s", err, out)
+	}
+}
+
 func (f folder) stale() finding.List {
 	p := f.open()
 	c, err := p.Contract()
@@ -198,16 +210,25 @@ func TestThePackagesOfTheRuntimeThatAreImportedAreCopied(t *testing.T) {
 	}
 	f.write(files{"a_test.go": "package a\n\nimport (\n_ \"" + module + "/api/runtime/feed/feedtest\"\n_ \"" + module + "/api/runtime/guard\"\n)\n"})
 	f.gen()
-	f.must(fs.WalkDir(os.DirFS("../../runtime"), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() == "testdata" {
-			return fs.SkipDir
+	f.vet()
+	folders := map[string]bool{}
+	for name, text := range f.all() {
+		if !strings.HasPrefix(name, "api/runtime/") {
+			continue
 		}
-		copied, wanted := f.read("api/runtime/"+name), !entry.IsDir() && name != "source.go" && !strings.HasSuffix(name, "_test.go")
-		if (copied != "") != wanted || strings.Contains(copied, `"github.com/charter`) {
-			t.Errorf("%s is wanted: %v, and its copy is %.200q", name, wanted, copied)
+		if formatted, _ := format.Source([]byte(text)); string(formatted) != text || strings.Contains(text, `"github.com/charter`) {
+			t.Errorf("%s is not formatted, or imports charter: %.300s", name, cmp.Diff(text, string(formatted)))
 		}
-		return nil
-	}))
+		if !strings.Contains(text, "//go:build") && path.Base(name) != "copied.go" {
+			if folders[path.Dir(name)] {
+				t.Errorf("%s is a package's second file", name)
+			}
+			folders[path.Dir(name)] = true
+		}
+	}
+	if !strings.Contains(f.read("api/runtime/runtime.go"), "\n// Optional ") {
+		t.Error("the names that users write have no comments")
+	}
 	f.must(os.Remove(filepath.Join(f.root, "a_test.go")))
 	f.gen()
 	f.unchangedSince(fresh)
@@ -257,7 +278,7 @@ func TestGenDeletesItsFilesFromPreviousOutputs(t *testing.T) {
 	for _, step := range []struct{ keys, gone, says string }{
 		{"output: internal/shop, reference: docs/a.md", "api/types.go", "import example.test/app/internal/shop in place of example.test/app/api."},
 		{"output: internal/shop/v2, reference: docs/b.md", "docs/a.md", "deleted"},
-		{"parts: []", "internal/shop/v2/runtime/code.go", "deleted"},
+		{"parts: []", "internal/shop/v2/runtime/runtime.go", "deleted"},
 	} {
 		f.write(files{"charter.yaml": "sources: [openapi.yaml]\ngenerate: {stubs: handlers, " + step.keys + "}"})
 		if !slices.ContainsFunc(f.stale(), func(found finding.Finding) bool { return found.Message == step.gone+" is no longer generated" }) {

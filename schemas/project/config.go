@@ -94,6 +94,8 @@ type Generate struct {
 	Reference string `json:"reference"`
 	// Runtime is [ModuleRuntime] or the folder of the runtime's copy. If it is empty, charter gen chooses.
 	Runtime string `json:"runtime"`
+	// Exports adds what importers need, whether or not one is known.
+	Exports bool `json:"exports"`
 }
 
 func defaultConfig() Config {
