@@ -4,13 +4,17 @@ import (
 	"fmt"
 	"go/types"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/returns"
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -31,6 +35,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	var rows []*model.ErrorCode
 	var values []types.Object
 	emitted, importedFiles := 0, a.contract.ImportedFiles()
+	otherModules := sync.OnceValue(func() importerModules { return a.importerModules(e.Module) })
 	for _, row := range a.contract.Errors {
 		if impl.IsStandardCode(row.Code) {
 			continue
@@ -55,13 +60,15 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 		if importedFiles[row.Pos.Document()] {
 			continue // the project that declares it checks who emits it
 		}
-		emissions = append(emissions, e.carried.Emissions(row.Code)...)
-		emitted += len(emissions)
-		if len(row.Owners)+len(emissions) == 0 && a.listedInOtherModule(e.Module, row.Code) {
-			report.NotChecked = append(report.NotChecked, "errors: who emits "+row.Code+", because only projects in other modules list it")
+		others := otherModules()
+		sites := e.sitesOf(e.Module, append(emissions, e.carried.Emissions(row.Code)...))
+		sites = append(sites, others.sitesOf(e, row.Code)...)
+		emitted += len(sites)
+		if len(row.Owners)+len(sites) == 0 && others.unreadImporterLists(row.Code) {
+			report.NotChecked = append(report.NotChecked, "errors: who emits "+row.Code+", because only projects whose code cannot be read list it")
 			continue
 		}
-		report.Add(e.checkOwners(row, emissions))
+		report.Add(e.checkOwners(row, sites, others))
 	}
 	report.Checked = []string{fmt.Sprintf("errors: %s and %s in %s", declared, finding.Count(emitted, "emission"), finding.Count(len(e.Packages), "package"))}
 	if len(e.Nested) > 0 {
@@ -76,13 +83,27 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	return report, nil
 }
 
-func (e *emitters) checkOwners(row *model.ErrorCode, emissions []emission.Emission) (report finding.Report) {
+// site is an emission in any module. Its Folder is relative to the module of the code's project, as owners are.
+type site struct {
+	emission.Emission
+	position source.Position
+}
+
+func (e *emitters) sitesOf(declaring *gomod.Module, emissions []emission.Emission) (sites []site) {
+	for _, at := range emissions {
+		at.Folder = declaring.Folder(filepath.Join(e.Module.Dir, at.Folder))
+		sites = append(sites, site{at, e.Position(at.Pos)})
+	}
+	return sites
+}
+
+func (e *emitters) checkOwners(row *model.ErrorCode, emissions []site, others importerModules) (report finding.Report) {
 	emitting := map[string]bool{}
 	for _, at := range emissions {
 		emitting[at.Folder] = true
 		if !slices.ContainsFunc(row.Owners, func(owner model.Mention) bool { return ownerFolder(owner) == at.Folder }) {
 			report.Findings = append(report.Findings,
-				finding.Errorf(rule.ErrorUnlistedOwner, e.Position(at.Pos), "%s emits %s in %s, but is not among its owners", at.Folder, row.Code, at.Function).
+				finding.Errorf(rule.ErrorUnlistedOwner, at.position, "%s emits %s in %s, but is not among its owners", at.Folder, row.Code, at.Function).
 					WithFix("Call an owner instead, or add %s to the owners at %s.", at.Folder, row.Pos))
 		}
 	}
@@ -98,10 +119,12 @@ func (e *emitters) checkOwners(row *model.ErrorCode, emissions []emission.Emissi
 			WithFix("Remove %s, or %s from a package and list that as its owner.", e.rowAndLeftovers(row), e.howToEmit(row)))
 	}
 	for _, owner := range row.Owners {
-		switch name := ownerFolder(owner); {
+		name := ownerFolder(owner)
+		outside := strings.HasPrefix(name, "../") && missingFolderFix(e.Program, name) == "" ||
+			slices.ContainsFunc(e.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") })
+		switch {
 		case emitting[name]:
-		case strings.HasPrefix(name, "../") && missingFolderFix(e.Program, name) == "",
-			slices.ContainsFunc(e.Nested, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") }):
+		case outside && (e.generated == nil || e.carried != nil || !others.hold(filepath.Join(e.Module.Dir, name))): // carriers are not followed there
 			notChecked(name, "it is in another module")
 		case row.Computed && missingFolderFix(e.Program, name) == "", e.carried.MayCompute(name, row.Code):
 			notChecked(name, "it may compute the code at run time")

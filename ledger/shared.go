@@ -59,10 +59,71 @@ func (a *Analysis) reachedByImporters(code *goCode) (schemas []*model.Schema, no
 	return schemas, notChecked
 }
 
-// listedInOtherModule reports whether an operation of an importer lists a code, where this analysis cannot see the handler.
-func (a *Analysis) listedInOtherModule(module *gomod.Module, code string) bool {
-	return slices.ContainsFunc(a.importers(), func(other importer) bool {
-		return (other.module == nil || other.module.Dir != module.Dir) && slices.ContainsFunc(other.contract.Operations, func(op *model.Operation) bool {
+// importerModules is the code of the importers in other modules.
+type importerModules struct {
+	read []importerModule
+	// unread are the importers that are in no module, or in one that does not compile.
+	unread []importer
+}
+
+type importerModule struct {
+	*emitters
+	variables []codeVariable
+}
+
+func (a *Analysis) importerModules(own *gomod.Module) (m importerModules) {
+	for _, other := range a.importers() {
+		if other.module == nil {
+			m.unread = append(m.unread, other)
+			continue
+		}
+		if other.module.Dir == own.Dir || m.hold(other.module.Dir) {
+			continue
+		}
+		if loaded, err := a.loadModule(other.module); err != nil {
+			m.unread = append(m.unread, other)
+		} else {
+			m.read = append(m.read, importerModule{&emitters{Program: loaded, finder: emission.NewFinder(loaded)}, codeVariables(loaded)})
+		}
+	}
+	return m
+}
+
+// hold reports whether a folder belongs to one of the modules that were read.
+func (m importerModules) hold(dir string) bool {
+	module, _ := gomod.Find(dir)
+	return module != nil && slices.ContainsFunc(m.read, func(other importerModule) bool { return other.Module.Dir == module.Dir })
+}
+
+// sitesOf returns the emissions of a code that own declares, through its variable or an importer's.
+func (m importerModules) sitesOf(own *emitters, code string) (sites []site) {
+	if own.generated == nil {
+		return nil
+	}
+	value := own.generated.errorValues(code)[0]
+	for _, other := range m.read {
+		var values []types.Object
+		for _, v := range other.variables {
+			// Each module is loaded on its own, and has its own object for the variable.
+			if v.imported == nil || v.imported.Name() != value.Name() || v.imported.Pkg().Path() != value.Pkg().Path() {
+				continue
+			}
+			if values == nil {
+				values = append(values, v.imported)
+			}
+			values = append(values, v.Object)
+		}
+		for _, v := range values {
+			sites = append(sites, other.sitesOf(own.Module, other.finder.Of(v))...)
+		}
+	}
+	return sites
+}
+
+// unreadImporterLists reports whether an operation lists a code, where its handler cannot be seen.
+func (m importerModules) unreadImporterLists(code string) bool {
+	return slices.ContainsFunc(m.unread, func(other importer) bool {
+		return slices.ContainsFunc(other.contract.Operations, func(op *model.Operation) bool {
 			return slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == code })
 		})
 	})

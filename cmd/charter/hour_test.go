@@ -19,6 +19,9 @@ func TestFirstHour(t *testing.T) { runScript(t, "testdata/hour.txtar") }
 // TestMonorepo runs every command on a repository with shared projects, and two versions of one API.
 func TestMonorepo(t *testing.T) { runScript(t, "testdata/monorepo.txtar") }
 
+// TestWorkspace runs the gates on projects in two modules.
+func TestWorkspace(t *testing.T) { runScript(t, "testdata/workspace.txtar") }
+
 func runScript(t *testing.T, file string) {
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {

@@ -191,6 +191,8 @@ func TestGenDeletesFilesThatAreNoLongerGenerated(t *testing.T) {
 	if said := f.gen(); !strings.Contains(said, "in place of example.test/app/api/runtime") {
 		t.Error(said)
 	}
+	f.edit("cmd/server/main.go", module+"/api/runtime", "github.com/charter/charter/runtime")
+	f.gen()
 	for name := range f.all() {
 		if strings.HasPrefix(name, "api/runtime") || strings.HasPrefix(name, "api/serve") {
 			t.Errorf("%s is left", name)
