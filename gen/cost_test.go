@@ -74,7 +74,7 @@ var links = []func(i int, earlier object) any{
 	func(i int, earlier object) any { return object{"allOf": []any{earlier, either(i)}} },
 	func(i int, earlier object) any { return object{"if": record("a", i, anyText), "then": earlier} },
 	func(i int, earlier object) any { return object{"anyOf": []any{earlier, record("p", i, anyText)}} },
-	func(i int, earlier object) any { return object{"allOf": []any{earlier, record("p", 0, earlier)}} },
+	func(_ int, earlier object) any { return object{"allOf": []any{earlier, record("p", 0, earlier)}} },
 	func(i int, earlier object) any {
 		return object{"properties": object{fmt.Sprint("p", i): anyText}, "oneOf": listOf(2, func(j int) any {
 			return object{"allOf": []any{earlier, record("b", 2*i+j, anyText)}}

@@ -22,7 +22,7 @@ func TestADecodedValueIsValid(t *testing.T) {
 		{"Lines", `[{"id":1},{"id":1,"x":0}]`, same},
 		{"Lines", `[{"id":1,"at":{}},{"id":1,"at":{"y":0}}]`, same},
 		{"Patch", `{"name":"a","y":0}`, `{"name":"a"}`},
-		{"Patch", `{"nmae":"a"}`, same},
+		{"Patch", `{"nickname":"a"}`, same},
 		{"Either", `{"a":"s","b":1}`, same},
 		{"Inside", `{"o":{"a":"s","b":1}}`, same},
 		{"Inside", `{"o":{"a":1}}`, same},

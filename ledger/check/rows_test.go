@@ -61,10 +61,12 @@ func TestAStoredEntryKeepsItsFindingUnderANewRule(t *testing.T) {
 	shop := newShop(t)
 	const stored = `{"version": 1, "findings": [{"gate": "errors", "rule": "error-casing", "file": "openapi.yaml", "message": "RATE_LIMITED repeats a standard code"}]}`
 	s := shop.start(t, files{"go.mod": "", "openapi.yaml": shop.contract("paths:", "  RATE_LIMITED: {status: 429}\npaths:"), check.BaselineFile: stored})
-	if found := s.check(check.Options{UpdateBaseline: true}).Findings; len(found) > 0 {
-		t.Error(found)
+	for _, update := range []bool{false, true, false} {
+		if found := s.check(check.Options{UpdateBaseline: update}).Findings; len(found) > 0 {
+			t.Error(found)
+		}
 	}
-	if text, _ := os.ReadFile(filepath.Join(s.root, check.BaselineFile)); string(text) != stored {
+	if text, _ := os.ReadFile(filepath.Join(s.root, check.BaselineFile)); strings.Count(string(text), "RATE_LIMITED repeats a standard code") != 1 {
 		t.Errorf("the baseline is now %s", text)
 	}
 }

@@ -87,13 +87,13 @@ func TestARedirectedCallArrivesAsItWasSentOrFails(t *testing.T) {
 
 func TestARedirectThatIsNotFollowedIsAResponseError(t *testing.T) {
 	catalog := catalogOf(t, "  /x: {delete: {"+done+"}, post: {responses: {'303': {description: Elsewhere}}}}")
-	transport := runtime.WithHTTPClient(&http.Client{Transport: handling(http.RedirectHandler("/y", 303).ServeHTTP)})
+	transport := runtime.WithHTTPClient(&http.Client{Transport: handling(http.RedirectHandler("/y", http.StatusSeeOther).ServeHTTP)})
 	for _, route := range catalog.Routes {
 		call := newCall(t, catalog, route, "http://api.test", transport)
 		key := call.Do()
 		refused, _ := errors.AsType[*runtime.ResponseError](call.End())
-		if route.Method == "POST" && (key != "303" || refused != nil) ||
-			route.Method == "DELETE" && (refused == nil || refused.Header.Get("Location") != "/y" || !strings.Contains(refused.Error(), "303 See Other: the redirect was not followed")) {
+		if route.Method == http.MethodPost && (key != "303" || refused != nil) ||
+			route.Method == http.MethodDelete && (refused == nil || refused.Header.Get("Location") != "/y" || !strings.Contains(refused.Error(), "303 See Other: the redirect was not followed")) {
 			t.Errorf("%s: got %q and %v", route.Method, key, refused)
 		}
 	}

@@ -270,7 +270,7 @@ func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { retu
 // answering is a transport that gives one response.
 func answering(contentType string, body io.Reader) http.RoundTripper {
 	return transportFunc(func(*http.Request) (*http.Response, error) {
-		return &http.Response{StatusCode: 200, Header: http.Header{"Content-Type": {contentType}}, Body: io.NopCloser(body), ContentLength: -1}, nil
+		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {contentType}}, Body: io.NopCloser(body), ContentLength: -1}, nil
 	})
 }
 
@@ -389,7 +389,7 @@ func TestShutdownEndsAStreamWheneverItStarts(t *testing.T) {
 			<-arrived
 			_ = server.Config.Shutdown(t.Context())
 		}()
-		r, _ := http.NewRequest("GET", server.URL+"/x", nil)
+		r, _ := http.NewRequest(http.MethodGet, server.URL+"/x", nil)
 		r.Header.Set("Accept", c.accept)
 		response, err := (&http.Client{Timeout: time.Minute}).Do(r)
 		if err != nil {

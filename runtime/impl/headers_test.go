@@ -103,7 +103,7 @@ func TestEachCookieHasItsOwnLine(t *testing.T) {
 			t.Errorf("%s: wrote %q, %v", header, got, err)
 		}
 		for _, c := range [][]string{lines, {lines[0], "sid=1"}, {"sid=1", lines[1]}, {lines[1], "sid=1"}} {
-			found := impl.CheckResponse(catalog, catalog.Routes[0], &http.Response{StatusCode: 204, Header: http.Header{"Set-Cookie": c}, Body: http.NoBody})
+			found := impl.CheckResponse(catalog, catalog.Routes[0], &http.Response{StatusCode: http.StatusNoContent, Header: http.Header{"Set-Cookie": c}, Body: http.NoBody})
 			if (found != nil) != slices.Contains(c, "sid=1") {
 				t.Errorf("%s: %q gave %v", header, c, found)
 			}

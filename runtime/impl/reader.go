@@ -224,7 +224,7 @@ type upload struct {
 
 func (u upload) Read(p []byte) (int, error) {
 	n, err := u.source.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // an error that wraps io.EOF is a cut upload
 		err = readError(err, u.limit).Wrap(err)
 	}
 	return n, err

@@ -76,7 +76,7 @@ func (r *Reader) Record() ([]byte, error) {
 		return nil, io.EOF
 	case bytes.IndexByte(r.line, RecordSeparator) < 0:
 		return nil, errOutsideRecord
-	case bytes.IndexAny(text[len(text)-1:], space+`"]}`) < 0: // 12 may be the start of 123
+	case !bytes.ContainsAny(text[len(text)-1:], space+`"]}`): // 12 may be the start of 123
 		return nil, errCutRecord
 	}
 	return bytes.TrimRight(text, space), nil

@@ -42,10 +42,10 @@ func loneJSON(b []byte, text string, shape *Shape) ([]byte, error) {
 	}
 	list := slices.Concat([]byte("["), whole, []byte("]"))
 	var isItem bool
-	switch item := shape.Item(0); {
-	case whole[0] == '[':
+	switch item := shape.Item(0); whole[0] {
+	case '[':
 		isItem = !isEmpty(whole) && (item.Allows(wire.Array) || item.Untyped()) && (item.schemas == nil || item.accepts(whole, &partialValue))
-	case whole[0] == 'n':
+	case 'n':
 		isItem = !shape.Allows(wire.Null)
 	default:
 		isItem = !shape.Allows(scalars|wire.Object) || !shape.accepts(whole, &partialValue)
@@ -94,9 +94,10 @@ func splitHeader(raw string) (elements []string) {
 // closingQuote returns where the quoted string at start ends, or -1.
 func closingQuote(raw string, start int) int {
 	for i := start + 1; i < len(raw); i++ {
-		if raw[i] == '\\' {
+		switch raw[i] {
+		case '\\':
 			i++
-		} else if raw[i] == '"' {
+		case '"':
 			return i
 		}
 	}

@@ -112,7 +112,7 @@ func (p operationPart) bodySyntax(old, now *model.Media) {
 	refused := p.when(refusedNow)
 	switch {
 	case a.Kind == runtime.MediaUnchecked || b.Kind == runtime.MediaBinary:
-	case space.Kinds(old.Schema)&^space.Kinds(now.Schema) != 0 && !(p.isRawBody(old) && p.isRawBody(now)):
+	case space.Kinds(old.Schema)&^space.Kinds(now.Schema) != 0 && (!p.isRawBody(old) || !p.isRawBody(now)):
 	case a.Kind != b.Kind:
 		refused.reportByKind(rule.EncodingChanged, Both, "it was read as %s, and is now read as %s", syntaxNames[a.Kind], syntaxNames[b.Kind])
 	case a.Kind == runtime.MediaLines && space.Flat(a.Schema).Items != old.Schema && space.Flat(b.Schema).Items == now.Schema && len(space.Parts(now.Schema)) > 0:

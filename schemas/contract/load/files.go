@@ -69,14 +69,11 @@ func Enclosing(dir, name string) string {
 	}
 }
 
-// allowFolder lets references reach a folder, and reports whether it was added.
-func (l *loader) allowFolder(dir string) bool {
-	actual, err := filepath.EvalSymlinks(dir)
-	if err != nil || l.isAllowed(actual) {
-		return false
+// allowFolder lets references reach a folder.
+func (l *loader) allowFolder(dir string) {
+	if actual, err := filepath.EvalSymlinks(dir); err == nil && !l.isAllowed(actual) {
+		l.allowedFolders = append(l.allowedFolders, actual)
 	}
-	l.allowedFolders = append(l.allowedFolders, actual)
-	return true
 }
 
 func (l *loader) isAllowed(actual string) bool {
