@@ -14,6 +14,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
@@ -35,12 +36,13 @@ type Options struct {
 
 // Middleware returns middleware that enforces one self-contained OpenAPI
 // document, in JSON or YAML. For a broken one, the error lists every problem
-// with its position.
+// with its position. Given a generated package's OpenAPI(), and not a copy
+// of those bytes, it enforces the server-only operations too.
 //
 // A handler behind it finds its route in the request's Pattern. A response
 // that breaks the contract is logged and replaced by 500 INTERNAL_ERROR.
 func Middleware(document []byte, o Options) (func(next http.Handler) http.Handler, error) {
-	return o.middleware(load.Bytes("openapi", document))
+	return o.middleware(load.Bytes("openapi", impl.CompleteDocument(document)))
 }
 
 // MiddlewareFor is [Middleware] for a contract of several files. sources are the
