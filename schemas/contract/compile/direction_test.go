@@ -32,12 +32,18 @@ func TestDirectionsApplyToUndeclaredKeys(t *testing.T) {
 }
 
 func TestAKeyThatADirectionForbidsIsNotRequired(t *testing.T) {
-	contract, _ := load.Bytes("a.yaml", []byte("{required: [a], unevaluatedProperties: {readOnly: true}, anyOf: [{properties: {x: {}}}, {properties: {y: {}}}]}"))
-	table := compile.New().Schema(contract.Schemas[0])
-	for direction, want := range map[wire.Direction]bool{wire.Request: true, wire.Response: false} {
-		options := &wire.Options{Direction: direction}
-		if table.Accepts([]byte(`{}`), options) != want || table.Accepts([]byte(`{"a":1}`), options) == want {
-			t.Errorf("direction %v: the wrong value is refused", direction)
+	const union = "anyOf: [{properties: {x: {}}}, {properties: {y: {}}}]"
+	for _, text := range []string{
+		"{required: [a], unevaluatedProperties: {readOnly: true}, " + union + "}",
+		"allOf: [{required: [a], properties: {a: {}}, unevaluatedProperties: false, " + union + "}, {properties: {a: {readOnly: true}}}]",
+	} {
+		contract, _ := load.Bytes("a.yaml", []byte(text))
+		table := compile.New().Schema(contract.Schemas[0])
+		for direction, want := range map[wire.Direction]bool{wire.Request: true, wire.Response: false} {
+			options := &wire.Options{Direction: direction}
+			if table.Accepts([]byte(`{}`), options) != want || table.Accepts([]byte(`{"a":1}`), options) == want {
+				t.Errorf("%s, direction %v: the wrong value is refused", text, direction)
+			}
 		}
 	}
 }

@@ -230,7 +230,10 @@ func (m *Merger) mergePart(f, part *Schema) {
 	m.merge(f, part)
 	// These keywords depend on the rest of their own schema, so that schema is also kept as a whole.
 	if part.UnevaluatedItems != nil || part.UnevaluatedProperties != nil {
-		f.keep(part)
+		// Only f requires its keys, so that another part's readOnly or writeOnly can waive them.
+		whole := *part
+		whole.Required = nil
+		f.keep(m.DeriveFlat("unevaluated part", part, &whole))
 	}
 }
 
