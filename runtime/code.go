@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -204,11 +203,9 @@ type answerer interface {
 // ErrorFor returns what a server tells its caller when a handler returns err. If err has
 // no code that the catalog knows, that is [ErrInternalError], and known is false.
 func (c *Catalog) ErrorFor(err error) (answer *Error, known bool) {
-	if found, ok := errors.AsType[answerer](err); ok {
-		e := found.answer()
-		if e != nil && e.code.Status() != 0 && (slices.Contains(builtinCodes, e.code) || slices.Contains(c.Errors, e.code)) {
-			return e, true
-		}
+	e := c.outermost(err)
+	if e != nil && e.code.Status() != 0 && (slices.Contains(builtinCodes, e.code) || slices.Contains(c.Errors, e.code)) {
+		return e, true
 	}
 	return ErrInternalError.answer(), false
 }

@@ -19,7 +19,7 @@ func TestFirstHour(t *testing.T) { runScript(t, "testdata/hour.txtar") }
 // TestMonorepo runs every command on a repository with shared projects, and two versions of one API.
 func TestMonorepo(t *testing.T) { runScript(t, "testdata/monorepo.txtar") }
 
-// TestWorkspace runs the gates on projects in two modules.
+// TestWorkspace runs the gates on projects in several modules.
 func TestWorkspace(t *testing.T) { runScript(t, "testdata/workspace.txtar") }
 
 func runScript(t *testing.T, file string) {

@@ -46,6 +46,9 @@ type DetailsCodec[T any] struct {
 	Encode func(*T, *wire.Encoder, string)
 }
 
+// Source gives an embedded error an exported name, without which two packages cannot declare the same struct.
+type Source = error
+
 // Server is the representation of runtime.Server.
 type Server struct{ handler Handler }
 
