@@ -75,6 +75,8 @@ func (l *loader) readOtherSources(sources []*file) {
 		case f.OpenAPI != "":
 		case hasOnlyErrorCodes(f.Root):
 			l.errors(l.root(f, dialect{Dialect: l.Dialect}))
+		case l.schemas[f.Root] == nil && isCollection(f.Root):
+			l.collection(f)
 		default:
 			l.schemaFile(f)
 		}
