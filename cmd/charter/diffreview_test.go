@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -31,13 +30,6 @@ func (r diffRepository) commit() {
 	r.git("commit", "-m", "Next")
 }
 
-func (r diffRepository) acceptFirst() string {
-	r.Helper()
-	id := regexp.MustCompile(`--accept (\w+)`).FindStringSubmatch(r.diff(1, "", "--against", "main"))[1]
-	r.diff(0, "", "--against", "main", "--accept", id, "--reason", "Agreed.")
-	return id
-}
-
 func TestDiffGroupsByCause(t *testing.T) {
 	r := newDiffRepository(t)
 	r.limit(9, 9, 9)
@@ -46,7 +38,7 @@ func TestDiffGroupsByCause(t *testing.T) {
 	if out := r.diff(1, "It is also in Order.b", "--against", "main"); strings.Count(out, "error:") != 1 {
 		t.Errorf("want one entry:\n%s", out)
 	}
-	cause := r.acceptFirst()
+	cause := r.accept("Agreed.", "--against", "main")
 	r.limit(5, 5, 5)
 	r.diff(1, "error: Order.c: maximum went from 9 to 5", "--against", "main")
 
@@ -54,7 +46,7 @@ func TestDiffGroupsByCause(t *testing.T) {
 	r.commit()
 	r.diff(0, "0 errors, 0 warnings", "--against", "main")
 	r.limit(5, 5, 2)
-	if id, record := r.acceptFirst(), r.read("accepted-breaks.json"); strings.Contains(record, cause) || !strings.Contains(record, id) {
+	if id, record := r.accept("Agreed.", "--against", "main"), r.read("accepted-breaks.json"); strings.Contains(record, cause) || !strings.Contains(record, id) {
 		t.Errorf("want only %s in %s", id, record)
 	}
 }

@@ -33,7 +33,16 @@ type Request struct {
 
 // ReadRequest is [CheckRequest] that also returns the request's values.
 func ReadRequest(c *runtime.Catalog, r *http.Request) Request {
-	s := &Server{catalog: c, routes: c.Routes, router: routerOf(c), limits: runtime.Limits{}.WithDefaults()}
+	return readRequest(&Server{catalog: c, routes: c.Routes, router: routerOf(c)}, r)
+}
+
+// ReadWebhook is [ReadRequest] for the receiver of one webhook, which serves any path.
+func ReadWebhook(c *runtime.Catalog, webhook *runtime.Route, r *http.Request) Request {
+	return readRequest(&Server{catalog: c, routes: []*runtime.Route{webhook}}, r)
+}
+
+func readRequest(s *Server, r *http.Request) Request {
+	s.limits = runtime.Limits{}.WithDefaults()
 	x := s.exchange(nil, r, nil)
 	defer x.release()
 	if path := x.Locate(); x.route == nil {
@@ -42,7 +51,7 @@ func ReadRequest(c *runtime.Catalog, r *http.Request) Request {
 		}
 		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
-	x.plan = planOf(x.route, c)
+	x.plan = planOf(x.route, s.catalog)
 	x.in.readParams(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.variables}, nil)
 	read := Request{Route: x.route, Given: x.paramValues()}
 	x.in.violations = nil // Check finds them again

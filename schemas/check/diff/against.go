@@ -46,6 +46,7 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	if err != nil {
 		return nil, atRevision(err, base.Commit)
 	}
+	o.base = base.Commit
 	r, err := compareProjects(old, now, oldContract, contract, o)
 	if err == nil {
 		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))

@@ -56,7 +56,7 @@ func AgainstAll(ref, dir string, projects []*project.Project, o Options) (*Resul
 	}
 	results := &Results{dir: dir, against: fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref)}
 	ids := o.Accept
-	o.Accept = nil
+	o.Accept, o.base = nil, base.Commit
 	for _, pair := range pairs {
 		r, err := pair.compare(dir, o)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
@@ -46,15 +47,53 @@ func (r *replay) newCall(e *harEntry) *call {
 	c := &call{replay: r, request: request, status: e.Response.Status, sent: e.Request.PostData.bytes(request.Header.Get("Content-Type"))}
 	length, _ := strconv.Atoi(request.Header.Get("Content-Length"))
 	c.unrecorded = c.sent == nil && (e.Request.BodySize > 0 || length > 0 || e.Request.PostData.Text != "")
-	read := func(catalog *runtime.Catalog) impl.Request {
-		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(c.sent)), int64(len(c.sent))
-		return impl.ReadRequest(catalog, request)
-	}
-	c.old, c.now = read(r.catalogs[0]), sync.OnceValue(func() impl.Request { return read(r.catalogs[1]) })
+	c.old = impl.ReadRequest(r.catalogs[0], c.rewound())
+	c.now = sync.OnceValue(func() impl.Request { return impl.ReadRequest(r.catalogs[1], c.rewound()) })
 	c.oldBody = validBody(c.old)
 	c.responseType = cmp.Or(headerOf(e.Response.Headers).Get("Content-Type"), e.Response.Content.MimeType)
 	c.response = sync.OnceValue(func() []byte { return validJSON(bytes.TrimSpace(e.Response.Content.bytes(c.responseType))) })
 	return c
+}
+
+// rewound returns the request with its body unread.
+func (c *call) rewound() *http.Request {
+	c.request.Body, c.request.ContentLength = io.NopCloser(bytes.NewReader(c.sent)), int64(len(c.sent))
+	return c.request
+}
+
+// asWebhooks returns the call as each old webhook that it may be. The URL is the receiver's own, so only the message
+// tells: the webhook accepts it, and declares one of its properties.
+func (c *call) asWebhooks() (deliveries []*call) {
+	if c.sent == nil {
+		return nil
+	}
+	for _, route := range c.catalogs[0].Webhooks {
+		read, op := impl.ReadWebhook(c.catalogs[0], route, c.rewound()), c.operations[route]
+		if read.Failure != nil || read.Body == nil {
+			continue
+		}
+		declared := false
+		c.comparison.compiler.Schema(c.comparison.bodySchema(op, read)).VisitProperties(read.Body, &wire.Options{Direction: wire.Response},
+			func(*wire.Schema, *wire.Property) { declared = true })
+		if !declared {
+			continue
+		}
+		delivery := *c
+		delivery.old, delivery.oldBody = read, read.Body
+		delivery.now = sync.OnceValue(func() impl.Request {
+			if successor := c.comparison.successors[op]; successor != nil {
+				return impl.ReadWebhook(c.catalogs[1], c.catalogs[1].Route(successor.ID), c.rewound())
+			}
+			return impl.Request{}
+		})
+		deliveries = append(deliveries, &delivery)
+	}
+	return deliveries
+}
+
+// bodySchema returns the schema that a request's body was read with. The request must have a BodyType.
+func (c *comparison) bodySchema(op *model.Operation, read impl.Request) *model.Schema {
+	return c.compiler.Payload(mediaFor(op.Body.Content, mediatype.Key(read.BodyType)), false).Schema
 }
 
 func validBody(r impl.Request) []byte {
@@ -127,6 +166,14 @@ func refuses(now *model.Parameter) func(*call) bool {
 	return func(c *call) bool { return hasViolation(c.now(), now) }
 }
 
+func refusesBody(c *call) bool {
+	failure := c.now().Failure
+	if failure == nil || c.now().Route == nil || !hasBody(c) {
+		return false
+	}
+	return len(failure.Violations()) == 0 || slices.ContainsFunc(failure.Violations(), func(v runtime.Violation) bool { return v.In == runtime.InBody })
+}
+
 func readsDifferently(old, now *model.Parameter) func(*call) bool {
 	return func(c *call) bool {
 		return !compat.EqualJSON(string(c.given(old)), string(valueOf(c.now(), c.now().Given, now))) || hasViolation(c.now(), now) && !hasViolation(c.old, old)
@@ -143,16 +190,7 @@ func hasKey(in, name string) func(*call) bool {
 }
 
 func hasField(name string) func(*call) bool {
-	return func(c *call) bool { return member(c.oldBody, name) != nil }
-}
-
-func member(object []byte, name string) []byte {
-	for key, value := range wire.Members(object) {
-		if string(key) == name {
-			return value
-		}
-	}
-	return nil
+	return func(c *call) bool { return compat.Member(c.oldBody, name) != nil }
 }
 
 func answeredWith(responses []*model.Response, r *model.Response) func(*call) bool {
@@ -161,7 +199,7 @@ func answeredWith(responses []*model.Response, r *model.Response) func(*call) bo
 
 func answeredWithCode(code string) func(*call) bool {
 	return func(c *call) bool {
-		return c.status >= http.StatusBadRequest && strings.Trim(string(member(c.response(), "code")), `"`) == code
+		return c.status >= http.StatusBadRequest && strings.Trim(string(compat.Member(c.response(), "code")), `"`) == code
 	}
 }
 

@@ -1,12 +1,16 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/charter/charter/schemas/report/rule"
 )
 
-// entry is the changes that a report shows as one: the same edit, with the same outcome, in several places.
+// entry is the changes that a report shows as one: those with one cause and the same outcome.
 type entry []*Change
 
 // entries groups the changes that have the same key, in the order of each group's first change.
@@ -23,13 +27,38 @@ func entries[K comparable](changes []Change, key func(*Change) K) (all []entry) 
 	return all
 }
 
-// entries groups the changes for a reviewer.
+// entries groups the changes for a reviewer. Each entry starts with its shallowest place, since the others are often copies of that.
 func (r *Result) entries() []entry {
-	type outcome struct {
+	type verdict struct {
 		cause, accepted     string
 		breaking, undecided bool
 	}
-	return entries(r.Changes, func(c *Change) outcome { return outcome{c.Cause, c.Accepted, c.Breaking, c.Kind == Undecided} })
+	all := entries(r.Changes, func(c *Change) verdict { return verdict{c.Cause, c.Accepted, c.Breaking, c.Kind == Undecided} })
+	for _, e := range all {
+		slices.SortStableFunc(e, func(a, b *Change) int {
+			return cmp.Or(a.depth()-b.depth(), strings.Compare(a.subject, b.subject))
+		})
+	}
+	return all
+}
+
+// depth orders the changes of a cause. The removal of a schema follows from the others.
+func (c *Change) depth() int {
+	if c.Rule == rule.SchemaRemoved {
+		return math.MaxInt32
+	}
+	return strings.Count(c.subject, ".")
+}
+
+// companions returns the messages of the cause's edits, apart from the first.
+func (e entry) companions() (messages []string) {
+	seen := map[string]bool{e[0].edit: true}
+	for _, c := range e {
+		if !seen[c.edit] {
+			seen[c.edit], messages = true, append(messages, strings.TrimPrefix(c.Message, e[0].subject+": "))
+		}
+	}
+	return messages
 }
 
 // distinct returns the texts that text gives for the entry's changes, each once, without empty ones.
@@ -67,8 +96,21 @@ func (e entry) effect() string {
 	return kinds[0] + ", as a " + strings.Join(roles, " and a ")
 }
 
+// places returns where the first edit was made. Those that end in a name of their own come first, since
+// a report shows only a few, and the others are likely to be copies.
 func (e entry) places() []string {
-	return e.distinct(func(c *Change) []string {
+	var own, copies entry
+	seen := map[string]bool{}
+	for _, c := range e {
+		switch last := c.subject[strings.LastIndex(c.subject, ".")+1:]; {
+		case c.edit != e[0].edit:
+		case seen[strings.ToLower(last)]:
+			copies = append(copies, c)
+		default:
+			seen[strings.ToLower(last)], own = true, append(own, c)
+		}
+	}
+	return append(own, copies...).distinct(func(c *Change) []string {
 		return []string{fmt.Sprintf("%s (%s:%d)", c.subject, c.Pos.File, c.Pos.Line)}
 	})
 }

@@ -1,11 +1,9 @@
 package diff
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
-	"fmt"
 
+	"github.com/charter/charter/schemas/check/diff/internal/compat"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -64,7 +62,7 @@ type Change struct {
 	// ID names the change in the record of accepted breaks. It depends on what
 	// changed, and not on positions or wording.
 	ID string `json:"id"`
-	// Cause is shared by the changes that are the same edit in several places.
+	// Cause is shared by the changes that one edit gives, in all its places.
 	Cause    string  `json:"cause"`
 	Rule     rule.ID `json:"rule"`
 	Kind     Kind    `json:"kind"`
@@ -89,8 +87,16 @@ type Change struct {
 	Calls      *int `json:"calls,omitempty"`
 	CauseCalls *int `json:"causeCalls,omitempty"`
 
-	// edit says what changed but not where. It is hashed into Cause.
-	edit []string
+	// edit is a hash of what changed, but not where. A cause may have several edits.
+	edit string
+	// otherID is the ID that the change has in the opposite role.
+	otherID string
+	// unabridged is the message without its subject, and with every value whole.
+	unabridged string
+	// assumed is set if the change is compatible only as long as no caller sends something undeclared.
+	assumed bool
+	// lost are the old schemas of what was removed.
+	lost []*model.Schema
 	// hits find the recorded calls, for a change that is not inside a schema.
 	hits []hit
 	// line is the source line of what was removed.
@@ -115,14 +121,16 @@ func (c Change) MarshalJSON() ([]byte, error) {
 // fails reports whether the change is a break that nobody has accepted.
 func (c *Change) fails() bool { return c.Breaking && c.Accepted == "" }
 
+// site is equal for the two roles of a change.
+func (c *Change) site() string { return min(c.ID, c.otherID) }
+
 // changeID computes a change's ID. Users store IDs in accepted-breaks.json, so its input must never change.
 func changeID(role Role, id rule.ID, subject string, facts []string) string {
-	hash := sha256.New()
-	for _, field := range append([]string{string(role), string(id), subject}, facts...) {
-		fmt.Fprintf(hash, "%d:%s", len(field), field)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:6])
+	return compat.Hash(append([]string{string(role), string(id), subject}, facts...))
 }
+
+// editID names an edit or a cause.
+func editID(id rule.ID, facts ...string) string { return changeID("cause", id, "", facts) }
 
 // Bump is the part of a semantic version that a set of changes calls for.
 type Bump string

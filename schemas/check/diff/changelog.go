@@ -25,20 +25,23 @@ func (r *Result) writeChangelog(w *bufio.Writer) {
 	// Callers do not see the names in the server's Go code.
 	changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == rule.GeneratedNameChanged })
 	// A schema that goes both ways may break in only one, and is then listed as a break alone.
-	broken := map[string]bool{}
-	for _, c := range changes {
-		broken[c.Cause+c.subject] = broken[c.Cause+c.subject] || c.Breaking
+	first := map[string]*Change{} // the breaks come first
+	for i := range slices.Backward(changes) {
+		first[changes[i].site()] = &changes[i]
 	}
 	all := entries(changes, func(c *Change) string {
 		// Callers look for each deprecated thing by itself.
 		if c.Rule == rule.Deprecated {
 			return cmp.Or(c.place(), c.subject)
 		}
-		return fmt.Sprint(c.Cause, broken[c.Cause+c.subject])
+		return fmt.Sprint(first[c.site()].edit, first[c.site()].Breaking)
 	})
 	// bySection has the entries of each section, by the operations that they affect.
 	bySection, breaks := map[string]map[string][]entry{}, 0
 	for _, e := range all {
+		if e[0].Breaking {
+			e = slices.DeleteFunc(e, func(c *Change) bool { return !c.Breaking })
+		}
 		section := e.section()
 		if bySection[section] == nil {
 			bySection[section] = map[string][]entry{}
@@ -130,11 +133,12 @@ func (e entry) routes() []string {
 }
 
 func (e entry) heading() string {
-	switch routes := e.routes(); len(routes) {
-	case 0:
+	const few = 3
+	switch routes := e.routes(); {
+	case len(routes) == 0:
 		return noOperation
-	case 1:
-		return routes[0]
+	case len(routes) <= few:
+		return strings.Join(slices.Sorted(slices.Values(routes)), ", ")
 	}
 	return severalOperations
 }
@@ -148,17 +152,22 @@ func (c *Change) place() string {
 	return strings.TrimSpace(strings.TrimPrefix(c.subject, title(c.affected[i])))
 }
 
+const closedObject = " to a closed object"
+
 var (
 	quotedName = regexp.MustCompile(`"([^"\\` + "`" + `]+)"`)
 	// authorWords are the parts of messages that speak to the contract's author.
-	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", " to a closed object", "", ", so clients have no method for it", "")
+	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", closedObject, "", ", so clients have no method for it", "")
 	statusFirst = regexp.MustCompile(`^([1-5][0-9X]{2}|default)\b`)
 )
 
 // changelogItem returns the entry as one sentence of Markdown.
 func (e entry) changelogItem() string {
 	c := e[0]
-	text := authorWords.Replace(strings.TrimPrefix(c.Message, c.subject+": "))
+	text := authorWords.Replace(c.unabridged)
+	if c.Breaking && strings.HasSuffix(c.unabridged, closedObject) {
+		text += ", which breaks a caller that refuses unknown properties"
+	}
 	places := e.distinct(func(c *Change) []string { return []string{markdownPlace(c.place())} })
 	if places == nil {
 		if rest, ok := strings.CutPrefix(text, "it is "); ok {
@@ -174,12 +183,28 @@ func (e entry) changelogItem() string {
 		text = "**Breaking:** " + text
 	}
 	// A schema that goes both ways often breaks in only one, and callers need to know which.
-	if roles := e.distinct(func(c *Change) []string {
-		return map[bool][]string{true: {string(c.Role) + "s"}}[c.Breaking && c.Role != "" && c.schemas != nil]
-	}); len(roles) == 1 {
-		text += " (in " + roles[0] + ")"
+	if messages := e.distinct((*Change).brokenMessages); len(messages) == 1 {
+		text += " (in " + messages[0] + ")"
 	}
 	return text + "."
+}
+
+// brokenMessages says which messages of its operations a break in a schema is in.
+func (c *Change) brokenMessages() (messages []string) {
+	if !c.Breaking || c.Role == "" || c.schemas == nil {
+		return nil
+	}
+	for _, op := range c.affected {
+		switch {
+		case op.CallbackOf == nil && strings.HasPrefix(op.Path, "/"):
+			messages = append(messages, string(c.Role)+"s")
+		case c.Role == Response:
+			messages = append(messages, "webhooks")
+		default:
+			messages = append(messages, "replies to webhooks")
+		}
+	}
+	return messages
 }
 
 // markdownPlace writes a place such as Order.note, 200.items[] or header "X-Trace".

@@ -65,9 +65,10 @@ func compare(old, now *model.Contract, roles map[string][]Role) *comparison {
 	c.operations(old.Webhooks, now.Webhooks, Response)
 	c.ledger()
 	c.schemes()
-	c.namedSchemas(roles)
+	removed := c.namedSchemas(roles)
 	c.schemas(Request)
 	c.schemas(Response)
+	c.removedSchemas(removed)
 	c.annotations()
 	return c
 }
@@ -107,10 +108,11 @@ func (c *comparison) add(change Change, subject string, facts ...string) int {
 	if change.schemas != nil {
 		key.fact += "\x00" + subject
 	}
-	if change.edit == nil {
-		change.edit = facts
+	if change.edit == "" {
+		change.edit = editID(change.Rule, facts...)
 	}
-	change.Cause, change.edit = changeID("cause", change.Rule, "", change.edit), nil
+	change.Cause, change.unabridged = cmp.Or(change.Cause, change.edit), cmp.Or(change.unabridged, change.Message)
+	change.otherID = changeID(change.Role.opposite(), change.Rule, subject, facts)
 	change.ID, change.Message = changeID(change.Role, change.Rule, subject, facts), subject+": "+change.Message
 	change.subject = subject
 	i, ok := c.listed[key]
@@ -127,6 +129,7 @@ func (c *comparison) add(change Change, subject string, facts ...string) int {
 		first.Kind = Both
 	}
 	first.affected, first.schemas = append(first.affected, change.affected...), append(first.schemas, change.schemas...)
+	first.assumed = first.assumed || change.assumed
 	first.hits = append(first.hits, change.hits...)
 	return i
 }
@@ -164,7 +167,11 @@ func schemaRoots(roots []root) []compat.Root {
 func (c *comparison) addSchemaChange(found compat.Change, roots []root, role Role, kind Kind) int {
 	change := Change{
 		Rule: found.Rule, Kind: kind, Breaking: found.Breaking, Role: role, Pos: found.Pos, Message: found.Message,
-		Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key, edit: found.Edit,
+		Witness: found.Witness, schemas: append([]*model.Schema{}, found.Schemas...), key: found.Key,
+		Cause: found.Cause, edit: editID(found.Rule, found.Edit...), unabridged: found.Unabridged, assumed: found.Assumed,
+	}
+	if found.Lost != nil {
+		change.lost = []*model.Schema{found.Lost}
 	}
 	for _, i := range found.Roots {
 		if operation := roots[i].operation; operation != nil {

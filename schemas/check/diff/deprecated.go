@@ -18,6 +18,8 @@ type Usage struct {
 	// Kind is operation, parameter or property.
 	Kind    string `json:"kind"`
 	Subject string `json:"subject"`
+	// Project is the folder of the project, in a comparison of several.
+	Project string `json:"project,omitempty"`
 	// Calls counts the requests that use it. Responses counts the responses that have a property.
 	Calls     int `json:"calls"`
 	Responses int `json:"responses,omitempty"`
@@ -78,7 +80,7 @@ func (c *comparison) findDeprecations() *deprecations {
 				visit(other, subject+".*")
 			}
 		}
-		for _, op := range served(contract.Operations) {
+		for _, op := range served(slices.Concat(contract.Operations, contract.Webhooks)) {
 			if op.Deprecated {
 				d.operations[op] = usage("operation", title(op), op.Pos)
 			}
@@ -122,22 +124,26 @@ func (d *deprecations) countUnder(c *call, read impl.Request) {
 			u.requests.add(c.Calls)
 		}
 	}
+	sent, answered := wire.Request, wire.Response
+	if read.Route.Webhook {
+		sent, answered = answered, sent
+	}
 	used(d.operations[op])
 	for i, p := range op.Parameters {
 		if read.Given[i] != nil {
 			used(d.parameters[p])
-			d.visit(p.Schema, read.Given[i], wire.Request, used)
+			d.visit(p.Schema, read.Given[i], sent, used)
 		}
 	}
 	if len(d.properties) == 0 {
 		return
 	}
 	if read.BodyType != "" {
-		d.visit(d.compiler.Payload(mediaFor(op.Body.Content, mediatype.Key(read.BodyType)), false).Schema, validBody(read), wire.Request, used)
+		d.visit(d.bodySchema(op, read), validBody(read), sent, used)
 	}
 	if response := model.ResponseFor(op.Responses, strconv.Itoa(c.status)); response != nil {
 		if m := mediaFor(response.Content, mediatype.Key(c.responseType)); m != nil {
-			d.visit(d.compiler.Payload(m, true).Schema, c.response(), wire.Response, func(u *Usage) { u.responses.add(c.Calls) })
+			d.visit(d.compiler.Payload(m, true).Schema, c.response(), answered, func(u *Usage) { u.responses.add(c.Calls) })
 		}
 	}
 }

@@ -48,7 +48,7 @@ func TestDocuments(t *testing.T) {
 		"readOnly value": {list{"id: {type: string, read", "id: {type: integer, read"}, list{"62 BREAK response both schema-changed"}},
 		"made readOnly":  {list{"note: {", "note: {readOnly: true, "}, list{"64 BREAK request narrowing property-refused"}},
 		"made writeOnly": {list{"note: {", "note: {writeOnly: true, "}, list{"64 BREAK response narrowing property-refused"}},
-		"readOnly added": {list{"note: {", "at: {readOnly: true}\n        note: {"}, list{"64 response widening property-added"}},
+		"readOnly added": {list{"note: {", "at: {readOnly: true}\n        note: {"}, list{"64 request widening property-added", "64 response widening property-added"}},
 		"unused schema":  {list{"minimum: 0", "minimum: 1"}, list{"71 BREAK request narrowing schema-changed"}},
 		"schema renamed": {list{"Ping:", "Pong:"}, list{"71 BREAK  narrowing schema-removed", "71  widening schema-added"}},
 

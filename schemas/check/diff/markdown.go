@@ -71,6 +71,9 @@ func writeSection(w *bufio.Writer, heading string, items []string) {
 func (e entry) listItem() string {
 	c := e[0]
 	item := fmt.Sprintf("- %s\n  - %s, at %s\n", markdown.Code(c.Message), e.effect(), markdown.Code(fmt.Sprintf("%s:%d", c.Pos.File, c.Pos.Line)))
+	for _, message := range e.companions() {
+		item += "  - with it, " + markdown.Code(message) + "\n"
+	}
 	if places := e.places(); len(places) > 1 {
 		item += "  - also in " + markdown.Code(shortList(places[1:], shownOperations)) + "\n"
 	}

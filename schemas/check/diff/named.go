@@ -62,9 +62,9 @@ func (c *comparison) counterparts() map[*model.Schema]*model.Schema {
 	return counterparts
 }
 
-// namedSchemas lists the named schemas that were added or removed, and makes a root of each one that
-// no other root reaches. A source that was given roles has them even if an operation uses it too.
-func (c *comparison) namedSchemas(roles map[string][]Role) {
+// namedSchemas lists the named schemas that were added, returns those that were removed, and makes a root of each one
+// that no other root reaches. A source that was given roles has them even if an operation uses it too.
+func (c *comparison) namedSchemas(roles map[string][]Role) (removed []*model.Schema) {
 	served, planned := inUse(c.old, false), inUse(c.old, true)
 	counterparts := c.counterparts()
 	compared := [2]schemaSet{{}, {}}
@@ -90,12 +90,10 @@ func (c *comparison) namedSchemas(roles map[string][]Role) {
 		}
 	}
 
-	for _, s := range c.old.Schemas {
-		if counterparts[s] == nil && !isPlanned(s) {
-			c.removedSchema(s, compared)
-		}
-	}
 	c.addedSchemas(counterparts, compared[1])
+	return slices.DeleteFunc(slices.Clone(c.old.Schemas), func(s *model.Schema) bool {
+		return counterparts[s] != nil || isPlanned(s) || c.noteIfStillUsed(s, compared)
+	})
 }
 
 // addedSchemas lists the new schemas that are not part of another change.
@@ -126,8 +124,8 @@ func outermostFirst(schemas []*model.Schema) (ordered []*model.Schema) {
 	return ordered
 }
 
-// removedSchema reports a break, unless the schema is still there inline or under another name.
-func (c *comparison) removedSchema(s *model.Schema, compared [2]schemaSet) {
+// noteIfStillUsed reports whether a schema that has lost its name is still there, inline or under another name.
+func (c *comparison) noteIfStillUsed(s *model.Schema, compared [2]schemaSet) bool {
 	if compared[0][s] {
 		var positions []source.Position
 		for other := range compared[1] {
@@ -140,11 +138,8 @@ func (c *comparison) removedSchema(s *model.Schema, compared [2]schemaSet) {
 				Rule: rule.SchemaRenamed, Severity: finding.Note, Pos: slices.MinFunc(positions, source.Position.Compare),
 				Message: "the name " + s.Name + " was removed, but its schema is still used: requests and responses are unchanged, but generated code changes",
 			})
-			return
+			return true
 		}
 	}
-	c.add(Change{
-		Rule: rule.SchemaRemoved, Kind: Narrowing, Breaking: true, Pos: s.Pos, Removed: true,
-		Message: "the schema was removed", schemas: []*model.Schema{s},
-	}, s.Name)
+	return false
 }

@@ -75,7 +75,7 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 		case now == nil:
 			change.Rule, change.Kind, change.Message = rules.removed, Narrowing, "the "+noun+" was removed"
 			change.Breaking, change.Removed = true, true
-			change.hits = []hit{{operation: old}}
+			change.hits, change.lost = []hit{{operation: old}}, slices.Collect(old.Schemas())
 		default:
 			c.successors[old] = now
 			p := operationPart{comparison: c, oldOperation: old, operation: now, role: role, subject: title(now), pos: now.Pos}
@@ -85,7 +85,7 @@ func (c *comparison) operations(old, now []*model.Operation, role Role) {
 			p.compareOperation(old, now)
 			return
 		}
-		change.edit = []string{title(op)}
+		change.edit = editID(change.Rule, title(op))
 		c.add(change, title(op), op.Method)
 	})
 	c.renamedOperations(old, now, role)
@@ -167,7 +167,7 @@ func (p operationPart) body(old, now *model.Body) {
 		p.when(refusedNow).reportByKind(rule.BodyAdded, Narrowing, "a required body was added")
 	case old == nil:
 		p.pos = now.Pos
-		p.report(rule.BodyAdded, Widening, false, "an optional body was added")
+		p.unlessSent(refusesBody).report(rule.BodyAdded, Widening, false, "an optional body was added")
 	case now == nil:
 		p.when(hasBody).report(rule.BodyRemoved, Widening, true, "the body was removed")
 	default:

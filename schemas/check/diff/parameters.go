@@ -65,14 +65,16 @@ func (p operationPart) parameters(old, now []*model.Parameter, oldKey, newKey fu
 		case old == nil && now.Required:
 			at.ifParameter(refuses(now)).reportByKind(rules.added, Narrowing, "the required %s was added", name)
 		case old == nil:
+			if p.inRequest {
+				at = at.unlessSent(refuses(now))
+			}
 			at.report(rules.added, Widening, false, "the optional %s was added", name)
 		case now == nil && (flat(old.Schema).Never || flat(old.Schema).Planned):
 		case now == nil:
 			at.ifParameter(gives(old)).report(rules.removed, Widening, true, "the %s was removed", name)
 		case flat(now.Schema).Retired && !flat(old.Schema).Never:
-			announced := p.isDeprecated(old) && !old.Required && !now.Required
 			advice := strings.ReplaceAll(compat.Advice(flat(now.Schema)), "%", "%%")
-			at.ifParameter(gives(old)).report(rules.retired, Narrowing, p.role == Response || !announced, "the %s was retired"+advice, name)
+			at.ifParameter(gives(old)).report(rules.retired, Narrowing, true, "the %s was retired"+advice, name)
 		default:
 			at.within(name, now.Pos).parameter(rules, old, now)
 		}

@@ -20,6 +20,8 @@ type operationPart struct {
 	pos source.Position
 	// inRequest is set for the parameters of a request, as opposed to the headers of a response or a part.
 	inRequest bool
+	// assumed is copied to the changes. See [operationPart.unlessSent].
+	assumed bool
 	selector
 }
 
@@ -45,6 +47,12 @@ func (p operationPart) when(test func(*call) bool) operationPart {
 	return p
 }
 
+// unlessSent is for an optional part that is new: it is compatible, unless a recorded call has it already and is now refused.
+func (p operationPart) unlessSent(refused func(*call) bool) operationPart {
+	p.assumed = p.role == Request
+	return p.when(refused)
+}
+
 // report lists a change. The arguments of its message are also the facts that are hashed into its ID.
 func (p operationPart) report(id rule.ID, kind Kind, breaking bool, format string, facts ...string) {
 	args := make([]any, len(facts))
@@ -58,7 +66,7 @@ func (p operationPart) reportMessage(id rule.ID, kind Kind, breaking bool, messa
 	p.add(Change{
 		Rule: id, Kind: kind, Breaking: breaking, Role: p.role, Pos: p.pos, Message: message,
 		affected: []*model.Operation{p.operation}, hits: []hit{{p.oldOperation, p.test}},
-		edit: append([]string{strings.TrimPrefix(p.subject, title(p.operation)), message}, facts...),
+		edit: editID(id, append([]string{strings.TrimPrefix(p.subject, title(p.operation)), message}, facts...)...), assumed: p.assumed,
 	}, p.subject, facts...)
 }
 

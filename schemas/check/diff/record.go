@@ -82,18 +82,61 @@ func (r *record) accept(breaks breakIndex, ids []string, reason string) error {
 		if id == changes[0].Cause {
 			added.Places = slices.Sorted(slices.Values(changes.distinct(func(c *Change) []string { return []string{c.ID} })))
 		}
-		r.Content.Breaks = append(slices.DeleteFunc(r.Content.Breaks, func(b acceptedBreak) bool { return b.ID == id }), added)
+		r.add(added)
 	}
 	// Sorting by ID makes merge conflicts between branches rare.
 	slices.SortStableFunc(r.Content.Breaks, func(a, b acceptedBreak) int { return strings.Compare(a.ID, b.ID) })
 	return nil
 }
 
-// prune removes the entries that match no break, and returns how many there were.
-func (r *record) prune(breaks breakIndex) int {
-	count := len(r.Content.Breaks)
-	r.Content.Breaks = slices.DeleteFunc(r.Content.Breaks, func(b acceptedBreak) bool { return breaks.matching(b) == nil })
-	return count - len(r.Content.Breaks)
+// add replaces an entry with the same ID. One for the same cause stays for the places that the new one lacks.
+func (r *record) add(added acceptedBreak) {
+	var kept []acceptedBreak
+	for _, b := range r.Content.Breaks {
+		if b.ID == added.ID {
+			b.Places = slices.DeleteFunc(b.Places, func(id string) bool {
+				_, found := slices.BinarySearch(added.Places, id)
+				return found
+			})
+		}
+		if b.ID != added.ID || len(b.Places) > 0 {
+			kept = append(kept, b)
+		}
+	}
+	r.Content.Breaks = append(kept, added)
+}
+
+// prune removes the entries that pass the test, and returns them.
+func (r *record) prune(test func(acceptedBreak) bool) (removed []acceptedBreak) {
+	var kept []acceptedBreak
+	for _, b := range r.Content.Breaks {
+		if test(b) {
+			removed = append(removed, b)
+		} else {
+			kept = append(kept, b)
+		}
+	}
+	r.Content.Breaks = kept
+	return removed
+}
+
+// staleAmong returns a test for the entries that are about none of the changes. A change that is no break in this
+// run counts too, since it may be one with another --role or with --traffic.
+func staleAmong(changes []Change) func(acceptedBreak) bool {
+	known := map[string]bool{}
+	for _, c := range changes {
+		known[c.ID], known[c.otherID], known[c.Cause] = true, true, true
+	}
+	return func(b acceptedBreak) bool {
+		return !slices.ContainsFunc(b.covers(), func(id string) bool { return known[id] })
+	}
+}
+
+// isIn reports whether entries accept all that b does.
+func (b acceptedBreak) isIn(entries []acceptedBreak) bool {
+	return slices.ContainsFunc(entries, func(other acceptedBreak) bool {
+		return other.ID == b.ID && !slices.ContainsFunc(b.Places, func(id string) bool { return !slices.Contains(other.Places, id) })
+	})
 }
 
 func (r *record) write(root string) error {
@@ -101,17 +144,16 @@ func (r *record) write(root string) error {
 	return r.Write(root)
 }
 
-// apply marks the breaks that the record accepts. It warns of an entry that matches none, unless
+// apply marks the breaks that the record accepts. It warns of an entry that is stale, unless
 // that entry is among merged: it has done its job then.
-func (r *record) apply(breaks breakIndex, merged []acceptedBreak) (findings finding.List) {
+func (r *record) apply(breaks breakIndex, isStale func(acceptedBreak) bool, merged []acceptedBreak) (findings finding.List) {
 	for i, accepted := range r.Content.Breaks {
-		changes := breaks.matching(accepted)
-		for _, c := range changes {
+		for _, c := range breaks.matching(accepted) {
 			c.Accepted = accepted.Reason
 		}
-		if changes == nil && !slices.ContainsFunc(merged, func(b acceptedBreak) bool { return b.ID == accepted.ID }) {
+		if isStale(accepted) && !accepted.isIn(merged) {
 			stale := finding.Warnf(rule.AcceptedBreakStale, r.Locate("/breaks/"+strconv.Itoa(i)+"/id"), "the accepted break %s matches no change", accepted.ID)
-			findings = append(findings, stale.WithFix("The next --accept removes the entry. Until then, it lets the same break pass again."))
+			findings = append(findings, stale.WithFix("The next --accept, if it compares with the main branch, removes the entry. Until then, it lets the same break pass again."))
 		}
 	}
 	return findings

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -71,6 +72,10 @@ func (all *Results) joined() *Result {
 		report.Checked = append(slices.Clone(report.Checked), r.headline())
 		joined.Changes, joined.Pages = append(joined.Changes, own.Changes...), append(joined.Pages, own.Pages...)
 		joined.Report.AddProject(report, r.Root, all.dir)
+		if r.Traffic != nil {
+			joined.Traffic = cmp.Or(joined.Traffic, &Traffic{Deprecated: []*Usage{}})
+			joined.Traffic.join(r.Traffic, finding.Rebase(".", r.Root, all.dir))
+		}
 		joined.Bump = bumps[max(slices.Index(bumps, joined.Bump), slices.Index(bumps, r.Bump))]
 	}
 	joined.Report.Checked = append(joined.Report.Checked, all.against)

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/report/finding"
 )
 
 // Options add steps to a comparison.
@@ -23,6 +21,9 @@ type Options struct {
 	Role string
 	// Traffic is the path of a HAR file to replay, or empty.
 	Traffic string
+
+	// base is the commit of the old revision, if it is from git.
+	base string
 }
 
 // Between compares two projects' contracts. The record of accepted breaks and
@@ -81,40 +82,13 @@ func compareProjects(old, now *project.Project, oldContract, contract *model.Con
 	if earlier, err := readRecord(old); err == nil && old.Root != now.Root {
 		merged = earlier.Content.Breaks
 	}
-	r.Report.Findings = append(r.Report.Findings, accepted.apply(breaks, merged)...)
+	r.Report.Findings = append(r.Report.Findings, accepted.apply(breaks, staleAmong(r.Changes), merged)...)
 	if o.CheckVersion {
 		checkVersion(oldContract, contract, r)
 	}
 	addRemovedLines(old, r.Changes)
 	findAffectedPages(now, oldContract, contract, r)
 	return r, nil
-}
-
-// acceptBreaks adds to the record, and returns it as it is stored then.
-func acceptBreaks(p *project.Project, accepted *record, breaks breakIndex, o Options, r *Result) (*record, error) {
-	if err := accepted.accept(breaks, o.Accept, o.Reason); err != nil {
-		return nil, err
-	}
-	if comparesAll(p, o) {
-		if pruned := accepted.prune(breaks); pruned > 0 {
-			r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("%s: removed %s that matched no change", RecordFile, finding.Count(pruned, "accepted break")))
-		}
-	}
-	if err := accepted.write(p.Root); err != nil {
-		return nil, err
-	}
-	return readRecord(p)
-}
-
-// comparesAll reports whether a run sees every break that its project's record may be about. It does not
-// if the command line has left out one of the project's sources or configured roles.
-func comparesAll(p *project.Project, o Options) bool {
-	whole, err := project.Open(p.Root)
-	if err != nil {
-		return true // there is no project, so the command line says what the record is about
-	}
-	return (o.Role == "" || o.Role == "both" || whole.Config.Diff.Roles == nil) &&
-		!slices.ContainsFunc(whole.Sources, func(name string) bool { return !slices.Contains(p.Sources, name) })
 }
 
 // addRemovedLines stores the source line of each thing that only the old revision has.

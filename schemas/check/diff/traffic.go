@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
@@ -16,7 +17,7 @@ import (
 
 // Traffic sums up a replay of recorded calls. It holds counts only, and nothing that was recorded.
 type Traffic struct {
-	// Calls counts all entries. Unmatched ones have no route in the old revision, Refused ones had
+	// Calls counts all entries. Unmatched ones have no route or webhook in the old revision, Refused ones had
 	// failed anyway, and Hit ones are hit by at least one break.
 	Calls     int `json:"calls"`
 	Unmatched int `json:"unmatched"`
@@ -25,6 +26,49 @@ type Traffic struct {
 	// WithoutBody counts the calls whose request had a body that the file lacks.
 	WithoutBody int      `json:"withoutBody"`
 	Deprecated  []*Usage `json:"deprecated"`
+
+	// outcomes has one byte for each entry, so that a call to several projects counts once.
+	outcomes []outcome
+}
+
+// outcome is what became of an entry. Among several projects, the largest counts.
+type outcome byte
+
+const (
+	unmatched outcome = iota
+	refused
+	unharmed
+	harmed
+)
+
+// record sets the outcome of the entry with this index, unless it has a larger one.
+func (t *Traffic) record(entry int, o outcome) {
+	if entry == len(t.outcomes) {
+		t.outcomes = append(t.outcomes, o)
+	}
+	t.outcomes[entry] = max(t.outcomes[entry], o)
+}
+
+// sum sets the counts from the outcomes.
+func (t *Traffic) sum() {
+	var counts [harmed + 1]int
+	for _, o := range t.outcomes {
+		counts[o]++
+	}
+	t.Calls, t.Unmatched, t.Refused, t.Hit = len(t.outcomes), counts[unmatched], counts[refused], counts[harmed]
+}
+
+// join adds the replay of the same file for the project in a folder.
+func (t *Traffic) join(other *Traffic, folder string) {
+	for entry, o := range other.outcomes {
+		t.record(entry, o)
+	}
+	t.sum()
+	t.WithoutBody += other.WithoutBody
+	for _, u := range other.Deprecated {
+		own := *u
+		own.Project, t.Deprecated = folder, append(t.Deprecated, &own)
+	}
 }
 
 func (t *Traffic) summary() string {
@@ -58,14 +102,14 @@ func (c *counter) add(call int) {
 // replay counts the calls that each break hits.
 type replay struct {
 	Traffic
+	comparison *comparison
 	changes    []Change
 	catalogs   [2]*runtime.Catalog
 	operations map[*runtime.Route]*model.Operation
-	// probes look at each call to an old operation. Those under nil look at every call.
+	// probes look at each call to an old operation. Those under nil look at every call that is no webhook.
 	probes   map[*model.Operation][]func(*call)
 	byChange map[int]*counter
 	byCause  map[string]*counter
-	anyBreak counter
 }
 
 // replayFile reads a HAR file, and adds the counts to the result. It must come before finish.
@@ -86,25 +130,22 @@ func (c *comparison) replayFile(name string) error {
 
 func (c *comparison) replay(har io.Reader) error {
 	r := &replay{
-		changes: c.Changes, operations: map[*runtime.Route]*model.Operation{},
+		comparison: c, changes: c.Changes, operations: map[*runtime.Route]*model.Operation{},
 		probes: map[*model.Operation][]func(*call){}, byChange: map[int]*counter{}, byCause: map[string]*counter{},
 	}
 	for i, contract := range []*model.Contract{c.old, c.now} {
 		r.catalogs[i] = c.compiler.Catalog(contract)
-		for j, op := range served(contract.Operations) {
-			r.operations[r.catalogs[i].Routes[j]] = op
+		routes := slices.Concat(r.catalogs[i].Routes, r.catalogs[i].Webhooks)
+		for j, op := range served(slices.Concat(contract.Operations, contract.Webhooks)) {
+			r.operations[routes[j]] = op
 		}
 	}
 	r.addProbes(c.traces)
 	deprecations := c.findDeprecations()
 	err := readHAR(har, func(e *harEntry) {
+		r.record(r.Calls, unmatched)
 		r.Calls++
-		switch recorded := r.newCall(e); {
-		case recorded == nil || recorded.old.Route == nil:
-			r.Unmatched++
-		case recorded.wasRefused():
-			r.Refused++
-		default:
+		for _, recorded := range r.readings(r.newCall(e)) {
 			r.count(recorded)
 			deprecations.count(recorded)
 		}
@@ -113,9 +154,17 @@ func (c *comparison) replay(har io.Reader) error {
 		return err
 	}
 	for i, counted := range r.byChange {
-		c.Changes[i].Calls, c.Changes[i].CauseCalls = &counted.count, &r.byCause[c.Changes[i].Cause].count
+		change := &c.Changes[i]
+		if !change.Breaking && counted.count > 0 {
+			change.Breaking, change.Kind = true, Narrowing
+			change.Message += ", and recorded calls already send it in a way that is now refused"
+		}
+		if change.Breaking {
+			change.Calls, change.CauseCalls = &counted.count, &r.byCause[change.Cause].count
+		}
 	}
-	r.Hit, r.Deprecated = r.anyBreak.count, deprecations.usages()
+	r.sum()
+	r.Deprecated = deprecations.usages()
 	c.Traffic = new(r.Traffic)
 	c.Report.Checked = append(c.Report.Checked, "traffic: "+r.summary())
 	if r.WithoutBody > 0 {
@@ -124,20 +173,38 @@ func (c *comparison) replay(har io.Reader) error {
 	return nil
 }
 
+// readings returns what an entry counts as: a call to an operation, the webhooks that it may be, or nothing.
+func (r *replay) readings(c *call) []*call {
+	switch {
+	case c == nil:
+		return nil
+	case c.old.Route == nil:
+		return c.asWebhooks()
+	case c.wasRefused():
+		r.record(r.Calls-1, refused)
+		return nil
+	}
+	return []*call{c}
+}
+
 func (r *replay) count(c *call) {
+	r.record(r.Calls-1, unharmed)
 	if c.unrecorded {
 		r.WithoutBody++
 	}
-	for _, op := range []*model.Operation{r.operations[c.old.Route], nil} {
-		for _, probe := range r.probes[op] {
+	for _, probe := range r.probes[r.operations[c.old.Route]] {
+		probe(c)
+	}
+	if !c.old.Route.Webhook {
+		for _, probe := range r.probes[nil] {
 			probe(c)
 		}
 	}
 }
 
-// measure gives a change a counter, if it is a break that calls to op can show. Webhooks are not replayed.
-func (r *replay) measure(change int, op *model.Operation) bool {
-	if _, replayed := r.probes[op]; !replayed || !r.changes[change].Breaking {
+// measure gives a change a counter, if it is a break or calls can show that it is one.
+func (r *replay) measure(change int) bool {
+	if !r.changes[change].Breaking && !r.changes[change].assumed {
 		return false
 	}
 	if r.byChange[change] == nil {
@@ -146,25 +213,21 @@ func (r *replay) measure(change int, op *model.Operation) bool {
 	return true
 }
 
-func (r *replay) hit(change int) {
-	if counted := r.byChange[change]; counted != nil {
+func (r *replay) hit(c *call, change int) {
+	if counted := r.byChange[change]; counted != nil && (r.changes[change].Breaking || refusedNow(c)) {
 		counted.add(r.Calls)
 		r.byCause[r.changes[change].Cause].add(r.Calls)
-		r.anyBreak.add(r.Calls)
+		r.record(r.Calls-1, harmed)
 	}
 }
 
 func (r *replay) addProbes(traces []trace) {
-	r.probes[nil] = nil
-	for _, op := range r.operations {
-		r.probes[op] = nil
-	}
 	for i, change := range r.changes {
 		for _, h := range change.hits {
-			if r.measure(i, h.operation) {
+			if r.measure(i) {
 				r.probes[h.operation] = append(r.probes[h.operation], func(c *call) {
 					if h.test == nil || h.test(c) {
-						r.hit(i)
+						r.hit(c, i)
 					}
 				})
 			}
@@ -174,7 +237,7 @@ func (r *replay) addProbes(traces []trace) {
 		breaks := make([][]int, len(t.roots))
 		for i, change := range t.Changes {
 			for _, j := range change.Roots {
-				if op := t.roots[j].oldOperation; change.Breaking && op != nil && r.measure(t.listed[i], op) {
+				if (change.Breaking || change.Assumed) && t.roots[j].oldOperation != nil && r.measure(t.listed[i]) {
 					breaks[j] = append(breaks[j], t.listed[i])
 				}
 			}
@@ -198,11 +261,11 @@ func (r *replay) traceRoot(c *call, t trace, index int, breaks []int) {
 	if root.value != nil {
 		value, known = root.value(c)
 	}
-	hit := func(change int) { r.hit(t.listed[change]) }
+	hit := func(change int) { r.hit(c, t.listed[change]) }
 	switch {
 	case !known:
 		for _, change := range breaks {
-			r.hit(change)
+			r.hit(c, change)
 		}
 	case root.ofItems && wire.TypeOf(value) == wire.Array:
 		for item := range wire.Elements(value) {

@@ -125,8 +125,11 @@ const (
 )
 
 func (e entry) finding() finding.Finding {
-	c, places := e[0], e.places()
+	c, places, companions := e[0], e.places(), e.companions()
 	f := finding.Finding{Rule: c.Rule, Severity: finding.Note, Pos: c.Pos, Line: c.line, Message: fmt.Sprintf("%s (%s)", c.Message, e.effect())}
+	if len(companions) > 0 && !c.fails() {
+		f.Message += "; with it, " + strings.Join(companions, "; ")
+	}
 	if len(places) > 1 {
 		f.Message += ", and the same in " + finding.Count(len(places)-1, "more place")
 	}
@@ -144,10 +147,13 @@ func (e entry) finding() finding.Finding {
 		return f
 	}
 	lines := []string{fmt.Sprintf("If the break is intended, run again with --accept %s --reason TEXT.", e.id())}
+	for _, message := range companions {
+		lines = append(lines, "It includes: "+message+".")
+	}
 	if c.Kind == Undecided {
 		lines = append(lines, "No value was found that shows a break, and no proof that none exists.")
 	}
-	if shown := e.witness(); shown != nil && len(places) > 1 {
+	if shown := e.witness(); shown != nil && (len(places) > 1 || shown.subject != c.subject) {
 		lines = append(lines, "For "+shown.subject+", only one revision accepts "+shown.shortWitness())
 	} else if shown != nil {
 		lines = append(lines, "Only one revision accepts "+shown.shortWitness())

@@ -33,6 +33,9 @@ func withoutRepository() []string {
 	})
 }
 
+// ErrNoRepository means that a folder is in no git repository.
+var ErrNoRepository = errors.New("--against needs a git repository")
+
 // MergeBase finds the commit at which HEAD diverged from ref, in the repository that holds dir.
 func MergeBase(dir, ref string) (*Revision, error) {
 	r := &Revision{repository: repository{dir, withoutRepository()}}
@@ -43,7 +46,7 @@ func MergeBase(dir, ref string) (*Revision, error) {
 		location, err = r.git("rev-parse", "--show-toplevel", "--show-prefix")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--against needs a git repository: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrNoRepository, err)
 	}
 	r.Top, r.Folder, _ = strings.Cut(location, "\n")
 	commit, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", ref)
@@ -58,6 +61,28 @@ func MergeBase(dir, ref string) (*Revision, error) {
 		return nil, fmt.Errorf("HEAD and %q have no common ancestor: in a shallow clone, run `git fetch --unshallow`", ref)
 	}
 	return r, nil
+}
+
+// BranchPoint is [MergeBase] for the main branch: the remote's default one, or else the first that has a usual name.
+func BranchPoint(dir string) (r *Revision, err error) {
+	for _, ref := range []string{"remotes/origin/HEAD", "remotes/origin/main", "remotes/origin/master", "heads/main", "heads/master"} {
+		r, err = MergeBase(dir, "refs/"+ref)
+		if err == nil || errors.Is(err, ErrNoRepository) {
+			break
+		}
+	}
+	return r, err
+}
+
+// Includes reports whether a commit is the revision or one of its ancestors.
+func (r *Revision) Includes(commit string) bool {
+	_, err := r.git("merge-base", "--is-ancestor", commit, r.Commit)
+	return err == nil
+}
+
+// ReadFile returns a file of the revision's folder.
+func (r *Revision) ReadFile(name string) ([]byte, error) {
+	return r.command("cat-file", "blob", r.Commit+":"+r.Folder+name).Output()
 }
 
 // Gone lists the commit's files that the work tree no longer has, by their paths within the repository.

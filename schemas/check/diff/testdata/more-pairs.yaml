@@ -53,7 +53,16 @@
   old: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 1}}}, {required: [b], properties: {b: {}}}], unevaluatedProperties: false}
   new: {type: object, anyOf: [{required: [a], properties: {a: {maximum: 2}}}, {required: [b], properties: {b: {}}}], unevaluatedProperties: false}
 - {name: optional-added, kind: widening, breaks: [], old: {type: object, properties: {a: {}}}, new: {type: object, properties: {a: {}, b: {type: string}}}}
-- {name: first-optional-added, kind: widening, breaks: [], old: {type: object}, new: {type: object, properties: {b: {type: string}}}}
+- {name: free-form-key-declared, kind: narrowing, old: {type: object}, new: {type: object, properties: {b: {type: string}}}}
+- name: offered-key-declared
+  kind: narrowing
+  old: {type: object, properties: {a: {}}, additionalProperties: true}
+  new: {type: object, properties: {a: {}, b: {type: string}}, additionalProperties: true}
+- name: unevaluated-key-declared
+  kind: narrowing
+  old: {type: object, properties: {a: {}}, unevaluatedProperties: true}
+  new: {type: object, properties: {a: {}, b: {type: string}}, unevaluatedProperties: true}
+- {name: free-form-key-named, kind: widening, breaks: [], old: {type: object}, new: {type: object, properties: {b: {}}}}
 - name: optional-added-to-closed
   kind: widening
   old: {type: object, properties: {a: {}}, additionalProperties: false}
@@ -61,8 +70,8 @@
 - name: optional-added-to-overlapping-branch
   kind: widening
   breaks: []
-  old: {oneOf: [{type: object, required: [a]}, {type: object, required: [b]}]}
-  new: {oneOf: [{type: object, required: [a], properties: {c: {type: string}}}, {type: object, required: [b]}]}
+  old: {oneOf: [{type: object, required: [a], properties: {a: {}}}, {type: object, required: [b]}]}
+  new: {oneOf: [{type: object, required: [a], properties: {a: {}, c: {type: string}}}, {type: object, required: [b]}]}
 - {name: required-added, kind: narrowing, old: {type: object, properties: {a: {}}}, new: {type: object, required: [b], properties: {a: {}, b: {type: string}}}}
 - {name: required-name-typed, kind: narrowing, old: {type: object, required: [b]}, new: {type: object, required: [b], properties: {b: {type: string}}}}
 - {name: property-removed, kind: widening, breaks: [request, response], old: {type: object, properties: {a: {}, b: {type: string}}}, new: {type: object, properties: {a: {}}}}

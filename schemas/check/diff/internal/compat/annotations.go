@@ -198,7 +198,7 @@ func DefaultMessage(old, now string) string {
 // change places a change where its keyword is written, so that one in a shared schema is listed once.
 func (w *annotationWalk) change(p *place, id rule.ID, keyword, message string, facts []string) Change {
 	c := Change{Rule: id, Message: message, Facts: facts, Edit: append([]string{keyword}, facts...)}
-	for _, above := range reachable(p, func(p *place) []*place { return p.parents }) {
+	for _, above := range Reachable(p, func(p *place) []*place { return p.parents }) {
 		c.Roots = append(c.Roots, above.roots...)
 	}
 	owner, pos := solve.Locate(p.schemas[after], solve.Part{Keyword: keyword})

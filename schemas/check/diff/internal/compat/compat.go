@@ -45,12 +45,18 @@ type Change struct {
 	Narrows, Widens, Undecided bool
 	Breaking                   bool
 	Rule                       rule.ID
+	// Assumed is set if the change is compatible only as long as no caller sends a key that was not declared.
+	Assumed bool
 	// Subject names the schema, and Message says what happened to it.
 	Subject, Message string
+	// Unabridged is what happened, with every value whole. It is empty if Message is that.
+	Unabridged string
 	// Facts are the data in Message, without its wording. They are hashed into IDs, so they must never change.
 	Facts []string
-	// Edit is equal for changes that are the same edit in different places.
-	Edit    []string
+	// Edit is equal for changes that are the same in different places.
+	Edit []string
+	// Cause is set if one edit of the source gave several changes in one place. It is a hash of them all.
+	Cause   string
 	Pos     source.Position
 	Witness []byte
 	// Roots are the indexes of the roots that reach the change.
@@ -58,6 +64,11 @@ type Change struct {
 	// Schemas are the schemas of both revisions that contain the change. Key is the changed property, if any.
 	Schemas []*model.Schema
 	Key     string
+	// Lost is the old schema of a property that was removed or retired.
+	Lost *model.Schema
+
+	// abridged has each shortened text of Message, followed by the whole text.
+	abridged []string
 }
 
 // Comparison is the outcome of [Compare].
@@ -88,18 +99,20 @@ func Compare(space *solve.Space, names [2]*Names, roots []Root) *Comparison {
 	g.findOverlaps()
 	for _, p := range g.pairs {
 		var roots []int
+		var sources []*difference
 		for _, d := range p.differences {
 			if c, listed := g.classify(p, d); listed {
 				if roots == nil {
 					roots = p.reachedFrom()
 				}
 				c.Roots = roots
-				if c.Breaking {
+				if c.Breaking || c.Assumed {
 					p.breaks = append(p.breaks, listedBreak{d, len(result.Changes)})
 				}
-				result.Changes = append(result.Changes, c)
+				result.Changes, sources = append(result.Changes, c), append(sources, d)
 			}
 		}
+		g.joinCauses(result.Changes[len(result.Changes)-len(sources):], sources)
 	}
 	return result
 }
@@ -164,7 +177,7 @@ type pair struct {
 	breaks  []listedBreak
 }
 
-// listedBreak is a difference that breaks, with the index of its change.
+// listedBreak is a difference that breaks or is assumed not to, with the index of its change.
 type listedBreak struct {
 	*difference
 	change int
@@ -210,15 +223,15 @@ func (p *pair) reachedFrom() (roots []int) {
 		}
 		return all
 	}
-	for _, above := range reachable(p, parents) {
+	for _, above := range Reachable(p, parents) {
 		roots = append(roots, above.roots...)
 	}
 	slices.Sort(roots)
 	return roots
 }
 
-// reachable returns start and all that next leads to from there.
-func reachable[T comparable](start T, next func(T) []T) []T {
+// Reachable returns start and all that next leads to from there.
+func Reachable[T comparable](start T, next func(T) []T) []T {
 	all, seen := []T{start}, map[T]bool{start: true}
 	for i := 0; i < len(all); i++ {
 		for _, other := range next(all[i]) {

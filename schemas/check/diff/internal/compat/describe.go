@@ -34,26 +34,47 @@ func (g *graph) describe(p *pair, d *difference) Change {
 	switch {
 	case d.rule != "":
 		c.Rule, c.Key = d.rule, part.Name
-		c.Message = g.describeProperty(p, d)
+		c.Message = g.describeProperty(&c, p, d)
+		if d.rule == rule.PropertyRemoved || d.rule == rule.PropertyRetired {
+			c.Lost = d.properties[before]
+		}
 	case p.whole:
 		g.describeWhole(&c, p)
+		g.addToEdit(&c, p.views[after])
 	case d.part.Keyword == overlap:
 		c.Message = "the values that match more than one branch of oneOf have changed"
+		g.addToEdit(&c, p.views[:]...)
 	case p.union != nil && part.Branches() != nil:
 		g.describeUnion(&c, p.union)
 	default:
 		g.describeKeyword(&c, p, part)
 	}
-	c.Edit = slices.Concat(c.Edit, c.Facts, []string{c.Message})
+	if c.abridged != nil {
+		c.Unabridged = strings.NewReplacer(c.abridged...).Replace(c.Message)
+	}
+	c.Edit = append(c.Edit, c.Facts...)
+	if c.Rule != rule.PropertyRemoved { // whose wording depends on the role
+		c.Edit = append(c.Edit, cmp.Or(c.Unabridged, c.Message))
+	}
 	// Branches share their union's subject, and only the pointer tells them apart.
 	if owner := cmp.Or(owners[after], owners[before]); owner != nil {
 		c.Facts[0] = owner.Pointer + "/" + c.Facts[0]
 	}
 	if old, now := g.enclosingName(p, before), g.enclosingName(p, after); old != now && old != "" && now != "" {
+		c.Unabridged = cmp.Or(c.Unabridged, c.Message)
 		c.Message += fmt.Sprintf(" (%s replaces %s)", now, old)
 		c.Facts = append(c.Facts, old, now)
 	}
 	return c
+}
+
+// addToEdit tells apart the edits that have the same facts but involve different schemas.
+func (g *graph) addToEdit(c *Change, schemas ...*model.Schema) {
+	for _, s := range schemas {
+		if s != nil {
+			c.Edit = append(c.Edit, g.Digest(s))
+		}
+	}
 }
 
 func (g *graph) enclosingName(p *pair, s side) string {
@@ -66,15 +87,22 @@ func (g *graph) enclosingName(p *pair, s side) string {
 	return ""
 }
 
-func (g *graph) describeProperty(p *pair, d *difference) string {
+func (g *graph) describeProperty(c *Change, p *pair, d *difference) string {
 	name, old, now := d.part.Name, g.View(d.properties[before]), g.View(d.properties[after])
 	switch d.rule {
 	case rule.PropertyAdded:
+		g.addToEdit(c, now)
+		if now.Never && g.Direction() == wire.Request && now.ReadOnly {
+			return fmt.Sprintf("the readOnly property %q was added", name)
+		}
 		if slices.Contains(p.views[after].Required, name) {
 			return fmt.Sprintf("the required property %q was added", name)
 		}
-		if !d.skipValues {
+		if g.View(g.Member(p.views[before], name)).Never {
 			return fmt.Sprintf("the optional property %q was added to a closed object", name)
+		}
+		if !d.skipValues && g.Direction() == wire.Request && !g.unconstrained(now) {
+			return fmt.Sprintf("the optional property %q was added, where that key could have any value", name)
 		}
 		return fmt.Sprintf("the optional property %q was added", name)
 	case rule.PropertyRemoved:
@@ -83,7 +111,7 @@ func (g *graph) describeProperty(p *pair, d *difference) string {
 		}
 		return fmt.Sprintf("the property %q was removed", name)
 	case rule.PropertyRetired:
-		return fmt.Sprintf("the property %q was retired", name) + Advice(now)
+		return fmt.Sprintf("the property %q was retired", name) + c.shorten(Advice(now), ")")
 	case rule.PropertyRefused:
 		return fmt.Sprintf("the property %q is now %s", name, forbiddenAs(now))
 	}
@@ -95,7 +123,7 @@ func Advice(tombstone *model.Schema) string {
 	if tombstone.Advice == "" {
 		return ""
 	}
-	return " (" + truncate(strings.TrimSuffix(strings.TrimSpace(tombstone.Advice), ".")) + ")"
+	return " (" + strings.TrimSuffix(strings.Join(strings.Fields(tombstone.Advice), " "), ".") + ")"
 }
 
 func forbiddenAs(view *model.Schema) string {
@@ -143,6 +171,7 @@ func (g *graph) describeUnion(c *Change, u *union) {
 		for i, counterpart := range counterparts {
 			if branch := u.parts[s].Branches()[i]; counterpart < 0 {
 				unmatched[s] = append(unmatched[s], g.branchName(branch))
+				g.addToEdit(c, branch)
 			}
 		}
 	}
@@ -200,6 +229,7 @@ func describeLists(c *Change, what string, unmatched [2][]string) {
 		c.Facts = append(append(c.Facts, entries...), "")
 		if len(entries) > shown {
 			entries = append(entries[:shown:shown], fmt.Sprintf("%d more", len(entries)-shown))
+			c.abridged = append(c.abridged, verb+" "+strings.Join(entries, ", "), verb+" "+strings.Join(unmatched[s], ", "))
 		}
 		if len(entries) > 0 {
 			clauses = append(clauses, verb+" "+strings.Join(entries, ", "))
@@ -216,12 +246,7 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 		what += fmt.Sprintf(" %q", part.Name)
 	}
 	c.Facts = append(c.Facts, fmt.Sprint(had), old.Value, fmt.Sprint(has), now.Value)
-	// The facts say nothing of a subschema, and two edits that add different ones are not the same.
-	for _, child := range []*model.Schema{old.Child, now.Child} {
-		if child != nil {
-			c.Edit = append(c.Edit, g.Digest(child))
-		}
-	}
+	g.addToEdit(c, slices.Concat([]*model.Schema{old.Child, now.Child}, old.Branches(), now.Branches())...)
 	switch tense := map[bool]string{true: "now", false: "no longer"}[has]; {
 	case part.Keyword == "required":
 		c.Key, c.Message = part.Name, fmt.Sprintf("%q is %s required", part.Name, tense)
@@ -231,7 +256,7 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 		c.Facts = c.Facts[:2]
 		describeLists(c, "enum", exclusiveEntries(both(p.views, solve.EnumValues)))
 	case had && has && old.Value != now.Value && part.Branches() == nil:
-		c.Message = fmt.Sprintf("%s went from %s to %s", what, truncate(old.Value), truncate(now.Value))
+		c.Message = fmt.Sprintf("%s went from %s to %s", what, c.shorten(old.Value, ""), c.shorten(now.Value, ""))
 	case had && has:
 		c.Message = what + " has changed, or what it depends on"
 		if inner := g.changedValues(old.Child, now.Child); inner != nil {
@@ -239,7 +264,7 @@ func (g *graph) describeKeyword(c *Change, p *pair, part solve.Part) {
 		}
 	default:
 		if part.Child == nil && part.Branches() == nil && part.Value != "true" {
-			what += " " + truncate(part.Value)
+			what += " " + c.shorten(part.Value, "")
 		}
 		c.Message = what + map[bool]string{true: " was added", false: " was removed"}[has]
 	}
@@ -257,6 +282,16 @@ func (g *graph) changedValues(old, now *model.Schema) (clauses []string) {
 		}
 	}
 	return clauses
+}
+
+// shorten truncates a text for the message, and remembers it for Unabridged. A shortened text gets the closing text.
+func (c *Change) shorten(text, closing string) string {
+	short := truncate(text)
+	if short != text {
+		short += closing
+		c.abridged = append(c.abridged, short, text)
+	}
+	return short
 }
 
 func truncate(value string) string {

@@ -145,6 +145,7 @@ func (g *graph) classify(p *pair, d *difference) (c Change, listed bool) {
 	c.Widens = verdicts[after] != solve.Empty || !c.Narrows
 	c.Undecided = verdicts[breakingSide] == solve.Unknown && !d.breaks
 	c.Breaking = d.breaks || verdicts[breakingSide] != solve.Empty && !d.compatible || c.Undecided
+	c.Assumed = !c.Breaking && g.isAssumed(d)
 	if c.Breaking && !c.Undecided {
 		c.Witness = witnesses[breakingSide]
 		if c.Witness == nil {

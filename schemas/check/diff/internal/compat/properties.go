@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
@@ -61,11 +62,9 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 	switch {
 	case declared[before] == nil && g.declares(p, before, name), declared[after] == nil && g.declares(p, after, name):
 		return nil
-	case declared[before] == nil && g.unconstrained(old) && !now.Never:
-		// Strictly this narrows, because the key could have any value before. By convention it is compatible.
-		return &difference{rule: rule.PropertyAdded, skipValues: true, alwaysListed: true}
-	case declared[before] == nil && g.unconstrained(old) && g.Direction().Forbids(now.ReadOnly, now.WriteOnly):
-		return &difference{rule: rule.PropertyAdded, skipValues: true}
+	case declared[before] == nil && g.unconstrained(old) && (!now.Never || g.Direction().Forbids(now.ReadOnly, now.WriteOnly)):
+		// This narrows, because the key could have any value. That counts only if the old revision offered the key.
+		return &difference{rule: rule.PropertyAdded, skipValues: !g.offersAnyKey(p), alwaysListed: !now.Never || !response}
 	case declared[before] == nil && old.Never:
 		return &difference{rule: rule.PropertyAdded}
 	case declared[before] != nil && g.Flat(declared[before]).Planned && (declared[after] == nil || now.Never):
@@ -83,6 +82,21 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 		return &difference{rule: rule.PropertyAdmitted}
 	}
 	return nil
+}
+
+// offersAnyKey reports whether the old revision invites keys that it does not name, so that a handler gets them: it
+// names none at all, or allows others in so many words. Any other object drops them.
+func (g *graph) offersAnyKey(p *pair) bool {
+	return !g.anyApplicable(p, before, func(view *model.Schema) bool { return len(view.Properties) > 0 }) ||
+		g.anyApplicable(p, before, func(view *model.Schema) bool {
+			others := cmp.Or(view.AdditionalProperties, view.UnevaluatedProperties)
+			return others != nil && !g.View(others).Never
+		})
+}
+
+// isAssumed reports whether d adds a property to a request, on the assumption that no caller sends its key yet.
+func (g *graph) isAssumed(d *difference) bool {
+	return d.rule == rule.PropertyAdded && d.skipValues && g.Direction() == wire.Request
 }
 
 // declares reports whether a revision names the key in another keyword that

@@ -5,7 +5,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// Trace calls hit with the index of each break that concerns a recorded value of a root. The value must
+// Trace calls hit with the index of each break, or assumed change, that concerns a recorded value of a root. The value must
 // be valid JSON. hit may get an index more than once.
 //
 // A request is concerned if the break makes the new revision refuse it, or drop a part of it. A response
@@ -69,12 +69,12 @@ func (t *tracer) visit(p *pair, value []byte) {
 
 func (t *tracer) concerns(d *difference, value []byte) bool {
 	if d.breaks || d.rule == rule.PropertyRetired {
-		for key := range wire.Members(value) {
-			if string(key) == d.part.Name {
-				return true
-			}
+		return Member(value, d.part.Name) != nil
+	}
+	if t.refused && t.isAssumed(d) {
+		if sent := Member(value, d.part.Name); sent != nil {
+			return !t.Accepts(sent, d.properties[after])
 		}
-		return false
 	}
 	if t.breakingSide() == after {
 		return true
@@ -85,4 +85,14 @@ func (t *tracer) concerns(d *difference, value []byte) bool {
 		}
 	}
 	return false
+}
+
+// Member returns the value of a key of a JSON object, or nil.
+func Member(object []byte, name string) []byte {
+	for key, value := range wire.Members(object) {
+		if string(key) == name {
+			return value
+		}
+	}
+	return nil
 }
