@@ -90,6 +90,9 @@ func (a *Analysis) checkUnused(c *goCode) (finding.Report, error) {
 		unused = unreachedSchemas(contract, roots)
 	}
 	report := finding.Report{Checked: []string{"liveness: the use of " + finding.Count(len(contract.Schemas), "schema")}}
+	if len(unused) > 0 && a.project.Config.Generate.Exports {
+		return finding.Report{NotChecked: []string{"liveness: the use of " + finding.Count(len(unused), "schema") + ", which generate.exports offers to importers elsewhere"}}, nil
+	}
 	if len(unused) > 0 { // likewise the search for importers
 		var reached []*model.Schema
 		reached, report.NotChecked = a.reachedByImporters(c)

@@ -235,3 +235,11 @@ func TestAStubThatHidesAnEmbeddedMethodIsReportedAndRemoved(t *testing.T) {
 	}
 	f.areFresh(".")
 }
+
+func TestInitNamesAProjectThatCouldBeImported(t *testing.T) {
+	f := newRepository(t, files{"go.mod": goMod(module), "billing/a.yaml": shop})
+	said := f.succeed(workspace.Init(f.in("billing").root, []string{"a.yaml"}, ""))
+	if strings.Count(said, "list ../common under imports") != 1 {
+		t.Error(said)
+	}
+}

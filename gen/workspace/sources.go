@@ -69,9 +69,31 @@ func prepareSources(root string, module *gomod.Module, sources []string) (initia
 		}
 	}
 	if len(outside) == 0 {
+		g.lines = importHints(p, g.loaded)
 		return g, nil
 	}
 	return g.copyIn(root, repo, outside)
+}
+
+// importHints names the other projects whose sources a new contract refers to.
+func importHints(p *project.Project, c *model.Contract) (lines []string) {
+	sourcesOf := map[string][]string{"": nil, p.Root: nil} // by a project's folder, until it has been named
+	for _, document := range c.Documents {
+		name := project.Absolute(p.Root, document.File)
+		root := load.Enclosing(filepath.Dir(name), project.ConfigFile)
+		if _, opened := sourcesOf[root]; !opened {
+			sourcesOf[root] = nil
+			if other, _ := project.Open(root); other != nil { // its own run reports a mistake
+				sourcesOf[root] = other.Sources
+			}
+		}
+		if !document.Source && slices.Contains(sourcesOf[root], finding.Rebase(".", name, root)) {
+			sourcesOf[root] = nil
+			lines = append(lines, fmt.Sprintf("%s belongs to the project %s. To share its Go types and error codes, list %[2]s under imports in %s.",
+				document.File, p.Relative(root), project.ConfigFile))
+		}
+	}
+	return lines
 }
 
 // matchesOutput reports whether a folder or a glob would match the files that charter generates.
