@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dave/jennifer/jen"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/charter/charter/gen/internal/emit"
@@ -40,6 +39,8 @@ type Options struct {
 	Imports []Import
 	// Exported adds what the packages of importing projects need.
 	Exported bool
+	// Originals is [Output.Originals] of the last run. It may be nil.
+	Originals []string
 }
 
 // Output is a generated package, in memory.
@@ -53,6 +54,9 @@ type Output struct {
 	Operations []Operation
 	// Errors maps each code, the standard ones too, to its variable.
 	Errors map[string]string
+	// Originals are the types of the named schemas that stand for their copies. Given to the next run, they keep
+	// the copies although a new schema says the same.
+	Originals []string
 
 	contract *model.Contract
 	shapes   *shape.Builder
@@ -60,11 +64,14 @@ type Output struct {
 	emitter  *emit.Emitter
 }
 
-// Type links a Go type to its schema.
+// Type links a Go type to its schema. A type that schemas share is listed under the name of each, with that schema's
+// own fields and parts.
 type Type struct {
 	Name   string
 	Schema *model.Schema
 	Fields []Field
+	// Parts name the types of its items, values or branches. It is empty if there are Fields.
+	Parts []string
 }
 
 // Field links a struct's field to its property.
@@ -73,6 +80,8 @@ type Field struct {
 	// Getter is the method that reads the field with its default, or empty.
 	Getter string
 	Key    string
+	// Type names the declared type that it is, points to, lists or wraps. It is empty if this package declares none.
+	Type string
 	// Schema is the property's, flattened.
 	Schema *model.Schema
 }
@@ -84,6 +93,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	var api *operations.API
 	tooLarge := withinBudget(c, func(compiler *compile.Compiler) {
 		shapes = shape.NewBuilder(c, compiler)
+		shapes.Originals = o.Originals
 		imported = useImports(c, shapes, o.Imports)
 		api = chooseTypes(c, shapes, imported, o)
 	})
@@ -103,7 +113,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	if api.Serves() {
 		texts[operations.DocumentFile] = bundle.Document(c)
 	}
-	out := &Output{Files: texts, Types: typesOf(shapes), contract: c, shapes: shapes, api: api, emitter: e}
+	out := &Output{Files: texts, Types: typesOf(shapes), Originals: shapes.Originals, contract: c, shapes: shapes, api: api, emitter: e}
 	out.describeOperations()
 	return out, e.Findings
 }
@@ -147,27 +157,30 @@ func origin(c *model.Contract) string {
 func render(e *emit.Emitter, api *operations.API, exported bool) (map[string][]byte, error) {
 	drafts := map[string][]byte{}
 	var failures []error
-	draft := func(name string, f *jen.File, fill func(*jen.File)) {
+	draft := func(name string, f *emit.Files, fill func(*emit.Files)) {
 		fill(f)
-		text, err := emit.Draft(f)
-		drafts[name], failures = text, append(failures, err)
+		texts, err := f.Drafts(name)
+		maps.Copy(drafts, texts)
+		failures = append(failures, err)
 	}
 	if !api.TablesOnly {
-		draft("types.go", e.File(), e.Declarations)
-		draft("json.go", e.File(), e.Codecs)
+		draft("types.go", e.Files(), e.Declarations)
+		draft("json.go", e.Files(), e.Codecs)
+	}
+	if e.HasCopies() {
+		draft("aliases.go", e.Files(), e.Copies)
 	}
 	if exported {
-		draft("exports.go", e.File(), e.Exports)
+		draft("exports.go", e.Files(), e.Exports)
 	}
-	files := api.Files(e)
-	draft("schemas.go", e.File(), func(f *jen.File) {
+	for name, f := range api.Files(e) {
+		draft(name, f, func(*emit.Files) {})
+	}
+	draft("schemas.go", e.Files(), func(f *emit.Files) {
 		f.Add(emit.Comment("If this does not compile, this code was generated for another version of the runtime: run charter gen.")).
 			Const().Id("_").Op("=").Add(e.Runtime("RunCharterGenIfThisIsUndefinedV2")).Line()
 		e.Tables(f)
 	})
-	for name, f := range files {
-		draft(name, f, func(*jen.File) {})
-	}
 	if err := errors.Join(failures...); err != nil {
 		return nil, err
 	}
@@ -195,17 +208,38 @@ func formatAll(files map[string][]byte) (map[string][]byte, error) {
 func typesOf(shapes *shape.Builder) []Type {
 	types := make([]Type, len(shapes.Decls))
 	for i, decl := range shapes.Decls {
-		types[i] = Type{Name: decl.Name.String(), Schema: decl.Schema}
-		if decl.Form != shape.Struct {
-			continue
-		}
+		t := Type{Name: decl.Name.String(), Schema: decl.Schema}
+		var parts []*shape.Type
 		for _, f := range decl.Fields {
-			field := Field{Name: f.Name.String(), Key: f.Key, Schema: f.Schema}
+			if cmp.Or(decl.CopyOf, decl).Form != shape.Struct {
+				parts = append(parts, f.Type)
+				continue
+			}
+			field := Field{Name: f.Name.String(), Key: f.Key, Type: declaredName(f.Type), Schema: f.Schema}
 			if f.Getter != nil {
 				field.Getter = f.Getter.String()
 			}
-			types[i].Fields = append(types[i].Fields, field)
+			t.Fields = append(t.Fields, field)
 		}
+		if decl.Rest != nil && t.Fields == nil {
+			parts = append(parts, decl.Rest.Type)
+		}
+		for _, part := range append(parts, decl.OwnUnderlying()) {
+			if name := declaredName(part); name != "" {
+				t.Parts = append(t.Parts, name)
+			}
+		}
+		types[i] = t
 	}
 	return types
+}
+
+func declaredName(t *shape.Type) string {
+	for t != nil && t.Kind != shape.Named {
+		t = t.Elem
+	}
+	if t == nil || t.Decl.Package != "" {
+		return ""
+	}
+	return t.Decl.Name.String()
 }

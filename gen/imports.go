@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/gen/internal/equal"
 	"github.com/charter/charter/gen/internal/operations"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/contract/model"
@@ -36,13 +36,13 @@ type importer struct {
 	imports []Import
 	// exports may have several for one location: the loader copies some schemas, and imports may share a file.
 	exports  map[schemaLocation][]export
-	equal    emit.EqualTables
+	equal    equal.Tables
 	findings finding.List
 }
 
 // useImports makes shapes prefer the types of the imports. Of two that have a type, the first is used.
 func useImports(c *model.Contract, shapes *shape.Builder, imports []Import) *importer {
-	im := &importer{shapes: shapes, imports: imports, exports: map[schemaLocation][]export{}, equal: emit.EqualTables{}}
+	im := &importer{shapes: shapes, imports: imports, exports: map[schemaLocation][]export{}, equal: equal.Tables{}}
 	own := map[string]bool{}
 	for _, document := range c.Documents {
 		own[document.File] = document.Source

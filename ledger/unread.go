@@ -17,7 +17,7 @@ type unreadCheck struct {
 	*goCode
 	fields    *usage.Fields
 	generated map[string]gen.Type
-	seen      map[*types.Named]bool
+	seen      map[string]bool
 	merger    model.Merger
 
 	findings         finding.List
@@ -26,7 +26,7 @@ type unreadCheck struct {
 
 // checkUnread skips the stubs, which read nothing.
 func (c *goCode) checkUnread() finding.Report {
-	u := unreadCheck{goCode: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[*types.Named]bool{}}
+	u := unreadCheck{goCode: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[string]bool{}}
 	for _, t := range c.names.Types {
 		u.generated[t.Name] = t
 	}
@@ -44,19 +44,31 @@ func (c *goCode) checkUnread() finding.Report {
 	return report
 }
 
+// visit follows the names that the contract gives, since one Go type may stand for several schemas.
 func (u *unreadCheck) visit(t types.Type) {
-	for named := range usage.Generated(u.API, t) {
-		if u.seen[named] {
-			continue
+	for name := range usage.Names(u.API, t) {
+		u.visitName(name)
+	}
+}
+
+func (u *unreadCheck) visitName(name string) {
+	object := u.API.Scope().Lookup(name)
+	if u.seen[name] || object == nil {
+		return
+	}
+	u.seen[name] = true
+	named, _ := types.Unalias(object.Type()).(*types.Named)
+	generated, hasSchema := u.generated[name]
+	if !hasSchema && named != nil { // a body of several media types
+		for part := range usage.Parts(u.API, named) {
+			u.visit(part)
 		}
-		u.seen[named] = true
-		generated := u.generated[named.Obj().Name()]
-		if len(generated.Fields) == 0 {
-			for part := range usage.Parts(u.API, named) {
-				u.visit(part)
-			}
-		}
-		for _, field := range generated.Fields {
+	}
+	for _, part := range generated.Parts {
+		u.visitName(part)
+	}
+	for _, field := range generated.Fields {
+		if named != nil {
 			u.visitField(named, generated, field)
 		}
 	}
@@ -76,7 +88,7 @@ func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field g
 	switch {
 	case u.fields.Read(variable):
 		u.checked++
-		u.visit(variable.Type())
+		u.visitName(field.Type)
 	case u.fields.PassedWhole(owner):
 		u.unknown++
 		found.Severity, found.Message = finding.Note, found.Message+" by name, but the whole value is passed to other code"

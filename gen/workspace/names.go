@@ -28,7 +28,7 @@ const namesHead = "// " + disk.Mark + `
 `
 
 // addNames plans the namesFile, and compares it with that of the last run.
-func (p *Plan) addNames() {
+func (p *Plan) addNames(previous string) {
 	holders := p.Code.Holders()
 	slices.SortFunc(holders, func(a, b gen.Holder) int { return cmp.Compare(a.Name, b.Name) })
 	index := nameIndex{map[string]gen.Holder{}, map[string][]gen.Holder{}}
@@ -37,9 +37,27 @@ func (p *Plan) addNames() {
 		h.What = strings.TrimSpace(finding.Printable(h.What))
 		index.byName[h.Name], index.byWhat[h.What] = *h, append(index.byWhat[h.What], *h)
 	}
-	p.files[namesFile] = index.format(holders)
-	previous, _ := p.project.ReadText(namesFile) // the comparison reports a file that cannot be read
-	p.takenNames = index.taken(parseNames(string(previous)))
+	text := index.format(holders)
+	if len(p.Code.Originals) > 0 {
+		text = append(text, "\n// These types also stand for the copies of their schemas, even if another schema comes to say the same.\n\n"...)
+	}
+	for _, name := range p.Code.Originals {
+		text = append(text, originalMark+name+"\n"...)
+	}
+	p.files[namesFile] = text
+	p.takenNames = index.taken(parseNames(previous))
+}
+
+// originalMark starts the lines of the namesFile that hold [gen.Output.Originals].
+const originalMark = "= "
+
+func recordedOriginals(record string) (names []string) {
+	for line := range strings.Lines(record) {
+		if name, found := strings.CutPrefix(strings.TrimSpace(line), originalMark); found {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // nameIndex has the holders of this run.

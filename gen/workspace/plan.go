@@ -109,12 +109,14 @@ func (p *Plan) addCode() (err error) {
 	if p.Findings.Failed() {
 		return nil
 	}
+	record, _ := p.project.ReadText(namesFile) // the comparison reports a file that cannot be read
 	p.Code, p.Findings = gen.Code(p.contract, gen.Options{
 		Package: name, Runtime: p.Runtime, Parts: config.Parts, Tags: config.Tags, Imports: imports, Exported: p.imported,
+		Originals: recordedOriginals(string(record)),
 	})
 	if p.Code != nil {
 		addPackage(p.files, p.Module, config.Output, p.Code.Files)
-		p.addNames()
+		p.addNames(string(record))
 	}
 	return nil
 }

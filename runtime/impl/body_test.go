@@ -206,8 +206,8 @@ func TestPooledBuffersAreNotShared(t *testing.T) {
 	var kept sync.Map
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
 		var params, body json.RawMessage
-		x.Params(func(d *wire.Decoder) { params = d.ReadRaw() })
-		x.Body(func(d *wire.Decoder) { body = d.ReadRaw() })
+		x.Params(func(d *wire.Decoder) { params = d.ReadRaw() }, nil)
+		x.Body(func(d *wire.Decoder) { body = d.ReadRaw() }, nil)
 		if x.Valid() {
 			kept.Store(string(params)+string(body), [2][]byte{params, body})
 			x.Reply("200").Send("text/plain", func(e *wire.Encoder, key string) { e.String(key, string(params)+string(body)) })

@@ -198,12 +198,16 @@ func (x *Exchange) Index() int { return x.index }
 // Context returns the handler's context.
 func (x *Exchange) Context() context.Context { return x.ctx }
 
-// Params validates the parameters while decode builds their struct.
-func (x *Exchange) Params(decode func(*wire.Decoder)) {
+// Params validates the parameters while decode builds their struct. See [wire.Confirmed] for encode.
+//
+// Inlined, this and similar methods would add a closure to each operation for the compiler to build.
+//
+//go:noinline
+func (x *Exchange) Params(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
 	x.readParams = true
 	if len(x.plan.params.list) > 0 {
 		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true}
-		x.in.readParams(&x.plan.params, &source, decode)
+		x.in.readParams(&x.plan.params, &source, wire.Confirmed(decode, encode))
 	}
 }
 
@@ -221,9 +225,11 @@ func (x *Exchange) BodyType() string {
 }
 
 // Body validates the body while decode builds its value.
-func (x *Exchange) Body(decode func(*wire.Decoder)) {
+//
+//go:noinline
+func (x *Exchange) Body(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
 	x.readBody = true
-	x.in.decodeBody(decode)
+	x.in.decodeBody(wire.Confirmed(decode, encode))
 }
 
 // File returns a raw body.
@@ -241,10 +247,10 @@ func (x *Exchange) File() runtime.File {
 // Check validates what has not been decoded, and returns what is wrong with the request.
 func (x *Exchange) Check() *runtime.Error {
 	if !x.readParams {
-		x.Params(nil)
+		x.Params(nil, nil)
 	}
 	if !x.readBody {
-		x.Body(nil)
+		x.Body(nil, nil)
 	}
 	return x.in.failure()
 }

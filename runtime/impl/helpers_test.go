@@ -51,8 +51,8 @@ type seen struct{ params, body string }
 func spy(c *runtime.Catalog, got *seen, options ...runtime.ServerOption) http.Handler {
 	return impl.NewServer(c, func(x *impl.Exchange) {
 		*got = seen{}
-		x.Params(func(d *wire.Decoder) { got.params = string(d.ReadRaw()) })
-		x.Body(func(d *wire.Decoder) { got.body = string(d.ReadRaw()) })
+		x.Params(func(d *wire.Decoder) { got.params = string(d.ReadRaw()) }, nil)
+		x.Body(func(d *wire.Decoder) { got.body = string(d.ReadRaw()) }, nil)
 		if x.Valid() {
 			x.Reply("204").Empty()
 		}

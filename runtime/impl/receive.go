@@ -89,16 +89,20 @@ func (c *Call) Unexpected() {
 }
 
 // Headers validates the response's headers while decode builds their struct.
-func (c *Call) Headers(decode func(*wire.Decoder)) {
-	c.in.readParams(&c.declared.headers, &paramSource{header: c.response.Header}, decode)
+//
+//go:noinline
+func (c *Call) Headers(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
+	c.in.readParams(&c.declared.headers, &paramSource{header: c.response.Header}, wire.Confirmed(decode, encode))
 }
 
 // Decode validates the response's body while decode builds its value.
-func (c *Call) Decode(decode func(*wire.Decoder)) {
+//
+//go:noinline
+func (c *Call) Decode(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
 	if c.in.media != nil && c.in.data == nil {
 		c.Unexpected()
 	}
-	c.in.decodeBody(decode)
+	c.in.decodeBody(wire.Confirmed(decode, encode))
 	if attached, ok := c.in.options.Attachments.(*attachments); ok && attached.files != nil {
 		c.in.spool.Abandon() // the caller has readers of it
 	}
@@ -140,6 +144,8 @@ func (d download) Read(p []byte) (int, error) {
 }
 
 // SetFailure adds a typed response, if it was valid, to the error that End will return.
+//
+//go:noinline
 func (c *Call) SetFailure(response any) {
 	if c.refused != nil && c.in.failure() == nil {
 		c.refused.Response = response

@@ -18,8 +18,11 @@ func (d *Decoder) watch(end int) { d.watchedEnd = max(d.watchedEnd, end) }
 // watched reports whether a change to the value at start could affect an enclosing keyword.
 func (d *Decoder) watched(start int) bool { return start < d.watchedEnd }
 
-// Confirmed returns a function for [Decode] that calls [Decoder.ReadConfirmed].
+// Confirmed returns a function for [Decode] that calls [Decoder.ReadConfirmed], or nil if decode is nil.
 func Confirmed(decode func(*Decoder), encode func(*Encoder, string)) func(*Decoder) {
+	if decode == nil {
+		return nil
+	}
 	return func(d *Decoder) { d.ReadConfirmed(decode, encode) }
 }
 

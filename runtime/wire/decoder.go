@@ -124,19 +124,19 @@ func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
 	return d.finish()
 }
 
-// Unmarshal implements UnmarshalJSON for the generated type that v points to. A valid null leaves
-// *v unchanged: the type cannot represent null, so each use of it is wrapped in a Nullable.
-//
-// All pointer types share one instance of this function. If it were inlined or took a method
-// value, the compiler would build one for each type.
-//
-//go:noinline
-func Unmarshal[P any](data []byte, s *Schema, v P, decode func(P, *Decoder), encode func(P, *Encoder, string)) error {
+// Unmarshal implements UnmarshalJSON for a generated value, given its methods. A valid null leaves
+// the value unchanged: its type cannot represent null, so each use of it is wrapped in a Nullable.
+func Unmarshal(data []byte, s *Schema, decode func(*Decoder), encode func(*Encoder, string)) error {
 	if byteAt(data, skipSpace(data, 0)) == 'n' {
 		return s.Validate(data, nil)
 	}
+	return UnmarshalWithNull(data, s, decode, encode)
+}
+
+// UnmarshalWithNull is Unmarshal for a type that holds null as raw text.
+func UnmarshalWithNull(data []byte, s *Schema, decode func(*Decoder), encode func(*Encoder, string)) error {
 	d := open(data, s, nil)
-	d.ReadConfirmed(func(d *Decoder) { decode(v, d) }, func(e *Encoder, key string) { encode(v, e, key) })
+	d.ReadConfirmed(decode, encode)
 	return d.finish()
 }
 

@@ -75,8 +75,8 @@ func (e *Encoder) Reset(direction Direction) {
 	e.n, e.direction, e.unedited = 0, direction, false
 }
 
-// Marshal implements MarshalJSON for the generated type that v points to.
-func Marshal[P any](v P, encode func(v P, e *Encoder, key string)) (data []byte, err error) {
+// Marshal implements MarshalJSON for a generated value, given its method encode.
+func Marshal(encode func(e *Encoder, key string)) (data []byte, err error) {
 	defer func() {
 		if cause := recover(); cause == any(errCycle) {
 			err = errCycle
@@ -85,7 +85,7 @@ func Marshal[P any](v P, encode func(v P, e *Encoder, key string)) (data []byte,
 		}
 	}()
 	e := NewEncoder(Neutral)
-	encode(v, e, "")
+	encode(e, "")
 	data, err = e.Bytes()
 	if err != nil {
 		return nil, err
@@ -192,12 +192,14 @@ func (e *Encoder) close(start int, opening, closing byte) {
 }
 
 // Null writes null.
+//
+//go:noinline
 func (e *Encoder) Null(key string) { e.write(key, "null") }
 
 // NotNull writes null if only null is true. It returns set, which tells the caller to write the value.
 func (e *Encoder) NotNull(key string, set, null bool) bool {
 	if null && !set {
-		e.write(key, "null")
+		e.Null(key)
 	}
 	return set
 }

@@ -110,7 +110,7 @@ func TestDecoderOnMutatedTexts(t *testing.T) {
 }
 
 func encoded(write func(*wire.Encoder)) (string, error) {
-	data, err := wire.Marshal(write, func(write func(*wire.Encoder), e *wire.Encoder, _ string) { write(e) })
+	data, err := wire.Marshal(func(e *wire.Encoder, _ string) { write(e) })
 	return string(data), err
 }
 

@@ -44,10 +44,12 @@ func (d *Decoder) reserve(bytes int) {
 	}
 }
 
-// New returns a new struct for the next value.
-func New[T any](d *Decoder) *T {
-	d.spend(sizeOf[T]())
-	return new(T)
+// Spend counts the size of a struct that was allocated for the next value, and returns d.
+//
+//go:noinline
+func (d *Decoder) Spend(size uintptr) *Decoder {
+	d.spend(int(size))
+	return d
 }
 
 // mapSize estimates the memory of a Go map. It has groups of eight slots, and a large one may be

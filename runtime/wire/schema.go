@@ -11,8 +11,6 @@ import "sync/atomic"
 // and what can be merged already merged. A nil or zero Schema accepts
 // everything. It is prepared on first use, and must not change or be copied after.
 type Schema struct {
-	// Name is what a message calls the schema when it is a branch of a union.
-	Name string
 	// Ref refers to another schema. Only OrNull may be set together with it.
 	Ref *Schema
 	// OrNull allows null in addition to what Ref accepts.
@@ -55,6 +53,8 @@ type Schema struct {
 	OneOf []*Schema
 	AnyOf []*Schema
 	Tag   *Tag
+	// BranchNames are what messages call the branches. It is nil if none has a name.
+	BranchNames []string
 
 	// MultiPass is nil if the schema has none of its keywords.
 	MultiPass *MultiPass

@@ -26,16 +26,16 @@ func TestTypeNames(t *testing.T) {
 }
 
 func TestApplicableFollowsOnlySchemasOfTheSameValue(t *testing.T) {
-	root, other := &Schema{Name: "root"}, &Schema{Name: "other", Types: Boolean}
-	root.Items, root.AnyOf = other, []*Schema{nil, {Name: "branch", Ref: root, OrNull: true}}
+	root, other := &Schema{Advice: "root"}, &Schema{Advice: "other", Types: Boolean}
+	root.Items, root.AnyOf = other, []*Schema{nil, {Advice: "branch", Ref: root, OrNull: true}}
 	root.MultiPass = &MultiPass{
 		Not: other, If: other, Contains: other,
-		AllOf: []*Schema{{Name: "allOf", Types: String}}, Then: &Schema{Name: "then", Minimum: "1"}, Else: &Schema{Name: "else"},
-		Dependencies: []Dependency{{Schema: &Schema{Name: "dependent"}}, {}},
+		AllOf: []*Schema{{Advice: "allOf", Types: String}}, Then: &Schema{Advice: "then", Minimum: "1"}, Else: &Schema{Advice: "else"},
+		Dependencies: []Dependency{{Schema: &Schema{Advice: "dependent"}}, {}},
 	}
 	var names []string
 	for _, s := range root.Applicable() {
-		names = append(names, s.Name)
+		names = append(names, s.Advice)
 	}
 	if got := strings.Join(names, " "); got != "root branch allOf then else dependent" {
 		t.Errorf("got %s", got)

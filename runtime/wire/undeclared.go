@@ -97,7 +97,16 @@ func (o *ObjectReader) Retained() string {
 //
 //go:noinline
 func (e *Encoder) Kept(kept json.RawMessage) {
-	if len(kept) > 0 && (e.Request() || kept[0] == neededMark[0]) {
+	if len(kept) > 0 {
+		e.keptMembers(kept)
+	}
+}
+
+// keptMembers is apart from Kept, which is inlined into every generated type.
+//
+//go:noinline
+func (e *Encoder) keptMembers(kept []byte) {
+	if e.Request() || kept[0] == neededMark[0] {
 		e.members(kept)
 	}
 }

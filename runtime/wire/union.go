@@ -39,7 +39,7 @@ func newUnion(s *Schema, branches []*node) *union {
 
 func (s *Schema) onlyUnion() bool {
 	onlyIntegers := s.Types&(Integer|Number) == Integer
-	return !onlyIntegers && reflect.DeepEqual(s, &Schema{Name: s.Name, Types: s.Types, OneOf: s.OneOf, AnyOf: s.AnyOf, Tag: s.Tag})
+	return !onlyIntegers && reflect.DeepEqual(s, &Schema{Types: s.Types, OneOf: s.OneOf, AnyOf: s.AnyOf, Tag: s.Tag, BranchNames: s.BranchNames})
 }
 
 // indexBranches records the types and required keys of each branch. Their nodes must be filled first.
@@ -225,8 +225,8 @@ func (u *union) names() string {
 
 func (u *union) name(i int) string {
 	b := u.branches[i]
-	if name := b.node.source.Name; name != "" {
-		return name
+	if names := u.source.BranchNames; names != nil && names[i] != "" {
+		return names[i]
 	}
 	name := "alternative " + strconv.Itoa(i+1)
 	var required []string

@@ -97,8 +97,8 @@ func validated(catalog *runtime.Catalog, request string) reading {
 	}
 	r, _ := http.ReadRequest(bufio.NewReader(strings.NewReader(request))) // the gateway has read it
 	impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Params(add)
-		x.Body(add)
+		x.Params(add, nil)
+		x.Body(add, nil)
 	}, nil, nil).ServeHTTP(httptest.NewRecorder(), r)
 	return found
 }

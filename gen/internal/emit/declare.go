@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,17 +11,16 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// sortedDecls puts each inline type after the one whose name it extends.
-func (e *Emitter) sortedDecls() []*shape.Decl {
-	return slices.SortedFunc(slices.Values(e.shapes.Decls), func(a, b *shape.Decl) int { return cmp.Compare(a.Name.String(), b.Name.String()) })
-}
-
 // Declarations adds every type, with its constants and getters, to f.
-func (e *Emitter) Declarations(f *jen.File) {
-	for _, decl := range e.sortedDecls() {
+func (e *Emitter) Declarations(files *Files) {
+	for _, decl := range e.decls {
 		if decl.Form == shape.Alias && decl.Underlying.Kind == shape.Foreign && decl.Schema.GoType == decl.Name.String() {
 			continue // its author declares it in this package
 		}
+		if decl.CopyOf != nil {
+			continue
+		}
+		f := files.Part(e.topic(decl)...)
 		f.Add(e.typeComment(decl)).Type().Id(decl.Name.String()).Add(e.definition(decl)).Line()
 		if len(decl.Constants) > 0 {
 			f.Add(constants(decl)).Line()
@@ -148,11 +146,14 @@ func (e *Emitter) typeComment(decl *shape.Decl) *jen.Statement {
 	case s.Name != "" && s.Name != name:
 		summary = name + " is the schema " + s.Name + "."
 	}
-	planned := ""
-	if s.Planned {
-		planned = name + " is planned: no operation uses it yet."
+	return Comment(summary, description(s), plannedNote(decl), Deprecation(s.Deprecated))
+}
+
+func plannedNote(decl *shape.Decl) string {
+	if decl.Schema.Planned {
+		return decl.Name.String() + " is planned: no operation uses it yet."
 	}
-	return Comment(summary, description(s), planned, Deprecation(s.Deprecated))
+	return ""
 }
 
 // description returns a schema's description, or else a title that says more than a name would.
@@ -179,7 +180,7 @@ func fieldComment(field *shape.Field) *jen.Statement {
 		notes = append(notes, "It is only sent in requests.")
 	}
 	text := s.Description
-	if named := field.Type.Value(); named.Kind == shape.Named && named.Decl.Schema.Name != "" && named.Decl.Schema.Description == text {
+	if named := field.Type.Value(); named.Kind == shape.Named && named.Decl.CopyOf == nil && named.Decl.Schema.Name != "" && named.Decl.Schema.Description == text {
 		text = "" // it is already on the type
 	}
 	return Comment(text, strings.Join(notes, " "), Deprecation(s.Deprecated))

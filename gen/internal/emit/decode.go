@@ -10,19 +10,45 @@ import (
 )
 
 // Codecs adds every type's JSON methods to f.
-func (e *Emitter) Codecs(f *jen.File) {
-	for _, decl := range e.sortedDecls() {
+func (e *Emitter) Codecs(files *Files) {
+	e.jsonHelpers(files.File)
+	for _, decl := range e.decls {
 		// An inline scalar is converted where it is used, and validated as part of the value that contains it.
 		if decl.Form == shape.Alias || decl.Schema.Name == "" && !hasMethods(named(decl)) {
 			continue
 		}
+		f := files.Part(e.topic(decl)...)
 		if decl.Purpose == "" {
-			f.Add(e.marshal(decl)).Line()
+			f.Add(e.marshal(decl))
 			f.Add(e.unmarshal(decl)).Line()
 		}
-		f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam()).Block(append(resetValue(decl), e.decodeBody(decl)...)...).Line()
-		f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams()).Block(e.encodeBody(decl)...).Line()
+		decode := f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam())
+		encode := f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams())
+		if decl.Twin != nil {
+			twin := jen.Parens(jen.Op("*").Id(decl.Twin.Name.String())).Call(jen.Id("v"))
+			decode.Values(of(twin).Dot("decode").Call(d()))
+			encode.Values(of(twin).Dot("encode").Call(enc(), key()))
+			continue
+		}
+		decode.Block(append(resetValue(decl), e.decodeBody(decl)...)...).Line()
+		encode.Block(e.encodeBody(decl)...)
 	}
+}
+
+// These have names that a user's file in the package is unlikely to declare.
+const codecInterface, marshalHelper, unmarshalHelper = "wireCodec", "marshalWire", "unmarshalWire"
+
+// jsonHelpers declares what the JSON methods of all types call. A generic function or a method value would be
+// compiled once for each type.
+func (e *Emitter) jsonHelpers(f *jen.File) {
+	v, data := jen.Id("v"), jen.Id("data")
+	f.Type().Id(codecInterface).Interface(jen.Id("decode").Params(e.DecoderParam()), jen.Id("encode").Params(e.EncoderParams())).Line()
+	f.Add(Comment(marshalHelper + " is every MarshalJSON. It does not validate.")).Comment("//go:noinline")
+	f.Func().Id(marshalHelper).Params(of(v).Id(codecInterface)).Params(jen.Index().Byte(), jen.Error()).
+		Block(jen.Return(e.Wire("Marshal").Call(of(v).Dot("encode")))).Line()
+	f.Add(Comment(unmarshalHelper + " is every UnmarshalJSON. It validates data against the schema, and decodes it.")).Comment("//go:noinline")
+	f.Func().Id(unmarshalHelper).Params(of(data).Index().Byte(), jen.Id("schema").Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().
+		Block(jen.Return(e.Wire("Unmarshal").Call(data, jen.Id("schema"), of(v).Dot("decode"), of(v).Dot("encode"))))
 }
 
 // resetValue clears what a first attempt at decoding may have left, where the second would not overwrite it.
@@ -41,17 +67,11 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	if decl.Form >= shape.Struct {
 		body = append(body, jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values())
 	}
-	call := e.Wire("Unmarshal").Call(data, e.Schema(decl.Schema), v, e.method(named(decl), "decode"), e.method(named(decl), "encode"))
+	call := jen.Id(unmarshalHelper).Call(data, e.Schema(decl.Schema), v)
 	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
-		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), e.Confirmed(of(v).Dot("decode"), of(v).Dot("encode")))
+		call = e.Wire("UnmarshalWithNull").Call(data, e.Schema(decl.Schema), of(v).Dot("decode"), of(v).Dot("encode"))
 	}
-	return Comment("UnmarshalJSON validates data against the schema, and decodes it.").
-		Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
-}
-
-// Confirmed returns the function that decodes a whole value, given those that read and write it.
-func (e *Emitter) Confirmed(decode, encode jen.Code) *jen.Statement {
-	return e.Wire("Confirmed").Call(decode, encode)
+	return jen.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
 }
 
 func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
@@ -152,7 +172,7 @@ func (e *Emitter) decodeOneOf(decl *shape.Decl) []jen.Code {
 		case read != nil:
 			body = []jen.Code{of(value).Op("=").Add(read)}
 		case field.Type.Kind == shape.Pointer:
-			body = []jen.Code{of(branch).Op(":=").Add(e.allocate(field.Type.Elem)), of(branch).Dot(field.Type.Codec("decode")).Call(d()), of(value).Op("=").Add(branch)}
+			body = []jen.Code{of(branch).Op(":=").New(e.Type(field.Type.Elem)), of(branch).Dot(field.Type.Codec("decode")).Call(countMemory(branch)), of(value).Op("=").Add(branch)}
 		default:
 			body = []jen.Code{jen.Var().Add(branch).Add(e.Type(field.Type)), of(branch).Dot(field.Type.Codec("decode")).Call(d()), of(value).Op("=").Add(branch)}
 		}

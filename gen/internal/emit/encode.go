@@ -7,9 +7,8 @@ import (
 )
 
 func (e *Emitter) marshal(decl *shape.Decl) *jen.Statement {
-	return Comment("MarshalJSON encodes v. It does not validate.").
-		Func().Params(jen.Id("v").Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
-		Block(jen.Return(e.Wire("Marshal").Call(jen.Op("&").Id("v"), e.method(named(decl), "encode"))))
+	return jen.Func().Params(jen.Id("v").Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+		Values(jen.Return(jen.Id(marshalHelper).Call(jen.Op("&").Id("v"))))
 }
 
 func key() *jen.Statement { return jen.Id("key") }

@@ -156,7 +156,7 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 	case shape.Foreign:
 		return []jen.Code{d().Dot("ReadForeign").Call(jen.Op("&").Add(target))}
 	case shape.Pointer:
-		return append([]jen.Code{of(target).Op("=").Add(e.allocate(t.Elem))}, e.Decode(target, t.Elem)...)
+		return []jen.Code{of(target).Op("=").New(e.Type(t.Elem)), of(target).Dot(t.Codec("decode")).Call(countMemory(target))}
 	case shape.Optional:
 		if value := e.read(t.Elem); value != nil {
 			return []jen.Code{jen.List(of(target).Dot("Value"), of(target).Dot("Set")).Op("=").List(value, jen.True())}
@@ -169,9 +169,10 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 	return []jen.Code{of(target).Dot(t.Codec("decode")).Call(d())}
 }
 
-// allocate returns a new t, which counts against the limit on memory.
-func (e *Emitter) allocate(t *shape.Type) *jen.Statement {
-	return e.Wire("New").Types(e.Type(t)).Call(d())
+// countMemory returns the decoder d, once it has counted the struct that pointer was just set to. A generic function
+// for that would be compiled again for each struct.
+func countMemory(pointer jen.Code) *jen.Statement {
+	return d().Dot("Spend").Call(jen.Qual("unsafe", "Sizeof").Call(jen.Op("*").Add(pointer)))
 }
 
 // Writer returns a func(*wire.Encoder, string, T).

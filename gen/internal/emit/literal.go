@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -99,7 +100,7 @@ func (p literalPrinter) body(v reflect.Value) (code *jen.Statement, width int) {
 }
 
 func (p literalPrinter) inlined(table *wire.Schema) int {
-	if entry := p.tables.entries[table]; entry != nil && entry.name == "" {
+	if entry := p.tables.entries[p.shapes.SharedTable(table)]; entry != nil && entry.name == "" {
 		return 1
 	}
 	return 0
@@ -107,6 +108,7 @@ func (p literalPrinter) inlined(table *wire.Schema) int {
 
 func (p literalPrinter) composite(v reflect.Value) (code *jen.Statement, width int) {
 	var elements []jen.Code
+	var sizes []int
 	if v.Kind() == reflect.Slice {
 		for i := range v.Len() {
 			element, size := p.body(v.Index(i))
@@ -116,12 +118,34 @@ func (p literalPrinter) composite(v reflect.Value) (code *jen.Statement, width i
 		for _, field := range setFields(v) {
 			element, size := p.typed(v.Field(field.Index[0]))
 			elements, width = append(elements, jen.Id(field.Name).Op(":").Add(element)), width+len(field.Name)+size+4
+			sizes = append(sizes, size)
 		}
 	}
-	if width > lineWidth && (len(elements) > 1 || v.Kind() == reflect.Slice) {
-		return Lines(elements...), width
+	if width <= lineWidth {
+		return jen.Values(elements...), width
 	}
-	return jen.Values(elements...), width
+	if texts, ok := reflect.TypeAssert[[]string](v); ok {
+		return Lines(filledLines(texts)...), width
+	}
+	if sizes != nil && width-slices.Max(sizes) <= lineWidth && (len(sizes) == 1 || v.Type() == tableType.Elem()) {
+		// Only one field is long. It comes last, and the others share its first line.
+		long := slices.Index(sizes, slices.Max(sizes))
+		return jen.Values(slices.Concat(elements[:long], elements[long+1:], elements[long:long+1])...), width
+	}
+	return Lines(elements...), width
+}
+
+// filledLines puts as many texts on each line as fit.
+func filledLines(texts []string) (lines []jen.Code) {
+	var line []jen.Code
+	width := 0
+	for _, text := range texts {
+		if line != nil && width+len(text) > lineWidth {
+			lines, line, width = append(lines, jen.List(line...)), nil, 0
+		}
+		line, width = append(line, Text(text)), width+len(text)+4
+	}
+	return append(lines, jen.List(line...))
 }
 
 func setFields(v reflect.Value) (fields []reflect.StructField) {
@@ -132,35 +156,4 @@ func setFields(v reflect.Value) (fields []reflect.StructField) {
 		}
 	}
 	return fields
-}
-
-// describe returns a table as text for comparison, without the tables that it refers to, which it lists.
-func describe(s *wire.Schema) (_ string, nested []*wire.Schema) {
-	var text strings.Builder
-	var walk func(v reflect.Value)
-	walk = func(v reflect.Value) {
-		text.WriteByte('(')
-		switch {
-		case v.Kind() == reflect.Pointer && v.IsNil():
-		case v.Type() == tableType:
-			text.WriteByte('*')
-			nested = append(nested, v.Interface().(*wire.Schema))
-		case v.Kind() == reflect.Pointer:
-			walk(v.Elem())
-		case v.Kind() == reflect.Struct:
-			for _, field := range setFields(v) {
-				text.WriteString(field.Name)
-				walk(v.Field(field.Index[0]))
-			}
-		case v.Kind() == reflect.Slice:
-			for i := range v.Len() {
-				walk(v.Index(i))
-			}
-		default:
-			fmt.Fprintf(&text, "%#v", v)
-		}
-		text.WriteByte(')')
-	}
-	walk(reflect.ValueOf(s).Elem())
-	return text.String(), nested
 }

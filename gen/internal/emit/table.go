@@ -11,6 +11,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/charter/charter/gen/internal/equal"
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime/wire"
@@ -18,32 +19,33 @@ import (
 )
 
 // tables collects the schema tables that the package uses. They are printed last, because only then is it known which
-// are shared.
+// are used more than once. Each key of its maps is a result of SharedTable.
 type tables struct {
-	// declared are the variable names of the tables that belong to a type.
-	declared map[*wire.Schema]string
-	uses     []tableUse
-	entries  map[*wire.Schema]*tableEntry
-	byKey    map[string]*tableEntry
+	// declared has the type that a table belongs to, and the name of its variable.
+	declared map[*wire.Schema]declaredTable
+	// schemaNames are those of the named objects and unions, which may have no type.
+	schemaNames map[*wire.Schema]string
+	entries     map[*wire.Schema]*tableEntry
+	variables   map[string]*tableEntry
 	// ordered lists each entry after those that it refers to, except in cycles.
 	ordered []*tableEntry
+	shared  func(*wire.Schema) *wire.Schema
 }
 
-type tableUse struct {
-	table *wire.Schema
-	code  *jen.Statement
+type declaredTable struct {
+	decl *shape.Decl
+	name string
 }
 
-// tableEntry is one table, or several equal ones.
+// tableEntry is a table that the package uses.
 type tableEntry struct {
 	table *wire.Schema
 	// name is empty for a table that is printed where it is used.
 	name string
-	// key is the same for equal tables.
-	key string
-	// digest is a hash of the content. Unlike key, it does not depend on the order in which tables are registered.
+	// digest is a hash of the content, or the name of a table that belongs to a type.
 	digest string
-	uses   int
+	// parents counts the references from other tables.
+	parents int
 	// position is the index in tables.ordered, counted from 1. It is 0 while the entry is being registered.
 	position int
 	// recursive is set where an entry is referred to from inside itself.
@@ -55,17 +57,30 @@ const schemaPrefix, layoutPrefix = "schema", "layout"
 
 func (e *Emitter) nameTables() {
 	t := &e.tables
-	*t = tables{declared: map[*wire.Schema]string{}, entries: map[*wire.Schema]*tableEntry{}, byKey: map[string]*tableEntry{}}
+	*t = tables{
+		declared: map[*wire.Schema]declaredTable{}, schemaNames: map[*wire.Schema]string{},
+		entries: map[*wire.Schema]*tableEntry{}, variables: map[string]*tableEntry{}, shared: e.shapes.SharedTable,
+	}
 	e.registerImported()
-	decls := e.sortedDecls()
-	assign := func(decl *shape.Decl, s *model.Schema, prefix string) {
-		if table := e.shapes.Compiler.Schema(s); decl.Form != shape.Alias && t.declared[table] == "" {
-			t.declared[table] = prefix + decl.Name.String()
+	for _, table := range e.shapes.Compiler.Tables() {
+		if name := e.shapes.Compiler.Name(table); name != "" && len(table.Properties)+len(table.Branches()) > 0 {
+			t.schemaNames[t.shared(table)] = min(name, cmp.Or(t.schemaNames[t.shared(table)], name))
 		}
 	}
-	for _, decl := range decls {
-		if decl.Schema.Name != "" || hasMethods(named(decl)) {
-			assign(decl, decl.Schema, schemaPrefix)
+	// A plain scalar, list or map does not name its table, which unrelated schemas may share.
+	decls := slices.DeleteFunc(slices.Clone(e.decls), func(decl *shape.Decl) bool {
+		return decl.Form == shape.Alias || decl.Form == shape.Box || decl.Form == shape.Defined && (decl.Schema.Name == "" || decl.Constants == nil)
+	})
+	assign := func(decl *shape.Decl, s *model.Schema, prefix string) {
+		if table := t.shared(e.shapes.Compiler.Schema(s)); t.declared[table].decl == nil {
+			t.declared[table] = declaredTable{decl, prefix + decl.Name.String()}
+		}
+	}
+	for _, named := range []bool{true, false} {
+		for _, decl := range decls {
+			if named == (decl.Schema.Name != "") {
+				assign(decl, decl.Schema, schemaPrefix)
+			}
 		}
 	}
 	for _, decl := range decls {
@@ -78,8 +93,8 @@ func (e *Emitter) nameTables() {
 // Schema returns an expression for the *wire.Schema of s.
 func (e *Emitter) Schema(s *model.Schema) *jen.Statement { return e.Table(e.shapes.Compiler.Schema(s)) }
 
-// Table returns an expression for a table that the shapes' Compiler made. Unless the table belongs to a declared type,
-// the expression is empty until Tables has run.
+// Table returns an expression for a table that the shapes' Compiler made. Code refers to a table by name, so that it
+// is one value and is prepared once.
 func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	if table == nil {
 		return jen.Nil()
@@ -87,51 +102,49 @@ func (e *Emitter) Table(table *wire.Schema) *jen.Statement {
 	if code := e.importedTable(table); code != nil {
 		return code
 	}
-	code := new(jen.Statement)
-	if name := e.tables.declared[table]; name != "" {
-		e.tables.uses = append(e.tables.uses, tableUse{table: table})
-		return code.Op("&").Id(name)
+	return jen.Op("&").Id(e.tables.variable(e.tables.register(table)))
+}
+
+// variable gives an entry a variable if it has none, and returns its name.
+func (t *tables) variable(entry *tableEntry) string {
+	if entry.name == "" {
+		base := t.declared[entry.table].name
+		if base == "" {
+			base = t.sharedName(entry)
+		}
+		entry.name = base
+		for n := 2; t.variables[entry.name] != nil; n++ {
+			entry.name = base + "_" + strconv.Itoa(n)
+		}
+		t.variables[entry.name] = entry
 	}
-	e.tables.uses = append(e.tables.uses, tableUse{table, code})
-	return of(code)
+	return entry.name
 }
 
 // Tables adds the tables to f. Call it after all other code is generated.
-func (e *Emitter) Tables(f *jen.File) {
+func (e *Emitter) Tables(f *Files) {
 	t := &e.tables
-	for _, use := range t.uses {
-		// Code refers to a table by name, so that it is one value and is prepared once.
-		t.register(use.table).uses += 2
-	}
-	variables := map[string]*tableEntry{}
 	for _, entry := range t.ordered {
-		if entry.name == "" && (entry.uses > 1 || entry.recursive) {
-			entry.name = t.sharedName(entry)
-		}
-		for base, n := entry.name, 2; entry.name != "" && variables[entry.name] != nil; n++ {
-			entry.name = base + "_" + strconv.Itoa(n)
-		}
-		variables[entry.name] = entry
-	}
-	delete(variables, "")
-	for _, use := range t.uses {
-		if use.code != nil {
-			use.code.Op("&").Id(t.entries[use.table].name)
+		if entry.parents > 1 || entry.recursive || t.declared[entry.table].decl != nil {
+			t.variable(entry)
 		}
 	}
-
 	var forwards, links []jen.Code
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		entry := variables[name]
-		f.Var().Id(name).Op("=").Add(e.tableLiteral(entry)).Line()
+	for _, name := range slices.Sorted(maps.Keys(t.variables)) {
+		entry, topic := t.variables[name], []string{name}
+		if decl := t.declared[entry.table].decl; decl != nil {
+			topic = e.topic(decl)
+		}
+		f.Part(topic...).Var().Id(name).Op("=").Add(e.tableLiteral(entry)).Line()
 		if entry.recursive {
 			forwards = append(forwards, jen.Id(forwardName(name)).Add(e.Wire("Schema")))
 			links = append(links, jen.Id(forwardName(name)).Dot("Ref").Op("=").Op("&").Id(name))
 		}
 	}
 	if len(links) > 0 {
-		f.Add(Comment("A variable cannot refer to itself in Go, so recursive schemas refer to these, which init connects.")).Var().Defs(forwards...).Line()
-		f.Func().Id("init").Params().Block(links...)
+		last := f.Part()
+		last.Add(Comment("A variable cannot refer to itself in Go, so recursive schemas refer to these, which init connects.")).Var().Defs(forwards...).Line()
+		last.Func().Id("init").Params().Block(links...)
 	}
 }
 
@@ -139,33 +152,22 @@ func forwardName(name string) string { return "refTo" + strings.ToUpper(name[:1]
 
 // register records a table and all tables that it refers to.
 func (t *tables) register(table *wire.Schema) *tableEntry {
+	table = t.shared(table)
 	if known := t.entries[table]; known != nil {
 		known.recursive = known.recursive || known.position == 0
 		return known
 	}
-	own := &tableEntry{table: table, name: t.declared[table], key: strconv.Itoa(len(t.entries))}
-	own.digest = cmp.Or(own.name, table.Name)
+	own := &tableEntry{table: table, digest: cmp.Or(t.declared[table].name, t.schemaNames[table])}
 	t.entries[table] = own
-	text, nested := describe(table)
-	var children []*tableEntry
-	keys, digests := []string{text}, []string{text}
+	text, nested := equal.DescribeTable(table)
+	digests := []string{text}
 	for _, s := range nested {
 		child := t.register(s)
-		children, keys, digests = append(children, child), append(keys, child.key), append(digests, child.digest)
+		child.parents++
+		digests = append(digests, child.digest)
 	}
-	if own.name == "" {
+	if t.declared[table].decl == nil {
 		own.digest = hash(digests)
-	}
-	if own.name == "" && !own.recursive {
-		own.key = hash(keys)
-		if equal := t.byKey[own.key]; equal != nil {
-			t.entries[table] = equal
-			return equal
-		}
-		t.byKey[own.key] = own
-	}
-	for _, child := range children {
-		child.uses++
 	}
 	t.ordered = append(t.ordered, own)
 	own.position = len(t.ordered)
@@ -186,7 +188,7 @@ func typeNames(types wire.Types) (list []string) {
 
 func (e *Emitter) tableLiteral(own *tableEntry) *jen.Statement {
 	return e.Wire("Schema").Add(e.literal(own.table, func(child *wire.Schema) jen.Code {
-		switch entry := e.tables.entries[child]; {
+		switch entry := e.tables.entries[e.tables.shared(child)]; {
 		case e.shapes.ImportedTables[child] != nil:
 			return e.importedTable(child)
 		case entry.position >= own.position:

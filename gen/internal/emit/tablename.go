@@ -31,11 +31,12 @@ var lowerWord = regexp.MustCompile(`^"[a-z]+"$`)
 
 // label describes s in words, and reports whether they cover all its keywords.
 func (t *tables) label(s *wire.Schema, depth int) (label string, complete bool) {
-	if name := t.declared[s]; name != "" {
+	s = t.shared(s)
+	if name := t.declared[s].name; name != "" {
 		return strings.TrimPrefix(name, schemaPrefix), true
 	}
-	if s.Name != "" || depth > maxLabelDepth {
-		return names.Words(s.Name), false
+	if name := t.schemaNames[s]; name != "" || depth > maxLabelDepth {
+		return names.Words(name), false
 	}
 	label, complete = strings.Join(typeNames(s.Types), "Or")+names.Words(s.Format), true
 	add := func(when bool, words string) {

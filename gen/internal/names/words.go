@@ -65,6 +65,19 @@ func join(text string, nameSymbols bool) string {
 	return name.String() + capitalized(string(runes[start:]))
 }
 
+// Split returns the words of a name or a path: "api/OrderID" gives "api", "Order" and "ID".
+func Split(text string) (words []string) {
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		runes, start := []rune(field), 0
+		for i := 1; i <= len(runes); i++ {
+			if i == len(runes) || startsWord(runes, i) {
+				words, start = append(words, string(runes[start:i])), i
+			}
+		}
+	}
+	return words
+}
+
 // startsWord reports whether a word starts at i, as in "orderId" and "HTTPServer", but not in "IDs".
 func startsWord(runes []rune, i int) bool {
 	if !unicode.IsUpper(runes[i]) {

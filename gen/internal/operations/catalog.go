@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-func (p printer) errorValues(f *jen.File) {
+func (p printer) errorValues(f *emit.Files) {
 	var own, standard []jen.Code
 	for _, e := range p.Errors {
 		name, code := e.Name.String(), e.Code
@@ -50,7 +50,7 @@ func (p printer) errorValue(code runtime.Code) *jen.Statement {
 	return p.Name(e.Name)
 }
 
-func (p printer) catalogFile(f *jen.File) {
+func (p printer) catalogFile(f *emit.Files) {
 	f.Add(emit.Comment(p.Catalog.String() + " returns every route with its schemas. It must not be changed.")).
 		Func().Id(p.Catalog.String()).Params().Op("*").Add(p.Runtime("Catalog")).Values(jen.Return(jen.Op("&").Id("catalog"))).Line()
 
@@ -76,9 +76,9 @@ func (p printer) catalogFile(f *jen.File) {
 	}
 	f.Var().Id("catalog").Op("=").Add(p.Runtime("Catalog"), emit.Lines(fields...)).Line()
 
-	p.credentialOptions(f)
+	p.credentialOptions(f.File)
 	for _, op := range slices.Concat(p.Operations, p.Webhooks) {
-		f.Var().Id(op.local("route")).Op("=").Add(p.Value(op.route)).Line()
+		op.part(f).Var().Id(op.local("route")).Op("=").Add(p.Value(op.route)).Line()
 	}
 }
 

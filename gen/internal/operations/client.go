@@ -10,17 +10,17 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 )
 
-func (p printer) client(f *jen.File) {
+func (p printer) client(f *emit.Files) {
 	if server := p.contract.Server; server != "" {
 		f.Add(emit.Comment(p.serverURL.String() + " is the first server that the contract names.")).
 			Const().Id(p.serverURL.String()).Op("=").Add(emit.Text(server)).Line()
 	}
 	comment := emit.Comment(p.ClientType.String()+" calls the API. It validates what it sends and receives, and is safe for concurrent use.",
 		"A status from 400 up comes back as a *runtime.ResponseError, which errors.Is matches with the Err values.")
-	p.clientType(f, comment, p.ClientType, p.NewClient, true)
+	p.clientType(f.File, comment, p.ClientType, p.NewClient, true)
 	for _, op := range p.Operations {
 		if p.calls(op) {
-			f.Add(p.comment(op, op.Name.String(), "calls", p.clientNotes(op))).Add(p.clientMethod(op, p.ClientType)).Line()
+			op.part(f).Add(p.comment(op, op.Name.String(), "calls", p.clientNotes(op))).Add(p.clientMethod(op, p.ClientType)).Line()
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 // Guards reports whether the package has middleware.
 func (a *API) Guards() bool { return a.Middleware && len(a.contract.Operations) > 0 }
 
-func (p printer) middleware(f *jen.File) {
+func (p printer) middleware(f *emit.Files) {
 	name, handler := p.middlewareFunc.String(), jen.Qual("net/http", "Handler")
 	f.Add(emit.Comment(name+" returns middleware that enforces the contract in front of a router or any other handler.",
 		"The handler gets only valid requests. A response that breaks the contract is logged and replaced by INTERNAL_ERROR.")).

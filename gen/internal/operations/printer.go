@@ -23,11 +23,11 @@ type printer struct {
 }
 
 // Files returns the Go files of the operations, by name.
-func (a *API) Files(e *emit.Emitter) map[string]*jen.File {
-	p, files := printer{a, e}, map[string]*jen.File{}
-	add := func(name string, wanted bool, fill func(*jen.File)) {
+func (a *API) Files(e *emit.Emitter) map[string]*emit.Files {
+	p, files := printer{a, e}, map[string]*emit.Files{}
+	add := func(name string, wanted bool, fill func(*emit.Files)) {
 		if wanted {
-			files[name] = e.File()
+			files[name] = e.Files()
 			fill(files[name])
 		}
 	}
@@ -40,6 +40,12 @@ func (a *API) Files(e *emit.Emitter) map[string]*jen.File {
 	add("client.go", a.Client && len(a.contract.Operations) > 0, p.client)
 	add("webhooks.go", sided && len(a.Webhooks) > 0, p.webhooks)
 	return files
+}
+
+// part returns the place in f for an operation's declarations. A large file is split by tag, and then by name.
+func (op *Operation) part(f *emit.Files) *jen.File {
+	tags := op.Model.Tags
+	return f.Part(append(slices.Clip(tags[:min(len(tags), 1)]), op.Name.String())...)
 }
 
 // Serves reports whether the package has a server.
@@ -147,7 +153,7 @@ func hasCodec(t *shape.Type) bool {
 	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
 }
 
-// decodeWith returns the statements that fill target by calling read, a method that takes a decoding function.
+// decodeWith returns the statements that fill target by calling read, a method that takes the result of decoder.
 func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
 	call := from(read).Call(p.decoder(target, t))
 	if t.Kind == shape.Pointer {
@@ -156,17 +162,18 @@ func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
 	return []jen.Code{call}
 }
 
-// decoder returns the function that reads a whole value into target. A pointer must not be nil.
+// decoder returns two arguments: the function that reads a whole value into target, and the one that writes it again.
+// A pointer must not be nil.
 func (p printer) decoder(target jen.Code, t *shape.Type) *jen.Statement {
 	if t.Kind == shape.Pointer || hasCodec(t) {
 		return p.methodDecoder(target, t)
 	}
-	return p.Confirmed(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...), p.encoder(target, t))
+	return jen.List(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...), p.encoder(target, t))
 }
 
 // methodDecoder is decoder for a value that has the methods decode and encode.
 func (p printer) methodDecoder(target jen.Code, t *shape.Type) *jen.Statement {
-	return p.Confirmed(from(target).Dot(t.Codec("decode")), from(target).Dot(t.Codec("encode")))
+	return jen.List(from(target).Dot(t.Codec("decode")), from(target).Dot(t.Codec("encode")))
 }
 
 // encoder returns the function that writes value.
@@ -187,7 +194,7 @@ func (p printer) itemCodec(t *shape.Type, method string) *jen.Statement {
 		item = id("v")
 	}
 	if method == "decode" {
-		return jen.Func().Params(pointer, p.DecoderParam()).Block(p.decoder(item, t).Call(id("d")))
+		return jen.Func().Params(pointer, p.DecoderParam()).Block(id("d").Dot("ReadConfirmed").Call(p.decoder(item, t)))
 	}
 	return jen.Func().Params(pointer, p.EncoderParams()).Block(p.Encode(id("key"), item, t))
 }

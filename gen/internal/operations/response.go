@@ -36,6 +36,8 @@ type variant struct {
 	alternate bool
 	// wrapper is nil where the body's own type stands for the variant.
 	wrapper *wrapper
+	// own is that type in a result, under the name of its schema even if it is shared.
+	own *shape.Decl
 	// name is the wrapper's, or an alias of it.
 	name *names.Name
 }
@@ -93,12 +95,17 @@ func (a *API) shapeResponses(op *Operation) {
 	if len(op.variants) > 1 {
 		op.result = a.derived("", op, "Result", "Outcome")
 	}
+	var unwrapped []*shape.Decl
 	for i, v := range op.variants {
 		if !op.standsAlone(v) {
 			a.wrap(op, v, statuses[i], labels[i])
 			v.wrapper.received = v.wrapper.received || a.calls(op) && !v.alternate && !op.unwraps(v)
+		} else if op.result != nil {
+			v.own = v.ownType()
+			unwrapped = append(unwrapped, v.own)
 		}
 	}
+	a.shapes.KeepDistinct(unwrapped)
 }
 
 // hasCodeFor reports whether a handler can answer with a status, or 0 for a range, by returning an error.

@@ -10,7 +10,7 @@ import (
 	"github.com/charter/charter/runtime"
 )
 
-func (p printer) server(f *jen.File) {
+func (p printer) server(f *emit.Files) {
 	handler := p.Handler.String()
 	f.Add(emit.Comment(handler+" serves the contract, with one method for each operation.",
 		"A method is called only with a request that is valid. To fail, it returns one of the Err values, "+
@@ -23,12 +23,12 @@ func (p printer) server(f *jen.File) {
 			g.Add(p.comment(op, op.Name.String(), "serves", p.handlerNotes(op)...)).Id(op.Name.String()).Add(p.handlerSignature(op))
 		}
 	}).Line()
-	p.authenticator(f, &p.Auth, "the callers of secured operations")
+	p.authenticator(f.File, &p.Auth, "the callers of secured operations")
 
 	serve := jen.Func().Params(p.exchangeParam()).Values(id("serve").Index(id("x").Dot("Index").Call()).Call(id("h"), id("x")))
 	f.Add(emit.Comment(p.NewServer.String() + " returns the http.Handler that enforces the contract and calls h.")).
 		Add(p.constructor(p.NewServer.String(), id("h").Id(handler), &p.Auth, "NewServer", jen.Op("&").Id("catalog"), serve)).Line()
-	p.serviceConstructor(f)
+	p.serviceConstructor(f.File)
 
 	f.Anon("embed")
 	f.Comment("//go:embed " + DocumentFile)
@@ -43,7 +43,7 @@ func (p printer) server(f *jen.File) {
 	f.Add(emit.Comment("serve is in the order of the catalog's routes.")).
 		Var().Id("serve").Op("=").Index().Func().Params(id(handler), jen.Op("*").Add(p.Impl("Exchange"))).Add(emit.Lines(table...)).Line()
 	for _, op := range p.Operations {
-		f.Func().Id(op.local("serve")).Params(id("h").Id(handler), p.exchangeParam()).Block(p.serve(op, id("h").Dot(op.Name.String()))...).Line()
+		op.part(f).Func().Id(op.local("serve")).Params(id("h").Id(handler), p.exchangeParam()).Block(p.serve(op, id("h").Dot(op.Name.String()))...).Line()
 	}
 }
 

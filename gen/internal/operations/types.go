@@ -12,8 +12,9 @@ import (
 )
 
 // operationTypes declares the bodies that have several media types, and the responses.
-func (p printer) operationTypes(f *jen.File) {
+func (p printer) operationTypes(files *emit.Files) {
 	for _, op := range slices.Concat(p.Operations, p.Webhooks) {
+		f := op.part(files)
 		if op.bodyStruct != nil {
 			p.bodyStruct(f, op)
 		}
@@ -34,7 +35,7 @@ func (p printer) operationTypes(f *jen.File) {
 	shared := slices.DeleteFunc(slices.Clone(p.wrappers), func(w *wrapper) bool { return w.owner != nil })
 	slices.SortFunc(shared, func(a, b *wrapper) int { return cmp.Compare(a.name.String(), b.name.String()) })
 	for _, w := range shared {
-		p.wrapperType(f, w)
+		p.wrapperType(files.Part(), w)
 	}
 }
 
@@ -57,9 +58,9 @@ func (v *variant) typeText() string {
 	case v.wrapper != nil:
 		return "*" + v.name.String()
 	case v.payload.t.IsStruct():
-		return "*" + v.ownType().Name.String()
+		return "*" + v.own.Name.String()
 	}
-	return v.ownType().Name.String()
+	return v.own.Name.String()
 }
 
 // links lists variants for a doc comment.

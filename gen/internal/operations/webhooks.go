@@ -7,26 +7,26 @@ import (
 )
 
 // webhooks declares the sender for the side that serves the API, and the receivers for the side that calls it.
-func (p printer) webhooks(f *jen.File) {
+func (p printer) webhooks(f *emit.Files) {
 	if p.Server {
 		comment := emit.Comment(p.sender.String()+" sends the API's webhooks and callbacks. It validates what it sends, and is safe for concurrent use.",
 			"It goes to any URL that it is given. Where callers supply those, give it an HTTP client that refuses your internal addresses.")
-		p.clientType(f, comment, p.sender, p.newSender, false)
+		p.clientType(f.File, comment, p.sender, p.newSender, false)
 		for _, op := range p.Webhooks {
-			f.Add(p.comment(op, op.Name.String(), "sends", p.clientNotes(op))).Add(p.clientMethod(op, p.sender)).Line()
+			op.part(f).Add(p.comment(op, op.Name.String(), "sends", p.clientNotes(op))).Add(p.clientMethod(op, p.sender)).Line()
 		}
 	}
 	if !p.Client {
 		return
 	}
-	p.authenticator(f, &p.hookAuth, "the senders of secured webhooks")
+	p.authenticator(f.Part(), &p.hookAuth, "the senders of secured webhooks")
 	for _, op := range p.Webhooks {
 		auth := new(Authenticator)
 		if len(p.schemesOf(op.route.Security)) > 0 {
 			auth = &p.hookAuth
 		}
 		serve := jen.Func().Params(p.exchangeParam()).Block(p.serve(op, id("handle"))...)
-		f.Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and handles")).
+		op.part(f).Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and handles")).
 			Add(p.constructor(op.receiver.String(), id("handle").Func().Add(p.handlerSignature(op)), auth,
 				"NewReceiver", jen.Op("&").Id("catalog"), id(op.local("route")), serve)).Line()
 	}

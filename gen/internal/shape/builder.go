@@ -21,6 +21,7 @@ type Builder struct {
 	// Imports are the paths that x-go-type-import names, and those of imported types.
 	Imports map[string]bool
 	imports
+	sharing
 
 	m       *model.Merger
 	values  map[*model.Schema]*Type
@@ -281,16 +282,11 @@ func (b *Builder) Fill() {
 func (b *Builder) Finish() {
 	b.Fill()
 	for _, d := range b.Decls {
-		b.Compiler.Schema(d.Schema) // now, so that the tables count for the budget
+		// Now, so that the tables count for the budget, and are shared.
+		b.Compiler.Schema(d.Schema)
+		b.Compiler.Schema(d.Layout)
 	}
 	b.breakCycles()
-	for _, t := range b.received {
-		markReceived(t)
-	}
-	seen := map[retainer]bool{}
-	for _, r := range b.retaining {
-		markRetaining(r.t, r.deep, seen)
-	}
 	b.Scope.Assign()
 	for _, d := range b.Decls {
 		d.members.Assign()
@@ -298,6 +294,21 @@ func (b *Builder) Finish() {
 			b.fillTags(d)
 		}
 	}
+	b.shareTables()
+	b.shareTypes()
+
+	// A shared type gets the fields that any of its uses needs.
+	for _, t := range b.received {
+		markReceived(t)
+	}
+	seen := map[retainer]bool{}
+	for _, r := range b.retaining {
+		markRetaining(r.t, r.deep, seen)
+	}
+	for _, d := range b.Decls {
+		d.members.Assign()
+	}
+	b.findTwins()
 }
 
 func markReceived(t *Type) {

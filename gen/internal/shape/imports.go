@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"cmp"
+
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
@@ -56,7 +58,7 @@ func (b *Builder) imported(s *model.Schema) *Type {
 		return nil
 	}
 	t := b.importDecl(decl, importPath)
-	if decl.Form >= Struct {
+	if cmp.Or(decl.CopyOf, decl).Form >= Struct {
 		b.ImportedTables[b.Compiler.Schema(s)] = t
 	}
 	if s.Name != "" {

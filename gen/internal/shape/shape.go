@@ -79,6 +79,13 @@ type Decl struct {
 	Layout *model.Schema
 
 	Underlying *Type
+	// CopyOf is set for an alias of a type that says the same. The alias keeps its Constants, Fields and Interface, for
+	// their names and descriptions.
+	CopyOf *Decl
+	// unshared is the Underlying that a copy had before it became an alias.
+	unshared *Type
+	// Twin is set for a struct that must stay a type of its own, but converts to that one and uses its codec.
+	Twin *Decl
 	// target is where a chain of aliases ends, so that it is followed once.
 	target    *Type
 	Constants []Constant
@@ -107,6 +114,14 @@ type Decl struct {
 	Package string
 
 	members names.Scope
+}
+
+// OwnUnderlying is Underlying as it would be if d were no copy.
+func (d *Decl) OwnUnderlying() *Type {
+	if d.CopyOf != nil {
+		return d.unshared
+	}
+	return d.Underlying
 }
 
 // Field is one property, item or branch.

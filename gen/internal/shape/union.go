@@ -188,6 +188,13 @@ func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 		}
 		d.Fields = append(d.Fields, field)
 	}
+	if d.Form == OneOf {
+		var branches []*Decl
+		for _, field := range d.Fields {
+			branches = append(branches, field.Type.Value().Target().Decl)
+		}
+		b.KeepDistinct(branches)
+	}
 }
 
 // branchType returns the type that represents t in a sealed interface. It must be a type that can have a method.

@@ -26,7 +26,7 @@ func Types(api *types.Package, files []*program.File) map[string]bool {
 			case *types.TypeName:
 				used[object.Name()] = true
 			case *types.Const:
-				if named, ok := object.Type().(*types.Named); ok {
+				if named, ok := object.Type().(interface{ Obj() *types.TypeName }); ok {
 					used[named.Obj().Name()] = true
 				}
 			}

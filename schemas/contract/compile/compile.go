@@ -15,6 +15,9 @@ import (
 type Compiler struct {
 	Merger *model.Merger
 	tables map[*model.Schema]*wire.Schema
+	// ordered lists the tables as they were made, and names has those of named schemas.
+	ordered []*wire.Schema
+	names   map[*wire.Schema]string
 }
 
 // entrySteps is the cost of one entry of a table, for [model.Budget].
@@ -22,8 +25,14 @@ const entrySteps = 10
 
 // New returns a Compiler with a Merger of its own.
 func New() *Compiler {
-	return &Compiler{Merger: new(model.Merger), tables: map[*model.Schema]*wire.Schema{}}
+	return &Compiler{Merger: new(model.Merger), tables: map[*model.Schema]*wire.Schema{}, names: map[*wire.Schema]string{}}
 }
+
+// Tables returns every table that was compiled so far.
+func (c *Compiler) Tables() []*wire.Schema { return c.ordered }
+
+// Name returns the name of the schema that a table was compiled from, or "" for an inline one.
+func (c *Compiler) Name(table *wire.Schema) string { return c.names[table] }
 
 // Schema returns the table of s, or nil for nil. A schema that only refers to
 // another shares that one's table.
@@ -38,8 +47,11 @@ func (c *Compiler) Schema(s *model.Schema) *wire.Schema {
 	}
 	t := c.tables[s]
 	if t == nil {
-		t = &wire.Schema{Name: s.Name}
-		c.tables[s] = t
+		t = new(wire.Schema)
+		c.tables[s], c.ordered = t, append(c.ordered, t)
+		if s.Name != "" {
+			c.names[t] = s.Name
+		}
 		c.fill(t, c.Merger.Flat(s))
 		// The generator prints each entry.
 		c.Merger.Budget.Spend(entrySteps*(1+len(t.Properties)+len(t.Enum)+len(t.OneOf)+len(t.AnyOf)+len(t.PrefixItems)+len(c.Merger.Flat(s).AllOf)), s.Pos)
@@ -87,6 +99,14 @@ func (c *Compiler) fillUnion(t *wire.Schema, f *model.Schema) {
 	for i, branch := range f.AnyOf {
 		if c.Merger.Flat(branch).Keywords() == 0 {
 			t.AnyOf[i] = nil
+		}
+	}
+	for i, branch := range t.Branches() {
+		if name := c.names[branch]; name != "" {
+			if t.BranchNames == nil {
+				t.BranchNames = make([]string, len(t.Branches()))
+			}
+			t.BranchNames[i] = name
 		}
 	}
 	if tag := c.Merger.Tag(f); tag != nil {

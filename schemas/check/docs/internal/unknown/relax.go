@@ -11,8 +11,8 @@ import (
 
 var anything, nothing = &wire.Schema{}, &wire.Schema{Never: true}
 
-func allOf(name string, parts ...*wire.Schema) *wire.Schema {
-	return &wire.Schema{Name: name, MultiPass: &wire.MultiPass{AllOf: parts}}
+func allOf(parts ...*wire.Schema) *wire.Schema {
+	return &wire.Schema{MultiPass: &wire.MultiPass{AllOf: parts}}
 }
 
 // relax returns a table for this one value. It accepts the stand-ins if s could accept what they stand for.
@@ -26,7 +26,7 @@ func (v *Validator) relax(s *wire.Schema, value *source.Node) *wire.Schema {
 	if known := v.relaxed[pair{s, value}]; known != nil {
 		return known
 	}
-	r := &wire.Schema{Name: s.Name, Ref: v.relax(s.Ref, value), OrNull: s.OrNull, Types: s.Types}
+	r := &wire.Schema{Ref: v.relax(s.Ref, value), OrNull: s.OrNull, Types: s.Types}
 	if !slices.ContainsFunc(s.Enum, func(text string) bool { return v.mayEqual(value, parse(text)) }) {
 		r.Enum = s.Enum
 	}
@@ -132,6 +132,7 @@ func (v *Validator) relaxList(r, s *wire.Schema, list *source.Node) {
 // relaxUnion turns oneOf into anyOf, unless the tag is shown or two branches are sure to match.
 func (v *Validator) relaxUnion(r, s *wire.Schema, value *source.Node) {
 	branches := slices.Concat(s.OneOf, s.AnyOf)
+	r.BranchNames = s.BranchNames
 	if s.Tag != nil && value.Kind == source.Object && !v.parts.Hides(value, s.Tag.Property) {
 		r.Tag, r.AnyOf = s.Tag, v.relaxEach(branches, value)
 		return
@@ -172,15 +173,15 @@ func (v *Validator) relaxMultiPass(m *wire.MultiPass, value *source.Node) *wire.
 
 // relaxCondition returns then or else, or a choice of the two if the unknown parts decide between them.
 func (v *Validator) relaxCondition(m *wire.MultiPass, value *source.Node) *wire.Schema {
-	otherwise := allOf("else", v.relax(cmp.Or(m.Else, anything), value))
+	otherwise := allOf(v.relax(cmp.Or(m.Else, anything), value))
 	if !v.mayHold(m.If, value) {
 		return otherwise
 	}
-	then := allOf("then", v.relax(m.If, value), v.relax(cmp.Or(m.Then, anything), value))
+	then := allOf(v.relax(m.If, value), v.relax(cmp.Or(m.Then, anything), value))
 	if v.MustAccept(m.If, value) {
 		return then
 	}
-	return &wire.Schema{AnyOf: []*wire.Schema{then, otherwise}}
+	return &wire.Schema{AnyOf: []*wire.Schema{then, otherwise}, BranchNames: []string{"then", "else"}}
 }
 
 // relaxContains lists the items that may match. They count for the lower limit, and only those that
@@ -211,7 +212,7 @@ func (v *Validator) withUnevaluated(r *wire.Schema, m *wire.MultiPass, value *so
 	if rest == nil || value.Kind == source.String {
 		return r
 	}
-	closed := allOf(r.Name, r)
+	closed := allOf(r)
 	closed.MultiPass.UnevaluatedProperties, closed.MultiPass.UnevaluatedItems = nothing, nothing
 	if rest.Never && rest.Advice == "" {
 		return closed
@@ -231,5 +232,5 @@ func (v *Validator) withUnevaluated(r *wire.Schema, m *wire.MultiPass, value *so
 		}
 	}
 	entries.AdditionalProperties = anything // every entry now counts as evaluated
-	return allOf(r.Name, r, entries)
+	return allOf(r, entries)
 }

@@ -184,7 +184,7 @@ func property(s *wire.Schema, key string) wire.Property {
 		if found.Schema == nil {
 			found.Schema = p.Schema
 		} else {
-			found.Schema = allOf("", found.Schema, p.Schema)
+			found.Schema = allOf(found.Schema, p.Schema)
 		}
 	}
 	if found.Schema == nil {
