@@ -103,7 +103,7 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 
 	e := emit.New(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath), origin(c))
 	texts, err := render(e, api, o.Exported)
-	e.Findings = slices.Concat(e.Findings, api.Findings, imported.findings)
+	e.Findings = slices.Concat(e.Findings, api.Findings, imported.findings, repeatedSources(c, shapes))
 	if e.Findings.Failed() {
 		return nil, e.Findings
 	}

@@ -58,10 +58,10 @@ func TestEveryShapeOfOperation(t *testing.T) {
 
 func TestPartsAndTagsChooseWhatIsGenerated(t *testing.T) {
 	for part, want := range map[string]string{
-		"types":      "errors.go json.go schemas.go types.go",
-		"client":     "catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
+		"types":      "aliases.go errors.go json.go schemas.go types.go",
+		"client":     "aliases.go catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
 		"middleware": "catalog.go errors.go middleware.go schemas.go",
-		"server":     "catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
+		"server":     "aliases.go catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
 	} {
 		files := mustGenerate(t, shapes, gen.Options{Parts: []string{part}}).Files
 		if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != want {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,12 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 		t.Fatal(err)
 	}
 	var input, registry strings.Builder
+	tables := map[string][]byte{}
+	for _, text := range output.Files {
+		for _, match := range tableOfType.FindAllSubmatch(text, -1) {
+			tables[string(match[1])] = match[2]
+		}
+	}
 	registered := map[string]bool{}
 	for _, trip := range trips {
 		fmt.Fprintln(&input, trip.typeName, trip.value)
@@ -45,7 +52,7 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 		}
 		registered[trip.typeName] = true
 		if name, direction, ok := strings.Cut(trip.typeName, "/"); ok {
-			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, &schema%[1]s, new(%[1]s)} }\n", name, direction)
+			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, %[3]s, new(%[1]s)} }\n", name, direction, tables[name])
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return api.New%s%s() }\n", trip.typeName, name, direction)
 		} else {
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%[1]s) }\n", trip.typeName)
@@ -64,3 +71,6 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 	module.Go(nil, "vet", "./api")
 	return strings.Split(string(module.Go([]byte(input.String()), "run", "-gcflags="+gentest.ModulePath+"/...=-N -l", ".")), "\n")[:len(trips)]
 }
+
+// tableOfType finds a type and its table, which may be named for another type that shares it.
+var tableOfType = regexp.MustCompile(`\*(\w+)\) UnmarshalJSON[^&]*(&\w+)`)

@@ -154,12 +154,14 @@ func meanings(f folder) map[string]string {
 			for _, spec := range decl.(*ast.GenDecl).Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
-					add(spec.Name, "type in "+name, decl.(*ast.GenDecl).Doc)
+					add(spec.Name, "type in "+strings.Replace(name, "aliases", "types", 1), decl.(*ast.GenDecl).Doc)
 				case *ast.ValueSpec:
-					if spec.Type != nil && len(spec.Values) == 1 {
-						add(spec.Names[0], types.ExprString(spec.Type)+" "+types.ExprString(spec.Values[0]), nil)
-					} else {
-						add(spec.Names[0], "value", spec.Doc)
+					for i, name := range spec.Names {
+						if spec.Type != nil && len(spec.Values) > i {
+							add(name, types.ExprString(spec.Type)+" "+types.ExprString(spec.Values[i]), nil)
+						} else {
+							add(name, "value", spec.Doc)
+						}
 					}
 				}
 			}

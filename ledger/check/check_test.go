@@ -133,6 +133,12 @@ func TestRules(t *testing.T) {
 				"openapi.yaml": shop.contract(item, item+"        gift: {type: boolean}\n        size: {type: integer, default: 1}\n        id: {type: string, readOnly: true}\n")},
 			gates: "liveness", want: "property-unread", says: []string{"openapi.yaml:23:9: warning: no code reads the request property gift of Order"},
 		},
+		"a property of a copy, under the copy's name": {
+			edits: files{handlersGo: handlers(reads + "_ = body.To.Near[0].Lines\n_ = api.OrderToKindHome\nreturn nil"),
+				"openapi.yaml": shop.contract(item, item+"        to: &place {type: object, properties: {kind: {enum: [home, work]}, near: {type: array, items: {type: object, properties: {lines: {}, zip: {}}}}}}\n"+
+					"    Place: *place\n")},
+			gates: "liveness", want: "property-unread property-unread schema-unused", says: []string{"property kind of OrderTo", "property zip of OrderToNearItem"},
+		},
 		"schemas alone": {
 			edits: files{"openapi.yaml": "type: object", "orders/orders.go": "package orders\n"}, gates: "liveness", says: []string{"neither an operation nor hand-written Go"},
 		},

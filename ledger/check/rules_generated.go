@@ -10,6 +10,7 @@ var generatedRules = group{"the generated gate", "`charter gen` reports these to
 	{ids{rule.ImportStale}, isError, "The generated code of an imported project is missing, or is not what its contract generates.", "Run `charter gen` there, or `charter gen --all` above both."},
 	{ids{rule.ImportUnusable}, isError, "The Go package of an imported project is in a module that this one cannot reach, or uses another runtime.", "Join the modules in a `go.work`, or set `generate.runtime`."},
 	{ids{rule.ImportDiffers}, isWarning, "An imported schema allows other values in this contract than in its own, so it gets a Go type of its own.", "Move what extends it to its project."},
+	{ids{rule.SourceRepeated}, isWarning, "A source is a bundle of other sources, so each schema has two Go names.", "Keep either the bundle or its files in `sources`."},
 	{ids{rule.GoTypeInvalid}, isError, "`x-go-type` is not a Go type whose package is known.", "Name the package in `x-go-type-import`."},
 	{ids{rule.GeneratorFault}, isError, "charter wrote Go that does not parse.", "Report it, with the contract."},
 }}

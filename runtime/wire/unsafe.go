@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// This is the only file of charter that uses unsafe. FuzzDecoder and FuzzEncoder
+// This is the only file of the runtime that uses unsafe. FuzzDecoder and FuzzEncoder
 // cover it, and docs/speed.md says what it gains.
 
 // sharedString returns b[i:i+length] as a string, without a copy. Those bytes must never change

@@ -9,6 +9,7 @@ const (
 	ImportStale    ID = "import-stale"
 	ImportUnusable ID = "import-unusable"
 	ImportDiffers  ID = "import-differs"
+	SourceRepeated ID = "source-repeated"
 	GoTypeInvalid  ID = "go-type-invalid"
 	GeneratorFault ID = "generator-fault"
 )
