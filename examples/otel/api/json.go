@@ -4,6 +4,25 @@ package api
 
 import "github.com/charter/charter/runtime/wire"
 
+type wireCodec interface {
+	decode(d *wire.Decoder)
+	encode(e *wire.Encoder, key string)
+}
+
+// marshalWire is every MarshalJSON. It does not validate.
+//
+//go:noinline
+func marshalWire(v wireCodec) ([]byte, error) {
+	return wire.Marshal(v.encode)
+}
+
+// unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
+//
+//go:noinline
+func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
+	return wire.Unmarshal(data, schema, v.decode, v.encode)
+}
+
 func (v *GreetParams) decode(d *wire.Decoder) {
 	var o wire.ObjectReader
 	for o.Open(d, &schemaGreetParams); o.Next(); {
@@ -22,15 +41,10 @@ func (v *GreetParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Greeting) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Greeting).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Greeting) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Greeting) UnmarshalJSON(data []byte) error {
 	*v = Greeting{}
-	return wire.Unmarshal(data, &schemaGreeting, v, (*Greeting).decode, (*Greeting).encode)
+	return unmarshalWire(data, &schemaGreeting, v)
 }
 
 func (v *Greeting) decode(d *wire.Decoder) {

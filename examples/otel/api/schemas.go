@@ -11,14 +11,6 @@ import (
 // gen.
 const _ = runtime.RunCharterGenIfThisIsUndefinedV2
 
-var schemaGreetParams = wire.Schema{
-	Types:                wire.Object,
-	Properties:           []wire.Property{{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 20, HasMax: true}}, Required: true}},
-	AdditionalProperties: &wire.Schema{Never: true},
-}
+var schemaGreetParams = wire.Schema{Types: wire.Object, AdditionalProperties: &wire.Schema{Never: true}, Properties: []wire.Property{{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 20, HasMax: true}}, Required: true}}}
 
-var schemaGreeting = wire.Schema{
-	Name:       "Greeting",
-	Types:      wire.Object,
-	Properties: []wire.Property{{Name: "text", Schema: &wire.Schema{Types: wire.String}, Required: true}},
-}
+var schemaGreeting = wire.Schema{Types: wire.Object, Properties: []wire.Property{{Name: "text", Schema: &wire.Schema{Types: wire.String}, Required: true}}}

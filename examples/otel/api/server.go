@@ -8,7 +8,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // Handler serves the contract, with one method for each operation.
@@ -47,7 +46,7 @@ var serve = []func(Handler, *impl.Exchange){
 
 func serveGreet(h Handler, x *impl.Exchange) {
 	var params GreetParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.Greet(x.Context(), params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)

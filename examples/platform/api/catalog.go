@@ -108,7 +108,7 @@ var routePutItem = &runtime.Route{
 	BasePath: "/api/v1",
 	Tags:     []string{"metadata"},
 	Params: runtime.Params{
-		Schema: &schemaPutItemParams,
+		Schema: &schemaGetItemParams,
 		List:   []runtime.Param{{Name: "type", In: "path"}, {Name: "name", In: "path"}},
 	},
 	Body: &runtime.Body{

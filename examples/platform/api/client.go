@@ -48,7 +48,7 @@ func (c *Client) RegisterDevice(ctx context.Context, body *Registration, options
 	switch call.Do() {
 	case "200":
 		out = new(RegisteredDevice)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (c *Client) ListItems(ctx context.Context, params ListItemsParams, options 
 	switch call.Do() {
 	case "200":
 		out = new(ItemPage)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...r
 	switch call.Do() {
 	case "200":
 		out = new(Item)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (c *Client) PutItem(ctx context.Context, params PutItemParams, body *ItemWr
 	switch call.Do() {
 	case "200":
 		out = new(Item)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (c *Client) DeleteItem(ctx context.Context, params DeleteItemParams, option
 	switch call.Do() {
 	case "200":
 		out = new(Change)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -161,7 +161,7 @@ func (c *Client) GetHistory(ctx context.Context, params GetHistoryParams, option
 	switch call.Do() {
 	case "200":
 		out = new(ChangePage)
-		call.Decode(wire.Confirmed(out.decode, out.encode))
+		call.Decode(out.decode, out.encode)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -183,7 +183,7 @@ func (c *Client) WatchItems(ctx context.Context, params WatchItemsParams, option
 	switch call.Do() {
 	case "200":
 		out = impl.ReceiveItems(call, func(v *WatchItemsEvent, d *wire.Decoder) {
-			wire.Confirmed(v.decode, v.encode)(d)
+			d.ReadConfirmed(v.decode, v.encode)
 		})
 	}
 	if err := call.End(); err != nil {

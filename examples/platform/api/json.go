@@ -4,19 +4,34 @@ package api
 
 import (
 	"cmp"
+	"unsafe"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 )
 
-// MarshalJSON encodes v. It does not validate.
-func (v Action) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Action).encode)
+type wireCodec interface {
+	decode(d *wire.Decoder)
+	encode(e *wire.Encoder, key string)
 }
 
-// UnmarshalJSON validates data against the schema, and decodes it.
+// marshalWire is every MarshalJSON. It does not validate.
+//
+//go:noinline
+func marshalWire(v wireCodec) ([]byte, error) {
+	return wire.Marshal(v.encode)
+}
+
+// unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
+//
+//go:noinline
+func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
+	return wire.Unmarshal(data, schema, v.decode, v.encode)
+}
+
+func (v Action) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Action) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaAction, v, (*Action).decode, (*Action).encode)
+	return unmarshalWire(data, &schemaAction, v)
 }
 
 func (v *Action) decode(d *wire.Decoder) {
@@ -27,15 +42,10 @@ func (v *Action) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Change) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Change).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Change) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Change) UnmarshalJSON(data []byte) error {
 	*v = Change{}
-	return wire.Unmarshal(data, &schemaChange, v, (*Change).decode, (*Change).encode)
+	return unmarshalWire(data, &schemaChange, v)
 }
 
 func (v *Change) decode(d *wire.Decoder) {
@@ -81,15 +91,10 @@ func (v *Change) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v ChangePage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*ChangePage).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v ChangePage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ChangePage) UnmarshalJSON(data []byte) error {
 	*v = ChangePage{}
-	return wire.Unmarshal(data, &schemaChangePage, v, (*ChangePage).decode, (*ChangePage).encode)
+	return unmarshalWire(data, &schemaChangePage, v)
 }
 
 func (v *ChangePage) decode(d *wire.Decoder) {
@@ -117,14 +122,9 @@ func (v *ChangePage) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Content) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Content).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Content) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Content) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaContent, v, (*Content).decode, (*Content).encode)
+	return unmarshalWire(data, &sharedObjectValuesAny, v)
 }
 
 func (v *Content) decode(d *wire.Decoder) {
@@ -161,14 +161,9 @@ func (v *DeleteItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v DeviceID) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*DeviceID).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v DeviceID) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *DeviceID) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaDeviceID, v, (*DeviceID).decode, (*DeviceID).encode)
+	return unmarshalWire(data, &sharedStringMinLength1MaxLength255Pattern_fe08ba, v)
 }
 
 func (v *DeviceID) decode(d *wire.Decoder) {
@@ -179,15 +174,10 @@ func (v *DeviceID) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*EventMessage).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v EventMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
 	*v = EventMessage{}
-	return wire.Unmarshal(data, &schemaEventMessage, v, (*EventMessage).decode, (*EventMessage).encode)
+	return unmarshalWire(data, &schemaEventMessage, v)
 }
 
 func (v *EventMessage) decode(d *wire.Decoder) {
@@ -228,14 +218,9 @@ func (v *EventMessage) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v EventName) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*EventName).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v EventName) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *EventName) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaEventName, v, (*EventName).decode, (*EventName).encode)
+	return unmarshalWire(data, &schemaEventName, v)
 }
 
 func (v *EventName) decode(d *wire.Decoder) {
@@ -298,14 +283,9 @@ func (v *GetItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Identifier) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Identifier).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Identifier) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Identifier) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaIdentifier, v, (*Identifier).decode, (*Identifier).encode)
+	return unmarshalWire(data, &sharedStringMaxLength128Pattern_0058d7, v)
 }
 
 func (v *Identifier) decode(d *wire.Decoder) {
@@ -316,15 +296,10 @@ func (v *Identifier) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Item) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Item).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Item) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Item) UnmarshalJSON(data []byte) error {
 	*v = Item{}
-	return wire.Unmarshal(data, &schemaItem, v, (*Item).decode, (*Item).encode)
+	return unmarshalWire(data, &schemaItem, v)
 }
 
 func (v *Item) decode(d *wire.Decoder) {
@@ -362,15 +337,10 @@ func (v *Item) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v ItemPage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*ItemPage).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v ItemPage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ItemPage) UnmarshalJSON(data []byte) error {
 	*v = ItemPage{}
-	return wire.Unmarshal(data, &schemaItemPage, v, (*ItemPage).decode, (*ItemPage).encode)
+	return unmarshalWire(data, &schemaItemPage, v)
 }
 
 func (v *ItemPage) decode(d *wire.Decoder) {
@@ -401,15 +371,10 @@ func (v *ItemPage) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v ItemWrite) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*ItemWrite).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v ItemWrite) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ItemWrite) UnmarshalJSON(data []byte) error {
 	*v = ItemWrite{}
-	return wire.Unmarshal(data, &schemaItemWrite, v, (*ItemWrite).decode, (*ItemWrite).encode)
+	return unmarshalWire(data, &schemaItemWrite, v)
 }
 
 func (v *ItemWrite) decode(d *wire.Decoder) {
@@ -463,27 +428,22 @@ func (v *ListItemsParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Message) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Message).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Message) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Message) UnmarshalJSON(data []byte) error {
 	*v = Message{}
-	return wire.Unmarshal(data, &schemaMessage, v, (*Message).decode, (*Message).encode)
+	return unmarshalWire(data, &schemaMessage, v)
 }
 
 func (v *Message) decode(d *wire.Decoder) {
 	*v = Message{}
 	switch d.OneOf(&schemaMessage, &v.Unknown) {
 	case 0: // SubscribedMessage
-		branch := wire.New[SubscribedMessage](d)
-		branch.decode(d)
+		branch := new(SubscribedMessage)
+		branch.decode(d.Spend(unsafe.Sizeof(*branch)))
 		v.Value = branch
 	case 1: // EventMessage
-		branch := wire.New[EventMessage](d)
-		branch.decode(d)
+		branch := new(EventMessage)
+		branch.decode(d.Spend(unsafe.Sizeof(*branch)))
 		v.Value = branch
 	}
 }
@@ -499,14 +459,9 @@ func (v *Message) encode(e *wire.Encoder, key string) {
 	}
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Platform) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Platform).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Platform) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Platform) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaPlatform, v, (*Platform).decode, (*Platform).encode)
+	return unmarshalWire(data, &schemaPlatform, v)
 }
 
 func (v *Platform) decode(d *wire.Decoder) {
@@ -517,15 +472,10 @@ func (v *Platform) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v PushMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*PushMessage).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v PushMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *PushMessage) UnmarshalJSON(data []byte) error {
 	*v = PushMessage{}
-	return wire.Unmarshal(data, &schemaPushMessage, v, (*PushMessage).decode, (*PushMessage).encode)
+	return unmarshalWire(data, &schemaPushMessage, v)
 }
 
 func (v *PushMessage) decode(d *wire.Decoder) {
@@ -551,36 +501,10 @@ func (v *PushMessage) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-func (v *PutItemParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaPutItemParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "name"
-			v.Name = Identifier(d.ReadString())
-		default:
-			o.Drop()
-		}
-	}
-}
-
-func (v *PutItemParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	e.CloseObject(start)
-}
-
-// MarshalJSON encodes v. It does not validate.
-func (v RegisteredDevice) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*RegisteredDevice).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v RegisteredDevice) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
 	*v = RegisteredDevice{}
-	return wire.Unmarshal(data, &schemaRegisteredDevice, v, (*RegisteredDevice).decode, (*RegisteredDevice).encode)
+	return unmarshalWire(data, &schemaRegisteredDevice, v)
 }
 
 func (v *RegisteredDevice) decode(d *wire.Decoder) {
@@ -606,15 +530,10 @@ func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Registration) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Registration).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Registration) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Registration) UnmarshalJSON(data []byte) error {
 	*v = Registration{}
-	return wire.Unmarshal(data, &schemaRegistration, v, (*Registration).decode, (*Registration).encode)
+	return unmarshalWire(data, &schemaRegistration, v)
 }
 
 func (v *Registration) decode(d *wire.Decoder) {
@@ -653,15 +572,10 @@ func (v *Registration) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v SubscribedMessage) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*SubscribedMessage).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v SubscribedMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
 	*v = SubscribedMessage{}
-	return wire.Unmarshal(data, &schemaSubscribedMessage, v, (*SubscribedMessage).decode, (*SubscribedMessage).encode)
+	return unmarshalWire(data, &schemaSubscribedMessage, v)
 }
 
 func (v *SubscribedMessage) decode(d *wire.Decoder) {
@@ -714,14 +628,9 @@ func (v *UnregisterDeviceParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v Vendor) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*Vendor).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v Vendor) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Vendor) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, &schemaVendor, v, (*Vendor).decode, (*Vendor).encode)
+	return unmarshalWire(data, &schemaVendor, v)
 }
 
 func (v *Vendor) decode(d *wire.Decoder) {
@@ -732,15 +641,10 @@ func (v *Vendor) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-// MarshalJSON encodes v. It does not validate.
-func (v WatchItemsEvent) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(&v, (*WatchItemsEvent).encode)
-}
-
-// UnmarshalJSON validates data against the schema, and decodes it.
+func (v WatchItemsEvent) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
 	*v = WatchItemsEvent{}
-	return wire.Unmarshal(data, &schemaWatchItemsEvent, v, (*WatchItemsEvent).decode, (*WatchItemsEvent).encode)
+	return unmarshalWire(data, &schemaWatchItemsEvent, v)
 }
 
 func (v *WatchItemsEvent) decode(d *wire.Decoder) {

@@ -11,183 +11,108 @@ import (
 // gen.
 const _ = runtime.RunCharterGenIfThisIsUndefinedV2
 
-var schemaAction = wire.Schema{Name: "Action", Types: wire.String, Enum: []string{`"put"`, `"delete"`}}
+var schemaAction = wire.Schema{Types: wire.String, Enum: []string{`"put"`, `"delete"`}}
 
-var schemaChange = wire.Schema{
-	Name:  "Change",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "action", Schema: &schemaAction, Required: true},
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-		{Name: "version", Schema: &sharedStringVersion, Required: true},
-		{Name: "parentVersion", Schema: &sharedStringVersion, Required: true},
-		{Name: "content", Schema: &schemaContent},
-		{Name: "changedBy", Schema: &sharedString, Required: true},
-		{Name: "changedAt", Schema: &sharedStringDateTime, Required: true},
-	},
-}
+var schemaChange = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "action", Schema: &schemaAction, Required: true},
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "version", Schema: &sharedStringVersion, Required: true},
+	{Name: "parentVersion", Schema: &sharedStringVersion, Required: true},
+	{Name: "content", Schema: &sharedObjectValuesAny},
+	{Name: "changedBy", Schema: &sharedString, Required: true},
+	{Name: "changedAt", Schema: &sharedStringDateTime, Required: true},
+}}
 
-var schemaChangePage = wire.Schema{
-	Name:  "ChangePage",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "changes", Schema: &wire.Schema{Types: wire.Array, Items: &schemaChange}, Required: true},
-		{Name: "next", Schema: &sharedStringVersion},
-	},
-}
+var schemaChangePage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "changes", Schema: &wire.Schema{Types: wire.Array, Items: &schemaChange}, Required: true},
+	{Name: "next", Schema: &sharedStringVersion},
+}}
 
-var schemaContent = wire.Schema{Name: "Content", Types: wire.Object, AdditionalProperties: &wire.Schema{}}
+var schemaDeleteItemParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "parentVersion", Schema: &sharedStringVersion},
+}}
 
-var schemaDeleteItemParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-		{Name: "parentVersion", Schema: &sharedStringVersion},
-	},
-	AdditionalProperties: &sharedNever,
-}
+var schemaEventMessage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "messageId", Schema: &sharedStringUUID, Required: true},
+	{Name: "type", Schema: &wire.Schema{Enum: []string{`"event"`}}, Required: true},
+	{Name: "timestamp", Schema: &sharedStringDateTime, Required: true},
+	{Name: "subscriptionId", Schema: &sharedStringUUID, Required: true},
+	{Name: "eventName", Schema: &schemaEventName, Required: true},
+	{Name: "object", Schema: &sharedString, Required: true},
+	{Name: "payload", Schema: &schemaChange, Required: true},
+}}
 
-var schemaDeviceID = wire.Schema{
-	Name:    "DeviceID",
-	Types:   wire.String,
-	Length:  wire.Range{Min: 1, Max: 255, HasMax: true},
-	Pattern: `^[^\x00]*$`,
-}
+var schemaEventName = wire.Schema{Types: wire.String, Enum: []string{`"metadata.changed"`}}
 
-var schemaEventMessage = wire.Schema{
-	Name:  "EventMessage",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "messageId", Schema: &sharedStringUUID, Required: true},
-		{Name: "type", Schema: &wire.Schema{Enum: []string{`"event"`}}, Required: true},
-		{Name: "timestamp", Schema: &sharedStringDateTime, Required: true},
-		{Name: "subscriptionId", Schema: &sharedStringUUID, Required: true},
-		{Name: "eventName", Schema: &schemaEventName, Required: true},
-		{Name: "object", Schema: &sharedString, Required: true},
-		{Name: "payload", Schema: &schemaChange, Required: true},
-	},
-}
+var schemaGetHistoryParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "before", Schema: &sharedStringVersion},
+	{Name: "limit", Schema: &sharedIntegerMin1Max100},
+}}
 
-var schemaEventName = wire.Schema{Name: "EventName", Types: wire.String, Enum: []string{`"metadata.changed"`}}
+var schemaGetItemParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+}}
 
-var schemaGetHistoryParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-		{Name: "before", Schema: &sharedStringVersion},
-		{Name: "limit", Schema: &sharedIntegerMin1Max100},
-	},
-	AdditionalProperties: &sharedNever,
-}
+var schemaItem = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "version", Schema: &sharedStringVersion, Required: true},
+	{Name: "content", Schema: &sharedObjectValuesAny, Required: true},
+	{Name: "updatedBy", Schema: &sharedString, Required: true},
+	{Name: "updatedAt", Schema: &sharedStringDateTime, Required: true},
+}}
 
-var schemaGetItemParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-	},
-	AdditionalProperties: &sharedNever,
-}
+var schemaItemPage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "items", Schema: &wire.Schema{Types: wire.Array, Items: &schemaItem}, Required: true},
+	{Name: "version", Schema: &sharedStringVersion, Required: true},
+	{Name: "next", Schema: &sharedStringMaxLength128Pattern_0058d7},
+}}
 
-var schemaIdentifier = wire.Schema{
-	Name:    "Identifier",
-	Types:   wire.String,
-	Length:  wire.Range{Max: 128, HasMax: true},
-	Pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$",
-}
+var schemaItemWrite = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "content", Schema: &sharedObjectValuesAny, Required: true},
+	{Name: "parentVersion", Schema: &sharedStringVersion},
+}}
 
-var schemaItem = wire.Schema{
-	Name:  "Item",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-		{Name: "version", Schema: &sharedStringVersion, Required: true},
-		{Name: "content", Schema: &schemaContent, Required: true},
-		{Name: "updatedBy", Schema: &sharedString, Required: true},
-		{Name: "updatedAt", Schema: &sharedStringDateTime, Required: true},
-	},
-}
-
-var schemaItemPage = wire.Schema{
-	Name:  "ItemPage",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "items", Schema: &wire.Schema{Types: wire.Array, Items: &schemaItem}, Required: true},
-		{Name: "version", Schema: &sharedStringVersion, Required: true},
-		{Name: "next", Schema: &schemaIdentifier},
-	},
-}
-
-var schemaItemWrite = wire.Schema{
-	Name:  "ItemWrite",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "content", Schema: &schemaContent, Required: true},
-		{Name: "parentVersion", Schema: &sharedStringVersion},
-	},
-	AdditionalProperties: &sharedNever,
-}
-
-var schemaListItemsParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "after", Schema: &schemaIdentifier},
-		{Name: "limit", Schema: &sharedIntegerMin1Max100},
-	},
-	AdditionalProperties: &sharedNever,
-}
+var schemaListItemsParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "after", Schema: &sharedStringMaxLength128Pattern_0058d7},
+	{Name: "limit", Schema: &sharedIntegerMin1Max100},
+}}
 
 var schemaMessage = wire.Schema{
-	Name:  "Message",
 	OneOf: []*wire.Schema{&schemaSubscribedMessage, &schemaEventMessage},
 	Tag: &wire.Tag{
 		Property: "type",
 		Cases:    []wire.Case{{Value: `"subscribed"`, Branch: 0}, {Value: `"event"`, Branch: 1}},
 	},
+	BranchNames: []string{"SubscribedMessage", "EventMessage"},
 }
 
-var schemaPlatform = wire.Schema{Name: "Platform", Types: wire.String, Enum: []string{`"ios"`, `"android"`, `"web"`}}
+var schemaPlatform = wire.Schema{Types: wire.String, Enum: []string{`"ios"`, `"android"`, `"web"`}}
 
-var schemaPushMessage = wire.Schema{
-	Name:  "PushMessage",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "title", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 255, HasMax: true}}, Required: true},
-		{Name: "body", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 2000, HasMax: true}}},
-	},
-}
+var schemaPushMessage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "title", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 255, HasMax: true}}, Required: true},
+	{Name: "body", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 2000, HasMax: true}}},
+}}
 
-var schemaPutItemParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier, Required: true},
-		{Name: "name", Schema: &schemaIdentifier, Required: true},
-	},
-	AdditionalProperties: &sharedNever,
-}
-
-var schemaRegisteredDevice = wire.Schema{
-	Name:  "RegisteredDevice",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "deviceId", Schema: &schemaDeviceID, Required: true},
-		{Name: "success", Schema: &wire.Schema{Types: wire.Boolean}, Required: true},
-	},
-}
+var schemaRegisteredDevice = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "deviceId", Schema: &sharedStringMinLength1MaxLength255Pattern_fe08ba, Required: true},
+	{Name: "success", Schema: &wire.Schema{Types: wire.Boolean}, Required: true},
+}}
 
 var schemaRegistration = wire.Schema{
-	Name:  "Registration",
 	Types: wire.Object,
 	Properties: []wire.Property{
 		{Name: "token", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Min: 1, Max: 512, HasMax: true}, Pattern: `^[^\x00]*$`}, Required: true},
 		{Name: "platform", Schema: &schemaPlatform, Required: true},
 		{Name: "vendor", Schema: &schemaVendor},
-		{Name: "deviceId", Schema: &schemaDeviceID},
+		{Name: "deviceId", Schema: &sharedStringMinLength1MaxLength255Pattern_fe08ba},
 		{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 255, HasMax: true}, Pattern: `^[^\x00]*$`}},
 	},
 	MultiPass: &wire.MultiPass{
@@ -196,52 +121,43 @@ var schemaRegistration = wire.Schema{
 	},
 }
 
-var schemaSubscribedMessage = wire.Schema{
-	Name:  "SubscribedMessage",
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "messageId", Schema: &sharedStringUUID, Required: true},
-		{Name: "type", Schema: &wire.Schema{Enum: []string{`"subscribed"`}}, Required: true},
-		{Name: "timestamp", Schema: &sharedStringDateTime, Required: true},
-		{Name: "subscriptionId", Schema: &sharedStringUUID, Required: true},
-		{Name: "since", Schema: &sharedStringVersion, Required: true},
-	},
-}
+var schemaSubscribedMessage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "messageId", Schema: &sharedStringUUID, Required: true},
+	{Name: "type", Schema: &wire.Schema{Enum: []string{`"subscribed"`}}, Required: true},
+	{Name: "timestamp", Schema: &sharedStringDateTime, Required: true},
+	{Name: "subscriptionId", Schema: &sharedStringUUID, Required: true},
+	{Name: "since", Schema: &sharedStringVersion, Required: true},
+}}
 
-var schemaUnregisterDeviceParams = wire.Schema{
-	Types:                wire.Object,
-	Properties:           []wire.Property{{Name: "deviceId", Schema: &schemaDeviceID, Required: true}},
-	AdditionalProperties: &sharedNever,
-}
+var schemaUnregisterDeviceParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{{Name: "deviceId", Schema: &sharedStringMinLength1MaxLength255Pattern_fe08ba, Required: true}}}
 
-var schemaVendor = wire.Schema{Name: "Vendor", Types: wire.String, Enum: []string{`"apns"`, `"fcm"`, `"webpush"`}}
+var schemaVendor = wire.Schema{Types: wire.String, Enum: []string{`"apns"`, `"fcm"`, `"webpush"`}}
 
-var schemaWatchItemsEvent = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "id", Schema: &sharedString, Required: true},
-		{Name: "data", Schema: &schemaMessage, Required: true},
-	},
-}
+var schemaWatchItemsEvent = wire.Schema{Types: wire.Object, Properties: []wire.Property{
+	{Name: "id", Schema: &sharedString, Required: true},
+	{Name: "data", Schema: &schemaMessage, Required: true},
+}}
 
-var schemaWatchItemsParams = wire.Schema{
-	Types: wire.Object,
-	Properties: []wire.Property{
-		{Name: "type", Schema: &schemaIdentifier},
-		{Name: "name", Schema: &schemaIdentifier},
-		{Name: "since", Schema: &sharedStringVersion},
-		{Name: "Last-Event-ID", Schema: &sharedStringVersion},
-	},
-	AdditionalProperties: &sharedNever,
-}
+var schemaWatchItemsParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7},
+	{Name: "since", Schema: &sharedStringVersion},
+	{Name: "Last-Event-ID", Schema: &sharedStringVersion},
+}}
 
 var sharedIntegerMin1Max100 = wire.Schema{Types: wire.Integer, Minimum: "1", Maximum: "100"}
 
 var sharedNever = wire.Schema{Never: true}
 
+var sharedObjectValuesAny = wire.Schema{Types: wire.Object, AdditionalProperties: &wire.Schema{}}
+
 var sharedString = wire.Schema{Types: wire.String}
 
 var sharedStringDateTime = wire.Schema{Types: wire.String, Format: "date-time"}
+
+var sharedStringMaxLength128Pattern_0058d7 = wire.Schema{Types: wire.String, Pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", Length: wire.Range{Max: 128, HasMax: true}}
+
+var sharedStringMinLength1MaxLength255Pattern_fe08ba = wire.Schema{Types: wire.String, Length: wire.Range{Min: 1, Max: 255, HasMax: true}, Pattern: `^[^\x00]*$`}
 
 var sharedStringUUID = wire.Schema{Types: wire.String, Format: "uuid"}
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // Handler serves the contract, with one method for each operation.
@@ -135,7 +134,7 @@ var serve = []func(Handler, *impl.Exchange){
 
 func serveRegisterDevice(h Handler, x *impl.Exchange) {
 	body := new(Registration)
-	x.Body(wire.Confirmed(body.decode, body.encode))
+	x.Body(body.decode, body.encode)
 	if x.Valid() {
 		if out, err := h.RegisterDevice(x.Context(), body); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -145,7 +144,7 @@ func serveRegisterDevice(h Handler, x *impl.Exchange) {
 
 func serveUnregisterDevice(h Handler, x *impl.Exchange) {
 	var params UnregisterDeviceParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() && !x.Failed(h.UnregisterDevice(x.Context(), params)) {
 		x.Reply("204").Empty()
 	}
@@ -153,7 +152,7 @@ func serveUnregisterDevice(h Handler, x *impl.Exchange) {
 
 func serveListItems(h Handler, x *impl.Exchange) {
 	var params ListItemsParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.ListItems(x.Context(), params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -163,7 +162,7 @@ func serveListItems(h Handler, x *impl.Exchange) {
 
 func serveGetItem(h Handler, x *impl.Exchange) {
 	var params GetItemParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.GetItem(x.Context(), params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -173,9 +172,9 @@ func serveGetItem(h Handler, x *impl.Exchange) {
 
 func servePutItem(h Handler, x *impl.Exchange) {
 	var params PutItemParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	body := new(ItemWrite)
-	x.Body(wire.Confirmed(body.decode, body.encode))
+	x.Body(body.decode, body.encode)
 	if x.Valid() {
 		if out, err := h.PutItem(x.Context(), params, body); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -185,7 +184,7 @@ func servePutItem(h Handler, x *impl.Exchange) {
 
 func serveDeleteItem(h Handler, x *impl.Exchange) {
 	var params DeleteItemParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.DeleteItem(x.Context(), params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -195,7 +194,7 @@ func serveDeleteItem(h Handler, x *impl.Exchange) {
 
 func serveGetHistory(h Handler, x *impl.Exchange) {
 	var params GetHistoryParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.GetHistory(x.Context(), params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
@@ -205,7 +204,7 @@ func serveGetHistory(h Handler, x *impl.Exchange) {
 
 func serveWatchItems(h Handler, x *impl.Exchange) {
 	var params WatchItemsParams
-	x.Params(wire.Confirmed(params.decode, params.encode))
+	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.WatchItems(x.Context(), params); !x.Failed(err) {
 			impl.SendItems(x.Reply("200"), "text/event-stream", out, (*WatchItemsEvent).encode)

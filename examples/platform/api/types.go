@@ -175,12 +175,6 @@ type PushMessage struct {
 	Body  runtime.Optional[string] `json:"body,omitzero"`
 }
 
-// PutItemParams holds the parameters of putItem.
-type PutItemParams struct {
-	Type Identifier
-	Name Identifier
-}
-
 type RegisteredDevice struct {
 	DeviceID DeviceID `json:"deviceId"`
 	Success  bool     `json:"success"`

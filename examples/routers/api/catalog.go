@@ -18,14 +18,14 @@ var routeSetItem = &runtime.Route{
 	ID:     "setItem",
 	Method: "PUT",
 	Path:   "/items/{name}",
-	Params: runtime.Params{Schema: &sharedObjectWithName_891dab, List: []runtime.Param{{Name: "name", In: "path"}}},
+	Params: runtime.Params{Schema: &sharedObjectWithName_3dc56d, List: []runtime.Param{{Name: "name", In: "path"}}},
 	Body: &runtime.Body{
 		Required: true,
-		Content:  []runtime.Media{{Type: "application/json", Schema: &sharedItem_a0ce44}},
+		Content:  []runtime.Media{{Type: "application/json", Schema: &sharedItem_c3245b}},
 	},
 	Responses: []runtime.Response{
-		{Status: "200", Content: []runtime.Media{{Type: "application/json", Schema: &sharedItem_a0ce44}}},
-		{Status: "409", Content: []runtime.Media{{Type: "application/json", Schema: &sharedObjectWithMessage_f078df}}},
+		{Status: "200", Content: []runtime.Media{{Type: "application/json", Schema: &sharedItem_c3245b}}},
+		{Status: "409", Content: []runtime.Media{{Type: "application/json", Schema: &sharedObjectWithMessage_091dc0}}},
 	},
 }
 
@@ -34,13 +34,13 @@ var routeWatchChanges = &runtime.Route{
 	Method: "GET",
 	Path:   "/changes",
 	Params: runtime.Params{
-		Schema: &sharedObjectWithLastEventID_9bfec0,
+		Schema: &sharedObjectWithLastEventID_45a211,
 		List:   []runtime.Param{{Name: "Last-Event-ID", In: "header", Implied: true}},
 	},
 	Responses: []runtime.Response{
 		{
 			Status:  "200",
-			Content: []runtime.Media{{Type: "text/event-stream", Kind: runtime.MediaEvents, Schema: &sharedItem_a0ce44}},
+			Content: []runtime.Media{{Type: "text/event-stream", Kind: runtime.MediaEvents, Schema: &sharedItem_c3245b}},
 		},
 	},
 }

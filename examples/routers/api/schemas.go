@@ -11,29 +11,14 @@ import (
 // gen.
 const _ = runtime.RunCharterGenIfThisIsUndefinedV2
 
-var sharedItem_a0ce44 = wire.Schema{
-	Name:       "Item",
-	Types:      wire.Object,
-	Properties: []wire.Property{{Name: "count", Schema: &wire.Schema{Types: wire.Integer, Minimum: "1"}, Required: true}},
-}
+var sharedItem_c3245b = wire.Schema{Types: wire.Object, Properties: []wire.Property{{Name: "count", Schema: &wire.Schema{Types: wire.Integer, Minimum: "1"}, Required: true}}}
 
 var sharedNever = wire.Schema{Never: true}
 
-var sharedObjectWithLastEventID_9bfec0 = wire.Schema{
-	Types:                wire.Object,
-	Properties:           []wire.Property{{Name: "Last-Event-ID", Schema: &sharedString}},
-	AdditionalProperties: &sharedNever,
-}
+var sharedObjectWithLastEventID_45a211 = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{{Name: "Last-Event-ID", Schema: &sharedString}}}
 
-var sharedObjectWithMessage_f078df = wire.Schema{
-	Types:      wire.Object,
-	Properties: []wire.Property{{Name: "message", Schema: &sharedString, Required: true}},
-}
+var sharedObjectWithMessage_091dc0 = wire.Schema{Types: wire.Object, Properties: []wire.Property{{Name: "message", Schema: &sharedString, Required: true}}}
 
-var sharedObjectWithName_891dab = wire.Schema{
-	Types:                wire.Object,
-	Properties:           []wire.Property{{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 20, HasMax: true}}, Required: true}},
-	AdditionalProperties: &sharedNever,
-}
+var sharedObjectWithName_3dc56d = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 20, HasMax: true}}, Required: true}}}
 
 var sharedString = wire.Schema{Types: wire.String}
