@@ -53,7 +53,7 @@ func New(shapes *shape.Builder, pkg, runtime, origin string) *Emitter {
 // From returns an Emitter that prints types for a package that imports this one from path.
 func (e *Emitter) From(path string) *Emitter {
 	outside := *e
-	outside.importPath = path
+	outside.importPath, outside.foreign = path, map[*shape.Type]jen.Code{}
 	return &outside
 }
 

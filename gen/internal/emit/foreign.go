@@ -56,7 +56,7 @@ func (e *Emitter) typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 	switch x := expr.(type) {
 	case *ast.Ident:
 		// A name without a package is declared beside the generated code of the schema's own project.
-		if declaring := e.shapes.PackageOf[s.Pos.Document()]; declaring != "" && types.Universe.Lookup(x.Name) == nil {
+		if declaring := cmp.Or(e.shapes.PackageOf[s.Pos.Document()], e.importPath); declaring != "" && types.Universe.Lookup(x.Name) == nil {
 			return jen.Qual(declaring, x.Name)
 		}
 		return jen.Id(x.Name)
