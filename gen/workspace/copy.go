@@ -141,7 +141,8 @@ func (c *copyRun) update(r runtimeSource, plan *Plan, searched ...string) (updat
 	var files map[string][]byte
 	switch {
 	case c.usersOf(r) != nil:
-		if imported { // an importer that needs a package may not be checked out
+		// An importer that needs a package may not be checked out. Older versions copied every package, needed or not.
+		if imported && isGenerated(r.dir, vendored.VersionFile) {
 			for _, name := range existing {
 				wanted = append(wanted, path.Dir(name))
 			}

@@ -110,3 +110,13 @@ func TestARequirementOnCharterChangesNoRuntime(t *testing.T) {
 		t.Error("a no longer uses charter's module")
 	}
 }
+
+func TestTypesNeedNoServerAndNoParameterStyles(t *testing.T) {
+	f := newFolder(t, files{"Money.json": money})
+	f.init("Money.json")
+	for name := range f.all() {
+		if strings.Contains(name, "/impl/") || strings.Contains(name, "/style/") {
+			t.Errorf("%s is copied", name)
+		}
+	}
+}
