@@ -112,6 +112,9 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 	}
 	if api.Serves() {
 		texts[operations.DocumentFile] = bundle.Document(c)
+		if api.HasServerOnly() {
+			texts[operations.CompleteDocumentFile] = bundle.Complete(c)
+		}
 	}
 	out := &Output{Files: texts, Types: typesOf(shapes), Originals: shapes.Originals, contract: c, shapes: shapes, api: api, emitter: e}
 	out.describeOperations()

@@ -61,7 +61,7 @@ func TestPartsAndTagsChooseWhatIsGenerated(t *testing.T) {
 		"types":      "aliases.go errors.go json.go schemas.go types.go",
 		"client":     "aliases.go catalog.go client.go errors.go json.go operations.go schemas.go types.go webhooks.go",
 		"middleware": "catalog.go errors.go middleware.go schemas.go",
-		"server":     "aliases.go catalog.go errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
+		"server":     "aliases.go catalog.go complete.json errors.go json.go operations.go schemas.go served.json server.go types.go webhooks.go",
 	} {
 		files := mustGenerate(t, shapes, gen.Options{Parts: []string{part}}).Files
 		if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != want {

@@ -16,6 +16,9 @@ import (
 // It is not called openapi.json, since many keep their source as api/openapi.json.
 const DocumentFile = "served.json"
 
+// CompleteDocumentFile is the document with the server-only operations. It is written only if there are any.
+const CompleteDocumentFile = "complete.json"
+
 // printer prints an API whose names are assigned.
 type printer struct {
 	*API

@@ -30,11 +30,7 @@ func (p printer) server(f *emit.Files) {
 		Add(p.constructor(p.NewServer.String(), id("h").Id(handler), &p.Auth, "NewServer", jen.Op("&").Id("catalog"), serve)).Line()
 	p.serviceConstructor(f.File)
 
-	f.Anon("embed")
-	f.Comment("//go:embed " + DocumentFile)
-	f.Var().Id("document").String().Line()
-	f.Add(emit.Comment(p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it.")).
-		Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(jen.Index().Byte().Call(id("document")))).Line()
+	p.document(f)
 
 	var table []jen.Code
 	for _, op := range p.Operations {
@@ -45,6 +41,27 @@ func (p printer) server(f *emit.Files) {
 	for _, op := range p.Operations {
 		op.part(f).Func().Id(op.local("serve")).Params(id("h").Id(handler), p.exchangeParam()).Block(p.serve(op, id("h").Dot(op.Name.String()))...).Line()
 	}
+}
+
+// document embeds the served document, and declares the function that returns it.
+func (p printer) document(f *emit.Files) {
+	f.Anon("embed")
+	f.Comment("//go:embed " + DocumentFile)
+	f.Var().Id("document").String().Line()
+	comment := p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it."
+	result := jen.Index().Byte().Call(id("document"))
+	if p.HasServerOnly() {
+		f.Comment("//go:embed " + CompleteDocumentFile)
+		f.Var().Id("completeDocument").String().Line()
+		comment += " It leaves out the server-only operations, but gateway.Middleware and conformance.Test find them if they are given this very slice."
+		result = jen.Add(p.Impl("Document")).Call(id("document"), id("completeDocument"))
+	}
+	f.Add(emit.Comment(comment)).Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(result)).Line()
+}
+
+// HasServerOnly reports whether the served document lacks an operation that the server has.
+func (a *API) HasServerOnly() bool {
+	return slices.ContainsFunc(a.Operations, func(op *Operation) bool { return op.route.ServerOnly })
 }
 
 // constructor declares a function that returns a server. It takes an authenticator if auth has schemes.
