@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -36,19 +35,14 @@ func (r *Result) entries() []entry {
 	all := entries(r.Changes, func(c *Change) verdict { return verdict{c.Cause, c.Accepted, c.Breaking, c.Kind == Undecided} })
 	for _, e := range all {
 		slices.SortStableFunc(e, func(a, b *Change) int {
-			return cmp.Or(a.depth()-b.depth(), strings.Compare(a.subject, b.subject))
+			return cmp.Or(followsFrom[a.Rule]-followsFrom[b.Rule], strings.Count(a.subject, ".")-strings.Count(b.subject, "."), strings.Compare(a.subject, b.subject))
 		})
 	}
 	return all
 }
 
-// depth orders the changes of a cause. The removal of a schema follows from the others.
-func (c *Change) depth() int {
-	if c.Rule == rule.SchemaRemoved {
-		return math.MaxInt32
-	}
-	return strings.Count(c.subject, ".")
-}
+// followsFrom ranks the rules whose changes are the consequence of another with their cause.
+var followsFrom = map[rule.ID]int{rule.PropertyAdded: 1, rule.SchemaRemoved: 2}
 
 // companions returns the messages of the cause's edits, apart from the first.
 func (e entry) companions() (messages []string) {

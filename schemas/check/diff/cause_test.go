@@ -14,11 +14,12 @@ func TestOneEditIsOneCause(t *testing.T) {
 		old, now string
 		causes   int
 	}{
-		"a type with its bounds": {"A: {type: number}, B: {type: number}", "A: {type: integer, minimum: 1, maximum: 9}, B: {type: integer, minimum: 1, maximum: 9}", 1},
-		"a type with others":     {"A: {type: number}, B: {type: number}", "A: {type: integer, minimum: 1}, B: {type: integer, minimum: 2}", 2},
-		"two bounds":             {"A: {type: number}", "A: {type: number, minimum: 1, maximum: 9}", 2},
-		"one required list":      {"A: {type: object}", "A: {type: object, required: [a, b, c]}", 1},
-		"two required lists":     {"A: {type: object}, B: {type: object}", "A: {type: object, required: [a]}, B: {type: object, required: [b]}", 2},
+		"a type with its bounds":   {"A: {type: number}, B: {type: number}", "A: {type: integer, minimum: 1, maximum: 9}, B: {type: integer, minimum: 1, maximum: 9}", 1},
+		"a type with others":       {"A: {type: number}, B: {type: number}", "A: {type: integer, minimum: 1}, B: {type: integer, minimum: 2}", 2},
+		"two bounds":               {"A: {type: number}", "A: {type: number, minimum: 1, maximum: 9}", 2},
+		"one required list":        {"A: {type: object}", "A: {type: object, required: [a, b, c]}", 1},
+		"a free-form object typed": {"A: {type: object}", "A: {type: object, properties: {a: " + text + ", b: {type: integer}}}", 1},
+		"two required lists":       {"A: {type: object}, B: {type: object}", "A: {type: object, required: [a]}, B: {type: object, required: [b]}", 2},
 		"a rename": {
 			"A: {properties: {ttl: " + text + "}}",
 			"A: {required: [ttlMs], properties: {ttl: {x-charter-retired: Use ttlMs.}, ttlMs: " + text + "}}", 1,
@@ -55,6 +56,13 @@ func TestOneEditIsOneCause(t *testing.T) {
 				t.Errorf("got %d causes for %q, want %d", len(causes), messages(r), c.causes)
 			}
 		})
+	}
+}
+
+func TestANewSuccessNamesTheOldOne(t *testing.T) {
+	r := diff.Compare(contract(t, shop(t)), contract(t, shop(t, "201:", "200:")))
+	if !strings.HasSuffix(r.Changes[0].Message, "the response 200 was added in place of 201") {
+		t.Errorf("got %q", messages(r))
 	}
 }
 

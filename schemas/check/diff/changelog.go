@@ -34,6 +34,9 @@ func (r *Result) writeChangelog(w *bufio.Writer) {
 		if c.Rule == rule.Deprecated {
 			return cmp.Or(c.place(), c.subject)
 		}
+		if c.Rule == rule.SchemaRemoved {
+			return c.Cause + " schemas"
+		}
 		return fmt.Sprint(first[c.site()].edit, first[c.site()].Breaking)
 	})
 	// bySection has the entries of each section, by the operations that they affect.

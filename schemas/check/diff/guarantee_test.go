@@ -66,6 +66,9 @@ func isException(r *diff.Result, request testRequest, served testOperation, afte
 	if served.number != request.operation && request.query+request.body != "" {
 		return true
 	}
+	if !served.dropsKeys() {
+		return false
+	}
 	return slices.ContainsFunc([]string{"key1", "key2"}, func(key string) bool {
 		isNew := slices.ContainsFunc(after, func(op testOperation) bool {
 			return op.declares(key) > served.declares(key) && op.number == served.number
@@ -74,6 +77,11 @@ func isException(r *diff.Result, request testRequest, served testOperation, afte
 			return c.Rule == "property-retired" || c.Rule == "property-added"
 		}))
 	})
+}
+
+// dropsKeys reports whether the operation's first body or one of its parameters is an object that takes only the keys that it names.
+func (op testOperation) dropsKeys() bool {
+	return op.declares(`"properties"`) > op.declares(`"additionalProperties": true`)
 }
 
 // declares counts the schemas of the operation's first body and its parameters that have the property.

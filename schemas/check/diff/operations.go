@@ -191,10 +191,11 @@ func isStandardFailure(r *model.Response) bool {
 	return len(r.Content) == 0 && slices.ContainsFunc(runtime.StandardCodes(), func(c runtime.Code) bool { return strconv.Itoa(c.Status()) == r.Status })
 }
 
+func isSuccess(r *model.Response) bool { return r.Status < "4" }
+
 // isLastSuccess reports whether no success is left in place of a removed one. A redirect that was
 // there before does not replace a 2XX.
 func isLastSuccess(removed *model.Response, old, now []*model.Response) bool {
-	isSuccess := func(r *model.Response) bool { return r.Status < "4" }
 	if !isSuccess(removed) && (removed.Status != "default" || slices.ContainsFunc(old, isSuccess)) {
 		return false
 	}
@@ -202,6 +203,20 @@ func isLastSuccess(removed *model.Response, old, now []*model.Response) bool {
 		isNew := !slices.ContainsFunc(old, func(had *model.Response) bool { return had.Status == r.Status })
 		return isSuccess(r) && (r.Status[0] == '2' || removed.Status[0] != '2' || isNew)
 	})
+}
+
+// inPlaceOf names the successes that are gone, if an added response is a success, as the end of a message.
+func inPlaceOf(added *model.Response, old, now []*model.Response) string {
+	var gone []string
+	for _, r := range old {
+		if isSuccess(r) && !slices.ContainsFunc(now, func(kept *model.Response) bool { return kept.Status == r.Status }) {
+			gone = append(gone, r.Status)
+		}
+	}
+	if gone == nil || !isSuccess(added) {
+		return ""
+	}
+	return " in place of " + strings.Join(gone, " and ")
 }
 
 func (p operationPart) responses(old, now []*model.Response) {
@@ -224,7 +239,7 @@ func (p operationPart) responses(old, now []*model.Response) {
 			if p.role == Response && isStandardFailure(b) {
 				at.report(rule.StatusAdded, Widening, false, "the response %s was added, which a standard code could already give", written)
 			} else {
-				at.reportByKind(rule.StatusAdded, Widening, "the response %s was added", written)
+				at.reportMessage(rule.StatusAdded, Widening, p.role.brokenBy(Widening), "the response "+written+" was added"+inPlaceOf(b, old, now), written)
 			}
 		case b == nil && isLastSuccess(a, old, now):
 			p.when(answeredWith(old, a)).report(rule.StatusRemoved, Narrowing, true, "the response %s was removed, and no other is a success", written)

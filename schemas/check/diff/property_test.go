@@ -84,12 +84,12 @@ func checkMutations(t *testing.T, role string, d wire.Direction) {
 	}
 }
 
-// hasNewOptionalKey reports whether the value has a key that was newly declared as optional.
+// hasNewOptionalKey reports whether the value has a key that was newly declared as optional, where it was dropped before.
 func hasNewOptionalKey(r *diff.Result, value []byte) bool {
 	return slices.ContainsFunc(r.Changes, func(c diff.Change) bool {
 		_, rest, _ := strings.Cut(c.Message, "the optional property ")
 		key, _, _ := strings.Cut(rest, " ")
-		return key != "" && strings.Contains(string(value), key+":")
+		return key != "" && c.Kind == diff.Widening && strings.Contains(string(value), key+":")
 	})
 }
 

@@ -14,6 +14,9 @@ import (
 // use, but the tables that it returns are.
 type Compiler struct {
 	Merger *model.Merger
+	// Original, if set, may replace a schema by one that accepts the same values, so that copies share a table.
+	Original func(*model.Schema) *model.Schema
+
 	tables map[*model.Schema]*wire.Schema
 	// ordered lists the tables as they were made, and names has those of named schemas.
 	ordered []*wire.Schema
@@ -44,6 +47,9 @@ func (c *Compiler) Schema(s *model.Schema) *wire.Schema {
 	if flat := c.Merger.Flat(s); !flat.Retired {
 		s = c.Merger.Resolve(s)
 		s = cmp.Or(c.Merger.OrAnything(s), s)
+	}
+	if c.Original != nil {
+		s = c.Original(s)
 	}
 	t := c.tables[s]
 	if t == nil {

@@ -26,6 +26,10 @@ type Series struct {
 
 // Series returns a series with a budget of so many steps.
 func (sp *Space) Series(steps int) *Series {
+	if sp.tables.Original == nil {
+		sp.replaceTables()
+		sp.tables.Merger = sp.merger
+	}
 	return &Series{Space: sp, solver: sp.Solver(0), steps: steps, most: steps, answers: map[digest]outcome{}}
 }
 
@@ -70,7 +74,26 @@ func (sp *Space) dropDerived() {
 	clear(sp.only)
 	clear(sp.optionCache)
 	clear(sp.ids)
-	sp.tables, sp.size = compile.New(), 0
+	sp.replaceTables()
+	sp.size = 0
+}
+
+// replaceTables starts a set of tables in which copies share one. In a contract that inlines its schemas, most are copies.
+func (sp *Space) replaceTables() {
+	originals := map[digest]*model.Schema{}
+	sp.tables = compile.New()
+	sp.tables.Original = func(s *model.Schema) *model.Schema {
+		// Only a schema that was compared has a digest. One with parts may have the same as one of them.
+		view := sp.views[s]
+		key, known := sp.digests[view]
+		if !known || len(s.Parts()) > 0 || s.UnevaluatedItems != nil || s.UnevaluatedProperties != nil {
+			return s
+		}
+		if originals[key] == nil {
+			originals[key] = s
+		}
+		return originals[key]
+	}
 }
 
 func deleteDerived[V any](cache map[*model.Schema]V) {

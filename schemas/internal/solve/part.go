@@ -42,7 +42,7 @@ func (sp *Space) Parts(s *model.Schema) []Part {
 			l.objects()
 			l.applicators()
 		}
-		parts = l.parts
+		parts = slices.Clone(l.parts) // without spare capacity
 		sp.parts[view] = parts
 	}
 	return parts

@@ -15,6 +15,7 @@ import (
 // accepts them all, so it joins only where the schemas themselves show the link:
 //   - a new type, and the constraints on the value that come or go with it;
 //   - the names that one required list gains, or those that it loses;
+//   - the properties that an object declares where it took any key;
 //   - a tombstone, and the new property that its advice names.
 func (g *graph) joinCauses(changes []Change, differences []*difference) {
 	type key struct {
@@ -30,6 +31,8 @@ func (g *graph) joinCauses(changes []Change, differences []*difference) {
 		switch {
 		case renamed[d] != "":
 			k.edit, k.name = "rename", renamed[d]
+		case d.rule == rule.PropertyAdded && !d.skipValues && c.Narrows && !c.Widens:
+			k.edit = "declared"
 		case d.rule != "":
 			continue
 		case d.part.Keyword == "required" && c.Narrows:
@@ -59,12 +62,12 @@ func (g *graph) joinCauses(changes []Change, differences []*difference) {
 	}
 }
 
-// renamedTo gives the new name to each new property, and to each tombstone whose advice names exactly one of them.
+// renamedTo gives the new name to each tombstone whose advice names exactly one new property, and to that property.
 func (g *graph) renamedTo(differences []*difference) map[*difference]string {
-	added, renamed := map[string]bool{}, map[*difference]string{}
+	added, renamed := map[string]*difference{}, map[*difference]string{}
 	for _, d := range differences {
 		if d.rule == rule.PropertyAdded {
-			added[d.part.Name], renamed[d] = true, d.part.Name
+			added[d.part.Name] = d
 		}
 	}
 	for _, d := range differences {
@@ -74,10 +77,10 @@ func (g *graph) renamedTo(differences []*difference) map[*difference]string {
 		words := strings.FieldsFunc(g.View(d.properties[after]).Advice, func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 		})
-		words = slices.DeleteFunc(words, func(word string) bool { return !added[word] })
+		words = slices.DeleteFunc(words, func(word string) bool { return added[word] == nil })
 		slices.Sort(words)
 		if named := slices.Compact(words); len(named) == 1 {
-			renamed[d] = named[0]
+			renamed[d], renamed[added[named[0]]] = named[0], named[0]
 		}
 	}
 	return renamed
