@@ -238,7 +238,7 @@ func (e *Emitter) sealedInterface(f *jen.File, decl *shape.Decl) {
 	}
 	declaration := f.Add(Comment(decl.Interface.String() + " is one of " + strings.Join(list, ", ") + ".")).Type().Id(decl.Interface.String())
 	if !isSealed(decl) {
-		declaration.Any().Line()
+		declaration.Add(unsealedInterface(decl)).Line()
 		return
 	}
 	declaration.Interface(jen.Id(marker).Params()).Line()

@@ -49,3 +49,14 @@ func (e *Emitter) registerImported() {
 func isSealed(decl *shape.Decl) bool {
 	return !slices.ContainsFunc(decl.Fields, func(branch *shape.Field) bool { return branch.Type.Imported() })
 }
+
+// unsealedInterface returns the narrowest interface that the branches of such a oneOf have in common. Only a pointer
+// to a generated struct can unmarshal, so the compiler still refuses the struct itself.
+func unsealedInterface(decl *shape.Decl) *jen.Statement {
+	for _, branch := range decl.Fields {
+		if branch.Type.Kind != shape.Pointer || !branch.Type.Elem.IsStruct() {
+			return jen.Any()
+		}
+	}
+	return jen.Interface(jen.Qual("encoding/json", "Unmarshaler"))
+}
