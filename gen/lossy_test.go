@@ -27,6 +27,8 @@ func TestADecodedValueIsValid(t *testing.T) {
 		{"Inside", `{"o":{"a":"s","b":1}}`, same},
 		{"Inside", `{"o":{"a":1}}`, same},
 		{"Lists", `[{"a":"s","b":1}]`, same},
+		{"Waived", `{"x":"s"}`, same},
+		{"Waived", `{"a":1,"x":"s"}`, same},
 		// encoding/json reads x as X.
 		{"Sheet", `{"spot":{"X":1,"x":-1}}`, "!range /spot/X"},
 		{"Sheet", `{"pin":{"X":1,"label":"a"}}`, same},

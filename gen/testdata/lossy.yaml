@@ -23,6 +23,7 @@ components:
       oneOf:
         - {type: array, items: {type: object, properties: {a: {type: string}}}}
         - {type: array, items: {type: object, properties: {b: {type: string}}}}
+    Waived: {type: object, required: [a], unevaluatedProperties: {readOnly: true}, anyOf: [{properties: {x: {type: string}}}, {properties: {y: {type: string}}}]}
     Spot: {type: object, required: [X], properties: {X: {type: integer, minimum: 0}, Y: {type: integer}}, x-go-type: image.Point, x-go-type-import: {path: image}}
     Opaque: {type: object, x-go-type: 'map[string]any'}
     Sheet:

@@ -99,6 +99,12 @@ func (b *Builder) withUnionKeywords(f, branch *model.Schema) *model.Schema {
 	common.UnevaluatedItems, common.UnevaluatedProperties = nil, nil
 	var parts []*model.Schema
 	if b.allowsValues(f.UnevaluatedProperties) {
+		// A required key must not lose the readOnly or writeOnly that waives it.
+		for _, key := range f.Required {
+			if b.m.Member(f, key) == f.UnevaluatedProperties {
+				common.Properties = append(slices.Clip(common.Properties), model.Property{Name: key, Schema: f.UnevaluatedProperties})
+			}
+		}
 		parts = append(parts, b.keysOnly(b.m.Derive("unevaluated", f, &model.Schema{AdditionalProperties: anyValue})))
 	}
 	// As parts of their own, further unions become unions within each branch.
