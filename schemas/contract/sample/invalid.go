@@ -11,13 +11,16 @@ import (
 )
 
 // violate finds a value that violates c. It reports false if other constraints make that impossible.
-func (w *walker) violate(at location, c constraint) (Violation, bool) {
-	v := Violation{Keyword: c.keyword, Pointer: pointer(at.path, c.key)}
+func (w *walker) violate(at *location, c constraint) (Violation, bool) {
+	v := Violation{Keyword: c.keyword, Pointer: pointer(at.path, c.key), InBranch: at.inBranch()}
 	_, v.Pos = solve.Locate(at.schema, c.Part)
-	minimal := w.excludeOtherBranches(&at, c.violating)
-	style := solve.Style{}
-	if n := len(at.path); n > 0 && at.path[n-1].key != nil {
-		style.Name = *at.path[n-1].key
+	minimal := w.excludeOtherBranches(at, c.violating)
+	style := at.style()
+	if c.keyword == "required" && at.outer == nil {
+		v.Value = w.without(at, c)
+		if v.Value != nil {
+			return v, true
+		}
 	}
 	// Some constraints cannot fail alone, such as the type of an enum.
 	typed := w.Derive(model.Schema{Types: c.Owner.Types})
@@ -57,7 +60,7 @@ func (w *walker) withChild(s step, value *model.Schema) *model.Schema {
 // rootSchemaAround returns the schema of the root values that are invalid because they
 // have a wrong value at the location. If alone is set, they must satisfy all other
 // constraints on the path.
-func (w *walker) rootSchemaAround(at location, wrong *model.Schema, alone bool) *model.Schema {
+func (w *walker) rootSchemaAround(at *location, wrong *model.Schema, alone bool) *model.Schema {
 	for _, s := range slices.Backward(at.path) {
 		goal := w.excludeOtherBranches(s.from, w.withChild(s, wrong))
 		if alone {
@@ -68,59 +71,114 @@ func (w *walker) rootSchemaAround(at location, wrong *model.Schema, alone bool) 
 	return w.All(wrong, w.Not(w.root))
 }
 
-// embed takes a valid root value and puts wrong at the location. It returns nil if the result is still valid.
-func (w *walker) embed(at location, wrong []byte) []byte {
-	whole := wrong
-	if len(at.path) > 0 {
-		guide := w.Any
-		for _, s := range slices.Backward(at.path) {
-			guide = w.All(append(slices.Clip(s.from.preconditions), s.from.schema, w.withChild(s, guide))...)
-		}
-		last := at.path[len(at.path)-1]
-		container, known := w.containers[last]
-		if !known {
-			container, _ = w.Solve(solve.Style{}, w.root, guide)
-			w.containers[last] = container
-		}
-		if container == nil {
-			return nil
-		}
-		whole = replace(nil, container, at.path, wrong)
-	}
-	if w.Accepts(whole, w.root) {
+// without removes a required key from a valid object. In a wide object, that is much cheaper than a search.
+func (w *walker) without(at *location, c constraint) []byte {
+	valid, _ := w.Solve(at.style(), at.schema, objects)
+	if valid == nil || c.Owner.PropertyCount.Min > 0 || c.Owner.Keywords()&(model.PartKeywords|model.UnionKeywords|model.ConditionKeywords) != 0 || c.Owner.Dependencies != nil {
 		return nil
+	}
+	return w.embed(at, replace(nil, valid, []step{{key: c.key}}, nil))
+}
+
+var objects, arrays = &model.Schema{Types: wire.Object}, &model.Schema{Types: wire.Array}
+
+// embed takes a valid root value and puts wrong at the location. It returns nil if the result is still valid.
+func (w *walker) embed(at *location, wrong []byte) []byte {
+	if whole := w.place(at, wrong); whole != nil && !w.Accepts(whole, w.root) {
+		return whole
+	}
+	return nil
+}
+
+// place takes a valid root value and puts value at the location. It returns nil if it finds no such root value.
+func (w *walker) place(at *location, value []byte) []byte {
+	if len(at.path) == 0 {
+		return value
+	}
+	if w.containerOf != at {
+		container := w.findContainer(at)
+		w.container, w.containerOf = container, at
+	}
+	if w.container == nil {
+		return nil
+	}
+	return replace(nil, w.container, at.path, value)
+}
+
+func (w *walker) findContainer(at *location) []byte {
+	// A search costs as much as the parent has properties, so first try to add the value to a parent that is known.
+	last := at.path[len(at.path)-1]
+	own, _ := w.Solve(at.style(), slices.Concat(at.preconditions, []*model.Schema{at.schema})...)
+	if parent := w.parent(last); own != nil && parent != nil && last.index == 0 {
+		if whole := replace(nil, parent, at.path, own); w.Accepts(whole, w.root) {
+			return whole
+		}
+	}
+	guide := w.Any
+	for _, s := range slices.Backward(at.path) {
+		guide = w.All(append(slices.Clip(s.from.preconditions), s.from.schema, w.withChild(s, guide))...)
+	}
+	container, _ := w.Solve(solve.Style{}, w.root, guide)
+	return container
+}
+
+// parent returns a root value that has the object or the array from which s leads, or nil.
+func (w *walker) parent(s step) []byte {
+	key := parentKey{s.from, s.key != nil}
+	whole, known := w.parents[key]
+	if !known {
+		kind := arrays
+		if key.isObject {
+			kind = objects
+		}
+		if own, _ := w.Solve(s.from.style(), slices.Concat(s.from.preconditions, []*model.Schema{s.from.schema, kind})...); own != nil {
+			whole = w.place(s.from, own)
+		}
+		w.parents[key] = whole
 	}
 	return whole
 }
 
-// replace appends container to b, with value replacing the value at path.
+// replace appends container to b, with value at path. It adds the last key or item if that is missing,
+// and removes it if value is nil.
 func replace(b, container []byte, path []step, value []byte) []byte {
 	if len(path) == 0 {
 		return append(b, value...)
 	}
 	b = append(b, container[0])
-	add := func(old []byte, chosen bool) {
+	start, found := len(b), false
+	add := func(key *string, old []byte, chosen bool) {
+		found = found || chosen
+		if chosen && value == nil {
+			return
+		}
+		if len(b) > start {
+			b = append(b, ',')
+		}
+		if key != nil {
+			b = append(wire.AppendString(b, *key), ':')
+		}
 		if chosen {
 			b = replace(b, old, path[1:], value)
 		} else {
 			b = append(b, old...)
 		}
-		b = append(b, ',')
 	}
 	if wanted := path[0].key; wanted != nil {
 		for key, old := range wire.Members(container) {
-			b = append(wire.AppendString(b, string(key)), ':')
-			add(old, string(key) == *wanted)
+			add(new(string(key)), old, string(key) == *wanted)
 		}
 	} else {
 		index := 0
 		for old := range wire.Elements(container) {
-			add(old, index == path[0].index)
+			add(nil, old, index == path[0].index)
 			index++
 		}
 	}
-	b[len(b)-1] = container[len(container)-1]
-	return b
+	if !found {
+		add(path[0].key, nil, true)
+	}
+	return append(b, container[len(container)-1])
 }
 
 func pointer(path []step, key *string) (text string) {

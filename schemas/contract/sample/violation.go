@@ -22,22 +22,43 @@ type Violation struct {
 	// Value is the whole invalid value. If possible, nothing else is wrong with it. It is nil
 	// if no such value was found.
 	Value []byte
+	// InBranch is set if the constraint applies only because of other parts of Value, such as a union's tag.
+	InBranch bool
 }
 
 // Violations yields each constraint that s reaches once, at its smallest depth. It leaves
 // out a constraint if it can prove that no invalid value violates it.
 func (g *Generator) Violations(s *model.Schema, d wire.Direction) iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
-		w := walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, containers: map[step][]byte{}}
-		w.enter(location{schema: s})
+		w := g.walker(s, d)
+		for at, constraints := range w.walk() {
+			for _, c := range constraints {
+				if v, ok := w.violate(at, c); ok && !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (g *Generator) walker(s *model.Schema, d wire.Direction) *walker {
+	return &walker{Solver: g.space(d).Solver(g.seed), root: s, seen: map[*model.Schema]bool{}, parents: map[parentKey][]byte{}}
+}
+
+// walk yields each location with its constraints, the shallowest first.
+func (w *walker) walk() iter.Seq2[*location, []constraint] {
+	return func(yield func(*location, []constraint) bool) {
+		w.enter(&location{schema: w.root})
 		for i := 0; i < len(w.locations); i++ {
 			at := w.locations[i]
+			var constraints []constraint
 			for _, p := range w.Parts(at.schema) {
-				for _, c := range w.descend(at, p) {
-					if v, ok := w.violate(at, c); ok && !yield(v) {
-						return
-					}
+				if !at.repeated {
+					constraints = append(constraints, w.descend(at, p)...)
 				}
+			}
+			if !yield(at, constraints) {
+				return
 			}
 		}
 	}
@@ -62,6 +83,22 @@ type location struct {
 	context []*model.Schema
 	// preconditions are what the value must satisfy so that schema applies.
 	preconditions []*model.Schema
+	// repeated is set if an earlier location has the same schema. The walk does not enter it again.
+	repeated bool
+}
+
+func (at *location) inBranch() bool {
+	return at.outer != nil || slices.ContainsFunc(at.path, func(s step) bool { return s.from.outer != nil })
+}
+
+// style names the value after its key, or the key of its list.
+func (at *location) style() solve.Style {
+	for _, s := range slices.Backward(at.path) {
+		if s.key != nil {
+			return solve.Style{Name: *s.key}
+		}
+	}
+	return solve.Style{}
 }
 
 // constraint is something to violate at a location.
@@ -77,21 +114,28 @@ type constraint struct {
 type walker struct {
 	*solve.Solver
 	root      *model.Schema
-	locations []location
+	locations []*location
 	seen      map[*model.Schema]bool
-	// containers caches, by the last step of a path, a valid root value that has that path.
-	containers map[step][]byte
+	// parents caches valid root values that have an object or an array at a location.
+	parents map[parentKey][]byte
+	// container is a valid root value with a value at the path of containerOf.
+	container   []byte
+	containerOf *location
 }
 
-func (w *walker) enter(at location) {
-	if view := w.View(at.schema); !w.seen[view] {
-		w.seen[view] = true
-		w.locations = append(w.locations, at)
-	}
+type parentKey struct {
+	at       *location
+	isObject bool
+}
+
+func (w *walker) enter(at *location) {
+	view := w.View(at.schema)
+	at.repeated, w.seen[view] = w.seen[view], true
+	w.locations = append(w.locations, at)
 }
 
 // descend enters the subschemas of p, and returns the constraints that p has itself.
-func (w *walker) descend(at location, p solve.Part) []constraint {
+func (w *walker) descend(at *location, p solve.Part) []constraint {
 	own := constraint{Part: p, keyword: p.Keyword}
 	switch p.Keyword {
 	case "if":
@@ -99,7 +143,7 @@ func (w *walker) descend(at location, p solve.Part) []constraint {
 	case "properties", "patternProperties", "additionalProperties", "prefixItems", "items":
 		next, ok := w.stepInto(at, p)
 		if child := w.View(p.Child); ok && !child.Never {
-			w.enter(location{schema: p.Child, path: append(slices.Clip(at.path), next)})
+			w.enter(&location{schema: p.Child, path: append(slices.Clip(at.path), next)})
 			return nil
 		} else if ok && next.key != nil {
 			own.keyword, own.key, own.violating = refusalKeyword(p, child), next.key, w.WithProperty(*next.key, w.Any)
@@ -147,8 +191,8 @@ func refusalKeyword(p solve.Part, child *model.Schema) string {
 	return p.Keyword
 }
 
-func (w *walker) stepInto(at location, p solve.Part) (step, bool) {
-	next := step{index: p.Index, from: &at, part: p}
+func (w *walker) stepInto(at *location, p solve.Part) (step, bool) {
+	next := step{index: p.Index, from: at, part: p}
 	switch p.Keyword {
 	case "prefixItems":
 	case "items":
@@ -166,8 +210,8 @@ func (w *walker) stepInto(at location, p solve.Part) (step, bool) {
 }
 
 // enterSameValue enters a subschema of p that applies to the same value if the conditions are true.
-func (w *walker) enterSameValue(at location, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
-	next := location{
+func (w *walker) enterSameValue(at *location, p solve.Part, child *model.Schema, conditions ...*model.Schema) {
+	next := &location{
 		schema: child, path: at.path, outer: at.outer,
 		context:       slices.Concat(at.context, w.others(p), conditions),
 		preconditions: slices.Concat(at.preconditions, []*model.Schema{at.schema}, conditions),
