@@ -19,6 +19,7 @@ import (
 	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/baseline"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -169,7 +170,7 @@ func (a *adoption) recordBaseline(ctx context.Context) error {
 		return errors.Join(a.project.Failure(report.Findings), err)
 	}
 	a.remaining = report.Findings.Errors()
-	a.baseline = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return !strings.HasSuffix(f.Message, check.InBaseline) })
+	a.baseline = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return !strings.HasSuffix(f.Message, baseline.Excused) })
 	return nil
 }
 

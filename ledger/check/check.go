@@ -13,13 +13,20 @@ import (
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/schemas/check/docs"
 	"github.com/charter/charter/schemas/check/lint"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/baseline"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
+
+// BaselineFile lists a project's known findings.
+const BaselineFile = "ledger/baseline.json"
+
+var gateBaseline = baseline.Kind{Path: BaselineFile, Command: "charter check", Revisions: map[string]int{"docs": docs.Revision}}
 
 // run is what the gates share. Each part is computed when a gate first asks for it.
 type run struct {
@@ -88,7 +95,7 @@ func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding
 	if err != nil {
 		return finding.Report{}, err
 	}
-	baseline, err := readBaseline(p)
+	known, err := gateBaseline.Read(p)
 	if err != nil {
 		return finding.Report{}, err
 	}
@@ -120,10 +127,10 @@ func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding
 	if err != nil {
 		o.UpdateBaseline = false
 	}
-	filtered, baselineErr := baseline.apply(found, o)
+	filtered, baselineErr := known.Apply(found, baseline.Options{Update: o.UpdateBaseline, Against: o.Against})
 	report.Add(filtered)
 	if err == nil {
-		report.Advice = baseline.advice(found)
+		report.Advice = known.Advice(found)
 	}
 	report.Brief = !o.Verbose
 	if report.Brief {

@@ -33,8 +33,8 @@ const (
 )
 
 var (
-	emails = []string{"ada#*@example.com", "ada@~example.com", "a@b.co", "Ada.L+x@example.org"}
-	hosts  = []string{"api#*.example.com", "~example.com", "a.co", "A-1"}
+	emails = []string{"ada#*@example.com", "ada@~example.com", "a@b.test", "Ada.L+x@example.org"}
+	hosts  = []string{"api#*.example.com", "~example.com", "a.test", "A-1.test", "test"}
 	uris   = []string{"https://example.com/items/#*", "https://example.com", "a:b", "http://example.com/?q=1", "urn:example:#*"}
 )
 
@@ -48,8 +48,8 @@ var formats = map[string]stringFormat{
 	"idn-email":             {samples: append(emails, "é@example.com"), shape: `@`},
 	"hostname":              {samples: hosts, shape: `^[A-Za-z0-9.-]+$`},
 	"idn-hostname":          {samples: append(hosts, "é.example.com"), shape: `[^]`},
-	"ipv4":                  {samples: []string{"192.0.2.#", "1.1.1.1"}, shape: "^" + octetShape + `(\.` + octetShape + "){3}$", exact: true},
-	"ipv6":                  {samples: []string{"2001:db8::#", "::1", "2001:0db8:0000:0000:0000:0000:0000:0001"}, shape: `^[0-9A-Fa-f:.]{2,45}$`},
+	"ipv4":                  {samples: []string{"192.0.2.#", "203.0.113.255"}, shape: "^" + octetShape + `(\.` + octetShape + "){3}$", exact: true},
+	"ipv6":                  {samples: []string{"2001:db8::#", "2001:db8::", "2001:0db8:0000:0000:0000:0000:0000:0001"}, shape: `^[0-9A-Fa-f:.]{2,45}$`},
 	"uri":                   {samples: uris, shape: `^[A-Za-z][A-Za-z0-9+.-]*:`, wider: []string{"uri-reference", "iri", "iri-reference"}},
 	"uri-reference":         {samples: append(uris, "/items/#*", "a", ""), wider: []string{"iri-reference"}},
 	"iri":                   {samples: append(uris, "https://example.com/é"), shape: `^[A-Za-z][A-Za-z0-9+.-]*:`, wider: []string{"iri-reference"}},

@@ -1,5 +1,5 @@
 // Package finding defines the record in which every command reports a problem,
-// and prints it as text, JSON, GitHub annotations or SARIF.
+// and prints it as text, JSON, GitHub annotations, SARIF or JUnit XML.
 package finding
 
 import (
@@ -39,6 +39,8 @@ type Finding struct {
 	Pointer string
 	// Fence is the opening line of the docs fence concerned, or 0.
 	Fence int
+	// Operation is the ID of the operation that the test command was testing, or empty.
+	Operation string
 	// Revision is that of the gate which first found this kind of error, or 0. A baseline from before it may take the error in, once.
 	Revision int
 	// Line is the text of the line at Pos, for a file that is too large to read
@@ -158,6 +160,8 @@ type Report struct {
 	NotChecked []string // such as "errors: there is no Go module"
 	// Fences is set if the docs gate ran.
 	Fences *FenceCounts
+	// Coverage has a row for each operation that the test command selected.
+	Coverage []Coverage
 	// Brief makes the text format show only the first warnings of each rule, and count the rest.
 	Brief bool
 	// Advice is the last line of the text format.
@@ -176,6 +180,7 @@ func (r *Report) Add(other Report) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Checked = append(r.Checked, other.Checked...)
 	r.NotChecked = append(r.NotChecked, other.NotChecked...)
+	r.Coverage = append(r.Coverage, other.Coverage...)
 	if other.Fences != nil {
 		own := cmp.Or(r.Fences, new(FenceCounts))
 		r.Fences = &FenceCounts{own.Checked + other.Fences.Checked, own.Skipped + other.Fences.Skipped, own.Unchecked + other.Fences.Unchecked}

@@ -18,6 +18,7 @@ const (
 	JSON   Format = "json"
 	GitHub Format = "github"
 	SARIF  Format = "sarif"
+	JUnit  Format = "junit"
 )
 
 // Write writes a whole report. Root is the folder that the findings' files are relative to.
@@ -48,9 +49,11 @@ type counts struct {
 
 type summary struct {
 	counts
-	Checked    []string     `json:"checked"`
-	NotChecked []string     `json:"notChecked"`
-	Fences     *FenceCounts `json:"fences,omitempty"`
+	Checked    []string         `json:"checked"`
+	NotChecked []string         `json:"notChecked"`
+	Fences     *FenceCounts     `json:"fences,omitempty"`
+	Operations *operationCounts `json:"operations,omitempty"`
+	Coverage   []Coverage       `json:"coverage,omitempty"`
 }
 
 // NewPrinter starts a report. Root is the folder that the findings' files are relative to.
@@ -59,6 +62,8 @@ func NewPrinter(w io.Writer, format Format, root string) *Printer {
 	switch format {
 	case JSON:
 		p.style = jsonStyle{}
+	case JUnit:
+		p.style = &junitStyle{findings: map[string]List{}}
 	case GitHub:
 		p.style = githubStyle{newRepositoryPaths(root)}
 	case SARIF:
@@ -113,12 +118,13 @@ func (p *Printer) Finish(r Report) error {
 		text.brief, text.advice = r.Brief, r.Advice
 	}
 	p.Print(r.Findings)
-	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...), r.Fences})
+	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...), r.Fences, countOperations(r.Coverage), r.Coverage})
 	return p.out.Flush()
 }
 
 // write writes the summary as text.
 func (s summary) write(w *bufio.Writer) {
+	writeCoverage(w, s.Coverage)
 	for _, line := range s.Checked {
 		fmt.Fprintln(w, "checked:", Printable(line))
 	}

@@ -1,4 +1,5 @@
-package check
+// Package baseline lets a project's known errors pass, so that only new ones fail. A baseline may only shrink.
+package baseline
 
 import (
 	"cmp"
@@ -14,15 +15,43 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// BaselineFile lists a project's known findings.
-const BaselineFile = "ledger/baseline.json"
+// Excused ends the message of a finding that the baseline lets pass.
+const Excused = " (in the baseline)"
 
-// InBaseline ends the message of a finding that the baseline lets pass.
-const InBaseline = " (in the baseline)"
+// Kind describes the baseline of one command.
+type Kind struct {
+	// Path is relative to the project's root.
+	Path string
+	// Command is the one that has the flag --update-baseline, such as "charter check".
+	Command string
+	// Revisions has the gates that find more than they once did. A baseline records the revisions that it
+	// has taken in, so that it can grow by the errors of each only once.
+	Revisions map[string]int
+	// Live is set if the findings are about a running server. One may then be absent by chance, so a stale entry is only
+	// a warning, and an entry names no file.
+	Live bool
+}
 
-var baselineFormat = stored.Format[baselineContent]{Path: BaselineFile, Schema: "baseline", VersionKey: "version", Version: 1, Invalid: rule.BaselineInvalid}
+// Options say how to apply a baseline.
+type Options struct {
+	// Update records the errors where there is no baseline, and otherwise only removes its stale entries.
+	Update bool
+	// Against is a git revision, or empty. The baseline may have no entry that it lacked there.
+	Against string
+	// Partial has the gates that did only some of their work. None of their entries is stale.
+	Partial map[string]bool
+}
 
-type baselineContent struct {
+func (o Options) completed(found map[string]finding.List, gate string) bool {
+	_, ran := found[gate]
+	return ran && !o.Partial[gate]
+}
+
+func (k Kind) format() stored.Format[content] {
+	return stored.Format[content]{Path: k.Path, Schema: "baseline", VersionKey: "version", Version: 1, Invalid: rule.BaselineInvalid}
+}
+
+type content struct {
 	Version   int            `json:"version"`
 	Revisions map[string]int `json:"revisions,omitempty"`
 	Findings  []entry        `json:"findings"`
@@ -36,24 +65,32 @@ type entry struct {
 	Message string  `json:"message"`
 }
 
-func entryOf(gate string, f finding.Finding) entry { return entry{gate, f.Rule, f.Pos.File, f.Message} }
+func (k Kind) entryOf(gate string, f finding.Finding) entry {
+	if k.Live {
+		return entry{gate, f.Rule, "", f.Message}
+	}
+	return entry{gate, f.Rule, f.Pos.File, f.Message}
+}
 
-// allowedInBaseline is true of every error except stale generated code, which charter gen fixes.
-func allowedInBaseline(gate string, f finding.Finding) bool {
+// isAllowed is true of every error except stale generated code, which charter gen fixes.
+func isAllowed(gate string, f finding.Finding) bool {
 	return f.Severity == finding.Error && gate != "generated" && f.Rule != rule.GeneratedStale
 }
 
-type baseline struct {
-	*stored.File[baselineContent]
+// Baseline is a project's known errors. It is empty if the file does not exist.
+type Baseline struct {
+	Kind
+	*stored.File[content]
 	root string
 }
 
-func readBaseline(p *project.Project) (*baseline, error) {
-	file, err := baselineFormat.Read(p)
+// Read reads the project's baseline.
+func (k Kind) Read(p *project.Project) (*Baseline, error) {
+	file, err := k.format().Read(p)
 	if err == nil {
 		renameRules(file.Content.Findings)
 	}
-	return &baseline{file, p.Root}, err
+	return &Baseline{k, file, p.Root}, err
 }
 
 // renameRules updates the entries whose finding had another rule when they were recorded.
@@ -65,19 +102,19 @@ func renameRules(entries []entry) {
 	}
 }
 
-// apply takes the findings of the gates that ran, by gate. It turns those that
+// Apply takes the findings of the gates that ran, by gate. It turns those that
 // the baseline lists into notes, and reports the entries that match no finding.
-func (b *baseline) apply(found map[string]finding.List, o Options) (report finding.Report, err error) {
-	if o.UpdateBaseline {
-		err = b.update(found)
+func (b *Baseline) Apply(found map[string]finding.List, o Options) (report finding.Report, err error) {
+	if o.Update {
+		err = b.update(found, o)
 	}
 	unmatched, matched := b.countKeys(), 0
 	for gate, findings := range found {
 		for _, f := range findings {
-			if e := b.key(entryOf(gate, f)); err == nil && allowedInBaseline(gate, f) && unmatched[e] > 0 {
+			if e := b.key(b.entryOf(gate, f)); err == nil && isAllowed(gate, f) && unmatched[e] > 0 {
 				unmatched[e]--
 				matched++
-				f.Severity, f.Final, f.Message = finding.Note, true, f.Message+InBaseline
+				f.Severity, f.Final, f.Message = finding.Note, true, f.Message+Excused
 			}
 			report.Findings = append(report.Findings, f)
 		}
@@ -86,15 +123,15 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 		return report, err
 	}
 	for i, e := range b.Content.Findings {
-		if _, ran := found[e.Gate]; !ran || unmatched[b.key(e)] == 0 {
+		if !o.completed(found, e.Gate) || unmatched[b.key(e)] == 0 {
 			continue
 		}
 		unmatched[b.key(e)]--
 		stale := finding.Errorf(rule.BaselineStale, b.position(i), "the baseline lists a finding that is gone: %s", e.Message)
-		if b.isOutdated(e.Gate) { // it may be the gate that has changed, and not the project
+		if b.isOutdated(e.Gate) || b.Live { // it may be the gate or the server's data that has changed, and not the project
 			stale.Severity = finding.Warning
 		}
-		report.Findings = append(report.Findings, stale.WithFix("Run charter check --update-baseline, and commit the shorter file."))
+		report.Findings = append(report.Findings, stale.WithFix("Run %s --update-baseline, and commit the shorter file.", b.Command))
 	}
 	if b.Exists() {
 		report.Checked = []string{"baseline: " + finding.Count(matched, "known error") + " ignored (--verbose lists them)"}
@@ -107,26 +144,26 @@ func (b *baseline) apply(found map[string]finding.List, o Options) (report findi
 	return report, err
 }
 
-// advice suggests a baseline to a project that has none and has many errors, or an upgrade of its baseline.
-func (b *baseline) advice(found map[string]finding.List) string {
+// Advice suggests a baseline to a project that has none and has many errors, or an upgrade of its baseline.
+func (b *Baseline) Advice(found map[string]finding.List) string {
 	for gate, findings := range found {
 		if slices.ContainsFunc(findings, func(f finding.Finding) bool { return b.isNewlyFound(gate, f) }) {
-			return "The " + gate + " gate checks more than when the baseline was written. To add the errors that this finds, once: charter check --update-baseline"
+			return "The " + gate + " gate checks more than when the baseline was written. To add the errors that this finds, once: " + b.Command + " --update-baseline"
 		}
 	}
 	const manyErrors = 5
-	if b.Exists() || len(entriesOf(found)) < manyErrors {
+	if b.Exists() || len(b.entriesOf(found)) < manyErrors {
 		return ""
 	}
-	return "To adopt the gates gradually, record the current errors with: charter check --update-baseline"
+	return "To adopt the gates gradually, record the current errors with: " + b.Command + " --update-baseline"
 }
 
-func entriesOf(found map[string]finding.List) []entry {
+func (k Kind) entriesOf(found map[string]finding.List) []entry {
 	entries := []entry{}
 	for gate, findings := range found {
 		for _, f := range findings {
-			if allowedInBaseline(gate, f) {
-				entries = append(entries, entryOf(gate, f))
+			if isAllowed(gate, f) {
+				entries = append(entries, k.entryOf(gate, f))
 			}
 		}
 	}
@@ -141,15 +178,15 @@ func countEntries(entries []entry) map[entry]int {
 	return counts
 }
 
-func (b *baseline) position(i int) source.Position {
+func (b *Baseline) position(i int) source.Position {
 	return b.Locate("/findings/" + strconv.Itoa(i))
 }
 
 // update records the findings if there is no baseline. Otherwise it only drops entries, except in an upgrade.
-func (b *baseline) update(found map[string]finding.List) error {
-	current := entriesOf(found)
+func (b *Baseline) update(found map[string]finding.List, o Options) error {
+	current := b.entriesOf(found)
 	if !b.Exists() {
-		b.Content = baselineContent{baselineFormat.Version, gateRevisions, current}
+		b.Content = content{b.format().Version, b.Revisions, current}
 	} else {
 		upgraded := false
 		for gate, findings := range found {
@@ -160,9 +197,8 @@ func (b *baseline) update(found map[string]finding.List) error {
 		}
 		left, before := countEntries(current), len(b.Content.Findings)
 		b.Content.Findings = slices.DeleteFunc(b.Content.Findings, func(e entry) bool {
-			_, ran := found[e.Gate]
 			left[e]--
-			return ran && left[e] < 0
+			return o.completed(found, e.Gate) && left[e] < 0
 		})
 		if len(b.Content.Findings) == before && !upgraded {
 			return nil
@@ -176,12 +212,12 @@ func (b *baseline) update(found map[string]finding.List) error {
 
 // addedSince reports the entries that the baseline lacked at the merge base with
 // ref. If there was no baseline then, every entry is allowed, and so are those of a gate that was upgraded since.
-func (b *baseline) addedSince(ref string) (finding.List, error) {
+func (b *Baseline) addedSince(ref string) (finding.List, error) {
 	base, err := revision.MergeBase(b.root, ref)
 	if err != nil {
 		return nil, err
 	}
-	old, err := baselineFormat.ReadAt(base)
+	old, err := b.format().ReadAt(base)
 	if err != nil || !old.Exists() {
 		return nil, err
 	}
