@@ -65,7 +65,9 @@ func (w *walker) variationsAt(at *location, goal []*model.Schema) []Variation {
 	}
 	ordinary, _ := w.Solve(at.style(), goal...)
 	all := []Variation{{What: Ordinary, Value: ordinary, Declared: at.outer != nil}}
-	declared := func(what string, value []byte) { all = append(all, Variation{What: what, Value: value, Declared: true}) }
+	declared := func(what string, value []byte) {
+		all = append(all, Variation{What: what, Value: value, Declared: true})
+	}
 	unusual := func(what, value string) { all = append(all, Variation{What: what, Value: []byte(value)}) }
 	view, kinds := w.View(at.schema), w.Kinds(at.schema)
 	for _, value := range view.Enum {
