@@ -29,7 +29,8 @@ func serveCommand(a *app) *cobra.Command {
 valid requests and responses through. Both have a reference page, and reload when a source changes.
 
 The mock answers with the contract's examples, or with sample values. A request chooses with
-the header "Prefer: code=404" or "Prefer: example=NAME".
+the header "Prefer: code=404" or "Prefer: example=NAME". With --stateful it returns what was
+created, lists it, and answers 404 after a delete.
 
 Logs go to standard error, and are JSON with --format json.`,
 		Example: `  charter serve openapi.yaml
@@ -43,6 +44,9 @@ Logs go to standard error, and are JSON with --format json.`,
 			}
 			if cmd.Flags().Changed("proxy") && o.Proxy == "" {
 				return errors.New("--proxy needs a URL")
+			}
+			if o.Stateful && o.Proxy != "" {
+				return errors.New("--stateful is for a mock: leave out --proxy")
 			}
 			if o.Limits.Body < 0 || o.Limits.Upload < 0 || o.ClientTimeout < 0 || o.UpstreamTimeout < 0 {
 				return errors.New("a limit or a timeout cannot be negative")
@@ -69,6 +73,7 @@ Logs go to standard error, and are JSON with --format json.`,
 	flags.StringVar(&o.AdminAddr, "admin-addr", "127.0.0.1:0", "where /healthz, /readyz and /metrics listen; port 0 is any free one, and '' turns them off")
 	flags.StringVar(&o.Docs, "docs", viewer.PagePath, "the `PATH` of the reference page; '' serves neither it nor /openapi.json")
 	flags.Uint64Var(&o.Seed, "seed", 1, "the seed of the mock's sample values")
+	flags.BoolVar(&o.Stateful, "stateful", false, "make the mock remember what is created, changed and deleted")
 	flags.StringVar(&o.Proxy, "proxy", "", "run as a gateway to the service at this `URL`")
 	flags.BoolVar(&o.Gateway.ReportOnly, "report-only", false, "log what violates the contract, but forward it")
 	flags.BoolVar(&o.Gateway.SkipResponses, "skip-responses", false, "do not check the service's responses")

@@ -2,15 +2,11 @@ package conformance
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
@@ -149,58 +145,4 @@ func (c call) request(masked bool) *http.Request {
 		}
 	}
 	return r
-}
-
-// maxCurlBody is the size of the largest body that is shown in a curl command.
-const maxCurlBody = 16 << 10
-
-// curl returns the command that repeats the request, with masks for its secrets.
-func (r *reply) curl() string {
-	request := r.call.request(true)
-	words := []string{"curl", "-ig"}
-	if request.Method == http.MethodHead {
-		words = append(words, "--head")
-	} else if request.Method != http.MethodGet || request.GetBody != nil {
-		words = append(words, "-X", request.Method)
-	}
-	words = append(words, request.URL.String())
-	if r.call.certified {
-		words = append(words, "--cert", mask, "--key", mask)
-	}
-	if request.Host != request.URL.Host {
-		request.Header.Set("Host", request.Host)
-	}
-	for _, name := range slices.Sorted(maps.Keys(request.Header)) {
-		for _, value := range request.Header[name] {
-			if value == "" {
-				words = append(words, "-H", name+";") // with a colon, curl would leave it out
-			} else {
-				words = append(words, "-H", name+": "+value)
-			}
-		}
-	}
-	var comment string
-	if request.ContentLength > maxCurlBody {
-		words, comment = append(words, "--data-binary", "@body"), fmt.Sprintf(" # of %d bytes, too many to show", request.ContentLength)
-	} else if request.GetBody != nil {
-		body, _ := request.GetBody() // it is in memory
-		text, _ := io.ReadAll(body)
-		words = append(words, "--data-raw", string(text))
-	}
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
-	return strings.Join(words, " ") + comment
-}
-
-// shellQuote quotes text as one literal word for bash and zsh, on one line.
-func shellQuote(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@") == "" {
-		return text
-	}
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	quoted := strconv.Quote(text)
-	return "$'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "'", `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
 }

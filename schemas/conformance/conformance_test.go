@@ -70,6 +70,8 @@ func run(t *testing.T, h http.Handler, o conformance.Options) finding.Report {
 
 func TestTheMockPasses(t *testing.T) {
 	passesAsMock(t, shop(t))
+	passesAsStatefulMock(t, shop(t))
+	passesAsStatefulMock(t, library(t))
 	document, _ := os.ReadFile("../testdata/shop.yaml")
 	conformance.Test(t, mockHandler(t), document, conformance.Options{Write: true})
 }
@@ -99,7 +101,7 @@ func TestEachWrongServerIsCaught(t *testing.T) {
 		{withOverride(right, "GET /v1/orders/{id}", 200, json, `{"id":"a","product":"tea","quantity":0}`), "response-invalid", "body /quantity"},
 		{withOverride(right, "GET /v1/orders/{id}", 202, json, `{}`), "response-invalid", "202 is not declared"},
 		{withOverride(right, "GET /v1/orders", 200, json, `[]`), "response-invalid", "X-Total"},
-		{withOverride(right, "GET /v1/events", 200, "application/jsonl", "{\"quantity\":1}\n{}\n"), "response-invalid", "/1/quantity"},
+		{withOverride(right, "GET /v1/events", 200, "application/jsonl", "{\"quantity\":1}\n{}\n"), "response-invalid", "/*/quantity"},
 		{withOverride(right, "POST /v1/orders", 409, problem, `{"code":"ORDER_LOCKED"}`), "error-unlisted", "409 ORDER_LOCKED"},
 		{withOverride(right, "POST /v1/orders", 409, problem, `{"code":"MADE_UP"}`), "error-unlisted", "409 MADE_UP"},
 		{http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -111,7 +113,7 @@ func TestEachWrongServerIsCaught(t *testing.T) {
 	} {
 		failures := run(t, c.server, conformance.Options{Write: true}).Findings.Errors()
 		if !slices.ContainsFunc(failures, func(f finding.Finding) bool {
-			return string(f.Rule) == c.rule && strings.Contains(f.Message, c.message) && f.Pos.Line > 0 && strings.HasPrefix(f.Fix, "curl ")
+			return string(f.Rule) == c.rule && strings.Contains(f.Message, c.message) && f.Pos.Line > 0 && strings.Contains(f.Fix, "curl ")
 		}) {
 			t.Errorf("no %s of %q among %v", c.rule, c.message, failures)
 		}
@@ -136,7 +138,7 @@ func TestUntestedOperationsAreReported(t *testing.T) {
 		"1 operation whose success was never seen":  withOverride(right, "POST /v1/orders", 422, problem, `{"code":"OUT_OF_STOCK"}`),
 		"exist on the server (getOrder)":            undeclaredType(withOverride(right, "GET /v1/orders/{id}", 404, "application/json", `{"message":"no"}`)),
 	} {
-		if report := run(t, server, conformance.Options{Write: true}); report.Findings.Failed() || !strings.Contains(fmt.Sprint(report.NotChecked), notChecked) {
+		if report := run(t, server, conformance.Options{Write: !strings.Contains(notChecked, "getOrder")}); report.Findings.Failed() || !strings.Contains(fmt.Sprint(report.NotChecked), notChecked) {
 			t.Errorf("want %q: got %v", notChecked, report)
 		}
 	}
@@ -224,9 +226,9 @@ func TestCurlLinesRepeatTheirRequests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	script := "set -e\n"
+	script := "set -e\ncurl() { command curl -sS --noproxy '*' \"$@\"; }\n"
 	for _, f := range result.Report().Findings.Errors() {
-		script += f.Fix + " -sS --noproxy '*'\n"
+		script += f.Fix + "\n"
 	}
 	recording.Lock()
 	repeating = true

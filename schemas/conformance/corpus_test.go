@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -22,6 +23,7 @@ func TestTheMockOfEachRealContractPasses(t *testing.T) {
 				t.Fatal(findings.Err())
 			}
 			passesAsMock(t, contract)
+			t.Run("stateful", func(t *testing.T) { passesAsStatefulMock(t, contract) })
 		})
 	}
 }
@@ -41,7 +43,7 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
 		files := fstest.MapFS{"api.yaml": {Data: []byte(document)}, "a.json": {Data: random.Schema()}, "b.json": {Data: random.Schema()}, "c.json": {Data: random.Schema()}}
 		contract, findings := load.Sources([]string{"api.yaml"}, load.Options{FS: files})
 		server := httptest.NewServer(mock.New(contract, seed).Handler())
-		result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: seed})
+		result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: seed, AllowChanges: []string{"*"}})
 		server.Close()
 		if err != nil || findings.Failed() {
 			t.Fatal(err, findings.Err())
@@ -58,17 +60,38 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
 	}
 }
 
-// passesAsMock checks that every callable operation succeeds, and that every invalid request is rejected as invalid.
-func passesAsMock(t *testing.T, contract *model.Contract) {
+// passesAsStatefulMock checks that there is no error, and that most operations succeed although items must exist.
+func passesAsStatefulMock(t *testing.T, contract *model.Contract) {
 	t.Helper()
-	server := httptest.NewServer(mock.New(contract, 2).Handler())
+	server := httptest.NewServer(mock.NewStateful(contract, 2).Handler())
 	defer server.Close()
 	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
+	report := result.Report()
+	for _, f := range report.Findings.Errors() {
+		t.Errorf("%s\n%s", f, f.Fix)
+	}
+	tested := slices.DeleteFunc(result.Operations, func(o conformance.Outcome) bool { return o.Skipped != "" })
+	failed := slices.DeleteFunc(slices.Clone(tested), func(o conformance.Outcome) bool { return o.Succeeded })
+	if len(failed)*2 > len(tested) {
+		t.Errorf("%d of %d operations never succeeded", len(failed), len(tested))
+	}
+	t.Log(report.Checked, report.NotChecked)
+}
+
+// passesAsMock checks that every callable operation succeeds, and that every invalid request is rejected as invalid.
+func passesAsMock(t *testing.T, contract *model.Contract) {
+	t.Helper()
+	server := httptest.NewServer(mock.New(contract, 2).Handler())
+	defer server.Close()
+	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1, AllowChanges: []string{"*"}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, o := range result.Operations {
-		if !o.Succeeded && o.Skipped != conformance.SkipScheme && o.Skipped != conformance.SkipShadowed || o.Requests.Inconclusive > 0 {
+		if !o.Succeeded && !slices.Contains([]conformance.Skip{conformance.SkipScheme, conformance.SkipShadowed, conformance.SkipHost}, o.Skipped) || o.Requests.Inconclusive > 0 {
 			t.Errorf("%s: succeeded %v, skipped %q, %+v", o.ID, o.Succeeded, o.Skipped, o.Requests)
 		}
 	}

@@ -1,191 +1,186 @@
 package conformance
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/resource"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// operationTest is the test of one operation.
-type operationTest struct {
+// operation is what a run knows and has found about one operation, in its own test and in those of others.
+type operation struct {
 	*run
-	route  *runtime.Route
-	op     *model.Operation
-	params *model.Schema
-	Outcome
-	// reported holds the findings so far, because many requests may hit the same bug.
-	reported map[string]bool
+	*resource.Operation
+	outcome Outcome
+	params  *model.Schema
+	// fixed has, for each parameter, the value that the user gave it, or nil.
+	fixed []*source.Node
+	// minimal returns a valid request for each media type.
+	minimal func() []draft
+	// working is a request that the server has accepted, or nil. hopeless is set if a search found none.
+	working  *draft
+	hopeless bool
+	// edits are what random cases are made of.
+	edits  []edit
+	random *rand.Rand
+	// crashesAt has the places whose value alone has made the server fail. Random values there would only find that again.
+	crashesAt map[place]bool
+	// worksOnce is set if the operation has failed on an item that it had changed, and succeeded on a new one.
+	worksOnce bool
+	// conflicts is set once the server has answered 409, and makes every required value unique.
+	conflicts bool
+	// reported has the index of each finding by its key, because many requests may hit the same bug.
+	reported map[string]int
+	statuses map[int]bool
 	// unresponsive is set once a request has timed out, so that the others do not each wait too.
 	unresponsive bool
+	// checkedGone and checkedAfterDelete are set once a deletion has been followed by a read, and by other requests.
+	checkedGone, checkedAfterDelete bool
+	// leftBehind has what the operation created and the run could not delete.
+	leftBehind []string
 }
 
-func (r *run) test(route *runtime.Route) Outcome {
-	t := &operationTest{run: r, route: route, op: r.Source.Operations[route], Outcome: Outcome{ID: route.ID}, reported: map[string]bool{}}
-	t.params = r.ParamsSchema(t.op)
-	if r.Catalog.Resolve(route) != route {
-		t.Skipped = SkipShadowed
-		return t.Outcome
+func (r *run) newOperation(op *resource.Operation, index uint64) *operation {
+	t := &operation{
+		run: r, Operation: op, outcome: Outcome{ID: op.ID, Skipped: SkipStopped, Partial: true}, params: r.ParamsSchema(op.Operation),
+		random: rand.New(rand.NewPCG(r.Seed, index)), reported: map[string]int{}, statuses: map[int]bool{}, crashesAt: map[place]bool{},
 	}
-	drafts := t.validDrafts()
+	t.minimal = sync.OnceValue(t.minimalDrafts)
+	for i, p := range op.Parameters {
+		t.fixed = append(t.fixed, r.fixedValue(p.Name, t.params.Properties[i].Schema))
+	}
+	return t
+}
+
+// usual returns the request that others are compared with, and false if the operation has no valid one.
+func (t *operation) usual() (draft, bool) {
+	if t.working != nil {
+		return *t.working, true
+	}
+	if t.minimal() == nil {
+		return draft{}, false
+	}
+	return t.minimal()[0], true
+}
+
+// test runs every case of the session's operation.
+func (s *session) test() {
+	t := s.subject
+	t.outcome.Skipped = ""
 	switch {
-	case !r.allows(route.Method):
-		t.Skipped = SkipUnsafe
-	case drafts == nil:
-		t.Skipped = SkipNoRequest
+	case s.Catalog.Resolve(t.Route) != t.Route:
+		t.outcome.Skipped = SkipShadowed
+		return
+	case !s.allows(t.Method):
+		t.outcome.Skipped = SkipUnsafe
+	case t.minimal() == nil:
+		t.outcome.Skipped = SkipNoRequest
 	default:
-		routeFound := t.sendRequests(drafts)
+		routeFound := s.sendCases()
+		t.outcome.Partial = s.stopped() || t.unresponsive || t.outcome.Skipped != ""
 		if !routeFound {
-			return t.Outcome
+			return
 		}
 	}
-	if drafts != nil {
-		t.probePath(drafts[0])
+	if d, ok := t.usual(); ok && !s.stopped() {
+		s.probePath(d)
 	}
-	return t.Outcome
 }
 
-// validDrafts returns a valid request for each media type that can have one.
-func (t *operationTest) validDrafts() (drafts []draft) {
-	var content []*model.Media
-	if t.op.Body != nil {
-		content = t.op.Body.Content
+// sendCases sends the operation's requests, and reports whether the server has its route.
+func (s *session) sendCases() bool {
+	t := s.subject
+	if t.Lists != nil {
+		s.ownItem(t.Lists) // an empty list would show nothing about its items
 	}
-	for _, media := range content {
-		if d, ok := t.findValid(media); ok {
-			drafts = append(drafts, d)
-		} else if t.allows(t.route.Method) {
-			t.add(finding.Finding{Rule: rule.CaseNotFound, Severity: finding.Note, Pos: media.Pos, Message: "found no valid request in " + media.Type})
+	for i, d := range t.minimal() {
+		got := s.findWorking(d)
+		if got == nil && i == 0 && !t.unresponsive && !s.down {
+			t.outcome.Skipped = cmp.Or(s.withheld, SkipNoRequest)
 		}
-	}
-	if drafts == nil {
-		if d, ok := t.findValid(nil); ok {
-			drafts = append(drafts, d)
-		}
-	}
-	return drafts
-}
-
-// sendRequests sends the operation's requests, and reports whether the server has its route.
-func (t *operationTest) sendRequests(drafts []draft) bool {
-	for i, d := range drafts {
-		got := t.sendValid(d)
 		if got == nil {
+			continue
+		}
+		if got.err == nil && !s.judgeUsual(got) {
 			return false
 		}
+		base := got.draft
 		if i == 0 {
-			t.sendAnonymous(d, got.StatusCode)
+			s.sendAnonymous(base, got)
 		}
-		if t.Skipped != "" {
+		if t.outcome.Skipped != "" {
 			break
 		}
-		if i == 0 {
-			t.violateParams(d)
+		inputs := base.inputs()
+		if i > 0 {
+			inputs = []int{inBody}
 		}
-		if d.media != nil {
-			t.violateBody(d)
-			if i == 0 {
-				t.violateContentType(d)
-			}
+		if !got.isNotFound() {
+			s.sendVariations(base, inputs)
 		}
+		s.sendViolations(base, inputs, got)
 	}
+	s.sendRandom()
+	s.readLists()
 	return true
 }
 
-func (t *operationTest) add(f finding.Finding) {
-	if key := f.Pos.String() + f.Message; !t.reported[key] {
-		t.reported[key], t.Findings = true, append(t.Findings, f)
-	}
-}
-
-func (t *operationTest) report(severity finding.Severity, id rule.ID, pos source.Position, got *reply, format string, args ...any) {
-	t.add(finding.Finding{
-		Rule: id, Severity: severity, Pos: pos, Message: t.ID + ": " + fmt.Sprintf(format, args...), Fix: got.curl(),
-	})
-}
-
-// sendDraft sends a draft. If no response arrives, it records that and returns nil.
-func (t *operationTest) sendDraft(d draft, method string, anonymous bool) *reply {
-	if t.unresponsive {
-		return nil
-	}
-	for i, p := range t.op.Parameters {
-		// Drop a sample API key from an anonymous request, and do not let it replace the user's key.
-		if t.isAPIKey(runtime.Location(p.In), p.Name) && p != d.target && (anonymous || len(t.Credentials) > 0) {
-			d = d.withParam(i, d.target, nil)
-		}
-	}
-	request, _ := t.request(d) // cannot fail: the draft was encoded before
-	if method != t.route.Method {
-		request.Method, request.Body, request.GetBody, request.ContentLength = method, nil, nil, 0
-		request.Header.Del("Content-Type")
-	}
-	got := t.send(t.withCredentials(request, t.route, d.target, anonymous))
-	if got.err == nil {
-		return got
-	}
-	if anonymous && t.hasCertificate() && !got.timedOut() {
-		return nil // a server may require the certificate in the handshake
-	}
-	// A server may close the connection if a request is too large.
-	const large = 8 << 10
-	t.unresponsive = got.timedOut()
-	if !t.unresponsive && len(request.URL.String())+len(slices.Concat(d.params...))+len(d.body) > large {
-		t.Requests.Inconclusive++
-	} else {
-		t.report(finding.Error, rule.ResponseMissing, t.op.Pos, got, "no complete response arrived: %s", got.cause())
-	}
-	return nil
-}
-
-// sendValid returns nil if the route is missing or does not respond.
-func (t *operationTest) sendValid(d draft) *reply {
-	t.Requests.Valid++
-	got := t.sendDraft(d, t.route.Method, false)
-	if got == nil {
-		return nil
-	}
+// judgeUsual judges the answer to the best valid request that was found, and reports whether the server has the route.
+func (s *session) judgeUsual(got *reply) bool {
+	t := s.subject
 	switch status := got.StatusCode; {
 	case t.isRouteMissing(got):
-		t.report(finding.Error, rule.RouteMissing, t.op.Pos, got, "the server does not serve %s: it answered %s", t.route.Pattern(), got)
-		return nil
+		t.report(finding.Error, rule.RouteMissing, t.Pos, got, "the server does not serve %s: it answered %s", t.Route.Pattern(), got)
+		return false
 	case status == http.StatusNotImplemented:
-		t.Skipped = SkipStub
-		return got
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		t.Skipped = SkipCredentials
-		if requiresAuth(t.route) && !slices.ContainsFunc(t.route.Security, t.canSatisfy) {
-			t.Skipped = SkipScheme
+		t.outcome.Skipped = SkipStub
+		return true
+	case got.crashed():
+		return true
+	case (status == http.StatusUnauthorized || status == http.StatusForbidden) && !t.outcome.Succeeded:
+		t.outcome.Skipped = SkipCredentials
+		if requiresAuth(t.Route) && !slices.ContainsFunc(t.Route.Security, t.canSatisfy) {
+			t.outcome.Skipped = SkipScheme
 		}
-	case status < http.StatusBadRequest:
-		t.Succeeded = true
-	case isValidationStatus(status) || status >= http.StatusInternalServerError:
-		t.report(finding.Warning, rule.ValidRefused, t.op.Pos, got, "a valid request was answered with %s", got)
+	case isValidationStatus(status) || status > http.StatusInternalServerError:
+		t.report(finding.Warning, rule.ValidRefused, t.Pos, got, "a valid request was answered with %s", got)
 	}
-	t.checkResponse(got, t.Skipped == "")
-	return got
+	s.checkResponse(got, t.outcome.Skipped == "")
+	return true
 }
 
 // isRouteMissing reports whether a reply means that the route is missing, and not just the resource.
-func (t *operationTest) isRouteMissing(got *reply) bool {
+func (t *operation) isRouteMissing(got *reply) bool {
 	switch {
-	case got.code == runtime.ErrRouteNotFound.Name(), got.StatusCode == http.StatusMethodNotAllowed:
+	case got.code == runtime.ErrRouteNotFound.Name():
 		return true
-	case got.StatusCode != http.StatusNotFound || !got.resembles(t.notFound):
+	case got.StatusCode == http.StatusMethodNotAllowed:
+		// A contract may declare 405 for a feature that is turned off.
+		return got.code == runtime.ErrMethodNotAllowed.Name() || !t.declares(http.StatusMethodNotAllowed)
+	case got.StatusCode != http.StatusNotFound || t.outcome.Succeeded || !got.resembles(t.notFound):
 		return false
 	case got.code != t.notFound.code && (t.ledger[got.code] || got.code == runtime.ErrResourceNotFound.Name()):
 		return false
 	}
 	// The reply looks like the one for unknown paths. It means a missing resource only if the contract declares it.
-	declared := t.route.Response(http.StatusNotFound)
-	namesResource := slices.ContainsFunc(t.op.Parameters, func(p *model.Parameter) bool { return p.Required && (p.In == "path" || p.In == "query") })
+	declared := t.Route.Response(http.StatusNotFound)
+	namesResource := slices.ContainsFunc(t.Parameters, func(p *model.Parameter) bool { return p.Required && (p.In == "path" || p.In == "query") })
 	described := declared != nil && (declared.Content != nil || len(got.body) == 0) || got.code == runtime.ErrResourceNotFound.Name()
-	return !namesResource || !described || got.violations(t.Catalog, t.route) != nil
+	return !namesResource || !described || got.violations(t.Catalog, t.Route) != nil
+}
+
+// declares reports whether the operation has a response for exactly that status.
+func (t *operation) declares(status int) bool {
+	return slices.ContainsFunc(t.Responses, func(r *model.Response) bool { return r.Status == fmt.Sprint(status) })
 }
 
 // isValidationStatus reports whether a status says that the request itself is invalid.
@@ -193,22 +188,27 @@ func isValidationStatus(status int) bool {
 	return slices.Contains([]int{400, 411, 413, 414, 415, 422, 431}, status)
 }
 
-func (t *operationTest) sendViolating(d draft, pos source.Position, what string) {
-	got := t.sendDraft(d, t.route.Method, false)
-	if got == nil {
-		return
+func (t *operation) finding(severity finding.Severity, id rule.ID, pos source.Position, format string, args ...any) finding.Finding {
+	return finding.Finding{Rule: id, Severity: severity, Pos: pos, Message: t.ID + ": " + fmt.Sprintf(format, args...)}
+}
+
+func (t *operation) report(severity finding.Severity, id rule.ID, pos source.Position, got *reply, format string, args ...any) {
+	t.add("", t.finding(severity, id, pos, format, args...).WithFix("%s", script(got)))
+}
+
+// has reports whether a finding with that key and at least that severity is known.
+func (t *operation) has(key string, severity finding.Severity) bool {
+	i, known := t.reported[key]
+	return known && (severity != finding.Error || t.outcome.Findings[i].Severity == finding.Error)
+}
+
+// add records a finding unless one with the same key is known. The default key is the message. An error replaces a warning.
+func (t *operation) add(key string, f finding.Finding) {
+	key, f.Operation = cmp.Or(key, f.Message), t.ID
+	switch i, known := t.reported[key]; {
+	case !known:
+		t.reported[key], t.outcome.Findings = len(t.outcome.Findings), append(t.outcome.Findings, f)
+	case !t.has(key, f.Severity):
+		t.outcome.Findings[i] = f
 	}
-	t.Requests.Violating++
-	inPath := d.target != nil && d.target.In == "path"
-	switch status := got.StatusCode; {
-	case status < http.StatusBadRequest:
-		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server accepted a request that %s: it answered %s", what, got)
-		return
-	case status == http.StatusInternalServerError || status == http.StatusNotImplemented:
-		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server did not reject a request that %s: it failed with %s", what, got)
-		return
-	case !isValidationStatus(status) && (!inPath || status != http.StatusNotFound):
-		t.Requests.Inconclusive++
-	}
-	t.checkResponse(got, false)
 }

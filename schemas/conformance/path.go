@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -17,21 +16,22 @@ func requiresAuth(route *runtime.Route) bool {
 	return len(route.Security) > 0 && !slices.ContainsFunc(route.Security, func(r runtime.Requirement) bool { return len(r) == 0 })
 }
 
-// sendAnonymous repeats a valid request without credentials. validStatus is the status that it got with them.
-func (t *operationTest) sendAnonymous(d draft, validStatus int) {
-	if !requiresAuth(t.route) {
+// sendAnonymous repeats a valid request without credentials. usual is the reply that it got with them.
+func (s *session) sendAnonymous(d draft, usual *reply) {
+	t := s.subject
+	if !requiresAuth(t.Route) {
 		return
 	}
-	t.Requests.Anonymous++
-	got := t.sendDraft(d, t.route.Method, true)
-	switch {
-	case got == nil:
-	case got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
-		t.checkResponse(got, false)
-	case got.StatusCode < http.StatusMultipleChoices || got.StatusCode == validStatus && validStatus != http.StatusTooManyRequests:
-		t.report(finding.Error, rule.AnonymousAccepted, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+	d.anonymous, d.what = true, "a request without credentials"
+	switch got := s.sendCase(d); {
+	case got == nil || got.crashed() || got.hasStatus(http.StatusUnauthorized, http.StatusForbidden):
+	case got.isNotFound():
+		// A server may hide from a stranger that the item exists.
+		t.outcome.AuthUnproven = !usual.accepted()
+	case got.succeeded() || got.accepted() && usual.hasStatus(got.StatusCode) && got.Header.Get("Location") == usual.Header.Get("Location"):
+		t.report(finding.Error, rule.AnonymousAccepted, t.Pos, got, "a request without credentials was answered with %s, not 401", got)
 	default:
-		t.report(finding.Warning, rule.AnonymousInformed, t.op.Pos, got, "a request without credentials was answered with %s, not 401", got)
+		t.report(finding.Warning, rule.AnonymousInformed, t.Pos, got, "a request without credentials was answered with %s, not 401", got)
 	}
 }
 
@@ -41,8 +41,9 @@ var methods = []string{
 }
 
 // probePath runs once for each path. It sends one undeclared method with credentials, and all of them without.
-func (t *operationTest) probePath(d draft) {
-	key := t.route.Pattern()[len(t.route.Method):]
+func (s *session) probePath(d draft) {
+	t := s.subject
+	key := t.Route.Pattern()[len(t.Route.Method):]
 	if t.probed[key] {
 		return
 	}
@@ -50,49 +51,61 @@ func (t *operationTest) probePath(d draft) {
 	request, _ := t.request(d) // cannot fail: the draft was encoded before
 	request.URL = t.withoutPrefix(request.URL)
 	var undeclared []string
-	serverOnly := t.serverOnlyMethods(d)
+	serverOnly := s.serverOnlyMethods(d)
 	for _, request.Method = range methods {
 		if t.Catalog.Match(request) == nil && t.allows(request.Method) && !slices.Contains(serverOnly, request.Method) {
 			undeclared = append(undeclared, request.Method)
 		}
 	}
-	if method := cmp.Or(undeclared...); method != "" && method != http.MethodOptions {
-		t.Requests.Undeclared++
-		if got := t.sendDraft(d, method, false); got != nil && got.StatusCode < http.StatusMultipleChoices {
-			t.report(finding.Error, rule.MethodAccepted, t.op.Pos, got, "the contract has no %s%s, and the server answered it with %s", method, key, got)
+	for _, method := range undeclared {
+		if method == http.MethodOptions {
+			break
+		}
+		got := s.send(d.withMethod(method, false))
+		if got.succeeded() {
+			t.report(finding.Error, rule.MethodAccepted, t.Pos, got, "the contract has no %s%s, and the server answered it with %s", method, key, got)
+		}
+		if got != nil {
+			break
 		}
 	}
 	for _, method := range undeclared {
 		// Expect 401 only where a generated server would send it.
 		expected, bare := httptest.NewRecorder(), &url.URL{Path: request.URL.Path, RawPath: request.URL.RawPath}
 		t.guard.ServeHTTP(expected, &http.Request{Method: method, URL: bare})
-		if expected.Code == http.StatusUnauthorized && requiresAuth(t.route) {
-			t.probeAnonymously(d, method, key)
+		if expected.Code == http.StatusUnauthorized && requiresAuth(t.Route) {
+			s.probeAnonymously(d, method, key)
 		}
 	}
 }
 
 // serverOnlyMethods asks for the methods of a path that a served document may lack. A
 // server that enforces the whole contract lists them all in its 405.
-func (t *operationTest) serverOnlyMethods(d draft) []string {
-	if !t.mayLackOperations {
+func (s *session) serverOnlyMethods(d draft) []string {
+	if !s.mayLackOperations {
 		return nil
 	}
-	got := t.sendDraft(d, http.MethodTrace, false)
+	got := s.send(d.withMethod(http.MethodTrace, false))
 	if got == nil || got.code != runtime.ErrMethodNotAllowed.Name() {
 		return nil
 	}
 	return strings.Split(got.Header.Get("Allow"), ", ")
 }
 
-func (t *operationTest) probeAnonymously(d draft, method, path string) {
-	t.Requests.Anonymous++
-	switch got := t.sendDraft(d, method, true); {
-	case got == nil || got.StatusCode == http.StatusUnauthorized || got.StatusCode == http.StatusForbidden:
+func (d draft) withMethod(method string, anonymous bool) draft {
+	d.method, d.anonymous, d.what, d.prepare = method, anonymous, "a request with the method "+method, nil
+	d.media, d.body = nil, nil
+	return d
+}
+
+func (s *session) probeAnonymously(d draft, method, path string) {
+	t := s.subject
+	switch got := s.send(d.withMethod(method, true)); {
+	case got == nil || got.crashed() || got.hasStatus(http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound):
 	case got.StatusCode < http.StatusMultipleChoices && method != http.MethodOptions:
-		t.report(finding.Error, rule.AnonymousAccepted, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401", method, path, got)
+		t.report(finding.Error, rule.AnonymousAccepted, t.Pos, got, "%s%s without credentials was answered with %s, not 401", method, path, got)
 	case !t.warnedAuthOrder:
 		t.warnedAuthOrder = true // the framework does the same on every path, so warn once
-		t.report(finding.Warning, rule.AnonymousInformed, t.op.Pos, got, "%s%s without credentials was answered with %s, not 401, which reveals that the path exists", method, path, got)
+		t.report(finding.Warning, rule.AnonymousInformed, t.Pos, got, "%s%s without credentials was answered with %s, not 401, which reveals that the path exists", method, path, got)
 	}
 }

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,20 +18,21 @@ const maxListedViolations = 10
 
 // checkResponse validates a response against the contract. Few contracts declare the status for a bad
 // request, so an undeclared status is only a warning unless strict is set.
-func (t *operationTest) checkResponse(got *reply, strict bool) {
-	pos, declared := t.op.Pos, model.ResponseFor(t.op.Responses, strconv.Itoa(got.StatusCode))
+func (s *session) checkResponse(got *reply, strict bool) {
+	t := got.draft.op
+	pos, declared := t.Pos, model.ResponseFor(t.Responses, strconv.Itoa(got.StatusCode))
 	if declared != nil {
 		pos = declared.Pos
 	}
 	if got.failure != nil && t.Catalog.ErrorFormat != nil {
-		if reason := got.failure.Unlisted(t.Catalog, t.route, got.StatusCode); reason != "" {
-			t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code %s", got, reason)
+		if reason := got.failure.Unlisted(t.Catalog, t.Route, got.StatusCode); reason != "" {
+			t.report(finding.Error, rule.ErrorUnlisted, t.Pos, got, "the server answered %s, a code %s", got, reason)
 		}
 	} else if t.isUnlistedError(got, declared) {
-		t.report(finding.Error, rule.ErrorUnlisted, t.op.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
+		t.report(finding.Error, rule.ErrorUnlisted, t.Pos, got, "the server answered %s, a code that the operation does not list in x-charter-errors", got)
 		return
 	}
-	violations := got.violations(t.Catalog, t.route)
+	violations := got.violations(t.Catalog, t.Route)
 	for _, v := range violations[:min(len(violations), maxListedViolations)] {
 		if strings.EqualFold(v.Name, "Content-Length") && (got.StatusCode == http.StatusNoContent || got.StatusCode == http.StatusNotModified) {
 			continue // HTTP leaves it out, whatever the contract says
@@ -39,15 +41,29 @@ func (t *operationTest) checkResponse(got *reply, strict bool) {
 		if v.In == runtime.InStatus && !strict || v.Code == "limit" {
 			severity = finding.Warning
 		}
-		t.report(severity, rule.ResponseInvalid, pos, got, "the response %d breaks the contract: %s", got.StatusCode, v)
+		v.Pointer = withoutIndexes(v.Pointer)
+		f := t.finding(severity, rule.ResponseInvalid, pos, "the response %d breaks the contract: %s", got.StatusCode, v)
+		if t.has(f.Message, severity) {
+			continue
+		}
+		// If the first response is wrong already, earlier requests are not the cause.
+		sequence := []*reply{got}
+		if got.succeeded() && (got.draft.isMixed || len(s.history) > 0 && t.outcome.Succeeded && t.outcome.Requests.Valid > 1) {
+			sequence = s.shrink(got, func(again *reply) bool {
+				return again.hasStatus(got.StatusCode) && slices.ContainsFunc(again.violations(t.Catalog, t.Route), func(other runtime.Violation) bool {
+					return other.Code == v.Code && other.Name == v.Name && withoutIndexes(other.Pointer) == v.Pointer
+				})
+			})
+		}
+		t.add("", f.WithFix("%s", script(sequence...)))
 	}
 }
 
 // isUnlistedError reports whether a response has an error code that the operation may not send.
-func (t *operationTest) isUnlistedError(got *reply, declared *model.Response) bool {
+func (t *operation) isUnlistedError(got *reply, declared *model.Response) bool {
 	builtin := slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
 	switch {
-	case got.code == "" || slices.Contains(t.route.Errors, got.code):
+	case got.code == "" || slices.Contains(t.Route.Errors, got.code):
 		return false
 	case slices.ContainsFunc(builtin, func(c runtime.Code) bool { return c.Name() == got.code }):
 		return false
@@ -63,3 +79,8 @@ func (t *operationTest) isUnlistedError(got *reply, declared *model.Response) bo
 		return len(t.ledger) == 0 || code != nil && t.Merger.Flat(code).Enum != nil
 	})
 }
+
+var listIndex = regexp.MustCompile(`/[0-9]+\b`)
+
+// withoutIndexes makes the pointers to all items of a list equal, since they show one fault.
+func withoutIndexes(pointer string) string { return listIndex.ReplaceAllString(pointer, "/*") }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,17 +37,63 @@ type reply struct {
 	// failure is what a JSON error body says, or nil, and code the error code in it.
 	failure *impl.Failure
 	code    string
+
+	// draft is the request before the session filled it in, and sent is its body afterwards.
+	draft draft
+	sent  []byte
+	// bindings has one for each use of the operation. needs has the created items that the path or the values name.
+	bindings []binding
+	needs    []*item
+	// created is the item that the request has made, or nil.
+	created *item
 }
 
-func (r *run) send(c call) *reply {
-	ctx, stop := context.WithTimeout(r.ctx, r.Timeout)
+func (r *reply) succeeded() bool {
+	return r != nil && r.err == nil && r.StatusCode < http.StatusMultipleChoices
+}
+
+// accepted is true for a redirect too.
+func (r *reply) accepted() bool {
+	return r != nil && r.err == nil && r.StatusCode < http.StatusBadRequest
+}
+
+func (r *reply) hasStatus(statuses ...int) bool {
+	return r != nil && r.err == nil && slices.Contains(statuses, r.StatusCode)
+}
+
+func (r *reply) isNotFound() bool { return r.hasStatus(http.StatusNotFound, http.StatusGone) }
+
+// crashed reports whether the server answered 500, or not at all.
+func (r *reply) crashed() bool {
+	return r != nil && (r.err != nil || r.StatusCode == http.StatusInternalServerError)
+}
+
+// call waits for its turn and sends a request. Other workers run meanwhile.
+func (r *run) call(c call) *reply {
+	wait := time.Until(r.nextRequest)
+	if r.Rate > 0 {
+		r.nextRequest = time.Now().Add(max(wait, 0) + time.Duration(float64(time.Second)/r.Rate))
+	}
+	r.mu.Unlock()
+	defer r.mu.Lock()
+	time.Sleep(wait)
+	return r.roundTrip(c)
+}
+
+// roundTrip finishes even if the run is stopped, so that what the request creates is known and can be deleted.
+func (r *run) roundTrip(c call) *reply {
+	ctx, stop := context.WithTimeout(context.WithoutCancel(r.ctx), r.Timeout)
 	defer stop()
 	got := &reply{call: c}
 	transport := r.transport
 	if c.anonymous && r.hasCertificate() {
 		transport = r.anonymousTransport
 	}
-	response, err := transport.RoundTrip(c.request(false).WithContext(ctx))
+	request := c.request(false).WithContext(ctx)
+	if request.GetBody != nil {
+		request.Body, _ = request.GetBody() // it is in memory
+	}
+	response, err := transport.RoundTrip(request)
 	got.err = err
 	if err != nil {
 		return got
@@ -109,6 +157,10 @@ func (r *reply) cause() string {
 	if r.timedOut() {
 		return "the request timed out"
 	}
+	// The error's own text has port numbers, which a baseline could not match.
+	if _, ok := errors.AsType[*net.OpError](r.err); ok || errors.Is(r.err, io.EOF) || errors.Is(r.err, io.ErrUnexpectedEOF) {
+		return "the connection was closed"
+	}
 	return r.err.Error()
 }
 
@@ -126,7 +178,11 @@ func (r *reply) resembles(other *reply) bool {
 }
 
 // probeNotFound requests a path that no contract has. This also checks that the server is reachable.
-func (r *run) probeNotFound(like *runtime.Route) error {
+func (r *run) probeNotFound(selected []*operation) error {
+	like := new(runtime.Route)
+	if selected != nil {
+		like = selected[0].Route
+	}
 	const unknown = "/charter-test/no/such/path/at/any/depth"
 	route := &runtime.Route{Method: http.MethodGet, BasePath: like.BasePath, Path: unknown, Security: like.Security}
 	request, err := impl.NewRequest(r.ctx, r.Catalog, r.url, route, impl.RequestValues{})
@@ -137,9 +193,9 @@ func (r *run) probeNotFound(like *runtime.Route) error {
 		return errors.New("the URL cannot have credentials or a query: give --header or --credential")
 	}
 	r.prefix, r.hasBasePath = strings.CutSuffix(strings.TrimSuffix(request.URL.EscapedPath(), unknown), like.BasePath)
-	r.notFound = r.send(r.withCredentials(request, route, nil, false))
+	r.notFound = r.roundTrip(r.withCredentials(request, route, nil, false))
 	if r.notFound.Response == nil {
-		return fmt.Errorf("no answer from %s: %s", r.url, r.notFound.cause())
+		return fmt.Errorf("no answer from %s: %w", r.url, r.notFound.err)
 	}
 	return nil
 }

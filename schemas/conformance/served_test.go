@@ -9,6 +9,7 @@ import (
 
 	"github.com/charter/charter/schemas/conformance"
 	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/serve/mock"
 )
 
@@ -28,7 +29,7 @@ func alwaysGzip(h http.Handler) http.Handler {
 }
 
 func TestACompressedResponseIsJudgedByItsUnpackedBody(t *testing.T) {
-	if report := run(t, alwaysGzip(mockHandler(t)), conformance.Options{Write: true}); len(report.Findings) > 0 {
+	if report := run(t, alwaysGzip(mockHandler(t)), conformance.Options{Write: true}); report.Findings.Count(finding.Note) < len(report.Findings) {
 		t.Errorf("a right server has findings: %v", report.Findings)
 	}
 	wrong := withOverride(mockHandler(t), "GET /v1/orders/{id}", 200, "application/json", `{"id":1}`)

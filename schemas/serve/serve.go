@@ -46,6 +46,8 @@ type Options struct {
 	UpstreamTimeout time.Duration
 	UpstreamTLS     *tls.Config
 	Seed            uint64
+	// Stateful makes the mock remember what requests create.
+	Stateful bool
 
 	// Origins are allowed by CORS. Unchecked lists the operations that accept bodies that cannot be validated.
 	Origins, Unchecked []string

@@ -55,7 +55,11 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	}
 	var mocked *mock.Mock
 	if s.upstream == nil {
-		mocked = mock.New(l.Contract, s.Seed)
+		newMock := mock.New
+		if s.Stateful {
+			newMock = mock.NewStateful
+		}
+		mocked = newMock(l.Contract, s.Seed)
 		next.catalog = mocked.Catalog()
 	} else {
 		next.catalog = compile.New().Catalog(l.Contract)

@@ -22,6 +22,14 @@ func (w *walker) violate(at *location, c constraint) (Violation, bool) {
 			return v, true
 		}
 	}
+	if at.outer != nil && w.isWideUnion(at.outer) {
+		if wrong, _ := w.Solve(style, slices.Concat(at.context, w.others(c.Part), []*model.Schema{c.violating})...); wrong != nil {
+			v.Value = w.embed(at, wrong)
+		}
+		if v.Value != nil {
+			return v, true
+		}
+	}
 	// Some constraints cannot fail alone, such as the type of an enum.
 	typed := w.Derive(model.Schema{Types: c.Owner.Types})
 	for _, more := range [][]*model.Schema{slices.Concat(at.context, w.others(c.Part)), append(slices.Clip(at.context), typed), at.context} {
@@ -71,6 +79,26 @@ func (w *walker) rootSchemaAround(at *location, wrong *model.Schema, alone bool)
 	return w.All(wrong, w.Not(w.root))
 }
 
+// isWideUnion reports whether s has so many branches that it is worth trying one alone, and checking the value
+// afterwards. A search that keeps the others out costs the square of their number.
+func (w *walker) isWideUnion(s *model.Schema) bool {
+	const wide = 8
+	return len(w.View(s).Branches()) > wide
+}
+
+// solveAt returns a value that is valid at the location and satisfies more, or nil.
+func (w *walker) solveAt(at *location, more ...*model.Schema) []byte {
+	goal := slices.Concat(at.preconditions, []*model.Schema{at.schema}, more)
+	if narrow := slices.DeleteFunc(slices.Clone(at.preconditions), w.isWideUnion); len(narrow) < len(at.preconditions) {
+		value, verdict := w.Solve(at.style(), slices.Concat(narrow, []*model.Schema{at.schema}, more)...)
+		if verdict == solve.Empty || value != nil && w.Accepts(value, goal...) {
+			return value
+		}
+	}
+	value, _ := w.Solve(at.style(), goal...)
+	return value
+}
+
 // without removes a required key from a valid object. In a wide object, that is much cheaper than a search.
 func (w *walker) without(at *location, c constraint) []byte {
 	valid, _ := w.Solve(at.style(), at.schema, objects)
@@ -108,7 +136,7 @@ func (w *walker) place(at *location, value []byte) []byte {
 func (w *walker) findContainer(at *location) []byte {
 	// A search costs as much as the parent has properties, so first try to add the value to a parent that is known.
 	last := at.path[len(at.path)-1]
-	own, _ := w.Solve(at.style(), slices.Concat(at.preconditions, []*model.Schema{at.schema})...)
+	own := w.solveAt(at)
 	if parent := w.parent(last); own != nil && parent != nil && last.index == 0 {
 		if whole := replace(nil, parent, at.path, own); w.Accepts(whole, w.root) {
 			return whole
@@ -131,7 +159,7 @@ func (w *walker) parent(s step) []byte {
 		if key.isObject {
 			kind = objects
 		}
-		if own, _ := w.Solve(s.from.style(), slices.Concat(s.from.preconditions, []*model.Schema{s.from.schema, kind})...); own != nil {
+		if own := w.solveAt(s.from, kind); own != nil {
 			whole = w.place(s.from, own)
 		}
 		w.parents[key] = whole

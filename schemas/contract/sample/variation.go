@@ -59,11 +59,8 @@ func (g *Generator) Variations(s *model.Schema, d wire.Direction) iter.Seq[Varia
 
 // variationsAt returns values for a location, of which some may be invalid or nil.
 func (w *walker) variationsAt(at *location, goal []*model.Schema) []Variation {
-	with := func(more model.Schema) []byte {
-		value, _ := w.Solve(at.style(), append(slices.Clip(goal), w.Derive(more))...)
-		return value
-	}
-	ordinary, _ := w.Solve(at.style(), goal...)
+	with := func(more model.Schema) []byte { return w.solveAt(at, w.Derive(more)) }
+	ordinary := w.solveAt(at)
 	all := []Variation{{What: Ordinary, Value: ordinary, Declared: at.outer != nil}}
 	declared := func(what string, value []byte) {
 		all = append(all, Variation{What: what, Value: value, Declared: true})

@@ -218,14 +218,11 @@ func (g *Graph) Element(s *model.Schema, index int) *model.Schema {
 
 // At returns the schema at a pointer that leads through objects only. It may be nil.
 func (g *Graph) At(s *model.Schema, pointer string) *model.Schema {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		s = g.Member(s, Unescape(token))
+	for _, token := range source.Tokens(pointer) {
+		s = g.Member(s, token)
 	}
 	return s
 }
-
-// Unescape returns the key that a token of a JSON Pointer stands for.
-var Unescape = strings.NewReplacer("~1", "/", "~0", "~").Replace
 
 var envelopes = []string{"data", "result", "item", "value", "record", "content", "entry", "element", "resource", "object", "embedded"}
 
@@ -289,4 +286,39 @@ func Parse(text []byte) *source.Node {
 		return nil
 	}
 	return node
+}
+
+// IsKeyField reports whether a field of that name may be the last key of the address, and whether its name makes that certain.
+func (g *Graph) IsKeyField(a *Address, name string) (possible, certain bool) {
+	key := a.Keys[len(a.Keys)-1]
+	fields := g.KeyFields(a.Noun, key.Name, key.Schema, &source.Node{Kind: source.Object, Members: []source.Member{{Key: name, Value: Text("")}}})
+	certain = fields != nil && fields[0].Certain
+	return certain || fields != nil && !IsID(key.Name), certain
+}
+
+// KeyField returns the pointer of the field of an item that most likely holds a key of the address, or "".
+func (g *Graph) KeyField(a *Address, key int, item *source.Node) string {
+	if pointer, ok := strings.CutPrefix(a.links[key], "$response.body#"); ok {
+		// The link's pointer may lead through an envelope.
+		for _, pointer := range []string{pointer, pointer[max(strings.LastIndex(pointer, "/"), 0):]} {
+			if pointer != "" && item.At(pointer) != nil {
+				return pointer
+			}
+		}
+	}
+	p := a.Keys[key]
+	for _, field := range g.KeyFields(a.Noun, p.Name, p.Schema, item) {
+		if field.Certain || g.Fit(field.Value, p.Schema) != nil {
+			return field.Pointer
+		}
+	}
+	return ""
+}
+
+// KeyHeader returns the response header from which a link takes a key of the address, or "".
+func (a *Address) KeyHeader(key int) string {
+	if name, ok := strings.CutPrefix(a.links[key], "$response.header."); ok {
+		return name
+	}
+	return ""
 }

@@ -150,6 +150,9 @@ func (g *Graph) addAddress(a *Address, op *Operation, params []int) {
 	g.byNoun[a.Noun], g.byKey[normalize(key)] = append(g.byNoun[a.Noun], a), append(g.byKey[normalize(key)], a)
 }
 
+// HoldsItem reports whether a DELETE at the address removes the item. Otherwise it only detaches it, as at /issues/{index}/labels/{id}.
+func (a *Address) HoldsItem() bool { return a.Direct || a.Read != nil || a == a.Addresses[0] }
+
 // collection returns the address's path without its keys.
 func (a *Address) collection() path { return a.path[:max(len(a.path)-len(a.Keys), 0)] }
 
@@ -330,10 +333,16 @@ func (g *Graph) Referenced(op *Operation, name string) *Address {
 		return g.Subject(op)
 	case Owner(name) != "":
 		return nearest(op, slices.Concat(g.byNoun[Owner(name)], g.byKey[normalize(name)]))
-	case singular(normalize(name)) == op.path.noun() && op.Creates != nil || isKeyWord(normalize(name)) && normalize(name) != "index":
+	case singular(normalize(name)) == op.path.noun() && op.Creates != nil:
 		return nil
 	}
-	return nearest(op, slices.Concat(g.byNoun[singular(normalize(name))], g.byKey[normalize(name)]))
+	for _, use := range op.Uses {
+		if key := use.Keys[len(use.Keys)-1].Name; normalize(key) == normalize(name) && key != "name" && use.Creator != nil {
+			return use.Address
+		}
+	}
+	// A bare noun, such as milestone, is weak evidence: page and content are nouns too.
+	return nearest(op, slices.DeleteFunc(slices.Clone(g.byNoun[singular(normalize(name))]), func(a *Address) bool { return !IsID(a.Keys[len(a.Keys)-1].Name) }))
 }
 
 // nearest returns the address that is closest to op among those whose items can be created or listed, or nil.

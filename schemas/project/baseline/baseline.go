@@ -134,7 +134,10 @@ func (b *Baseline) Apply(found map[string]finding.List, o Options) (report findi
 		report.Findings = append(report.Findings, stale.WithFix("Run %s --update-baseline, and commit the shorter file.", b.Command))
 	}
 	if b.Exists() {
-		report.Checked = []string{"baseline: " + finding.Count(matched, "known error") + " ignored (--verbose lists them)"}
+		report.Checked = []string{"baseline: " + finding.Count(matched, "known error") + " ignored"}
+		if !b.Live {
+			report.Checked[0] += " (--verbose lists them)"
+		}
 	}
 	if o.Against != "" {
 		var added finding.List

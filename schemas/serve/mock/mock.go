@@ -18,16 +18,19 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/candidate"
 )
 
-// Mock serves one contract. Equal requests get equal responses.
+// Mock serves one contract. Unless it is stateful, equal requests get equal responses.
 type Mock struct {
 	mu       sync.Mutex
 	contract *model.Contract
 	source   *candidate.Source
 	cache    sync.Map // selection → *encodedResponse
+	// store is nil unless the mock is stateful.
+	store *store
 }
 
 // New returns the mock of a contract. The seed chooses its sample values.
@@ -48,6 +51,11 @@ func (m *Mock) Handler(options ...guard.Option) http.Handler {
 }
 
 func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
+	var request impl.Request
+	usesStore := m.store != nil && len(preferences(r.Header)) == 0
+	if usesStore {
+		request = impl.ReadRequest(m.Catalog(), r)
+	}
 	if _, err := io.Copy(io.Discard, r.Body); err != nil { // the size limit is checked only while the body is read
 		return err
 	}
@@ -57,6 +65,9 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	a := m.cachedResponse(sel)
+	if usesStore && a.err == nil && request.Route != nil {
+		sel, a = m.respondFromStore(sel, a, request, r)
+	}
 	if a.err != nil {
 		return a.err
 	}

@@ -24,6 +24,8 @@ type encodedResponse struct {
 	header http.Header
 	body   []byte
 	err    error
+	// values are what was encoded.
+	values impl.ResponseValues
 }
 
 // build tries candidate values until the response is valid against the contract.
@@ -106,7 +108,7 @@ func (m *Mock) write(sel selection, values impl.ResponseValues, rawBody []byte) 
 	if rawBody != nil {
 		w.Body = bytes.NewBuffer(rawBody)
 	}
-	a := &encodedResponse{header: w.Header(), body: w.Body.Bytes()}
+	a := &encodedResponse{header: w.Header(), body: w.Body.Bytes(), values: values}
 	response := w.Result()
 	response.Header.Set("Content-Length", strconv.Itoa(len(a.body)))
 	return a, impl.CheckResponse(m.Catalog(), sel.route, response)

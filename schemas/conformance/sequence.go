@@ -1,0 +1,310 @@
+package conformance
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/resource"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
+)
+
+// follow records what a successful request did to items, and checks that the server then shows it.
+func (s *session) follow(got *reply) {
+	d, t := got.draft, got.draft.op
+	var target binding
+	if t.Item != nil {
+		target = got.bindings[len(t.Uses)-1]
+	}
+	if etag := got.Header.Get("ETag"); etag != "" && target.item != nil {
+		target.item.etag = etag
+	}
+	if isSafe(d.method) || d.method != t.Method {
+		return
+	}
+	for _, b := range got.bindings {
+		if b.item != nil {
+			b.item.changed = true
+		}
+	}
+	// What only makes or removes the items of another operation's test is repeated without being asked for.
+	if t == s.subject || t.Creates == nil && t.Method != http.MethodDelete {
+		d.scope, d.prepare = nil, nil
+		s.history = append(s.history[max(len(s.history)-maxHistory, 0):], d)
+	}
+	switch {
+	case d.method == http.MethodDelete && target.origin == fromRun && target.HoldsItem():
+		s.followDelete(got, target)
+	case d.method == http.MethodDelete:
+	case d.method == http.MethodPut && target.origin == fromNowhere && (target.Creator == t.Operation || got.hasStatus(http.StatusCreated)):
+		delete(s.unused, target.Address)
+		it := s.newItem(got, target.Resource, got.bindings[:len(got.bindings)-1])
+		it.keys[target.Address] = target.keys
+		s.checkStored(got, it, target.Address)
+	case d.method == http.MethodPost && t.Item == nil:
+		s.followPost(got)
+	case target.origin == fromRun:
+		s.checkStored(got, target.item, target.Address)
+	}
+}
+
+func (s *session) newItem(got *reply, r *resource.Resource, parents []binding) *item {
+	it := &item{
+		Resource: r, Evidence: resource.Evidence{Sent: resource.Parse(got.sent), Body: resource.Parse(got.body), Header: got.Header},
+		creation: got, parents: scopeOf(parents), keys: map[*resource.Address][]resource.Key{}, etag: got.Header.Get("ETag"),
+	}
+	got.created, s.own[r], s.created = it, it, append(s.created, it)
+	return it
+}
+
+func (s *session) followPost(got *reply) {
+	t := got.draft.op
+	if t.Creates == nil && got.hasStatus(http.StatusCreated) {
+		if a := s.graph.Locate(got.Header.Get("Location")); a != nil && a.Creator == nil {
+			a.Join(t.Operation, true)
+		}
+	}
+	if t.Creates == nil {
+		// The run cannot undo it, unless it deletes a parent.
+		s.created = append(s.created, &item{Resource: new(resource.Resource), creation: got, parents: scopeOf(got.bindings)})
+		return
+	}
+	a := t.Creates.Addresses[0]
+	if got.hasStatus(http.StatusOK) && t.declares(http.StatusCreated) || s.existing[t.Creates][s.firstKey(a, resource.Evidence{Body: resource.Parse(got.body), Header: got.Header})] {
+		return // the server has returned an item that it already had
+	}
+	it := s.newItem(got, t.Creates, got.bindings)
+	if s.keysOf(it, a, t) != nil && it.lastRead != nil {
+		s.compareWritten(got, it.lastRead, nil, a)
+	}
+}
+
+// firstKey returns the likeliest last key of an item, or "".
+func (s *session) firstKey(a *resource.Address, e resource.Evidence) string {
+	choices := s.graph.Keys(a, e)
+	if len(choices) == 0 {
+		return ""
+	}
+	return choices[0][len(a.Keys)-1].Value.Text
+}
+
+// noteExisting lists a resource before the run first creates an item of it among others' items.
+func (s *session) noteExisting(r *resource.Resource, parents []binding) {
+	if s.existing[r] != nil || r.Lists == nil || slices.ContainsFunc(parents, func(b binding) bool { return b.origin != fromUser && !s.isChoice(b) }) {
+		return
+	}
+	s.existing[r] = map[string]bool{}
+	for _, it := range itemsIn(s.sendWorking(s.operations[r.Lists[0]], scopeOf(parents)), r) {
+		if key := s.firstKey(r.Addresses[0], it.Evidence); key != "" {
+			s.existing[r][key] = true
+		}
+	}
+}
+
+// settle reads again, for a moment, until a read is as expected. Some servers show a change only after a delay.
+func (s *session) settle(first *reply, read func() *reply, expected func(*reply) bool) *reply {
+	got := first
+	for _, pause := range []time.Duration{50 * time.Millisecond, 250 * time.Millisecond} {
+		if expected(got) {
+			break
+		}
+		s.mu.Unlock()
+		time.Sleep(pause)
+		s.mu.Lock()
+		got = cmp.Or(read(), got)
+	}
+	return got
+}
+
+var rehearsalWords = []string{"dry", "dryrun", "preview", "simulate", "validate", "test", "draft", "async", "store", "persist", "save"}
+
+// promisesEffect reports whether a successful write says that its change is made.
+func (r *reply) promisesEffect() bool {
+	d := r.draft
+	return !r.hasStatus(http.StatusAccepted) && !d.violates && !d.anonymous && !slices.ContainsFunc(d.differences(), func(p place) bool {
+		return slices.ContainsFunc(resource.Words(d.op.describe(p)), func(word string) bool { return slices.Contains(rehearsalWords, word) })
+	})
+}
+
+// checkCreated reports an item that is not found under a key of which there is no doubt. It returns the last read.
+func (s *session) checkCreated(it *item, a *resource.Address, keys []resource.Key, got *reply) *reply {
+	if it.creation == nil || s.isReplay || !it.creation.promisesEffect() || s.operations[a.Read].isRouteMissing(got) && got.code != "" {
+		return got
+	}
+	t := it.creation.draft.op
+	f := t.finding(finding.Error, rule.CreatedMissing, t.Pos, "the item that %s created cannot be read: %s answered %s", it.creation.draft.what, a.Read.ID, got)
+	if !t.has(string(f.Rule), f.Severity) {
+		got = s.settle(got, func() *reply { return s.read(it, a, keys) }, func(got *reply) bool { return !got.isNotFound() })
+		if got.isNotFound() {
+			t.add(string(f.Rule), f.WithFix("%s", script(got)))
+		}
+	}
+	return got
+}
+
+// checkStored reads an item after a write.
+func (s *session) checkStored(write *reply, it *item, a *resource.Address) {
+	got := s.read(it, a, it.keys[a])
+	if got.isNotFound() && write == it.creation {
+		got = s.checkCreated(it, a, it.keys[a], got)
+	}
+	if got.succeeded() {
+		s.compareWritten(write, got, it.lastRead, a)
+		it.lastRead = got
+	}
+}
+
+// compareWritten reports a value that a write sent and the next read contradicts. before is the read before the write, or nil.
+func (s *session) compareWritten(write, read, before *reply, a *resource.Address) {
+	t := write.draft.op
+	fields := func(body []byte) *source.Node {
+		node, _ := resource.Unwrap(resource.Parse(body), a.Noun)
+		return node
+	}
+	sent, echoed, shown := fields(write.sent), fields(write.body), fields(read.body)
+	if s.isReplay || !sent.Is(source.Object) || !shown.Is(source.Object) {
+		return
+	}
+	for _, m := range sent.Members {
+		if m.Value.Kind >= source.Array || m.Value.Kind == source.Null || shown.Get(m.Key) == nil || sameValue(m.Value, shown.Get(m.Key)) || changesByItself(m.Key, m.Value) {
+			continue
+		}
+		severity, claim := finding.Error, "answered with"
+		if !sameValue(m.Value, echoed.Get(m.Key)) {
+			// Without an echo, the server may have chosen to ignore the field.
+			severity, claim = finding.Warning, "accepted"
+			if len(write.body) > 0 || before == nil || write.draft.tested != nil || !sameValue(shown.Get(m.Key), fields(before.body).Get(m.Key)) {
+				continue
+			}
+		}
+		f := t.finding(severity, rule.WriteLost, t.Pos, "the server %s the value that was sent for %s, and %s then shows another", claim, m.Key, a.Read.ID)
+		_, pointer := resource.Unwrap(resource.Parse(read.body), a.Noun)
+		if t.has(f.Message, severity) || !write.promisesEffect() || !s.graph.Accepts(s.graph.Member(s.graph.At(a.Read.Result(), pointer), m.Key), m.Value) || !s.remembersAt(a, read) {
+			continue
+		}
+		stored := func(got *reply) bool { return !got.succeeded() || sameValue(m.Value, fields(got.body).Get(m.Key)) }
+		if got := s.settle(read, func() *reply { return s.readAt(a, scopeOf(read.bindings)) }, stored); !stored(got) {
+			t.add("", f.WithFix("%s", script(write, got)))
+		}
+	}
+}
+
+func sameValue(a, b *source.Node) bool {
+	if a == nil || b == nil || a.Kind != source.Number || b.Kind != source.Number {
+		return a != nil && b != nil && bytes.Equal(a.JSON(), b.JSON())
+	}
+	x, _ := strconv.ParseFloat(a.Text, 64) // one that is too large is infinite
+	y, _ := strconv.ParseFloat(b.Text, 64)
+	return x == y
+}
+
+// changesByItself reports whether a field is one that a server advances, rounds or hides.
+func changesByItself(name string, value *source.Node) bool {
+	_, err := time.Parse(time.RFC3339, value.Str())
+	return err == nil || slices.Contains([]string{"status", "state", "version", "revision", "password", "secret", "token"}, resource.LastWord(name))
+}
+
+// remembersAt reports whether an address tells existing items from others. A mock without state does not.
+func (s *session) remembersAt(a *resource.Address, read *reply) bool {
+	if _, known := s.remembers[a]; !known {
+		items := scopeOf(read.bindings)
+		items[a.Resource] = binding{Address: a, origin: fromNowhere, keys: s.unusedKeys(a)}
+		if items[a.Resource].keys == nil {
+			// Among few keys, the neighbour of a new one is the likeliest to be unused.
+			n, err := strconv.Atoi(read.bindings[len(read.bindings)-1].last().Value.Text)
+			s.remembers[a] = err == nil && s.isVacant(a, &source.Node{Kind: source.Number, Text: strconv.Itoa(n + 1)}, read.bindings)
+		} else {
+			s.remembers[a] = !s.readAt(a, items).succeeded()
+		}
+	}
+	return s.remembers[a]
+}
+
+// followDelete checks that an item is gone, and that the operations on it then fail cleanly.
+func (s *session) followDelete(deletion *reply, b binding) {
+	t, it := deletion.draft.op, b.item
+	it.deleted = true
+	if s.isReplay || t != s.subject && t.checkedGone {
+		return
+	}
+	t.checkedGone = true
+	read := func() *reply { return s.read(it, b.Address, b.keys) }
+	isGone := func(got *reply) bool {
+		return !got.succeeded() || it.lastRead == nil || isMarked(it.lastRead, got, it.Noun)
+	}
+	got := read()
+	switch {
+	case !deletion.draft.isPlain():
+		it.deleted = isGone(got) // a parameter may have asked for a rehearsal
+	case deletion.hasStatus(http.StatusAccepted) || t.has(string(rule.DeletedPresent), finding.Error):
+	case !isGone(got) && s.remembersAt(b.Address, got) && !isGone(s.settle(got, read, isGone)):
+		it.deleted = false
+		f := t.finding(finding.Error, rule.DeletedPresent, t.Pos, "the item is still there after it was deleted: %s answered %s", b.Read.ID, got)
+		t.add(string(f.Rule), f.WithFix("%s", script(deletion, got)))
+	case got.isNotFound() && t == s.subject && !t.checkedAfterDelete:
+		t.checkedAfterDelete = true
+		s.checkUnlisted(deletion, b)
+		for _, op := range s.graph.SamePath(t.Operation) {
+			if op.Method == http.MethodPatch || op.Method == http.MethodDelete {
+				if d, ok := s.operations[op].usual(); ok {
+					d.scope, d.what = it.at(b.Address, b.keys), forDeletedItem
+					s.send(d)
+				}
+			}
+		}
+	}
+}
+
+// isMarked reports whether a read shows a change that may mark its item as deleted.
+func isMarked(before, after *reply, noun string) bool {
+	old, _ := resource.Unwrap(resource.Parse(before.body), noun)
+	now, _ := resource.Unwrap(resource.Parse(after.body), noun)
+	if !old.Is(source.Object) || !now.Is(source.Object) {
+		return !bytes.Equal(before.body, after.body)
+	}
+	volatile := func(word string) bool {
+		return slices.Contains([]string{"updated", "modified", "accessed", "views", "timestamp", "request", "etag"}, word)
+	}
+	return len(old.Members) != len(now.Members) || slices.ContainsFunc(now.Members, func(m source.Member) bool {
+		return !sameValue(m.Value, old.Get(m.Key)) && !slices.ContainsFunc(resource.Words(m.Key), volatile)
+	})
+}
+
+// checkUnlisted reports a deleted item that a list still has, just as it was.
+func (s *session) checkUnlisted(deletion *reply, b binding) {
+	t, it := deletion.draft.op, b.item
+	for _, list := range it.Lists {
+		read := func() *reply { return s.sendWorking(s.operations[list], it.parents) }
+		isGone := func(got *reply) bool {
+			return it.lastRead == nil || !slices.ContainsFunc(itemsIn(got, it.Resource), func(listed *item) bool {
+				known, _ := resource.Unwrap(resource.Parse(it.lastRead.body), it.Noun)
+				hasKey := slices.ContainsFunc(s.graph.Keys(b.Address, listed.Evidence), func(keys []resource.Key) bool { return keys[len(keys)-1].Value.Text == b.last().Value.Text })
+				return hasKey && !slices.ContainsFunc(listed.Body.Members, func(m source.Member) bool {
+					return !sameValue(m.Value, known.Get(m.Key))
+				})
+			})
+		}
+		if got := s.settle(read(), read, isGone); !isGone(got) {
+			f := t.finding(finding.Error, rule.DeletedPresent, t.Pos, "%s still lists the item after it was deleted", list.ID)
+			t.add("", f.WithFix("%s", script(deletion, got)))
+		}
+	}
+}
+
+// readLists reads the lists of what the operation under test writes, while they have its unusual items.
+func (s *session) readLists() {
+	t := s.subject
+	if t.Creates == nil && (t.Item == nil || isSafe(t.Method)) || s.stopped() {
+		return
+	}
+	if it := s.own[s.graph.Subject(t.Operation).Resource]; it.exists() {
+		for _, list := range it.Lists {
+			s.sendWorking(s.operations[list], it.parents)
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package mock
+
+import (
+	"slices"
+
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/resource"
+)
+
+// store holds the items of a stateful mock, the oldest first.
+type store struct {
+	*resource.Graph
+	items []*item
+	bytes int
+	// Past maxItems or maxBytes, the oldest items are forgotten.
+	maxItems, maxBytes int
+	// serials has the last number that was given to an item of each resource.
+	serials map[*resource.Resource]uint64
+}
+
+type item struct {
+	*resource.Resource
+	// fields is a JSON value, which takes far less memory than its tree.
+	fields  []byte
+	keys    map[*resource.Address][]string
+	parents []segment
+	deleted bool
+}
+
+// segment is one address in the path of a request.
+type segment struct {
+	*resource.Address
+	keys []string
+	// item is nil if nothing creates the resource, so that every key is taken to exist.
+	item *item
+}
+
+func (it *item) size() int {
+	size := len(it.fields)
+	for _, keys := range it.keys {
+		size += textSize(keys)
+	}
+	for _, parent := range it.parents {
+		size += textSize(parent.keys)
+	}
+	return size
+}
+
+func textSize(texts []string) (size int) {
+	for _, text := range texts {
+		size += len(text)
+	}
+	return size
+}
+
+// isUnder reports whether the item agrees with each parent in a path.
+func (it *item) isUnder(path []segment) bool {
+	return !slices.ContainsFunc(path, func(s segment) bool {
+		return slices.ContainsFunc(it.parents, func(own segment) bool {
+			return own.Resource == s.Resource && (own.item != s.item || s.item == nil && !slices.Equal(own.keys, s.keys))
+		})
+	})
+}
+
+// find returns the item with those keys, or nil.
+func (s *store) find(a *resource.Address, keys []string, parents []segment) *item {
+	for _, it := range s.items {
+		if it.Resource == a.Resource && slices.Equal(it.keys[a], keys) && it.isUnder(parents) {
+			return it
+		}
+	}
+	return nil
+}
+
+// add stores a new item whose keys at one address are known. Its fields give those at the others.
+func (s *store) add(a *resource.Address, keys []string, parents []segment, fields *source.Node) {
+	it := &item{Resource: a.Resource, keys: map[*resource.Address][]string{a: keys}, parents: parents}
+	for _, other := range a.Addresses {
+		if choices := s.Keys(other, resource.Evidence{Body: fields}); other != a && len(choices) > 0 {
+			it.keys[other] = texts(choices[0])
+		} else {
+			it.keys[other] = keys
+		}
+	}
+	s.items, s.bytes = append(s.items, it), s.bytes+it.size()
+	s.update(it, fields)
+}
+
+func texts(keys []resource.Key) (texts []string) {
+	for _, key := range keys {
+		texts = append(texts, key.Value.Text)
+	}
+	return texts
+}
+
+func (s *store) update(it *item, fields *source.Node) {
+	s.bytes -= len(it.fields)
+	it.fields = fields.JSON()
+	s.bytes += len(it.fields)
+	for len(s.items) > s.maxItems || s.bytes > s.maxBytes {
+		s.remove(s.items[0])
+	}
+}
+
+// remove deletes an item and its children, which are younger.
+func (s *store) remove(gone *item) {
+	gone.deleted = true
+	s.items = slices.DeleteFunc(s.items, func(it *item) bool {
+		it.deleted = it.deleted || slices.ContainsFunc(it.parents, func(p segment) bool { return p.item != nil && p.item.deleted })
+		if it.deleted {
+			s.bytes -= it.size()
+		}
+		return it.deleted
+	})
+}
