@@ -162,7 +162,7 @@ func newRun(ctx context.Context, contract *model.Contract, url string, o Options
 	return r
 }
 
-// forEach gives each operation a session of its own, so that no test depends on another.
+// forEach gives each operation that writes a session of its own, so that no test depends on another. Reads share one.
 func (r *run) forEach(operations []*operation, test func(*session)) {
 	var workers sync.WaitGroup
 	next := 0
@@ -170,15 +170,20 @@ func (r *run) forEach(operations []*operation, test func(*session)) {
 		workers.Go(func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
+			s := r.newSession(nil)
 			for next < len(operations) && !r.stopped() {
-				s := r.newSession(operations[next])
+				if !isSafe(operations[next].Method) || s.history != nil || s.subject != nil && !isSafe(s.subject.Method) {
+					s.cleanUp()
+					s = r.newSession(nil)
+				}
+				s.subject = operations[next]
 				if r.Progress != nil {
 					r.Progress(next, len(operations), s.subject.ID)
 				}
 				next++
 				test(s)
-				s.cleanUp()
 			}
+			s.cleanUp()
 		})
 	}
 	workers.Wait()
@@ -222,7 +227,7 @@ func (r *run) selected() ([]*operation, error) {
 			selected = append(selected, r.operations[r.graph.Operations[route]])
 		}
 	}
-	order := map[string]int{http.MethodPost: -1, http.MethodDelete: 1}
+	order := map[string]int{http.MethodPost: -1, http.MethodPut: 1, http.MethodPatch: 1, http.MethodDelete: 2}
 	slices.SortStableFunc(selected, func(a, b *operation) int { return order[a.Method] - order[b.Method] })
 	return selected, nil
 }

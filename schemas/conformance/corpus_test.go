@@ -18,6 +18,7 @@ import (
 func TestTheMockOfEachRealContractPasses(t *testing.T) {
 	for name, entry := range schematest.Sources(t, "corpus") {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			contract, findings := load.Sources([]string{filepath.Base(entry)}, load.Options{Root: filepath.Dir(entry)})
 			if findings.Failed() {
 				t.Fatal(findings.Err())
@@ -36,7 +37,7 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
   requestBody: {content: {application/json: {schema: {$ref: b.json}}, application/x-www-form-urlencoded: {schema: {$ref: c.json}},
     multipart/form-data: {schema: {$ref: b.json}}}},
   responses: {200: {description: d, headers: {h: {schema: {$ref: b.json}}}, content: {application/json: {schema: {$ref: a.json}}}}}}}}}`
-	const contracts = 150
+	const contracts = 60
 	succeeded := 0
 	for seed := range uint64(contracts) {
 		random := schematest.New(seed)

@@ -30,6 +30,9 @@ func script(sequence ...*reply) string {
 			for _, it := range step.needs {
 				add(it.creation)
 			}
+			if step.preparation.succeeded() {
+				add(step.preparation)
+			}
 			steps = append(steps, step)
 		}
 	}

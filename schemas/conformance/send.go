@@ -44,6 +44,8 @@ type reply struct {
 	// bindings has one for each use of the operation. needs has the created items that the path or the values name.
 	bindings []binding
 	needs    []*item
+	// preparation is the reply to the draft's prepare, or nil.
+	preparation *reply
 	// created is the item that the request has made, or nil.
 	created *item
 }

@@ -50,13 +50,15 @@ func (s *session) send(d draft) *reply {
 	if t.unresponsive || s.down || !s.allows(d.method) {
 		return nil
 	}
+	var preparation *reply
 	if d.prepare != nil {
-		s.sendWorking(d.prepare, nil)
+		preparation = s.sendWorking(d.prepare, nil)
 	}
 	got := s.exchange(d)
 	if got == nil {
 		return nil
 	}
+	got.preparation = preparation
 	t.count(got)
 	switch {
 	case s.isReplay:
@@ -205,17 +207,17 @@ func (s *session) sendWorking(t *operation, items scope) *reply {
 // reply to that one, or else the first reply.
 func (s *session) findWorking(minimal draft) *reply {
 	t := minimal.op
+	s.busy[t] = true
+	defer delete(s.busy, t)
 	first := s.send(minimal)
 	got := first
-	if first != nil && !first.accepted() && !first.hasStatus(401, 405, 429, 501) && !s.busy[t] {
-		s.busy[t] = true
+	if first != nil && !first.accepted() && !first.hasStatus(401, 405, 429, 501) {
 		for d := range s.alternatives(first) {
 			got = s.send(d)
 			if got.accepted() || s.stopped() {
 				break
 			}
 		}
-		delete(s.busy, t)
 	}
 	if !got.accepted() {
 		t.hopeless = t.working == nil && !s.stopped()

@@ -3,6 +3,7 @@ package conformance
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,9 @@ func (m *shrinker) try(steps ...draft) bool {
 		m.endReplay()
 		m.replay = m.newSession(m.subject)
 		m.replay.isReplay = true
+		if m.history == nil && isSafe(steps[0].method) {
+			m.replay.own = maps.Clone(m.own) // nothing has changed them, and nothing will
+		}
 	}
 	var replies []*reply
 	for _, d := range steps {

@@ -170,7 +170,8 @@ func TestTheCommandsOfASequenceRepeatItsFailure(t *testing.T) {
 	}
 	l := newLibrary()
 	l.crashes = func(l *libraryServer, v visit) bool {
-		return v.operation == "returnBook" && len(l.lent) > 0 && v.item != nil
+		number, _ := v.item["number"].(int)
+		return v.operation == "returnBook" && l.lent[number]
 	}
 	found := l.test(t, conformance.Options{Write: true, Operations: []string{"returnBook"}}).Report().Findings.Errors()
 	if len(found) != 1 {
@@ -254,6 +255,14 @@ func TestLinksAndLocationsShowWhereItemsAre(t *testing.T) {
 	}
 }
 
+func TestResourcesThatNeedEachOtherEnd(t *testing.T) {
+	const post = `{post: {requestBody: {content: {application/json: {schema: {required: [%[1]s], properties: {%[1]s: {type: integer}}}}}}, responses: {201: {description: d}}}}`
+	const item = `{parameters: [{name: id, in: path, required: true, schema: {type: integer}}], delete: {responses: {204: {description: d}}}}`
+	contract, _ := load.Bytes("api.yaml", fmt.Appendf(nil, `{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {/hens: %s, /eggs: %s, '/hens/{id}': %[3]s, '/eggs/{id}': %[3]s}}`,
+		fmt.Sprintf(post, "eggId"), fmt.Sprintf(post, "henId"), item))
+	passesAsStatefulMock(t, contract)
+}
+
 func TestAViolationThatACredentialRepairsIsNotSent(t *testing.T) {
 	contract := shop(t, "{name: region, in: cookie,", "{name: region, in: cookie, required: true,")
 	server := httptest.NewServer(mock.New(contract, 1).Handler())
@@ -277,7 +286,9 @@ func TestTheBaselineExcusesKnownErrorsOnly(t *testing.T) {
 		}
 		var rules []string
 		for _, f := range report.Findings {
-			rules = append(rules, string(f.Severity)+" "+string(f.Rule))
+			if f.Rule != "response-invalid" { // the library does not declare 400
+				rules = append(rules, string(f.Severity)+" "+string(f.Rule))
+			}
 		}
 		return strings.Join(rules, ", ")
 	}
