@@ -213,6 +213,7 @@ func (r *replay) measure(change int) bool {
 	return true
 }
 
+// hit counts a call for a change. For one that is assumed to be compatible, the new revision must refuse the call.
 func (r *replay) hit(c *call, change int) {
 	if counted := r.byChange[change]; counted != nil && (r.changes[change].Breaking || refusedNow(c)) {
 		counted.add(r.Calls)
@@ -265,7 +266,9 @@ func (r *replay) traceRoot(c *call, t trace, index int, breaks []int) {
 	switch {
 	case !known:
 		for _, change := range breaks {
-			r.hit(c, change)
+			if r.changes[change].Breaking { // only a recorded value makes an assumed change a break
+				r.hit(c, change)
+			}
 		}
 	case root.ofItems && wire.TypeOf(value) == wire.Array:
 		for item := range wire.Elements(value) {

@@ -58,6 +58,10 @@
   kind: narrowing
   old: {type: object, properties: {a: {}}, additionalProperties: true}
   new: {type: object, properties: {a: {}, b: {type: string}}, additionalProperties: true}
+- name: patterned-key-declared
+  kind: narrowing
+  old: {type: object, properties: {a: {}}, patternProperties: {^x-: {}}}
+  new: {type: object, properties: {a: {}, x-b: {type: string}}, patternProperties: {^x-: {}}}
 - name: unevaluated-key-declared
   kind: narrowing
   old: {type: object, properties: {a: {}}, unevaluatedProperties: true}

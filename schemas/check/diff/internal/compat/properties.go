@@ -64,7 +64,7 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 		return nil
 	case declared[before] == nil && g.unconstrained(old) && (!now.Never || g.Direction().Forbids(now.ReadOnly, now.WriteOnly)):
 		// This narrows, because the key could have any value. That counts only if the old revision offered the key.
-		return &difference{rule: rule.PropertyAdded, skipValues: !g.offersAnyKey(p), alwaysListed: !now.Never || !response}
+		return &difference{rule: rule.PropertyAdded, skipValues: !g.offers(p, name), alwaysListed: !now.Never || !response}
 	case declared[before] == nil && old.Never:
 		return &difference{rule: rule.PropertyAdded}
 	case declared[before] != nil && g.Flat(declared[before]).Planned && (declared[after] == nil || now.Never):
@@ -84,12 +84,12 @@ func (g *graph) propertyDifference(p *pair, name string, declared, schemas [2]*m
 	return nil
 }
 
-// offersAnyKey reports whether the old revision invites keys that it does not name, so that a handler gets them: it
-// names none at all, or allows others in so many words. Any other object drops them.
-func (g *graph) offersAnyKey(p *pair) bool {
+// offers reports whether a handler of the old revision gets a key that is not declared: the object declares
+// none at all, or has a keyword that allows this one. Any other object drops it.
+func (g *graph) offers(p *pair, key string) bool {
 	return !g.anyApplicable(p, before, func(view *model.Schema) bool { return len(view.Properties) > 0 }) ||
 		g.anyApplicable(p, before, func(view *model.Schema) bool {
-			others := cmp.Or(view.AdditionalProperties, view.UnevaluatedProperties)
+			others := cmp.Or(g.Member(view, key), view.UnevaluatedProperties)
 			return others != nil && !g.View(others).Never
 		})
 }
