@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/charter/charter/ledger/internal/carrier"
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/program"
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -23,6 +23,9 @@ type emitters struct {
 	// generated is nil if there is no generated code, and carried if there is no carrier.
 	generated *goCode
 	carried   *carrier.Codes
+	carriers  int
+	// inBodies are the codes that are put into declared error bodies. It is nil if none is.
+	inBodies *carrier.Codes
 }
 
 // emitters returns nil and the reason if there is no Go code to read.
@@ -43,13 +46,26 @@ func (a *Analysis) emitters() (e *emitters, whyAbsent string, err error) {
 	if code.whyAbsent == "" {
 		e.generated = code
 	}
-	if len(names) > 0 {
-		carriers, problems := a.carriers(loaded)
-		if err := a.project.Failure(problems); err != nil {
-			return nil, "", err
-		}
-		e.carried = carrier.NewIndex(loaded, e.finder).Find(carriers...)
+	carriers, problems := a.carriers(loaded)
+	if err := a.project.Failure(problems); err != nil {
+		return nil, "", err
 	}
+	index := sync.OnceValue(func() *carrier.Index { return carrier.NewIndex(loaded, e.finder) })
+	find := func(carriers []carrier.Carrier) *carrier.Codes {
+		if len(carriers) == 0 {
+			return nil
+		}
+		codes := index().Find(carriers...)
+		codes.Computed = e.finder.MarkSent(codes.Computed)
+		return codes
+	}
+	// Only x-charter-error-body says that each code in a body is one of the ledger's.
+	if bodies := e.bodyCarriers(a.contract); a.contract.ErrorBody != nil {
+		carriers = append(carriers, bodies...)
+	} else {
+		e.inBodies = find(bodies)
+	}
+	e.carried, e.carriers = find(carriers), len(carriers)
 	return e, "", nil
 }
 
@@ -79,6 +95,17 @@ func (e *emitters) ofValue(code string) (emissions []emission.Emission) {
 	return emissions
 }
 
+// ofText returns the emissions of a code that is written as a constant: into a carrier, or into a declared error body.
+func (e *emitters) ofText(code string) []emission.Emission {
+	all := slices.Clone(e.carried.Emissions(code))
+	for _, at := range e.inBodies.Emissions(code) {
+		if !slices.Contains(all, at) {
+			all = append(all, at)
+		}
+	}
+	return all
+}
+
 // checkCarried reports the codes that reach a carrier and have no row, and lists the values that cannot be checked.
 func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 	var rows []string
@@ -88,13 +115,13 @@ func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 	}
 	var texts []program.Node
 	for _, name := range e.carried.Names() {
-		if slices.Contains(rows, name) || impl.IsStandardCode(name) {
+		if slices.Contains(rows, name) || a.contract.IsStandardCode(name) {
 			continue
 		}
 		code := e.carried.ByName[name]
 		hint := ""
 		if !isNumber(name) { // every number is near another
-			hint = cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames()))
+			hint = cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames(a.contract)))
 		}
 		if hint == "" && carrier.IsText(name, rows) {
 			texts = append(texts, code.Mentions...)
@@ -110,7 +137,7 @@ func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 				finding.Errorf(rule.ErrorUnregistered, e.Position(mention.Node().Pos()), "the code %q has no row in the ledger", name).WithFix("%s", fix))
 		}
 	}
-	report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(len(a.project.Config.Carriers()), "carrier"))}
+	report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(e.carriers, "carrier"))}
 	notChecked := func(places []program.Node, where, message string) {
 		if len(places) > 0 {
 			report.NotChecked = append(report.NotChecked, "errors: "+finding.Count(len(places), "place")+" where "+where+" (--verbose lists them)")

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -20,10 +21,10 @@ var word = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 // checkCodes applies the rules of the errors gate that need no Go code.
 func checkCodes(c *model.Contract) finding.List {
 	var found finding.List
-	known, casing := standardNames(), casingOf(c.Errors)
+	known, casing := standardNames(c), casingOf(c.Errors)
 	for _, row := range c.Errors {
 		known = append(known, row.Code)
-		found = append(found, checkRow(row, casing)...)
+		found = append(found, checkRow(c, row, casing)...)
 	}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		for _, listed := range op.Errors {
@@ -36,12 +37,15 @@ func checkCodes(c *model.Contract) finding.List {
 	return found
 }
 
-func checkRow(row *model.ErrorCode, casing casing) (found finding.List) {
+func checkRow(c *model.Contract, row *model.ErrorCode, casing casing) (found finding.List) {
 	var shadowed []string
 	switch {
 	case impl.IsStandardCode(row.Code):
 		found = append(found, finding.Errorf(rule.ErrorRepeatsStandard, row.Pos, "%s repeats a standard code", row.Code).
 			WithFix("Remove the row. Every contract has the standard codes, and any package may emit them."))
+	case c.IsStandardCode(row.Code):
+		found = append(found, finding.Errorf(rule.ErrorRepeatsStandard, row.Pos, "%s is the error body's spelling of the standard code %s", row.Code, c.ErrorBody.StandardFor(row.Code)).
+			WithFix("Remove the row, since any package may emit a standard code, or remove the spelling from codes."))
 	case !casing.fits(row.Code):
 		found = append(found, finding.Errorf(rule.ErrorCasing, row.Pos, "%s is not in %s", row.Code, casing.name).
 			WithFix("Spell it as most codes of the ledger are, as in %s.", casing.respell(row.Code)))
@@ -53,13 +57,20 @@ func checkRow(row *model.ErrorCode, casing casing) (found finding.List) {
 	applies := waiver != nil && len(shadowed) > 0 && (waiver.Shadows == "" || slices.Contains(shadowed, waiver.Shadows))
 	if len(shadowed) > 0 && (!applies || strings.TrimSpace(waiver.Reason) == "") {
 		found = append(found, finding.Errorf(rule.ErrorSynonym, row.Pos, "%s is a synonym of the standard code %s", row.Code, shadowed[0]).
-			WithFix("Use %[1]s, or say why not: waiver: {shadows: %[1]s, reason: ...}.", shadowed[0]))
+			WithFix("Use %[1]s, or say why not: waiver: {shadows: %[1]s, reason: ...}.%[2]s", shadowed[0], spellingAdvice(c, row, shadowed[0])))
 	}
 	if waiver != nil && !applies {
 		found = append(found, finding.Errorf(rule.WaiverStale, waiver.Pos, "%s is no synonym of %s, so this waiver admits nothing", row.Code, cmp.Or(waiver.Shadows, "a standard code")).
 			WithFix("Remove the waiver, or set its shadows to the standard code."))
 	}
 	return found
+}
+
+func spellingAdvice(c *model.Contract, row *model.ErrorCode, standard string) string {
+	if c.ErrorBody == nil || c.ErrorBody.Code == "" {
+		return ""
+	}
+	return fmt.Sprintf(" If it is the API's spelling of that code, replace the row by %s: %s under the error body's codes.", standard, row.Code)
 }
 
 // synonyms returns the standard codes that mean the same as row, those with its status first.
@@ -94,10 +105,11 @@ func words(name string) []string {
 	return found
 }
 
-func standardNames() []string {
+// standardNames returns the standard codes, and the API's own spellings of them.
+func standardNames(c *model.Contract) []string {
 	var names []string
 	for _, code := range runtime.StandardCodes() {
-		names = append(names, code.Name())
+		names = slices.Compact(append(names, code.Name(), c.ErrorBody.Spelling(code.Name())))
 	}
 	return names
 }

@@ -13,7 +13,9 @@ import (
 
 // CodeUse describes one error code and where it is used.
 type CodeUse struct {
-	Code        string `json:"code"`
+	Code string `json:"code"`
+	// Spelling is how the API's own error body spells a standard code, if that differs.
+	Spelling    string `json:"spelling,omitempty"`
 	Status      int    `json:"status,omitempty"`
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
@@ -35,7 +37,11 @@ type CodeUse struct {
 func CodeUses(c *model.Contract) []*CodeUse {
 	var uses []*CodeUse
 	for _, code := range slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes()) {
-		uses = append(uses, &CodeUse{Code: code.Name(), Status: code.Status(), Title: code.Title()})
+		use := &CodeUse{Code: code.Name(), Status: code.Status(), Title: code.Title()}
+		if spelling := c.ErrorBody.Spelling(use.Code); spelling != use.Code {
+			use.Spelling = spelling
+		}
+		uses = append(uses, use)
 	}
 	for _, row := range c.Errors {
 		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String(), EveryRoute: row.EveryRoute}
@@ -67,7 +73,7 @@ func (a *Analysis) FindEmitters(u *CodeUse) error {
 	if e.carried == nil && len(e.generated.errorValues(u.Code)) == 0 {
 		u.NotChecked = "the generated package lacks the code"
 	}
-	for _, at := range append(e.ofValue(u.Code), e.carried.Emissions(u.Code)...) {
+	for _, at := range slices.Concat(e.ofValue(u.Code), e.ofText(u.Code), e.ofText(u.Spelling)) {
 		u.Emitters = append(u.Emitters, fmt.Sprintf("%s (%s)", e.Position(at.Pos), at.Function))
 	}
 	return nil
@@ -98,6 +104,7 @@ func (u *CodeUse) String() string {
 		noEmitters = "not checked: " + u.NotChecked
 	}
 	fmt.Fprintln(&text, finding.Printable(u.Code+": "+u.Title))
+	row("sent as", u.Spelling)
 	row("status", model.StatusText(u.Status))
 	row("description", strings.Split(u.Description, "\n")...)
 	row("declared", cmp.Or(u.Declared, "by charter, for every contract"))

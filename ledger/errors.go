@@ -12,7 +12,6 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/returns"
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -37,7 +36,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	emitted, importedFiles := 0, a.contract.ImportedFiles()
 	otherModules := sync.OnceValue(func() importerModules { return a.importerModules(e.Module) })
 	for _, row := range a.contract.Errors {
-		if impl.IsStandardCode(row.Code) {
+		if a.contract.IsStandardCode(row.Code) {
 			continue
 		}
 		emissions := e.ofValue(row.Code)
@@ -61,7 +60,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 			continue // the project that declares it checks who emits it
 		}
 		others := otherModules()
-		sites := e.sitesOf(e.Module, append(emissions, e.carried.Emissions(row.Code)...))
+		sites := e.sitesOf(e.Module, append(emissions, e.ofText(row.Code)...))
 		sites = append(sites, others.sitesOf(e, row.Code)...)
 		emitted += len(sites)
 		if len(row.Owners)+len(sites) == 0 && others.unreadImporterLists(row.Code) {
@@ -126,7 +125,7 @@ func (e *emitters) checkOwners(row *model.ErrorCode, emissions []site, others im
 		case emitting[name]:
 		case outside && (e.generated == nil || e.carried != nil || !others.hold(filepath.Join(e.Module.Dir, name))): // carriers are not followed there
 			notChecked(name, "it is in another module")
-		case row.Computed && missingFolderFix(e.Program, name) == "", e.carried.MayCompute(name, row.Code):
+		case row.Computed && missingFolderFix(e.Program, name) == "", e.carried.MayCompute(name, row.Code), e.inBodies.MayCompute(name, row.Code):
 			notChecked(name, "it may compute the code at run time")
 		default:
 			report.Findings = append(report.Findings, finding.Errorf(rule.ErrorUnused, owner.Pos, "%s is an owner of %s, but does not emit it", owner.Name, row.Code).

@@ -147,13 +147,24 @@ func codeVariables(p *program.Program) (variables []codeVariable) {
 			case *ast.SelectorExpr:
 				variables = append(variables, codeVariable{Object: init.Lhs[0], imported: pkg.TypesInfo.Uses[value.Sel]})
 			case *ast.CallExpr:
-				if callee, ok := value.Fun.(*ast.SelectorExpr); ok && callee.Sel.Name == "DeclareCode" {
+				if calls(value, "DeclareDetails") {
+					value, _ = value.Args[0].(*ast.CallExpr)
+				}
+				if calls(value, "DeclareCode") {
 					variables = append(variables, codeVariable{Object: init.Lhs[0], row: types.ExprString(value)})
 				}
 			}
 		}
 	}
 	return variables
+}
+
+func calls(call *ast.CallExpr, name string) bool {
+	if call == nil {
+		return false
+	}
+	callee, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && callee.Sel.Name == name
 }
 
 // sameCode returns the other packages' variables that hold the same code as value: those that import it or that it

@@ -10,7 +10,6 @@ import (
 
 	"github.com/charter/charter/ledger/internal/carrier"
 	"github.com/charter/charter/ledger/internal/emission"
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -54,7 +53,7 @@ func (a *Analysis) Survey() (Survey, error) {
 	}
 	codes := index.Find(carriers...)
 	for _, name := range carrier.WithoutText(codes.Names()) {
-		if !impl.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
+		if !a.contract.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
 			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), index.Status(codes.ByName[name]), folders(codes.Emissions(name))})
 		}
 	}

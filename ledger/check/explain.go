@@ -31,7 +31,7 @@ func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 	}
 	for _, use := range ledger.CodeUses(contract) {
 		known = append(known, use.Code)
-		if use.Code != name {
+		if use.Code != name && use.Code != contract.ErrorBody.StandardFor(name) {
 			continue
 		}
 		if p == nil {

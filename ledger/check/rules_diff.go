@@ -19,6 +19,8 @@ var diffRules = group{"the diff command", "A change is an error if it breaks cal
 	{ids{rule.SecurityChanged}, errorOrNote, "An operation requires different credentials.", undoOrAccept},
 	{ids{rule.SchemeChanged}, isNote, "A security scheme has another URL for its tokens.", "Tell the callers."},
 	{ids{rule.CodeAdded, rule.CodeRemoved, rule.CodeStatusChanged, rule.CodeListed, rule.CodeUnlisted}, errorOrNote, "An error code was added, was removed or changed its status, in the ledger or on an operation.", undoOrAccept},
+	{ids{rule.CodeDetailsChanged}, errorOrNote, "An error code gained or lost its details.", undoOrAccept},
+	{ids{rule.ErrorBodyChanged}, errorOrNote, "Failures have another form, or a part of them has another place or spelling.", undoOrAccept},
 	{ids{rule.SchemaAdded, rule.SchemaRemoved, rule.SchemaChanged}, errorOrNote, "A named schema was added or removed, or a schema accepts other values.", undoOrAccept},
 	{ids{rule.PropertyAdded, rule.PropertyRemoved, rule.PropertyRetired, rule.PropertyRefused, rule.PropertyAdmitted}, errorOrNote, "A property was added, removed or retired, or is now refused or allowed.", undoOrAccept},
 	{ids{rule.SchemaRenamed}, isNote, "A schema has a new name, and so has its Go type.", "None is needed."},

@@ -49,7 +49,7 @@ func Files(c *model.Contract, ownBody bool) (map[string][]byte, error) {
 		header
 		Errors []codeRow `json:"errors"`
 	}{head, rows})
-	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: reference(rows, ownBody)}, err
+	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: page(c, rows, ownBody)}, err
 }
 
 // encode returns value as JSON, and validates it against the file's published schema.
@@ -84,6 +84,7 @@ func catalog(c *model.Contract) routes.Catalog {
 
 type codeRow struct {
 	Code        string   `json:"code"`
+	Spelling    string   `json:"spelling,omitempty"`
 	Status      int      `json:"status,omitempty"`
 	Title       string   `json:"title"`
 	Description string   `json:"description,omitempty"`
@@ -92,7 +93,8 @@ type codeRow struct {
 	Owners      []string `json:"owners,omitempty"`
 	Waiver      *waiver  `json:"waiver,omitempty"`
 
-	routes []string
+	routes  []string
+	details *model.Schema
 }
 
 type waiver struct {
@@ -102,8 +104,12 @@ type waiver struct {
 
 func codeRows(c *model.Contract) []codeRow {
 	var rows []codeRow
-	for _, code := range runtime.StandardCodes() {
-		rows = append(rows, codeRow{Code: code.Name(), Status: code.Status(), Title: code.Title(), Standard: true})
+	for i, code := range runtime.StandardCodes() {
+		row := codeRow{Code: code.Name(), Status: code.Status(), Title: code.Title(), Standard: true}
+		if body := c.ErrorBody; body != nil && body.Templates[i].Spelling != row.Code {
+			row.Spelling = body.Templates[i].Spelling
+		}
+		rows = append(rows, row)
 	}
 	listedBy := map[string][]string{}
 	for _, route := range catalog(c).Routes {
@@ -112,7 +118,7 @@ func codeRows(c *model.Contract) []codeRow {
 		}
 	}
 	for _, code := range c.Errors {
-		row := codeRow{Code: code.Code, Status: code.Status, Title: code.Title, Description: code.Description, EveryRoute: code.EveryRoute, routes: listedBy[code.Code]}
+		row := codeRow{Code: code.Code, Status: code.Status, Title: code.Title, Description: code.Description, EveryRoute: code.EveryRoute, routes: listedBy[code.Code], details: code.Details}
 		for _, owner := range code.Owners {
 			row.Owners = append(row.Owners, owner.Name)
 		}

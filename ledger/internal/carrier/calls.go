@@ -247,7 +247,7 @@ func (s *search) call(n program.Node, result int, r route) {
 		switch {
 		case f.node.File != nil:
 			s.result(n, f, result, r)
-		case returnsArgument(f.object):
+		case returnsArgument(f.object), s.program.Runtime(f.object.Pkg()) && (f.object.Name() == "Some" || f.object.Name() == "NotNull"):
 			for i := range call.Args {
 				s.expression(n.Child(edge.CallExpr_Args, i), 0, r)
 			}

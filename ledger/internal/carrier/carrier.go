@@ -29,6 +29,11 @@ type Carrier struct {
 	parameter int
 }
 
+// OfField returns the carrier that is a field of a struct type.
+func OfField(owner *types.TypeName, field *types.Var) Carrier {
+	return Carrier{typeName: owner, field: field}
+}
+
 func (c Carrier) pkg() *types.Package {
 	if c.function != nil {
 		return c.function.Pkg()

@@ -15,6 +15,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/charter/charter/ledger/internal/program"
 )
 
@@ -41,11 +43,13 @@ type Finder struct {
 	functions    map[token.Pos]bool // those whose bodies are hand-written
 	namedResults map[token.Pos]bool
 	parameters   map[token.Pos]bool // including receivers
+	// sent are the calls whose text goes to the caller.
+	sent map[program.Node]bool
 }
 
 // NewFinder indexes the program.
 func NewFinder(p *program.Program) *Finder {
-	f := &Finder{program: p, uses: map[token.Pos][]program.Node{}, functions: map[token.Pos]bool{}, namedResults: map[token.Pos]bool{}, parameters: map[token.Pos]bool{}}
+	f := &Finder{program: p, uses: map[token.Pos][]program.Node{}, functions: map[token.Pos]bool{}, namedResults: map[token.Pos]bool{}, parameters: map[token.Pos]bool{}, sent: map[program.Node]bool{}}
 	for _, file := range p.Files {
 		for c := range file.Syntax.Preorder((*ast.Ident)(nil), (*ast.FuncDecl)(nil), (*ast.FuncType)(nil)) {
 			switch node := c.Node().(type) {
@@ -75,6 +79,23 @@ func mark(set map[token.Pos]bool, fields *ast.FieldList) {
 			set[name.Pos()] = true
 		}
 	}
+}
+
+// Mentions reports whether hand-written code names a variable, a field or a constant.
+func (f *Finder) Mentions(object types.Object) bool { return len(f.uses[object.Pos()]) > 0 }
+
+// MarkSent takes expressions whose value goes to the caller. One such as api.ErrLocked.Name() then emits its
+// code. MarkSent returns the others.
+func (f *Finder) MarkSent(expressions []program.Node) []program.Node {
+	return slices.DeleteFunc(expressions, func(n program.Node) bool {
+		call, ok := n.Node().(*ast.CallExpr)
+		if !ok {
+			return false
+		}
+		method, ok := typeutil.Callee(n.File.Info, call).(*types.Func)
+		f.sent[n] = ok && method.Name() == "Name" && f.program.Runtime(method.Pkg())
+		return f.sent[n]
+	})
 }
 
 // Of returns the emissions of the code whose generated value is given, by package and position.

@@ -19,6 +19,9 @@ import (
 // the value goes no further.
 func (t *trace) follow(p program.Node, v value) {
 	info, parent := p.File.Info, p.At(p.Parent())
+	if t.sent[p] {
+		t.escape(v)
+	}
 	if !t.canHold(p.Type()) {
 		return
 	}
@@ -96,7 +99,7 @@ func (t *trace) selected(selector program.Node, v value) {
 		switch {
 		case v.depth > 0 && t.functions[member.Pos()]:
 			t.store(member.Signature().Recv(), v)
-		case t.own && isPredicate(member):
+		case t.own && isPredicate(member), member.Name() == "Details" && t.program.Runtime(member.Pkg()):
 		case v.depth > 0, t.own && !isGetter(member):
 			t.escape(v)
 		default:

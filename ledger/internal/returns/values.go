@@ -36,7 +36,11 @@ func (a *Analysis) value(v ssa.Value) []source {
 // code returns the index of the code that v is, or -1.
 func (a *Analysis) code(v ssa.Value) int {
 	if load, ok := v.(*ssa.UnOp); ok {
-		if global, ok := load.X.(*ssa.Global); ok {
+		address := load.X
+		if embedded, ok := address.(*ssa.FieldAddr); ok && embedded.Field == 0 { // the Code in a DetailedCode
+			address = embedded.X
+		}
+		if global, ok := address.(*ssa.Global); ok {
 			return slices.Index(a.codes, global.Object())
 		}
 	}

@@ -197,9 +197,15 @@ func answeredWith(responses []*model.Response, r *model.Response) func(*call) bo
 	return func(c *call) bool { return c.status > 0 && model.ResponseFor(responses, strconv.Itoa(c.status)) == r }
 }
 
-func answeredWithCode(code string) func(*call) bool {
-	return func(c *call) bool {
-		return c.status >= http.StatusBadRequest && strings.Trim(string(compat.Member(c.response(), "code")), `"`) == code
+func failed(c *call) bool { return c.status >= http.StatusBadRequest }
+
+func (c *comparison) answeredWithCode(code string) func(*call) bool {
+	pointer := "/code"
+	if c.old.ErrorBody != nil {
+		pointer = c.old.ErrorBody.Code
+	}
+	return func(recorded *call) bool {
+		return failed(recorded) && strings.Trim(string(wire.At(recorded.response(), pointer)), `"`) == code
 	}
 }
 

@@ -64,6 +64,7 @@ func compare(old, now *model.Contract, roles map[string][]Role) *comparison {
 	c.operations(old.Operations, now.Operations, Request)
 	c.operations(old.Webhooks, now.Webhooks, Response)
 	c.ledger()
+	c.errorBody()
 	c.schemes()
 	removed := c.namedSchemas(roles)
 	c.schemas(Request)

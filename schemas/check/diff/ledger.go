@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -15,10 +14,13 @@ func (c *comparison) ledger() {
 	key := func(e *model.ErrorCode) string { return e.Code }
 	pairUp(c.old.Errors, c.now.Errors, key, key, func(old, now *model.ErrorCode) {
 		row := cmp.Or(now, old)
-		change := Change{Pos: row.Pos, code: row.Code, hits: []hit{{test: answeredWithCode(row.Code)}}}
+		change := Change{Pos: row.Pos, code: row.Code, hits: []hit{{test: c.answeredWithCode(row.Code)}}}
 		facts := []string{row.Code}
+		if old != nil && now != nil {
+			c.details(old, now)
+		}
 		switch {
-		case impl.IsStandardCode(row.Code), old != nil && now != nil && (old.Status == now.Status || old.Status == 0):
+		case c.now.IsStandardCode(row.Code), old != nil && now != nil && (old.Status == now.Status || old.Status == 0):
 			return
 		case old == nil:
 			change.Rule, change.Kind, change.Message = rule.CodeAdded, Widening, "the error code was added"

@@ -26,6 +26,11 @@ func (r schemaSet) add(s *model.Schema) {
 // other operations use.
 func inUse(c *model.Contract, planned bool) schemaSet {
 	used := schemaSet{}
+	if !planned {
+		for _, s := range c.ErrorSchemas() {
+			used.add(s)
+		}
+	}
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
 		if op.Planned == planned {
 			for s := range op.Schemas() {

@@ -5,16 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/compile"
-	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
@@ -130,6 +125,9 @@ func (k *checker) bodyTarget(op *model.Operation, status, contentType string) (*
 	if response != nil {
 		found.schemas = schemasOf(response.Content, contentType)
 	}
+	for i, s := range found.schemas {
+		found.schemas[i] = k.withListedCodes(s, op, status)
+	}
 	switch {
 	case found.schemas != nil || found.problem != nil:
 		return found, nil
@@ -191,33 +189,3 @@ func schemasOf(content []*model.Media, contentType string) (schemas []*model.Sch
 	}
 	return schemas
 }
-
-// problemSchema describes the problems that op may send with a status, declared or not. It is nil if there are none.
-func (k *checker) problemSchema(op *model.Operation, status string) *model.Schema {
-	var codes []*source.Node
-	add := func(name string, codeStatus int) {
-		if strconv.Itoa(codeStatus) == status || codeStatus == 0 && status >= "4" {
-			codes = append(codes, &source.Node{Kind: source.String, Text: name})
-		}
-	}
-	for _, code := range slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes()) {
-		add(code.Name(), code.Status())
-	}
-	for _, code := range k.contract.Errors {
-		if slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == code.Code }) {
-			add(code.Code, code.Status)
-		}
-	}
-	if codes == nil {
-		return nil
-	}
-	return k.merger.Derive("docs problem "+status, op, &model.Schema{Name: "Problem", Ref: anyProblem(), Properties: []model.Property{
-		{Name: "status", Schema: &model.Schema{Enum: []*source.Node{{Kind: source.Number, Text: status}}}},
-		{Name: "code", Schema: &model.Schema{Enum: codes}},
-	}})
-}
-
-var anyProblem = sync.OnceValue(func() *model.Schema {
-	c, _ := load.Bytes("problem.json", builtin.Schema("problem")) // our own schema has no findings
-	return c.Schemas[0]
-})

@@ -34,11 +34,11 @@ func (fc *fenceCheck) checkValue(value *source.Node, pointer string, target *tar
 func (fc *fenceCheck) bestResults(value *source.Node, target *target) (best results, example Example) {
 	example = Example{Operation: target.operation, Status: target.status, Value: value}
 	schemas := target.schemas
-	if target.problem != nil && (schemas == nil || value.Get("code") != nil && value.Get("title") != nil) {
+	if target.problem != nil && (schemas == nil || fc.contract.ErrorBody == nil && value.Get("code") != nil && value.Get("title") != nil) {
 		schemas = append(slices.Clip(schemas), target.problem)
 	}
 	for i, s := range schemas {
-		v, branch := fc.validate(value, s, target)
+		v, branch := fc.validate(value, fc.withDetails(s, value, target), target)
 		if i == 0 || cmp.Or(min(len(v.violations), 1)-min(len(best.violations), 1), v.count()-best.count()) < 0 {
 			best, example.Schema = v, branch
 		}

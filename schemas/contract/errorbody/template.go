@@ -2,6 +2,7 @@ package errorbody
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,11 @@ var (
 func (b *builder) addTemplates(c *model.Contract) {
 	b.base = b.solveBody(nil)
 	if b.base == nil {
-		b.base = set([]byte("{}"), b.Constants)
+		// No body is valid. This one shows why.
+		b.base = set(nil, b.Constants)
+		if b.Message != "" {
+			b.base = wire.With(b.base, b.Message, []byte(`""`))
+		}
 	}
 	builtin := slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
 	for _, code := range builtin {
@@ -51,6 +56,8 @@ func (b *builder) substitutes(code runtime.Code, builtin []runtime.Code) []strin
 			substitutes = append(substitutes, b.Spelling(other.Name()))
 		}
 	}
+	phrase := strings.Fields(http.StatusText(code.Status()))
+	substitutes = append(substitutes, strings.ToLower(strings.Join(phrase, "_")), strings.ToUpper(strings.Join(phrase, "_")), strings.Join(phrase, ""))
 	if code.Status() >= runtime.ErrInternalError.Status() {
 		general = runtime.ErrInternalError
 	}

@@ -20,12 +20,20 @@ func keyAmong(m *model.Merger, s *model.Schema, types wire.Types, names ...strin
 	for _, name := range names {
 		for _, key := range keys {
 			pointer := "/" + source.Escape(key)
-			if strings.EqualFold(separators.Replace(key), name) && m.Types(SchemaAt(m, s, pointer))&types != 0 {
+			if strings.EqualFold(separators.Replace(key), name) && intendedTypes(m, SchemaAt(m, s, pointer))&types != 0 {
 				return pointer
 			}
 		}
 	}
 	return ""
+}
+
+// intendedTypes is [model.Merger.Types], but takes a schema with properties and no type for an object.
+func intendedTypes(m *model.Merger, s *model.Schema) wire.Types {
+	if flat := m.Flat(s); flat.Types == 0 && len(flat.Properties) > 0 {
+		return wire.Object
+	}
+	return m.Types(s)
 }
 
 var separators = strings.NewReplacer("_", "", "-", "")
@@ -46,7 +54,7 @@ func findMessage(m *model.Merger, s *model.Schema) string {
 			continue
 		}
 		if first := "/" + wire.FirstItem; m.Types(holder)&wire.Array != 0 && SchemaAt(m, holder, first) != nil {
-			if m.Types(SchemaAt(m, holder, first))&wire.String != 0 {
+			if intendedTypes(m, SchemaAt(m, holder, first))&wire.String != 0 {
 				return at + first
 			}
 			queue = append(queue, at+first)

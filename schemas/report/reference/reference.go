@@ -52,6 +52,8 @@ type writer struct {
 	samples *sample.Generator
 	anchors map[any]string // of named schemas and operations
 	taken   map[string]bool
+	// linkless is set if named schemas have no sections. They are then shown by their names alone.
+	linkless bool
 }
 
 // block adds Markdown, if there is any, after a blank line.
@@ -83,6 +85,9 @@ func (w *writer) heading(subject any, text string) {
 }
 
 func (w *writer) link(subject any, text string) string {
+	if w.linkless {
+		return text
+	}
 	return "[" + text + "](#" + w.anchors[subject] + ")"
 }
 

@@ -36,7 +36,7 @@ func (w *writer) schema(s *model.Schema) {
 
 // named returns the schema with a section that s is or refers to, or nil.
 func (w *writer) named(s *model.Schema) *model.Schema {
-	for w.anchors[s] == "" {
+	for w.anchors[s] == "" && (!w.linkless || s.Name == "") {
 		parts := slices.DeleteFunc(slices.Clone(s.Parts()), func(part *model.Schema) bool { return part.Keywords() == 0 && part.Name == "" })
 		if len(parts) != 1 || s.Keywords()&^model.TypeKeyword != model.PartKeywords {
 			return nil
@@ -194,4 +194,11 @@ func count(label string, r model.Range) string {
 		return fmt.Sprintf("%s: at most %d", label, r.Max)
 	}
 	return when(r.Min > 0, fmt.Sprintf("%s: at least %d", label, r.Min))
+}
+
+// Properties returns a table of the properties of s, for a page that has no section for any schema.
+func Properties(s *model.Schema) string {
+	w := writer{merger: new(model.Merger), linkless: true}
+	w.properties(s)
+	return w.page.String()
 }

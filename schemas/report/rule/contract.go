@@ -13,6 +13,8 @@ const (
 	PatternBacktracks   ID = "pattern-backtracks"
 	MediaUnchecked      ID = "media-unchecked"
 	RouteAmbiguous      ID = "route-ambiguous"
+	RefusalUndeclared   ID = "refusal-undeclared"
+	ErrorBodyUnfit      ID = "error-body-unfit"
 	MetaSchema          ID = "meta-schema"
 	OpenAPIInvalid      ID = "openapi-invalid"
 )

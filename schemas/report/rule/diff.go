@@ -44,6 +44,8 @@ const (
 	CodeStatusChanged     ID = "code-status-changed"
 	CodeListed            ID = "code-listed"
 	CodeUnlisted          ID = "code-unlisted"
+	CodeDetailsChanged    ID = "code-details-changed"
+	ErrorBodyChanged      ID = "error-body-changed"
 	SchemaAdded           ID = "schema-added"
 	SchemaRemoved         ID = "schema-removed"
 	SchemaChanged         ID = "schema-changed"
