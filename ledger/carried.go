@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/ledger/internal/carrier"
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -23,7 +24,6 @@ type emitters struct {
 	// generated is nil if there is no generated code, and carried if there is no carrier.
 	generated *goCode
 	carried   *carrier.Codes
-	carriers  int
 	// inBodies are the codes that are put into declared error bodies. It is nil if none is.
 	inBodies *carrier.Codes
 }
@@ -59,13 +59,8 @@ func (a *Analysis) emitters() (e *emitters, whyAbsent string, err error) {
 		codes.Computed = e.finder.MarkSent(codes.Computed)
 		return codes
 	}
-	// Only x-charter-error-body says that each code in a body is one of the ledger's.
-	if bodies := e.bodyCarriers(a.contract); a.contract.ErrorBody != nil {
-		carriers = append(carriers, bodies...)
-	} else {
-		e.inBodies = find(bodies)
-	}
-	e.carried, e.carriers = find(carriers), len(carriers)
+	bodies := slices.DeleteFunc(e.bodyCarriers(a.contract), func(c carrier.Carrier) bool { return slices.Contains(carriers, c) })
+	e.carried, e.inBodies = find(carriers), find(bodies)
 	return e, "", nil
 }
 
@@ -96,10 +91,12 @@ func (e *emitters) ofValue(code string) (emissions []emission.Emission) {
 }
 
 // ofText returns the emissions of a code that is written as a constant: into a carrier, or into a declared error body.
-func (e *emitters) ofText(code string) []emission.Emission {
+func (e *emitters) ofText(code string, owners []model.Mention) []emission.Emission {
 	all := slices.Clone(e.carried.Emissions(code))
 	for _, at := range e.inBodies.Emissions(code) {
-		if !slices.Contains(all, at) {
+		// Contracts may share the body's type. Another that declares the code has owners of its own.
+		isOthers := e.generated.declarations(code) > 1 && !slices.ContainsFunc(owners, func(owner model.Mention) bool { return ownerFolder(owner) == at.Folder })
+		if !isOthers && !slices.Contains(all, at) {
 			all = append(all, at)
 		}
 	}
@@ -108,17 +105,32 @@ func (e *emitters) ofText(code string) []emission.Emission {
 
 // checkCarried reports the codes that reach a carrier and have no row, and lists the values that cannot be checked.
 func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
+	if e.carried != nil {
+		report.Add(a.checkRegistered(e, e.carried, e.carried.Names()))
+		report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(len(a.project.Config.Carriers()), "carrier"))}
+	}
+	// Only x-charter-error-body says that each code in a body is a ledger's. Contracts may share the body's type, so any of theirs will do.
+	if e.inBodies != nil && a.contract.ErrorBody != nil && len(a.contract.Operations) > 0 {
+		report.Add(a.checkRegistered(e, e.inBodies, slices.DeleteFunc(e.inBodies.Names(), func(name string) bool {
+			return e.generated.declarations(name) > 0 || e.carried != nil && e.carried.ByName[name] != nil
+		})))
+		report.Checked = append(report.Checked, "errors: "+finding.Count(len(e.inBodies.ByName), "code")+" in error bodies")
+	}
+	return report
+}
+
+func (a *Analysis) checkRegistered(e *emitters, codes *carrier.Codes, names []string) (report finding.Report) {
 	var rows []string
 	table := "x-charter-errors"
 	for _, row := range a.contract.Errors {
 		rows, table = append(rows, row.Code), "x-charter-errors in "+row.Pos.File
 	}
 	var texts []program.Node
-	for _, name := range e.carried.Names() {
+	for _, name := range names {
 		if slices.Contains(rows, name) || a.contract.IsStandardCode(name) {
 			continue
 		}
-		code := e.carried.ByName[name]
+		code := codes.ByName[name]
 		hint := ""
 		if !isNumber(name) { // every number is near another
 			hint = cmp.Or(suggest.Hint(name, rows), suggest.Hint(name, standardNames(a.contract)))
@@ -137,7 +149,6 @@ func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 				finding.Errorf(rule.ErrorUnregistered, e.Position(mention.Node().Pos()), "the code %q has no row in the ledger", name).WithFix("%s", fix))
 		}
 	}
-	report.Checked = []string{fmt.Sprintf("errors: %s in %s", finding.Count(len(e.carried.ByName), "code"), finding.Count(e.carriers, "carrier"))}
 	notChecked := func(places []program.Node, where, message string) {
 		if len(places) > 0 {
 			report.NotChecked = append(report.NotChecked, "errors: "+finding.Count(len(places), "place")+" where "+where+" (--verbose lists them)")
@@ -146,7 +157,7 @@ func (a *Analysis) checkCarried(e *emitters) (report finding.Report) {
 			report.Findings = append(report.Findings, finding.Finding{Rule: rule.ErrorUnresolved, Severity: finding.Note, Pos: e.Position(n.Node().Pos()), Message: message})
 		}
 	}
-	notChecked(e.carried.Computed, "a carrier's code is computed at run time", "this value can reach a carrier, and is only known at run time")
+	notChecked(codes.Computed, "a carrier's code is computed at run time", "this value can reach a carrier, and is only known at run time")
 	notChecked(texts, "a carrier gets a message", "this value can reach a carrier, and is a message, not a code")
 	return report
 }

@@ -31,6 +31,8 @@ type CodeUse struct {
 	Emitters []string `json:"emitters"`
 	// NotChecked says why Emitters is empty, if the Go code was not read.
 	NotChecked string `json:"notChecked,omitempty"`
+
+	owners []model.Mention
 }
 
 // CodeUses returns the standard codes and the contract's own, without their emitters.
@@ -44,7 +46,7 @@ func CodeUses(c *model.Contract) []*CodeUse {
 		uses = append(uses, use)
 	}
 	for _, row := range c.Errors {
-		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String(), EveryRoute: row.EveryRoute}
+		use := &CodeUse{Code: row.Code, Status: row.Status, Title: row.Title, Description: row.Description, Declared: row.Pos.String(), EveryRoute: row.EveryRoute, owners: row.Owners}
 		for _, owner := range row.Owners {
 			use.Owners = append(use.Owners, owner.Name)
 		}
@@ -73,7 +75,7 @@ func (a *Analysis) FindEmitters(u *CodeUse) error {
 	if e.carried == nil && len(e.generated.errorValues(u.Code)) == 0 {
 		u.NotChecked = "the generated package lacks the code"
 	}
-	for _, at := range slices.Concat(e.ofValue(u.Code), e.ofText(u.Code), e.ofText(u.Spelling)) {
+	for _, at := range slices.Concat(e.ofValue(u.Code), e.ofText(u.Code, u.owners), e.ofText(u.Spelling, nil)) {
 		u.Emitters = append(u.Emitters, fmt.Sprintf("%s (%s)", e.Position(at.Pos), at.Function))
 	}
 	return nil

@@ -60,7 +60,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 			continue // the project that declares it checks who emits it
 		}
 		others := otherModules()
-		sites := e.sitesOf(e.Module, append(emissions, e.ofText(row.Code)...))
+		sites := e.sitesOf(e.Module, append(emissions, e.ofText(row.Code, row.Owners)...))
 		sites = append(sites, others.sitesOf(e, row.Code)...)
 		emitted += len(sites)
 		if len(row.Owners)+len(sites) == 0 && others.unreadImporterLists(row.Code) {
@@ -73,9 +73,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 	if len(e.Nested) > 0 {
 		report.NotChecked = append(report.NotChecked, "errors: the nested modules "+strings.Join(e.Nested, ", "))
 	}
-	if e.carried != nil {
-		report.Add(a.checkCarried(e))
-	}
+	report.Add(a.checkCarried(e))
 	if len(rows) > 0 {
 		report.Add(e.generated.checkReturns(rows, values))
 	}

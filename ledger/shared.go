@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/ledger/internal/emission"
@@ -157,6 +159,16 @@ func codeVariables(p *program.Program) (variables []codeVariable) {
 		}
 	}
 	return variables
+}
+
+// declarations counts the generated packages of the module that declare a code of this name.
+func (c *goCode) declarations(name string) (count int) {
+	for _, v := range c.codeVariables {
+		if strings.Contains(v.row, "DeclareCode("+strconv.Quote(name)+",") {
+			count++
+		}
+	}
+	return count
 }
 
 func calls(call *ast.CallExpr, name string) bool {

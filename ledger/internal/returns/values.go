@@ -35,9 +35,13 @@ func (a *Analysis) value(v ssa.Value) []source {
 
 // code returns the index of the code that v is, or -1.
 func (a *Analysis) code(v ssa.Value) int {
+	// The first field of a DetailedCode is its Code.
+	if embedded, ok := v.(*ssa.Field); ok && embedded.Field == 0 {
+		v = embedded.X
+	}
 	if load, ok := v.(*ssa.UnOp); ok {
 		address := load.X
-		if embedded, ok := address.(*ssa.FieldAddr); ok && embedded.Field == 0 { // the Code in a DetailedCode
+		if embedded, ok := address.(*ssa.FieldAddr); ok && embedded.Field == 0 {
 			address = embedded.X
 		}
 		if global, ok := address.(*ssa.Global); ok {
