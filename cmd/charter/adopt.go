@@ -7,6 +7,7 @@ import (
 
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger/adopt"
+	"github.com/charter/charter/schemas/report/finding"
 )
 
 func adoptCommand(a *app) *cobra.Command {
@@ -28,8 +29,14 @@ A carrier is where the service's own codes travel: a struct field (folder.Type.F
 				return err
 			}
 			options.Sources = sources
-			lines, err := adopt.Run(cmd.Context(), root, options)
-			return a.printWritten(workspace.Result{Root: root, Lines: lines}, err)
+			result, err := adopt.Run(cmd.Context(), root, options)
+			if err != nil {
+				return err
+			}
+			if a.format == finding.JSON {
+				return a.report(root, finding.Report{Found: result})
+			}
+			return a.printWritten(workspace.Result{Root: root, Lines: result.Lines}, nil)
 		},
 	}
 	cmd.Flags().StringArrayVar(&options.Carriers, "carrier", nil, "the `NAME` of a field, a parameter or a type that carries error codes; repeatable")

@@ -50,10 +50,10 @@ type adoption struct {
 	remaining finding.List
 }
 
-// Run adopts the repository in the absolute folder root, and returns lines that tell the user what it
+// Run adopts the repository in the absolute folder root, and returns what it
 // found. It only adds files, and leaves none behind if it fails. There is one exception:
 // given carriers, it completes what an earlier run without any wrote, if nobody has edited that.
-func Run(ctx context.Context, root string, o Options) ([]string, error) {
+func Run(ctx context.Context, root string, o Options) (*Result, error) {
 	a := &adoption{root: root, before: map[string][]byte{}}
 	for _, name := range outputs {
 		text, err := os.ReadFile(filepath.Join(root, name))
@@ -66,7 +66,7 @@ func Run(ctx context.Context, root string, o Options) ([]string, error) {
 	if err := a.run(ctx, o); err != nil {
 		return nil, errors.Join(err, a.undo())
 	}
-	return a.summary(), nil
+	return a.result(), nil
 }
 
 // outputs are the files that a run may write.
@@ -140,7 +140,7 @@ func (a *adoption) configure(o Options) (writeRows bool, err error) {
 		return true, a.write(project.ConfigFile, bytes.Replace(existing, []byte(carriersText(nil)), []byte(carriersText(o.Carriers)), 1))
 	}
 	return false, fmt.Errorf("%s exists already, and adopt does not change it: add %s to its errors.carriers\n"+
-		"To have the rows written too, list %s in its sources, and run adopt again. It writes that file only if there is none",
+		"To have the rows written too, list %s in its sources, move that file away if it exists, and run adopt again",
 		project.ConfigFile, strings.Join(missing, " and "), RowsFile)
 }
 

@@ -92,10 +92,10 @@ func (r repository) read() files {
 
 func (r repository) adopt(o adopt.Options, says ...string) {
 	r.Helper()
-	lines, err := adopt.Run(r.Context(), r.root, o)
+	result, err := adopt.Run(r.Context(), r.root, o)
 	r.must(err)
 	for _, want := range says {
-		if text := strings.Join(lines, "\n"); !strings.Contains(text, want) {
+		if text := strings.Join(result.Lines, "\n"); !strings.Contains(text, want) {
 			r.Errorf("want %q in:\n%s", want, text)
 		}
 	}

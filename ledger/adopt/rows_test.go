@@ -1,6 +1,7 @@
 package adopt_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -57,4 +58,15 @@ func TestAdoptReadsStatusesAndLeavesOutMessages(t *testing.T) {
 func TestCodesMayHaveSpaces(t *testing.T) {
 	r := newRepository(t, withStatuses(`New(409, "conflict")`, `New(400, "invalid")`, `New(404, "not found")`))
 	r.adopt(adopt.Options{Carriers: []string{"errs.Error.Text"}}, "3 codes for the ledger")
+}
+
+func TestTheResultAsJSON(t *testing.T) {
+	r := newRepository(t, withStatuses(`New(409, "E_TAKEN")`))
+	result, err := adopt.Run(t.Context(), r.root, adopt.Options{Carriers: []string{"errs.Error.Text"}})
+	r.must(err)
+	text, err := json.Marshal(result)
+	r.must(err)
+	if !strings.Contains(string(text), `"codes":["E_TAKEN"],`) || !strings.HasSuffix(string(text), `"baseline":0,"errors":0}`) {
+		t.Errorf("got %s", text)
+	}
 }

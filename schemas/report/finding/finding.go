@@ -162,6 +162,8 @@ type Report struct {
 	Fences *FenceCounts
 	// Coverage has a row for each operation that the test command selected.
 	Coverage []Coverage
+	// Found is what the adopt command found, for the JSON format.
+	Found any
 	// Brief makes the text format show only the first warnings of each rule, and count the rest.
 	Brief bool
 	// Advice is the last line of the text format.

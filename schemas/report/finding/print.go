@@ -54,6 +54,7 @@ type summary struct {
 	Fences     *FenceCounts     `json:"fences,omitempty"`
 	Operations *operationCounts `json:"operations,omitempty"`
 	Coverage   []Coverage       `json:"coverage,omitempty"`
+	Found      any              `json:"found,omitempty"`
 }
 
 // NewPrinter starts a report. Root is the folder that the findings' files are relative to.
@@ -118,7 +119,7 @@ func (p *Printer) Finish(r Report) error {
 		text.brief, text.advice = r.Brief, r.Advice
 	}
 	p.Print(r.Findings)
-	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...), r.Fences, countOperations(r.Coverage), r.Coverage})
+	p.style.close(p.out, summary{p.counts, append([]string{}, r.Checked...), append([]string{}, r.NotChecked...), r.Fences, countOperations(r.Coverage), r.Coverage, r.Found})
 	return p.out.Flush()
 }
 
