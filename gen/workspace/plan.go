@@ -17,6 +17,7 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
+	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
@@ -71,7 +72,7 @@ func (w *Workspace) newPlan(p *project.Project, c *model.Contract, module *gomod
 
 func (p *Plan) addFiles() error {
 	if name := p.project.Config.Generate.Reference; name != "" {
-		p.files[name] = disk.MarkPage(name, reference.Markdown(p.contract))
+		p.files[name] = disk.MarkPage(name, reference.Markdown(bundle.WithPlanned(p.contract)))
 	}
 	if p.Module != nil && len(p.project.Config.Generate.Parts) > 0 {
 		if err := p.addCode(); err != nil || p.Code == nil {

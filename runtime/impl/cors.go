@@ -42,7 +42,8 @@ func (x *Exchange) crossOrigin(path string) bool {
 		}
 		return false
 	}
-	if methods := methodsOf(x.server.routesAt(path, x.r.URL.RawQuery)); allowed && methods != "" {
+	routes := advertised(x.server.routesAt(path, x.r.URL.RawQuery), x.r.Header.Get("Access-Control-Request-Method"))
+	if methods := methodsOf(routes); allowed && methods != "" {
 		header.Add("Vary", "Access-Control-Request-Headers")
 		header.Set("Access-Control-Allow-Methods", methods)
 		header.Set("Access-Control-Allow-Headers", strings.Join(x.r.Header["Access-Control-Request-Headers"], ", "))

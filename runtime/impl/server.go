@@ -208,6 +208,16 @@ func (s *Server) routesAt(path, query string) (routes []*runtime.Route) {
 	return routes
 }
 
+// advertised leaves out the server-only routes, except one with the method that the caller has named itself.
+func advertised(routes []*runtime.Route, method string) (shown []*runtime.Route) {
+	for _, route := range routes {
+		if !route.ServerOnly || route.Method == method {
+			shown = append(shown, route)
+		}
+	}
+	return shown
+}
+
 func methodsOf(routes []*runtime.Route) string {
 	var methods []string
 	for _, route := range routes {
@@ -224,7 +234,7 @@ func methodsOf(routes []*runtime.Route) string {
 // required credentials must not learn which paths and methods exist: it then answers 401 and returns nil.
 func (x *Exchange) RouteError(path string) error {
 	s := x.server
-	routes := s.routesAt(path, x.r.URL.RawQuery)
+	routes := advertised(s.routesAt(path, x.r.URL.RawQuery), x.r.Method)
 	requirements, refusal := s.catalog.Security, error(runtime.ErrRouteNotFound)
 	if routes != nil {
 		requirements, refusal = nil, runtime.ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))

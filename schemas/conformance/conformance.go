@@ -66,9 +66,6 @@ type Options struct {
 	UpdateBaseline bool
 	// Progress, if set, is called before each operation.
 	Progress func(done, total int, operation string)
-
-	// mayLackOperations is set for a served document, which leaves out server-only operations.
-	mayLackOperations bool
 }
 
 type run struct {

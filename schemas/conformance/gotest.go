@@ -1,13 +1,13 @@
 package conformance
 
 import (
-	"bytes"
 	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
@@ -16,18 +16,17 @@ import (
 
 // Test calls [Run] from a Go test, with a subtest for each operation. It skips the subtests of stubs.
 // The document must be a self-contained OpenAPI document, such as the one that a generated package
-// embeds. That one leaves out server-only operations: to test them too, pass the source.
+// embeds. Pass that slice itself: a copy of its bytes lacks the server-only operations.
 //
 // If the test is within a project, the rules in its charter.yaml and its [BaselineFile] apply.
 func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	t.Helper()
-	contract, findings := load.Bytes("openapi", document)
+	contract, findings := load.Bytes("openapi", impl.CompleteDocument(document))
 	if err := findings.Err(); err != nil {
 		t.Fatal(err)
 	}
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	o.mayLackOperations = bytes.Contains(document, []byte(load.StandardMark))
 	result, err := Run(t.Context(), contract, server.URL, o)
 	if err != nil {
 		t.Fatal(err)

@@ -5,7 +5,6 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/report/finding"
@@ -51,9 +50,8 @@ func (s *session) probePath(d draft) {
 	request, _ := t.request(d) // cannot fail: the draft was encoded before
 	request.URL = t.withoutPrefix(request.URL)
 	var undeclared []string
-	serverOnly := s.serverOnlyMethods(d)
 	for _, request.Method = range methods {
-		if t.Catalog.Match(request) == nil && t.allows(request.Method) && !slices.Contains(serverOnly, request.Method) {
+		if t.Catalog.Match(request) == nil && t.allows(request.Method) {
 			undeclared = append(undeclared, request.Method)
 		}
 	}
@@ -77,19 +75,6 @@ func (s *session) probePath(d draft) {
 			s.probeAnonymously(d, method, key)
 		}
 	}
-}
-
-// serverOnlyMethods asks for the methods of a path that a served document may lack. A
-// server that enforces the whole contract lists them all in its 405.
-func (s *session) serverOnlyMethods(d draft) []string {
-	if !s.mayLackOperations {
-		return nil
-	}
-	got := s.send(d.withMethod(http.MethodTrace, false))
-	if got == nil || got.code != runtime.ErrMethodNotAllowed.Name() {
-		return nil
-	}
-	return strings.Split(got.Header.Get("Allow"), ", ")
 }
 
 func (d draft) withMethod(method string, anonymous bool) draft {

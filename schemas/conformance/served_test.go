@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/conformance"
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/report/finding"
@@ -40,5 +41,6 @@ func TestACompressedResponseIsJudgedByItsUnpackedBody(t *testing.T) {
 
 func TestAServerOnlyMethodIsNotUndeclared(t *testing.T) {
 	contract := shop(t, "operationId: getLabel", "operationId: getLabel\n      x-charter-audience: server-only\n      x-charter-reason: printers")
-	conformance.Test(t, mock.New(contract, 1).Handler(), bundle.Document(contract), conformance.Options{Write: true})
+	document := impl.Document(string(bundle.Document(contract)), string(bundle.Complete(contract)))
+	conformance.Test(t, mock.New(contract, 1).Handler(), document, conformance.Options{Write: true})
 }

@@ -8,10 +8,19 @@ import (
 
 // ForCallers returns c without its server-only and planned operations, and without the schemas,
 // error codes and security schemes that only they use. The result shares its parts with c.
-func ForCallers(c *model.Contract) *model.Contract {
+func ForCallers(c *model.Contract) *model.Contract { return forCallers(c, false) }
+
+// WithPlanned is [ForCallers], but keeps what is planned.
+func WithPlanned(c *model.Contract) *model.Contract { return forCallers(c, true) }
+
+func forCallers(c *model.Contract, planned bool) *model.Contract {
+	hides := isHidden
+	if planned {
+		hides = isServerOnly
+	}
 	shown, hidden := newUses(), newUses()
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		if isHidden(op) {
+		if hides(op) {
 			hidden.add(op)
 		} else {
 			shown.add(op)
@@ -25,13 +34,13 @@ func ForCallers(c *model.Contract) *model.Contract {
 	hiddenSchemas := reached(hidden.schemas)
 	// A schema that no operation uses is published, and so is all that it refers to.
 	for _, s := range c.Schemas {
-		if !hiddenSchemas[s] && !s.Planned {
+		if !hiddenSchemas[s] && (planned || !s.Planned) {
 			shown.schemas = append(shown.schemas, s)
 		}
 	}
 	shownSchemas := reached(shown.schemas)
 
-	public.Operations, public.Webhooks = without(c.Operations, isHidden), without(c.Webhooks, isHidden)
+	public.Operations, public.Webhooks = without(c.Operations, hides), without(c.Webhooks, hides)
 	public.Schemas = without(c.Schemas, func(s *model.Schema) bool { return !shownSchemas[s] })
 	public.Schemes = without(c.Schemes, func(s *model.SecurityScheme) bool { return hidden.schemes[s.Name] && !shown.schemes[s.Name] })
 	return &public
@@ -49,8 +58,10 @@ func hiddenTags(c *model.Contract) map[string]bool {
 	return hidden
 }
 
-func isHidden(op *model.Operation) bool {
-	return op != nil && (op.ServerOnly || op.Planned || isHidden(op.CallbackOf))
+func isHidden(op *model.Operation) bool { return isServerOnly(op) || isPlanned(op) }
+
+func isServerOnly(op *model.Operation) bool {
+	return op != nil && (op.ServerOnly || isServerOnly(op.CallbackOf))
 }
 
 // uses is what some operations name.
