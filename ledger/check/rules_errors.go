@@ -13,5 +13,5 @@ var errorRules = group{"the errors gate", "Compares the contract's `x-charter-er
 	{ids{rule.ErrorSynonym}, isError, "All of a code's words occur in one standard code, or it is the reason phrase of a standard code's status. No waiver gives a reason.", "Use the standard code, or add `waiver: {shadows: CODE, reason: ...}`."},
 	{ids{rule.WaiverStale}, isError, "A waiver's code is not a synonym of the one that it names.", "Remove the waiver."},
 	{ids{rule.ErrorUndeclaredOnRoute}, isError, "A handler can return, through static calls, a declared code that its operation does not list.", "List the code, or test for it with `errors.Is` on the path that is shown."},
-	{ids{rule.ErrorUnresolved}, isNote, "A handler's error comes from an interface, a function value or a library, or a carrier gets a value that is computed at run time. The code is then not known.", "None is needed. Call the concrete function, or use a constant, to have it checked."},
+	{ids{rule.ErrorUnresolved}, isNote, "A handler's error comes from an interface, a function value or a library, or a carrier gets a message, or a value that is computed at run time. The code is then not known.", "None is needed. Call the concrete function, or use a constant, to have it checked."},
 }}
