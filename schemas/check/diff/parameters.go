@@ -64,6 +64,8 @@ func (p operationPart) parameters(old, now []*model.Parameter, oldKey, newKey fu
 		switch {
 		case old == nil && now.Required:
 			at.ifParameter(refuses(now)).reportByKind(rules.added, Narrowing, "the required %s was added", name)
+		case old == nil && p.inRequest && p.constrainsAPIKey(now):
+			at.when(refuses(now)).reportByKind(rules.added, Narrowing, "the optional %s was added, and constrains an API key", name)
 		case old == nil:
 			if p.inRequest {
 				at = at.unlessSent(refuses(now))

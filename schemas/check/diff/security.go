@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -31,6 +32,15 @@ func (p operationPart) security(old, now *model.Operation) {
 		p.pos = now.Security[0][0].Pos
 	}
 	p.when(lacksCredentials(old, now)).reportByKind(rule.SecurityChanged, kind, "the credentials went from %s to %s", formatSecurity(old.Security, p.old), formatSecurity(now.Security, p.now))
+}
+
+// constrainsAPIKey reports whether a new parameter may refuse what callers already send under its name, as a credential.
+func (p operationPart) constrainsAPIKey(added *model.Parameter) bool {
+	key, space := parameterKey(""), p.spaces[p.role]
+	return slices.ContainsFunc(slices.Concat(p.oldOperation.Security...), func(use model.SchemeUse) bool {
+		scheme := schemeNamed(p.old, use.Name)
+		return scheme != nil && key(&model.Parameter{In: scheme.In, Name: scheme.Parameter}) == key(added)
+	}) && (added.MediaType != "" || !space.Solver(0).Disjoint(space.Derive(model.Schema{Types: wire.String}), space.Not(added.Schema)))
 }
 
 // schemes lists the changes to where callers get their tokens. The server does not check that.
