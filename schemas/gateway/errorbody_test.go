@@ -61,7 +61,7 @@ func TestCodesOnTheWire(t *testing.T) {
 		{status: 409, body: `{"kind":"locked","text":"x"}`, replaced: true, logged: "/by: is required"},
 		{status: 400, body: `{"kind":"bad_request"}`, replaced: true, logged: "/text: is required"},
 		{status: 429, body: `{"kind":"RATE_LIMITED","text":"x"}`, replaced: true, logged: "/wait: is required"},
-		{status: 500, body: `{"kind":`, replaced: true, logged: "500 is not declared"},
+		{status: 418, body: `{"kind":`, replaced: true, logged: "418 is not declared"},
 	} {
 		service := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path != "/items" || r.Method != http.MethodGet {
