@@ -64,7 +64,7 @@ func (a *Analysis) CheckErrors() (finding.Report, error) {
 		sites = append(sites, others.sitesOf(e, row.Code)...)
 		emitted += len(sites)
 		if len(row.Owners)+len(sites) == 0 && others.unreadImporterLists(row.Code) {
-			report.NotChecked = append(report.NotChecked, "errors: who emits "+row.Code+", because only projects whose code cannot be read list it")
+			report.NotChecked = append(report.NotChecked, "errors: who emits "+row.Code+", because that may be an importer whose code cannot be read")
 			continue
 		}
 		report.Add(e.checkOwners(row, sites, others))

@@ -66,6 +66,8 @@ type importerModules struct {
 	read []importerModule
 	// unread are the importers that are in no module, or in one that does not compile.
 	unread []importer
+	// unknown is set if the project is released on its own, so that it may have importers anywhere.
+	unknown bool
 }
 
 type importerModule struct {
@@ -74,6 +76,7 @@ type importerModule struct {
 }
 
 func (a *Analysis) importerModules(own *gomod.Module) (m importerModules) {
+	m.unknown = a.project.Config.Generate.Exports
 	for _, other := range a.importers() {
 		if other.module == nil {
 			m.unread = append(m.unread, other)
@@ -122,9 +125,9 @@ func (m importerModules) sitesOf(own *emitters, code string) (sites []site) {
 	return sites
 }
 
-// unreadImporterLists reports whether an operation lists a code, where its handler cannot be seen.
+// unreadImporterLists reports whether an operation may list a code, where its handler cannot be seen.
 func (m importerModules) unreadImporterLists(code string) bool {
-	return slices.ContainsFunc(m.unread, func(other importer) bool {
+	return m.unknown || slices.ContainsFunc(m.unread, func(other importer) bool {
 		return slices.ContainsFunc(other.contract.Operations, func(op *model.Operation) bool {
 			return slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == code })
 		})
