@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime/internal/bridge"
-	"github.com/charter/charter/runtime/internal/style"
 )
 
 // Scheme is a security scheme.
@@ -49,42 +48,6 @@ type Credential struct {
 // refuses with [ErrUnauthenticated]. The server answers 403 where the operation
 // requires another scope. Generated code makes one from a typed authenticator.
 type Authenticate func(ctx context.Context, scheme string, credential Credential) (principal any, scopes []string, err error)
-
-// Read returns the credential that r presents, if it has exactly one of the right form.
-func (s *Scheme) Read(r *http.Request) (c Credential, ok bool) {
-	var given []string
-	switch {
-	case s.MutualTLS:
-		if r.TLS == nil || len(r.TLS.VerifiedChains) == 0 {
-			return c, false
-		}
-		return Credential{Certificate: r.TLS.VerifiedChains[0][0]}, true
-	case s.HTTP == "basic":
-		c.Username, c.Password, ok = r.BasicAuth()
-		return c, ok && len(r.Header["Authorization"]) == 1
-	case s.HTTP != "":
-		given = r.Header["Authorization"]
-		if len(given) == 1 {
-			scheme, token, _ := strings.Cut(given[0], " ")
-			c.Token = strings.TrimSpace(token)
-			return c, strings.EqualFold(scheme, s.HTTP) && c.Token != ""
-		}
-	case s.In == InHeader:
-		given = r.Header.Values(s.Parameter)
-	case s.In == InQuery:
-		given = r.URL.Query()[s.Parameter]
-	case s.In == InCookie:
-		for _, p := range style.SplitCookies(nil, strings.Join(r.Header["Cookie"], ";")) {
-			if p.Key == s.Parameter && given == nil {
-				given = []string{p.Raw}
-			}
-		}
-	}
-	if len(given) != 1 {
-		return c, false
-	}
-	return Credential{Token: given[0]}, given[0] != ""
-}
 
 // Write adds a credential to r. A certificate must be set on the transport instead.
 func (s *Scheme) Write(r *http.Request, c Credential) error {

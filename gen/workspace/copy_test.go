@@ -111,11 +111,11 @@ func TestARequirementOnCharterChangesNoRuntime(t *testing.T) {
 	}
 }
 
-func TestTypesNeedNoServer(t *testing.T) {
+func TestTypesNeedNoServerAndNoParameterStyles(t *testing.T) {
 	f := newFolder(t, files{"Money.json": money})
 	f.init("Money.json")
 	for name := range f.all() {
-		if strings.Contains(name, "/impl/") {
+		if strings.Contains(name, "/impl/") || strings.Contains(name, "/style/") {
 			t.Errorf("%s is copied", name)
 		}
 	}

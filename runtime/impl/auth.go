@@ -105,7 +105,7 @@ func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant,
 		if scheme == nil {
 			return grant, errNoCredential
 		}
-		credential, ok := scheme.Read(x.r)
+		credential, ok := ReadCredential(scheme, x.r)
 		if !ok {
 			return grant, errNoCredential
 		}

@@ -48,7 +48,7 @@ func ensureChallenge(c *runtime.Catalog, route *runtime.Route, header http.Heade
 	if route != nil && header.Get(bridge.ChallengeHeader) == "" {
 		delete(header, bridge.ChallengeHeader)
 		addChallenges(c, header, route.Security, func(s *runtime.Scheme) bool {
-			_, presented := s.Read(r)
+			_, presented := ReadCredential(s, r)
 			return presented
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/suggest"
 )
@@ -101,7 +102,7 @@ func (r *run) credentialsFor(route *runtime.Route, request *http.Request) (best 
 		placeholders := 0
 		for _, grant := range requirement {
 			scheme := r.Catalog.Scheme(grant.Scheme)
-			_, present := scheme.Read(request)
+			_, present := impl.ReadCredential(scheme, request)
 			if secret, given := r.Credentials[scheme.Name]; given {
 				missing = append(missing, credential{scheme, secret})
 			} else if !present && !scheme.MutualTLS {

@@ -218,7 +218,7 @@ func lacksCredentials(old, now *model.Operation) func(*call) bool {
 			if scheme == nil {
 				return true
 			}
-			_, presented := scheme.Read(c.request)
+			_, presented := impl.ReadCredential(scheme, c.request)
 			return !presented || slices.ContainsFunc(use.Scopes, func(scope string) bool {
 				return !slices.ContainsFunc(slices.Concat(old.Security...), func(had model.SchemeUse) bool { return slices.Contains(had.Scopes, scope) })
 			})

@@ -141,7 +141,7 @@ func (v *revision) serve(request testRequest) impl.Request {
 	r.Header = request.header
 	read := impl.ReadRequest(v.catalog, r)
 	if read.Failure == nil && read.Route.Security != nil && !slices.ContainsFunc(read.Route.Security, func(required runtime.Requirement) bool {
-		return !slices.ContainsFunc(required, func(g runtime.Grant) bool { _, ok := v.catalog.Scheme(g.Scheme).Read(r); return !ok })
+		return !slices.ContainsFunc(required, func(g runtime.Grant) bool { _, ok := impl.ReadCredential(v.catalog.Scheme(g.Scheme), r); return !ok })
 	}) {
 		read.Failure = runtime.ErrUnauthenticated.Wrap(nil)
 	}
