@@ -43,7 +43,7 @@ func TestTestFitsCI(t *testing.T) {
 		} `xml:"testsuite>testcase"`
 	}
 	status, out := test("", "--format", "junit")
-	if err := xml.Unmarshal([]byte(out), &junit); err != nil || status != exitFindings || len(junit.Cases) != 2 || junit.Cases[0].Skipped == nil || !strings.Contains(junit.Cases[1].Failure, "curl ") {
+	if err := xml.Unmarshal([]byte(out), &junit); err != nil || status != exitFindings || len(junit.Cases) != 2 || junit.Cases[1].Skipped == nil || !strings.Contains(junit.Cases[0].Failure, "curl ") {
 		t.Errorf("status %d, %v:\n%s", status, err, out)
 	}
 	for _, c := range []struct {
@@ -53,7 +53,7 @@ func TestTestFitsCI(t *testing.T) {
 		want   string
 	}{
 		{"", []string{"--format", "json"}, exitFindings, `"operations":{"selected":2,"succeeded":0}`},
-		{"rules: {server-error: warning}", nil, exitClean, "never seen"},
+		{"rules: {server-error: warning}", nil, exitClean, "not seen"},
 		{"rules: {server-error: warning}", []string{"--strict"}, exitFindings, "--strict"},
 		{"", []string{"--param", "limt=1"}, exitCouldNotRun, "limit"},
 		{"", []string{"--param", "limit=0"}, exitCouldNotRun, "not valid"},

@@ -26,6 +26,8 @@ type call struct {
 	credentials []credential
 	// anonymous is whether all credentials are left out, and certified whether a client certificate is sent.
 	anonymous, certified bool
+	// brief is set if a stream in the response need only be read for a moment.
+	brief bool
 }
 
 type credential struct {

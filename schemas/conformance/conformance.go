@@ -208,7 +208,7 @@ func (r *run) selected() ([]*operation, error) {
 		return nil, errors.New("the contract has no operation to test")
 	}
 	for _, pattern := range slices.Concat(r.Options.Operations, r.AllowChanges) {
-		if !slices.ContainsFunc(ids, func(id string) bool { return matches(pattern, id) }) {
+		if pattern != "*" && !slices.ContainsFunc(ids, func(id string) bool { return matches(pattern, id) }) {
 			return nil, fmt.Errorf("no operation has the ID %q\n%s", pattern, suggest.Hint(pattern, ids))
 		}
 	}

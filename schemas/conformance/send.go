@@ -106,7 +106,11 @@ func (r *run) roundTrip(c call) *reply {
 	switch kind := mediatype.KindOf(response.Header.Get("Content-Type"), nil); {
 	case response.StatusCode == http.StatusSwitchingProtocols:
 	case kind.Streamed():
-		defer time.AfterFunc(streamReadTime, stop).Stop()
+		limit := streamReadTime
+		if c.brief {
+			limit /= 10
+		}
+		defer time.AfterFunc(limit, stop).Stop()
 		got.readStream(kind)
 	default:
 		got.body, got.err = io.ReadAll(io.LimitReader(response.Body, maxBody))

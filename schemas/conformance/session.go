@@ -95,6 +95,7 @@ func (s *session) exchange(d draft) *reply {
 	}
 	request.Method = d.method
 	c := s.withCredentials(request, t.Route, d.target(), d.anonymous)
+	c.brief = t.outcome.Succeeded
 	if d.violates && !t.stillViolates(c, d) {
 		return nil
 	}

@@ -44,7 +44,7 @@ func countOperations(rows []Coverage) *operationCounts {
 
 // writeCoverage writes a table of the operations that got a request.
 func writeCoverage(w io.Writer, rows []Coverage) {
-	table, heading := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), "operation\trequests\tconstraints\tstatuses\tnever seen\n"
+	table, heading := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), "operation\trequests\tconstraints\tstatuses\tnot seen\n"
 	for _, row := range rows {
 		if row.Requests > 0 {
 			fmt.Fprintf(table, "%s%s\t%d\t%d of %d\t%s\t%s\n", heading, Printable(row.Operation), row.Requests, row.Tested, row.Constraints,
