@@ -21,9 +21,13 @@ func (o Optional[T]) Or(fallback T) T {
 }
 
 // MarshalJSON writes the value, or null. In a struct of your own, the tag option omitzero leaves it out instead.
+//
+//go:noinline
 func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalIf(o.Set, o.Value) }
 
 // UnmarshalJSON reads a value. Null makes it absent.
+//
+//go:noinline
 func (o *Optional[T]) UnmarshalJSON(data []byte) error {
 	return unmarshalUnlessNull(data, &o.Set, &o.Value)
 }
@@ -53,15 +57,19 @@ func (n Nullable[T]) Or(fallback T) T {
 }
 
 // MarshalJSON writes the value, or null.
+//
+//go:noinline
 func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalIf(n.Set, n.Value) }
 
 // UnmarshalJSON reads a value or null.
+//
+//go:noinline
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
 	n.Null = string(data) == "null"
 	return unmarshalUnlessNull(data, &n.Set, &n.Value)
 }
 
-// The next two are not generic, so that each of a contract's many instantiations stays small.
+// The next two are not generic, and their callers are not inlined, so that each of a contract's many instantiations stays small.
 
 func marshalIf(set bool, value any) ([]byte, error) {
 	if !set {

@@ -130,11 +130,6 @@ func Unmarshal(data []byte, s *Schema, decode func(*Decoder), encode func(*Encod
 	if byteAt(data, skipSpace(data, 0)) == 'n' {
 		return s.Validate(data, nil)
 	}
-	return UnmarshalWithNull(data, s, decode, encode)
-}
-
-// UnmarshalWithNull is Unmarshal for a type that holds null as raw text.
-func UnmarshalWithNull(data []byte, s *Schema, decode func(*Decoder), encode func(*Encoder, string)) error {
 	d := open(data, s, nil)
 	d.ReadConfirmed(decode, encode)
 	return d.finish()

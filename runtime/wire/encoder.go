@@ -86,11 +86,12 @@ func Marshal(encode func(e *Encoder, key string)) (data []byte, err error) {
 	}()
 	e := NewEncoder(Neutral)
 	encode(e, "")
-	data, err = e.Bytes()
+	text, err := e.Bytes()
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.Clone(data)
+	data = make([]byte, len(text)) // faster than bytes.Clone
+	copy(data, text)
 	e.Release()
 	return data, nil
 }
@@ -195,14 +196,6 @@ func (e *Encoder) close(start int, opening, closing byte) {
 //
 //go:noinline
 func (e *Encoder) Null(key string) { e.write(key, "null") }
-
-// NotNull writes null if only null is true. It returns set, which tells the caller to write the value.
-func (e *Encoder) NotNull(key string, set, null bool) bool {
-	if null && !set {
-		e.Null(key)
-	}
-	return set
-}
 
 // Missing records an error for an unset value that has no zero value in JSON, such as a union.
 func (e *Encoder) Missing(key, what string) { e.failAt(key, "holds no "+what) }

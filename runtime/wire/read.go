@@ -97,6 +97,15 @@ func (d *Decoder) ReadNotNull(set, null *bool) bool {
 	return true
 }
 
+// ReadNullableString is ReadNotNull and ReadString. It is common enough that one call saves the compiler time.
+func (d *Decoder) ReadNullableString(value *string, set, null *bool) {
+	if d.peek() == 'n' {
+		d.ReadNotNull(set, null)
+		return
+	}
+	*value, *set = d.ReadString(), true
+}
+
 // ReadBool reads a boolean.
 func (d *Decoder) ReadBool() bool {
 	if n := d.current; n.onePass&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {

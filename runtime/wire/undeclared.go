@@ -61,12 +61,21 @@ func (o *ObjectReader) takeCollected() []byte {
 	return object
 }
 
-// Kept returns the members that Keep collected, as an object, or nil.
-func (o *ObjectReader) Kept() json.RawMessage {
-	if o.collected == 0 || o.retaining {
-		return nil
+// Kept sets *kept to the members that Keep collected, as an object, or to nil.
+func (o *ObjectReader) Kept(kept *json.RawMessage) {
+	if o.collected != 0 || *kept != nil {
+		o.storeKept(kept)
 	}
-	return o.takeKept()
+}
+
+// storeKept is apart from Kept, so that generated code has no store, which is slow to compile.
+//
+//go:noinline
+func (o *ObjectReader) storeKept(kept *json.RawMessage) {
+	*kept = nil
+	if o.collected != 0 && !o.retaining {
+		*kept = o.takeKept()
+	}
 }
 
 func (o *ObjectReader) takeKept() []byte {
@@ -77,11 +86,18 @@ func (o *ObjectReader) takeKept() []byte {
 }
 
 // KeptString is Kept for a field that is a string.
-func (o *ObjectReader) KeptString() string {
-	if o.collected == 0 {
-		return ""
+func (o *ObjectReader) KeptString(kept *string) {
+	if o.collected != 0 || *kept != "" {
+		o.storeKeptString(kept)
 	}
-	return string(o.takeKept())
+}
+
+//go:noinline
+func (o *ObjectReader) storeKeptString(kept *string) {
+	*kept = ""
+	if o.collected != 0 {
+		*kept = string(o.takeKept())
+	}
 }
 
 // Retained returns the members that Retain collected, as an object, or "".
@@ -92,21 +108,12 @@ func (o *ObjectReader) Retained() string {
 	return string(o.takeCollected())
 }
 
-// Kept writes the members that [ObjectReader.Kept] returned. It does so only in a request, which
+// Kept writes the members that [ObjectReader.Kept] stored. It does so only in a request, which
 // returns them to the server that sent them, or if the value needs them.
 //
 //go:noinline
 func (e *Encoder) Kept(kept json.RawMessage) {
-	if len(kept) > 0 {
-		e.keptMembers(kept)
-	}
-}
-
-// keptMembers is apart from Kept, which is inlined into every generated type.
-//
-//go:noinline
-func (e *Encoder) keptMembers(kept []byte) {
-	if e.Request() || kept[0] == neededMark[0] {
+	if len(kept) > 0 && (e.Request() || kept[0] == neededMark[0]) {
 		e.members(kept)
 	}
 }

@@ -213,7 +213,9 @@ func TestATolerantDecoderTellsANewBranchFromAKnownOne(t *testing.T) {
 			for o.Open(d, known); o.Next(); {
 				o.Keep()
 			}
-			return "known " + string(o.Kept())
+			var kept json.RawMessage
+			o.Kept(&kept)
+			return "known " + string(kept)
 		})
 	})
 	if want := []string{`known {"new":2}`, `unknown {"a":"x"}`}; err != nil || !slices.Equal(got, want) {

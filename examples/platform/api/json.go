@@ -16,14 +16,12 @@ type wireCodec interface {
 }
 
 // marshalWire is every MarshalJSON. It does not validate.
-//
 //go:noinline
 func marshalWire(v wireCodec) ([]byte, error) {
 	return wire.Marshal(v.encode)
 }
 
 // unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
-//
 //go:noinline
 func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
 	return wire.Unmarshal(data, schema, v.decode, v.encode)
@@ -72,7 +70,7 @@ func (v *Change) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *Change) encode(e *wire.Encoder, key string) {
@@ -109,7 +107,7 @@ func (v *ChangePage) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *ChangePage) encode(e *wire.Encoder, key string) {
@@ -202,7 +200,7 @@ func (v *EventMessage) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *EventMessage) encode(e *wire.Encoder, key string) {
@@ -322,7 +320,7 @@ func (v *Item) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *Item) encode(e *wire.Encoder, key string) {
@@ -357,7 +355,7 @@ func (v *ItemPage) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *ItemPage) encode(e *wire.Encoder, key string) {
@@ -519,7 +517,7 @@ func (v *RegisteredDevice) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
@@ -596,7 +594,7 @@ func (v *SubscribedMessage) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
@@ -659,7 +657,7 @@ func (v *WatchItemsEvent) decode(d *wire.Decoder) {
 			o.Keep()
 		}
 	}
-	v.Undeclared = o.Kept()
+	o.Kept(&v.Undeclared)
 }
 
 func (v *WatchItemsEvent) encode(e *wire.Encoder, key string) {

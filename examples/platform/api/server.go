@@ -106,10 +106,10 @@ func NewServer[principal any](h Handler, auth Authenticator[principal], options 
 
 // ServerFor is [NewServer] for one value that serves the operations and, if the contract has
 // security, authenticates their callers.
-func ServerFor[principal any](service interface {
+func ServerFor[principal any, both interface {
 	Handler
 	Authenticator[principal]
-}, options ...runtime.ServerOption) *runtime.Server {
+}](service both, options ...runtime.ServerOption) *runtime.Server {
 	return NewServer(service, service, options...)
 }
 

@@ -43,11 +43,11 @@ const codecInterface, marshalHelper, unmarshalHelper = "wireCodec", "marshalWire
 func (e *Emitter) jsonHelpers(f *jen.File) {
 	v, data := jen.Id("v"), jen.Id("data")
 	f.Type().Id(codecInterface).Interface(jen.Id("decode").Params(e.DecoderParam()), jen.Id("encode").Params(e.EncoderParams())).Line()
-	f.Add(Comment(marshalHelper + " is every MarshalJSON. It does not validate.")).Comment("//go:noinline")
-	f.Func().Id(marshalHelper).Params(of(v).Id(codecInterface)).Params(jen.Index().Byte(), jen.Error()).
+	f.Add(Comment(marshalHelper+" is every MarshalJSON. It does not validate.")).Add(NoInline()).
+		Func().Id(marshalHelper).Params(of(v).Id(codecInterface)).Params(jen.Index().Byte(), jen.Error()).
 		Block(jen.Return(e.Wire("Marshal").Call(of(v).Dot("encode")))).Line()
-	f.Add(Comment(unmarshalHelper + " is every UnmarshalJSON. It validates data against the schema, and decodes it.")).Comment("//go:noinline")
-	f.Func().Id(unmarshalHelper).Params(of(data).Index().Byte(), jen.Id("schema").Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().
+	f.Add(Comment(unmarshalHelper+" is every UnmarshalJSON. It validates data against the schema, and decodes it.")).Add(NoInline()).
+		Func().Id(unmarshalHelper).Params(of(data).Index().Byte(), jen.Id("schema").Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().
 		Block(jen.Return(e.Wire("Unmarshal").Call(data, jen.Id("schema"), of(v).Dot("decode"), of(v).Dot("encode"))))
 }
 
@@ -69,7 +69,7 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	}
 	call := jen.Id(unmarshalHelper).Call(data, e.Schema(decl.Schema), v)
 	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
-		call = e.Wire("UnmarshalWithNull").Call(data, e.Schema(decl.Schema), of(v).Dot("decode"), of(v).Dot("encode"))
+		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), e.Wire("Confirmed").Call(of(v).Dot("decode"), of(v).Dot("encode")))
 	}
 	return jen.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
 }
@@ -131,7 +131,7 @@ func (e *Emitter) decodeStruct(decl *shape.Decl) (body []jen.Code) {
 	var after []jen.Code
 	if keepsUndeclared(decl) {
 		otherwise = of(o).Dot("Keep").Call()
-		after = append(after, jen.Id("v").Dot(shape.UndeclaredField).Op("=").Add(o).Dot(keptMethod(decl)).Call())
+		after = append(after, of(o).Dot(keptMethod(decl)).Call(jen.Op("&").Id("v").Dot(shape.UndeclaredField)))
 	}
 	if decl.Retained != nil {
 		otherwise = jen.If(jen.Op("!").Add(o).Dot("Retain").Call()).Block(otherwise)

@@ -144,6 +144,9 @@ func Lines(elements ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
 
+// NoInline is the directive for a function that so many others call that copies of it would slow the compiler.
+func NoInline() *jen.Statement { return jen.Comment("//go:noinline").Line() }
+
 // Text is a string literal, in backquotes where that avoids escapes.
 func Text(text string) *jen.Statement {
 	if strings.ContainsAny(text, `"\`) && !strings.ContainsAny(text, "`\n\t") && printable(text) == text {

@@ -163,8 +163,11 @@ func (e *Emitter) Decode(target jen.Code, t *shape.Type) []jen.Code {
 		}
 		return append([]jen.Code{of(target).Dot("Set").Op("=").True()}, e.Decode(of(target).Dot("Value"), t.Elem)...)
 	case shape.Nullable:
-		flags := d().Dot("ReadNotNull").Call(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
-		return []jen.Code{jen.If(flags).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
+		flags := jen.List(jen.Op("&").Add(target).Dot("Set"), jen.Op("&").Add(target).Dot("Null"))
+		if t.Elem.Target().Kind == shape.String {
+			return []jen.Code{d().Dot("ReadNullableString").Call(jen.Op("&").Add(target).Dot("Value"), flags)}
+		}
+		return []jen.Code{jen.If(d().Dot("ReadNotNull").Call(flags)).Block(e.Decode(of(target).Dot("Value"), t.Elem)...)}
 	}
 	return []jen.Code{of(target).Dot(t.Codec("decode")).Call(d())}
 }
@@ -203,7 +206,7 @@ func (e *Emitter) Encode(key, value jen.Code, t *shape.Type) *jen.Statement {
 	case basis.Kind == shape.Pointer:
 		return jen.If(IsSet(value, t)).Block(e.encodeSet(key, value, t)).Else().Block(enc().Dot("Missing").Call(key, jen.Lit("value")))
 	}
-	return jen.If(enc().Dot("NotNull").Call(key, IsSet(value, t), jen.True())).Block(e.encodeSet(key, value, t))
+	return jen.If(IsSet(value, t)).Block(e.encodeSet(key, value, t)).Else().Block(enc().Dot("Null").Call(key))
 }
 
 func (e *Emitter) encodeScalar(key, value jen.Code, t *shape.Type) *jen.Statement {
@@ -243,9 +246,9 @@ func (e *Emitter) encodeSet(key, value jen.Code, t *shape.Type) *jen.Statement {
 
 // EncodeIfSet is Encode for a type from OrAbsent. It writes nothing for an absent value.
 func (e *Emitter) EncodeIfSet(key, value jen.Code, t *shape.Type) *jen.Statement {
-	set := IsSet(value, t)
+	write := jen.If(IsSet(value, t)).Block(e.encodeSet(key, value, t))
 	if t.Kind == shape.Nullable {
-		set = enc().Dot("NotNull").Call(key, set, of(value).Dot("Null"))
+		write.Else().If(of(value).Dot("Null")).Block(enc().Dot("Null").Call(key))
 	}
-	return jen.If(set).Block(e.encodeSet(key, value, t))
+	return write
 }

@@ -11,8 +11,9 @@ func (p printer) serviceConstructor(f *jen.File) {
 	name, service := p.ServerFor.String(), id(p.Handler.String())
 	head, arguments := jen.Func().Id(name), []jen.Code{id("service")}
 	if p.Auth.Name != nil {
-		head.Types(id(principal).Any())
-		service, arguments = jen.Interface(service, id(p.Auth.Name.String()).Types(id(principal))), append(arguments, id("service"))
+		// As a parameter's type, this interface would cost the caller's compiler time for each pair of operations.
+		head.Types(id(principal).Any(), id("both").Interface(service, id(p.Auth.Name.String()).Types(id(principal))))
+		service, arguments = id("both"), append(arguments, id("service"))
 	}
 	f.Add(emit.Comment(name+" is ["+p.NewServer.String()+"] for one value that serves the operations and, if the contract has security, authenticates their callers.")).
 		Add(head).Params(id("service").Add(service), id("options").Op("...").Add(p.Runtime("ServerOption"))).Op("*").Add(p.Runtime("Server")).

@@ -122,9 +122,9 @@ func (p printer) wrapperType(f *jen.File, w *wrapper) {
 		held = w.payload.t
 	}
 	receiver := id("v").Op("*").Id(name)
-	f.Func().Params(receiver).Id("send").Params(p.exchangeParam()).Block(p.sendFrom(w, held)).Line()
+	f.Add(emit.NoInline()).Func().Params(receiver).Id("send").Params(p.exchangeParam()).Block(p.sendFrom(w, held)).Line()
 	if w.received {
-		f.Func().Params(receiver).Id("receive").Params(id("call").Op("*").Add(p.Impl("Call"))).Op("*").Id(name).
+		f.Add(emit.NoInline()).Func().Params(receiver).Id("receive").Params(id("call").Op("*").Add(p.Impl("Call"))).Op("*").Id(name).
 			Block(append(p.receiveInto(w), jen.Return(id("v")))...).Line()
 	}
 }
