@@ -24,7 +24,13 @@ func TestTestFailsACarelessServer(t *testing.T) {
 }
 
 func TestTestFitsCI(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusMethodNotAllowed)
+			return
+		}
+		w.WriteHeader(http.StatusInternalServerError)
+	}))
 	defer server.Close()
 	contract, _ := os.ReadFile("../../schemas/testdata/shop.yaml")
 	t.Chdir(t.TempDir())
