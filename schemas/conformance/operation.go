@@ -41,6 +41,8 @@ type operation struct {
 	// reported has the index of each finding by its key, because many requests may hit the same bug.
 	reported map[string]int
 	statuses map[int]bool
+	// lastValid is the last success that met the contract. An equal one need not be validated again.
+	lastValid *reply
 	// unresponsive is set once a request has timed out, so that the others do not each wait too.
 	unresponsive bool
 	// checkedGone and checkedAfterDelete are set once a deletion has been followed by a read, and by other requests.

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"net/http"
 	"regexp"
 	"slices"
@@ -20,6 +21,9 @@ const maxListedViolations = 10
 // request, so an undeclared status is only a warning unless strict is set.
 func (s *session) checkResponse(got *reply, strict bool) {
 	t := got.draft.op
+	if got.repeats(t.lastValid) {
+		return
+	}
 	pos, declared := t.Pos, model.ResponseFor(t.Responses, strconv.Itoa(got.StatusCode))
 	if declared != nil {
 		pos = declared.Pos
@@ -33,6 +37,9 @@ func (s *session) checkResponse(got *reply, strict bool) {
 		return
 	}
 	violations := got.violations(t.Catalog, t.Route)
+	if violations == nil && got.succeeded() {
+		t.lastValid = got
+	}
 	for _, v := range violations[:min(len(violations), maxListedViolations)] {
 		if strings.EqualFold(v.Name, "Content-Length") && (got.StatusCode == http.StatusNoContent || got.StatusCode == http.StatusNotModified) {
 			continue // HTTP leaves it out, whatever the contract says
@@ -57,6 +64,19 @@ func (s *session) checkResponse(got *reply, strict bool) {
 		}
 		t.add("", f.WithFix("%s", script(sequence...)))
 	}
+}
+
+// repeats reports whether a response equals an earlier one, which may be nil, apart from its date.
+func (r *reply) repeats(earlier *reply) bool {
+	if earlier == nil || r.StatusCode != earlier.StatusCode || len(r.Header) != len(earlier.Header) || !bytes.Equal(r.body, earlier.body) {
+		return false
+	}
+	for name, values := range r.Header {
+		if name != "Date" && !slices.Equal(values, earlier.Header[name]) {
+			return false
+		}
+	}
+	return true
 }
 
 // isUnlistedError reports whether a response has an error code that the operation may not send.

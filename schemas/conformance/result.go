@@ -116,13 +116,16 @@ func (t *operation) reportLeftBehind() {
 func (r *Result) Report() finding.Report {
 	report := finding.Report{Findings: slices.Clone(r.Others), Coverage: []finding.Coverage{}}
 	var sent Requests
-	var unsuccessful, unproven []string
+	var unsuccessful, unproven, cutShort []string
 	skipped := map[Skip][]string{}
 	for _, o := range r.Operations {
 		report.Findings = append(report.Findings, o.Findings...)
 		skipped[o.Skipped] = append(skipped[o.Skipped], o.ID)
 		if o.Skipped == "" && !o.Succeeded {
 			unsuccessful = append(unsuccessful, o.ID)
+		}
+		if o.Skipped == "" && o.Partial {
+			cutShort = append(cutShort, o.ID)
 		}
 		if o.AuthUnproven {
 			unproven = append(unproven, o.ID)
@@ -146,6 +149,7 @@ func (r *Result) Report() finding.Report {
 	for _, why := range []Skip{SkipUnsafe, SkipStub, SkipCredentials, SkipScheme, SkipNoRequest, SkipNotOwned, SkipHost, SkipShadowed, SkipStopped} {
 		addNotChecked(len(skipped[why]), "operation", string(why)+firstFew(skipped[why]))
 	}
+	addNotChecked(len(cutShort), "operation", "whose test ended early, at a timeout or when the run stopped"+firstFew(cutShort))
 	addNotChecked(r.Webhooks, "webhook", "that the server sends itself")
 	addNotChecked(r.Unselected, "operation", "outside the filter")
 	addNotChecked(len(unsuccessful), "operation", "whose success was never seen: give --param, or examples, with values that exist on the server"+firstFew(unsuccessful))
