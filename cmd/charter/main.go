@@ -21,6 +21,7 @@ func commands(a *app) []*cobra.Command {
 		diffCommand(a),
 		routesCommand(a),
 		bundleCommand(a),
+		referenceCommand(a),
 		serveCommand(a),
 		testCommand(a),
 		schemaCommand(),

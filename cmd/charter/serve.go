@@ -57,7 +57,7 @@ Logs go to standard error, and are JSON with --format json.`,
 			return errors.Join(ownErr, upstreamErr)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Sources, o.Log, o.Broken = args, a.logger(quiet), func(err error) { a.status(err) }
+			o.Sources, o.Log, o.Broken, o.GoCall = args, a.logger(quiet), a.printBroken, goCall
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal does not wait
@@ -90,6 +90,15 @@ Logs go to standard error, and are JSON with --format json.`,
 		"upstream-ca", "trust for the service only the authorities in this PEM `FILE`")
 	flags.BoolVarP(&quiet, "quiet", "q", false, "log only warnings and errors")
 	return cmd
+}
+
+// printBroken prints why an edit could not be loaded. The server keeps running.
+func (a *app) printBroken(err error) {
+	if failure, ok := errors.AsType[*finding.Failure](err); ok {
+		_ = a.plainPrinter(failure.Root).Finish(finding.Report{Findings: failure.Findings}) // the log reports the failure too
+	} else {
+		a.status(err)
+	}
 }
 
 func (a *app) logger(quiet bool) *slog.Logger {

@@ -20,10 +20,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/gateway"
 	"github.com/charter/charter/schemas/internal/pace"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/watch"
+	pages "github.com/charter/charter/schemas/report/site"
 )
 
 // DefaultClientTimeout is the default of [Options.ClientTimeout].
@@ -39,6 +41,8 @@ type Options struct {
 	TLS *tls.Config
 	// Docs is the path of the reference page. If it is empty, the page is not served.
 	Docs string
+	// GoCall, if set, gives the pages their examples in Go.
+	GoCall func(*project.Project, *model.Contract) pages.GoCall
 
 	// Proxy is the URL of the upstream. If it is empty, the server is a mock, and Seed chooses its sample values.
 	Proxy           string
@@ -188,6 +192,7 @@ func (s *Server) reloadOnChange(ctx context.Context) {
 	broken := false
 	err := watch.Contract(ctx, s.project.Root, s.project.Reopen, func(l watch.Loaded) {
 		changed, err := s.load(l)
+		s.current.Load().findings.Store(s.findingsForPages(err))
 		switch {
 		case err != nil:
 			s.metrics.reloads.WithLabelValues("failed").Inc()

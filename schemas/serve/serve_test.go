@@ -112,7 +112,8 @@ func TestLogsMetricsAndThePage(t *testing.T) {
 	await(t, at(s.AdminAddr, "/metrics"), `charter_requests_total{code="VALIDATION_FAILED",operation="listOrders",status="400"} 1`,
 		`charter_requests_total{code="ROUTE_NOT_FOUND",operation="",status="404"} 1`, `charter_request_duration_seconds_count{operation="getOrder"} 1`)
 	await(t, at(s.AdminAddr, "/healthz"), "200 ok")
-	await(t, at(s.Addr, "/docs"), "ORDER_LOCKED")
+	await(t, at(s.Addr, "/"), "Error codes", "This server is a mock")
+	await(t, at(s.Addr, "/docs/error-order-locked.html"), "200 ", "ORDER_LOCKED")
 	await(t, at(s.Addr, "/openapi.json"), `"version": "3"`)
 }
 
@@ -120,7 +121,7 @@ func TestContractRoutesWinOverThePage(t *testing.T) {
 	s := start(t, serve.Options{}, "example/v1", "example", "/orders/{id}:", "/docs/{id}:")
 	await(t, at(s.Addr, "/docs/page.js"), `"product"`)
 	await(t, s.logged, "/docs/-/")
-	await(t, at(s.Addr, "/docs/-/page.js"), "SwaggerUIBundle")
+	await(t, at(s.Addr, "/docs/-/page.js"), "setUpSearch")
 }
 
 func TestEditsAreReloaded(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
@@ -25,14 +25,21 @@ type site struct {
 	api, page http.Handler
 	// docs is the page's path with a trailing slash, or empty.
 	docs string
+	// findings holds the text that the pages show while a later revision is broken.
+	findings atomic.Value
 }
 
 // ServeHTTP prefers the contract's routes to the reference page.
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	forPage := s.docs != "" && (r.URL.Path == viewer.DocumentPath || viewer.Serves(strings.TrimSuffix(s.docs, "/"), r))
-	if forPage && (r.Method == http.MethodGet || r.Method == http.MethodHead) && s.catalog.Match(r) == nil {
+	reads := r.Method == http.MethodGet || r.Method == http.MethodHead
+	switch {
+	case forPage && (reads || r.URL.Path == s.docs+viewer.RequestFile) && s.catalog.Match(r) == nil:
 		s.page.ServeHTTP(w, r)
-	} else {
+	case s.docs != "" && reads && r.URL.Path == "/" && s.catalog.Match(r) == nil:
+		w.Header().Set("Location", "."+s.docs) // relative, for a proxy that adds a prefix
+		w.WriteHeader(http.StatusFound)
+	default:
 		s.api.ServeHTTP(w, r)
 	}
 }
@@ -73,7 +80,7 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	} else {
 		next.api = s.upstream.Proxy(next.catalog, s.Gateway, options...)
 	}
-	next.page, next.docs = viewer.New(bundle.Document(l.Contract)), freePath(next.catalog, s.Docs)
+	next.page, next.docs = s.reference(l, next), freePath(next.catalog, s.Docs)
 	s.current.Store(next)
 	return true, nil
 }
@@ -88,15 +95,4 @@ func (s *Server) check(catalog *runtime.Catalog) error {
 		}
 	}
 	return nil
-}
-
-// freePath returns docs, or a deeper path if the contract's routes would match the page's files.
-func freePath(catalog *runtime.Catalog, docs string) string {
-	taken := func(path string) bool {
-		return catalog.Match(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}}) != nil
-	}
-	for docs != "" && (taken(docs) || taken(docs+"page.js") || taken(docs+"page.json")) {
-		docs += "-/"
-	}
-	return docs
 }

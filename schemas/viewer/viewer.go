@@ -1,47 +1,42 @@
-// Package viewer serves the reference page of a contract: its operations with
-// "try it", its error codes and its openapi.json.
+// Package viewer serves the reference of a contract: a page for each operation, schema, webhook and
+// error code, with search and "try it", and its openapi.json.
 //
-// The page is an embedded Swagger UI, so it works offline. It sends requests only to the origin that
-// served it, whatever servers the document names.
+// The pages need no network. They send requests only to the origin that served them, whatever servers the document names.
 package viewer
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
-	"embed"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"html/template"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/swaggest/swgui/v5/static"
-	"github.com/vearutop/statigz"
-
-	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/site"
 )
 
-// The paths at which [Mount] serves the page and the document.
+// The paths at which [Mount] serves the pages and the document.
 const (
 	PagePath     = "/docs"
-	DocumentPath = "/" + documentName
+	DocumentPath = "/" + site.DocumentFile
 )
 
-const documentName = "openapi.json"
+// RequestFile is the name, beside the pages, to which "try it" posts a form to have it encoded.
+const RequestFile = "request.json"
 
-// contentSecurityPolicy stops text in a contract from running as a script or contacting another origin.
-const contentSecurityPolicy = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
-	"base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+// statusFile tells an open page whether the contract has changed.
+const statusFile = "status.json"
 
-//go:embed page.html page.js page.css
-var assets embed.FS
-
-var (
-	layout    = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(assets, "page.html")) })
-	swaggerUI = sync.OnceValue(func() http.Handler { return statigz.FileServer(static.FS) })
-)
+// maxTyped is the most bytes that a form may hold, without its files.
+const maxTyped = 1 << 20
 
 // Mount returns api with the reference page at /docs/ and the document at /openapi.json. Both are open
 // to anyone who can reach the server. If the contract uses those paths, mount [New] at another path.
@@ -65,87 +60,116 @@ func Serves(prefix string, r *http.Request) bool {
 }
 
 func isFile(name string) bool {
-	switch name {
-	case "", documentName, "page.json", "page.js", "page.css", "swagger-ui-bundle.js", "swagger-ui.css", "favicon-32x32.png":
-		return true
-	}
-	return false
+	return name == "" || name == RequestFile || name == statusFile || site.IsFile(name)
 }
 
-// New returns the page as a handler for any path that ends in a slash:
+// New returns the pages as a handler for any path that ends in a slash:
 //
 //	mux.Handle("/reference/", viewer.New(document))
 //
-// It reads the document at the first request, and answers 500 if that is not JSON.
+// It reads the document at the first request for a page, and answers 500 if that is not a valid contract.
 func New(document []byte) http.Handler {
-	return &page{files: sync.OnceValues(func() (map[string]file, error) { return render(document) })}
+	return &handler{document: document, site: sync.OnceValues(func() (*site.Site, error) {
+		c, findings := load.Bytes(site.DocumentFile, document)
+		if err := findings.Err(); err != nil {
+			return nil, err
+		}
+		return site.New(c, site.Options{Served: true}), nil
+	})}
 }
 
-type page struct {
-	files func() (map[string]file, error)
+// Live is [New] for charter serve, and may change in any release. Open pages reload when o.Revision changes,
+// and show what findings returns, unless that is empty.
+func Live(c *model.Contract, o site.Options, findings func() string) http.Handler {
+	o.Served = true
+	return &handler{revision: o.Revision, findings: findings, site: sync.OnceValues(func() (*site.Site, error) { return site.New(c, o), nil })}
 }
 
-type file struct {
-	mediaType, etag string
-	content         []byte
+type handler struct {
+	site func() (*site.Site, error)
+	// document, if set, is served as it is.
+	document []byte
+	revision string
+	findings func() string
 }
 
-func newFile(mediaType string, content []byte) file {
-	sum := sha256.Sum256(content)
-	return file{mediaType, fmt.Sprintf(`"%x"`, sum[:16]), content}
+var mediaTypes = map[string]string{
+	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".json": "application/json",
 }
 
-func render(document []byte) (map[string]file, error) {
-	root, err := source.ParseJSON(documentName, document)
-	if err != nil {
-		return nil, err
-	}
-	var html bytes.Buffer
-	codes := errorCodes(root)
-	if err := layout().Execute(&html, map[string]any{"Title": root.At("/info/title").Str(), "Codes": codes}); err != nil {
-		return nil, err
-	}
-	script, _ := assets.ReadFile("page.js") // both are embedded
-	styles, _ := assets.ReadFile("page.css")
-	adapt(root, codes)
-	return map[string]file{
-		"":           newFile("text/html; charset=utf-8", html.Bytes()),
-		documentName: newFile("application/json", document),
-		"page.json":  newFile("application/json", root.JSON()),
-		"page.js":    newFile("text/javascript; charset=utf-8", script),
-		"page.css":   newFile("text/css; charset=utf-8", styles),
-	}, nil
-}
-
-func (p *page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		w.Header().Set("Allow", "GET, HEAD")
-		http.Error(w, "the reference page allows only GET and HEAD", http.StatusMethodNotAllowed)
-		return
-	}
-	files, err := p.files()
-	if err != nil {
-		http.Error(w, "the document cannot be shown: "+err.Error(), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", site.Policy+"; frame-ancestors 'self'")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	_, name := path.Split(r.URL.Path)
-	switch f, ok := files[name]; {
-	case ok:
-		w.Header().Set("Content-Type", f.mediaType)
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("Etag", f.etag)
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(f.content))
-	case isFile(name):
-		asset := r.Clone(r.Context())
-		asset.URL.Path = "/" + name
-		swaggerUI().ServeHTTP(w, asset)
+	name = cmp.Or(name, "index.html")
+	switch {
+	case name == RequestFile && r.Method == http.MethodPost:
+		h.encode(w, r)
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "the reference allows only GET and HEAD", http.StatusMethodNotAllowed)
+	case name == statusFile && h.findings != nil:
+		writeJSON(w, map[string]string{"revision": h.revision, "findings": h.findings()})
+	case name == site.DocumentFile && h.document != nil:
+		serveFile(w, r, name, h.document)
+	case site.IsFile(name):
+		h.render(w, r, name)
 	case path.Ext(name) == "":
-		// The page's links are relative, so its own path must end in a slash.
+		// The pages' links are relative, so the path of the first must end in a slash.
 		w.Header().Set("Location", "./"+path.Base(r.URL.EscapedPath())+"/")
 		w.WriteHeader(http.StatusFound)
 	default:
 		http.NotFound(w, r)
 	}
+}
+
+func (h *handler) render(w http.ResponseWriter, r *http.Request, name string) {
+	var content []byte
+	pages, err := h.site()
+	if err == nil {
+		content, err = pages.File(name)
+	}
+	switch {
+	case pages != nil && errors.Is(err, fs.ErrNotExist):
+		content, _ = pages.NotFound() // if that fails, the status still tells
+		w.Header().Set("Content-Type", mediaTypes[".html"])
+		w.WriteHeader(http.StatusNotFound)
+		_, _ = w.Write(content) // fails only if the client has disconnected
+	case err != nil:
+		http.Error(w, "the document cannot be shown: "+err.Error(), http.StatusInternalServerError)
+	default:
+		serveFile(w, r, name, content)
+	}
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, name string, content []byte) {
+	sum := sha256.Sum256(content)
+	w.Header().Set("Content-Type", mediaTypes[path.Ext(name)])
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("Etag", fmt.Sprintf(`"%x"`, sum[:16]))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+}
+
+// encode answers with the request that a form stands for. The browser sends that itself.
+func (h *handler) encode(w http.ResponseWriter, r *http.Request) {
+	var typed site.Typed
+	var encoded site.Encoded
+	pages, err := h.site()
+	if err == nil {
+		err = json.NewDecoder(http.MaxBytesReader(w, r.Body, maxTyped)).Decode(&typed)
+	}
+	if err == nil {
+		encoded, err = pages.Encode(typed)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	writeJSON(w, encoded)
+}
+
+func writeJSON(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	_ = json.NewEncoder(w).Encode(value) // fails only if the client has disconnected
 }

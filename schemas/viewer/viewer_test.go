@@ -35,14 +35,14 @@ func TestMount(t *testing.T) {
 		contains       string
 	}{
 		{"GET", "/docs/", 200, "<title>Shop &lt;script&gt;"},
-		{"GET", "/docs/", 200, "<td>The order is &lt;b&gt;locked&lt;/b&gt;</td>\n          <td>createOrder</td>"},
-		{"GET", "/docs/", 200, "VALIDATION_FAILED"},
+		{"GET", "/docs/operation-createorder.html", 200, "<code>ORDER_LOCKED</code> The order is &lt;b&gt;locked&lt;/b&gt;"},
+		{"GET", "/docs/group-all-errors.html", 200, "VALIDATION_FAILED"},
+		{"GET", "/docs/operation-gone.html", 404, "No such page"},
 		{"GET", "/docs", 302, ""},
-		{"GET", "/docs/swagger-ui-bundle.js", 200, "SwaggerUIBundle"},
+		{"GET", "/docs/search.js", 200, "/shop/v1/orders"},
 		{"GET", "/openapi.json", 200, string(document(t))},
 		{"GET", "/docs/openapi.json", 200, string(document(t))},
-		{"GET", "/docs/page.json", 200, `"servers":[{"url":"/shop/v1"}]`},
-		{"GET", "/docs/page.json", 200, "409 `ORDER_LOCKED`"},
+		{"POST", "/docs/request.json", 400, ""},
 		{"POST", "/docs/", 405, ""},
 		{"GET", "/docs/42", 200, "the API"},
 		{"GET", "/docs.json", 200, "the API"},
@@ -58,7 +58,7 @@ func TestPageWorksUnderAnyPath(t *testing.T) {
 	if got := send(h, "GET", "/a/reference").Header().Get("Location"); got != "./reference/" {
 		t.Errorf("redirected to %q", got)
 	}
-	if w := send(h, "GET", "/a/reference/swagger-ui.css"); w.Code != 200 || !bytes.Contains(w.Body.Bytes(), []byte(".swagger-ui")) {
+	if w := send(h, "GET", "/a/reference/page.css"); w.Code != 200 || !bytes.Contains(w.Body.Bytes(), []byte(".panel")) {
 		t.Errorf("the styles: status %d", w.Code)
 	}
 }

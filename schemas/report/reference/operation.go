@@ -6,15 +6,15 @@ import (
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/fence"
 	"github.com/charter/charter/schemas/report/markdown"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 func (w *writer) operations(title string, operations []*model.Operation, request, response wire.Direction) {
 	var rows [][]string
 	for _, op := range operations {
-		rows = append(rows, []string{w.link(op, route(op)), markdown.Code(op.ID), markdown.Text(op.Summary)})
+		rows = append(rows, []string{link(w.view.PageOf(op), route(op)), markdown.Code(op.ID), markdown.Text(op.Summary)})
 	}
 	w.block(when(rows != nil, "## "+title))
 	w.block(markdown.Table([]string{"Request", "Operation", "Summary"}, rows))
@@ -55,9 +55,9 @@ func (w *writer) responses(op *model.Operation, d wire.Direction) {
 	w.block(markdown.Table([]string{"Status", "Body", "Description"}, rows))
 	for _, r := range op.Responses {
 		// Failures mostly share a named schema, which the table links to.
-		m := mainMediaType(r.Content)
+		m := view.MainMedia(r.Content)
 		succeeds := r.Status < "4" || len(op.Responses) == 1
-		if succeeds && len(r.Headers) > 0 || m != nil && (succeeds && isJSON(m) || w.named(schemaOf(m)) == nil) {
+		if succeeds && len(r.Headers) > 0 || m != nil && view.SchemaOf(m) != nil && (succeeds && isJSON(m) || w.view.Shape(view.SchemaOf(m)).Named == nil) {
 			w.block("#### Response " + markdown.Code(r.Status))
 			w.parameters("Header", r.Headers)
 			w.content(r.Content, fence.Word("operation", op.ID)+" "+fence.Word("status", r.Status), d)
@@ -80,10 +80,8 @@ func security(requirements []model.Requirement) string {
 func (w *writer) parameters(kind string, parameters []*model.Parameter) {
 	var rows [][]string
 	for _, p := range parameters {
-		rows = append(rows, []string{
-			markdown.Code(p.Name), when(kind != "Header", p.In), w.typeOf(p.Schema, 0), when(p.Required, "yes"),
-			sentences(markdown.Text(p.Description), when(p.Deprecated, "Deprecated"), w.notes(p.Schema, p.Description == "")),
-		})
+		f := w.view.Tree().Parameter(p, wire.Neutral, 0)
+		rows = append(rows, []string{markdown.Code(p.Name), when(kind != "Header", p.In), w.text(f.Type), when(p.Required, "yes"), w.notes(f.Shape)})
 	}
 	w.block(markdown.Table([]string{kind, "In", "Type", "Required", "Description"}, rows))
 }
@@ -91,44 +89,29 @@ func (w *writer) parameters(kind string, parameters []*model.Parameter) {
 func (w *writer) mediaTypes(content []*model.Media) string {
 	var all []string
 	for _, m := range content {
-		text := markdown.Code(m.Type)
+		line := markdown.Code(m.Type)
 		if m.ItemSchema != nil {
-			text += ": stream of " + w.typeOf(m.ItemSchema, 1)
+			line += ": stream of " + w.text(w.view.Shape(m.ItemSchema).Type)
 		} else if m.Schema != nil {
-			text += ": " + w.typeOf(m.Schema, 0)
+			line += ": " + w.text(w.view.Shape(m.Schema).Type)
 		}
-		all = append(all, text)
+		all = append(all, line)
 	}
 	return strings.Join(all, "; ")
 }
 
-func schemaOf(m *model.Media) *model.Schema { return cmp.Or(m.ItemSchema, m.Schema) }
-func isJSON(m *model.Media) bool            { return strings.Contains(strings.ToLower(m.Type), "json") }
-
-// mainMediaType returns the first media type with a schema, or nil. It prefers JSON.
-func mainMediaType(content []*model.Media) (chosen *model.Media) {
-	for _, m := range content {
-		if schemaOf(m) != nil && (chosen == nil || isJSON(m) && !isJSON(chosen)) {
-			chosen = m
-		}
-	}
-	return chosen
-}
+func isJSON(m *model.Media) bool { return strings.Contains(strings.ToLower(m.Type), "json") }
 
 // content adds the properties of a body that has no section of its own, and an example.
 func (w *writer) content(content []*model.Media, binding string, d wire.Direction) {
-	m := mainMediaType(content)
-	if m == nil {
+	m := view.MainMedia(content)
+	if m == nil || view.SchemaOf(m) == nil {
 		return
 	}
-	if w.named(schemaOf(m)) == nil {
-		w.properties(schemaOf(m))
+	if w.view.Shape(view.SchemaOf(m)).Named == nil {
+		w.properties(view.SchemaOf(m), d)
 	}
 	if isJSON(m) {
-		var written []*source.Node
-		for _, example := range m.Examples {
-			written = append(written, example.Value)
-		}
-		w.example(binding, schemaOf(m), d, written)
+		w.example(binding, view.SchemaOf(m), d, m.Examples...)
 	}
 }

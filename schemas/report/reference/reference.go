@@ -4,35 +4,22 @@ package reference
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs"
-	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/sample"
-	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/markdown"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 // Markdown returns the reference of c. Each example is bound, and passes the
 // docs gate. An example is the contract's own if that passes, and otherwise a generated sample.
 func Markdown(c *model.Contract) []byte {
-	compiler := compile.New()
-	w := writer{
-		merger: compiler.Merger, gate: docs.NewGate(c, compiler), samples: sample.New(compiler, 1),
-		anchors: map[any]string{}, taken: map[string]bool{},
-	}
-	for _, s := range c.Schemas {
-		w.addAnchor(s, "schema-"+s.Name)
-	}
-	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		w.addAnchor(op, "operation-"+op.ID)
-	}
+	v := view.New(c, view.Options{Internal: true}) // the caller has left out what it does not want
+	w := writer{view: v, gate: docs.NewGate(c, v.Compiler())}
 	w.block("# " + cmp.Or(markdown.Text(c.Title), "Reference"))
 	w.block(when(c.Version != "", "Version "+markdown.Code(c.Version)))
 	w.block(markdown.Paragraphs(c.Description))
@@ -46,12 +33,9 @@ func Markdown(c *model.Contract) []byte {
 }
 
 type writer struct {
-	page    bytes.Buffer
-	merger  *model.Merger
-	gate    *docs.Gate
-	samples *sample.Generator
-	anchors map[any]string // of named schemas and operations
-	taken   map[string]bool
+	page bytes.Buffer
+	view *view.View
+	gate *docs.Gate
 	// linkless is set if named schemas have no sections. They are then shown by their names alone.
 	linkless bool
 }
@@ -67,56 +51,41 @@ func (w *writer) block(text string) {
 	w.page.WriteString(text + "\n")
 }
 
-var notInAnchor = regexp.MustCompile(`[^a-z0-9]+`)
-
-// addAnchor names a section. Renderers differ in the anchors that they derive from headings.
-func (w *writer) addAnchor(subject any, name string) {
-	base := notInAnchor.ReplaceAllString(strings.ToLower(name), "-")
-	anchor := base
-	for n := 2; w.taken[anchor]; n++ {
-		anchor = fmt.Sprintf("%s-%d", base, n)
-	}
-	w.anchors[subject], w.taken[anchor] = anchor, true
-}
-
+// heading names its section itself, since renderers differ in the anchors that they derive.
 func (w *writer) heading(subject any, text string) {
-	w.block(`<a id="` + w.anchors[subject] + `"></a>`)
+	w.block(`<a id="` + anchor(w.view.PageOf(subject)) + `"></a>`)
 	w.block("### " + text)
 }
 
-func (w *writer) link(subject any, text string) string {
-	if w.linkless {
-		return text
+func link(p *view.Page, text string) string { return "[" + text + "](#" + anchor(p) + ")" }
+
+// anchor is a page's slug, but webhooks count as operations. Their IDs differ.
+func anchor(p *view.Page) string {
+	if rest, ok := strings.CutPrefix(p.Slug, string(view.WebhookPage)); ok {
+		return string(view.OperationPage) + rest
 	}
-	return "[" + text + "](#" + w.anchors[subject] + ")"
+	return p.Slug
 }
 
-// maxFullExample is the size in bytes above which a generated example shows only what is required.
-const maxFullExample = 2000
-
-// example adds the first value that passes the gate under a binding, if one does.
-func (w *writer) example(binding string, s *model.Schema, d wire.Direction, written []*source.Node) {
-	for _, value := range slices.Concat(written, w.merger.Flat(s).Examples) {
-		if value != nil && w.tryExample(binding, value.JSON()) {
+// example adds the view's example if that passes the gate under a binding, and else a sample that does.
+func (w *writer) example(binding string, s *model.Schema, d wire.Direction, written ...model.Example) {
+	for _, e := range written {
+		if w.tryExample(binding, w.view.Example(s, d, e)) {
 			return
 		}
 	}
-	for _, o := range []sample.Options{{Full: true, Examples: true}, {Examples: true}, {}} {
-		o.Direction = d
-		value, err := w.samples.Valid(s, o)
-		if err != nil || (!o.Full || len(value) <= maxFullExample) && w.tryExample(binding, value) {
-			return
-		}
+	if !w.tryExample(binding, w.view.Example(s, d)) {
+		value, _ := sample.New(w.view.Compiler(), 1).Valid(s, sample.Options{Direction: d}) // with none, there is no example
+		w.tryExample(binding, value)
 	}
 }
 
 func (w *writer) tryExample(binding string, value []byte) bool {
-	var indented bytes.Buffer
-	if json.Indent(&indented, value, "", "  ") != nil {
+	if value == nil {
 		return false
 	}
 	// No line of JSON starts with a backtick, so none closes the fence.
-	text := "```json " + binding + "\n" + indented.String() + "\n```"
+	text := "```json " + binding + "\n" + view.Indent(value) + "\n```"
 	passes := w.gate.Passes(text)
 	w.block(when(passes, text))
 	return passes

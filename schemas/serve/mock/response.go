@@ -46,6 +46,15 @@ func (m *Mock) build(sel selection) *encodedResponse {
 			return a
 		}
 	}
+	if file := sampleFile(sel.media.Type); file != nil && payload.Kind.Raw() && sel.example == "" && !slices.ContainsFunc(examples, isWholeFile) {
+		values.Body = []byte(`""`)
+		if a, violations := m.write(sel, values, file); !slices.ContainsFunc(violations, inBody) {
+			if sel.media.Type == "image/*" {
+				a.header.Set("Content-Type", "image/png")
+			}
+			return a
+		}
+	}
 	choice := m.source.Body(payload, examples, sample.Options{Direction: wire.Response, Full: true, Examples: !sel.dynamic})
 	for ; choice.Value != nil; choice.Next() {
 		var rawBody []byte

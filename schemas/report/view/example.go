@@ -1,0 +1,168 @@
+package view
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/candidate"
+)
+
+// source compiles the contract when the first example is needed.
+func (v *View) source() *candidate.Source {
+	if v.examples == nil {
+		v.examples = candidate.New(v.Contract, 1)
+	}
+	return v.examples
+}
+
+// Compiler returns the compiler whose tables check the examples.
+func (v *View) Compiler() *compile.Compiler { return v.source().Compiler }
+
+// Example returns a valid value of s as JSON, or nil if none is found. It is the first valid one of
+// written and the schema's own examples, or else a sample of a size that can be read.
+func (v *View) Example(s *model.Schema, d wire.Direction, written ...model.Example) []byte {
+	from := v.source()
+	var nodes []*source.Node
+	for _, e := range written {
+		nodes = append(nodes, e.Value)
+	}
+	for _, node := range append(nodes, v.merger.Flat(s).Examples...) {
+		if value := from.Example(node, s, d); value != nil {
+			return value
+		}
+	}
+	valid := func(s *model.Schema, full bool) []byte {
+		value, _ := from.Samples.Valid(s, sample.Options{Direction: d, Full: full, Examples: true}) // nil says that there is none
+		return value
+	}
+	if room := maxFullSchemas; fits(s, &room) {
+		return valid(s, true)
+	}
+	if value := valid(from.Merger.And(s, v.outline(s, d, 0)), false); value != nil {
+		return value
+	}
+	return valid(s, false)
+}
+
+// maxFullSchemas is the size, in subschemas, above which a sample does not have every optional property.
+const maxFullSchemas = 60
+
+// fits counts the schemas within s off room, and reports whether any is left. A recursive schema never fits.
+func fits(s *model.Schema, room *int) bool {
+	if s == nil {
+		return true
+	}
+	*room--
+	for child := range s.Children() {
+		if *room < 0 || !fits(child, room) {
+			return false
+		}
+	}
+	return *room >= 0
+}
+
+// outline returns a schema that asks for a little more than s requires: some optional scalars, and an item in each list.
+func (v *View) outline(s *model.Schema, d wire.Direction, depth int) *model.Schema {
+	flat, more := v.merger.Flat(s), &model.Schema{}
+	if depth > 2 {
+		return more
+	}
+	if flat.Items != nil && !v.isFalse(flat.Items) && (!flat.ItemCount.HasMax || flat.ItemCount.Max > 0) {
+		more.ItemCount.Min, more.Items = 1, v.outline(flat.Items, d, depth+1)
+	}
+	room := 12 >> depth
+	if d == wire.Request {
+		room = 4 >> depth
+	}
+	for _, p := range flat.Properties {
+		property := v.merger.Flat(p.Schema)
+		switch types := v.merger.Types(p.Schema); {
+		case property.Deprecated || !property.CanRequire(d) || types == 0:
+		case slices.Contains(flat.Required, p.Name):
+			if types&(wire.Array|wire.Object) != 0 {
+				more.Properties = append(more.Properties, model.Property{Name: p.Name, Schema: v.outline(p.Schema, d, depth+1)})
+			}
+		case room > 0 && types&(wire.Array|wire.Object) == 0:
+			more.Required, room = append(more.Required, p.Name), room-1
+		}
+	}
+	return more
+}
+
+// MainMedia returns the media type that an example shows, or nil. It prefers one with a schema, and then JSON.
+func MainMedia(content []*model.Media) *model.Media {
+	if len(content) == 0 {
+		return nil
+	}
+	rank := func(m *model.Media) int {
+		switch {
+		case SchemaOf(m) == nil:
+			return 2
+		case mediatype.IsJSON(m.Type):
+			return 0
+		}
+		return 1
+	}
+	return slices.MinFunc(content, func(a, b *model.Media) int { return rank(a) - rank(b) })
+}
+
+// SchemaOf returns the schema of a body, or of its items if it is a stream. It may be nil.
+func SchemaOf(m *model.Media) *model.Schema { return cmp.Or(m.ItemSchema, m.Schema) }
+
+// Response returns a body as it is sent, with one item if it is a stream. It is empty for raw bytes.
+func (v *View) Response(m *model.Media, d wire.Direction) string {
+	p := v.Compiler().Payload(m, true)
+	if p.Kind.Raw() {
+		if i := slices.IndexFunc(m.Examples, func(e model.Example) bool { return e.Value.Str() != "" }); i >= 0 {
+			return m.Examples[i].Value.Text
+		}
+		return ""
+	}
+	if p.Schema == nil && m.Examples == nil {
+		return ""
+	}
+	value := v.Example(p.Schema, d, m.Examples...)
+	node, err := source.ParseJSON("", value)
+	if err != nil {
+		return ""
+	}
+	switch p.Kind {
+	case runtime.MediaText:
+		return cmp.Or(node.Str(), string(value))
+	case runtime.MediaLines:
+		return string(value)
+	case runtime.MediaEvents:
+		if !p.Envelope {
+			node = &source.Node{Members: []source.Member{{Key: "data", Value: node}}}
+		}
+		var lines []string
+		for _, member := range node.Members {
+			lines = append(lines, member.Key+": "+cmp.Or(member.Value.Str(), string(member.Value.JSON())))
+		}
+		return strings.Join(lines, "\n")
+	}
+	return Indent(value)
+}
+
+// Indent returns JSON on several lines, with its numbers as they are.
+func Indent(value []byte) string {
+	var indented bytes.Buffer
+	_ = json.Indent(&indented, value, "", "  ") // writes nothing if there is no value
+	return indented.String()
+}
+
+// IsValid reports whether one of a response's own examples is valid.
+func (v *View) IsValid(m *model.Media, d wire.Direction) bool {
+	schema := v.Compiler().Payload(m, true).Schema
+	return slices.ContainsFunc(m.Examples, func(e model.Example) bool { return v.source().Example(e.Value, schema, d) != nil })
+}

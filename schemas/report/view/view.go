@@ -1,0 +1,225 @@
+// Package view arranges a contract for readers: its pages, the fields of its schemas, its error codes and its
+// examples. The reference site and the Markdown reference only choose how to print it.
+package view
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/candidate"
+)
+
+// Options say who reads the reference. The zero value is for the callers of a server.
+type Options struct {
+	// Internal also shows planned and server-only operations, and what only they use.
+	Internal bool
+	// Gateway adds the codes with which a gateway answers.
+	Gateway bool
+}
+
+// View is a contract as it is shown. It works out fields and examples on demand, and is not for concurrent use.
+type View struct {
+	*model.Contract
+	// Pages are all pages, the overview first. Groups are those that list others, in the order of the navigation.
+	Pages, Groups []*Page
+	// Codes lists every error code.
+	Codes *Page
+
+	merger   *model.Merger
+	bySlug   map[string]*Page
+	pageOf   map[any]*Page // by operation, schema, or a code's name
+	shapes   map[*model.Schema]*Shape
+	codesOf  map[*model.Operation][]*Page
+	examples *candidate.Source
+}
+
+// Kind says what a page is about. It starts the page's slug.
+type Kind string
+
+// The kinds of page.
+const (
+	OverviewPage  Kind = "index"
+	GroupPage     Kind = "group"
+	OperationPage Kind = "operation"
+	WebhookPage   Kind = "webhook"
+	SchemaPage    Kind = "schema"
+	CodePage      Kind = "error"
+)
+
+// Page is one subject of the reference.
+type Page struct {
+	Kind Kind
+	// Slug names the page in links. It has only lower-case ASCII letters, digits and hyphens.
+	Slug, Title string
+	// Description is Markdown.
+	Description string
+	// Group is the first group that lists the page, or nil.
+	Group *Page
+	// Members are the pages that a group lists, or those that use a schema or list a code.
+	Members []*Page
+	// Section is the heading under which the navigation lists a group.
+	Section string
+
+	// At most one of these is set.
+	Operation *model.Operation
+	Schema    *model.Schema
+	Code      *Code
+}
+
+// New arranges a contract.
+func New(c *model.Contract, o Options) *View {
+	if !o.Internal {
+		c = bundle.ForCallers(c)
+	}
+	v := &View{
+		Contract: c, merger: new(model.Merger), bySlug: map[string]*Page{}, pageOf: map[any]*Page{},
+		shapes: map[*model.Schema]*Shape{}, codesOf: map[*model.Operation][]*Page{},
+	}
+	v.add("", &Page{Kind: OverviewPage, Title: cmp.Or(c.Title, "Reference"), Description: c.Description})
+	for _, s := range c.Schemas {
+		v.pageOf[s] = v.add(s.Name, &Page{Kind: SchemaPage, Title: s.Name, Schema: s})
+	}
+	v.addOperations(OperationPage, c.Operations)
+	v.addOperations(WebhookPage, c.Webhooks)
+	v.addCodes(o.Gateway)
+	v.addGroups()
+	v.linkUsers()
+	return v
+}
+
+func (v *View) addOperations(kind Kind, operations []*model.Operation) {
+	for _, op := range operations {
+		title := cmp.Or(strings.TrimSuffix(strings.TrimSpace(op.Summary), "."), firstSentence(op.Description), op.ID)
+		v.pageOf[op] = v.add(op.ID, &Page{Kind: kind, Title: title, Description: op.Description, Operation: op})
+	}
+}
+
+var shortSentence = regexp.MustCompile(`^(?:<p>)?([\pL\d ,'’-]{8,60})(?:\.(?:\s|</p>|$)|$)`)
+
+// firstSentence returns the start of a description if that can be a title, or else "".
+func firstSentence(description string) string {
+	if match := shortSentence.FindStringSubmatch(description); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+
+// maxSlug keeps a page's name within what file systems allow.
+const maxSlug = 120
+
+// add gives a page its slug. Where that cannot spell the name, a hash follows, so that other pages do not change it.
+func (v *View) add(name string, p *Page) *Page {
+	p.Slug = strings.TrimSuffix(notInSlug.ReplaceAllString(strings.ToLower(string(p.Kind)+"-"+name), "-"), "-")
+	inexact := len(p.Slug) > maxSlug || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) ||
+		p.Kind != OverviewPage && p.Slug == string(p.Kind)
+	for base := p.Slug[:min(len(p.Slug), maxSlug)]; inexact || v.bySlug[p.Slug] != nil; inexact = false {
+		sum := sha256.Sum256([]byte(p.Slug + name))
+		p.Slug = fmt.Sprintf("%s-%x", base, sum[:4])
+	}
+	v.bySlug[p.Slug], v.Pages = p, append(v.Pages, p)
+	return p
+}
+
+// Page returns the page with a slug, or nil.
+func (v *View) Page(slug string) *Page { return v.bySlug[slug] }
+
+// PageOf returns the page of an operation, of a named schema or of a code's name, or nil.
+func (v *View) PageOf(subject any) *Page { return v.pageOf[subject] }
+
+// Root returns the first OpenAPI source as written, or nil.
+func (v *View) Root() *source.Node {
+	if i := slices.IndexFunc(v.Documents, func(d *model.Document) bool { return d.Source && d.OpenAPI != "" }); i >= 0 {
+		return v.Documents[i].Root
+	}
+	return nil
+}
+
+// Route returns the path of an operation's page as callers send it, or a webhook's name.
+func (p *Page) Route() string {
+	if p.Kind == WebhookPage {
+		return p.Operation.Path
+	}
+	return p.Operation.BasePath + p.Operation.Path
+}
+
+// Marks returns the words that qualify the page's subject, such as "Deprecated".
+func (p *Page) Marks() []string {
+	switch {
+	case p.Operation != nil:
+		return words(when(p.Operation.Deprecated, "Deprecated"), when(p.Operation.Planned, "Planned"), when(p.Operation.ServerOnly, "Server-only"))
+	case p.Schema != nil:
+		return words(when(p.Schema.Deprecated, "Deprecated"), when(p.Schema.Planned, "Planned"))
+	}
+	return nil
+}
+
+// walk visits the schemas that are written on a page, and calls refer for each other page that they name.
+func (v *View) walk(p *Page, visit func(*model.Schema), refer func(*Page)) {
+	var queue []*model.Schema
+	switch {
+	case p.Operation != nil:
+		queue = slices.Collect(p.Operation.Schemas())
+	case p.Schema != nil:
+		queue = append(queue, p.Schema)
+	case p.Code != nil:
+		queue = append(queue, p.Code.Details)
+	}
+	for seen := map[*model.Schema]bool{nil: true}; len(queue) > 0; queue = queue[1:] {
+		s := queue[0]
+		if seen[s] {
+			continue
+		}
+		seen[s] = true
+		if other := v.pageOf[s]; other != nil && other != p {
+			refer(other)
+		} else {
+			visit(s)
+			queue = slices.AppendSeq(queue, s.Children())
+		}
+	}
+}
+
+// linkUsers lists, for each schema, the pages that name it. Operations come first.
+func (v *View) linkUsers() {
+	schemas := 1 + len(v.Schemas)
+	for _, p := range slices.Concat(v.Pages[schemas:], v.Pages[:schemas]) {
+		v.walk(p, func(*model.Schema) {}, func(used *Page) { used.Members = append(used.Members, p) })
+	}
+}
+
+// FieldNames returns the names of the parameters and properties that are written on a page, each once.
+func (v *View) FieldNames(p *Page) (names []string) {
+	if p.Operation != nil {
+		for _, parameter := range p.Operation.Parameters {
+			names = append(names, parameter.Name)
+		}
+	}
+	v.walk(p, func(s *model.Schema) {
+		for _, property := range s.Properties {
+			names = append(names, property.Name)
+		}
+	}, func(*Page) {})
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func words(all ...string) []string {
+	return slices.DeleteFunc(all, func(word string) bool { return word == "" })
+}
