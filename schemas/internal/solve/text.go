@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"iter"
 	"regexp/syntax"
 	"slices"
@@ -119,6 +120,9 @@ func (t *texts) candidates() iter.Seq[string] {
 			if p == nil {
 				continue
 			}
+			if !t.yieldReadable(p.Syntax(), yield) {
+				return
+			}
 			attempts := 12
 			if t.terms(expr) == nil {
 				attempts = 200 // nothing else will satisfy a look-around
@@ -140,6 +144,16 @@ func (t *texts) candidates() iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// yieldReadable yields the strings for a pattern that read as words, if one is enough. The last suits rules for passwords.
+func (t *texts) yieldReadable(re *syntax.Regexp, yield func(string) bool) bool {
+	if t.usedCount() > 0 {
+		return true
+	}
+	w := writer{rand: t.rand, repeats: max(t.length.Min, len(spelledWord)), plain: true, spells: true}
+	w.write(re)
+	return yield(subject(cmp.Or(t.c.Name, spelledWord))) && yield(spelledWord) && yield(w.String()) && yield("Example123") && yield("Example-123!")
 }
 
 // resize pads or cuts ASCII text to a length that r allows.

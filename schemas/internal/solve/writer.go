@@ -15,7 +15,12 @@ type writer struct {
 	repeats int
 	// plain uses only letters and digits if a class has them.
 	plain bool
+	// spells takes letters from spelledWord and counts up digits, where a class allows that.
+	spells          bool
+	letters, digits int
 }
+
+const spelledWord = "example"
 
 func (w *writer) write(re *syntax.Regexp) {
 	switch re.Op {
@@ -44,6 +49,9 @@ func (w *writer) write(re *syntax.Regexp) {
 
 func (w *writer) repeat(re *syntax.Regexp, least, most int) {
 	times := w.repeats + w.rand.IntN(3)
+	if w.spells {
+		times = w.repeats
+	}
 	if len(re.Sub) > 0 {
 		times = 1 + w.rand.IntN(2) // a group is long already
 	}
@@ -59,8 +67,31 @@ func (w *writer) repeat(re *syntax.Regexp, least, most int) {
 	}
 }
 
+// spell writes the next letter or digit, and reports whether the class has one of them.
+func (w *writer) spell(ranges []rune) bool {
+	letter, digit := rune(spelledWord[w.letters%len(spelledWord)]), '0'+rune((w.digits+1)%10)
+	for _, r := range []rune{letter, unicode.ToUpper(letter), digit} {
+		for i := 0; i < len(ranges); i += 2 {
+			if r < ranges[i] || r > ranges[i+1] {
+				continue
+			}
+			if r == digit {
+				w.digits++
+			} else {
+				w.letters++
+			}
+			w.WriteRune(r)
+			return true
+		}
+	}
+	return false
+}
+
 // writeOneOf writes a rune of a class, printable ASCII if it has any.
 func (w *writer) writeOneOf(ranges []rune) {
+	if w.spells && w.spell(ranges) {
+		return
+	}
 	var best []rune
 	bestRank := 0
 	for i := 0; i < len(ranges); i += 2 {
