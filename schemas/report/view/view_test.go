@@ -1,0 +1,78 @@
+package view_test
+
+import (
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/load"
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/view"
+	"github.com/charter/charter/schemas/serve/mock"
+)
+
+func TestTheMockAcceptsEachCurlExample(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("curl is not on PATH")
+	}
+	for _, name := range []string{"../../viewer/testdata/zoo.yaml", "../../../examples/platform/openapi.yaml"} {
+		c, findings := load.Sources([]string{filepath.Base(name)}, load.Options{Root: filepath.Dir(name)})
+		if findings.Failed() {
+			t.Fatal(findings)
+		}
+		server, v, dir := httptest.NewServer(mock.New(c, 1).Handler()), view.New(c, view.Options{}), t.TempDir()
+		defer server.Close()
+		if err := os.WriteFile(filepath.Join(dir, "file"), []byte("content"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, op := range v.Operations {
+			var media *model.Media
+			if op.Body != nil {
+				media = view.MainMedia(op.Body.Content)
+			}
+			r, request := v.Request(op, media)
+			if request == nil {
+				t.Fatalf("%s has no example", op.ID)
+			}
+			command := strings.Replace(v.Curl(r, request), view.Origin(op), server.URL, 1)
+			shell := exec.CommandContext(t.Context(), "sh", "-uc", command+" -sS --fail-with-body --noproxy '*' --max-time 30")
+			shell.Dir, shell.Env = dir, append(os.Environ(), "TOKEN=t", "API_USER=u", "API_PASSWORD=p", "KEY_SESSION=s", "KEY_KEY=k")
+			if out, err := shell.CombinedOutput(); err != nil {
+				t.Errorf("%s\n%s", command, out)
+			}
+		}
+	}
+}
+
+func TestSamplesOfPatternsCanBeRead(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`^[A-Z]{3}-\d{4}$`: "EXA-1234", `^[a-z0-9_]+$`: "example", `^cus_[A-Za-z0-9]{10}$`: "cus_exampleexa",
+		`^(?=.*[A-Z])(?=.*\d)(?=.*[!#&]).{8,}$`: "Example-123!",
+	} {
+		s := &model.Schema{Types: wire.String, Pattern: pattern}
+		if got := string(view.New(&model.Contract{}, view.Options{}).Example(s, wire.Neutral)); got != `"`+want+`"` {
+			t.Errorf("%s: got %s, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestNamesThatLookAlikeGetTheirOwnPages(t *testing.T) {
+	c := &model.Contract{}
+	for _, name := range []string{"Order", "order", "ORDER", "order", "注文", "顧客", "..", strings.Repeat("x", 300)} {
+		c.Schemas = append(c.Schemas, &model.Schema{Name: name})
+	}
+	v := view.New(c, view.Options{})
+	for _, s := range c.Schemas {
+		if p := v.PageOf(s); v.Page(p.Slug) != p || len(p.Slug) > 200 || !strings.HasPrefix(p.Slug, "schema-") {
+			t.Errorf("%s has the slug %s", s.Name, p.Slug)
+		}
+	}
+	alone := view.New(&model.Contract{Schemas: c.Schemas[5:6]}, view.Options{})
+	if got, want := alone.PageOf(c.Schemas[5]).Slug, v.PageOf(c.Schemas[5]).Slug; got != want {
+		t.Errorf("other schemas changed %s to %s", got, want)
+	}
+}

@@ -1,0 +1,42 @@
+package serve_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/internal/browsertest"
+	"github.com/charter/charter/schemas/serve"
+)
+
+func TestEditingInABrowser(t *testing.T) {
+	s := start(t, serve.Options{})
+	page := browsertest.Start(t)
+	page.Open("http://" + s.Addr + "/docs/operation-getorder.html")
+	page.Click(".try summary")
+	page.Shows(".try", "Try it on the mock")
+	page.Fill("[name='path id']", "typed")
+
+	save(t, strings.Replace(s.shop, "schemas/Order", "schemas/Ordre", 1))
+	page.Shows("#findings", "Ordre")
+	page.Shows("main", "getOrder")
+
+	save(t, strings.Replace(s.shop, "title: ", "title: Renamed ", 1))
+	page.Shows(".brand", "Renamed")
+	page.Until(`[document.querySelector("[name='path id']").value, document.getElementById("findings") === null].join()`, "typed,true")
+
+	page.Eval(`document.querySelectorAll("[data-credential]").forEach((input) => input.value = "secret")`)
+	page.Fill("[name=prefer]", "dynamic=true")
+	page.Click(".send")
+	page.Shows("#answer", "200 OK")
+}
+
+func TestAGatewayShowsItsCodesAndNoFindings(t *testing.T) {
+	service := httptest.NewServer(http.NotFoundHandler())
+	defer service.Close()
+	s := start(t, serve.Options{Proxy: service.URL})
+	await(t, at(s.Addr, "/docs/group-all-errors.html"), "UPSTREAM_TIMEOUT")
+	save(t, strings.Replace(s.shop, "schemas/Order", "schemas/Ordre", 1))
+	await(t, at(s.Addr, "/docs/status.json"), `"findings":"The gateway's log has the findings."`)
+}
