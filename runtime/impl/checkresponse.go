@@ -150,7 +150,7 @@ func (c *responseCheck) checkFailure(body []byte) (allowed bool) {
 			return false
 		}
 	}
-	return (known || f.Spelling != "") && c.catalog.ErrorSchema.Accepts(body, &c.in.options)
+	return c.catalog.ErrorSchema.Accepts(body, &c.in.options)
 }
 
 // checkDetails validates the details of the failure, which are members of the object at pointer.

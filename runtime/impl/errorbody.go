@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
@@ -26,7 +27,11 @@ func failureWriter(c *runtime.Catalog) func(http.ResponseWriter, *http.Request, 
 	}
 	return func(w http.ResponseWriter, r *http.Request, p *runtime.Problem) {
 		w.Header().Set("Content-Type", c.ErrorFormat.MediaType)
-		bridge.WriteBody(w, r, p.Status, FailureBody(c, p))
+		body := FailureBody(c, p)
+		for _, pointer := range c.ErrorFormat.Times {
+			body = wire.With(body, pointer, quoted(time.Now().UTC().Format(time.RFC3339)))
+		}
+		bridge.WriteBody(w, r, p.Status, body)
 	}
 }
 

@@ -2,12 +2,14 @@ package gateway_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/conformance"
@@ -103,11 +105,43 @@ func TestCodesOnTheWire(t *testing.T) {
 	}
 }
 
+func TestAnErrorBodyWithATimeAndNoCode(t *testing.T) {
+	enforce, err := gateway.Middleware([]byte(`openapi: 3.1.0
+info: {title: Stock, version: '1'}
+x-charter-error-body:
+  schema: {required: [timestamp, message], properties: {timestamp: {type: string, format: date-time}, message: {type: string}}}
+  message: /message
+paths: {/items: {get: {responses: {204: {description: Done}}}}}
+`), gateway.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const sent = `{"timestamp":"2020-01-02T03:04:05Z","message":"No"}`
+	get := func(path string) *httptest.ResponseRecorder {
+		w := httptest.NewRecorder()
+		enforce(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusUnprocessableEntity)
+			fmt.Fprint(w, sent)
+		})).ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+		return w
+	}
+	if w := get("/items"); w.Code != http.StatusUnprocessableEntity || w.Body.String() != sent {
+		t.Errorf("a status that no standard code has became %d %s", w.Code, w.Body)
+	}
+	before := time.Now().Truncate(time.Second)
+	var refusal struct{ Timestamp time.Time }
+	if w := get("/other"); json.Unmarshal(w.Body.Bytes(), &refusal) != nil || refusal.Timestamp.Before(before) {
+		t.Errorf("the refusal lacks its time: %s", w.Body)
+	}
+}
+
 func TestTheMockUsesTheErrorBody(t *testing.T) {
 	contract, _ := load.Bytes("stock.yaml", []byte(ownErrors))
 	handler := mock.New(contract, 1).Handler()
 	const locked, invalid = `{"kind":"locked","text":"Conflict","by":"ann"}`, `{"kind":"bad_request","text":"The request is not valid"}`
-	for prefer, want := range map[string]string{"locked": locked, "409": locked, "bad_request": invalid, "VALIDATION_FAILED": invalid, "400": invalid} {
+	for prefer, want := range map[string]string{"locked": locked, "409": locked, "bad_request": invalid, "VALIDATION_FAILED": invalid, "400": invalid,
+		"504": `{"kind":"UPSTREAM_TIMEOUT","text":"` + runtime.ErrUpstreamTimeout.Title() + `"}`} {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/items", nil)
 		r.Header.Set("Prefer", "code="+prefer)
 		handler.ServeHTTP(w, r)

@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/schemas/contract/errorbody"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/sample"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -56,6 +57,8 @@ func (l *linter) checkRefusals() {
 		first, fix := m.responses[0], "Correct x-charter-error-body, or let the response allow "+string(bodies(m.code))+"."
 		if l.contract.ErrorBody == nil {
 			fix = l.proposeErrorBody(m.responses)
+		} else if spelling := l.betterSpelling(m.code); spelling != "" {
+			fix = "Under codes in x-charter-error-body, write " + spelling + "."
 		}
 		if others := len(m.responses) - 1; others > 0 {
 			fix = "This holds for " + finding.Count(others, "more operation") + ". " + fix
@@ -179,5 +182,27 @@ func (l *linter) proposeErrorBody(responses []*model.Response) string {
 			fix += "\n  " + place[0] + ": " + pointer
 		}
 	}
+	for i, spelling := range errorbody.ProposeSpellings(l.merger, l.contract, best, format.Code) {
+		if i == 0 {
+			fix += "\n  codes:"
+		}
+		fix += "\n    " + codesEntry(spelling)
+	}
 	return fix
+}
+
+// betterSpelling returns the entry of codes with which the declared responses would allow a code, or "".
+func (l *linter) betterSpelling(code runtime.Code) string {
+	body := l.contract.ErrorBody
+	for _, spelling := range errorbody.ProposeSpellings(l.merger, l.contract, body.Schema, body.Code) {
+		isSent := func(t runtime.ErrorTemplate) bool { return t.Code == spelling.Key && t.Spelling == spelling.Value.Text }
+		if spelling.Key == code.Name() && !slices.ContainsFunc(body.Templates, isSent) {
+			return codesEntry(spelling)
+		}
+	}
+	return ""
+}
+
+func codesEntry(spelling source.Member) string {
+	return spelling.Key + ": " + string(spelling.Value.JSON())
 }

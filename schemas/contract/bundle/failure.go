@@ -91,8 +91,28 @@ func (w *writer) addFailureContent(content object, r *model.Response, rows []*mo
 	case body == nil || !errorbody.Extends(&w.merger, r.Content[i].Schema, body.Schema):
 		combine(content.Get(r.Content[i].Type).Get("schema"), "anyOf", failures)
 	case w.listsCodes():
-		combine(content.Get(r.Content[i].Type).Get("schema"), "allOf", failures)
+		combine(content.Get(r.Content[i].Type).Get("schema"), "allOf", w.withDeclaredCodes(failures, r.Content[i].Schema))
 	}
+}
+
+// withDeclaredCodes adds to failures the codes that a response's own schema lists, and that the ledger lacks. Callers were promised them.
+func (w *writer) withDeclaredCodes(failures *source.Node, declared *model.Schema) *source.Node {
+	body := w.contract.ErrorBody
+	codes := slices.DeleteFunc(errorbody.ListedAt(&w.merger, declared, body.Code), func(code *source.Node) bool {
+		return w.rows[code.Text] != nil || slices.ContainsFunc(body.Templates, func(t runtime.ErrorTemplate) bool { return t.Spelling == code.Text })
+	})
+	if len(codes) == 0 {
+		return failures
+	}
+	// One schema for each set of codes, since most responses have the same.
+	key := "declared"
+	for _, code := range codes {
+		key += "\x00" + code.Text
+	}
+	others := w.failureComponent(key, "OtherFailure", func() object {
+		return object{w.inline(errorbody.Required(body.Code, errorbody.OneOfValues(codes...)))}
+	})
+	return newObject().set("anyOf", list([]*source.Node{failures, others})).Node
 }
 
 // combine changes a declared schema into a combination of it and failures. The loader reads only the declared one.

@@ -64,6 +64,21 @@ func TestResponsesAllowExactlyTheirCodes(t *testing.T) {
 	}
 }
 
+func TestAResponseKeepsTheCodesThatItLists(t *testing.T) {
+	text := strings.Replace(credit, "{code: {type: string}}", "{code: {enum: [CREDIT, OTHER, SLOW_DOWN, VALIDATION_FAILED]}}", 1)
+	c, _ := load.Bytes("credit.yaml", []byte(text+"x-charter-error-body: {schema: {$ref: '#/components/schemas/Failure'}, code: /code}"))
+	foreign, findings := load.Bytes("served.json", bytes.ReplaceAll(bundle.Document(c), []byte(load.StandardMark), []byte("x-mark")))
+	if findings.Failed() {
+		t.Fatal(findings.Err())
+	}
+	schema := compile.New().Schema(model.ResponseFor(foreign.Operations[0].Responses, "400").Content[0].Schema)
+	for code, want := range map[string]bool{"SLOW_DOWN": true, "VALIDATION_FAILED": true, "OTHER": false, "SLOW_DWN": false} {
+		if got := schema.Accepts([]byte(`{"code":"`+code+`"}`), nil); got != want {
+			t.Errorf("%s is allowed: %v", code, got)
+		}
+	}
+}
+
 func TestCodesOfEveryRouteAreWrittenOnce(t *testing.T) {
 	size := func(n int) int {
 		var rows, paths strings.Builder

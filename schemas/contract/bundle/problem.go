@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/errorbody"
 	"github.com/charter/charter/schemas/contract/load"
@@ -88,11 +89,14 @@ func (w *writer) standardFailure() *source.Node {
 		}
 		var values []*source.Node
 		for _, t := range body.Templates[:len(builtinCodes)] {
-			if t.Spelling != "" && !slices.ContainsFunc(values, func(v *source.Node) bool { return v.Text == t.Spelling }) {
-				values = append(values, errorbody.CodeValue(&w.merger, body, t.Spelling))
+			value, err := source.ParseJSON("", wire.At([]byte(t.JSON), body.Code)) // it fails for a body with no code
+			if err == nil && !slices.ContainsFunc(values, func(v *source.Node) bool { return v.Kind == value.Kind && v.Text == value.Text }) {
+				values = append(values, value)
 			}
 		}
-		schema := &model.Schema{AllOf: []*model.Schema{body.Schema, errorbody.Placed(body.Code, errorbody.OneOfValues(values...))}}
+		code := errorbody.OneOfValues(values...)
+		code.Never = values == nil
+		schema := &model.Schema{AllOf: []*model.Schema{body.Schema, errorbody.Placed(body.Code, code)}}
 		return object{w.inline(schema)}.text("description", "A failure with a standard code, which any operation may send.")
 	})
 }

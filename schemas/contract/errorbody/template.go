@@ -1,6 +1,7 @@
 package errorbody
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"slices"
@@ -30,38 +31,62 @@ func (b *builder) addTemplates(c *model.Contract) {
 			b.base = wire.With(b.base, b.Message, []byte(`""`))
 		}
 	}
-	builtin := slices.Concat(runtime.StandardCodes(), runtime.GatewayCodes())
-	for _, code := range builtin {
-		b.Templates = append(b.Templates, b.template(code, b.substitutes(code, builtin)))
+	for _, code := range builtinCodes {
+		b.Templates = append(b.Templates, b.template(code, b.substitutes(code)))
 	}
 	for _, row := range c.Errors {
 		if row.Status != 0 && !impl.IsStandardCode(row.Code) {
 			b.Templates = append(b.Templates, b.template(impl.DeclareCode(row.Code, row.Status, row.Title), nil))
 		}
 	}
-	b.Filled = chosenValues([]byte(b.Templates[0].JSON), "", b.givenPointers())
+	first := []byte(b.Templates[0].JSON)
+	for _, pointer := range chosenValues(first, "", b.givenPointers()) {
+		differs := func(t runtime.ErrorTemplate) bool {
+			return !bytes.Equal(wire.At([]byte(t.JSON), pointer), wire.At(first, pointer))
+		}
+		switch {
+		case slices.ContainsFunc(b.Templates, differs):
+		case b.isTime(first, pointer):
+			b.Times = append(b.Times, pointer)
+		default:
+			b.Filled = append(b.Filled, pointer)
+		}
+	}
+}
+
+var timeKeys = strings.Fields("timestamp time datetime date at occurredat createdat")
+
+// isTime reports whether the member at a pointer is, by its name and its schema, for the time of the failure.
+func (b *builder) isTime(body []byte, pointer string) bool {
+	const someTime = `"2001-02-03T04:05:06Z"`
+	return slices.Contains(timeKeys, bareName(pointer[len(Parent(pointer)):])) && b.accepts(b.Schema, wire.With(body, pointer, []byte(someTime)))
 }
 
 // noCode and anyCode are the substitutes that leave the code out, and that take any which the schema allows.
 const noCode, anyCode = "\x00none", "\x00any"
 
 // substitutes returns what to send for a standard code if the schema refuses its name, the most telling first.
-func (b *builder) substitutes(code runtime.Code, builtin []runtime.Code) []string {
+func (b *builder) substitutes(code runtime.Code) []string {
 	if b.Spelling(code.Name()) != code.Name() {
 		return nil // the contract gate reports a spelling that the schema refuses
 	}
-	substitutes, general := []string{strings.ToLower(code.Name())}, runtime.ErrValidationFailed
-	for _, other := range builtin {
+	substitutes, listed := []string{strings.ToLower(code.Name())}, ListedAt(b.m, b.Schema, b.Code)
+	addSynonym := func(of runtime.Code) {
+		if value := synonym(of, listed); value != nil {
+			substitutes = append(substitutes, value.Text)
+		}
+	}
+	for _, other := range builtinCodes {
 		if other.Status() == code.Status() && other != code {
 			substitutes = append(substitutes, b.Spelling(other.Name()))
 		}
 	}
+	addSynonym(code)
 	phrase := strings.Fields(http.StatusText(code.Status()))
 	substitutes = append(substitutes, strings.ToLower(strings.Join(phrase, "_")), strings.ToUpper(strings.Join(phrase, "_")), strings.Join(phrase, ""))
-	if code.Status() >= runtime.ErrInternalError.Status() {
-		general = runtime.ErrInternalError
-	}
-	return append(substitutes, strconv.Itoa(code.Status()), noCode, b.Spelling(general.Name()), anyCode)
+	substitutes = append(substitutes, strconv.Itoa(code.Status()), noCode, b.Spelling(generalCode(code).Name()))
+	addSynonym(generalCode(code))
+	return append(substitutes, anyCode)
 }
 
 // template returns the body of a code. If no body is valid, it returns the one that the block asks for.
@@ -73,8 +98,8 @@ func (b *builder) template(code runtime.Code, substitutes []string) runtime.Erro
 		if !b.accepts(b.Schema, body) {
 			body = b.solveBody(facts)
 		}
-		if body != nil && (spelling != noCode || wire.At(body, b.Code) == nil) {
-			return b.withTitle(code, body, i > 0)
+		if body != nil && (spelling != noCode || b.spellingIn(body) == "") {
+			return b.withTitle(code, b.withKinds(code, body), i > 0)
 		}
 	}
 	return b.withTitle(code, set(b.base, b.facts(code, own)), false)
@@ -95,6 +120,29 @@ func (b *builder) facts(code runtime.Code, spelling string) (facts []source.Memb
 	return facts
 }
 
+// withKinds gives each required member that lists kinds of failure, such as a type beside the code, the one that suits the code.
+func (b *builder) withKinds(code runtime.Code, body []byte) []byte {
+	for _, pointer := range chosenValues(body, "", b.givenPointers()) {
+		kind := closest(code, ListedAt(b.m, b.Schema, pointer))
+		if kind == nil {
+			continue
+		}
+		if next := wire.With(body, pointer, kind.JSON()); b.accepts(b.Schema, next) {
+			body = next
+		}
+	}
+	return body
+}
+
+// spellingIn returns the code that a body has. It is empty for none, and for null.
+func (b *builder) spellingIn(body []byte) string {
+	value := wire.At(body, b.Code)
+	if wire.TypeOf(value) == wire.Number {
+		return string(value)
+	}
+	return string(wire.Unquote(value))
+}
+
 // withTitle completes a template with the code's title, where the schema allows that.
 func (b *builder) withTitle(code runtime.Code, body []byte, substitute bool) runtime.ErrorTemplate {
 	title := []rune(code.Title())
@@ -107,11 +155,7 @@ func (b *builder) withTitle(code runtime.Code, body []byte, substitute bool) run
 			body = next
 		}
 	}
-	t := runtime.ErrorTemplate{Code: code.Name(), Substitute: substitute || b.Code == "", JSON: string(body)}
-	if value := wire.At(body, b.Code); b.Code != "" {
-		t.Spelling = cmp.Or(string(wire.Unquote(value)), strings.Trim(string(value), `"`))
-	}
-	return t
+	return runtime.ErrorTemplate{Code: code.Name(), Spelling: b.spellingIn(body), Substitute: substitute || b.Code == "", JSON: string(body)}
 }
 
 func set(body []byte, values []source.Member) []byte {

@@ -103,7 +103,7 @@ func (m *Mock) preferredStatuses(route *runtime.Route, responses []*model.Respon
 		response = model.ResponseFor(responses, strconv.Itoa(status))
 	}
 	listed := slices.DeleteFunc(slices.Clone(m.Catalog().Errors), func(c runtime.Code) bool { return c.Status() == 0 || !slices.Contains(route.Errors, c.Name()) })
-	codes := slices.Concat(listed, runtime.StandardCodes())
+	codes := slices.Concat(listed, runtime.StandardCodes(), runtime.GatewayCodes())
 	i := slices.IndexFunc(codes, func(c runtime.Code) bool {
 		return c.Name() == wanted || m.contract.ErrorBody.Spelling(c.Name()) == wanted && response == nil || c.Status() == status
 	})
