@@ -86,6 +86,9 @@ func (l *linter) codesToCheck(catalog *runtime.Catalog, op *model.Operation) (co
 	if len(op.Security) > 0 {
 		codes = append(codes, runtime.ErrUnauthenticated)
 	}
+	if slices.ContainsFunc(slices.Concat(op.Security...), func(use model.SchemeUse) bool { return len(use.Scopes) > 0 }) {
+		codes = append(codes, runtime.ErrPermissionDenied)
+	}
 	if op.Body != nil {
 		codes = append(codes, runtime.ErrPayloadTooLarge, runtime.ErrUnsupportedMediaType)
 	}

@@ -196,6 +196,15 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestARefusalForScopesMustFitToo(t *testing.T) {
+	source := document("{properties: {code: {enum: [ACCESS_DENIED]}}}", "security: [{oauth: [read]}]\nx-charter-error-body: {schema: {properties: {code: "+text+"}}, code: /code}")
+	scheme := "components: {securitySchemes: {oauth: {type: openIdConnect, openIdConnectUrl: 'https://example.com'}}, "
+	contract := mustLoad(t, []byte(strings.NewReplacer("400:", "403:", "components: {", scheme).Replace(string(source))))
+	if got := describe(lint.Check(contract).Findings); !strings.Contains(got, `write PERMISSION_DENIED: "ACCESS_DENIED".`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func describe(findings finding.List) (text string) {
 	for _, f := range findings {
 		text += fmt.Sprintf("%s %s: %s %s\n", f.Severity, f.Rule, f.Message, f.Fix)
