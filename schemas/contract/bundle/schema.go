@@ -175,5 +175,6 @@ func (w *writer) annotations(o object, s *model.Schema) {
 	}
 	o.set("default", w.wireValue(s.Default, s)).setNonEmpty("examples", list(examples))
 	o.flag("deprecated", s.Deprecated).flag("readOnly", s.ReadOnly).flag("writeOnly", s.WriteOnly).flag("x-charter-planned", s.Planned)
-	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).copyFrom(s.Node, "externalDocs", "xml")
+	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).set("contentSchema", w.schema(s.ContentSchema))
+	o.copyFrom(s.Node, "externalDocs", "xml")
 }

@@ -113,9 +113,18 @@ func (s *Site) NotFound() ([]byte, error) {
 func (s *Site) render(p *view.Page) ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.options.Served && p.Kind == view.OverviewPage {
+		go s.compile() // while the reader chooses an operation
+	}
 	var html bytes.Buffer
 	err := layout().ExecuteTemplate(&html, "page.html", &page{Page: p, Options: s.options, View: s.view, site: s, tree: s.view.Tree()})
 	return html.Bytes(), err
+}
+
+func (s *Site) compile() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.view.Compiler()
 }
 
 func href(p *view.Page) string { return p.Slug + ".html" }

@@ -32,7 +32,7 @@ func (v *View) addGroups() {
 	v.addGroup("all-paths", Page{Title: "All paths", Section: IndexSection}, ofKind[OperationPage])
 	v.addGroup("all-webhooks", Page{Title: "Webhooks", Section: IndexSection, Description: "The requests that the API sends to you."}, ofKind[WebhookPage])
 	v.addGroup("all-schemas", Page{Title: "Schemas", Section: IndexSection}, ofKind[SchemaPage])
-	v.addGroup("all-errors", Page{Title: "Error codes", Section: IndexSection, Description: "A failure has one of these codes."}, ofKind[CodePage])
+	v.addGroup("all-errors", Page{Title: "Error codes", Section: IndexSection, Description: "A failure has one of these codes. Any operation may answer with a common one."}, ofKind[CodePage])
 	if codes := ofKind[CodePage]; codes != nil {
 		v.Codes = codes[0].Group
 	}
