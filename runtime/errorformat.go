@@ -7,8 +7,8 @@ type ErrorFormat struct {
 	Code, Message, Title, Status, Instance, Violations string
 	// Details points to the object that a code's details are members of. It is empty for the body itself.
 	Details string
-	// Times point to the members that get the time of the failure.
-	Times []string
+	// Times and Paths point to the members that get the time of the failure, and the path of the request.
+	Times, Paths []string
 	// BodyKeys are the keys of that object that the body's own schema declares.
 	BodyKeys []string
 	// MaxMessage is how many characters the message may have, or 0 for any number.

@@ -27,17 +27,15 @@ func failureWriter(c *runtime.Catalog) func(http.ResponseWriter, *http.Request, 
 	}
 	return func(w http.ResponseWriter, r *http.Request, p *runtime.Problem) {
 		w.Header().Set("Content-Type", c.ErrorFormat.MediaType)
-		body := FailureBody(c, p)
-		for _, pointer := range c.ErrorFormat.Times {
-			body = wire.With(body, pointer, quoted(time.Now().UTC().Format(time.RFC3339)))
-		}
-		bridge.WriteBody(w, r, p.Status, body)
+		bridge.WriteBody(w, r, p.Status, failureBody(c, p, r))
 	}
 }
 
-// FailureBody returns the JSON with which a server sends p. In the API's own
-// error body, it leaves out each fact of the failure that the schema refuses.
-func FailureBody(c *runtime.Catalog, p *runtime.Problem) []byte {
+// FailureBody returns the JSON with which a server sends p, without the facts of a request.
+func FailureBody(c *runtime.Catalog, p *runtime.Problem) []byte { return failureBody(c, p, nil) }
+
+// failureBody leaves out of the API's own error body each fact that the schema refuses. r may be nil.
+func failureBody(c *runtime.Catalog, p *runtime.Problem, r *http.Request) []byte {
 	f := c.ErrorFormat
 	if f == nil {
 		return p.AppendJSON(nil)
@@ -47,6 +45,14 @@ func FailureBody(c *runtime.Catalog, p *runtime.Problem) []byte {
 		// A template that is not valid is for the contract gate to report. It must not cost the caller the message.
 		if next := wire.With(body, pointer, value); c.ErrorSchema.Accepts(next, &asResponse) || !c.ErrorSchema.Accepts(body, &asResponse) {
 			body = next
+		}
+	}
+	if r != nil {
+		for _, pointer := range f.Times {
+			add(pointer, quoted(time.Now().UTC().Format(time.RFC3339)))
+		}
+		for _, pointer := range f.Paths {
+			add(pointer, quoted(r.URL.EscapedPath()))
 		}
 	}
 	if f.Message != "" && (p.Detail != "" || p.Errors != nil) {

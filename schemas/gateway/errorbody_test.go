@@ -105,18 +105,18 @@ func TestCodesOnTheWire(t *testing.T) {
 	}
 }
 
-func TestAnErrorBodyWithATimeAndNoCode(t *testing.T) {
+func TestAnErrorBodyWithATimeAPathAndNoCode(t *testing.T) {
 	enforce, err := gateway.Middleware([]byte(`openapi: 3.1.0
 info: {title: Stock, version: '1'}
 x-charter-error-body:
-  schema: {required: [timestamp, message], properties: {timestamp: {type: string, format: date-time}, message: {type: string}}}
+  schema: {required: [timestamp, path, message], properties: {path: {type: string}, timestamp: {type: string, format: date-time}, message: {type: string}}}
   message: /message
 paths: {/items: {get: {responses: {204: {description: Done}}}}}
 `), gateway.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	const sent = `{"timestamp":"2020-01-02T03:04:05Z","message":"No"}`
+	const sent = `{"timestamp":"2020-01-02T03:04:05Z","path":"/items","message":"No"}`
 	get := func(path string) *httptest.ResponseRecorder {
 		w := httptest.NewRecorder()
 		enforce(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -130,9 +130,12 @@ paths: {/items: {get: {responses: {204: {description: Done}}}}}
 		t.Errorf("a status that no standard code has became %d %s", w.Code, w.Body)
 	}
 	before := time.Now().Truncate(time.Second)
-	var refusal struct{ Timestamp time.Time }
-	if w := get("/other"); json.Unmarshal(w.Body.Bytes(), &refusal) != nil || refusal.Timestamp.Before(before) {
-		t.Errorf("the refusal lacks its time: %s", w.Body)
+	var refusal struct {
+		Timestamp time.Time
+		Path      string
+	}
+	if w := get("/other"); json.Unmarshal(w.Body.Bytes(), &refusal) != nil || refusal.Timestamp.Before(before) || refusal.Path != "/other" {
+		t.Errorf("the refusal lacks its time or its path: %s", w.Body)
 	}
 }
 

@@ -80,6 +80,8 @@ func TestFormats(t *testing.T) {
 			`{"code":null,"message":MESSAGE}`, ""},
 		"a kind beside the code": {"{required: [type], properties: {type: {enum: [api_error, invalid_request_error, not_found_error]}, code: " + text + "}}", "code: /code",
 			`{"type":"invalid_request_error","code":"VALIDATION_FAILED"}`, `{"type":"not_found_error","code":"RESOURCE_NOT_FOUND"}`},
+		"a code that is a URI": {"{required: [type], properties: {type: {type: string, format: uri}}}", "code: /type",
+			`{"type":"urn:problem-type:VALIDATION_FAILED"}`, `{"type":"urn:problem-type:RESOURCE_NOT_FOUND"}`},
 		"optional listed codes": {object("code: {enum: [invalid]}, message: {type: string, maxLength: 12}"), flat + ", codes: {VALIDATION_FAILED: invalid}",
 			`{"message":"The request ","code":"invalid"}`, `{"message":"The resource"}`},
 		"other required members": {
@@ -169,6 +171,8 @@ func TestFindings(t *testing.T) {
 			"codes:\n    VALIDATION_FAILED: \"invalid\"\n    INTERNAL_ERROR: \"internal error\"\n"},
 		{"{properties: {code: {enum: [OUT_OF_RANGE, INVALID_ARGUMENT]}}}", "x-charter-error-body: {schema: " + plain + ", " + flat + "}",
 			`Under codes in x-charter-error-body, write VALIDATION_FAILED: "INVALID_ARGUMENT".`},
+		{"{properties: {code: {type: integer}, message: " + text + ", status: {enum: [CANCELLED, INVALID_ARGUMENT]}}}", "", "code: /status\n  message: /message\n  status: /code"},
+		{"{properties: {kind: " + text + ", message: " + text + ", reason: " + text + "}}", "", "code: /reason"},
 		{plain, block("status: /code"), "needs a schema, and a place for the code or the message"},
 		{plain, block("code: error.code"), `"error.code" is not a JSON Pointer to a value in the error body Write /error/code.`},
 		{plain, block("code: /code, message: /code"), "code and message are both at /code"},

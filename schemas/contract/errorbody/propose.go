@@ -28,7 +28,11 @@ func Propose(m *model.Merger, s *model.Schema) (format runtime.ErrorFormat) {
 		return ""
 	}
 	number := near(wire.Integer, "errorcode code")
-	format.Code = near(wire.String, "errorcode code errorkind kind errortype errorid reason")
+	format.Code = near(wire.String, "errorcode code errorkind errortype errorid reason kind")
+	// In Google's form, "status" has the code and "code" has the status.
+	if status := near(wire.String, "status"); format.Code == "" && status != "" && synonym(runtime.ErrValidationFailed, ListedAt(m, s, status)) != nil {
+		format.Code = status
+	}
 	if format.Code == "" && !strings.Contains(m.Flat(SchemaAt(m, s, number)).Description, "HTTP") {
 		format.Code = number
 	}

@@ -46,20 +46,20 @@ func (b *builder) addTemplates(c *model.Contract) {
 		}
 		switch {
 		case slices.ContainsFunc(b.Templates, differs):
-		case b.isTime(first, pointer):
+		case b.isFor(first, pointer, "timestamp time datetime date at occurredat createdat", "2001-02-03T04:05:06Z"):
 			b.Times = append(b.Times, pointer)
+		case Parent(pointer) == "" && b.isFor(first, pointer, "path requestpath", "/items"): // deeper down, a path is mostly that of a field
+			b.Paths = append(b.Paths, pointer)
 		default:
 			b.Filled = append(b.Filled, pointer)
 		}
 	}
 }
 
-var timeKeys = strings.Fields("timestamp time datetime date at occurredat createdat")
-
-// isTime reports whether the member at a pointer is, by its name and its schema, for the time of the failure.
-func (b *builder) isTime(body []byte, pointer string) bool {
-	const someTime = `"2001-02-03T04:05:06Z"`
-	return slices.Contains(timeKeys, bareName(pointer[len(Parent(pointer)):])) && b.accepts(b.Schema, wire.With(body, pointer, []byte(someTime)))
+// isFor reports whether the member at a pointer has one of the names, and allows a text such as the example.
+func (b *builder) isFor(body []byte, pointer, names, example string) bool {
+	return slices.Contains(strings.Fields(names), bareName(pointer[len(Parent(pointer)):])) &&
+		b.accepts(b.Schema, wire.With(body, pointer, wire.AppendString(nil, example)))
 }
 
 // noCode and anyCode are the substitutes that leave the code out, and that take any which the schema allows.
@@ -70,7 +70,7 @@ func (b *builder) substitutes(code runtime.Code) []string {
 	if b.Spelling(code.Name()) != code.Name() {
 		return nil // the contract gate reports a spelling that the schema refuses
 	}
-	substitutes, listed := []string{strings.ToLower(code.Name())}, ListedAt(b.m, b.Schema, b.Code)
+	substitutes, listed := []string{strings.ToLower(code.Name()), code.WithDetail("").Problem().Type}, ListedAt(b.m, b.Schema, b.Code)
 	addSynonym := func(of runtime.Code) {
 		if value := synonym(of, listed); value != nil {
 			substitutes = append(substitutes, value.Text)
