@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"flag"
 	"net/http/httptest"
 	"path/filepath"
 	"slices"
@@ -15,18 +16,38 @@ import (
 	"github.com/charter/charter/schemas/serve/mock"
 )
 
+var allOperations = flag.Bool("all-operations", false, "test every operation of the real contracts, which takes many minutes")
+
 func TestTheMockOfEachRealContractPasses(t *testing.T) {
 	for name, entry := range schematest.Sources(t, "corpus") {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+			if !*allOperations && slices.Contains([]string{"discord", "kubernetes-apps", "qdrant", "stripe"}, name) {
+				t.Skip("left out, since single operations take thousands of requests: give -all-operations")
+			}
 			contract, findings := load.Sources([]string{filepath.Base(entry)}, load.Options{Root: filepath.Dir(entry)})
 			if findings.Failed() {
 				t.Fatal(findings.Err())
 			}
-			passesAsMock(t, contract)
-			t.Run("stateful", func(t *testing.T) { passesAsStatefulMock(t, contract) })
+			operations := someOperations(t, contract)
+			passesAsMock(t, contract, operations...)
+			t.Run("stateful", func(t *testing.T) { passesAsStatefulMock(t, contract, operations...) })
 		})
 	}
+}
+
+// someOperations returns the IDs of operations spread over the contract, or nil for all of them.
+func someOperations(t *testing.T, contract *model.Contract) (ids []string) {
+	t.Helper()
+	const most = 20
+	all := contract.Operations
+	if *allOperations || len(all) <= most {
+		return nil
+	}
+	for i := range most {
+		ids = append(ids, all[i*len(all)/most].ID)
+	}
+	t.Logf("left out %d of %d operations: give -all-operations", len(all)-most, len(all))
+	return ids
 }
 
 // For any schema in any part of a request, the mock and the run agree, or report that they found no value.
@@ -62,11 +83,11 @@ func TestTheMocksOfRandomContractsPass(t *testing.T) {
 }
 
 // passesAsStatefulMock checks that there is no error, and that most operations succeed although items must exist.
-func passesAsStatefulMock(t *testing.T, contract *model.Contract) {
+func passesAsStatefulMock(t *testing.T, contract *model.Contract, operations ...string) {
 	t.Helper()
 	server := httptest.NewServer(mock.NewStateful(contract, 2).Handler())
 	defer server.Close()
-	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1})
+	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1, Operations: operations})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,11 +104,11 @@ func passesAsStatefulMock(t *testing.T, contract *model.Contract) {
 }
 
 // passesAsMock checks that every callable operation succeeds, and that every invalid request is rejected as invalid.
-func passesAsMock(t *testing.T, contract *model.Contract) {
+func passesAsMock(t *testing.T, contract *model.Contract, operations ...string) {
 	t.Helper()
 	server := httptest.NewServer(mock.New(contract, 2).Handler())
 	defer server.Close()
-	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1, AllowChanges: []string{"*"}})
+	result, err := conformance.Run(t.Context(), contract, server.URL, conformance.Options{Write: true, Seed: 1, Operations: operations, AllowChanges: []string{"*"}})
 	if err != nil {
 		t.Fatal(err)
 	}
