@@ -53,7 +53,7 @@ func (c *Catalog) outermost(err error) *Error {
 	if !errors.As(err, &p) {
 		return nil
 	}
-	if _, own := p.Source.(answerer); own { //nolint:errorlint // Source is not wrapped
+	if _, own := p.Source.(answerer); own {
 		found, _ := errors.AsType[answerer](err) // which may be a client's error, before the code
 		return found.answer()
 	}
