@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charter/charter/internal/browsertest"
 	"github.com/charter/charter/schemas/serve"
+	"github.com/charter/charter/schemas/viewer/browsertest"
 )
 
 func TestEditingInABrowser(t *testing.T) {

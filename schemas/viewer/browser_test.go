@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charter/charter/internal/browsertest"
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/gateway"
 	"github.com/charter/charter/schemas/report/site"
 	"github.com/charter/charter/schemas/viewer"
+	"github.com/charter/charter/schemas/viewer/browsertest"
 )
 
 func zoo(t *testing.T) *model.Contract {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/charter/charter/examples/platform/internal/database/databasetest"
-	"github.com/charter/charter/internal/browsertest"
+	"github.com/charter/charter/schemas/viewer/browsertest"
 )
 
 func TestTheReferenceShowsALiveWatch(t *testing.T) {
