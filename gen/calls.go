@@ -29,7 +29,7 @@ func NewCalls(c *model.Contract, o Options) *Calls {
 		return nil
 	}
 	name := cmp.Or(o.Package, "api")
-	return &Calls{api, emit.New(shapes, name, cmp.Or(o.Runtime, RuntimePath), "").From(name)}
+	return &Calls{api, emit.ForExamples(shapes, name, cmp.Or(o.Runtime, RuntimePath))}
 }
 
 // Call returns the statements that make a client and call an operation, or "" if the client has no such method.

@@ -21,6 +21,12 @@ type Examples struct {
 	Before []jen.Code
 }
 
+// ForExamples returns an Emitter that prints only types and values, for code that imports the package pkg.
+// It does not name the tables, which is slow in a large contract.
+func ForExamples(shapes *shape.Builder, pkg, runtime string) *Emitter {
+	return &Emitter{shapes: shapes, pkg: pkg, importPath: pkg, runtime: runtime, foreign: map[*shape.Type]jen.Code{}}
+}
+
 // Examples starts one example.
 func (e *Emitter) Examples() *Examples { return &Examples{Emitter: e} }
 

@@ -124,8 +124,14 @@ func (f *Field) isRecursive() bool {
 // unwrap chooses the schema whose parts are a field's children. It looks through "or null", and through a list
 // whose items need no row of their own. It returns the last named schema on the way, or nil.
 func (v *View) unwrap(f *Field) *Page {
-	page := f.Named
-	f.opened = v.merger.Flat(f.schema)
+	var page *Page
+	open := func(s *model.Schema) {
+		if named := v.named(s); named != nil {
+			page, s = named, named.Schema // a reference with a description of its own is still the same schema
+		}
+		f.opened = v.merger.Flat(s)
+	}
+	open(f.schema)
 	for range maxTypeDepth {
 		next := v.merger.OrNull(f.opened)
 		if next == nil {
@@ -139,10 +145,7 @@ func (v *View) unwrap(f *Field) *Page {
 			}
 			next, f.Inner = items, f.Inner+"[]"
 		}
-		page, f.opened = cmp.Or(v.named(next), page), v.merger.Flat(next)
-	}
-	if page != nil && v.merger.Flat(page.Schema).Pos == f.opened.Pos {
-		f.opened = v.merger.Flat(page.Schema) // a reference with a description of its own is still the same schema
+		open(next)
 	}
 	return page
 }

@@ -76,3 +76,21 @@ func TestNamesThatLookAlikeGetTheirOwnPages(t *testing.T) {
 		t.Errorf("other schemas changed %s to %s", got, want)
 	}
 }
+
+func TestRecursionIsALink(t *testing.T) {
+	cat := &model.Schema{Name: "Cat", Types: wire.Object}
+	cat.Properties = []model.Property{
+		{Name: "mother", Schema: &model.Schema{Ref: cat, Annotations: model.Annotations{Description: "Hers"}}},
+		{Name: "kittens", Schema: &model.Schema{Types: wire.Array, Items: &model.Schema{Ref: cat}}},
+	}
+	v := view.New(&model.Contract{Schemas: []*model.Schema{cat}}, view.Options{})
+	fields := v.Tree().Field("", &model.Schema{Ref: cat}, wire.Neutral, 100).Children
+	if len(fields) != 2 {
+		t.Fatalf("got %d fields", len(fields))
+	}
+	for _, f := range fields {
+		if !f.Closed || f.Page != v.PageOf(cat) {
+			t.Errorf("%s is not a link to Cat", f.Key)
+		}
+	}
+}
