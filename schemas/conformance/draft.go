@@ -32,6 +32,8 @@ type draft struct {
 	violates, anonymous bool
 	// isVaried is set if a valid request differs from the operation's usual one, and isMixed if it does so in many places.
 	isVaried, isMixed bool
+	// batchOf is what a [batch] has at each of its places, such as "an empty string". It is "" for other drafts.
+	batchOf string
 
 	// from says where the items in the path come from, unless scope has them.
 	from  itemSource

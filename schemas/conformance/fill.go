@@ -177,7 +177,7 @@ func (f *filler) replacement(at field) *source.Node {
 		f.namesOthers = f.namesOthers || isTarget && !cannotNameItem(at.value)
 		return nil
 	}
-	if fixed := f.fixedValue(at.name, at.schema); fixed != nil && !(isTarget && d.destroys()) && !(f.creates() && isUniqueName(at.name)) {
+	if fixed := f.fixedValue(at.name, at.schema); fixed != nil && (!isTarget || !d.destroys()) && (!f.creates() || !isUniqueName(at.name)) {
 		return fixed
 	}
 	if isTarget {
@@ -234,7 +234,8 @@ func (f *filler) keepKey(at field, tested bool) *source.Node {
 		}
 		return cmp.Or(f.currentValue(at), f.freshValue(at))
 	}
-	f.namesOthers = f.namesOthers || tested && !(f.filled.violates && cannotNameItem(at.value) && b.isOwn() && resource.IsID(at.name))
+	harmless := f.filled.violates && cannotNameItem(at.value) && b.isOwn() && resource.IsID(at.name)
+	f.namesOthers = f.namesOthers || tested && !harmless
 	return f.graph.Fit(key.Value, at.schema)
 }
 

@@ -33,7 +33,8 @@ func (f *filler) freshValue(at field) *source.Node {
 	// An example of a nested or a qualified name, such as user_name, is more likely to refer to something.
 	hasExample := flat.Examples != nil || f.filled.media != nil && f.filled.media.Examples != nil
 	isName := isUniqueName(at.name) && at.value.Kind == source.String && (!hasExample || at.depth == 1 && len(resource.Words(at.name)) == 1)
-	if !isName && !(f.filled.op.conflicts && at.required && at.depth == 1) {
+	mayConflict := f.filled.op.conflicts && at.required && at.depth == 1
+	if !isName && !mayConflict {
 		return nil
 	}
 	if value := f.unguessable(at.name, at.schema); value != nil {

@@ -139,7 +139,7 @@ func (l *libraryServer) serve(v visit, key int) (int, any) {
 	case "listShelves":
 		return 200, record{"items": inOrder(l.shelves, func(record) bool { return true })}
 	case "listBooks":
-		return 200, inOrder(l.books, func(book record) bool { return book["shelf"] == key })
+		return 200, inOrder(l.books, func(book record) bool { return book["shelf"] == key && l.fault != "lists no books" })
 	case "addShelf":
 		if l.keys[v.Header.Get("Idempotency-Key")] || len(inOrder(l.shelves, func(s record) bool { return s["name"] == fields["name"] })) > 0 {
 			return 409, nil
@@ -153,6 +153,12 @@ func (l *libraryServer) serve(v visit, key int) (int, any) {
 		l.books[l.serial] = maps.Clone(fields)
 		if l.fault == "forgets a field" && fields["note"] != nil {
 			l.books[l.serial]["note"] = "none"
+		}
+		if l.fault == "drops a field" {
+			delete(l.books[l.serial], "note")
+		}
+		if l.fault == "empties a list" && fields["tags"] != nil {
+			l.books[l.serial]["tags"] = []string{}
 		}
 		return 201, fields
 	case "getShelf", "getBook":

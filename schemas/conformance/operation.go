@@ -32,8 +32,12 @@ type operation struct {
 	// edits are what random cases are made of.
 	edits  []edit
 	random *rand.Rand
+	// paired has the pairs of edits that a mix has had.
+	paired map[[2]choice]bool
 	// crashesAt has the places whose value alone has made the server fail. Random values there would only find that again.
 	crashesAt map[place]bool
+	// refusesAt has the places at which even an ordinary value has failed. Their edits would make every batch fail.
+	refusesAt map[place]bool
 	// worksOnce is set if the operation has failed on an item that it had changed, and succeeded on a new one.
 	worksOnce bool
 	// conflicts is set once the server has answered 409, and makes every required value unique.
@@ -55,6 +59,7 @@ func (r *run) newOperation(op *resource.Operation, index uint64) *operation {
 	t := &operation{
 		run: r, Operation: op, outcome: Outcome{ID: op.ID, Skipped: SkipStopped, Partial: true}, params: r.ParamsSchema(op.Operation),
 		random: rand.New(rand.NewPCG(r.Seed, index)), reported: map[string]int{}, statuses: map[int]bool{}, crashesAt: map[place]bool{},
+		paired: map[[2]choice]bool{}, refusesAt: map[place]bool{},
 	}
 	t.minimal = sync.OnceValue(t.minimalDrafts)
 	for i, p := range op.Parameters {
@@ -116,6 +121,9 @@ func (s *session) sendCases() bool {
 			return false
 		}
 		base := got.draft
+		if t.Lists != nil && got.succeeded() {
+			s.checkListed(got)
+		}
 		if i == 0 {
 			s.sendAnonymous(base, got)
 		}

@@ -40,6 +40,7 @@ func (s *session) checkResponse(got *reply, strict bool) {
 	if violations == nil && got.succeeded() {
 		t.lastValid = got
 	}
+	sequence := []*reply{got}
 	for _, v := range violations[:min(len(violations), maxListedViolations)] {
 		if strings.EqualFold(v.Name, "Content-Length") && (got.StatusCode == http.StatusNoContent || got.StatusCode == http.StatusNotModified) {
 			continue // HTTP leaves it out, whatever the contract says
@@ -53,14 +54,15 @@ func (s *session) checkResponse(got *reply, strict bool) {
 		if t.has(f.Message, severity) {
 			continue
 		}
-		// If the first response is wrong already, earlier requests are not the cause.
-		sequence := []*reply{got}
-		if got.succeeded() && (got.draft.isMixed || len(s.history) > 0 && t.outcome.Succeeded && t.outcome.Requests.Valid > 1) {
-			sequence = s.shrink(got, func(again *reply) bool {
-				return again.hasStatus(got.StatusCode) && slices.ContainsFunc(again.violations(t.Catalog, t.Route), func(other runtime.Violation) bool {
-					return other.Code == v.Code && other.Name == v.Name && withoutIndexes(other.Pointer) == v.Pointer
-				})
+		fails := func(again *reply) bool {
+			return again.hasStatus(got.StatusCode) && slices.ContainsFunc(again.violations(t.Catalog, t.Route), func(other runtime.Violation) bool {
+				return other.Code == v.Code && other.Name == v.Name && withoutIndexes(other.Pointer) == v.Pointer
 			})
+		}
+		// Before an operation has worked, its smaller requests were refused. One sequence often shows all the violations of a response.
+		mayShrink := got.succeeded() && t.working != nil && (got.draft.isMixed || len(s.history) > 0)
+		if last := sequence[len(sequence)-1]; mayShrink && (last == got || !fails(last)) {
+			sequence = s.shrink(got, fails)
 		}
 		t.add("", f.WithFix("%s", script(sequence...)))
 	}

@@ -6,14 +6,11 @@ import (
 	"iter"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/sample"
-	"github.com/charter/charter/schemas/contract/source"
-	"github.com/charter/charter/schemas/internal/resource"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -69,9 +66,9 @@ func (o *Options) hasHeader(name string) bool {
 	return false
 }
 
-// variations yields the edits of the inputs that give a valid request, each with that request.
-func (t *operation) variations(base draft, inputs []int) iter.Seq2[edit, draft] {
-	return func(yield func(edit, draft) bool) {
+// variations yields the edits of the inputs that change the request.
+func (t *operation) variations(base draft, inputs []int) iter.Seq[edit] {
+	return func(yield func(edit) bool) {
 		for _, input := range inputs {
 			if !t.canVary(base, input) {
 				continue
@@ -85,9 +82,8 @@ func (t *operation) variations(base draft, inputs []int) iter.Seq2[edit, draft] 
 				if v.Value == nil || v.What == sample.Ordinary && isKey || v.What != sample.Ordinary && isIdempotencyKey(t.describe(e.place())) {
 					continue
 				}
-				d := e.apply(base)
-				isSame := v.What == sample.Ordinary && bytes.Equal(d.value(input), base.value(input)) || v.What == sample.Ordinary && v.Pointer == "" && !v.InBranch && base.value(input) != nil
-				if !isSame && !yield(e, d) {
+				isSame := v.What == sample.Ordinary && (v.Pointer == "" && !v.InBranch && base.value(input) != nil || bytes.Equal(e.apply(base).value(input), base.value(input)))
+				if !isSame && !yield(e) {
 					return
 				}
 			}
@@ -123,6 +119,9 @@ func (s *session) alternatives(refused *reply) iter.Seq[draft] {
 	const maxSingle, maxPrepared = 24, 6
 	return func(yield func(draft) bool) {
 		base, t := refused.draft, refused.draft.op
+		if t.working != nil && t.working.media == base.media && (t.working.prepare != nil || base.differences() != nil) && !yield(*t.working) {
+			return
+		}
 		hasItem := slices.ContainsFunc(refused.bindings, func(b binding) bool { return b.item != nil || b.origin == fromNowhere })
 		if hasItem && (isSafe(t.Method) || matchesAny(s.AllowChanges, t.ID)) {
 			for _, from := range []itemSource{preferListed, preferExamples} {
@@ -148,14 +147,15 @@ func (s *session) alternatives(refused *reply) iter.Seq[draft] {
 			}
 		}
 		tried := 0
-		for e, d := range t.variations(base, base.inputs()) {
-			if e.What != sample.Ordinary && !(e.Declared && strings.HasPrefix(e.What, "the enum")) {
+		for e := range t.variations(base, base.inputs()) {
+			if e.What != sample.Ordinary && !e.isEnumValue() {
 				continue
 			}
 			tried++
 			if tried > maxSingle {
 				break
 			}
+			d := e.apply(base)
 			d.tested = nil
 			if !yield(d) {
 				return
@@ -182,28 +182,31 @@ func (s *session) alternatives(refused *reply) iter.Seq[draft] {
 // maxEdits and maxEditSize limit what is kept for random cases.
 const maxEdits, maxEditSize = 1000, 8 << 10
 
-// sendVariations sends the valid variations of the inputs, one at a time and then together.
+// sendVariations sends the valid variations of the inputs, and then the ordinary ones together.
 func (s *session) sendVariations(base draft, inputs []int) {
 	t := s.subject
 	isUsual := t.working == nil || t.working.media == base.media
-	together, count := base, 0
-	for e, d := range t.variations(base, inputs) {
+	together, count, ordinaryCrashed := base, 0, false
+	for b := range t.batches(base, inputs) {
 		if s.stopped() || t.unresponsive {
 			return
 		}
-		got := s.sendCase(d)
-		if got.accepted() && e.What == sample.Ordinary && !e.InBranch && count < maxEdits {
-			together, count = e.apply(together), count+1
-		}
-		if (got.accepted() || got != nil && !got.crashed() && t.working == nil) && isUsual && len(t.edits) < maxEdits && len(e.Value) < maxEditSize {
-			t.edits = append(t.edits, e)
-		}
-		if got != nil && got.err == nil && isValidationStatus(got.StatusCode) && e.Declared && t.working != nil && t.oracleAgrees(d.schema(e.input), d.value(e.input), true) {
-			f := t.finding(finding.Warning, rule.ValidRefused, e.Pos, "%s was answered with %s", d.what, got)
-			t.add("refused "+t.describe(e.place()), f.WithFix("%s", script(got)))
+		for e, got := range s.sendBatch(base, b) {
+			ordinaryCrashed = ordinaryCrashed || e.What == sample.Ordinary && got.crashed()
+			if got.accepted() && e.What == sample.Ordinary && !e.InBranch && count < maxEdits {
+				together, count = e.apply(together), count+1
+			}
+			if (got.accepted() || got != nil && !got.crashed() && t.working == nil) && isUsual && len(t.edits) < maxEdits && len(e.Value) < maxEditSize {
+				t.edits = append(t.edits, e)
+			}
+			if got != nil && got.err == nil && isValidationStatus(got.StatusCode) && e.Declared && t.working != nil && t.oracleAgrees(base.schema(e.input), got.draft.value(e.input), true) {
+				f := t.finding(finding.Warning, rule.ValidRefused, e.Pos, "%s was answered with %s", got.draft.what, got)
+				t.add("refused "+t.describe(e.place()), f.WithFix("%s", script(got)))
+			}
 		}
 	}
-	if full := t.full(base, true); full.differences() != nil {
+	// If one optional value makes the server fail, all of them would only show that again.
+	if full := t.full(base, true); full.differences() != nil && !ordinaryCrashed {
 		s.sendCase(full)
 	}
 	if count > 1 {
@@ -248,93 +251,4 @@ func (s *session) sendCase(d draft) *reply {
 		t.worksOnce = got.accepted()
 	}
 	return got
-}
-
-// sendRandom sends random mixes of the edits that the server accepted, and calls nearby operations between them.
-func (s *session) sendRandom() {
-	const maxCases = 16
-	t := s.subject
-	base, ok := t.usual()
-	if !ok || t.outcome.Skipped != "" || t.edits == nil && (t.working == nil || isSafe(t.Method)) {
-		return
-	}
-	var neighbours []*operation
-	for _, op := range s.graph.Nearby(t.Operation) {
-		if len(t.Uses) > 0 && len(op.Uses) == len(t.Uses) && !isSafe(op.Method) && op.Method != http.MethodDelete && !isSafe(t.Method) {
-			neighbours = append(neighbours, s.operations[op])
-		}
-	}
-	cases := min(3+len(t.edits), maxCases)
-	if t.worksOnce || t.working == nil {
-		cases = 3
-	}
-	for i := range cases {
-		if s.stopped() {
-			return
-		}
-		if neighbours != nil && i%3 == 2 {
-			if other := neighbours[t.random.IntN(len(neighbours))]; other.working != nil {
-				s.send(other.randomDraft(*other.working, true))
-			}
-		}
-		s.send(t.randomDraft(base, i%2 == 0))
-	}
-}
-
-// randomDraft applies one edit at each of several places. With declaredOnly it combines enum values, flags and
-// bounds at all places, and otherwise it also invents values.
-func (t *operation) randomDraft(base draft, declaredOnly bool) draft {
-	const maxPlaces = 32
-	var places []place
-	byPlace := map[place][]edit{}
-	for _, e := range t.edits {
-		if declaredOnly && !e.Declared && e.What != sample.Ordinary || e.input == inBody && base.media == nil {
-			continue
-		}
-		if byPlace[e.place()] == nil {
-			places = append(places, e.place())
-		}
-		byPlace[e.place()] = append(byPlace[e.place()], e)
-	}
-	share := min(1, maxPlaces/float64(len(places)+1))
-	if !declaredOnly {
-		share *= t.random.Float64()
-	}
-	d := base
-	for _, p := range places {
-		edits := byPlace[p]
-		if t.random.Float64() >= share {
-			continue
-		}
-		e := edits[t.random.IntN(len(edits))]
-		if !declaredOnly && t.random.IntN(2) == 0 && !t.crashesAt[p] {
-			e = t.mutate(e, base)
-		}
-		d = e.apply(d)
-	}
-	d.isMixed = d.isVaried
-	return d
-}
-
-var textPieces = []string{"a", "Z", "0", "7", " ", "-", "_", ".", ",", ":", "=", "%", "*", "+", "#", "'", `"`, "<", "{", "}", "[", "(", "\t", "\n", "é", "ß", "İ", "日", "😀", "\u202e", "null"}
-
-// mutate returns an edit with a random string or number, or e itself if that is not valid.
-func (t *operation) mutate(e edit, base draft) edit {
-	root := resource.Parse(e.Value)
-	node := root.At(e.Pointer)
-	switch {
-	case node.Is(source.String):
-		node.Text = ""
-		for range 1 + t.random.IntN(1<<t.random.IntN(6)) {
-			node.Text += textPieces[t.random.IntN(len(textPieces))]
-		}
-	case node.Is(source.Number):
-		bits := t.random.IntN(1 + []int{4, 8, 62}[t.random.IntN(3)])
-		n := []int64{t.random.Int64N(1<<bits) + 1, 1 << bits, -t.random.Int64N(1<<bits) - 1}[t.random.IntN(3)]
-		node.Text = strconv.FormatInt(n, 10)
-	}
-	if t.graph.Accepts(base.schema(e.input), root) && (node.Is(source.String) || node.Is(source.Number)) {
-		e.Value, e.What = root.JSON(), "a random value"
-	}
-	return e
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/resource"
 	"github.com/charter/charter/schemas/report/finding"
@@ -126,9 +127,12 @@ var rehearsalWords = []string{"dry", "dryrun", "preview", "simulate", "validate"
 // promisesEffect reports whether a successful write says that its change is made.
 func (r *reply) promisesEffect() bool {
 	d := r.draft
-	return !r.hasStatus(http.StatusAccepted) && !d.violates && !d.anonymous && !slices.ContainsFunc(d.differences(), func(p place) bool {
-		return slices.ContainsFunc(resource.Words(d.op.describe(p)), func(word string) bool { return slices.Contains(rehearsalWords, word) })
-	})
+	return !r.hasStatus(http.StatusAccepted) && !d.violates && !d.anonymous && !slices.ContainsFunc(d.differences(), d.op.mayRehearse)
+}
+
+// mayRehearse reports whether a value at a place may ask the server not to make the change.
+func (t *operation) mayRehearse(p place) bool {
+	return slices.ContainsFunc(resource.Words(t.describe(p)), func(word string) bool { return slices.Contains(rehearsalWords, word) })
 }
 
 // checkCreated reports an item that is not found under a key of which there is no doubt. It returns the last read.
@@ -157,56 +161,6 @@ func (s *session) checkStored(write *reply, it *item, a *resource.Address) {
 		s.compareWritten(write, got, it.lastRead, a)
 		it.lastRead = got
 	}
-}
-
-// compareWritten reports a value that a write sent and the next read contradicts. before is the read before the write, or nil.
-func (s *session) compareWritten(write, read, before *reply, a *resource.Address) {
-	t := write.draft.op
-	fields := func(body []byte) *source.Node {
-		node, _ := resource.Unwrap(resource.Parse(body), a.Noun)
-		return node
-	}
-	sent, echoed, shown := fields(write.sent), fields(write.body), fields(read.body)
-	if s.isReplay || !sent.Is(source.Object) || !shown.Is(source.Object) {
-		return
-	}
-	for _, m := range sent.Members {
-		if m.Value.Kind >= source.Array || m.Value.Kind == source.Null || shown.Get(m.Key) == nil || sameValue(m.Value, shown.Get(m.Key)) || changesByItself(m.Key, m.Value) {
-			continue
-		}
-		severity, claim := finding.Error, "answered with"
-		if !sameValue(m.Value, echoed.Get(m.Key)) {
-			// Without an echo, the server may have chosen to ignore the field.
-			severity, claim = finding.Warning, "accepted"
-			if len(write.body) > 0 || before == nil || write.draft.tested != nil || !sameValue(shown.Get(m.Key), fields(before.body).Get(m.Key)) {
-				continue
-			}
-		}
-		f := t.finding(severity, rule.WriteLost, t.Pos, "the server %s the value that was sent for %s, and %s then shows another", claim, m.Key, a.Read.ID)
-		_, pointer := resource.Unwrap(resource.Parse(read.body), a.Noun)
-		if t.has(f.Message, severity) || !write.promisesEffect() || !s.graph.Accepts(s.graph.Member(s.graph.At(a.Read.Result(), pointer), m.Key), m.Value) || !s.remembersAt(a, read) {
-			continue
-		}
-		stored := func(got *reply) bool { return !got.succeeded() || sameValue(m.Value, fields(got.body).Get(m.Key)) }
-		if got := s.settle(read, func() *reply { return s.readAt(a, scopeOf(read.bindings)) }, stored); !stored(got) {
-			t.add("", f.WithFix("%s", script(write, got)))
-		}
-	}
-}
-
-func sameValue(a, b *source.Node) bool {
-	if a == nil || b == nil || a.Kind != source.Number || b.Kind != source.Number {
-		return a != nil && b != nil && bytes.Equal(a.JSON(), b.JSON())
-	}
-	x, _ := strconv.ParseFloat(a.Text, 64) // one that is too large is infinite
-	y, _ := strconv.ParseFloat(b.Text, 64)
-	return x == y
-}
-
-// changesByItself reports whether a field is one that a server advances, rounds or hides.
-func changesByItself(name string, value *source.Node) bool {
-	_, err := time.Parse(time.RFC3339, value.Str())
-	return err == nil || slices.Contains([]string{"status", "state", "version", "revision", "password", "secret", "token"}, resource.LastWord(name))
 }
 
 // remembersAt reports whether an address tells existing items from others. A mock without state does not.
@@ -293,6 +247,25 @@ func (s *session) checkUnlisted(deletion *reply, b binding) {
 			f := t.finding(finding.Error, rule.DeletedPresent, t.Pos, "%s still lists the item after it was deleted", list.ID)
 			t.add("", f.WithFix("%s", script(deletion, got)))
 		}
+	}
+}
+
+// checkListed warns of a list that is empty although the run has created an item in it. A list
+// may leave items out by design, such as drafts, so this is no error.
+func (s *session) checkListed(list *reply) {
+	t, it := s.subject, s.own[s.subject.Lists]
+	isEmpty := func(got *reply) bool {
+		items, _ := resource.FindList(resource.Parse(got.body), it.Noun)
+		return got.succeeded() && items != nil && len(items.Items) == 0
+	}
+	isFiltered := slices.ContainsFunc(t.Parameters, func(p *model.Parameter) bool { return p.Required && p.In == "query" })
+	if !it.exists() || it.lastRead == nil || isFiltered || !isEmpty(list) ||
+		list.call.base.URL.Path != it.creation.call.base.URL.Path || !s.remembersAt(it.lastRead.draft.op.Item.Address, it.lastRead) {
+		return
+	}
+	if got := s.settle(list, func() *reply { return s.send(list.draft) }, func(got *reply) bool { return !isEmpty(got) }); isEmpty(got) {
+		f := t.finding(finding.Warning, rule.CreatedMissing, t.Pos, "the list is empty after %s created an item in it", it.creation.draft.op.ID)
+		t.add("", f.WithFix("%s", script(it.creation, got)))
 	}
 }
 

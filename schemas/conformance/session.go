@@ -62,9 +62,10 @@ func (s *session) send(d draft) *reply {
 	t.count(got)
 	switch {
 	case s.isReplay:
+	case got.crashed() && d.batchOf != "" && !got.timedOut() && !s.down: // sendBatch looks for the edit that causes it
 	case got.crashed():
 		s.reportCrash(got)
-	case d.method == t.Method && got.StatusCode != http.StatusNotImplemented && !(got.accepted() && (d.violates || d.anonymous)) && !t.isRouteMissing(got):
+	case d.method == t.Method && got.StatusCode != http.StatusNotImplemented && (!got.accepted() || !d.violates && !d.anonymous) && !t.isRouteMissing(got):
 		s.checkResponse(got, !d.violates && !d.anonymous && !isRefusal(got.StatusCode))
 	}
 	if got.succeeded() {
@@ -132,7 +133,12 @@ func (s *session) confirmDrop(d draft, got *reply) bool {
 	if d.anonymous && s.hasCertificate() {
 		return false // a server may require the certificate in the handshake
 	}
-	s.down = s.call(s.notFound.call).Response == nil && s.call(s.notFound.call).Response == nil
+	for range 2 { // the first may meet another connection that the server has closed
+		s.down = s.call(s.notFound.call).Response == nil
+		if !s.down {
+			break
+		}
+	}
 	// A server may close the connection if a request is too large.
 	const large = 8 << 10
 	return s.down || len(got.call.base.URL.String())+len(slices.Concat(d.params...))+len(d.body) <= large

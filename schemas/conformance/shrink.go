@@ -46,7 +46,7 @@ func (s *session) shrink(got *reply, fails func(*reply) bool) []*reply {
 	switch {
 	case before == nil:
 		m.steps = []draft{last}
-	case m.try(last), creations != nil && m.try(append(creations, last)...), m.try(before[len(before)-1], last), len(before) > 1 && m.try(append(before, last)...):
+	case m.try(last), creations != nil && m.try(append(creations, last)...), m.tryAfterLatest(before, last):
 	default:
 		return m.replies
 	}
@@ -56,6 +56,18 @@ func (s *session) shrink(got *reply, fails func(*reply) bool) []*reply {
 		m.shrinkStep(i)
 	}
 	return m.replies
+}
+
+// tryAfterLatest replays last after ever more of the steps before it. The cause is usually among the latest.
+func (m *shrinker) tryAfterLatest(before []draft, last draft) bool {
+	for n := 1; ; n *= 4 {
+		if m.try(append(slices.Clip(before[max(len(before)-n, 0):]), last)...) {
+			return true
+		}
+		if n >= len(before) {
+			return false
+		}
+	}
 }
 
 const forDeletedItem = "a request for a deleted item"
@@ -124,7 +136,7 @@ func (m *shrinker) shrinkStep(i int) {
 		for _, p := range m.steps[i].differences() {
 			places = append(places, d.op.describe(place{p.input, withoutIndexes(p.pointer)}))
 		}
-		m.replies[i].draft.what = "a valid request with a value " + strings.Join(slices.Compact(places[:min(len(places), 5)]), ", and one ")
+		m.replies[i].draft.what = "a valid request with " + cmp.Or(d.batchOf, "a value") + " " + strings.Join(slices.Compact(places[:min(len(places), 5)]), ", and one ")
 	}
 }
 
@@ -239,7 +251,7 @@ func (d draft) cause() string {
 	if !d.violates && len(d.tested) == 1 && d.op.isKey(d.tested[0].input) {
 		places, d.from = nil, preferUnused
 	}
-	words := []string{d.op.ID, d.method, strconv.FormatBool(d.violates), strconv.FormatBool(d.anonymous), strconv.FormatBool(d.what == forDeletedItem), strconv.FormatBool(d.from == preferUnused)}
+	words := []string{d.op.ID, d.method, strconv.FormatBool(d.violates), strconv.FormatBool(d.anonymous), strconv.FormatBool(d.what == forDeletedItem || d.from == preferUnused)}
 	for _, p := range places {
 		words = append(words, d.op.describe(place{p.input, withoutIndexes(p.pointer)}))
 	}

@@ -145,6 +145,11 @@ func TestEachPlantedBugIsReportedOnce(t *testing.T) {
 		{"deleteBook", "lists deleted books", nil, "listBooks still lists the item", 4},
 		{"deleteBook", "marks deleted books", nil, "", 0},
 		{"addBook", "forgets a field", nil, "the value that was sent for note, and getBook then shows another", 3},
+		{"addBook", "drops a field", nil, "the value that was sent for note", 3},
+		{"addBook", "empties a list", nil, "the value that was sent for tags", 3},
+		{"addBook", "", func(_ *libraryServer, v visit) bool {
+			return v.operation == "addBook" && v.sent["note"] == "ñé日本😀" && strings.Contains(v.text, `"tags":["ñ`)
+		}, "the server failed with 500", 2},
 		{"editBook", "loses updates", nil, "the value that was sent for title", 4},
 	} {
 		t.Run(c.operation+" "+c.fault+c.message, func(t *testing.T) {
@@ -183,6 +188,25 @@ func TestTheCommandsOfASequenceRepeatItsFailure(t *testing.T) {
 	output, err := exec.Command("bash", "-c", "curl() { command curl --noproxy '*' \"$@\"; }\n"+found[0].Fix).CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "500 Internal") {
 		t.Errorf("%v: %s\n%s", err, found[0].Fix, output)
+	}
+}
+
+func TestUnusualValuesShareRequests(t *testing.T) {
+	l := newLibrary()
+	l.test(t, conformance.Options{Write: true, Operations: []string{"addBook"}})
+	if !slices.ContainsFunc(l.log, func(line string) bool { return strings.Count(line, `"long`) == 3 }) {
+		t.Error("no request has a long title, note and tag")
+	}
+}
+
+func TestAListThatStaysEmptyIsAWarning(t *testing.T) {
+	for fault, want := range map[string]bool{"": false, "lists no books": true} {
+		l := newLibrary()
+		l.fault = fault
+		findings := l.test(t, conformance.Options{Write: true, Operations: []string{"listBooks"}}).Report().Findings
+		if findings.Failed() || slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "created-missing" }) != want {
+			t.Errorf("%q: %v", fault, findings)
+		}
 	}
 }
 

@@ -171,7 +171,7 @@ func (v violator) sendViolating(d draft, at place, pos source.Position, what str
 		v.reportAccepted(got, at, pos, what)
 	case got.hasStatus(http.StatusNotImplemented):
 		t.report(finding.Error, rule.ViolationAccepted, pos, got, "the server did not reject a request that %s: it failed with %s", what, got)
-	case !isValidationStatus(got.StatusCode) && !(got.isNotFound() && d.target() != nil && d.target().In == "path"),
+	case !isValidationStatus(got.StatusCode) && (!got.isNotFound() || d.target() == nil || d.target().In != "path"),
 		v.usual.err == nil && isValidationStatus(v.usual.StatusCode):
 		t.outcome.Requests.Inconclusive++
 		return

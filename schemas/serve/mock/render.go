@@ -146,11 +146,12 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	}
 	items := slices.DeleteFunc(slices.Clone(x.store.items), func(it *item) bool { return it.Resource != r || !it.isUnder(x.path) })
 	listSchema := x.store.At(schema, pointer)
+	element := x.store.Element(listSchema, 0)
+	items = x.filter(items, element)
 	start, end := x.page(len(items))
 	if count := x.source.Merger.Flat(listSchema).ItemCount; count.HasMax {
 		end = min(end, start+count.Max)
 	}
-	element := x.store.Element(listSchema, 0)
 	template := cmp.Or(list.Child("0"), x.fullSample(element))
 	list.Items = nil
 	for _, it := range items[start:end] {
@@ -166,6 +167,34 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	return x.encode(body)
 }
 
+var sizeNames = []string{"limit", "pagesize", "perpage", "size", "top", "maxresults"}
+
+// filter applies each query parameter that is named like a field of the items, and has values that the field may have.
+func (x *exchange) filter(items []*item, element *model.Schema) []*item {
+	query := x.http.URL.Query()
+	for i, p := range x.op.Parameters {
+		field, value := x.source.Merger.Flat(element).Property(p.Name), resource.Parse(x.request.Params[i])
+		isPaging := slices.Contains(append(sizeNames, "page", "offset", "skip"), strings.Join(resource.Words(p.Name), ""))
+		if p.In != "query" || !query.Has(p.Name) || field == nil || value == nil || isPaging {
+			continue
+		}
+		wanted := []*source.Node{value}
+		if value.Is(source.Array) {
+			wanted = value.Items
+		}
+		if slices.ContainsFunc(wanted, func(w *source.Node) bool {
+			return w.Kind >= source.Array || w.Text == "all" || !x.store.Accepts(field, w) && x.store.Fit(w, field) == nil
+		}) {
+			continue
+		}
+		items = slices.DeleteFunc(items, func(it *item) bool {
+			own := cmp.Or(resource.Parse(it.fields).Get(p.Name), x.source.Merger.Flat(field).Default)
+			return own == nil || !slices.ContainsFunc(wanted, func(w *source.Node) bool { return w.Text == own.Text })
+		})
+	}
+	return items
+}
+
 // page returns the part of a list that the usual parameters select.
 func (x *exchange) page(total int) (start, end int) {
 	number := func(fallback int, names ...string) int {
@@ -177,7 +206,7 @@ func (x *exchange) page(total int) (start, end int) {
 		}
 		return fallback
 	}
-	size := number(total, "limit", "pagesize", "perpage", "size", "top", "maxresults")
+	size := number(total, sizeNames...)
 	start = min(number(max(number(1, "page")-1, 0)*size, "offset", "skip"), total)
 	return start, min(start+size, total)
 }

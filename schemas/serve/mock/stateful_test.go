@@ -26,7 +26,7 @@ paths:
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Note'}}}}
       responses: {201: {$ref: '#/components/responses/Note'}}
     get:
-      parameters: [{name: offset, in: query, schema: {type: integer}}]
+      parameters: [{name: offset, in: query, schema: {type: integer}}, {name: done, in: query, schema: {type: boolean, default: false}}]
       responses:
         200:
           description: d
@@ -87,6 +87,7 @@ func TestAStatefulMockRemembers(t *testing.T) {
 		{`PUT /notes/2 {"done":false}`, `200 {"data":{"id":2,"done":false}}`},
 		{`GET /folders/home/notes`, `200 {"notes":[{"id":1,"text":"tea","done":true},{"id":2,"done":false}],"total":2}`},
 		{`GET /folders/home/notes?offset=1`, `200 {"notes":[{"id":2,"done":false}],"total":2}`},
+		{`GET /folders/home/notes?done=true`, `200 {"notes":[{"id":1,"text":"tea","done":true}],"total":1}`},
 		{`DELETE /notes/1`, `204`},
 		{`GET /notes/1`, `404`},
 		{`DELETE /folders/home`, `204`},
