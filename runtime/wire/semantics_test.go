@@ -56,7 +56,7 @@ func TestForbiddenPropertiesOfAChildThatWasPreparedFirst(t *testing.T) {
 
 // A new field of Schema must be added to HasConstraints, or to this list.
 func TestHasConstraintsSeesEveryKeyword(t *testing.T) {
-	exempt := []string{"Name", "Ref", "OrNull", "Advice", "Types", "Tag", "AdditionalReadOnly", "AdditionalWriteOnly"}
+	exempt := []string{"BranchNames", "Ref", "OrNull", "Advice", "Types", "Tag", "AdditionalReadOnly", "AdditionalWriteOnly"}
 	for field := range reflect.TypeFor[Schema]().Fields() {
 		if !field.IsExported() {
 			continue
