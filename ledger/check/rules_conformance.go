@@ -11,7 +11,7 @@ var conformanceRules = group{"the test command", "Each failure comes with the `c
 	{ids{rule.ErrorUnlisted}, isError, "An error carries a code that its operation does not list.", "List it in the operation's `x-charter-errors`, or send another."},
 	{ids{rule.ResponseMissing}, isError, "The server closed the connection or took too long.", "See its log, or raise `--timeout`."},
 	{ids{rule.ServerError}, isError, "The server answered 500, whether or not the contract declares that status.", "See its log. Refuse with a 4xx status what it cannot serve."},
-	{ids{rule.CreatedMissing}, isError, "An item that the server has just created cannot be read.", "Store the item before answering, and return the key under which it is found."},
+	{ids{rule.CreatedMissing}, isError, "An item that the server has just created cannot be read. It is a warning if only its list is empty.", "Store the item before answering, and return the key under which it is found."},
 	{ids{rule.DeletedPresent}, isError, "An item that the server has deleted is still returned unchanged, or is still listed.", "Answer 404 or 410, or mark the item as deleted."},
 	{ids{rule.WriteLost}, isError, "The response to a write showed a value that was sent, and the next read shows another.", "Store the value, or answer with the one that was stored."},
 	{ids{rule.ValidRefused}, isWarning, "A valid request was refused as malformed, or answered with a 5xx status other than 500.", "State in the contract what the server requires, or give examples that it accepts."},

@@ -115,6 +115,9 @@ func (f *filler) withReservedHosts(at field) (*source.Node, bool) {
 		return at.value, true
 	}
 	isHost := strings.Contains(format, "hostname") || strings.HasPrefix(format, "ipv") || slices.Contains(hostWords, resource.LastWord(at.name))
+	if !isHost && !strings.Contains(text, "@") && !strings.Contains(text, "://") {
+		return at.value, true // hostInText is slow on long text, and cannot match
+	}
 	for _, host := range []string{"example.com", "a.test", "192.0.2.1", "2001:db8::1"} {
 		replaced := hostInText.ReplaceAllStringFunc(text, func(match string) string {
 			if parts := hostInText.FindStringSubmatch(match); !isReserved(parts[2]) {

@@ -76,7 +76,8 @@ func (s *session) followPost(got *reply) {
 		return
 	}
 	a := t.Creates.Addresses[0]
-	if got.hasStatus(http.StatusOK) && t.declares(http.StatusCreated) || s.existing[t.Creates][s.firstKey(a, resource.Evidence{Body: resource.Parse(got.body), Header: got.Header})] {
+	existing := s.existing[t.Creates]
+	if got.hasStatus(http.StatusOK) && t.declares(http.StatusCreated) || len(existing) > 0 && existing[s.firstKey(a, resource.Evidence{Body: resource.Parse(got.body), Header: got.Header})] {
 		return // the server has returned an item that it already had
 	}
 	it := s.newItem(got, t.Creates, got.bindings)
