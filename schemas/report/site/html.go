@@ -168,16 +168,16 @@ func (s *Site) navigation(current *view.Page) template.HTML {
 	w.write("</li>")
 	at := slices.Index(s.view.Groups, open)
 	for i, group := range s.view.Groups {
-		if group.Section == view.OperationsSection && max(i-at, at-i) > 4*reach {
+		if group.Section != view.IndexSection && max(i-at, at-i) > 4*reach {
 			continue // the overview lists every group
 		}
 		if group.Section != section {
 			section = group.Section
-			w.write(`<li class="section">`, section, "</li>")
+			w.write(`<li class="section">`, escape(section), "</li>")
 		}
 		w.write("<li>")
 		w.navigationLink(group, current)
-		if group == open && (group != current || section == view.OperationsSection) {
+		if group == open && group.Members != nil && (group != current || section != view.IndexSection) {
 			from := max(slices.Index(group.Members, current)-reach, 0)
 			near := group.Members[from:min(from+2*reach, len(group.Members))]
 			w.write("<ul>")

@@ -2,6 +2,8 @@ package site
 
 import (
 	"html/template"
+	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,15 +26,44 @@ var markdown = goldmark.New(
 	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignNone)), extension.Strikethrough, extension.Linkify),
 )
 
+// prose is a parsed description.
+type prose struct {
+	source []byte
+	root   ast.Node
+	// anchors are those of its headings.
+	anchors map[string]bool
+}
+
+func parseDescription(description string) prose {
+	d := prose{source: []byte(fromParagraphs(description)), anchors: map[string]bool{}}
+	d.root = markdown.Parser().Parse(text.NewReader(d.source))
+	for node := d.root.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() != ast.KindHeading {
+			continue
+		}
+		if anchor := headingAnchor(string(node.Lines().Value(d.source))); !d.anchors[anchor] {
+			d.anchors[anchor] = true
+			node.SetAttributeString("id", []byte(anchor))
+		}
+	}
+	return d
+}
+
+var notInAnchor = regexp.MustCompile(`[^\pL\pN]+`)
+
+// headingAnchor has a prefix, so that no heading takes an ID that the scripts use.
+func headingAnchor(title string) string {
+	return "section-" + strings.Trim(notInAnchor.ReplaceAllString(strings.ToLower(title), "-"), "-")
+}
+
 // describe renders a description.
 func (s *Site) describe(description string) template.HTML {
 	html, known := s.descriptions[description]
 	if !known {
-		source := []byte(fromParagraphs(description))
-		root := markdown.Parser().Parse(text.NewReader(source))
-		confine(root, source)
+		d := parseDescription(description)
+		s.confine(d, d.root)
 		var out strings.Builder
-		_ = markdown.Renderer().Render(&out, source, root) // a Builder does not fail
+		_ = markdown.Renderer().Render(&out, d.source, d.root) // a Builder does not fail
 		html = template.HTML(out.String())
 		s.descriptions[description] = html
 	}
@@ -41,32 +72,56 @@ func (s *Site) describe(description string) template.HTML {
 
 var safeURL = regexp.MustCompile(`(?i)^(?:https?://|mailto:)`)
 
-// confine keeps only the links to the web and to mail. It turns an image into a link, so that reading needs no
+// address returns where a link in d leads, or "" if that is not the web, mail or a place in the site.
+func (s *Site) address(d prose, destination string) string {
+	if safeURL.MatchString(destination) {
+		return destination
+	}
+	fragment, isLocal := strings.CutPrefix(destination, "#")
+	if !isLocal {
+		return ""
+	}
+	title, _ := url.PathUnescape(path.Base(fragment)) // if it is malformed, it finds no heading
+	anchor := headingAnchor(title)
+	isHeading := !strings.Contains(fragment, "/") || strings.Contains(fragment, "section/")
+	switch {
+	case isHeading && d.anchors[anchor]:
+		return "#" + anchor
+	case isHeading && s.overview().anchors[anchor]:
+		return "index.html#" + anchor
+	}
+	if p := s.view.Target(fragment); p != nil {
+		return href(p)
+	}
+	return ""
+}
+
+// confine keeps only the links that have an address. It turns an image into a link, so that reading needs no
 // network, and puts headings below the page's own.
-func confine(parent ast.Node, source []byte) {
+func (s *Site) confine(d prose, parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; {
 		next := node.NextSibling()
-		confine(node, source)
+		s.confine(d, node)
 		switch n := node.(type) {
 		case *ast.Heading:
 			n.Level = min(n.Level+1, 6)
 		case *ast.AutoLink:
-			if n.AutoLinkType == ast.AutoLinkURL && !safeURL.Match(n.URL(source)) {
-				parent.ReplaceChild(parent, n, ast.NewString(n.Label(source)))
+			if n.AutoLinkType == ast.AutoLinkURL && !safeURL.Match(n.URL(d.source)) {
+				parent.ReplaceChild(parent, n, ast.NewString(n.Label(d.source)))
 			}
 		case *ast.Image:
-			relink(n, n.Destination)
+			relink(n, s.address(d, string(n.Destination)))
 		case *ast.Link:
-			relink(n, n.Destination)
+			relink(n, s.address(d, string(n.Destination)))
 		}
 		node = next
 	}
 }
 
 // relink replaces a node by a plain link with its content, or by the content alone.
-func relink(node ast.Node, destination []byte) {
+func relink(node ast.Node, address string) {
 	parent := node.Parent()
-	if _, inLink := parent.(*ast.Link); inLink || !safeURL.Match(destination) {
+	if _, inLink := parent.(*ast.Link); inLink || address == "" {
 		for node.HasChildren() {
 			parent.InsertBefore(parent, node, node.FirstChild())
 		}
@@ -74,12 +129,12 @@ func relink(node ast.Node, destination []byte) {
 		return
 	}
 	link := ast.NewLink()
-	link.Destination = destination
+	link.Destination = []byte(address)
 	for node.HasChildren() {
 		link.AppendChild(link, node.FirstChild())
 	}
 	if !link.HasChildren() {
-		link.AppendChild(link, ast.NewString(destination))
+		link.AppendChild(link, ast.NewString(link.Destination))
 	}
 	parent.ReplaceChild(parent, node, link)
 }

@@ -45,6 +45,7 @@ type Site struct {
 	options  Options
 	search   func() ([]byte, error)
 	document func() []byte
+	overview func() prose
 
 	// mu guards what the view works out on demand, and the caches. The pages themselves do not change.
 	mu   sync.Mutex
@@ -57,6 +58,7 @@ type Site struct {
 // New returns the site of a contract.
 func New(c *model.Contract, o Options) *Site {
 	s := &Site{options: o, view: view.New(c, o.Options), descriptions: map[string]template.HTML{}, links: map[*view.Page]string{}}
+	s.overview = sync.OnceValue(func() prose { return parseDescription(c.Description) })
 	s.search = sync.OnceValues(s.searchIndex)
 	s.document = sync.OnceValue(func() []byte {
 		if o.Internal {

@@ -54,7 +54,7 @@ func TestOnlyAnInternalSiteHasHiddenOperations(t *testing.T) {
 }
 
 func TestOtherFilesAreKept(t *testing.T) {
-	for name, refused := range map[string]bool{"index.html": true, "openapi.json": true, "error-404.html": false, "CNAME": false} {
+	for name, refused := range map[string]bool{"index.html": true, "openapi.json": true, "Index.html": true, "OpenAPI.json": true, "error-404.html": false, "CNAME": false} {
 		file := filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(file, []byte("mine"), 0o600); err != nil {
 			t.Fatal(err)

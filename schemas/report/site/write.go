@@ -26,8 +26,9 @@ func (s *Site) Write(dir string) (pages int, err error) {
 	var stale []string
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
-		_, needed := slices.BinarySearch(names, entry.Name())
-		ours := isSite
+		// On macOS and Windows, writing index.html would replace Index.html.
+		_, needed := slices.BinarySearch(names, strings.ToLower(entry.Name()))
+		ours := isSite && IsFile(entry.Name())
 		if strings.HasSuffix(name, ".html") {
 			ours = IsFile(entry.Name()) && isGenerated(name)
 			if ours && !needed {

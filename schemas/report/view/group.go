@@ -12,7 +12,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// The sections of the navigation.
+// The sections of the navigation, besides those that x-tagGroups names.
 const (
 	OperationsSection = "Operations"
 	IndexSection      = "Index"
@@ -21,60 +21,111 @@ const (
 // maxGroup is the most pages that one group lists. A longer list is split.
 const maxGroup = 1000
 
-func (v *View) addGroups() {
+func (v *View) addGroups(usedTags map[string]bool) {
 	ofKind := map[Kind][]*Page{}
 	for _, p := range v.Pages {
 		ofKind[p.Kind] = append(ofKind[p.Kind], p)
 	}
-	v.groupOperations(ofKind[OperationPage])
+	v.addTags(slices.Concat(ofKind[OperationPage], ofKind[WebhookPage]), usedTags)
 	slices.SortStableFunc(ofKind[OperationPage], func(a, b *Page) int { return cmp.Compare(a.Route(), b.Route()) })
 	slices.SortStableFunc(ofKind[SchemaPage], func(a, b *Page) int { return cmp.Compare(a.Slug, b.Slug) })
-	v.addGroup("all-paths", Page{Title: "All paths", Section: IndexSection}, ofKind[OperationPage])
-	v.addGroup("all-webhooks", Page{Title: "Webhooks", Section: IndexSection, Description: "The requests that the API sends to you."}, ofKind[WebhookPage])
-	v.addGroup("all-schemas", Page{Title: "Schemas", Section: IndexSection}, ofKind[SchemaPage])
-	v.addGroup("all-errors", Page{Title: "Error codes", Section: IndexSection, Description: "A failure has one of these codes. Any operation may answer with a common one."}, ofKind[CodePage])
-	if codes := ofKind[CodePage]; codes != nil {
-		v.Codes = codes[0].Group
-	}
+	v.addIndex("all-paths", "All paths", "", ofKind[OperationPage])
+	v.addIndex("all-webhooks", "Webhooks", "The requests that the API sends to you.", ofKind[WebhookPage])
+	v.addIndex("all-schemas", "Schemas", "", ofKind[SchemaPage])
+	v.Codes = v.addIndex("all-errors", "Error codes", "A failure has one of these codes. Any operation may answer with a common one.", ofKind[CodePage])
 }
 
-func (v *View) addGroup(name string, like Page, members []*Page) {
+// addGroup returns the group's first page.
+func (v *View) addGroup(name string, like Page, members []*Page) (first *Page) {
 	parts := slices.Collect(slices.Chunk(members, maxGroup))
+	if parts == nil {
+		parts = [][]*Page{nil}
+	}
 	for i, part := range parts {
 		group := like
 		group.Kind, group.Members = GroupPage, part
 		group.Title += when(len(parts) > 1, fmt.Sprintf(" (%d of %d)", i+1, len(parts)))
-		v.Groups = append(v.Groups, v.add(name+when(i > 0, fmt.Sprint("-", i+1)), &group))
+		v.Groups, first = append(v.Groups, v.add(name+when(i > 0, fmt.Sprint("-", i+1)), &group)), cmp.Or(first, &group)
 		for _, member := range part {
 			member.Group = cmp.Or(member.Group, &group)
 		}
 	}
+	return first
 }
 
-// groupOperations groups by tag, in the order in which tags are declared. An operation with no tag goes by its path.
-func (v *View) groupOperations(pages []*Page) {
+// addIndex lists all pages of a kind, if there are any.
+func (v *View) addIndex(name, title, description string, members []*Page) *Page {
+	if members == nil {
+		return nil
+	}
+	return v.addGroup(name, Page{Title: title, Section: IndexSection, Description: description}, members)
+}
+
+// addTags groups by tag, in the order in which tags are declared. An operation with no tag goes by its path.
+// used has the tags of all operations, hidden ones too. Any other tag is a page of text, if it has a description.
+func (v *View) addTags(pages []*Page, used map[string]bool) {
 	members := map[string][]*Page{}
 	for _, p := range pages {
 		names := p.Operation.Tags
-		if len(names) == 0 {
+		if len(names) == 0 && p.Kind == OperationPage {
 			names = []string{resourceOf(p.Operation)}
 		}
-		for _, name := range slices.Compact(slices.Clone(names)) {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 			members[name] = append(members[name], p)
 		}
 	}
-	for _, d := range v.Documents {
-		for _, tag := range cmp.Or(d.Root.Get("tags"), &source.Node{}).Items {
-			name := tag.Get("name").Str()
-			title := cmp.Or(tag.Get("x-displayName").Str(), tag.Get("summary").Str(), name)
-			v.addGroup(name, Page{Title: title, Section: OperationsSection, Description: tag.Get("description").Str()}, members[name])
-			delete(members, name)
+	var names []string
+	declared := map[string]*source.Node{}
+	for _, tag := range v.listed("tags") {
+		if name := tag.Get("name").Str(); declared[name] == nil {
+			declared[name], names = tag, append(names, name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		v.addGroup(name, Page{Title: name, Section: OperationsSection}, members[name])
+	add := func(name, section string) {
+		tag := declared[name]
+		isText := !used[name] && tag.Get("description").Str() != ""
+		if v.pageOf[tagName(name)] != nil || members[name] == nil && !isText {
+			return
+		}
+		v.pageOf[tagName(name)] = v.addGroup(name, Page{
+			Title: cmp.Or(tag.Get("x-displayName").Str(), tag.Get("summary").Str(), name), Section: section,
+			Description: tag.Get("description").Str(), ExternalDocs: tag.Get("externalDocs"),
+		}, members[name])
+	}
+	for _, group := range v.listed("x-tagGroups") {
+		for _, name := range items(group.Get("tags")) {
+			add(name.Str(), cmp.Or(group.Get("name").Str(), OperationsSection))
+		}
+	}
+	for _, name := range slices.Concat(names, slices.Sorted(maps.Keys(members))) {
+		add(name, OperationsSection)
 	}
 }
+
+// tagName is the key of a tag's page in View.pageOf.
+type tagName string
+
+func usedTags(c *model.Contract) map[string]bool {
+	used := map[string]bool{}
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		for _, name := range op.Tags {
+			used[name] = true
+		}
+	}
+	return used
+}
+
+// listed joins the lists that the OpenAPI sources have under a key.
+func (v *View) listed(key string) (all []*source.Node) {
+	for _, d := range v.Documents {
+		if d.Source && d.OpenAPI != "" {
+			all = append(all, items(d.Root.Get(key))...)
+		}
+	}
+	return all
+}
+
+func items(n *source.Node) []*source.Node { return cmp.Or(n, &source.Node{}).Items }
 
 var notAResource = regexp.MustCompile(`^(|api|apis|v\d[\w.]*|.*\{.*)$`)
 

@@ -35,7 +35,7 @@ type View struct {
 
 	merger   *model.Merger
 	bySlug   map[string]*Page
-	pageOf   map[any]*Page // by operation, schema, or a code's name
+	pageOf   map[any]*Page // by operation, schema, tagName, or a code's name
 	shapes   map[*model.Schema]*Shape
 	codesOf  map[*model.Operation][]*Page
 	examples *candidate.Source
@@ -61,6 +61,8 @@ type Page struct {
 	Slug, Title string
 	// Description is Markdown.
 	Description string
+	// ExternalDocs is as written, or nil.
+	ExternalDocs *source.Node
 	// Group is the first group that lists the page, or nil.
 	Group *Page
 	// Members are the pages that a group lists, or those that use a schema or list a code.
@@ -76,6 +78,7 @@ type Page struct {
 
 // New arranges a contract.
 func New(c *model.Contract, o Options) *View {
+	tags := usedTags(c)
 	if !o.Internal {
 		c = bundle.ForCallers(c)
 	}
@@ -83,14 +86,14 @@ func New(c *model.Contract, o Options) *View {
 		Contract: c, merger: new(model.Merger), bySlug: map[string]*Page{}, pageOf: map[any]*Page{},
 		shapes: map[*model.Schema]*Shape{}, codesOf: map[*model.Operation][]*Page{},
 	}
-	v.add("", &Page{Kind: OverviewPage, Title: cmp.Or(c.Title, "Reference"), Description: c.Description})
+	v.add("", &Page{Kind: OverviewPage, Title: cmp.Or(c.Title, "Reference"), Description: c.Description, ExternalDocs: v.Root().Get("externalDocs")})
 	for _, s := range c.Schemas {
-		v.pageOf[s] = v.add(s.Name, &Page{Kind: SchemaPage, Title: s.Name, Schema: s})
+		v.pageOf[s] = v.add(s.Name, &Page{Kind: SchemaPage, Title: s.Name, ExternalDocs: s.Node.Get("externalDocs"), Schema: s})
 	}
 	v.addOperations(OperationPage, c.Operations)
 	v.addOperations(WebhookPage, c.Webhooks)
 	v.addCodes(o.Gateway)
-	v.addGroups()
+	v.addGroups(tags)
 	v.linkUsers()
 	return v
 }
@@ -98,7 +101,7 @@ func New(c *model.Contract, o Options) *View {
 func (v *View) addOperations(kind Kind, operations []*model.Operation) {
 	for _, op := range operations {
 		title := cmp.Or(strings.TrimSuffix(strings.TrimSpace(op.Summary), "."), firstSentence(op.Description), op.ID)
-		v.pageOf[op] = v.add(op.ID, &Page{Kind: kind, Title: title, Description: op.Description, Operation: op})
+		v.pageOf[op] = v.add(op.ID, &Page{Kind: kind, Title: title, Description: op.Description, ExternalDocs: op.Node.Get("externalDocs"), Operation: op})
 	}
 }
 
