@@ -71,6 +71,7 @@ Logs go to standard error, and are JSON with --format json.`,
 	flags := cmd.Flags()
 	flags.StringVar(&o.Addr, "addr", "127.0.0.1:4010", "where to listen; :PORT is open to other machines")
 	flags.StringVar(&o.AdminAddr, "admin-addr", "127.0.0.1:0", "where /healthz, /readyz and /metrics listen; port 0 is any free one, and '' turns them off")
+	flags.BoolVar(&o.Internal, "internal", false, "also show planned and server-only operations in the reference, marked as such")
 	flags.StringVar(&o.Docs, "docs", viewer.PagePath, "the `PATH` of the reference page; '' serves neither it nor /openapi.json")
 	flags.Uint64Var(&o.Seed, "seed", 1, "the seed of the mock's sample values")
 	flags.BoolVar(&o.Stateful, "stateful", false, "make the mock remember what is created, changed and deleted")

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -20,8 +19,7 @@ import (
 // reference returns the pages of one revision. Nothing is prepared until someone asks for one.
 func (s *Server) reference(l watch.Loaded, of *site) http.Handler {
 	handler := sync.OnceValue(func() http.Handler {
-		sum := sha256.Sum256(of.document)
-		o := pages.Options{Options: view.Options{Gateway: s.upstream != nil}, Mock: s.upstream == nil, Revision: fmt.Sprintf("%x", sum[:8])}
+		o := pages.Options{Options: view.Options{Internal: s.Internal, Gateway: s.upstream != nil}, Mock: s.upstream == nil, Revision: fmt.Sprintf("%x", of.revision[:8])}
 		if s.GoCall != nil {
 			o.GoCall = s.GoCall(l.Project, l.Contract)
 		}

@@ -40,3 +40,17 @@ func TestAGatewayShowsItsCodesAndNoFindings(t *testing.T) {
 	save(t, strings.Replace(s.shop, "schemas/Order", "schemas/Ordre", 1))
 	await(t, at(s.Addr, "/docs/status.json"), `"findings":"The gateway's log has the findings."`)
 }
+
+func TestOnlyInternalPagesShowWhatIsPlanned(t *testing.T) {
+	const planned = "\npaths:\n  /gifts:\n    get: {operationId: listGifts, summary: Soon, x-charter-planned: true, responses: {'204': {description: Done}}}\n"
+	t.Run("public", func(t *testing.T) {
+		s := start(t, serve.Options{}, "\npaths:\n", planned)
+		await(t, at(s.Addr, "/docs/operation-listgifts.html"), "No such page")
+	})
+	t.Run("internal", func(t *testing.T) {
+		s := start(t, serve.Options{Internal: true}, "\npaths:\n", planned)
+		await(t, at(s.Addr, "/docs/operation-listgifts.html"), ">Planned<", "Soon")
+		save(t, strings.Replace(s.shop, "Soon", "Next year", 1))
+		await(t, at(s.Addr, "/docs/operation-listgifts.html"), "Next year")
+	})
+}

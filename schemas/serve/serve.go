@@ -41,6 +41,8 @@ type Options struct {
 	TLS *tls.Config
 	// Docs is the path of the reference page. If it is empty, the page is not served.
 	Docs string
+	// Internal also shows planned and server-only operations in the reference.
+	Internal bool
 	// GoCall, if set, gives the pages their examples in Go.
 	GoCall func(*project.Project, *model.Contract) pages.GoCall
 

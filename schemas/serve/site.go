@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project/watch"
 	"github.com/charter/charter/schemas/serve/mock"
 	"github.com/charter/charter/schemas/viewer"
@@ -19,8 +21,8 @@ import (
 
 // site is what is served for one revision of the contract.
 type site struct {
-	// document is the complete one, which shows whether the contract has changed. It is never served.
-	document  []byte
+	// revision shows whether the contract has changed.
+	revision  []byte
 	catalog   *runtime.Catalog
 	api, page http.Handler
 	// docs is the page's path with a trailing slash, or empty.
@@ -52,8 +54,8 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	if err := l.Project.Failure(l.Findings); err != nil {
 		return false, err
 	}
-	next := &site{document: bundle.Complete(l.Contract)}
-	if last := s.current.Load(); last != nil && bytes.Equal(last.document, next.document) {
+	next := &site{revision: s.revision(l.Contract)}
+	if last := s.current.Load(); last != nil && bytes.Equal(last.revision, next.revision) {
 		return false, nil
 	}
 	options := []guard.Option{runtime.WithLogger(s.Log), runtime.WithObserver(s.observe), runtime.WithLimits(s.Limits)}
@@ -83,6 +85,18 @@ func (s *Server) load(l watch.Loaded) (changed bool, err error) {
 	next.page, next.docs = s.reference(l, next), freePath(next.catalog, s.Docs)
 	s.current.Store(next)
 	return true, nil
+}
+
+// revision is a hash of what is served. The complete document lacks what is planned, which internal pages show.
+func (s *Server) revision(c *model.Contract) []byte {
+	hash := sha256.New()
+	hash.Write(bundle.Complete(c))
+	if s.Internal {
+		for _, d := range c.Documents {
+			hash.Write(d.Root.JSON())
+		}
+	}
+	return hash.Sum(nil)
 }
 
 func (s *Server) check(catalog *runtime.Catalog) error {
