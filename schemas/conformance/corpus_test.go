@@ -21,7 +21,7 @@ var allOperations = flag.Bool("all-operations", false, "test every operation of 
 func TestTheMockOfEachRealContractPasses(t *testing.T) {
 	for name, entry := range schematest.Sources(t, "corpus") {
 		t.Run(name, func(t *testing.T) {
-			if !*allOperations && slices.Contains([]string{"discord", "kubernetes-apps", "qdrant", "stripe"}, name) {
+			if !*allOperations && slices.Contains([]string{"discord", "kubernetes-apps", "stripe"}, name) {
 				t.Skip("left out, since single operations take thousands of requests: give -all-operations")
 			}
 			contract, findings := load.Sources([]string{filepath.Base(entry)}, load.Options{Root: filepath.Dir(entry)})

@@ -77,12 +77,20 @@ func (g *Graph) Locate(location string) (best *Address) {
 	return best
 }
 
-func (g *Graph) locate(a *Address, location string) (keys []Key) {
+func (g *Graph) locate(a *Address, location string) []Key {
 	u, err := url.Parse(location)
 	if err != nil || a.collection().noun() == "" {
 		return nil
 	}
-	segments := parsePath(u.EscapedPath())
+	// A colon is part of a key, as in urn:book:1, unless the template needs it as a separator.
+	if keys := g.keysIn(a, parsePath(strings.ReplaceAll(u.EscapedPath(), ":", "%3A"))); keys != nil {
+		return keys
+	}
+	return g.keysIn(a, parsePath(u.EscapedPath()))
+}
+
+// keysIn returns the keys of an address at the end of an escaped path, or nil.
+func (g *Graph) keysIn(a *Address, segments path) (keys []Key) {
 	if len(segments) < len(a.path) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package resource_test
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -43,6 +44,24 @@ func TestCreatorsAndKeys(t *testing.T) {
 		}
 		if a.Creator != g.Operations[s.Catalog.Routes[0]] || strings.Join(keys, " ") != c.keys {
 			t.Errorf("%s: the creator is %v, and the keys are %v", c.item, a.Creator, keys)
+		}
+	}
+}
+
+func TestAKeyInALocationKeepsItsColons(t *testing.T) {
+	contract, findings := load.Bytes("api.yaml", []byte(`{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {
+  /books: {post: {responses: {201: {description: d}}}},
+  '/books/{id}': {get: {parameters: [{name: id, in: path, required: true, schema: {type: string}}], responses: {200: {description: d}}}}}}`))
+	if findings.Failed() {
+		t.Fatal(findings.Err())
+	}
+	s := candidate.New(contract, 1)
+	g := resource.Infer(s.Compiler, s.Catalog.Routes, s.Operations)
+	a := g.Operations[s.Catalog.Routes[1]].Item.Address
+	for _, key := range []string{"7", ":7", "urn:book:7"} {
+		choices := g.Keys(a, resource.Evidence{Header: http.Header{"Location": {"/books/" + key}}})
+		if len(choices) == 0 || choices[0][0].Value.Text != key {
+			t.Errorf("%s: got %v", key, choices)
 		}
 	}
 }
