@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/suggest"
 )
@@ -131,4 +133,14 @@ func (a *app) checkFormat(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("unknown format %q: use one of %s\n%s", a.format, strings.Join(known, ", "), suggest.Hint(string(a.format), known))
 	}
 	return nil
+}
+
+// loadContract loads the project that a command's arguments name.
+func loadContract(args []string) (*project.Project, *model.Contract, error) {
+	p, err := project.Select(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	contract, err := p.Contract()
+	return p, contract, err
 }

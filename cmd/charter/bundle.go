@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/schemas/contract/bundle"
-	"github.com/charter/charter/schemas/project"
 )
 
 func bundleCommand(a *app) *cobra.Command {
@@ -19,11 +18,7 @@ It is what /openapi.json serves: server-only and planned operations are left out
 		RunE: func(_ *cobra.Command, args []string) error {
 			out := a.stdout
 			a.stdout = a.stderr // for the contract's errors, which would else land in the file that takes the document
-			p, err := project.Select(args)
-			if err != nil {
-				return err
-			}
-			contract, err := p.Contract()
+			_, contract, err := loadContract(args)
 			if err != nil {
 				return err
 			}

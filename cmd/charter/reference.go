@@ -31,11 +31,7 @@ Planned and server-only operations are left out, with all that only they use.`,
 			if out == "" {
 				return errors.New("give the site's folder with --out DIR")
 			}
-			p, err := project.Select(args)
-			if err != nil {
-				return err
-			}
-			contract, err := p.Contract()
+			p, contract, err := loadContract(args)
 			if err != nil {
 				return err
 			}

@@ -49,11 +49,7 @@ them at its end. It changes nothing else, except what --param names.`,
 			if err := f.parse(); err != nil {
 				return err
 			}
-			p, err := project.Select(args)
-			if err != nil {
-				return err
-			}
-			contract, err := p.Contract()
+			p, contract, err := loadContract(args)
 			if err != nil {
 				return err
 			}

@@ -117,7 +117,7 @@ func (s *session) sendCases() bool {
 		if got == nil {
 			continue
 		}
-		if got.err == nil && !s.judgeUsual(got) {
+		if got.err == nil && !s.checkUsual(got) {
 			return false
 		}
 		base := got.draft
@@ -144,8 +144,8 @@ func (s *session) sendCases() bool {
 	return true
 }
 
-// judgeUsual judges the answer to the best valid request that was found, and reports whether the server has the route.
-func (s *session) judgeUsual(got *reply) bool {
+// checkUsual checks the answer to the best valid request that was found, and reports whether the server has the route.
+func (s *session) checkUsual(got *reply) bool {
 	t := s.subject
 	switch status := got.StatusCode; {
 	case t.isRouteMissing(got):

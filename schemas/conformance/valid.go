@@ -44,7 +44,7 @@ func (t *operation) request(d draft) (*http.Request, error) {
 
 var filePart = regexp.MustCompile(`(?m)^(Content-Disposition: form-data; .*filename="[^".]*)("\r\nContent-Type: )([\w.+/-]+)`)
 
-// nameFiles gives the files of a multipart request an extension, by which many servers judge them.
+// nameFiles gives the files of a multipart request an extension, which many servers check.
 func nameFiles(request *http.Request) {
 	if request.GetBody == nil {
 		return
