@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"reflect"
 	goruntime "runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -129,7 +131,7 @@ func TestCostlyBodiesStayLinear(t *testing.T) {
 					t.Errorf("got %d %.300s", w.Code, w.Body)
 				}
 				allocated := float64(after.TotalAlloc - before.TotalAlloc)
-				if c.status != eitherWay && allocated > float64(600*size+4<<20) {
+				if c.status != eitherWay && !poolsDropValues() && allocated > float64(600*size+4<<20) {
 					t.Errorf("each byte allocates %.0f", allocated/float64(size))
 				}
 				t.Logf("%d bytes: %d in %v, allocating %.0f MiB", len(body), w.Code, elapsed.Round(time.Millisecond), allocated/(1<<20))
@@ -171,4 +173,11 @@ func TestDeepBranchesAreMerged(t *testing.T) {
 	if err := json.Unmarshal(must(v.MarshalJSON()), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %.600v", err, got)
 	}
+}
+
+// poolsDropValues reports whether the race detector is on. It makes a sync.Pool drop
+// values at random, so only the growth of allocations can be checked, not their size.
+func poolsDropValues() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
