@@ -69,6 +69,8 @@ func calling() []comparison {
 		echoing(transport, "wide", c.EchoProfile, d.EchoProfile),
 		echoing(transport, "unicode", c.EchoArticle, d.EchoArticle),
 		echoing(transport, "plain", c.EchoLog, d.EchoLog),
+		echoing(transport, "tiny", c.EchoBooking, d.EchoBooking),
+		echoing(transport, "labelled", c.EchoCluster, d.EchoCluster),
 	}
 }
 

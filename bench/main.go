@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	only    = flag.String("only", "", "measure only the inputs whose WORK/INPUT matches this `regexp`")
+	only    = flag.String("only", "", "measure only the inputs whose ROW/INPUT matches this `regexp`")
 	rounds  = flag.Int("rounds", 9, "how often each side runs on each input")
 	serve   = flag.String("serve", "", "be the server of this `side`; the benchmark starts itself so")
 	chart   = flag.String("chart", "", "write the ratios as an SVG chart to this `file`")
@@ -27,7 +27,10 @@ var (
 func rows() []row {
 	return []row{
 		{"Decode and validate", "ogen", 2, 3, decoding},
+		{"Decode real documents", "ogen", 2, 3, decodingDocuments(byOgen)},
+		{"Decode real documents", "sonic, which validates nothing", 1.5, 2, decodingDocuments(bySonic)},
 		{"Encode", "ogen, reused buffer", 2, 3.5, encoding},
+		{"Encode real documents", "sonic, reused buffer", 1.3, 2, encodingDocuments},
 		{"Whole handler", "ogen", 3, 4.5, handling},
 		{"Client call", "ogen", 2, 3, calling},
 		{"Server CPU over loopback, medium", "ogen", 2, 0, overLoopback("medium")},
@@ -64,7 +67,7 @@ func main() {
 	works, inputs := regexp.MustCompile("(?i)"+work), regexp.MustCompile(input)
 	var results []result
 	for _, r := range rows() {
-		if !works.MatchString(r.work) {
+		if !works.MatchString(r.work + ", against " + r.against) {
 			continue
 		}
 		fmt.Printf("%s, against %s\n", r.work, r.against)

@@ -133,3 +133,11 @@ func (r invention) log() string {
 		return fmt.Sprintf(`{"sequence":%d,"source":%q,"message":%q,"retried":%t}`, 880000+i, r.words(1), r.words(3+r.IntN(8)), r.flag())
 	}) + "]}"
 }
+
+func (r invention) cluster() string {
+	keys := strings.Fields("app tier zone owner release")
+	return `{"machines":[` + several(30, func(i int) string {
+		labels := several(1+r.IntN(4), func(i int) string { return fmt.Sprintf("%q:%q", keys[i], r.words(1)) })
+		return fmt.Sprintf(`{"id":%d,"name":"%s-%d","labels":{%s},"cores":%d,"ready":%t}`, 1+r.IntN(1e6), r.words(1), i, labels, 1<<r.IntN(7), r.flag())
+	}) + "]}"
+}

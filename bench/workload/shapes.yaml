@@ -59,6 +59,16 @@ paths:
       operationId: echoLog
       requestBody: {required: true, content: &logs {application/json: {schema: {$ref: '#/components/schemas/Log'}}}}
       responses: {'200': {description: Echoed., content: *logs}}
+  /bookings:
+    post:
+      operationId: echoBooking
+      requestBody: {required: true, content: &bookings {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
+      responses: {'200': {description: Echoed., content: *bookings}}
+  /clusters:
+    post:
+      operationId: echoCluster
+      requestBody: {required: true, content: &clusters {application/json: {schema: {$ref: '#/components/schemas/Cluster'}}}}
+      responses: {'200': {description: Echoed., content: *clusters}}
   /signups:
     post:
       operationId: signUp
@@ -223,6 +233,39 @@ components:
         source: {type: string}
         message: {type: string}
         retried: {type: boolean}
+
+    # A tiny body, whose sender sorts the keys.
+    Booking:
+      type: object
+      required: [room, guest, nights]
+      properties:
+        room: {type: string, enum: [single, double, suite]}
+        guest: {type: string, minLength: 1, maxLength: 80}
+        nights: {type: integer, minimum: 1, maximum: 30}
+        breakfast: {type: boolean}
+        note: {type: string, maxLength: 200}
+
+    # A list of allOf objects that each hold a small map.
+    Cluster:
+      type: object
+      required: [machines]
+      properties:
+        machines: {type: array, items: {$ref: '#/components/schemas/Machine'}}
+    Resource:
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: integer, format: int64, minimum: 1}
+        name: {type: string, minLength: 1, maxLength: 63}
+        labels: {type: object, additionalProperties: {type: string, maxLength: 63}}
+    Machine:
+      allOf:
+        - $ref: '#/components/schemas/Resource'
+        - type: object
+          required: [cores]
+          properties:
+            cores: {type: integer, minimum: 1, maximum: 256}
+            ready: {type: boolean}
 
     # A form.
     Signup:

@@ -17,6 +17,11 @@ import (
 //go:embed *.yaml requests.json bodies
 var files embed.FS
 
+// DocumentsVariable is the environment variable that names a folder of real JSON documents. They are
+// other people's work, and so are not in this repository. The folder holds a contract, openapi.json,
+// and NAME.json for the schema of each request body.
+const DocumentsVariable = "CHARTER_DOCUMENTS"
+
 // Contract returns the text of "standard", "shapes" or "routes".
 func Contract(name string) []byte {
 	if name == "routes" {
@@ -82,6 +87,8 @@ func All() []Request {
 		post("wide", "shapes", "/profiles", "Profile", random.profile()),
 		post("unicode", "shapes", "/articles", "Article", random.article()),
 		post("plain", "shapes", "/logs", "Log", random.log()),
+		post("tiny", "shapes", "/bookings", "Booking", `{"breakfast":true,"guest":"Marta Okonkwo-Lee","nights":3,"room":"double"}`),
+		post("labelled", "shapes", "/clusters", "Cluster", random.cluster()),
 		Request{
 			Name: "form", Contract: "shapes", Method: "POST", Target: "/signups", Status: 204,
 			Headers: map[string]string{"Content-Type": "application/x-www-form-urlencoded"},
