@@ -146,6 +146,11 @@ func (d *Decoder) Attachments() any { return d.options.Attachments }
 
 func open(data []byte, s *Schema, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
+	d.start(data, s, o)
+	return d
+}
+
+func (d *Decoder) start(data []byte, s *Schema, o *Options) {
 	d.data, d.pos, d.current, d.step = data, skipSpace(data, 0), s.node(), noStep
 	if o != nil {
 		d.options = *o
@@ -156,7 +161,6 @@ func open(data []byte, s *Schema, o *Options) *Decoder {
 	limits := &d.options.Limits
 	d.maxDepth, d.maxNumber, d.steps = limits.depth(), limits.numberLength(), limits.patternSteps()
 	d.memoryLeft = limits.memory(len(data))
-	return d
 }
 
 func (d *Decoder) finish() (err error) {

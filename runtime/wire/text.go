@@ -161,6 +161,12 @@ func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
 	if !r.content || d.stopped {
 		return text, -1
 	}
+	return text, d.checkContent(n, text, start)
+}
+
+// checkContent applies the keywords that look at more than the length of the string at start.
+func (d *Decoder) checkContent(n *node, text []byte, start int) (enumIndex int) {
+	r := &n.text
 	if r.pattern != nil && !d.matches(r.pattern, text, start) && d.countViolation() {
 		d.report("pattern", start, "must match "+n.source.Pattern)
 	}
@@ -171,13 +177,13 @@ func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
 		d.checkDigits(n, text, start)
 	}
 	if n.enum == nil {
-		return text, -1
+		return -1
 	}
 	enumIndex = n.enum.strings.find(text)
 	if enumIndex < 0 {
 		d.refuseEnum(n.enum, start)
 	}
-	return text, enumIndex
+	return enumIndex
 }
 
 func (d *Decoder) matches(p *pattern.Pattern, text []byte, offset int) bool {
