@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -30,7 +30,7 @@ func openAllIn(dir string) ([]*project.Project, error) {
 	projects, err := project.All(dir)
 	for _, p := range projects {
 		if err == nil {
-			_, err = check.SeveritiesOf(p) // before anything is written
+			_, err = rulebook.SeveritiesOf(p) // before anything is written
 		}
 	}
 	return projects, err
@@ -46,7 +46,7 @@ func withAllHint(err error) error {
 
 // withOwnSeverities gives each finding the severity that the project around its file configures.
 func withOwnSeverities(dir string, findings finding.List) (adjusted finding.List) {
-	known := map[string]check.Severities{}
+	known := map[string]rulebook.Severities{}
 	for _, f := range findings {
 		folder := filepath.Dir(project.Absolute(dir, f.Pos.File))
 		if _, ok := known[folder]; !ok {

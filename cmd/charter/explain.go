@@ -7,6 +7,7 @@ import (
 
 	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -30,7 +31,7 @@ func explainCommand(a *app) *cobra.Command {
 			return err
 		},
 	}
-	for _, rule := range check.Rules() {
+	for _, rule := range rulebook.Rules() {
 		cmd.ValidArgs = append(cmd.ValidArgs, string(rule.Name))
 	}
 	return cmd

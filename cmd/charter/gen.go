@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/charter/charter/gen/workspace"
-	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/project/watch"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -86,7 +86,7 @@ func openProject() (*project.Project, error) {
 		err = withAllHint(fmt.Errorf("%w: run `charter init`, or `charter adopt` in a service that exists", err))
 	}
 	if err == nil {
-		_, err = check.SeveritiesOf(p) // before anything is written
+		_, err = rulebook.SeveritiesOf(p) // before anything is written
 	}
 	return p, err
 }

@@ -3,15 +3,15 @@ package main
 import (
 	"fmt"
 
-	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
 // plainPrinter starts a report whose files are relative to root.
 func (a *app) plainPrinter(root string) *finding.Printer {
 	p := finding.NewPrinter(a.stdout, a.format, root)
-	p.DescribeRules(check.DescribeRule)
+	p.DescribeRules(rulebook.DescribeRule)
 	return p
 }
 
@@ -26,13 +26,13 @@ func (a *app) printer(root string) (*finding.Printer, error) {
 	return p, nil
 }
 
-func severitiesAt(root string) (check.Severities, error) {
+func severitiesAt(root string) (rulebook.Severities, error) {
 	p := &project.Project{Root: root}
 	// Where there is no project, nothing is configured. A broken one is reported by the command that opens it.
 	if text, err := p.ReadFile(project.ConfigFile); err == nil {
 		p.Config, _ = project.ParseConfig(text)
 	}
-	return check.SeveritiesOf(p)
+	return rulebook.SeveritiesOf(p)
 }
 
 // report prints a report whose files are relative to root, and returns errFindings if it fails the run.

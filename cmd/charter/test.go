@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/conformance"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -79,7 +79,7 @@ them at its end. It changes nothing else, except what --param names.`,
 
 // test runs the test and prints its report. After an interrupt it cleans up, and prints what it has.
 func (a *app) test(ctx context.Context, p *project.Project, contract *model.Contract, f testFlags) error {
-	severities, err := check.SeveritiesOf(p)
+	severities, err := rulebook.SeveritiesOf(p)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (a *app) test(ctx context.Context, p *project.Project, contract *model.Cont
 	if result == nil {
 		return runErr
 	}
-	report, err := result.ReportFor(p, severities.Apply, baseline.Options{Update: f.UpdateBaseline && runErr == nil, Against: f.against})
+	report, err := result.ReportFor(p, severities, baseline.Options{Update: f.UpdateBaseline && runErr == nil, Against: f.against})
 	verdict := a.report(p.Root, report)
 	if runErr != nil {
 		return errors.New("the run was interrupted")

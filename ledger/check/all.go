@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -35,7 +36,7 @@ func RunAll(ctx context.Context, dir string, projects []*project.Project, o Opti
 	var causes []string
 	for _, p := range projects {
 		report, err := s.run(ctx, p, o)
-		severities, _ := SeveritiesOf(p) // which run has checked
+		severities, _ := rulebook.SeveritiesOf(p) // which run has checked
 		report.Findings = severities.Settle(report.Findings)
 		if failure, ok := errors.AsType[*finding.Failure](err); ok {
 			report.Findings, err = append(report.Findings, failure.Findings.Rebased(failure.Root, p.Root)...), errors.New("its gates could not run")

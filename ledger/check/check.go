@@ -18,6 +18,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -91,7 +92,7 @@ func (s shared) run(ctx context.Context, p *project.Project, o Options) (finding
 	if err != nil {
 		return finding.Report{}, err
 	}
-	severities, err := SeveritiesOf(p)
+	severities, err := rulebook.SeveritiesOf(p)
 	if err != nil {
 		return finding.Report{}, err
 	}

@@ -8,14 +8,15 @@ import (
 	"github.com/charter/charter/ledger"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
 // Explain describes a rule, or an error code of the project that dir is in.
-// The result is a [Rule] or a [*ledger.CodeUse].
+// The result is a [rulebook.Rule] or a [*ledger.CodeUse].
 func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 	var known []string
-	for _, rule := range Rules() {
+	for _, rule := range rulebook.Rules() {
 		known = append(known, string(rule.Name))
 		if string(rule.Name) == name {
 			return rule, nil

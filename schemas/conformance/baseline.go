@@ -6,6 +6,7 @@ import (
 
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -16,7 +17,7 @@ var testBaseline = baseline.Kind{Path: BaselineFile, Command: "charter test", Li
 
 // ReportFor is [Result.Report] with a project's severities and then its baseline applied. Each operation counts
 // as a gate, so a run of some operations leaves the entries of the others alone.
-func (r *Result) ReportFor(p *project.Project, severities func(finding.List) finding.List, o baseline.Options) (finding.Report, error) {
+func (r *Result) ReportFor(p *project.Project, severities rulebook.Severities, o baseline.Options) (finding.Report, error) {
 	report := r.Report()
 	known, err := testBaseline.Read(p)
 	if err != nil {
@@ -26,9 +27,9 @@ func (r *Result) ReportFor(p *project.Project, severities func(finding.List) fin
 	o.Partial = map[string]bool{}
 	for _, outcome := range r.Operations {
 		gate := "test " + outcome.ID
-		found[gate], o.Partial[gate] = severities(outcome.Findings), outcome.Partial
+		found[gate], o.Partial[gate] = severities.Apply(outcome.Findings), outcome.Partial
 	}
-	for _, f := range severities(r.Others) {
+	for _, f := range severities.Apply(r.Others) {
 		id, _, _ := strings.Cut(f.Message, ": ")
 		found["test "+id], o.Partial["test "+id] = append(found["test "+id], f), true
 	}

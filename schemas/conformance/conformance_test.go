@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -278,6 +279,27 @@ func TestRunErrors(t *testing.T) {
 	} {
 		if _, err := conformance.Run(t.Context(), shop(t), c.url, c.Options); !strings.Contains(fmt.Sprint(err), message) || strings.Contains(fmt.Sprint(err), "SECRET") {
 			t.Errorf("got %v, want %q", err, message)
+		}
+	}
+}
+
+// A test that fails cannot be observed from within, so this one runs itself in a project.
+func TestAGoTestFollowsTheRulesOfItsProject(t *testing.T) {
+	const document = `{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {/a: {get: {responses: {200: {description: d}}}}}}`
+	if dir := os.Getenv("CHARTER_TEST_PROJECT"); dir != "" {
+		t.Chdir(dir)
+		conformance.Test(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500) }), []byte(document), conformance.Options{})
+		return
+	}
+	for rules, failure := range map[string]string{"{}": "[server-error]", "{server-error: warning}": "", "{server-eror: warning}": `"server-eror" is not a rule`} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "charter.yaml"), []byte("sources: [api.yaml]\nrules: "+rules), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		command := exec.Command(os.Args[0], "-test.run", t.Name())
+		command.Env = append(os.Environ(), "CHARTER_TEST_PROJECT="+dir)
+		if output, err := command.CombinedOutput(); (err == nil) != (failure == "") || !strings.Contains(string(output), failure) {
+			t.Errorf("%s: %v\n%s", rules, err, output)
 		}
 	}
 }

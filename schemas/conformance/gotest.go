@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -25,17 +25,21 @@ func Test(t *testing.T, handler http.Handler, document []byte, o Options) {
 	if err := findings.Err(); err != nil {
 		t.Fatal(err)
 	}
+	p, err := project.Around()
+	if err != nil {
+		t.Fatal(err)
+	}
+	severities, err := rulebook.SeveritiesOf(p)
+	if err != nil {
+		t.Fatal(err)
+	}
 	server := httptest.NewServer(handler)
 	defer server.Close()
 	result, err := Run(t.Context(), contract, server.URL, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := project.Around()
-	if err != nil {
-		t.Fatal(err)
-	}
-	report, err := result.ReportFor(p, configuredSeverities(p), baseline.Options{Update: o.UpdateBaseline})
+	report, err := result.ReportFor(p, severities, baseline.Options{Update: o.UpdateBaseline})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,18 +70,5 @@ func logFindings(t *testing.T, findings finding.List) {
 		} else {
 			t.Log(f)
 		}
-	}
-}
-
-// configuredSeverities applies the rules key of charter.yaml. Any rule of this package may have any severity.
-func configuredSeverities(p *project.Project) func(finding.List) finding.List {
-	return func(findings finding.List) (kept finding.List) {
-		for _, f := range findings {
-			f.Severity = cmp.Or(p.Config.Rules[f.Rule], f.Severity)
-			if f.Severity != finding.Off {
-				kept = append(kept, f)
-			}
-		}
-		return kept
 	}
 }

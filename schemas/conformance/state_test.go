@@ -18,6 +18,7 @@ import (
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/baseline"
+	"github.com/charter/charter/schemas/project/rulebook"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/serve/mock"
 )
@@ -304,7 +305,7 @@ func TestTheBaselineExcusesKnownErrorsOnly(t *testing.T) {
 		l.crashes = func(l *libraryServer, v visit) bool {
 			return slices.ContainsFunc(crashes, func(text string) bool { return sends("listShelves", text)(l, v) })
 		}
-		report, err := l.test(t, conformance.Options{Operations: []string{operation}}).ReportFor(p, func(l finding.List) finding.List { return l }, o)
+		report, err := l.test(t, conformance.Options{Operations: []string{operation}}).ReportFor(p, rulebook.Severities{}, o)
 		if err != nil {
 			t.Fatal(err)
 		}

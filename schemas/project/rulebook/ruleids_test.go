@@ -1,4 +1,4 @@
-package check
+package rulebook
 
 import (
 	"go/ast"
@@ -13,15 +13,14 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-const rulePackage = gomod.Charter + "/schemas/report/rule"
+const rulePackage = "github.com/charter/charter/schemas/report/rule"
 
 // TestRuleIDs keeps the code, the constants of package rule and the table in agreement.
 func TestRuleIDs(t *testing.T) {
-	all, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax, Dir: "../.."}, "./cmd/...", "./ledger/...", "./gen/...", "./schemas/...")
+	all, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax, Dir: "../../.."}, "./cmd/...", "./ledger/...", "./gen/...", "./schemas/...")
 	if err != nil || packages.PrintErrors(all) > 0 {
 		t.Fatal("the module does not load:", err)
 	}

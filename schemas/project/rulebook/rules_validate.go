@@ -1,4 +1,4 @@
-package check
+package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 

@@ -1,4 +1,5 @@
-package check
+// Package rulebook describes each rule, and applies the severities that a project gives them.
+package rulebook
 
 import (
 	"fmt"
