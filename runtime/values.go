@@ -53,8 +53,12 @@ func (id *UUID) UnmarshalText(text []byte) (err error) {
 // Value gives database/sql the text.
 func (id UUID) Value() (driver.Value, error) { return id.String(), nil }
 
-// Scan reads the text from database/sql.
+// Scan reads the text, or the 16 bytes of a binary column, from database/sql.
 func (id *UUID) Scan(column any) error {
+	if raw, ok := column.([]byte); ok && len(raw) == len(id) {
+		*id = UUID(raw)
+		return nil
+	}
 	switch column.(type) {
 	case string, []byte:
 		return id.UnmarshalText(fmt.Appendf(nil, "%s", column))

@@ -111,7 +111,7 @@ func (d *Decoder) noteConversion(n *node, start int, text []byte) {
 // nearestValid returns f, the nearest float64 to the number from start to pos. If n refuses f but
 // accepts the float64 beside it, it returns that one: under exclusiveMinimum: 0, 1e-400 is 5e-324.
 func (d *Decoder) nearestValid(n *node, f float64, start int) float64 {
-	if d.violationCount > 0 || !n.number.any && !d.watched(start) {
+	if d.violationCount > 0 || d.options.Stored || !n.number.any && !d.watched(start) {
 		return f
 	}
 	d.changed = d.changed || d.watched(start)

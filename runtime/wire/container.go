@@ -91,6 +91,9 @@ func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t
 	start := d.pos
 	chosen = c.only
 	if !d.needsNoTrial(c) {
+		if d.options.Stored {
+			return d.chooseStored(c), strict
+		}
 		var end int
 		chosen, end, t = d.tryBranches(c, false)
 		if c.exactlyOne && c.only == manyBranches {

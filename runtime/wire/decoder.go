@@ -82,6 +82,8 @@ const (
 	// tolerateExceptConst still checks const, which distinguishes the branches of a union.
 	tolerateExceptConst
 	tolerateAll
+	// tolerateStored ignores every keyword, except inside a trial.
+	tolerateStored
 )
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
@@ -156,6 +158,8 @@ func (d *Decoder) start(data []byte, s *Schema, o *Options) {
 		d.options = *o
 		if o.Tolerant {
 			d.tolerance = tolerateAll
+		} else if o.Stored {
+			d.tolerance = tolerateStored
 		}
 	}
 	limits := &d.options.Limits

@@ -85,18 +85,18 @@ func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) [
 // list that outgrows a spare is counted, so that it is allocated once, and only if it is allowed.
 // If it is not, capacity reads the other items and returns 0.
 func (a *ArrayReader) capacity(size int) int {
-	d, doubled := a.d, 2*a.Index+2
-	if doubled*size <= maxSpareSize && a.Index < a.n.maxItems {
+	d, doubled, maxItems := a.d, 2*a.Index+2, a.d.kept(a.n.maxItems)
+	if doubled*size <= maxSpareSize && a.Index < maxItems {
 		if len(d.path) > spareDepths {
 			d.spend(doubled * size) // it is not reused
 		}
 		return doubled
 	}
 	count := a.Index + 1
-	for c := (cursor{data: d.data, value: d.pos}); count <= a.n.maxItems && c.next(d.skipValue(c.value)); {
+	for c := (cursor{data: d.data, value: d.pos}); count <= maxItems && c.next(d.skipValue(c.value)); {
 		count++
 	}
-	if count <= a.n.maxItems && d.afford(count*size) {
+	if count <= maxItems && d.afford(count*size) {
 		a.counted = true
 		return count
 	}
@@ -109,7 +109,7 @@ func (a *ArrayReader) capacity(size int) int {
 // Rest reads an item after a tuple's fields, and appends it to *items.
 func Rest[T any](a *ArrayReader, items *[]T, read func(*Decoder) T) {
 	// append leaves up to half of the room unused.
-	if a.Index >= a.n.maxItems || !a.d.afford(2*sizeOf[T]()) {
+	if a.Index >= a.d.kept(a.n.maxItems) || !a.d.afford(2*sizeOf[T]()) {
 		a.d.Skip()
 		return
 	}
@@ -166,7 +166,7 @@ func (o *ObjectReader) openMap(d *Decoder) {
 
 // refused reports whether the current member makes its object invalid, so that it need not be stored.
 func (o *ObjectReader) refused() bool {
-	return o.count > o.n.maxProps || o.d.current == skippedMember && o.d.violationCount > 0
+	return o.count > o.n.maxProps && !o.d.options.Stored || o.d.current == skippedMember && o.d.violationCount > 0
 }
 
 // Extra reads an undeclared member into *entries, and creates the map if it is nil.

@@ -16,7 +16,9 @@ type Options struct {
 	DistinctKeys bool
 	// SkipFormats makes every format an annotation.
 	SkipFormats bool
-	Limits      Limits
+	// Stored refuses only what the Go type cannot hold. See [DecodeStored].
+	Stored bool
+	Limits Limits
 	// Attachments are sent with the JSON, such as the files of a multipart body.
 	Attachments any
 }

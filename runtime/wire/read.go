@@ -61,7 +61,7 @@ func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
 
 // outOfRange refuses a value that its Go type cannot hold, unless it is refused already.
 func (d *Decoder) outOfRange(start int, wanted string) {
-	if last := len(d.violations) - 1; (last < 0 || d.violations[last].Offset != start) && d.countViolation() {
+	if last := len(d.violations) - 1; (last < 0 || d.violations[last].Offset != start) && d.countAlways() {
 		d.report("range", start, "must be "+wanted)
 	}
 }

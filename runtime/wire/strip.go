@@ -7,16 +7,21 @@ import "slices"
 // follows the branches that the value matches, or all of them if it matches none. Text that is not
 // JSON, or has nothing to leave out, is returned unchanged.
 func (s *Schema) Strip(data []byte, direction Direction) []byte {
+	return s.stripAndList(data, direction, nil)
+}
+
+// stripAndList is Strip. It also adds the offset of each value that it leaves out to removed, unless that is nil.
+func (s *Schema) stripAndList(data []byte, direction Direction, removed map[int]bool) []byte {
 	if !s.hasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
 		return data
 	}
 	d := open(data, s, &anyDepth)
 	defer d.release()
-	return d.strip(make([]byte, 0, len(data)), []*node{d.current}, direction)
+	return d.strip(make([]byte, 0, len(data)), []*node{d.current}, direction, removed)
 }
 
 // strip appends the value at pos, to which all of nodes apply.
-func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
+func (d *Decoder) strip(b []byte, nodes []*node, direction Direction, removed map[int]bool) []byte {
 	start := d.pos
 	var applicable []*node
 	if d.peek()|0x20 == '{' {
@@ -33,9 +38,9 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 	for i, more := 0, c.first(d.data, start); more; i, more = i+1, c.next(end) {
 		d.pos = c.value
 		if c.object {
-			b = d.stripMember(b, &c, applicable, direction)
+			b = d.stripMember(b, &c, applicable, direction, removed)
 		} else {
-			b = d.strip(append(b, ','), itemNodes(applicable, i), direction)
+			b = d.strip(append(b, ','), itemNodes(applicable, i), direction, removed)
 		}
 		end = d.pos
 	}
@@ -47,14 +52,17 @@ func (d *Decoder) strip(b []byte, nodes []*node, direction Direction) []byte {
 }
 
 // stripMember appends the member at c, unless the direction forbids it.
-func (d *Decoder) stripMember(b []byte, c *cursor, nodes []*node, direction Direction) []byte {
+func (d *Decoder) stripMember(b []byte, c *cursor, nodes []*node, direction Direction, removed map[int]bool) []byte {
 	inner, forbidden := d.memberNodes(nodes, c.name(&d.scratch), direction)
 	if forbidden {
+		if removed != nil {
+			removed[c.value] = true
+		}
 		d.pos = d.skipValue(c.value)
 		return b
 	}
 	b = append(append(append(b, ','), d.data[c.key:c.keyEnd]...), ':')
-	return d.strip(b, inner, direction)
+	return d.strip(b, inner, direction, removed)
 }
 
 // appendApplicable adds n and the nodes that it applies to the value at pos, if they have forbidden properties.

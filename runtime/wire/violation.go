@@ -50,7 +50,10 @@ const maxListedSize = 1 << 16
 
 // countViolation counts a violation, and reports whether to list it. Callers build the message
 // only then, so that a failed trial allocates nothing.
-func (d *Decoder) countViolation() bool {
+func (d *Decoder) countViolation() bool { return d.tolerance != tolerateStored && d.countAlways() }
+
+// countAlways is countViolation for one that no tolerance allows.
+func (d *Decoder) countAlways() bool {
 	if d.stopped {
 		return false
 	}

@@ -24,6 +24,9 @@ func marshalWire(v wireCodec) ([]byte, error) {
 // unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
 //go:noinline
 func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
+	if wire.AsksForCodec(data) {
+		return &wire.Codec{Schema: schema, Decode: v.decode}
+	}
 	return wire.Unmarshal(data, schema, v.decode, v.encode)
 }
 

@@ -195,13 +195,14 @@ func (e *Emitter) forwardingMethods(f *jen.File, decl *shape.Decl) {
 	}
 	value := of(basis).Call(jen.Id("v"))
 	f.Func().Params(jen.Id("v").Id(name)).Id("String").Params().String().Values(jen.Return(of(value).Dot("String").Call())).Line()
-	if kind == shape.Version || kind == shape.UUID {
-		f.Add(Comment("Value and Scan let database/sql store it.")).
-			Func().Params(jen.Id("v").Id(name)).Id("Value").Params().Params(jen.Qual("database/sql/driver", "Value"), jen.Error()).
-			Values(jen.Return(of(value).Dot("Value").Call())).Line()
-		f.Func().Params(receiver(decl)).Id("Scan").Params(jen.Id("column").Any()).Error().
-			Values(jen.Return(jen.Parens(jen.Op("*").Add(basis)).Call(jen.Id("v")).Dot("Scan").Call(jen.Id("column")))).Line()
+	store := jen.Func().Params(jen.Id("v").Id(name)).Id("Value").Params().Params(jen.Qual("database/sql/driver", "Value"), jen.Error())
+	if kind == shape.Time { // which database/sql scans by itself
+		f.Add(Comment("Value lets database/sql store it.")).Add(store).Values(jen.Return(value, jen.Nil())).Line()
+		return
 	}
+	f.Add(Comment("Value and Scan let database/sql store it.")).Add(store).Values(jen.Return(of(value).Dot("Value").Call())).Line()
+	f.Func().Params(receiver(decl)).Id("Scan").Params(jen.Id("column").Any()).Error().
+		Values(jen.Return(jen.Parens(jen.Op("*").Add(basis)).Call(jen.Id("v")).Dot("Scan").Call(jen.Id("column")))).Line()
 }
 
 func constants(decl *shape.Decl) *jen.Statement {

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,7 +37,7 @@ func (e *Emitter) Codecs(files *Files) {
 }
 
 // These have names that a user's file in the package is unlikely to declare.
-const codecInterface, marshalHelper, unmarshalHelper = "wireCodec", "marshalWire", "unmarshalWire"
+const codecInterface, marshalHelper, unmarshalHelper, unmarshalAnyHelper = "wireCodec", "marshalWire", "unmarshalWire", "unmarshalAnyWire"
 
 // jsonHelpers declares what the JSON methods of all types call. A generic function or a method value would be
 // compiled once for each type.
@@ -46,9 +47,23 @@ func (e *Emitter) jsonHelpers(f *jen.File) {
 	f.Add(Comment(marshalHelper+" is every MarshalJSON. It does not validate.")).Add(NoInline()).
 		Func().Id(marshalHelper).Params(of(v).Id(codecInterface)).Params(jen.Index().Byte(), jen.Error()).
 		Block(jen.Return(e.Wire("Marshal").Call(of(v).Dot("encode")))).Line()
-	f.Add(Comment(unmarshalHelper+" is every UnmarshalJSON. It validates data against the schema, and decodes it.")).Add(NoInline()).
-		Func().Id(unmarshalHelper).Params(of(data).Index().Byte(), jen.Id("schema").Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().
-		Block(jen.Return(e.Wire("Unmarshal").Call(data, jen.Id("schema"), of(v).Dot("decode"), of(v).Dot("encode"))))
+	schema, decode, encode := jen.Id("schema"), of(v).Dot("decode"), of(v).Dot("encode")
+	unmarshal := func(name, comment string, call jen.Code) {
+		f.Add(Comment(name+" "+comment)).Add(NoInline()).
+			Func().Id(name).Params(of(data).Index().Byte(), of(schema).Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().Block(
+			jen.If(e.Wire("AsksForCodec").Call(data)).Block(
+				jen.Return(jen.Op("&").Add(e.Wire("Codec")).Values(jen.Id("Schema").Op(":").Add(schema), jen.Id("Decode").Op(":").Add(decode)))),
+			jen.Return(call)).Line()
+	}
+	unmarshal(unmarshalHelper, "is every UnmarshalJSON. It validates data against the schema, and decodes it.", e.Wire("Unmarshal").Call(data, schema, decode, encode))
+	if slices.ContainsFunc(e.decls, holdsNull) {
+		unmarshal(unmarshalAnyHelper, "is "+unmarshalHelper+" for a type that can hold null.",
+			e.Wire("Decode").Call(data, schema, jen.Nil(), e.Wire("Confirmed").Call(decode, encode)))
+	}
+}
+
+func holdsNull(decl *shape.Decl) bool {
+	return decl.Form != shape.Alias && (decl.Untyped || named(decl).Basis().Kind == shape.Raw)
 }
 
 // resetValue clears what a first attempt at decoding may have left, where the second would not overwrite it.
@@ -67,10 +82,11 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 	if decl.Form >= shape.Struct {
 		body = append(body, jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values())
 	}
-	call := jen.Id(unmarshalHelper).Call(data, e.Schema(decl.Schema), v)
-	if decl.Untyped || named(decl).Basis().Kind == shape.Raw {
-		call = e.Wire("Decode").Call(data, e.Schema(decl.Schema), jen.Nil(), e.Wire("Confirmed").Call(of(v).Dot("decode"), of(v).Dot("encode")))
+	helper := unmarshalHelper
+	if holdsNull(decl) {
+		helper = unmarshalAnyHelper
 	}
+	call := jen.Id(helper).Call(data, e.Schema(decl.Schema), v)
 	return jen.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().Block(append(body, jen.Return(call))...)
 }
 

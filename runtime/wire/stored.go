@@ -1,0 +1,143 @@
+package wire
+
+import (
+	"math"
+	"slices"
+)
+
+// DecodeStored decodes a text that an older schema accepted into the generated value v. It returns what
+// today's schema refuses in it. It fails only if the text is not JSON, or if v's type cannot hold it.
+func DecodeStored(data []byte, v Value) (outdated []Violation, err error) {
+	err = v.UnmarshalJSON(data)
+	outdated = violationsIn(err)
+	if outdated == nil {
+		return nil, err
+	}
+	if err := (*Schema)(nil).Validate(data, nil); err != nil {
+		return nil, err
+	}
+	for {
+		codec, err := codecOf(v)
+		if err != nil {
+			return nil, err
+		}
+		d := open(data, codec.Schema, &Options{Stored: true})
+		d.retains = true
+		codec.Decode(d)
+		err = d.finish()
+		if err == nil {
+			return outdated, nil
+		}
+		shorter := withoutRefusedNulls(data, violationsIn(err))
+		if shorter == nil {
+			return nil, err
+		}
+		data = shorter
+	}
+}
+
+// withoutRefusedNulls removes the null members whose types have no room for null, which leaves them absent. It returns
+// nil if there is none.
+func withoutRefusedNulls(data []byte, violations []Violation) []byte {
+	nulls := map[int]bool{}
+	for _, v := range violations {
+		before := v.Offset - 1
+		for before > 0 && isSpace[data[before]] {
+			before--
+		}
+		if byteAt(data, v.Offset) == 'n' && byteAt(data, before) == ':' {
+			nulls[v.Offset] = true
+		}
+	}
+	if len(nulls) == 0 {
+		return nil
+	}
+	return parseTree(data).appendWithout(nil, nulls)
+}
+
+// kept returns how many items or members a reader stores, where the schema allows limit.
+func (d *Decoder) kept(limit int) int {
+	if d.options.Stored {
+		return math.MaxInt
+	}
+	return limit
+}
+
+// chooseStored is [Decoder.choose] for a stored value, which may match no branch, or several.
+func (d *Decoder) chooseStored(c *candidates) int {
+	start := d.pos
+	end := valueEnd(d.data, start)
+	chosen := noBranch
+	if !c.tagged {
+		chosen = c.closestBranch(d.data[start:end])
+	}
+	if chosen == noBranch {
+		d.outOfRange(start, "one of "+c.names())
+		d.pos = end
+	} else {
+		d.current = c.branches[chosen].node
+	}
+	return chosen
+}
+
+// closestBranch returns a branch that accepts the value, or else the only one of its type. Failing that, it returns
+// the one with the fewest violations among those that would lose no key and contradict no constant, or noBranch.
+func (c *candidates) closestBranch(value []byte) int {
+	var ofType []int
+	for i, b := range c.branches {
+		if b.types&c.kind != 0 {
+			ofType = append(ofType, i)
+		}
+	}
+	if len(ofType) == 1 {
+		return ofType[0]
+	}
+	parsed, closest, least := parseTree(value), noBranch, math.MaxInt
+	for _, i := range ofType {
+		s := c.branches[i].node.source
+		violations := violationsIn(s.Validate(value, nil))
+		complete := holdsEveryKey([]*Schema{s}, parsed)
+		if violations == nil && (complete || !c.exactlyOne) {
+			return i
+		}
+		contradicts := slices.ContainsFunc(violations, func(v Violation) bool { return v.Code == "const" })
+		if (violations == nil || complete && !contradicts) && len(violations) < least {
+			closest, least = i, len(violations)
+		}
+	}
+	return closest
+}
+
+// holdsEveryKey reports whether the schemas, which all may apply to a value, have a place for each key at any depth.
+func holdsEveryKey(schemas []*Schema, value *tree) bool {
+	var applicable []*Schema
+	for _, s := range schemas {
+		if s == nil || s.Ref == nil && !s.HasConstraints() {
+			return true // the value is kept raw
+		}
+		for _, part := range s.Applicable() {
+			if !slices.Contains(applicable, part) {
+				applicable = append(applicable, part)
+			}
+		}
+	}
+	for i, entry := range value.entries {
+		var inner []*Schema
+		for _, s := range applicable {
+			switch field := s.node().names.find([]byte(entry.name)); {
+			case value.isObject() && field >= 0 && s.Ref == nil:
+				inner = append(inner, s.Properties[field].Schema)
+			case value.isObject():
+				inner = append(inner, s.UndeclaredSchemas()...)
+			case i < len(s.PrefixItems):
+				inner = append(inner, s.PrefixItems[i])
+			case s.Items != nil:
+				inner = append(inner, s.Items)
+			}
+		}
+		if inner == nil && value.isObject() || inner != nil && entry.entries != nil && !holdsEveryKey(inner, entry) {
+			return false
+		}
+	}
+	return true
+}
