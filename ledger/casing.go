@@ -2,36 +2,36 @@ package ledger
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
 // casing is a way to join the words of a code.
 type casing struct {
 	name    string
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	// first and rest spell the words, which they get in upper case.
 	first, rest func(string) string
 	separator   string
 }
 
 var casings = []casing{
-	{"upper snake case", regexp.MustCompile(`^[A-Z0-9]+(_[A-Z0-9]+)*$`), strings.ToUpper, strings.ToUpper, "_"},
-	{"lower snake case", regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)*$`), strings.ToLower, strings.ToLower, "_"},
-	{"lower kebab case", regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`), strings.ToLower, strings.ToLower, "-"},
-	{"upper kebab case", regexp.MustCompile(`^[A-Z0-9]+(-[A-Z0-9]+)*$`), strings.ToUpper, strings.ToUpper, "-"},
-	{"upper camel case", regexp.MustCompile(`^[A-Z0-9][A-Za-z0-9]*$`), capitalized, capitalized, ""},
-	{"lower camel case", regexp.MustCompile(`^[a-z0-9][A-Za-z0-9]*$`), strings.ToLower, capitalized, ""},
-	{"lower case with spaces", regexp.MustCompile(`^[a-z0-9]+( [a-z0-9]+)*$`), strings.ToLower, strings.ToLower, " "},
+	{"upper snake case", lazyregexp.New(`^[A-Z0-9]+(_[A-Z0-9]+)*$`), strings.ToUpper, strings.ToUpper, "_"},
+	{"lower snake case", lazyregexp.New(`^[a-z0-9]+(_[a-z0-9]+)*$`), strings.ToLower, strings.ToLower, "_"},
+	{"lower kebab case", lazyregexp.New(`^[a-z0-9]+(-[a-z0-9]+)*$`), strings.ToLower, strings.ToLower, "-"},
+	{"upper kebab case", lazyregexp.New(`^[A-Z0-9]+(-[A-Z0-9]+)*$`), strings.ToUpper, strings.ToUpper, "-"},
+	{"upper camel case", lazyregexp.New(`^[A-Z0-9][A-Za-z0-9]*$`), capitalized, capitalized, ""},
+	{"lower camel case", lazyregexp.New(`^[a-z0-9][A-Za-z0-9]*$`), strings.ToLower, capitalized, ""},
+	{"lower case with spaces", lazyregexp.New(`^[a-z0-9]+( [a-z0-9]+)*$`), strings.ToLower, strings.ToLower, " "},
 }
 
 // casingOf returns the casing that most rows have. Of equally common ones the
 // first wins. If no row has a known casing, every code fits the result.
 func casingOf(rows []*model.ErrorCode) casing {
-	best, most := casing{pattern: regexp.MustCompile("")}, 0
+	best, most := casing{pattern: lazyregexp.New("")}, 0
 	for _, c := range casings {
 		n := 0
 		for _, row := range rows {

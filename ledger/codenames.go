@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
 )
 
-var word = regexp.MustCompile(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
+var word = lazyregexp.New(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 
 // checkCodes applies the rules of the errors gate that need no Go code.
 func checkCodes(c *model.Contract) finding.List {

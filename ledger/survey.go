@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/ledger/internal/carrier"
 	"github.com/charter/charter/ledger/internal/emission"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -67,7 +67,7 @@ func (a *Analysis) Survey() (Survey, error) {
 }
 
 // acronymEnd matches where a word follows an acronym, as in HTTPError.
-var acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+var acronymEnd = lazyregexp.New(`([A-Z])([A-Z][a-z])`)
 
 func titleWords(name string) []string { return words(acronymEnd.ReplaceAllString(name, "$1 $2")) }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/charter/charter/cmd/charter/internal/gc"
 	"github.com/charter/charter/schemas/check/diff"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
@@ -45,7 +46,7 @@ Exit status 1 means a break that ` + diff.RecordFile + ` does not accept.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			defer collectLessWhileSmall()()
+			defer gc.CollectLessWhileSmall()()
 			if flags.all {
 				return flags.compareAll(a)
 			}

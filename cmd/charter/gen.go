@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/charter/charter/cmd/charter/internal/gc"
 	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/rulebook"
@@ -113,13 +112,6 @@ func (a *app) printWritten(result workspace.Result, err error) error {
 	return err
 }
 
-// tuneGC tunes the garbage collector for generating, unless GOGC is set. Most
-// contracts are done within 128 MB and need no collection. After the first
-// collection it runs often, so that a large contract uses little memory.
-func tuneGC() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	debug.SetGCPercent(1200) // of the 10 MB that the program starts with
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 35)
-}
+// tuneGC tunes the garbage collector for generating. Most contracts need no collection. After the
+// first one it runs often, so that a large contract uses little memory.
+func tuneGC() { gc.Postpone(48<<20, 35) }

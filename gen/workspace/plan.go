@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/ledgerfile"
 	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
@@ -135,7 +135,7 @@ func addPackage(planned map[string][]byte, module *gomod.Module, folder string, 
 	}
 }
 
-var buildLine = regexp.MustCompile(`(?m)^//go:build (.+)$`)
+var buildLine = lazyregexp.New(`(?m)^//go:build (.+)$`)
 
 // withGoVersion adds the version to a file's build constraint, of which it may have only one.
 func withGoVersion(text []byte) []byte {

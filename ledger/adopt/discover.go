@@ -7,12 +7,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
@@ -34,8 +34,8 @@ type contractSource struct {
 }
 
 var (
-	versionKey = regexp.MustCompile(`(?m)(^|")(openapi|swagger)["']?\s*:\s*["']?[23]\.`)
-	codeFence  = regexp.MustCompile("(?m)^[ \t>]*(```|~~~)")
+	versionKey = lazyregexp.New(`(?m)(^|")(openapi|swagger)["']?\s*:\s*["']?[23]\.`)
+	codeFence  = lazyregexp.New("(?m)^[ \t>]*(```|~~~)")
 )
 
 // discover looks for the docs pages, and for the contract unless sources are given.

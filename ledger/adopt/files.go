@@ -2,11 +2,11 @@ package adopt
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/ledger"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 func configText(sources []contractSource, pages, carriers []string) []byte {
@@ -61,8 +61,8 @@ func rowsText(rows []ledger.Row) []byte {
 }
 
 var (
-	plainText   = regexp.MustCompile(`^[A-Za-z_]([\w./* -]*[\w*])?$`)
-	yamlKeyword = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
+	plainText   = lazyregexp.New(`^[A-Za-z_]([\w./* -]*[\w*])?$`)
+	yamlKeyword = lazyregexp.New(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
 )
 
 // scalar returns text as a YAML string. The escapes of Go's quoted strings are YAML's too.

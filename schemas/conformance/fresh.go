@@ -2,13 +2,13 @@ package conformance
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/resource"
@@ -90,9 +90,9 @@ func (r *run) another(name string, s *model.Schema) *source.Node {
 
 var (
 	// hostInText matches the host of a URL or of an email address.
-	hostInText = regexp.MustCompile(`(?i)(^[^\s@/]+@|\b(?:https?|wss?|ftps?|ssh|git|smtps?|ldaps?|tcp|udp|amqps?|redis|postgres(?:ql)?|mysql|mongodb)://(?:[^\s/@]*@)?)(\[[^\]]*\]|[^\s/:?#@\\]+)`)
+	hostInText = lazyregexp.New(`(?i)(^[^\s@/]+@|\b(?:https?|wss?|ftps?|ssh|git|smtps?|ldaps?|tcp|udp|amqps?|redis|postgres(?:ql)?|mysql|mongodb)://(?:[^\s/@]*@)?)(\[[^\]]*\]|[^\s/:?#@\\]+)`)
 	// reservedHost matches the names that RFC 2606 reserves, except localhost.
-	reservedHost = regexp.MustCompile(`(?i)(^|\.)(example\.(com|net|org)|example|test|invalid)\.?$`)
+	reservedHost = lazyregexp.New(`(?i)(^|\.)(example\.(com|net|org)|example|test|invalid)\.?$`)
 	hostWords    = []string{"host", "hostname", "hosts", "domain", "domains", "ip", "ips"}
 	// documentationAddresses are those of RFC 5737 and RFC 3849.
 	documentationAddresses = []netip.Prefix{
@@ -139,4 +139,4 @@ func (f *filler) withReservedHosts(at field) (*source.Node, bool) {
 	return at.value, false
 }
 
-var hostLike = regexp.MustCompile(`^([\w-]+(\.[\w-]+)+(:\d+)?|localhost(:\d+)?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)$`)
+var hostLike = lazyregexp.New(`^([\w-]+(\.[\w-]+)+(:\d+)?|localhost(:\d+)?|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*)$`)

@@ -3,12 +3,12 @@ package conformance
 import (
 	"bytes"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -102,7 +102,7 @@ func (t *operation) isUnlistedError(got *reply, declared *model.Response) bool {
 	})
 }
 
-var listIndex = regexp.MustCompile(`/[0-9]+\b`)
+var listIndex = lazyregexp.New(`/[0-9]+\b`)
 
 // withoutIndexes makes the pointers to all items of a list equal, since they show one fault.
 func withoutIndexes(pointer string) string { return listIndex.ReplaceAllString(pointer, "/*") }

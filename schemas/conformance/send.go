@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/mediatype"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // maxBody is how much of a response is read: one byte more than can be validated.
@@ -124,9 +124,9 @@ func (r *run) roundTrip(c call) *reply {
 	return got
 }
 
-var completeItems = map[runtime.MediaKind]*regexp.Regexp{
-	runtime.MediaLines:  regexp.MustCompile(`(?s)^.*\n`),
-	runtime.MediaEvents: regexp.MustCompile(`(?s)^.*(\n\r?\n|\r\r)`),
+var completeItems = map[runtime.MediaKind]*lazyregexp.Regexp{
+	runtime.MediaLines:  lazyregexp.New(`(?s)^.*\n`),
+	runtime.MediaEvents: lazyregexp.New(`(?s)^.*(\n\r?\n|\r\r)`),
 }
 
 // readStream reads a stream up to the limits. If it stops early, it drops the last, incomplete item.
@@ -144,7 +144,7 @@ func (r *reply) violations(c *runtime.Catalog, route *runtime.Route) []runtime.V
 }
 
 // printableCode matches an error code. Other text from a server is never printed.
-var printableCode = regexp.MustCompile(`^[\w.:-]{1,64}$`)
+var printableCode = lazyregexp.New(`^[\w.:-]{1,64}$`)
 
 func (r *reply) String() string {
 	if printableCode.MatchString(r.code) {
@@ -170,7 +170,7 @@ func (r *reply) cause() string {
 	return r.err.Error()
 }
 
-var digits = regexp.MustCompile(`[0-9]+`)
+var digits = lazyregexp.New(`[0-9]+`)
 
 // resembles reports whether two replies are equal, apart from numbers and text copied from their requests.
 func (r *reply) resembles(other *reply) bool {

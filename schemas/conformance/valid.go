@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/sample"
 	"github.com/charter/charter/schemas/internal/candidate"
@@ -42,7 +42,7 @@ func (t *operation) request(d draft) (*http.Request, error) {
 	return request, err
 }
 
-var filePart = regexp.MustCompile(`(?m)^(Content-Disposition: form-data; .*filename="[^".]*)("\r\nContent-Type: )([\w.+/-]+)`)
+var filePart = lazyregexp.New(`(?m)^(Content-Disposition: form-data; .*filename="[^".]*)("\r\nContent-Type: )([\w.+/-]+)`)
 
 // nameFiles gives the files of a multipart request an extension, which many servers check.
 func nameFiles(request *http.Request) {

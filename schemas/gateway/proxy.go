@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // Proxy returns a gateway that forwards valid requests to u. It keeps
@@ -141,7 +141,7 @@ func passCertificate(header http.Header, state *tls.ConnectionState) {
 	}
 }
 
-var clientCert = regexp.MustCompile(`^(?i)client[-_.]cert([-_.]chain)?$`)
+var clientCert = lazyregexp.New(`^(?i)client[-_.]cert([-_.]chain)?$`)
 
 // dropPreflightBody removes what no browser reads. A preflight has no
 // credentials, and a service that ignores the method would answer it with data.

@@ -1,13 +1,13 @@
 package emit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -112,7 +112,7 @@ func keepsUnknown(decl *shape.Decl) bool {
 	return decl.Received && (decl.Form == shape.OneOf || decl.Form == shape.AnyOf)
 }
 
-var plainKey = regexp.MustCompile(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
+var plainKey = lazyregexp.New(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
 
 // fieldTag shows a field's key to readers and tools. The generated codecs do not use it.
 func fieldTag(decl *shape.Decl, field *shape.Field) *jen.Statement {

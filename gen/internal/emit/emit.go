@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/format"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -180,7 +180,7 @@ func Comment(paragraphs ...string) *jen.Statement {
 	return jen.Op(strings.Join(lines, "\n")).Line()
 }
 
-var markup = regexp.MustCompile(`(?i)</?(p|a|b|i|em|strong|code|span|ul|ol)( [^<>]*)?>|</li>`)
+var markup = lazyregexp.New(`(?i)</?(p|a|b|i|em|strong|code|span|ul|ol)( [^<>]*)?>|</li>`)
 
 // withoutMarkup makes plain text of a description that is written in HTML.
 func withoutMarkup(text string) string {

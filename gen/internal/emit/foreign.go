@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/types"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -115,4 +115,4 @@ func packageName(importPath string) string {
 	return strings.TrimLeft(notInNames.ReplaceAllString(strings.ToLower(path.Base(importPath)), ""), "0123456789")
 }
 
-var notInNames = regexp.MustCompile(`[^a-z0-9]`)
+var notInNames = lazyregexp.New(`[^a-z0-9]`)

@@ -3,12 +3,12 @@ package emit
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 const (
@@ -27,7 +27,7 @@ func (t *tables) sharedName(entry *tableEntry) string {
 	return "shared" + label + "_" + entry.digest[:6]
 }
 
-var lowerWord = regexp.MustCompile(`^"[a-z]+"$`)
+var lowerWord = lazyregexp.New(`^"[a-z]+"$`)
 
 // label describes s in words, and reports whether they cover all its keywords.
 func (t *tables) label(s *wire.Schema, depth int) (label string, complete bool) {

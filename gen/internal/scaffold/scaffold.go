@@ -5,11 +5,11 @@ package scaffold
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // StubsFolder is where a new project keeps its handlers.
@@ -24,7 +24,7 @@ const ConfigSchemaFile = ".charter.schema.json"
 var Starter []byte
 
 // plainPath matches the paths that YAML reads as strings without quotes.
-var plainPath = regexp.MustCompile(`^[\w.][\w./*-]*(/[\w*-]+|\.(json|ya?ml))$`)
+var plainPath = lazyregexp.New(`^[\w.][\w./*-]*(/[\w*-]+|\.(json|ya?ml))$`)
 
 // Config returns a charter.yaml. Stubs is the folder of the handlers, or empty.
 func Config(sources []string, stubs string) []byte {

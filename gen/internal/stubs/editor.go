@@ -15,6 +15,7 @@ import (
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -130,8 +131,8 @@ func (e *editor) removeShadowing(owner string, method *ast.FuncDecl) {
 
 var (
 	// Older versions wrote "judges", and their stubs are still in users' code.
-	stubDoc  = regexp.MustCompile(`^\S+ (serves \S+ \S+|(judges|checks|verifies|validates|authenticates) (a|the)( \S*[^.\s])+)\.$`)
-	stubBody = regexp.MustCompile(`^\{\s*` + regexp.QuoteMeta(stubMarker) +
+	stubDoc  = lazyregexp.New(`^\S+ (serves \S+ \S+|(judges|checks|verifies|validates|authenticates) (a|the)( \S*[^.\s])+)\.$`)
+	stubBody = lazyregexp.New(`^\{\s*` + regexp.QuoteMeta(stubMarker) +
 		`\s*return ((nil|false|0|""|\*new\(\S+\)|\S+\{\}), ){0,2}(\w+\.)?Err(NotImplemented|Unauthenticated)\w*\s*\}$`)
 )
 

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/gen/internal/emit"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/report/finding"
 )
 
@@ -105,7 +105,7 @@ func Plan(t Target) (Update, error) {
 	return update, nil
 }
 
-var notInName = regexp.MustCompile(`^\PL+|[^\pL\pN]`)
+var notInName = lazyregexp.New(`^\PL+|[^\pL\pN]`)
 
 // create declares the handler type, in a new file.
 func (t Target) create(pkg *folder, operations []gen.Stub) (Update, error) {

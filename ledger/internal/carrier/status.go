@@ -4,13 +4,13 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // Status returns the HTTP status that goes with a code wherever it is named. It is 0 if a place has none, or another.
@@ -55,7 +55,7 @@ func (x *Index) statusesAt(mention program.Node) []int {
 	return nil
 }
 
-var statusName = regexp.MustCompile(`(?i)status|^(http)?code$`)
+var statusName = lazyregexp.New(`(?i)status|^(http)?code$`)
 
 // statusesIn returns the distinct statuses of failure that are written under root, apart from the code itself.
 func statusesIn(root, code program.Node) (statuses []int) {

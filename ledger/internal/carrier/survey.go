@@ -5,12 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/ledger/internal/program"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // Candidate is a likely carrier.
@@ -22,11 +22,11 @@ type Candidate struct {
 }
 
 var (
-	errorName = regexp.MustCompile(`(?i)err|problem|fault|fail|exception`)
-	codeWord  = regexp.MustCompile(`(?i)(code|kind|type|reason|slug|id|key|name|value|err|error)$`)
+	errorName = lazyregexp.New(`(?i)err|problem|fault|fail|exception`)
+	codeWord  = lazyregexp.New(`(?i)(code|kind|type|reason|slug|id|key|name|value|err|error)$`)
 	// textWord names a field that is mostly for sentences, but holds the codes of some services.
-	textWord = regexp.MustCompile(`(?i)^(text|msg|message|title|status)$`)
-	codeOnly = regexp.MustCompile(`(?i)code$`)
+	textWord = lazyregexp.New(`(?i)^(text|msg|message|title|status)$`)
+	codeOnly = lazyregexp.New(`(?i)code$`)
 )
 
 // Candidates returns the likely carriers, those with the most codes first. Names decide
@@ -102,7 +102,7 @@ func WithoutText(values []string) []string {
 // IsText reports whether a value is a message in a carrier that also holds these codes: it has a space, and they join their words otherwise.
 func IsText(value string, codes []string) bool { return hasSpace(value) && mostlyJoined(codes) }
 
-var joinedWords = regexp.MustCompile(`[-_.:/]|[a-z][A-Z]|^[0-9]+$`)
+var joinedWords = lazyregexp.New(`[-_.:/]|[a-z][A-Z]|^[0-9]+$`)
 
 // mostlyJoined ignores single words, which also stand beside codes such as "not found".
 func mostlyJoined(values []string) bool {

@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/markdown"
@@ -158,10 +158,10 @@ func (c *Change) place() string {
 const closedObject = " to a closed object"
 
 var (
-	quotedName = regexp.MustCompile(`"([^"\\` + "`" + `]+)"`)
+	quotedName = lazyregexp.New(`"([^"\\` + "`" + `]+)"`)
 	// authorWords are the parts of messages that speak to the contract's author.
 	authorWords = strings.NewReplacer(" without a tombstone, so what callers send in it is dropped silently", "", closedObject, "", ", so clients have no method for it", "")
-	statusFirst = regexp.MustCompile(`^([1-5][0-9X]{2}|default)\b`)
+	statusFirst = lazyregexp.New(`^([1-5][0-9X]{2}|default)\b`)
 )
 
 // changelogItem returns the entry as one sentence of Markdown.

@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -62,10 +62,10 @@ func (c *Change) splitSubject() (owner, path string) {
 }
 
 var (
-	wordPattern = regexp.MustCompile(`[\pL\pN_]+(?:[./-][\pL\pN_]+)*`)
+	wordPattern = lazyregexp.New(`[\pL\pN_]+(?:[./-][\pL\pN_]+)*`)
 	// pathPattern matches a path or a URL, with the method before it.
-	pathPattern = regexp.MustCompile("(?:\\b(GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS|QUERY)[\\s`*'\"]+|^|[\\s`'\"(*=])(?:https?://[^/\\s]+)?(/[^\\s`'\"?#)*|,]*)")
-	plainWord   = regexp.MustCompile(`^\pL\p{Ll}*$`)
+	pathPattern = lazyregexp.New("(?:\\b(GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS|QUERY)[\\s`*'\"]+|^|[\\s`'\"(*=])(?:https?://[^/\\s]+)?(/[^\\s`'\"?#)*|,]*)")
+	plainWord   = lazyregexp.New(`^\pL\p{Ll}*$`)
 )
 
 // mentions returns a reason for the first mention of each thing that changed. shown holds the schemas

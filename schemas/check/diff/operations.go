@@ -2,19 +2,19 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/check/diff/internal/compat"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/rule"
 )
 
 // pathTemplate matches a parameter in a path.
-var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
+var pathTemplate = lazyregexp.New(`\{[^{}]*\}`)
 
 // route identifies an operation by its method and path, without the names of path parameters.
 func route(op *model.Operation) string {

@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -101,7 +101,7 @@ func (r *Result) headline() string {
 	return text + "; suggested bump: " + string(r.Bump)
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jsonString = lazyregexp.New(`"(?:[^"\\]|\\.)*"`)
 
 // shortWitness returns the witness, shortened for display.
 func (c *Change) shortWitness() string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -18,7 +19,7 @@ type address struct {
 	mayHaveBase bool
 }
 
-var addressParts = regexp.MustCompile(`(?s)^([^/?#]*://)?(?:[^/?#]*@)?([^/?#]*?)(:[^/?#:\]]*)?(/[^?#]*)?(\?[^#]*)?(?:#.*)?$`)
+var addressParts = lazyregexp.New(`(?s)^([^/?#]*://)?(?:[^/?#]*@)?([^/?#]*?)(:[^/?#:\]]*)?(/[^?#]*)?(\?[^#]*)?(?:#.*)?$`)
 
 func splitAddress(target string) address {
 	m := addressParts.FindStringSubmatch(target) // it matches every text
@@ -36,7 +37,7 @@ const (
 )
 
 // madeUpHost matches the names that RFC 2606 reserves, and those that ask the reader for their own.
-var madeUpHost = regexp.MustCompile(`(?i)(?:^|\.)(?:example\.(?:com|org|net)|example|test|invalid|(?:your|my[-_]|my(?:domain|host|server|app|company|site))[\w-]*(?:\.\w+)?)$|^(?:host|hostname|server|domain)$`)
+var madeUpHost = lazyregexp.New(`(?i)(?:^|\.)(?:example\.(?:com|org|net)|example|test|invalid|(?:your|my[-_]|my(?:domain|host|server|app|company|site))[\w-]*(?:\.\w+)?)$|^(?:host|hostname|server|domain)$`)
 
 func (k *checker) kindOfHost(host string) hostKind {
 	switch {
@@ -52,7 +53,7 @@ func (k *checker) isServer(host string) bool {
 	return slices.ContainsFunc(k.routing().servers, func(s server) bool { return s.host != nil && s.host.MatchString(host) })
 }
 
-var apiPrefix = regexp.MustCompile(`^/(?:api|v\d[^/]*)/`)
+var apiPrefix = lazyregexp.New(`^/(?:api|v\d[^/]*)/`)
 
 // lacksAPIPrefix reports whether every route starts like /v1/ or /api/, and an address has neither that nor
 // a server's host. Such a contract has its base path in its paths.
@@ -83,7 +84,7 @@ func lastLabel(host string) string {
 	return host[strings.LastIndexByte(host, '.')+1:]
 }
 
-var upperName = regexp.MustCompile(`^[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+$|^[A-Z]{2,}$`)
+var upperName = lazyregexp.New(`^[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+$|^[A-Z]{2,}$`)
 
 // isPlaceholderName also takes a name in capitals for a placeholder, as in a URL: API_HOST, ORDER_ID.
 func isPlaceholderName(text string) bool {
@@ -99,7 +100,7 @@ type server struct {
 	address address
 }
 
-var serverVariable = regexp.MustCompile(`\{[^{}]*\}`)
+var serverVariable = lazyregexp.New(`\{[^{}]*\}`)
 
 func newServer(entry *source.Node) server {
 	template := entry.Get("url").Str()

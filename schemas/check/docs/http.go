@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -94,7 +94,7 @@ func bodyReader(m *message.Message) reader {
 	}
 }
 
-var wholePlaceholder = regexp.MustCompile(`^(?:<[^<>]+>|\{\{[^{}]+\}\}|\$\{\w+\}|\$[A-Z_]\w*|(?i:your)[_-][\w-]+)$`)
+var wholePlaceholder = lazyregexp.New(`^(?:<[^<>]+>|\{\{[^{}]+\}\}|\$\{\w+\}|\$[A-Z_]\w*|(?i:your)[_-][\w-]+)$`)
 
 func walk(values []*source.Node, visit func(*source.Node)) {
 	for _, value := range values {

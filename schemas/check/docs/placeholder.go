@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -61,7 +61,7 @@ func fieldIsUnknown(fields url.Values, name string, v runtime.Violation) bool {
 	return false
 }
 
-var capitals = regexp.MustCompile(`^[A-Z]+$`)
+var capitals = lazyregexp.New(`^[A-Z]+$`)
 
 // isPlaceholderFor takes a name in capitals for a placeholder, unless it may be a misspelled constant.
 func isPlaceholderFor(text string, v runtime.Violation) bool {

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/schemas/check/docs/internal/literal"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -86,7 +86,7 @@ func readPlainJSON(text []byte, _ unknown.Parts) ([]*source.Node, error) {
 	return nil, err
 }
 
-var bareMember = regexp.MustCompile(`^\s*"[^"]*"\s*:`)
+var bareMember = lazyregexp.New(`^\s*"[^"]*"\s*:`)
 
 // jsonFix suggests a fix for the common mistakes in a page's JSON, or returns "".
 func jsonFix(text []byte) string {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -100,7 +100,7 @@ func looksLikeJSON(body []byte) bool {
 	return len(body) > 0 && (body[0] == '{' || body[0] == '[')
 }
 
-var lineBreak = regexp.MustCompile(`\s*\n\s*`)
+var lineBreak = lazyregexp.New(`\s*\n\s*`)
 
 // newRequest leaves out a body that the runtime would not read, such as XML.
 func (fc *fenceCheck) newRequest(m *message.Message, route *runtime.Route, u *url.URL) *http.Request {

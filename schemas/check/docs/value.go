@@ -3,12 +3,12 @@ package docs
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -167,4 +167,4 @@ func isPlaceholder(text string) bool {
 	return placeholder.MatchString(text) || unknown.HasEllipsis(text)
 }
 
-var placeholder = regexp.MustCompile(`\{\{?\s*[$\w.-]+\s*\}|<[\w .-]+>|^:[A-Za-z_]\w*$|^\[[A-Za-z][\w -]*\]$|\$[A-Z_]{2,}`)
+var placeholder = lazyregexp.New(`\{\{?\s*[$\w.-]+\s*\}|<[\w .-]+>|^:[A-Za-z_]\w*$|^\[[A-Za-z][\w -]*\]$|\$[A-Z_]{2,}`)

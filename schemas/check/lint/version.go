@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
@@ -13,7 +13,7 @@ import (
 )
 
 // endsInVersionByChance matches the names whose last word only happens to end in version.
-var endsInVersionByChance = regexp.MustCompile(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
+var endsInVersionByChance = lazyregexp.New(`(?:[Cc]on|(?:^|[^A-Za-z])(?:a|in|di|re|per)|A|In|Di|Re|Per)version$|(?:CON|(?:^|_)(?:A|IN|DI|RE|PER))VERSION$`)
 
 func isVersionName(name string) bool {
 	return strings.HasSuffix(strings.ToLower(name), "version") && !endsInVersionByChance.MatchString(name)

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 
 const (
 	batchSize = 256 << 10
+	// readSize saves system calls, since source.TextReader asks for 4 KiB at a time.
+	readSize = 64 << 10
 	// maxLine bounds one line, and with it the memory that a file can take.
 	maxLine = 256 << 20
 )
@@ -33,7 +36,7 @@ func (v *Validator) Lines(file string, r io.Reader, emit func(Result)) error {
 	var err error
 	go func() {
 		defer close(pending)
-		err = split(source.TextReader(r), spare, func(b batch) {
+		err = split(source.TextReader(bufio.NewReaderSize(r, readSize)), spare, func(b batch) {
 			pending <- b
 			go func() { b.result <- v.batch(file, b) }()
 		})

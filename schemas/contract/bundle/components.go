@@ -2,10 +2,10 @@ package bundle
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -117,7 +117,7 @@ func (s nameSet) add(base string) string {
 	return name
 }
 
-var notInKey = regexp.MustCompile(`[^a-zA-Z0-9._-]+`)
+var notInKey = lazyregexp.New(`[^a-zA-Z0-9._-]+`)
 
 // componentKey replaces the characters that OpenAPI does not allow in a component's name.
 func componentKey(name string) string { return notInKey.ReplaceAllString(name, "_") }

@@ -2,12 +2,12 @@ package load
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/mediatype"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -38,7 +38,7 @@ func (d *documentReader) body(v locatedNode) *model.Body {
 	return nil
 }
 
-var statusKey = regexp.MustCompile(`^(?:[1-5](?:\d\d|XX)|DEFAULT)$`)
+var statusKey = lazyregexp.New(`^(?:[1-5](?:\d\d|XX)|DEFAULT)$`)
 
 func (d *documentReader) responses(op *model.Operation, operation locatedNode) {
 	for entry := range d.expect(operation.get("responses"), source.Object).children() {

@@ -2,10 +2,10 @@ package load
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -22,7 +22,7 @@ type documentReader struct {
 	servers  locatedNode
 }
 
-var supportedVersion = regexp.MustCompile(`^(?:2(?:\.0(?:\.0)?)?|3(?:\.[012](?:\.\d+)?(?:-.*)?)?)$`)
+var supportedVersion = lazyregexp.New(`^(?:2(?:\.0(?:\.0)?)?|3(?:\.[012](?:\.\d+)?(?:-.*)?)?)$`)
 
 func (l *loader) document(f *file) {
 	root := f.res.root

@@ -3,7 +3,6 @@ package load
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/errorbody"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -78,7 +78,7 @@ func (l *loader) readPlaces(b *model.ErrorBody, block locatedNode) {
 	}
 }
 
-var memberPointer = regexp.MustCompile(`^(/([^/~]|~[01])+)+$`)
+var memberPointer = lazyregexp.New(`^(/([^/~]|~[01])+)+$`)
 
 func (l *loader) checkPointer(at locatedNode, pointer string) bool {
 	if memberPointer.MatchString(pointer) {

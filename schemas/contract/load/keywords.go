@@ -2,9 +2,9 @@ package load
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
 	"github.com/charter/charter/schemas/report/suggest"
@@ -123,7 +123,7 @@ var keywordNames = slices.Sorted(maps.Keys(keywords))
 
 // looksLikeAssertion matches the keywords of draft 3, of validators' add-ons,
 // and keywords that people often invent.
-var looksLikeAssertion = regexp.MustCompile(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
+var looksLikeAssertion = lazyregexp.New(`^(?:(?:min|max|exclusive|unique|required|pattern|format(?:Min|Max|Exc)|allowed)(?:[A-Z_]|imum|lusive|$)` +
 	`|(?:regex|regexp|range|length|size|optional|mandatory|prohibited|divisibleBy|disallow|extends|values|enums|options|choices|` +
 	`allRequired|anyRequired|oneRequired|deepRequired|deepProperties|propertyDependencies|collectionFormat|schema|ref|\$data|\$merge|\$patch)$)`)
 

@@ -2,12 +2,12 @@ package load
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/rule"
@@ -71,7 +71,7 @@ func (d *documentReader) additionalMethod(v locatedNode) string {
 	return v.name
 }
 
-var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
+var httpToken = lazyregexp.New("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
 // mergedMembers returns the members of an object, followed by those of its $ref's target that it does not override.
 func (d *documentReader) mergedMembers(p locatedNode) []locatedNode {
@@ -173,7 +173,7 @@ func (d *documentReader) callbacks(op *model.Operation, v locatedNode) {
 	}
 }
 
-var pathTemplate = regexp.MustCompile(`\{[^{}]*\}`)
+var pathTemplate = lazyregexp.New(`\{[^{}]*\}`)
 
 // server takes the first server of the first list that has one.
 func (d *documentReader) server(op *model.Operation, lists ...locatedNode) {

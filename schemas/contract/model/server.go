@@ -1,8 +1,9 @@
 package model
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // BasePath returns the path of a server's URL, which may be relative or lack its scheme.
@@ -24,4 +25,4 @@ func BasePath(server string) string {
 	return "/" + server
 }
 
-var isVersion = regexp.MustCompile(`^v?\d+\.\d+$`)
+var isVersion = lazyregexp.New(`^v?\d+\.\d+$`)

@@ -3,12 +3,12 @@
 package overlay
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/theory/jsonpath"
 
 	"github.com/charter/charter/schemas/contract/builtin"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
@@ -30,7 +30,7 @@ type action struct {
 	remove bool
 }
 
-var supportedVersion = regexp.MustCompile(`^1\.[01](?:\.\d+)?$`)
+var supportedVersion = lazyregexp.New(`^1\.[01](?:\.\d+)?$`)
 
 // Read checks a parsed overlay file. The overlay is nil if there are findings.
 func Read(root *source.Node) (*Overlay, finding.List) {

@@ -8,9 +8,9 @@ import (
 	"io"
 	"math/big"
 	"math/bits"
-	"regexp"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/report/rule"
 	"go.yaml.in/yaml/v4"
 )
@@ -270,9 +270,9 @@ func (p *yamlParser) release(nodes []*yaml.Node) {
 }
 
 var (
-	yamlDecimal   = regexp.MustCompile(`^(?:\+|(-))?([0-9]*)(?:\.([0-9]*))?([eE][-+]?[0-9]+)?$`)
-	yamlRadix     = regexp.MustCompile(`^0(?:o[0-7]+|x[0-9a-fA-F]+)$`)
-	yamlNotFinite = regexp.MustCompile(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
+	yamlDecimal   = lazyregexp.New(`^(?:\+|(-))?([0-9]*)(?:\.([0-9]*))?([eE][-+]?[0-9]+)?$`)
+	yamlRadix     = lazyregexp.New(`^0(?:o[0-7]+|x[0-9a-fA-F]+)$`)
+	yamlNotFinite = lazyregexp.New(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 )
 
 // jsonNumber converts a YAML number to JSON, and keeps every digit.

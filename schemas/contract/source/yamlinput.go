@@ -2,12 +2,13 @@ package source
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // yamlInput is YAML 1.2 text, rewritten for the YAML library, whose scanner follows YAML 1.1.
@@ -40,11 +41,11 @@ var hiddenCharacters = func() (all []rune) {
 func isHidden(r rune) bool { return r >= 0x7f && slices.Contains(hiddenCharacters, r) }
 
 var (
-	surrogatePair = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
-	longEscape    = regexp.MustCompile(`\\U[[:xdigit:]]{8}`)
+	surrogatePair = lazyregexp.New(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+	longEscape    = lazyregexp.New(`\\U[[:xdigit:]]{8}`)
 	// directives matches the lines before a document's "---", where there may be directives.
-	directives       = regexp.MustCompile(`(?:\A|\n\.\.\.(?:[ \t\r].*)?\n)(?:[ \t\r]*(?:#.*)?\n|%.*\n)+`)
-	versionDirective = regexp.MustCompile(`^%YAML[ \t]+1\.\d\b`)
+	directives       = lazyregexp.New(`(?:\A|\n\.\.\.(?:[ \t\r].*)?\n)(?:[ \t\r]*(?:#.*)?\n|%.*\n)+`)
+	versionDirective = lazyregexp.New(`^%YAML[ \t]+1\.\d\b`)
 )
 
 func newYAMLInput(text []byte) *yamlInput {
@@ -172,7 +173,7 @@ func (in *yamlInput) column(line, column int) int {
 }
 
 // beforeKey matches a line up to a place where a key may start, and then that key's anchor and tag.
-var beforeKey = regexp.MustCompile(`^( *(?:[-?:] +)*)(?:[&!]\S* +)*$`)
+var beforeKey = lazyregexp.New(`^( *(?:[-?:] +)*)(?:[&!]\S* +)*$`)
 
 // largeFlows returns the offsets of the collections in brackets or braces that have many short
 // values, and start where a key could: on a line of their own, or as an item of another.
@@ -222,7 +223,7 @@ func largeFlows(text []byte) []int {
 	return slices.Sorted(slices.Values(append(onLines, asItems...)))
 }
 
-var quoteOrComment = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*)`)
+var quoteOrComment = lazyregexp.New(`^(?:"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*)`)
 
 // quoteOrCommentLength returns the length of the quoted text or the comment that starts at offset
 // within a collection, up to the end of the line. It is 0 in the middle of a plain scalar.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/suggest"
 )
@@ -35,10 +35,10 @@ type BindingError struct {
 var (
 	bindingWords = []string{"schema", "operation", "status", "key", "partial", "invalid", "skip", "compile"}
 	// word matches one word of an info string, including title="a b", {1, 3}, [a title] and /some text/.
-	word      = regexp.MustCompile(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
-	plainWord = regexp.MustCompile(`^\pL`)
+	word      = lazyregexp.New(`/[^/]*/\S*|(?:"(?:[^"\\]|\\.)*"|='[^']*'|\{[^{}]*\}|\[[^\[\]]*\]|\S)+`)
+	plainWord = lazyregexp.New(`^\pL`)
 	// language reads json from json, json{1,3}, json:title.json and {.json}.
-	language = regexp.MustCompile(`^\s*(?:\{\s*\.([\w+#-]+)|([\w+#.-]+)(?:$|[\s{:,\[(]))`)
+	language = lazyregexp.New(`^\s*(?:\{\s*\.([\w+#-]+)|([\w+#.-]+)(?:$|[\s{:,\[(]))`)
 )
 
 func (f *Fence) readInfo(info string) {

@@ -1,10 +1,10 @@
 package fence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -23,14 +23,14 @@ type marker struct {
 }
 
 var (
-	mdxComment = regexp.MustCompile(`^\{\s*/\*`)
+	mdxComment = lazyregexp.New(`^\{\s*/\*`)
 	// mangledMarker matches an MDX comment that Prettier has reformatted as Markdown.
-	mangledMarker = regexp.MustCompile(`^\{\s*/(?:_|\\\*)\s*(?i:charter):`)
-	contextStart  = regexp.MustCompile(`^\s*(?i:charter):\s*context(?:\s|$)`)
-	rawElement    = regexp.MustCompile(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
+	mangledMarker = lazyregexp.New(`^\{\s*/(?:_|\\\*)\s*(?i:charter):`)
+	contextStart  = lazyregexp.New(`^\s*(?i:charter):\s*context(?:\s|$)`)
+	rawElement    = lazyregexp.New(`^<(pre|script|style|textarea)(?:[\s>]|$)`)
 	// A tag's attributes may continue on the next lines.
-	tag        = regexp.MustCompile(`^<(/?[A-Za-z][\w.-]*)(?:\s(?:"[^"]*"|'[^']*'|=>|[^<>"'])*?)?(/?)(?:>|$)`)
-	closingTag = regexp.MustCompile(`</([A-Z][\w.-]*)`)
+	tag        = lazyregexp.New(`^<(/?[A-Za-z][\w.-]*)(?:\s(?:"[^"]*"|'[^']*'|=>|[^<>"'])*?)?(/?)(?:>|$)`)
+	closingTag = lazyregexp.New(`</([A-Z][\w.-]*)`)
 )
 
 // inline scans the rest of the current line for comments and tags. It reports whether text starts with prose.

@@ -2,12 +2,13 @@ package fence
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // attributes matches an info string that is one list in braces, such as {.json title="a"}.
-var attributes = regexp.MustCompile("(?:```|~~~)\\s*\\{\\s*\\..*\\}$")
+var attributes = lazyregexp.New("(?:```|~~~)\\s*\\{\\s*\\..*\\}$")
 
 // AddWords returns a page with words added at the end of info strings, by the opening line of their fence.
 func AddWords(page []byte, words map[int]string) []byte {

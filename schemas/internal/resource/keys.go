@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -175,7 +175,7 @@ func (g *Graph) KeyFields(noun, name string, s *model.Schema, item *source.Node)
 // Text returns a JSON string.
 func Text(text string) *source.Node { return &source.Node{Kind: source.String, Text: text} }
 
-var integer = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
+var integer = lazyregexp.New(`^(0|-?[1-9][0-9]*)$`)
 
 // Fit returns a key as the string or the number that s accepts, or nil.
 func (g *Graph) Fit(key *source.Node, s *model.Schema) *source.Node {

@@ -1,12 +1,13 @@
 package resource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
-var wordPattern = regexp.MustCompile(`[A-Z]+s\b|[A-Z]?[a-z0-9]+|[A-Z]+`)
+var wordPattern = lazyregexp.New(`[A-Z]+s\b|[A-Z]?[a-z0-9]+|[A-Z]+`)
 
 // Words splits a name in any style into its words, in lower case. It returns at least one.
 func Words(name string) []string {
@@ -83,7 +84,7 @@ type token struct {
 	isParam bool
 }
 
-var tokenPattern = regexp.MustCompile(`\{[^}]*\}|[^/{:]+`)
+var tokenPattern = lazyregexp.New(`\{[^}]*\}|[^/{:]+`)
 
 func parsePath(template string) (p path) {
 	if end := strings.IndexAny(template, "?#"); end >= 0 {

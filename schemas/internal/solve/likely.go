@@ -2,9 +2,10 @@ package solve
 
 import (
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // likelyTexts gives the text that a reader expects after a key's last word.
@@ -25,7 +26,7 @@ var likelyNumbers = map[string]int64{
 	"created": 1710408413, "updated": 1710408413, "at": 1710408413, "timestamp": 1710408413,
 }
 
-var lastWord = regexp.MustCompile(`([A-Z]?[a-z]+|[A-Z]+)[^A-Za-z]*$`)
+var lastWord = lazyregexp.New(`([A-Z]?[a-z]+|[A-Z]+)[^A-Za-z]*$`)
 
 // subject returns the last word of a key, in lower case.
 func subject(key string) string {

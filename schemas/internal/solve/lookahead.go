@@ -1,11 +1,12 @@
 package solve
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
-var backReference = regexp.MustCompile(`\\[1-9k]`)
+var backReference = lazyregexp.New(`\\[1-9k]`)
 
 // term is a pattern that a string is to match, or else not to match.
 type term struct {

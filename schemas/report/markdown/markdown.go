@@ -3,20 +3,21 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 var (
-	codeSpan = regexp.MustCompile("`[^`]+`")
+	codeSpan = lazyregexp.New("`[^`]+`")
 	// An underscore inside a word means nothing, and is common in names.
-	significant = regexp.MustCompile("[\\\\`*\\[\\]<>{}|~&#$]|\\b_+|_+\\b")
-	blockStart  = regexp.MustCompile(`^(?:[-+=:!?]|[0-9]+[.)](?: |$))`)
-	moduleWord  = regexp.MustCompile(`^(?:import|export) `)
-	paragraphs  = regexp.MustCompile(`\n\s*\n`)
-	bullet      = regexp.MustCompile(`(?m)^[ \t]*(?:[-*+]|[0-9]+[.)]) `)
+	significant = lazyregexp.New("[\\\\`*\\[\\]<>{}|~&#$]|\\b_+|_+\\b")
+	blockStart  = lazyregexp.New(`^(?:[-+=:!?]|[0-9]+[.)](?: |$))`)
+	moduleWord  = lazyregexp.New(`^(?:import|export) `)
+	paragraphs  = lazyregexp.New(`\n\s*\n`)
+	bullet      = lazyregexp.New(`(?m)^[ \t]*(?:[-*+]|[0-9]+[.)]) `)
 )
 
 // oneLine turns each run of white space and control characters into one space.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/report/view"
 )
 
@@ -226,7 +226,7 @@ func breakable(path string) template.HTML {
 }
 
 // token matches the keys, strings, comments and literals of JSON, Go and the shell.
-var token = regexp.MustCompile(`("(?:[^"\\\n]|\\.)*"):|("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?m:(?:^|\s)(// .*))|[ (](-?\d[\d.]*|true|false|null|nil)\b`)
+var token = lazyregexp.New(`("(?:[^"\\\n]|\\.)*"):|("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?m:(?:^|\s)(// .*))|[ (](-?\d[\d.]*|true|false|null|nil)\b`)
 
 func highlight(code string) template.HTML {
 	var w writer

@@ -4,7 +4,6 @@ import (
 	"html/template"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // markdown has no parser for HTML, so markup in a description is shown as the text that it is.
@@ -49,7 +50,7 @@ func parseDescription(description string) prose {
 	return d
 }
 
-var notInAnchor = regexp.MustCompile(`[^\pL\pN]+`)
+var notInAnchor = lazyregexp.New(`[^\pL\pN]+`)
 
 // headingAnchor has a prefix, so that no heading takes an ID that the scripts use.
 func headingAnchor(title string) string {
@@ -70,7 +71,7 @@ func (s *Site) describe(description string) template.HTML {
 	return html
 }
 
-var safeURL = regexp.MustCompile(`(?i)^(?:https?://|mailto:)`)
+var safeURL = lazyregexp.New(`(?i)^(?:https?://|mailto:)`)
 
 // address returns where a link in d leads, or "" if that is not the web, mail or a place in the site.
 func (s *Site) address(d prose, destination string) string {
@@ -140,7 +141,7 @@ func relink(node ast.Node, address string) {
 }
 
 var (
-	htmlLink   = regexp.MustCompile(`<a href="([^"<>\s]*)"[^<>]*>([^<>]*(?:<code>[^<>]*</code>[^<>]*)*)</a>`)
+	htmlLink   = lazyregexp.New(`<a href="([^"<>\s]*)"[^<>]*>([^<>]*(?:<code>[^<>]*</code>[^<>]*)*)</a>`)
 	simpleTags = strings.NewReplacer("<p>", "\n\n", "</p>", "\n\n", "<br>", "  \n", "<code>", "`", "</code>", "`", "<strong>", "**", "</strong>", "**",
 		"<em>", "*", "</em>", "*", "<ul>", "\n", "</ul>", "\n", "<li>", "\n- ", "</li>", "")
 )

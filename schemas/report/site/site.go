@@ -7,11 +7,11 @@ import (
 	"embed"
 	"html/template"
 	"io/fs"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/view"
 )
@@ -77,7 +77,7 @@ var layout = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/*.html"))
 })
 
-var fileName = regexp.MustCompile(`^(?:(?:index|(?:group|operation|webhook|schema|error)-[a-z0-9-]+)\.html|(?:page|try|reload|search)\.js|page\.css|openapi\.json)$`)
+var fileName = lazyregexp.New(`^(?:(?:index|(?:group|operation|webhook|schema|error)-[a-z0-9-]+)\.html|(?:page|try|reload|search)\.js|page\.css|openapi\.json)$`)
 
 // IsFile reports whether a site may have a file of that name.
 func IsFile(name string) bool { return fileName.MatchString(name) }

@@ -8,11 +8,11 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -127,7 +127,7 @@ func curlParts(parts *multipart.Reader) (options []string) {
 }
 
 var (
-	plainWord      = regexp.MustCompile(`^[\w./:=@%+,-]+$`)
+	plainWord      = lazyregexp.New(`^[\w./:=@%+,-]+$`)
 	brackets       = strings.NewReplacer("%5B", "[", "%5D", "]")
 	inFormQuotes   = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`", "!", `"'!'"`)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 )
@@ -127,7 +127,7 @@ func (v *View) listed(key string) (all []*source.Node) {
 
 func items(n *source.Node) []*source.Node { return cmp.Or(n, &source.Node{}).Items }
 
-var notAResource = regexp.MustCompile(`^(|api|apis|v\d[\w.]*|.*\{.*)$`)
+var notAResource = lazyregexp.New(`^(|api|apis|v\d[\w.]*|.*\{.*)$`)
 
 // resourceOf returns the first segment of a path that names something, such as "orders" in /api/v1/orders/{id}.
 func resourceOf(op *model.Operation) string {

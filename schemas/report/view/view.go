@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/charter/charter/schemas/contract/bundle"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/candidate"
@@ -105,7 +105,7 @@ func (v *View) addOperations(kind Kind, operations []*model.Operation) {
 	}
 }
 
-var shortSentence = regexp.MustCompile(`^(?:<p>)?([\pL\d ,'’-]{8,60})(?:\.(?:\s|</p>|$)|$)`)
+var shortSentence = lazyregexp.New(`^(?:<p>)?([\pL\d ,'’-]{8,60})(?:\.(?:\s|</p>|$)|$)`)
 
 // firstSentence returns the start of a description if that can be a title, or else "".
 func firstSentence(description string) string {
@@ -115,7 +115,7 @@ func firstSentence(description string) string {
 	return ""
 }
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var notInSlug = lazyregexp.New(`[^a-z0-9]+`)
 
 // maxSlug keeps a page's name within what file systems allow.
 const maxSlug = 120

@@ -3,7 +3,6 @@ package mock
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/compile"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
 
@@ -25,7 +25,7 @@ type selection struct {
 	dynamic bool
 }
 
-var preference = regexp.MustCompile(`(?i)(?:^|[,;])\s*(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))`)
+var preference = lazyregexp.New(`(?i)(?:^|[,;])\s*(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))`)
 
 // preferences parses Prefer. As RFC 7240 says, the first value of a name wins, and unknown names are ignored.
 func preferences(header http.Header) map[string]string {

@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/charter/charter/schemas/check/docs/internal/message"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -39,7 +39,7 @@ type field struct {
 }
 
 // indentation matches what is left of a line break in a long query.
-var indentation = regexp.MustCompile(`\s*([?&])\s*`)
+var indentation = lazyregexp.New(`\s*([?&])\s*`)
 
 func (c *command) addURL(w word) {
 	c.unquotedQuery = c.unquotedQuery || w.bareAmpersand

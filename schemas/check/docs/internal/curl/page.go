@@ -1,26 +1,27 @@
 package curl
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // The functions of this file turn what a page shows into text that a shell parser reads as it was meant.
 // They keep every offset.
 
 var (
-	prompt = regexp.MustCompile(`^[ \t]*(?:(?:\S+@\S+|[~/]\S*) ?[$#%]|[$%❯➜>]) `)
+	prompt = lazyregexp.New(`^[ \t]*(?:(?:\S+@\S+|[~/]\S*) ?[$#%]|[$%❯➜>]) `)
 	// A site generator fills these in, as in {{< host >}} and {{ site.url }}.
-	template = regexp.MustCompile(`\$?\{\{[ <%][^{}\n]*\}\}`)
+	template = lazyregexp.New(`\$?\{\{[ <%][^{}\n]*\}\}`)
 	// A shell would end the command at such a comment.
-	commentAmongOptions = regexp.MustCompile(`\\[ \t]*\n(?:[ \t]*#.*\n)+[ \t]*-`)
+	commentAmongOptions = lazyregexp.New(`\\[ \t]*\n(?:[ \t]*#.*\n)+[ \t]*-`)
 
 	// The shell would read these as redirections.
-	anglePlaceholder = regexp.MustCompile(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
+	anglePlaceholder = lazyregexp.New(`<[A-Za-z][\w.:|/-]*(?: [\w.-]+)*>`)
 	// Space after a continuation, or after the word that ends a here-document, is invisible on a page.
-	looseDelimiter    = regexp.MustCompile(`(?m)^\w+[ \t]+$`)
-	looseContinuation = regexp.MustCompile(`\\[ \t]+(?:#.*)?\n`)
-	query             = regexp.MustCompile(`\?(?:[^\s'"&]+&)+\w`)
+	looseDelimiter    = lazyregexp.New(`(?m)^\w+[ \t]+$`)
+	looseContinuation = lazyregexp.New(`\\[ \t]+(?:#.*)?\n`)
+	query             = lazyregexp.New(`\?(?:[^\s'"&]+&)+\w`)
 )
 
 // removePrompts also returns the offsets of the lines that had one.

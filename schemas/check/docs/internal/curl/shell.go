@@ -5,13 +5,13 @@ package curl
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/charter/charter/schemas/check/docs/internal/message"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -22,11 +22,11 @@ const MaxSize = 512 << 10
 const maxFailures = 100
 
 var (
-	commandStart     = regexp.MustCompile(`^\s*curl\s`)
-	optionOnNextLine = regexp.MustCompile(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
-	likelyURL        = regexp.MustCompile(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
-	insideWord       = regexp.MustCompile(`^[A-Za-z]'[A-Za-z]`)
-	urlText          = regexp.MustCompile(`https?://[^\s'"\\]+`)
+	commandStart     = lazyregexp.New(`^\s*curl\s`)
+	optionOnNextLine = lazyregexp.New(`^[ \t]*\n[ \t]*(?:-[A-Za-z]|--[a-z][a-z-]+) `)
+	likelyURL        = lazyregexp.New(`(?:https?://|localhost|\$)[^\s'"\\]*/[^\s'"\\]*`)
+	insideWord       = lazyregexp.New(`^[A-Za-z]'[A-Za-z]`)
+	urlText          = lazyregexp.New(`https?://[^\s'"\\]+`)
 )
 
 // script is the text of a fence.

@@ -3,8 +3,9 @@
 package label
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 )
 
 var (
-	wrong = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	wrong = lazyregexp.New(`(?i)` + strings.Join([]string{
 		start + `(?:wrong|incorrect|invalid|bad|broken|don['’]t|do not)(?: do this| example| usage| way)?[*_]*(?:` + end + `|\s*[:—–(]| -)`,
 		start + `(?:before|throws(?: an? )?(?: ?\w*error)?|fails|rejected)` + end,
 		`(?:^\W*|[.,] )(?:this|the following)(?: request| call| command| example)? (?:fails|throws|will (?:fail|throw|be rejected)|is (?:rejected|invalid|wrong))\b[^.]*\W*$`,
@@ -23,7 +24,7 @@ var (
 	}, "|"))
 	wrongWords = []string{"wrong", "incorrect", "invalid", "bad", "broken", "don", "do not", "before", "throw", "fail", "rejected", "expect-error"}
 
-	excerpt = regexp.MustCompile(`(?i)` + start + `after` + end + `|(?:` + start + `|\()(?:illustrative|simplified|abridged|abbreviated|excerpt)\b`)
+	excerpt = lazyregexp.New(`(?i)` + start + `after` + end + `|(?:` + start + `|\()(?:illustrative|simplified|abridged|abbreviated|excerpt)\b`)
 )
 
 // Wrong reports whether a comment, or the line that introduces a fence, presents the example as wrong or outdated.

@@ -1,13 +1,13 @@
 package literal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -135,8 +135,8 @@ func (t *Text) join(from, to int) string {
 }
 
 var (
-	wrapperType = regexp.MustCompile(`^(Array|ReadonlyArray|Readonly|Partial|DeepPartial)<(.+)>$`)
-	typeName    = regexp.MustCompile(`^[\w$.]+$`)
+	wrapperType = lazyregexp.New(`^(Array|ReadonlyArray|Readonly|Partial|DeepPartial)<(.+)>$`)
+	typeName    = lazyregexp.New(`^[\w$.]+$`)
 )
 
 // setType reads T, T[], Array<T>, Record<string, T>, Readonly<T>, Partial<T> and T | null. Any other type leaves l without one.

@@ -3,18 +3,19 @@ package literal
 import (
 	"cmp"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 var (
 	// A decimal has digits before or after its point.
-	decimal    = regexp.MustCompile(`^(?:(0|[1-9][0-9]*)(?:\.([0-9]*))?|\.([0-9]+))([eE][-+]?[0-9]+)?$`)
-	radix      = regexp.MustCompile(`^0[xXoObB][0-9a-fA-F]+$`)
-	codeEscape = regexp.MustCompile(`^(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|u\{([[:xdigit:]]{1,6})\})`)
+	decimal    = lazyregexp.New(`^(?:(0|[1-9][0-9]*)(?:\.([0-9]*))?|\.([0-9]+))([eE][-+]?[0-9]+)?$`)
+	radix      = lazyregexp.New(`^0[xXoObB][0-9a-fA-F]+$`)
+	codeEscape = lazyregexp.New(`^(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|u\{([[:xdigit:]]{1,6})\})`)
 )
 
 // jsonNumber converts a number to JSON syntax without losing digits, or returns "".

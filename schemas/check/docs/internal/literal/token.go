@@ -2,7 +2,6 @@ package literal
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/charter/charter/schemas/check/docs/internal/label"
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // maxBadTokens limits the work for text that is not JavaScript: the lexer reads the text again for each.
@@ -48,9 +48,9 @@ const (
 	elisionComment
 )
 
-var elisionWords = regexp.MustCompile(`(?i)\.\.\.|…|\b(?:etc|omitted|elided|truncated|snip|brevity)\b|^\W*(?:and |the |\d+ )*(?:more|other|rest|remaining|additional)\b`)
+var elisionWords = lazyregexp.New(`(?i)\.\.\.|…|\b(?:etc|omitted|elided|truncated|snip|brevity)\b|^\W*(?:and |the |\d+ )*(?:more|other|rest|remaining|additional)\b`)
 
-var docType = regexp.MustCompile(`@(?:type|satisfies) \{(?:import\([^()]*\)\.)?([^{}]+)\}`)
+var docType = lazyregexp.New(`@(?:type|satisfies) \{(?:import\([^()]*\)\.)?([^{}]+)\}`)
 
 func (t token) end() int { return t.offset + len(t.text) }
 
@@ -118,7 +118,7 @@ func tokenize(text string) []token {
 }
 
 // digitsThenDots matches a number that is cut short, of which the lexer would take the first dot.
-var digitsThenDots = regexp.MustCompile(`^[0-9]+(?:\.\.|…)`)
+var digitsThenDots = lazyregexp.New(`^[0-9]+(?:\.\.|…)`)
 
 // lex reads the token at the start of rest. It adds what pages write and JavaScript lacks: a comment
 // after #, and an ellipsis of any length.

@@ -2,10 +2,10 @@ package literal
 
 import (
 	"bytes"
-	"regexp"
 	"sort"
 
 	"github.com/charter/charter/schemas/check/docs/internal/unknown"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -34,7 +34,7 @@ func ParseYAML(text []byte, parts unknown.Parts) ([]*source.Node, error) {
 	return documents, err
 }
 
-var bareEllipsis = regexp.MustCompile(`^(?:\.\.\.|…)\s*(?:#.*)?$`)
+var bareEllipsis = lazyregexp.New(`^(?:\.\.\.|…)\s*(?:#.*)?$`)
 
 // countBefore counts the entries that start above pos.
 func countBefore(entries int, pos source.Position, start func(int) source.Position) int {

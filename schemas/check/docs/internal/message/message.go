@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -75,11 +76,11 @@ func (m *Message) BodyPos() source.Position {
 }
 
 var (
-	requestLine = regexp.MustCompile(`^([A-Z]{3,})\s+((?:/|[a-z]+://|\{\{|\$).*?)(\s+HTTP/[0-9.]+)?$`)
-	statusLine  = regexp.MustCompile(`^HTTP(?:/[0-9.]+)?\s+([1-5][0-9][0-9])\b`)
-	headerLine  = regexp.MustCompile(`^([\w-]+):\s*(.*)$`)
+	requestLine = lazyregexp.New(`^([A-Z]{3,})\s+((?:/|[a-z]+://|\{\{|\$).*?)(\s+HTTP/[0-9.]+)?$`)
+	statusLine  = lazyregexp.New(`^HTTP(?:/[0-9.]+)?\s+([1-5][0-9][0-9])\b`)
+	headerLine  = lazyregexp.New(`^([\w-]+):\s*(.*)$`)
 	// A long query may continue on the next lines.
-	queryLine = regexp.MustCompile(`^([?&].*?)(\s+HTTP/[0-9.]+)?$`)
+	queryLine = lazyregexp.New(`^([?&].*?)(\s+HTTP/[0-9.]+)?$`)
 )
 
 // Starts reports whether line is a request line or a status line.
