@@ -22,6 +22,9 @@ func TestMonorepo(t *testing.T) { runScript(t, "testdata/monorepo.txtar") }
 // TestWorkspace runs the gates on projects in several modules.
 func TestWorkspace(t *testing.T) { runScript(t, "testdata/workspace.txtar") }
 
+// cachedBuildFlags let the builds in each temporary folder share the cache.
+const cachedBuildFlags = "-trimpath -buildvcs=false"
+
 func runScript(t *testing.T, file string) {
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
@@ -31,7 +34,7 @@ func runScript(t *testing.T, file string) {
 		Files: []string{file},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
-			env.Setenv("GOFLAGS", "-trimpath -buildvcs=false") // or each temporary folder would miss the cache
+			env.Setenv("GOFLAGS", cachedBuildFlags)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"edit": edit, "address": address, "await": await},
@@ -50,10 +53,17 @@ func edit(ts *testscript.TestScript, _ bool, args []string) {
 
 // address NAME sets that variable to a free address on loopback.
 func address(ts *testscript.TestScript, _ bool, args []string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	free, err := freeAddress()
 	ts.Check(err)
-	ts.Setenv(args[0], listener.Addr().String())
-	ts.Check(listener.Close())
+	ts.Setenv(args[0], free)
+}
+
+func freeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
 }
 
 // await ADDRESS waits until a server listens there.
