@@ -6,5 +6,5 @@ generate:
 docs:
   - pages: "../{README,CHANGELOG}.md"
     module: testdata
-  - pages: "*.md"
+  - pages: "*.md" # a test runs the examples in rules/
     module: testdata

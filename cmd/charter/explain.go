@@ -15,7 +15,7 @@ func explainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain CODE|RULE",
 		Short: "Describe an error code or a rule",
-		Long:  "Print an error code's status, owners, emitting lines and routes, or when a rule is reported and how to fix it.",
+		Long:  "Print an error code's status, owners, emitting lines and routes, or when a rule is reported and how to fix it, with a failing and a passing example.",
 		Example: `  charter explain ORDER_LOCKED
   charter explain error-synonym`,
 		Args: cobra.ExactArgs(1),

@@ -97,24 +97,23 @@ func (r *reader) write(name, content string) {
 }
 
 func (r *reader) patch(name, diff string) {
-	var before, after string
-	for line := range strings.Lines(diff) {
-		if line == "\n" {
-			line = " \n"
-		}
-		if line[0] != '+' {
-			before += line[1:]
-		}
-		if line[0] != '-' {
-			after += line[1:]
-		}
-	}
+	before, after := diffSide(diff, '+'), diffSide(diff, '-')
 	content, err := os.ReadFile(filepath.Join(r.dir, name))
 	r.check(err)
 	if count := strings.Count(string(content), before); count != 1 {
 		r.t.Fatalf("%s has these lines %d times:\n%s\nIt is:\n%s", name, count, before, content)
 	}
 	r.write(name, strings.Replace(string(content), before, after, 1))
+}
+
+// diffSide returns the text of a diff, without the lines that have this mark.
+func diffSide(diff string, without byte) (text string) {
+	for line := range strings.Lines(diff) {
+		if line[0] != without {
+			text += line[min(1, len(line)-1):]
+		}
+	}
+	return text
 }
 
 func (r *reader) run(command string, want []string) {

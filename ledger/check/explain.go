@@ -13,13 +13,13 @@ import (
 )
 
 // Explain describes a rule, or an error code of the project that dir is in.
-// The result is a [rulebook.Rule] or a [*ledger.CodeUse].
+// The result is a [rulebook.Explanation] or a [*ledger.CodeUse].
 func Explain(ctx context.Context, dir, name string) (fmt.Stringer, error) {
 	var known []string
 	for _, rule := range rulebook.Rules() {
 		known = append(known, string(rule.Name))
 		if string(rule.Name) == name {
-			return rule, nil
+			return rule.Explained(), nil
 		}
 	}
 	contract := &model.Contract{}

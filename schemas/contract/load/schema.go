@@ -119,6 +119,8 @@ func (r *schemaReader) read() {
 			r.extension(v)
 		case !known:
 			r.unknownKeyword(v)
+		case v.name == "$schema" && r.at.Node != r.at.res.root.Node && standardDialect(v.Str()) != r.dialect.Dialect:
+			r.warn(rule.KeywordIgnored, v, "Move the schema to a file of its own.", "$schema has no effect inside another document, so the schema is read as %s", r.dialect)
 		case k.vocabulary == 0:
 			r.annotation(v)
 		case hidden && v.name != "$ref" && (v.name != "required" || v.Kind != source.Bool):

@@ -2,8 +2,6 @@
 package rulebook
 
 import (
-	"fmt"
-
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -18,11 +16,6 @@ type Rule struct {
 	// Means says when it is reported, and Fix what to do then. Both are Markdown.
 	Means string `json:"means"`
 	Fix   string `json:"fix"`
-}
-
-// String returns the rule as a short text.
-func (r Rule) String() string {
-	return fmt.Sprintf("%s (%s; %s)\n\n%s\n\nFix: %s\n", r.Name, r.Group, r.Severity, r.Means, r.Fix)
 }
 
 // Rules returns the rules, in the order of the manual.
@@ -48,7 +41,7 @@ func DescribeRule(id rule.ID) finding.RuleText {
 	return finding.RuleText{}
 }
 
-// groups is the table of rules, from which charter explain, SARIF logs and docs/rules.md take their text.
+// groups is the table of rules, from which charter explain, SARIF logs and docs/rules take their text.
 var groups = []group{
 	sourceRules, contractRules, generatedRules, errorRules, routeRules, livenessRules,
 	docsRules, baselineRules, validateRules, conformanceRules, diffRules,
@@ -56,6 +49,8 @@ var groups = []group{
 
 // group is the rules of one gate or command.
 type group struct {
+	// key names the file of its examples, and its page of the manual.
+	key         string
 	name, about string
 	rules       []row
 }

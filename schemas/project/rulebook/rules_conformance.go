@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var conformanceRules = group{"the test command", "Each failure comes with the `curl` commands that repeat it.", []row{
+var conformanceRules = group{"conformance", "the test command", "Each failure comes with the `curl` commands that repeat it.", []row{
 	{ids{rule.ViolationAccepted}, isError, "The server accepted a request that violates the contract.", "Refuse it with a 4xx status, or loosen the constraint."},
 	{ids{rule.AnonymousAccepted}, isError, "A secured path answered a request that had no credentials.", "Answer 401 before anything else."},
 	{ids{rule.MethodAccepted}, isError, "A path answered a method that the contract does not give it.", "Answer 405, or declare the operation."},

@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var contractRules = group{"the contract gate", "What is wrong or surprising in a contract that loads.", []row{
+var contractRules = group{"contract", "the contract gate", "What is wrong or surprising in a contract that loads.", []row{
 	{ids{rule.VersionAsNumber}, isError, "An integer has a name that ends in `version`, is not marked, and can exceed 2^53, where JavaScript loses digits.", "Add `x-charter-version: true`. If a number is meant, add a `maximum` or `x-charter-version: false`."},
 	{ids{rule.ExampleInvalid}, isError, "An example does not match its schema.", "Correct the example or the schema."},
 	{ids{rule.DefaultInvalid}, isWarning, "A default does not match its schema.", "Correct or remove the default."},

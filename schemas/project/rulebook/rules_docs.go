@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var docsRules = group{"the docs gate", "Validates the code fences of the configured pages against the schemas.", []row{
+var docsRules = group{"docs", "the docs gate", "Validates the code fences of the configured pages against the schemas.", []row{
 	{ids{rule.DocsConfig}, isError, "`pages` matches no page, or `union`, `schema` or `literals` cannot bind. The exit status is 2.", "Correct the entry in `charter.yaml`."},
 	{ids{rule.DocsMarker}, isError, "A binding is misspelled, contradicts itself or binds nothing.", "Put it in the fence's info string, or right above the fence."},
 	{ids{rule.DocsUnknownName}, isError, "A binding names a schema, an operation or a status that is unknown or ambiguous.", "Correct the name, or qualify it by its file."},

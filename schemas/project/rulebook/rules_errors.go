@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var errorRules = group{"the errors gate", "Compares the contract's `x-charter-errors` with the Go code.", []row{
+var errorRules = group{"errors", "the errors gate", "Compares the contract's `x-charter-errors` with the Go code.", []row{
 	{ids{rule.ErrorUnlistedOwner}, isError, "A package emits a code whose row does not list it. A comparison, a `case`, a test and generated code are not emissions.", "Call an owner instead, or add the package's folder to `owners`."},
 	{ids{rule.ErrorUnused}, isError, "A row, or one owner of it, has no emitter.", "Remove the row or the owner, or return the code."},
 	{ids{rule.ErrorUnregistered}, isError, "A code reaches one of `errors.carriers`, and has no row.", "Correct its spelling, or add a row."},

@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var generatedRules = group{"the generated gate", "`charter gen` reports these too, except the first.", []row{
+var generatedRules = group{"generated", "the generated gate", "`charter gen` reports these too, except the first.", []row{
 	{ids{rule.GeneratedStale}, isError, "A file is not what `charter gen` would write. The other gates report it where the generated package lacks a declaration.", "Run `charter gen`, and commit the result."},
 	{ids{rule.FileInTheWay}, isError, "A file that charter did not generate has the name of one that it needs to write.", "Rename or remove it."},
 	{ids{rule.NameTaken}, isError, "A Go name would pass from its holder in `ledger/names.txt` to something else.", "Give the newcomer an `x-go-name`, or delete the name's line to let it pass."},

@@ -2,7 +2,7 @@ package rulebook
 
 import "github.com/charter/charter/schemas/report/rule"
 
-var sourceRules = group{"reading sources", "Every command reports these. An error stops all gates, and `charter check contract` shows the warnings.", []row{
+var sourceRules = group{"sources", "reading sources", "Every command reports these. An error stops all gates, and `charter check contract` shows the warnings.", []row{
 	{ids{rule.ConfigInvalid}, isError, "`charter.yaml` has an unknown key or a wrong value, or a source matches no file. The exit status is 2.", "Correct it. `charter schema config` prints its schema."},
 	{ids{rule.FileUnreadable}, isError, "A source cannot be opened.", "Correct its path or its permissions."},
 	{ids{rule.Syntax}, isError, "A file is not well-formed JSON or YAML.", "Correct it at the position shown."},
