@@ -1,7 +1,9 @@
 package runtime
 
 import (
+	"fmt"
 	"io"
+	"sync"
 )
 
 // File is bytes that are not parsed: a raw body, a file of a multipart body, or
@@ -34,4 +36,62 @@ func (f File) Close() error {
 		return closer.Close()
 	}
 	return nil
+}
+
+// FileFrom returns a File whose content write produces while it is being sent, so that it is never all in memory.
+// write is called at most once, and not at all if nothing reads the File. If it fails, the connection
+// is broken, so that the receiver does not take a part for the whole.
+func FileFrom(write func(io.Writer) error) File {
+	p := &producer{write: write}
+	p.reader, p.writer = io.Pipe()
+	return File{Content: p}
+}
+
+type producer struct {
+	write  func(io.Writer) error
+	once   sync.Once
+	reader *io.PipeReader
+	writer *io.PipeWriter
+}
+
+// WriteTo calls write in the caller's goroutine, so that a server recovers from its panic.
+func (p *producer) WriteTo(w io.Writer) (int64, error) {
+	unread := false
+	p.once.Do(func() { unread = true })
+	if !unread {
+		return io.Copy(w, p.reader)
+	}
+	counted := &countingWriter{Writer: w}
+	err := p.produce(counted)
+	return counted.n, err
+}
+
+func (p *producer) Read(b []byte) (int, error) {
+	p.once.Do(func() { go p.produce(p.writer) }) //nolint:errcheck // the pipe has the error
+	return p.reader.Read(b)
+}
+
+func (p *producer) produce(w io.Writer) error {
+	err := p.write(w)
+	if err != nil {
+		err = fmt.Errorf("writing the file: %w", err) // a bare io.EOF would be read as the end
+	}
+	_ = p.writer.CloseWithError(err)
+	return err
+}
+
+func (p *producer) Close() error {
+	p.once.Do(func() {})
+	return p.reader.Close()
+}
+
+type countingWriter struct {
+	io.Writer
+	n int64
+}
+
+func (w *countingWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.n += int64(n)
+	return n, err
 }

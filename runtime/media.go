@@ -18,6 +18,8 @@ type Media struct {
 	// Positional marks a multipart body that is an array, with one item for each part. The
 	// Property of its Encodings is then an index, or "*" for the remaining parts.
 	Positional bool
+	// LongText marks the raw bytes of a response that has x-charter-stream.
+	LongText bool
 	Encodings  []Encoding
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 
@@ -27,17 +26,24 @@ type Call struct {
 	inspectors []func(*http.Response)
 	// partHeaders are those of [runtime.PartHeader].
 	partHeaders []partHead
+	// Each of these may be nil.
+	repeater  Repeater
+	reconnect Reconnect
+	pager     Pager
 
 	draft                        draft
 	hasParams, hasBody, replaced bool
 
 	in       messageReader
+	sent     *http.Request
 	response *http.Response
 	declared *responsePlan
 	refused  *runtime.ResponseError
 	// kept is whether the caller has the body, to read and to close.
 	kept bool
 	err  error
+	// broken is whether err is a failure of the connection.
+	broken bool
 }
 
 var calls = sync.Pool{New: func() any { return new(Call) }}
@@ -47,6 +53,7 @@ func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runt
 	call := calls.Get().(*Call)
 	call.client, call.ctx, call.route, call.plan, call.target = c, ctx, route, planOf(route, c.catalog), &c.base
 	call.in.limits, call.in.options = &c.limits, wireOptions(&c.limits, call.plan.requestDirection)
+	call.repeater = c.repeater
 	call.draft.start(call.plan)
 	if route.Server != "" && c.followsServers {
 		call.To(strings.TrimSuffix(route.Server, "/"))
@@ -74,6 +81,10 @@ func (c *Call) apply(o runtime.CallOption) {
 		}
 		c.setFile(c.plan.body[0], o.Body)
 		c.replaced = true
+	case Repeater:
+		c.repeater = o
+	case Pager:
+		c.pager = o
 	default:
 		panic(unknownOption(o))
 	}
@@ -97,7 +108,14 @@ func (c *Call) fail(err error) {
 func (c *Call) Params(encode func(*wire.Encoder, string)) {
 	e := wire.NewEncoder(c.plan.requestDirection)
 	encode(e, "")
-	if object, err := e.Bytes(); err != nil {
+	object, err := e.Bytes()
+	if err == nil && c.repeater != nil {
+		object = c.repeater.EditParams(c.route, object)
+	}
+	if err == nil && c.pager != nil {
+		object = c.pager.EditParams(c.route, object)
+	}
+	if err != nil {
 		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
 	} else if err := c.plan.params.schema.Validate(object, &c.in.options); err != nil {
 		for _, v := range violationsOf(err) {
@@ -125,6 +143,9 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	}
 	encode(e, "")
 	value, err := e.Bytes()
+	if err == nil && c.pager != nil {
+		value = c.pager.EditBody(value)
+	}
 	if err == nil {
 		value = c.validBody(m, value, encode)
 	}
@@ -213,21 +234,13 @@ func (c *Call) Do() string {
 	if r == nil {
 		return ""
 	}
-	response, err := c.client.doer.Do(r) //nolint:bodyclose // End closes it
-	if err != nil {
-		if failed, ok := errors.AsType[*url.Error](err); ok {
-			failed.URL, _, _ = strings.Cut(failed.URL, "?") // the query may hold a key
-		}
-		c.fail(err)
-		return ""
+	if c.repeater != nil {
+		return c.repeat(r)
 	}
-	c.response = response
-	for _, inspect := range c.inspectors {
-		inspect(response)
-	}
-	return c.receive()
+	return c.send(r, nil)
 }
 
+// request returns what each attempt starts from, or nil if the call has failed.
 func (c *Call) request() *http.Request {
 	if !c.hasParams {
 		c.draft.setParams(c.target, c.route, c.plan, nil)
@@ -247,17 +260,8 @@ func (c *Call) request() *http.Request {
 		ctx = context.WithValue(ctx, redirectsKey{}, c.route)
 	}
 	r := c.draft.request(ctx, c.target, c.route, c.plan)
-	c.fail(c.client.authorize(r, c.route.Security))
-	for _, editors := range [...][]runtime.RequestEditor{c.client.editors, c.editors} {
-		for i := 0; i < len(editors) && c.err == nil; i++ {
-			c.fail(editors[i](r))
-		}
+	if c.pager != nil {
+		c.pager.EditURL(r.URL)
 	}
-	if c.err == nil {
-		return r
-	}
-	if r.Body != nil {
-		_ = r.Body.Close()
-	}
-	return nil
+	return r
 }

@@ -24,6 +24,7 @@ type Client struct {
 	limits         runtime.Limits
 	strict         bool
 	editors        []runtime.RequestEditor
+	repeater       Repeater // or nil
 	credentials    map[string]func(context.Context) (runtime.Credential, error)
 }
 
@@ -60,6 +61,8 @@ func (c *Client) apply(o runtime.ClientOption) {
 		c.credentials[o.Scheme] = o.Source
 	case option.StrictResponses:
 		c.strict = true
+	case Repeater:
+		c.repeater = o
 	default:
 		panic(unknownOption(o))
 	}

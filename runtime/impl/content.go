@@ -71,7 +71,7 @@ func newMediaPlan(media *runtime.Media) *mediaPlan {
 			sent = "application/octet-stream"
 		}
 	}
-	if m.Kind == runtime.MediaText && strings.HasPrefix(sent, "text/") && !strings.Contains(sent, "charset") {
+	if (m.Kind == runtime.MediaText || m.LongText) && strings.HasPrefix(sent, "text/") && !strings.Contains(sent, "charset") {
 		sent += "; charset=utf-8"
 	}
 	m.header, m.partHeaders = []string{sent}, map[string]*paramsPlan{}

@@ -67,6 +67,18 @@ type itemReader struct {
 	dataless *wire.Options
 	event    sse.Event
 	item     []byte
+
+	// lastID and retry are from the blocks of events that were complete, since a cut one will come again.
+	lastID string
+	retry  int64
+	// disconnected is whether the source of events has failed or ended.
+	disconnected bool
+}
+
+// start reads on from a new connection.
+func (r *itemReader) start(body io.Reader, limit int64) {
+	r.source, r.disconnected = sse.NewReader(body, limit), false
+	r.source.SetLastID(r.lastID)
 }
 
 // streamProblem is the problem with which a server has ended its events.
@@ -93,8 +105,10 @@ func (r *itemReader) nextEvent() ([]byte, error) {
 	for {
 		e, err := r.source.Event()
 		if err != nil {
+			r.disconnected = !errors.Is(err, sse.ErrTooLarge)
 			return nil, err
 		}
+		r.lastID, r.retry = r.source.LastID(), cmp.Or(e.Retry, r.retry)
 		if problem, ok := strings.CutPrefix(e.Comment, problemComment+"{"); ok && e.Data == nil {
 			return nil, &streamProblem{[]byte("{" + problem)}
 		}

@@ -2,21 +2,16 @@ package impl
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"mime"
 	"net/http"
 	"path"
-	goruntime "runtime"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
-	"github.com/charter/charter/runtime/internal/sse"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 )
@@ -45,6 +40,9 @@ func (c *Call) receive() string {
 	}
 	if in.media != nil && !in.kind.Streamed() && !in.kind.Raw() {
 		in.readBody(contentTypeOf(response.Header), body)
+		if in.kind == runtime.MediaText && in.refusal != nil && in.refusal.Code() == runtime.ErrPayloadTooLarge {
+			in.refusal = in.refusal.WithDetail(in.refusal.Detail() + " To stream a longer text, give its media type x-charter-stream: true.")
+		}
 	}
 	if in.failure() != nil {
 		return ""
@@ -152,115 +150,33 @@ func (c *Call) SetFailure(response any) {
 	}
 }
 
+// result returns the call's error so far.
+func (c *Call) result() error {
+	switch {
+	case c.err != nil:
+		return c.err
+	case c.refused != nil:
+		return c.refused
+	case c.in.refusal != nil && c.in.refusal.Cause() != nil:
+		return fmt.Errorf("%s: reading the response: %w", c.route.ID, c.in.refusal.Cause())
+	case c.in.refusal != nil || c.in.violations != nil:
+		return &runtime.ContractError{Operation: c.route.ID, Response: true, Violations: c.in.responseViolations()}
+	}
+	return nil
+}
+
 // End returns the call's error, and releases the Call.
 func (c *Call) End() error {
-	err := c.err
-	switch {
-	case err != nil:
-	case c.refused != nil:
-		err = c.refused
-	case c.in.refusal != nil && c.in.refusal.Cause() != nil:
-		err = fmt.Errorf("%s: reading the response: %w", c.route.ID, c.in.refusal.Cause())
-	case c.in.refusal != nil || c.in.violations != nil:
-		err = &runtime.ContractError{Operation: c.route.ID, Response: true, Violations: c.in.responseViolations()}
+	err := c.result()
+	if c.pager != nil && err == nil {
+		c.pager.Received(c.sent, c.response, c.in.data)
 	}
-	if c.response != nil && c.response.Body != nil && (!c.kept || err != nil) {
-		_ = c.response.Body.Close()
-	}
-	c.in.reset()
+	c.kept = c.kept && err == nil
+	c.forgetAttempt()
 	c.draft.texts.header, c.draft.content, c.draft.file = nil, nil, runtime.File{}
 	c.client, c.ctx, c.target, c.editors, c.inspectors, c.partHeaders = nil, nil, nil, nil, nil, nil
-	c.hasParams, c.hasBody, c.replaced, c.kept = false, false, false, false
-	c.response, c.refused, c.err = nil, nil, nil
+	c.repeater, c.reconnect, c.pager = nil, nil, nil
+	c.hasParams, c.hasBody, c.replaced = false, false, false
 	calls.Put(c)
 	return err
-}
-
-// ReceiveItems reads JSON Lines, or events whose schema describes their fields.
-func ReceiveItems[T any](c *Call, decode func(*T, *wire.Decoder)) iter.Seq2[T, error] {
-	r := c.receiver()
-	return func(yield func(T, error) bool) {
-		var item, zero T
-		r.run(func(d *wire.Decoder) { item = zero; decode(&item, d) }, func(_ *sse.Event, err error) bool {
-			if err != nil {
-				return yield(zero, err)
-			}
-			return yield(item, nil)
-		})
-	}
-}
-
-// ReceiveEvents reads events whose schema describes their data.
-func ReceiveEvents[T any](c *Call, decode func(*T, *wire.Decoder)) iter.Seq2[runtime.Event[T], error] {
-	r := c.receiver()
-	return func(yield func(runtime.Event[T], error) bool) {
-		var data, zero T
-		r.run(func(d *wire.Decoder) { data = zero; decode(&data, d) }, func(e *sse.Event, err error) bool {
-			if err != nil {
-				return yield(runtime.Event[T]{}, err)
-			}
-			return yield(runtime.Event[T]{ID: e.ID, Name: e.Name, Retry: time.Duration(e.Retry) * time.Millisecond, Data: data}, nil)
-		})
-	}
-}
-
-// receiver reads a stream after its call has ended.
-type receiver struct {
-	operation string
-	header    http.Header
-	body      io.ReadCloser
-	in        messageReader
-	used      bool
-	cleanup   goruntime.Cleanup
-}
-
-func (c *Call) receiver() *receiver {
-	r := &receiver{operation: c.route.ID, header: c.response.Header, body: c.response.Body}
-	r.in.limits, r.in.options, r.in.media = c.in.limits, c.in.options, c.in.media
-	c.kept = c.refused == nil
-	if !c.kept {
-		r.body = io.NopCloser(bytes.NewReader(c.refused.Body))
-	}
-	// A stream that nobody loops over would otherwise keep its connection for ever.
-	r.cleanup = goruntime.AddCleanup(r, func(body io.Closer) { _ = body.Close() }, io.Closer(r.body))
-	return r
-}
-
-// run calls decode and then yield for each item. An error is the last thing that it yields.
-func (r *receiver) run(decode func(*wire.Decoder), yield func(*sse.Event, error) bool) {
-	if r.used {
-		yield(nil, errors.New(r.operation+": a stream can be read only once"))
-		return
-	}
-	r.used = true
-	r.cleanup.Stop()
-	defer r.body.Close()
-	items := itemReader{media: r.in.media, source: sse.NewReader(r.body, r.in.limits.Body), dataless: &r.in.options}
-	for index := 0; items.media != nil; index++ {
-		item, err := items.next()
-		if errors.Is(err, io.EOF) || errors.Is(err, errDone) {
-			return
-		}
-		if err != nil {
-			yield(nil, r.failure(err))
-			return
-		}
-		r.in.validateItem(items.media, item, index, decode)
-		if r.in.violations != nil {
-			yield(nil, &runtime.ContractError{Operation: r.operation, Response: true, Violations: r.in.violations})
-			return
-		}
-		if !yield(&items.event, nil) {
-			return
-		}
-	}
-}
-
-func (r *receiver) failure(err error) error {
-	if ended, ok := errors.AsType[*streamProblem](err); ok {
-		if p := parseProblem(ended.body); p != nil {
-			return &runtime.ResponseError{Operation: r.operation, Status: p.Status, Header: r.header, Body: ended.body, Problem: p}
-		}
-	}
-	return fmt.Errorf("%s: reading the stream: %w", r.operation, err)
 }

@@ -219,7 +219,11 @@ func (r *Reply) SendFile(mediaType string, f runtime.File) {
 	if x.r.Method == http.MethodHead || content == nil {
 		return
 	}
-	_, err = io.Copy(x.w, content)
+	if m, _ := r.response.content.match(contentType); m.LongText {
+		err = x.copyLongText(content)
+	} else {
+		_, err = io.Copy(x.w, content)
+	}
 	if err != nil && callerGone(x.r) {
 		x.interrupting = true
 	} else {

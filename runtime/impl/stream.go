@@ -1,9 +1,11 @@
 package impl
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"net/http"
 	"sync"
@@ -138,13 +140,39 @@ type streamWriter struct {
 
 // newStreamWriter also arranges for the handler's context to end when the server shuts down.
 func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
+	x.streaming = true
+	x.endOnShutdown()
+	return x.timedWriter(w)
+}
+
+func (x *Exchange) timedWriter(w http.ResponseWriter) *streamWriter {
 	s := &streamWriter{x: x, w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
 	if host := x.host(); host != nil && host.WriteTimeout > 0 {
 		s.timeout = host.WriteTimeout
 	}
-	x.streaming = true
-	x.endOnShutdown()
 	return s
+}
+
+// copyLongText sends a text for as long as it takes. Unlike a stream of items, it may finish during shutdown.
+func (x *Exchange) copyLongText(text io.Reader) error {
+	s := x.timedWriter(x.w)
+	defer s.close()
+	// The caller gets the headers at once, and the server's timeout does not run while the text is made.
+	if err := s.write(nil); err != nil {
+		return err
+	}
+	buffer := bufio.NewWriterSize(s, 32<<10)
+	if _, err := io.Copy(buffer, text); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+func (s *streamWriter) Write(p []byte) (int, error) {
+	if err := s.write(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
 // keepAlive writes a comment whenever the stream is idle. Between JSON Lines it writes a

@@ -69,7 +69,7 @@ func (e *Emitter) Name(name *names.Name) *jen.Statement {
 func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
-	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard"})
+	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard", e.runtime + "/impl/paging": "paging"})
 	e.aliasImports(f)
 	return f
 }
@@ -132,6 +132,9 @@ func (e *Emitter) Runtime(name string) *jen.Statement { return jen.Qual(e.runtim
 
 // Impl refers to a name in the runtime's package impl.
 func (e *Emitter) Impl(name string) *jen.Statement { return jen.Qual(e.runtime+"/impl", name) }
+
+// Paging refers to a name in the runtime's package paging.
+func (e *Emitter) Paging(name string) *jen.Statement { return jen.Qual(e.runtime+"/impl/paging", name) }
 
 // Guard refers to a name in the runtime's package guard.
 func (e *Emitter) Guard(name string) *jen.Statement { return jen.Qual(e.runtime+"/guard", name) }

@@ -11,6 +11,7 @@ import (
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/finding"
 )
@@ -76,6 +77,9 @@ type Operation struct {
 	result *names.Name
 	// receiver is a webhook's constructor of an http.Handler.
 	receiver *names.Name
+	// iterator is the client's method that reads all the pages. It is generated if pages is not nil.
+	iterator *names.Name
+	pages    *compile.Pages
 }
 
 // New chooses the shapes of a contract's operations, and asks for their names.
@@ -120,6 +124,9 @@ func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept 
 	methods.Reserve(vetMethods...)
 	for _, m := range all {
 		op := &Operation{Model: m, Name: methods.RequestKey(names.Declared, nil, m.ID, m.GoName)}
+		if m.Pagination != nil {
+			op.iterator = methods.Request(names.NameRequest{Rank: names.Operation, Base: op.Name, Text: "All", Others: []string{"AllPages"}, SortKey: m.ID})
+		}
 		if m.Planned {
 			continue
 		}
@@ -139,11 +146,20 @@ func (a *API) operations(all []*model.Operation, routes []*runtime.Route) (kept 
 	for _, op := range kept {
 		a.shapeRequest(op)
 		a.shapeResponses(op)
+		a.fitExtensions(op)
 		if op.route.Webhook {
 			op.receiver = a.derived("New", op, "Receiver")
 		}
 	}
 	return kept
+}
+
+func (a *API) fitExtensions(op *Operation) {
+	pages, findings := a.shapes.Compiler.Pages(op.Model)
+	a.Findings = append(append(a.Findings, findings...), a.shapes.Compiler.CheckLongTexts(op.Model)...)
+	if a.calls(op) {
+		op.pages = pages
+	}
 }
 
 // calls reports whether the package has the side that sends the operation's requests.

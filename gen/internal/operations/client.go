@@ -22,6 +22,9 @@ func (p printer) client(f *emit.Files) {
 		if p.calls(op) {
 			op.part(f).Add(p.comment(op, op.Name.String(), "calls", p.clientNotes(op))).Add(p.clientMethod(op, p.ClientType)).Line()
 		}
+		if op.pages != nil {
+			op.part(f).Add(p.iterator(op))
+		}
 	}
 }
 

@@ -35,6 +35,11 @@ func (a *API) Methods() (methods []Method) {
 			return sameKind && (op.Name.Wants(name) || m.GoName == "" &&
 				(name == names.Words(m.Node.Get("operationId").Str()) || names.IsNumbered(name, strings.TrimRight(op.Name.Text, "0123456789"))))
 		}})
+		if op.pages != nil {
+			methods = append(methods, Method{op.iterator.String() + "()", "the pages of " + what, m.Pagination.Pos, func(name string) bool {
+				return op.iterator.Wants(strings.TrimSuffix(name, "()"))
+			}})
+		}
 	}
 	for _, s := range a.Auth.schemes {
 		methods = append(methods, Method{Name: s.method.String() + "()", What: "scheme " + s.Name, Wants: func(name string) bool {

@@ -126,6 +126,9 @@ func (r *Reader) Line(ends string) ([]byte, error) {
 // LastID returns the stream's last event ID, which lasts until an id field changes it.
 func (r *Reader) LastID() string { return r.lastID }
 
+// SetLastID sets the ID that a stream has when it goes on after another.
+func (r *Reader) SetLastID(id string) { r.lastID = id }
+
 // Event returns the next block, or io.EOF. A stream that ends inside an event
 // gives io.ErrUnexpectedEOF.
 func (r *Reader) Event() (Event, error) {

@@ -25,6 +25,7 @@ func Check(c *model.Contract) finding.Report {
 	l.checkKeywords()
 	l.checkRoutes()
 	l.checkRefusals()
+	l.checkExtensions()
 	examples := l.checkExamples()
 	l.checkSatisfiable() // last, because it may stop the merger halfway
 	l.Checked = append(l.Checked, fmt.Sprintf("contract: %s, %s and %s in %s", finding.Count(len(l.operations), "operation"),

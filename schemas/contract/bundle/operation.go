@@ -87,6 +87,9 @@ func (w *writer) operation(op *model.Operation, servers *source.Node) *source.No
 		}
 	}
 	o.setNonEmpty("x-charter-errors", codes)
+	if op.Pagination != nil {
+		o.set("x-charter-pagination", op.Pagination.Node)
+	}
 	if own := security(op.Security); !bytes.Equal(own.JSON(), security(w.contract.Security).JSON()) {
 		o.set("security", own)
 	}
@@ -142,7 +145,7 @@ func (w *writer) content(content []*model.Media) object {
 	o := newObject()
 	for _, m := range content {
 		w.needs32 = w.needs32 || m.ItemSchema != nil || m.Positional
-		media := newObject().set("schema", w.schema(m.Schema)).set("itemSchema", w.schema(m.ItemSchema))
+		media := newObject().set("schema", w.schema(m.Schema)).set("itemSchema", w.schema(m.ItemSchema)).flag("x-charter-stream", m.Stream)
 		var prefix []*source.Node
 		for _, e := range m.Encodings {
 			encoding := newObject().text("contentType", e.ContentType).setNonEmpty("headers", w.headers(e.Headers))

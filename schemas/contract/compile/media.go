@@ -8,6 +8,8 @@ import (
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
 
 // Payload is what one media type of a body carries.
@@ -16,8 +18,8 @@ type Payload struct {
 	// Schema describes the value as JSON: for a streamed response one item, and
 	// for a request's JSON Lines the array of them. It is nil if any value is allowed.
 	Schema *model.Schema
-	// Envelope and Positional are as in [runtime.Media].
-	Envelope, Positional bool
+	// Envelope, Positional and LongText are as in [runtime.Media].
+	Envelope, Positional, LongText bool
 }
 
 // Payload classifies a media type of a request, or of a response.
@@ -35,6 +37,8 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 		p.Kind = runtime.MediaUnchecked // it may never end, so it cannot be a list
 	case m.Positional:
 		p.Kind, p.Positional, p.Schema = runtime.MediaMultipart, true, c.withItemFiles(m, p.Schema)
+	case m.Stream && response && c.isAnyText(m, p.Kind):
+		p.Kind, p.LongText = runtime.MediaBinary, true
 	case p.Kind == runtime.MediaText:
 		p.Schema = cmp.Or(m.Schema, c.text())
 		if c.Merger.Flat(p.Schema).Keywords() == 0 {
@@ -60,10 +64,36 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 	return p
 }
 
+// isAnyText reports whether a body is text or bytes with nothing to check, so that it need not be in memory.
+func (c *Compiler) isAnyText(m *model.Media, kind runtime.MediaKind) bool {
+	if kind != runtime.MediaText || m.Schema == nil {
+		return kind == runtime.MediaText || kind == runtime.MediaBinary
+	}
+	return c.Merger.Types(m.Schema)&wire.String != 0 && !c.Schema(c.Merger.Flat(m.Schema)).HasConstraints()
+}
+
+// CheckLongTexts reports each x-charter-stream of an operation that can have no effect.
+func (c *Compiler) CheckLongTexts(op *model.Operation) (findings finding.List) {
+	check := func(content []*model.Media, response bool, fix, reason string) {
+		for _, m := range content {
+			if m.Stream && !c.Payload(m, response).LongText {
+				findings = append(findings, finding.Errorf(rule.ExtensionInvalid, m.Pos, "%s cannot have x-charter-stream, because %s", m.Type, reason).WithFix("%s", fix))
+			}
+		}
+	}
+	if op.Body != nil {
+		check(op.Body.Content, false, "To stream an upload, give its schema format: binary.", "it is a request's body")
+	}
+	for _, r := range op.Responses {
+		check(r.Content, true, "Describe it as a string with no other keyword. For a long list of values, use application/jsonl.", "only text or bytes with nothing to validate can be streamed")
+	}
+	return findings
+}
+
 func (c *Compiler) content(list []*model.Media, response bool) (content []runtime.Media) {
 	for _, m := range list {
 		p := c.Payload(m, response)
-		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope, Positional: p.Positional}
+		media := runtime.Media{Type: m.Type, Kind: p.Kind, Envelope: p.Envelope, Positional: p.Positional, LongText: p.LongText}
 		// Only the length of raw bytes can be checked.
 		if !p.Kind.Raw() || p.Kind == runtime.MediaBinary && p.Schema != nil && c.Merger.Flat(p.Schema).Length != (model.Range{}) {
 			media.Schema = c.Schema(p.Schema)

@@ -123,7 +123,7 @@ func (d *documentReader) content(v locatedNode) []*model.Media {
 		m := &model.Media{
 			Type: entry.name, Pos: entry.key,
 			Schema: d.schema(schema), ItemSchema: d.schema(p.get("itemSchema")),
-			Encodings: d.encodings(p, entry.name), Examples: d.examples(p),
+			Encodings: d.encodings(p, entry.name), Examples: d.examples(p), Stream: d.readBool(p.get("x-charter-stream")),
 		}
 		d.positionalEncodings(m, p)
 		content = append(content, m)

@@ -84,8 +84,7 @@ func (l *loader) checkPointer(at locatedNode, pointer string) bool {
 	if memberPointer.MatchString(pointer) {
 		return true
 	}
-	meant := strings.NewReplacer(".", "/", "[", "/", "]", "").Replace(strings.Trim(pointer, "#$./"))
-	l.fail(rule.ExtensionInvalid, at, "Write /"+cmp.Or(meant, "error/code")+".", "%q is not a JSON Pointer to a value in the error body", pointer)
+	l.fail(rule.ExtensionInvalid, at, "Write /"+cmp.Or(meantPointer(pointer), "error/code")+".", "%q is not a JSON Pointer to a value in the error body", pointer)
 	return false
 }
 

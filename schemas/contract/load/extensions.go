@@ -33,6 +33,8 @@ var extensionLocations = map[string]string{
 	"x-charter-planned":    "an operation or a schema",
 	"x-charter-audience":   "an operation",
 	"x-charter-reason":     "an operation",
+	"x-charter-pagination": "an operation",
+	"x-charter-stream":     "a response's media type",
 	"x-charter-retired":    "a property's schema",
 }
 

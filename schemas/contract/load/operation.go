@@ -129,6 +129,7 @@ func (d *documentReader) operation(op *model.Operation, p locatedNode, shared fu
 		}
 	}
 	d.operationExtensions(op, p)
+	op.Pagination = d.pagination(p.get("x-charter-pagination"), isRoute)
 	op.Security = d.security
 	if own := p.get("security"); !own.isMissingOrNull() {
 		op.Security = d.requirements(own)

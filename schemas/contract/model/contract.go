@@ -84,6 +84,8 @@ type Operation struct {
 	Security []Requirement
 	// Errors are the codes that x-charter-errors lists.
 	Errors []Mention
+	// Pagination is nil unless the operation has x-charter-pagination.
+	Pagination *Pagination
 
 	Planned    bool
 	ServerOnly bool
@@ -164,6 +166,8 @@ type Media struct {
 	// Positional is set if Encodings come from prefixEncoding and itemEncoding. Each Property is then an index, or "*".
 	Positional bool
 	Examples   []Example
+	// Stream is x-charter-stream.
+	Stream bool
 }
 
 // Encoding says how one property of a form or multipart body is written.

@@ -13,6 +13,7 @@ const (
 	PatternBacktracks   ID = "pattern-backtracks"
 	MediaUnchecked      ID = "media-unchecked"
 	RouteAmbiguous      ID = "route-ambiguous"
+	PaginationInvalid   ID = "pagination-invalid"
 	RefusalUndeclared   ID = "refusal-undeclared"
 	ErrorBodyUnfit      ID = "error-body-unfit"
 	MetaSchema          ID = "meta-schema"

@@ -19,6 +19,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/internal/candidate"
 )
@@ -29,13 +30,21 @@ type Mock struct {
 	contract *model.Contract
 	source   *candidate.Source
 	cache    sync.Map // selection → *encodedResponse
+	// pages has the routes with x-charter-pagination.
+	pages map[*runtime.Route]*compile.Pages
 	// store is nil unless the mock is stateful.
 	store *store
 }
 
 // New returns the mock of a contract. The seed chooses its sample values.
 func New(contract *model.Contract, seed uint64) *Mock {
-	return &Mock{contract: contract, source: candidate.New(contract, seed)}
+	m := &Mock{contract: contract, source: candidate.New(contract, seed), pages: map[*runtime.Route]*compile.Pages{}}
+	for route, op := range m.source.Operations {
+		if pages, _ := m.source.Pages(op); pages != nil { // charter check reports one that does not fit
+			m.pages[route] = pages
+		}
+	}
+	return m
 }
 
 // Catalog returns the contract as the mock enforces it.
@@ -53,7 +62,8 @@ func (m *Mock) Handler(options ...guard.Option) http.Handler {
 func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 	var request impl.Request
 	usesStore := m.store != nil && len(preferences(r.Header)) == 0
-	if usesStore {
+	pages := m.pages[runtime.RouteOf(r.Context())]
+	if usesStore || pages != nil {
 		request = impl.ReadRequest(m.Catalog(), r)
 	}
 	if _, err := io.Copy(io.Discard, r.Body); err != nil { // the size limit is checked only while the body is read
@@ -64,6 +74,7 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	sel.pastEnd = pages != nil && asksPastEnd(pages, request)
 	a := m.cachedResponse(sel)
 	if usesStore && a.err == nil && request.Route != nil {
 		sel, a = m.respondFromStore(sel, a, request, r)

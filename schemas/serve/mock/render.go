@@ -141,7 +141,11 @@ func (x *exchange) encode(body *source.Node) *encodedResponse {
 func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	body, schema := x.sampleBody()
 	list, pointer := resource.FindList(body, r.Noun)
-	if list == nil {
+	pages := x.pagesOf(x.sel)
+	if pages != nil {
+		list, pointer = body.At(pages.Scheme.Items), pages.Scheme.Items
+	}
+	if !list.Is(source.Array) {
 		return x.sample
 	}
 	items := slices.DeleteFunc(slices.Clone(x.store.items), func(it *item) bool { return it.Resource != r || !it.isUnder(x.path) })
@@ -149,6 +153,9 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	element := x.store.Element(listSchema, 0)
 	items = x.filter(items, element)
 	start, end := x.page(len(items))
+	if pages != nil {
+		start, end = x.declaredPage(pages, len(items))
+	}
 	if count := x.source.Merger.Flat(listSchema).ItemCount; count.HasMax {
 		end = min(end, start+count.Max)
 	}
@@ -164,6 +171,9 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 		}
 	}
 	x.describePage(body, schema, len(items), end < len(items))
+	if pages != nil {
+		return x.withPageFacts(x.sel, x.encode(body), len(items), end < len(items))
+	}
 	return x.encode(body)
 }
 
@@ -197,18 +207,20 @@ func (x *exchange) filter(items []*item, element *model.Schema) []*item {
 
 // page returns the part of a list that the usual parameters select.
 func (x *exchange) page(total int) (start, end int) {
-	number := func(fallback int, names ...string) int {
-		for i, p := range x.op.Parameters {
-			n, err := strconv.Atoi(string(x.request.Params[i]))
-			if err == nil && n >= 0 && p.In == "query" && slices.Contains(names, strings.Join(resource.Words(p.Name), "")) {
-				return min(n, x.store.maxItems)
-			}
-		}
-		return fallback
-	}
-	size := number(total, sizeNames...)
-	start = min(number(max(number(1, "page")-1, 0)*size, "offset", "skip"), total)
+	size := x.number(total, sizeNames...)
+	start = min(x.number(max(x.number(1, "page")-1, 0)*size, "offset", "skip"), total)
 	return start, min(start+size, total)
+}
+
+// number returns the query parameter that has one of the names.
+func (x *exchange) number(fallback int, names ...string) int {
+	for i, p := range x.op.Parameters {
+		n, err := strconv.Atoi(string(x.request.Params[i]))
+		if err == nil && n >= 0 && p.In == "query" && slices.Contains(names, strings.Join(resource.Words(p.Name), "")) {
+			return min(n, x.store.maxItems)
+		}
+	}
+	return fallback
 }
 
 // describePage corrects the totals around a list. It removes a sample cursor, which a client would follow for ever.

@@ -66,7 +66,7 @@ func (m *Mock) build(sel selection) *encodedResponse {
 			rawBody = m.xml(choice.Value, payload.Schema)
 		}
 		if a, violations := m.write(sel, values, rawBody); !slices.ContainsFunc(violations, inBody) {
-			return a
+			return m.asOnlyPage(sel, a)
 		}
 	}
 	return noValue(sel.media.Pos, "body")

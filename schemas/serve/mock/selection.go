@@ -23,6 +23,8 @@ type selection struct {
 	media   *model.Media
 	example string
 	dynamic bool
+	// pastEnd is set for a later page of a list, which is empty.
+	pastEnd bool
 }
 
 var preference = lazyregexp.New(`(?i)(?:^|[,;])\s*(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))`)
