@@ -19,8 +19,8 @@ type Media struct {
 	// Property of its Encodings is then an index, or "*" for the remaining parts.
 	Positional bool
 	// LongText marks the raw bytes of a response that has x-charter-stream.
-	LongText bool
-	Encodings  []Encoding
+	LongText  bool
+	Encodings []Encoding
 }
 
 // Encoding says how one property of a form or multipart body is written.
