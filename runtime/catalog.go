@@ -59,7 +59,9 @@ type Route struct {
 	// Errors names the contract's codes that the operation lists.
 	Errors     []string
 	Deprecated bool
-	ServerOnly bool
+	// Deprecation is nil unless the contract has dates for a deprecated operation.
+	Deprecation *Deprecation
+	ServerOnly  bool
 	// Webhook marks a request that the API sends, so that readOnly and writeOnly swap.
 	Webhook bool
 

@@ -56,6 +56,7 @@ func WithLogger(logger *slog.Logger) HandlerOption {
 }
 
 // WithObserver calls observe after every request, refused ones too, for logs and metrics.
+// [Principal] finds the caller in the request's context, also one who was refused for lack of a scope.
 func WithObserver(observe func(*http.Request, Outcome)) HandlerOption {
 	return option.Observer[Outcome]{Observe: observe}
 }

@@ -35,6 +35,8 @@ type Outcome struct {
 	// Unlisted is set if response validation found a code that the route may not send. It is the code's name, or
 	// "(unknown)" if the ledger lacks it, so that it is safe as the label of a metric.
 	Unlisted string
+	// Deprecated lists what the request used that the contract deprecates, each once. It is empty if authentication failed.
+	Deprecated []DeprecatedUse
 }
 
 // CORS lets pages of other origins call a server.

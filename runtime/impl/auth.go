@@ -119,6 +119,9 @@ func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant,
 		principal, held, err := x.server.Authenticate(s, grant.Scheme, credentials[i])
 		if err == nil {
 			err = checkScopes(grant, held)
+			if x.outcome != nil && (err != nil || i == len(requirement)-1) {
+				x.outcome.principal = principal
+			}
 		}
 		if err != nil {
 			s.principal = nil

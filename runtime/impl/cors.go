@@ -56,6 +56,9 @@ func (x *Exchange) crossOrigin(path string) bool {
 // exposedHeaders lists the headers that the route's responses may carry.
 func exposedHeaders(route *runtime.Route) string {
 	names := []string{"Content-Disposition", "Retry-After", "WWW-Authenticate"}
+	if route.Deprecation != nil {
+		names = append(names, "Deprecation", "Sunset")
+	}
 	for _, response := range route.Responses {
 		for _, header := range response.Headers.List {
 			if !slices.Contains(names, header.Name) {

@@ -252,6 +252,9 @@ func (x *Exchange) Check() *runtime.Error {
 	if !x.readBody {
 		x.Body(nil, nil)
 	}
+	if x.server.observers != nil {
+		x.noteDeprecated()
+	}
 	return x.in.failure()
 }
 

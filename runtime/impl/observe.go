@@ -23,6 +23,12 @@ type Recorder struct {
 	code, tolerated, unlisted atomic.Pointer[bridge.CodeRow]
 	// abandoned is whether the handler failed once its context was cancelled.
 	abandoned atomic.Bool
+	// deprecated holds the deprecated parameters and properties that the request has.
+	deprecated atomic.Pointer[[]runtime.DeprecatedUse]
+
+	// These are set before any middleware runs.
+	principal       any
+	deprecatedRoute bool
 }
 
 // WriteHeader records the final status, and passes on informational ones.
@@ -90,15 +96,31 @@ func callerGone(r *http.Request) bool { return errors.Is(r.Context().Err(), cont
 
 // record serves a request through a Recorder, and then calls the observers.
 func (s *Server) record(w http.ResponseWriter, r *http.Request) {
-	outcome, start := &Recorder{ResponseWriter: w}, time.Now()
-	defer func() {
-		for _, observe := range s.observers {
-			status, code := cmp.Or(outcome.status, http.StatusOK), codeName(&outcome.code)
-			if (outcome.status == 0 || outcome.abandoned.Load()) && callerGone(r) {
-				status, code = statusCallerGone, ""
-			}
-			observe(r, runtime.Outcome{Route: outcome.route, Status: status, Code: code, Duration: time.Since(start), Tolerated: codeName(&outcome.tolerated), Unlisted: codeName(&outcome.unlisted)})
-		}
-	}()
-	s.dispatch(outcome, r, outcome)
+	recorder := &Recorder{ResponseWriter: w}
+	if s.observers != nil {
+		defer s.observe(recorder, r, time.Now())
+	}
+	s.dispatch(recorder, r, recorder)
+}
+
+func (s *Server) observe(w *Recorder, r *http.Request, start time.Time) {
+	outcome := runtime.Outcome{
+		Route: w.route, Status: cmp.Or(w.status, http.StatusOK), Code: codeName(&w.code), Duration: time.Since(start),
+		Tolerated: codeName(&w.tolerated), Unlisted: codeName(&w.unlisted),
+	}
+	if (w.status == 0 || w.abandoned.Load()) && callerGone(r) {
+		outcome.Status, outcome.Code = statusCallerGone, ""
+	}
+	if w.deprecatedRoute {
+		outcome.Deprecated = []runtime.DeprecatedUse{{Kind: "operation", Name: w.route.ID}}
+	}
+	if uses := w.deprecated.Load(); uses != nil {
+		outcome.Deprecated = append(outcome.Deprecated, *uses...)
+	}
+	if w.principal != nil {
+		r = r.WithContext(runtime.WithPrincipal(r.Context(), w.principal))
+	}
+	for _, observe := range s.observers {
+		observe(r, outcome)
+	}
 }

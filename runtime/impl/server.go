@@ -54,6 +54,8 @@ type mount struct {
 	chain   http.Handler // nil without middleware
 	// plan saves each request the lookup in the route's own cache.
 	plan atomic.Pointer[routePlan]
+	// deprecations is nil without observers.
+	deprecations func() *routeDeprecations
 }
 
 func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
@@ -76,6 +78,9 @@ func (s *Server) apply(o any) {
 		s.prefix = o.Path
 	case option.Middleware[runtime.Middleware]:
 		s.middleware = append(s.middleware, o.List...)
+	case option.Verifier:
+		verify := func(_ *runtime.Route, next http.Handler) http.Handler { return o.Wrap(next, s.limits.Body) }
+		s.middleware = slices.Insert(s.middleware, 0, runtime.Middleware(verify))
 	case option.ProblemWriter[runtime.Problem]:
 		s.writeProblem = o.Write
 	case option.Logger:
@@ -107,6 +112,9 @@ func (s *Server) mount(routes []*runtime.Route) *runtime.Server {
 	s.routes, s.mounts = routes, make([]mount, len(routes))
 	for i, route := range routes {
 		s.mounts[i].pattern = strings.Replace(route.Pattern(), " ", " "+s.prefix, 1)
+		if s.observers != nil {
+			s.mounts[i].deprecations = sync.OnceValue(func() *routeDeprecations { return newRouteDeprecations(route) })
+		}
 		if s.middleware != nil {
 			s.mounts[i].chain = http.HandlerFunc(s.resume)
 		}
@@ -151,10 +159,16 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 	case x.route == nil:
 		s.mode.Unrouted(x, path)
 	case x.route.Security != nil && !x.checkCaller(x.route.Security):
-	case s.middleware != nil:
-		s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.scoped()))
 	default:
-		s.mode.Serve(x)
+		// Only now, since a caller who is not authenticated must not learn which operations exist.
+		if x.route.Deprecated {
+			x.announceDeprecation()
+		}
+		if s.middleware != nil {
+			s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.scoped()))
+		} else {
+			s.mode.Serve(x)
+		}
 	}
 }
 

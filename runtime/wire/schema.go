@@ -110,6 +110,8 @@ type Property struct {
 	PlainJSONSchema bool
 	// NullTolerated lets a tolerant decoder accept a null that Schema refuses.
 	NullTolerated bool
+	// Deprecated changes no verdict. [Deprecations] finds such properties.
+	Deprecated bool
 }
 
 // Dependency is what an object must satisfy if it has the key Name.

@@ -57,7 +57,7 @@ func merge(own, service http.Header) {
 	for name, values := range service {
 		switch {
 		case answered && (name == allowOrigin || name == allowCredentials):
-		case own[name] == nil:
+		case own[name] == nil || name == "Deprecation" || name == "Sunset": // each of those takes one value
 			own[name] = values
 		default:
 			own[name] = append(own[name], values...)

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -15,13 +16,14 @@ import (
 
 // metrics take their labels only from the contract, so a client cannot create new time series.
 type metrics struct {
-	registry  *prometheus.Registry
-	requests  *prometheus.CounterVec
-	durations *prometheus.HistogramVec
-	inFlight  prometheus.Gauge
-	tolerated *prometheus.CounterVec
-	unlisted  *prometheus.CounterVec
-	reloads   *prometheus.CounterVec
+	registry   *prometheus.Registry
+	requests   *prometheus.CounterVec
+	durations  *prometheus.HistogramVec
+	inFlight   prometheus.Gauge
+	tolerated  *prometheus.CounterVec
+	unlisted   *prometheus.CounterVec
+	deprecated *prometheus.CounterVec
+	reloads    *prometheus.CounterVec
 }
 
 func newMetrics() *metrics {
@@ -43,11 +45,14 @@ func newMetrics() *metrics {
 		unlisted: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "charter_unlisted_codes_total", Help: "Responses with an error code that their operation may not send. A code that the ledger lacks is (unknown).",
 		}, []string{"operation", "code"}),
+		deprecated: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "charter_deprecated_uses_total", Help: "Requests that used a deprecated operation, parameter or property.",
+		}, []string{"operation", "kind", "name"}),
 		reloads: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "charter_reloads_total", Help: "Reloads of a changed contract, by result: ok or failed.",
 		}, []string{"result"}),
 	}
-	m.registry.MustRegister(m.requests, m.durations, m.inFlight, m.tolerated, m.unlisted, m.reloads,
+	m.registry.MustRegister(m.requests, m.durations, m.inFlight, m.tolerated, m.unlisted, m.deprecated, m.reloads,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
@@ -76,6 +81,14 @@ func (s *Server) observe(r *http.Request, o runtime.Outcome) {
 	if o.Unlisted != "" {
 		attrs = append(attrs, slog.String("unlisted", o.Unlisted))
 		s.metrics.unlisted.WithLabelValues(operation, o.Unlisted).Inc()
+	}
+	if o.Deprecated != nil {
+		var names []string
+		for _, use := range o.Deprecated {
+			names = append(names, use.String())
+			s.metrics.deprecated.WithLabelValues(operation, use.Kind, use.Name).Inc()
+		}
+		attrs = append(attrs, slog.String("deprecated", strings.Join(names, ", ")))
 	}
 	s.metrics.requests.WithLabelValues(operation, strconv.Itoa(o.Status), o.Code).Inc()
 	s.metrics.durations.WithLabelValues(operation).Observe(o.Duration.Seconds())

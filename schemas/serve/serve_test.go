@@ -242,3 +242,12 @@ func TestSlowClientsAreDisconnected(t *testing.T) {
 	t.Log("the download that nobody read ended with:", <-ended)
 	group.Wait()
 }
+
+func TestDeprecatedUsesAreCounted(t *testing.T) {
+	s := start(t, serve.Options{}, "operationId: listOrders", "operationId: listOrders\n      deprecated: true", "name: limit,", "name: limit, deprecated: true,")
+	get(s.Addr, "/v1/orders?limit=5")
+	get(s.Addr, "/v1/orders")
+	await(t, at(s.AdminAddr, "/metrics"), `charter_deprecated_uses_total{kind="operation",name="listOrders",operation="listOrders"} 2`,
+		`charter_deprecated_uses_total{kind="parameter",name="limit",operation="listOrders"} 1`)
+	await(t, s.logged, `deprecated="operation listOrders, parameter limit"`)
+}

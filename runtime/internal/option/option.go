@@ -47,7 +47,7 @@ func (ForCall) call()     {}
 // The options, each named after the function that documents it. A type parameter
 // stands for a type of package runtime, which this package cannot import.
 //
-//nolint:revive // documented in package runtime
+//nolint:revive // documented by those functions
 type (
 	Limits[T any] struct {
 		ForHandler
@@ -117,6 +117,15 @@ type (
 	SendUnchecked[F any] struct {
 		ForCall
 		Body F
+	}
+	Signer struct {
+		ForClient
+		ForCall
+		Sign func(*http.Request) error
+	}
+	Verifier struct {
+		ForHandler
+		Wrap func(next http.Handler, bodyLimit int64) http.Handler
 	}
 	PartHeader struct {
 		ForCall

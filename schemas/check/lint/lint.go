@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
@@ -26,6 +27,7 @@ func Check(c *model.Contract) finding.Report {
 	l.checkRoutes()
 	l.checkRefusals()
 	l.checkExtensions()
+	l.checkSunsets(time.Now())
 	examples := l.checkExamples()
 	l.checkSatisfiable() // last, because it may stop the merger halfway
 	l.Checked = append(l.Checked, fmt.Sprintf("contract: %s, %s and %s in %s", finding.Count(len(l.operations), "operation"),

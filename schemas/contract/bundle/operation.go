@@ -76,7 +76,7 @@ func (w *writer) methodLocation(item object, method string) (object, string) {
 
 func (w *writer) operation(op *model.Operation, servers *source.Node) *source.Node {
 	o := newObject().text("operationId", op.ID).text("summary", op.Summary).text("description", op.Description)
-	o.setNonEmpty("tags", texts(op.Tags)).flag("deprecated", op.Deprecated).copyFrom(op.Node, "externalDocs")
+	o.setNonEmpty("tags", texts(op.Tags)).deprecation(op.Deprecated, op.Deprecation).copyFrom(op.Node, "externalDocs")
 	if op.ServerOnly {
 		o.text("x-charter-audience", "server-only").text("x-charter-reason", op.Reason)
 	}
@@ -107,6 +107,15 @@ func (w *writer) operation(op *model.Operation, servers *source.Node) *source.No
 	return o.set("responses", w.responsesOf(op)).setNonEmpty("callbacks", w.callbacksOf(op)).Node
 }
 
+// deprecation marks o as deprecated, with its dates if there are any.
+func (o object) deprecation(deprecated bool, dates *model.Deprecation) object {
+	o.flag("deprecated", deprecated)
+	if dates != nil {
+		o.set(load.DeprecationKey, newObject().text("date", model.DateText(dates.Date)).text("sunset", model.DateText(dates.Sunset)).Node)
+	}
+	return o
+}
+
 func (w *writer) callbacksOf(op *model.Operation) *source.Node {
 	callbacks := newObject()
 	for _, callback := range w.callbacks[op] {
@@ -121,7 +130,7 @@ func (w *writer) callbacksOf(op *model.Operation) *source.Node {
 // parameter adds to o the fields that parameters and headers have in common.
 func (w *writer) parameter(o object, p *model.Parameter) *source.Node {
 	w.needs32 = w.needs32 || p.In == "querystring" || p.Style == "cookie"
-	o.text("description", p.Description).flag("required", p.Required).flag("deprecated", p.Deprecated)
+	o.text("description", p.Description).flag("required", p.Required).deprecation(p.Deprecated, p.Deprecation)
 	o.flag("allowEmptyValue", p.AllowEmptyValue).flag("allowReserved", p.AllowReserved)
 	o.flag(load.EnforcedMark, o.Get("in") != nil && load.IsReservedHeader(p.In, p.Name))
 	if p.MediaType != "" {

@@ -174,7 +174,7 @@ func (w *writer) annotations(o object, s *model.Schema) {
 		examples[i] = w.wireValue(example, s)
 	}
 	o.set("default", w.wireValue(s.Default, s)).setNonEmpty("examples", list(examples))
-	o.flag("deprecated", s.Deprecated).flag("readOnly", s.ReadOnly).flag("writeOnly", s.WriteOnly).flag("x-charter-planned", s.Planned)
+	o.deprecation(s.Deprecated, s.Deprecation).flag("readOnly", s.ReadOnly).flag("writeOnly", s.WriteOnly).flag("x-charter-planned", s.Planned)
 	o.text("contentMediaType", s.ContentMediaType).text("contentEncoding", s.ContentEncoding).set("contentSchema", w.schema(s.ContentSchema))
 	o.copyFrom(s.Node, "externalDocs", "xml")
 }

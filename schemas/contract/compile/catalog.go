@@ -75,7 +75,7 @@ func (c *Compiler) Route(op *model.Operation, webhook bool) *runtime.Route {
 		Deprecated: op.Deprecated, ServerOnly: op.ServerOnly, Webhook: webhook,
 	}
 	if !webhook {
-		route.BasePath = op.BasePath
+		route.BasePath, route.Deprecation = op.BasePath, c.Deprecation(op)
 	}
 	if n := len(op.Parameters); len(route.Params.List) > n {
 		route.Params.List[n].Implied = true

@@ -140,7 +140,7 @@ func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 		if member != nil {
 			flat := c.Merger.Flat(member)
 			p.Schema, p.ReadOnly, p.WriteOnly, p.NullTolerated = c.Schema(member), flat.ReadOnly, flat.WriteOnly, flat.NullTolerated
-			p.PlainJSONSchema = p.Required && flat.PlainJSONSchema
+			p.PlainJSONSchema, p.Deprecated = p.Required && flat.PlainJSONSchema, flat.Deprecated && !flat.Never
 		}
 		t.Properties = append(t.Properties, p)
 	}

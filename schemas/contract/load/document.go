@@ -159,10 +159,10 @@ var (
 	componentsFields = strings.Fields("schemas responses parameters examples requestBodies headers securitySchemes links callbacks pathItems mediaTypes")
 	pathItemFields   = slices.Concat(methods, strings.Fields("$ref summary description servers parameters additionalOperations"))
 	commonFields     = strings.Fields("tags summary description externalDocs operationId parameters responses deprecated security " +
-		"x-charter-errors x-charter-pagination x-charter-planned x-charter-audience x-charter-reason")
+		"x-charter-errors x-charter-pagination x-charter-deprecation x-charter-planned x-charter-audience x-charter-reason")
 	operationFields        = slices.Concat(commonFields, strings.Fields("requestBody callbacks servers"))
 	swaggerOperationFields = slices.Concat(commonFields, strings.Fields("consumes produces schemes"))
-	parameterFields        = strings.Fields("name in description required deprecated allowEmptyValue style explode allowReserved schema content example examples " + EnforcedMark)
+	parameterFields        = strings.Fields("name in description required deprecated allowEmptyValue style explode allowReserved schema content example examples " + EnforcedMark + " " + DeprecationKey)
 	bodyFields             = strings.Fields("description required content")
 	responseFields         = strings.Fields("summary description headers content links")
 	swaggerResponseFields  = strings.Fields("description headers schema examples")

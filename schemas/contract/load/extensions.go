@@ -26,6 +26,7 @@ func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionLocations says where each of charter's extensions belongs.
 var extensionLocations = map[string]string{
+	DeprecationKey:         "an operation, a parameter or a schema",
 	EnforcedMark:           "a header parameter",
 	"x-charter-errors":     "the document, an operation, or a source that has no other key",
 	"x-charter-error-body": "the document, or a source that has only it and x-charter-errors",
@@ -73,6 +74,10 @@ func (r *schemaReader) extension(v locatedNode) {
 			r.fail(rule.ExtensionInvalid, v, `Say what to send instead, as in x-charter-retired: "Use name."`, "x-charter-retired must be a string, not %s", v.Kind)
 		}
 		s.Never, s.Retired, s.Advice = true, true, v.Str()
+	case DeprecationKey:
+		if r.at.Get("deprecated") == nil { // else it is read with that keyword
+			s.Deprecated, s.Deprecation = r.deprecation(r.at)
+		}
 	case StandardMark:
 	case "x-nullable":
 		if r.dialect.Dialect == OpenAPI30 {

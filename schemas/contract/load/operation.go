@@ -122,7 +122,7 @@ func (d *documentReader) operation(op *model.Operation, p locatedNode, shared fu
 	op.ID = d.readLenientString(p.get("operationId"))
 	op.Summary = cmp.Or(d.readLenientString(p.get("summary")), d.readLenientString(shared("summary")))
 	op.Description = cmp.Or(d.readLenientString(p.get("description")), d.readLenientString(shared("description")))
-	op.Deprecated = d.readLenientBool(p.get("deprecated"))
+	op.Deprecated, op.Deprecation = d.deprecation(p)
 	for _, tag := range d.readList(p.get("tags")) {
 		if name := d.readLenientString(tag); name != "" {
 			op.Tags = append(op.Tags, name)

@@ -120,10 +120,10 @@ func (d *documentReader) parameter(at declaredParameter) *model.Parameter {
 		Required:        d.readBool(at.get("required")),
 		AllowReserved:   d.readBool(at.get("allowReserved")) && (at.in == "query" || strings.HasPrefix(d.root.res.file.OpenAPI, "3.2")),
 		AllowEmptyValue: d.readBool(at.get("allowEmptyValue")),
-		Deprecated:      d.readLenientBool(at.get("deprecated")),
 		GoName:          d.readLenientString(at.get("x-go-name")),
 		Examples:        d.examples(at.locatedNode),
 	}
+	p.Deprecated, p.Deprecation = d.deprecation(at.locatedNode)
 	if p.In == "path" && !p.Required {
 		d.warn(rule.ValueUntidy, at.get("required"), "Write required: true.", "the path parameter %q is always required", p.Name)
 		p.Required = true

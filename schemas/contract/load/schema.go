@@ -170,7 +170,7 @@ func (r *schemaReader) annotation(v locatedNode) {
 		}
 		s.Examples = append(s.Examples, v.Items...)
 	case "deprecated":
-		s.Deprecated = r.readLenientBool(v)
+		s.Deprecated, s.Deprecation = r.deprecation(r.at)
 	case "readOnly":
 		s.ReadOnly = r.readBool(v)
 	case "writeOnly":

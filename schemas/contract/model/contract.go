@@ -73,6 +73,7 @@ type Operation struct {
 	Summary, Description string
 	Tags                 []string
 	Deprecated           bool
+	Deprecation          *Deprecation // or nil
 	GoName               string
 
 	// Parameters include the path item's. Each template in Path has one.
@@ -118,6 +119,7 @@ type Parameter struct {
 	Schema      *Schema
 	Description string
 	Deprecated  bool
+	Deprecation *Deprecation // or nil
 	GoName      string
 	Examples    []Example
 }

@@ -297,6 +297,7 @@ func (a *Annotations) overlay(b *Annotations) {
 		a.ValueNotes = b.ValueNotes
 	}
 	a.Deprecated, a.Planned = a.Deprecated || b.Deprecated, a.Planned || b.Planned
+	a.Deprecation = cmp.Or(b.Deprecation, a.Deprecation)
 	a.ReadOnly, a.WriteOnly = a.ReadOnly || b.ReadOnly, a.WriteOnly || b.WriteOnly
 	a.PlainJSONSchema, a.NullTolerated = a.PlainJSONSchema || b.PlainJSONSchema, a.NullTolerated || b.NullTolerated
 	a.NumberIntended, a.Retired = a.NumberIntended || b.NumberIntended, a.Retired || b.Retired

@@ -81,6 +81,7 @@ type Annotations struct {
 	Default     *source.Node
 	Examples    []*source.Node // from example and examples
 	Deprecated  bool
+	Deprecation *Deprecation // or nil
 	ReadOnly    bool
 	WriteOnly   bool
 	Planned     bool

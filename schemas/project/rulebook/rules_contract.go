@@ -17,6 +17,7 @@ var contractRules = group{"contract", "the contract gate", "What is wrong or sur
 	{ids{rule.PaginationInvalid}, isError, "`x-charter-pagination` names a parameter, a header or a property that the operation does not have, or one of the wrong type.", "Correct the name or the pointer, or declare what it names."},
 	{ids{rule.RefusalUndeclared}, isWarning, "A declared response does not allow the body with which a server or the gateway refuses a request.", "Add the `x-charter-error-body` that the finding proposes, or let the response allow the body."},
 	{ids{rule.ErrorBodyUnfit}, errorOrWarning, "The schema of `x-charter-error-body` does not allow a code or its details, or requires a value that charter does not have. It is an error for a code that the contract names.", "Add `codes`, `constants` or `details` to the block, or change the schema."},
+	{ids{rule.SunsetPassed}, isWarning, "The sunset of a deprecated operation, parameter or schema has passed, and the contract still has it.", "Remove or retire it once no caller uses it, or move the date."},
 	{ids{rule.MetaSchema}, isWarning, "A schema does not match its dialect's meta-schema.", "Correct it, as other tools may refuse it."},
 	{ids{rule.OpenAPIInvalid}, isWarning, "A document violates the OpenAPI specification in a way that does not affect requests or responses.", "Correct it, as other tools may refuse it."},
 }}

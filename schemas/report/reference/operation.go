@@ -35,7 +35,7 @@ func (w *writer) request(op *model.Operation, d wire.Direction) {
 		codes = append(codes, markdown.Code(code.Name))
 	}
 	w.block(sentences(
-		"Operation "+markdown.Code(op.ID), when(op.Deprecated, "Deprecated"), when(op.Planned, "Planned, and not yet served"),
+		"Operation "+markdown.Code(op.ID), view.DeprecationMark(op.Deprecated, op.Deprecation), when(op.Planned, "Planned, and not yet served"),
 		security(op.Security), when(codes != nil, "Error codes: "+strings.Join(codes, ", "))))
 	w.parameters("Parameter", op.Parameters)
 	if op.Body != nil {

@@ -16,6 +16,7 @@ const (
 	PaginationInvalid   ID = "pagination-invalid"
 	RefusalUndeclared   ID = "refusal-undeclared"
 	ErrorBodyUnfit      ID = "error-body-unfit"
+	SunsetPassed        ID = "sunset-passed"
 	MetaSchema          ID = "meta-schema"
 	OpenAPIInvalid      ID = "openapi-invalid"
 )

@@ -85,8 +85,9 @@ func (t *Tree) Parameter(p *model.Parameter, d wire.Direction, extra int) *Field
 	f := t.Field(p.Name, p.Schema, d, extra)
 	shape := *f.Shape
 	shape.Description = cmp.Or(p.Description, shape.Description)
-	if p.Deprecated && !slices.Contains(shape.Marks, "Deprecated") {
-		shape.Marks = append([]string{"Deprecated"}, shape.Marks...)
+	if flat := t.view.merger.Flat(p.Schema); p.Deprecated {
+		others := slices.DeleteFunc(slices.Clone(shape.Marks), func(mark string) bool { return mark == DeprecationMark(true, flat.Deprecation) })
+		shape.Marks = slices.Insert(others, 0, DeprecationMark(true, cmp.Or(p.Deprecation, flat.Deprecation)))
 	}
 	for _, e := range p.Examples {
 		if e.Value != nil {

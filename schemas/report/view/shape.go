@@ -65,7 +65,7 @@ func (v *View) Shape(s *model.Schema) *Shape {
 	value := v.merger.Flat(cmp.Or(v.merger.OrNull(flat), flat))
 	shape := &Shape{
 		Type: v.typeOf(s, 0), Named: v.named(s), Description: cmp.Or(flat.Description, value.Description),
-		Marks: words(when(flat.Deprecated, "Deprecated"), when(flat.ReadOnly, "Read-only"), when(flat.WriteOnly, "Write-only")),
+		Marks: words(DeprecationMark(flat.Deprecated, flat.Deprecation), when(flat.ReadOnly, "Read-only"), when(flat.WriteOnly, "Write-only")),
 	}
 	v.shapes[s] = shape
 	if flat.Retired {

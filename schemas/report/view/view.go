@@ -159,9 +159,9 @@ func (p *Page) Route() string {
 func (p *Page) Marks() []string {
 	switch {
 	case p.Operation != nil:
-		return words(when(p.Operation.Deprecated, "Deprecated"), when(p.Operation.Planned, "Planned"), when(p.Operation.ServerOnly, "Server-only"))
+		return words(DeprecationMark(p.Operation.Deprecated, p.Operation.Deprecation), when(p.Operation.Planned, "Planned"), when(p.Operation.ServerOnly, "Server-only"))
 	case p.Schema != nil:
-		return words(when(p.Schema.Deprecated, "Deprecated"), when(p.Schema.Planned, "Planned"))
+		return words(DeprecationMark(p.Schema.Deprecated, p.Schema.Deprecation), when(p.Schema.Planned, "Planned"))
 	}
 	return nil
 }

@@ -83,7 +83,10 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 		return a.err
 	}
 	for name, values := range a.header {
-		w.Header()[name] = append(w.Header()[name], values...)
+		// The contract's dates, which the guard has set, come before a sample of the same header.
+		if announced := (name == "Deprecation" || name == "Sunset") && w.Header()[name] != nil; !announced {
+			w.Header()[name] = append(w.Header()[name], values...)
+		}
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(a.body)))
 	w.WriteHeader(sel.status)
