@@ -32,7 +32,7 @@ func (a *Analysis) CheckLiveness() (finding.Report, error) {
 	if slices.Equal(a.project.Config.Generate.Parts, []string{"middleware"}) {
 		report.NotChecked = append(report.NotChecked, "liveness: unread properties, because generate.parts has no types")
 	} else {
-		report.Add(code.checkUnread())
+		report.Add(code.checkUnread(a.contract.Schemes))
 	}
 	return report, err
 }

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"go/types"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/ledger/internal/usage"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -15,18 +18,35 @@ import (
 // unreadCheck looks for request properties that the service accepts but never reads.
 type unreadCheck struct {
 	*goCode
-	fields    *usage.Fields
-	generated map[string]gen.Type
-	seen      map[string]bool
-	merger    model.Merger
+	fields *usage.Fields
+	// request is made on first use, since most parameters are read as fields.
+	request    func() *usage.Request
+	parameters map[parameterKey]*model.Parameter
+	schemes    []*model.SecurityScheme
+	generated  map[string]gen.Type
+	seen       map[string]bool
+	merger     model.Merger
 
 	findings         finding.List
 	checked, unknown int
 }
 
+// parameterKey links a parameter to its property in the schema of an operation's parameters.
+type parameterKey struct {
+	pos source.Position
+	key string
+}
+
 // checkUnread skips the stubs, which read nothing.
-func (c *goCode) checkUnread() finding.Report {
+func (c *goCode) checkUnread(schemes []*model.SecurityScheme) finding.Report {
 	u := unreadCheck{goCode: c, fields: usage.NewFields(c.Program), generated: map[string]gen.Type{}, seen: map[string]bool{}}
+	u.request = sync.OnceValue(func() *usage.Request { return usage.NewRequest(c.Program) })
+	u.parameters, u.schemes = map[parameterKey]*model.Parameter{}, schemes
+	for _, op := range c.served {
+		for _, p := range op.Parameters {
+			u.parameters[parameterKey{p.Pos, p.Name}], u.parameters[parameterKey{p.Pos, p.In + ":" + p.Name}] = p, p
+		}
+	}
 	for _, t := range c.names.Types {
 		u.generated[t.Name] = t
 	}
@@ -39,7 +59,7 @@ func (c *goCode) checkUnread() finding.Report {
 	}
 	report := finding.Report{Findings: u.findings, Checked: []string{"liveness: the reading of " + finding.Count(u.checked, "request field")}}
 	if u.unknown > 0 {
-		report.NotChecked = []string{"liveness: " + finding.Count(u.unknown, "request field") + " in values that are passed whole to other code (--verbose lists them)"}
+		report.NotChecked = []string{"liveness: " + finding.Count(u.unknown, "request field") + " that are passed to other code, in a whole value or by name (--verbose lists them)"}
 	}
 	return report
 }
@@ -85,16 +105,34 @@ func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field g
 	if i := slices.IndexFunc(properties, func(p model.Property) bool { return p.Name == field.Key }); i >= 0 {
 		found.Pos = properties[i].Pos
 	}
+	parameter := u.parameters[parameterKey{found.Pos, field.Key}]
+	isHeader := parameter != nil && parameter.In == "header"
 	switch {
 	case u.fields.Read(variable):
 		u.checked++
 		u.visitName(field.Type)
+	case parameter != nil && u.isReadFromRequest(parameter):
+		u.checked++
 	case u.fields.PassedWhole(owner):
 		u.unknown++
 		found.Severity, found.Message = finding.Note, found.Message+" by name, but the whole value is passed to other code"
 		u.findings = append(u.findings, found)
+	case isHeader && u.request().Named(parameter.Name):
+		u.unknown++
+		found.Severity, found.Message = finding.Note, found.Message+" as a field, but the header's name is passed to other code"
+		u.findings = append(u.findings, found)
+	case isHeader:
+		u.checked++
+		u.findings = append(u.findings, found.WithFix("Read the field %s, or read the header in middleware. If a library or a proxy reads it, "+
+			"say so in the handler with _ = params.%[1]s. If nothing does, remove the parameter.", field.Name))
 	default:
 		u.checked++
 		u.findings = append(u.findings, found.WithFix("Read the field %s, or retire the property with x-charter-retired, so that callers learn that it has no effect.", field.Name))
 	}
+}
+
+// isReadFromRequest reports whether a parameter is read before the handler: by middleware, or as a credential.
+func (u *unreadCheck) isReadFromRequest(p *model.Parameter) bool {
+	isCredential := func(s *model.SecurityScheme) bool { return s.In == p.In && strings.EqualFold(s.Parameter, p.Name) }
+	return slices.ContainsFunc(u.schemes, isCredential) || u.request().Read(p.In, p.Name)
 }

@@ -133,6 +133,14 @@ func TestRules(t *testing.T) {
 				"openapi.yaml": shop.contract(item, item+"        gift: {type: boolean}\n        size: {type: integer, default: 1}\n        id: {type: string, readOnly: true}\n")},
 			gates: "liveness", want: "property-unread", says: []string{"openapi.yaml:23:9: warning: no code reads the request property gift of Order"},
 		},
+		"parameters that middleware reads": {
+			edits: files{handlersGo: strings.Replace(handlers(reads+"return nil"), "ctx context.Context, body", "ctx context.Context, _ api.PlaceOrderParams, body", 1),
+				"openapi.yaml": strings.Replace(shop.contract("      requestBody:", middlewareParameters+"      requestBody:"),
+					"components:\n", "components:\n  securitySchemes: {key: {type: apiKey, in: header, name: X-Key}}\n", 1),
+				"edge/edge.go": middlewareGo},
+			gates: "liveness", want: "property-unread property-unread property-unread property-unread property-unread",
+			says: []string{"0 errors, 4 warnings, 1 note", "property X-Echoed of", "property X-Declared of", "property X-Answered of", "property query:X-Tenant of", "or read the header in middleware"},
+		},
 		"a property of a copy, under the copy's name": {
 			edits: files{handlersGo: handlers(reads + "_ = body.To.Near[0].Lines\n_ = api.OrderToKindHome\nreturn nil"),
 				"openapi.yaml": shop.contract(item, item+"        to: &place {type: object, properties: {kind: {enum: [home, work]}, near: {type: array, items: {type: object, properties: {lines: {}, zip: {}}}}}}\n"+
@@ -243,3 +251,32 @@ func TestAFirstCheckIsShortAndOffersTheBaseline(t *testing.T) {
 		t.Errorf("brief is %v, and the advice %q", report.Brief, report.Advice)
 	}
 }
+
+const middlewareParameters = `      parameters:
+        - {name: X-Tenant, in: header, schema: {type: string}}
+        - {name: x-region, in: header, schema: {type: string}}
+        - {name: User-Agent, in: header, schema: {type: string}}
+        - {name: X-Key, in: header, schema: {type: string}}
+        - {name: session, in: cookie, schema: {type: string}}
+        - {name: locale, in: query, schema: {type: string}}
+        - {name: X-Helped, in: header, schema: {type: string}}
+        - {name: X-Echoed, in: header, schema: {type: string}}
+        - {name: X-Declared, in: header, schema: {type: string}}
+        - {name: X-Answered, in: header, schema: {type: string}}
+        - {name: X-Tenant, in: query, schema: {type: string}}
+`
+
+const middlewareGo = `package edge
+
+import "net/http"
+
+const tenant, declared = "X-" + "tenant", "X-Declared"
+
+func header(r *http.Request, name string) string { return r.Header.Get(name) }
+
+func Serve(w http.ResponseWriter, r *http.Request, other *http.Response) {
+	_, _ = r.Cookie("session")
+	println(r.Header.Get(tenant), r.Header["X-Region"], r.UserAgent(), r.URL.Query().Get("locale"), header(r, "X-Helped"))
+	w.Header().Set("X-Echoed", other.Header.Get("X-Answered"))
+}
+`
