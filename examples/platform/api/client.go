@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/impl/paging"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -86,6 +87,28 @@ func (c *Client) ListItems(ctx context.Context, params ListItemsParams, options 
 		return nil, err
 	}
 	return out, nil
+}
+
+// ListItemsAll yields the items of one page after another, from [Client.ListItems].
+//
+// It asks for a page when the loop needs it. An error ends the loop, and means that the list is
+// incomplete.
+func (c *Client) ListItemsAll(ctx context.Context, params ListItemsParams, options ...runtime.CallOption) iter.Seq2[Item, error] {
+	scheme := paging.Scheme{
+		Operation: "listItems",
+		Status:    "200",
+		Items:     "/items",
+		Cursor:    "/after",
+		Types:     wire.String,
+		Next:      "/next",
+	}
+	return paging.All(scheme, options, func(options ...runtime.CallOption) ([]Item, error) {
+		page, err := c.ListItems(ctx, params, options...)
+		if err != nil {
+			return nil, err
+		}
+		return page.Items, nil
+	})
 }
 
 // GetItem calls GET /metadata/items/{type}/{name}.
@@ -167,6 +190,28 @@ func (c *Client) GetHistory(ctx context.Context, params GetHistoryParams, option
 		return nil, err
 	}
 	return out, nil
+}
+
+// GetHistoryAll yields the items of one page after another, from [Client.GetHistory].
+//
+// It asks for a page when the loop needs it. An error ends the loop, and means that the list is
+// incomplete.
+func (c *Client) GetHistoryAll(ctx context.Context, params GetHistoryParams, options ...runtime.CallOption) iter.Seq2[Change, error] {
+	scheme := paging.Scheme{
+		Operation: "getHistory",
+		Status:    "200",
+		Items:     "/changes",
+		Cursor:    "/before",
+		Types:     wire.String,
+		Next:      "/next",
+	}
+	return paging.All(scheme, options, func(options ...runtime.CallOption) ([]Change, error) {
+		page, err := c.GetHistory(ctx, params, options...)
+		if err != nil {
+			return nil, err
+		}
+		return page.Changes, nil
+	})
 }
 
 // WatchItems calls GET /metadata/watch.

@@ -16,6 +16,7 @@ import (
 	"github.com/charter/charter/examples/platform/api"
 	"github.com/charter/charter/examples/platform/internal/auth"
 	"github.com/charter/charter/examples/platform/internal/database/databasetest"
+	"github.com/charter/charter/runtime"
 )
 
 // With this variable the test binary is the server, so that the race detector sees that too.
@@ -102,12 +103,12 @@ func (n *node) shutDown() {
 }
 
 // client returns a client for a user of the one organisation, or nil while the node is down.
-func (n *node) client(user string) *api.Client {
+func (n *node) client(user string, options ...runtime.ClientOption) *api.Client {
 	url := n.url.Load()
 	if url == nil {
 		return nil
 	}
-	client, err := api.NewClient(*url, api.WithBearer(token(user)))
+	client, err := api.NewClient(*url, append(options, api.WithBearer(token(user)))...)
 	if err != nil {
 		panic(err)
 	}

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"net"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +15,7 @@ import (
 	"github.com/charter/charter/examples/platform/api"
 	"github.com/charter/charter/examples/platform/internal/database/databasetest"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/retry"
 )
 
 // startPair starts two processes at once on an empty database.
@@ -88,26 +92,32 @@ func (tr *traffic) write(ctx context.Context, n *node, writer int) {
 	}
 }
 
-// watch follows a node until ctx ends, and resumes whenever the stream is cut.
+// watch follows a node until ctx ends, over as many connections as that takes.
 func (tr *traffic) watch(ctx context.Context, n *node) {
-	for since := runtime.Version(0); ctx.Err() == nil; time.Sleep(time.Millisecond) {
-		client := n.client("watcher")
-		if client == nil {
-			continue
+	// A node that starts again has another port.
+	transport := &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+		url := n.url.Load()
+		if url == nil {
+			return nil, errors.New("the node is down")
 		}
-		events, err := client.WatchItems(ctx, api.WatchItemsParams{Since: runtime.Some(since)})
-		tr.survives(err)
-		if err != nil {
-			continue
+		host, _, _ := strings.Cut(strings.TrimPrefix(*url, "http://"), "/")
+		return new(net.Dialer).DialContext(ctx, network, host)
+	}}
+	client := n.client("watcher", runtime.WithHTTPClient(&http.Client{Transport: transport}))
+	patient := retry.Policy{Attempts: math.MaxInt, Delay: time.Millisecond, MaxDelay: 10 * time.Millisecond}
+	events, err := client.WatchItems(ctx, api.WatchItemsParams{Since: runtime.Some[runtime.Version](0)}, retry.Reconnect(patient))
+	if err != nil {
+		tr.t.Error(err)
+		return
+	}
+	for event, err := range events {
+		if err != nil && ctx.Err() == nil {
+			tr.t.Error(err)
 		}
-		for event, err := range events {
-			tr.survives(err)
-			if message, ok := event.Data.Value.(*api.EventMessage); ok {
-				since = message.Payload.Version
-				tr.mu.Lock()
-				tr.seen = append(tr.seen, message.Payload)
-				tr.mu.Unlock()
-			}
+		if message, ok := event.Data.Value.(*api.EventMessage); ok {
+			tr.mu.Lock()
+			tr.seen = append(tr.seen, message.Payload)
+			tr.mu.Unlock()
 		}
 	}
 }

@@ -53,12 +53,11 @@ func TestItemLifecycle(t *testing.T) {
 		f.put(c, "view", "sales")
 
 		var history []string
-		for params := (api.GetHistoryParams{Type: "view", Name: "sales", Before: at(math.MaxUint64), Limit: runtime.Some[int64](3)}); params.Before.Set; {
-			page := must(c.GetHistory(f.ctx, params))(f)
-			for _, change := range page.Changes {
-				history = append(history, fmt.Sprintf("%d %s by %s on %d, content %t", change.Version, change.Action, change.ChangedBy, change.ParentVersion, change.Content != nil))
+		for change, err := range c.GetHistoryAll(f.ctx, api.GetHistoryParams{Type: "view", Name: "sales", Before: at(math.MaxUint64), Limit: runtime.Some[int64](3)}) {
+			if err != nil {
+				f.Fatal(err)
 			}
-			params.Before = page.Next
+			history = append(history, fmt.Sprintf("%d %s by %s on %d, content %t", change.Version, change.Action, change.ChangedBy, change.ParentVersion, change.Content != nil))
 		}
 		want := []string{"4 put by u1 on 0, content true", "3 delete by u1 on 2, content false", "2 put by u2 on 1, content true", "1 put by u1 on 0, content true"}
 		if !slices.Equal(history, want) {
