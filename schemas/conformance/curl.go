@@ -3,17 +3,14 @@ package conformance
 import (
 	"fmt"
 	"io"
-	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/internal/curl"
 	"github.com/charter/charter/schemas/internal/resource"
 )
 
@@ -50,9 +47,9 @@ func script(sequence ...*reply) string {
 		}
 		name := "id" + strconv.Itoa(len(variables)+1)
 		if key.FromLocation {
-			lines[i] = name + "=$(" + step.curl(variables, "-sg", "-o", "/dev/null", "-w", "%header{location}") + " | sed 's,.*/,,')"
+			lines[i] = name + "=$(" + step.curl(variables, "-sg", "-o /dev/null", "-w '%header{location}'") + " | sed 's,.*/,,')"
 		} else {
-			lines[i] = name + "=$(" + step.curl(variables, "-sg") + " | jq -r " + shellQuote(jqPath(key.Pointer)) + ")"
+			lines[i] = name + "=$(" + step.curl(variables, "-sg") + " | jq -r " + curl.Quote(jqPath(key.Pointer)) + ")"
 		}
 		variables[it] = name
 	}
@@ -82,7 +79,7 @@ func jqPath(pointer string) string {
 // quotedURL returns the URL as a word of the shell, with variables in place of the keys that have one.
 func (r *reply) quotedURL(u *url.URL, variables map[*item]string) string {
 	base, query, hasQuery := strings.Cut(u.String(), "?")
-	segments := strings.Split(shellQuote(base+"!"), "/") // the ! forces quotes
+	segments := strings.Split(curl.Quote(base+"!"), "/") // the ! forces quotes
 	template, _, _ := strings.Cut(r.draft.op.Route.Path, "?")
 	patterns, replaced := strings.Split(template, "/"), false
 	for i, b := range r.bindings {
@@ -95,11 +92,11 @@ func (r *reply) quotedURL(u *url.URL, variables map[*item]string) string {
 		}
 	}
 	if !replaced {
-		return shellQuote(u.String())
+		return curl.Quote(u.String())
 	}
 	word := strings.TrimSuffix(strings.TrimSuffix(strings.Join(segments, "/"), "!'")+"'", "''")
 	if hasQuery {
-		word += shellQuote("?" + query)
+		word += curl.Quote("?" + query)
 	}
 	return word
 }
@@ -107,51 +104,19 @@ func (r *reply) quotedURL(u *url.URL, variables map[*item]string) string {
 // curl returns the command that repeats the request, with masks for its secrets.
 func (r *reply) curl(variables map[*item]string, flags ...string) string {
 	request := r.call.request(true)
-	words := append([]string{"curl"}, flags...)
-	if request.Method == http.MethodHead {
-		words = append(words, "--head")
-	} else if request.Method != http.MethodGet || request.GetBody != nil {
-		words = append(words, "-X", request.Method)
-	}
-	urlIndex := len(words)
-	words = append(words, "")
+	command := curl.Command{Flags: flags, Method: request.Method, URL: r.quotedURL(request.URL, variables), Header: request.Header}
 	if r.call.certified {
-		words = append(words, "--cert", mask, "--key", mask)
+		command.Options = []string{"--cert " + curl.Quote(mask), "--key " + curl.Quote(mask)}
 	}
 	if request.Host != request.URL.Host {
 		request.Header.Set("Host", request.Host)
 	}
-	for _, name := range slices.Sorted(maps.Keys(request.Header)) {
-		for _, value := range request.Header[name] {
-			if value == "" {
-				words = append(words, "-H", name+";") // with a colon, curl would leave it out
-			} else {
-				words = append(words, "-H", name+": "+value)
-			}
-		}
-	}
 	if request.ContentLength > maxCurlBody {
-		words = append(words, "--data-binary", fmt.Sprintf("@body-of-%d-bytes", request.ContentLength))
+		command.Body = []string{fmt.Sprintf("--data-binary @body-of-%d-bytes", request.ContentLength)}
 	} else if request.GetBody != nil {
 		body, _ := request.GetBody() // it is in memory
 		text, _ := io.ReadAll(body)
-		words = append(words, "--data-raw", string(text))
+		command.Body = []string{"--data-raw " + curl.Quote(string(text))}
 	}
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
-	words[urlIndex] = r.quotedURL(request.URL, variables)
-	return strings.Join(words, " ")
-}
-
-// shellQuote quotes text as one literal word for bash and zsh, on one line.
-func shellQuote(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@") == "" {
-		return text
-	}
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	quoted := strconv.Quote(text)
-	return "$'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "'", `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
+	return command.Line()
 }
