@@ -16,7 +16,7 @@ import (
 )
 
 // Document returns what is served to callers: [Complete] for the contract that [ForCallers] leaves.
-func Document(c *model.Contract) []byte { return write(ForCallers(c), hiddenTags(c)) }
+func Document(c *model.Contract) []byte { return write(ForCallers(c), HiddenTags(c)) }
 
 // Complete returns the contract as indented JSON: OpenAPI 3.1, or 3.2 if the
 // contract uses a feature of 3.2.
@@ -111,18 +111,18 @@ func (w *writer) info(written *source.Node) *source.Node {
 
 // tags merges the sources' lists of tags.
 func (w *writer) tags(hidden map[string]bool) *source.Node {
-	tags, seen := list(nil), map[string]bool{"": true}
-	for _, d := range w.contract.Documents {
-		if written := d.Root.Get("tags"); d.Source && d.OpenAPI != "" && written != nil {
-			for _, tag := range written.Items {
-				if name := tag.Get("name").Str(); !seen[name] && !hidden[name] {
-					seen[name] = true
-					tags.Items = append(tags.Items, newObject().text("name", name).text("description", tag.Get("description").Str()).copyFrom(tag, "externalDocs").Node)
-				}
-			}
+	written, all := list(nil), w.contract.Tags()
+	for _, name := range all.Names {
+		if hidden[name] {
+			continue
 		}
+		from := all.Declared[name]
+		tag := newObject().text("name", name).text("summary", from.Get("summary").Str()).text("description", from.Get("description").Str()).
+			text("parent", all.Parents[name]).text("kind", from.Get("kind").Str()).copyFrom(from, "externalDocs")
+		w.needs32 = w.needs32 || cmp.Or(tag.Get("summary"), tag.Get("parent"), tag.Get("kind")) != nil
+		written.Items = append(written.Items, tag.Node)
 	}
-	return tags
+	return written
 }
 
 // tagGroups returns Redoc's groups of tags without the hidden tags, and without the groups that are then empty.

@@ -46,13 +46,23 @@ func forCallers(c *model.Contract, planned bool) *model.Contract {
 	return &public
 }
 
-// hiddenTags returns the tags that only hidden operations have.
-func hiddenTags(c *model.Contract) map[string]bool {
-	hidden := map[string]bool{}
+// HiddenTags returns the tags that only hidden operations have. An operation has the parents of its tags too, and
+// a tag that no operation has is hidden with its parent.
+func HiddenTags(c *model.Contract) map[string]bool {
+	hidden, tags := map[string]bool{}, c.Tags()
 	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		for _, tag := range op.Tags {
-			soFar, seen := hidden[tag]
-			hidden[tag] = isHidden(op) && (soFar || !seen)
+		for _, name := range op.Tags {
+			for tag := range tags.Lineage(name) {
+				soFar, seen := hidden[tag]
+				hidden[tag] = isHidden(op) && (soFar || !seen)
+			}
+		}
+	}
+	for _, name := range tags.Names {
+		for tag := range tags.Lineage(name) {
+			if hidden[tag] {
+				hidden[name] = true
+			}
 		}
 	}
 	return hidden
