@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 // Calls writes example calls of a generated client. It is not for concurrent use.
@@ -28,15 +29,17 @@ func NewCalls(c *model.Contract, o Options) *Calls {
 	if tooLarge != nil {
 		return nil
 	}
-	name := cmp.Or(o.Package, "api")
-	return &Calls{api, emit.ForExamples(shapes, name, cmp.Or(o.Runtime, RuntimePath))}
+	return newCalls(api, shapes, o)
+}
+
+func newCalls(api *operations.API, shapes *shape.Builder, o Options) *Calls {
+	return &Calls{api, emit.ForExamples(shapes, cmp.Or(o.Package, "api"), cmp.Or(o.Runtime, RuntimePath))}
 }
 
 // Call returns the statements that make a client and call an operation, or "" if the client has no such method.
-// params is the JSON object of the parameters. body is JSON too, and is sent as mediaType unless that is empty.
-func (c *Calls) Call(op *model.Operation, params []byte, mediaType string, body []byte) string {
+func (c *Calls) Call(call view.Call) string {
 	if c == nil {
 		return ""
 	}
-	return c.api.ExampleCall(c.emitter, op, params, mediaType, body)
+	return c.api.ExampleCall(c.emitter, call)
 }

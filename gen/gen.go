@@ -20,6 +20,7 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 // RuntimePath is the import path of the runtime in charter's own module.
@@ -114,6 +115,9 @@ func Code(c *model.Contract, o Options) (*Output, finding.List) {
 		texts[operations.DocumentFile] = bundle.Document(c)
 		if api.HasServerOnly() {
 			texts[operations.CompleteDocumentFile] = bundle.Complete(c)
+		}
+		if api.HasExampleCalls() {
+			texts[operations.CallsFile] = view.StoreCalls(c, newCalls(api, shapes, o).Call)
 		}
 	}
 	out := &Output{Files: texts, Types: typesOf(shapes), Originals: shapes.Originals, contract: c, shapes: shapes, api: api, emitter: e}

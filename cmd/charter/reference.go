@@ -13,6 +13,7 @@ import (
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/site"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 func referenceCommand(a *app) *cobra.Command {
@@ -53,7 +54,5 @@ Planned and server-only operations are left out, with all that only they use.`,
 func goCall(p *project.Project, c *model.Contract) site.GoCall {
 	calls := sync.OnceValue(func() *gen.Calls { return workspace.Calls(p, c) })
 	go calls()
-	return func(op *model.Operation, params []byte, mediaType string, body []byte) string {
-		return calls().Call(op, params, mediaType, body)
-	}
+	return func(call view.Call) string { return calls().Call(call) }
 }

@@ -18,6 +18,8 @@ func Calls(p *project.Project, c *model.Contract) *gen.Calls {
 		return nil
 	}
 	o := gen.Options{Package: filepath.Base(config.Output), Parts: config.Parts, Tags: config.Tags, Exported: config.Exports}
+	record, _ := p.ReadText(namesFile) // there is none before the first charter gen
+	o.Originals = recordedOriginals(string(record))
 	if len(p.Imports) > 0 {
 		module, err := gomod.Find(p.Root)
 		if err != nil || module == nil {

@@ -2,22 +2,37 @@ package impl
 
 import "bytes"
 
-// completeMark starts what [Document] puts after the served document.
-const completeMark = "\x00the complete contract\x00"
+// extrasMark starts what [Document] puts after the served document.
+const extrasMark = "\x00what is not served\x00"
 
-// Document returns the served document. The complete one, which has the server-only operations too,
-// follows it in the slice's spare capacity, where only [CompleteDocument] looks. So the one value can be
-// published and enforced. A table in this package would not do: generated code may use a copy of the runtime.
-func Document(served, complete string) []byte {
-	return []byte(served + completeMark + complete + "\x00")[:len(served)]
+// Document returns the served document. Two more JSON texts follow it in the slice's spare capacity, where only
+// [CompleteDocument] and [ExampleCalls] look, and either may be empty. So the one value can be published, enforced
+// and shown. A table in this package would not do: generated code may use a copy of the runtime.
+func Document(served, complete, calls string) []byte {
+	return []byte(served + extrasMark + complete + "\x00" + calls + "\x00")[:len(served)]
 }
 
-// CompleteDocument returns the complete document if [Document] made this one, and otherwise document itself.
+// CompleteDocument returns the document with the server-only operations if [Document] was given one, and otherwise
+// document itself.
 func CompleteDocument(document []byte) []byte {
-	rest, marked := bytes.CutPrefix(document[len(document):cap(document)], []byte(completeMark))
-	if !marked {
-		return document
+	if complete, _ := extras(document); len(complete) > 0 {
+		return complete
 	}
-	complete, _, _ := bytes.Cut(rest, []byte{0}) // JSON has no NUL, and the capacity may be rounded up
-	return complete
+	return document
+}
+
+// ExampleCalls returns the calls that [Document] was given. It is empty for any other document.
+func ExampleCalls(document []byte) []byte {
+	_, calls := extras(document)
+	return calls
+}
+
+func extras(document []byte) (complete, calls []byte) {
+	rest, marked := bytes.CutPrefix(document[len(document):cap(document)], []byte(extrasMark))
+	if !marked {
+		return nil, nil
+	}
+	complete, rest, _ = bytes.Cut(rest, []byte{0}) // JSON has no NUL, and the capacity may be rounded up
+	calls, _, _ = bytes.Cut(rest, []byte{0})
+	return complete, calls
 }

@@ -56,7 +56,7 @@ func serveZoo(t *testing.T) (url string, received <-chan string) {
 	return server.URL + "/docs/", requests
 }
 
-var eachKind = []string{"index", "group-i-animals-i", "group-all-errors", "operation-putanimal", "operation-addphoto", "webhook-born", "schema-dog", "schema-animal", "error-cage-full"}
+var eachKind = []string{"index", "group-park", "group-i-animals-i--28bbae", "all-errors", "operation-put-animal", "operation-add-photo", "webhook-born", "schema-dog", "schema-animal", "error-cage-full"}
 
 const openAll = "document.querySelectorAll('details').forEach((d) => d.open = true);"
 
@@ -80,11 +80,12 @@ func TestReadingInABrowser(t *testing.T) {
 
 	page.Call("Emulation.setScriptExecutionDisabled", browsertest.Object{"value": true})
 	for slug, texts := range map[string][]string{
-		"index":               {"Bold <img src=x", "<script>window.ran = 1</script>"},
-		"group-all-paths":     {"QUERY", "PURGE"},
-		"operation-putanimal": {"Length: at most 8", "Default: 20", "Deprecated", `kind is "cat"`, "See Cat", "9007199254740993", `"capacity": 12`},
-		"operation-watch":     {"string that holds Animal", `kind is "dog"`},
-		"error-cage-full":     {"409", "capacity", "/v1/animals/{id}"},
+		"index":                {"Bold <img src=x", "<script>window.ran = 1</script>"},
+		"all-paths":            {"QUERY", "PURGE"},
+		"operation-put-animal": {"Length: at most 8", "Default: 20", "Deprecated", `kind is "cat"`, "9007199254740993", `"capacity": 12`},
+		"operation-add-photo":  {"Sent as image/*", "X-Sizes", "X-Language"},
+		"operation-watch":      {"string that holds Animal", `kind is "dog"`},
+		"error-cage-full":      {"409", "capacity", "/v1/animals/{id}"},
 	} {
 		page.Open(docs + slug + ".html")
 		page.Eval(openAll)
@@ -101,7 +102,7 @@ func TestSearchInABrowser(t *testing.T) {
 	}
 	page := browsertest.Start(t)
 	for query, want := range map[string]string{
-		"put /v1/animals": "operation-putanimal.html", "purgePhotos": "operation-purgephotos.html", "store an": "operation-putanimal.html",
+		"put /v1/animals": "operation-put-animal.html", "purgePhotos": "operation-purge-photos.html", "store an": "operation-put-animal.html",
 		"dog": "schema-dog.html", "cage_full": "error-cage-full.html", "engraving": "schema-dog.html#field-engraving",
 	} {
 		page.Open("file://" + filepath.ToSlash(dir) + "/index.html")
@@ -141,7 +142,7 @@ func TestTryItInABrowser(t *testing.T) {
 		page.Eval("document.querySelector('.try').open = true")
 	}
 
-	open("putanimal")
+	open("put-animal")
 	page.Click(".send")
 	page.Shows("#answer", "401")
 	for name, text := range map[string]string{
@@ -159,12 +160,13 @@ func TestTryItInABrowser(t *testing.T) {
 		t.Errorf("the cookie %s stays", got)
 	}
 
-	open("addphoto")
+	open("add-photo")
 	page.Choose("[data-part]", "cat.png", "PIXELS")
+	page.Fill("[name='header of caption X-Language']", "de")
 	page.Click(".send")
-	expect(`filename="cat.png"`, "\r\n\r\nPIXELS\r\n--", "Asleep")
+	expect(`filename="cat.png"`, "X-Sizes: 4,3\r\n", `X-Note: a "b"; c`, "X-Language: de", "\r\n\r\nPIXELS\r\n--", "Asleep")
 
-	open("findphotos")
+	open("find-photos")
 	page.Click(".send")
 	expect("QUERY /v1/photos", "words=a", "%26")
 

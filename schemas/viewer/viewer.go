@@ -18,9 +18,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/site"
+	"github.com/charter/charter/schemas/report/view"
 )
 
 // The paths at which [Mount] serves the pages and the document.
@@ -41,7 +43,8 @@ const maxTyped = 1 << 20
 // Mount returns api with the reference page at /docs/ and the document at /openapi.json. Both are open
 // to anyone who can reach the server. If the contract uses those paths, mount [New] at another path.
 //
-// The document is the OpenAPI document that a generated package embeds.
+// The document is the OpenAPI document that a generated package embeds. The pages have examples in Go if it is the
+// very slice that OpenAPI returned, and the package has a client.
 func Mount(api http.Handler, document []byte) http.Handler {
 	page := New(document)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +77,7 @@ func New(document []byte) http.Handler {
 		if err := findings.Err(); err != nil {
 			return nil, err
 		}
-		return site.New(c, site.Options{Served: true}), nil
+		return site.New(c, site.Options{Served: true, GoCall: view.StoredCalls(impl.ExampleCalls(document))}), nil
 	})}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/viewer"
 )
 
@@ -35,8 +36,8 @@ func TestMount(t *testing.T) {
 		contains       string
 	}{
 		{"GET", "/docs/", 200, "<title>Shop &lt;script&gt;"},
-		{"GET", "/docs/operation-createorder.html", 200, "<code>ORDER_LOCKED</code> The order is &lt;b&gt;locked&lt;/b&gt;"},
-		{"GET", "/docs/group-all-errors.html", 200, "VALIDATION_FAILED"},
+		{"GET", "/docs/operation-create-order.html", 200, "<code>ORDER_LOCKED</code> The order is &lt;b&gt;locked&lt;/b&gt;"},
+		{"GET", "/docs/all-errors.html", 200, "VALIDATION_FAILED"},
 		{"GET", "/docs/operation-gone.html", 404, "No such page"},
 		{"GET", "/docs", 302, ""},
 		{"GET", "/docs/search.js", 200, "/shop/v1/orders"},
@@ -49,6 +50,19 @@ func TestMount(t *testing.T) {
 	} {
 		if w := send(h, c.method, c.target); w.Code != c.status || !strings.Contains(w.Body.String(), c.contains) {
 			t.Errorf("%s %s: status %d, want %d with %q", c.method, c.target, w.Code, c.status, c.contains)
+		}
+	}
+}
+
+func TestExamplesInGoComeWithTheDocument(t *testing.T) {
+	embedded := impl.Document(string(document(t)), "", `{"calls": {"createOrder": ["client.Buy(ctx)", "return nil"]}}`)
+	for want, text := range map[bool][]byte{true: embedded, false: bytes.Clone(embedded)} {
+		h := viewer.New(text)
+		if page := send(h, "GET", "/operation-create-order.html").Body.String(); strings.Contains(page, "client.Buy(ctx)\nreturn") != want {
+			t.Errorf("want an example in Go: %t\n%s", want, page)
+		}
+		if !bytes.Equal(send(h, "GET", "/openapi.json").Body.Bytes(), document(t)) {
+			t.Error("the document has changed")
 		}
 	}
 }

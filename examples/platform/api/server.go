@@ -116,9 +116,12 @@ func ServerFor[principal any, both interface {
 //go:embed served.json
 var document string
 
+//go:embed calls.json
+var exampleCalls string
+
 // OpenAPI returns the contract as one OpenAPI document, in JSON. A program that never calls it does
 // not carry it.
-func OpenAPI() []byte { return []byte(document) }
+func OpenAPI() []byte { return impl.Document(document, "", exampleCalls) }
 
 // serve is in the order of the catalog's routes.
 var serve = []func(Handler, *impl.Exchange){

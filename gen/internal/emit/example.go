@@ -17,8 +17,8 @@ import (
 // Examples prints the JSON values of a request as Go expressions of the generated types.
 type Examples struct {
 	*Emitter
-	// Before are the statements that the expressions need.
-	Before []jen.Code
+	// Before has the statements that the expressions need.
+	Before *[]jen.Code
 }
 
 // ForExamples returns an Emitter that prints only types and values, for code that imports the package pkg.
@@ -28,23 +28,60 @@ func ForExamples(shapes *shape.Builder, pkg, runtime string) *Emitter {
 }
 
 // Examples starts one example.
-func (e *Emitter) Examples() *Examples { return &Examples{Emitter: e} }
+func (e *Emitter) Examples() *Examples { return &Examples{e, new([]jen.Code)} }
+
+// inside returns the printer for the parts of t. Those of an imported type are named by that type's package.
+func (x *Examples) inside(t *shape.Type) *Examples {
+	for ; t.Kind == shape.Named; t = t.Decl.Underlying {
+		if t.Decl.Package != "" {
+			x = &Examples{x.From(t.Decl.Package), x.Before}
+		}
+		if t.Decl.Form > shape.Defined {
+			break
+		}
+	}
+	return x
+}
+
+// Local returns a variable of the example, under a name that hides no package.
+func (x *Examples) Local(name string) *jen.Statement {
+	hides := name == x.pkg
+	for imported := range x.shapes.Imports {
+		hides = hides || name == packageName(imported) && !slices.Contains(lowerNames, name) // those have an alias
+	}
+	if hides {
+		name = "api" + strings.ToUpper(name[:1]) + name[1:]
+	}
+	return jen.Id(name)
+}
+
+// Render returns statements as text, or "" if they are not Go. Packages have the names that generated code gives them.
+func (x *Examples) Render(statements *jen.Statement) string {
+	file := jen.NewFile("main")
+	file.ImportNames(map[string]string{x.pkg: x.pkg, x.runtime: "runtime"})
+	x.aliasImports(file)
+	var text strings.Builder
+	if err := statements.RenderWithFile(&text, file); err != nil {
+		return ""
+	}
+	return strings.TrimSpace(text.String())
+}
 
 // Of returns a valid value as an expression that can be assigned to a t.
 func (x *Examples) Of(t *shape.Type, value *source.Node) *jen.Statement {
-	switch target := t.Target(); target.Kind {
+	switch target, inner := t.Target(), x.inside(t); target.Kind {
 	case shape.Pointer:
 		if target.Elem.Basis().Kind == shape.Named && target.Elem.Target().Decl.Form == shape.Defined {
-			return jen.New(x.Of(target.Elem, value))
+			return jen.New(inner.Of(target.Elem, value))
 		}
-		return jen.Op("&").Add(x.Of(target.Elem, value))
+		return jen.Op("&").Add(inner.Of(target.Elem, value))
 	case shape.Optional:
-		return x.Runtime("Some").Call(x.typed(target.Elem, value))
+		return x.Runtime("Some").Call(inner.typed(target.Elem, value))
 	case shape.Nullable:
 		if value.Is(source.Null) {
-			return x.Runtime("Null").Types(x.Type(target.Elem)).Call()
+			return x.Runtime("Null").Types(inner.Type(target.Elem)).Call()
 		}
-		return x.Runtime("NotNull").Call(x.typed(target.Elem, value))
+		return x.Runtime("NotNull").Call(inner.typed(target.Elem, value))
 	case shape.List, shape.Map:
 		return x.collection(t, value)
 	case shape.Named:
@@ -84,12 +121,12 @@ func (x *Examples) constant(t *shape.Type, value *source.Node) *jen.Statement {
 
 func (x *Examples) collection(t *shape.Type, value *source.Node) *jen.Statement {
 	var elements []jen.Code
-	element := t.Basis().Elem
+	element, inner := t.Basis().Elem, x.inside(t)
 	for _, item := range value.Items {
-		elements = append(elements, x.Of(element, item))
+		elements = append(elements, inner.Of(element, item))
 	}
 	for _, m := range value.Members {
-		elements = append(elements, Text(m.Key).Op(":").Add(x.Of(element, m.Value)))
+		elements = append(elements, Text(m.Key).Op(":").Add(inner.Of(element, m.Value)))
 	}
 	if len(elements) == 0 || len(elements) < 4 && isConstant(element.Basis().Kind) {
 		return x.Type(t).Values(elements...)
@@ -98,7 +135,7 @@ func (x *Examples) collection(t *shape.Type, value *source.Node) *jen.Statement 
 }
 
 func (x *Examples) declared(t *shape.Type, value *source.Node) *jen.Statement {
-	decl := t.Target().Decl
+	decl, inner := t.Target().Decl, x.inside(t)
 	if decl.Form == shape.Defined {
 		switch kind, name := t.Basis().Kind, x.constant(t, value); {
 		case name != nil:
@@ -108,14 +145,14 @@ func (x *Examples) declared(t *shape.Type, value *source.Node) *jen.Statement {
 		case kind == shape.List || kind == shape.Map:
 			return x.collection(t, value)
 		}
-		return x.Type(t).Call(x.Of(decl.Underlying, value))
+		return x.Type(t).Call(inner.Of(decl.Underlying, value))
 	}
 	var fields []jen.Code
 	set := func(name string, value jen.Code) { fields = append(fields, jen.Id(name).Op(":").Add(value)) }
 	rest := &source.Node{Kind: value.Kind}
 	switch decl.Form {
 	case shape.Box:
-		set("Value", x.Of(decl.Underlying, value))
+		set("Value", inner.Of(decl.Underlying, value))
 	case shape.OneOf, shape.AnyOf:
 		i := slices.IndexFunc(decl.Fields, func(f *shape.Field) bool {
 			return !x.shapes.Compiler.Merger.Flat(decl.Layout).Discriminator.Excludes(f.Index, value) &&
@@ -125,13 +162,13 @@ func (x *Examples) declared(t *shape.Type, value *source.Node) *jen.Statement {
 			return x.decoded(t, value)
 		}
 		if branch := decl.Fields[i]; decl.Form == shape.OneOf {
-			set("Value", x.typed(branch.Type, value))
+			set("Value", inner.typed(branch.Type, value))
 		} else {
-			set(branch.Name.String(), x.Of(branch.Type, value))
+			set(branch.Name.String(), inner.Of(branch.Type, value))
 		}
 	case shape.Tuple:
 		for i, item := range value.Items[:min(len(value.Items), len(decl.Fields))] {
-			set(decl.Fields[i].Name.String(), x.Of(decl.Fields[i].Type, item))
+			set(decl.Fields[i].Name.String(), inner.Of(decl.Fields[i].Type, item))
 		}
 		rest.Items = value.Items[len(fields):]
 	default:
@@ -142,13 +179,13 @@ func (x *Examples) declared(t *shape.Type, value *source.Node) *jen.Statement {
 			if i := slices.IndexFunc(decl.Fields, func(f *shape.Field) bool { return f.Key == m.Key }); i < 0 {
 				rest.Members = append(rest.Members, m)
 			} else if decl.Fields[i].Constant == nil {
-				set(decl.Fields[i].Name.String(), x.Of(decl.Fields[i].Type, m.Value))
+				set(decl.Fields[i].Name.String(), inner.Of(decl.Fields[i].Type, m.Value))
 			}
 		}
 	}
 	switch hasRest := len(rest.Items)+len(rest.Members) > 0; {
 	case hasRest && decl.Rest != nil && !decl.MatchedOnly:
-		set(decl.Rest.Name.String(), x.Of(decl.Rest.Type, rest))
+		set(decl.Rest.Name.String(), inner.Of(decl.Rest.Type, rest))
 	case hasRest && (decl.Rest != nil || decl.Retained != nil):
 		return x.decoded(t, value)
 	}
@@ -159,27 +196,27 @@ func (x *Examples) declared(t *shape.Type, value *source.Node) *jen.Statement {
 }
 
 // variable returns a name that the example does not have yet.
-func (x *Examples) variable(name string) string {
-	if len(x.Before) == 0 {
-		return name
+func (x *Examples) variable(name string) *jen.Statement {
+	if len(*x.Before) > 0 {
+		name = fmt.Sprint(name, len(*x.Before)+1)
 	}
-	return fmt.Sprint(name, len(x.Before)+1)
+	return x.Local(name)
 }
 
 // decoded is the last resort, for a value that no literal can spell.
 func (x *Examples) decoded(t *shape.Type, value *source.Node) *jen.Statement {
 	name := x.variable("value")
-	decode := jen.Qual("encoding/json", "Unmarshal").Call(jen.Index().Byte().Call(Text(string(value.JSON()))), jen.Op("&").Id(name))
-	x.Before = append(x.Before, jen.Var().Id(name).Add(x.Type(t)).Line().
+	decode := jen.Qual("encoding/json", "Unmarshal").Call(jen.Index().Byte().Call(Text(string(value.JSON()))), jen.Op("&").Add(name))
+	*x.Before = append(*x.Before, jen.Var().Add(name, x.Type(t)).Line().
 		If(jen.Err().Op(":=").Add(decode), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Err())))
-	return jen.Id(name)
+	return name.Clone()
 }
 
 func (x *Examples) scalar(kind shape.Kind, value *source.Node) *jen.Statement {
 	parsed := func(name, function string) *jen.Statement {
-		name = x.variable(name)
-		x.Before = append(x.Before, jen.List(jen.Id(name), jen.Id("_")).Op(":=").Add(x.Runtime(function)).Call(Text(value.Text)))
-		return jen.Id(name)
+		variable := x.variable(name)
+		*x.Before = append(*x.Before, jen.List(variable, jen.Id("_")).Op(":=").Add(x.Runtime(function)).Call(Text(value.Text)))
+		return variable.Clone()
 	}
 	switch kind {
 	case shape.Raw:

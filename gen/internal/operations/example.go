@@ -8,51 +8,71 @@ import (
 
 	"github.com/charter/charter/gen/internal/emit"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
+	"github.com/charter/charter/schemas/report/view"
 )
+
+// HasExampleCalls reports whether the package has a client for its reference to show.
+func (a *API) HasExampleCalls() bool { return slices.ContainsFunc(a.Operations, a.calls) }
 
 // ExampleCall returns the statements that make a client and call an operation with JSON values, or "" if the
 // client cannot. e is as for Stubs.
-func (a *API) ExampleCall(e *emit.Emitter, m *model.Operation, params []byte, mediaType string, body []byte) string {
-	i := slices.IndexFunc(a.Operations, func(op *Operation) bool { return op.Model == m })
+func (a *API) ExampleCall(e *emit.Emitter, request view.Call) string {
+	i := slices.IndexFunc(a.Operations, func(op *Operation) bool { return op.Model == request.Operation })
 	if i < 0 || !a.calls(a.Operations[i]) {
 		return ""
 	}
 	op, p, values := a.Operations[i], printer{a, e}, e.Examples()
-	arguments := []jen.Code{id("ctx")}
+	arguments := []jen.Code{values.Local("ctx")}
 	if op.params != nil {
-		value, err := source.ParseJSON("", params)
+		value, err := source.ParseJSON("", request.Params)
 		if err != nil {
 			return ""
 		}
 		arguments = append(arguments, values.Of(op.params, value))
 	}
 	if op.bodies != nil {
-		argument := p.exampleBody(op, values, mediaType, body)
+		argument := p.exampleBody(op, values, request.MediaType, request.Body)
 		if argument == nil {
 			return ""
 		}
 		arguments = append(arguments, argument)
 	}
-	invoke := id("client").Dot(op.Name.String()).Call(arguments...)
-	statement := id("err").Op("=").Add(invoke)
-	if p.called(op) != nil {
-		statement = jen.List(id("result"), id("err")).Op(":=").Add(invoke)
+	for _, header := range request.PartHeaders {
+		arguments = append(arguments, jen.Line().Add(p.Runtime("PartHeader")).Call(emit.Text(header[0]), emit.Text(header[1]), emit.Text(header[2])))
 	}
-	block := p.exampleClient(op).Line().If(id("err").Op("!=").Nil()).Block(jen.Return(id("err"))).Line()
-	for _, step := range values.Before {
+	block := p.exampleClient(op, values).Line().Add(returnError()).Line()
+	for _, step := range *values.Before {
 		block.Add(step).Line()
 	}
-	var text strings.Builder
-	if err := block.Add(statement).Render(&text); err != nil {
-		return ""
+	return values.Render(block.Add(p.exampleResult(op, values, values.Local("client").Dot(op.Name.String()).Call(arguments...))))
+}
+
+func returnError() *jen.Statement {
+	return jen.If(id("err").Op("!=").Nil()).Block(jen.Return(id("err")))
+}
+
+// exampleResult makes the call and uses what it returns: it loops over a stream, closes a file, and prints a value.
+func (p printer) exampleResult(op *Operation, values *emit.Examples, invoke jen.Code) *jen.Statement {
+	if p.called(op) == nil {
+		return id("err").Op("=").Add(invoke).Line().Add(returnError())
 	}
-	return strings.TrimSpace(text.String())
+	show := func(value jen.Code) *jen.Statement { return jen.Qual("fmt", "Printf").Call(jen.Lit("%+v\n"), value) }
+	result := values.Local("result")
+	use := show(result)
+	switch successes := op.successes(); {
+	case len(successes) > 1 || !op.unwraps(successes[0]):
+	case successes[0].payload.Kind.Streamed():
+		item := values.Local("item")
+		use = jen.For(jen.List(item, id("err")).Op(":=").Range().Add(result)).Block(returnError(), show(item))
+	case successes[0].payload.Kind.Raw():
+		use = jen.Defer().Add(result).Dot("Close").Call()
+	}
+	return jen.List(result, id("err")).Op(":=").Add(invoke).Line().Add(returnError()).Line().Add(use)
 }
 
 // exampleClient makes a client that meets the operation's first requirement with a credential.
-func (p printer) exampleClient(op *Operation) *jen.Statement {
+func (p printer) exampleClient(op *Operation, values *emit.Examples) *jen.Statement {
 	arguments := []jen.Code{id("baseURL")}
 	if strings.HasPrefix(p.contract.Server, "http") {
 		arguments[0] = p.Name(p.serverURL)
@@ -62,7 +82,7 @@ func (p printer) exampleClient(op *Operation) *jen.Statement {
 			var secrets []jen.Code
 			all, _ := s.secrets()
 			for _, secret := range all {
-				secrets = append(secrets, id(secret.name))
+				secrets = append(secrets, values.Local(secret.name))
 			}
 			if !s.MutualTLS {
 				arguments = append(arguments, p.Name(s.option).Call(secrets...))
@@ -72,7 +92,7 @@ func (p printer) exampleClient(op *Operation) *jen.Statement {
 			break
 		}
 	}
-	return jen.List(id("client"), id("err")).Op(":=").Add(p.Name(p.NewClient)).Call(arguments...)
+	return jen.List(values.Local("client"), id("err")).Op(":=").Add(p.Name(p.NewClient)).Call(arguments...)
 }
 
 // exampleBody returns the argument for a body, or nil if the client does not send that media type.

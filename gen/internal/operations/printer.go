@@ -19,6 +19,9 @@ const DocumentFile = "served.json"
 // CompleteDocumentFile is the document with the server-only operations. It is written only if there are any.
 const CompleteDocumentFile = "complete.json"
 
+// CallsFile has the examples in Go for the reference. It is written only if the package has a server and a client.
+const CallsFile = "calls.json"
+
 // printer prints an API whose names are assigned.
 type printer struct {
 	*API

@@ -50,11 +50,21 @@ func (p printer) document(f *emit.Files) {
 	f.Var().Id("document").String().Line()
 	comment := p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it."
 	result := jen.Index().Byte().Call(id("document"))
+	embedded := func(file, name string) *jen.Statement {
+		f.Comment("//go:embed " + file)
+		f.Var().Id(name).String().Line()
+		return id(name)
+	}
+	complete, calls := jen.Lit(""), jen.Lit("")
 	if p.HasServerOnly() {
-		f.Comment("//go:embed " + CompleteDocumentFile)
-		f.Var().Id("completeDocument").String().Line()
+		complete = embedded(CompleteDocumentFile, "completeDocument")
 		comment += " It leaves out the server-only operations, but gateway.Middleware and conformance.Test find them if they are given this very slice."
-		result = jen.Add(p.Impl("Document")).Call(id("document"), id("completeDocument"))
+	}
+	if p.HasExampleCalls() {
+		calls = embedded(CallsFile, "exampleCalls")
+	}
+	if p.HasServerOnly() || p.HasExampleCalls() {
+		result = jen.Add(p.Impl("Document")).Call(id("document"), complete, calls)
 	}
 	f.Add(emit.Comment(comment)).Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(result)).Line()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/charter/charter/runtime/wire"
-	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/view"
 )
 
@@ -27,7 +26,7 @@ func (p *panel) add(title, code string) {
 // Request returns the examples of the operation's request.
 func (p *page) Request() *panel {
 	op, examples := p.Operation, &panel{Title: "Request"}
-	media := p.mainRequestMedia()
+	media := p.View.RequestMedia(op)
 	if p.Kind == view.WebhookPage {
 		if media != nil {
 			examples.add(media.Type, p.View.Response(media, wire.Response))
@@ -41,27 +40,29 @@ func (p *page) Request() *panel {
 	examples.Origin = view.Origin(op)
 	examples.add("curl", p.View.Curl(r, request))
 	if p.Options.GoCall != nil {
-		values := p.View.Values(r)
-		examples.add("Go", p.Options.GoCall(op, values.Params, values.MediaType, values.Body))
+		examples.add("Go", p.Options.GoCall(p.View.Call(r, request)))
 	}
 	return examples
 }
 
-// mainRequestMedia returns nil if there is no body, or one that can only be empty and may be left out.
-func (p *page) mainRequestMedia() *model.Media {
-	body := p.Operation.Body
-	if body == nil {
-		return nil
-	}
-	media := view.MainMedia(body.Content)
-	if media != nil && !body.Required && p.View.IsEmptyObject(media.Schema) {
-		return nil
-	}
-	return media
+// namedExample is one of several examples of a request's body.
+type namedExample struct {
+	Title, Description string
+	Panel              *panel
 }
 
-// HasBody reports whether the request's body can hold anything.
-func (p *page) HasBody() bool { return p.mainRequestMedia() != nil }
+// BodyExamples returns the contract's examples of the request's body, if it has several.
+func (p *page) BodyExamples() (all []namedExample) {
+	media := p.View.RequestMedia(p.Operation)
+	if len(media.Examples) < 2 {
+		return nil
+	}
+	d, _ := p.directions()
+	for _, e := range p.View.WrittenExamples(media, d) {
+		all = append(all, namedExample{cmp.Or(e.Summary, e.Name), e.Description, &panel{Title: "Body", Examples: []example{{media.Type, e.Text}}}})
+	}
+	return all
+}
 
 // Responses returns an example of each response. The codes have the examples of failures that they describe.
 func (p *page) Responses() *panel {
@@ -74,11 +75,9 @@ func (p *page) Responses() *panel {
 		}
 		first := p.View.Response(m, d)
 		examples.add(r.Status, first)
-		for i, e := range m.Examples {
-			one := *m
-			one.Examples = m.Examples[i : i+1]
-			if i > 0 && p.View.IsValid(&one, d) && p.View.Response(&one, d) != first {
-				examples.add(r.Status+" "+cmp.Or(e.Name, e.Summary), p.View.Response(&one, d))
+		for _, e := range p.View.WrittenExamples(m, d) {
+			if e.Text != first {
+				examples.add(r.Status+" "+cmp.Or(e.Name, e.Summary), e.Text)
 			}
 		}
 	}

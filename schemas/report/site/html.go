@@ -71,8 +71,13 @@ func (w *writer) fields(fields []*view.Field, choice string) {
 		}
 		w.marks(f.Marks)
 		w.write("</div>")
-		w.shape(f.Shape, true)
+		w.shape(f.Shape)
 		w.inside(f, false)
+		if f.Headers != nil {
+			w.write(`<details class="nested" open><summary>`, counted(len(f.Headers), "header"), " of this part</summary>")
+			w.fields(f.Headers, "")
+			w.write("</details>")
+		}
 		w.write("</li>")
 	}
 	w.write("</ul>")
@@ -81,6 +86,7 @@ func (w *writer) fields(fields []*view.Field, choice string) {
 // inside writes a field's children, or a link to them.
 func (w *writer) inside(f *view.Field, open bool) {
 	switch {
+	case f.Closed && f.Page != nil && len(f.Type) == 1 && f.Type[0].Link == f.Page: // its type is the link
 	case f.Closed && f.Page != nil:
 		w.write(`<p class="more"><a href="`, href(f.Page), `">See `, escape(f.Page.Title), "</a></p>")
 	case f.Closed:
@@ -111,8 +117,8 @@ func counted(n int, noun string) string {
 // maxOpenValues is the most values of an enum that are shown before a reader asks.
 const maxOpenValues = 12
 
-func (w *writer) shape(s *view.Shape, describe bool) {
-	if describe && s.Description != "" {
+func (w *writer) shape(s *view.Shape) {
+	if s.Description != "" {
 		w.write(`<div class="prose">`, string(w.site.describe(s.Description)), "</div>")
 	}
 	facts := slices.Clip(s.Limits)
@@ -175,7 +181,11 @@ func (s *Site) navigation(current *view.Page) template.HTML {
 			section = group.Section
 			w.write(`<li class="section">`, escape(section), "</li>")
 		}
-		w.write("<li>")
+		if group.Group == nil {
+			w.write("<li>")
+		} else {
+			w.write(`<li aria-level="`, fmt.Sprint(len(group.Ancestors())+1), `">`)
+		}
 		w.navigationLink(group, current)
 		if group == open && group.Members != nil && (group != current || section != view.IndexSection) {
 			from := max(slices.Index(group.Members, current)-reach, 0)

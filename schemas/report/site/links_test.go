@@ -46,8 +46,8 @@ func TestLinksAndTags(t *testing.T) {
 	}
 	all := write(t, c, view.Options{}, t.TempDir())
 	for _, want := range []string{
-		`<a href="schema-pet.html">a</a>`, `<a href="operation-listpets.html">b</a>`, `<a href="operation-listpets.html">c</a>`,
-		`<a href="group-pet-events.html">d</a>`, `<a href="index.html#section-rate-limits">e</a> f g <a href="operation-listpets.html">h</a>`,
+		`<a href="schema-pet.html">a</a>`, `<a href="operation-list-pets.html">b</a>`, `<a href="operation-list-pets.html">c</a>`,
+		`<a href="group-pet-events--3f7c7e.html">d</a>`, `<a href="index.html#section-rate-limits">e</a> f g <a href="operation-list-pets.html">h</a>`,
 		`<h2 id="section-rate-limits">`, `<a href="#section-rate-limits">here</a>`,
 		`<a href="https://example.com/pets">Further reading: Paging</a>`, `<a href="https://example.com/mit">License: MIT</a>`,
 		`<p>Read me first.</p>`, `<p>Sent twice.</p>`, `<li class="section">&lt;b&gt;Start&lt;/b&gt;</li>`,

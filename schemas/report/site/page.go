@@ -22,6 +22,8 @@ type page struct {
 
 	site *Site
 	tree *view.Tree
+	// inputs counts the parameters of the form so far.
+	inputs int
 }
 
 // The fields of named schemas that a body and a parameter may add to a page. The rest are links.
@@ -45,8 +47,9 @@ func (p *page) directions() (request, response wire.Direction) {
 // Value renders the schema of the page, or the details of its code.
 func (p *page) Value(s *model.Schema) template.HTML { return p.value(s, wire.Neutral, extraInBody) }
 
-func (p *page) value(s *model.Schema, d wire.Direction, extra int) template.HTML {
+func (p *page) value(s *model.Schema, d wire.Direction, extra int, encodings ...model.Encoding) template.HTML {
 	f, w := p.tree.Field("", s, d, extra), writer{site: p.site}
+	p.tree.AddEncodings(f, encodings, d)
 	kind := f.Type
 	if s == p.Schema {
 		kind = p.View.Form(s)
@@ -56,7 +59,7 @@ func (p *page) value(s *model.Schema, d wire.Direction, extra int) template.HTML
 	w.write("</span>")
 	w.marks(f.Marks)
 	w.write("</div>")
-	w.shape(f.Shape, true)
+	w.shape(f.Shape)
 	w.write("</div>")
 	w.inside(f, true)
 	return w.html()
@@ -125,7 +128,7 @@ func (p *page) content(content []*model.Media, d wire.Direction, extra int) (sec
 			title += ", each item"
 		}
 		var key any = schema
-		if named := p.View.Shape(schema).Named; named != nil {
+		if named := p.View.Shape(schema).Named; named != nil && m.Encodings == nil {
 			key = named
 		}
 		if i, seen := at[key]; seen {
@@ -134,7 +137,7 @@ func (p *page) content(content []*model.Media, d wire.Direction, extra int) (sec
 		}
 		at[key], sections = len(sections), append(sections, section{Title: title})
 		if schema != nil {
-			sections[at[key]].HTML = p.value(schema, d, extra)
+			sections[at[key]].HTML = p.value(schema, d, extra, m.Encodings...)
 		}
 	}
 	return sections

@@ -26,8 +26,7 @@ const (
 )
 
 // GoCall returns the Go code that calls an operation with the generated client, or "" if it has no such method.
-// params is the JSON object of the parameters, and body is JSON too.
-type GoCall func(op *model.Operation, params []byte, mediaType string, body []byte) string
+type GoCall func(view.Call) string
 
 // Options configure a [Site].
 type Options struct {
@@ -77,7 +76,7 @@ var layout = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(functions).ParseFS(assets, "assets/*.html"))
 })
 
-var fileName = lazyregexp.New(`^(?:(?:index|(?:group|operation|webhook|schema|error)-[a-z0-9-]+)\.html|(?:page|try|reload|search)\.js|page\.css|openapi\.json)$`)
+var fileName = lazyregexp.New(`^(?:(?:index|(?:all|group|operation|webhook|schema|error)-[a-z0-9-]+)\.html|(?:page|try|reload|search)\.js|page\.css|openapi\.json)$`)
 
 // IsFile reports whether a site may have a file of that name.
 func IsFile(name string) bool { return fileName.MatchString(name) }

@@ -2,10 +2,7 @@ package site
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"io"
-	"net/http"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,8 +24,10 @@ type form struct {
 
 type input struct {
 	*model.Parameter
-	Value, Hint string
-	Choices     []string
+	// Place is where the value goes, such as "query".
+	Place, Value, Hint string
+	Choices            []string
+	ChoicesID          string
 }
 
 type bodyInput struct {
@@ -36,11 +35,12 @@ type bodyInput struct {
 	// Editor is "file", "text" for what is sent as typed, or "json" for a value that the server encodes.
 	Editor, Value string
 	Files         []fileInput
+	PartHeaders   []input
 }
 
 type fileInput struct {
-	Name     string
-	Multiple bool
+	Name               string
+	Multiple, Required bool
 }
 
 // Form returns the page's form, or nil if it has none.
@@ -55,10 +55,10 @@ func (p *page) Form() *form {
 			f.Schemes = append(f.Schemes, s)
 		}
 	}
-	main := p.mainRequestMedia()
+	main := p.View.RequestMedia(op)
 	example, _ := p.View.Request(op, main)
 	for i, parameter := range op.Parameters {
-		f.Parameters = append(f.Parameters, p.input(parameter, example.Params[i]))
+		f.Parameters = append(f.Parameters, p.input(parameter, parameter.In, example.Params[i]))
 	}
 	if main != nil {
 		f.Bodies = []bodyInput{p.bodyInput(example)}
@@ -75,9 +75,10 @@ func (p *page) Form() *form {
 	return f
 }
 
-func (p *page) input(parameter *model.Parameter, value []byte) input {
+func (p *page) input(parameter *model.Parameter, place string, value []byte) input {
 	shape := p.View.Shape(parameter.Schema)
-	in := input{Parameter: parameter, Value: typed(value), Hint: typed([]byte(shape.Default))}
+	p.inputs++
+	in := input{Parameter: parameter, Place: place, Value: typed(value), Hint: typed([]byte(shape.Default)), ChoicesID: fmt.Sprint("choices-", p.inputs)}
 	if in.Hint == "" && len(parameter.Examples)+len(shape.Examples) > 0 {
 		in.Hint = "such as " + typed(p.View.Example(parameter.Schema, wire.Request, parameter.Examples...))
 	}
@@ -111,15 +112,21 @@ func (p *page) bodyInput(r view.Request) bodyInput {
 	case runtime.MediaText, runtime.MediaUnchecked:
 		in.Editor, in.Value = "text", typed(r.Body)
 	case runtime.MediaMultipart:
+		for _, e := range r.Media.Encodings {
+			for _, header := range e.Headers {
+				in.PartHeaders = append(in.PartHeaders, p.input(header, "header of "+e.Property, r.PartHeaders[header]))
+			}
+		}
 		merger := p.View.Compiler().Merger
 		value, err := source.ParseJSON("", r.Body)
 		if err != nil {
 			break
 		}
-		for _, property := range merger.Flat(payload.Schema).Properties {
+		object := merger.Flat(payload.Schema)
+		for _, property := range object.Properties {
 			flat := merger.Flat(property.Schema)
 			if merger.Flat(cmp.Or(flat.Items, flat)).Format == "binary" {
-				in.Files = append(in.Files, fileInput{property.Name, flat.Items != nil})
+				in.Files = append(in.Files, fileInput{property.Name, flat.Items != nil, slices.Contains(object.Required, property.Name)})
 				value.Members = slices.DeleteFunc(value.Members, func(m source.Member) bool { return m.Key == property.Name })
 			}
 		}
@@ -147,81 +154,4 @@ func (p *page) preferences() (all []string) {
 		}
 	}
 	return append(all, "dynamic=true")
-}
-
-// Typed is what a reader has typed into a form.
-type Typed struct {
-	// Page is the slug of the operation's page.
-	Page string `json:"page"`
-	// Params has a text for each parameter. An empty one is left out.
-	Params []string `json:"params"`
-	// MediaType is empty if no body is typed.
-	MediaType string `json:"mediaType"`
-	Body      string `json:"body"`
-}
-
-// Encoded is the request for the browser to send.
-type Encoded struct {
-	// Target is the path and the query. It is empty if the request cannot be written.
-	Target string      `json:"target"`
-	Header http.Header `json:"header"`
-	Body   []byte      `json:"body"`
-	// Violations are those that charter expects of the request. They show an error at its field, whatever the API's error body is.
-	Violations []runtime.Violation `json:"violations"`
-}
-
-// Encode writes a form as a request. The runtime does that, and not the page's script, so that every style of
-// parameter is sent as the generated client sends it. It sends nothing.
-func (s *Site) Encode(t Typed) (Encoded, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	p := s.view.Page(t.Page)
-	if p == nil || p.Kind != view.OperationPage || len(t.Params) != len(p.Operation.Parameters) {
-		return Encoded{}, errors.New("the operation has changed: reload the page")
-	}
-	r := view.Request{Operation: p.Operation}
-	for i, text := range t.Params {
-		r.Params = append(r.Params, s.parameterValue(p.Operation.Parameters[i], text))
-	}
-	for _, m := range cmp.Or(p.Operation.Body, &model.Body{}).Content {
-		if m.Type == t.MediaType {
-			r.Media, r.Body = m, []byte(t.Body)
-		}
-	}
-	if r.Media != nil {
-		kind := s.view.Compiler().Payload(r.Media, false).Kind
-		if kind.Raw() || kind == runtime.MediaText {
-			r.Body = wire.AppendString(nil, t.Body)
-		} else if _, err := source.ParseJSON("body", r.Body); err != nil && kind != runtime.MediaJSON {
-			return Encoded{Violations: []runtime.Violation{{In: runtime.InBody, Message: err.Error()}}}, nil
-		}
-	}
-	request, violations, err := s.view.Encode(r)
-	if invalid, ok := errors.AsType[*runtime.ContractError](err); ok {
-		return Encoded{Violations: invalid.Violations}, nil
-	} else if err != nil {
-		return Encoded{}, err
-	}
-	encoded := Encoded{Target: request.URL.RequestURI(), Header: request.Header, Violations: violations}
-	if request.Body != nil {
-		encoded.Body, err = io.ReadAll(request.Body)
-	}
-	return encoded, err
-}
-
-// parameterValue reads text as JSON if the parameter can have a value of that type, and else as a string.
-func (s *Site) parameterValue(p *model.Parameter, text string) []byte {
-	if text == "" {
-		return nil
-	}
-	types := s.view.Compiler().Merger.Types(p.Schema)
-	value, err := source.ParseJSON("", []byte(text))
-	switch {
-	case err == nil && types&model.TypeOf(value) != 0 && (value.Kind >= source.Array || types&wire.String == 0):
-		return value.JSON()
-	case types&^wire.Null == wire.Array:
-		list, _ := json.Marshal(strings.Split(text, ",")) // strings always marshal
-		return list
-	}
-	return wire.AppendString(nil, text)
 }

@@ -33,7 +33,7 @@ func (v *View) addCodes(gateway bool) {
 		descriptions[row.Code], everyRoute[row.Code] = row.Description, row.EveryRoute
 		if !v.IsStandardCode(row.Code) {
 			code := &Code{Name: row.Code, Title: row.Title, Status: row.Status, Details: row.Details, EveryRoute: row.EveryRoute}
-			v.pageOf[row.Code] = v.add(row.Code, &Page{Kind: CodePage, Title: row.Code, Description: row.Description, Code: code})
+			v.pageOf[row.Code] = v.add(slugOf(CodePage, row.Code), &Page{Kind: CodePage, Title: row.Code, Description: row.Description, Code: code})
 		}
 	}
 	builtin := runtime.StandardCodes()
@@ -44,7 +44,7 @@ func (v *View) addCodes(gateway bool) {
 	for i, c := range builtin {
 		spelling := v.ErrorBody.Spelling(c.Name())
 		code := &Code{Name: c.Name(), Title: c.Title(), Status: c.Status(), Standard: i < standard, Gateway: i >= standard, EveryRoute: true}
-		p := v.add(spelling, &Page{Kind: CodePage, Title: spelling, Description: descriptions[spelling], Code: code})
+		p := v.add(slugOf(CodePage, spelling), &Page{Kind: CodePage, Title: spelling, Description: descriptions[spelling], Code: code})
 		v.pageOf[c.Name()], v.pageOf[spelling] = p, cmp.Or(v.pageOf[spelling], p)
 	}
 	for _, op := range v.Operations {

@@ -3,55 +3,41 @@ package view
 import (
 	"cmp"
 	"io"
-	"maps"
 	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/internal/curl"
 )
 
 // Curl returns a command, on several lines, that sends a request from [View.Request]. Secrets are variables of the shell.
 func (v *View) Curl(r Request, request *http.Request) string {
 	options, secretQuery := v.curlCredentials(r.Operation.Security)
-	header := request.Header.Clone()
-	var data []string
-	if r.Media != nil && request.GetBody != nil {
-		body, _ := request.GetBody() // it is in memory
-		data = curlBody(v.Compiler().Payload(r.Media, false).Kind, header, body)
-	}
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		for _, value := range header[name] {
-			if name == "Cookie" {
-				options = append(options, "-b "+quote(value))
-			} else if name != "Accept" && name != "User-Agent" {
-				options = append(options, "-H "+quote(name+cmp.Or(when(value == "", ";"), ": "+value)))
-			}
-		}
-	}
-	command := "curl"
-	for _, response := range r.Operation.Responses {
-		if m := MainMedia(response.Content); m != nil && v.Compiler().Payload(m, true).Kind.Streamed() {
-			command = "curl -N"
-		}
-	}
-	switch {
-	case request.Method == http.MethodHead:
-		command += " --head"
-	case request.Method != http.MethodGet || data != nil:
-		command += " -X " + quote(request.Method)
-	}
 	address := request.URL.String()
-	command += when(strings.ContainsAny(address, "[]{}"), " -g") + " " + quote(address)
+	command := curl.Command{Method: request.Method, URL: curl.Quote(address), Options: options, Header: request.Header.Clone()}
 	if secretQuery != nil {
-		command += `"` + cmp.Or(when(request.URL.RawQuery == "", "?"), "&") + strings.Join(secretQuery, "&") + `"`
+		command.URL += `"` + cmp.Or(when(request.URL.RawQuery == "", "?"), "&") + strings.Join(secretQuery, "&") + `"`
 	}
-	return strings.Join(slices.Concat([]string{command}, options, data), " \\\n  ")
+	command.Flags = words(when(slices.ContainsFunc(r.Operation.Responses, v.isStream), "-N"), when(strings.ContainsAny(address, "[]{}"), "-g"))
+	for _, cookies := range request.Header["Cookie"] {
+		command.Options = append(command.Options, "-b "+curl.Quote(cookies)) // curl joins these with a credential's
+	}
+	for _, name := range []string{"Cookie", "Accept", "User-Agent"} {
+		command.Header.Del(name)
+	}
+	if r.Media != nil && request.GetBody != nil {
+		command.Body = curlBody(v.Compiler().Payload(r.Media, false).Kind, request, command.Header)
+	}
+	return command.Lines()
+}
+
+func (v *View) isStream(r *model.Response) bool {
+	m := MainMedia(r.Content)
+	return m != nil && v.Compiler().Payload(m, true).Kind.Streamed()
 }
 
 // curlCredentials meets the first requirement that asks for a credential.
@@ -85,58 +71,47 @@ func (v *View) curlCredentials(requirements []model.Requirement) (options, query
 }
 
 // curlBody returns the options that send a body. It takes Content-Type out of header where curl sets that itself.
-func curlBody(kind runtime.MediaKind, header http.Header, body io.Reader) (options []string) {
-	mediaType, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // the runtime wrote it
+func curlBody(kind runtime.MediaKind, request *http.Request, header http.Header) (options []string) {
+	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type")) // the runtime wrote it
 	if mediaType == "multipart/form-data" && kind == runtime.MediaMultipart {
 		header.Del("Content-Type")
-		return curlParts(multipart.NewReader(body, parameters["boundary"]))
+		for _, part := range Parts(request) {
+			options = append(options, curlPart(part))
+		}
+		return options
 	}
+	body, _ := request.GetBody() // it is in memory
 	text, _ := io.ReadAll(body)
 	switch {
 	case kind == runtime.MediaBinary:
 		return []string{"--data-binary @file"}
 	case kind == runtime.MediaJSON:
-		return []string{"-d " + quote(strings.ReplaceAll(Indent(text), "\n", "\n  "))}
+		return []string{"-d " + curl.QuoteLines(strings.ReplaceAll(Indent(text), "\n", "\n  "))}
 	case kind == runtime.MediaForm && len(text) > 0:
 		header.Del("Content-Type")
 		for field := range strings.SplitSeq(string(text), "&") {
 			name, value, _ := strings.Cut(field, "=")
-			options = append(options, "-d "+quote(brackets.Replace(name)+"="+value))
+			options = append(options, "-d "+curl.Quote(brackets.Replace(name)+"="+value))
 		}
 		return options
 	}
-	return []string{"--data-raw " + quote(string(text))}
+	return []string{"--data-raw " + curl.QuoteLines(string(text))}
 }
 
-func curlParts(parts *multipart.Reader) (options []string) {
-	for {
-		part, err := parts.NextRawPart()
-		if err != nil {
-			return options
-		}
-		text, _ := io.ReadAll(part) // it is in memory
-		switch name, mediaType := part.FormName(), part.Header.Get("Content-Type"); {
-		case part.FileName() != "":
-			options = append(options, "-F "+quote(name+"=@file;type="+mediaType))
-		case mediaType != "":
-			options = append(options, "-F "+quote(name+`="`+inFormQuotes.Replace(string(text))+`";type=`+mediaType))
-		default:
-			options = append(options, "--form-string "+quote(name+"="+string(text)))
-		}
+func curlPart(part Part) string {
+	if !part.IsFile && part.MediaType == "" && part.Headers == nil {
+		return "--form-string " + curl.QuoteLines(part.Name+"="+part.Content)
 	}
+	quoted := func(text string) string { return `"` + inFormQuotes.Replace(text) + `"` }
+	field := part.Name + "=" + cmp.Or(when(part.IsFile, "@file"), quoted(part.Content)) + when(part.MediaType != "", ";type="+part.MediaType)
+	for _, header := range part.Headers {
+		field += ";headers=" + quoted(header[0]+": "+header[1])
+	}
+	return "-F " + curl.QuoteLines(field)
 }
 
 var (
-	plainWord      = lazyregexp.New(`^[\w./:=@%+,-]+$`)
 	brackets       = strings.NewReplacer("%5B", "[", "%5D", "]")
 	inFormQuotes   = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	inDoubleQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`", "!", `"'!'"`)
 )
-
-// quote returns text as one literal word of the shell. Its line breaks stay, so that a body can be read.
-func quote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

@@ -121,17 +121,20 @@ func SchemaOf(m *model.Media) *model.Schema { return cmp.Or(m.ItemSchema, m.Sche
 
 // Response returns a body as it is sent, with one item if it is a stream. It is empty for raw bytes.
 func (v *View) Response(m *model.Media, d wire.Direction) string {
-	p := v.Compiler().Payload(m, true)
+	return v.body(v.Compiler().Payload(m, true), d, m.Examples...)
+}
+
+func (v *View) body(p compile.Payload, d wire.Direction, written ...model.Example) string {
 	if p.Kind.Raw() {
-		if i := slices.IndexFunc(m.Examples, func(e model.Example) bool { return e.Value.Str() != "" }); i >= 0 {
-			return m.Examples[i].Value.Text
+		if i := slices.IndexFunc(written, func(e model.Example) bool { return e.Value.Str() != "" }); i >= 0 {
+			return written[i].Value.Text
 		}
 		return ""
 	}
-	if p.Schema == nil && m.Examples == nil {
+	if p.Schema == nil && written == nil {
 		return ""
 	}
-	value := v.Example(p.Schema, d, m.Examples...)
+	value := v.Example(p.Schema, d, written...)
 	node, err := source.ParseJSON("", value)
 	if err != nil {
 		return ""
@@ -161,8 +164,22 @@ func Indent(value []byte) string {
 	return indented.String()
 }
 
-// IsValid reports whether one of a response's own examples is valid.
-func (v *View) IsValid(m *model.Media, d wire.Direction) bool {
-	schema := v.Compiler().Payload(m, true).Schema
-	return slices.ContainsFunc(m.Examples, func(e model.Example) bool { return v.source().Example(e.Value, schema, d) != nil })
+// WrittenExample is one of the contract's examples of a body, as it is shown.
+type WrittenExample struct {
+	model.Example
+	Text string
+}
+
+// WrittenExamples returns those of a body's own examples that are valid.
+func (v *View) WrittenExamples(m *model.Media, d wire.Direction) (valid []WrittenExample) {
+	payload := v.Compiler().Payload(m, true)
+	for _, e := range m.Examples {
+		if v.source().Example(e.Value, payload.Schema, d) == nil {
+			continue
+		}
+		if text := v.body(payload, d, e); text != "" {
+			valid = append(valid, WrittenExample{e, text})
+		}
+	}
+	return valid
 }

@@ -31,6 +31,8 @@ type Field struct {
 	// Choice says how many of the children that are branches must match, such as "Exactly one of". IsBranch marks those.
 	Choice   string
 	IsBranch bool
+	// Headers are those of a part of a multipart body.
+	Headers []*Field
 
 	schema, opened *model.Schema
 	parent         *Field
@@ -97,10 +99,37 @@ func (t *Tree) Parameter(p *model.Parameter, d wire.Direction, extra int) *Field
 	if p.MediaType != "" {
 		shape.Limits = append(slices.Clip(shape.Limits), quoting("Sent as ", p.MediaType))
 	} else if impliedTypes(t.view.merger.Flat(p.Schema))&(wire.Array|wire.Object) != 0 || p.Style == "matrix" || p.Style == "label" {
-		shape.Limits = append(slices.Clip(shape.Limits), append(quoting("Style: ", p.Style), Span{Text: when(p.Explode, ", exploded")}))
+		shape.Limits = append(slices.Clip(shape.Limits), style(p.Style, p.Explode))
 	}
 	f.Shape, f.Required = &shape, p.Required
 	return f
+}
+
+// AddEncodings adds to the properties of a form or a multipart body what their encodings say.
+func (t *Tree) AddEncodings(body *Field, encodings []model.Encoding, d wire.Direction) {
+	for _, e := range encodings {
+		i := slices.IndexFunc(body.Children, func(f *Field) bool { return f.Label == nil && f.Key == e.Property })
+		if i < 0 {
+			continue
+		}
+		f := body.Children[i]
+		shape := *f.Shape
+		shape.Limits = slices.Clip(shape.Limits)
+		if e.ContentType != "" {
+			shape.Limits = append(shape.Limits, quoting("Sent as ", e.ContentType))
+		}
+		if e.Style != "" {
+			shape.Limits = append(shape.Limits, style(e.Style, e.Explode))
+		}
+		f.Shape = &shape
+		for _, header := range e.Headers {
+			f.Headers = append(f.Headers, t.Parameter(header, d, 0))
+		}
+	}
+}
+
+func style(name string, explode bool) Text {
+	return append(quoting("Style: ", name), Span{Text: when(explode, ", exploded")})
 }
 
 // anchor gives the first field with a key the anchor that a search links to.

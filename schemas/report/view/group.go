@@ -21,14 +21,14 @@ const (
 // maxGroup is the most pages that one group lists. A longer list is split.
 const maxGroup = 1000
 
-func (v *View) addGroups(usedTags map[string]bool) {
+func (v *View) addGroups(hiddenTags map[string]bool) {
 	ofKind := map[Kind][]*Page{}
 	for _, p := range v.Pages {
 		ofKind[p.Kind] = append(ofKind[p.Kind], p)
 	}
-	v.addTags(slices.Concat(ofKind[OperationPage], ofKind[WebhookPage]), usedTags)
+	v.addTags(slices.Concat(ofKind[OperationPage], ofKind[WebhookPage]), hiddenTags)
 	slices.SortStableFunc(ofKind[OperationPage], func(a, b *Page) int { return cmp.Compare(a.Route(), b.Route()) })
-	slices.SortStableFunc(ofKind[SchemaPage], func(a, b *Page) int { return cmp.Compare(a.Slug, b.Slug) })
+	slices.SortStableFunc(ofKind[SchemaPage], func(a, b *Page) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) })
 	v.addIndex("all-paths", "All paths", "", ofKind[OperationPage])
 	v.addIndex("all-webhooks", "Webhooks", "The requests that the API sends to you.", ofKind[WebhookPage])
 	v.addIndex("all-schemas", "Schemas", "", ofKind[SchemaPage])
@@ -36,7 +36,7 @@ func (v *View) addGroups(usedTags map[string]bool) {
 }
 
 // addGroup returns the group's first page.
-func (v *View) addGroup(name string, like Page, members []*Page) (first *Page) {
+func (v *View) addGroup(slug string, like Page, members []*Page) (first *Page) {
 	parts := slices.Collect(slices.Chunk(members, maxGroup))
 	if parts == nil {
 		parts = [][]*Page{nil}
@@ -45,7 +45,7 @@ func (v *View) addGroup(name string, like Page, members []*Page) (first *Page) {
 		group := like
 		group.Kind, group.Members = GroupPage, part
 		group.Title += when(len(parts) > 1, fmt.Sprintf(" (%d of %d)", i+1, len(parts)))
-		v.Groups, first = append(v.Groups, v.add(name+when(i > 0, fmt.Sprint("-", i+1)), &group)), cmp.Or(first, &group)
+		v.Groups, first = append(v.Groups, v.add(slug+when(i > 0, fmt.Sprint("--", i+1)), &group)), cmp.Or(first, &group)
 		for _, member := range part {
 			member.Group = cmp.Or(member.Group, &group)
 		}
@@ -54,16 +54,16 @@ func (v *View) addGroup(name string, like Page, members []*Page) (first *Page) {
 }
 
 // addIndex lists all pages of a kind, if there are any.
-func (v *View) addIndex(name, title, description string, members []*Page) *Page {
+func (v *View) addIndex(slug, title, description string, members []*Page) *Page {
 	if members == nil {
 		return nil
 	}
-	return v.addGroup(name, Page{Title: title, Section: IndexSection, Description: description}, members)
+	return v.addGroup(slug, Page{Title: title, Section: IndexSection, Description: description}, members)
 }
 
-// addTags groups by tag, in the order in which tags are declared. An operation with no tag goes by its path.
-// used has the tags of all operations, hidden ones too. Any other tag is a page of text, if it has a description.
-func (v *View) addTags(pages []*Page, used map[string]bool) {
+// addTags groups by tag, in the order in which tags are declared, each after its parent. An operation with no tag
+// goes by its path. A tag with no operations has a page if it has a description or a child with a page.
+func (v *View) addTags(pages []*Page, hidden map[string]bool) {
 	members := map[string][]*Page{}
 	for _, p := range pages {
 		names := p.Operation.Tags
@@ -74,56 +74,54 @@ func (v *View) addTags(pages []*Page, used map[string]bool) {
 			members[name] = append(members[name], p)
 		}
 	}
-	var names []string
-	declared := map[string]*source.Node{}
-	for _, tag := range v.listed("tags") {
-		if name := tag.Get("name").Str(); declared[name] == nil {
-			declared[name], names = tag, append(names, name)
+	tags := v.Tags()
+	names := slices.Concat(tags.Names, slices.Sorted(maps.Keys(members)))
+	shown, children := map[string]bool{}, map[string][]string{}
+	for _, name := range names {
+		if members[name] != nil || !hidden[name] && tags.Declared[name].Get("description").Str() != "" {
+			for tag := range tags.Lineage(name) {
+				shown[tag] = true
+			}
+		}
+		if parent, ok := tags.Parents[name]; ok {
+			children[parent] = append(children[parent], name)
 		}
 	}
-	add := func(name, section string) {
-		tag := declared[name]
-		isText := !used[name] && tag.Get("description").Str() != ""
-		if v.pageOf[tagName(name)] != nil || members[name] == nil && !isText {
+	var add func(name, section string, parent *Page)
+	add = func(name, section string, parent *Page) {
+		if v.pageOf[tagName(name)] != nil || !shown[name] {
 			return
 		}
-		v.pageOf[tagName(name)] = v.addGroup(name, Page{
-			Title: cmp.Or(tag.Get("x-displayName").Str(), tag.Get("summary").Str(), name), Section: section,
+		tag := tags.Declared[name]
+		group := v.addGroup(slugOf(GroupPage, name), Page{
+			Title: cmp.Or(tag.Get("x-displayName").Str(), tag.Get("summary").Str(), name), Section: section, Group: parent,
 			Description: tag.Get("description").Str(), ExternalDocs: tag.Get("externalDocs"),
 		}, members[name])
-	}
-	for _, group := range v.listed("x-tagGroups") {
-		for _, name := range items(group.Get("tags")) {
-			add(name.Str(), cmp.Or(group.Get("name").Str(), OperationsSection))
+		v.pageOf[tagName(name)] = group
+		if parent != nil {
+			parent.Subgroups = append(parent.Subgroups, group)
+		}
+		for _, child := range children[name] {
+			add(child, section, group)
 		}
 	}
-	for _, name := range slices.Concat(names, slices.Sorted(maps.Keys(members))) {
-		add(name, OperationsSection)
+	addOutermost := func(name, section string) {
+		if _, isChild := tags.Parents[name]; !isChild {
+			add(name, section, nil)
+		}
+	}
+	for _, group := range v.Listed("x-tagGroups") {
+		for _, name := range items(group.Get("tags")) {
+			addOutermost(name.Str(), cmp.Or(group.Get("name").Str(), OperationsSection))
+		}
+	}
+	for _, name := range names {
+		addOutermost(name, OperationsSection)
 	}
 }
 
 // tagName is the key of a tag's page in View.pageOf.
 type tagName string
-
-func usedTags(c *model.Contract) map[string]bool {
-	used := map[string]bool{}
-	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		for _, name := range op.Tags {
-			used[name] = true
-		}
-	}
-	return used
-}
-
-// listed joins the lists that the OpenAPI sources have under a key.
-func (v *View) listed(key string) (all []*source.Node) {
-	for _, d := range v.Documents {
-		if d.Source && d.OpenAPI != "" {
-			all = append(all, items(d.Root.Get(key))...)
-		}
-	}
-	return all
-}
 
 func items(n *source.Node) []*source.Node { return cmp.Or(n, &source.Node{}).Items }
 

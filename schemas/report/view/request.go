@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -24,17 +25,70 @@ type Request struct {
 	// Media is nil for a request with no body.
 	Media *model.Media
 	Body  []byte
+	// PartHeaders has the values of headers that the encodings of Media declare.
+	PartHeaders map[*model.Parameter][]byte
 }
 
-// Values returns the request in the form that the runtime writes.
-func (v *View) Values(r Request) (values impl.RequestValues) {
+// values returns the request in the form that the runtime writes.
+func (v *View) values(r Request) (values impl.RequestValues) {
 	if schema := v.Compiler().ParamsSchema(r.Operation); schema != nil {
 		values.Params = candidate.Object(schema, r.Params)
 	}
-	if r.Media != nil {
-		values.MediaType, values.Body = r.Media.Type, r.Body
+	if r.Media == nil {
+		return values
+	}
+	values.MediaType, values.Body, values.PartHeaders = r.Media.Type, r.Body, map[string][]byte{}
+	for _, e := range r.Media.Encodings {
+		var headers [][]byte
+		for _, header := range e.Headers {
+			headers = append(headers, r.PartHeaders[header])
+		}
+		if headers != nil {
+			values.PartHeaders[e.Property] = candidate.Object(v.Compiler().PartHeadersSchema(r.Media, e), headers)
+		}
 	}
 	return values
+}
+
+// Call is a request as the generated client takes it.
+type Call struct {
+	Operation *model.Operation
+	// Params is a JSON object. Body is JSON too, and is sent as MediaType unless that is empty.
+	Params, Body []byte
+	MediaType    string
+	// PartHeaders are each a property, a header that its encoding declares, and a value.
+	PartHeaders [][3]string
+}
+
+// Call returns a result of [View.Request] as a call.
+func (v *View) Call(r Request, request *http.Request) Call {
+	values := v.values(r)
+	call := Call{Operation: r.Operation, Params: values.Params, Body: values.Body, MediaType: values.MediaType}
+	if len(r.PartHeaders) == 0 {
+		return call
+	}
+	for _, part := range Parts(request) {
+		for _, header := range part.Headers {
+			// The client writes Content-Transfer-Encoding itself, and gives a header to each part of a list.
+			if added := [3]string{part.Name, header[0], header[1]}; header[0] != "Content-Transfer-Encoding" && !slices.Contains(call.PartHeaders, added) {
+				call.PartHeaders = append(call.PartHeaders, added)
+			}
+		}
+	}
+	return call
+}
+
+// RequestMedia returns the media type that the example of a request has. It is nil if there is no body, or one that
+// can only be empty and may be left out.
+func (v *View) RequestMedia(op *model.Operation) *model.Media {
+	if op.Body == nil {
+		return nil
+	}
+	media := MainMedia(op.Body.Content)
+	if media != nil && !op.Body.Required && v.IsEmptyObject(media.Schema) {
+		return nil
+	}
+	return media
 }
 
 // Origin returns the scheme and the host of an operation's server, or a stand-in if the contract names none.
@@ -54,7 +108,7 @@ func (v *View) Encode(r Request) (*http.Request, []runtime.Violation, error) {
 	if route == nil {
 		route = v.Compiler().Route(r.Operation, false)
 	}
-	request, err := impl.NewRequest(context.Background(), catalog, Origin(r.Operation), route, v.Values(r))
+	request, err := impl.NewRequest(context.Background(), catalog, Origin(r.Operation), route, v.values(r))
 	if err != nil || served == nil {
 		return request, nil, err
 	}
@@ -64,6 +118,8 @@ func (v *View) Encode(r Request) (*http.Request, []runtime.Violation, error) {
 		received.Body, _ = request.GetBody() // it is in memory
 	}
 	switch matched, refusal := impl.CheckRequest(catalog, received); {
+	case matched != served && strings.Contains(r.Operation.Path, "#"):
+		// A path such as /chat#stream describes another use of /chat. No request can be told to mean it.
 	case matched != served:
 		return request, []runtime.Violation{{In: runtime.InPath, Message: "leads to another operation"}}, nil
 	case refusal != nil:
@@ -83,10 +139,10 @@ func (v *View) Request(op *model.Operation, media *model.Media) (Request, *http.
 			choices[i] = from.Parameter(p, from.ParamsSchema(op).Properties[i].Schema, wire.Request)
 		}
 	}
-	body := v.bodyChoice(media)
+	body, partHeaders := v.bodyChoice(media), v.partHeaders(media)
 	choices[len(op.Parameters)] = body
 	current := func() Request {
-		r := Request{Operation: op, Media: media, Body: body.Value}
+		r := Request{Operation: op, Media: media, Body: body.Value, PartHeaders: partHeaders}
 		for _, choice := range choices[:len(op.Parameters)] {
 			r.Params = append(r.Params, choice.Value)
 		}

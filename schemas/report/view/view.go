@@ -4,11 +4,9 @@ package view
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/charter/charter/schemas/contract/bundle"
 	"github.com/charter/charter/schemas/contract/lazyregexp"
@@ -35,13 +33,14 @@ type View struct {
 
 	merger   *model.Merger
 	bySlug   map[string]*Page
-	pageOf   map[any]*Page // by operation, schema, tagName, or a code's name
+	repeats  map[string]int // by slug
+	pageOf   map[any]*Page  // by operation, schema, tagName, or a code's name
 	shapes   map[*model.Schema]*Shape
 	codesOf  map[*model.Operation][]*Page
 	examples *candidate.Source
 }
 
-// Kind says what a page is about. It starts the page's slug.
+// Kind says what a page is about. It starts the slug of every page but the lists of the index.
 type Kind string
 
 // The kinds of page.
@@ -63,8 +62,10 @@ type Page struct {
 	Description string
 	// ExternalDocs is as written, or nil.
 	ExternalDocs *source.Node
-	// Group is the first group that lists the page, or nil.
+	// Group is the first group that lists the page, or the parent of a tag. It may be nil.
 	Group *Page
+	// Subgroups are the tags that have this one as their parent.
+	Subgroups []*Page
 	// Members are the pages that a group lists, or those that use a schema or list a code.
 	Members []*Page
 	// Section is the heading under which the navigation lists a group.
@@ -78,22 +79,23 @@ type Page struct {
 
 // New arranges a contract.
 func New(c *model.Contract, o Options) *View {
-	tags := usedTags(c)
+	var hiddenTags map[string]bool
 	if !o.Internal {
+		hiddenTags = bundle.HiddenTags(c)
 		c = bundle.ForCallers(c)
 	}
 	v := &View{
-		Contract: c, merger: new(model.Merger), bySlug: map[string]*Page{}, pageOf: map[any]*Page{},
+		Contract: c, merger: new(model.Merger), bySlug: map[string]*Page{}, repeats: map[string]int{}, pageOf: map[any]*Page{},
 		shapes: map[*model.Schema]*Shape{}, codesOf: map[*model.Operation][]*Page{},
 	}
-	v.add("", &Page{Kind: OverviewPage, Title: cmp.Or(c.Title, "Reference"), Description: c.Description, ExternalDocs: v.Root().Get("externalDocs")})
+	v.add(string(OverviewPage), &Page{Kind: OverviewPage, Title: cmp.Or(c.Title, "Reference"), Description: c.Description, ExternalDocs: v.Root().Get("externalDocs")})
 	for _, s := range c.Schemas {
-		v.pageOf[s] = v.add(s.Name, &Page{Kind: SchemaPage, Title: s.Name, ExternalDocs: s.Node.Get("externalDocs"), Schema: s})
+		v.pageOf[s] = v.add(slugOf(SchemaPage, s.Name), &Page{Kind: SchemaPage, Title: s.Name, ExternalDocs: s.Node.Get("externalDocs"), Schema: s})
 	}
 	v.addOperations(OperationPage, c.Operations)
 	v.addOperations(WebhookPage, c.Webhooks)
 	v.addCodes(o.Gateway)
-	v.addGroups(tags)
+	v.addGroups(hiddenTags)
 	v.linkUsers()
 	return v
 }
@@ -101,7 +103,7 @@ func New(c *model.Contract, o Options) *View {
 func (v *View) addOperations(kind Kind, operations []*model.Operation) {
 	for _, op := range operations {
 		title := cmp.Or(strings.TrimSuffix(strings.TrimSpace(op.Summary), "."), firstSentence(op.Description), op.ID)
-		v.pageOf[op] = v.add(op.ID, &Page{Kind: kind, Title: title, Description: op.Description, ExternalDocs: op.Node.Get("externalDocs"), Operation: op})
+		v.pageOf[op] = v.add(slugOf(kind, op.ID), &Page{Kind: kind, Title: title, Description: op.Description, ExternalDocs: op.Node.Get("externalDocs"), Operation: op})
 	}
 }
 
@@ -115,19 +117,11 @@ func firstSentence(description string) string {
 	return ""
 }
 
-var notInSlug = lazyregexp.New(`[^a-z0-9]+`)
-
-// maxSlug keeps a page's name within what file systems allow.
-const maxSlug = 120
-
-// add gives a page its slug. Where that cannot spell the name, a hash follows, so that other pages do not change it.
-func (v *View) add(name string, p *Page) *Page {
-	p.Slug = strings.TrimSuffix(notInSlug.ReplaceAllString(strings.ToLower(string(p.Kind)+"-"+name), "-"), "-")
-	inexact := len(p.Slug) > maxSlug || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) ||
-		p.Kind != OverviewPage && p.Slug == string(p.Kind)
-	for base := p.Slug[:min(len(p.Slug), maxSlug)]; inexact || v.bySlug[p.Slug] != nil; inexact = false {
-		sum := sha256.Sum256([]byte(p.Slug + name))
-		p.Slug = fmt.Sprintf("%s-%x", base, sum[:4])
+// add lists a page under a slug. Only a name that is repeated exactly, as in two files, finds its slug taken.
+func (v *View) add(slug string, p *Page) *Page {
+	for p.Slug = slug; v.bySlug[p.Slug] != nil; {
+		v.repeats[slug]++
+		p.Slug = withHash(slug, fmt.Sprint(v.repeats[slug]))
 	}
 	v.bySlug[p.Slug], v.Pages = p, append(v.Pages, p)
 	return p
@@ -153,6 +147,15 @@ func (p *Page) Route() string {
 		return p.Operation.Path
 	}
 	return p.Operation.BasePath + p.Operation.Path
+}
+
+// Ancestors returns the groups above a page, the outermost first.
+func (p *Page) Ancestors() (groups []*Page) {
+	for group := p.Group; group != nil; group = group.Group {
+		groups = append(groups, group)
+	}
+	slices.Reverse(groups)
+	return groups
 }
 
 // Marks returns the words that qualify the page's subject, such as "Deprecated".

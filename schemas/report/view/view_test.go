@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,11 +31,7 @@ func TestTheMockAcceptsEachCurlExample(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, op := range v.Operations {
-			var media *model.Media
-			if op.Body != nil {
-				media = view.MainMedia(op.Body.Content)
-			}
-			r, request := v.Request(op, media)
+			r, request := v.Request(op, v.RequestMedia(op))
 			if request == nil {
 				t.Fatalf("%s has no example", op.ID)
 			}
@@ -60,20 +57,59 @@ func TestSamplesOfPatternsCanBeRead(t *testing.T) {
 	}
 }
 
-func TestNamesThatLookAlikeGetTheirOwnPages(t *testing.T) {
-	c := &model.Contract{}
-	for _, name := range []string{"Order", "order", "ORDER", "order", "注文", "顧客", "..", strings.Repeat("x", 300)} {
-		c.Schemas = append(c.Schemas, &model.Schema{Name: name})
+func TestNoOtherNameMovesALink(t *testing.T) {
+	names := []string{
+		"Order", "order", "ORDER", "order_", "OrderId", "OrderID", "orderId", "orderid", "order_id", "ORDER_ID", "order-id", "order id", "Order.Id",
+		"Order2", "order 2", "all paths", "all-paths", "注文", "顧客", "..", "-", strings.Repeat("x", 300), strings.Repeat("x", 301),
 	}
-	v := view.New(c, view.Options{})
-	for _, s := range c.Schemas {
-		if p := v.PageOf(s); v.Page(p.Slug) != p || len(p.Slug) > 200 || !strings.HasPrefix(p.Slug, "schema-") {
-			t.Errorf("%s has the slug %s", s.Name, p.Slug)
+	// slugs gives each name to a schema, an operation, a tag and a code.
+	slugs := func(names ...string) map[string]string {
+		c := &model.Contract{}
+		for _, name := range names {
+			c.Schemas = append(c.Schemas, &model.Schema{Name: name})
+			c.Operations = append(c.Operations, &model.Operation{ID: name, Tags: []string{name}})
+			c.Errors = append(c.Errors, &model.ErrorCode{Code: name})
+		}
+		subjects := map[string]string{}
+		for _, p := range view.New(c, view.Options{}).Pages {
+			subjects[p.Slug] = p.Title
+		}
+		return subjects
+	}
+	together, valid := slugs(names...), regexp.MustCompile(`^[a-z0-9-]{1,200}$`)
+	for _, name := range names {
+		for slug, title := range slugs(name) {
+			if together[slug] != title || !valid.MatchString(slug) {
+				t.Errorf("%s leads to %q, but among other names to %q", slug, title, together[slug])
+			}
 		}
 	}
-	alone := view.New(&model.Contract{Schemas: c.Schemas[5:6]}, view.Options{})
-	if got, want := alone.PageOf(c.Schemas[5]).Slug, v.PageOf(c.Schemas[5]).Slug; got != want {
-		t.Errorf("other schemas changed %s to %s", got, want)
+	for slug, want := range map[string]string{"schema-order-id": "OrderId", "operation-order-id": "orderId", "error-order-id": "ORDER_ID", "group-order-id": "order id"} {
+		if together[slug] != want {
+			t.Errorf("%s leads to %q, want %q", slug, together[slug], want)
+		}
+	}
+}
+
+func TestSchemasWithOneNameGetTheirOwnPages(t *testing.T) {
+	c := &model.Contract{Schemas: []*model.Schema{{Name: "Order"}, {Name: "Order"}, {Name: "Order"}}}
+	v := view.New(c, view.Options{})
+	for _, s := range c.Schemas {
+		if p := v.PageOf(s); v.Page(p.Slug) != p {
+			t.Errorf("%s leads to another schema", p.Slug)
+		}
+	}
+}
+
+func TestAPathWithAFragmentHasAnExample(t *testing.T) {
+	c, findings := load.Bytes("openapi.yaml", []byte(`{openapi: 3.1.0, info: {title: Chat, version: '1'}, paths: {
+  /chat: {post: {operationId: chat, responses: {'204': {description: Done}}}},
+  '/chat#stream': {post: {operationId: stream, responses: {'204': {description: Done}}}}}}`))
+	if findings.Failed() {
+		t.Fatal(findings)
+	}
+	if _, request := view.New(c, view.Options{}).Request(c.Operations[1], nil); request == nil || request.URL.Path != "/chat" {
+		t.Errorf("got %v", request)
 	}
 }
 

@@ -8,7 +8,9 @@ info:
 
     <script>window.ran = 1</script>
 servers: [{url: 'https://zoo.example/v1'}]
-tags: [{name: '<i>animals</i>', description: <iframe src=x></iframe>}]
+tags:
+  - {name: '<i>animals</i>', parent: park, description: <iframe src=x></iframe>}
+  - {name: park, summary: The <i>park</i>}
 x-charter-errors:
   CAGE_FULL:
     status: 409
@@ -42,6 +44,9 @@ paths:
         content:
           multipart/form-data:
             schema: {type: object, required: [photo], properties: {photo: {type: string, format: binary}, caption: {type: string, examples: [Asleep]}}}
+            encoding:
+              photo: {contentType: 'image/*', headers: {X-Sizes: {required: true, schema: {type: array, items: {type: integer}}, example: [4, 3]}}}
+              caption: {headers: {X-Note: {required: true, schema: {type: string}, example: 'a "b"; c'}, X-Language: {schema: {enum: [en, de]}}}}
       responses: {'204': {description: Added}}
     query:
       operationId: findPhotos

@@ -11,7 +11,7 @@ func TestTheReferenceShowsALiveWatch(t *testing.T) {
 	n := newNode(t, secret, "--demo", "--database", databasetest.SQLite(t))
 	page := browsertest.Start(t)
 	start(n)
-	page.Open(*n.url.Load() + "/docs/operation-watchitems.html")
+	page.Open(*n.url.Load() + "/docs/operation-watch-items.html")
 	page.Shows("main", "string that holds Message")
 	page.Click(".try summary")
 	page.Fill("[data-credential]", token("u1"))

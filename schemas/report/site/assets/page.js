@@ -79,8 +79,9 @@ function searchable(pages) {
 function cost(entry, query, words) {
   const own = entry.field ? entry.names[0] : entry.text;
   if (!words.some((word) => own.includes(word)) || !words.every((word) => own.includes(word) || entry.text.includes(word))) return Infinity;
-  const closeness = entry.names.includes(query) ? 0 : entry.names.some((name) => name.includes(query)) ? 100 : 130;
-  return closeness + entry.weight + Math.min((entry.detail || entry.title).length, 60);
+  const has = (test) => entry.names.some((name) => name[test](query));
+  const closeness = entry.names.includes(query) ? 0 : has("startsWith") ? 85 : has("includes") ? 100 : 130;
+  return closeness + entry.weight + Math.min((entry.detail || entry.title).length, 60) / 4;
 }
 
 function setUpSearch() {
@@ -143,7 +144,7 @@ function setUpSearch() {
     event.preventDefault();
   };
   addEventListener("keydown", (event) => {
-    const typing = event.target.matches?.("input, textarea, select");
+    const typing = event.target.matches?.("input, textarea, select") && event.target !== input; // which has the focus for a moment after Escape
     if (!dialog.open && (event.key === "k" && (event.ctrlKey || event.metaKey) || event.key === "/" && !typing)) {
       event.preventDefault();
       open();

@@ -44,10 +44,11 @@ function showViolations(violations) {
 }
 
 // withFiles puts the chosen files before the other parts of a multipart body.
-function withFiles(inputs, contentType, rest) {
+function withFiles(inputs, headers, contentType, rest) {
   const boundary = /boundary="?([^";]+)/.exec(contentType)[1], quoted = (text) => text.replace(/["\r\n]/g, encodeURIComponent);
   const parts = inputs.flatMap((input) => [...input.files].flatMap((file) => [
     `--${boundary}\r\nContent-Disposition: form-data; name="${quoted(input.dataset.part)}"; filename="${quoted(file.name)}"\r\n`,
+    ...(headers?.[input.dataset.part] ?? []).map(([name, value]) => `${name}: ${value}\r\n`),
     `Content-Type: ${file.type || "application/octet-stream"}\r\n\r\n`, file, "\r\n",
   ]));
   return new Blob([...parts, rest[0] === 13 ? rest.subarray(2) : rest]);
@@ -57,8 +58,9 @@ function withFiles(inputs, contentType, rest) {
 async function prepare(signal) {
   const body = chosenBody(), editor = body?.querySelector("[data-body]"), text = editor?.files ? "" : editor?.value ?? "";
   const parts = body ? all("[data-part]", body) : [], hasBody = text.trim() !== "" || parts.some((input) => input.files.length);
-  const typed = { page: form.dataset.page, params: all("[data-parameter]").map((input) => input.value) };
-  if (hasBody) Object.assign(typed, { mediaType: body.dataset.media, body: text.trim() ? text : "{}" });
+  const texts = (within) => all(":scope > label > [data-parameter]", within).map((input) => input.value);
+  const typed = { page: form.dataset.page, params: texts(form), files: parts.map((input) => input.dataset.part) };
+  if (hasBody) Object.assign(typed, { mediaType: body.dataset.media, body: text.trim() ? text : "{}", partHeaders: texts(body) });
   const response = await fetch("request.json", { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(typed), signal });
   if (!response.ok) throw new Error(await response.text());
   const encoded = await response.json();
@@ -76,7 +78,7 @@ async function prepare(signal) {
     request.headers.set("Content-Type", body.dataset.media.includes("*") ? request.body.type || "application/octet-stream" : body.dataset.media);
   } else if (hasBody) {
     request.body = Uint8Array.from(atob(encoded.body ?? ""), (c) => c.charCodeAt(0));
-    if (parts.length) request.body = withFiles(parts, request.headers.get("Content-Type"), request.body);
+    if (parts.length) request.body = withFiles(parts, encoded.fileHeaders, request.headers.get("Content-Type"), request.body);
   }
   if (form.elements.prefer?.value) request.headers.append("Prefer", form.elements.prefer.value);
   for (const { value, dataset: { http, place, key } } of all("[data-credential]").filter((input) => input.value)) {
