@@ -52,14 +52,17 @@ func (c *Call) send(r *http.Request, last func(*http.Request)) string {
 			c.fail(editors[i](r))
 		}
 	}
+	if c.err == nil && last != nil {
+		last(r)
+	}
+	if c.err == nil && c.sign != nil {
+		c.signRequest(r)
+	}
 	if c.err != nil {
 		if r.Body != nil {
 			_ = r.Body.Close()
 		}
 		return ""
-	}
-	if last != nil {
-		last(r)
 	}
 	response, err := c.client.doer.Do(r) //nolint:bodyclose // End closes it
 	if err != nil {

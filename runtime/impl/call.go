@@ -30,6 +30,7 @@ type Call struct {
 	repeater  Repeater
 	reconnect Reconnect
 	pager     Pager
+	sign      func(*http.Request) error
 
 	draft                        draft
 	hasParams, hasBody, replaced bool
@@ -54,6 +55,9 @@ func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runt
 	call.client, call.ctx, call.route, call.plan, call.target = c, ctx, route, planOf(route, c.catalog), &c.base
 	call.in.limits, call.in.options = &c.limits, wireOptions(&c.limits, call.plan.requestDirection)
 	call.repeater = c.repeater
+	if c.signer != nil {
+		call.sign = c.signer.Start()
+	}
 	call.draft.start(call.plan)
 	if route.Server != "" && c.followsServers {
 		call.To(strings.TrimSuffix(route.Server, "/"))
@@ -81,6 +85,8 @@ func (c *Call) apply(o runtime.CallOption) {
 		}
 		c.setFile(c.plan.body[0], o.Body)
 		c.replaced = true
+	case option.Signer:
+		c.sign = o.Start()
 	case Repeater:
 		c.repeater = o
 	case Pager:
@@ -117,16 +123,23 @@ func (c *Call) Params(encode func(*wire.Encoder, string)) {
 	}
 	if err != nil {
 		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
-	} else if err := c.plan.params.schema.Validate(object, &c.in.options); err != nil {
-		for _, v := range violationsOf(err) {
-			q, pointer := c.plan.params.locate(v.Pointer)
-			c.in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
-		}
-	} else {
+	} else if c.validParams(object) {
 		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan, object)...)
 	}
 	c.hasParams = true
 	e.Release()
+}
+
+// validParams leaves the headers of a signed request to signRequest, since the signer may set them.
+func (c *Call) validParams(object []byte) bool {
+	valid := true
+	for _, v := range violationsOf(c.plan.params.schema.Validate(object, &c.in.options)) {
+		if q, pointer := c.plan.params.locate(v.Pointer); c.sign == nil || q.in != runtime.InHeader {
+			c.in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
+			valid = false
+		}
+	}
+	return valid
 }
 
 // Body validates and writes the value that encode gives.

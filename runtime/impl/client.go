@@ -24,7 +24,8 @@ type Client struct {
 	limits         runtime.Limits
 	strict         bool
 	editors        []runtime.RequestEditor
-	repeater       Repeater // or nil
+	repeater       Repeater       // or nil
+	signer         *option.Signer // or nil
 	credentials    map[string]func(context.Context) (runtime.Credential, error)
 }
 
@@ -61,6 +62,8 @@ func (c *Client) apply(o runtime.ClientOption) {
 		c.credentials[o.Scheme] = o.Source
 	case option.StrictResponses:
 		c.strict = true
+	case option.Signer:
+		c.signer = &o
 	case Repeater:
 		c.repeater = o
 	default:

@@ -175,7 +175,7 @@ func (c *Call) End() error {
 	c.forgetAttempt()
 	c.draft.texts.header, c.draft.content, c.draft.file = nil, nil, runtime.File{}
 	c.client, c.ctx, c.target, c.editors, c.inspectors, c.partHeaders = nil, nil, nil, nil, nil, nil
-	c.repeater, c.reconnect, c.pager = nil, nil, nil
+	c.repeater, c.reconnect, c.pager, c.sign = nil, nil, nil, nil
 	c.hasParams, c.hasBody, c.replaced = false, false, false
 	calls.Put(c)
 	return err

@@ -139,6 +139,9 @@ func (e *Emitter) Paging(name string) *jen.Statement { return jen.Qual(e.runtime
 // Guard refers to a name in the runtime's package guard.
 func (e *Emitter) Guard(name string) *jen.Statement { return jen.Qual(e.runtime+"/guard", name) }
 
+// Webhook refers to a name in the runtime's package webhook.
+func (e *Emitter) Webhook(name string) *jen.Statement { return jen.Qual(e.runtime+"/webhook", name) }
+
 // Wire refers to a name in the runtime's package wire.
 func (e *Emitter) Wire(name string) *jen.Statement { return jen.Qual(e.runtime+"/wire", name) }
 

@@ -32,12 +32,15 @@ func (p printer) client(f *emit.Files) {
 func (p printer) clientType(f *jen.File, doc jen.Code, name, constructor *names.Name, hasURL bool) {
 	f.Add(doc).Type().Id(name.String()).Struct(id("client").Op("*").Add(p.Impl("Client"))).Line()
 	params, baseURL, comment := []jen.Code{id("options").Op("...").Add(p.Runtime("ClientOption"))}, jen.Nil(), "a sender."
+	var options jen.Code = id("options")
 	if hasURL {
 		params, baseURL = slices.Insert(params, 0, jen.Code(id("baseURL").String())), jen.Op("&").Id("baseURL")
 		comment = "a client for the server at baseURL. A URL with no path gets the contract's base path."
+	} else {
+		options = p.Webhook("SenderOptions").Call(options)
 	}
 	f.Add(emit.Comment(constructor.String()+" returns "+comment)).Func().Id(constructor.String()).Params(params...).Params(p.pointerTo(name), jen.Error()).Block(
-		jen.List(id("client"), id("err")).Op(":=").Add(p.Impl("NewClient")).Call(jen.Op("&").Id("catalog"), baseURL, id("options")),
+		jen.List(id("client"), id("err")).Op(":=").Add(p.Impl("NewClient")).Call(jen.Op("&").Id("catalog"), baseURL, options),
 		jen.If(id("err").Op("!=").Nil()).Block(jen.Return(jen.Nil(), id("err"))),
 		jen.Return(jen.Op("&").Id(name.String()).Values(id("client")), jen.Nil()),
 	).Line()

@@ -10,7 +10,7 @@ import (
 func (p printer) webhooks(f *emit.Files) {
 	if p.Server {
 		comment := emit.Comment(p.sender.String()+" sends the API's webhooks and callbacks. It validates what it sends, and is safe for concurrent use.",
-			"It goes to any URL that it is given. Where callers supply those, give it an HTTP client that refuses your internal addresses.")
+			"Its default HTTP client connects only to public addresses. Package webhook has the options that allow others, and webhook.WithSigner.")
 		p.clientType(f.File, comment, p.sender, p.newSender, false)
 		for _, op := range p.Webhooks {
 			op.part(f).Add(p.comment(op, op.Name.String(), "sends", p.clientNotes(op))).Add(p.clientMethod(op, p.sender)).Line()
@@ -26,7 +26,8 @@ func (p printer) webhooks(f *emit.Files) {
 			auth = &p.hookAuth
 		}
 		serve := jen.Func().Params(p.exchangeParam()).Block(p.serve(op, id("handle"))...)
-		op.part(f).Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and handles")).
+		op.part(f).Add(p.comment(op, op.receiver.String(), "returns an http.Handler, for any path, that validates and handles",
+			"It checks a signature only if it is given webhook.WithVerifier.")).
 			Add(p.constructor(op.receiver.String(), id("handle").Func().Add(p.handlerSignature(op)), auth,
 				"NewReceiver", jen.Op("&").Id("catalog"), id(op.local("route")), serve)).Line()
 	}

@@ -12,6 +12,7 @@ import (
 	"example.test/app/api"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/webhook"
 	"github.com/charter/charter/runtime/impl"
 )
 
@@ -134,10 +135,10 @@ func TestWebhooks(t *testing.T) {
 	receiver := httptest.NewServer(mux)
 	defer receiver.Close()
 
-	sender, id := must(api.NewWebhookSender(api.WithKey("k"))), runtime.Some(api.OrderID("7"))
+	sender, id := must(api.NewWebhookSender(api.WithKey("k"), webhook.WithInternalAddresses())), runtime.Some(api.OrderID("7"))
 	equal(t, sender.OrderShipped(t.Context(), receiver.URL+"/hooks/a%2Fb/?to=me", &api.Order{ID: id, Item: "tea", Pin: runtime.Some("1")}), nil)
 	equal(t, received, &api.Order{ID: id, Item: "tea"})
-	is(t, must(api.NewWebhookSender()).OrderShipped(t.Context(), receiver.URL+"/hooks/a/", received), api.ErrUnauthenticated)
+	is(t, must(api.NewWebhookSender(webhook.WithInternalAddresses())).OrderShipped(t.Context(), receiver.URL+"/hooks/a/", received), api.ErrUnauthenticated)
 	is(t, sender.Reindexed(t.Context(), receiver.URL+"/done"), api.ErrResourceConflict)
 	says(t, sender.Reindexed(t.Context(), "done"), "must start with http")
 }

@@ -121,7 +121,8 @@ type (
 	Signer struct {
 		ForClient
 		ForCall
-		Sign func(*http.Request) error
+		// Start returns the function that signs each attempt of one call.
+		Start func() func(*http.Request) error
 	}
 	Verifier struct {
 		ForHandler

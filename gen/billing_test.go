@@ -1,0 +1,31 @@
+package gen_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	_ "github.com/standard-webhooks/standard-webhooks/libraries/go" // keeps in go.mod what testdata/billing imports
+
+	"github.com/charter/charter/gen"
+	"github.com/charter/charter/gen/internal/gentest"
+)
+
+// The tests beside the contract cover signed webhooks, deprecations and observers, over real HTTP.
+func TestWebhooksAndDeprecations(t *testing.T) {
+	t.Parallel()
+	const billing = "testdata/billing"
+	module := gentest.New(t)
+	module.Write("api", mustGenerate(t, billing, gen.Options{}).Files)
+	reference := regexp.MustCompile(`github.com/standard-webhooks/\S+ \S+`).Find(readFile(t, "../go.mod"))
+	files := map[string][]byte{
+		"go.mod": append(readFile(t, filepath.Join(module.Dir, "go.mod")), "\nrequire "+string(reference)+"\n"...),
+		"go.sum": readFile(t, "../go.sum"),
+	}
+	tests, _ := filepath.Glob(billing + "/*_test.go")
+	for _, path := range tests {
+		files[filepath.Base(path)] = readFile(t, path)
+	}
+	module.Write(".", files)
+	module.Go(nil, "test", ".")
+}
