@@ -29,6 +29,10 @@ func (greeter) Greet(_ context.Context, params api.GreetParams) (*api.Greeting, 
 	return &api.Greeting{Text: "Hello, " + params.Name}, nil
 }
 
+func (g greeter) GreetWorld(ctx context.Context) (*api.Greeting, error) {
+	return g.Greet(ctx, api.GreetParams{Name: "world"})
+}
+
 func newHandler(traces trace.TracerProvider) http.Handler {
 	server := viewer.Mount(api.NewServer(greeter{}, runtime.WithObserver(annotate)), api.OpenAPI())
 	return otelhttp.NewHandler(server, "", otelhttp.WithTracerProvider(traces), otelhttp.WithSpanNameFormatter(spanName))
@@ -42,7 +46,7 @@ func spanName(_ string, r *http.Request) string {
 	return r.Pattern
 }
 
-// annotate adds the route, the operation and the error code to a request's span.
+// annotate adds the route, the operation, the error code and any use of something deprecated to a request's span.
 func annotate(r *http.Request, o runtime.Outcome) {
 	span := trace.SpanFromContext(r.Context())
 	if o.Route != nil {
@@ -50,6 +54,9 @@ func annotate(r *http.Request, o runtime.Outcome) {
 	}
 	if o.Code != "" {
 		span.SetAttributes(attribute.String("error.code", o.Code))
+	}
+	for _, use := range o.Deprecated {
+		span.AddEvent("deprecated", trace.WithAttributes(attribute.String("kind", use.Kind), attribute.String("name", use.Name)))
 	}
 }
 

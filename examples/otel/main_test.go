@@ -3,6 +3,7 @@ package main
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,15 @@ func TestSpansAreNamedByRoute(t *testing.T) {
 		if span.Name() != c.name || has["http.route"] != c.route || has["operation.id"] != c.operation || has["error.code"] != c.code {
 			t.Errorf("%s: got the span %q with %v", c.path, span.Name(), has)
 		}
+	}
+}
+
+func TestADeprecatedCallIsAnEvent(t *testing.T) {
+	spans, w := tracetest.NewSpanRecorder(), httptest.NewRecorder()
+	newHandler(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/hello", nil))
+	events := spans.Ended()[0].Events()
+	if len(events) != 1 || !slices.Contains(events[0].Attributes, attribute.String("name", "greetWorld")) || w.Header().Get("Deprecation") == "" {
+		t.Errorf("got the events %v and the headers %v", events, w.Header())
 	}
 }
 

@@ -10,6 +10,7 @@ func Catalog() *runtime.Catalog { return &catalog }
 var catalog = runtime.Catalog{
 	Routes: []*runtime.Route{
 		routeGreet,
+		routeGreetWorld,
 	},
 }
 
@@ -21,4 +22,15 @@ var routeGreet = &runtime.Route{
 	Responses: []runtime.Response{
 		{Status: "200", Content: []runtime.Media{{Type: "application/json", Schema: &schemaGreeting}}},
 	},
+}
+
+var routeGreetWorld = &runtime.Route{
+	ID:     "greetWorld",
+	Method: "GET",
+	Path:   "/hello",
+	Responses: []runtime.Response{
+		{Status: "200", Content: []runtime.Media{{Type: "application/json", Schema: &schemaGreeting}}},
+	},
+	Deprecated:  true,
+	Deprecation: &runtime.Deprecation{Date: "@1790812800"},
 }

@@ -19,6 +19,15 @@ type Handler interface {
 	//
 	// Greet someone.
 	Greet(ctx context.Context, params GreetParams) (*Greeting, error)
+
+	// GreetWorld serves GET /hello.
+	//
+	// Greet the world.
+	//
+	// Use greet instead.
+	//
+	// Deprecated: the contract marks this as deprecated.
+	GreetWorld(ctx context.Context) (*Greeting, error)
 }
 
 // NewServer returns the http.Handler that enforces the contract and calls h.
@@ -42,6 +51,7 @@ func OpenAPI() []byte { return []byte(document) }
 // serve is in the order of the catalog's routes.
 var serve = []func(Handler, *impl.Exchange){
 	serveGreet,
+	serveGreetWorld,
 }
 
 func serveGreet(h Handler, x *impl.Exchange) {
@@ -49,6 +59,14 @@ func serveGreet(h Handler, x *impl.Exchange) {
 	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.Greet(x.Context(), params); !x.Failed(err) {
+			x.Reply("200").Send("application/json", out.encode)
+		}
+	}
+}
+
+func serveGreetWorld(h Handler, x *impl.Exchange) {
+	if x.Valid() {
+		if out, err := h.GreetWorld(x.Context()); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
 		}
 	}

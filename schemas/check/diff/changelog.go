@@ -31,7 +31,7 @@ func (r *Result) writeChangelog(w *bufio.Writer) {
 	}
 	all := entries(changes, func(c *Change) string {
 		// Callers look for each deprecated thing by itself.
-		if c.Rule == rule.Deprecated {
+		if c.Rule == rule.Deprecated || c.Rule == rule.SunsetChanged {
 			return cmp.Or(c.place(), c.subject)
 		}
 		if c.Rule == rule.SchemaRemoved {
@@ -112,7 +112,7 @@ func (e entry) section() string {
 	case rule.OperationRemoved, rule.WebhookRemoved, rule.ParameterRemoved, rule.ParameterRetired, rule.HeaderRemoved, rule.HeaderRetired,
 		rule.PropertyRemoved, rule.PropertyRetired, rule.BodyRemoved, rule.MediaTypeRemoved, rule.StatusRemoved, rule.SchemaRemoved, rule.CodeRemoved:
 		return "Removed"
-	case rule.Deprecated:
+	case rule.Deprecated, rule.SunsetChanged:
 		return "Deprecated"
 	case rule.OperationAdded, rule.WebhookAdded, rule.ParameterAdded, rule.HeaderAdded, rule.PropertyAdded, rule.PropertyAdmitted,
 		rule.BodyAdded, rule.MediaTypeAdded, rule.StatusAdded, rule.SchemaAdded, rule.CodeAdded, rule.CodeListed:

@@ -130,7 +130,7 @@ func (p operationPart) basePath(old, now *model.Operation) {
 }
 
 func (p operationPart) compareOperation(old, now *model.Operation) {
-	p.deprecation(old.Deprecated, now.Deprecated)
+	p.deprecation(compat.Deprecation{Deprecated: old.Deprecated, Dates: old.Deprecation}, compat.Deprecation{Deprecated: now.Deprecated, Dates: now.Deprecation})
 	p.goName(old.GoName, now.GoName)
 	if now.ServerOnly && !old.ServerOnly {
 		p.report(rule.AudienceChanged, Narrowing, true, "it is now server-only, so clients have no method for it")
@@ -145,11 +145,9 @@ func (p operationPart) compareOperation(old, now *model.Operation) {
 	p.codes(old.Errors, now.Errors)
 }
 
-func (p operationPart) deprecation(old, now bool) {
-	if now && !old {
-		p.reportNeutral(rule.Deprecated, "it is now deprecated")
-	} else if old && !now {
-		p.reportNeutral(rule.DeprecationWithdrawn, "it is no longer deprecated")
+func (p operationPart) deprecation(old, now compat.Deprecation) {
+	if id, message := compat.CompareDeprecation(old, now); id != "" {
+		p.reportNeutral(id, "%s", message)
 	}
 }
 

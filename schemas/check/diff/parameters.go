@@ -97,7 +97,7 @@ func (c *comparison) isDeprecated(p *model.Parameter) bool {
 
 func (p operationPart) parameter(rules *ruleSet, old, now *model.Parameter) {
 	p.ifParameter(not(gives(old))).required(rules, old.Required, now.Required)
-	p.deprecation(old.Deprecated, now.Deprecated)
+	p.deprecation(compat.Deprecation{Deprecated: old.Deprecated, Dates: old.Deprecation}, compat.Deprecation{Deprecated: now.Deprecated, Dates: now.Deprecation})
 	p.goName(old.GoName, now.GoName)
 	differently := p.ifParameter(readsDifferently(old, now))
 	switch a, b := p.effectiveStyle(old, old.Schema), p.effectiveStyle(now, old.Schema); {

@@ -20,6 +20,7 @@ var diffRules = group{"diff", "the diff command", "A change is an error if it br
 	{ids{rule.OperationRenamed}, isNote, "An operation has another `operationId`, so generated code has another method name.", "Update the code that uses the name."},
 	{ids{rule.GeneratedNameChanged}, isNote, "Another name in generated code changed, such as an `x-go-name` or a path parameter's name.", "Update the code that uses the name."},
 	{ids{rule.Deprecated}, isNote, "An operation, a parameter or a schema is now deprecated.", noFix},
+	{ids{rule.SunsetChanged}, isNote, "The sunset of something deprecated was set, moved or removed.", "Tell its callers, above all if it is now earlier."},
 	{ids{rule.DeprecationWithdrawn}, isNote, "An operation, a parameter or a schema is no longer deprecated.", noFix},
 	{ids{rule.DeprecatedInUse}, isNote, "With `--traffic`, this counts the recorded calls that use something deprecated.", "Remove it once no call does."},
 	{ids{rule.ParameterAdded}, errorOrNote, "An operation has a new parameter. A required one breaks callers.", "Make it optional, or accept the break with a reason."},

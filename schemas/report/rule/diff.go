@@ -12,6 +12,7 @@ const (
 	OperationRenamed      ID = "operation-renamed"
 	GeneratedNameChanged  ID = "generated-name-changed"
 	Deprecated            ID = "deprecation-added"
+	SunsetChanged         ID = "sunset-changed"
 	DeprecationWithdrawn  ID = "deprecation-withdrawn"
 	DefaultChanged        ID = "default-changed"
 	ParameterAdded        ID = "parameter-added"

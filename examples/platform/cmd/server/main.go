@@ -115,5 +115,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 
 // logRequest logs the route's pattern, since a path may hold a device's id.
 func logRequest(r *http.Request, outcome runtime.Outcome) {
-	slog.InfoContext(r.Context(), "request", "route", r.Pattern, "status", outcome.Status, "code", outcome.Code, "duration", outcome.Duration)
+	caller, _ := runtime.Principal[auth.Caller](r.Context())
+	slog.InfoContext(r.Context(), "request", "route", r.Pattern, "organisation", caller.Organisation,
+		"status", outcome.Status, "code", outcome.Code, "duration", outcome.Duration)
 }

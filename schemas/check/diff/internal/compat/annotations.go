@@ -143,10 +143,8 @@ func (w *annotationWalk) compare(p *place) (changes []Change) {
 	add := func(id rule.ID, keyword, message string, facts ...string) {
 		changes = append(changes, w.change(p, id, keyword, message, facts))
 	}
-	if now.Deprecated && !old.Deprecated {
-		add(rule.Deprecated, "deprecated", "it is now deprecated")
-	} else if old.Deprecated && !now.Deprecated {
-		add(rule.DeprecationWithdrawn, "deprecated", "it is no longer deprecated")
+	if id, message := CompareDeprecation(Deprecation{old.Deprecated, old.Deprecation}, Deprecation{now.Deprecated, now.Deprecation}); id != "" {
+		add(id, "deprecated", message, message)
 	}
 	// A parameter's own default is a break, which the caller reports.
 	ofParameter := slices.ContainsFunc(p.roots, func(i int) bool { return w.roots[i].HasOwnDefault })
