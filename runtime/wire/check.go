@@ -24,6 +24,7 @@ func (d *Decoder) evaluate(n *node, collect bool) {
 		d.literal("null")
 	case n.orNull != nil:
 		d.check(n.orNull, collect)
+	case typeOf[d.peek()]&n.planned != 0 && !collect && d.canPlan() && d.checkPlanned(n):
 	case n.union != nil && n.union.onlyKeyword && typeOf[d.peek()]&n.types != 0:
 		d.checkUnion(n.union, collect)
 	default:
@@ -85,19 +86,29 @@ func (d *Decoder) try(n *node, t tolerance, collect bool) (end int, ok bool) {
 	if d.stopped {
 		return 0, false
 	}
-	start, violationCount, failFast, tolerance := d.pos, d.violationCount, d.failFast, d.tolerance
-	step, skipTrials := d.step, d.skipTrials
-	depth, keys, seen, evaluated := len(d.path), len(d.keys), len(d.seen), len(d.evaluated)
+	start, before := d.pos, d.checkpoint()
+	failFast, tolerance, skipTrials := d.failFast, d.tolerance, d.skipTrials
 	d.failFast, d.tolerance, d.skipTrials = true, t, false
 	d.check(n, collect)
 	d.failFast, d.tolerance, d.skipTrials = failFast, tolerance, skipTrials
-	end, ok = d.pos, d.violationCount == violationCount
+	end, ok = d.pos, d.violationCount == before.violationCount
 	if !ok && !d.fatal {
-		d.violationCount, d.stopped, d.step = violationCount, false, step
-		d.path, d.keys, d.seen, d.evaluated = d.path[:depth], d.keys[:keys], d.seen[:seen], d.evaluated[:evaluated]
+		d.restore(before)
 	}
 	d.rewind(start)
 	return end, ok
+}
+
+// checkpoint is the state that a failed trial leaves changed.
+type checkpoint struct{ violationCount, step, depth, keys, seen, evaluated int }
+
+func (d *Decoder) checkpoint() checkpoint {
+	return checkpoint{d.violationCount, d.step, len(d.path), len(d.keys), len(d.seen), len(d.evaluated)}
+}
+
+func (d *Decoder) restore(c checkpoint) {
+	d.violationCount, d.stopped, d.step = c.violationCount, false, c.step
+	d.path, d.keys, d.seen, d.evaluated = d.path[:c.depth], d.keys[:c.keys], d.seen[:c.seen], d.evaluated[:c.evaluated]
 }
 
 // conditionHolds is try for the schema under if or not. It is always strict, because there a

@@ -60,6 +60,7 @@ type Decoder struct {
 	evaluated    []int
 	fingerprints []Fingerprint
 	memo         memo
+	planning     planning
 	overlap      overlap
 
 	scratch []byte // the last string that had escapes

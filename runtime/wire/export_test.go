@@ -10,3 +10,27 @@ func Reread(s *Schema, data []byte) (accepted, remembered bool) {
 	remembered = d.memo.outcomes != nil
 	return d.finish() == nil, remembered
 }
+
+// ValidateAsWritten is Validate without plans.
+func ValidateAsWritten(s *Schema, data []byte, o *Options) error {
+	d := open(data, s, o)
+	d.planning.off = true
+	d.check(d.current, false)
+	d.planning.off = false
+	return d.finish()
+}
+
+// BytesReadAgain returns how much of a valid text a trial reads more than once.
+func BytesReadAgain(s *Schema, data []byte, o *Options) int {
+	d := open(data, s, o)
+	defer d.release()
+	d.failFast = true
+	d.check(d.current, false)
+	return d.memo.reread
+}
+
+// PlanBudgetIsSpent reports whether the decision trees of s have stopped growing.
+func PlanBudgetIsSpent(s *Schema) bool {
+	b := s.node().planner
+	return b.bytes < 0 || b.steps < 0
+}

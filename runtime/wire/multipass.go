@@ -8,18 +8,12 @@ import (
 func (d *Decoder) checkAll(n *node, collect bool) {
 	start, evaluated, kind := d.pos, len(d.evaluated), typeOf[d.peek()]
 	rest := n.unevaluated(kind)
-	d.checkOwn(n, collect || rest != nil)
+	d.checkLocal(n, collect || rest != nil)
 	if d.stopped || kind&n.types == 0 {
 		return
 	}
 	end := d.pos
-	if kind == Array && n.source.UniqueItems {
-		d.checkUnique(start)
-	}
-	if kind&(Array|Object) != 0 && n.enum != nil {
-		d.checkEnum(n.enum, start)
-	}
-	if n.union != nil && !d.stopped {
+	if n.union != nil {
 		d.rewind(start)
 		d.checkUnion(n.union, collect || rest != nil)
 	}
@@ -34,6 +28,18 @@ func (d *Decoder) checkAll(n *node, collect bool) {
 		d.evaluated = d.evaluated[:evaluated]
 	}
 	d.pos = end
+}
+
+// checkLocal applies the keywords that have no subschema for the same value.
+func (d *Decoder) checkLocal(n *node, collect bool) {
+	start, kind := d.pos, typeOf[d.peek()]&n.types
+	d.checkOwn(n, collect)
+	if kind == Array && n.source.UniqueItems && !d.stopped {
+		d.checkUnique(start)
+	}
+	if kind&(Array|Object) != 0 && n.enum != nil && !d.stopped {
+		d.checkEnum(n.enum, start)
+	}
 }
 
 func (n *node) unevaluated(kind Types) *node {

@@ -38,6 +38,9 @@ type node struct {
 	orNull    *node
 	union     *union
 	multiPass *multiPass
+	// planned are the types for which a plan may save passes. planner is nil if there is none.
+	planned Types
+	planner *planner
 	// hasForbidden is the result of Schema.hasForbiddenProperties for each direction.
 	hasForbidden [Response + 1]bool
 }
@@ -78,12 +81,17 @@ func (s *Schema) node() *node {
 	if n := s.prepared.Load(); n != nil {
 		return n
 	}
+	return s.prepare(nil)
+}
+
+// prepare builds the node of s. budget is nil, except for a table that a plan has made.
+func (s *Schema) prepare(budget *planBudget) *node {
 	preparing.Lock()
 	defer preparing.Unlock()
 	p := preparer{nodes: map[*Schema]*node{}, parents: map[*node][]*node{}}
 	root := p.node(s)
-	for len(p.pending) > 0 {
-		p.filling, p.pending = p.pending[0], p.pending[1:]
+	for i := 0; i < len(p.added); i++ {
+		p.filling = p.added[i]
 		p.fill(p.filling)
 	}
 	p.markForbidden(Request)
@@ -91,6 +99,7 @@ func (s *Schema) node() *node {
 	for _, u := range p.unions {
 		u.indexBranches()
 	}
+	p.addPlanners(budget)
 	// Other goroutines may see the nodes only now, when all are complete.
 	for schema, n := range p.nodes {
 		schema.prepared.Store(n)
@@ -100,11 +109,13 @@ func (s *Schema) node() *node {
 
 // preparer builds the nodes of a schema and all its subschemas.
 type preparer struct {
-	nodes   map[*Schema]*node
-	pending []*node
-	filling *node
-	parents map[*node][]*node
-	unions  []*union
+	nodes map[*Schema]*node
+	// added are the new nodes, in the order in which they are filled.
+	added    []*node
+	filling  *node
+	parents  map[*node][]*node
+	unions   []*union
+	patterns map[string]*pattern.Pattern
 }
 
 // node returns the node of s, which may not be filled yet, or nil for nil.
@@ -120,7 +131,7 @@ func (p *preparer) node(s *Schema) *node {
 		p.nodes[s] = n
 	default:
 		n = &node{source: s}
-		p.nodes[s], p.pending = n, append(p.pending, n)
+		p.nodes[s], p.added = n, append(p.added, n)
 	}
 	if p.filling != nil {
 		p.parents[n] = append(p.parents[n], p.filling)
@@ -151,7 +162,7 @@ func (p *preparer) fill(n *node) {
 		n.types &^= (Array | Object) &^ n.enum.types
 	}
 	n.number = newNumberRules(s)
-	n.text = newTextRules(s)
+	n.text = p.textRules(s)
 
 	n.prefix, n.items = p.each(s.PrefixItems), p.node(s.Items)
 	n.eachItem = cmp.Or(n.items, anything)
@@ -190,7 +201,7 @@ func (p *preparer) fillObject(n *node) {
 		}
 	}
 	for _, entry := range s.PatternProperties {
-		n.patterns = append(n.patterns, patternProperty{mustCompile(entry.Name), p.nodeOrAnything(entry.Schema)})
+		n.patterns = append(n.patterns, patternProperty{p.pattern(entry.Name), p.nodeOrAnything(entry.Schema)})
 	}
 	n.additional = p.node(s.AdditionalProperties)
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
@@ -209,11 +220,11 @@ func (p *preparer) multiPass(a *MultiPass) *multiPass {
 	return ready
 }
 
-func newTextRules(s *Schema) textRules {
+func (p *preparer) textRules(s *Schema) textRules {
 	r := textRules{format: format.Lookup(s.Format)}
 	r.min, r.max = s.Length.bounds()
 	if s.Pattern != "" {
-		r.pattern = mustCompile(s.Pattern)
+		r.pattern = p.pattern(s.Pattern)
 	}
 	r.digits = s.Version || s.Format == "int64" || s.Format == "uint64"
 	r.content = r.pattern != nil || r.format != nil || r.digits || s.Enum != nil
@@ -224,13 +235,21 @@ func newTextRules(s *Schema) textRules {
 	return r
 }
 
-// mustCompile panics on an invalid pattern, which the loader never puts in a table.
-func mustCompile(expr string) *pattern.Pattern {
-	p, err := pattern.Compile(expr)
+// pattern returns one Pattern for equal expressions, so that its automaton is built once. It panics
+// on an invalid one, which the loader never puts in a table.
+func (p *preparer) pattern(expr string) *pattern.Pattern {
+	if known := p.patterns[expr]; known != nil {
+		return known
+	}
+	compiled, err := pattern.Compile(expr)
 	if err != nil {
 		panic("wire: a schema table holds a broken pattern: " + err.Error())
 	}
-	return p
+	if p.patterns == nil {
+		p.patterns = map[string]*pattern.Pattern{}
+	}
+	p.patterns[expr] = compiled
+	return compiled
 }
 
 func (r Range) bounds() (low, high int) {

@@ -1,0 +1,322 @@
+package wire
+
+import (
+	"bytes"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+)
+
+// Unions, conditions and allOf read a value once for each subschema. Yet a few facts usually decide
+// which subschemas apply: the value's type, which keys it has, and the values of its tags. So such
+// a node has a decision tree that asks for those facts, and each leaf is a plan that checks what
+// they leave open, mostly in one pass. The tree grows as values take new paths, within a budget.
+//
+// A plan gives only a verdict. The violations of an invalid value come from the keywords as they
+// are written, so they never depend on the tree.
+
+// planner holds the decision trees of a node.
+type planner struct {
+	roots [modeCount]atomic.Pointer[decision]
+	*planBudget
+}
+
+// planBudget bounds the trees of all the nodes that were prepared together. Once it is spent, new
+// paths get no plan.
+type planBudget struct {
+	// mu is held while a tree grows.
+	mu           sync.Mutex
+	bytes, steps int
+	// pairs holds the allOf of two tables, so that merging recursive schemas comes to an end.
+	pairs map[[2]*Schema]*Schema
+}
+
+// The budget has a fixed part, and a part for each node, property and enum value.
+const (
+	baseBytes, bytesPerEntry = 128 << 10, 1 << 10
+	baseSteps, stepsPerEntry = 200_000, 1000
+	// decisionBytes and entryBytes estimate the memory of a decision, and of a constant or a property.
+	decisionBytes, entryBytes = 256, 192
+	maxQuestions              = 32 // on one path
+)
+
+// addPlanners gives a planner to each new node that can gain from one. If budget is nil, they get a new one.
+func (p *preparer) addPlanners(budget *planBudget) {
+	if budget == nil {
+		entries := len(p.added)
+		for _, n := range p.added {
+			entries += len(n.props) + len(n.source.Enum)
+		}
+		budget = &planBudget{bytes: baseBytes + bytesPerEntry*entries, steps: baseSteps + stepsPerEntry*entries}
+	}
+	for _, n := range p.added {
+		n.planned = n.typesReadAgain()
+		if n.planned != 0 {
+			n.planner = &planner{planBudget: budget}
+		}
+	}
+}
+
+// typesReadAgain returns the types of the values that n's subschemas may read more than once.
+func (n *node) typesReadAgain() (types Types) {
+	u := n.union
+	switch {
+	case n.multiPass != nil || u != nil && !u.onlyKeyword:
+		return n.types
+	case u == nil:
+		return 0
+	}
+	for bit, only := range u.byType {
+		if only == manyBranches {
+			types |= 1 << bit
+		}
+	}
+	if u.source.Tag != nil {
+		types &^= Object
+	}
+	return types & n.types
+}
+
+// mode is the part of a decoder's state that a verdict depends on.
+type mode struct {
+	direction                 Direction
+	skipFormats, distinctKeys bool
+	tolerance                 tolerance
+}
+
+const modeCount = 3 * 2 * 3
+
+func (d *Decoder) mode() mode {
+	return mode{d.options.Direction, d.options.SkipFormats, d.options.DistinctKeys, d.tolerance}
+}
+
+func (m mode) index() int {
+	i := int(m.direction) * 6
+	if m.skipFormats {
+		i += 3
+	}
+	if m.distinctKeys {
+		i += 1 + int(m.tolerance) // nothing else tells strict from strictCondition
+	}
+	return i
+}
+
+// decision is a question, or else a leaf.
+type decision struct {
+	// answers is nil for a leaf. It has an entry for each bit of Types, one for an absent key, and
+	// then one for each constant.
+	answers []atomic.Pointer[decision]
+	subject subject
+	// constants are the values that the question tells apart, and index finds them.
+	constants []Case
+	index     tagIndex
+	// known is what the questions before this one have found.
+	known facts
+
+	// plan is nil if the keywords must be applied as they are written.
+	plan *plan
+}
+
+const (
+	absentAnswer  = 7
+	firstConstant = 8
+)
+
+// subject is what a question is about: a member of the value, or the value itself.
+type subject struct {
+	isMember bool
+	key      string
+}
+
+// planning is a decoder's state for decision trees.
+type planning struct {
+	// off is set while the violations of an invalid value are listed.
+	off bool
+	// members are those of the current object that the questions so far have passed.
+	members []memberSpan
+}
+
+// memberSpan holds the offsets of a key's content and of its value.
+type memberSpan struct{ name, nameEnd, value int }
+
+// canPlan reports whether the decoder's options allow a plan.
+func (d *Decoder) canPlan() bool {
+	return d.tolerance <= strictCondition && !d.planning.off && !d.options.Partial && d.options.Attachments == nil
+}
+
+// checkPlanned checks the value at pos by a plan. It returns false, and reads nothing, if there is none.
+func (d *Decoder) checkPlanned(n *node) bool {
+	if d.failFast {
+		p := d.findPlan(n)
+		if p != nil {
+			d.follow(p)
+		}
+		return p != nil
+	}
+	if !d.stopped {
+		d.checkOrExplain(n)
+	}
+	return true
+}
+
+// checkOrExplain tries the plan, and lists the violations without it if the value is invalid.
+func (d *Decoder) checkOrExplain(n *node) {
+	before, steps, noMessages := d.checkpoint(), d.steps, d.noMessages
+	d.noMessages = true
+	end, ok := d.try(n, d.tolerance, false)
+	d.noMessages = noMessages
+	if ok {
+		d.pos = end
+		return
+	}
+	// Even a syntax error is found again, since violations may come before it.
+	d.restore(before)
+	if d.fatal {
+		d.fatal = false
+		clear(d.memo.outcomes) // they hold the abort as a mere failure
+	}
+	// Each attempt may use the steps that patterns had left, and the costlier one counts.
+	stepsAfterPlan := max(d.steps, 0)
+	d.steps, d.planning.off = steps, true
+	d.evaluate(n, false)
+	d.steps, d.planning.off = min(d.steps, stepsAfterPlan), false
+}
+
+// findPlan answers the questions of n's tree for the value at pos.
+func (d *Decoder) findPlan(n *node) *plan {
+	slot := &n.planner.roots[d.mode().index()]
+	var scan cursor
+	var question *decision
+	for answer := 0; ; slot = &question.answers[answer] {
+		next := slot.Load()
+		if next == nil {
+			next = n.planner.grow(slot, n, d.mode(), question, answer)
+		}
+		if next.answers == nil {
+			if cap(d.planning.members) > maxPooled {
+				d.planning.members = nil
+			}
+			return next.plan
+		}
+		question = next
+		offset := d.pos
+		if question.subject.isMember {
+			offset = d.findMember(&scan, question.subject.key)
+			if offset == escapedKey {
+				return nil
+			}
+		}
+		answer = bits.TrailingZeros8(uint8(typeOf[byteAt(d.data, offset)]) | 1<<absentAnswer)
+		if question.constants != nil {
+			if i := d.branchOfTag(&question.index, offset); i >= 0 {
+				answer = firstConstant + i
+			}
+		}
+	}
+}
+
+const escapedKey = -2
+
+// findMember is [Decoder.member] for several keys of one object, which it reads at most once. scan
+// is zero at the first call. It gives up with escapedKey at a key that has an escape.
+func (d *Decoder) findMember(scan *cursor, key string) int {
+	data, members := d.data, d.planning.members
+	var more bool
+	if scan.data == nil {
+		members, more = members[:0], scan.first(data, d.pos)
+	} else {
+		for _, m := range members {
+			if m.nameEnd-m.name == len(key) && string(data[m.name:m.nameEnd]) == key {
+				return m.value
+			}
+		}
+		more = scan.object && scan.next(d.skipValue(scan.value))
+	}
+	for ; more; more = scan.next(d.skipValue(scan.value)) {
+		name := data[scan.key+1 : scan.keyEnd-1]
+		if !scan.plain && bytes.IndexByte(name, '\\') >= 0 {
+			return escapedKey
+		}
+		members = append(members, memberSpan{scan.key + 1, scan.keyEnd - 1, scan.value})
+		if string(name) == key {
+			d.planning.members = members
+			return scan.value
+		}
+	}
+	d.planning.members, scan.object = members, false // which marks the end
+	return -1
+}
+
+// grow fills the slot for an answer to a question, or the root if question is nil.
+func (p *planner) grow(slot *atomic.Pointer[decision], n *node, m mode, question *decision, answer int) *decision {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case slot.Load() != nil:
+	case p.bytes < 0 || p.steps < 0:
+		slot.Store(noPlan)
+	case question == nil:
+		slot.Store(p.newQuestion(subject{}, nil, facts{})) // the value's type
+	default:
+		slot.Store(p.decide(n, m, question.factsAfter(answer)))
+	}
+	return slot.Load()
+}
+
+// The leaves that all trees share.
+var (
+	noPlan    = &decision{}
+	acceptAll = &decision{plan: &plan{parts: []*node{anything}}}
+	refuseAll = &decision{plan: &plan{refuses: true}}
+)
+
+// decide returns the next question for a value with the known facts, or else its plan.
+func (b *planBudget) decide(n *node, m mode, known facts) *decision {
+	j := newJudge(b, m, known)
+	switch v := j.verdict(n, m.tolerance); {
+	case b.steps < 0:
+		return noPlan
+	case v == valid:
+		return acceptAll
+	case v == invalid:
+		return refuseAll
+	}
+	r := resolver{judge: j, poll: new(poll)}
+	r.require(n)
+	var result *decision
+	if s, ok := r.poll.winner(); ok && len(known.members) < maxQuestions {
+		result = b.newQuestion(s, j.constants(n, s), known)
+	} else {
+		b.bytes -= decisionBytes
+		result = &decision{plan: r.finish()}
+	}
+	if b.steps < 0 {
+		return noPlan
+	}
+	return result
+}
+
+func (b *planBudget) newQuestion(s subject, constants []Case, known facts) *decision {
+	b.bytes -= decisionBytes + entryBytes*(len(constants)+len(known.members))/2
+	q := &decision{answers: make([]atomic.Pointer[decision], firstConstant+len(constants)), subject: s, constants: constants, known: known}
+	if constants != nil {
+		q.index = newTagIndex(&Tag{Cases: constants})
+	}
+	return q
+}
+
+func (q *decision) factsAfter(answer int) facts {
+	// Only the first question, for the value's type, does not list the constants.
+	found := fact{unlisted: q.known.value.kind != 0}
+	if answer >= firstConstant {
+		constant := q.constants[answer-firstConstant].Value
+		found = fact{kind: typeOf[constant[0]], constant: constant}
+	} else if answer != absentAnswer {
+		found.kind = 1 << answer
+	}
+	if !q.subject.isMember {
+		return facts{value: found}
+	}
+	members := q.known.members
+	return facts{q.known.value, append(members[:len(members):len(members)], memberFact{q.subject.key, found})}
+}
