@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"testing"
 
-	_ "github.com/standard-webhooks/standard-webhooks/libraries/go" // keeps in go.mod what testdata/billing imports
-
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/internal/gentest"
 )
