@@ -66,7 +66,7 @@ func (c *Call) receiver() *receiver {
 		r.body = io.NopCloser(bytes.NewReader(c.refused.Body))
 	} else if c.reconnect != nil && c.in.kind == runtime.MediaEvents {
 		r.reconnect, r.firstID = c.reconnect, c.sent.Header.Get("Last-Event-ID")
-		r.again = &Call{client: c.client, route: c.route, plan: c.plan, editors: c.editors, inspectors: c.inspectors}
+		r.again = &Call{client: c.client, route: c.route, plan: c.plan, editors: c.editors, inspectors: c.inspectors, sign: c.sign}
 		r.again.in.limits, r.again.in.options = c.in.limits, c.in.options
 	}
 	// A stream that nobody loops over would otherwise keep its connection for ever.

@@ -27,6 +27,8 @@ type propertyWalk struct {
 	// held is the value that was last read again. It starts at heldAt.
 	held   []byte
 	heldAt int
+	// scratch holds a key that has escapes.
+	scratch []byte
 }
 
 func (w *propertyWalk) run(s *Schema) {
@@ -75,13 +77,12 @@ func (w *propertyWalk) walk(from, start int, parent string) (end int) {
 	}
 	inner, end := len(w.stack), start+1
 	var c cursor
-	var scratch []byte
 	for i, more := 0, c.first(w.data, start); more; i, more = i+1, c.next(end) {
 		name := parent
 		for _, s := range w.stack[from:inner] {
 			if !c.object {
 				w.pushItem(inner, s, i, c.value)
-			} else if p := w.pushMember(inner, s, c.name(&scratch), c.value); p != nil {
+			} else if p := w.pushMember(inner, s, c.name(&w.scratch), c.value); p != nil {
 				w.visit(s, p, parent)
 				name = p.Name
 			}

@@ -69,7 +69,7 @@ func (e *Emitter) Name(name *names.Name) *jen.Statement {
 func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
-	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard", e.runtime + "/impl/paging": "paging"})
+	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard", e.runtime + "/webhook": "webhook", e.runtime + "/impl/paging": "paging"})
 	e.aliasImports(f)
 	return f
 }
