@@ -8,6 +8,8 @@ type ArrayReader struct {
 	d     *Decoder
 	n     *node // nil if the value was refused before it was opened
 	start int
+	// before is the byte that must precede the next item: first a bracket, then a comma.
+	before byte
 	// counted is set once a list has been allocated at its final size.
 	counted bool
 }
@@ -23,8 +25,30 @@ func (a *ArrayReader) begin(d *Decoder, n *node) *node {
 		d.tooDeep()
 		return nil
 	}
-	a.start, a.Index = d.pos, -1
+	a.start, a.Index, a.before = d.pos, -1, '['
 	return n
+}
+
+// enterList is Open and the first Next in one call. It returns the value for a.n, or nil if there is no item.
+func (a *ArrayReader) enterList(d *Decoder) *node {
+	if n, data, i := d.current, d.data, d.pos+1; i < len(data) && *oneAt(data, i-1) == '[' && n.onePass&Array != 0 && len(n.prefix) == 0 {
+		switch c := *oneAt(data, i); {
+		case c == ']':
+			if n.minItems == 0 && len(d.path) < d.maxDepth {
+				d.pos = i + 1
+				return nil
+			}
+		case c > ' ' && d.descendInPlace():
+			a.start, a.before = i-1, ','
+			d.pos, d.step, d.current = i, ^0, n.eachItem
+			return n
+		}
+	}
+	a.Open(d)
+	if !a.Next() {
+		return nil
+	}
+	return a.n
 }
 
 // Next moves to the next item, which the caller must then read. At the end of
@@ -34,36 +58,46 @@ func (a *ArrayReader) Next() bool {
 	if n == nil || d.stopped {
 		return false
 	}
-	if data, i := d.data, d.pos+1; i < len(data) && *oneAt(data, i-1) == ',' && *oneAt(data, i) > ' ' && a.Index >= len(n.prefix) {
-		a.moveTo(i, n.eachItem)
-		return true
+	data, i := d.data, d.pos
+	if i >= len(data) {
+		return a.afterValue()
 	}
-	return a.advance()
-}
-
-// advance is the slow path of Next.
-func (a *ArrayReader) advance() bool {
-	data, n := a.d.data, a.n
-	i := skipSpace(data, a.d.pos)
-	if a.Index >= 0 && byteAt(data, i) != ',' {
-		return a.close(i)
+	index := a.Index + 1
+	if c := *oneAt(data, i); c != a.before {
+		if c != ']' || index < n.minItems || index > n.maxItems {
+			return a.afterValue()
+		}
+		d.ascend()
+		d.pos = i + 1
+		return false
 	}
-	i = skipSpace(data, i+1)
-	if a.Index < 0 && byteAt(data, i) == ']' {
-		return a.close(i)
+	i++
+	if i < len(data) && *oneAt(data, i) <= ' ' {
+		i = skipIndent(data, i)
 	}
-	item := n.eachItem
-	if a.Index+1 < len(n.prefix) {
-		item = n.prefix[a.Index+1]
+	if index == 0 {
+		if byteAt(data, i) == ']' {
+			return a.close(i)
+		}
+		a.before = ','
 	}
-	a.moveTo(i, item)
+	a.Index, d.pos, d.step = index, i, ^index
+	if index < len(n.prefix) {
+		d.moveTo(n.prefix[index])
+	} else {
+		d.moveTo(n.eachItem)
+	}
 	return true
 }
 
-func (a *ArrayReader) moveTo(i int, item *node) {
-	a.Index++
-	a.d.pos, a.d.step = i, ^a.Index
-	a.d.current = item
+// afterValue is Next where no comma follows at once.
+func (a *ArrayReader) afterValue() bool {
+	d := a.d
+	if i := skipIndent(d.data, d.pos); i != d.pos {
+		d.pos = i
+		return a.Next()
+	}
+	return a.close(d.pos)
 }
 
 func (a *ArrayReader) close(i int) bool {

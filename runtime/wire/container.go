@@ -11,6 +11,14 @@ import (
 func (o *ObjectReader) Open(d *Decoder, typeSchema *Schema) { o.d, o.n = d, o.enter(d, typeSchema) }
 
 func (o *ObjectReader) enter(d *Decoder, typeSchema *Schema) *node {
+	if n := d.current; n.source == typeSchema && n.onePass&Object != 0 && len(n.props) <= 64 && !d.overlap.open && d.at('{') && d.descendInPlace() {
+		o.reset(d, n)
+		return n
+	}
+	return o.enterSlow(d, typeSchema)
+}
+
+func (o *ObjectReader) enterSlow(d *Decoder, typeSchema *Schema) *node {
 	n := d.current
 	if n.source != typeSchema || !d.isOnePass(n, Object) {
 		n = d.enterSlow(Object, typeSchema)
@@ -42,7 +50,7 @@ func (a *ArrayReader) enter(d *Decoder) *node {
 
 func (o *ObjectReader) copyName() string {
 	if o.Field == Undeclared {
-		return o.d.copyString(o.text)
+		return o.d.copyString(o.name())
 	}
 	return o.n.props[o.Field].Name
 }

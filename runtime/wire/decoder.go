@@ -1,6 +1,9 @@
 package wire
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // Decoder reads one JSON text. It follows the schema table: each value that generated code asks
 // for is validated against the schema that applies to it.
@@ -11,7 +14,11 @@ type Decoder struct {
 	// current is the node that the value at pos must satisfy.
 	current *node
 
+	// tail is the last eight bytes of data, for word.
+	tail uint64
+
 	options    Options
+	hasOptions bool
 	tolerance  tolerance
 	maxDepth   int
 	maxNumber  int // in characters
@@ -67,10 +74,14 @@ type Decoder struct {
 	slab    []byte // slab[:used] belongs to strings that were already returned
 	used    int
 	slots   []int32 // a hash table, for one object at a time
-	spares  spares
 	// collected is a stack of the members that the open objects keep or retain.
 	collected []byte
 	encoder   *Encoder // see rewriter
+
+	// spareSize is about how many bytes the spares hold.
+	spareSize int
+	spares    [spareSets]spares
+	keyOrder  keyOrder
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -155,17 +166,23 @@ func open(data []byte, s *Schema, o *Options) *Decoder {
 
 func (d *Decoder) start(data []byte, s *Schema, o *Options) {
 	d.data, d.pos, d.current, d.step = data, skipSpace(data, 0), s.node(), noStep
+	d.tail = lastWord(data)
+	d.maxDepth, d.maxNumber, d.steps, d.memoryLeft = DefaultDepth, DefaultNumberLength, DefaultPatternSteps, defaultMemory(len(data))
 	if o != nil {
-		d.options = *o
-		if o.Tolerant {
-			d.tolerance = tolerateAll
-		} else if o.Stored {
-			d.tolerance = tolerateStored
-		}
+		d.setOptions(o)
+	}
+}
+
+func (d *Decoder) setOptions(o *Options) {
+	d.options, d.hasOptions = *o, true
+	if o.Tolerant {
+		d.tolerance = tolerateAll
+	} else if o.Stored {
+		d.tolerance = tolerateStored
 	}
 	limits := &d.options.Limits
 	d.maxDepth, d.maxNumber, d.steps = limits.depth(), limits.numberLength(), limits.patternSteps()
-	d.memoryLeft = limits.memory(len(data))
+	d.memoryLeft = limits.memory(len(d.data))
 }
 
 func (d *Decoder) finish() (err error) {
@@ -178,21 +195,22 @@ func (d *Decoder) finish() (err error) {
 }
 
 func (d *Decoder) expectEnd() {
-	if d.stopped {
-		return
+	if d.pos < len(d.data) {
+		d.expectSpace()
 	}
-	end := d.pos
-	for end+8 <= len(d.data) && load(d.data, end) == lowBits*' ' {
-		end += 8
-	}
-	end = skipSpace(d.data, end)
-	if end < len(d.data) {
+}
+
+func (d *Decoder) expectSpace() {
+	if end := skipIndent(d.data, d.pos); end < len(d.data) {
 		d.abort("syntax", end, "is followed by more text")
 	}
 }
 
 func (d *Decoder) release() {
-	d.data, d.current, d.options, d.memo.reread = nil, nil, Options{}, 0
+	d.data, d.current, d.memo.reread = nil, nil, 0
+	if d.hasOptions {
+		d.options, d.hasOptions = Options{}, false
+	}
 	if d.memo.outcomes != nil { // the memo's other pointers are set only if this one is
 		d.memo = memo{}
 	}
@@ -209,7 +227,7 @@ func (d *Decoder) release() {
 		d.path, d.keys, d.seen, d.evaluated = d.path[:0], d.keys[:0], d.seen[:0], d.evaluated[:0]
 		d.collected = d.collected[:0]
 	}
-	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled {
+	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled && d.spareSize <= maxSparesSize {
 		decoders.Put(d)
 	}
 }
@@ -217,11 +235,39 @@ func (d *Decoder) release() {
 // peek returns the next byte, or 0 at the end.
 func (d *Decoder) peek() byte { return byteAt(d.data, d.pos) }
 
+// word returns the eight bytes at i, with zeros past the end.
+func (d *Decoder) word(i int) uint64 {
+	if i+8 <= len(d.data) {
+		return load(d.data, i)
+	}
+	return d.tail >> (8 * uint(i+8-len(d.data)))
+}
+
+// at reports whether the next byte is c.
+func (d *Decoder) at(c byte) bool { return d.pos < len(d.data) && *oneAt(d.data, d.pos) == c }
+
+// moveTo sets the current node, which is often the same as the last. Storing a pointer is slow while the collector runs.
+func (d *Decoder) moveTo(n *node) {
+	if d.current != n {
+		d.current = n
+	}
+}
+
 // descend opens a container. If it returns false, the caller must call tooDeep.
 func (d *Decoder) descend() bool {
-	d.path = append(d.path, d.step)
-	d.step = noStep
-	return len(d.path) <= d.maxDepth
+	d.path = slices.Grow(d.path, 1)
+	return d.descendInPlace()
+}
+
+// descendInPlace is descend for fast paths. It also returns false if the path would have to grow.
+func (d *Decoder) descendInPlace() bool {
+	depth := len(d.path)
+	if depth >= cap(d.path) || depth >= d.maxDepth {
+		return false
+	}
+	d.path = d.path[:depth+1]
+	d.path[depth], d.step = d.step, noStep
+	return true
 }
 
 func (d *Decoder) ascend() {
@@ -242,11 +288,18 @@ func (d *Decoder) copyString(text []byte) string {
 	if len(text) > maxSlabText {
 		return string(text)
 	}
+	d.copyToSlab(text)
+	return sharedString(d.slab, d.used-len(text), len(text))
+}
+
+// copyToSlab returns a copy of a text of at most maxSlabText bytes. It has no room to append to.
+func (d *Decoder) copyToSlab(text []byte) []byte {
 	if len(d.slab)-d.used <= len(text) {
 		d.slab, d.used = make([]byte, slabSize), 0
 	}
-	copy(d.slab[d.used:], text)
-	return d.takeFromSlab(len(text))
+	start := d.used
+	d.used += copy(d.slab[start:], text)
+	return d.slab[start:d.used:d.used]
 }
 
 // takeFromSlab returns the next bytes of the slab as a string.

@@ -80,8 +80,9 @@ func (d *Decoder) containerFingerprint(start int) (f Fingerprint, end int) {
 
 // FingerprintOf returns the fingerprint of a valid JSON text.
 func FingerprintOf(value []byte) Fingerprint {
-	d := Decoder{data: value}
-	f, _ := d.fingerprint(skipSpace(value, 0))
+	d := open(value, nil, nil)
+	f, _ := d.fingerprint(d.pos)
+	d.release()
 	return f
 }
 

@@ -1,108 +1,80 @@
 package wire
 
-// Lists and maps are first collected in a reusable slice, so that the result is allocated once, at its final size.
-
-const (
-	// A spare is kept for each of a few types at each of the first few depths.
-	spareDepths    = 16
-	sparesPerDepth = 4
-	// maxSpareSize is in bytes.
-	maxSpareSize = 1 << 20
-)
-
-// spare is a reusable slice. While it is not in use, all its elements are zero.
-type spare[T any] struct{ items []T }
-
-// spares holds a *spare for each slot, the newest of each depth first.
-type spares [spareDepths][sparesPerDepth]any
-
-// at returns the slots of a depth, or nil if it has none.
-func (s *spares) at(depth int) []any {
-	if depth >= spareDepths {
-		return nil
-	}
-	return s[depth][:]
-}
-
-func spareOf[T any](slots []any) *spare[T] {
-	for _, slot := range slots {
-		if s, ok := slot.(*spare[T]); ok {
-			return s
-		}
-	}
-	s := new(spare[T])
-	addSpare(slots, s)
-	return s
-}
-
-//go:noinline
-func addSpare(slots []any, s any) {
-	if slots != nil {
-		copy(slots[1:], slots)
-		slots[0] = s
-	}
-}
-
 // List reads an array whose items read returns. The result is never nil.
 func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, nil) }
 
 // ListOf is List for items that decode in place.
 func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
 
+// list is compiled again for each type, so it leaves what it can to other functions.
 func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
-	s := spareOf[T](d.spares.at(len(d.path)))
 	var a ArrayReader
-	count := 0
-	for a.Open(d); a.Next(); count++ {
-		if count >= len(s.items) {
-			capacity := a.capacity(sizeOf[T]())
-			if capacity == 0 {
-				break
+	a.d, a.n = d, a.enterList(d)
+	if a.n == nil {
+		return []T{}
+	}
+	s := spareOf[T](d.spareSlots(a.n))
+	for more := true; more; more = a.Next() {
+		if s.used+a.Index >= len(s.items) {
+			full := s.items[s.used:]
+			s.items = make([]T, a.capacity(&s.spareUse, sizeOf[T](), (*T)(nil)))
+			copy(s.items, full)
+			if len(s.items) == 0 {
+				return []T{}
 			}
-			grown := make([]T, capacity)
-			copy(grown, s.items)
-			s.items = grown
 		}
-		if item := &s.items[count]; read != nil {
+		if item := &s.items[s.used+a.Index]; read != nil {
 			*item = read(d)
 		} else {
 			decode(item, d)
 		}
 	}
-	items := s.items[:count]
-	if a.counted {
-		s.items = nil
+	end := s.used + a.Index + 1
+	items := s.items[s.used:end:end]
+	if !a.counted {
+		d.spend(len(items) * sizeOf[T]())
+	}
+	if s.shared {
+		s.used = end
 		return items
 	}
-	d.spend(count * sizeOf[T]())
+	keep, give := d.settle(&s.spareUse, end, len(s.items), sizeOf[T]())
+	if !keep {
+		s.items = nil
+	}
+	if give {
+		return items
+	}
 	result := make([]T, len(items))
 	copy(result, items)
 	clear(items)
 	return result
 }
 
-// capacity returns the room that a full list of items of this size needs, at the current item. A
-// list that outgrows a spare is counted, so that it is allocated once, and only if it is allowed.
-// If it is not, capacity reads the other items and returns 0.
-func (a *ArrayReader) capacity(size int) int {
-	d, doubled, maxItems := a.d, 2*a.Index+2, a.d.kept(a.n.maxItems)
-	if doubled*size <= maxSpareSize && a.Index < maxItems {
-		if len(d.path) > spareDepths {
+// capacity returns the length of the next spare, for a list that is full at the current item. item is a nil
+// pointer to its type. A list that outgrows every spare is counted, so that it is allocated once, and only if it
+// is allowed. If it is not, capacity reads the other items and returns 0.
+func (a *ArrayReader) capacity(s *spareUse, size int, item any) int {
+	d, doubled, maxItems := a.d, max(2*a.Index, 1), a.d.kept(a.n.maxItems)
+	if a.Index < maxItems && (doubled*size <= maxSpareSize || a.Index < s.longest) {
+		if len(d.path) >= spareDepths {
 			d.spend(doubled * size) // it is not reused
 		}
-		return doubled
+		return d.resize(s, doubled, size, item)
 	}
 	count := a.Index + 1
 	for c := (cursor{data: d.data, value: d.pos}); count <= maxItems && c.next(d.skipValue(c.value)); {
 		count++
 	}
 	if count <= maxItems && d.afford(count*size) {
-		a.counted = true
-		return count
+		a.counted, s.longest = true, 0
+		return d.resize(s, count, size, item)
 	}
 	for d.Skip(); a.Next(); {
 		d.Skip()
 	}
+	d.account(s, 0)
+	*s = spareUse{}
 	return 0
 }
 
@@ -122,7 +94,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		key   string
 		value T
 	}
-	s := spareOf[entry](d.spares.at(len(d.path)))
+	s := spareOf[entry](d.spareSlots(d.current))
 	entries, maxEntries := s.items, maxSpareSize/sizeOf[entry]()
 	var result map[string]T
 	var o ObjectReader
@@ -151,7 +123,10 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		d.check(anything, false)
 	}
 	clear(entries)
-	s.items = entries[:0]
+	if cap(entries) != cap(s.items) {
+		s.items = entries[:0]
+		d.account(&s.spareUse, cap(entries)*sizeOf[entry]())
+	}
 	return result
 }
 

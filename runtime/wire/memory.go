@@ -114,12 +114,17 @@ type copies struct {
 // window is the text from index<<scale to (index+2)<<scale.
 type window struct{ scale, index int }
 
+// shares reports whether the next copy of a size is part of a window.
+func (c *copies) shares(data []byte, size int) bool {
+	const minShared = 64
+	return c.total >= 2*len(data) && size >= minShared
+}
+
 // copyOf returns a copy of data[start:end]. Each level of a recursive anyOf may hold the rest of the
 // text. So once the text has been copied twice over, values of about the same size and place share
 // a window. A value then keeps at most four times its own size alive.
 func (c *copies) copyOf(data []byte, start, end int) []byte {
-	const minShared = 64
-	if c.total < 2*len(data) || end-start < minShared {
+	if !c.shares(data, end-start) {
 		c.total += end - start
 		return bytes.Clone(data[start:end])
 	}

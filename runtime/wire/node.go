@@ -17,6 +17,10 @@ type node struct {
 	// onePass is the part of types that the node can check in a single pass. Readers test it to stay
 	// on their fast path.
 	onePass Types
+	// literals is the part of Null and Boolean that the node accepts with no further check.
+	literals Types
+	// id places the node in the tables of a Decoder. Nodes may share one.
+	id uint
 
 	text   textRules
 	number numberRules
@@ -31,6 +35,7 @@ type node struct {
 	names              index
 	required           [Response + 1]uint64 // of the first 64 properties, by direction
 	requiresMore       bool                 // whether a later property is required
+	checksAtEnd        bool                 // whether closing an object takes more than a look at required
 	patterns           []patternProperty
 	additional         *node // nil where absent
 	minProps, maxProps int
@@ -63,7 +68,7 @@ type multiPass struct {
 // anything accepts every value.
 var anything = func() *node {
 	n := &node{
-		source: &Schema{}, types: allTypes, onePass: allTypes,
+		source: &Schema{}, types: allTypes, onePass: allTypes, literals: Null | Boolean,
 		text:     textRules{max: math.MaxInt},
 		number:   newNumberRules(&Schema{}),
 		maxItems: math.MaxInt, maxProps: math.MaxInt,
@@ -184,14 +189,19 @@ func (p *preparer) fill(n *node) {
 	if comparesContainers {
 		n.onePass &^= Array | Object
 	}
+	if n.orNull != nil {
+		n.literals = Null
+	} else if n.enum == nil {
+		n.literals = n.onePass & (Null | Boolean)
+	}
 }
 
 func (p *preparer) fillObject(n *node) {
 	s := n.source
-	n.props = make([]property, len(s.Properties))
+	n.props, n.id = make([]property, len(s.Properties)), newNodeID(len(s.Properties))
 	for i := range s.Properties {
 		declared := &s.Properties[i]
-		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema), i)
+		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema), i, n.id)
 		n.names.add(declared.Name)
 		n.requiresMore = n.requiresMore || i >= 64 && declared.Required
 		for direction := range n.required {
@@ -205,6 +215,7 @@ func (p *preparer) fillObject(n *node) {
 	}
 	n.additional = p.node(s.AdditionalProperties)
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
+	n.checksAtEnd = len(n.props) > 64 || s.PropertyCount != Range{}
 }
 
 func (p *preparer) multiPass(a *MultiPass) *multiPass {
@@ -257,40 +268,4 @@ func (r Range) bounds() (low, high int) {
 		return r.Min, r.Max
 	}
 	return r.Min, math.MaxInt
-}
-
-// index maps names to their positions in a list.
-type index struct {
-	names  []string
-	byName map[string]int // nil while a search of names is faster
-}
-
-func (x *index) add(name string) {
-	x.names = append(x.names, name)
-	if len(x.names) <= 8 {
-		return
-	}
-	if x.byName == nil {
-		x.byName = map[string]int{}
-		for i, known := range x.names {
-			x.byName[known] = i
-		}
-	}
-	x.byName[name] = len(x.names) - 1
-}
-
-// find returns -1 for a name that was not added.
-func (x *index) find(name []byte) int {
-	if x.byName != nil {
-		if i, ok := x.byName[string(name)]; ok {
-			return i
-		}
-		return -1
-	}
-	for i, known := range x.names {
-		if len(known) == len(name) && (len(name) == 0 || known[0] == name[0]) && known == string(name) {
-			return i
-		}
-	}
-	return -1
 }

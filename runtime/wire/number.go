@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 )
@@ -83,7 +84,7 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	}
 }
 
-// shortNumber is a number with no exponent and at most 18 digits after its leading zeros: digits / 10^places.
+// shortNumber is digits / 10^places, with at most 18 digits after the leading zeros, and few places.
 type shortNumber struct {
 	digits int64
 	// places is -1 for a number that is not short.
@@ -97,40 +98,48 @@ const (
 
 // scanNumber reads the number at pos.
 func (d *Decoder) scanNumber() shortNumber {
-	data, start := d.data, d.pos
-	first := start
-	if byteAt(data, first) == '-' {
+	data, first := d.data, d.pos
+	negative := d.at('-')
+	if negative {
 		first++
 	}
 	digits, end := appendDigits(0, data, first)
 	count, places := end-first, 0
-	if count == 0 || count > 1 && data[first] == '0' {
+	if count == 0 || count > 1 && *oneAt(data, first) == '0' {
 		d.malformed(first, "a number with no leading zero")
 		return shortNumber{}
 	}
-	if point := end; byteAt(data, point) == '.' {
-		digits, end = appendDigits(digits, data, point+1)
-		if end == point+1 {
+	if end < len(data) && *oneAt(data, end) == '.' {
+		// A fraction is often long, or varies in length, so it is read in words.
+		end++
+		w := d.word(end)
+		for ; nonDigits(w) == 0; w = d.word(end + places) {
+			digits, places = digits*1e8+valueOfDigits(w), places+8
+		}
+		last := firstFlag(nonDigits(w))
+		digits, places = digits*wholePowersOfTen[last&7]+valueOfFirst(w, last), places+last
+		end += places
+		if places == 0 {
 			d.malformed(end, "a digit")
 			return shortNumber{}
 		}
-		places = end - point - 1
 	}
-	d.pos = end
-	if count+places > maxShortDigits && !fewDigits(data[first:end]) || byteAt(data, end)|0x20 == 'e' || end-start > d.maxNumber {
-		d.scanNumberEnd(start)
-		return shortNumber{places: -1}
-	}
-	if first != start {
+	if negative {
 		digits = -digits
 	}
+	if count+places > maxShortDigits || end < len(data) && *oneAt(data, end)|0x20 == 'e' || end-d.pos > d.maxNumber {
+		return d.scanNumberEnd(shortNumber{digits, places}, end)
+	}
+	d.pos = end
 	return shortNumber{digits, places}
 }
 
+var continuesNumber = [256]bool{'.': true, 'e': true, 'E': true}
+
 // appendDigits returns v followed by the digits at i, which may overflow, and where they end.
 func appendDigits(v int64, data []byte, i int) (digits int64, end int) {
-	for ; uint(i) < uint(len(data)); i++ {
-		digit := uint64(data[i]) - '0'
+	for ; i < len(data); i++ {
+		digit := uint64(*oneAt(data, i)) - '0'
 		if digit > 9 {
 			break
 		}
@@ -139,22 +148,20 @@ func appendDigits(v int64, data []byte, i int) (digits int64, end int) {
 	return v, i
 }
 
-// fewDigits reports whether a long number is short without its leading zeros.
-func fewDigits(number []byte) bool {
-	zeros := len("0.")
-	for zeros < len(number) && number[zeros] == '0' {
-		zeros++
-	}
-	return number[0] == '0' && len(number)-zeros <= maxShortDigits && len(number)-len("0.") <= maxShortPlaces
+// significantDigits counts the digits of a number with no exponent, without its leading zeros.
+func significantDigits(number []byte) int {
+	digits := bytes.TrimLeft(number, "-0.")
+	return len(digits) - bytes.Count(digits, []byte("."))
 }
 
-// scanNumberEnd reads the exponent, if there is one, and applies the limits.
-func (d *Decoder) scanNumberEnd(start int) {
-	data, i := d.data, d.pos
-	limits := &d.options.Limits
-	if byteAt(data, i)|0x20 == 'e' {
+// scanNumberEnd is for a number at pos that is long, or has an exponent at i. s is what comes before i.
+func (d *Decoder) scanNumberEnd(s shortNumber, i int) shortNumber {
+	data, start := d.data, d.pos
+	short := i-start <= maxShortDigits || significantDigits(data[start:i]) <= maxShortDigits
+	if limit := d.options.Limits.exponent(); byteAt(data, i)|0x20 == 'e' {
 		i++
-		if byteAt(data, i) == '+' || byteAt(data, i) == '-' {
+		sign := byteAt(data, i)
+		if sign == '+' || sign == '-' {
 			i++
 		}
 		first, exponent := i, 0
@@ -163,14 +170,22 @@ func (d *Decoder) scanNumberEnd(start int) {
 		}
 		if i == first {
 			d.malformed(i, "a digit")
-		} else if exponent > limits.exponent() {
-			d.abort("limit", start, "has an exponent past "+strconv.Itoa(limits.exponent()))
+		} else if exponent > limit {
+			d.abort("limit", start, "has an exponent past "+strconv.Itoa(limit))
 		}
+		if sign == '-' {
+			exponent = -exponent
+		}
+		s.places -= exponent
 	}
 	d.pos = i
 	if i-start > d.maxNumber {
 		d.abort("limit", start, "is a number of more than "+strconv.Itoa(d.maxNumber)+" characters")
 	}
+	if !short || s.places < 0 || s.places > maxShortPlaces || d.stopped {
+		return shortNumber{places: -1}
+	}
+	return s
 }
 
 // readNumber reads the number at pos and validates it against n's own keywords.

@@ -1,50 +1,5 @@
 package wire
 
-import (
-	"bytes"
-	"cmp"
-	"hash/maphash"
-	"math/bits"
-)
-
-// property is the prepared form of a Property.
-type property struct {
-	// words and masks match the first 16 bytes of quotedKey, which is `"name":`.
-	words, masks [2]uint64
-	length       int
-	node         *node
-	// bit is the property's bit in ObjectReader.seen. It is 0 if the fast path cannot read the key:
-	// after the 64th property, with needsCheck, or with a long name.
-	bit       uint64
-	quotedKey string
-	// needsCheck is set if the direction or the tolerance affects the property.
-	needsCheck bool
-	*Property
-}
-
-func newProperty(declared *Property, n *node, field int) property {
-	quotedKey := append(AppendString(nil, declared.Name), ':')
-	var text, mask [16]byte
-	head := copy(text[:], quotedKey)
-	for i := range head {
-		mask[i] = 0xFF
-	}
-	p := property{
-		words: [2]uint64{load(text[:], 0), load(text[:], 8)}, masks: [2]uint64{load(mask[:], 0), load(mask[:], 8)},
-		quotedKey: string(quotedKey), length: len(quotedKey),
-		node: n, needsCheck: declared.ReadOnly || declared.WriteOnly || declared.NullTolerated || n.source.Never, Property: declared,
-	}
-	if !p.needsCheck && head == len(quotedKey) {
-		p.bit = 1 << field
-	}
-	return p
-}
-
-// matchesAt reports whether the 16 bytes at i match the start of quotedKey.
-func (p *property) matchesAt(data []byte, i int) bool {
-	return (load(data, i)&p.masks[0]^p.words[0])|(load(data, i+8)&p.masks[1]^p.words[1]) == 0
-}
-
 const undeclaredMessage = "is not a declared property"
 
 // Undeclared is the Field of a key that the schema does not name.
@@ -58,23 +13,25 @@ type ObjectReader struct {
 	d     *Decoder
 	n     *node // nil if the value was refused before it was opened
 	start int
-	// key is the offset of an undeclared key, and text its content until the value is read.
-	key   int
-	text  []byte
 	count int
-	// expected is the property that most likely comes next.
-	expected int
+	// seen has a bit for each of the first 64 properties. Later ones have theirs at the end of Decoder.seen.
+	seen uint64
+	// order is the entry of Decoder.keyOrder that predicts the next key.
+	order uint
+	// key and keyEnd are the offsets of an undeclared key.
+	key, keyEnd int
+	// keys is the number of this object's entries at the end of Decoder.keys.
+	keys int
+	// collected is the length of this object's members at the end of Decoder.collected.
+	collected int
 	// before is the byte that must precede the next key: first a brace, then a comma.
 	before byte
+	// escaped is set if the undeclared key has an escape.
+	escaped bool
 	// retaining is set once Retain has collected a member.
 	retaining bool
 	// intoMap is set if the caller fills a map, and detects duplicate keys itself.
 	intoMap bool
-	seen    uint64
-	// collected is the length of this object's members at the end of Decoder.collected.
-	collected int
-	// keyBase and seenBase are where this object's entries begin in Decoder.keys and Decoder.seen.
-	keyBase, seenBase int
 }
 
 // open starts on the object at pos. o must be zero.
@@ -90,12 +47,14 @@ func (o *ObjectReader) begin(d *Decoder, n *node) *node {
 		d.tooDeep()
 		return nil
 	}
-	o.start, o.before, o.keyBase, o.seenBase = d.pos, '{', len(d.keys), len(d.seen)
+	o.reset(d, n)
 	for i := 64; i < len(n.props); i += 64 {
 		d.seen = append(d.seen, 0)
 	}
 	return n
 }
+
+func (o *ObjectReader) reset(d *Decoder, n *node) { o.start, o.before, o.order = d.pos, '{', n.id }
 
 // Next moves to the next member, whose value the caller must then read. At the end of the object
 // it checks required and the property count, and returns false.
@@ -104,96 +63,126 @@ func (o *ObjectReader) Next() bool {
 	if n == nil || d.stopped {
 		return false
 	}
-	// Fast path: keys usually come in the order of the schema, with no space around them. This does
-	// the work of o.declared for such a key, without a call.
-	if data, i, field := d.data, d.pos+1, o.expected; uint(field) < uint(len(n.props)) && i+17 <= len(data) {
-		if p := &n.props[field]; *oneAt(data, i-1) == o.before && p.matchesAt(data, i) && p.bit&^o.seen != 0 && *oneAt(data, i+p.length) > ' ' {
-			o.Field, o.expected, o.before = field, field+1, ','
-			o.count++
-			o.seen |= p.bit
-			d.step, d.pos = i, i+p.length
-			d.current = p.node
-			return true
+	data, i := d.data, d.pos
+	if i >= len(data) {
+		return o.afterValue()
+	}
+	if c := *oneAt(data, i); c != o.before {
+		if c != '}' || o.keys != 0 || n.checksAtEnd || n.required[d.options.Direction]&^o.seen != 0 {
+			return o.afterValue()
+		}
+		d.ascend()
+		d.pos = i + 1
+		return false
+	}
+	i++
+	if i < len(data) && *oneAt(data, i) <= ' ' {
+		i = skipIndent(data, i)
+	}
+
+	// Compare the text with the predicted key. One more byte must follow it.
+	field := int(*d.keyOrder.at(o.order))
+	if field >= len(n.props) {
+		return o.byName(i)
+	}
+	p := &n.props[field]
+	if i+len(p.quotedKey) >= len(data) || (load(data, i)^p.head|(load(data, i+p.tailOffset)^p.tail))&p.mask != 0 {
+		return o.byName(i)
+	}
+	o.Field = field
+	for at := p.tailOffset - 8; at > 0; at -= 8 {
+		if load(data, i+at) != load(p.quotedKey, at) {
+			return o.byName(i)
 		}
 	}
-	if d.peek() == '}' {
-		return o.close(d.pos)
+	o.count++
+	o.before, o.order, d.step = ',', p.order, i
+	i += p.length
+	if *oneAt(data, i) <= ' ' {
+		i = skipSpace(data, i)
 	}
-	return o.advance()
+	d.pos = i
+	seen := o.seen | p.bit
+	if seen == o.seen {
+		return o.declared()
+	}
+	// This is all that o.declared does for most properties.
+	o.seen, d.current = seen, p.node
+	return true
 }
 
-// advance is the slow path of Next.
-func (o *ObjectReader) advance() bool {
-	d, data := o.d, o.d.data
-	i := skipSpace(data, d.pos)
-	if byteAt(data, i) != o.before {
-		return o.close(i)
+// afterValue is Next where no comma follows at once.
+func (o *ObjectReader) afterValue() bool {
+	d := o.d
+	if i := skipIndent(d.data, d.pos); i != d.pos {
+		d.pos = i
+		return o.Next()
 	}
-	i = skipSpace(data, i+1)
-	if byteAt(data, i) != '"' {
-		d.step = noStep
-		if o.count == 0 && byteAt(data, i) == '}' {
+	return o.close(d.pos)
+}
+
+// byName is Next for a key at i that was not predicted. It may have escapes.
+func (o *ObjectReader) byName(i int) bool {
+	d, data := o.d, o.d.data
+	d.step, d.pos = noStep, i
+	if c := byteAt(data, i); c != '"' {
+		if o.count == 0 && c == '}' {
 			return o.close(i)
 		}
 		d.malformed(i, "a key")
 		return false
 	}
-	o.count, o.before = o.count+1, ','
-	if len(o.n.props) == 0 {
-		return o.byName(i)
-	}
-	if field := o.n.findQuotedKey(data, i, o.expected); field >= 0 {
-		d.step, d.pos = i, skipSpace(data, i+o.n.props[field].length)
-		return o.declared(field, i)
-	}
-	return o.byName(i)
-}
-
-// byName reads the key at i, which may have escapes.
-func (o *ObjectReader) byName(i int) bool {
-	d, data := o.d, o.d.data
-	d.step, d.pos = noStep, i
 	name, _ := d.scanText()
-	colon := skipSpace(data, d.pos)
+	end := d.pos
+	colon := skipSpace(data, end)
 	if byteAt(data, colon) != ':' || d.stopped {
 		d.malformed(colon, "a colon")
 		return false
 	}
-	d.step, d.pos = i, skipSpace(data, colon+1)
-	if field := o.n.names.find(name); field >= 0 {
-		return o.declared(field, i)
+	o.count++
+	o.before, d.step, d.pos = ',', i, skipSpace(data, colon+1)
+	if !o.intoMap || len(o.n.props) > 0 {
+		g := digestOf(name)
+		if field := o.n.names.findDigest(g, name); field >= 0 {
+			*d.keyOrder.at(o.order) = uint16(field)
+			o.Field, o.order = field, o.n.props[field].order
+			return o.declared()
+		}
+		if !o.intoMap {
+			d.keys = append(d.keys, keyRecord{g.hash(), i})
+			o.keys++
+		}
 	}
-	return o.undeclared(name, i)
+	o.Field, o.key, o.keyEnd, o.escaped = Undeclared, i, end, len(name) != end-i-len(`""`)
+	return o.undeclared()
 }
 
-// findQuotedKey returns the property whose quotedKey is at i. It tries only a few, starting at
-// expected, and returns -1 if none of them matches.
-func (n *node) findQuotedKey(data []byte, i, expected int) int {
-	for range min(len(n.props), 12) {
-		if expected == len(n.props) {
-			expected = 0
-		}
-		p, quick := &n.props[expected], i+16 <= len(data)
-		if (!quick || p.matchesAt(data, i)) && (quick && p.length <= 16 || bytes.HasPrefix(data[i:], []byte(p.quotedKey))) {
-			return expected
-		}
-		expected++
+// name returns the current key, which is undeclared. It is valid until the next string is read.
+func (o *ObjectReader) name() []byte {
+	if o.escaped {
+		return content(o.d.data[o.key:o.keyEnd], &o.d.scratch)
 	}
-	return -1
+	return o.d.data[o.key+1 : o.keyEnd-1]
 }
 
-func (o *ObjectReader) declared(field, key int) bool {
-	d, p := o.d, &o.n.props[field]
+// laterSeen returns the bits of the properties after the 64th.
+func (o *ObjectReader) laterSeen() []uint64 {
+	return o.d.seen[len(o.d.seen)-(len(o.n.props)-1)/64:]
+}
+
+// declared checks the key that the reader has just moved to.
+func (o *ObjectReader) declared() bool {
+	d, field, key := o.d, o.Field, o.d.step
+	p := &o.n.props[field]
 	word := &o.seen
 	if field >= 64 {
-		word = &d.seen[o.seenBase+field>>6-1]
+		word = &o.laterSeen()[field>>6-1]
 	}
 	if *word>>(field&63)&1 != 0 {
 		d.duplicate(key)
 		return false
 	}
 	*word |= 1 << (field & 63)
-	o.Field, o.expected = field, field+1
 	d.current = p.node
 	switch {
 	case !p.needsCheck:
@@ -207,28 +196,21 @@ func (o *ObjectReader) declared(field, key int) bool {
 	return !d.stopped
 }
 
-func (o *ObjectReader) undeclared(name []byte, key int) bool {
-	d, n := o.d, o.n
-	o.Field, o.key, o.text = Undeclared, key, name
-	if !o.intoMap {
-		d.keys = append(d.keys, keyRecord{maphash.Bytes(seeds[0], name), key})
-	}
+func (o *ObjectReader) undeclared() bool {
+	d, n, key := o.d, o.n, o.key
 	if d.options.DistinctKeys && d.tolerance == strict {
-		d.checkDistinct(n, name, key)
+		d.checkDistinct(n, o.name(), key)
 	}
 
 	var applies *node
 	forbidden := false
 	for i, entry := range n.patterns {
-		if !d.matches(entry.pattern, name, key) {
+		if !d.matches(entry.pattern, o.name(), key) {
 			continue
 		}
 		if applies != nil {
 			d.apply(applies, false)
 			d.watch(len(d.data)) // where the value ends is not known here
-			// Checking the value may have overwritten the name.
-			name = content(d.data[key:stringEnd(d.data, key)], &d.scratch)
-			o.text = name
 		}
 		applies, forbidden = entry.node, forbidden || n.source.PatternProperties[i].forbiddenIn(d.options.Direction)
 	}
@@ -245,17 +227,11 @@ func (o *ObjectReader) undeclared(name []byte, key int) bool {
 	if forbidden && d.tolerance < tolerateExceptConst {
 		d.refuseDirection(key)
 	}
-	d.current = cmp.Or(applies, anything)
-	return !d.stopped
-}
-
-// checkDistinct refuses an undeclared key that differs from a declared one only in case.
-func (d *Decoder) checkDistinct(n *node, name []byte, key int) {
-	for _, declared := range n.names.names {
-		if bytes.EqualFold(name, []byte(declared)) && d.countViolation() {
-			d.report("ambiguous", key, "differs only in case from the property "+declared)
-		}
+	if applies == nil {
+		applies = anything
 	}
+	d.moveTo(applies)
+	return !d.stopped
 }
 
 // skippedMember is the node for the value of a key that additionalProperties: false refuses or
@@ -277,16 +253,16 @@ func (o *ObjectReader) close(i int) bool {
 		d.malformed(i, "a comma or a closing brace")
 		return false
 	}
-	if len(d.keys) > o.keyBase+1 {
-		d.checkKeys(d.keys[o.keyBase:])
+	if o.keys > 1 {
+		d.checkKeys(d.keys[len(d.keys)-o.keys:])
 	}
-	d.keys = d.keys[:o.keyBase]
+	d.keys = d.keys[:len(d.keys)-o.keys]
 	d.pos = i + 1
 	d.ascend()
 	if n.required[d.options.Direction]&^o.seen != 0 || n.requiresMore {
 		o.checkRequired()
 	}
-	d.seen = d.seen[:o.seenBase]
+	d.seen = d.seen[:len(d.seen)-len(o.laterSeen())]
 	if o.count > n.maxProps || o.count < n.minProps && !d.options.Partial {
 		d.refuseCount(o.start, o.count, n.minProps, n.maxProps, "Properties", "property", "properties")
 	}
@@ -301,39 +277,11 @@ func (o *ObjectReader) checkRequired() {
 	word := o.seen
 	for i := range o.n.props {
 		if i >= 64 && i%64 == 0 {
-			word = d.seen[o.seenBase+i/64-1]
+			word = o.laterSeen()[i/64-1]
 		}
 		p := &o.n.props[i]
 		if word>>(i%64)&1 == 0 && p.requiredIn(d.options.Direction) && d.countViolation() {
 			d.reportKey(p.Name, "required", o.start, "is required")
 		}
 	}
-}
-
-// keyRecord is an undeclared key, kept to find duplicates.
-type keyRecord struct {
-	hash   uint64
-	offset int
-}
-
-// checkKeys finds duplicates among an object's undeclared keys, with a hash table that is at most half full.
-func (d *Decoder) checkKeys(keys []keyRecord) {
-	size := 2 << bits.Len(uint(len(keys)))
-	slots := append(d.slots[:0], make([]int32, size)...)
-	d.slots = slots
-	for i, key := range keys {
-		slot := int(key.hash) & (size - 1)
-		for ; slots[slot] != 0; slot = (slot + 1) & (size - 1) {
-			if other := keys[slots[slot]-1]; other.hash == key.hash && bytes.Equal(Unquote(d.data[key.offset:]), Unquote(d.data[other.offset:])) {
-				d.duplicate(key.offset)
-				return
-			}
-		}
-		slots[slot] = int32(i + 1)
-	}
-}
-
-func (d *Decoder) duplicate(key int) {
-	d.step = key
-	d.abort("duplicateKey", key, "occurs twice in its object")
 }

@@ -1,7 +1,5 @@
 package wire
 
-import "cmp"
-
 // Options change how a value is validated. The zero value is strict and has no direction.
 type Options struct {
 	Direction Direction
@@ -44,10 +42,20 @@ const (
 	DefaultPatternSteps = 10_000_000
 )
 
-func (l *Limits) depth() int        { return cmp.Or(l.Depth, DefaultDepth) }
-func (l *Limits) numberLength() int { return cmp.Or(l.NumberLength, DefaultNumberLength) }
-func (l *Limits) exponent() int     { return cmp.Or(l.Exponent, DefaultExponent) }
-func (l *Limits) violations() int   { return cmp.Or(l.Violations, DefaultViolations) }
-func (l *Limits) patternSteps() int { return cmp.Or(l.PatternSteps, DefaultPatternSteps) }
+func (l *Limits) depth() int        { return orDefault(l.Depth, DefaultDepth) }
+func (l *Limits) numberLength() int { return orDefault(l.NumberLength, DefaultNumberLength) }
+func (l *Limits) exponent() int     { return orDefault(l.Exponent, DefaultExponent) }
+func (l *Limits) violations() int   { return orDefault(l.Violations, DefaultViolations) }
+func (l *Limits) patternSteps() int { return orDefault(l.PatternSteps, DefaultPatternSteps) }
 
-func (l *Limits) memory(text int) int { return cmp.Or(l.Memory, 32*max(text, 8<<20)) }
+func (l *Limits) memory(text int) int { return orDefault(l.Memory, defaultMemory(text)) }
+
+func defaultMemory(text int) int { return 32 * max(text, 8<<20) }
+
+// orDefault is cmp.Or without its slice, which costs a small body several percent of its time.
+func orDefault(limit, fallback int) int {
+	if limit == 0 {
+		return fallback
+	}
+	return limit
+}

@@ -83,14 +83,22 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 		return d.withFileTexts(start)
 	}
 	d.spend(minAllocation)
+	if size := d.pos - start; size <= maxSlabText && !d.raws.shares(d.data, size) {
+		d.raws.total += size
+		return d.copyToSlab(d.data[start:d.pos])
+	}
 	return d.raws.copyOf(d.data, start, d.pos)
 }
 
 // ReadNotNull sets one of a Nullable's two flags. If it returns true, the caller must read the value.
 func (d *Decoder) ReadNotNull(set, null *bool) bool {
-	if d.peek() == 'n' {
+	if w := d.word(d.pos); byte(w) == 'n' {
 		*null = true
-		d.Skip()
+		if uint32(w) == nullWord && d.current.literals&Null != 0 {
+			d.pos += len("null")
+		} else {
+			d.Skip()
+		}
 		return false
 	}
 	*set = true
@@ -108,8 +116,8 @@ func (d *Decoder) ReadNullableString(value *string, set, null *bool) {
 
 // ReadBool reads a boolean.
 func (d *Decoder) ReadBool() bool {
-	if n := d.current; n.onePass&Boolean != 0 && n.enum == nil && d.pos+8 <= len(d.data) {
-		switch w := load(d.data, d.pos); {
+	if d.current.literals&Boolean != 0 {
+		switch w := d.word(d.pos); {
 		case uint32(w) == trueWord:
 			d.pos += len("true")
 			return true
@@ -129,35 +137,47 @@ func (d *Decoder) ReadBool() bool {
 
 // ReadString reads a string.
 func (d *Decoder) ReadString() string {
-	// Fast path: an ASCII string with no escape, and no keyword except its length, is copied while it is scanned.
-	n, start := d.current, d.pos+1
-	if !d.isOnePass(n, String) {
-		return d.readStringSlow(d.enterSlow(String, nil))
+	if !d.at('"') || d.current.onePass&String == 0 {
+		return d.readStringSlow(d.enterSlow(String, nil), 0)
 	}
-	if !n.text.content {
-		data, slab, shift := d.data, d.slab, d.used-start
-		for i, last := start, min(len(data), len(slab)-shift, start+maxSlabText)-8; i <= last; i += 8 {
-			w := load(data, i)
-			store(slab, i+shift, w)
-			if flags := specialBytes(w); flags != 0 {
-				i += firstFlag(flags)
-				if *oneAt(data, i) != '"' || !n.text.fits(i-start) {
-					break
-				}
-				d.pos = i + 1
-				return d.takeFromSlab(i - start)
+	// Fast path: ASCII with no escape is copied while it is scanned.
+	data, slab, from, to := d.data, d.slab, d.pos+1, d.used
+	for last := min(len(data), len(slab)-to+from) - 8; from <= last; from, to = from+8, to+8 {
+		w := load(data, from)
+		store(slab, to, w)
+		if flags := specialBytes(w); flags != 0 {
+			count := firstFlag(flags)
+			from += count
+			r, length := &d.current.text, to+count-d.used
+			if *oneAt(data, from) != '"' || !r.fits(length) {
+				break
 			}
+			d.pos = from + 1
+			if r.content {
+				return d.takeChecked(length)
+			}
+			return d.takeFromSlab(length)
 		}
 	}
-	return d.readStringSlow(n)
+	return d.readStringSlow(d.current, from-d.pos-1)
 }
 
-func (d *Decoder) readStringSlow(n *node) string {
+// takeChecked is takeFromSlab for a string that ends at pos, and whose content has keywords.
+func (d *Decoder) takeChecked(length int) string {
+	n := d.current
+	if enumIndex := d.checkContent(n, d.slab[d.used:][:length], d.pos-length-len(`""`)); enumIndex >= 0 {
+		return n.enum.strings.names[enumIndex]
+	}
+	return d.takeFromSlab(length)
+}
+
+// readStringSlow reads the string at pos, whose first plain bytes are not special.
+func (d *Decoder) readStringSlow(n *node, plain int) string {
 	if n == nil {
 		return ""
 	}
 	start := d.pos
-	text, enumIndex := d.checkString(n)
+	text, enumIndex := d.checkStringFrom(n, start+1+plain)
 	if enumIndex >= 0 {
 		return n.enum.strings.names[enumIndex]
 	}
@@ -289,20 +309,26 @@ func (d *Decoder) ReadFloat64() float64 {
 
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (d *Decoder) integer(low int64, high uint64) int64 {
-	start, n := d.pos, d.current
-	if data := d.data; n.onePass&Integer != 0 && byteAt(data, start)-'1' < 9 {
-		// Fast path: most integers are positive, with no fraction or exponent.
-		v, end := int64(0), start
-		if start+8 <= len(data) && allDigits(load(data, start)) {
-			v, end = valueOfDigits(load(data, start)), start+8
-		}
-		v, end = appendDigits(v, data, end)
-		if next := byteAt(data, end); next != '.' && next|0x20 != 'e' && end-start <= min(maxShortDigits, d.maxNumber) &&
-			n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= high {
-			d.pos = end
-			return v
-		}
+	// Fast path: most integers have no sign, fraction or exponent.
+	v, end := int64(0), d.pos
+	w := d.word(end)
+	if flags := nonDigits(w); flags != 0 {
+		count := firstFlag(flags)
+		v, end = valueOfFirst(w, count), end+count
+	} else {
+		v, end = appendDigits(valueOfDigits(w), d.data, end+8)
 	}
+	if n, count := d.current, end-d.pos; uint(count-1) < maxShortDigits && count <= d.maxNumber && (byte(w) != '0' || count == 1) &&
+		(end == len(d.data) || !continuesNumber[*oneAt(d.data, end)]) &&
+		n.onePass&Integer != 0 && n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= high {
+		d.pos = end
+		return v
+	}
+	return d.integerSlow(low, high)
+}
+
+func (d *Decoder) integerSlow(low int64, high uint64) int64 {
+	start, n := d.pos, d.current
 	if !d.isOnePass(n, Integer) {
 		n = d.enterSlow(Integer, nil)
 		if n == nil {

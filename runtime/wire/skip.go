@@ -25,6 +25,17 @@ func skipSpace(data []byte, i int) int {
 	return i
 }
 
+// skipIndent is skipSpace for where a line may start.
+func skipIndent(data []byte, i int) int {
+	for uint(i) < uint(len(data)) && isSpace[data[i]] {
+		i++
+		if i+8 <= len(data) {
+			i += firstFlag(load(data, i) ^ lowBits*' ')
+		}
+	}
+	return i
+}
+
 // plainEnd returns the offset after the string that opens at i, or 0 if it has a special byte.
 func plainEnd(data []byte, i int) int {
 	for i++; i+8 <= len(data); i += 8 {

@@ -27,18 +27,20 @@ func (r *textRules) fits(length int) bool { return r.min <= length && length <= 
 
 // scanText reads the string at pos, and returns its content and its length in code points. The
 // content is valid until the next string is read.
-func (d *Decoder) scanText() (text []byte, points int) {
+func (d *Decoder) scanText() (text []byte, points int) { return d.scanTextFrom(d.pos + 1) }
+
+// scanTextFrom is scanText for a string that has no special byte before i.
+func (d *Decoder) scanTextFrom(i int) (text []byte, points int) {
 	data, start := d.data, d.pos+1
-	i := start
-	for ; i+8 <= len(data); i += 8 {
-		if flags := specialBytes(load(data, i)); flags != 0 {
-			i += firstFlag(flags)
-			if *oneAt(data, i) != '"' {
-				break
-			}
-			d.pos = i + 1
-			return data[start:i], i - start
-		}
+	flags := specialBytes(d.word(i))
+	for flags == 0 {
+		i += 8
+		flags = specialBytes(d.word(i))
+	}
+	i += firstFlag(flags)
+	if byteAt(data, i) == '"' {
+		d.pos = i + 1
+		return data[start:i], i - start
 	}
 	text, points, end, wanted := unquote(data, start, i, &d.scratch)
 	if wanted != "" {
@@ -148,8 +150,13 @@ func Unquote(raw []byte) []byte {
 // checkString reads the string at pos and validates it against n's own keywords. enumIndex is its
 // index among n's enum strings, or -1.
 func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
+	return d.checkStringFrom(n, d.pos+1)
+}
+
+// checkStringFrom is checkString for a string that has no special byte before i.
+func (d *Decoder) checkStringFrom(n *node, i int) (text []byte, enumIndex int) {
 	start := d.pos
-	text, points := d.scanText()
+	text, points := d.scanTextFrom(i)
 	r := &n.text
 	if !r.fits(points) {
 		if points == isFile {

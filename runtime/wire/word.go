@@ -12,9 +12,21 @@ const (
 	lowBits  = 0x0101010101010101
 	highBits = 0x8080808080808080
 
+	nullWord  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
 	trueWord  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
 	falseWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
 )
+
+// lastWord returns the last eight bytes of b, with zeros before its start.
+func lastWord(b []byte) (w uint64) {
+	if len(b) >= 8 {
+		return load(b, len(b)-8)
+	}
+	for _, c := range b {
+		w = w>>8 | uint64(c)<<56
+	}
+	return w
+}
 
 // firstFlag returns the index of the first flagged byte, or 8.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
@@ -28,14 +40,22 @@ func specialBytes(w uint64) uint64 {
 
 func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
 
-func allDigits(w uint64) bool { return (w+lowBits*(0x7F-'9')|(w-lowBits*'0'))&highBits == 0 }
+// nonDigits flags the bytes that are not digits. Only the first flag is exact.
+func nonDigits(w uint64) uint64 { return (w + lowBits*(0x7F-'9') | (w - lowBits*'0')) & highBits }
 
-// valueOfDigits reads eight digits.
+// valueOfDigits reads eight digits. A zero byte counts as the digit 0.
 func valueOfDigits(w uint64) int64 {
 	w = w & (lowBits * 0x0F) * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
 	w = w * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
 	return int64(w * (10000<<32 + 1) >> 32)
 }
+
+// valueOfFirst reads the first count bytes, which are fewer than eight digits.
+func valueOfFirst(w uint64, count int) int64 {
+	return valueOfDigits(w << 8 << ((56 - 8*uint(count)) & 63))
+}
+
+var wholePowersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 // eightDigits returns the decimal digits of a number below 10^8, one in each byte.
 func eightDigits(v uint64) uint64 {
