@@ -206,7 +206,7 @@ func TestPooledBuffersAreNotShared(t *testing.T) {
 	var kept sync.Map
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
 		var params, body json.RawMessage
-		x.Params(func(d *wire.Decoder) { params = d.ReadRaw() }, nil)
+		x.Params(func(f *wire.Fields) { params = []byte(paramsAsJSON(x.Route(), f)) }, nil)
 		x.Body(func(d *wire.Decoder) { body = d.ReadRaw() }, nil)
 		if x.Valid() {
 			kept.Store(string(params)+string(body), [2][]byte{params, body})

@@ -44,7 +44,12 @@ func ReadWebhook(c *runtime.Catalog, webhook *runtime.Route, r *http.Request) Re
 func readRequest(s *Server, r *http.Request) Request {
 	s.limits = runtime.Limits{}.WithDefaults()
 	x := s.exchange(nil, r, nil)
-	defer x.release()
+	placer := x.in.placer
+	x.in.placer = nil // the values are wanted as JSON
+	defer func() {
+		x.in.placer = placer
+		x.release()
+	}()
 	if path := x.Locate(); x.route == nil {
 		if routes := s.routesAt(path, r.URL.RawQuery); routes != nil {
 			return Request{Failure: runtime.ErrMethodNotAllowed.WithDetail("The path takes " + methodsOf(routes) + ".")}
@@ -52,7 +57,7 @@ func readRequest(s *Server, r *http.Request) Request {
 		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
 	x.plan = planOf(x.route, s.catalog)
-	x.in.readParams(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.variables}, nil)
+	x.in.readParams(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.variables}, nil, nil)
 	read := Request{Route: x.route, Given: x.paramValues()}
 	x.in.violations = nil // Check finds them again
 	x.openBody()

@@ -34,6 +34,7 @@ type mediaPlan struct {
 
 	shape           func() *style.Shape
 	form, multipart func() *style.Object
+	formPlacement   func() formPlacement
 }
 
 func newContentPlan(content []runtime.Media) contentPlan {
@@ -83,6 +84,7 @@ func newMediaPlan(media *runtime.Media) *mediaPlan {
 	}
 	m.shape = sync.OnceValue(func() *style.Shape { return style.NewShape(m.Schema) })
 	m.form = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Query, styled(m.Encodings, true)) })
+	m.formPlacement = sync.OnceValue(func() formPlacement { return newFormPlacement(m) })
 	m.multipart = sync.OnceValue(func() *style.Object { return style.NewObject(m.Schema, style.Verbatim, styled(m.Encodings, false)) })
 	return m
 }

@@ -49,7 +49,7 @@ func (x *Exchange) noteDeprecated() {
 	if finders.params != nil {
 		// They are read again, since a default is not a use.
 		given := messageReader{limits: x.in.limits, options: x.in.options}
-		given.readParams(&x.plan.params, &paramSource{header: x.r.Header, host: x.r.Host, query: x.r.URL.RawQuery, variables: x.variables}, nil)
+		given.readParamsAsJSON(&x.plan.params, &paramSource{header: x.r.Header, host: x.r.Host, query: x.r.URL.RawQuery, variables: x.variables}, nil)
 		given.visitDeprecated(finders.params, given.params, func(parent, name string) {
 			if parent == "" {
 				note(place{"parameter", "", name})
@@ -58,8 +58,8 @@ func (x *Exchange) noteDeprecated() {
 			}
 		})
 	}
-	if x.in.data != nil {
-		x.in.visitDeprecated(finders.bodies[x.in.media.Media], x.in.data, func(parent, name string) {
+	if x.in.hasValue() && finders.bodies[x.in.media.Media] != nil && x.in.json() != nil {
+		x.in.visitDeprecated(finders.bodies[x.in.media.Media], x.in.json(), func(parent, name string) {
 			if parent != "" {
 				parent += "."
 			}

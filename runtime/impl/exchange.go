@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -29,6 +30,7 @@ type Exchange struct {
 	index     int
 	plan      *routePlan
 	variables []string
+	plainPath bool // whether the variables are known to have no escapes
 	scope     *scope
 	inherited any // the principal, from before middleware
 	// cancel ends the context of a route that may stream, and stops undo endOnShutdown.
@@ -46,7 +48,7 @@ type Exchange struct {
 	streaming              bool
 }
 
-var exchanges = sync.Pool{New: func() any { return new(Exchange) }}
+var exchanges = sync.Pool{New: func() any { return &Exchange{in: messageReader{placer: new(style.Placer)}} }}
 
 func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recorder) *Exchange {
 	x := exchanges.Get().(*Exchange)
@@ -203,17 +205,15 @@ func (x *Exchange) Context() context.Context { return x.ctx }
 // Inlined, this and similar methods would add a closure to each operation for the compiler to build.
 //
 //go:noinline
-func (x *Exchange) Params(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
+func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
 	x.readParams = true
-	if len(x.plan.params.list) > 0 {
-		source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true}
-		x.in.readParams(&x.plan.params, &source, wire.Confirmed(decode, encode))
-	}
+	source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true, x.plainPath}
+	x.in.readParams(&x.plan.params, &source, decode, encode)
 }
 
 // HasBody reports whether there is a body for Body or File.
 func (x *Exchange) HasBody() bool {
-	return x.in.media != nil && x.in.kind == x.in.media.Kind || x.in.data != nil
+	return x.in.media != nil && x.in.kind == x.in.media.Kind || x.in.hasValue()
 }
 
 // BodyType returns the media type, as the contract writes it, that the body has, or "".

@@ -51,12 +51,23 @@ type seen struct{ params, body string }
 func spy(c *runtime.Catalog, got *seen, options ...runtime.ServerOption) http.Handler {
 	return impl.NewServer(c, func(x *impl.Exchange) {
 		*got = seen{}
-		x.Params(func(d *wire.Decoder) { got.params = string(d.ReadRaw()) }, nil)
+		x.Params(func(f *wire.Fields) { got.params = paramsAsJSON(x.Route(), f) }, nil)
 		x.Body(func(d *wire.Decoder) { got.body = string(d.ReadRaw()) }, nil)
 		if x.Valid() {
 			x.Reply("204").Empty()
 		}
 	}, nil, append(options, quiet))
+}
+
+// paramsAsJSON returns the object that a route's parameters become.
+func paramsAsJSON(route *runtime.Route, f *wire.Fields) string {
+	var object []byte
+	for _, p := range route.Params.Schema.Properties {
+		if d := f.Decoder(); d != nil {
+			object = append(wire.AppendKey(object, p.Name), d.ReadRaw()...)
+		}
+	}
+	return string(wire.CloseContainer(object, 0, "{}"))
 }
 
 // request makes a request. header is names and values in turn.

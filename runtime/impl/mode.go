@@ -95,7 +95,7 @@ func (x *Exchange) BodyMedia() (*runtime.Media, runtime.MediaKind) {
 
 // BodyBytes returns a body that was validated in memory, as it was sent, or nil.
 func (x *Exchange) BodyBytes() []byte {
-	if x.in.data == nil || x.in.kind == runtime.MediaMultipart {
+	if !x.in.hasValue() || x.in.kind == runtime.MediaMultipart {
 		return nil
 	}
 	return x.in.raw
@@ -127,12 +127,14 @@ func (x *Exchange) HoldBody() io.Reader {
 }
 
 // ReadsAlikeIn reports whether the body's texts are the same in the charset of a Content-Type as in UTF-8.
-func (x *Exchange) ReadsAlikeIn(contentType string) bool { return readsAsUTF8(contentType, x.in.data) }
+func (x *Exchange) ReadsAlikeIn(contentType string) bool {
+	return readsAsUTF8(contentType, x.in.json())
+}
 
 // AcceptsParams reports whether the parameters would be valid if the request had these parts.
 func (x *Exchange) AcceptsParams(header http.Header, query string, pathValues []string) bool {
 	other := messageReader{limits: x.in.limits, options: x.in.options}
-	other.readParams(&x.plan.params, &paramSource{header: header, host: x.r.Host, query: query, variables: pathValues, defaults: true}, nil)
+	other.readParams(&x.plan.params, &paramSource{header: header, host: x.r.Host, query: query, variables: pathValues, defaults: true}, nil, nil)
 	return other.failure() == nil
 }
 
@@ -173,7 +175,7 @@ func (x *Exchange) ValidatesResponses() bool { return x.server.verifies }
 
 // TakeBody takes the buffer that holds the whole body. It returns nil if the body is not in one.
 func (x *Exchange) TakeBody() (buffer []byte) {
-	if in := &x.in; in.data != nil && in.kind != runtime.MediaMultipart && len(in.raw) > 0 {
+	if in := &x.in; in.hasValue() && in.kind != runtime.MediaMultipart && len(in.raw) > 0 {
 		buffer, in.raw = in.raw, nil
 	}
 	return buffer
@@ -196,7 +198,7 @@ func (x *Exchange) ReplayBody(unlimited bool) io.ReadCloser {
 	case spooled && in.kind.Raw():
 	case in.spool.Size() > 0:
 		rest = io.MultiReader(in.spool.From(0), rest)
-	case in.data != nil:
+	case in.hasValue():
 		return io.NopCloser(bytes.NewReader(bytes.Clone(in.raw)))
 	case len(in.raw) > 0:
 		rest = io.MultiReader(bytes.NewReader(bytes.Clone(in.raw)), rest)

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/style"
@@ -20,6 +21,9 @@ type paramsPlan struct {
 	inQuery, inCookie bool
 	// headers are the canonical names of the header parameters.
 	headers []string
+
+	placed sync.Once
+	places *placement
 }
 
 type paramPlan struct {
@@ -34,6 +38,7 @@ type paramPlan struct {
 	header    string        // the canonical name
 	variable  int           // the index among the path's variables, or -1
 	whole     *style.Object // for a parameter that is the whole query
+	slot      style.Slot
 }
 
 func (p *paramsPlan) prepare(params runtime.Params, schemes []*runtime.Scheme) {
@@ -99,13 +104,12 @@ type paramSource struct {
 	variables   []string
 	// defaults is whether an absent parameter takes its default.
 	defaults bool
+	// plainPath is set if the variables are known to have no escapes.
+	plainPath bool
 }
 
-// readParams validates the parameters and passes them to decode, which may be nil.
-func (in *messageReader) readParams(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
-	if len(p.list) == 0 {
-		return
-	}
+// readParamsAsJSON turns the parameters into one object in in.params, validates it, and passes it to decode, which may be nil.
+func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
 	var query, cookies []style.Pair
 	if p.inQuery {
 		query = style.SplitQuery(make([]style.Pair, 0, 8), source.query)

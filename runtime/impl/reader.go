@@ -21,11 +21,13 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// messageReader reads one message, a request or a response: it turns the parameters
-// and the body into JSON and has them validated.
+// messageReader reads one message, a request or a response: it has the parameters
+// and the body validated, in place or as JSON.
 type messageReader struct {
 	limits  *runtime.Limits
 	options wire.Options
+	// placer is nil if nothing is to be read in place.
+	placer *style.Placer
 
 	// refusal is a failure that comes before any violation.
 	refusal    *runtime.Error
@@ -34,8 +36,10 @@ type messageReader struct {
 	// media is nil where the message has no body.
 	media *mediaPlan
 	kind  runtime.MediaKind
-	// data is the body as JSON, and nil where it is raw or malformed.
+	// data is the result of json, unless formPending is set.
 	data []byte
+	// formPending is set while raw holds a form that has not become JSON, since it may be read in place.
+	formPending bool
 	// file is a raw body. Of any other, its Content is what has not been read.
 	file runtime.File
 
@@ -57,7 +61,7 @@ func (in *messageReader) reset() {
 			if attached, ok := in.options.Attachments.(*attachments); ok {
 				attached.spool.Close()
 			}
-			in.options.Attachments, in.items, in.transcoded = nil, nil, recycle(in.transcoded)
+			in.options.Attachments, in.items, in.transcoded, in.formPending = nil, nil, recycle(in.transcoded), false
 		}
 		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
 	}
@@ -99,9 +103,20 @@ func violationsOf(err error) []wire.Violation {
 	return invalid.Violations
 }
 
+// json returns the body as JSON, or nil where it is raw or malformed.
+func (in *messageReader) json() []byte {
+	if in.formPending {
+		in.transcodePendingForm()
+	}
+	return in.data
+}
+
+// hasValue reports whether the body has been read into memory, to be validated.
+func (in *messageReader) hasValue() bool { return in.data != nil || in.formPending }
+
 // decodeBody validates the body and passes it to decode, which may be nil.
 func (in *messageReader) decodeBody(decode func(*wire.Decoder)) {
-	if in.data == nil {
+	if in.formPending && decode == nil && in.readFormInPlace(nil) || in.json() == nil {
 		return
 	}
 	if err := in.validate(in.data, in.media.Schema, decode); err != nil {
@@ -326,17 +341,25 @@ func (in *messageReader) transcode() {
 		}
 		return
 	case runtime.MediaForm:
-		if len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields {
+		switch {
+		case len(in.raw) >= in.limits.Fields && bytes.Count(in.raw, []byte("&"))+1+countBrackets(in.raw) > in.limits.Fields:
 			in.refusal = tooMany(in.limits.Fields, "fields")
-			return
+		case in.placer != nil && len(in.raw) > 0:
+			in.formPending = true
+		default:
+			in.transcodeForm()
 		}
-		b, err = in.media.form().Read(b, style.SplitQuery(make([]style.Pair, 0, 16), string(in.raw)), in.limits.Depth)
+		return
 	case runtime.MediaLines:
 		b, err = in.appendLines(b)
 	default:
 		b, err = in.media.shape().AppendScalar(b, string(in.raw))
 	}
 	in.takeJSON(b, err)
+}
+
+func (in *messageReader) transcodeForm() {
+	in.takeJSON(in.media.form().Read(in.transcoded[:0], style.SplitQuery(make([]style.Pair, 0, 16), string(in.raw)), in.limits.Depth))
 }
 
 func countBrackets(form []byte) int {

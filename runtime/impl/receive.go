@@ -89,8 +89,8 @@ func (c *Call) Unexpected() {
 // Headers validates the response's headers while decode builds their struct.
 //
 //go:noinline
-func (c *Call) Headers(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
-	c.in.readParams(&c.declared.headers, &paramSource{header: c.response.Header}, wire.Confirmed(decode, encode))
+func (c *Call) Headers(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+	c.in.readParams(&c.declared.headers, &paramSource{header: c.response.Header}, decode, encode)
 }
 
 // Decode validates the response's body while decode builds its value.

@@ -183,7 +183,7 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	x.route, x.index, x.inherited = known.route, known.index, r.Context().Value(bridge.PrincipalKey{})
-	x.variables = append(x.variables, known.variables...)
+	x.variables, x.plainPath = append(x.variables, known.variables...), false
 	x.plan = planOf(x.route, s.catalog)
 	s.mode.Serve(x)
 }
@@ -199,12 +199,16 @@ func (x *Exchange) Locate() (path string) {
 			x.route, x.index = s.routes[0], 0
 		}
 	} else {
-		var ok bool
-		path, ok = strings.CutPrefix(router.Path(r.URL), s.prefix)
-		if !ok {
-			return noPath
+		var escaped bool
+		path, escaped = router.EscapedPath(r.URL)
+		if s.prefix != "" {
+			if !strings.HasPrefix(path, s.prefix) {
+				return noPath
+			}
+			path = path[len(s.prefix):]
 		}
-		x.index, x.variables = s.router.Find(r.Method, path, r.URL.RawQuery, x.variables)
+		x.plainPath = !escaped
+		x.index, x.variables = s.router.FindPath(r.Method, path, escaped, r.URL.RawQuery, x.variables)
 		if x.index >= 0 {
 			x.route = s.routes[x.index]
 		}

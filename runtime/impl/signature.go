@@ -14,7 +14,7 @@ func (c *Call) signRequest(r *http.Request) {
 		return
 	}
 	params := &c.plan.params
-	c.in.readParams(params, &paramSource{header: r.Header, host: r.Host, variables: make([]string, len(params.list))}, nil)
+	c.in.readParamsAsJSON(params, &paramSource{header: r.Header, host: r.Host, variables: make([]string, len(params.list))}, nil)
 	inHeaders := slices.DeleteFunc(c.in.violations, func(v runtime.Violation) bool { return v.In != runtime.InHeader })
 	c.in.violations = nil
 	if len(inHeaders) > 0 {

@@ -82,23 +82,31 @@ func (r reading) decoded() reading {
 // validated returns the values that charter validates in a request, as a generated server would get them.
 func validated(catalog *runtime.Catalog, request string) reading {
 	found := reading{}
-	add := func(d *wire.Decoder) {
-		var object map[string]any
-		_ = json.Unmarshal(d.ReadRaw(), &object)
-		for name, value := range object {
-			items, isList := value.([]any)
-			if !isList {
-				items = []any{value}
-			}
-			for _, item := range items {
-				found[name] = append(found[name], fmt.Sprint(item))
-			}
+	add := func(name string, text []byte) {
+		var value any
+		_ = json.Unmarshal(text, &value)
+		items, isList := value.([]any)
+		if !isList {
+			items = []any{value}
+		}
+		for _, item := range items {
+			found[name] = append(found[name], fmt.Sprint(item))
 		}
 	}
 	r, _ := http.ReadRequest(bufio.NewReader(strings.NewReader(request))) // the gateway has read it
 	impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Params(add, nil)
-		x.Body(add, nil)
+		x.Params(func(f *wire.Fields) {
+			for _, p := range x.Route().Params.Schema.Properties {
+				if d := f.Decoder(); d != nil {
+					add(p.Name, d.ReadRaw())
+				}
+			}
+		}, nil)
+		x.Body(func(d *wire.Decoder) {
+			for name, value := range wire.Members(d.ReadRaw()) {
+				add(string(name), value)
+			}
+		}, nil)
 	}, nil, nil).ServeHTTP(httptest.NewRecorder(), r)
 	return found
 }

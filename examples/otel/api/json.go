@@ -24,16 +24,8 @@ func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
 	return wire.Unmarshal(data, schema, v.decode, v.encode)
 }
 
-func (v *GreetParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaGreetParams); o.Next(); {
-		switch o.Field {
-		case 0: // "name"
-			v.Name = d.ReadString()
-		default:
-			o.Drop()
-		}
-	}
+func (v *GreetParams) decode(f *wire.Fields) {
+	v.Name = f.ReadString()
 }
 
 func (v *GreetParams) encode(e *wire.Encoder, key string) {

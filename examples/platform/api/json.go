@@ -136,20 +136,10 @@ func (v *Content) encode(e *wire.Encoder, key string) {
 	wire.WriteMap(e, key, *v, (*wire.Encoder).Raw)
 }
 
-func (v *DeleteItemParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaDeleteItemParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "name"
-			v.Name = Identifier(d.ReadString())
-		case 2: // "parentVersion"
-			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
-		default:
-			o.Drop()
-		}
-	}
+func (v *DeleteItemParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.Name = Identifier(f.ReadString())
+	v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
 }
 
 func (v *DeleteItemParams) encode(e *wire.Encoder, key string) {
@@ -232,22 +222,11 @@ func (v *EventName) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
-func (v *GetHistoryParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaGetHistoryParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "name"
-			v.Name = Identifier(d.ReadString())
-		case 2: // "before"
-			v.Before.Value, v.Before.Set = runtime.Version(d.ReadQuotedUint64()), true
-		case 3: // "limit"
-			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
-		default:
-			o.Drop()
-		}
-	}
+func (v *GetHistoryParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.Name = Identifier(f.ReadString())
+	v.Before.Value, v.Before.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
+	v.Limit.Value, v.Limit.Set = f.ReadInt64(), f.Found()
 }
 
 func (v *GetHistoryParams) encode(e *wire.Encoder, key string) {
@@ -263,18 +242,9 @@ func (v *GetHistoryParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-func (v *GetItemParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaGetItemParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "name"
-			v.Name = Identifier(d.ReadString())
-		default:
-			o.Drop()
-		}
-	}
+func (v *GetItemParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.Name = Identifier(f.ReadString())
 }
 
 func (v *GetItemParams) encode(e *wire.Encoder, key string) {
@@ -401,20 +371,10 @@ func (v *ItemWrite) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-func (v *ListItemsParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaListItemsParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "after"
-			v.After.Value, v.After.Set = Identifier(d.ReadString()), true
-		case 2: // "limit"
-			v.Limit.Value, v.Limit.Set = d.ReadInt64(), true
-		default:
-			o.Drop()
-		}
-	}
+func (v *ListItemsParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.After.Value, v.After.Set = Identifier(f.ReadString()), f.Found()
+	v.Limit.Value, v.Limit.Set = f.ReadInt64(), f.Found()
 }
 
 func (v *ListItemsParams) encode(e *wire.Encoder, key string) {
@@ -611,16 +571,8 @@ func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-func (v *UnregisterDeviceParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaUnregisterDeviceParams); o.Next(); {
-		switch o.Field {
-		case 0: // "deviceId"
-			v.DeviceID = DeviceID(d.ReadString())
-		default:
-			o.Drop()
-		}
-	}
+func (v *UnregisterDeviceParams) decode(f *wire.Fields) {
+	v.DeviceID = DeviceID(f.ReadString())
 }
 
 func (v *UnregisterDeviceParams) encode(e *wire.Encoder, key string) {
@@ -671,22 +623,11 @@ func (v *WatchItemsEvent) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
-func (v *WatchItemsParams) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaWatchItemsParams); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type.Value, v.Type.Set = Identifier(d.ReadString()), true
-		case 1: // "name"
-			v.Name.Value, v.Name.Set = Identifier(d.ReadString()), true
-		case 2: // "since"
-			v.Since.Value, v.Since.Set = runtime.Version(d.ReadQuotedUint64()), true
-		case 3: // "Last-Event-ID"
-			v.LastEventID.Value, v.LastEventID.Set = runtime.Version(d.ReadQuotedUint64()), true
-		default:
-			o.Drop()
-		}
-	}
+func (v *WatchItemsParams) decode(f *wire.Fields) {
+	v.Type.Value, v.Type.Set = Identifier(f.ReadString()), f.Found()
+	v.Name.Value, v.Name.Set = Identifier(f.ReadString()), f.Found()
+	v.Since.Value, v.Since.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
+	v.LastEventID.Value, v.LastEventID.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
 }
 
 func (v *WatchItemsParams) encode(e *wire.Encoder, key string) {

@@ -19,15 +19,17 @@ func (e *Emitter) Codecs(files *Files) {
 			continue
 		}
 		f := files.Part(e.topic(decl)...)
+		reader, readerParam := fields(), e.FieldsParam()
 		if decl.Purpose == "" {
+			reader, readerParam = d(), e.DecoderParam()
 			f.Add(e.marshal(decl))
 			f.Add(e.unmarshal(decl)).Line()
 		}
-		decode := f.Func().Params(receiver(decl)).Id("decode").Params(e.DecoderParam())
+		decode := f.Func().Params(receiver(decl)).Id("decode").Params(readerParam)
 		encode := f.Func().Params(receiver(decl)).Id("encode").Params(e.EncoderParams())
 		if decl.Twin != nil {
 			twin := jen.Parens(jen.Op("*").Id(decl.Twin.Name.String())).Call(jen.Id("v"))
-			decode.Values(of(twin).Dot("decode").Call(d()))
+			decode.Values(of(twin).Dot("decode").Call(reader))
 			encode.Values(of(twin).Dot("encode").Call(enc(), key()))
 			continue
 		}
@@ -93,6 +95,9 @@ func (e *Emitter) unmarshal(decl *shape.Decl) *jen.Statement {
 func (e *Emitter) decodeBody(decl *shape.Decl) []jen.Code {
 	switch decl.Form {
 	case shape.Struct:
+		if decl.Purpose != "" {
+			return e.DecodeFields(jen.Id("v"), decl)
+		}
 		return e.decodeStruct(decl)
 	case shape.Tuple:
 		return e.decodeTuple(decl)

@@ -111,14 +111,7 @@ func (e *Emitter) read(t *shape.Type) *jen.Statement {
 	case hasMethods(t):
 		return nil
 	case basis.Kind <= shape.File:
-		call := d().Dot("Read" + scalars[basis.Kind].method).Call()
-		if basis.Kind == shape.File {
-			call = e.Impl("DecodeFile").Call(d())
-		}
-		if t.Target().Kind == shape.Named || basis.Kind == shape.Version {
-			return e.Type(t).Call(call)
-		}
-		return call
+		return e.readScalar(d(), t)
 	case basis.Kind == shape.List && hasMethods(basis.Elem):
 		return e.Wire("ListOf").Call(d(), e.method(basis.Elem, "decode"))
 	case basis.Kind == shape.List:
@@ -127,6 +120,19 @@ func (e *Emitter) read(t *shape.Type) *jen.Statement {
 		return e.Wire("Map").Call(d(), e.Reader(basis.Elem))
 	}
 	return nil
+}
+
+// readScalar returns the expression that reads a t with reader, which is d or f.
+func (e *Emitter) readScalar(reader jen.Code, t *shape.Type) *jen.Statement {
+	kind := t.Basis().Kind
+	call := of(reader).Dot("Read" + scalars[kind].method).Call()
+	if kind == shape.File {
+		call = e.Impl("DecodeFile").Call(reader)
+	}
+	if t.Target().Kind == shape.Named || kind == shape.Version {
+		return e.Type(t).Call(call)
+	}
+	return call
 }
 
 func (e *Emitter) method(t *shape.Type, name string) *jen.Statement {

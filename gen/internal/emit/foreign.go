@@ -94,7 +94,7 @@ func (e *Emitter) typeExpr(expr ast.Expr, s *model.Schema) jen.Code {
 }
 
 // lowerNames are the lower-case names that generated code declares or imports.
-var lowerNames = strings.Fields("a api auth b body both branch c call catalog client cmp context ctx d data document e embed err errors h http i impl io " +
+var lowerNames = strings.Fields("a api auth b body both branch c call catalog client cmp context ctx d data decodeForm document e embed err errors f h http i impl io " +
 	"item iter json key o ok options out page paging params r result runtime scheme serve start tagged time token unedited unsafe v value w wire x")
 
 // aliasImports keeps the packages of x-go-type and of imported projects from sharing a name with anything that is

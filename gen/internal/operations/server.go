@@ -8,6 +8,7 @@ import (
 	"github.com/charter/charter/gen/internal/emit"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/mediatype"
 )
 
 func (p printer) server(f *emit.Files) {
@@ -144,7 +145,11 @@ func (p printer) readBody(op *Operation) []jen.Code {
 		if b.Kind.Raw() {
 			return []jen.Code{from(target).Op("=").Id("x").Dot("File").Call()}
 		}
-		return p.decodeWith(id("x").Dot("Body"), target, b.held)
+		statements := p.decodeWith(id("x").Dot("Body"), target, b.held)
+		if last := len(statements) - 1; b.held.Kind == shape.Pointer {
+			statements[last] = p.inPlaceOr(statements[last], b, target)
+		}
+		return statements
 	}
 	if op.bodyStruct != nil {
 		var cases []jen.Code
@@ -160,10 +165,20 @@ func (p printer) readBody(op *Operation) []jen.Code {
 	case b.Kind.Raw():
 		return []jen.Code{id("body").Op(":=").Id("x").Dot("File").Call()}
 	case b.held.Kind == shape.Pointer:
-		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), id("x").Dot("Body").Call(p.methodDecoder(id("body"), b.t))}
+		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), p.inPlaceOr(id("x").Dot("Body").Call(p.methodDecoder(id("body"), b.t)), b, id("body"))}
 	default:
 		return append([]jen.Code{declare}, read(b, id("body"))...)
 	}
+}
+
+// inPlaceOr puts an attempt to read a form in place before general, the statement that reads any body into target.
+func (p printer) inPlaceOr(general jen.Code, b *body, target jen.Code) jen.Code {
+	isForm := func(mediaType string) bool { return mediatype.KindOf(mediaType, b.table) == runtime.MediaForm }
+	if !slices.ContainsFunc(b.types, isForm) || !emit.HasOnlyTexts(b.t) || p.shapes.Compiler.Schema(b.t.Basis().Decl.Layout) != b.table {
+		return general
+	}
+	return jen.Add(id("decodeForm").Op(":=").Func().Params(p.FieldsParam()).Block(p.DecodeFields(target, b.t.Basis().Decl)...)).Line().
+		If(jen.Op("!").Id("x").Dot("Form").Call(id("decodeForm"))).Block(general)
 }
 
 // Stub is a method for the user to fill in, written as code in another package.

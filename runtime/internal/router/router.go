@@ -10,25 +10,35 @@ import (
 
 // Router is a trie of path segments. The zero value is empty. It is safe for
 // concurrent use once the last route is added.
-type Router struct {
-	root node
-	// direct has an edge for each whole path with no variable, which then takes one step.
-	direct node
-}
+type Router struct{ root node }
 
 // node's children are tried in the order of its fields, so that literal text
 // is preferred to a template.
 type node struct {
-	literals     [][]literalEdge // in buckets by shortHash, a power of two of them
-	literalCount int
-	mixed        []mixedEdge // those with more literal text first
-	variable     *node
-	leaves       []leaf // those that require more query keys first
+	literals literals
+	mixed    []mixedEdge // those with more literal text first
+	variable *node
+	leaves   []leaf // those that require more query keys first
+	// usual holds 1 more than the id that a usual method finds whatever the query is, or 0.
+	usual [otherMethod + 1]int32
 }
 
-type literalEdge struct {
-	text string
-	next *node
+const otherMethod = 5
+
+func methodIndex(method string) int {
+	switch method {
+	case http.MethodGet:
+		return 0
+	case http.MethodPost:
+		return 1
+	case http.MethodPut:
+		return 2
+	case http.MethodPatch:
+		return 3
+	case http.MethodDelete:
+		return 4
+	}
+	return otherMethod
 }
 
 type mixedEdge struct {
@@ -50,12 +60,16 @@ func (r *Router) Add(method, key string, id int) {
 	for segment := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
 		n = n.child(segment)
 	}
-	if strings.HasPrefix(path, "/") && !strings.ContainsAny(path, "{%") && r.direct.literal(path) == nil {
-		r.direct.addLiteral(path, n)
-	}
 	wanted, _ := url.ParseQuery(query) // a pair that does not parse is not required
 	n.leaves = append(n.leaves, leaf{method, wanted, id})
 	slices.SortStableFunc(n.leaves, func(a, b leaf) int { return len(b.query) - len(a.query) })
+	if i := methodIndex(method); i != otherMethod {
+		first := n.leaves[slices.IndexFunc(n.leaves, func(l leaf) bool { return l.method == method })]
+		n.usual[i] = 0
+		if len(first.query) == 0 {
+			n.usual[i] = int32(first.id + 1)
+		}
+	}
 }
 
 func (n *node) child(segment string) *node {
@@ -69,7 +83,7 @@ func (n *node) child(segment string) *node {
 	}
 	switch {
 	case len(shape) == 1:
-		return n.literalChild(shape[0])
+		return n.literals.child(shape[0])
 	case len(shape) == 2 && shape.literalLength() == 0:
 		if n.variable == nil {
 			n.variable = new(node)
@@ -87,53 +101,12 @@ func (n *node) child(segment string) *node {
 	return next
 }
 
-func (n *node) literalChild(text string) *node {
-	if next := n.literal(text); next != nil {
-		return next
-	}
-	return n.addLiteral(text, new(node))
-}
-
-func (n *node) addLiteral(text string, next *node) *node {
-	edges := []literalEdge{{text, next}}
-	n.literalCount++
-	if 2*n.literalCount > len(n.literals) {
-		edges = append(edges, slices.Concat(n.literals...)...)
-		n.literals = make([][]literalEdge, max(4*len(n.literals), 2))
-	}
-	for _, edge := range edges {
-		bucket := &n.literals[shortHash(edge.text)&(len(n.literals)-1)]
-		*bucket = append(*bucket, edge)
-	}
-	return next
-}
-
-// shortHash hashes only a few bytes. That separates a contract's path segments at a third of a map's cost.
-func shortHash(text string) int {
-	n := len(text)
-	if n == 0 {
-		return 0
-	}
-	return n + int(text[0])*7 + int(text[n/2])*31 + int(text[max(n-2, 0)])*61 + int(text[n-1])*3
-}
-
-func (n *node) literal(text string) *node {
-	if n.literals != nil {
-		for _, edge := range n.literals[shortHash(text)&(len(n.literals)-1)] {
-			if edge.text == text {
-				return edge.next
-			}
-		}
-	}
-	return nil
-}
-
 // search is the state of one walk through the trie.
 type search struct {
-	method, query string
-	escaped       bool // whether the path has a percent sign
-	values        []string
-	found         int
+	method, path, query string
+	escaped             bool // whether the path has a percent sign
+	values              []string
+	found               int
 	// A search that collects visits every node that fits the path.
 	collects bool
 	all      []int
@@ -142,71 +115,109 @@ type search struct {
 // Find returns the id of the route for a request, or -1. It appends the values
 // of the variables, still escaped, to values. The path is one from [Path].
 func (r *Router) Find(method, path, query string, values []string) (int, []string) {
-	if n := r.direct.literal(path); n != nil {
-		if id := n.choose(method, query); id >= 0 {
-			return id, values
-		}
-	}
+	return r.FindPath(method, path, strings.IndexByte(path, '%') >= 0, query, values)
+}
+
+// FindPath is Find for the results of [EscapedPath].
+func (r *Router) FindPath(method, path string, escaped bool, query string, values []string) (int, []string) {
 	var s search // a literal would be built and then copied, which stalls
-	s.method, s.query, s.values, s.found = method, query, values, -1
-	r.walk(&s, path)
+	s.method, s.path, s.escaped, s.query, s.values = method, path, escaped, query, values
+	if path != "" && path[0] != '/' || !s.descend(&r.root, min(len(path), 1)) {
+		return -1, values
+	}
 	return s.found, s.values
 }
 
 // All returns the ids of the routes that have this path, under any method.
 func (r *Router) All(path, query string) []int {
-	s := search{query: query, collects: true}
-	r.walk(&s, path)
+	s := search{path: path, escaped: true, query: query, collects: true}
+	if path == "" || path[0] == '/' {
+		s.descend(&r.root, min(len(path), 1))
+	}
 	return s.all
 }
 
-func (r *Router) walk(s *search, path string) {
-	if path == "" || path[0] == '/' {
-		s.escaped = strings.IndexByte(path, '%') >= 0
-		s.descend(&r.root, strings.TrimPrefix(path, "/"))
+// descend matches the path from the segment at start on. It loops while there is only one way to go.
+func (s *search) descend(n *node, start int) bool {
+	path := s.path
+	for {
+		var word uint64
+		if rest := path[start:]; len(rest) >= 8 {
+			word = load(rest)
+		} else if len(path) >= 8 {
+			word = load(path[len(path)-8:]) >> (8 * uint(8-len(rest)))
+		} else {
+			word = loadShort(rest)
+		}
+		length := beforeSlash(word)
+		k, end := key{head: word & (1<<(8*uint(length)) - 1)}, min(start+length, len(path))
+		if end < len(path) && path[end] != '/' {
+			end = segmentEnd(path, end)
+			k.tail = load(path[end-8:])
+		}
+
+		var next *node
+		if n.literals.edges != nil {
+			text := path[start:end]
+			if s.escaped {
+				text = unescape(text)
+				k = keyOf(text)
+			}
+			next = n.literals.find(k, text)
+		}
+		switch {
+		case n.mixed != nil || next != nil && n.variable != nil:
+			return s.branch(n, next, start, end)
+		case next != nil:
+			n = next
+		case n.variable != nil && end > start:
+			n, s.values = n.variable, append(s.values, path[start:end])
+		default:
+			return false
+		}
+		if end == len(path) {
+			s.found = int(n.usual[methodIndex(s.method)]) - 1
+			return s.found >= 0 || s.enter(n, end)
+		}
+		start = end + 1
 	}
 }
 
-func (s *search) descend(n *node, path string) bool {
-	segment, rest, more := path, "", false
-	if i := strings.IndexByte(path, '/'); i >= 0 {
-		segment, rest, more = path[:i], path[i+1:], true
+// segmentEnd returns the index of the first slash from i on, or the length of a path that has at least eight bytes.
+func segmentEnd(path string, i int) int {
+	for ; i+8 <= len(path); i += 8 {
+		if length := beforeSlash(load(path[i:])); length < 8 {
+			return i + length
+		}
 	}
-	if n.literals != nil {
-		text := segment
-		if s.escaped {
-			text = unescape(segment)
-		}
-		if next := n.literal(text); next != nil && s.enter(next, rest, more) {
-			return true
-		}
+	return min(i+beforeSlash(load(path[len(path)-8:])>>(8*uint(i+8-len(path)))), len(path))
+}
+
+// branch tries each child of n that fits the segment from start to end. literal may be nil.
+func (s *search) branch(n, literal *node, start, end int) bool {
+	segment, count := s.path[start:end], len(s.values)
+	if literal != nil && s.enter(literal, end) {
+		return true
 	}
 	if segment == "" {
 		return false
 	}
-	count := len(s.values)
 	for _, edge := range n.mixed {
 		var ok bool
-		s.values, ok = edge.shape.match(unescapeText(segment), s.values)
-		if ok && s.enter(edge.next, rest, more) {
+		s.values, ok = edge.shape.match(unescapeText(segment), s.values[:count])
+		if ok && s.enter(edge.next, end) {
 			return true
 		}
-		s.values = s.values[:count]
 	}
-	if n.variable != nil {
-		s.values = append(s.values, segment)
-		if s.enter(n.variable, rest, more) {
-			return true
-		}
-		s.values = s.values[:count]
-	}
-	return false
+	s.values = append(s.values[:count], segment)
+	return n.variable != nil && s.enter(n.variable, end)
 }
 
-func (s *search) enter(n *node, rest string, more bool) bool {
+// enter continues at n, after the segment that ends at end.
+func (s *search) enter(n *node, end int) bool {
 	switch {
-	case more:
-		return s.descend(n, rest)
+	case end < len(s.path):
+		return s.descend(n, end+1)
 	case s.collects:
 		for _, l := range n.leaves {
 			if n.choose(l.method, s.query) == l.id {

@@ -1,8 +1,7 @@
 package style
 
 import (
-	"encoding/hex"
-	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -18,24 +17,53 @@ const (
 )
 
 func (e Escaping) unescape(raw string) (text string, err error) {
-	switch {
-	case e == Verbatim || !hasEscape(raw):
+	if e == Verbatim || !hasEscape(raw) {
 		return raw, nil
-	case e == Query:
-		text, err = url.QueryUnescape(raw)
-	default:
-		text, err = url.PathUnescape(raw)
 	}
+	b, ok := e.appendUnescaped(make([]byte, 0, 64), raw)
 	switch {
-	case err == nil:
-		return text, nil
+	case ok:
+		return string(b), nil
 	case e == Cookie:
 		return raw, nil
 	}
 	return "", errEscape
 }
 
+// unescapeKey leaves a malformed key as it is.
+func (e Escaping) unescapeKey(key string) string {
+	if text, err := e.unescape(key); err == nil {
+		return text
+	}
+	return key
+}
+
+// appendUnescaped fails on a malformed escape.
+func (e Escaping) appendUnescaped(b []byte, raw string) (_ []byte, ok bool) {
+	b = slices.Grow(b, len(raw))
+	room, n := b[len(b):][:len(raw)], 0
+	for i := 0; i < len(raw); i, n = i+1, n+1 {
+		c := raw[i]
+		if c == '%' {
+			if i+2 >= len(raw) || !isHex(raw[i+1]) || !isHex(raw[i+2]) {
+				return b, false
+			}
+			c, i = hexValue(raw[i+1])<<4|hexValue(raw[i+2]), i+2
+		} else if c == '+' && e == Query {
+			c = ' '
+		}
+		room[n] = c
+	}
+	return b[:len(b)+n], true
+}
+
+// hexValue takes a hexadecimal digit. A letter has the bit 0x40, and its low bits count from 1.
+func hexValue(c byte) byte { return c&15 + 9*(c>>6) }
+
 func hasEscape(raw string) bool {
+	if len(raw) > 12 {
+		return strings.IndexByte(raw, '%') >= 0 || strings.IndexByte(raw, '+') >= 0
+	}
 	for i := range len(raw) {
 		if raw[i] == '%' || raw[i] == '+' {
 			return true
@@ -81,12 +109,11 @@ func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
 		if raw[0] != '%' || e == Verbatim || len(raw) < 3 {
 			return b, false
 		}
-		var c [1]byte
-		_, err := hex.Decode(c[:], []byte(raw[1:3]))
-		if err != nil || !plain[c[0]] {
+		c := hexValue(raw[1])<<4 | hexValue(raw[2])
+		if !isHex(raw[1]) || !isHex(raw[2]) || !plain[c] {
 			return b, false
 		}
-		quoted, raw = append(quoted, c[0]), raw[3:]
+		quoted, raw = append(quoted, c), raw[3:]
 	}
 }
 
@@ -140,31 +167,27 @@ func SplitCookies(pairs []Pair, header string) []Pair {
 }
 
 func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		escaped := false
-		for end = start; end < len(text) && text[end] != separator && text[end] != '='; end++ {
-			escaped = escaped || !plain[text[end]]
-		}
-		key, raw := text[start:end], ""
-		if end < len(text) && text[end] == '=' {
-			value := end + 1
-			end = value + strings.IndexByte(text[value:], separator)
-			if end < value {
-				end = len(text)
-			}
-			raw = text[value:end]
-		} else if key == "" {
+	for text != "" {
+		if text[0] == separator {
+			text = text[1:]
 			continue
 		}
+		key, raw, rest := cutPair(text, separator)
 		if e == Cookie {
 			key = strings.TrimLeft(key, " \t")
 		}
-		if escaped {
-			if unescaped, err := e.unescape(key); err == nil { // a malformed key stays as it is
-				key = unescaped
-			}
-		}
-		pairs = append(pairs, Pair{Key: key, Raw: raw})
+		pairs, text = append(pairs, Pair{Key: e.unescapeKey(key), Raw: raw}), rest
 	}
 	return pairs
+}
+
+// cutPair returns the first pair of text, and what follows its separator.
+func cutPair(text string, separator byte) (key, raw, rest string) {
+	if end := strings.IndexByte(text, separator); end >= 0 {
+		text, rest = text[:end], text[end+1:]
+	}
+	if equals := strings.IndexByte(text, '='); equals >= 0 {
+		return text[:equals], text[equals+1:], rest
+	}
+	return text, "", rest
 }

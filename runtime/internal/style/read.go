@@ -293,11 +293,17 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 	return err
 }
 
+// splitsUnescaped reports whether a text is unescaped before it is split. Most delimiters are sent
+// escaped. An escaped comma is a delimiter too, if no item can contain one.
+func (f *Field) splitsUnescaped(delimiter string) bool {
+	shape := f.Shape
+	return delimiter != "." && (delimiter != "," || shape.Allows(wire.Array) && !shape.Allows(wire.Object) && !shape.Item(0).hasComma && shape.prefix == nil)
+}
+
 // addDelimited puts into t a list or an object that is written as one text.
 func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	shape, escaping := f.Shape, f.Escaping
-	// Most delimiters are sent escaped. An escaped comma is a delimiter too, if no item can contain one.
-	if delimiter != "." && (delimiter != "," || shape.Allows(wire.Array) && !shape.Allows(wire.Object) && !shape.Item(0).hasComma && shape.prefix == nil) {
+	if f.splitsUnescaped(delimiter) {
 		var err error
 		raw, err = escaping.unescape(raw)
 		if err != nil {

@@ -1,0 +1,18 @@
+package impl
+
+// ReadAllAsJSON keeps the exchange from reading anything in place, until restore is called.
+func (x *Exchange) ReadAllAsJSON() (restore func()) {
+	placer := x.in.placer
+	x.in.placer = nil
+	if x.in.formPending {
+		x.in.transcodePendingForm()
+	}
+	return func() { x.in.placer = placer }
+}
+
+// MakesJSON reports whether read turns the parameters into JSON.
+func (x *Exchange) MakesJSON(read func()) bool {
+	x.in.params = nil
+	read()
+	return x.in.params != nil
+}

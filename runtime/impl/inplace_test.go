@@ -1,0 +1,397 @@
+package impl_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/wire"
+)
+
+var inPlaceSeeds = flag.Int("inplace", 150, "how many contracts TestInPlaceAgreesWithJSON tries")
+
+// codec is what generated code calls for one Go type.
+type codec struct {
+	fromText func(*wire.Fields) any
+	fromJSON func(*wire.Decoder) any
+	write    func(*wire.Encoder, string, any)
+}
+
+func newCodec[T any](fromText func(*wire.Fields) T, fromJSON func(*wire.Decoder) T, write func(*wire.Encoder, string, T)) codec {
+	return codec{
+		func(f *wire.Fields) any { return fromText(f) },
+		func(d *wire.Decoder) any { return fromJSON(d) },
+		func(e *wire.Encoder, key string, value any) { write(e, key, value.(T)) },
+	}
+}
+
+// scalarKind is a schema, a default for it, and texts that are valid or nearly so.
+type scalarKind struct {
+	codec
+	schema, fallback string
+	texts            []string
+}
+
+func kind(schema string, c codec, fallback string, texts ...string) scalarKind {
+	return scalarKind{c, schema, fallback, texts}
+}
+
+const lowerUUID, upperUUID = "b5792422-6f69-46c2-b640-910fbcc2b680", "B5792422-6F69-46C2-B640-910FBCC2B680"
+
+var (
+	asBase64      = newCodec((*wire.Fields).ReadBase64, (*wire.Decoder).ReadBase64, (*wire.Encoder).Base64)
+	asBool        = newCodec((*wire.Fields).ReadBool, (*wire.Decoder).ReadBool, (*wire.Encoder).Bool)
+	asDate        = newCodec((*wire.Fields).ReadDate, (*wire.Decoder).ReadDate, (*wire.Encoder).Date)
+	asDecimal     = newCodec((*wire.Fields).ReadDecimal, (*wire.Decoder).ReadDecimal, (*wire.Encoder).Decimal)
+	asFloat64     = newCodec((*wire.Fields).ReadFloat64, (*wire.Decoder).ReadFloat64, (*wire.Encoder).Float64)
+	asInt32       = newCodec((*wire.Fields).ReadInt32, (*wire.Decoder).ReadInt32, (*wire.Encoder).Int32)
+	asInt64       = newCodec((*wire.Fields).ReadInt64, (*wire.Decoder).ReadInt64, (*wire.Encoder).Int64)
+	asQuotedInt64 = newCodec((*wire.Fields).ReadQuotedInt64, (*wire.Decoder).ReadQuotedInt64, (*wire.Encoder).QuotedInt64)
+	asString      = newCodec((*wire.Fields).ReadString, (*wire.Decoder).ReadString, (*wire.Encoder).String)
+	asTime        = newCodec((*wire.Fields).ReadTime, (*wire.Decoder).ReadTime, (*wire.Encoder).Time)
+	asUUID        = newCodec((*wire.Fields).ReadUUID, (*wire.Decoder).ReadUUID, (*wire.Encoder).UUID)
+	asUint8       = newCodec((*wire.Fields).ReadUint8, (*wire.Decoder).ReadUint8, (*wire.Encoder).Uint8)
+)
+
+var scalarKinds = []scalarKind{
+	kind(`"type":"string"`, asString, `"a\"b"`, "a", "A", "a b", "a+b", "a,b", "é", "5%", `"a"`, "a longer text, with ünïcödé", "a|b", "a=b&c"),
+	kind(`"type":"string","minLength":2,"maxLength":3`, asString, `"ab"`, "ab", "abc", "éé", "日本語", "é", "abcd"),
+	kind(`"type":"string","pattern":"^[a-z]+$"`, asString, `"ab"`, "ab", "null", "true", "aB"),
+	kind(`"type":"string","pattern":"^(?!x)(a+)+$"`, asString, `"a"`, "a", "aaaaaaaa", "aaaaaaab"),
+	kind(`"type":"string","enum":["a","b c","a,b",""]`, asString, `"b c"`, "a", "b c", "a,b", "A"),
+	kind(`"type":"string","enum":["a","b"]`, asString, `"b"`, "a", "b", "a,b"),
+	kind(`"type":"string","format":"email"`, asString, `"a@b.c"`, "a@b.c", "a+b@example.com", "a"),
+	kind(`"type":"string","format":"uuid"`, asUUID, `"`+lowerUUID+`"`, lowerUUID, upperUUID, lowerUUID[1:]),
+	kind(`"type":"string","format":"uuid","pattern":"^[^b]"`, asUUID, `"`+upperUUID+`"`, upperUUID, "0"+lowerUUID[1:], lowerUUID),
+	kind(`"type":"string","format":"date"`, asDate, `"2024-02-29"`, "2024-02-29", "1999-12-31", "2023-02-29"),
+	kind(`"type":"string","format":"date-time"`, asTime, `"2024-02-29T10:00:00Z"`,
+		"2024-02-29T10:00:00Z", "2024-02-29T10:00:00.0Z", "2024-02-29T11:00:00+01:00", "2016-12-31T23:59:60Z"),
+	kind(`"type":"string","format":"byte"`, asBase64, `"QQ=="`, "QQ==", "QR==", "a+b/", "Q"),
+	kind(`"type":"string","format":"int64"`, asQuotedInt64, `"-1"`, "1", "-7", "01", "9223372036854775808"),
+	kind(`"type":"integer"`, asInt64, `-3`, "0", "10", "-7", "1e1", "10.0", "-0", "9223372036854775807", "9223372036854775808"),
+	kind(`"type":"integer","format":"int32","minimum":1`, asInt32, `25`, "1", "25", "2147483647", "0", "2147483648"),
+	kind(`"type":"integer","format":"uint8"`, asUint8, `0`, "0", "255", "256"),
+	kind(`"type":"integer","multipleOf":5,"exclusiveMaximum":20`, asInt64, `5`, "5", "15", "20", "7"),
+	kind(`"type":"integer","enum":[1,10]`, asInt64, `10`, "1", "10", "1e1", "2"),
+	kind(`"type":"number","exclusiveMinimum":0`, asFloat64, `0.5`, "1", "1.0", "0.25", "1e-400", "0.1000000000000000001", "0.1", "1e400"),
+	kind(`"type":"number","format":"decimal"`, asDecimal, `1.50`, "1.50", "1.5", "-2"),
+	kind(`"type":"boolean"`, asBool, `true`, "true", "false", "True"),
+	kind(`"type":"boolean","const":true`, asBool, `true`, "true", "false"),
+}
+
+// oddTexts are sent as they are, with no escaping.
+var oddTexts = []string{
+	"", "null", "%", "%zz", "%2", "%ff", "%00", "%2C", "1,", ",", "1,2", "1%2C2", "+1", " 1", "1 ", "01", "1x", "-", "[1]", `["a"]`, "{}", `"1"`, "true,false", "tru", "truex", "a, b", "a\tb",
+}
+
+// member is one parameter, or one property of a form.
+type member struct {
+	scalarKind
+	name, in, delimiter     string
+	list, nullable, anyJSON bool
+	required, explode       bool
+	definition              string
+}
+
+type inventor struct{ *rand.Rand }
+
+func (r inventor) oneIn(n int) bool { return r.IntN(n) == 0 }
+
+func pick[T any](r inventor, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func (r inventor) member(name, in string) member {
+	m := member{scalarKind: pick(r, scalarKinds...), name: name, in: in, delimiter: ",", list: r.oneIn(3), nullable: r.oneIn(5), anyJSON: r.oneIn(15)}
+	m.required, m.explode = in == "path" || r.oneIn(4), in == "form" || r.oneIn(2)
+	schema, fallback, extra := m.schema, m.fallback, ""
+	if m.list {
+		schema = `"type":"array","items":{` + schema + `}` + pick(r, "", "", `,"uniqueItems":true`, `,"minItems":2`, `,"maxItems":2`)
+		fallback = pick(r, "[]", "["+fallback+"]")
+		if in == "query" && r.oneIn(3) {
+			extra, m.delimiter = `,"style":"pipeDelimited"`, "|"
+		}
+	}
+	if m.anyJSON {
+		schema = pick(r, `"type":"object","properties":{"k":{"type":"integer"}}`, `"type":["integer","string"]`, `"type":"string","not":{"const":"a"}`)
+		m.list, extra = false, ""
+	}
+	if m.nullable {
+		schema, fallback = `"anyOf":[{`+schema+`},{"type":"null"}]`, pick(r, fallback, "null")
+	}
+	if r.oneIn(4) {
+		schema += `,"default":` + fallback
+	}
+	if in == "query" && r.oneIn(6) {
+		extra += `,"allowEmptyValue":true`
+	}
+	m.definition = fmt.Sprintf(`{"name":%q,"in":%q,"required":%t,"explode":%t%s,"schema":{%s}}`, name, in, m.required, m.explode, extra, schema)
+	if in == "form" {
+		m.definition = fmt.Sprintf(`%q:{%s,"readOnly":%t}`, name, schema, r.oneIn(15))
+	}
+	return m
+}
+
+// texts returns what is sent for m, once for each time that its key is.
+func (r inventor) texts(m member, care int) (texts []string) {
+	count := 1
+	if m.list || r.oneIn(4*care) {
+		count += r.IntN(3)
+	}
+	for range count {
+		text := m.texts[r.IntN(len(m.texts))/(1+r.IntN(min(care, 3)))]
+		switch {
+		case r.oneIn(2 * care):
+			text = pick(r, oddTexts...)
+		case m.in == "path" || m.in == "cookie":
+			text = url.PathEscape(text)
+		case m.in != "header":
+			text = url.QueryEscape(text)
+		}
+		texts = append(texts, text)
+	}
+	if m.in == "path" || m.list && (!m.explode || m.in == "header") {
+		return []string{strings.Join(texts, pick(r, m.delimiter, m.delimiter, url.QueryEscape(m.delimiter), m.delimiter+" "))}
+	}
+	return texts
+}
+
+func (r inventor) request(members []member) *http.Request {
+	care, path, header, pairs := pick(r, 1, 5, 30), "/x", http.Header{"Content-Type": {formType}}, map[string][]string{}
+	for _, m := range members {
+		if m.in != "path" && r.oneIn(care+1) || !m.required && r.oneIn(2) {
+			continue
+		}
+		for _, text := range r.texts(m, care) {
+			key := url.QueryEscape(m.name)
+			if r.oneIn(8 * care) {
+				key = pick(r, key+"[]", key+"[0]", key+"[k]", "k", "other", "", fmt.Sprintf("%%%X", m.name[0])+m.name[1:])
+			}
+			switch m.in {
+			case "path":
+				path += "/" + text
+			case "header":
+				header.Add(m.name, text)
+			default:
+				pairs[m.in] = append(pairs[m.in], key+"="+text)
+			}
+		}
+	}
+	for _, list := range [][]string{pairs["query"], pairs["form"]} {
+		if r.oneIn(4) {
+			r.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+		}
+	}
+	if r.oneIn(20) {
+		pairs["query"] = append(pairs["query"], "long="+strings.Repeat("x", 3000))
+	}
+	header.Set("Cookie", strings.Join(pairs["cookie"], "; "))
+	sent := request("POST", "/", strings.Join(pairs["form"], "&"))
+	sent.Header, sent.URL.RawQuery, sent.URL.Path = header, strings.Join(pairs["query"], pick(r, "&", "&", "&&")), path
+	if plain, err := url.PathUnescape(path); err == nil && plain != path {
+		sent.URL.Path, sent.URL.RawPath = plain, path
+	}
+	return sent
+}
+
+// readTexts does what generated code does with f. It stores nil for an absent value.
+func readTexts(members []member, values []any, f *wire.Fields) {
+	for i, m := range members {
+		var set, null bool
+		values[i] = nil
+		switch {
+		case m.anyJSON:
+			if d := f.Decoder(); d != nil {
+				values[i] = d.ReadRaw()
+			}
+		case m.nullable && !f.ReadNotNull(&set, &null):
+			if null {
+				values[i] = json.RawMessage("null")
+			}
+		case m.list:
+			if items := wire.FieldList(f, m.fromText); items != nil {
+				values[i] = items
+			}
+		default:
+			if value := m.fromText(f); f.Found() {
+				values[i] = value
+			}
+		}
+	}
+}
+
+// readJSON does what generated code does with a decoder at the value of m.
+func (m member) readJSON(d *wire.Decoder) any {
+	var set, null bool
+	switch {
+	case m.anyJSON:
+		return d.ReadRaw()
+	case m.nullable && !d.ReadNotNull(&set, &null):
+		return json.RawMessage("null")
+	case m.list:
+		return wire.List(d, m.fromJSON)
+	}
+	return m.fromJSON(d)
+}
+
+// reading is one way to read a request: it returns the values, and whether no JSON was needed.
+type reading func(x *impl.Exchange, params, form []member) (values []any, inPlace bool)
+
+// encoder returns the function that writes values again, for a decoder that must confirm them.
+func encoder(members []member, values []any) func(*wire.Encoder, string) {
+	return func(e *wire.Encoder, key string) {
+		start := e.Open(key)
+		for i, m := range members {
+			switch key := string(wire.AppendKey(nil, m.name)); value := values[i].(type) {
+			case nil:
+			case json.RawMessage:
+				e.Raw(key, value)
+			case []any:
+				wire.WriteList(e, key, value, m.write)
+			default:
+				m.write(e, key, value)
+			}
+		}
+		e.CloseObject(start)
+	}
+}
+
+func readForm(x *impl.Exchange, form []member, values []any) {
+	clear(values)
+	x.Body(func(d *wire.Decoder) {
+		var o wire.ObjectReader
+		for o.Open(d, x.Route().Body.Content[0].Schema); o.Next(); {
+			if o.Field == wire.Undeclared {
+				o.Drop()
+			} else {
+				values[o.Field] = form[o.Field].readJSON(d)
+			}
+		}
+	}, encoder(form, values))
+}
+
+func readInPlace(x *impl.Exchange, params, form []member) ([]any, bool) {
+	values := make([]any, len(params)+len(form))
+	inPlace := !x.MakesJSON(func() { x.Params(func(f *wire.Fields) { readTexts(params, values, f) }, encoder(params, values)) })
+	if !x.Form(func(f *wire.Fields) { readTexts(form, values[len(params):], f) }) {
+		inPlace = false
+		readForm(x, form, values[len(params):])
+	}
+	return values, inPlace
+}
+
+func readAsJSON(x *impl.Exchange, params, form []member) ([]any, bool) {
+	defer x.ReadAllAsJSON()()
+	values := make([]any, len(params)+len(form))
+	x.Params(func(f *wire.Fields) {
+		for i, m := range params {
+			if d := f.Decoder(); d != nil {
+				values[i] = m.readJSON(d)
+			}
+		}
+	}, encoder(params, values))
+	readForm(x, form, values[len(params):])
+	return values, false
+}
+
+func checkInPlace(x *impl.Exchange, _, _ []member) ([]any, bool) {
+	x.Params(nil, nil)
+	x.Body(nil, nil)
+	return nil, false
+}
+
+func checkAsJSON(x *impl.Exchange, _, _ []member) ([]any, bool) {
+	defer x.ReadAllAsJSON()()
+	return checkInPlace(x, nil, nil)
+}
+
+func (r inventor) contract() (paths string, params, form []member) {
+	path, names := "/x", []string{"a", "ab", "b", "a[k]", "c d", "k", "longer-name"}
+	var parameters, properties, required []string
+	for _, i := range r.Perm(len(names))[:1+r.IntN(4)] {
+		in := pick(r, "query", "query", "query", "path", "header", "cookie")
+		if strings.ContainsAny(names[i], "[ ") {
+			in = "query"
+		}
+		m := r.member(names[i], in)
+		if in == "path" {
+			path += "/{" + m.name + "}"
+		}
+		params, parameters = append(params, m), append(parameters, m.definition)
+	}
+	for _, i := range r.Perm(len(names))[:1+r.IntN(3)] {
+		m := r.member(names[i], "form")
+		if m.required {
+			required = append(required, `"`+m.name+`"`)
+		}
+		form, properties = append(form, m), append(properties, m.definition)
+	}
+	body := fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]%s}`, strings.Join(properties, ","), strings.Join(required, ","),
+		pick(r, "", "", "", `,"additionalProperties":false`, `,"additionalProperties":false`, `,"maxProperties":2`))
+	return fmt.Sprintf("  %q: {post: {parameters: [%s], requestBody: {required: true, content: {%s: {schema: %s}}}, %s}}\n",
+		path, strings.Join(parameters, ","), formType, body, done), params, form
+}
+
+// Reading in place must change no value, verdict or message.
+func TestInPlaceAgreesWithJSON(t *testing.T) {
+	const requests = 60
+	valid, inPlace := 0, 0
+	for seed := range uint64(*inPlaceSeeds) {
+		r := inventor{rand.New(rand.NewPCG(seed, 0))}
+		paths, params, form := r.contract()
+		limits := pick(r, runtime.Limits{}, runtime.Limits{}, runtime.Limits{}, runtime.Limits{Memory: 1 << 20}, runtime.Limits{Memory: 60},
+			runtime.Limits{Depth: 1}, runtime.Limits{NumberLength: 2}, runtime.Limits{Violations: 1}, runtime.Limits{PatternSteps: 300})
+		var read reading
+		var values []any
+		var wasInPlace bool
+		server := impl.NewServer(catalogOf(t, paths), func(x *impl.Exchange) {
+			values, wasInPlace = read(x, params, form)
+			if x.Valid() {
+				x.Reply("204").Empty()
+			}
+		}, nil, []runtime.ServerOption{runtime.WithLimits(limits)})
+		for i := range uint64(requests) {
+			invent := func() *http.Request {
+				return inventor{rand.New(rand.NewPCG(seed, i+1))}.request(append(params[:len(params):len(params)], form...))
+			}
+			outcome := func(how reading) string {
+				read, wasInPlace = how, false
+				w := serve(server, invent())
+				// Whether the items past maxItems are converted, and so can be out of range, depends on pooled memory.
+				if strings.Contains(w.Body.String(), "maxItems") {
+					return "too many items"
+				}
+				if w.Code != http.StatusNoContent {
+					return fmt.Sprint(w.Code, w.Body)
+				}
+				return fmt.Sprintf("valid %#v", values)
+			}
+			for _, pair := range [][2]reading{{checkAsJSON, checkInPlace}, {readAsJSON, readInPlace}} {
+				if want, got := outcome(pair[0]), outcome(pair[1]); got != want {
+					sent := invent()
+					t.Fatalf("seed %d, %+v\n%s%s %q\n%s\nin place: %s\n as JSON: %s", seed, limits, paths, sent.URL, sent.Header, readBody(sent), got, want)
+				} else if strings.HasPrefix(got, "valid") && values != nil {
+					valid++
+				}
+			}
+			if wasInPlace {
+				inPlace++
+			}
+		}
+	}
+	t.Logf("of %d requests, %d are valid and %d were read in place", requests**inPlaceSeeds, valid, inPlace)
+	if inPlace < valid/5 || valid < requests**inPlaceSeeds/10 {
+		t.Error("too few requests are read in place")
+	}
+}
+
+func readBody(r *http.Request) string {
+	body, _ := io.ReadAll(r.Body)
+	return string(body)
+}

@@ -1,0 +1,190 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+)
+
+// The code in this file finds the texts of scalars, and of lists of them, for a [wire.Fields]. It
+// reports false for all that is unusual or malformed, and the caller then converts the message to JSON.
+
+// Slot is a field, with its place in a [wire.FieldTable].
+type Slot struct {
+	*Field
+	Index int
+	// kind is that of the table, or 0 if the style is not read in place.
+	kind wire.Types
+}
+
+// NewSlot returns the slot of the property with that index.
+func NewSlot(f *Field, table *wire.FieldTable, index int) Slot {
+	s := Slot{f, index, table.Kind(index)}
+	if f.Style == Label || f.Style == Matrix || f.Style == Deep || f.Style == JSON || f.InCookie && s.kind == wire.Array {
+		s.kind = 0
+	}
+	return s
+}
+
+// IsScalar reports whether an unescaped text that is not empty can be given to [wire.Fields.Set] as it is.
+func (s *Slot) IsScalar() bool { return s.kind&^wire.Array != 0 }
+
+// Placer gives texts to its Fields.
+type Placer struct {
+	wire.Fields
+	scratch []byte
+}
+
+// PlaceText places a path variable or a header.
+func (p *Placer) PlaceText(s *Slot, raw string) bool {
+	if s.kind == wire.Array {
+		return p.placeDelimited(s, raw)
+	}
+	text, ok := p.unescape(s.Escaping, raw)
+	p.Set(s.Index, text)
+	return ok && s.kind != 0
+}
+
+func (p *Placer) unescape(e Escaping, raw string) (text string, ok bool) {
+	if e == Verbatim || !hasEscape(raw) {
+		return raw, true
+	}
+	b, ok := e.appendUnescaped(p.scratch[:0], raw)
+	if cap(b) <= maxScratch {
+		p.scratch = b
+	}
+	return p.Keep(b), ok
+}
+
+// maxScratch is the largest buffer that a Placer keeps.
+const maxScratch = 4096
+
+func (p *Placer) placeDelimited(s *Slot, raw string) bool {
+	delimiter, escaping, ok := s.Style.delimiter(), s.Escaping, true
+	if s.splitsUnescaped(delimiter) {
+		raw, ok = p.unescape(escaping, raw)
+		escaping = Verbatim
+	}
+	if s.InHeader && strings.IndexByte(raw, '"') >= 0 {
+		return false
+	}
+	for more := true; ok && more; {
+		var item string
+		item, raw, more = strings.Cut(raw, delimiter)
+		if s.Escaping == Verbatim {
+			item = strings.Trim(item, " \t")
+		}
+		item, ok = p.unescape(escaping, item)
+		ok = ok && item != "" && p.AddItem(s.Index, item)
+	}
+	return ok
+}
+
+// Keys are the slots of a query, of the cookies or of a form.
+type Keys struct {
+	slots []Slot
+	// brackets is set if a key with brackets may belong to a slot, and anyKey if any key may.
+	brackets, anyKey bool
+	// unclear is set if a name belongs to two slots, or looks like an escaped key.
+	unclear bool
+}
+
+// Add adds a slot.
+func (k *Keys) Add(s Slot) {
+	k.unclear = k.unclear || hasEscape(s.Name) ||
+		slices.ContainsFunc(k.slots, func(other Slot) bool { return other.Name == s.Name || s.takes(other.Name) || other.takes(s.Name) })
+	k.slots = append(k.slots, s)
+	k.brackets, k.anyKey = k.brackets || !s.scalar(), k.anyKey || s.spreads()
+}
+
+// takes reports whether the field is an exploded object that has a member under key.
+func (f *Field) takes(key string) bool {
+	name, _ := f.Shape.SplitKey(key)
+	return f.spreads() && f.Shape.Declares(name)
+}
+
+// IsEmpty reports whether there is no slot.
+func (k *Keys) IsEmpty() bool { return k.slots == nil }
+
+// find returns the position of the slot with that name, or -1. It tries the expected one first.
+func (k *Keys) find(key string, expected int) int {
+	for range k.slots {
+		if expected >= len(k.slots) {
+			expected = 0
+		}
+		if name := k.slots[expected].Name; len(name) == len(key) && (key == "" || name[0] == key[0]) && name == key {
+			return expected
+		}
+		expected++
+	}
+	return -1
+}
+
+// PlaceQuery places the fields of a query or a form.
+func (p *Placer) PlaceQuery(k *Keys, query string) bool {
+	at, escaped := -1, hasEscape(query)
+	for query != "" {
+		if query[0] == '&' {
+			query = query[1:]
+			continue
+		}
+		key, raw, rest := cutPair(query, '&')
+		query, at = rest, k.find(key, at+1)
+		if at < 0 && escaped {
+			key = Query.unescapeKey(key)
+			at = k.find(key, 0)
+		}
+		if at < 0 {
+			if !k.ignores(key) {
+				return false
+			}
+			continue
+		}
+		switch s := &k.slots[at]; {
+		case s.kind == wire.Array && s.Explode:
+			item, ok := p.unescape(Query, raw)
+			if !ok || item == "" || !p.AddItem(s.Index, item) {
+				return false
+			}
+		case p.Has(s.Index) || raw == "" && s.AllowEmpty:
+			return false
+		case s.IsScalar() && !escaped:
+			p.Set(s.Index, raw)
+		case !p.PlaceText(s, raw):
+			return false
+		}
+	}
+	return !k.unclear
+}
+
+// ignores reports whether a key that is no slot's name means nothing.
+func (k *Keys) ignores(key string) bool {
+	return !k.anyKey && (!k.brackets || strings.IndexByte(key, '[') < 0)
+}
+
+// PlaceCookies places the cookies of one Cookie header.
+func (p *Placer) PlaceCookies(k *Keys, header string) bool {
+	for _, pair := range SplitCookies(make([]Pair, 0, 8), header) {
+		switch at := k.find(pair.Key, 0); {
+		case at < 0:
+			if !k.ignores(pair.Key) {
+				return false
+			}
+		case p.Has(k.slots[at].Index): // the first is the most specific
+		case pair.Raw == "" || !p.PlaceText(&k.slots[at], pair.Raw):
+			return false
+		}
+	}
+	return !k.unclear
+}
+
+// Keys returns the slots of a form, given the table of its schema.
+func (o *Object) Keys(table *wire.FieldTable) *Keys {
+	k := new(Keys)
+	for i, p := range table.Properties() {
+		k.Add(NewSlot(o.Field(p.Name), table, i))
+	}
+	k.anyKey = true // an undeclared key is a member too
+	return k
+}

@@ -1,0 +1,218 @@
+package wire
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/charter/charter/runtime/format"
+)
+
+// The readers in this file turn the next property of a [Fields] into a Go scalar. They take the usual
+// texts in place, and leave every other to the [Decoder]'s reader of the same name.
+
+// read returns the zero value if d is nil.
+func read[T any](d *Decoder, reader func(*Decoder) T) (value T) {
+	if d != nil {
+		value = reader(d)
+	}
+	return value
+}
+
+// Skip checks the next property and drops it.
+func (f *Fields) Skip() {
+	t := f.advance()
+	if t != nil {
+		switch t.rule.kind {
+		case String:
+			f.checkText(t)
+			return
+		case Array:
+			next, present := f.next, f.present
+			for i := range f.enterList(t) {
+				f.selectItem(t.start + i)
+				f.Skip()
+			}
+			f.leaveList(next, present)
+			return
+		}
+		if t.rule.kind == Null || t.natural() >= 0 || t.isBool() {
+			return
+		}
+	}
+	if d := f.decoderFor(t); d != nil {
+		d.Skip()
+	}
+}
+
+// countPoints returns the length of text in code points, or -1 if it is not UTF-8.
+func countPoints(text string) int {
+	b, all := []byte(text), uint64(0)
+	if last := len(b) - 8; last >= 0 {
+		for i := 0; i < last; i += 8 {
+			all |= load(b, i)
+		}
+		all |= load(b, last)
+	} else {
+		for _, c := range b {
+			all |= uint64(c)
+		}
+	}
+	switch {
+	case all&highBits == 0:
+		return len(text)
+	case utf8.ValidString(text):
+		return utf8.RuneCountInString(text)
+	}
+	return -1
+}
+
+// checkText validates a string, and returns it.
+func (f *Fields) checkText(t *fieldText) string {
+	n := t.rule.n
+	if !n.text.fits(countPoints(t.text)) {
+		f.failed = true
+	} else if n.text.content {
+		if i := f.startChecker().checkContent(n, f.bytesOf(t), 0); i >= 0 {
+			return n.enum.strings.names[i]
+		}
+	}
+	return t.text
+}
+
+// bytesOf returns a copy of a text, which is valid until the next is read.
+func (f *Fields) bytesOf(t *fieldText) []byte {
+	if cap(f.scratch) < len(t.text) {
+		f.scratch = make([]byte, 2*len(t.text))
+	}
+	b := f.scratch[:len(t.text)]
+	copy(b, t.text)
+	return b
+}
+
+// ReadString reads a string.
+func (f *Fields) ReadString() string {
+	t := f.advance()
+	if t == nil || t.rule.kind != String {
+		return read(f.decoderFor(t), (*Decoder).ReadString)
+	}
+	if f.copies {
+		return strings.Clone(f.checkText(t))
+	}
+	return f.checkText(t)
+}
+
+// isBool reports whether the text is a valid boolean that needs no other check.
+func (t *fieldText) isBool() bool {
+	return t.rule.kind == Boolean && t.rule.n.enum == nil && (t.text == "true" || t.text == "false")
+}
+
+// ReadBool reads a boolean.
+func (f *Fields) ReadBool() bool {
+	t := f.advance()
+	if t != nil && t.isBool() {
+		return len(t.text) == len("true")
+	}
+	return read(f.decoderFor(t), (*Decoder).ReadBool)
+}
+
+// natural returns the value of a valid integer that is only a few digits and needs no other check, or else -1.
+func (t *fieldText) natural() int64 {
+	text := t.text
+	if t.rule.kind != Integer || uint(len(text)-1) >= maxShortDigits || text[0] == '0' && len(text) > 1 {
+		return -1
+	}
+	v, end := appendDigits(0, []byte(text), 0)
+	if end < len(text) || !t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
+		return -1
+	}
+	return v
+}
+
+// integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
+func (f *Fields) integer(low int64, high uint64) int64 {
+	t := f.advance()
+	if t != nil {
+		if v := t.natural(); v >= 0 && uint64(v) <= high {
+			return v
+		}
+	}
+	if d := f.decoderFor(t); d != nil {
+		return d.integer(low, high)
+	}
+	return 0
+}
+
+// ReadInt64 reads an integer.
+func (f *Fields) ReadInt64() int64 { return f.integer(math.MinInt64, math.MaxInt64) }
+
+// ReadInt32 reads an integer.
+func (f *Fields) ReadInt32() int32 { return int32(f.integer(math.MinInt32, math.MaxInt32)) }
+
+// ReadInt16 reads an integer.
+func (f *Fields) ReadInt16() int16 { return int16(f.integer(math.MinInt16, math.MaxInt16)) }
+
+// ReadInt8 reads an integer.
+func (f *Fields) ReadInt8() int8 { return int8(f.integer(math.MinInt8, math.MaxInt8)) }
+
+// ReadUint64 reads an integer.
+func (f *Fields) ReadUint64() uint64 { return uint64(f.integer(0, math.MaxUint64)) }
+
+// ReadUint32 reads an integer.
+func (f *Fields) ReadUint32() uint32 { return uint32(f.integer(0, math.MaxUint32)) }
+
+// ReadUint16 reads an integer.
+func (f *Fields) ReadUint16() uint16 { return uint16(f.integer(0, math.MaxUint16)) }
+
+// ReadUint8 reads an integer.
+func (f *Fields) ReadUint8() uint8 { return uint8(f.integer(0, math.MaxUint8)) }
+
+// ReadUUID reads a string of the format uuid.
+func (f *Fields) ReadUUID() [16]byte {
+	t := f.advance()
+	if t != nil && t.rule.kind == String && t.rule.n.text.onlyUUID {
+		if id, ok := format.ParseUUID([]byte(t.text)); ok {
+			return id
+		}
+	}
+	return read(f.decoderFor(t), (*Decoder).ReadUUID)
+}
+
+// ReadDate reads a string of the format date.
+func (f *Fields) ReadDate() Date {
+	t := f.advance()
+	if t != nil && t.rule.kind == String {
+		if date, ok := ParseDate([]byte(f.checkText(t))); ok {
+			return date
+		}
+	}
+	return read(f.decoderFor(t), (*Decoder).ReadDate)
+}
+
+// ReadTime reads a string of the format date-time.
+func (f *Fields) ReadTime() time.Time { return read(f.decoderFor(f.advance()), (*Decoder).ReadTime) }
+
+// ReadBase64 reads a string of base64.
+func (f *Fields) ReadBase64() []byte { return read(f.decoderFor(f.advance()), (*Decoder).ReadBase64) }
+
+// ReadFloat64 reads a number.
+func (f *Fields) ReadFloat64() float64 {
+	return read(f.decoderFor(f.advance()), (*Decoder).ReadFloat64)
+}
+
+// ReadDecimal reads a number exactly.
+func (f *Fields) ReadDecimal() json.Number {
+	return read(f.decoderFor(f.advance()), (*Decoder).ReadDecimal)
+}
+
+// ReadQuotedInt64 reads a string of the format int64.
+func (f *Fields) ReadQuotedInt64() int64 {
+	return read(f.decoderFor(f.advance()), (*Decoder).ReadQuotedInt64)
+}
+
+// ReadQuotedUint64 reads a version, or a string of the format uint64.
+func (f *Fields) ReadQuotedUint64() uint64 {
+	return read(f.decoderFor(f.advance()), (*Decoder).ReadQuotedUint64)
+}
