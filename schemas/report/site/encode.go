@@ -26,8 +26,6 @@ type Typed struct {
 	Body      string `json:"body"`
 	// PartHeaders has a text for each header of each of the body's encodings.
 	PartHeaders []string `json:"partHeaders"`
-	// Files are the properties for which the browser adds files.
-	Files []string `json:"files"`
 }
 
 // Encoded is the request for the browser to send.
@@ -76,8 +74,8 @@ func (s *Site) Encode(t Typed) (Encoded, error) {
 		return Encoded{}, err
 	}
 	encoded := Encoded{Target: request.URL.RequestURI(), Header: request.Header, Violations: violations}
-	if r.Media != nil && len(t.Files) > 0 {
-		encoded.FileHeaders = s.fileHeaders(r, t.Files)
+	if len(r.PartHeaders) > 0 {
+		encoded.FileHeaders = s.fileHeaders(r)
 	}
 	if request.Body != nil {
 		encoded.Body, err = io.ReadAll(request.Body)
@@ -98,18 +96,18 @@ func (s *Site) partHeaders(media *model.Media, texts []string) map[*model.Parame
 }
 
 // fileHeaders has the runtime write a body of empty files, and returns the headers that it gave them.
-func (s *Site) fileHeaders(r view.Request, properties []string) map[string][][2]string {
-	merger, files := s.view.Compiler().Merger, map[string]any{}
-	for _, name := range properties {
-		files[name] = ""
-		if merger.Flat(merger.Flat(r.Media.Schema).Property(name)).Items != nil {
-			files[name] = []string{""}
+func (s *Site) fileHeaders(r view.Request) map[string][][2]string {
+	files := map[string]any{}
+	for _, file := range s.view.FileProperties(r.Media) {
+		files[file.Name] = ""
+		if file.IsList {
+			files[file.Name] = []string{""}
 		}
 	}
 	r.Body, _ = json.Marshal(files) // strings always marshal
 	request, _, err := s.view.Encode(r)
 	if err != nil {
-		return nil // the same headers have been written once, so the form names no file of this body
+		return nil // the request is then sent without them, and the server says what is missing
 	}
 	headers := map[string][][2]string{}
 	for _, part := range view.Parts(request) {

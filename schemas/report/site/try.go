@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,13 +33,8 @@ type bodyInput struct {
 	Type string
 	// Editor is "file", "text" for what is sent as typed, or "json" for a value that the server encodes.
 	Editor, Value string
-	Files         []fileInput
+	Files         []view.FileProperty
 	PartHeaders   []input
-}
-
-type fileInput struct {
-	Name               string
-	Multiple, Required bool
 }
 
 // Form returns the page's form, or nil if it has none.
@@ -117,18 +111,13 @@ func (p *page) bodyInput(r view.Request) bodyInput {
 				in.PartHeaders = append(in.PartHeaders, p.input(header, "header of "+e.Property, r.PartHeaders[header]))
 			}
 		}
-		merger := p.View.Compiler().Merger
+		in.Files = p.View.FileProperties(r.Media)
 		value, err := source.ParseJSON("", r.Body)
 		if err != nil {
 			break
 		}
-		object := merger.Flat(payload.Schema)
-		for _, property := range object.Properties {
-			flat := merger.Flat(property.Schema)
-			if merger.Flat(cmp.Or(flat.Items, flat)).Format == "binary" {
-				in.Files = append(in.Files, fileInput{property.Name, flat.Items != nil, slices.Contains(object.Required, property.Name)})
-				value.Members = slices.DeleteFunc(value.Members, func(m source.Member) bool { return m.Key == property.Name })
-			}
+		for _, file := range in.Files {
+			value.Members = slices.DeleteFunc(value.Members, func(m source.Member) bool { return m.Key == file.Name })
 		}
 		in.Value = view.Indent(value.JSON())
 	}

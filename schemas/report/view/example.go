@@ -41,8 +41,11 @@ func (v *View) Example(s *model.Schema, d wire.Direction, written ...model.Examp
 			return value
 		}
 	}
-	valid := func(s *model.Schema, full bool) []byte {
-		value, _ := from.Samples.Valid(s, sample.Options{Direction: d, Full: full, Examples: true}) // nil says that there is none
+	valid := func(asked *model.Schema, full bool) []byte {
+		value, _ := from.Samples.Valid(asked, sample.Options{Direction: d, Full: full, Examples: true}) // nil says that there is none
+		if d == wire.Request {
+			return v.withoutNulls(value, s)
+		}
 		return value
 	}
 	if room := maxFullSchemas; fits(s, &room) {
@@ -52,6 +55,28 @@ func (v *View) Example(s *model.Schema, d wire.Direction, written ...model.Examp
 		return value
 	}
 	return valid(s, false)
+}
+
+// withoutNulls drops the nulls of a request's sample if it stays valid. They come from "default: null", and show nothing.
+func (v *View) withoutNulls(value []byte, s *model.Schema) []byte {
+	if !bytes.Contains(value, []byte("null")) {
+		return value
+	}
+	node, err := source.ParseJSON("", value)
+	if err != nil || !node.Is(source.Object) {
+		return value
+	}
+	required := v.merger.Flat(s).Required
+	shorter := &source.Node{Kind: source.Object}
+	for _, m := range node.Members {
+		if !m.Value.Is(source.Null) || slices.Contains(required, m.Key) {
+			shorter.Members = append(shorter.Members, m)
+		}
+	}
+	if valid := v.source().Example(shorter, s, wire.Request); valid != nil {
+		return valid
+	}
+	return value
 }
 
 // maxFullSchemas is the size, in subschemas, above which a sample does not have every optional property.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"mime"
@@ -60,4 +61,26 @@ func (v *View) partHeaders(media *model.Media) map[*model.Parameter][]byte {
 		}
 	}
 	return values
+}
+
+// FileProperty is a property of a multipart body that holds a file, or a list of them.
+type FileProperty struct {
+	Name             string
+	IsList, Required bool
+}
+
+// FileProperties returns those of a multipart body. One that may also be null counts too.
+func (v *View) FileProperties(media *model.Media) (files []FileProperty) {
+	merger := v.Compiler().Merger
+	notNull := func(s *model.Schema) *model.Schema {
+		flat := merger.Flat(s)
+		return merger.Flat(cmp.Or(merger.OrNull(flat), flat))
+	}
+	object := merger.Flat(v.Compiler().Payload(media, false).Schema)
+	for _, p := range object.Properties {
+		if flat := notNull(p.Schema); notNull(cmp.Or(flat.Items, flat)).Format == "binary" {
+			files = append(files, FileProperty{p.Name, flat.Items != nil, slices.Contains(object.Required, p.Name)})
+		}
+	}
+	return files
 }

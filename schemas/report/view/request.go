@@ -103,6 +103,12 @@ func Origin(op *model.Operation) string {
 // An operation that is not served is not checked.
 func (v *View) Encode(r Request) (*http.Request, []runtime.Violation, error) {
 	catalog := v.source().Catalog
+	if strings.Contains(r.Operation.Path, "#") {
+		// A path such as /chat#stream is a second use of /chat, whose route would take its requests.
+		alone := *v.Contract
+		alone.Operations, alone.Webhooks = []*model.Operation{r.Operation}, nil
+		catalog = v.Compiler().Catalog(&alone)
+	}
 	served := catalog.Route(r.Operation.ID)
 	route := served
 	if route == nil {
@@ -118,8 +124,6 @@ func (v *View) Encode(r Request) (*http.Request, []runtime.Violation, error) {
 		received.Body, _ = request.GetBody() // it is in memory
 	}
 	switch matched, refusal := impl.CheckRequest(catalog, received); {
-	case matched != served && strings.Contains(r.Operation.Path, "#"):
-		// A path such as /chat#stream describes another use of /chat. No request can be told to mean it.
 	case matched != served:
 		return request, []runtime.Violation{{In: runtime.InPath, Message: "leads to another operation"}}, nil
 	case refusal != nil:

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -110,6 +111,25 @@ func TestAPathWithAFragmentHasAnExample(t *testing.T) {
 	}
 	if _, request := view.New(c, view.Options{}).Request(c.Operations[1], nil); request == nil || request.URL.Path != "/chat" {
 		t.Errorf("got %v", request)
+	}
+}
+
+func TestOptionalFilesAreFilesAndNotNulls(t *testing.T) {
+	c, findings := load.Bytes("openapi.yaml", []byte(`{openapi: 3.1.0, info: {title: Files, version: '1'}, paths: {/files: {post: {
+  responses: {'204': {description: Done}},
+  requestBody: {content: {multipart/form-data: {schema: {type: object, required: [none], properties: {
+    none: {type: 'null'},
+    one: {anyOf: [{type: string, format: binary}, {type: 'null'}], default: null},
+    many: {anyOf: [{type: array, items: {type: string, format: binary}}, {type: 'null'}], default: null}}}}}}}}}}`))
+	if findings.Failed() {
+		t.Fatal(findings)
+	}
+	v, media := view.New(c, view.Options{}), c.Operations[0].Body.Content[0]
+	if got, want := v.FileProperties(media), []view.FileProperty{{Name: "one"}, {Name: "many", IsList: true}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if r, _ := v.Request(c.Operations[0], media); string(r.Body) != `{"none":null}` {
+		t.Errorf("the example is %s", r.Body)
 	}
 }
 

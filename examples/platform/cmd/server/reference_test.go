@@ -13,6 +13,7 @@ func TestTheReferenceShowsALiveWatch(t *testing.T) {
 	start(n)
 	page.Open(*n.url.Load() + "/docs/operation-watch-items.html")
 	page.Shows("main", "string that holds Message")
+	page.Until(`document.querySelector(".panel").textContent`, "client.WatchItems(ctx")
 	page.Click(".try summary")
 	page.Fill("[data-credential]", token("u1"))
 	page.Click(".send")

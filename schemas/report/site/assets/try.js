@@ -59,7 +59,7 @@ async function prepare(signal) {
   const body = chosenBody(), editor = body?.querySelector("[data-body]"), text = editor?.files ? "" : editor?.value ?? "";
   const parts = body ? all("[data-part]", body) : [], hasBody = text.trim() !== "" || parts.some((input) => input.files.length);
   const texts = (within) => all(":scope > label > [data-parameter]", within).map((input) => input.value);
-  const typed = { page: form.dataset.page, params: texts(form), files: parts.map((input) => input.dataset.part) };
+  const typed = { page: form.dataset.page, params: texts(form) };
   if (hasBody) Object.assign(typed, { mediaType: body.dataset.media, body: text.trim() ? text : "{}", partHeaders: texts(body) });
   const response = await fetch("request.json", { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(typed), signal });
   if (!response.ok) throw new Error(await response.text());
