@@ -54,7 +54,7 @@ type producer struct {
 	writer *io.PipeWriter
 }
 
-// WriteTo calls write in the caller's goroutine, so that a server recovers from its panic.
+// WriteTo calls write directly, which saves a goroutine and a copy.
 func (p *producer) WriteTo(w io.Writer) (int64, error) {
 	unread := false
 	p.once.Do(func() { unread = true })
@@ -67,8 +67,17 @@ func (p *producer) WriteTo(w io.Writer) (int64, error) {
 }
 
 func (p *producer) Read(b []byte) (int, error) {
-	p.once.Do(func() { go p.produce(p.writer) }) //nolint:errcheck // the pipe has the error
+	p.once.Do(func() { go p.fillPipe() })
 	return p.reader.Read(b)
+}
+
+func (p *producer) fillPipe() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			_ = p.writer.CloseWithError(fmt.Errorf("writing the file: panic: %v", cause))
+		}
+	}()
+	_ = p.produce(p.writer) // the reader gets the error
 }
 
 func (p *producer) produce(w io.Writer) error {

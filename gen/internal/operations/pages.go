@@ -21,7 +21,7 @@ func (p printer) iterator(op *Operation) *jen.Statement {
 	if slices.ContainsFunc(successes, func(other *variant) bool { return other != v && other.payload != nil }) {
 		scheme.Accept = op.pages.Media.Type
 	}
-	list, guards, item := p.listIn(op, v)
+	list, pointers, item := p.listIn(op, v)
 	if item == nil {
 		p.API.Findings = append(p.API.Findings, finding.Errorf(rule.PaginationInvalid, op.Model.Pagination.Pos,
 			"%s: the items are not a slice within plain structs, so the client cannot yield them", op.Model.ID).
@@ -42,18 +42,7 @@ func (p printer) iterator(op *Operation) *jen.Statement {
 	}
 	options := id("options").Op("...").Add(p.Runtime("CallOption"))
 	result := id("c").Dot(op.Name.String()).Call(append(arguments, id("options").Op("..."))...)
-	get, noItems := []jen.Code{jen.List(id("page"), id("err")).Op(":=").Add(result)}, id("err").Op("!=").Nil()
-	if len(successes) > 1 {
-		get = []jen.Code{
-			jen.List(id("result"), id("err")).Op(":=").Add(result),
-			jen.List(id("page"), id("ok")).Op(":=").Id("result").Assert(id(v.typeText())),
-		}
-		noItems = jen.Op("!").Id("ok")
-	}
-	for _, pointer := range guards {
-		noItems.Op("||").Add(pointer).Op("==").Nil()
-	}
-	get = append(get, jen.If(noItems).Block(jen.Return(jen.Nil(), id("err"))), jen.Return(list, jen.Nil()))
+	get := append(p.getPage(op, v, result, pointers), jen.Return(list, jen.Nil()))
 	statements = append(statements, id("scheme").Op(":=").Add(p.Value(scheme)), jen.Return(p.Paging("All").Call(id("scheme"), id("options"),
 		jen.Func().Params(options).Params(jen.Index().Add(p.Type(item)), jen.Error()).Block(get...))))
 
@@ -62,6 +51,24 @@ func (p printer) iterator(op *Operation) *jen.Statement {
 		"It asks for a page when the loop needs it. An error ends the loop, and means that the list is incomplete.", emit.Deprecation(op.Model.Deprecated)).
 		Func().Params(id("c").Add(p.pointerTo(p.ClientType))).Id(name).Params(slices.Concat([]jen.Code{contextParam()}, p.arguments(op), []jen.Code{options})...).
 		Qual("iter", "Seq2").Types(p.Type(item), jen.Error()).Block(statements...).Line()
+}
+
+// getPage returns the statements that declare the variable page from a call, and return if it has no items.
+func (p printer) getPage(op *Operation, v *variant, call jen.Code, pointers []jen.Code) []jen.Code {
+	noItems := id("err").Op("!=").Nil()
+	for _, pointer := range pointers {
+		noItems.Op("||").Add(pointer).Op("==").Nil()
+	}
+	check := jen.If(noItems).Block(jen.Return(jen.Nil(), id("err")))
+	if len(op.successes()) == 1 {
+		return []jen.Code{jen.List(id("page"), id("err")).Op(":=").Add(call), check}
+	}
+	return []jen.Code{
+		jen.List(id("result"), id("err")).Op(":=").Add(call),
+		jen.List(id("page"), id("ok")).Op(":=").Id("result").Assert(id(v.typeText())),
+		jen.If(id("err").Op("==").Nil().Op("&&").Op("!").Id("ok")).Block(jen.Return(jen.Nil(), p.Paging("ErrNoPage"))),
+		check,
+	}
 }
 
 // listIn returns the expression for the items in the variable page, which is the variant v, and the pointers on the way there.

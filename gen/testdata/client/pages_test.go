@@ -92,7 +92,7 @@ func TestOddPages(t *testing.T) {
 		"a cursor that is too long":   {(*fixture).byCursor, script{next(strings.Repeat("a", 21))}, "[]", "the request breaks the contract"},
 		"an invalid page":             {(*fixture).byCursor, script{nil, ok(`{"meta":{"next":`)}, "[1 2]", "the response breaks the contract"},
 		"more, but no item":           {(*fixture).byLastItem, script{ok(`{"data":[],"has_more":true}`)}, "[]", "says that there is more"},
-		"another success":             {(*fixture).byHeader, script{nil, answer(202, "")}, "[1 2]", "202 is not a page"},
+		"another success":             {(*fixture).byHeader, script{nil, answer(202, "{}")}, "[1 2]", "202 is not a page"},
 		"another media type":          {(*fixture).byHeader, script{ok("id", "Content-Type", "text/csv")}, "[]", "200 is not a page"},
 		"a short page":                {(*fixture).byOffset, script{ok(`{"orders":[{"id":1}],"total":5}`)}, "[1 2 3 4 5]", ""},
 		"a total that is not counted": {(*fixture).byOffset, script{ok(`{"orders":[{"id":1}],"total":0}`)}, "[1 2 3 4 5]", ""},

@@ -58,11 +58,11 @@ func (*service) ByHeader(ctx context.Context, p api.ByHeaderParams) (api.ByHeade
 	orders, last, _ := ordersAfter(p.From.Value)
 	switch {
 	case runtime.Accepted(ctx) == "text/csv":
-		return new(api.ByHeaderOKFile), nil
+		return new(api.ByHeaderOK), nil
 	case orders == nil:
 		return new(api.NoContentResponse), nil
 	}
-	page := &api.ByHeaderOK{Body: orders}
+	page := &api.ByHeaderOKJSON{Body: orders}
 	page.Headers.XNext = runtime.Some(last)
 	return page, nil
 }

@@ -129,6 +129,9 @@ func TestFileFromAsAReader(t *testing.T) {
 	wantText(t, string(got), "part")
 	wantError(t, err, "writing the file")
 
+	_, err = io.ReadAll(runtime.FileFrom(func(io.Writer) error { panic("bug") }))
+	wantError(t, err, "panic: bug")
+
 	unread := runtime.FileFrom(func(io.Writer) error { panic("called") })
 	unread.Close()
 	_, err = io.ReadAll(unread)

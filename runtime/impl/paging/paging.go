@@ -21,8 +21,8 @@ import (
 // Scheme is an operation's x-charter-pagination. Exactly one of Cursor, Offset, Page and Link is set.
 type Scheme struct {
 	Operation string
-	// Status is the response that holds a page, such as "200" or "2XX", and Items the pointer to its list.
-	Status, Items string
+	// Items points to the list within a page.
+	Items string
 	// Accept is the page's media type, if the operation has others too.
 	Accept string
 
@@ -40,6 +40,9 @@ type Scheme struct {
 	LastItem string
 }
 
+// ErrNoPage is what the function for [All] returns for a success other than the one that holds a page.
+var ErrNoPage = errors.New("no page")
+
 // All yields the items of one page after another, and then at most one error. Each loop starts from the first page.
 func All[T any](s Scheme, options []runtime.CallOption, get func(...runtime.CallOption) ([]T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
@@ -51,7 +54,9 @@ func All[T any](s Scheme, options []runtime.CallOption, get func(...runtime.Call
 		}
 		for !p.done {
 			items, err := get(all...)
-			if err != nil {
+			if errors.Is(err, ErrNoPage) {
+				p.noPage()
+			} else if err != nil {
 				yield(zero, err)
 				return
 			}
@@ -80,9 +85,13 @@ type pager struct {
 	// number is the offset or the page of the last request, and count the items so far.
 	number, count int64
 	history       history
+	// placed is whether the request has a place for the value, which an optional body may lack.
+	placed bool
 
-	done bool
-	err  error // why there is no next page, although the list goes on
+	// status is that of the last response.
+	status int
+	done   bool
+	err    error // why there is no next page, although the list goes on
 }
 
 func (p *pager) EditParams(_ *runtime.Route, object []byte) []byte {
@@ -101,6 +110,7 @@ func (p *pager) EditBody(body []byte) []byte {
 
 // edit puts the value into a request. The first request stays as the caller made it, and says where the list starts.
 func (p *pager) edit(request []byte) []byte {
+	p.placed = true
 	pointer := p.Cursor + p.Offset + p.Page
 	if p.value != nil {
 		return wire.With(request, pointer, p.value)
@@ -152,13 +162,9 @@ func text(value []byte) string {
 }
 
 func (p *pager) Received(sent *http.Request, response *http.Response, body []byte) {
-	p.done = true
-	status := strconv.Itoa(response.StatusCode)
-	switch {
-	case response.StatusCode == http.StatusNoContent:
-		return
-	case body == nil || p.Status != "default" && !strings.HasPrefix(status, strings.TrimRight(p.Status, "X")):
-		p.err = fmt.Errorf("the response %s is not a page of the list", status)
+	p.done, p.status = true, response.StatusCode
+	if body == nil {
+		p.noPage()
 		return
 	}
 	r := page{response.Header, body}
@@ -174,10 +180,21 @@ func (p *pager) Received(sent *http.Request, response *http.Response, body []byt
 	default:
 		found, p.err = p.turnByNumber(r)
 	}
-	if !found && p.err == nil && p.More != "" {
+	switch {
+	case !found && p.err == nil && p.More != "":
 		p.err = errors.New("the page says that there is more, but does not lead to another")
+	case found && p.InBody && !p.placed:
+		p.err = errors.New("the next page is asked for in the request's body, so the call needs one")
 	}
 	p.done = !found || p.err != nil
+}
+
+// noPage ends the list. Only 204 says that it is complete.
+func (p *pager) noPage() {
+	p.done, p.err = true, nil
+	if p.status != http.StatusNoContent {
+		p.err = fmt.Errorf("the response %d is not a page of the list", p.status)
+	}
 }
 
 // items returns the page's list, how many items that has, and the last of them.

@@ -81,7 +81,7 @@ func (f *pageFitter) findList() *model.Schema {
 		i := slices.IndexFunc(r.Content, func(m *model.Media) bool { return f.Payload(m, true).Kind == runtime.MediaJSON })
 		onlyDefault := r.Status == "default" && !slices.ContainsFunc(f.op.Responses, func(r *model.Response) bool { return r.Status < "4" })
 		if i >= 0 && f.Response == nil && f.op.Method != "HEAD" && r.Status != "204" && (r.Status[0] == '2' || onlyDefault) {
-			f.Response, f.Media, f.Scheme.Status = r, r.Content[i], r.Status
+			f.Response, f.Media = r, r.Content[i]
 		}
 	}
 	if f.Response == nil {
@@ -97,7 +97,19 @@ func (f *pageFitter) findList() *model.Schema {
 		f.fail("items", "Point to the list, as in items: /data.", "%s is not a list", cmp.Or(items, "the body of the response "+f.Response.Status))
 		return nil
 	}
-	flat := f.Merger.Flat(found)
+	s := f.Media.Schema
+	for _, name := range source.Tokens(items) {
+		s = f.notNull(s).Property(name)
+		if s == nil {
+			f.fail("items", "Declare it beside the union.", "%s leads to %q, which only branches of a union declare", items, name)
+			return nil
+		}
+	}
+	return f.notNull(s)
+}
+
+func (f *pageFitter) notNull(s *model.Schema) *model.Schema {
+	flat := f.Merger.Flat(s)
 	return f.Merger.Flat(cmp.Or(f.Merger.OrNull(flat), flat))
 }
 
