@@ -94,14 +94,7 @@ func (c *Client) ListItems(ctx context.Context, params ListItemsParams, options 
 // It asks for a page when the loop needs it. An error ends the loop, and means that the list is
 // incomplete.
 func (c *Client) ListItemsAll(ctx context.Context, params ListItemsParams, options ...runtime.CallOption) iter.Seq2[Item, error] {
-	scheme := paging.Scheme{
-		Operation: "listItems",
-		Status:    "200",
-		Items:     "/items",
-		Cursor:    "/after",
-		Types:     wire.String,
-		Next:      "/next",
-	}
+	scheme := paging.Scheme{Operation: "listItems", Items: "/items", Cursor: "/after", Types: wire.String, Next: "/next"}
 	return paging.All(scheme, options, func(options ...runtime.CallOption) ([]Item, error) {
 		page, err := c.ListItems(ctx, params, options...)
 		if err != nil {
@@ -197,14 +190,7 @@ func (c *Client) GetHistory(ctx context.Context, params GetHistoryParams, option
 // It asks for a page when the loop needs it. An error ends the loop, and means that the list is
 // incomplete.
 func (c *Client) GetHistoryAll(ctx context.Context, params GetHistoryParams, options ...runtime.CallOption) iter.Seq2[Change, error] {
-	scheme := paging.Scheme{
-		Operation: "getHistory",
-		Status:    "200",
-		Items:     "/changes",
-		Cursor:    "/before",
-		Types:     wire.String,
-		Next:      "/next",
-	}
+	scheme := paging.Scheme{Operation: "getHistory", Items: "/changes", Cursor: "/before", Types: wire.String, Next: "/next"}
 	return paging.All(scheme, options, func(options ...runtime.CallOption) ([]Change, error) {
 		page, err := c.GetHistory(ctx, params, options...)
 		if err != nil {

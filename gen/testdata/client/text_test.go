@@ -18,9 +18,9 @@ import (
 
 const rows = 200_000 // about 12 MiB
 
-func writeRows(w io.Writer) error {
+func writeRows(w io.Writer, count int) error {
 	out := csv.NewWriter(w)
-	for i := range rows {
+	for i := range count {
 		if err := out.Write([]string{strconv.Itoa(i), strings.Repeat("é", 28)}); err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func TestALongTextArrivesWhileItIsWritten(t *testing.T) {
 	eachServer(t, 0, func(t *testing.T, s *service, client *api.Client) {
 		arrived := make(chan bool)
 		s.export = func(w io.Writer) error {
-			err := writeRows(w)
+			err := writeRows(w, rows)
 			<-arrived
 			return err
 		}
@@ -78,9 +78,9 @@ func TestACutTextIsAnError(t *testing.T) {
 	eachServer(t, 0, func(t *testing.T, s *service, client *api.Client) {
 		for name, export := range map[string]func(io.Writer) error{
 			"at once": func(io.Writer) error { return errors.New("no rows") },
-			"late":    func(w io.Writer) error { return errors.Join(writeRows(w), errors.New("no more rows")) },
+			"late":    func(w io.Writer) error { return errors.Join(writeRows(w, rows/50), errors.New("no more rows")) },
 			"EOF":     func(io.Writer) error { return io.EOF },
-			"panic":   func(w io.Writer) error { panic(writeRows(w)) },
+			"panic":   func(w io.Writer) error { panic(writeRows(w, rows/50)) },
 		} {
 			s.export = export
 			file := must(client.Export(t.Context()))
@@ -112,7 +112,7 @@ func TestACallerWhoLeavesStopsTheWriter(t *testing.T) {
 		s.export = func(w io.Writer) (err error) {
 			defer close(stopped)
 			for err == nil {
-				err = writeRows(w)
+				err = writeRows(w, rows)
 			}
 			return err
 		}

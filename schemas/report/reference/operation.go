@@ -37,6 +37,7 @@ func (w *writer) request(op *model.Operation, d wire.Direction) {
 	w.block(sentences(
 		"Operation "+markdown.Code(op.ID), view.DeprecationMark(op.Deprecated, op.Deprecation), when(op.Planned, "Planned, and not yet served"),
 		security(op.Security), when(codes != nil, "Error codes: "+strings.Join(codes, ", "))))
+	w.block(view.Pagination(op))
 	w.parameters("Parameter", op.Parameters)
 	if op.Body != nil {
 		w.block("#### Request body" + when(!op.Body.Required, " (optional)"))
