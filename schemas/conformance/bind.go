@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/resource"
@@ -21,7 +22,7 @@ type item struct {
 	// lastRead is the last successful read, or nil.
 	lastRead *reply
 	etag     string
-	// changed is set once a write to the item or below it has succeeded.
+	// changed is set once a write that is about the item, or names it in a value, has succeeded.
 	changed, deleted bool
 }
 
@@ -36,6 +37,16 @@ func (it *item) exists() bool {
 		}
 	}
 	return true
+}
+
+// parent returns the nearest created item in the path that made this one, or nil.
+func (it *item) parent() *item {
+	for _, b := range slices.Backward(it.creation.bindings) {
+		if b.origin == fromRun {
+			return b.item
+		}
+	}
+	return nil
 }
 
 // origin is where the keys in a path come from.
@@ -158,8 +169,12 @@ func (s *session) bindOne(d draft, use resource.Use, known scope) binding {
 
 // ownItem returns the session's item of a resource, which it creates if need be. It may be nil.
 func (s *session) ownItem(r *resource.Resource) *item {
-	if !s.own[r].exists() && r.Creator != nil && s.Write {
-		s.sendWorking(s.operations[r.Creator], nil)
+	const maxFruitless = 3
+	if !s.own[r].exists() && r.Creator != nil && s.Write && s.fruitless[r] < maxFruitless {
+		got := s.sendWorking(s.operations[r.Creator], nil)
+		if got.succeeded() && got.created == nil {
+			s.fruitless[r]++
+		}
 	}
 	if !s.own[r].exists() {
 		return nil
@@ -374,6 +389,19 @@ func (s *session) isVacant(a *resource.Address, key *source.Node, parents []bind
 		d = d.with(input, key.JSON()).testing(place{input: input})
 		d.violates, d.what = true, "a request with an invalid value in "+d.op.inputName(input)
 	}
+	path := a.Read.ID + " " + key.Text
+	for _, b := range parents {
+		for _, k := range b.keys {
+			path += " " + strconv.Quote(k.Value.Text)
+		}
+	}
+	if s.unreadable[path] {
+		return true
+	}
 	got := s.send(d)
-	return got.isNotFound() || d.violates && got.hasStatus(http.StatusBadRequest, http.StatusUnprocessableEntity)
+	vacant := got.isNotFound() || d.violates && got.hasStatus(http.StatusBadRequest, http.StatusUnprocessableEntity)
+	if vacant && d.violates { // nobody else will create an item with an invalid key
+		s.unreadable[path] = true
+	}
+	return vacant
 }

@@ -1,30 +1,73 @@
 package conformance
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/charter/charter/schemas/internal/resource"
 )
 
-// cleanUp deletes what the session has created, children first, and records what is left.
+// begin makes t the operation under test. No failure may depend on an earlier test, so t inherits only
+// items that are as good as new.
+func (s *session) begin(t *operation) {
+	if !isSafe(t.Method) || s.history != nil || s.subject != nil && !isSafe(s.subject.Method) {
+		s.keepFor(t)
+	}
+	s.subject, s.ordinary = t, nil
+	clear(s.tried)
+	clear(s.fruitless)
+}
+
+// keepFor deletes the items that a test of t could tell from those which it would create itself.
+func (s *session) keepFor(t *operation) {
+	var target *item
+	if len(t.Uses) > 0 {
+		target = s.own[t.Uses[len(t.Uses)-1].Resource]
+	}
+	s.deleteExcept(func(it *item) bool {
+		isInTheWay := !isSafe(t.Method) && (it.Resource == t.Creates || slices.Contains(it.creation.needs, target))
+		return s.own[it.Resource] == it && it.exists() && !it.changed && it.creation.draft.isPlain() && !isInTheWay
+	})
+	s.history = nil
+	clear(s.listed)
+	clear(s.unused)
+}
+
+// cleanUp deletes what the session has created.
 func (s *session) cleanUp() {
+	s.deleteExcept(func(*item) bool { return false })
+}
+
+// deleteExcept deletes children first, and records what is left. An item stays only if those that it needs do too.
+func (s *session) deleteExcept(mayStay func(*item) bool) {
+	stays := map[*item]bool{}
+	for _, it := range s.created { // an item comes after those that it needs
+		stays[it] = mayStay(it) && !slices.ContainsFunc(it.creation.needs, func(needed *item) bool { return !stays[needed] })
+	}
 	for next := 0; next < len(s.created); { // a deletion may need new items of its own
 		batch := slices.Clone(s.created[next:])
 		next = len(s.created)
 		for _, it := range slices.Backward(batch) {
-			s.remove(it)
+			if !stays[it] {
+				s.remove(it)
+			}
+			if !stays[it] && it.exists() { // it may go with its parent
+				delete(stays, it.parent())
+			}
 		}
 		if len(s.created)-next >= len(batch) {
 			break
 		}
 	}
 	for _, it := range s.created {
-		if t := it.creation.draft.op; it.exists() {
+		if t := it.creation.draft.op; !stays[it] && it.exists() {
 			t.leftBehind = append(t.leftBehind, it.String())
 		}
 	}
-	s.created = nil
-	clear(s.own)
+	s.created = slices.DeleteFunc(s.created, func(it *item) bool { return !stays[it] })
+	maps.DeleteFunc(s.own, func(_ *resource.Resource, it *item) bool { return !stays[it] })
 	clear(s.second)
 }
 

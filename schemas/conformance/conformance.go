@@ -96,6 +96,8 @@ type run struct {
 	existing map[*resource.Resource]map[string]bool
 	// remembers caches whether an address answers 404 for an item that was never created.
 	remembers map[*resource.Address]bool
+	// unreadable has the paths with an invalid key at which a read has found nothing.
+	unreadable map[string]bool
 	// unique draws the names and keys that no earlier run may have used.
 	unique *rand.Rand
 	// nextRequest is the earliest time that Rate allows.
@@ -128,6 +130,7 @@ func Run(ctx context.Context, contract *model.Contract, url string, o Options) (
 		var stop func()
 		r.ctx, stop = context.WithTimeout(ctx, o.MaxTime)
 		defer stop()
+		r.forEach(selected, (*session).testBriefly) // the time may end before the last one's full test
 	}
 	r.forEach(selected, (*session).test)
 	searchable := slices.DeleteFunc(slices.Clone(selected), func(t *operation) bool { return t.edits == nil })
@@ -141,7 +144,7 @@ func newRun(ctx context.Context, contract *model.Contract, url string, o Options
 	r := &run{
 		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.NewWithOwnFormats(wire.Request),
 		ledger: map[string]bool{}, probed: map[string]bool{}, operations: map[*resource.Operation]*operation{},
-		existing: map[*resource.Resource]map[string]bool{}, remembers: map[*resource.Address]bool{},
+		existing: map[*resource.Resource]map[string]bool{}, remembers: map[*resource.Address]bool{}, unreadable: map[string]bool{},
 		unique: rand.New(rand.NewPCG(o.Seed, 0)),
 	}
 	if o.Write {
@@ -159,7 +162,7 @@ func newRun(ctx context.Context, contract *model.Contract, url string, o Options
 	return r
 }
 
-// forEach gives each operation that writes a session of its own, so that no test depends on another. Reads share one.
+// forEach gives each worker a session, whose operations share the items that are still as they were created.
 func (r *run) forEach(operations []*operation, test func(*session)) {
 	var workers sync.WaitGroup
 	next := 0
@@ -169,15 +172,12 @@ func (r *run) forEach(operations []*operation, test func(*session)) {
 			defer r.mu.Unlock()
 			s := r.newSession(nil)
 			for next < len(operations) && !r.stopped() {
-				if !isSafe(operations[next].Method) || s.history != nil || s.subject != nil && !isSafe(s.subject.Method) {
-					s.cleanUp()
-					s = r.newSession(nil)
-				}
-				s.subject = operations[next]
+				t := operations[next]
 				if r.Progress != nil {
-					r.Progress(next, len(operations), s.subject.ID)
+					r.Progress(next, len(operations), t.ID)
 				}
 				next++
+				s.begin(t)
 				test(s)
 			}
 			s.cleanUp()
@@ -221,7 +221,8 @@ func (r *run) selected() ([]*operation, error) {
 	for _, route := range r.Catalog.Routes {
 		tagged := slices.ContainsFunc(r.Tags, func(tag string) bool { return slices.Contains(route.Tags, tag) })
 		if tagged || matchesAny(r.Options.Operations, route.ID) || len(r.Options.Operations)+len(r.Tags) == 0 {
-			selected = append(selected, r.operations[r.graph.Operations[route]])
+			t := r.operations[r.graph.Operations[route]]
+			t.selected, selected = true, append(selected, t)
 		}
 	}
 	order := map[string]int{http.MethodPost: -1, http.MethodPut: 1, http.MethodPatch: 1, http.MethodDelete: 2}

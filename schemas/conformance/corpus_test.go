@@ -16,7 +16,7 @@ import (
 	"github.com/charter/charter/schemas/serve/mock"
 )
 
-var allOperations = flag.Bool("all-operations", false, "test every operation of the real contracts, which takes many minutes")
+var allOperations = flag.Bool("all-operations", false, "test every operation of the real contracts, which takes a few minutes")
 
 func TestTheMockOfEachRealContractPasses(t *testing.T) {
 	for name, entry := range schematest.Sources(t, "corpus") {

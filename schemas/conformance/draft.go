@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,6 +119,22 @@ func (d draft) testing(p place) draft {
 
 func (d draft) isTested(p place) bool {
 	return slices.ContainsFunc(d.tested, func(tested place) bool { return tested.contains(p) })
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// hash is equal for two drafts of one operation that a session would fill in alike.
+func (d draft) hash() uint64 {
+	var h maphash.Hash
+	h.SetSeed(hashSeed)
+	maphash.WriteComparable(&h, d.media)
+	for _, input := range d.inputs() {
+		maphash.WriteComparable(&h, maphash.Bytes(hashSeed, d.value(input)))
+	}
+	for _, p := range d.tested {
+		maphash.WriteComparable(&h, p)
+	}
+	return h.Sum64()
 }
 
 // isPlain reports whether the draft is an ordinary valid request.

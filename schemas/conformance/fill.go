@@ -37,6 +37,8 @@ type field struct {
 	// depth counts the objects around it. It is 1 for a parameter.
 	depth    int
 	required bool
+	// isLater is set within the second and later items of a list.
+	isLater bool
 }
 
 // fill returns nil if the draft cannot or may not be sent.
@@ -136,10 +138,10 @@ func (f *filler) walk(at field) *source.Node {
 	node := at.value
 	for i, m := range node.Members {
 		required := slices.Contains(f.Merger.Flat(at.schema).Required, m.Key)
-		node.Members[i].Value = f.walk(field{at.child(m.Key), m.Key, m.Value, f.graph.Member(at.schema, m.Key), at.depth + 1, required})
+		node.Members[i].Value = f.walk(field{at.child(m.Key), m.Key, m.Value, f.graph.Member(at.schema, m.Key), at.depth + 1, required, at.isLater})
 	}
 	for i, element := range node.Items {
-		node.Items[i] = f.walk(field{at.child(strconv.Itoa(i)), at.name, element, f.graph.Element(at.schema, i), at.depth, at.required})
+		node.Items[i] = f.walk(field{at.child(strconv.Itoa(i)), at.name, element, f.graph.Element(at.schema, i), at.depth, at.required, at.isLater || i > 0})
 	}
 	if node.Kind != source.String && node.Kind != source.Number || f.Merger.Flat(at.schema).Enum != nil {
 		return node
@@ -266,6 +268,9 @@ func (f *filler) newKey(at field, a *resource.Address, tested bool) *source.Node
 // target returns the key of an item that the request may change: one of the run's, or one that does not exist.
 func (f *filler) target(at field, referenced, subject *resource.Address) *source.Node {
 	value := f.reference(at, referenced, false)
+	if value != nil && at.isLater { // a list may not name an item twice
+		value = cmp.Or(f.unguessable(at.name, at.schema), value)
+	}
 	if value == nil && (resource.IsID(at.name) || resource.Owner(at.name) != "" || at.value.Kind == source.Number) {
 		value = f.unguessable(at.name, at.schema)
 		f.namesOthers = f.namesOthers || value == nil

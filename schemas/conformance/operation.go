@@ -20,8 +20,10 @@ import (
 type operation struct {
 	*run
 	*resource.Operation
-	outcome Outcome
-	params  *model.Schema
+	// selected is false for an operation that is only called to create, read or delete items.
+	selected bool
+	outcome  Outcome
+	params   *model.Schema
 	// fixed has, for each parameter, the value that the user gave it, or nil.
 	fixed []*source.Node
 	// minimal returns a valid request for each media type.
@@ -79,54 +81,82 @@ func (t *operation) usual() (draft, bool) {
 	return t.minimal()[0], true
 }
 
-// test runs every case of the session's operation.
-func (s *session) test() {
+// mayTest reports whether the session's operation can be tested, and otherwise records why not.
+func (s *session) mayTest() bool {
 	t := s.subject
-	t.outcome.Skipped = ""
 	switch {
 	case s.Catalog.Resolve(t.Route) != t.Route:
 		t.outcome.Skipped = SkipShadowed
-		return
 	case !s.allows(t.Method):
 		t.outcome.Skipped = SkipUnsafe
 	case t.minimal() == nil:
 		t.outcome.Skipped = SkipNoRequest
 	default:
+		t.outcome.Skipped = ""
+	}
+	return t.outcome.Skipped == ""
+}
+
+// testBriefly sends only the operation's usual request, with and without credentials.
+func (s *session) testBriefly() {
+	if s.mayTest() {
+		s.sendUsual(s.subject.minimal()[0], true)
+	}
+}
+
+// test runs every case of the session's operation.
+func (s *session) test() {
+	t := s.subject
+	if s.mayTest() {
 		routeFound := s.sendCases()
 		t.outcome.Partial = s.stopped() || t.unresponsive || t.outcome.Skipped != ""
 		if !routeFound {
 			return
 		}
 	}
-	if d, ok := t.usual(); ok && !s.stopped() {
+	if d, ok := t.usual(); ok && !s.stopped() && t.outcome.Skipped != SkipShadowed {
 		s.probePath(d)
 	}
+}
+
+// sendUsual finds a request in one media type that the server accepts, and for the first type repeats it without
+// credentials. The reply is nil if nothing could be sent.
+func (s *session) sendUsual(minimal draft, isFirst bool) (got *reply, routeFound bool) {
+	t := s.subject
+	if t.Lists != nil {
+		s.ownItem(t.Lists) // an empty list would show nothing about its items
+	}
+	got = s.findWorking(minimal)
+	if got == nil {
+		if isFirst && !t.unresponsive && !s.down {
+			t.outcome.Skipped = cmp.Or(s.withheld, SkipNoRequest)
+		}
+		return nil, true
+	}
+	if got.err == nil && !s.checkUsual(got) {
+		return got, false
+	}
+	if t.Lists != nil && got.succeeded() {
+		s.checkListed(got)
+	}
+	if isFirst {
+		s.sendAnonymous(got.draft, got)
+	}
+	return got, true
 }
 
 // sendCases sends the operation's requests, and reports whether the server has its route.
 func (s *session) sendCases() bool {
 	t := s.subject
-	if t.Lists != nil {
-		s.ownItem(t.Lists) // an empty list would show nothing about its items
-	}
 	for i, d := range t.minimal() {
-		got := s.findWorking(d)
-		if got == nil && i == 0 && !t.unresponsive && !s.down {
-			t.outcome.Skipped = cmp.Or(s.withheld, SkipNoRequest)
+		got, routeFound := s.sendUsual(d, i == 0)
+		if !routeFound {
+			return false
 		}
 		if got == nil {
 			continue
 		}
-		if got.err == nil && !s.checkUsual(got) {
-			return false
-		}
 		base := got.draft
-		if t.Lists != nil && got.succeeded() {
-			s.checkListed(got)
-		}
-		if i == 0 {
-			s.sendAnonymous(base, got)
-		}
 		if t.outcome.Skipped != "" {
 			break
 		}

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"hash/maphash"
 	"net/http"
 	"slices"
 	"strconv"
@@ -32,16 +33,33 @@ func (s *session) sendRandom() {
 	if t.worksOnce || t.working == nil {
 		cases = 3
 	}
+	// A read is sent once. A write may fail only the second time, unless it deletes its item and so gets a new one.
+	// A change may also fail only after a certain other, so it is new whenever the one before it differs.
+	mayRepeat := !isSafe(t.Method) && (t.Method != http.MethodDelete || t.Item == nil)
+	isChange, previous := mayRepeat && (t.Creates == nil || t.Item != nil), base.hash()
+	s.tried[previous] = true
+	if mayRepeat {
+		clear(s.tried)
+	}
 	for i := range cases {
 		if s.stopped() {
 			return
 		}
+		var between *reply
 		if neighbours != nil && i%3 == 2 {
 			if other := neighbours[t.random.IntN(len(neighbours))]; other.working != nil {
-				s.send(other.randomDraft(*other.working, true))
+				between = s.send(other.randomDraft(*other.working, true))
 			}
 		}
-		s.send(t.randomDraft(base, i%2 == 0))
+		d := t.randomDraft(base, i%2 == 0)
+		key := d.hash()
+		if isChange {
+			key = maphash.Comparable(hashSeed, [2]uint64{previous, key})
+		}
+		if between != nil || !s.tried[key] {
+			s.tried[key], previous = true, d.hash()
+			s.send(d)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
+	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -62,7 +63,10 @@ func (s *session) checkResponse(got *reply, strict bool) {
 		// Before an operation has worked, its smaller requests were refused. One sequence often shows all the violations of a response.
 		mayShrink := got.succeeded() && t.working != nil && (got.draft.isMixed || len(s.history) > 0)
 		if last := sequence[len(sequence)-1]; mayShrink && (last == got || !fails(last)) {
-			sequence = s.shrink(got, fails)
+			// A field of a response most likely comes from the request's field of that name.
+			sequence = s.shrink(got, fails, func(_ *operation, p place) bool {
+				return p.pointer != "" && slices.Contains(source.Tokens(v.Pointer), source.Tokens(p.pointer)[0])
+			})
 		}
 		t.add("", f.WithFix("%s", script(sequence...)))
 	}

@@ -70,14 +70,13 @@ type Requests struct {
 
 func (r *run) result(selected []*operation) *Result {
 	result := &Result{Unselected: len(r.Catalog.Routes) - len(selected), Webhooks: len(r.Catalog.Webhooks), Down: r.down}
-	isSelected := map[*operation]bool{}
 	for _, t := range selected {
 		t.reportLeftBehind()
 		t.measureCoverage()
-		isSelected[t], result.Operations = true, append(result.Operations, t.outcome)
+		result.Operations = append(result.Operations, t.outcome)
 	}
 	for _, t := range r.operations {
-		if isSelected[t] {
+		if t.selected {
 			continue
 		}
 		t.reportLeftBehind()

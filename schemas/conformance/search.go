@@ -206,10 +206,10 @@ func (s *session) sendVariations(base draft, inputs []int) {
 		}
 	}
 	// If one optional value makes the server fail, all of them would only show that again.
-	if full := t.full(base, true); full.differences() != nil && !ordinaryCrashed {
+	if full := t.full(base, true); full.differences() != nil && !ordinaryCrashed && !s.tried[full.hash()] {
 		s.sendCase(full)
 	}
-	if count > 1 {
+	if count > 1 && !s.tried[together.hash()] {
 		together.isMixed = true
 		s.sendCase(together)
 	}
@@ -235,11 +235,15 @@ func (s *session) sendCase(d draft) *reply {
 		s.cleanUp()
 	}
 	t := d.op
+	s.tried[d.hash()] = true
 	if len(t.Uses) == 0 || t.Method != http.MethodPost && t.Item != nil || t.Creates != nil || isSafe(t.Method) {
 		return s.send(d)
 	}
 	target := t.Uses[len(t.Uses)-1].Resource
 	wasChanged := s.own[target].exists() && s.own[target].changed
+	if d.violates && t.isKey(d.tested[len(d.tested)-1].input) {
+		wasChanged = false // the request does not reach the item
+	}
 	if wasChanged && t.worksOnce {
 		delete(s.own, target)
 		return s.send(d)

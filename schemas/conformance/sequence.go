@@ -28,13 +28,10 @@ func (s *session) follow(got *reply) {
 	if isSafe(d.method) || d.method != t.Method {
 		return
 	}
-	for _, b := range got.bindings {
-		if b.item != nil {
-			b.item.changed = true
-		}
-	}
 	// What only makes or removes the items of another operation's test is repeated without being asked for.
-	if t == s.subject || t.Creates == nil && t.Method != http.MethodDelete {
+	isStep := t == s.subject || t.Creates == nil && t.Method != http.MethodDelete
+	got.markChanged(isStep)
+	if isStep {
 		d.scope, d.prepare = nil, nil
 		s.history = append(s.history[max(len(s.history)-maxHistory, 0):], d)
 	}
@@ -51,6 +48,18 @@ func (s *session) follow(got *reply) {
 		s.followPost(got)
 	case target.origin == fromRun:
 		s.checkStored(got, target.item, target.Address)
+	}
+}
+
+// markChanged marks the items that a write names in its values and, if withPath is set, the one that its path is about.
+func (r *reply) markChanged(withPath bool) {
+	for _, it := range r.needs {
+		it.changed = it.changed || !slices.ContainsFunc(r.bindings, func(b binding) bool { return b.item == it })
+	}
+	for _, b := range slices.Backward(r.bindings) {
+		if b.item != nil && withPath {
+			b.item.changed, withPath = true, !b.HoldsItem()
+		}
 	}
 }
 

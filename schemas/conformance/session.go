@@ -13,7 +13,7 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// session is a sequence of requests with items of its own, which it deletes at its end.
+// session is a sequence of requests with items of its own, which it deletes once they are used.
 type session struct {
 	*run
 	// subject is the operation under test.
@@ -28,6 +28,12 @@ type session struct {
 	created []*item
 	// history has the latest writes that succeeded.
 	history []draft
+	// fruitless counts the creations that returned an item which the server already had.
+	fruitless map[*resource.Resource]int
+	// tried has the hashes of the cases that the operation under test has sent, and ordinary the reply to the last
+	// one with an ordinary value.
+	tried    map[uint64]bool
+	ordinary *reply
 	// busy has the operations that are being searched or called for an item, so that a cycle of references ends.
 	busy map[*operation]bool
 	// withheld is why the last draft was not sent, or "".
@@ -40,6 +46,7 @@ func (r *run) newSession(subject *operation) *session {
 	return &session{
 		run: r, subject: subject, own: map[*resource.Resource]*item{}, second: map[*resource.Resource]*item{},
 		listed: map[*resource.Resource][]*item{}, unused: map[*resource.Address][]resource.Key{}, busy: map[*operation]bool{},
+		tried: map[uint64]bool{}, fruitless: map[*resource.Resource]int{},
 	}
 }
 
@@ -65,6 +72,7 @@ func (s *session) send(d draft) *reply {
 	case got.crashed() && d.batchOf != "" && !got.timedOut() && !s.down: // sendBatch looks for the edit that causes it
 	case got.crashed():
 		s.reportCrash(got)
+	case !t.selected: // only its crashes are reported
 	case d.method == t.Method && got.StatusCode != http.StatusNotImplemented && (!got.accepted() || !d.violates && !d.anonymous) && !t.isRouteMissing(got):
 		s.checkResponse(got, !d.violates && !d.anonymous && !isRefusal(got.StatusCode))
 	}
@@ -173,7 +181,8 @@ func (s *session) reportCrash(got *reply) {
 		return
 	}
 	if !got.timedOut() {
-		sequence = s.shrink(got, func(again *reply) bool { return again.crashed() && (again.err == nil) == (got.err == nil) })
+		fails := func(again *reply) bool { return again.crashed() && (again.err == nil) == (got.err == nil) }
+		sequence = s.shrink(got, fails, func(op *operation, p place) bool { return op == t && t.crashesAt[p] })
 	}
 	last := sequence[len(sequence)-1].draft
 	if places := last.differences(); len(places) == 1 && !last.violates {
@@ -218,7 +227,8 @@ func (s *session) findWorking(minimal draft) *reply {
 	defer delete(s.busy, t)
 	first := s.send(minimal)
 	got := first
-	if first != nil && !first.accepted() && !first.hasStatus(401, 405, 429, 501) {
+	isForbidden := first.hasStatus(http.StatusForbidden) && t != s.subject && len(t.Uses) == 0 // as /admin/users is to most callers
+	if first != nil && !first.accepted() && !first.hasStatus(401, 405, 429, 501) && !isForbidden {
 		for d := range s.alternatives(first) {
 			got = s.send(d)
 			if got.accepted() || s.stopped() {
@@ -264,6 +274,6 @@ func isHeader(p *model.Parameter, name string) bool {
 }
 
 func isIdempotencyKey(name string) bool {
-	name = strings.Join(resource.Words(name), "")
+	name = resource.Normalize(name)
 	return strings.Contains(name, "idempoten") || slices.Contains([]string{"clienttoken", "xrequestid", "requestid", "nonce"}, name)
 }

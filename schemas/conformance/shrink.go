@@ -22,12 +22,13 @@ type shrinker struct {
 	steps   []draft
 	replies []*reply
 	replays int
-	// replay has the items for attempts, for as long as no attempt changes them.
+	// replay has the items for attempts. Each serves until an attempt changes it.
 	replay *session
 }
 
 // shrink returns the replies of the smallest sequence that it finds. That is got alone if the failure does not happen again.
-func (s *session) shrink(got *reply, fails func(*reply) bool) []*reply {
+// isSuspect marks the places whose value is the likeliest cause.
+func (s *session) shrink(got *reply, fails func(*reply) bool, isSuspect func(*operation, place) bool) []*reply {
 	last := got.draft
 	last.scope = nil
 	m := &shrinker{session: s, fails: fails, replies: []*reply{got}}
@@ -44,6 +45,8 @@ func (s *session) shrink(got *reply, fails func(*reply) bool) []*reply {
 		}
 	}
 	switch {
+	case m.trySuspects(before, last, isSuspect):
+		return m.replies
 	case before == nil:
 		m.steps = []draft{last}
 	case m.try(last), creations != nil && m.try(append(creations, last)...), m.tryAfterLatest(before, last):
@@ -56,6 +59,42 @@ func (s *session) shrink(got *reply, fails func(*reply) bool) []*reply {
 		m.shrinkStep(i)
 	}
 	return m.replies
+}
+
+// trySuspects replays one suspect value alone: one of last, or else one that the latest step before it has. A
+// right guess saves the search, in which each attempt needs new items.
+func (m *shrinker) trySuspects(before []draft, last draft, isSuspect func(*operation, place) bool) bool {
+	suspectOf := func(d draft) (draft, bool) {
+		if !d.isMixed || d.violates {
+			return d, false
+		}
+		places := slices.DeleteFunc(d.differences(), func(p place) bool { return !isSuspect(d.op, p) })
+		if len(places) == 0 {
+			return d, false
+		}
+		d = d.only(places[0])
+		return d, d.op.isValid(d)
+	}
+	if d, ok := suspectOf(last); ok {
+		return m.try(d)
+	}
+	for _, step := range slices.Backward(before) {
+		if d, ok := suspectOf(step); ok && last.isPlain() {
+			return m.try(last) || m.try(d, last)
+		}
+	}
+	return false
+}
+
+// only returns the operation's usual request with the value that d has at one place.
+func (d draft) only(p place) draft {
+	usual := d.reference()
+	narrow := usual.with(p.input, graft(usual.value(p.input), d.value(p.input), p.pointer))
+	if d.isTested(p) {
+		narrow = narrow.testing(p)
+	}
+	narrow.isVaried, narrow.what = true, "a valid request with "+cmp.Or(d.batchOf, "a value")+" "+d.op.describe(place{p.input, withoutIndexes(p.pointer)})
+	return narrow
 }
 
 // tryAfterLatest replays last after ever more of the steps before it. The cause is usually among the latest.
@@ -78,8 +117,10 @@ func (m *shrinker) try(steps ...draft) bool {
 		return false
 	}
 	m.replays++
-	if m.replay == nil || m.replay.history != nil {
-		m.endReplay()
+	if m.replay != nil && m.replay.history != nil {
+		m.replay.keepFor(m.subject)
+	}
+	if m.replay == nil {
 		m.replay = m.newSession(m.subject)
 		m.replay.isReplay = true
 		if m.history == nil && isSafe(steps[0].method) {

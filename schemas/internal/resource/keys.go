@@ -139,7 +139,7 @@ func (g *Graph) KeyFields(noun, name string, s *model.Schema, item *source.Node)
 	}
 	byName := map[string]source.Member{}
 	for _, m := range slices.Backward(item.Members) {
-		byName[normalize(m.Key)] = m
+		byName[Normalize(m.Key)] = m
 	}
 	find := func(certain bool, names ...string) (found []Key) {
 		for _, name := range names {
@@ -156,7 +156,7 @@ func (g *Graph) KeyFields(noun, name string, s *model.Schema, item *source.Node)
 		return found
 	}
 	last := strings.TrimSuffix(LastWord(name), "s")
-	fields = find(true, normalize(name), singular(normalize(name)))
+	fields = find(true, Normalize(name), singular(Normalize(name)))
 	if isKeyWord(last) {
 		fields = append(fields, find(true, last, noun+last)...)
 	}
@@ -240,7 +240,7 @@ func Unwrap(body *source.Node, noun string) (item *source.Node, pointer string) 
 		return body, ""
 	}
 	for _, m := range body.Members {
-		if name := singular(normalize(m.Key)); m.Value.Is(source.Object) && (name == noun || slices.Contains(envelopes[:3], name)) {
+		if name := singular(Normalize(m.Key)); m.Value.Is(source.Object) && (name == noun || slices.Contains(envelopes[:3], name)) {
 			return m.Value, "/" + source.Escape(m.Key)
 		}
 	}
@@ -257,7 +257,7 @@ func FindList(body *source.Node, noun string) (list *source.Node, pointer string
 	}
 	var others []source.Member
 	for _, m := range body.Members {
-		name := singular(normalize(m.Key))
+		name := singular(Normalize(m.Key))
 		if inner, rest := FindList(m.Value, noun); inner != nil && (name == noun || slices.Contains(envelopes, name)) {
 			return inner, "/" + source.Escape(m.Key) + rest
 		} else if m.Value.Is(source.Array) {
@@ -272,7 +272,7 @@ func FindList(body *source.Node, noun string) (list *source.Node, pointer string
 
 // Identifies reports whether a field of that name tells items apart.
 func Identifies(field string) bool {
-	return isKeyWord(normalize(field)) || slices.Contains([]string{"title", "createdat", "created"}, normalize(field))
+	return isKeyWord(Normalize(field)) || slices.Contains([]string{"title", "createdat", "created"}, Normalize(field))
 }
 
 // Set gives an object's key a value, or removes the key if the value is nil.

@@ -7,16 +7,32 @@ import (
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
-var wordPattern = lazyregexp.New(`[A-Z]+s\b|[A-Z]?[a-z0-9]+|[A-Z]+`)
-
 // Words splits a name in any style into its words, in lower case. It returns at least one.
 func Words(name string) []string {
-	words := wordPattern.FindAllString(name, -1)
-	if words == nil {
-		return []string{name}
+	has := func(i int, low, high byte) bool { return i < len(name) && low <= name[i] && name[i] <= high }
+	words := make([]string, 0, 4)
+	for start := 0; start < len(name); {
+		end := start
+		for has(end, 'A', 'Z') {
+			end++
+		}
+		switch isAcronym := end-start > 1; {
+		case !isAcronym:
+			for has(end, 'a', 'z') || has(end, '0', '9') {
+				end++
+			}
+		case has(end, 's', 's') && !has(end+1, 'a', 'z'): // IDs
+			end++
+		case has(end, 'a', 'z'): // APIKey
+			end--
+		}
+		if end > start {
+			words = append(words, strings.ToLower(name[start:end]))
+		}
+		start = max(end, start+1)
 	}
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
+	if len(words) == 0 {
+		return []string{name}
 	}
 	return words
 }
@@ -27,8 +43,8 @@ func LastWord(name string) string {
 	return words[len(words)-1]
 }
 
-// normalize makes orderId and order_id equal.
-func normalize(name string) string { return strings.Join(Words(name), "") }
+// Normalize makes orderId and order_id equal.
+func Normalize(name string) string { return strings.Join(Words(name), "") }
 
 // singular need not return English. It must only give the same result for both forms of a noun.
 func singular(noun string) string {
@@ -128,7 +144,7 @@ func (p path) noun() string {
 	if len(p) == 0 || p[len(p)-1].isParam {
 		return ""
 	}
-	return singular(normalize(p[len(p)-1].text))
+	return singular(Normalize(p[len(p)-1].text))
 }
 
 // sameCollection reports whether two paths differ at most in a plural or a verb at their end.

@@ -142,12 +142,12 @@ func (g *Graph) addAddress(a *Address, op *Operation, params []int) {
 	}
 	key := a.Keys[len(a.Keys)-1].Name
 	a.links = make([]string, len(params))
-	a.Resource = &Resource{Noun: cmp.Or(a.collection().noun(), Owner(key), normalize(key)), Addresses: []*Address{a}}
+	a.Resource = &Resource{Noun: cmp.Or(a.collection().noun(), Owner(key), Normalize(key)), Addresses: []*Address{a}}
 	if a.path != nil {
 		a.Read, a.Delete = g.at(a.path, http.MethodGet), g.at(a.path, http.MethodDelete)
 	}
 	g.addresses = append(g.addresses, a)
-	g.byNoun[a.Noun], g.byKey[normalize(key)] = append(g.byNoun[a.Noun], a), append(g.byKey[normalize(key)], a)
+	g.byNoun[a.Noun], g.byKey[Normalize(key)] = append(g.byNoun[a.Noun], a), append(g.byKey[Normalize(key)], a)
 }
 
 // HoldsItem reports whether a DELETE at the address removes the item. Otherwise it only detaches it, as at /issues/{index}/labels/{id}.
@@ -332,17 +332,17 @@ func (g *Graph) Referenced(op *Operation, name string) *Address {
 	case IsID(name) && Owner(name) == "":
 		return g.Subject(op)
 	case Owner(name) != "":
-		return nearest(op, slices.Concat(g.byNoun[Owner(name)], g.byKey[normalize(name)]))
-	case singular(normalize(name)) == op.path.noun() && op.Creates != nil:
+		return nearest(op, slices.Concat(g.byNoun[Owner(name)], g.byKey[Normalize(name)]))
+	case singular(Normalize(name)) == op.path.noun() && op.Creates != nil:
 		return nil
 	}
 	for _, use := range op.Uses {
-		if key := use.Keys[len(use.Keys)-1].Name; normalize(key) == normalize(name) && key != "name" && use.Creator != nil {
+		if key := use.Keys[len(use.Keys)-1].Name; Normalize(key) == Normalize(name) && key != "name" && use.Creator != nil {
 			return use.Address
 		}
 	}
 	// A bare noun, such as milestone, is weak evidence: page and content are nouns too.
-	return nearest(op, slices.DeleteFunc(slices.Clone(g.byNoun[singular(normalize(name))]), func(a *Address) bool { return !IsID(a.Keys[len(a.Keys)-1].Name) }))
+	return nearest(op, slices.DeleteFunc(slices.Clone(g.byNoun[singular(Normalize(name))]), func(a *Address) bool { return !IsID(a.Keys[len(a.Keys)-1].Name) }))
 }
 
 // nearest returns the address that is closest to op among those whose items can be created or listed, or nil.

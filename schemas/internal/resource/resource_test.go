@@ -65,3 +65,14 @@ func TestAKeyInALocationKeepsItsColons(t *testing.T) {
 		}
 	}
 }
+
+func TestWords(t *testing.T) {
+	for name, want := range map[string]string{
+		"orderId": "order id", "order_ID": "order id", "tagIDs": "tag ids", "APIKey": "api key", "X-Request-Id": "x request id",
+		"s3Bucket": "s3 bucket", "EC2": "ec 2", "As": "as", "IDsToDelete": "ids to delete", "größe": "gr e", "日本": "日本", "": "",
+	} {
+		if got := strings.Join(resource.Words(name), " "); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

@@ -103,7 +103,7 @@ func (m *Mock) withValue(sel selection, a *encodedResponse, place string, choice
 }
 
 // declaredPage returns the part of a stored list that a request selects. With a cursor or a link, one page has it all.
-func (x *exchange) declaredPage(pages *compile.Pages, total int) (start, end int) {
+func (x *exchange) declaredPage(pages *compile.Pages, total, size int) (start, end int) {
 	scheme := pages.Scheme
 	if scheme.Offset+scheme.Page == "" {
 		if x.sel.pastEnd {
@@ -111,7 +111,6 @@ func (x *exchange) declaredPage(pages *compile.Pages, total int) (start, end int
 		}
 		return 0, total
 	}
-	size := x.number(total, sizeNames...)
 	if n, err := strconv.ParseInt(position(pages, x.request), 10, 64); err == nil && n > scheme.First {
 		start = int(min(n-scheme.First, int64(total)))
 	}

@@ -1,10 +1,8 @@
 package mock
 
 import (
-	"cmp"
+	"bytes"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/model"
@@ -14,7 +12,7 @@ import (
 )
 
 // sampleBody returns the body of the response without state, and its schema. The body is nil unless it is a JSON value.
-func (x *exchange) sampleBody() (*source.Node, *model.Schema) {
+func (x *exchange) sampleBody() ([]byte, *model.Schema) {
 	if x.sel.media == nil || x.sample.err != nil {
 		return nil, nil
 	}
@@ -22,7 +20,29 @@ func (x *exchange) sampleBody() (*source.Node, *model.Schema) {
 	if payload.Kind.Raw() || payload.Kind.Streamed() {
 		return nil, nil
 	}
-	return resource.Parse(x.sample.values.Body), payload.Schema
+	return x.sample.values.Body, payload.Schema
+}
+
+// outline parses valid JSON only to a depth. An item may have thousands of values, of which a response moves only the
+// outermost. A deeper object or list stays text in a node of the kind Bool, which is written as it is and fits no key.
+func outline(text []byte, depth int) *source.Node {
+	switch {
+	case len(text) == 0:
+		return nil
+	case text[0] == '"':
+		return resource.Text(string(wire.Unquote(text)))
+	case text[0] == 'n':
+		return &source.Node{Kind: source.Null, Text: "null"}
+	case text[0] == '-' || '0' <= text[0] && text[0] <= '9':
+		return &source.Node{Kind: source.Number, Text: string(text)}
+	case text[0] != '{' || depth == 0:
+		return &source.Node{Kind: source.Bool, Text: string(text)}
+	}
+	object := &source.Node{Kind: source.Object}
+	for key, value := range wire.Members(text) {
+		object.Members = append(object.Members, source.Member{Key: string(key), Value: outline(value, depth-1)})
+	}
+	return object
 }
 
 // template returns the fields with which a new item starts, and their schema: those that a read shows, and then those of the response.
@@ -39,7 +59,8 @@ func (x *exchange) template(a *resource.Address) (*source.Node, *model.Schema) {
 	if a.Read != nil && a.Read.Result() != nil {
 		add(x.fullSample(a.Read.Result()), a.Read.Result())
 	}
-	add(x.sampleBody())
+	body, schema := x.sampleBody()
+	add(resource.Parse(body), schema)
 	if schemas.AnyOf == nil {
 		return fields, nil
 	}
@@ -97,8 +118,18 @@ func (x *exchange) shape(r *resource.Resource, sample *source.Node, schema *mode
 	if all := with(sample, changes...); x.isValid(schema, all) {
 		return all
 	}
+	// Most often a field has another type in the response than in the request, which shows without the rest.
+	changes = slices.DeleteFunc(changes, func(m source.Member) bool {
+		return m.Value != nil && !x.isValid(x.store.Member(schema, m.Key), m.Value)
+	})
+	if all := with(sample, changes...); x.isValid(schema, all) || !x.isValid(schema, sample) {
+		return all
+	}
 	for _, m := range changes {
-		if one := with(sample, m); x.isValid(schema, one) || m.Value != nil && !x.isValid(schema, sample) && x.isValid(x.store.Member(schema, m.Key), m.Value) {
+		if old := sample.Get(m.Key); old != nil && m.Value != nil && bytes.Equal(old.JSON(), m.Value.JSON()) {
+			continue
+		}
+		if one := with(sample, m); x.isValid(schema, one) {
 			sample = one
 		}
 	}
@@ -106,8 +137,17 @@ func (x *exchange) shape(r *resource.Resource, sample *source.Node, schema *mode
 }
 
 // show answers with an item.
-func (x *exchange) show(r *resource.Resource, fields *source.Node) *encodedResponse {
-	body, schema := x.sampleBody()
+func (x *exchange) show(it *item) *encodedResponse {
+	a := x.showFields(it.Resource, outline(it.fields, 1))
+	if a.err != nil || it.deleted {
+		return a
+	}
+	return x.withValidators(a, it.fields, it.modified)
+}
+
+func (x *exchange) showFields(r *resource.Resource, fields *source.Node) *encodedResponse {
+	text, schema := x.sampleBody()
+	body := outline(text, 2)
 	shown, pointer := resource.Unwrap(body, r.Noun)
 	switch {
 	case shown.Is(source.Object):
@@ -135,115 +175,4 @@ func (x *exchange) encode(body *source.Node) *encodedResponse {
 		return x.sample
 	}
 	return a
-}
-
-// list answers with the items under the path's parents.
-func (x *exchange) list(r *resource.Resource) *encodedResponse {
-	body, schema := x.sampleBody()
-	list, pointer := resource.FindList(body, r.Noun)
-	pages := x.pagesOf(x.sel)
-	if pages != nil {
-		list, pointer = body.At(pages.Scheme.Items), pages.Scheme.Items
-	}
-	if !list.Is(source.Array) {
-		return x.sample
-	}
-	items := slices.DeleteFunc(slices.Clone(x.store.items), func(it *item) bool { return it.Resource != r || !it.isUnder(x.path) })
-	listSchema := x.store.At(schema, pointer)
-	element := x.store.Element(listSchema, 0)
-	items = x.filter(items, element)
-	start, end := x.page(len(items))
-	if pages != nil {
-		start, end = x.declaredPage(pages, len(items))
-	}
-	if count := x.source.Merger.Flat(listSchema).ItemCount; count.HasMax {
-		end = min(end, start+count.Max)
-	}
-	template := cmp.Or(list.Child("0"), x.fullSample(element))
-	list.Items = nil
-	for _, it := range items[start:end] {
-		shown := x.shape(r, template, element, resource.Parse(it.fields))
-		if keys := it.keys[r.Addresses[0]]; !shown.Is(source.Object) {
-			shown = x.store.Fit(resource.Text(keys[len(keys)-1]), element)
-		}
-		if shown != nil {
-			list.Items = append(list.Items, shown)
-		}
-	}
-	x.describePage(body, schema, len(items), end < len(items))
-	if pages != nil {
-		return x.withPageFacts(x.sel, x.encode(body), len(items), end < len(items))
-	}
-	return x.encode(body)
-}
-
-var sizeNames = []string{"limit", "pagesize", "perpage", "size", "top", "maxresults"}
-
-// filter applies each query parameter that is named like a field of the items, and has values that the field may have.
-func (x *exchange) filter(items []*item, element *model.Schema) []*item {
-	query := x.http.URL.Query()
-	for i, p := range x.op.Parameters {
-		field, value := x.source.Merger.Flat(element).Property(p.Name), resource.Parse(x.request.Params[i])
-		isPaging := slices.Contains(append(sizeNames, "page", "offset", "skip"), strings.Join(resource.Words(p.Name), ""))
-		if p.In != "query" || !query.Has(p.Name) || field == nil || value == nil || isPaging {
-			continue
-		}
-		wanted := []*source.Node{value}
-		if value.Is(source.Array) {
-			wanted = value.Items
-		}
-		if slices.ContainsFunc(wanted, func(w *source.Node) bool {
-			return w.Kind >= source.Array || w.Text == "all" || !x.store.Accepts(field, w) && x.store.Fit(w, field) == nil
-		}) {
-			continue
-		}
-		items = slices.DeleteFunc(items, func(it *item) bool {
-			own := cmp.Or(resource.Parse(it.fields).Get(p.Name), x.source.Merger.Flat(field).Default)
-			return own == nil || !slices.ContainsFunc(wanted, func(w *source.Node) bool { return w.Text == own.Text })
-		})
-	}
-	return items
-}
-
-// page returns the part of a list that the usual parameters select.
-func (x *exchange) page(total int) (start, end int) {
-	size := x.number(total, sizeNames...)
-	start = min(x.number(max(x.number(1, "page")-1, 0)*size, "offset", "skip"), total)
-	return start, min(start+size, total)
-}
-
-// number returns the query parameter that has one of the names.
-func (x *exchange) number(fallback int, names ...string) int {
-	for i, p := range x.op.Parameters {
-		n, err := strconv.Atoi(string(x.request.Params[i]))
-		if err == nil && n >= 0 && p.In == "query" && slices.Contains(names, strings.Join(resource.Words(p.Name), "")) {
-			return min(n, x.store.maxItems)
-		}
-	}
-	return fallback
-}
-
-// describePage corrects the totals around a list. It removes a sample cursor, which a client would follow for ever.
-func (x *exchange) describePage(body *source.Node, schema *model.Schema, total int, hasMore bool) {
-	for _, m := range slices.Clone(body.Members) {
-		member, words := x.store.Member(schema, m.Key), resource.Words(m.Key)
-		var values []*source.Node
-		switch {
-		case m.Value.Is(source.Object):
-			x.describePage(m.Value, member, total, hasMore)
-		case m.Value.Is(source.Number) && (words[0] == "total" || words[0] == "count") && !slices.Contains(words, "pages"):
-			values = append(values, &source.Node{Kind: source.Number, Text: strconv.Itoa(total)})
-		case m.Value.Is(source.Bool) && (slices.Contains(words, "more") || slices.Contains(words, "next")):
-			values = append(values, &source.Node{Kind: source.Bool, Text: strconv.FormatBool(hasMore)})
-		case slices.Contains(words, "next") || slices.Contains(words, "cursor"):
-			values = append(values, &source.Node{Kind: source.Null, Text: "null"}, resource.Text(""))
-			if !slices.Contains(x.source.Merger.Flat(schema).Required, m.Key) {
-				values = nil
-				resource.Set(body, m.Key, nil)
-			}
-		}
-		if i := slices.IndexFunc(values, func(value *source.Node) bool { return x.isValid(member, value) }); i >= 0 {
-			resource.Set(body, m.Key, values[i])
-		}
-	}
 }

@@ -28,6 +28,13 @@ type encodedResponse struct {
 	values impl.ResponseValues
 }
 
+// clone returns a copy whose header may be changed.
+func (a *encodedResponse) clone() *encodedResponse {
+	copied := *a
+	copied.header = a.header.Clone()
+	return &copied
+}
+
 // build tries candidate values until the response is valid against the contract.
 func (m *Mock) build(sel selection) *encodedResponse {
 	headers, err := m.headers(sel)

@@ -1,12 +1,14 @@
 package mock
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -22,7 +24,7 @@ func NewStateful(contract *model.Contract, seed uint64) *Mock {
 	m := New(contract, seed)
 	m.store = &store{
 		Graph: resource.Infer(m.source.Compiler, m.Catalog().Routes, m.source.Operations), serials: map[*resource.Resource]uint64{},
-		maxItems: 10_000, maxBytes: 64 << 20,
+		maxItems: 10_000, maxBytes: 64 << 20, now: time.Now,
 	}
 	return m
 }
@@ -76,11 +78,14 @@ func (x *exchange) serve() *encodedResponse {
 	case op.Lists != nil && op.Lists.Creator != nil:
 		return x.list(op.Lists)
 	case last.item == nil || !last.HoldsItem():
+	case op.Method == http.MethodGet || op.Method == http.MethodHead:
+		return x.unlessCached(x.show(last.item), last.item.fields)
+	case op.Method == http.MethodOptions:
+	case !x.mayChange(last.item):
+		return x.refuse(runtime.ErrPreconditionFailed)
 	case op.Method == http.MethodDelete:
 		x.store.remove(last.item)
-		return x.show(last.Resource, resource.Parse(last.item.fields))
-	case op.Method == http.MethodGet:
-		return x.show(last.Resource, resource.Parse(last.item.fields))
+		return x.show(last.item)
 	default:
 		return x.update(last)
 	}
@@ -134,12 +139,12 @@ func (x *exchange) create(a *resource.Address, keys []string) *encodedResponse {
 		resource.Set(fields, m.Key, cmp.Or(fields.Get(m.Key), m.Value))
 	}
 	x.setParentKeys(fields, schema)
+	x.stamp(a.Resource, fields, sent, true)
 	const attempts = 32
 	for range attempts {
 		own, chosen := x.assignKeys(a, keys, fields, schema, sent)
 		if own != nil && x.store.find(a, own, x.path) == nil {
-			x.store.add(a, own, x.path, fields)
-			return x.withLocation(x.show(a.Resource, fields), a, own)
+			return x.withLocation(x.show(x.store.add(a, own, x.path, fields)), a, own)
 		}
 		if chosen {
 			break
@@ -185,8 +190,8 @@ func (x *exchange) assignKeys(a *resource.Address, given []string, fields *sourc
 
 // newKey returns a value of s that follows from serial, or nil.
 func (x *exchange) newKey(a *resource.Address, name string, s *model.Schema, serial uint64) *source.Node {
-	number := &source.Node{Kind: source.Number, Text: strconv.FormatUint(serial, 10)}
-	return cmp.Or(x.store.Fit(number, s), x.store.Fit(resource.Text(a.Noun+number.Text), s), x.store.Fit(resource.Parse(x.source.Samples.Another(s, name, serial)), s))
+	n := number(int(serial))
+	return cmp.Or(x.store.Fit(n, s), x.store.Fit(resource.Text(a.Noun+n.Text), s), x.store.Fit(resource.Parse(x.source.Samples.Another(s, name, serial)), s))
 }
 
 // setParentKeys makes a field such as customerId agree with the path.
@@ -206,8 +211,7 @@ func (x *exchange) withLocation(a *encodedResponse, address *resource.Address, k
 	if a.err != nil {
 		return a
 	}
-	located := *a
-	located.header = a.header.Clone()
+	located := a.clone()
 	for i, key := range keys {
 		if name := address.KeyHeader(i); name != "" {
 			located.header.Set(name, key)
@@ -222,18 +226,12 @@ func (x *exchange) withLocation(a *encodedResponse, address *resource.Address, k
 				}
 			}
 		}
-		for _, origin := range []string{"", x.origin()} {
-			text := origin + op.Route.BasePath + location
-			fits := !slices.ContainsFunc(x.sel.response.Headers, func(h *model.Parameter) bool {
-				return strings.EqualFold(h.Name, "Location") && !x.store.Accepts(h.Schema, resource.Text(text))
-			})
-			if fits && !strings.Contains(location, "{") {
-				located.header.Set("Location", text)
-				break
-			}
+		location = op.Route.BasePath + location
+		if !strings.Contains(location, "{") {
+			x.setHeader(located, "Location", location, x.origin()+location)
 		}
 	}
-	return &located
+	return located
 }
 
 func (x *exchange) origin() string {
@@ -252,7 +250,9 @@ func (x *exchange) update(s segment) *encodedResponse {
 	}
 	isKey := func(name string) bool { return slices.Contains(keyFields, "/"+source.Escape(name)) }
 	if x.op.Method == http.MethodPut && len(sent.Members) > 0 {
-		fields.Members = slices.DeleteFunc(fields.Members, func(m source.Member) bool { return !isKey(m.Key) && x.isWritable(x.op, m.Key) })
+		fields.Members = slices.DeleteFunc(fields.Members, func(m source.Member) bool {
+			return sent.Get(m.Key) == nil && !isKey(m.Key) && x.isWritable(x.op, m.Key)
+		})
 	}
 	sent.Members = slices.DeleteFunc(sent.Members, func(m source.Member) bool { return isKey(m.Key) })
 	if strings.Contains(x.request.BodyType, "merge-patch") {
@@ -262,8 +262,11 @@ func (x *exchange) update(s segment) *encodedResponse {
 			resource.Set(fields, m.Key, m.Value)
 		}
 	}
-	x.store.update(s.item, fields)
-	return x.show(s.Resource, fields)
+	if !bytes.Equal(fields.JSON(), s.item.fields) {
+		x.stamp(s.Resource, fields, sent, false)
+		x.store.update(s.item, fields)
+	}
+	return x.show(s.item)
 }
 
 // mergePatch applies RFC 7396.

@@ -2,7 +2,9 @@ package mock
 
 import (
 	"slices"
+	"time"
 
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/resource"
 )
@@ -16,15 +18,37 @@ type store struct {
 	maxItems, maxBytes int
 	// serials has the last number that was given to an item of each resource.
 	serials map[*resource.Resource]uint64
+	// added counts the items of all resources, and now is the clock.
+	added uint64
+	now   func() time.Time
 }
 
 type item struct {
 	*resource.Resource
-	// fields is a JSON value, which takes far less memory than its tree.
+	// fields is a JSON object, which takes far less memory than its tree.
 	fields  []byte
 	keys    map[*resource.Address][]string
 	parents []segment
 	deleted bool
+	// position is higher for a younger item.
+	position uint64
+	modified time.Time
+}
+
+// field returns the value of one field, or nil.
+func (it *item) field(name string) *source.Node {
+	for key, value := range wire.Members(it.fields) {
+		if string(key) == name {
+			return resource.Parse(value)
+		}
+	}
+	return nil
+}
+
+// lastKey returns the key that names the item within its parents.
+func (it *item) lastKey() string {
+	keys := it.keys[it.Addresses[0]]
+	return keys[len(keys)-1]
 }
 
 // segment is one address in the path of a request.
@@ -73,8 +97,9 @@ func (s *store) find(a *resource.Address, keys []string, parents []segment) *ite
 }
 
 // add stores a new item whose keys at one address are known. Its fields give those at the others.
-func (s *store) add(a *resource.Address, keys []string, parents []segment, fields *source.Node) {
-	it := &item{Resource: a.Resource, keys: map[*resource.Address][]string{a: keys}, parents: parents}
+func (s *store) add(a *resource.Address, keys []string, parents []segment, fields *source.Node) *item {
+	s.added++
+	it := &item{Resource: a.Resource, keys: map[*resource.Address][]string{a: keys}, parents: parents, position: s.added}
 	for _, other := range a.Addresses {
 		if choices := s.Keys(other, resource.Evidence{Body: fields}); other != a && len(choices) > 0 {
 			it.keys[other] = texts(choices[0])
@@ -84,6 +109,7 @@ func (s *store) add(a *resource.Address, keys []string, parents []segment, field
 	}
 	s.items, s.bytes = append(s.items, it), s.bytes+it.size()
 	s.update(it, fields)
+	return it
 }
 
 func texts(keys []resource.Key) (texts []string) {
@@ -95,7 +121,7 @@ func texts(keys []resource.Key) (texts []string) {
 
 func (s *store) update(it *item, fields *source.Node) {
 	s.bytes -= len(it.fields)
-	it.fields = fields.JSON()
+	it.fields, it.modified = fields.JSON(), s.now()
 	s.bytes += len(it.fields)
 	for len(s.items) > s.maxItems || s.bytes > s.maxBytes {
 		s.remove(s.items[0])
