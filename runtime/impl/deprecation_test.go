@@ -21,12 +21,17 @@ func BenchmarkObservedDeprecations(b *testing.B) {
         - {type: object, properties: {name: {type: string}, count: {type: integer}, old: {deprecated: true}}}`)
 	const item = `{"name":"north-depot-17","count":12345,"old":true}`
 	list := "[" + strings.Repeat(item+",", 100_000) + item + "]"
+	var uses int
 	observer := runtime.WithObserver(func(_ *http.Request, o runtime.Outcome) {
-		if o.Status != http.StatusNoContent || len(o.Deprecated) != 1 {
+		if o.Status != http.StatusNoContent || len(o.Deprecated) != uses {
 			b.Fatal(o)
 		}
 	})
-	for _, input := range [][2]string{{"small", item}, {"large", list}, {"deep", strings.Repeat("[", 250) + list + strings.Repeat("]", 250)}} {
+	for _, input := range [][2]string{
+		{"small", item}, {"large", list}, {"unused", strings.ReplaceAll(list, "old", "new")},
+		{"deep", strings.Repeat("[", 250) + list + strings.Repeat("]", 250)},
+	} {
+		uses = min(1, strings.Count(input[1], "old"))
 		for mode, options := range map[string][]runtime.ServerOption{"plain": nil, "observed": {observer}} {
 			b.Run(input[0]+"/"+mode, func(b *testing.B) {
 				server := impl.NewServer(catalog, func(x *impl.Exchange) {

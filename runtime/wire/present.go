@@ -164,8 +164,12 @@ func (w *propertyWalk) pushMember(from int, s *Schema, key []byte, start int) *P
 			return p
 		}
 	}
-	for _, undeclared := range s.UndeclaredSchemas() {
-		w.pushIfAccepted(from, undeclared, start)
+	w.pushIfAccepted(from, s.AdditionalProperties, start)
+	for _, p := range s.PatternProperties {
+		w.pushIfAccepted(from, p.Schema, start)
+	}
+	if s.MultiPass != nil {
+		w.pushIfAccepted(from, s.MultiPass.UnevaluatedProperties, start)
 	}
 	return nil
 }
