@@ -288,7 +288,7 @@ func TestAGoTestFollowsTheRulesOfItsProject(t *testing.T) {
 	const document = `{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {/a: {get: {responses: {200: {description: d}}}}}}`
 	if dir := os.Getenv("CHARTER_TEST_PROJECT"); dir != "" {
 		t.Chdir(dir)
-		conformance.Test(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500) }), []byte(document), conformance.Options{})
+		conformance.Test(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }), []byte(document), conformance.Options{})
 		return
 	}
 	for rules, failure := range map[string]string{"{}": "[server-error]", "{server-error: warning}": "", "{server-eror: warning}": `"server-eror" is not a rule`} {
