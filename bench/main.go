@@ -40,6 +40,7 @@ func rows() []row {
 		{"Middleware, requests and responses", "openapi3filter", 10, 0, guarding(true)},
 		{"Gateway throughput over loopback", "a bare reverse proxy", 0.8, 0, proxying},
 		{"charter validate, 100 MB", "ajv", 2, 4, validatingLines},
+		{"charter validate, real data sets", "Blaze", 2, 4, validatingDataSets},
 		{"charter gen", "the faster of ogen and oapi-codegen", 1, 2, generating},
 		{"Compiling generated code", "ogen", 3, 5, compiling},
 		{"charter diff", "oasdiff", 2, 0, diffing},

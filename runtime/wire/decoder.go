@@ -66,6 +66,7 @@ type Decoder struct {
 	// evaluated lists the members or items that unevaluatedProperties or unevaluatedItems must skip.
 	evaluated    []int
 	fingerprints []Fingerprint
+	hashes       []uint64
 	memo         memo
 	planning     planning
 	overlap      overlap

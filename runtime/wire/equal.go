@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"cmp"
 	"hash/maphash"
-	"slices"
 	"strconv"
 )
 
@@ -84,22 +82,6 @@ func FingerprintOf(value []byte) Fingerprint {
 	f, _ := d.fingerprint(d.pos)
 	d.release()
 	return f
-}
-
-// checkUnique checks the valid array that spans from start to pos.
-func (d *Decoder) checkUnique(start int) {
-	fingerprints := d.fingerprints[:0]
-	var c cursor
-	for more := c.first(d.data, start); more; {
-		f, end := d.fingerprint(c.value)
-		fingerprints, more = append(fingerprints, f), c.next(end)
-	}
-	d.fingerprints = fingerprints
-	d.countReread(d.pos - start)
-	slices.SortFunc(fingerprints, func(a, b Fingerprint) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
-	if len(slices.Compact(fingerprints)) < len(fingerprints) {
-		d.refuse("uniqueItems", start, "must not repeat an item")
-	}
 }
 
 // enum is the prepared form of Schema.Enum.

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	batchSize = 256 << 10
+	// batchSize is small enough that a few reused buffers stay in the processor's cache.
+	batchSize = 128 << 10
 	// readSize saves system calls, since source.TextReader asks for 4 KiB at a time.
-	readSize = 64 << 10
+	readSize = 32 << 10
 	// maxLine bounds one line, and with it the memory that a file can take.
 	maxLine = 256 << 20
 )
@@ -67,8 +68,9 @@ func split(r io.Reader, spare <-chan []byte, send func(batch)) error {
 				return fmt.Errorf("line %d is longer than the limit of %d MiB", line, maxLine>>20)
 			}
 			start := len(text)
-			text = slices.Grow(text, batchSize)
-			n, err := io.ReadFull(r, text[start:start+batchSize])
+			size := max(batchSize-start, batchSize/2)
+			text = slices.Grow(text, size)
+			n, err := io.ReadFull(r, text[start:start+size])
 			text = text[:start+n]
 			done = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 			if done {
@@ -91,7 +93,10 @@ func (v *Validator) batch(file string, b batch) (result Result) {
 	number := b.firstLine - 1
 	for line := range bytes.Lines(b.text) {
 		number++
-		line = bytes.TrimRight(line, " \t\r\n")
+		line = bytes.TrimSuffix(line, []byte("\n"))
+		if len(line) > 0 && line[len(line)-1] <= ' ' {
+			line = bytes.TrimRight(line, " \t\r")
+		}
 		if len(line) == 0 {
 			continue
 		}

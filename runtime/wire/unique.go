@@ -1,0 +1,92 @@
+package wire
+
+import (
+	"cmp"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+)
+
+// checkUnique checks the valid array that spans from start to pos.
+func (d *Decoder) checkUnique(start int) {
+	d.countReread(d.pos - start)
+	// Only fingerprints are remembered, and only they know a file by its content.
+	if d.memo.outcomes == nil && d.options.Attachments == nil && d.itemsClearlyDiffer(start) {
+		return
+	}
+	fingerprints := d.fingerprints[:0]
+	var c cursor
+	for more := c.first(d.data, start); more; {
+		f, end := d.fingerprint(c.value)
+		fingerprints, more = append(fingerprints, f), c.next(end)
+	}
+	d.fingerprints = fingerprints
+	slices.SortFunc(fingerprints, func(a, b Fingerprint) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
+	if len(slices.Compact(fingerprints)) < len(fingerprints) {
+		d.refuse("uniqueItems", start, "must not repeat an item")
+	}
+}
+
+// itemsClearlyDiffer reports whether the items of the array at start all have different rough hashes.
+func (d *Decoder) itemsClearlyDiffer(start int) bool {
+	hashes := d.hashes[:0]
+	var c cursor
+	for more := c.first(d.data, start); more; {
+		hash, end := d.roughHash(c.value)
+		hashes, more = append(hashes, hash|1), c.next(end) // 0 marks a free slot
+	}
+	// A table that is at most half full follows the hashes.
+	count, size := len(hashes), 2<<bits.Len(uint(len(hashes)))
+	hashes = append(hashes, make([]uint64, size)...)
+	if cap(hashes) < maxPooled {
+		d.hashes = hashes
+	}
+	table := hashes[count:]
+	for _, hash := range hashes[:count] {
+		slot := int(hash>>1) & (size - 1)
+		for ; table[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if table[slot] == hash {
+				return false
+			}
+		}
+		table[slot] = hash
+	}
+	return true
+}
+
+// roughHash adds up the hashes of the keys and scalars in the valid value at i, and returns where it
+// ends. That ignores their arrangement, and so is much quicker than a fingerprint. Equal values
+// have equal sums.
+func (d *Decoder) roughHash(i int) (sum uint64, end int) {
+	data := d.data
+	for depth := 0; ; {
+		end = i + 1
+		switch typeOf[data[i]] {
+		case String:
+			end = plainEnd(data, i)
+			if end > 0 {
+				sum += maphash.Bytes(seeds[0], data[i+1:end-1])
+			} else {
+				end = stringEnd(data, i)
+				sum += maphash.Bytes(seeds[0], content(data[i:end], &d.scratch))
+			}
+		case Integer:
+			end = valueEnd(data, i)
+			x := parseDecimal(data[i:end])
+			sum += x.fingerprint()[0]
+		case Boolean, Null:
+			end = i + len(literals[data[i]])
+			sum += maphash.Bytes(seeds[1], data[i:end])
+		case Array, Object:
+			depth++
+		default:
+			if data[i]|0x20 == '}' {
+				depth--
+			}
+		}
+		if depth == 0 {
+			return sum, end
+		}
+		i = end
+	}
+}
