@@ -33,7 +33,7 @@ func TestManual(t *testing.T) {
 			t.Skip(program, "is not installed")
 		}
 	}
-	pages := []string{"README.md", "docs/tutorial.md", "docs/docs-site.md"}
+	pages := []string{"README.md", "docs/tutorial.md", "docs/docs-site.md", "docs/evolving.md"}
 	if *withNPM {
 		pages = append(pages, "docs/typescript.md")
 	}
