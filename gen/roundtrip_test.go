@@ -17,7 +17,8 @@ import (
 
 // trip is a value for a generated type to decode and encode again.
 type trip struct {
-	// typeName may end in /Request or /Response, for a struct that is to be coded in that direction.
+	// typeName may end in /Request or /Response, for a struct that is to be coded in that direction,
+	// or in /Stored or /Patched, for those types of testdata/directed.go.txt.
 	typeName, value string
 }
 
@@ -51,7 +52,9 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 			continue
 		}
 		registered[trip.typeName] = true
-		if name, direction, ok := strings.Cut(trip.typeName, "/"); ok {
+		if name, direction, ok := strings.Cut(trip.typeName, "/"); direction == "Stored" || direction == "Patched" {
+			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%sValue[api.%s, *api.%[3]s]) }\n", trip.typeName, direction, name)
+		} else if ok {
 			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, %[3]s, new(%[1]s)} }\n", name, direction, tables[name])
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return api.New%s%s() }\n", trip.typeName, name, direction)
 		} else {

@@ -29,7 +29,7 @@ type ResponseError struct {
 func (e *ResponseError) Error() string {
 	head := e.Operation + ": " + strconv.Itoa(e.Status) + " "
 	switch p := e.Problem; {
-	case e.Status < http.StatusBadRequest && p == nil:
+	case e.Status < http.StatusBadRequest && e.Status != http.StatusNotModified && p == nil:
 		return head + http.StatusText(e.Status) + ": the redirect was not followed"
 	case p == nil:
 		return head + http.StatusText(e.Status)
@@ -40,8 +40,11 @@ func (e *ResponseError) Error() string {
 	}
 }
 
-// Is reports whether target is the code of the problem.
+// Is reports whether target is the code of the problem, or [ErrNotModified] for a 304.
 func (e *ResponseError) Is(target error) bool {
+	if e.Status == http.StatusNotModified {
+		return target == error(ErrNotModified)
+	}
 	code, ok := target.(anyCode)
 	return ok && e.Problem != nil && e.Problem.Code == code.plain().Name() && e.Problem.Code != ""
 }

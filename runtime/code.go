@@ -110,6 +110,8 @@ type Error struct {
 	details    json.RawMessage
 	header     http.Header
 	cause      error
+	// notModified marks [ErrNotModified] and its copies.
+	notModified bool
 }
 
 // Code returns the ledger's code.

@@ -81,6 +81,10 @@ func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 	answer, _ := new(Catalog).ErrorFor(err)
 	bridge.LogFailure(r.Context(), nil, "", answer.code.Status(), err)
 	bridge.MergeHeaders(w.Header(), answer.Header())
+	if answer.notModified && bridge.IsGetOrHead(r) {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
 	if answer.code.Status() == http.StatusUnauthorized {
 		bridge.EnsureChallenge(w.Header())
 	}

@@ -47,7 +47,11 @@ func (d *Date) Scan(column any) error {
 	if err != nil {
 		return fmt.Errorf("cannot scan into a date: %w", err)
 	}
-	return d.UnmarshalText([]byte(DateOf(t).String()))
+	day, err := ParseDate(DateOf(t).String()) // whose year may be out of range
+	if err == nil {
+		*d = day
+	}
+	return err
 }
 
 // The functions below are not generic, so that each of a contract's many instantiations stays small.

@@ -6,8 +6,39 @@ import (
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/mediatype"
 )
+
+// HeaderLines returns the values of a header parameter as the lines of [runtime.Preconditions].
+func HeaderLines[S ~string](sent bool, values ...S) []string {
+	if !sent {
+		return nil
+	}
+	lines := make([]string, len(values))
+	for i, value := range values {
+		lines[i] = string(value)
+	}
+	return lines
+}
+
+// sendNotModified answers 304, with the Vary that the full response would have. route may be nil.
+func (s *Server) sendNotModified(w http.ResponseWriter, route *runtime.Route, header http.Header) {
+	bridge.MergeHeaders(w.Header(), header)
+	if route != nil && len(planOf(route, s.catalog).offers) > 1 {
+		bridge.AddToList(w.Header(), "Vary", "Accept")
+	}
+	w.WriteHeader(http.StatusNotModified)
+}
+
+// strayNotModified reports whether status is a 304 that is none of the route's results.
+func strayNotModified(route *runtime.Route, status int) bool {
+	if status != http.StatusNotModified {
+		return false
+	}
+	declared := route.Response(status)
+	return declared == nil || route.Failure(declared)
+}
 
 // askedFor holds the statuses that HTTP itself gives to a request with one of these headers.
 // Browsers, caches and frameworks use them whether or not a contract lists them.

@@ -20,6 +20,10 @@ import (
 func (c *Call) receive() string {
 	in, response := &c.in, c.response
 	in.options.Direction, in.options.Tolerant = c.plan.responseDirection, !c.client.strict
+	if strayNotModified(c.route, response.StatusCode) {
+		c.receiveFailure()
+		return ""
+	}
 	body := incoming{response.Body, response.ContentLength}
 	if response.StatusCode >= http.StatusBadRequest || strayRedirect(c.route, response.StatusCode) {
 		if !c.receiveFailure() {

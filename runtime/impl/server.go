@@ -276,6 +276,10 @@ func (x *Exchange) RouteError(path string) error {
 // fail answers with the problem for err, and logs what the caller is not told.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Route, outcome *Recorder, err error) {
 	answer := s.answerTo(r.Context(), route, err)
+	if answer.Is(runtime.ErrNotModified) && bridge.IsGetOrHead(r) {
+		s.sendNotModified(w, route, answer.Header())
+		return
+	}
 	outcome.note(answer.Code())
 	if outcome != nil && answer.Code() == runtime.ErrInternalError && callerGone(r) {
 		outcome.abandoned.Store(true)

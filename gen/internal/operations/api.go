@@ -73,7 +73,7 @@ type Operation struct {
 	bodies     []*body
 	bodyStruct *names.Name
 	variants   []*variant
-	// result is the sealed interface of the variants, or nil where there is only one.
+	// result is the sealed interface of the variants, or nil where a handler and a client each have only one.
 	result *names.Name
 	// receiver is a webhook's constructor of an http.Handler.
 	receiver *names.Name

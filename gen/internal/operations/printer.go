@@ -58,7 +58,8 @@ func (op *Operation) part(f *emit.Files) *jen.File {
 func (a *API) Serves() bool { return a.Server && len(a.contract.Operations) > 0 }
 
 func (op *Operation) declaresTypes() bool {
-	return op.bodyStruct != nil || op.result != nil || op.variants[0].wrapper != nil
+	return op.bodyStruct != nil || op.result != nil || op.preconditions() != nil ||
+		slices.ContainsFunc(op.variants, func(v *variant) bool { return v.wrapper != nil })
 }
 
 func id(name string) *jen.Statement { return jen.Id(name) }

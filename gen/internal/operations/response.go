@@ -34,6 +34,8 @@ type variant struct {
 	failure bool
 	// alternate marks raw bytes in place of a typed payload, which a client never asks for.
 	alternate bool
+	// middleware marks one that only middleware sends.
+	middleware bool
 	// wrapper is nil where the body's own type stands for the variant.
 	wrapper *wrapper
 	// own is that type in a result, under the name of its schema even if it is shared.
@@ -50,6 +52,8 @@ type wrapper struct {
 	owner *Operation
 	// received is whether a client makes one.
 	received bool
+	// markedBy is the first operation for which middleware sends it, or nil.
+	markedBy *Operation
 }
 
 type wrapperKey struct {
@@ -92,7 +96,12 @@ func (a *API) shapeResponses(op *Operation) {
 			op.variants, statuses, labels = append(op.variants, v), append(statuses, status), append(labels, label)
 		}
 	}
-	if len(op.variants) > 1 {
+	// An operation that has no other way to succeed leaves all its responses to the handler.
+	canSucceed := slices.ContainsFunc(op.variants, func(v *variant) bool { return !v.failure && !v.response.Middleware })
+	for _, v := range op.variants {
+		v.middleware = canSucceed && v.response.Middleware
+	}
+	if len(op.handled()) > 1 || len(op.successes()) > 1 {
 		op.result = a.derived("", op, "Result", "Outcome")
 	}
 	var unwrapped []*shape.Decl
@@ -100,6 +109,9 @@ func (a *API) shapeResponses(op *Operation) {
 		if !op.standsAlone(v) {
 			a.wrap(op, v, statuses[i], labels[i])
 			v.wrapper.received = v.wrapper.received || a.calls(op) && !v.alternate && !op.unwraps(v)
+			if v.middleware && (v.payload == nil || !v.payload.Kind.Streamed()) {
+				v.wrapper.markedBy = cmp.Or(v.wrapper.markedBy, op)
+			}
 		} else if op.result != nil {
 			v.own = v.ownType()
 			unwrapped = append(unwrapped, v.own)
@@ -145,6 +157,9 @@ func (a *API) shapeAnswer(op *Operation, v *variant, word string) {
 
 // standsAlone reports whether a variant needs no struct around its body.
 func (op *Operation) standsAlone(v *variant) bool {
+	if v.middleware {
+		return false
+	}
 	if op.result == nil {
 		return v.bare() || v.payload == nil && v.headers == nil && !v.failure && v.response.Status != "3XX"
 	}
@@ -161,6 +176,11 @@ func (v *variant) ownType() *shape.Decl {
 		return t.Decl
 	}
 	return nil
+}
+
+// handled are the variants that are left to a handler.
+func (op *Operation) handled() []*variant {
+	return slices.DeleteFunc(slices.Clone(op.variants), func(v *variant) bool { return v.middleware })
 }
 
 // successes are the variants that a client's method returns.

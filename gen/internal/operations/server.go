@@ -88,8 +88,8 @@ func (p printer) constructor(name string, handler jen.Code, auth *Authenticator,
 }
 
 func (p printer) handlerNotes(op *Operation) (notes []string) {
-	if op.result != nil {
-		notes = append(notes, "It returns "+links(op.variants)+".")
+	if handled := op.handled(); len(handled) > 1 {
+		notes = append(notes, "It returns "+links(handled)+".")
 	}
 	if len(op.bodies) == 1 && op.bodies[0].Kind == runtime.MediaUnchecked {
 		notes = append(notes, "Its body cannot be checked, and is refused unless the server has runtime.WithUncheckedBodies.")
@@ -99,8 +99,9 @@ func (p printer) handlerNotes(op *Operation) (notes []string) {
 
 // handled is what a handler returns.
 func (p printer) handled(op *Operation) *returned {
-	switch v := op.variants[0]; {
-	case op.result != nil:
+	variants := op.handled()
+	switch v := variants[0]; {
+	case len(variants) > 1:
 		return &returned{p.Name(op.result), jen.Nil()}
 	case v.wrapper != nil:
 		return &returned{p.pointerTo(v.name), jen.Nil()}
@@ -124,10 +125,10 @@ func (p printer) serve(op *Operation, handle jen.Code) (statements []jen.Code) {
 	if op.bodies != nil {
 		statements, arguments = append(statements, p.readBody(op)...), append(arguments, id("body"))
 	}
-	call, v := from(handle).Call(arguments...), op.variants[0]
+	call, variants := from(handle).Call(arguments...), op.handled()
 	var reply jen.Code
-	switch {
-	case op.result != nil:
+	switch v := variants[0]; {
+	case len(variants) > 1:
 		reply = id("out").Dot(op.local("answer")).Call(id("x"))
 	case v.wrapper != nil:
 		reply = id("out").Dot("send").Call(id("x"))

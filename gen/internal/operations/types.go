@@ -11,10 +11,15 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 )
 
-// operationTypes declares the bodies that have several media types, and the responses.
+// operationTypes declares the bodies that have several media types, the responses, and the preconditions.
 func (p printer) operationTypes(files *emit.Files) {
+	conditional := map[*shape.Decl]bool{} // since operations may share the type of their parameters
 	for _, op := range slices.Concat(p.Operations, p.Webhooks) {
 		f := op.part(files)
+		if op.preconditions() != nil && !conditional[op.params.Target().Decl] {
+			conditional[op.params.Target().Decl] = true
+			p.preconditionsMethod(f, op)
+		}
 		if op.bodyStruct != nil {
 			p.bodyStruct(f, op)
 		}
@@ -116,6 +121,13 @@ func (p printer) wrapperType(f *jen.File, w *wrapper) {
 			g.Id("Body").Add(p.bodyType(w.payload))
 		}
 	}).Line()
+
+	if w.headers != nil && (p.Server || len(p.Webhooks) > 0) {
+		p.headerSetters(f, w)
+	}
+	if w.markedBy != nil {
+		p.middlewareMethod(f, w)
+	}
 
 	var held *shape.Type
 	if w.payload != nil {

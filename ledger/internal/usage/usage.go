@@ -81,6 +81,13 @@ func (f *Fields) selection(s *types.Selection, c inspector.Cursor) {
 			return
 		}
 	}
+	if s.Obj().Name() == "Preconditions" {
+		for _, name := range []string{"IfMatch", "IfNoneMatch"} {
+			field, _, _ := types.LookupFieldOrMethod(s.Recv(), true, f.api, name)
+			f.read[field] = true
+		}
+		return
+	}
 	f.markPassedWhole(s.Recv())
 }
 

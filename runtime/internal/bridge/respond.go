@@ -27,6 +27,11 @@ func Log(ctx context.Context, logger *slog.Logger, level slog.Level, message, op
 	cmp.Or(logger, slog.Default()).Log(ctx, level, message, "operation", operation, "error", err.Error())
 }
 
+// IsGetOrHead reports whether r has one of the two methods that may be answered with 304.
+func IsGetOrHead(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
+}
+
 // WriteBody sends a whole body.
 func WriteBody(w http.ResponseWriter, r *http.Request, status int, body []byte) {
 	// net/http sets the length of a body that fits into its own buffer.

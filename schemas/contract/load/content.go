@@ -81,6 +81,10 @@ func (d *documentReader) response(status string, entry, operation locatedNode) *
 	}
 	r.GoName = d.readLenientString(p.get("x-go-name"))
 	r.Component = cmp.Or(r.Component, r.GoName)
+	r.Middleware = d.readBool(p.get(middlewareMark))
+	if r.Middleware && status < "3" {
+		d.fail(rule.ExtensionInvalid, p.get(middlewareMark), "Mark only redirects and failures.", "the response %s is a success, which its handler must be able to return", status)
+	}
 	if d.swagger {
 		d.checkFields(p, swaggerResponseFields)
 		r.Content = d.swaggerContent(p, operation)

@@ -22,11 +22,15 @@ const StandardMark = "x-charter-standard"
 // A bundled document has it on such parameters of Swagger 2.0.
 const EnforcedMark = "x-charter-enforced"
 
+// middlewareMark marks a response that no handler returns.
+const middlewareMark = "x-charter-middleware"
+
 func isStandardProblem(p locatedNode) bool { return p.Get(StandardMark).True() }
 
 // extensionLocations says where each of charter's extensions belongs.
 var extensionLocations = map[string]string{
 	DeprecationKey:         "an operation, a parameter or a schema",
+	middlewareMark:         "a response, or the component that its $ref names",
 	EnforcedMark:           "a header parameter",
 	"x-charter-errors":     "the document, an operation, or a source that has no other key",
 	"x-charter-error-body": "the document, or a source that has only it and x-charter-errors",

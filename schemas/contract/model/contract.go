@@ -141,10 +141,12 @@ type Response struct {
 	// Component is the key under components.responses, where it came from there.
 	Component string
 	// GoName is x-go-name, which takes the place of Component in Go names.
-	GoName  string
-	Links   []*Link
-	Headers []*Parameter
-	Content []*Media
+	GoName string
+	// Middleware is x-charter-middleware: the response is not among a handler's results.
+	Middleware bool
+	Links      []*Link
+	Headers    []*Parameter
+	Content    []*Media
 }
 
 // Link is one entry of a response's links.
