@@ -16,6 +16,7 @@ var catalog = runtime.Catalog{
 		routeListItems,
 		routeGetItem,
 		routePutItem,
+		routePatchItem,
 		routeDeleteItem,
 		routeGetHistory,
 		routeWatchItems,
@@ -92,10 +93,14 @@ var routeGetItem = &runtime.Route{
 	Tags:     []string{"metadata"},
 	Params: runtime.Params{
 		Schema: &schemaGetItemParams,
-		List:   []runtime.Param{{Name: "type", In: "path"}, {Name: "name", In: "path"}},
+		List:   []runtime.Param{{Name: "type", In: "path"}, {Name: "name", In: "path"}, {Name: "If-None-Match", In: "header"}},
 	},
 	Responses: []runtime.Response{
-		{Status: "200", Content: []runtime.Media{{Type: "application/json", Schema: &schemaItem}}},
+		{
+			Status:  "200",
+			Headers: runtime.Params{Schema: &schemaTaggedItemHeaders, List: []runtime.Param{{Name: "ETag", In: "header"}}},
+			Content: []runtime.Media{{Type: "application/json", Schema: &schemaItem}},
+		},
 	},
 	Security: []runtime.Requirement{{{Scheme: "bearer"}}},
 	Errors:   []string{"RESOURCE_NOT_FOUND"},
@@ -108,7 +113,7 @@ var routePutItem = &runtime.Route{
 	BasePath: "/api/v1",
 	Tags:     []string{"metadata"},
 	Params: runtime.Params{
-		Schema: &schemaGetItemParams,
+		Schema: &schemaPutItemParams,
 		List:   []runtime.Param{{Name: "type", In: "path"}, {Name: "name", In: "path"}},
 	},
 	Body: &runtime.Body{
@@ -120,6 +125,31 @@ var routePutItem = &runtime.Route{
 	},
 	Security: []runtime.Requirement{{{Scheme: "bearer"}}},
 	Errors:   []string{"STALE_VERSION"},
+}
+
+var routePatchItem = &runtime.Route{
+	ID:       "patchItem",
+	Method:   "PATCH",
+	Path:     "/metadata/items/{type}/{name}",
+	BasePath: "/api/v1",
+	Tags:     []string{"metadata"},
+	Params: runtime.Params{
+		Schema: &schemaPatchItemParams,
+		List:   []runtime.Param{{Name: "type", In: "path"}, {Name: "name", In: "path"}, {Name: "If-Match", In: "header"}},
+	},
+	Body: &runtime.Body{
+		Required: true,
+		Content:  []runtime.Media{{Type: "application/merge-patch+json", Schema: &sharedObjectValuesAny}},
+	},
+	Responses: []runtime.Response{
+		{
+			Status:  "200",
+			Headers: runtime.Params{Schema: &schemaTaggedItemHeaders, List: []runtime.Param{{Name: "ETag", In: "header"}}},
+			Content: []runtime.Media{{Type: "application/json", Schema: &schemaItem}},
+		},
+	},
+	Security: []runtime.Requirement{{{Scheme: "bearer"}}},
+	Errors:   []string{"RESOURCE_NOT_FOUND", "PRECONDITION_FAILED"},
 }
 
 var routeDeleteItem = &runtime.Route{

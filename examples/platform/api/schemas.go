@@ -57,6 +57,7 @@ var schemaGetHistoryParams = wire.Schema{Types: wire.Object, AdditionalPropertie
 var schemaGetItemParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
 	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
 	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "If-None-Match", Schema: &sharedString},
 }}
 
 var schemaItem = wire.Schema{Types: wire.Object, Properties: []wire.Property{
@@ -94,11 +95,22 @@ var schemaMessage = wire.Schema{
 	BranchNames: []string{"SubscribedMessage", "EventMessage"},
 }
 
+var schemaPatchItemParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "If-Match", Schema: &sharedString},
+}}
+
 var schemaPlatform = wire.Schema{Types: wire.String, Enum: []string{`"ios"`, `"android"`, `"web"`}}
 
 var schemaPushMessage = wire.Schema{Types: wire.Object, Properties: []wire.Property{
 	{Name: "title", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 255, HasMax: true}}, Required: true},
 	{Name: "body", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 2000, HasMax: true}}},
+}}
+
+var schemaPutItemParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{
+	{Name: "type", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
+	{Name: "name", Schema: &sharedStringMaxLength128Pattern_0058d7, Required: true},
 }}
 
 var schemaRegisteredDevice = wire.Schema{Types: wire.Object, Properties: []wire.Property{
@@ -128,6 +140,8 @@ var schemaSubscribedMessage = wire.Schema{Types: wire.Object, Properties: []wire
 	{Name: "subscriptionId", Schema: &sharedStringUUID, Required: true},
 	{Name: "since", Schema: &sharedStringVersion, Required: true},
 }}
+
+var schemaTaggedItemHeaders = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{{Name: "ETag", Schema: &sharedString, Required: true}}}
 
 var schemaUnregisterDeviceParams = wire.Schema{Types: wire.Object, AdditionalProperties: &sharedNever, Properties: []wire.Property{{Name: "deviceId", Schema: &sharedStringMinLength1MaxLength255Pattern_fe08ba, Required: true}}}
 

@@ -97,6 +97,8 @@ func (v *GetHistoryParams) GetLimit() int64 {
 type GetItemParams struct {
 	Type Identifier
 	Name Identifier
+	// The `ETag` of a copy. If the item has not changed since, the answer is 304.
+	IfNoneMatch runtime.Optional[string]
 }
 
 // An item's type or name.
@@ -160,6 +162,14 @@ type MessageValue interface {
 func (*SubscribedMessage) isMessage() {}
 func (*EventMessage) isMessage()      {}
 
+// PatchItemParams holds the parameters of patchItem.
+type PatchItemParams struct {
+	Type Identifier
+	Name Identifier
+	// Write only if the item still has this `ETag`.
+	IfMatch runtime.Optional[string]
+}
+
 type Platform string
 
 // The values of Platform.
@@ -173,6 +183,12 @@ const (
 type PushMessage struct {
 	Title string                   `json:"title"`
 	Body  runtime.Optional[string] `json:"body,omitzero"`
+}
+
+// PutItemParams holds the parameters of putItem.
+type PutItemParams struct {
+	Type Identifier
+	Name Identifier
 }
 
 type RegisteredDevice struct {
@@ -203,6 +219,12 @@ type SubscribedMessage struct {
 	Since          runtime.Version `json:"since"`
 	// Undeclared holds the keys that a server sent and the contract lacks. The client sends them back.
 	Undeclared json.RawMessage `json:"-"`
+}
+
+// TaggedItemHeaders holds the headers of a response.
+type TaggedItemHeaders struct {
+	// The item's version, in quotes.
+	ETag string
 }
 
 // UnregisterDeviceParams holds the parameters of unregisterDevice.

@@ -47,13 +47,12 @@ func (s *Service) Register(ctx context.Context, user string, r api.Registration)
 		Token:    r.Token,
 		Platform: r.Platform,
 		Vendor:   r.Vendor.Or(impliedVendors[r.Platform]),
-		Name:     r.Name.Value,
 	}
 	if device.Vendor == "" { // the contract refuses this too, but only over HTTP
 		return "", api.ErrValidationFailed.WithViolations(runtime.Violation{Pointer: "/vendor", Code: "required", Message: "is required"})
 	}
 	for attempt := 1; ; attempt++ {
-		err := s.db.Write(ctx, func(tx *sql.Tx) error { return claim(ctx, tx, user, device, r.Name.Set) })
+		err := s.db.Write(ctx, func(tx *sql.Tx) error { return claim(ctx, tx, user, device, r.Name) })
 		switch {
 		case err == nil:
 			return device.ID, nil
@@ -67,7 +66,7 @@ func (s *Service) Register(ctx context.Context, user string, r api.Registration)
 
 // claim fails on the token's unique index if another node registers the token
 // between its two steps. The former holder is then put back by the rollback.
-func claim(ctx context.Context, tx *sql.Tx, user string, d Device, rename bool) error {
+func claim(ctx context.Context, tx *sql.Tx, user string, d Device, name runtime.Optional[string]) error {
 	if err := users.Ensure(ctx, tx, user); err != nil {
 		return err
 	}
@@ -85,7 +84,7 @@ func claim(ctx context.Context, tx *sql.Tx, user string, d Device, rename bool) 
 			name = COALESCE(excluded.name, devices.name),
 			last_seen_at = excluded.last_seen_at,
 			disabled_at = NULL`,
-		user, d.ID, d.Token, d.Platform, d.Vendor, sql.NullString{String: d.Name, Valid: rename}, time.Now().UnixMicro())
+		user, d.ID, d.Token, d.Platform, d.Vendor, name.SQL(), time.Now().UnixMicro())
 	return err
 }
 

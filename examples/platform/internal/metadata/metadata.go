@@ -8,6 +8,7 @@ import (
 
 	"github.com/charter/charter/examples/platform/api"
 	"github.com/charter/charter/examples/platform/internal/database"
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/feed"
 )
 
@@ -46,7 +47,7 @@ func scanItem(row *sql.Rows) (item api.Item, err error) {
 		return item, err
 	}
 	item.UpdatedAt = time.UnixMicro(updatedAt).UTC()
-	err = item.Content.UnmarshalJSON(content)
+	item.Content, err = decodeContent(content)
 	return item, err
 }
 
@@ -58,7 +59,14 @@ func scanChange(row *sql.Rows) (c api.Change, err error) {
 	}
 	c.Action, c.ChangedAt = api.ActionDelete, time.UnixMicro(changedAt).UTC()
 	if content != nil {
-		c.Action, err = api.ActionPut, c.Content.UnmarshalJSON(content)
+		c.Action = api.ActionPut
+		c.Content, err = decodeContent(content)
 	}
 	return c, err
+}
+
+// decodeContent reads content as it was stored. History is never rewritten, so it must outlive any limit that the contract gains.
+func decodeContent(stored []byte) (content api.Content, err error) {
+	_, err = runtime.DecodeStored(stored, &content, nil)
+	return content, err
 }

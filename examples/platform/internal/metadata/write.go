@@ -15,22 +15,79 @@ import (
 // expects none. Without a value, the write is unconditional.
 type Parent = runtime.Optional[runtime.Version]
 
+// MaxContent is the most bytes that a write may have, and that patches may make of an item's content.
+const MaxContent = 64 << 10
+
 // Put creates or replaces an item.
 func (s *Service) Put(ctx context.Context, caller auth.Caller, key Key, content api.Content, parent Parent) (api.Item, error) {
 	change := api.Change{Action: api.ActionPut, Type: key.Type, Name: key.Name, Content: content, ChangedBy: caller.User}
-	err := s.commit(ctx, caller.Organisation, &change, parent)
-	return api.Item{Type: key.Type, Name: key.Name, Version: change.Version, Content: content, UpdatedBy: caller.User, UpdatedAt: change.ChangedAt}, err
+	err := s.commit(ctx, caller.Organisation, &change, func(*sql.Tx) error { return checkParent(parent, change.ParentVersion) })
+	return itemAfter(change), err
+}
+
+// Patch applies a merge patch to an item's content. History has the result, as it would after a Put.
+func (s *Service) Patch(ctx context.Context, caller auth.Caller, key Key, patch api.Content, conditions runtime.Preconditions) (api.Item, error) {
+	change := api.Change{Action: api.ActionPut, Type: key.Type, Name: key.Name, ChangedBy: caller.User}
+	err := s.commit(ctx, caller.Organisation, &change, func(tx *sql.Tx) (err error) {
+		if change.ParentVersion == 0 {
+			return api.ErrResourceNotFound
+		}
+		if err := conditions.Check(change.ParentVersion); err != nil {
+			return err
+		}
+		change.Content, err = patchedContent(ctx, tx, caller.Organisation, key, patch)
+		return err
+	})
+	return itemAfter(change), err
+}
+
+func patchedContent(ctx context.Context, tx *sql.Tx, org string, key Key, patch api.Content) (api.Content, error) {
+	var stored []byte
+	err := tx.QueryRowContext(ctx, `SELECT content FROM items WHERE org_id = $1 AND type = $2 AND name = $3`, org, key.Type, key.Name).Scan(&stored)
+	if err != nil {
+		return nil, err
+	}
+	content, err := decodeContent(stored)
+	if err != nil {
+		return nil, err
+	}
+	patched, err := runtime.MergePatch(&content, patch)
+	if err != nil {
+		return nil, err
+	}
+	text, err := patched.MarshalJSON()
+	if len(text) > MaxContent {
+		return nil, api.ErrPayloadTooLarge.WithDetail("The content would be too large.")
+	}
+	return *patched, err
 }
 
 // Delete removes an item, and keeps its history.
 func (s *Service) Delete(ctx context.Context, caller auth.Caller, key Key, parent Parent) (api.Change, error) {
 	change := api.Change{Action: api.ActionDelete, Type: key.Type, Name: key.Name, ChangedBy: caller.User}
-	err := s.commit(ctx, caller.Organisation, &change, parent)
+	err := s.commit(ctx, caller.Organisation, &change, func(*sql.Tx) error {
+		if change.ParentVersion == 0 {
+			return api.ErrResourceNotFound
+		}
+		return checkParent(parent, change.ParentVersion)
+	})
 	return change, err
 }
 
-// commit gives a change its versions and its time, and stores it. A refused change does not consume a version.
-func (s *Service) commit(ctx context.Context, org string, c *api.Change, parent Parent) error {
+func checkParent(parent Parent, current runtime.Version) error {
+	if parent.Set && parent.Value != current {
+		return api.ErrStaleVersion.WithDetail("The item is at version " + current.String() + ".")
+	}
+	return nil
+}
+
+func itemAfter(c api.Change) api.Item {
+	return api.Item{Type: c.Type, Name: c.Name, Version: c.Version, Content: c.Content, UpdatedBy: c.ChangedBy, UpdatedAt: c.ChangedAt}
+}
+
+// commit gives a change its versions, lets prepare refuse or complete it, and stores it with its time.
+// A refused change does not consume a version.
+func (s *Service) commit(ctx context.Context, org string, c *api.Change, prepare func(*sql.Tx) error) error {
 	err := s.db.Write(ctx, func(tx *sql.Tx) (err error) {
 		c.Version, err = nextVersion(ctx, tx, org)
 		if err != nil {
@@ -40,11 +97,8 @@ func (s *Service) commit(ctx context.Context, org string, c *api.Change, parent 
 		if err != nil {
 			return err
 		}
-		if c.Action == api.ActionDelete && c.ParentVersion == 0 {
-			return api.ErrResourceNotFound
-		}
-		if parent.Set && parent.Value != c.ParentVersion {
-			return api.ErrStaleVersion.WithDetail("The item is at version " + c.ParentVersion.String() + ".")
+		if err := prepare(tx); err != nil {
+			return err
 		}
 		c.ChangedAt = time.Now().UTC().Truncate(time.Microsecond)
 		if err := store(ctx, tx, org, c); err != nil {

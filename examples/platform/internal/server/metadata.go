@@ -12,14 +12,26 @@ func (h *handler) ListItems(ctx context.Context, params api.ListItemsParams) (*a
 	return &page, err
 }
 
-func (h *handler) GetItem(ctx context.Context, params api.GetItemParams) (*api.Item, error) {
+func (h *handler) GetItem(ctx context.Context, params api.GetItemParams) (*api.TaggedItemResponse, error) {
 	item, err := h.metadata.Get(ctx, caller(ctx).Organisation, metadata.Key{Type: params.Type, Name: params.Name})
-	return &item, err
+	if err != nil {
+		return nil, err
+	}
+	return tagged(item), params.Preconditions().Check(item.Version)
+}
+
+func tagged(item api.Item) *api.TaggedItemResponse {
+	return api.TaggedItemResponse{Body: item}.WithETag(item.Version.ETag())
 }
 
 func (h *handler) PutItem(ctx context.Context, params api.PutItemParams, body *api.ItemWrite) (*api.Item, error) {
 	item, err := h.metadata.Put(ctx, caller(ctx), metadata.Key{Type: params.Type, Name: params.Name}, body.Content, body.ParentVersion)
 	return &item, err
+}
+
+func (h *handler) PatchItem(ctx context.Context, params api.PatchItemParams, body api.Content) (*api.TaggedItemResponse, error) {
+	item, err := h.metadata.Patch(ctx, caller(ctx), metadata.Key{Type: params.Type, Name: params.Name}, body, params.Preconditions())
+	return tagged(item), err
 }
 
 func (h *handler) DeleteItem(ctx context.Context, params api.DeleteItemParams) (*api.Change, error) {

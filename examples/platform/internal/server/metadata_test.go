@@ -19,8 +19,9 @@ import (
 )
 
 var (
-	sales = api.PutItemParams{Type: "view", Name: "sales"}
-	at    = runtime.Some[runtime.Version]
+	sales    = api.PutItemParams{Type: "view", Name: "sales"}
+	getSales = api.GetItemParams{Type: "view", Name: "sales"}
+	at       = runtime.Some[runtime.Version]
 )
 
 // put writes an empty item unconditionally.
@@ -34,19 +35,19 @@ func TestItemLifecycle(t *testing.T) {
 		c := f.client("u1", "o1")
 		content := api.Content{"id": json.RawMessage(`12345678901234567890.10`), "text": json.RawMessage(`"<é\u0000>"`)}
 		written := must(c.PutItem(f.ctx, sales, &api.ItemWrite{Content: content, ParentVersion: at(0)}))(f)
-		read := must(c.GetItem(f.ctx, sales))(f)
+		read := &must(c.GetItem(f.ctx, getSales))(f).Body
 		if !reflect.DeepEqual(read, written) || !reflect.DeepEqual(read.Content, content) || read.Version != 1 || read.UpdatedBy != "u1" {
 			f.Errorf("wrote %+v, read %+v", written, read)
 		}
 
 		written = must(f.client("u2", "o1").PutItem(f.ctx, sales, &api.ItemWrite{ParentVersion: at(1)}))(f)
-		read = must(c.GetItem(f.ctx, sales))(f)
+		read = &must(c.GetItem(f.ctx, getSales))(f).Body
 		if !reflect.DeepEqual(read, written) {
 			f.Errorf("replaced it with %+v, read %+v", written, read)
 		}
 		remove := api.DeleteItemParams{Type: "view", Name: "sales"}
 		must(c.DeleteItem(f.ctx, remove))(f)
-		_, err := c.GetItem(f.ctx, sales)
+		_, err := c.GetItem(f.ctx, getSales)
 		f.wantError(err, api.ErrResourceNotFound)
 		_, err = c.DeleteItem(f.ctx, remove)
 		f.wantError(err, api.ErrResourceNotFound)
@@ -143,7 +144,7 @@ func TestOrganisationsAreIsolated(t *testing.T) {
 		ours, theirs := f.client("u1", "o1"), f.client("u1", "o2")
 		f.put(ours, "view", "sales")
 
-		_, err := theirs.GetItem(f.ctx, sales)
+		_, err := theirs.GetItem(f.ctx, getSales)
 		f.wantError(err, api.ErrResourceNotFound)
 		_, err = theirs.DeleteItem(f.ctx, api.DeleteItemParams{Type: "view", Name: "sales"})
 		f.wantError(err, api.ErrResourceNotFound)

@@ -14,7 +14,7 @@ import (
 )
 
 // limits keep a full page of items within what a client accepts by default.
-var limits = runtime.Limits{Body: 64 << 10, Depth: 64}
+var limits = runtime.Limits{Body: metadata.MaxContent, Depth: 64}
 
 // New returns the handler of the whole API.
 func New(key *auth.Key, devices *devices.Service, metadata *metadata.Service, options ...runtime.ServerOption) http.Handler {
