@@ -8,7 +8,8 @@ import (
 
 // DecodeStored decodes JSON that was stored under this or an older contract. Unlike UnmarshalJSON, it
 // keeps a value that today's schema refuses, such as a string that is now too long, and lists it in outdated.
-// A property that is missing, or that may no longer be null, is left at its zero value.
+// A property that is missing, or that may no longer be null, is left at its zero value. A required
+// readOnly one counts as missing too, since a response needs it.
 //
 // upgrade may be nil. It is called only for an outdated value, to repair it. outdated then lists what it has left.
 //

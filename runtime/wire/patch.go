@@ -180,8 +180,8 @@ func (p *patcher) checkRequiredWriteOnly(result []byte) {
 	if !p.schema.hasForbiddenProperties(Response) {
 		return
 	}
-	for _, v := range violationsIn(p.schema.Validate(p.schema.Strip(result, Request), &Options{Direction: Request})) {
-		if v.Code == "required" && p.decides(v.Pointer) {
+	for _, v := range p.schema.missingIn(result, Request) {
+		if p.decides(v.Pointer) {
 			p.violations = append(p.violations, v)
 		}
 	}

@@ -8,31 +8,53 @@ import (
 // DecodeStored decodes a text that an older schema accepted into the generated value v. It returns what
 // today's schema refuses in it. It fails only if the text is not JSON, or if v's type cannot hold it.
 func DecodeStored(data []byte, v Value) (outdated []Violation, err error) {
-	err = v.UnmarshalJSON(data)
-	outdated = violationsIn(err)
-	if outdated == nil {
+	codec, err := codecOf(v)
+	if err != nil {
 		return nil, err
 	}
+	outdated = violationsIn(v.UnmarshalJSON(data))
+	if outdated != nil {
+		if err := decodeOutdated(data, v); err != nil {
+			return nil, err
+		}
+	}
+	// A response needs its required readOnly properties, which UnmarshalJSON does not.
+	if s := codec.Schema; s.hasForbiddenProperties(Request) {
+		for _, missing := range s.missingIn(data, Response) {
+			if !slices.ContainsFunc(outdated, func(known Violation) bool { return known.Pointer == missing.Pointer }) {
+				outdated = append(outdated, missing)
+			}
+		}
+	}
+	return outdated, nil
+}
+
+// missingIn lists the required properties that a value would lack if it were sent in a direction.
+func (s *Schema) missingIn(data []byte, direction Direction) []Violation {
+	violations := violationsIn(s.Validate(s.Strip(data, direction), &Options{Direction: direction}))
+	return slices.DeleteFunc(violations, func(v Violation) bool { return v.Code != "required" })
+}
+
+func decodeOutdated(data []byte, v Value) error {
 	if err := (*Schema)(nil).Validate(data, nil); err != nil {
-		return nil, err
+		return err
 	}
 	for {
-		codec, err := codecOf(v)
+		codec, err := codecOf(v) // which clears what an earlier attempt has left
 		if err != nil {
-			return nil, err
+			return err
 		}
 		d := open(data, codec.Schema, &Options{Stored: true})
 		d.retains = true
 		codec.Decode(d)
 		err = d.finish()
 		if err == nil {
-			return outdated, nil
+			return nil
 		}
-		shorter := withoutRefusedNulls(data, violationsIn(err))
-		if shorter == nil {
-			return nil, err
+		data = withoutRefusedNulls(data, violationsIn(err))
+		if data == nil {
+			return err
 		}
-		data = shorter
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 func TestDecodeStored(t *testing.T) {
 	for _, c := range []struct{ stored, outdated, want, fails string }{
 		{stored: with(`"copies":2,"pin":"1"`)},
-		{stored: `{"title":"far too long","due":"2030-01-31","memo":null}`, outdated: "maxLength /title"},
+		{stored: `{"id":"a","title":"far too long","due":"2030-01-31","memo":null}`, outdated: "maxLength /title"},
+		{stored: `{"title":"Rent","due":"2030-01-31","memo":null,"pin":"1"}`, outdated: "required /id"},
 		{stored: with(`"state":"draft","copies":-4`), outdated: "enum /state, minimum /copies"},
 		{stored: with(`"labels":{"a":"1","b":"2","c":"3"},"lines":[{"text":"a"},{},{"text":"c"}]`), outdated: "maxProperties /labels, maxItems /lines"},
 		{stored: with(`"address":{"zip":"x","town":"A"}`), outdated: "required /address/city, pattern /address/zip, additionalProperties /address/town", want: with(`"address":{"city":"","zip":"x"}`)},
