@@ -43,6 +43,7 @@ func TestStoredAndPatchedValuesOfRandomSchemas(t *testing.T) {
 	}
 
 	results, outdated, patched := roundTrips(t, contract, trips), 0, 0
+	failed := map[string]bool{}
 	for i := 0; i < len(trips); i += 3 {
 		name, value, strict, stored, result := trips[i].typeName, []byte(trips[i].value), results[i], results[i+1], results[i+2]
 		root, table, problem := roots[name], compiler.Schema(roots[name]), ""
@@ -63,8 +64,9 @@ func TestStoredAndPatchedValuesOfRandomSchemas(t *testing.T) {
 				problem = loss(compiler.Merger, root, want, []byte(result))
 			}
 		}
-		if problem != "" {
-			t.Fatalf("%s: %s\nschema %s\nvalue %s", name, problem, files[name+"Value.json"].Data, trips[i+2].value)
+		if problem != "" && !failed[name] {
+			failed[name] = true
+			t.Errorf("%s: %s\nschema %s\nvalue %s", name, problem, files[name+"Value.json"].Data, trips[i+2].value)
 		}
 	}
 	t.Logf("%d outdated and %d patched of %d", outdated, patched, len(trips)/3)
@@ -83,7 +85,11 @@ func storedLoss(m *model.Merger, s *model.Schema, in, out []byte) string {
 	case in[0] == '{' && out[0] == '{':
 		for key, value := range wire.Members(in) {
 			member, kept := m.Member(flat, string(key)), wire.At(out, "/"+wire.EscapeToken(string(key)))
-			if value[0] == 'n' || member != nil && m.Types(member) == 0 || member == nil && kept == nil {
+			forbids := func(part *model.Schema) bool {
+				own := m.Member(m.Flat(part), string(key))
+				return own != nil && m.Types(own) == 0
+			}
+			if value[0] == 'n' || kept == nil && (member == nil || slices.ContainsFunc(append(m.Possible(flat), flat), forbids)) {
 				continue
 			}
 			if kept == nil {

@@ -141,7 +141,7 @@ func (p *patcher) checkMarksIn(before, patch, after *tree, hidden bool) {
 	for i, now := range after.entries {
 		old, change, token := before.member(now.name), patch.member(now.name), now.name
 		if !after.isObject() {
-			token = strconv.Itoa(i)
+			token = strconv.Itoa(now.index)
 			if before != nil && i < len(before.entries) {
 				old = before.entries[i]
 			}

@@ -47,34 +47,40 @@ func decodeOutdated(data []byte, v Value) error {
 		d := open(data, codec.Schema, &Options{Stored: true})
 		d.retains = true
 		codec.Decode(d)
-		err = d.finish()
-		if err == nil {
-			return nil
-		}
-		data = withoutRefusedNulls(data, violationsIn(err))
-		if data == nil {
+		nulls := d.takeNullMembers()
+		if err := d.finish(); len(nulls) == 0 {
 			return err
 		}
+		data = parseTree(data).appendWithout(nil, nulls)
 	}
 }
 
-// withoutRefusedNulls removes the null members whose types have no room for null, which leaves them absent. It returns
-// nil if there is none.
-func withoutRefusedNulls(data []byte, violations []Violation) []byte {
-	nulls := map[int]bool{}
-	for _, v := range violations {
-		before := v.Offset - 1
-		for before > 0 && isSpace[data[before]] {
-			before--
-		}
-		if byteAt(data, v.Offset) == 'n' && byteAt(data, before) == ':' {
-			nulls[v.Offset] = true
+// nullMember is the code of a stored member that is null, where its type has no room for that. The text is decoded again without it.
+const nullMember = "null"
+
+// noteNullMember reports whether v, which was just counted, is such a member. It is then listed past every limit, and does not count.
+func (d *Decoder) noteNullMember(v Violation) bool {
+	if !d.options.Stored || v.Code != "range" || d.step < 0 || d.data[v.Offset] != 'n' {
+		return false
+	}
+	d.violations = append(d.violations, Violation{Code: nullMember, Offset: v.Offset})
+	d.violationCount--
+	return true
+}
+
+// takeNullMembers removes them from the violations, and returns their offsets.
+func (d *Decoder) takeNullMembers() map[int]bool {
+	offsets := map[int]bool{}
+	var others []Violation
+	for _, v := range d.violations {
+		if v.Code == nullMember {
+			offsets[v.Offset] = true
+		} else {
+			others = append(others, v)
 		}
 	}
-	if len(nulls) == 0 {
-		return nil
-	}
-	return parseTree(data).appendWithout(nil, nulls)
+	d.violations = others
+	return offsets
 }
 
 // kept returns how many items or members a reader stores, where the schema allows limit.
@@ -143,7 +149,7 @@ func holdsEveryKey(schemas []*Schema, value *tree) bool {
 			}
 		}
 	}
-	for i, entry := range value.entries {
+	for _, entry := range value.entries {
 		var inner []*Schema
 		for _, s := range applicable {
 			switch field := s.node().names.find([]byte(entry.name)); {
@@ -151,8 +157,8 @@ func holdsEveryKey(schemas []*Schema, value *tree) bool {
 				inner = append(inner, s.Properties[field].Schema)
 			case value.isObject():
 				inner = append(inner, s.UndeclaredSchemas()...)
-			case i < len(s.PrefixItems):
-				inner = append(inner, s.PrefixItems[i])
+			case entry.index < len(s.PrefixItems):
+				inner = append(inner, s.PrefixItems[entry.index])
 			case s.Items != nil:
 				inner = append(inner, s.Items)
 			}

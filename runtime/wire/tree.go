@@ -5,11 +5,12 @@ type tree struct {
 	text []byte
 	// start is the offset of text in the whole.
 	start int
-	// name is a member's key.
-	name string
-	// entries are an object's members, or an array's items.
+	// name is a member's key, and index an item's position.
+	name  string
+	index int
+	// entries are an object's members, or those of an array's items that are objects or arrays.
 	entries []*tree
-	// byName is nil unless the value is an object.
+	// byName is built by the first search among many members.
 	byName map[string]*tree
 }
 
@@ -21,33 +22,49 @@ func parseTreeAt(data []byte, start int) *tree {
 		t.text = data[start:valueEnd(data, start)]
 		return t
 	}
-	if data[start] == '{' {
-		t.byName = map[string]*tree{}
-	}
 	var c cursor
 	var scratch []byte
 	end := start + 1
-	for more := c.first(data, start); more; more = c.next(end) {
+	for i, more := 0, c.first(data, start); more; i, more = i+1, c.next(end) {
+		if !c.object && data[c.value]|0x20 != '{' {
+			end = valueEnd(data, c.value)
+			continue
+		}
 		entry := parseTreeAt(data, c.value)
 		if c.object {
 			entry.name = string(c.name(&scratch))
-			t.byName[entry.name] = entry
 		}
-		t.entries, end = append(t.entries, entry), entry.start+len(entry.text)
+		entry.index, t.entries, end = i, append(t.entries, entry), entry.end()
 	}
 	t.text = data[start : skipSpace(data, end)+1]
 	return t
 }
 
+func (t *tree) end() int { return t.start + len(t.text) }
+
 // The next three allow a nil tree, which is a value that is absent.
 
-func (t *tree) isObject() bool { return t != nil && t.byName != nil }
+func (t *tree) isObject() bool { return t != nil && t.text[0] == '{' }
 
 func (t *tree) isNull() bool { return t != nil && t.text[0] == 'n' }
 
 func (t *tree) member(name string) *tree {
-	if t == nil {
+	if !t.isObject() {
 		return nil
+	}
+	if len(t.entries) <= fewMembers {
+		for _, entry := range t.entries {
+			if entry.name == name {
+				return entry
+			}
+		}
+		return nil
+	}
+	if t.byName == nil {
+		t.byName = make(map[string]*tree, len(t.entries))
+		for _, entry := range t.entries {
+			t.byName[entry.name] = entry
+		}
 	}
 	return t.byName[name]
 }
@@ -64,19 +81,19 @@ func (t *tree) at(pointer string) *tree {
 
 // appendWithout appends the value without the members whose values start at those offsets.
 func (t *tree) appendWithout(b []byte, offsets map[int]bool) []byte {
-	if t.entries == nil {
-		return append(b, t.text...)
+	if !t.isObject() {
+		copied := 0
+		for _, item := range t.entries {
+			b = item.appendWithout(append(b, t.text[copied:item.start-t.start]...), offsets)
+			copied = item.end() - t.start
+		}
+		return append(b, t.text[copied:]...)
 	}
-	start, brackets := len(b), "[]"
-	if t.isObject() {
-		brackets = "{}"
-	}
+	start := len(b)
 	for _, entry := range t.entries {
-		if !t.isObject() {
-			b = entry.appendWithout(append(b, ','), offsets)
-		} else if !offsets[entry.start] {
+		if !offsets[entry.start] {
 			b = entry.appendWithout(AppendKey(b, entry.name), offsets)
 		}
 	}
-	return CloseContainer(b, start, brackets)
+	return CloseContainer(b, start, "{}")
 }

@@ -81,6 +81,9 @@ func (d *Decoder) reportKey(key, code string, offset int, message string) {
 }
 
 func (d *Decoder) add(v Violation) {
+	if d.noteNullMember(v) {
+		return
+	}
 	// Two keywords may report the same violation. It is listed once but counted twice, because the
 	// count also limits the work.
 	if !slices.Contains(d.violations, v) {

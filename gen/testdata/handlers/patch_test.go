@@ -25,6 +25,8 @@ func TestMergePatchOverHTTP(t *testing.T) {
 		{name: "marked properties stay", stored: `"pin":"1","address":{"city":"A","checked":true},"lines":[{"number":1}]`,
 			patch: `{"address":{"city":"B"}}`, want: `"pin":"1","address":{"city":"B","checked":true},"lines":[{"number":1}]`},
 		{name: "writeOnly is set", patch: `{"pin":"2"}`, want: `"pin":"2"`},
+		{name: "many keys", stored: `"extra":{"a":1,"b":2,"c":3,"d":4,"e":5,"f":6,"g":7,"h":8,"i":9}`,
+			patch: `{"extra":{"a":null,"b":null,"c":null,"d":null,"e":null,"f":null,"g":null,"h":0,"j":1}}`, want: `"extra":{"h":0,"i":9,"j":1}`},
 		{name: "list is replaced", stored: `"lines":[{"number":1,"text":"a"}]`, patch: `{"lines":[{"text":"b"}]}`, want: `"lines":[{"text":"b"}]`},
 		{name: "parent of readOnly is removed", stored: `"address":{"city":"A","checked":true}`, patch: `{"address":null}`},
 		{name: "password was never stored", stored: login, patch: `{"login":{"user":"bob"}}`, want: `"login":{"user":"bob"}`},
