@@ -48,7 +48,7 @@ func TestStoredAndPatchedValuesOfRandomSchemas(t *testing.T) {
 		name, value, strict, stored, result := trips[i].typeName, []byte(trips[i].value), results[i], results[i+1], results[i+2]
 		root, table, problem := roots[name], compiler.Schema(roots[name]), ""
 		switch {
-		case strict[0] != '!' && stored != strict:
+		case strict[0] != '!' && stored != strict && wire.FingerprintOf([]byte(stored)) != wire.FingerprintOf(value):
 			problem = "a valid value is stored as " + stored
 		case strings.HasPrefix(stored, "!encode"):
 			problem = stored
@@ -81,15 +81,15 @@ func storedLoss(m *model.Merger, s *model.Schema, in, out []byte) string {
 		s = new(model.Schema)
 	}
 	flat := m.Flat(s)
+	varies := len(m.Possible(flat)) > 0 // so that a key may have no field in the branch at hand
+	if varies {
+		flat = new(model.Schema)
+	}
 	switch {
 	case in[0] == '{' && out[0] == '{':
 		for key, value := range wire.Members(in) {
 			member, kept := m.Member(flat, string(key)), wire.At(out, "/"+wire.EscapeToken(string(key)))
-			forbids := func(part *model.Schema) bool {
-				own := m.Member(m.Flat(part), string(key))
-				return own != nil && m.Types(own) == 0
-			}
-			if value[0] == 'n' || kept == nil && (member == nil || slices.ContainsFunc(append(m.Possible(flat), flat), forbids)) {
+			if value[0] == 'n' || kept == nil && (member == nil || m.Types(member) == 0) {
 				continue
 			}
 			if kept == nil {
@@ -102,7 +102,7 @@ func storedLoss(m *model.Merger, s *model.Schema, in, out []byte) string {
 		return ""
 	case in[0] == '[' && out[0] == '[':
 		sent, kept := slices.Collect(wire.Elements(in)), slices.Collect(wire.Elements(out))
-		if len(kept) < len(sent) && len(flat.PrefixItems) == 0 && len(flat.Branches()) == 0 {
+		if len(kept) < len(sent) && len(flat.PrefixItems) == 0 && !varies {
 			return fmt.Sprintf("%s became %s", in, out)
 		}
 		for i := range min(len(sent), len(kept)) {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"math"
 	"slices"
 )
@@ -14,9 +15,15 @@ func DecodeStored(data []byte, v Value) (outdated []Violation, err error) {
 	}
 	outdated = violationsIn(v.UnmarshalJSON(data))
 	if outdated != nil {
-		if err := decodeOutdated(data, v); err != nil {
-			return nil, err
+		err = decodeOutdated(data, v)
+	} else if !encodesAs(v, data) {
+		// The text may be valid only as another branch of a union than its own, which drops keys.
+		if decodeOutdated(data, v) != nil || !encodesAs(v, data) {
+			err = v.UnmarshalJSON(data)
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	// A response needs its required readOnly properties, which UnmarshalJSON does not.
 	if s := codec.Schema; s.hasForbiddenProperties(Request) {
@@ -27,6 +34,11 @@ func DecodeStored(data []byte, v Value) (outdated []Violation, err error) {
 		}
 	}
 	return outdated, nil
+}
+
+func encodesAs(v Value, data []byte) bool {
+	text, err := v.MarshalJSON()
+	return err == nil && (bytes.Equal(text, data) || FingerprintOf(text) == FingerprintOf(data))
 }
 
 // missingIn lists the required properties that a value would lack if it were sent in a direction.
@@ -108,8 +120,8 @@ func (d *Decoder) chooseStored(c *candidates) int {
 	return chosen
 }
 
-// closestBranch returns a branch that accepts the value, or else the only one of its type. Failing that, it returns
-// the one with the fewest violations among those that would lose no key and contradict no constant, or noBranch.
+// closestBranch returns the only branch of the value's type. Among several, it returns the one with the fewest violations
+// that would lose no key and contradicts no constant, or else the first that accepts the value, or noBranch.
 func (c *candidates) closestBranch(value []byte) int {
 	var ofType []int
 	for i, b := range c.branches {
@@ -121,17 +133,24 @@ func (c *candidates) closestBranch(value []byte) int {
 		return ofType[0]
 	}
 	parsed, closest, least := parseTree(value), noBranch, math.MaxInt
+	firstValid, valid := noBranch, []*Schema(nil)
 	for _, i := range ofType {
 		s := c.branches[i].node.source
 		violations := violationsIn(s.Validate(value, nil))
-		complete := holdsEveryKey([]*Schema{s}, parsed)
-		if violations == nil && (complete || !c.exactlyOne) {
-			return i
+		if violations == nil {
+			if valid == nil {
+				firstValid = i
+			}
+			valid = append(valid, s)
 		}
 		contradicts := slices.ContainsFunc(violations, func(v Violation) bool { return v.Code == "const" })
-		if (violations == nil || complete && !contradicts) && len(violations) < least {
+		if len(violations) < least && !contradicts && holdsEveryKey([]*Schema{s}, parsed) {
 			closest, least = i, len(violations)
 		}
+	}
+	// An anyOf goes on from its first valid branch to the others, which share the keys.
+	if closest == noBranch || !c.exactlyOne && valid != nil && holdsEveryKey(valid, parsed) {
+		return firstValid
 	}
 	return closest
 }

@@ -109,14 +109,13 @@ func (c *Client) ListItemsAll(ctx context.Context, params ListItemsParams, optio
 // Get an item.
 //
 // It may fail with [ErrResourceNotFound].
-func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...runtime.CallOption) (*Item, error) {
+func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...runtime.CallOption) (*TaggedItemResponse, error) {
 	call := c.client.Begin(ctx, routeGetItem, options)
 	call.Params(params.encode)
-	var out *Item
+	var out *TaggedItemResponse
 	switch call.Do() {
 	case "200":
-		out = new(Item)
-		call.Decode(out.decode, out.encode)
+		out = new(TaggedItemResponse).receive(call)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -140,6 +139,26 @@ func (c *Client) PutItem(ctx context.Context, params PutItemParams, body *ItemWr
 	case "200":
 		out = new(Item)
 		call.Decode(out.decode, out.encode)
+	}
+	if err := call.End(); err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// PatchItem calls PATCH /metadata/items/{type}/{name}.
+//
+// Change a part of an item's content.
+//
+// It may fail with [ErrResourceNotFound] or [ErrPreconditionFailed].
+func (c *Client) PatchItem(ctx context.Context, params PatchItemParams, body Content, options ...runtime.CallOption) (*TaggedItemResponse, error) {
+	call := c.client.Begin(ctx, routePatchItem, options)
+	call.Params(params.encode)
+	call.Body("application/merge-patch+json", body.encode)
+	var out *TaggedItemResponse
+	switch call.Do() {
+	case "200":
+		out = new(TaggedItemResponse).receive(call)
 	}
 	if err := call.End(); err != nil {
 		return nil, err

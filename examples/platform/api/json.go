@@ -245,12 +245,16 @@ func (v *GetHistoryParams) encode(e *wire.Encoder, key string) {
 func (v *GetItemParams) decode(f *wire.Fields) {
 	v.Type = Identifier(f.ReadString())
 	v.Name = Identifier(f.ReadString())
+	v.IfNoneMatch.Value, v.IfNoneMatch.Set = f.ReadString(), f.Found()
 }
 
 func (v *GetItemParams) encode(e *wire.Encoder, key string) {
 	start := e.Open(key)
 	e.String(`,"type":`, string(v.Type))
 	e.String(`,"name":`, string(v.Name))
+	if v.IfNoneMatch.Set {
+		e.String(`,"If-None-Match":`, v.IfNoneMatch.Value)
+	}
 	e.CloseObject(start)
 }
 
@@ -420,6 +424,22 @@ func (v *Message) encode(e *wire.Encoder, key string) {
 	}
 }
 
+func (v *PatchItemParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.Name = Identifier(f.ReadString())
+	v.IfMatch.Value, v.IfMatch.Set = f.ReadString(), f.Found()
+}
+
+func (v *PatchItemParams) encode(e *wire.Encoder, key string) {
+	start := e.Open(key)
+	e.String(`,"type":`, string(v.Type))
+	e.String(`,"name":`, string(v.Name))
+	if v.IfMatch.Set {
+		e.String(`,"If-Match":`, v.IfMatch.Value)
+	}
+	e.CloseObject(start)
+}
+
 func (v Platform) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Platform) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &schemaPlatform, v)
@@ -459,6 +479,18 @@ func (v *PushMessage) encode(e *wire.Encoder, key string) {
 	if v.Body.Set {
 		e.String(`,"body":`, v.Body.Value)
 	}
+	e.CloseObject(start)
+}
+
+func (v *PutItemParams) decode(f *wire.Fields) {
+	v.Type = Identifier(f.ReadString())
+	v.Name = Identifier(f.ReadString())
+}
+
+func (v *PutItemParams) encode(e *wire.Encoder, key string) {
+	start := e.Open(key)
+	e.String(`,"type":`, string(v.Type))
+	e.String(`,"name":`, string(v.Name))
 	e.CloseObject(start)
 }
 
@@ -568,6 +600,16 @@ func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
 	e.UUID(`,"subscriptionId":`, v.SubscriptionID)
 	e.QuotedUint64(`,"since":`, uint64(v.Since))
 	e.Kept(v.Undeclared)
+	e.CloseObject(start)
+}
+
+func (v *TaggedItemHeaders) decode(f *wire.Fields) {
+	v.ETag = f.ReadString()
+}
+
+func (v *TaggedItemHeaders) encode(e *wire.Encoder, key string) {
+	start := e.Open(key)
+	e.String(`,"ETag":`, v.ETag)
 	e.CloseObject(start)
 }
 

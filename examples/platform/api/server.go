@@ -44,7 +44,7 @@ type Handler interface {
 	// Get an item.
 	//
 	// It may fail with [ErrResourceNotFound].
-	GetItem(ctx context.Context, params GetItemParams) (*Item, error)
+	GetItem(ctx context.Context, params GetItemParams) (*TaggedItemResponse, error)
 
 	// PutItem serves PUT /metadata/items/{type}/{name}.
 	//
@@ -52,6 +52,13 @@ type Handler interface {
 	//
 	// It may fail with [ErrStaleVersion].
 	PutItem(ctx context.Context, params PutItemParams, body *ItemWrite) (*Item, error)
+
+	// PatchItem serves PATCH /metadata/items/{type}/{name}.
+	//
+	// Change a part of an item's content.
+	//
+	// It may fail with [ErrResourceNotFound] or [ErrPreconditionFailed].
+	PatchItem(ctx context.Context, params PatchItemParams, body Content) (*TaggedItemResponse, error)
 
 	// DeleteItem serves DELETE /metadata/items/{type}/{name}.
 	//
@@ -130,6 +137,7 @@ var serve = []func(Handler, *impl.Exchange){
 	serveListItems,
 	serveGetItem,
 	servePutItem,
+	servePatchItem,
 	serveDeleteItem,
 	serveGetHistory,
 	serveWatchItems,
@@ -168,7 +176,7 @@ func serveGetItem(h Handler, x *impl.Exchange) {
 	x.Params(params.decode, params.encode)
 	if x.Valid() {
 		if out, err := h.GetItem(x.Context(), params); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			out.send(x)
 		}
 	}
 }
@@ -181,6 +189,18 @@ func servePutItem(h Handler, x *impl.Exchange) {
 	if x.Valid() {
 		if out, err := h.PutItem(x.Context(), params, body); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out.encode)
+		}
+	}
+}
+
+func servePatchItem(h Handler, x *impl.Exchange) {
+	var params PatchItemParams
+	x.Params(params.decode, params.encode)
+	var body Content
+	x.Body(body.decode, body.encode)
+	if x.Valid() {
+		if out, err := h.PatchItem(x.Context(), params, body); !x.Failed(err) {
+			out.send(x)
 		}
 	}
 }

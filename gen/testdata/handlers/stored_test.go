@@ -24,6 +24,8 @@ func TestDecodeStored(t *testing.T) {
 		{stored: with(`"copies":null,"extra":null,"labels":{"a": null},"address":null`), outdated: "type /copies, type /labels/a, type /address", want: with(`"extra":null,"labels":{}`)},
 		{stored: with(`"payment":{"kind":"card","last4":"12345"}`), outdated: "maxLength /payment/last4"},
 		{stored: with(`"contact":{"mail":"far too long"}`), outdated: "maxLength /contact/mail"},
+		{stored: with(`"copies":0,"sender":{"name":"Ann","desk":"12"}`), outdated: "minimum /copies"},
+		{stored: with(`"sender":{"name":"Ann","desk":"12"}`)},
 		{stored: with(`"contact":{"phone":"1"}`), outdated: "oneOf /contact", want: with(`"contact":{"phone":"1","country":""}`)},
 
 		{stored: `{"title":"Rent","memo":null}`, fails: `"due" is not a date`},
