@@ -20,18 +20,22 @@ func (x *Exchange) announceDeprecation() {
 	}
 }
 
-// routeDeprecations finds what is deprecated in a route's requests. Each finder is nil where nothing is.
+// routeDeprecations finds what is deprecated in a route's requests.
 type routeDeprecations struct {
-	params *wire.Deprecations
+	params *wire.Deprecations // or nil
 	bodies map[*runtime.Media]*wire.Deprecations
 }
 
+// newRouteDeprecations returns nil if no parameter or property is deprecated.
 func newRouteDeprecations(route *runtime.Route) *routeDeprecations {
 	d := &routeDeprecations{route.Params.Schema.Deprecations(), map[*runtime.Media]*wire.Deprecations{}}
-	if route.Body != nil {
-		for i := range route.Body.Content {
-			d.bodies[&route.Body.Content[i]] = route.Body.Content[i].Schema.Deprecations()
+	for i := 0; route.Body != nil && i < len(route.Body.Content); i++ {
+		if finder := route.Body.Content[i].Schema.Deprecations(); finder != nil {
+			d.bodies[&route.Body.Content[i]] = finder
 		}
+	}
+	if d.params == nil && len(d.bodies) == 0 {
+		return nil
 	}
 	return d
 }
@@ -39,47 +43,39 @@ func newRouteDeprecations(route *runtime.Route) *routeDeprecations {
 // noteDeprecated tells the observers of the deprecated parameters and properties that a checked request has.
 func (x *Exchange) noteDeprecated() {
 	finders := x.server.mounts[x.index].deprecations()
-	type place struct{ kind, parent, name string }
-	var found []place
-	note := func(p place) {
-		if !slices.Contains(found, p) {
-			found = append(found, p)
-		}
+	if finders == nil {
+		return
 	}
+	var uses []runtime.DeprecatedUse
 	if finders.params != nil {
 		// They are read again, since a default is not a use.
 		given := messageReader{limits: x.in.limits, options: x.in.options}
 		given.readParamsAsJSON(&x.plan.params, &paramSource{header: x.r.Header, host: x.r.Host, query: x.r.URL.RawQuery, variables: x.variables}, nil)
-		given.visitDeprecated(finders.params, given.params, func(parent, name string) {
-			if parent == "" {
-				note(place{"parameter", "", name})
-			} else {
-				note(place{"property", parent + ".", name})
-			}
-		})
+		uses = given.appendUses(uses, finders.params, given.params, "parameter")
 	}
 	if x.in.hasValue() && finders.bodies[x.in.media.Media] != nil && x.in.json() != nil {
-		x.in.visitDeprecated(finders.bodies[x.in.media.Media], x.in.json(), func(parent, name string) {
-			if parent != "" {
-				parent += "."
-			}
-			note(place{"property", parent, name})
-		})
+		uses = x.in.appendUses(uses, finders.bodies[x.in.media.Media], x.in.json(), "property")
 	}
-	if found == nil {
-		return
+	if uses != nil {
+		x.outcome.deprecated.Store(new(uses))
 	}
-	uses := make([]runtime.DeprecatedUse, len(found))
-	for i, p := range found {
-		uses[i] = runtime.DeprecatedUse{Kind: p.kind, Name: p.parent + p.name}
-	}
-	x.outcome.deprecated.Store(&uses)
 }
 
-// visitDeprecated also reads a value that breaks its schema, since a report-only guard lets that pass. It must be JSON within the limits.
-func (in *messageReader) visitDeprecated(finder *wire.Deprecations, value []byte, visit func(parent, name string)) {
+// appendUses adds what is deprecated in a value, whose outermost keys are of outerKind. It also reads
+// JSON that breaks its schema, since a report-only guard lets that pass.
+func (in *messageReader) appendUses(uses []runtime.DeprecatedUse, finder *wire.Deprecations, value []byte, outerKind string) []runtime.DeprecatedUse {
 	var anything *wire.Schema
-	if finder != nil && (in.violations == nil || anything.Accepts(value, &in.options)) {
-		finder.Visit(value, &in.options, visit)
+	if in.violations != nil && !anything.Accepts(value, &in.options) {
+		return uses
 	}
+	finder.Visit(value, &in.options, func(parent, name string) {
+		use := runtime.DeprecatedUse{Kind: outerKind, Name: name}
+		if parent != "" {
+			use = runtime.DeprecatedUse{Kind: "property", Name: parent + "." + name}
+		}
+		if !slices.Contains(uses, use) {
+			uses = append(uses, use)
+		}
+	})
+	return uses
 }
