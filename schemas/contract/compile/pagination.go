@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,7 +81,7 @@ func (f *pageFitter) findList() *model.Schema {
 	for _, r := range f.op.Responses {
 		i := slices.IndexFunc(r.Content, func(m *model.Media) bool { return f.Payload(m, true).Kind == runtime.MediaJSON })
 		onlyDefault := r.Status == "default" && !slices.ContainsFunc(f.op.Responses, func(r *model.Response) bool { return r.Status < "4" })
-		if i >= 0 && f.Response == nil && f.op.Method != "HEAD" && r.Status != "204" && (r.Status[0] == '2' || onlyDefault) {
+		if i >= 0 && f.Response == nil && f.op.Method != http.MethodHead && r.Status != "204" && (r.Status[0] == '2' || onlyDefault) {
 			f.Response, f.Media = r, r.Content[i]
 		}
 	}
