@@ -169,7 +169,7 @@ func (c *copyRun) needs(r runtimeSource) (packages []string, imported bool) {
 	for _, plan := range c.usersOf(r) {
 		imported = imported || plan.imported
 		if plan.project.Config.Generate.Exports {
-			packages = append(packages, vendored.Public...)
+			packages = append(packages, vendored.All...)
 		}
 		for _, text := range plan.Code.Files {
 			packages = append(packages, vendored.Imports(text, r.importPath)...)

@@ -152,6 +152,9 @@ func TestAnImportThatIsReleasedSeparatelyIsNeverWrittenTo(t *testing.T) {
 			f.refuses(func() (workspace.Result, error) { return workspace.Generate(orders.open()) }, "../common is released separately")
 			common.write(files{"charter.yaml": "sources: [Money.json]\ngenerate: {exports: true}"})
 			common.gen()
+			if f.read("common/api/runtime/impl/paging/paging.go") == "" {
+				t.Error("the copy lacks a package that only an importer's generated code may need")
+			}
 			released := common.all()
 			orders.gen()
 			common.unchangedSince(released)
