@@ -3,21 +3,11 @@ package guard
 import (
 	"io"
 	"net/http"
-	"slices"
 	"sync/atomic"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
 )
-
-// Locate finds no route for a path with a dot segment. That is a valid value, but the handler would resolve it.
-func (g *guard) Locate(x *impl.Exchange) string {
-	path := x.Locate()
-	if values := x.PathValues(); slices.Contains(values, "..") || slices.Contains(values, ".") {
-		return x.DropRoute()
-	}
-	return path
-}
 
 func (g *guard) Unrouted(x *impl.Exchange, path string) {
 	if g.gateway && x.OpenPreflight(path) {

@@ -59,7 +59,7 @@ func New(c *runtime.Catalog, next http.Handler, options ...Option) *runtime.Serv
 	if g.skipsResponses {
 		shared = slices.DeleteFunc(shared, func(o option.Guard) bool { return o == runtime.WithResponseValidation() })
 	}
-	config := impl.Config{Authenticate: g.authenticate, KeepsBodies: true, DistinctKeys: g.unambiguous, RecordsAlways: g.reportOnly}
+	config := impl.Config{Authenticate: g.authenticate, KeepsBodies: true, RefusesDotSegments: true, DistinctKeys: g.unambiguous, RecordsAlways: g.reportOnly}
 	return impl.NewServerWithMode(c, g, config, shared)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/option"
+	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -47,7 +48,7 @@ type Call struct {
 	broken bool
 }
 
-var calls = sync.Pool{New: func() any { return new(Call) }}
+var calls = sync.Pool{New: func() any { return &Call{in: messageReader{placer: new(style.Placer)}} }}
 
 // Begin starts a call.
 func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runtime.CallOption) *Call {

@@ -50,14 +50,16 @@ func readRequest(s *Server, r *http.Request) Request {
 		x.in.placer = placer
 		x.release()
 	}()
-	if path := x.Locate(); x.route == nil {
+	index, path := x.search()
+	if index < 0 {
 		if routes := s.routesAt(path, r.URL.RawQuery); routes != nil {
 			return Request{Failure: runtime.ErrMethodNotAllowed.WithDetail("The path takes " + methodsOf(routes) + ".")}
 		}
 		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
+	x.route, x.index = s.routes[index], index
 	x.plan = planOf(x.route, s.catalog)
-	x.in.readParams(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.variables}, nil, nil)
+	x.in.readParamsAsJSON(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.PathValues()}, nil)
 	read := Request{Route: x.route, Given: x.paramValues()}
 	x.in.violations = nil // Check finds them again
 	x.openBody()

@@ -83,7 +83,7 @@ func (c *responseCheck) head() {
 	if response == nil {
 		return
 	}
-	c.in.readParams(&response.headers, &paramSource{header: c.header}, nil, nil)
+	c.in.readHeaders(&response.headers, c.header, nil, nil)
 	switch contentType := c.header["Content-Type"]; {
 	case !c.hasBody() || c.isFragment():
 	case contentType == nil:

@@ -50,7 +50,7 @@ func (x *Exchange) noteDeprecated() {
 	if finders.params != nil {
 		// They are read again, since a default is not a use.
 		given := messageReader{limits: x.in.limits, options: x.in.options}
-		given.readParamsAsJSON(&x.plan.params, &paramSource{header: x.r.Header, host: x.r.Host, query: x.r.URL.RawQuery, variables: x.variables}, nil)
+		given.readParamsAsJSON(&x.plan.params, &paramSource{header: x.r.Header, host: x.r.Host, query: x.r.URL.RawQuery, variables: x.PathValues()}, nil)
 		uses = given.appendUses(uses, finders.params, given.params, "parameter")
 	}
 	if x.in.hasValue() && finders.bodies[x.in.media.Media] != nil && x.in.json() != nil {

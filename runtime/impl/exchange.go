@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/router"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
 )
@@ -26,11 +27,13 @@ type Exchange struct {
 	ctx     context.Context
 	outcome *Recorder
 
-	route     *runtime.Route
-	index     int
-	plan      *routePlan
+	route *runtime.Route
+	index int
+	plan  *routePlan
+	// If plainPath is not empty, bounds says where its variables are. Otherwise they are in variables, still escaped.
+	plainPath string
+	bounds    router.Variables
 	variables []string
-	plainPath bool // whether the variables are known to have no escapes
 	scope     *scope
 	inherited any // the principal, from before middleware
 	// cancel ends the context of a route that may stream, and stops undo endOnShutdown.
@@ -48,16 +51,24 @@ type Exchange struct {
 	streaming              bool
 }
 
-var exchanges = sync.Pool{New: func() any { return &Exchange{in: messageReader{placer: new(style.Placer)}} }}
+var exchanges = sync.Pool{New: func() any {
+	x := &Exchange{in: messageReader{placer: new(style.Placer)}}
+	x.reply.x = x
+	return x
+}}
 
 func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recorder) *Exchange {
 	x := exchanges.Get().(*Exchange)
 	x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome
 	if x.server != s {
-		x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, wire.Request)
-		x.in.options.DistinctKeys, x.in.replays = s.DistinctKeys, s.KeepsBodies
+		x.adopt(s)
 	}
 	return x
+}
+
+func (x *Exchange) adopt(s *Server) {
+	x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, wire.Request)
+	x.in.options.DistinctKeys, x.in.replays = s.DistinctKeys, s.KeepsBodies
 }
 
 // finish is deferred. It turns a panic into an answer, and releases the exchange.
@@ -80,9 +91,10 @@ func (x *Exchange) release() {
 		x.verifier.detach()
 		x.verifier = nil
 	}
-	x.in.reset()
-	x.encoder.Reset(wire.Neutral)
-	x.w, x.r, x.ctx, x.route, x.variables = nil, nil, nil, nil, x.variables[:0]
+	if x.in.isUsed() {
+		x.in.reset()
+	}
+	x.w, x.r, x.ctx, x.route = nil, nil, nil, nil
 	if x.scope != nil || x.outcome != nil {
 		x.scope, x.outcome, x.inherited = nil, nil, nil
 	}
@@ -200,17 +212,6 @@ func (x *Exchange) Index() int { return x.index }
 // Context returns the handler's context.
 func (x *Exchange) Context() context.Context { return x.ctx }
 
-// Params validates the parameters while decode builds their struct. See [wire.Confirmed] for encode.
-//
-// Inlined, this and similar methods would add a closure to each operation for the compiler to build.
-//
-//go:noinline
-func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	x.readParams = true
-	source := paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.variables, true, x.plainPath}
-	x.in.readParams(&x.plan.params, &source, decode, encode)
-}
-
 // HasBody reports whether there is a body for Body or File.
 func (x *Exchange) HasBody() bool {
 	return x.in.media != nil && x.in.kind == x.in.media.Kind || x.in.hasValue()
@@ -246,10 +247,10 @@ func (x *Exchange) File() runtime.File {
 
 // Check validates what has not been decoded, and returns what is wrong with the request.
 func (x *Exchange) Check() *runtime.Error {
-	if !x.readParams {
+	if !x.readParams && len(x.plan.params.list) > 0 {
 		x.Params(nil, nil)
 	}
-	if !x.readBody {
+	if !x.readBody && x.in.media != nil {
 		x.Body(nil, nil)
 	}
 	if x.server.observers != nil {
@@ -260,17 +261,25 @@ func (x *Exchange) Check() *runtime.Error {
 
 // Valid reports whether the handler may be called. If not, it has answered.
 func (x *Exchange) Valid() bool {
-	if failure := x.Check(); failure != nil {
-		return !x.Failed(failure)
+	if x.readParams && x.in.media == nil && x.in.violations == nil && x.in.refusal == nil && x.server.observers == nil {
+		return true // Check has nothing to do
 	}
-	return true
+	failure := x.Check()
+	return failure == nil || !x.Failed(failure)
 }
 
 // Failed reports whether err is not nil, and then answers with its problem.
+//
+//go:noinline
 func (x *Exchange) Failed(err error) bool {
+	if err != nil {
+		x.fail(err)
+	}
+	return err != nil
+}
+
+func (x *Exchange) fail(err error) {
 	switch {
-	case err == nil:
-		return false
 	case x.answered:
 		x.server.log(x.ctx, slog.LevelError, "the response was cut short", x.route, err)
 		x.interrupting = true
@@ -281,5 +290,4 @@ func (x *Exchange) Failed(err error) bool {
 		x.answered = true
 		x.server.fail(x.w, x.r, x.route, x.outcome, err)
 	}
-	return true
 }

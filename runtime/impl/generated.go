@@ -29,14 +29,17 @@ func newGeneratedServer(c *runtime.Catalog, routes []*runtime.Route, serve func(
 			return nil, nil, errNoCredential
 		}
 	}
-	return newServer(c, &generated{serve}, Config{Authenticate: authenticate}, options)
+	s := newServer(c, &generated{serve}, Config{Authenticate: authenticate}, options)
+	if !s.verifies {
+		s.serve = serve
+	}
+	return s
 }
 
 // generated is the [Mode] of a generated server. It tolerates nothing, because a
 // handler's arguments cannot hold an invalid request.
 type generated struct{ serve func(*Exchange) }
 
-func (*generated) Locate(x *Exchange) string               { return x.Locate() }
 func (*generated) Unrouted(x *Exchange, path string)       { x.Failed(x.RouteError(path)) }
 func (*generated) ToleratesCaller(*Exchange, error) bool   { return false }
 func (*generated) ToleratesResponse(*Exchange, error) bool { return false }

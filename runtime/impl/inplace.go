@@ -1,6 +1,9 @@
 package impl
 
 import (
+	"net/http"
+	"slices"
+
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/wire"
@@ -14,12 +17,18 @@ type placement struct {
 	table          *wire.FieldTable
 	path, headers  []*paramPlan
 	query, cookies style.Keys
+	// plainPath is path for variables with no escape. It is nil unless all are scalars.
+	plainPath []pathSlot
+	// onlyPath is set if there is no other parameter.
+	onlyPath bool
 }
+
+type pathSlot struct{ index, variable int }
 
 // newPlacement returns nil for parameters that must always become JSON.
 func newPlacement(p *paramsPlan) *placement {
-	places := &placement{table: wire.NewFieldTable(p.schema)}
-	if places.table == nil {
+	places := &placement{table: wire.NewFieldTable(p.schema), plainPath: []pathSlot{}}
+	if places.table == nil || len(p.list) == 0 {
 		return nil
 	}
 	for i := range p.list {
@@ -28,8 +37,8 @@ func newPlacement(p *paramsPlan) *placement {
 		switch {
 		case q.in == runtime.InQueryString || q.header == "Host" || q.header == "Set-Cookie":
 			return nil
-		case q.in == runtime.InPath:
-			places.path = append(places.path, q)
+		case q.variable >= 0:
+			places.path, places.plainPath = append(places.path, q), append(places.plainPath, pathSlot{i, q.variable})
 		case q.in == runtime.InHeader:
 			places.headers = append(places.headers, q)
 		case q.in == runtime.InQuery:
@@ -41,69 +50,96 @@ func newPlacement(p *paramsPlan) *placement {
 			places.table.SetDefault(i, []byte(q.fallback))
 		}
 	}
+	if slices.ContainsFunc(places.path, func(q *paramPlan) bool { return !q.slot.IsScalar() }) {
+		places.plainPath = nil
+	}
+	places.onlyPath = len(places.path) == len(p.list)
 	return places
 }
 
-// readParams validates the parameters and passes them to decode, which may be nil. See [wire.Confirmed] for encode.
-func (in *messageReader) readParams(p *paramsPlan, source *paramSource, decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	switch {
-	case len(p.list) == 0:
-	case in.placer != nil && in.readParamsInPlace(p.placement(), source, decode):
-	case decode == nil:
-		in.readParamsAsJSON(p, source, nil)
-	default:
-		fields := in.fields()
-		in.readParamsAsJSON(p, source, wire.Confirmed(func(d *wire.Decoder) { fields.ReadJSON(d, decode) }, encode))
+// Params validates the parameters while decode builds their struct. See [wire.Confirmed] for encode.
+//
+// Inlined, this and similar methods would add a closure to each operation for the compiler to build.
+//
+//go:noinline
+func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+	x.readParams = true
+	if places, f := x.plan.params.places, x.in.placer; places != nil && f != nil {
+		f.Begin(places.table, &x.in.options, len(x.r.URL.RawQuery))
+		placed := x.plainPath != "" && places.plainPath != nil
+		if placed {
+			for _, slot := range places.plainPath {
+				f.Set(slot.index, x.bounds.Value(x.plainPath, slot.variable))
+			}
+		}
+		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(decode) {
+			return
+		}
 	}
+	x.paramsAsJSON(decode, encode)
 }
 
-func (in *messageReader) fields() *wire.Fields {
-	if in.placer == nil {
-		return new(wire.Fields)
-	}
-	return &in.placer.Fields
+func (x *Exchange) paramsAsJSON(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+	x.in.readFieldsAsJSON(&x.plan.params, &paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.PathValues(), true}, decode, encode)
 }
 
-// placement is prepared on first use, since a client has no use for that of a request.
-func (p *paramsPlan) placement() *placement {
-	p.placed.Do(func() { p.places = newPlacement(p) })
-	return p.places
-}
-
-func (in *messageReader) readParamsInPlace(places *placement, source *paramSource, decode func(*wire.Fields)) bool {
-	if places == nil {
-		return false
-	}
-	f := in.placer
-	f.Begin(places.table, &in.options, len(source.query))
+func (x *Exchange) placePath(places *placement) bool {
+	values := x.PathValues()
 	for _, q := range places.path {
-		switch {
-		case q.variable < 0:
-		case source.plainPath && q.slot.IsScalar():
-			f.Set(q.slot.Index, source.variables[q.variable])
-		case !f.PlaceText(&q.slot, source.variables[q.variable]):
+		if !x.in.placer.PlaceText(&q.slot, values[q.variable]) {
 			return false
 		}
 	}
-	for _, q := range places.headers {
-		if lines := source.header[q.header]; len(lines) > 1 || len(lines) == 1 && !f.PlaceText(&q.slot, lines[0]) {
-			return false
-		}
-	}
-	if source.query != "" && !places.query.IsEmpty() && !f.PlaceQuery(&places.query, source.query) {
+	return true
+}
+
+func (x *Exchange) placeBeyondPath(places *placement) bool {
+	f := x.in.placer
+	if !places.placeHeaders(f, x.r.Header) || !places.query.IsEmpty() && !f.PlaceQuery(&places.query, x.r.URL.RawQuery) {
 		return false
 	}
 	if !places.cookies.IsEmpty() {
-		for _, line := range source.header["Cookie"] {
+		for _, line := range x.r.Header["Cookie"] {
 			if !f.PlaceCookies(&places.cookies, line) {
 				return false
 			}
 		}
 	}
-	if source.defaults {
-		f.AddDefaults()
+	f.AddDefaults()
+	return true
+}
+
+func (places *placement) placeHeaders(f *style.Placer, header http.Header) bool {
+	for _, q := range places.headers {
+		if lines := header[q.header]; len(lines) > 1 || len(lines) == 1 && !f.PlaceText(&q.slot, lines[0]) {
+			return false
+		}
 	}
-	return f.ReadTexts(decode)
+	return true
+}
+
+// readHeaders is [Exchange.Params] for the headers of a response or of a part.
+func (in *messageReader) readHeaders(p *paramsPlan, header http.Header, decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+	if places, f := p.places, in.placer; places != nil && f != nil {
+		f.Begin(places.table, &in.options, 0)
+		if places.placeHeaders(f, header) && f.ReadTexts(decode) {
+			return
+		}
+	}
+	in.readFieldsAsJSON(p, &paramSource{header: header}, decode, encode)
+}
+
+// readFieldsAsJSON is readParamsAsJSON for the struct of generated code.
+func (in *messageReader) readFieldsAsJSON(p *paramsPlan, source *paramSource, decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+	if decode == nil {
+		in.readParamsAsJSON(p, source, nil)
+		return
+	}
+	f := in.placer
+	if f == nil {
+		f = new(style.Placer)
+	}
+	in.readParamsAsJSON(p, source, wire.Confirmed(func(d *wire.Decoder) { f.ReadJSON(d, decode) }, encode))
 }
 
 // formPlacement says which key of a form is which property. Its table is nil for a form that must always become JSON.

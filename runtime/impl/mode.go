@@ -12,8 +12,6 @@ import (
 
 // Mode is the steps in which a generated server and a guard differ.
 type Mode interface {
-	// Locate finds the route with [Exchange.Locate], and returns the path after the prefix.
-	Locate(x *Exchange) (path string)
 	// Unrouted handles a request that has no route.
 	Unrouted(x *Exchange, path string)
 	// Serve handles a request that has been routed and authenticated. It starts with [Exchange.Open].
@@ -34,6 +32,8 @@ type Config struct {
 	KeepsBodies bool
 	// DistinctKeys is the validator's option of that name.
 	DistinctKeys bool
+	// RefusesDotSegments finds no route for a path with a dot segment. That is a valid value, but another handler would resolve it.
+	RefusesDotSegments bool
 	// RecordsAlways notes the outcome of each request, even with no observer.
 	RecordsAlways bool
 }
@@ -56,15 +56,6 @@ func (x *Exchange) Route() *runtime.Route { return x.route }
 
 // Prefix returns the path that comes before the contract's paths.
 func (x *Exchange) Prefix() string { return x.server.prefix }
-
-// PathValues returns the values of the path's variables, still escaped.
-func (x *Exchange) PathValues() []string { return x.variables }
-
-// DropRoute treats the request as one for an unknown path, and returns such a path.
-func (x *Exchange) DropRoute() (path string) {
-	x.route = nil
-	return noPath
-}
 
 // FindsOtherRoute reports whether the request would reach another route if it had this path.
 func (x *Exchange) FindsOtherRoute(path string) bool {
@@ -134,7 +125,7 @@ func (x *Exchange) ReadsAlikeIn(contentType string) bool {
 // AcceptsParams reports whether the parameters would be valid if the request had these parts.
 func (x *Exchange) AcceptsParams(header http.Header, query string, pathValues []string) bool {
 	other := messageReader{limits: x.in.limits, options: x.in.options}
-	other.readParams(&x.plan.params, &paramSource{header: header, host: x.r.Host, query: query, variables: pathValues, defaults: true}, nil, nil)
+	other.readParamsAsJSON(&x.plan.params, &paramSource{header: header, host: x.r.Host, query: query, variables: pathValues, defaults: true}, nil)
 	return other.failure() == nil
 }
 

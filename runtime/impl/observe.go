@@ -100,7 +100,7 @@ func (s *Server) record(w http.ResponseWriter, r *http.Request) {
 	if s.observers != nil {
 		defer s.observe(recorder, r, time.Now())
 	}
-	s.dispatch(recorder, r, recorder)
+	s.ServeHTTP(recorder, r)
 }
 
 func (s *Server) observe(w *Recorder, r *http.Request, start time.Time) {

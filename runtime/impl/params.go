@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/style"
@@ -21,8 +20,7 @@ type paramsPlan struct {
 	inQuery, inCookie bool
 	// headers are the canonical names of the header parameters.
 	headers []string
-
-	placed sync.Once
+	// places is nil if the parameters must always become JSON.
 	places *placement
 }
 
@@ -104,12 +102,13 @@ type paramSource struct {
 	variables   []string
 	// defaults is whether an absent parameter takes its default.
 	defaults bool
-	// plainPath is set if the variables are known to have no escapes.
-	plainPath bool
 }
 
 // readParamsAsJSON turns the parameters into one object in in.params, validates it, and passes it to decode, which may be nil.
 func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
+	if len(p.list) == 0 {
+		return
+	}
 	var query, cookies []style.Pair
 	if p.inQuery {
 		query = style.SplitQuery(make([]style.Pair, 0, 8), source.query)

@@ -26,6 +26,8 @@ type routePlan struct {
 	// accept is the header that a client sends.
 	accept             string
 	streams, redirects bool
+	// opens is false if [Exchange.Open] has nothing to do.
+	opens bool
 }
 
 // pathPiece is escaped literal text, or else the parameter with that index.
@@ -37,6 +39,7 @@ type pathPiece struct {
 type responsePlan struct {
 	*runtime.Response
 	code    int
+	key     [3]byte // the start of Status, which is faster to compare
 	headers paramsPlan
 	content contentPlan
 	// negotiated is whether Accept may have chosen the response or its media type.
@@ -78,6 +81,7 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 	if !r.Webhook {
 		p.planPath(r.Path)
 	}
+	p.params.places = newPlacement(&p.params)
 	if r.Body != nil {
 		p.body = newContentPlan(r.Body.Content)
 	}
@@ -86,7 +90,9 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 		response := &p.responses[i]
 		response.Response = &r.Responses[i]
 		response.code, response.content = response.Code(), newContentPlan(response.Content)
+		copy(response.key[:], response.Status)
 		response.headers.prepare(response.Headers, nil)
+		response.headers.places = newPlacement(&response.headers)
 		p.redirects = p.redirects || response.Status[0] == '3'
 		for _, m := range response.content {
 			p.streams = p.streams || m.Kind.Streamed()
@@ -100,6 +106,7 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 		response.negotiated = len(response.content) > 1 || len(p.offers) > 1 && !r.Failure(response.Response)
 		response.hasHeaders = response.negotiated || response.Headers.List != nil || r.Response(http.StatusUnauthorized) == response.Response
 	}
+	p.opens = r.Webhook || r.Body != nil || len(p.offers) > 1 || p.streams
 	if p.accept != "" && !slices.Contains(p.offers, failureType(c)) {
 		p.accept += ", " + failureType(c) + ";q=0.5"
 	}

@@ -52,22 +52,25 @@ type messageReader struct {
 	raw, transcoded, params []byte
 }
 
+// isUsed reports whether reset has anything to do.
+func (in *messageReader) isUsed() bool {
+	return in.refusal != nil || in.violations != nil || in.file.Content != nil || in.media != nil || cap(in.params) > bridge.MaxPooled
+}
+
 // reset forgets the message, and keeps the buffers.
 func (in *messageReader) reset() {
-	in.refusal, in.violations, in.file.Content = nil, nil, nil
-	if in.media != nil {
-		if in.kind != runtime.MediaJSON {
-			in.spool.Close()
-			if attached, ok := in.options.Attachments.(*attachments); ok {
-				attached.spool.Close()
-			}
-			in.options.Attachments, in.items, in.transcoded, in.formPending = nil, nil, recycle(in.transcoded), false
+	in.refusal, in.violations, in.file.Content, in.params = nil, nil, nil, recycle(in.params)
+	if in.media == nil {
+		return
+	}
+	if in.kind != runtime.MediaJSON {
+		in.spool.Close()
+		if attached, ok := in.options.Attachments.(*attachments); ok {
+			attached.spool.Close()
 		}
-		in.media, in.data, in.raw = nil, nil, recycle(in.raw)
+		in.options.Attachments, in.items, in.transcoded, in.formPending = nil, nil, recycle(in.transcoded), false
 	}
-	if cap(in.params) > bridge.MaxPooled {
-		in.params = nil
-	}
+	in.media, in.data, in.raw = nil, nil, recycle(in.raw)
 }
 
 func (in *messageReader) add(v runtime.Violation) {
@@ -83,9 +86,14 @@ func (in *messageReader) refuseBody(pointer, code, message string) {
 // failure returns what is wrong with the message, or nil.
 func (in *messageReader) failure() *runtime.Error {
 	if in.refusal == nil && in.violations != nil {
-		return runtime.ErrValidationFailed.WithViolations(in.violations...)
+		return in.invalid()
 	}
 	return in.refusal
+}
+
+//go:noinline
+func (in *messageReader) invalid() *runtime.Error {
+	return runtime.ErrValidationFailed.WithViolations(in.violations...)
 }
 
 func (in *messageReader) validate(data []byte, s *wire.Schema, decode func(*wire.Decoder)) error {

@@ -94,7 +94,7 @@ func (c *Call) Unexpected() {
 //
 //go:noinline
 func (c *Call) Headers(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	c.in.readParams(&c.declared.headers, &paramSource{header: c.response.Header}, decode, encode)
+	c.in.readHeaders(&c.declared.headers, c.response.Header, decode, encode)
 }
 
 // Decode validates the response's body while decode builds its value.

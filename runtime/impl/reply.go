@@ -24,13 +24,25 @@ type Reply struct {
 }
 
 // Reply starts the response that the contract declares under key, such as "200".
-func (x *Exchange) Reply(key string) *Reply { return x.ReplyWithStatus(key, 0) }
+//
+//go:noinline
+func (x *Exchange) Reply(key string) *Reply {
+	r, responses := &x.reply, x.plan.responses
+	for len(responses) > 1 && (len(key) != 3 || responses[0].key != [3]byte{key[0], key[1], key[2]}) {
+		responses = responses[1:]
+	}
+	if len(key) != 3 || responses[0].code == 0 {
+		return x.ReplyWithStatus(key, 0)
+	}
+	r.response, r.status, r.header, r.err = &responses[0], responses[0].code, nil, nil
+	return r
+}
 
 // ReplyWithStatus is Reply for a key that is a range or "default". The status 0 means
 // the first status that belongs to that response.
 func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
 	r := &x.reply
-	r.x, r.header, r.err = x, nil, nil
+	r.header, r.err = nil, nil
 	for i := range x.plan.responses {
 		if x.plan.responses[i].Status == key {
 			r.response = &x.plan.responses[i]
@@ -141,7 +153,8 @@ func (x *Exchange) hasRawBody() bool { return x.in.media != nil && x.in.kind.Raw
 
 // Empty sends the response with no body.
 func (r *Reply) Empty() {
-	if r.begin(nil, nil) {
+	if r.err == nil && !r.response.hasHeaders || r.begin(nil, nil) {
+		r.x.answered = true
 		r.x.w.WriteHeader(r.status)
 	}
 }
@@ -169,6 +182,7 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	case m.Kind == runtime.MediaJSON:
 	case m.Kind == runtime.MediaMultipart:
 		r.sendParts(m, value, e.Attachments.(*attachments), err)
+		e.Reset(wire.Neutral)
 		return
 	case err == nil:
 		value, err = m.appendBody(nil, value)
@@ -176,6 +190,7 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if r.begin(err, m.header) {
 		bridge.WriteBody(x.w, x.r, r.status, value)
 	}
+	e.Reset(wire.Neutral) // which lets go of a large buffer
 }
 
 // sendParts sends a value as a multipart body, unless encoding it has failed with err. It closes the files.

@@ -3,7 +3,6 @@ package impl
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
@@ -16,7 +15,7 @@ type scope struct {
 	server    *Server
 	route     *runtime.Route
 	index     int
-	variables []string
+	variables []string // only on the way through middleware
 	principal any
 	accept    []string
 	unchecked *runtime.File
@@ -46,10 +45,7 @@ func scopeOf(ctx context.Context) *scope {
 // scoped returns the request's scope, which becomes its context.
 func (x *Exchange) scoped() *scope {
 	if x.scope == nil {
-		x.scope = &scope{
-			Context: x.ctx, server: x.server, route: x.route, index: x.index,
-			variables: slices.Clone(x.variables), principal: x.inherited, outcome: x.outcome,
-		}
+		x.scope = &scope{Context: x.ctx, server: x.server, route: x.route, index: x.index, principal: x.inherited, outcome: x.outcome}
 		x.ctx = x.scope
 	}
 	return x.scope

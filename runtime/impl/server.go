@@ -21,14 +21,18 @@ import (
 // Server routes and authenticates requests, and passes them to its [Mode].
 type Server struct {
 	Config
-	mode    Mode
+	mode Mode
+	// serve, if it is not nil, is all that the mode does for a request that needs no [Exchange.Open].
+	serve   func(*Exchange)
 	catalog *runtime.Catalog
 	routes  []*runtime.Route
 	mounts  []mount
 	// router is nil for the receiver of a webhook, which serves any path.
 	router *router.Router
 
-	prefix         string
+	prefix string
+	// findsPlain is whether router.FindPlain can be asked first.
+	findsPlain     bool
 	limits         runtime.Limits
 	responseLimits runtime.Limits
 	middleware     []runtime.Middleware
@@ -50,6 +54,7 @@ type Server struct {
 
 // mount is what one server has prepared for a route.
 type mount struct {
+	route   *runtime.Route
 	pattern string
 	chain   http.Handler // nil without middleware
 	// plan saves each request the lookup in the route's own cache.
@@ -109,8 +114,10 @@ func (s *Server) mount(routes []*runtime.Route) *runtime.Server {
 			panic(fmt.Sprintf("charter: WithUncheckedBodies names %q, which is no operation's ID", id))
 		}
 	}
+	s.findsPlain = s.router != nil && !strings.Contains(s.prefix, "%")
 	s.routes, s.mounts = routes, make([]mount, len(routes))
 	for i, route := range routes {
+		s.mounts[i].route = route
 		s.mounts[i].pattern = strings.Replace(route.Pattern(), " ", " "+s.prefix, 1)
 		if s.observers != nil {
 			s.mounts[i].deprecations = sync.OnceValue(func() *routeDeprecations { return newRouteDeprecations(route) })
@@ -122,35 +129,29 @@ func (s *Server) mount(routes []*runtime.Route) *runtime.Server {
 			s.mounts[i].chain = wrap(route, s.mounts[i].chain)
 		}
 	}
+	if s.records {
+		return (*runtime.Server)(bridge.NewServer(recordingServer{s}))
+	}
 	return (*runtime.Server)(bridge.NewServer(s))
 }
 
 // EndStreams implements [runtime.Server.EndStreams].
 func (s *Server) EndStreams() { s.endStreams() }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s.records {
-		s.record(w, r)
-		return
-	}
-	s.dispatch(w, r, nil)
-}
+// recordingServer is a server whose responses go through a Recorder.
+type recordingServer struct{ *Server }
 
-func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recorder) {
+func (s recordingServer) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.record(w, r) }
+
+// ServeHTTP must be given a Recorder if the server records.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var outcome *Recorder
+	if s.records {
+		outcome = w.(*Recorder)
+	}
 	x := s.exchange(w, r, outcome)
 	defer x.finish()
-	path := s.mode.Locate(x)
-	if x.route != nil {
-		m := &s.mounts[x.index]
-		if s.router != nil {
-			r.Pattern = m.pattern
-		}
-		x.plan = m.plan.Load()
-		if x.plan == nil {
-			x.plan = planOf(x.route, s.catalog)
-			m.plan.Store(x.plan)
-		}
-	}
+	path := x.locate()
 	if outcome != nil {
 		outcome.route = x.route
 	}
@@ -164,9 +165,13 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, outcome *Recor
 		if x.route.Deprecated {
 			x.announceDeprecation()
 		}
-		if s.middleware != nil {
-			s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.scoped()))
-		} else {
+		switch {
+		case s.middleware != nil:
+			x.scoped().variables = slices.Clone(x.PathValues())
+			s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.ctx))
+		case s.serve != nil && !x.plan.opens:
+			s.serve(x)
+		default:
 			s.mode.Serve(x)
 		}
 	}
@@ -183,37 +188,9 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	x.route, x.index, x.inherited = known.route, known.index, r.Context().Value(bridge.PrincipalKey{})
-	x.variables, x.plainPath = append(x.variables, known.variables...), false
+	x.variables, x.plainPath = append(x.variables[:0], known.variables...), ""
 	x.plan = planOf(x.route, s.catalog)
 	s.mode.Serve(x)
-}
-
-// noPath is a path that no route has.
-const noPath = "-"
-
-// Locate finds the route, and returns the path after the prefix.
-func (x *Exchange) Locate() (path string) {
-	s, r := x.server, x.r
-	if s.router == nil {
-		if r.Method == s.routes[0].Method {
-			x.route, x.index = s.routes[0], 0
-		}
-	} else {
-		var escaped bool
-		path, escaped = router.EscapedPath(r.URL)
-		if s.prefix != "" {
-			if !strings.HasPrefix(path, s.prefix) {
-				return noPath
-			}
-			path = path[len(s.prefix):]
-		}
-		x.plainPath = !escaped
-		x.index, x.variables = s.router.FindPath(r.Method, path, escaped, r.URL.RawQuery, x.variables)
-		if x.index >= 0 {
-			x.route = s.routes[x.index]
-		}
-	}
-	return path
 }
 
 func (s *Server) routesAt(path, query string) (routes []*runtime.Route) {

@@ -23,61 +23,64 @@ func read[T any](d *Decoder, reader func(*Decoder) T) (value T) {
 
 // Skip checks the next property and drops it.
 func (f *Fields) Skip() {
-	t := f.advance()
+	t, kind := f.advance(), Types(0)
 	if t != nil {
-		switch t.rule.kind {
-		case String:
-			f.checkText(t)
-			return
-		case Array:
-			next, present := f.next, f.present
-			for i := range f.enterList(t) {
-				f.selectItem(t.start + i)
-				f.Skip()
-			}
-			f.leaveList(next, present)
-			return
-		}
-		if t.rule.kind == Null || t.natural() >= 0 || t.isBool() {
-			return
-		}
+		kind = t.rule.kind
 	}
-	if d := f.decoderFor(t); d != nil {
-		d.Skip()
+	switch {
+	case kind == String:
+		f.checkText(t)
+	case kind == Integer && t.rule.n.types&Number == 0:
+		f.next--
+		f.ReadInt64()
+	case kind == Array:
+		next, present := f.next, f.present
+		for i := range f.enterList(t) {
+			f.selectItem(t.start + i)
+			f.Skip()
+		}
+		f.leaveList(next, present)
+	case kind == Null, kind == Boolean && t.isBool():
+	default:
+		if d := f.decoderFor(t); d != nil {
+			d.Skip()
+		}
 	}
 }
 
-// countPoints returns the length of text in code points, or -1 if it is not UTF-8.
-func countPoints(text string) int {
+func isASCII(text string) bool {
 	b, all := []byte(text), uint64(0)
-	if last := len(b) - 8; last >= 0 {
-		for i := 0; i < last; i += 8 {
-			all |= load(b, i)
-		}
-		all |= load(b, last)
-	} else {
+	if len(b) < 8 {
 		for _, c := range b {
 			all |= uint64(c)
 		}
+		return all&highBits == 0
 	}
-	switch {
-	case all&highBits == 0:
-		return len(text)
-	case utf8.ValidString(text):
-		return utf8.RuneCountInString(text)
+	for i := len(b) - 8; i > 0; i -= 8 {
+		all |= load(b, i)
 	}
-	return -1
+	return (all|load(b, 0))&highBits == 0
 }
 
 // checkText validates a string, and returns it.
 func (f *Fields) checkText(t *fieldText) string {
 	n := t.rule.n
-	if !n.text.fits(countPoints(t.text)) {
+	points := len(t.text)
+	if !isASCII(t.text) {
+		points, f.failed = utf8.RuneCountInString(t.text), f.failed || !utf8.ValidString(t.text)
+	}
+	enumIndex := -1
+	switch {
+	case f.failed || !n.text.fits(points):
 		f.failed = true
-	} else if n.text.content {
-		if i := f.startChecker().checkContent(n, f.bytesOf(t), 0); i >= 0 {
-			return n.enum.strings.names[i]
-		}
+	case t.rule.onlyEnum:
+		enumIndex = n.enum.strings.find([]byte(t.text))
+		f.failed = enumIndex < 0
+	case n.text.content:
+		enumIndex = f.startChecker().checkContent(n, f.bytesOf(t), 0)
+	}
+	if enumIndex >= 0 {
+		return n.enum.strings.names[enumIndex]
 	}
 	return t.text
 }
@@ -94,14 +97,16 @@ func (f *Fields) bytesOf(t *fieldText) []byte {
 
 // ReadString reads a string.
 func (f *Fields) ReadString() string {
-	t := f.advance()
-	if t == nil || t.rule.kind != String {
+	switch t := f.advance(); {
+	case t == nil || t.rule.kind != String:
 		return read(f.decoderFor(t), (*Decoder).ReadString)
-	}
-	if f.copies {
+	case f.copies:
 		return strings.Clone(f.checkText(t))
+	case t.rule.onlyLength && t.rule.n.text.fits(len(t.text)) && isASCII(t.text):
+		return t.text
+	default:
+		return f.checkText(t)
 	}
-	return f.checkText(t)
 }
 
 // isBool reports whether the text is a valid boolean that needs no other check.
@@ -118,24 +123,13 @@ func (f *Fields) ReadBool() bool {
 	return read(f.decoderFor(t), (*Decoder).ReadBool)
 }
 
-// natural returns the value of a valid integer that is only a few digits and needs no other check, or else -1.
-func (t *fieldText) natural() int64 {
-	text := t.text
-	if t.rule.kind != Integer || uint(len(text)-1) >= maxShortDigits || text[0] == '0' && len(text) > 1 {
-		return -1
-	}
-	v, end := appendDigits(0, []byte(text), 0)
-	if end < len(text) || !t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
-		return -1
-	}
-	return v
-}
-
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (f *Fields) integer(low int64, high uint64) int64 {
 	t := f.advance()
-	if t != nil {
-		if v := t.natural(); v >= 0 && uint64(v) <= high {
+	// Fast path: most integers are a few digits, with no leading zero.
+	if t != nil && t.rule.kind == Integer && uint(len(t.text)-1) < maxShortDigits && (t.text[0] != '0' || len(t.text) == 1) {
+		v, end := appendDigits(0, []byte(t.text), 0)
+		if end == len(t.text) && uint64(v) <= high && t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
 			return v
 		}
 	}

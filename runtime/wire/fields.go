@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 )
 
 // Fields reads an object whose members arrive as texts. Generated code calls one reader for each
@@ -17,22 +18,20 @@ type Fields struct {
 	next int
 	// present has a bit for each of texts that is set. It is 0 while JSON is read.
 	present uint64
-	found   bool
-	// failed is set once the texts must be read as JSON.
-	failed bool
+	// found is for Found. failed is set once the texts must be read as JSON, and checking once checker has been used for them.
+	found, failed, checking bool
 	// copies is set if the texts are parts of a long string, which a kept value must not keep alive.
 	copies bool
 	// inList is set while the items of a JSON array are read, and unique while texts are that must differ.
 	inList, unique bool
-	// checking is whether checker has been started for these texts.
-	checking bool
 
 	table   *FieldTable
 	options *Options
 	items   []string
 	texts   [maxFields + 1]fieldText
 	scratch []byte
-	checker Decoder
+	// checker applies the keywords. It is nil until it is needed.
+	checker *Decoder
 
 	// json is nil unless JSON is read. member is the property at which it stands, or one of the constants below.
 	json   *Decoder
@@ -58,7 +57,8 @@ const maxItems = 1024
 // Begin forgets all texts. sourceSize is the length of the longest string that the new ones are parts of.
 func (f *Fields) Begin(t *FieldTable, o *Options, sourceSize int) {
 	f.table, f.options, f.items = t, o, f.items[:0]
-	f.next, f.present, f.failed, f.copies, f.checking = 0, 0, false, sourceSize > slabSize, false
+	f.next, f.present = 0, 0
+	f.found, f.failed, f.checking, f.copies = false, false, false, sourceSize > slabSize
 }
 
 // Has reports whether a property has been given a text.
@@ -97,23 +97,19 @@ func (f *Fields) AddDefaults() {
 }
 
 // Keep returns a copy of text, for Set or AddItem.
-func (f *Fields) Keep(text []byte) string { return f.checker.copyString(text) }
+func (f *Fields) Keep(text []byte) string { return f.startChecker().copyString(text) }
 
 // ReadTexts checks the texts while decode, which may be nil, builds a value. It reports whether they
 // are known to be valid.
 func (f *Fields) ReadTexts(decode func(*Fields)) bool {
-	t, limits := f.table, &f.options.Limits
-	if t.object.required[f.options.Direction]&^f.present != 0 || limits.areTight() && !f.fitsLimits() {
+	if f.table.required[f.options.Direction]&^f.present != 0 || f.options.Limits.areTight() && !f.fitsLimits() {
 		return false
 	}
 	if decode != nil {
 		decode(f)
 	}
-	for f.present>>f.next != 0 {
-		f.Skip()
-	}
-	if f.checking || f.copies {
-		f.tidy()
+	if f.checking || f.copies || f.present>>(f.next&maxFields) != 0 {
+		f.finish()
 	}
 	return !f.failed
 }
@@ -138,31 +134,37 @@ func (f *Fields) fitsLimits() bool {
 	return limits.depth() > 1 && limits.numberLength() >= maxShortDigits && size <= limits.memory(0)
 }
 
-// tidy takes the checker's last verdict, and lets go of what may be large.
-func (f *Fields) tidy() {
+// finish checks the texts that were not read, takes the checker's last verdict, and lets go of what may be large.
+func (f *Fields) finish() {
+	for f.present>>f.next != 0 {
+		f.Skip()
+	}
 	if f.checking {
 		f.takeVerdict()
 	}
 	if f.copies {
 		clear(f.texts[:])
-		f.items, f.scratch, f.checker = nil, nil, Decoder{}
+		f.items, f.scratch, f.checker = nil, nil, nil
 	}
 }
 
 // takeVerdict fails unless the checker has accepted all of its text, as the Go value holds it.
 func (f *Fields) takeVerdict() {
-	if d := &f.checker; d.violationCount > 0 || d.changed || d.pos != len(d.data) {
-		f.failed, f.checking, f.checker = true, false, Decoder{}
+	if d := f.checker; d.violationCount > 0 || d.changed || d.pos != len(d.data) {
+		d.release()
+		f.failed, f.checking, f.checker = true, false, nil
 	}
 }
 
 // startChecker returns the decoder whose keyword code checks the texts. They share its budget for patterns.
 func (f *Fields) startChecker() *Decoder {
-	if !f.checking {
-		f.checking = true
-		f.checker.start(nil, nil, f.options)
+	if f.checker == nil {
+		f.checker = open(nil, nil, &Options{})
 	}
-	return &f.checker
+	if d := f.checker; !f.checking {
+		f.checking, d.steps, d.options.SkipFormats = true, f.options.Limits.patternSteps(), f.options.SkipFormats
+	}
+	return f.checker
 }
 
 // ReadJSON calls decode for the object that d reads next. Its members must be declared, and in the order of the schema.
@@ -180,7 +182,7 @@ func (f *Fields) ReadJSON(d *Decoder, decode func(*Fields)) {
 func (f *Fields) advance() *fieldText {
 	field := uint(f.next)
 	f.next++
-	f.found = f.present>>field&1 != 0
+	f.found = f.present&(1<<(field&maxFields)) != 0
 	if f.found {
 		return &f.texts[field&maxFields]
 	}
@@ -225,7 +227,7 @@ func (f *Fields) checkerFor(t *fieldText) *Decoder {
 	case f.unique: // two texts that differ may have one such value
 		f.failed = true
 	case kind == String:
-		f.scratch, f.failed = AppendString(f.scratch[:0], t.text), countPoints(t.text) < 0
+		f.scratch, f.failed = AppendString(f.scratch[:0], t.text), !utf8.ValidString(t.text)
 	default:
 		f.scratch = append(f.scratch[:0], t.text...)
 		f.failed = typeOf[byteAt(f.scratch, 0)]&kind&(Integer|Boolean) == 0
@@ -234,7 +236,9 @@ func (f *Fields) checkerFor(t *fieldText) *Decoder {
 		return nil
 	}
 	d := f.startChecker()
-	d.data, d.pos, d.current = f.scratch, 0, t.rule.n
+	steps, o := d.steps, f.options
+	d.start(f.scratch, t.rule.n.source, &Options{DistinctKeys: o.DistinctKeys, SkipFormats: o.SkipFormats, Limits: o.Limits})
+	d.steps = steps
 	return d
 }
 

@@ -8,8 +8,9 @@ const maxFields = 63
 // FieldTable is the schema of an object, prepared for members that arrive as texts: parameters,
 // headers or the fields of a form. See [Fields].
 type FieldTable struct {
-	object *node
-	rules  []fieldRule
+	object   *node
+	rules    []fieldRule
+	required [Response + 1]uint64
 	// defaults has an entry for each property, which counts if it is in hasDefault.
 	defaults   []fieldDefault
 	hasDefault uint64
@@ -22,6 +23,8 @@ type fieldRule struct {
 	// is 0 where that takes more than the text to decide, and Null for a default that is null.
 	kind Types
 	item *fieldRule
+	// onlyLength is set for a string with no other keyword, and onlyEnum for one that has only an enum besides.
+	onlyLength, onlyEnum bool
 }
 
 // fieldDefault is a default as texts.
@@ -37,7 +40,7 @@ func NewFieldTable(s *Schema) *FieldTable {
 	if n.onePass&Object == 0 || len(n.props) > maxFields || n.minProps > 0 || n.maxProps < math.MaxInt {
 		return nil
 	}
-	t := &FieldTable{object: n, rules: make([]fieldRule, len(n.props)), defaults: make([]fieldDefault, len(n.props))}
+	t := &FieldTable{object: n, required: n.required, rules: make([]fieldRule, len(n.props)), defaults: make([]fieldDefault, len(n.props))}
 	for i, p := range n.source.Properties {
 		if !p.ReadOnly && !p.WriteOnly {
 			t.rules[i] = newFieldRule(p.Schema, true)
@@ -57,7 +60,10 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 	}
 	switch kind {
 	case String, Integer, Boolean:
+		text := &r.n.text
 		r.kind = kind & r.n.onePass
+		r.onlyLength = r.kind == String && !text.content
+		r.onlyEnum = r.kind == String && r.n.enum != nil && text.pattern == nil && text.format == nil && !text.digits
 	case Array:
 		if mayBeList && own.Types&Array != 0 && own.PrefixItems == nil && own.Enum == nil && len(own.Applicable()) == 1 && own.MultiPass == nil {
 			if item := newFieldRule(own.Items, false); item.kind != 0 {

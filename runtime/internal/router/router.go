@@ -15,30 +15,11 @@ type Router struct{ root node }
 // node's children are tried in the order of its fields, so that literal text
 // is preferred to a template.
 type node struct {
-	literals literals
+	step
+	literals map[string]*node
 	mixed    []mixedEdge // those with more literal text first
 	variable *node
 	leaves   []leaf // those that require more query keys first
-	// usual holds 1 more than the id that a usual method finds whatever the query is, or 0.
-	usual [otherMethod + 1]int32
-}
-
-const otherMethod = 5
-
-func methodIndex(method string) int {
-	switch method {
-	case http.MethodGet:
-		return 0
-	case http.MethodPost:
-		return 1
-	case http.MethodPut:
-		return 2
-	case http.MethodPatch:
-		return 3
-	case http.MethodDelete:
-		return 4
-	}
-	return otherMethod
 }
 
 type mixedEdge struct {
@@ -83,7 +64,7 @@ func (n *node) child(segment string) *node {
 	}
 	switch {
 	case len(shape) == 1:
-		return n.literals.child(shape[0])
+		return n.literalChild(shape[0])
 	case len(shape) == 2 && shape.literalLength() == 0:
 		if n.variable == nil {
 			n.variable = new(node)
@@ -101,12 +82,23 @@ func (n *node) child(segment string) *node {
 	return next
 }
 
+func (n *node) literalChild(text string) *node {
+	if n.literals == nil {
+		n.literals = map[string]*node{}
+	}
+	if n.literals[text] == nil {
+		n.literals[text] = new(node)
+		n.addSteps(text, n.literals[text])
+	}
+	return n.literals[text]
+}
+
 // search is the state of one walk through the trie.
 type search struct {
-	method, path, query string
-	escaped             bool // whether the path has a percent sign
-	values              []string
-	found               int
+	method, query string
+	escaped       bool // whether the path has a percent sign
+	values        []string
+	found         int
 	// A search that collects visits every node that fits the path.
 	collects bool
 	all      []int
@@ -115,109 +107,65 @@ type search struct {
 // Find returns the id of the route for a request, or -1. It appends the values
 // of the variables, still escaped, to values. The path is one from [Path].
 func (r *Router) Find(method, path, query string, values []string) (int, []string) {
-	return r.FindPath(method, path, strings.IndexByte(path, '%') >= 0, query, values)
-}
-
-// FindPath is Find for the results of [EscapedPath].
-func (r *Router) FindPath(method, path string, escaped bool, query string, values []string) (int, []string) {
-	var s search // a literal would be built and then copied, which stalls
-	s.method, s.path, s.escaped, s.query, s.values = method, path, escaped, query, values
-	if path != "" && path[0] != '/' || !s.descend(&r.root, min(len(path), 1)) {
-		return -1, values
-	}
+	s := search{method: method, query: query, values: values, found: -1}
+	r.walk(&s, path)
 	return s.found, s.values
 }
 
 // All returns the ids of the routes that have this path, under any method.
 func (r *Router) All(path, query string) []int {
-	s := search{path: path, escaped: true, query: query, collects: true}
-	if path == "" || path[0] == '/' {
-		s.descend(&r.root, min(len(path), 1))
-	}
+	s := search{query: query, collects: true}
+	r.walk(&s, path)
 	return s.all
 }
 
-// descend matches the path from the segment at start on. It loops while there is only one way to go.
-func (s *search) descend(n *node, start int) bool {
-	path := s.path
-	for {
-		var word uint64
-		if rest := path[start:]; len(rest) >= 8 {
-			word = load(rest)
-		} else if len(path) >= 8 {
-			word = load(path[len(path)-8:]) >> (8 * uint(8-len(rest)))
-		} else {
-			word = loadShort(rest)
-		}
-		length := beforeSlash(word)
-		k, end := key{head: word & (1<<(8*uint(length)) - 1)}, min(start+length, len(path))
-		if end < len(path) && path[end] != '/' {
-			end = segmentEnd(path, end)
-			k.tail = load(path[end-8:])
-		}
-
-		var next *node
-		if n.literals.edges != nil {
-			text := path[start:end]
-			if s.escaped {
-				text = unescape(text)
-				k = keyOf(text)
-			}
-			next = n.literals.find(k, text)
-		}
-		switch {
-		case n.mixed != nil || next != nil && n.variable != nil:
-			return s.branch(n, next, start, end)
-		case next != nil:
-			n = next
-		case n.variable != nil && end > start:
-			n, s.values = n.variable, append(s.values, path[start:end])
-		default:
-			return false
-		}
-		if end == len(path) {
-			s.found = int(n.usual[methodIndex(s.method)]) - 1
-			return s.found >= 0 || s.enter(n, end)
-		}
-		start = end + 1
+func (r *Router) walk(s *search, path string) {
+	if path == "" || path[0] == '/' {
+		s.escaped = strings.IndexByte(path, '%') >= 0
+		s.descend(&r.root, strings.TrimPrefix(path, "/"))
 	}
 }
 
-// segmentEnd returns the index of the first slash from i on, or the length of a path that has at least eight bytes.
-func segmentEnd(path string, i int) int {
-	for ; i+8 <= len(path); i += 8 {
-		if length := beforeSlash(load(path[i:])); length < 8 {
-			return i + length
-		}
+func (s *search) descend(n *node, path string) bool {
+	segment, rest, more := path, "", false
+	if i := strings.IndexByte(path, '/'); i >= 0 {
+		segment, rest, more = path[:i], path[i+1:], true
 	}
-	return min(i+beforeSlash(load(path[len(path)-8:])>>(8*uint(i+8-len(path)))), len(path))
-}
-
-// branch tries each child of n that fits the segment from start to end. literal may be nil.
-func (s *search) branch(n, literal *node, start, end int) bool {
-	segment, count := s.path[start:end], len(s.values)
-	if literal != nil && s.enter(literal, end) {
-		return true
+	if n.literals != nil {
+		text := segment
+		if s.escaped {
+			text = unescape(segment)
+		}
+		if next := n.literals[text]; next != nil && s.enter(next, rest, more) {
+			return true
+		}
 	}
 	if segment == "" {
 		return false
 	}
+	count := len(s.values)
 	for _, edge := range n.mixed {
 		var ok bool
-		s.values, ok = edge.shape.match(unescapeText(segment), s.values[:count])
-		if ok && s.enter(edge.next, end) {
+		s.values, ok = edge.shape.match(unescapeText(segment), s.values)
+		if ok && s.enter(edge.next, rest, more) {
 			return true
 		}
+		s.values = s.values[:count]
 	}
-	s.values = append(s.values[:count], segment)
-	return n.variable != nil && s.enter(n.variable, end)
+	if n.variable != nil {
+		s.values = append(s.values, segment)
+		if s.enter(n.variable, rest, more) {
+			return true
+		}
+		s.values = s.values[:count]
+	}
+	return false
 }
 
-// enter continues at n, after the segment that ends at end.
-func (s *search) enter(n *node, end int) bool {
+func (s *search) enter(n *node, rest string, more bool) bool {
 	switch {
-	case end < len(s.path):
-		return s.descend(n, end+1)
+	case more:
+		return s.descend(n, rest)
 	case s.collects:
 		for _, l := range n.leaves {
 			if n.choose(l.method, s.query) == l.id {

@@ -2,6 +2,7 @@ package router
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"regexp"
 	"slices"
@@ -68,6 +69,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("/c/a......b")
 	f.Fuzz(func(t *testing.T, path string) {
 		id, values := r.Find("GET", path, "", nil)
+		agreeOn(t, r, "GET", path)
 		if unusual.MatchString(path) {
 			return
 		}
@@ -80,14 +82,51 @@ func FuzzFind(f *testing.F) {
 	})
 }
 
+// agreeOn checks that what FindPlain finds is what Find does, and reports whether it finds anything.
+func agreeOn(t *testing.T, r *Router, method, path string) bool {
+	var values Variables
+	id := r.FindPlain(method, path, &values)
+	if wantID, want := r.Find(method, path, "", nil); id >= 0 && (id != wantID || !slices.Equal(values.Append(nil, path), want) || strings.Contains(path, "%")) {
+		t.Fatalf("%s %q: FindPlain gives %d %q, and Find %d %q", method, path, id, values.Append(nil, path), wantID, want)
+	}
+	return id >= 0
+}
+
+func TestFindPlainAgreesWithFind(t *testing.T) {
+	words := []string{"", "a", "b", "a\x00", "abcdefg", "abcdefgh", "abcdefghi", "abcdefgh12345678", "abcdefgh1234567", "a%2Fb", "%61", "%2561", "a.b", ".", "é"}
+	methods := []string{"GET", "GET", "PUT", "HEAD", "QUERY"}
+	found := 0
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		pathOf := func(segments []string) (path string) {
+			for range 1 + random.IntN(3) {
+				path += "/" + segments[random.IntN(len(segments))]
+			}
+			return path
+		}
+		r, templates := new(Router), slices.Concat(words, slices.Repeat([]string{"{x}"}, 6), []string{"{x}.b", "a?k"})
+		for id := range 60 {
+			r.Add(methods[random.IntN(len(methods))], pathOf(templates), id)
+		}
+		for range 300 {
+			if agreeOn(t, r, methods[random.IntN(len(methods))], pathOf(words)) {
+				found++
+			}
+		}
+	}
+	if found < 3000 {
+		t.Errorf("FindPlain has found only %d paths", found)
+	}
+}
+
 func BenchmarkFindAmong750(b *testing.B) {
 	var many []string
 	for i := range 750 {
 		many = append(many, fmt.Sprintf("GET /repos/{owner}/{repo}/part%d/{id}/detail%d", i/10, i%10))
 	}
-	r, values := routerOf(many), make([]string, 0, 4)
+	r, values := routerOf(many), new(Variables)
 	for b.Loop() {
-		if id, _ := r.Find("GET", "/repos/ann/tools/part70/12/detail9", "", values); id != 709 {
+		if id := r.FindPlain("GET", "/repos/ann/tools/part70/12/detail9", values); id != 709 {
 			b.Fatal(id)
 		}
 	}

@@ -53,20 +53,14 @@ func (p Piece) Escaped() string {
 // Path returns the path of u in a form that is safe to split and then
 // percent-decode once.
 func Path(u *url.URL) string {
-	path, _ := EscapedPath(u)
-	return path
-}
-
-// EscapedPath is [Path], and reports whether the result may have an escape.
-func EscapedPath(u *url.URL) (path string, escaped bool) {
-	// url.URL.EscapedPath would drop a RawPath with one unusual byte, and turn its %2F into a slash.
+	// EscapedPath would drop a RawPath with one unusual byte, and turn its %2F into a slash.
 	if u.RawPath != "" && unescape(u.RawPath) == u.Path {
-		return u.RawPath, true
+		return u.RawPath
 	}
 	if strings.IndexByte(u.Path, '%') >= 0 {
-		return strings.ReplaceAll(u.Path, "%", "%25"), true
+		return strings.ReplaceAll(u.Path, "%", "%25")
 	}
-	return u.Path, false
+	return u.Path
 }
 
 func unescape(text string) string {

@@ -1,7 +1,8 @@
 package style
 
 import (
-	"slices"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -40,31 +41,44 @@ func (e Escaping) unescapeKey(key string) string {
 
 // appendUnescaped fails on a malformed escape.
 func (e Escaping) appendUnescaped(b []byte, raw string) (_ []byte, ok bool) {
-	b = slices.Grow(b, len(raw))
-	room, n := b[len(b):][:len(raw)], 0
-	for i := 0; i < len(raw); i, n = i+1, n+1 {
-		c := raw[i]
-		if c == '%' {
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '%':
 			if i+2 >= len(raw) || !isHex(raw[i+1]) || !isHex(raw[i+2]) {
 				return b, false
 			}
-			c, i = hexValue(raw[i+1])<<4|hexValue(raw[i+2]), i+2
-		} else if c == '+' && e == Query {
-			c = ' '
+			b, i = append(b, hexValue(raw[i+1])<<4|hexValue(raw[i+2])), i+2
+		case c == '+' && e == Query:
+			b = append(b, ' ')
+		default:
+			end := nextSyntax(raw, i+1)
+			b, i = append(b, raw[i:end]...), end-1
 		}
-		room[n] = c
 	}
-	return b[:len(b)+n], true
+	return b, true
 }
 
 // hexValue takes a hexadecimal digit. A letter has the bit 0x40, and its low bits count from 1.
 func hexValue(c byte) byte { return c&15 + 9*(c>>6) }
 
-func hasEscape(raw string) bool {
-	if len(raw) > 12 {
-		return strings.IndexByte(raw, '%') >= 0 || strings.IndexByte(raw, '+') >= 0
+// nextSyntax returns the index of the first byte from i on that may be a %, an & or a +, or else
+// the length of text. The few others that it finds are before the comma in ASCII too.
+func nextSyntax(text string, i int) int {
+	const ones = 0x0101010101010101
+	for b := []byte(text); i+8 <= len(b); i += 8 {
+		word := binary.LittleEndian.Uint64(b[i : i+8])
+		if below := (word - ones*',') &^ word & (ones << 7); below != 0 {
+			return i + bits.TrailingZeros64(below)>>3
+		}
 	}
-	for i := range len(raw) {
+	for i < len(text) && text[i] >= ',' {
+		i++
+	}
+	return i
+}
+
+func hasEscape(raw string) bool {
+	for i := nextSyntax(raw, 0); i < len(raw); i = nextSyntax(raw, i+1) {
 		if raw[i] == '%' || raw[i] == '+' {
 			return true
 		}
@@ -168,26 +182,21 @@ func SplitCookies(pairs []Pair, header string) []Pair {
 
 func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 	for text != "" {
-		if text[0] == separator {
-			text = text[1:]
-			continue
+		pair, rest := text, ""
+		if end := strings.IndexByte(text, separator); end >= 0 {
+			pair, rest = text[:end], text[end+1:]
 		}
-		key, raw, rest := cutPair(text, separator)
+		key, raw := pair, ""
+		if equals := strings.IndexByte(pair, '='); equals >= 0 {
+			key, raw = pair[:equals], pair[equals+1:]
+		}
 		if e == Cookie {
 			key = strings.TrimLeft(key, " \t")
 		}
-		pairs, text = append(pairs, Pair{Key: e.unescapeKey(key), Raw: raw}), rest
+		if pair != "" {
+			pairs = append(pairs, Pair{Key: e.unescapeKey(key), Raw: raw})
+		}
+		text = rest
 	}
 	return pairs
-}
-
-// cutPair returns the first pair of text, and what follows its separator.
-func cutPair(text string, separator byte) (key, raw, rest string) {
-	if end := strings.IndexByte(text, separator); end >= 0 {
-		text, rest = text[:end], text[end+1:]
-	}
-	if equals := strings.IndexByte(text, '='); equals >= 0 {
-		return text[:equals], text[equals+1:], rest
-	}
-	return text, "", rest
 }

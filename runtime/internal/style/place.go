@@ -50,8 +50,12 @@ func (p *Placer) unescape(e Escaping, raw string) (text string, ok bool) {
 	if e == Verbatim || !hasEscape(raw) {
 		return raw, true
 	}
+	return p.keepUnescaped(e, raw)
+}
+
+func (p *Placer) keepUnescaped(e Escaping, raw string) (text string, ok bool) {
 	b, ok := e.appendUnescaped(p.scratch[:0], raw)
-	if cap(b) <= maxScratch {
+	if cap(b) != cap(p.scratch) && cap(b) <= maxScratch {
 		p.scratch = b
 	}
 	return p.Keep(b), ok
@@ -84,6 +88,8 @@ func (p *Placer) placeDelimited(s *Slot, raw string) bool {
 // Keys are the slots of a query, of the cookies or of a form.
 type Keys struct {
 	slots []Slot
+	// byHash is a hash table of positions in slots, plus 1. A table has too few properties to fill half of it.
+	byHash [128]uint8
 	// brackets is set if a key with brackets may belong to a slot, and anyKey if any key may.
 	brackets, anyKey bool
 	// unclear is set if a name belongs to two slots, or looks like an escaped key.
@@ -95,6 +101,11 @@ func (k *Keys) Add(s Slot) {
 	k.unclear = k.unclear || hasEscape(s.Name) ||
 		slices.ContainsFunc(k.slots, func(other Slot) bool { return other.Name == s.Name || s.takes(other.Name) || other.takes(s.Name) })
 	k.slots = append(k.slots, s)
+	i := hashOf(s.Name)
+	for k.byHash[i%128] != 0 {
+		i++
+	}
+	k.byHash[i%128] = uint8(len(k.slots))
 	k.brackets, k.anyKey = k.brackets || !s.scalar(), k.anyKey || s.spreads()
 }
 
@@ -107,55 +118,75 @@ func (f *Field) takes(key string) bool {
 // IsEmpty reports whether there is no slot.
 func (k *Keys) IsEmpty() bool { return k.slots == nil }
 
-// find returns the position of the slot with that name, or -1. It tries the expected one first.
-func (k *Keys) find(key string, expected int) int {
-	for range k.slots {
-		if expected >= len(k.slots) {
-			expected = 0
-		}
-		if name := k.slots[expected].Name; len(name) == len(key) && (key == "" || name[0] == key[0]) && name == key {
-			return expected
-		}
-		expected++
+func hashOf(key string) uint {
+	if key == "" {
+		return 0
 	}
-	return -1
+	return uint(len(key))*7 + uint(key[0])*3 + uint(key[len(key)-1])*13
+}
+
+// find returns the slot with that name, or nil.
+func (k *Keys) find(key string) *Slot {
+	for i := hashOf(key); k.byHash[i%128] != 0; i++ {
+		if s := &k.slots[k.byHash[i%128]-1]; s.Name == key {
+			return s
+		}
+	}
+	return nil
 }
 
 // PlaceQuery places the fields of a query or a form.
 func (p *Placer) PlaceQuery(k *Keys, query string) bool {
-	at, escaped := -1, hasEscape(query)
-	for query != "" {
-		if query[0] == '&' {
-			query = query[1:]
+	for start, end := 0, 0; start < len(query); start = end + 1 {
+		for end = start; end < len(query) && query[end] != '=' && query[end] != '&'; {
+			end++
+		}
+		key, raw, escaped := query[start:end], "", false
+		if end < len(query) && query[end] == '=' {
+			start = end + 1
+			for end = nextSyntax(query, start); end < len(query) && query[end] != '&'; end = nextSyntax(query, end+1) {
+				escaped = true
+			}
+			raw = query[start:end]
+		} else if key == "" {
 			continue
 		}
-		key, raw, rest := cutPair(query, '&')
-		query, at = rest, k.find(key, at+1)
-		if at < 0 && escaped {
-			key = Query.unescapeKey(key)
-			at = k.find(key, 0)
-		}
-		if at < 0 {
-			if !k.ignores(key) {
-				return false
-			}
-			continue
-		}
-		switch s := &k.slots[at]; {
-		case s.kind == wire.Array && s.Explode:
-			item, ok := p.unescape(Query, raw)
-			if !ok || item == "" || !p.AddItem(s.Index, item) {
-				return false
-			}
-		case p.Has(s.Index) || raw == "" && s.AllowEmpty:
-			return false
-		case s.IsScalar() && !escaped:
+		s := k.find(key)
+		if s != nil && s.IsScalar() && !escaped && raw != "" && !p.Has(s.Index) {
 			p.Set(s.Index, raw)
-		case !p.PlaceText(s, raw):
+		} else if !p.placePair(k, s, key, raw, escaped) {
 			return false
 		}
 	}
 	return !k.unclear
+}
+
+// placePair places any pair of a query. s is the slot of key as it is written, or nil.
+func (p *Placer) placePair(k *Keys, s *Slot, key, raw string, escaped bool) bool {
+	if s == nil {
+		key = Query.unescapeKey(key)
+		s = k.find(key)
+	}
+	switch {
+	case s == nil:
+		return k.ignores(key)
+	case s.kind == wire.Array && !s.Explode:
+		return !p.Has(s.Index) && p.placeDelimited(s, raw)
+	}
+	text, ok := raw, true
+	if escaped {
+		text, ok = p.keepUnescaped(Query, raw)
+	}
+	switch {
+	case !ok:
+		return false
+	case s.kind == wire.Array:
+		return text != "" && p.AddItem(s.Index, text)
+	case s.kind == 0 || p.Has(s.Index) || text == "" && s.AllowEmpty:
+		return false
+	}
+	p.Set(s.Index, text)
+	return true
 }
 
 // ignores reports whether a key that is no slot's name means nothing.
@@ -166,13 +197,13 @@ func (k *Keys) ignores(key string) bool {
 // PlaceCookies places the cookies of one Cookie header.
 func (p *Placer) PlaceCookies(k *Keys, header string) bool {
 	for _, pair := range SplitCookies(make([]Pair, 0, 8), header) {
-		switch at := k.find(pair.Key, 0); {
-		case at < 0:
+		switch s := k.find(pair.Key); {
+		case s == nil:
 			if !k.ignores(pair.Key) {
 				return false
 			}
-		case p.Has(k.slots[at].Index): // the first is the most specific
-		case pair.Raw == "" || !p.PlaceText(&k.slots[at], pair.Raw):
+		case p.Has(s.Index): // the first is the most specific
+		case pair.Raw == "" || !p.PlaceText(s, pair.Raw):
 			return false
 		}
 	}
