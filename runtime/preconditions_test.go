@@ -29,7 +29,7 @@ func FuzzAMatchIsOneForNetHTTP(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, list string) {
 		matches := errors.Is(runtime.Preconditions{IfNoneMatch: []string{list}}.Check(7), runtime.ErrNotModified)
-		w, r := httptest.NewRecorder(), httptest.NewRequest("GET", "/", nil)
+		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
 		w.Header().Set("ETag", `"7"`)
 		r.Header.Set("If-None-Match", list)
 		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(""))

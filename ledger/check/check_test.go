@@ -141,6 +141,12 @@ func TestRules(t *testing.T) {
 			gates: "liveness", want: "property-unread property-unread property-unread property-unread property-unread",
 			says: []string{"0 errors, 4 warnings, 1 note", "property X-Echoed of", "property X-Declared of", "property X-Answered of", "property query:X-Tenant of", "or read the header in middleware"},
 		},
+		"preconditions read their headers, and no other parameter": {
+			edits: files{handlersGo: strings.Replace(handlers(reads+"return params.Preconditions().Check(1)"), "ctx context.Context, body", "ctx context.Context, params api.PlaceOrderParams, body", 1),
+				"openapi.yaml": shop.contract("      requestBody:",
+					"      parameters: [{name: If-Match, in: header, schema: {type: string}}, {name: dry, in: query, schema: {type: boolean}}]\n      requestBody:")},
+			gates: "liveness", want: "property-unread", says: []string{"0 errors, 1 warning", "property dry of"},
+		},
 		"a property of a copy, under the copy's name": {
 			edits: files{handlersGo: handlers(reads + "_ = body.To.Near[0].Lines\n_ = api.OrderToKindHome\nreturn nil"),
 				"openapi.yaml": shop.contract(item, item+"        to: &place {type: object, properties: {kind: {enum: [home, work]}, near: {type: array, items: {type: object, properties: {lines: {}, zip: {}}}}}}\n"+
