@@ -23,9 +23,7 @@ func Rules() []Rule {
 	var all []Rule
 	for _, g := range groups {
 		for _, r := range g.rules {
-			for _, name := range r.ids {
-				all = append(all, Rule{name, g.name, r.severity, r.means, r.fix})
-			}
+			all = append(all, Rule{r.id, g.name, r.severity, r.means, r.fix})
 		}
 	}
 	return all
@@ -55,13 +53,11 @@ type group struct {
 	rules       []row
 }
 
-// row describes one rule, or several that differ only in their subject.
+// row describes one rule.
 type row struct {
-	ids                  ids
+	id                   rule.ID
 	severity, means, fix string
 }
-
-type ids []rule.ID
 
 // The severities that a rule can have.
 const (

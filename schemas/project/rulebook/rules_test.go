@@ -27,13 +27,11 @@ func pages() map[string]string {
 		var links []string
 		var shared, sections string
 		for _, r := range g.rules {
-			for _, id := range r.ids {
-				links = append(links, fmt.Sprintf("[`%s`](rules/%s.md#%s)", id, g.key, id))
-				e := Rule{id, g.name, r.severity, r.means, r.fix}.Explained()
-				sections += section(e)
-				if shared == "" {
-					shared = fences(e.Failing.Files, true)
-				}
+			links = append(links, fmt.Sprintf("[`%s`](rules/%s.md#%s)", r.id, g.key, r.id))
+			e := Rule{r.id, g.name, r.severity, r.means, r.fix}.Explained()
+			sections += section(e)
+			if shared == "" {
+				shared = fences(e.Failing.Files, true)
 			}
 		}
 		if shared != "" {
