@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -71,10 +72,20 @@ func (n *node) typesReadAgain() (types Types) {
 			types |= 1 << bit
 		}
 	}
-	if u.source.Tag != nil {
+	if u.source.Tag != nil || u.keysTellApart() {
 		types &^= Object
 	}
 	return types & n.types
+}
+
+// keysTellApart reports whether each branch for objects requires a key that no other does.
+// [Decoder.findCandidates] then usually leaves one of them.
+func (u *union) keysTellApart() bool {
+	var required, shared uint64
+	for _, b := range u.branches {
+		required, shared = required|b.keys, shared|required&b.keys
+	}
+	return !slices.ContainsFunc(u.branches, func(b branch) bool { return b.types&Object != 0 && b.keys&^shared == 0 })
 }
 
 // mode is the part of a decoder's state that a verdict depends on.
@@ -132,6 +143,9 @@ type subject struct {
 type planning struct {
 	// off is set while the violations of an invalid value are listed.
 	off bool
+	// sawRounded is set when a trial passes over what [Decoder.checkRounded] would refuse outside one.
+	// A plan does not know where the keywords as written make trials.
+	sawRounded bool
 	// members are those of the current object that the questions so far have passed.
 	members []memberSpan
 }
@@ -146,34 +160,35 @@ func (d *Decoder) canPlan() bool {
 
 // checkPlanned checks the value at pos by a plan. It returns false, and reads nothing, if there is none.
 func (d *Decoder) checkPlanned(n *node) bool {
-	if d.failFast {
-		p := d.findPlan(n)
-		if p != nil {
-			d.follow(p)
-		}
-		return p != nil
+	if d.stopped {
+		return false
 	}
-	if !d.stopped {
-		d.checkOrExplain(n)
+	switch p := d.findPlan(n); {
+	case p == nil:
+		return false
+	case d.failFast || p == acceptAll.plan && d.peek()|0x20 != '{':
+		d.follow(p)
+	default:
+		d.followOrExplain(p, n)
 	}
 	return true
 }
 
-// checkOrExplain tries the plan, and lists the violations without it if the value is invalid.
-func (d *Decoder) checkOrExplain(n *node) {
-	before, steps, noMessages := d.checkpoint(), d.steps, d.noMessages
-	d.noMessages = true
-	end, ok := d.try(n, d.tolerance, false)
-	d.noMessages = noMessages
-	if ok {
-		d.pos = end
+// followOrExplain tries the plan of n, and lists the violations without it if the value is invalid.
+func (d *Decoder) followOrExplain(p *plan, n *node) {
+	start, before, steps, noMessages := d.pos, d.checkpoint(), d.steps, d.noMessages
+	d.failFast, d.noMessages, d.planning.sawRounded = true, true, false
+	d.follow(p)
+	d.failFast, d.noMessages = false, noMessages
+	if !d.stopped && !d.planning.sawRounded {
 		return
 	}
+	d.rewind(start)
 	// Even a syntax error is found again, since violations may come before it.
 	d.restore(before)
-	if d.fatal {
+	if d.fatal || d.planning.sawRounded {
 		d.fatal = false
-		clear(d.memo.outcomes) // they hold the abort as a mere failure
+		clear(d.memo.outcomes) // they say neither that reading was aborted, nor that a number was rounded
 	}
 	// Each attempt may use the steps that patterns had left, and the costlier one counts.
 	stepsAfterPlan := max(d.steps, 0)

@@ -3,6 +3,7 @@ package wire
 import (
 	"hash/maphash"
 	"strconv"
+	"strings"
 )
 
 // Fingerprint is a hash of a JSON value, for comparisons. Equal values have the same one, whatever
@@ -33,22 +34,31 @@ func (d *Decoder) fingerprint(start int) (f Fingerprint, end int) {
 	if kind|0x20 == '{' {
 		return d.containerFingerprint(start)
 	}
-	end = valueEnd(d.data, start)
-	switch raw := d.data[start:end]; kind {
-	case '"':
-		text := content(raw, &d.scratch)
+	if kind == '"' {
+		text, end := d.stringAt(start)
 		if d.options.Attachments != nil {
 			if file := d.fileOf(text); file != nil {
 				return fileFingerprint(file), end
 			}
 		}
 		return hashBytes(kind, text), end
-	case 't', 'f', 'n':
-		return hashBytes(kind, nil), end
-	default:
-		x := parseDecimal(raw)
-		return x.fingerprint(), end
 	}
+	end = valueEnd(d.data, start)
+	if typeOf[kind]&(Boolean|Null) != 0 {
+		return hashBytes(kind, nil), end
+	}
+	x := parseDecimal(d.data[start:end])
+	return x.fingerprint(), end
+}
+
+// stringAt returns the content of the string at start without validating it, and where it ends. The
+// content is valid until the next string is read.
+func (d *Decoder) stringAt(start int) (text []byte, end int) {
+	if end := plainEnd(d.data, start); end > 0 {
+		return d.data[start+1 : end-1], end
+	}
+	end = stringEnd(d.data, start)
+	return content(d.data[start:end], &d.scratch), end
 }
 
 func (d *Decoder) containerFingerprint(start int) (f Fingerprint, end int) {
@@ -89,6 +99,7 @@ type enum struct {
 	texts    []string
 	types    Types
 	strings  index
+	literals string         // the first letters of true, false and null, where they are listed
 	integers map[int64]bool // those written with no fraction or exponent
 	others   map[Fingerprint]bool
 }
@@ -104,6 +115,10 @@ func newEnum(texts []string) *enum {
 			e.strings.add(string(Unquote([]byte(text))))
 			continue
 		}
+		if typeOf[text[0]]&(Boolean|Null) != 0 {
+			e.literals += text[:1]
+			continue
+		}
 		if e.others == nil {
 			e.integers, e.others = map[int64]bool{}, map[Fingerprint]bool{}
 		}
@@ -115,10 +130,6 @@ func newEnum(texts []string) *enum {
 	return e
 }
 
-func (e *enum) hasNumber(s shortNumber, x *decimal) bool {
-	return s.places == 0 && e.integers[s.digits] || e.others[x.fingerprint()]
-}
-
 func (e *enum) violation() (code, message string) {
 	if len(e.texts) == 1 {
 		return "const", "must be " + e.texts[0]
@@ -128,6 +139,12 @@ func (e *enum) violation() (code, message string) {
 
 // checkEnum checks that the well-formed literal or container at start is in the enum.
 func (d *Decoder) checkEnum(e *enum, start int) {
+	if first := d.data[start]; typeOf[first]&(Boolean|Null) != 0 {
+		if strings.IndexByte(e.literals, first) < 0 {
+			d.refuseEnum(e, start)
+		}
+		return
+	}
 	f, end := d.fingerprint(start)
 	d.countReread(end - start)
 	if !e.others[f] {

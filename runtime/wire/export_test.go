@@ -20,6 +20,15 @@ func ValidateAsWritten(s *Schema, data []byte, o *Options) error {
 	return d.finish()
 }
 
+// AcceptsAsWritten is Accepts without plans.
+func AcceptsAsWritten(s *Schema, data []byte, o *Options) bool {
+	d := open(data, s, o)
+	d.planning.off, d.failFast = true, true
+	d.check(d.current, false)
+	d.planning.off = false
+	return d.finishAsBool()
+}
+
 // BytesReadAgain returns how much of a valid text a trial reads more than once.
 func BytesReadAgain(s *Schema, data []byte, o *Options) int {
 	d := open(data, s, o)

@@ -104,10 +104,11 @@ func (j *judge) verdict(n *node, t tolerance) verdict {
 
 func (j *judge) constantVerdict(n *node, t tolerance) verdict {
 	d := open([]byte(j.value.constant), nil, &Options{SkipFormats: j.skipFormats, DistinctKeys: j.distinctKeys})
-	d.tolerance, d.failFast, d.noMessages, d.planning.off, d.steps = t, true, true, true, j.budget.steps
+	d.tolerance, d.failFast, d.noMessages, d.steps = t, true, true, j.budget.steps
+	d.planning.off, d.planning.sawRounded = true, false
 	d.check(n, false)
 	j.budget.steps, d.planning.off = d.steps-d.memo.reread/len(d.data), false
-	if d.fatal {
+	if d.fatal || d.planning.sawRounded {
 		j.budget.steps = -1
 	}
 	return validIf(d.finishAsBool())
@@ -218,8 +219,9 @@ func (j *judge) possibleBranches(u *union, t tolerance) (possible []*node, sure 
 		if !known {
 			return nil, 0, false
 		}
-		d := Decoder{data: []byte(member.constant)}
+		d := open([]byte(member.constant), nil, nil)
 		i := d.branchOfTag(&u.tags, 0)
+		d.release()
 		branches = branches[max(i, 0) : i+1]
 	}
 	for _, b := range branches {

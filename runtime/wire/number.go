@@ -209,6 +209,10 @@ func (d *Decoder) checkNumber(n *node, s shortNumber, start int) {
 	if d.stopped || n.types&Number != 0 && (!n.number.any || s.places >= 0 && n.number.acceptsFloat(s.float())) {
 		return
 	}
+	listed := n.enum != nil && s.places == 0 && n.enum.integers[s.digits]
+	if listed && n.number.bounds == nil && n.number.multiple == nil {
+		return
+	}
 	x := parseDecimal(d.data[start:d.pos])
 	if n.types&Number == 0 && !x.isInteger() {
 		if d.countViolation() {
@@ -222,7 +226,7 @@ func (d *Decoder) checkNumber(n *node, s shortNumber, start int) {
 	if d.options.DistinctKeys && d.violationCount == violationCount {
 		d.checkRounded(n, start)
 	}
-	if n.enum != nil && !n.enum.hasNumber(s, &x) {
+	if n.enum != nil && !listed && !n.enum.others[x.fingerprint()] {
 		d.refuseEnum(n.enum, start)
 	}
 }
@@ -230,13 +234,17 @@ func (d *Decoder) checkNumber(n *node, s shortNumber, start int) {
 // checkRounded refuses a valid number from start to pos that a parser with float64 would read as
 // one outside an exclusive bound. A trial leaves that out, so that it changes no other verdict.
 func (d *Decoder) checkRounded(n *node, start int) {
-	if d.failFast || d.tolerance != strict || n.types&Number == 0 || n.source.Format == "decimal" {
+	if d.tolerance != strict || n.types&Number == 0 || n.source.Format == "decimal" {
 		return
 	}
 	f, _ := strconv.ParseFloat(string(d.data[start:d.pos]), 64)
 	for i := range n.number.bounds {
-		if b := &n.number.bounds[i]; b.exclusive && f == b.nearest && d.countViolation() {
-			d.report("ambiguous", start, "is rounded to its bound by most parsers, and "+b.message)
+		switch b := &n.number.bounds[i]; {
+		case !b.exclusive || f != b.nearest:
+		case d.failFast:
+			d.planning.sawRounded = true
+		default:
+			d.refuse("ambiguous", start, "is rounded to its bound by most parsers, and "+b.message)
 		}
 	}
 }

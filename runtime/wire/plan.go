@@ -106,7 +106,11 @@ func (r *resolver) requireUnion(u *union) {
 		for _, n := range possible {
 			r.require(n)
 		}
-	case u.exactlyOne || sure == 0 || r.collects:
+	case !u.exactlyOne && sure > 0 && !r.collects:
+	case r.value.kind == Object && (len(r.members) >= maxQuestions || u.isLargeChoiceOfKeys()):
+		r.unions, r.varies = append(r.unions, u), true
+	default:
+		// This union has no keys to look for, since the questions do that.
 		rest := &union{source: &Schema{}, exactlyOne: u.exactlyOne}
 		for _, n := range possible {
 			rest.branches = append(rest.branches, branch{node: n, types: allTypes})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,7 +27,7 @@ func compareWithPlans(t *testing.T, seed uint64, s *wire.Schema, value []byte) b
 	for _, o := range planOptions {
 		want := wire.ValidateAsWritten(s, value, &o)
 		got, accepted := s.Validate(value, &o), s.Accepts(value, &o)
-		if !reflect.DeepEqual(got, want) || accepted != (want == nil) {
+		if !reflect.DeepEqual(got, want) || accepted != wire.AcceptsAsWritten(s, value, &o) {
 			t.Fatalf("seed %d, options %+v, value %s\ngot  %v (accepted: %v)\nwant %v", seed, o, value, got, accepted, want)
 		}
 	}
@@ -85,7 +86,7 @@ func (r tableMaker) value(depth int) string {
 	var entries []string
 	switch n := r.IntN(2 + depth*depth*2); {
 	case n < 2:
-		return r.pick(append(planConstants, `"\u0061"`, `"other"`, `1.0`, `25e-1`, `7`, `false`)...)
+		return r.pick(append(planConstants, `"\u0061"`, `"other"`, `1.0`, `25e-1`, `7`, `1e-400`, `false`)...)
 	case n == 2:
 		for range r.IntN(4) {
 			entries = append(entries, r.value(depth-1))
@@ -108,7 +109,7 @@ func (r tableMaker) leaf() *wire.Schema {
 	case 1, 2:
 		return &wire.Schema{Types: wire.Types(1 + r.IntN(127))}
 	case 3:
-		return &wire.Schema{Format: "date", Maximum: "2"}
+		return &wire.Schema{Format: "date", ExclusiveMinimum: "0", Maximum: "2"}
 	case 4:
 		return &wire.Schema{MultiPass: &wire.MultiPass{Not: r.leaf()}}
 	case 5:
@@ -216,6 +217,36 @@ func TestPlansReadALargeValueOnce(t *testing.T) {
 		for _, o := range planOptions[:3] {
 			if again := wire.BytesReadAgain(s, value, &o); again > 100 || !s.Accepts(value, &o) {
 				t.Errorf("%s: %d bytes were read again, and the result is %v", name, again, s.Validate(value, &o))
+			}
+		}
+	}
+}
+
+func TestAPlanLetsNoRoundedNumberPass(t *testing.T) {
+	for _, schema := range []string{
+		`{properties: {n: {exclusiveMinimum: 0}}, anyOf: [{required: [n]}, {required: [m]}]}`,
+		`{if: {properties: {n: {const: 1e-400}}}, then: {properties: {n: {exclusiveMinimum: 0}}}}`,
+	} {
+		err := table(t, schema).Validate([]byte(`{"n":1e-400}`), &wire.Options{DistinctKeys: true})
+		if !strings.HasPrefix(listed(err), "/n ambiguous") {
+			t.Errorf("%s: %v", schema, err)
+		}
+	}
+}
+
+// A new option or keyword that changes a verdict must reach the type mode, canPlan or the judge.
+func TestPlansKnowEveryOptionAndKeyword(t *testing.T) {
+	for typ, known := range map[reflect.Type]string{
+		reflect.TypeFor[wire.Options](): "Direction Tolerant Partial DistinctKeys SkipFormats Stored Limits Attachments",
+		reflect.TypeFor[wire.Schema](): `Ref OrNull Never Advice Types Version UniqueItems Enum Format Minimum ExclusiveMinimum
+			Maximum ExclusiveMaximum MultipleOf Length Pattern PrefixItems Items ItemCount Properties PatternProperties
+			AdditionalProperties PropertyCount AdditionalReadOnly AdditionalWriteOnly OneOf AnyOf Tag BranchNames MultiPass`,
+		reflect.TypeFor[wire.MultiPass](): `AllOf Not If Then Else Dependencies PropertyNames Contains ContainsCount
+			ContainsEvaluates UnevaluatedItems UnevaluatedProperties UnevaluatedReadOnly UnevaluatedWriteOnly`,
+	} {
+		for field := range typ.Fields() {
+			if field.IsExported() && !slices.Contains(strings.Fields(known), field.Name) {
+				t.Errorf("plans ignore %s.%s: handle it in decision.go, judge.go, plan.go and intersect.go, and list it here", typ, field.Name)
 			}
 		}
 	}

@@ -51,12 +51,21 @@ func (r *resolver) askAbout(n *node, t tolerance) {
 	r.poll.voters[n] = true
 	if r.value.kind == Object {
 		r.askAboutMembers(n, t)
+		if n.union != nil && n.union.isLargeChoiceOfKeys() {
+			return
+		}
 	} else if n.enum != nil {
 		r.vote(subject{}, valueVote)
 	}
 	for _, part := range n.appendInPlace(nil) {
 		r.askAbout(part, t)
 	}
+}
+
+// isLargeChoiceOfKeys reports whether the union finds its branch sooner than a question for each key would.
+func (u *union) isLargeChoiceOfKeys() bool {
+	const fewBranches = 8
+	return len(u.branches) > fewBranches && u.source.Tag == nil && u.keysTellApart()
 }
 
 func (r *resolver) askAboutMembers(n *node, t tolerance) {

@@ -4,8 +4,11 @@ package wire
 type tagIndex struct {
 	strings  index
 	branches []int // one for each of strings
-	others   map[Fingerprint]int
-	fallback int // the default branch, or noBranch
+	// texts are the other values as their cases write them, and others finds them in any spelling.
+	texts        index
+	textBranches []int
+	others       map[Fingerprint]int
+	fallback     int // the default branch, or noBranch
 }
 
 func newTagIndex(tag *Tag) (x tagIndex) {
@@ -21,7 +24,8 @@ func newTagIndex(tag *Tag) (x tagIndex) {
 			x.strings.add(string(Unquote(value)))
 			x.branches = append(x.branches, c.Branch)
 		} else {
-			x.others[FingerprintOf(value)] = c.Branch
+			x.texts.add(c.Value)
+			x.textBranches, x.others[FingerprintOf(value)] = append(x.textBranches, c.Branch), c.Branch
 		}
 	}
 	return x
@@ -31,10 +35,14 @@ func newTagIndex(tag *Tag) (x tagIndex) {
 func (d *Decoder) branchOfTag(x *tagIndex, offset int) int {
 	switch typeOf[byteAt(d.data, offset)] {
 	case String:
-		if i := x.strings.find(content(d.data[offset:stringEnd(d.data, offset)], &d.scratch)); i >= 0 {
+		text, _ := d.stringAt(offset)
+		if i := x.strings.find(text); i >= 0 {
 			return x.branches[i]
 		}
 	case Integer, Boolean, Null:
+		if i := x.texts.find(d.data[offset:valueEnd(d.data, offset)]); i >= 0 {
+			return x.textBranches[i]
+		}
 		f, _ := d.fingerprint(offset)
 		if i, ok := x.others[f]; ok {
 			return i

@@ -43,7 +43,7 @@ func (d *Decoder) itemsClearlyDiffer(start int) bool {
 	}
 	table := hashes[count:]
 	for _, hash := range hashes[:count] {
-		slot := int(hash>>1) & (size - 1)
+		slot := slotOf(hash*digestSeeds[2], size)
 		for ; table[slot] != 0; slot = (slot + 1) & (size - 1) {
 			if table[slot] == hash {
 				return false
@@ -63,20 +63,18 @@ func (d *Decoder) roughHash(i int) (sum uint64, end int) {
 		end = i + 1
 		switch typeOf[data[i]] {
 		case String:
-			end = plainEnd(data, i)
-			if end > 0 {
-				sum += maphash.Bytes(seeds[0], data[i+1:end-1])
-			} else {
-				end = stringEnd(data, i)
-				sum += maphash.Bytes(seeds[0], content(data[i:end], &d.scratch))
-			}
+			var text []byte
+			text, end = d.stringAt(i)
+			sum += maphash.Bytes(seeds[0], text)
 		case Integer:
 			end = valueEnd(data, i)
 			x := parseDecimal(data[i:end])
-			sum += x.fingerprint()[0]
+			head, _ := appendDigits(0, x.head, 0)
+			digits, _ := appendDigits(head, x.tail, 0)
+			sum += mix(uint64(digits), uint64(x.exponent*4+x.sign()))
 		case Boolean, Null:
-			end = i + len(literals[data[i]])
-			sum += maphash.Bytes(seeds[1], data[i:end])
+			end = valueEnd(data, i)
+			sum += mix(uint64(data[i]), 1<<32)
 		case Array, Object:
 			depth++
 		default:

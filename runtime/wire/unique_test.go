@@ -21,6 +21,8 @@ func TestUniqueItemsComparesValuesAndNotTheirText(t *testing.T) {
 		`["]", "a"], ["]", "b"]`:               true,
 		many.String() + `"w"`:                  true,
 		many.String() + `"w17"`:                false,
+		`1, 10, -1, 0.1`:                       true,
+		`12.5, 1.25e1`:                         false,
 		`10, 1e1`:                              false,
 		`0, -0.0`:                              false,
 		`"é, and more", "\u00e9, and more"`:    false,
