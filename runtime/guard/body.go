@@ -2,7 +2,6 @@ package guard
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"mime"
 	"regexp"
@@ -24,7 +23,7 @@ func (c ambiguityCheck) checkBody(keepsBody bool) {
 		}
 		return
 	}
-	contentType := cmp.Or(c.Request().Header["Content-Type"]...) // a second line has been refused
+	contentType := c.ContentType()
 	if contentType != media.Type && !kind.Raw() && !hasPlainParameters(contentType) && !onlyUTF8.MatchString(contentType) {
 		c.report(runtime.InHeader, "Content-Type", unclearParameters)
 		return

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -103,7 +102,7 @@ func (r *forwardedRequest) normalize(x *impl.Exchange, names *routeNames) {
 	media, kind := x.BodyMedia()
 	if media != nil && !kind.Raw() {
 		// Express ignores a body whose type is malformed.
-		if written := cmp.Or(r.Header["Content-Type"]...); written != media.Type && !hasPlainParameters(written) && onlyUTF8.MatchString(written) {
+		if written := x.ContentType(); written != media.Type && !hasPlainParameters(written) && onlyUTF8.MatchString(written) {
 			r.editHeader().Set("Content-Type", onlyUTF8.ReplaceAllString(written, "$1; charset=utf-8"))
 		}
 	}

@@ -101,11 +101,11 @@ func (s *Server) authFailureRank(err error) int {
 func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant, _ error) {
 	credentials := make([]runtime.Credential, 0, 2)
 	for _, grant := range requirement {
-		scheme := x.server.catalog.Scheme(grant.Scheme)
+		scheme := x.server.scheme(grant.Scheme)
 		if scheme == nil {
 			return grant, errNoCredential
 		}
-		credential, ok := ReadCredential(scheme, x.r)
+		credential, ok := scheme.read(x.r)
 		if !ok {
 			return grant, errNoCredential
 		}

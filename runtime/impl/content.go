@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"mime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,6 +24,8 @@ type mediaPlan struct {
 	essence    string
 	parameters map[string]string // except the charset
 	wildcard   bool
+	// inUTF8 are the usual Content-Types with a charset that select this media type.
+	inUTF8 []string
 	// header is the Content-Type that is sent. It is shared, so it has no spare capacity.
 	header []string
 	// equivalents are the media types, this one first, that have the same Go value.
@@ -43,6 +46,11 @@ func newContentPlan(content []runtime.Media) contentPlan {
 		plan[i] = newMediaPlan(&content[i])
 	}
 	for _, m := range plan {
+		for _, charset := range [...]string{"; charset=utf-8", "; charset=UTF-8", ";charset=utf-8", ";charset=UTF-8"} {
+			if selected, _ := plan.match(m.essence + charset); selected == m && !m.wildcard {
+				m.inUTF8 = append(m.inUTF8, m.essence+charset)
+			}
+		}
 		m.equivalents, m.equivalentTypes = contentPlan{m}, []string{m.Type}
 		for _, other := range plan {
 			if other != m && other.Kind == runtime.MediaJSON && m.Kind == runtime.MediaJSON && other.Schema == m.Schema && other.parameters == nil {
@@ -117,6 +125,11 @@ func (c contentPlan) match(contentType string) (*mediaPlan, runtime.MediaKind) {
 	if m := c.named(contentType); m != nil && !m.wildcard {
 		return m, m.Kind
 	}
+	for _, m := range c {
+		if slices.Contains(m.inUTF8, contentType) {
+			return m, m.Kind
+		}
+	}
 	essence := mediatype.Essence(contentType)
 	if strings.ContainsAny(essence, ", \t") {
 		return nil, 0 // not even under a wildcard, since another server may read one type out of it
@@ -170,6 +183,9 @@ func (c contentPlan) types() string {
 // negotiate returns the index of the offer that Accept prefers. If it allows
 // none, that is the first, as RFC 9110 allows.
 func negotiate(accept, offers []string) int {
+	if len(accept) == 0 || len(accept) == 1 && (accept[0] == offers[0] || accept[0] == "*/*" && !slices.Contains(offers, "*/*")) {
+		return 0
+	}
 	best, bestQuality, bestExactness := 0, 0.0, 0
 	for i, offer := range offers {
 		quality, exactness := qualityOf(accept, offer)
@@ -187,7 +203,7 @@ func qualityOf(accept []string, offer string) (quality float64, exactness int) {
 	essence := mediatype.Essence(offer)
 	for _, line := range accept {
 		for mediaRange := range strings.SplitSeq(line, ",") {
-			mediaRange, weight, weighted := strings.Cut(strings.ToLower(withoutSpace.Replace(mediaRange)), ";q=")
+			mediaRange, weight, weighted := strings.Cut(strings.ToLower(withoutSpace.Replace(strings.TrimLeft(mediaRange, " "))), ";q=")
 			rank := max(mediatype.Covers(mediatype.Essence(mediaRange), essence), min(mediatype.Covers(essence, mediatype.Essence(mediaRange)), 1))
 			if strings.EqualFold(mediaRange, withoutSpace.Replace(offer)) {
 				rank++

@@ -2,6 +2,7 @@ package impl
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -10,6 +11,44 @@ import (
 
 // ReadCredential returns the credential that r presents for a scheme, if it has exactly one of the right form.
 func ReadCredential(s *runtime.Scheme, r *http.Request) (c runtime.Credential, ok bool) {
+	return new(newSchemePlan(s)).read(r)
+}
+
+// schemePlan is a scheme, with the canonical name of its key's header.
+type schemePlan struct {
+	*runtime.Scheme
+	header string
+}
+
+func newSchemePlan(s *runtime.Scheme) schemePlan {
+	return schemePlan{s, http.CanonicalHeaderKey(s.Parameter)}
+}
+
+// scheme returns the scheme of that name, or nil.
+func (s *Server) scheme(name string) *schemePlan {
+	for i := range s.schemes {
+		if s.schemes[i].Name == name {
+			return &s.schemes[i]
+		}
+	}
+	return nil
+}
+
+// appendQueryValues appends the values that url.ParseQuery would find for a key.
+func appendQueryValues(values []string, query, key string) []string {
+	for pair := range strings.SplitSeq(query, "&") {
+		name, raw, _ := strings.Cut(pair, "=")
+		if name, err := url.QueryUnescape(name); err != nil || name != key || strings.Contains(pair, ";") {
+			continue
+		}
+		if value, err := url.QueryUnescape(raw); err == nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (s *schemePlan) read(r *http.Request) (c runtime.Credential, ok bool) {
 	var given []string
 	switch {
 	case s.MutualTLS:
@@ -28,11 +67,11 @@ func ReadCredential(s *runtime.Scheme, r *http.Request) (c runtime.Credential, o
 			return c, strings.EqualFold(scheme, s.HTTP) && c.Token != ""
 		}
 	case s.In == runtime.InHeader:
-		given = r.Header.Values(s.Parameter)
+		given = r.Header[s.header]
 	case s.In == runtime.InQuery:
-		given = r.URL.Query()[s.Parameter]
+		given = appendQueryValues(make([]string, 0, 2), r.URL.RawQuery, s.Parameter)
 	case s.In == runtime.InCookie:
-		for _, p := range style.SplitCookies(nil, strings.Join(r.Header["Cookie"], ";")) {
+		for _, p := range style.SplitCookies(make([]style.Pair, 0, 8), strings.Join(r.Header["Cookie"], ";")) {
 			if p.Key == s.Parameter && given == nil {
 				given = []string{p.Raw}
 			}

@@ -46,6 +46,7 @@ type Exchange struct {
 	in                     messageReader
 	readParams, readBody   bool
 	encoder                wire.Encoder
+	ownHeaders             paramTexts // those of reply
 	reply                  Reply
 	answered, interrupting bool
 	streaming              bool
@@ -53,7 +54,7 @@ type Exchange struct {
 
 var exchanges = sync.Pool{New: func() any {
 	x := &Exchange{in: messageReader{placer: new(style.Placer)}}
-	x.reply.x = x
+	x.reply.x, x.ownHeaders.query = x, make([]byte, 0, 128)
 	return x
 }}
 

@@ -23,7 +23,10 @@ type placement struct {
 	onlyPath bool
 }
 
-type pathSlot struct{ index, variable int }
+type pathSlot struct {
+	field    wire.Field
+	variable int
+}
 
 // newPlacement returns nil for parameters that must always become JSON.
 func newPlacement(p *paramsPlan) *placement {
@@ -38,7 +41,7 @@ func newPlacement(p *paramsPlan) *placement {
 		case q.in == runtime.InQueryString || q.header == "Host" || q.header == "Set-Cookie":
 			return nil
 		case q.variable >= 0:
-			places.path, places.plainPath = append(places.path, q), append(places.plainPath, pathSlot{i, q.variable})
+			places.path, places.plainPath = append(places.path, q), append(places.plainPath, pathSlot{q.slot.Place, q.variable})
 		case q.in == runtime.InHeader:
 			places.headers = append(places.headers, q)
 		case q.in == runtime.InQuery:
@@ -69,7 +72,7 @@ func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, 
 		placed := x.plainPath != "" && places.plainPath != nil
 		if placed {
 			for _, slot := range places.plainPath {
-				f.Set(slot.index, x.bounds.Value(x.plainPath, slot.variable))
+				f.Set(slot.field, x.bounds.Value(x.plainPath, slot.variable))
 			}
 		}
 		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(decode) {

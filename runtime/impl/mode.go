@@ -84,6 +84,9 @@ func (x *Exchange) BodyMedia() (*runtime.Media, runtime.MediaKind) {
 	return x.in.media.Media, x.in.kind
 }
 
+// ContentType returns the Content-Type of a body that has a [Exchange.BodyMedia].
+func (x *Exchange) ContentType() string { return x.in.file.ContentType }
+
 // BodyBytes returns a body that was validated in memory, as it was sent, or nil.
 func (x *Exchange) BodyBytes() []byte {
 	if !x.in.hasValue() || x.in.kind == runtime.MediaMultipart {

@@ -171,10 +171,14 @@ func (p *paramsPlan) locate(pointer string) (*paramPlan, string) {
 
 // index finds the parameter with a key, trying the expected one first.
 func (p *paramsPlan) index(key string, expected int) int {
-	for n := range p.list {
-		if i := (expected + n) % len(p.list); p.list[i].key == key {
-			return i
+	for range p.list {
+		if expected == len(p.list) {
+			expected = 0
 		}
+		if p.list[expected].key == key {
+			return expected
+		}
+		expected++
 	}
 	return -1
 }

@@ -39,7 +39,6 @@ type pathPiece struct {
 type responsePlan struct {
 	*runtime.Response
 	code    int
-	key     [3]byte // the start of Status, which is faster to compare
 	headers paramsPlan
 	content contentPlan
 	// negotiated is whether Accept may have chosen the response or its media type.
@@ -90,7 +89,6 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 		response := &p.responses[i]
 		response.Response = &r.Responses[i]
 		response.code, response.content = response.Code(), newContentPlan(response.Content)
-		copy(response.key[:], response.Status)
 		response.headers.prepare(response.Headers, nil)
 		response.headers.places = newPlacement(&response.headers)
 		p.redirects = p.redirects || response.Status[0] == '3'

@@ -304,7 +304,7 @@ func (r *limitedReader) Read(p []byte) (n int, err error) {
 
 // checkCharset accepts UTF-8, and ASCII text under the charset names that old clients use.
 func (in *messageReader) checkCharset(contentType string) bool {
-	if contentType == in.media.essence {
+	if contentType == in.media.essence || slices.Contains(in.media.inUTF8, contentType) {
 		return true
 	}
 	if !readsAsUTF8(contentType, in.raw) {

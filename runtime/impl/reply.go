@@ -28,14 +28,14 @@ type Reply struct {
 //go:noinline
 func (x *Exchange) Reply(key string) *Reply {
 	r, responses := &x.reply, x.plan.responses
-	for len(responses) > 1 && (len(key) != 3 || responses[0].key != [3]byte{key[0], key[1], key[2]}) {
-		responses = responses[1:]
+	for i := range responses {
+		// Status has three bytes if there is a code. Comparing them one by one saves a call.
+		if p := &responses[i]; p.code != 0 && len(key) == 3 && p.Status[2] == key[2] && p.Status[1] == key[1] && p.Status[0] == key[0] {
+			r.response, r.status, r.header, r.err = p, p.code, nil, nil
+			return r
+		}
 	}
-	if len(key) != 3 || responses[0].code == 0 {
-		return x.ReplyWithStatus(key, 0)
-	}
-	r.response, r.status, r.header, r.err = &responses[0], responses[0].code, nil, nil
-	return r
+	return x.ReplyWithStatus(key, 0)
 }
 
 // ReplyWithStatus is Reply for a key that is a range or "default". The status 0 means
@@ -61,9 +61,15 @@ func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
 
 // Headers sets the headers that encode writes. encodeZero writes those of a struct that a handler has left alone.
 func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
-	var err error
-	r.header, err = r.encodeHeaders(encode)
-	r.err = cmp.Or(r.err, err)
+	own := &r.x.ownHeaders
+	if own.header == nil {
+		own.header = http.Header{}
+	}
+	clear(own.header)
+	r.header, r.err = own.header, cmp.Or(r.err, r.encodeHeaders(own, encode))
+	if len(r.x.w.Header()) == 0 {
+		return r
+	}
 	var zero http.Header
 	for name, lines := range r.header {
 		if r.x.w.Header()[name] == nil {
@@ -71,7 +77,8 @@ func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
 		}
 		// A required header has no way to be unset, so its zero value leaves the one that middleware has set.
 		if zero == nil {
-			zero, _ = r.encodeHeaders(encodeZero)
+			zero = http.Header{}
+			_ = r.encodeHeaders(&paramTexts{header: zero}, encodeZero)
 		}
 		if slices.Equal(lines, zero[name]) {
 			delete(r.header, name)
@@ -80,23 +87,22 @@ func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
 	return r
 }
 
-func (r *Reply) encodeHeaders(encode func(*wire.Encoder, string)) (http.Header, error) {
-	e := wire.NewEncoder(r.x.plan.responseDirection)
-	defer e.Release()
+func (r *Reply) encodeHeaders(out *paramTexts, encode func(*wire.Encoder, string)) error {
+	e := &r.x.encoder
+	e.Reset(r.x.plan.responseDirection)
 	encode(e, "")
 	object, err := e.Bytes()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return r.response.writeHeaders(object, r.x.plan.responseDirection)
+	return r.response.writeHeaders(out, object, r.x.plan.responseDirection)
 }
 
-func (p *responsePlan) writeHeaders(object []byte, direction wire.Direction) (http.Header, error) {
-	out := paramTexts{header: http.Header{}}
-	if violations := p.headers.write(&out, p.headers.schema.Strip(object, direction)); violations != nil {
-		return out.header, &runtime.ContractError{Response: true, Violations: violations}
+func (p *responsePlan) writeHeaders(out *paramTexts, object []byte, direction wire.Direction) error {
+	if violations := p.headers.write(out, p.headers.schema.Strip(object, direction)); violations != nil {
+		return &runtime.ContractError{Response: true, Violations: violations}
 	}
-	return out.header, nil
+	return nil
 }
 
 // begin sets the response's headers. If the response cannot be sent, it answers with a problem and returns false.
@@ -287,7 +293,7 @@ func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, r
 		return fmt.Errorf("%s declares no response for the status %d", route.ID, values.Status)
 	}
 	if values.Headers != nil {
-		header, err = response.writeHeaders(values.Headers, plan.responseDirection)
+		err = response.writeHeaders(&paramTexts{header: header}, values.Headers, plan.responseDirection)
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type Server struct {
 	serve   func(*Exchange)
 	catalog *runtime.Catalog
 	routes  []*runtime.Route
+	schemes []schemePlan
 	mounts  []mount
 	// router is nil for the receiver of a webhook, which serves any path.
 	router *router.Router
@@ -67,6 +68,9 @@ func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O)
 	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: failureWriter(c), keepAlive: 15 * time.Second}
 	for _, o := range options {
 		s.apply(o)
+	}
+	for _, scheme := range c.Schemes {
+		s.schemes = append(s.schemes, newSchemePlan(scheme))
 	}
 	s.records = s.RecordsAlways || s.observers != nil || s.middleware != nil
 	s.limits = s.limits.WithDefaults()

@@ -127,9 +127,13 @@ func (f *Fields) ReadBool() bool {
 func (f *Fields) integer(low int64, high uint64) int64 {
 	t := f.advance()
 	// Fast path: most integers are a few digits, with no leading zero.
-	if t != nil && t.rule.kind == Integer && uint(len(t.text)-1) < maxShortDigits && (t.text[0] != '0' || len(t.text) == 1) {
-		v, end := appendDigits(0, []byte(t.text), 0)
-		if end == len(t.text) && uint64(v) <= high && t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
+	if t != nil && uint(len(t.text)-1) < uint(t.rule.maxDigits) && (t.text[0] != '0' || len(t.text) == 1) {
+		v, others := int64(0), uint64(0) // others gets a high bit from any byte that is no digit
+		for i := range len(t.text) {
+			digit := uint64(t.text[i]) - '0'
+			v, others = v*10+int64(digit), others|digit|(digit+6)
+		}
+		if others < 16 && uint64(v) <= high && t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
 			return v
 		}
 	}

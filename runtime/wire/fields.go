@@ -62,18 +62,18 @@ func (f *Fields) Begin(t *FieldTable, o *Options, sourceSize int) {
 }
 
 // Has reports whether a property has been given a text.
-func (f *Fields) Has(field int) bool { return f.present>>(field&maxFields)&1 != 0 }
+func (f *Fields) Has(field Field) bool { return f.present&field.rule.bit != 0 }
 
 // Set gives a scalar its unescaped text.
-func (f *Fields) Set(field int, text string) {
-	t := &f.texts[field&maxFields]
-	t.text, t.rule = text, &f.table.rules[field]
-	f.present |= 1 << (field & maxFields)
+func (f *Fields) Set(field Field, text string) {
+	t := &f.texts[field.rule.index&maxFields]
+	f.present |= field.rule.bit
+	t.text, t.rule = text, field.rule
 }
 
 // AddItem appends an unescaped text to a list. It fails if another list has been added to since the last item.
-func (f *Fields) AddItem(field int, text string) bool {
-	t := &f.texts[field]
+func (f *Fields) AddItem(field Field, text string) bool {
+	t := &f.texts[field.rule.index]
 	if !f.Has(field) {
 		f.Set(field, "")
 		t.start, t.end = len(f.items), len(f.items)
@@ -102,13 +102,13 @@ func (f *Fields) Keep(text []byte) string { return f.startChecker().copyString(t
 // ReadTexts checks the texts while decode, which may be nil, builds a value. It reports whether they
 // are known to be valid.
 func (f *Fields) ReadTexts(decode func(*Fields)) bool {
-	if f.table.required[f.options.Direction]&^f.present != 0 || f.options.Limits.areTight() && !f.fitsLimits() {
+	if f.table.required[f.options.Direction]&^f.present != 0 {
 		return false
 	}
 	if decode != nil {
 		decode(f)
 	}
-	if f.checking || f.copies || f.present>>(f.next&maxFields) != 0 {
+	if f.checking || f.copies || f.present>>(f.next&maxFields) != 0 || f.options.Limits.areTight() {
 		f.finish()
 	}
 	return !f.failed
@@ -124,7 +124,7 @@ func (f *Fields) fitsLimits() bool {
 	const escapeSize, valueSize = len(`\u0000`), 64
 	limits, size := &f.options.Limits, valueSize
 	for i, p := range f.table.Properties() {
-		if f.Has(i) {
+		if f.Has(f.table.Field(i)) {
 			size += valueSize * (len(p.Name) + len(f.texts[i].text) + 1)
 		}
 	}
@@ -142,6 +142,7 @@ func (f *Fields) finish() {
 	if f.checking {
 		f.takeVerdict()
 	}
+	f.failed = f.failed || f.options.Limits.areTight() && !f.fitsLimits()
 	if f.copies {
 		clear(f.texts[:])
 		f.items, f.scratch, f.checker = nil, nil, nil

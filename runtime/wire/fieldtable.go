@@ -23,6 +23,11 @@ type fieldRule struct {
 	// is 0 where that takes more than the text to decide, and Null for a default that is null.
 	kind Types
 	item *fieldRule
+	// index is that of the property, and bit is its bit in Fields.present.
+	index int
+	bit   uint64
+	// maxDigits is 0 unless the kind is Integer.
+	maxDigits int
 	// onlyLength is set for a string with no other keyword, and onlyEnum for one that has only an enum besides.
 	onlyLength, onlyEnum bool
 }
@@ -45,6 +50,7 @@ func NewFieldTable(s *Schema) *FieldTable {
 		if !p.ReadOnly && !p.WriteOnly {
 			t.rules[i] = newFieldRule(p.Schema, true)
 		}
+		t.rules[i].index, t.rules[i].bit = i, 1<<i
 	}
 	return t
 }
@@ -64,6 +70,9 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 		r.kind = kind & r.n.onePass
 		r.onlyLength = r.kind == String && !text.content
 		r.onlyEnum = r.kind == String && r.n.enum != nil && text.pattern == nil && text.format == nil && !text.digits
+		if r.kind == Integer {
+			r.maxDigits = maxShortDigits
+		}
 	case Array:
 		if mayBeList && own.Types&Array != 0 && own.PrefixItems == nil && own.Enum == nil && len(own.Applicable()) == 1 && own.MultiPass == nil {
 			if item := newFieldRule(own.Items, false); item.kind != 0 {
@@ -77,9 +86,15 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 // Properties returns the properties, in the order of their indexes.
 func (t *FieldTable) Properties() []Property { return t.object.source.Properties }
 
+// Field is one property of a [FieldTable].
+type Field struct{ rule *fieldRule }
+
+// Field returns the property with that index.
+func (t *FieldTable) Field(index int) Field { return Field{&t.rules[index]} }
+
 // Kind returns Array for a property that takes [Fields.AddItem], another type for one that takes
 // [Fields.Set], and 0 for one that must become JSON.
-func (t *FieldTable) Kind(field int) Types { return t.rules[field].kind }
+func (f Field) Kind() Types { return f.rule.kind }
 
 // SetDefault gives a property the valid JSON value that it has where [Fields.AddDefaults] finds it absent.
 func (t *FieldTable) SetDefault(field int, value []byte) {

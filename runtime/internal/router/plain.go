@@ -34,9 +34,10 @@ func wordOf(text string) (word uint64) {
 type step struct {
 	word, mask uint64
 	length     int
-	// sibling is the next node in the parent's bucket.
+	// sibling is the next node in the same list.
 	sibling *node
-	// buckets is a hash table of the children, by the bytes under hashMask, which they all have.
+	// One or two children are a list from first. More are in buckets, a hash table by the bytes under hashMask, which they all have.
+	first    *node
 	buckets  []*node
 	hashMask uint64
 	children int
@@ -44,13 +45,17 @@ type step struct {
 	usual [otherMethod + 1]int32
 }
 
-func (s *step) bucket(word uint64) **node {
+// list returns the head of the list of children in which word belongs.
+func (s *step) list(word uint64) **node {
+	if len(s.buckets) == 0 {
+		return &s.first
+	}
 	return &s.buckets[(word&s.hashMask)*0x9E3779B97F4A7C15>>48&uint64(len(s.buckets)-1)]
 }
 
 // after returns the node that word leads to, or nil.
 func (s *step) after(word uint64) *node {
-	next := *s.bucket(word)
+	next := *s.list(word)
 	for next != nil && word&next.mask != next.word {
 		next = next.sibling
 	}
@@ -63,7 +68,7 @@ func (s *step) addSteps(text string, last *node) {
 		return // it is always sent with an escape
 	}
 	for ; len(text) >= 8; text = text[8:] {
-		if s.buckets == nil || s.after(wordOf(text)) == nil {
+		if s.after(wordOf(text)) == nil {
 			s.addChild(new(node), text[:8])
 		}
 		s = &s.after(wordOf(text)).step
@@ -75,17 +80,19 @@ func (s *step) addChild(child *node, text string) {
 	child.word, child.mask, child.length = wordOf(text), 1<<(8*len(text))-1, len(text)
 	unplaced := []*node{child}
 	s.children++
-	if 2*s.children > len(s.buckets) || child.mask < s.hashMask {
-		for _, n := range s.buckets {
+	hashMask := min(cmp.Or(s.hashMask, child.mask), child.mask)
+	if s.children > 2 && (2*s.children > len(s.buckets) || hashMask != s.hashMask) {
+		for _, n := range append(s.buckets, s.first) {
 			for ; n != nil; n = n.sibling {
 				unplaced = append(unplaced, n)
 			}
 		}
-		s.buckets, s.hashMask = make([]*node, 4<<bits.Len(uint(s.children))), min(cmp.Or(s.hashMask, child.mask), child.mask)
+		s.first, s.buckets = nil, make([]*node, 4<<bits.Len(uint(s.children)))
 	}
+	s.hashMask = hashMask
 	for _, n := range unplaced {
-		bucket := s.bucket(n.word)
-		n.sibling, *bucket = *bucket, n
+		head := s.list(n.word)
+		n.sibling, *head = *head, n
 	}
 }
 
@@ -110,11 +117,14 @@ func methodIndex(method string) int {
 // Variables says where the values of a path's variables are.
 type Variables struct {
 	count  int
-	bounds [8]struct{ start, end int }
+	bounds [8]struct{ start, end uint }
 }
 
 // Value returns the value of a variable in the path that FindPlain was given.
-func (v *Variables) Value(path string, i int) string { return path[v.bounds[i].start:v.bounds[i].end] }
+func (v *Variables) Value(path string, i int) string {
+	b := &v.bounds[i&(len(v.bounds)-1)]
+	return path[b.start:b.end]
+}
 
 // Append appends each value.
 func (v *Variables) Append(values []string, path string) []string {
@@ -156,17 +166,15 @@ func wordAt(text []byte, tail uint64, i uint) uint64 {
 func (n *node) follow(text []byte, tail uint64, v *Variables) *node {
 	for i := uint(1); i <= uint(len(text)); {
 		word := wordAt(text, tail, i)
-		if len(n.buckets) > 0 {
-			if next := n.after(word); next != nil {
-				n, i = next, i+uint(next.length)
-				continue
-			}
+		if next := n.after(word); next != nil {
+			n, i = next, i+uint(next.length)
+			continue
 		}
 		count := uint(v.count)
 		if n.variable == nil || n.mixed != nil || count >= uint(len(v.bounds)) || byte(word) == 0 {
 			return nil
 		}
-		n, v.count, v.bounds[count].start = n.variable, v.count+1, int(i)
+		n, v.count, v.bounds[count].start = n.variable, v.count+1, i
 		for {
 			ends := zeroBytes(word)
 			if zeroBytes(word^ones*('%'^'/'))&(ends^(ends-1)) != 0 {
@@ -179,7 +187,7 @@ func (n *node) follow(text []byte, tail uint64, v *Variables) *node {
 			i += 8
 			word = wordAt(text, tail, i)
 		}
-		v.bounds[count].end = int(i)
+		v.bounds[count].end = i
 		i++
 	}
 	return n

@@ -13,14 +13,14 @@ import (
 // Slot is a field, with its place in a [wire.FieldTable].
 type Slot struct {
 	*Field
-	Index int
+	Place wire.Field
 	// kind is that of the table, or 0 if the style is not read in place.
 	kind wire.Types
 }
 
 // NewSlot returns the slot of the property with that index.
 func NewSlot(f *Field, table *wire.FieldTable, index int) Slot {
-	s := Slot{f, index, table.Kind(index)}
+	s := Slot{f, table.Field(index), table.Field(index).Kind()}
 	if f.Style == Label || f.Style == Matrix || f.Style == Deep || f.Style == JSON || f.InCookie && s.kind == wire.Array {
 		s.kind = 0
 	}
@@ -42,7 +42,7 @@ func (p *Placer) PlaceText(s *Slot, raw string) bool {
 		return p.placeDelimited(s, raw)
 	}
 	text, ok := p.unescape(s.Escaping, raw)
-	p.Set(s.Index, text)
+	p.Set(s.Place, text)
 	return ok && s.kind != 0
 }
 
@@ -80,7 +80,7 @@ func (p *Placer) placeDelimited(s *Slot, raw string) bool {
 			item = strings.Trim(item, " \t")
 		}
 		item, ok = p.unescape(escaping, item)
-		ok = ok && item != "" && p.AddItem(s.Index, item)
+		ok = ok && item != "" && p.AddItem(s.Place, item)
 	}
 	return ok
 }
@@ -152,8 +152,8 @@ func (p *Placer) PlaceQuery(k *Keys, query string) bool {
 			continue
 		}
 		s := k.find(key)
-		if s != nil && s.IsScalar() && !escaped && raw != "" && !p.Has(s.Index) {
-			p.Set(s.Index, raw)
+		if s != nil && s.IsScalar() && !escaped && raw != "" && !p.Has(s.Place) {
+			p.Set(s.Place, raw)
 		} else if !p.placePair(k, s, key, raw, escaped) {
 			return false
 		}
@@ -171,7 +171,7 @@ func (p *Placer) placePair(k *Keys, s *Slot, key, raw string, escaped bool) bool
 	case s == nil:
 		return k.ignores(key)
 	case s.kind == wire.Array && !s.Explode:
-		return !p.Has(s.Index) && p.placeDelimited(s, raw)
+		return !p.Has(s.Place) && p.placeDelimited(s, raw)
 	}
 	text, ok := raw, true
 	if escaped {
@@ -181,11 +181,11 @@ func (p *Placer) placePair(k *Keys, s *Slot, key, raw string, escaped bool) bool
 	case !ok:
 		return false
 	case s.kind == wire.Array:
-		return text != "" && p.AddItem(s.Index, text)
-	case s.kind == 0 || p.Has(s.Index) || text == "" && s.AllowEmpty:
+		return text != "" && p.AddItem(s.Place, text)
+	case s.kind == 0 || p.Has(s.Place) || text == "" && s.AllowEmpty:
 		return false
 	}
-	p.Set(s.Index, text)
+	p.Set(s.Place, text)
 	return true
 }
 
@@ -202,7 +202,7 @@ func (p *Placer) PlaceCookies(k *Keys, header string) bool {
 			if !k.ignores(pair.Key) {
 				return false
 			}
-		case p.Has(s.Index): // the first is the most specific
+		case p.Has(s.Place): // the first is the most specific
 		case pair.Raw == "" || !p.PlaceText(s, pair.Raw):
 			return false
 		}

@@ -25,6 +25,9 @@ var (
 func (shape *Shape) Text(value []byte) ([]byte, error) {
 	switch value[0] {
 	case '"':
+		if bytes.IndexByte(value, '\\') < 0 {
+			return value[1 : len(value)-1 : len(value)-1], nil
+		}
 		return wire.Unquote(value), nil
 	case 'n':
 		if shape.AllowsString() {
