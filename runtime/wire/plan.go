@@ -12,45 +12,6 @@ type plan struct {
 	passes []*multiPass
 }
 
-// follow checks the value at pos during a trial.
-func (d *Decoder) follow(p *plan) {
-	if p.refuses {
-		d.countViolation()
-		return
-	}
-	start := d.pos
-	for _, n := range p.parts {
-		if d.restart(start) {
-			d.checkLocal(n, false)
-		}
-	}
-	for _, n := range p.whole {
-		if d.restart(start) {
-			d.checkAll(n, false)
-		}
-	}
-	for _, u := range p.unions {
-		if d.restart(start) {
-			d.checkUnion(u, false)
-		}
-	}
-	end := d.pos
-	for _, a := range p.passes {
-		if d.restart(start) {
-			d.checkMultiPass(a, false)
-			d.pos = end
-		}
-	}
-}
-
-// restart goes back to start, and reports whether the trial goes on.
-func (d *Decoder) restart(start int) bool {
-	if d.pos != start && !d.stopped {
-		d.rewind(start)
-	}
-	return !d.stopped
-}
-
 // resolver makes the plan of a node whose verdict is undecided.
 type resolver struct {
 	*judge

@@ -144,17 +144,3 @@ func (j *judge) inPlace(nodes ...*node) (all []*node) {
 	}
 	return all
 }
-
-// appendInPlace appends the subschemas that look at the same value as n. Some may be nil.
-func (n *node) appendInPlace(nodes []*node) []*node {
-	nodes = append(nodes, n.orNull)
-	if n.union != nil {
-		for _, b := range n.union.branches {
-			nodes = append(nodes, b.node)
-		}
-	}
-	if a := n.multiPass; a != nil {
-		nodes = append(append(append(nodes, a.allOf...), a.not, a.when, a.then, a.otherwise), a.dependencies...)
-	}
-	return nodes
-}

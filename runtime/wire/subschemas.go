@@ -31,6 +31,20 @@ func (s *Schema) eachInPlace(branches []*Schema, visit func(*Schema)) {
 	}
 }
 
+// appendInPlace appends the subschemas that look at the same value as n, not and if among them. Some may be nil.
+func (n *node) appendInPlace(nodes []*node) []*node {
+	nodes = append(nodes, n.orNull)
+	if n.union != nil {
+		for _, b := range n.union.branches {
+			nodes = append(nodes, b.node)
+		}
+	}
+	if a := n.multiPass; a != nil {
+		nodes = append(append(append(nodes, a.allOf...), a.not, a.when, a.then, a.otherwise), a.dependencies...)
+	}
+	return nodes
+}
+
 // Applicable returns s and every subschema that may apply to the same value, each
 // once: through $ref, oneOf, anyOf, allOf, then, else and dependentSchemas. s may be nil.
 func (s *Schema) Applicable() (schemas []*Schema) {

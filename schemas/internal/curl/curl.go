@@ -4,12 +4,13 @@ package curl
 import (
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // Command is one call of curl. Flags, URL, Options and Body are shell text, so that they can hold
@@ -52,7 +53,7 @@ func (c Command) parts() []string {
 	return append(parts, c.Body...)
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:@][\w./:=@%+,-]*$`)
+var plainWord = lazyregexp.New(`^[\w./:@][\w./:=@%+,-]*$`)
 
 // Quote returns text as one literal word of bash and zsh, on one line.
 func Quote(text string) string { return quote(text, "") }

@@ -3,16 +3,17 @@ package view
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
 // maxSlug keeps a page's name within what file systems allow.
 const maxSlug = 120
 
 var (
-	wordEnd   = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
-	notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+	wordEnd   = lazyregexp.New(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+	notInSlug = lazyregexp.New(`[^a-z0-9]+`)
 )
 
 // slugOf returns the slug of a page. It depends on nothing but its arguments, so no other name can move a link.
