@@ -8,6 +8,8 @@ func (d *Decoder) check(n *node, collect bool) {
 		d.checkString(n)
 	case kind&n.onePass == Integer:
 		d.readNumber(n)
+	case kind&n.literals != 0:
+		d.literal()
 	case d.memo.outcomes != nil && kind&(Array|Object) != 0 && !collect:
 		d.checkMemoized(n)
 	case kind&n.onePass != 0:
@@ -21,7 +23,7 @@ func (d *Decoder) check(n *node, collect bool) {
 func (d *Decoder) evaluate(n *node, collect bool) {
 	switch {
 	case n.orNull != nil && d.peek() == 'n':
-		d.literal("null")
+		d.literal()
 	case n.orNull != nil:
 		d.check(n.orNull, collect)
 	case typeOf[d.peek()]&n.planned != 0 && !collect && d.canPlan() && d.checkPlanned(n):
@@ -41,7 +43,7 @@ func (d *Decoder) checkOwn(n *node, collect bool) {
 	case Integer:
 		d.readNumber(n)
 	case Boolean, Null:
-		if d.literal(literals[c]) && n.enum != nil {
+		if d.literal() && n.enum != nil {
 			d.checkEnum(n.enum, start)
 		}
 	case Object:
@@ -71,12 +73,17 @@ func (d *Decoder) checkOwn(n *node, collect bool) {
 
 var literals = [256]string{'n': "null", 't': "true", 'f': "false"}
 
-func (d *Decoder) literal(word string) bool {
-	if rest := d.data[d.pos:]; len(rest) < len(word) || string(rest[:len(word)]) != word {
-		d.malformed(d.pos, word)
+// literal reads true, false or null, whose first letter is at pos.
+func (d *Decoder) literal() bool {
+	switch w := d.word(d.pos); {
+	case uint32(w) == trueWord, uint32(w) == nullWord:
+		d.pos += len("true")
+	case w&(1<<40-1) == falseWord:
+		d.pos += len("false")
+	default:
+		d.malformed(d.pos, literals[byte(w)])
 		return false
 	}
-	d.pos += len(word)
 	return true
 }
 

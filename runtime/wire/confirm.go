@@ -33,9 +33,12 @@ func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, str
 	start, root := d.pos, d.current
 	d.spendOnce(len(d.data))
 	decode(d)
-	if !d.changed || d.violationCount > 0 || d.violationsAsHeld(root, encode) == nil {
-		return
+	if d.changed && d.violationCount == 0 && d.violationsAsHeld(root, encode) != nil {
+		d.readRetaining(start, root, decode, encode)
 	}
+}
+
+func (d *Decoder) readRetaining(start int, root *node, decode func(*Decoder), encode func(*Encoder, string)) {
 	d.pos, d.current, d.retains = start, root, true
 	d.memo.values, d.message = nil, nil
 	d.memoryLeft, d.reserved = d.options.Limits.memory(len(d.data))-len(d.data), 0

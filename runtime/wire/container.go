@@ -48,13 +48,6 @@ func (a *ArrayReader) enter(d *Decoder) *node {
 	return a.begin(d, n)
 }
 
-func (o *ObjectReader) copyName() string {
-	if o.Field == Undeclared {
-		return o.d.copyString(o.name())
-	}
-	return o.n.props[o.Field].Name
-}
-
 // enterUnion checks every other keyword that applies to the next value, and returns the union of
 // typeSchema. It returns nil if the value was refused.
 func (d *Decoder) enterUnion(typeSchema *Schema) *union {

@@ -81,8 +81,12 @@ type Decoder struct {
 
 	// spareSize is about how many bytes the spares hold.
 	spareSize int
-	spares    [spareSets]spares
-	keyOrder  keyOrder
+	// shared lists the spares that lists of this text share.
+	shared []*spareUse
+	// firstSection is the number of this text's first section.
+	firstSection int
+	spares       [spareSets]spares
+	keyOrder     keyOrder
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -142,11 +146,12 @@ func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
 // Unmarshal implements UnmarshalJSON for a generated value, given its methods. A valid null leaves
 // the value unchanged: its type cannot represent null, so each use of it is wrapped in a Nullable.
 func Unmarshal(data []byte, s *Schema, decode func(*Decoder), encode func(*Encoder, string)) error {
-	if byteAt(data, skipSpace(data, 0)) == 'n' {
-		return s.Validate(data, nil)
-	}
 	d := open(data, s, nil)
-	d.ReadConfirmed(decode, encode)
+	if d.at('n') {
+		d.Skip()
+	} else {
+		d.ReadConfirmed(decode, encode)
+	}
 	return d.finish()
 }
 
@@ -208,6 +213,10 @@ func (d *Decoder) expectSpace() {
 }
 
 func (d *Decoder) release() {
+	d.firstSection = d.section(len(d.data)) + 1
+	if len(d.shared) > 0 {
+		d.dropSharedSpares()
+	}
 	d.data, d.current, d.memo.reread = nil, nil, 0
 	if d.hasOptions {
 		d.options, d.hasOptions = Options{}, false
@@ -289,18 +298,16 @@ func (d *Decoder) copyString(text []byte) string {
 	if len(text) > maxSlabText {
 		return string(text)
 	}
-	d.copyToSlab(text)
-	return sharedString(d.slab, d.used-len(text), len(text))
+	d.putInSlab(text)
+	return d.takeFromSlab(len(text))
 }
 
-// copyToSlab returns a copy of a text of at most maxSlabText bytes. It has no room to append to.
-func (d *Decoder) copyToSlab(text []byte) []byte {
+// putInSlab copies a text of at most maxSlabText bytes to the free part of the slab.
+func (d *Decoder) putInSlab(text []byte) {
 	if len(d.slab)-d.used <= len(text) {
 		d.slab, d.used = make([]byte, slabSize), 0
 	}
-	start := d.used
-	d.used += copy(d.slab[start:], text)
-	return d.slab[start:d.used:d.used]
+	copy(d.slab[d.used:], text)
 }
 
 // takeFromSlab returns the next bytes of the slab as a string.

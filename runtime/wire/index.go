@@ -30,23 +30,6 @@ const maxExactDigest = 16
 // digestSeeds are random, so that nobody can construct names that collide.
 var digestSeeds = [3]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64() | 1}
 
-func digestOf(name []byte) digest {
-	length := len(name)
-	switch {
-	case length >= 8:
-		first := load(name, 0)
-		for i := 8; i+8 < length; i += 8 {
-			first = mix(first, load(name, i))
-		}
-		return digest{first, load(name, length-8), length}
-	case length >= 4:
-		return digest{uint64(binary.LittleEndian.Uint32(name)), uint64(binary.LittleEndian.Uint32(name[length-4:])), length}
-	case length > 0:
-		return digest{uint64(name[0]) | uint64(name[length/2])<<8, uint64(name[length-1]), length}
-	}
-	return digest{}
-}
-
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a^digestSeeds[0], b^digestSeeds[1])
 	return high ^ low
@@ -65,9 +48,8 @@ func (x *index) add(name string) {
 		x.slots, first = make([]indexSlot, max(4, 2*len(x.slots))), 0
 	}
 	for position := first; position < len(x.names); position++ {
-		text := []byte(x.names[position])
-		g := digestOf(text)
-		if x.findDigest(g, text) >= 0 {
+		known, g := x.search([]byte(x.names[position]))
+		if known >= 0 {
 			continue
 		}
 		i := slotOf(g.hash(), len(x.slots))
@@ -79,15 +61,31 @@ func (x *index) add(name string) {
 }
 
 // find returns -1 for a name that was not added.
-func (x *index) find(name []byte) int { return x.findDigest(digestOf(name), name) }
+func (x *index) find(name []byte) int {
+	position, _ := x.search(name)
+	return position
+}
 
-func (x *index) findDigest(g digest, name []byte) int {
+// search is find that also returns the digest.
+func (x *index) search(name []byte) (position int, g digest) {
+	g.length = len(name)
+	switch {
+	case g.length >= 8:
+		g.first, g.last = load(name, 0), load(name, g.length-8)
+		for i := 8; i+8 < g.length; i += 8 {
+			g.first = mix(g.first, load(name, i))
+		}
+	case g.length >= 4:
+		g.first, g.last = uint64(binary.LittleEndian.Uint32(name)), uint64(binary.LittleEndian.Uint32(fourAt(name, g.length-4)[:]))
+	case g.length > 0:
+		g.first, g.last = uint64(name[0])|uint64(name[g.length/2])<<8, uint64(name[g.length-1])
+	}
 	slots := x.slots
 	for i := slotOf(g.hash(), len(slots)); uint(i) < uint(len(slots)); i = (i + 1) & (len(slots) - 1) {
 		s := &slots[i]
 		if s.position == 0 || s.digest == g && (g.length <= maxExactDigest || x.names[s.position-1] == string(name)) {
-			return s.position - 1
+			return s.position - 1, g
 		}
 	}
-	return -1
+	return -1, g
 }

@@ -38,6 +38,7 @@ type node struct {
 	checksAtEnd        bool                 // whether closing an object takes more than a look at required
 	patterns           []patternProperty
 	additional         *node // nil where absent
+	anyOtherKey        *node // for the value of an undeclared key, or nil if the key needs a check
 	minProps, maxProps int
 
 	orNull    *node
@@ -73,7 +74,7 @@ var anything = func() *node {
 		number:   newNumberRules(&Schema{}),
 		maxItems: math.MaxInt, maxProps: math.MaxInt,
 	}
-	n.eachItem = n
+	n.eachItem, n.anyOtherKey = n, n
 	return n
 }()
 
@@ -214,6 +215,9 @@ func (p *preparer) fillObject(n *node) {
 		n.patterns = append(n.patterns, patternProperty{p.pattern(entry.Name), p.nodeOrAnything(entry.Schema)})
 	}
 	n.additional = p.node(s.AdditionalProperties)
+	if other := cmp.Or(n.additional, anything); n.patterns == nil && !other.source.Never && !s.AdditionalReadOnly && !s.AdditionalWriteOnly {
+		n.anyOtherKey = other
+	}
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
 	n.checksAtEnd = len(n.props) > 64 || s.PropertyCount != Range{}
 }

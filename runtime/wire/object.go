@@ -1,5 +1,7 @@
 package wire
 
+import "cmp"
+
 const undeclaredMessage = "is not a declared property"
 
 // Undeclared is the Field of a key that the schema does not name.
@@ -18,16 +20,14 @@ type ObjectReader struct {
 	seen uint64
 	// order is the entry of Decoder.keyOrder that predicts the next key.
 	order uint
-	// key and keyEnd are the offsets of an undeclared key.
-	key, keyEnd int
+	// key is the offset of an undeclared key.
+	key int
 	// keys is the number of this object's entries at the end of Decoder.keys.
 	keys int
 	// collected is the length of this object's members at the end of Decoder.collected.
 	collected int
 	// before is the byte that must precede the next key: first a brace, then a comma.
 	before byte
-	// escaped is set if the undeclared key has an escape.
-	escaped bool
 	// retaining is set once Retain has collected a member.
 	retaining bool
 	// intoMap is set if the caller fills a map, and detects duplicate keys itself.
@@ -107,7 +107,8 @@ func (o *ObjectReader) Next() bool {
 		return o.declared()
 	}
 	// This is all that o.declared does for most properties.
-	o.seen, d.current = seen, p.node
+	o.seen = seen
+	d.moveTo(p.node)
 	return true
 }
 
@@ -132,37 +133,43 @@ func (o *ObjectReader) byName(i int) bool {
 		d.malformed(i, "a key")
 		return false
 	}
-	name, _ := d.scanText()
-	end := d.pos
+	end := plainEnd(data, i)
+	var name []byte
+	if end > 0 {
+		name = data[i+1 : end-1]
+	} else {
+		name, _ = d.scanText()
+		end = d.pos
+	}
 	colon := skipSpace(data, end)
 	if byteAt(data, colon) != ':' || d.stopped {
 		d.malformed(colon, "a colon")
 		return false
 	}
 	o.count++
-	o.before, d.step, d.pos = ',', i, skipSpace(data, colon+1)
-	if !o.intoMap || len(o.n.props) > 0 {
-		g := digestOf(name)
-		if field := o.n.names.findDigest(g, name); field >= 0 {
-			*d.keyOrder.at(o.order) = uint16(field)
-			o.Field, o.order = field, o.n.props[field].order
-			return o.declared()
-		}
-		if !o.intoMap {
-			d.keys = append(d.keys, keyRecord{g.hash(), i})
-			o.keys++
-		}
+	o.before, o.key, d.step, d.pos = ',', i, i, skipSpace(data, colon+1)
+	field, g := o.n.names.search(name)
+	if field >= 0 {
+		*o.d.keyOrder.at(o.order) = uint16(field)
+		o.Field, o.order = field, o.n.props[field].order
+		return o.declared()
 	}
-	o.Field, o.key, o.keyEnd, o.escaped = Undeclared, i, end, len(name) != end-i-len(`""`)
+	if !o.intoMap {
+		o.d.keys = append(o.d.keys, keyRecord{g.hash(), o.key})
+		o.keys++
+	}
+	o.Field = Undeclared
+	if applies := o.n.anyOtherKey; applies != nil && !o.d.options.DistinctKeys {
+		o.d.moveTo(applies)
+		return true
+	}
 	return o.undeclared()
 }
 
 // name returns the current key, which is undeclared. It is valid until the next string is read.
 func (o *ObjectReader) name() []byte {
-	if o.escaped {
-		return content(o.d.data[o.key:o.keyEnd], &o.d.scratch)
-	}
-	return o.d.data[o.key+1 : o.keyEnd-1]
+	name, _ := o.d.stringAt(o.key)
+	return name
 }
 
 // laterSeen returns the bits of the properties after the 64th.
@@ -203,14 +210,19 @@ func (o *ObjectReader) undeclared() bool {
 	}
 
 	var applies *node
+	var name []byte
 	forbidden := false
 	for i, entry := range n.patterns {
-		if !d.matches(entry.pattern, o.name(), key) {
+		if name == nil {
+			name = o.name()
+		}
+		if !d.matches(entry.pattern, name, key) {
 			continue
 		}
 		if applies != nil {
 			d.apply(applies, false)
 			d.watch(len(d.data)) // where the value ends is not known here
+			name = nil           // checking the value may have overwritten it
 		}
 		applies, forbidden = entry.node, forbidden || n.source.PatternProperties[i].forbiddenIn(d.options.Direction)
 	}
@@ -227,10 +239,7 @@ func (o *ObjectReader) undeclared() bool {
 	if forbidden && d.tolerance < tolerateExceptConst {
 		d.refuseDirection(key)
 	}
-	if applies == nil {
-		applies = anything
-	}
-	d.moveTo(applies)
+	d.current = cmp.Or(applies, anything)
 	return !d.stopped
 }
 

@@ -85,7 +85,9 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	d.spend(minAllocation)
 	if size := d.pos - start; size <= maxSlabText && !d.raws.shares(d.data, size) {
 		d.raws.total += size
-		return d.copyToSlab(d.data[start:d.pos])
+		d.putInSlab(d.data[start:d.pos])
+		d.used += size
+		return d.slab[d.used-size : d.used : d.used]
 	}
 	return d.raws.copyOf(d.data, start, d.pos)
 }
@@ -102,6 +104,9 @@ func (d *Decoder) ReadNotNull(set, null *bool) bool {
 		return false
 	}
 	*set = true
+	if n := d.current.orNull; n != nil {
+		d.current = n
+	}
 	return true
 }
 

@@ -41,7 +41,7 @@ func plainEnd(data []byte, i int) int {
 	for i++; i+8 <= len(data); i += 8 {
 		if flags := specialBytes(load(data, i)); flags != 0 {
 			i += firstFlag(flags)
-			if data[i] == '"' {
+			if *oneAt(data, i) == '"' {
 				return i + 1
 			}
 			break
@@ -76,29 +76,50 @@ func valueEnd(data []byte, i int) int {
 	case '"':
 		return stringEnd(data, i)
 	case '{', '[':
-	default:
-		for i < len(data) && data[i] > ' ' && data[i] != ',' && data[i]|0x20 != '}' {
-			i++
-		}
-		return i
+		return containerEnd(data, i)
 	}
-	for depth := 0; i < len(data); {
-		switch data[i] {
-		case '"':
-			i = stringEnd(data, i)
+	for uint(i) < uint(len(data)) && data[i] > ' ' && data[i] != ',' && data[i]|0x20 != '}' {
+		i++
+	}
+	return i
+}
+
+// containerEnd looks for brackets in eight bytes at a time. The number of quotes before a byte says whether it is in a string.
+func containerEnd(data []byte, i int) int {
+	depth, inString := 0, uint64(0) // inString is 0 or 1
+	for i < len(data) {
+		if i+8 > len(data) || bytesEqualTo(load(data, i), '\\') != 0 {
+			for end := min(i+8, len(data)); i < end; i++ {
+				switch c := data[i]; {
+				case c == '"':
+					inString ^= 1
+				case inString == 0:
+					depth += int(nesting[c])
+				case c == '\\':
+					i++
+				}
+				if depth == 0 {
+					return i + 1
+				}
+			}
 			continue
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
+		}
+		w := load(data, i)
+		quotes := (bytesEqualTo(w, '"')>>7 + inString) * lowBits // each byte counts the quotes up to it
+		// This finds the four brackets, and four other bytes that nesting ignores.
+		for brackets := bytesEqualTo(w|lowBits*0x26, 0x7F) &^ (quotes << 7); brackets != 0; brackets &= brackets - 1 {
+			at := i + firstFlag(brackets)
+			depth += int(nesting[*oneAt(data, at)])
 			if depth == 0 {
-				return i + 1
+				return at + 1
 			}
 		}
-		i++
+		i, inString = i+8, quotes>>56&1
 	}
 	return len(data)
 }
+
+var nesting = [256]int8{'{': 1, '[': 1, '}': -1, ']': -1}
 
 // cursor steps through the members or items of a container.
 type cursor struct {
@@ -118,23 +139,29 @@ func (c *cursor) first(data []byte, start int) bool {
 
 // next moves to the entry after the value that ends at end.
 func (c *cursor) next(end int) bool {
-	end = skipSpace(c.data, end)
+	if byteAt(c.data, end) <= ' ' {
+		end = skipIndent(c.data, end)
+	}
 	return byteAt(c.data, end) == ',' && c.moveTo(end+1)
 }
 
 func (c *cursor) moveTo(i int) bool {
-	i = skipSpace(c.data, i)
+	data := c.data
+	if byteAt(data, i) <= ' ' {
+		i = skipIndent(data, i)
+	}
 	if !c.object {
 		c.value = i
-		return i < len(c.data) && c.data[i] != ']'
+		return i < len(data) && data[i] != ']'
 	}
-	if byteAt(c.data, i) != '"' {
+	if byteAt(data, i) != '"' {
 		return false
 	}
-	c.key, c.keyEnd = i, plainEnd(c.data, i)
+	c.key = i
+	c.keyEnd = plainEnd(data, i)
 	c.plain = c.keyEnd > 0
 	if !c.plain {
-		c.keyEnd = stringEnd(c.data, i)
+		c.keyEnd = stringEnd(c.data, c.key)
 	}
 	colon := skipSpace(c.data, c.keyEnd)
 	c.value = skipSpace(c.data, colon+1)

@@ -1,13 +1,13 @@
 package wire
 
-import "reflect"
-
 // The length of a list or a map is not known until its end. So it is collected in a reusable slice, called a
-// spare, and the result is allocated once, at its final size. Two kinds of list need no copy:
+// spare, and then copied to a result of its final size. Two kinds of list need no copy:
 //
 //   - A list that fills its spare takes it. A spare is as long as the longest list so far.
-//   - Short lists with no pointers, such as coordinates, follow each other in one spare, as strings do in a
-//     slab. One that is kept keeps at most slabSize bytes alive.
+//   - Where there are many short lists of a type, they follow each other in one small spare, and share it.
+//
+// A kept list keeps alive the lists that share its spare, and all that they refer to. So lists share one only if
+// they lie within the same section of the same text.
 
 const (
 	// A spare is kept for each of a few types at each of the first few depths.
@@ -20,6 +20,14 @@ const (
 	maxSpareSize   = 1 << 20
 	maxSparesSize  = 8 << 20
 	maxLongestSize = 8 << 20
+
+	// A section is 64 KiB of text.
+	sectionBits = 16
+	// maxSharedSize leaves room for the allocator's header in 8 KiB.
+	maxSharedSize = 8<<10 - 8
+	// Lists share a spare if there were minSharers lately, and few of their bytes were in lists past maxSharerSize.
+	minSharers    = 4
+	maxSharerSize = maxSharedSize / 2
 )
 
 // spare is a reusable slice. While it is not in use, items[used:] are zero.
@@ -28,15 +36,34 @@ type spare[T any] struct {
 	spareUse
 }
 
-// spareUse is what a Decoder knows of a spare.
+// spareUse is the part of a spare that does not depend on its type.
 type spareUse struct {
-	// shared is set if items[:used] belong to lists that were already returned.
-	shared bool
-	used   int
+	// used counts the items that belong to lists that were already returned.
+	used int
+	// capacity is the length of the slice, and size its bytes.
+	capacity, size int
 	// longest is the length of the longest list.
 	longest int
-	// size is its part of Decoder.spareSize.
-	size int
+
+	// section is where the last list ended. here counts the lists there, and usual is a moving average over
+	// the sections before.
+	section     int
+	here, usual listCount
+
+	// listed is set while the spare is in Decoder.shared.
+	listed bool
+	// forget sets the slice to nil.
+	forget func()
+}
+
+type listCount struct{ lists, bytes, longBytes int }
+
+func (c *listCount) add(size int) {
+	c.lists++
+	c.bytes += size
+	if size > maxSharerSize {
+		c.longBytes += size
+	}
 }
 
 // spares holds a *spare for each slot, the newest of each depth first.
@@ -60,6 +87,7 @@ func spareOf[T any](slots []any) *spare[T] {
 		}
 	}
 	s := new(spare[T])
+	s.forget = func() { s.items = nil }
 	addSpare(slots, s)
 	return s
 }
@@ -72,56 +100,91 @@ func addSpare(slots []any, s any) {
 	}
 }
 
-// account notes that a spare now has size bytes.
-func (d *Decoder) account(s *spareUse, size int) {
-	d.spareSize += size - s.size
-	s.size = size
-}
-
-// resize returns the length of a spare's next slice, which needs room for count items of a size. item is a
-// nil pointer to their type.
-func (d *Decoder) resize(s *spareUse, count, size int, item any) int {
-	count = max(count, s.longest)
-	// Only the first slice needs a look at the type.
-	s.shared = count*size <= slabSize/2 && size > 0 && len(d.path) < spareDepths &&
-		(s.shared || s.size == 0 && s.longest == 0 && !hasPointers(reflect.TypeOf(item).Elem()))
-	if s.shared {
-		count = max(count, min(2*s.size, slabSize)/size)
-	}
-	s.used = 0
-	d.account(s, count*size)
+// resize notes that a spare gets a new slice, of count items of a size. It returns count.
+func (d *Decoder) resize(s *spareUse, count, size int) int {
+	d.spareSize += count*size - s.size
+	s.used, s.capacity, s.size = 0, count, count*size
 	return count
 }
 
-// settle is for a list that has ended with count items of a size, in a spare of a capacity. It reports
-// whether to keep the spare, and whether to give it to the list.
-func (d *Decoder) settle(s *spareUse, count, capacity, size int) (keep, give bool) {
-	fills := func(count int) bool { return count >= capacity-capacity/8 }
-	s.longest, give = max(s.longest, count), fills(count)
-	if s.size > maxSpareSize {
-		s.longest = count
-		if count*size > maxLongestSize {
-			s.longest = 0
-		}
-	} else if !give && fills(s.longest) {
-		return true, false
-	}
-	d.account(s, 0)
-	return false, give
+func (d *Decoder) dropSpare(s *spareUse) {
+	s.forget()
+	d.resize(s, 0, 0)
 }
 
-func hasPointers(t reflect.Type) bool {
-	switch kind := t.Kind(); kind {
-	case reflect.Array:
-		return hasPointers(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if hasPointers(field.Type) {
-				return true
-			}
+// dropSharedSpares ends a text, so that a pooled Decoder keeps no part of its value alive.
+func (d *Decoder) dropSharedSpares() {
+	for _, s := range d.shared {
+		s.listed = false
+		if s.used > 0 {
+			d.dropSpare(s)
 		}
-		return false
-	default:
-		return kind > reflect.Complex128
 	}
+	d.shared = d.shared[:0]
+}
+
+// section numbers the section at an offset, over all the texts that the Decoder has read.
+func (d *Decoder) section(offset int) int { return d.firstSection + offset>>sectionBits }
+
+func (s *spareUse) moveTo(section int) {
+	if s.section != section {
+		s.usual = listCount{(s.usual.lists + s.here.lists + 1) / 2, (s.usual.bytes + s.here.bytes + 1) / 2, (s.usual.longBytes + s.here.longBytes) / 2}
+		s.section, s.here = section, listCount{}
+	}
+}
+
+func (s *spareUse) isForSharing() bool {
+	return s.here.lists+s.usual.lists >= minSharers && s.here.longBytes+s.usual.longBytes <= (s.here.bytes+s.usual.bytes)/16
+}
+
+// expectedItems returns how many items of a size a spare's next slice should have room for.
+func (d *Decoder) expectedItems(s *spareUse, size int) int {
+	s.moveTo(d.section(d.pos))
+	if !s.isForSharing() || size == 0 {
+		return s.longest
+	}
+	// A value seldom takes more than eight times the bytes of its text.
+	return min(max(s.usual.bytes-s.here.bytes, s.here.bytes/4), 8*(len(d.data)-d.pos), maxSharedSize) / size
+}
+
+// staysInPlace ends a list of items of a size. If it returns false, the caller must copy them out of the spare.
+func (a *ArrayReader) staysInPlace(s *spareUse, size int) bool {
+	d, count := a.d, a.Index+1
+	if !a.counted {
+		d.spend(count * size)
+	}
+	section := d.section(d.pos)
+	inSection := d.section(a.start) == section
+	if s.used > 0 && s.section == section && inSection {
+		s.used += count
+		s.here.add(count * size)
+		return true
+	}
+	s.moveTo(section)
+	s.here.add(count * size)
+	if s.used == 0 && inSection && s.isForSharing() && s.size <= maxSharedSize {
+		s.used = count
+		if !s.listed {
+			s.listed, d.shared = true, append(d.shared, s)
+		}
+		return true
+	}
+	return d.takesSpare(s, count)
+}
+
+// takesSpare reports whether a list that shares no spare takes it whole. It drops a spare that is of no further use.
+func (d *Decoder) takesSpare(s *spareUse, count int) bool {
+	fills := func(count int) bool { return count >= s.capacity-s.capacity/8 }
+	takes := s.used == 0 && fills(count)
+	s.longest = max(s.longest, count)
+	if s.size > maxSpareSize {
+		s.longest = count
+		if s.size > maxLongestSize {
+			s.longest = 0
+		}
+	}
+	if takes || s.isForSharing() || s.used > 0 || s.size > maxSpareSize || !fills(s.longest) {
+		d.dropSpare(s)
+	}
+	return takes
 }

@@ -38,14 +38,27 @@ func shift(state uint64, c byte) uint64 { return transitions[c] >> (state & 63) 
 // where it stopped, which is start if the text is invalid there, and the number of continuation
 // bytes that it skipped.
 func scanUTF8(b []byte, start int) (end, trailing int) {
-	state, i := shift(between, b[start]), start+1
-	for ; state&63 > between && i < len(b); i++ {
-		state = shift(state, b[i])
+	for end = start; end+8 <= len(b); end, trailing = end+6, trailing+4 {
+		w := load(b, end)
+		if !startsWithTriple(w) {
+			break
+		}
+		if !startsWithTriple(w >> 24) {
+			return end + 3, trailing + 2
+		}
 	}
-	if state&63 != between {
-		return start, 0
+	if end > start {
+		return end, trailing
 	}
-	trailing = i - start - 1
+	return scanAnyUTF8(b, start)
+}
+
+// startsWithTriple reports whether w starts with a character of three bytes, such as Chinese and Japanese have.
+// It leaves out those that start with E0 or ED, which narrow the next byte.
+func startsWithTriple(w uint64) bool { return w&0xC0C0F0 == 0x8080E0 && uint32(0xDFFE)>>(w&15)&1 != 0 }
+
+func scanAnyUTF8(b []byte, start int) (end, trailing int) {
+	state, i := uint64(between), start
 	for ; i+8 <= len(b); i += 8 {
 		w, c := load(b, i), eightAt(b, i)
 		if w&highBits == 0 {
@@ -58,10 +71,25 @@ func scanUTF8(b []byte, start int) (end, trailing int) {
 		}
 		state, trailing = next, trailing+int(w&^(w<<1)>>7&lowBits*lowBits>>56)
 	}
-	if state&63 != between {
-		for i--; !utf8.RuneStart(b[i]); i-- {
-			trailing--
-		}
+	// The rest of the run is shorter than a word.
+	for ; i < len(b) && *oneAt(b, i) >= utf8.RuneSelf; i++ {
+		trailing += int(^*oneAt(b, i) >> 6 & 1)
+		state = shift(state, *oneAt(b, i))
 	}
-	return i, trailing
+	if state&63 == between {
+		return i, trailing
+	}
+	return validPrefix(b[:i], start)
+}
+
+// validPrefix is scanUTF8 for a text that is invalid somewhere after start.
+func validPrefix(b []byte, start int) (end, trailing int) {
+	for end = start; end < len(b); {
+		r, size := utf8.DecodeRune(b[end:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		end, trailing = end+size, trailing+size-1
+	}
+	return end, trailing
 }

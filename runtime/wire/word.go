@@ -35,7 +35,14 @@ func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 // control characters and non-ASCII bytes. Only the first flag is exact.
 func specialBytes(w uint64) uint64 {
 	// Flipping one bit makes the quote smaller than the space, so one subtraction finds it and the control characters.
-	return ((w ^ lowBits*2 - lowBits*'!') | (w ^ lowBits*'\\' - lowBits) | w) & highBits
+	// A non-ASCII byte keeps its highest bit in at least one of the two.
+	return ((w ^ lowBits*2 - lowBits*'!') | (w ^ lowBits*'\\' - lowBits)) & highBits
+}
+
+// bytesEqualTo flags exactly the bytes that are c.
+func bytesEqualTo(w uint64, c byte) uint64 {
+	w ^= lowBits * uint64(c)
+	return ^(w&^highBits + ^uint64(highBits) | w) & highBits
 }
 
 func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
