@@ -53,7 +53,8 @@ func expect(r workload.Request, err error) {
 func decoding() (cases []comparison) {
 	for _, r := range bodies() {
 		side := func(c codec.Codec) func() { return func() { expect(r, c.Decode(r.Body)) } }
-		cases = append(cases, inProcess(r.Name, side(codecs[r.Schema][0]), side(codecs[r.Schema][1])))
+		ours, peer := codecs[r.Schema][0], codecs[r.Schema][1]
+		cases = append(cases, inProcess(r.Name, orFloor(side(ours), ours), side(peer)))
 	}
 	return cases
 }

@@ -34,7 +34,7 @@ func decodingDocuments(peer func(codec.Document) codec.Codec) func() []compariso
 	return func() (cases []comparison) {
 		for d, text := range realDocuments() {
 			side := func(c codec.Codec) func() { return func() { check(c.Decode(text)) } }
-			cases = append(cases, inProcess(d.Name, side(d.Charter), side(peer(d))))
+			cases = append(cases, inProcess(d.Name, orFloor(side(d.Charter), d.Charter), side(peer(d))))
 		}
 		return cases
 	}
