@@ -114,4 +114,4 @@ func (a *app) printWritten(result workspace.Result, err error) error {
 
 // tuneGC tunes the garbage collector for generating. Most contracts need no collection. After the
 // first one it runs often, so that a large contract uses little memory.
-func tuneGC() { gc.Postpone(48<<20, 35) }
+func tuneGC() { gc.Postpone(128<<20, 35) }

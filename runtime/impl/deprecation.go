@@ -57,7 +57,7 @@ func (x *Exchange) noteDeprecated() {
 		uses = x.in.appendUses(uses, finders.bodies[x.in.media.Media], x.in.json(), "property")
 	}
 	if uses != nil {
-		x.outcome.deprecated.Store(new(uses))
+		x.outcome.deprecated.Store(uses)
 	}
 }
 

@@ -19,12 +19,12 @@ type Recorder struct {
 	http.ResponseWriter
 	route  *runtime.Route
 	status int
-	// The codes are atomic since middleware may leave a handler running in another goroutine.
-	code, tolerated, unlisted atomic.Pointer[bridge.CodeRow]
+	// The codes hold a *bridge.CodeRow. They are atomic since middleware may leave a handler running in another goroutine.
+	code, tolerated, unlisted atomic.Value
 	// abandoned is whether the handler failed once its context was cancelled.
 	abandoned atomic.Bool
-	// deprecated holds the deprecated parameters and properties that the request has.
-	deprecated atomic.Pointer[[]runtime.DeprecatedUse]
+	// deprecated holds the deprecated parameters and properties that the request has, as a []runtime.DeprecatedUse.
+	deprecated atomic.Value
 
 	// These are set before any middleware runs.
 	principal       any
@@ -83,8 +83,8 @@ func (w *Recorder) noteUnlisted(code runtime.Code) {
 	}
 }
 
-func codeName(row *atomic.Pointer[bridge.CodeRow]) string {
-	if noted := row.Load(); noted != nil {
+func codeName(row *atomic.Value) string {
+	if noted, _ := row.Load().(*bridge.CodeRow); noted != nil {
 		return noted.Name
 	}
 	return ""
@@ -114,8 +114,8 @@ func (s *Server) observe(w *Recorder, r *http.Request, start time.Time) {
 	if w.deprecatedRoute {
 		outcome.Deprecated = []runtime.DeprecatedUse{{Kind: "operation", Name: w.route.ID}}
 	}
-	if uses := w.deprecated.Load(); uses != nil {
-		outcome.Deprecated = append(outcome.Deprecated, *uses...)
+	if uses, ok := w.deprecated.Load().([]runtime.DeprecatedUse); ok {
+		outcome.Deprecated = append(outcome.Deprecated, uses...)
 	}
 	if w.principal != nil {
 		r = r.WithContext(runtime.WithPrincipal(r.Context(), w.principal))

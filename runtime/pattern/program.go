@@ -56,7 +56,13 @@ type program struct {
 	slots    int // two for each group, then one for each loop
 	anchored bool
 	tests    syntax.EmptyOp // all that the program asserts
-	machines sync.Pool      // of *simulation or of *backtracker
+	machines pool           // of *simulation or of *backtracker
+}
+
+// pool is a *sync.Pool.
+type pool interface {
+	Get() any
+	Put(any)
 }
 
 type compiler struct {
@@ -67,7 +73,7 @@ type compiler struct {
 }
 
 func newProgram(t *tree) *program {
-	c := compiler{program: &program{anchored: t.root.anchored()}, tree: t, backtracks: t.looksAround || t.refersBack}
+	c := compiler{program: &program{anchored: t.root.anchored(), machines: new(sync.Pool)}, tree: t, backtracks: t.looksAround || t.refersBack}
 	if t.refersBack {
 		c.slots = 2 * (t.groups + 1)
 	}

@@ -84,7 +84,7 @@ func (b *BranchReader) Next() bool {
 
 // sharedValue is an anyOf that has been decoded, and where its text ends.
 type sharedValue struct {
-	value reflect.Value
+	value any // a pointer to a copy
 	end   int
 }
 
@@ -99,7 +99,7 @@ func (d *Decoder) reuseDecoded(u *union, value any) bool {
 	}
 	known, ok := d.memo.values[sharedKey{u, reflect.TypeOf(value), d.pos}]
 	if ok {
-		reflect.ValueOf(value).Elem().Set(known.value)
+		reflect.ValueOf(value).Elem().Set(reflect.ValueOf(known.value).Elem())
 		d.spendOnce(d.pos - known.end)
 		d.pos = known.end
 	}
@@ -114,14 +114,14 @@ func (d *Decoder) rememberDecoded(u *union, value any, start int) {
 		d.memo.values = map[sharedKey]sharedValue{}
 	}
 	original := reflect.ValueOf(value).Elem()
-	copied := reflect.New(original.Type()).Elem()
-	copied.Set(original)
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
 	d.spend(sharedValueSize + int(original.Type().Size()))
-	d.memo.values[sharedKey{u, reflect.TypeOf(value), start}] = sharedValue{copied, d.pos}
+	d.memo.values[sharedKey{u, reflect.TypeOf(value), start}] = sharedValue{copied.Interface(), d.pos}
 }
 
 type sharedKey struct {
 	union  *union
-	goType reflect.Type
+	goType any // a reflect.Type
 	offset int
 }

@@ -10,12 +10,14 @@ type wireCodec interface {
 }
 
 // marshalWire is every MarshalJSON. It does not validate.
+//
 //go:noinline
 func marshalWire(v wireCodec) ([]byte, error) {
 	return wire.Marshal(v.encode)
 }
 
 // unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
+//
 //go:noinline
 func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
 	if wire.AsksForCodec(data) {

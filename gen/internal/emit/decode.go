@@ -46,12 +46,12 @@ const codecInterface, marshalHelper, unmarshalHelper, unmarshalAnyHelper = "wire
 func (e *Emitter) jsonHelpers(f *jen.File) {
 	v, data := jen.Id("v"), jen.Id("data")
 	f.Type().Id(codecInterface).Interface(jen.Id("decode").Params(e.DecoderParam()), jen.Id("encode").Params(e.EncoderParams())).Line()
-	f.Add(Comment(marshalHelper+" is every MarshalJSON. It does not validate.")).Add(NoInline()).
+	f.Add(Comment(marshalHelper+" is every MarshalJSON. It does not validate.")).Comment("//").Line().Add(NoInline()).
 		Func().Id(marshalHelper).Params(of(v).Id(codecInterface)).Params(jen.Index().Byte(), jen.Error()).
 		Block(jen.Return(e.Wire("Marshal").Call(of(v).Dot("encode")))).Line()
 	schema, decode, encode := jen.Id("schema"), of(v).Dot("decode"), of(v).Dot("encode")
 	unmarshal := func(name, comment string, call jen.Code) {
-		f.Add(Comment(name+" "+comment)).Add(NoInline()).
+		f.Add(Comment(name+" "+comment)).Comment("//").Line().Add(NoInline()).
 			Func().Id(name).Params(of(data).Index().Byte(), of(schema).Op("*").Add(e.Wire("Schema")), of(v).Id(codecInterface)).Error().Block(
 			jen.If(e.Wire("AsksForCodec").Call(data)).Block(
 				jen.Return(jen.Op("&").Add(e.Wire("Codec")).Values(jen.Id("Schema").Op(":").Add(schema), jen.Id("Decode").Op(":").Add(decode)))),

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"slices"
@@ -24,6 +25,7 @@ type Files struct {
 	*jen.File
 	emitter *Emitter
 	parts   []*part
+	embeds  bool
 }
 
 type part struct {
@@ -52,17 +54,39 @@ func (f *Files) Part(about ...string) *jen.File {
 	return p.code
 }
 
+// Embed declares a string variable that holds a file of the package.
+func (f *Files) Embed(file, variable string) *jen.Statement {
+	f.embeds = true
+	f.Comment("//go:embed " + file)
+	f.Var().Id(variable).String().Line()
+	return jen.Id(variable)
+}
+
+// partMark is drafted before each part, to measure it. No other text in a draft has a NUL.
+const partMark = "\x00"
+
 // Drafts returns the result of [Draft] for each file. name is that of the first, and the others add their topic to it.
 func (f *Files) Drafts(name string) (map[string][]byte, error) {
+	whole := f.first()
 	for _, p := range f.parts {
-		text, err := Draft(p.code)
-		if err != nil {
-			return nil, err
-		}
-		p.size = len(text)
+		whole.Op(partMark)
+		whole.Add(p.code.Group)
 	}
+	text, err := Draft(whole)
+	if err != nil {
+		return nil, err
+	}
+	pieces := bytes.Split(text, []byte("\n"+partMark))
+	for i, p := range f.parts {
+		p.size = len(pieces[i+1])
+	}
+	if sizeOf(f.parts) <= maxFileSize {
+		return map[string][]byte{name: bytes.Join(pieces, nil)}, nil
+	}
+
+	// Each file is drafted again, since only that finds its imports.
 	split(f.parts, 0)
-	files := map[string]*jen.File{"": f.File}
+	files := map[string]*jen.File{"": f.first()}
 	for _, p := range f.parts {
 		if files[p.fileTopic] == nil {
 			files[p.fileTopic] = f.emitter.File()
@@ -78,6 +102,16 @@ func (f *Files) Drafts(name string) (map[string][]byte, error) {
 		drafts[strings.TrimSuffix(name, ".go")+topic+".go"] = text
 	}
 	return drafts, nil
+}
+
+// first returns a new file with what is in no part.
+func (f *Files) first() *jen.File {
+	file := f.emitter.File()
+	if f.embeds {
+		file.Anon("embed")
+	}
+	file.Add(f.Group)
+	return file
 }
 
 // split chooses the files of parts whose topics start with the same bytes, as many as shared.

@@ -5,18 +5,13 @@ package ledgerfile
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/charter/charter/gen/internal/disk"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/report/routes"
-	"github.com/charter/charter/schemas/report/rule"
 )
 
 // The files, relative to the project.
@@ -38,34 +33,18 @@ func Files(c *model.Contract, ownBody bool) (map[string][]byte, error) {
 		return nil, nil
 	}
 	head, rows := header{disk.Mark, 1}, codeRows(c)
-	routesText, err := encode(Routes, struct {
+	routesText, err := source.Indented(struct {
 		header
 		routes.Catalog
 	}{head, catalog(c)})
 	if err != nil {
 		return nil, err
 	}
-	errorsText, err := encode(Errors, struct {
+	errorsText, err := source.Indented(struct {
 		header
 		Errors []codeRow `json:"errors"`
 	}{head, rows})
 	return map[string][]byte{Routes: routesText, Errors: errorsText, Reference: page(c, rows, ownBody)}, err
-}
-
-// encode returns value as JSON, and validates it against the file's published schema.
-func encode(name string, value any) ([]byte, error) {
-	text, err := source.Indented(value)
-	if err != nil {
-		return nil, err
-	}
-	root, err := source.ParseJSON(name, text)
-	if err == nil {
-		err = builtin.Check(strings.TrimSuffix(path.Base(name), ".json"), root, rule.GeneratorFault).Err()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("charter generated a ledger file that does not match its own schema, which is a bug in charter: %s", err.Error())
-	}
-	return text, nil
 }
 
 func catalog(c *model.Contract) routes.Catalog {

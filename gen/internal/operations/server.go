@@ -46,26 +46,19 @@ func (p printer) server(f *emit.Files) {
 
 // document embeds the served document, and declares the function that returns it.
 func (p printer) document(f *emit.Files) {
-	f.Anon("embed")
-	f.Comment("//go:embed " + DocumentFile)
-	f.Var().Id("document").String().Line()
+	document := f.Embed(DocumentFile, "document")
 	comment := p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it."
-	result := jen.Index().Byte().Call(id("document"))
-	embedded := func(file, name string) *jen.Statement {
-		f.Comment("//go:embed " + file)
-		f.Var().Id(name).String().Line()
-		return id(name)
-	}
+	result := jen.Index().Byte().Call(document)
 	complete, calls := jen.Lit(""), jen.Lit("")
 	if p.HasServerOnly() {
-		complete = embedded(CompleteDocumentFile, "completeDocument")
+		complete = f.Embed(CompleteDocumentFile, "completeDocument")
 		comment += " It leaves out the server-only operations, but gateway.Middleware and conformance.Test find them if they are given this very slice."
 	}
 	if p.HasExampleCalls() {
-		calls = embedded(CallsFile, "exampleCalls")
+		calls = f.Embed(CallsFile, "exampleCalls")
 	}
 	if p.HasServerOnly() || p.HasExampleCalls() {
-		result = jen.Add(p.Impl("Document")).Call(id("document"), complete, calls)
+		result = jen.Add(p.Impl("Document")).Call(document, complete, calls)
 	}
 	f.Add(emit.Comment(comment)).Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(result)).Line()
 }

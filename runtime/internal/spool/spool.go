@@ -11,10 +11,17 @@ import (
 // inMemory is how much a Spool holds before it moves to a file.
 const inMemory = 256 << 10
 
+// file is what a Spool needs of an *os.File.
+type file interface {
+	io.ReaderAt
+	io.WriteCloser
+	Name() string
+}
+
 // Spool is a buffer that can grow beyond memory. The zero value is empty.
 type Spool struct {
 	memory []byte
-	file   *os.File
+	file   file
 	size   int64
 	err    error
 }
@@ -22,13 +29,7 @@ type Spool struct {
 // Write appends p.
 func (s *Spool) Write(p []byte) (n int, err error) {
 	if s.file == nil && len(s.memory)+len(p) > inMemory && s.err == nil {
-		s.file, s.err = os.CreateTemp("", "charter-upload-")
-		if s.err == nil {
-			// Where an open file can be removed, nothing is left even by a crash.
-			_ = os.Remove(s.file.Name())
-			_, s.err = s.file.Write(s.memory)
-			s.memory = nil
-		}
+		s.err = s.moveToFile()
 	}
 	switch {
 	case s.err != nil:
@@ -39,6 +40,18 @@ func (s *Spool) Write(p []byte) (n int, err error) {
 	}
 	s.size += int64(n)
 	return n, s.err
+}
+
+func (s *Spool) moveToFile() error {
+	created, err := os.CreateTemp("", "charter-upload-")
+	if err != nil {
+		return err
+	}
+	// Where an open file can be removed, nothing is left even by a crash.
+	_ = os.Remove(created.Name())
+	_, err = created.Write(s.memory)
+	s.file, s.memory = created, nil
+	return err
 }
 
 // Err returns the first failure to store, which is never the sender's fault.

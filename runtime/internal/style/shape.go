@@ -16,8 +16,9 @@ const scalars = wire.String | wire.Number | wire.Integer | wire.Boolean
 // Shape summarizes which types, members and items a schema and all its branches allow.
 type Shape struct {
 	schemas []*wire.Schema // any of which may apply
-	cache   *sync.Map      // reuses shapes, so that a recursive schema has a finite number of them
-	once    sync.Once
+	// cache is LoadOrStore of a sync.Map. It reuses shapes, so that a recursive schema has a finite number of them.
+	cache func(key, shape any) (any, bool)
+	once  sync.Once
 
 	types  wire.Types // 0 if the schemas name no type
 	binary *wire.Schema
@@ -37,7 +38,7 @@ type Shape struct {
 
 // NewShape returns the shape of s, which may be nil.
 func NewShape(s *wire.Schema) *Shape {
-	return (&Shape{cache: new(sync.Map)}).shapeOf([]*wire.Schema{s}).ready()
+	return (&Shape{cache: new(sync.Map).LoadOrStore}).shapeOf([]*wire.Schema{s}).ready()
 }
 
 func (shape *Shape) shapeOf(schemas []*wire.Schema) *Shape {
@@ -48,7 +49,7 @@ func (shape *Shape) shapeOf(schemas []*wire.Schema) *Shape {
 			distinct, key = append(distinct, s), fmt.Appendf(key, "%p", s)
 		}
 	}
-	known, _ := shape.cache.LoadOrStore(string(key), &Shape{schemas: distinct, cache: shape.cache})
+	known, _ := shape.cache(string(key), &Shape{schemas: distinct, cache: shape.cache})
 	return known.(*Shape)
 }
 
