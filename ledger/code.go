@@ -145,7 +145,12 @@ func missingFolderFix(p *program.Program, folder string) string {
 	if _, err := os.Stat(filepath.Join(p.Module.Dir, folder)); err == nil {
 		return ""
 	}
-	if relative, ok := strings.CutPrefix(folder, p.Module.Path+"/"); ok {
+	relative, ok := strings.CutPrefix(folder, p.Module.Path+"/")
+	if inProject := filepath.Join(p.Root(), folder); !ok {
+		_, err := os.Stat(inProject)
+		relative, ok = p.Module.Folder(inProject), err == nil
+	}
+	if ok {
 		return fmt.Sprintf("An owner is a folder relative to the module: write %s.", relative)
 	}
 	return fmt.Sprintf("The module has no folder %s. Correct the name, or remove it.", folder)

@@ -125,6 +125,9 @@ func (u *unreadCheck) visitField(owner *types.Named, generated gen.Type, field g
 		u.checked++
 		u.findings = append(u.findings, found.WithFix("Read the field %s, or read the header in middleware. If a library or a proxy reads it, "+
 			"say so in the handler with _ = params.%[1]s. If nothing does, remove the parameter.", field.Name))
+	case parameter != nil:
+		u.checked++
+		u.findings = append(u.findings, found.WithFix("Read the field %s, or read the parameter in middleware. If nothing needs it, remove the parameter.", field.Name))
 	default:
 		u.checked++
 		u.findings = append(u.findings, found.WithFix("Read the field %s, or retire the property with x-charter-retired, so that callers learn that it has no effect.", field.Name))

@@ -9,7 +9,8 @@ import (
 // Limits restrict what one message may cost. A zero field takes the default that its comment ends with.
 type Limits struct {
 	// Body limits, in bytes, what is kept in memory: a JSON, form or text body,
-	// the fields of a multipart body together, or one item of a stream. 8 MiB.
+	// the fields of a multipart body together, or one item of a stream. 8 MiB,
+	// and 128 MiB for a text response with nothing to validate, such as CSV.
 	Body int64
 	// Upload limits, in bytes, a raw or multipart body. 1 GiB.
 	Upload int64

@@ -19,6 +19,14 @@ type Repeater interface {
 	Send(route *runtime.Route, r *http.Request, try Try) (reconnect Reconnect, err error)
 }
 
+// OrRepeater gives the call a Repeater, unless its options have.
+func (c *Call) OrRepeater(r Repeater) *Call {
+	if c.repeater == nil {
+		c.repeater = r
+	}
+	return c
+}
+
 // Try makes one attempt. It calls last after the credentials and the editors have changed r.
 type Try func(r *http.Request, last func(*http.Request)) Attempt
 

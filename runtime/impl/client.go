@@ -1,6 +1,7 @@
 package impl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,13 +22,18 @@ type Client struct {
 	// base, such as a test server or a gateway, gets every call.
 	followsServers bool
 	doer           runtime.Doer
-	limits         runtime.Limits
-	strict         bool
-	editors        []runtime.RequestEditor
-	repeater       Repeater       // or nil
-	signer         *option.Signer // or nil
-	credentials    map[string]func(context.Context) (runtime.Credential, error)
+	// textLimits are for a text that may be long.
+	limits, textLimits runtime.Limits
+	strict             bool
+	editors            []runtime.RequestEditor
+	repeater           Repeater       // or nil
+	signer             *option.Signer // or nil
+	credentials        map[string]func(context.Context) (runtime.Credential, error)
 }
+
+// longTextLimit is the default of Body for a text with nothing to validate, such as an export. It
+// can be higher than that for JSON, since a string takes no more memory than its text.
+const longTextLimit = 128 << 20
 
 // NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
 func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {
@@ -35,6 +41,8 @@ func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOpti
 	for _, o := range options {
 		client.apply(o)
 	}
+	client.textLimits = client.limits.WithDefaults()
+	client.textLimits.Body = cmp.Or(client.limits.Body, longTextLimit)
 	client.limits = client.limits.WithDefaults()
 	for scheme := range client.credentials {
 		if c.Scheme(scheme) == nil {

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ func (c *Call) receive() string {
 		}
 		body.reader, body.length = bytes.NewReader(c.refused.Body), int64(len(c.refused.Body))
 	}
+	if c.route.Webhook && !c.client.strict && acknowledges(c.route, response.StatusCode) {
+		return ""
+	}
 	c.declared = in.openResponse(c.route, c.plan, response.StatusCode)
 	if c.declared == nil {
 		return ""
@@ -42,16 +46,43 @@ func (c *Call) receive() string {
 	if c.route.Method != http.MethodHead {
 		in.chooseMedia(c.declared, response.StatusCode, response.Header)
 	}
-	if in.media != nil && !in.kind.Streamed() && !in.kind.Raw() {
+	switch {
+	case in.media == nil || in.kind.Streamed() || in.kind.Raw():
+	case in.kind == runtime.MediaText && !c.route.Webhook && in.media.allowsAnyBody(in.kind):
+		c.readLongText(body)
+	default:
 		in.readBody(contentTypeOf(response.Header), body)
-		if in.kind == runtime.MediaText && in.refusal != nil && in.refusal.Code() == runtime.ErrPayloadTooLarge {
-			in.refusal = in.refusal.WithDetail(in.refusal.Detail() + " To stream a longer text, give its media type x-charter-stream: true.")
-		}
 	}
 	if in.failure() != nil {
 		return ""
 	}
 	return c.declared.Status
+}
+
+// readLongText reads a text that has nothing to validate.
+func (c *Call) readLongText(body incoming) {
+	in := &c.in
+	in.limits = &c.client.textLimits
+	in.readBody(contentTypeOf(c.response.Header), body)
+	in.limits = &c.client.limits
+	if in.refusal != nil && in.refusal.Code() == runtime.ErrPayloadTooLarge {
+		in.refusal = in.refusal.WithDetail(in.refusal.Detail() + " To stream a longer text, give its media type x-charter-stream: true.")
+	}
+}
+
+// acknowledges reports whether a status is as good as the one success of a webhook, which carries nothing.
+// Subscribers answer with any 2xx, and a sender that took one for a failure would deliver the event again.
+func acknowledges(route *runtime.Route, status int) bool {
+	if declared := route.Response(status); status/100 != 2 || declared != nil && !route.Failure(declared) {
+		return false
+	}
+	successes := slices.DeleteFunc(slices.Clone(route.Responses), func(r runtime.Response) bool { return route.Failure(&r) })
+	return len(successes) == 1 && isPlainSuccess(&successes[0])
+}
+
+func isPlainSuccess(r *runtime.Response) bool {
+	code, _ := strconv.Atoi(r.Status)
+	return code/100 == 2 && len(r.Content) == 0 && len(r.Headers.List) == 0
 }
 
 // receiveFailure reads a failure, and reports whether it may be one that the operation declares.

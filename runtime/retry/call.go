@@ -19,10 +19,17 @@ var idempotentMethods = []string{"GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRA
 
 // keyIndex returns the index of the route's idempotency key among its parameters, or -1.
 func keyIndex(route *runtime.Route) int {
-	return slices.IndexFunc(route.Params.List, func(p runtime.Param) bool {
-		return p.In == runtime.InHeader && (strings.EqualFold(p.Name, "Idempotency-Key") || strings.EqualFold(p.Name, "X-Idempotency-Key"))
-	})
+	return slices.IndexFunc(route.Params.List, func(p runtime.Param) bool { return p.In == runtime.InHeader && IsKey(p.Name) })
 }
+
+// IsKey reports whether a header holds an idempotency key.
+func IsKey(header string) bool {
+	return strings.EqualFold(header, "Idempotency-Key") || strings.EqualFold(header, "X-Idempotency-Key")
+}
+
+// Once is for generated code. It sends a request once, and fills in its idempotency key. A
+// required key would otherwise be sent empty, and a server would take every call for a repeat of the first.
+var Once impl.Repeater = newRepeater(Policy{}, 1, never)
 
 // EditParams fills in an idempotency key that is absent, or has the zero value of a required field.
 func (*repeater) EditParams(route *runtime.Route, object []byte) []byte {

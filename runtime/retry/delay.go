@@ -33,7 +33,7 @@ func (p *Policy) delayAfter(failed impl.Attempt, number int, first time.Duration
 		return 0, false
 	}
 	// Callers that were all told the same time should not all come back at once.
-	return max(delay, asked+rand.N(min(asked, first)/2+1)), true
+	return max(delay, min(asked+rand.N(min(asked, first)/2+1), p.MaxDelay)), true
 }
 
 // backoff returns a wait of at least first. Its growth stops where the random part still fits under MaxDelay.

@@ -69,7 +69,7 @@ func (e *Emitter) Name(name *names.Name) *jen.Statement {
 func (e *Emitter) File() *jen.File {
 	f := jen.NewFile(e.pkg)
 	f.HeaderComment(e.header)
-	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard", e.runtime + "/webhook": "webhook", e.runtime + "/impl/paging": "paging"})
+	f.ImportNames(map[string]string{e.runtime: "runtime", e.runtime + "/impl": "impl", e.runtime + "/wire": "wire", e.runtime + "/guard": "guard", e.runtime + "/webhook": "webhook", e.runtime + "/retry": "retry", e.runtime + "/impl/paging": "paging"})
 	e.aliasImports(f)
 	return f
 }
@@ -141,6 +141,9 @@ func (e *Emitter) Guard(name string) *jen.Statement { return jen.Qual(e.runtime+
 
 // Webhook refers to a name in the runtime's package webhook.
 func (e *Emitter) Webhook(name string) *jen.Statement { return jen.Qual(e.runtime+"/webhook", name) }
+
+// Retry names something in the package of retries.
+func (e *Emitter) Retry(name string) *jen.Statement { return jen.Qual(e.runtime+"/retry", name) }
 
 // Wire refers to a name in the runtime's package wire.
 func (e *Emitter) Wire(name string) *jen.Statement { return jen.Qual(e.runtime+"/wire", name) }

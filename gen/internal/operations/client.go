@@ -8,6 +8,8 @@ import (
 	"github.com/charter/charter/gen/internal/emit"
 	"github.com/charter/charter/gen/internal/names"
 	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime/retry"
+	"github.com/charter/charter/schemas/contract/model"
 )
 
 func (p printer) client(f *emit.Files) {
@@ -79,9 +81,16 @@ func (p printer) called(op *Operation) *returned {
 
 func call(method string) *jen.Statement { return id("call").Dot(method) }
 
+func isRequiredKey(p *model.Parameter) bool {
+	return p.Required && p.In == "header" && retry.IsKey(p.Name)
+}
+
 func (p printer) clientMethod(op *Operation, receiver *names.Name) *jen.Statement {
 	params := []jen.Code{contextParam()}
 	begin := id("c").Dot("client").Dot("Begin").Call(id("ctx"), id(op.local("route")), id("options"))
+	if slices.ContainsFunc(op.Model.Parameters, isRequiredKey) {
+		begin = begin.Dot("OrRepeater").Call(p.Retry("Once"))
+	}
 	if op.route.Webhook {
 		params, begin = append(params, id("targetURL").String()), begin.Dot("To").Call(id("targetURL"))
 	}

@@ -208,3 +208,18 @@ func TestTheDefaultClientRefusesLoopback(t *testing.T) {
 	is(t, send(redirect.URL, allow("127.0.0.2/32"), allow("127.0.0.1/32")), nil)
 	equal(t, len(handled), 4)
 }
+
+func TestAnySuccessOfASubscriberIsADelivery(t *testing.T) {
+	sign := webhook.WithSigner(keys(newSecret).Sign)
+	for status, delivered := range map[int]bool{200: true, 202: true, 204: true, 304: false, 410: false} {
+		url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(status)
+			io.WriteString(w, "ok")
+		}))
+		err := sender(sign).InvoicePaid(t.Context(), url, none, invoice)
+		strict := sender(sign, runtime.WithStrictResponses()).InvoicePaid(t.Context(), url, none, invoice)
+		if (err == nil) != delivered || (strict == nil) != (status == 204) {
+			t.Errorf("%d: got %v, and %v when strict", status, err, strict)
+		}
+	}
+}

@@ -169,3 +169,14 @@ func TestAnUntrustedCertificateIsNotRetried(t *testing.T) {
 	_, err := client.ByPage(t.Context(), api.ByPageParams{})
 	wantError(t, err, "certificate")
 }
+
+func TestARequiredKeyIsFilledInWithoutRetries(t *testing.T) {
+	f := start(t, unavailable)
+	wantError(t, f.Pay(t.Context(), api.PayParams{}), "503")
+	wantError(t, f.Pay(t.Context(), api.PayParams{}), "")
+	if keys := f.headers("Idempotency-Key"); len(keys) != 2 || keys[0] == keys[1] {
+		t.Errorf("the keys are %q", keys)
+	}
+	wantError(t, f.Refund(t.Context(), api.RefundParams{XIdempotencyKey: "mine"}), "")
+	wantText(t, f.headers("X-Idempotency-Key"), "[  mine]")
+}

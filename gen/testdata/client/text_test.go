@@ -69,9 +69,25 @@ func TestALongTextArrivesWhileItIsWritten(t *testing.T) {
 		if count != rows || lines.Err() != nil {
 			t.Errorf("got %d rows, and %v", count, lines.Err())
 		}
-		_, err := client.Summary(t.Context())
-		wantError(t, err, "x-charter-stream")
 	})
+}
+
+func TestALongTextNeedsNoMarkToArriveAsAString(t *testing.T) {
+	eachServer(t, 0, func(t *testing.T, s *service, client *api.Client) {
+		s.export = func(w io.Writer) error { return writeRows(w, rows) }
+		text, err := client.Summary(t.Context())
+		if err != nil || len(text) <= 8<<20 || strings.Count(text, "\n") != rows {
+			t.Errorf("got %d bytes, and %v", len(text), err)
+		}
+	})
+}
+
+func TestAStringStillHasALimit(t *testing.T) {
+	f := start(t, answer(200, "", "Content-Type", "text/csv", "Content-Length", "134217729"), answer(200, "123456", "Content-Type", "text/csv"))
+	_, err := f.Summary(t.Context())
+	wantError(t, err, "134217728 bytes. To stream a longer text, give its media type x-charter-stream")
+	_, err = f.with(runtime.WithLimits(runtime.Limits{Body: 5})).Summary(t.Context())
+	wantError(t, err, "The limit is 5 bytes")
 }
 
 func TestACutTextIsAnError(t *testing.T) {

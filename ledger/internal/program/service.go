@@ -53,3 +53,6 @@ func (p *Program) Shared(file *File) bool { return !strings.HasPrefix(file.Folde
 
 // ImportPath returns that of a file's package.
 func (p *Program) ImportPath(file *File) string { return path.Join(p.Module.Path, file.Folder) }
+
+// Root returns the absolute folder of the project.
+func (p *Program) Root() string { return p.root }

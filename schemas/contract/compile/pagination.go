@@ -144,7 +144,7 @@ func (f *pageFitter) follow(key string, s *model.Schema, pointer string, d wire.
 // want reports a key whose schema, which may be nil, allows none of the types.
 func (f *pageFitter) want(key string, s *model.Schema, types wire.Types) {
 	if s != nil && f.Merger.Types(s)&types == 0 {
-		f.fail(key, "Name another value.", "%s must be of type %s, not %s", key, types.Simplified(), f.Merger.Types(s).Simplified())
+		f.fail(key, "Name another value.", "%s must be %s, not %s", key, types.Simplified(), f.Merger.Types(s).Simplified())
 	}
 }
 

@@ -146,6 +146,28 @@ func TestShutdownEndsAWatch(t *testing.T) {
 	}
 }
 
+func TestTheAccessLogNamesTheOrganisation(t *testing.T) {
+	n := newNode(t, secret, "--database", databasetest.SQLite(t))
+	start(n)
+	item := api.GetItemParams{Type: "view", Name: "sales"}
+	if _, err := n.client("u1").GetItem(t.Context(), item); !errors.Is(err, api.ErrResourceNotFound) {
+		t.Errorf("a member got %v", err)
+	}
+	stranger, err := api.NewClient(*n.url.Load(), api.WithBearer("forged"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := stranger.GetItem(t.Context(), item); !errors.Is(err, api.ErrUnauthenticated) {
+		t.Errorf("a stranger got %v", err)
+	}
+	n.shutDown() // so that the log is complete
+	for _, want := range []string{`{type}/{name}" organisation=o1 status=404`, `{type}/{name}" organisation="" status=401`} {
+		if !strings.Contains(n.log.String(), want) {
+			t.Errorf("the log lacks %s:\n%s", want, &n.log)
+		}
+	}
+}
+
 func TestDemoCommandsWork(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		t.Skip("the commands need curl")
