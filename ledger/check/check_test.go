@@ -145,7 +145,7 @@ func TestRules(t *testing.T) {
 			edits: files{handlersGo: strings.Replace(handlers(reads+"return params.Preconditions().Check(1)"), "ctx context.Context, body", "ctx context.Context, params api.PlaceOrderParams, body", 1),
 				"openapi.yaml": shop.contract("      requestBody:",
 					"      parameters: [{name: If-Match, in: header, schema: {type: string}}, {name: dry, in: query, schema: {type: boolean}}]\n      requestBody:")},
-			gates: "liveness", want: "property-unread", says: []string{"0 errors, 1 warning", "property dry of"},
+			gates: "liveness", want: "property-unread", says: []string{"0 errors, 1 warning", "property dry of", "read the parameter in middleware"},
 		},
 		"a property of a copy, under the copy's name": {
 			edits: files{handlersGo: handlers(reads + "_ = body.To.Near[0].Lines\n_ = api.OrderToKindHome\nreturn nil"),

@@ -28,8 +28,8 @@ var codecRequest = []byte{0}
 // AsksForCodec reports whether UnmarshalJSON is to return its [Codec].
 func AsksForCodec(data []byte) bool { return len(data) == 1 && &data[0] == &codecRequest[0] }
 
-// codecOf returns the codec of v. Like any call of UnmarshalJSON, it clears v.
-func codecOf(v Value) (*Codec, error) {
+// CodecOf returns the codec of v. Like any call of UnmarshalJSON, it clears v.
+func CodecOf(v Value) (*Codec, error) {
 	codec, ok := v.UnmarshalJSON(codecRequest).(*Codec) //nolint:errorlint // it is never wrapped
 	if !ok {
 		return nil, fmt.Errorf("%T is not a type that charter has generated", v)

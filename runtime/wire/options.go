@@ -14,11 +14,13 @@ type Options struct {
 	DistinctKeys bool
 	// SkipFormats makes every format an annotation.
 	SkipFormats bool
-	// Stored refuses only what the Go type cannot hold. See [DecodeStored].
+	// Stored refuses only what the Go type cannot hold. Only [DecodeStored] sets it.
 	Stored bool
 	Limits Limits
 	// Attachments are sent with the JSON, such as the files of a multipart body.
 	Attachments any
+
+	chooseStored *BranchChooser // set with Stored
 }
 
 // Limits bound the work that one value may cause. A zero field takes its default.

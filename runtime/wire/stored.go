@@ -1,73 +1,23 @@
 package wire
 
-import (
-	"bytes"
-	"math"
-	"slices"
-)
+import "math"
 
-// DecodeStored decodes a text that an older schema accepted into the generated value v. It returns what
-// today's schema refuses in it. It fails only if the text is not JSON, or if v's type cannot hold it.
-func DecodeStored(data []byte, v Value) (outdated []Violation, err error) {
-	codec, err := codecOf(v)
-	if err != nil {
-		return nil, err
-	}
-	outdated = violationsIn(v.UnmarshalJSON(data))
-	if outdated != nil {
-		err = decodeOutdated(data, v)
-	} else if !encodesAs(v, data) {
-		// The text may be valid only as another branch of a union than its own, which drops keys.
-		if decodeOutdated(data, v) != nil || !encodesAs(v, data) {
-			err = v.UnmarshalJSON(data)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	// A response needs its required readOnly properties, which UnmarshalJSON does not.
-	if s := codec.Schema; s.hasForbiddenProperties(Request) {
-		for _, missing := range s.missingIn(data, Response) {
-			if !slices.ContainsFunc(outdated, func(known Violation) bool { return known.Pointer == missing.Pointer }) {
-				outdated = append(outdated, missing)
-			}
-		}
-	}
-	return outdated, nil
+// This file has what package storage needs from the decoder.
+
+// BranchChooser returns the index of the branch that is to hold a stored value, or -1.
+type BranchChooser func(value []byte, branches []*Schema, exactlyOne bool) int
+
+// DecodeStored decodes valid JSON, and refuses only what the Go type cannot hold. If that includes
+// members that are null, it returns the offsets of their values, so that the caller can try again without them.
+func DecodeStored(data []byte, codec *Codec, choose BranchChooser) (nulls map[int]bool, err error) {
+	d := open(data, codec.Schema, &Options{Stored: true, chooseStored: &choose})
+	d.retains = true
+	codec.Decode(d)
+	nulls = d.takeNullMembers()
+	return nulls, d.finish()
 }
 
-func encodesAs(v Value, data []byte) bool {
-	text, err := v.MarshalJSON()
-	return err == nil && (bytes.Equal(text, data) || FingerprintOf(text) == FingerprintOf(data))
-}
-
-// missingIn lists the required properties that a value would lack if it were sent in a direction.
-func (s *Schema) missingIn(data []byte, direction Direction) []Violation {
-	violations := violationsIn(s.Validate(s.Strip(data, direction), &Options{Direction: direction}))
-	return slices.DeleteFunc(violations, func(v Violation) bool { return v.Code != "required" })
-}
-
-func decodeOutdated(data []byte, v Value) error {
-	if err := (*Schema)(nil).Validate(data, nil); err != nil {
-		return err
-	}
-	for {
-		codec, err := codecOf(v) // which clears what an earlier attempt has left
-		if err != nil {
-			return err
-		}
-		d := open(data, codec.Schema, &Options{Stored: true})
-		d.retains = true
-		codec.Decode(d)
-		nulls := d.takeNullMembers()
-		if err := d.finish(); len(nulls) == 0 {
-			return err
-		}
-		data = parseTree(data).appendWithout(nil, nulls)
-	}
-}
-
-// nullMember is the code of a stored member that is null, where its type has no room for that. The text is decoded again without it.
+// nullMember is the code of a stored member that is null, where its type has no room for that.
 const nullMember = "null"
 
 // noteNullMember reports whether v, which was just counted, is such a member. It is then listed past every limit, and does not count.
@@ -109,7 +59,7 @@ func (d *Decoder) chooseStored(c *candidates) int {
 	end := valueEnd(d.data, start)
 	chosen := noBranch
 	if !c.tagged {
-		chosen = c.closestBranch(d.data[start:end])
+		chosen = c.closestBranch(d.data[start:end], *d.options.chooseStored)
 	}
 	if chosen == noBranch {
 		d.outOfRange(start, "one of "+c.names())
@@ -120,71 +70,48 @@ func (d *Decoder) chooseStored(c *candidates) int {
 	return chosen
 }
 
-// closestBranch returns the only branch of the value's type. Among several, it returns the one with the fewest violations
-// that would lose no key and contradicts no constant, or else the first that accepts the value, or noBranch.
-func (c *candidates) closestBranch(value []byte) int {
+// closestBranch returns the only branch of the value's type, the one that choose picks among several, or noBranch.
+func (c *candidates) closestBranch(value []byte, choose BranchChooser) int {
 	var ofType []int
+	var schemas []*Schema
 	for i, b := range c.branches {
 		if b.types&c.kind != 0 {
-			ofType = append(ofType, i)
+			ofType, schemas = append(ofType, i), append(schemas, b.node.source)
 		}
 	}
 	if len(ofType) == 1 {
 		return ofType[0]
 	}
-	parsed, closest, least := parseTree(value), noBranch, math.MaxInt
-	firstValid, valid := noBranch, []*Schema(nil)
-	for _, i := range ofType {
-		s := c.branches[i].node.source
-		violations := violationsIn(s.Validate(value, nil))
-		if violations == nil {
-			if valid == nil {
-				firstValid = i
-			}
-			valid = append(valid, s)
-		}
-		contradicts := slices.ContainsFunc(violations, func(v Violation) bool { return v.Code == "const" })
-		if len(violations) < least && !contradicts && holdsEveryKey([]*Schema{s}, parsed) {
-			closest, least = i, len(violations)
-		}
+	if i := choose(value, schemas, c.exactlyOne); i >= 0 {
+		return ofType[i]
 	}
-	// An anyOf goes on from its first valid branch to the others, which share the keys.
-	if closest == noBranch || !c.exactlyOne && valid != nil && holdsEveryKey(valid, parsed) {
-		return firstValid
-	}
-	return closest
+	return noBranch
 }
 
-// holdsEveryKey reports whether the schemas, which all may apply to a value, have a place for each key at any depth.
-func holdsEveryKey(schemas []*Schema, value *tree) bool {
-	var applicable []*Schema
-	for _, s := range schemas {
-		if s == nil || s.Ref == nil && !s.HasConstraints() {
-			return true // the value is kept raw
-		}
-		for _, part := range s.Applicable() {
-			if !slices.Contains(applicable, part) {
-				applicable = append(applicable, part)
-			}
-		}
+// Forbids reports whether a value of s can have a property that is not sent in a direction.
+func (s *Schema) Forbids(d Direction) bool { return s.hasForbiddenProperties(d) }
+
+// ForbiddenIn returns the offsets of the values that [Schema.Strip] leaves out.
+func (s *Schema) ForbiddenIn(data []byte, d Direction) map[int]bool {
+	offsets := map[int]bool{}
+	s.stripAndList(data, d, offsets)
+	return offsets
+}
+
+// Walk returns the end of the value at start in valid JSON. For each member or item, it calls visit with
+// the key, if there is one, and the start of the value. visit returns the end, so no byte is read twice.
+func Walk(data []byte, start int, visit func(key []byte, start int) (end int)) int {
+	if data[start]|0x20 != '{' {
+		return valueEnd(data, start)
 	}
-	for _, entry := range value.entries {
-		var inner []*Schema
-		for _, s := range applicable {
-			switch field := s.node().names.find([]byte(entry.name)); {
-			case value.isObject() && field >= 0 && s.Ref == nil:
-				inner = append(inner, s.Properties[field].Schema)
-			case value.isObject():
-				inner = append(inner, s.UndeclaredSchemas()...)
-			case entry.index < len(s.PrefixItems):
-				inner = append(inner, s.PrefixItems[entry.index])
-			case s.Items != nil:
-				inner = append(inner, s.Items)
-			}
+	var c cursor
+	var key, scratch []byte
+	end := start + 1
+	for more := c.first(data, start); more; more = c.next(end) {
+		if c.object {
+			key = c.name(&scratch)
 		}
-		if inner == nil && value.isObject() || inner != nil && entry.entries != nil && !holdsEveryKey(inner, entry) {
-			return false
-		}
+		end = visit(key, c.value)
 	}
-	return true
+	return skipSpace(data, end) + 1
 }

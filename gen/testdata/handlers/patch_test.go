@@ -8,6 +8,7 @@ import (
 
 	"example.test/app/api"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/storage"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -101,7 +102,7 @@ func TestMergePatchLeavesItsArgumentAlone(t *testing.T) {
 	}
 	stored := with(`"extra":{"z":"<","a":1.0},"labels":{"a":"1"}`)
 	row.Owner, _ = "ann", row.UnmarshalJSON([]byte(stored))
-	patched, err := runtime.MergePatch(&row, map[string]any{"labels": map[string]any{"a": "2"}, "extra": map[string]any{"b": ">"}})
+	patched, err := storage.MergePatch(&row, map[string]any{"labels": map[string]any{"a": "2"}, "extra": map[string]any{"b": ">"}})
 	if err != nil || patched.Owner != "ann" || string(patched.Extra) != `{"z":"<","a":1.0,"b":">"}` || patched.Labels["a"] != "2" {
 		t.Errorf("got %+v, %v", patched, err)
 	}
@@ -112,19 +113,19 @@ func TestMergePatchLeavesItsArgumentAlone(t *testing.T) {
 
 func TestWhoIsBlamedForAFailedPatch(t *testing.T) {
 	var invoice api.Invoice
-	if _, err := runtime.MergePatch(&invoice, []byte(`{}`)); err == nil || errors.Is(err, api.ErrValidationFailed) {
+	if _, err := storage.MergePatch(&invoice, []byte(`{}`)); err == nil || errors.Is(err, api.ErrValidationFailed) {
 		t.Errorf("a resource that cannot be encoded: %v", err)
 	}
-	if _, err := runtime.MergePatch(new(json.RawMessage), []byte(`{}`)); err == nil || !strings.Contains(err.Error(), "not a type that charter has generated") {
+	if _, err := storage.MergePatch(new(json.RawMessage), []byte(`{}`)); err == nil || !strings.Contains(err.Error(), "not a type that charter has generated") {
 		t.Errorf("another type: %v", err)
 	}
 	_ = invoice.UnmarshalJSON([]byte(plain))
 	for _, patch := range []string{``, `{`, `null`, `[]`, `{"memo":"a","memo":"b"}`, strings.Repeat(`{"extra":`, 300) + `1` + strings.Repeat(`}`, 300)} {
-		if _, err := runtime.MergePatch(&invoice, []byte(patch)); !errors.Is(err, api.ErrValidationFailed) {
+		if _, err := storage.MergePatch(&invoice, []byte(patch)); !errors.Is(err, api.ErrValidationFailed) {
 			t.Errorf("%.30s: %v", patch, err)
 		}
 	}
-	if got, err := runtime.MergePatch(new(api.Untyped), []byte(`[1]`)); err != nil || string(got.NonObject) != `[1]` {
+	if got, err := storage.MergePatch(new(api.Untyped), []byte(`[1]`)); err != nil || string(got.NonObject) != `[1]` {
 		t.Errorf("a schema with no type: %+v, %v", got, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"example.test/app/api"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/storage"
 )
 
 // service stores invoices as JSON, as a database would.
@@ -40,7 +41,7 @@ func (s *service) load(id string, conditions runtime.Preconditions) (invoice api
 	if err := conditions.Check(found.version); err != nil {
 		return invoice, 0, err
 	}
-	_, err = runtime.DecodeStored([]byte(found.text), &invoice, nil)
+	_, err = storage.Decode([]byte(found.text), &invoice, nil)
 	return invoice, found.version, err
 }
 
@@ -56,7 +57,7 @@ func (s *service) patch(id string, conditions runtime.Preconditions, patch any) 
 	if err != nil {
 		return nil, err
 	}
-	patched, err := runtime.MergePatch(&invoice, patch)
+	patched, err := storage.MergePatch(&invoice, patch)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +67,7 @@ func (s *service) patch(id string, conditions runtime.Preconditions, patch any) 
 func (s *service) ListInvoices(context.Context) (list []api.Invoice, _ error) {
 	for _, id := range slices.Sorted(maps.Keys(s.rows)) {
 		var invoice api.Invoice
-		outdated, err := runtime.DecodeStored([]byte(s.rows[id].text), &invoice, s.upgrade)
+		outdated, err := storage.Decode([]byte(s.rows[id].text), &invoice, s.upgrade)
 		if err == nil && (outdated == nil || s.keepsOutdated) {
 			list = append(list, invoice)
 		}

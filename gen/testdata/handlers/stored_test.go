@@ -10,6 +10,7 @@ import (
 
 	"example.test/app/api"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/storage"
 )
 
 func TestDecodeStored(t *testing.T) {
@@ -40,7 +41,7 @@ func TestDecodeStored(t *testing.T) {
 		{stored: ``, fails: "is not JSON"},
 	} {
 		invoice := api.Invoice{Title: "before"}
-		outdated, err := runtime.DecodeStored([]byte(c.stored), &invoice, nil)
+		outdated, err := storage.Decode([]byte(c.stored), &invoice, nil)
 		if c.fails != "" {
 			if err == nil || !strings.Contains(err.Error(), c.fails) || invoice.Title != "before" {
 				t.Errorf("%s: got %v, and the title %q", c.stored, err, invoice.Title)
@@ -56,7 +57,7 @@ func TestDecodeStored(t *testing.T) {
 func TestDecodeStoredKeepsMoreThanItLists(t *testing.T) {
 	stored := with(`"lines":[` + strings.Repeat(`{"number":null,"text":"a"},`, 350) + `{}]`)
 	var invoice api.Invoice
-	if _, err := runtime.DecodeStored([]byte(stored), &invoice, nil); err != nil || len(invoice.Lines) != 351 || invoice.Lines[349].Text.Value != "a" {
+	if _, err := storage.Decode([]byte(stored), &invoice, nil); err != nil || len(invoice.Lines) != 351 || invoice.Lines[349].Text.Value != "a" {
 		t.Errorf("got %d lines, %v", len(invoice.Lines), err)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/charter/charter/examples/platform/api"
 	"github.com/charter/charter/examples/platform/internal/database"
-	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/feed"
+	"github.com/charter/charter/runtime/storage"
 )
 
 // Key names an item within an organisation.
@@ -67,6 +67,6 @@ func scanChange(row *sql.Rows) (c api.Change, err error) {
 
 // decodeContent reads content as it was stored. History is never rewritten, so it must outlive any limit that the contract gains.
 func decodeContent(stored []byte) (content api.Content, err error) {
-	_, err = runtime.DecodeStored(stored, &content, nil)
+	_, err = storage.Decode(stored, &content, nil)
 	return content, err
 }

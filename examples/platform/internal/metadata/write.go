@@ -9,6 +9,7 @@ import (
 	"github.com/charter/charter/examples/platform/api"
 	"github.com/charter/charter/examples/platform/internal/auth"
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/storage"
 )
 
 // Parent is the version at which a write expects its item to be, or 0 if it
@@ -51,7 +52,7 @@ func patchedContent(ctx context.Context, tx *sql.Tx, org string, key Key, patch 
 	if err != nil {
 		return nil, err
 	}
-	patched, err := runtime.MergePatch(&content, patch)
+	patched, err := storage.MergePatch(&content, patch)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package runtime
+package storage
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -19,7 +20,7 @@ type Generated[T any] interface {
 // patch is a handler's body, any other value that encodes as JSON, or JSON text as a []byte. A nil patch changes nothing.
 //
 // If the result breaks the resource's schema, or the patch writes a readOnly property, the error is
-// [ErrValidationFailed] with the violations, which a handler can return as it is.
+// [runtime.ErrValidationFailed] with the violations, which a handler can return as it is.
 //
 // A null removes a property. If the property is required and may be null, it becomes null.
 func MergePatch[T any, P Generated[T]](resource P, patch any) (*T, error) {
@@ -35,9 +36,9 @@ func mergePatch(resource wire.Value, patch any) error {
 	if err != nil {
 		return fmt.Errorf("the patch cannot be encoded: %w", err)
 	}
-	err = wire.MergePatch(resource, text)
-	if invalid, ok := err.(*Invalid); ok { //nolint:errorlint // one that is wrapped is not the patch's fault
-		return ErrValidationFailed.WithViolations(bodyViolations(invalid.Violations)...)
+	err = applyPatch(resource, text)
+	if invalid, ok := err.(*wire.Invalid); ok { //nolint:errorlint // one that is wrapped is not the patch's fault
+		return runtime.ErrValidationFailed.WithViolations(bodyViolations(invalid.Violations)...)
 	}
 	return err
 }
@@ -64,9 +65,9 @@ func patchText(patch any) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func bodyViolations(list []wire.Violation) (violations []Violation) {
+func bodyViolations(list []wire.Violation) (violations []runtime.Violation) {
 	for _, v := range list {
-		violations = append(violations, Violation{In: InBody, Pointer: v.Pointer, Code: v.Code, Message: v.Message})
+		violations = append(violations, runtime.Violation{In: runtime.InBody, Pointer: v.Pointer, Code: v.Code, Message: v.Message})
 	}
 	return violations
 }

@@ -1,28 +1,30 @@
-package wire
+package storage
 
 import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/charter/charter/runtime/wire"
 )
 
-// MergePatch applies a JSON merge patch (RFC 7396) to the generated value v. The error is an [*Invalid]
+// applyPatch applies a JSON merge patch (RFC 7396) to the generated value v. The error is an [*wire.Invalid]
 // if the patch is at fault. After an error, v is incomplete.
-func MergePatch(v Value, patch []byte) error {
+func applyPatch(v wire.Value, patch []byte) error {
 	current, err := v.MarshalJSON()
 	if err != nil {
 		return fmt.Errorf("the value cannot be patched: %w", err)
 	}
-	codec, err := codecOf(v)
+	codec, err := wire.CodecOf(v)
 	if err != nil {
 		return err
 	}
-	if err := (*Schema)(nil).Validate(patch, nil); err != nil {
+	if err := (*wire.Schema)(nil).Validate(patch, nil); err != nil {
 		return err
 	}
 	p := patcher{schema: codec.Schema, before: parseTree(current), patch: parseTree(patch)}
 	if p.patch.isNull() {
-		return &Invalid{[]Violation{{Code: "type", Message: "must not be null"}}}
+		return &wire.Invalid{Violations: []wire.Violation{{Code: "type", Message: "must not be null"}}}
 	}
 	err = v.UnmarshalJSON(p.appendPatched(nil, p.before, p.patch))
 	if p.keepRequiredNulls(err) {
@@ -39,14 +41,14 @@ func MergePatch(v Value, patch []byte) error {
 	p.checkMarks(current, result)
 	p.checkRequiredWriteOnly(result)
 	if p.violations != nil {
-		return &Invalid{p.violations}
+		return &wire.Invalid{Violations: p.violations}
 	}
 	return nil
 }
 
 // patcher applies one patch.
 type patcher struct {
-	schema        *Schema
+	schema        *wire.Schema
 	before, patch *tree
 	// keptNulls are the nulls of the patch that set a property to null, and do not remove it.
 	keptNulls map[*tree]bool
@@ -54,18 +56,15 @@ type patcher struct {
 	// These say which members of each text are marked.
 	marksBefore, marksAfter marks
 	path                    []string
-	violations              []Violation
+	violations              []wire.Violation
 	listedSize              int
 }
 
 // marks holds the offsets of the values of readOnly and writeOnly members.
 type marks struct{ readOnly, writeOnly map[int]bool }
 
-func (s *Schema) marksIn(data []byte) marks {
-	m := marks{map[int]bool{}, map[int]bool{}}
-	s.stripAndList(data, Request, m.readOnly)
-	s.stripAndList(data, Response, m.writeOnly)
-	return m
+func marksIn(s *wire.Schema, data []byte) marks {
+	return marks{s.ForbiddenIn(data, wire.Request), s.ForbiddenIn(data, wire.Response)}
 }
 
 // appendPatched is the algorithm of the RFC. target may be nil. Whatever the patch does not name keeps its text.
@@ -76,7 +75,7 @@ func (p *patcher) appendPatched(b []byte, target, patch *tree) []byte {
 	start := len(b)
 	add := func(old, change *tree) {
 		if !change.isNull() || p.keptNulls[change] {
-			b = p.appendPatched(AppendKey(b, change.name), old, change)
+			b = p.appendPatched(wire.AppendKey(b, change.name), old, change)
 		}
 	}
 	if target.isObject() {
@@ -84,7 +83,7 @@ func (p *patcher) appendPatched(b []byte, target, patch *tree) []byte {
 			if change := patch.member(old.name); change != nil {
 				add(old, change)
 			} else {
-				b = append(AppendKey(b, old.name), old.text...)
+				b = append(wire.AppendKey(b, old.name), old.text...)
 			}
 		}
 	}
@@ -93,7 +92,7 @@ func (p *patcher) appendPatched(b []byte, target, patch *tree) []byte {
 			add(nil, change)
 		}
 	}
-	return CloseContainer(b, start, "{}")
+	return wire.CloseContainer(b, start, "{}")
 }
 
 // keepRequiredNulls finds the required properties that err says the patch has removed, and reports whether there are
@@ -108,8 +107,8 @@ func (p *patcher) keepRequiredNulls(err error) bool {
 	return len(p.keptNulls) > 0
 }
 
-func violationsIn(err error) []Violation {
-	if invalid, ok := errors.AsType[*Invalid](err); ok {
+func violationsIn(err error) []wire.Violation {
+	if invalid, ok := errors.AsType[*wire.Invalid](err); ok {
 		return invalid.Violations
 	}
 	return nil
@@ -117,8 +116,8 @@ func violationsIn(err error) []Violation {
 
 // checkMarks refuses a patch that writes a readOnly property or reveals a writeOnly one.
 func (p *patcher) checkMarks(current, result []byte) {
-	if p.schema.hasForbiddenProperties(Request) || p.schema.hasForbiddenProperties(Response) {
-		p.marksBefore, p.marksAfter = p.schema.marksIn(current), p.schema.marksIn(result)
+	if p.schema.Forbids(wire.Request) || p.schema.Forbids(wire.Response) {
+		p.marksBefore, p.marksAfter = marksIn(p.schema, current), marksIn(p.schema, result)
 		p.checkMarksIn(p.before, p.patch, parseTree(result), false)
 	}
 }
@@ -161,26 +160,29 @@ func (p *patcher) checkMarksIn(before, patch, after *tree, hidden bool) {
 	}
 }
 
+// maxListedSize limits the bytes of all pointers, since keys can be long.
+const maxListedSize = 1 << 16
+
 // refuse lists a violation for an entry of the value at p.path.
 func (p *patcher) refuse(token, code, message string) {
-	if len(p.violations) >= DefaultViolations || p.listedSize > maxListedSize {
+	if len(p.violations) >= wire.DefaultViolations || p.listedSize > maxListedSize {
 		return
 	}
 	var pointer []byte
 	for _, step := range append(p.path, token) {
-		pointer = appendToken(pointer, step)
+		pointer = append(append(pointer, '/'), wire.EscapeToken(step)...)
 	}
 	p.listedSize += len(pointer)
-	p.violations = append(p.violations, Violation{Pointer: string(pointer), Code: code, Message: message})
+	p.violations = append(p.violations, wire.Violation{Pointer: string(pointer), Code: code, Message: message})
 }
 
 // checkRequiredWriteOnly refuses a patch that removes a property which a request must have, or that adds an object
 // without it. Elsewhere it may be absent: a server often stores no password.
 func (p *patcher) checkRequiredWriteOnly(result []byte) {
-	if !p.schema.hasForbiddenProperties(Response) {
+	if !p.schema.Forbids(wire.Response) {
 		return
 	}
-	for _, v := range p.schema.missingIn(result, Request) {
+	for _, v := range missingIn(p.schema, result, wire.Request) {
 		if p.decides(v.Pointer) {
 			p.violations = append(p.violations, v)
 		}
@@ -190,9 +192,10 @@ func (p *patcher) checkRequiredWriteOnly(result []byte) {
 // decides reports whether the patch names the property at pointer, or supplies the whole object that has it.
 func (p *patcher) decides(pointer string) bool {
 	before, patch := p.before, p.patch
-	for pointer != "" && patch.isObject() && before.isObject() {
-		var name string
-		name, pointer = cutToken(pointer)
+	for _, name := range keysOf(pointer) {
+		if !patch.isObject() || !before.isObject() {
+			break
+		}
 		before, patch = before.member(name), patch.member(name)
 	}
 	return patch != nil

@@ -1,4 +1,11 @@
-package wire
+package storage
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/charter/charter/runtime/wire"
+)
 
 // tree is a valid JSON text that was parsed once, so that several texts can be walked together in linear time.
 type tree struct {
@@ -14,29 +21,21 @@ type tree struct {
 	byName map[string]*tree
 }
 
-func parseTree(data []byte) *tree { return parseTreeAt(data, skipSpace(data, 0)) }
+func parseTree(data []byte) *tree {
+	return parseTreeAt(data, len(data)-len(bytes.TrimLeft(data, " \t\r\n")))
+}
 
 func parseTreeAt(data []byte, start int) *tree {
-	t := &tree{start: start}
-	if data[start]|0x20 != '{' {
-		t.text = data[start:valueEnd(data, start)]
-		return t
-	}
-	var c cursor
-	var scratch []byte
-	end := start + 1
-	for i, more := 0, c.first(data, start); more; i, more = i+1, c.next(end) {
-		if !c.object && data[c.value]|0x20 != '{' {
-			end = valueEnd(data, c.value)
-			continue
+	t, count := &tree{start: start}, 0
+	t.text = data[start:wire.Walk(data, start, func(key []byte, at int) int {
+		count++
+		if data[start] == '[' && data[at] != '[' && data[at] != '{' {
+			return wire.Walk(data, at, nil)
 		}
-		entry := parseTreeAt(data, c.value)
-		if c.object {
-			entry.name = string(c.name(&scratch))
-		}
-		entry.index, t.entries, end = i, append(t.entries, entry), entry.end()
-	}
-	t.text = data[start : skipSpace(data, end)+1]
+		entry := parseTreeAt(data, at)
+		entry.name, entry.index, t.entries = string(key), count-1, append(t.entries, entry)
+		return entry.end()
+	})]
 	return t
 }
 
@@ -47,6 +46,9 @@ func (t *tree) end() int { return t.start + len(t.text) }
 func (t *tree) isObject() bool { return t != nil && t.text[0] == '{' }
 
 func (t *tree) isNull() bool { return t != nil && t.text[0] == 'n' }
+
+// fewMembers is how many are searched without a map.
+const fewMembers = 8
 
 func (t *tree) member(name string) *tree {
 	if !t.isObject() {
@@ -71,12 +73,17 @@ func (t *tree) member(name string) *tree {
 
 // at returns the value at a JSON Pointer that leads only through objects, or nil.
 func (t *tree) at(pointer string) *tree {
-	for pointer != "" {
-		var name string
-		name, pointer = cutToken(pointer)
+	for _, name := range keysOf(pointer) {
 		t = t.member(name)
 	}
 	return t
+}
+
+func keysOf(pointer string) (keys []string) {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		keys = append(keys, wire.UnescapeToken(token))
+	}
+	return keys
 }
 
 // appendWithout appends the value without the members whose values start at those offsets.
@@ -92,8 +99,8 @@ func (t *tree) appendWithout(b []byte, offsets map[int]bool) []byte {
 	start := len(b)
 	for _, entry := range t.entries {
 		if !offsets[entry.start] {
-			b = entry.appendWithout(AppendKey(b, entry.name), offsets)
+			b = entry.appendWithout(wire.AppendKey(b, entry.name), offsets)
 		}
 	}
-	return CloseContainer(b, start, "{}")
+	return wire.CloseContainer(b, start, "{}")
 }
