@@ -132,6 +132,31 @@ func TestDiffAgainstARevisionWithNoContract(t *testing.T) {
 	r.diff(2, "cannot read the contract at", "--against", "main")
 }
 
+func TestDiffAgainstARevisionBeforeAdoption(t *testing.T) {
+	r := newDiffRepository(t)
+	t.Chdir("../contract")
+	r.write("ledger/codes.yaml", "x-charter-errors: {LATE: {status: 409}}\n")
+	r.write("event.json", `{"type": "object"}`)
+	r.write("charter.yaml", "sources: [open api.yaml, ledger/codes.yaml, event.json]\n")
+	r.diff(0, "2 changes, 0 breaking", "--against", "main")
+	r.narrow(5)
+	r.diff(1, "maximum went from 9 to 5", "--against", "main")
+	// Once a file is gone, event.json may be that file. The rows are new all the same.
+	r.git("rm", "../service/charter.yaml")
+	r.diff(2, "event.json matches no file", "--against", "main")
+	r.write("charter.yaml", "sources: [open api.yaml, ledger/codes.yaml]\n")
+	r.diff(1, "maximum went from 9 to 5", "--against", "main")
+}
+
+func TestDiffNamesWhatASchemaReplaces(t *testing.T) {
+	r := newDiffRepository(t)
+	r.write("old.yaml", "$defs: {Call: {properties: {params: {properties: {at: {properties: {n: {maximum: 9}}}, meta: {}}}}}}")
+	r.write("new.yaml", "$defs: {Call: {properties: {params: {$ref: '#/$defs/Params'}}}, Params: {additionalProperties: {}, properties: {at: {properties: {n: {maximum: 5}}}}}}")
+	r.diff(1, "maximum went from 9 to 5 (Params replaces Call.params)", "old.yaml", "new.yaml")
+	// An object that takes any key drops none.
+	r.diff(1, `the property "meta" was removed (Params replaces Call.params)`, "old.yaml", "new.yaml")
+}
+
 func TestDiffAcceptedBreaks(t *testing.T) {
 	r := newDiffRepository(t)
 	r.narrow(5)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/revision"
@@ -33,7 +34,7 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	if err != nil {
 		return nil, err
 	}
-	old, err := projectAt(filepath.Join(copied, base.Folder), now, configured)
+	old, err := projectAt(base, copied, now, contract, configured)
 	if missing := checkGaps(base, gaps, old, now, contract); missing != nil {
 		return nil, atRevision(missing, base.Commit)
 	}
@@ -124,9 +125,15 @@ func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
 		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
 		return err == nil || filepath.IsAbs(name)
 	}
-	gone, err := base.Gone()
-	return err == nil && !slices.ContainsFunc(gone, mayBeSource(c)) && !had(project.ConfigFile) &&
+	return !mayHaveMoved(base, c) && !had(project.ConfigFile) &&
 		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return d.Source && had(d.File) })
+}
+
+// mayHaveMoved reports whether a file that could be a source was removed since the base revision.
+// A source that looks new may then be that file.
+func mayHaveMoved(base *revision.Revision, c *model.Contract) bool {
+	gone, err := base.Gone()
+	return err != nil || slices.ContainsFunc(gone, mayBeSource(c))
 }
 
 // mayBeSource picks the files with the usual extensions, or with one that the contract uses.
@@ -138,7 +145,9 @@ func mayBeSource(c *model.Contract) func(name string) bool {
 	return func(name string) bool { return extensions[strings.ToLower(path.Ext(name))] }
 }
 
-func projectAt(root string, now *project.Project, configured bool) (*project.Project, error) {
+// projectAt opens the project in the copy of the base revision. If that has no configuration, it gets today's.
+func projectAt(base *revision.Revision, copied string, now *project.Project, c *model.Contract, configured bool) (*project.Project, error) {
+	root := filepath.Join(copied, base.Folder)
 	if _, err := os.Stat(filepath.Join(root, project.ConfigFile)); err == nil && configured {
 		return project.Open(root)
 	}
@@ -151,7 +160,27 @@ func projectAt(root string, now *project.Project, configured bool) (*project.Pro
 	if err := old.UseOwnOverlays(); err != nil {
 		return nil, err
 	}
+	old.Config.Sources = withoutAdded(base, old, c)
 	return old, old.Expand()
+}
+
+// withoutAdded returns old's sources, which are today's, without those that were added since the base revision.
+// It returns all of them if none would be left, or if a missing one may have had another name.
+func withoutAdded(base *revision.Revision, old *project.Project, c *model.Contract) []string {
+	var kept []string
+	for _, pattern := range old.Config.Sources {
+		// A file of rows comes with the configuration, so it is new whatever else was removed.
+		isRows := func(d *model.Document) bool { return d.File == path.Clean(pattern) && load.HasOnlyErrorCodes(d.Root) }
+		if _, err := old.SourceFiles(pattern); err == nil {
+			kept = append(kept, pattern)
+		} else if !slices.ContainsFunc(c.Documents, isRows) && mayHaveMoved(base, c) {
+			return old.Config.Sources
+		}
+	}
+	if kept == nil {
+		return old.Config.Sources
+	}
+	return kept
 }
 
 // atRevision turns a failure to load the old revision into plain text, because its files are about to be deleted.

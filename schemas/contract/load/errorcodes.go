@@ -12,8 +12,8 @@ import (
 	"github.com/charter/charter/schemas/report/rule"
 )
 
-// hasOnlyErrorCodes reports whether a source is a file of ledger rows, or of the error body.
-func hasOnlyErrorCodes(root *source.Node) bool {
+// HasOnlyErrorCodes reports whether a source is a file of ledger rows, or of the error body.
+func HasOnlyErrorCodes(root *source.Node) bool {
 	keys := slices.DeleteFunc(root.Keys(), func(key string) bool { return key == "$comment" })
 	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return key != "x-charter-errors" && key != "x-charter-error-body" })
 }

@@ -73,7 +73,7 @@ func (l *loader) readOtherSources(sources []*file) {
 	for _, f := range sources {
 		switch {
 		case f.OpenAPI != "":
-		case hasOnlyErrorCodes(f.Root):
+		case HasOnlyErrorCodes(f.Root):
 			l.errors(l.root(f, dialect{Dialect: l.Dialect}))
 		case l.schemas[f.Root] == nil && isCollection(f.Root):
 			l.collection(f)

@@ -62,7 +62,7 @@ func (g *graph) describe(p *pair, d *difference) Change {
 	}
 	if old, now := g.enclosingName(p, before), g.enclosingName(p, after); old != now && old != "" && now != "" {
 		c.Unabridged = cmp.Or(c.Unabridged, c.Message)
-		c.Message += fmt.Sprintf(" (%s replaces %s)", now, old)
+		c.Message += g.describeReplacement(p)
 		c.Facts = append(c.Facts, old, now)
 	}
 	return c
@@ -87,6 +87,20 @@ func (g *graph) enclosingName(p *pair, s side) string {
 	return ""
 }
 
+// describeReplacement names the two schemas, without the end that their paths share.
+func (g *graph) describeReplacement(p *pair) string {
+	old, oldPointer := g.names[before].Enclosing(solve.Definition(p.written[before]))
+	now, nowPointer := g.names[after].Enclosing(solve.Definition(p.written[after]))
+	oldPath, nowPath := valuePath(oldPointer), valuePath(nowPointer)
+	for {
+		last := oldPath[max(0, strings.LastIndexAny(oldPath, ".[")):]
+		if last == "" || !strings.HasSuffix(nowPath, last) {
+			return fmt.Sprintf(" (%s replaces %s)", now.Name+nowPath, old.Name+oldPath)
+		}
+		oldPath, nowPath = strings.TrimSuffix(oldPath, last), strings.TrimSuffix(nowPath, last)
+	}
+}
+
 func (g *graph) describeProperty(c *Change, p *pair, d *difference) string {
 	name, old, now := d.part.Name, g.View(d.properties[before]), g.View(d.properties[after])
 	switch d.rule {
@@ -106,7 +120,8 @@ func (g *graph) describeProperty(c *Change, p *pair, d *difference) string {
 		}
 		return fmt.Sprintf("the optional property %q was added", name)
 	case rule.PropertyRemoved:
-		if g.Direction() == wire.Request && g.unconstrained(g.Member(p.views[after], name)) {
+		keepsOtherKeys := p.written[after] != nil && g.Flat(p.written[after]).AdditionalProperties != nil
+		if g.Direction() == wire.Request && !keepsOtherKeys && g.unconstrained(g.Member(p.views[after], name)) {
 			return fmt.Sprintf("the property %q was removed without a tombstone, so what callers send in it is dropped silently", name)
 		}
 		return fmt.Sprintf("the property %q was removed", name)
