@@ -57,6 +57,7 @@ func (a *Analysis) Survey() (Survey, error) {
 			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), index.Status(codes.ByName[name]), folders(codes.Emissions(name))})
 		}
 	}
+	slices.SortFunc(s.Rows, func(a, b Row) int { return model.CompareCodes(a.Code, b.Code) })
 	for _, c := range index.Unemitted(codes) {
 		s.Unemitted = append(s.Unemitted, fmt.Sprintf("%s: %s", p.Position(c.Pos()), c.Name()))
 	}

@@ -44,7 +44,7 @@ type adoption struct {
 	project *project.Project
 	survey  ledger.Survey
 	// noSurvey says why the Go code was not read.
-	noSurvey string
+	noSurvey error
 	baseline finding.List
 	// remaining are the errors that no baseline excuses.
 	remaining finding.List
@@ -147,18 +147,20 @@ func (a *adoption) configure(o Options) (writeRows bool, err error) {
 // withLF undoes what a checkout on Windows does to a file.
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
+var errNoModule = errors.New("there is no go.mod in this folder or above it")
+
 // readCode fails only if there are carriers. Without any, the gates do not need the Go code.
 func (a *adoption) readCode(ctx context.Context, contract *model.Contract) error {
 	module, err := gomod.Find(a.root)
 	if err == nil && module == nil {
-		err = errors.New("there is no go.mod in this folder or above it")
+		err = errNoModule
 	}
 	if err == nil {
 		plan := func() (*workspace.Plan, error) { return workspace.NewPlan(a.project, contract) }
 		a.survey, err = ledger.New(ctx, a.project, contract, new(ledger.Modules), plan).Survey()
 	}
 	if err != nil && len(a.project.Config.Carriers()) == 0 {
-		a.noSurvey, err = err.Error(), nil
+		a.noSurvey, err = err, nil
 	}
 	return err
 }

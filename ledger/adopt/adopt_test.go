@@ -21,6 +21,7 @@ type files = map[string]string
 
 const (
 	carrier  = "errs.Error.Code"
+	schema   = `{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}`
 	contract = "openapi: 3.1.0\ninfo: {title: Shop, version: '1'}\npaths:\n  /a: {get: {operationId: a, responses: {'204': {description: OK}}}}\n"
 )
 
@@ -146,7 +147,20 @@ func TestAdoptPassesAndChangesNothing(t *testing.T) {
 			with(files{"openapi.yaml": contract + "components: {schemas: {A: {type: string, examples: [1]}}}\nx-charter-errors: {user_banned: {owners: [users]}}\n"}), carried,
 			[]string{"3 codes", "1 example-invalid"},
 		},
-		"Go code that does not compile": {with(files{"users/bad.go": "package users\n\nvar _ int = \"\"\n"}), adopt.Options{}, []string{"does not compile"}},
+		"embedded files that are not built yet": {
+			with(files{
+				"errs/web.go":      "package errs\n\nimport \"embed\"\n\n//go:embed app.wasm\nvar web embed.FS\n",
+				"users/web.go":     "package users\n\nimport \"embed\"\n\n//go:embed dist\nvar web embed.FS\n",
+				"users/dist/.keep": "",
+			}), carried, []string{"4 codes"},
+		},
+		"a package of schemas": {
+			files{"schemas/a.json": schema, "schemas/b.json": schema, "package.json": `{"$schema": "https://json.schemastore.org/package"}`, "docs/a.md": "```json schema=a\n1\n```\n"},
+			adopt.Options{}, []string{"The contract schemas/*.json", "1 docs-schema"},
+		},
+		"schemas beside other files":    {files{"a.json": schema, "package.json": "{}"}, adopt.Options{}, []string{"The contract a.json"}},
+		"a service with a schema":       {with(files{"config/a.json": schema}), carried, []string{"No OpenAPI document", "not among the sources:\n    config/*.json"}},
+		"Go code that does not compile": {with(files{"users/bad.go": "package users\n\nvar _ int = \"\"\n"}), adopt.Options{}, []string{"does not compile", "fix that, then charter adopt"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, c.content)
@@ -184,6 +198,30 @@ func TestAFailureLeavesNothing(t *testing.T) {
 		}
 		if diff := cmp.Diff(before, r.read()); diff != "" {
 			t.Error(diff)
+		}
+	}
+}
+
+func TestSchemasInSeveralFoldersMustBeNamed(t *testing.T) {
+	content := files{"v1/a.json": schema, "v2/a.json": schema}
+	r := newRepository(t, content)
+	if _, err := adopt.Run(t.Context(), r.root, adopt.Options{}); err == nil || !strings.Contains(err.Error(), "v1/*.json\n    v2/*.json") {
+		t.Errorf("got %v, want both folders", err)
+	}
+	if diff := cmp.Diff(content, r.read()); diff != "" {
+		t.Error(diff)
+	}
+	r.adopt(adopt.Options{Sources: []string{"v2"}}, "The contract v2")
+}
+
+func TestNumbersAreInTheirOrder(t *testing.T) {
+	r := newRepository(t, service())
+	r.write(files{"users/users.go": emitting("users", `"10"`, `"9"`, `"100"`)})
+	r.adopt(adopt.Options{Carriers: []string{carrier}})
+	for _, name := range []string{adopt.RowsFile, "ledger/errors.md"} {
+		text := strings.ReplaceAll(r.read()[name], "`", `"`)
+		if places := []int{0, strings.Index(text, `"9"`), strings.Index(text, `"10"`), strings.Index(text, `"100"`)}; !slices.IsSorted(places) {
+			t.Errorf("%s is out of order:\n%s", name, text)
 		}
 	}
 }

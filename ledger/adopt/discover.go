@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
@@ -23,6 +24,8 @@ type discovery struct {
 	sources []contractSource
 	// others are further OpenAPI documents, which may be copies or describe other services.
 	others []string
+	// schemas are paths and globs of JSON Schemas that are no sources, if there is no other contract.
+	schemas []string
 	// pages are paths and globs.
 	pages []string
 }
@@ -35,18 +38,30 @@ type contractSource struct {
 
 var (
 	versionKey = lazyregexp.New(`(?m)(^|")(openapi|swagger)["']?\s*:\s*["']?[23]\.`)
+	schemaKey  = lazyregexp.New(`\$schema["']?\s*:\s*["']?https?://json-schema\.org/`)
 	codeFence  = lazyregexp.New("(?m)^[ \t>]*(```|~~~)")
 )
 
 // discover looks for the docs pages, and for the contract unless sources are given.
 func discover(root string, sources []string) (discovery, error) {
 	var d discovery
-	documents, pages, err := scan(root)
+	documents, schemas, pages, err := scan(root)
 	if err != nil {
 		return d, err
 	}
-	if len(sources) == 0 && len(documents) > 0 {
+	switch module, _ := gomod.Find(root); {
+	case len(sources) > 0:
+	case len(documents) > 0:
 		sources, d.others = documents[:1], documents[1:]
+	case module != nil: // a service's schemas may as well describe its settings
+		d.schemas = schemaGlobs(root, schemas)
+	case slices.ContainsFunc(schemas, func(name string) bool { return path.Dir(name) != path.Dir(schemas[0]) }):
+		// They may be versions or copies of each other.
+		var l lines
+		l.list("The JSON Schemas are", schemaGlobs(root, schemas))
+		return d, fmt.Errorf("several folders have JSON Schemas: name those of the contract, as in charter adopt %s\n%s", path.Dir(schemas[len(schemas)-1]), strings.Join(l, "\n"))
+	default:
+		sources = schemaGlobs(root, schemas)
 	}
 	// A source that does not load would stop every gate, and no baseline can excuse that.
 	p := &project.Project{Root: root, Config: project.Config{Node: &source.Node{}, Errors: &project.Errors{}}}
@@ -97,8 +112,8 @@ func relative(root, name string) string {
 	return (&project.Project{Root: root}).Relative(project.Absolute(root, name))
 }
 
-// scan returns the OpenAPI documents, the likeliest first, and the pages that have code fences.
-func scan(root string) (documents, pages []string, err error) {
+// scan returns the OpenAPI documents, the likeliest first, the JSON Schemas, and the pages that have code fences.
+func scan(root string) (documents, schemas, pages []string, err error) {
 	fsys := os.DirFS(root)
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -111,8 +126,10 @@ func scan(root string) (documents, pages []string, err error) {
 		}
 		switch extension := path.Ext(name); strings.ToLower(extension) {
 		case ".json", ".yaml", ".yml":
-			if isDocument(name, readText(fsys, name)) {
+			if text := readText(fsys, name); isDocument(name, text) {
 				documents = append(documents, name)
+			} else if isSchema(name, text) {
+				schemas = append(schemas, name)
 			}
 		case ".md", ".mdx":
 			if !strings.EqualFold(strings.TrimSuffix(name, extension), "CHANGELOG") && codeFence.Match(readText(fsys, name)) {
@@ -122,7 +139,7 @@ func scan(root string) (documents, pages []string, err error) {
 		return nil
 	})
 	slices.SortStableFunc(documents, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	return documents, pages, err
+	return documents, schemas, pages, err
 }
 
 // readText returns nothing for a file that cannot be read.
@@ -145,6 +162,33 @@ func isDocument(name string, text []byte) bool {
 	}
 	root, err := source.Parse(name, text)
 	return err != nil || root.Get("openapi") != nil || root.Get("swagger") != nil
+}
+
+// isSchema reports whether a file names a dialect of JSON Schema at its root.
+func isSchema(name string, text []byte) bool {
+	if !schemaKey.Match(text) {
+		return false
+	}
+	root, err := source.Parse(name, text)
+	return err == nil && root.Get("$schema") != nil && strings.Contains(root.Get("$schema").Text, "//json-schema.org/")
+}
+
+// schemaGlobs covers the schemas with few patterns. A subfolder that has no other files of their kind gets a glob.
+func schemaGlobs(root string, schemas []string) []string {
+	byGlob := map[string][]string{}
+	for _, name := range schemas {
+		glob := path.Join(path.Dir(name), "*"+path.Ext(name))
+		byGlob[glob] = append(byGlob[glob], name)
+	}
+	var patterns []string
+	for glob, names := range byGlob {
+		if matches, _ := (&project.Project{Root: root}).Glob(glob); path.Dir(glob) != "." && slices.Equal(matches, names) {
+			names = []string{glob}
+		}
+		patterns = append(patterns, names...)
+	}
+	slices.Sort(patterns)
+	return patterns
 }
 
 // distance ranks a document: nearer the root is better, then the name openapi, then YAML, from which JSON is often made.

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,14 +73,17 @@ func (a *adoption) describeContract(l *lines) {
 		l.list(fmt.Sprintf("%s in %s, which is left out of the sources until it loads", finding.Count(len(s.errors), "error"), s.name), texts(s.errors))
 	}
 	l.list("Other OpenAPI documents, which are not among the sources", a.found.others)
+	l.list("JSON Schemas, which are not among the sources", a.found.schemas)
 	l.list("Docs pages", a.found.pages)
 }
 
 func (a *adoption) describeCodes(l *lines) {
 	s := a.survey
 	switch {
-	case a.noSurvey != "":
-		*l = append(*l, strings.Split("  No Go code to read: "+a.noSurvey, "\n")...)
+	case errors.Is(a.noSurvey, errNoModule):
+		l.add("  No Go code to read: %v.", a.noSurvey)
+	case a.noSurvey != nil:
+		*l = append(*l, strings.Split("  The error codes were not read: "+a.noSurvey.Error(), "\n")...)
 	case len(a.project.Config.Carriers()) == 0 && len(s.Candidates) == 0:
 		l.add("  No field, parameter or type that looks like a carrier of error codes.")
 	case slices.Contains(a.changed(), RowsFile) && len(a.project.Config.Carriers()) > 0:
@@ -109,6 +113,9 @@ func (a *adoption) describeCodes(l *lines) {
 
 func (a *adoption) describeNextSteps(l *lines) {
 	step := func(what, how string) { l.add("  %-31s %s", what+":", how) }
+	if a.noSurvey != nil && !errors.Is(a.noSurvey, errNoModule) {
+		step("To find the error codes", "fix that, then charter adopt")
+	}
 	if len(a.survey.Candidates) > 0 {
 		step("Read the codes into a ledger", "charter adopt --carrier "+a.survey.Candidates[0].Name)
 	}

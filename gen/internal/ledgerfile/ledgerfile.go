@@ -107,6 +107,6 @@ func codeRows(c *model.Contract) []codeRow {
 		}
 		rows = append(rows, row)
 	}
-	slices.SortStableFunc(rows, func(a, b codeRow) int { return cmp.Compare(a.Code, b.Code) })
+	slices.SortStableFunc(rows, func(a, b codeRow) int { return model.CompareCodes(a.Code, b.Code) })
 	return rows
 }

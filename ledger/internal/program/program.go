@@ -23,6 +23,7 @@ import (
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -129,6 +130,10 @@ func dropBodies(file *ast.File) {
 	})
 }
 
+// missingEmbed matches the go command's error for embedded files that are not there. They are often
+// built, as a front end is, and the types do not depend on them.
+var missingEmbed = lazyregexp.New(`^pattern .*: (no matching files found|cannot embed directory .*: contains no embeddable files)$`)
+
 // compileErrors prefers the type checker's errors, which come one by one, to
 // the go command's, which repeat them in a block.
 func (p *Program) compileErrors(withoutBodies *sync.Map) error {
@@ -142,7 +147,7 @@ func (p *Program) compileErrors(withoutBodies *sync.Map) error {
 		}
 		typed := len(lines) > before
 		for _, e := range pkg.Errors {
-			if e.Kind != packages.TypeError && (!typed || !strings.HasPrefix(e.Msg, "#")) {
+			if e.Kind != packages.TypeError && !missingEmbed.MatchString(e.Msg) && (!typed || !strings.HasPrefix(e.Msg, "#")) {
 				lines = append(lines, strings.TrimPrefix(strings.TrimPrefix(e.Error(), "-: "), p.root+string(filepath.Separator)))
 			}
 		}
