@@ -230,8 +230,8 @@ func (fc *fenceCheck) checkBody() {
 		fc.uncheckedReason = cmp.Or(fc.uncheckedReason, unreadReason(f.Language))
 	case fc.bound():
 		target := fc.target()
-		if target != nil && f.Language == "json" && target.streams() {
-			fc.checkBound(readJSONLines, f.Body, target)
+		if target != nil && f.Language == "json" {
+			fc.checkBound(boundJSONReader(target), f.Body, target)
 		} else if target != nil {
 			fc.checkBound(read, f.Body, target)
 		}

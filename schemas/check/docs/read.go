@@ -41,6 +41,14 @@ func readerOf(language string) reader {
 	return nil
 }
 
+// boundJSONReader returns the reader of a json fence with a marker.
+func boundJSONReader(target *target) reader {
+	if target.streams() {
+		return readJSONLines
+	}
+	return readJSON
+}
+
 func readJSONC(text []byte, parts unknown.Parts) ([]*source.Node, error) {
 	return literal.Read(text, literal.JSONC).Values(parts)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/fence"
@@ -47,12 +48,22 @@ func (fc *fenceCheck) suggestMarker() string {
 		best, found = response, true
 	}
 	switch {
-	case !found:
+	case !found, !fc.parsesWhenBound(best.target):
 		return ""
 	case best.drift() > maxDrift, fc.isArgument && best.missing > 0: // the function may add the keys
 		return best.marker + " partial"
 	}
 	return best.marker
+}
+
+// parsesWhenBound reports whether the fence would still parse with a marker. Without one, a json fence
+// may have several values, or HTTP messages.
+func (fc *fenceCheck) parsesWhenBound(target *target) bool {
+	if fc.fence.Language != "json" {
+		return true
+	}
+	_, err := boundJSONReader(target)(fc.fence.Body, unknown.Parts{})
+	return err == nil
 }
 
 // exchangeCandidates returns the bodies that may follow the last request on the page: its responses, and

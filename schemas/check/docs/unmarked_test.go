@@ -69,6 +69,11 @@ curl localhost/v1/orders --json @order.json
 {"name": "a package", "note": "it shares one key"}
 '''
 
+'''json
+{"sku": "several values", "quantity": 1}
+{"sku": "would not parse with a marker", "quantity": 2}
+'''
+
 '''json skip
 {"sku": "a", "quantity": 1}
 '''`, "'''", "```")
