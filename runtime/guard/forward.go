@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"sync/atomic"
@@ -33,7 +34,8 @@ func (g *guard) forwardPreflight(x *impl.Exchange) {
 }
 
 func (g *guard) ToleratesCaller(x *impl.Exchange, err error) bool {
-	return g.reportOnly && g.authenticate == nil && g.proceeds(x, err)
+	// A request with no route is logged as that, once.
+	return g.reportOnly && g.authenticate == nil && (x.Route() == nil || g.proceeds(x, err))
 }
 
 func (g *guard) ToleratesResponse(x *impl.Exchange, err error) bool {
@@ -56,6 +58,9 @@ func (g *guard) proceeds(x *impl.Exchange, refusal error) bool {
 		return !x.Failed(refusal)
 	}
 	answer, _ := g.catalog.ErrorFor(refusal)
+	if r := x.Request(); x.Route() == nil { // no operation says which request it was
+		refusal = fmt.Errorf("%w: %s %s", refusal, r.Method, r.URL.EscapedPath())
+	}
 	x.Tolerate(answer.Code(), "the request breaks the contract", refusal)
 	return true
 }

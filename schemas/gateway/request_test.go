@@ -220,7 +220,7 @@ func TestReportOnlyLogsAndForwards(t *testing.T) {
 			{postJSON + "\nTransfer-Encoding: chunked", strings.Repeat("long", 500), "PAYLOAD_TOO_LARGE"},
 			{postMultipart, parts("dpi"), "/scan"},
 			{"POST /v1/orders\nContent-Type: application/json", spaced, "UNAUTHENTICATED"},
-			{"PUT /elsewhere", "text", "ROUTE_NOT_FOUND"},
+			{"PUT /elsewhere?key=SECRET", "text", "ROUTE_NOT_FOUND: PUT /elsewhere", "!SECRET"},
 		} {
 			body := c[1]
 			if strings.Contains(c[0], "chunked") {
