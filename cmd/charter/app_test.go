@@ -78,6 +78,8 @@ components: {schemas: {Order: {required: [id], properties: {id: {format: uuid}}}
 		{"shop", "validate Order -", "1\n{}\n", 1, "<stdin>:2:1: error: /id"},
 		{"shop", "validate Order -", "{\n}\n", 1, "1 value in"},
 		{"shop", "validate Order missing.json", "", 2, "cannot read missing.json"},
+		{"shop", "validate Order data/*.json", "", 1, "data/order.json:1:8: error: /id"},
+		{"shop", "validate Order data/*.yaml", "", 2, "cannot read data/*.yaml"},
 		{"shop", "validate Order data", "", 2, "is a folder"},
 		{"shop", "validate openapi.yaml data/order.json", "", 2, "not a schema"},
 		{".", "validate broken.yaml", "", 2, "Usage: charter validate"},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
@@ -36,6 +37,7 @@ type Job struct {
 // Run prints the findings and the summary. An error means that the schema is
 // broken or a file cannot be read.
 func (j Job) Run(printer *finding.Printer) error {
+	j.Files = expandGlobs(j.Files)
 	for _, name := range j.Files {
 		if info, err := os.Stat(name); err != nil && name != "-" {
 			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
@@ -72,6 +74,18 @@ func (j Job) Run(printer *finding.Printer) error {
 	return errors.Join(append(failures, printer.Finish(report))...)
 }
 
+// expandGlobs does for a name such as data/*.json what a Windows shell, or an npm script there, does not.
+func expandGlobs(names []string) (files []string) {
+	for _, name := range names {
+		matches, _ := filepath.Glob(name) // a malformed pattern is a name
+		if _, err := os.Stat(name); err == nil || matches == nil {
+			matches = []string{name}
+		}
+		files = append(files, matches...)
+	}
+	return files
+}
+
 func (j Job) load() (*model.Schema, finding.List, error) {
 	p := j.Project
 	if _, err := os.Stat(j.Schema); err != nil && p.Config.Node != nil && !strings.ContainsAny(j.Schema, "#./") {
@@ -80,7 +94,21 @@ func (j Job) load() (*model.Schema, finding.List, error) {
 	}
 	file, fragment := load.SplitReference(j.Schema)
 	s, findings := load.Schema(p.Relative(file), fragment, p.Options())
+	if s != nil && fragment == "" {
+		findings = append(findings, checkRoot(file, s)...)
+	}
 	return s, findings, p.Failure(findings)
+}
+
+// checkRoot warns of a file that only holds definitions, since any value is valid against it.
+func checkRoot(file string, root *model.Schema) finding.List {
+	names := slices.Concat(root.Node.Get("$defs").Keys(), root.Node.Get("definitions").Keys())
+	if root.Keywords() != 0 || len(names) == 0 {
+		return nil
+	}
+	f := finding.Warnf(rule.RootUnconstrained, root.Pos, "the root of this file has only definitions, so every value is valid")
+	f.Fix = fmt.Sprintf("Name one of them, as in %s#%s.", file, names[0])
+	return finding.List{f}
 }
 
 // named returns the project's schema that has the name j.Schema.
