@@ -141,9 +141,11 @@ func TestDiffAgainstARevisionBeforeAdoption(t *testing.T) {
 	r.diff(0, "2 changes, 0 breaking", "--against", "main")
 	r.narrow(5)
 	r.diff(1, "maximum went from 9 to 5", "--against", "main")
+	r.diff(1, "maximum went from 9 to 5", "--all", "--against", "main")
 	// Once a file is gone, event.json may be that file. The rows are new all the same.
 	r.git("rm", "../service/charter.yaml")
 	r.diff(2, "event.json matches no file", "--against", "main")
+	r.diff(2, "event.json matches no file", "--all", "--against", "main")
 	r.write("charter.yaml", "sources: [open api.yaml, ledger/codes.yaml]\n")
 	r.diff(1, "maximum went from 9 to 5", "--against", "main")
 }

@@ -34,7 +34,7 @@ func Against(ref string, now *project.Project, configured bool, o Options) (*Res
 	if err != nil {
 		return nil, err
 	}
-	old, err := projectAt(base, copied, now, contract, configured)
+	old, err := projectAt(base, filepath.Join(copied, base.Folder), now, contract, configured)
 	if missing := checkGaps(base, gaps, old, now, contract); missing != nil {
 		return nil, atRevision(missing, base.Commit)
 	}
@@ -145,9 +145,8 @@ func mayBeSource(c *model.Contract) func(name string) bool {
 	return func(name string) bool { return extensions[strings.ToLower(path.Ext(name))] }
 }
 
-// projectAt opens the project in the copy of the base revision. If that has no configuration, it gets today's.
-func projectAt(base *revision.Revision, copied string, now *project.Project, c *model.Contract, configured bool) (*project.Project, error) {
-	root := filepath.Join(copied, base.Folder)
+// projectAt opens the project at root, in the copy of the base revision. If that has no configuration, it gets today's.
+func projectAt(base *revision.Revision, root string, now *project.Project, c *model.Contract, configured bool) (*project.Project, error) {
 	if _, err := os.Stat(filepath.Join(root, project.ConfigFile)); err == nil && configured {
 		return project.Open(root)
 	}

@@ -89,19 +89,22 @@ func pairRevisions(base *revision.Revision, gaps []revision.Gap, oldDir string, 
 	for _, now := range current {
 		root, at := filepath.Join(oldDir, now.folder), *base
 		at.Folder = path.Join(base.Folder, now.folder)
-		p, err := projectAt(root, now.project, true)
+		p, err := projectAt(base, root, now.project, now.contract, true)
 		if err := checkGaps(&at, gaps, p, now.project, now.contract); err != nil {
 			return nil, fmt.Errorf("%s: %w", now.folder, err)
 		}
 		pair := revisionPair{now: now}
-		if err == nil || slices.Contains(roots, root) {
+		wasProject := slices.Contains(roots, root)
+		// A folder that had a source of its own is not new, even if it had no configuration.
+		hadSource := p != nil && slices.ContainsFunc(p.Sources, filepath.IsLocal)
+		if i := slices.IndexFunc(removed, now.continues); i >= 0 && !wasProject && !hadSource {
+			pair.old = removed[i]
+			removed = slices.Delete(removed, i, i+1)
+		} else if err == nil || wasProject || hadSource {
 			pair.old, err = oldRevision(now.folder, p, err, oldDir)
 			if err != nil {
 				return nil, err
 			}
-		} else if i := slices.IndexFunc(removed, now.continues); i >= 0 {
-			pair.old = removed[i]
-			removed = slices.Delete(removed, i, i+1)
 		}
 		pairs = append(pairs, pair)
 	}
