@@ -45,6 +45,7 @@ func TestRandomValues(t *testing.T) {
 	t.Parallel()
 	a := newRandomAPI(t)
 	a.checkValuesStayValid()
+	a.checkClientSendsOnlyValidValues()
 	a.checkEditsAreEncoded()
 	a.checkMemory()
 }
@@ -138,6 +139,28 @@ func (a *randomAPI) checkValuesStayValid() {
 	a.t.Logf("%d of %d values are valid, and %d of those are out of range", valid, len(lines), outOfRange)
 	if valid*5 < len(lines) || outOfRange*25 > valid {
 		a.t.Error("too few values arrive")
+	}
+}
+
+// A client checks a body while it encodes it. Its verdict is that of validating the text afterwards.
+func (a *randomAPI) checkClientSendsOnlyValidValues() {
+	lines := make([]string, len(a.values))
+	for i, v := range a.values {
+		lines[i] = "call " + v.text()
+	}
+	counts := map[string]int{}
+	for i, got := range a.run(lines) {
+		outcome, text, _ := strings.Cut(got, " ")
+		counts[outcome]++
+		// A refused value is shown with the readOnly properties that the client left out.
+		asSent := !strings.Contains(string(a.schemas[a.values[i].name]), "readOnly")
+		if err := a.validate(text, wire.Request); outcome == "sent" && err != nil || outcome == "refused" && err == nil && asSent {
+			a.fail(a.values[i], "the client has %s, but the validator says %v", got, err)
+		}
+	}
+	a.t.Logf("calls: %v", counts)
+	if min(counts["sent"], counts["refused"])*20 < len(lines) {
+		a.t.Error("too few are sent, or too few refused")
 	}
 }
 

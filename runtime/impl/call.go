@@ -1,6 +1,7 @@
 package impl
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -154,13 +155,15 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	if m.Kind == runtime.MediaMultipart {
 		attached = &attachments{added: c.partHeaders}
 		e.Attachments, c.in.options.Attachments = attached, attached
+	} else if c.pager == nil {
+		e.Follow(m.Schema, &c.in.options.Limits)
 	}
 	encode(e, "")
 	value, err := e.Bytes()
 	if err == nil && c.pager != nil {
 		value = c.pager.EditBody(value)
 	}
-	if err == nil {
+	if err == nil && !e.Valid() {
 		value = c.validBody(m, value, encode)
 	}
 	if attached != nil {
@@ -172,6 +175,8 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	case attached != nil:
 		c.draft.file, err = m.multipartBody(value, attached)
 		c.in.checkHeads(m, attached.heads)
+	case m.Kind == runtime.MediaJSON:
+		c.draft.content, c.draft.file.ContentType = bytes.Clone(value), m.header[0] // which need not clear the memory first
 	default:
 		c.draft.content, err = m.appendBody(make([]byte, 0, len(value)), value)
 		c.draft.file.ContentType = m.header[0]

@@ -34,10 +34,14 @@ type branchKey struct {
 
 // AnyOf starts an anyOf.
 func (e *Encoder) AnyOf(key string) BranchWriter {
-	start := e.Open(key)
+	e.room(key, 0)
+	e.descend()
+	if e.checking {
+		e.enter(key, oneValue)
+	}
 	e.unions++
 	e.opened++
-	return BranchWriter{e: e, key: key, start: start, mark: start}
+	return BranchWriter{e: e, key: key, start: e.n, mark: e.n}
 }
 
 // Branch starts the branch with an index if set is true, and returns set. The caller then writes the branch with an empty key.
@@ -45,6 +49,7 @@ func (b *BranchWriter) Branch(index int, set bool) bool {
 	if set {
 		b.mergeBranch()
 		b.count++
+		b.e.branch, b.e.checking = index, b.e.checking && b.count == 1
 		if b.count == 2 && b.e.merged == nil {
 			b.e.merged = map[branchKey][]byte{}
 		}
@@ -121,7 +126,6 @@ func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 	if e.unedited && b.original != nil {
 		e.originals[b.originalKey] = b.originals
 	}
-	e.depth--
 	e.unions--
 	if e.unions == 0 {
 		e.merged, e.originals = nil, nil
@@ -132,7 +136,8 @@ func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
 		e.write("", string(whole))
 	}
 	if b.count == 0 {
-		e.n -= len(b.key)
+		e.n, e.checking = e.n-len(b.key), false
 		e.Unknown(b.key, unknown, union)
 	}
+	e.ascend(b.start, oneValue)
 }

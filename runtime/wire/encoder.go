@@ -29,6 +29,14 @@ type Encoder struct {
 	spares    *spares // nil until a map is sorted
 	sorter    sorter
 
+	// checking is set while each value is checked as it is written. Clearing it leaves the rest of the top frame to a Decoder.
+	checking bool
+	// topDepth is the depth of top, or 0 if no frame is to be left.
+	topDepth int
+	top      *frame
+	branch   int
+	follower *follower // nil until a schema is followed
+
 	// unedited is set while a value is written that has just been decoded.
 	unedited bool
 	// unions counts the anyOf values that are open, and opened all that have been.
@@ -62,6 +70,7 @@ func (e *Encoder) Release() {
 
 // Reset empties an Encoder for another value. It also initializes the zero Encoder.
 func (e *Encoder) Reset(direction Direction) {
+	e.stopFollowing()
 	if len(e.buf) > maxPooledOutput {
 		e.buf = nil
 	}
@@ -117,33 +126,38 @@ func (e *Encoder) Request() bool { return e.direction == Request }
 // Response reports whether writeOnly properties are to be left out.
 func (e *Encoder) Response() bool { return e.direction == Response }
 
-// begin writes key, makes room for at least size bytes after it, and returns the offset of that room.
-func (e *Encoder) begin(key string, size int) (n int) {
-	if len(e.buf)-e.n < len(key)+size {
-		e.grow(len(key) + size)
+// reserve makes room for size more bytes, and returns the buffer.
+func (e *Encoder) reserve(size int) []byte {
+	if len(e.buf)-e.n < size {
+		e.grow(size)
 	}
-	buf, n, k := e.buf, e.n, []byte(key)
-	// Short keys are copied without a function call.
-	switch length := len(k); {
-	case length == 1:
-		*oneAt(buf, n) = k[0]
-	case uint(length-8) <= 8:
-		store(buf, n, load(k, 0))
-		store(buf, n+length-8, load(k, length-8))
-	case uint(length-4) < 4:
-		*fourAt(buf, n), *fourAt(buf, n+length-4) = *fourAt(k, 0), *fourAt(k, length-4)
-	case length > 0:
-		copy(buf[n:], k)
-	}
-	return n + len(k)
+	return e.buf
 }
 
-// room is begin for a caller that fills the returned slice and then advances n.
+// putKey copies key to buf[n:], mostly without a function call. It and reserve are just small
+// enough to be inlined, which the writers of the commonest values depend on.
+func putKey(buf []byte, n int, key string) {
+	if last := len(key) - 8; last >= 0 {
+		for i := 0; i < last; i += 8 {
+			copyEight(buf, n+i, key, i)
+		}
+		copyEight(buf, n+last, key, last)
+	} else if len(key) == 1 {
+		buf[n] = key[0]
+	} else {
+		copy(buf[n:], key)
+	}
+}
+
+// room writes key, and returns at least size bytes after it. The caller fills them and then advances n.
 func (e *Encoder) room(key string, size int) []byte {
-	e.n = e.begin(key, size)
-	return e.buf[e.n:]
+	buf, start := e.reserve(len(key)+size), e.n+len(key)
+	putKey(buf, e.n, key)
+	e.n = start
+	return buf[start:]
 }
 
+//go:noinline
 func (e *Encoder) grow(size int) {
 	grown := make([]byte, max(2*len(e.buf), e.n+size, 1024))
 	copy(grown, e.buf[:e.n])
@@ -158,44 +172,85 @@ func (e *Encoder) write(key, text string) {
 // errCycle is raised as a panic, because generated code has no other way to stop on a value that contains itself.
 var errCycle = errors.New("cannot write JSON: the value holds itself, or is nested more than 10,000 deep")
 
-// Open starts an object or an array. Its result goes to CloseObject or CloseArray.
-//
-// Inlining these methods into every generated type would slow the compiler and gain little.
-//
-//go:noinline
-func (e *Encoder) Open(key string) (start int) {
+// descend counts a container or an anyOf that is opened.
+func (e *Encoder) descend() {
 	e.depth++
 	if e.depth > 10_000 {
 		panic(errCycle)
 	}
-	e.n = e.begin(key, 0)
-	return e.n
+}
+
+// Open starts an object or a tuple. Its result goes to CloseObject or CloseArray.
+func (e *Encoder) Open(key string) int {
+	buf, start := e.reserve(len(key)), e.n+len(key)
+	putKey(buf, e.n, key)
+	e.n = start
+	e.descend()
+	if e.checking {
+		e.enter(key, Object)
+	}
+	return start
+}
+
+// openList is Open for a list. It writes all of an empty one, and then returns false.
+func (e *Encoder) openList(key string, length int) (start int, opened bool) {
+	buf, start := e.reserve(len(key)+8), e.n+len(key)
+	putKey(buf, e.n, key)
+	if length == 0 {
+		store(buf, start, '['|']'<<8)
+		e.endWord(key, start, len("[]"), Array)
+		return 0, false
+	}
+	e.n = start
+	e.descend()
+	if e.checking {
+		e.enter(key, Array)
+	}
+	return start, true
 }
 
 // CloseObject ends an object.
-//
-//go:noinline
-func (e *Encoder) CloseObject(start int) { e.close(start, '{', '}') }
+func (e *Encoder) CloseObject(start int) {
+	e.reserve(2)
+	e.close(start, '{', '}')
+	e.ascend(start, Object)
+}
 
 // CloseArray ends an array.
-//
-//go:noinline
-func (e *Encoder) CloseArray(start int) { e.close(start, '[', ']') }
+func (e *Encoder) CloseArray(start int) {
+	e.reserve(2)
+	e.close(start, '[', ']')
+	e.ascend(start, Array)
+}
 
 func (e *Encoder) close(start int, opening, closing byte) {
-	if len(e.buf)-e.n < 2 {
-		e.grow(2)
-	}
-	end := max(e.n, start+1)
-	e.buf[start], e.buf[end] = opening, closing
-	e.n = end + 1
+	buf, end := e.buf, max(e.n, start+1)
+	buf[start], buf[end], e.n = opening, closing, end+1
+}
+
+// ascend follows the end of what was opened at start.
+func (e *Encoder) ascend(start int, kind Types) {
 	e.depth--
+	if e.depth < e.topDepth {
+		e.leave(start, kind)
+	}
 }
 
 // Null writes null.
-//
-//go:noinline
-func (e *Encoder) Null(key string) { e.write(key, "null") }
+func (e *Encoder) Null(key string) {
+	buf, start := e.reserve(len(key)+8), e.n+len(key)
+	putKey(buf, e.n, key)
+	store(buf, start, nullWord)
+	e.endWord(key, start, len("null"), Null)
+}
+
+// endWord ends a literal or an empty list.
+func (e *Encoder) endWord(key string, start, length int, kind Types) {
+	e.n = start + length
+	if e.checking {
+		e.checkWord(key, start, kind)
+	}
+}
 
 // Missing records an error for an unset value that has no zero value in JSON, such as a union.
 func (e *Encoder) Missing(key, what string) { e.failAt(key, "holds no "+what) }
@@ -228,6 +283,7 @@ func (e *Encoder) Raw(key string, raw json.RawMessage) {
 			}
 		}
 	}
+	e.checkText(key, e.n-len(raw))
 }
 
 var anyDepth = Options{Limits: Limits{Depth: 10_000}}
@@ -266,18 +322,20 @@ func (e *Encoder) Foreign(key string, value any) {
 
 // WriteList writes an array, and calls write for each item. A nil list is written as [].
 func WriteList[T any](e *Encoder, key string, items []T, write func(*Encoder, string, T)) {
-	start := e.Open(key)
-	for _, item := range items {
-		write(e, ",", item)
+	if start, opened := e.openList(key, len(items)); opened {
+		for _, item := range items {
+			write(e, ",", item)
+		}
+		e.CloseArray(start)
 	}
-	e.CloseArray(start)
 }
 
 // WriteListOf is WriteList for items that encode themselves.
 func WriteListOf[T any](e *Encoder, key string, items []T, encode func(*T, *Encoder, string)) {
-	start := e.Open(key)
-	for i := range items {
-		encode(&items[i], e, ",")
+	if start, opened := e.openList(key, len(items)); opened {
+		for i := range items {
+			encode(&items[i], e, ",")
+		}
+		e.CloseArray(start)
 	}
-	e.CloseArray(start)
 }

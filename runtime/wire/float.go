@@ -39,8 +39,9 @@ func (s shortNumber) longFloat() float64 {
 
 // Float64 writes a finite number, with the fewest digits that read back as it.
 func (e *Encoder) Float64(key string, v float64) {
-	start, size := e.begin(key, numberRoom), math.Abs(v)
-	buf, n := e.buf, start
+	buf, start := e.reserve(len(key)+numberRoom), e.n+len(key)
+	putKey(buf, e.n, key)
+	n, size := start, math.Abs(v)
 	*oneAt(buf, n) = '-'
 	if v < 0 {
 		n++
@@ -49,12 +50,13 @@ func (e *Encoder) Float64(key string, v float64) {
 	// shortest form, because float64 distinguishes all numbers of 15 digits.
 	switch millionths := int64(size*1e6 + 0.5); {
 	case size < 1e9 && float64(millionths)/1e6 == size:
-		whole := uint64(millionths) / 1e6
-		n = putUint(buf, n, whole)
-		if fraction := eightDigits((uint64(millionths) - whole*1e6) * 100); fraction != 0 {
+		whole := uint64(int64(size))
+		fraction := eightDigits((uint64(millionths) - whole*1e6) * 100)
+		n = putMedium(buf, n, uint32(whole))
+		if fraction != 0 {
 			*oneAt(buf, n) = '.'
-			store(buf, n+1, fraction|lowBits*'0')
-			n += 9 - bits.LeadingZeros64(fraction)>>3
+			putDigits(buf, n+1, fraction)
+			n += 1 + withoutLastZeros(fraction)
 		}
 		e.n = n
 	case size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0:
@@ -66,54 +68,63 @@ func (e *Encoder) Float64(key string, v float64) {
 	default:
 		e.n = len(strconv.AppendFloat(buf[:start], v, 'e', -1, 64))
 	}
+	if e.checking {
+		e.checkFloat(key, start, v)
+	}
 }
 
-// shortest returns the decimal with the fewest significant digits, and then the
-// nearest, that rounds to v. It follows Giulietti's Schubfach. v lies between
-// 1e-6 and 1e15 and is no power of two, so its neighbours are equally far.
-func shortest(v float64) (digits uint64, places int) {
-	raw := math.Float64bits(v)
-	mantissa, exponent := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
-	places = -(exponent * 315653 >> 20) // so that neighbours lie 1 to 10 apart
-	// scaled works in quarters of a unit. Its last bit records whether any bit was shifted out.
-	scaled := func(quarters uint64) uint64 {
-		high, low := bits.Mul64(quarters, powersOfFive[places])
-		shift := uint(-exponent-places) & 63
-		return high<<((64-shift)&63) | low>>shift | min(low<<((64-shift)&63), 1)
-	}
-	// A tie rounds to the even mantissa, so only an even one includes its bounds.
-	odd := mantissa & 1
-	low, exact, high := scaled(4*mantissa-2)+odd, scaled(4*mantissa), scaled(4*mantissa+2)-odd
-	if tens := high / 40; 40*tens >= low {
-		return 10 * tens, places
-	}
-	digits = exact / 4
-	if 4*digits < low || 4*digits+4 <= high && exact&3+digits&1 > 2 {
-		digits++
-	}
-	return digits, places
-}
-
-// putShortest is like putUint, for a number in the range of shortest. It needs 41 bytes of room.
+// putShortest is like putUint, for the decimal with the fewest digits, and then the nearest, that
+// rounds to v. v lies between 1e-6 and 1e15 and is no power of two, so its neighbours are equally
+// far. It needs 41 bytes of room.
 func putShortest(buf []byte, n int, v float64) int {
-	digits, places := shortest(v)
-	n = putUint(buf, n, uint64(int64(v)))
-	if v == math.Trunc(v) {
-		return n
+	raw, whole := math.Float64bits(v), uint64(int64(v))
+	mantissa, exponent := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
+	// In units of the last of these places, neighbours lie 1 to 10 apart. gap is that distance, with
+	// 60 bits after its point, and so v is exactly digits + rest/2^64.
+	places := -(exponent * 315653 >> 20)
+	gap := powersOfFive[places] << (uint(60+exponent+places) & 63)
+	digits, rest := bits.Mul64(mantissa<<4, gap)
+	// At most one multiple of ten is less than half a gap away, and none is exactly that far.
+	// If there is none, the nearest integer is the shortest, and a tie goes to the even one.
+	tens := digits / 10 * 10
+	above := (digits-tens)<<60 | rest>>4
+	digits += (rest>>1 + digits&1 + 1<<62 - 1) >> 63
+	digits = either(above < gap/2, tens, digits)
+	digits = either(above+gap/2 > 10<<60, tens+10, digits)
+
+	var fraction uint64 // the last 16 places
+	if places > 16 {
+		store(buf, n, '0'|'.'<<8|lowBits*'0'>>16<<16)
+		n += len("0.") + places - 16
+		*oneAt(buf, n-1), fraction = '0'+byte(digits/1e16), digits%1e16
+	} else {
+		// The products may overflow, but their difference does not.
+		fraction = digits*powersOfFive[16-places]<<(uint(16-places)&63) - whole*1e16
+		if whole < 1e3 {
+			n = putSmall(buf, n, uint32(whole))
+		} else {
+			n = putUint(buf, n, whole)
+		}
+		if fraction == 0 {
+			return n
+		}
+		*oneAt(buf, n) = '.'
+		n++
 	}
-	// The fraction is the last places of 24 digits. Each word overwrites the unused end of the previous one.
-	*oneAt(buf, n) = '.'
-	end := putLast(buf, n+1, digits/1e16<<56, places-16)
-	end = putLast(buf, end, eightDigits(digits/1e8%1e8), min(places-8, 8))
-	end = putLast(buf, end, eightDigits(digits%1e8), min(places, 8))
-	for *oneAt(buf, end-1) == '0' {
-		end--
+	first, second := eightDigits(fraction/1e8), eightDigits(fraction%1e8)
+	putDigits(buf, n, first)
+	putDigits(buf, n+8, second)
+	if second == 0 {
+		return n + withoutLastZeros(first)
 	}
-	return end
+	return n + 8 + withoutLastZeros(second)
 }
 
-// putLast writes the last count of eight digits, or nothing if count is not positive.
-func putLast(buf []byte, n int, digits uint64, count int) int {
-	store(buf, n, (digits|lowBits*'0')>>(-8*count&63))
-	return n + max(count, 0)
+// either returns a if the condition holds, and else b. It compiles to no branch, which digits would make unpredictable.
+func either(condition bool, a, b uint64) uint64 {
+	var mask uint64
+	if condition {
+		mask = 1
+	}
+	return b ^ (a^b)&-mask
 }

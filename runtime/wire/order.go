@@ -22,7 +22,7 @@ func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, wri
 	if len(entries) < 2 {
 		for name, value := range entries {
 			e.entry(typeSchema, name)
-			write(e, "", value)
+			write(e, ":", value)
 		}
 		return
 	}
@@ -33,11 +33,14 @@ func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, wri
 	for name, value := range entries {
 		names[count], values[count] = name, value
 		count++
+		if count == len(names) {
+			break // saves searching the rest of the map
+		}
 	}
 	order, indexMask := e.sorter.sort(names)
 	for _, rank := range order {
 		e.entry(typeSchema, names[rank&indexMask])
-		write(e, "", values[rank&indexMask])
+		write(e, ":", values[rank&indexMask])
 	}
 	e.sorter.pop(names)
 	clear(values)
@@ -57,9 +60,10 @@ func (e *Encoder) entry(typeSchema *Schema, name string) {
 	if typeSchema != nil && typeSchema.node().names.find([]byte(name)) >= 0 {
 		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
 	}
+	checking := e.checking
+	e.checking = false
 	e.String(",", name)
-	e.buf[e.n] = ':' // String leaves room
-	e.n++
+	e.checking = checking && e.top.acceptsEntry(name)
 }
 
 // sorter sorts the keys of maps. names and ranks are stacks, with a part for each map that is open.
@@ -92,8 +96,27 @@ func (s *sorter) sort(names []string) (order []uint64, indexMask uint64) {
 	for i := range order {
 		order[i] = uint64(i)
 	}
-	s.sortFrom(0, order, names, indexMask, 4)
+	if len(names) > fewNames {
+		s.sortFrom(0, order, names, indexMask, 4)
+		return order, indexMask
+	}
+	for i := 1; i < len(order); i++ {
+		for at := i; at > 0 && isBefore(names[i], names[order[at-1]]); at-- {
+			order[at-1], order[at] = uint64(i), order[at-1]
+		}
+	}
 	return order, indexMask
+}
+
+// fewNames is the count up to which making ranks costs more than it saves.
+const fewNames = 5
+
+// isBefore is a < b. The first byte often decides, which saves a function call.
+func isBefore(a, b string) bool {
+	if a != "" && b != "" && a[0] != b[0] {
+		return a[0] < b[0]
+	}
+	return a < b
 }
 
 // sortFrom sorts the ranks of names that are equal before offset. Ties get more such rounds.
@@ -200,6 +223,10 @@ func eightBytes(text string, offset int) (word uint64) {
 	if len(text) >= 8 {
 		start := min(offset, len(text)-8)
 		return binary.BigEndian.Uint64([]byte(text[start:start+8])) << (8 * uint(offset-start))
+	}
+	if b := []byte(text); len(b) >= 4 {
+		head, tail := binary.BigEndian.Uint32(b), binary.BigEndian.Uint32(b[len(b)-4:])
+		return (uint64(head)<<32 | uint64(tail)<<(8*uint(8-len(b))&63)) << (8 * uint(offset))
 	}
 	for i := range len(text) {
 		word = word<<8 | uint64(text[i])

@@ -50,6 +50,7 @@ func (b *BranchWriter) NeedsOriginal(original *Original, typeSchema *Schema) boo
 	if original == nil || original.message == nil || e.unedited && e.originals == nil {
 		return false
 	}
+	e.checking = false
 	b.original, b.originalKey = original, originalKey{original.message, original.offset, typeSchema}
 	b.originals = e.originals[b.originalKey]
 	return b.originals == nil && !e.unedited

@@ -108,20 +108,23 @@ func (o *ObjectReader) Retained() string {
 	return string(o.takeCollected())
 }
 
-// Kept writes the members that [ObjectReader.Kept] stored. It does so only in a request, which
-// returns them to the server that sent them, or if the value needs them.
-//
-//go:noinline
-func (e *Encoder) Kept(kept json.RawMessage) {
+// CloseWithKept is CloseObject, after the members that [ObjectReader.Kept] stored. It writes them only
+// in a request, which returns them to the server that sent them, or if the value needs them.
+func (e *Encoder) CloseWithKept(start int, kept json.RawMessage) {
 	if len(kept) > 0 && (e.Request() || kept[0] == neededMark[0]) {
 		e.members(kept)
 	}
+	e.reserve(2)
+	e.close(start, '{', '}')
+	e.ascend(start, Object)
 }
 
-// KeptString is Kept for a field that is a string.
-func (e *Encoder) KeptString(kept string) {
-	if kept != "" {
-		e.Kept([]byte(kept))
+// CloseWithKeptString is CloseWithKept for a field that is a string.
+func (e *Encoder) CloseWithKeptString(start int, kept string) {
+	if kept == "" {
+		e.CloseObject(start)
+	} else {
+		e.CloseWithKept(start, []byte(kept))
 	}
 }
 
@@ -133,6 +136,7 @@ func (e *Encoder) Retained(retained string) {
 }
 
 func (e *Encoder) members(object json.RawMessage) {
+	e.checking = false // a key may occur twice
 	if TypeOf(bytes.TrimSpace(object)) != Object {
 		e.failAt("", "holds undeclared keys that are not a JSON object")
 	}

@@ -27,6 +27,8 @@ type branch struct {
 	node  *node
 	types Types
 	keys  uint64 // that it requires, as bits of union.keys
+	// alone is set if it is the only candidate for an object that has no key but those it declares.
+	alone bool
 }
 
 func newUnion(s *Schema, branches []*node) *union {
@@ -65,6 +67,14 @@ func (u *union) indexBranches() {
 		c := candidates{union: u, kind: 1 << bit, present: ^uint64(0)}
 		c.count()
 		u.byType[bit] = c.only
+	}
+	for i := 0; i < len(u.branches) && u.source.Tag == nil && len(u.keys.names) > 0; i++ {
+		b, c := &u.branches[i], candidates{union: u, kind: Object}
+		for _, p := range b.node.props {
+			c.present |= 1 << uint(u.keys.find([]byte(p.Name))) // which is 0 for -1
+		}
+		c.count()
+		b.alone = c.only == i
 	}
 }
 

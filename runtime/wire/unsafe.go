@@ -31,5 +31,13 @@ func oneAt(b []byte, i int) *byte      { return (*byte)(address(b, i, 1)) }
 func load(b []byte, i int) uint64     { return binary.LittleEndian.Uint64(eightAt(b, i)[:]) }
 func store(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(eightAt(b, i)[:], w) }
 
+// copyEight copies s[i:i+8] to b[n:]. Converting s for eightAt would add a test for an empty string.
+func copyEight(b []byte, n int, s string, i int) {
+	if checked {
+		_, _, _ = s[i:i+8], b[n], b[n+7]
+	}
+	*(*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), n)) = *(*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))
+}
+
 // sizeOf is a constant in each instance, unlike a size from reflect.
 func sizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }

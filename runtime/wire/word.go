@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
 )
@@ -27,6 +28,8 @@ func lastWord(b []byte) (w uint64) {
 	}
 	return w
 }
+
+func loadFour(b []byte, i int) uint64 { return uint64(binary.LittleEndian.Uint32(fourAt(b, i)[:])) }
 
 // firstFlag returns the index of the first flagged byte, or 8.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
@@ -63,13 +66,3 @@ func valueOfFirst(w uint64, count int) int64 {
 }
 
 var wholePowersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
-
-// eightDigits returns the decimal digits of a number below 10^8, one in each byte.
-func eightDigits(v uint64) uint64 {
-	high := uint64(uint32(v) / 10000)
-	v = high | (v-10000*high)<<32
-	hundreds := v * 10486 >> 20 & 0x0000007F0000007F
-	v = hundreds | (v-100*hundreds)<<16
-	tens := v * 103 >> 10 & 0x000F000F000F000F
-	return tens | (v-10*tens)<<8
-}

@@ -67,7 +67,7 @@ func (e *Emitter) encodeStruct(decl *shape.Decl) (body []jen.Code) {
 		body = append(body, enc().Dot("Retained").Call(jen.Id("v").Dot(decl.Retained.String())))
 	}
 	if keepsUndeclared(decl) {
-		body = append(body, enc().Dot(keptMethod(decl)).Call(jen.Id("v").Dot(shape.UndeclaredField)))
+		return append(body, enc().Dot("CloseWith"+keptMethod(decl)).Call(jen.Id("start"), jen.Id("v").Dot(shape.UndeclaredField)))
 	}
 	return append(body, enc().Dot("CloseObject").Call(jen.Id("start")))
 }
@@ -108,7 +108,12 @@ func (e *Emitter) encodeOneOf(decl *shape.Decl) []jen.Code {
 		if field.Tag != nil {
 			body = append(body, fillTag(field))
 		}
-		cases = append(cases, jen.Case(e.Type(field.Type)).Block(append(body, e.encodeSet(key(), branch, field.Type))...))
+		write := e.encodeSet(key(), branch, field.Type)
+		if field.Type.Kind == shape.Pointer && hasMethods(field.Type.Elem) {
+			// The type of the value does not tell an encoder which branch an object is.
+			write = of(branch).Dot(field.Type.Elem.Codec("encode")).Call(enc().Dot("Branch").Call(jen.Lit(field.Index)), key())
+		}
+		cases = append(cases, jen.Case(e.Type(field.Type)).Block(append(body, write)...))
 	}
 	cases = append(cases, jen.Default().Block(enc().Dot("Unknown").Call(key(), unknownValue(decl), jen.Lit(decl.Name.String()))))
 	return []jen.Code{jen.Switch(of(branch).Op(":=").Id("v").Dot("Value").Assert(jen.Type())).Block(cases...)}
