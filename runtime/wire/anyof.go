@@ -27,7 +27,7 @@ type BranchWriter struct {
 
 // branchKey identifies a branch that several enclosing branches share.
 type branchKey struct {
-	goType  reflect.Type
+	goType  any // a reflect.Type
 	address any // a pointer, which keeps the branch from moving or being reused
 	length  int
 }

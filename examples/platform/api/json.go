@@ -90,8 +90,7 @@ func (v *Change) encode(e *wire.Encoder, key string) {
 	}
 	e.String(`,"changedBy":`, v.ChangedBy)
 	e.Time(`,"changedAt":`, v.ChangedAt)
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v ChangePage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -121,8 +120,7 @@ func (v *ChangePage) encode(e *wire.Encoder, key string) {
 	if v.Next.Set {
 		e.QuotedUint64(`,"next":`, uint64(v.Next.Value))
 	}
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v Content) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -207,8 +205,7 @@ func (v *EventMessage) encode(e *wire.Encoder, key string) {
 	e.String(`,"eventName":`, string(cmp.Or(v.EventName, "metadata.changed")))
 	e.String(`,"object":`, v.Object)
 	v.Payload.encode(e, `,"payload":`)
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v EventName) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -310,8 +307,7 @@ func (v *Item) encode(e *wire.Encoder, key string) {
 	v.Content.encode(e, `,"content":`)
 	e.String(`,"updatedBy":`, v.UpdatedBy)
 	e.Time(`,"updatedAt":`, v.UpdatedAt)
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v ItemPage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -344,8 +340,7 @@ func (v *ItemPage) encode(e *wire.Encoder, key string) {
 	if v.Next.Set {
 		e.String(`,"next":`, string(v.Next.Value))
 	}
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v ItemWrite) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -418,9 +413,9 @@ func (v *Message) decode(d *wire.Decoder) {
 func (v *Message) encode(e *wire.Encoder, key string) {
 	switch branch := v.Value.(type) {
 	case *SubscribedMessage:
-		branch.encode(e, key)
+		branch.encode(e.Branch(0), key)
 	case *EventMessage:
-		branch.encode(e, key)
+		branch.encode(e.Branch(1), key)
 	default:
 		e.Unknown(key, v.Unknown, "Message")
 	}
@@ -521,8 +516,7 @@ func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
 	start := e.Open(key)
 	e.String(`,"deviceId":`, string(v.DeviceID))
 	e.Bool(`,"success":`, v.Success)
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v Registration) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
@@ -601,8 +595,7 @@ func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
 	e.Time(`,"timestamp":`, v.Timestamp)
 	e.UUID(`,"subscriptionId":`, v.SubscriptionID)
 	e.QuotedUint64(`,"since":`, uint64(v.Since))
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v *TaggedItemHeaders) decode(f *wire.Fields) {
@@ -663,8 +656,7 @@ func (v *WatchItemsEvent) encode(e *wire.Encoder, key string) {
 	start := e.Open(key)
 	e.String(`,"id":`, v.ID)
 	v.Data.encode(e, `,"data":`)
-	e.Kept(v.Undeclared)
-	e.CloseObject(start)
+	e.CloseWithKept(start, v.Undeclared)
 }
 
 func (v *WatchItemsParams) decode(f *wire.Fields) {
