@@ -50,7 +50,8 @@ type Server struct {
 	// closing is done when streams must end.
 	closing    context.Context
 	endStreams context.CancelFunc
-	hosts      sync.Map // from each *http.Server to a context that is done when it shuts down
+	// shutdownOf returns a context that is done once the http.Server that runs a request shuts down.
+	shutdownOf func(request context.Context) context.Context
 }
 
 // mount is what one server has prepared for a route.
@@ -76,6 +77,7 @@ func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O)
 	s.limits = s.limits.WithDefaults()
 	s.responseLimits = limitsForResponses(s.limits)
 	s.closing, s.endStreams = context.WithCancel(context.Background())
+	s.shutdownOf = watchHosts()
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"reflect"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,9 +17,9 @@ import (
 // errShuttingDown is the cause with which shutdown ends a stream's context.
 var errShuttingDown = runtime.ErrServiceUnavailable.WithDetail("The server is shutting down.").Wrap(context.Canceled)
 
-// host returns the server that runs the request, or nil.
-func (x *Exchange) host() *http.Server {
-	host, _ := x.ctx.Value(http.ServerContextKey).(*http.Server)
+// hostOf returns the server that runs a request, or nil.
+func hostOf(request context.Context) *http.Server {
+	host, _ := request.Value(http.ServerContextKey).(*http.Server)
 	return host
 }
 
@@ -28,7 +29,7 @@ func (x *Exchange) endOnShutdown() {
 		return
 	}
 	cancel := x.cancel
-	for _, ending := range [...]context.Context{x.server.closing, x.server.shutdownOf(x.host())} {
+	for _, ending := range [...]context.Context{x.server.closing, x.server.shutdownOf(x.ctx)} {
 		x.stops = append(x.stops, context.AfterFunc(ending, func() { cancel(errShuttingDown) }))
 		if ending.Err() != nil {
 			cancel(errShuttingDown) // before the handler can look
@@ -50,21 +51,25 @@ func (x *Exchange) endedByShutdown() bool {
 	return x.cancel != nil && errors.Is(context.Cause(x.ctx), errShuttingDown)
 }
 
-// shutdownOf returns a context that is done once host shuts down. host may be nil.
-func (s *Server) shutdownOf(host *http.Server) context.Context {
-	if host == nil {
-		return context.Background()
-	}
-	if known, ok := s.hosts.Load(host); ok {
+// watchHosts returns a function for Server.shutdownOf, which registers once with each host.
+func watchHosts() func(request context.Context) context.Context {
+	var hosts sync.Map
+	return func(request context.Context) context.Context {
+		host := hostOf(request)
+		if host == nil {
+			return context.Background()
+		}
+		if known, ok := hosts.Load(host); ok {
+			return known.(context.Context)
+		}
+		ctx, cancel := context.WithCancel(context.Background())
+		host.RegisterOnShutdown(cancel)
+		if shuttingDown(host) {
+			cancel()
+		}
+		known, _ := hosts.LoadOrStore(host, ctx)
 		return known.(context.Context)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	host.RegisterOnShutdown(cancel)
-	if shuttingDown(host) {
-		cancel()
-	}
-	known, _ := s.hosts.LoadOrStore(host, ctx)
-	return known.(context.Context)
 }
 
 // shuttingDown reports whether it is too late for RegisterOnShutdown. It reads a private field, because

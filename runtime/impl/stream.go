@@ -147,7 +147,7 @@ func (x *Exchange) newStreamWriter(w http.ResponseWriter) *streamWriter {
 
 func (x *Exchange) timedWriter(w http.ResponseWriter) *streamWriter {
 	s := &streamWriter{x: x, w: w, controller: http.NewResponseController(w), timeout: 30 * time.Second}
-	if host := x.host(); host != nil && host.WriteTimeout > 0 {
+	if host := hostOf(x.ctx); host != nil && host.WriteTimeout > 0 {
 		s.timeout = host.WriteTimeout
 	}
 	return s
