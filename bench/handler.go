@@ -117,9 +117,40 @@ func replay(h http.Handler, r workload.Request) func() {
 func handling() (cases []comparison) {
 	all := servers()
 	for _, r := range workload.All() {
-		cases = append(cases, inProcess(r.Name, replay(all[r.Contract][0], r), replay(all[r.Contract][1], r)))
+		ours := all[r.Contract][0]
+		if *floor {
+			ours = bare(r)
+		}
+		cases = append(cases, inProcess(r.Name, replay(ours, r), replay(all[r.Contract][1], r)))
 	}
 	return cases
+}
+
+// bare returns the floor of a server for one request. It reads the body, allocates what a JSON body decodes into, and
+// writes an answer that is ready. It does not route, parse, check or encode.
+func bare(r workload.Request) http.Handler {
+	allocate, answer := func() {}, r.Body
+	if r.Schema != "" {
+		c := codecs[r.Schema][0]
+		allocate = orFloor(func() { expect(r, c.Decode(r.Body)) }, c)
+	} else if r.Body == nil {
+		answer = request("small").Body
+	}
+	var body bytes.Buffer
+	return http.HandlerFunc(func(w http.ResponseWriter, sent *http.Request) {
+		if sent.ContentLength > 0 {
+			body.Reset()
+			must(body.ReadFrom(sent.Body))
+			allocate()
+		}
+		if r.Status == http.StatusNoContent {
+			w.WriteHeader(r.Status)
+			return
+		}
+		w.Header()["Content-Type"] = jsonType
+		w.WriteHeader(r.Status)
+		must(w.Write(answer))
+	})
 }
 
 // scaling compares the elapsed time of the same requests to one server on two cores and on one.
