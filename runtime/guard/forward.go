@@ -133,6 +133,17 @@ func (b *pooledBody) Read(p []byte) (int, error) {
 	return n, io.EOF
 }
 
+// WriteTo saves io.Copy its buffer.
+func (b *pooledBody) WriteTo(w io.Writer) (int64, error) {
+	if len(b.rest) == 0 {
+		return 0, nil
+	}
+	n, err := w.Write(b.rest)
+	b.rest = b.rest[n:]
+	b.drained.Store(len(b.rest) == 0)
+	return int64(n), err
+}
+
 func (b *pooledBody) Close() error { return nil }
 
 func (b *pooledBody) release(x *impl.Exchange, buffer []byte) {

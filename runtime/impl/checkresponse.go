@@ -58,10 +58,12 @@ type responseCheck struct {
 	plan    *routePlan
 	status  int
 	header  http.Header
-	request *http.Request // or nil
-	in      messageReader
-	failure *Failure // or nil
-	pending []byte   // what a verifier has buffered
+	// frozenHeader is the map that a verifier copies header into.
+	frozenHeader http.Header
+	request      *http.Request // or nil
+	in           messageReader
+	failure      *Failure // or nil
+	pending      []byte   // what a verifier has buffered
 }
 
 func (c *responseCheck) mayBeFailure() bool {
@@ -84,15 +86,15 @@ func (c *responseCheck) head() {
 		return
 	}
 	c.in.readHeaders(&response.headers, c.header, nil, nil)
-	switch contentType := c.header["Content-Type"]; {
-	case !c.hasBody() || c.isFragment():
-	case contentType == nil:
-		c.in.chooseMedia(response, c.status, http.Header{"Content-Type": {"application/octet-stream"}}) // as RFC 9110 lets a recipient assume
-	case codingOf(c.header) != nil:
-		c.in.chooseMedia(response, c.status, http.Header{"Content-Type": contentType}) // the body will be unpacked
-	default:
-		c.in.chooseMedia(response, c.status, c.header)
+	if !c.hasBody() || c.isFragment() {
+		return
 	}
+	contentType := contentTypeOf(c.header)
+	if contentType == "" && c.header["Content-Type"] == nil {
+		c.in.chooseMedia(response, c.status, "application/octet-stream", false) // as RFC 9110 lets a recipient assume
+		return
+	}
+	c.in.chooseMedia(response, c.status, contentType, encoded(c.header) && codingOf(c.header) == nil) // a known coding will be unpacked
 }
 
 // unpacked returns a body without its content coding. The limit on bodies applies to the result too.
@@ -171,15 +173,15 @@ func (in *messageReader) openResponse(route *runtime.Route, plan *routePlan, sta
 	return nil
 }
 
-// chooseMedia sets in.media, if the response declares a body.
-func (in *messageReader) chooseMedia(response *responsePlan, status int, header http.Header) {
+// chooseMedia sets in.media, if the response declares a body. packed is whether that has a content coding.
+func (in *messageReader) chooseMedia(response *responsePlan, status int, contentType string, packed bool) {
 	if len(response.content) == 0 || status == http.StatusNoContent || status == http.StatusNotModified {
 		return
 	}
-	in.media, in.kind = response.content.match(contentTypeOf(header))
+	in.media, in.kind = response.content.match(contentType)
 	if in.media == nil {
 		in.add(runtime.Violation{In: runtime.InHeader, Name: "Content-Type", Code: "contentType", Message: "is not among the declared media types"})
-	} else if !in.kind.Raw() && encoded(header) {
+	} else if !in.kind.Raw() && packed {
 		in.media = nil
 		in.add(runtime.Violation{In: runtime.InHeader, Name: "Content-Encoding", Code: "contentEncoding", Message: "keeps the body from being checked"})
 	}

@@ -151,12 +151,11 @@ type formPlacement struct {
 	keys  *style.Keys
 }
 
-func newFormPlacement(m *mediaPlan) (places formPlacement) {
-	places.table = wire.NewFieldTable(m.Schema)
-	if places.table != nil {
-		places.keys = m.form().Keys(places.table)
+func newFormPlacement(m *mediaPlan) formPlacement {
+	if table := wire.NewFieldTable(m.Schema); table != nil && len(table.Properties()) > 0 {
+		return formPlacement{table, m.form().Keys(table)}
 	}
-	return places
+	return formPlacement{}
 }
 
 // Form reports whether it has validated a form in place, while decode built its value. If not, the caller must use Body.

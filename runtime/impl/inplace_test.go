@@ -395,3 +395,27 @@ func readBody(r *http.Request) string {
 	body, _ := io.ReadAll(r.Body)
 	return string(body)
 }
+
+// An exchange is reused after a panic, which the UnmarshalJSON of an x-go-type may raise.
+func TestAPanicWhileDecodingLeavesNothingBehind(t *testing.T) {
+	catalog := catalogOf(t, withParameters("/x", "{name: a, in: query, schema: {type: string}}, {name: b, in: query, schema: {type: string}}"))
+	var got string
+	server := impl.NewServer(catalog, func(x *impl.Exchange) {
+		x.Params(func(f *wire.Fields) {
+			if f.Decoder() != nil {
+				panic("a cannot be read")
+			}
+			got = f.ReadString()
+		}, nil)
+		if x.Valid() {
+			x.Reply("204").Empty()
+		}
+	}, nil, []runtime.ServerOption{quiet})
+	for range 10 {
+		expect(t, serve(server, request("GET", "/x?a=1&b=secret", "")), http.StatusInternalServerError, "")
+		expect(t, serve(server, request("GET", "/x", "")), http.StatusNoContent, "")
+		if got != "" {
+			t.Fatalf("an absent parameter is %q", got)
+		}
+	}
+}

@@ -11,20 +11,21 @@ import (
 const noPath = "-"
 
 // locate finds the route and its plan, and returns the path after the prefix.
-func (x *Exchange) locate() (path string) {
+func (x *Exchange) locate() string {
 	s, r := x.server, x.r
-	index := -1
-	if s.findsPlain && r.URL.RawPath == "" && (s.prefix == "" || strings.HasPrefix(r.URL.Path, s.prefix)) {
-		x.plainPath = r.URL.Path[len(s.prefix):]
-		index = s.router.FindPlain(r.Method, x.plainPath, &x.bounds)
+	index, path := -1, r.URL.Path
+	if s.findsPlain && r.URL.RawPath == "" && (s.prefix == "" || strings.HasPrefix(path, s.prefix)) {
+		if s.prefix != "" {
+			path = path[len(s.prefix):]
+		}
+		x.plainPath = path
+		index = s.router.FindPlain(r.Method, path, &x.bounds)
 	}
 	if index < 0 {
 		index, path = x.search()
-	} else {
-		path = x.plainPath
-	}
-	if index < 0 {
-		return path
+		if index < 0 {
+			return path
+		}
 	}
 	if s.RefusesDotSegments && slices.ContainsFunc(x.PathValues(), isDotSegment) {
 		return noPath

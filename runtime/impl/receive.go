@@ -43,15 +43,16 @@ func (c *Call) receive() string {
 		in.add(runtime.Violation{In: runtime.InStatus, Code: "status", Message: strconv.Itoa(response.StatusCode) + " is not declared as a success"})
 		return ""
 	}
+	contentType := contentTypeOf(response.Header)
 	if c.route.Method != http.MethodHead {
-		in.chooseMedia(c.declared, response.StatusCode, response.Header)
+		in.chooseMedia(c.declared, response.StatusCode, contentType, encoded(response.Header))
 	}
 	switch {
 	case in.media == nil || in.kind.Streamed() || in.kind.Raw():
 	case in.kind == runtime.MediaText && !c.route.Webhook && in.media.allowsAnyBody(in.kind):
 		c.readLongText(body)
 	default:
-		in.readBody(contentTypeOf(response.Header), body)
+		in.readBody(contentType, body)
 	}
 	if in.failure() != nil {
 		return ""

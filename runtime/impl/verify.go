@@ -57,6 +57,7 @@ func (v *verifier) detach() {
 	}
 	c := v.check
 	c.in.reset()
+	clear(c.frozenHeader)
 	c.header, c.request, c.failure, c.pending = nil, nil, nil, recycle(c.pending)
 	v.x, v.check, v.stream = nil, nil, nil
 }
@@ -152,8 +153,12 @@ func (v *verifier) begin() {
 
 // freezeHeaders keeps the headers as they are now, for a response that is sent later.
 func (v *verifier) freezeHeaders() {
-	if !v.frozen {
-		v.frozen, v.check.header = true, maps.Clone(v.check.header)
+	if c := v.check; !v.frozen {
+		if c.frozenHeader == nil {
+			c.frozenHeader = http.Header{}
+		}
+		maps.Copy(c.frozenHeader, c.header)
+		v.frozen, c.header = true, c.frozenHeader
 	}
 }
 

@@ -123,18 +123,27 @@ func (f *Fields) ReadBool() bool {
 	return read(f.decoderFor(t), (*Decoder).ReadBool)
 }
 
+// valueOfText returns the value of a few digits, or -1 for any other text.
+func valueOfText(text string) (v int64) {
+	for i := range len(text) {
+		digit := int64(text[i]) - '0'
+		if uint64(digit) > 9 {
+			return -1
+		}
+		v = v*10 + digit
+	}
+	return v
+}
+
 // integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
 func (f *Fields) integer(low int64, high uint64) int64 {
 	t := f.advance()
-	// Fast path: most integers are a few digits, with no leading zero.
-	if t != nil && uint(len(t.text)-1) < uint(t.rule.maxDigits) && (t.text[0] != '0' || len(t.text) == 1) {
-		v, others := int64(0), uint64(0) // others gets a high bit from any byte that is no digit
-		for i := range len(t.text) {
-			digit := uint64(t.text[i]) - '0'
-			v, others = v*10+int64(digit), others|digit|(digit+6)
-		}
-		if others < 16 && uint64(v) <= high && t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
-			return v
+	if t != nil {
+		// Fast path: most integers are a few digits, with no leading zero.
+		if text, rule := t.text, t.rule; text != "" && len(text) <= rule.maxDigits && (text[0] != '0' || len(text) == 1) {
+			if v := valueOfText(text); v >= 0 && uint64(v) <= high && rule.n.number.acceptsInteger(shortNumber{digits: v}) {
+				return v
+			}
 		}
 	}
 	if d := f.decoderFor(t); d != nil {

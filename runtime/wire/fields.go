@@ -59,6 +59,9 @@ func (f *Fields) Begin(t *FieldTable, o *Options, sourceSize int) {
 	f.table, f.options, f.items = t, o, f.items[:0]
 	f.next, f.present = 0, 0
 	f.found, f.failed, f.checking, f.copies = false, false, false, sourceSize > slabSize
+	if f.json != nil { // an x-go-type has panicked
+		f.json, f.inList = nil, false
+	}
 }
 
 // Has reports whether a property has been given a text.
@@ -170,7 +173,7 @@ func (f *Fields) startChecker() *Decoder {
 
 // ReadJSON calls decode for the object that d reads next. Its members must be declared, and in the order of the schema.
 func (f *Fields) ReadJSON(d *Decoder, decode func(*Fields)) {
-	f.json, f.object, f.member, f.next, f.present = d, ObjectReader{}, betweenMembers, 0, 0
+	f.json, f.object, f.member, f.next, f.present, f.inList = d, ObjectReader{}, betweenMembers, 0, 0, false
 	f.object.Open(d, d.current.source)
 	decode(f)
 	for f.member != afterMembers {

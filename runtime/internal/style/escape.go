@@ -61,20 +61,34 @@ func (e Escaping) appendUnescaped(b []byte, raw string) (_ []byte, ok bool) {
 // hexValue takes a hexadecimal digit. A letter has the bit 0x40, and its low bits count from 1.
 func hexValue(c byte) byte { return c&15 + 9*(c>>6) }
 
-// nextSyntax returns the index of the first byte from i on that may be a %, an & or a +, or else
-// the length of text. The few others that it finds are before the comma in ASCII too.
+// nextSyntax returns the index of the first byte from i on that may be one of = % & +, or else the
+// length of text. It also stops at the few other bytes that come before the comma in ASCII.
 func nextSyntax(text string, i int) int {
 	const ones = 0x0101010101010101
-	for b := []byte(text); i+8 <= len(b); i += 8 {
-		word := binary.LittleEndian.Uint64(b[i : i+8])
-		if below := (word - ones*',') &^ word & (ones << 7); below != 0 {
-			return i + bits.TrailingZeros64(below)>>3
+	for ; uint(i+7) < uint(len(text)); i += 8 {
+		word := load(text[i : i+8])
+		if found := ((word - ones*',') | (word ^ ones*'=' - ones)) &^ word & (ones << 7); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
 		}
 	}
-	for i < len(text) && text[i] >= ',' {
+	for i < len(text) && text[i] >= ',' && text[i] != '=' {
 		i++
 	}
 	return i
+}
+
+func load(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text)) }
+
+// partEnd returns where the key or the value at start ends, at an & or at stop, and whether it has an escape.
+func partEnd(query string, start int, stop byte) (end int, escaped bool) {
+	for end = nextSyntax(query, start); end < len(query); end = nextSyntax(query, end+1) {
+		c := query[end]
+		if c == '&' || c == stop {
+			break
+		}
+		escaped = escaped || c == '%' || c == '+'
+	}
+	return end, escaped
 }
 
 func hasEscape(raw string) bool {

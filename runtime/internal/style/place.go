@@ -16,11 +16,13 @@ type Slot struct {
 	Place wire.Field
 	// kind is that of the table, or 0 if the style is not read in place.
 	kind wire.Types
+	// successor is the position in [Keys] of the slot whose key most likely comes next.
+	successor int
 }
 
 // NewSlot returns the slot of the property with that index.
 func NewSlot(f *Field, table *wire.FieldTable, index int) Slot {
-	s := Slot{f, table.Field(index), table.Field(index).Kind()}
+	s := Slot{Field: f, Place: table.Field(index), kind: table.Field(index).Kind()}
 	if f.Style == Label || f.Style == Matrix || f.Style == Deep || f.Style == JSON || f.InCookie && s.kind == wire.Array {
 		s.kind = 0
 	}
@@ -92,13 +94,17 @@ type Keys struct {
 	byHash [128]uint8
 	// brackets is set if a key with brackets may belong to a slot, and anyKey if any key may.
 	brackets, anyKey bool
-	// unclear is set if a name belongs to two slots, or looks like an escaped key.
+	// unclear is set if a name belongs to two slots, or is never written as it is.
 	unclear bool
 }
 
 // Add adds a slot.
 func (k *Keys) Add(s Slot) {
-	k.unclear = k.unclear || hasEscape(s.Name) ||
+	s.successor = len(k.slots) + 1
+	if s.kind == wire.Array && s.Explode {
+		s.successor--
+	}
+	k.unclear = k.unclear || strings.ContainsAny(s.Name, "%+&=") ||
 		slices.ContainsFunc(k.slots, func(other Slot) bool { return other.Name == s.Name || s.takes(other.Name) || other.takes(s.Name) })
 	k.slots = append(k.slots, s)
 	i := hashOf(s.Name)
@@ -135,28 +141,28 @@ func (k *Keys) find(key string) *Slot {
 	return nil
 }
 
-// PlaceQuery places the fields of a query or a form.
+// PlaceQuery places the fields of a query or a form. k must not be empty.
 func (p *Placer) PlaceQuery(k *Keys, query string) bool {
-	for start, end := 0, 0; start < len(query); start = end + 1 {
-		for end = start; end < len(query) && query[end] != '=' && query[end] != '&'; {
-			end++
+	for expected := &k.slots[0]; query != ""; {
+		s, keyEnd := expected, len(expected.Name)
+		if keyEnd >= len(query) || query[keyEnd] != '=' || query[:keyEnd] != s.Name {
+			keyEnd, _ = partEnd(query, 0, '=')
+			s = k.find(query[:keyEnd])
 		}
-		key, raw, escaped := query[start:end], "", false
-		if end < len(query) && query[end] == '=' {
-			start = end + 1
-			for end = nextSyntax(query, start); end < len(query) && query[end] != '&'; end = nextSyntax(query, end+1) {
-				escaped = true
-			}
-			raw = query[start:end]
-		} else if key == "" {
-			continue
+		end, raw, escaped := keyEnd, "", false
+		if keyEnd < len(query) && query[keyEnd] == '=' {
+			end, escaped = partEnd(query, keyEnd+1, '&')
+			raw = query[keyEnd+1 : end]
 		}
-		s := k.find(key)
 		if s != nil && s.IsScalar() && !escaped && raw != "" && !p.Has(s.Place) {
 			p.Set(s.Place, raw)
-		} else if !p.placePair(k, s, key, raw, escaped) {
+		} else if end > 0 && !p.placePair(k, s, query[:keyEnd], raw, escaped) {
 			return false
 		}
+		if s != nil {
+			expected = &k.slots[min(s.successor, len(k.slots)-1)]
+		}
+		query = query[min(end+1, len(query)):]
 	}
 	return !k.unclear
 }
