@@ -79,14 +79,9 @@ type Decoder struct {
 	collected []byte
 	encoder   *Encoder // see rewriter
 
-	// spareSize is about how many bytes the spares hold.
-	spareSize int
-	// shared lists the spares that lists of this text share.
-	shared []*spareUse
-	// firstSection is the number of this text's first section.
-	firstSection int
-	spares       [spareSets]spares
-	keyOrder     keyOrder
+	spares spares
+	listBuffers
+	keyOrder keyOrder
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -215,7 +210,7 @@ func (d *Decoder) expectSpace() {
 func (d *Decoder) release() {
 	d.firstSection = d.section(len(d.data)) + 1
 	if len(d.shared) > 0 {
-		d.dropSharedSpares()
+		d.endSharing()
 	}
 	d.data, d.current, d.memo.reread = nil, nil, 0
 	if d.hasOptions {
@@ -237,7 +232,7 @@ func (d *Decoder) release() {
 		d.path, d.keys, d.seen, d.evaluated = d.path[:0], d.keys[:0], d.seen[:0], d.evaluated[:0]
 		d.collected = d.collected[:0]
 	}
-	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled && d.spareSize <= maxSparesSize {
+	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled && d.buffered <= maxBuffered {
 		decoders.Put(d)
 	}
 }

@@ -6,64 +6,68 @@ func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, n
 // ListOf is List for items that decode in place.
 func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
 
-// list is compiled again for each type, so it leaves what it can to other functions.
+// list is compiled again for each type, so it leaves what it can to functions that are not generic.
 func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
 	var a ArrayReader
 	a.d, a.n = d, a.enterList(d)
 	if a.n == nil {
 		return []T{}
 	}
-	s := spareOf[T](d.spareSlots(a.n))
+	var items *[]T
+	b := *d.recentBuffer(a.n)
+	if b != nil && b.depth == len(d.path) {
+		items, _ = b.items.(*[]T)
+	}
+	if items == nil {
+		b = d.findBuffer(a.n, items)
+		items = b.items.(*[]T)
+	}
 	for more := true; more; more = a.Next() {
-		if s.used+a.Index >= len(s.items) {
-			full := s.items[s.used:]
-			s.items = make([]T, a.capacity(&s.spareUse, sizeOf[T]()))
-			copy(s.items, full)
-			clear(full)
-			if len(s.items) == 0 {
-				return []T{}
-			}
+		if b.used+a.Index >= len(*items) && !a.grow(b) {
+			return []T{}
 		}
-		if item := &s.items[s.used+a.Index]; read != nil {
+		if item := &(*items)[b.used+a.Index]; read != nil {
 			*item = read(d)
 		} else {
 			decode(item, d)
 		}
 	}
-	end := s.used + a.Index + 1
-	items := s.items[s.used:end:end]
-	if a.staysInPlace(&s.spareUse, sizeOf[T]()) {
-		return items
+	end := b.used + a.Index + 1
+	built := (*items)[b.used:end:end]
+	if a.staysInPlace(b) {
+		return built
 	}
-	result := make([]T, len(items))
-	copy(result, items)
-	clear(items)
+	result := make([]T, len(built))
+	copy(result, built)
+	clear(built)
 	return result
 }
 
-// capacity returns the length of the next spare, for a list of items of a size that is full at the current item.
-// A list that outgrows every spare is counted, so that it is allocated once, and only if it is allowed. If it is
-// not, capacity reads the other items and returns 0.
-func (a *ArrayReader) capacity(s *spareUse, size int) int {
+// grow makes room for the current item. A list that outgrows every buffer is counted, so that it is allocated
+// once, and only if it is allowed. If it is not, grow reads the other items and returns false.
+func (a *ArrayReader) grow(b *listBuffer) bool {
 	d, doubled, maxItems := a.d, max(2*a.Index, 1), a.d.kept(a.n.maxItems)
-	if a.Index < maxItems && (doubled*size <= maxSpareSize || a.Index < s.longest) {
-		if len(d.path) >= spareDepths {
-			d.spend(doubled * size) // it is not reused
+	if a.Index < maxItems && (doubled*b.itemSize <= maxBufferSize || a.Index < b.longest) {
+		if d.buffered > 2*maxBuffered {
+			d.spend(doubled * b.itemSize) // many long lists are open, and each counts only at its end
 		}
-		return d.resize(s, max(doubled, d.expectedItems(s, size)), size)
+		d.replaceItems(b, max(doubled, d.expectedItems(b)), a.Index)
+		return true
 	}
 	count := a.Index + 1
 	for c := (cursor{data: d.data, value: d.pos}); count <= maxItems && c.next(d.skipValue(c.value)); {
 		count++
 	}
-	if count <= maxItems && d.afford(count*size) {
+	if count <= maxItems && d.afford(count*b.itemSize) {
 		a.counted = true
-		return d.resize(s, count, size)
+		d.replaceItems(b, count, a.Index)
+		return true
 	}
 	for d.Skip(); a.Next(); {
 		d.Skip()
 	}
-	return d.resize(s, 0, size)
+	d.replaceItems(b, 0, a.Index)
+	return false
 }
 
 // Rest reads an item after a tuple's fields, and appends it to *items.

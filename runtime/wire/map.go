@@ -6,7 +6,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 		key   string
 		value T
 	}
-	s := spareOf[entry](d.spareSlots(d.current))
+	s := spareOf[entry](d.spares.at(len(d.path)))
 	entries := s.items
 	var result map[string]T
 	var o ObjectReader
@@ -26,10 +26,7 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	}
 	o.closeMap(len(result), mapSize(len(entries), sizeOf[T]()))
 	clear(entries)
-	if cap(entries) != s.capacity {
-		s.items = entries[:0]
-		d.resize(&s.spareUse, cap(entries), sizeOf[entry]())
-	}
+	s.items = entries[:0]
 	return result
 }
 

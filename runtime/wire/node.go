@@ -243,6 +243,7 @@ func (p *preparer) textRules(s *Schema) textRules {
 	}
 	r.digits = s.Version || s.Format == "int64" || s.Format == "uint64"
 	r.content = r.pattern != nil || r.format != nil || r.digits || s.Enum != nil
+	r.onlyEnum = s.Enum != nil && r.pattern == nil && r.format == nil && !r.digits
 	r.seesSpelling = r.pattern != nil || s.Enum != nil || s.Length != Range{}
 	if !r.seesSpelling && !r.digits {
 		r.onlyUUID, r.onlyTime = s.Format == "uuid", s.Format == "date-time"

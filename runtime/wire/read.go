@@ -169,8 +169,13 @@ func (d *Decoder) ReadString() string {
 
 // takeChecked is takeFromSlab for a string that ends at pos, and whose content has keywords.
 func (d *Decoder) takeChecked(length int) string {
-	n := d.current
-	if enumIndex := d.checkContent(n, d.slab[d.used:][:length], d.pos-length-len(`""`)); enumIndex >= 0 {
+	n, text := d.current, d.slab[d.used:d.used+length]
+	if n.text.onlyEnum {
+		if enumIndex := n.enum.strings.find(text); enumIndex >= 0 {
+			return n.enum.strings.names[enumIndex]
+		}
+	}
+	if enumIndex := d.checkContent(n, text, d.pos-length-len(`""`)); enumIndex >= 0 {
 		return n.enum.strings.names[enumIndex]
 	}
 	return d.takeFromSlab(length)
