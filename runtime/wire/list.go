@@ -63,10 +63,10 @@ func (a *ArrayReader) grow(b *listBuffer) bool {
 		d.replaceItems(b, count, a.Index)
 		return true
 	}
+	d.replaceItems(b, 0, a.Index)
 	for d.Skip(); a.Next(); {
 		d.Skip()
 	}
-	d.replaceItems(b, 0, a.Index)
 	return false
 }
 

@@ -236,3 +236,14 @@ func TestAKeptListKeepsOnlyItsSectionAlive(t *testing.T) {
 		runtime.KeepAlive(kept)
 	}
 }
+
+func TestAListPastItsMaximumIsRefused(t *testing.T) {
+	s := &wire.Schema{Items: &wire.Schema{ItemCount: wire.Range{Max: 3, HasMax: true}}}
+	for _, count := range []int{4, 5, 100_000} {
+		text := "[" + strings.Repeat(`["a"],`, 20) + "[" + strings.Repeat(`"a",`, count-1) + `"a"],["a"]]`
+		err := wire.Decode([]byte(text), s, nil, func(d *wire.Decoder) { readStringLists(d) })
+		if want := "/20 maxItems: must have at most 3 items"; listed(err) != want {
+			t.Errorf("%d items: got %v, want %s", count, err, want)
+		}
+	}
+}
