@@ -179,10 +179,15 @@ func compiling() (cases []comparison) {
 			continue
 		}
 		p.charter()
+		ours := "api"
+		if *floor {
+			ours = "declarations"
+			folderWith(path.Join("projects", p.name, ours), declarationsOnly(filepath.Join(p.folder, "api")))
+		}
 		side := func(pkg string) func() time.Duration {
 			return func() time.Duration { return must(compile(filepath.Join(p.folder, pkg))) }
 		}
-		cases = append(cases, comparison{name: p.name, rounds: 3, ours: side("api"), peer: side("ogen")})
+		cases = append(cases, comparison{name: p.name, rounds: 3, ours: side(ours), peer: side("ogen")})
 	}
 	return cases
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/charter/charter/gen/internal/shape"
 )
 
+// marshal returns MarshalJSON. The compiler makes a second one for the pointer type, and would inline this one there.
 func (e *Emitter) marshal(decl *shape.Decl) *jen.Statement {
-	return jen.Func().Params(jen.Id("v").Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+	return NoInline().Func().Params(jen.Id("v").Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
 		Values(jen.Return(jen.Id(marshalHelper).Call(jen.Op("&").Id("v"))))
 }
 
