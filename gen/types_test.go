@@ -1,6 +1,8 @@
 package gen_test
 
 import (
+	"bytes"
+	"go/format"
 	"os"
 	"slices"
 	"strings"
@@ -141,6 +143,9 @@ func TestGeneratedCodeIsReadable(t *testing.T) {
 			if !strings.Contains(string(files[name]), part) {
 				t.Errorf("%s lacks %s", name, part)
 			}
+		}
+		if formatted, _ := format.Source(files[name]); !bytes.Equal(formatted, files[name]) {
+			t.Errorf("gofmt would change %s", name)
 		}
 	}
 	const unrelated = "    AAA: {properties: {a: {type: string, pattern: '^r$'}, b: {type: string, pattern: '^r$'}}}\n"

@@ -36,6 +36,7 @@ func (v *GreetParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v Greeting) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Greeting) UnmarshalJSON(data []byte) error {
 	*v = Greeting{}

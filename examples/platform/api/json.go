@@ -32,6 +32,7 @@ func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
 	return wire.Unmarshal(data, schema, v.decode, v.encode)
 }
 
+//go:noinline
 func (v Action) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Action) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &schemaAction, v)
@@ -45,6 +46,7 @@ func (v *Action) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
+//go:noinline
 func (v Change) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Change) UnmarshalJSON(data []byte) error {
 	*v = Change{}
@@ -93,6 +95,7 @@ func (v *Change) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v ChangePage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ChangePage) UnmarshalJSON(data []byte) error {
 	*v = ChangePage{}
@@ -123,6 +126,7 @@ func (v *ChangePage) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v Content) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Content) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &sharedObjectValuesAny, v)
@@ -152,6 +156,7 @@ func (v *DeleteItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v DeviceID) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *DeviceID) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &sharedStringMinLength1MaxLength255Pattern_fe08ba, v)
@@ -165,6 +170,7 @@ func (v *DeviceID) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
+//go:noinline
 func (v EventMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
 	*v = EventMessage{}
@@ -208,6 +214,7 @@ func (v *EventMessage) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v EventName) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *EventName) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &schemaEventName, v)
@@ -257,6 +264,7 @@ func (v *GetItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v Identifier) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Identifier) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &sharedStringMaxLength128Pattern_0058d7, v)
@@ -270,6 +278,7 @@ func (v *Identifier) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
+//go:noinline
 func (v Item) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Item) UnmarshalJSON(data []byte) error {
 	*v = Item{}
@@ -310,6 +319,7 @@ func (v *Item) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v ItemPage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ItemPage) UnmarshalJSON(data []byte) error {
 	*v = ItemPage{}
@@ -343,6 +353,7 @@ func (v *ItemPage) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v ItemWrite) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *ItemWrite) UnmarshalJSON(data []byte) error {
 	*v = ItemWrite{}
@@ -390,6 +401,7 @@ func (v *ListItemsParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v Message) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Message) UnmarshalJSON(data []byte) error {
 	*v = Message{}
@@ -437,6 +449,7 @@ func (v *PatchItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v Platform) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Platform) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &schemaPlatform, v)
@@ -450,6 +463,7 @@ func (v *Platform) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
+//go:noinline
 func (v PushMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *PushMessage) UnmarshalJSON(data []byte) error {
 	*v = PushMessage{}
@@ -491,6 +505,7 @@ func (v *PutItemParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v RegisteredDevice) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
 	*v = RegisteredDevice{}
@@ -519,6 +534,7 @@ func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
 	e.CloseWithKept(start, v.Undeclared)
 }
 
+//go:noinline
 func (v Registration) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Registration) UnmarshalJSON(data []byte) error {
 	*v = Registration{}
@@ -561,6 +577,7 @@ func (v *Registration) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v SubscribedMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
 	*v = SubscribedMessage{}
@@ -618,6 +635,7 @@ func (v *UnregisterDeviceParams) encode(e *wire.Encoder, key string) {
 	e.CloseObject(start)
 }
 
+//go:noinline
 func (v Vendor) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *Vendor) UnmarshalJSON(data []byte) error {
 	return unmarshalWire(data, &schemaVendor, v)
@@ -631,6 +649,7 @@ func (v *Vendor) encode(e *wire.Encoder, key string) {
 	e.String(key, string(*v))
 }
 
+//go:noinline
 func (v WatchItemsEvent) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
 func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
 	*v = WatchItemsEvent{}
