@@ -10,6 +10,7 @@ import (
 // requestScope is what a server knows of a request. Package impl puts it into the context.
 type requestScope interface {
 	Route() *Route
+	WithPrincipal(principal any)
 	Accepted() string
 	UncheckedBody() (File, bool)
 	PartHeaders(property string) []http.Header
@@ -29,9 +30,13 @@ func Principal[P any](ctx context.Context) (principal P, ok bool) {
 	return principal, ok
 }
 
-// WithPrincipal returns a context in which [Principal] finds principal, for a
-// test that calls a handler directly.
+// WithPrincipal returns a context in which [Principal] finds principal. It is for a test that calls a handler
+// directly, and for middleware that finds the caller itself. If no authenticator has returned
+// a principal, the server's observers see the first one that is given here.
 func WithPrincipal(ctx context.Context, principal any) context.Context {
+	if s, ok := scopeOf(ctx); ok {
+		s.WithPrincipal(principal)
+	}
 	return context.WithValue(ctx, bridge.PrincipalKey{}, principal)
 }
 

@@ -55,6 +55,12 @@ func (x *Exchange) scoped() *scope {
 
 func (s *scope) Route() *runtime.Route { return s.route }
 
+func (s *scope) WithPrincipal(principal any) {
+	if s.outcome != nil {
+		s.outcome.givenPrincipal.CompareAndSwap(nil, new(principal))
+	}
+}
+
 func (s *scope) Accepted() string {
 	if s.route == nil {
 		return ""

@@ -47,6 +47,25 @@ func TestTheObserverSeesThePrincipal(t *testing.T) {
 	}
 }
 
+func TestTheObserverSeesThePrincipalOfMiddleware(t *testing.T) {
+	identify := runtime.WithMiddleware(func(_ *runtime.Route, next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			next.ServeHTTP(w, r.WithContext(runtime.WithPrincipal(r.Context(), "initech")))
+		})
+	})
+	seen := make(chan string, 1)
+	open := api.NewInvoicePaidReceiver(nil, identify, runtime.WithObserver(func(r *http.Request, o runtime.Outcome) {
+		tenant, _ := runtime.Principal[string](r.Context())
+		seen <- fmt.Sprint(o.Status, " ", tenant)
+	}))
+	must(http.Post(listen(t, open), "application/json", nil)).Body.Close()
+	equal(t, <-seen, "400 initech")
+
+	as, lines := observed(t, identify)
+	is(t, as("writer").CreateInvoice(t.Context(), api.CreateInvoiceParams{}, &api.Invoice{}), nil)
+	equal(t, <-lines, `POST /invoices 204 "acme" []`)
+}
+
 func TestADeprecatedOperationAnnouncesItsDates(t *testing.T) {
 	as, lines := observed(t, runtime.WithResponseValidation(), runtime.WithCORS(runtime.CORS{Origins: []string{"*"}}))
 	var header http.Header
