@@ -10,7 +10,7 @@ import (
 type Limits struct {
 	// Body limits, in bytes, what is kept in memory: a JSON, form or text body,
 	// the fields of a multipart body together, or one item of a stream. 8 MiB,
-	// and 128 MiB for a text response with nothing to validate, such as CSV.
+	// and 64 MiB for a text response with nothing to validate, such as CSV.
 	Body int64
 	// Upload limits, in bytes, a raw or multipart body. 1 GiB.
 	Upload int64

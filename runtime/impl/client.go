@@ -32,8 +32,8 @@ type Client struct {
 }
 
 // longTextLimit is the default of Body for a text with nothing to validate, such as an export. It
-// can be higher than that for JSON, since a string takes no more memory than its text.
-const longTextLimit = 128 << 20
+// can be higher than for JSON, since a string does not grow into structs when it is decoded.
+const longTextLimit = 64 << 20
 
 // NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
 func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {

@@ -83,9 +83,9 @@ func TestALongTextNeedsNoMarkToArriveAsAString(t *testing.T) {
 }
 
 func TestAStringStillHasALimit(t *testing.T) {
-	f := start(t, answer(200, "", "Content-Type", "text/csv", "Content-Length", "134217729"), answer(200, "123456", "Content-Type", "text/csv"))
+	f := start(t, answer(200, "", "Content-Type", "text/csv", "Content-Length", "67108865"), answer(200, "123456", "Content-Type", "text/csv"))
 	_, err := f.Summary(t.Context())
-	wantError(t, err, "134217728 bytes. To stream a longer text, give its media type x-charter-stream")
+	wantError(t, err, "67108864 bytes. To stream a longer text, give its media type x-charter-stream")
 	_, err = f.with(runtime.WithLimits(runtime.Limits{Body: 5})).Summary(t.Context())
 	wantError(t, err, "The limit is 5 bytes")
 }
