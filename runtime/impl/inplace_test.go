@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -338,6 +339,54 @@ func (r inventor) contract() (paths string, params, form []member) {
 		path, strings.Join(parameters, ","), formType, body, done), params, form
 }
 
+// comparison is a server that reads each request in every way.
+type comparison struct {
+	server   http.Handler
+	contract string
+	// read is the way of the next request, and the others are its results.
+	read    reading
+	values  []any
+	inPlace bool
+}
+
+func newComparison(t testing.TB, paths string, params, form []member, limits runtime.Limits) *comparison {
+	c := &comparison{contract: fmt.Sprintf("%s%+v", paths, limits)}
+	c.server = impl.NewServer(catalogOf(t, paths), func(x *impl.Exchange) {
+		c.values, c.inPlace = c.read(x, params, form)
+		if x.Valid() {
+			x.Reply("204").Empty()
+		}
+	}, nil, []runtime.ServerOption{runtime.WithLimits(limits)})
+	return c
+}
+
+func (c *comparison) outcome(read reading, r *http.Request) string {
+	c.read, c.inPlace = read, false
+	switch w := serve(c.server, r); {
+	case w.Code == http.StatusNoContent:
+		return fmt.Sprintf("valid %#v", c.values)
+	case strings.Contains(w.Body.String(), "maxItems"):
+		// Whether the items past maxItems are converted, and so can be out of range, depends on pooled memory.
+		return "too many items"
+	default:
+		return fmt.Sprint(w.Code, w.Body)
+	}
+}
+
+// compare fails unless all ways agree on the request that newRequest returns each time.
+func (c *comparison) compare(t *testing.T, newRequest func() *http.Request) (valid, inPlace bool) {
+	for _, pair := range [][2]reading{{checkAsJSON, checkInPlace}, {readAsJSON, readInPlace}} {
+		want, got := c.outcome(pair[0], newRequest()), c.outcome(pair[1], newRequest())
+		if got != want {
+			r := newRequest()
+			body, _ := io.ReadAll(r.Body)
+			t.Fatalf("%s\n%s %q\n%s\nin place: %s\n as JSON: %s", c.contract, r.URL, r.Header, body, got, want)
+		}
+		valid = strings.HasPrefix(got, "valid")
+	}
+	return valid, c.inPlace
+}
+
 // Reading in place must change no value, verdict or message.
 func TestInPlaceAgreesWithJSON(t *testing.T) {
 	const requests = 60
@@ -347,40 +396,15 @@ func TestInPlaceAgreesWithJSON(t *testing.T) {
 		paths, params, form := r.contract()
 		limits := pick(r, runtime.Limits{}, runtime.Limits{}, runtime.Limits{}, runtime.Limits{Memory: 1 << 20}, runtime.Limits{Memory: 60},
 			runtime.Limits{Depth: 1}, runtime.Limits{NumberLength: 2}, runtime.Limits{Violations: 1}, runtime.Limits{PatternSteps: 300})
-		var read reading
-		var values []any
-		var wasInPlace bool
-		server := impl.NewServer(catalogOf(t, paths), func(x *impl.Exchange) {
-			values, wasInPlace = read(x, params, form)
-			if x.Valid() {
-				x.Reply("204").Empty()
-			}
-		}, nil, []runtime.ServerOption{runtime.WithLimits(limits)})
+		c := newComparison(t, paths, params, form, limits)
 		for i := range uint64(requests) {
-			invent := func() *http.Request {
-				return inventor{rand.New(rand.NewPCG(seed, i+1))}.request(append(params[:len(params):len(params)], form...))
+			isValid, isInPlace := c.compare(t, func() *http.Request {
+				return inventor{rand.New(rand.NewPCG(seed, i+1))}.request(slices.Concat(params, form))
+			})
+			if isValid {
+				valid++
 			}
-			outcome := func(how reading) string {
-				read, wasInPlace = how, false
-				w := serve(server, invent())
-				// Whether the items past maxItems are converted, and so can be out of range, depends on pooled memory.
-				if strings.Contains(w.Body.String(), "maxItems") {
-					return "too many items"
-				}
-				if w.Code != http.StatusNoContent {
-					return fmt.Sprint(w.Code, w.Body)
-				}
-				return fmt.Sprintf("valid %#v", values)
-			}
-			for _, pair := range [][2]reading{{checkAsJSON, checkInPlace}, {readAsJSON, readInPlace}} {
-				if want, got := outcome(pair[0]), outcome(pair[1]); got != want {
-					sent := invent()
-					t.Fatalf("seed %d, %+v\n%s%s %q\n%s\nin place: %s\n as JSON: %s", seed, limits, paths, sent.URL, sent.Header, readBody(sent), got, want)
-				} else if strings.HasPrefix(got, "valid") && values != nil {
-					valid++
-				}
-			}
-			if wasInPlace {
+			if isInPlace {
 				inPlace++
 			}
 		}
@@ -391,9 +415,22 @@ func TestInPlaceAgreesWithJSON(t *testing.T) {
 	}
 }
 
-func readBody(r *http.Request) string {
-	body, _ := io.ReadAll(r.Body)
-	return string(body)
+func FuzzInPlace(f *testing.F) {
+	var comparisons []*comparison
+	for seed := range uint64(32) {
+		paths, params, form := inventor{rand.New(rand.NewPCG(seed, 0))}.contract()
+		comparisons = append(comparisons, newComparison(f, paths, params, form, runtime.Limits{}))
+		r := inventor{rand.New(rand.NewPCG(seed, 1))}.request(slices.Concat(params, form))
+		body, _ := io.ReadAll(r.Body)
+		f.Add(uint8(seed), r.URL.Path, r.URL.RawQuery, r.Header.Get("Cookie"), r.Header.Get("A"), string(body))
+	}
+	f.Fuzz(func(t *testing.T, contract uint8, path, query, cookie, header, body string) {
+		comparisons[int(contract)%len(comparisons)].compare(t, func() *http.Request {
+			r := request("POST", "/", body, "Content-Type", formType, "Cookie", cookie, "A", header)
+			r.URL.Path, r.URL.RawQuery = path, query
+			return r
+		})
+	})
 }
 
 // An exchange is reused after a panic, which the UnmarshalJSON of an x-go-type may raise.
