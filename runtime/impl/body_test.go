@@ -237,3 +237,14 @@ func TestPooledBuffersAreNotShared(t *testing.T) {
 		}
 	}
 }
+
+// The usual spellings of a Content-Type take a shortcut, which must choose as the others do.
+func TestACharsetChoosesNoOtherMediaType(t *testing.T) {
+	catalog := catalogOf(t, withBody(`'application/json; v=2': {schema: {const: 2}}, application/json: {schema: {const: 1}}, '*/*': {schema: {const: 3}}`))
+	server := spy(catalog, new(seen))
+	for _, charset := range []string{"; charset=utf-8", ";charset=UTF-8", "; Charset=Utf-8"} {
+		for body, mediaType := range map[string]string{"1": jsonType, "2": jsonType + "; v=2", "3": "text/json"} {
+			expect(t, serve(server, request("POST", "/x", body, "Content-Type", mediaType+charset)), http.StatusNoContent, "")
+		}
+	}
+}

@@ -203,3 +203,25 @@ func TestAStreamThatIsNeverReadIsClosed(t *testing.T) {
 	}
 	t.Error("the connection is still open")
 }
+
+func TestAClientDecodesAForm(t *testing.T) {
+	catalog := catalogOf(t, "  /x: {get: {responses: {'200': {description: Done, content: {"+formType+": "+point+"}}}}}")
+	for body, want := range map[string]string{"x=1": `{"x":1}`, "x=%zz": "malformed percent-escape"} {
+		call := newCall(t, catalog, catalog.Routes[0], "http://example.test", runtime.WithHTTPClient(&http.Client{
+			Transport: handling(func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Type", formType)
+				_, _ = io.WriteString(w, body)
+			}),
+		}))
+		got := ""
+		if call.Do() == "200" {
+			call.Decode(func(d *wire.Decoder) { got = string(d.ReadRaw()) }, nil)
+		}
+		if err := call.End(); err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
+	}
+}

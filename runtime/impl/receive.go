@@ -53,6 +53,7 @@ func (c *Call) receive() string {
 		c.readLongText(body)
 	default:
 		in.readBody(contentType, body)
+		in.json() // a client reads no form in place
 	}
 	if in.failure() != nil {
 		return ""
