@@ -156,7 +156,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 		attached = &attachments{added: c.partHeaders}
 		e.Attachments, c.in.options.Attachments = attached, attached
 	} else if c.pager == nil {
-		e.Follow(m.Schema, &c.in.options.Limits)
+		e.CheckAgainst(m.Schema, &c.in.options.Limits)
 	}
 	encode(e, "")
 	value, err := e.Bytes()

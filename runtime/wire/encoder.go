@@ -35,7 +35,7 @@ type Encoder struct {
 	topDepth int
 	top      *frame
 	branch   int
-	follower *follower // nil until a schema is followed
+	checker  *writeChecker // nil until CheckAgainst is called
 
 	// unedited is set while a value is written that has just been decoded.
 	unedited bool
@@ -70,7 +70,7 @@ func (e *Encoder) Release() {
 
 // Reset empties an Encoder for another value. It also initializes the zero Encoder.
 func (e *Encoder) Reset(direction Direction) {
-	e.stopFollowing()
+	e.stopChecking()
 	if len(e.buf) > maxPooledOutput {
 		e.buf = nil
 	}

@@ -1,16 +1,13 @@
 package wire
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "math/bits"
 
-// An Encoder can follow a schema while it writes, which saves a second pass over the text. It only
+// An Encoder can check a value against a schema while it writes, which saves a second pass over the text. It only
 // ever finds that a value is valid: each scalar goes to the rules that the Decoder uses, and a
 // Decoder reads the text of any value that takes more. Violations are left to [Schema.Validate].
 
-// follower is what an Encoder needs to follow a schema.
-type follower struct {
+// writeChecker is what an Encoder needs for that.
+type writeChecker struct {
 	options Options
 	root    frame
 	// decoder is nil until it is needed.
@@ -44,32 +41,32 @@ const oneValue Types = 0
 // unknownNode is for a value whose schema takes more than its key to find. It passes no check.
 var unknownNode = new(node)
 
-// Follow makes an empty Encoder check the value that it writes next, for [Encoder.Valid].
-func (e *Encoder) Follow(s *Schema, limits *Limits) {
+// CheckAgainst makes an empty Encoder check the value that it writes next, for [Encoder.Valid].
+func (e *Encoder) CheckAgainst(s *Schema, limits *Limits) {
 	// No number that is written from a Go scalar is measured.
 	const maxFloatExponent = 324
 	if limits.numberLength() < numberRoom || limits.exponent() < maxFloatExponent || limits.depth() < 2 {
 		return
 	}
-	if e.follower == nil {
-		e.follower = &follower{root: frame{own: anything}}
+	if e.checker == nil {
+		e.checker = &writeChecker{root: frame{own: anything}}
 	}
-	f := e.follower
-	f.options.Direction, f.options.Limits, f.reread = e.direction, *limits, 0
-	f.root.next, f.root.count = s.node(), 0
-	e.top, e.checking = &f.root, true
+	c := e.checker
+	c.options.Direction, c.options.Limits, c.reread = e.direction, *limits, 0
+	c.root.next, c.root.count = s.node(), 0
+	e.top, e.checking = &c.root, true
 }
 
-// Valid reports whether the schema that was given to Follow is known to accept the output, in the
+// Valid reports whether the schema that was given to CheckAgainst is known to accept the output, in the
 // Encoder's direction. If not, only validating the output can tell.
 func (e *Encoder) Valid() bool { return e.checking && e.err == nil && e.depth == 0 && e.top.count == 1 }
 
-// stopFollowing is for a violation or a limit, after which the whole text is validated anyway.
-func (e *Encoder) stopFollowing() {
+// stopChecking is for a violation or a limit, after which the whole text is validated anyway.
+func (e *Encoder) stopChecking() {
 	e.checking, e.topDepth = false, 0
-	if f := e.follower; f != nil && f.decoder != nil {
-		f.decoder.release()
-		f.decoder = nil
+	if c := e.checker; c != nil && c.decoder != nil {
+		c.decoder.release()
+		c.decoder = nil
 	}
 }
 
@@ -154,8 +151,8 @@ func (e *Encoder) enter(key string, kind Types) {
 		e.checking = false
 		return
 	}
-	if e.depth >= e.follower.options.Limits.depth() {
-		e.stopFollowing()
+	if e.depth >= e.checker.options.Limits.depth() {
+		e.stopChecking()
 		return
 	}
 	if f == nil {
@@ -182,8 +179,8 @@ func (e *Encoder) enter(key string, kind Types) {
 
 // acceptsEntry reports whether the open object takes a key that has no field, and sets the node of its value.
 func (f *frame) acceptsEntry(name string) bool {
-	f.next = cmp.Or(f.own.additional, anything)
-	return f.own.patterns == nil && !f.own.source.AdditionalReadOnly && !f.own.source.AdditionalWriteOnly && (f.union == nil || f.union.source.Tag != nil) && (len(f.own.props) == 0 || f.own.names.find([]byte(name)) < 0)
+	f.next = f.own.anyOtherKey
+	return f.next != nil && (f.union == nil || f.union.source.Tag != nil) && (len(f.own.props) == 0 || f.own.names.find([]byte(name)) < 0)
 }
 
 // leave ends the frame of the value from start, which has just been closed.
@@ -212,7 +209,7 @@ func (e *Encoder) branchOfTag(u *union, start int) int {
 		return noBranch
 	}
 	offset := d.member(u.source.Tag.Property)
-	e.follower.reread += d.memo.reread
+	e.checker.reread += d.memo.reread
 	return d.branchOfTag(&u.tags, offset)
 }
 
@@ -223,7 +220,7 @@ func (e *Encoder) reread(n *node, start int) {
 		return
 	}
 	if d := e.decoderAt(start); d != nil {
-		e.follower.reread += len(d.data)
+		e.checker.reread += len(d.data)
 		d.check(n, false)
 		d.expectEnd()
 		e.takeVerdict(d)
@@ -233,33 +230,33 @@ func (e *Encoder) reread(n *node, start int) {
 func (e *Encoder) takeVerdict(d *Decoder) {
 	e.checking = true
 	if d.violationCount > 0 {
-		e.stopFollowing()
+		e.stopChecking()
 	}
 }
 
 // decoderAt returns a Decoder for the value from start. It returns nil if the text is not final, or
 // if so much has been read again that the time might no longer be linear.
 func (e *Encoder) decoderAt(start int) *Decoder {
-	f := e.follower
-	if e.err != nil || e.unions > 0 && e.placeholders.texts != nil || f.reread > 2*e.n {
+	c := e.checker
+	if e.err != nil || e.unions > 0 && e.placeholders.texts != nil || c.reread > 2*e.n {
 		return nil
 	}
-	d := f.borrowDecoder()
-	d.start(e.buf[start:e.n], nil, &f.options)
+	d := c.borrowDecoder()
+	d.start(e.buf[start:e.n], nil, &c.options)
 	d.maxDepth, d.steps, d.memo = d.maxDepth-e.depth, 0, memo{}
 	return d
 }
 
 // borrowDecoder returns a Decoder that has no steps for patterns. Their budget is for the whole
 // text, so a pattern that needs any is left to the second pass.
-func (f *follower) borrowDecoder() *Decoder {
-	if f.decoder == nil {
-		f.openDecoder()
+func (c *writeChecker) borrowDecoder() *Decoder {
+	if c.decoder == nil {
+		c.openDecoder()
 	}
-	return f.decoder
+	return c.decoder
 }
 
-func (f *follower) openDecoder() {
+func (c *writeChecker) openDecoder() {
 	d := open(nil, nil, nil)
-	f.decoder, d.failFast, d.noMessages, d.steps = d, true, true, 0
+	c.decoder, d.failFast, d.noMessages, d.steps = d, true, true, 0
 }

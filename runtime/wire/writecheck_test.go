@@ -11,12 +11,12 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// followed writes a value under a schema. It returns whether the Encoder found it valid, and whether a second pass does.
-func followed(t *testing.T, s *wire.Schema, write func(*wire.Encoder)) (known, accepted bool) {
+// writeChecked writes a value under a schema. It returns whether the Encoder found it valid, and whether a second pass does.
+func writeChecked(t *testing.T, s *wire.Schema, write func(*wire.Encoder)) (known, accepted bool) {
 	t.Helper()
 	e := wire.NewEncoder(wire.Request)
 	defer e.Release()
-	e.Follow(s, &wire.Limits{})
+	e.CheckAgainst(s, &wire.Limits{})
 	write(e)
 	text, err := e.Bytes()
 	if err != nil {
@@ -26,7 +26,7 @@ func followed(t *testing.T, s *wire.Schema, write func(*wire.Encoder)) (known, a
 }
 
 // A writer that did not check its value would let an optional property through.
-func TestEveryWriterFollowsTheSchema(t *testing.T) {
+func TestEveryWriterChecksItsValue(t *testing.T) {
 	values := []any{true, "text", "é\n", 1.5, int8(1), int16(1), int32(1), int64(-1), uint8(1), uint16(1), uint32(1), uint64(1), uint64(math.MaxUint64),
 		json.Number("1"), json.RawMessage("[1]"), []byte("a"), [16]byte{}, wire.Date{Year: 2024, Month: 1, Day: 1}, time.Unix(0, 0)}
 	for method := range reflect.TypeFor[*wire.Encoder]().Methods() {
@@ -40,7 +40,7 @@ func TestEveryWriterFollowsTheSchema(t *testing.T) {
 			}
 			tried = true
 			for schema, want := range map[string]bool{`{properties: {a: {}}}`: true, `{properties: {a: {type: "null"}}}`: false} {
-				known, _ := followed(t, table(t, schema), func(e *wire.Encoder) {
+				known, _ := writeChecked(t, table(t, schema), func(e *wire.Encoder) {
 					start := e.Open("")
 					method.Func.Call([]reflect.Value{reflect.ValueOf(e), reflect.ValueOf(`,"a":`), reflect.ValueOf(value)})
 					e.CloseObject(start)
@@ -56,14 +56,14 @@ func TestEveryWriterFollowsTheSchema(t *testing.T) {
 	}
 }
 
-func TestFollowingTellsKeysOfEveryLengthApart(t *testing.T) {
+func TestCheckedWritingTellsKeysOfEveryLengthApart(t *testing.T) {
 	for length := 1; length < 40; length++ {
 		name := strings.Repeat("a", length)
 		for i := range length {
 			other := name[:i] + "b" + name[i+1:]
 			s := &wire.Schema{Properties: []wire.Property{{Name: other}, {Name: name + "a"}, {Name: name, Schema: &wire.Schema{Types: wire.Null}}}}
 			for key, want := range map[string]bool{name: false, other: true} {
-				known, _ := followed(t, s, func(e *wire.Encoder) {
+				known, _ := writeChecked(t, s, func(e *wire.Encoder) {
 					start := e.Open("")
 					e.Bool(string(wire.AppendKey(nil, key)), true)
 					e.CloseObject(start)
@@ -76,7 +76,7 @@ func TestFollowingTellsKeysOfEveryLengthApart(t *testing.T) {
 	}
 }
 
-func TestFollowingAtTheEdgesOfScalars(t *testing.T) {
+func TestCheckedWritingAtTheEdgesOfScalars(t *testing.T) {
 	numbers := strings.Fields(`0 1 -1 0.5 0.1 2147483648 9007199254740993 999999999999999999 3000000000000000000 5000000000000000000 -5000000000000000000 1e21 1e-7`)
 	for _, limit := range numbers {
 		for _, s := range []*wire.Schema{
@@ -87,7 +87,7 @@ func TestFollowingAtTheEdgesOfScalars(t *testing.T) {
 				f, _ := json.Number(text).Float64()
 				i, _ := json.Number(text).Int64()
 				for _, write := range []func(*wire.Encoder){func(e *wire.Encoder) { e.Float64("", f) }, func(e *wire.Encoder) { e.Int64("", i) }} {
-					if known, accepted := followed(t, s, write); known != accepted {
+					if known, accepted := writeChecked(t, s, write); known != accepted {
 						t.Errorf("%s under %+v: valid=%v", text, s, known)
 					}
 				}
@@ -97,7 +97,7 @@ func TestFollowingAtTheEdgesOfScalars(t *testing.T) {
 	for _, piece := range []string{"a", "\n", "é", "港", "📦"} {
 		for count := range 12 {
 			s := &wire.Schema{Length: wire.Range{Min: 2, Max: 9, HasMax: true}}
-			if known, _ := followed(t, s, func(e *wire.Encoder) { e.String("", strings.Repeat(piece, count)) }); known != (count >= 2 && count <= 9) {
+			if known, _ := writeChecked(t, s, func(e *wire.Encoder) { e.String("", strings.Repeat(piece, count)) }); known != (count >= 2 && count <= 9) {
 				t.Errorf("%d of %q: valid=%v", count, piece, known)
 			}
 		}
@@ -105,14 +105,14 @@ func TestFollowingAtTheEdgesOfScalars(t *testing.T) {
 }
 
 // The budget for backtracking is for the whole text, so only a second pass can spend it.
-func TestFollowingLeavesBacktrackingToASecondPass(t *testing.T) {
-	if known, accepted := followed(t, &wire.Schema{Pattern: `^(?=a)\w+$`}, func(e *wire.Encoder) { e.String("", "abc") }); known || !accepted {
+func TestCheckedWritingLeavesBacktrackingToASecondPass(t *testing.T) {
+	if known, accepted := writeChecked(t, &wire.Schema{Pattern: `^(?=a)\w+$`}, func(e *wire.Encoder) { e.String("", "abc") }); known || !accepted {
 		t.Errorf("known=%v, accepted=%v", known, accepted)
 	}
 }
 
 // Each level here is found to need a Decoder only after the levels below it have been read.
-func TestFollowingDoesNotReadEachLevelAgain(t *testing.T) {
+func TestCheckedWritingDoesNotReadEachLevelAgain(t *testing.T) {
 	s := new(wire.Schema)
 	s.Properties = []wire.Property{{Name: "next", Schema: s}}
 	var write func(e *wire.Encoder, key string, depth int)
@@ -126,7 +126,7 @@ func TestFollowingDoesNotReadEachLevelAgain(t *testing.T) {
 		e.Retained(`{"kept":1}`)
 		e.CloseObject(start)
 	}
-	if known, accepted := followed(t, s, func(e *wire.Encoder) { write(e, "", 200) }); known || !accepted {
+	if known, accepted := writeChecked(t, s, func(e *wire.Encoder) { write(e, "", 200) }); known || !accepted {
 		t.Errorf("known=%v, accepted=%v", known, accepted)
 	}
 }

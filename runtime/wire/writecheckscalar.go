@@ -48,7 +48,7 @@ func (e *Encoder) checkPlain(key string, start int, format knownFormat) {
 		e.reread(n, start)
 	case !r.content || format == uuidFormat && r.onlyUUID || format == timeFormat && r.onlyTime:
 	default:
-		d := e.follower.borrowDecoder()
+		d := e.checker.borrowDecoder()
 		d.checkContent(n, e.buf[start+1:e.n-1], 0)
 		e.takeVerdict(d)
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/charter/charter/schemas/contract/schematest"
 )
 
-// An Encoder that follows a schema writes the same text, and finds it valid only if a second pass does.
-func TestFollowingAgreesWithASecondPass(t *testing.T) {
+// An Encoder that checks its value writes the same text, and finds it valid only if a second pass does.
+func TestCheckedWritingAgreesWithASecondPass(t *testing.T) {
 	limits := []wire.Limits{{}, {}, {}, {Depth: 1}, {Depth: 2}, {Depth: 3}, {NumberLength: 2}, {PatternSteps: 1}}
 	valid, known := 0, 0
 	for seed := range *seeds {
@@ -31,26 +31,26 @@ func TestFollowingAgreesWithASecondPass(t *testing.T) {
 		table := compile.New().Schema(contract.Documents[0].Schema)
 		for i := range uint64(48) {
 			value, options := random.Value(text), wire.Options{Direction: wire.Direction(i % 3), Limits: limits[i%uint64(len(limits))]}
-			plain, following := wire.NewEncoder(options.Direction), wire.NewEncoder(options.Direction)
-			following.Follow(table, &options.Limits)
-			for _, e := range []*wire.Encoder{plain, following} {
+			plain, checking := wire.NewEncoder(options.Direction), wire.NewEncoder(options.Direction)
+			checking.CheckAgainst(table, &options.Limits)
+			for _, e := range []*wire.Encoder{plain, checking} {
 				anyWriter{rand.New(rand.NewPCG(seed, i))}.write(e, "", value)
 			}
 			want, wantErr := plain.Bytes()
-			got, err := following.Bytes()
+			got, err := checking.Bytes()
 			accepted := err == nil && table.Accepts(want, &options)
-			if (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) || following.Valid() && !accepted || plain.Valid() {
+			if (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) || checking.Valid() && !accepted || plain.Valid() {
 				t.Fatalf("seed %d, %+v: valid=%v, but a second pass says %v\nschema %s\ngot  %s, %v\nwant %s, %v",
-					seed, options, following.Valid(), accepted, text, got, err, want, wantErr)
+					seed, options, checking.Valid(), accepted, text, got, err, want, wantErr)
 			}
 			if accepted && options.Limits == (wire.Limits{}) {
 				valid++
-				if following.Valid() {
+				if checking.Valid() {
 					known++
 				}
 			}
 			plain.Release()
-			following.Release()
+			checking.Release()
 		}
 	}
 	t.Logf("%d of %d valid values need no second pass", known, valid)
