@@ -115,6 +115,9 @@ func (c *Call) fail(err error) {
 // Params validates and writes the parameters that encode gives.
 func (c *Call) Params(encode func(*wire.Encoder, string)) {
 	e := wire.NewEncoder(c.plan.requestDirection)
+	if c.repeater == nil && c.pager == nil { // which edit the text
+		e.CheckAgainst(c.plan.params.schema, &c.in.options.Limits)
+	}
 	encode(e, "")
 	object, err := e.Bytes()
 	if err == nil && c.repeater != nil {
@@ -125,7 +128,7 @@ func (c *Call) Params(encode func(*wire.Encoder, string)) {
 	}
 	if err != nil {
 		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
-	} else if c.validParams(object) {
+	} else if e.Valid() || c.validParams(object) {
 		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan, object)...)
 	}
 	c.hasParams = true
@@ -155,7 +158,7 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	if m.Kind == runtime.MediaMultipart {
 		attached = &attachments{added: c.partHeaders}
 		e.Attachments, c.in.options.Attachments = attached, attached
-	} else if c.pager == nil {
+	} else if c.pager == nil { // which edits the text
 		e.CheckAgainst(m.Schema, &c.in.options.Limits)
 	}
 	encode(e, "")

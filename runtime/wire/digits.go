@@ -26,46 +26,51 @@ type triple struct {
 func putPair(room []byte, v uint64) { binary.LittleEndian.PutUint16(room, uint16(triples[v].full>>8)) }
 
 // putTriple writes a number below 1000 with its leading zeros.
-func putTriple(buf []byte, n int, v uint32) {
+func putTriple(buf []byte, n int, v uint64) {
 	binary.LittleEndian.PutUint32(fourAt(buf, n)[:], triples[v%1024].full)
 }
 
 // putSmall writes a number below 1000, and returns where it ends.
-func putSmall(buf []byte, n int, v uint32) int {
+func putSmall(buf []byte, n int, v uint64) int {
 	short := triples[v%1024].short
 	binary.LittleEndian.PutUint32(fourAt(buf, n)[:], short)
 	return n + int(short>>24)
 }
 
+// These divide a number below 10^9, in half the instructions that any number would take.
+func thousandsOf(v uint64) uint64 { return v * 274877907 >> 38 }
+func millionsOf(v uint64) uint64  { return v * 1125899907 >> 50 }
+
 // putMedium is putSmall for a number below 10^9.
-func putMedium(buf []byte, n int, v uint32) int {
+func putMedium(buf []byte, n int, v uint64) int {
 	if v < 1e3 {
 		return putSmall(buf, n, v)
 	}
-	thousands := v / 1e3
+	thousands := thousandsOf(v)
 	if v < 1e6 {
 		n = putSmall(buf, n, thousands)
-	} else {
-		millions := v / 1e6
-		n = putSmall(buf, n, millions) + 3
-		putTriple(buf, n-3, thousands-1e3*millions)
+		putTriple(buf, n, v-1e3*thousands)
+		return n + 3
 	}
-	putTriple(buf, n, v-1e3*thousands)
-	return n + 3
+	millions := millionsOf(v)
+	n = putSmall(buf, n, millions)
+	putTriple(buf, n, thousands-1e3*millions)
+	putTriple(buf, n+3, v-1e3*thousands)
+	return n + 6
 }
 
 // putUint is putSmall for any number. It needs 24 bytes of room.
 func putUint(buf []byte, n int, v uint64) int {
-	high, low := v/1e9, uint32(v%1e9)
+	high, low := v/1e9, v%1e9
 	switch {
 	case high == 0:
 		return putMedium(buf, n, low)
 	case high < 1e3:
-		n = putSmall(buf, n, uint32(high))
+		n = putSmall(buf, n, high)
 	default:
 		n = putUint(buf, n, high)
 	}
-	thousands, millions := low/1e3, low/1e6
+	thousands, millions := thousandsOf(low), millionsOf(low)
 	putTriple(buf, n, millions)
 	putTriple(buf, n+3, thousands-1e3*millions)
 	putTriple(buf, n+6, low-1e3*thousands)

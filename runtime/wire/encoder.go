@@ -192,21 +192,23 @@ func (e *Encoder) Open(key string) int {
 	return start
 }
 
-// openList is Open for a list. It writes all of an empty one, and then returns false.
-func (e *Encoder) openList(key string, length int) (start int, opened bool) {
-	buf, start := e.reserve(len(key)+8), e.n+len(key)
+// openList is Open for a list.
+func (e *Encoder) openList(key string) int {
+	buf, start := e.reserve(len(key)), e.n+len(key)
 	putKey(buf, e.n, key)
-	if length == 0 {
-		store(buf, start, '['|']'<<8)
-		e.endWord(key, start, len("[]"), Array)
-		return 0, false
-	}
 	e.n = start
 	e.descend()
 	if e.checking {
 		e.enter(key, Array)
 	}
-	return start, true
+	return start
+}
+
+func (e *Encoder) emptyList(key string) {
+	buf, start := e.reserve(len(key)+8), e.n+len(key)
+	putKey(buf, e.n, key)
+	store(buf, start, '['|']'<<8)
+	e.endWord(key, start, len("[]"), Array)
 }
 
 // CloseObject ends an object.
@@ -322,20 +324,26 @@ func (e *Encoder) Foreign(key string, value any) {
 
 // WriteList writes an array, and calls write for each item. A nil list is written as [].
 func WriteList[T any](e *Encoder, key string, items []T, write func(*Encoder, string, T)) {
-	if start, opened := e.openList(key, len(items)); opened {
-		for _, item := range items {
-			write(e, ",", item)
-		}
-		e.CloseArray(start)
+	if len(items) == 0 {
+		e.emptyList(key)
+		return
 	}
+	start := e.openList(key)
+	for _, item := range items {
+		write(e, ",", item)
+	}
+	e.CloseArray(start)
 }
 
 // WriteListOf is WriteList for items that encode themselves.
 func WriteListOf[T any](e *Encoder, key string, items []T, encode func(*T, *Encoder, string)) {
-	if start, opened := e.openList(key, len(items)); opened {
-		for i := range items {
-			encode(&items[i], e, ",")
-		}
-		e.CloseArray(start)
+	if len(items) == 0 {
+		e.emptyList(key)
+		return
 	}
+	start := e.openList(key)
+	for i := range items {
+		encode(&items[i], e, ",")
+	}
+	e.CloseArray(start)
 }

@@ -48,28 +48,35 @@ func (e *Encoder) Float64(key string, v float64) {
 	}
 	// Most numbers have few decimal places. If six places read back as the number, they are its
 	// shortest form, because float64 distinguishes all numbers of 15 digits.
-	switch millionths := int64(size*1e6 + 0.5); {
-	case size < 1e9 && float64(millionths)/1e6 == size:
+	if millionths := int64(size*1e6 + 0.5); size < 1e9 && float64(millionths)/1e6 == size {
 		whole := uint64(int64(size))
 		fraction := eightDigits((uint64(millionths) - whole*1e6) * 100)
-		n = putMedium(buf, n, uint32(whole))
+		n = putMedium(buf, n, whole)
 		if fraction != 0 {
 			*oneAt(buf, n) = '.'
 			putDigits(buf, n+1, fraction)
 			n += 1 + withoutLastZeros(fraction)
 		}
 		e.n = n
-	case size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0:
+	} else if size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0 {
 		e.n = putShortest(buf, n, size)
-	case math.IsNaN(v) || math.IsInf(v, 0):
-		e.failAt(key, "is not a finite number")
-	case size >= 1e-6 && size < 1e21:
-		e.n = len(strconv.AppendFloat(buf[:start], v, 'f', -1, 64))
-	default:
-		e.n = len(strconv.AppendFloat(buf[:start], v, 'e', -1, 64))
+	} else {
+		e.rareFloat(key, start, v)
 	}
 	if e.checking {
 		e.checkFloat(key, start, v)
+	}
+}
+
+// rareFloat writes any number at start.
+func (e *Encoder) rareFloat(key string, start int, v float64) {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		e.failAt(key, "is not a finite number")
+	case size >= 1e-6 && size < 1e21:
+		e.n = len(strconv.AppendFloat(e.buf[:start], v, 'f', -1, 64))
+	default:
+		e.n = len(strconv.AppendFloat(e.buf[:start], v, 'e', -1, 64))
 	}
 }
 
@@ -86,11 +93,10 @@ func putShortest(buf []byte, n int, v float64) int {
 	digits, rest := bits.Mul64(mantissa<<4, gap)
 	// At most one multiple of ten is less than half a gap away, and none is exactly that far.
 	// If there is none, the nearest integer is the shortest, and a tie goes to the even one.
-	tens := digits / 10 * 10
-	above := (digits-tens)<<60 | rest>>4
-	digits += (rest>>1 + digits&1 + 1<<62 - 1) >> 63
-	digits = either(above < gap/2, tens, digits)
-	digits = either(above+gap/2 > 10<<60, tens+10, digits)
+	last := digits % 10
+	above, step := last<<60|rest>>4, (rest>>1+digits&1+1<<62-1)>>63
+	step = either(above < gap/2, -last, step)
+	digits += either(above+gap/2 > 10<<60, 10-last, step)
 
 	var fraction uint64 // the last 16 places
 	if places > 16 {
@@ -101,7 +107,7 @@ func putShortest(buf []byte, n int, v float64) int {
 		// The products may overflow, but their difference does not.
 		fraction = digits*powersOfFive[16-places]<<(uint(16-places)&63) - whole*1e16
 		if whole < 1e3 {
-			n = putSmall(buf, n, uint32(whole))
+			n = putSmall(buf, n, whole)
 		} else {
 			n = putUint(buf, n, whole)
 		}
@@ -122,9 +128,8 @@ func putShortest(buf []byte, n int, v float64) int {
 
 // either returns a if the condition holds, and else b. It compiles to no branch, which digits would make unpredictable.
 func either(condition bool, a, b uint64) uint64 {
-	var mask uint64
 	if condition {
-		mask = 1
+		b = a
 	}
-	return b ^ (a^b)&-mask
+	return b
 }

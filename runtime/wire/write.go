@@ -30,7 +30,7 @@ func (e *Encoder) Int64(key string, v int64) {
 	buf, start := e.reserve(len(key)+numberRoom), e.n+len(key)
 	putKey(buf, e.n, key)
 	if uint64(v) < 1e9 {
-		e.n = putMedium(buf, start, uint32(v))
+		e.n = putMedium(buf, start, uint64(v))
 	} else {
 		e.n = putInt(buf, start, v)
 	}
