@@ -34,14 +34,10 @@ type branchKey struct {
 
 // AnyOf starts an anyOf.
 func (e *Encoder) AnyOf(key string) BranchWriter {
-	e.room(key, 0)
-	e.descend()
-	if e.checking {
-		e.enter(key, oneValue)
-	}
+	start := e.open(key, oneValue)
 	e.unions++
 	e.opened++
-	return BranchWriter{e: e, key: key, start: e.n, mark: e.n}
+	return BranchWriter{e: e, key: key, start: start, mark: start}
 }
 
 // Branch starts the branch with an index if set is true, and returns set. The caller then writes the branch with an empty key.

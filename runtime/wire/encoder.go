@@ -172,34 +172,46 @@ func (e *Encoder) write(key, text string) {
 // errCycle is raised as a panic, because generated code has no other way to stop on a value that contains itself.
 var errCycle = errors.New("cannot write JSON: the value holds itself, or is nested more than 10,000 deep")
 
-// descend counts a container or an anyOf that is opened.
-func (e *Encoder) descend() {
-	e.depth++
-	if e.depth > 10_000 {
-		panic(errCycle)
-	}
-}
+const maxWrittenDepth = 10_000
 
 // Open starts an object or a tuple. Its result goes to CloseObject or CloseArray.
 func (e *Encoder) Open(key string) int {
-	buf, start := e.reserve(len(key)), e.n+len(key)
-	putKey(buf, e.n, key)
-	e.n = start
-	e.descend()
-	if e.checking {
-		e.enter(key, Object)
+	if e.openItem(key) {
+		return e.n
 	}
-	return start
+	return e.open(key, Object)
 }
 
 // openList is Open for a list.
 func (e *Encoder) openList(key string) int {
+	if e.openItem(key) {
+		return e.n
+	}
+	return e.open(key, Array)
+}
+
+// openItem is the fast path of open, for an item or the value of an entry. If it returns false, it has done nothing.
+func (e *Encoder) openItem(key string) bool {
+	n := e.n
+	if len(key) != 1 || n >= len(e.buf) || e.depth >= maxWrittenDepth || e.checking {
+		return false
+	}
+	*oneAt(e.buf, n), e.n = key[0], n+1
+	e.depth++
+	return true
+}
+
+// open starts a container or an anyOf, and returns where its text starts.
+func (e *Encoder) open(key string, kind Types) int {
 	buf, start := e.reserve(len(key)), e.n+len(key)
 	putKey(buf, e.n, key)
 	e.n = start
-	e.descend()
+	e.depth++
+	if e.depth > maxWrittenDepth {
+		panic(errCycle)
+	}
 	if e.checking {
-		e.enter(key, Array)
+		e.enter(key, kind)
 	}
 	return start
 }
@@ -213,21 +225,34 @@ func (e *Encoder) emptyList(key string) {
 
 // CloseObject ends an object.
 func (e *Encoder) CloseObject(start int) {
-	e.reserve(2)
-	e.close(start, '{', '}')
-	e.ascend(start, Object)
+	if !e.closeInPlace(start, '{', '}') {
+		e.close(start, '{', '}', Object)
+	}
 }
 
 // CloseArray ends an array.
 func (e *Encoder) CloseArray(start int) {
-	e.reserve(2)
-	e.close(start, '[', ']')
-	e.ascend(start, Array)
+	if !e.closeInPlace(start, '[', ']') {
+		e.close(start, '[', ']', Array)
+	}
 }
 
-func (e *Encoder) close(start int, opening, closing byte) {
-	buf, end := e.buf, max(e.n, start+1)
+// closeInPlace is the fast path of close. If it returns false, it has done nothing.
+func (e *Encoder) closeInPlace(start int, opening, closing byte) bool {
+	buf, n := e.buf, uint(e.n)
+	if uint(start) >= n || n >= uint(len(buf)) || e.depth <= e.topDepth {
+		return false
+	}
+	buf[start], buf[n] = opening, closing
+	e.n++
+	e.depth--
+	return true
+}
+
+func (e *Encoder) close(start int, opening, closing byte, kind Types) {
+	buf, end := e.reserve(2), max(e.n, start+1)
 	buf[start], buf[end], e.n = opening, closing, end+1
+	e.ascend(start, kind)
 }
 
 // ascend follows the end of what was opened at start.

@@ -111,12 +111,13 @@ func (o *ObjectReader) Retained() string {
 // CloseWithKept is CloseObject, after the members that [ObjectReader.Kept] stored. It writes them only
 // in a request, which returns them to the server that sent them, or if the value needs them.
 func (e *Encoder) CloseWithKept(start int, kept json.RawMessage) {
+	if len(kept) == 0 && e.closeInPlace(start, '{', '}') {
+		return
+	}
 	if len(kept) > 0 && (e.Request() || kept[0] == neededMark[0]) {
 		e.members(kept)
 	}
-	e.reserve(2)
-	e.close(start, '{', '}')
-	e.ascend(start, Object)
+	e.close(start, '{', '}', Object)
 }
 
 // CloseWithKeptString is CloseWithKept for a field that is a string.
