@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 
 	shapes "github.com/charter/charter/bench/generated/shapes/api"
 	ogenshapes "github.com/charter/charter/bench/generated/shapes/ogenclient"
@@ -56,7 +57,7 @@ func calling() []comparison {
 		echoing(transport, "union", a.PostEvents, b.PostEvents),
 		echoing(transport, "text", a.CreateDocument, b.CreateDocument),
 		inProcess("params",
-			func() { transport.answer = small; must(a.GetDevice(context.Background(), ourParams)) },
+			orBareCall(func() { transport.answer = small; must(a.GetDevice(context.Background(), ourParams)) }, transport, "small", false),
 			func() { transport.answer = small; must(b.GetDevice(context.Background(), peerParams)) }),
 		echoing(transport, "untagged", c.EchoPayments, d.EchoPayments),
 		echoing(transport, "nested", c.EchoFilter, d.EchoFilter),
@@ -82,6 +83,37 @@ func echoing[Ours, Peer any](
 	body := request(name).Body
 	a, b := decoded[Ours](body), decoded[Peer](body)
 	return inProcess(name,
-		func() { transport.answer = body; must(ours(context.Background(), a)) },
+		orBareCall(func() { transport.answer = body; must(ours(context.Background(), a)) }, transport, name, true),
 		func() { transport.answer = body; must(peer(context.Background(), b)) })
+}
+
+// orBareCall returns call, or else its floor if the flag asks for that. The floor allocates a request, with a body that
+// is ready if it sends one. It reads the answer, which is the body with a name, and allocates what that decodes into.
+func orBareCall(call func(), transport *canned, name string, sends bool) func() {
+	if !*floor {
+		return call
+	}
+	r := request(name)
+	c := codecs[r.Schema][0]
+	allocate := orFloor(func() { check(c.Decode(r.Body)) }, c)
+	write := writingFloor(c)
+	var answer bytes.Buffer
+	return func() {
+		block := new(struct {
+			request http.Request
+			url     url.URL
+			body    bytes.Reader
+		})
+		block.request.URL, block.request.Header = &block.url, http.Header{"Accept": jsonType}
+		if sends {
+			block.body.Reset(write(nil))
+			block.request.Body, block.request.Header["Content-Type"] = io.NopCloser(&block.body), jsonType
+		}
+		transport.answer = r.Body
+		response := must(transport.RoundTrip(&block.request)) //nolint:bodyclose // it is closed below
+		answer.Reset()
+		must(answer.ReadFrom(response.Body))
+		check(response.Body.Close())
+		allocate()
+	}
 }

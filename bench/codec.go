@@ -77,5 +77,10 @@ func encodingOf(name string, body []byte, ours, peer codec.Codec) comparison {
 		c.Encode(func(text []byte) { check(ours.Decode(text)) })
 		return func() { c.Encode(func([]byte) {}) }
 	}
-	return inProcess(name, side(ours), side(peer))
+	encode := side(ours)
+	if *floor {
+		write, buffer := writingFloor(ours), []byte(nil)
+		encode = func() { buffer = write(buffer[:0]) }
+	}
+	return inProcess(name, encode, side(peer))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 	"time"
 
@@ -19,6 +20,31 @@ func orFloor(decode func(), c codec.Codec) func() {
 	m := memory{items: map[reflect.Type]reflect.Value{}}
 	m.add(reflect.ValueOf(c.Value).Elem())
 	return m.allocate()
+}
+
+// writingFloor returns the floor of encoding the value of c, which has been decoded: it visits the entries of each
+// map, and copies a text that is ready. It does not sort, format, escape or check UTF-8.
+func writingFloor(c codec.Codec) func(buffer []byte) []byte {
+	var text []byte
+	c.Encode(func(encoded []byte) { text = bytes.Clone(encoded) })
+	m := memory{items: map[reflect.Type]reflect.Value{}}
+	m.add(reflect.ValueOf(c.Value).Elem())
+	// Reflection would add to the floor, so these maps take the place of the value's own.
+	keySets := make([]map[string]bool, len(m.maps))
+	for i, entries := range m.maps {
+		keySets[i] = make(map[string]bool, entries.Len())
+		for key := range entries.Seq() {
+			keySets[i][key.String()] = true
+		}
+	}
+	return func(buffer []byte) []byte {
+		for _, keys := range keySets {
+			for key := range keys {
+				runtime.KeepAlive(key)
+			}
+		}
+		return append(buffer, text...)
+	}
 }
 
 // memory is what a decoded value holds. Allocating a copy of it, with no parsing and no check, is the floor of any

@@ -21,7 +21,7 @@ var (
 	rounds  = flag.Int("rounds", 9, "how often each side runs on each input")
 	serve   = flag.String("serve", "", "be the server of this `side`; the benchmark starts itself so")
 	chart   = flag.String("chart", "", "write the ratios as an SVG chart to this `file`")
-	floor   = flag.Bool("floor", false, "in the rows that decode and of the whole handler, time only the reading, allocating and writing, with no parsing")
+	floor   = flag.Bool("floor", false, "time only the floor of charter, in the rows that have one: copying and allocating, with no parsing or formatting")
 	profile = flag.String("profile", "", "write a CPU profile to this `file`")
 )
 
