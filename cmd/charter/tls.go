@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/charter/charter/schemas/contract/source"
 )
 
 // tlsFlags name the PEM files for one side of a connection.
@@ -34,7 +37,7 @@ func (f *tlsFlags) client() (config *tls.Config, err error) {
 		return nil, fmt.Errorf("--%s-cert and --%[1]s-key need each other", f.prefix)
 	}
 	if f.cert != "" {
-		pair, err := tls.LoadX509KeyPair(f.cert, f.key)
+		pair, err := f.keyPair()
 		if err != nil {
 			return nil, fmt.Errorf("--%s-cert %s with --%s-key %s: %w", f.prefix, f.cert, f.prefix, f.key, err)
 		}
@@ -64,8 +67,23 @@ func (f *tlsFlags) server() (*tls.Config, error) {
 	return config, nil
 }
 
+func (f *tlsFlags) keyPair() (tls.Certificate, error) {
+	cert, certErr := readPEM(f.cert)
+	key, keyErr := readPEM(f.key)
+	if err := cmp.Or(certErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(cert, key)
+}
+
+// readPEM reads a file as text, since a byte order mark would hide its first block.
+func readPEM(file string) ([]byte, error) {
+	data, err := os.ReadFile(file)
+	return source.Text(data), err
+}
+
 func readAuthorities(file string) (*x509.CertPool, error) {
-	text, err := os.ReadFile(file)
+	text, err := readPEM(file)
 	if err != nil {
 		return nil, err
 	}

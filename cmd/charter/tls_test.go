@@ -101,3 +101,16 @@ func TestMutualTLS(t *testing.T) {
 	command("serve openapi.yaml --tls-cert server.pem --tls-key client.key", 2, "does not match")
 	command("serve openapi.yaml --tls-cert server.pem --tls-key server.key --tls-client-ca client.key", 2, "client.key has no certificate")
 }
+
+func TestPEMFilesAsWindowsSavesThem(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeCertificate(t, "server")
+	for _, name := range []string{"server.pem", "server.key"} {
+		text, _ := os.ReadFile(name)
+		_ = os.WriteFile(name, []byte("\uFEFF"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600)
+	}
+	config, err := (&tlsFlags{cert: "server.pem", key: "server.key", ca: "server.pem"}).client()
+	if err != nil || len(config.Certificates) != 1 || config.RootCAs == nil {
+		t.Errorf("got %+v, %v", config, err)
+	}
+}

@@ -51,8 +51,12 @@ func (p *Plan) addNames(previous string) {
 // originalMark starts the lines of the namesFile that hold [gen.Output.Originals].
 const originalMark = "= "
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func recordLines(record string) []string { return strings.Split(lineEnds.Replace(record), "\n") }
+
 func recordedOriginals(record string) (names []string) {
-	for line := range strings.Lines(record) {
+	for _, line := range recordLines(record) {
 		if name, found := strings.CutPrefix(strings.TrimSpace(line), originalMark); found {
 			names = append(names, name)
 		}
@@ -112,7 +116,7 @@ type recordedName struct {
 // parseNames reads the namesFile. In one with a merge conflict, the lines of both sides count.
 func parseNames(text string) (names []recordedName) {
 	var parents []recordedName
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range recordLines(text) {
 		name, what, _ := strings.Cut(strings.TrimSpace(line), " ")
 		depth := len(line) - len(strings.TrimLeft(line, "\t"))
 		if what == "" || strings.Trim(name, "/<|>") == "" || depth > len(parents) {
