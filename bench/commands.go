@@ -187,7 +187,11 @@ func compiling() (cases []comparison) {
 		side := func(pkg string) func() time.Duration {
 			return func() time.Duration { return must(compile(filepath.Join(p.folder, pkg))) }
 		}
-		cases = append(cases, comparison{name: p.name, rounds: 3, ours: side(ours), peer: side("ogen")})
+		rounds := 3
+		if must(os.Stat(filepath.Join(p.folder, "openapi.yaml"))).Size() > 100<<10 {
+			rounds = 1 // which takes ogen's side over ten seconds
+		}
+		cases = append(cases, comparison{name: p.name, rounds: rounds, ours: side(ours), peer: side("ogen")})
 	}
 	return cases
 }
