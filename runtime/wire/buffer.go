@@ -105,6 +105,9 @@ func (d *Decoder) replaceItems(b *listBuffer, capacity, count int) {
 	items.SetZero()
 	if capacity > 0 {
 		items.Grow(capacity)
+		if b.isForSharing() && items.Cap()*b.itemSize <= maxSharedSize {
+			capacity = items.Cap() // the allocator rounds up
+		}
 		items.SetLen(capacity)
 	}
 	if count > 0 {
@@ -148,7 +151,7 @@ func (d *Decoder) expectedItems(b *listBuffer) int {
 		return b.longest
 	}
 	// A value seldom takes more than eight times the bytes of its text.
-	return min(max(b.usual.bytes-b.here.bytes, b.here.bytes/4), 8*(len(d.data)-d.pos), maxSharedSize) / b.itemSize
+	return min(max(b.usual.bytes-b.here.bytes, b.here.bytes/8), 8*(len(d.data)-d.pos), maxSharedSize) / b.itemSize
 }
 
 // staysInPlace ends a list. If it returns false, the caller must move the items out of the buffer.
