@@ -17,6 +17,9 @@ const benchModule = "github.com/charter/charter/bench"
 func prepareDocuments(folder string) error {
 	imports := fmt.Sprintf("import %q\n", benchModule+"/codec")
 	var list, types []byte
+	if err := os.RemoveAll(filepath.Join("generated", "real")); err != nil {
+		return err
+	}
 	if folder != "" {
 		source, err := os.ReadFile(filepath.Join(folder, "openapi.json"))
 		if err != nil {

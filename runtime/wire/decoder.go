@@ -281,8 +281,8 @@ func (d *Decoder) ascend() {
 	d.path = d.path[:last]
 }
 
-// Decoded strings share small buffers, called slabs. That saves an allocation for each string, and
-// a long-lived string keeps little other memory alive.
+// Decoded strings and short raw values share small buffers, called slabs. That saves an allocation for
+// each, and a long-lived one keeps little other memory alive. A text past maxSlabText never starts a new slab.
 const (
 	slabSize    = 2048
 	maxSlabText = slabSize / 8
