@@ -19,6 +19,8 @@ type routePlan struct {
 
 	path  []pathPiece // without the base path
 	query string      // the fixed query in the path's key
+	// usualAddress is the path of a request that has no parameters in its URL. Such a request need not allocate its own.
+	usualAddress string
 
 	requestDirection, responseDirection wire.Direction
 	// offers are the media types of the successful responses, among which Accept chooses.
@@ -79,6 +81,7 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 	p.params.prepare(r.Params, c.Schemes)
 	if !r.Webhook {
 		p.planPath(r.Path)
+		p.usualAddress = r.BasePath + r.Path
 	}
 	p.params.places = newPlacement(&p.params)
 	if r.Body != nil {

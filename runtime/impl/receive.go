@@ -211,8 +211,12 @@ func (c *Call) End() error {
 	c.kept = c.kept && err == nil
 	c.forgetAttempt()
 	c.draft.texts.header, c.draft.content, c.draft.file = nil, nil, runtime.File{}
-	c.client, c.ctx, c.target, c.editors, c.inspectors, c.partHeaders = nil, nil, nil, nil, nil, nil
-	c.repeater, c.reconnect, c.pager, c.sign = nil, nil, nil, nil
+	c.client, c.ctx, c.target = nil, nil, nil
+	// Clearing a pointer is slow while the collector runs, and most calls have none of these.
+	if c.editors != nil || c.inspectors != nil || c.partHeaders != nil || c.repeater != nil || c.pager != nil || c.sign != nil {
+		c.editors, c.inspectors, c.partHeaders = nil, nil, nil
+		c.repeater, c.reconnect, c.pager, c.sign = nil, nil, nil, nil
+	}
 	c.hasParams, c.hasBody, c.replaced = false, false, false
 	calls.Put(c)
 	return err

@@ -27,11 +27,11 @@ type draft struct {
 	file    runtime.File
 }
 
+// start is for a draft that has no body.
 func (d *draft) start(plan *routePlan) {
 	d.texts.header = make(http.Header, 4)
 	d.texts.variables = slices.Grow(d.texts.variables[:0], len(plan.params.list))[:len(plan.params.list)]
 	d.texts.query, d.texts.cookies, d.path = d.texts.query[:0], d.texts.cookies[:0], d.path[:0]
-	d.content, d.file = nil, runtime.File{}
 }
 
 // setParams writes the path, the query, the headers and the cookies from a JSON object, which may be nil.
@@ -90,7 +90,10 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 	p, header := &requestBlock{url: t.url}, d.texts.header
 	pathLength := len(d.path)
 	d.path = append(d.path, d.texts.query...)
-	address := string(d.path)
+	address := plan.usualAddress
+	if address != string(d.path) {
+		address = string(d.path)
+	}
 	setPath(&p.url, address[:pathLength])
 	p.url.RawQuery = strings.TrimPrefix(address[pathLength:], "&")
 	if len(d.texts.cookies) > 0 {
@@ -119,7 +122,6 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 			_ = d.file.Close()
 		}
 	}
-	d.texts.header, d.content, d.file = nil, nil, runtime.File{}
 	p.request = *r.WithContext(ctx)
 	return &p.request
 }

@@ -138,10 +138,10 @@ func (e *Encoder) reserve(size int) []byte {
 // enough to be inlined, which the writers of the commonest values depend on.
 func putKey(buf []byte, n int, key string) {
 	if last := len(key) - 8; last >= 0 {
-		for i := 0; i < last; i += 8 {
-			copyEight(buf, n+i, key, i)
+		for ; last > 0; last -= 8 {
+			copyEight(buf, n+last, key, last)
 		}
-		copyEight(buf, n+last, key, last)
+		copyEight(buf, n, key, 0)
 	} else if len(key) == 1 {
 		buf[n] = key[0]
 	} else {

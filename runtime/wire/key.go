@@ -42,6 +42,16 @@ func newProperty(declared *Property, n *node, field int, owner uint) property {
 	return p
 }
 
+// hasMiddle reports whether the key at i has the bytes that lie between head and tail.
+func (p *property) hasMiddle(data []byte, i int) bool {
+	for at := p.tailOffset - 8; at > 0; at -= 8 {
+		if load(data, i+at) != load(p.quotedKey, at) {
+			return false
+		}
+	}
+	return true
+}
+
 // keyOrder predicts the next key of an object: it is the one that came next the last time. Senders
 // each have their own order, and keep to it. A wrong prediction only costs time, so schemas may
 // share an entry. Each Decoder has its own, so that cores do not write to the same memory.

@@ -90,10 +90,8 @@ func (o *ObjectReader) Next() bool {
 		return o.byName(i)
 	}
 	o.Field = field
-	for at := p.tailOffset - 8; at > 0; at -= 8 {
-		if load(data, i+at) != load(p.quotedKey, at) {
-			return o.byName(i)
-		}
+	if !p.hasMiddle(data, i) {
+		return o.byName(i)
 	}
 	o.count++
 	o.before, o.order, d.step = ',', p.order, i

@@ -105,16 +105,6 @@ func (f *frame) nodeFor(key string, direction Direction) *node {
 	return unknownNode
 }
 
-// hasMiddle reports whether the key at i has the bytes that lie between head and tail.
-func (p *property) hasMiddle(data []byte, i int) bool {
-	for at := p.tailOffset - 8; at > 0; at -= 8 {
-		if load(data, i+at) != load(p.quotedKey, at) {
-			return false
-		}
-	}
-	return true
-}
-
 // forType returns a node that gives the same verdicts as n on values of a type other than Null. It
 // passes through the references and unions that the type alone decides.
 func (n *node) forType(kind Types) *node {
@@ -172,7 +162,10 @@ func (e *Encoder) enter(key string, kind Types) {
 		}
 		e.checking = own.onePass&Object != 0 && !own.requiresMore
 	}
-	f.whole, f.own, f.next, f.union = n, own, next, u
+	// The items of a list have the same nodes, and storing a pointer is slow while the collector runs.
+	if f.whole != n || f.own != own || f.next != next || f.union != u {
+		f.whole, f.own, f.next, f.union = n, own, next, u
+	}
 	f.kind, f.count, f.field, f.seen = kind, 0, 0, 0
 	e.top, e.topDepth = f, e.depth
 }
