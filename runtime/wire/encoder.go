@@ -70,7 +70,9 @@ func (e *Encoder) Release() {
 
 // Reset empties an Encoder for another value. It also initializes the zero Encoder.
 func (e *Encoder) Reset(direction Direction) {
-	e.stopChecking()
+	if e.checker != nil {
+		e.stopChecking()
+	}
 	if len(e.buf) > maxPooledOutput {
 		e.buf = nil
 	}

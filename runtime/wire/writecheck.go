@@ -64,7 +64,7 @@ func (e *Encoder) Valid() bool { return e.checking && e.err == nil && e.depth ==
 // stopChecking is for a violation or a limit, after which the whole text is validated anyway.
 func (e *Encoder) stopChecking() {
 	e.checking, e.topDepth = false, 0
-	if c := e.checker; c != nil && c.decoder != nil {
+	if c := e.checker; c.decoder != nil {
 		c.decoder.release()
 		c.decoder = nil
 	}
