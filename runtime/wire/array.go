@@ -59,10 +59,16 @@ func (a *ArrayReader) Next() bool {
 		return false
 	}
 	data, i := d.data, d.pos
+	index := a.Index + 1
+	// Fast path: the item directly follows its comma.
+	if i+1 < len(data) && *oneAt(data, i) == ',' && *oneAt(data, i+1) > ' ' && index > len(n.prefix) {
+		a.Index, d.pos, d.step = index, i+1, ^index
+		d.moveTo(n.eachItem)
+		return true
+	}
 	if i >= len(data) {
 		return a.afterValue()
 	}
-	index := a.Index + 1
 	if c := *oneAt(data, i); c != a.before {
 		if c != ']' || index < n.minItems || index > n.maxItems {
 			return a.afterValue()
