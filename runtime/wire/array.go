@@ -31,7 +31,7 @@ func (a *ArrayReader) begin(d *Decoder, n *node) *node {
 
 // enterList is Open and the first Next in one call. It returns the value for a.n, or nil if there is no item.
 func (a *ArrayReader) enterList(d *Decoder) *node {
-	if n, data, i := d.current, d.data, d.pos+1; i < len(data) && *oneAt(data, i-1) == '[' && n.onePass&Array != 0 && len(n.prefix) == 0 {
+	if n, data, i := d.current(), d.data, d.pos+1; i < len(data) && *oneAt(data, i-1) == '[' && n.onePass&Array != 0 && len(n.prefix) == 0 {
 		switch c := *oneAt(data, i); {
 		case c == ']':
 			if n.minItems == 0 && len(d.path) < d.maxDepth {
@@ -40,7 +40,8 @@ func (a *ArrayReader) enterList(d *Decoder) *node {
 			}
 		case c > ' ' && d.descendInPlace():
 			a.start, a.before = i-1, ','
-			d.pos, d.step, d.current = i, ^0, n.eachItem
+			d.pos, d.step = i, ^0
+			d.moveTo(n.eachItem)
 			return n
 		}
 	}

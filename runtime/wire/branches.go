@@ -65,7 +65,7 @@ func (b *BranchReader) Next() bool {
 		}
 		d.rewind(b.start)
 		if _, ok := d.try(n, b.tolerance, false); ok {
-			d.current = n
+			d.moveTo(n)
 			b.count++
 			b.pending = end - b.start
 			return true

@@ -52,7 +52,7 @@ func (d *Decoder) checkOwn(n *node, collect bool) {
 			if collect && o.evaluates() {
 				d.evaluated = append(d.evaluated, o.count-1)
 			}
-			d.check(d.current, false)
+			d.check(d.current(), false)
 		}
 	case Array:
 		var a ArrayReader
@@ -60,7 +60,7 @@ func (d *Decoder) checkOwn(n *node, collect bool) {
 			if collect && (n.items != nil || a.Index < len(n.prefix)) {
 				d.evaluated = append(d.evaluated, a.Index)
 			}
-			d.check(d.current, false)
+			d.check(d.current(), false)
 		}
 	default:
 		if typeOf[c] == 0 {

@@ -30,7 +30,7 @@ func Confirmed(decode func(*Decoder), encode func(*Encoder, string)) func(*Decod
 // writes it. If it is not, it decodes again and retains the undeclared keys that a struct has room
 // for. If that does not help, the value is refused with the code range.
 func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, string)) {
-	start, root := d.pos, d.current
+	start, root := d.pos, d.current()
 	d.spendOnce(len(d.data))
 	decode(d)
 	if d.changed && d.violationCount == 0 && d.violationsAsHeld(root, encode) != nil {
@@ -39,7 +39,8 @@ func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, str
 }
 
 func (d *Decoder) readRetaining(start int, root *node, decode func(*Decoder), encode func(*Encoder, string)) {
-	d.pos, d.current, d.retains = start, root, true
+	d.pos, d.retains = start, true
+	d.moveTo(root)
 	d.memo.values, d.message = nil, nil
 	d.memoryLeft, d.reserved = d.options.Limits.memory(len(d.data))-len(d.data), 0
 	decode(d)
@@ -76,7 +77,7 @@ func (d *Decoder) violationsAsHeld(root *node, encode func(*Encoder, string)) []
 	}
 	again := open(text, root.source, &options)
 	defer again.release()
-	again.check(again.current, false)
+	again.check(again.current(), false)
 	return again.violations
 }
 

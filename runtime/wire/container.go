@@ -11,7 +11,7 @@ import (
 func (o *ObjectReader) Open(d *Decoder, typeSchema *Schema) { o.d, o.n = d, o.enter(d, typeSchema) }
 
 func (o *ObjectReader) enter(d *Decoder, typeSchema *Schema) *node {
-	if n := d.current; n.source == typeSchema && n.onePass&Object != 0 && len(n.props) <= 64 && !d.overlap.open && d.at('{') && d.descendInPlace() {
+	if n := d.current(); n.source == typeSchema && n.onePass&Object != 0 && len(n.props) <= 64 && !d.overlap.open && d.at('{') && d.descendInPlace() {
 		o.reset(d, n)
 		return n
 	}
@@ -19,7 +19,7 @@ func (o *ObjectReader) enter(d *Decoder, typeSchema *Schema) *node {
 }
 
 func (o *ObjectReader) enterSlow(d *Decoder, typeSchema *Schema) *node {
-	n := d.current
+	n := d.current()
 	if n.source != typeSchema || !d.isOnePass(n, Object) {
 		n = d.enterSlow(Object, typeSchema)
 	}
@@ -34,14 +34,14 @@ func (d *Decoder) AtObject() bool { return d.peek() == '{' }
 
 // Matched reports whether the current key is undeclared and matches one of patternProperties.
 func (o *ObjectReader) Matched() bool {
-	return o.Field == Undeclared && o.d.current != anything && o.d.current != skippedMember
+	return o.Field == Undeclared && o.d.current() != anything && o.d.current() != skippedMember
 }
 
 // Open starts on the next value, for a list or a tuple.
 func (a *ArrayReader) Open(d *Decoder) { a.d, a.n = d, a.enter(d) }
 
 func (a *ArrayReader) enter(d *Decoder) *node {
-	n := d.current
+	n := d.current()
 	if !d.isOnePass(n, Array) {
 		n = d.enterSlow(Array, nil)
 	}
@@ -56,7 +56,7 @@ func (d *Decoder) enterUnion(typeSchema *Schema) *union {
 		n := typeSchema.node()
 		return cmp.Or(n.orNull, n).union
 	}
-	n := d.current
+	n := d.current()
 	if n.orNull != nil && d.peek() != 'n' {
 		n = n.orNull
 	}
@@ -102,7 +102,7 @@ func (d *Decoder) choose(c *candidates, unknown *json.RawMessage) (chosen int, t
 		}
 	}
 	if chosen >= 0 {
-		d.current = c.branches[chosen].node
+		d.moveTo(c.branches[chosen].node)
 	} else if d.violationCount == 0 && unknown != nil {
 		*unknown = append(json.RawMessage(nil), d.data[start:d.pos]...)
 	}

@@ -11,8 +11,8 @@ type Decoder struct {
 	data []byte
 	// pos is at the first byte of a value whenever one is to be read.
 	pos int
-	// current is the node that the value at pos must satisfy.
-	current *node
+	// slot is where nodes has the current node.
+	slot uint8
 
 	// tail is the last eight bytes of data, for word.
 	tail uint64
@@ -82,6 +82,8 @@ type Decoder struct {
 	spares spares
 	listBuffers
 	keyOrder keyOrder
+	// nodes holds the nodes that were current lately, by their id. See moveTo.
+	nodes [256]*node
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -107,7 +109,7 @@ const maxPooled = 1 << 16
 // [*Invalid]. o may be nil. It allocates nothing for a valid value.
 func (s *Schema) Validate(data []byte, o *Options) error {
 	d := open(data, s, o)
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	return d.finish()
 }
 
@@ -115,7 +117,7 @@ func (s *Schema) Validate(data []byte, o *Options) error {
 func (s *Schema) Accepts(data []byte, o *Options) bool {
 	d := open(data, s, o)
 	d.failFast, d.noMessages = true, true
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	return d.finishAsBool()
 }
 
@@ -166,7 +168,8 @@ func open(data []byte, s *Schema, o *Options) *Decoder {
 }
 
 func (d *Decoder) start(data []byte, s *Schema, o *Options) {
-	d.data, d.pos, d.current, d.step = data, skipSpace(data, 0), s.node(), noStep
+	d.data, d.pos, d.step = data, skipSpace(data, 0), noStep
+	d.moveTo(s.node())
 	d.tail = lastWord(data)
 	d.maxDepth, d.maxNumber, d.steps, d.memoryLeft = DefaultDepth, DefaultNumberLength, DefaultPatternSteps, defaultMemory(len(data))
 	if o != nil {
@@ -212,7 +215,7 @@ func (d *Decoder) release() {
 	if len(d.shared) > 0 {
 		d.endSharing()
 	}
-	d.data, d.current, d.memo.reread = nil, nil, 0
+	d.data, d.memo.reread = nil, 0
 	if d.hasOptions {
 		d.options, d.hasOptions = Options{}, false
 	}
@@ -251,10 +254,15 @@ func (d *Decoder) word(i int) uint64 {
 // at reports whether the next byte is c.
 func (d *Decoder) at(c byte) bool { return d.pos < len(d.data) && *oneAt(d.data, d.pos) == c }
 
-// moveTo sets the current node, which is often the same as the last. Storing a pointer is slow while the collector runs.
+// current returns the node that the value at pos must satisfy.
+func (d *Decoder) current() *node { return d.nodes[d.slot] }
+
+// moveTo sets the current node. Storing a pointer is slow while the collector runs, and most nodes
+// are in their slot already.
 func (d *Decoder) moveTo(n *node) {
-	if d.current != n {
-		d.current = n
+	d.slot = uint8(n.id)
+	if d.nodes[d.slot] != n {
+		d.nodes[d.slot] = n
 	}
 }
 

@@ -6,7 +6,7 @@ func Peek(d *Decoder) byte { return d.peek() }
 // Reread validates data, and reports whether it is valid and whether the memo was used.
 func Reread(s *Schema, data []byte) (accepted, remembered bool) {
 	d := open(data, s, nil)
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	remembered = d.memo.outcomes != nil
 	return d.finish() == nil, remembered
 }
@@ -15,7 +15,7 @@ func Reread(s *Schema, data []byte) (accepted, remembered bool) {
 func ValidateAsWritten(s *Schema, data []byte, o *Options) error {
 	d := open(data, s, o)
 	d.planning.off = true
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	d.planning.off = false
 	return d.finish()
 }
@@ -24,7 +24,7 @@ func ValidateAsWritten(s *Schema, data []byte, o *Options) error {
 func AcceptsAsWritten(s *Schema, data []byte, o *Options) bool {
 	d := open(data, s, o)
 	d.planning.off, d.failFast = true, true
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	d.planning.off = false
 	return d.finishAsBool()
 }
@@ -34,7 +34,7 @@ func BytesReadAgain(s *Schema, data []byte, o *Options) int {
 	d := open(data, s, o)
 	defer d.release()
 	d.failFast = true
-	d.check(d.current, false)
+	d.check(d.current(), false)
 	return d.memo.reread
 }
 

@@ -174,7 +174,7 @@ func (f *Fields) startChecker() *Decoder {
 // ReadJSON calls decode for the object that d reads next. Its members must be declared, and in the order of the schema.
 func (f *Fields) ReadJSON(d *Decoder, decode func(*Fields)) {
 	f.json, f.object, f.member, f.next, f.present, f.inList = d, ObjectReader{}, betweenMembers, 0, 0, false
-	f.object.Open(d, d.current.source)
+	f.object.Open(d, d.current().source)
 	decode(f)
 	for f.member != afterMembers {
 		f.Skip()

@@ -83,7 +83,7 @@ func (o *ObjectReader) copyName() string {
 
 // refused reports whether the current member makes its object invalid, so that it need not be stored.
 func (o *ObjectReader) refused() bool {
-	return o.count > o.n.maxProps && !o.d.options.Stored || o.d.current == skippedMember && o.d.violationCount > 0
+	return o.count > o.n.maxProps && !o.d.options.Stored || o.d.current() == skippedMember && o.d.violationCount > 0
 }
 
 // Extra reads an undeclared member into *entries, and creates the map if it is nil.

@@ -188,12 +188,12 @@ func (o *ObjectReader) declared() bool {
 		return false
 	}
 	*word |= 1 << (field & 63)
-	d.current = p.node
+	d.moveTo(p.node)
 	switch {
 	case !p.needsCheck:
 	case d.tolerance >= tolerateExceptConst:
 		if p.node.source.Never || p.NullTolerated && d.peek() == 'n' {
-			d.current = anything
+			d.moveTo(anything)
 		}
 	case p.forbiddenIn(d.options.Direction):
 		d.refuseDirection(key)
@@ -237,7 +237,7 @@ func (o *ObjectReader) undeclared() bool {
 	if forbidden && d.tolerance < tolerateExceptConst {
 		d.refuseDirection(key)
 	}
-	d.current = cmp.Or(applies, anything)
+	d.moveTo(cmp.Or(applies, anything))
 	return !d.stopped
 }
 
@@ -248,7 +248,7 @@ var skippedMember = func() *node { n := *anything; return &n }()
 // evaluates reports whether a keyword of the schema applies to the current member.
 func (o *ObjectReader) evaluates() bool {
 	if o.Field == Undeclared {
-		return o.d.current != anything
+		return o.d.current() != anything
 	}
 	return o.n.props[o.Field].Schema != nil
 }

@@ -21,8 +21,8 @@ func (d *Decoder) isOnePass(n *node, kind Types) bool { return typeOf[d.peek()]&
 // enter returns the node whose own keywords a reader of the type kind must apply. It returns nil
 // if the value was refused and skipped.
 func (d *Decoder) enter(kind Types) *node {
-	if d.isOnePass(d.current, kind) {
-		return d.current
+	if d.isOnePass(d.current(), kind) {
+		return d.current()
 	}
 	return d.enterSlow(kind, nil)
 }
@@ -31,7 +31,7 @@ func (d *Decoder) enter(kind Types) *node {
 // back to its start. If typeSchema is not nil, it is the schema that the Go type was generated
 // from, and the value is then read with its node.
 func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
-	n, start, violationCount := d.current, d.pos, d.violationCount
+	n, start, violationCount := d.current(), d.pos, d.violationCount
 	if d.stopped {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (d *Decoder) outOfRange(start int, wanted string) {
 }
 
 // Skip checks the next value and drops it.
-func (d *Decoder) Skip() { d.check(d.current, false) }
+func (d *Decoder) Skip() { d.check(d.current(), false) }
 
 // ReadRaw returns the next value as it is written.
 func (d *Decoder) ReadRaw() json.RawMessage {
@@ -96,7 +96,7 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 func (d *Decoder) ReadNotNull(set, null *bool) bool {
 	if w := d.word(d.pos); byte(w) == 'n' {
 		*null = true
-		if uint32(w) == nullWord && d.current.literals&Null != 0 {
+		if uint32(w) == nullWord && d.current().literals&Null != 0 {
 			d.pos += len("null")
 		} else {
 			d.Skip()
@@ -104,8 +104,8 @@ func (d *Decoder) ReadNotNull(set, null *bool) bool {
 		return false
 	}
 	*set = true
-	if n := d.current.orNull; n != nil {
-		d.current = n
+	if n := d.current().orNull; n != nil {
+		d.moveTo(n)
 	}
 	return true
 }
@@ -121,7 +121,7 @@ func (d *Decoder) ReadNullableString(value *string, set, null *bool) {
 
 // ReadBool reads a boolean.
 func (d *Decoder) ReadBool() bool {
-	if d.current.literals&Boolean != 0 {
+	if d.current().literals&Boolean != 0 {
 		switch w := d.word(d.pos); {
 		case uint32(w) == trueWord:
 			d.pos += len("true")
@@ -142,7 +142,7 @@ func (d *Decoder) ReadBool() bool {
 
 // ReadString reads a string.
 func (d *Decoder) ReadString() string {
-	if !d.at('"') || d.current.onePass&String == 0 {
+	if !d.at('"') || d.current().onePass&String == 0 {
 		return d.readStringSlow(d.enterSlow(String, nil), 0)
 	}
 	// Fast path: ASCII with no escape is copied while it is scanned.
@@ -153,7 +153,7 @@ func (d *Decoder) ReadString() string {
 		if flags := specialBytes(w); flags != 0 {
 			count := firstFlag(flags)
 			from += count
-			r, length := &d.current.text, to+count-d.used
+			r, length := &d.current().text, to+count-d.used
 			if *oneAt(data, from) != '"' || !r.fits(length) {
 				break
 			}
@@ -164,12 +164,12 @@ func (d *Decoder) ReadString() string {
 			return d.takeFromSlab(length)
 		}
 	}
-	return d.readStringSlow(d.current, from-d.pos-1)
+	return d.readStringSlow(d.current(), from-d.pos-1)
 }
 
 // takeChecked is takeFromSlab for a string that ends at pos, and whose content has keywords.
 func (d *Decoder) takeChecked(length int) string {
-	n, text := d.current, d.slab[d.used:d.used+length]
+	n, text := d.current(), d.slab[d.used:d.used+length]
 	if n.text.onlyEnum {
 		if enumIndex := n.enum.strings.find(text); enumIndex >= 0 {
 			return n.enum.strings.names[enumIndex]
@@ -218,7 +218,7 @@ func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), write func(*Enc
 // ReadUUID reads a string of the format uuid.
 func (d *Decoder) ReadUUID() [16]byte {
 	const length = len(`"00000000-0000-0000-0000-000000000000"`)
-	if rest := d.data[d.pos:]; d.current.text.onlyUUID && d.current.onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
+	if rest := d.data[d.pos:]; d.current().text.onlyUUID && d.current().onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
 		if id, ok := format.ParseUUID(rest[1 : length-1]); ok && !d.watched(d.pos) {
 			d.pos += length
 			return id
@@ -229,7 +229,7 @@ func (d *Decoder) ReadUUID() [16]byte {
 
 // ReadTime reads a string of the format date-time.
 func (d *Decoder) ReadTime() time.Time {
-	if start := d.pos; d.current.text.onlyTime && d.current.onePass&String != 0 && d.peek() == '"' && !d.watched(start) {
+	if start := d.pos; d.current().text.onlyTime && d.current().onePass&String != 0 && d.peek() == '"' && !d.watched(start) {
 		text, _ := d.scanText()
 		if t, ok := format.ParseDateTime(text); ok {
 			return t
@@ -286,7 +286,7 @@ func (d *Decoder) ReadDecimal() json.Number {
 
 // ReadFloat64 reads a number.
 func (d *Decoder) ReadFloat64() float64 {
-	start, n := d.pos, d.current
+	start, n := d.pos, d.current()
 	if !d.isOnePass(n, Integer) {
 		n = d.enterSlow(Integer, nil)
 		if n == nil {
@@ -328,7 +328,7 @@ func (d *Decoder) integer(low int64, high uint64) int64 {
 	} else {
 		v, end = appendDigits(valueOfDigits(w), d.data, end+8)
 	}
-	if n, count := d.current, end-d.pos; uint(count-1) < maxShortDigits && count <= d.maxNumber && (byte(w) != '0' || count == 1) &&
+	if n, count := d.current(), end-d.pos; uint(count-1) < maxShortDigits && count <= d.maxNumber && (byte(w) != '0' || count == 1) &&
 		(end == len(d.data) || !continuesNumber[*oneAt(d.data, end)]) &&
 		n.onePass&Integer != 0 && n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= high {
 		d.pos = end
@@ -338,7 +338,7 @@ func (d *Decoder) integer(low int64, high uint64) int64 {
 }
 
 func (d *Decoder) integerSlow(low int64, high uint64) int64 {
-	start, n := d.pos, d.current
+	start, n := d.pos, d.current()
 	if !d.isOnePass(n, Integer) {
 		n = d.enterSlow(Integer, nil)
 		if n == nil {
@@ -390,7 +390,7 @@ func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) 
 
 // ReadForeign reads a value into an x-go-type, through encoding/json.
 func (d *Decoder) ReadForeign(target any) {
-	start, n, violationCount := d.pos, d.current, d.violationCount
+	start, n, violationCount := d.pos, d.current(), d.violationCount
 	d.Skip()
 	if d.violationCount != violationCount || d.stopped || !d.afford(foreignSize(reflect.TypeOf(target).Elem(), d.data[start:d.pos])) {
 		return

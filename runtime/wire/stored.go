@@ -65,7 +65,7 @@ func (d *Decoder) chooseStored(c *candidates) int {
 		d.outOfRange(start, "one of "+c.names())
 		d.pos = end
 	} else {
-		d.current = c.branches[chosen].node
+		d.moveTo(c.branches[chosen].node)
 	}
 	return chosen
 }

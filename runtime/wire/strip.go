@@ -17,7 +17,7 @@ func (s *Schema) stripAndList(data []byte, direction Direction, removed map[int]
 	}
 	d := open(data, s, &anyDepth)
 	defer d.release()
-	return d.strip(make([]byte, 0, len(data)), []*node{d.current}, direction, removed)
+	return d.strip(make([]byte, 0, len(data)), []*node{d.current()}, direction, removed)
 }
 
 // strip appends the value at pos, to which all of nodes apply.
