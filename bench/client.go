@@ -50,7 +50,7 @@ func calling() []comparison {
 		Site: ourParams.Site, DeviceId: [16]byte(device.ID), Limit: ogenstandard.NewOptInt32(25), Verbose: ogenstandard.NewOptBool(true), XRequestID: ourParams.XRequestID,
 	}
 	small := request("small").Body
-	return []comparison{
+	return append([]comparison{
 		echoing(transport, "small", a.RegisterDevice, b.RegisterDevice),
 		echoing(transport, "medium", a.CreateOrder, b.CreateOrder),
 		echoing(transport, "large", a.CreateBatch, b.CreateBatch),
@@ -72,7 +72,7 @@ func calling() []comparison {
 		echoing(transport, "plain", c.EchoLog, d.EchoLog),
 		echoing(transport, "tiny", c.EchoBooking, d.EchoBooking),
 		echoing(transport, "labelled", c.EchoCluster, d.EchoCluster),
-	}
+	}, callingPayloads(origin, transport)...)
 }
 
 // echoing compares two clients that each send a body, and get it back.

@@ -2,8 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/charter/charter/bench/codec"
+	payloads "github.com/charter/charter/bench/generated/payloads/api"
+	ogenpayloads "github.com/charter/charter/bench/generated/payloads/ogenserver"
 	shapes "github.com/charter/charter/bench/generated/shapes/api"
 	ogenshapes "github.com/charter/charter/bench/generated/shapes/ogenserver"
 	standard "github.com/charter/charter/bench/generated/standard/api"
@@ -31,6 +34,25 @@ var codecs = map[string][2]codec.Codec{
 	"Log":       {codec.Charter(shapes.EncodeLog), codec.Ogen[ogenshapes.Log]()},
 	"Booking":   {codec.Charter(shapes.EncodeBooking), codec.Ogen[ogenshapes.Booking]()},
 	"Cluster":   {codec.Charter(shapes.EncodeCluster), codec.Ogen[ogenshapes.Cluster]()},
+
+	"Charge":     {codec.Charter(payloads.EncodeCharge), codec.Ogen[ogenpayloads.Charge]()},
+	"Push":       {codec.Charter(payloads.EncodePush), codec.Ogen[ogenpayloads.Push]()},
+	"Chat":       {codec.Charter(payloads.EncodeChat), codec.Ogen[ogenpayloads.Chat]()},
+	"Chunk":      {codec.Charter(payloads.EncodeChunk), codec.Ogen[ogenpayloads.Chunk]()},
+	"Deployment": {codec.Charter(payloads.EncodeDeployment), codec.Ogen[ogenpayloads.Deployment]()},
+	"Hits":       {codec.Charter(payloads.EncodeHits), codec.Ogen[ogenpayloads.Hits]()},
+	"Metrics":    {codec.Charter(payloads.EncodeMetrics), codec.Ogen[ogenpayloads.Metrics]()},
+	"Features":   {codec.Charter(payloads.EncodeFeatures), codec.Ogen[ogenpayloads.Features]()},
+	"Records":    {codec.Charter(payloads.EncodeRecords), codec.Ogen[ogenpayloads.Records]()},
+	"Contacts":   {codec.Charter(payloads.EncodeContacts), codec.Ogen[ogenpayloads.Contacts]()},
+	"Routing":    {codec.Charter(payloads.EncodeRouting), codec.Ogen[ogenpayloads.Routing]()},
+	"Agenda":     {codec.Charter(payloads.EncodeAgenda), codec.Ogen[ogenpayloads.Agenda]()},
+	"Spans":      {codec.Charter(payloads.EncodeSpans), codec.Ogen[ogenpayloads.Spans]()},
+	"Mail":       {codec.Charter(payloads.EncodeMail), codec.Ogen[ogenpayloads.Mail]()},
+	"Book":       {codec.Charter(payloads.EncodeBook), codec.Ogen[ogenpayloads.Book]()},
+	"Product":    {codec.Charter(payloads.EncodeProduct), codec.Ogen[ogenpayloads.Product]()},
+	"Toggle":     {codec.Charter(payloads.EncodeToggle), codec.Ogen[ogenpayloads.Toggle]()},
+	"Login":      {codec.Charter(payloads.EncodeLogin), codec.Ogen[ogenpayloads.Login]()},
 }
 
 // bodies returns the requests that have a JSON body.
@@ -41,6 +63,11 @@ func bodies() (requests []workload.Request) {
 		}
 	}
 	return requests
+}
+
+// fewerBodies leaves out the payloads, for the rows whose peers are so far behind that more inputs would only cost time.
+func fewerBodies() []workload.Request {
+	return slices.DeleteFunc(bodies(), func(r workload.Request) bool { return r.Contract == "payloads" })
 }
 
 // expect panics unless a side's verdict on a request's body is the right one.

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	payloads "github.com/charter/charter/bench/generated/payloads/api"
+	ogenpayloads "github.com/charter/charter/bench/generated/payloads/ogenserver"
 	routes "github.com/charter/charter/bench/generated/routes/api"
 	ogenroutes "github.com/charter/charter/bench/generated/routes/ogenserver"
 	shapes "github.com/charter/charter/bench/generated/shapes/api"
@@ -59,8 +61,9 @@ func servers() map[string][2]http.Handler {
 			standard.NewServer(&ourStandard{device: decoded[standard.Device](small)}),
 			must(ogenstandard.NewServer(&ogenStandard{device: decoded[ogenstandard.Device](small)})),
 		},
-		"shapes": {shapes.NewServer(ourShapes{}), must(ogenshapes.NewServer(ogenShapes{}))},
-		"routes": {routes.NewServer(ourRoutes{}), must(ogenroutes.NewServer(ogenRoutes{}))},
+		"shapes":   {shapes.NewServer(ourShapes{}), must(ogenshapes.NewServer(ogenShapes{}))},
+		"payloads": {payloads.NewServer(ourPayloads{}, ourPayloads{}), must(ogenpayloads.NewServer(ogenPayloads{}, ogenPayloads{}))},
+		"routes":   {routes.NewServer(ourRoutes{}), must(ogenroutes.NewServer(ogenRoutes{}))},
 	}
 }
 
@@ -133,6 +136,8 @@ func bare(r workload.Request) http.Handler {
 	if r.Schema != "" {
 		c := codecs[r.Schema][0]
 		allocate = orFloor(func() { expect(r, c.Decode(r.Body)) }, c)
+	} else if r.Contract == "payloads" {
+		answer = request("api-toggle").Body
 	} else if r.Body == nil {
 		answer = request("small").Body
 	}

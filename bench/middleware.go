@@ -18,7 +18,7 @@ import (
 // guarding compares the two kinds of middleware on each body, in front of a handler that only answers.
 func guarding(responses bool) func() []comparison {
 	return func() (cases []comparison) {
-		for _, r := range bodies() {
+		for _, r := range fewerBodies() {
 			text, handler := workload.Contract(r.Contract), answering(r.Body)
 			quiet := []runtime.ServerOption{runtime.WithLogger(slog.New(slog.DiscardHandler))}
 			ours := must(gateway.Middleware(text, gateway.Options{SkipResponses: !responses, Server: quiet}))

@@ -53,7 +53,7 @@ func validateV5(s *jsonschema.Schema, body []byte) error {
 }
 
 func validating() (cases []comparison) {
-	for _, r := range bodies() {
+	for _, r := range fewerBodies() {
 		text := standalone(r.Contract, r.Schema)
 		own, peer := must(schemas.Compile(text, nil)), must(jsonschema.CompileString("mem://schema.json", string(text)))
 		validate := func() { expect(r, own.Validate(r.Body)) }

@@ -18,7 +18,7 @@ import (
 )
 
 func main() {
-	for _, name := range []string{"standard", "shapes", "routes"} {
+	for _, name := range []string{"standard", "shapes", "routes", "payloads"} {
 		if _, err := prepare(name, workload.Contract(name), name != "routes"); err != nil {
 			log.Fatalf("%s: %v", name, err)
 		}

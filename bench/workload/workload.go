@@ -22,10 +22,13 @@ var files embed.FS
 // and NAME.json for the schema of each request body.
 const DocumentsVariable = "CHARTER_DOCUMENTS"
 
-// Contract returns the text of "standard", "shapes" or "routes".
+// Contract returns the text of "standard", "shapes", "routes" or "payloads".
 func Contract(name string) []byte {
-	if name == "routes" {
+	switch name {
+	case "routes":
 		return routes()
+	case "payloads":
+		return payloadsContract()
 	}
 	return file(name + ".yaml")
 }
@@ -65,17 +68,13 @@ func Standard() []Request {
 	return requests
 }
 
-// All returns the standard requests, and those of other shapes.
+// All returns the standard requests, those of other shapes, and the payloads.
 func All() []Request {
 	random := invention{rand.New(rand.NewPCG(1, 2))}
 	medium := bytes.TrimSpace(file("bodies/medium.json"))
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, medium, "", "  "); err != nil {
-		panic(err)
-	}
-	return append(Standard(),
+	requests := append(Standard(),
 		post("reordered", "standard", "/orders", "Order", random.shuffled(medium)),
-		post("indented", "standard", "/orders", "Order", indented.String()),
+		post("indented", "standard", "/orders", "Order", indented(string(medium))),
 		post("untagged", "shapes", "/payments", "Payments", random.payments()),
 		post("nested", "shapes", "/filters", "Filter", random.filter()),
 		post("allOf", "shapes", "/staff", "Staff", random.staff()),
@@ -96,6 +95,15 @@ func All() []Request {
 		},
 		Request{Name: "routes", Contract: "routes", Method: "GET", Target: "/teams/4211/invoices/inv-20931", Status: 204},
 	)
+	return append(requests, payloads()...)
+}
+
+func indented(value string) string {
+	var text bytes.Buffer
+	if err := json.Indent(&text, []byte(value), "", "  "); err != nil {
+		panic(err)
+	}
+	return text.String()
 }
 
 func post(name, contract, target, schema, body string) Request {
@@ -130,17 +138,24 @@ func routes() []byte {
 
 // shuffled returns a value with the keys of each object in a random order.
 func (r invention) shuffled(value []byte) string {
+	return reordered(value, func(entries []string) {
+		r.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+	})
+}
+
+// reordered returns a value with the members of each object in the order that arrange gives them.
+func reordered(value []byte, arrange func(entries []string)) string {
 	var entries []string
 	switch value[0] {
 	case '{':
 		for key, member := range wire.Members(value) {
-			entries = append(entries, fmt.Sprintf("%q:%s", key, r.shuffled(member)))
+			entries = append(entries, fmt.Sprintf("%q:%s", key, reordered(member, arrange)))
 		}
-		r.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+		arrange(entries)
 		return "{" + strings.Join(entries, ",") + "}"
 	case '[':
 		items := slices.Collect(wire.Elements(value))
-		return "[" + several(len(items), func(i int) string { return r.shuffled(items[i]) }) + "]"
+		return "[" + several(len(items), func(i int) string { return reordered(items[i], arrange) }) + "]"
 	}
 	return string(value)
 }
