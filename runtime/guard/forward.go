@@ -93,8 +93,8 @@ func (g *guard) Serve(x *impl.Exchange) {
 	}
 	// One allocation holds both. It is not pooled, because a handler may keep either.
 	state := new(struct {
-		recorder impl.Recorder
-		body     pooledBody
+		writer impl.StatusWriter
+		body   pooledBody
 	})
 	var buffer []byte
 	if !g.gateway && r.form == nil { // a transport may read the body after the exchange is over
@@ -114,7 +114,7 @@ func (g *guard) Serve(x *impl.Exchange) {
 	if g.gateway {
 		defer x.Duplex()()
 	}
-	x.Forward(g.next, r.Request, &state.recorder)
+	x.Forward(g.next, r.Request, &state.writer)
 }
 
 // pooledBody reads a pooled buffer, which returns to the pool only if it was read to its end.

@@ -45,9 +45,11 @@ func (c ambiguityCheck) checkPath() {
 	}
 }
 
+var isSeparator = [256]bool{';': true, '\\': true, 0: true}
+
 func hasSeparator(path string) bool {
 	for i := range len(path) {
-		if c := path[i]; c == ';' || c == '\\' || c == 0 {
+		if isSeparator[path[i]] {
 			return true
 		}
 	}

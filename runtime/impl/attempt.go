@@ -55,11 +55,8 @@ type Disconnect struct {
 // send completes r and sends it. It returns what [Call.Do] does. last may be nil.
 func (c *Call) send(r *http.Request, last func(*http.Request)) string {
 	c.fail(c.client.authorize(r, c.route.Security))
-	for _, editors := range [...][]runtime.RequestEditor{c.client.editors, c.editors} {
-		for i := 0; i < len(editors) && c.err == nil; i++ {
-			c.fail(editors[i](r))
-		}
-	}
+	c.edit(r, c.client.editors)
+	c.edit(r, c.editors)
 	if c.err == nil && last != nil {
 		last(r)
 	}
@@ -86,6 +83,12 @@ func (c *Call) send(r *http.Request, last func(*http.Request)) string {
 		inspect(response)
 	}
 	return c.receive()
+}
+
+func (c *Call) edit(r *http.Request, editors []runtime.RequestEditor) {
+	for i := 0; i < len(editors) && c.err == nil; i++ {
+		c.fail(editors[i](r))
+	}
 }
 
 // repeat is send with a Repeater.

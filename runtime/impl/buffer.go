@@ -8,8 +8,9 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
-// tailPadding follows a text that is to be decoded, because the decoder is slower in the last 16 bytes.
-const tailPadding = "                "
+// tailPadding follows a text that is to be decoded, because the decoder is slower in the last eight bytes.
+// It skips nine spaces in one step, and any more one by one.
+const tailPadding = "         "
 
 // recycle empties b for its next use.
 func recycle(b []byte) []byte {

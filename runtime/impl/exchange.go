@@ -116,6 +116,8 @@ func (x *Exchange) recovered(cause any) {
 		}
 	} else if x.outcome != nil && x.w == http.ResponseWriter(x.outcome) {
 		x.answered = x.outcome.status != 0
+	} else if w, ok := x.w.(*StatusWriter); ok && w.status != 0 {
+		x.answered = true
 	}
 	if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
 		x.Failed(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))

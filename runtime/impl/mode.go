@@ -205,10 +205,10 @@ func (x *Exchange) ReplayBody(unlimited bool) io.ReadCloser {
 
 // Forward calls next with r, and validates its response if the server does that.
 // It uses spare if nothing else would know, after a panic, whether the response has begun.
-func (x *Exchange) Forward(next http.Handler, r *http.Request, spare *Recorder) {
+func (x *Exchange) Forward(next http.Handler, r *http.Request, spare *StatusWriter) {
 	if !x.server.verifies && x.outcome == nil {
 		spare.ResponseWriter = x.w
-		x.w, x.outcome = spare, spare
+		x.w = spare
 	}
 	if !x.server.verifies && !x.plan.streams {
 		next.ServeHTTP(x.w, r)
@@ -220,7 +220,7 @@ func (x *Exchange) Forward(next http.Handler, r *http.Request, spare *Recorder) 
 }
 
 // CloseNotify serves frameworks that require [http.CloseNotifier] of every writer, as Gin does for streams.
-func (w *Recorder) CloseNotify() <-chan bool { return closeNotify(w.ResponseWriter) }
+func (w *StatusWriter) CloseNotify() <-chan bool { return closeNotify(w.ResponseWriter) }
 
 func (v *verifier) CloseNotify() <-chan bool { return closeNotify(v.ResponseWriter) }
 

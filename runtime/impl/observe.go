@@ -14,11 +14,16 @@ import (
 	"github.com/charter/charter/runtime/internal/bridge"
 )
 
+// StatusWriter is a ResponseWriter that knows whether its response has begun, and with which status.
+type StatusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
 // Recorder is a ResponseWriter that records the outcome of a request.
 type Recorder struct {
-	http.ResponseWriter
-	route  *runtime.Route
-	status int
+	StatusWriter
+	route *runtime.Route
 	// The codes hold a *bridge.CodeRow. They are atomic since middleware may leave a handler running in another goroutine.
 	code, tolerated, unlisted atomic.Value
 	// abandoned is whether the handler failed once its context was cancelled.
@@ -34,31 +39,31 @@ type Recorder struct {
 }
 
 // WriteHeader records the final status, and passes on informational ones.
-func (w *Recorder) WriteHeader(status int) {
+func (w *StatusWriter) WriteHeader(status int) {
 	if w.status == 0 && (status >= http.StatusOK || status == http.StatusSwitchingProtocols) {
 		w.status = status
 	}
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w *Recorder) Write(p []byte) (int, error) {
+func (w *StatusWriter) Write(p []byte) (int, error) {
 	w.status = cmp.Or(w.status, http.StatusOK)
 	return w.ResponseWriter.Write(p)
 }
 
 // Flush implements [http.Flusher].
-func (w *Recorder) Flush() {
+func (w *StatusWriter) Flush() {
 	w.status = cmp.Or(w.status, http.StatusOK)
 	_ = http.NewResponseController(w.ResponseWriter).Flush()
 }
 
 // Hijack implements [http.Hijacker].
-func (w *Recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (w *StatusWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	w.status = cmp.Or(w.status, http.StatusSwitchingProtocols)
 	return http.NewResponseController(w.ResponseWriter).Hijack()
 }
 
-func (w *Recorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *StatusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (w *Recorder) note(code runtime.Code) {
 	if w != nil {
@@ -98,7 +103,7 @@ func callerGone(r *http.Request) bool { return errors.Is(r.Context().Err(), cont
 
 // record serves a request through a Recorder, and then calls the observers.
 func (s *Server) record(w http.ResponseWriter, r *http.Request) {
-	recorder := &Recorder{ResponseWriter: w}
+	recorder := &Recorder{StatusWriter: StatusWriter{ResponseWriter: w}}
 	if s.observers != nil {
 		defer s.observe(recorder, r, time.Now())
 	}

@@ -36,11 +36,8 @@ func (d *draft) start(plan *routePlan) {
 
 // setParams writes the path, the query, the headers and the cookies from a JSON object, which may be nil.
 func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan, object []byte) (violations []runtime.Violation) {
-	for _, fixed := range [...]string{t.url.RawQuery, plan.query} {
-		if fixed != "" {
-			d.texts.query = append(append(d.texts.query, '&'), fixed...)
-		}
-	}
+	d.addToQuery(t.url.RawQuery)
+	d.addToQuery(plan.query)
 	if object != nil {
 		fixed := len(d.texts.query)
 		violations = plan.params.write(&d.texts, object)
@@ -56,6 +53,12 @@ func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan, obje
 	d.path, inPath = plan.appendPath(d.path, d.texts.variables)
 	clear(d.texts.variables)
 	return append(violations, inPath...)
+}
+
+func (d *draft) addToQuery(pairs string) {
+	if pairs != "" {
+		d.texts.query = append(append(d.texts.query, '&'), pairs...)
+	}
 }
 
 // dropRepeats removes the pairs of query[:fixed] whose keys a parameter has written too.
@@ -86,6 +89,8 @@ func (p *requestBlock) again() (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(p.content)), nil
 }
 
+var blankRequest = http.Request{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
+
 func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, plan *routePlan) *http.Request {
 	p, header := &requestBlock{url: t.url}, d.texts.header
 	pathLength := len(d.path)
@@ -105,9 +110,12 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 	if d.file.ContentType != "" {
 		p.values[1], header["Content-Type"] = d.file.ContentType, p.values[1:2:2]
 	}
-	r := http.Request{Method: route.Method, URL: &p.url, Host: p.url.Host, Header: header, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
-	if host := header["Host"]; host != nil {
-		r.Host = host[0]
+	// Only WithContext can set the context. Its copy stays on the stack.
+	r := &p.request
+	*r = *blankRequest.WithContext(ctx)
+	r.Method, r.URL, r.Host, r.Header = route.Method, &p.url, p.url.Host, header
+	if plan.params.headers != nil && header["Host"] != nil {
+		r.Host = header["Host"][0]
 	}
 	if len(d.content) > 0 {
 		p.content = d.content
@@ -122,8 +130,7 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 			_ = d.file.Close()
 		}
 	}
-	p.request = *r.WithContext(ctx)
-	return &p.request
+	return r
 }
 
 // render returns a JSON value as a body in memory. Only a response streams, and leaves out what its direction refuses.

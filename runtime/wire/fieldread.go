@@ -73,7 +73,7 @@ func (f *Fields) checkText(t *fieldText) string {
 	switch {
 	case f.failed || !n.text.fits(points):
 		f.failed = true
-	case t.rule.onlyEnum:
+	case n.text.onlyEnum:
 		enumIndex = n.enum.strings.find([]byte(t.text))
 		f.failed = enumIndex < 0
 	case n.text.content:

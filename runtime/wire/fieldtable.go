@@ -28,8 +28,8 @@ type fieldRule struct {
 	bit   uint64
 	// maxDigits is 0 unless the kind is Integer.
 	maxDigits int
-	// onlyLength is set for a string with no other keyword, and onlyEnum for one that has only an enum besides.
-	onlyLength, onlyEnum bool
+	// onlyLength is set for a string with no other keyword.
+	onlyLength bool
 }
 
 // fieldDefault is a default as texts.
@@ -66,10 +66,8 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 	}
 	switch kind {
 	case String, Integer, Boolean:
-		text := &r.n.text
 		r.kind = kind & r.n.onePass
-		r.onlyLength = r.kind == String && !text.content
-		r.onlyEnum = r.kind == String && r.n.enum != nil && text.pattern == nil && text.format == nil && !text.digits
+		r.onlyLength = r.kind == String && !r.n.text.content
 		if r.kind == Integer {
 			r.maxDigits = maxShortDigits
 		}

@@ -64,7 +64,8 @@ func (e *Encoder) Valid() bool { return e.checking && e.err == nil && e.depth ==
 // stopChecking is for a violation or a limit, after which the whole text is validated anyway.
 func (e *Encoder) stopChecking() {
 	e.checking, e.topDepth = false, 0
-	if c := e.checker; c.decoder != nil {
+	// A Decoder that has only accepted the content of strings is unchanged, and is kept for the next value.
+	if c := e.checker; c.decoder != nil && (c.decoder.data != nil || c.decoder.violationCount > 0) {
 		c.decoder.release()
 		c.decoder = nil
 	}
