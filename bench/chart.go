@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"strings"
 )
 
 // drawChart plots each input's ratio as a dot on a logarithmic axis, and each row's geometric mean as a bar.
 func drawChart(results []result) []byte {
-	const left, right, top, pitch = 330.0, 860.0, 30, 30
+	const left, right, top, pitch = 400.0, 860.0, 30, 30
 	x := func(ratio float64) float64 { return left + (right-left)*min(max(math.Log2(ratio)+2, 0), 9)/9 }
 	bottom := top + pitch*len(results)
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 890 %d" font-family="sans-serif" font-size="13">`+"\n", bottom+50)
@@ -23,7 +24,8 @@ func drawChart(results []result) []byte {
 	}
 	for i, r := range results {
 		y := top + pitch*i + pitch/3
-		add(`<text x="%.0f" y="%d" text-anchor="end">%s</text>`, left-12, y+4, html.EscapeString(r.work))
+		peer, _, _ := strings.Cut(r.against, ",")
+		add(`<text x="%.0f" y="%d" text-anchor="end">%s <tspan fill="#666">(%s)</tspan></text>`, left-12, y+4, html.EscapeString(r.work), html.EscapeString(peer))
 		for _, o := range r.outcomes {
 			add(`<circle cx="%.1f" cy="%d" r="4" fill="#2a6fb0" fill-opacity=".45"><title>%s: %.2fx</title></circle>`, x(o.ratio), y, html.EscapeString(o.name), o.ratio)
 		}

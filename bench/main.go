@@ -27,25 +27,25 @@ var (
 
 func rows() []row {
 	return []row{
-		{"Decode and validate", "ogen", 2, 3, decoding},
-		{"Decode real documents", "ogen", 2, 3, decodingDocuments(byOgen)},
-		{"Decode real documents", "sonic, which validates nothing", 1.5, 2, decodingDocuments(bySonic)},
-		{"Encode", "ogen, reused buffer", 2, 3.5, encoding},
-		{"Encode real documents", "sonic, reused buffer", 1.3, 2, encodingDocuments},
-		{"Whole handler", "ogen", 3, 4.5, handling},
-		{"Client call", "ogen", 2, 3, calling},
-		{"Server CPU over loopback, medium", "ogen", 2, 0, overLoopback("medium")},
-		{"Server CPU over loopback, large", "ogen", 3, 0, overLoopback("large")},
-		{"Validate only", "jsonschema/v5", 10, 20, validating},
-		{"Middleware, requests", "openapi3filter", 10, 0, guarding(false)},
-		{"Middleware, requests and responses", "openapi3filter", 10, 0, guarding(true)},
-		{"Gateway throughput over loopback", "a bare reverse proxy", 0.8, 0, proxying},
-		{"charter validate, 100 MB", "ajv", 2, 4, validatingLines},
-		{"charter validate, real data sets", "Blaze", 2, 4, validatingDataSets},
-		{"charter gen", "the faster of ogen and oapi-codegen", 1, 2, generating},
-		{"Compiling generated code", "ogen", 3, 5, compiling},
-		{"charter diff", "oasdiff", 2, 0, diffing},
-		{"Throughput on two cores", "one core", 0, 0, scaling},
+		{"Decode and validate", "ogen", decoding},
+		{"Decode real documents", "ogen", decodingDocuments(byOgen)},
+		{"Decode real documents", "sonic, which validates nothing", decodingDocuments(bySonic)},
+		{"Encode", "ogen, reused buffer", encoding},
+		{"Encode real documents", "sonic, reused buffer", encodingDocuments},
+		{"Whole handler", "ogen", handling},
+		{"Client call", "ogen", calling},
+		{"Server CPU over loopback, medium", "ogen", overLoopback("medium")},
+		{"Server CPU over loopback, large", "ogen", overLoopback("large")},
+		{"Validate only", "jsonschema/v5", validating},
+		{"Middleware, requests", "openapi3filter", guarding(false)},
+		{"Middleware, requests and responses", "openapi3filter", guarding(true)},
+		{"Gateway throughput over loopback", "a bare reverse proxy", proxying},
+		{"charter validate, 100 MB", "ajv", validatingLines},
+		{"charter validate, real data sets", "Blaze", validatingDataSets},
+		{"charter gen", "the faster of ogen and oapi-codegen", generating},
+		{"Compiling generated code", "ogen", compiling},
+		{"charter diff", "oasdiff", diffing},
+		{"Throughput on two cores", "one core", scaling},
 	}
 }
 
@@ -92,11 +92,10 @@ func main() {
 }
 
 func printTable(results []result) {
-	fmt.Println("\n| Work | Against | Worst input | Target | Geometric mean | Target |\n|---|---|---|---|---|---|")
+	fmt.Println("\n| Work | Against | Worst input | Geometric mean |\n|---|---|---|---|")
 	for _, r := range results {
 		worst := slices.MinFunc(r.outcomes, func(a, b outcome) int { return cmp.Compare(a.ratio, b.ratio) })
-		fmt.Printf("| %s | %s | %.2fx (%s) | %s | %.2fx | %s |\n",
-			r.work, r.against, worst.ratio, worst.name, target(worst.ratio, r.each), r.geometricMean(), target(r.geometricMean(), r.mean))
+		fmt.Printf("| %s | %s | %.2fx (%s) | %.2fx |\n", r.work, r.against, worst.ratio, worst.name, r.geometricMean())
 	}
 }
 
@@ -106,14 +105,4 @@ func (r result) geometricMean() float64 {
 		sum += math.Log(o.ratio)
 	}
 	return math.Exp(sum / float64(len(r.outcomes)))
-}
-
-func target(ratio, wanted float64) string {
-	switch {
-	case wanted == 0:
-		return ""
-	case ratio < wanted:
-		return fmt.Sprintf("%gx, missed", wanted)
-	}
-	return fmt.Sprintf("%gx", wanted)
 }

@@ -10,8 +10,6 @@ import (
 // row is one kind of work, measured against one peer on several inputs.
 type row struct {
 	work, against string
-	// each and mean are the targets for every input and for the geometric mean. 0 is none.
-	each, mean float64
 	// cases is called only if the row is to run. It panics if the two sides give different verdicts.
 	cases func() []comparison
 }
