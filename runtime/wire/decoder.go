@@ -80,6 +80,7 @@ type Decoder struct {
 	encoder   *Encoder // see rewriter
 
 	spares spares
+	maps   [256]mapHistory // by the id of the node
 	listBuffers
 	keyOrder keyOrder
 	// nodes holds the nodes that were current lately, by their id. See moveTo.

@@ -1,5 +1,7 @@
 package wire
 
+import "math/bits"
+
 // Map reads an object whose values read returns. The result is never nil.
 func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	type entry struct {
@@ -11,23 +13,68 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 	var result map[string]T
 	var o ObjectReader
 	o.d, o.n = d, o.enterMap(d)
-	for key, more := o.nextEntry(); more; key, more = o.nextEntry() {
-		if len(entries) < maxSpareSize/sizeOf[entry]() {
-			entries = append(entries, entry{key, read(d)})
-		} else {
-			addEntry(d, &result, key, read(d))
-		}
+	if count, known := o.expectedEntries(); known {
+		result = make(map[string]T, count)
 	}
+	for key, more := o.nextEntry(); more; key, more = o.nextEntry() {
+		value := read(d)
+		if result == nil && len(entries) < maxSpareSize/sizeOf[entry]() {
+			entries = append(entries, entry{key, value})
+			continue
+		}
+		if result == nil {
+			result = map[string]T{}
+		}
+		d.spendEntry(len(result), sizeOf[T]())
+		result[key] = value
+	}
+	counted := len(result)
 	if result == nil {
 		result = make(map[string]T, len(entries))
 	}
-	for i := range entries {
-		result[entries[i].key] = entries[i].value
+	if len(entries) > 0 {
+		for i := range entries {
+			result[entries[i].key] = entries[i].value
+		}
+		clear(entries)
+		s.items = entries[:0]
 	}
-	o.closeMap(len(result), mapSize(len(entries), sizeOf[T]()))
-	clear(entries)
-	s.items = entries[:0]
+	o.closeMap(len(result), counted, sizeOf[T]())
 	return result
+}
+
+// mapHistory is what a Decoder knows of the last maps of a schema.
+type mapHistory struct {
+	count uint16
+	// steady is set if the last two needed a table of the same size.
+	steady bool
+}
+
+// maxExpectedEntries bounds the room that a wrong expectation wastes.
+const maxExpectedEntries = 896
+
+// expectedEntries returns the size of the open map, if the maps before it suggest one. Each expectation
+// is used once, and follows two maps of that size, so wrong ones add at most half to the memory of maps.
+func (o *ObjectReader) expectedEntries() (count int, known bool) {
+	if o.n == nil {
+		return 0, true
+	}
+	h := &o.d.maps[uint8(o.n.id)]
+	known, h.steady = h.steady, false
+	return min(int(h.count), (len(o.d.data)-o.start)/len(`"":0,`)), known
+}
+
+func (h *mapHistory) add(count int) {
+	h.steady = count <= maxExpectedEntries && tableBits(count) == tableBits(int(h.count))
+	h.count = uint16(min(count, 2*maxExpectedEntries))
+}
+
+// tableBits is the same for the counts of entries that a Go map needs the same table for.
+func tableBits(count int) int {
+	if count <= groupSlots {
+		return 0
+	}
+	return bits.Len(uint(count*8/7 - 1))
 }
 
 // enterMap is enter for a map. Duplicate keys are found later, from the size of the map.
@@ -63,10 +110,13 @@ func (o *ObjectReader) nextEntry() (key string, more bool) {
 	return "", false
 }
 
-// closeMap counts the memory of a finished map that has count entries.
-func (o *ObjectReader) closeMap(count, size int) {
+// closeMap ends a map of count entries. spendEntry has counted the memory of some.
+func (o *ObjectReader) closeMap(count, counted, valueSize int) {
 	d := o.d
-	d.spend(size)
+	d.spend(mapHeaderSize + tableSize(count, valueSize) - tableSize(counted, valueSize))
+	if o.n != nil {
+		d.maps[uint8(o.n.id)].add(count)
+	}
 	if count < o.count && !d.stopped {
 		// A key may have occurred twice. Validate again to report which.
 		d.rewind(o.start)
@@ -92,16 +142,11 @@ func Extra[T any](o *ObjectReader, entries *map[string]T, read func(*Decoder) T)
 		o.Drop()
 		return
 	}
-	key := o.copyName()
-	addEntry(o.d, entries, key, read(o.d))
-}
-
-func addEntry[T any](d *Decoder, entries *map[string]T, key string, value T) {
-	count, size := len(*entries), sizeOf[T]()
 	if *entries == nil {
 		*entries = map[string]T{}
-		d.spend(mapSize(0, size))
+		o.d.spend(mapHeaderSize)
 	}
-	d.spend(mapSize(count+1, size) - mapSize(count, size))
-	(*entries)[key] = value
+	key := o.copyName()
+	o.d.spendEntry(len(*entries), sizeOf[T]())
+	(*entries)[key] = read(o.d)
 }

@@ -52,19 +52,26 @@ func (d *Decoder) Spend(size uintptr) *Decoder {
 	return d
 }
 
-// mapSize estimates the memory of a Go map. It has groups of eight slots, and a large one may be
-// only half full.
-func mapSize(entries, valueSize int) int {
-	const header, keySize, maxInSlot, pointerSize = 48, 17, 128, 8
+// A Go map has a header, and a table with groups of slots.
+const mapHeaderSize, groupSlots = 48, 8
+
+// tableSize estimates the memory of a map without its header. A large one may be only half full.
+func tableSize(entries, valueSize int) int {
+	const keySize, maxInSlot, pointerSize = 17, 128, 8
 	outside := 0
 	if valueSize > maxInSlot {
 		outside, valueSize = entries*valueSize, pointerSize
 	}
-	slots := 8 * min(entries, 1)
+	slots := groupSlots * min(entries, 1)
 	if entries > slots {
 		slots = 2 * entries
 	}
-	return header + slots*(keySize+valueSize) + outside
+	return slots*(keySize+valueSize) + outside
+}
+
+// spendEntry counts one more entry for a map that has count.
+func (d *Decoder) spendEntry(count, valueSize int) {
+	d.spend(tableSize(count+1, valueSize) - tableSize(count, valueSize))
 }
 
 // foreignSize estimates the memory that encoding/json takes to decode text into a t.

@@ -1,6 +1,7 @@
 package wire
 
-// The entries of a map are first collected in a reusable slice, so that it is allocated once, at its final size.
+// Unless its size can be expected, the entries of a map are first collected in a reusable slice, so that it is
+// allocated once, at its final size.
 
 const (
 	// A spare is kept for each of a few types at each of the first few depths.
