@@ -27,14 +27,36 @@ func (s shortNumber) float() float64 {
 	return s.longFloat()
 }
 
+// divisor is a power of five, shifted until its top bit is set.
+type divisor struct {
+	value, reciprocal uint64 // reciprocal is 2^126 / value
+	// exponent is that of a float64 that undoes the shift, and divides by the same power of two.
+	exponent int
+}
+
+var divisors = func() (table [len(powersOfFive)]divisor) {
+	for places, power := range powersOfFive {
+		shift := bits.LeadingZeros64(power)
+		reciprocal, _ := bits.Div64(1<<62, 0, power<<shift)
+		table[places] = divisor{power << shift, reciprocal, 1023 + shift - places}
+	}
+	return table
+}()
+
 func (s shortNumber) longFloat() float64 {
-	size, divisor := uint64(max(s.digits, -s.digits)), powersOfFive[s.places]
-	up, down := bits.LeadingZeros64(size), bits.LeadingZeros64(divisor)
+	size, by := uint64(max(s.digits, -s.digits)), &divisors[s.places]
+	up := bits.LeadingZeros64(size|1) & 63
 	size <<= up
-	// The quotient has 62 or 63 bits. Its last bit records a remainder, so that it is rounded only once.
-	quotient, remainder := bits.Div64(size>>2, size<<62, divisor<<down)
-	scale := math.Float64frombits(uint64(1023+down-up-62-s.places) << 52)
-	return math.Copysign(float64(int64(quotient|min(remainder, 1)))*scale, float64(s.digits))
+	// The quotient has 62 or 63 bits, so it is rounded at a multiple of 256. A product falls short
+	// of it by less than 2, which matters only beside such a multiple.
+	quotient, _ := bits.Mul64(size, by.reciprocal)
+	if uint8(quotient+1) <= 1 {
+		// The last bit records a remainder, so that the quotient is rounded only once.
+		exact, remainder := bits.Div64(size>>2, size<<62, by.value)
+		quotient = exact | min(remainder, 1)
+	}
+	sign := uint64(s.digits) & (1 << 63)
+	return float64(int64(quotient)) * math.Float64frombits(sign|uint64(by.exponent-up-62)<<52)
 }
 
 // Float64 writes a finite number, with the fewest digits that read back as it.
