@@ -1,7 +1,6 @@
 package impl
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -54,9 +53,14 @@ var calls = sync.Pool{New: func() any { return &Call{in: messageReader{placer: n
 // Begin starts a call.
 func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runtime.CallOption) *Call {
 	call := calls.Get().(*Call)
-	call.client, call.ctx, call.route, call.plan, call.target = c, ctx, route, planOf(route, c.catalog), &c.base
-	call.in.limits, call.in.options = &c.limits, wireOptions(&c.limits, call.plan.requestDirection)
-	call.repeater = c.repeater
+	if call.client != c {
+		call.client, call.in.limits, call.in.options = c, &c.limits, wireOptions(&c.limits, wire.Neutral)
+	}
+	call.ctx, call.route, call.plan, call.target = ctx, route, planOf(route, c.catalog), &c.base
+	call.in.options.Direction, call.in.options.Tolerant = call.plan.requestDirection, false
+	if c.repeater != nil {
+		call.repeater = c.repeater
+	}
 	if c.signer != nil {
 		call.sign = c.signer.Start()
 	}
@@ -179,7 +183,9 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 		c.draft.file, err = m.multipartBody(value, attached)
 		c.in.checkHeads(m, attached.heads)
 	case m.Kind == runtime.MediaJSON:
-		c.draft.content, c.draft.file.ContentType = bytes.Clone(value), m.header[0] // which need not clear the memory first
+		content := make([]byte, len(value)) // faster than bytes.Clone
+		copy(content, value)
+		c.draft.content, c.draft.file.ContentType = content, m.header[0]
 	default:
 		c.draft.content, err = m.appendBody(make([]byte, 0, len(value)), value)
 		c.draft.file.ContentType = m.header[0]

@@ -210,9 +210,11 @@ func (c *Call) End() error {
 	}
 	c.kept = c.kept && err == nil
 	c.forgetAttempt()
-	c.draft.texts.header, c.draft.content, c.draft.file = nil, nil, runtime.File{}
-	c.client, c.ctx, c.target = nil, nil, nil
+	c.ctx, c.draft.texts.header, c.draft.content, c.draft.file.ContentType = nil, nil, nil, ""
 	// Clearing a pointer is slow while the collector runs, and most calls have none of these.
+	if c.draft.file != (runtime.File{}) {
+		c.draft.file = runtime.File{}
+	}
 	if c.editors != nil || c.inspectors != nil || c.partHeaders != nil || c.repeater != nil || c.pager != nil || c.sign != nil {
 		c.editors, c.inspectors, c.partHeaders = nil, nil, nil
 		c.repeater, c.reconnect, c.pager, c.sign = nil, nil, nil, nil

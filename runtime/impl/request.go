@@ -45,12 +45,12 @@ func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan, obje
 			d.texts.query = dropRepeats(d.texts.query, fixed)
 		}
 	}
-	d.path = append(d.path, t.path...)
+	path := append(d.path, t.path...)
 	if t.rooted {
-		d.path = append(d.path, route.BasePath...)
+		path = append(path, route.BasePath...)
 	}
 	var inPath []runtime.Violation
-	d.path, inPath = plan.appendPath(d.path, d.texts.variables)
+	d.path, inPath = plan.appendPath(path, d.texts.variables)
 	clear(d.texts.variables)
 	return append(violations, inPath...)
 }
@@ -92,7 +92,9 @@ func (p *requestBlock) again() (io.ReadCloser, error) {
 var blankRequest = http.Request{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
 
 func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, plan *routePlan) *http.Request {
-	p, header := &requestBlock{url: t.url}, d.texts.header
+	p, header := new(requestBlock), d.texts.header
+	// Copying the whole URL would put each of its pointers through the write barrier.
+	p.url.Scheme, p.url.User, p.url.Host, p.url.ForceQuery = t.url.Scheme, t.url.User, t.url.Host, t.url.ForceQuery
 	pathLength := len(d.path)
 	d.path = append(d.path, d.texts.query...)
 	address := plan.usualAddress

@@ -161,8 +161,10 @@ var (
 func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, extra string) []byte {
 	const digits = "0123456789ABCDEF"
 	start, i := 0, 0
-	for extra == "" && i < len(text) && safe[text[i]] {
-		i++
+	if extra == "" {
+		for i < len(text) && safe[text[i]] {
+			i++
+		}
 	}
 	for ; i < len(text); i++ {
 		if c := text[i]; !safe[c] || extra != "" && strings.IndexByte(extra, c) >= 0 {

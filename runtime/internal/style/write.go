@@ -56,7 +56,7 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 				return b, errVerbatim
 			}
 		}
-		if bytes.ContainsAny(text, delimiters) {
+		if delimiters != "" && bytes.ContainsAny(text, delimiters) {
 			return b, errDelimiter
 		}
 		return append(b, text...), nil
