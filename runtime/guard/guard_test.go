@@ -1,6 +1,9 @@
 package guard_test
 
 import (
+	"context"
+	"log/slog"
+	"net/http"
 	"testing"
 
 	"github.com/charter/charter/runtime"
@@ -23,6 +26,30 @@ func TestAnOptionFitsOnlyWhereItApplies(t *testing.T) {
 		_, forClient := c.option.(runtime.ClientOption)
 		if forServer != c.server || forGuard != c.guard || forClient != c.client {
 			t.Errorf("%s fits a server: %t, a guard: %t, a client: %t", name, forServer, forGuard, forClient)
+		}
+	}
+}
+
+func TestAPanicCutsAResponseThatHasBegun(t *testing.T) {
+	for _, begins := range []bool{false, true} {
+		next := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if begins {
+				w.WriteHeader(http.StatusNoContent)
+			}
+			panic("broken")
+		})
+		guarded := guard.New(catalog(), next, runtime.WithLogger(slog.New(slog.DiscardHandler)))
+		// Only an http.Server is asked to cut a response.
+		inServer := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			guarded.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), http.ServerContextKey, new(http.Server))))
+		})
+		status, cut := 0, false
+		func() {
+			defer func() { cut = recover() == any(http.ErrAbortHandler) }()
+			status = addNote(inServer, "any", "Buy tea")
+		}()
+		if cut != begins || !begins && status != http.StatusInternalServerError {
+			t.Errorf("begun %t: cut %t, status %d", begins, cut, status)
 		}
 	}
 }

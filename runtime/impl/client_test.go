@@ -225,3 +225,21 @@ func TestAClientDecodesAForm(t *testing.T) {
 		}
 	}
 }
+
+// Calls are pooled, and a client reads responses with tolerance.
+func TestARequestIsCheckedStrictlyAfterAResponse(t *testing.T) {
+	catalog, address := catalogOf(t, withBody(jsonType+": {schema: {enum: [a]}}")), "http://example.test"
+	transport := handling(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	client, err := impl.NewClient(catalog, &address, []runtime.ClientOption{runtime.WithHTTPClient(&http.Client{Transport: transport})})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, value := range []string{`"a"`, `"b"`, `"a"`, `"b"`} {
+		call := client.Begin(t.Context(), catalog.Routes[0], nil)
+		call.Body(jsonType, raw(value))
+		call.Do()
+		if err := call.End(); (err == nil) != (value == `"a"`) {
+			t.Errorf("sending %s: %v", value, err)
+		}
+	}
+}

@@ -130,3 +130,15 @@ func TestCheckedWritingDoesNotReadEachLevelAgain(t *testing.T) {
 		t.Errorf("known=%v, accepted=%v", known, accepted)
 	}
 }
+
+func TestARefusedStringDoesNotAffectTheNextValue(t *testing.T) {
+	s, e := &wire.Schema{Pattern: "^a"}, new(wire.Encoder)
+	for _, text := range []string{"a", "a", "b", "a", "b"} {
+		e.Reset(wire.Request)
+		e.CheckAgainst(s, &wire.Limits{})
+		e.String("", text)
+		if e.Valid() != (text == "a") {
+			t.Errorf("%q: Valid is %t", text, e.Valid())
+		}
+	}
+}
