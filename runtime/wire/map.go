@@ -45,6 +45,8 @@ func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
 
 // mapHistory is what a Decoder knows of the last maps of a schema.
 type mapHistory struct {
+	// id tells apart the nodes that share the entry.
+	id    uint32
 	count uint16
 	// steady is set if the last two needed a table of the same size.
 	steady bool
@@ -54,19 +56,19 @@ type mapHistory struct {
 const maxExpectedEntries = 896
 
 // expectedEntries returns the size of the open map, if the maps before it suggest one. Each expectation
-// is used once, and follows two maps of that size, so wrong ones add at most half to the memory of maps.
+// is used once, and follows a map of that size, so wrong ones at most double the memory of maps.
 func (o *ObjectReader) expectedEntries() (count int, known bool) {
 	if o.n == nil {
 		return 0, true
 	}
 	h := &o.d.maps[uint8(o.n.id)]
-	known, h.steady = h.steady, false
+	known, h.steady = h.steady && h.id == uint32(o.n.id), false
 	return min(int(h.count), (len(o.d.data)-o.start)/len(`"":0,`)), known
 }
 
-func (h *mapHistory) add(count int) {
-	h.steady = count <= maxExpectedEntries && tableBits(count) == tableBits(int(h.count))
-	h.count = uint16(min(count, 2*maxExpectedEntries))
+func (h *mapHistory) add(n *node, count int) {
+	h.steady = h.id == uint32(n.id) && count <= maxExpectedEntries && tableBits(count) == tableBits(int(h.count))
+	h.id, h.count = uint32(n.id), uint16(min(count, 2*maxExpectedEntries))
 }
 
 // tableBits is the same for the counts of entries that a Go map needs the same table for.
@@ -115,7 +117,7 @@ func (o *ObjectReader) closeMap(count, counted, valueSize int) {
 	d := o.d
 	d.spend(mapHeaderSize + tableSize(count, valueSize) - tableSize(counted, valueSize))
 	if o.n != nil {
-		d.maps[uint8(o.n.id)].add(count)
+		d.maps[uint8(o.n.id)].add(o.n, count)
 	}
 	if count < o.count && !d.stopped {
 		// A key may have occurred twice. Validate again to report which.
