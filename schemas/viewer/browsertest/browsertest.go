@@ -19,7 +19,7 @@ const timeout = 30 * time.Second
 
 // Page is one tab. A step that fails ends the test.
 type Page struct {
-	t                 *testing.T
+	t                 testing.TB
 	commands, answers *os.File
 	reader            *bufio.Reader
 	session           string
@@ -27,7 +27,7 @@ type Page struct {
 }
 
 // Start opens a browser until the test ends. It skips the test if Chromium is not installed.
-func Start(t *testing.T) *Page {
+func Start(t testing.TB) *Page {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
