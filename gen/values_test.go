@@ -218,7 +218,7 @@ func (a *randomAPI) checkMemory() {
 		switch {
 		case held > limit*5/4:
 			a.fail(v, "%d bytes keep %d alive", size, held)
-		case allocated > 40*limit+100*size:
+		case allocated > 40*limit+100*size && !gentest.Race(): // the race detector makes pools drop decoders
 			a.fail(v, "%d bytes allocate %d", size, allocated)
 		case !accepted && i%len(counts) > 0 && heldBefore > 0 && 4*heldBefore+size < limit/5:
 			a.fail(v, "%d bytes are refused, though a quarter of them take %d", size, heldBefore)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -55,7 +56,7 @@ func (m *Module) Go(input []byte, args ...string) []byte {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr = m.Dir, bytes.NewReader(input), &problems
 	// Without -trimpath each temporary folder would miss the build cache.
-	cmd.Env = append(os.Environ(), "GOFLAGS=-trimpath -buildvcs=false"+raceFlag(), "GOWORK=off")
+	cmd.Env = append(os.Environ(), "GOFLAGS=-trimpath -buildvcs=false -race="+strconv.FormatBool(Race()), "GOWORK=off")
 	output, err := cmd.Output()
 	if err != nil {
 		m.t.Fatalf("go %s: %v\n%.4000s\n%.4000s", strings.Join(args, " "), err, problems.Bytes(), output)
@@ -63,10 +64,8 @@ func (m *Module) Go(input []byte, args ...string) []byte {
 	return output
 }
 
-// raceFlag passes go test -race on to the generated code that the test builds.
-func raceFlag() string {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return " -race"
-	}
-	return ""
+// Race reports whether the test runs with the race detector. The generated code that it builds then does too.
+func Race() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
