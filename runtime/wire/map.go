@@ -95,8 +95,11 @@ func (o *ObjectReader) nextEntry() (key string, more bool) {
 	d, n := o.d, o.n
 	if n != nil && n.anyOtherKey != nil && len(n.props) == 0 && o.count < n.maxProps && !d.stopped && d.at(o.before) {
 		data := d.data
-		start := skipIndent(data, d.pos+1)
-		if end := plainEnd(data, start); end > 0 && data[start] == '"' && byteAt(data, end) == ':' {
+		start, end := skipIndent(data, d.pos+1), 0
+		if byteAt(data, start) == '"' { // an empty map has no key, and the next quote may be far away
+			end = plainEnd(data, start)
+		}
+		if end > 0 && byteAt(data, end) == ':' {
 			o.count++
 			o.before, d.step, d.pos = ',', start, skipSpace(data, end+1)
 			d.moveTo(n.anyOtherKey)

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/charter/charter/runtime/wire"
@@ -66,5 +67,14 @@ func TestMapsDoNotDependOnThoseBeforeThem(t *testing.T) {
 func TestAMapOfTheExpectedSizeRefusesADuplicateKey(t *testing.T) {
 	if _, err := decodeMaps([]byte(`[{"a":1,"b":2},{"a":1,"b":2},{"a":1,"a":2}]`), 0); err == nil {
 		t.Error("the key was accepted twice")
+	}
+}
+
+// A search for a key that passes the end of its map is quadratic here, and exceeds the timeout of go test.
+func TestMillionsOfEmptyMapsAreRead(t *testing.T) {
+	const count = 3_000_000
+	values, err := decodeMaps([]byte("[{}"+strings.Repeat(",{}", count-1)+"]"), 1<<30)
+	if err != nil || len(values) != count {
+		t.Errorf("got %d maps, %v", len(values), err)
 	}
 }
