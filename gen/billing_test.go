@@ -16,14 +16,10 @@ func TestWebhooksAndDeprecations(t *testing.T) {
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, billing, gen.Options{}).Files)
 	reference := regexp.MustCompile(`github.com/standard-webhooks/\S+ \S+`).Find(readFile(t, "../go.mod"))
-	files := map[string][]byte{
+	module.Write(".", map[string][]byte{
 		"go.mod": append(readFile(t, filepath.Join(module.Dir, "go.mod")), "\nrequire "+string(reference)+"\n"...),
 		"go.sum": readFile(t, "../go.sum"),
-	}
-	tests, _ := filepath.Glob(billing + "/*_test.go")
-	for _, path := range tests {
-		files[filepath.Base(path)] = readFile(t, path)
-	}
-	module.Write(".", files)
+	})
+	module.CopyTests(billing)
 	module.Go(nil, "test", ".")
 }

@@ -2,7 +2,6 @@ package gen_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -17,10 +16,7 @@ func TestClientFeatures(t *testing.T) {
 	const folder = "testdata/client"
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, folder, gen.Options{Parts: []string{"server", "client", "middleware"}}).Files)
-	tests, _ := filepath.Glob(folder + "/*_test.go")
-	for _, path := range tests {
-		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
-	}
+	module.CopyTests(folder)
 	module.Go(nil, "vet", "./...")
 	module.Go(nil, "test", "-vet=off", ".")
 }

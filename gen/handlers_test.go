@@ -1,7 +1,6 @@
 package gen_test
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,10 +16,7 @@ func TestWhatHandlersCall(t *testing.T) {
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, folder, gen.Options{}).Files)
 	module.Write("client", mustGenerate(t, folder, gen.Options{Parts: []string{"client"}}).Files)
-	tests, _ := filepath.Glob(folder + "/*_test.go")
-	for _, path := range tests {
-		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
-	}
+	module.CopyTests(folder)
 	module.Go(nil, "vet", "./...")
 	module.Go(nil, "test", "-vet=off", ".")
 }

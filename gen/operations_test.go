@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,10 +33,7 @@ func TestEveryShapeOfOperation(t *testing.T) {
 	stubs.Func().Id("init").Params().Block(server)
 	module.Write("untidy", untidy.Files)
 	module.Write("stubs", map[string][]byte{"stubs.go": []byte(stubs.GoString())})
-	tests, _ := filepath.Glob(shapes + "/*_test.go")
-	for _, path := range tests {
-		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
-	}
+	module.CopyTests(shapes)
 	module.Go(nil, "vet", "./...")
 	module.Go(nil, "test", "-vet=off", ".")
 

@@ -2,7 +2,6 @@ package gen_test
 
 import (
 	"flag"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,10 +17,7 @@ func TestAServerUnderStress(t *testing.T) {
 	const folder = "testdata/stress"
 	module := gentest.New(t)
 	module.Write("api", mustGenerate(t, folder, gen.Options{}).Files)
-	tests, _ := filepath.Glob(folder + "/*_test.go")
-	for _, path := range tests {
-		module.Write(".", map[string][]byte{filepath.Base(path): readFile(t, path)})
-	}
+	module.CopyTests(folder)
 	args := []string{"test", "-vet=off", "."}
 	if *stressFlags != "" {
 		args = append(append(args, "-v"), strings.Fields(*stressFlags)...)

@@ -49,6 +49,22 @@ func (m *Module) Write(folder string, files map[string][]byte) {
 	}
 }
 
+// CopyTests copies the tests of a folder to the top of the module. There must be some.
+func (m *Module) CopyTests(folder string) {
+	m.t.Helper()
+	paths, _ := filepath.Glob(folder + "/*_test.go") // a bad pattern finds none
+	if len(paths) == 0 {
+		m.t.Fatalf("%s has no tests", folder)
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			m.t.Fatal(err)
+		}
+		m.Write(".", map[string][]byte{filepath.Base(path): text})
+	}
+}
+
 // Go runs the go command in the module and returns its output. A failure ends the test.
 func (m *Module) Go(input []byte, args ...string) []byte {
 	m.t.Helper()
