@@ -46,7 +46,6 @@ var (
 	digitChars  = charsetOf(digits)
 	hexChars    = charsetOf(digits + "ABCDEFabcdef")
 	letterChars = charsetOf(letters)
-	base64Chars = charsetOf(letters + digits + "+/")
 )
 
 func charsetOf(chars string) (set charset) {
@@ -86,12 +85,6 @@ func cut(text []byte, separator byte) (before, after []byte, found bool) {
 
 func hasPrefixFold(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && bytes.EqualFold(text[:len(prefix)], []byte(prefix))
-}
-
-// isBase64 follows RFC 4648: the standard alphabet, padded, on one line.
-func isBase64(text []byte) bool {
-	padding := string(text[base64Chars.span(text):])
-	return len(text)%4 == 0 && (padding == "" || padding == "=" || padding == "==")
 }
 
 func isRegex(text []byte) bool { return pattern.Valid(string(text)) }

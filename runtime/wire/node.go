@@ -245,6 +245,9 @@ func (p *preparer) textRules(s *Schema) textRules {
 	r.content = r.pattern != nil || r.format != nil || r.digits || s.Enum != nil
 	r.onlyEnum = s.Enum != nil && r.pattern == nil && r.format == nil && !r.digits
 	r.seesSpelling = r.pattern != nil || s.Enum != nil || s.Length != Range{}
+	if r.pattern == nil && s.Enum == nil && !r.digits {
+		r.known = knownFormats[s.Format]
+	}
 	if !r.seesSpelling && !r.digits {
 		r.onlyUUID, r.onlyTime = s.Format == "uuid", s.Format == "date-time"
 	}

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"math"
 	"reflect"
@@ -254,14 +253,6 @@ func ParseDate(text []byte) (Date, bool) {
 
 // ReadDate reads a string of the format date.
 func (d *Decoder) ReadDate() Date { return readParsed(d, ParseDate, nil, "a date") }
-
-// ReadBase64 reads a string of base64.
-func (d *Decoder) ReadBase64() []byte {
-	return readParsed(d, func(text []byte) ([]byte, bool) {
-		b, err := base64.StdEncoding.AppendDecode([]byte{}, text)
-		return b, err == nil
-	}, (*Encoder).Base64, "base64")
-}
 
 // ReadQuotedUint64 reads a version, or a string of the format uint64.
 func (d *Decoder) ReadQuotedUint64() uint64 {

@@ -17,6 +17,8 @@ type textRules struct {
 	digits bool
 	// These are set if the format is the only keyword. Parsing the value is then the whole check.
 	onlyUUID, onlyTime bool
+	// known is the format, if a Go type has it and no other keyword looks at the content.
+	known knownFormat
 	// onlyEnum is set if enum is the only keyword that looks at the content.
 	onlyEnum bool
 	// seesSpelling is set if a keyword could tell two spellings of a UUID, a time or bytes apart.

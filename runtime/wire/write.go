@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -157,7 +156,7 @@ func (e *Encoder) Date(key string, v Date) {
 	}
 	room := e.room(key, 12)
 	putDate(room[1:], year, month, day)
-	e.quote(key, 10, noFormat)
+	e.quote(key, 10, dateFormat)
 }
 
 // Time writes a string of the format date-time.
@@ -202,12 +201,4 @@ func (e *Encoder) Time(key string, t time.Time) {
 		n += 5
 	}
 	e.quote(key, n, timeFormat)
-}
-
-// Base64 writes bytes as a string of base64.
-func (e *Encoder) Base64(key string, v []byte) {
-	length := base64.StdEncoding.EncodedLen(len(v))
-	room := e.room(key, length+2)
-	base64.StdEncoding.Encode(room[1:], v)
-	e.quote(key, length, noFormat)
 }

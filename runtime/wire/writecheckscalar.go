@@ -46,7 +46,7 @@ func (e *Encoder) checkPlain(key string, start int, format knownFormat) {
 	switch r := &n.text; {
 	case n.onePass&String == 0 || !r.fits(e.n-start-len(`""`)):
 		e.reread(n, start)
-	case !r.content || format == uuidFormat && r.onlyUUID || format == timeFormat && r.onlyTime:
+	case !r.content || format != noFormat && format == r.known:
 	default:
 		d := e.checker.borrowDecoder()
 		d.checkContent(n, e.buf[start+1:e.n-1], 0)
@@ -61,7 +61,11 @@ const (
 	noFormat knownFormat = iota
 	uuidFormat
 	timeFormat
+	dateFormat
+	base64Format
 )
+
+var knownFormats = map[string]knownFormat{"uuid": uuidFormat, "date-time": timeFormat, "date": dateFormat, "byte": base64Format}
 
 // checkEscaped is for any other string, which had size bytes before it was escaped.
 func (e *Encoder) checkEscaped(key string, start, size int) {
