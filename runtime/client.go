@@ -23,6 +23,8 @@ type RequestEditor func(*http.Request) error
 
 // WithCredential presents a credential to the operations that require the scheme.
 // Generated packages have an option for each scheme that does the same.
+//
+//go:noinline
 func WithCredential(scheme string, credential Credential) ClientOption {
 	return WithCredentialSource(scheme, func(context.Context) (Credential, error) { return credential, nil })
 }

@@ -29,7 +29,7 @@ func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalIf(o.Set, o.V
 //
 //go:noinline
 func (o *Optional[T]) UnmarshalJSON(data []byte) error {
-	return unmarshalUnlessNull(data, &o.Set, &o.Value)
+	return unmarshalUnlessNull(data, &o.Value, &o.Set, nil)
 }
 
 // Nullable is a value that may be null. With neither flag it is absent, or null
@@ -65,12 +65,13 @@ func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalIf(n.Set, n.V
 //
 //go:noinline
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
-	n.Null = string(data) == "null"
-	return unmarshalUnlessNull(data, &n.Set, &n.Value)
+	return unmarshalUnlessNull(data, &n.Value, &n.Set, &n.Null)
 }
 
-// The next two are not generic, and their callers are not inlined, so that each of a contract's many instantiations stays small.
+// Each method of Optional and Nullable is compiled again for each of a contract's many instantiations, and twice if its
+// receiver is a value. So they have few methods, which only call a function that is neither generic nor inlined.
 
+//go:noinline
 func marshalIf(set bool, value any) ([]byte, error) {
 	if !set {
 		value = nil
@@ -78,7 +79,11 @@ func marshalIf(set bool, value any) ([]byte, error) {
 	return json.Marshal(value)
 }
 
-func unmarshalUnlessNull(data []byte, set *bool, value any) error {
+//go:noinline
+func unmarshalUnlessNull(data []byte, value any, set, null *bool) error {
 	*set = string(data) != "null"
+	if null != nil {
+		*null = !*set
+	}
 	return json.Unmarshal(data, value)
 }

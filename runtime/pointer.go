@@ -16,20 +16,16 @@ func NullableFromPtr[T any](p *T) Nullable[T] {
 	return NotNull(*p)
 }
 
-// Ptr returns a pointer to a copy of the value, or nil if it is absent.
-//
-//go:noinline
-func (o Optional[T]) Ptr() *T {
+// OptionalToPtr returns a pointer to a copy of the value, or nil if it is absent.
+func OptionalToPtr[T any](o Optional[T]) *T {
 	if o.Set {
 		return new(o.Value)
 	}
 	return nil
 }
 
-// Ptr returns a pointer to a copy of the value, or nil if it is null or absent.
-//
-//go:noinline
-func (n Nullable[T]) Ptr() *T {
+// NullableToPtr returns a pointer to a copy of the value, or nil if it is null or absent.
+func NullableToPtr[T any](n Nullable[T]) *T {
 	if n.Set {
 		return new(n.Value)
 	}

@@ -39,6 +39,8 @@ func ParseUUID(text string) (UUID, error) {
 }
 
 // String returns the UUID in lower case.
+//
+//go:noinline
 func (id UUID) String() string { return string(wire.AppendUUID(nil, id)) }
 
 // MarshalText returns the UUID in lower case.
@@ -51,6 +53,8 @@ func (id *UUID) UnmarshalText(text []byte) (err error) {
 }
 
 // Value gives database/sql the text.
+//
+//go:noinline
 func (id UUID) Value() (driver.Value, error) { return id.String(), nil }
 
 // Scan reads the text, or the 16 bytes of a binary column, from database/sql.
@@ -91,6 +95,8 @@ func (d Date) In(location *time.Location) time.Time {
 }
 
 // String returns the date, as in 2024-02-29.
+//
+//go:noinline
 func (d Date) String() string { return fmt.Sprintf("%04d-%02d-%02d", d.Year, int(d.Month), d.Day) }
 
 // MarshalText returns the date as ParseDate reads it.

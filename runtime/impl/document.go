@@ -8,6 +8,8 @@ const extrasMark = "\x00what is not served\x00"
 // Document returns the served document. Two more JSON texts follow it in the slice's spare capacity, where only
 // [CompleteDocument] and [ExampleCalls] look, and either may be empty. So the one value can be published, enforced
 // and shown. A table in this package would not do: generated code may use a copy of the runtime.
+//
+//go:noinline
 func Document(served, complete, calls string) []byte {
 	return []byte(served + extrasMark + complete + "\x00" + calls + "\x00")[:len(served)]
 }

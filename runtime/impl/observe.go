@@ -30,8 +30,8 @@ type Recorder struct {
 	abandoned atomic.Bool
 	// deprecated holds the deprecated parameters and properties that the request has, as a []runtime.DeprecatedUse.
 	deprecated atomic.Value
-	// givenPrincipal is the first from [runtime.WithPrincipal].
-	givenPrincipal atomic.Pointer[any]
+	// givenPrincipal is the first from [runtime.WithPrincipal], as an *any.
+	givenPrincipal atomic.Value
 
 	// These are set before any middleware runs.
 	principal       any
@@ -124,7 +124,7 @@ func (s *Server) observe(w *Recorder, r *http.Request, start time.Time) {
 	if uses, ok := w.deprecated.Load().([]runtime.DeprecatedUse); ok {
 		outcome.Deprecated = append(outcome.Deprecated, uses...)
 	}
-	if given := w.givenPrincipal.Load(); w.principal == nil && given != nil {
+	if given, ok := w.givenPrincipal.Load().(*any); ok && w.principal == nil {
 		w.principal = *given
 	}
 	if w.principal != nil {

@@ -60,10 +60,16 @@ type mount struct {
 	pattern string
 	chain   http.Handler // nil without middleware
 	// plan saves each request the lookup in the route's own cache.
-	plan atomic.Pointer[routePlan]
+	plan atomicPlan
 	// deprecations is nil without observers.
 	deprecations func() *routeDeprecations
 }
+
+// atomicPlan is an atomic.Pointer without its generic methods, which every generated package would compile again.
+type atomicPlan atomic.Pointer[routePlan]
+
+func (s *atomicPlan) Load() *routePlan   { return (*atomic.Pointer[routePlan])(s).Load() }
+func (s *atomicPlan) Store(p *routePlan) { (*atomic.Pointer[routePlan])(s).Store(p) }
 
 func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
 	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: failureWriter(c), keepAlive: 15 * time.Second}

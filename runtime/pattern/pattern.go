@@ -18,8 +18,14 @@ type Pattern struct {
 
 	built sync.Once
 	prog  *program
-	dfa   atomic.Pointer[dfa] // nil until built, and where it would be too large
+	dfa   atomicDFA // nil until built, and where it would be too large
 }
+
+// atomicDFA is an atomic.Pointer without its generic methods, which every generated package would compile again.
+type atomicDFA atomic.Pointer[dfa]
+
+func (s *atomicDFA) Load() *dfa   { return (*atomic.Pointer[dfa])(s).Load() }
+func (s *atomicDFA) Store(d *dfa) { (*atomic.Pointer[dfa])(s).Store(d) }
 
 // Compile parses expr. It is cheap: automata are built by the first match.
 //

@@ -16,7 +16,7 @@ import (
 
 // planner holds the decision trees of a node.
 type planner struct {
-	roots [modeCount]atomic.Pointer[decision]
+	roots [modeCount]atomicDecision
 	*planBudget
 }
 
@@ -114,7 +114,7 @@ func (m mode) index() int {
 type decision struct {
 	// answers is nil for a leaf. It has an entry for each bit of Types, one for an absent key, and
 	// then one for each constant.
-	answers []atomic.Pointer[decision]
+	answers []atomicDecision
 	subject subject
 	// constants are the values that the question tells apart, and index finds them.
 	constants []Case
@@ -125,6 +125,12 @@ type decision struct {
 	// plan is nil if the keywords must be applied as they are written.
 	plan *plan
 }
+
+// atomicDecision is an atomic.Pointer without its generic methods, which every generated package would compile again.
+type atomicDecision atomic.Pointer[decision]
+
+func (s *atomicDecision) Load() *decision   { return (*atomic.Pointer[decision])(s).Load() }
+func (s *atomicDecision) Store(d *decision) { (*atomic.Pointer[decision])(s).Store(d) }
 
 const (
 	absentAnswer  = 7
@@ -138,7 +144,7 @@ type subject struct {
 }
 
 // grow fills the slot for an answer to a question, or the root if question is nil.
-func (p *planner) grow(slot *atomic.Pointer[decision], n *node, m mode, question *decision, answer int) *decision {
+func (p *planner) grow(slot *atomicDecision, n *node, m mode, question *decision, answer int) *decision {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -188,7 +194,7 @@ func (b *planBudget) decide(n *node, m mode, known facts) *decision {
 
 func (b *planBudget) newQuestion(s subject, constants []Case, known facts) *decision {
 	b.bytes -= decisionBytes + entryBytes*(len(constants)+len(known.members))/2
-	q := &decision{answers: make([]atomic.Pointer[decision], firstConstant+len(constants)), subject: s, constants: constants, known: known}
+	q := &decision{answers: make([]atomicDecision, firstConstant+len(constants)), subject: s, constants: constants, known: known}
 	if constants != nil {
 		q.index = newTagIndex(&Tag{Cases: constants})
 	}

@@ -59,8 +59,14 @@ type Schema struct {
 	// MultiPass is nil if the schema has none of its keywords.
 	MultiPass *MultiPass
 
-	prepared atomic.Pointer[node]
+	prepared atomicNode
 }
+
+// atomicNode is an atomic.Pointer without its generic methods, which every generated package would compile again.
+type atomicNode atomic.Pointer[node]
+
+func (s *atomicNode) Load() *node   { return (*atomic.Pointer[node])(s).Load() }
+func (s *atomicNode) Store(n *node) { (*atomic.Pointer[node])(s).Store(n) }
 
 // HasConstraints reports whether s has a keyword other than type. It does not follow Ref.
 func (s *Schema) HasConstraints() bool {
