@@ -132,6 +132,51 @@ func TestDiffAgainstARevisionWithNoContract(t *testing.T) {
 	r.diff(2, "cannot read the contract at", "--against", "main")
 }
 
+func TestDiffAgainstARevisionThatDoesNotLoad(t *testing.T) {
+	for name, broken := range map[string]string{"syntax": "properties: {", "reference": "$ref: Gone.yaml"} {
+		t.Run(name, func(t *testing.T) {
+			r := newDiffRepository(t)
+			r.narrow(7)
+			r.git("commit", "-am", "The last that loads")
+			good := r.git("rev-parse", "HEAD")[:12]
+			r.write("../contract/parts/Order.yaml", broken)
+			r.git("commit", "-am", "Break the contract")
+			r.git("commit", "--allow-empty", "-m", "Go on")
+			for _, args := range [][]string{{"--against", "main"}, {"--against", "main", "--all"}} {
+				r.narrow(7)
+				r.diff(0, "does not load, so the comparison is with "+good+", the last revision that does", args...)
+				r.narrow(5)
+				r.diff(1, "maximum went from 7 to 5", args...)
+			}
+			// Without charter.yaml, a contract that only parses may have been served by other tools.
+			status := map[string]int{"syntax": 1, "reference": 2}[name]
+			r.diff(status, "", "--against", "main", "../contract/open api.yaml")
+
+			r.git("rm", "charter.yaml")
+			t.Chdir("..")
+			r.diff(1, "the operation was removed", "--against", "main", "--all")
+		})
+	}
+}
+
+func TestDiffWithNoEarlierRevisionToTrust(t *testing.T) {
+	r := newDiffRepository(t)
+	r.write("../fresh/charter.yaml", "sources: [a.yaml]\n")
+	r.write("../fresh/a.yaml", "{")
+	r.git("add", "..")
+	r.git("commit", "-m", "Add a broken project")
+	r.write("../fresh/a.yaml", "type: string\n")
+	t.Chdir("../fresh")
+	r.diff(2, "No earlier revision that loads was found", "--against", "main")
+
+	// A source that git no longer keeps was never broken.
+	r.git("commit", "-am", "Repair it")
+	r.git("rm", "--cached", "a.yaml")
+	r.write(".gitignore", "a.yaml\n")
+	r.git("commit", "-m", "Generate the contract")
+	r.diff(2, "a.yaml matches no file", "--against", "main")
+}
+
 func TestDiffAgainstARevisionBeforeAdoption(t *testing.T) {
 	r := newDiffRepository(t)
 	t.Chdir("../contract")
@@ -187,6 +232,8 @@ func TestDiffDocsImpact(t *testing.T) {
 		"route":       "Call `PUT /orders/42`.\n\nOr putOrder.\n",
 		"code":        "Expect ORDER_LOCKED.\n",
 		"key":         "An Order has a `quantity`.\n",
+		"code-key":    "The `quantity` of each `Order[]`.\n",
+		"other-word":  "## Order\n\nOrder by `quantity`, in order. See the Order Guide, and Sort Order.\n",
 		"other-key":   "```json schema=Order\n{\"note\": 1}\n```\n",
 		"other-owner": "```json schema=Stock\n{\"quantity\": 7}\n```\n\nThe `quantity`, or Stock.quantity.\n",
 		"other-route": "Call `PUT /orders/latest` or GET /orders/42.\n\n```json\n{\"quantity\": 7}\n```\n",
@@ -201,7 +248,7 @@ func TestDiffDocsImpact(t *testing.T) {
 			got = append(got, fmt.Sprint(page.File, ":", reason.Line))
 		}
 	}
-	want := []string{"docs/code.md:1", "docs/fence.md:3", "docs/key.md:1", "docs/operation.md:1", "docs/route.md:1", "docs/route.md:3"}
+	want := []string{"docs/code-key.md:1", "docs/code.md:1", "docs/fence.md:3", "docs/key.md:1", "docs/operation.md:1", "docs/route.md:1", "docs/route.md:3"}
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Error(difference)
 	}

@@ -3,193 +3,150 @@ package diff
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/project/revision"
 	"github.com/charter/charter/schemas/report/finding"
+	"github.com/charter/charter/schemas/report/rule"
 )
+
+// projectRevision is a project as it is, or as it was.
+type projectRevision struct {
+	// folder is relative to the folder of the run.
+	folder   string
+	project  *project.Project
+	contract *model.Contract
+	// selected is set if the sources come from the command line.
+	selected bool
+}
+
+// isRemoved reports whether this stands for a project that no longer exists.
+func (now *projectRevision) isRemoved() bool { return now.project.Config.Sources == nil }
+
+// revisionPair is the two revisions of a project. old is nil for one that is new.
+type revisionPair struct {
+	old, now *projectRevision
+	// skipped says why old is not from the merge base, or is empty.
+	skipped string
+}
 
 // Against compares a project with itself at the merge base of HEAD and a git
 // revision. With configured set, the old sources are those of the old charter.yaml.
-func Against(ref string, now *project.Project, configured bool, o Options) (*Result, error) {
-	base, err := revision.MergeBase(now.Root, ref)
+func Against(ref string, p *project.Project, configured bool, o Options) (*Result, error) {
+	base, err := revision.MergeBase(p.Root, ref)
 	if err != nil {
 		return nil, err
 	}
-	contract, err := now.Contract()
+	now := &projectRevision{folder: ".", project: p, selected: !configured}
+	now.contract, err = p.Contract()
 	if err != nil {
 		return nil, err
 	}
-	copied, gaps, err := export(base, contract)
-	defer os.RemoveAll(copied)
+	s, err := newSnapshot(base, mayBeSource(now.contract))
+	defer s.remove()
 	if err != nil {
 		return nil, err
 	}
-	old, err := projectAt(base, filepath.Join(copied, base.Folder), now, contract, configured)
-	if missing := checkGaps(base, gaps, old, now, contract); missing != nil {
-		return nil, atRevision(missing, base.Commit)
-	}
-	var oldContract *model.Contract
-	if err == nil {
-		oldContract, err = old.Contract()
-	} else if configured && isNew(base, copied, contract) {
-		return &Result{Bump: None, Report: finding.Report{NotChecked: []string{fmt.Sprintf("changes: the contract is new since %.12s, the merge base with %s", base.Commit, ref)}}}, nil
-	}
-	if err != nil {
+	against := fmt.Sprintf("%.12s, the merge base with %s", base.Commit, ref)
+	pair, err := s.pair(now)
+	switch {
+	case err != nil:
 		return nil, atRevision(err, base.Commit)
+	case pair.old == nil:
+		return notCompared("the contract is new since " + against), nil
 	}
 	o.base = base.Commit
-	r, err := compareProjects(old, now, oldContract, contract, o)
+	r, err := pair.compare(o)
 	if err == nil {
-		r.Report.Checked = append(r.Report.Checked, fmt.Sprintf("against %.12s, the merge base with %s", base.Commit, ref))
+		r.Report.Checked = append(r.Report.Checked, "against "+against)
 	}
 	return r, err
 }
 
-// export copies what may be a source to a new folder, which the caller must remove. There, globs, links and files
-// above the project work as they do today.
-func export(base *revision.Revision, c *model.Contract) (copied string, gaps []revision.Gap, err error) {
-	copied, err = os.MkdirTemp("", "charter-diff-")
-	if err != nil {
-		return "", nil, err
+// compare needs both revisions.
+func (pair revisionPair) compare(o Options) (*Result, error) {
+	r, err := compareProjects(pair.old.project, pair.now.project, pair.old.contract, pair.now.contract, o)
+	if err == nil && pair.skipped != "" {
+		r.Report.NotChecked = append(r.Report.NotChecked, "changes: "+pair.skipped)
 	}
-	gaps, err = base.Export(copied, mayBeSource(c))
+	return r, err
+}
+
+// notCompared is the result for a project that has no old revision.
+func notCompared(reason string) *Result {
+	return &Result{Bump: None, Report: finding.Report{NotChecked: []string{"changes: " + reason}}}
+}
+
+// load returns a project as it was at the commit, or nil if it was added later.
+func (s *snapshot) load(now *projectRevision) (*projectRevision, error) {
+	p, err := s.open(now)
+	if missing := s.checkGaps(p, now); missing != nil {
+		return nil, missing
+	}
+	if err != nil && !now.selected && s.lacks(now) {
+		return nil, nil
+	}
+	old := &projectRevision{folder: now.folder, project: p}
 	if err == nil {
-		err = os.MkdirAll(filepath.Join(copied, ".git"), 0o700) // it marks how far a $ref may reach
+		old.contract, err = p.Contract()
 	}
-	return copied, gaps, err
+	if failure, ok := errors.AsType[*finding.Failure](err); ok {
+		failure.Findings = failure.Findings.Rebased(failure.Root, s.root("."))
+	}
+	return old, err
 }
 
-// checkGaps fails if git lacks a part of the old revision in which a source may lie. old may be nil.
-func checkGaps(base *revision.Revision, gaps []revision.Gap, old, now *project.Project, c *model.Contract) error {
-	patterns := slices.Clone(now.Config.Sources)
-	if old != nil {
-		patterns = append(patterns, old.Config.Sources...)
+// maxSkipped limits the search for a revision that loads, since each commit has to be copied.
+const maxSkipped = 50
+
+// pair loads the old revision of a project. If no server can have run that revision, callers still depend on the
+// last one that loads, so that takes its place. The change that repairs a contract can then pass.
+func (s *snapshot) pair(now *projectRevision) (revisionPair, error) {
+	old, cause := s.load(now)
+	if !s.wasUnusable(now, cause) || !s.stores(now) {
+		return revisionPair{old: old, now: now}, cause
 	}
-	for _, d := range c.Documents {
-		patterns = append(patterns, d.File)
-	}
-	for _, pattern := range patterns {
-		inRepository := path.Join(base.Folder, filepath.ToSlash(pattern))
-		// Wildcards do not follow links, but the folder before them may be one.
-		folder, rest := doublestar.SplitPattern(inRepository)
-		resolved := path.Join(base.Locate(filepath.Join(base.Top, folder)), rest)
-		for _, gap := range gaps {
-			// So a link counts only as that folder, or as a file that could be a source.
-			if gap.IsLink && !strings.HasPrefix(inRepository+"/", gap.Path+"/") && !mayBeSource(c)(gap.Path) {
-				continue
-			}
-			if mayReach(inRepository, gap.Path) || mayReach(resolved, gap.Path) {
-				return fmt.Errorf("%s %s", gap.Path, gap.Reason)
-			}
+	earlier, err := s, cause
+	for n := 0; n < maxSkipped && earlier.wasUnusable(now, err); n++ {
+		earlier, err = earlier.previous()
+		if err != nil {
+			break
 		}
+		old, err = earlier.load(now)
 	}
-	for _, d := range c.Documents {
-		if base.Locate(project.Absolute(now.Root, d.File)) == "" {
-			return fmt.Errorf("%s is outside the repository, so git has no earlier revision of it", d.File)
-		}
+	if err != nil || old == nil {
+		return revisionPair{}, fmt.Errorf("%s\nNo earlier revision that loads was found. In a shallow clone, fetch more history. "+
+			"Or repair a copy of the old contract, and run charter diff OLD NEW", plainText(cause))
 	}
-	return nil
+	first, _, _ := strings.Cut(plainText(cause), "\n")
+	skipped := fmt.Sprintf("the contract at %.12s does not load, so the comparison is with %.12s, the last revision that does (%s)", s.Commit, earlier.Commit, first)
+	return revisionPair{old, now, skipped}, nil
 }
 
-// mayReach reports whether a source, which may be a folder or a glob, may match name or something under it.
-func mayReach(pattern, name string) bool {
-	wanted := strings.Split(pattern, "/")
-	for i, segment := range strings.Split(name, "/") {
-		if i == len(wanted) || wanted[i] == "**" || pattern == "." || strings.Count(wanted[i], "{") != strings.Count(wanted[i], "}") {
-			// Wildcards skip hidden files and node_modules.
-			rest := "/" + strings.Join(strings.Split(name, "/")[i:], "/")
-			return !strings.Contains(rest, "/.") && !strings.Contains(rest+"/", "/node_modules/")
-		}
-		if segment != wanted[i] && !doublestar.MatchUnvalidated(wanted[i], segment) {
-			return false
-		}
-	}
-	return true
+// wasUnusable reports whether the error of loading a project shows that nothing was served from the commit.
+// No tool reads a file that does not parse. But a contract that only charter refuses may have been in use before charter was.
+func (s *snapshot) wasUnusable(now *projectRevision, err error) bool {
+	failure, ok := errors.AsType[*finding.Failure](err)
+	return ok && (s.configures(now) || slices.ContainsFunc(failure.Findings, func(f finding.Finding) bool { return f.Rule == rule.Syntax }))
 }
 
-// isNew reports whether the project was added after the base revision, whose files are in the folder
-// copied. That is so if the revision had none of the project's files, and no file that could be a
-// source was removed since.
-func isNew(base *revision.Revision, copied string, c *model.Contract) bool {
-	had := func(name string) bool {
-		_, err := os.Lstat(filepath.Join(copied, base.Folder, name))
-		return err == nil || filepath.IsAbs(name)
+// plainText returns the text of a failure to load an old revision. Its findings cannot be shown with their
+// lines, because the files are about to be deleted.
+func plainText(err error) string {
+	failure, ok := errors.AsType[*finding.Failure](err)
+	if !ok {
+		return err.Error()
 	}
-	return !mayHaveMoved(base, c) && !had(project.ConfigFile) &&
-		!slices.ContainsFunc(c.Documents, func(d *model.Document) bool { return d.Source && had(d.File) })
+	var lines []string
+	for _, f := range failure.Findings {
+		lines = append(lines, f.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
-// mayHaveMoved reports whether a file that could be a source was removed since the base revision.
-// A source that looks new may then be that file.
-func mayHaveMoved(base *revision.Revision, c *model.Contract) bool {
-	gone, err := base.Gone()
-	return err != nil || slices.ContainsFunc(gone, mayBeSource(c))
-}
-
-// mayBeSource picks the files with the usual extensions, or with one that the contract uses.
-func mayBeSource(c *model.Contract) func(name string) bool {
-	extensions := map[string]bool{".json": true, ".yaml": true, ".yml": true}
-	for _, d := range c.Documents {
-		extensions[strings.ToLower(path.Ext(d.File))] = true
-	}
-	return func(name string) bool { return extensions[strings.ToLower(path.Ext(name))] }
-}
-
-// projectAt opens the project at root, in the copy of the base revision. If that has no configuration, it gets today's.
-func projectAt(base *revision.Revision, root string, now *project.Project, c *model.Contract, configured bool) (*project.Project, error) {
-	if _, err := os.Stat(filepath.Join(root, project.ConfigFile)); err == nil && configured {
-		return project.Open(root)
-	}
-	for _, name := range now.Config.Sources {
-		if filepath.IsAbs(name) {
-			return nil, fmt.Errorf("the source %s has an absolute path, which is outside any revision", name)
-		}
-	}
-	old := &project.Project{Root: root, Config: now.Config}
-	if err := old.UseOwnOverlays(); err != nil {
-		return nil, err
-	}
-	old.Config.Sources = withoutAdded(base, old, c)
-	return old, old.Expand()
-}
-
-// withoutAdded returns old's sources, which are today's, without those that were added since the base revision.
-// It returns all of them if none would be left, or if a missing one may have had another name.
-func withoutAdded(base *revision.Revision, old *project.Project, c *model.Contract) []string {
-	var kept []string
-	for _, pattern := range old.Config.Sources {
-		// A file of rows comes with the configuration, so it is new whatever else was removed.
-		isRows := func(d *model.Document) bool { return d.File == path.Clean(pattern) && load.HasOnlyErrorCodes(d.Root) }
-		if _, err := old.SourceFiles(pattern); err == nil {
-			kept = append(kept, pattern)
-		} else if !slices.ContainsFunc(c.Documents, isRows) && mayHaveMoved(base, c) {
-			return old.Config.Sources
-		}
-	}
-	if kept == nil {
-		return old.Config.Sources
-	}
-	return kept
-}
-
-// atRevision turns a failure to load the old revision into plain text, because its files are about to be deleted.
 func atRevision(err error, commit string) error {
-	if failure := new(finding.Failure); errors.As(err, &failure) {
-		var lines []string
-		for _, f := range failure.Findings {
-			lines = append(lines, f.String())
-		}
-		err = errors.New(strings.Join(lines, "\n"))
-	}
-	return fmt.Errorf("cannot read the contract at %.12s:\n%w", commit, err)
+	return fmt.Errorf("cannot read the contract at %.12s:\n%s", commit, plainText(err))
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -14,17 +12,6 @@ import (
 	"github.com/charter/charter/schemas/project/revision"
 	"github.com/charter/charter/schemas/report/finding"
 )
-
-// projectRevision is a project as it is, or as it was.
-type projectRevision struct {
-	// folder is relative to the folder of the run.
-	folder   string
-	project  *project.Project
-	contract *model.Contract
-}
-
-// revisionPair is the two revisions of a project. old is nil for one that is new, and now for one that was removed.
-type revisionPair struct{ old, now *projectRevision }
 
 // AgainstAll is [Against] for the projects in or under the absolute folder dir, and for those that were there then.
 // All that a removed project offered counts as removed, unless it has only moved.
@@ -40,14 +27,14 @@ func AgainstAll(ref, dir string, projects []*project.Project, o Options) (*Resul
 		if err != nil {
 			return nil, err
 		}
-		current, files.Documents = append(current, &projectRevision{finding.Rebase(".", p.Root, dir), p, c}), append(files.Documents, c.Documents...)
+		current, files.Documents = append(current, &projectRevision{folder: finding.Rebase(".", p.Root, dir), project: p, contract: c}), append(files.Documents, c.Documents...)
 	}
-	copied, gaps, err := export(base, &files)
-	defer os.RemoveAll(copied)
+	s, err := newSnapshot(base, mayBeSource(&files))
+	defer s.remove()
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := pairRevisions(base, gaps, filepath.Join(copied, base.Folder), current)
+	pairs, err := s.pairAll(dir, current)
 	if err != nil {
 		return nil, atRevision(err, base.Commit)
 	}
@@ -58,7 +45,7 @@ func AgainstAll(ref, dir string, projects []*project.Project, o Options) (*Resul
 	ids := o.Accept
 	o.Accept, o.base = nil, base.Commit
 	for _, pair := range pairs {
-		r, err := pair.compare(dir, o)
+		r, err := pair.compareIn(dir, o)
 		if err != nil {
 			return nil, err
 		}
@@ -67,83 +54,66 @@ func AgainstAll(ref, dir string, projects []*project.Project, o Options) (*Resul
 	return results, results.accept(pairs, ids, o)
 }
 
-// pairRevisions finds each project in the copy of the old revision, whose folder oldDir is that of the run.
-func pairRevisions(base *revision.Revision, gaps []revision.Gap, oldDir string, current []*projectRevision) (pairs []revisionPair, err error) {
-	roots, err := project.Folders(oldDir)
+// pairAll finds the old revision of each current project, and of each one that was removed from the absolute folder dir.
+func (s *snapshot) pairAll(dir string, current []*projectRevision) (pairs []revisionPair, err error) {
+	roots, err := project.Folders(s.root("."))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var removed []*projectRevision
+	var removed []revisionPair
 	for _, root := range roots {
-		folder := finding.Rebase(".", root, oldDir)
+		folder := finding.Rebase(".", root, s.root("."))
 		if slices.ContainsFunc(current, func(now *projectRevision) bool { return now.folder == folder }) {
 			continue
 		}
-		p, err := project.Open(root)
-		old, err := oldRevision(folder, p, err, oldDir)
+		pair, err := s.pair(&projectRevision{folder: folder, project: &project.Project{Root: filepath.Join(dir, folder)}, contract: new(model.Contract)})
 		if err != nil {
 			return nil, err
 		}
-		removed = append(removed, old)
+		pair.now.contract.Title, removed = pair.old.contract.Title, append(removed, pair)
 	}
 	for _, now := range current {
-		root, at := filepath.Join(oldDir, now.folder), *base
-		at.Folder = path.Join(base.Folder, now.folder)
-		p, err := projectAt(base, root, now.project, now.contract, true)
-		if err := checkGaps(&at, gaps, p, now.project, now.contract); err != nil {
+		p, err := s.open(now)
+		if err := s.checkGaps(p, now); err != nil {
 			return nil, fmt.Errorf("%s: %w", now.folder, err)
 		}
-		pair := revisionPair{now: now}
-		wasProject := slices.Contains(roots, root)
 		// A folder that had a source of its own is not new, even if it had no configuration.
-		hadSource := p != nil && slices.ContainsFunc(p.Sources, filepath.IsLocal)
-		if i := slices.IndexFunc(removed, now.continues); i >= 0 && !wasProject && !hadSource {
-			pair.old = removed[i]
+		existed := slices.Contains(roots, s.root(now.folder)) || p != nil && slices.ContainsFunc(p.Sources, filepath.IsLocal)
+		var pair revisionPair
+		if i := slices.IndexFunc(removed, now.continues); i >= 0 && !existed {
+			pair = removed[i]
 			removed = slices.Delete(removed, i, i+1)
-		} else if err == nil || wasProject || hadSource {
-			pair.old, err = oldRevision(now.folder, p, err, oldDir)
+		} else if err == nil || existed {
+			pair, err = s.pair(now)
 			if err != nil {
 				return nil, err
 			}
 		}
+		pair.now = now
 		pairs = append(pairs, pair)
 	}
-	for _, old := range removed {
-		pairs = append(pairs, revisionPair{old: old})
-	}
-	return pairs, nil
+	return append(pairs, removed...), nil
 }
 
-// oldRevision loads a project of the old revision, unless opening it gave the error err.
-func oldRevision(folder string, p *project.Project, err error, oldDir string) (*projectRevision, error) {
-	var c *model.Contract
-	if err == nil {
-		c, err = p.Contract()
-	}
-	if failure, ok := errors.AsType[*finding.Failure](err); ok {
-		failure.Findings = failure.Findings.Rebased(failure.Root, oldDir)
-	}
-	return &projectRevision{folder, p, c}, err
-}
-
-// continues reports whether a project in a new folder is the removed one old: it has the same title and sources.
-func (now *projectRevision) continues(old *projectRevision) bool {
+// continues reports whether a project in a new folder is a removed one: it has the same title and sources.
+func (now *projectRevision) continues(removed revisionPair) bool {
+	old := removed.old
 	return old.contract.Title == now.contract.Title &&
 		slices.ContainsFunc(old.project.Sources, func(name string) bool { return slices.Contains(now.project.Sources, name) })
 }
 
-func (pair revisionPair) compare(dir string, o Options) (ProjectResult, error) {
+// compareIn compares one of the projects in or under the absolute folder dir.
+func (pair revisionPair) compareIn(dir string, o Options) (ProjectResult, error) {
 	old, now, note := pair.old, pair.now, ""
 	switch {
 	case old == nil:
-		return ProjectResult{now.project.Root, &Result{Bump: None, Report: finding.Report{NotChecked: []string{"changes: the project is new"}}}}, nil
-	case now == nil:
-		now = &projectRevision{old.folder, &project.Project{Root: filepath.Join(dir, old.folder)}, &model.Contract{Title: old.contract.Title}}
+		return ProjectResult{now.project.Root, notCompared("the project is new")}, nil
+	case now.isRemoved():
 		note, o.CheckVersion = "the project was removed", false
 	case old.folder != now.folder:
 		note = "the project was in " + old.folder
 	}
-	r, err := compareProjects(old.project, now.project, old.contract, now.contract, o)
+	r, err := pair.compare(o)
 	if _, located := errors.AsType[*finding.Failure](err); err != nil && !located {
 		err = fmt.Errorf("%s: %w", now.folder, err)
 	}
@@ -178,7 +148,7 @@ func (all *Results) accept(pairs []revisionPair, ids []string, o Options) (err e
 	for i, pair := range pairs {
 		o.Accept = accepted[i]
 		if o.Accept != nil && err == nil {
-			all.Projects[i], err = pair.compare(all.dir, o)
+			all.Projects[i], err = pair.compareIn(all.dir, o)
 		}
 	}
 	return err

@@ -22,8 +22,10 @@ const maxNames = 20
 // writeChangelog writes release notes for the API's callers.
 func (r *Result) writeChangelog(w *bufio.Writer) {
 	fmt.Fprintf(w, "# %s\n", markdown.Text(r.changelogTitle()))
-	// Callers do not see the names in the server's Go code.
-	changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == rule.GeneratedNameChanged })
+	// Callers do not see the server's Go code.
+	changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool {
+		return c.Rule == rule.GeneratedNameChanged || c.Rule == rule.GeneratedCodeChanged
+	})
 	// A schema that goes both ways may break in only one, and is then listed as a break alone.
 	first := map[string]*Change{} // the breaks come first
 	for i := range slices.Backward(changes) {

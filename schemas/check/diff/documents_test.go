@@ -80,6 +80,10 @@ func TestDocuments(t *testing.T) {
 		"property deprecated": {list{"note: {", "note: {deprecated: true, "}, list{"64  neutral deprecation-added"}},
 		"schema deprecated":   {list{"Cash: {", "Cash: {deprecated: true, "}, list{"70  neutral deprecation-added"}},
 		"Go name":             {list{"note: {", "note: {x-go-name: Remark, "}, list{"64  neutral generated-name-changed"}},
+		"code's Go name":      {list{"title: Locked", "title: Locked, x-go-name: ErrBusy"}, list{"6  neutral generated-name-changed"}},
+		"body's Go name":      {list{"required: false", "x-go-name: Draft"}, list{"13  neutral generated-name-changed"}},
+		"long text":           {list{"text/csv: {}", "text/csv: {x-charter-stream: true}"}, list{"29  neutral generated-code-changed"}},
+		"middleware":          {list{"description: Refused", "description: Refused, x-charter-middleware: true"}, list{"21  neutral generated-code-changed"}},
 		"operation renamed":   {list{"putPhoto", "storePhoto"}, list{"38  neutral operation-renamed"}},
 		"handlers swapped":    {list{"putPhoto", "@", "cancelOrder", "putPhoto", "@", "cancelOrder"}, list{"32 BREAK request both route-taken", "38 BREAK request both route-taken"}},
 		"server-only":         {list{"putPhoto", "putPhoto\n      x-charter-audience: server-only"}, list{"38 BREAK request narrowing audience-changed"}},
@@ -116,6 +120,44 @@ func TestDocuments(t *testing.T) {
 				t.Errorf("bump %s, %q\n%s", r.Bump, messages(r), difference)
 			}
 		})
+	}
+}
+
+func TestPagination(t *testing.T) {
+	paged := func(block string) *model.Contract {
+		return contract(t, shop(t, "listOrders", "listOrders\n      "+block))
+	}
+	const byOffset, effect = "x-charter-pagination: {offset: limit, total: X-Total}", ", which changes generated code but no request"
+	for block, want := range map[string][]string{
+		"x-charter-pagination: {total: X-Total, offset: limit}": nil,
+		"x-charter-pagination: {page: limit}":                   {"GET /orders: x-charter-pagination went from {offset: limit, total: X-Total} to {page: limit}" + effect},
+		"":                                                      {"GET /orders: x-charter-pagination was removed" + effect},
+	} {
+		var got []string
+		r := diff.Compare(paged(byOffset), paged(block))
+		for _, c := range r.Changes {
+			got = append(got, c.Message)
+		}
+		if !slices.Equal(got, want) || r.Failed() {
+			t.Errorf("with %q: %q", block, got)
+		}
+	}
+}
+
+func TestTheDataOfEventsIsCompared(t *testing.T) {
+	const stream = `{openapi: 3.2.0, info: {title: T, version: '1'}, paths: {/a: {get: {responses: {200: {description: OK, content: {text/event-stream: {
+		itemSchema: {type: object, required: [data], properties: {event: {enum: [%s]}, data: {type: string%s}}}}}}}}}}}`
+	const counted = ", contentSchema: {type: object, properties: {n: {type: integer, maximum: %d}}}"
+	old := contract(t, fmt.Sprintf(stream, "tick", fmt.Sprintf(counted, 5)))
+	for _, c := range []struct{ events, data, want string }{
+		{"tick", fmt.Sprintf(counted, 9), "maximum went from 5 to 9"},
+		{"tick", "", "type went from object to string"},
+		{"tick, tock", fmt.Sprintf(counted, 5), `enum gained "tock"`},
+	} {
+		r := diff.Compare(old, contract(t, fmt.Sprintf(stream, c.events, c.data)))
+		if len(r.Changes) != 1 || !r.Changes[0].Breaking || !strings.Contains(r.Changes[0].Message, c.want) {
+			t.Errorf("want one break with %q, got %q", c.want, messages(r))
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ func (c *comparison) ledger() {
 		facts := []string{row.Code}
 		if old != nil && now != nil {
 			c.details(old, now)
+			c.errorValue(old, now)
 		}
 		switch {
 		case c.now.IsStandardCode(row.Code), old != nil && now != nil && (old.Status == now.Status || old.Status == 0):

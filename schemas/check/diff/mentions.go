@@ -3,6 +3,8 @@ package diff
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
@@ -71,12 +73,7 @@ var (
 // mentions returns a reason for the first mention of each thing that changed. shown holds the schemas
 // that the page's fences show.
 func (index *mentionIndex) mentions(text string, shown map[*model.Schema]bool) (reasons []Reason) {
-	names := map[string]bool{}
-	for _, word := range wordPattern.FindAllString(text, -1) {
-		first, _, _ := strings.Cut(word, ".")
-		names[word], names[first] = true, true
-	}
-	seen := map[string]bool{}
+	names, seen := namesIn(text), map[string]bool{}
 	for number, line := range strings.Split(text, "\n") {
 		add := func(mention string, changes []*Change) {
 			if len(changes) > 0 && !seen[mention] {
@@ -97,6 +94,30 @@ func (index *mentionIndex) mentions(text string, shown map[*model.Schema]bool) (
 		}
 	}
 	return reasons
+}
+
+// namesIn returns the words of a page that may be the name of a schema. An ordinary word may as well start a
+// sentence or a heading, so it counts only in code, before a key, or with a capital in the middle of a sentence.
+func namesIn(text string) map[string]bool {
+	names := map[string]bool{}
+	for _, span := range wordPattern.FindAllStringIndex(text, -1) {
+		word, before, after := text[span[0]:span[1]], text[:span[0]], text[span[1]:]
+		name, _, qualified := strings.Cut(word, ".")
+		isCapital := name != strings.ToLower(name)
+		if !plainWord.MatchString(name) || strings.HasSuffix(before, "`") || isCapital && (qualified || isInSentence(before, after)) {
+			names[word], names[name] = true, true
+		}
+	}
+	return names
+}
+
+// isInSentence reports whether a word between two texts follows an article or a word in lower case, and starts no title.
+func isInSentence(before, after string) bool {
+	before, spaced := strings.CutSuffix(strings.TrimRight(before, "*_["), " ")
+	previous := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
+	isArticle := slices.Contains([]string{"A", "An", "The", "Each", "Every"}, previous)
+	return spaced && previous != "" && (isArticle || previous == strings.ToLower(previous)) && !unicode.IsUpper(next)
 }
 
 // ofKey resolves Owner.key, or a bare key in code on a page that names or shows its owner.

@@ -56,6 +56,7 @@ func (p operationPart) content(old, now []*model.Media, negotiated bool) {
 				at = at.within(mediaType, b.Pos)
 			}
 			at.charset(a, b, now)
+			at.codeExtension("x-charter-stream", flagText(a.Stream), flagText(b.Stream))
 			at.media(a, b, negotiated)
 		}
 	})
@@ -73,6 +74,9 @@ func (p operationPart) media(old, now *model.Media, ofResponse bool) {
 	item := body.within("item", now.Pos)
 	item.ofItems = true
 	item.compareSchemas(old.ItemSchema, now.ItemSchema)
+	if p.compiler.Payload(old, ofResponse).Envelope && p.compiler.Payload(now, ofResponse).Envelope {
+		p.eventData(old, now)
+	}
 	p.encodings(old, now)
 }
 

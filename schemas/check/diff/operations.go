@@ -132,6 +132,7 @@ func (p operationPart) basePath(old, now *model.Operation) {
 func (p operationPart) compareOperation(old, now *model.Operation) {
 	p.deprecation(compat.Deprecation{Deprecated: old.Deprecated, Dates: old.Deprecation}, compat.Deprecation{Deprecated: now.Deprecated, Dates: now.Deprecation})
 	p.goName(old.GoName, now.GoName)
+	p.codeExtension("x-charter-pagination", paginationText(old.Pagination), paginationText(now.Pagination))
 	if now.ServerOnly && !old.ServerOnly {
 		p.report(rule.AudienceChanged, Narrowing, true, "it is now server-only, so clients have no method for it")
 	} else if old.ServerOnly && !now.ServerOnly {
@@ -151,12 +152,6 @@ func (p operationPart) deprecation(old, now compat.Deprecation) {
 	}
 }
 
-func (p operationPart) goName(old, now string) {
-	if old != now {
-		p.reportNeutral(rule.GeneratedNameChanged, "x-go-name went from %q to %q"+compat.BreaksCode, old, now)
-	}
-}
-
 func (p operationPart) body(old, now *model.Body) {
 	switch {
 	case old == nil && now == nil:
@@ -170,6 +165,7 @@ func (p operationPart) body(old, now *model.Body) {
 		p.when(hasBody).report(rule.BodyRemoved, Widening, true, "the body was removed")
 	default:
 		p = p.within("body", now.Pos)
+		p.goName(old.GoName, now.GoName)
 		p.when(not(hasBody)).required(bodyRules, old.Required, now.Required)
 		p.content(old.Content, now.Content, false)
 	}
@@ -246,6 +242,7 @@ func (p operationPart) responses(old, now []*model.Response) {
 		default:
 			at := p.within(written, b.Pos).when(answeredWith(old, a))
 			at.goName(a.GoName, b.GoName)
+			at.codeExtension("x-charter-middleware", flagText(a.Middleware), flagText(b.Middleware))
 			at.parameters(a.Headers, b.Headers, parameterKey(""), parameterKey(""))
 			at.content(a.Content, b.Content, true)
 		}

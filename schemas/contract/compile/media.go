@@ -47,16 +47,16 @@ func (c *Compiler) Payload(m *model.Media, response bool) Payload {
 	case p.Kind == runtime.MediaMultipart:
 		p.Schema = c.withFiles(m)
 	case p.Kind == runtime.MediaLines && response:
-		p.Schema = c.itemOf(m)
+		p.Schema = c.ItemOf(m)
 	case p.Kind == runtime.MediaLines && (m.ItemSchema != nil || m.Schema == nil || c.Merger.Types(m.Schema) != wire.Array):
-		p.Schema = c.listOf(m, c.itemOf(m))
+		p.Schema = c.listOf(m, c.ItemOf(m))
 	case p.Kind == runtime.MediaEvents && response:
-		p.Schema = cmp.Or(c.itemOf(m), c.text())
+		p.Schema = cmp.Or(c.ItemOf(m), c.text())
 		p.Envelope = c.isEnvelope(p.Schema, m.ItemSchema != nil)
 		if p.Envelope {
 			p.Schema = c.withTypedData(p.Schema)
 		}
-	case p.Kind == runtime.MediaEvents && c.itemOf(m) == nil:
+	case p.Kind == runtime.MediaEvents && c.ItemOf(m) == nil:
 		p.Kind = runtime.MediaBinary
 	case p.Kind == runtime.MediaEvents:
 		p.Kind = runtime.MediaUnchecked
@@ -106,9 +106,9 @@ func (c *Compiler) content(list []*model.Media, response bool) (content []runtim
 	return content
 }
 
-// itemOf returns the schema of a stream's items, or nil. Before itemSchema,
+// ItemOf returns the schema of a stream's items, or nil. Before itemSchema,
 // authors wrote an item's schema, an array of items, or a string for the whole text.
-func (c *Compiler) itemOf(m *model.Media) *model.Schema {
+func (c *Compiler) ItemOf(m *model.Media) *model.Schema {
 	switch {
 	case m.ItemSchema != nil || m.Schema == nil:
 		return m.ItemSchema

@@ -20,6 +20,7 @@ func (d *documentReader) body(v locatedNode) *model.Body {
 	}
 	d.checkFields(p, bodyFields)
 	body := &model.Body{Pos: p.key, Description: description, Required: d.readBool(p.get("required")), Content: d.content(p.get("content"))}
+	body.GoName = p.Get("x-go-name").Str()
 	if body.Content != nil {
 		return body
 	}

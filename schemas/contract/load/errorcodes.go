@@ -28,10 +28,10 @@ func (l *loader) errors(root locatedNode) {
 func (l *loader) errorCodes(v locatedNode) {
 	for entry := range l.expect(v, source.Object).children() {
 		row := l.expect(entry, source.Object)
-		l.rejectUnknownKeys(row, "status", "title", "description", "details", "owners", "waiver", "everyRoute", "computed")
+		l.rejectUnknownKeys(row, "status", "title", "description", "details", "owners", "waiver", "everyRoute", "computed", "x-go-name")
 		code := &model.ErrorCode{Code: entry.name, Pos: entry.key, Description: l.readLenientString(row.get("description")), Owners: l.readNames(row.get("owners"))}
 		code.EveryRoute, code.Computed = l.readBool(row.get("everyRoute")), l.readBool(row.get("computed"))
-		code.Details = l.schema(row.get("details"))
+		code.Details, code.GoName = l.schema(row.get("details")), l.readLenientString(row.get("x-go-name"))
 		status := row.get("status")
 		code.Status, _ = strconv.Atoi(l.readString(status))
 		if (status.Node != nil || l.RequireStatus) && (code.Status < 400 || code.Status > 599) {
@@ -57,6 +57,7 @@ func (l *loader) addErrorCode(at locatedNode, code *model.ErrorCode) {
 		l.fail(rule.ExtensionInvalid, at, "Declare it once.", "%s is declared differently in %s", code.Code, first.Pos.File)
 	default:
 		first.EveryRoute, first.Computed = first.EveryRoute || code.EveryRoute, first.Computed || code.Computed
+		first.GoName = cmp.Or(first.GoName, code.GoName)
 		for _, owner := range code.Owners {
 			if !slices.ContainsFunc(first.Owners, func(known model.Mention) bool { return known.Name == owner.Name }) {
 				first.Owners = append(first.Owners, owner)

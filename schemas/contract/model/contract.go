@@ -129,6 +129,7 @@ type Body struct {
 	Pos         source.Position
 	Description string
 	Required    bool
+	GoName      string
 	Content     []*Media
 }
 
@@ -225,6 +226,8 @@ type ErrorCode struct {
 	Status      int
 	Title       string
 	Description string
+	// GoName is x-go-name, the name of the code's value.
+	GoName string
 	// Details is the schema of the further members of a failure with this code, or nil.
 	Details *Schema
 	// Owners are package folders relative to the module.

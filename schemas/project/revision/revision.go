@@ -2,6 +2,7 @@
 package revision
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -74,6 +75,13 @@ func BranchPoint(dir string) (r *Revision, err error) {
 	return r, err
 }
 
+// Parent returns the revision's first parent. It fails for the first commit, also that of a shallow clone.
+func (r *Revision) Parent() (_ *Revision, err error) {
+	parent := *r
+	parent.Commit, err = r.git("rev-parse", "--verify", "--quiet", r.Commit+"^")
+	return &parent, err
+}
+
 // Includes reports whether a commit is the revision or one of its ancestors.
 func (r *Revision) Includes(commit string) bool {
 	_, err := r.git("merge-base", "--is-ancestor", commit, r.Commit)
@@ -83,6 +91,18 @@ func (r *Revision) Includes(commit string) bool {
 // ReadFile returns a file of the revision's folder.
 func (r *Revision) ReadFile(name string) ([]byte, error) {
 	return r.command("cat-file", "blob", r.Commit+":"+r.Folder+name).Output()
+}
+
+// Stores reports whether git keeps files of the revision's folder as they are: it ignores none, and
+// filters none, as Git LFS does.
+func (r *Revision) Stores(names []string) bool {
+	ask := func(args ...string) []byte {
+		cmd := r.command(append(args, "-z", "--stdin")...)
+		cmd.Stdin = strings.NewReader(strings.Join(names, "\x00"))
+		out, _ := cmd.Output() // check-ignore fails if it has nothing to list
+		return out
+	}
+	return len(ask("check-ignore")) == 0 && bytes.Count(ask("check-attr", "filter"), []byte("\x00filter\x00unspecified\x00")) == len(names)
 }
 
 // Gone lists the commit's files that the work tree no longer has, by their paths within the repository.

@@ -10,6 +10,7 @@ const (
 	RouteTaken            ID = "route-taken"
 	AudienceChanged       ID = "audience-changed"
 	OperationRenamed      ID = "operation-renamed"
+	GeneratedCodeChanged  ID = "generated-code-changed"
 	GeneratedNameChanged  ID = "generated-name-changed"
 	Deprecated            ID = "deprecation-added"
 	SunsetChanged         ID = "sunset-changed"

@@ -151,7 +151,7 @@ func (w *annotationWalk) compare(p *place) (changes []Change) {
 	if a, b := jsonText(old.Default), jsonText(now.Default); !ofParameter && !EqualJSON(a, b) {
 		add(rule.DefaultChanged, "default", DefaultMessage(a, b), a, b)
 	}
-	for _, name := range [][3]string{{"x-go-name", old.GoName, now.GoName}, {"x-go-type", old.GoType, now.GoType}} {
+	for _, name := range [][3]string{{"x-go-name", old.GoName, now.GoName}, {"x-go-type", old.GoType, now.GoType}, {"x-go-type-import", old.GoImport, now.GoImport}} {
 		if name[1] != name[2] {
 			add(rule.GeneratedNameChanged, name[0], fmt.Sprintf("%s went from %q to %q", name[0], name[1], name[2])+BreaksCode, name[:]...)
 		}
