@@ -31,6 +31,8 @@ type Candidate = carrier.Candidate
 // Row is a code that reaches a carrier.
 type Row struct {
 	Code, Title string
+	// GoName is the name for the generated value of a number, from its constant. It may be empty.
+	GoName string
 	// Status is 0 unless the Go code always gives the code the same one.
 	Status int
 	Owners []string
@@ -54,7 +56,9 @@ func (a *Analysis) Survey() (Survey, error) {
 	codes := index.Find(carriers...)
 	for _, name := range carrier.WithoutText(codes.Names()) {
 		if !a.contract.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
-			s.Rows = append(s.Rows, Row{name, title(name, codes.ByName[name]), index.Status(codes.ByName[name]), folders(codes.Emissions(name))})
+			row := Row{Code: name, Status: index.Status(codes.ByName[name]), Owners: folders(codes.Emissions(name))}
+			row.Title, row.GoName = describe(name, codes.ByName[name])
+			s.Rows = append(s.Rows, row)
 		}
 	}
 	slices.SortFunc(s.Rows, func(a, b Row) int { return model.CompareCodes(a.Code, b.Code) })
@@ -72,8 +76,8 @@ var acronymEnd = lazyregexp.New(`([A-Z])([A-Z][a-z])`)
 
 func titleWords(name string) []string { return words(acronymEnd.ReplaceAllString(name, "$1 $2")) }
 
-// title spells a code out. A number has the title of its Go name.
-func title(name string, code *carrier.Code) string {
+// describe spells a code out. A number has the title of its constant, and is named after that.
+func describe(name string, code *carrier.Code) (title, goName string) {
 	all := titleWords(lastSegment(name))
 	if isNumber(name) {
 		all = titleWords(code.GoName())
@@ -82,5 +86,20 @@ func title(name string, code *carrier.Code) string {
 	for len(all) > 1 && (all[0] == "E" || all[0] == "ERR" || isNumber(name) && (all[0] == "ERROR" || all[0] == "CODE")) {
 		all = all[1:]
 	}
-	return cmp.Or(capitalized(strings.Join(all, " ")), name)
+	if isNumber(name) && len(all) > 0 {
+		goName = "Err" + joinedLike(code.GoName(), all)
+	}
+	return cmp.Or(capitalized(strings.Join(all, " ")), name), goName
+}
+
+// joinedLike joins the last words of a Go name. It keeps their spelling, as in APIKey, unless that is all capitals.
+func joinedLike(name string, words []string) (joined string) {
+	for _, word := range words {
+		joined += capitalized(word)
+	}
+	end := name[max(0, len(name)-len(joined)):]
+	if strings.EqualFold(end, joined) && name != strings.ToUpper(name) {
+		return joined[:1] + end[1:]
+	}
+	return joined
 }

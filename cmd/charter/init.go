@@ -17,7 +17,7 @@ func initCommand(a *app) *cobra.Command {
 files in ledger/, stubs in handlers/ and a server in cmd/server. If the sources are only schemas, only types
 are generated. With no source, it writes a small starter contract.
 Sources from outside the repository are copied to contract/. A folder that has a charter.yaml gets the files
-that it lacks. Nothing is overwritten.`,
+that it lacks. A project whose sources the contract refers to is imported. None of your files is overwritten.`,
 		Example: `  charter init --module example.com/notes
   charter init openapi.yaml --module example.com/shop
   charter init schemas/                               # in a module that exists`,

@@ -1,12 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/charter/charter/gen/gomod"
 	"github.com/charter/charter/gen/internal/disk"
@@ -19,7 +21,7 @@ import (
 // Init makes the absolute folder root a project for the sources, or for a
 // starter contract if there are none. modulePath may be empty inside an
 // existing module. A folder that has a configuration gets the files that it lacks.
-// It overwrites nothing, and leaves nothing behind if it fails.
+// It overwrites none of the user's files, and leaves nothing behind if it fails.
 func Init(root string, sources []string, modulePath string) (Result, error) {
 	result := Result{Root: root}
 	module, own, err := chooseModule(root, modulePath)
@@ -39,10 +41,7 @@ func Init(root string, sources []string, modulePath string) (Result, error) {
 		return result, err
 	}
 	result.Lines = contract.lines
-	p, err := openSources(root, contract.sources)
-	if err == nil {
-		result, err = result.scaffold(p, module, contract, own)
-	}
+	result, err = result.start(module, contract, own)
 	if err != nil || result.Findings.Failed() {
 		for i := range contract.files {
 			contract.files[i].Kind = disk.Delete
@@ -50,6 +49,32 @@ func Init(root string, sources []string, modulePath string) (Result, error) {
 		result.Lines, err = nil, errors.Join(err, disk.Apply(root, contract.files))
 	}
 	return result, err
+}
+
+// start scaffolds a new project. If it cannot use the types of the projects that it refers to, it gets its own.
+func (r Result) start(module *gomod.Module, contract initialSources, own []disk.Change) (Result, error) {
+	if contract.imports != nil {
+		importing, folders := contract, strings.Join(contract.imports, " and ")
+		importing.loaded = nil // an imported project's files are read with its settings
+		attempt, err := r.scaffoldSources(module, importing, own)
+		if err == nil && !attempt.Findings.Failed() {
+			attempt.Lines = slices.Insert(attempt.Lines, 0, "Imported "+folders+", to share Go types and error codes.")
+			return attempt, nil
+		}
+		reason := cmp.Or(attempt.Findings.Err(), err)
+		r.Lines = append(r.Lines, fmt.Sprintf("To share Go types and error codes, list %s under imports in %s once this is solved: %s",
+			folders, project.ConfigFile, firstMessage(reason)))
+		contract.imports = nil
+	}
+	return r.scaffoldSources(module, contract, own)
+}
+
+func (r Result) scaffoldSources(module *gomod.Module, contract initialSources, own []disk.Change) (Result, error) {
+	p, err := openSources(r.Root, contract.sources, contract.imports)
+	if err != nil {
+		return r, err
+	}
+	return r.scaffold(p, module, contract, own)
 }
 
 // chooseModule returns the module to generate for, and its go.mod if that is to be made.
@@ -114,7 +139,7 @@ func (r Result) scaffold(p *project.Project, module *gomod.Module, contract init
 	}
 	files = append(files,
 		disk.Change{Name: scaffold.ConfigSchemaFile, New: builtin.Schema("config")},
-		disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, config.Stubs)})
+		disk.Change{Name: project.ConfigFile, New: scaffold.Config(contract.sources, contract.imports, config.Stubs)})
 	for _, file := range append(own, files...) {
 		if exists(r.Root, file.Name) {
 			r.Lines = append(r.Lines, "Kept your "+file.Name+".")

@@ -239,10 +239,18 @@ func TestAStubThatHidesAnEmbeddedMethodIsReportedAndRemoved(t *testing.T) {
 	f.areFresh(".")
 }
 
-func TestInitNamesAProjectThatCouldBeImported(t *testing.T) {
-	f := newRepository(t, files{"go.mod": goMod(module), "billing/a.yaml": shop})
-	said := f.succeed(workspace.Init(f.in("billing").root, []string{"a.yaml"}, ""))
-	if strings.Count(said, "list ../common under imports") != 1 {
+func TestInitImportsTheProjectsThatItRefersTo(t *testing.T) {
+	f := newRepository(t, files{"go.mod": goMod(module), "orders/charter.yaml": "sources: [a.yaml]\n", "billing/a.yaml": shop, "early/a.yaml": shop})
+	said := f.succeed(workspace.Init(f.in("early").root, []string{"a.yaml"}, ""))
+	if !strings.Contains(said, "list ../common under imports in charter.yaml once this is solved: the generated code of ../common is stale") ||
+		f.in("early").open().Imports != nil {
 		t.Error(said)
 	}
+
+	f.genAll()
+	said = f.succeed(workspace.Init(f.in("billing").root, []string{"a.yaml"}, ""))
+	if !strings.Contains(said, "Imported ../common") || !slices.Equal(f.in("billing").open().Config.Imports, []string{"../common"}) {
+		t.Error(said)
+	}
+	f.areFresh("common", "billing")
 }

@@ -31,6 +31,8 @@ type initialSources struct {
 	sources []string      // for the configuration
 	files   []disk.Change // to be written before the sources can be read
 	starter bool
+	// imports are the other projects whose sources it refers to.
+	imports []string
 	// loaded is the contract, or nil if its files must be written first.
 	loaded   *model.Contract
 	findings finding.List
@@ -50,7 +52,7 @@ func prepareSources(root string, module *gomod.Module, sources []string) (initia
 			g.sources = append(g.sources, name)
 		}
 	}
-	p, err := openSources(root, g.sources)
+	p, err := openSources(root, g.sources, nil)
 	if err != nil {
 		return g, err
 	}
@@ -69,14 +71,14 @@ func prepareSources(root string, module *gomod.Module, sources []string) (initia
 		}
 	}
 	if len(outside) == 0 {
-		g.lines = importHints(p, g.loaded)
+		g.imports = referredProjects(p, g.loaded)
 		return g, nil
 	}
 	return g.copyIn(root, repo, outside)
 }
 
-// importHints names the other projects whose sources a new contract refers to.
-func importHints(p *project.Project, c *model.Contract) (lines []string) {
+// referredProjects returns the folders of the other projects whose sources a new contract refers to.
+func referredProjects(p *project.Project, c *model.Contract) (folders []string) {
 	sourcesOf := map[string][]string{"": nil, p.Root: nil} // by a project's folder, until it has been named
 	for _, document := range c.Documents {
 		name := project.Absolute(p.Root, document.File)
@@ -88,12 +90,10 @@ func importHints(p *project.Project, c *model.Contract) (lines []string) {
 			}
 		}
 		if !document.Source && slices.Contains(sourcesOf[root], finding.Rebase(".", name, root)) {
-			sourcesOf[root] = nil
-			lines = append(lines, fmt.Sprintf("%s belongs to the project %s. To share its Go types and error codes, list %[2]s under imports in %s.",
-				document.File, p.Relative(root), project.ConfigFile))
+			sourcesOf[root], folders = nil, append(folders, p.Relative(root))
 		}
 	}
-	return lines
+	return folders
 }
 
 // matchesOutput reports whether a folder or a glob would match the files that charter generates.
@@ -156,12 +156,20 @@ func within(dir, name string) bool {
 	return err == nil && filepath.IsLocal(rest)
 }
 
-// openSources returns the project that a configuration with these sources would give.
-func openSources(root string, sources []string) (*project.Project, error) {
-	config, findings := project.ParseConfig(scaffold.Config(sources, ""))
+// openSources returns the project that a configuration with these sources and imports would give.
+func openSources(root string, sources, imports []string) (*project.Project, error) {
+	config, findings := project.ParseConfig(scaffold.Config(sources, imports, ""))
 	p := &project.Project{Root: root, Config: config}
-	if failure, ok := errors.AsType[*finding.Failure](errors.Join(findings.Err(), p.Expand())); ok {
-		return nil, errors.New(failure.Findings[0].Message) // its position is in a file that does not exist yet
+	if err := errors.Join(findings.Err(), p.Expand()); err != nil {
+		return nil, errors.New(firstMessage(err))
 	}
 	return p, nil
+}
+
+// firstMessage leaves out the position of a finding, which is in a configuration that does not exist yet.
+func firstMessage(err error) string {
+	if failure, ok := errors.AsType[*finding.Failure](err); ok {
+		return failure.Findings[0].Message
+	}
+	return err.Error()
 }

@@ -114,7 +114,7 @@ func (a *adoption) configure(o Options) (writeRows bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		return true, a.write(project.ConfigFile, configText(a.found.sources, a.found.pages, o.Carriers))
+		return true, a.write(project.ConfigFile, configText(a.found, o.Carriers))
 	}
 	config, problems := project.ParseConfig(existing)
 	if err := (&project.Project{Root: a.root}).Failure(problems); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/charter/charter/gen/workspace"
 	"github.com/charter/charter/ledger/adopt"
 	"github.com/charter/charter/ledger/check"
 	"github.com/charter/charter/schemas/project"
@@ -223,6 +224,57 @@ func TestNumbersAreInTheirOrder(t *testing.T) {
 		if places := []int{0, strings.Index(text, `"9"`), strings.Index(text, `"10"`), strings.Index(text, `"100"`)}; !slices.IsSorted(places) {
 			t.Errorf("%s is out of order:\n%s", name, text)
 		}
+	}
+}
+
+func TestNumbersAreNamedAfterTheirConstants(t *testing.T) {
+	r := newRepository(t, files{
+		"go.mod": service()["go.mod"],
+		"errs/errs.go": `package errs
+
+const (
+	ErrCodeInvalidAPIKey = iota + 17
+	ERR_TOO_LARGE
+	RateLimited
+)
+
+type Error struct{ Code int }
+
+func (Error) Error() string { return "" }
+func New(code int) error    { return Error{code} }
+`,
+		"users/users.go": emitting("users", "errs.ErrCodeInvalidAPIKey", "errs.ERR_TOO_LARGE", "errs.RateLimited", "40"),
+	})
+	r.adopt(adopt.Options{Carriers: []string{carrier}})
+	r.write(files{project.ConfigFile: strings.Replace(r.read()[project.ConfigFile], "parts: []", "parts: [types, server]", 1)})
+	p, err := project.Open(r.root)
+	r.must(err)
+	_, err = workspace.Generate(p)
+	r.must(err)
+	for _, want := range []string{"ErrInvalidAPIKey is 17,", "ErrTooLarge is 18,", "ErrRateLimited19 is 19,", "Err40 is 40,", "ErrRateLimited is RATE_LIMITED,"} {
+		if text := r.read()["api/errors.go"]; !strings.Contains(text, want) {
+			t.Errorf("want %q in:\n%s", want, text)
+		}
+	}
+}
+
+func TestLiteralsAreSetWhereThePagesNameSchemas(t *testing.T) {
+	ts := func(code string) string { return "```ts\n" + code + "\n```\n" }
+	r := newRepository(t, files{
+		"schemas/Order.json": `{"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"quantity": {"type": "integer"}}}`,
+		"docs/a.md":          ts("const order: Order = { quantity: 'two' }"),
+		"docs/b.mdx":         ts("OrderSchema.parse({ quantity: 2 })"),
+		"README.md":          ts("const sorting: Order = { by: 'name' }"),
+	})
+	r.adopt(adopt.Options{}, "1 docs-schema")
+	config, _ := project.ParseConfig([]byte(r.read()[project.ConfigFile]))
+	want := []project.Docs{
+		{Pages: "README.md"},
+		{Pages: "docs/**/*.md", Literals: map[string]string{"*": "*"}},
+		{Pages: "docs/**/*.mdx", Literals: map[string]string{"*Schema.parse": "*"}},
+	}
+	if difference := cmp.Diff(want, config.Docs); difference != "" {
+		t.Error(difference)
 	}
 }
 

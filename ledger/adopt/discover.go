@@ -13,7 +13,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/charter/charter/gen/gomod"
+	"github.com/charter/charter/schemas/check/docs"
 	"github.com/charter/charter/schemas/contract/lazyregexp"
+	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/project"
 	"github.com/charter/charter/schemas/report/finding"
@@ -28,6 +30,8 @@ type discovery struct {
 	schemas []string
 	// pages are paths and globs.
 	pages []string
+	// literals has the keys of literals that each of those needs.
+	literals map[string][]string
 }
 
 // contractSource is a source, and the errors that keep it from loading.
@@ -63,42 +67,65 @@ func discover(root string, sources []string) (discovery, error) {
 	default:
 		sources = schemaGlobs(root, schemas)
 	}
-	// A source that does not load would stop every gate, and no baseline can excuse that.
 	p := &project.Project{Root: root, Config: project.Config{Node: &source.Node{}, Errors: &project.Errors{}}}
-	var all []string
+	if err := d.addSources(p, sources); err != nil {
+		return d, err
+	}
+	contract := d.load(p)
+	if len(p.Config.Sources) > 0 {
+		d.pages, d.literals = globs(pages), map[string][]string{}
+	}
+	for _, pattern := range d.pages {
+		d.literals[pattern] = docs.LiteralKeys(p, contract, pattern)
+	}
+	return d, nil
+}
+
+// addSources adds each of the names once. A folder or a glob that would match an output is replaced by its files.
+func (d *discovery) addSources(p *project.Project, sources []string) error {
 	for _, name := range sources {
-		name = relative(root, name)
-		if slices.Contains(all, name) {
-			continue
-		}
+		name = relative(p.Root, name)
 		p.Config.Sources = []string{name}
 		if err := p.Expand(); err != nil {
-			return d, fmt.Errorf("%s matches no file", name)
+			return fmt.Errorf("%s matches no file", name)
 		}
 		names := []string{name}
 		if matchesOutput(name) {
 			names = p.Sources
 		}
 		for _, name := range names {
-			d.sources, all = append(d.sources, contractSource{name: name}), append(all, name)
-		}
-	}
-	p.Config.Sources = all
-	_ = p.Expand() // each has matched above
-	if _, findings := p.Load(); findings.Failed() {
-		p.Config.Sources = nil
-		for i, s := range d.sources {
-			p.Config.Sources = append(p.Config.Sources, s.name)
-			_ = p.Expand()
-			if _, findings := p.Load(); findings.Failed() {
-				d.sources[i].errors, p.Config.Sources = findings.Errors(), p.Config.Sources[:len(p.Config.Sources)-1]
+			if !slices.ContainsFunc(d.sources, func(s contractSource) bool { return s.name == name }) {
+				d.sources = append(d.sources, contractSource{name: name})
 			}
 		}
 	}
-	if len(p.Config.Sources) > 0 {
-		d.pages = globs(pages)
+	return nil
+}
+
+// load gives p the sources that load, and returns their contract. The others get their errors:
+// they would stop every gate, and no baseline can excuse that.
+func (d *discovery) load(p *project.Project) *model.Contract {
+	try := func(sources []string) (*model.Contract, finding.List) {
+		p.Config.Sources = sources
+		_ = p.Expand() // each has matched before
+		return p.Load()
 	}
-	return d, nil
+	var all, loading []string
+	for _, s := range d.sources {
+		all = append(all, s.name)
+	}
+	if contract, findings := try(all); !findings.Failed() {
+		return contract
+	}
+	for i, s := range d.sources {
+		if _, findings := try(append(slices.Clip(loading), s.name)); findings.Failed() {
+			d.sources[i].errors = findings.Errors()
+		} else {
+			loading = append(loading, s.name)
+		}
+	}
+	contract, _ := try(loading)
+	return contract
 }
 
 // matchesOutput reports whether a folder or a glob would also match files that adopt writes.

@@ -9,9 +9,9 @@ import (
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 )
 
-func configText(sources []contractSource, pages, carriers []string) []byte {
+func configText(d discovery, carriers []string) []byte {
 	text := []byte("sources:\n")
-	for _, s := range sources {
+	for _, s := range d.sources {
 		if s.errors != nil {
 			text = fmt.Appendf(text, "  # This source does not load. List it once `charter routes` accepts it.\n  # - %s\n", scalar(s.name))
 		} else {
@@ -19,11 +19,17 @@ func configText(sources []contractSource, pages, carriers []string) []byte {
 		}
 	}
 	text = fmt.Appendf(text, "  - %s\ngenerate:\n  parts: [] # no Go code, only the ledger files\n%s", RowsFile, carriersText(carriers))
-	if len(pages) > 0 {
+	if len(d.pages) > 0 {
 		text = append(text, "docs:\n"...)
 	}
-	for _, pattern := range pages {
+	for _, pattern := range d.pages {
 		text = fmt.Appendf(text, "  - pages: %s\n", scalar(pattern))
+		if len(d.literals[pattern]) > 0 {
+			text = append(text, "    literals: # * is the name of a schema\n"...)
+		}
+		for _, key := range d.literals[pattern] {
+			text = fmt.Appendf(text, "      '%s': '*'\n", key)
+		}
 	}
 	return text
 }
@@ -52,6 +58,9 @@ func rowsText(rows []ledger.Row) []byte {
 			owners[i] = scalar(owner)
 		}
 		text = fmt.Appendf(text, "\n  %s:\n    title: %s", scalar(row.Code), scalar(row.Title))
+		if row.GoName != "" {
+			text = fmt.Appendf(text, "\n    x-go-name: %s", scalar(row.GoName))
+		}
 		if row.Status != 0 {
 			text = fmt.Appendf(text, "\n    status: %d", row.Status)
 		}

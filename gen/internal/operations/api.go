@@ -5,6 +5,7 @@ package operations
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -171,16 +172,20 @@ func (a *API) calls(op *Operation) bool {
 }
 
 func (a *API) nameErrors() {
-	want := func(code runtime.Code, place string) Error {
+	want := func(code runtime.Code, place, chosen string) Error {
 		request := names.NameRequest{Rank: names.ErrorCode, Prefix: "Err", Text: names.Words(code.Name()), Others: []string{names.Spelled(code.Name())}, SortKey: place + code.Name(), Key: code.Name()}
+		if chosen != "" { // it keeps the rank, so that it cannot take the name of a standard code
+			request.Prefix, request.Text, request.Others = "", names.Verbatim(chosen), []string{names.Verbatim(chosen) + request.Text}
+		}
 		return Error{Name: a.shapes.Scope.Request(request), Code: code}
 	}
 	for _, code := range runtime.StandardCodes() {
-		a.Errors = append(a.Errors, want(code, "0"))
+		a.Errors = append(a.Errors, want(code, "0", ""))
 	}
 	for _, code := range a.catalog.Errors {
-		e := want(code, "1")
-		e.Row = a.contract.Errors[slices.IndexFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == code.Name() })]
+		row := a.contract.Errors[slices.IndexFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == code.Name() })]
+		e := want(code, "1", row.GoName)
+		e.Row = row
 		if e.Row.Details != nil {
 			e.details = a.shapeDetails(e.Row)
 		}
@@ -193,7 +198,11 @@ func (a *API) shapeDetails(row *model.ErrorCode) *shape.Type {
 	if a.TablesOnly {
 		return a.shapes.Type(nil, shape.NameHint{})
 	}
-	t := a.shapes.Type(row.Details, shape.NameHint{Text: names.Words(row.Code) + "Details"}).Value()
+	name := names.Words(row.Code)
+	if row.GoName != "" {
+		name = strings.TrimPrefix(names.Verbatim(row.GoName), "Err")
+	}
+	t := a.shapes.Type(row.Details, shape.NameHint{Text: name + "Details"}).Value()
 	a.shapes.Receive(t)
 	return t
 }

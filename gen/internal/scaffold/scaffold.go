@@ -27,16 +27,23 @@ var Starter []byte
 var plainPath = lazyregexp.New(`^[\w.][\w./*-]*(/[\w*-]+|\.(json|ya?ml))$`)
 
 // Config returns a charter.yaml. Stubs is the folder of the handlers, or empty.
-func Config(sources []string, stubs string) []byte {
-	text := []byte("# yaml-language-server: $schema=" + ConfigSchemaFile + "\nsources:\n")
-	for _, name := range sources {
+func Config(sources, imports []string, stubs string) []byte {
+	text := appendPaths([]byte("# yaml-language-server: $schema="+ConfigSchemaFile+"\nsources:\n"), sources)
+	if len(imports) > 0 {
+		text = appendPaths(append(text, "imports:\n"...), imports)
+	}
+	if stubs != "" {
+		text = fmt.Appendf(text, "generate:\n  stubs: %s\n", stubs)
+	}
+	return text
+}
+
+func appendPaths(text []byte, names []string) []byte {
+	for _, name := range names {
 		if !plainPath.MatchString(name) {
 			name = string(wire.AppendString(nil, name))
 		}
 		text = fmt.Appendf(text, "  - %s\n", name)
-	}
-	if stubs != "" {
-		text = fmt.Appendf(text, "generate:\n  stubs: %s\n", stubs)
 	}
 	return text
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/charter/charter/schemas/check/docs/internal/unknown"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -130,7 +129,7 @@ func (k *checker) checkPage(file string, text []byte, state *pageState) Page {
 			WithFix("Write it as a comment right above a fence. Only blank lines and other comments may come between them."))
 	}
 	for _, f := range scanned.Fences {
-		fc := fenceCheck{checker: k, fence: f, page: state, parts: unknown.Parts{}, causes: map[place]string{}}
+		fc := k.newFenceCheck(f, state)
 		outcome := fc.run()
 		page.Fences = append(page.Fences, Fence{Line: f.Pos.Line, Outcome: outcome, Examples: fc.examples, suggestion: fc.suggestion})
 		if n := len(fc.examples); n > 0 && fc.examples[n-1].Operation != nil && fc.examples[n-1].Status == "" {

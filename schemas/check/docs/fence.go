@@ -70,6 +70,10 @@ type fenceCheck struct {
 	suggestion            string
 }
 
+func (k *checker) newFenceCheck(f *fence.Fence, page *pageState) *fenceCheck {
+	return &fenceCheck{checker: k, fence: f, page: page, parts: unknown.Parts{}, causes: map[place]string{}}
+}
+
 // results groups findings by how the word invalid in a binding treats them.
 type results struct {
 	// fatal errors prevent validation. They fail even under invalid.
