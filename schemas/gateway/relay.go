@@ -3,6 +3,8 @@ package gateway
 import (
 	"maps"
 	"net/http"
+
+	"github.com/charter/charter/schemas/internal/headers"
 )
 
 // relay is the writer to which the proxy copies a response. It keeps the service's headers
@@ -53,14 +55,9 @@ func merge(own, service http.Header) {
 	if own.Get(allowOrigin) == "*" && service[allowOrigin] != nil {
 		delete(own, allowOrigin)
 	}
-	answered := own[allowOrigin] != nil
-	for name, values := range service {
-		switch {
-		case answered && (name == allowOrigin || name == allowCredentials):
-		case own[name] == nil || name == "Deprecation" || name == "Sunset": // each of those takes one value
-			own[name] = values
-		default:
-			own[name] = append(own[name], values...)
-		}
+	if own[allowOrigin] != nil {
+		delete(service, allowOrigin)
+		delete(service, allowCredentials)
 	}
+	headers.Merge(own, service)
 }

@@ -185,6 +185,14 @@ func (g *Generator) WrongTypes(s *model.Schema, d wire.Direction) iter.Seq[Viola
 
 // Another returns a value of s that follows from n, or nil. Where the schema leaves room, different n give different values.
 func (g *Generator) Another(s *model.Schema, name string, n uint64) []byte {
-	value, _ := g.space(wire.Request).Solver(n).Solve(solve.Style{Name: name}, s)
+	space, style := g.space(wire.Request), solve.Style{Name: name}
+	value, _ := space.Solver(n).Solve(style, s)
+	// The first choice may be the same for every seed, as is the most readable text for a pattern.
+	if usual, _ := space.Solver(n+1).Solve(style, s); value != nil && bytes.Equal(value, usual) {
+		solver := space.Solver(n)
+		if other, _ := solver.Solve(style, s, solver.Not(solver.Among(usual))); other != nil {
+			return other
+		}
+	}
 	return value
 }

@@ -55,6 +55,8 @@ const (
 	String
 	Array
 	Object
+	// Unparsed is a list or an object that [Outline] has left as JSON text.
+	Unparsed
 )
 
 // Node is one value of a document.

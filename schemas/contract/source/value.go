@@ -20,7 +20,7 @@ func InRange(number string) bool {
 }
 
 func (k Kind) String() string {
-	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]
+	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object", "a list or an object"}[k]
 }
 
 // Is reports whether n is present and of that kind.

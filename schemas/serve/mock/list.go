@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -25,16 +26,18 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	}
 	listSchema := x.store.At(schema, pointer)
 	element := x.store.Element(listSchema, 0)
-	items := slices.DeleteFunc(slices.Clone(x.store.items), func(it *item) bool { return it.Resource != r || !it.isUnder(x.path) })
+	items := slices.DeleteFunc(slices.Clone(x.store.items), func(it *item) bool { return !x.lists(it) })
 	items = x.filter(items, element)
-	p := x.page(items, x.sort(items, element), x.source.Merger.Flat(listSchema).ItemCount)
+	order := ordering{x.sortKeys(element), map[*item][]*source.Node{}}
+	slices.SortFunc(items, order.compare)
+	p := x.page(items, order, x.source.Merger.Flat(listSchema).ItemCount)
 	template := list.Child("0")
 	if template == nil {
 		template = x.fullSample(element)
 	}
 	list.Items = nil
 	for _, it := range p.items {
-		shown := x.shape(r, template, element, outline(it.fields, 1))
+		shown := x.shape(r, template, element, source.Outline(it.fields, 1))
 		if !shown.Is(source.Object) {
 			shown = x.store.Fit(resource.Text(it.lastKey()), element)
 		}
@@ -45,13 +48,16 @@ func (x *exchange) list(r *resource.Resource) *encodedResponse {
 	x.describePage(body, schema, p)
 	a := x.encode(body)
 	if pages != nil {
-		a = x.withPageFacts(x.sel, a, p.total, p.hasMore)
+		a = x.withDeclaredFacts(a, pages.Scheme, p)
 	}
 	if a.err != nil {
 		return a
 	}
 	return x.unlessCached(x.withPageHeaders(x.withValidators(a, a.body, x.store.now()), p), a.body)
 }
+
+// lists reports whether an item belongs to the list that the request is for.
+func (x *exchange) lists(it *item) bool { return it.Resource == x.op.Lists && it.isUnder(x.path) }
 
 // query returns the first query parameter that has one of the normalized names, and its value or default. Both may be nil.
 func (x *exchange) query(names ...string) (*model.Parameter, *source.Node) {
@@ -72,7 +78,7 @@ func (x *exchange) filter(items []*item, element *model.Schema) []*item {
 	for i, p := range x.op.Parameters {
 		field, value := x.source.Merger.Flat(element).Property(p.Name), resource.Parse(x.request.Given[i])
 		// A parameter such as size or direction is a filter only if the field lists its values.
-		arranges := slices.Contains(slices.Concat(sizeNames, offsetNames, pageNames, cursorNames, sortNames), resource.Normalize(p.Name)) &&
+		arranges := slices.Contains(slices.Concat(sizeNames, offsetNames, pageNames, afterNames, beforeNames, sortNames), resource.Normalize(p.Name)) &&
 			x.source.Merger.Flat(field).Enum == nil
 		if p.In != "query" || field == nil || value == nil || arranges {
 			continue
@@ -144,28 +150,33 @@ func (x *exchange) sortKeys(element *model.Schema) (keys []sortKey) {
 // directions has true for the words that ask for a descending order.
 var directions = map[string]bool{"asc": false, "ascending": false, "oldest": false, "desc": true, "descending": true, "newest": true, "latest": true}
 
-// sort orders the items as the request asks, and reports whether younger ones come first among equals.
-func (x *exchange) sort(items []*item, element *model.Schema) (newestFirst bool) {
-	keys := x.sortKeys(element)
-	values := map[*item][]*source.Node{}
-	for _, it := range items {
-		for _, key := range keys[:len(keys)-1] {
-			values[it] = append(values[it], it.field(key.field))
+// ordering compares items as a request asks.
+type ordering struct {
+	keys []sortKey
+	// values remembers the fields of each item that keys name.
+	values map[*item][]*source.Node
+}
+
+func (o ordering) compare(a, b *item) (order int) {
+	for i := 0; order == 0 && i < len(o.keys); i++ {
+		order = cmp.Compare(a.position, b.position)
+		if o.keys[i].field != "" {
+			order = compareValues(o.valuesOf(a)[i], o.valuesOf(b)[i])
+		}
+		if o.keys[i].descending {
+			order = -order
 		}
 	}
-	slices.SortFunc(items, func(a, b *item) (order int) {
-		for i := 0; order == 0 && i < len(keys); i++ {
-			order = cmp.Compare(a.position, b.position)
-			if keys[i].field != "" {
-				order = compareValues(values[a][i], values[b][i])
-			}
-			if keys[i].descending {
-				order = -order
-			}
+	return order
+}
+
+func (o ordering) valuesOf(it *item) []*source.Node {
+	if o.values[it] == nil {
+		for _, key := range o.keys[:len(o.keys)-1] {
+			o.values[it] = append(o.values[it], it.field(key.field))
 		}
-		return order
-	})
-	return keys[len(keys)-1].descending
+	}
+	return o.values[it]
 }
 
 // compareValues puts a missing value first, and ignores the case of text.
@@ -176,6 +187,12 @@ func compareValues(a, b *source.Node) int {
 		x, _ := strconv.ParseFloat(a.Text, 64) // one that is too large is infinite
 		y, _ := strconv.ParseFloat(b.Text, 64)
 		return cmp.Compare(x, y)
+	}
+	// Times may be in different zones, or have fractions of different lengths.
+	if x, err := time.Parse(time.RFC3339, a.Text); err == nil {
+		if y, err := time.Parse(time.RFC3339, b.Text); err == nil {
+			return x.Compare(y)
+		}
 	}
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(strings.ToLower(a.Text), strings.ToLower(b.Text)))
 }

@@ -25,6 +25,7 @@ paths:
         - {name: sort, in: query, schema: {type: string}}
         - {name: order, in: query, schema: {enum: [asc, desc]}}
         - {name: limit, in: query, schema: {type: integer}}
+        - {name: before, in: query, schema: {type: string}}
         - {name: %s, in: query, schema: {type: [integer, string]}}
       responses:
         304: {description: d}
@@ -33,7 +34,12 @@ paths:
           headers: {X-Total-Count: {schema: {type: integer}}, Link: {schema: {type: string}}}
           content:
             application/json:
-              schema: {properties: {items: {type: array, items: {$ref: '#/components/schemas/Task'}}, next: {type: string}, totalPages: {type: integer}}}
+              schema:
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Task'}}
+                  next: {type: string}
+                  totalPages: {type: integer}
+                  meta: {properties: {limit: {type: integer}, hasPrevPage: {type: boolean}, has_more: {type: boolean}, startCursor: {type: string}}}
   /tasks/{id}:
     parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
     get: {responses: {200: {$ref: '#/components/responses/Task'}, 304: {description: d}}}
@@ -120,13 +126,57 @@ func TestThePagesOfAListHaveEachItemOnce(t *testing.T) {
 		if ids(body) != "432" || body.Get("totalPages").Text != "2" || first.Header().Get("X-Total-Count") != "4" || first.Header().Get("Link") != "<"+next+`>; rel="next"` {
 			t.Fatalf("%s: %v %s", paging, first.Header(), first.Body)
 		}
-		if last, body := call("GET", next, ""); ids(body) != "1" || body.Get("next") != nil || last.Header().Get("Link") != "" {
+		if last, body := call("GET", next, ""); ids(body) != "1" || body.Get("next") != nil || strings.Contains(last.Header().Get("Link"), `"next"`) {
 			t.Errorf("%s: %v %s", paging, last.Header(), last.Body)
 		}
 	}
 	_, call := tasks(t, "starting_after")
 	if _, body := call("GET", "/tasks?starting_after=2", ""); ids(body) != "34" {
 		t.Error(ids(body))
+	}
+}
+
+func TestACursorKeepsItsPlaceInBothDirections(t *testing.T) {
+	_, call := tasks(t, "starting_after") // by title, the order is 3124
+	expect := func(query, want string) {
+		t.Helper()
+		if _, body := call("GET", "/tasks?"+query, ""); ids(body)+" "+string(body.Get("meta").JSON()) != want {
+			t.Errorf("%s: got %s, want %s", query, body.JSON(), want)
+		}
+	}
+	expect("limit=2", `12 {"limit":2,"hasPrevPage":false,"has_more":true}`)
+	expect("limit=2&before=4", `23 {"limit":2,"hasPrevPage":true,"has_more":true,"startCursor":"item2"}`)
+	expect("limit=2&before=item2", `1 {"limit":2,"hasPrevPage":false,"has_more":false}`)
+	call("DELETE", "/tasks/1", "")
+	expect("starting_after=1&sort=title", `24 {"limit":20,"hasPrevPage":true,"has_more":false,"startCursor":"item2"}`)
+	expect("before=1&sort=title", `3 {"limit":20,"hasPrevPage":false,"has_more":false}`)
+}
+
+func TestItemsWithPatternedKeysAndOtherSpellings(t *testing.T) {
+	contract, findings := load.Bytes("services.yaml", []byte(`{openapi: 3.1.0, info: {title: T, version: '1'}, paths: {
+	  /services: {post: {requestBody: {content: {application/json: {schema: {properties: {FriendlyName: {type: string}}}}}},
+	    responses: {201: {description: d, content: {application/json: {schema: {properties: {sid: {$ref: '#/components/schemas/Sid'}, friendly_name: {type: string}}}}}}}}},
+	  '/services/{Sid}': {delete: {parameters: [{name: Sid, in: path, required: true, schema: {$ref: '#/components/schemas/Sid'}}], responses: {204: {description: d}}}}},
+	  components: {schemas: {Sid: {type: string, pattern: '^IS[0-9a-f]{32}$'}}}}`))
+	if findings.Failed() {
+		t.Fatal(findings.Err())
+	}
+	h := NewStateful(contract, 1).Handler()
+	send := func(method, target, header, value string) *httptest.ResponseRecorder {
+		w, r := httptest.NewRecorder(), httptest.NewRequest(method, target, strings.NewReader(`{"FriendlyName": "tea"}`))
+		r.Header.Set(header, value)
+		h.ServeHTTP(w, r)
+		return w
+	}
+	for range 40 {
+		w := send("POST", "/services", "Content-Type", "application/json")
+		if w.Code != 201 || !strings.Contains(w.Body.String(), `"friendly_name":"tea"`) {
+			t.Fatalf("%d %s", w.Code, w.Body)
+		}
+		// If-Match compares strongly, as in a generated server.
+		if weak := send("DELETE", w.Header().Get("Location"), "If-Match", "W/"+w.Header().Get("ETag")); weak.Code != 412 {
+			t.Fatalf("a weak tag gives %d", weak.Code)
+		}
 	}
 }
 

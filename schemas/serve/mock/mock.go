@@ -12,9 +12,12 @@ package mock
 
 import (
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"sync"
+
+	"github.com/charter/charter/schemas/internal/headers"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
@@ -82,12 +85,10 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 	if a.err != nil {
 		return a.err
 	}
-	for name, values := range a.header {
-		// The contract's dates, which the guard has set, come before a sample of the same header.
-		if announced := (name == "Deprecation" || name == "Sunset") && w.Header()[name] != nil; !announced {
-			w.Header()[name] = append(w.Header()[name], values...)
-		}
-	}
+	// What the guard has set, such as the contract's dates, replaces a sample.
+	header := a.header.Clone()
+	headers.Merge(header, w.Header())
+	maps.Copy(w.Header(), header)
 	w.Header().Set("Content-Length", strconv.Itoa(len(a.body)))
 	w.WriteHeader(sel.status)
 	if r.Method != http.MethodHead {
@@ -96,12 +97,20 @@ func (m *Mock) respond(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// cachedResponse builds each response once. The contract limits the number of selections, and so the cache's size.
+// cachedResponse takes the lock only for a response that is not built yet.
 func (m *Mock) cachedResponse(sel selection) *encodedResponse {
+	if cached, ok := m.cache.Load(sel); ok {
+		return cached.(*encodedResponse)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.buildOnce(sel)
+}
+
+// buildOnce needs the lock. The contract limits the number of selections, and so the cache's size.
+func (m *Mock) buildOnce(sel selection) *encodedResponse {
 	cached, ok := m.cache.Load(sel)
 	if !ok {
-		m.mu.Lock()
-		defer m.mu.Unlock()
 		cached, _ = m.cache.LoadOrStore(sel, m.build(sel))
 	}
 	return cached.(*encodedResponse)

@@ -24,17 +24,22 @@ func (m *Mock) pagesOf(sel selection) *compile.Pages {
 	return nil
 }
 
+// positionIndex returns the index of the parameter that has the cursor, the offset or the page, or -1.
+func positionIndex(pages *compile.Pages, request impl.Request) int {
+	if pages.Scheme.InBody || request.Route == nil || request.Route.Params.Schema == nil {
+		return -1
+	}
+	pointer := pages.Scheme.Cursor + pages.Scheme.Offset + pages.Scheme.Page
+	return slices.IndexFunc(request.Route.Params.Schema.Properties, func(p wire.Property) bool { return pointer == "/"+source.Escape(p.Name) })
+}
+
 // position returns the cursor, the offset or the page that a request gives, or "".
 func position(pages *compile.Pages, request impl.Request) string {
-	pointer := pages.Scheme.Cursor + pages.Scheme.Offset + pages.Scheme.Page
 	var value *source.Node
-	if pages.Scheme.InBody {
-		value = resource.Parse(request.Body).At(pointer)
-	}
-	for i, given := range request.Given {
-		if !pages.Scheme.InBody && pointer == "/"+source.Escape(request.Route.Params.Schema.Properties[i].Name) {
-			value = resource.Parse(given)
-		}
+	if i := positionIndex(pages, request); i >= 0 {
+		value = resource.Parse(request.Given[i])
+	} else if pages.Scheme.InBody {
+		value = resource.Parse(request.Body).At(pages.Scheme.Cursor + pages.Scheme.Offset + pages.Scheme.Page)
 	}
 	if value == nil || value.Kind == source.Null {
 		return ""
@@ -62,15 +67,23 @@ func (m *Mock) asOnlyPage(sel selection, a *encodedResponse) *encodedResponse {
 			a = empty
 		}
 	}
-	return m.withPageFacts(sel, a, total, false)
+	return m.withPageFacts(sel, a, total, false, "")
 }
 
-// withPageFacts corrects the total and the flag of a page, and removes its cursor or link, as far as the contract allows.
-func (m *Mock) withPageFacts(sel selection, a *encodedResponse, total int, hasMore bool) *encodedResponse {
-	scheme, count, flag := m.pagesOf(sel).Scheme, strconv.Itoa(total), strconv.FormatBool(hasMore)
-	a = m.withValue(sel, a, scheme.Next+scheme.Link, nil, resource.Parse([]byte("null")), resource.Text(""))
-	a = m.withValue(sel, a, scheme.Total, resource.Parse([]byte(count)), resource.Text(count))
-	return m.withValue(sel, a, scheme.More, resource.Parse([]byte(flag)), resource.Text(flag))
+// withPageFacts corrects the total and the flag of a page, and its cursor or link, as far as the contract allows.
+// next is empty for the last page.
+func (m *Mock) withPageFacts(sel selection, a *encodedResponse, total int, hasMore bool, next string) *encodedResponse {
+	// A number or a flag may have to be sent as text.
+	forms := func(text string) []*source.Node {
+		return []*source.Node{cmp.Or(resource.Parse([]byte(text)), resource.Text(text)), resource.Text(text)}
+	}
+	scheme, ways := m.pagesOf(sel).Scheme, forms(next)
+	if next == "" {
+		ways = []*source.Node{nil, {Kind: source.Null, Text: "null"}, resource.Text("")}
+	}
+	a = m.withValue(sel, a, scheme.Next+scheme.Link, ways...)
+	a = m.withValue(sel, a, scheme.Total, forms(strconv.Itoa(total))...)
+	return m.withValue(sel, a, scheme.More, forms(strconv.FormatBool(hasMore))...)
 }
 
 // withValue puts the first valid choice at a pointer or into a header. The choice nil leaves it out.
@@ -100,22 +113,4 @@ func (m *Mock) withValue(sel selection, a *encodedResponse, place string, choice
 		}
 	}
 	return a
-}
-
-// declaredPage returns the part of a stored list that a request selects. With a cursor or a link, one page has it all.
-func (x *exchange) declaredPage(pages *compile.Pages, total, size int) (start, end int) {
-	scheme := pages.Scheme
-	if scheme.Offset+scheme.Page == "" {
-		if x.sel.pastEnd {
-			return total, total
-		}
-		return 0, total
-	}
-	if n, err := strconv.ParseInt(position(pages, x.request), 10, 64); err == nil && n > scheme.First {
-		start = int(min(n-scheme.First, int64(total)))
-	}
-	if scheme.Page != "" {
-		start = min(start*size, total)
-	}
-	return start, min(start+size, total)
 }

@@ -41,13 +41,15 @@ components:
 
 func TestPaginatedListsEnd(t *testing.T) {
 	for _, c := range []struct{ scheme, query, sample, stored string }{
-		{"cursor: at, next: /token", "limit=2", `[{"id":7}],"token":null`, `[{"id":1},{"id":2},{"id":3}],"token":null`},
-		{"cursor: at, lastItem: /id, more: /open", "limit=2", `"open":false`, `{"id":3}],"token":"a","open":false`},
+		{"cursor: at, next: /token", "limit=2", `[{"id":7}],"token":null`, `[{"id":1},{"id":2}],"token":"2"`},
+		{"cursor: at, next: /token", "limit=2&at=2", `[{"id":7}],"token":null`, `[{"id":3}],"token":null`},
+		{"cursor: at, lastItem: /id, more: /open", "limit=2", `"open":false`, `{"id":2}],"token":"a","open":true`},
 		{"cursor: at, lastItem: /id", "at=3", `"data":[]`, `"data":[]`},
 		{"offset: at, total: /size", "at=1", `"size":1}`, `"size":3}`},
 		{"offset: at, more: /open", "at=2&limit=1", `"data":[]`, `[{"id":2}],"token":"a","open":true`},
 		{"page: at", "at=2&limit=2", `"data":[]`, `"data":[{"id":3}]`},
-		{"link: Link", "limit=2", `99} []`, `{"id":3}],"token":"a","open":true,"size":99} []`},
+		{"link: Link", "limit=2", `99} []`, `{"id":2}],"token":"a","open":true,"size":2} [<http://example.com/notes?cursor=item2&limit=2>; rel="next"]`},
+		{"link: Link", "limit=2&cursor=item2", `99} []`, `[{"id":3}],"token":"a","open":true,"size":2} []`},
 	} {
 		contract, findings := load.Bytes("notes.yaml", fmt.Appendf(nil, pagedNotes, c.scheme))
 		if findings.Failed() {

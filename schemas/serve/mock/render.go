@@ -23,28 +23,6 @@ func (x *exchange) sampleBody() ([]byte, *model.Schema) {
 	return x.sample.values.Body, payload.Schema
 }
 
-// outline parses valid JSON only to a depth. An item may have thousands of values, of which a response moves only the
-// outermost. A deeper object or list stays text in a node of the kind Bool, which is written as it is and fits no key.
-func outline(text []byte, depth int) *source.Node {
-	switch {
-	case len(text) == 0:
-		return nil
-	case text[0] == '"':
-		return resource.Text(string(wire.Unquote(text)))
-	case text[0] == 'n':
-		return &source.Node{Kind: source.Null, Text: "null"}
-	case text[0] == '-' || '0' <= text[0] && text[0] <= '9':
-		return &source.Node{Kind: source.Number, Text: string(text)}
-	case text[0] != '{' || depth == 0:
-		return &source.Node{Kind: source.Bool, Text: string(text)}
-	}
-	object := &source.Node{Kind: source.Object}
-	for key, value := range wire.Members(text) {
-		object.Members = append(object.Members, source.Member{Key: string(key), Value: outline(value, depth-1)})
-	}
-	return object
-}
-
 // template returns the fields with which a new item starts, and their schema: those that a read shows, and then those of the response.
 func (x *exchange) template(a *resource.Address) (*source.Node, *model.Schema) {
 	fields, schemas := &source.Node{Kind: source.Object}, &model.Schema{}
@@ -138,7 +116,7 @@ func (x *exchange) shape(r *resource.Resource, sample *source.Node, schema *mode
 
 // show answers with an item.
 func (x *exchange) show(it *item) *encodedResponse {
-	a := x.showFields(it.Resource, outline(it.fields, 1))
+	a := x.showFields(it.Resource, source.Outline(it.fields, 1))
 	if a.err != nil || it.deleted {
 		return a
 	}
@@ -147,7 +125,7 @@ func (x *exchange) show(it *item) *encodedResponse {
 
 func (x *exchange) showFields(r *resource.Resource, fields *source.Node) *encodedResponse {
 	text, schema := x.sampleBody()
-	body := outline(text, 2)
+	body := source.Outline(text, 2)
 	shown, pointer := resource.Unwrap(body, r.Noun)
 	switch {
 	case shown.Is(source.Object):

@@ -3,11 +3,14 @@ package mock
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
+	"encoding/binary"
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/charter/charter/runtime"
 
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
@@ -34,16 +37,18 @@ func (x *exchange) declaredHeader(name string) *model.Parameter {
 	return nil
 }
 
-// fingerprint depends on the content alone, so a browser's cache stays right when the mock starts again.
-func fingerprint(content []byte) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(content))
+// versionOf depends on the content alone, so a browser's cache stays right when the mock starts again. It has 16 digits.
+func versionOf(content []byte) runtime.Version {
+	sum := sha256.Sum256(content)
+	return runtime.Version(1e15 + binary.BigEndian.Uint64(sum[:])%9e15)
 }
 
 // withValidators gives a response the ETag of its content. It replaces the samples with which a browser would keep it for long.
 func (x *exchange) withValidators(a *encodedResponse, content []byte, modified time.Time) *encodedResponse {
 	a = a.clone()
-	tag := fingerprint(content)
-	x.setHeader(a, "ETag", `"`+tag+`"`, `W/"`+tag+`"`, tag)
+	version := versionOf(content)
+	x.setHeader(a, "ETag", version.ETag(), "W/"+version.ETag(), version.String())
+	x.store.hasLooseTags = x.store.hasLooseTags || a.header.Get("ETag") != version.ETag()
 	x.setHeader(a, "Cache-Control", "no-cache")
 	if x.declaredHeader("Last-Modified") != nil {
 		x.setHeader(a, "Last-Modified", modified.UTC().Format(http.TimeFormat), modified.UTC().Format(time.RFC3339))
@@ -51,25 +56,25 @@ func (x *exchange) withValidators(a *encodedResponse, content []byte, modified t
 	return a
 }
 
-// hasTag reports whether a conditional header names the content.
-func (x *exchange) hasTag(header string, content []byte) bool {
-	for tag := range strings.SplitSeq(strings.Join(x.http.Header.Values(header), ","), ",") {
-		tag = strings.TrimSpace(tag)
-		if tag == "*" || strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) == fingerprint(content) {
-			return true
+// checkConditions evaluates If-Match and If-None-Match as a generated server does. But a tag counts in the form
+// that the mock had to send it in.
+func (x *exchange) checkConditions(content []byte) error {
+	version := versionOf(content)
+	lines := func(header string) (lines []string) {
+		for _, line := range x.http.Header.Values(header) {
+			if x.store.hasLooseTags && strings.Contains(line, version.String()) {
+				line = version.ETag()
+			}
+			lines = append(lines, line)
 		}
+		return lines
 	}
-	return false
-}
-
-// mayChange reports whether the conditions of a write hold for an item.
-func (x *exchange) mayChange(it *item) bool {
-	return (x.http.Header.Get("If-Match") == "" || x.hasTag("If-Match", it.fields)) && !x.hasTag("If-None-Match", it.fields)
+	return runtime.Preconditions{IfMatch: lines("If-Match"), IfNoneMatch: lines("If-None-Match")}.Check(version)
 }
 
 // unlessCached answers 304 in place of a response that the client has, if the operation declares that status.
 func (x *exchange) unlessCached(a *encodedResponse, content []byte) *encodedResponse {
-	if a.err != nil || !x.declares(http.StatusNotModified) || !x.hasTag("If-None-Match", content) {
+	if a.err != nil || !x.declares(http.StatusNotModified) || !errors.Is(x.checkConditions(content), runtime.ErrNotModified) {
 		return a
 	}
 	x.useStatus(http.StatusNotModified)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charter/charter/runtime/storage"
+
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/compile"
@@ -81,7 +83,7 @@ func (x *exchange) serve() *encodedResponse {
 	case op.Method == http.MethodGet || op.Method == http.MethodHead:
 		return x.unlessCached(x.show(last.item), last.item.fields)
 	case op.Method == http.MethodOptions:
-	case !x.mayChange(last.item):
+	case x.checkConditions(last.item.fields) != nil:
 		return x.refuse(runtime.ErrPreconditionFailed)
 	case op.Method == http.MethodDelete:
 		x.store.remove(last.item)
@@ -100,11 +102,7 @@ func (x *exchange) declares(status int) bool {
 func (x *exchange) useStatus(status int) {
 	x.sel.status, x.sel.response = status, model.ResponseFor(compile.Responses(x.op.Operation), strconv.Itoa(status))
 	x.sel.media = cmp.Or(byPreference(x.sel.response.Content, x.http)...)
-	cached, ok := x.cache.Load(x.sel)
-	if !ok {
-		cached, _ = x.cache.LoadOrStore(x.sel, x.build(x.sel))
-	}
-	x.sample = cached.(*encodedResponse)
+	x.sample = x.buildOnce(x.sel)
 }
 
 // refuse answers with the operation's own response for the code's status if that has a body, and else with the code.
@@ -118,11 +116,21 @@ func (x *exchange) refuse(code runtime.Code) *encodedResponse {
 	return &encodedResponse{err: code}
 }
 
-// sent returns the fields in the request's body. It is an empty object if there are none.
-func (x *exchange) sent(r *resource.Resource) *source.Node {
+// sent returns the fields in the request's body, spelled as in an item: a form's FriendlyName is friendly_name.
+// It is an empty object if there are none.
+func (x *exchange) sent(r *resource.Resource, item *source.Node) *source.Node {
 	fields, _ := resource.Unwrap(resource.Parse(x.request.Body), r.Noun)
 	if !fields.Is(source.Object) {
 		return &source.Node{Kind: source.Object}
+	}
+	spellings := map[string]string{}
+	for _, key := range item.Keys() {
+		spellings[resource.Normalize(key)] = key
+	}
+	for i, m := range fields.Members {
+		if key := spellings[resource.Normalize(m.Key)]; key != "" && item.Get(m.Key) == nil && fields.Get(key) == nil {
+			fields.Members[i].Key = key
+		}
 	}
 	return fields
 }
@@ -132,8 +140,8 @@ func (x *exchange) create(a *resource.Address, keys []string) *encodedResponse {
 	if x.declares(http.StatusCreated) {
 		x.useStatus(http.StatusCreated)
 	}
-	sent := x.sent(a.Resource)
 	fields, schema := x.template(a)
+	sent := x.sent(a.Resource, fields)
 	fields = x.shape(a.Resource, fields, schema, sent)
 	for _, m := range sent.Members {
 		resource.Set(fields, m.Key, cmp.Or(fields.Get(m.Key), m.Value))
@@ -243,7 +251,8 @@ func (x *exchange) origin() string {
 
 // update changes the fields that the request has. A PUT also removes those that it could have had. The keys stay.
 func (x *exchange) update(s segment) *encodedResponse {
-	fields, sent := resource.Parse(s.item.fields), x.sent(s.Resource)
+	fields := resource.Parse(s.item.fields)
+	sent := x.sent(s.Resource, fields)
 	var keyFields []string
 	for i := range s.Keys {
 		keyFields = append(keyFields, x.store.KeyField(s.Address, i, fields))
@@ -256,7 +265,8 @@ func (x *exchange) update(s segment) *encodedResponse {
 	}
 	sent.Members = slices.DeleteFunc(sent.Members, func(m source.Member) bool { return isKey(m.Key) })
 	if strings.Contains(x.request.BodyType, "merge-patch") {
-		fields = mergePatch(fields, sent)
+		merged, _ := storage.MergeJSON(fields.JSON(), sent.JSON()) // both are JSON
+		fields = resource.Parse(merged)
 	} else {
 		for _, m := range sent.Members {
 			resource.Set(fields, m.Key, m.Value)
@@ -267,20 +277,4 @@ func (x *exchange) update(s segment) *encodedResponse {
 		x.store.update(s.item, fields)
 	}
 	return x.show(s.item)
-}
-
-// mergePatch applies RFC 7396.
-func mergePatch(target, patch *source.Node) *source.Node {
-	switch {
-	case patch.Kind == source.Null:
-		return nil
-	case patch.Kind != source.Object:
-		return patch
-	case !target.Is(source.Object):
-		target = &source.Node{Kind: source.Object}
-	}
-	for _, m := range patch.Members {
-		resource.Set(target, m.Key, mergePatch(target.Get(m.Key), m.Value))
-	}
-	return target
 }

@@ -13,6 +13,9 @@ import (
 type store struct {
 	*resource.Graph
 	items []*item
+	// removed has the items that were deleted last, which cursors may still name.
+	removed []*item
+	// bytes counts both.
 	bytes int
 	// Past maxItems or maxBytes, the oldest items are forgotten.
 	maxItems, maxBytes int
@@ -21,6 +24,8 @@ type store struct {
 	// added counts the items of all resources, and now is the clock.
 	added uint64
 	now   func() time.Time
+	// hasLooseTags is set once the contract has made the mock send an ETag that is weak, or has no quotes.
+	hasLooseTags bool
 }
 
 type item struct {
@@ -123,8 +128,17 @@ func (s *store) update(it *item, fields *source.Node) {
 	s.bytes -= len(it.fields)
 	it.fields, it.modified = fields.JSON(), s.now()
 	s.bytes += len(it.fields)
-	for len(s.items) > s.maxItems || s.bytes > s.maxBytes {
-		s.remove(s.items[0])
+	s.trim()
+}
+
+// trim forgets deleted items, and then the oldest ones, until the store is within its limits.
+func (s *store) trim() {
+	for len(s.items)+len(s.removed) > s.maxItems || s.bytes > s.maxBytes {
+		if len(s.removed) == 0 {
+			s.remove(s.items[0])
+		}
+		s.bytes -= s.removed[0].size()
+		s.removed = slices.Delete(s.removed, 0, 1)
 	}
 }
 
@@ -134,7 +148,7 @@ func (s *store) remove(gone *item) {
 	s.items = slices.DeleteFunc(s.items, func(it *item) bool {
 		it.deleted = it.deleted || slices.ContainsFunc(it.parents, func(p segment) bool { return p.item != nil && p.item.deleted })
 		if it.deleted {
-			s.bytes -= it.size()
+			s.removed = append(s.removed, it)
 		}
 		return it.deleted
 	})
