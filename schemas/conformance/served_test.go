@@ -41,6 +41,6 @@ func TestACompressedResponseIsJudgedByItsUnpackedBody(t *testing.T) {
 
 func TestAServerOnlyMethodIsNotUndeclared(t *testing.T) {
 	contract := shop(t, "operationId: getLabel", "operationId: getLabel\n      x-charter-audience: server-only\n      x-charter-reason: printers")
-	document := impl.Document(string(bundle.Document(contract)), string(bundle.Complete(contract)), "")
+	document := impl.Document(string(bundle.Document(contract)), string(bundle.Complete(contract)))
 	conformance.Test(t, mock.New(contract, 1).Handler(), document, conformance.Options{Write: true})
 }

@@ -14,7 +14,7 @@ import (
 
 func TestServerOnlyOperationsWorkAndAreNotAdvertised(t *testing.T) {
 	contract, _ := load.Sources([]string{"testdata/kinds.yaml"}, load.Options{})
-	document := impl.Document(string(bundle.Document(contract)), string(bundle.Complete(contract)), "")
+	document := impl.Document(string(bundle.Document(contract)), string(bundle.Complete(contract)))
 	want(t, "the document", string(document), "/lines", "!/reindex", "!scheduler")
 	enforce, err := gateway.Middleware(document, gateway.Options{Server: []runtime.ServerOption{runtime.WithCORS(runtime.CORS{Origins: []string{"*"}})}})
 	if err != nil {

@@ -18,7 +18,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/report/site"
@@ -40,13 +39,20 @@ const statusFile = "status.json"
 // maxTyped is the most bytes that a form may hold, without its files.
 const maxTyped = 1 << 20
 
+// Option adds something to the pages of [Mount] and [New].
+type Option struct{ apply func(*site.Options) }
+
+// WithGoExamples shows how to call each operation in Go. A generated package that has a client returns the examples from GoExamples.
+func WithGoExamples(examples string) Option {
+	return Option{func(o *site.Options) { o.GoCall = view.StoredCalls([]byte(examples)) }}
+}
+
 // Mount returns api with the reference page at /docs/ and the document at /openapi.json. Both are open
 // to anyone who can reach the server. If the contract uses those paths, mount [New] at another path.
 //
-// The document is the OpenAPI document that a generated package embeds. The pages have examples in Go if it is the
-// very slice that OpenAPI returned, and the package has a client.
-func Mount(api http.Handler, document []byte) http.Handler {
-	page := New(document)
+// The document is the OpenAPI document that a generated package embeds.
+func Mount(api http.Handler, document []byte, options ...Option) http.Handler {
+	page := New(document, options...)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == DocumentPath || Serves(PagePath, r) {
 			page.ServeHTTP(w, r)
@@ -71,13 +77,17 @@ func isFile(name string) bool {
 //	mux.Handle("/reference/", viewer.New(document))
 //
 // It reads the document at the first request for a page, and answers 500 if that is not a valid contract.
-func New(document []byte) http.Handler {
+func New(document []byte, options ...Option) http.Handler {
 	return &handler{document: document, site: sync.OnceValues(func() (*site.Site, error) {
 		c, findings := load.Bytes(site.DocumentFile, document)
 		if err := findings.Err(); err != nil {
 			return nil, err
 		}
-		return site.New(c, site.Options{Served: true, GoCall: view.StoredCalls(impl.ExampleCalls(document))}), nil
+		o := site.Options{Served: true}
+		for _, option := range options {
+			option.apply(&o)
+		}
+		return site.New(c, o), nil
 	})}
 }
 

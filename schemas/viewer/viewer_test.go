@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/schemas/viewer"
 )
 
@@ -54,10 +53,10 @@ func TestMount(t *testing.T) {
 	}
 }
 
-func TestExamplesInGoComeWithTheDocument(t *testing.T) {
-	embedded := impl.Document(string(document(t)), "", `{"calls": {"createOrder": ["client.Buy(ctx)", "return nil"]}}`)
-	for want, text := range map[bool][]byte{true: embedded, false: bytes.Clone(embedded)} {
-		h := viewer.New(text)
+func TestExamplesInGoAreAnOption(t *testing.T) {
+	examples := viewer.WithGoExamples(`{"calls": {"createOrder": ["client.Buy(ctx)", "return nil"]}}`)
+	for want, options := range map[bool][]viewer.Option{true: {examples}, false: nil} {
+		h := viewer.New(document(t), options...)
 		if page := send(h, "GET", "/operation-create-order.html").Body.String(); strings.Contains(page, "client.Buy(ctx)\nreturn") != want {
 			t.Errorf("want an example in Go: %t\n%s", want, page)
 		}

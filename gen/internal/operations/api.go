@@ -37,6 +37,7 @@ type API struct {
 	Auth, hookAuth Authenticator
 
 	Handler, NewServer, ServerFor, ClientType, NewClient, Catalog, Document *names.Name
+	goExamples                                                              *names.Name
 	sender, newSender, serverURL, middlewareFunc                            *names.Name
 
 	contract *model.Contract
@@ -99,6 +100,7 @@ func New(c *model.Contract, shapes *shape.Builder, o Options) *API {
 	a.ClientType, a.NewClient = a.standardName("Client", "APIClient"), a.standardName("NewClient", "NewAPIClient")
 	a.Catalog, a.Document = a.standardName("Catalog", "RouteCatalog"), a.standardName("OpenAPI", "OpenAPIDocument")
 	a.sender, a.newSender = a.standardName("WebhookSender", "APIWebhookSender"), a.standardName("NewWebhookSender", "NewAPIWebhookSender")
+	a.goExamples = a.standardName("GoExamples", "APIGoExamples")
 	a.serverURL = a.standardName("ServerURL", "DefaultServerURL")
 	a.middlewareFunc = a.standardName("Middleware", "APIMiddleware")
 	return a

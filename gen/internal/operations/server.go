@@ -49,18 +49,16 @@ func (p printer) document(f *emit.Files) {
 	document := f.Embed(DocumentFile, "document")
 	comment := p.Document.String() + " returns the contract as one OpenAPI document, in JSON. A program that never calls it does not carry it."
 	result := jen.Index().Byte().Call(document)
-	complete, calls := jen.Lit(""), jen.Lit("")
 	if p.HasServerOnly() {
-		complete = f.Embed(CompleteDocumentFile, "completeDocument")
+		result = jen.Add(p.Impl("Document")).Call(document, f.Embed(CompleteDocumentFile, "completeDocument"))
 		comment += " It leaves out the server-only operations, but gateway.Middleware and conformance.Test find them if they are given this very slice."
 	}
-	if p.HasExampleCalls() {
-		calls = f.Embed(CallsFile, "exampleCalls")
-	}
-	if p.HasServerOnly() || p.HasExampleCalls() {
-		result = jen.Add(p.Impl("Document")).Call(document, complete, calls)
-	}
 	f.Add(emit.Comment(comment)).Func().Id(p.Document.String()).Params().Index().Byte().Values(jen.Return(result)).Line()
+	if p.HasExampleCalls() {
+		calls := f.Embed(CallsFile, "exampleCalls")
+		f.Add(emit.Comment(p.goExamples.String() + " returns a call of the client for each operation, for viewer.WithGoExamples.")).
+			Func().Id(p.goExamples.String()).Params().String().Values(jen.Return(calls)).Line()
+	}
 }
 
 // HasServerOnly reports whether the served document lacks an operation that the server has.

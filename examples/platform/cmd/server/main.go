@@ -84,7 +84,7 @@ func run(ctx context.Context, c config) error {
 	origin := "http://" + listener.Addr().String()
 	fmt.Println("Serving on", origin)
 	if c.demo {
-		handler = viewer.Mount(handler, api.OpenAPI())
+		handler = viewer.Mount(handler, api.OpenAPI(), viewer.WithGoExamples(api.GoExamples()))
 		if err := printDemo(origin, key); err != nil {
 			return err
 		}
