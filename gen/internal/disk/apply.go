@@ -1,8 +1,6 @@
 package disk
 
 import (
-	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,10 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-)
 
-// stagePrefix starts the name of a temporary file. The go command ignores such names.
-const stagePrefix = ".charter-tmp-"
+	"github.com/charter/charter/schemas/project/replace"
+)
 
 // Apply makes the changes under root. It first writes every new text to a temporary file next to its target, then
 // deletes files, and then renames the temporary files, in the order given. So a full disk or a read-only folder
@@ -78,43 +75,16 @@ func (s *staging) stage(change Change) error {
 	case Blocked:
 		return errors.New("charter did not generate it")
 	}
-	target := filepath.Join(s.root, change.Name)
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved
-	}
+	target := replace.Target(filepath.Join(s.root, change.Name))
 	if err := s.prepare(filepath.Dir(target)); err != nil {
 		return err
 	}
-	// The plan may be seconds old, and an editor may have saved since.
-	if now, _ := os.ReadFile(target); !bytes.Equal(now, change.Old) {
-		return errors.New("it changed while charter ran")
-	}
-	staged := filepath.Join(filepath.Dir(target), stagePrefix+rand.Text())
-	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	s.files = append(s.files, stagedFile{staged, target})
-	err = writeStaged(file, change, target)
-	if closed := file.Close(); err == nil {
-		err = closed
+	// Unlike a generated file, the user's text cannot be restored after a crash.
+	staged, err := replace.Stage(target, change.Old, change.New, change.Kind == Update && !Generated(change.New))
+	if err == nil {
+		s.files = append(s.files, stagedFile{staged, target})
 	}
 	return err
-}
-
-func writeStaged(file *os.File, change Change, target string) error {
-	if _, err := file.Write(change.New); err != nil {
-		return err
-	}
-	if info, err := os.Stat(target); err == nil {
-		if err := file.Chmod(info.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	if change.Kind == Update && !Generated(change.New) {
-		return file.Sync() // unlike a generated file, the user's text cannot be restored after a crash
-	}
-	return nil
 }
 
 // prepare creates the folder, or removes the temporary files that an interrupted run left in it.
@@ -132,7 +102,7 @@ func (s *staging) prepare(dir string) error {
 		return os.Mkdir(dir, 0o777)
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), stagePrefix) {
+		if strings.HasPrefix(entry.Name(), replace.TempPrefix) {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}

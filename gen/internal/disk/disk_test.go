@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/charter/charter/schemas/project/replace"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -89,7 +91,7 @@ func TestCompare(t *testing.T) {
 }
 
 func TestApplyRecoversFromAnInterruptedRun(t *testing.T) {
-	root := folder(t, map[string]string{"api/a.go": "old", "api/" + stagePrefix + "LEFT": "half", "api/old/b.go": head})
+	root := folder(t, map[string]string{"api/a.go": "old", "api/" + replace.TempPrefix + "LEFT": "half", "api/old/b.go": head})
 	if err := os.Chmod(filepath.Join(root, "api/a.go"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/charter/charter/schemas/project/replace"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
@@ -15,7 +17,6 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 	"github.com/charter/charter/schemas/internal/fence"
 	"github.com/charter/charter/schemas/project"
-	"github.com/charter/charter/schemas/project/stored"
 	"github.com/charter/charter/schemas/report/finding"
 	"github.com/charter/charter/schemas/report/rule"
 )
@@ -48,7 +49,7 @@ func writePage(p *project.Project, page Page, suggested []Fence) error {
 		return err
 	}
 	if !bytes.Equal(source.Text(saved), page.Text) {
-		return errors.New("it changed while charter ran")
+		return replace.ErrChanged
 	}
 	encoder, mark := encodingOf(saved)
 	words := map[int]string{}
@@ -62,7 +63,7 @@ func writePage(p *project.Project, page Page, suggested []Fence) error {
 	if err != nil {
 		return err
 	}
-	return stored.Replace(filepath.Join(p.Root, page.File), saved, slices.Concat(mark, text))
+	return replace.File(filepath.Join(p.Root, page.File), saved, slices.Concat(mark, text))
 }
 
 // encodingOf returns what undoes [source.Text] for a file: an encoder, and the byte order mark.

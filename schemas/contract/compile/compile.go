@@ -116,10 +116,7 @@ func (c *Compiler) fillUnion(t *wire.Schema, f *model.Schema) {
 		}
 	}
 	if tag := c.Merger.Tag(f); tag != nil {
-		t.Tag = &wire.Tag{Property: tag.Property, HasDefault: tag.HasDefault, Default: tag.Default}
-		for _, entry := range tag.Cases {
-			t.Tag.Cases = append(t.Tag.Cases, wire.Case(entry))
-		}
+		t.Tag = new(wire.Tag(*tag))
 	}
 }
 

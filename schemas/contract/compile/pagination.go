@@ -100,18 +100,13 @@ func (f *pageFitter) findList() *model.Schema {
 	}
 	s := f.Media.Schema
 	for _, name := range source.Tokens(items) {
-		s = f.notNull(s).Property(name)
+		s = f.Merger.WithoutNull(s).Property(name)
 		if s == nil {
 			f.fail("items", "Declare it beside the union.", "%s leads to %q, which only branches of a union declare", items, name)
 			return nil
 		}
 	}
-	return f.notNull(s)
-}
-
-func (f *pageFitter) notNull(s *model.Schema) *model.Schema {
-	flat := f.Merger.Flat(s)
-	return f.Merger.Flat(cmp.Or(f.Merger.OrNull(flat), flat))
+	return f.Merger.WithoutNull(s)
 }
 
 // follow returns the schema at a pointer, where a property of any branch counts. If there is none, it reports the key and returns nil.

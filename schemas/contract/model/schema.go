@@ -144,19 +144,10 @@ type Dependency struct {
 
 // Discriminator selects the one branch of a union that an object is checked
 // against. Every branch but the default one has at least one case.
-type Discriminator struct {
-	Property string
-	Cases    []Case
-	// If HasDefault is set, an object without the property, or with a value that has no case, selects the branch Default.
-	HasDefault bool
-	Default    int
-}
+type Discriminator wire.Tag
 
 // Case maps one value of a union's tag to a branch.
-type Case struct {
-	Value  string // JSON text, so a string has its quotes
-	Branch int
-}
+type Case = wire.Case
 
 // Property returns the schema that Properties gives name, or nil.
 func (s *Schema) Property(name string) *Schema {

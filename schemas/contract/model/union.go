@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/charter/charter/runtime/wire"
@@ -88,6 +89,12 @@ func (m *Merger) unionOfValues(union *Schema) []*source.Node {
 // Label returns the branch that described a value of a flat schema's Enum, if
 // that was written as a union of constants.
 func (m *Merger) Label(value *source.Node) *Schema { return m.labels[value] }
+
+// WithoutNull returns s flat, or X flat if s is just "X or null".
+func (m *Merger) WithoutNull(s *Schema) *Schema {
+	flat := m.Flat(s)
+	return m.Flat(cmp.Or(m.OrNull(flat), flat))
+}
 
 // OrNull returns X where a flat schema is just "X or null", and else nil.
 func (m *Merger) OrNull(flat *Schema) *Schema {

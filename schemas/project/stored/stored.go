@@ -3,8 +3,6 @@
 package stored
 
 import (
-	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/charter/charter/schemas/project/replace"
 
 	"github.com/charter/charter/schemas/contract/builtin"
 	"github.com/charter/charter/schemas/contract/source"
@@ -97,37 +97,10 @@ func (f *File[T]) Write(root string) error {
 	if err != nil {
 		return err
 	}
-	if err := Replace(filepath.Join(root, f.path), f.text, text); err != nil {
+	if err := replace.File(filepath.Join(root, f.path), f.text, text); err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.path, err)
 	}
 	f.text = text
 	f.node, err = source.Parse(f.path, text)
 	return err
-}
-
-// Replace changes a file that has the text old. It writes a temporary file and renames it, so that a
-// failure leaves the old text complete. It keeps a symbolic link and the file's permissions.
-func Replace(name string, old, text []byte) error {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if current, _ := os.ReadFile(name); !bytes.Equal(current, old) {
-		return errors.New("it changed while charter ran")
-	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	temp, err := os.Create(filepath.Join(filepath.Dir(name), ".charter-tmp-"+rand.Text()))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(text)
-	if info, statErr := os.Stat(name); statErr == nil {
-		err = errors.Join(err, temp.Chmod(info.Mode().Perm()))
-	}
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
 }

@@ -1,9 +1,10 @@
 package view
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
+
+	"github.com/charter/charter/schemas/contract/source"
 
 	"github.com/charter/charter/schemas/contract/model"
 )
@@ -27,12 +28,8 @@ func StoreCalls(c *model.Contract, write func(Call) string) []byte {
 			stored.Calls[op.ID] = strings.Split(code, "\n")
 		}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(stored) // strings always encode
-	return text.Bytes()
+	text, _ := source.Indented(stored) // strings always encode
+	return text
 }
 
 // StoredCalls returns the function that looks examples up in a result of [StoreCalls]. Any other text has none.

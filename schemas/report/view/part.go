@@ -72,13 +72,9 @@ type FileProperty struct {
 // FileProperties returns those of a multipart body. One that may also be null counts too.
 func (v *View) FileProperties(media *model.Media) (files []FileProperty) {
 	merger := v.Compiler().Merger
-	notNull := func(s *model.Schema) *model.Schema {
-		flat := merger.Flat(s)
-		return merger.Flat(cmp.Or(merger.OrNull(flat), flat))
-	}
 	object := merger.Flat(v.Compiler().Payload(media, false).Schema)
 	for _, p := range object.Properties {
-		if flat := notNull(p.Schema); notNull(cmp.Or(flat.Items, flat)).Format == "binary" {
+		if flat := merger.WithoutNull(p.Schema); merger.WithoutNull(cmp.Or(flat.Items, flat)).Format == "binary" {
 			files = append(files, FileProperty{p.Name, flat.Items != nil, slices.Contains(object.Required, p.Name)})
 		}
 	}
