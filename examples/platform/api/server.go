@@ -123,12 +123,15 @@ func ServerFor[principal any, both interface {
 //go:embed served.json
 var document string
 
+// OpenAPI returns the contract as one OpenAPI document, in JSON. A program that never calls it does
+// not carry it.
+func OpenAPI() []byte { return []byte(document) }
+
 //go:embed calls.json
 var exampleCalls string
 
-// OpenAPI returns the contract as one OpenAPI document, in JSON. A program that never calls it does
-// not carry it.
-func OpenAPI() []byte { return impl.Document(document, "", exampleCalls) }
+// GoExamples returns a call of the client for each operation, for viewer.WithGoExamples.
+func GoExamples() string { return exampleCalls }
 
 // serve is in the order of the catalog's routes.
 var serve = []func(Handler, *impl.Exchange){
