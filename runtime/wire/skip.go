@@ -179,7 +179,7 @@ func (c *cursor) name(scratch *[]byte) []byte {
 // content returns the content of the JSON string raw, which is valid until scratch is used again.
 func content(raw []byte, scratch *[]byte) []byte {
 	if slices.Contains(raw, '\\') {
-		text, _, _, _ := unquote(raw, 1, 1, scratch)
+		text, _, _ := unquote(raw, 1, 1, scratch)
 		return text
 	}
 	return raw[1:max(1, len(raw)-1)]

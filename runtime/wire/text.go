@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"slices"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/pattern"
@@ -29,12 +27,21 @@ type textRules struct {
 
 func (r *textRules) fits(length int) bool { return r.min <= length && length <= r.max }
 
-// scanText reads the string at pos, and returns its content and its length in code points. The
-// content is valid until the next string is read.
-func (d *Decoder) scanText() (text []byte, points int) { return d.scanTextFrom(d.pos + 1) }
+// measure returns the length of a text in code points, or in bytes if that fits just as well.
+func (r *textRules) measure(text []byte) int {
+	if len(text) <= r.max && len(text)/utf8.UTFMax >= r.min {
+		return len(text)
+	}
+	return countPoints(text)
+}
 
-// scanTextFrom is scanText for a string that has no special byte before i.
-func (d *Decoder) scanTextFrom(i int) (text []byte, points int) {
+// scanText reads the string at pos, and returns its content, which is valid until the next string is read.
+func (d *Decoder) scanText() (text []byte, length int) {
+	return d.scanTextFrom(d.pos+1, &anything.text)
+}
+
+// scanTextFrom is scanText for a string that has no special byte before i. length is as r measures it.
+func (d *Decoder) scanTextFrom(i int, r *textRules) (text []byte, length int) {
 	data, start := d.data, d.pos+1
 	flags := specialBytes(d.word(i))
 	for flags == 0 {
@@ -46,7 +53,7 @@ func (d *Decoder) scanTextFrom(i int) (text []byte, points int) {
 		d.pos = i + 1
 		return data[start:i], i - start
 	}
-	text, points, end, wanted := unquote(data, start, i, &d.scratch)
+	text, end, wanted := unquote(data, start, i, &d.scratch)
 	if wanted != "" {
 		d.malformed(end, wanted)
 		return nil, 0
@@ -55,100 +62,7 @@ func (d *Decoder) scanTextFrom(i int) (text []byte, points int) {
 	if d.options.Attachments != nil && d.fileOf(text) != nil {
 		return text, isFile
 	}
-	return text, points
-}
-
-// unquote reads a string whose content begins at start and has no special byte before i. It
-// resolves escapes in *scratch. If the string is malformed, wanted says what was expected at end.
-func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, points, end int, wanted string) {
-	out, run := (*scratch)[:0], start // data[run:i] is not in out yet
-	trailing := 0                     // bytes that are not the first of their code point
-	for {
-		for ; i+8 <= len(data); i += 8 {
-			if flags := specialBytes(load(data, i)); flags != 0 {
-				i += firstFlag(flags)
-				break
-			}
-		}
-		switch c := byteAt(data, i); {
-		case c == '"':
-			text = data[start:i]
-			if run != start {
-				text = append(out, data[run:i]...)
-				*scratch = text
-			}
-			return text, len(text) - trailing, i + 1, ""
-		case c == '\\':
-			out = append(out, data[run:i]...)
-			if plain := escapes[byteAt(data, i+1)]; plain != 0 {
-				out, i = append(out, plain), i+2
-			} else {
-				r, size := unicodeEscape(data[i:])
-				if size == 0 {
-					return nil, 0, i, "a valid escape"
-				}
-				out, i, trailing = utf8.AppendRune(out, r), i+size, trailing+utf8.RuneLen(r)-1
-			}
-			run = i
-		case c >= utf8.RuneSelf:
-			end, more := scanUTF8(data, i)
-			if end == i {
-				return nil, 0, i, "valid UTF-8"
-			}
-			i, trailing = end, trailing+more
-		case c < ' ':
-			return nil, 0, i, "a closing quote or an escape"
-		default:
-			i++ // less than eight bytes from the end
-		}
-	}
-}
-
-var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
-
-// unicodeEscape reads \uXXXX, or two of them for a surrogate pair. The size is 0 for an invalid
-// escape, and for half a pair, which UTF-8 cannot encode.
-func unicodeEscape(b []byte) (r rune, size int) {
-	r = codeUnit(b)
-	if r < 0 {
-		return 0, 0
-	}
-	if !utf16.IsSurrogate(r) {
-		return r, 6
-	}
-	r = utf16.DecodeRune(r, codeUnit(b[6:]))
-	if r == utf8.RuneError {
-		return 0, 0
-	}
-	return r, 12
-}
-
-func codeUnit(b []byte) (r rune) {
-	if len(b) < 6 || b[0] != '\\' || b[1] != 'u' {
-		return -1
-	}
-	for _, c := range b[2:6] {
-		switch {
-		case c-'0' < 10:
-			r = r<<4 | rune(c-'0')
-		case c|0x20-'a' < 6:
-			r = r<<4 | rune(c|0x20-'a'+10)
-		default:
-			return -1
-		}
-	}
-	return r
-}
-
-// Unquote returns the content of a JSON string, which may share memory with raw. It returns nil if
-// raw is not a valid string.
-func Unquote(raw []byte) []byte {
-	if byteAt(raw, 0) != '"' {
-		return nil
-	}
-	var scratch []byte
-	text, _, _, _ := unquote(raw, 1, 1, &scratch)
-	return slices.Clip(text)
+	return text, r.measure(text)
 }
 
 // checkString reads the string at pos and validates it against n's own keywords. enumIndex is its
@@ -160,8 +74,8 @@ func (d *Decoder) checkString(n *node) (text []byte, enumIndex int) {
 // checkStringFrom is checkString for a string that has no special byte before i.
 func (d *Decoder) checkStringFrom(n *node, i int) (text []byte, enumIndex int) {
 	start := d.pos
-	text, points := d.scanTextFrom(i)
 	r := &n.text
+	text, points := d.scanTextFrom(i, r)
 	if !r.fits(points) {
 		if points == isFile {
 			d.checkFile(n, d.fileOf(text), start)

@@ -1,6 +1,8 @@
 package wire
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+)
 
 // UTF-8 is checked by a state machine that needs one shift for each byte. transitions has a row
 // for each byte, with six bits for each state that hold the next state. A state's value is the
@@ -32,64 +34,104 @@ var transitions = func() (rows [256]uint64) {
 	return rows
 }()
 
-func shift(state uint64, c byte) uint64 { return transitions[c] >> (state & 63) }
-
-// scanUTF8 skips valid UTF-8 that needs no escape, from the non-ASCII byte at start. It returns
-// where it stopped, which is start if the text is invalid there, and the number of continuation
-// bytes that it skipped.
-func scanUTF8(b []byte, start int) (end, trailing int) {
-	for end = start; end+8 <= len(b); end, trailing = end+6, trailing+4 {
-		w := load(b, end)
-		if !startsWithTriple(w) {
-			break
-		}
-		if !startsWithTriple(w >> 24) {
-			return end + 3, trailing + 2
-		}
-	}
-	if end > start {
-		return end, trailing
-	}
-	return scanAnyUTF8(b, start)
+// afterFour returns the state after four more bytes. Only the low six bits of a state count.
+func afterFour(state uint64, a, b, c, d byte) uint64 {
+	return transitions[d] >> (transitions[c] >> (transitions[b] >> (transitions[a] >> (state & 63) & 63) & 63) & 63)
 }
 
-// startsWithTriple reports whether w starts with a character of three bytes, such as Chinese and Japanese have.
-// It leaves out those that start with E0 or ED, which narrow the next byte.
-func startsWithTriple(w uint64) bool { return w&0xC0C0F0 == 0x8080E0 && uint32(0xDFFE)>>(w&15)&1 != 0 }
-
-func scanAnyUTF8(b []byte, start int) (end, trailing int) {
-	state, i := uint64(between), start
+// skipUTF8 skips valid UTF-8 that needs no escape, and returns where it stopped. It may stop early at plain ASCII,
+// but not at start.
+//
+// Most languages mix ASCII with other characters in a way that a processor cannot predict. So this
+// takes no branch for a character, and leaves ASCII to faster code only after several words of it.
+func skipUTF8(b []byte, start int) int {
+	const enoughASCII = 4
+	state, i, asciiWords := uint64(between), skipRun(b, start), uint64(0)
 	for ; i+8 <= len(b); i += 8 {
 		w, c := load(b, i), eightAt(b, i)
-		if w&highBits == 0 {
-			break
-		}
-		next := shift(shift(shift(shift(state, c[0]), c[1]), c[2]), c[3])
-		next = shift(shift(shift(shift(next, c[4]), c[5]), c[6]), c[7])
+		next := afterFour(afterFour(state, c[0], c[1], c[2], c[3]), c[4], c[5], c[6], c[7])
 		if next&63 == halted {
 			break
 		}
-		state, trailing = next, trailing+int(w&^(w<<1)>>7&lowBits*lowBits>>56)
+		state, asciiWords = next, either(w&highBits == 0, asciiWords+1, 0)
+		if asciiWords == enoughASCII {
+			return i + 8
+		}
 	}
-	// The rest of the run is shorter than a word.
-	for ; i < len(b) && *oneAt(b, i) >= utf8.RuneSelf; i++ {
-		trailing += int(^*oneAt(b, i) >> 6 & 1)
-		state = shift(state, *oneAt(b, i))
+	// In the last word, spaces take the place of the first byte that needs an escape and of all after it.
+	w := wordAt(b, i)
+	stops := specialBytes(w) &^ w
+	before := stops&-stops>>7 - 1
+	w, i = w&before|lowBits*' '&^before, i+firstFlag(stops)
+	state = afterFour(state, byte(w), byte(w>>8), byte(w>>16), byte(w>>24))
+	if afterFour(state, byte(w>>32), byte(w>>40), byte(w>>48), byte(w>>56))&63 != between {
+		return validPrefix(b[:i], start)
 	}
-	if state&63 == between {
-		return i, trailing
-	}
-	return validPrefix(b[:i], start)
+	return i
 }
 
-// validPrefix is scanUTF8 for a text that is invalid somewhere after start.
-func validPrefix(b []byte, start int) (end, trailing int) {
-	for end = start; end < len(b); {
-		r, size := utf8.DecodeRune(b[end:])
-		if r == utf8.RuneError && size == 1 {
+// validPrefix returns where the valid UTF-8 from i ends.
+func validPrefix(b []byte, i int) int {
+	for {
+		r, size := utf8.DecodeRune(b[i:])
+		if r == utf8.RuneError && size <= 1 {
+			return i
+		}
+		i += size
+	}
+}
+
+// countPoints counts the code points of valid UTF-8.
+func countPoints(text []byte) int {
+	count, i := len(text), 0
+	for ; i+8 <= len(text); i += 8 {
+		count -= countTrailing(load(text, i))
+	}
+	return count - countTrailing(wordAt(text, i))
+}
+
+// countTrailing counts the continuation bytes of a word.
+func countTrailing(w uint64) int { return int(w &^ (w << 1) >> 7 & lowBits * lowBits >> 56) }
+
+// A run is a series of characters whose bytes lie in the same ranges, as in text of one script with no spaces.
+// low and high have those ranges for as many whole characters as fit a word.
+type run struct {
+	low, high, mask uint64
+	size            int // of those characters
+}
+
+// runs has the run that each byte from 0xC0 on can start. No text fits that of an invalid byte.
+var runs = func() (table [64]run) {
+	for i := range table {
+		table[i] = run{low: 0x81, high: 0x80, mask: 0x80}
+	}
+	for _, r := range []struct{ low, high string }{
+		{"\xC2\x80", "\xDF\xBF"}, {"\xE0\xA0\x80", "\xE0\xBF\xBF"}, {"\xE1\x80\x80", "\xEC\xBF\xBF"}, {"\xEE\x80\x80", "\xEF\xBF\xBF"},
+	} {
+		var whole run
+		for whole.size+len(r.low) <= 8 {
+			for i := range len(r.low) {
+				whole.low |= uint64(r.low[i]) << (8 * whole.size)
+				whole.high |= uint64(r.high[i]) << (8 * whole.size)
+				whole.mask |= 0x80 << (8 * whole.size)
+				whole.size++
+			}
+		}
+		for c := r.low[0]; c <= r.high[0]; c++ {
+			table[c%64] = whole
+		}
+	}
+	return table
+}()
+
+// skipRun is skipUTF8 for a run, which it takes four words at a time.
+func skipRun(b []byte, i int) int {
+	r := &runs[byteAt(b, i)%64]
+	for low, high, size := r.low, r.high, r.size; i+32 <= len(b); i += 4 * size {
+		w, x, y, z := load(b, i), load(b, i+size), load(b, i+2*size), load(b, i+3*size)
+		if ((w-low)|(high-w)|(x-low)|(high-x)|(y-low)|(high-y)|(z-low)|(high-z))&r.mask != 0 {
 			break
 		}
-		end, trailing = end+size, trailing+size-1
 	}
-	return end, trailing
+	return i
 }

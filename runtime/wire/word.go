@@ -29,17 +29,29 @@ func lastWord(b []byte) (w uint64) {
 	return w
 }
 
+// wordAt returns the eight bytes at i, with zeros past the end.
+func wordAt(b []byte, i int) uint64 {
+	end := min(i+8, len(b))
+	return lastWord(b[:end]) >> (8 * uint(i+8-end))
+}
+
 func loadFour(b []byte, i int) uint64 { return uint64(binary.LittleEndian.Uint32(fourAt(b, i)[:])) }
+
+func storeFour(b []byte, i int, w uint64) { binary.LittleEndian.PutUint32(fourAt(b, i)[:], uint32(w)) }
 
 // firstFlag returns the index of the first flagged byte, or 8.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 
 // specialBytes flags the bytes of a string that need more than a copy: quotes, backslashes,
 // control characters and non-ASCII bytes. Only the first flag is exact.
-func specialBytes(w uint64) uint64 {
+func specialBytes(w uint64) uint64 { return specialBits(w) & highBits }
+
+// specialBits is specialBytes with noise in the bits that are no flags.
+func specialBits(w uint64) uint64 {
 	// Flipping one bit makes the quote smaller than the space, so one subtraction finds it and the control characters.
 	// A non-ASCII byte keeps its highest bit in at least one of the two.
-	return ((w ^ lowBits*2 - lowBits*'!') | (w ^ lowBits*'\\' - lowBits)) & highBits
+	w ^= lowBits * 2
+	return (w - lowBits*'!') | (w ^ lowBits*('\\'^2) - lowBits)
 }
 
 // bytesEqualTo flags exactly the bytes that are c.

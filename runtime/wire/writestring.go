@@ -10,65 +10,95 @@ import (
 func (e *Encoder) String(key, text string) {
 	buf, start := e.reserve(len(key)+len(text)+16), e.n+len(key)
 	putKey(buf, e.n, key)
-	s, n := []byte(text), start+1
 	*oneAt(buf, start) = '"'
-	// The string is copied while it is scanned. Its last piece overlaps the one before.
-	var flags uint64
-	plain := 0
-	switch last := len(s) - 8; {
-	case last >= 0:
-		for ; plain < last; plain += 8 {
-			w := load(s, plain)
-			if specialBytes(w) != 0 {
-				e.escape(key, start, s, plain)
-				return
-			}
-			store(buf, n+plain, w)
+	if plain := copyPlain(buf, start+1, []byte(text)); plain < len(text) {
+		e.n = start + 1 + plain
+		if !e.escape([]byte(text[plain:])) {
+			e.failAt(key, "is not valid UTF-8")
+		} else if e.checking {
+			e.checkEscaped(key, start, len(text))
 		}
-		w := load(s, last)
-		store(buf, n+last, w)
-		flags = specialBytes(w)
-	case len(s) >= 4:
-		*fourAt(buf, n), *fourAt(buf, n+len(s)-4) = *fourAt(s, 0), *fourAt(s, len(s)-4)
-		flags = specialBytes(loadFour(s, 0) | loadFour(s, len(s)-4)<<32)
-	default:
-		for i, c := range s {
-			*oneAt(buf, n+i), flags = c, flags|uint64(escapeOf[c])
-		}
-	}
-	if flags != 0 {
-		e.escape(key, start, s, plain)
 		return
 	}
-	*oneAt(buf, n+len(s)), e.n = '"', n+len(s)+1
+	*oneAt(buf, start+1+len(text)), e.n = '"', start+len(text)+2
 	if e.checking {
 		e.checkPlain(key, start, noFormat)
 	}
 }
 
-// escapeOf is the letter that follows a byte's backslash, or 0 for a plain byte.
-var escapeOf = func() (table [256]byte) {
+// copyPlain copies s to buf[n:], which has room for it. It returns len(s) if no byte is special, and else a
+// count of bytes that are copied and are not.
+func copyPlain(buf []byte, n int, s []byte) int {
+	// The last piece overlaps the one before, which leaves few branches on the length.
+	var bits uint64
+	i := 0
+	switch size := len(s); {
+	case size >= 8:
+		for ; i+40 < size; i += 32 {
+			a, b, c, d := load(s, i), load(s, i+8), load(s, i+16), load(s, i+24)
+			store(buf, n+i, a)
+			store(buf, n+i+8, b)
+			store(buf, n+i+16, c)
+			store(buf, n+i+24, d)
+			if (specialBits(a)|specialBits(b)|specialBits(c)|specialBits(d))&highBits != 0 {
+				return i
+			}
+		}
+		for ; i < size-8; i += 8 {
+			w := load(s, i)
+			store(buf, n+i, w)
+			if specialBits(w)&highBits != 0 {
+				return i
+			}
+		}
+		w := load(s, size-8)
+		store(buf, n+size-8, w)
+		bits = specialBits(w)
+	case size >= 4:
+		v, w := loadFour(s, 0), loadFour(s, size-4)
+		storeFour(buf, n, v)
+		storeFour(buf, n+size-4, w)
+		bits = specialBits(v | w<<32)
+	case size > 0:
+		a, b, c := *oneAt(s, 0), *oneAt(s, size>>1), *oneAt(s, size-1)
+		*oneAt(buf, n), *oneAt(buf, n+size>>1), *oneAt(buf, n+size-1) = a, b, c
+		bits = specialBits(uint64(a)|uint64(b)<<8|uint64(c)<<16) << 40
+	}
+	if bits&highBits != 0 {
+		return i
+	}
+	return len(s)
+}
+
+const hexDigits = "0123456789abcdef"
+
+// escaped has the escape of each special byte, with its length in the high byte. It is 0 for a plain byte.
+var escaped = func() (table [256]uint64) {
 	for c := range table {
 		if isSpecial(byte(c)) {
-			table[c] = 'u'
+			table[c] = load([]byte{'\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15], 0, 6}, 0)
 		}
 	}
 	for letter, c := range escapes {
 		if c != 0 && c != '/' {
-			table[c] = byte(letter)
+			table[c] = '\\' | uint64(letter)<<8 | 2<<56
 		}
 	}
 	return table
 }()
 
-const hexDigits = "0123456789abcdef"
-
-// escape goes on with the string from start, whose first i bytes are written. There is room for the rest without its escapes.
-func (e *Encoder) escape(key string, start int, s []byte, i int) {
-	buf, n := e.buf, start+1+i
-	for i < len(s) {
-		if i+8 <= len(s) {
-			w := load(s, i)
+// escape writes the rest of a string and its closing quote, and reports whether it is valid UTF-8.
+func (e *Encoder) escape(s []byte) bool {
+	tail, i := lastWord(s), 0
+	for buf, n := e.buf, e.n; ; {
+		// Plain bytes and escapes take no call while there is room.
+		for n+16 <= len(buf) {
+			var w uint64
+			if i+8 <= len(s) {
+				w = load(s, i)
+			} else {
+				w = tail >> (8 * uint(i+8-len(s))) // The zeros after the end are special.
+			}
 			store(buf, n, w)
 			flags := specialBytes(w)
 			if flags == 0 {
@@ -76,30 +106,26 @@ func (e *Encoder) escape(key string, start int, s []byte, i int) {
 				continue
 			}
 			i, n = i+firstFlag(flags), n+firstFlag(flags)
+			if i == len(s) {
+				*oneAt(buf, n), e.n = '"', n+1
+				return true
+			}
+			c := *oneAt(s, i)
+			if c >= utf8.RuneSelf {
+				break
+			}
+			store(buf, n, escaped[c])
+			i, n = i+1, n+int(escaped[c]>>56)
 		}
-		c := s[i]
-		switch letter := escapeOf[c]; {
-		case letter == 0:
-			buf[n], i, n = c, i+1, n+1
-		case c >= utf8.RuneSelf:
-			end, _ := scanUTF8(s, i)
+		e.n = n
+		buf = e.reserve(len(s) - i + 16)
+		if byteAt(s, i) >= utf8.RuneSelf {
+			end := skipUTF8(s, i)
 			if end == i {
-				e.failAt(key, "is not valid UTF-8")
-				return
+				return false
 			}
 			i, n = end, n+copy(buf[n:], s[i:end])
-		default:
-			e.n = n
-			buf = e.reserve(len(s) - i + 24)
-			buf[n], buf[n+1], i, n = '\\', letter, i+1, n+2
-			if letter == 'u' {
-				buf[n], buf[n+1], buf[n+2], buf[n+3], n = '0', '0', hexDigits[c>>4], hexDigits[c&15], n+4
-			}
 		}
-	}
-	buf[n], e.n = '"', n+1
-	if e.checking {
-		e.checkEscaped(key, start, len(s))
 	}
 }
 
