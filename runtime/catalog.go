@@ -203,7 +203,7 @@ func (c *Catalog) routing() *router.Router {
 
 // Match returns the route that serves r, or nil.
 func (c *Catalog) Match(r *http.Request) *Route {
-	if i, _ := c.routing().Find(r.Method, router.Path(r.URL), r.URL.RawQuery, nil); i >= 0 {
+	if i := c.routing().Find(r.Method, router.Path(r.URL), r.URL.RawQuery); i >= 0 {
 		return c.Routes[i]
 	}
 	return nil
@@ -222,7 +222,7 @@ func (c *Catalog) Resolve(route *Route) *Route {
 			target.WriteString(piece.Escaped())
 		}
 	}
-	if i, _ := c.routing().Find(route.Method, target.String(), query, nil); i >= 0 {
+	if i := c.routing().Find(route.Method, target.String(), query); i >= 0 {
 		return c.Routes[i]
 	}
 	return nil

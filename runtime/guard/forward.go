@@ -10,12 +10,12 @@ import (
 	"github.com/charter/charter/runtime/impl"
 )
 
-func (g *guard) Unrouted(x *impl.Exchange, path string) {
-	if g.gateway && x.OpenPreflight(path) {
+func (g *guard) Unrouted(x *impl.Exchange) {
+	if g.gateway && x.IsDeclaredPreflight() {
 		g.forwardPreflight(x)
 		return
 	}
-	if refusal := x.RouteError(path); refusal != nil && g.proceeds(x, refusal) {
+	if refusal := x.RouteError(); refusal != nil && g.proceeds(x, refusal) {
 		x.AddScope()
 		g.next.ServeHTTP(x.Writer(), x.Request().WithContext(x.Context()))
 	}

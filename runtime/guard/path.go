@@ -92,7 +92,7 @@ func (c ambiguityCheck) checkLetterCase(g *guard) {
 		return
 	}
 	path := strings.ToLower(strings.TrimPrefix(router.Path(r.URL), c.Prefix()))
-	i, _ := lower.Find(r.Method, path, r.URL.RawQuery, make([]string, 0, 4))
+	i := lower.Find(r.Method, path, r.URL.RawQuery)
 	if i < 0 || i == c.Index() {
 		return
 	}

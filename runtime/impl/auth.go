@@ -23,7 +23,7 @@ type authFailure struct {
 	// err is the most serious refusal. It is about grant, if a credential was presented.
 	err   error
 	rank  int
-	grant runtime.Grant
+	grant *runtime.Grant
 	// invalid names the schemes whose credentials were refused as unknown.
 	invalid []string
 }
@@ -54,9 +54,9 @@ func (x *Exchange) authenticate(requirements []runtime.Requirement) *authFailure
 }
 
 // checkCaller authenticates the caller, and answers if that fails.
-func (x *Exchange) checkCaller(requirements []runtime.Requirement) bool {
-	failure := x.authenticate(requirements)
-	return failure == nil || x.authFailed(failure, requirements)
+func (x *Exchange) checkCaller() (proceed bool) {
+	failure := x.authenticate(x.route.Security)
+	return failure == nil || x.authFailed(failure, x.route.Security)
 }
 
 // authFailed answers a caller who is not authenticated, unless the mode lets the request proceed.
@@ -86,9 +86,10 @@ const (
 var errNoCredential = runtime.ErrUnauthenticated.Wrap(nil)
 
 func (s *Server) authFailureRank(err error) int {
-	switch answer, _ := s.catalog.ErrorFor(err); {
-	case answer == errNoCredential:
+	if err == error(errNoCredential) { //nolint:errorlint // it is never wrapped
 		return noCredential
+	}
+	switch answer, _ := s.catalog.ErrorFor(err); {
 	case answer.Code().Status() == http.StatusUnauthorized:
 		return unknownCredential
 	case answer.Code().Status() == http.StatusForbidden:
@@ -97,28 +98,30 @@ func (s *Server) authFailureRank(err error) int {
 	return internalFailure
 }
 
-// meet returns the first grant of a requirement that the caller lacks, and why, or a nil error.
-func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant, _ error) {
-	credentials := make([]runtime.Credential, 0, 2)
-	for _, grant := range requirement {
-		scheme := x.server.scheme(grant.Scheme)
-		if scheme == nil {
-			return grant, errNoCredential
+// meet returns a grant of a requirement that the caller lacks, and why, or a nil error.
+func (x *Exchange) meet(requirement runtime.Requirement) (lacking *runtime.Grant, _ error) {
+	// No credential is verified unless all are present.
+	for i := 1; i < len(requirement); i++ {
+		if _, ok := x.server.scheme(requirement[i].Scheme).read(x.r); !ok {
+			return &requirement[i], errNoCredential
 		}
-		credential, ok := scheme.read(x.r)
+	}
+	for i := range requirement {
+		grant := &requirement[i]
+		scheme := x.server.scheme(grant.Scheme)
+		secret, ok := scheme.read(x.r)
 		if !ok {
 			return grant, errNoCredential
 		}
-		credentials = append(credentials, credential)
-	}
-	if x.server.Authenticate == nil {
-		return lacking, nil // a guard with no authenticator requires only the right form
-	}
-	s := x.scoped()
-	for i, grant := range requirement {
-		principal, held, err := x.server.Authenticate(s, grant.Scheme, credentials[i])
+		if x.server.Authenticate == nil {
+			break // a guard with no authenticator requires only the right form
+		}
+		s := x.scoped()
+		principal, held, err := x.server.Authenticate(s, grant.Scheme, scheme.credential(secret, x.r))
 		if err == nil {
-			err = checkScopes(grant, held)
+			if grant.Scopes != nil {
+				err = checkScopes(grant.Scopes, held)
+			}
 			if x.outcome != nil && (err != nil || i == len(requirement)-1) {
 				x.outcome.principal = principal
 			}
@@ -129,12 +132,12 @@ func (x *Exchange) meet(requirement runtime.Requirement) (lacking runtime.Grant,
 		}
 		s.principal = principal
 	}
-	return lacking, nil
+	return nil, nil
 }
 
-// checkScopes returns an error if a scope that g requires is not among those held.
-func checkScopes(g runtime.Grant, held []string) error {
-	for _, scope := range g.Scopes {
+// checkScopes returns an error if a required scope is not among those held.
+func checkScopes(required, held []string) error {
+	for _, scope := range required {
 		if !slices.Contains(held, scope) {
 			return runtime.ErrPermissionDenied.WithDetail("The operation requires the scope " + scope + ".")
 		}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/router"
 	"github.com/charter/charter/runtime/wire"
 )
 
@@ -33,36 +34,37 @@ type Request struct {
 
 // ReadRequest is [CheckRequest] that also returns the request's values.
 func ReadRequest(c *runtime.Catalog, r *http.Request) Request {
-	return readRequest(&Server{catalog: c, routes: c.Routes, router: routerOf(c)}, r)
+	return readRequest(&Server{catalog: c, routes: c.Routes, router: routerOf(c), direction: wire.Request}, r)
 }
 
 // ReadWebhook is [ReadRequest] for the receiver of one webhook, which serves any path.
 func ReadWebhook(c *runtime.Catalog, webhook *runtime.Route, r *http.Request) Request {
-	return readRequest(&Server{catalog: c, routes: []*runtime.Route{webhook}}, r)
+	return readRequest(&Server{catalog: c, routes: []*runtime.Route{webhook}, router: router.AnyPath(webhook.Method), direction: planOf(webhook, c).requestDirection}, r)
 }
 
 func readRequest(s *Server, r *http.Request) Request {
 	s.limits = runtime.Limits{}.WithDefaults()
-	x := s.exchange(nil, r, nil)
+	x := s.exchange(nil, r)
 	placer := x.in.placer
 	x.in.placer = nil // the values are wanted as JSON
 	defer func() {
 		x.in.placer = placer
-		x.release()
+		x.finish() // which recovers no panic, since it is not deferred itself
 	}()
-	index, path := x.search()
+	index := s.router.Route(r, "", &x.match)
 	if index < 0 {
-		if routes := s.routesAt(path, r.URL.RawQuery); routes != nil {
+		if routes := x.routesAtPath(); routes != nil {
 			return Request{Failure: runtime.ErrMethodNotAllowed.WithDetail("The path takes " + methodsOf(routes) + ".")}
 		}
 		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
-	x.route, x.index = s.routes[index], index
-	x.plan = planOf(x.route, s.catalog)
+	x.enter(&mount{server: s, route: s.routes[index]})
 	x.in.readParamsAsJSON(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.PathValues()}, nil)
 	read := Request{Route: x.route, Given: x.paramValues()}
 	x.in.violations = nil // Check finds them again
-	x.openBody()
+	if x.route.Body != nil {
+		x.openBody()
+	}
 	read.Failure = x.Check()
 	read.Params, read.BodyType, read.Body = x.paramValues(), x.BodyType(), bytes.Clone(bytes.TrimSpace(x.in.data))
 	return read

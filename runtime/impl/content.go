@@ -183,7 +183,7 @@ func (c contentPlan) types() string {
 // negotiate returns the index of the offer that Accept prefers. If it allows
 // none, that is the first, as RFC 9110 allows.
 func negotiate(accept, offers []string) int {
-	if len(accept) == 0 || len(accept) == 1 && (accept[0] == offers[0] || accept[0] == "*/*" && !slices.Contains(offers, "*/*")) {
+	if clearlyPrefersFirst(accept, offers) {
 		return 0
 	}
 	best, bestQuality, bestExactness := 0, 0.0, 0
@@ -194,6 +194,18 @@ func negotiate(accept, offers []string) int {
 		}
 	}
 	return best
+}
+
+// clearlyPrefersFirst reports whether Accept is one of the usual ones that choose the first offer: absent, */*, or a list that starts with it.
+func clearlyPrefersFirst(accept, offers []string) bool {
+	if len(accept) != 1 {
+		return len(accept) == 0
+	}
+	// Only an offer with parameters can be named more exactly, and then by a range that has them too.
+	if rest, ok := strings.CutPrefix(accept[0], offers[0]); ok {
+		return rest == "" || rest[0] == ',' && strings.IndexByte(rest, ';') < 0 && strings.IndexByte(offers[0], '*') < 0
+	}
+	return accept[0] == "*/*" && !slices.Contains(offers, "*/*")
 }
 
 var withoutSpace = strings.NewReplacer(" ", "", "\t", "")

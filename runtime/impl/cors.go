@@ -32,17 +32,17 @@ func allowOrigin(c *runtime.CORS, header http.Header, r *http.Request) bool {
 	return true
 }
 
-// crossOrigin applies CORS, and reports whether it has answered a preflight.
-func (x *Exchange) crossOrigin(path string) bool {
+// crossOrigin applies CORS, and answers a preflight.
+func (x *Exchange) crossOrigin() (proceed bool) {
 	header := x.w.Header()
 	allowed := allowOrigin(x.server.cors, header, x.r)
 	if !isPreflight(x.r) {
 		if allowed && x.route != nil {
 			header.Set("Access-Control-Expose-Headers", exposedHeaders(x.route))
 		}
-		return false
+		return true
 	}
-	routes := advertised(x.server.routesAt(path, x.r.URL.RawQuery), x.r.Header.Get("Access-Control-Request-Method"))
+	routes := advertised(x.routesAtPath(), x.r.Header.Get("Access-Control-Request-Method"))
 	if methods := methodsOf(routes); allowed && methods != "" {
 		header.Add("Vary", "Access-Control-Request-Headers")
 		header.Set("Access-Control-Allow-Methods", methods)
@@ -50,7 +50,7 @@ func (x *Exchange) crossOrigin(path string) bool {
 		header.Set("Access-Control-Max-Age", "600")
 	}
 	x.w.WriteHeader(http.StatusNoContent)
-	return true
+	return false
 }
 
 // exposedHeaders lists the headers that the route's responses may carry.

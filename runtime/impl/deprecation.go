@@ -8,7 +8,7 @@ import (
 )
 
 // announceDeprecation tells the caller and the observers that the operation is deprecated.
-func (x *Exchange) announceDeprecation() {
+func (x *Exchange) announceDeprecation() (proceed bool) {
 	if x.outcome != nil {
 		x.outcome.deprecatedRoute = true
 	}
@@ -18,6 +18,7 @@ func (x *Exchange) announceDeprecation() {
 	if d := x.route.Deprecation; d != nil && d.Sunset != "" {
 		x.w.Header().Set("Sunset", d.Sunset)
 	}
+	return true
 }
 
 // routeDeprecations finds what is deprecated in a route's requests.
@@ -42,7 +43,7 @@ func newRouteDeprecations(route *runtime.Route) *routeDeprecations {
 
 // noteDeprecated tells the observers of the deprecated parameters and properties that a checked request has.
 func (x *Exchange) noteDeprecated() {
-	finders := x.server.mounts[x.index].deprecations()
+	finders := x.mount.deprecations()
 	if finders == nil {
 		return
 	}

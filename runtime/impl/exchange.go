@@ -28,14 +28,13 @@ type Exchange struct {
 	outcome *Recorder
 
 	route *runtime.Route
-	index int
+	mount *mount
 	plan  *routePlan
-	// If plainPath is not empty, bounds says where its variables are. Otherwise they are in variables, still escaped.
-	plainPath string
-	bounds    router.Variables
-	variables []string
-	scope     *scope
-	inherited any // the principal, from before middleware
+	match router.Match
+	// pathValues is the memory of [Exchange.PathValues].
+	pathValues []string
+	scope      *scope
+	inherited  any // the principal, from before middleware
 	// cancel ends the context of a route that may stream, and stops undo endOnShutdown.
 	cancel context.CancelCauseFunc
 	stops  []func() bool
@@ -59,9 +58,9 @@ var exchanges = sync.Pool{New: func() any {
 	return x
 }}
 
-func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recorder) *Exchange {
+func (s *Server) exchange(w http.ResponseWriter, r *http.Request) *Exchange {
 	x := exchanges.Get().(*Exchange)
-	x.w, x.r, x.ctx, x.outcome = w, r, r.Context(), outcome
+	x.w, x.r, x.ctx = w, r, r.Context()
 	if x.server != s {
 		x.adopt(s)
 	}
@@ -69,7 +68,7 @@ func (s *Server) exchange(w http.ResponseWriter, r *http.Request, outcome *Recor
 }
 
 func (x *Exchange) adopt(s *Server) {
-	x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, wire.Request)
+	x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, s.direction)
 	x.in.options.DistinctKeys, x.in.replays = s.DistinctKeys, s.KeepsBodies
 }
 
@@ -79,13 +78,6 @@ func (x *Exchange) finish() {
 		x.recovered(cause)
 	}
 	abort := x.interrupting && x.interrupt()
-	x.release()
-	if abort {
-		panic(http.ErrAbortHandler)
-	}
-}
-
-func (x *Exchange) release() {
 	if x.cancel != nil {
 		x.endStream()
 	}
@@ -96,12 +88,18 @@ func (x *Exchange) release() {
 	if x.in.isUsed() {
 		x.in.reset()
 	}
-	x.w, x.r, x.ctx, x.route = nil, nil, nil, nil
-	if x.scope != nil || x.outcome != nil {
-		x.scope, x.outcome, x.inherited = nil, nil, nil
+	x.w, x.r, x.ctx = nil, nil, nil
+	if x.scope != nil {
+		x.scope = nil
+	}
+	if x.outcome != nil {
+		x.outcome, x.inherited = nil, nil
 	}
 	x.readParams, x.readBody, x.answered, x.interrupting = false, false, false, false
 	exchanges.Put(x)
+	if abort {
+		panic(http.ErrAbortHandler)
+	}
 }
 
 func (x *Exchange) recovered(cause any) {
@@ -135,26 +133,44 @@ func (x *Exchange) recovered(cause any) {
 
 // Open starts on an authenticated request. It returns the error of a body that is refused before validation, or nil.
 func (x *Exchange) Open() *runtime.Error {
-	x.openBody()
-	if len(x.plan.offers) > 1 {
-		x.scoped().accept = x.r.Header["Accept"]
-	}
-	if x.plan.streams {
-		x.ctx, x.cancel = context.WithCancelCause(x.ctx)
-		// An answer that is no stream may finish during shutdown, like that of any other operation.
-		if x.plan.prefersStream(x.r.Header["Accept"]) {
-			x.endOnShutdown()
-		}
+	for _, step := range x.plan.opening {
+		step(x)
 	}
 	return x.in.refusal
 }
 
+// openingSteps returns what [Exchange.Open] must do for a route.
+func (p *routePlan) openingSteps(r *runtime.Route) (steps []func(*Exchange)) {
+	if r.Body != nil {
+		steps = append(steps, (*Exchange).openBody)
+	}
+	if len(p.offers) > 1 {
+		steps = append(steps, (*Exchange).keepAccept)
+	}
+	if p.streams {
+		steps = append(steps, (*Exchange).prepareStream)
+	}
+	return steps
+}
+
+// keepAccept makes [runtime.Accepted] work.
+func (x *Exchange) keepAccept() {
+	s, accept := x.scoped(), x.r.Header["Accept"]
+	if !clearlyPrefersFirst(accept, x.plan.offers) {
+		s.extended().accept = accept
+	}
+}
+
+func (x *Exchange) prepareStream() {
+	x.ctx, x.cancel = context.WithCancelCause(x.ctx)
+	// An answer that is no stream may finish during shutdown, like that of any other operation.
+	if x.plan.prefersStream(x.r.Header["Accept"]) {
+		x.endOnShutdown()
+	}
+}
+
 // openBody reads the body, as far as possible before it is validated.
 func (x *Exchange) openBody() {
-	x.in.options.Direction = x.plan.requestDirection
-	if x.route.Body == nil {
-		return
-	}
 	contentType := contentTypeOf(x.r.Header)
 	in, body := &x.in, newIncoming(x.r.Body, x.r.ContentLength)
 	in.file.Content = body.reader
@@ -178,9 +194,9 @@ func (x *Exchange) openBody() {
 		in.readBody(contentType, body)
 		if kind == runtime.MediaUnchecked {
 			file := x.File()
-			x.scoped().unchecked = &file
+			x.scoped().extended().unchecked = &file
 		} else if attached, ok := in.options.Attachments.(*attachments); ok && attached.heads != nil {
-			x.scoped().parts = attached.heads
+			x.scoped().extended().parts = attached.heads
 		}
 	}
 }
@@ -211,7 +227,13 @@ func (x *Exchange) unsupported(length int64) *runtime.Error {
 }
 
 // Index returns the route's index in the catalog.
-func (x *Exchange) Index() int { return x.index }
+func (x *Exchange) Index() int { return x.mount.index }
+
+// PathValues returns the values of the path's variables, still escaped.
+func (x *Exchange) PathValues() []string {
+	x.pathValues = x.match.AppendValues(x.pathValues[:0])
+	return x.pathValues
+}
 
 // Context returns the handler's context.
 func (x *Exchange) Context() context.Context { return x.ctx }

@@ -4,20 +4,21 @@ import (
 	"context"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/router"
 )
 
 // NewServer returns the server of a generated package. It calls serve with each request that has
 // been routed and authenticated. serve can get the request's values only by validating them.
 func NewServer(c *runtime.Catalog, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *runtime.Server {
-	s := newGeneratedServer(c, c.Routes, serve, authenticate, options)
-	s.router = routerOf(c)
-	return s.mount(c.Routes)
+	return newGeneratedServer(c, c.Routes, serve, authenticate, options).mount(c.Routes, routerOf(c))
 }
 
 // NewReceiver is NewServer for one webhook, at any path.
 func NewReceiver(c *runtime.Catalog, webhook *runtime.Route, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *runtime.Server {
 	routes := []*runtime.Route{webhook}
-	return newGeneratedServer(c, routes, serve, authenticate, options).mount(routes)
+	s := newGeneratedServer(c, routes, serve, authenticate, options)
+	s.direction = planOf(webhook, c).requestDirection
+	return s.mount(routes, router.AnyPath(webhook.Method))
 }
 
 func newGeneratedServer(c *runtime.Catalog, routes []*runtime.Route, serve func(*Exchange), authenticate runtime.Authenticate, options []runtime.ServerOption) *Server {
@@ -40,7 +41,7 @@ func newGeneratedServer(c *runtime.Catalog, routes []*runtime.Route, serve func(
 // handler's arguments cannot hold an invalid request.
 type generated struct{ serve func(*Exchange) }
 
-func (*generated) Unrouted(x *Exchange, path string)       { x.Failed(x.RouteError(path)) }
+func (*generated) Unrouted(x *Exchange)                    { x.Failed(x.RouteError()) }
 func (*generated) ToleratesCaller(*Exchange, error) bool   { return false }
 func (*generated) ToleratesResponse(*Exchange, error) bool { return false }
 func (*generated) BrokenResponse() runtime.Code            { return runtime.ErrInternalError }

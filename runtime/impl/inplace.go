@@ -69,10 +69,10 @@ func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, 
 	x.readParams = true
 	if places, f := x.plan.params.places, x.in.placer; places != nil && f != nil {
 		f.Begin(places.table, &x.in.options, len(x.r.URL.RawQuery))
-		placed := x.plainPath != "" && places.plainPath != nil
+		placed := !x.match.Escaped && places.plainPath != nil
 		if placed {
 			for _, slot := range places.plainPath {
-				f.Set(slot.field, x.bounds.Value(x.plainPath, slot.variable))
+				f.Set(slot.field, x.match.Value(slot.variable))
 			}
 		}
 		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(decode) {

@@ -13,7 +13,7 @@ import (
 // Mode is the steps in which a generated server and a guard differ.
 type Mode interface {
 	// Unrouted handles a request that has no route.
-	Unrouted(x *Exchange, path string)
+	Unrouted(x *Exchange)
 	// Serve handles a request that has been routed and authenticated. It starts with [Exchange.Open].
 	Serve(x *Exchange)
 	// ToleratesCaller reports whether a request proceeds although authentication failed.
@@ -40,9 +40,7 @@ type Config struct {
 
 // NewServerWithMode returns a server for package guard, which the rest of this file serves too.
 func NewServerWithMode(c *runtime.Catalog, mode Mode, config Config, options []option.Guard) *runtime.Server {
-	s := newServer(c, mode, config, options)
-	s.router = routerOf(c)
-	return s.mount(c.Routes)
+	return newServer(c, mode, config, options).mount(c.Routes, routerOf(c))
 }
 
 // Request returns the request as it arrived.
@@ -59,18 +57,14 @@ func (x *Exchange) Prefix() string { return x.server.prefix }
 
 // FindsOtherRoute reports whether the request would reach another route if it had this path.
 func (x *Exchange) FindsOtherRoute(path string) bool {
-	i, _ := x.server.router.Find(x.r.Method, path, x.r.URL.RawQuery, nil)
-	return i >= 0 && i != x.index
+	i := x.server.router.Find(x.r.Method, path, x.r.URL.RawQuery)
+	return i >= 0 && i != x.mount.index
 }
 
-// OpenPreflight reports whether a request with no route is a CORS preflight for a
-// declared path. If so, the exchange goes on as for an operation with no parameters.
-func (x *Exchange) OpenPreflight(path string) bool {
-	if !isPreflight(x.r) || x.r.ContentLength != 0 || x.server.routesAt(path, x.r.URL.RawQuery) == nil {
-		return false
-	}
-	x.plan = new(routePlan)
-	return true
+// IsDeclaredPreflight reports whether a request with no route is a CORS preflight for a
+// declared path. The exchange can go on as for an operation with no parameters.
+func (x *Exchange) IsDeclaredPreflight() bool {
+	return isPreflight(x.r) && x.r.ContentLength == 0 && x.routesAtPath() != nil
 }
 
 // DeclaredHeaders returns the canonical names of the header parameters.

@@ -28,8 +28,8 @@ type routePlan struct {
 	// accept is the header that a client sends.
 	accept             string
 	streams, redirects bool
-	// opens is false if [Exchange.Open] has nothing to do.
-	opens bool
+	// opening is what [Exchange.Open] does.
+	opening []func(*Exchange)
 }
 
 // pathPiece is escaped literal text, or else the parameter with that index.
@@ -107,7 +107,7 @@ func newRoutePlan(r *runtime.Route, c *runtime.Catalog) *routePlan {
 		response.negotiated = len(response.content) > 1 || len(p.offers) > 1 && !r.Failure(response.Response)
 		response.hasHeaders = response.negotiated || response.Headers.List != nil || r.Response(http.StatusUnauthorized) == response.Response
 	}
-	p.opens = r.Webhook || r.Body != nil || len(p.offers) > 1 || p.streams
+	p.opening = p.openingSteps(r)
 	if p.accept != "" && !slices.Contains(p.offers, failureType(c)) {
 		p.accept += ", " + failureType(c) + ";q=0.5"
 	}

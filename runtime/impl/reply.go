@@ -27,29 +27,30 @@ type Reply struct {
 //
 //go:noinline
 func (x *Exchange) Reply(key string) *Reply {
-	r, responses := &x.reply, x.plan.responses
-	for i := range responses {
-		// Status has three bytes if there is a code. Comparing them one by one saves a call.
-		if p := &responses[i]; p.code != 0 && len(key) == 3 && p.Status[2] == key[2] && p.Status[1] == key[1] && p.Status[0] == key[0] {
-			r.response, r.status, r.header, r.err = p, p.code, nil, nil
-			return r
+	if len(key) == 3 && key[2] <= '9' {
+		code := int(key[0])*100 + int(key[1])*10 + int(key[2]) - '0'*111
+		for i := range x.plan.responses {
+			if response := &x.plan.responses[i]; response.code == code {
+				return x.reply.start(response, code)
+			}
 		}
 	}
 	return x.ReplyWithStatus(key, 0)
 }
 
+func (r *Reply) start(response *responsePlan, status int) *Reply {
+	r.response, r.status = response, status
+	if r.header != nil || r.err != nil {
+		r.header, r.err = nil, nil
+	}
+	return r
+}
+
 // ReplyWithStatus is Reply for a key that is a range or "default". The status 0 means
 // the first status that belongs to that response.
 func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
-	r := &x.reply
-	r.header, r.err = nil, nil
-	for i := range x.plan.responses {
-		if x.plan.responses[i].Status == key {
-			r.response = &x.plan.responses[i]
-			break
-		}
-	}
-	r.status = r.response.code
+	response := &x.plan.responses[slices.IndexFunc(x.route.Responses, func(r runtime.Response) bool { return r.Status == key })]
+	r := x.reply.start(response, response.code)
 	if r.status == 0 {
 		r.status = cmp.Or(status, x.route.PlainStatus(r.response.Response))
 		if r.status < http.StatusOK || r.status > 599 || x.route.Response(r.status) != r.response.Response {
@@ -167,12 +168,9 @@ func (r *Reply) Empty() {
 
 // Send sends the value that encode writes, as mediaType or as another that carries the same value and that Accept prefers.
 func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
-	x, m := r.x, r.response.content.named(mediaType)
-	if len(m.equivalents) > 1 {
-		m = m.equivalents[negotiate(x.r.Header["Accept"], m.equivalentTypes)]
-	}
-	if r.header != nil {
-		delete(r.header, "Content-Length") // the body decides, whatever the handler says
+	x, m := r.x, r.response.content[0]
+	if len(r.response.content) > 1 {
+		m = r.negotiate(mediaType)
 	}
 	e := &x.encoder
 	e.Reset(x.plan.responseDirection)
@@ -183,6 +181,9 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	value, err := e.Bytes()
 	if err == nil {
 		value = m.Schema.Strip(value, x.plan.responseDirection) // of writeOnly properties inside raw values
+	}
+	if r.header != nil {
+		delete(r.header, "Content-Length") // the body decides, whatever the handler says
 	}
 	switch {
 	case m.Kind == runtime.MediaJSON:
@@ -196,7 +197,18 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if r.begin(err, m.header) {
 		bridge.WriteBody(x.w, x.r, r.status, value)
 	}
-	e.Reset(wire.Neutral) // which lets go of a large buffer
+	if written, _ := e.Bytes(); len(written) > 4096 {
+		e.Reset(wire.Neutral) // which lets go of a large buffer
+	}
+}
+
+// negotiate returns the media type with that name, or one for the same value that Accept prefers.
+func (r *Reply) negotiate(mediaType string) *mediaPlan {
+	m := r.response.content.named(mediaType)
+	if len(m.equivalents) > 1 {
+		return m.equivalents[negotiate(r.x.r.Header["Accept"], m.equivalentTypes)]
+	}
+	return m
 }
 
 // sendParts sends a value as a multipart body, unless encoding it has failed with err. It closes the files.

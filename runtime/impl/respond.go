@@ -17,9 +17,10 @@ func Respond(c *runtime.Catalog, route *runtime.Route, key string, w http.Respon
 	} else if known.route != nil && declareAlike(known.route, route, key) {
 		route = known.route // whose other statuses and challenges apply
 	}
-	x := s.exchange(w, r, known.outcome)
+	x := s.exchange(w, r)
 	defer x.finish()
-	x.route, x.plan = route, planOf(route, c)
+	x.enter(&mount{server: s, route: route})
+	x.outcome = known.extras.outcome
 	send(x)
 }
 

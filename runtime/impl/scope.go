@@ -6,21 +6,36 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
+	"github.com/charter/charter/runtime/internal/router"
 )
 
-// scope is what a server knows about a request, as a context. It is created
-// only if users' code may ask for it.
+// scope is what a server knows about a request, as a context. It is created only if users' code may
+// ask for it. That is so for every authenticated request, so it is kept small.
 type scope struct {
 	context.Context
-	server    *Server
-	route     *runtime.Route
-	index     int
-	variables []string // only on the way through middleware
+	*mount
 	principal any
+	// extras is &noExtras until it is extended.
+	extras *scopeExtras
+}
+
+// scopeExtras is what few requests need.
+type scopeExtras struct {
+	outcome   *Recorder
+	match     router.Match // only on the way through middleware
 	accept    []string
 	unchecked *runtime.File
 	parts     []partHead
-	outcome   *Recorder
+}
+
+var noExtras scopeExtras
+
+// extended returns extras that may be changed.
+func (s *scope) extended() *scopeExtras {
+	if s.extras == &noExtras {
+		s.extras = new(scopeExtras)
+	}
+	return s.extras
 }
 
 func (s *scope) Value(key any) any {
@@ -33,7 +48,7 @@ func (s *scope) Value(key any) any {
 	return s.Context.Value(key)
 }
 
-var noScope scope
+var noScope = scope{mount: new(mount), extras: &noExtras}
 
 func scopeOf(ctx context.Context) *scope {
 	if s, ok := ctx.Value(bridge.ScopeKey{}).(*scope); ok {
@@ -44,11 +59,16 @@ func scopeOf(ctx context.Context) *scope {
 
 // scoped returns the request's scope, which becomes its context.
 func (x *Exchange) scoped() *scope {
-	if x.scope == nil {
-		x.scope = &scope{Context: x.ctx, server: x.server, route: x.route, index: x.index, principal: x.inherited, outcome: x.outcome}
-		x.ctx = x.scope
+	if x.scope != nil {
+		return x.scope
 	}
-	return x.scope
+	s := new(scope)
+	s.Context, s.mount, s.extras = x.ctx, x.mount, &noExtras
+	if x.outcome != nil {
+		s.principal, s.extended().outcome = x.inherited, x.outcome
+	}
+	x.scope, x.ctx = s, s
+	return s
 }
 
 // The methods below serve the functions of the same names in package runtime.
@@ -56,30 +76,27 @@ func (x *Exchange) scoped() *scope {
 func (s *scope) Route() *runtime.Route { return s.route }
 
 func (s *scope) WithPrincipal(principal any) {
-	if s.outcome != nil {
-		s.outcome.givenPrincipal.CompareAndSwap(nil, new(principal))
+	if s.extras.outcome != nil {
+		s.extras.outcome.givenPrincipal.CompareAndSwap(nil, new(principal))
 	}
 }
 
 func (s *scope) Accepted() string {
-	if s.route == nil {
-		return ""
-	}
-	if offers := planOf(s.route, s.server.catalog).offers; len(offers) > 1 {
-		return offers[negotiate(s.accept, offers)]
+	if offers := s.plan.Load().offers; len(offers) > 1 {
+		return offers[negotiate(s.extras.accept, offers)]
 	}
 	return ""
 }
 
 func (s *scope) UncheckedBody() (runtime.File, bool) {
-	if s.unchecked == nil {
+	if s.extras.unchecked == nil {
 		return runtime.File{}, false
 	}
-	return *s.unchecked, true
+	return *s.extras.unchecked, true
 }
 
 func (s *scope) PartHeaders(property string) (headers []http.Header) {
-	for _, head := range s.parts {
+	for _, head := range s.extras.parts {
 		if head.property == property {
 			headers = append(headers, head.header)
 		}
@@ -88,5 +105,5 @@ func (s *scope) PartHeaders(property string) (headers []http.Header) {
 }
 
 func (s *scope) WriteError(w http.ResponseWriter, r *http.Request, err error) {
-	s.server.fail(w, r, s.route, s.outcome, err)
+	s.server.fail(w, r, s.route, s.extras.outcome, err)
 }

@@ -2,20 +2,17 @@ package impl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/option"
 	"github.com/charter/charter/runtime/internal/router"
+	"github.com/charter/charter/runtime/wire"
 )
 
 // Server routes and authenticates requests, and passes them to its [Mode].
@@ -23,17 +20,17 @@ type Server struct {
 	Config
 	mode Mode
 	// serve, if it is not nil, is all that the mode does for a request that needs no [Exchange.Open].
-	serve   func(*Exchange)
-	catalog *runtime.Catalog
-	routes  []*runtime.Route
-	schemes []schemePlan
-	mounts  []mount
-	// router is nil for the receiver of a webhook, which serves any path.
-	router *router.Router
+	serve    func(*Exchange)
+	catalog  *runtime.Catalog
+	routes   []*runtime.Route
+	schemes  []schemePlan
+	mounts   []mount
+	unrouted mount
+	router   *router.Router
 
-	prefix string
-	// findsPlain is whether router.FindPlain can be asked first.
-	findsPlain     bool
+	// direction is that of the requests.
+	direction      wire.Direction
+	prefix         string
 	limits         runtime.Limits
 	responseLimits runtime.Limits
 	middleware     []runtime.Middleware
@@ -54,25 +51,8 @@ type Server struct {
 	shutdownOf func(request context.Context) context.Context
 }
 
-// mount is what one server has prepared for a route.
-type mount struct {
-	route   *runtime.Route
-	pattern string
-	chain   http.Handler // nil without middleware
-	// plan saves each request the lookup in the route's own cache.
-	plan atomicPlan
-	// deprecations is nil without observers.
-	deprecations func() *routeDeprecations
-}
-
-// atomicPlan is an atomic.Pointer without its generic methods, which every generated package would compile again.
-type atomicPlan atomic.Pointer[routePlan]
-
-func (s *atomicPlan) Load() *routePlan   { return (*atomic.Pointer[routePlan])(s).Load() }
-func (s *atomicPlan) Store(p *routePlan) { (*atomic.Pointer[routePlan])(s).Store(p) }
-
 func newServer[O any](c *runtime.Catalog, mode Mode, config Config, options []O) *Server {
-	s := &Server{Config: config, mode: mode, catalog: c, writeProblem: failureWriter(c), keepAlive: 15 * time.Second}
+	s := &Server{Config: config, mode: mode, catalog: c, direction: wire.Request, writeProblem: failureWriter(c), keepAlive: 15 * time.Second}
 	for _, o := range options {
 		s.apply(o)
 	}
@@ -119,34 +99,6 @@ func (s *Server) apply(o any) {
 
 func unknownOption(o any) string { return fmt.Sprintf("charter: %T is not a known option", o) }
 
-// mount builds the middleware of each route, and returns s as users see it.
-func (s *Server) mount(routes []*runtime.Route) *runtime.Server {
-	for _, id := range s.unchecked {
-		if s.catalog.Route(id) == nil {
-			panic(fmt.Sprintf("charter: WithUncheckedBodies names %q, which is no operation's ID", id))
-		}
-	}
-	s.findsPlain = s.router != nil && !strings.Contains(s.prefix, "%")
-	s.routes, s.mounts = routes, make([]mount, len(routes))
-	for i, route := range routes {
-		s.mounts[i].route = route
-		s.mounts[i].pattern = strings.Replace(route.Pattern(), " ", " "+s.prefix, 1)
-		if s.observers != nil {
-			s.mounts[i].deprecations = sync.OnceValue(func() *routeDeprecations { return newRouteDeprecations(route) })
-		}
-		if s.middleware != nil {
-			s.mounts[i].chain = http.HandlerFunc(s.resume)
-		}
-		for _, wrap := range slices.Backward(s.middleware) {
-			s.mounts[i].chain = wrap(route, s.mounts[i].chain)
-		}
-	}
-	if s.records {
-		return (*runtime.Server)(bridge.NewServer(recordingServer{s}))
-	}
-	return (*runtime.Server)(bridge.NewServer(s))
-}
-
 // EndStreams implements [runtime.Server.EndStreams].
 func (s *Server) EndStreams() { s.endStreams() }
 
@@ -157,110 +109,32 @@ func (s recordingServer) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.r
 
 // ServeHTTP must be given a Recorder if the server records.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var outcome *Recorder
-	if s.records {
-		outcome = w.(*Recorder)
-	}
-	x := s.exchange(w, r, outcome)
+	x := s.exchange(w, r)
 	defer x.finish()
-	path := x.locate()
-	if outcome != nil {
-		outcome.route = x.route
+	m := &s.unrouted
+	if i := s.router.Route(r, s.prefix, &x.match); uint(i) < uint(len(s.mounts)) {
+		m = &s.mounts[i]
 	}
-	switch {
-	case s.cors != nil && x.crossOrigin(path):
-	case x.route == nil:
-		s.mode.Unrouted(x, path)
-	case x.route.Security != nil && !x.checkCaller(x.route.Security):
-	default:
-		// Only now, since a caller who is not authenticated must not learn which operations exist.
-		if x.route.Deprecated {
-			x.announceDeprecation()
+	if s.RefusesDotSegments && slices.ContainsFunc(x.PathValues(), isDotSegment) {
+		m, x.match = &s.unrouted, router.Match{Path: router.NoPath}
+	}
+	x.enter(m)
+	if m.pattern != "" {
+		r.Pattern = m.pattern
+	}
+	for _, step := range m.steps {
+		if !step(x) {
+			return
 		}
-		switch {
-		case s.middleware != nil:
-			x.scoped().variables = slices.Clone(x.PathValues())
-			s.mounts[x.index].chain.ServeHTTP(w, r.WithContext(x.ctx))
-		case s.serve != nil && !x.plan.opens:
-			s.serve(x)
-		default:
-			s.mode.Serve(x)
-		}
+	}
+	if s.serve != nil && x.plan.opening == nil {
+		s.serve(x)
+	} else {
+		s.mode.Serve(x)
 	}
 }
 
-// resume continues after middleware. It uses a new exchange, because
-// middleware may call it late, twice or never.
-func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
-	known := scopeOf(r.Context())
-	x := s.exchange(w, r, known.outcome)
-	defer x.finish()
-	if known.server != s {
-		x.Failed(errors.New("middleware dropped the request's context"))
-		return
-	}
-	x.route, x.index, x.inherited = known.route, known.index, r.Context().Value(bridge.PrincipalKey{})
-	x.variables, x.plainPath = append(x.variables[:0], known.variables...), ""
-	x.plan = planOf(x.route, s.catalog)
-	s.mode.Serve(x)
-}
-
-func (s *Server) routesAt(path, query string) (routes []*runtime.Route) {
-	if s.router == nil {
-		return s.routes
-	}
-	for _, i := range s.router.All(path, query) {
-		routes = append(routes, s.routes[i])
-	}
-	return routes
-}
-
-// advertised leaves out the server-only routes, except one with the method that the caller has named itself.
-func advertised(routes []*runtime.Route, method string) (shown []*runtime.Route) {
-	for _, route := range routes {
-		if !route.ServerOnly || route.Method == method {
-			shown = append(shown, route)
-		}
-	}
-	return shown
-}
-
-func methodsOf(routes []*runtime.Route) string {
-	var methods []string
-	for _, route := range routes {
-		methods = append(methods, route.Method)
-		if route.Method == http.MethodGet {
-			methods = append(methods, http.MethodHead)
-		}
-	}
-	slices.Sort(methods)
-	return strings.Join(slices.Compact(methods), ", ")
-}
-
-// RouteError returns the 404 or 405 for a request that has no route. A caller who lacks the
-// required credentials must not learn which paths and methods exist: it then answers 401 and returns nil.
-func (x *Exchange) RouteError(path string) error {
-	s := x.server
-	routes := advertised(s.routesAt(path, x.r.URL.RawQuery), x.r.Method)
-	requirements, refusal := s.catalog.Security, error(runtime.ErrRouteNotFound)
-	if routes != nil {
-		requirements, refusal = nil, runtime.ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))
-		for _, route := range routes {
-			requirements = append(requirements, route.Security...)
-			if allowsEveryone(route.Security) {
-				requirements = nil
-				break
-			}
-		}
-	}
-	if !allowsEveryone(requirements) && !isPreflight(x.r) {
-		failure := x.authenticate(requirements)
-		if failure != nil && failure.rank != permissionDenied && !x.authFailed(failure, requirements) {
-			return nil
-		}
-	}
-	return refusal
-}
+func isDotSegment(value string) bool { return value == "." || value == ".." }
 
 // fail answers with the problem for err, and logs what the caller is not told.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Route, outcome *Recorder, err error) {

@@ -8,6 +8,9 @@ import (
 // MergeHeaders puts a response's own headers over those that middleware has set.
 // The headers to which several layers contribute are added to.
 func MergeHeaders(header, own http.Header) {
+	if len(own) == 0 {
+		return
+	}
 	for name, lines := range own {
 		switch name {
 		case "Set-Cookie":

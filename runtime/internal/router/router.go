@@ -10,7 +10,17 @@ import (
 
 // Router is a trie of path segments. The zero value is empty. It is safe for
 // concurrent use once the last route is added.
-type Router struct{ root node }
+type Router struct {
+	root         node
+	maxVariables int
+	// anyPath is set if the root's routes have every path.
+	anyPath bool
+}
+
+// AnyPath returns a router with one route, whose id is 0, for every request with that method.
+func AnyPath(method string) *Router {
+	return &Router{root: node{leaves: []leaf{{method: method}}}, anyPath: true}
+}
 
 // node's children are tried in the order of its fields, so that literal text
 // is preferred to a template.
@@ -20,6 +30,13 @@ type node struct {
 	mixed    []mixedEdge // those with more literal text first
 	variable *node
 	leaves   []leaf // those that require more query keys first
+
+	// hasTemplates is set if there is a variable or a mixed child.
+	hasTemplates bool
+	// variables counts those on the way to this node.
+	variables int
+	// usual holds 1 more than the id that a method finds whatever the query is, or 0.
+	usual [otherMethod + 1]int32
 }
 
 type mixedEdge struct {
@@ -39,8 +56,13 @@ func (r *Router) Add(method, key string, id int) {
 	path, query := SplitKey(key)
 	n := &r.root
 	for segment := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
-		n = n.child(segment)
+		shape := shapeOf(segment)
+		next := n.child(shape)
+		n.hasTemplates = n.hasTemplates || len(shape) > 1
+		next.variables = n.variables + len(shape) - 1
+		n = next
 	}
+	r.maxVariables = max(r.maxVariables, n.variables)
 	wanted, _ := url.ParseQuery(query) // a pair that does not parse is not required
 	n.leaves = append(n.leaves, leaf{method, wanted, id})
 	slices.SortStableFunc(n.leaves, func(a, b leaf) int { return len(b.query) - len(a.query) })
@@ -53,15 +75,7 @@ func (r *Router) Add(method, key string, id int) {
 	}
 }
 
-func (n *node) child(segment string) *node {
-	shape := mixed{""}
-	for _, piece := range Parse(segment) {
-		if piece.Variable {
-			shape = append(shape, "")
-		} else {
-			shape[len(shape)-1] = unescape(piece.Text)
-		}
-	}
+func (n *node) child(shape mixed) *node {
 	switch {
 	case len(shape) == 1:
 		return n.literalChild(shape[0])
@@ -93,119 +107,20 @@ func (n *node) literalChild(text string) *node {
 	return n.literals[text]
 }
 
-// search is the state of one walk through the trie.
-type search struct {
-	method, query string
-	escaped       bool // whether the path has a percent sign
-	values        []string
-	found         int
-	// A search that collects visits every node that fits the path.
-	collects bool
-	all      []int
-}
+const otherMethod = 5
 
-// Find returns the id of the route for a request, or -1. It appends the values
-// of the variables, still escaped, to values. The path is one from [Path].
-func (r *Router) Find(method, path, query string, values []string) (int, []string) {
-	s := search{method: method, query: query, values: values, found: -1}
-	r.walk(&s, path)
-	return s.found, s.values
-}
-
-// All returns the ids of the routes that have this path, under any method.
-func (r *Router) All(path, query string) []int {
-	s := search{query: query, collects: true}
-	r.walk(&s, path)
-	return s.all
-}
-
-func (r *Router) walk(s *search, path string) {
-	if path == "" || path[0] == '/' {
-		s.escaped = strings.IndexByte(path, '%') >= 0
-		s.descend(&r.root, strings.TrimPrefix(path, "/"))
+func methodIndex(method string) int {
+	switch method {
+	case http.MethodGet:
+		return 0
+	case http.MethodPost:
+		return 1
+	case http.MethodPut:
+		return 2
+	case http.MethodPatch:
+		return 3
+	case http.MethodDelete:
+		return 4
 	}
-}
-
-func (s *search) descend(n *node, path string) bool {
-	segment, rest, more := path, "", false
-	if i := strings.IndexByte(path, '/'); i >= 0 {
-		segment, rest, more = path[:i], path[i+1:], true
-	}
-	if n.literals != nil {
-		text := segment
-		if s.escaped {
-			text = unescape(segment)
-		}
-		if next := n.literals[text]; next != nil && s.enter(next, rest, more) {
-			return true
-		}
-	}
-	if segment == "" {
-		return false
-	}
-	count := len(s.values)
-	for _, edge := range n.mixed {
-		var ok bool
-		s.values, ok = edge.shape.match(unescapeText(segment), s.values)
-		if ok && s.enter(edge.next, rest, more) {
-			return true
-		}
-		s.values = s.values[:count]
-	}
-	if n.variable != nil {
-		s.values = append(s.values, segment)
-		if s.enter(n.variable, rest, more) {
-			return true
-		}
-		s.values = s.values[:count]
-	}
-	return false
-}
-
-func (s *search) enter(n *node, rest string, more bool) bool {
-	switch {
-	case more:
-		return s.descend(n, rest)
-	case s.collects:
-		for _, l := range n.leaves {
-			if n.choose(l.method, s.query) == l.id {
-				s.all = append(s.all, l.id)
-			}
-		}
-		return false
-	}
-	s.found = n.choose(s.method, s.query)
-	if s.found < 0 && s.method == http.MethodHead {
-		s.found = n.choose(http.MethodGet, s.query)
-	}
-	return s.found >= 0
-}
-
-// choose picks among the routes of one path. A query in a path's key only
-// tells routes apart, so the only route for a method is found without it.
-func (n *node) choose(method, query string) int {
-	only, candidates := -1, 0
-	for i := range n.leaves {
-		if l := &n.leaves[i]; l.method == method {
-			if len(l.query) == 0 || queryMatches(query, l.query) {
-				return l.id
-			}
-			only = l.id
-			candidates++
-		}
-	}
-	if candidates > 1 {
-		return -1
-	}
-	return only
-}
-
-func queryMatches(query string, wanted url.Values) bool {
-	given, _ := url.ParseQuery(query) // the rest is still parsed
-	for key, values := range wanted {
-		if !given.Has(key) || values[0] != "" && given.Get(key) != values[0] {
-			return false
-		}
-	}
-	return true
+	return otherMethod
 }

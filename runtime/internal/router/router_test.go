@@ -3,6 +3,7 @@ package router
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -25,6 +26,13 @@ func routerOf(routes []string) *Router {
 	return r
 }
 
+// route returns the id of a request's route, and the values of its variables.
+func route(r *Router, method string, u *url.URL) (int, []string) {
+	var m Match
+	id := r.Route(&http.Request{Method: method, URL: u}, "", &m)
+	return id, m.AppendValues(nil)
+}
+
 func TestFind(t *testing.T) {
 	r := routerOf(routes)
 	for line, want := range map[string]string{
@@ -44,7 +52,7 @@ func TestFind(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		if id, values := r.Find(method, Path(u), u.RawQuery, nil); id >= 0 {
+		if id, values := route(r, method, u); id >= 0 {
 			got = fmt.Sprint(routes[id], " ", values)
 		}
 		if got != want {
@@ -68,8 +76,7 @@ func FuzzFind(f *testing.F) {
 	f.Add("/f/a.b.c")
 	f.Add("/c/a......b")
 	f.Fuzz(func(t *testing.T, path string) {
-		id, values := r.Find("GET", path, "", nil)
-		agreeOn(t, r, "GET", path)
+		id, values := route(r, "GET", &url.URL{Path: path})
 		if unusual.MatchString(path) {
 			return
 		}
@@ -82,40 +89,67 @@ func FuzzFind(f *testing.F) {
 	})
 }
 
-// agreeOn checks that what FindPlain finds is what Find does, and reports whether it finds anything.
-func agreeOn(t *testing.T, r *Router, method, path string) bool {
-	var values Variables
-	id := r.FindPlain(method, path, &values)
-	if wantID, want := r.Find(method, path, "", nil); id >= 0 && (id != wantID || !slices.Equal(values.Append(nil, path), want) || strings.Contains(path, "%")) {
-		t.Fatalf("%s %q: FindPlain gives %d %q, and Find %d %q", method, path, id, values.Append(nil, path), wantID, want)
+// firstFit is the router's rule, written as a search through all templates. It returns the best that fits, and its values.
+func firstFit(templates [][]string, segments []string) (best int, values []string) {
+	best = -1
+	var bestRanks []int
+	for id, template := range templates {
+		var ranks []int
+		var found []string
+		for i := 0; i < len(template) && len(template) == len(segments); i++ {
+			if name, ok := strings.CutSuffix(segments[i], ".b"); template[i] == "{x}.b" && ok && name != "" {
+				ranks, found = append(ranks, 1), append(found, name)
+			} else if template[i] == "{x}" && segments[i] != "" {
+				ranks, found = append(ranks, 2), append(found, segments[i])
+			} else if unescape(template[i]) == unescape(segments[i]) {
+				ranks = append(ranks, 0)
+			}
+		}
+		if len(ranks) == len(segments) && (best < 0 || slices.Compare(ranks, bestRanks) < 0) {
+			best, bestRanks, values = id, ranks, found
+		}
 	}
-	return id >= 0
+	return best, values
 }
 
-func TestFindPlainAgreesWithFind(t *testing.T) {
-	words := []string{"", "a", "b", "a\x00", "abcdefg", "abcdefgh", "abcdefghi", "abcdefgh12345678", "abcdefgh1234567", "a%2Fb", "%61", "%2561", "a.b", ".", "é"}
-	methods := []string{"GET", "GET", "PUT", "HEAD", "QUERY"}
+// The segments have the lengths, and the differences, at which reading by words could go wrong.
+func TestRouteFindsTheFirstFit(t *testing.T) {
+	words := []string{
+		"", "a", "b", "a\x00", "abcd", "abcdefg", "abcdefgh", "abcdefghi", "Abcdefghi", "abcdefgh1234567", "abcdefgh12345678", "12345678abcdefgh",
+		"abcdefgh12345678x", "a%2Fb", "%61", "%2561", "a.b", "abcdefgh.b", ".", "é",
+	}
 	found := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		pathOf := func(segments []string) (path string) {
+		pick := func(from []string) (segments []string) {
 			for range 1 + random.IntN(3) {
-				path += "/" + segments[random.IntN(len(segments))]
+				segments = append(segments, from[random.IntN(len(from))])
 			}
-			return path
+			return segments
 		}
-		r, templates := new(Router), slices.Concat(words, slices.Repeat([]string{"{x}"}, 6), []string{"{x}.b", "a?k"})
-		for id := range 60 {
-			r.Add(methods[random.IntN(len(methods))], pathOf(templates), id)
+		r, templates := new(Router), make([][]string, 60)
+		for id := range templates {
+			templates[id] = pick(slices.Concat(words, slices.Repeat([]string{"{x}", "{x}", "{x}.b"}, 3)))
+			r.Add("GET", "/"+strings.Join(templates[id], "/"), id)
 		}
-		for range 300 {
-			if agreeOn(t, r, methods[random.IntN(len(methods))], pathOf(words)) {
+		for range 200 {
+			segments := pick(words)
+			path := "/" + strings.Join(segments, "/")
+			u := &url.URL{Path: unescape(path)}
+			if u.Path != path {
+				u.RawPath = path
+			}
+			id, values := route(r, "GET", u)
+			if wantID, want := firstFit(templates, segments); id != wantID || !slices.Equal(values, want) || r.Find("GET", path, "") != id {
+				t.Fatalf("seed %d, %q: got %d %q, want %d %q", seed, path, id, values, wantID, want)
+			}
+			if id >= 0 {
 				found++
 			}
 		}
 	}
-	if found < 3000 {
-		t.Errorf("FindPlain has found only %d paths", found)
+	if found < 10000 {
+		t.Errorf("only %d paths were found", found)
 	}
 }
 
@@ -124,9 +158,10 @@ func BenchmarkFindAmong750(b *testing.B) {
 	for i := range 750 {
 		many = append(many, fmt.Sprintf("GET /repos/{owner}/{repo}/part%d/{id}/detail%d", i/10, i%10))
 	}
-	r, values := routerOf(many), new(Variables)
+	r, m := routerOf(many), new(Match)
+	request := &http.Request{Method: "GET", URL: &url.URL{Path: "/repos/ann/tools/part70/12/detail9"}}
 	for b.Loop() {
-		if id := r.FindPlain("GET", "/repos/ann/tools/part70/12/detail9", values); id != 709 {
+		if id := r.Route(request, "", m); id != 709 {
 			b.Fatal(id)
 		}
 	}

@@ -2,7 +2,9 @@ package router
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Piece is a part of a path template: literal text, or a variable's name.
@@ -76,47 +78,35 @@ func unescape(text string) string {
 // text before, between and after them.
 type mixed []string
 
-// match appends the variables' values. Each is at least one byte long, and the
-// earlier ones take as much as they can, so "a.b.json" fits {name}.{type}.
-func (m mixed) match(segment string, values []string) ([]string, bool) {
-	rest, ok := strings.CutPrefix(segment, m[0])
-	if ok {
-		rest, ok = strings.CutSuffix(rest, m[len(m)-1])
-	}
-	if !ok || rest == "" {
-		return values, false
-	}
-	first := len(values)
-	values = append(values, make([]string, len(m)-1)...)
-	for i := len(m) - 2; i > 0; i-- {
-		at := strings.LastIndex(rest[:len(rest)-1], m[i])
-		if at <= 0 {
-			return values[:first], false
+func shapeOf(segment string) mixed {
+	shape := mixed{""}
+	for _, piece := range Parse(segment) {
+		if piece.Variable {
+			shape = append(shape, "")
+		} else {
+			shape[len(shape)-1] = unescape(piece.Text)
 		}
-		rest, values[first+i] = rest[:at], rest[at+len(m[i]):]
 	}
-	values[first] = rest
-	return values, true
+	return shape
 }
 
 func (m mixed) literalLength() int { return len(strings.Join(m, "")) }
 
-// unescapeText decodes the escapes of spaces and of non-ASCII bytes. Any other
-// escape may be a delimiter inside a value, and is kept.
-func unescapeText(segment string) string {
-	if strings.IndexByte(segment, '%') < 0 {
-		return segment
-	}
-	var b strings.Builder
-	for i := 0; i < len(segment); i++ {
-		if segment[i] == '%' && i+2 < len(segment) {
-			if plain := unescape(segment[i : i+3]); plain == " " || plain[0] >= 0x80 {
-				b.WriteString(plain)
-				i += 2
-				continue
-			}
+// unescapeText decodes the escapes of spaces and of non-ASCII bytes, so that they fit the text of
+// a mixed segment. Any other escape may be a delimiter inside a value, and is kept.
+func unescapeText(path string) string {
+	var decoded []byte // path[:done]
+	done := 0
+	for i := strings.IndexByte(path, '%'); i >= 0 && i+2 < len(path); i++ {
+		if path[i] != '%' {
+			continue
 		}
-		b.WriteByte(segment[i])
+		if c, err := strconv.ParseUint(path[i+1:i+3], 16, 8); err == nil && (c == ' ' || c >= utf8.RuneSelf) {
+			decoded, done = append(append(decoded, path[done:i]...), byte(c)), i+3
+		}
 	}
-	return b.String()
+	if done == 0 {
+		return path
+	}
+	return string(decoded) + path[done:]
 }

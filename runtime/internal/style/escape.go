@@ -17,7 +17,8 @@ const (
 	Cookie // like Path, but a malformed escape is kept as text
 )
 
-func (e Escaping) unescape(raw string) (text string, err error) {
+// Unescape returns the text that raw stands for.
+func (e Escaping) Unescape(raw string) (text string, err error) {
 	if e == Verbatim || !hasEscape(raw) {
 		return raw, nil
 	}
@@ -33,7 +34,7 @@ func (e Escaping) unescape(raw string) (text string, err error) {
 
 // unescapeKey leaves a malformed key as it is.
 func (e Escaping) unescapeKey(key string) string {
-	if text, err := e.unescape(key); err == nil {
+	if text, err := e.Unescape(key); err == nil {
 		return text
 	}
 	return key
@@ -187,35 +188,57 @@ func SplitQuery(pairs []Pair, query string) []Pair { return split(pairs, query, 
 
 // SplitCookies appends the cookies of one Cookie header.
 func SplitCookies(pairs []Pair, header string) []Pair {
-	first := len(pairs)
-	pairs = split(pairs, header, ';', Cookie)
-	for i := range pairs[first:] {
-		p := &pairs[first+i]
-		p.Raw = strings.TrimSpace(p.Raw)
-		if len(p.Raw) > 1 && p.Raw[0] == '"' && p.Raw[len(p.Raw)-1] == '"' {
-			p.Raw = p.Raw[1 : len(p.Raw)-1]
+	for header != "" {
+		var key, raw string
+		empty := header[0] == ';'
+		key, raw, header = CutCookie(header)
+		if !empty {
+			pairs = append(pairs, Pair{Key: key, Raw: CookieValue(raw)})
 		}
 	}
 	return pairs
 }
 
+// CutCookie returns the first cookie of a header, with its key unescaped, and the rest.
+func CutCookie(header string) (key, raw, rest string) {
+	for header != "" && (header[0] == ' ' || header[0] == '\t') {
+		header = header[1:]
+	}
+	key, raw, rest = CutPair(header, ';')
+	if hasEscape(key) {
+		key = Cookie.unescapeKey(key)
+	}
+	return key, raw, rest
+}
+
+// CookieValue removes the spaces and quotes around a value from [CutCookie].
+func CookieValue(raw string) string {
+	raw = strings.TrimSpace(raw)
+	if len(raw) > 1 && raw[0] == '"' && raw[len(raw)-1] == '"' {
+		return raw[1 : len(raw)-1]
+	}
+	return raw
+}
+
+// CutPair returns the first field of a text as it is written, and the rest.
+func CutPair(text string, separator byte) (key, raw, rest string) {
+	if end := strings.IndexByte(text, separator); end >= 0 {
+		text, rest = text[:end], text[end+1:]
+	}
+	if equals := strings.IndexByte(text, '='); equals >= 0 {
+		return text[:equals], text[equals+1:], rest
+	}
+	return text, "", rest
+}
+
 func split(pairs []Pair, text string, separator byte, e Escaping) []Pair {
 	for text != "" {
-		pair, rest := text, ""
-		if end := strings.IndexByte(text, separator); end >= 0 {
-			pair, rest = text[:end], text[end+1:]
-		}
-		key, raw := pair, ""
-		if equals := strings.IndexByte(pair, '='); equals >= 0 {
-			key, raw = pair[:equals], pair[equals+1:]
-		}
-		if e == Cookie {
-			key = strings.TrimLeft(key, " \t")
-		}
-		if pair != "" {
+		var key, raw string
+		empty := text[0] == separator
+		key, raw, text = CutPair(text, separator)
+		if !empty {
 			pairs = append(pairs, Pair{Key: e.unescapeKey(key), Raw: raw})
 		}
-		text = rest
 	}
 	return pairs
 }

@@ -106,7 +106,7 @@ func (f *Field) appendScalar(b []byte, raw string) ([]byte, error) {
 	if b, ok := f.AppendPlain(b, raw); ok {
 		return b, nil
 	}
-	text, err := f.Escaping.unescape(raw)
+	text, err := f.Escaping.Unescape(raw)
 	switch {
 	case err != nil:
 		return b, err
@@ -248,7 +248,7 @@ func (f *Field) addPair(t *tree, p Pair, depth int) error {
 	if len(path) > depth {
 		return errTooDeep
 	}
-	text, err := f.Escaping.unescape(p.Raw)
+	text, err := f.Escaping.Unescape(p.Raw)
 	t.add(path, fieldValue{text, p.JSON})
 	return err
 }
@@ -282,7 +282,7 @@ func (f *Field) addOwn(t *tree, p Pair) error {
 		}
 		return f.addDelimited(t, p.Raw, f.Style.delimiter())
 	}
-	text, err := f.Escaping.unescape(p.Raw)
+	text, err := f.Escaping.Unescape(p.Raw)
 	v := fieldValue{text, p.JSON}
 	if shape := f.Shape; shape.Allows(wire.Array) {
 		item := shape.Item(0)
@@ -305,7 +305,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 	shape, escaping := f.Shape, f.Escaping
 	if f.splitsUnescaped(delimiter) {
 		var err error
-		raw, err = escaping.unescape(raw)
+		raw, err = escaping.Unescape(raw)
 		if err != nil {
 			return err
 		}
@@ -330,7 +330,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 			text = strings.Trim(text, " \t")
 		}
 		var err error
-		texts[i], err = escaping.unescape(text)
+		texts[i], err = escaping.Unescape(text)
 		if err != nil {
 			return err
 		}

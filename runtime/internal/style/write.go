@@ -44,7 +44,7 @@ func (shape *Shape) Text(value []byte) ([]byte, error) {
 func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	switch {
 	case f.AllowReserved && f.Escaping != Verbatim:
-		if plain, _ := Cookie.unescape(string(text)); strings.ContainsAny(delimiters, " |\t") && strings.ContainsAny(string(text)+plain, delimiters) {
+		if plain, _ := Cookie.Unescape(string(text)); strings.ContainsAny(delimiters, " |\t") && strings.ContainsAny(string(text)+plain, delimiters) {
 			return b, errDelimiter
 		}
 		return f.appendReserved(b, text, delimiters), nil
