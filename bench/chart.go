@@ -29,7 +29,7 @@ func drawChart(results []result) []byte {
 		for _, o := range r.outcomes {
 			add(`<circle cx="%.1f" cy="%d" r="4" fill="#2a6fb0" fill-opacity=".45"><title>%s: %.2fx</title></circle>`, x(o.ratio), y, html.EscapeString(o.name), o.ratio)
 		}
-		add(`<path d="M%.1f %dv20" stroke="#c2410c" stroke-width="3"/>`, x(r.geometricMean()), y-10)
+		add(`<path d="M%.1f %dv20" stroke="#c2410c" stroke-width="3"/>`, x(geometricMean(r.outcomes)), y-10)
 	}
 	add(`<text x="%.0f" y="%d" text-anchor="middle">Times as fast as the peer. A dot is one input; the bar is the geometric mean.</text>`, (left+right)/2, bottom+40)
 	return append(svg, "</svg>\n"...)

@@ -1,113 +1,83 @@
 package main
 
 import (
-	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
-	"github.com/charter/charter/bench/codec"
-	payloads "github.com/charter/charter/bench/generated/payloads/api"
-	ogenpayloads "github.com/charter/charter/bench/generated/payloads/ogenserver"
-	shapes "github.com/charter/charter/bench/generated/shapes/api"
-	ogenshapes "github.com/charter/charter/bench/generated/shapes/ogenserver"
-	standard "github.com/charter/charter/bench/generated/standard/api"
-	ogenstandard "github.com/charter/charter/bench/generated/standard/ogenserver"
+	"github.com/charter/charter/bench/side"
 	"github.com/charter/charter/bench/workload"
 )
 
-// codecs holds charter's codec and ogen's for each body's schema.
-var codecs = map[string][2]codec.Codec{
-	"Device":    {codec.Charter(standard.EncodeDevice), codec.Ogen[ogenstandard.Device]()},
-	"Order":     {codec.Charter(standard.EncodeOrder), codec.Ogen[ogenstandard.Order]()},
-	"Batch":     {codec.Charter(standard.EncodeBatch), codec.Ogen[ogenstandard.Batch]()},
-	"EventList": {codec.Charter(standard.EncodeEventList), codec.Ogen[ogenstandard.EventList]()},
-	"Document":  {codec.Charter(standard.EncodeDocument), codec.Ogen[ogenstandard.Document]()},
-	"Payments":  {codec.Charter(shapes.EncodePayments), codec.Ogen[ogenshapes.Payments]()},
-	"Filter":    {codec.Charter(shapes.EncodeFilter), codec.Ogen[ogenshapes.Filter]()},
-	"Staff":     {codec.Charter(shapes.EncodeStaff), codec.Ogen[ogenshapes.Staff]()},
-	"Folder":    {codec.Charter(shapes.EncodeFolder), codec.Ogen[ogenshapes.Folder]()},
-	"Readings":  {codec.Charter(shapes.EncodeReadings), codec.Ogen[ogenshapes.Readings]()},
-	"Embedding": {codec.Charter(shapes.EncodeEmbedding), codec.Ogen[ogenshapes.Embedding]()},
-	"Counters":  {codec.Charter(shapes.EncodeCounters), codec.Ogen[ogenshapes.Counters]()},
-	"Inventory": {codec.Charter(shapes.EncodeInventory), codec.Ogen[ogenshapes.Inventory]()},
-	"Profile":   {codec.Charter(shapes.EncodeProfile), codec.Ogen[ogenshapes.Profile]()},
-	"Article":   {codec.Charter(shapes.EncodeArticle), codec.Ogen[ogenshapes.Article]()},
-	"Log":       {codec.Charter(shapes.EncodeLog), codec.Ogen[ogenshapes.Log]()},
-	"Booking":   {codec.Charter(shapes.EncodeBooking), codec.Ogen[ogenshapes.Booking]()},
-	"Cluster":   {codec.Charter(shapes.EncodeCluster), codec.Ogen[ogenshapes.Cluster]()},
-
-	"Charge":     {codec.Charter(payloads.EncodeCharge), codec.Ogen[ogenpayloads.Charge]()},
-	"Push":       {codec.Charter(payloads.EncodePush), codec.Ogen[ogenpayloads.Push]()},
-	"Chat":       {codec.Charter(payloads.EncodeChat), codec.Ogen[ogenpayloads.Chat]()},
-	"Chunk":      {codec.Charter(payloads.EncodeChunk), codec.Ogen[ogenpayloads.Chunk]()},
-	"Deployment": {codec.Charter(payloads.EncodeDeployment), codec.Ogen[ogenpayloads.Deployment]()},
-	"Hits":       {codec.Charter(payloads.EncodeHits), codec.Ogen[ogenpayloads.Hits]()},
-	"Metrics":    {codec.Charter(payloads.EncodeMetrics), codec.Ogen[ogenpayloads.Metrics]()},
-	"Features":   {codec.Charter(payloads.EncodeFeatures), codec.Ogen[ogenpayloads.Features]()},
-	"Records":    {codec.Charter(payloads.EncodeRecords), codec.Ogen[ogenpayloads.Records]()},
-	"Contacts":   {codec.Charter(payloads.EncodeContacts), codec.Ogen[ogenpayloads.Contacts]()},
-	"Routing":    {codec.Charter(payloads.EncodeRouting), codec.Ogen[ogenpayloads.Routing]()},
-	"Agenda":     {codec.Charter(payloads.EncodeAgenda), codec.Ogen[ogenpayloads.Agenda]()},
-	"Spans":      {codec.Charter(payloads.EncodeSpans), codec.Ogen[ogenpayloads.Spans]()},
-	"Mail":       {codec.Charter(payloads.EncodeMail), codec.Ogen[ogenpayloads.Mail]()},
-	"Book":       {codec.Charter(payloads.EncodeBook), codec.Ogen[ogenpayloads.Book]()},
-	"Product":    {codec.Charter(payloads.EncodeProduct), codec.Ogen[ogenpayloads.Product]()},
-	"Toggle":     {codec.Charter(payloads.EncodeToggle), codec.Ogen[ogenpayloads.Toggle]()},
-	"Login":      {codec.Charter(payloads.EncodeLogin), codec.Ogen[ogenpayloads.Login]()},
+func decoding() []comparison {
+	return eachInput(hasJSON, func(in workload.Input) (ours, peer []func()) { return decodingOf(in, codeFor(in).Ogen) })
 }
 
-// bodies returns the requests that have a JSON body.
-func bodies() (requests []workload.Request) {
-	for _, r := range workload.All() {
-		if r.Schema != "" {
-			requests = append(requests, r)
+func encoding() []comparison {
+	wanted := func(in workload.Input) bool { return hasJSON(in) && !in.ServerOnly }
+	return eachInput(wanted, func(in workload.Input) (ours, peer []func()) { return encodingOf(in, codeFor(in).Ogen) })
+}
+
+// decodingOf returns the calls that decode each body. On each side, a value replaces the one before it.
+func decodingOf(in workload.Input, other side.Side) (ours, peer []func()) {
+	a, b := codeFor(in).Charter.Codecs[in.Schema](), other.Codecs[in.Schema]()
+	for _, m := range in.Messages {
+		decode := func() { expect(&in, a.Decode(m.Body)) }
+		if *floor {
+			decode = decodingFloor(in, m)
 		}
+		ours, peer = append(ours, decode), append(peer, func() { expect(&in, b.Decode(m.Body)) })
 	}
-	return requests
+	return ours, peer
 }
 
-// fewerBodies leaves out the payloads, for the rows whose peers are so far behind that more inputs would only cost time.
-func fewerBodies() []workload.Request {
-	return slices.DeleteFunc(bodies(), func(r workload.Request) bool { return r.Contract == "payloads" })
-}
-
-// expect panics unless a side's verdict on a request's body is the right one.
-func expect(r workload.Request, err error) {
-	if (err == nil) != (r.Status < 400) {
-		panic(fmt.Sprintf("%s should get %d, but the verdict is %v", r.Name, r.Status, err))
-	}
-}
-
-func decoding() (cases []comparison) {
-	for _, r := range bodies() {
-		side := func(c codec.Codec) func() { return func() { expect(r, c.Decode(r.Body)) } }
-		ours, peer := codecs[r.Schema][0], codecs[r.Schema][1]
-		cases = append(cases, inProcess(r.Name, orFloor(side(ours), ours), side(peer)))
-	}
-	return cases
-}
-
-func encoding() (cases []comparison) {
-	for _, r := range bodies() {
-		// The other bodies hold the same value as medium, or none.
-		if r.Status >= 400 || r.Schema == "Order" && r.Name != "medium" {
-			continue
-		}
-		cases = append(cases, encodingOf(r.Name, r.Body, codecs[r.Schema][0], codecs[r.Schema][1]))
-	}
-	return cases
-}
-
-// encodingOf compares two sides that each encode their value of a body. charter must accept both texts.
-func encodingOf(name string, body []byte, ours, peer codec.Codec) comparison {
-	side := func(c codec.Codec) func() {
-		check(c.Decode(body))
-		c.Encode(func(text []byte) { check(ours.Decode(text)) })
+// encodingOf returns the calls that encode each side's value of each body. charter must accept both texts.
+func encodingOf(in workload.Input, other side.Side) (ours, peer []func()) {
+	encoder := func(c side.Codec) func() {
+		c.Encode(func(text []byte) { decoded(in, text) })
 		return func() { c.Encode(func([]byte) {}) }
 	}
-	encode := side(ours)
-	if *floor {
-		write, buffer := writingFloor(ours), []byte(nil)
-		encode = func() { buffer = write(buffer[:0]) }
+	for _, m := range in.Messages {
+		a, b := decoded(in, m.Body), other.Codecs[in.Schema]()
+		check(b.Decode(m.Body))
+		encode := encoder(a)
+		if *floor {
+			write, buffer := writingFloor(a), []byte(nil)
+			encode = func() { buffer = write(buffer[:0]) }
+		}
+		ours, peer = append(ours, encode), append(peer, encoder(b))
 	}
-	return inProcess(name, encode, side(peer))
+	return ours, peer
+}
+
+// decoded returns charter's codec for an input, with the value of a body.
+func decoded(in workload.Input, body []byte) side.Codec {
+	c := codeFor(in).Charter.Codecs[in.Schema]()
+	expect(&in, c.Decode(body))
+	return c
+}
+
+// documents is the name of the contract of the real documents.
+const documents = "documents"
+
+// tunedDocuments are those that ship with Go. Any other is held out.
+var tunedDocuments = []string{"Twitter", "Catalog", "Canada", "Fhir", "Source", "Escaped", "Unicode"}
+
+// onDocuments compares the calls for each real document. A document is read only when its turn comes.
+func onDocuments(calls func(workload.Input, side.Side) (ours, peer []func()), other side.Side) func() []comparison {
+	return func() (cases []comparison) {
+		folder := folderNamedBy(workload.DocumentsVariable, "real documents")
+		if folder == "" {
+			return nil
+		}
+		for _, name := range slices.Sorted(maps.Keys(codeFor(workload.Input{Contract: documents}).Charter.Codecs)) {
+			file := filepath.Join(folder, name+".json")
+			described := input{name: name, heldOut: !slices.Contains(tunedDocuments, name), size: int(must(os.Stat(file)).Size())}
+			cases = append(cases, inProcess(described, func() (ours, peer []func()) {
+				return calls(workload.Post(name, documents, "", name, must(os.ReadFile(file))), other)
+			}))
+		}
+		return cases
+	}
 }

@@ -12,13 +12,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
 // dataSetsVariable names the folder schemas of github.com/sourcemeta-research/jsonschema-benchmark.
 // Each folder in it has schema.json and instances.jsonl.
 const dataSetsVariable = "CHARTER_DATA_SETS"
+
+// tunedDataSets are the half that charter was tuned on.
+var tunedDataSets = strings.Fields(`ansible-meta babelrc cmake-presets cql2 cspell deno fabric-mod helm-chart-lock jasmine
+	jshintrc lazygit nest-cli pre-commit-hooks semantic-release stylecop ui5 ui5-manifest`)
 
 // Blaze treats format as an annotation, and the data sets are valid only so.
 func charterValidate(flags ...string) []string {
@@ -40,9 +43,8 @@ func installBlaze() (string, error) {
 }
 
 func validatingDataSets() (cases []comparison) {
-	root := os.Getenv(dataSetsVariable)
+	root := folderNamedBy(dataSetsVariable, "real data sets")
 	if root == "" {
-		fmt.Printf("  left out: %s is not set\n", dataSetsVariable)
 		return nil
 	}
 	blaze, err := installBlaze()
@@ -54,18 +56,17 @@ func validatingDataSets() (cases []comparison) {
 	for range 9 {
 		starts = append(starts, run(".", charter(), "version"))
 	}
-	fmt.Printf("  %-16s %12v\n", "(start-up alone)", median(starts))
+	fmt.Printf("  %-24s %12v\n", "(start-up alone)", median(starts))
 	files := must(filepath.Glob(filepath.Join(root, "*", "instances.jsonl")))
 	if files == nil {
 		fmt.Printf("  left out: no folder in %s has instances.jsonl\n", root)
 	}
 	for _, file := range files {
-		folder := sync.OnceValue(func() string { return prepareDataSet(filepath.Dir(file), blaze) })
-		cases = append(cases, comparison{
-			name: filepath.Base(filepath.Dir(file)), rounds: 5,
-			ours: func() time.Duration { return run(folder(), charterValidate("data.jsonl")...) },
-			peer: func() time.Duration { return run(folder(), blazeValidate(blaze, "data.jsonl")...) },
-		})
+		name := filepath.Base(filepath.Dir(file))
+		cases = append(cases, comparison{input: input{name: name, heldOut: !slices.Contains(tunedDataSets, name)}, rounds: 5, sides: func() (ours, peer work) {
+			folder := prepareDataSet(filepath.Dir(file), blaze)
+			return running(folder, charterValidate("data.jsonl")...), running(folder, blazeValidate(blaze, "data.jsonl")...)
+		}})
 	}
 	return cases
 }

@@ -8,27 +8,21 @@ import (
 	"slices"
 	"time"
 
-	"github.com/charter/charter/bench/codec"
+	"github.com/charter/charter/bench/side"
+	"github.com/charter/charter/bench/workload"
 )
 
-// orFloor returns decode, which fills the value of c, or else its floor if the flag asks for that.
-func orFloor(decode func(), c codec.Codec) func() {
-	if !*floor {
-		return decode
-	}
-	decode()
-	m := memory{items: map[reflect.Type]reflect.Value{}}
-	m.add(reflect.ValueOf(c.Value).Elem())
-	return m.allocate()
+// decodingFloor returns the floor of decoding a message.
+func decodingFloor(in workload.Input, m workload.Message) func() {
+	return memoryOf(decoded(in, m.Body).Value).allocate()
 }
 
 // writingFloor returns the floor of encoding the value of c, which has been decoded: it visits the entries of each
 // map, and copies a text that is ready. It does not sort, format, escape or check UTF-8.
-func writingFloor(c codec.Codec) func(buffer []byte) []byte {
+func writingFloor(c side.Codec) func(buffer []byte) []byte {
 	var text []byte
 	c.Encode(func(encoded []byte) { text = bytes.Clone(encoded) })
-	m := memory{items: map[reflect.Type]reflect.Value{}}
-	m.add(reflect.ValueOf(c.Value).Elem())
+	m := memoryOf(c.Value)
 	// Reflection would add to the floor, so these maps take the place of the value's own.
 	keySets := make([]map[string]bool, len(m.maps))
 	for i, entries := range m.maps {
@@ -57,6 +51,17 @@ type memory struct {
 }
 
 const blockSize = 8 << 10
+
+// memoryOf returns what a value holds, without the value itself if it is behind pointers.
+func memoryOf(value any) *memory {
+	v := reflect.ValueOf(value)
+	for v.Kind() == reflect.Pointer {
+		v = v.Elem()
+	}
+	m := &memory{items: map[reflect.Type]reflect.Value{}}
+	m.add(v)
+	return m
+}
 
 func (m *memory) add(v reflect.Value) {
 	switch v.Kind() {

@@ -21,7 +21,7 @@ import (
 // upstream. The gateway is all of charter serve: it checks both ways, counts and logs.
 // The bare proxy keeps as many idle connections, and is measured with a pool of buffers too.
 func proxying() []comparison {
-	r := request("medium")
+	r := inputNamed("medium").Messages[0]
 	upstream := httptest.NewServer(answering(r.Body)) // the servers end with the process
 	bare := func(buffers httputil.BufferPool) string {
 		proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(upstream.URL)))
@@ -32,15 +32,15 @@ func proxying() []comparison {
 	folder := must(os.MkdirTemp("", "charter-bench-"))
 	defer os.RemoveAll(folder)
 	contract := filepath.Join(folder, "openapi.yaml")
-	check(os.WriteFile(contract, workload.Contract(r.Contract), 0o600))
+	check(os.WriteFile(contract, workload.Contract("standard"), 0o600))
 	log := slog.New(slog.NewTextHandler(must(os.OpenFile(os.DevNull, os.O_WRONLY, 0)), nil))
 	gateway := must(server.Listen(server.Options{Sources: []string{contract}, Addr: "127.0.0.1:0", Proxy: upstream.URL, Log: log, Broken: func(error) {}}))
 	go func() { check(gateway.Run(context.Background())) }()
 
 	ours := elapsed("http://"+gateway.Addr, r)
 	return []comparison{
-		{name: "medium", ours: ours, peer: elapsed(bare(nil), r)},
-		{name: "medium, pooled", ours: ours, peer: elapsed(bare(new(copyBuffers)), r)},
+		{input: input{name: "medium"}, sides: func() (_, _ work) { return ours, elapsed(bare(nil), r) }},
+		{input: input{name: "medium, pooled"}, sides: func() (_, _ work) { return ours, elapsed(bare(new(copyBuffers)), r) }},
 	}
 }
 
@@ -56,7 +56,7 @@ func (p *copyBuffers) Get() []byte {
 func (p *copyBuffers) Put(b []byte) { p.pool.Put((*[32 << 10]byte)(b)) }
 
 // elapsed returns a function that sends r over several connections, and returns the time for each request.
-func elapsed(origin string, r workload.Request) func() time.Duration {
+func elapsed(origin string, r workload.Message) work {
 	const connections, count = 16, 250
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}}
 	return func() time.Duration {
@@ -68,7 +68,7 @@ func elapsed(origin string, r workload.Request) func() time.Duration {
 					response, err := client.Do(newRequest(r, origin))
 					check(err)
 					n := must(io.Copy(io.Discard, response.Body))
-					if check(response.Body.Close()); response.StatusCode != r.Status || n != int64(len(r.Body)) {
+					if check(response.Body.Close()); response.StatusCode != http.StatusOK || n != int64(len(r.Body)) {
 						panic(origin + " answered " + response.Status)
 					}
 				}

@@ -17,14 +17,16 @@ import (
 
 // guarding compares the two kinds of middleware on each body, in front of a handler that only answers.
 func guarding(responses bool) func() []comparison {
-	return func() (cases []comparison) {
-		for _, r := range fewerBodies() {
-			text, handler := workload.Contract(r.Contract), answering(r.Body)
-			quiet := []runtime.ServerOption{runtime.WithLogger(slog.New(slog.DiscardHandler))}
-			ours := must(gateway.Middleware(text, gateway.Options{SkipResponses: !responses, Server: quiet}))
-			cases = append(cases, inProcess(r.Name, replay(ours(handler), r), replay(filter(text, responses, handler), r)))
-		}
-		return cases
+	return func() []comparison {
+		return eachInput(isBasic, func(in workload.Input) (ours, peer []func()) {
+			text, quiet := workload.Contract(in.Contract), []runtime.ServerOption{runtime.WithLogger(slog.New(slog.DiscardHandler))}
+			guard := must(gateway.Middleware(text, gateway.Options{SkipResponses: !responses, Server: quiet}))
+			for _, m := range in.Messages {
+				handler := answering(m.Body)
+				ours, peer = append(ours, replay(guard(handler), in, m)), append(peer, replay(filter(text, responses, handler), in, m))
+			}
+			return ours, peer
+		})
 	}
 }
 

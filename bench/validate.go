@@ -52,16 +52,19 @@ func validateV5(s *jsonschema.Schema, body []byte) error {
 	return s.Validate(value)
 }
 
-func validating() (cases []comparison) {
-	for _, r := range fewerBodies() {
-		text := standalone(r.Contract, r.Schema)
-		own, peer := must(schemas.Compile(text, nil)), must(jsonschema.CompileString("mem://schema.json", string(text)))
-		validate := func() { expect(r, own.Validate(r.Body)) }
-		if allocations := testing.AllocsPerRun(20, validate); allocations > 0 && r.Status < 400 {
-			fmt.Printf("  %s: validation allocates %v times\n", r.Name, allocations)
+func validating() []comparison {
+	cases := eachInput(isBasic, func(in workload.Input) (ours, peer []func()) {
+		text := standalone(in.Contract, in.Schema)
+		own, other := must(schemas.Compile(text, nil)), must(jsonschema.CompileString("mem://schema.json", string(text)))
+		for _, m := range in.Messages {
+			validate := func() { expect(&in, own.Validate(m.Body)) }
+			if allocations := testing.AllocsPerRun(20, validate); allocations > 0 && in.Status < 400 {
+				fmt.Printf("  %s: validation allocates %v times\n", in.Name, allocations)
+			}
+			ours, peer = append(ours, validate), append(peer, func() { expect(&in, validateV5(other, m.Body)) })
 		}
-		cases = append(cases, inProcess(r.Name, validate, func() { expect(r, validateV5(peer, r.Body)) }))
-	}
+		return ours, peer
+	})
 	for name, entry := range shared("schemas") {
 		if c, ok := realSamples(name, entry); ok {
 			cases = append(cases, c)
@@ -92,14 +95,7 @@ func realSamples(name, entry string) (c comparison, ok bool) {
 		}
 		ours, peer = append(ours, func() { check(own.Validate(body)) }), append(peer, func() { check(validateV5(other, body)) })
 	}
-	all := func(calls []func()) func() {
-		return func() {
-			for _, call := range calls {
-				call()
-			}
-		}
-	}
-	return inProcess(name, all(ours), all(peer)), len(ours) > 0
+	return inProcess(input{name: name}, func() (_, _ []func()) { return ours, peer }), len(ours) > 0
 }
 
 func filesUnder(folder, extension string) (files []string) {

@@ -1,15 +1,14 @@
-// Prepare writes the code of charter and of ogen for each contract of the
-// workload, under generated/. It is run from the benchmark's own folder.
+// Prepare writes, under generated/, the code of charter and of ogen for each contract of the workload,
+// and the glue that gives it one interface. It is run from the benchmark's own folder.
 package main
 
 import (
 	"fmt"
-	"iter"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/charter/charter/bench/workload"
 	"github.com/charter/charter/gen"
@@ -17,19 +16,46 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
+const generated = "generated"
+
 func main() {
-	for _, name := range []string{"standard", "shapes", "routes", "payloads"} {
-		if _, err := prepare(name, workload.Contract(name), name != "routes"); err != nil {
-			log.Fatalf("%s: %v", name, err)
-		}
-	}
-	if err := prepareDocuments(os.Getenv(workload.DocumentsVariable)); err != nil {
-		log.Fatalf("%s: %v", workload.DocumentsVariable, err)
+	log.SetFlags(0)
+	if err := prepareAll(); err != nil {
+		log.Fatal(err)
 	}
 }
 
-// prepare writes both sides' code for a contract into generated/name.
-func prepare(name string, source []byte, ogenClient bool) (*model.Contract, error) {
+func prepareAll() error {
+	if err := os.RemoveAll(generated); err != nil {
+		return err
+	}
+	var all index
+	for _, in := range workload.All() {
+		if slices.Contains(all.Contracts, in.Contract) {
+			continue
+		}
+		client := slices.ContainsFunc(workload.All(), func(other workload.Input) bool { return other.Contract == in.Contract && !other.ServerOnly })
+		if _, err := prepare(in.Contract, workload.Contract(in.Contract), client); err != nil {
+			return fmt.Errorf("%s: %w", in.Contract, err)
+		}
+		all.Contracts = append(all.Contracts, in.Contract)
+	}
+	if folder := os.Getenv(workload.DocumentsVariable); folder != "" {
+		source, err := os.ReadFile(filepath.Join(folder, "openapi.json"))
+		if err != nil {
+			return err
+		}
+		contract, err := prepare("documents", source, false)
+		if err != nil {
+			return fmt.Errorf("%s: %w", folder, err)
+		}
+		all.Contracts, all.Documents = append(all.Contracts, "documents"), documentsOf(contract)
+	}
+	return render(filepath.Join(generated, "index.go"), "index", all)
+}
+
+// prepare writes the packages api and ogen for a contract, with their glue.
+func prepare(name string, source []byte, client bool) (*model.Contract, error) {
 	contract, findings := load.Bytes(name+".yaml", source)
 	if findings.Failed() {
 		return nil, fmt.Errorf("%v", findings)
@@ -38,82 +64,41 @@ func prepare(name string, source []byte, ogenClient bool) (*model.Contract, erro
 	if findings.Failed() {
 		return nil, fmt.Errorf("%v", findings)
 	}
-	folder := filepath.Join("generated", name)
-	files := map[string][]byte{"openapi.yaml": source, "api/encoders.go": encoders(contract)}
-	for _, pkg := range []string{"api", "ogenserver"} {
-		files[pkg+"/echo.go"] = echo(pkg, contract)
+	// ogen does its best with nothing on that it is not measured on. Its client
+	// validates what it sends only if asked to, and charter's always does.
+	features := "paths/server"
+	if client {
+		features += ", paths/client, client/request/validation"
+	}
+	files := map[string][]byte{
+		"openapi.yaml": source,
+		"ogen.yaml":    fmt.Appendf(nil, "generator: {features: {disable_all: true, enable: [%s]}}\n", features),
 	}
 	for file, text := range output.Files {
 		files["api/"+file] = text
 	}
-	// ogen does its best with nothing on that it is not measured on. Its client
-	// validates what it sends only if asked to, and charter's always does.
-	features := map[string]string{"ogenserver": "paths/server", "ogenclient": "paths/client, client/request/validation"}
-	if !ogenClient {
-		delete(features, "ogenclient")
+	folder := filepath.Join(generated, name)
+	for file, text := range files {
+		if err := write(filepath.Join(folder, file), text); err != nil {
+			return nil, err
+		}
 	}
-	for pkg, enabled := range features {
-		files[pkg+".yaml"] = fmt.Appendf(nil, "generator: {features: {disable_all: true, enable: [%s]}}\n", enabled)
+	ogen := exec.Command("go", "tool", "ogen", "-config", "ogen.yaml", "-package", "ogen", "-target", "ogen", "openapi.yaml")
+	ogen.Dir = folder
+	if said, err := ogen.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("ogen: %w\n%s", err, said)
 	}
-	if err := write(folder, files); err != nil {
-		return nil, err
-	}
-	for pkg := range features {
-		ogen := exec.Command("go", "tool", "ogen", "-config", pkg+".yaml", "-package", pkg, "-target", pkg, "openapi.yaml")
-		ogen.Dir = folder
-		if said, err := ogen.CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("ogen: %w\n%s", err, said)
+	for _, pkg := range []string{"api", "ogen"} {
+		if err := writeGlue(filepath.Join(folder, pkg), contract, client); err != nil {
+			return nil, err
 		}
 	}
 	return contract, nil
 }
 
-const header = "// Code generated by prepare. DO NOT EDIT.\n\n"
-
-// echo returns a handler that answers each JSON body with itself. It suits both
-// generators. The benchmark writes the other methods that it calls.
-func echo(pkg string, contract *model.Contract) []byte {
-	text := fmt.Appendf(nil, header+"package %s\n\nimport \"context\"\n\nvar _ context.Context\n\ntype Echo struct{ Handler }\n", pkg)
-	for o, body := range jsonBodies(contract) {
-		text = fmt.Appendf(text, "\nfunc (Echo) %s(_ context.Context, v *%s) (*%[2]s, error) { return v, nil }\n",
-			strings.ToUpper(o.ID[:1])+o.ID[1:], body.Name)
-	}
-	return text
-}
-
-// jsonBodies yields each operation that takes JSON, with the schema of its body.
-func jsonBodies(contract *model.Contract) iter.Seq2[*model.Operation, *model.Schema] {
-	return func(yield func(*model.Operation, *model.Schema) bool) {
-		for _, o := range contract.Operations {
-			if o.Body != nil && o.Body.Content[0].Type == "application/json" && !yield(o, new(model.Merger).Resolve(o.Body.Content[0].Schema)) {
-				return
-			}
-		}
-	}
-}
-
-// encoders exports the encode methods, which a server and a client call with a pooled buffer.
-func encoders(contract *model.Contract) []byte {
-	text, seen := []byte(header+"package api\n\n"), map[string]bool{}
-	for _, body := range jsonBodies(contract) {
-		if !seen[body.Name] {
-			text, seen[body.Name] = fmt.Appendf(text, "var Encode%s = (*%[1]s).encode\n", body.Name), true
-		}
-	}
-	return text
-}
-
-func write(folder string, files map[string][]byte) error {
-	if err := os.RemoveAll(folder); err != nil {
+func write(file string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return err
 	}
-	for name, text := range files {
-		if err := os.MkdirAll(filepath.Join(folder, filepath.Dir(name)), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(folder, name), text, 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
+	return os.WriteFile(file, text, 0o644)
 }

@@ -8,22 +8,24 @@ import (
 	"strings"
 )
 
-// payloads returns the requests to payloads.yaml. Their names start with "api-".
-func payloads() []Request {
+// payloads returns the inputs of payloads.yaml. Their names start with "api-".
+func payloads() []Input {
 	r := invention{rand.New(rand.NewPCG(3, 4))}
-	echo := func(name, schema, body string) Request {
+	const toggle = `{"enabled":false}`
+	echo := func(name, schema, body string) Input {
 		return post("api-"+name, "payloads", "/echo/"+schema, schema, body)
 	}
-	plain := func(name, method, target string, headers map[string]string) Request {
-		return Request{Name: "api-" + name, Contract: "payloads", Method: method, Target: target, Headers: headers, Status: 200}
+	ask := func(name string, kind Kind, m Message) Input {
+		return Input{Name: "api-" + name, Contract: "payloads", Kind: kind, Status: 200, Answer: Text(toggle), Messages: []Message{m}}
+	}
+	plain := func(name, method, target string, headers map[string]string) Input {
+		return ask(name, Parameters, Message{Method: method, Target: target, Headers: headers})
 	}
 	contacts := r.contacts()
-	refused := echo("refused", "Contacts", strings.Replace(contacts, `"score":`, `"score":-1000`, 1))
-	refused.Status = 400
-	token := plain("token", "POST", "/token", map[string]string{"Content-Type": "application/x-www-form-urlencoded"})
-	token.Body = []byte("grant_type=authorization_code&client_id=" + r.uuid() + "&code=" + r.hex(48) +
-		"&redirect_uri=https%3A%2F%2Fapp.example.com%2Fsignin%2Fdone&scope=openid+profile+reports%3Aread")
-	return []Request{
+	refused := echo("refused", "Contacts", strings.Replace(contacts, `"score":`, `"score":-1000`, 1)).Refused()
+	token := ask("token", Form, form("/token", "grant_type=authorization_code&client_id="+r.uuid()+"&code="+r.hex(48)+
+		"&redirect_uri=https%3A%2F%2Fapp.example.com%2Fsignin%2Fdone&scope=openid+profile+reports%3Aread"))
+	return []Input{
 		echo("charge", "Charge", indented(sorted(r.charge()))),
 		echo("push", "Push", r.push()),
 		echo("chat", "Chat", r.chat()),
@@ -41,7 +43,7 @@ func payloads() []Request {
 		echo("mail", "Mail", r.mail()),
 		echo("book", "Book", r.book()),
 		echo("product", "Product", r.shuffled([]byte(r.product()))),
-		echo("toggle", "Toggle", `{"enabled":false}`),
+		echo("toggle", "Toggle", toggle),
 		echo("login", "Login", `{"password": "copper-Meadow-41", "username": "m.okonkwo"}`),
 		plain("search", "GET", "/search?q=late+parcel+%22north+quay%22&label=bug&label=help+wanted&since=2026-11-03T08%3A15%3A00Z&radius=2.5", nil),
 		plain("bearer", "GET", "/v2/organizations/90417/flags/new-checkout", map[string]string{"Authorization": "Bearer " + r.hex(176)}),
@@ -58,7 +60,7 @@ func payloadsContract() []byte {
 		if !seen[r.Schema] {
 			content := "{application/json: {schema: {$ref: '#/components/schemas/" + r.Schema + "'}}}"
 			text = fmt.Appendf(text, "  %s: {post: {operationId: echo%s, requestBody: {required: true, content: %s}, responses: {'200': {description: Echoed., content: %[3]s}}}}\n",
-				r.Target, r.Schema, content)
+				r.Messages[0].Target, r.Schema, content)
 		}
 		seen[r.Schema] = true
 	}

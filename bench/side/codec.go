@@ -1,5 +1,4 @@
-// Package codec gives the decoders and encoders of charter and its peers one interface.
-package codec
+package side
 
 import (
 	"encoding/json"
@@ -21,13 +20,7 @@ type Codec struct {
 	Encode func(use func([]byte))
 }
 
-// Document holds each side's codec for a real document.
-type Document struct {
-	Name                 string
-	Charter, Ogen, Sonic Codec
-}
-
-// Charter returns the codec of a type that charter generated.
+// Charter returns the codec of a type that charter generated. encode is the method that a server calls.
 func Charter[T any](encode func(*T, *wire.Encoder, string)) Codec {
 	value := new(T)
 	return Codec{
