@@ -18,8 +18,9 @@ import (
 type attachments struct {
 	prefix string
 	files  []*attachment
-	// placeholders gives a file that is encoded again the placeholder that it has.
+	// placeholders gives a file that is encoded again the placeholder that it has. It covers files[:indexed].
 	placeholders map[runtime.File]string
+	indexed      int
 	// heads are the headers of the parts that have been read or written. added are those that a sender adds.
 	heads, added []partHead
 
@@ -33,27 +34,38 @@ type attachments struct {
 // attachment is a [wire.File].
 type attachment struct {
 	runtime.File
-	owner *attachments
+	owner       *attachments
+	placeholder string
 	// stored is the content, once it can be read more than once.
 	stored *io.SectionReader
 	sent   bool
 }
 
-// add returns the placeholder for a file.
+// add returns the placeholder for a file, which may have one already.
 func (a *attachments) add(f runtime.File) string {
-	isKey := f.Content != nil && reflect.ValueOf(f).Comparable()
-	if isKey && a.placeholders[f] != "" {
+	isKey := func(f runtime.File) bool { return f.Content != nil && reflect.ValueOf(f).Comparable() }
+	for ; a.indexed < len(a.files); a.indexed++ {
+		if a.placeholders == nil {
+			a.placeholders = map[runtime.File]string{}
+		}
+		if known := a.files[a.indexed]; isKey(known.File) {
+			a.placeholders[known.File] = known.placeholder
+		}
+	}
+	if isKey(f) && a.placeholders[f] != "" {
 		return a.placeholders[f]
 	}
+	return a.attach(f).placeholder
+}
+
+// attach adds a file that is known to be new.
+func (a *attachments) attach(f runtime.File) *attachment {
 	if a.files == nil {
-		a.prefix, a.placeholders = wire.FileMark+rand.Text(), map[runtime.File]string{}
+		a.prefix = wire.FileMark + rand.Text()
 	}
-	placeholder := a.prefix + strconv.Itoa(len(a.files))
-	a.files = append(a.files, &attachment{File: f, owner: a})
-	if isKey {
-		a.placeholders[f] = placeholder
-	}
-	return placeholder
+	attached := &attachment{File: f, owner: a, placeholder: a.prefix + strconv.Itoa(len(a.files))}
+	a.files = append(a.files, attached)
+	return attached
 }
 
 func (a *attachments) find(text []byte) *attachment {

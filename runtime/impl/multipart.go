@@ -1,16 +1,16 @@
 package impl
 
 import (
-	"bufio"
+	"bytes"
 	"errors"
 	"io"
-	"mime"
 	"mime/multipart"
-	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime"
+	"github.com/charter/charter/runtime/internal/formdata"
 	"github.com/charter/charter/runtime/internal/style"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/runtime/wire"
@@ -30,8 +30,8 @@ type partReader struct {
 }
 
 func (in *messageReader) readMultipart() {
-	_, parameters, _ := mime.ParseMediaType(in.file.ContentType)
-	if parameters["boundary"] == "" {
+	boundary := formdata.Boundary(in.file.ContentType)
+	if boundary == "" {
 		in.refuseBody("", "syntax", "has no boundary in its Content-Type")
 		return
 	}
@@ -40,10 +40,8 @@ func (in *messageReader) readMultipart() {
 		source = io.TeeReader(source, &in.spool)
 	}
 	limited := &limitedReader{source, in.limits.Upload, in.limits.Upload}
-	r := &partReader{messageReader: in, form: in.media.multipart(), room: in.limits.Body, skipped: map[int]*attachment{}}
-	// mime/multipart would accept a body that ends inside the headers of a part.
-	closed := io.MultiReader(limited, strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF})
-	err := r.readParts(multipart.NewReader(closed, parameters["boundary"]))
+	r := &partReader{messageReader: in, form: in.media.multipart(), room: in.limits.Body}
+	err := r.readParts(limited, boundary)
 	if err == nil && in.refusal == nil {
 		_, err = io.Copy(io.Discard, limited)
 	}
@@ -54,7 +52,7 @@ func (in *messageReader) readMultipart() {
 		in.unreadable(err, in.limits.Body)
 	case in.refusal == nil:
 		if in.replays {
-			r.attached.load = func() { r.storeSkipped(parameters["boundary"]) }
+			r.attached.load = func() { r.storeSkipped(boundary) }
 		}
 		in.checkHeads(in.media, r.attached.heads)
 		in.options.Attachments = &r.attached
@@ -79,21 +77,34 @@ func (r *partReader) storeSkipped(boundary string) {
 	}
 }
 
-func (r *partReader) readParts(parts *multipart.Reader) error {
+// smallMultipart is the size up to which a body is read whole, and split in memory.
+const smallMultipart = 256 << 10
+
+func (r *partReader) readParts(body io.Reader, boundary string) error {
+	if size := r.file.Size; size > 0 && size <= smallMultipart && !r.replays && len(r.media.partHeaders) == 0 {
+		var err error
+		r.raw, err = readAll(r.raw, body, size, smallMultipart)
+		if err != nil && !errors.Is(err, errTooLarge) {
+			return err
+		}
+		if parts, ok := formdata.Split(make([]formdata.Part, 0, 32), r.raw, boundary); ok && err == nil {
+			r.fields = make([]style.Pair, 0, len(parts))
+			for ; r.index < len(parts) && r.refusal == nil && err == nil; r.index++ {
+				err = r.readNextPart(&parts[r.index])
+			}
+			return err
+		}
+		body = io.MultiReader(bytes.NewReader(r.raw), body)
+	}
+	// mime/multipart would accept a body that ends inside the headers of a part.
+	parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF}), boundary)
 	for ; r.refusal == nil; r.index++ {
-		part, err := parts.NextRawPart()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-		case r.index == r.limits.Parts:
-			r.refusal = tooMany(r.limits.Parts, "parts")
-		case r.media.Positional:
-			err = r.readPart(part, strconv.Itoa(r.index), r.media.encodingAt(r.index), r.form.Shape.Item(r.index))
-		case part.FormName() == "":
-			r.refuseBody("", "syntax", "has a part with no name")
-		default:
-			err = r.readNamedPart(part)
+		part, err := formdata.Next(parts)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil {
+			err = r.readNextPart(&part)
 		}
 		if err != nil {
 			return err
@@ -102,8 +113,22 @@ func (r *partReader) readParts(parts *multipart.Reader) error {
 	return nil
 }
 
-func (r *partReader) readNamedPart(part *multipart.Part) error {
-	key := part.FormName()
+func (r *partReader) readNextPart(part *formdata.Part) error {
+	switch {
+	case r.index == r.limits.Parts:
+		r.refusal = tooMany(r.limits.Parts, "parts")
+	case r.media.Positional:
+		return r.readPart(part, strconv.Itoa(r.index), r.media.encodingAt(r.index), r.form.Shape.Item(r.index))
+	case part.Name == "":
+		r.refuseBody("", "syntax", "has a part with no name")
+	default:
+		return r.readNamedPart(part)
+	}
+	return nil
+}
+
+func (r *partReader) readNamedPart(part *formdata.Part) error {
+	key := part.Name
 	r.keys += 1 + strings.Count(key, "[")
 	if r.keys > r.limits.Fields {
 		r.refusal = tooMany(r.limits.Fields, "fields")
@@ -118,26 +143,30 @@ func (r *partReader) readNamedPart(part *multipart.Part) error {
 }
 
 // readPart adds a part to the fields. name is that of its property, or its index.
-func (r *partReader) readPart(part *multipart.Part, name string, e runtime.Encoding, g *style.Shape) (err error) {
-	switch transfer := strings.ToLower(part.Header.Get("Content-Transfer-Encoding")); transfer {
+func (r *partReader) readPart(part *formdata.Part, name string, e runtime.Encoding, g *style.Shape) (err error) {
+	switch transfer := strings.ToLower(part.TransferEncoding); transfer {
 	case "", "binary", "8bit", "7bit", e.TransferEncoding:
 	default:
 		r.refusal = runtime.ErrUnsupportedMediaType.WithDetail("A part cannot have a Content-Transfer-Encoding that its schema does not name.")
 		return nil
 	}
-	field, contentType := style.Pair{Key: part.FormName()}, part.Header.Get("Content-Type")
+	field, contentType := style.Pair{Key: part.Name}, part.ContentType
 	r.room -= int64(len(field.Key))
-	content := bufio.NewReaderSize(part, 16)
-	if _, err := content.Peek(1); errors.Is(err, io.EOF) && !r.media.Positional && isUnfilledInput(g, part) {
-		return nil
+	content := part.Reader
+	// An empty part with a blank name is what a browser sends for a file input in which nothing was chosen.
+	if part.BlankFileName && !r.media.Positional && (g.Binary() != nil || g.Untyped()) {
+		content = newIncoming(content, -1).reader
+		if content == nil {
+			return nil
+		}
 	}
-	r.room -= r.attached.noteHead(r.media, e.Property, http.Header(part.Header))
+	r.room -= r.attached.noteHead(r.media, e.Property, part.Header)
 	file := isFile(g, part)
 	if (file || r.media.Positional) && !allowsType(e.ContentType, contentType) {
 		r.refuseBody(pointerTo(name), "contentType", "must have the media type "+e.ContentType)
 	}
 	if file {
-		field.Raw, err = r.readFile(runtime.File{Content: content, Name: part.FileName(), ContentType: contentType})
+		field.Raw, err = r.readFile(runtime.File{Content: content, Name: part.FileName, ContentType: contentType})
 	} else {
 		field.Raw, err = r.readText(content, contentType)
 		// A text that is labelled JSON is a document of its own if the schema requires a string.
@@ -148,19 +177,12 @@ func (r *partReader) readPart(part *multipart.Part, name string, e runtime.Encod
 	return err
 }
 
-// isUnfilledInput reports whether an empty part is what a browser sends for a file input in which nothing was chosen.
-func isUnfilledInput(g *style.Shape, part *multipart.Part) bool {
-	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-	name, present := parameters["filename"]
-	return present && name == "" && (g.Binary() != nil || g.Untyped())
-}
-
 // isFile decides by the schema, and where that allows both by whether the part has a file name.
-func isFile(g *style.Shape, part *multipart.Part) bool {
-	if part.FileName() != "" {
-		return g.Binary() != nil || g.Untyped() && !mediatype.IsJSON(part.Header.Get("Content-Type"))
+func isFile(g *style.Shape, part *formdata.Part) bool {
+	if part.FileName != "" {
+		return g.Binary() != nil || g.Untyped() && !mediatype.IsJSON(part.ContentType)
 	}
-	return g.OnlyBinary() || g.Untyped() && mediatype.Essence(part.Header.Get("Content-Type")) == "application/octet-stream"
+	return g.OnlyBinary() || g.Untyped() && mediatype.Essence(part.ContentType) == "application/octet-stream"
 }
 
 func (r *partReader) readText(part io.Reader, contentType string) (text string, err error) {
@@ -185,16 +207,19 @@ func (r *partReader) readFile(f runtime.File) (placeholder string, err error) {
 	if r.replays { // the spool has the whole body
 		f.Size, err = io.Copy(io.Discard, f.Content)
 		f.Content = nil
-		placeholder = r.attached.add(f)
-		r.skipped[r.index] = r.attached.find([]byte(placeholder))
-		return placeholder, err
+		if r.skipped == nil {
+			r.skipped = map[int]*attachment{}
+		}
+		r.skipped[r.index] = r.attached.attach(f)
+		return r.skipped[r.index].placeholder, err
 	}
 	start := r.spool.Size()
-	f.Size, err = io.Copy(&r.spool, f.Content)
+	r.transcoded = slices.Grow(r.transcoded[:0], 32<<10)
+	f.Size, err = io.CopyBuffer(&r.spool, f.Content, r.transcoded[:cap(r.transcoded)])
 	f.Content = r.spool.From(start)
-	placeholder = r.attached.add(f)
-	r.attached.find([]byte(placeholder)).stored = r.spool.From(start)
-	return placeholder, err
+	attached := r.attached.attach(f)
+	attached.stored = r.spool.From(start)
+	return attached.placeholder, err
 }
 
 // allowsType reports whether a part's media type is in an encoding's list. Senders
