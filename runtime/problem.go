@@ -68,15 +68,12 @@ func (e *Error) Problem() *Problem {
 
 var problemBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-var problemTypeHeader = []string{bridge.ProblemType}
-
 // WriteProblem answers with p as application/problem+json. It is what a server does,
 // unless the contract has an error body of its own or [WithProblemWriter] replaces it.
 func WriteProblem(w http.ResponseWriter, r *http.Request, p *Problem) {
 	buffer := problemBuffers.Get().(*[]byte)
 	*buffer = p.AppendJSON((*buffer)[:0])
-	w.Header()["Content-Type"] = problemTypeHeader
-	bridge.WriteBody(w, r, p.Status, *buffer)
+	bridge.WriteProblem(w, r, p.Status, *buffer)
 	if cap(*buffer) <= bridge.MaxPooled {
 		problemBuffers.Put(buffer)
 	}

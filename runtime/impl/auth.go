@@ -83,7 +83,7 @@ const (
 )
 
 // errNoCredential is the refusal of a caller who presents nothing that fits.
-var errNoCredential = runtime.ErrUnauthenticated.Wrap(nil)
+var errNoCredential = bareAnswerOf(runtime.ErrUnauthenticated).err
 
 func (s *Server) authFailureRank(err error) int {
 	if err == error(errNoCredential) { //nolint:errorlint // it is never wrapped

@@ -23,7 +23,7 @@ func failureType(c *runtime.Catalog) string {
 // failureWriter returns the function that answers in the contract's form of a failure.
 func failureWriter(c *runtime.Catalog) func(http.ResponseWriter, *http.Request, *runtime.Problem) {
 	if c.ErrorFormat == nil {
-		return runtime.WriteProblem
+		return nil
 	}
 	return func(w http.ResponseWriter, r *http.Request, p *runtime.Problem) {
 		w.Header().Set("Content-Type", c.ErrorFormat.MediaType)

@@ -310,7 +310,7 @@ func (x *Exchange) fail(err error) {
 		x.server.log(x.ctx, slog.LevelError, "the response was cut short", x.route, err)
 		x.interrupting = true
 	default:
-		if errors.Is(err, context.Canceled) && x.endedByShutdown() {
+		if x.endedByShutdown() && errors.Is(err, context.Canceled) {
 			err = errShuttingDown
 		}
 		x.answered = true

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/internal/option"
 	"github.com/charter/charter/runtime/internal/router"
 	"github.com/charter/charter/runtime/wire"
@@ -35,12 +34,13 @@ type Server struct {
 	responseLimits runtime.Limits
 	middleware     []runtime.Middleware
 	observers      []func(*http.Request, runtime.Outcome)
-	writeProblem   func(http.ResponseWriter, *http.Request, *runtime.Problem)
-	logger         *slog.Logger
-	cors           *runtime.CORS
-	unchecked      []string
-	keepAlive      time.Duration
-	verifies       bool
+	// writeProblem is nil if failures are sent as problems.
+	writeProblem func(http.ResponseWriter, *http.Request, *runtime.Problem)
+	logger       *slog.Logger
+	cors         *runtime.CORS
+	unchecked    []string
+	keepAlive    time.Duration
+	verifies     bool
 	// records is whether each response goes through a Recorder.
 	records bool
 
@@ -116,7 +116,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m = &s.mounts[i]
 	}
 	if s.RefusesDotSegments && slices.ContainsFunc(x.PathValues(), isDotSegment) {
-		m, x.match = &s.unrouted, router.Match{Path: router.NoPath}
+		m, x.match = &s.unrouted, router.Match{}
 	}
 	x.enter(m)
 	if m.pattern != "" {
@@ -135,46 +135,3 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func isDotSegment(value string) bool { return value == "." || value == ".." }
-
-// fail answers with the problem for err, and logs what the caller is not told.
-func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Route, outcome *Recorder, err error) {
-	answer := s.answerTo(r.Context(), route, err)
-	if answer.Is(runtime.ErrNotModified) && bridge.IsGetOrHead(r) {
-		s.sendNotModified(w, route, answer.Header())
-		return
-	}
-	outcome.note(answer.Code())
-	if outcome != nil && answer.Code() == runtime.ErrInternalError && callerGone(r) {
-		outcome.abandoned.Store(true)
-	}
-	bridge.MergeHeaders(w.Header(), answer.Header())
-	if answer.Code().Status() == http.StatusUnauthorized {
-		ensureChallenge(s.catalog, route, w.Header(), r)
-	}
-	if v, ok := w.(*verifier); ok && !v.decided && isBuiltin(answer.Code()) {
-		w = v.bypass()
-	}
-	s.writeProblem(w, r, answer.Problem())
-}
-
-// answerTo returns what the caller is told of err, and logs err if it is the server's fault.
-func (s *Server) answerTo(ctx context.Context, route *runtime.Route, err error) *runtime.Error {
-	answer, _ := s.catalog.ErrorFor(err)
-	if invalid := checkDetails(s.catalog, answer); invalid != nil {
-		err = fmt.Errorf("the details of %s cannot be sent: %w; the error was: %w", answer.Code().Name(), invalid, err)
-		answer = runtime.ErrInternalError.Wrap(err)
-	}
-	bridge.LogFailure(ctx, s.logger, operationID(route), answer.Code().Status(), err)
-	return answer
-}
-
-func (s *Server) log(ctx context.Context, level slog.Level, message string, route *runtime.Route, err error) {
-	bridge.Log(ctx, s.logger, level, message, operationID(route), err)
-}
-
-func operationID(route *runtime.Route) string {
-	if route == nil {
-		return ""
-	}
-	return route.ID
-}

@@ -11,6 +11,9 @@ import (
 // routesAtPath returns the routes that have the request's path, under any method.
 func (x *Exchange) routesAtPath() (routes []*runtime.Route) {
 	s := x.server
+	if x.route == nil && !x.match.PathIsKnown {
+		return nil
+	}
 	for _, i := range s.router.All(x.match.Path, x.r.URL.RawQuery) {
 		routes = append(routes, s.routes[i])
 	}

@@ -22,19 +22,23 @@ type CodeRow struct {
 	Title  string
 	// Type is the URI that RFC 9457 names a problem by. NewCode derives it from Name.
 	Type string
+	// Cache holds what package impl computes from the row.
+	Cache *Cache
 }
 
 // NewCode returns the code of a row.
 func NewCode(row *CodeRow) Code {
 	row.Type = "urn:problem-type:" + url.PathEscape(row.Name)
-	first, _ := rows.LoadOrStore(*row, row)
+	key := *row
+	row.Cache = new(Cache)
+	first, _ := rows.LoadOrStore(key, row)
 	return Code{first.(*CodeRow)}
 }
 
 // Row returns the code's row, which is empty for the zero Code.
 func (c Code) Row() *CodeRow {
 	if c.row == nil {
-		return &CodeRow{}
+		return &CodeRow{Cache: new(Cache)}
 	}
 	return c.row
 }

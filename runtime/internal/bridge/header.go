@@ -27,7 +27,8 @@ func MergeHeaders(header, own http.Header) {
 
 // AddToList adds an item to a header that is a list of names, unless it is there. name is canonical.
 func AddToList(header http.Header, name, item string) {
-	for _, line := range header[name] {
+	lines := header[name]
+	for _, line := range lines {
 		for present := range strings.SplitSeq(line, ",") {
 			if strings.EqualFold(strings.TrimSpace(present), item) {
 				return
@@ -35,7 +36,7 @@ func AddToList(header http.Header, name, item string) {
 		}
 	}
 	if item != "" {
-		header[name] = append(header[name], item)
+		header[name] = append(lines, item)
 	}
 }
 
@@ -46,9 +47,15 @@ const (
 	Realm = `realm="api"`
 )
 
+// HasChallenge reports whether a response has a WWW-Authenticate that is not empty.
+func HasChallenge(header http.Header) bool {
+	lines := header[ChallengeHeader]
+	return len(lines) > 0 && lines[0] != ""
+}
+
 // EnsureChallenge gives a 401 the challenge that RFC 9110 requires, if no scheme has.
 func EnsureChallenge(header http.Header) {
-	if header.Get(ChallengeHeader) == "" {
+	if !HasChallenge(header) {
 		header.Set(ChallengeHeader, "Credentials "+Realm)
 	}
 }

@@ -46,5 +46,13 @@ func WriteBody(w http.ResponseWriter, r *http.Request, status int, body []byte) 
 	}
 }
 
+var problemTypeHeader = []string{ProblemType}
+
+// WriteProblem sends the JSON of a problem.
+func WriteProblem(w http.ResponseWriter, r *http.Request, status int, problem []byte) {
+	w.Header()["Content-Type"] = problemTypeHeader
+	WriteBody(w, r, status, problem)
+}
+
 // MaxPooled is the largest buffer that is reused, so that one large message does not keep its memory forever.
 const MaxPooled = 1 << 20

@@ -6,6 +6,8 @@ type Match struct {
 	Path string
 	// Escaped is whether Path may have a percent sign.
 	Escaped bool
+	// PathIsKnown is set after a search that finds no route, if another method or query might find one.
+	PathIsKnown bool
 	// The route has the first count of bounds. They are nil if the variables are not wanted.
 	count  int
 	bounds []bounds

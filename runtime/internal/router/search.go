@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// NoPath is a path that no route has.
-const NoPath = "-"
+// noPath is a path that no route has.
+const noPath = "-"
 
 // Route returns the id of the route for a request whose path starts with prefix, or -1. It fills m.
 func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
@@ -34,7 +34,7 @@ func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
 // resume goes on where skip has stopped. It starts again if n is nil, or if the path must be escaped.
 func (r *Router) resume(n *node, start int, request *http.Request, prefix string, m *Match) int {
 	s := search{Match: m, method: request.Method, query: request.URL.RawQuery}
-	m.count = 0
+	m.count, m.PathIsKnown = 0, false
 	if n != nil && !r.anyPath && strings.IndexByte(m.Path, '%') < 0 {
 		return s.try(n, start)
 	}
@@ -45,7 +45,7 @@ func cutPrefix(path, prefix string) string {
 	if rest, found := strings.CutPrefix(path, prefix); found {
 		return rest
 	}
-	return NoPath
+	return noPath
 }
 
 // Find returns the id of the route for a path from [Path], or -1.
@@ -161,6 +161,7 @@ func (s *search) arrive(n *node) int {
 		}
 		return -1
 	}
+	s.PathIsKnown = s.PathIsKnown || n.leaves != nil
 	id := n.choose(s.method, s.query)
 	if id < 0 && s.method == http.MethodHead {
 		id = n.choose(http.MethodGet, s.query)
