@@ -22,9 +22,8 @@ func (e *emitters) bodyCarriers(c *model.Contract) (carriers []carrier.Carrier) 
 	for _, t := range e.generated.names.Types {
 		s.goTypes[t.Schema] = e.API.Scope().Lookup(t.Name)
 	}
-	pointer := "/code"
+	pointer, _ := c.FailurePointers()
 	if body := c.ErrorBody; body != nil {
-		pointer = body.Code
 		s.visit(body.Schema, source.Tokens(pointer))
 	}
 	for _, op := range c.Operations {

@@ -57,7 +57,7 @@ func CodeUses(c *model.Contract) []*CodeUse {
 	}
 	for _, use := range uses {
 		for _, op := range c.Operations {
-			if slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == use.Code }) {
+			if op.ListsCode(use.Code) {
 				use.Routes = append(use.Routes, fmt.Sprintf("%s %s (%s)", op.Method, op.BasePath+op.Path, op.ID))
 			}
 		}

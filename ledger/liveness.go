@@ -66,14 +66,11 @@ func checkPlanned(c *model.Contract) (report finding.Report) {
 // schemaLocation identifies a schema in its source. The loader may make several copies of one schema.
 type schemaLocation struct{ file, pointer string }
 
-func locationOf(s *model.Schema) schemaLocation { return schemaLocation{s.Pos.File, s.Pointer} }
+func locationOf(s *model.Schema) schemaLocation { return schemaLocation{s.Pos.Document(), s.Pointer} }
 
 func (a *Analysis) checkUnused(c *goCode) (finding.Report, error) {
 	contract := a.contract
-	roots := contract.ErrorSchemas()
-	for _, op := range slices.Concat(contract.Operations, contract.Webhooks) {
-		roots = slices.AppendSeq(roots, op.Schemas())
-	}
+	roots := contract.UsedSchemas()
 	for _, s := range contract.Schemas {
 		if s.Planned {
 			roots = append(roots, s)

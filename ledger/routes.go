@@ -43,15 +43,11 @@ func (a *Analysis) CheckRoutes() (finding.Report, error) {
 
 // checkRouter sends a request for each route through the router that servers use.
 func checkRouter(c *model.Contract) (report finding.Report) {
-	operations := map[string]*model.Operation{}
-	for _, op := range c.Operations {
-		operations[op.ID] = op
-	}
-	catalog := compile.New().Catalog(c)
-	for _, route := range catalog.Routes {
-		op := operations[route.ID]
-		switch found := catalog.Resolve(route); found {
-		case route:
+	served := model.Served(c.Operations)
+	router := compile.NewRouter(served)
+	for _, op := range served {
+		switch found := router.Resolve(op); found {
+		case op:
 		case nil:
 			report.Findings = append(report.Findings, finding.Errorf(rule.RouteUnreachable, op.Pos, "no request reaches %s %s", op.Method, op.Path).
 				WithFix("Give it a path that a URL can have."))
@@ -60,7 +56,7 @@ func checkRouter(c *model.Contract) (report finding.Report) {
 				WithFix("Give one of the two another path or method, or merge them."))
 		}
 	}
-	report.Checked = []string{"routes: " + finding.Count(len(catalog.Routes), "route") + " through the router"}
+	report.Checked = []string{"routes: " + finding.Count(len(served), "route") + " through the router"}
 	return report
 }
 

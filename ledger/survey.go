@@ -55,7 +55,7 @@ func (a *Analysis) Survey() (Survey, error) {
 	}
 	codes := index.Find(carriers...)
 	for _, name := range carrier.WithoutText(codes.Names()) {
-		if !a.contract.IsStandardCode(name) && !slices.ContainsFunc(a.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == name }) {
+		if !a.contract.IsStandardCode(name) && a.contract.ErrorRow(name) == nil {
 			row := Row{Code: name, Status: index.Status(codes.ByName[name]), Owners: folders(codes.Emissions(name))}
 			row.Title, row.GoName = describe(name, codes.ByName[name])
 			s.Rows = append(s.Rows, row)

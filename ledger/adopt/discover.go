@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,7 @@ var (
 // discover looks for the docs pages, and for the contract unless sources are given.
 func discover(root string, sources []string) (discovery, error) {
 	var d discovery
-	documents, schemas, pages, err := scan(root)
+	documents, schemas, pages, err := scan(root, len(sources) == 0)
 	if err != nil {
 		return d, err
 	}
@@ -140,7 +141,8 @@ func relative(root, name string) string {
 }
 
 // scan returns the OpenAPI documents, the likeliest first, the JSON Schemas, and the pages that have code fences.
-func scan(root string) (documents, schemas, pages []string, err error) {
+// Without findSources, it reads only the pages.
+func scan(root string, findSources bool) (documents, schemas, pages []string, err error) {
 	fsys := os.DirFS(root)
 	err = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -153,6 +155,9 @@ func scan(root string) (documents, schemas, pages []string, err error) {
 		}
 		switch extension := path.Ext(name); strings.ToLower(extension) {
 		case ".json", ".yaml", ".yml":
+			if !findSources {
+				break
+			}
 			if text := readText(fsys, name); isDocument(name, text) {
 				documents = append(documents, name)
 			} else if isSchema(name, text) {
@@ -184,7 +189,8 @@ func isForeign(root, folder string) bool {
 
 // isDocument is also true of a document that does not parse, so that the user learns of its errors.
 func isDocument(name string, text []byte) bool {
-	if !versionKey.Match(text) {
+	// The expression is slow, and few files have one of its words.
+	if !bytes.Contains(text, []byte("openapi")) && !bytes.Contains(text, []byte("swagger")) || !versionKey.Match(text) {
 		return false
 	}
 	root, err := source.Parse(name, text)

@@ -136,11 +136,6 @@ func (p *Project) imports() (imports []load.Import) {
 	return imports
 }
 
-// SkipsFolder reports whether a search for projects or Go files leaves out a folder with this name.
-func SkipsFolder(name string) bool {
-	return name[0] == '.' || name == "node_modules" || name == "vendor" || name == "testdata"
-}
-
 // Folders returns the absolute folder of each project in or under dir, in lexical order.
 func Folders(dir string) (roots []string, err error) {
 	dir, err = filepath.Abs(dir)

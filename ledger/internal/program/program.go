@@ -18,12 +18,13 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/charter/charter/schemas/project"
+
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/charter/charter/gen"
 	"github.com/charter/charter/gen/gomod"
-	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
@@ -130,10 +131,6 @@ func dropBodies(file *ast.File) {
 	})
 }
 
-// missingEmbed matches the go command's error for embedded files that are not there. They are often
-// built, as a front end is, and the types do not depend on them.
-var missingEmbed = lazyregexp.New(`^pattern .*: (no matching files found|cannot embed directory .*: contains no embeddable files)$`)
-
 // compileErrors prefers the type checker's errors, which come one by one, to
 // the go command's, which repeat them in a block.
 func (p *Program) compileErrors(withoutBodies *sync.Map) error {
@@ -147,7 +144,7 @@ func (p *Program) compileErrors(withoutBodies *sync.Map) error {
 		}
 		typed := len(lines) > before
 		for _, e := range pkg.Errors {
-			if e.Kind != packages.TypeError && !missingEmbed.MatchString(e.Msg) && (!typed || !strings.HasPrefix(e.Msg, "#")) {
+			if e.Kind != packages.TypeError && !project.IsMissingEmbed(e.Msg) && (!typed || !strings.HasPrefix(e.Msg, "#")) {
 				lines = append(lines, strings.TrimPrefix(strings.TrimPrefix(e.Error(), "-: "), p.root+string(filepath.Separator)))
 			}
 		}

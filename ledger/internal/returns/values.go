@@ -230,10 +230,7 @@ func (a *Analysis) shared(reader ssa.Value, holder types.Object) []source {
 }
 
 func fieldOf(t types.Type, index int) types.Object {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if fields, ok := t.Underlying().(*types.Struct); ok {
+	if fields, ok := program.Pointee(t).Underlying().(*types.Struct); ok {
 		return fields.Field(index).Origin()
 	}
 	return nil

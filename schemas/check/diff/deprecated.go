@@ -80,7 +80,7 @@ func (c *comparison) findDeprecations() *deprecations {
 				visit(other, subject+".*")
 			}
 		}
-		for _, op := range served(slices.Concat(contract.Operations, contract.Webhooks)) {
+		for _, op := range model.Served(slices.Concat(contract.Operations, contract.Webhooks)) {
 			if op.Deprecated {
 				d.operations[op] = usage("operation", title(op), op.Pos)
 			}

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/charter/charter/schemas/contract/model"
@@ -39,18 +38,15 @@ func (c *comparison) ledger() {
 
 // codes compares an operation's lists of error codes. Clients must handle unknown codes, so a change
 // to this list is never a break.
-func (p operationPart) codes(old, now []model.Mention) {
-	lacks := func(list []model.Mention, code model.Mention) bool {
-		return !slices.ContainsFunc(list, func(other model.Mention) bool { return other.Name == code.Name })
-	}
-	for _, code := range old {
-		if lacks(now, code) {
+func (p operationPart) codes(old, now *model.Operation) {
+	for _, code := range old.Errors {
+		if !now.ListsCode(code.Name) {
 			p.report(rule.CodeUnlisted, Narrowing, false, "it no longer answers with %s", code.Name)
 		}
 	}
-	for _, code := range now {
+	for _, code := range now.Errors {
 		p.pos = code.Pos
-		if lacks(old, code) {
+		if !old.ListsCode(code.Name) {
 			p.report(rule.CodeListed, Widening, false, "it may now answer with %s", code.Name)
 		}
 	}

@@ -3,8 +3,6 @@ package diff
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
@@ -63,12 +61,8 @@ func (c *Change) splitSubject() (owner, path string) {
 	return owner, path
 }
 
-var (
-	wordPattern = lazyregexp.New(`[\pL\pN_]+(?:[./-][\pL\pN_]+)*`)
-	// pathPattern matches a path or a URL, with the method before it.
-	pathPattern = lazyregexp.New("(?:\\b(GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS|QUERY)[\\s`*'\"]+|^|[\\s`'\"(*=])(?:https?://[^/\\s]+)?(/[^\\s`'\"?#)*|,]*)")
-	plainWord   = lazyregexp.New(`^\pL\p{Ll}*$`)
-)
+// pathPattern matches a path or a URL, with the method before it.
+var pathPattern = lazyregexp.New("(?:\\b(GET|PUT|POST|DELETE|PATCH|HEAD|OPTIONS|QUERY)[\\s`*'\"]+|^|[\\s`'\"(*=])(?:https?://[^/\\s]+)?(/[^\\s`'\"?#)*|,]*)")
 
 // mentions returns a reason for the first mention of each thing that changed. shown holds the schemas
 // that the page's fences show.
@@ -80,44 +74,21 @@ func (index *mentionIndex) mentions(text string, shown map[*model.Schema]bool) (
 				seen[mention], reasons = true, appendReason(reasons, number+1, "the mention of "+mention, changes)
 			}
 		}
-		for _, match := range pathPattern.FindAllStringSubmatch(line, -1) {
-			path := strings.TrimRight(match[2], ".:;")
-			add(strings.TrimSpace(match[1]+" "+path), index.ofPath(match[1], path))
-		}
-		for _, word := range wordPattern.FindAllString(line, -1) {
-			// A name that is also an ordinary word counts only as code.
-			if plainWord.MatchString(word) && !strings.Contains(line, "`"+word+"`") {
-				continue
+		if len(index.routes) > 0 && strings.Contains(line, "/") {
+			for _, match := range pathPattern.FindAllStringSubmatch(line, -1) {
+				path := strings.TrimRight(match[2], ".:;")
+				add(strings.TrimSpace(match[1]+" "+path), index.ofPath(match[1], path))
 			}
-			add(word, index.words[word])
-			add(word, index.ofKey(word, strings.Contains(line, "`"+word+"`"), names, shown))
+		}
+		for w := range wordsOf(line) {
+			// A name that is also an ordinary word counts only as code.
+			if !isOrdinary(w.text) || w.isCode() {
+				add(w.text, index.words[w.text])
+				add(w.text, index.ofKey(w.text, w.isCode(), names, shown))
+			}
 		}
 	}
 	return reasons
-}
-
-// namesIn returns the words of a page that may be the name of a schema. An ordinary word may as well start a
-// sentence or a heading, so it counts only in code, before a key, or with a capital in the middle of a sentence.
-func namesIn(text string) map[string]bool {
-	names := map[string]bool{}
-	for _, span := range wordPattern.FindAllStringIndex(text, -1) {
-		word, before, after := text[span[0]:span[1]], text[:span[0]], text[span[1]:]
-		name, _, qualified := strings.Cut(word, ".")
-		isCapital := name != strings.ToLower(name)
-		if !plainWord.MatchString(name) || strings.HasSuffix(before, "`") || isCapital && (qualified || isInSentence(before, after)) {
-			names[word], names[name] = true, true
-		}
-	}
-	return names
-}
-
-// isInSentence reports whether a word between two texts follows an article or a word in lower case, and starts no title.
-func isInSentence(before, after string) bool {
-	before, spaced := strings.CutSuffix(strings.TrimRight(before, "*_["), " ")
-	previous := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
-	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
-	isArticle := slices.Contains([]string{"A", "An", "The", "Each", "Every"}, previous)
-	return spaced && previous != "" && (isArticle || previous == strings.ToLower(previous)) && !unicode.IsUpper(next)
 }
 
 // ofKey resolves Owner.key, or a bare key in code on a page that names or shows its owner.

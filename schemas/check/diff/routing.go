@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/compile"
+
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
 	"github.com/charter/charter/runtime/wire"
@@ -18,23 +20,6 @@ import (
 // a path with it match every path of that form.
 const anyText = "%00"
 
-// routeTable has the served operations of one revision, and a catalog that only routes.
-type routeTable struct {
-	catalog    runtime.Catalog
-	operations map[*runtime.Route]*model.Operation
-}
-
-func newRouteTable(operations []*model.Operation) *routeTable {
-	t := &routeTable{operations: map[*runtime.Route]*model.Operation{}}
-	for _, op := range operations {
-		route := &runtime.Route{Method: op.Method, Path: op.Path, BasePath: op.BasePath}
-		t.catalog.Routes, t.operations[route] = append(t.catalog.Routes, route), op
-	}
-	return t
-}
-
-func (t *routeTable) find(r *http.Request) *model.Operation { return t.operations[t.catalog.Match(r)] }
-
 // takenRoutes reports the operations that lose requests although their route is still there. For each
 // two routes whose paths overlap, it asks both routers about the most general request that fits both.
 func (c *comparison) takenRoutes(old, now []*model.Operation) {
@@ -44,7 +29,7 @@ func (c *comparison) takenRoutes(old, now []*model.Operation) {
 	if slices.EqualFunc(old, now, sameRoute) {
 		return
 	}
-	oldTable, newTable, index := newRouteTable(old), newRouteTable(now), new(pathTree)
+	oldRouter, newRouter, index := compile.NewRouter(old), compile.NewRouter(now), new(pathTree)
 	for _, op := range now {
 		index.add(segmentsOf(op), op)
 	}
@@ -56,7 +41,7 @@ func (c *comparison) takenRoutes(old, now []*model.Operation) {
 		reported := map[*model.Operation]bool{counterpart: true}
 		index.overlapping(segmentsOf(op), func(other *model.Operation) {
 			for _, r := range commonRequests(op, other) {
-				if taker := newTable.find(r); !reported[taker] && oldTable.find(r) == op && c.acceptsPath(op, other, r) {
+				if taker := newRouter.Match(r); !reported[taker] && oldRouter.Match(r) == op && c.acceptsPath(op, other, r) {
 					reported[taker] = true
 					c.reportTaken(op, counterpart, taker, other)
 				}

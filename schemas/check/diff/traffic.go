@@ -136,7 +136,7 @@ func (c *comparison) replay(har io.Reader) error {
 	for i, contract := range []*model.Contract{c.old, c.now} {
 		r.catalogs[i] = c.compiler.Catalog(contract)
 		routes := slices.Concat(r.catalogs[i].Routes, r.catalogs[i].Webhooks)
-		for j, op := range served(slices.Concat(contract.Operations, contract.Webhooks)) {
+		for j, op := range model.Served(slices.Concat(contract.Operations, contract.Webhooks)) {
 			r.operations[routes[j]] = op
 		}
 	}

@@ -30,9 +30,7 @@ func (k *checker) codesOf(op *model.Operation, status string) (codes []*source.N
 }
 
 func (k *checker) listedRows(op *model.Operation) []*model.ErrorCode {
-	return slices.DeleteFunc(slices.Clone(k.contract.Errors), func(row *model.ErrorCode) bool {
-		return !slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == row.Code })
-	})
+	return slices.DeleteFunc(slices.Clone(k.contract.Errors), func(row *model.ErrorCode) bool { return !op.ListsCode(row.Code) })
 }
 
 // problemSchema describes the failures that op may send with a status, declared or not. It is nil if there are none.
@@ -92,18 +90,13 @@ func (k *checker) withListedCodes(s *model.Schema, op *model.Operation, status s
 
 // withDetails adds to the schema of a failure the details of the code that value has.
 func (k *checker) withDetails(s *model.Schema, value *source.Node, t *target) *model.Schema {
-	codeAt, detailsAt := "/code", ""
-	if body := k.contract.ErrorBody; body != nil {
-		codeAt, detailsAt = body.Code, body.Details
-	}
+	codeAt, detailsAt := k.contract.FailurePointers()
 	code := value.At(codeAt)
 	if t.status < "4" || code == nil || s != t.problem && !k.isErrorBody(s) {
 		return s
 	}
-	for _, row := range k.contract.Errors {
-		if row.Code == code.Text && row.Details != nil {
-			return k.merger.Derive("docs details "+row.Code, s, &model.Schema{Name: s.Name, AllOf: []*model.Schema{s, errorbody.Details(k.merger, detailsAt, row.Details)}})
-		}
+	if row := k.contract.ErrorRow(code.Text); row != nil && row.Details != nil {
+		return k.merger.Derive("docs details "+row.Code, s, &model.Schema{Name: s.Name, AllOf: []*model.Schema{s, errorbody.Details(k.merger, detailsAt, row.Details)}})
 	}
 	return s
 }

@@ -108,10 +108,7 @@ func (n *names) byPointer() map[string][]*model.Schema {
 	if n.pointers != nil {
 		return n.pointers
 	}
-	roots := slices.Concat(n.contract.Schemas, n.contract.ErrorSchemas())
-	for _, op := range slices.Concat(n.contract.Operations, n.contract.Webhooks) {
-		roots = slices.AppendSeq(roots, op.Schemas())
-	}
+	roots := slices.Concat(n.contract.Schemas, n.contract.UsedSchemas())
 	n.pointers = map[string][]*model.Schema{}
 	// A schema that the loader derived has the same location as the written one, which is visited first.
 	seen := map[[2]string]bool{}

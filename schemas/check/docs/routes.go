@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charter/charter/schemas/contract/compile"
+
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/schemas/contract/model"
 	"github.com/charter/charter/schemas/contract/source"
@@ -15,8 +17,7 @@ import (
 
 // routes lets the runtime route and validate requests. Only the operations that pages show are compiled.
 type routes struct {
-	// paths has every operation's method and path, and nothing else.
-	paths              *runtime.Catalog
+	router             *compile.Router
 	methods, basePaths []string
 	servers            []server
 	catalogs           map[*model.Operation]*runtime.Catalog
@@ -27,10 +28,9 @@ func (k *checker) routing() *routes {
 	if k.routes != nil {
 		return k.routes
 	}
-	r := &routes{paths: new(runtime.Catalog), catalogs: map[*model.Operation]*runtime.Catalog{}}
+	r := &routes{router: compile.NewRouter(k.contract.Operations), catalogs: map[*model.Operation]*runtime.Catalog{}}
 	seen := map[*source.Node]bool{nil: true}
 	for _, op := range k.contract.Operations {
-		r.paths.Routes = append(r.paths.Routes, &runtime.Route{ID: op.ID, Method: op.Method, BasePath: op.BasePath, Path: op.Path})
 		r.methods, r.basePaths = appendNew(r.methods, op.Method), appendNew(r.basePaths, op.BasePath)
 		if !seen[op.Servers] {
 			seen[op.Servers] = true
@@ -81,8 +81,8 @@ func (k *checker) route(method, target string) (*model.Operation, *url.URL) {
 	r, a := k.routing(), splitAddress(target)
 	for _, path := range r.spellings(a) {
 		if u, err := url.ParseRequestURI(path + a.query); err == nil {
-			if route := r.paths.Match(&http.Request{Method: method, URL: u}); route != nil {
-				return k.names.operations[route.ID], u
+			if op := r.router.Match(&http.Request{Method: method, URL: u}); op != nil {
+				return op, u
 			}
 		}
 	}

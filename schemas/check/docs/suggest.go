@@ -155,9 +155,7 @@ func (fc *fenceCheck) bestFit(candidates []candidate, expected bool) (best fit, 
 	for _, c := range candidates {
 		fits = append(fits, fc.fit(c))
 	}
-	fits = slices.DeleteFunc(slices.Clone(fits), func(f fit) bool {
-		return slices.ContainsFunc(fits, func(other fit) bool { return other.score() >= f.score() && fc.isBranchOf(other.target, f.target) })
-	})
+	fits = fc.withoutBeatenUnions(fits)
 	if len(fits) == 0 {
 		return fit{}, false
 	}
@@ -188,10 +186,19 @@ func (fc *fenceCheck) bestFit(candidates []candidate, expected bool) (best fit, 
 
 func isSuccess(status string) bool { return strings.HasPrefix(status, "2") }
 
-// isBranchOf reports whether one target is a branch of the other's union.
-func (k *checker) isBranchOf(branch, union *target) bool {
-	wanted := k.merger.Resolve(branch.schemas[0])
-	return branch.operation == nil && slices.ContainsFunc(k.merger.Flat(union.schemas[0]).Branches(), func(b *model.Schema) bool { return k.merger.Resolve(b) == wanted })
+// withoutBeatenUnions drops each union of which a branch is a candidate itself, and fits as well.
+func (k *checker) withoutBeatenUnions(fits []fit) []fit {
+	bySchema := map[*model.Schema][]fit{}
+	for _, f := range fits {
+		if s := k.merger.Resolve(f.target.schemas[0]); f.target.operation == nil {
+			bySchema[s] = append(bySchema[s], f)
+		}
+	}
+	return slices.DeleteFunc(fits, func(union fit) bool {
+		return slices.ContainsFunc(k.merger.Flat(union.target.schemas[0]).Branches(), func(branch *model.Schema) bool {
+			return slices.ContainsFunc(bySchema[k.merger.Resolve(branch)], func(f fit) bool { return f.score() >= union.score() })
+		})
+	})
 }
 
 // fit measures a union that the values do not match by its best branch. They would otherwise get credit for the keys of all.

@@ -171,6 +171,10 @@ func main() { gone.Run(ctx) }
 '''
 
 '''go compile
+import "example.test/app/broken" // error
+'''
+
+'''go compile
 func broken( { // error
 '''
 
@@ -194,7 +198,10 @@ _ = ctx // error
 func TestCompile(t *testing.T) {
 	p, c := onDisk(t, map[string]string{
 		"a.md": goPage, "go.mod": "module example.test/app\n\ngo 1.26\n",
-		"store/store.go": "package store\n\ntype Order struct{ Total int }\n\nfunc Find(any, string) (*Order, error) { return nil, nil }\n",
+		// What is embedded may not be built yet.
+		"store/site.go":    "package store\n\nimport _ \"embed\"\n\n//go:embed site.js\nvar Site string\n",
+		"broken/broken.go": "package broken\n\nvar N int = \"one\"\n",
+		"store/store.go":   "package store\n\ntype Order struct{ Total int }\n\nfunc Find(any, string) (*Order, error) { return nil, nil }\n",
 	})
 	report, err := docs.Check(t.Context(), p, c, docs.Options{})
 	check(t, err)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/charter/charter/schemas/contract/compile"
+
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/mediatype"
 	"github.com/charter/charter/schemas/contract/model"
@@ -13,18 +15,12 @@ import (
 
 // checkRoutes warns about routes and media types that the runtime cannot handle as declared.
 func (l *linter) checkRoutes() {
-	catalog := &runtime.Catalog{}
-	operations := map[*runtime.Route]*model.Operation{}
-	for _, op := range l.contract.Operations {
-		if !op.Planned {
-			route := &runtime.Route{ID: op.ID, Method: op.Method, Path: op.Path, BasePath: op.BasePath}
-			catalog.Routes, operations[route] = append(catalog.Routes, route), op
-		}
-	}
-	for _, route := range catalog.Routes {
-		if first := catalog.Resolve(route); first != nil && first != route {
-			l.Findings = append(l.Findings, finding.Warnf(rule.RouteAmbiguous, operations[route].Pos,
-				"%s %s cannot be told apart from %s %s, which is served", route.Method, route.Path, first.Method, first.Path).WithFix("Give it a path or a method of its own."))
+	served := model.Served(l.contract.Operations)
+	router := compile.NewRouter(served)
+	for _, op := range served {
+		if first := router.Resolve(op); first != nil && first != op {
+			l.Findings = append(l.Findings, finding.Warnf(rule.RouteAmbiguous, op.Pos,
+				"%s %s cannot be told apart from %s %s, which is served", op.Method, op.Path, first.Method, first.Path).WithFix("Give it a path or a method of its own."))
 		}
 	}
 	for _, op := range l.operations {

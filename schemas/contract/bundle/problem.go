@@ -119,11 +119,11 @@ func (w *writer) failureOf(row *model.ErrorCode) *source.Node {
 	return w.failureComponent("code "+row.Code, pascalCase(row.Code)+w.failureWord(), func() object {
 		body := w.contract.ErrorBody
 		var base *source.Node
-		codeAt, detailsAt := "/code", ""
+		codeAt, detailsAt := w.contract.FailurePointers()
 		if body == nil {
 			base = w.failureComponent("any", "AnyProblem", problemSchema)
 		} else {
-			base, codeAt, detailsAt = w.schema(body.Schema), body.Code, body.Details
+			base = w.schema(body.Schema)
 		}
 		code := errorbody.OneOfValues(errorbody.CodeValue(&w.merger, body, row.Code))
 		parts := []*source.Node{base, w.schema(errorbody.Required(codeAt, code))}

@@ -77,7 +77,7 @@ func (l *loader) listCodesOfEveryRoute() {
 			continue
 		}
 		for _, op := range l.contract.Operations {
-			if !slices.ContainsFunc(op.Errors, func(listed model.Mention) bool { return listed.Name == code.Code }) {
+			if !op.ListsCode(code.Code) {
 				op.Errors = append(op.Errors, model.Mention{Name: code.Code, Pos: code.Pos})
 			}
 		}

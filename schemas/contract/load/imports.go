@@ -85,10 +85,7 @@ func (l *loader) dropUnusedImports() {
 	c := l.contract
 	imported := c.ImportedFiles()
 	roots := slices.DeleteFunc(slices.Clone(l.all), func(s *model.Schema) bool { return imported[s.Pos.Document()] })
-	roots = append(roots, c.ErrorSchemas()...)
-	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
-		roots = slices.AppendSeq(roots, op.Schemas())
-	}
+	roots = append(roots, c.UsedSchemas()...)
 	for component, target := range l.componentTargets {
 		if s := l.schemas[target.Node]; s != nil && !imported[component.Pos.Document()] {
 			roots = append(roots, s)

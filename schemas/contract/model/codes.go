@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 )
 
@@ -18,4 +19,17 @@ func CompareCodes(a, b string) int {
 		return 1
 	}
 	return cmp.Compare(a, b)
+}
+
+// ErrorRow returns the row of a code, or nil.
+func (c *Contract) ErrorRow(code string) *ErrorCode {
+	if i := slices.IndexFunc(c.Errors, func(row *ErrorCode) bool { return row.Code == code }); i >= 0 {
+		return c.Errors[i]
+	}
+	return nil
+}
+
+// ListsCode reports whether the operation may answer with one of the contract's own codes.
+func (op *Operation) ListsCode(code string) bool {
+	return slices.ContainsFunc(op.Errors, func(listed Mention) bool { return listed.Name == code })
 }

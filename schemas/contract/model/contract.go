@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/charter/charter/schemas/contract/source"
@@ -29,6 +30,11 @@ type Contract struct {
 	Security []Requirement
 	// Warnings are the loader's findings that are not errors.
 	Warnings finding.List
+}
+
+// Served returns the operations that are not planned.
+func Served(operations []*Operation) []*Operation {
+	return slices.DeleteFunc(slices.Clone(operations), func(op *Operation) bool { return op.Planned })
 }
 
 // Document is one file that was read.

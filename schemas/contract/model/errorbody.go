@@ -47,6 +47,23 @@ func (c *Contract) IsStandardCode(code string) bool {
 	return c.ErrorBody.StandardFor(code) != "" || slices.ContainsFunc(runtime.StandardCodes(), func(s runtime.Code) bool { return s.Name() == code })
 }
 
+// FailurePointers returns where the body of a failure has its code and its details.
+func (c *Contract) FailurePointers() (code, details string) {
+	if c.ErrorBody == nil {
+		return "/code", ""
+	}
+	return c.ErrorBody.Code, c.ErrorBody.Details
+}
+
+// UsedSchemas returns the schemas that failures, operations and webhooks have, without their subschemas.
+func (c *Contract) UsedSchemas() []*Schema {
+	schemas := c.ErrorSchemas()
+	for _, op := range slices.Concat(c.Operations, c.Webhooks) {
+		schemas = slices.AppendSeq(schemas, op.Schemas())
+	}
+	return schemas
+}
+
 // ErrorSchemas returns the schemas of the error body and of the codes' details.
 func (c *Contract) ErrorSchemas() (schemas []*Schema) {
 	if c.ErrorBody != nil {

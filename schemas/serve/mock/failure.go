@@ -12,16 +12,15 @@ import (
 
 // failure returns a code with sample details, if its row has any.
 func (m *Mock) failure(code runtime.Code, dynamic bool) error {
-	i := slices.IndexFunc(m.contract.Errors, func(row *model.ErrorCode) bool { return row.Code == code.Name() && row.Details != nil })
-	if i < 0 || impl.IsStandardCode(code.Name()) {
+	row := m.contract.ErrorRow(code.Name())
+	if row == nil || row.Details == nil || impl.IsStandardCode(code.Name()) {
 		return code
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	schema := m.contract.Errors[i].Details
-	details, err := m.source.Samples.Valid(m.source.Merger.And(schema, anyObject), sample.Options{Direction: wire.Response, Full: true, Examples: !dynamic})
+	details, err := m.source.Samples.Valid(m.source.Merger.And(row.Details, anyObject), sample.Options{Direction: wire.Response, Full: true, Examples: !dynamic})
 	if err != nil {
-		return noValue(schema.Pos, "details").err
+		return noValue(row.Details.Pos, "details").err
 	}
 	return impl.WithDetails(code, details)
 }

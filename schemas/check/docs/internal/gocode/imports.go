@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charter/charter/schemas/project"
+
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/tools/go/packages"
 )
@@ -32,7 +34,7 @@ func (m *module) Import(path string) (*types.Package, error) {
 		return types.Unsafe, nil
 	case pkg == nil || pkg.Name == "":
 		return nil, errors.New("the module has no such package")
-	case len(pkg.Errors) > 0 || pkg.IllTyped:
+	case slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return !project.IsMissingEmbed(e.Msg) }):
 		return nil, errors.New("it does not compile")
 	default:
 		return pkg.Types, nil
