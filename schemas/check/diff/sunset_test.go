@@ -26,6 +26,10 @@ func TestSunsetsAreReported(t *testing.T) {
 			t.Errorf("got %d changes, want one each for the operation, the parameter and the property", len(changes))
 		}
 	}
+	if r := diff.Compare(contract(t, dated("2030-01-01")), contract(t, dated("2030-01-01, date: 2029-01-01"))); len(r.Changes) != 3 ||
+		!strings.HasSuffix(r.Changes[0].Message, "its date of deprecation went from none to 2029-01-01") {
+		t.Errorf("a new date gives %q", messages(r))
+	}
 	if changes := diff.Compare(contract(t, dated("2030-01-01")), contract(t, dated("'2030-01-01T02:00:00+02:00'"))).Changes; len(changes) > 0 {
 		t.Error("another spelling of one time is a change:", changes)
 	}

@@ -20,7 +20,7 @@ var diffRules = group{"diff", "the diff command", "A change is an error if it br
 	{rule.OperationRenamed, isNote, "An operation has another `operationId`, so generated code has another method name.", "Update the code that uses the name."},
 	{rule.GeneratedNameChanged, isNote, "Another name in generated code changed, such as an `x-go-name` or a path parameter's name.", "Update the code that uses the name."},
 	{rule.GeneratedCodeChanged, isNote, "`x-charter-pagination`, `x-charter-stream` or `x-charter-middleware` changed, so generated code has other methods or types.", "Update the code that calls or handles the operation."},
-	{rule.Deprecated, isNote, "An operation, a parameter or a schema is now deprecated.", noFix},
+	{rule.Deprecated, isNote, "An operation, a parameter or a schema is now deprecated, or has another date of deprecation.", noFix},
 	{rule.SunsetChanged, isNote, "The sunset date of something deprecated was set, moved or removed.", "Tell its callers, especially if the date is now earlier."},
 	{rule.DeprecationWithdrawn, isNote, "An operation, a parameter or a schema is no longer deprecated.", noFix},
 	{rule.DeprecatedInUse, isNote, "With `--traffic`, this counts the recorded calls that use something deprecated.", "Remove it when no call uses it any more."},

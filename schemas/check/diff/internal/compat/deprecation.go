@@ -20,6 +20,13 @@ func (d Deprecation) sunset() string {
 	return model.DateText(d.Dates.Sunset)
 }
 
+func (d Deprecation) date() string {
+	if d.Dates == nil {
+		return ""
+	}
+	return model.DateText(d.Dates.Date)
+}
+
 // CompareDeprecation returns the rule and the message of a change, or an empty rule.
 func CompareDeprecation(old, now Deprecation) (id rule.ID, message string) {
 	switch {
@@ -31,6 +38,8 @@ func CompareDeprecation(old, now Deprecation) (id rule.ID, message string) {
 		return rule.Deprecated, "it is now deprecated"
 	case old.sunset() != now.sunset():
 		return rule.SunsetChanged, "its sunset went from " + cmp.Or(old.sunset(), "none") + " to " + cmp.Or(now.sunset(), "none")
+	case old.date() != now.date():
+		return rule.Deprecated, "its date of deprecation went from " + cmp.Or(old.date(), "none") + " to " + cmp.Or(now.date(), "none")
 	}
 	return "", ""
 }
