@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 
 	"github.com/charter/charter/bench/side"
@@ -63,14 +61,10 @@ func calling() []comparison {
 func callsOf(in workload.Input, s side.Side, transport http.RoundTripper) []side.Call {
 	send := func(server http.Handler) {
 		for _, m := range in.Messages {
-			server.ServeHTTP(httptest.NewRecorder(), newRequest(m, side.Origin))
+			replay(server, in, m)()
 		}
 	}
-	calls := must(s.Calls(send, &http.Client{Transport: transport}))
-	if len(calls) != len(in.Messages) {
-		panic(fmt.Sprintf("%s has %d messages, but a server accepts %d", in.Name, len(in.Messages), len(calls)))
-	}
-	return calls
+	return must(s.Calls(in.Answer, send, &http.Client{Transport: transport}))
 }
 
 // bareCall returns the floor of a call. It allocates a request, with a JSON body that is

@@ -18,9 +18,9 @@ type Side struct {
 	Codecs map[string]func() Codec
 	// Server accepts any credential. It answers a JSON body with itself, and other requests with answer.
 	Server func(answer []byte) (http.Handler, error)
-	// Calls has send make requests to a server. For each, it returns a call of a client that
+	// Calls has send make requests to such a server. For each, it returns a call of a client that
 	// sends the values and credentials that the server decoded. It is nil if the code has no client.
-	Calls func(send func(server http.Handler), over *http.Client) ([]Call, error)
+	Calls func(answer []byte, send func(server http.Handler), over *http.Client) ([]Call, error)
 }
 
 // Call is a call of a generated client, with its arguments.
