@@ -70,24 +70,38 @@ func (c Code) Title() string { return bridge.Code(c).Row().Title }
 // Error returns the code's name.
 func (c Code) Error() string { return c.Name() }
 
+// The longer methods of Code are not inlined, since the compiler wraps each four times for every [DetailedCode].
+
 // WithDetail returns the code with a sentence that the caller will see.
+//
+//go:noinline
 func (c Code) WithDetail(detail string) *Error { return c.answer().WithDetail(detail) }
 
 // WithInstance returns the code with a URI reference that identifies this one failure.
+//
+//go:noinline
 func (c Code) WithInstance(uri string) *Error { return c.answer().WithInstance(uri) }
 
 // WithViolations returns the code with a list of what is wrong with the request.
+//
+//go:noinline
 func (c Code) WithViolations(violations ...Violation) *Error {
 	return c.answer().WithViolations(violations...)
 }
 
 // WithHeader returns the code with a response header, such as Retry-After.
+//
+//go:noinline
 func (c Code) WithHeader(name, value string) *Error { return c.answer().WithHeader(name, value) }
 
 // Wrap returns the code with its cause, which the caller never sees.
+//
+//go:noinline
 func (c Code) Wrap(cause error) *Error { return c.answer().Wrap(cause) }
 
 // Is reports whether target is this code with the type of its details.
+//
+//go:noinline
 func (c Code) Is(target error) bool {
 	other, ok := target.(anyCode)
 	return ok && other.plain() == c

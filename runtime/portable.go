@@ -25,6 +25,8 @@ type portable = struct {
 type portableViolation = struct{ In, Name, Pointer, Code, Message string }
 
 // As lets the server of another copy of the runtime recognise the code. Only the runtime has a target for it.
+//
+//go:noinline
 func (c Code) As(target any) bool { return c.answer().As(target) }
 
 // As lets the server of another copy of the runtime recognise the error. Only the runtime has a target for it.

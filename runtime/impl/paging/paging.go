@@ -44,6 +44,8 @@ type Scheme struct {
 var ErrNoPage = errors.New("no page")
 
 // All yields the items of one page after another, and then at most one error. Each loop starts from the first page.
+//
+//go:noinline
 func All[T any](s Scheme, options []runtime.CallOption, get func(...runtime.CallOption) ([]T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var zero T
