@@ -20,15 +20,16 @@ paths:
       responses: {"204": {description: Done.}}
 components:
   schemas:
-    Note: {type: object, properties: {replies: {type: array, items: {$ref: '#/components/schemas/Note'}}}}
+    Note: {type: object, properties: {text: {type: string}, replies: {type: array, items: {$ref: '#/components/schemas/Note'}}}}
 `
 
 // The compiler's time follows the number of functions. It compiles a generic function again for each type, and into
 // each package the methods of every generic type that it can reach through the fields and the method signatures of
 // the runtime's types. One sync.Map or reflect.Type there adds over 50 functions: hold it in a func or an interface.
+// An atomic.Pointer adds 10, and a method of Optional up to 4 for each type that it holds.
 func TestGeneratedPackageCompilesFewFunctionsOfOtherPackages(t *testing.T) {
 	t.Parallel()
-	const limit = 60
+	const limit = 23
 	contract, _ := load.Bytes("openapi.yaml", []byte(oneList))
 	output, findings := gen.Code(contract, gen.Options{})
 	if output == nil {
