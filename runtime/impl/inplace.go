@@ -72,7 +72,7 @@ func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, 
 		placed := !x.match.Escaped && places.plainPath != nil
 		if placed {
 			for _, slot := range places.plainPath {
-				f.Set(slot.field, x.match.Value(slot.variable))
+				f.Set(slot.field, x.match.Text(slot.variable))
 			}
 		}
 		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(decode) {

@@ -125,12 +125,8 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 	s.mode.Serve(x)
 }
 
-func (x *Exchange) enter(m *mount) {
-	x.mount, x.route, x.plan = m, m.route, m.plan.Load()
-	if x.plan == nil {
-		x.makePlan()
-	}
-}
+// enter gives the exchange its route. The plan is nil if the route has had no request.
+func (x *Exchange) enter(m *mount) { x.mount, x.route, x.plan = m, m.route, m.plan.Load() }
 
 func (x *Exchange) makePlan() {
 	x.plan = planOf(x.route, x.server.catalog)

@@ -119,6 +119,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m, x.match = &s.unrouted, router.Match{}
 	}
 	x.enter(m)
+	if x.plan == nil {
+		x.makePlan()
+	}
 	if m.pattern != "" {
 		r.Pattern = m.pattern
 	}

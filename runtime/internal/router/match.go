@@ -2,29 +2,37 @@ package router
 
 // Match says where the variables of a route are in a path. It holds offsets, which are cheaper to store than strings.
 type Match struct {
-	// Path is in the form that [Path] returns, without the prefix.
-	Path string
-	// Escaped is whether Path may have a percent sign.
+	// Path is without the prefix. If Escaped is set it is in the form that [Path] returns, and otherwise it is decoded.
+	Path    string
 	Escaped bool
 	// PathIsKnown is set after a search that finds no route, if another method or query might find one.
 	PathIsKnown bool
-	// The route has the first count of bounds. They are nil if the variables are not wanted.
-	count  int
-	bounds []bounds
+	// The route has the first count of spans. They are nil if the variables are not wanted.
+	count int
+	spans []Span
 }
 
-type bounds struct{ start, end int }
+// Span is where a variable is in a path.
+type Span = struct{ Start, End int }
 
 func (m *Match) setVariable(i, start, end int) {
-	if uint(i) < uint(len(m.bounds)) {
-		m.bounds[i] = bounds{start, end}
+	if uint(i) < uint(len(m.spans)) {
+		m.spans[i] = Span{start, end}
 	}
 }
 
+// Spans returns where each variable is in Path. It may have more than the route has.
+func (m *Match) Spans() []Span { return m.spans }
+
+// Text returns a variable as it is in Path.
+func (m *Match) Text(i int) string { return m.Path[m.spans[i].Start:m.spans[i].End] }
+
 // Value returns the value of a variable, still escaped.
 func (m *Match) Value(i int) string {
-	b := &m.bounds[i]
-	return m.Path[b.start:b.end]
+	if m.Escaped {
+		return m.Text(i)
+	}
+	return escapePercent(m.Text(i))
 }
 
 // AppendValues appends the value of each variable.
@@ -38,5 +46,8 @@ func (m *Match) AppendValues(values []string) []string {
 // Copy makes m equal to other, with memory of its own.
 func (m *Match) Copy(other *Match) {
 	m.Path, m.Escaped, m.count = other.Path, other.Escaped, other.count
-	m.bounds = append(m.bounds[:0], other.bounds[:other.count]...)
+	if len(m.spans) < m.count {
+		m.spans = make([]Span, m.count)
+	}
+	copy(m.spans, other.spans[:m.count])
 }

@@ -25,7 +25,7 @@ func AnyPath(method string) *Router {
 // node's children are tried in the order of its fields, so that literal text
 // is preferred to a template.
 type node struct {
-	step
+	literal
 	literals map[string]*node
 	mixed    []mixedEdge // those with more literal text first
 	variable *node
@@ -33,6 +33,8 @@ type node struct {
 
 	// hasTemplates is set if there is a variable or a mixed child.
 	hasTemplates bool
+	// onlyTemplate is variable, unless skip cannot rule out the other children.
+	onlyTemplate *node
 	// variables counts those on the way to this node.
 	variables int
 	// usual holds 1 more than the id that a method finds whatever the query is, or 0.
@@ -59,6 +61,10 @@ func (r *Router) Add(method, key string, id int) {
 		shape := shapeOf(segment)
 		next := n.child(shape)
 		n.hasTemplates = n.hasTemplates || len(shape) > 1
+		n.onlyTemplate = n.variable
+		if n.mixed != nil || n.isCrowded {
+			n.onlyTemplate = nil
+		}
 		next.variables = n.variables + len(shape) - 1
 		n = next
 	}
@@ -102,7 +108,7 @@ func (n *node) literalChild(text string) *node {
 	}
 	if n.literals[text] == nil {
 		n.literals[text] = new(node)
-		n.addSteps(text, n.literals[text])
+		n.addLiteral(text, n.literals[text])
 	}
 	return n.literals[text]
 }

@@ -153,6 +153,19 @@ func TestRouteFindsTheFirstFit(t *testing.T) {
 	}
 }
 
+func TestManyLiteralsThatStartAlike(t *testing.T) {
+	routes := []string{"GET /{x}"}
+	for i := range 100 {
+		routes = append(routes, fmt.Sprint("GET /resource", i))
+	}
+	r := routerOf(routes)
+	for i := range 101 {
+		if id, _ := route(r, "GET", &url.URL{Path: fmt.Sprint("/resource", i)}); id != (i+1)%101 {
+			t.Errorf("resource%d has the route %d", i, id)
+		}
+	}
+}
+
 func BenchmarkFindAmong750(b *testing.B) {
 	var many []string
 	for i := range 750 {

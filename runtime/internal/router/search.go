@@ -12,14 +12,11 @@ const noPath = "-"
 
 // Route returns the id of the route for a request whose path starts with prefix, or -1. It fills m.
 func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
-	if len(m.bounds) < r.maxVariables {
-		m.bounds = make([]bounds, r.maxVariables)
-	}
 	path := request.URL.Path
 	if prefix != "" {
 		path = cutPrefix(path, prefix)
 	}
-	if request.URL.RawPath != "" || path == "" || path[0] != '/' {
+	if request.URL.RawPath != "" || path == "" || path[0] != '/' || len(m.spans) < r.maxVariables {
 		return r.resume(nil, 0, request, prefix, m)
 	}
 	m.Path, m.Escaped = path, false
@@ -35,6 +32,9 @@ func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
 func (r *Router) resume(n *node, start int, request *http.Request, prefix string, m *Match) int {
 	s := search{Match: m, method: request.Method, query: request.URL.RawQuery}
 	m.count, m.PathIsKnown = 0, false
+	if len(m.spans) < r.maxVariables {
+		m.spans = make([]Span, r.maxVariables)
+	}
 	if n != nil && !r.anyPath && strings.IndexByte(m.Path, '%') < 0 {
 		return s.try(n, start)
 	}

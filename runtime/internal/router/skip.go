@@ -7,47 +7,44 @@ import (
 	"strings"
 )
 
-// Most segments can fit only one child of their node. skip follows those with no call, and reads
-// literal text eight bytes at a time.
+// Most segments can fit only one child of their node. skip follows those with no call, and compares literal text eight bytes at a time.
 
-// skip returns the node and the offset at which the search of an unescaped path must go on. It stops at a percent sign in a variable.
+// skip returns the node and the offset at which the search of a decoded path must go on.
 func (n *node) skip(m *Match, start int) (*node, int) {
-	for path := m.Path; uint(start) <= uint(len(path)); {
-		if n.children > 0 {
+	path := m.Path
+	for uint(start) <= uint(len(path)) {
+		var next *node
+		if buckets := n.buckets; len(buckets) > 0 {
 			var word uint64
 			if end := start + 8; uint(end) <= uint(len(path)) && uint(start) < uint(end) {
-				word = load(path[start:end])
+				word = binary.LittleEndian.Uint64([]byte(path[start:end]))
 			} else if size := len(path); size >= 8 {
 				word = (load(path[size-8:])>>8 | '/'<<56) >> (8 * uint(start+7-size) & 63)
 			} else {
 				word = lastWord(path[start:])
 			}
-			if next := n.after(word); next != nil {
-				if n.hasTemplates {
+			for next = buckets[n.hash(word)&uint(len(buckets)-1)]; next != nil; next = next.sibling {
+				if word&next.mask == next.word && (len(next.text) < 8 || next.fitsLong(path, start)) {
 					break
-				}
-				n, start = next, start+next.length
-				continue
-			}
-		}
-		if n.variable == nil || len(n.mixed) > 0 {
-			break
-		}
-		end := start
-		for ; uint(end) < uint(len(path)); end++ {
-			if c := path[end]; c <= '/' {
-				if c == '/' {
-					break
-				} else if c == '%' {
-					return n, start
 				}
 			}
 		}
-		if end == start {
-			break
+		switch {
+		case next != nil && !n.hasTemplates:
+			n, start = next, start+len(next.text)+1
+		case next != nil || n.onlyTemplate == nil:
+			return n, start
+		default:
+			end := start
+			for uint(end) < uint(len(path)) && path[end] != '/' {
+				end++
+			}
+			if end == start {
+				return n, start
+			}
+			m.setVariable(n.variables, start, end)
+			n, start = n.onlyTemplate, end+1
 		}
-		m.setVariable(n.variables, start, end)
-		n, start = n.variable, end+1
 	}
 	return n, start
 }
@@ -63,67 +60,59 @@ func lastWord(text string) uint64 {
 	return word
 }
 
-// step is how skip gets to a node, and on from it. A step takes the end of a literal segment
-// with its slash, or else eight bytes of it, which lead to a node that only skip knows.
-type step struct {
+// literal is how skip gets to a node through literal text, and on from it.
+type literal struct {
+	// word has the first eight bytes of text and a slash, and mask covers those that there are.
 	word, mask uint64
-	length     int
-	// sibling is the next node in the same list.
+	text       string
+	// sibling is the next node in the same bucket.
 	sibling *node
-	// One or two children are a list from first. More are in buckets, a hash table by the bytes under hashMask, which they all have.
-	first    *node
+	// buckets is a hash table of the children, by the bytes under hashMask, which they all have.
 	buckets  []*node
 	hashMask uint64
-	children int
+	// isCrowded is set if so many children start alike that skip must leave them to a map.
+	isCrowded bool
 }
 
-// list returns the head of the list of children in which word belongs.
-func (s *step) list(word uint64) **node {
-	if len(s.buckets) == 0 {
-		return &s.first
+func (l *literal) hash(word uint64) uint { return uint(word & l.hashMask * 0x9E3779B97F4A7C15 >> 48) }
+
+// fitsLong reports whether the segment at start, which has the first eight bytes of the text, has just the others.
+func (l *literal) fitsLong(path string, start int) bool {
+	i := len(l.text)
+	if end := start + i; end > len(path) || end < len(path) && path[end] != '/' {
+		return false
 	}
-	return &s.buckets[(word&s.hashMask)*0x9E3779B97F4A7C15>>48&uint64(len(s.buckets)-1)]
+	for i > 8 && path[start+i-1] == l.text[i-1] {
+		i--
+	}
+	return i == 8
 }
 
-// after returns the node that word leads to, or nil.
-func (s *step) after(word uint64) *node {
-	next := *s.list(word)
-	for next != nil && word&next.mask != next.word {
-		next = next.sibling
+// addLiteral lets skip reach a child that n.literals has.
+func (n *node) addLiteral(text string, child *node) {
+	if n.isCrowded || strings.Contains(text, "/") {
+		return // a slash is always sent with an escape
 	}
-	return next
-}
-
-// addSteps lets skip reach last through a literal segment.
-func (s *step) addSteps(text string, last *node) {
-	if strings.Contains(text, "/") {
-		return // it is always sent with an escape
-	}
-	for ; len(text) >= 8; text = text[8:] {
-		if s.after(load(text)) == nil {
-			s.addChild(new(node), load(text), 8)
-		}
-		s = &s.after(load(text)).step
-	}
-	s.addChild(last, lastWord(text), len(text)+1)
-}
-
-func (s *step) addChild(child *node, word uint64, length int) {
-	child.word, child.mask, child.length = word, 1<<(8*length)-1, length
+	child.text, child.word, child.mask = text, lastWord(text[:min(len(text), 8)]), 1<<(8*min(len(text)+1, 8))-1
 	unplaced := []*node{child}
-	s.children++
-	hashMask := min(cmp.Or(s.hashMask, child.mask), child.mask)
-	if s.children > 2 && (2*s.children > len(s.buckets) || hashMask != s.hashMask) {
-		for _, n := range append(s.buckets, s.first) {
-			for ; n != nil; n = n.sibling {
-				unplaced = append(unplaced, n)
+	if hashMask := min(cmp.Or(n.hashMask, child.mask), child.mask); 2*len(n.literals) > len(n.buckets) || hashMask != n.hashMask {
+		for _, other := range n.buckets {
+			for ; other != nil; other = other.sibling {
+				unplaced = append(unplaced, other)
 			}
 		}
-		s.first, s.buckets = nil, make([]*node, 4<<bits.Len(uint(s.children)))
+		n.buckets, n.hashMask = make([]*node, 4<<bits.Len(uint(len(n.literals)))), hashMask
 	}
-	s.hashMask = hashMask
-	for _, n := range unplaced {
-		head := s.list(n.word)
-		n.sibling, *head = *head, n
+	for _, child := range unplaced {
+		head := &n.buckets[n.hash(child.word)&uint(len(n.buckets)-1)]
+		child.sibling, *head = *head, child
+		length := 0
+		for ; child != nil; child = child.sibling {
+			length++
+		}
+		n.isCrowded = n.isCrowded || length > 8
+	}
+	if n.isCrowded {
+		n.buckets = nil
 	}
 }

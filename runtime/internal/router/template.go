@@ -1,8 +1,8 @@
 package router
 
 import (
+	"encoding/hex"
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -56,13 +56,42 @@ func (p Piece) Escaped() string {
 // percent-decode once.
 func Path(u *url.URL) string {
 	// EscapedPath would drop a RawPath with one unusual byte, and turn its %2F into a slash.
-	if u.RawPath != "" && unescape(u.RawPath) == u.Path {
+	if u.RawPath != "" && standsFor(u.RawPath, u.Path) {
 		return u.RawPath
 	}
-	if strings.IndexByte(u.Path, '%') >= 0 {
-		return strings.ReplaceAll(u.Path, "%", "%25")
+	return escapePercent(u.Path)
+}
+
+// standsFor reports whether raw is an encoding of plain.
+func standsFor(raw, plain string) bool {
+	for rest := raw; ; {
+		i := strings.IndexByte(rest, '%')
+		if i < 0 {
+			return rest == plain
+		}
+		c, ok := escapeAt(rest, i)
+		if !ok || len(plain) <= i || plain[i] != c || plain[:i] != rest[:i] {
+			return false
+		}
+		rest, plain = rest[i+3:], plain[i+1:]
 	}
-	return u.Path
+}
+
+// escapeAt returns the byte that the escape at i stands for.
+func escapeAt(text string, i int) (c byte, ok bool) {
+	var decoded [1]byte
+	if i+2 >= len(text) {
+		return 0, false
+	}
+	_, err := hex.Decode(decoded[:], []byte(text[i+1:i+3]))
+	return decoded[0], err == nil
+}
+
+func escapePercent(text string) string {
+	if strings.IndexByte(text, '%') >= 0 {
+		return strings.ReplaceAll(text, "%", "%25")
+	}
+	return text
 }
 
 func unescape(text string) string {
@@ -97,12 +126,14 @@ func (m mixed) literalLength() int { return len(strings.Join(m, "")) }
 func unescapeText(path string) string {
 	var decoded []byte // path[:done]
 	done := 0
-	for i := strings.IndexByte(path, '%'); i >= 0 && i+2 < len(path); i++ {
-		if path[i] != '%' {
-			continue
+	for i := 0; ; i++ {
+		next := strings.IndexByte(path[i:], '%')
+		if next < 0 {
+			break
 		}
-		if c, err := strconv.ParseUint(path[i+1:i+3], 16, 8); err == nil && (c == ' ' || c >= utf8.RuneSelf) {
-			decoded, done = append(append(decoded, path[done:i]...), byte(c)), i+3
+		i += next
+		if c, ok := escapeAt(path, i); ok && (c == ' ' || c >= utf8.RuneSelf) {
+			decoded, done = append(append(decoded, path[done:i]...), c), i+3
 		}
 	}
 	if done == 0 {
