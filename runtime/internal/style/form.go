@@ -67,8 +67,14 @@ type FieldError struct {
 func (e *FieldError) Error() string { return e.Name + " " + e.Err.Error() }
 
 // Read appends the JSON object that pairs represent, and may reorder them. Its error is a [*FieldError].
-func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
-	owners, start := make([]*Field, 0, 16), len(b)
+func (o *Object) Read(b []byte, pairs []Pair, depth int) ([]byte, error) {
+	members, err := o.appendMembers(b, pairs, depth)
+	return wire.CloseContainer(members, len(b), "{}"), err
+}
+
+// appendMembers is Read for the members alone, each after a comma.
+func (o *Object) appendMembers(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
+	owners := make([]*Field, 0, 16)
 	var seen uint64
 	scattered := false
 	for i, p := range pairs {
@@ -95,7 +101,7 @@ func (o *Object) Read(b []byte, pairs []Pair, depth int) (_ []byte, err error) {
 		}
 		pairs, owners = pairs[size:], owners[size:]
 	}
-	return wire.CloseContainer(b, start, "{}"), nil
+	return b, nil
 }
 
 // groupByOwner moves the pairs of each property next to the first of them.
@@ -148,15 +154,13 @@ func (f *Field) readGroup(b []byte, pairs []Pair, depth int) (_ []byte, err erro
 	if b, ok := f.appendPlainList(b, pairs); ok {
 		return b, nil
 	}
-	var t tree
-	for _, p := range pairs {
+	r, t := newRenderer(depth)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		p := pairs[i]
 		p.JSON = p.JSON || f.Style == JSON
-		if err := f.addPair(&t, p, depth); err != nil {
-			return b, err
-		}
+		err = f.addPair(r, t, &p)
 	}
-	r := newRenderer(depth, pairs)
-	return r.render(b, &t, f.Shape)
+	return r.finish(b, t, f.Shape, err)
 }
 
 // Write appends a JSON object as a form. Its error is a [*FieldError].

@@ -139,12 +139,9 @@ func (f *Field) ReadText(b []byte, raw string, depth int) ([]byte, error) {
 	if f.scalar() {
 		return f.appendScalar(b, raw)
 	}
-	var t tree
-	if err := f.addDelimited(&t, raw, delimiter); err != nil {
-		return b, err
-	}
-	r := newRenderer(depth, []Pair{{Raw: raw}})
-	return r.render(b, &t, f.Shape)
+	r, t := newRenderer(depth)
+	r.size = len(raw)
+	return r.finish(b, t, f.Shape, f.addDelimited(r, t, raw, delimiter))
 }
 
 func (f *Field) readMatrix(b []byte, raw string, depth int) ([]byte, error) {
@@ -163,23 +160,21 @@ func (f *Field) readMatrix(b []byte, raw string, depth int) ([]byte, error) {
 
 // ReadPairs appends the JSON for the field, if it is among pairs.
 func (f *Field) ReadPairs(b []byte, pairs []Pair, depth int) (_ []byte, found bool, err error) {
-	if f.scalar() {
+	if f.scalar() || len(pairs) == 0 {
 		return f.readScalarPair(b, pairs)
 	}
 	if b, ok := f.appendPlainList(b, pairs); ok {
 		return b, true, nil
 	}
-	var t tree
-	for _, p := range pairs {
-		if err := f.addPair(&t, p, depth); err != nil {
-			return b, true, err
-		}
+	r, t := newRenderer(depth)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		err = f.addPair(r, t, &pairs[i])
 	}
-	if t.values == nil && t.children == nil {
+	if err == nil && t.isEmpty() {
+		r.release()
 		return b, false, nil
 	}
-	r := newRenderer(depth, pairs)
-	b, err = r.render(b, &t, f.Shape)
+	b, err = r.finish(b, t, f.Shape, err)
 	return b, true, err
 }
 
@@ -228,28 +223,29 @@ func (f *Field) readScalarPair(b []byte, pairs []Pair) (_ []byte, found bool, er
 }
 
 // addPair puts p into t, if it belongs to the field.
-func (f *Field) addPair(t *tree, p Pair, depth int) error {
-	spreads := f.spreads()
-	var path []string
+func (f *Field) addPair(r *renderer, t *tree, p *Pair) error {
+	spreads, path := f.spreads(), make([]string, 0, 4)
 	switch rest, named := strings.CutPrefix(p.Key, f.Name); {
 	case named && rest == "" && (!spreads || !f.Shape.Declares(p.Key)):
-		return f.addOwn(t, p)
+		r.size += len(p.Key) + len(p.Raw)
+		return f.addOwn(r, t, p)
 	case named && strings.HasPrefix(rest, "[") && strings.HasSuffix(rest, "]") && !f.NamesSibling(p.Key):
-		path = splitBrackets(rest)
+		path = appendKeys(path, rest)
 	case spreads:
-		name, inner := f.Shape.SplitKey(p.Key)
+		name := f.Shape.nameIn(p.Key)
 		if !f.Shape.Declares(name) && (!f.Shape.open && f.Style != Matrix || f.siblingTakes(p.Key, name)) {
 			return nil
 		}
-		path = append([]string{name}, inner...)
+		path = appendKeys(append(path, name), p.Key[len(name):])
 	default:
 		return nil
 	}
-	if len(path) > depth {
+	r.size += len(p.Key) + len(p.Raw)
+	if len(path) > r.depth {
 		return errTooDeep
 	}
 	text, err := f.Escaping.Unescape(p.Raw)
-	t.add(path, fieldValue{text, p.JSON})
+	r.add(t, path, fieldValue{text, p.JSON})
 	return err
 }
 
@@ -273,14 +269,14 @@ func (f *Field) siblingTakes(key, name string) bool {
 }
 
 // addOwn puts into t a pair whose key is the field's name.
-func (f *Field) addOwn(t *tree, p Pair) error {
+func (f *Field) addOwn(r *renderer, t *tree, p *Pair) error {
 	// Cookies are rarely repeated, so accept commas in a list even if explode is set.
 	commas := f.Escaping == Cookie && f.Shape.Allows(wire.Array) && !f.Shape.Item(0).hasComma && strings.Contains(p.Raw, ",")
 	if (!f.Explode || commas) && f.Style != Deep && !p.JSON {
-		if t.values != nil || t.children != nil {
+		if !t.isEmpty() {
 			return errRepeated
 		}
-		return f.addDelimited(t, p.Raw, f.Style.delimiter())
+		return f.addDelimited(r, t, p.Raw, f.Style.delimiter())
 	}
 	text, err := f.Escaping.Unescape(p.Raw)
 	v := fieldValue{text, p.JSON}
@@ -301,7 +297,7 @@ func (f *Field) splitsUnescaped(delimiter string) bool {
 }
 
 // addDelimited puts into t a list or an object that is written as one text.
-func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
+func (f *Field) addDelimited(r *renderer, t *tree, raw, delimiter string) error {
 	shape, escaping := f.Shape, f.Escaping
 	if f.splitsUnescaped(delimiter) {
 		var err error
@@ -345,7 +341,7 @@ func (f *Field) addDelimited(t *tree, raw, delimiter string) error {
 		return errPairs
 	}
 	for i := 0; i < len(texts); i += 2 {
-		member := t.child(texts[i])
+		member := r.child(t, texts[i])
 		text := texts[i+1]
 		member.values = append(member.values, fieldValue{text, strings.HasPrefix(text, "[") && shape.Member(texts[i]).Allows(wire.Array)})
 	}

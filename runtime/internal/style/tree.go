@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/wire"
@@ -50,12 +51,12 @@ func (t *tree) find(key string) *tree {
 	return nil
 }
 
-func (t *tree) child(key string) *tree {
+func (r *renderer) child(t *tree, key string) *tree {
 	if child := t.find(key); child != nil {
 		return child
 	}
-	child := &tree{key: key}
-	t.children = append(t.children, child)
+	child := r.newTree()
+	child.key, t.children = key, append(t.children, child)
 	if t.byKey != nil {
 		t.byKey[key] = child
 	} else if len(t.children) > 8 {
@@ -70,15 +71,29 @@ func (t *tree) child(key string) *tree {
 // SplitKey splits a[b][c] into a and the keys b and c. It does not split a key that is declared
 // with its brackets, or that has another form.
 func (shape *Shape) SplitKey(key string) (name string, path []string) {
-	open := strings.IndexByte(key, '[')
-	if open <= 0 || key[len(key)-1] != ']' || shape.Declares(key) {
-		return key, nil
-	}
-	return key[:open], splitBrackets(key[open:])
+	name = shape.nameIn(key)
+	return name, appendKeys(nil, key[len(name):])
 }
 
-func splitBrackets(brackets string) []string {
-	return strings.Split(brackets[1:len(brackets)-1], "][")
+// nameIn returns the first result of SplitKey.
+func (shape *Shape) nameIn(key string) string {
+	if strings.HasSuffix(key, "]") {
+		if open := strings.IndexByte(key, '['); open > 0 && !shape.Declares(key) {
+			return key[:open]
+		}
+	}
+	return key
+}
+
+// appendKeys appends the keys of [b][c], or none for an empty text.
+func appendKeys(path []string, brackets string) []string {
+	start := 1
+	for i := 1; i < len(brackets); i++ {
+		if brackets[i] == ']' && (i+1 == len(brackets) || brackets[i+1] == '[') {
+			path, start = append(path, brackets[start:i]), i+2
+		}
+	}
+	return path
 }
 
 // At returns the shape of the value at the end of path.
@@ -94,15 +109,15 @@ func (shape *Shape) At(path []string) *Shape {
 }
 
 // add puts v at the end of path. An empty key appends to a list.
-func (t *tree) add(path []string, v fieldValue) {
+func (r *renderer) add(t *tree, path []string, v fieldValue) {
 	for i, key := range path {
 		switch {
 		case key != "":
-			t = t.child(key)
+			t = r.child(t, key)
 		case i == len(path)-1:
 			t.list = true
 		case len(t.children) == 0 || i+2 == len(path) && t.children[len(t.children)-1].find(path[i+1]) != nil:
-			t = t.child(strconv.Itoa(len(t.children))) // in a[][b], a second b starts the next item
+			t = r.child(t, strconv.Itoa(len(t.children))) // in a[][b], a second b starts the next item
 		default:
 			t = t.children[len(t.children)-1]
 		}
@@ -110,21 +125,56 @@ func (t *tree) add(path []string, v fieldValue) {
 	t.values = append(t.values, v)
 }
 
-// renderer writes trees as JSON.
+// renderer builds trees, and writes them as JSON.
 type renderer struct {
 	depth int // the levels of nesting that are still allowed
 	// guesses counts the texts that could be read in two ways.
 	guesses int
-	// budget limits the bytes that are read again to choose a union's branch, so that time stays linear.
-	budget int
+	// size is that of the field's keys and texts. reread counts the bytes that are read again to choose a union's branch.
+	size, reread int
+	// trees[:used] are in use, and the others are kept for their memory.
+	trees []*tree
+	used  int
 }
 
-func newRenderer(depth int, pairs []Pair) renderer {
-	r := renderer{depth: depth, budget: 4096}
-	for _, p := range pairs {
-		r.budget += 16 * (len(p.Key) + len(p.Raw))
+var renderers = sync.Pool{New: func() any { return new(renderer) }}
+
+// newRenderer returns a renderer and an empty tree, for one field. The caller must call finish or release.
+func newRenderer(depth int) (*renderer, *tree) {
+	r := renderers.Get().(*renderer)
+	r.depth, r.size, r.reread, r.used = depth, 0, 0, 0
+	return r, r.newTree()
+}
+
+func (r *renderer) newTree() *tree {
+	if r.used == len(r.trees) {
+		r.trees = append(r.trees, new(tree))
 	}
-	return r
+	t := r.trees[r.used]
+	r.used++
+	t.values, t.children, t.list = t.values[:0], t.children[:0], false
+	if t.byKey != nil {
+		t.byKey = nil
+	}
+	return t
+}
+
+func (t *tree) isEmpty() bool { return len(t.values) == 0 && len(t.children) == 0 }
+
+// finish appends the JSON of the field's tree, unless building that has failed, and releases r.
+func (r *renderer) finish(b []byte, t *tree, shape *Shape, err error) ([]byte, error) {
+	if err == nil {
+		b, err = r.render(b, t, shape)
+	}
+	r.release()
+	return b, err
+}
+
+// release keeps r only if its trees, and the texts that they refer to, are small.
+func (r *renderer) release() {
+	if r.size <= 4096 && r.used <= 256 {
+		renderers.Put(r)
+	}
 }
 
 func (r *renderer) render(b []byte, t *tree, shape *Shape) ([]byte, error) {
@@ -133,13 +183,11 @@ func (r *renderer) render(b []byte, t *tree, shape *Shape) ([]byte, error) {
 	if err != nil || r.guesses == guesses || shape.branches == nil {
 		return b, err
 	}
-	r.budget -= len(b) - start
-	if r.budget < 0 || shape.accepts(b[start:], &wholeValue) {
+	if !r.mayReread(len(b)-start) || shape.accepts(b[start:], &wholeValue) {
 		return b, nil
 	}
 	for _, branch := range shape.branches {
-		r.budget -= len(b) - start
-		if r.budget < 0 {
+		if !r.mayReread(len(b) - start) {
 			break
 		}
 		if other, err := r.renderAs(nil, t, branch.ready()); err == nil && shape.accepts(other, &wholeValue) {
@@ -147,6 +195,12 @@ func (r *renderer) render(b []byte, t *tree, shape *Shape) ([]byte, error) {
 		}
 	}
 	return b, nil
+}
+
+// mayReread keeps time linear.
+func (r *renderer) mayReread(size int) bool {
+	r.reread += size
+	return r.reread <= 4096+16*r.size
 }
 
 func (r *renderer) renderAs(b []byte, t *tree, shape *Shape) ([]byte, error) {
@@ -187,45 +241,42 @@ func (r *renderer) values(b []byte, values []fieldValue, shape *Shape) (_ []byte
 }
 
 func (r *renderer) container(b []byte, t *tree, shape *Shape) (_ []byte, err error) {
-	r.depth--
-	if r.depth < 0 {
+	if r.depth <= 0 {
 		return b, errTooDeep
 	}
-	defer func() { r.depth++ }()
-	start := len(b)
-	if shape.Allows(wire.Array) || shape.Untyped() {
-		if items := t.items(); items != nil {
-			for i := 0; i < len(items) && err == nil; i++ {
-				b, err = r.render(append(b, ','), items[i], shape.Item(i))
+	start, brackets := len(b), "{}"
+	r.depth--
+	switch mayBeList := shape.Allows(wire.Array) || shape.Untyped(); {
+	case mayBeList && t.hasIndexes():
+		brackets = "[]"
+		for i := 0; i < len(t.children) && err == nil; i++ {
+			b, err = r.render(append(b, ','), t.item(i), shape.Item(i))
+		}
+	case shape.Allows(wire.Array) && !shape.Allows(wire.Object):
+		err = errIndexes
+	default:
+		for i := 0; i < len(t.children) && err == nil; i++ {
+			child := t.children[i]
+			b, err = appendString(append(b, ','), child.key)
+			if err == nil {
+				b, err = r.render(append(b, ':'), child, shape.Member(child.key))
 			}
-			return wire.CloseContainer(b, start, "[]"), err
-		}
-		if !shape.Allows(wire.Object) && !shape.Untyped() {
-			return b, errIndexes
 		}
 	}
-	for _, child := range t.children {
-		b, err = appendString(append(b, ','), child.key)
-		if err == nil {
-			b, err = r.render(append(b, ':'), child, shape.Member(child.key))
-		}
-		if err != nil {
-			return b, err
-		}
-	}
-	return wire.CloseContainer(b, start, "{}"), nil
+	r.depth++
+	return wire.CloseContainer(b, start, brackets), err
 }
 
-// items returns the children by index, or nil unless their keys count from 0.
-func (t *tree) items() []*tree {
-	items := make([]*tree, len(t.children))
-	for i := range items {
-		items[i] = t.find(strconv.Itoa(i))
-		if items[i] == nil {
-			return nil
+func (t *tree) item(i int) *tree { return t.find(strconv.Itoa(i)) }
+
+// hasIndexes reports whether the keys of the children count from 0.
+func (t *tree) hasIndexes() bool {
+	for i := range t.children {
+		if t.item(i) == nil {
+			return false
 		}
 	}
-	return items
+	return true
 }
 
 func (r *renderer) value(b []byte, v fieldValue, shape *Shape) ([]byte, error) {
@@ -298,6 +349,9 @@ func appendJSON(b []byte, text string) ([]byte, error) {
 }
 
 func appendString(b []byte, text string) ([]byte, error) {
+	if len(text) <= 32 && plainPrefix(text) == len(text) {
+		return append(append(append(b, '"'), text...), '"'), nil
+	}
 	if !utf8.ValidString(text) {
 		return b, errNotUTF8
 	}
