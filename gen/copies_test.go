@@ -49,7 +49,7 @@ func TestCopiesShareAType(t *testing.T) {
 	for _, c := range [][2]string{
 		{"aliases.go", "// Where it goes.\n//\n// City: The port.\ntype OrderShipping = Address\n"},
 		{"types.go", "// Where it goes.\n\tShipping "},
-		{"json.go", "{ (*Cat)(v).decode(d) }"},
+		{"json.go", "{Go: (*Dog)(nil), Form: wire.Struct, Schema: &schemaCat}"},
 	} {
 		if !strings.Contains(string(files[c[0]]), c[1]) {
 			t.Errorf("%s lacks %q", c[0], c[1])

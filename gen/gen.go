@@ -178,7 +178,9 @@ func render(e *emit.Emitter, api *operations.API, exported bool) (map[string][]b
 		draft("aliases.go", e.Files(), e.Copies)
 	}
 	if exported {
-		draft("exports.go", e.Files(), e.Exports)
+		draft("exports.go", e.Files(), func(f *emit.Files) {
+			f.Add(emit.Comment("Other projects import this one. While this file exists, charter gen removes no package from a copied runtime, since they may need it."))
+		})
 	}
 	for name, f := range api.Files(e) {
 		draft(name, f, func(*emit.Files) {})

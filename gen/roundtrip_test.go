@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,12 +38,6 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 		t.Fatal(err)
 	}
 	var input, registry strings.Builder
-	tables := map[string][]byte{}
-	for _, text := range output.Files {
-		for _, match := range tableOfType.FindAllSubmatch(text, -1) {
-			tables[string(match[1])] = match[2]
-		}
-	}
 	registered := map[string]bool{}
 	for _, trip := range trips {
 		fmt.Fprintln(&input, trip.typeName, trip.value)
@@ -55,7 +48,7 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 		if name, direction, ok := strings.Cut(trip.typeName, "/"); direction == "Stored" || direction == "Patched" {
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%sValue[api.%s, *api.%[3]s]) }\n", trip.typeName, direction, name)
 		} else if ok {
-			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, %[3]s, new(%[1]s)} }\n", name, direction, tables[name])
+			directed = fmt.Appendf(directed, "func New%s%s() *Directed { return &Directed{wire.%[2]s, new(%[1]s)} }\n", name, direction)
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return api.New%s%s() }\n", trip.typeName, name, direction)
 		} else {
 			fmt.Fprintf(&registry, "types[%q] = func() json.Unmarshaler { return new(api.%[1]s) }\n", trip.typeName)
@@ -74,6 +67,3 @@ func roundTrips(t *testing.T, contract *model.Contract, trips []trip, imports ..
 	module.Go(nil, "vet", "./api")
 	return strings.Split(string(module.Go([]byte(input.String()), "run", "-gcflags="+gentest.ModulePath+"/...=-N -l", ".")), "\n")[:len(trips)]
 }
-
-// tableOfType finds a type and its table, which may be named for another type that shares it.
-var tableOfType = regexp.MustCompile(`\*(\w+)\) UnmarshalJSON[^&]*(&\w+)`)

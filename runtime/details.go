@@ -13,7 +13,7 @@ import (
 type DetailedCode[T any] struct {
 	Code
 	// Codec is set by generated code.
-	Codec *bridge.DetailsCodec[T]
+	Codec *bridge.DetailsCodec
 }
 
 // CodeDetails is the schema of one code's details.
@@ -30,8 +30,7 @@ func (c DetailedCode[T]) Unwrap() error { return c.Code }
 func (c DetailedCode[T]) With(details T) *Error {
 	e := wire.NewEncoder(wire.Response)
 	defer e.Release()
-	c.Codec.Encode(&details, e, "")
-	data, err := e.Bytes()
+	data, err := e.Encode(c.Codec.Field.For(&details))
 	if err != nil {
 		return ErrInternalError.Wrap(fmt.Errorf("the details of %s cannot be sent: %s", c.Name(), err.Error()))
 	}
@@ -56,7 +55,7 @@ func (c DetailedCode[T]) Details(err error) (details T, ok bool) {
 		data = []byte("{}")
 	}
 	options := &wire.Options{Direction: wire.Response, Tolerant: true}
-	if ok && wire.Decode(data, c.Codec.Schema, options, func(d *wire.Decoder) { c.Codec.Decode(&details, d) }) == nil {
+	if ok && wire.Decode(data, c.Codec.Schema, options, c.Codec.Field.For(&details)) == nil {
 		return details, true
 	}
 	return *new(T), false

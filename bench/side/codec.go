@@ -20,16 +20,15 @@ type Codec struct {
 	Encode func(use func([]byte))
 }
 
-// Charter returns the codec of a type that charter generated. encode is the method that a server calls.
-func Charter[T any](encode func(*T, *wire.Encoder, string)) Codec {
+// Charter returns the codec of a type that charter generated.
+func Charter[T any]() Codec {
 	value := new(T)
 	return Codec{
 		Value:  value,
 		Decode: any(value).(json.Unmarshaler).UnmarshalJSON,
 		Encode: func(use func([]byte)) {
 			e := wire.NewEncoder(wire.Response)
-			encode(value, e, "")
-			text, err := e.Bytes()
+			text, err := e.Encode(value)
 			if err != nil {
 				panic(err)
 			}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // discard is a ResponseWriter that costs nothing.
@@ -36,7 +35,7 @@ func fixedCosts(t testing.TB) map[string]func() {
 		if !x.Valid() {
 			t.Fatal("the request is refused")
 		}
-		x.Reply("200").Send(jsonType, func(e *wire.Encoder, key string) { e.Bool(key, true) })
+		x.Reply("200").Send(jsonType, &yes)
 	}, nil, nil)
 	costs := map[string]func(){}
 	for name, r := range map[string]*http.Request{
@@ -74,3 +73,5 @@ func BenchmarkFixedCost(b *testing.B) {
 		})
 	}
 }
+
+var yes = true

@@ -13,7 +13,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 const (
@@ -206,11 +205,11 @@ func TestPooledBuffersAreNotShared(t *testing.T) {
 	var kept sync.Map
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
 		var params, body json.RawMessage
-		x.Params(func(f *wire.Fields) { params = []byte(paramsAsJSON(x.Route(), f)) }, nil)
-		x.Body(func(d *wire.Decoder) { body = d.ReadRaw() }, nil)
+		x.Params(&params)
+		x.Body(&body)
 		if x.Valid() {
 			kept.Store(string(params)+string(body), [2][]byte{params, body})
-			x.Reply("200").Send("text/plain", func(e *wire.Encoder, key string) { e.String(key, string(params)+string(body)) })
+			x.Reply("200").Send("text/plain", new(string(params)+string(body)))
 		}
 	}, nil, nil)
 	var callers sync.WaitGroup

@@ -116,14 +116,11 @@ func (c *Call) fail(err error) {
 	}
 }
 
-// Params validates and writes the parameters that encode gives.
-func (c *Call) Params(encode func(*wire.Encoder, string)) {
+// Params validates and writes the parameters in the struct that v points to.
+func (c *Call) Params(v any) {
 	e := wire.NewEncoder(c.plan.requestDirection)
-	if c.repeater == nil && c.pager == nil { // which edit the text
-		e.CheckAgainst(c.plan.params.schema, &c.in.options.Limits)
-	}
-	encode(e, "")
-	object, err := e.Bytes()
+	object, valid, err := e.EncodeChecked(v, c.plan.params.schema, &c.in.options.Limits)
+	valid = valid && c.repeater == nil && c.pager == nil // which edit the text
 	if err == nil && c.repeater != nil {
 		object = c.repeater.EditParams(c.route, object)
 	}
@@ -132,7 +129,7 @@ func (c *Call) Params(encode func(*wire.Encoder, string)) {
 	}
 	if err != nil {
 		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
-	} else if e.Valid() || c.validParams(object) {
+	} else if valid || c.validParams(object) {
 		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan, object)...)
 	}
 	c.hasParams = true
@@ -151,8 +148,8 @@ func (c *Call) validParams(object []byte) bool {
 	return valid
 }
 
-// Body validates and writes the value that encode gives.
-func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
+// Body validates and writes the value that v points to.
+func (c *Call) Body(mediaType string, v any) {
 	if !c.takesBody() {
 		return
 	}
@@ -162,16 +159,13 @@ func (c *Call) Body(mediaType string, encode func(*wire.Encoder, string)) {
 	if m.Kind == runtime.MediaMultipart {
 		attached = &attachments{added: c.partHeaders}
 		e.Attachments, c.in.options.Attachments = attached, attached
-	} else if c.pager == nil { // which edits the text
-		e.CheckAgainst(m.Schema, &c.in.options.Limits)
 	}
-	encode(e, "")
-	value, err := e.Bytes()
+	value, valid, err := e.EncodeChecked(v, m.Schema, &c.in.options.Limits)
 	if err == nil && c.pager != nil {
 		value = c.pager.EditBody(value)
 	}
-	if err == nil && !e.Valid() {
-		value = c.validBody(m, value, encode)
+	if err == nil && (!valid || attached != nil || c.pager != nil) {
+		value = c.validBody(m, value, v)
 	}
 	if attached != nil {
 		c.in.options.Attachments = nil
@@ -209,12 +203,12 @@ func (c *Call) takesBody() bool {
 }
 
 // validBody returns the value to send, or nil.
-func (c *Call) validBody(m *mediaPlan, value []byte, encode func(*wire.Encoder, string)) []byte {
+func (c *Call) validBody(m *mediaPlan, value []byte, v any) []byte {
 	if m.Schema.Accepts(value, &c.in.options) {
 		return value
 	}
 	value = m.Schema.Strip(value, c.plan.requestDirection) // of the readOnly properties in raw values
-	if c.onlyKeptKeysFail(m, value, encode) {
+	if c.onlyKeptKeysFail(m, value, v) {
 		return value
 	}
 	violations := violationsOf(m.Schema.Validate(value, &c.in.options))

@@ -85,7 +85,7 @@ func (c *responseCheck) head() {
 	if response == nil {
 		return
 	}
-	c.in.readHeaders(&response.headers, c.header, nil, nil)
+	c.in.readHeaders(&response.headers, c.header, nil)
 	if !c.hasBody() || c.isFragment() {
 		return
 	}

@@ -1,6 +1,7 @@
 package impl_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,11 +15,10 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
-func raw(value string) func(*wire.Encoder, string) {
-	return func(e *wire.Encoder, key string) { e.Raw(key, []byte(value)) }
+func raw(value string) *json.RawMessage {
+	return new(json.RawMessage(value))
 }
 
 // handling is a transport that calls a handler.
@@ -134,19 +134,19 @@ func items(t *testing.T, content, body string) string {
 	catalog := catalogOf(t, "  /x: {get: {responses: {'200': {description: Items, content: {"+content+"}}}}}")
 	call := newCall(t, catalog, catalog.Routes[0], "http://api.test", runtime.WithHTTPClient(&http.Client{Transport: answering(mediaType, strings.NewReader(body))}))
 	call.Do()
-	events := impl.ReceiveEvents(call, func(item *string, d *wire.Decoder) { *item = strings.Join(strings.Fields(string(d.ReadRaw())), "") })
+	events := impl.ReceiveEvents[json.RawMessage](call, nil)
 	if err := call.End(); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
 	for e, err := range events {
-		switch {
+		switch data := strings.Join(strings.Fields(string(e.Data)), ""); {
 		case err != nil:
 			got = append(got, "error")
 		case e.ID != "" && e.Data[0] != '{' || e.Retry != 0:
-			got = append(got, fmt.Sprintf("%s#%s/%v", e.Data, e.ID, e.Retry))
+			got = append(got, fmt.Sprintf("%s#%s/%v", data, e.ID, e.Retry))
 		default:
-			got = append(got, e.Data)
+			got = append(got, data)
 		}
 	}
 	return strings.Join(got, " ")
@@ -191,7 +191,7 @@ func TestAStreamThatIsNeverReadIsClosed(t *testing.T) {
 	t.Cleanup(server.Close)
 	call := newCall(t, catalog, catalog.Routes[0], server.URL)
 	call.Do()
-	impl.ReceiveItems(call, func(*int, *wire.Decoder) {})
+	impl.ReceiveItems[int64](call, nil)
 	_ = call.End()
 	for range 1000 {
 		goruntime.GC()
@@ -215,7 +215,9 @@ func TestAClientDecodesAForm(t *testing.T) {
 		}))
 		got := ""
 		if call.Do() == "200" {
-			call.Decode(func(d *wire.Decoder) { got = string(d.ReadRaw()) }, nil)
+			var body json.RawMessage
+			call.Decode(&body)
+			got = string(body)
 		}
 		if err := call.End(); err != nil {
 			got = err.Error()

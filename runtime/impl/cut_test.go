@@ -23,7 +23,6 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 var cuts = flag.Int("cuts", 600, "how many responses TestACutResponseIsNeverASuccess cuts")
@@ -138,7 +137,7 @@ func (c *cutRun) serve(x *impl.Exchange) {
 				return
 			}
 		}
-	}, func(n *int64, e *wire.Encoder, key string) { e.Int64(key, *n) })
+	}, nil)
 }
 
 type readerFunc func([]byte) (int, error)
@@ -247,7 +246,7 @@ func readRows(t *testing.T, catalog *runtime.Catalog, address, mediaType string,
 		text, err := io.ReadAll(f)
 		return strings.Count(string(text), "\n"), errors.Join(err, call.End())
 	}
-	items := impl.ReceiveItems(call, func(n *int64, d *wire.Decoder) { *n = d.ReadInt64() })
+	items := impl.ReceiveItems[int64](call, nil)
 	if err := call.End(); err != nil {
 		return 0, err
 	}
@@ -371,7 +370,7 @@ func TestShutdownEndsAStreamWheneverItStarts(t *testing.T) {
 				<-x.Context().Done()
 			}
 			if !x.Failed(x.Context().Err()) {
-				x.Reply("200").Send(jsonType, func(e *wire.Encoder, key string) { e.Bool(key, true) })
+				x.Reply("200").Send(jsonType, new(true))
 			}
 		}, nil, []runtime.ServerOption{quiet})
 		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -11,14 +11,14 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// DeclareDetails returns a code whose details have that schema, and the Go type T.
-func DeclareDetails[T any](code runtime.Code, schema *wire.Schema, decode func(*T, *wire.Decoder), encode func(*T, *wire.Encoder, string)) runtime.DetailedCode[T] {
-	return runtime.DetailedCode[T]{Code: code, Codec: &bridge.DetailsCodec[T]{Schema: schema, Decode: decode, Encode: encode}}
+// DeclareDetails returns a code whose details have that schema, and the Go type T. described may be nil.
+func DeclareDetails[T any](code runtime.Code, schema *wire.Schema, described *wire.Field) runtime.DetailedCode[T] {
+	return runtime.DetailedCode[T]{Code: code, Codec: &bridge.DetailsCodec{Schema: schema, Field: described}}
 }
 
 // WithDetails returns a code with details that are given as JSON, for programs that have no generated code.
 func WithDetails(code runtime.Code, details json.RawMessage) *runtime.Error {
-	return DeclareDetails(code, nil, nil, func(raw *json.RawMessage, e *wire.Encoder, key string) { e.Raw(key, *raw) }).With(details)
+	return DeclareDetails[json.RawMessage](code, nil, nil).With(details)
 }
 
 var problemKeys = []string{"type", "status", "title", "code", "detail", "instance", "errors"}

@@ -76,17 +76,7 @@ func TestAFileMeetsEveryKeywordWithItsOwnBytes(t *testing.T) {
 			for _, content := range contents {
 				files = append(files, runtime.File{Content: io.MultiReader(strings.NewReader(content))})
 			}
-			call.Body("multipart/form-data", func(e *wire.Encoder, _ string) {
-				var placeholders []string
-				for _, f := range files {
-					one := wire.NewEncoder(wire.Request)
-					one.Attachments = e.Attachments
-					impl.EncodeFile(one, "", f)
-					text, _ := one.Bytes()
-					placeholders = append(placeholders, string(text))
-				}
-				e.Raw("", []byte(`{"f":[`+strings.Join(placeholders, ",")+"]}"))
-			})
+			call.Body("multipart/form-data", wire.Field{Go: &map[string][]runtime.File{"f": files}, As: &impl.File})
 			call.Do()
 			if err := call.End(); errors.Is(err, runtime.ErrValidationFailed) != (status == 400) || status == 204 && !slices.Equal(got, contents) {
 				t.Errorf("%s, client: got %v, and %d files arrived, want %d", c.keywords, err, len(got), status)

@@ -251,12 +251,12 @@ func (x *Exchange) BodyType() string {
 	return x.in.media.Type
 }
 
-// Body validates the body while decode builds its value.
+// Body validates the body while it builds the value that v points to, unless v is nil.
 //
 //go:noinline
-func (x *Exchange) Body(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
+func (x *Exchange) Body(v any) {
 	x.readBody = true
-	x.in.decodeBody(wire.Confirmed(decode, encode))
+	x.in.decodeBody(v)
 }
 
 // File returns a raw body.
@@ -274,10 +274,10 @@ func (x *Exchange) File() runtime.File {
 // Check validates what has not been decoded, and returns what is wrong with the request.
 func (x *Exchange) Check() *runtime.Error {
 	if !x.readParams && len(x.plan.params.list) > 0 {
-		x.Params(nil, nil)
+		x.Params(nil)
 	}
 	if !x.readBody && x.in.media != nil {
-		x.Body(nil, nil)
+		x.Body(nil)
 	}
 	if x.server.observers != nil {
 		x.noteDeprecated()

@@ -10,9 +10,9 @@ func (x *Exchange) ReadAllAsJSON() (restore func()) {
 	return func() { x.in.placer = placer }
 }
 
-// MakesJSON reports whether read turns the parameters into JSON.
+// MakesJSON reports whether read turns the parameters or a form into JSON.
 func (x *Exchange) MakesJSON(read func()) bool {
 	x.in.params = nil
 	read()
-	return x.in.params != nil
+	return x.in.params != nil || x.in.data != nil
 }

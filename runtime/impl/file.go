@@ -59,20 +59,19 @@ func (r lastByte) Read(p []byte) (int, error) {
 	return copy(p, rest), io.EOF
 }
 
-// DecodeFile reads a string as a file. In a multipart body, the string stands for a part.
-func DecodeFile(d *wire.Decoder) runtime.File {
-	file, text := d.ReadFile()
+// File is a file in a string. In a multipart body, the string stands for a part.
+var File = wire.FileScalar(fileFrom, textOfFile)
+
+func fileFrom(file wire.File, text string) runtime.File {
 	if f, ok := file.(*attachment); ok {
 		return f.File
 	}
 	return runtime.File{Content: strings.NewReader(text), Size: int64(len(text))}
 }
 
-// EncodeFile writes a file as a string, or as a part of a multipart body.
-func EncodeFile(e *wire.Encoder, key string, f runtime.File) {
-	if attached, ok := e.Attachments.(*attachments); ok {
-		e.String(key, attached.add(f))
-		return
+func textOfFile(attachedTo any, f runtime.File) (string, error) {
+	if attached, ok := attachedTo.(*attachments); ok {
+		return attached.add(f), nil
 	}
 	// Content that can seek is put back, so that a value can be encoded twice.
 	var text strings.Builder
@@ -80,8 +79,5 @@ func EncodeFile(e *wire.Encoder, key string, f runtime.File) {
 	if seeker, ok := f.Content.(io.Seeker); ok && err == nil {
 		_, _ = seeker.Seek(-n, io.SeekCurrent)
 	}
-	if err != nil {
-		e.Fail(err)
-	}
-	e.String(key, text.String())
+	return text.String(), err
 }

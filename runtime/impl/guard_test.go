@@ -13,7 +13,6 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/guard"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 )
 
 var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
@@ -219,7 +218,7 @@ func TestNoHeaderLetsAWriteOnlyPropertyOut(t *testing.T) {
 	catalog := catalogOf(t, `  /x: {get: {responses: {'204': {description: Done, headers: {
     X-User: {content: {application/json: {schema: {properties: {name: {}, pin: {writeOnly: true}}}}}}}}}}}`)
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Reply("204").Headers(func(e *wire.Encoder, key string) { e.Raw(key, []byte(`{"X-User":{"name":"ann","pin":1}}`)) }, nil).Empty()
+		x.Reply("204").Headers(raw(`{"X-User":{"name":"ann","pin":1}}`)).Empty()
 	}, nil, nil)
 	if got := serve(server, request("GET", "/x", "")).Header().Get("X-User"); got != `{"name":"ann"}` {
 		t.Error(got)

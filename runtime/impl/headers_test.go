@@ -14,6 +14,7 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/wire"
 )
 
 func TestChallenges(t *testing.T) {
@@ -58,9 +59,15 @@ func TestAResponseKeepsTheHeadersOfMiddleware(t *testing.T) {
       Left: {required: true, schema: {type: integer}}, Set: {required: true, schema: {type: integer}}, Optional: {schema: {type: integer}},
       Own: {required: true, schema: {type: integer}}, Content-Length: {required: true, schema: {type: integer}},
       Vary: {schema: {type: string}}, Set-Cookie: {schema: {type: string}}}}}}}`)
+	type headers struct {
+		Left, Set          int64
+		Optional           *int64
+		Own, ContentLength int64
+		Vary, SetCookie    *string
+	}
+	wire.Register([]wire.Type{{Go: (*headers)(nil), Form: wire.Struct, Schema: catalog.Routes[0].Responses[0].Headers.Schema}})
 	reply := func(x *impl.Exchange) *impl.Reply {
-		return x.Reply("200").Headers(raw(`{"Left":0,"Set":1,"Optional":0,"Own":0,"Content-Length":0,"Vary":"origin, Cookie","Set-Cookie":"b=2"}`),
-			raw(`{"Left":0,"Set":0,"Own":0,"Content-Length":0}`))
+		return x.Reply("200").Headers(&headers{Set: 1, Optional: new(int64), Vary: new("origin, Cookie"), SetCookie: new("b=2")})
 	}
 	const want = "[9] [1] [0] [0] [no-store] [Origin Cookie Accept] [a=1 b=2]"
 	for name, answer := range map[string]func(*impl.Exchange){

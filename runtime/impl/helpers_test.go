@@ -1,6 +1,7 @@
 package impl_test
 
 import (
+	"encoding/json"
 	"io"
 	"log/slog"
 	"net/http"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
-	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/compile"
 	"github.com/charter/charter/schemas/contract/load"
 	"github.com/charter/charter/schemas/contract/model"
@@ -50,24 +50,14 @@ type seen struct{ params, body string }
 // spy is a server that notes the values of each valid request.
 func spy(c *runtime.Catalog, got *seen, options ...runtime.ServerOption) http.Handler {
 	return impl.NewServer(c, func(x *impl.Exchange) {
-		*got = seen{}
-		x.Params(func(f *wire.Fields) { got.params = paramsAsJSON(x.Route(), f) }, nil)
-		x.Body(func(d *wire.Decoder) { got.body = string(d.ReadRaw()) }, nil)
+		var params, body json.RawMessage
+		x.Params(&params)
+		x.Body(&body)
+		*got = seen{string(params), string(body)}
 		if x.Valid() {
 			x.Reply("204").Empty()
 		}
 	}, nil, append(options, quiet))
-}
-
-// paramsAsJSON returns the object that a route's parameters become.
-func paramsAsJSON(route *runtime.Route, f *wire.Fields) string {
-	var object []byte
-	for _, p := range route.Params.Schema.Properties {
-		if d := f.Decoder(); d != nil {
-			object = append(wire.AppendKey(object, p.Name), d.ReadRaw()...)
-		}
-	}
-	return string(wire.CloseContainer(object, 0, "{}"))
 }
 
 // request makes a request. header is names and values in turn.

@@ -24,7 +24,7 @@ type placement struct {
 }
 
 type pathSlot struct {
-	field    wire.Field
+	field    wire.Place
 	variable int
 }
 
@@ -60,12 +60,10 @@ func newPlacement(p *paramsPlan) *placement {
 	return places
 }
 
-// Params validates the parameters while decode builds their struct. See [wire.Confirmed] for encode.
-//
-// Inlined, this and similar methods would add a closure to each operation for the compiler to build.
+// Params validates the parameters while it fills the struct that v points to, unless v is nil.
 //
 //go:noinline
-func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+func (x *Exchange) Params(v any) {
 	x.readParams = true
 	if places, f := x.plan.params.places, x.in.placer; places != nil && f != nil {
 		f.Begin(places.table, &x.in.options, len(x.r.URL.RawQuery))
@@ -75,15 +73,15 @@ func (x *Exchange) Params(decode func(*wire.Fields), encode func(*wire.Encoder, 
 				f.Set(slot.field, x.match.Text(slot.variable))
 			}
 		}
-		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(decode) {
+		if (placed || x.placePath(places)) && (places.onlyPath || x.placeBeyondPath(places)) && f.ReadTexts(v) {
 			return
 		}
 	}
-	x.paramsAsJSON(decode, encode)
+	x.paramsAsJSON(v)
 }
 
-func (x *Exchange) paramsAsJSON(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	x.in.readFieldsAsJSON(&x.plan.params, &paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.PathValues(), true}, decode, encode)
+func (x *Exchange) paramsAsJSON(v any) {
+	x.in.readParamsAsJSON(&x.plan.params, &paramSource{x.r.Header, x.r.Host, x.r.URL.RawQuery, x.PathValues(), true}, v)
 }
 
 func (x *Exchange) placePath(places *placement) bool {
@@ -122,27 +120,14 @@ func (places *placement) placeHeaders(f *style.Placer, header http.Header) bool 
 }
 
 // readHeaders is [Exchange.Params] for the headers of a response or of a part.
-func (in *messageReader) readHeaders(p *paramsPlan, header http.Header, decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
+func (in *messageReader) readHeaders(p *paramsPlan, header http.Header, v any) {
 	if places, f := p.places, in.placer; places != nil && f != nil {
 		f.Begin(places.table, &in.options, 0)
-		if places.placeHeaders(f, header) && f.ReadTexts(decode) {
+		if places.placeHeaders(f, header) && f.ReadTexts(v) {
 			return
 		}
 	}
-	in.readFieldsAsJSON(p, &paramSource{header: header}, decode, encode)
-}
-
-// readFieldsAsJSON is readParamsAsJSON for the struct of generated code.
-func (in *messageReader) readFieldsAsJSON(p *paramsPlan, source *paramSource, decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	if decode == nil {
-		in.readParamsAsJSON(p, source, nil)
-		return
-	}
-	f := in.placer
-	if f == nil {
-		f = new(style.Placer)
-	}
-	in.readParamsAsJSON(p, source, wire.Confirmed(func(d *wire.Decoder) { f.ReadJSON(d, decode) }, encode))
+	in.readParamsAsJSON(p, &paramSource{header: header}, v)
 }
 
 // formPlacement says which key of a form is which property. Its table is nil for a form that must always become JSON.
@@ -158,15 +143,7 @@ func newFormPlacement(m *mediaPlan) formPlacement {
 	return formPlacement{}
 }
 
-// Form reports whether it has validated a form in place, while decode built its value. If not, the caller must use Body.
-//
-//go:noinline
-func (x *Exchange) Form(decode func(*wire.Fields)) bool {
-	x.readBody = x.in.readFormInPlace(decode)
-	return x.readBody
-}
-
-func (in *messageReader) readFormInPlace(decode func(*wire.Fields)) bool {
+func (in *messageReader) readFormInPlace(v any) bool {
 	if !in.formPending {
 		return false
 	}
@@ -175,7 +152,7 @@ func (in *messageReader) readFormInPlace(decode func(*wire.Fields)) bool {
 		return false
 	}
 	f.Begin(places.table, &in.options, len(in.raw))
-	return f.PlaceQuery(places.keys, string(in.raw)) && f.ReadTexts(decode)
+	return f.PlaceQuery(places.keys, string(in.raw)) && f.ReadTexts(v)
 }
 
 // transcodePendingForm turns a form into JSON after all. What is malformed in a body is listed before the parameters' violations.

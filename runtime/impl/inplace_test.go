@@ -8,9 +8,12 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/impl"
@@ -19,20 +22,13 @@ import (
 
 var inPlaceSeeds = flag.Int("inplace", 150, "how many contracts TestInPlaceAgreesWithJSON tries")
 
-// codec is what generated code calls for one Go type.
+// codec is the Go type of a scalar.
 type codec struct {
-	fromText func(*wire.Fields) any
-	fromJSON func(*wire.Decoder) any
-	write    func(*wire.Encoder, string, any)
+	goType reflect.Type
+	as     *wire.Scalar
 }
 
-func newCodec[T any](fromText func(*wire.Fields) T, fromJSON func(*wire.Decoder) T, write func(*wire.Encoder, string, T)) codec {
-	return codec{
-		func(f *wire.Fields) any { return fromText(f) },
-		func(d *wire.Decoder) any { return fromJSON(d) },
-		func(e *wire.Encoder, key string, value any) { write(e, key, value.(T)) },
-	}
-}
+func newCodec[T any](as *wire.Scalar) codec { return codec{reflect.TypeFor[T](), as} }
 
 // scalarKind is a schema, a default for it, and texts that are valid or nearly so.
 type scalarKind struct {
@@ -48,18 +44,18 @@ func kind(schema string, c codec, fallback string, texts ...string) scalarKind {
 const lowerUUID, upperUUID = "b5792422-6f69-46c2-b640-910fbcc2b680", "B5792422-6F69-46C2-B640-910FBCC2B680"
 
 var (
-	asBase64      = newCodec((*wire.Fields).ReadBase64, (*wire.Decoder).ReadBase64, (*wire.Encoder).Base64)
-	asBool        = newCodec((*wire.Fields).ReadBool, (*wire.Decoder).ReadBool, (*wire.Encoder).Bool)
-	asDate        = newCodec((*wire.Fields).ReadDate, (*wire.Decoder).ReadDate, (*wire.Encoder).Date)
-	asDecimal     = newCodec((*wire.Fields).ReadDecimal, (*wire.Decoder).ReadDecimal, (*wire.Encoder).Decimal)
-	asFloat64     = newCodec((*wire.Fields).ReadFloat64, (*wire.Decoder).ReadFloat64, (*wire.Encoder).Float64)
-	asInt32       = newCodec((*wire.Fields).ReadInt32, (*wire.Decoder).ReadInt32, (*wire.Encoder).Int32)
-	asInt64       = newCodec((*wire.Fields).ReadInt64, (*wire.Decoder).ReadInt64, (*wire.Encoder).Int64)
-	asQuotedInt64 = newCodec((*wire.Fields).ReadQuotedInt64, (*wire.Decoder).ReadQuotedInt64, (*wire.Encoder).QuotedInt64)
-	asString      = newCodec((*wire.Fields).ReadString, (*wire.Decoder).ReadString, (*wire.Encoder).String)
-	asTime        = newCodec((*wire.Fields).ReadTime, (*wire.Decoder).ReadTime, (*wire.Encoder).Time)
-	asUUID        = newCodec((*wire.Fields).ReadUUID, (*wire.Decoder).ReadUUID, (*wire.Encoder).UUID)
-	asUint8       = newCodec((*wire.Fields).ReadUint8, (*wire.Decoder).ReadUint8, (*wire.Encoder).Uint8)
+	asBase64      = newCodec[[]byte](&wire.Base64)
+	asBool        = newCodec[bool](nil)
+	asDate        = newCodec[runtime.Date](nil)
+	asDecimal     = newCodec[json.Number](nil)
+	asFloat64     = newCodec[float64](nil)
+	asInt32       = newCodec[int32](nil)
+	asInt64       = newCodec[int64](nil)
+	asQuotedInt64 = newCodec[int64](&wire.QuotedInt64)
+	asString      = newCodec[string](nil)
+	asTime        = newCodec[time.Time](nil)
+	asUUID        = newCodec[runtime.UUID](nil)
+	asUint8       = newCodec[uint8](nil)
 )
 
 var scalarKinds = []scalarKind{
@@ -201,113 +197,59 @@ func (r inventor) request(members []member) *http.Request {
 	return sent
 }
 
-// readTexts does what generated code does with f. It stores nil for an absent value.
-func readTexts(members []member, values []any, f *wire.Fields) {
-	for i, m := range members {
-		var set, null bool
-		values[i] = nil
-		switch {
-		case m.anyJSON:
-			if d := f.Decoder(); d != nil {
-				values[i] = d.ReadRaw()
-			}
-		case m.nullable && !f.ReadNotNull(&set, &null):
-			if null {
-				values[i] = json.RawMessage("null")
-			}
-		case m.list:
-			if items := wire.FieldList(f, m.fromText); items != nil {
-				values[i] = items
-			}
-		default:
-			if value := m.fromText(f); f.Found() {
-				values[i] = value
-			}
-		}
-	}
-}
+var lastStruct atomic.Int64
 
-// readJSON does what generated code does with a decoder at the value of m.
-func (m member) readJSON(d *wire.Decoder) any {
-	var set, null bool
-	switch {
-	case m.anyJSON:
-		return d.ReadRaw()
-	case m.nullable && !d.ReadNotNull(&set, &null):
-		return json.RawMessage("null")
-	case m.list:
-		return wire.List(d, m.fromJSON)
+// structFor registers the type that would be generated for the members of a schema.
+func structFor(members []member, s *wire.Schema) reflect.Type {
+	flag := func(name string) reflect.StructField {
+		return reflect.StructField{Name: name, Type: reflect.TypeFor[bool]()}
 	}
-	return m.fromJSON(d)
+	described, unique := wire.Type{Form: wire.Struct, Schema: s}, reflect.StructTag(fmt.Sprint(lastStruct.Add(1)))
+	var fields []reflect.StructField
+	for i, m := range members {
+		t, name := m.goType, fmt.Sprint("F", i)
+		if m.list {
+			t = reflect.SliceOf(t)
+		}
+		switch value := (reflect.StructField{Name: "Value", Type: t}); {
+		case m.anyJSON:
+			t, m.as = reflect.TypeFor[json.RawMessage](), nil
+		case m.nullable:
+			t = reflect.StructOf([]reflect.StructField{value, flag("Set"), flag("Null")})
+		case t.Kind() != reflect.Slice && !s.Properties[i].IsAlwaysSent():
+			t = reflect.StructOf([]reflect.StructField{value, flag("Set")})
+		}
+		fields, described.Fields = append(fields, reflect.StructField{Name: name, Type: t, Tag: unique}), append(described.Fields, wire.Field{Name: name, As: m.as})
+	}
+	described.Go = reflect.Zero(reflect.PointerTo(reflect.StructOf(fields))).Interface()
+	wire.Register([]wire.Type{described})
+	return reflect.StructOf(fields)
 }
 
 // reading is one way to read a request: it returns the values, and whether no JSON was needed.
-type reading func(x *impl.Exchange, params, form []member) (values []any, inPlace bool)
+type reading func(x *impl.Exchange, params, form reflect.Type) (values []any, inPlace bool)
 
-// encoder returns the function that writes values again, for a decoder that must confirm them.
-func encoder(members []member, values []any) func(*wire.Encoder, string) {
-	return func(e *wire.Encoder, key string) {
-		start := e.Open(key)
-		for i, m := range members {
-			switch key := string(wire.AppendKey(nil, m.name)); value := values[i].(type) {
-			case nil:
-			case json.RawMessage:
-				e.Raw(key, value)
-			case []any:
-				wire.WriteList(e, key, value, m.write)
-			default:
-				m.write(e, key, value)
-			}
-		}
-		e.CloseObject(start)
-	}
+func readInPlace(x *impl.Exchange, params, form reflect.Type) ([]any, bool) {
+	p, f := reflect.New(params), reflect.New(form)
+	inPlace := !x.MakesJSON(func() {
+		x.Params(p.Interface())
+		x.Body(f.Interface())
+	})
+	return []any{p.Elem().Interface(), f.Elem().Interface()}, inPlace
 }
 
-func readForm(x *impl.Exchange, form []member, values []any) {
-	clear(values)
-	x.Body(func(d *wire.Decoder) {
-		var o wire.ObjectReader
-		for o.Open(d, x.Route().Body.Content[0].Schema); o.Next(); {
-			if o.Field == wire.Undeclared {
-				o.Drop()
-			} else {
-				values[o.Field] = form[o.Field].readJSON(d)
-			}
-		}
-	}, encoder(form, values))
-}
-
-func readInPlace(x *impl.Exchange, params, form []member) ([]any, bool) {
-	values := make([]any, len(params)+len(form))
-	inPlace := !x.MakesJSON(func() { x.Params(func(f *wire.Fields) { readTexts(params, values, f) }, encoder(params, values)) })
-	if !x.Form(func(f *wire.Fields) { readTexts(form, values[len(params):], f) }) {
-		inPlace = false
-		readForm(x, form, values[len(params):])
-	}
-	return values, inPlace
-}
-
-func readAsJSON(x *impl.Exchange, params, form []member) ([]any, bool) {
+func readAsJSON(x *impl.Exchange, params, form reflect.Type) ([]any, bool) {
 	defer x.ReadAllAsJSON()()
-	values := make([]any, len(params)+len(form))
-	x.Params(func(f *wire.Fields) {
-		for i, m := range params {
-			if d := f.Decoder(); d != nil {
-				values[i] = m.readJSON(d)
-			}
-		}
-	}, encoder(params, values))
-	readForm(x, form, values[len(params):])
-	return values, false
+	return readInPlace(x, params, form)
 }
 
-func checkInPlace(x *impl.Exchange, _, _ []member) ([]any, bool) {
-	x.Params(nil, nil)
-	x.Body(nil, nil)
+func checkInPlace(x *impl.Exchange, _, _ reflect.Type) ([]any, bool) {
+	x.Params(nil)
+	x.Body(nil)
 	return nil, false
 }
 
-func checkAsJSON(x *impl.Exchange, _, _ []member) ([]any, bool) {
+func checkAsJSON(x *impl.Exchange, _, _ reflect.Type) ([]any, bool) {
 	defer x.ReadAllAsJSON()()
 	return checkInPlace(x, nil, nil)
 }
@@ -351,8 +293,11 @@ type comparison struct {
 
 func newComparison(t testing.TB, paths string, params, form []member, limits runtime.Limits) *comparison {
 	c := &comparison{contract: fmt.Sprintf("%s%+v", paths, limits)}
-	c.server = impl.NewServer(catalogOf(t, paths), func(x *impl.Exchange) {
-		c.values, c.inPlace = c.read(x, params, form)
+	catalog := catalogOf(t, paths)
+	route := catalog.Routes[0]
+	paramsType, formType := structFor(params, route.Params.Schema), structFor(form, route.Body.Content[0].Schema)
+	c.server = impl.NewServer(catalog, func(x *impl.Exchange) {
+		c.values, c.inPlace = c.read(x, paramsType, formType)
 		if x.Valid() {
 			x.Reply("204").Empty()
 		}
@@ -433,17 +378,22 @@ func FuzzInPlace(f *testing.F) {
 	})
 }
 
+type unreadable struct{}
+
+func (*unreadable) UnmarshalJSON([]byte) error { panic("it cannot be read") }
+
 // An exchange is reused after a panic, which the UnmarshalJSON of an x-go-type may raise.
 func TestAPanicWhileDecodingLeavesNothingBehind(t *testing.T) {
 	catalog := catalogOf(t, withParameters("/x", "{name: a, in: query, schema: {type: string}}, {name: b, in: query, schema: {type: string}}"))
-	var got string
+	type params struct {
+		A *unreadable
+		B runtime.Optional[string]
+	}
+	wire.Register([]wire.Type{{Go: (*params)(nil), Form: wire.Struct, Schema: catalog.Routes[0].Params.Schema, Fields: []wire.Field{{Name: "A", As: &wire.Foreign, Depth: 1}}}})
+	var got params
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Params(func(f *wire.Fields) {
-			if f.Decoder() != nil {
-				panic("a cannot be read")
-			}
-			got = f.ReadString()
-		}, nil)
+		got = params{}
+		x.Params(&got)
 		if x.Valid() {
 			x.Reply("204").Empty()
 		}
@@ -451,8 +401,8 @@ func TestAPanicWhileDecodingLeavesNothingBehind(t *testing.T) {
 	for range 10 {
 		expect(t, serve(server, request("GET", "/x?a=1&b=secret", "")), http.StatusInternalServerError, "")
 		expect(t, serve(server, request("GET", "/x", "")), http.StatusNoContent, "")
-		if got != "" {
-			t.Fatalf("an absent parameter is %q", got)
+		if got.B.Set {
+			t.Fatalf("an absent parameter is %q", got.B.Value)
 		}
 	}
 }

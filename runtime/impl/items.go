@@ -177,9 +177,9 @@ func (r *itemReader) transcode() (_ []byte, err error) {
 	return r.item, err
 }
 
-// validateItem validates the item with an index and passes it to decode, which may be nil.
-func (in *messageReader) validateItem(m *mediaPlan, item []byte, index int, decode func(*wire.Decoder)) {
-	for _, v := range violationsOf(in.validate(item, m.Schema, decode)) {
+// validateItem validates the item with an index and decodes it into v, which may be nil.
+func (in *messageReader) validateItem(m *mediaPlan, item []byte, index int, v any) {
+	for _, v := range violationsOf(in.validate(item, m.Schema, v)) {
 		in.refuseBody("/"+strconv.Itoa(index)+v.Pointer, v.Code, v.Message)
 	}
 }

@@ -101,8 +101,8 @@ type paramSource struct {
 	defaults bool
 }
 
-// readParamsAsJSON turns the parameters into one object in in.params, validates it, and passes it to decode, which may be nil.
-func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, decode func(*wire.Decoder)) {
+// readParamsAsJSON turns the parameters into one object in in.params, validates it, and decodes it into v, which may be nil.
+func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, v any) {
 	if len(p.list) == 0 {
 		return
 	}
@@ -150,7 +150,7 @@ func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, de
 		}
 	}
 	in.params = append(wire.CloseContainer(b, 0, "{}"), tailPadding...)
-	for _, v := range violationsOf(in.validate(in.params, p.schema, decode)) {
+	for _, v := range violationsOf(in.validate(in.params, p.schema, v)) {
 		if q, pointer := p.locate(v.Pointer); !slices.Contains(malformed, q) {
 			in.add(runtime.Violation{In: q.in, Name: q.Name, Pointer: pointer, Code: v.Code, Message: v.Message})
 		}

@@ -35,7 +35,7 @@ func (in *messageReader) checkHeads(m *mediaPlan, heads []partHead) {
 	for _, head := range heads {
 		part := messageReader{limits: in.limits, options: in.options}
 		part.options.Limits.PatternSteps = max(in.limits.PatternSteps/len(heads), 1) // all share one budget
-		part.readHeaders(m.partHeaders[head.property], head.header, nil, nil)
+		part.readHeaders(m.partHeaders[head.property], head.header, nil)
 		for _, v := range part.violations {
 			v = runtime.Violation{In: runtime.InBody, Pointer: pointerTo(head.property), Code: v.Code, Message: "has a part whose header " + v.Name + v.Pointer + " " + v.Message}
 			if !slices.Contains(in.violations, v) {

@@ -96,11 +96,11 @@ func (in *messageReader) invalid() *runtime.Error {
 	return runtime.ErrValidationFailed.WithViolations(in.violations...)
 }
 
-func (in *messageReader) validate(data []byte, s *wire.Schema, decode func(*wire.Decoder)) error {
-	if decode == nil {
+func (in *messageReader) validate(data []byte, s *wire.Schema, v any) error {
+	if v == nil {
 		return s.Validate(data, &in.options)
 	}
-	return wire.Decode(data, s, &in.options, decode)
+	return wire.Decode(data, s, &in.options, v)
 }
 
 func violationsOf(err error) []wire.Violation {
@@ -122,12 +122,12 @@ func (in *messageReader) json() []byte {
 // hasValue reports whether the body has been read into memory, to be validated.
 func (in *messageReader) hasValue() bool { return in.data != nil || in.formPending }
 
-// decodeBody validates the body and passes it to decode, which may be nil.
-func (in *messageReader) decodeBody(decode func(*wire.Decoder)) {
-	if in.formPending && decode == nil && in.readFormInPlace(nil) || in.json() == nil {
+// decodeBody validates the body and decodes it into v, which may be nil.
+func (in *messageReader) decodeBody(v any) {
+	if in.formPending && in.readFormInPlace(v) || in.json() == nil {
 		return
 	}
-	if err := in.validate(in.data, in.media.Schema, decode); err != nil {
+	if err := in.validate(in.data, in.media.Schema, v); err != nil {
 		for _, v := range violationsOf(err) {
 			in.refuseBody(v.Pointer, v.Code, v.Message)
 		}

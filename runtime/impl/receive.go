@@ -14,7 +14,6 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/mediatype"
-	"github.com/charter/charter/runtime/wire"
 )
 
 // receive reads the response as far as possible before it is decoded.
@@ -123,21 +122,21 @@ func (c *Call) Unexpected() {
 	c.in.add(runtime.Violation{In: runtime.InHeader, Name: "Content-Type", Code: "contentType", Message: "is not one that the client reads"})
 }
 
-// Headers validates the response's headers while decode builds their struct.
+// Headers validates the response's headers while it fills the struct that v points to.
 //
 //go:noinline
-func (c *Call) Headers(decode func(*wire.Fields), encode func(*wire.Encoder, string)) {
-	c.in.readHeaders(&c.declared.headers, c.response.Header, decode, encode)
+func (c *Call) Headers(v any) {
+	c.in.readHeaders(&c.declared.headers, c.response.Header, v)
 }
 
-// Decode validates the response's body while decode builds its value.
+// Decode validates the response's body while it builds the value that v points to.
 //
 //go:noinline
-func (c *Call) Decode(decode func(*wire.Decoder), encode func(*wire.Encoder, string)) {
+func (c *Call) Decode(v any) {
 	if c.in.media != nil && c.in.data == nil {
 		c.Unexpected()
 	}
-	c.in.decodeBody(wire.Confirmed(decode, encode))
+	c.in.decodeBody(v)
 	if attached, ok := c.in.options.Attachments.(*attachments); ok && attached.files != nil {
 		c.in.spool.Abandon() // the caller has readers of it
 	}

@@ -15,30 +15,34 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// ReceiveItems reads JSON Lines, or events whose schema describes their fields.
-func ReceiveItems[T any](c *Call, decode func(*T, *wire.Decoder)) iter.Seq2[T, error] {
+// ReceiveItems reads JSON Lines, or events whose schema describes their fields. described may be nil.
+func ReceiveItems[T any](c *Call, described *wire.Field) iter.Seq2[T, error] {
 	r := c.receiver()
 	return func(yield func(T, error) bool) {
 		var item, zero T
-		r.run(func(d *wire.Decoder) { item = zero; decode(&item, d) }, func(_ *sse.Event, err error) bool {
+		r.run(described.For(&item), func(_ *sse.Event, err error) bool {
 			if err != nil {
 				return yield(zero, err)
 			}
-			return yield(item, nil)
+			next := item
+			item = zero
+			return yield(next, nil)
 		})
 	}
 }
 
 // ReceiveEvents reads events whose schema describes their data.
-func ReceiveEvents[T any](c *Call, decode func(*T, *wire.Decoder)) iter.Seq2[runtime.Event[T], error] {
+func ReceiveEvents[T any](c *Call, described *wire.Field) iter.Seq2[runtime.Event[T], error] {
 	r := c.receiver()
 	return func(yield func(runtime.Event[T], error) bool) {
 		var data, zero T
-		r.run(func(d *wire.Decoder) { data = zero; decode(&data, d) }, func(e *sse.Event, err error) bool {
+		r.run(described.For(&data), func(e *sse.Event, err error) bool {
 			if err != nil {
 				return yield(runtime.Event[T]{}, err)
 			}
-			return yield(runtime.Event[T]{ID: e.ID, Name: e.Name, Retry: time.Duration(e.Retry) * time.Millisecond, Data: data}, nil)
+			next := runtime.Event[T]{ID: e.ID, Name: e.Name, Retry: time.Duration(e.Retry) * time.Millisecond, Data: data}
+			data = zero
+			return yield(next, nil)
 		})
 	}
 }
@@ -74,8 +78,8 @@ func (c *Call) receiver() *receiver {
 	return r
 }
 
-// run calls decode and then yield for each item. An error is the last thing that it yields.
-func (r *receiver) run(decode func(*wire.Decoder), yield func(*sse.Event, error) bool) {
+// run decodes each item into v, and calls yield, which must make it zero again. An error is the last thing that it yields.
+func (r *receiver) run(v any, yield func(*sse.Event, error) bool) {
 	if r.used {
 		yield(nil, errors.New(r.operation+": a stream can be read only once"))
 		return
@@ -94,7 +98,7 @@ func (r *receiver) run(decode func(*wire.Decoder), yield func(*sse.Event, error)
 			yield(nil, err)
 			return
 		}
-		r.in.validateItem(items.media, item, index, decode)
+		r.in.validateItem(items.media, item, index, v)
 		if r.in.violations != nil {
 			yield(nil, &runtime.ContractError{Operation: r.operation, Response: true, Violations: r.in.violations})
 			return

@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -60,14 +61,14 @@ func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
 	return r
 }
 
-// Headers sets the headers that encode writes. encodeZero writes those of a struct that a handler has left alone.
-func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
+// Headers sets the headers in the struct that v points to.
+func (r *Reply) Headers(v any) *Reply {
 	own := &r.x.ownHeaders
 	if own.header == nil {
 		own.header = http.Header{}
 	}
 	clear(own.header)
-	r.header, r.err = own.header, cmp.Or(r.err, r.encodeHeaders(own, encode))
+	r.header, r.err = own.header, cmp.Or(r.err, r.encodeHeaders(own, v))
 	if len(r.x.w.Header()) == 0 {
 		return r
 	}
@@ -79,7 +80,7 @@ func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
 		// A required header has no way to be unset, so its zero value leaves the one that middleware has set.
 		if zero == nil {
 			zero = http.Header{}
-			_ = r.encodeHeaders(&paramTexts{header: zero}, encodeZero)
+			_ = r.encodeHeaders(&paramTexts{header: zero}, reflect.New(reflect.TypeOf(v).Elem()).Interface())
 		}
 		if slices.Equal(lines, zero[name]) {
 			delete(r.header, name)
@@ -88,11 +89,10 @@ func (r *Reply) Headers(encode, encodeZero func(*wire.Encoder, string)) *Reply {
 	return r
 }
 
-func (r *Reply) encodeHeaders(out *paramTexts, encode func(*wire.Encoder, string)) error {
+func (r *Reply) encodeHeaders(out *paramTexts, v any) error {
 	e := &r.x.encoder
 	e.Reset(r.x.plan.responseDirection)
-	encode(e, "")
-	object, err := e.Bytes()
+	object, err := e.Encode(v)
 	if err != nil {
 		return err
 	}
@@ -166,8 +166,8 @@ func (r *Reply) Empty() {
 	}
 }
 
-// Send sends the value that encode writes, as mediaType or as another that carries the same value and that Accept prefers.
-func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
+// Send sends the value that v points to, as mediaType or as another that carries the same value and that Accept prefers.
+func (r *Reply) Send(mediaType string, v any) {
 	x, m := r.x, r.response.content[0]
 	if len(r.response.content) > 1 {
 		m = r.negotiate(mediaType)
@@ -177,8 +177,7 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if m.Kind == runtime.MediaMultipart {
 		e.Attachments = new(attachments)
 	}
-	encode(e, "")
-	value, err := e.Bytes()
+	value, err := e.Encode(v)
 	if err == nil {
 		value = m.Schema.Strip(value, x.plan.responseDirection) // of writeOnly properties inside raw values
 	}
@@ -197,7 +196,7 @@ func (r *Reply) Send(mediaType string, encode func(*wire.Encoder, string)) {
 	if r.begin(err, m.header) {
 		bridge.WriteBody(x.w, x.r, r.status, value)
 	}
-	if written, _ := e.Bytes(); len(written) > 4096 {
+	if len(value) > 4096 || m.Kind != runtime.MediaJSON {
 		e.Reset(wire.Neutral) // which lets go of a large buffer
 	}
 }

@@ -16,26 +16,26 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// SendItems streams JSON Lines, or events whose schema describes their fields.
-func SendItems[T any](r *Reply, mediaType string, items iter.Seq2[T, error], encode func(*T, *wire.Encoder, string)) {
+// SendItems streams JSON Lines, or events whose schema describes their fields. described may be nil.
+func SendItems[T any](r *Reply, mediaType string, items iter.Seq2[T, error], described *wire.Field) {
 	var item T
-	write := func(e *wire.Encoder) { encode(&item, e, "") }
+	v := described.For(&item)
 	r.stream(mediaType, items == nil, func(s *sender) {
 		items(func(next T, err error) bool {
 			item = next
-			return s.send(sse.Event{}, write, err)
+			return s.send(sse.Event{}, v, err)
 		})
 	})
 }
 
 // SendEvents streams events whose schema describes their data.
-func SendEvents[T any](r *Reply, mediaType string, events iter.Seq2[runtime.Event[T], error], encode func(*T, *wire.Encoder, string)) {
+func SendEvents[T any](r *Reply, mediaType string, events iter.Seq2[runtime.Event[T], error], described *wire.Field) {
 	var data T
-	write := func(e *wire.Encoder) { encode(&data, e, "") }
+	v := described.For(&data)
 	r.stream(mediaType, events == nil, func(s *sender) {
 		events(func(next runtime.Event[T], err error) bool {
 			data = next.Data
-			return s.send(sse.Event{Name: next.Name, ID: next.ID, Retry: next.Retry.Milliseconds()}, write, err)
+			return s.send(sse.Event{Name: next.Name, ID: next.ID, Retry: next.Retry.Milliseconds()}, v, err)
 		})
 	})
 }
@@ -83,12 +83,12 @@ func (r *Reply) stream(mediaType string, empty bool, run func(*sender)) {
 const problemComment = "problem "
 
 // send reports whether the stream continues.
-func (s *sender) send(event sse.Event, encode func(*wire.Encoder), err error) bool {
+func (s *sender) send(event sse.Event, v any, err error) bool {
 	if s.done || s.x.ctx.Err() != nil {
 		return false
 	}
 	if err == nil {
-		err = s.encode(event, encode)
+		err = s.encode(event, v)
 		if err == nil {
 			s.done = s.out.write(s.buffer) != nil
 			return !s.done
@@ -112,12 +112,11 @@ func (s *sender) fail(err error) {
 	s.done, x.interrupting = true, true
 }
 
-func (s *sender) encode(event sse.Event, encode func(*wire.Encoder)) error {
+func (s *sender) encode(event sse.Event, v any) error {
 	direction := s.x.plan.responseDirection
 	e := wire.NewEncoder(direction)
 	defer e.Release()
-	encode(e)
-	item, err := e.Bytes()
+	item, err := e.Encode(v)
 	if err == nil {
 		s.buffer, err = s.media.appendItem(s.buffer[:0], s.media.Schema.Strip(item, direction), event)
 	}

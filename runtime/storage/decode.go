@@ -41,8 +41,8 @@ func Decode[T any, P Generated[T]](data []byte, value P, upgrade func(*T)) (outd
 
 // decode decodes a text that an older schema accepted into the generated value v. It returns what
 // today's schema refuses in it. It fails only if the text is not JSON, or if v's type cannot hold it.
-func decode(data []byte, v wire.Value) (outdated []wire.Violation, err error) {
-	codec, err := wire.CodecOf(v)
+func decode(data []byte, v generated) (outdated []wire.Violation, err error) {
+	s, err := schemaOf(v)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func decode(data []byte, v wire.Value) (outdated []wire.Violation, err error) {
 		return nil, err
 	}
 	// A response needs its required readOnly properties, which UnmarshalJSON does not.
-	if s := codec.Schema; s.Forbids(wire.Request) {
+	if s.Forbids(wire.Request) {
 		for _, missing := range missingIn(s, data, wire.Response) {
 			if !slices.ContainsFunc(outdated, func(known wire.Violation) bool { return known.Pointer == missing.Pointer }) {
 				outdated = append(outdated, missing)
@@ -69,7 +69,7 @@ func decode(data []byte, v wire.Value) (outdated []wire.Violation, err error) {
 	return outdated, nil
 }
 
-func encodesAs(v wire.Value, data []byte) bool {
+func encodesAs(v generated, data []byte) bool {
 	text, err := v.MarshalJSON()
 	return err == nil && (bytes.Equal(text, data) || wire.FingerprintOf(text) == wire.FingerprintOf(data))
 }
@@ -80,16 +80,12 @@ func missingIn(s *wire.Schema, data []byte, direction wire.Direction) []wire.Vio
 	return slices.DeleteFunc(violations, func(v wire.Violation) bool { return v.Code != "required" })
 }
 
-func decodeOutdated(data []byte, v wire.Value) error {
+func decodeOutdated(data []byte, v generated) error {
 	if err := (*wire.Schema)(nil).Validate(data, nil); err != nil {
 		return err
 	}
 	for {
-		codec, err := wire.CodecOf(v) // which clears what an earlier attempt has left
-		if err != nil {
-			return err
-		}
-		nulls, err := wire.DecodeStored(data, codec, closestBranch)
+		nulls, err := wire.DecodeStored(data, v, closestBranch)
 		if len(nulls) == 0 {
 			return err
 		}

@@ -1,7 +1,6 @@
 package storage_test
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/charter/charter/runtime/storage"
@@ -13,15 +12,10 @@ type Labels map[string]string
 
 var labelsSchema = &wire.Schema{Types: wire.Object, AdditionalProperties: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 5, HasMax: true}}}
 
-func (v Labels) MarshalJSON() ([]byte, error) { return json.Marshal(map[string]string(v)) }
+var types = wire.Register([]wire.Type{{Go: (*Labels)(nil), Schema: labelsSchema}})
 
-func (v *Labels) UnmarshalJSON(data []byte) error {
-	decode := func(d *wire.Decoder) { *v = wire.Map(d, (*wire.Decoder).ReadString) }
-	if wire.AsksForCodec(data) {
-		return &wire.Codec{Schema: labelsSchema, Decode: decode}
-	}
-	return wire.Decode(data, labelsSchema, nil, decode)
-}
+func (v Labels) MarshalJSON() ([]byte, error)     { return types.Marshal(&v) }
+func (v *Labels) UnmarshalJSON(data []byte) error { return types.Unmarshal(data, v) }
 
 func ExampleDecode() {
 	var labels Labels

@@ -13,7 +13,20 @@ import (
 // Generated is a pointer to a type that charter has generated for a schema.
 type Generated[T any] interface {
 	*T
-	wire.Value
+	generated
+}
+
+type generated interface {
+	json.Marshaler
+	json.Unmarshaler
+}
+
+func schemaOf(v generated) (*wire.Schema, error) {
+	s := wire.SchemaOf(v)
+	if s == nil {
+		return nil, fmt.Errorf("%T is not a type that charter has generated", v)
+	}
+	return s, nil
 }
 
 // MergePatch applies a JSON merge patch (RFC 7396) to a resource, and returns the result as a new value.
@@ -31,7 +44,7 @@ func MergePatch[T any, P Generated[T]](resource P, patch any) (*T, error) {
 	return &patched, nil
 }
 
-func mergePatch(resource wire.Value, patch any) error {
+func mergePatch(resource generated, patch any) error {
 	text, err := patchText(patch)
 	if err != nil {
 		return fmt.Errorf("the patch cannot be encoded: %w", err)

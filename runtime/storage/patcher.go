@@ -10,19 +10,19 @@ import (
 
 // applyPatch applies a JSON merge patch (RFC 7396) to the generated value v. The error is an [*wire.Invalid]
 // if the patch is at fault. After an error, v is incomplete.
-func applyPatch(v wire.Value, patch []byte) error {
+func applyPatch(v generated, patch []byte) error {
 	current, err := v.MarshalJSON()
 	if err != nil {
 		return fmt.Errorf("the value cannot be patched: %w", err)
 	}
-	codec, err := wire.CodecOf(v)
+	schema, err := schemaOf(v)
 	if err != nil {
 		return err
 	}
 	if err := (*wire.Schema)(nil).Validate(patch, nil); err != nil {
 		return err
 	}
-	p := patcher{schema: codec.Schema, before: parseTree(current), patch: parseTree(patch)}
+	p := patcher{schema: schema, before: parseTree(current), patch: parseTree(patch)}
 	if p.patch.isNull() {
 		return &wire.Invalid{Violations: []wire.Violation{{Code: "type", Message: "must not be null"}}}
 	}

@@ -40,9 +40,12 @@ unevaluatedProperties: {type: integer}`)
 func TestEncodingAllocatesNothing(t *testing.T) {
 	var e wire.Encoder
 	long := strings.Repeat("a long text, with \"größe\" ", 20)
+	value := map[string][]string{long: {long}, "a": nil}
 	allocations := testing.AllocsPerRun(50, func() {
 		e.Reset(wire.Response)
-		e.String(`,"a key that is longer than any buffer on the stack":`, long)
+		if _, err := e.Encode(&value); err != nil {
+			t.Fatal(err)
+		}
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations", allocations)

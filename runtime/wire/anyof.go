@@ -1,139 +1,143 @@
 package wire
 
-import (
-	"bytes"
-	"encoding/json"
-	"reflect"
-)
+import "bytes"
 
-// BranchWriter writes the branches of an anyOf as one value. Objects are merged at every depth.
-// Where branches disagree, the one that was edited wins. If several were, encoding fails.
-type BranchWriter struct {
-	e     *Encoder
-	key   string
-	start int
-	count int
+// The branches of an anyOf are written as one value. Objects are merged at every depth. Where branches
+// disagree, the one that was edited wins. If several were, encoding fails.
 
-	// These describe the current branch. mark is where it begins, and opened is Encoder.opened then.
-	index, mark, opened int
-	shared              branchKey
-
-	original    *Original
-	originalKey originalKey
-	originals   []branchText
-	// mergedBefore is what the branches written so far were, before any edit.
-	mergedBefore []byte
+// merging is the state of an Encoder for that.
+type merging struct {
+	// used is set if any of this is.
+	used bool
+	// unedited is set while a value is written that has just been decoded.
+	unedited bool
+	// unions counts the anyOf values that are open, and opened all that have been.
+	unions, opened int
+	written        map[branchKey][]byte
+	originals      map[originalKey][]branchText
+	placeholders   placeholders
 }
 
 // branchKey identifies a branch that several enclosing branches share.
 type branchKey struct {
-	goType  any // a reflect.Type
-	address any // a pointer, which keeps the branch from moving or being reused
+	codec   *codec
+	address pointer // which keeps the branch from being freed and reused
 	length  int
 }
 
-// AnyOf starts an anyOf.
-func (e *Encoder) AnyOf(key string) BranchWriter {
-	start := e.open(key, oneValue)
-	e.unions++
-	e.opened++
-	return BranchWriter{e: e, key: key, start: start, mark: start}
+// branchWriter writes one anyOf.
+type branchWriter struct {
+	e *Encoder
+	// The branches so far have been merged into the text from start to end.
+	start, end, count int
+	// mergedBefore is what they were, before any edit.
+	mergedBefore []byte
+
+	original  *Original
+	originals []branchText
 }
 
-// Branch starts the branch with an index if set is true, and returns set. The caller then writes the branch with an empty key.
-func (b *BranchWriter) Branch(index int, set bool) bool {
-	if set {
-		b.mergeBranch()
-		b.count++
-		b.e.branch, b.e.checking = index, b.e.checking && b.count == 1
-		if b.count == 2 && b.e.merged == nil {
-			b.e.merged = map[branchKey][]byte{}
+func writeAnyOf(e *Encoder, c *codec, n *node, p pointer, start int) int {
+	count, last := 0, 0
+	for i := range c.parts {
+		if branch := &c.parts[i]; branch.codec != nil && branch.codec.isSet(p.at(branch.offset)) {
+			count, last = count+1, i
 		}
-		b.index, b.mark, b.opened, b.shared = index, b.e.n, b.e.opened, branchKey{}
 	}
-	return set
+	switch {
+	case count == 0:
+		return e.writeUnknown(c, n, p, start)
+	case count == 1 && e.merging.unions == 0:
+		return e.writePart(&c.parts[last], e.branchNode(c, n, last, p.at(c.parts[last].offset)), p, start)
+	case n != nil:
+		return writeAndReread(e, c, n, p, start)
+	case !e.descend():
+		return start
+	}
+	end := e.mergeBranches(c, p, start)
+	e.depth--
+	return end
 }
 
-// Shared is Branch for a branch that is set and may be recursive: a pointer, a map, or a pointer
-// to a list. It returns false if it has written the branch itself, from an earlier copy.
-func (b *BranchWriter) Shared(index int, branch any) bool {
-	e := b.e
-	b.Branch(index, true)
-	if e.merged == nil {
-		return true
+func (e *Encoder) mergeBranches(c *codec, p pointer, start int) int {
+	m, b := &e.merging, branchWriter{e: e, start: start, end: start}
+	m.used, m.unions, m.opened = true, m.unions+1, m.opened+1
+	key := b.findOriginal(c, p)
+	for i := range c.parts {
+		if branch := &c.parts[i]; branch.codec != nil && branch.codec.isSet(p.at(branch.offset)) && e.err == nil {
+			b.add(i, branch.codec, p.at(branch.offset))
+		}
 	}
-	v := reflect.ValueOf(branch)
-	key := branchKey{goType: v.Type(), address: v.UnsafePointer()}
-	if list := reflect.Indirect(v); list.Kind() == reflect.Slice {
-		key.address, key.length = list.UnsafePointer(), list.Len()
+	if m.unedited && b.original != nil {
+		m.originals[key] = b.originals
 	}
-	text, known := e.merged[key]
-	if known {
-		e.write("", string(text))
-	} else {
-		b.shared = key
+	m.unions--
+	if m.unions > 0 {
+		return b.end
 	}
-	return !known
+	m.written, m.originals = nil, nil
+	if m.placeholders.texts == nil || e.err != nil {
+		return b.end
+	}
+	return put(e, start, m.placeholders.appendExpanded(nil, e.buf[start:b.end]))
 }
 
-// mergeBranch merges the branch just written into those before it.
-func (b *BranchWriter) mergeBranch() {
-	e := b.e
+// add writes the branch with an index, and merges it into those before it.
+func (b *branchWriter) add(index int, c *codec, p pointer) {
+	e, m := b.e, &b.e.merging
+	b.count++
+	if b.count == 2 && m.written == nil {
+		m.written = map[branchKey][]byte{}
+	}
 	// A decoder shares what the branches of a recursive anyOf have in common.
 	// Writing it once keeps the time from doubling at every level.
-	remember := b.shared.goType != nil && (e.opened > b.opened || e.n-b.mark >= largeContainer)
-	if e.err != nil || b.count == 0 || b.count == 1 && !remember && b.original == nil {
+	mark, opened, key := b.end, m.opened, keyOfBranch(c, p)
+	known, isKnown := m.written[key]
+	end := put(e, mark, known)
+	if !isKnown {
+		end = c.write(e, c, nil, p, mark)
+	}
+	remember := !isKnown && m.written != nil && key.codec != nil && (m.opened > opened || end-mark >= largeContainer)
+	if e.err != nil || b.count == 1 && !remember && b.original == nil {
+		b.end = end
 		return
 	}
-	text := b.withPlaceholders(e.buf[b.mark:e.n])
+	text := b.withPlaceholders(e.buf[mark:end])
 	if remember {
-		e.merged[b.shared] = bytes.Clone(text)
+		m.written[key] = bytes.Clone(text)
 	}
-	if e.unedited && b.original != nil {
+	if m.unedited && b.original != nil {
 		text = bytes.Clone(text)
-		b.originals = append(b.originals, branchText{b.index, text})
+		b.originals = append(b.originals, branchText{index, text})
 	}
-	current := revision{text, b.before(text)}
+	current := revision{text, b.before(index, text)}
 	if b.count > 1 {
-		merged := revision{b.withPlaceholders(e.buf[b.start:b.mark]), b.mergedBefore}
-		if e.unedited {
+		merged := revision{b.withPlaceholders(e.buf[b.start:mark]), b.mergedBefore}
+		if m.unedited {
 			merged.before = merged.now
 		}
-		current = e.mergeRevisions(b.key, merged, current)
+		current = e.mergeRevisions(b.start, merged, current)
 	}
-	b.mergedBefore, e.n = current.before, b.start
-	e.write("", string(current.now))
+	b.mergedBefore, b.end = current.before, put(e, b.start, current.now)
+}
+
+// keyOfBranch returns the zero key for a branch that cannot be recursive.
+func keyOfBranch(c *codec, p pointer) branchKey {
+	switch {
+	case c.kind == pointerKind || c.maps != nil:
+		return branchKey{c, *as[pointer](p), 0}
+	case c.kind == nilableKind && c.elem != nil:
+		return branchKey{c, as[sliceHeader](p).items, as[sliceHeader](p).length}
+	}
+	return branchKey{}
 }
 
 // withPlaceholders replaces the large containers of a branch. It skips the usual branch, which is
 // small, is not inside another anyOf, and is compared with no original.
-func (b *BranchWriter) withPlaceholders(branch []byte) []byte {
+func (b *branchWriter) withPlaceholders(branch []byte) []byte {
 	branch = bytes.TrimSpace(branch)
-	if len(branch) < largeContainer || b.e.unions == 1 && b.original == nil && len(branch) < 32*largeContainer {
+	if len(branch) < largeContainer || b.e.merging.unions == 1 && b.original == nil && len(branch) < 32*largeContainer {
 		return branch
 	}
-	return b.e.placeholders.replaceAll(branch)
-}
-
-// Close ends the anyOf. With no branch set it writes unknown, and fails if that is empty too.
-func (b *BranchWriter) Close(unknown json.RawMessage, union string) {
-	e := b.e
-	b.mergeBranch()
-	if e.unedited && b.original != nil {
-		e.originals[b.originalKey] = b.originals
-	}
-	e.unions--
-	if e.unions == 0 {
-		e.merged, e.originals = nil, nil
-	}
-	if e.unions == 0 && e.placeholders.texts != nil && e.err == nil {
-		whole := e.placeholders.appendExpanded(nil, e.buf[b.start:e.n])
-		e.n = b.start
-		e.write("", string(whole))
-	}
-	if b.count == 0 {
-		e.n, e.checking = e.n-len(b.key), false
-		e.Unknown(b.key, unknown, union)
-	}
-	e.ascend(b.start, oneValue)
+	return b.e.merging.placeholders.replaceAll(branch)
 }

@@ -7,10 +7,9 @@ import (
 	"github.com/charter/charter/runtime/format"
 )
 
-// ReadBase64 reads a string of base64.
-func (d *Decoder) ReadBase64() []byte {
+func (d *Decoder) readBase64(n *node) []byte {
 	// Fast path: base64 has no escape, so parsing what comes before the next quote is the whole check.
-	if n := d.current(); d.isOnePass(n, String) && (n.text.known == base64Format || !n.text.content) && !d.watched(d.pos) {
+	if d.isOnePass(n, String) && (n.text.known == base64Format || !n.text.content) && !d.watched(d.pos) {
 		text, _, closed := bytes.Cut(d.data[d.pos+1:], []byte(`"`))
 		if closed && n.text.fits(len(text)) {
 			if data, ok := format.ParseBase64(text); ok {
@@ -19,7 +18,7 @@ func (d *Decoder) ReadBase64() []byte {
 			}
 		}
 	}
-	return readParsed(d, parseBase64, (*Encoder).Base64, "base64")
+	return readParsed(d, n, parseBase64, writeBase64, "base64")
 }
 
 // parseBase64 also skips line breaks, which are valid where the format is not checked.
@@ -31,9 +30,9 @@ func parseBase64(text []byte) ([]byte, bool) {
 	return data, err == nil
 }
 
-// Base64 writes bytes as a string of base64.
-func (e *Encoder) Base64(key string, v []byte) {
+func writeBase64(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	v := *as[[]byte](p)
 	length := base64.StdEncoding.EncodedLen(len(v))
-	format.PutBase64(e.room(key, length+len(`""`))[1:], v)
-	e.quote(key, length, base64Format)
+	format.PutBase64(e.reserve(at, length+len(`""`))[at+1:], v)
+	return e.quote(n, at, length, base64Format)
 }

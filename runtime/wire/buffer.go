@@ -13,7 +13,7 @@ import "reflect"
 
 // These sizes are in bytes.
 const (
-	// A Decoder keeps buffers of up to maxBufferSize, and maxBuffered in all.
+	// A Decoder or an Encoder keeps buffers of up to maxBufferSize, and maxBuffered in all.
 	maxBufferSize = 1 << 20
 	maxBuffered   = 8 << 20
 
@@ -24,176 +24,207 @@ const (
 	// Lists share a buffer if there were minSharers lately, and few of their bytes were in lists past maxSharerSize.
 	minSharers    = 4
 	maxSharerSize = maxSharedSize / 2
+	// maxUnused costs less than copying a list does.
+	maxUnused = 128
 )
 
-// listBuffer is where the lists of one type at one depth are built. Only one of those is open at a time.
-type listBuffer struct {
-	depth int
-	// items is a *[]T of length capacity. Those before used belong to lists that were already returned. The
-	// others are zero between lists.
-	items          any
-	used, capacity int
-	itemSize       int
-	// longest is the length of the longest list.
-	longest int
-
+// buffer is where the items of one type are collected, for one list or map at a time.
+type buffer struct {
+	// The items before used belong to lists that were already returned. The others are zero between lists.
+	items                    pointer
+	used, capacity, itemSize int
+	isOpen                   bool
+	// listed is set while the buffer is in buffers.shared.
+	listed bool
 	// section is where the last list ended. here counts the lists there, and usual is a moving average over
 	// the sections before.
 	section     int
 	here, usual listCount
-	// listed is set while the buffer is in Decoder.shared.
-	listed bool
-}
+	// longest is the length of the longest list.
+	longest int
+	// inner is for the lists inside those of this buffer.
+	inner *buffer
 
-type bufferKey struct {
-	kind  any
-	depth int
+	// slices lets reflect work on views, which are zero between calls.
+	slices any
+	views  [2]sliceHeader
 }
 
 type listCount struct{ lists, bytes, longBytes int }
 
-func (c *listCount) add(size int) {
-	c.lists++
-	c.bytes += size
-	if size > maxSharerSize {
-		c.longBytes += size
-	}
-}
-
-// listBuffers are those of a Decoder.
-type listBuffers struct {
-	buffers map[bufferKey]*listBuffer
-	// recent saves most lookups in buffers. A list's node and depth give its place.
-	recent [256]*listBuffer
-	// buffered is the size of all buffers.
-	buffered int
+// buffers are those of a Decoder or an Encoder.
+type buffers struct {
+	// byID has the outermost buffer for each codec.
+	byID []*buffer
+	// size is that of all buffers.
+	size int
 	// shared lists the buffers that lists of this text have shared.
-	shared []*listBuffer
-	// firstSection is the number of this text's first section. Those of all texts are numbered in order.
-	firstSection int
+	shared []*buffer
 }
 
-// recentBuffer returns the buffer that the open list of n probably needs. The caller must check its type and depth.
-func (d *Decoder) recentBuffer(n *node) **listBuffer {
-	return &d.recent[uint8(n.id+97*uint(len(d.path)))]
-}
-
-// findBuffer returns the buffer for the open list of n. kind is a nil *[]T.
-func (d *Decoder) findBuffer(n *node, kind any) *listBuffer {
-	key := bufferKey{kind, len(d.path)}
-	b := d.buffers[key]
-	if b == nil {
-		slice := reflect.TypeOf(kind).Elem()
-		b = &listBuffer{depth: key.depth, items: reflect.New(slice).Interface(), itemSize: int(slice.Elem().Size())}
-		if d.buffers == nil {
-			d.buffers = map[bufferKey]*listBuffer{}
+// open returns a buffer for what a list, a pointer or a map holds. The caller must clear isOpen.
+func (bs *buffers) open(c *codec) *buffer {
+	if uint(c.id) < uint(len(bs.byID)) {
+		if b := bs.byID[c.id]; b != nil && !b.isOpen {
+			b.isOpen = true
+			return b
 		}
-		d.buffers[key] = b
-		d.buffered += sizeOf[listBuffer]()
 	}
-	*d.recentBuffer(n) = b
-	return b
+	return bs.openInner(c)
 }
 
-// replaceItems gives a buffer a new slice, and moves the count items of the open list there.
-func (d *Decoder) replaceItems(b *listBuffer, capacity, count int) {
-	items := reflect.ValueOf(b.items).Elem()
-	var open reflect.Value
-	if count > 0 {
-		open = items.Slice(b.used, b.used+count)
+func (bs *buffers) openInner(c *codec) *buffer {
+	if c.id >= len(bs.byID) {
+		bs.byID = append(bs.byID, make([]*buffer, c.id+1-len(bs.byID))...)
 	}
-	items.SetZero()
+	slot := &bs.byID[c.id]
+	for *slot != nil && (*slot).isOpen {
+		slot = &(*slot).inner
+	}
+	if *slot == nil {
+		*slot = &buffer{itemSize: int(c.elem.size), slices: nilPointerTo(reflect.SliceOf(goType(c.elem)))}
+		bs.size += sizeOf[buffer]()
+	}
+	(*slot).isOpen = true
+	return *slot
+}
+
+// item returns the address of an item of the open list.
+func (b *buffer) item(index int) pointer { return b.items.at(uintptr((b.used + index) * b.itemSize)) }
+
+// viewOf returns a view of b as a slice.
+func viewOf(b *buffer, index int) reflect.Value {
+	return reflect.ValueOf(pointerTo(&b.views[index]).like(b.slices)).Elem()
+}
+
+// allocate returns at least capacity new items, and copies the count items of the open list to their start.
+func (b *buffer) allocate(capacity, count int) sliceHeader {
+	to := viewOf(b, 0)
+	to.Grow(capacity)
+	if count > 0 {
+		b.views[0].length, b.views[1] = count, sliceHeader{b.item(0), count, count}
+		reflect.Copy(to, viewOf(b, 1))
+	}
+	allocated := b.views[0]
+	b.views = [2]sliceHeader{}
+	return allocated
+}
+
+// clear sets the first items of the open list to zero.
+func (b *buffer) clear(count int) {
+	b.views[0] = sliceHeader{b.item(0), count, count}
+	viewOf(b, 0).Clear()
+	b.views[0] = sliceHeader{}
+}
+
+// replaceItems gives a buffer new room, and moves the count items of the open list there. Without room, they are dropped.
+func (bs *buffers) replaceItems(b *buffer, capacity, count int) {
+	var fresh sliceHeader
 	if capacity > 0 {
-		items.Grow(capacity)
-		if b.isForSharing() && items.Cap()*b.itemSize <= maxSharedSize {
-			capacity = items.Cap() // the allocator rounds up
-		}
-		items.SetLen(capacity)
-	}
-	if count > 0 {
-		reflect.Copy(items, open)
-		if b.used > 0 {
-			open.Clear() // the lists before it must not keep it alive
+		fresh = b.allocate(capacity, count)
+		if b.isForSharing() && fresh.capacity*b.itemSize <= maxSharedSize {
+			capacity = fresh.capacity // the allocator rounds up
 		}
 	}
-	d.buffered += (capacity - b.capacity) * b.itemSize
-	b.used, b.capacity = 0, capacity
+	if count > 0 && b.used > 0 {
+		b.clear(count) // the lists before it must not keep it alive
+	}
+	bs.size += (capacity - b.capacity) * b.itemSize
+	b.items, b.used, b.capacity = fresh.items, 0, capacity
+}
+
+func (bs *buffers) dropItems(b *buffer) {
+	bs.size -= b.capacity * b.itemSize
+	b.items, b.used, b.capacity = pointer{}, 0, 0
 }
 
 // endSharing ends a text, so that a pooled Decoder keeps no part of its value alive.
-func (d *Decoder) endSharing() {
-	for _, b := range d.shared {
+func (bs *buffers) endSharing() {
+	for _, b := range bs.shared {
 		b.listed = false
 		if b.used > 0 {
-			d.replaceItems(b, 0, 0)
+			bs.dropItems(b)
 		}
 	}
-	d.shared = d.shared[:0]
+	bs.shared = bs.shared[:0]
 }
 
 func (d *Decoder) section(offset int) int { return d.firstSection + offset>>sectionBits }
 
-func (b *listBuffer) moveTo(section int) {
+func (b *buffer) moveTo(section int) {
 	if here, usual := b.here, b.usual; b.section != section {
 		b.usual = listCount{(usual.lists + here.lists + 1) / 2, (usual.bytes + here.bytes + 1) / 2, (usual.longBytes + here.longBytes) / 2}
 		b.section, b.here = section, listCount{}
 	}
 }
 
-func (b *listBuffer) isForSharing() bool {
-	return b.here.lists+b.usual.lists >= minSharers && b.here.longBytes+b.usual.longBytes <= (b.here.bytes+b.usual.bytes)/16
+func (b *buffer) isForSharing() bool {
+	return b.here.lists+b.usual.lists >= minSharers && b.here.longBytes+b.usual.longBytes <= (b.here.bytes+b.usual.bytes)>>4
 }
 
-// expectedItems returns how many items a buffer's next slice should have room for.
-func (d *Decoder) expectedItems(b *listBuffer) int {
+// double makes room for the item at pos, which follows count others.
+func (d *Decoder) double(b *buffer, count int) {
+	capacity := max(2*count, 1)
+	if d.buffers.size > 2*maxBuffered {
+		d.spend(capacity * b.itemSize) // many long lists are open, and each counts only at its end
+	}
 	b.moveTo(d.section(d.pos))
-	if !b.isForSharing() || b.itemSize == 0 {
-		return b.longest
+	expected := b.longest
+	if b.isForSharing() && b.itemSize > 0 {
+		// A value seldom takes more than eight times the bytes of its text.
+		expected = min(max(b.usual.bytes-b.here.bytes, b.here.bytes/8), 8*(len(d.data)-d.pos), maxSharedSize) / b.itemSize
 	}
-	// A value seldom takes more than eight times the bytes of its text.
-	return min(max(b.usual.bytes-b.here.bytes, b.here.bytes/8), 8*(len(d.data)-d.pos), maxSharedSize) / b.itemSize
+	d.buffers.replaceItems(b, max(capacity, expected), count)
 }
 
-// staysInPlace ends a list. If it returns false, the caller must move the items out of the buffer.
-func (a *ArrayReader) staysInPlace(b *listBuffer) bool {
-	d, count := a.d, a.Index+1
-	section := d.section(d.pos)
-	inSection := d.section(a.start) == section
-	if b.used > 0 && b.section == section && inSection {
-		b.used += count
-		b.here.add(count * b.itemSize)
-		d.spend(count * b.itemSize)
-		return true
-	}
-	if !a.counted {
-		d.spend(count * b.itemSize)
-	}
+// takeItems ends the list from start to pos, and returns the address of its items.
+func (d *Decoder) takeItems(b *buffer, start, count int) pointer {
+	items, size, section := b.item(0), count*b.itemSize, d.section(d.pos)
+	inSection := d.section(start) == section
+	follows := b.used > 0 && b.section == section
 	b.moveTo(section)
-	b.here.add(count * b.itemSize)
-	if b.used == 0 && inSection && b.isForSharing() && b.capacity*b.itemSize <= maxSharedSize {
+	b.isOpen = false
+	b.here.lists++
+	b.here.bytes += size
+	if size > maxSharerSize {
+		b.here.longBytes += size
+	}
+	switch {
+	case inSection && follows:
+		b.used += count
+	case inSection && b.used == 0 && b.isForSharing() && b.capacity*b.itemSize <= maxSharedSize:
 		b.used = count
 		if !b.listed {
-			b.listed, d.shared = true, append(d.shared, b)
+			b.listed, d.buffers.shared = true, append(d.buffers.shared, b)
 		}
-		return true
+	default:
+		return d.buffers.takeAlone(b, count)
 	}
-	return d.takesBuffer(b, count)
+	return items
 }
 
-// takesBuffer reports whether a list that shares no buffer takes it whole. It drops a slice that is of no further use.
-func (d *Decoder) takesBuffer(b *listBuffer, count int) bool {
-	fills := func(count int) bool { return count >= b.capacity-b.capacity/8 }
-	takes, size := b.used == 0 && fills(count), b.capacity*b.itemSize
+// takeAlone is takeItems for a list that shares no buffer. It drops room that is of no further use.
+func (bs *buffers) takeAlone(b *buffer, count int) pointer {
+	fills := func(count int) bool {
+		return count >= b.capacity-b.capacity/8 || (b.capacity-count)*b.itemSize <= maxUnused
+	}
+	size := b.capacity * b.itemSize
 	switch {
 	case size <= maxBufferSize:
 		b.longest = max(b.longest, count)
 	case size <= maxBuffered:
-		b.longest = count // a large slice is allocated for each list, so it follows the last
+		b.longest = count // a large buffer is allocated for each list, so it follows the last
 	default:
 		b.longest = 0
 	}
-	if takes || b.used > 0 || b.isForSharing() || size > maxBufferSize || !fills(b.longest) {
-		d.replaceItems(b, 0, 0)
+	items := b.items
+	if b.used > 0 || !fills(count) {
+		items = b.allocate(count, count).items
+		b.clear(count)
+		if b.used == 0 && !b.isForSharing() && size <= maxBufferSize && fills(b.longest) {
+			return items
+		}
 	}
-	return takes
+	bs.dropItems(b)
+	return items
 }

@@ -19,6 +19,13 @@ func (d *Decoder) check(n *node, collect bool) {
 	}
 }
 
+// checkValue is check as a [reader], which stores nothing.
+func checkValue(d *Decoder, _ *codec, n *node, _ pointer, i int) int {
+	d.pos = i
+	d.check(n, false)
+	return d.pos
+}
+
 // evaluate is check without its shortcuts.
 func (d *Decoder) evaluate(n *node, collect bool) {
 	switch {
@@ -47,27 +54,34 @@ func (d *Decoder) checkOwn(n *node, collect bool) {
 			d.checkEnum(n.enum, start)
 		}
 	case Object:
-		var o ObjectReader
-		for o.open(d, n); o.Next(); {
-			if collect && o.evaluates() {
-				d.evaluated = append(d.evaluated, o.count-1)
-			}
-			d.check(d.current(), false)
+		if collect {
+			d.collectMembers(n)
+		} else {
+			d.pos = readStruct(d, n.checker, n, pointer{}, start)
 		}
 	case Array:
-		var a ArrayReader
-		for a.open(d, n); a.Next(); {
-			if collect && (n.items != nil || a.Index < len(n.prefix)) {
-				d.evaluated = append(d.evaluated, a.Index)
-			}
-			d.check(d.current(), false)
-		}
+		i, more := d.openArray(start)
+		d.pos = d.checkItems(n, start, 0, i, more, collect)
 	default:
 		if typeOf[c] == 0 {
 			d.malformed(start, "a value")
 		} else {
 			d.wrongType(n)
 		}
+	}
+}
+
+// collectMembers validates the object at pos, and adds the members that n evaluates to d.evaluated.
+func (d *Decoder) collectMembers(n *node) {
+	if !d.openObject(n) {
+		return
+	}
+	o := objectReader{n: n, start: d.pos, order: n.id}
+	for value := o.next(d); value != nil; value = o.next(d) {
+		if o.evaluates(value) {
+			d.evaluated = append(d.evaluated, o.count-1)
+		}
+		d.check(value, false)
 	}
 }
 

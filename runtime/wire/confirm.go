@@ -18,49 +18,40 @@ func (d *Decoder) watch(end int) { d.watchedEnd = max(d.watchedEnd, end) }
 // watched reports whether a change to the value at start could affect an enclosing keyword.
 func (d *Decoder) watched(start int) bool { return start < d.watchedEnd }
 
-// Confirmed returns a function for [Decode] that calls [Decoder.ReadConfirmed], or nil if decode is nil.
-func Confirmed(decode func(*Decoder), encode func(*Encoder, string)) func(*Decoder) {
-	if decode == nil {
-		return nil
-	}
-	return func(d *Decoder) { d.ReadConfirmed(decode, encode) }
-}
-
-// ReadConfirmed reads the whole text with decode, and makes sure that the value is valid as encode
-// writes it. If it is not, it decodes again and retains the undeclared keys that a struct has room
-// for. If that does not help, the value is refused with the code range.
-func (d *Decoder) ReadConfirmed(decode func(*Decoder), encode func(*Encoder, string)) {
-	start, root := d.pos, d.current()
+// readConfirmed reads the whole text, and makes sure that the value is valid as it is encoded. If it is not, it
+// decodes again and retains the undeclared keys that a struct has room for. If that does not help, the
+// value is refused with the code range.
+func (d *Decoder) readConfirmed(c *codec, root *node, p pointer) {
+	start := d.pos
 	d.spendOnce(len(d.data))
-	decode(d)
-	if d.changed && d.violationCount == 0 && d.violationsAsHeld(root, encode) != nil {
-		d.readRetaining(start, root, decode, encode)
+	d.pos = c.read(d, c, root, p, start)
+	if d.changed && d.violationCount == 0 && d.violationsAsHeld(c, root, p) != nil {
+		d.readRetaining(c, root, p, start)
 	}
 }
 
-func (d *Decoder) readRetaining(start int, root *node, decode func(*Decoder), encode func(*Encoder, string)) {
-	d.pos, d.retains = start, true
-	d.moveTo(root)
+func (d *Decoder) readRetaining(c *codec, root *node, p pointer, start int) {
+	d.retains = true
 	d.memo.values, d.message = nil, nil
 	d.memoryLeft, d.reserved = d.options.Limits.memory(len(d.data))-len(d.data), 0
-	decode(d)
+	c.clear(p)
+	d.pos = c.read(d, c, root, p, start)
 	if d.violationCount > 0 {
 		return
 	}
-	for _, v := range d.violationsAsHeld(root, encode) {
+	for _, v := range d.violationsAsHeld(c, root, p) {
 		if d.countViolation() {
 			d.add(Violation{v.Pointer, "range", "is valid as written, but not as its Go type holds it: it " + v.Message, start})
 		}
 	}
 }
 
-// violationsAsHeld validates what encode writes.
-func (d *Decoder) violationsAsHeld(root *node, encode func(*Encoder, string)) []Violation {
+// violationsAsHeld encodes the value at p, and validates that.
+func (d *Decoder) violationsAsHeld(c *codec, root *node, p pointer) []Violation {
 	e := NewEncoder(Neutral)
 	defer e.Release()
-	e.Attachments, e.unedited = d.options.Attachments, true
-	encode(e, "")
-	text, err := e.Bytes()
+	e.Attachments, e.merging = d.options.Attachments, merging{used: true, unedited: true}
+	text, err := e.encode(c, nil, p)
 	if err != nil {
 		return []Violation{{Message: "cannot be encoded again"}}
 	}
@@ -75,9 +66,9 @@ func (d *Decoder) violationsAsHeld(root *node, encode func(*Encoder, string)) []
 		// An x-go-type may write a property that the direction forbids, which is never sent.
 		text = root.source.Strip(text, options.Direction)
 	}
-	again := open(text, root.source, &options)
+	again := open(text, &options)
 	defer again.release()
-	again.check(again.current(), false)
+	again.check(root, false)
 	return again.violations
 }
 
@@ -96,13 +87,13 @@ func (d *Decoder) acceptsAsHeld(n *node, text []byte) bool {
 	return n.source.Accepts(text, &options)
 }
 
-// rewriter returns an empty Encoder, in which a reader can write its value again.
-func (d *Decoder) rewriter() *Encoder {
+// rewrite returns the text of a scalar that has been read, which is valid until the next call.
+func (d *Decoder) rewrite(write writer, p pointer) ([]byte, error) {
 	if d.encoder == nil {
 		d.encoder = new(Encoder)
 	}
 	d.encoder.Reset(Neutral)
-	return d.encoder
+	return d.encoder.encode(&codec{write: write}, nil, p)
 }
 
 // noteConversion is for the value from start to pos, which has the schema n and is encoded as text.
@@ -120,9 +111,7 @@ func (d *Decoder) nearestValid(n *node, f float64, start int) float64 {
 	}
 	d.changed = d.changed || d.watched(start)
 	for _, candidate := range [...]float64{f, math.Nextafter(f, math.Inf(1)), math.Nextafter(f, math.Inf(-1))} {
-		e := d.rewriter()
-		e.Float64("", candidate)
-		text, err := e.Bytes()
+		text, err := d.rewrite(writeFloat, pointerTo(new(candidate)))
 		if err == nil && (n.number.acceptsFloat(candidate) && n.onePass != 0 || d.acceptsAsHeld(n, text)) {
 			return candidate
 		}

@@ -5,14 +5,11 @@ import (
 	"sync"
 )
 
-// Decoder reads one JSON text. It follows the schema table: each value that generated code asks
-// for is validated against the schema that applies to it.
+// Decoder reads one JSON text. Each value is validated against the node that applies to it, whatever its Go type.
 type Decoder struct {
 	data []byte
-	// pos is at the first byte of a value whenever one is to be read.
+	// pos is where a method reads. A [reader] takes and returns an offset instead, and sets pos before it calls one.
 	pos int
-	// slot is where nodes has the current node.
-	slot uint8
 
 	// tail is the last eight bytes of data, for word.
 	tail uint64
@@ -77,14 +74,15 @@ type Decoder struct {
 	slots   []int32 // a hash table, for one object at a time
 	// collected is a stack of the members that the open objects keep or retain.
 	collected []byte
-	encoder   *Encoder // see rewriter
+	// names is a stack of the keys of the open maps.
+	names   []string
+	encoder *Encoder // see rewrite
 
-	spares spares
-	maps   [256]mapHistory // by the id of the node
-	listBuffers
-	keyOrder keyOrder
-	// nodes holds the nodes that were current lately, by their id. See moveTo.
-	nodes [256]*node
+	buffers buffers
+	// firstSection is the number of this text's first section. Those of all texts are numbered in order.
+	firstSection int
+	codecs       codecCache
+	keyOrder     keyOrder
 }
 
 // tolerance says which additions of a newer server are accepted.
@@ -109,16 +107,16 @@ const maxPooled = 1 << 16
 // Validate returns nil if data is one JSON value that s accepts, and else an
 // [*Invalid]. o may be nil. It allocates nothing for a valid value.
 func (s *Schema) Validate(data []byte, o *Options) error {
-	d := open(data, s, o)
-	d.check(d.current(), false)
+	d := open(data, o)
+	d.check(s.node(), false)
 	return d.finish()
 }
 
 // Accepts is Validate without the list of violations. It stops at the first.
 func (s *Schema) Accepts(data []byte, o *Options) bool {
-	d := open(data, s, o)
+	d := open(data, o)
 	d.failFast, d.noMessages = true, true
-	d.check(d.current(), false)
+	d.check(s.node(), false)
 	return d.finishAsBool()
 }
 
@@ -129,48 +127,70 @@ func (d *Decoder) finishAsBool() bool {
 	return accepted
 }
 
-// Decode validates data against s while decode builds a value from it. It
-// returns nil or an [*Invalid], and then the value is incomplete. Nothing in
-// the value refers to data. o may be nil.
-func Decode(data []byte, s *Schema, o *Options, decode func(*Decoder)) error {
-	if o != nil && o.Tolerant {
-		return decodeTolerant(data, s, o, decode, nil)
+// Decode validates data against s while it builds the value that v points to, which must be zero. It returns nil or
+// an [*Invalid], and then the value is incomplete. Nothing in the value refers to data. o may be nil.
+func Decode(data []byte, s *Schema, o *Options, v any) error {
+	d := open(data, o)
+	c, p := d.codecs.find(v)
+	return target{codec: c, node: s.node(), value: p}.decode(d, o)
+}
+
+// target is what a whole text is decoded into.
+type target struct {
+	codec *codec
+	node  *node
+	value pointer
+	// within is set if the text is that of an Original.
+	within *Original
+}
+
+// decode reads the text that d was opened on with o, and releases d.
+func (t target) decode(d *Decoder, o *Options) error {
+	if d.options.Tolerant {
+		return t.decodeTolerant(d, o, nil)
 	}
-	d := open(data, s, o)
-	decode(d)
+	t.read(d)
 	return d.finish()
 }
 
-// Unmarshal implements UnmarshalJSON for a generated value, given its methods. A valid null leaves
-// the value unchanged: its type cannot represent null, so each use of it is wrapped in a Nullable.
-func Unmarshal(data []byte, s *Schema, decode func(*Decoder), encode func(*Encoder, string)) error {
-	d := open(data, s, nil)
-	if d.at('n') {
-		d.Skip()
+func (t target) read(d *Decoder) {
+	if t.within == nil {
+		d.readConfirmed(t.codec, t.node, t.value)
+		return
+	}
+	d.within, d.retains = t.within, t.within.message.retains
+	d.pos = t.codec.read(d, t.codec, t.node, t.value, d.pos)
+}
+
+// Unmarshal is the UnmarshalJSON of every generated type. A valid null gives the zero value, unless the type can
+// hold raw JSON: each use of such a type is wrapped in a Nullable.
+//
+//go:noinline
+func (Package) Unmarshal(data []byte, v any) error {
+	d := open(data, nil)
+	c, p := d.codecs.find(v)
+	c.clear(p)
+	if d.at('n') && !c.holdsNull() {
+		d.check(c.schema.node(), false)
 	} else {
-		d.ReadConfirmed(decode, encode)
+		d.readConfirmed(c, c.schema.node(), p)
 	}
 	return d.finish()
 }
 
-// Default decodes a schema's default, which the generator has already validated.
-func Default[T any](text string, read func(*Decoder) T) (value T) {
-	_ = Decode([]byte(text), nil, nil, func(d *Decoder) { value = read(d) })
-	return value
-}
+// Default decodes a schema's default, which the generator has already validated, into the zero value that v points to.
+//
+//go:noinline
+func (Package) Default(text string, v any) { _ = Decode([]byte(text), nil, nil, v) }
 
-// Attachments returns [Options.Attachments].
-func (d *Decoder) Attachments() any { return d.options.Attachments }
-
-func open(data []byte, s *Schema, o *Options) *Decoder {
+func open(data []byte, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.start(data, s, o)
+	d.start(data, o)
 	return d
 }
 
-func (d *Decoder) start(data []byte, s *Schema, o *Options) {
+func (d *Decoder) start(data []byte, o *Options) {
 	d.data, d.pos, d.step = data, skipSpace(data, 0), noStep
-	d.moveTo(s.node())
 	d.tail = lastWord(data)
 	d.maxDepth, d.maxNumber, d.steps, d.memoryLeft = DefaultDepth, DefaultNumberLength, DefaultPatternSteps, defaultMemory(len(data))
 	if o != nil {
@@ -213,8 +233,8 @@ func (d *Decoder) expectSpace() {
 
 func (d *Decoder) release() {
 	d.firstSection = d.section(len(d.data)) + 1
-	if len(d.shared) > 0 {
-		d.endSharing()
+	if len(d.buffers.shared) > 0 {
+		d.buffers.endSharing()
 	}
 	d.data, d.memo.reread = nil, 0
 	if d.hasOptions {
@@ -236,7 +256,7 @@ func (d *Decoder) release() {
 		d.path, d.keys, d.seen, d.evaluated = d.path[:0], d.keys[:0], d.seen[:0], d.evaluated[:0]
 		d.collected = d.collected[:0]
 	}
-	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected) < maxPooled && d.buffered <= maxBuffered {
+	if cap(d.scratch)|cap(d.keys)|cap(d.evaluated)|cap(d.fingerprints)|cap(d.collected)|cap(d.names) < maxPooled && d.buffers.size <= maxBuffered {
 		decoders.Put(d)
 	}
 }
@@ -245,27 +265,17 @@ func (d *Decoder) release() {
 func (d *Decoder) peek() byte { return byteAt(d.data, d.pos) }
 
 // word returns the eight bytes at i, with zeros past the end.
-func (d *Decoder) word(i int) uint64 {
-	if i+8 <= len(d.data) {
-		return load(d.data, i)
+func (d *Decoder) word(i int) uint64 { return wordWithTail(d.data, i, d.tail) }
+
+func wordWithTail(data []byte, i int, tail uint64) uint64 {
+	if i+8 <= len(data) {
+		return load(data, i)
 	}
-	return d.tail >> (8 * uint(i+8-len(d.data)))
+	return tail >> (8 * uint(i+8-len(data)))
 }
 
 // at reports whether the next byte is c.
 func (d *Decoder) at(c byte) bool { return d.pos < len(d.data) && *oneAt(d.data, d.pos) == c }
-
-// current returns the node that the value at pos must satisfy.
-func (d *Decoder) current() *node { return d.nodes[d.slot] }
-
-// moveTo sets the current node. Storing a pointer is slow while the collector runs, and most nodes
-// are in their slot already.
-func (d *Decoder) moveTo(n *node) {
-	d.slot = uint8(n.id)
-	if d.nodes[d.slot] != n {
-		d.nodes[d.slot] = n
-	}
-}
 
 // descend opens a container. If it returns false, the caller must call tooDeep.
 func (d *Decoder) descend() bool {

@@ -12,6 +12,9 @@ const (
 	Request
 	// Response refuses writeOnly properties, and leaves them out when encoding.
 	Response
+
+	// directions is the length of a table by direction. With a power of two, an index needs no bounds check.
+	directions = 4
 )
 
 // Forbids reports whether a property with these keywords must be absent in the direction.
@@ -28,6 +31,11 @@ func (d Direction) CanRequire(readOnly, writeOnly bool) bool {
 }
 
 func (p *Property) forbiddenIn(d Direction) bool { return d.Forbids(p.ReadOnly, p.WriteOnly) }
+
+// IsAlwaysSent reports whether both directions require the property, so that its field needs no way to be absent.
+func (p *Property) IsAlwaysSent() bool {
+	return p.Required && Neutral.CanRequire(p.ReadOnly, p.WriteOnly)
+}
 
 func (p *Property) requiredIn(d Direction) bool {
 	return p.Required && (d.CanRequire(p.ReadOnly, p.WriteOnly) || d == Neutral && p.PlainJSONSchema)

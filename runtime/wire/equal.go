@@ -88,7 +88,7 @@ func (d *Decoder) containerFingerprint(start int) (f Fingerprint, end int) {
 
 // FingerprintOf returns the fingerprint of a valid JSON text.
 func FingerprintOf(value []byte) Fingerprint {
-	d := open(value, nil, nil)
+	d := open(value, nil)
 	f, _ := d.fingerprint(d.pos)
 	d.release()
 	return f

@@ -1,51 +1,95 @@
 package wire
 
 import (
-	"encoding/json"
-	"math"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/charter/charter/runtime/format"
 )
 
-// The readers in this file turn the next property of a [Fields] into a Go scalar. They take the usual
-// texts in place, and leave every other to the [Decoder]'s reader of the same name.
+// The methods in this file turn the texts of a [Fields] into Go values. They take the usual texts in
+// place, and leave every other to the [Decoder].
 
-// read returns the zero value if d is nil.
-func read[T any](d *Decoder, reader func(*Decoder) T) (value T) {
-	if d != nil {
-		value = reader(d)
-	}
-	return value
-}
-
-// Skip checks the next property and drops it.
-func (f *Fields) Skip() {
-	t, kind := f.advance(), Types(0)
-	if t != nil {
-		kind = t.rule.kind
-	}
-	switch {
+// skip checks a text and drops it.
+func (f *Fields) skip(t *fieldText) {
+	switch kind := t.rule.kind; {
 	case kind == String:
 		f.checkText(t)
-	case kind == Integer && t.rule.n.types&Number == 0:
-		f.next--
-		f.ReadInt64()
 	case kind == Array:
-		next, present := f.next, f.present
-		for i := range f.enterList(t) {
-			f.selectItem(t.start + i)
-			f.Skip()
+		for _, text := range f.enterList(t) {
+			f.skip(&fieldText{text: text, rule: t.rule.item})
 		}
-		f.leaveList(next, present)
-	case kind == Null, kind == Boolean && t.isBool():
+		f.unique = false
+	case kind == Null, t.isBool(), t.shortInteger() >= 0:
 	default:
-		if d := f.decoderFor(t); d != nil {
-			d.Skip()
+		if d := f.checkerFor(t); d != nil {
+			d.check(t.rule.n, false)
 		}
 	}
+}
+
+// read checks a text, and stores its value at p.
+func (f *Fields) read(c *codec, t *fieldText, p pointer) {
+	kind := t.rule.kind
+	switch {
+	case c.kind == stringKind && kind == String:
+		*as[string](p) = f.readString(t)
+	case c.kind == wrapperKind:
+		f.readWrapper(c, t, p)
+	case c.scalar == nil && c.kind == nilableKind && c.maps == nil && kind == Array:
+		f.readList(c, t, p)
+	case c.scalar == nil || c.scalar == &Raw || c.scalar == &Foreign || kind == Array:
+		f.failed = true
+	case !f.readShort(c, t, p):
+		if d := f.checkerFor(t); d != nil {
+			d.pos = c.read(d, c, t.rule.n, p, 0)
+		}
+	}
+}
+
+func (f *Fields) readWrapper(c *codec, t *fieldText, p pointer) {
+	switch kind := t.rule.kind; {
+	case c.null != 0 && kind == Null:
+		*as[bool](p.at(c.null)) = true
+	case c.null != 0 && kind&(Integer|Boolean) != 0 && (t.text == "" || t.text == "null"):
+		f.failed = true
+	default:
+		*as[bool](p.at(c.set)) = true
+		f.read(c.elem, t, p.at(c.value))
+	}
+}
+
+func (f *Fields) readList(c *codec, t *fieldText, p pointer) {
+	texts, list := f.enterList(t), as[sliceHeader](p)
+	list.items = noItems
+	valueAt(c, p).Grow(len(texts))
+	list.length = len(texts)
+	for i, text := range texts {
+		f.read(c.elem, &fieldText{text: text, rule: t.rule.item}, list.items.at(uintptr(i)*c.elem.size))
+	}
+	f.unique = false
+}
+
+// readShort reads a scalar that needs no Decoder, and reports whether it has.
+func (f *Fields) readShort(c *codec, t *fieldText, p pointer) (ok bool) {
+	switch c.scalar.nilPointer.(type) {
+	case *bool:
+		*as[bool](p), ok = len(t.text) == len("true"), t.isBool()
+	case *[16]byte:
+		*as[[16]byte](p), ok = format.ParseUUID([]byte(t.text))
+		ok = ok && t.rule.kind == String && t.rule.n.text.onlyUUID
+	case *Date:
+		if t.rule.kind == String {
+			*as[Date](p), ok = ParseDate([]byte(f.checkText(t)))
+		}
+	default:
+		v := t.shortInteger()
+		ok = v >= 0 && uint64(v) <= c.high && c.high != 0 && c.scalar != &QuotedInt64 && c.scalar != &QuotedUint64
+		if ok {
+			c.setInteger(p, v)
+		}
+	}
+	return ok
 }
 
 func isASCII(text string) bool {
@@ -95,18 +139,14 @@ func (f *Fields) bytesOf(t *fieldText) []byte {
 	return b
 }
 
-// ReadString reads a string.
-func (f *Fields) ReadString() string {
-	switch t := f.advance(); {
-	case t == nil || t.rule.kind != String:
-		return read(f.decoderFor(t), (*Decoder).ReadString)
+func (f *Fields) readString(t *fieldText) string {
+	switch {
 	case f.copies:
 		return strings.Clone(f.checkText(t))
 	case t.rule.onlyLength && t.rule.n.text.fits(len(t.text)) && isASCII(t.text):
 		return t.text
-	default:
-		return f.checkText(t)
 	}
+	return f.checkText(t)
 }
 
 // isBool reports whether the text is a valid boolean that needs no other check.
@@ -114,112 +154,20 @@ func (t *fieldText) isBool() bool {
 	return t.rule.kind == Boolean && t.rule.n.enum == nil && (t.text == "true" || t.text == "false")
 }
 
-// ReadBool reads a boolean.
-func (f *Fields) ReadBool() bool {
-	t := f.advance()
-	if t != nil && t.isBool() {
-		return len(t.text) == len("true")
+// shortInteger returns the value of a few digits with no leading zero, if that is valid. Otherwise it returns -1.
+func (t *fieldText) shortInteger() (v int64) {
+	if t.text == "" || len(t.text) > t.rule.maxDigits || t.text[0] == '0' && len(t.text) > 1 {
+		return -1
 	}
-	return read(f.decoderFor(t), (*Decoder).ReadBool)
-}
-
-// valueOfText returns the value of a few digits, or -1 for any other text.
-func valueOfText(text string) (v int64) {
-	for i := range len(text) {
-		digit := int64(text[i]) - '0'
+	for i := range len(t.text) {
+		digit := int64(t.text[i]) - '0'
 		if uint64(digit) > 9 {
 			return -1
 		}
 		v = v*10 + digit
 	}
+	if !t.rule.n.number.acceptsInteger(shortNumber{digits: v}) {
+		return -1
+	}
 	return v
-}
-
-// integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
-func (f *Fields) integer(low int64, high uint64) int64 {
-	t := f.advance()
-	if t != nil {
-		// Fast path: most integers are a few digits, with no leading zero.
-		if text, rule := t.text, t.rule; text != "" && len(text) <= rule.maxDigits && (text[0] != '0' || len(text) == 1) {
-			if v := valueOfText(text); v >= 0 && uint64(v) <= high && rule.n.number.acceptsInteger(shortNumber{digits: v}) {
-				return v
-			}
-		}
-	}
-	if d := f.decoderFor(t); d != nil {
-		return d.integer(low, high)
-	}
-	return 0
-}
-
-// ReadInt64 reads an integer.
-func (f *Fields) ReadInt64() int64 { return f.integer(math.MinInt64, math.MaxInt64) }
-
-// ReadInt32 reads an integer.
-func (f *Fields) ReadInt32() int32 { return int32(f.integer(math.MinInt32, math.MaxInt32)) }
-
-// ReadInt16 reads an integer.
-func (f *Fields) ReadInt16() int16 { return int16(f.integer(math.MinInt16, math.MaxInt16)) }
-
-// ReadInt8 reads an integer.
-func (f *Fields) ReadInt8() int8 { return int8(f.integer(math.MinInt8, math.MaxInt8)) }
-
-// ReadUint64 reads an integer.
-func (f *Fields) ReadUint64() uint64 { return uint64(f.integer(0, math.MaxUint64)) }
-
-// ReadUint32 reads an integer.
-func (f *Fields) ReadUint32() uint32 { return uint32(f.integer(0, math.MaxUint32)) }
-
-// ReadUint16 reads an integer.
-func (f *Fields) ReadUint16() uint16 { return uint16(f.integer(0, math.MaxUint16)) }
-
-// ReadUint8 reads an integer.
-func (f *Fields) ReadUint8() uint8 { return uint8(f.integer(0, math.MaxUint8)) }
-
-// ReadUUID reads a string of the format uuid.
-func (f *Fields) ReadUUID() [16]byte {
-	t := f.advance()
-	if t != nil && t.rule.kind == String && t.rule.n.text.onlyUUID {
-		if id, ok := format.ParseUUID([]byte(t.text)); ok {
-			return id
-		}
-	}
-	return read(f.decoderFor(t), (*Decoder).ReadUUID)
-}
-
-// ReadDate reads a string of the format date.
-func (f *Fields) ReadDate() Date {
-	t := f.advance()
-	if t != nil && t.rule.kind == String {
-		if date, ok := ParseDate([]byte(f.checkText(t))); ok {
-			return date
-		}
-	}
-	return read(f.decoderFor(t), (*Decoder).ReadDate)
-}
-
-// ReadTime reads a string of the format date-time.
-func (f *Fields) ReadTime() time.Time { return read(f.decoderFor(f.advance()), (*Decoder).ReadTime) }
-
-// ReadBase64 reads a string of base64.
-func (f *Fields) ReadBase64() []byte { return read(f.decoderFor(f.advance()), (*Decoder).ReadBase64) }
-
-// ReadFloat64 reads a number.
-func (f *Fields) ReadFloat64() float64 {
-	return read(f.decoderFor(f.advance()), (*Decoder).ReadFloat64)
-}
-
-// ReadDecimal reads a number exactly.
-func (f *Fields) ReadDecimal() json.Number {
-	return read(f.decoderFor(f.advance()), (*Decoder).ReadDecimal)
-}
-
-// ReadQuotedInt64 reads a string of the format int64.
-func (f *Fields) ReadQuotedInt64() int64 {
-	return read(f.decoderFor(f.advance()), (*Decoder).ReadQuotedInt64)
-}
-
-// ReadQuotedUint64 reads a version, or a string of the format uint64.
-func (f *Fields) ReadQuotedUint64() uint64 {
-	return read(f.decoderFor(f.advance()), (*Decoder).ReadQuotedUint64)
 }

@@ -1,29 +1,23 @@
 package wire
 
 import (
-	"math"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
 
-// Fields reads an object whose members arrive as texts. Generated code calls one reader for each
-// property, in the order of the schema. An absent one gives the zero value.
-//
-// The same code reads two sources. After [Fields.Begin] and [Fields.Set] it checks each text in place,
-// which can only find that all are valid. If it does not, the caller turns the texts into one JSON
-// object, and [Fields.ReadJSON] gives the verdict and the messages.
+// Fields reads an object whose members arrive as texts. After [Fields.Begin] and [Fields.Set] it checks each text in
+// place, which can only find that all are valid. If it does not, the caller turns the texts into one JSON object,
+// and decoding that gives the verdict and the messages.
 type Fields struct {
-	// next is the index of the property that is read next.
-	next int
-	// present has a bit for each of texts that is set. It is 0 while JSON is read.
+	// present has a bit for each of texts that is set.
 	present uint64
-	// found is for Found. failed is set once the texts must be read as JSON, and checking once checker has been used for them.
-	found, failed, checking bool
+	// failed is set once the texts must be read as JSON, and checking once checker has been used for them.
+	failed, checking bool
 	// copies is set if the texts are parts of a long string, which a kept value must not keep alive.
 	copies bool
-	// inList is set while the items of a JSON array are read, and unique while texts are that must differ.
-	inList, unique bool
+	// unique is set while texts are read that must differ.
+	unique bool
 
 	table   *FieldTable
 	options *Options
@@ -32,17 +26,8 @@ type Fields struct {
 	scratch []byte
 	// checker applies the keywords. It is nil until it is needed.
 	checker *Decoder
-
-	// json is nil unless JSON is read. member is the property at which it stands, or one of the constants below.
-	json   *Decoder
-	object ObjectReader
-	member int
+	codecs  codecCache
 }
-
-const (
-	betweenMembers = -1
-	afterMembers   = math.MaxInt
-)
 
 // fieldText is the text of a scalar, or else the place of a list in Fields.items.
 type fieldText struct {
@@ -57,25 +42,21 @@ const maxItems = 1024
 // Begin forgets all texts. sourceSize is the length of the longest string that the new ones are parts of.
 func (f *Fields) Begin(t *FieldTable, o *Options, sourceSize int) {
 	f.table, f.options, f.items = t, o, f.items[:0]
-	f.next, f.present = 0, 0
-	f.found, f.failed, f.checking, f.copies = false, false, false, sourceSize > slabSize
-	if f.json != nil { // an x-go-type has panicked
-		f.json, f.inList = nil, false
-	}
+	f.present, f.failed, f.checking, f.copies = 0, false, false, sourceSize > slabSize
 }
 
 // Has reports whether a property has been given a text.
-func (f *Fields) Has(field Field) bool { return f.present&field.rule.bit != 0 }
+func (f *Fields) Has(field Place) bool { return f.present&field.rule.bit != 0 }
 
 // Set gives a scalar its unescaped text.
-func (f *Fields) Set(field Field, text string) {
+func (f *Fields) Set(field Place, text string) {
 	t := &f.texts[field.rule.index&maxFields]
 	f.present |= field.rule.bit
 	t.text, t.rule = text, field.rule
 }
 
 // AddItem appends an unescaped text to a list. It fails if another list has been added to since the last item.
-func (f *Fields) AddItem(field Field, text string) bool {
+func (f *Fields) AddItem(field Place, text string) bool {
 	t := &f.texts[field.rule.index]
 	if !f.Has(field) {
 		f.Set(field, "")
@@ -102,17 +83,33 @@ func (f *Fields) AddDefaults() {
 // Keep returns a copy of text, for Set or AddItem.
 func (f *Fields) Keep(text []byte) string { return f.startChecker().copyString(text) }
 
-// ReadTexts checks the texts while decode, which may be nil, builds a value. It reports whether they
-// are known to be valid.
-func (f *Fields) ReadTexts(decode func(*Fields)) bool {
-	if f.table.required[f.options.Direction]&^f.present != 0 {
+// ReadTexts checks the texts while it fills the zero struct that v points to, unless v is nil. It reports whether they
+// are known to be valid. If not, the struct is zero again.
+func (f *Fields) ReadTexts(v any) bool {
+	if f.table.required[f.options.Direction%directions]&^f.present != 0 {
 		return false
 	}
-	if decode != nil {
-		decode(f)
+	var c *codec
+	var p pointer
+	if v != nil {
+		c, p = f.codecs.find(v)
+		if c.direct != f.table.object {
+			return false
+		}
 	}
-	if f.checking || f.copies || f.present>>(f.next&maxFields) != 0 || f.options.Limits.areTight() {
+	for left := f.present; left != 0 && !f.failed; left &= left - 1 {
+		i := bits.TrailingZeros64(left) & maxFields
+		if c == nil || c.parts[i].codec == nil {
+			f.skip(&f.texts[i])
+		} else {
+			f.read(c.parts[i].codec, &f.texts[i], p.at(c.parts[i].offset))
+		}
+	}
+	if f.checking || f.copies || f.options.Limits.areTight() {
 		f.finish()
+	}
+	if f.failed && c != nil {
+		c.clear(p)
 	}
 	return !f.failed
 }
@@ -127,7 +124,7 @@ func (f *Fields) fitsLimits() bool {
 	const escapeSize, valueSize = len(`\u0000`), 64
 	limits, size := &f.options.Limits, valueSize
 	for i, p := range f.table.Properties() {
-		if f.Has(f.table.Field(i)) {
+		if f.Has(f.table.Place(i)) {
 			size += valueSize * (len(p.Name) + len(f.texts[i].text) + 1)
 		}
 	}
@@ -137,11 +134,8 @@ func (f *Fields) fitsLimits() bool {
 	return limits.depth() > 1 && limits.numberLength() >= maxShortDigits && size <= limits.memory(0)
 }
 
-// finish checks the texts that were not read, takes the checker's last verdict, and lets go of what may be large.
+// finish takes the checker's last verdict and lets go of what may be large.
 func (f *Fields) finish() {
-	for f.present>>f.next != 0 {
-		f.Skip()
-	}
 	if f.checking {
 		f.takeVerdict()
 	}
@@ -163,62 +157,12 @@ func (f *Fields) takeVerdict() {
 // startChecker returns the decoder whose keyword code checks the texts. They share its budget for patterns.
 func (f *Fields) startChecker() *Decoder {
 	if f.checker == nil {
-		f.checker = open(nil, nil, &Options{})
+		f.checker = open(nil, &Options{})
 	}
 	if d := f.checker; !f.checking {
 		f.checking, d.steps, d.options.SkipFormats = true, f.options.Limits.patternSteps(), f.options.SkipFormats
 	}
 	return f.checker
-}
-
-// ReadJSON calls decode for the object that d reads next. Its members must be declared, and in the order of the schema.
-func (f *Fields) ReadJSON(d *Decoder, decode func(*Fields)) {
-	f.json, f.object, f.member, f.next, f.present, f.inList = d, ObjectReader{}, betweenMembers, 0, 0, false
-	f.object.Open(d, d.current().source)
-	decode(f)
-	for f.member != afterMembers {
-		f.Skip()
-	}
-	f.json = nil
-}
-
-// advance moves on by one property, and returns its text. That is nil if it is absent, or if JSON is read.
-func (f *Fields) advance() *fieldText {
-	field := uint(f.next)
-	f.next++
-	f.found = f.present&(1<<(field&maxFields)) != 0
-	if f.found {
-		return &f.texts[field&maxFields]
-	}
-	return nil
-}
-
-// decoderFor takes the result of advance. It returns a decoder that stands at the property's value, or nil if there is none to read.
-func (f *Fields) decoderFor(t *fieldText) *Decoder {
-	if t == nil && f.json == nil {
-		return nil
-	}
-	return f.moveTo(t)
-}
-
-func (f *Fields) moveTo(t *fieldText) *Decoder {
-	if t != nil {
-		return f.checkerFor(t)
-	}
-	if f.inList {
-		return f.json
-	}
-	if f.member == betweenMembers {
-		f.member = afterMembers
-		if f.object.Next() {
-			f.member = f.object.Field
-		}
-	}
-	if f.member >= f.next {
-		return nil
-	}
-	f.member, f.found = betweenMembers, true
-	return f.json
 }
 
 // checkerFor gives the checker the JSON of one text, for the values that have no reader of their own here.
@@ -241,80 +185,17 @@ func (f *Fields) checkerFor(t *fieldText) *Decoder {
 	}
 	d := f.startChecker()
 	steps, o := d.steps, f.options
-	d.start(f.scratch, t.rule.n.source, &Options{DistinctKeys: o.DistinctKeys, SkipFormats: o.SkipFormats, Limits: o.Limits})
+	d.start(f.scratch, &Options{DistinctKeys: o.DistinctKeys, SkipFormats: o.SkipFormats, Limits: o.Limits})
 	d.steps = steps
 	return d
 }
 
-// Found reports whether the property that was read last is present.
-func (f *Fields) Found() bool { return f.found }
-
-// Decoder is the reader of any other value. Unless it returns nil, the caller must read that value with the result.
-func (f *Fields) Decoder() *Decoder {
-	if f.advance() != nil {
-		f.failed = true
-	}
-	return f.decoderFor(nil)
-}
-
-// ReadNotNull sets a Nullable's two flags. If it returns true, the caller must read the value.
-func (f *Fields) ReadNotNull(set, null *bool) bool {
-	*set, *null = false, false
-	switch t := f.advance(); {
-	case t == nil:
-		if d := f.decoderFor(nil); d == nil || !d.ReadNotNull(set, null) {
-			return false
-		}
-		f.member = f.next - 1
-	case t.rule.kind == Null:
-		*null = true
-		return false
-	case t.rule.kind&(Integer|Boolean) != 0 && (t.text == "" || t.text == "null"):
-		f.failed = true
-		return false
-	default:
-		*set = true
-	}
-	f.next--
-	return true
-}
-
-// FieldList reads a list whose items readItem returns. The result is nil only if the list is absent.
-func FieldList[T any](f *Fields, readItem func(*Fields) T) (items []T) {
-	t := f.advance()
-	next, present := f.next, f.present
-	switch {
-	case t != nil && t.rule.kind == Array:
-		items = make([]T, f.enterList(t))
-		for i := range items {
-			f.selectItem(t.start + i)
-			items[i] = readItem(f)
-		}
-	case t != nil:
-		f.failed = true
-	case f.decoderFor(nil) == nil:
-		return nil
-	default:
-		f.inList = true
-		items = List(f.json, func(*Decoder) T { return readItem(f) })
-	}
-	f.leaveList(next, present)
-	return items
-}
-
-// enterList checks the keywords of a list itself, and returns its length.
-func (f *Fields) enterList(t *fieldText) int {
+// enterList checks the keywords of a list itself, and returns its texts.
+func (f *Fields) enterList(t *fieldText) []string {
 	n, items := t.rule.n, f.items[t.start:t.end]
 	f.unique = n.source.UniqueItems && len(items) > 1
-	f.failed = f.failed || len(items) < n.minItems || len(items) > n.maxItems || f.unique && !clearlyDiffer(items)
-	f.present, f.texts[maxFields].rule = 1<<maxFields, t.rule.item
-	return len(items)
-}
-
-func (f *Fields) selectItem(i int) { f.next, f.texts[maxFields].text = maxFields, f.items[i] }
-
-func (f *Fields) leaveList(next int, present uint64) {
-	f.next, f.present, f.found, f.inList, f.unique = next, present, true, false, false
+	f.failed = f.failed || !n.allowsItems(len(items)) || f.unique && !clearlyDiffer(items)
+	return items
 }
 
 // clearlyDiffer reports whether a few texts differ in more than letter case, which a UUID loses.

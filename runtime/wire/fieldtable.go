@@ -2,7 +2,7 @@ package wire
 
 import "math"
 
-// maxFields is how many properties a [FieldTable] may have. One more slot of [Fields] holds the current item of a list.
+// maxFields is how many properties a [FieldTable] may have.
 const maxFields = 63
 
 // FieldTable is the schema of an object, prepared for members that arrive as texts: parameters,
@@ -10,7 +10,7 @@ const maxFields = 63
 type FieldTable struct {
 	object   *node
 	rules    []fieldRule
-	required [Response + 1]uint64
+	required [directions]uint64
 	// defaults has an entry for each property, which counts if it is in hasDefault.
 	defaults   []fieldDefault
 	hasDefault uint64
@@ -84,15 +84,15 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 // Properties returns the properties, in the order of their indexes.
 func (t *FieldTable) Properties() []Property { return t.object.source.Properties }
 
-// Field is one property of a [FieldTable].
-type Field struct{ rule *fieldRule }
+// Place is one property of a [FieldTable].
+type Place struct{ rule *fieldRule }
 
-// Field returns the property with that index.
-func (t *FieldTable) Field(index int) Field { return Field{&t.rules[index]} }
+// Place returns the property with that index.
+func (t *FieldTable) Place(index int) Place { return Place{&t.rules[index]} }
 
 // Kind returns Array for a property that takes [Fields.AddItem], another type for one that takes
 // [Fields.Set], and 0 for one that must become JSON.
-func (f Field) Kind() Types { return f.rule.kind }
+func (f Place) Kind() Types { return f.rule.kind }
 
 // SetDefault gives a property the valid JSON value that it has where [Fields.AddDefaults] finds it absent.
 func (t *FieldTable) SetDefault(field int, value []byte) {

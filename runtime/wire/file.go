@@ -110,13 +110,13 @@ func (d *Decoder) isTextBesideFile(u *union, i int) bool {
 	return !forFiles(u.branches[i]) && slices.ContainsFunc(u.branches, forFiles) && d.peekFile() != nil
 }
 
-// ReadFile reads a string, and returns the file that it stands for, or else its text.
-func (d *Decoder) ReadFile() (f File, text string) {
+// readFile reads a string, and returns the file that it stands for, or else its text.
+func (d *Decoder) readFile(n *node) (f File, text string) {
 	f = d.peekFile()
 	if f == nil {
-		return nil, d.ReadString()
+		return nil, d.readStringSlow(d.enter(n, String), 0)
 	}
-	d.Skip()
+	d.check(n, false)
 	return f, ""
 }
 

@@ -59,10 +59,9 @@ func (s shortNumber) longFloat() float64 {
 	return float64(int64(quotient)) * math.Float64frombits(sign|uint64(by.exponent-up-62)<<52)
 }
 
-// Float64 writes a finite number, with the fewest digits that read back as it.
-func (e *Encoder) Float64(key string, v float64) {
-	buf, start := e.reserve(len(key)+numberRoom), e.n+len(key)
-	putKey(buf, e.n, key)
+// writeFloat writes a finite number, with the fewest digits that read back as it.
+func writeFloat(e *Encoder, _ *codec, rules *node, p pointer, start int) int {
+	buf, v := e.buf, *as[float64](p)
 	n, size := start, math.Abs(v)
 	*oneAt(buf, n) = '-'
 	if v < 0 {
@@ -79,26 +78,27 @@ func (e *Encoder) Float64(key string, v float64) {
 			putDigits(buf, n+1, fraction)
 			n += 1 + withoutLastZeros(fraction)
 		}
-		e.n = n
 	} else if size >= 1e-6 && size < 1e15 && math.Float64bits(size)<<12 != 0 {
-		e.n = putShortest(buf, n, size)
+		n = putShortest(buf, n, size)
 	} else {
-		e.rareFloat(key, start, v)
+		n = e.putRareFloat(start, v)
 	}
-	if e.checking {
-		e.checkFloat(key, start, v)
+	if rules != nil {
+		e.checkFloat(rules, v, start, n)
 	}
+	return n
 }
 
-// rareFloat writes any number at start.
-func (e *Encoder) rareFloat(key string, start int, v float64) {
+// putRareFloat writes any number.
+func (e *Encoder) putRareFloat(start int, v float64) int {
 	switch size := math.Abs(v); {
 	case math.IsNaN(v) || math.IsInf(v, 0):
-		e.failAt(key, "is not a finite number")
+		e.failAt(start, "is not a finite number")
+		return start
 	case size >= 1e-6 && size < 1e21:
-		e.n = len(strconv.AppendFloat(e.buf[:start], v, 'f', -1, 64))
+		return len(strconv.AppendFloat(e.buf[:start], v, 'f', -1, 64))
 	default:
-		e.n = len(strconv.AppendFloat(e.buf[:start], v, 'e', -1, 64))
+		return len(strconv.AppendFloat(e.buf[:start], v, 'e', -1, 64))
 	}
 }
 

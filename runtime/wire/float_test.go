@@ -20,7 +20,8 @@ func TestNumbersBetweenTwoFloatsRoundToTheNearer(t *testing.T) {
 		middle.Add(middle, big.NewFloat(math.Nextafter(low, 0))).Quo(middle, big.NewFloat(2))
 		text := middle.Text('f', 17-exponent)
 		want, _ := strconv.ParseFloat(text, 64)
-		if got := wire.Default(text, (*wire.Decoder).ReadFloat64); got != want {
+		var got float64
+		if err := wire.Decode([]byte(text), nil, nil, &got); err != nil || got != want {
 			t.Fatalf("%s is read as %v, not %v", text, got, want)
 		}
 	}

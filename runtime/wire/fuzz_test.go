@@ -36,22 +36,39 @@ var lenient = func() *wire.Schema {
 	return value
 }()
 
-// anyValue decodes as generated code does.
-func anyValue(d *wire.Decoder) any {
-	switch wire.Peek(d) {
-	case '{':
-		return wire.Map(d, anyValue)
-	case '[':
-		return wire.List(d, anyValue)
-	case '"':
-		return d.ReadString()
-	case 't', 'f':
-		return d.ReadBool()
-	case 'n':
-		d.Skip()
+// anyValue is the type that would be generated for a union of all JSON types.
+type anyValue struct{ Value any }
+
+var anyValueSchema = &wire.Schema{OneOf: []*wire.Schema{
+	{Types: wire.Object}, {Types: wire.Array}, {Types: wire.String}, {Types: wire.Boolean}, {Types: wire.Number}, {Types: wire.Null},
+}}
+
+func init() {
+	anyValueSchema.OneOf[0].AdditionalProperties, anyValueSchema.OneOf[1].Items = anyValueSchema, anyValueSchema
+	wire.Register([]wire.Type{{Go: (*anyValue)(nil), Form: wire.OneOf, Schema: anyValueSchema, Fields: []wire.Field{
+		{Go: (*map[string]anyValue)(nil)}, {Go: (*[]anyValue)(nil)}, {Go: (*string)(nil)}, {Go: (*bool)(nil)}, {Go: (*float64)(nil)}, {Go: (*json.RawMessage)(nil)},
+	}}})
+}
+
+// plain returns the value as encoding/json holds it.
+func (v anyValue) plain() any {
+	switch value := v.Value.(type) {
+	case map[string]anyValue:
+		entries := map[string]any{}
+		for key, entry := range value {
+			entries[key] = entry.plain()
+		}
+		return entries
+	case []anyValue:
+		items := []any{}
+		for _, item := range value {
+			items = append(items, item.plain())
+		}
+		return items
+	case json.RawMessage:
 		return nil
 	}
-	return d.ReadFloat64()
+	return v.Value
 }
 
 func violation(err error) wire.Violation {
@@ -73,14 +90,15 @@ func FuzzDecoder(f *testing.F) {
 
 func checkDecoder(t *testing.T, text []byte) {
 	var integer int64
-	if wire.Decode(text, nil, nil, func(d *wire.Decoder) { integer = d.ReadInt64() }) == nil {
+	if wire.Decode(text, nil, nil, &integer) == nil {
 		if exact, ok := new(big.Rat).SetString(string(bytes.TrimSpace(text))); !ok || !json.Valid(text) || exact.Cmp(big.NewRat(integer, 1)) != 0 {
 			t.Fatalf("%q was read as the integer %d", text, integer)
 		}
 	}
 	input := bytes.Clone(text)
-	var got, want any
-	err := wire.Decode(input, nil, nil, func(d *wire.Decoder) { got = anyValue(d) })
+	var got, again anyValue
+	var want any
+	err := wire.Decode(input, anyValueSchema, nil, &got)
 	validated := lenient.Validate(input, nil)
 	clear(input)
 	if code := violation(err).Code; code == "limit" || code == "range" {
@@ -90,8 +108,15 @@ func checkDecoder(t *testing.T, text []byte) {
 	if (err == nil) != valid || (validated == nil) != valid || lenient.Accepts(text, nil) != valid {
 		t.Fatalf("%q: valid is %v, but Decode says %v and Validate says %v", text, valid, err, validated)
 	}
-	if valid && (json.Unmarshal(text, &want) != nil || !reflect.DeepEqual(got, want)) {
+	if valid && (json.Unmarshal(text, &want) != nil || !reflect.DeepEqual(got.plain(), want)) {
 		t.Fatalf("%q: got %#v, want %#v", text, got, want)
+	}
+	if !valid {
+		return
+	}
+	written, err := encoded(&got)
+	if err != nil || wire.Decode([]byte(written), anyValueSchema, nil, &again) != nil || !reflect.DeepEqual(again, got) {
+		t.Fatalf("%q was written as %s: %v", text, written, err)
 	}
 }
 
@@ -109,8 +134,8 @@ func TestDecoderOnMutatedTexts(t *testing.T) {
 	}
 }
 
-func encoded(write func(*wire.Encoder)) (string, error) {
-	data, err := wire.Marshal(func(e *wire.Encoder, _ string) { write(e) })
+func encoded(v any) (string, error) {
+	data, err := wire.Package{}.Marshal(v)
 	return string(data), err
 }
 
@@ -127,7 +152,7 @@ func FuzzEncoder(f *testing.F) {
 }
 
 func checkString(t *testing.T, text string) {
-	got, err := encoded(func(e *wire.Encoder) { e.String("", text) })
+	got, err := encoded(&text)
 	if (err == nil) != utf8.ValidString(text) {
 		t.Fatalf("%q: %v", text, err)
 	}
@@ -143,7 +168,7 @@ func checkString(t *testing.T, text string) {
 }
 
 func checkFloat(t *testing.T, v float64) {
-	got, err := encoded(func(e *wire.Encoder) { e.Float64("", v) })
+	got, err := encoded(&v)
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		if err == nil {
 			t.Fatalf("%v was written as %s", v, got)
@@ -154,15 +179,15 @@ func checkFloat(t *testing.T, v float64) {
 		t.Fatalf("%b: got %s, want %s", v, got, want)
 	}
 	var back float64
-	if err := wire.Decode([]byte(got), nil, nil, func(d *wire.Decoder) { back = d.ReadFloat64() }); err != nil || back != v {
+	if err := wire.Decode([]byte(got), nil, nil, &back); err != nil || back != v {
 		t.Fatalf("%s read back as %v: %v", got, back, err)
 	}
 }
 
 func checkInteger(t *testing.T, v int64) {
-	got, _ := encoded(func(e *wire.Encoder) { e.Int64("", v) })
+	got, _ := encoded(&v)
 	var back int64
-	err := wire.Decode([]byte(got+"        "), nil, nil, func(d *wire.Decoder) { back = d.ReadInt64() })
+	err := wire.Decode([]byte(got+"        "), nil, nil, &back)
 	if got != strconv.FormatInt(v, 10) || err != nil || back != v {
 		t.Fatalf("%d was written as %s and read as %d: %v", v, got, back, err)
 	}
@@ -200,7 +225,7 @@ func TestNumbersAgreeWithTheStandardLibrary(t *testing.T) {
 			text = digits[:point] + "." + digits[point:]
 		}
 		var got float64
-		err := wire.Decode([]byte(text), nil, nil, func(d *wire.Decoder) { got = d.ReadFloat64() })
+		err := wire.Decode([]byte(text), nil, nil, &got)
 		if want, _ := strconv.ParseFloat(text, 64); err != nil || got != want {
 			t.Fatalf("%s: got %v, want %v: %v", text, got, want, err)
 		}
@@ -226,7 +251,7 @@ func TestBoundsAgreeWithExactArithmetic(t *testing.T) {
 			}
 			for s, want := range cases {
 				text := []byte(value + "        ")
-				decoded := wire.Decode(text, s, nil, func(d *wire.Decoder) { d.ReadFloat64() })
+				decoded := wire.Decode(text, s, nil, new(float64))
 				if s.Accepts(text, nil) != want || (decoded == nil || violation(decoded).Code == "range") != want {
 					t.Errorf("%s against %+v: want %v", value, s, want)
 				}
@@ -241,7 +266,7 @@ func TestTimesAgreeWithTheStandardLibrary(t *testing.T) {
 		nanos := random.Int64N(1e9) / int64(math.Pow10(random.IntN(10))) * int64(math.Pow10(random.IntN(4))) % 1e9
 		zone := []*time.Location{time.UTC, time.FixedZone("", 60*(random.IntN(2800)-1400))}[random.IntN(2)]
 		v := time.Unix(random.Int64N(300e9)-60e9, nanos).In(zone)
-		if got, err := encoded(func(e *wire.Encoder) { e.Time("", v) }); got != `"`+v.Format(time.RFC3339Nano)+`"` {
+		if got, err := encoded(&v); got != `"`+v.Format(time.RFC3339Nano)+`"` {
 			t.Fatalf("%v was written as %s: %v", v, got, err)
 		}
 	}

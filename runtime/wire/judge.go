@@ -103,7 +103,7 @@ func (j *judge) verdict(n *node, t tolerance) verdict {
 }
 
 func (j *judge) constantVerdict(n *node, t tolerance) verdict {
-	d := open([]byte(j.value.constant), nil, &Options{SkipFormats: j.skipFormats, DistinctKeys: j.distinctKeys})
+	d := open([]byte(j.value.constant), &Options{SkipFormats: j.skipFormats, DistinctKeys: j.distinctKeys})
 	d.tolerance, d.failFast, d.noMessages, d.steps = t, true, true, j.budget.steps
 	d.planning.off, d.planning.sawRounded = true, false
 	d.check(n, false)
@@ -219,7 +219,7 @@ func (j *judge) possibleBranches(u *union, t tolerance) (possible []*node, sure 
 		if !known {
 			return nil, 0, false
 		}
-		d := open([]byte(member.constant), nil, nil)
+		d := open([]byte(member.constant), nil)
 		i := d.branchOfTag(&u.tags, 0)
 		d.release()
 		branches = branches[max(i, 0) : i+1]

@@ -1,81 +1,92 @@
 package wire
 
-// List reads an array whose items read returns. The result is never nil.
-func List[T any](d *Decoder, read func(*Decoder) T) []T { return list(d, read, nil) }
+// noItems is what an empty list points to, so that it is not nil.
+var noItems = pointerTo(new([0]uint64))
 
-// ListOf is List for items that decode in place.
-func ListOf[T any](d *Decoder, decode func(*T, *Decoder)) []T { return list(d, nil, decode) }
-
-// list is compiled again for each type, so it leaves what it can to functions that are not generic.
-func list[T any](d *Decoder, read func(*Decoder) T, decode func(*T, *Decoder)) []T {
-	var a ArrayReader
-	a.d, a.n = d, a.enterList(d)
-	if a.n == nil {
-		return []T{}
-	}
-	var items *[]T
-	b := *d.recentBuffer(a.n)
-	if b != nil && b.depth == len(d.path) {
-		items, _ = b.items.(*[]T)
-	}
-	if items == nil {
-		b = d.findBuffer(a.n, items)
-		items = b.items.(*[]T)
-	}
-	for more := true; more; more = a.Next() {
-		if b.used+a.Index >= len(*items) && !a.grow(b) {
-			return []T{}
-		}
-		if item := &(*items)[b.used+a.Index]; read != nil {
-			*item = read(d)
-		} else {
-			decode(item, d)
+func readList(d *Decoder, c *codec, n *node, p pointer, start int) int {
+	if n.onePass&Array == 0 || byteAt(d.data, start) != '[' {
+		d.pos = start
+		n = d.enterSlow(n, Array, nil)
+		if n == nil {
+			return d.pos
 		}
 	}
-	end := b.used + a.Index + 1
-	built := (*items)[b.used:end:end]
-	if a.staysInPlace(b) {
-		return built
+	list, i := as[sliceHeader](p), start+1
+	if byteAt(d.data, i) == ']' && n.minItems == 0 && len(d.path) < d.maxDepth {
+		list.items = noItems
+		return i + 1
 	}
-	result := make([]T, len(built))
-	copy(result, built)
-	clear(built)
-	return result
-}
-
-// grow makes room for the current item. A list that outgrows every buffer is counted, so that it is allocated
-// once, and only if it is allowed. If it is not, grow reads the other items and returns false.
-func (a *ArrayReader) grow(b *listBuffer) bool {
-	d, doubled, maxItems := a.d, max(2*a.Index, 1), a.d.kept(a.n.maxItems)
-	if a.Index < maxItems && (doubled*b.itemSize <= maxBufferSize || a.Index < b.longest) {
-		if d.buffered > 2*maxBuffered {
-			d.spend(doubled * b.itemSize) // many long lists are open, and each counts only at its end
+	if byteAt(d.data, i) <= ' ' || byteAt(d.data, i) == ']' || !d.descendInPlace() {
+		var more bool
+		i, more = d.openArray(start)
+		if !more {
+			list.items = noItems
+			return d.closeArray(n, start, 0, i)
 		}
-		d.replaceItems(b, max(doubled, d.expectedItems(b)), a.Index)
-		return true
 	}
-	count := a.Index + 1
-	for c := (cursor{data: d.data, value: d.pos}); count <= maxItems && c.next(d.skipValue(c.value)); {
+	elem, b := c.elem, d.buffers.open(c)
+	count, counted := 0, false
+	for more := true; more; {
+		d.step = ^count
+		if b.used+count == b.capacity {
+			d.pos = i
+			var fits bool
+			fits, counted = d.growList(b, n, count)
+			if !fits {
+				b.isOpen = false
+				return d.checkItems(n, start, count, i, !d.stopped, false)
+			}
+		}
+		i = elem.read(d, elem, n.item(count), b.item(count), i)
 		count++
+		if d.itemFollows(i) {
+			i++
+		} else if byteAt(d.data, i) == ']' {
+			break
+		} else {
+			i, more = d.nextItem(i)
+		}
 	}
-	if count <= maxItems && d.afford(count*b.itemSize) {
-		a.counted = true
-		d.replaceItems(b, count, a.Index)
-		return true
+	d.pos = d.closeArray(n, start, count, i)
+	if !counted {
+		d.spend(count * b.itemSize)
 	}
-	d.replaceItems(b, 0, a.Index)
-	for d.Skip(); a.Next(); {
-		d.Skip()
-	}
-	return false
+	*list = sliceHeader{d.takeItems(b, start, count), count, count}
+	return d.pos
 }
 
-// Rest reads an item after a tuple's fields, and appends it to *items.
-func Rest[T any](a *ArrayReader, items *[]T, read func(*Decoder) T) {
-	// append leaves up to half of the room unused.
-	if a.Index >= a.d.kept(a.n.maxItems) || !a.d.afford(2*sizeOf[T]()) {
-		a.d.Skip()
-		return
+// growList makes room for the item at pos, which follows count others. A list that outgrows every buffer is counted, so
+// that it is allocated once, and only if it is allowed. If it is not, it does not fit, and its items are dropped.
+func (d *Decoder) growList(b *buffer, n *node, count int) (fits, counted bool) {
+	maxItems := d.kept(n.maxItems)
+	if count < maxItems && (2*count*b.itemSize <= maxBufferSize || count < b.longest) {
+		d.double(b, count)
+		return true, false
 	}
-	*items = append(*items, read(a.d))
+	total := count + 1
+	for c := (cursor{data: d.data, value: d.pos}); total <= maxItems && c.next(d.skipValue(c.value)); {
+		total++
+	}
+	if total <= maxItems && d.afford(total*b.itemSize) {
+		d.buffers.replaceItems(b, total, count)
+		return true, true
+	}
+	d.buffers.replaceItems(b, 0, count)
+	return false, false
+}
+
+// readPointer treats the value as a list of one, so that many small ones share an allocation.
+func readPointer(d *Decoder, c *codec, n *node, p pointer, start int) int {
+	elem := c.elem
+	d.pos = start
+	if !d.afford(int(elem.size)) {
+		return start
+	}
+	b := d.buffers.open(c)
+	if b.used == b.capacity {
+		d.double(b, 0)
+	}
+	d.pos = elem.read(d, elem, n, b.item(0), start)
+	*as[pointer](p) = d.takeItems(b, start, 1)
+	return d.pos
 }

@@ -1,157 +1,167 @@
 package wire
 
-import "math/bits"
+import (
+	"encoding/json"
+	"reflect"
+)
 
-// Map reads an object whose values read returns. The result is never nil.
-func Map[T any](d *Decoder, read func(*Decoder) T) map[string]T {
-	type entry struct {
-		key   string
-		value T
+// The entries of a map are first collected in a buffer, so that it is allocated once, at its final size.
+
+func readMap(d *Decoder, c *codec, n *node, p pointer, i int) int {
+	d.pos = i
+	n = d.enter(n, Object)
+	if n == nil || !d.openObject(n) {
+		return d.pos
 	}
-	s := spareOf[entry](d.spares.at(len(d.path)))
-	entries := s.items
-	var result map[string]T
-	var o ObjectReader
-	o.d, o.n = d, o.enterMap(d)
-	if count, known := o.expectedEntries(); known {
-		result = make(map[string]T, count)
+	if d.overlap.open {
+		d.overlap.addTarget(i, nil)
 	}
-	for key, more := o.nextEntry(); more; key, more = o.nextEntry() {
-		value := read(d)
-		if result == nil && len(entries) < maxSpareSize/sizeOf[entry]() {
-			entries = append(entries, entry{key, value})
-			continue
+	o := objectReader{n: n, start: i, intoMap: true}
+	elem, b, first := c.elem, d.buffers.open(c), len(d.names)
+	d.spend(mapHeaderSize)
+	for key, value := o.nextEntry(d); value != nil; key, value = o.nextEntry(d) {
+		count := len(d.names) - first
+		if count == b.capacity {
+			if count*(b.itemSize+sizeOf[string]()) < maxBufferSize/2 {
+				d.double(b, count)
+			} else {
+				d.putEntries(c, p, b, first)
+				count = 0
+			}
 		}
-		if result == nil {
-			result = map[string]T{}
-		}
-		d.spendEntry(len(result), sizeOf[T]())
-		result[key] = value
+		d.names = append(d.names, key)
+		d.pos = elem.read(d, elem, value, b.item(count), d.pos)
 	}
-	counted := len(result)
-	if result == nil {
-		result = make(map[string]T, len(entries))
+	d.putEntries(c, p, b, first)
+	b.isOpen = false
+	if mapLength(p) < o.count && !d.stopped {
+		// A key may have occurred twice. Validate again to report which.
+		d.rewind(i)
+		d.check(anything, false)
 	}
-	if len(entries) > 0 {
-		for i := range entries {
-			result[entries[i].key] = entries[i].value
-		}
-		clear(entries)
-		s.items = entries[:0]
-	}
-	o.closeMap(len(result), counted, sizeOf[T]())
-	return result
+	return d.pos
 }
 
-// mapHistory is what a Decoder knows of the last maps of a schema.
-type mapHistory struct {
-	// id tells apart the nodes that share the entry.
-	id    uint32
-	count uint16
-	// steady is set if the last two needed a table of the same size.
-	steady bool
+// putEntries moves the keys from first on, and their values, into the map at p.
+func (d *Decoder) putEntries(c *codec, p pointer, b *buffer, first int) {
+	keys, before := d.names[first:], mapLength(p)
+	d.spend(tableSize(before+len(keys), b.itemSize) - tableSize(before, b.itemSize))
+	c.maps.put(c, p, keys, b)
+	clear(keys)
+	d.names = d.names[:first]
 }
 
-// maxExpectedEntries bounds the room that a wrong expectation wastes.
-const maxExpectedEntries = 896
-
-// expectedEntries returns the size of the open map, if the maps before it suggest one. Each expectation
-// is used once, and follows a map of that size, so wrong ones at most double the memory of maps.
-func (o *ObjectReader) expectedEntries() (count int, known bool) {
-	if o.n == nil {
-		return 0, true
-	}
-	h := &o.d.maps[uint8(o.n.id)]
-	known, h.steady = h.steady && h.id == uint32(o.n.id), false
-	return min(int(h.count), (len(o.d.data)-o.start)/len(`"":0,`)), known
-}
-
-func (h *mapHistory) add(n *node, count int) {
-	h.steady = h.id == uint32(n.id) && count <= maxExpectedEntries && tableBits(count) == tableBits(int(h.count))
-	h.id, h.count = uint32(n.id), uint16(min(count, 2*maxExpectedEntries))
-}
-
-// tableBits is the same for the counts of entries that a Go map needs the same table for.
-func tableBits(count int) int {
-	if count <= groupSlots {
-		return 0
-	}
-	return bits.Len(uint(count*8/7 - 1))
-}
-
-// enterMap is enter for a map. Duplicate keys are found later, from the size of the map.
-func (o *ObjectReader) enterMap(d *Decoder) *node {
-	n := d.enter(Object)
-	o.intoMap = true
-	if d.overlap.open && n != nil {
-		d.overlap.addTarget(d.pos, nil)
-	}
-	return o.begin(d, n)
-}
-
-// nextEntry is Next for a map. It skips the members that need not be stored.
-func (o *ObjectReader) nextEntry() (key string, more bool) {
+// nextEntry is next for a map. It skips the members that need not be stored.
+func (o *objectReader) nextEntry(d *Decoder) (key string, value *node) {
 	// Fast path: the schema says nothing of this key, which has no escape and no space before its colon.
-	d, n := o.d, o.n
-	if n != nil && n.anyOtherKey != nil && len(n.props) == 0 && o.count < n.maxProps && !d.stopped && d.at(o.before) {
-		data := d.data
+	if n, data := o.n, d.data; n.anyOtherKey != nil && len(n.props) == 0 && o.count < n.maxProps && !d.stopped && (o.count == 0 || d.at(',')) {
 		start, end := skipIndent(data, d.pos+1), 0
 		if byteAt(data, start) == '"' { // an empty map has no key, and the next quote may be far away
 			end = plainEnd(data, start)
 		}
 		if end > 0 && byteAt(data, end) == ':' {
 			o.count++
-			o.before, d.step, d.pos = ',', start, skipSpace(data, end+1)
-			d.moveTo(n.anyOtherKey)
-			return d.copyString(data[start+1 : end-1]), true
+			d.step, d.pos = start, skipSpace(data, end+1)
+			return d.copyString(data[start+1 : end-1]), n.anyOtherKey
 		}
 	}
-	for o.Next() {
-		if !o.refused() {
-			return o.copyName(), true
+	for value = o.next(d); value != nil; value = o.next(d) {
+		if !o.refused(d, value) {
+			return o.copyName(d), value
 		}
-		d.Skip()
+		d.check(value, false)
 	}
-	return "", false
+	return "", nil
 }
 
-// closeMap ends a map of count entries. spendEntry has counted the memory of some.
-func (o *ObjectReader) closeMap(count, counted, valueSize int) {
-	d := o.d
-	d.spend(mapHeaderSize + tableSize(count, valueSize) - tableSize(counted, valueSize))
-	if o.n != nil {
-		d.maps[uint8(o.n.id)].add(o.n, count)
+func (o *objectReader) copyName(d *Decoder) string {
+	if o.field == undeclared {
+		return d.copyString(o.name(d))
 	}
-	if count < o.count && !d.stopped {
-		// A key may have occurred twice. Validate again to report which.
-		d.rewind(o.start)
-		d.check(anything, false)
+	return o.n.props[o.field].Name
+}
+
+// refused reports whether the current member, whose node is n, makes its object invalid, so that it need not be stored.
+func (o *objectReader) refused(d *Decoder, n *node) bool {
+	return o.count > o.n.maxProps && !d.options.Stored || n == skippedMember && d.violationCount > 0
+}
+
+// readEntry reads the current member into the map at p, which holds a struct's other keys.
+func (o *objectReader) readEntry(d *Decoder, c *codec, n *node, p pointer) {
+	if as[pointer](p).isNil() {
+		d.spend(mapHeaderSize)
+	}
+	b, first := d.buffers.open(c), len(d.names)
+	if b.capacity == 0 {
+		d.double(b, 0)
+	}
+	d.names = append(d.names, o.copyName(d))
+	d.pos = c.elem.read(d, c.elem, n, b.item(0), d.pos)
+	d.putEntries(c, p, b, first)
+	b.isOpen = false
+}
+
+// mapAccess moves entries between the map at p and a buffer of values, whose keys are in a slice.
+type mapAccess struct {
+	// put creates the map if it is nil, and leaves the buffer zero.
+	put func(c *codec, p pointer, keys []string, values *buffer)
+	// get needs as many keys as the map has.
+	get func(c *codec, p pointer, keys []string, values *buffer)
+}
+
+// mapAccessFor saves reflection for the commonest types of value.
+func mapAccessFor(elem reflect.Type) *mapAccess {
+	switch reflect.Zero(elem).Interface().(type) {
+	case string:
+		return &mapAccess{putTyped[string], getTyped[string]}
+	case json.RawMessage:
+		return &mapAccess{putTyped[json.RawMessage], getTyped[json.RawMessage]}
+	case int64:
+		return &mapAccess{putTyped[int64], getTyped[int64]}
+	case float64:
+		return &mapAccess{putTyped[float64], getTyped[float64]}
+	}
+	return &mapAccess{putAny, getAny}
+}
+
+func putTyped[T any](_ *codec, p pointer, keys []string, b *buffer) {
+	entries, values := *as[map[string]T](p), sliceAt[T](b.items, len(keys))
+	if entries == nil {
+		entries = make(map[string]T, len(keys))
+		*as[map[string]T](p) = entries
+	}
+	for i, key := range keys {
+		entries[key] = values[i]
+	}
+	clear(values)
+}
+
+func getTyped[T any](_ *codec, p pointer, keys []string, b *buffer) {
+	values, i := sliceAt[T](b.items, len(keys)), 0
+	for key, value := range *as[map[string]T](p) {
+		keys[i], values[i] = key, value
+		i++
+		if i == len(keys) {
+			break // saves searching the rest of the map
+		}
 	}
 }
 
-func (o *ObjectReader) copyName() string {
-	if o.Field == Undeclared {
-		return o.d.copyString(o.name())
+func putAny(c *codec, p pointer, keys []string, values *buffer) {
+	entries := valueAt(c, p)
+	if entries.IsNil() {
+		entries.Set(reflect.MakeMapWithSize(entries.Type(), len(keys)))
 	}
-	return o.n.props[o.Field].Name
+	for i := range keys {
+		entries.SetMapIndex(reflect.ValueOf(&keys[i]).Elem(), valueAt(c.elem, values.item(i)))
+	}
+	values.clear(len(keys))
 }
 
-// refused reports whether the current member makes its object invalid, so that it need not be stored.
-func (o *ObjectReader) refused() bool {
-	return o.count > o.n.maxProps && !o.d.options.Stored || o.d.current() == skippedMember && o.d.violationCount > 0
-}
-
-// Extra reads an undeclared member into *entries, and creates the map if it is nil.
-func Extra[T any](o *ObjectReader, entries *map[string]T, read func(*Decoder) T) {
-	if o.Field != Undeclared || o.refused() {
-		o.Drop()
-		return
+func getAny(c *codec, p pointer, keys []string, values *buffer) {
+	entries := valueAt(c, p).MapRange()
+	for i := 0; i < len(keys) && entries.Next(); i++ {
+		reflect.ValueOf(&keys[i]).Elem().SetIterKey(entries)
+		valueAt(c.elem, values.item(i)).SetIterValue(entries)
 	}
-	if *entries == nil {
-		*entries = map[string]T{}
-		o.d.spend(mapHeaderSize)
-	}
-	key := o.copyName()
-	o.d.spendEntry(len(*entries), sizeOf[T]())
-	(*entries)[key] = read(o.d)
 }

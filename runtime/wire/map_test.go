@@ -31,13 +31,11 @@ func mapsOfSizes(t *testing.T, sizes []int) (values []map[string]int64, text []b
 }
 
 func decodeMaps(text []byte, memory int) (values []map[string]int64, err error) {
-	err = wire.Decode(text, listOfMaps, &wire.Options{Limits: wire.Limits{Memory: memory}}, func(d *wire.Decoder) {
-		values = wire.List(d, func(d *wire.Decoder) map[string]int64 { return wire.Map(d, (*wire.Decoder).ReadInt64) })
-	})
+	err = wire.Decode(text, listOfMaps, &wire.Options{Limits: wire.Limits{Memory: memory}}, &values)
 	return values, err
 }
 
-// A decoder sizes a map from those before it. That must change neither the values nor what counts against the limit.
+// A decoder collects a map in room that those before it have left. That must change neither the values nor what counts against the limit.
 func TestMapsDoNotDependOnThoseBeforeThem(t *testing.T) {
 	sizes := slices.Repeat([]int{0, 1, 8, 9, 60, 896, 897}, 3)
 	slices.Sort(sizes)
@@ -64,7 +62,7 @@ func TestMapsDoNotDependOnThoseBeforeThem(t *testing.T) {
 	}
 }
 
-func TestAMapOfTheExpectedSizeRefusesADuplicateKey(t *testing.T) {
+func TestAMapRefusesADuplicateKey(t *testing.T) {
 	if _, err := decodeMaps([]byte(`[{"a":1,"b":2},{"a":1,"b":2},{"a":1,"a":2}]`), 0); err == nil {
 		t.Error("the key was accepted twice")
 	}

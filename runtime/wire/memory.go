@@ -44,14 +44,6 @@ func (d *Decoder) reserve(bytes int) {
 	}
 }
 
-// Spend counts the size of a struct that was allocated for the next value, and returns d.
-//
-//go:noinline
-func (d *Decoder) Spend(size uintptr) *Decoder {
-	d.spend(int(size))
-	return d
-}
-
 // A Go map has a header, and a table with groups of slots.
 const mapHeaderSize, groupSlots = 48, 8
 
@@ -67,11 +59,6 @@ func tableSize(entries, valueSize int) int {
 		slots = 2 * entries
 	}
 	return slots*(keySize+valueSize) + outside
-}
-
-// spendEntry counts one more entry for a map that has count.
-func (d *Decoder) spendEntry(count, valueSize int) {
-	d.spend(tableSize(count+1, valueSize) - tableSize(count, valueSize))
 }
 
 // foreignSize estimates the memory that encoding/json takes to decode text into a t.

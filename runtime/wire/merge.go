@@ -12,16 +12,16 @@ type revision struct{ now, before []byte }
 
 func unedited(text []byte) revision { return revision{text, text} }
 
-// mergeRevisions merges two branches. The error names key if they cannot both be written.
-func (e *Encoder) mergeRevisions(key string, first, second revision) (merged revision) {
-	m := merger{placeholders: &e.placeholders}
+// mergeRevisions merges two branches. The error names the value at start if they cannot both be written.
+func (e *Encoder) mergeRevisions(start int, first, second revision) (merged revision) {
+	m := merger{placeholders: &e.merging.placeholders}
 	merged.now = m.appendMerged(nil, first, second)
 	if m.conflict {
 		problem := "has branches that disagree"
 		if m.pointer != "" {
 			problem += " at " + m.pointer
 		}
-		e.failAt(key, problem+": give them the same value, or set only one branch")
+		e.failAt(start, problem+": give them the same value, or set only one branch")
 	}
 	merged.before = merged.now
 	if !bytes.Equal(first.now, first.before) || !bytes.Equal(second.now, second.before) {
@@ -119,7 +119,7 @@ func (m *merger) appendMergedItems(b []byte, first, second []revision) []byte {
 }
 
 func (m *merger) appendMergedObjects(b []byte, first, second revision) []byte {
-	var few [fewMembers]member
+	var few [fewMembers]mergedMember
 	members := pairMembers(few[:0], first, second)
 	start := len(b)
 	for _, one := range members {
@@ -135,8 +135,8 @@ func (m *merger) appendMergedObjects(b []byte, first, second revision) []byte {
 	return CloseContainer(b, start, "{}")
 }
 
-// member is one key of two objects.
-type member struct {
+// mergedMember is one key of two objects.
+type mergedMember struct {
 	name  []byte
 	sides [2]revision
 }
@@ -145,16 +145,16 @@ type member struct {
 const fewMembers = 8
 
 // pairMembers appends each key that either object has or had, in order.
-func pairMembers(members []member, first, second revision) []member {
+func pairMembers(members []mergedMember, first, second revision) []mergedMember {
 	var indexes map[string]int
 	for i, object := range [...][]byte{first.now, second.now, first.before, second.before} {
 		for name, value := range Members(object) {
-			at := slices.IndexFunc(members[:min(len(members), fewMembers)], func(m member) bool { return bytes.Equal(m.name, name) })
+			at := slices.IndexFunc(members[:min(len(members), fewMembers)], func(m mergedMember) bool { return bytes.Equal(m.name, name) })
 			if later, ok := indexes[string(name)]; ok {
 				at = later
 			}
 			if at < 0 {
-				at, members = len(members), append(members, member{name: name})
+				at, members = len(members), append(members, mergedMember{name: name})
 				if at == fewMembers {
 					indexes = map[string]int{}
 				}

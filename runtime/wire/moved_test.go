@@ -23,7 +23,7 @@ func TestItemsAreJoinedOnlyWhileTheyKeepTheirPlaces(t *testing.T) {
 				first, second = second, first
 			}
 			e := new(Encoder)
-			got := e.mergeRevisions("", first, second).now
+			got := e.mergeRevisions(0, first, second).now
 			if (e.err != nil) != (c.want == fails) || e.err == nil && FingerprintOf(got) != FingerprintOf([]byte(c.want)) {
 				t.Errorf("%s: got %s, %v", name, got, e.err)
 			}

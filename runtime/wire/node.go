@@ -19,7 +19,7 @@ type node struct {
 	onePass Types
 	// literals is the part of Null and Boolean that the node accepts with no further check.
 	literals Types
-	// id places the node in the tables of a Decoder. Nodes may share one.
+	// id is the node's first entry in a keyOrder.
 	id uint
 
 	text   textRules
@@ -33,9 +33,11 @@ type node struct {
 
 	props              []property
 	names              index
-	required           [Response + 1]uint64 // of the first 64 properties, by direction
-	requiresMore       bool                 // whether a later property is required
-	checksAtEnd        bool                 // whether closing an object takes more than a look at required
+	checker            *codec             // for readStruct, to validate an object
+	required           [directions]uint64 // of the first 64 properties
+	special            [directions]uint64 // of those, the ones that objectReader.declared must check
+	requiresMore       bool               // whether a later property is required
+	checksAtEnd        bool               // whether closing an object takes more than a look at required
 	patterns           []patternProperty
 	additional         *node // nil where absent
 	anyOtherKey        *node // for the value of an undeclared key, or nil if the key needs a check
@@ -66,17 +68,36 @@ type multiPass struct {
 	unevaluatedItems, unevaluatedProperties *node
 }
 
-// anything accepts every value.
-var anything = func() *node {
-	n := &node{
-		source: &Schema{}, types: allTypes, onePass: allTypes, literals: Null | Boolean,
-		text:     textRules{max: math.MaxInt},
-		number:   newNumberRules(&Schema{}),
-		maxItems: math.MaxInt, maxProps: math.MaxInt,
+// property is the prepared form of a Property.
+type property struct {
+	*Property
+	node *node
+}
+
+// specialIfTolerant is the entry of node.special for a tolerant decoder. The others are by direction.
+const specialIfTolerant = directions - 1
+
+// anything accepts every value. skippedMember is the node for the value of a key that additionalProperties: false
+// refuses or tolerates. It accepts every value too, but counts as evaluated.
+var anything, skippedMember = new(node), new(node)
+
+func init() {
+	for _, n := range []*node{anything, skippedMember} {
+		n.source = &Schema{}
+		new(preparer).fill(n)
 	}
-	n.eachItem, n.anyOtherKey = n, n
+}
+
+// notNull returns the node for a value that is not null.
+func (n *node) notNull() *node {
+	if n.orNull != nil {
+		return n.orNull
+	}
 	return n
-}()
+}
+
+func (n *node) allowsItems(count int) bool      { return n.minItems <= count && count <= n.maxItems }
+func (n *node) allowsProperties(count int) bool { return n.minProps <= count && count <= n.maxProps }
 
 var preparing sync.Mutex
 
@@ -202,13 +223,19 @@ func (p *preparer) fillObject(n *node) {
 	n.props, n.id = make([]property, len(s.Properties)), newNodeID(len(s.Properties))
 	for i := range s.Properties {
 		declared := &s.Properties[i]
-		n.props[i] = newProperty(declared, p.nodeOrAnything(declared.Schema), i, n.id)
+		n.props[i] = property{declared, p.nodeOrAnything(declared.Schema)}
 		n.names.add(declared.Name)
 		n.requiresMore = n.requiresMore || i >= 64 && declared.Required
-		for direction := range n.required {
-			if i < 64 && declared.requiredIn(Direction(direction)) {
+		for direction := range Response + 1 {
+			if declared.requiredIn(direction) {
 				n.required[direction] |= 1 << i
 			}
+			if declared.forbiddenIn(direction) {
+				n.special[direction] |= 1 << i
+			}
+		}
+		if declared.NullTolerated || n.props[i].node.source.Never {
+			n.special[specialIfTolerant] |= 1 << i
 		}
 	}
 	for _, entry := range s.PatternProperties {
@@ -220,6 +247,9 @@ func (p *preparer) fillObject(n *node) {
 	}
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
 	n.checksAtEnd = len(n.props) > 64 || s.PropertyCount != Range{}
+	if n.types&Object != 0 || len(n.props) > 0 {
+		n.checker = newChecker(n)
+	}
 }
 
 func (p *preparer) multiPass(a *MultiPass) *multiPass {

@@ -2,69 +2,10 @@ package wire
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
 )
-
-// A map is written in the order of its keys, so that equal values are equal bytes.
-
-// WriteMap writes an object. A nil map is empty.
-func WriteMap[T any](e *Encoder, key string, entries map[string]T, write func(*Encoder, string, T)) {
-	start := e.Open(key)
-	WriteExtra(e, nil, entries, write)
-	e.CloseObject(start)
-}
-
-// WriteExtra adds entries to the open object, whose struct was generated from typeSchema.
-func WriteExtra[T any](e *Encoder, typeSchema *Schema, entries map[string]T, write func(*Encoder, string, T)) {
-	if len(entries) < 2 {
-		for name, value := range entries {
-			e.entry(typeSchema, name)
-			write(e, ":", value)
-		}
-		return
-	}
-	// Collecting the values saves looking each one up again.
-	s := spareOf[T](e.spareSlots())
-	names, values := e.sorter.push(len(entries)), slices.Grow(s.items[:0], len(entries))[:len(entries)]
-	count := 0
-	for name, value := range entries {
-		names[count], values[count] = name, value
-		count++
-		if count == len(names) {
-			break // saves searching the rest of the map
-		}
-	}
-	order, indexMask := e.sorter.sort(names)
-	for _, rank := range order {
-		e.entry(typeSchema, names[rank&indexMask])
-		write(e, ":", values[rank&indexMask])
-	}
-	e.sorter.pop(names)
-	clear(values)
-	if len(values)*sizeOf[T]() <= maxSpareSize {
-		s.items = values
-	}
-}
-
-func (e *Encoder) spareSlots() []any {
-	if e.spares == nil {
-		e.spares = new(spares)
-	}
-	return e.spares.at(e.depth)
-}
-
-func (e *Encoder) entry(typeSchema *Schema, name string) {
-	if typeSchema != nil && typeSchema.node().names.find([]byte(name)) >= 0 {
-		e.Fail(fmt.Errorf("cannot write JSON: %q is declared, so it belongs in its field and not among the extra keys", name))
-	}
-	checking := e.checking
-	e.checking = false
-	e.String(",", name)
-	e.checking = checking && e.top.acceptsEntry(name)
-}
 
 // sorter sorts the keys of maps. names and ranks are stacks, with a part for each map that is open.
 //

@@ -23,10 +23,7 @@ func TestMapsAreWrittenInOrder(t *testing.T) {
 			entries[name.String()] = map[string]bool{"y": true, "x": false}
 		}
 		e := wire.NewEncoder(wire.Request)
-		wire.WriteMap(e, "", entries, func(e *wire.Encoder, key string, inner map[string]bool) {
-			wire.WriteMap(e, key, inner, (*wire.Encoder).Bool)
-		})
-		text, err := e.Bytes()
+		text, err := e.Encode(&entries)
 		var names []string
 		for name, value := range wire.Members(text) {
 			names = append(names, string(name))

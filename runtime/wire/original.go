@@ -40,42 +40,41 @@ func (d *Decoder) original(start int) *Original {
 type originalKey struct {
 	message *message
 	offset  int
-	schema  *Schema
+	layout  *node
 }
 
-// NeedsOriginal sets what the anyOf was decoded from, which may be nil. If it returns true, the
-// caller must call ReadOriginal.
-func (b *BranchWriter) NeedsOriginal(original *Original, typeSchema *Schema) bool {
-	e := b.e
-	if original == nil || original.message == nil || e.unedited && e.originals == nil {
-		return false
+// findOriginal finds out how each branch of the anyOf at p was encoded before any edit, if it has an Original.
+func (b *branchWriter) findOriginal(c *codec, p pointer) (key originalKey) {
+	m := &b.e.merging
+	if !c.original.isSet(p) || m.unedited && m.originals == nil {
+		return key
 	}
-	e.checking = false
-	b.original, b.originalKey = original, originalKey{original.message, original.offset, typeSchema}
-	b.originals = e.originals[b.originalKey]
-	return b.originals == nil && !e.unedited
+	original := *as[*Original](p.at(c.original.offset))
+	if original.message == nil {
+		return key
+	}
+	b.original, key = original, originalKey{original.message, original.offset, c.layout}
+	if m.originals[key] == nil && !m.unedited {
+		b.e.encodeOriginal(c, original, b.start)
+	}
+	b.originals = m.originals[key]
+	return key
 }
 
-// ReadOriginal finds out how each branch was encoded before any edit, given the methods of a new
-// value. That also covers every anyOf inside the value, so the text is decoded only once more.
-func (b *BranchWriter) ReadOriginal(decode func(*Decoder), encode func(*Encoder, string)) {
-	e, original := b.e, b.original
-	options := original.message.options
-	err := Decode(original.text, b.originalKey.schema, &options, func(d *Decoder) {
-		d.within, d.retains = original, original.message.retains
-		decode(d)
-	})
-	if err != nil {
-		e.Fail(err)
+// encodeOriginal decodes and encodes an Original, for merging.originals. That also covers every anyOf inside it, so
+// the text is decoded only once more. The buffer is free from start on.
+func (e *Encoder) encodeOriginal(c *codec, original *Original, start int) {
+	m, unedited, o := &e.merging, c.allocate(), &original.message.options
+	if err := (target{c, c.layout, unedited, original}).decode(open(original.text, o), o); err != nil {
+		e.fail(err)
 		return
 	}
-	if e.originals == nil {
-		e.originals = map[originalKey][]branchText{}
+	if m.originals == nil {
+		m.originals = map[originalKey][]branchText{}
 	}
-	e.unedited = true
-	encode(e, "")
-	e.unedited, e.n = false, b.start
-	b.originals = e.originals[b.originalKey]
+	m.unedited = true
+	c.write(e, c, nil, unedited, start)
+	m.unedited = false
 }
 
 // branchText is how the branch with an index was encoded. It may hold placeholders.
@@ -84,13 +83,13 @@ type branchText struct {
 	text  []byte
 }
 
-// before returns the text that the current branch had before any edit, or nil if it was not set.
-func (b *BranchWriter) before(now []byte) []byte {
-	if b.e.unedited {
+// before returns the text that the branch with an index had before any edit, or nil if it was not set.
+func (b *branchWriter) before(index int, now []byte) []byte {
+	if b.e.merging.unedited {
 		return now
 	}
 	for _, branch := range b.originals {
-		if branch.index == b.index {
+		if branch.index == index {
 			return branch.text
 		}
 	}

@@ -3,41 +3,37 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
-	"math"
-	"reflect"
 	"strconv"
 	"time"
 
 	"github.com/charter/charter/runtime/format"
 )
 
-// The readers in this file turn the next value into a Go scalar. For an invalid value they return
-// the zero value, and Decode returns the error.
+// The readers in this file turn a value into a Go scalar. For an invalid one they give the zero value, and Decode returns the error.
 
-// isOnePass reports whether the next value has the type kind, and n can check it in one pass.
+// isOnePass reports whether the value at pos has the type kind, and n can check it in one pass.
 func (d *Decoder) isOnePass(n *node, kind Types) bool { return typeOf[d.peek()]&n.onePass == kind }
 
-// enter returns the node whose own keywords a reader of the type kind must apply. It returns nil
+// enter returns the node whose own keywords a reader of the type kind must apply to the value at pos. It returns nil
 // if the value was refused and skipped.
-func (d *Decoder) enter(kind Types) *node {
-	if d.isOnePass(d.current(), kind) {
-		return d.current()
+func (d *Decoder) enter(n *node, kind Types) *node {
+	if d.isOnePass(n, kind) {
+		return n
 	}
-	return d.enterSlow(kind, nil)
+	return d.enterSlow(n, kind, nil)
 }
 
-// enterSlow is enter for a value that one pass cannot check. It validates the whole value and goes
-// back to its start. If typeSchema is not nil, it is the schema that the Go type was generated
-// from, and the value is then read with its node.
-func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
-	n, start, violationCount := d.current(), d.pos, d.violationCount
+// enterSlow is enter for a value that one pass may not check. It then validates the whole value and goes back to
+// its start. If layout is not nil, the Go type was generated from it, and the value is to be read with it.
+func (d *Decoder) enterSlow(n *node, kind Types, layout *node) *node {
+	start, violationCount := d.pos, d.violationCount
 	if d.stopped {
 		return nil
 	}
-	if n.orNull != nil && d.peek() != 'n' {
-		n = n.orNull
+	if d.peek() != 'n' {
+		n = n.notNull()
 	}
-	if typeSchema != nil && n != typeSchema.node() || typeOf[d.peek()]&n.onePass&kind == 0 {
+	if layout != nil && n != layout || typeOf[d.peek()]&n.onePass&kind == 0 {
 		d.check(n, false)
 		if d.violationCount != violationCount {
 			return nil
@@ -49,13 +45,7 @@ func (d *Decoder) enterSlow(kind Types, typeSchema *Schema) *node {
 		d.watch(d.pos)
 		d.rewind(start)
 	}
-	if typeSchema != nil {
-		n = typeSchema.node()
-	}
-	if n.orNull != nil {
-		return n.orNull
-	}
-	return n
+	return n.notNull()
 }
 
 // outOfRange refuses a value that its Go type cannot hold, unless it is refused already.
@@ -65,13 +55,10 @@ func (d *Decoder) outOfRange(start int, wanted string) {
 	}
 }
 
-// Skip checks the next value and drops it.
-func (d *Decoder) Skip() { d.check(d.current(), false) }
-
-// ReadRaw returns the next value as it is written.
-func (d *Decoder) ReadRaw() json.RawMessage {
+// readRaw returns the value at pos as it is written.
+func (d *Decoder) readRaw(n *node) json.RawMessage {
 	start := d.pos
-	d.Skip()
+	d.check(n, false)
 	if d.stopped {
 		return nil
 	}
@@ -91,90 +78,66 @@ func (d *Decoder) ReadRaw() json.RawMessage {
 	return d.raws.copyOf(d.data, start, d.pos)
 }
 
-// ReadNotNull sets one of a Nullable's two flags. If it returns true, the caller must read the value.
-func (d *Decoder) ReadNotNull(set, null *bool) bool {
-	if w := d.word(d.pos); byte(w) == 'n' {
-		*null = true
-		if uint32(w) == nullWord && d.current().literals&Null != 0 {
-			d.pos += len("null")
-		} else {
-			d.Skip()
-		}
-		return false
-	}
-	*set = true
-	if n := d.current().orNull; n != nil {
-		d.moveTo(n)
-	}
-	return true
-}
-
-// ReadNullableString is ReadNotNull and ReadString. It is common enough that one call saves the compiler time.
-func (d *Decoder) ReadNullableString(value *string, set, null *bool) {
-	if d.peek() == 'n' {
-		d.ReadNotNull(set, null)
-		return
-	}
-	*value, *set = d.ReadString(), true
-}
-
-// ReadBool reads a boolean.
-func (d *Decoder) ReadBool() bool {
-	if d.current().literals&Boolean != 0 {
-		switch w := d.word(d.pos); {
+func readBool(d *Decoder, _ *codec, n *node, p pointer, i int) int {
+	if n.literals&Boolean != 0 {
+		switch w := d.word(i); {
 		case uint32(w) == trueWord:
-			d.pos += len("true")
-			return true
+			*as[bool](p) = true
+			return i + len("true")
 		case w&(1<<40-1) == falseWord:
-			d.pos += len("false")
-			return false
+			return i + len("false")
 		}
 	}
-	n := d.enter(Boolean)
-	if n == nil {
-		return false
+	d.pos = i
+	if n := d.enter(n, Boolean); n != nil {
+		*as[bool](p) = d.peek() == 't'
+		d.checkOwn(n, false)
 	}
-	value := d.peek() == 't'
-	d.checkOwn(n, false)
-	return value
+	return d.pos
 }
 
-// ReadString reads a string.
-func (d *Decoder) ReadString() string {
-	if !d.at('"') || d.current().onePass&String == 0 {
-		return d.readStringSlow(d.enterSlow(String, nil), 0)
+func readString(d *Decoder, _ *codec, n *node, p pointer, i int) int {
+	data, slab, from, to := d.data, d.slab, i+1, d.used
+	if from >= len(data) || *oneAt(data, i) != '"' || n.onePass&String == 0 {
+		d.pos = i
+		*as[string](p) = d.readStringSlow(d.enterSlow(n, String, nil), 0)
+		return d.pos
 	}
 	// Fast path: ASCII with no escape is copied while it is scanned.
-	data, slab, from, to := d.data, d.slab, d.pos+1, d.used
-	for last := min(len(data), len(slab)-to+from) - 8; from <= last; from, to = from+8, to+8 {
-		w := load(data, from)
+	for ; to+8 < len(slab); from, to = from+8, to+8 {
+		w := wordWithTail(data, from, d.tail)
 		store(slab, to, w)
-		if flags := specialBytes(w); flags != 0 {
-			count := firstFlag(flags)
-			from += count
-			r, length := &d.current().text, to+count-d.used
-			if *oneAt(data, from) != '"' || !r.fits(length) {
-				break
-			}
-			d.pos = from + 1
-			if r.content {
-				return d.takeChecked(length)
-			}
-			return d.takeFromSlab(length)
+		flags := specialBytes(w)
+		if flags == 0 {
+			continue
 		}
+		count := firstFlag(flags)
+		from += count
+		length := to + count - d.used
+		if byte(w>>(8*count&63)) != '"' || !n.text.fits(length) {
+			break
+		}
+		if n.text.content {
+			*as[string](p) = d.takeChecked(n, i, length)
+		} else {
+			*as[string](p) = d.takeFromSlab(length)
+		}
+		return from + 1
 	}
-	return d.readStringSlow(d.current(), from-d.pos-1)
+	d.pos = i
+	*as[string](p) = d.readStringSlow(n, from-i-1)
+	return d.pos
 }
 
-// takeChecked is takeFromSlab for a string that ends at pos, and whose content has keywords.
-func (d *Decoder) takeChecked(length int) string {
-	n, text := d.current(), d.slab[d.used:d.used+length]
+// takeChecked is takeFromSlab for the string at start, whose content has keywords.
+func (d *Decoder) takeChecked(n *node, start, length int) string {
+	text := d.slab[d.used : d.used+length]
 	if n.text.onlyEnum {
 		if enumIndex := n.enum.strings.find(text); enumIndex >= 0 {
 			return n.enum.strings.names[enumIndex]
 		}
 	}
-	if enumIndex := d.checkContent(n, text, d.pos-length-len(`""`)); enumIndex >= 0 {
+	if enumIndex := d.checkContent(n, text, start); enumIndex >= 0 {
 		return n.enum.strings.names[enumIndex]
 	}
 	return d.takeFromSlab(length)
@@ -197,45 +160,43 @@ func (d *Decoder) readStringSlow(n *node, plain int) string {
 }
 
 // readParsed reads a string and converts it. write is nil if a value has only one spelling.
-func readParsed[T any](d *Decoder, parse func([]byte) (T, bool), write func(*Encoder, string, T), wanted string) (value T) {
+func readParsed[T any](d *Decoder, n *node, parse func([]byte) (T, bool), write writer, wanted string) (value T) {
 	start := d.pos
-	if n := d.enter(String); n != nil {
-		text, _ := d.checkString(n)
-		var ok bool
-		value, ok = parse(text)
-		if !ok {
-			d.outOfRange(start, wanted)
-		} else if write != nil && !d.stopped && (d.watched(start) || n.text.seesSpelling) {
-			e := d.rewriter()
-			write(e, "", value)
-			d.noteConversion(n, start, e.buf[:e.n])
-		}
+	n = d.enter(n, String)
+	if n == nil {
+		return value
+	}
+	text, _ := d.checkString(n)
+	value, ok := parse(text)
+	if !ok {
+		d.outOfRange(start, wanted)
+	} else if write != nil && !d.stopped && (d.watched(start) || n.text.seesSpelling) {
+		again, _ := d.rewrite(write, pointerTo(new(value)))
+		d.noteConversion(n, start, again)
 	}
 	return value
 }
 
-// ReadUUID reads a string of the format uuid.
-func (d *Decoder) ReadUUID() [16]byte {
+func (d *Decoder) readUUID(n *node) [16]byte {
 	const length = len(`"00000000-0000-0000-0000-000000000000"`)
-	if rest := d.data[d.pos:]; d.current().text.onlyUUID && d.current().onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
+	if rest := d.data[d.pos:]; n.text.onlyUUID && n.onePass&String != 0 && len(rest) >= length && rest[0] == '"' && rest[length-1] == '"' {
 		if id, ok := format.ParseUUID(rest[1 : length-1]); ok && !d.watched(d.pos) {
 			d.pos += length
 			return id
 		}
 	}
-	return readParsed(d, format.ParseUUID, (*Encoder).UUID, "a UUID")
+	return readParsed(d, n, format.ParseUUID, writeUUID, "a UUID")
 }
 
-// ReadTime reads a string of the format date-time.
-func (d *Decoder) ReadTime() time.Time {
-	if start := d.pos; d.current().text.onlyTime && d.current().onePass&String != 0 && d.peek() == '"' && !d.watched(start) {
+func (d *Decoder) readTime(n *node) time.Time {
+	if start := d.pos; n.text.onlyTime && n.onePass&String != 0 && d.peek() == '"' && !d.watched(start) {
 		text, _ := d.scanText()
 		if t, ok := format.ParseDateTime(text); ok {
 			return t
 		}
 		d.pos = start
 	}
-	return readParsed(d, format.ParseDateTime, (*Encoder).Time, "a date and time that is no leap second")
+	return readParsed(d, n, format.ParseDateTime, writeTime, "a date and time that is no leap second")
 }
 
 // Date is the underlying type of runtime.Date.
@@ -251,23 +212,19 @@ func ParseDate(text []byte) (Date, bool) {
 	return Date{year, time.Month(month), day}, ok
 }
 
-// ReadDate reads a string of the format date.
-func (d *Decoder) ReadDate() Date { return readParsed(d, ParseDate, nil, "a date") }
+func (d *Decoder) readDate(n *node) Date { return readParsed(d, n, ParseDate, nil, "a date") }
 
-// ReadQuotedUint64 reads a version, or a string of the format uint64.
-func (d *Decoder) ReadQuotedUint64() uint64 {
-	return readParsed(d, ParseVersion, nil, "the decimal digits of an integer that fits uint64")
+func (d *Decoder) readQuotedUint64(n *node) uint64 {
+	return readParsed(d, n, ParseVersion, nil, "the decimal digits of an integer that fits uint64")
 }
 
-// ReadQuotedInt64 reads a string of the format int64.
-func (d *Decoder) ReadQuotedInt64() int64 {
-	return readParsed(d, parseSigned, nil, "the decimal digits of an integer that fits int64")
+func (d *Decoder) readQuotedInt64(n *node) int64 {
+	return readParsed(d, n, parseSigned, nil, "the decimal digits of an integer that fits int64")
 }
 
-// ReadDecimal reads a number exactly.
-func (d *Decoder) ReadDecimal() json.Number {
+func (d *Decoder) readDecimal(n *node) json.Number {
 	start := d.pos
-	n := d.enter(Integer)
+	n = d.enter(n, Integer)
 	if n == nil {
 		return ""
 	}
@@ -275,14 +232,17 @@ func (d *Decoder) ReadDecimal() json.Number {
 	return json.Number(d.copyString(d.data[start:d.pos]))
 }
 
-// ReadFloat64 reads a number.
-func (d *Decoder) ReadFloat64() float64 {
-	start, n := d.pos, d.current()
-	if !d.isOnePass(n, Integer) {
-		n = d.enterSlow(Integer, nil)
-		if n == nil {
-			return 0
-		}
+func readFloat(d *Decoder, _ *codec, n *node, p pointer, i int) int {
+	d.pos = i
+	*as[float64](p) = d.readFloat(n)
+	return d.pos
+}
+
+func (d *Decoder) readFloat(n *node) float64 {
+	start := d.pos
+	n = d.enter(n, Integer)
+	if n == nil {
+		return 0
 	}
 	s := d.scanNumber()
 	if s.places >= 0 {
@@ -308,33 +268,47 @@ func (d *Decoder) ReadFloat64() float64 {
 	return d.nearestValid(n, f, start)
 }
 
-// integer reads an integer from low to high. The result's bits are those of an int64 or a uint64.
-func (d *Decoder) integer(low int64, high uint64) int64 {
+// readInteger reads an integer of any size.
+func readInteger(d *Decoder, c *codec, n *node, p pointer, i int) int {
 	// Fast path: most integers have no sign, fraction or exponent.
-	v, end := int64(0), d.pos
-	w := d.word(end)
-	if flags := nonDigits(w); flags != 0 {
-		count := firstFlag(flags)
-		v, end = valueOfFirst(w, count), end+count
+	w := d.word(i)
+	v, count, next := int64(0), firstFlag(nonDigits(w)), byte(0)
+	if count < 8 {
+		v, next = valueOfFirst(w, count), byte(w>>(8*count&63))
 	} else {
-		v, end = appendDigits(valueOfDigits(w), d.data, end+8)
+		v, count = appendDigits(valueOfDigits(w), d.data, i+8)
+		count, next = count-i, byteAt(d.data, count)
 	}
-	if n, count := d.current(), end-d.pos; uint(count-1) < maxShortDigits && count <= d.maxNumber && (byte(w) != '0' || count == 1) &&
-		(end == len(d.data) || !continuesNumber[*oneAt(d.data, end)]) &&
-		n.onePass&Integer != 0 && n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= high {
-		d.pos = end
-		return v
+	end := i + count
+	if uint(count-1) >= maxShortDigits || count > d.maxNumber || byte(w) == '0' && count > 1 || continuesNumber[next] ||
+		n.onePass&Integer == 0 || !n.number.acceptsInteger(shortNumber{digits: v}) || uint64(v) > c.high {
+		d.pos = i
+		v = d.integer(n, c.low, c.high)
+		end = d.pos
 	}
-	return d.integerSlow(low, high)
+	c.setInteger(p, v)
+	return end
 }
 
-func (d *Decoder) integerSlow(low int64, high uint64) int64 {
-	start, n := d.pos, d.current()
-	if !d.isOnePass(n, Integer) {
-		n = d.enterSlow(Integer, nil)
-		if n == nil {
-			return 0
-		}
+func (c *codec) setInteger(p pointer, v int64) {
+	switch c.size {
+	case 8:
+		*as[int64](p) = v
+	case 4:
+		*as[int32](p) = int32(v)
+	case 2:
+		*as[int16](p) = int16(v)
+	default:
+		*as[int8](p) = int8(v)
+	}
+}
+
+// integer reads the value at pos as an integer from low to high. The result's bits are those of an int64 or a uint64.
+func (d *Decoder) integer(n *node, low int64, high uint64) int64 {
+	start := d.pos
+	n = d.enter(n, Integer)
+	if n == nil {
+		return 0
 	}
 	if s := d.readNumber(n); s.places == 0 && s.digits >= low && uint64(max(s.digits, 0)) <= high || d.stopped {
 		return s.digits
@@ -355,40 +329,16 @@ func (d *Decoder) longInteger(start int, low int64, high uint64) int64 {
 	return 0
 }
 
-// ReadInt64 reads an integer.
-func (d *Decoder) ReadInt64() int64 { return d.integer(math.MinInt64, math.MaxInt64) }
-
-// ReadInt32 reads an integer.
-func (d *Decoder) ReadInt32() int32 { return int32(d.integer(math.MinInt32, math.MaxInt32)) }
-
-// ReadInt16 reads an integer.
-func (d *Decoder) ReadInt16() int16 { return int16(d.integer(math.MinInt16, math.MaxInt16)) }
-
-// ReadInt8 reads an integer.
-func (d *Decoder) ReadInt8() int8 { return int8(d.integer(math.MinInt8, math.MaxInt8)) }
-
-// ReadUint64 reads an integer.
-func (d *Decoder) ReadUint64() uint64 { return uint64(d.integer(0, math.MaxUint64)) }
-
-// ReadUint32 reads an integer.
-func (d *Decoder) ReadUint32() uint32 { return uint32(d.integer(0, math.MaxUint32)) }
-
-// ReadUint16 reads an integer.
-func (d *Decoder) ReadUint16() uint16 { return uint16(d.integer(0, math.MaxUint16)) }
-
-// ReadUint8 reads an integer.
-func (d *Decoder) ReadUint8() uint8 { return uint8(d.integer(0, math.MaxUint8)) }
-
-// ReadForeign reads a value into an x-go-type, through encoding/json.
-func (d *Decoder) ReadForeign(target any) {
-	start, n, violationCount := d.pos, d.current(), d.violationCount
-	d.Skip()
-	if d.violationCount != violationCount || d.stopped || !d.afford(foreignSize(reflect.TypeOf(target).Elem(), d.data[start:d.pos])) {
-		return
+// readForeign reads a value into an x-go-type, through encoding/json.
+func readForeign(d *Decoder, c *codec, n *node, p pointer, start int) int {
+	violationCount, target := d.violationCount, p.like(c.nilPointer)
+	end := checkValue(d, nil, n, pointer{}, start)
+	if d.violationCount != violationCount || d.stopped || !d.afford(foreignSize(goType(c), d.data[start:end])) {
+		return end
 	}
-	if json.Unmarshal(d.data[start:d.pos], target) != nil {
+	if json.Unmarshal(d.data[start:end], target) != nil {
 		d.outOfRange(start, "a value that its Go type can hold")
-		return
+		return end
 	}
 	// Only the type knows what it has kept. One that cannot be encoded is taken on trust.
 	if n != anything || d.watched(start) {
@@ -396,4 +346,5 @@ func (d *Decoder) ReadForeign(target any) {
 			d.noteConversion(n, start, text)
 		}
 	}
+	return end
 }

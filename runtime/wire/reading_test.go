@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"weak"
 
@@ -29,6 +30,19 @@ func similarNames() (names []string) {
 	return append(names, "", "é", `a"b`)
 }
 
+var lastStruct atomic.Int64
+
+// structFor registers a new type, which has a field for each property of s.
+func structFor(s *wire.Schema, types []reflect.Type) reflect.Type {
+	fields, unique := make([]reflect.StructField, len(types)), reflect.StructTag(fmt.Sprint(lastStruct.Add(1)))
+	for i, t := range types {
+		fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: t, Tag: unique}
+	}
+	t := reflect.StructOf(fields)
+	wire.Register([]wire.Type{{Go: reflect.Zero(reflect.PointerTo(t)).Interface(), Form: wire.Struct, Schema: s}})
+	return t
+}
+
 // A decoder predicts each key from the objects before it, so every object here follows one of another order.
 func TestKeysAreFoundInAnyOrderAndLayout(t *testing.T) {
 	random, names := rand.New(rand.NewPCG(5, 5)), similarNames()
@@ -41,6 +55,7 @@ func TestKeysAreFoundInAnyOrderAndLayout(t *testing.T) {
 		for _, name := range names[:1+random.IntN(150)] {
 			s.Properties = append(s.Properties, wire.Property{Name: name, Schema: &wire.Schema{Types: wire.Integer}})
 		}
+		goType := structFor(s, slices.Repeat([]reflect.Type{reflect.TypeFor[*int64]()}, len(s.Properties)))
 		keys := slices.Clone(names[:min(len(names), len(s.Properties)+12)])
 		random.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 		keys = keys[:min(len(keys), 20)]
@@ -56,13 +71,13 @@ func TestKeysAreFoundInAnyOrderAndLayout(t *testing.T) {
 				}
 			}
 			text, got := "{"+strings.Join(members, ",")+"}", map[int]int64{}
-			err := wire.Decode([]byte(text), s, nil, func(d *wire.Decoder) {
-				var o wire.ObjectReader
-				for o.Open(d, s); o.Next(); {
-					got[o.Field] = d.ReadInt64()
+			value := reflect.New(goType)
+			err := wire.Decode([]byte(text), s, nil, value.Interface())
+			for i := range goType.NumField() {
+				if field := value.Elem().Field(i); !field.IsNil() {
+					got[i] = field.Elem().Int()
 				}
-			})
-			delete(got, wire.Undeclared)
+			}
 			if twice != (violation(err).Code == "duplicateKey") || !twice && (err != nil || !maps.Equal(got, want)) {
 				t.Fatalf("%s: got %v, %v; want %v", text, got, err, want)
 			}
@@ -78,7 +93,7 @@ func TestEnumsTellSimilarStringsApart(t *testing.T) {
 	}
 	for i, name := range names {
 		var got string
-		err := wire.Decode([]byte(strconv.Quote(name)+"        "), s, nil, func(d *wire.Decoder) { got = d.ReadString() })
+		err := wire.Decode([]byte(strconv.Quote(name)+"        "), s, nil, &got)
 		if (err == nil) != (i%2 == 0) || err == nil && got != name {
 			t.Errorf("%q: got %q, %v", name, got, err)
 		}
@@ -120,16 +135,12 @@ func TestExponentsAgreeWithTheStandardLibrary(t *testing.T) {
 		}
 		text := fmt.Sprintf("%s%se%d", "-"[:random.IntN(2)], digits, random.IntN(60)-35)
 		var got float64
-		err := wire.Decode([]byte(text), nil, nil, func(d *wire.Decoder) { got = d.ReadFloat64() })
+		err := wire.Decode([]byte(text), nil, nil, &got)
 		if want, _ := strconv.ParseFloat(text, 64); err != nil || math.Float64bits(got) != math.Float64bits(want) {
 			t.Fatalf("%s: got %v, want %v: %v", text, got, want, err)
 		}
 		checkDecoder(t, []byte(text))
 	}
-}
-
-func readStringLists(d *wire.Decoder) [][]string {
-	return wire.List(d, func(d *wire.Decoder) []string { return wire.List(d, (*wire.Decoder).ReadString) })
 }
 
 // Lists may share an allocation or take one from the decoder, depending on the lists before them.
@@ -148,8 +159,9 @@ func TestListsAreIndependent(t *testing.T) {
 			}
 		}
 		text, _ := json.Marshal(want)
-		_ = wire.Decode(text[:random.IntN(len(text))], nil, nil, func(d *wire.Decoder) { readStringLists(d) })
-		if err := wire.Decode(text, nil, nil, func(d *wire.Decoder) { all = append(all, readStringLists(d)) }); err != nil {
+		_ = wire.Decode(text[:random.IntN(len(text))], nil, nil, new([][]string))
+		all = append(all, nil)
+		if err := wire.Decode(text, nil, nil, &all[round]); err != nil {
 			t.Fatal(err)
 		}
 		for _, list := range all[round] {
@@ -163,21 +175,15 @@ func TestListsAreIndependent(t *testing.T) {
 }
 
 func TestRawValuesAreIndependent(t *testing.T) {
-	var raw json.RawMessage
-	var before, after string
-	err := wire.Decode([]byte(`["before",[1],"after"]        `), nil, nil, func(d *wire.Decoder) {
-		var a wire.ArrayReader
-		for a.Open(d); a.Next(); {
-			switch a.Index {
-			case 0:
-				before = d.ReadString()
-			case 1:
-				raw = d.ReadRaw()
-			default:
-				after = d.ReadString()
-			}
-		}
-	})
+	var got struct {
+		Before string
+		Raw    json.RawMessage
+		After  string
+	}
+	s := &wire.Schema{PrefixItems: make([]*wire.Schema, 3)}
+	wire.Register([]wire.Type{{Go: reflect.Zero(reflect.TypeOf(&got)).Interface(), Form: wire.Tuple, Schema: s}})
+	err := wire.Decode([]byte(`["before",[1],"after"]        `), s, nil, &got)
+	before, raw, after := got.Before, got.Raw, got.After
 	clear(append(raw, "more"...))
 	clear(raw[:cap(raw)])
 	if err != nil || before != "before" || after != "after" {
@@ -189,29 +195,24 @@ func TestAKeptListKeepsOnlyItsSectionAlive(t *testing.T) {
 	const sectionSize, itemSize = 64 << 10, 100
 	item := `"` + strings.Repeat("x", itemSize-len(`[""],`)) + `"`
 	huge := `"` + strings.Repeat("x", 2*sectionSize) + `"`
-	type box struct{ text string }
 	// decode returns the list in the middle, and a weak pointer to every item.
-	decode := func(lists ...string) (kept []*box, items []weak.Pointer[box]) {
-		err := wire.Decode([]byte("[["+strings.Join(lists, "],[")+"]]"), nil, nil, func(d *wire.Decoder) {
-			all := wire.List(d, func(d *wire.Decoder) []*box {
-				return wire.List(d, func(d *wire.Decoder) *box {
-					b := &box{d.ReadString()}
-					items = append(items, weak.Make(b))
-					return b
-				})
-			})
-			kept = all[len(all)/2]
-		})
+	decode := func(lists ...string) (kept []*string, items []weak.Pointer[string]) {
+		var all [][]*string
+		err := wire.Decode([]byte("[["+strings.Join(lists, "],[")+"]]"), nil, nil, &all)
+		for _, item := range slices.Concat(all...) {
+			items = append(items, weak.Make(item))
+		}
+		kept = all[len(all)/2]
 		if err != nil {
 			t.Fatal(err)
 		}
 		return kept, items
 	}
-	alive := func(items []weak.Pointer[box]) (size int) {
+	alive := func(items []weak.Pointer[string]) (size int) {
 		runtime.GC() // one collection leaves the decoder in its pool
 		for _, item := range items {
-			if b := item.Value(); b != nil {
-				size += len(b.text)
+			if text := item.Value(); text != nil {
+				size += len(*text)
 			}
 		}
 		return size
@@ -241,7 +242,7 @@ func TestAListPastItsMaximumIsRefused(t *testing.T) {
 	s := &wire.Schema{Items: &wire.Schema{ItemCount: wire.Range{Max: 3, HasMax: true}}}
 	for _, count := range []int{4, 5, 100_000} {
 		text := "[" + strings.Repeat(`["a"],`, 20) + "[" + strings.Repeat(`"a",`, count-1) + `"a"],["a"]]`
-		err := wire.Decode([]byte(text), s, nil, func(d *wire.Decoder) { readStringLists(d) })
+		err := wire.Decode([]byte(text), s, nil, new([][]string))
 		if want := "/20 maxItems: must have at most 3 items"; listed(err) != want {
 			t.Errorf("%d items: got %v, want %s", count, err, want)
 		}

@@ -7,12 +7,14 @@ import "math"
 // BranchChooser returns the index of the branch that is to hold a stored value, or -1.
 type BranchChooser func(value []byte, branches []*Schema, exactlyOne bool) int
 
-// DecodeStored decodes valid JSON, and refuses only what the Go type cannot hold. If that includes
+// DecodeStored decodes valid JSON into the generated value that v points to, and refuses only what its type cannot hold. If that includes
 // members that are null, it returns the offsets of their values, so that the caller can try again without them.
-func DecodeStored(data []byte, codec *Codec, choose BranchChooser) (nulls map[int]bool, err error) {
-	d := open(data, codec.Schema, &Options{Stored: true, chooseStored: &choose})
+func DecodeStored(data []byte, v any, choose BranchChooser) (nulls map[int]bool, err error) {
+	d := open(data, &Options{Stored: true, chooseStored: &choose})
 	d.retains = true
-	codec.Decode(d)
+	c, p := d.codecs.find(v)
+	c.clear(p)
+	d.pos = c.read(d, c, c.schema.node(), p, d.pos)
 	nulls = d.takeNullMembers()
 	return nulls, d.finish()
 }
@@ -64,8 +66,6 @@ func (d *Decoder) chooseStored(c *candidates) int {
 	if chosen == noBranch {
 		d.outOfRange(start, "one of "+c.names())
 		d.pos = end
-	} else {
-		d.moveTo(c.branches[chosen].node)
 	}
 	return chosen
 }

@@ -15,9 +15,9 @@ func (s *Schema) stripAndList(data []byte, direction Direction, removed map[int]
 	if !s.hasForbiddenProperties(direction) || !(*Schema)(nil).Accepts(data, &anyDepth) {
 		return data
 	}
-	d := open(data, s, &anyDepth)
+	d := open(data, &anyDepth)
 	defer d.release()
-	return d.strip(make([]byte, 0, len(data)), []*node{d.current()}, direction, removed)
+	return d.strip(make([]byte, 0, len(data)), []*node{s.node()}, direction, removed)
 }
 
 // strip appends the value at pos, to which all of nodes apply.

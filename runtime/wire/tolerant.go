@@ -2,26 +2,27 @@ package wire
 
 import "slices"
 
-// decodeTolerant calls decode up to four times, and each call overwrites what the last one built.
-// The first attempt assumes that a value with one candidate branch matches it, which saves a
-// trial. If that fails, it decodes again with trials. If branches of an anyOf overlap, it repeats
-// both steps with the targets that it found.
-func decodeTolerant(data []byte, s *Schema, o *Options, decode func(*Decoder), known targets) error {
-	d := open(data, s, o)
+// decodeTolerant decodes up to four times. The first attempt assumes that a value with one candidate branch
+// matches it, which saves a trial. If that fails, it decodes again with trials. If branches of an anyOf
+// overlap, it repeats both steps with the targets that it found.
+func (t target) decodeTolerant(d *Decoder, o *Options, known targets) error {
+	data := d.data
 	d.tolerance, d.failFast, d.noMessages, d.skipTrials, d.overlap.known = tolerateExceptConst, true, true, true, known
-	decode(d)
+	t.read(d)
 	found := d.overlap
 	if !d.finishAsBool() {
-		d = open(data, s, o)
+		d = open(data, o)
 		d.overlap.known = known
-		decode(d)
+		t.codec.clear(t.value)
+		t.read(d)
 		found = d.overlap
 		if err := d.finish(); err != nil {
 			return err
 		}
 	}
 	if known == nil && found.shared && found.kept {
-		return decodeTolerant(data, s, o, decode, found.targets)
+		t.codec.clear(t.value)
+		return t.decodeTolerant(open(data, o), o, found.targets)
 	}
 	return nil
 }

@@ -24,20 +24,53 @@ func address(b []byte, i, size int) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i)
 }
 
-func eightAt(b []byte, i int) *[8]byte { return (*[8]byte)(address(b, i, 8)) }
-func fourAt(b []byte, i int) *[4]byte  { return (*[4]byte)(address(b, i, 4)) }
-func oneAt(b []byte, i int) *byte      { return (*byte)(address(b, i, 1)) }
+func sixteenAt(b []byte, i int) *[16]byte { return (*[16]byte)(address(b, i, 16)) }
+func eightAt(b []byte, i int) *[8]byte    { return (*[8]byte)(address(b, i, 8)) }
+func fourAt(b []byte, i int) *[4]byte     { return (*[4]byte)(address(b, i, 4)) }
+func oneAt(b []byte, i int) *byte         { return (*byte)(address(b, i, 1)) }
 
 func load(b []byte, i int) uint64     { return binary.LittleEndian.Uint64(eightAt(b, i)[:]) }
 func store(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(eightAt(b, i)[:], w) }
 
-// copyEight copies s[i:i+8] to b[n:]. Converting s for eightAt would add a test for an empty string.
-func copyEight(b []byte, n int, s string, i int) {
-	if checked {
-		_, _, _ = s[i:i+8], b[n], b[n+7]
-	}
-	*(*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), n)) = *(*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))
-}
-
 // sizeOf is a constant in each instance, unlike a size from reflect.
 func sizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }
+
+// pointer is the address of a value whose type a [codec] knows. Every access through it has that type, or that of a part
+// with the same layout, so the collector sees each store. Offsets and sizes come from reflect.
+type pointer struct{ address unsafe.Pointer }
+
+func pointerTo[T any](p *T) pointer { return pointer{unsafe.Pointer(p)} }
+
+// at returns the address of a field or an item.
+func (p pointer) at(offset uintptr) pointer { return pointer{unsafe.Add(p.address, offset)} }
+
+func (p pointer) isNil() bool { return p.address == nil }
+
+// as returns p with its type.
+func as[T any](p pointer) *T { return (*T)(p.address) }
+
+// sliceAt returns the items that start at p.
+func sliceAt[T any](p pointer, count int) []T { return unsafe.Slice(as[T](p), count) }
+
+// sliceHeader is the layout of a slice of any type.
+type sliceHeader struct {
+	items            pointer
+	length, capacity int
+}
+
+// interfaceHeader is the layout of an interface value. TestLayouts compares these with the compiler's.
+type interfaceHeader struct{ dynamicType, value pointer }
+
+func headerOf(v any) interfaceHeader { return *as[interfaceHeader](pointerTo(&v)) }
+
+// like returns p with the type of example, which is a pointer too.
+func (p pointer) like(example any) any {
+	as[interfaceHeader](pointerTo(&example)).value = p
+	return example
+}
+
+// mapLength returns the length of the map at p, whatever the type of its values.
+func mapLength(p pointer) int { return len(*as[map[string]struct{}](p)) }
+
+// hash is for the address of a type, which never moves.
+func (p pointer) hash() uintptr { return uintptr(p.address) >> 5 }

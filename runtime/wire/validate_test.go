@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -201,24 +201,23 @@ properties:
 // The first attempt assumes that the second item is its only candidate branch, and fails inside it.
 func TestATolerantDecoderTellsANewBranchFromAKnownOne(t *testing.T) {
 	list := table(t, `{items: {oneOf: [{type: object, required: [a], properties: {a: {type: integer}}}, {type: string}]}}`)
-	union, known := list.Items, list.Items.OneOf[0]
-	var got []string
-	err := wire.Decode([]byte(`[{"a":1,"new":2},{"a":"x"}]`), list, &wire.Options{Tolerant: true}, func(d *wire.Decoder) {
-		got = wire.List(d, func(d *wire.Decoder) string {
-			var rest json.RawMessage
-			if d.OneOf(union, &rest) < 0 {
-				return "unknown " + string(rest)
-			}
-			var o wire.ObjectReader
-			for o.Open(d, known); o.Next(); {
-				o.Keep()
-			}
-			var kept json.RawMessage
-			o.Kept(&kept)
-			return "known " + string(kept)
-		})
+	type known struct {
+		A          int64
+		Undeclared json.RawMessage
+	}
+	type name string
+	type union struct {
+		Value   any
+		Unknown json.RawMessage
+	}
+	wire.Register([]wire.Type{
+		{Go: (*known)(nil), Form: wire.Struct, Schema: list.Items.OneOf[0]},
+		{Go: (*union)(nil), Form: wire.OneOf, Schema: list.Items, Fields: []wire.Field{{Go: (*known)(nil)}, {Go: (*name)(nil)}}},
 	})
-	if want := []string{`known {"new":2}`, `unknown {"a":"x"}`}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q, %v; want %q", got, err, want)
+	var got []union
+	err := wire.Decode([]byte(`[{"a":1,"new":2},{"a":"x"},"b"]`), list, &wire.Options{Tolerant: true}, &got)
+	want := []union{{Value: &known{1, []byte(`{"new":2}`)}}, {Unknown: []byte(`{"a":"x"}`)}, {Value: name("b")}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }

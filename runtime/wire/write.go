@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -8,100 +10,115 @@ import (
 	"time"
 )
 
-// The methods in this file write Go scalars.
+// The functions in this file write Go scalars.
 
-// Bool writes a boolean.
-func (e *Encoder) Bool(key string, v bool) {
-	buf, start := e.reserve(len(key)+8), e.n+len(key)
-	putKey(buf, e.n, key)
-	word, length := uint64(falseWord), len("false")
-	if v {
-		word, length = trueWord, len("true")
+func (e *Encoder) writeNull(n *node, at int) int {
+	store(e.buf, at, nullWord)
+	if n != nil {
+		e.checkLiteral(n, Null, at, at+len("null"))
 	}
-	store(buf, start, word)
-	e.endWord(key, start, length, Boolean)
+	return at + len("null")
 }
 
-const numberRoom = 48
+func writeBool(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	word, end := uint64(falseWord), at+len("false")
+	if *as[bool](p) {
+		word, end = trueWord, at+len("true")
+	}
+	store(e.buf, at, word)
+	if n != nil {
+		e.checkLiteral(n, Boolean, at, end)
+	}
+	return end
+}
 
-// Int64 writes an integer.
-func (e *Encoder) Int64(key string, v int64) {
-	buf, start := e.reserve(len(key)+numberRoom), e.n+len(key)
-	putKey(buf, e.n, key)
+func writeInteger[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](e *Encoder, _ *codec, n *node, p pointer, at int) (end int) {
+	v := int64(*as[T](p))
 	if uint64(v) < 1e9 {
-		e.n = putMedium(buf, start, uint64(v))
+		end = putMedium(e.buf, at, uint64(v))
 	} else {
-		e.n = putInt(buf, start, v)
+		end = putInt(e.buf, at, v)
 	}
-	if e.checking {
-		e.checkInteger(key, start, v)
+	if n != nil {
+		e.checkInteger(n, v, at, end)
 	}
+	return end
 }
 
-// Uint64 writes an integer.
-func (e *Encoder) Uint64(key string, v uint64) {
-	if v <= math.MaxInt64 {
-		e.Int64(key, int64(v))
-		return
+func writeUint64(e *Encoder, c *codec, n *node, p pointer, at int) int {
+	if *as[uint64](p) <= math.MaxInt64 {
+		return writeInteger[int64](e, c, n, p, at)
 	}
-	length := putUint(e.room(key, numberRoom), 0, v)
-	e.n += length
-	e.checkText(key, e.n-length)
+	end := putUint(e.buf, at, *as[uint64](p))
+	e.reread(n, at, end)
+	return end
 }
 
-// Int32 writes an integer.
-func (e *Encoder) Int32(key string, v int32) { e.Int64(key, int64(v)) }
-
-// Int16 writes an integer.
-func (e *Encoder) Int16(key string, v int16) { e.Int64(key, int64(v)) }
-
-// Int8 writes an integer.
-func (e *Encoder) Int8(key string, v int8) { e.Int64(key, int64(v)) }
-
-// Uint32 writes an integer.
-func (e *Encoder) Uint32(key string, v uint32) { e.Int64(key, int64(v)) }
-
-// Uint16 writes an integer.
-func (e *Encoder) Uint16(key string, v uint16) { e.Int64(key, int64(v)) }
-
-// Uint8 writes an integer.
-func (e *Encoder) Uint8(key string, v uint8) { e.Int64(key, int64(v)) }
-
-// QuotedInt64 writes an integer as a string.
-func (e *Encoder) QuotedInt64(key string, v int64) {
-	room := e.room(key, numberRoom)
-	e.quote(key, putInt(room, 1, v)-1, noFormat)
+func writeQuotedInt64(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	return e.quote(n, at, putInt(e.buf[at+1:], 0, *as[int64](p)), noFormat)
 }
 
-// QuotedUint64 writes a version, or another integer as a string.
-func (e *Encoder) QuotedUint64(key string, v uint64) {
-	room := e.room(key, numberRoom)
-	e.quote(key, putUint(room, 1, v)-1, noFormat)
+func writeQuotedUint64(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	return e.quote(n, at, putUint(e.buf[at+1:], 0, *as[uint64](p)), noFormat)
 }
 
-// quote adds the quotes around ASCII that needs no escape, and starts at the second byte of the room.
-func (e *Encoder) quote(key string, length int, format knownFormat) {
-	start := e.n
-	e.buf[start], e.buf[start+length+1] = '"', '"'
-	e.n += length + 2
-	if e.checking {
-		e.checkPlain(key, start, format)
+// quote adds the quotes around ASCII that needs no escape, and starts one byte after start.
+func (e *Encoder) quote(n *node, start, length int, format knownFormat) int {
+	end := start + length + len(`""`)
+	e.buf[start], e.buf[end-1] = '"', '"'
+	if n != nil {
+		e.checkPlain(n, format, start, end)
 	}
+	return end
 }
 
 var numberSchema = Schema{Types: Number}
 
-// Decimal writes a number exactly. An empty one is 0.
-func (e *Encoder) Decimal(key string, v json.Number) {
-	if v == "" {
-		v = "0"
+// writeDecimal writes a number exactly. An empty one is 0.
+func writeDecimal(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	end := put(e, at, strings.TrimSpace(cmp.Or(*as[string](p), "0")))
+	if !numberSchema.Accepts(e.buf[at:end], nil) {
+		e.failAt(at, "is not a number")
 	}
-	text := strings.TrimSpace(string(v))
-	e.write(key, text)
-	if !numberSchema.Accepts(e.buf[e.n-len(text):e.n], nil) {
-		e.failAt(key, "is not a number")
+	e.reread(n, at, end)
+	return end
+}
+
+func writeRaw(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	return e.putRaw(n, *as[[]byte](p), at)
+}
+
+// putRaw writes JSON text, on one line. An empty one is null.
+func (e *Encoder) putRaw(n *node, raw []byte, at int) int {
+	if len(raw) == 0 {
+		return e.writeNull(n, at)
 	}
-	e.checkText(key, e.n-len(text))
+	if !(*Schema)(nil).Accepts(raw, &anyDepth) {
+		e.failAt(at, "holds raw text that is not JSON")
+		return at
+	}
+	end := put(e, at, raw)
+	// In valid JSON a line break is always white space. In a stream it would end the value.
+	if text := e.buf[at:end]; bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0 {
+		for i, c := range text {
+			if c == '\n' || c == '\r' {
+				text[i] = ' '
+			}
+		}
+	}
+	e.reread(n, at, end)
+	return end
+}
+
+var anyDepth = Options{Limits: Limits{Depth: maxWrittenDepth}}
+
+// writeForeign writes an x-go-type, through encoding/json.
+func writeForeign(e *Encoder, c *codec, n *node, p pointer, at int) int {
+	raw, err := json.Marshal(p.like(c.nilPointer))
+	if err != nil {
+		e.fail(err)
+	}
+	return e.putRaw(n, raw, at)
 }
 
 // hexOf returns four bytes as eight hexadecimal digits, the first in the low byte.
@@ -132,11 +149,9 @@ func putUUID(room *[36]byte, id *[16]byte) {
 	room[8], room[13], room[18], room[23] = '-', '-', '-', '-'
 }
 
-// UUID writes a string of the format uuid.
-func (e *Encoder) UUID(key string, id [16]byte) {
-	room := e.room(key, 38)
-	putUUID((*[36]byte)(room[1:]), &id)
-	e.quote(key, 36, uuidFormat)
+func writeUUID(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	putUUID((*[36]byte)(e.buf[at+1:]), as[[16]byte](p))
+	return e.quote(n, at, 36, uuidFormat)
 }
 
 func putDate(room []byte, year int, month time.Month, day int) {
@@ -147,21 +162,19 @@ func putDate(room []byte, year int, month time.Month, day int) {
 	room[4], room[7] = '-', '-'
 }
 
-// Date writes a string of the format date.
-func (e *Encoder) Date(key string, v Date) {
+func writeDate(e *Encoder, _ *codec, n *node, p pointer, at int) int {
+	v := *as[Date](p)
 	year, month, day := time.Date(v.Year, v.Month, v.Day, 0, 0, 0, 0, time.UTC).Date()
 	if v != (Date{year, month, day}) || year < 0 || year > 9999 {
-		e.failAt(key, "is not a date of the years 0 to 9999")
-		return
+		e.failAt(at, "is not a date of the years 0 to 9999")
+		return at
 	}
-	room := e.room(key, 12)
-	putDate(room[1:], year, month, day)
-	e.quote(key, 10, dateFormat)
+	putDate(e.buf[at+1:], year, month, day)
+	return e.quote(n, at, 10, dateFormat)
 }
 
-// Time writes a string of the format date-time.
-func (e *Encoder) Time(key string, t time.Time) {
-	room := e.room(key, 48)
+func writeTime(e *Encoder, _ *codec, rules *node, p pointer, at int) int {
+	t, room := *as[time.Time](p), e.buf[at:at+scalarRoom]
 	offset := 0
 	if t.Location() != time.UTC {
 		// RFC 3339 cannot write an offset that has seconds, or is a day or more.
@@ -172,8 +185,8 @@ func (e *Encoder) Time(key string, t time.Time) {
 	}
 	year, month, day := t.Date()
 	if year < 0 || year > 9999 {
-		e.failAt(key, "is not a time of the years 0 to 9999")
-		return
+		e.failAt(at, "is not a time of the years 0 to 9999")
+		return at
 	}
 	const daySeconds = 24 * 60 * 60
 	second := uint64(t.Unix()+int64(offset)+1e7*daySeconds) % daySeconds
@@ -200,5 +213,5 @@ func (e *Encoder) Time(key string, t time.Time) {
 		putPair(room[n+4:], uint64(offset/60%60))
 		n += 5
 	}
-	e.quote(key, n, timeFormat)
+	return e.quote(rules, at, n, timeFormat)
 }

@@ -12,66 +12,42 @@ import (
 )
 
 // writeChecked writes a value under a schema. It returns whether the Encoder found it valid, and whether a second pass does.
-func writeChecked(t *testing.T, s *wire.Schema, write func(*wire.Encoder)) (known, accepted bool) {
+func writeChecked(t *testing.T, s *wire.Schema, v any) (known, accepted bool) {
 	t.Helper()
 	e := wire.NewEncoder(wire.Request)
 	defer e.Release()
-	e.CheckAgainst(s, &wire.Limits{})
-	write(e)
-	text, err := e.Bytes()
+	text, known, err := e.EncodeChecked(v, s, &wire.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e.Valid(), s.Accepts(text, &wire.Options{Direction: wire.Request})
+	return known, s.Accepts(text, &wire.Options{Direction: wire.Request})
 }
 
-// A writer that did not check its value would let an optional property through.
+// A writer that did not check its value would let it through.
 func TestEveryWriterChecksItsValue(t *testing.T) {
-	values := []any{true, "text", "é\n", 1.5, int8(1), int16(1), int32(1), int64(-1), uint8(1), uint16(1), uint32(1), uint64(1), uint64(math.MaxUint64),
-		json.Number("1"), json.RawMessage("[1]"), []byte("a"), [16]byte{}, wire.Date{Year: 2024, Month: 1, Day: 1}, time.Unix(0, 0)}
-	for method := range reflect.TypeFor[*wire.Encoder]().Methods() {
-		if m := method.Type; m.NumIn() != 3 || m.In(1).Kind() != reflect.String || m.IsVariadic() || method.Name == "Missing" {
-			continue
-		}
-		tried := false
-		for _, value := range values {
-			if wanted := method.Type.In(2); wanted != reflect.TypeOf(value) && wanted.Kind() != reflect.Interface {
-				continue
+	for _, v := range []any{
+		new(true), new("text"), new("é\n"), new(1.5), new(int8(1)), new(int16(1)), new(int32(1)), new(int64(-1)),
+		new(uint8(1)), new(uint16(1)), new(uint32(1)), new(uint64(1)), new(uint64(math.MaxUint64)),
+		new(json.Number("1")), new(json.RawMessage("[1]")), new([16]byte), &wire.Date{Year: 2024, Month: 1, Day: 1}, new(time.Unix(0, 0)),
+		wire.Field{Go: new([]byte("a")), As: &wire.Base64}, wire.Field{Go: new(1), As: &wire.Foreign},
+		wire.Field{Go: new(int64(1)), As: &wire.QuotedInt64}, wire.Field{Go: new(uint64(1)), As: &wire.QuotedUint64},
+		new([]bool), new(map[string]bool), new(new(true)), &anyValue{"text"},
+	} {
+		for schema, want := range map[string]bool{`{}`: true, `{type: "null"}`: false} {
+			if known, _ := writeChecked(t, table(t, schema), v); known != want {
+				t.Errorf("%#v under %s: valid=%v", v, schema, known)
 			}
-			tried = true
-			for schema, want := range map[string]bool{`{properties: {a: {}}}`: true, `{properties: {a: {type: "null"}}}`: false} {
-				known, _ := writeChecked(t, table(t, schema), func(e *wire.Encoder) {
-					start := e.Open("")
-					method.Func.Call([]reflect.Value{reflect.ValueOf(e), reflect.ValueOf(`,"a":`), reflect.ValueOf(value)})
-					e.CloseObject(start)
-				})
-				if known != want {
-					t.Errorf("%s(%v) under %s: valid=%v", method.Name, value, schema, known)
-				}
-			}
-		}
-		if !tried {
-			t.Errorf("there is no value for %s", method.Name)
 		}
 	}
 }
 
-func TestCheckedWritingTellsKeysOfEveryLengthApart(t *testing.T) {
-	for length := 1; length < 40; length++ {
+func TestKeysOfEveryLengthAreWritten(t *testing.T) {
+	for length := range 80 {
 		name := strings.Repeat("a", length)
-		for i := range length {
-			other := name[:i] + "b" + name[i+1:]
-			s := &wire.Schema{Properties: []wire.Property{{Name: other}, {Name: name + "a"}, {Name: name, Schema: &wire.Schema{Types: wire.Null}}}}
-			for key, want := range map[string]bool{name: false, other: true} {
-				known, _ := writeChecked(t, s, func(e *wire.Encoder) {
-					start := e.Open("")
-					e.Bool(string(wire.AppendKey(nil, key)), true)
-					e.CloseObject(start)
-				})
-				if known != want {
-					t.Fatalf("%s beside %s: valid=%v", name, other, known)
-				}
-			}
+		s := &wire.Schema{Properties: []wire.Property{{Name: name, Required: true}, {Name: name + "b", Required: true}}}
+		got, err := encoded(reflect.New(structFor(s, []reflect.Type{reflect.TypeFor[bool](), reflect.TypeFor[string]()})).Interface())
+		if want := `{"` + name + `":false,"` + name + `b":""}`; got != want || err != nil {
+			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	}
 }
@@ -86,8 +62,8 @@ func TestCheckedWritingAtTheEdgesOfScalars(t *testing.T) {
 			for _, text := range numbers {
 				f, _ := json.Number(text).Float64()
 				i, _ := json.Number(text).Int64()
-				for _, write := range []func(*wire.Encoder){func(e *wire.Encoder) { e.Float64("", f) }, func(e *wire.Encoder) { e.Int64("", i) }} {
-					if known, accepted := writeChecked(t, s, write); known != accepted {
+				for _, v := range []any{&f, &i} {
+					if known, accepted := writeChecked(t, s, v); known != accepted {
 						t.Errorf("%s under %+v: valid=%v", text, s, known)
 					}
 				}
@@ -97,7 +73,7 @@ func TestCheckedWritingAtTheEdgesOfScalars(t *testing.T) {
 	for _, piece := range []string{"a", "\n", "é", "港", "📦"} {
 		for count := range 12 {
 			s := &wire.Schema{Length: wire.Range{Min: 2, Max: 9, HasMax: true}}
-			if known, _ := writeChecked(t, s, func(e *wire.Encoder) { e.String("", strings.Repeat(piece, count)) }); known != (count >= 2 && count <= 9) {
+			if known, _ := writeChecked(t, s, new(strings.Repeat(piece, count))); known != (count >= 2 && count <= 9) {
 				t.Errorf("%d of %q: valid=%v", count, piece, known)
 			}
 		}
@@ -106,28 +82,23 @@ func TestCheckedWritingAtTheEdgesOfScalars(t *testing.T) {
 
 // The budget for backtracking is for the whole text, so only a second pass can spend it.
 func TestCheckedWritingLeavesBacktrackingToASecondPass(t *testing.T) {
-	if known, accepted := writeChecked(t, &wire.Schema{Pattern: `^(?=a)\w+$`}, func(e *wire.Encoder) { e.String("", "abc") }); known || !accepted {
+	if known, accepted := writeChecked(t, &wire.Schema{Pattern: `^(?=a)\w+$`}, new("abc")); known || !accepted {
 		t.Errorf("known=%v, accepted=%v", known, accepted)
 	}
 }
 
-// Each level here is found to need a Decoder only after the levels below it have been read.
-func TestCheckedWritingDoesNotReadEachLevelAgain(t *testing.T) {
-	s := new(wire.Schema)
-	s.Properties = []wire.Property{{Name: "next", Schema: s}}
-	var write func(e *wire.Encoder, key string, depth int)
-	write = func(e *wire.Encoder, key string, depth int) {
-		start := e.Open(key)
-		if depth > 0 {
-			write(e, `,"next":`, depth-1)
-		} else {
-			e.String(`,"text":`, strings.Repeat("a", 1e5))
-		}
-		e.Retained(`{"kept":1}`)
-		e.CloseObject(start)
+func TestAValueThatHoldsItselfIsAnError(t *testing.T) {
+	list := make([]anyValue, 2)
+	list[0].Value, list[1].Value = list, list
+	if _, err := encoded(&list); err == nil || !strings.Contains(err.Error(), "holds itself") {
+		t.Errorf("got %v", err)
 	}
-	if known, accepted := writeChecked(t, s, func(e *wire.Encoder) { write(e, "", 200) }); known || !accepted {
-		t.Errorf("known=%v, accepted=%v", known, accepted)
+}
+
+func TestAnErrorNamesItsKey(t *testing.T) {
+	value := map[string]map[string]float64{"a": {`b,"c`: math.NaN()}}
+	if _, err := encoded(&value); err == nil || err.Error() != `cannot write JSON: "b,\"c" is not a finite number` {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -135,10 +106,8 @@ func TestARefusedStringDoesNotAffectTheNextValue(t *testing.T) {
 	s, e := &wire.Schema{Pattern: "^a"}, new(wire.Encoder)
 	for _, text := range []string{"a", "a", "b", "a", "b"} {
 		e.Reset(wire.Request)
-		e.CheckAgainst(s, &wire.Limits{})
-		e.String("", text)
-		if e.Valid() != (text == "a") {
-			t.Errorf("%q: Valid is %t", text, e.Valid())
+		if _, valid, _ := e.EncodeChecked(&text, s, &wire.Limits{}); valid != (text == "a") {
+			t.Errorf("%q: valid is %t", text, valid)
 		}
 	}
 }

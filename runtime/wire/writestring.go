@@ -6,24 +6,37 @@ import (
 	"unicode/utf8"
 )
 
-// String writes a string, which must be valid UTF-8.
-func (e *Encoder) String(key, text string) {
-	buf, start := e.reserve(len(key)+len(text)+16), e.n+len(key)
-	putKey(buf, e.n, key)
+func writeString(e *Encoder, _ *codec, n *node, p pointer, start int) int {
+	text := *as[string](p)
+	buf := e.reserve(start, len(text)+16)
 	*oneAt(buf, start) = '"'
 	if plain := copyPlain(buf, start+1, []byte(text)); plain < len(text) {
-		e.n = start + 1 + plain
-		if !e.escape([]byte(text[plain:])) {
-			e.failAt(key, "is not valid UTF-8")
-		} else if e.checking {
-			e.checkEscaped(key, start, len(text))
-		}
-		return
+		return e.finishString(n, text, plain, start)
 	}
-	*oneAt(buf, start+1+len(text)), e.n = '"', start+len(text)+2
-	if e.checking {
-		e.checkPlain(key, start, noFormat)
+	end := start + len(text) + len(`""`)
+	*oneAt(buf, end-1) = '"'
+	if n != nil {
+		e.checkPlain(n, noFormat, start, end)
 	}
+	return end
+}
+
+// putString is writeString for a string that is not in a value.
+func (e *Encoder) putString(n *node, text string, at int) int {
+	return writeString(e, nil, n, pointerTo(&text), at)
+}
+
+// finishString goes on with the string from start, whose first plain bytes are written.
+func (e *Encoder) finishString(n *node, text string, plain, start int) (end int) {
+	e.buf, end = escape(e.buf, start+1+plain, []byte(text[plain:]))
+	if end < 0 {
+		e.failAt(start, "is not valid UTF-8")
+		return start
+	}
+	if n != nil {
+		e.checkEscaped(n, len(text), start, end)
+	}
+	return end
 }
 
 // copyPlain copies s to buf[n:], which has room for it. It returns len(s) if no byte is special, and else a
@@ -87,10 +100,10 @@ var escaped = func() (table [256]uint64) {
 	return table
 }()
 
-// escape writes the rest of a string and its closing quote, and reports whether it is valid UTF-8.
-func (e *Encoder) escape(s []byte) bool {
+// escape writes the rest of a string and its closing quote to buf[n:], or to a larger copy. end is negative for invalid UTF-8.
+func escape(buf []byte, n int, s []byte) (grown []byte, end int) {
 	tail, i := lastWord(s), 0
-	for buf, n := e.buf, e.n; ; {
+	for {
 		// Plain bytes and escapes take no call while there is room.
 		for n+16 <= len(buf) {
 			var w uint64
@@ -107,8 +120,8 @@ func (e *Encoder) escape(s []byte) bool {
 			}
 			i, n = i+firstFlag(flags), n+firstFlag(flags)
 			if i == len(s) {
-				*oneAt(buf, n), e.n = '"', n+1
-				return true
+				*oneAt(buf, n) = '"'
+				return buf, n + 1
 			}
 			c := *oneAt(s, i)
 			if c >= utf8.RuneSelf {
@@ -117,12 +130,13 @@ func (e *Encoder) escape(s []byte) bool {
 			store(buf, n, escaped[c])
 			i, n = i+1, n+int(escaped[c]>>56)
 		}
-		e.n = n
-		buf = e.reserve(len(s) - i + 16)
+		if size := n + len(s) - i + 16; size > len(buf) {
+			buf = grow(buf, size)
+		}
 		if byteAt(s, i) >= utf8.RuneSelf {
 			end := skipUTF8(s, i)
 			if end == i {
-				return false
+				return buf, -1
 			}
 			i, n = end, n+copy(buf[n:], s[i:end])
 		}
@@ -131,11 +145,15 @@ func (e *Encoder) escape(s []byte) bool {
 
 // AppendString appends s to b as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func AppendString(b []byte, s string) []byte {
-	b = slices.Grow(b, len(s)+24)
-	e := Encoder{buf: b[:cap(b)], n: len(b)}
-	e.String("", s)
-	if e.err != nil {
+	buf, start := append(slices.Grow(b, len(s)+24), '"'), len(b)+1
+	buf = buf[:cap(buf)]
+	plain := copyPlain(buf, start, []byte(s))
+	if plain == len(s) {
+		return append(buf[:start+plain], '"')
+	}
+	buf, end := escape(buf, start+plain, []byte(s[plain:]))
+	if end < 0 {
 		return AppendString(b, strings.ToValidUTF8(s, "\uFFFD"))
 	}
-	return e.buf[:e.n]
+	return buf[:end]
 }

@@ -95,18 +95,14 @@ func validated(catalog *runtime.Catalog, request string) reading {
 	}
 	r, _ := http.ReadRequest(bufio.NewReader(strings.NewReader(request))) // the gateway has read it
 	impl.NewServer(catalog, func(x *impl.Exchange) {
-		x.Params(func(f *wire.Fields) {
-			for _, p := range x.Route().Params.Schema.Properties {
-				if d := f.Decoder(); d != nil {
-					add(p.Name, d.ReadRaw())
-				}
-			}
-		}, nil)
-		x.Body(func(d *wire.Decoder) {
-			for name, value := range wire.Members(d.ReadRaw()) {
+		var params, body json.RawMessage
+		x.Params(&params)
+		x.Body(&body)
+		for _, object := range [][]byte{params, body} {
+			for name, value := range wire.Members(object) {
 				add(string(name), value)
 			}
-		}, nil)
+		}
 	}, nil, nil).ServeHTTP(httptest.NewRecorder(), r)
 	return found
 }

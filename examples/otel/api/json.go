@@ -4,59 +4,14 @@ package api
 
 import "github.com/charter/charter/runtime/wire"
 
-type wireCodec interface {
-	decode(d *wire.Decoder)
-	encode(e *wire.Encoder, key string)
-}
+// The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
+var wirePackage = wire.Register(wireTypes)
 
-// marshalWire is every MarshalJSON. It does not validate.
-//
-//go:noinline
-func marshalWire(v wireCodec) ([]byte, error) {
-	return wire.Marshal(v.encode)
-}
-
-// unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
-//
-//go:noinline
-func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
-	if wire.AsksForCodec(data) {
-		return &wire.Codec{Schema: schema, Decode: v.decode}
-	}
-	return wire.Unmarshal(data, schema, v.decode, v.encode)
-}
-
-func (v *GreetParams) decode(f *wire.Fields) {
-	v.Name = f.ReadString()
-}
-
-func (v *GreetParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"name":`, v.Name)
-	e.CloseObject(start)
+var wireTypes = []wire.Type{
+	{Go: (*GreetParams)(nil), Form: wire.Struct, Schema: &schemaGreetParams},
+	{Go: (*Greeting)(nil), Form: wire.Struct, Schema: &schemaGreeting},
 }
 
 //go:noinline
-func (v Greeting) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Greeting) UnmarshalJSON(data []byte) error {
-	*v = Greeting{}
-	return unmarshalWire(data, &schemaGreeting, v)
-}
-
-func (v *Greeting) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaGreeting); o.Next(); {
-		switch o.Field {
-		case 0: // "text"
-			v.Text = d.ReadString()
-		default:
-			o.Drop()
-		}
-	}
-}
-
-func (v *Greeting) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"text":`, v.Text)
-	e.CloseObject(start)
-}
+func (v Greeting) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Greeting) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }

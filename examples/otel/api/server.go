@@ -56,10 +56,10 @@ var serve = []func(Handler, *impl.Exchange){
 
 func serveGreet(h Handler, x *impl.Exchange) {
 	var params GreetParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.Greet(x.Context(), params); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func serveGreet(h Handler, x *impl.Exchange) {
 func serveGreetWorld(h Handler, x *impl.Exchange) {
 	if x.Valid() {
 		if out, err := h.GreetWorld(x.Context()); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }

@@ -43,13 +43,13 @@ func NewClient(baseURL string, options ...runtime.ClientOption) (*Client, error)
 func (c *Client) RegisterDevice(ctx context.Context, body *Registration, options ...runtime.CallOption) (*RegisteredDevice, error) {
 	call := c.client.Begin(ctx, routeRegisterDevice, options)
 	if body != nil {
-		call.Body("application/json", body.encode)
+		call.Body("application/json", body)
 	}
 	var out *RegisteredDevice
 	switch call.Do() {
 	case "200":
 		out = new(RegisteredDevice)
-		call.Decode(out.decode, out.encode)
+		call.Decode(out)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (c *Client) RegisterDevice(ctx context.Context, body *Registration, options
 // It may fail with [ErrNotFound].
 func (c *Client) UnregisterDevice(ctx context.Context, params UnregisterDeviceParams, options ...runtime.CallOption) error {
 	call := c.client.Begin(ctx, routeUnregisterDevice, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	call.Do()
 	return call.End()
 }
@@ -76,12 +76,12 @@ func (c *Client) UnregisterDevice(ctx context.Context, params UnregisterDevicePa
 // List the items of a type, by name.
 func (c *Client) ListItems(ctx context.Context, params ListItemsParams, options ...runtime.CallOption) (*ItemPage, error) {
 	call := c.client.Begin(ctx, routeListItems, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	var out *ItemPage
 	switch call.Do() {
 	case "200":
 		out = new(ItemPage)
-		call.Decode(out.decode, out.encode)
+		call.Decode(out)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (c *Client) ListItemsAll(ctx context.Context, params ListItemsParams, optio
 // It may fail with [ErrResourceNotFound].
 func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...runtime.CallOption) (*TaggedItemResponse, error) {
 	call := c.client.Begin(ctx, routeGetItem, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	var out *TaggedItemResponse
 	switch call.Do() {
 	case "200":
@@ -130,15 +130,15 @@ func (c *Client) GetItem(ctx context.Context, params GetItemParams, options ...r
 // It may fail with [ErrStaleVersion].
 func (c *Client) PutItem(ctx context.Context, params PutItemParams, body *ItemWrite, options ...runtime.CallOption) (*Item, error) {
 	call := c.client.Begin(ctx, routePutItem, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	if body != nil {
-		call.Body("application/json", body.encode)
+		call.Body("application/json", body)
 	}
 	var out *Item
 	switch call.Do() {
 	case "200":
 		out = new(Item)
-		call.Decode(out.decode, out.encode)
+		call.Decode(out)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -153,8 +153,8 @@ func (c *Client) PutItem(ctx context.Context, params PutItemParams, body *ItemWr
 // It may fail with [ErrResourceNotFound] or [ErrPreconditionFailed].
 func (c *Client) PatchItem(ctx context.Context, params PatchItemParams, body Content, options ...runtime.CallOption) (*TaggedItemResponse, error) {
 	call := c.client.Begin(ctx, routePatchItem, options)
-	call.Params(params.encode)
-	call.Body("application/merge-patch+json", body.encode)
+	call.Params(&params)
+	call.Body("application/merge-patch+json", &body)
 	var out *TaggedItemResponse
 	switch call.Do() {
 	case "200":
@@ -173,12 +173,12 @@ func (c *Client) PatchItem(ctx context.Context, params PatchItemParams, body Con
 // It may fail with [ErrResourceNotFound] or [ErrStaleVersion].
 func (c *Client) DeleteItem(ctx context.Context, params DeleteItemParams, options ...runtime.CallOption) (*Change, error) {
 	call := c.client.Begin(ctx, routeDeleteItem, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	var out *Change
 	switch call.Do() {
 	case "200":
 		out = new(Change)
-		call.Decode(out.decode, out.encode)
+		call.Decode(out)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -191,12 +191,12 @@ func (c *Client) DeleteItem(ctx context.Context, params DeleteItemParams, option
 // List an item's changes, newest first.
 func (c *Client) GetHistory(ctx context.Context, params GetHistoryParams, options ...runtime.CallOption) (*ChangePage, error) {
 	call := c.client.Begin(ctx, routeGetHistory, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	var out *ChangePage
 	switch call.Do() {
 	case "200":
 		out = new(ChangePage)
-		call.Decode(out.decode, out.encode)
+		call.Decode(out)
 	}
 	if err := call.End(); err != nil {
 		return nil, err
@@ -228,13 +228,11 @@ func (c *Client) GetHistoryAll(ctx context.Context, params GetHistoryParams, opt
 // It may fail with [ErrServiceUnavailable] or [ErrUnknownVersion].
 func (c *Client) WatchItems(ctx context.Context, params WatchItemsParams, options ...runtime.CallOption) (iter.Seq2[WatchItemsEvent, error], error) {
 	call := c.client.Begin(ctx, routeWatchItems, options)
-	call.Params(params.encode)
+	call.Params(&params)
 	var out iter.Seq2[WatchItemsEvent, error]
 	switch call.Do() {
 	case "200":
-		out = impl.ReceiveItems(call, func(v *WatchItemsEvent, d *wire.Decoder) {
-			d.ReadConfirmed(v.decode, v.encode)
-		})
+		out = impl.ReceiveItems[WatchItemsEvent](call, nil)
 	}
 	if err := call.End(); err != nil {
 		return nil, err

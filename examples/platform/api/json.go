@@ -2,702 +2,129 @@
 
 package api
 
-import (
-	"cmp"
-	"unsafe"
+import "github.com/charter/charter/runtime/wire"
 
-	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/wire"
-)
+// The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
+var wirePackage = wire.Register(wireTypes)
 
-type wireCodec interface {
-	decode(d *wire.Decoder)
-	encode(e *wire.Encoder, key string)
-}
-
-// marshalWire is every MarshalJSON. It does not validate.
-//
-//go:noinline
-func marshalWire(v wireCodec) ([]byte, error) {
-	return wire.Marshal(v.encode)
-}
-
-// unmarshalWire is every UnmarshalJSON. It validates data against the schema, and decodes it.
-//
-//go:noinline
-func unmarshalWire(data []byte, schema *wire.Schema, v wireCodec) error {
-	if wire.AsksForCodec(data) {
-		return &wire.Codec{Schema: schema, Decode: v.decode}
-	}
-	return wire.Unmarshal(data, schema, v.decode, v.encode)
-}
-
-//go:noinline
-func (v Action) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Action) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &schemaAction, v)
-}
-
-func (v *Action) decode(d *wire.Decoder) {
-	*v = Action(d.ReadString())
-}
-
-func (v *Action) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
-
-//go:noinline
-func (v Change) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Change) UnmarshalJSON(data []byte) error {
-	*v = Change{}
-	return unmarshalWire(data, &schemaChange, v)
-}
-
-func (v *Change) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaChange); o.Next(); {
-		switch o.Field {
-		case 0: // "action"
-			v.Action = Action(d.ReadString())
-		case 1: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 2: // "name"
-			v.Name = Identifier(d.ReadString())
-		case 3: // "version"
-			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 4: // "parentVersion"
-			v.ParentVersion = runtime.Version(d.ReadQuotedUint64())
-		case 5: // "content"
-			v.Content.decode(d)
-		case 6: // "changedBy"
-			v.ChangedBy = d.ReadString()
-		case 7: // "changedAt"
-			v.ChangedAt = d.ReadTime()
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *Change) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"action":`, string(v.Action))
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	e.QuotedUint64(`,"version":`, uint64(v.Version))
-	e.QuotedUint64(`,"parentVersion":`, uint64(v.ParentVersion))
-	if v.Content != nil {
-		v.Content.encode(e, `,"content":`)
-	}
-	e.String(`,"changedBy":`, v.ChangedBy)
-	e.Time(`,"changedAt":`, v.ChangedAt)
-	e.CloseWithKept(start, v.Undeclared)
+var wireTypes = []wire.Type{
+	{Go: (*Action)(nil), Schema: &schemaAction},
+	{Go: (*Change)(nil), Form: wire.Struct, Schema: &schemaChange, Fields: []wire.Field{
+		{Name: "Version", As: &wire.QuotedUint64},
+		{Name: "ParentVersion", As: &wire.QuotedUint64},
+	}},
+	{Go: (*ChangePage)(nil), Form: wire.Struct, Schema: &schemaChangePage, Fields: []wire.Field{{Name: "Next", As: &wire.QuotedUint64}}},
+	{Go: (*Content)(nil), Schema: &sharedObjectValuesAny},
+	{Go: (*DeleteItemParams)(nil), Form: wire.Struct, Schema: &schemaDeleteItemParams, Fields: []wire.Field{{Name: "ParentVersion", As: &wire.QuotedUint64}}},
+	{Go: (*DeviceID)(nil), Schema: &sharedStringMinLength1MaxLength255Pattern_fe08ba},
+	{Go: (*EventMessage)(nil), Form: wire.Struct, Schema: &schemaEventMessage, Fields: []wire.Field{
+		{Name: "Type", Constant: `"event"`},
+		{Name: "EventName", Constant: `"metadata.changed"`},
+	}},
+	{Go: (*EventName)(nil), Schema: &schemaEventName},
+	{Go: (*GetHistoryParams)(nil), Form: wire.Struct, Schema: &schemaGetHistoryParams, Fields: []wire.Field{{Name: "Before", As: &wire.QuotedUint64}}},
+	{Go: (*GetItemParams)(nil), Form: wire.Struct, Schema: &schemaGetItemParams},
+	{Go: (*Identifier)(nil), Schema: &sharedStringMaxLength128Pattern_0058d7},
+	{Go: (*Item)(nil), Form: wire.Struct, Schema: &schemaItem, Fields: []wire.Field{{Name: "Version", As: &wire.QuotedUint64}}},
+	{Go: (*ItemPage)(nil), Form: wire.Struct, Schema: &schemaItemPage, Fields: []wire.Field{{Name: "Version", As: &wire.QuotedUint64}}},
+	{Go: (*ItemWrite)(nil), Form: wire.Struct, Schema: &schemaItemWrite, Fields: []wire.Field{{Name: "ParentVersion", As: &wire.QuotedUint64}}},
+	{Go: (*ListItemsParams)(nil), Form: wire.Struct, Schema: &schemaListItemsParams},
+	{Go: (*Message)(nil), Form: wire.OneOf, Schema: &schemaMessage, Fields: []wire.Field{
+		{Go: (*SubscribedMessage)(nil)},
+		{Go: (*EventMessage)(nil)},
+	}},
+	{Go: (*PatchItemParams)(nil), Form: wire.Struct, Schema: &schemaPatchItemParams},
+	{Go: (*Platform)(nil), Schema: &schemaPlatform},
+	{Go: (*PushMessage)(nil), Form: wire.Struct, Schema: &schemaPushMessage},
+	{Go: (*PutItemParams)(nil), Form: wire.Struct, Schema: &schemaPutItemParams},
+	{Go: (*RegisteredDevice)(nil), Form: wire.Struct, Schema: &schemaRegisteredDevice},
+	{Go: (*Registration)(nil), Form: wire.Struct, Schema: &schemaRegistration},
+	{Go: (*SubscribedMessage)(nil), Form: wire.Struct, Schema: &schemaSubscribedMessage, Fields: []wire.Field{
+		{Name: "Type", Constant: `"subscribed"`},
+		{Name: "Since", As: &wire.QuotedUint64},
+	}},
+	{Go: (*TaggedItemHeaders)(nil), Form: wire.Struct, Schema: &schemaTaggedItemHeaders},
+	{Go: (*UnregisterDeviceParams)(nil), Form: wire.Struct, Schema: &schemaUnregisterDeviceParams},
+	{Go: (*Vendor)(nil), Schema: &schemaVendor},
+	{Go: (*WatchItemsEvent)(nil), Form: wire.Struct, Schema: &schemaWatchItemsEvent},
+	{Go: (*WatchItemsParams)(nil), Form: wire.Struct, Schema: &schemaWatchItemsParams, Fields: []wire.Field{
+		{Name: "Since", As: &wire.QuotedUint64},
+		{Name: "LastEventID", As: &wire.QuotedUint64},
+	}},
 }
 
 //go:noinline
-func (v ChangePage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *ChangePage) UnmarshalJSON(data []byte) error {
-	*v = ChangePage{}
-	return unmarshalWire(data, &schemaChangePage, v)
-}
-
-func (v *ChangePage) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaChangePage); o.Next(); {
-		switch o.Field {
-		case 0: // "changes"
-			v.Changes = wire.ListOf(d, (*Change).decode)
-		case 1: // "next"
-			v.Next.Value, v.Next.Set = runtime.Version(d.ReadQuotedUint64()), true
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *ChangePage) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	wire.WriteListOf(e, `,"changes":`, v.Changes, (*Change).encode)
-	if v.Next.Set {
-		e.QuotedUint64(`,"next":`, uint64(v.Next.Value))
-	}
-	e.CloseWithKept(start, v.Undeclared)
-}
+func (v Action) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Action) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Content) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Content) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &sharedObjectValuesAny, v)
-}
-
-func (v *Content) decode(d *wire.Decoder) {
-	*v = wire.Map(d, (*wire.Decoder).ReadRaw)
-}
-
-func (v *Content) encode(e *wire.Encoder, key string) {
-	wire.WriteMap(e, key, *v, (*wire.Encoder).Raw)
-}
-
-func (v *DeleteItemParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.Name = Identifier(f.ReadString())
-	v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
-}
-
-func (v *DeleteItemParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	if v.ParentVersion.Set {
-		e.QuotedUint64(`,"parentVersion":`, uint64(v.ParentVersion.Value))
-	}
-	e.CloseObject(start)
-}
+func (v Change) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Change) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v DeviceID) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *DeviceID) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &sharedStringMinLength1MaxLength255Pattern_fe08ba, v)
-}
-
-func (v *DeviceID) decode(d *wire.Decoder) {
-	*v = DeviceID(d.ReadString())
-}
-
-func (v *DeviceID) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
+func (v ChangePage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *ChangePage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v EventMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *EventMessage) UnmarshalJSON(data []byte) error {
-	*v = EventMessage{}
-	return unmarshalWire(data, &schemaEventMessage, v)
-}
-
-func (v *EventMessage) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaEventMessage); o.Next(); {
-		switch o.Field {
-		case 0: // "messageId"
-			v.MessageID = d.ReadUUID()
-		case 1: // "type"
-			v.Type = d.ReadString()
-		case 2: // "timestamp"
-			v.Timestamp = d.ReadTime()
-		case 3: // "subscriptionId"
-			v.SubscriptionID = d.ReadUUID()
-		case 4: // "eventName"
-			v.EventName = EventName(d.ReadString())
-		case 5: // "object"
-			v.Object = d.ReadString()
-		case 6: // "payload"
-			v.Payload.decode(d)
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *EventMessage) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.UUID(`,"messageId":`, v.MessageID)
-	e.String(`,"type":`, cmp.Or(v.Type, "event"))
-	e.Time(`,"timestamp":`, v.Timestamp)
-	e.UUID(`,"subscriptionId":`, v.SubscriptionID)
-	e.String(`,"eventName":`, string(cmp.Or(v.EventName, "metadata.changed")))
-	e.String(`,"object":`, v.Object)
-	v.Payload.encode(e, `,"payload":`)
-	e.CloseWithKept(start, v.Undeclared)
-}
+func (v Content) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Content) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v EventName) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *EventName) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &schemaEventName, v)
-}
-
-func (v *EventName) decode(d *wire.Decoder) {
-	*v = EventName(d.ReadString())
-}
-
-func (v *EventName) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
-
-func (v *GetHistoryParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.Name = Identifier(f.ReadString())
-	v.Before.Value, v.Before.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
-	v.Limit.Value, v.Limit.Set = f.ReadInt64(), f.Found()
-}
-
-func (v *GetHistoryParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	if v.Before.Set {
-		e.QuotedUint64(`,"before":`, uint64(v.Before.Value))
-	}
-	if v.Limit.Set {
-		e.Int64(`,"limit":`, v.Limit.Value)
-	}
-	e.CloseObject(start)
-}
-
-func (v *GetItemParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.Name = Identifier(f.ReadString())
-	v.IfNoneMatch.Value, v.IfNoneMatch.Set = f.ReadString(), f.Found()
-}
-
-func (v *GetItemParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	if v.IfNoneMatch.Set {
-		e.String(`,"If-None-Match":`, v.IfNoneMatch.Value)
-	}
-	e.CloseObject(start)
-}
+func (v DeviceID) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *DeviceID) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Identifier) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Identifier) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &sharedStringMaxLength128Pattern_0058d7, v)
-}
-
-func (v *Identifier) decode(d *wire.Decoder) {
-	*v = Identifier(d.ReadString())
-}
-
-func (v *Identifier) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
+func (v EventMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *EventMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Item) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Item) UnmarshalJSON(data []byte) error {
-	*v = Item{}
-	return unmarshalWire(data, &schemaItem, v)
-}
-
-func (v *Item) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaItem); o.Next(); {
-		switch o.Field {
-		case 0: // "type"
-			v.Type = Identifier(d.ReadString())
-		case 1: // "name"
-			v.Name = Identifier(d.ReadString())
-		case 2: // "version"
-			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 3: // "content"
-			v.Content.decode(d)
-		case 4: // "updatedBy"
-			v.UpdatedBy = d.ReadString()
-		case 5: // "updatedAt"
-			v.UpdatedAt = d.ReadTime()
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *Item) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	e.QuotedUint64(`,"version":`, uint64(v.Version))
-	v.Content.encode(e, `,"content":`)
-	e.String(`,"updatedBy":`, v.UpdatedBy)
-	e.Time(`,"updatedAt":`, v.UpdatedAt)
-	e.CloseWithKept(start, v.Undeclared)
-}
+func (v EventName) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *EventName) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v ItemPage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *ItemPage) UnmarshalJSON(data []byte) error {
-	*v = ItemPage{}
-	return unmarshalWire(data, &schemaItemPage, v)
-}
-
-func (v *ItemPage) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaItemPage); o.Next(); {
-		switch o.Field {
-		case 0: // "items"
-			v.Items = wire.ListOf(d, (*Item).decode)
-		case 1: // "version"
-			v.Version = runtime.Version(d.ReadQuotedUint64())
-		case 2: // "next"
-			v.Next.Value, v.Next.Set = Identifier(d.ReadString()), true
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *ItemPage) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	wire.WriteListOf(e, `,"items":`, v.Items, (*Item).encode)
-	e.QuotedUint64(`,"version":`, uint64(v.Version))
-	if v.Next.Set {
-		e.String(`,"next":`, string(v.Next.Value))
-	}
-	e.CloseWithKept(start, v.Undeclared)
-}
+func (v Identifier) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Identifier) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v ItemWrite) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *ItemWrite) UnmarshalJSON(data []byte) error {
-	*v = ItemWrite{}
-	return unmarshalWire(data, &schemaItemWrite, v)
-}
-
-func (v *ItemWrite) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaItemWrite); o.Next(); {
-		switch o.Field {
-		case 0: // "content"
-			v.Content.decode(d)
-		case 1: // "parentVersion"
-			v.ParentVersion.Value, v.ParentVersion.Set = runtime.Version(d.ReadQuotedUint64()), true
-		default:
-			o.Drop()
-		}
-	}
-}
-
-func (v *ItemWrite) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	v.Content.encode(e, `,"content":`)
-	if v.ParentVersion.Set {
-		e.QuotedUint64(`,"parentVersion":`, uint64(v.ParentVersion.Value))
-	}
-	e.CloseObject(start)
-}
-
-func (v *ListItemsParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.After.Value, v.After.Set = Identifier(f.ReadString()), f.Found()
-	v.Limit.Value, v.Limit.Set = f.ReadInt64(), f.Found()
-}
-
-func (v *ListItemsParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	if v.After.Set {
-		e.String(`,"after":`, string(v.After.Value))
-	}
-	if v.Limit.Set {
-		e.Int64(`,"limit":`, v.Limit.Value)
-	}
-	e.CloseObject(start)
-}
+func (v Item) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Item) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Message) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Message) UnmarshalJSON(data []byte) error {
-	*v = Message{}
-	return unmarshalWire(data, &schemaMessage, v)
-}
-
-func (v *Message) decode(d *wire.Decoder) {
-	*v = Message{}
-	switch d.OneOf(&schemaMessage, &v.Unknown) {
-	case 0: // SubscribedMessage
-		branch := new(SubscribedMessage)
-		branch.decode(d.Spend(unsafe.Sizeof(*branch)))
-		v.Value = branch
-	case 1: // EventMessage
-		branch := new(EventMessage)
-		branch.decode(d.Spend(unsafe.Sizeof(*branch)))
-		v.Value = branch
-	}
-}
-
-func (v *Message) encode(e *wire.Encoder, key string) {
-	switch branch := v.Value.(type) {
-	case *SubscribedMessage:
-		branch.encode(e.Branch(0), key)
-	case *EventMessage:
-		branch.encode(e.Branch(1), key)
-	default:
-		e.Unknown(key, v.Unknown, "Message")
-	}
-}
-
-func (v *PatchItemParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.Name = Identifier(f.ReadString())
-	v.IfMatch.Value, v.IfMatch.Set = f.ReadString(), f.Found()
-}
-
-func (v *PatchItemParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	if v.IfMatch.Set {
-		e.String(`,"If-Match":`, v.IfMatch.Value)
-	}
-	e.CloseObject(start)
-}
+func (v ItemPage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *ItemPage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Platform) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Platform) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &schemaPlatform, v)
-}
-
-func (v *Platform) decode(d *wire.Decoder) {
-	*v = Platform(d.ReadString())
-}
-
-func (v *Platform) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
+func (v ItemWrite) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *ItemWrite) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v PushMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *PushMessage) UnmarshalJSON(data []byte) error {
-	*v = PushMessage{}
-	return unmarshalWire(data, &schemaPushMessage, v)
-}
-
-func (v *PushMessage) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaPushMessage); o.Next(); {
-		switch o.Field {
-		case 0: // "title"
-			v.Title = d.ReadString()
-		case 1: // "body"
-			v.Body.Value, v.Body.Set = d.ReadString(), true
-		default:
-			o.Drop()
-		}
-	}
-}
-
-func (v *PushMessage) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"title":`, v.Title)
-	if v.Body.Set {
-		e.String(`,"body":`, v.Body.Value)
-	}
-	e.CloseObject(start)
-}
-
-func (v *PutItemParams) decode(f *wire.Fields) {
-	v.Type = Identifier(f.ReadString())
-	v.Name = Identifier(f.ReadString())
-}
-
-func (v *PutItemParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"type":`, string(v.Type))
-	e.String(`,"name":`, string(v.Name))
-	e.CloseObject(start)
-}
+func (v Message) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Message) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v RegisteredDevice) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
-	*v = RegisteredDevice{}
-	return unmarshalWire(data, &schemaRegisteredDevice, v)
-}
-
-func (v *RegisteredDevice) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaRegisteredDevice); o.Next(); {
-		switch o.Field {
-		case 0: // "deviceId"
-			v.DeviceID = DeviceID(d.ReadString())
-		case 1: // "success"
-			v.Success = d.ReadBool()
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *RegisteredDevice) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"deviceId":`, string(v.DeviceID))
-	e.Bool(`,"success":`, v.Success)
-	e.CloseWithKept(start, v.Undeclared)
-}
+func (v Platform) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Platform) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Registration) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Registration) UnmarshalJSON(data []byte) error {
-	*v = Registration{}
-	return unmarshalWire(data, &schemaRegistration, v)
-}
-
-func (v *Registration) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaRegistration); o.Next(); {
-		switch o.Field {
-		case 0: // "token"
-			v.Token = d.ReadString()
-		case 1: // "platform"
-			v.Platform = Platform(d.ReadString())
-		case 2: // "vendor"
-			v.Vendor.Value, v.Vendor.Set = Vendor(d.ReadString()), true
-		case 3: // "deviceId"
-			v.DeviceID.Value, v.DeviceID.Set = DeviceID(d.ReadString()), true
-		case 4: // "name"
-			v.Name.Value, v.Name.Set = d.ReadString(), true
-		default:
-			o.Drop()
-		}
-	}
-}
-
-func (v *Registration) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"token":`, v.Token)
-	e.String(`,"platform":`, string(v.Platform))
-	if v.Vendor.Set {
-		e.String(`,"vendor":`, string(v.Vendor.Value))
-	}
-	if v.DeviceID.Set {
-		e.String(`,"deviceId":`, string(v.DeviceID.Value))
-	}
-	if v.Name.Set {
-		e.String(`,"name":`, v.Name.Value)
-	}
-	e.CloseObject(start)
-}
+func (v PushMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *PushMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v SubscribedMessage) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
-	*v = SubscribedMessage{}
-	return unmarshalWire(data, &schemaSubscribedMessage, v)
-}
-
-func (v *SubscribedMessage) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaSubscribedMessage); o.Next(); {
-		switch o.Field {
-		case 0: // "messageId"
-			v.MessageID = d.ReadUUID()
-		case 1: // "type"
-			v.Type = d.ReadString()
-		case 2: // "timestamp"
-			v.Timestamp = d.ReadTime()
-		case 3: // "subscriptionId"
-			v.SubscriptionID = d.ReadUUID()
-		case 4: // "since"
-			v.Since = runtime.Version(d.ReadQuotedUint64())
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
-
-func (v *SubscribedMessage) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.UUID(`,"messageId":`, v.MessageID)
-	e.String(`,"type":`, cmp.Or(v.Type, "subscribed"))
-	e.Time(`,"timestamp":`, v.Timestamp)
-	e.UUID(`,"subscriptionId":`, v.SubscriptionID)
-	e.QuotedUint64(`,"since":`, uint64(v.Since))
-	e.CloseWithKept(start, v.Undeclared)
-}
-
-func (v *TaggedItemHeaders) decode(f *wire.Fields) {
-	v.ETag = f.ReadString()
-}
-
-func (v *TaggedItemHeaders) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"ETag":`, v.ETag)
-	e.CloseObject(start)
-}
-
-func (v *UnregisterDeviceParams) decode(f *wire.Fields) {
-	v.DeviceID = DeviceID(f.ReadString())
-}
-
-func (v *UnregisterDeviceParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"deviceId":`, string(v.DeviceID))
-	e.CloseObject(start)
-}
+func (v RegisteredDevice) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *RegisteredDevice) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Vendor) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *Vendor) UnmarshalJSON(data []byte) error {
-	return unmarshalWire(data, &schemaVendor, v)
-}
-
-func (v *Vendor) decode(d *wire.Decoder) {
-	*v = Vendor(d.ReadString())
-}
-
-func (v *Vendor) encode(e *wire.Encoder, key string) {
-	e.String(key, string(*v))
-}
+func (v Registration) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Registration) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v WatchItemsEvent) MarshalJSON() ([]byte, error) { return marshalWire(&v) }
-func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
-	*v = WatchItemsEvent{}
-	return unmarshalWire(data, &schemaWatchItemsEvent, v)
-}
+func (v SubscribedMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *SubscribedMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
-func (v *WatchItemsEvent) decode(d *wire.Decoder) {
-	var o wire.ObjectReader
-	for o.Open(d, &schemaWatchItemsEvent); o.Next(); {
-		switch o.Field {
-		case 0: // "id"
-			v.ID = d.ReadString()
-		case 1: // "data"
-			v.Data.decode(d)
-		default:
-			o.Keep()
-		}
-	}
-	o.Kept(&v.Undeclared)
-}
+//go:noinline
+func (v Vendor) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *Vendor) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
-func (v *WatchItemsEvent) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	e.String(`,"id":`, v.ID)
-	v.Data.encode(e, `,"data":`)
-	e.CloseWithKept(start, v.Undeclared)
-}
-
-func (v *WatchItemsParams) decode(f *wire.Fields) {
-	v.Type.Value, v.Type.Set = Identifier(f.ReadString()), f.Found()
-	v.Name.Value, v.Name.Set = Identifier(f.ReadString()), f.Found()
-	v.Since.Value, v.Since.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
-	v.LastEventID.Value, v.LastEventID.Set = runtime.Version(f.ReadQuotedUint64()), f.Found()
-}
-
-func (v *WatchItemsParams) encode(e *wire.Encoder, key string) {
-	start := e.Open(key)
-	if v.Type.Set {
-		e.String(`,"type":`, string(v.Type.Value))
-	}
-	if v.Name.Set {
-		e.String(`,"name":`, string(v.Name.Value))
-	}
-	if v.Since.Set {
-		e.QuotedUint64(`,"since":`, uint64(v.Since.Value))
-	}
-	if v.LastEventID.Set {
-		e.QuotedUint64(`,"Last-Event-ID":`, uint64(v.LastEventID.Value))
-	}
-	e.CloseObject(start)
-}
+//go:noinline
+func (v WatchItemsEvent) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
+func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }

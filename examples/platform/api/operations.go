@@ -37,12 +37,12 @@ func (v TaggedItemResponse) WithETag(value string) *TaggedItemResponse {
 
 //go:noinline
 func (v *TaggedItemResponse) send(x *impl.Exchange) {
-	x.Reply("200").Headers(v.Headers.encode, new(TaggedItemHeaders).encode).Send("application/json", v.Body.encode)
+	x.Reply("200").Headers(&v.Headers).Send("application/json", &v.Body)
 }
 
 //go:noinline
 func (v *TaggedItemResponse) receive(call *impl.Call) *TaggedItemResponse {
-	call.Headers(v.Headers.decode, v.Headers.encode)
-	call.Decode(v.Body.decode, v.Body.encode)
+	call.Headers(&v.Headers)
+	call.Decode(&v.Body)
 	return v
 }

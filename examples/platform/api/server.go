@@ -148,17 +148,17 @@ var serve = []func(Handler, *impl.Exchange){
 
 func serveRegisterDevice(h Handler, x *impl.Exchange) {
 	body := new(Registration)
-	x.Body(body.decode, body.encode)
+	x.Body(body)
 	if x.Valid() {
 		if out, err := h.RegisterDevice(x.Context(), body); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveUnregisterDevice(h Handler, x *impl.Exchange) {
 	var params UnregisterDeviceParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() && !x.Failed(h.UnregisterDevice(x.Context(), params)) {
 		x.Reply("204").Empty()
 	}
@@ -166,17 +166,17 @@ func serveUnregisterDevice(h Handler, x *impl.Exchange) {
 
 func serveListItems(h Handler, x *impl.Exchange) {
 	var params ListItemsParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.ListItems(x.Context(), params); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveGetItem(h Handler, x *impl.Exchange) {
 	var params GetItemParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.GetItem(x.Context(), params); !x.Failed(err) {
 			out.send(x)
@@ -186,21 +186,21 @@ func serveGetItem(h Handler, x *impl.Exchange) {
 
 func servePutItem(h Handler, x *impl.Exchange) {
 	var params PutItemParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	body := new(ItemWrite)
-	x.Body(body.decode, body.encode)
+	x.Body(body)
 	if x.Valid() {
 		if out, err := h.PutItem(x.Context(), params, body); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func servePatchItem(h Handler, x *impl.Exchange) {
 	var params PatchItemParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	var body Content
-	x.Body(body.decode, body.encode)
+	x.Body(&body)
 	if x.Valid() {
 		if out, err := h.PatchItem(x.Context(), params, body); !x.Failed(err) {
 			out.send(x)
@@ -210,30 +210,30 @@ func servePatchItem(h Handler, x *impl.Exchange) {
 
 func serveDeleteItem(h Handler, x *impl.Exchange) {
 	var params DeleteItemParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.DeleteItem(x.Context(), params); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveGetHistory(h Handler, x *impl.Exchange) {
 	var params GetHistoryParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.GetHistory(x.Context(), params); !x.Failed(err) {
-			x.Reply("200").Send("application/json", out.encode)
+			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveWatchItems(h Handler, x *impl.Exchange) {
 	var params WatchItemsParams
-	x.Params(params.decode, params.encode)
+	x.Params(&params)
 	if x.Valid() {
 		if out, err := h.WatchItems(x.Context(), params); !x.Failed(err) {
-			impl.SendItems(x.Reply("200"), "text/event-stream", out, (*WatchItemsEvent).encode)
+			impl.SendItems(x.Reply("200"), "text/event-stream", out, nil)
 		}
 	}
 }

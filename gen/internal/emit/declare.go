@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/charter/charter/gen/internal/shape"
+	"github.com/charter/charter/runtime/wire"
 	"github.com/charter/charter/schemas/contract/lazyregexp"
 	"github.com/charter/charter/schemas/contract/model"
 )
@@ -76,7 +77,7 @@ func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 		add(decl.Rest.Name.String(), e.Type(decl.Rest.Type), "holds the other keys that the schema allows.")
 	}
 	if decl.Untyped {
-		add(shape.NonObjectField, raw, "holds a value that is not an object, which a schema without a type allows. The other fields are then unset.")
+		add(wire.NonObjectField, raw, "holds a value that is not an object, which a schema without a type allows. The other fields are then unset.")
 	}
 	if decl.Retained != nil {
 		add(decl.Retained.String(), jen.String(), "holds undeclared keys, as a JSON object, if the value was not valid without them.")
@@ -86,26 +87,18 @@ func (e *Emitter) specialFields(g *jen.Group, decl *shape.Decl) {
 		if !decl.Open {
 			kept = jen.String() // so that the struct can be compared with ==
 		}
-		add(shape.UndeclaredField, kept, "holds the keys that a server sent and the contract lacks. The client sends them back.")
+		add(wire.UndeclaredField, kept, "holds the keys that a server sent and the contract lacks. The client sends them back.")
 	}
 	if decl.Original != nil {
 		add(decl.Original.String(), jen.Op("*").Add(e.Runtime("Original")), "is set by decoding if several branches match, so that an edit of any one is encoded.")
 	}
 	if keepsUnknown(decl) {
-		add(shape.UnknownField, raw, "holds a value from a newer server that matches no branch.")
+		add(wire.UnknownField, raw, "holds a value from a newer server that matches no branch.")
 	}
 }
 
 func keepsUndeclared(decl *shape.Decl) bool {
 	return decl.Form == shape.Struct && decl.Received && (decl.Open || decl.Purpose == "") && (decl.Rest == nil || decl.MatchedOnly)
-}
-
-// keptMethod names the methods of wire that read and write a struct's Undeclared.
-func keptMethod(decl *shape.Decl) string {
-	if decl.Open {
-		return "Kept"
-	}
-	return "KeptString"
 }
 
 func keepsUnknown(decl *shape.Decl) bool {
@@ -259,13 +252,18 @@ func (e *Emitter) getter(decl *shape.Decl, field *shape.Field) *jen.Statement {
 	if t.Kind == shape.Nullable {
 		present = of(value).Dot("Set").Op("||").Add(value).Dot("Null")
 	}
-	supplied := e.Wire("Default").Call(Text(string(fallback.JSON())), e.Reader(result))
-	if shape.Literal(result, fallback) {
-		supplied = literal(fallback)
-	}
-	body := []jen.Code{jen.If(present).Block(jen.Return(held)), jen.Return(supplied)}
-	if t.Kind == shape.Optional && shape.Literal(result, fallback) {
-		body = []jen.Code{jen.Return(of(value).Dot("Or").Call(supplied))}
+	body := []jen.Code{jen.If(present).Block(jen.Return(held))}
+	switch supplied := jen.Id("value"); {
+	case t.Kind == shape.Optional && shape.Literal(result, fallback):
+		body = []jen.Code{jen.Return(of(value).Dot("Or").Call(literal(fallback)))}
+	case shape.Literal(result, fallback):
+		body = append(body, jen.Return(literal(fallback)))
+	default:
+		declare := jen.Var().Add(supplied).Add(e.Type(result))
+		if result.Kind == shape.Pointer {
+			declare = of(supplied).Op(":=").New(e.Type(result.Elem))
+		}
+		body = append(body, declare, jen.Id(packageVariable).Dot("Default").Call(Text(string(fallback.JSON())), e.Target(supplied, result)), jen.Return(supplied))
 	}
 	return Comment(field.Getter.String() + " returns " + field.Name.String() + ", or its default where it is absent.").
 		Func().Params(receiver(decl)).Id(field.Getter.String()).Params().Add(e.Type(result)).Block(body...)

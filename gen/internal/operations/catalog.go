@@ -29,8 +29,8 @@ func (p printer) errorValues(f *emit.Files) {
 			comment = strings.TrimSuffix(comment, ".") + ". Its method With attaches the details, and Details reads them."
 		}
 		if e.details != nil && e.Imported == nil {
-			declare = p.Impl("DeclareDetails").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true},
-				declare, p.Schema(e.Row.Details), p.itemCodec(e.details, "decode"), p.itemCodec(e.details, "encode"))
+			declare = p.Impl("DeclareDetails").Types(p.Type(e.details)).Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true},
+				declare, p.Schema(e.Row.Details), p.Described(e.details))
 		}
 		if e.Imported != nil {
 			declare = e.Imported

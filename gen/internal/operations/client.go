@@ -98,7 +98,7 @@ func (p printer) clientMethod(op *Operation, receiver *names.Name) *jen.Statemen
 
 	statements := []jen.Code{id("call").Op(":=").Add(begin)}
 	if op.params != nil {
-		statements = append(statements, call("Params").Call(id("params").Dot("encode")))
+		statements = append(statements, call("Params").Call(jen.Op("&").Id("params")))
 	}
 	for _, b := range op.bodies {
 		statements = append(statements, p.writeBody(b))
@@ -124,9 +124,9 @@ func (p printer) writeBody(b *body) jen.Code {
 	case b.Kind.Raw():
 		write, present = call("File").Call(mediaType, value), from(value).Dot("Content").Op("!=").Nil()
 	case b.held.Kind == shape.Optional:
-		write, present = call("Body").Call(mediaType, p.encoder(from(value).Dot("Value"), b.t)), emit.IsSet(value, b.held)
+		write, present = call("Body").Call(mediaType, p.Target(from(value).Dot("Value"), b.t)), emit.IsSet(value, b.held)
 	default:
-		write, present = call("Body").Call(mediaType, p.encoder(value, b.held)), emit.IsSet(value, b.held)
+		write, present = call("Body").Call(mediaType, p.Target(value, b.held)), emit.IsSet(value, b.held)
 	}
 	if b.held.Kind == shape.Nullable {
 		present.Op("||").Add(value).Dot("Null")
@@ -184,5 +184,5 @@ func (p printer) receive(op *Operation, v *variant) []jen.Code {
 	if v.payload.t.IsStruct() {
 		declare = id("value").Op(":=").New(p.Type(v.payload.t))
 	}
-	return []jen.Code{declare, call("Decode").Call(p.methodDecoder(id("value"), v.payload.t)), id("out").Op("=").Id("value")}
+	return []jen.Code{declare, call("Decode").Call(p.Target(id("value"), byReference(v.payload.t))), id("out").Op("=").Id("value")}
 }

@@ -155,55 +155,13 @@ func (r *returned) failing(err jen.Code) *jen.Statement {
 	return jen.Return(r.zero, err)
 }
 
-// hasCodec reports whether a value of type t has the methods decode and encode.
-func hasCodec(t *shape.Type) bool {
-	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
-}
-
-// decodeWith returns the statements that fill target by calling read, a method that takes the result of decoder.
+// decodeWith returns the statements that fill target by calling read, a method that takes a pointer.
 func (p printer) decodeWith(read, target jen.Code, t *shape.Type) []jen.Code {
-	call := from(read).Call(p.decoder(target, t))
+	call := from(read).Call(p.Target(target, t))
 	if t.Kind == shape.Pointer {
 		return []jen.Code{from(target).Op("=").New(p.Type(t.Elem)), call}
 	}
 	return []jen.Code{call}
-}
-
-// decoder returns two arguments: the function that reads a whole value into target, and the one that writes it again.
-// A pointer must not be nil.
-func (p printer) decoder(target jen.Code, t *shape.Type) *jen.Statement {
-	if t.Kind == shape.Pointer || hasCodec(t) {
-		return p.methodDecoder(target, t)
-	}
-	return jen.List(jen.Func().Params(p.DecoderParam()).Block(p.Decode(target, t)...), p.encoder(target, t))
-}
-
-// methodDecoder is decoder for a value that has the methods decode and encode.
-func (p printer) methodDecoder(target jen.Code, t *shape.Type) *jen.Statement {
-	return jen.List(from(target).Dot(t.Codec("decode")), from(target).Dot(t.Codec("encode")))
-}
-
-// encoder returns the function that writes value.
-func (p printer) encoder(value jen.Code, t *shape.Type) *jen.Statement {
-	if t.Kind == shape.Pointer || hasCodec(t) {
-		return from(value).Dot(t.Codec("encode"))
-	}
-	return jen.Func().Params(p.EncoderParams()).Block(p.Encode(id("key"), value, t))
-}
-
-// itemCodec returns the method of a stream's items with that name, or a function that does its work.
-func (p printer) itemCodec(t *shape.Type, method string) *jen.Statement {
-	if hasCodec(t) && method == "encode" {
-		return jen.Parens(jen.Op("*").Add(p.Type(t))).Dot(t.Codec(method))
-	}
-	pointer, item := id("v").Op("*").Add(p.Type(t)), jen.Op("*").Id("v")
-	if t.Kind == shape.Nullable || hasCodec(t) {
-		item = id("v")
-	}
-	if method == "decode" {
-		return jen.Func().Params(pointer, p.DecoderParam()).Block(id("d").Dot("ReadConfirmed").Call(p.decoder(item, t)))
-	}
-	return jen.Func().Params(pointer, p.EncoderParams()).Block(p.Encode(id("key"), item, t))
 }
 
 func texts(list []string) (codes []jen.Code) {

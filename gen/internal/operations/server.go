@@ -8,7 +8,6 @@ import (
 	"github.com/charter/charter/gen/internal/emit"
 	"github.com/charter/charter/gen/internal/shape"
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/mediatype"
 )
 
 func (p printer) server(f *emit.Files) {
@@ -110,7 +109,7 @@ func (p printer) serve(op *Operation, handle jen.Code) (statements []jen.Code) {
 	x := func(method string) *jen.Statement { return id("x").Dot(method) }
 	arguments := []jen.Code{x("Context").Call()}
 	if op.params != nil {
-		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(p.methodDecoder(id("params"), op.params)))
+		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(jen.Op("&").Id("params")))
 		arguments = append(arguments, id("params"))
 	}
 	if op.bodies != nil {
@@ -137,11 +136,7 @@ func (p printer) readBody(op *Operation) []jen.Code {
 		if b.Kind.Raw() {
 			return []jen.Code{from(target).Op("=").Id("x").Dot("File").Call()}
 		}
-		statements := p.decodeWith(id("x").Dot("Body"), target, b.held)
-		if last := len(statements) - 1; b.held.Kind == shape.Pointer {
-			statements[last] = p.inPlaceOr(statements[last], b, target)
-		}
-		return statements
+		return p.decodeWith(id("x").Dot("Body"), target, b.held)
 	}
 	if op.bodyStruct != nil {
 		var cases []jen.Code
@@ -157,20 +152,10 @@ func (p printer) readBody(op *Operation) []jen.Code {
 	case b.Kind.Raw():
 		return []jen.Code{id("body").Op(":=").Id("x").Dot("File").Call()}
 	case b.held.Kind == shape.Pointer:
-		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), p.inPlaceOr(id("x").Dot("Body").Call(p.methodDecoder(id("body"), b.t)), b, id("body"))}
+		return []jen.Code{id("body").Op(":=").New(p.Type(b.t)), id("x").Dot("Body").Call(id("body"))}
 	default:
 		return append([]jen.Code{declare}, read(b, id("body"))...)
 	}
-}
-
-// inPlaceOr puts an attempt to read a form in place before general, the statement that reads any body into target.
-func (p printer) inPlaceOr(general jen.Code, b *body, target jen.Code) jen.Code {
-	isForm := func(mediaType string) bool { return mediatype.KindOf(mediaType, b.table) == runtime.MediaForm }
-	if !slices.ContainsFunc(b.types, isForm) || !emit.HasOnlyTexts(b.t) || p.shapes.Compiler.Schema(b.t.Basis().Decl.Layout) != b.table {
-		return general
-	}
-	return jen.Add(id("decodeForm").Op(":=").Func().Params(p.FieldsParam()).Block(p.DecodeFields(target, b.t.Basis().Decl)...)).Line().
-		If(jen.Op("!").Id("x").Dot("Form").Call(id("decodeForm"))).Block(general)
 }
 
 // Stub is a method for the user to fill in, written as code in another package.

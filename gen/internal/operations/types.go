@@ -147,7 +147,7 @@ func (p printer) sendFrom(w *wrapper, held *shape.Type) *jen.Statement {
 		reply = id("x").Dot("ReplyWithStatus").Call(jen.Lit(w.response.Status), id("v").Dot("Status"))
 	}
 	if w.headers != nil {
-		reply.Dot("Headers").Call(id("v").Dot("Headers").Dot("encode"), jen.New(p.Type(w.headers)).Dot("encode"))
+		reply.Dot("Headers").Call(jen.Op("&").Id("v").Dot("Headers"))
 	}
 	return p.finishReply(reply, w.payload, id("v").Dot("Body"), held)
 }
@@ -163,13 +163,13 @@ func (p printer) finishReply(reply *jen.Statement, content *payload, body jen.Co
 	}
 	switch mediaType := emit.Text(content.types[0]); {
 	case content.wrapsEvents():
-		return p.Impl("SendEvents").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+		return p.Impl("SendEvents").Call(reply, mediaType, body, p.Described(content.t))
 	case content.Kind.Streamed():
-		return p.Impl("SendItems").Call(reply, mediaType, body, p.itemCodec(content.t, "encode"))
+		return p.Impl("SendItems").Call(reply, mediaType, body, p.Described(content.t))
 	case content.Kind.Raw():
 		return reply.Dot("SendFile").Call(mediaType, body)
 	default:
-		return reply.Dot("Send").Call(mediaType, p.encoder(body, t))
+		return reply.Dot("Send").Call(mediaType, p.Target(body, t))
 	}
 }
 
@@ -178,7 +178,7 @@ func (p printer) receiveInto(w *wrapper) (statements []jen.Code) {
 		statements = append(statements, id("v").Dot("Status").Op("=").Id("call").Dot("Status").Call())
 	}
 	if w.headers != nil {
-		statements = append(statements, id("call").Dot("Headers").Call(p.methodDecoder(id("v").Dot("Headers"), w.headers)))
+		statements = append(statements, id("call").Dot("Headers").Call(jen.Op("&").Id("v").Dot("Headers")))
 	}
 	if w.payload == nil {
 		return statements
@@ -191,9 +191,9 @@ func (p printer) receiveBody(content *payload, target jen.Code, t *shape.Type) [
 	var value jen.Code
 	switch {
 	case content.wrapsEvents():
-		value = p.Impl("ReceiveEvents").Call(id("call"), p.itemCodec(content.t, "decode"))
+		value = p.Impl("ReceiveEvents").Types(p.Type(content.t)).Call(id("call"), p.Described(content.t))
 	case content.Kind.Streamed():
-		value = p.Impl("ReceiveItems").Call(id("call"), p.itemCodec(content.t, "decode"))
+		value = p.Impl("ReceiveItems").Types(p.Type(content.t)).Call(id("call"), p.Described(content.t))
 	case content.Kind.Raw():
 		value = id("call").Dot("Download").Call()
 	default:

@@ -308,7 +308,6 @@ func (b *Builder) Finish() {
 	for _, d := range b.Decls {
 		d.members.Assign()
 	}
-	b.findTwins()
 }
 
 func markReceived(t *Type) {

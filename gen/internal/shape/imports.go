@@ -8,13 +8,6 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// The methods through which other generated packages use a type.
-const (
-	DecodeMethod = "DecodeWire"
-	EncodeMethod = "EncodeWire"
-	SchemaMethod = "WireSchema"
-)
-
 // Finder returns the type that another generated package declares for s, and that package's import path. The
 // declaration is nil if there is none.
 type Finder func(s *model.Schema) (decl *Decl, importPath string)
@@ -35,17 +28,6 @@ type imports struct {
 func (t *Type) Imported() bool {
 	t = t.Value().Target()
 	return t.Kind == Named && t.Decl.Package != ""
-}
-
-// Codec returns the name under which this package calls the method "decode" or "encode" of t.
-func (t *Type) Codec(method string) string {
-	switch {
-	case !t.Imported():
-		return method
-	case method == "decode":
-		return DecodeMethod
-	}
-	return EncodeMethod
 }
 
 // imported returns the type that another package declares for s, or nil. A named schema gets an alias here.

@@ -9,14 +9,7 @@ import (
 	"github.com/charter/charter/schemas/contract/model"
 )
 
-// The fields that a struct may have beside its properties.
-const (
-	UndeclaredField = "Undeclared"
-	NonObjectField  = "NonObject"
-	UnknownField    = "Unknown"
-)
-
-var methods = []string{"MarshalJSON", "UnmarshalJSON", DecodeMethod, EncodeMethod, SchemaMethod}
+var methods = []string{"MarshalJSON", "UnmarshalJSON"}
 
 var anyValue = &model.Schema{}
 
@@ -140,7 +133,7 @@ func (b *Builder) fillStruct(d *Decl, hint NameHint) {
 	f := b.m.Flat(d.Layout)
 	d.Open = !b.closed(f)
 	d.members.Reserve(methods...)
-	d.members.Reserve(UndeclaredField, NonObjectField)
+	d.members.Reserve(wire.UndeclaredField, wire.NonObjectField)
 	byKey, forAnyKey := conditionsByKey(b.m.Possible(f))
 	for i, p := range b.Compiler.Schema(d.Layout).Properties {
 		var s *model.Schema
@@ -152,7 +145,7 @@ func (b *Builder) fillStruct(d *Decl, hint NameHint) {
 		if !b.allowsValues(s) {
 			continue
 		}
-		field := &Field{Key: p.Name, Index: i, Schema: b.m.Flat(s), Required: p.Required && wire.Neutral.CanRequire(p.ReadOnly, p.WriteOnly)}
+		field := &Field{Key: p.Name, Index: i, Schema: b.m.Flat(s), Required: p.IsAlwaysSent()}
 		chosen := ""
 		if s.Name == "" {
 			chosen = s.GoName

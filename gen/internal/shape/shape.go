@@ -84,8 +84,6 @@ type Decl struct {
 	CopyOf *Decl
 	// unshared is the Underlying that a copy had before it became an alias.
 	unshared *Type
-	// Twin is set for a struct that must stay a type of its own, but converts to that one and uses its codec.
-	Twin *Decl
 	// target is where a chain of aliases ends, so that it is followed once.
 	target    *Type
 	Constants []Constant

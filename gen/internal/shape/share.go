@@ -73,23 +73,6 @@ func (b *Builder) shareTypes() {
 	}
 }
 
-// findTwins lets the structs that stayed apart share a codec, if their fields have the same types.
-func (b *Builder) findTwins() {
-	first := map[string]*Decl{}
-	for _, d := range b.byPriority() {
-		if d.Form != Struct {
-			continue
-		}
-		o := b.outlineOf(d)
-		fmt.Fprintln(&o.text, d.Received, d.Retained != nil)
-		for _, inner := range o.inner {
-			fmt.Fprintln(&o.text, inner.Package, inner.Name)
-		}
-		d.Twin = first[o.text.String()]
-		first[o.text.String()] = cmp.Or(d.Twin, d)
-	}
-}
-
 // standing says how much a type's name matters.
 type standing uint8
 

@@ -158,7 +158,7 @@ func (b *Builder) storesKey(s *model.Schema, key string) bool {
 func (b *Builder) fillUnion(d *Decl, hint NameHint) {
 	f := b.m.Flat(d.Layout)
 	d.members.Reserve(methods...)
-	d.members.Reserve(UnknownField)
+	d.members.Reserve(wire.UnknownField)
 	if d.Form == OneOf {
 		d.Interface = b.Scope.Request(names.NameRequest{Rank: names.Inline, Base: d.Name, Text: "Value", Others: []string{"Branch"}})
 	}

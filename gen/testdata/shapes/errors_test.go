@@ -12,8 +12,8 @@ import (
 	"example.test/app/api"
 
 	"github.com/charter/charter/runtime"
-	"github.com/charter/charter/runtime/webhook"
 	"github.com/charter/charter/runtime/impl"
+	"github.com/charter/charter/runtime/webhook"
 )
 
 func TestErrorsReachTheClient(t *testing.T) {

@@ -44,10 +44,9 @@ func (c Code) Row() *CodeRow {
 }
 
 // DetailsCodec reads and writes the details of a code.
-type DetailsCodec[T any] struct {
+type DetailsCodec struct {
 	Schema *wire.Schema
-	Decode func(*T, *wire.Decoder)
-	Encode func(*T, *wire.Encoder, string)
+	Field  *wire.Field // or nil
 }
 
 // Source gives an embedded error an exported name, without which two packages cannot declare the same struct.

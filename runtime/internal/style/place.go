@@ -13,7 +13,7 @@ import (
 // Slot is a field, with its place in a [wire.FieldTable].
 type Slot struct {
 	*Field
-	Place wire.Field
+	Place wire.Place
 	// kind is that of the table, or 0 if the style is not read in place.
 	kind wire.Types
 	// successor is the position in [Keys] of the slot whose key most likely comes next.
@@ -22,7 +22,7 @@ type Slot struct {
 
 // NewSlot returns the slot of the property with that index.
 func NewSlot(f *Field, table *wire.FieldTable, index int) Slot {
-	s := Slot{Field: f, Place: table.Field(index), kind: table.Field(index).Kind()}
+	s := Slot{Field: f, Place: table.Place(index), kind: table.Place(index).Kind()}
 	if f.Style == Label || f.Style == Matrix || f.Style == Deep || f.Style == JSON || f.InCookie && s.kind == wire.Array {
 		s.kind = 0
 	}

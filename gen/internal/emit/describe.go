@@ -1,0 +1,196 @@
+package emit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/charter/charter/gen/internal/shape"
+)
+
+// These have names that a user's file in the package is unlikely to declare.
+const packageVariable, tableVariable = "wirePackage", "wireTypes"
+
+// maxTableRows is the count of types above which each initial has a table of its own, so that the file can be split.
+const maxTableRows = 800
+
+// Codecs adds the table that describes the types to the runtime, and their JSON methods.
+func (e *Emitter) Codecs(files *Files) {
+	// An inline scalar is described where it is used, and validated as part of the value that contains it.
+	decls := slices.DeleteFunc(slices.Clone(e.decls), func(decl *shape.Decl) bool {
+		return decl.Form == shape.Alias || decl.Schema.Name == "" && !isDescribed(named(decl))
+	})
+	rows := map[string][]jen.Code{}
+	for _, decl := range decls {
+		initial := ""
+		if len(decls) > maxTableRows {
+			initial = string([]rune(decl.Name.String())[0])
+		}
+		rows[initial] = append(rows[initial], e.typeRow(decl))
+	}
+	var tables []jen.Code
+	for _, initial := range slices.Sorted(maps.Keys(rows)) {
+		tables = append(tables, jen.Id(tableVariable+initial))
+		files.Part(initial).Var().Id(tableVariable+initial).Op("=").Index().Add(e.Wire("Type"), Lines(rows[initial]...)).Line()
+	}
+	files.Add(Comment("The runtime reads and writes each type by its fields, its schema and its row in " + tableVariable + ".")).
+		Var().Id(packageVariable).Op("=").Add(e.Wire("Register")).Call(tables...).Line()
+
+	for _, decl := range decls {
+		if decl.Purpose != "" {
+			continue
+		}
+		f, v, data := files.Part(e.topic(decl)...), jen.Id("v"), jen.Id("data")
+		// The compiler makes a second MarshalJSON for the pointer type, and would inline this one there.
+		f.Add(NoInline()).Func().Params(of(v).Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+			Values(jen.Return(jen.Id(packageVariable).Dot("Marshal").Call(jen.Op("&").Add(v))))
+		f.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().
+			Values(jen.Return(jen.Id(packageVariable).Dot("Unmarshal").Call(data, v))).Line()
+	}
+}
+
+func named(decl *shape.Decl) *shape.Type { return &shape.Type{Kind: shape.Named, Decl: decl} }
+
+// isDescribed reports whether t is a declared type other than a scalar, so that its own row says all about it.
+func isDescribed(t *shape.Type) bool {
+	return t.Target().Kind == shape.Named && t.Basis().Kind > shape.File
+}
+
+func keyed(key string, value ...jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value...) }
+
+func (e *Emitter) nilPointer(t *shape.Type) *jen.Statement {
+	return jen.Parens(jen.Op("*").Add(e.Type(t))).Call(jen.Nil())
+}
+
+var formNames = [...]string{shape.Struct: "Struct", shape.Tuple: "Tuple", shape.OneOf: "OneOf", shape.AnyOf: "AnyOf", shape.Box: "Box"}
+
+// typeRow returns a wire.Type.
+func (e *Emitter) typeRow(decl *shape.Decl) jen.Code {
+	row := []jen.Code{keyed("Go", e.nilPointer(named(decl)))}
+	add := func(when bool, key string, value jen.Code) {
+		if when {
+			row = append(row, keyed(key, value))
+		}
+	}
+	schema, layout := e.shapes.Compiler.Schema(decl.Schema), e.shapes.Compiler.Schema(decl.Layout)
+	add(decl.Form != shape.Defined, "Form", e.Wire(formNames[decl.Form]))
+	add(schema != nil, "Schema", e.Table(schema))
+	if decl.Form >= shape.Struct && decl.Form != shape.Box && e.shapes.SharedTable(layout) != e.shapes.SharedTable(schema) {
+		add(true, "Layout", e.Table(layout))
+	}
+	var without []jen.Code
+	for _, index := range unusedIndexes(decl, e.shapes) {
+		without = append(without, jen.Lit(index))
+	}
+	add(without != nil, "Without", jen.Index().Int().Values(without...))
+	add(decl.MatchedOnly, "MatchedOnly", jen.True())
+	required := slices.IndexFunc(append(slices.Clone(decl.Fields), &shape.Field{}), func(f *shape.Field) bool { return !f.Required })
+	add(decl.Form == shape.Tuple && required > 0, "RequiredItems", jen.Lit(required))
+	switch fields := e.fieldRows(decl); len(fields) {
+	case 0:
+	case 1:
+		add(true, "Fields", jen.Index().Add(e.Wire("Field")).Values(fields...))
+	default:
+		add(true, "Fields", jen.Index().Add(e.Wire("Field"), Lines(fields...)))
+	}
+	return jen.Values(row...)
+}
+
+// unusedIndexes lists the properties or branches of a type's layout that have no field.
+func unusedIndexes(decl *shape.Decl, shapes *shape.Builder) (unused []int) {
+	count := 0
+	switch layout := shapes.Compiler.Schema(decl.Layout); decl.Form {
+	case shape.Struct:
+		count = len(layout.Properties)
+	case shape.OneOf, shape.AnyOf:
+		count = len(layout.Branches())
+	}
+	fields := decl.Fields
+	for i := range count {
+		if len(fields) > 0 && fields[0].Index == i {
+			fields = fields[1:]
+		} else {
+			unused = append(unused, i)
+		}
+	}
+	return unused
+}
+
+// fieldRows returns the wire.Fields of a type.
+func (e *Emitter) fieldRows(decl *shape.Decl) (rows []jen.Code) {
+	add := func(first jen.Code, facts []jen.Code) {
+		if facts != nil {
+			rows = append(rows, jen.Values(append([]jen.Code{first}, facts...)...))
+		}
+	}
+	switch {
+	case decl.Form == shape.Box:
+		add(keyed("Name", jen.Lit("Value")), e.scalarFacts(decl.Underlying))
+	case decl.Form == shape.Defined && isDescribed(named(decl)):
+		add(nil, e.scalarFacts(decl.Underlying))
+	case decl.Form == shape.Defined:
+		add(nil, e.scalarFacts(named(decl)))
+	}
+	for _, field := range append(slices.Clone(decl.Fields), decl.Rest) {
+		if field == nil {
+			continue
+		}
+		facts := e.scalarFacts(field.Type)
+		if field.Constant != nil {
+			facts = append(facts, keyed("Constant", Text(string(field.Constant.JSON()))))
+		}
+		if field.Tag != nil {
+			facts = append(facts, keyed("Tag", Text(field.TagValue)))
+		}
+		if decl.Form == shape.OneOf {
+			add(nil, append([]jen.Code{keyed("Go", e.nilPointer(field.Type.Value()))}, facts...))
+		} else {
+			add(keyed("Name", jen.Lit(field.Name.String())), facts)
+		}
+	}
+	return rows
+}
+
+// scalarFacts returns the fields As and Depth of a wire.Field for t, or nil if its Go type says enough.
+func (e *Emitter) scalarFacts(t *shape.Type) []jen.Code {
+	depth := 0
+	for ; t.Target().Elem != nil; depth++ {
+		t = t.Target().Elem
+	}
+	kind := t.Basis().Kind
+	switch {
+	case isDescribed(t):
+		return nil
+	case kind == shape.Foreign && depth > 0:
+		return []jen.Code{keyed("As", jen.Op("&"), e.Wire("Foreign")), keyed("Depth", jen.Lit(depth))}
+	case kind == shape.Foreign:
+		return []jen.Code{keyed("As", jen.Op("&"), e.Wire("Foreign"))}
+	case kind == shape.File:
+		return []jen.Code{keyed("As", jen.Op("&"), e.Impl("File"))}
+	case scalars[kind].as == "" || strings.HasPrefix(scalars[kind].pkg, "encoding/") && t.Target().Kind == kind:
+		return nil
+	}
+	return []jen.Code{keyed("As", jen.Op("&"), e.Wire(scalars[kind].as))}
+}
+
+// Target returns what the runtime takes to read or write value, which is a t. If t is a pointer, it must not be nil.
+func (e *Emitter) Target(value jen.Code, t *shape.Type) *jen.Statement {
+	pointer := jen.Op("&").Add(value)
+	if t.Kind == shape.Pointer {
+		pointer, t = of(value), t.Elem
+	}
+	if facts := e.scalarFacts(t); facts != nil {
+		return e.Wire("Field").Values(append([]jen.Code{keyed("Go", pointer)}, facts...)...)
+	}
+	return pointer
+}
+
+// Described returns the *wire.Field for values of t, which is nil if the type says enough.
+func (e *Emitter) Described(t *shape.Type) *jen.Statement {
+	if facts := e.scalarFacts(t); facts != nil {
+		return jen.Op("&").Add(e.Wire("Field")).Values(facts...)
+	}
+	return jen.Nil()
+}

@@ -1,0 +1,98 @@
+package wire
+
+import "sync/atomic"
+
+// member is what the loop of readStruct needs for one property: how to recognize its key, and how to read its value.
+type member struct {
+	// head and tail are the first and the last word of the quoted key with its colon, and may overlap. tail is
+	// at tailOffset. mask hides what follows a key that is shorter than a word.
+	head, tail, mask   uint64
+	tailOffset, length int
+	// bit is the property's bit in objectReader.seen. It is 0 after the 64th property, and if there is no field.
+	bit uint64
+	// order is the entry of a keyOrder that predicts the key after this one.
+	order uint
+
+	// These are for the value inside an Optional or a Nullable, which saves a call. Its flags are at set and
+	// null, unless those are 0.
+	read              reader
+	codec             *codec
+	node              *node
+	offset, set, null uintptr
+
+	quotedKey []byte
+}
+
+// newChecker returns the codec that validates an object against n's own keywords, and stores nothing.
+func newChecker(n *node) *codec {
+	c := &codec{layout: n, members: make([]member, len(n.props))}
+	if len(n.props) <= 64 {
+		c.direct = n
+	}
+	for i := range n.props {
+		c.members[i] = newMember(&n.props[i], i, n.id)
+	}
+	return c
+}
+
+// isChecker reports whether c is from newChecker.
+func (c *codec) isChecker() bool { return c.structure == nil }
+
+func newMember(p *property, field int, owner uint) member {
+	quotedKey := append(AppendString(nil, p.Name), ':')
+	length := len(quotedKey)
+	padding := max(0, 8-length)
+	quotedKey = append(quotedKey, make([]byte, padding)...)
+	return member{
+		quotedKey: quotedKey, length: length, tailOffset: len(quotedKey) - 8,
+		head: load(quotedKey, 0), tail: load(quotedKey, len(quotedKey)-8), mask: ^uint64(0) >> (8 * padding),
+		bit: 1 << field, order: owner + 1 + uint(field), read: checkValue, node: p.node,
+	}
+}
+
+// setPart makes the member fill a field, in place of only checking its value.
+func (m *member) setPart(p part) {
+	c := p.codec
+	if c == nil {
+		m.bit = 0
+		return
+	}
+	m.offset = p.offset
+	if c.kind == wrapperKind && c.set != 0 {
+		if c.null != 0 {
+			m.null, m.node = p.offset+c.null, m.node.notNull()
+		}
+		m.offset, m.set, c = p.offset+c.value, p.offset+c.set, c.elem
+	}
+	m.read, m.codec = c.read, c
+}
+
+// hasMiddle reports whether the key at i has the bytes that lie between head and tail.
+func (m *member) hasMiddle(data []byte, i int) bool {
+	for at := m.tailOffset - 8; at > 0; at -= 8 {
+		if load(data, i+at) != load(m.quotedKey, at) {
+			return false
+		}
+	}
+	return true
+}
+
+// keyOrder predicts the next key of an object: it is the one that came next the last time. Senders
+// each have their own order, and keep to it. A wrong prediction only costs time, so schemas may
+// share an entry. Each Decoder has its own, so that cores do not write to the same memory.
+//
+// A node with p properties owns the entries from its id to id+p: one for the first key, and one for
+// the key after each property.
+type keyOrder [4096]uint16
+
+func (k *keyOrder) at(entry uint) *uint16 { return &k[entry%uint(len(k))] }
+
+var lastNodeID atomic.Uint32
+
+// newNodeID reserves the entries of a keyOrder for a node with count properties.
+func newNodeID(count int) uint {
+	if count == 0 {
+		return 0
+	}
+	return uint(lastNodeID.Add(uint32(count+1)) - uint32(count+1))
+}

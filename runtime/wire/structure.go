@@ -1,0 +1,182 @@
+package wire
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+// structure is the part of a codec that only generated structs have.
+type structure struct {
+	form Form
+	// parts has an entry for each item or branch of the layout. One that has no field has no codec.
+	parts []part
+	// written lists the fields of the properties or items that each direction allows.
+	written [directions][]field
+
+	// These fields follow the others. An absent one has no codec.
+	rest, nonObject, retained, undeclared, original, unknown part
+	// matchedOnly is set where rest takes only the keys that match a pattern.
+	matchedOnly bool
+	name        string
+}
+
+// part is a field of a struct, or a branch of a OneOf.
+type part struct {
+	codec  *codec
+	offset uintptr
+	// dynamicType is what the interface of a OneOf holds for this branch.
+	dynamicType pointer
+	// tag is the field of a branch that holds the discriminator, or nil. fallback is written if it is empty, unless that is too.
+	tag      *field
+	fallback string
+}
+
+func (b *builder) fillStructure(c *codec, t reflect.Type, described *Type) {
+	c.kind, c.layout = structKind, cmp.Or(described.Layout, described.Schema).node()
+	c.layout = cmp.Or(c.layout.orNull, c.layout)
+	c.structure = &structure{form: described.Form, matchedOnly: described.MatchedOnly, name: t.Name()}
+	fields := slices.Collect(t.Fields())
+	next := func() (part, Field) {
+		field := described.field(fields[0].Name)
+		p := part{codec: b.codec(fields[0].Type, field.As, field.Depth), offset: fields[0].Offset}
+		fields = fields[1:]
+		return p, field
+	}
+	var constants []string
+	eachPart := func(count int, build func() (part, Field)) {
+		c.parts, constants = make([]part, count), make([]string, count)
+		for i := range count {
+			if !slices.Contains(described.Without, i) {
+				var field Field
+				c.parts[i], field = build()
+				constants[i] = field.Constant
+			}
+		}
+	}
+	switch described.Form {
+	case Struct:
+		c.read, c.write = readStruct, writeStruct
+		eachPart(len(c.layout.props), next)
+		b.unfinished = append(b.unfinished, func() { c.finishStruct(constants) })
+	case Tuple:
+		c.read, c.write = readTuple, writeTuple
+		eachPart(len(c.layout.prefix), next)
+		b.unfinished = append(b.unfinished, func() { c.finishTuple(constants, described.RequiredItems) })
+	case AnyOf:
+		c.read, c.write = readAnyOf, writeAnyOf
+		eachPart(len(c.layout.union.branches), next)
+	case OneOf:
+		c.read, c.write = readOneOf, writeOneOf
+		branches := described.Fields
+		eachPart(len(c.layout.union.branches), func() (part, Field) {
+			branch := branches[0]
+			branches = branches[1:]
+			return b.branch(fields[0].Type, branch), branch
+		})
+		fields = fields[1:]
+	case Box:
+		c.read, c.write = readBox, writeBox
+		eachPart(1, next)
+	}
+	for len(fields) > 0 {
+		if target := c.otherField(fields[0].Name, fields[0].Type.Kind()); target == &c.original {
+			*target, fields = part{codec: &codec{}, offset: fields[0].Offset}, fields[1:] // it is no JSON
+		} else {
+			*target, _ = next()
+		}
+	}
+	if described.Form == OneOf || described.Form == AnyOf {
+		b.unions = append(b.unions, c)
+	}
+}
+
+// otherField returns the place of a field that follows those of the properties, items or branches.
+func (s *structure) otherField(name string, kind reflect.Kind) *part {
+	switch {
+	case name == NonObjectField && s.form == Struct:
+		return &s.nonObject
+	case name == UndeclaredField && s.form == Struct:
+		return &s.undeclared
+	case kind == reflect.Pointer:
+		return &s.original
+	case s.form == OneOf || s.form == AnyOf:
+		return &s.unknown
+	case kind == reflect.String:
+		return &s.retained
+	}
+	return &s.rest
+}
+
+// finishStruct prepares the properties for reading and for writing.
+func (c *codec) finishStruct(constants []string) {
+	n := c.layout
+	checker := cmp.Or(n.checker, anything.checker)
+	if n.onePass&Object != 0 {
+		c.direct = checker.direct
+	}
+	c.members = slices.Clone(checker.members)
+	for i, part := range c.parts {
+		c.members[i].setPart(part)
+		if part.codec == nil {
+			continue
+		}
+		p := &n.props[i]
+		f := newField(string(AppendKey(nil, p.Name)), part, p.node, p.IsAlwaysSent(), constants[i])
+		f.bit = 1 << i
+		for direction := range c.written {
+			if !p.forbiddenIn(Direction(direction)) {
+				c.written[direction] = append(c.written[direction], f)
+			}
+		}
+	}
+	for direction, fields := range c.written {
+		if len(fields) == len(c.written[Neutral]) {
+			c.written[direction] = c.written[Neutral]
+		}
+	}
+}
+
+func (c *codec) finishTuple(constants []string, required int) {
+	for i, part := range c.parts {
+		c.written[Neutral] = append(c.written[Neutral], newField(",", part, c.layout.prefix[i], i < required, constants[i]))
+	}
+}
+
+// findTags finds the field of each branch that holds the discriminator as a string.
+func (c *codec) findTags() {
+	tag := c.layout.source.Tag
+	for i := 0; tag != nil && i < len(c.parts); i++ {
+		branch := &c.parts[i]
+		if s := branch.structCodec(); s != nil {
+			key, fields := string(AppendKey(nil, tag.Property)), s.written[Neutral]
+			if at := slices.IndexFunc(fields, func(f field) bool { return f.key == key && f.codec.kind == stringKind }); at >= 0 {
+				branch.tag = &fields[at]
+			}
+		}
+	}
+}
+
+// structCodec returns the codec of a branch that is a pointer to a struct of properties, or else nil.
+func (p *part) structCodec() *codec {
+	if c := p.codec; c != nil && c.kind == pointerKind && c.elem.kind == structKind && c.elem.form == Struct {
+		return c.elem
+	}
+	return nil
+}
+
+// branch returns one branch of a OneOf. Its codec is that of the second word of the interface.
+func (b *builder) branch(sealed reflect.Type, field Field) part {
+	t := reflect.TypeOf(field.Go).Elem()
+	if described := registered(t); described != nil && described.Form != Defined {
+		t = reflect.PointerTo(t)
+	}
+	value := reflect.New(sealed)
+	value.Elem().Set(reflect.Zero(t))
+	header := as[interfaceHeader](pointer{value.UnsafePointer()})
+	// An interface holds a pointer or a map itself, and any other value through a pointer.
+	if !header.value.isNil() {
+		t, field.Depth = reflect.PointerTo(t), field.Depth+1
+	}
+	return part{codec: b.codec(t, field.As, field.Depth), dynamicType: header.dynamicType, fallback: field.Tag}
+}
