@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/wire"
@@ -27,36 +28,50 @@ func (c DetailedCode[T]) Unwrap() error { return c.Code }
 
 // With returns the code with details that the caller will see. A server
 // answers INTERNAL_ERROR if they break their schema, or are required and missing.
-func (c DetailedCode[T]) With(details T) *Error {
+//
+//go:noinline
+func (c DetailedCode[T]) With(details T) *Error { return withDetails(c.Code, c.Codec, &details) }
+
+// withDetails and readDetails are not generic, so that a contract compiles them once and not for each code.
+func withDetails(code Code, codec *bridge.DetailsCodec, details any) *Error {
 	e := wire.NewEncoder(wire.Response)
 	defer e.Release()
-	data, err := e.Encode(c.Codec.Field.For(&details))
+	data, err := e.Encode(codec.Field.For(details))
 	if err != nil {
-		return ErrInternalError.Wrap(fmt.Errorf("the details of %s cannot be sent: %s", c.Name(), err.Error()))
+		return ErrInternalError.Wrap(fmt.Errorf("the details of %s cannot be sent: %s", code.Name(), err.Error()))
 	}
-	return &Error{code: c.Code, details: bytes.Clone(c.Codec.Schema.Strip(data, wire.Response))}
+	return &Error{code: code, details: bytes.Clone(codec.Schema.Strip(data, wire.Response))}
 }
 
 // Details returns the details of an error that a client has received, or that [DetailedCode.With]
 // has made. ok is false if err has another code, or if the details break their schema.
+//
+//go:noinline
 func (c DetailedCode[T]) Details(err error) (details T, ok bool) {
+	ok = readDetails(c.Code, c.Codec, err, &details)
+	return details, ok
+}
+
+// readDetails fills what details points to, or leaves it zero.
+func readDetails(code Code, codec *bridge.DetailsCodec, err error, details any) (ok bool) {
 	var data []byte
 	switch found, _ := errors.AsType[answerer](err); found := found.(type) {
 	case *ResponseError:
-		if found.Is(c.Code) {
+		if found.Is(code) {
 			data, ok = found.Problem.Details, true
 		}
 	case answerer:
 		if e := found.answer(); e != nil {
-			data, ok = e.details, e.code == c.Code
+			data, ok = e.details, e.code == code
 		}
 	}
 	if data == nil {
 		data = []byte("{}")
 	}
 	options := &wire.Options{Direction: wire.Response, Tolerant: true}
-	if ok && wire.Decode(data, c.Codec.Schema, options, c.Codec.Field.For(&details)) == nil {
-		return details, true
+	if ok && wire.Decode(data, codec.Schema, options, codec.Field.For(details)) == nil {
+		return true
 	}
-	return *new(T), false
+	reflect.ValueOf(details).Elem().SetZero()
+	return false
 }

@@ -12,6 +12,8 @@ import (
 )
 
 // DeclareDetails returns a code whose details have that schema, and the Go type T. described may be nil.
+//
+//go:noinline
 func DeclareDetails[T any](code runtime.Code, schema *wire.Schema, described *wire.Field) runtime.DetailedCode[T] {
 	return runtime.DetailedCode[T]{Code: code, Codec: &bridge.DetailsCodec{Schema: schema, Field: described}}
 }

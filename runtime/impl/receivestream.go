@@ -16,6 +16,8 @@ import (
 )
 
 // ReceiveItems reads JSON Lines, or events whose schema describes their fields. described may be nil.
+//
+//go:noinline
 func ReceiveItems[T any](c *Call, described *wire.Field) iter.Seq2[T, error] {
 	r := c.receiver()
 	return func(yield func(T, error) bool) {
@@ -32,6 +34,8 @@ func ReceiveItems[T any](c *Call, described *wire.Field) iter.Seq2[T, error] {
 }
 
 // ReceiveEvents reads events whose schema describes their data.
+//
+//go:noinline
 func ReceiveEvents[T any](c *Call, described *wire.Field) iter.Seq2[runtime.Event[T], error] {
 	r := c.receiver()
 	return func(yield func(runtime.Event[T], error) bool) {
