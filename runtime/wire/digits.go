@@ -5,76 +5,70 @@ import (
 	"math/bits"
 )
 
-// The functions in this file write decimal digits. They may overwrite a few bytes after the last one.
+// The functions in this file write decimal digits at n, and may overwrite up to seven bytes after the last one.
 
-// triples holds the digits of each number below 1000, the first in the low byte. Its length is a
+const zeroDigits = lowBits * '0'
+
+// quads holds the four digits of each number below 10,000, the first in the low byte. Its length is a
 // power of two, so that a mask can take the place of a bounds check.
-var triples = func() (table [1024]triple) {
-	for i := range uint32(1000) {
-		full, length := ('0'+i/100)|('0'+i/10%10)<<8|('0'+i%10)<<16, 1+min(i/10, 1)+min(i/100, 1)
-		table[i] = triple{full, full>>(24-8*length) | length<<24}
+var quads [1 << 14]uint32
+
+func init() {
+	for i := range uint32(10_000) {
+		quads[i] = quads[i/10]>>8 | i%10<<24 | zeroDigits>>32
 	}
-	return table
-}()
-
-type triple struct {
-	// full has leading zeros. short has none, and its high byte is its length.
-	full, short uint32
 }
 
-// putPair writes a number below 100 as exactly two bytes.
-func putPair(room []byte, v uint64) { binary.LittleEndian.PutUint16(room, uint16(triples[v].full>>8)) }
+// fourDigits returns the digits of a number below 10^4, with leading zeros and the first in the low byte.
+func fourDigits(v uint64) uint64 { return uint64(quads[v%uint64(len(quads))]) }
 
-// putTriple writes a number below 1000 with its leading zeros.
-func putTriple(buf []byte, n int, v uint64) {
-	binary.LittleEndian.PutUint32(fourAt(buf, n)[:], triples[v%1024].full)
+// eightDigits is fourDigits for a number below 10^8.
+func eightDigits(v uint64) uint64 {
+	high := v * 109951163 >> 40 // v / 1e4, in half the instructions that any number would take
+	return uint64(quads[high%(1<<14)]) | uint64(quads[(v-1e4*high)%(1<<14)])<<32
 }
 
-// putSmall writes a number below 1000, and returns where it ends.
+// twoDigits is fourDigits for a number below 100.
+func twoDigits(v uint64) uint64 { return fourDigits(v) >> 16 }
+
+// putSignificant writes eightDigits without their leading zeros, and returns where they end.
+func putSignificant(buf []byte, n int, digits uint64) int {
+	zeros := bits.TrailingZeros64(digits&^zeroDigits|1<<56) & 56
+	store(buf, n, digits>>zeros)
+	return n + 8 - zeros>>3
+}
+
+// putSmall writes a number below 10^4, and returns where it ends.
 func putSmall(buf []byte, n int, v uint64) int {
-	short := triples[v%1024].short
-	binary.LittleEndian.PutUint32(fourAt(buf, n)[:], short)
-	return n + int(short>>24)
+	digits := quads[v%(1<<14)]
+	zeros := bits.TrailingZeros32(digits&0x0F0F0F|1<<24) & 24
+	binary.LittleEndian.PutUint32(fourAt(buf, n)[:], digits>>zeros)
+	return n + 4 - zeros>>3
 }
 
-// These divide a number below 10^9, in half the instructions that any number would take.
-func thousandsOf(v uint64) uint64 { return v * 274877907 >> 38 }
-func millionsOf(v uint64) uint64  { return v * 1125899907 >> 50 }
-
-// putMedium is putSmall for a number below 10^9.
-func putMedium(buf []byte, n int, v uint64) int {
-	if v < 1e3 {
+// putUint returns where the number ends.
+func putUint(buf []byte, n int, v uint64) int {
+	if v < 1e4 {
 		return putSmall(buf, n, v)
 	}
-	thousands := thousandsOf(v)
-	if v < 1e6 {
-		n = putSmall(buf, n, thousands)
-		putTriple(buf, n, v-1e3*thousands)
-		return n + 3
+	if v < 1e8 {
+		return putSignificant(buf, n, eightDigits(v))
 	}
-	millions := millionsOf(v)
-	n = putSmall(buf, n, millions)
-	putTriple(buf, n, thousands-1e3*millions)
-	putTriple(buf, n+3, v-1e3*thousands)
-	return n + 6
-}
-
-// putUint is putSmall for any number. It needs 24 bytes of room.
-func putUint(buf []byte, n int, v uint64) int {
-	high, low := v/1e9, v%1e9
+	high := v / 1e8
 	switch {
-	case high == 0:
-		return putMedium(buf, n, low)
-	case high < 1e3:
+	case high < 10:
+		*oneAt(buf, n), n = '0'+byte(high), n+1
+	case high < 1e4:
 		n = putSmall(buf, n, high)
+	case high < 1e8:
+		n = putSignificant(buf, n, eightDigits(high))
 	default:
-		n = putUint(buf, n, high)
+		n = putSmall(buf, n, high/1e8)
+		store(buf, n, eightDigits(high%1e8))
+		n += 8
 	}
-	thousands, millions := thousandsOf(low), millionsOf(low)
-	putTriple(buf, n, millions)
-	putTriple(buf, n+3, thousands-1e3*millions)
-	putTriple(buf, n+6, low-1e3*thousands)
-	return n + 9
+	store(buf, n, eightDigits(v-1e8*high))
+	return n + 8
 }
 
 // putInt is putUint with a sign.
@@ -85,17 +79,5 @@ func putInt(buf []byte, n int, v int64) int {
 	return putUint(buf, n, uint64(v))
 }
 
-// eightDigits returns the decimal digits of a number below 10^8, one in each byte and the last in the low byte.
-func eightDigits(v uint64) uint64 {
-	v += (1<<32 - 10000) * (v * 109951163 >> 40)
-	v += (1<<16 - 100) * (v * 10486 >> 20 & 0x0000007F0000007F)
-	return v + (1<<8-10)*(v*103>>10&0x000F000F000F000F)
-}
-
-// putDigits writes the result of eightDigits.
-func putDigits(buf []byte, n int, digits uint64) {
-	binary.BigEndian.PutUint64(eightAt(buf, n)[:], digits|lowBits*'0')
-}
-
-// withoutLastZeros returns how many of eightDigits are left without the zeros at their end.
-func withoutLastZeros(digits uint64) int { return 8 - bits.TrailingZeros64(digits)>>3 }
+// lastZeros counts the zeros at the end of eightDigits.
+func lastZeros(digits uint64) int { return bits.LeadingZeros64(digits^zeroDigits) >> 3 }

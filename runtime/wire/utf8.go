@@ -46,7 +46,7 @@ func afterFour(state uint64, a, b, c, d byte) uint64 {
 // takes no branch for a character, and leaves ASCII to faster code only after several words of it.
 func skipUTF8(b []byte, start int) int {
 	const enoughASCII = 4
-	state, i, asciiWords := uint64(between), skipRun(b, start), uint64(0)
+	state, i, asciiWords := uint64(between), skipRun(b, start), 0
 	for ; i+8 <= len(b); i += 8 {
 		w, c := load(b, i), eightAt(b, i)
 		next := afterFour(afterFour(state, c[0], c[1], c[2], c[3]), c[4], c[5], c[6], c[7])

@@ -78,3 +78,11 @@ func valueOfFirst(w uint64, count int) int64 {
 }
 
 var wholePowersOfTen = [8]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+// either returns a if the condition holds, and else b. It compiles to no branch, for conditions that a processor cannot predict.
+func either(condition bool, a, b int) int {
+	if condition {
+		b = a
+	}
+	return b
+}

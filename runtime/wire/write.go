@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"math"
 	"strings"
-	"time"
 )
 
 // The functions in this file write Go scalars.
@@ -32,13 +31,9 @@ func writeBool(e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	return end
 }
 
-func writeInteger[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](e *Encoder, _ *codec, n *node, p pointer, at int) (end int) {
+func writeInteger[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	v := int64(*as[T](p))
-	if uint64(v) < 1e9 {
-		end = putMedium(e.buf, at, uint64(v))
-	} else {
-		end = putInt(e.buf, at, v)
-	}
+	end := putInt(e.buf, at, v)
 	if n != nil {
 		e.checkInteger(n, v, at, end)
 	}
@@ -152,66 +147,4 @@ func putUUID(room *[36]byte, id *[16]byte) {
 func writeUUID(e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	putUUID((*[36]byte)(e.buf[at+1:]), as[[16]byte](p))
 	return e.quote(n, at, 36, uuidFormat)
-}
-
-func putDate(room []byte, year int, month time.Month, day int) {
-	putPair(room, uint64(year/100))
-	putPair(room[2:], uint64(year%100))
-	putPair(room[5:], uint64(month))
-	putPair(room[8:], uint64(day))
-	room[4], room[7] = '-', '-'
-}
-
-func writeDate(e *Encoder, _ *codec, n *node, p pointer, at int) int {
-	v := *as[Date](p)
-	year, month, day := time.Date(v.Year, v.Month, v.Day, 0, 0, 0, 0, time.UTC).Date()
-	if v != (Date{year, month, day}) || year < 0 || year > 9999 {
-		e.failAt(at, "is not a date of the years 0 to 9999")
-		return at
-	}
-	putDate(e.buf[at+1:], year, month, day)
-	return e.quote(n, at, 10, dateFormat)
-}
-
-func writeTime(e *Encoder, _ *codec, rules *node, p pointer, at int) int {
-	t, room := *as[time.Time](p), e.buf[at:at+scalarRoom]
-	offset := 0
-	if t.Location() != time.UTC {
-		// RFC 3339 cannot write an offset that has seconds, or is a day or more.
-		_, offset = t.Zone()
-		if offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
-			t, offset = t.UTC(), 0
-		}
-	}
-	year, month, day := t.Date()
-	if year < 0 || year > 9999 {
-		e.failAt(at, "is not a time of the years 0 to 9999")
-		return at
-	}
-	const daySeconds = 24 * 60 * 60
-	second := uint64(t.Unix()+int64(offset)+1e7*daySeconds) % daySeconds
-	putDate(room[1:], year, month, day)
-	putPair(room[12:], second/3600)
-	putPair(room[15:], second/60%60)
-	putPair(room[18:], second%60)
-	room[11], room[14], room[17] = 'T', ':', ':'
-	n := 20
-	if nanos := uint64(t.Nanosecond()); nanos != 0 {
-		room[n], room[n+9] = '.', '0'+byte(nanos%10)
-		putDigits(room, n+1, eightDigits(nanos/10))
-		for n += 10; room[n-1] == '0'; {
-			n--
-		}
-	}
-	room[n] = 'Z'
-	if offset != 0 {
-		room[n], room[n+3] = '+', ':'
-		if offset < 0 {
-			room[n], offset = '-', -offset
-		}
-		putPair(room[n+1:], uint64(offset/3600))
-		putPair(room[n+4:], uint64(offset/60%60))
-		n += 5
-	}
-	return e.quote(rules, at, n, timeFormat)
 }
