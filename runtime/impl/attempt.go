@@ -27,7 +27,7 @@ func (c *Call) OrRepeater(r Repeater) *Call {
 	return c
 }
 
-// Try makes one attempt. It calls last after the credentials and the editors have changed r.
+// Try makes one attempt. It calls last, unless that is nil, after the credentials and the editors have changed r.
 type Try func(r *http.Request, last func(*http.Request)) Attempt
 
 // Attempt is the result of sending a request once.

@@ -70,6 +70,10 @@ type call struct {
 
 // Send makes the attempts of a call.
 func (r *repeater) Send(route *runtime.Route, request *http.Request, try impl.Try) (impl.Reconnect, error) {
+	if r.Attempts == 1 && r.reconnects == never {
+		try(request, nil) // There is no need to keep a copy.
+		return nil, nil
+	}
 	c := &call{repeater: r, route: route, request: request, pinned: http.Header{}}
 	_, err := c.retry(c.try(try), r.Delay, try)
 	if r.reconnects == never {
