@@ -23,7 +23,7 @@ func unquote(data []byte, start, i int, scratch *[]byte) (text []byte, end int, 
 	end = skipText(data, i)
 	text = data[start:end]
 	if byteAt(data, end) == '\\' {
-		text, end = unescape(append((*scratch)[:0], text...), data, end)
+		text, end = unescape(append(slices.Grow((*scratch)[:0], len(text)+2*escapeRoom), text...), data, end)
 		*scratch = text
 	}
 	switch c := byteAt(data, end); {
@@ -57,13 +57,15 @@ func skipText(data []byte, i int) int {
 	}
 }
 
+// escapeRoom is the least room in which unescape takes a step.
+const escapeRoom = 32
+
 // unescape appends the content of a string from i on, up to its closing quote or its first fault.
 func unescape(text, data []byte, i int) (_ []byte, end int) {
-	const room = 32
 	n, text := len(text), text[:cap(text)]
 	for {
 		// Plain bytes and short escapes take no call.
-		for i+9 <= len(data) && n+room <= len(text) {
+		for i+9 <= len(data) && n+escapeRoom <= len(text) {
 			w := load(data, i)
 			store(text, n, w)
 			flags := specialBytes(w)
@@ -78,8 +80,8 @@ func unescape(text, data []byte, i int) (_ []byte, end int) {
 			}
 			*oneAt(text, n), i, n = plain, i+2, n+1
 		}
-		if n+room > len(text) {
-			text = slices.Grow(text[:n], 2*room)
+		if n+escapeRoom > len(text) {
+			text = slices.Grow(text[:n], 2*escapeRoom)
 			text = text[:cap(text)]
 		}
 		var read, written int

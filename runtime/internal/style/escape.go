@@ -158,23 +158,6 @@ var (
 	cookieSafe = byteSet("-._~:/?@!$'()*+=&#^`|{}[]<>")
 )
 
-// appendEscaped percent-encodes the bytes that are not in safe, or are in extra.
-func appendEscaped[T string | []byte](b []byte, text T, safe *[256]bool, extra string) []byte {
-	const digits = "0123456789ABCDEF"
-	start, i := 0, 0
-	if extra == "" {
-		for i < len(text) && safe[text[i]] {
-			i++
-		}
-	}
-	for ; i < len(text); i++ {
-		if c := text[i]; !safe[c] || extra != "" && strings.IndexByte(extra, c) >= 0 {
-			b, start = append(append(b, text[start:i]...), '%', digits[c>>4], digits[c&15]), i+1
-		}
-	}
-	return append(b, text[start:]...)
-}
-
 // Pair is one field of a query, a form or a Cookie header.
 type Pair struct {
 	Key string // unescaped

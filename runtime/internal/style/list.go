@@ -131,19 +131,20 @@ func (f *Field) appendHeaderList(b, list []byte) (_ []byte, err error) {
 // appendReserved is RFC 6570's reserved expansion. It keeps escapes, and the reserved
 // characters that have no meaning at the value's place.
 func (f *Field) appendReserved(b, text []byte, delimiters string) []byte {
-	safe, extra := &reserved, delimiters+f.ExtraEscapes
+	safe := &reserved
 	switch f.Escaping {
 	case Path:
 		safe = &reservedInPath
 	case Cookie:
 		safe = &cookieSafe
 	}
+	safe = new(without(*safe, delimiters+f.ExtraEscapes))
 	for {
 		i := bytes.IndexByte(text, '%')
 		if i < 0 {
-			return appendEscaped(b, text, safe, extra)
+			return appendEscaped(b, text, safe)
 		}
-		b, text = appendEscaped(b, text[:i], safe, extra), text[i+1:]
+		b, text = appendEscaped(b, text[:i], safe), text[i+1:]
 		if len(text) >= 2 && isHex(text[0]) && isHex(text[1]) {
 			b, text = append(b, '%', text[0], text[1]), text[2:]
 		} else {

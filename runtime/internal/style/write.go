@@ -3,7 +3,6 @@ package style
 import (
 	"bytes"
 	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
@@ -43,13 +42,6 @@ func (shape *Shape) Text(value []byte) ([]byte, error) {
 // appendText escapes one text. delimiters are the characters that separate it from its neighbours.
 func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 	switch {
-	case f.AllowReserved && f.Escaping != Verbatim:
-		if plain, _ := Cookie.Unescape(string(text)); strings.ContainsAny(delimiters, " |\t") && strings.ContainsAny(string(text)+plain, delimiters) {
-			return b, errDelimiter
-		}
-		return f.appendReserved(b, text, delimiters), nil
-	case f.Escaping == Cookie:
-		return appendEscaped(b, text, &cookieSafe, ""), nil
 	case f.Escaping == Verbatim:
 		for i, c := range text {
 			if c <= ' ' && (c != ' ' && c != '\t' || i == 0 || i == len(text)-1) || c == 0x7f {
@@ -60,12 +52,45 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 			return b, errDelimiter
 		}
 		return append(b, text...), nil
-	case delimiters != "" && strings.ContainsAny(delimiters, " |\t") && bytes.ContainsAny(text, delimiters):
+	case f.AllowReserved:
+		if plain, _ := Cookie.Unescape(string(text)); strings.ContainsAny(delimiters, " |\t") && strings.ContainsAny(string(text)+plain, delimiters) {
+			return b, errDelimiter
+		}
+		return f.appendReserved(b, text, delimiters), nil
+	case f.Escaping == Cookie:
+		return appendEscaped(b, text, &cookieSafe), nil
+	case f.ExtraEscapes == "" && (delimiters == "" || delimiters == ","):
+		return appendEscaped(b, text, &unreserved), nil
+	case strings.ContainsAny(delimiters, " |\t") && bytes.ContainsAny(text, delimiters):
 		return b, errDelimiter
-	case strings.Contains(delimiters, "."):
-		return appendEscaped(b, text, &unreserved, f.ExtraEscapes+"."), nil
 	}
-	return appendEscaped(b, text, &unreserved, f.ExtraEscapes), nil
+	return appendEscaped(b, text, new(without(unreserved, f.ExtraEscapes+delimiters))), nil
+}
+
+// appendEscaped percent-encodes the bytes that are not in safe.
+func appendEscaped(b, text []byte, safe *[256]bool) []byte {
+	const digits = "0123456789ABCDEF"
+	for {
+		n := 0
+		for n+4 <= len(text) && safe[text[n]] && safe[text[n+1]] && safe[text[n+2]] && safe[text[n+3]] {
+			n += 4
+		}
+		for n < len(text) && safe[text[n]] {
+			n++
+		}
+		b = append(b, text[:n]...)
+		if n == len(text) {
+			return b
+		}
+		b, text = append(b, '%', digits[text[n]>>4], digits[text[n]&15]), text[n+1:]
+	}
+}
+
+func without(set [256]bool, members string) [256]bool {
+	for _, c := range []byte(members) {
+		set[c] = false
+	}
+	return set
 }
 
 func (f *Field) appendValue(b, value []byte, shape *Shape, delimiters string) ([]byte, error) {
@@ -110,7 +135,7 @@ func (f *Field) appendDelimiter(b []byte, delimiter string) []byte {
 	if f.Escaping == Verbatim || delimiter == "," || delimiter == "." {
 		return append(b, delimiter...)
 	}
-	return appendEscaped(b, delimiter, &unreserved, "")
+	return appendEscaped(b, []byte(delimiter), &unreserved)
 }
 
 func (f *Field) appendItems(b, list []byte, delimiter string) (_ []byte, err error) {
@@ -152,123 +177,4 @@ func (f *Field) appendMembers(b, object []byte, delimiter string) (_ []byte, err
 		}
 	}
 	return b, nil
-}
-
-// WritePairs appends a JSON value as key=value pairs, each after separator.
-func (f *Field) WritePairs(b, value []byte, separator string) ([]byte, error) {
-	container := f.Style != JSON && value[0] == '{' || value[0] == '[' && (f.Style != JSON || f.Explode)
-	if !container || !f.Explode && f.Style != Deep {
-		return f.appendDelimited(f.appendKey(b, separator, f.Name), value, f.Style.delimiter())
-	}
-	var failed error
-	err := f.EachPair(value, func(key string, value []byte, shape *Shape) {
-		if failed == nil {
-			b, failed = f.appendValue(f.appendKey(b, separator, key), value, shape, "")
-		}
-	})
-	return b, errors.Join(err, failed)
-}
-
-var keySafe = byteSet("-._~$")
-
-func (f *Field) appendKey(b []byte, separator, key string) []byte {
-	b = append(b, separator...)
-	if f.Escaping == Cookie || f.Escaping == Verbatim {
-		return append(appendEscaped(b, key, &cookieSafe, "="), '=')
-	}
-	return append(appendEscaped(b, key, &keySafe, ""), '=')
-}
-
-// Emit receives one pair of an exploded value: its key, its value as JSON, and the shape of that value.
-type Emit func(key string, value []byte, shape *Shape)
-
-var emptyText = []byte(`""`)
-
-// EachPair splits a JSON value into the pairs of an exploded or deepObject field.
-func (f *Field) EachPair(value []byte, emit Emit) error {
-	switch shape := f.Shape; {
-	case f.Style == Deep:
-		return emitDeep(f.Name, value, shape, emit)
-	case f.Style == JSON:
-		return shape.EachJSON(value, func(text []byte) { emit(f.Name, text, shape) })
-	case value[0] != '[' && (value[0] != '{' || f.ObjectsAsJSON):
-		emit(f.Name, value, shape)
-	case !isEmpty(value) && value[0] == '{':
-		return f.emitSpread(value, emit)
-	case !isEmpty(value):
-		emitItems(f.Name, value, shape, emit)
-	case f.WriteEmpty && value[0] == '[' && shape.Item(0).AllowsString():
-		return errEmptyList
-	case f.WriteEmpty:
-		emit(f.Name, emptyText, shape)
-	}
-	return nil
-}
-
-func isEmpty(container []byte) bool { return len(bytes.TrimSpace(container[1:])) == 1 }
-
-func emitItems(key string, list []byte, shape *Shape, emit Emit) {
-	n := 0
-	for item := range wire.Elements(list) {
-		emit(key, item, shape.Item(n))
-		n++
-	}
-}
-
-func (f *Field) emitSpread(object []byte, emit Emit) error {
-	for name, value := range wire.Members(object) {
-		key := string(name)
-		if !f.Shape.Declares(key) && (!plainKey(key) || key == f.Name || f.siblingTakes(key, key)) {
-			return errKey
-		}
-		shape := f.Shape.Member(key)
-		if value[0] == '[' && repeatable(value, shape) {
-			emitItems(key, value, shape, emit)
-			continue
-		}
-		if err := emitDeep(key, value, shape, emit); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// repeatable reports whether a list reads back the same from a repeated key.
-func repeatable(list []byte, shape *Shape) bool {
-	for item := range wire.Elements(list) {
-		if item[0] == '[' || item[0] == '{' || bytes.Equal(item, emptyText) {
-			return false
-		}
-	}
-	return !isEmpty(list) && shape.types&^wire.Null == wire.Array
-}
-
-func plainKey(key string) bool { return key != "" && !strings.ContainsAny(key, "[]") }
-
-func emitDeep(key string, value []byte, shape *Shape, emit Emit) error {
-	switch {
-	case value[0] != '[' && value[0] != '{':
-		emit(key, value, shape)
-	case isEmpty(value):
-		emit(key, emptyText, shape)
-	case value[0] == '[':
-		n := 0
-		for item := range wire.Elements(value) {
-			if err := emitDeep(key+"["+strconv.Itoa(n)+"]", item, shape.Item(n), emit); err != nil {
-				return err
-			}
-			n++
-		}
-	default:
-		for name, member := range wire.Members(value) {
-			inner := string(name)
-			if !plainKey(inner) {
-				return errKey
-			}
-			if err := emitDeep(key+"["+inner+"]", member, shape.Member(inner), emit); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
