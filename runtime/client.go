@@ -26,7 +26,8 @@ type RequestEditor func(*http.Request) error
 //
 //go:noinline
 func WithCredential(scheme string, credential Credential) ClientOption {
-	return WithCredentialSource(scheme, func(context.Context) (Credential, error) { return credential, nil })
+	source := func(context.Context) (Credential, error) { return credential, nil }
+	return option.CredentialSource[Credential]{Scheme: scheme, Source: source, Fixed: true}
 }
 
 // WithCredentialSource asks source for each request that requires the scheme, for tokens that expire.

@@ -56,9 +56,9 @@ func (s *Scheme) Write(r *http.Request, c Credential) error {
 		if strings.Contains(c.Username, ":") {
 			return errors.New("the user name for " + s.Name + " cannot contain a colon")
 		}
-		r.Header["Authorization"] = []string{"Basic " + base64.StdEncoding.EncodeToString([]byte(c.Username+":"+c.Password))}
+		r.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.Username+":"+c.Password)))
 	case s.HTTP != "":
-		r.Header["Authorization"] = []string{s.title() + " " + c.Token}
+		r.Header.Set("Authorization", s.title()+" "+c.Token)
 	case s.In == InHeader:
 		r.Header.Set(s.Parameter, c.Token)
 	case s.In == InQuery:
@@ -74,12 +74,7 @@ func (s *Scheme) Write(r *http.Request, c Credential) error {
 	return nil
 }
 
-func (s *Scheme) title() string {
-	if s.HTTP == "bearer" {
-		return "Bearer" // which saves most calls two allocations
-	}
-	return strings.ToUpper(s.HTTP[:1]) + s.HTTP[1:]
-}
+func (s *Scheme) title() string { return strings.ToUpper(s.HTTP[:1]) + s.HTTP[1:] }
 
 // Challenge returns the scheme's value for the WWW-Authenticate header. HTTP defines none
 // for an API key or a certificate, so those have names that no browser acts on.

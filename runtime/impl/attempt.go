@@ -13,8 +13,8 @@ import (
 // Repeater is an option that may send a call's request more than once. Package retry
 // implements it, so that a program which never retries does not carry that code.
 type Repeater interface {
-	// EditParams may change the JSON object of the parameters, before it is validated.
-	EditParams(route *runtime.Route, object []byte) []byte
+	// EditParams gets the JSON of each parameter, or nil if it is absent. It may replace one by a valid value.
+	EditParams(route *runtime.Route, values [][]byte)
 	// Send calls try at least once. The call's result is that of the last attempt, unless err is set.
 	Send(route *runtime.Route, r *http.Request, try Try) (reconnect Reconnect, err error)
 }

@@ -64,7 +64,7 @@ func (c *Client) Begin(ctx context.Context, route *runtime.Route, options []runt
 	if c.signer != nil {
 		call.sign = c.signer.Start()
 	}
-	call.draft.start(call.plan)
+	call.draft.start()
 	if route.Server != "" && c.followsServers {
 		call.To(strings.TrimSuffix(route.Server, "/"))
 	}
@@ -118,20 +118,20 @@ func (c *Call) fail(err error) {
 
 // Params validates and writes the parameters in the struct that v points to.
 func (c *Call) Params(v any) {
-	e := wire.NewEncoder(c.plan.requestDirection)
-	object, valid, err := e.EncodeChecked(v, c.plan.params.schema, &c.in.options.Limits)
-	valid = valid && c.repeater == nil && c.pager == nil // which edit the text
+	e, p, texts := wire.NewEncoder(c.plan.requestDirection), &c.plan.params, &c.draft.texts
+	valid, err := e.EncodeProperties(v, p.schema, &c.in.options.Limits, texts.emptyValues(p))
 	if err == nil && c.repeater != nil {
-		object = c.repeater.EditParams(c.route, object)
+		c.repeater.EditParams(c.route, texts.values)
 	}
 	if err == nil && c.pager != nil {
-		object = c.pager.EditParams(c.route, object)
+		p.split(texts, c.pager.EditParams(c.route, p.join(texts.values)))
 	}
 	if err != nil {
 		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
-	} else if valid || c.validParams(object) {
-		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan, object)...)
+	} else if valid && c.pager == nil || c.validParams(p.join(texts.values)) {
+		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan)...)
 	}
+	clear(texts.values) // which are in the Encoder's buffer
 	c.hasParams = true
 	e.Release()
 }
@@ -265,7 +265,8 @@ func (c *Call) Do() string {
 // request returns what each attempt starts from, or nil if the call has failed.
 func (c *Call) request() *http.Request {
 	if !c.hasParams {
-		c.draft.setParams(c.target, c.route, c.plan, nil)
+		c.draft.texts.emptyValues(&c.plan.params)
+		c.draft.setParams(c.target, c.route, c.plan)
 	}
 	if !c.hasBody && c.route.Body != nil && c.route.Body.Required {
 		c.in.refuseBody("", "required", "is required")

@@ -2,12 +2,10 @@ package impl
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -28,7 +26,7 @@ type Client struct {
 	editors            []runtime.RequestEditor
 	repeater           Repeater       // or nil
 	signer             *option.Signer // or nil
-	credentials        map[string]func(context.Context) (runtime.Credential, error)
+	credentials        map[string]*credentialSource
 }
 
 // longTextLimit is the default of Body for a text with nothing to validate, such as an export. It
@@ -37,17 +35,18 @@ const longTextLimit = 64 << 20
 
 // NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
 func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {
-	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]func(context.Context) (runtime.Credential, error){}}
+	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]*credentialSource{}}
 	for _, o := range options {
 		client.apply(o)
 	}
 	client.textLimits = client.limits.WithDefaults()
 	client.textLimits.Body = cmp.Or(client.limits.Body, longTextLimit)
 	client.limits = client.limits.WithDefaults()
-	for scheme := range client.credentials {
-		if c.Scheme(scheme) == nil {
-			return nil, fmt.Errorf("the contract has no security scheme named %q", scheme)
+	for name, source := range client.credentials {
+		if c.Scheme(name) == nil {
+			return nil, fmt.Errorf("the contract has no security scheme named %q", name)
 		}
+		source.prepare(c.Scheme(name))
 	}
 	client.doer = client.withRedirectRules(client.doer)
 	var err error
@@ -67,7 +66,7 @@ func (c *Client) apply(o runtime.ClientOption) {
 	case option.RequestEditor:
 		c.editors = append(c.editors, o.Edit)
 	case option.CredentialSource[runtime.Credential]:
-		c.credentials[o.Scheme] = o.Source
+		c.credentials[o.Scheme] = &credentialSource{CredentialSource: o}
 	case option.StrictResponses:
 		c.strict = true
 	case option.Signer:
@@ -77,36 +76,6 @@ func (c *Client) apply(o runtime.ClientOption) {
 	default:
 		panic(unknownOption(o))
 	}
-}
-
-// authorize presents the credentials of the first requirement that the client can meet.
-func (c *Client) authorize(r *http.Request, requirements []runtime.Requirement) error {
-	for _, requirement := range requirements {
-		lacks := func(g runtime.Grant) bool {
-			scheme := c.catalog.Scheme(g.Scheme)
-			return c.credentials[g.Scheme] == nil && (scheme == nil || !scheme.MutualTLS)
-		}
-		if slices.ContainsFunc(requirement, lacks) {
-			continue
-		}
-		presented := false
-		for _, grant := range requirement {
-			if source := c.credentials[grant.Scheme]; source != nil {
-				credential, err := source(r.Context())
-				if err == nil {
-					err = c.catalog.Scheme(grant.Scheme).Write(r, credential)
-				}
-				presented = true
-				if err != nil {
-					return err
-				}
-			}
-		}
-		if presented {
-			return nil
-		}
-	}
-	return nil
 }
 
 // target is where requests go.

@@ -53,7 +53,7 @@ type Exchange struct {
 
 var exchanges = sync.Pool{New: func() any {
 	x := &Exchange{in: messageReader{placer: new(style.Placer)}}
-	x.reply.x, x.ownHeaders.query = x, make([]byte, 0, 128)
+	x.reply.x = x
 	x.response.in.placer = x.in.placer // the request has been read when its response is checked
 	return x
 }}

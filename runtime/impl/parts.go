@@ -50,7 +50,8 @@ func (m *mediaPlan) headsOf(values map[string][]byte) (heads []partHead, violati
 	for property, object := range values {
 		if plan := m.partHeaders[property]; plan != nil {
 			out := paramTexts{header: http.Header{}}
-			violations = append(violations, plan.write(&out, object)...)
+			plan.split(&out, object)
+			violations = append(violations, plan.write(&out)...)
 			heads = append(heads, partHead{property, out.header})
 		}
 	}

@@ -92,15 +92,18 @@ func (r *Reply) Headers(v any) *Reply {
 func (r *Reply) encodeHeaders(out *paramTexts, v any) error {
 	e := &r.x.encoder
 	e.Reset(r.x.plan.responseDirection)
-	object, err := e.Encode(v)
-	if err != nil {
+	headers := &r.response.headers
+	if _, err := e.EncodeProperties(v, headers.schema, nil, out.emptyValues(headers)); err != nil {
 		return err
 	}
-	return r.response.writeHeaders(out, object, r.x.plan.responseDirection)
+	return r.response.writeHeaders(out, r.x.plan.responseDirection)
 }
 
-func (p *responsePlan) writeHeaders(out *paramTexts, object []byte, direction wire.Direction) error {
-	if violations := p.headers.write(out, p.headers.schema.Strip(object, direction)); violations != nil {
+func (p *responsePlan) writeHeaders(out *paramTexts, direction wire.Direction) error {
+	for i, value := range out.values {
+		out.values[i] = p.headers.schema.Properties[i].Schema.Strip(value, direction)
+	}
+	if violations := p.headers.write(out); violations != nil {
 		return &runtime.ContractError{Response: true, Violations: violations}
 	}
 	return nil
@@ -304,7 +307,9 @@ func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, r
 		return fmt.Errorf("%s declares no response for the status %d", route.ID, values.Status)
 	}
 	if values.Headers != nil {
-		err = response.writeHeaders(&paramTexts{header: header}, values.Headers, plan.responseDirection)
+		out := paramTexts{header: header}
+		response.headers.split(&out, response.headers.schema.Strip(values.Headers, plan.responseDirection))
+		err = response.writeHeaders(&out, plan.responseDirection)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -28,19 +27,18 @@ type draft struct {
 }
 
 // start is for a draft that has no body.
-func (d *draft) start(plan *routePlan) {
+func (d *draft) start() {
 	d.texts.header = make(http.Header, 4)
-	d.texts.variables = slices.Grow(d.texts.variables[:0], len(plan.params.list))[:len(plan.params.list)]
 	d.texts.query, d.texts.cookies, d.path = d.texts.query[:0], d.texts.cookies[:0], d.path[:0]
 }
 
-// setParams writes the path, the query, the headers and the cookies from a JSON object, which may be nil.
-func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan, object []byte) (violations []runtime.Violation) {
+// setParams writes the path, the query, the headers and the cookies from d.texts.values.
+func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan) (violations []runtime.Violation) {
 	d.addToQuery(t.url.RawQuery)
 	d.addToQuery(plan.query)
-	if object != nil {
+	if len(d.texts.values) > 0 {
 		fixed := len(d.texts.query)
-		violations = plan.params.write(&d.texts, object)
+		violations = plan.params.write(&d.texts)
 		if plan.query != "" {
 			d.texts.query = dropRepeats(d.texts.query, fixed)
 		}
@@ -50,8 +48,7 @@ func (d *draft) setParams(t *target, route *runtime.Route, plan *routePlan, obje
 		path = append(path, route.BasePath...)
 	}
 	var inPath []runtime.Violation
-	d.path, inPath = plan.appendPath(path, d.texts.variables)
-	clear(d.texts.variables)
+	d.path, inPath = plan.appendPath(path, d.texts.values)
 	return append(violations, inPath...)
 }
 
@@ -80,31 +77,41 @@ type readCloser struct {
 type requestBlock struct {
 	request http.Request
 	url     url.URL
-	reader  bytes.Reader
-	content []byte
-	values  [2]string
+	values  [3]string
 }
 
-func (p *requestBlock) again() (io.ReadCloser, error) {
-	return io.NopCloser(bytes.NewReader(p.content)), nil
+// newRequestBlock returns a block and a reader of content, unless that is empty. A block alone is in a smaller size class.
+func newRequestBlock(content []byte) (*requestBlock, *bytes.Reader) {
+	if len(content) == 0 {
+		return new(requestBlock), nil
+	}
+	both := new(struct {
+		block  requestBlock
+		reader bytes.Reader
+	})
+	both.reader.Reset(content)
+	return &both.block, &both.reader
 }
 
 var blankRequest = http.Request{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
 
 func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, plan *routePlan) *http.Request {
-	p, header := new(requestBlock), d.texts.header
+	content, header := d.content, d.texts.header
+	p, reader := newRequestBlock(content)
 	// Copying the whole URL would put each of its pointers through the write barrier.
 	p.url.Scheme, p.url.User, p.url.Host, p.url.ForceQuery = t.url.Scheme, t.url.User, t.url.Host, t.url.ForceQuery
 	pathLength := len(d.path)
 	d.path = append(d.path, d.texts.query...)
+	queryEnd := len(d.path)
+	d.path = append(d.path, d.texts.cookies...)
 	address := plan.usualAddress
 	if address != string(d.path) {
 		address = string(d.path)
 	}
 	setPath(&p.url, address[:pathLength])
-	p.url.RawQuery = strings.TrimPrefix(address[pathLength:], "&")
+	p.url.RawQuery = strings.TrimPrefix(address[pathLength:queryEnd], "&")
 	if len(d.texts.cookies) > 0 {
-		header["Cookie"] = []string{string(d.texts.cookies[len("; "):])}
+		p.values[2], header["Cookie"] = address[queryEnd+len("; "):], p.values[2:3:3]
 	}
 	if plan.accept != "" && header["Accept"] == nil {
 		p.values[0], header["Accept"] = plan.accept, p.values[0:1:1]
@@ -119,14 +126,13 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 	if plan.params.headers != nil && header["Host"] != nil {
 		r.Host = header["Host"][0]
 	}
-	if len(d.content) > 0 {
-		p.content = d.content
-		p.reader.Reset(d.content)
-		r.Body, r.GetBody, r.ContentLength = io.NopCloser(&p.reader), p.again, int64(len(d.content))
+	if reader != nil {
+		r.Body, r.ContentLength = io.NopCloser(reader), int64(len(content))
+		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
 	} else if d.file.Content != nil {
-		var content io.Reader
-		content, r.ContentLength = measured(d.file)
-		r.Body = readCloser{content, d.file}
+		var file io.Reader
+		file, r.ContentLength = measured(d.file)
+		r.Body = readCloser{file, d.file}
 		if r.ContentLength == 0 {
 			r.Body = http.NoBody
 			_ = d.file.Close()
@@ -209,8 +215,9 @@ func NewRequest(ctx context.Context, c *runtime.Catalog, baseURL string, route *
 	}
 	var d draft
 	plan := planOf(route, c)
-	d.start(plan)
-	violations := d.setParams(&t, route, plan, values.Params)
+	d.start()
+	plan.params.split(&d.texts, values.Params)
+	violations := d.setParams(&t, route, plan)
 	if values.MediaType != "" {
 		var heads []partHead
 		if m := plan.body.named(values.MediaType); m != nil {

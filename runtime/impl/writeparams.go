@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/charter/charter/runtime"
@@ -14,29 +15,66 @@ import (
 
 // paramTexts is where parameters are written.
 type paramTexts struct {
+	// values has the JSON of each parameter, by its index. It is nil for one that is absent.
+	values         [][]byte
 	header         http.Header
-	query, cookies []byte   // each pair after its separator
-	variables      [][]byte // JSON, by the parameter's index
+	query, cookies []byte // each pair after its separator
+	// lines has the texts of headers until they go into header.
+	lines []byte
 }
 
-// write puts the members of a JSON object into out, and returns those that their styles cannot carry.
-func (p *paramsPlan) write(out *paramTexts, object []byte) (violations []runtime.Violation) {
-	next := 0
-	for key, value := range wire.Members(object) {
-		i := p.index(string(key), next)
-		if i < 0 {
+// emptyValues makes room for the values of some parameters, which are all absent.
+func (out *paramTexts) emptyValues(p *paramsPlan) [][]byte {
+	clear(out.values)
+	out.values = slices.Grow(out.values[:0], len(p.list))[:len(p.list)]
+	return out.values
+}
+
+// split sets out.values from a JSON object, which may be nil.
+func (p *paramsPlan) split(out *paramTexts, object []byte) {
+	p.schema.Split(object, out.emptyValues(p))
+}
+
+// join is the reverse of split.
+func (p *paramsPlan) join(values [][]byte) (object []byte) {
+	for i, value := range values {
+		if value != nil {
+			object = append(append(object, p.list[i].member...), value...)
+		}
+	}
+	return wire.CloseContainer(object, 0, "{}")
+}
+
+// write writes out.values, apart from those of the path. It returns those that their styles cannot carry.
+func (p *paramsPlan) write(out *paramTexts) (violations []runtime.Violation) {
+	type line struct {
+		name       string
+		start, end int
+	}
+	lines := make([]line, 0, 8)
+	out.lines = out.lines[:0]
+	for i, value := range out.values {
+		q, start := &p.list[i], len(out.lines)
+		if value == nil || q.in == runtime.InPath {
 			continue
 		}
-		q := &p.list[i]
-		if q.in == runtime.InPath {
-			out.variables[i] = value
-		} else if err := q.write(out, value); err != nil {
+		if err := q.write(out, value); err != nil {
 			violations = append(violations, q.unwritable(err))
+		} else if q.header != "" && !q.setsCookies() {
+			lines = append(lines, line{q.header, start, len(out.lines)})
 		}
-		next = i + 1
+	}
+	if len(lines) > 0 {
+		// All headers share two allocations.
+		text, values := string(out.lines), make([]string, len(lines))
+		for i, l := range lines {
+			values[i], out.header[l.name] = text[l.start:l.end], values[i:i+1:i+1]
+		}
 	}
 	return violations
 }
+
+func (q *paramPlan) setsCookies() bool { return q.header == "Set-Cookie" && q.Style != style.JSON }
 
 func (q *paramPlan) unwritable(err error) runtime.Violation {
 	return runtime.Violation{In: q.in, Name: q.Name, Code: "style", Message: err.Error()}
@@ -49,27 +87,23 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 	case q.in == runtime.InCookie:
 		before := len(out.cookies)
 		out.cookies, err = q.WritePairs(out.cookies, value, "; ")
-		if q.Escaping == style.Verbatim && (bytes.ContainsRune(value, ';') || bytes.Contains(out.cookies[before:], []byte(`="`))) {
+		if q.Escaping == style.Verbatim && (bytes.IndexByte(value, ';') >= 0 || bytes.Contains(out.cookies[before:], []byte(`="`))) {
 			err = errors.New("holds a semicolon or starts with a quote, which a cookie cannot")
 		}
 	case q.whole != nil && value[0] == '{':
 		out.query, err = q.whole.Write(append(out.query, '&'), value)
 	case q.in == runtime.InQueryString:
 		out.query, err = q.WriteText(append(out.query, '&'), value)
-	case q.header == "Set-Cookie" && q.Style != style.JSON:
+	case q.setsCookies():
 		err = q.writeSetCookie(out.header, value)
 	default:
-		var text []byte
-		text, err = q.WriteText(out.query[len(out.query):], value)
-		if err == nil { // the query's spare capacity was the scratch buffer
-			out.header[q.header] = append(out.header[q.header], string(text))
-		}
+		out.lines, err = q.WriteText(out.lines, value)
 	}
 	return err
 }
 
 // appendPath appends the route's path with its variables filled in.
-func (p *routePlan) appendPath(b []byte, variables [][]byte) (_ []byte, violations []runtime.Violation) {
+func (p *routePlan) appendPath(b []byte, values [][]byte) (_ []byte, violations []runtime.Violation) {
 	for _, piece := range p.path {
 		if piece.text != "" {
 			b = append(b, piece.text...)
@@ -77,7 +111,7 @@ func (p *routePlan) appendPath(b []byte, variables [][]byte) (_ []byte, violatio
 		}
 		q, start := &p.params.list[piece.param], len(b)
 		var err error
-		if value := variables[piece.param]; value != nil {
+		if value := values[piece.param]; value != nil {
 			b, err = q.WriteText(b, value)
 		}
 		switch written := b[start:]; {

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -32,24 +33,24 @@ func IsKey(header string) bool {
 var Once impl.Repeater = newRepeater(Policy{}, 1, never)
 
 // EditParams fills in an idempotency key that is absent, or has the zero value of a required field.
-func (*repeater) EditParams(route *runtime.Route, object []byte) []byte {
+func (*repeater) EditParams(route *runtime.Route, values [][]byte) {
 	i := keyIndex(route)
 	if i < 0 {
-		return object
+		return
 	}
-	property := route.Params.Schema.Properties[i]
-	pointer := "/" + wire.EscapeToken(property.Name)
-	if given := strings.Trim(string(wire.At(object, pointer)), `"`); given != "" && given != (runtime.UUID{}).String() {
-		return object
+	if given := bytes.Trim(values[i], `"`); len(given) > 0 && string(given) != zeroKey {
+		return
 	}
 	id := runtime.NewUUID().String()
 	for _, key := range []string{id, strings.ReplaceAll(id, "-", "")} {
-		if value := wire.AppendString(nil, key); property.Schema.Accepts(value, nil) {
-			return wire.With(object, pointer, value)
+		if value := wire.AppendString(nil, key); route.Params.Schema.Properties[i].Schema.Accepts(value, nil) {
+			values[i] = value
+			return
 		}
 	}
-	return object
 }
+
+var zeroKey = runtime.UUID{}.String()
 
 // call is the state of one call over its attempts.
 type call struct {

@@ -123,7 +123,7 @@ func (c *codec) finishStruct(constants []string) {
 		}
 		p := &n.props[i]
 		f := newField(string(AppendKey(nil, p.Name)), part, p.node, p.IsAlwaysSent(), constants[i])
-		f.bit = 1 << i
+		f.index, f.bit = i, 1<<i
 		for direction := range c.written {
 			if !p.forbiddenIn(Direction(direction)) {
 				c.written[direction] = append(c.written[direction], f)

@@ -23,18 +23,26 @@ type writeChecker struct {
 // set, only validating the text can tell.
 func (e *Encoder) EncodeChecked(v any, s *Schema, limits *Limits) (text []byte, valid bool, err error) {
 	c, p := e.codecs.find(v)
-	checker, n := &e.checker, s.node()
+	e.startChecking(limits)
+	text, err = e.encode(c, s.node(), p)
+	return text, e.finishChecking(), err
+}
+
+func (e *Encoder) startChecking(limits *Limits) {
 	// No number that is written from a Go scalar is measured.
 	const maxNumberLength, maxFloatExponent = 48, 324
-	checker.valid = limits.numberLength() >= maxNumberLength && limits.exponent() >= maxFloatExponent && limits.depth() > 1
-	checker.options.Direction, checker.options.Limits, e.maxDepth = e.direction, *limits, min(limits.depth(), maxWrittenDepth)
-	text, err = e.encode(c, n, p)
+	c := &e.checker
+	c.valid = limits.numberLength() >= maxNumberLength && limits.exponent() >= maxFloatExponent && limits.depth() > 1
+	c.options.Direction, c.options.Limits, e.maxDepth = e.direction, *limits, min(limits.depth(), maxWrittenDepth)
+}
+
+func (e *Encoder) finishChecking() (valid bool) {
 	// A Decoder that has only accepted the content of strings is unchanged, and is kept for the next value.
-	if d := checker.decoder; d != nil && (d.data != nil || d.violationCount > 0) {
+	if d := e.checker.decoder; d != nil && (d.data != nil || d.violationCount > 0) {
 		d.release()
-		checker.decoder = nil
+		e.checker.decoder = nil
 	}
-	return text, checker.valid && err == nil, err
+	return e.checker.valid && e.err == nil
 }
 
 // forType returns a node that gives the same verdicts as n on values of a type other than Null. It

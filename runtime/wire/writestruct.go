@@ -13,8 +13,9 @@ type field struct {
 	codec             *codec
 	node              *node
 	offset, set, null uintptr
-	// bit is the property's bit in node.required.
-	bit uint64
+	// index is that of the property, and bit is its bit in node.required.
+	index int
+	bit   uint64
 	// key is `,"name":`, and head is its start, which is copied with no call.
 	key  string
 	head [2][16]byte
@@ -148,6 +149,17 @@ func writeStruct(e *Encoder, c *codec, n *node, p pointer, start int) int {
 	return e.close(start, at, '{', '}')
 }
 
+// writeField writes what find has returned, in a value of the node n.
+func (e *Encoder) writeField(f *field, n *node, value pointer, at int) int {
+	switch {
+	case value.isNil():
+		return e.writeNull(n.and(f.whole), at)
+	case f.when == orConstant:
+		value = f.orConstant(value)
+	}
+	return f.write(e, f.codec, n.and(f.node), value, at)
+}
+
 // and returns the node of a part of n's value, or nil if that value is not checked.
 func (n *node) and(part *node) *node {
 	if n == nil {
@@ -245,15 +257,7 @@ func writeTuple(e *Encoder, c *codec, n *node, p pointer, start int) int {
 		if !written {
 			break
 		}
-		at = e.putMark(at, ',')
-		switch {
-		case value.isNil():
-			at = e.writeNull(n.and(f.whole), at)
-		case f.when == orConstant:
-			at = f.write(e, f.codec, n.and(f.node), f.orConstant(value), at)
-		default:
-			at = f.write(e, f.codec, n.and(f.node), value, at)
-		}
+		at = e.writeField(f, n, value, e.putMark(at, ','))
 	}
 	var rest sliceHeader
 	if c.rest.codec != nil {

@@ -102,6 +102,8 @@ type (
 		ForClient
 		Scheme string
 		Source func(context.Context) (C, error)
+		// Fixed is set if Source always returns the same.
+		Fixed bool
 	}
 	StrictResponses struct {
 		ForClient

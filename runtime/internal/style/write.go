@@ -70,20 +70,21 @@ func (f *Field) appendText(b, text []byte, delimiters string) ([]byte, error) {
 // appendEscaped percent-encodes the bytes that are not in safe.
 func appendEscaped(b, text []byte, safe *[256]bool) []byte {
 	const digits = "0123456789ABCDEF"
-	for {
-		n := 0
-		for n+4 <= len(text) && safe[text[n]] && safe[text[n+1]] && safe[text[n+2]] && safe[text[n+3]] {
-			n += 4
-		}
-		for n < len(text) && safe[text[n]] {
-			n++
-		}
-		b = append(b, text[:n]...)
-		if n == len(text) {
-			return b
-		}
-		b, text = append(b, '%', digits[text[n]>>4], digits[text[n]&15]), text[n+1:]
+	n := 0
+	for rest := text; len(rest) >= 4 && safe[rest[0]] && safe[rest[1]] && safe[rest[2]] && safe[rest[3]]; rest = rest[4:] {
+		n += 4
 	}
+	if n > 0 {
+		b = append(b, text[:n]...)
+	}
+	for _, c := range text[n:] {
+		if safe[c] {
+			b = append(b, c)
+		} else {
+			b = append(b, '%', digits[c>>4], digits[c&15])
+		}
+	}
+	return b
 }
 
 func without(set [256]bool, members string) [256]bool {

@@ -1,0 +1,44 @@
+package wire
+
+import "bytes"
+
+// Parameters and headers are the properties of one struct, but each travels apart from the others.
+
+// Split sets values[i] to the value that a valid JSON object has for the property i of s.
+func (s *Schema) Split(object []byte, values [][]byte) {
+	for key, value := range Members(object) {
+		if i := s.node().names.find(key); i >= 0 {
+			values[i] = value
+		}
+	}
+}
+
+// EncodeProperties is [Encoder.EncodeChecked] and then [Schema.Split]. If limits is nil, nothing is checked.
+func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]byte) (valid bool, err error) {
+	c, p := e.codecs.find(v)
+	var n *node
+	e.maxDepth = maxWrittenDepth
+	if limits != nil {
+		n = s.node()
+		e.startChecking(limits)
+	}
+	if c.kind != structKind || c.direct != s.node() || c.direct.checksAtEnd || p.isNil() || c.hasOtherKeys(p) || c.nonObject.isSet(p) {
+		object, err := e.encode(c, n, p)
+		if err == nil {
+			s.Split(object, values)
+		}
+		return n != nil && e.finishChecking(), err
+	}
+	at, seen, fields := 0, uint64(0), c.written[e.direction%directions]
+	e.depth++
+	for i := range fields {
+		f := &fields[i]
+		if value, written := f.find(p); written {
+			start := put(e, at, f.key)
+			at, seen = e.writeField(f, n, value, start), seen|f.bit
+			values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
+		}
+	}
+	e.depth--
+	return n != nil && e.finishChecking() && n.required[e.direction%directions]&^seen == 0, e.err
+}
