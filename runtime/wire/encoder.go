@@ -170,11 +170,9 @@ func (e *Encoder) passLimit() bool {
 	return e.err == nil
 }
 
-// close ends the container from start, whose last entry ends at at.
-func (e *Encoder) close(start, at int, opening, closing byte) int {
+// enclose puts brackets around the entries from start to at, given the opening one. It needs two bytes of room.
+func enclose(buf []byte, start, at int, opening byte) int {
 	at = max(at, start+1)
-	buf := e.reserve(at, 1)
-	*oneAt(buf, start), *oneAt(buf, at) = opening, closing
-	e.depth--
+	*oneAt(buf, start), *oneAt(buf, at) = opening, opening+'}'-'{'
 	return at + 1
 }

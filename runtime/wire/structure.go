@@ -11,8 +11,12 @@ type structure struct {
 	form Form
 	// parts has an entry for each item or branch of the layout. One that has no field has no codec.
 	parts []part
-	// written lists the fields of the properties or items that each direction allows.
-	written [directions][]field
+	// written has the first field of the properties or items that each direction allows.
+	written [directions]*field
+	// checked is the layout, if a value is valid under it when its fields are.
+	checked *node
+	// otherFields has the offsets of those fields below that a Struct has.
+	otherFields []uintptr
 
 	// These fields follow the others. An absent one has no codec.
 	rest, nonObject, retained, undeclared, original, unknown part
@@ -116,31 +120,57 @@ func (c *codec) finishStruct(constants []string) {
 		c.direct = checker.direct
 	}
 	c.members = slices.Clone(checker.members)
+	var fields []field
+	lacksRequired := false
 	for i, part := range c.parts {
 		c.members[i].setPart(part)
+		p := &n.props[i]
 		if part.codec == nil {
+			lacksRequired = lacksRequired || p.Required
 			continue
 		}
-		p := &n.props[i]
 		f := newField(string(AppendKey(nil, p.Name)), part, p.node, p.IsAlwaysSent(), constants[i])
-		f.index, f.bit = i, 1<<i
-		for direction := range c.written {
-			if !p.forbiddenIn(Direction(direction)) {
-				c.written[direction] = append(c.written[direction], f)
-			}
+		f.index = i
+		fields = append(fields, f)
+	}
+	directed := slices.ContainsFunc(n.props, func(p property) bool { return p.ReadOnly || p.WriteOnly })
+	for direction := range c.written {
+		c.written[direction] = c.written[Neutral]
+		if directed || Direction(direction) == Neutral {
+			c.written[direction] = link(fieldsFor(Direction(direction), fields, n))
 		}
 	}
-	for direction, fields := range c.written {
-		if len(fields) == len(c.written[Neutral]) {
-			c.written[direction] = c.written[Neutral]
+	for _, other := range []part{c.undeclared, c.rest, c.retained, c.nonObject} {
+		if other.codec != nil {
+			c.otherFields = append(c.otherFields, other.offset)
 		}
+	}
+	if n.onePass&Object != 0 && !lacksRequired && n.source.PropertyCount == (Range{}) {
+		c.checked = n
 	}
 }
 
-func (c *codec) finishTuple(constants []string, required int) {
-	for i, part := range c.parts {
-		c.written[Neutral] = append(c.written[Neutral], newField(",", part, c.layout.prefix[i], i < required, constants[i]))
+// fieldsFor returns a copy of the fields that a direction allows.
+func fieldsFor(direction Direction, fields []field, n *node) []field {
+	allowed := make([]field, 0, len(fields))
+	for _, f := range fields {
+		p := &n.props[f.index]
+		if p.requiredIn(direction) && f.when&(ifSet|ifNotNil) != 0 {
+			f.when |= required
+		}
+		if !p.forbiddenIn(direction) {
+			allowed = append(allowed, f)
+		}
 	}
+	return allowed
+}
+
+func (c *codec) finishTuple(constants []string, requiredItems int) {
+	fields := make([]field, len(c.parts))
+	for i, part := range c.parts {
+		fields[i] = newField(",", part, c.layout.prefix[i], i < requiredItems, constants[i])
+	}
+	c.written[Neutral] = link(fields)
 }
 
 // findTags finds the field of each branch that holds the discriminator as a string.
@@ -149,9 +179,10 @@ func (c *codec) findTags() {
 	for i := 0; tag != nil && i < len(c.parts); i++ {
 		branch := &c.parts[i]
 		if s := branch.structCodec(); s != nil {
-			key, fields := string(AppendKey(nil, tag.Property)), s.written[Neutral]
-			if at := slices.IndexFunc(fields, func(f field) bool { return f.key == key && f.codec.kind == stringKind }); at >= 0 {
-				branch.tag = &fields[at]
+			for f := s.written[Neutral]; f != nil; f = f.next {
+				if s.layout.props[f.index].Name == tag.Property && f.codec.kind == stringKind {
+					branch.tag = f
+				}
 			}
 		}
 	}

@@ -46,6 +46,10 @@ func (p pointer) at(offset uintptr) pointer { return pointer{unsafe.Add(p.addres
 
 func (p pointer) isNil() bool { return p.address == nil }
 
+// flagAt and pointerAt return a field. They are smaller to inline than the same with as.
+func (p pointer) flagAt(offset uintptr) bool       { return *(*bool)(unsafe.Add(p.address, offset)) }
+func (p pointer) pointerAt(offset uintptr) pointer { return *(*pointer)(unsafe.Add(p.address, offset)) }
+
 // as returns p with its type.
 func as[T any](p pointer) *T { return (*T)(p.address) }
 

@@ -20,14 +20,20 @@ func (e *Encoder) writeNull(n *node, at int) int {
 }
 
 func writeBool(e *Encoder, _ *codec, n *node, p pointer, at int) int {
-	word, end := uint64(falseWord), at+len("false")
-	if *as[bool](p) {
-		word, end = trueWord, at+len("true")
-	}
-	store(e.buf, at, word)
+	end := putBool(e.buf, at, *as[bool](p))
 	if n != nil {
 		e.checkLiteral(n, Boolean, at, end)
 	}
+	return end
+}
+
+func putBool(buf []byte, at int, v bool) int {
+	word, end := uint64(falseWord), at+len("false")
+	if v {
+		word, end = trueWord, at+len("true")
+	}
+	storeFour(buf, at, word)
+	*oneAt(buf, at+4) = 'e'
 	return end
 }
 

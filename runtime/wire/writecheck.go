@@ -85,11 +85,11 @@ func (e *Encoder) branchNode(c *codec, n *node, index int, p pointer) *node {
 	p = *as[pointer](p)
 	switch {
 	case s.nonObject.isSet(p):
-	case branch.tag != nil && len(s.written[e.direction%directions]) == len(s.written[Neutral]):
+	case branch.tag != nil && !s.layout.props[branch.tag.index].forbiddenIn(e.direction):
 		if i := u.tags.strings.find([]byte(branch.tag.text(p))); i >= 0 {
 			return u.branches[u.tags.branches[i]].node
 		}
-	case u.source.Tag == nil && u.branches[index].alone && u.branches[index].node == s.layout && !s.hasOtherKeys(p):
+	case u.source.Tag == nil && u.branches[index].alone && u.branches[index].node == s.layout && !s.hasOtherFields(p):
 		return s.layout
 	}
 	return n
@@ -122,6 +122,13 @@ func (c *writeChecker) borrowDecoder() *Decoder {
 		c.decoder, d.failFast, d.noMessages, d.steps = d, true, true, 0
 	}
 	return c.decoder
+}
+
+// checkAbsent is for a field that is left out.
+func (e *Encoder) checkAbsent(f *field, n *node) {
+	if f.when&required != 0 && n != nil {
+		e.checker.valid = false
+	}
 }
 
 // The methods below check a scalar that has just been written from start to end.

@@ -14,18 +14,28 @@ func writeList(e *Encoder, c *codec, n *node, p pointer, start int) int {
 		item = own.eachItem
 	}
 	if list.length == 0 {
-		store(e.buf, start, '['|']'<<8)
-		return start + len("[]")
+		return putEmptyList(e.buf, start)
 	}
 	if !e.descend() {
 		return start
 	}
-	return e.close(start, e.writeItems(c.elem, item, list, start), '[', ']')
+	at := e.writeItems(c.elem, item, list, start)
+	e.depth--
+	return enclose(e.reserve(at, 2), start, at, '[')
+}
+
+func putEmptyList(buf []byte, at int) int {
+	store(buf, at, '['|']'<<8)
+	return at + len("[]")
 }
 
 func (e *Encoder) writeItems(c *codec, n *node, list sliceHeader, at int) int {
+	if c.kind == structKind && c.form == Struct && (n == nil || n == c.checked) {
+		return e.writeStructs(c, n, list, at)
+	}
 	for i := range uintptr(list.length) {
-		at = c.write(e, c, n, list.items.at(i*c.size), e.putMark(at, ','))
+		*oneAt(e.reserve(at, 1+scalarRoom), at) = ','
+		at = c.write(e, c, n, list.items.at(i*c.size), at+1)
 	}
 	return at
 }
@@ -43,7 +53,9 @@ func writeMap(e *Encoder, c *codec, n *node, p pointer, start int) int {
 	if !e.descend() {
 		return start
 	}
-	return e.close(start, e.writeEntries(c, value, p, start, nil), '{', '}')
+	at := e.writeEntries(c, value, p, start, nil)
+	e.depth--
+	return enclose(e.reserve(at, 2), start, at, '{')
 }
 
 // writeEntries writes the entries of the map at p in the order of their keys, so that equal values are equal bytes.

@@ -8,7 +8,7 @@ import (
 
 func writeFloat(e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	v := *as[float64](p)
-	if !(math.Abs(v) <= math.MaxFloat64) {
+	if !isFinite(v) {
 		e.failAt(at, "is not a finite number")
 		return at
 	}
@@ -18,6 +18,8 @@ func writeFloat(e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	}
 	return end
 }
+
+func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // putFloat writes a finite number with the fewest digits that read back as it, and then the nearest. It returns
 // where the number ends, and needs scalarRoom.

@@ -22,23 +22,25 @@ func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]
 		n = s.node()
 		e.startChecking(limits)
 	}
-	if c.kind != structKind || c.direct != s.node() || c.direct.checksAtEnd || p.isNil() || c.hasOtherKeys(p) || c.nonObject.isSet(p) {
+	if c.kind != structKind || c.checked != s.node() || p.isNil() || c.hasOtherFields(p) {
 		object, err := e.encode(c, n, p)
 		if err == nil {
 			s.Split(object, values)
 		}
 		return n != nil && e.finishChecking(), err
 	}
-	at, seen, fields := 0, uint64(0), c.written[e.direction%directions]
 	e.depth++
-	for i := range fields {
-		f := &fields[i]
-		if value, written := f.find(p); written {
-			start := put(e, at, f.key)
-			at, seen = e.writeField(f, n, value, start), seen|f.bit
-			values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
+	at := 0
+	for f := c.written[e.direction%directions]; f != nil; f = f.next {
+		value, written := f.find(p)
+		if !written {
+			e.checkAbsent(f, n)
+			continue
 		}
+		start := put(e, at, f.key)
+		at = e.writeField(f, n, value, start)
+		values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
 	}
 	e.depth--
-	return n != nil && e.finishChecking() && n.required[e.direction%directions]&^seen == 0, e.err
+	return n != nil && e.finishChecking(), e.err
 }

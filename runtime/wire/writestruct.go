@@ -1,152 +1,126 @@
 package wire
 
-import (
-	"bytes"
-	"slices"
-)
-
-// field is what the loop of writeStruct needs for one property.
-type field struct {
-	when presence
-	// These are for the value inside any wrapper and pointer. Its flags are at set and null.
-	write             writer
-	codec             *codec
-	node              *node
-	offset, set, null uintptr
-	// index is that of the property, and bit is its bit in node.required.
-	index int
-	bit   uint64
-	// key is `,"name":`, and head is its start, which is copied with no call.
-	key  string
-	head [2][16]byte
-	// whole is the node of the property, which may allow null.
-	whole *node
-	// constant is written in place of a zero value.
-	constant pointer
-}
-
-// presence says when a field is written. It is 0 for one that always is.
-type presence uint8
-
-const (
-	ifSet presence = 1 << iota
-	ifNotNil
-	throughPointer
-	// A Nullable that has no value is written as null if its flag says so, or always.
-	nullIfFlagged
-	nullIfAbsent
-	orConstant
-)
-
-func newField(key string, p part, n *node, required bool, constant string) field {
-	c := p.codec
-	f := field{offset: p.offset, node: n, whole: n, key: key}
-	copy(f.head[0][:], key)
-	copy(f.head[1][:], key[min(len(key), len(f.head[0])):])
-	if c.kind == wrapperKind && (c.null != 0 || !required) {
-		f.when, f.offset, f.set, f.null = ifSet, p.offset+c.value, p.offset+c.set, p.offset+c.null
-		if c.null != 0 && required {
-			f.when |= nullIfAbsent
-		} else if c.null != 0 {
-			f.when |= nullIfFlagged
-		}
-		c = c.elem
-	} else if c.kind == nilableKind && !required {
-		f.when = ifNotNil
-	}
-	if c.kind == pointerKind && (f.when != 0 || !required) {
-		f.when, c = f.when|ifNotNil|throughPointer, c.elem
-	}
-	if c.kind == stringKind || c.kind == structKind && c.form == Struct && c.nonObject.codec == nil {
-		f.node = n.notNull()
-	}
-	if constant != "" {
-		f.when, f.constant = orConstant, c.allocate()
-		d := open([]byte(constant), nil)
-		c.read(d, c, anything, f.constant, 0)
-		d.release()
-	}
-	f.write, f.codec = c.write, c
-	return f
-}
-
-// find returns the address of the value to write for the struct at p. That is nil for null, and if the field is left out.
-func (f *field) find(p pointer) (value pointer, written bool) {
-	value = p.at(f.offset)
-	if f.when&ifSet != 0 && !*as[bool](p.at(f.set)) || f.when&ifNotNil != 0 && as[pointer](value).isNil() {
-		return pointer{}, f.when&nullIfAbsent != 0 || f.when&nullIfFlagged != 0 && *as[bool](p.at(f.null))
-	}
-	if f.when&throughPointer != 0 {
-		return *as[pointer](value), true
-	}
-	return value, true
-}
-
-// orConstant returns the address of the constant if the value at p is zero.
-func (f *field) orConstant(p pointer) pointer {
-	if f.codec.kind == stringKind && *as[string](p) == "" || f.codec.kind != stringKind && valueAt(f.codec, p).IsZero() {
-		return f.constant
-	}
-	return p
-}
-
-// text returns what a field of strings writes for the struct at p, or "".
-func (f *field) text(p pointer) string {
-	value, _ := f.find(p)
-	if f.when == orConstant {
-		value = f.orConstant(value)
-	}
-	if value.isNil() {
-		return ""
-	}
-	return *as[string](value)
-}
+import "bytes"
 
 func writeStruct(e *Encoder, c *codec, n *node, p pointer, start int) int {
-	others := c.hasOtherKeys(p)
-	if c.nonObject.isSet(p) {
+	others := c.hasOtherFields(p)
+	if others && c.nonObject.isSet(p) {
 		return e.writeNonObject(c, n, p, start)
 	}
-	if n != nil && (n != c.direct || n.checksAtEnd || others) && !c.checksEachField(n, p) {
+	if n != nil && (n != c.checked || others) && !c.checksEachField(n, p) {
 		return writeAndReread(e, c, n, p, start)
 	}
 	if !e.descend() {
 		return start
 	}
-	at, seen, fields := start, uint64(0), c.written[e.direction%directions]
-	for i := range fields {
-		f := &fields[i]
-		value := p.at(f.offset)
-		if f.when != 0 {
-			var written bool
-			value, written = f.find(p)
-			if !written {
-				continue
-			}
-			if f.when == orConstant {
-				value = f.orConstant(value)
-			}
-		}
-		buf := e.reserve(at, len(f.key)+scalarRoom)
-		*sixteenAt(buf, at), *sixteenAt(buf, at+16) = f.head[0], f.head[1]
-		if len(f.key) > 32 {
-			copy(buf[at:], f.key)
-		}
-		at, seen = at+len(f.key), seen|f.bit
-		switch {
-		case value.isNil():
-			at = e.writeNull(n.and(f.whole), at)
-		default:
-			at = f.write(e, f.codec, n.and(f.node), value, at)
-		}
-	}
-	if n != nil && c.layout.required[e.direction%directions]&^seen != 0 {
-		e.checker.valid = false
-	}
+	at := e.writeFields(c.written[e.direction%directions], n, p, start)
 	if others {
 		at = e.writeOtherKeys(c, n.and(c.layout.anyOtherKey), p, at)
 	}
-	return e.close(start, at, '{', '}')
+	e.depth--
+	return enclose(e.reserve(at, 2), start, at, '{')
+}
+
+// writeStructs is writeItems for structs that need no more than writeFields. It saves each the cost of a call.
+func (e *Encoder) writeStructs(c *codec, n *node, list sliceHeader, at int) int {
+	if list.length == 0 || !e.descend() {
+		return at
+	}
+	first := c.written[e.direction%directions]
+	for i := range uintptr(list.length) {
+		p, start := list.items.at(i*c.size), at+1
+		*oneAt(e.reserve(at, 1+scalarRoom), at) = ','
+		if c.hasOtherFields(p) {
+			e.depth--
+			at = writeStruct(e, c, n, p, start)
+			e.depth++
+			continue
+		}
+		at = e.writeFields(first, n, p, start)
+		at = enclose(e.reserve(at, 2), start, at, '{')
+	}
+	e.depth--
+	return at
+}
+
+// writeFields writes f and the fields after it, of the struct at p. They are checked unless n is nil.
+func (e *Encoder) writeFields(f *field, n *node, p pointer, at int) int {
+	for ; f != nil; f = f.next {
+		if f.when != 0 && f.isAbsent(p) {
+			if f.when&(nullIfAbsent|required) != 0 || f.isNull(p) {
+				at = e.writeAbsent(f, n, p, at)
+			}
+			continue
+		}
+		buf := e.reserve(at, f.room)
+		f.putHead(buf, at)
+		at += len(f.key)
+		value, step := p.at(f.offset), f.step
+		if n != nil {
+			step = f.checkedStep
+		}
+		switch step {
+		case stringStep:
+			if text := *as[string](value); at+len(text)+16 <= len(buf) {
+				*oneAt(buf, at), *oneAt(buf, at+1+len(text)) = '"', '"'
+				if plain := copyPlain(buf, at+1, []byte(text)); plain == len(text) {
+					at += plain + len(`""`)
+				} else {
+					at = e.finishString(nil, *as[string](p.at(f.offset)), plain, at)
+				}
+				continue
+			}
+		case int64Step:
+			if v := *as[int64](value); v >= 0 {
+				at = putUint(buf, at, uint64(v))
+				continue
+			}
+		case int32Step:
+			if v := *as[int32](value); v >= 0 {
+				at = putUint(buf, at, uint64(v))
+				continue
+			}
+		case floatStep:
+			if v := *as[float64](value); isFinite(v) {
+				at = putFloat(buf, at, v)
+				continue
+			}
+		case boolStep:
+			at = putBool(buf, at, *as[bool](value))
+			continue
+		case listStep:
+			if as[sliceHeader](value).length == 0 {
+				at = putEmptyList(buf, at)
+				continue
+			}
+		case pointerStep:
+			value = value.pointerAt(0)
+		case rareStep:
+			at = e.writeRare(f, n, p, at-len(f.key))
+			continue
+		}
+		at = f.write(e, f.codec, n.and(f.node), value, at)
+	}
+	return at
+}
+
+// writeAbsent writes null for a field that has no value, or else notes whether that is a violation.
+func (e *Encoder) writeAbsent(f *field, n *node, p pointer, at int) int {
+	switch {
+	case !f.isNull(p):
+		e.checkAbsent(f, n)
+		return at
+	case f.step == rareStep:
+		return e.writeRare(f, n, p, at)
+	}
+	f.putHead(e.reserve(at, f.room), at)
+	return e.writeNull(n.and(f.whole), at+len(f.key))
+}
+
+// writeRare writes a field that has a long key or a constant.
+func (e *Encoder) writeRare(f *field, n *node, p pointer, at int) int {
+	value, _ := f.find(p)
+	return e.writeField(f, n, value, put(e, at, f.key))
 }
 
 // writeField writes what find has returned, in a value of the node n.
@@ -171,12 +145,17 @@ func (n *node) and(part *node) *node {
 // checksEachField reports whether the struct at p is valid under n if its fields are, and the required ones are there.
 func (c *codec) checksEachField(n *node, p pointer) bool {
 	n = n.forType(Object)
-	return n == c.layout && n.onePass&Object != 0 && !n.requiresMore && n.source.PropertyCount == Range{} &&
-		!c.retained.isSet(p) && !c.undeclared.isSet(p) && (n.anyOtherKey != nil || !c.rest.isSet(p))
+	return n == c.checked && !c.retained.isSet(p) && !c.undeclared.isSet(p) && (n.anyOtherKey != nil || !c.rest.isSet(p))
 }
 
-func (s *structure) hasOtherKeys(p pointer) bool {
-	return s.undeclared.isSet(p) || s.rest.isSet(p) || s.retained.isSet(p)
+// hasOtherFields reports whether the struct at p has other keys, or holds a value that is no object.
+func (s *structure) hasOtherFields(p pointer) bool {
+	for _, offset := range s.otherFields {
+		if !p.pointerAt(offset).isNil() {
+			return true
+		}
+	}
+	return false
 }
 
 // isSet reports whether the struct at p has this field, which is a string or may be nil, and holds something there.
@@ -250,9 +229,8 @@ func writeTuple(e *Encoder, c *codec, n *node, p pointer, start int) int {
 	if !e.descend() {
 		return start
 	}
-	at, count, fields := start, 0, c.written[Neutral]
-	for ; count < len(fields); count++ {
-		f := &fields[count]
+	at, count, f := start, 0, c.written[Neutral]
+	for ; f != nil; f, count = f.next, count+1 {
 		value, written := f.find(p)
 		if !written {
 			break
@@ -265,12 +243,14 @@ func writeTuple(e *Encoder, c *codec, n *node, p pointer, start int) int {
 		at = e.writeItems(c.rest.codec.elem, n.and(c.layout.eachItem), rest, at)
 	}
 	// An item after an absent one would move to the wrong index.
-	isWritten := func(f field) bool { _, written := f.find(p); return written }
-	if count < len(fields) && (rest.length > 0 || slices.ContainsFunc(fields[count:], isWritten)) {
-		e.failAt(start, "has an item after one that is absent")
+	for ; f != nil; f = f.next {
+		if _, written := f.find(p); written || rest.length > 0 {
+			e.failAt(start, "has an item after one that is absent")
+		}
 	}
 	if n != nil && !c.layout.allowsItems(count+rest.length) {
 		e.checker.valid = false
 	}
-	return e.close(start, at, '[', ']')
+	e.depth--
+	return enclose(e.reserve(at, 2), start, at, '[')
 }
