@@ -21,6 +21,9 @@ type Encoder struct {
 	depth, maxDepth int
 	err             error
 
+	// rawDecoder is nil until raw text is written.
+	rawDecoder *Decoder
+
 	checker writeChecker
 	merging merging
 	sorter  sorter
@@ -49,6 +52,10 @@ func (e *Encoder) Release() {
 // Reset prepares an Encoder, which may be zero, for another value.
 func (e *Encoder) Reset(direction Direction) {
 	e.direction = direction
+	if e.rawDecoder != nil {
+		e.rawDecoder.release()
+		e.rawDecoder = nil
+	}
 	// Clearing pointers needs write barriers, so do it only if one may be set.
 	if e.depth != 0 || e.err != nil || e.merging.used || e.buffers.size > maxBuffered || cap(e.sorter.names) > maxPooled {
 		*e = Encoder{buf: e.buf, direction: direction}

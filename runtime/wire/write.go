@@ -1,10 +1,8 @@
 package wire
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"math"
 	"strings"
 )
@@ -83,43 +81,6 @@ func writeDecimal(e *Encoder, _ *codec, n *node, p pointer, at int) int {
 	}
 	e.reread(n, at, end)
 	return end
-}
-
-func writeRaw(e *Encoder, _ *codec, n *node, p pointer, at int) int {
-	return e.putRaw(n, *as[[]byte](p), at)
-}
-
-// putRaw writes JSON text, on one line. An empty one is null.
-func (e *Encoder) putRaw(n *node, raw []byte, at int) int {
-	if len(raw) == 0 {
-		return e.writeNull(n, at)
-	}
-	if !(*Schema)(nil).Accepts(raw, &anyDepth) {
-		e.failAt(at, "holds raw text that is not JSON")
-		return at
-	}
-	end := put(e, at, raw)
-	// In valid JSON a line break is always white space. In a stream it would end the value.
-	if text := e.buf[at:end]; bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0 {
-		for i, c := range text {
-			if c == '\n' || c == '\r' {
-				text[i] = ' '
-			}
-		}
-	}
-	e.reread(n, at, end)
-	return end
-}
-
-var anyDepth = Options{Limits: Limits{Depth: maxWrittenDepth}}
-
-// writeForeign writes an x-go-type, through encoding/json.
-func writeForeign(e *Encoder, c *codec, n *node, p pointer, at int) int {
-	raw, err := json.Marshal(p.like(c.nilPointer))
-	if err != nil {
-		e.fail(err)
-	}
-	return e.putRaw(n, raw, at)
 }
 
 // hexOf returns four bytes as eight hexadecimal digits, the first in the low byte.

@@ -1,9 +1,6 @@
 package wire
 
-import (
-	"math/bits"
-	"unicode/utf8"
-)
+import "math/bits"
 
 // An Encoder can check a value against a schema while it writes, which saves a second pass over the text. It only
 // ever finds that a value is valid: each scalar goes to the rules that the Decoder uses, and a Decoder reads the
@@ -160,14 +157,11 @@ func (e *Encoder) checkFloat(n *node, v float64, start, end int) {
 // checkPlain is for a string of ASCII with no escape.
 func (e *Encoder) checkPlain(n *node, format knownFormat, start, end int) {
 	n = n.forType(String)
-	switch r, c := &n.text, &e.checker; {
+	switch r := &n.text; {
 	case n.onePass&String == 0 || !r.fits(end-start-len(`""`)):
 		e.reread(n, start, end)
-	case !r.content || format != noFormat && format == r.known || !c.valid:
-	default:
-		d := c.borrowDecoder()
-		d.checkContent(n, e.buf[start+1:end-1], 0)
-		c.valid = d.violationCount == 0
+	case r.content && (format == noFormat || format != r.known):
+		e.checkContent(n, e.buf[start+1:end-1])
 	}
 }
 
@@ -184,10 +178,22 @@ const (
 
 var knownFormats = map[string]knownFormat{"uuid": uuidFormat, "date-time": timeFormat, "date": dateFormat, "byte": base64Format}
 
-// checkEscaped is for any other string, which had size bytes before it was escaped.
-func (e *Encoder) checkEscaped(n *node, size, start, end int) {
+// checkEscaped is for any other string.
+func (e *Encoder) checkEscaped(n *node, text string, start, end int) {
 	n = n.forType(String)
-	if r := &n.text; n.onePass&String == 0 || r.content || !r.fits(size) || !r.fits((size+utf8.UTFMax-1)/utf8.UTFMax) {
+	switch r := &n.text; {
+	case n.onePass&String == 0 || !r.fits(r.measure([]byte(text))):
 		e.reread(n, start, end)
+	case r.content:
+		copied := put(e, end, text) // The checks take bytes, and the output has room for them.
+		e.checkContent(n, e.buf[end:copied])
+	}
+}
+
+func (e *Encoder) checkContent(n *node, text []byte) {
+	if c := &e.checker; c.valid {
+		d := c.borrowDecoder()
+		d.checkContent(n, text, 0)
+		c.valid = d.violationCount == 0
 	}
 }

@@ -120,7 +120,13 @@ func writeOneOf(e *Encoder, c *codec, n *node, p pointer, at int) int {
 		if branch.fallback != "" && !value.value.isNil() && branch.lacksTag(value.value) {
 			held = pointerTo(new(branch.withTag(value.value)))
 		}
-		return e.writePart(branch, e.branchNode(c, n, i, held), held, at)
+		if n != nil {
+			n = e.branchNode(c, n, i, held)
+		}
+		if branch.codec.kind == pointerKind && !value.value.isNil() {
+			return branch.codec.elem.write(e, branch.codec.elem, n, held.pointerAt(0), at)
+		}
+		return e.writePart(branch, n, held, at)
 	}
 	return e.writeUnknown(c, n, p, at)
 }

@@ -34,7 +34,7 @@ func (e *Encoder) finishString(n *node, text string, plain, start int) (end int)
 		return start
 	}
 	if n != nil {
-		e.checkEscaped(n, len(text), start, end)
+		e.checkEscaped(n, text, start, end)
 	}
 	return end
 }

@@ -197,7 +197,14 @@ func (e *Encoder) writeMembers(object []byte, at int) int {
 
 // putKey writes what goes before the value of a member.
 func (e *Encoder) putKey(name string, at int) int {
-	return e.putMark(e.putString(nil, name, e.putMark(at, ',')), ':')
+	buf, start := e.reserve(at, len(name)+len(`,"":`)+scalarRoom), at+1
+	*oneAt(buf, at), *oneAt(buf, start) = ',', '"'
+	if plain := copyPlain(buf, start+1, []byte(name)); plain < len(name) {
+		return e.putMark(e.finishString(nil, name, plain, start), ':')
+	}
+	end := start + 1 + len(name)
+	*oneAt(buf, end), *oneAt(buf, end+1) = '"', ':'
+	return end + len(`":`)
 }
 
 // writeNonObject writes the raw value of a struct, which fails if another of its fields is set.
