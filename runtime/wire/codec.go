@@ -99,6 +99,7 @@ func buildCodec(key codecKey) *codec {
 	}
 	for _, c := range b.unions {
 		c.findTags()
+		c.findSufficient()
 	}
 	// Other goroutines may see the codecs only now, when all are complete.
 	for key, c := range b.added {

@@ -34,6 +34,8 @@ type part struct {
 	// tag is the field of a branch that holds the discriminator, or nil. fallback is written if it is empty, unless that is too.
 	tag      *field
 	fallback string
+	// sufficient is the node of a branch, if the union accepts all that it does.
+	sufficient *node
 }
 
 func (b *builder) fillStructure(c *codec, t reflect.Type, described *Type) {
@@ -186,6 +188,27 @@ func (c *codec) findTags() {
 			}
 		}
 	}
+}
+
+// findSufficient finds the branches of a union that need no look at the others.
+func (c *codec) findSufficient() {
+	u := c.layout.union
+	for i, b := range u.branches {
+		allowed := b.types&^c.layout.types == 0
+		if u.onlyKeyword && allowed && (u.source.Tag == nil && !u.exactlyOne || u.source.Tag != nil && u.alwaysSelects(i)) {
+			c.parts[i].sufficient = b.node
+		}
+	}
+}
+
+// alwaysSelects reports whether each value of a branch is an object with a tag that selects that branch.
+func (u *union) alwaysSelects(index int) bool {
+	n, tag := u.branches[index].node, u.source.Tag
+	at := n.names.find([]byte(tag.Property))
+	if n.onePass != Object || at < 0 || !n.props[at].IsAlwaysSent() || n.props[at].node.enum == nil {
+		return false
+	}
+	return !slices.ContainsFunc(n.props[at].node.enum.texts, func(value string) bool { return !slices.Contains(tag.Cases, Case{value, index}) })
 }
 
 // structCodec returns the codec of a branch that is a pointer to a struct of properties, or else nil.

@@ -72,9 +72,12 @@ func (n *node) unionFor(kind Types) *union {
 }
 
 // branchNode returns the node to check the branch of a union against, whose field is at p. That is n, unless the
-// branch is a struct whose tag or keys leave one candidate.
+// branch alone decides, or is a struct whose tag or keys leave one candidate.
 func (e *Encoder) branchNode(c *codec, n *node, index int, p pointer) *node {
 	branch, u := &c.parts[index], c.layout.union
+	if n != nil && branch.sufficient != nil && n.notNull() == c.layout {
+		return branch.sufficient
+	}
 	s := branch.structCodec()
 	if n == nil || s == nil || n.notNull().unionFor(Object) != u || as[pointer](p).isNil() {
 		return n
