@@ -11,6 +11,7 @@ type codec struct {
 	read  reader
 	write writer
 	kind  codecKind
+	step  step // of a scalar
 	// id finds the buffer of a list, a pointer or a map.
 	id   int
 	size uintptr
@@ -130,6 +131,7 @@ func (b *builder) codec(t reflect.Type, as *Scalar, depth int) *codec {
 	}
 	if scalar := scalarFor(t, as, depth); scalar != nil {
 		fillScalar(c, scalar, t)
+		c.step, _ = stepFor(c, anything)
 	} else {
 		b.fillContainer(c, t, as, depth-1)
 	}

@@ -33,9 +33,37 @@ func (e *Encoder) writeItems(c *codec, n *node, list sliceHeader, at int) int {
 	if c.kind == structKind && c.form == Struct && (n == nil || n == c.checked) {
 		return e.writeStructs(c, n, list, at)
 	}
+	if n == nil && c.step == int64Step {
+		return e.writeIntegers(sliceAt[int64](list.items, list.length), at)
+	}
+	if n == nil && c.step == floatStep {
+		return e.writeFloats(sliceAt[float64](list.items, list.length), at)
+	}
 	for i := range uintptr(list.length) {
 		*oneAt(e.reserve(at, 1+scalarRoom), at) = ','
 		at = c.write(e, c, n, list.items.at(i*c.size), at+1)
+	}
+	return at
+}
+
+// writeIntegers is writeItems for a type whose calls would take as long as its digits.
+func (e *Encoder) writeIntegers(list []int64, at int) int {
+	for _, v := range list {
+		buf := e.reserve(at, 1+scalarRoom)
+		*oneAt(buf, at) = ','
+		at = putInt(buf, at+1, v)
+	}
+	return at
+}
+
+func (e *Encoder) writeFloats(list []float64, at int) int {
+	for i, v := range list {
+		buf := e.reserve(at, 1+scalarRoom)
+		*oneAt(buf, at) = ','
+		if !isFinite(v) {
+			return writeFloat(e, nil, nil, pointerTo(&list[i]), at+1) // which fails
+		}
+		at = putFloat(buf, at+1, v)
 	}
 	return at
 }
