@@ -2,7 +2,7 @@ package wire
 
 import "strconv"
 
-// field is what the loop of writeStruct needs for one property.
+// field is what writeFields needs for one property.
 type field struct {
 	next *field
 	when presence
@@ -24,7 +24,7 @@ type field struct {
 	index    int // of the property
 }
 
-// step says how the loop of writeStruct writes a field. For the commonest types it does so itself, if there is nothing to check.
+// step says how writeFields writes a field. For the commonest types it does so itself, if there is nothing to check.
 type step uint8
 
 const (
@@ -36,7 +36,8 @@ const (
 	boolStep
 	listStep // which is for an empty list
 	pointerStep
-	rareStep
+	constantStep
+	longKeyStep // for a key that does not fit head
 )
 
 // stepFor returns the step for a type, and whether n accepts all that this step writes.
@@ -116,8 +117,10 @@ func newField(key string, p part, n *node, always bool, constant string) field {
 	}
 	f.write, f.codec = c.write, c
 	switch step, accepted := stepFor(c, f.node); {
-	case len(key) > sizeOf[[2][16]byte]() || constant != "":
-		f.step, f.checkedStep = rareStep, rareStep
+	case len(key) > sizeOf[[2][16]byte]():
+		f.step, f.checkedStep = longKeyStep, longKeyStep
+	case constant != "":
+		f.step, f.checkedStep = constantStep, constantStep
 	case f.when&throughPointer != 0:
 		f.step, f.checkedStep = pointerStep, pointerStep
 	case accepted:
@@ -128,7 +131,7 @@ func newField(key string, p part, n *node, always bool, constant string) field {
 	return f
 }
 
-// putHead writes the key, unless the step is rareStep.
+// putHead writes the key, unless the step is longKeyStep.
 func (f *field) putHead(buf []byte, at int) {
 	*sixteenAt(buf, at) = f.head[0]
 	*sixteenAt(buf, at+16) = f.head[1]

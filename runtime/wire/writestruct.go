@@ -1,7 +1,5 @@
 package wire
 
-import "bytes"
-
 func writeStruct(e *Encoder, c *codec, n *node, p pointer, start int) int {
 	others := c.hasOtherFields(p)
 	if others && c.nonObject.isSet(p) {
@@ -59,6 +57,7 @@ func (e *Encoder) writeFields(f *field, n *node, p pointer, at int) int {
 		if n != nil {
 			step = f.checkedStep
 		}
+		// A case that does not write the value leaves it to the call below.
 		switch step {
 		case stringStep:
 			if text := *as[string](value); at+len(text)+16 <= len(buf) {
@@ -95,8 +94,10 @@ func (e *Encoder) writeFields(f *field, n *node, p pointer, at int) int {
 			}
 		case pointerStep:
 			value = value.pointerAt(0)
-		case rareStep:
-			at = e.writeRare(f, n, p, at-len(f.key))
+		case constantStep:
+			value = f.orConstant(value)
+		case longKeyStep:
+			at = e.writeWithLongKey(f, n, p, at-len(f.key))
 			continue
 		}
 		at = f.write(e, f.codec, n.and(f.node), value, at)
@@ -110,15 +111,14 @@ func (e *Encoder) writeAbsent(f *field, n *node, p pointer, at int) int {
 	case !f.isNull(p):
 		e.checkAbsent(f, n)
 		return at
-	case f.step == rareStep:
-		return e.writeRare(f, n, p, at)
+	case f.step == longKeyStep:
+		return e.writeWithLongKey(f, n, p, at)
 	}
 	f.putHead(e.reserve(at, f.room), at)
 	return e.writeNull(n.and(f.whole), at+len(f.key))
 }
 
-// writeRare writes a field that has a long key or a constant.
-func (e *Encoder) writeRare(f *field, n *node, p pointer, at int) int {
+func (e *Encoder) writeWithLongKey(f *field, n *node, p pointer, at int) int {
 	value, _ := f.find(p)
 	return e.writeField(f, n, value, put(e, at, f.key))
 }
@@ -142,83 +142,10 @@ func (n *node) and(part *node) *node {
 	return part
 }
 
-// checksEachField reports whether the struct at p is valid under n if its fields are, and the required ones are there.
+// checksEachField reports whether the struct at p is valid under n if its fields are, and none is missing.
 func (c *codec) checksEachField(n *node, p pointer) bool {
 	n = n.forType(Object)
 	return n == c.checked && !c.retained.isSet(p) && !c.undeclared.isSet(p) && (n.anyOtherKey != nil || !c.rest.isSet(p))
-}
-
-// hasOtherFields reports whether the struct at p has other keys, or holds a value that is no object.
-func (s *structure) hasOtherFields(p pointer) bool {
-	for _, offset := range s.otherFields {
-		if !p.pointerAt(offset).isNil() {
-			return true
-		}
-	}
-	return false
-}
-
-// isSet reports whether the struct at p has this field, which is a string or may be nil, and holds something there.
-func (f *part) isSet(p pointer) bool { return f.codec != nil && !as[pointer](p.at(f.offset)).isNil() }
-
-// bytes returns the content of a field that is a string or raw JSON.
-func (f *part) bytes(p pointer) []byte {
-	switch {
-	case f.codec == nil:
-		return nil
-	case f.codec.kind == stringKind:
-		return []byte(*as[string](p.at(f.offset)))
-	}
-	return *as[[]byte](p.at(f.offset))
-}
-
-// writeOtherKeys writes the members that have no field of their own. n is the node of those in the map.
-func (e *Encoder) writeOtherKeys(c *codec, n *node, p pointer, at int) int {
-	if c.rest.codec != nil {
-		at = e.writeEntries(c.rest.codec, n, p.at(c.rest.offset), at, &c.layout.names)
-	}
-	at = e.writeMembers(c.retained.bytes(p), at)
-	// Kept keys go only into a request, which returns them to the server that sent them, unless the value needs them.
-	if kept := c.undeclared.bytes(p); e.direction == Request || byteAt(kept, 0) == neededMark {
-		at = e.writeMembers(kept, at)
-	}
-	return at
-}
-
-func (e *Encoder) writeMembers(object []byte, at int) int {
-	if len(object) > 0 && TypeOf(bytes.TrimSpace(object)) != Object {
-		e.failAt(0, "holds undeclared keys that are not a JSON object")
-	}
-	for name, value := range Members(object) {
-		at = e.putRaw(nil, value, e.putKey(string(name), at))
-	}
-	return at
-}
-
-// putKey writes what goes before the value of a member.
-func (e *Encoder) putKey(name string, at int) int {
-	buf, start := e.reserve(at, len(name)+len(`,"":`)+scalarRoom), at+1
-	*oneAt(buf, at), *oneAt(buf, start) = ',', '"'
-	if plain := copyPlain(buf, start+1, []byte(name)); plain < len(name) {
-		return e.putMark(e.finishString(nil, name, plain, start), ':')
-	}
-	end := start + 1 + len(name)
-	*oneAt(buf, end), *oneAt(buf, end+1) = '"', ':'
-	return end + len(`":`)
-}
-
-// writeNonObject writes the raw value of a struct, which fails if another of its fields is set.
-func (e *Encoder) writeNonObject(c *codec, n *node, p pointer, at int) int {
-	set := 0
-	for _, field := range valueAt(c, p).Fields() {
-		if !field.IsZero() {
-			set++
-		}
-	}
-	if set > 1 {
-		e.failAt(at, "has both NonObject and another field set")
-	}
-	return e.putRaw(n, c.nonObject.bytes(p), at)
 }
 
 func (e *Encoder) writePart(part *part, n *node, p pointer, at int) int {
