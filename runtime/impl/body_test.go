@@ -204,8 +204,8 @@ func TestPooledBuffersAreNotShared(t *testing.T) {
       responses: {'200': {description: Done, content: {text/plain: {}}}}}}`)
 	var kept sync.Map
 	server := impl.NewServer(catalog, func(x *impl.Exchange) {
-		var params, body json.RawMessage
-		x.Params(&params)
+		var body json.RawMessage
+		params := *x.Params(new(json.RawMessage)).(*json.RawMessage)
 		x.Body(&body)
 		if x.Valid() {
 			kept.Store(string(params)+string(body), [2][]byte{params, body})

@@ -42,7 +42,9 @@ type Exchange struct {
 	verifier *verifier
 	response responseCheck
 
-	in                     messageReader
+	in messageReader
+	// readsSpans is unset if the limits are too tight for [wire.FieldTable.ReadSpans].
+	readsSpans             bool
 	readParams, readBody   bool
 	encoder                wire.Encoder
 	ownHeaders             paramTexts // those of reply
@@ -70,6 +72,7 @@ func (s *Server) exchange(w http.ResponseWriter, r *http.Request) *Exchange {
 func (x *Exchange) adopt(s *Server) {
 	x.server, x.in.limits, x.in.options = s, &s.limits, wireOptions(&s.limits, s.direction)
 	x.in.options.DistinctKeys, x.in.replays = s.DistinctKeys, s.KeepsBodies
+	x.readsSpans = !x.in.options.Limits.AreTight()
 }
 
 // finish is deferred. It turns a panic into an answer, and releases the exchange.

@@ -2,12 +2,12 @@ package impl
 
 // ReadAllAsJSON keeps the exchange from reading anything in place, until restore is called.
 func (x *Exchange) ReadAllAsJSON() (restore func()) {
-	placer := x.in.placer
-	x.in.placer = nil
+	placer, readsSpans := x.in.placer, x.readsSpans
+	x.in.placer, x.readsSpans = nil, false
 	if x.in.formPending {
 		x.in.transcodePendingForm()
 	}
-	return func() { x.in.placer = placer }
+	return func() { x.in.placer, x.readsSpans = placer, readsSpans }
 }
 
 // MakesJSON reports whether read turns the parameters or a form into JSON.

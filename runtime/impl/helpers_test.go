@@ -50,8 +50,8 @@ type seen struct{ params, body string }
 // spy is a server that notes the values of each valid request.
 func spy(c *runtime.Catalog, got *seen, options ...runtime.ServerOption) http.Handler {
 	return impl.NewServer(c, func(x *impl.Exchange) {
-		var params, body json.RawMessage
-		x.Params(&params)
+		var body json.RawMessage
+		params := *x.Params(new(json.RawMessage)).(*json.RawMessage)
 		x.Body(&body)
 		*got = seen{string(params), string(body)}
 		if x.Valid() {

@@ -19,6 +19,8 @@ type paramsPlan struct {
 	headers []string
 	// places is nil if the parameters must always become JSON.
 	places *placement
+	// pathTable is the table of places if all parameters are scalars in the path, and else nil.
+	pathTable *wire.FieldTable
 }
 
 type paramPlan struct {
@@ -33,7 +35,6 @@ type paramPlan struct {
 	header    string        // the canonical name
 	variable  int           // the index among the path's variables, or -1
 	whole     *style.Object // for a parameter that is the whole query
-	slot      style.Slot
 }
 
 func (p *paramsPlan) prepare(params runtime.Params, schemes []*runtime.Scheme) {

@@ -59,7 +59,11 @@ func (in *messageReader) isUsed() bool {
 
 // reset forgets the message, and keeps the buffers.
 func (in *messageReader) reset() {
-	in.refusal, in.violations, in.file.Content, in.params = nil, nil, nil, recycle(in.params)
+	// Storing a pointer is slow while the collector runs.
+	if in.refusal != nil || in.violations != nil || cap(in.params) > bridge.MaxPooled {
+		in.refusal, in.violations, in.params = nil, nil, recycle(in.params)
+	}
+	in.file.Content = nil
 	if in.media == nil {
 		return
 	}

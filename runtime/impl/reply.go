@@ -129,10 +129,15 @@ func (r *Reply) begin(err error, contentType []string) bool {
 	return true
 }
 
+// varyAccept is shared, so it has no spare capacity.
+var varyAccept = []string{"Accept"}
+
 // setHeaders adds a response's own headers to those that middleware has set, and those that HTTP requires of it.
 func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, header, own http.Header, status int, r *http.Request) {
 	bridge.MergeHeaders(header, own)
-	if p.negotiated {
+	if p.negotiated && header["Vary"] == nil {
+		header["Vary"] = varyAccept
+	} else if p.negotiated {
 		bridge.AddToList(header, "Vary", "Accept")
 	}
 	if status == http.StatusUnauthorized {

@@ -1,65 +1,94 @@
 package wire
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// maxFields is how many properties a [FieldTable] may have.
-const maxFields = 63
+// maxFields is how many properties a [FieldTable] may have, with those of its objects.
+const maxFields = 64
 
 // FieldTable is the schema of an object, prepared for members that arrive as texts: parameters,
 // headers or the fields of a form. See [Fields].
 type FieldTable struct {
-	object   *node
-	rules    []fieldRule
-	required [directions]uint64
+	object *node
+	// rules has the object's properties, and then the members of those that are objects of scalars.
+	rules []fieldRule
+	// properties has a bit for each of the former.
+	properties uint64
 	// defaults has an entry for each property, which counts if it is in hasDefault.
 	defaults   []fieldDefault
 	hasDefault uint64
+	// last is the binding for the last Go type, which is nearly always the only one. untyped is the one for none.
+	last, untyped atomicBinding
 }
 
-// fieldRule is the schema of one text.
+// fieldRule is the schema of one text, or of the texts of a list or an object.
 type fieldRule struct {
 	n *node
-	// kind is what the text means: String, Integer (any number), Boolean, or an Array of those. It
-	// is 0 where that takes more than the text to decide, and Null for a default that is null.
+	// kind is String, Integer (any number), Boolean, an Array of those, or an Object of those. It is 0
+	// where it takes more than the text to decide what that means.
 	kind Types
-	item *fieldRule
-	// index is that of the property, and bit is its bit in Fields.present.
-	index int
-	bit   uint64
-	// maxDigits is 0 unless the kind is Integer.
-	maxDigits int
-	// onlyLength is set for a string with no other keyword.
-	onlyLength bool
+	name string
+	// span is for [FieldTable.ReadSpans].
+	span int
+	// An object's members are the rules from first on. A list has one rule in inner, for its items.
+	first int
+	inner []fieldRule
+
+	// The rest is set in a binding, and says how to store the value.
+	reader textReader
+	// codec is nil where the value is only checked. The offsets are then 0.
+	codec *codec
+	// set is the offset of a wrapper's flag, or 0.
+	offset, set uintptr
+	// low and high bound the integers that are valid and fit, or the length of a string.
+	low, high int64
 }
 
-// fieldDefault is a default as texts.
+// fieldDefault is a default as texts. If json is not nil, it has no such form.
 type fieldDefault struct {
-	rule  *fieldRule
 	text  string
 	items []string
+	json  []byte
 }
 
-// NewFieldTable returns the table of an object's schema, or nil if a keyword needs the whole object.
+// NewFieldTable returns the table of an object's schema. It returns nil if there is no property, or if a keyword needs the whole object.
 func NewFieldTable(s *Schema) *FieldTable {
 	n := s.node()
-	if n.onePass&Object == 0 || len(n.props) > maxFields || n.minProps > 0 || n.maxProps < math.MaxInt {
+	if !n.hasSeparateMembers() {
 		return nil
 	}
-	t := &FieldTable{object: n, required: n.required, rules: make([]fieldRule, len(n.props)), defaults: make([]fieldDefault, len(n.props))}
-	for i, p := range n.source.Properties {
-		if !p.ReadOnly && !p.WriteOnly {
-			t.rules[i] = newFieldRule(p.Schema, true)
+	t := &FieldTable{object: n, rules: rulesOf(n), properties: 1<<len(n.props) - 1, defaults: make([]fieldDefault, len(n.props))}
+	for i := range n.props {
+		inner := t.rules[i].n
+		if inner.source.IntendedTypes()&^Null != Object || !inner.hasSeparateMembers() || len(t.rules)+len(inner.props) > maxFields {
+			continue
 		}
-		t.rules[i].index, t.rules[i].bit = i, 1<<i
+		if members := rulesOf(inner); !slices.ContainsFunc(members, func(r fieldRule) bool { return r.kind&^Array == 0 }) {
+			t.rules[i].kind, t.rules[i].first = Object, len(t.rules)
+			t.rules = append(t.rules, members...)
+		}
 	}
 	return t
 }
 
-func newFieldRule(s *Schema, mayBeList bool) fieldRule {
-	r := fieldRule{n: s.node()}
-	if r.n.orNull != nil {
-		r.n = r.n.orNull
+// hasSeparateMembers reports whether each property can be checked apart from the others.
+func (n *node) hasSeparateMembers() bool {
+	return n.onePass&Object != 0 && len(n.props) > 0 && len(n.props) <= maxFields && n.minProps == 0 && n.maxProps == math.MaxInt
+}
+
+func rulesOf(object *node) []fieldRule {
+	rules := make([]fieldRule, len(object.props))
+	for i, p := range object.props {
+		rules[i] = newFieldRule(p.Schema, true)
+		rules[i].name = p.Name
 	}
+	return rules
+}
+
+func newFieldRule(s *Schema, mayBeList bool) fieldRule {
+	r := fieldRule{n: s.node().notNull()}
 	kind, own := s.IntendedTypes()&^Null, r.n.source
 	if kind&Number != 0 {
 		kind = kind&^Number | Integer
@@ -67,46 +96,62 @@ func newFieldRule(s *Schema, mayBeList bool) fieldRule {
 	switch kind {
 	case String, Integer, Boolean:
 		r.kind = kind & r.n.onePass
-		r.onlyLength = r.kind == String && !r.n.text.content
-		if r.kind == Integer {
-			r.maxDigits = maxShortDigits
-		}
 	case Array:
 		if mayBeList && own.Types&Array != 0 && own.PrefixItems == nil && own.Enum == nil && len(own.Applicable()) == 1 && own.MultiPass == nil {
 			if item := newFieldRule(own.Items, false); item.kind != 0 {
-				r.kind, r.item = Array, &item
+				r.kind, r.inner = Array, []fieldRule{item}
 			}
 		}
 	}
 	return r
 }
 
-// Properties returns the properties, in the order of their indexes.
-func (t *FieldTable) Properties() []Property { return t.object.source.Properties }
+// Place is where a text goes: a property of a [FieldTable], or a member of one.
+type Place struct {
+	Name string
+	// Kind is Array for a place that takes [Fields.AddItem], Object for one that has [FieldTable.Members], and another
+	// type for one that takes [Fields.Set]. Any property, and so one of the kind 0, takes [Fields.EndJSON].
+	Kind Types
+	// index is that of the rule. bits has its bit in Fields.present, and that of its object.
+	index uint8
+	bits  uint64
+}
 
-// Place is one property of a [FieldTable].
-type Place struct{ rule *fieldRule }
+// Places returns the place of each property.
+func (t *FieldTable) Places() []Place { return t.places(0, len(t.object.props), 0) }
 
-// Place returns the property with that index.
-func (t *FieldTable) Place(index int) Place { return Place{&t.rules[index]} }
+// Members returns the places inside one of the kind Object.
+func (t *FieldTable) Members(object Place) []Place {
+	r := &t.rules[object.index]
+	return t.places(r.first, len(r.n.props), object.bits)
+}
 
-// Kind returns Array for a property that takes [Fields.AddItem], another type for one that takes
-// [Fields.Set], and 0 for one that must become JSON.
-func (f Place) Kind() Types { return f.rule.kind }
+func (t *FieldTable) places(first, count int, outer uint64) (places []Place) {
+	for i := first; i < first+count; i++ {
+		places = append(places, Place{t.rules[i].name, t.rules[i].kind, uint8(i), outer | 1<<i})
+	}
+	return places
+}
 
-// SetDefault gives a property the valid JSON value that it has where [Fields.AddDefaults] finds it absent.
-func (t *FieldTable) SetDefault(field int, value []byte) {
-	rule := &t.rules[field]
-	d, fits := fieldDefault{rule: rule, text: textOf(value)}, typeOf[value[0]] == rule.kind
+// SetSpan says which span has the text of a property. It reports false if some direction forbids the property.
+func (t *FieldTable) SetSpan(at Place, span int) bool {
+	t.rules[at.index].span = span
+	return (t.object.special[Request]|t.object.special[Response])&at.bits == 0
+}
+
+// SetDefault gives a property the JSON value that it has where [Fields.AddDefaults] finds it absent.
+func (t *FieldTable) SetDefault(at Place, value []byte) {
+	rule := &t.rules[at.index]
+	d, fits := fieldDefault{text: textOf(value)}, typeOf[value[0]] == rule.kind && rule.kind != Object
 	if fits && rule.kind == Array {
 		for item := range Elements(value) {
-			d.items, fits = append(d.items, textOf(item)), fits && typeOf[item[0]] == rule.item.kind
+			d.items, fits = append(d.items, textOf(item)), fits && typeOf[item[0]] == rule.inner[0].kind
 		}
 	}
 	if !fits {
-		d.rule = &fieldRule{kind: typeOf[value[0]] & Null}
+		d.json = value
 	}
-	t.defaults[field], t.hasDefault = d, t.hasDefault|1<<field
+	t.defaults[at.index], t.hasDefault = d, t.hasDefault|at.bits
 }
 
 func textOf(value []byte) string {

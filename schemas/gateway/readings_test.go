@@ -95,8 +95,8 @@ func validated(catalog *runtime.Catalog, request string) reading {
 	}
 	r, _ := http.ReadRequest(bufio.NewReader(strings.NewReader(request))) // the gateway has read it
 	impl.NewServer(catalog, func(x *impl.Exchange) {
-		var params, body json.RawMessage
-		x.Params(&params)
+		var body json.RawMessage
+		params := *x.Params(new(json.RawMessage)).(*json.RawMessage)
 		x.Body(&body)
 		for _, object := range [][]byte{params, body} {
 			for name, value := range wire.Members(object) {

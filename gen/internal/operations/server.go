@@ -109,8 +109,8 @@ func (p printer) serve(op *Operation, handle jen.Code) (statements []jen.Code) {
 	x := func(method string) *jen.Statement { return id("x").Dot(method) }
 	arguments := []jen.Code{x("Context").Call()}
 	if op.params != nil {
-		statements = append(statements, jen.Var().Id("params").Add(p.Type(op.params)), x("Params").Call(jen.Op("&").Id("params")))
-		arguments = append(arguments, id("params"))
+		read := x("Params").Call(jen.New(p.Type(op.params))).Assert(jen.Op("*").Add(p.Type(op.params)))
+		statements, arguments = append(statements, id("params").Op(":=").Add(read)), append(arguments, jen.Op("*").Id("params"))
 	}
 	if op.bodies != nil {
 		statements, arguments = append(statements, p.readBody(op)...), append(arguments, id("body"))

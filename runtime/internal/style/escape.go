@@ -3,6 +3,7 @@ package style
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -22,10 +23,10 @@ func (e Escaping) Unescape(raw string) (text string, err error) {
 	if e == Verbatim || !hasEscape(raw) {
 		return raw, nil
 	}
-	b, ok := e.appendUnescaped(make([]byte, 0, 64), raw)
-	switch {
-	case ok:
-		return string(b), nil
+	out := slices.Grow(make([]byte, 0, 64), len(raw))[:len(raw)]
+	switch n := e.unescapeInto(out, raw); {
+	case n >= 0:
+		return string(out[:n]), nil
 	case e == Cookie:
 		return raw, nil
 	}
@@ -40,65 +41,66 @@ func (e Escaping) unescapeKey(key string) string {
 	return key
 }
 
-// appendUnescaped fails on a malformed escape.
-func (e Escaping) appendUnescaped(b []byte, raw string) (_ []byte, ok bool) {
-	for i := 0; i < len(raw); i++ {
-		switch c := raw[i]; {
-		case c == '%':
-			if i+2 >= len(raw) || !isHex(raw[i+1]) || !isHex(raw[i+2]) {
-				return b, false
+// unescapeInto writes the text that raw stands for into out, which must be as long. It returns its length, or -1 for a malformed escape.
+func (e Escaping) unescapeInto(out []byte, raw string) (n int) {
+	for i := 0; uint(i) < uint(len(raw)); i++ {
+		c := raw[i]
+		if c <= '+' {
+			if c == '%' {
+				if i+2 >= len(raw) {
+					return -1
+				}
+				value := int(hexDigits[raw[i+1]])<<4 | int(hexDigits[raw[i+2]])
+				if value < 0 {
+					return -1
+				}
+				c, i = byte(value), i+2
+			} else if c == '+' && e == Query {
+				c = ' '
 			}
-			b, i = append(b, hexValue(raw[i+1])<<4|hexValue(raw[i+2])), i+2
-		case c == '+' && e == Query:
-			b = append(b, ' ')
-		default:
-			end := nextSyntax(raw, i+1)
-			b, i = append(b, raw[i:end]...), end-1
 		}
+		out[n] = c
+		n++
 	}
-	return b, true
+	return n
 }
 
-// hexValue takes a hexadecimal digit. A letter has the bit 0x40, and its low bits count from 1.
-func hexValue(c byte) byte { return c&15 + 9*(c>>6) }
-
-// nextSyntax returns the index of the first byte from i on that may be one of = % & +, or else the
-// length of text. It also stops at the few other bytes that come before the comma in ASCII.
-func nextSyntax(text string, i int) int {
-	const ones = 0x0101010101010101
-	for ; uint(i+7) < uint(len(text)); i += 8 {
-		word := load(text[i : i+8])
-		if found := ((word - ones*',') | (word ^ ones*'=' - ones)) &^ word & (ones << 7); found != 0 {
-			return i + bits.TrailingZeros64(found)>>3
-		}
+// hexDigits holds the value of each hexadecimal digit, and -1 for any other byte.
+var hexDigits = func() (values [256]int8) {
+	for c := range values {
+		values[c] = int8(max(strings.IndexByte("0123456789abcdef", byte(c)), strings.IndexByte("0123456789ABCDEF", byte(c))))
 	}
-	for i < len(text) && text[i] >= ',' && text[i] != '=' {
-		i++
-	}
-	return i
-}
+	return values
+}()
 
-func load(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text)) }
-
-// partEnd returns where the key or the value at start ends, at an & or at stop, and whether it has an escape.
-func partEnd(query string, start int, stop byte) (end int, escaped bool) {
-	for end = nextSyntax(query, start); end < len(query); end = nextSyntax(query, end+1) {
-		c := query[end]
-		if c == '&' || c == stop {
-			break
-		}
-		escaped = escaped || c == '%' || c == '+'
-	}
-	return end, escaped
-}
-
+// hasEscape reports whether raw has a percent sign or a plus.
 func hasEscape(raw string) bool {
-	for i := nextSyntax(raw, 0); i < len(raw); i = nextSyntax(raw, i+1) {
-		if raw[i] == '%' || raw[i] == '+' {
+	if len(raw) > 16 {
+		return strings.IndexByte(raw, '%') >= 0 || strings.IndexByte(raw, '+') >= 0
+	}
+	for i := range len(raw) {
+		if c := raw[i]; c <= '+' && (c == '%' || c == '+') {
 			return true
 		}
 	}
 	return false
+}
+
+// plainLength returns how many bytes at the start of text are none of % & +. It also stops at the few other bytes that come before the comma in ASCII.
+//
+//go:noinline
+func plainLength(text string) (n int) {
+	const ones = 0x0101010101010101
+	for ; n < len(text)-7; n += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
+		if flags := (word - ones*',') &^ word & (ones << 7); flags != 0 {
+			return n + bits.TrailingZeros64(flags)>>3
+		}
+	}
+	for uint(n) < uint(len(text)) && text[n] >= ',' {
+		n++
+	}
+	return n
 }
 
 func byteSet(members string) (set [256]bool) {
@@ -138,11 +140,11 @@ func (e Escaping) appendQuoted(b []byte, raw string) (_ []byte, ok bool) {
 		if raw[0] != '%' || e == Verbatim || len(raw) < 3 {
 			return b, false
 		}
-		c := hexValue(raw[1])<<4 | hexValue(raw[2])
-		if !isHex(raw[1]) || !isHex(raw[2]) || !plain[c] {
+		c := int(hexDigits[raw[1]])<<4 | int(hexDigits[raw[2]])
+		if c < 0 || !plain[c] {
 			return b, false
 		}
-		quoted, raw = append(quoted, c), raw[3:]
+		quoted, raw = append(quoted, byte(c)), raw[3:]
 	}
 }
 

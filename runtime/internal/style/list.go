@@ -153,4 +153,4 @@ func (f *Field) appendReserved(b, text []byte, delimiters string) []byte {
 	}
 }
 
-func isHex(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 6 }
+func isHex(c byte) bool { return hexDigits[c] >= 0 }

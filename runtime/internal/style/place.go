@@ -1,51 +1,38 @@
 package style
 
 import (
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charter/charter/runtime/wire"
 )
 
-// The code in this file finds the texts of scalars, and of lists of them, for a [wire.Fields]. It
-// reports false for all that is unusual or malformed, and the caller then converts the message to JSON.
-
-// Slot is a field, with its place in a [wire.FieldTable].
-type Slot struct {
-	*Field
-	Place wire.Place
-	// kind is that of the table, or 0 if the style is not read in place.
-	kind wire.Types
-	// successor is the position in [Keys] of the slot whose key most likely comes next.
-	successor int
-}
-
-// NewSlot returns the slot of the property with that index.
-func NewSlot(f *Field, table *wire.FieldTable, index int) Slot {
-	s := Slot{Field: f, Place: table.Place(index), kind: table.Place(index).Kind()}
-	if f.Style == Label || f.Style == Matrix || f.Style == Deep || f.Style == JSON || f.InCookie && s.kind == wire.Array {
-		s.kind = 0
-	}
-	return s
-}
-
-// IsScalar reports whether an unescaped text that is not empty can be given to [wire.Fields.Set] as it is.
-func (s *Slot) IsScalar() bool { return s.kind&^wire.Array != 0 }
+// The code in this file finds the texts of a message for a [wire.Fields], and the JSON of the values that have no place there. It
+// reports false for all that is unusual or malformed, and the caller then converts the whole message to JSON.
 
 // Placer gives texts to its Fields.
 type Placer struct {
 	wire.Fields
-	scratch []byte
+	scratch [256]byte
+	// others are the pairs that no slot has taken.
+	others []Pair
+	// listKeys is how the keys of the last list were written.
+	listKeys listKeys
 }
 
 // PlaceText places a path variable or a header.
 func (p *Placer) PlaceText(s *Slot, raw string) bool {
-	if s.kind == wire.Array {
-		return p.placeDelimited(s, raw)
+	switch s.Kind {
+	case 0:
+		b, err := s.field.ReadText(p.BeginJSON(&s.Place), raw, p.Depth())
+		p.EndJSON(&s.Place, b)
+		return err == nil
+	case wire.Array:
+		return p.placeDelimited(s, raw, true)
 	}
-	text, ok := p.unescape(s.Escaping, raw)
-	p.Set(s.Place, text)
-	return ok && s.kind != 0
+	text, ok := p.unescape(s.field.Escaping, raw)
+	p.Set(&s.Place, text)
+	return ok
 }
 
 func (p *Placer) unescape(e Escaping, raw string) (text string, ok bool) {
@@ -56,172 +43,166 @@ func (p *Placer) unescape(e Escaping, raw string) (text string, ok bool) {
 }
 
 func (p *Placer) keepUnescaped(e Escaping, raw string) (text string, ok bool) {
-	b, ok := e.appendUnescaped(p.scratch[:0], raw)
-	if cap(b) != cap(p.scratch) && cap(b) <= maxScratch {
-		p.scratch = b
+	if len(raw) > len(p.scratch) {
+		text, err := e.Unescape(raw)
+		return text, err == nil
 	}
-	return p.Keep(b), ok
+	n := e.unescapeInto(p.scratch[:], raw)
+	return p.Keep(p.scratch[:max(n, 0)]), n >= 0
 }
 
-// maxScratch is the largest buffer that a Placer keeps.
-const maxScratch = 4096
-
-func (p *Placer) placeDelimited(s *Slot, raw string) bool {
-	delimiter, escaping, ok := s.Style.delimiter(), s.Escaping, true
-	if s.splitsUnescaped(delimiter) {
-		raw, ok = p.unescape(escaping, raw)
+func (p *Placer) placeDelimited(s *Slot, raw string, mayBeEscaped bool) bool {
+	delimiter, escaping, ok := s.field.Style.delimiter()[0], s.field.Escaping, true
+	switch {
+	case s.field.InHeader && strings.IndexByte(raw, '"') >= 0:
+		return false
+	case !mayBeEscaped || escaping == Verbatim || !hasEscape(raw):
+		escaping = Verbatim
+	case s.field.splitsUnescaped(s.field.Style.delimiter()):
+		raw, ok = p.keepUnescaped(escaping, raw)
 		escaping = Verbatim
 	}
-	if s.InHeader && strings.IndexByte(raw, '"') >= 0 {
-		return false
-	}
-	for more := true; ok && more; {
-		var item string
-		item, raw, more = strings.Cut(raw, delimiter)
-		if s.Escaping == Verbatim {
-			item = strings.Trim(item, " \t")
+	for start, end := 0, 0; ok && start <= len(raw); start = end + 1 {
+		for end = start; end < len(raw) && raw[end] != delimiter; {
+			end++
 		}
-		item, ok = p.unescape(escaping, item)
-		ok = ok && item != "" && p.AddItem(s.Place, item)
+		item := raw[start:end]
+		if s.field.Escaping == Verbatim {
+			item = strings.Trim(item, " \t")
+		} else if escaping != Verbatim {
+			item, ok = p.unescape(escaping, item)
+		}
+		ok = ok && item != "" && p.AddItem(&s.Place, item)
 	}
 	return ok
 }
 
-// Keys are the slots of a query, of the cookies or of a form.
-type Keys struct {
-	slots []Slot
-	// byHash is a hash table of positions in slots, plus 1. A table has too few properties to fill half of it.
-	byHash [128]uint8
-	// brackets is set if a key with brackets may belong to a slot, and anyKey if any key may.
-	brackets, anyKey bool
-	// unclear is set if a name belongs to two slots, or is never written as it is.
-	unclear bool
-}
-
-// Add adds a slot.
-func (k *Keys) Add(s Slot) {
-	s.successor = len(k.slots) + 1
-	if s.kind == wire.Array && s.Explode {
-		s.successor--
-	}
-	k.unclear = k.unclear || strings.ContainsAny(s.Name, "%+&=") ||
-		slices.ContainsFunc(k.slots, func(other Slot) bool { return other.Name == s.Name || s.takes(other.Name) || other.takes(s.Name) })
-	k.slots = append(k.slots, s)
-	i := hashOf(s.Name)
-	for k.byHash[i%128] != 0 {
-		i++
-	}
-	k.byHash[i%128] = uint8(len(k.slots))
-	k.brackets, k.anyKey = k.brackets || !s.scalar(), k.anyKey || s.spreads()
-}
-
-// takes reports whether the field is an exploded object that has a member under key.
-func (f *Field) takes(key string) bool {
-	name, _ := f.Shape.SplitKey(key)
-	return f.spreads() && f.Shape.Declares(name)
-}
-
-// IsEmpty reports whether there is no slot.
-func (k *Keys) IsEmpty() bool { return k.slots == nil }
-
-func hashOf(key string) uint {
-	if key == "" {
-		return 0
-	}
-	return uint(len(key))*7 + uint(key[0])*3 + uint(key[len(key)-1])*13
-}
-
-// find returns the slot with that name, or nil.
-func (k *Keys) find(key string) *Slot {
-	for i := hashOf(key); k.byHash[i%128] != 0; i++ {
-		if s := &k.slots[k.byHash[i%128]-1]; s.Name == key {
-			return s
-		}
-	}
-	return nil
-}
-
-// PlaceQuery places the fields of a query or a form. k must not be empty.
+// PlaceQuery places the fields of a query or a form.
 func (p *Placer) PlaceQuery(k *Keys, query string) bool {
-	for expected := &k.slots[0]; query != ""; {
-		s, keyEnd := expected, len(expected.Name)
-		if keyEnd >= len(query) || query[keyEnd] != '=' || query[:keyEnd] != s.Name {
-			keyEnd, _ = partEnd(query, 0, '=')
-			s = k.find(query[:keyEnd])
+	p.others = p.others[:0]
+	for query != "" {
+		key := k.atStart(query)
+		if key == nil {
+			isEmpty := query[0] == '&'
+			name, raw, rest := CutPair(query, '&')
+			if !isEmpty && !p.placeByName(k, Query.unescapeKey(name), raw) {
+				return false
+			}
+			query = rest
+			continue
 		}
-		end, raw, escaped := keyEnd, "", false
-		if keyEnd < len(query) && query[keyEnd] == '=' {
-			end, escaped = partEnd(query, keyEnd+1, '&')
-			raw = query[keyEnd+1 : end]
+		s, raw := key.slot, query[len(key.text)+1:]
+		end := plainLength(raw)
+		escaped := end < len(raw) && raw[end] != '&'
+		if escaped {
+			end = strings.IndexByte(raw, '&')
 		}
-		if s != nil && s.IsScalar() && !escaped && raw != "" && !p.Has(s.Place) {
-			p.Set(s.Place, raw)
-		} else if end > 0 && !p.placePair(k, s, query[:keyEnd], raw, escaped) {
+		query = ""
+		if uint(end) < uint(len(raw)) {
+			raw, query = raw[:end], raw[end+1:]
+		}
+		if !escaped && s.IsScalar() && raw != "" && !p.Has(&s.Place) {
+			p.Set(&s.Place, raw)
+		} else if !p.placeValue(s, key.listKeys, raw, escaped) {
 			return false
 		}
-		if s != nil {
-			expected = &k.slots[min(s.successor, len(k.slots)-1)]
-		}
-		query = query[min(end+1, len(query)):]
 	}
-	return !k.unclear
+	return len(p.others) == 0 || p.placeOthers(k)
 }
 
-// placePair places any pair of a query. s is the slot of key as it is written, or nil.
-func (p *Placer) placePair(k *Keys, s *Slot, key, raw string, escaped bool) bool {
-	if s == nil {
-		key = Query.unescapeKey(key)
-		s = k.find(key)
+// placeByName places a pair whose key is not written in one of the usual ways. name is that key, unescaped.
+func (p *Placer) placeByName(k *Keys, name, raw string) bool {
+	if s := k.find(name); s != nil {
+		return p.placeValue(s, plainKeys, raw, true)
 	}
-	switch {
-	case s == nil:
-		return k.ignores(key)
-	case s.kind == wire.Array && !s.Explode:
-		return !p.Has(s.Place) && p.placeDelimited(s, raw)
+	for _, s := range k.lists {
+		if brackets, ok := strings.CutPrefix(name, s.key); ok && strings.HasPrefix(brackets, "[") {
+			index := strconv.Itoa(p.Count(&s.Place))
+			return s.takesBrackets && len(brackets) == len(index)+2 && brackets[1:len(brackets)-1] == index && strings.HasSuffix(brackets, "]") &&
+				p.placeValue(s, indexedKeys, raw, true)
+		}
+	}
+	if k.form != nil && k.form.spread == nil && strings.IndexByte(name, '[') < 0 && k.form.fields[name] == nil {
+		if text, ok := p.unescape(Query, raw); ok && p.Drop(name, text) {
+			return true
+		}
+	}
+	if k.takesOthers() {
+		p.others = append(p.others, Pair{Key: name, Raw: raw})
+	}
+	return true
+}
+
+// placeValue places the value of a pair, which has no escape unless mayBeEscaped is set.
+func (p *Placer) placeValue(s *Slot, keys listKeys, raw string, mayBeEscaped bool) bool {
+	isRepeated := p.Has(&s.Place)
+	if s.Kind == wire.Array {
+		if isRepeated && keys != p.listKeys {
+			return false
+		}
+		p.listKeys = keys
+		if keys == plainKeys && !s.field.Explode && s.field.Style != Deep {
+			return !isRepeated && p.placeDelimited(s, raw, mayBeEscaped)
+		}
 	}
 	text, ok := raw, true
-	if escaped {
+	if mayBeEscaped {
 		text, ok = p.keepUnescaped(Query, raw)
 	}
 	switch {
 	case !ok:
 		return false
-	case s.kind == wire.Array:
-		return text != "" && p.AddItem(s.Place, text)
-	case s.kind == 0 || p.Has(s.Place) || text == "" && s.AllowEmpty:
+	case s.Kind == wire.Array:
+		return text != "" && p.AddItem(&s.Place, text)
+	case isRepeated || text == "" && s.field.AllowEmpty:
 		return false
 	}
-	p.Set(s.Place, text)
+	p.Set(&s.Place, text)
 	return true
 }
 
-// ignores reports whether a key that is no slot's name means nothing.
-func (k *Keys) ignores(key string) bool {
-	return !k.anyKey && (!k.brackets || strings.IndexByte(key, '[') < 0)
-}
-
-// PlaceCookies places the cookies of one Cookie header.
-func (p *Placer) PlaceCookies(k *Keys, header string) bool {
-	for _, pair := range SplitCookies(make([]Pair, 0, 8), header) {
-		switch s := k.find(pair.Key); {
-		case s == nil:
-			if !k.ignores(pair.Key) {
-				return false
-			}
-		case p.Has(s.Place): // the first is the most specific
-		case pair.Raw == "" || !p.PlaceText(s, pair.Raw):
-			return false
+// placeOthers turns the pairs that no slot has taken into JSON.
+func (p *Placer) placeOthers(k *Keys) bool {
+	var err error
+	if k.form != nil {
+		p.Members, err = k.form.appendMembers(p.Members, p.others, p.Depth())
+	}
+	for i := 0; i < len(k.structured) && k.form == nil && err == nil; i++ {
+		s := k.structured[i]
+		var b []byte
+		var found bool
+		b, found, err = s.field.ReadPairs(p.BeginJSON(&s.Place), p.others, p.Depth())
+		if found {
+			p.EndJSON(&s.Place, b)
 		}
 	}
-	return !k.unclear
+	clear(p.others)
+	if cap(p.others) > 256 {
+		p.others = nil
+	}
+	return err == nil
 }
 
-// Keys returns the slots of a form, given the table of its schema.
-func (o *Object) Keys(table *wire.FieldTable) *Keys {
-	k := new(Keys)
-	for i, p := range table.Properties() {
-		k.Add(NewSlot(o.Field(p.Name), table, i))
+// PlaceCookies places the cookies of the Cookie headers.
+func (p *Placer) PlaceCookies(k *Keys, lines []string) bool {
+	p.others = p.others[:0]
+	for _, line := range lines {
+		for line != "" {
+			isEmpty := line[0] == ';'
+			name, raw, rest := CutCookie(line)
+			line = rest
+			switch s := k.find(name); {
+			case isEmpty:
+			case s == nil:
+				if k.takesOthers() {
+					p.others = append(p.others, Pair{Key: name, Raw: CookieValue(raw)})
+				}
+			case !p.Has(&s.Place): // the first is the most specific
+				if raw = CookieValue(raw); raw == "" || !p.PlaceText(s, raw) {
+					return false
+				}
+			}
+		}
 	}
-	k.anyKey = true // an undeclared key is a member too
-	return k
+	return len(p.others) == 0 || p.placeOthers(k)
 }
