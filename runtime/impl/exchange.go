@@ -176,7 +176,9 @@ func (x *Exchange) prepareStream() {
 func (x *Exchange) openBody() {
 	contentType := contentTypeOf(x.r.Header)
 	in, body := &x.in, newIncoming(x.r.Body, x.r.ContentLength)
-	in.file.Content = body.reader
+	if in.replays {
+		in.file.Content = body.reader
+	}
 	empty := body.reader == nil
 	if empty && !x.route.Body.Required {
 		return

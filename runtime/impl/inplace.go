@@ -160,7 +160,7 @@ func (in *messageReader) readFormInPlace(v any) bool {
 		return false
 	}
 	f.Begin(places.table, &in.options, len(in.raw))
-	return f.PlaceQuery(places.keys, string(in.raw)) && f.Read(v)
+	return f.PlaceQuery(places.keys, f.Keep(in.raw)) && f.Read(v)
 }
 
 // transcodePendingForm turns a form into JSON after all. What is malformed in a body is listed before the parameters' violations.

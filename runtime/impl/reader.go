@@ -40,7 +40,7 @@ type messageReader struct {
 	data []byte
 	// formPending is set while raw holds a form that has not become JSON, since it may be read in place.
 	formPending bool
-	// file is a raw body. Of any other, its Content is what has not been read.
+	// file is a raw or multipart body. If replays is set it is any body, and its Content is what has not been read.
 	file runtime.File
 
 	// replays is whether the body will be forwarded, so that all of it must be kept.
@@ -57,24 +57,31 @@ func (in *messageReader) isUsed() bool {
 	return in.refusal != nil || in.violations != nil || in.file.Content != nil || in.media != nil || cap(in.params) > bridge.MaxPooled
 }
 
-// reset forgets the message, and keeps the buffers.
+// reset forgets the message, and keeps the buffers. It stores few pointers, which is slow while the collector runs.
 func (in *messageReader) reset() {
-	// Storing a pointer is slow while the collector runs.
 	if in.refusal != nil || in.violations != nil || cap(in.params) > bridge.MaxPooled {
 		in.refusal, in.violations, in.params = nil, nil, recycle(in.params)
 	}
-	in.file.Content = nil
+	if in.file.Content != nil {
+		in.file.Content = nil
+	}
 	if in.media == nil {
 		return
 	}
-	if in.kind != runtime.MediaJSON {
+	if in.kind == runtime.MediaForm && in.formPending {
+		in.formPending = false
+	} else if in.kind != runtime.MediaJSON {
 		in.spool.Close()
 		if attached, ok := in.options.Attachments.(*attachments); ok {
 			attached.spool.Close()
 		}
 		in.options.Attachments, in.items, in.transcoded, in.formPending = nil, nil, recycle(in.transcoded), false
 	}
-	in.media, in.data, in.raw = nil, nil, recycle(in.raw)
+	in.media, in.data = nil, nil
+	in.raw = in.raw[:0]
+	if cap(in.raw) > bridge.MaxPooled {
+		in.raw = nil
+	}
 }
 
 func (in *messageReader) add(v runtime.Violation) {
@@ -205,7 +212,9 @@ func (in *messageReader) readBody(contentType string, body incoming) {
 	if body.reader == nil {
 		body.reader = http.NoBody
 	}
-	in.file.Content, in.file.ContentType, in.file.Size = body.reader, contentType, max(body.length, 0)
+	if in.replays || in.kind.Raw() || in.kind == runtime.MediaMultipart {
+		in.file.Content, in.file.ContentType, in.file.Size = body.reader, contentType, max(body.length, 0)
+	}
 	switch limit := in.limitOf(in.kind); {
 	case body.length > limit:
 		in.refusal = tooLarge(limit)
@@ -214,8 +223,12 @@ func (in *messageReader) readBody(contentType string, body incoming) {
 	case in.kind == runtime.MediaMultipart:
 		in.readMultipart()
 	default:
-		var err error
-		in.raw, err = readAll(in.raw, body.reader, body.length, limit)
+		raw, err := readAll(in.raw, body.reader, body.length, limit)
+		if cap(raw) == cap(in.raw) {
+			in.raw = in.raw[:len(raw)] // which stores no pointer
+		} else {
+			in.raw = raw
+		}
 		if err != nil {
 			in.unreadable(err, limit)
 		} else if in.checkCharset(contentType) {

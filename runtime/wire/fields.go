@@ -40,7 +40,10 @@ const maxItems = 1024
 func (f *Fields) Begin(t *FieldTable, o *Options, sourceSize int) {
 	f.items = f.items[:0]
 	f.Members = f.Members[:0]
-	f.table, f.options = t, o
+	f.table = t
+	if f.options != o {
+		f.options = o
+	}
 	f.present, f.inJSON, f.copies, f.checking, f.dropped = 0, 0, sourceSize > slabSize, false, false
 }
 

@@ -55,10 +55,9 @@ var serve = []func(Handler, *impl.Exchange){
 }
 
 func serveGreet(h Handler, x *impl.Exchange) {
-	var params GreetParams
-	x.Params(&params)
+	params := x.Params(new(GreetParams)).(*GreetParams)
 	if x.Valid() {
-		if out, err := h.Greet(x.Context(), params); !x.Failed(err) {
+		if out, err := h.Greet(x.Context(), *params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out)
 		}
 	}

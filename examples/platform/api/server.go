@@ -157,82 +157,74 @@ func serveRegisterDevice(h Handler, x *impl.Exchange) {
 }
 
 func serveUnregisterDevice(h Handler, x *impl.Exchange) {
-	var params UnregisterDeviceParams
-	x.Params(&params)
-	if x.Valid() && !x.Failed(h.UnregisterDevice(x.Context(), params)) {
+	params := x.Params(new(UnregisterDeviceParams)).(*UnregisterDeviceParams)
+	if x.Valid() && !x.Failed(h.UnregisterDevice(x.Context(), *params)) {
 		x.Reply("204").Empty()
 	}
 }
 
 func serveListItems(h Handler, x *impl.Exchange) {
-	var params ListItemsParams
-	x.Params(&params)
+	params := x.Params(new(ListItemsParams)).(*ListItemsParams)
 	if x.Valid() {
-		if out, err := h.ListItems(x.Context(), params); !x.Failed(err) {
+		if out, err := h.ListItems(x.Context(), *params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveGetItem(h Handler, x *impl.Exchange) {
-	var params GetItemParams
-	x.Params(&params)
+	params := x.Params(new(GetItemParams)).(*GetItemParams)
 	if x.Valid() {
-		if out, err := h.GetItem(x.Context(), params); !x.Failed(err) {
+		if out, err := h.GetItem(x.Context(), *params); !x.Failed(err) {
 			out.send(x)
 		}
 	}
 }
 
 func servePutItem(h Handler, x *impl.Exchange) {
-	var params PutItemParams
-	x.Params(&params)
+	params := x.Params(new(PutItemParams)).(*PutItemParams)
 	body := new(ItemWrite)
 	x.Body(body)
 	if x.Valid() {
-		if out, err := h.PutItem(x.Context(), params, body); !x.Failed(err) {
+		if out, err := h.PutItem(x.Context(), *params, body); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func servePatchItem(h Handler, x *impl.Exchange) {
-	var params PatchItemParams
-	x.Params(&params)
+	params := x.Params(new(PatchItemParams)).(*PatchItemParams)
 	var body Content
 	x.Body(&body)
 	if x.Valid() {
-		if out, err := h.PatchItem(x.Context(), params, body); !x.Failed(err) {
+		if out, err := h.PatchItem(x.Context(), *params, body); !x.Failed(err) {
 			out.send(x)
 		}
 	}
 }
 
 func serveDeleteItem(h Handler, x *impl.Exchange) {
-	var params DeleteItemParams
-	x.Params(&params)
+	params := x.Params(new(DeleteItemParams)).(*DeleteItemParams)
 	if x.Valid() {
-		if out, err := h.DeleteItem(x.Context(), params); !x.Failed(err) {
+		if out, err := h.DeleteItem(x.Context(), *params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveGetHistory(h Handler, x *impl.Exchange) {
-	var params GetHistoryParams
-	x.Params(&params)
+	params := x.Params(new(GetHistoryParams)).(*GetHistoryParams)
 	if x.Valid() {
-		if out, err := h.GetHistory(x.Context(), params); !x.Failed(err) {
+		if out, err := h.GetHistory(x.Context(), *params); !x.Failed(err) {
 			x.Reply("200").Send("application/json", out)
 		}
 	}
 }
 
 func serveWatchItems(h Handler, x *impl.Exchange) {
-	var params WatchItemsParams
-	x.Params(&params)
+	params := x.Params(new(WatchItemsParams)).(*WatchItemsParams)
 	if x.Valid() {
-		if out, err := h.WatchItems(x.Context(), params); !x.Failed(err) {
+		if out, err := h.WatchItems(x.Context(), *params); !x.Failed(err) {
 			impl.SendItems(x.Reply("200"), "text/event-stream", out, nil)
 		}
 	}

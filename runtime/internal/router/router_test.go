@@ -172,7 +172,7 @@ func BenchmarkFindAmong750(b *testing.B) {
 		many = append(many, fmt.Sprintf("GET /repos/{owner}/{repo}/part%d/{id}/detail%d", i/10, i%10))
 	}
 	r, m := routerOf(many), new(Match)
-	request := &http.Request{Method: "GET", URL: &url.URL{Path: "/repos/ann/tools/part70/12/detail9"}}
+	request := &http.Request{Method: http.MethodGet, URL: &url.URL{Path: "/repos/ann/tools/part70/12/detail9"}}
 	for b.Loop() {
 		if id := r.Route(request, "", m); id != 709 {
 			b.Fatal(id)
