@@ -35,7 +35,7 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			tuneGC()
-			dir, open, err := projectsToGenerate(all)
+			dir, open, err := projectsToGenerate(all, watching)
 			if err != nil {
 				return err
 			}
@@ -66,7 +66,7 @@ Nothing is written unless all of it succeeds, and code that you wrote is never c
 }
 
 // projectsToGenerate returns the folder of a run, and a function that opens its projects as they are at the time.
-func projectsToGenerate(all bool) (dir string, open func() ([]*project.Project, error), err error) {
+func projectsToGenerate(all, watching bool) (dir string, open func() ([]*project.Project, error), err error) {
 	if all {
 		dir, err = os.Getwd()
 		return dir, func() ([]*project.Project, error) { return openAllIn(dir) }, err
@@ -75,7 +75,10 @@ func projectsToGenerate(all bool) (dir string, open func() ([]*project.Project, 
 	if err != nil {
 		return "", nil, err
 	}
-	return p.Root, watch.One(p.Reopen), nil
+	if watching {
+		return p.Root, watch.One(p.Reopen), nil
+	}
+	return p.Root, func() ([]*project.Project, error) { return []*project.Project{p}, nil }, nil
 }
 
 // openProject opens the project that the current folder is in.
