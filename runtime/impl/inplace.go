@@ -88,11 +88,12 @@ func (x *Exchange) placeParams(v any) any {
 	if placed && x.in.placer.ReadTexts(v) {
 		return v
 	}
-	return x.paramsOnHeap(reflect.TypeOf(v), placed)
+	return paramsOnHeap(x, reflect.TypeOf(v), placed)
 }
 
 // paramsOnHeap is Params for those that need a decoder. t is the type of a pointer, or nil.
-func (x *Exchange) paramsOnHeap(t reflect.Type, placed bool) (v any) {
+// As a method, it would add the functions of reflect.Type to every generated package.
+func paramsOnHeap(x *Exchange, t reflect.Type, placed bool) (v any) {
 	if t != nil {
 		v = reflect.New(t.Elem()).Interface()
 	}

@@ -31,14 +31,14 @@ func (t *FieldTable) bindingFor(v any) *binding {
 	}
 	b := known.Load()
 	if b == nil || b.dynamicType != headerOf(v).dynamicType {
-		b = t.bind(reflect.TypeOf(v))
+		b = newBinding(t, reflect.TypeOf(v))
 		known.Store(b)
 	}
 	return b
 }
 
-// bind takes the type of a pointer, or nil.
-func (t *FieldTable) bind(goType reflect.Type) *binding {
+// newBinding takes the type of a pointer, or nil. As a method, it would add the functions of reflect.Type to every generated package.
+func newBinding(t *FieldTable, goType reflect.Type) *binding {
 	b := &binding{codec: t.object.checker, rules: slices.Clone(t.rules)}
 	if goType != nil {
 		zero := reflect.Zero(goType).Interface()
