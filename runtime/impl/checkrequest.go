@@ -3,6 +3,7 @@ package impl
 import (
 	"bytes"
 	"net/http"
+	"slices"
 
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/router"
@@ -75,9 +76,10 @@ func readRequest(s *Server, r *http.Request) Request {
 func (x *Exchange) paramValues() [][]byte {
 	values := make([][]byte, len(x.plan.params.list))
 	if len(values) > 0 {
-		for key, value := range wire.Members(x.in.params) {
-			values[x.plan.params.index(string(key), 0)] = bytes.Clone(value)
-		}
+		x.plan.params.schema.Split(bytes.Clone(x.in.params), values)
+	}
+	for i, value := range values {
+		values[i] = slices.Clip(value)
 	}
 	return values
 }

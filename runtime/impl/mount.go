@@ -128,6 +128,7 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 // enter gives the exchange its route. The plan is nil if the route has had no request.
 func (x *Exchange) enter(m *mount) { x.mount, x.route, x.plan = m, m.route, m.plan.Load() }
 
+// makePlan gives the exchange the plan that enter has not found.
 func (x *Exchange) makePlan() {
 	x.plan = planOf(x.route, x.server.catalog)
 	x.mount.plan.Store(x.plan)

@@ -161,24 +161,11 @@ func (in *messageReader) readParamsAsJSON(p *paramsPlan, source *paramSource, v 
 // locate returns the parameter to which a pointer into the JSON object leads, and the rest of the pointer.
 func (p *paramsPlan) locate(pointer string) (*paramPlan, string) {
 	token, _, _ := strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
-	if i := p.index(wire.UnescapeToken(token), 0); i >= 0 {
+	key := wire.UnescapeToken(token)
+	if i := slices.IndexFunc(p.list, func(q paramPlan) bool { return q.key == key }); i >= 0 {
 		return &p.list[i], pointer[1+len(token):]
 	}
 	return &p.list[0], ""
-}
-
-// index finds the parameter with a key, trying the expected one first.
-func (p *paramsPlan) index(key string, expected int) int {
-	for range p.list {
-		if expected == len(p.list) {
-			expected = 0
-		}
-		if p.list[expected].key == key {
-			return expected
-		}
-		expected++
-	}
-	return -1
 }
 
 func (q *paramPlan) readWhole(b []byte, query string, depth int) (_ []byte, found bool, err error) {

@@ -237,7 +237,7 @@ func appendText(b []byte, kind Types, text string) (_ []byte, ok bool) {
 	return append(b, text...), text != "" && strings.Trim(text, "0123456789.eE+-") == ""
 }
 
-// AreTight reports whether a limit might refuse what is read in place, where nothing is counted.
+// AreTight reports whether a limit might refuse texts that are read in place, where nothing is counted.
 func (l *Limits) AreTight() bool {
 	return l.Memory != 0 || l.Depth == 1 || uint(l.NumberLength-1) < maxShortDigits
 }

@@ -198,7 +198,8 @@ func (p *Placer) PlaceCookies(k *Keys, lines []string) bool {
 					p.others = append(p.others, Pair{Key: name, Raw: CookieValue(raw)})
 				}
 			case !p.Has(&s.Place): // the first is the most specific
-				if raw = CookieValue(raw); raw == "" || !p.PlaceText(s, raw) {
+				raw = CookieValue(raw)
+				if raw == "" || !p.PlaceText(s, raw) {
 					return false
 				}
 			}
