@@ -73,31 +73,15 @@ type readCloser struct {
 	io.Closer
 }
 
-// requestBlock holds a request and what it points to, so that they need only one allocation.
-type requestBlock struct {
-	request http.Request
-	url     url.URL
-	values  [3]string
+// requestParts holds what a request points to, so that they need only one allocation.
+type requestParts struct {
+	url    url.URL
+	values [3]string
+	reader bytes.Reader
 }
-
-// newRequestBlock returns a block and a reader of content, unless that is empty. A block alone is in a smaller size class.
-func newRequestBlock(content []byte) (*requestBlock, *bytes.Reader) {
-	if len(content) == 0 {
-		return new(requestBlock), nil
-	}
-	both := new(struct {
-		block  requestBlock
-		reader bytes.Reader
-	})
-	both.reader.Reset(content)
-	return &both.block, &both.reader
-}
-
-var blankRequest = http.Request{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
 
 func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, plan *routePlan) *http.Request {
-	content, header := d.content, d.texts.header
-	p, reader := newRequestBlock(content)
+	p, content, header := new(requestParts), d.content, d.texts.header
 	// Copying the whole URL would put each of its pointers through the write barrier.
 	p.url.Scheme, p.url.User, p.url.Host, p.url.ForceQuery = t.url.Scheme, t.url.User, t.url.Host, t.url.ForceQuery
 	pathLength := len(d.path)
@@ -119,15 +103,16 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 	if d.file.ContentType != "" {
 		p.values[1], header["Content-Type"] = d.file.ContentType, p.values[1:2:2]
 	}
-	// Only WithContext can set the context. Its copy stays on the stack.
-	r := &p.request
-	*r = *blankRequest.WithContext(ctx)
+	// Only WithContext can set the context, and it returns a copy.
+	r := new(http.Request).WithContext(ctx)
+	r.Proto, r.ProtoMajor, r.ProtoMinor = "HTTP/1.1", 1, 1
 	r.Method, r.URL, r.Host, r.Header = route.Method, &p.url, p.url.Host, header
 	if plan.params.headers != nil && header["Host"] != nil {
 		r.Host = header["Host"][0]
 	}
-	if reader != nil {
-		r.Body, r.ContentLength = io.NopCloser(reader), int64(len(content))
+	if len(content) > 0 {
+		p.reader.Reset(content)
+		r.Body, r.ContentLength = io.NopCloser(&p.reader), int64(len(content))
 		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
 	} else if d.file.Content != nil {
 		var file io.Reader
