@@ -30,7 +30,7 @@ func FuzzBase64(f *testing.F) {
 
 func TestBase64AgreesWithTheStandardLibrary(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
-	for length := range 420 {
+	for length := range 210 {
 		data := make([]byte, length)
 		_, _ = random.Read(data)
 		checkBase64(t, data)

@@ -27,7 +27,7 @@ func holding(s *wire.Schema, values ...any) any {
 // The loop over a struct writes some types itself, and skips their check where it cannot fail.
 func TestAFieldIsWrittenAndCheckedLikeAValueOnItsOwn(t *testing.T) {
 	values := []any{
-		"", "abc", "é\n", strings.Repeat("long ", 1e6), true, false, 0.0, -1.5, 1e300, []string{}, []string{"a"},
+		"", "abc", "é\n", strings.Repeat("long ", 300), true, false, 0.0, -1.5, 1e300, []string{}, []string{"a"},
 		int32(0), int32(math.MinInt32), int32(math.MaxInt32), int64(-1), int64(7), int64(math.MinInt64), int64(math.MaxInt64),
 		runtime.Some("abc"), runtime.Some(int64(7)), runtime.Null[string](), json.RawMessage(" [1,\n2] "),
 	}

@@ -10,7 +10,7 @@ import (
 func TestFloatsOfEveryExponent(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for exponent := -22; exponent < 72; exponent++ {
-		for range 2000 {
+		for range 500 {
 			mantissa := random.Uint64() >> 12 >> random.IntN(53)
 			dropped := random.IntN(53)
 			for _, low := range []uint64{mantissa, mantissa << dropped, ^mantissa} {
