@@ -100,3 +100,31 @@ func TestEachRawValueIsValidated(t *testing.T) {
 		}
 	}
 }
+
+// A value that its own branch accepts may still fit a second branch of a oneOf, or have the tag of another.
+func TestABranchAloneDecidesOnlyWhereTheOthersCannotMatter(t *testing.T) {
+	tagged := func(enum ...string) *wire.Schema {
+		return &wire.Schema{Types: wire.Object, Properties: []wire.Property{{Name: "kind", Required: true, Schema: &wire.Schema{Enum: enum}}}}
+	}
+	tag := &wire.Tag{Property: "kind", Cases: []wire.Case{{Value: "1", Branch: 0}, {Value: "2", Branch: 1}}}
+	for name, c := range map[string]struct {
+		union *wire.Schema
+		kind  int64
+		valid bool
+	}{
+		"anyOf":                   {&wire.Schema{AnyOf: []*wire.Schema{tagged(), tagged()}}, 1, true},
+		"anyOf of another type":   {&wire.Schema{Types: wire.String, AnyOf: []*wire.Schema{tagged(), {}}}, 1, false},
+		"two branches of a oneOf": {&wire.Schema{OneOf: []*wire.Schema{tagged(), tagged()}}, 1, false},
+		"a constant tag":          {&wire.Schema{OneOf: []*wire.Schema{tagged("1"), tagged("2")}, Tag: tag}, 1, true},
+		"the tag of another":      {&wire.Schema{OneOf: []*wire.Schema{tagged("1", "2"), tagged("3")}, Tag: tag}, 2, false},
+		"any tag":                 {&wire.Schema{OneOf: []*wire.Schema{tagged(), tagged("3")}, Tag: tag}, 2, false},
+	} {
+		branch := reflect.ValueOf(holding(c.union.Branches()[0], c.kind))
+		union := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "First", Type: branch.Type()}}))
+		union.Elem().Field(0).Set(branch)
+		wire.Register([]wire.Type{{Go: reflect.Zero(union.Type()).Interface(), Form: wire.AnyOf, Schema: c.union, Without: []int{1}}})
+		if known, accepted := writeChecked(t, c.union, union.Interface()); known != c.valid || accepted != c.valid {
+			t.Errorf("%s: known=%v, accepted=%v", name, known, accepted)
+		}
+	}
+}
