@@ -135,7 +135,7 @@ func TestGeneratedCodeIsReadable(t *testing.T) {
 `
 	files := typesOnly(t, shapesContract(t, pair)).Files
 	for name, parts := range map[string][]string{
-		"json.go":    {`case 1: // "high"`, `case 2: // "code\n*/"`, "case 1: // List", "case 0: // First"},
+		"json.go":    {"{Go: (*Pair)(nil), Form: wire.Struct, Schema: &schemaPair},", "\t\t{Go: (*PairEitherString)(nil)},\n"},
 		"schemas.go": {"var sharedIntegerMinMinus1Max977 = ", "var sharedStringPattern_"},
 		"types.go":   {"Extra map[string]string `json:\"-\"`"},
 	} {

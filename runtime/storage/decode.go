@@ -42,16 +42,16 @@ func Decode[T any, P Generated[T]](data []byte, value P, upgrade func(*T)) (outd
 // decode decodes a text that an older schema accepted into the generated value v. It returns what
 // today's schema refuses in it. It fails only if the text is not JSON, or if v's type cannot hold it.
 func decode(data []byte, v generated) (outdated []wire.Violation, err error) {
-	s, err := schemaOf(v)
+	inner, s, err := generatedIn(v)
 	if err != nil {
 		return nil, err
 	}
 	outdated = violationsIn(v.UnmarshalJSON(data))
 	if outdated != nil {
-		err = decodeOutdated(data, v)
+		err = decodeOutdated(data, inner)
 	} else if !encodesAs(v, data) {
 		// The text may be valid only as another branch of a union than its own, which drops keys.
-		if decodeOutdated(data, v) != nil || !encodesAs(v, data) {
+		if decodeOutdated(data, inner) != nil || !encodesAs(v, data) {
 			err = v.UnmarshalJSON(data)
 		}
 	}
@@ -80,7 +80,7 @@ func missingIn(s *wire.Schema, data []byte, direction wire.Direction) []wire.Vio
 	return slices.DeleteFunc(violations, func(v wire.Violation) bool { return v.Code != "required" })
 }
 
-func decodeOutdated(data []byte, v generated) error {
+func decodeOutdated(data []byte, v any) error {
 	if err := (*wire.Schema)(nil).Validate(data, nil); err != nil {
 		return err
 	}

@@ -21,12 +21,22 @@ type generated interface {
 	json.Unmarshaler
 }
 
-func schemaOf(v generated) (*wire.Schema, error) {
-	s := wire.SchemaOf(v)
-	if s == nil {
-		return nil, fmt.Errorf("%T is not a type that charter has generated", v)
+// generatedIn returns v, or else the generated value that v embeds, and its schema.
+func generatedIn(v any) (any, *wire.Schema, error) {
+	if s := wire.SchemaOf(v); s != nil {
+		return v, s, nil
 	}
-	return s, nil
+	if outer := reflect.ValueOf(v).Elem(); outer.Kind() == reflect.Struct {
+		for field, value := range outer.Fields() {
+			value = reflect.Indirect(value)
+			if field.Anonymous && value.IsValid() && value.CanInterface() {
+				if inner, s, err := generatedIn(value.Addr().Interface()); err == nil {
+					return inner, s, nil
+				}
+			}
+		}
+	}
+	return nil, nil, fmt.Errorf("%T is not a type that charter has generated", v)
 }
 
 // MergePatch applies a JSON merge patch (RFC 7396) to a resource, and returns the result as a new value.

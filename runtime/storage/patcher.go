@@ -15,7 +15,7 @@ func applyPatch(v generated, patch []byte) error {
 	if err != nil {
 		return fmt.Errorf("the value cannot be patched: %w", err)
 	}
-	schema, err := schemaOf(v)
+	_, schema, err := generatedIn(v)
 	if err != nil {
 		return err
 	}

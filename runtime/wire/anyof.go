@@ -126,7 +126,7 @@ func keyOfBranch(c *codec, p pointer) branchKey {
 	switch {
 	case c.kind == pointerKind || c.maps != nil:
 		return branchKey{c, *as[pointer](p), 0}
-	case c.kind == nilableKind && c.elem != nil:
+	case c.isList():
 		return branchKey{c, as[sliceHeader](p).items, as[sliceHeader](p).length}
 	}
 	return branchKey{}

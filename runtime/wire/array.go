@@ -4,7 +4,7 @@ package wire
 // return the offset of the next item, or else of what should be the closing bracket.
 
 func (d *Decoder) openArray(start int) (i int, more bool) {
-	if !d.descendInPlace() && !d.descend() {
+	if !d.descend() {
 		d.pos = start
 		d.tooDeep()
 		return start, false

@@ -45,12 +45,21 @@ type buffer struct {
 	// inner is for the lists inside those of this buffer.
 	inner *buffer
 
+	elem *codec
 	// slices lets reflect work on views, which are zero between calls.
 	slices any
 	views  [2]sliceHeader
 }
 
 type listCount struct{ lists, bytes, longBytes int }
+
+func (c *listCount) add(size int) {
+	c.lists++
+	c.bytes += size
+	if size > maxSharerSize {
+		c.longBytes += size
+	}
+}
 
 // buffers are those of a Decoder or an Encoder.
 type buffers struct {
@@ -64,16 +73,22 @@ type buffers struct {
 
 // open returns a buffer for what a list, a pointer or a map holds. The caller must clear isOpen.
 func (bs *buffers) open(c *codec) *buffer {
-	if uint(c.id) < uint(len(bs.byID)) {
-		if b := bs.byID[c.id]; b != nil && !b.isOpen {
-			b.isOpen = true
-			return b
-		}
+	b := bs.outermost(c)
+	if b == nil || b.isOpen {
+		b = bs.findInner(c)
 	}
-	return bs.openInner(c)
+	b.isOpen = true
+	return b
 }
 
-func (bs *buffers) openInner(c *codec) *buffer {
+func (bs *buffers) outermost(c *codec) *buffer {
+	if uint(c.id) < uint(len(bs.byID)) {
+		return bs.byID[c.id]
+	}
+	return nil
+}
+
+func (bs *buffers) findInner(c *codec) *buffer {
 	if c.id >= len(bs.byID) {
 		bs.byID = append(bs.byID, make([]*buffer, c.id+1-len(bs.byID))...)
 	}
@@ -82,10 +97,9 @@ func (bs *buffers) openInner(c *codec) *buffer {
 		slot = &(*slot).inner
 	}
 	if *slot == nil {
-		*slot = &buffer{itemSize: int(c.elem.size), slices: nilPointerTo(reflect.SliceOf(goType(c.elem)))}
+		*slot = &buffer{elem: c.elem, itemSize: int(c.elem.size), slices: nilPointerTo(reflect.SliceOf(goType(c.elem)))}
 		bs.size += sizeOf[buffer]()
 	}
-	(*slot).isOpen = true
 	return *slot
 }
 
@@ -99,6 +113,9 @@ func viewOf(b *buffer, index int) reflect.Value {
 
 // allocate returns at least capacity new items, and copies the count items of the open list to their start.
 func (b *buffer) allocate(capacity, count int) sliceHeader {
+	if count == 0 && capacity == 1 {
+		return sliceHeader{b.elem.allocate(), 0, 1}
+	}
 	to := viewOf(b, 0)
 	to.Grow(capacity)
 	if count > 0 {
@@ -162,6 +179,16 @@ func (b *buffer) isForSharing() bool {
 	return b.here.lists+b.usual.lists >= minSharers && b.here.longBytes+b.usual.longBytes <= (b.here.bytes+b.usual.bytes)>>4
 }
 
+// countsAlone reports whether a single value is too rare or too large to share a buffer, and counts it if so.
+func (b *buffer) countsAlone(section int) bool {
+	b.moveTo(section)
+	if b.isForSharing() {
+		return false
+	}
+	b.here.add(b.itemSize)
+	return true
+}
+
 // double makes room for the item at pos, which follows count others.
 func (d *Decoder) double(b *buffer, count int) {
 	capacity := max(2*count, 1)
@@ -184,11 +211,7 @@ func (d *Decoder) takeItems(b *buffer, start, count int) pointer {
 	follows := b.used > 0 && b.section == section
 	b.moveTo(section)
 	b.isOpen = false
-	b.here.lists++
-	b.here.bytes += size
-	if size > maxSharerSize {
-		b.here.longBytes += size
-	}
+	b.here.add(size)
 	switch {
 	case inSection && follows:
 		b.used += count

@@ -18,11 +18,13 @@ type codec struct {
 	// nilPointer gives the Go type. A reflect.Type here would slow the compiler on every generated package.
 	nilPointer any
 
-	// schema is that of a generated type. layout is the node whose keys, items or branches its fields follow.
-	schema *Schema
+	// root is the schema of a generated type. layout is the node whose keys, items or branches its fields follow.
+	root   *node
 	layout *node
 	// members has an entry for each property of the layout.
 	members []member
+	// byHead is a hash table of members, counted from 1, by the start of their keys.
+	byHead []uint16
 	// direct is the layout, if an object of that node can be opened at once.
 	direct *node
 
@@ -30,7 +32,7 @@ type codec struct {
 	elem *codec
 	// value, set and null are the offsets of a wrapper's fields. null is 0 for an Optional.
 	value, set, null uintptr
-	// low and high are the range of an integer type.
+	// low and high are the range of an integer that is written as a number. high is 0 for any other type.
 	low    int64
 	high   uint64
 	scalar *Scalar
@@ -64,6 +66,8 @@ func valueAt(c *codec, p pointer) reflect.Value { return reflect.ValueOf(p.like(
 func goType(c *codec) reflect.Type { return reflect.TypeOf(c.nilPointer).Elem() }
 
 func nilPointerTo(t reflect.Type) any { return reflect.Zero(reflect.PointerTo(t)).Interface() }
+
+func (c *codec) isList() bool { return c.kind == nilableKind && c.elem != nil && c.maps == nil }
 
 // holdsNull reports whether null is a value of the type, as raw JSON.
 func (c *codec) holdsNull() bool {
@@ -121,7 +125,7 @@ func (b *builder) codec(t reflect.Type, as *Scalar, depth int) *codec {
 	c := &codec{size: t.Size(), nilPointer: nilPointerTo(t)}
 	b.added[key] = c
 	if described := registered(t); described != nil && as == nil {
-		c.schema = described.Schema
+		c.root = described.Schema.node()
 		if described.Form != Defined {
 			b.fillStructure(c, t, described)
 			return c

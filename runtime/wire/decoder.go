@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"slices"
 	"sync"
 )
 
@@ -169,11 +168,13 @@ func (t target) read(d *Decoder) {
 func (Package) Unmarshal(data []byte, v any) error {
 	d := open(data, nil)
 	c, p := d.codecs.find(v)
-	c.clear(p)
+	if c.kind != structKind {
+		c.clear(p) // a struct's own method does that faster
+	}
 	if d.at('n') && !c.holdsNull() {
-		d.check(c.schema.node(), false)
+		d.check(c.root, false)
 	} else {
-		d.readConfirmed(c, c.schema.node(), p)
+		d.readConfirmed(c, c.root, p)
 	}
 	return d.finish()
 }
@@ -274,24 +275,28 @@ func wordWithTail(data []byte, i int, tail uint64) uint64 {
 	return tail >> (8 * uint(i+8-len(data)))
 }
 
+// hasAt reports whether the byte at i is c.
+func (d *Decoder) hasAt(i int, c byte) bool {
+	return uint(i) < uint(len(d.data)) && *oneAt(d.data, i) == c
+}
+
 // at reports whether the next byte is c.
-func (d *Decoder) at(c byte) bool { return d.pos < len(d.data) && *oneAt(d.data, d.pos) == c }
+func (d *Decoder) at(c byte) bool { return d.hasAt(d.pos, c) }
 
 // descend opens a container. If it returns false, the caller must call tooDeep.
 func (d *Decoder) descend() bool {
-	d.path = slices.Grow(d.path, 1)
-	return d.descendInPlace()
-}
-
-// descendInPlace is descend for fast paths. It also returns false if the path would have to grow.
-func (d *Decoder) descendInPlace() bool {
-	depth := len(d.path)
-	if depth >= cap(d.path) || depth >= d.maxDepth {
+	if len(d.path) >= d.maxDepth {
 		return false
 	}
-	d.path = d.path[:depth+1]
-	d.path[depth], d.step = d.step, noStep
+	d.path, d.step = append(d.path, d.step), noStep
 	return true
+}
+
+// push is descend for a fast path, which has checked the depth and the room, and sets step itself.
+func (d *Decoder) push() {
+	depth := len(d.path)
+	d.path = d.path[:depth+1]
+	d.path[depth] = d.step
 }
 
 func (d *Decoder) ascend() {

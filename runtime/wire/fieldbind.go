@@ -86,7 +86,7 @@ func (b *binding) bindRule(r *fieldRule, c *codec) {
 	r.codec = c
 	switch r.kind {
 	case Array:
-		if c == nil || c.kind == nilableKind && c.scalar == nil && c.maps == nil {
+		if c == nil || c.isList() {
 			r.inner = slices.Clone(r.inner)
 			if c != nil {
 				c = c.elem

@@ -191,16 +191,8 @@ func (f *Fields) readMembers(c *codec, seen uint64, p pointer) bool {
 		d.memoryLeft -= f.size()
 	}
 	o := objectReader{n: object, seen: seen, order: object.id}
-	for more := d.openObject(object); more && o.readKey(d, d.pos+1); {
-		if o.field == undeclared {
-			d.pos = o.readUndeclared(d, c, p)
-		} else {
-			d.pos = o.readSpecial(d, c, p, o.field)
-		}
-		more = !d.stopped && d.at(',')
-		if !more && !d.stopped {
-			o.close(d, d.pos)
-		}
+	for more := d.openObject(object); more; {
+		more = o.readAny(d, c, nil, p)
 	}
 	unchanged := !d.changed
 	return d.finishAsBool() && unchanged

@@ -237,6 +237,7 @@ func TestNumbersAgreeWithTheStandardLibrary(t *testing.T) {
 func TestBoundsAgreeWithExactArithmetic(t *testing.T) {
 	numbers := strings.Fields(`0 -0 0.0 1 -1 0.5 -0.5 1.0 1e0 10e-1 0.1 0.30 0.3 0.30000000000000004 0.07 0.01 3 2.5 -2.5 1e2 100 1e-30 1e30 1e400
 		9007199254740992 9007199254740993 -9007199254740993 9007199254740992.5 999999999999999999 999999999999999998 9223372036854775808
+		9223372036854775807 9223372036854775806 -9223372036854775807 -9223372036854775808 5000000000000000000 5000000000000000000.5 9100000000000000000 18446744073709551617
 		123456789012345678901234567890 0.123456789012345678901 1.00000000000000000001 0.99999999999999999999`)
 	exact := func(text string) *big.Rat { r, _ := new(big.Rat).SetString(text); return r }
 	for _, limit := range numbers {
@@ -252,7 +253,8 @@ func TestBoundsAgreeWithExactArithmetic(t *testing.T) {
 			for s, want := range cases {
 				text := []byte(value + "        ")
 				decoded := wire.Decode(text, s, nil, new(float64))
-				if s.Accepts(text, nil) != want || (decoded == nil || violation(decoded).Code == "range") != want {
+				integer := wire.Decode(text, s, nil, new(int64))
+				if s.Accepts(text, nil) != want || integer == nil && !want || (decoded == nil || violation(decoded).Code == "range") != want {
 					t.Errorf("%s against %+v: want %v", value, s, want)
 				}
 			}

@@ -4,7 +4,7 @@ package wire
 var noItems = pointerTo(new([0]uint64))
 
 func readList(d *Decoder, c *codec, n *node, p pointer, start int) int {
-	if n.onePass&Array == 0 || byteAt(d.data, start) != '[' {
+	if n.onePass&Array == 0 || !d.hasAt(start, '[') {
 		d.pos = start
 		n = d.enterSlow(n, Array, nil)
 		if n == nil {
@@ -12,11 +12,13 @@ func readList(d *Decoder, c *codec, n *node, p pointer, start int) int {
 		}
 	}
 	list, i := as[sliceHeader](p), start+1
-	if byteAt(d.data, i) == ']' && n.minItems == 0 && len(d.path) < d.maxDepth {
+	if d.hasAt(i, ']') && n.minItems == 0 && len(d.path) < d.maxDepth {
 		list.items = noItems
 		return i + 1
 	}
-	if byteAt(d.data, i) <= ' ' || byteAt(d.data, i) == ']' || !d.descendInPlace() {
+	if i < len(d.data) && *oneAt(d.data, i) > ' ' && *oneAt(d.data, i) != ']' && len(d.path) < min(cap(d.path), d.maxDepth) {
+		d.push()
+	} else {
 		var more bool
 		i, more = d.openArray(start)
 		if !more {
@@ -41,13 +43,18 @@ func readList(d *Decoder, c *codec, n *node, p pointer, start int) int {
 		count++
 		if d.itemFollows(i) {
 			i++
-		} else if byteAt(d.data, i) == ']' {
+		} else if d.hasAt(i, ']') {
 			break
 		} else {
 			i, more = d.nextItem(i)
 		}
 	}
-	d.pos = d.closeArray(n, start, count, i)
+	if d.hasAt(i, ']') && !d.stopped && n.allowsItems(count) {
+		d.ascend()
+		d.pos = i + 1
+	} else {
+		d.pos = d.closeArray(n, start, count, i)
+	}
 	if !counted {
 		d.spend(count * b.itemSize)
 	}
@@ -84,6 +91,12 @@ func readPointer(d *Decoder, c *codec, n *node, p pointer, start int) int {
 	}
 	b := d.buffers.open(c)
 	if b.used == b.capacity {
+		if b.countsAlone(d.section(start)) {
+			b.isOpen = false
+			value := elem.allocate()
+			*as[pointer](p) = value
+			return elem.read(d, elem, n, value, start)
+		}
 		d.double(b, 0)
 	}
 	d.pos = elem.read(d, elem, n, b.item(0), start)

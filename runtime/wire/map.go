@@ -53,16 +53,19 @@ func (d *Decoder) putEntries(c *codec, p pointer, b *buffer, first int) {
 
 // nextEntry is next for a map. It skips the members that need not be stored.
 func (o *objectReader) nextEntry(d *Decoder) (key string, value *node) {
-	// Fast path: the schema says nothing of this key, which has no escape and no space before its colon.
-	if n, data := o.n, d.data; n.anyOtherKey != nil && len(n.props) == 0 && o.count < n.maxProps && !d.stopped && (o.count == 0 || d.at(',')) {
-		start, end := skipIndent(data, d.pos+1), 0
-		if byteAt(data, start) == '"' { // an empty map has no key, and the next quote may be far away
-			end = plainEnd(data, start)
+	// Fast path: the schema says nothing of the keys.
+	if n := o.n; n.anyOtherKey != nil && len(n.props) == 0 && o.count < n.maxProps && !d.stopped {
+		if d.at('}') && o.count >= n.minProps {
+			d.ascend()
+			d.pos++
+			return "", nil
 		}
-		if end > 0 && byteAt(data, end) == ':' {
-			o.count++
-			d.step, d.pos = start, skipSpace(data, end+1)
-			return d.copyString(data[start+1 : end-1]), n.anyOtherKey
+		if start := skipIndent(d.data, d.pos+1); (o.count == 0 || d.at(',')) && d.hasAt(start, '"') {
+			if end := plainEnd(d.data, start); end > 0 && d.hasAt(end, ':') {
+				o.count++
+				d.step, d.pos = start, skipSpace(d.data, end+1)
+				return d.copyString(d.data[start+1 : end-1]), n.anyOtherKey
+			}
 		}
 	}
 	for value = o.next(d); value != nil; value = o.next(d) {
@@ -116,6 +119,10 @@ func mapAccessFor(elem reflect.Type) *mapAccess {
 		return &mapAccess{putTyped[string], getTyped[string]}
 	case json.RawMessage:
 		return &mapAccess{putTyped[json.RawMessage], getTyped[json.RawMessage]}
+	case []string:
+		return &mapAccess{putTyped[[]string], getTyped[[]string]}
+	case bool:
+		return &mapAccess{putTyped[bool], getTyped[bool]}
 	case int64:
 		return &mapAccess{putTyped[int64], getTyped[int64]}
 	case float64:

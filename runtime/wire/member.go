@@ -1,6 +1,10 @@
 package wire
 
-import "sync/atomic"
+import (
+	"math"
+	"math/bits"
+	"sync/atomic"
+)
 
 // member is what the loop of readStruct needs for one property: how to recognize its key, and how to read its value.
 type member struct {
@@ -8,6 +12,8 @@ type member struct {
 	// at tailOffset. mask hides what follows a key that is shorter than a word.
 	head, tail, mask   uint64
 	tailOffset, length int
+	// span is the length with the padding of a short key.
+	span int
 	// bit is the property's bit in objectReader.seen. It is 0 after the 64th property, and if there is no field.
 	bit uint64
 	// order is the entry of a keyOrder that predicts the key after this one.
@@ -20,6 +26,9 @@ type member struct {
 	node              *node
 	offset, set, null uintptr
 
+	field int
+	// sameSlot is the next member that has the same entry of codec.byHead, counted from 1.
+	sameSlot  uint16
 	quotedKey []byte
 }
 
@@ -31,6 +40,13 @@ func newChecker(n *node) *codec {
 	}
 	for i := range n.props {
 		c.members[i] = newMember(&n.props[i], i, n.id)
+	}
+	if len(n.props) > 0 && len(n.props) < math.MaxUint16 {
+		c.byHead = make([]uint16, 4<<bits.Len(uint(len(n.props))))
+		for i := range c.members {
+			slot := &c.byHead[slotOfHead(c.members[i].head, len(c.byHead))]
+			c.members[i].sameSlot, *slot = *slot, uint16(i+1)
+		}
 	}
 	return c
 }
@@ -44,7 +60,7 @@ func newMember(p *property, field int, owner uint) member {
 	padding := max(0, 8-length)
 	quotedKey = append(quotedKey, make([]byte, padding)...)
 	return member{
-		quotedKey: quotedKey, length: length, tailOffset: len(quotedKey) - 8,
+		quotedKey: quotedKey, length: length, span: len(quotedKey), field: field, tailOffset: len(quotedKey) - 8,
 		head: load(quotedKey, 0), tail: load(quotedKey, len(quotedKey)-8), mask: ^uint64(0) >> (8 * padding),
 		bit: 1 << field, order: owner + 1 + uint(field), read: checkValue, node: p.node,
 	}
@@ -67,6 +83,11 @@ func (m *member) setPart(p part) {
 	m.read, m.codec = c.read, c
 }
 
+// startsAt reports whether the key at i has the member's head and tail, and one more byte follows.
+func (m *member) startsAt(data []byte, i int) bool {
+	return i+m.span < len(data) && (load(data, i)^m.head|(load(data, i+m.tailOffset)^m.tail))&m.mask == 0
+}
+
 // hasMiddle reports whether the key at i has the bytes that lie between head and tail.
 func (m *member) hasMiddle(data []byte, i int) bool {
 	for at := m.tailOffset - 8; at > 0; at -= 8 {
@@ -75,6 +96,28 @@ func (m *member) hasMiddle(data []byte, i int) bool {
 		}
 	}
 	return true
+}
+
+// slotOfHead returns the entry of codec.byHead for the first word of a quoted key. What follows the key is ignored.
+func slotOfHead(head uint64, size int) int {
+	quotes := bytesEqualTo(head>>8, '"')
+	return slotOf((head>>8&(quotes^(quotes-1)))*0x9E3779B97F4A7C15>>8, size)
+}
+
+// findMember returns the member whose key is at i, or nil. It gives up where many keys start alike, or the key has an escape.
+func (c *codec) findMember(data []byte, i int) *member {
+	if i+8 > len(data) || len(c.byHead) == 0 {
+		return nil
+	}
+	next := c.byHead[slotOfHead(load(data, i), len(c.byHead))]
+	for tries := 6; next != 0 && tries > 0; tries-- {
+		m := &c.members[next-1]
+		if m.startsAt(data, i) && m.hasMiddle(data, i) {
+			return m
+		}
+		next = m.sameSlot
+	}
+	return nil
 }
 
 // keyOrder predicts the next key of an object: it is the one that came next the last time. Senders

@@ -36,8 +36,9 @@ type node struct {
 	checker            *codec             // for readStruct, to validate an object
 	required           [directions]uint64 // of the first 64 properties
 	special            [directions]uint64 // of those, the ones that objectReader.declared must check
-	requiresMore       bool               // whether a later property is required
-	checksAtEnd        bool               // whether closing an object takes more than a look at required
+	hasSpecial         bool
+	requiresMore       bool // whether a later property is required
+	checksAtEnd        bool // whether closing an object takes more than a look at required
 	patterns           []patternProperty
 	additional         *node // nil where absent
 	anyOtherKey        *node // for the value of an undeclared key, or nil if the key needs a check
@@ -245,6 +246,7 @@ func (p *preparer) fillObject(n *node) {
 	if other := cmp.Or(n.additional, anything); n.patterns == nil && !other.source.Never && !s.AdditionalReadOnly && !s.AdditionalWriteOnly {
 		n.anyOtherKey = other
 	}
+	n.hasSpecial = n.special != [directions]uint64{}
 	n.minProps, n.maxProps = s.PropertyCount.bounds()
 	n.checksAtEnd = len(n.props) > 64 || s.PropertyCount != Range{}
 	if n.types&Object != 0 || len(n.props) > 0 {

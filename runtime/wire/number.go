@@ -72,16 +72,38 @@ func (r *numberRules) bound(text string, sign int, exclusive bool, code, message
 	b := bound{parseDecimal([]byte(text)), nearest, sign, exclusive, code, message + text}
 	r.bounds, r.any = append(r.bounds, b), true
 
-	// Only integers of up to 18 digits use the fast test. Above 2^53 that test may be stricter than the bound.
-	inner := int64(math.Trunc(min(max(nearest, -2e18), 2e18)))
-	if exclusive || !b.limit.isInteger() || math.Abs(nearest) >= 1<<53 {
-		inner += int64(sign) * (1 + int64(math.Abs(float64(inner)))>>52)
+	inner, exists := b.innermostInteger()
+	if !exists {
+		r.low, r.high = math.MaxInt64, math.MinInt64
 	}
 	if sign > 0 {
 		r.low, r.above = max(r.low, inner), max(r.above, nearest)
 	} else {
 		r.high, r.below = min(r.high, inner), min(r.below, nearest)
 	}
+}
+
+// innermostInteger returns an int64 from which on all are within the bound. That is the first one, if the limit is an integer.
+func (b *bound) innermostInteger() (inner int64, exists bool) {
+	size, isInteger := b.limit.magnitude()
+	isInteger = isInteger && b.limit.isInteger()
+	switch {
+	case isInteger && size < math.MaxInt64:
+		inner = int64(size)
+		if b.limit.negative {
+			inner = -inner
+		}
+		if b.exclusive {
+			inner += int64(b.sign)
+		}
+		return inner, true
+	case math.Abs(b.nearest) < 9e18:
+		// Above 2^53, nearest may be on either side of the limit.
+		return int64(b.nearest) + int64(b.sign)*(1+int64(math.Abs(b.nearest))>>52), true
+	case b.limit.negative == (b.sign > 0):
+		return int64(b.sign) * -8.99e18, true
+	}
+	return 0, false
 }
 
 // shortNumber is digits / 10^places, with at most 18 digits after the leading zeros, and few places.
@@ -93,59 +115,74 @@ type shortNumber struct {
 
 const (
 	maxShortDigits = 18
-	maxShortPlaces = len(powersOfFive) - 1
+	// maxIntegerDigits fit a uint64, so an int64 that they overflow is negative.
+	maxIntegerDigits = 19
+	maxShortPlaces   = len(powersOfFive) - 1
 )
 
 // scanNumber reads the number at pos.
 func (d *Decoder) scanNumber() shortNumber {
-	data, first := d.data, d.pos
-	negative := d.at('-')
-	if negative {
-		first++
-	}
-	digits, end := appendDigits(0, data, first)
-	count, places := end-first, 0
-	if count == 0 || count > 1 && *oneAt(data, first) == '0' {
-		d.malformed(first, "a number with no leading zero")
+	s, end, count := d.scanDigits(d.pos)
+	switch {
+	case count == noLeadingDigit:
+		d.malformed(end, "a number with no leading zero")
 		return shortNumber{}
-	}
-	if end < len(data) && *oneAt(data, end) == '.' {
-		// A fraction is often long, or varies in length, so it is read in words.
-		end++
-		w := d.word(end)
-		for ; nonDigits(w) == 0; w = d.word(end + places) {
-			digits, places = digits*1e8+valueOfDigits(w), places+8
-		}
-		last := firstFlag(nonDigits(w))
-		digits, places = digits*wholePowersOfTen[last&7]+valueOfFirst(w, last), places+last
-		end += places
-		if places == 0 {
-			d.malformed(end, "a digit")
-			return shortNumber{}
-		}
-	}
-	if negative {
-		digits = -digits
-	}
-	if count+places > maxShortDigits || end < len(data) && *oneAt(data, end)|0x20 == 'e' || end-d.pos > d.maxNumber {
-		return d.scanNumberEnd(shortNumber{digits, places}, end)
+	case count == noFraction:
+		d.malformed(end, "a digit")
+		return shortNumber{}
+	case !d.isShortNumber(d.pos, end, count):
+		return d.scanNumberEnd(s, end)
 	}
 	d.pos = end
-	return shortNumber{digits, places}
+	return s
 }
 
-var continuesNumber = [256]bool{'.': true, 'e': true, 'E': true}
+// These are the counts that scanDigits gives a malformed number.
+const noLeadingDigit, noFraction = math.MaxInt, math.MaxInt - 1
 
-// appendDigits returns v followed by the digits at i, which may overflow, and where they end.
-func appendDigits(v int64, data []byte, i int) (digits int64, end int) {
-	for ; i < len(data); i++ {
-		digit := uint64(*oneAt(data, i)) - '0'
-		if digit > 9 {
-			break
-		}
-		v = v*10 + int64(digit)
+// scanDigits reads the number at start, up to any exponent. Its digits overflow if their count is past maxShortDigits.
+func (d *Decoder) scanDigits(start int) (s shortNumber, end, count int) {
+	data, w := d.data, d.word(start)
+	first, sign := start, int64(1)
+	if byte(w) == '-' {
+		first, sign, w = start+1, -1, d.word(start+1)
 	}
-	return v, i
+	flags := nonDigits(w)
+	if flags&0x80 != 0 || byte(w) == '0' && flags&0x8000 == 0 {
+		return s, first, noLeadingDigit
+	}
+	var digits int64
+	point := 0
+	for end = first; ; flags = nonDigits(w) {
+		if flags == 0 {
+			digits, end = digits*1e8+valueOfDigits(w), end+8
+		} else {
+			last := firstOfFlags(flags)
+			digits, end = digits*wholePowersOfTen[last]+valueOfFirst(w, last), end+last
+			if point != 0 || byte(w>>(8*last&63)) != '.' {
+				break
+			}
+			end++
+			point = end
+		}
+		w = wordWithTail(data, end, d.tail)
+	}
+	switch point {
+	case 0:
+		return shortNumber{digits * sign, 0}, end, end - first
+	case end:
+		return s, end, noFraction
+	}
+	return shortNumber{digits * sign, end - point}, end, end - first - 1
+}
+
+// isShortNumber reports whether scanDigits has read all of a short number.
+func (d *Decoder) isShortNumber(start, end, count int) bool {
+	return count <= maxShortDigits && byteAt(d.data, end)|0x20 != 'e' && end-start <= d.maxNumber
+}
+
+var continuesNumber = [256]bool{
+	'.': true, 'e': true, 'E': true, '0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
 }
 
 // significantDigits counts the digits of a number with no exponent, without its leading zeros.

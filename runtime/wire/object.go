@@ -13,9 +13,8 @@ type objectReader struct {
 	start int
 	count int
 	// seen has a bit for each of the first 64 properties. Later ones have theirs at the end of Decoder.seen.
-	seen uint64
-	// special has the bits of the properties for which declared has more to do than to set that bit.
-	special uint64
+	seen    uint64
+	special uint64 // see specialOf
 	// order is the entry of Decoder.keyOrder that predicts the next key.
 	order uint
 	// field is the index in Schema.Properties of the key that readKey has read, or undeclared. key is its offset.

@@ -111,7 +111,7 @@ func readString(d *Decoder, _ *codec, n *node, p pointer, i int) int {
 		if flags == 0 {
 			continue
 		}
-		count := firstFlag(flags)
+		count := firstOfFlags(flags)
 		from += count
 		length := to + count - d.used
 		if byte(w>>(8*count&63)) != '"' || !n.text.fits(length) {
@@ -233,6 +233,12 @@ func (d *Decoder) readDecimal(n *node) json.Number {
 }
 
 func readFloat(d *Decoder, _ *codec, n *node, p pointer, i int) int {
+	if s, end, count := d.scanDigits(i); n.onePass&Number != 0 && d.isShortNumber(i, end, count) && !d.watched(i) {
+		if f := s.float(); n.number.acceptsFloat(f) {
+			*as[float64](p) = f
+			return end
+		}
+	}
 	d.pos = i
 	*as[float64](p) = d.readFloat(n)
 	return d.pos
@@ -272,22 +278,29 @@ func (d *Decoder) readFloat(n *node) float64 {
 func readInteger(d *Decoder, c *codec, n *node, p pointer, i int) int {
 	// Fast path: most integers have no sign, fraction or exponent.
 	w := d.word(i)
-	v, count, next := int64(0), firstFlag(nonDigits(w)), byte(0)
-	if count < 8 {
-		v, next = valueOfFirst(w, count), byte(w>>(8*count&63))
-	} else {
-		v, count = appendDigits(valueOfDigits(w), d.data, i+8)
-		count, next = count-i, byteAt(d.data, count)
+	v, end, next := int64(byte(w)-'0'), i+1, byte(w>>8)
+	if v > 0 && next-'0' <= 9 && v <= 9 {
+		if flags := nonDigits(w); flags != 0 {
+			count := firstOfFlags(flags)
+			v, end, next = valueOfFirst(w, count), i+count, byte(w>>(8*count&63))
+		} else {
+			for v, end = valueOfDigits(w), i+8; ; end++ {
+				next = byteAt(d.data, end)
+				if next-'0' > 9 || end-i == maxIntegerDigits {
+					break
+				}
+				v = v*10 + int64(next-'0')
+			}
+		}
 	}
-	end := i + count
-	if uint(count-1) >= maxShortDigits || count > d.maxNumber || byte(w) == '0' && count > 1 || continuesNumber[next] ||
-		n.onePass&Integer == 0 || !n.number.acceptsInteger(shortNumber{digits: v}) || uint64(v) > c.high {
-		d.pos = i
-		v = d.integer(n, c.low, c.high)
-		end = d.pos
+	if byte(w)-'0' <= 9 && !continuesNumber[next] && end-i <= d.maxNumber && v >= 0 &&
+		n.onePass&Integer != 0 && n.number.acceptsInteger(shortNumber{digits: v}) && uint64(v) <= c.high {
+		c.setInteger(p, v)
+		return end
 	}
-	c.setInteger(p, v)
-	return end
+	d.pos = i
+	c.setInteger(p, d.integer(n, c.low, c.high))
+	return d.pos
 }
 
 func (c *codec) setInteger(p pointer, v int64) {

@@ -2,122 +2,142 @@ package wire
 
 // readStruct reads an object into a struct. With a node's checker for c, it only validates it.
 func readStruct(d *Decoder, c *codec, n *node, p pointer, i int) int {
-	if n != c.direct || byteAt(d.data, i) != '{' || d.overlap.open || !d.descendInPlace() {
+	if n != c.direct || !d.hasAt(i, '{') || d.overlap.open || len(d.path) >= min(cap(d.path), d.maxDepth) {
 		d.pos = i
 		if !d.enterStruct(c, n, p) {
 			return d.pos
 		}
-	}
-	o := objectReader{n: c.layout, start: i, order: c.layout.id}
-	if d.tolerance < tolerateExceptConst {
-		o.special = o.n.special[d.options.Direction%directions]
 	} else {
-		o.special = o.n.special[specialIfTolerant]
+		d.push()
+	}
+	var o objectReader
+	o.n, o.start, o.order = c.layout, i, c.layout.id
+	if o.n.hasSpecial {
+		o.special = d.specialOf(o.n)
 	}
 	for {
-		data := d.data
-		i++
-		if uint(i) < uint(len(data)) && *oneAt(data, i) <= ' ' {
-			i = skipIndent(data, i)
+		// i is at the opening brace or at a comma. Compare what follows with the predicted key.
+		data, key := d.data, i+1
+		if key < len(data) && *oneAt(data, key) <= ' ' {
+			key = skipIndent(data, key)
 		}
-		// Compare the text with the predicted key. One more byte must follow it.
 		var m *member
-		field := int(*d.keyOrder.at(o.order))
-		if field < len(c.members) {
+		if field := uint(*d.keyOrder.at(o.order)); field < uint(len(c.members)) {
 			m = &c.members[field]
-			if i+m.tailOffset+8 < len(data) && (load(data, i)^m.head|(load(data, i+m.tailOffset)^m.tail))&m.mask == 0 && m.hasMiddle(data, i) {
-				o.count++
-				o.order, d.step = m.order, i
-				i += m.length
-				if *oneAt(data, i) <= ' ' {
-					i = skipSpace(data, i)
-				}
-				goto declared
+			if m.startsAt(data, key) && (m.tailOffset <= 8 || m.hasMiddle(data, key)) {
+				goto found
 			}
 		}
-		if !o.readKey(d, i) {
-			break
+		m = c.findMember(data, key)
+		if m == nil {
+			goto unusual
 		}
-		i, field = d.pos, o.field
-		if field == undeclared {
-			i = o.readUndeclared(d, c, p)
-			goto next
+		data, *d.keyOrder.at(o.order) = d.data, uint16(m.field)
+	found:
+		o.count++
+		o.order, d.step, i = m.order, key, key+m.length
+		if *oneAt(data, i) <= ' ' {
+			i = skipSpace(data, i)
 		}
-		m = &c.members[field]
-
-	declared:
 		switch {
 		case m.bit&^(o.seen|o.special) == 0:
-			d.pos = i
-			i = o.readSpecial(d, c, p, field)
-		case m.null != 0 && byteAt(d.data, i) == 'n':
+			goto unusual
+		case m.set == 0:
+		case m.null != 0 && d.hasAt(i, 'n'):
 			o.seen |= m.bit
 			*as[bool](p.at(m.null)) = true
-			i = d.readNull(o.n.props[field].node, i)
+			i = d.readNull(o.n.props[m.field].node, i)
+			goto afterValue
 		default:
-			o.seen |= m.bit
-			if m.set != 0 {
-				*as[bool](p.at(m.set)) = true
-			}
-			i = m.read(d, m.codec, m.node, p.at(m.offset), i)
+			*as[bool](p.at(m.set)) = true
 		}
-
-	next:
+		o.seen |= m.bit
+		i = m.read(d, m.codec, m.node, p.at(m.offset), i)
+		goto afterValue
+	unusual:
+		d.pos = i
+		if !o.readAny(d, c, m, p) {
+			return d.pos
+		}
+		i = d.pos
+	afterValue:
 		if d.stopped {
 			return i
 		}
-		if byteAt(d.data, i) == ',' {
+		if d.hasAt(i, ',') {
 			continue
 		}
-		if byteAt(d.data, i) != '}' {
+		if !d.hasAt(i, '}') {
 			i = skipIndent(d.data, i)
-			if byteAt(d.data, i) == ',' {
+			if d.hasAt(i, ',') {
 				continue
 			}
 		}
-		if byteAt(d.data, i) == '}' && o.keys == 0 && !o.n.checksAtEnd && o.n.required[d.options.Direction%directions]&^o.seen == 0 {
+		if o.endsAt(d, i) {
 			d.ascend()
 			return i + 1
 		}
 		o.close(d, i)
-		break
+		if o.collected != 0 && !d.stopped {
+			o.storeCollected(d, c, p)
+		}
+		return d.pos
 	}
-	if o.collected != 0 && !d.stopped {
-		o.storeCollected(d, c, p)
+}
+
+// specialOf returns the bits of the properties of n for which declared has more to do than to set that bit.
+func (d *Decoder) specialOf(n *node) uint64 {
+	if d.tolerance >= tolerateExceptConst {
+		return n.special[specialIfTolerant]
 	}
-	return d.pos
+	return n.special[d.options.Direction%directions]
+}
+
+// endsAt reports whether the object ends at i, and needs no further check.
+func (o *objectReader) endsAt(d *Decoder, i int) bool {
+	return d.hasAt(i, '}') && o.keys == 0 && !o.n.checksAtEnd && o.n.required[d.options.Direction%directions]&^o.seen == 0
 }
 
 // enterStruct opens the object at pos, after any check that one pass cannot make. It returns false if the value has been read.
 func (d *Decoder) enterStruct(c *codec, n *node, p pointer) bool {
-	if c.isChecker() {
-		return d.openObject(n)
-	}
-	if other := c.nonObject; other.codec != nil && d.peek() != '{' {
-		*as[[]byte](p.at(other.offset)) = d.readRaw(n)
-		return false
-	}
-	if d.enterSlow(n, Object, c.layout) == nil {
-		return false
-	}
-	if d.overlap.open {
-		d.overlap.addTarget(d.pos, c.layout)
+	if !c.isChecker() {
+		if other := c.nonObject; other.codec != nil && d.peek() != '{' {
+			*as[[]byte](p.at(other.offset)) = d.readRaw(n)
+			return false
+		}
+		if d.enterSlow(n, Object, c.layout) == nil {
+			return false
+		}
+		if d.overlap.open {
+			d.overlap.addTarget(d.pos, c.layout)
+		}
 	}
 	return d.openObject(c.layout)
 }
 
-// readSpecial reads the value at pos of a property that may occur twice, be forbidden or have no field.
-func (o *objectReader) readSpecial(d *Decoder, c *codec, p pointer, field int) int {
-	switch n := o.declared(d, field); {
+// readAny reads the member that follows pos, or the value at pos if m is the member whose key has been read. It
+// returns false at the end of the object.
+func (o *objectReader) readAny(d *Decoder, c *codec, m *member, p pointer) bool {
+	var n *node
+	if m != nil {
+		o.field = m.field
+		n = o.declared(d, o.field)
+	} else {
+		n = o.next(d)
+	}
+	switch {
 	case n == nil:
+		return false
 	case c.isChecker():
 		d.check(n, false)
-	case c.parts[field].codec == nil:
+	case o.field == undeclared:
+		o.readUndeclared(d, c, n, p)
+	case c.parts[o.field].codec == nil:
 		o.drop(d, n)
 	default:
-		return d.readPart(&c.parts[field], n, p, d.pos)
+		d.pos = d.readPart(&c.parts[o.field], n, p, d.pos)
 	}
-	return d.pos
+	return true
 }
 
 func (d *Decoder) readPart(part *part, n *node, p pointer, i int) int {

@@ -100,7 +100,7 @@ func isScalar(t reflect.Type, s *Scalar) bool {
 func fillScalar(c *codec, s *Scalar, t reflect.Type) {
 	c.scalar, c.read, c.write = s, s.read, s.write
 	switch kind, unused := t.Kind(), 64-8*t.Size(); {
-	case s == &Foreign:
+	case s == &Foreign || s == &QuotedInt64 || s == &QuotedUint64:
 	case kind == reflect.String && s != &Decimal:
 		c.kind = stringKind
 	case kind == reflect.Slice:

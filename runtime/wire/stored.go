@@ -14,7 +14,7 @@ func DecodeStored(data []byte, v any, choose BranchChooser) (nulls map[int]bool,
 	d.retains = true
 	c, p := d.codecs.find(v)
 	c.clear(p)
-	d.pos = c.read(d, c, c.schema.node(), p, d.pos)
+	d.pos = c.read(d, c, c.root, p, d.pos)
 	nulls = d.takeNullMembers()
 	return nulls, d.finish()
 }

@@ -121,7 +121,7 @@ func (c *codec) finishStruct(constants []string) {
 	if n.onePass&Object != 0 {
 		c.direct = checker.direct
 	}
-	c.members = slices.Clone(checker.members)
+	c.members, c.byHead = slices.Clone(checker.members), checker.byHead
 	var fields []field
 	lacksRequired := false
 	for i, part := range c.parts {

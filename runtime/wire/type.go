@@ -118,18 +118,26 @@ func SchemaOf(v any) *Schema {
 }
 
 // codecCache saves most searches in the registry. Each Decoder and Encoder has its own.
-type codecCache [64]*codec
+type codecCache [64]struct {
+	dynamicType pointer
+	codec       *codec
+}
 
 // find returns the codec and the address of the value that v points to.
 func (cache *codecCache) find(v any) (*codec, pointer) {
 	header := headerOf(v)
-	slot := &cache[header.dynamicType.hash()%uintptr(len(cache))]
-	if c := *slot; c != nil && headerOf(c.nilPointer).dynamicType == header.dynamicType {
-		return c, header.value
+	if entry := &cache[header.dynamicType.hash()%uintptr(len(cache))]; entry.dynamicType == header.dynamicType && entry.codec != nil {
+		return entry.codec, header.value
 	}
+	return cache.add(v)
+}
+
+func (cache *codecCache) add(v any) (*codec, pointer) {
 	c, p := findCodec(v)
 	if _, described := v.(Field); !described {
-		*slot = c
+		dynamicType := headerOf(v).dynamicType
+		entry := &cache[dynamicType.hash()%uintptr(len(cache))]
+		entry.dynamicType, entry.codec = dynamicType, c
 	}
 	return c, p
 }

@@ -5,12 +5,9 @@ import "bytes"
 // A struct drops a key that it has no field for, with two exceptions. A client keeps a newer
 // server's keys, to send them back. And a key is retained if the value is not valid without it.
 
-// readUndeclared reads the value at pos, whose key the schema does not name, and returns where it ends.
-func (o *objectReader) readUndeclared(d *Decoder, c *codec, p pointer) int {
-	switch n := o.undeclared(d); {
-	case n == nil:
-	case c.isChecker():
-		d.check(n, false)
+// readUndeclared reads the value at pos, whose key the schema does not name.
+func (o *objectReader) readUndeclared(d *Decoder, c *codec, n *node, p pointer) {
+	switch {
 	case c.rest.codec != nil && (!c.matchedOnly || n != anything && n != skippedMember):
 		if o.refused(d, n) {
 			o.drop(d, n)
@@ -27,7 +24,6 @@ func (o *objectReader) readUndeclared(d *Decoder, c *codec, p pointer) int {
 			o.collect(d)
 		}
 	}
-	return d.pos
 }
 
 // drop reads the value at pos, which has no field.

@@ -69,8 +69,7 @@ func (d *Decoder) roughHash(i int) (sum uint64, end int) {
 		case Integer:
 			end = valueEnd(data, i)
 			x := parseDecimal(data[i:end])
-			head, _ := appendDigits(0, x.head, 0)
-			digits, _ := appendDigits(head, x.tail, 0)
+			digits := appendDigits(appendDigits(0, x.head), x.tail)
 			sum += mix(uint64(digits), uint64(x.exponent*4+x.sign()))
 		case Boolean, Null:
 			end = valueEnd(data, i)
@@ -87,4 +86,12 @@ func (d *Decoder) roughHash(i int) (sum uint64, end int) {
 		}
 		i = end
 	}
+}
+
+// appendDigits returns v followed by some digits, which may overflow.
+func appendDigits(v int64, digits []byte) int64 {
+	for _, digit := range digits {
+		v = v*10 + int64(digit-'0')
+	}
+	return v
 }

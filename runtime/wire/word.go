@@ -42,6 +42,9 @@ func storeFour(b []byte, i int, w uint64) { binary.LittleEndian.PutUint32(fourAt
 // firstFlag returns the index of the first flagged byte, or 8.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 
+// firstOfFlags is firstFlag where a flag is set.
+func firstOfFlags(flags uint64) int { return bits.TrailingZeros64(flags|1<<63) >> 3 & 7 }
+
 // specialBytes flags the bytes of a string that need more than a copy: quotes, backslashes,
 // control characters and non-ASCII bytes. Only the first flag is exact.
 func specialBytes(w uint64) uint64 { return specialBits(w) & highBits }

@@ -141,7 +141,7 @@ func (e *Encoder) checkLiteral(n *node, kind Types, start, end int) {
 
 func (e *Encoder) checkInteger(n *node, v int64, start, end int) {
 	n = n.forType(Integer)
-	if n.onePass&Integer == 0 || end-start > maxShortDigits || !n.number.acceptsInteger(shortNumber{digits: v}) {
+	if n.onePass&Integer == 0 || !n.number.acceptsInteger(shortNumber{digits: v}) {
 		e.reread(n, start, end)
 	}
 }

@@ -42,7 +42,7 @@ const (
 
 // stepFor returns the step for a type, and whether n accepts all that this step writes.
 func stepFor(c *codec, n *node) (_ step, accepted bool) {
-	if c.kind == nilableKind && c.scalar == nil && c.maps == nil {
+	if c.isList() {
 		n = n.forType(Array)
 		return listStep, n.onePass&Array != 0 && n.allowsItems(0)
 	}

@@ -13,5 +13,8 @@ var wireTypes = []wire.Type{
 }
 
 //go:noinline
-func (v Greeting) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *Greeting) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v Greeting) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *Greeting) UnmarshalJSON(data []byte) error {
+	*v = Greeting{}
+	return wirePackage.Unmarshal(data, v)
+}

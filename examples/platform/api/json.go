@@ -58,12 +58,18 @@ func (v Action) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&
 func (v *Action) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Change) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *Change) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v Change) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *Change) UnmarshalJSON(data []byte) error {
+	*v = Change{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v ChangePage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *ChangePage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v ChangePage) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *ChangePage) UnmarshalJSON(data []byte) error {
+	*v = ChangePage{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
 func (v Content) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
@@ -74,8 +80,11 @@ func (v DeviceID) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal
 func (v *DeviceID) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v EventMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *EventMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v EventMessage) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *EventMessage) UnmarshalJSON(data []byte) error {
+	*v = EventMessage{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
 func (v EventName) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
@@ -86,45 +95,72 @@ func (v Identifier) MarshalJSON() ([]byte, error)     { return wirePackage.Marsh
 func (v *Identifier) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v Item) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *Item) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v Item) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *Item) UnmarshalJSON(data []byte) error {
+	*v = Item{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v ItemPage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *ItemPage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v ItemPage) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *ItemPage) UnmarshalJSON(data []byte) error {
+	*v = ItemPage{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v ItemWrite) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *ItemWrite) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v ItemWrite) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *ItemWrite) UnmarshalJSON(data []byte) error {
+	*v = ItemWrite{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v Message) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *Message) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v Message) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *Message) UnmarshalJSON(data []byte) error {
+	*v = Message{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
 func (v Platform) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
 func (v *Platform) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v PushMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *PushMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v PushMessage) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *PushMessage) UnmarshalJSON(data []byte) error {
+	*v = PushMessage{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v RegisteredDevice) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *RegisteredDevice) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v RegisteredDevice) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *RegisteredDevice) UnmarshalJSON(data []byte) error {
+	*v = RegisteredDevice{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v Registration) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *Registration) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v Registration) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *Registration) UnmarshalJSON(data []byte) error {
+	*v = Registration{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
-func (v SubscribedMessage) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *SubscribedMessage) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v SubscribedMessage) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *SubscribedMessage) UnmarshalJSON(data []byte) error {
+	*v = SubscribedMessage{}
+	return wirePackage.Unmarshal(data, v)
+}
 
 //go:noinline
 func (v Vendor) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
 func (v *Vendor) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
 
 //go:noinline
-func (v WatchItemsEvent) MarshalJSON() ([]byte, error)     { return wirePackage.Marshal(&v) }
-func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error { return wirePackage.Unmarshal(data, v) }
+func (v WatchItemsEvent) MarshalJSON() ([]byte, error) { return wirePackage.Marshal(&v) }
+func (v *WatchItemsEvent) UnmarshalJSON(data []byte) error {
+	*v = WatchItemsEvent{}
+	return wirePackage.Unmarshal(data, v)
+}

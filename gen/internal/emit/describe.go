@@ -46,8 +46,13 @@ func (e *Emitter) Codecs(files *Files) {
 		// The compiler makes a second MarshalJSON for the pointer type, and would inline this one there.
 		f.Add(NoInline()).Func().Params(of(v).Id(decl.Name.String())).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
 			Values(jen.Return(jen.Id(packageVariable).Dot("Marshal").Call(jen.Op("&").Add(v))))
-		f.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error().
-			Values(jen.Return(jen.Id(packageVariable).Dot("Unmarshal").Call(data, v))).Line()
+		unmarshal := f.Func().Params(receiver(decl)).Id("UnmarshalJSON").Params(of(data).Index().Byte()).Error()
+		result := jen.Return(jen.Id(packageVariable).Dot("Unmarshal").Call(data, v))
+		if decl.Form >= shape.Struct {
+			unmarshal.Block(jen.Op("*").Add(v).Op("=").Id(decl.Name.String()).Values(), result).Line()
+		} else {
+			unmarshal.Values(result).Line()
+		}
 	}
 }
 
