@@ -55,8 +55,8 @@ func BenchmarkBase64(b *testing.B) {
 	}{
 		{"write", func() { PutBase64(text, data) }},
 		{"write/standard", func() { base64.StdEncoding.Encode(text, data) }},
-		{"read", func() { ParseBase64(text) }},
-		{"read/standard", func() { _, _ = base64.StdEncoding.AppendDecode(nil, text) }},
+		{"read", func() { decodeBase64(data, text) }},
+		{"read/standard", func() { _, _ = base64.StdEncoding.Decode(data, text) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
