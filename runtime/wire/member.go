@@ -104,8 +104,17 @@ func slotOfHead(head uint64, size int) int {
 	return slotOf((head>>8&(quotes^(quotes-1)))*0x9E3779B97F4A7C15>>8, size)
 }
 
-// findMember returns the member whose key is at i, or nil. It gives up where many keys start alike, or the key has an escape.
-func (c *codec) findMember(data []byte, i int) *member {
+// member returns nil for a field that c does not have, which an entry of a keyOrder may hold.
+func (c *codec) member(field uint16) *member {
+	if int(field) < len(c.members) {
+		return &c.members[field]
+	}
+	return nil
+}
+
+// findMember returns the member whose key is at i, and corrects the prediction. It returns nil for an undeclared key,
+// and gives up where many keys start alike or the key has an escape.
+func (c *codec) findMember(prediction *uint16, data []byte, i int) *member {
 	if i+8 > len(data) || len(c.byHead) == 0 {
 		return nil
 	}
@@ -113,6 +122,7 @@ func (c *codec) findMember(data []byte, i int) *member {
 	for tries := 6; next != 0 && tries > 0; tries-- {
 		m := &c.members[next-1]
 		if m.startsAt(data, i) && m.hasMiddle(data, i) {
+			*prediction = next - 1
 			return m
 		}
 		next = m.sameSlot

@@ -21,46 +21,35 @@ func readStruct(d *Decoder, c *codec, n *node, p pointer, i int) int {
 		if key < len(data) && *oneAt(data, key) <= ' ' {
 			key = skipIndent(data, key)
 		}
-		var m *member
-		if field := uint(*d.keyOrder.at(o.order)); field < uint(len(c.members)) {
-			m = &c.members[field]
-			if m.startsAt(data, key) && (m.tailOffset <= 8 || m.hasMiddle(data, key)) {
-				goto found
+		m := c.member(*d.keyOrder.at(o.order))
+		if m == nil || !m.startsAt(data, key) || m.tailOffset > 8 && !m.hasMiddle(data, key) {
+			m, data = c.findMember(d.keyOrder.at(o.order), data, key), d.data
+		}
+		if m != nil {
+			o.count++
+			o.order, d.step, i = m.order, key, key+m.length
+			if *oneAt(data, i) <= ' ' {
+				i = skipSpace(data, i)
 			}
 		}
-		m = c.findMember(data, key)
-		if m == nil {
-			goto unusual
-		}
-		data, *d.keyOrder.at(o.order) = d.data, uint16(m.field)
-	found:
-		o.count++
-		o.order, d.step, i = m.order, key, key+m.length
-		if *oneAt(data, i) <= ' ' {
-			i = skipSpace(data, i)
-		}
 		switch {
-		case m.bit&^(o.seen|o.special) == 0:
-			goto unusual
-		case m.set == 0:
+		case m == nil || m.bit&^(o.seen|o.special) == 0:
+			d.pos = i
+			if !o.readAny(d, c, m, p) {
+				return d.pos
+			}
+			i = d.pos
 		case m.null != 0 && d.hasAt(i, 'n'):
 			o.seen |= m.bit
 			*as[bool](p.at(m.null)) = true
 			i = d.readNull(o.n.props[m.field].node, i)
-			goto afterValue
 		default:
-			*as[bool](p.at(m.set)) = true
+			o.seen |= m.bit
+			if m.set != 0 {
+				*as[bool](p.at(m.set)) = true
+			}
+			i = m.read(d, m.codec, m.node, p.at(m.offset), i)
 		}
-		o.seen |= m.bit
-		i = m.read(d, m.codec, m.node, p.at(m.offset), i)
-		goto afterValue
-	unusual:
-		d.pos = i
-		if !o.readAny(d, c, m, p) {
-			return d.pos
-		}
-		i = d.pos
-	afterValue:
 		if d.stopped {
 			return i
 		}
