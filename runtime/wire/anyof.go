@@ -124,7 +124,7 @@ func (b *branchWriter) add(index int, c *codec, p pointer) {
 // keyOfBranch returns the zero key for a branch that cannot be recursive.
 func keyOfBranch(c *codec, p pointer) branchKey {
 	switch {
-	case c.kind == pointerKind || c.maps != nil:
+	case c.kind == pointerKind || c.moveEntries != nil:
 		return branchKey{c, *as[pointer](p), 0}
 	case c.isList():
 		return branchKey{c, as[sliceHeader](p).items, as[sliceHeader](p).length}

@@ -36,7 +36,8 @@ type codec struct {
 	low    int64
 	high   uint64
 	scalar *Scalar
-	maps   *mapAccess
+	// moveEntries is set for a map.
+	moveEntries func(Entries)
 
 	*structure
 }
@@ -67,7 +68,7 @@ func goType(c *codec) reflect.Type { return reflect.TypeOf(c.nilPointer).Elem() 
 
 func nilPointerTo(t reflect.Type) any { return reflect.Zero(reflect.PointerTo(t)).Interface() }
 
-func (c *codec) isList() bool { return c.kind == nilableKind && c.elem != nil && c.maps == nil }
+func (c *codec) isList() bool { return c.kind == nilableKind && c.elem != nil && c.moveEntries == nil }
 
 // holdsNull reports whether null is a value of the type, as raw JSON.
 func (c *codec) holdsNull() bool {
@@ -155,7 +156,7 @@ func (b *builder) fillContainer(c *codec, t reflect.Type, as *Scalar, depth int)
 	case kind == reflect.Slice:
 		c.kind, c.read, c.write, elem = nilableKind, readList, writeList, t.Elem()
 	case kind == reflect.Map && t.Key() == reflect.TypeFor[string]():
-		c.kind, c.read, c.write, c.maps, elem = nilableKind, readMap, writeMap, mapAccessFor(t.Elem()), t.Elem()
+		c.kind, c.read, c.write, c.moveEntries, elem = nilableKind, readMap, writeMap, entryMover(t.Elem()), t.Elem()
 	case kind == reflect.Pointer:
 		c.kind, c.read, c.write, elem = pointerKind, readPointer, writePointer, t.Elem()
 	case kind == reflect.Struct:

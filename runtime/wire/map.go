@@ -1,10 +1,5 @@
 package wire
 
-import (
-	"encoding/json"
-	"reflect"
-)
-
 // The entries of a map are first collected in a buffer, so that it is allocated once, at its final size.
 
 func readMap(d *Decoder, c *codec, n *node, p pointer, i int) int {
@@ -46,7 +41,7 @@ func readMap(d *Decoder, c *codec, n *node, p pointer, i int) int {
 func (d *Decoder) putEntries(c *codec, p pointer, b *buffer, first int) {
 	keys, before := d.names[first:], mapLength(p)
 	d.spend(tableSize(before+len(keys), b.itemSize) - tableSize(before, b.itemSize))
-	c.maps.put(c, p, keys, b)
+	c.moveEntries(Entries{p, b.items, keys, true})
 	clear(keys)
 	d.names = d.names[:first]
 }
@@ -102,73 +97,4 @@ func (o *objectReader) readEntry(d *Decoder, c *codec, n *node, p pointer) {
 	d.pos = c.elem.read(d, c.elem, n, b.item(0), d.pos)
 	d.putEntries(c, p, b, first)
 	b.isOpen = false
-}
-
-// mapAccess moves entries between the map at p and a buffer of values, whose keys are in a slice.
-type mapAccess struct {
-	// put creates the map if it is nil, and leaves the buffer zero.
-	put func(c *codec, p pointer, keys []string, values *buffer)
-	// get needs as many keys as the map has.
-	get func(c *codec, p pointer, keys []string, values *buffer)
-}
-
-// mapAccessFor saves reflection for the commonest types of value.
-func mapAccessFor(elem reflect.Type) *mapAccess {
-	switch reflect.Zero(elem).Interface().(type) {
-	case string:
-		return &mapAccess{putTyped[string], getTyped[string]}
-	case json.RawMessage:
-		return &mapAccess{putTyped[json.RawMessage], getTyped[json.RawMessage]}
-	case []string:
-		return &mapAccess{putTyped[[]string], getTyped[[]string]}
-	case bool:
-		return &mapAccess{putTyped[bool], getTyped[bool]}
-	case int64:
-		return &mapAccess{putTyped[int64], getTyped[int64]}
-	case float64:
-		return &mapAccess{putTyped[float64], getTyped[float64]}
-	}
-	return &mapAccess{putAny, getAny}
-}
-
-func putTyped[T any](_ *codec, p pointer, keys []string, b *buffer) {
-	entries, values := *as[map[string]T](p), sliceAt[T](b.items, len(keys))
-	if entries == nil {
-		entries = make(map[string]T, len(keys))
-		*as[map[string]T](p) = entries
-	}
-	for i, key := range keys {
-		entries[key] = values[i]
-	}
-	clear(values)
-}
-
-func getTyped[T any](_ *codec, p pointer, keys []string, b *buffer) {
-	values, i := sliceAt[T](b.items, len(keys)), 0
-	for key, value := range *as[map[string]T](p) {
-		keys[i], values[i] = key, value
-		i++
-		if i == len(keys) {
-			break // saves searching the rest of the map
-		}
-	}
-}
-
-func putAny(c *codec, p pointer, keys []string, values *buffer) {
-	entries := valueAt(c, p)
-	if entries.IsNil() {
-		entries.Set(reflect.MakeMapWithSize(entries.Type(), len(keys)))
-	}
-	for i := range keys {
-		entries.SetMapIndex(reflect.ValueOf(&keys[i]).Elem(), valueAt(c.elem, values.item(i)))
-	}
-	values.clear(len(keys))
-}
-
-func getAny(c *codec, p pointer, keys []string, values *buffer) {
-	entries := valueAt(c, p).MapRange()
-	for i := 0; i < len(keys) && entries.Next(); i++ {
-		reflect.ValueOf(&keys[i]).Elem().SetIterKey(entries)
-		valueAt(c.elem, values.item(i)).SetIterValue(entries)
-	}
 }

@@ -20,6 +20,8 @@ type Type struct {
 	MatchedOnly bool
 	// RequiredItems is how many fields of a tuple are always written.
 	RequiredItems int
+	// Entries is [MoveEntries] for a map with no name, and serves every map of the same values.
+	Entries func(Entries)
 	// Fields has every branch of a OneOf. Of the other forms it has only the fields of which there is more to say.
 	Fields []Field
 }

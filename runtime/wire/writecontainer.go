@@ -98,7 +98,7 @@ func (e *Encoder) writeEntries(c *codec, n *node, p pointer, at int, declared *i
 	if values.capacity < count {
 		e.buffers.replaceItems(values, count, 0)
 	}
-	c.maps.get(c, p, names, values)
+	c.moveEntries(Entries{p, values.items, names, false})
 	order, indexMask := e.sorter.sort(names)
 	for _, rank := range order {
 		name := names[rank&indexMask]

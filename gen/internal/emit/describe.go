@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -30,6 +31,9 @@ func (e *Emitter) Codecs(files *Files) {
 		}
 		rows[initial] = append(rows[initial], e.typeRow(decl))
 	}
+	if ofMaps := e.mapRows(decls); ofMaps != nil {
+		rows[""] = append(rows[""], ofMaps...)
+	}
 	var tables []jen.Code
 	for _, initial := range slices.Sorted(maps.Keys(rows)) {
 		tables = append(tables, jen.Id(tableVariable+initial))
@@ -54,6 +58,51 @@ func (e *Emitter) Codecs(files *Files) {
 			unmarshal.Values(result).Line()
 		}
 	}
+}
+
+// mapRows returns a row for each type of map in decls, except those that the runtime has compiled already.
+func (e *Emitter) mapRows(decls []*shape.Decl) (rows []jen.Code) {
+	values := map[string]*shape.Type{}
+	add := func(t *shape.Type) {
+		for ; t != nil; t = t.Target().Elem {
+			if m := t.Target(); m.Kind == shape.Map && m.Elem.Target().Kind != shape.String && m.Elem.Target().Kind != shape.Raw {
+				values[typeKey(m.Elem)] = withoutAliases(m.Elem)
+			}
+		}
+	}
+	for _, decl := range decls {
+		add(decl.Underlying)
+		for _, field := range fieldsOf(decl) {
+			add(field.Type)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		rows = append(rows, jen.Values(
+			keyed("Go", e.nilPointer(&shape.Type{Kind: shape.Map, Elem: values[key]})), keyed("Entries", e.Wire("MoveEntries").Types(e.Type(values[key])))))
+	}
+	return rows
+}
+
+// typeKey is the same for the types that are written alike, once aliases are followed.
+func typeKey(t *shape.Type) string {
+	t = t.Target()
+	switch {
+	case t.Elem != nil:
+		return fmt.Sprint(typeKey(t.Elem), " ", t.Kind)
+	case t.Kind == shape.Named:
+		return t.Decl.Name.String() + " " + t.Decl.Package
+	case t.Kind == shape.Foreign:
+		return t.Origin.GoType + " " + t.Origin.GoImport
+	}
+	return scalars[t.Kind].name
+}
+
+// fieldsOf returns the fields of a type, and then the one for the other keys or items.
+func fieldsOf(decl *shape.Decl) []*shape.Field {
+	if decl.Rest == nil {
+		return decl.Fields
+	}
+	return append(slices.Clone(decl.Fields), decl.Rest)
 }
 
 func named(decl *shape.Decl) *shape.Type { return &shape.Type{Kind: shape.Named, Decl: decl} }
@@ -138,10 +187,7 @@ func (e *Emitter) fieldRows(decl *shape.Decl) (rows []jen.Code) {
 	case decl.Form == shape.Defined:
 		add(nil, e.scalarFacts(named(decl)))
 	}
-	for _, field := range append(slices.Clone(decl.Fields), decl.Rest) {
-		if field == nil {
-			continue
-		}
+	for _, field := range fieldsOf(decl) {
 		facts := e.scalarFacts(field.Type)
 		if field.Constant != nil {
 			facts = append(facts, keyed("Constant", Text(string(field.Constant.JSON()))))
