@@ -50,21 +50,22 @@ func entryMover(elem reflect.Type) func(Entries) {
 	case elem == reflect.TypeFor[json.RawMessage]():
 		return MoveEntries[json.RawMessage]
 	}
+	maps, values := &codec{nilPointer: nilPointerTo(t)}, &codec{nilPointer: nilPointerTo(elem), size: elem.Size()}
 	return func(e Entries) {
-		entries, values := reflect.NewAt(t, e.target.address).Elem(), reflect.SliceAt(elem, e.values.address, len(e.keys))
-		if !e.toMap {
-			for i, next := 0, entries.MapRange(); i < len(e.keys) && next.Next(); i++ {
-				reflect.ValueOf(&e.keys[i]).Elem().SetIterKey(next)
-				values.Index(i).SetIterValue(next)
-			}
-			return
-		}
+		entries := valueAt(maps, e.target)
 		if entries.IsNil() {
 			entries.Set(reflect.MakeMapWithSize(t, len(e.keys)))
 		}
+		next := entries.MapRange()
 		for i := range e.keys {
-			entries.SetMapIndex(reflect.ValueOf(&e.keys[i]).Elem(), values.Index(i))
+			key, value := reflect.ValueOf(&e.keys[i]).Elem(), valueAt(values, e.values.at(uintptr(i)*values.size))
+			if e.toMap {
+				entries.SetMapIndex(key, value)
+				value.SetZero()
+			} else if next.Next() {
+				key.SetIterKey(next)
+				value.SetIterValue(next)
+			}
 		}
-		values.Clear()
 	}
 }

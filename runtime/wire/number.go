@@ -164,6 +164,9 @@ func (d *Decoder) scanDigits(start int) (s shortNumber, end, count int) {
 			}
 			end++
 			point = end
+			if digits == 0 {
+				first += 1 + firstFlag(d.word(end)^lowBits*'0') // leading zeros do not count
+			}
 		}
 		w = wordWithTail(data, end, d.tail)
 	}

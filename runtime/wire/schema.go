@@ -1,5 +1,5 @@
 // Package wire validates, decodes and encodes JSON against schema tables, in
-// one pass over the bytes.
+// one pass over the bytes. A [Type] describes each Go type that it reads and writes.
 //
 // Generated code and charter's own tools call it. Applications have no need
 // to, and its interface changes with the generator.

@@ -3,7 +3,7 @@ package wire
 import "slices"
 
 // Strip returns data without the properties that the direction forbids, at any depth. It is for
-// text that no generated encoder wrote: examples, raw values and merged branches. In a union it
+// text that no Encoder wrote: examples, raw values and merged branches. In a union it
 // follows the branches that the value matches, or all of them if it matches none. Text that is not
 // JSON, or has nothing to leave out, is returned unchanged.
 func (s *Schema) Strip(data []byte, direction Direction) []byte {

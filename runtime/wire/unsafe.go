@@ -5,8 +5,7 @@ import (
 	"unsafe"
 )
 
-// This is the only file of the runtime that uses unsafe. FuzzDecoder and FuzzEncoder
-// cover it, and docs/speed.md says what it gains.
+// This is the only file of the runtime that uses unsafe. FuzzDecoder and FuzzEncoder cover it.
 
 // sharedString returns b[i:i+length] as a string, without a copy. Those bytes must never change
 // again, and b must have at least one byte after them.

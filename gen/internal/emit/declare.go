@@ -107,7 +107,7 @@ func keepsUnknown(decl *shape.Decl) bool {
 
 var plainKey = lazyregexp.New(`^[\pL\d_$@.:/][\pL\d_$@.:/+-]*$`)
 
-// fieldTag shows a field's key to readers and tools. The generated codecs do not use it.
+// fieldTag shows a field's key to readers and tools. The runtime does not use it.
 func fieldTag(decl *shape.Decl, field *shape.Field) *jen.Statement {
 	switch {
 	case decl.Form != shape.Struct || decl.Purpose != "" || !plainKey.MatchString(field.Key):

@@ -120,7 +120,7 @@ func (c *Compiler) fillUnion(t *wire.Schema, f *model.Schema) {
 	}
 }
 
-// fillObject lists the properties in the order of Merger.Keys. Generated decoders depend on that order.
+// fillObject lists the properties in the order of Merger.Keys. The fields of a generated struct are in that order.
 func (c *Compiler) fillObject(t *wire.Schema, f *model.Schema) {
 	required := map[string]bool{}
 	for _, name := range f.Required {
