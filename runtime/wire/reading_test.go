@@ -52,7 +52,7 @@ func TestKeysAreFoundInAnyOrderAndLayout(t *testing.T) {
 	for range 300 {
 		random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
 		s := &wire.Schema{Types: wire.Object}
-		for _, name := range names[:1+random.IntN(150)] {
+		for _, name := range names[:1+random.IntN(len(names))] {
 			s.Properties = append(s.Properties, wire.Property{Name: name, Schema: &wire.Schema{Types: wire.Integer}})
 		}
 		goType := structFor(s, slices.Repeat([]reflect.Type{reflect.TypeFor[*int64]()}, len(s.Properties)))
