@@ -29,7 +29,7 @@ components:
 // An atomic.Pointer adds 10, and a method of Optional up to 4 for each type that it holds.
 func TestGeneratedPackageCompilesFewFunctionsOfOtherPackages(t *testing.T) {
 	t.Parallel()
-	const limit = 20
+	const limit = 26
 	contract, _ := load.Bytes("openapi.yaml", []byte(oneList))
 	output, findings := gen.Code(contract, gen.Options{})
 	if output == nil {

@@ -16,16 +16,20 @@ func NullableFromPtr[T any](p *T) Nullable[T] {
 	return NotNull(*p)
 }
 
-// OptionalToPtr returns a pointer to a copy of the value, or nil if it is absent.
-func OptionalToPtr[T any](o Optional[T]) *T {
+// Ptr returns a pointer to a copy of the value, or nil if it is absent.
+//
+//go:noinline
+func (o Optional[T]) Ptr() *T {
 	if o.Set {
 		return new(o.Value)
 	}
 	return nil
 }
 
-// NullableToPtr returns a pointer to a copy of the value, or nil if it is null or absent.
-func NullableToPtr[T any](n Nullable[T]) *T {
+// Ptr returns a pointer to a copy of the value, or nil if it is null or absent.
+//
+//go:noinline
+func (n Nullable[T]) Ptr() *T {
 	if n.Set {
 		return new(n.Value)
 	}

@@ -13,7 +13,7 @@ import (
 // cannot be an argument itself, since its field has the name of the method that [driver.Valuer] needs.
 //
 //go:noinline
-func (o *Optional[T]) SQL() any { return argumentIf(o.Set, &o.Value) }
+func (o Optional[T]) SQL() any { return argumentIf(o.Set, o.Value) }
 
 // Scan reads a column from database/sql. NULL makes it absent.
 //
@@ -23,7 +23,7 @@ func (o *Optional[T]) Scan(column any) error { return scanUnlessNull(column, &o.
 // SQL returns the argument for a query: the value, or nil for NULL if it is null or absent.
 //
 //go:noinline
-func (n *Nullable[T]) SQL() any { return argumentIf(n.Set, &n.Value) }
+func (n Nullable[T]) SQL() any { return argumentIf(n.Set, n.Value) }
 
 // Scan reads a column from database/sql. NULL makes it null.
 //
@@ -54,15 +54,16 @@ func (d *Date) Scan(column any) error {
 	return err
 }
 
-// argumentIf returns what pointer points to, or nil.
-func argumentIf(set bool, pointer any) any {
+// The functions below are not generic, so that each of a contract's many instantiations stays small.
+
+func argumentIf(set bool, value any) any {
 	if !set {
 		return nil
 	}
-	if nested, ok := pointer.(interface{ SQL() any }); ok {
+	if nested, ok := value.(interface{ SQL() any }); ok {
 		return nested.SQL()
 	}
-	return reflect.ValueOf(pointer).Elem().Interface()
+	return value
 }
 
 // scanUnlessNull changes nothing if it fails. null may be nil.

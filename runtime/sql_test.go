@@ -96,16 +96,16 @@ func TestScanCopiesTheDriversBytes(t *testing.T) {
 func TestBind(t *testing.T) {
 	for _, c := range []struct{ argument, want any }{
 		{lastDay, "2030-01-31"},
-		{new(runtime.Some(lastDay)).SQL(), "2030-01-31"},
-		{runtime.OptionalToPtr(runtime.Some(lastDay)), "2030-01-31"},
-		{new(runtime.Optional[runtime.Date]{}).SQL(), nil},
-		{new(runtime.Some(colour(""))).SQL(), ""},
-		{new(runtime.NotNull(runtime.Version(7))).SQL(), int64(7)},
-		{new(runtime.NotNull(morning)).SQL(), morning},
-		{new(runtime.Null[string]()).SQL(), nil},
-		{new(runtime.Nullable[string]{Value: "left over"}).SQL(), nil},
-		{new(runtime.Some(runtime.NotNull(int32(7)))).SQL(), int64(7)},
-		{new(runtime.Some(runtime.Null[int32]())).SQL(), nil},
+		{runtime.Some(lastDay).SQL(), "2030-01-31"},
+		{runtime.Some(lastDay).Ptr(), "2030-01-31"},
+		{runtime.Optional[runtime.Date]{}.SQL(), nil},
+		{runtime.Some(colour("")).SQL(), ""},
+		{runtime.NotNull(runtime.Version(7)).SQL(), int64(7)},
+		{runtime.NotNull(morning).SQL(), morning},
+		{runtime.Null[string]().SQL(), nil},
+		{runtime.Nullable[string]{Value: "left over"}.SQL(), nil},
+		{runtime.Some(runtime.NotNull(int32(7))).SQL(), int64(7)},
+		{runtime.Some(runtime.Null[int32]()).SQL(), nil},
 	} {
 		if got, err := driver.DefaultParameterConverter.ConvertValue(c.argument); err != nil || got != c.want {
 			t.Errorf("%#v: got %#v, %v", c.argument, got, err)
@@ -121,8 +121,7 @@ func TestPointers(t *testing.T) {
 		runtime.NullableFromPtr(new(0)) != runtime.NotNull(0) || runtime.NullableFromPtr[int](nil) != runtime.Null[int]() {
 		t.Error("from a pointer")
 	}
-	if *runtime.OptionalToPtr(runtime.Some(1)) != 1 || runtime.OptionalToPtr(runtime.Optional[int]{}) != nil ||
-		*runtime.NullableToPtr(runtime.NotNull(1)) != 1 || runtime.NullableToPtr(runtime.Null[int]()) != nil {
+	if *runtime.Some(1).Ptr() != 1 || (runtime.Optional[int]{}).Ptr() != nil || *runtime.NotNull(1).Ptr() != 1 || runtime.Null[int]().Ptr() != nil {
 		t.Error("to a pointer")
 	}
 }
