@@ -11,16 +11,20 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// DeclareDetails returns a code whose details have that schema, and the Go type T. described may be nil.
+// DeclareDetails returns a code whose details have that schema, and the Go type T. described may be nil, and so
+// may types if T is not generated.
 //
 //go:noinline
-func DeclareDetails[T any](code runtime.Code, schema *wire.Schema, described *wire.Field) runtime.DetailedCode[T] {
+func DeclareDetails[T any](code runtime.Code, schema *wire.Schema, described *wire.Field, types *wire.Package) runtime.DetailedCode[T] {
+	if types != nil {
+		types.Register() // the initializer of another variable may call With
+	}
 	return runtime.DetailedCode[T]{Code: code, Codec: &bridge.DetailsCodec{Schema: schema, Field: described}}
 }
 
 // WithDetails returns a code with details that are given as JSON, for programs that have no generated code.
 func WithDetails(code runtime.Code, details json.RawMessage) *runtime.Error {
-	return DeclareDetails[json.RawMessage](code, nil, nil).With(details)
+	return DeclareDetails[json.RawMessage](code, nil, nil, nil).With(details)
 }
 
 var problemKeys = []string{"type", "status", "title", "code", "detail", "instance", "errors"}

@@ -165,7 +165,8 @@ func (t target) read(d *Decoder) {
 // hold raw JSON: each use of such a type is wrapped in a Nullable.
 //
 //go:noinline
-func (Package) Unmarshal(data []byte, v any) error {
+func (pkg *Package) Unmarshal(data []byte, v any) error {
+	pkg.Register()
 	d := open(data, nil)
 	c, p := d.codecs.find(v)
 	if c.kind != structKind {
@@ -182,7 +183,10 @@ func (Package) Unmarshal(data []byte, v any) error {
 // Default decodes a schema's default, which the generator has already validated, into the zero value that v points to.
 //
 //go:noinline
-func (Package) Default(text string, v any) { _ = Decode([]byte(text), nil, nil, v) }
+func (pkg *Package) Default(text string, v any) {
+	pkg.Register()
+	_ = Decode([]byte(text), nil, nil, v)
+}
 
 func open(data []byte, o *Options) *Decoder {
 	d := decoders.Get().(*Decoder)

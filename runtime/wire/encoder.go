@@ -91,7 +91,8 @@ func (e *Encoder) encode(c *codec, n *node, p pointer) ([]byte, error) {
 // Marshal is the MarshalJSON of every generated type. It does not validate.
 //
 //go:noinline
-func (Package) Marshal(v any) ([]byte, error) {
+func (pkg *Package) Marshal(v any) ([]byte, error) {
+	pkg.Register()
 	e := NewEncoder(Neutral)
 	text, err := e.Encode(v)
 	if err != nil {

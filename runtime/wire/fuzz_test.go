@@ -135,7 +135,7 @@ func TestDecoderOnMutatedTexts(t *testing.T) {
 }
 
 func encoded(v any) (string, error) {
-	data, err := wire.Package{}.Marshal(v)
+	data, err := new(wire.Package).Marshal(v)
 	return string(data), err
 }
 

@@ -70,9 +70,27 @@ func (f *Field) For(v any) any {
 	return Field{Go: v, As: f.As, Depth: f.Depth}
 }
 
-// Package stands for the types of one generated package. Code that uses it runs after they are registered, even in
-// the initializer of a variable.
-type Package struct{}
+// Package has the types of one generated package. As a literal it is complete before any code runs. So it also serves
+// the initializer of a variable that reaches it through an interface, as json.Unmarshal does, which Go cannot order.
+type Package struct {
+	Tables []*[]Type
+	once   sync.Once
+}
+
+// Register makes the types known, if they are not yet.
+//
+//go:noinline
+func (pkg *Package) Register() *Package {
+	if pkg == nil {
+		panic("wire: a generated package that imports types is not initialized yet: move this call to an init function")
+	}
+	pkg.once.Do(func() {
+		for _, table := range pkg.Tables {
+			Register(*table)
+		}
+	})
+	return pkg
+}
 
 // registry has all generated types of the program. Their codecs are built on first use.
 var registry struct {
@@ -85,14 +103,14 @@ var registry struct {
 	codecs sync.Map
 }
 
-// Register makes the types of a generated package known.
+// Register makes types known at once. It is for a package whose schemas are not complete until it is initialized.
 //
 //go:noinline
-func Register(tables ...[]Type) Package {
+func Register(tables ...[]Type) *Package {
 	registry.Lock()
 	defer registry.Unlock()
 	registry.pending = append(registry.pending, tables...)
-	return Package{}
+	return new(Package)
 }
 
 // registered returns the description of t, or nil. The registry must be locked.

@@ -32,6 +32,7 @@ type Handler interface {
 
 // NewServer returns the http.Handler that enforces the contract and calls h.
 func NewServer(h Handler, options ...runtime.ServerOption) *runtime.Server {
+	wirePackage.Register()
 	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, nil, options)
 }
 

@@ -26,6 +26,7 @@ type Client struct {
 // NewClient returns a client for the server at baseURL. A URL with no path gets the contract's base
 // path.
 func NewClient(baseURL string, options ...runtime.ClientOption) (*Client, error) {
+	wirePackage.Register()
 	client, err := impl.NewClient(&catalog, &baseURL, options)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,9 @@ package api
 import "github.com/charter/charter/runtime/wire"
 
 // The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
-var wirePackage = wire.Register(wireTypes)
+var wirePackage = &wire.Package{Tables: []*[]wire.Type{&wireTypes}}
+
+var _ = wirePackage.Register()
 
 var wireTypes = []wire.Type{
 	{Go: (*Action)(nil), Schema: &schemaAction},

@@ -108,6 +108,7 @@ func authenticate[principal any](auth Authenticator[principal]) runtime.Authenti
 
 // NewServer returns the http.Handler that enforces the contract and calls h.
 func NewServer[principal any](h Handler, auth Authenticator[principal], options ...runtime.ServerOption) *runtime.Server {
+	wirePackage.Register()
 	return impl.NewServer(&catalog, func(x *impl.Exchange) { serve[x.Index()](h, x) }, authenticate(auth), options)
 }
 

@@ -39,8 +39,7 @@ func (e *Emitter) Codecs(files *Files) {
 		tables = append(tables, jen.Id(tableVariable+initial))
 		files.Part(initial).Var().Id(tableVariable+initial).Op("=").Index().Add(e.Wire("Type"), Lines(rows[initial]...)).Line()
 	}
-	files.Add(Comment("The runtime reads and writes each type by its fields, its schema and its row in " + tableVariable + ".")).
-		Var().Id(packageVariable).Op("=").Add(e.Wire("Register")).Call(tables...).Line()
+	e.declarePackage(files, tables)
 
 	for _, decl := range decls {
 		if decl.Purpose != "" {
@@ -104,6 +103,29 @@ func fieldsOf(decl *shape.Decl) []*shape.Field {
 	}
 	return append(slices.Clone(decl.Fields), decl.Rest)
 }
+
+// declarePackage adds the variable through which the runtime gets the tables.
+func (e *Emitter) declarePackage(files *Files, tables []jen.Code) {
+	variable := files.Add(Comment("The runtime reads and writes each type by its fields, its schema and its row in " + tableVariable + ".")).
+		Var().Id(packageVariable).Op("=")
+	// The schemas of imported types are looked up during initialization. Used earlier, they would be missing and accept anything.
+	if len(e.shapes.ImportedTables) > 0 {
+		variable.Add(e.Wire("Register")).Call(tables...).Line()
+		return
+	}
+	var addresses []jen.Code
+	for _, table := range tables {
+		addresses = append(addresses, jen.Op("&").Add(table))
+	}
+	variable.Op("&").Add(e.Wire("Package")).Values(keyed("Tables", jen.Index().Op("*").Index().Add(e.Wire("Type")).Values(addresses...))).Line()
+	files.Var().Id("_").Op("=").Add(e.RegisterTypes()).Line()
+}
+
+// Package returns the *wire.Package of the types.
+func (e *Emitter) Package() *jen.Statement { return jen.Id(packageVariable) }
+
+// RegisterTypes returns a call that makes the types known, for a function that the initializer of a variable may call.
+func (e *Emitter) RegisterTypes() *jen.Statement { return e.Package().Dot("Register").Call() }
 
 func named(decl *shape.Decl) *shape.Type { return &shape.Type{Kind: shape.Named, Decl: decl} }
 

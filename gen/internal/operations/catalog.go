@@ -29,8 +29,12 @@ func (p printer) errorValues(f *emit.Files) {
 			comment = strings.TrimSuffix(comment, ".") + ". Its method With attaches the details, and Details reads them."
 		}
 		if e.details != nil && e.Imported == nil {
+			types := p.Package()
+			if p.TablesOnly {
+				types = jen.Nil()
+			}
 			declare = p.Impl("DeclareDetails").Types(p.Type(e.details)).Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true},
-				declare, p.Schema(e.Row.Details), p.Described(e.details))
+				declare, p.Schema(e.Row.Details), p.Described(e.details), types)
 		}
 		if e.Imported != nil {
 			declare = e.Imported

@@ -42,6 +42,7 @@ func (p printer) clientType(f *jen.File, doc jen.Code, name, constructor *names.
 		options = p.Webhook("SenderOptions").Call(options)
 	}
 	f.Add(emit.Comment(constructor.String()+" returns "+comment)).Func().Id(constructor.String()).Params(params...).Params(p.pointerTo(name), jen.Error()).Block(
+		p.RegisterTypes(),
 		jen.List(id("client"), id("err")).Op(":=").Add(p.Impl("NewClient")).Call(jen.Op("&").Id("catalog"), baseURL, options),
 		jen.If(id("err").Op("!=").Nil()).Block(jen.Return(jen.Nil(), id("err"))),
 		jen.Return(jen.Op("&").Id(name.String()).Values(id("client")), jen.Nil()),

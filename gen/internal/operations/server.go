@@ -74,7 +74,7 @@ func (p printer) constructor(name string, handler jen.Code, auth *Authenticator,
 		authenticate = id(auth.adapter).Call(id("auth"))
 	}
 	return head.Params(append(params, id("options").Op("...").Add(p.Runtime("ServerOption")))...).Op("*").Add(p.Runtime("Server")).
-		Block(jen.Return(p.Impl(maker).Call(append(arguments, authenticate, id("options"))...)))
+		Block(p.RegisterTypes(), jen.Return(p.Impl(maker).Call(append(arguments, authenticate, id("options"))...)))
 }
 
 func (p printer) handlerNotes(op *Operation) (notes []string) {
