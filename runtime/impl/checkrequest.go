@@ -59,7 +59,7 @@ func readRequest(s *Server, r *http.Request) Request {
 		}
 		return Request{Failure: runtime.ErrRouteNotFound.Wrap(nil)}
 	}
-	x.enter(&mount{server: s, route: s.routes[index]})
+	x.enter(new(mount).init(s, s.routes[index]))
 	x.makePlan()
 	x.in.readParamsAsJSON(&x.plan.params, &paramSource{header: r.Header, host: r.Host, query: r.URL.RawQuery, variables: x.PathValues()}, nil)
 	read := Request{Route: x.route, Given: x.paramValues()}

@@ -157,12 +157,7 @@ func (p *routePlan) openingSteps(r *runtime.Route) (steps []func(*Exchange)) {
 }
 
 // keepAccept makes [runtime.Accepted] work.
-func (x *Exchange) keepAccept() {
-	s, accept := x.scoped(), x.r.Header["Accept"]
-	if !clearlyPrefersFirst(accept, x.plan.offers) {
-		s.extended().accept = accept
-	}
-}
+func (x *Exchange) keepAccept() { x.scoped().header = x.r.Header }
 
 func (x *Exchange) prepareStream() {
 	x.ctx, x.cancel = context.WithCancelCause(x.ctx)

@@ -31,9 +31,14 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, route *runtime.Rou
 	if v, ok := w.(*verifier); ok && !v.decided && isBuiltin(answer.Code()) {
 		w = v.bypass()
 	}
+	s.writeFailure(w, r, answer, bareAnswerOf(answer.Code()))
+}
+
+// writeFailure writes the status and the body of an answer. bare is that of its code.
+func (s *Server) writeFailure(w http.ResponseWriter, r *http.Request, answer *runtime.Error, bare *bareAnswer) {
 	if s.writeProblem != nil {
 		s.writeProblem(w, r, answer.Problem())
-	} else if bare := bareAnswerOf(answer.Code()); answer == bare.err {
+	} else if answer == bare.err {
 		bridge.WriteProblem(w, r, answer.Code().Status(), bare.problem)
 	} else {
 		runtime.WriteProblem(w, r, answer.Problem())

@@ -41,7 +41,7 @@ func newGeneratedServer(c *runtime.Catalog, routes []*runtime.Route, serve func(
 // handler's arguments cannot hold an invalid request.
 type generated struct{ serve func(*Exchange) }
 
-func (*generated) Unrouted(x *Exchange)                    { x.Failed(x.RouteError()) }
+func (*generated) Unrouted(x *Exchange)                    { x.refuseRoute() }
 func (*generated) ToleratesCaller(*Exchange, error) bool   { return false }
 func (*generated) ToleratesResponse(*Exchange, error) bool { return false }
 func (*generated) BrokenResponse() runtime.Code            { return runtime.ErrInternalError }

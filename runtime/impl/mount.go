@@ -26,6 +26,16 @@ type mount struct {
 	plan atomicPlan
 	// deprecations is nil without observers.
 	deprecations func() *routeDeprecations
+	// lastRefusal is the *routeRefusal for the last path that had this route first, and none for its method.
+	lastRefusal atomic.Value
+	// noExtras is shared by the scopes that have not been extended.
+	noExtras extras
+}
+
+// init gives a zero mount its server and its route, which may be nil, and returns it.
+func (m *mount) init(s *Server, route *runtime.Route) *mount {
+	m.server, m.route, m.noExtras.mount = s, route, m
+	return m
 }
 
 // atomicPlan is an atomic.Pointer without its generic methods, which every generated package would compile again.
@@ -42,11 +52,11 @@ func (s *Server) mount(routes []*runtime.Route, paths *router.Router) *runtime.S
 		}
 	}
 	s.routes, s.router, s.mounts = routes, paths, make([]mount, len(routes))
-	s.unrouted.server, s.unrouted.steps = s, s.stepsFor(nil)
+	s.unrouted.init(s, nil).steps = s.stepsFor(nil)
 	s.unrouted.plan.Store(new(routePlan))
 	for i, route := range routes {
-		m := &s.mounts[i]
-		m.server, m.route, m.index, m.steps = s, route, i, s.stepsFor(route)
+		m := s.mounts[i].init(s, route)
+		m.index, m.steps = i, s.stepsFor(route)
 		if !route.Webhook {
 			m.pattern = strings.Replace(route.Pattern(), " ", " "+s.prefix, 1)
 		}

@@ -20,7 +20,7 @@ type Reply struct {
 	x        *Exchange
 	response *responsePlan
 	status   int
-	header   http.Header
+	headers  []headerLines
 	err      error
 }
 
@@ -41,8 +41,8 @@ func (x *Exchange) Reply(key string) *Reply {
 
 func (r *Reply) start(response *responsePlan, status int) *Reply {
 	r.response, r.status = response, status
-	if r.header != nil || r.err != nil {
-		r.header, r.err = nil, nil
+	if r.headers != nil || r.err != nil {
+		r.headers, r.err = nil, nil
 	}
 	return r
 }
@@ -64,29 +64,35 @@ func (x *Exchange) ReplyWithStatus(key string, status int) *Reply {
 // Headers sets the headers in the struct that v points to.
 func (r *Reply) Headers(v any) *Reply {
 	own := &r.x.ownHeaders
-	if own.header == nil {
-		own.header = http.Header{}
-	}
-	clear(own.header)
-	r.header, r.err = own.header, cmp.Or(r.err, r.encodeHeaders(own, v))
-	if len(r.x.w.Header()) == 0 {
+	if err := r.encodeHeaders(own, v); err != nil {
+		r.err = cmp.Or(r.err, err)
 		return r
 	}
+	r.headers = own.headers
+	if header := r.x.w.Header(); len(header) > 0 {
+		r.dropUnset(header, v)
+	}
+	return r
+}
+
+// dropUnset keeps the headers that middleware has set, where v has a zero value. A required header has no other way to be unset.
+func (r *Reply) dropUnset(header http.Header, v any) {
 	var zero http.Header
-	for name, lines := range r.header {
-		if r.x.w.Header()[name] == nil {
-			continue
+	r.headers = slices.DeleteFunc(r.headers, func(h headerLines) bool {
+		if header[h.name] == nil {
+			return false
 		}
-		// A required header has no way to be unset, so its zero value leaves the one that middleware has set.
 		if zero == nil {
 			zero = http.Header{}
 			_ = r.encodeHeaders(&paramTexts{header: zero}, reflect.New(reflect.TypeOf(v).Elem()).Interface())
 		}
-		if slices.Equal(lines, zero[name]) {
-			delete(r.header, name)
-		}
-	}
-	return r
+		return slices.Equal(h.lines, zero[h.name])
+	})
+}
+
+// withoutLength drops Content-Length, which the body decides, whatever the handler says.
+func withoutLength(headers []headerLines) []headerLines {
+	return slices.DeleteFunc(headers, func(h headerLines) bool { return h.name == "Content-Length" })
 }
 
 func (r *Reply) encodeHeaders(out *paramTexts, v any) error {
@@ -120,11 +126,12 @@ func (r *Reply) begin(err error, contentType []string) bool {
 		return !x.Failed(fmt.Errorf("the handler's response cannot be sent: %s", err.Error()))
 	}
 	x.answered = true
+	header := x.w.Header()
 	if r.response.hasHeaders {
-		r.response.setHeaders(x.server.catalog, x.route, x.w.Header(), r.header, r.status, x.r)
+		r.response.setHeaders(x.server.catalog, x.route, header, r.headers, r.status, x.r)
 	}
 	if contentType != nil {
-		x.w.Header()["Content-Type"] = contentType
+		header["Content-Type"] = contentType
 	}
 	return true
 }
@@ -133,8 +140,10 @@ func (r *Reply) begin(err error, contentType []string) bool {
 var varyAccept = []string{"Accept"}
 
 // setHeaders adds a response's own headers to those that middleware has set, and those that HTTP requires of it.
-func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, header, own http.Header, status int, r *http.Request) {
-	bridge.MergeHeaders(header, own)
+func (p *responsePlan) setHeaders(c *runtime.Catalog, route *runtime.Route, header http.Header, own []headerLines, status int, r *http.Request) {
+	for _, h := range own {
+		bridge.MergeHeader(header, h.name, h.lines)
+	}
 	if p.negotiated && header["Vary"] == nil {
 		header["Vary"] = varyAccept
 	} else if p.negotiated {
@@ -189,8 +198,8 @@ func (r *Reply) Send(mediaType string, v any) {
 	if err == nil {
 		value = m.Schema.Strip(value, x.plan.responseDirection) // of writeOnly properties inside raw values
 	}
-	if r.header != nil {
-		delete(r.header, "Content-Length") // the body decides, whatever the handler says
+	if r.headers != nil {
+		r.headers = withoutLength(r.headers)
 	}
 	switch {
 	case m.Kind == runtime.MediaJSON:
@@ -307,12 +316,12 @@ type ResponseValues struct {
 // writes nothing if it returns an error.
 func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, route *runtime.Route, values ResponseValues) (err error) {
 	plan := planOf(route, c)
-	response, header := plan.planFor(route.Response(values.Status)), http.Header{}
+	response := plan.planFor(route.Response(values.Status))
 	if response == nil {
 		return fmt.Errorf("%s declares no response for the status %d", route.ID, values.Status)
 	}
+	var out paramTexts
 	if values.Headers != nil {
-		out := paramTexts{header: header}
 		response.headers.split(&out, response.headers.schema.Strip(values.Headers, plan.responseDirection))
 		err = response.writeHeaders(&out, plan.responseDirection)
 		if err != nil {
@@ -326,10 +335,9 @@ func WriteResponse(c *runtime.Catalog, w http.ResponseWriter, r *http.Request, r
 			return err
 		}
 		body, _ = io.ReadAll(f) // it is in memory
-		header.Set("Content-Type", f.ContentType)
+		out.addHeader("Content-Type", []string{f.ContentType})
 	}
-	delete(header, "Content-Length")
-	response.setHeaders(c, route, w.Header(), header, values.Status, r)
+	response.setHeaders(c, route, w.Header(), withoutLength(out.headers), values.Status, r)
 	bridge.WriteBody(w, r, values.Status, body)
 	return nil
 }

@@ -19,7 +19,7 @@ func Respond(c *runtime.Catalog, route *runtime.Route, key string, w http.Respon
 	}
 	x := s.exchange(w, r)
 	defer x.finish()
-	x.enter(&mount{server: s, route: route})
+	x.enter(new(mount).init(s, route))
 	x.makePlan()
 	x.outcome = known.extras.outcome
 	send(x)

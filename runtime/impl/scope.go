@@ -13,27 +13,25 @@ import (
 // ask for it. That is so for every authenticated request, so it is kept small.
 type scope struct {
 	context.Context
-	*mount
+	*extras
 	principal any
-	// extras is &noExtras until it is extended.
-	extras *scopeExtras
+	// header is that of the request, if its route has several media types to offer.
+	header http.Header
 }
 
-// scopeExtras is what few requests need.
-type scopeExtras struct {
+// extras is the route, and what few requests need.
+type extras struct {
+	*mount
 	outcome   *Recorder
 	match     router.Match // only on the way through middleware
-	accept    []string
 	unchecked *runtime.File
 	parts     []partHead
 }
 
-var noExtras scopeExtras
-
 // extended returns extras that may be changed.
-func (s *scope) extended() *scopeExtras {
-	if s.extras == &noExtras {
-		s.extras = new(scopeExtras)
+func (s *scope) extended() *extras {
+	if s.extras == &s.noExtras {
+		s.extras = &extras{mount: s.mount}
 	}
 	return s.extras
 }
@@ -48,7 +46,7 @@ func (s *scope) Value(key any) any {
 	return s.Context.Value(key)
 }
 
-var noScope = scope{mount: new(mount), extras: &noExtras}
+var noScope = scope{extras: &extras{mount: new(mount)}}
 
 func scopeOf(ctx context.Context) *scope {
 	if s, ok := ctx.Value(bridge.ScopeKey{}).(*scope); ok {
@@ -63,7 +61,7 @@ func (x *Exchange) scoped() *scope {
 		return x.scope
 	}
 	s := new(scope)
-	s.Context, s.mount, s.extras = x.ctx, x.mount, &noExtras
+	s.Context, s.extras = x.ctx, &x.mount.noExtras
 	if x.outcome != nil {
 		s.principal, s.extended().outcome = x.inherited, x.outcome
 	}
@@ -83,7 +81,7 @@ func (s *scope) WithPrincipal(principal any) {
 
 func (s *scope) Accepted() string {
 	if offers := s.plan.Load().offers; len(offers) > 1 {
-		return offers[negotiate(s.extras.accept, offers)]
+		return offers[negotiate(s.header["Accept"], offers)]
 	}
 	return ""
 }

@@ -2,7 +2,6 @@ package impl
 
 import (
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -55,12 +54,12 @@ func (q *paramPlan) readSetCookie(b []byte, lines []string) (_ []byte, err error
 	return wire.CloseContainer(b, start, "{}"), nil
 }
 
-func (q *paramPlan) writeSetCookie(header http.Header, value []byte) (err error) {
+func (q *paramPlan) setCookieLines(value []byte) (lines []string, err error) {
 	add := func(line string) {
 		if strings.ContainsFunc(line, func(c rune) bool { return c < ' ' && c != '\t' || c == 0x7f }) {
 			err = errors.New("holds a control character, which a cookie cannot")
 		} else if line != "" {
-			header[q.header] = append(header[q.header], line)
+			lines = append(lines, line)
 		}
 	}
 	switch value[0] {
@@ -71,7 +70,7 @@ func (q *paramPlan) writeSetCookie(header http.Header, value []byte) (err error)
 	case '{':
 		for name, member := range wire.Members(value) {
 			if len(name) == 0 || strings.ContainsAny(string(name), "=; \t") {
-				return errors.New("has a key that cannot be the name of a cookie")
+				return nil, errors.New("has a key that cannot be the name of a cookie")
 			}
 			add(string(name) + "=" + string(dataText(member, nil)))
 		}
@@ -85,5 +84,5 @@ func (q *paramPlan) writeSetCookie(header http.Header, value []byte) (err error)
 			add(strings.TrimRight(line, "\r\n"))
 		}
 	}
-	return err
+	return lines, err
 }

@@ -10,11 +10,11 @@ import (
 
 // routesAtPath returns the routes that have the request's path, under any method.
 func (x *Exchange) routesAtPath() (routes []*runtime.Route) {
-	s := x.server
-	if x.route == nil && !x.match.PathIsKnown {
-		return nil
+	s, ids := x.server, x.match.Others
+	if x.route != nil {
+		ids = s.router.All(x.match.Path, x.r.URL.RawQuery)
 	}
-	for _, i := range s.router.All(x.match.Path, x.r.URL.RawQuery) {
+	for _, i := range ids {
 		routes = append(routes, s.routes[i])
 	}
 	return routes
@@ -42,27 +42,77 @@ func methodsOf(routes []*runtime.Route) string {
 	return strings.Join(slices.Compact(methods), ", ")
 }
 
-// RouteError returns the 404 or 405 for a request that has no route. A caller who lacks the
-// required credentials must not learn which paths and methods exist: it then answers 401 and returns nil.
-func (x *Exchange) RouteError() error {
-	s := x.server
-	routes := advertised(x.routesAtPath(), x.r.Method)
-	requirements, refusal := s.catalog.Security, error(runtime.ErrRouteNotFound)
-	if routes != nil {
-		requirements, refusal = nil, runtime.ErrMethodNotAllowed.WithHeader("Allow", methodsOf(routes))
+// routeRefusal is the 404 or 405 for the requests that have no route, and whose paths have the same routes.
+type routeRefusal struct {
+	ids []int
+	// requirements are for a caller who may learn of the refusal. They are nil if everyone may.
+	requirements []runtime.Requirement
+	answer       *bareAnswer
+	// allow is nil for a 404. It is shared, so it has no spare capacity.
+	allow []string
+}
+
+func (x *Exchange) newRouteRefusal() *routeRefusal {
+	r := &routeRefusal{ids: slices.Clone(x.match.Others), requirements: x.server.catalog.Security, answer: bareAnswerOf(runtime.ErrRouteNotFound)}
+	if routes := advertised(x.routesAtPath(), ""); routes != nil {
+		r.requirements, r.answer, r.allow = nil, bareAnswerOf(runtime.ErrMethodNotAllowed), []string{methodsOf(routes)}
 		for _, route := range routes {
-			requirements = append(requirements, route.Security...)
+			r.requirements = append(r.requirements, route.Security...)
 			if allowsEveryone(route.Security) {
-				requirements = nil
+				r.requirements = nil
 				break
 			}
 		}
 	}
-	if !allowsEveryone(requirements) && !isPreflight(x.r) {
-		failure := x.authenticate(requirements)
-		if failure != nil && failure.rank != permissionDenied && !x.authFailed(failure, requirements) {
+	if allowsEveryone(r.requirements) {
+		r.requirements = nil
+	}
+	return r
+}
+
+// routeRefusal returns the refusal of a request that has no route. A caller who lacks the required
+// credentials must not learn which paths and methods exist: it then answers 401 and returns nil.
+func (x *Exchange) routeRefusal() *routeRefusal {
+	m, ids := &x.server.unrouted, x.match.Others
+	if len(ids) > 0 {
+		m = &x.server.mounts[ids[0]]
+	}
+	r, _ := m.lastRefusal.Load().(*routeRefusal)
+	if r == nil || !slices.Equal(r.ids, ids) {
+		r = x.newRouteRefusal()
+		m.lastRefusal.Store(r)
+	}
+	if r.requirements != nil && !isPreflight(x.r) {
+		failure := x.authenticate(r.requirements)
+		if failure != nil && failure.rank != permissionDenied && !x.authFailed(failure, r.requirements) {
 			return nil
 		}
 	}
-	return refusal
+	return r
+}
+
+// RouteError returns the 404 or 405 for a request that has no route, or nil if it has answered 401 instead.
+func (x *Exchange) RouteError() error {
+	switch r := x.routeRefusal(); {
+	case r == nil:
+		return nil
+	case r.allow == nil:
+		return r.answer.err.Code()
+	default:
+		return r.answer.err.WithHeader("Allow", r.allow[0])
+	}
+}
+
+// refuseRoute answers a request that has no route.
+func (x *Exchange) refuseRoute() {
+	r := x.routeRefusal()
+	if r == nil {
+		return
+	}
+	if r.allow != nil {
+		x.w.Header()["Allow"] = r.allow
+	}
+	x.answered = true
+	x.outcome.note(r.answer.err.Code())
+	x.server.writeFailure(x.w, x.r, r.answer.err, r.answer)
 }

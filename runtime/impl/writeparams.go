@@ -16,11 +16,26 @@ import (
 // paramTexts is where parameters are written.
 type paramTexts struct {
 	// values has the JSON of each parameter, by its index. It is nil for one that is absent.
-	values         [][]byte
+	values [][]byte
+	// Headers go into header, or into headers if that is nil.
+	headers        []headerLines
 	header         http.Header
 	query, cookies []byte // each pair after its separator
-	// lines has the texts of headers until they go into header.
+	// lines has the texts of headers until they become strings.
 	lines []byte
+}
+
+type headerLines struct {
+	name  string
+	lines []string
+}
+
+func (out *paramTexts) addHeader(name string, lines []string) {
+	if out.header != nil {
+		out.header[name] = lines
+	} else {
+		out.headers = append(out.headers, headerLines{name, lines})
+	}
 }
 
 // emptyValues makes room for the values of some parameters, which are all absent.
@@ -52,7 +67,7 @@ func (p *paramsPlan) write(out *paramTexts) (violations []runtime.Violation) {
 		start, end int
 	}
 	lines := make([]line, 0, 8)
-	out.lines = out.lines[:0]
+	out.lines, out.headers = out.lines[:0], out.headers[:0]
 	for i, value := range out.values {
 		q, start := &p.list[i], len(out.lines)
 		if value == nil || q.in == runtime.InPath {
@@ -68,7 +83,8 @@ func (p *paramsPlan) write(out *paramTexts) (violations []runtime.Violation) {
 		// All headers share two allocations.
 		text, values := string(out.lines), make([]string, len(lines))
 		for i, l := range lines {
-			values[i], out.header[l.name] = text[l.start:l.end], values[i:i+1:i+1]
+			values[i] = text[l.start:l.end]
+			out.addHeader(l.name, values[i:i+1:i+1])
 		}
 	}
 	return violations
@@ -95,7 +111,11 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 	case q.in == runtime.InQueryString:
 		out.query, err = q.WriteText(append(out.query, '&'), value)
 	case q.setsCookies():
-		err = q.writeSetCookie(out.header, value)
+		var lines []string
+		lines, err = q.setCookieLines(value)
+		if lines != nil {
+			out.addHeader(q.header, lines)
+		}
 	default:
 		out.lines, err = q.WriteText(out.lines, value)
 	}

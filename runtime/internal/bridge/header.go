@@ -12,16 +12,21 @@ func MergeHeaders(header, own http.Header) {
 		return
 	}
 	for name, lines := range own {
-		switch name {
-		case "Set-Cookie":
-			header[name] = append(header[name], lines...)
-		case "Vary", "Access-Control-Expose-Headers":
-			for item := range strings.SplitSeq(strings.Join(lines, ","), ",") {
-				AddToList(header, name, strings.TrimSpace(item))
-			}
-		default:
-			header[name] = lines
+		MergeHeader(header, name, lines)
+	}
+}
+
+// MergeHeader is [MergeHeaders] for one header.
+func MergeHeader(header http.Header, name string, lines []string) {
+	switch name {
+	case "Set-Cookie":
+		header[name] = append(header[name], lines...)
+	case "Vary", "Access-Control-Expose-Headers":
+		for item := range strings.SplitSeq(strings.Join(lines, ","), ",") {
+			AddToList(header, name, strings.TrimSpace(item))
 		}
+	default:
+		header[name] = lines
 	}
 }
 

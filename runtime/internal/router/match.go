@@ -5,8 +5,10 @@ type Match struct {
 	// Path is without the prefix. If Escaped is set it is in the form that [Path] returns, and otherwise it is decoded.
 	Path    string
 	Escaped bool
-	// PathIsKnown is set after a search that finds no route, if another method or query might find one.
-	PathIsKnown bool
+	// forked is set if skip has passed a child that may fit too.
+	forked bool
+	// Others has the ids of the routes that other methods would find, after a search that finds none.
+	Others []int
 	// The route has the first count of spans. They are nil if the variables are not wanted.
 	count int
 	spans []Span

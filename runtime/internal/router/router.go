@@ -19,7 +19,7 @@ type Router struct {
 
 // AnyPath returns a router with one route, whose id is 0, for every request with that method.
 func AnyPath(method string) *Router {
-	return &Router{root: node{leaves: []leaf{{method: method}}}, anyPath: true}
+	return &Router{root: node{leaves: []leaf{{method: method}}, firstOfEach: []int{0}}, anyPath: true}
 }
 
 // node's children are tried in the order of its fields, so that literal text
@@ -33,8 +33,14 @@ type node struct {
 
 	// hasTemplates is set if there is a variable or a mixed child.
 	hasTemplates bool
-	// onlyTemplate is variable, unless skip cannot rule out the other children.
-	onlyTemplate *node
+	// hasRivals is set if a segment that is in no bucket may fit another child than variable.
+	hasRivals bool
+	// suffixed has the templates in order, up to the first that is more than a variable and the text after it.
+	suffixed []*node
+	// hasQueries is set if a leaf requires a query.
+	hasQueries bool
+	// firstOfEach has the id of the first route that was added for each method.
+	firstOfEach []int
 	// variables counts those on the way to this node.
 	variables int
 	// usual holds 1 more than the id that a method finds whatever the query is, or 0.
@@ -61,16 +67,17 @@ func (r *Router) Add(method, key string, id int) {
 		shape := shapeOf(segment)
 		next := n.child(shape)
 		n.hasTemplates = n.hasTemplates || len(shape) > 1
-		n.onlyTemplate = n.variable
-		if n.mixed != nil || n.isCrowded {
-			n.onlyTemplate = nil
-		}
+		n.listSuffixed()
 		next.variables = n.variables + len(shape) - 1
 		n = next
 	}
 	r.maxVariables = max(r.maxVariables, n.variables)
 	wanted, _ := url.ParseQuery(query) // a pair that does not parse is not required
+	if !slices.ContainsFunc(n.leaves, func(l leaf) bool { return l.method == method }) {
+		n.firstOfEach = append(n.firstOfEach, id)
+	}
 	n.leaves = append(n.leaves, leaf{method, wanted, id})
+	n.hasQueries = n.hasQueries || len(wanted) > 0
 	slices.SortStableFunc(n.leaves, func(a, b leaf) int { return len(b.query) - len(a.query) })
 	if i := methodIndex(method); i != otherMethod {
 		first := n.leaves[slices.IndexFunc(n.leaves, func(l leaf) bool { return l.method == method })]

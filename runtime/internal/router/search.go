@@ -19,11 +19,14 @@ func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
 	if request.URL.RawPath != "" || path == "" || path[0] != '/' || len(m.spans) < r.maxVariables {
 		return r.resume(nil, 0, request, prefix, m)
 	}
-	m.Path, m.Escaped = path, false
-	n, start := r.root.skip(m, 1)
+	m.Path, m.Escaped, m.forked = path, false, false
+	n, start := r.root.skip(m)
 	if id := n.usual[methodIndex(request.Method)]; id != 0 && start > len(m.Path) {
 		m.count = n.variables
 		return int(id) - 1
+	}
+	if m.forked {
+		n, start = &r.root, 1
 	}
 	return r.resume(n, start, request, prefix, m)
 }
@@ -31,12 +34,12 @@ func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
 // resume goes on where skip has stopped. It starts again if n is nil, or if the path must be escaped.
 func (r *Router) resume(n *node, start int, request *http.Request, prefix string, m *Match) int {
 	s := search{Match: m, method: request.Method, query: request.URL.RawQuery}
-	m.count, m.PathIsKnown = 0, false
+	m.count, m.Others = 0, m.Others[:0]
 	if len(m.spans) < r.maxVariables {
 		m.spans = make([]Span, r.maxVariables)
 	}
 	if n != nil && !r.anyPath && strings.IndexByte(m.Path, '%') < 0 {
-		return s.try(n, start)
+		return s.descend(n, start)
 	}
 	return s.begin(r, cutPrefix(Path(request.URL), prefix))
 }
@@ -56,9 +59,9 @@ func (r *Router) Find(method, path, query string) int {
 
 // All returns the ids of the routes that have this path, under any method.
 func (r *Router) All(path, query string) []int {
-	s := search{Match: new(Match), query: query, collects: true}
+	s := search{Match: new(Match), query: query} // no route has the empty method
 	s.begin(r, path)
-	return s.all
+	return s.Others
 }
 
 // search is the state of one walk through the trie. In its methods, start is the offset of the
@@ -66,9 +69,6 @@ func (r *Router) All(path, query string) []int {
 type search struct {
 	*Match
 	method, query string
-	// A search that collects visits every node that fits the path.
-	collects bool
-	all      []int
 }
 
 func (s *search) begin(r *Router, path string) int {
@@ -87,14 +87,6 @@ func (s *search) begin(r *Router, path string) int {
 
 // descend returns the id of the route below n, or -1.
 func (s *search) descend(n *node, start int) int {
-	if !s.Escaped {
-		n, start = n.skip(s.Match, start)
-	}
-	return s.try(n, start)
-}
-
-// try is descend for a node whose children must be tried in turn.
-func (s *search) try(n *node, start int) int {
 	if start > len(s.Path) {
 		return s.arrive(n)
 	}
@@ -153,21 +145,21 @@ func (m *Match) matchMixed(shape mixed, first int, segment string, start int) bo
 
 // arrive returns the id of the route at the node where the path ends, or -1.
 func (s *search) arrive(n *node) int {
-	if s.collects {
-		for _, l := range n.leaves {
-			if n.choose(l.method, s.query) == l.id {
-				s.all = append(s.all, l.id)
-			}
-		}
-		return -1
-	}
-	s.PathIsKnown = s.PathIsKnown || n.leaves != nil
 	id := n.choose(s.method, s.query)
 	if id < 0 && s.method == http.MethodHead {
 		id = n.choose(http.MethodGet, s.query)
 	}
-	if id >= 0 {
+	switch {
+	case id >= 0:
 		s.count = n.variables
+	case !n.hasQueries:
+		s.Others = append(s.Others, n.firstOfEach...)
+	default:
+		for _, l := range n.leaves {
+			if n.choose(l.method, s.query) == l.id {
+				s.Others = append(s.Others, l.id)
+			}
+		}
 	}
 	return id
 }

@@ -7,46 +7,99 @@ import (
 	"strings"
 )
 
-// Most segments can fit only one child of their node. skip follows those with no call, and compares literal text eight bytes at a time.
+// Most requests find their route through the preferred child of each node. skip follows those with no call, and reads eight bytes at a time.
 
-// skip returns the node and the offset at which the search of a decoded path must go on.
-func (n *node) skip(m *Match, start int) (*node, int) {
-	path := m.Path
+// skip returns the node and the offset that it reaches in a decoded path. It sets m.forked if it passes a child that may fit too.
+func (n *node) skip(m *Match) (*node, int) {
+	path, start := m.Path, 1
+	var tail uint64
+	if size := len(path); size >= 8 {
+		tail = load(path[size-8:])>>8 | '/'<<56
+	} else {
+		tail = lastWord(path) << (8 * uint(7-size) & 63)
+	}
 	for uint(start) <= uint(len(path)) {
-		var next *node
+		word := wordAt(path, start, tail)
 		if buckets := n.buckets; len(buckets) > 0 {
-			var word uint64
-			if end := start + 8; uint(end) <= uint(len(path)) && uint(start) < uint(end) {
-				word = binary.LittleEndian.Uint64([]byte(path[start:end]))
-			} else if size := len(path); size >= 8 {
-				word = (load(path[size-8:])>>8 | '/'<<56) >> (8 * uint(start+7-size) & 63)
-			} else {
-				word = lastWord(path[start:])
+			next := buckets[n.hash(word)&uint(len(buckets)-1)]
+			for next != nil && (word&next.mask != next.word || len(next.text) >= 8 && !next.fitsLong(path, start)) {
+				next = next.sibling
 			}
-			for next = buckets[n.hash(word)&uint(len(buckets)-1)]; next != nil; next = next.sibling {
-				if word&next.mask == next.word && (len(next.text) < 8 || next.fitsLong(path, start)) {
-					break
+			if next != nil {
+				if n.hasTemplates {
+					m.forked = true
 				}
+				n, start = next, start+len(next.text)+1
+				continue
 			}
 		}
-		switch {
-		case next != nil && !n.hasTemplates:
-			n, start = next, start+len(next.text)+1
-		case next != nil || n.onlyTemplate == nil:
-			return n, start
-		default:
-			end := start
-			for uint(end) < uint(len(path)) && path[end] != '/' {
-				end++
-			}
-			if end == start {
-				return n, start
-			}
-			m.setVariable(n.variables, start, end)
-			n, start = n.onlyTemplate, end+1
+		end := start
+		for slashes(word) == 0 {
+			end += 8
+			word = wordAt(path, end, tail)
 		}
+		end += bits.TrailingZeros64(slashes(word)) / 8
+		next, valueEnd := n.variable, end
+		if n.hasRivals {
+			next = n.bySuffix(path[start:end])
+			if next != nil {
+				m.forked, valueEnd = true, end-len(next.text)
+			}
+		}
+		if next == nil || valueEnd == start {
+			break
+		}
+		m.setVariable(n.variables, start, valueEnd)
+		n, start = next, end+1
 	}
 	return n, start
+}
+
+// bySuffix returns the preferred template for a segment. It is nil if there is none, or if a child that skip cannot follow may fit.
+func (n *node) bySuffix(segment string) *node {
+	for _, next := range n.suffixed {
+		i, j := len(next.text)-1, len(segment)-1
+		for i >= 0 && j > 0 && next.text[i] == segment[j] {
+			i, j = i-1, j-1
+		}
+		if i < 0 {
+			return next
+		}
+	}
+	return nil
+}
+
+// wordAt returns the eight bytes at i of the path and a slash. tail is the last eight of those.
+func wordAt(path string, i int, tail uint64) uint64 {
+	if end := i + 8; uint(end) <= uint(len(path)) && uint(i) < uint(end) {
+		return binary.LittleEndian.Uint64([]byte(path[i:end]))
+	}
+	return tail >> (8 * uint(i+7-len(path)) & 63)
+}
+
+// slashes returns a word whose lowest bit is in the first byte of word that is a slash, or 0.
+func slashes(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	word ^= '/' * ones
+	return (word - ones) &^ word & (0x80 * ones)
+}
+
+// listSuffixed prepares bySuffix, after a child has been added.
+func (n *node) listSuffixed() {
+	n.hasRivals, n.suffixed = n.mixed != nil || n.isCrowded, nil
+	if n.isCrowded {
+		return
+	}
+	for _, edge := range n.mixed {
+		if len(edge.shape) != 2 || edge.shape[0] != "" {
+			return
+		}
+		edge.next.text = edge.shape[1]
+		n.suffixed = append(n.suffixed, edge.next)
+	}
+	if n.variable != nil {
+		n.suffixed = append(n.suffixed, n.variable)
+	}
 }
 
 func load(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
@@ -64,7 +117,8 @@ func lastWord(text string) uint64 {
 type literal struct {
 	// word has the first eight bytes of text and a slash, and mask covers those that there are.
 	word, mask uint64
-	text       string
+	// text is the segment, or what follows the variable in it.
+	text string
 	// sibling is the next node in the same bucket.
 	sibling *node
 	// buckets is a hash table of the children, by the bytes under hashMask, which they all have.
