@@ -97,10 +97,9 @@ func firstFit(templates [][]string, segments []string) (best int, values []strin
 		var ranks []int
 		var found []string
 		for i := 0; i < len(template) && len(template) == len(segments); i++ {
-			if name, ok := strings.CutSuffix(segments[i], ".b"); template[i] == "{x}.b" && ok && name != "" {
-				ranks, found = append(ranks, 1), append(found, name)
-			} else if template[i] == "{x}" && segments[i] != "" {
-				ranks, found = append(ranks, 2), append(found, segments[i])
+			suffix, isTemplate := strings.CutPrefix(template[i], "{x}")
+			if name, ok := strings.CutSuffix(segments[i], suffix); isTemplate && ok && name != "" {
+				ranks, found = append(ranks, 100-len(suffix)), append(found, name)
 			} else if unescape(template[i]) == unescape(segments[i]) {
 				ranks = append(ranks, 0)
 			}
@@ -129,7 +128,7 @@ func TestRouteFindsTheFirstFit(t *testing.T) {
 		}
 		r, templates := new(Router), make([][]string, 60)
 		for id := range templates {
-			templates[id] = pick(slices.Concat(words, slices.Repeat([]string{"{x}", "{x}", "{x}.b"}, 3)))
+			templates[id] = pick(slices.Concat(words, slices.Repeat([]string{"{x}", "{x}.b"}, 4), []string{"{x}bcdefghi", "{x}h12345678", "{x}H12345678", "{x}"}))
 			r.Add("GET", "/"+strings.Join(templates[id], "/"), id)
 		}
 		for range 200 {

@@ -145,7 +145,11 @@ func (m *Match) matchMixed(shape mixed, first int, segment string, start int) bo
 
 // arrive returns the id of the route at the node where the path ends, or -1.
 func (s *search) arrive(n *node) int {
-	id := n.choose(s.method, s.query)
+	i := methodIndex(s.method)
+	id := int(n.usual[i]) - 1
+	if i == otherMethod || n.hasQueries {
+		id = n.choose(s.method, s.query)
+	}
 	if id < 0 && s.method == http.MethodHead {
 		id = n.choose(http.MethodGet, s.query)
 	}

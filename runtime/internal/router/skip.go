@@ -39,31 +39,33 @@ func (n *node) skip(m *Match) (*node, int) {
 			word = wordAt(path, end, tail)
 		}
 		end += bits.TrailingZeros64(slashes(word)) / 8
-		next, valueEnd := n.variable, end
+		next := n.variable
 		if n.hasRivals {
-			next = n.bySuffix(path[start:end])
-			if next != nil {
-				m.forked, valueEnd = true, end-len(next.text)
-			}
+			next, m.forked = n.bySuffix(path[:end], end-start), true
 		}
-		if next == nil || valueEnd == start {
+		if next == nil || end == start {
 			break
 		}
-		m.setVariable(n.variables, start, valueEnd)
+		m.setVariable(n.variables, start, end-len(next.text))
 		n, start = next, end+1
 	}
 	return n, start
 }
 
-// bySuffix returns the preferred template for a segment. It is nil if there is none, or if a child that skip cannot follow may fit.
-func (n *node) bySuffix(segment string) *node {
+// bySuffix returns the preferred template for the last length bytes of path. It is nil if there is none, or if skip cannot tell.
+func (n *node) bySuffix(path string, length int) *node {
+	if len(path) < 8 {
+		return nil
+	}
+	word := load(path[len(path)-8:])
 	for _, next := range n.suffixed {
-		i, j := len(next.text)-1, len(segment)-1
-		for i >= 0 && j > 0 && next.text[i] == segment[j] {
-			i, j = i-1, j-1
-		}
-		if i < 0 {
-			return next
+		if i := len(next.text); word&next.mask == next.word && i < length {
+			for i > 8 && path[len(path)-i] == next.text[len(next.text)-i] {
+				i--
+			}
+			if i <= 8 {
+				return next
+			}
 		}
 	}
 	return nil
@@ -94,8 +96,10 @@ func (n *node) listSuffixed() {
 		if len(edge.shape) != 2 || edge.shape[0] != "" {
 			return
 		}
-		edge.next.text = edge.shape[1]
-		n.suffixed = append(n.suffixed, edge.next)
+		next, suffix := edge.next, edge.shape[1]
+		padded := strings.Repeat("\x00", 8) + suffix
+		next.text, next.word, next.mask = suffix, load(padded[len(suffix):]), ^uint64(0)<<(8*max(8-len(suffix), 0))
+		n.suffixed = append(n.suffixed, next)
 	}
 	if n.variable != nil {
 		n.suffixed = append(n.suffixed, n.variable)
@@ -115,7 +119,7 @@ func lastWord(text string) uint64 {
 
 // literal is how skip gets to a node through literal text, and on from it.
 type literal struct {
-	// word has the first eight bytes of text and a slash, and mask covers those that there are.
+	// word has the first eight bytes of text and a slash, or the last eight of a suffix. mask covers those that there are.
 	word, mask uint64
 	// text is the segment, or what follows the variable in it.
 	text string
