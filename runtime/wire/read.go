@@ -103,8 +103,15 @@ func readString(d *Decoder, _ *codec, n *node, p pointer, i int) int {
 		return d.pos
 	}
 	// Fast path: ASCII with no escape is copied while it is scanned.
-	for ; to+8 < len(slab); from, to = from+8, to+8 {
-		w := wordWithTail(data, from, d.tail)
+	for last := min(len(data), from+len(slab)-to-1) - 8; ; from, to = from+8, to+8 {
+		var w uint64
+		if from <= last {
+			w = load(data, from)
+		} else if to+8 < len(slab) {
+			w = d.word(from)
+		} else {
+			break
+		}
 		store(slab, to, w)
 		flags := specialBytes(w)
 		if flags == 0 {
