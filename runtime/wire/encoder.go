@@ -28,7 +28,9 @@ type Encoder struct {
 	merging merging
 	sorter  sorter
 	buffers buffers
-	codecs  codecCache
+	// filled lists the buffers that hold values of maps.
+	filled []*buffer
+	codecs codecCache
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
@@ -85,7 +87,15 @@ func (e *Encoder) encode(c *codec, n *node, p pointer) ([]byte, error) {
 		return nil, e.err
 	}
 	end := c.write(e, c, n, p, 0)
+	e.finishValue()
 	return e.buf[:end], e.err
+}
+
+// finishValue lets go of what the value's maps held, which costs too much to do after each small map.
+func (e *Encoder) finishValue() {
+	if len(e.filled) > 0 {
+		e.forgetEntries()
+	}
 }
 
 // Marshal is the MarshalJSON of every generated type. It does not validate.

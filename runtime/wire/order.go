@@ -15,25 +15,30 @@ type sorter struct {
 	names   []string
 	ranks   []uint64
 	scratch []uint64
+	// top is the height of both stacks. The names above it are those of closed maps.
+	top int
 }
 
 // push returns room for the names of one map.
 func (s *sorter) push(count int) []string {
-	start := len(s.names)
-	s.names = slices.Grow(s.names, count)[:start+count]
-	s.ranks = slices.Grow(s.ranks, count)[:start+count]
-	return s.names[start:]
+	s.top += count
+	if more := s.top - len(s.names); more > 0 {
+		s.names, s.ranks = slices.Grow(s.names, more)[:s.top], slices.Grow(s.ranks, more)[:s.top]
+	}
+	return s.names[s.top-count : s.top]
 }
 
-func (s *sorter) pop(names []string) {
-	start := len(s.names) - len(names)
-	clear(s.names[start:])
-	s.names, s.ranks = s.names[:start], s.ranks[:start]
+func (s *sorter) pop(names []string) { s.top -= len(names) }
+
+// reset lets go of all names.
+func (s *sorter) reset() {
+	clear(s.names)
+	s.names, s.ranks, s.top = s.names[:0], s.ranks[:0], 0
 }
 
 // sort returns the indexes of names in order, each in the bits of indexMask.
 func (s *sorter) sort(names []string) (order []uint64, indexMask uint64) {
-	order, indexMask = s.ranks[len(s.ranks)-len(names):], 1<<bits.Len(uint(len(names)-1))-1
+	order, indexMask = s.ranks[s.top-len(names):s.top], 1<<bits.Len(uint(len(names)-1))-1
 	for i := range order {
 		order[i] = uint64(i)
 	}

@@ -98,6 +98,10 @@ func (e *Encoder) writeEntries(c *codec, n *node, p pointer, at int, declared *i
 	if values.capacity < count {
 		e.buffers.replaceItems(values, count, 0)
 	}
+	if values.longest == 0 {
+		e.filled = append(e.filled, values)
+	}
+	values.longest = max(values.longest, count)
 	c.moveEntries(Entries{p, values.items, names, false})
 	order, indexMask := e.sorter.sort(names)
 	for _, rank := range order {
@@ -108,9 +112,17 @@ func (e *Encoder) writeEntries(c *codec, n *node, p pointer, at int, declared *i
 		at = c.elem.write(e, c.elem, n, values.item(int(rank&indexMask)), e.putKey(name, at))
 	}
 	e.sorter.pop(names)
-	values.clear(count)
 	values.isOpen = false
 	return at
+}
+
+func (e *Encoder) forgetEntries() {
+	for _, values := range e.filled {
+		values.clear(values.longest)
+		values.longest = 0
+	}
+	e.filled = e.filled[:0]
+	e.sorter.reset()
 }
 
 func writePointer(e *Encoder, c *codec, n *node, p pointer, at int) int {

@@ -42,5 +42,6 @@ func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]
 		values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
 	}
 	e.depth--
+	e.finishValue()
 	return n != nil && e.finishChecking(), e.err
 }
