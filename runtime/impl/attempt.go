@@ -54,7 +54,7 @@ type Disconnect struct {
 
 // send completes r and sends it. It returns what [Call.Do] does. last may be nil.
 func (c *Call) send(r *http.Request, last func(*http.Request)) string {
-	c.fail(c.client.authorize(r, c.route.Security))
+	c.fail(c.client.authorize(r, c.route.Security, &c.draft.texts))
 	c.edit(r, c.client.editors)
 	c.edit(r, c.editors)
 	if c.err == nil && last != nil {

@@ -9,19 +9,23 @@ import (
 )
 
 // authorize presents the credentials of the first requirement that the client can meet.
-func (c *Client) authorize(r *http.Request, requirements []runtime.Requirement) error {
+func (c *Client) authorize(r *http.Request, requirements []runtime.Requirement, texts *paramTexts) error {
 	for _, requirement := range requirements {
 		if slices.ContainsFunc(requirement, c.lacks) {
 			continue
 		}
 		presented := false
 		for _, grant := range requirement {
-			if source := c.credentials[grant.Scheme]; source.given() {
-				if err := source.present(r); err != nil {
-					return err
-				}
-				presented = true
+			source := c.credential(grant.Scheme)
+			if !source.given() {
+				continue
 			}
+			if source.authorization != "" {
+				r.Header["Authorization"] = texts.lineOf(source.authorization)
+			} else if err := source.present(r); err != nil {
+				return err
+			}
+			presented = true
 		}
 		if presented {
 			return nil
@@ -32,11 +36,21 @@ func (c *Client) authorize(r *http.Request, requirements []runtime.Requirement) 
 
 // lacks reports whether a grant needs a credential that the client does not have. A certificate is up to the transport.
 func (c *Client) lacks(grant runtime.Grant) bool {
-	if c.credentials[grant.Scheme].given() {
+	if c.credential(grant.Scheme).given() {
 		return false
 	}
 	scheme := c.catalog.Scheme(grant.Scheme)
 	return scheme == nil || !scheme.MutualTLS
+}
+
+// credential returns the source that was given last for a scheme, or nil.
+func (c *Client) credential(scheme string) *credentialSource {
+	for _, source := range slices.Backward(c.credentials) {
+		if source.Scheme == scheme {
+			return source
+		}
+	}
+	return nil
 }
 
 // credentialSource is how a client satisfies one scheme.
@@ -57,10 +71,6 @@ func (s *credentialSource) prepare(scheme *runtime.Scheme) {
 }
 
 func (s *credentialSource) present(r *http.Request) error {
-	if s.authorization != "" {
-		r.Header["Authorization"] = []string{s.authorization}
-		return nil
-	}
 	credential, err := s.Source(r.Context())
 	if err != nil {
 		return err

@@ -33,6 +33,7 @@ type Call struct {
 	pager     Pager
 	sign      func(*http.Request) error
 
+	encoder                      wire.Encoder
 	draft                        draft
 	hasParams, hasBody, replaced bool
 
@@ -118,7 +119,8 @@ func (c *Call) fail(err error) {
 
 // Params validates and writes the parameters in the struct that v points to.
 func (c *Call) Params(v any) {
-	e, p, texts := wire.NewEncoder(c.plan.requestDirection), &c.plan.params, &c.draft.texts
+	e, p, texts := &c.encoder, &c.plan.params, &c.draft.texts
+	e.Reset(c.plan.requestDirection)
 	valid, err := e.EncodeProperties(v, p.schema, &c.in.options.Limits, texts.emptyValues(p))
 	if err == nil && c.repeater != nil {
 		c.repeater.EditParams(c.route, texts.values)
@@ -131,9 +133,7 @@ func (c *Call) Params(v any) {
 	} else if valid && c.pager == nil || c.validParams(p.join(texts.values)) {
 		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan)...)
 	}
-	clear(texts.values) // which are in the Encoder's buffer
 	c.hasParams = true
-	e.Release()
 }
 
 // validParams leaves the headers of a signed request to signRequest, since the signer may set them.
@@ -154,7 +154,8 @@ func (c *Call) Body(mediaType string, v any) {
 		return
 	}
 	m := c.plan.body.named(mediaType)
-	e := wire.NewEncoder(c.plan.requestDirection)
+	e := &c.encoder
+	e.Reset(c.plan.requestDirection)
 	var attached *attachments
 	if m.Kind == runtime.MediaMultipart {
 		attached = &attachments{added: c.partHeaders}
@@ -190,7 +191,6 @@ func (c *Call) Body(mediaType string, v any) {
 	if attached != nil && c.draft.file.Content == nil {
 		_ = attached.Close()
 	}
-	e.Release()
 }
 
 func (c *Call) takesBody() bool {

@@ -26,7 +26,7 @@ type Client struct {
 	editors            []runtime.RequestEditor
 	repeater           Repeater       // or nil
 	signer             *option.Signer // or nil
-	credentials        map[string]*credentialSource
+	credentials        []*credentialSource
 }
 
 // longTextLimit is the default of Body for a text with nothing to validate, such as an export. It
@@ -35,18 +35,18 @@ const longTextLimit = 64 << 20
 
 // NewClient returns the client that a generated one wraps. The sender of webhooks has no baseURL.
 func NewClient(c *runtime.Catalog, baseURL *string, options []runtime.ClientOption) (*Client, error) {
-	client := &Client{catalog: c, doer: new(http.Client), credentials: map[string]*credentialSource{}}
+	client := &Client{catalog: c, doer: new(http.Client)}
 	for _, o := range options {
 		client.apply(o)
 	}
 	client.textLimits = client.limits.WithDefaults()
 	client.textLimits.Body = cmp.Or(client.limits.Body, longTextLimit)
 	client.limits = client.limits.WithDefaults()
-	for name, source := range client.credentials {
-		if c.Scheme(name) == nil {
-			return nil, fmt.Errorf("the contract has no security scheme named %q", name)
+	for _, source := range client.credentials {
+		if c.Scheme(source.Scheme) == nil {
+			return nil, fmt.Errorf("the contract has no security scheme named %q", source.Scheme)
 		}
-		source.prepare(c.Scheme(name))
+		source.prepare(c.Scheme(source.Scheme))
 	}
 	client.doer = client.withRedirectRules(client.doer)
 	var err error
@@ -66,7 +66,7 @@ func (c *Client) apply(o runtime.ClientOption) {
 	case option.RequestEditor:
 		c.editors = append(c.editors, o.Edit)
 	case option.CredentialSource[runtime.Credential]:
-		c.credentials[o.Scheme] = &credentialSource{CredentialSource: o}
+		c.credentials = append(c.credentials, &credentialSource{CredentialSource: o})
 	case option.StrictResponses:
 		c.strict = true
 	case option.Signer:

@@ -14,6 +14,7 @@ import (
 	"github.com/charter/charter/runtime"
 	"github.com/charter/charter/runtime/internal/bridge"
 	"github.com/charter/charter/runtime/mediatype"
+	"github.com/charter/charter/runtime/wire"
 )
 
 // receive reads the response as far as possible before it is decoded.
@@ -218,6 +219,7 @@ func (c *Call) End() error {
 		c.editors, c.inspectors, c.partHeaders = nil, nil, nil
 		c.repeater, c.reconnect, c.pager, c.sign = nil, nil, nil, nil
 	}
+	c.encoder.Reset(wire.Neutral)
 	c.hasParams, c.hasBody, c.replaced = false, false, false
 	calls.Put(c)
 	return err

@@ -73,11 +73,11 @@ type readCloser struct {
 	io.Closer
 }
 
-// requestParts holds what a request points to, so that they need only one allocation.
+// requestParts holds a request and what it points to, so that they need only one allocation.
 type requestParts struct {
-	url    url.URL
-	values [3]string
-	reader bytes.Reader
+	request http.Request
+	url     url.URL
+	reader  bytes.Reader
 }
 
 func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, plan *routePlan) *http.Request {
@@ -90,23 +90,20 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 	d.path = append(d.path, d.texts.cookies...)
 	address := plan.usualAddress
 	if address != string(d.path) {
-		address = string(d.path)
+		address = d.texts.stringOf(d.path)
 	}
 	setPath(&p.url, address[:pathLength])
 	p.url.RawQuery = strings.TrimPrefix(address[pathLength:queryEnd], "&")
 	if len(d.texts.cookies) > 0 {
-		p.values[2], header["Cookie"] = address[queryEnd+len("; "):], p.values[2:3:3]
+		header["Cookie"] = d.texts.lineOf(address[queryEnd+len("; "):])
 	}
 	if plan.accept != "" && header["Accept"] == nil {
-		p.values[0], header["Accept"] = plan.accept, p.values[0:1:1]
+		header["Accept"] = d.texts.lineOf(plan.accept)
 	}
 	if d.file.ContentType != "" {
-		p.values[1], header["Content-Type"] = d.file.ContentType, p.values[1:2:2]
+		header["Content-Type"] = d.texts.lineOf(d.file.ContentType)
 	}
-	// Only WithContext can set the context, and it returns a copy.
-	r := new(http.Request).WithContext(ctx)
-	r.Proto, r.ProtoMajor, r.ProtoMinor = "HTTP/1.1", 1, 1
-	r.Method, r.URL, r.Host, r.Header = route.Method, &p.url, p.url.Host, header
+	r := http.Request{Method: route.Method, URL: &p.url, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: header, Host: p.url.Host}
 	if plan.params.headers != nil && header["Host"] != nil {
 		r.Host = header["Host"][0]
 	}
@@ -123,7 +120,8 @@ func (d *draft) request(ctx context.Context, t *target, route *runtime.Route, pl
 			_ = d.file.Close()
 		}
 	}
-	return r
+	p.request = *r.WithContext(ctx) // which is the only way to set the context
+	return &p.request
 }
 
 // render returns a JSON value as a body in memory. Only a response streams, and leaves out what its direction refuses.

@@ -21,8 +21,38 @@ type paramTexts struct {
 	headers        []headerLines
 	header         http.Header
 	query, cookies []byte // each pair after its separator
-	// lines has the texts of headers until they become strings.
-	lines []byte
+	// line has the text of a header until it goes into header.
+	line []byte
+
+	// Successive messages take their strings and header values from shared blocks, which saves an allocation
+	// for each. No part of a block is given out twice.
+	block      strings.Builder
+	spareLines []string
+}
+
+// stringOf returns a copy of text.
+func (out *paramTexts) stringOf(text []byte) string {
+	const blockSize = 512
+	if len(text) > blockSize/2 {
+		return string(text)
+	}
+	if out.block.Cap()-out.block.Len() < len(text) {
+		out.block.Reset()
+		out.block.Grow(blockSize)
+	}
+	out.block.Write(text)
+	return out.block.String()[out.block.Len()-len(text):]
+}
+
+// lineOf returns the values of a header that has one line.
+func (out *paramTexts) lineOf(value string) []string {
+	if len(out.spareLines) == 0 {
+		out.spareLines = make([]string, 16)
+	}
+	last := len(out.spareLines) - 1
+	line := out.spareLines[last : last+1 : last+1]
+	line[0], out.spareLines = value, out.spareLines[:last]
+	return line
 }
 
 type headerLines struct {
@@ -62,29 +92,16 @@ func (p *paramsPlan) join(values [][]byte) (object []byte) {
 
 // write writes out.values, apart from those of the path. It returns those that their styles cannot carry.
 func (p *paramsPlan) write(out *paramTexts) (violations []runtime.Violation) {
-	type line struct {
-		name       string
-		start, end int
-	}
-	lines := make([]line, 0, 8)
-	out.lines, out.headers = out.lines[:0], out.headers[:0]
+	out.headers = out.headers[:0]
 	for i, value := range out.values {
-		q, start := &p.list[i], len(out.lines)
+		q := &p.list[i]
 		if value == nil || q.in == runtime.InPath {
 			continue
 		}
 		if err := q.write(out, value); err != nil {
 			violations = append(violations, q.unwritable(err))
 		} else if q.header != "" && !q.setsCookies() {
-			lines = append(lines, line{q.header, start, len(out.lines)})
-		}
-	}
-	if len(lines) > 0 {
-		// All headers share two allocations.
-		text, values := string(out.lines), make([]string, len(lines))
-		for i, l := range lines {
-			values[i] = text[l.start:l.end]
-			out.addHeader(l.name, values[i:i+1:i+1])
+			out.addHeader(q.header, out.lineOf(out.stringOf(out.line)))
 		}
 	}
 	return violations
@@ -117,7 +134,7 @@ func (q *paramPlan) write(out *paramTexts, value []byte) (err error) {
 			out.addHeader(q.header, lines)
 		}
 	default:
-		out.lines, err = q.WriteText(out.lines, value)
+		out.line, err = q.WriteText(out.line[:0], value)
 	}
 	return err
 }
