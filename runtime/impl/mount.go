@@ -123,7 +123,7 @@ func (s *Server) middlewareStep(route *runtime.Route) func(*Exchange) bool {
 func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 	known, x := scopeOf(r.Context()), s.exchange(w, r)
 	defer x.finish()
-	x.outcome = known.extras.outcome
+	x.outcome = known.outcome
 	if known.server != s {
 		x.enter(&s.unrouted)
 		x.Failed(errors.New("middleware dropped the request's context"))
@@ -131,7 +131,7 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) {
 	}
 	x.enter(known.mount)
 	x.inherited = r.Context().Value(bridge.PrincipalKey{})
-	x.match.Copy(&known.extras.match)
+	x.match.Copy(&known.match)
 	s.mode.Serve(x)
 }
 

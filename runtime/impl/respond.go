@@ -21,7 +21,7 @@ func Respond(c *runtime.Catalog, route *runtime.Route, key string, w http.Respon
 	defer x.finish()
 	x.enter(new(mount).init(s, route))
 	x.makePlan()
-	x.outcome = known.extras.outcome
+	x.outcome = known.outcome
 	send(x)
 }
 

@@ -74,8 +74,8 @@ func (x *Exchange) scoped() *scope {
 func (s *scope) Route() *runtime.Route { return s.route }
 
 func (s *scope) WithPrincipal(principal any) {
-	if s.extras.outcome != nil {
-		s.extras.outcome.givenPrincipal.CompareAndSwap(nil, new(principal))
+	if s.outcome != nil {
+		s.outcome.givenPrincipal.CompareAndSwap(nil, new(principal))
 	}
 }
 
@@ -87,14 +87,14 @@ func (s *scope) Accepted() string {
 }
 
 func (s *scope) UncheckedBody() (runtime.File, bool) {
-	if s.extras.unchecked == nil {
+	if s.unchecked == nil {
 		return runtime.File{}, false
 	}
-	return *s.extras.unchecked, true
+	return *s.unchecked, true
 }
 
 func (s *scope) PartHeaders(property string) (headers []http.Header) {
-	for _, head := range s.extras.parts {
+	for _, head := range s.parts {
 		if head.property == property {
 			headers = append(headers, head.header)
 		}
@@ -103,5 +103,5 @@ func (s *scope) PartHeaders(property string) (headers []http.Header) {
 }
 
 func (s *scope) WriteError(w http.ResponseWriter, r *http.Request, err error) {
-	s.server.fail(w, r, s.route, s.extras.outcome, err)
+	s.server.fail(w, r, s.route, s.outcome, err)
 }

@@ -28,7 +28,7 @@ func routerOf(routes []string) *Router {
 
 // route returns the id of a request's route, and the values of its variables.
 func route(r *Router, method string, u *url.URL) (int, []string) {
-	var m Match
+	m := Match{spans: make([]Span, r.maxVariables)} // as after a first request, which takes a slower way
 	id := r.Route(&http.Request{Method: method, URL: u}, "", &m)
 	return id, m.AppendValues(nil)
 }

@@ -31,7 +31,7 @@ func (r *Router) Route(request *http.Request, prefix string, m *Match) int {
 	return r.resume(n, start, request, prefix, m)
 }
 
-// resume goes on where skip has stopped. It starts again if n is nil, or if the path must be escaped.
+// resume searches below n. It starts again if n is nil, or if the path must be escaped.
 func (r *Router) resume(n *node, start int, request *http.Request, prefix string, m *Match) int {
 	s := search{Match: m, method: request.Method, query: request.URL.RawQuery}
 	m.count, m.Others = 0, m.Others[:0]
@@ -81,6 +81,11 @@ func (s *search) begin(r *Router, path string) int {
 		return s.arrive(&r.root)
 	case s.Path[0] != '/':
 		return -1
+	case !s.Escaped:
+		s.forked = false
+		if n, start := r.root.skip(s.Match); !s.forked {
+			return s.descend(n, start)
+		}
 	}
 	return s.descend(&r.root, 1)
 }
