@@ -19,10 +19,15 @@ paths:
       responses: {'204': {description: Done.}}
 components:
   schemas:
-    Order: {type: object, required: [item], properties: {item: {type: string, minLength: 1}}}
+    Order:
+      type: object
+      required: [item]
+      properties:
+        item: {type: string, minLength: 1}
+        parts: {type: object, additionalProperties: {$ref: '#/components/schemas/Order'}}
 `
 
-// Go orders the initializers of variables only by the names that they mention. None of these mentions a JSON method.
+// Go orders the initializers of variables only by the names that they mention, and runs them before any init function.
 func TestTypesWorkInTheInitializersOfTheirOwnPackage(t *testing.T) {
 	t.Parallel()
 	files := generateText(t, initializedContract).Files
@@ -38,7 +43,8 @@ func (shop) AddOrder(context.Context, *Order) error { return nil }
 
 var Result = fmt.Sprint(func() any {`
 	cases := []struct{ name, body, want string }{
-		{"unmarshal", "return json.Unmarshal([]byte(`{\"item\":\"\"}`), new(Order)) != nil", "true"},
+		{"unmarshal", "return json.Unmarshal([]byte(`{\"item\":\"a\",\"parts\":{\"b\":{\"item\":\"\"}}}`), new(Order)) != nil", "true"},
+		{"recursive", "return strings.Contains(fmt.Sprint(new(Order).UnmarshalJSON([]byte(`{\"item\":\"a\",\"parts\":{\"b\":{}}}`))), `/parts/b`)", "true"},
 		{"marshal", `text, _ := json.Marshal(Order{Item: "a"}); return string(text)`, `{"item":"a"}`},
 		{"details", `order, _ := ErrOver.Details(ErrOver.With(Order{Item: "a"})); return order.Item`, "a"},
 		{"client", `c, _ := NewClient("http://localhost"); return strings.Contains(c.AddOrder(context.Background(), &Order{}).Error(), "/item")`, "true"},

@@ -74,7 +74,9 @@ func (f *Field) For(v any) any {
 // the initializer of a variable that reaches it through an interface, as json.Unmarshal does, which Go cannot order.
 type Package struct {
 	Tables []*[]Type
-	once   sync.Once
+	// Link connects the recursive schemas. It may be nil.
+	Link func()
+	once sync.Once
 }
 
 // Register makes the types known, if they are not yet.
@@ -85,6 +87,9 @@ func (pkg *Package) Register() *Package {
 		panic("wire: a generated package that imports types is not initialized yet: move this call to an init function")
 	}
 	pkg.once.Do(func() {
+		if pkg.Link != nil {
+			pkg.Link()
+		}
 		for _, table := range pkg.Tables {
 			Register(*table)
 		}
@@ -103,9 +108,7 @@ var registry struct {
 	codecs sync.Map
 }
 
-// Register makes types known at once. It is for a package whose schemas are not complete until it is initialized.
-//
-//go:noinline
+// Register makes types known at once.
 func Register(tables ...[]Type) *Package {
 	registry.Lock()
 	defer registry.Unlock()

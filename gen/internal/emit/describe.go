@@ -34,12 +34,11 @@ func (e *Emitter) Codecs(files *Files) {
 	if ofMaps := e.mapRows(decls); ofMaps != nil {
 		rows[""] = append(rows[""], ofMaps...)
 	}
-	var tables []jen.Code
+	e.typeTables = []jen.Code{}
 	for _, initial := range slices.Sorted(maps.Keys(rows)) {
-		tables = append(tables, jen.Id(tableVariable+initial))
+		e.typeTables = append(e.typeTables, jen.Op("&").Id(tableVariable+initial))
 		files.Part(initial).Var().Id(tableVariable+initial).Op("=").Index().Add(e.Wire("Type"), Lines(rows[initial]...)).Line()
 	}
-	e.declarePackage(files, tables)
 
 	for _, decl := range decls {
 		if decl.Purpose != "" {
@@ -104,21 +103,22 @@ func fieldsOf(decl *shape.Decl) []*shape.Field {
 	return append(slices.Clone(decl.Fields), decl.Rest)
 }
 
-// declarePackage adds the variable through which the runtime gets the tables.
-func (e *Emitter) declarePackage(files *Files, tables []jen.Code) {
-	variable := files.Add(Comment("The runtime reads and writes each type by its fields, its schema and its row in " + tableVariable + ".")).
+// declarePackage adds the variable through which the runtime gets the types. links connect the recursive schemas.
+func (e *Emitter) declarePackage(f *jen.File, links []jen.Code) {
+	fields := []jen.Code{keyed("Tables", jen.Index().Op("*").Index().Add(e.Wire("Type")).Values(e.typeTables...))}
+	if len(links) > 0 {
+		fields = append(fields, keyed("Link", jen.Func().Params().Block(links...)))
+	}
+	literal := jen.Op("&").Add(e.Wire("Package"), Lines(fields...))
+	variable := f.Add(Comment("The runtime reads and writes each type by its fields, its schema and its row in " + tableVariable + ".")).
 		Var().Id(packageVariable).Op("=")
-	// The schemas of imported types are looked up during initialization. Used earlier, they would be missing and accept anything.
+	// The schemas of imported types are looked up during initialization. Until then they would accept anything, so the variable is nil.
 	if len(e.shapes.ImportedTables) > 0 {
-		variable.Add(e.Wire("Register")).Call(tables...).Line()
+		variable.Parens(literal).Dot("Register").Call().Line()
 		return
 	}
-	var addresses []jen.Code
-	for _, table := range tables {
-		addresses = append(addresses, jen.Op("&").Add(table))
-	}
-	variable.Op("&").Add(e.Wire("Package")).Values(keyed("Tables", jen.Index().Op("*").Index().Add(e.Wire("Type")).Values(addresses...))).Line()
-	files.Var().Id("_").Op("=").Add(e.RegisterTypes()).Line()
+	variable.Add(literal).Line()
+	f.Var().Id("_").Op("=").Add(e.RegisterTypes())
 }
 
 // Package returns the *wire.Package of the types.

@@ -33,6 +33,8 @@ type Emitter struct {
 	importPath string
 	tables     tables
 	foreign    map[*shape.Type]jen.Code
+	// typeTables are the addresses of the tables that describe the types. It is nil if the package has no Go types.
+	typeTables []jen.Code
 	// sourceTopics has the words by which the code of each source is grouped.
 	sourceTopics map[string]string
 }

@@ -141,9 +141,13 @@ func (e *Emitter) Tables(f *Files) {
 			links = append(links, jen.Id(forwardName(name)).Dot("Ref").Op("=").Op("&").Id(name))
 		}
 	}
+	last := f.Part()
 	if len(links) > 0 {
-		last := f.Part()
-		last.Add(Comment("A variable cannot refer to itself in Go, so recursive schemas refer to these, which init connects.")).Var().Defs(forwards...).Line()
+		last.Add(Comment("A variable cannot refer to itself in Go, so recursive schemas refer to these, which are connected below.")).Var().Defs(forwards...).Line()
+	}
+	if e.typeTables != nil {
+		e.declarePackage(last, links)
+	} else if len(links) > 0 {
 		last.Func().Id("init").Params().Block(links...)
 	}
 }
