@@ -4,11 +4,6 @@ package api
 
 import "github.com/charter/charter/runtime/wire"
 
-// The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
-var wirePackage = &wire.Package{Tables: []*[]wire.Type{&wireTypes}}
-
-var _ = wirePackage.Register()
-
 var wireTypes = []wire.Type{
 	{Go: (*GreetParams)(nil), Form: wire.Struct, Schema: &schemaGreetParams},
 	{Go: (*Greeting)(nil), Form: wire.Struct, Schema: &schemaGreeting},

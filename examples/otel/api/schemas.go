@@ -14,3 +14,10 @@ const _ = runtime.RunCharterGenIfThisIsUndefinedV2
 var schemaGreetParams = wire.Schema{Types: wire.Object, AdditionalProperties: &wire.Schema{Never: true}, Properties: []wire.Property{{Name: "name", Schema: &wire.Schema{Types: wire.String, Length: wire.Range{Max: 20, HasMax: true}}, Required: true}}}
 
 var schemaGreeting = wire.Schema{Types: wire.Object, Properties: []wire.Property{{Name: "text", Schema: &wire.Schema{Types: wire.String}, Required: true}}}
+
+// The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
+var wirePackage = &wire.Package{
+	Tables: []*[]wire.Type{&wireTypes},
+}
+
+var _ = wirePackage.Register()

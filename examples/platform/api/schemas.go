@@ -176,3 +176,10 @@ var sharedStringMinLength1MaxLength255Pattern_fe08ba = wire.Schema{Types: wire.S
 var sharedStringUUID = wire.Schema{Types: wire.String, Format: "uuid"}
 
 var sharedStringVersion = wire.Schema{Types: wire.String, Version: true}
+
+// The runtime reads and writes each type by its fields, its schema and its row in wireTypes.
+var wirePackage = &wire.Package{
+	Tables: []*[]wire.Type{&wireTypes},
+}
+
+var _ = wirePackage.Register()
