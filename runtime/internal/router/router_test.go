@@ -64,6 +64,27 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestTextOfATemplateIsNoPartOfAnEscape(t *testing.T) {
+	routes := []string{"GET /a/{x}5", "GET /a/{x}F", "GET /b/{x}2{y}", "GET /c/{x}%25", "GET /d/{x}{y}"}
+	r := routerOf(routes)
+	for target, want := range map[string]string{
+		"/a/x%25": "", "/a/x%255": "GET /a/{x}5 [x%25]", "/a/x%2F": "", "/a/x%2FF": "GET /a/{x}F [x%2F]",
+		"/b/x%2Fy": "", "/b/x2y%2Fz": "GET /b/{x}2{y} [x y%2Fz]", "/c/5%25": "GET /c/{x}%25 [5]", "/d/x%2F": "GET /d/{x}{y} [x %2F]",
+	} {
+		u, err := url.ParseRequestURI(target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		if id, values := route(r, "GET", u); id >= 0 {
+			got = fmt.Sprint(routes[id], " ", values)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", target, got, want)
+		}
+	}
+}
+
 // A regular expression for each route is the reference.
 func FuzzFind(f *testing.F) {
 	plain := slices.DeleteFunc(slices.Clone(routes), func(route string) bool { return !strings.HasPrefix(route, "GET") || strings.Contains(route, "?") })

@@ -132,12 +132,15 @@ func (m *Match) matchMixed(shape mixed, first int, segment string, start int) bo
 	if ok && shape[0] != "" {
 		rest, ok = strings.CutPrefix(rest, shape[0])
 	}
-	if !ok || rest == "" {
+	if !ok || rest == "" || endsInEscape(rest) {
 		return false
 	}
 	start += len(shape[0])
 	for i := len(shape) - 2; i > 0; i-- {
 		at := strings.LastIndex(rest[:len(rest)-1], shape[i])
+		for at > 0 && endsInEscape(rest[:at]) {
+			at = strings.LastIndex(rest[:at+len(shape[i])-1], shape[i])
+		}
 		if at <= 0 {
 			return false
 		}
@@ -147,6 +150,9 @@ func (m *Match) matchMixed(shape mixed, first int, segment string, start int) bo
 	m.setVariable(first, start, start+len(rest))
 	return true
 }
+
+// endsInEscape reports whether a value would take only a part of an escape, as "a%" of "a%2F".
+func endsInEscape(value string) bool { return strings.Contains(value[max(len(value)-2, 0):], "%") }
 
 // arrive returns the id of the route at the node where the path ends, or -1.
 func (s *search) arrive(n *node) int {

@@ -93,8 +93,8 @@ func (n *node) listSuffixed() {
 		return
 	}
 	for _, edge := range n.mixed {
-		// A suffix that could overlap %25 is left to the search, which reads a percent sign that way.
-		if len(edge.shape) != 2 || edge.shape[0] != "" || strings.Contains(edge.shape[1], "%") || strings.HasPrefix(strings.TrimPrefix(edge.shape[1], "2"), "5") {
+		// A suffix with a percent sign is left to the search, which has the escapes.
+		if len(edge.shape) != 2 || edge.shape[0] != "" || strings.Contains(edge.shape[1], "%") {
 			return
 		}
 		next, suffix := edge.next, edge.shape[1]

@@ -116,6 +116,9 @@ func shapeOf(segment string) mixed {
 			shape[len(shape)-1] = unescape(piece.Text)
 		}
 	}
+	for i := 0; len(shape) > 1 && i < len(shape); i++ {
+		shape[i] = escapePercent(shape[i]) // as in the path that it is compared with
+	}
 	return shape
 }
 
