@@ -63,6 +63,25 @@ func (set charset) withNonASCII() charset {
 	return set
 }
 
+func (set charset) inverse() charset {
+	for b := range set {
+		set[b] = !set[b]
+	}
+	return set
+}
+
+// hasFour returns 1 if the set has each of the first four bytes, and else 0. It takes no branch.
+func (set *charset) hasFour(b []byte) uint8 {
+	return bit(set[b[0]]) & bit(set[b[1]]) & bit(set[b[2]]) & bit(set[b[3]])
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 // span returns how many bytes at the start of text are in the set.
 func (set *charset) span(text []byte) int {
 	for i, b := range text {

@@ -20,6 +20,8 @@ var (
 	queryChars    = charsetOf(unreserved + subDelims + ":@/?")
 	literalChars  = charsetOf(unreserved + subDelims + ":@/?#[]")
 	variableChars = charsetOf(letters + digits + "_")
+	// segmentChars are all that do not end an authority, or a segment of a path.
+	segmentChars = charsetOf("/?#").inverse()
 )
 
 // unicodeSet says which non-ASCII characters may appear unescaped.
@@ -43,25 +45,35 @@ func (extra unicodeSet) has(r rune) bool {
 
 // isEscaped reports whether text contains only chars, percent escapes and characters of extra.
 func isEscaped(text []byte, chars *charset, extra unicodeSet) bool {
+	return len(skipEscaped(text, chars, extra)) == 0
+}
+
+// skipEscaped returns text from the first character that isEscaped would refuse.
+func skipEscaped(text []byte, chars *charset, extra unicodeSet) []byte {
 	for {
+		for len(text) >= 8 && chars.hasFour(text[:4])&chars.hasFour(text[4:8]) != 0 {
+			text = text[8:]
+		}
 		text = text[chars.span(text):]
-		if len(text) == 0 {
-			return true
+		switch {
+		case len(text) >= 3 && text[0] == '%' && hexChars.all(text[1:3]):
+			text = text[3:]
+		case len(text) == 0 || text[0] < utf8.RuneSelf:
+			return text
+		default:
+			r, size := utf8.DecodeRune(text)
+			if !extra.has(r) {
+				return text
+			}
+			text = text[size:]
 		}
-		r, size := utf8.DecodeRune(text)
-		if r == '%' && len(text) >= 3 && hexChars.all(text[1:3]) {
-			size = 3
-		} else if !extra.has(r) {
-			return false
-		}
-		text = text[size:]
 	}
 }
 
-func isURI(text []byte) bool          { return schemeLength(text) > 0 && isURIReference(text) }
-func isIRI(text []byte) bool          { return schemeLength(text) > 0 && isIRIReference(text) }
-func isURIReference(text []byte) bool { return isReference(text, asciiOnly, asciiOnly) }
-func isIRIReference(text []byte) bool { return isReference(text, international, privateUse) }
+func isURI(text []byte) bool          { return isReference(text, true, asciiOnly, asciiOnly) }
+func isIRI(text []byte) bool          { return isReference(text, true, international, privateUse) }
+func isURIReference(text []byte) bool { return isReference(text, false, asciiOnly, asciiOnly) }
+func isIRIReference(text []byte) bool { return isReference(text, false, international, privateUse) }
 
 // schemeLength returns the length of the scheme with its colon, or 0 if text has none.
 func schemeLength(text []byte) int {
@@ -72,20 +84,26 @@ func schemeLength(text []byte) int {
 }
 
 // isReference follows RFC 3986 and RFC 3987.
-func isReference(text []byte, extra, inQuery unicodeSet) bool {
+func isReference(text []byte, needsScheme bool, extra, inQuery unicodeSet) bool {
 	scheme := schemeLength(text)
-	text, fragment, _ := cut(text[scheme:], '#')
-	path, query, _ := cut(text, '?')
-	if rest, found := bytes.CutPrefix(path, []byte("//")); found {
-		var authority []byte
-		authority, path, _ = cut(rest, '/')
-		if !isAuthority(authority, extra) {
+	if scheme == 0 && (needsScheme || bytes.IndexByte(text[:segmentChars.span(text)], ':') >= 0) {
+		return false // a colon in the first segment would read as the end of a scheme
+	}
+	text = text[scheme:]
+	if len(text) >= 2 && text[0] == '/' && text[1] == '/' {
+		text = text[2:]
+		host := hostChars.span(text)
+		end := host + segmentChars.span(text[host:])
+		if end > host && !isAuthority(text[:end], extra) {
 			return false
 		}
-	} else if first, _, _ := cut(path, '/'); scheme == 0 && bytes.IndexByte(first, ':') >= 0 {
-		return false // it would read as a scheme
+		text = text[end:]
 	}
-	return isEscaped(path, &pathChars, extra) && isEscaped(query, &queryChars, inQuery) && isEscaped(fragment, &queryChars, extra)
+	text = skipEscaped(text, &pathChars, extra)
+	if len(text) > 0 && text[0] == '?' {
+		text = skipEscaped(text, &queryChars, inQuery)
+	}
+	return len(text) == 0 || text[0] == '#' && isEscaped(text[1:], &queryChars, extra)
 }
 
 func isAuthority(text []byte, extra unicodeSet) bool {
@@ -112,14 +130,11 @@ func isAuthority(text []byte, extra unicodeSet) bool {
 // isURITemplate follows RFC 6570.
 func isURITemplate(text []byte) bool {
 	for {
-		literal, rest, opened := cut(text, '{')
-		if !isEscaped(literal, &literalChars, privateUse) {
-			return false
+		text = skipEscaped(text, &literalChars, privateUse)
+		if len(text) == 0 || text[0] != '{' {
+			return len(text) == 0
 		}
-		if !opened {
-			return true
-		}
-		expression, rest, closed := cut(rest, '}')
+		expression, rest, closed := cut(text[1:], '}')
 		if !closed || !isExpression(expression) {
 			return false
 		}
