@@ -21,6 +21,11 @@ func (d *Decoder) check(n *node, collect bool) {
 
 // checkValue is check as a [reader], which stores nothing.
 func checkValue(d *Decoder, _ *codec, n *node, _ pointer, i int) int {
+	if n.anyString && d.hasAt(i, '"') {
+		if d.pos = plainEnd(d.data, i); d.pos > 0 {
+			return d.pos
+		}
+	}
 	d.pos = i
 	d.check(n, false)
 	return d.pos

@@ -17,6 +17,8 @@ type codec struct {
 	size uintptr
 	// nilPointer gives the Go type. A reflect.Type here would slow the compiler on every generated package.
 	nilPointer any
+	// allocate returns the address of a new zero value.
+	allocate func() pointer
 
 	// root is the schema of a generated type. layout is the node whose keys, items or branches its fields follow.
 	root   *node
@@ -77,9 +79,6 @@ func (c *codec) holdsNull() bool {
 
 func (c *codec) clear(p pointer) { valueAt(c, p).SetZero() }
 
-// allocate returns the address of a new zero value.
-func (c *codec) allocate() pointer { return pointer{reflect.New(goType(c)).UnsafePointer()} }
-
 // clone returns the address of a shallow copy.
 func (c *codec) clone(p pointer) pointer {
 	copied := c.allocate()
@@ -124,6 +123,7 @@ func (b *builder) codec(t reflect.Type, as *Scalar, depth int) *codec {
 		return b.added[key]
 	}
 	c := &codec{size: t.Size(), nilPointer: nilPointerTo(t)}
+	c.allocate = func() pointer { return pointer{reflect.New(t).UnsafePointer()} }
 	b.added[key] = c
 	if described := registered(t); described != nil && as == nil {
 		c.root = described.Schema.node()

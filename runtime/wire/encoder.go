@@ -16,6 +16,7 @@ type Encoder struct {
 	Attachments any
 
 	buf       []byte // whose length is its capacity
+	written   int    // the length of the last value
 	direction Direction
 	// depth counts the open containers. At maxDepth, descend has more to do.
 	depth, maxDepth int
@@ -35,8 +36,8 @@ type Encoder struct {
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
-// maxPooledOutput is the size above which a buffer is not kept for the next call.
-const maxPooledOutput = 4 << 20
+// A buffer past usualOutput is kept only while the values need it, and one past maxPooledOutput never.
+const usualOutput, maxPooledOutput = 4 << 20, 32 << 20
 
 // NewEncoder returns an Encoder, which leaves out the properties that the direction forbids.
 func NewEncoder(direction Direction) *Encoder {
@@ -60,12 +61,12 @@ func (e *Encoder) Reset(direction Direction) {
 	}
 	// Clearing pointers needs write barriers, so do it only if one may be set.
 	if e.depth != 0 || e.err != nil || e.merging.used || e.buffers.size > maxBuffered || cap(e.sorter.names) > maxPooled {
-		*e = Encoder{buf: e.buf, direction: direction}
+		*e = Encoder{buf: e.buf, written: e.written, direction: direction}
 	}
 	if e.Attachments != nil {
 		e.Attachments = nil
 	}
-	if len(e.buf) > maxPooledOutput {
+	if len(e.buf) > usualOutput && (e.written < len(e.buf)/4 || len(e.buf) > maxPooledOutput) {
 		e.buf = nil
 	}
 }
@@ -86,9 +87,9 @@ func (e *Encoder) encode(c *codec, n *node, p pointer) ([]byte, error) {
 		e.failAt(0, "is a nil pointer")
 		return nil, e.err
 	}
-	end := c.write(e, c, n, p, 0)
+	e.written = c.write(e, c, n, p, 0)
 	e.finishValue()
-	return e.buf[:end], e.err
+	return e.buf[:e.written], e.err
 }
 
 // finishValue lets go of what the value's maps held, which costs too much to do after each small map.

@@ -112,22 +112,27 @@ func (c *codec) member(field uint16) *member {
 	return nil
 }
 
-// findMember returns the member whose key is at i, and corrects the prediction. It returns nil for an undeclared key,
-// and gives up where many keys start alike or the key has an escape.
-func (c *codec) findMember(prediction *uint16, data []byte, i int) *member {
+// findMember returns the member whose key is at i and the offset after its colon, and corrects the prediction. It
+// returns nil and otherwise for an undeclared key, and gives up where many keys start alike or the key has an escape.
+func (c *codec) findMember(prediction *uint16, data []byte, i, otherwise int) (*member, int) {
 	if i+8 > len(data) || len(c.byHead) == 0 {
-		return nil
+		return nil, otherwise
 	}
 	next := c.byHead[slotOfHead(load(data, i), len(c.byHead))]
 	for tries := 6; next != 0 && tries > 0; tries-- {
 		m := &c.members[next-1]
+		end := i + m.length
 		if m.startsAt(data, i) && m.hasMiddle(data, i) {
 			*prediction = next - 1
-			return m
+			return m, end
+		}
+		// Some writers put a space before the colon.
+		if end+1 < len(data) && data[end-1] == ' ' && data[end] == ':' && string(data[i:end-1]) == string(m.quotedKey[:m.length-1]) {
+			return m, end + 1
 		}
 		next = m.sameSlot
 	}
-	return nil
+	return nil, otherwise
 }
 
 // keyOrder predicts the next key of an object: it is the one that came next the last time. Senders

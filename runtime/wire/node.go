@@ -19,6 +19,8 @@ type node struct {
 	onePass Types
 	// literals is the part of Null and Boolean that the node accepts with no further check.
 	literals Types
+	// anyString is set if the node accepts every string.
+	anyString bool
 	// id is the node's first entry in a keyOrder.
 	id uint
 
@@ -212,6 +214,7 @@ func (p *preparer) fill(n *node) {
 	if comparesContainers {
 		n.onePass &^= Array | Object
 	}
+	n.anyString = n.onePass&String != 0 && !n.text.content && s.Length == Range{}
 	if n.orNull != nil {
 		n.literals = Null
 	} else if n.enum == nil {

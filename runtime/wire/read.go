@@ -96,31 +96,32 @@ func readBool(d *Decoder, _ *codec, n *node, p pointer, i int) int {
 }
 
 func readString(d *Decoder, _ *codec, n *node, p pointer, i int) int {
-	data, slab, from, to := d.data, d.slab, i+1, d.used
-	if from >= len(data) || *oneAt(data, i) != '"' || n.onePass&String == 0 {
+	if !d.hasAt(i, '"') || n.onePass&String == 0 {
 		d.pos = i
 		*as[string](p) = d.readStringSlow(d.enterSlow(n, String, nil), 0)
 		return d.pos
 	}
-	// Fast path: ASCII with no escape is copied while it is scanned.
-	for last := min(len(data), from+len(slab)-to-1) - 8; ; from, to = from+8, to+8 {
-		var w uint64
-		if from <= last {
-			w = load(data, from)
-		} else if to+8 < len(slab) {
-			w = d.word(from)
+	// Fast path: ASCII with no escape is copied while it is scanned, two words at a time.
+	length, room := 0, len(d.slab)-d.used-1
+	for last := min(len(d.data)-i-1, room) - 16; ; length += 16 {
+		var v, w uint64
+		if from := i + 1 + length; length <= last {
+			v, w = load(d.data, from), load(d.data, from+8)
+		} else if length+16 <= room {
+			v, w = d.word(from), d.word(from+8)
 		} else {
 			break
 		}
-		store(slab, to, w)
-		flags := specialBytes(w)
-		if flags == 0 {
+		storeTwo(d.slab, d.used+length, v, w)
+		first, second := specialBytes(v), specialBytes(w)
+		if first|second == 0 {
 			continue
 		}
-		count := firstOfFlags(flags)
-		from += count
-		length := to + count - d.used
-		if byte(w>>(8*count&63)) != '"' || !n.text.fits(length) {
+		if first == 0 {
+			first, length = second, length+8
+		}
+		length += firstOfFlags(first)
+		if *oneAt(d.slab, d.used+length) != '"' || !n.text.fits(length) {
 			break
 		}
 		if n.text.content {
@@ -128,10 +129,10 @@ func readString(d *Decoder, _ *codec, n *node, p pointer, i int) int {
 		} else {
 			*as[string](p) = d.takeFromSlab(length)
 		}
-		return from + 1
+		return i + length + len(`""`)
 	}
 	d.pos = i
-	*as[string](p) = d.readStringSlow(n, from-i-1)
+	*as[string](p) = d.readStringSlow(n, length)
 	return d.pos
 }
 

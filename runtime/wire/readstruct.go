@@ -22,12 +22,15 @@ func readStruct(d *Decoder, c *codec, n *node, p pointer, i int) int {
 			key = skipIndent(data, key)
 		}
 		m := c.member(*d.keyOrder.at(o.order))
-		if m == nil || !m.startsAt(data, key) || m.tailOffset > 8 && !m.hasMiddle(data, key) {
-			m, data = c.findMember(d.keyOrder.at(o.order), data, key), d.data
+		if m != nil && m.startsAt(data, key) && (m.tailOffset <= 8 || m.hasMiddle(data, key)) {
+			i = key + m.length
+		} else {
+			m, i = c.findMember(d.keyOrder.at(o.order), data, key, i)
+			data = d.data
 		}
 		if m != nil {
 			o.count++
-			o.order, d.step, i = m.order, key, key+m.length
+			o.order, d.step = m.order, key
 			if *oneAt(data, i) <= ' ' {
 				i = skipSpace(data, i)
 			}
@@ -118,7 +121,7 @@ func (o *objectReader) readAny(d *Decoder, c *codec, m *member, p pointer) bool 
 	case n == nil:
 		return false
 	case c.isChecker():
-		d.check(n, false)
+		checkValue(d, nil, n, pointer{}, d.pos)
 	case o.field == undeclared:
 		o.readUndeclared(d, c, n, p)
 	case c.parts[o.field].codec == nil:

@@ -29,7 +29,7 @@ func (o *objectReader) readUndeclared(d *Decoder, c *codec, n *node, p pointer) 
 // drop reads the value at pos, which has no field.
 func (o *objectReader) drop(d *Decoder, n *node) {
 	d.changed = d.changed || o.n.minProps > 0 || d.watched(o.start)
-	d.check(n, false)
+	checkValue(d, nil, n, pointer{}, d.pos)
 }
 
 // collect adds the member that was just read to the decoder's stack of members.

@@ -35,6 +35,12 @@ func wordAt(b []byte, i int) uint64 {
 	return lastWord(b[:end]) >> (8 * uint(i+8-end))
 }
 
+func storeTwo(b []byte, i int, v, w uint64) {
+	room := sixteenAt(b, i)
+	binary.LittleEndian.PutUint64(room[:], v)
+	binary.LittleEndian.PutUint64(room[8:], w)
+}
+
 func loadFour(b []byte, i int) uint64 { return uint64(binary.LittleEndian.Uint32(fourAt(b, i)[:])) }
 
 func storeFour(b []byte, i int, w uint64) { binary.LittleEndian.PutUint32(fourAt(b, i)[:], uint32(w)) }

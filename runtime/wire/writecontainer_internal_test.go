@@ -2,6 +2,7 @@ package wire
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -22,6 +23,22 @@ func TestEncoderKeepsNothingOfMaps(t *testing.T) {
 					t.Errorf("it keeps the value %v", item)
 				}
 			}
+		}
+	}
+}
+
+func TestALargeBufferIsKeptOnlyWhileItIsNeeded(t *testing.T) {
+	var e Encoder
+	for _, step := range []struct {
+		size int
+		kept bool
+	}{{usualOutput + 1, true}, {usualOutput / 2, true}, {10, false}, {maxPooledOutput, false}} {
+		if _, err := e.Encode(new(strings.Repeat("a", step.size))); err != nil {
+			t.Fatal(err)
+		}
+		e.Reset(Neutral)
+		if kept := e.buf != nil; kept != step.kept {
+			t.Errorf("after %d bytes, kept is %v", step.size, kept)
 		}
 	}
 }

@@ -51,8 +51,7 @@ func stepFor(c *codec, n *node) (_ step, accepted bool) {
 	}
 	switch c.scalar.nilPointer.(type) {
 	case *string:
-		n = n.forType(String)
-		return stringStep, n.onePass&String != 0 && !n.text.content && n.source.Length == Range{}
+		return stringStep, n.forType(String).anyString
 	case *int64:
 		return int64Step, n.forType(Integer).acceptsRangeOf(c)
 	case *int32:

@@ -70,12 +70,20 @@ func (e *Encoder) writeFields(f *field, n *node, p pointer, at int) int {
 				continue
 			}
 		case int64Step:
-			if v := *as[int64](value); v >= 0 {
+			switch v := *as[int64](value); {
+			case uint64(v) < 1e4:
+				at = putSmall(buf, at, uint64(v))
+				continue
+			case v >= 0:
 				at = putUint(buf, at, uint64(v))
 				continue
 			}
 		case int32Step:
-			if v := *as[int32](value); v >= 0 {
+			switch v := *as[int32](value); {
+			case uint32(v) < 1e4:
+				at = putSmall(buf, at, uint64(v))
+				continue
+			case v >= 0:
 				at = putUint(buf, at, uint64(v))
 				continue
 			}
