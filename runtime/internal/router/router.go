@@ -19,7 +19,9 @@ type Router struct {
 
 // AnyPath returns a router with one route, whose id is 0, for every request with that method.
 func AnyPath(method string) *Router {
-	return &Router{root: node{leaves: []leaf{{method: method}}, firstOfEach: []int{0}}, anyPath: true}
+	r := &Router{anyPath: true}
+	r.root.addLeaf(method, nil, 0)
+	return r
 }
 
 // node's children are tried in the order of its fields, so that literal text
@@ -73,6 +75,10 @@ func (r *Router) Add(method, key string, id int) {
 	}
 	r.maxVariables = max(r.maxVariables, n.variables)
 	wanted, _ := url.ParseQuery(query) // a pair that does not parse is not required
+	n.addLeaf(method, wanted, id)
+}
+
+func (n *node) addLeaf(method string, wanted url.Values, id int) {
 	if !slices.ContainsFunc(n.leaves, func(l leaf) bool { return l.method == method }) {
 		n.firstOfEach = append(n.firstOfEach, id)
 	}

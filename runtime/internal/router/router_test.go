@@ -64,6 +64,16 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestAnyPath(t *testing.T) {
+	for _, path := range []string{"", "/", "/a", "/a/5%/b"} {
+		for method, want := range map[string]int{"POST": 0, "GET": -1} {
+			if id, _ := route(AnyPath("POST"), method, &url.URL{Path: path}); id != want {
+				t.Errorf("%s %q: got %d, want %d", method, path, id, want)
+			}
+		}
+	}
+}
+
 func TestTextOfATemplateIsNoPartOfAnEscape(t *testing.T) {
 	routes := []string{"GET /a/{x}5", "GET /a/{x}F", "GET /b/{x}2{y}", "GET /c/{x}%25", "GET /d/{x}{y}"}
 	r := routerOf(routes)
