@@ -61,9 +61,6 @@ func decoded(in workload.Input, body []byte) side.Codec {
 // documents is the name of the contract of the real documents.
 const documents = "documents"
 
-// tunedDocuments are those that ship with Go. Any other is held out.
-var tunedDocuments = []string{"Twitter", "Catalog", "Canada", "Fhir", "Source", "Escaped", "Unicode"}
-
 // onDocuments compares the calls for each real document. A document is read only when its turn comes.
 func onDocuments(calls func(workload.Input, side.Side) (ours, peer []func()), other side.Side) func() []comparison {
 	return func() (cases []comparison) {
@@ -72,8 +69,13 @@ func onDocuments(calls func(workload.Input, side.Side) (ours, peer []func()), ot
 			return nil
 		}
 		for _, name := range slices.Sorted(maps.Keys(codeFor(workload.Input{Contract: documents}).Charter.Codecs)) {
-			file := filepath.Join(folder, name+".json")
-			described := input{name: name, heldOut: !slices.Contains(tunedDocuments, name), size: int(must(os.Stat(file)).Size())}
+			file := filepath.Join(folder, workload.HeldOutFolder, name+".json")
+			_, err := os.Stat(file)
+			heldOut := err == nil
+			if !heldOut {
+				file = filepath.Join(folder, name+".json")
+			}
+			described := input{name: name, heldOut: heldOut, size: int(must(os.Stat(file)).Size())}
 			cases = append(cases, inProcess(described, func() (ours, peer []func()) {
 				return calls(workload.Post(name, documents, "", name, must(os.ReadFile(file))), other)
 			}))

@@ -9,33 +9,48 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/charter/charter/bench/workload"
 	"github.com/charter/charter/schemas/contract/source"
 )
 
+// document is a JSON file.
+type document struct{ name, file string }
+
 // collectDocuments returns each document without white space, needless escapes or needless zeros, and a contract that is inferred from them.
 func collectDocuments() map[string][]byte {
-	goroot := bytes.TrimSpace(must(exec.Command("go", "env", "GOROOT").Output()))
 	files, c := map[string][]byte{}, newContract("Real documents", "3.0.3")
-	for _, d := range documents {
-		var text []byte
-		if strings.HasSuffix(d.file, ".zst") {
-			text = must(exec.Command("zstd", "-dc", filepath.Join(string(goroot), "src", d.file)).Output())
-		} else {
-			text = must(os.ReadFile(d.file))
+	for _, s := range sets {
+		for _, d := range s.documents {
+			name := d.name + ".json"
+			if s.heldOut {
+				name = filepath.Join(workload.HeldOutFolder, name)
+			}
+			files[name] = d.collect(c)
 		}
-		value := must(source.ParseJSON(d.file, text))
-		trimZeros(value)
-		files[d.name+".json"] = value.JSON()
-		if d.name == "Escaped" { // which without its escapes is Unicode
-			var compact bytes.Buffer
-			check(json.Compact(&compact, text))
-			files[d.name+".json"] = compact.Bytes()
-		}
-		set(c.schemas, d.name, infer([]*source.Node{value}))
-		c.addEcho(d.name)
 	}
 	files["openapi.json"] = c.text()
 	return files
+}
+
+// collect adds the schema and the operation of a document to c, and returns its text.
+func (d document) collect(c contract) []byte {
+	var text []byte
+	if strings.HasSuffix(d.file, ".zst") {
+		goroot := bytes.TrimSpace(must(exec.Command("go", "env", "GOROOT").Output()))
+		text = must(exec.Command("zstd", "-dc", filepath.Join(string(goroot), "src", d.file)).Output())
+	} else {
+		text = must(os.ReadFile(d.file))
+	}
+	value := must(source.ParseJSON(d.file, text))
+	trimZeros(value)
+	set(c.schemas, d.name, infer([]*source.Node{value}))
+	c.addEcho(d.name)
+	if d.name == "Escaped" { // which without its escapes is Unicode
+		var compact bytes.Buffer
+		check(json.Compact(&compact, text))
+		return compact.Bytes()
+	}
+	return value.JSON()
 }
 
 var trailingZeros = regexp.MustCompile(`(\.\d+?)0+$`)

@@ -1,4 +1,5 @@
 // Collect builds the benchmark's real inputs from other people's public repositories, which sources.go lists and credits.
+// The inputs of tuned.go are those that charter was tuned on, and the inputs of heldout.go are the others.
 //
 //	go run ./collect                     # prints the git commands that check them out
 //	go run ./collect CHECKOUTS FOLDER    # needs go and zstd
@@ -37,9 +38,10 @@ func main() {
 		{workload.ContractsVariable, "contracts", collectContracts},
 	} {
 		folder := filepath.Join(target, part.name)
-		check(os.MkdirAll(folder, 0o755))
 		for name, text := range part.collect() {
-			check(os.WriteFile(filepath.Join(folder, name), text, 0o644))
+			file := filepath.Join(folder, name)
+			check(os.MkdirAll(filepath.Dir(file), 0o755))
+			check(os.WriteFile(file, text, 0o644))
 		}
 		fmt.Printf("export %s=%s\n", part.variable, folder)
 	}

@@ -55,19 +55,26 @@ type body struct {
 
 func collectPayloads() map[string][]byte {
 	files := map[string][]byte{}
-	add := func(name string, c contract, inputs []workload.Input) {
-		files[name+".yaml"], files[name+workload.InputsSuffix] = c.text(), must(json.MarshalIndent(inputs, "", "  "))
-	}
-	for _, a := range apis {
-		c := newContract(a.name, a.openapi)
-		var inputs []workload.Input
-		for _, b := range a.bodies {
-			inputs = append(inputs, a.collect(c, b)...)
+	for _, s := range sets {
+		add := func(name string, c contract, inputs ...workload.Input) {
+			for i := range inputs {
+				inputs[i].HeldOut = s.heldOut
+			}
+			files[name+".yaml"], files[name+workload.InputsSuffix] = c.text(), must(json.MarshalIndent(inputs, "", "  "))
 		}
-		add(a.name, c, inputs)
+		for _, a := range s.apis {
+			c := newContract(a.name, a.openapi)
+			var inputs []workload.Input
+			for _, b := range a.bodies {
+				inputs = append(inputs, a.collect(c, b)...)
+			}
+			add(a.name, c, inputs...)
+		}
+		for _, r := range s.routes {
+			c := newContract("Routes", "3.0.3")
+			add(r.name, c, r.collect(c))
+		}
 	}
-	c, in := collectRoutes()
-	add(in.Name, c, []workload.Input{in})
 	return files
 }
 

@@ -9,13 +9,15 @@ import (
 	"github.com/charter/charter/schemas/contract/source"
 )
 
-// collectRoutes returns a contract with only the paths, methods and path parameters of a real one,
-// and an input that calls every fifth of its operations.
-func collectRoutes() (contract, workload.Input) {
-	c := newContract("Routes", "3.0.3")
-	in := workload.Input{Name: "xero-routes", Kind: workload.Routes, Status: http.StatusNoContent, ServerOnly: true}
+// routes is a contract with many operations.
+type routes struct{ name, file string }
+
+// collect adds to c only the paths, methods and path parameters of the contract.
+// It returns an input that calls every fifth of the operations.
+func (r routes) collect(c contract) workload.Input {
+	in := workload.Input{Name: r.name, Kind: workload.Routes, Status: http.StatusNoContent, ServerOnly: true}
 	count, shapes := 0, map[string]bool{}
-	for _, route := range read(routesFile + "#/paths").Members {
+	for _, route := range read(r.file + "#/paths").Members {
 		// OpenAPI forbids paths that differ only in their parameters' names.
 		shape := template.ReplaceAllString(route.Key, "{}")
 		if shapes[shape] {
@@ -31,7 +33,7 @@ func collectRoutes() (contract, workload.Input) {
 			target := route.Key
 			for _, parameter := range matching(operation.Value, []string{"parameters", "*"}) {
 				if reference := parameter.Get("$ref").Str(); reference != "" {
-					parameter = read(routesFile + reference)
+					parameter = read(r.file + reference)
 				}
 				if parameter.Get("in").Str() == "path" {
 					bare.Get("parameters").Items = append(bare.Get("parameters").Items, parameter)
@@ -46,7 +48,7 @@ func collectRoutes() (contract, workload.Input) {
 		}
 		set(c.paths, route.Key, item)
 	}
-	return c, in
+	return in
 }
 
 var template = regexp.MustCompile(`\{\w+\}`)

@@ -11,7 +11,7 @@ import (
 	"github.com/charter/charter/runtime/wire"
 )
 
-// tuned returns the inputs that charter was tuned on. Each is one message, and those that are no files are made from a fixed seed.
+// tuned returns invented inputs that charter was tuned on. Each is one message, and those that are no files are made from a fixed seed.
 func tuned() []Input {
 	random := invention{rand.New(rand.NewPCG(1, 2))}
 	stored := func(name string) string { return string(bytes.TrimSpace(file("bodies/" + name + ".json"))) }

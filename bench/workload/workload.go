@@ -22,6 +22,7 @@ var files embed.FS
 // These environment variables name the folders that the program collect writes.
 const (
 	// DocumentsVariable's folder has a contract, openapi.json, and SCHEMA.json for the schema of each request body.
+	// The held-out documents are in its HeldOutFolder.
 	DocumentsVariable = "CHARTER_DOCUMENTS"
 	// PayloadsVariable's folder has pairs of NAME.yaml and NAME.inputs.json.
 	PayloadsVariable = "CHARTER_PAYLOADS"
@@ -31,6 +32,9 @@ const (
 
 // InputsSuffix ends the name of a file that lists the inputs of a contract.
 const InputsSuffix = ".inputs.json"
+
+// HeldOutFolder is the folder, in that of the documents, of those that charter was not tuned on.
+const HeldOutFolder = "held-out"
 
 // Kind says what most of the work on an input is.
 type Kind string
@@ -56,8 +60,8 @@ type Input struct {
 	Answer Text `json:",omitempty"`
 	// ServerOnly leaves the input out of the rows for encoding and for clients.
 	ServerOnly bool `json:",omitempty"`
-	// HeldOut is set if charter was not tuned on the input. That is so for each one from a file.
-	HeldOut  bool `json:"-"`
+	// HeldOut is set if charter was not tuned on the input.
+	HeldOut  bool `json:",omitempty"`
 	Messages []Message
 }
 
@@ -125,7 +129,7 @@ func listedIn(folder fs.FS) (inputs []Input) {
 			panic(name + ": " + err.Error())
 		}
 		for _, in := range listed {
-			in.Contract, in.HeldOut = strings.TrimSuffix(name, InputsSuffix), true
+			in.Contract = strings.TrimSuffix(name, InputsSuffix)
 			inputs = append(inputs, in)
 		}
 	}
