@@ -51,6 +51,13 @@ func (c contract) addReferred(from, reference string) string {
 	return name
 }
 
+// copyOf returns a copy of a part of a file, and copies the schemas that it refers to.
+func (c contract) copyOf(file string, n *source.Node) *source.Node {
+	n = literal("%s", n.JSON())
+	c.adapt(file, n)
+	return n
+}
+
 // findNear resolves a relative reference. GitHub's are relative to the folder above the file.
 func findNear(from, file string) string {
 	if _, err := os.Stat(path.Join(path.Dir(from), file)); err != nil {
@@ -62,6 +69,10 @@ func findNear(from, file string) string {
 // adapt points the references in a schema at copies. It removes what ties the schema to its
 // file, and readOnly and writeOnly, because here the same value is a request and a response.
 func (c contract) adapt(file string, n *source.Node) {
+	// This format says nothing of an integer, and ogen's code for the two together does not compile.
+	if n.Get("type").Str() == "integer" && n.Get("format").Str() == "date-time" {
+		n.Members = slices.DeleteFunc(n.Members, func(m source.Member) bool { return m.Key == "format" })
+	}
 	n.Members = slices.DeleteFunc(n.Members, func(m source.Member) bool {
 		return slices.Contains([]string{"$id", "$schema", "readOnly", "writeOnly"}, m.Key) && !m.Value.Is(source.Object)
 	})
@@ -95,6 +106,14 @@ func read(place string) *source.Node {
 		check(fmt.Errorf("there is no value at %s", place))
 	}
 	return value
+}
+
+// resolved follows n if it is a reference within its file.
+func resolved(file string, n *source.Node) *source.Node {
+	if reference := n.Get("$ref").Str(); reference != "" {
+		return read(file + reference)
+	}
+	return n
 }
 
 func literal(format string, args ...any) *source.Node {

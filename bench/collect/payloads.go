@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dlclark/regexp2"
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -70,6 +71,14 @@ func collectPayloads() map[string][]byte {
 			}
 			add(a.name, c, inputs...)
 		}
+		for _, r := range s.requests {
+			c := newContract(r.name, read(r.file+"#/openapi").Text)
+			add(r.name, c, r.collect(c))
+		}
+		for _, r := range s.recordings {
+			c := newContract(r.name, "3.0.3")
+			add(r.name, c, r.collect(c))
+		}
 		for _, r := range s.routes {
 			c := newContract("Routes", "3.0.3")
 			add(r.name, c, r.collect(c))
@@ -82,7 +91,8 @@ func collectPayloads() map[string][]byte {
 func (a api) collect(c contract, b body) []workload.Input {
 	name, schema := a.name+"-"+b.name, "Body"+strings.ToUpper(b.name[:1])+b.name[1:]
 	values := a.valuesOf(b)
-	if b.schema == "" || b.tooHard {
+	inferred := b.schema == "" || b.tooHard
+	if inferred {
 		set(c.schemas, schema, infer(values))
 	} else {
 		// A copy under a name that suits every generator.
@@ -93,13 +103,14 @@ func (a api) collect(c contract, b body) []workload.Input {
 	target := c.addEcho(schema)
 
 	// Documented examples are often wrong. Neither charter nor ogen is the judge of that.
+	// An inferred schema admits them all, though this judge refuses null where a schema is empty.
 	judge := must(openapi3.NewLoader().LoadFromData(c.text())).Components.Schemas[schema].Value
 	var valid, spoiled []workload.Text
 	for _, value := range values {
 		text := a.layout.write(value)
 		var plain any
 		check(json.Unmarshal(text, &plain))
-		if err := judge.VisitJSON(plain, openapi3.WithStringFormatValidators(formats())); err != nil {
+		if err := judge.VisitJSON(plain, openapi3.WithStringFormatValidators(formats()), openapi3.SetSchemaRegexCompiler(compilePattern)); err != nil && !inferred {
 			log.Printf("%s: the example at %s is invalid, and is left out: %.160s", name, value.Pos, strings.Split(err.Error(), "\n")[0])
 		} else if !slices.ContainsFunc(valid, func(other workload.Text) bool { return bytes.Equal(other, text) }) {
 			valid = append(valid, text)
@@ -117,6 +128,16 @@ func (a api) collect(c contract, b body) []workload.Input {
 	}
 	return inputs
 }
+
+// pattern is a regular expression that may look ahead, as Go's own may not.
+type pattern struct{ *regexp2.Regexp }
+
+func compilePattern(text string) (openapi3.RegexMatcher, error) {
+	compiled, err := regexp2.Compile(text, regexp2.ECMAScript)
+	return pattern{compiled}, err
+}
+
+func (p pattern) MatchString(text string) bool { return must(p.Regexp.MatchString(text)) }
 
 func formats() map[string]openapi3.StringFormatValidator {
 	validators := map[string]openapi3.StringFormatValidator{}

@@ -31,13 +31,10 @@ func (r routes) collect(c contract) workload.Input {
 			}
 			bare := literal(`{"operationId": %q, "responses": {"204": {"description": "Done."}}, "parameters": []}`, operation.Value.Get("operationId").Str())
 			target := route.Key
-			for _, parameter := range matching(operation.Value, []string{"parameters", "*"}) {
-				if reference := parameter.Get("$ref").Str(); reference != "" {
-					parameter = read(r.file + reference)
-				}
+			for _, parameter := range parametersOf(r.file, route.Value, operation.Value) {
 				if parameter.Get("in").Str() == "path" {
-					bare.Get("parameters").Items = append(bare.Get("parameters").Items, parameter)
-					target = strings.Replace(target, "{"+parameter.Get("name").Str()+"}", exampleOf(parameter), 1)
+					bare.Get("parameters").Items = append(bare.Get("parameters").Items, c.copyOf(r.file, parameter))
+					target = strings.Replace(target, "{"+parameter.Get("name").Str()+"}", inventedFor(parameter), 1)
 				}
 			}
 			set(item, operation.Key, bare)
@@ -53,8 +50,26 @@ func (r routes) collect(c contract) workload.Input {
 
 var template = regexp.MustCompile(`\{\w+\}`)
 
-func exampleOf(parameter *source.Node) string {
-	if parameter.Get("schema").Get("format").Str() == "uuid" {
+// parametersOf returns the parameters of an operation, after those of its path.
+func parametersOf(file string, item, operation *source.Node) (parameters []*source.Node) {
+	for _, owner := range []*source.Node{item, operation} {
+		for _, p := range matching(owner, []string{"parameters", "*"}) {
+			parameters = append(parameters, resolved(file, p))
+		}
+	}
+	return parameters
+}
+
+// inventedFor returns a value for a path parameter.
+func inventedFor(parameter *source.Node) string {
+	schema := parameter.Get("schema")
+	if prefix, ok := strings.CutSuffix(schema.Get("pattern").Str(), "[0-9a-fA-F]{32}$"); ok {
+		return strings.TrimPrefix(prefix, "^") + "3f8a61c207de4b95a4e192c5d0b7e318"
+	}
+	switch {
+	case schema.Get("enum") != nil:
+		return schema.Get("enum").Items[0].Text
+	case schema.Get("format").Str() == "uuid":
 		return "3f8a61c2-07de-4b95-a4e1-92c5d0b7e318"
 	}
 	return "40217"
