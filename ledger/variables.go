@@ -56,7 +56,11 @@ func calls(call *ast.CallExpr, name string) bool {
 	if call == nil {
 		return false
 	}
-	callee, ok := call.Fun.(*ast.SelectorExpr)
+	function := call.Fun
+	if generic, ok := function.(*ast.IndexExpr); ok {
+		function = generic.X
+	}
+	callee, ok := function.(*ast.SelectorExpr)
 	return ok && callee.Sel.Name == name
 }
 
