@@ -9,19 +9,19 @@ import (
 
 // closestBranch is a [wire.BranchChooser]. It returns the branch with the fewest violations that would lose no key
 // and contradicts no constant, or else the first that accepts the value.
-func closestBranch(value []byte, branches []*wire.Schema, exactlyOne bool) int {
+func closestBranch(value []byte, branches []wire.StoredBranch, exactlyOne bool) int {
 	parsed, closest, least := parseTree(value), -1, math.MaxInt
 	firstValid, valid := -1, []*wire.Schema(nil)
-	for i, s := range branches {
-		violations := violationsIn(s.Validate(value, nil))
+	for i, b := range branches {
+		violations := violationsIn(b.Schema.Validate(value, nil))
 		if violations == nil {
 			if valid == nil {
 				firstValid = i
 			}
-			valid = append(valid, s)
+			valid = append(valid, b.Layout)
 		}
 		contradicts := slices.ContainsFunc(violations, func(v wire.Violation) bool { return v.Code == "const" })
-		if len(violations) < least && !contradicts && holdsEveryKey([]*wire.Schema{s}, parsed) {
+		if len(violations) < least && !contradicts && holdsEveryKey([]*wire.Schema{b.Layout}, parsed) {
 			closest, least = i, len(violations)
 		}
 	}

@@ -51,7 +51,7 @@ func (d *Decoder) choose(possible *candidates, c *codec, p pointer) (chosen int,
 		return possible.only, strict
 	}
 	if d.options.Stored {
-		return d.chooseStored(possible), strict
+		return d.chooseStored(possible, c.parts), strict
 	}
 	start := d.pos
 	chosen, end, t := d.tryBranches(possible, false)
@@ -82,7 +82,7 @@ func readAnyOf(d *Decoder, c *codec, n *node, p pointer, start int) int {
 	d.overlap.open = d.overlap.open || overlaps
 	d.readBranch(c, first, p)
 	end, several := d.pos, false
-	for i := first + 1; possible.only == manyBranches && i < len(u.branches) && !d.stopped; i++ {
+	for i := first + 1; first != possible.only && i < len(u.branches) && !d.stopped; i++ {
 		// A branch that accepts anything is used only if no other branch matches.
 		if u.branches[i].node == anything || !possible.has(i) {
 			continue

@@ -5,7 +5,10 @@ import "math"
 // This file has what package storage needs from the decoder.
 
 // BranchChooser returns the index of the branch that is to hold a stored value, or -1.
-type BranchChooser func(value []byte, branches []*Schema, exactlyOne bool) int
+type BranchChooser func(value []byte, branches []StoredBranch, exactlyOne bool) int
+
+// StoredBranch is a branch of a union. Its Go type follows Layout, which also has the properties beside the union.
+type StoredBranch struct{ Schema, Layout *Schema }
 
 // DecodeStored decodes valid JSON into the generated value that v points to, and refuses only what its type cannot hold. If that includes
 // members that are null, it returns the offsets of their values, so that the caller can try again without them.
@@ -56,12 +59,12 @@ func (d *Decoder) kept(limit int) int {
 }
 
 // chooseStored is [Decoder.choose] for a stored value, which may match no branch, or several.
-func (d *Decoder) chooseStored(c *candidates) int {
+func (d *Decoder) chooseStored(c *candidates, parts []part) int {
 	start := d.pos
 	end := valueEnd(d.data, start)
 	chosen := noBranch
 	if !c.tagged {
-		chosen = c.closestBranch(d.data[start:end], *d.options.chooseStored)
+		chosen = c.closestBranch(d.data[start:end], parts, *d.options.chooseStored)
 	}
 	if chosen == noBranch {
 		d.outOfRange(start, "one of "+c.names())
@@ -71,18 +74,22 @@ func (d *Decoder) chooseStored(c *candidates) int {
 }
 
 // closestBranch returns the only branch of the value's type, the one that choose picks among several, or noBranch.
-func (c *candidates) closestBranch(value []byte, choose BranchChooser) int {
+func (c *candidates) closestBranch(value []byte, parts []part, choose BranchChooser) int {
 	var ofType []int
-	var schemas []*Schema
+	var branches []StoredBranch
 	for i, b := range c.branches {
+		layout := b.node
+		if s := parts[i].structCodec(); s != nil {
+			layout = s.layout
+		}
 		if b.types&c.kind != 0 {
-			ofType, schemas = append(ofType, i), append(schemas, b.node.source)
+			ofType, branches = append(ofType, i), append(branches, StoredBranch{b.node.source, layout.source})
 		}
 	}
 	if len(ofType) == 1 {
 		return ofType[0]
 	}
-	if i := choose(value, schemas, c.exactlyOne); i >= 0 {
+	if i := choose(value, branches, c.exactlyOne); i >= 0 {
 		return ofType[i]
 	}
 	return noBranch

@@ -27,6 +27,7 @@ func TestDecodeStored(t *testing.T) {
 		{stored: with(`"contact":{"mail":"far too long"}`), outdated: "maxLength /contact/mail"},
 		{stored: with(`"copies":0,"sender":{"name":"Ann","desk":"12"}`), outdated: "minimum /copies"},
 		{stored: with(`"sender":{"name":"Ann","desk":"12"}`)},
+		{stored: with(`"copies":0,"signer":{"rank":1}`), outdated: "minimum /copies"},
 		{stored: with(`"contact":{"phone":"1"}`), outdated: "oneOf /contact", want: with(`"contact":{"phone":"1","country":""}`)},
 
 		{stored: `{"title":"Rent","memo":null}`, fails: `"due" is not a date`},
