@@ -129,11 +129,21 @@ func (c *Call) Params(v any) {
 		p.split(texts, c.pager.EditParams(c.route, p.join(texts.values)))
 	}
 	if err != nil {
-		c.in.add(runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()})
+		c.refuseParam(err)
 	} else if valid && c.pager == nil || c.validParams(p.join(texts.values)) {
 		c.in.violations = append(c.in.violations, c.draft.setParams(c.target, c.route, c.plan)...)
 	}
 	c.hasParams = true
+}
+
+// refuseParam is for a parameter that cannot be encoded.
+func (c *Call) refuseParam(err error) {
+	v := runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()}
+	if failed, ok := errors.AsType[*wire.PropertyError](err); ok {
+		q, _ := c.plan.params.locate("/" + wire.EscapeToken(failed.Name))
+		v.In, v.Name = q.in, q.Name
+	}
+	c.in.add(v)
 }
 
 // validParams leaves the headers of a signed request to signRequest, since the signer may set them.

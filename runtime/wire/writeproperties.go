@@ -13,6 +13,15 @@ func (s *Schema) Split(object []byte, values [][]byte) {
 	}
 }
 
+// PropertyError says which property EncodeProperties could not write.
+type PropertyError struct {
+	Name string
+	Err  error
+}
+
+func (e *PropertyError) Error() string { return e.Err.Error() }
+func (e *PropertyError) Unwrap() error { return e.Err }
+
 // EncodeProperties is [Encoder.EncodeChecked] and then [Schema.Split]. If limits is nil, nothing is checked.
 func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]byte) (valid bool, err error) {
 	c, p := e.codecs.find(v)
@@ -40,6 +49,10 @@ func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]
 		start := put(e, at, f.key)
 		at = e.writeField(f, n, value, start)
 		values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
+		if e.err != nil {
+			e.err = &PropertyError{c.layout.props[f.index].Name, e.err}
+			break
+		}
 	}
 	e.depth--
 	e.finishValue()

@@ -41,6 +41,7 @@ func TestPathValuesSurvive(t *testing.T) {
 		equal(t, must(f.Client.GetOrder(t.Context(), api.GetOrderParams{ID: id})).Item, id)
 	}
 	says(t, failure(f.Client.GetOrder(t.Context(), api.GetOrderParams{})), "path id: is empty")
+	says(t, failure(f.Client.GetOrder(t.Context(), api.GetOrderParams{ID: "\xff"})), "path id: cannot write JSON")
 	report := must(f.Client.GetReport(t.Context(), api.GetReportParams{Name: "a.b", Kind: "tar.gz"}))
 	equal(t, report.(*api.GetReportResponse).Title.Value, "a.b|tar.gz")
 }
