@@ -112,7 +112,7 @@ func (f *Fields) read(rules []fieldRule, i int, text string, base pointer) (ok b
 	case asFloat:
 		if s := parseShort(text); s.places >= 0 {
 			// float64 distinguishes all numbers of 15 digits.
-			value := s.float()
+			value := withSign(s.float(), text[0])
 			ok = r.n.types&Number != 0 && r.n.number.acceptsFloat(value) || r.n.number.acceptsInteger(s) && (len(text) <= 15 || r.codec == nil)
 			storeValue(r, p, value)
 		}

@@ -26,3 +26,13 @@ func TestNumbersBetweenTwoFloatsRoundToTheNearer(t *testing.T) {
 		}
 	}
 }
+
+func TestZeroKeepsItsSign(t *testing.T) {
+	var list []float64
+	if err := wire.Decode([]byte(`[0,-0,0.0,-0.0,-0e3,-1e-400]`), nil, nil, &list); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := new(wire.Encoder).Encode(&list); string(text) != `[0,-0,0,-0,-0,-0]` || err != nil {
+		t.Errorf("got %s, %v", text, err)
+	}
+}

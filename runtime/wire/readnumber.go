@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
 )
 
@@ -20,13 +21,18 @@ func (d *Decoder) readDecimal(n *node) json.Number {
 func readFloat(d *Decoder, _ *codec, n *node, p pointer, i int) int {
 	if s, end, count := d.scanDigits(i); n.onePass&Number != 0 && d.isShortNumber(i, end, count) && !d.watched(i) {
 		if f := s.float(); n.number.acceptsFloat(f) {
-			*as[float64](p) = f
+			*as[float64](p) = withSign(f, *oneAt(d.data, i))
 			return end
 		}
 	}
 	d.pos = i
-	*as[float64](p) = d.readFloat(n)
+	*as[float64](p) = withSign(d.readFloat(n), byteAt(d.data, i))
 	return d.pos
+}
+
+// withSign restores the sign of -0, which its digits lose. first is the first byte of the number.
+func withSign(f float64, first byte) float64 {
+	return math.Float64frombits(math.Float64bits(f) | uint64(either(first == '-', 1, 0))<<63)
 }
 
 func (d *Decoder) readFloat(n *node) float64 {

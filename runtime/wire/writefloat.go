@@ -30,9 +30,7 @@ func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 func putFloat(buf []byte, n int, v float64) int {
 	raw, size := math.Float64bits(v), math.Abs(v)
 	*oneAt(buf, n) = '-'
-	if v < 0 {
-		n++
-	}
+	n += int(raw >> 63)
 	if size >= 1<<53 || size < 1e-6 && size != 0 {
 		return putRareFloat(buf, n, size)
 	}
