@@ -86,7 +86,7 @@ func TestLargeFilesAreSplitAndAnEditChangesFew(t *testing.T) {
 			changed++
 		}
 	}
-	if changed != 3 || len(after) != len(before) {
-		t.Errorf("%d files changed, want one each for the type, its codec and its table; there were %d, and are %d", changed, len(before), len(after))
+	if changed != 4 || len(after) != len(before) {
+		t.Errorf("%d files changed, want one each for the type, its methods, its row and its schema; there were %d, and are %d", changed, len(before), len(after))
 	}
 }
