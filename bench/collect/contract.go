@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -45,6 +46,10 @@ func (c contract) addReferred(from, reference string) string {
 	}
 	if c.schemas.Get(name) == nil {
 		schema := literal("%s", read(file+"#"+pointer).JSON())
+		// Without a type, ogen keeps an object as raw text, and does none of the work.
+		if schema.Get("properties") != nil && cmp.Or(schema.Get("type"), schema.Get("allOf"), schema.Get("oneOf"), schema.Get("anyOf")) == nil {
+			set(schema, "type", literal(`"object"`))
+		}
 		set(c.schemas, name, schema)
 		c.adapt(file, schema)
 	}
