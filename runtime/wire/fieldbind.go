@@ -59,7 +59,7 @@ func newBinding(t *FieldTable, goType reflect.Type) *binding {
 func bySpan(rules []fieldRule) []fieldRule {
 	sorted := slices.SortedFunc(slices.Values(rules), func(a, b fieldRule) int { return a.span - b.span })
 	for i, r := range sorted {
-		if r.span != i || r.reader != asPlainString && r.reader != asInteger || r.codec == nil || r.set != 0 {
+		if r.span != i || r.reader != asPlainString && r.reader != asInteger && r.reader != asUUID || r.codec == nil || r.set != 0 {
 			return nil
 		}
 	}

@@ -47,7 +47,7 @@ func (f *Fields) readEach(rules []fieldRule, wanted uint64, base pointer) (left 
 }
 
 // ReadSpans is all that [Fields] does, for properties that are required, and whose texts are parts of one short
-// string: see [FieldTable.SetSpan]. It makes no call. So it takes only digits and ASCII with no keyword but its length,
+// string: see [FieldTable.SetSpan]. It takes only digits, UUIDs, and ASCII with no keyword but its length,
 // only a struct that the table has been read into before, and only limits that are not tight.
 func (t *FieldTable) ReadSpans(source string, spans []struct{ Start, End int }, v any) bool {
 	b, header := t.last.Load(), headerOf(v)
@@ -57,13 +57,20 @@ func (t *FieldTable) ReadSpans(source string, spans []struct{ Start, End int }, 
 	for i, rules := 0, b.bySpan; i < len(rules); i++ {
 		r := &rules[i]
 		text, p := source[spans[i].Start:spans[i].End], header.value.at(r.offset)
-		if r.reader == asInteger {
+		switch r.reader {
+		case asInteger:
 			value := naturalValue(text)
 			if value < 0 || !r.allows(value) {
 				return false
 			}
 			r.codec.setInteger(p, value)
-		} else {
+		case asUUID:
+			id, ok := format.ParseUUID([]byte(text))
+			if !ok {
+				return false
+			}
+			*as[[16]byte](p) = id
+		default:
 			if !r.allows(int64(len(text))) || len(text) < 8 && !isShortASCII(text) || len(text) >= 8 && !isLongASCII(text) {
 				return false
 			}

@@ -141,10 +141,7 @@ func (l *literal) fitsLong(path string, start int) bool {
 	if end := start + i; end > len(path) || end < len(path) && path[end] != '/' {
 		return false
 	}
-	for i > 8 && path[start+i-1] == l.text[i-1] {
-		i--
-	}
-	return i == 8
+	return path[start:start+i] == l.text
 }
 
 // addLiteral lets skip reach a child that n.literals has.
