@@ -44,8 +44,11 @@ func (d *Decoder) scanText() (text []byte, length int) {
 func (d *Decoder) scanTextFrom(i int, r *textRules) (text []byte, length int) {
 	data, start := d.data, d.pos+1
 	flags := specialBytes(d.word(i))
-	for flags == 0 {
+	for long := i + 32; flags == 0; {
 		i += 8
+		if i == long {
+			i = skipPlainBlocks(data, i)
+		}
 		flags = specialBytes(d.word(i))
 	}
 	i += firstFlag(flags)
@@ -63,6 +66,14 @@ func (d *Decoder) scanTextFrom(i int, r *textRules) (text []byte, length int) {
 		return text, isFile
 	}
 	return text, r.measure(text)
+}
+
+// skipPlainBlocks returns the offset of the first 32 bytes from i on that have a special one, or pass the end.
+func skipPlainBlocks(data []byte, i int) int {
+	for i+32 <= len(data) && (specialBits(load(data, i))|specialBits(load(data, i+8))|specialBits(load(data, i+16))|specialBits(load(data, i+24)))&highBits == 0 {
+		i += 32
+	}
+	return i
 }
 
 // checkString reads the string at pos and validates it against n's own keywords. enumIndex is its
