@@ -16,6 +16,7 @@ var tunedDocuments = []document{
 	{"Plugins", simdjson + "update-center.json"},
 	{"Projects", simdjson + "gsoc-2018.json"},
 	{"Windows", simdjson + "tree-pretty.json"},
+	{"Notebook", "jakevdp/PythonDataScienceHandbook/notebooks/05.07-Support-Vector-Machines.ipynb"},
 }
 
 var tunedRoutes = []routes{{"xero-routes", xero + "xero_accounting.yaml"}}

@@ -87,10 +87,13 @@ func writeGlue(folder string, contract *model.Contract, client bool) error {
 			return fmt.Errorf("%s has no method for %s that returns the type of its body", folder, o.ID)
 		}
 		g.Operations[i].Echoes = true
-		g.Bodies[body.Name] = strings.TrimPrefix(g.Operations[i].Result, "*")
+		g.Bodies[body.Name] = wrapper.ReplaceAllString(g.Operations[i].Result, "")
 	}
 	return render(filepath.Join(folder, "bench.go"), filepath.Base(folder), g)
 }
+
+// wrapper is what surrounds a generated type in a result. The UnmarshalJSON of a Nullable is that of encoding/json.
+var wrapper = regexp.MustCompile(`^(runtime\.Nullable\[)?\*|\]$`)
 
 var notInGoName = regexp.MustCompile(`[^\pL\d]`)
 
