@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/charter/charter/ledger/internal/emission"
 	"github.com/charter/charter/ledger/internal/program"
 	"github.com/charter/charter/schemas/contract/model"
@@ -30,10 +32,10 @@ func codeVariables(p *program.Program) (variables []codeVariable) {
 			case *ast.SelectorExpr:
 				variables = append(variables, codeVariable{Object: init.Lhs[0], imported: pkg.TypesInfo.Uses[value.Sel]})
 			case *ast.CallExpr:
-				if calls(value, "DeclareDetails") {
+				if calls(pkg.TypesInfo, value, "DeclareDetails") {
 					value, _ = value.Args[0].(*ast.CallExpr)
 				}
-				if calls(value, "DeclareCode") {
+				if calls(pkg.TypesInfo, value, "DeclareCode") {
 					variables = append(variables, codeVariable{Object: init.Lhs[0], row: types.ExprString(value)})
 				}
 			}
@@ -52,16 +54,12 @@ func (c *goCode) declarations(name string) (count int) {
 	return count
 }
 
-func calls(call *ast.CallExpr, name string) bool {
+func calls(info *types.Info, call *ast.CallExpr, name string) bool {
 	if call == nil {
 		return false
 	}
-	function := call.Fun
-	if generic, ok := function.(*ast.IndexExpr); ok {
-		function = generic.X
-	}
-	callee, ok := function.(*ast.SelectorExpr)
-	return ok && callee.Sel.Name == name
+	callee := typeutil.Callee(info, call)
+	return callee != nil && callee.Name() == name
 }
 
 // sameCode returns the other packages' variables that hold the same code as value: those that import it or that it

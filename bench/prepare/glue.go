@@ -87,13 +87,13 @@ func writeGlue(folder string, contract *model.Contract, client bool) error {
 			return fmt.Errorf("%s has no method for %s that returns the type of its body", folder, o.ID)
 		}
 		g.Operations[i].Echoes = true
-		g.Bodies[body.Name] = wrapper.ReplaceAllString(g.Operations[i].Result, "")
+		g.Bodies[body.Name] = strings.TrimPrefix(nullablePointer.ReplaceAllString(g.Operations[i].Result, "$1"), "*")
 	}
 	return render(filepath.Join(folder, "bench.go"), filepath.Base(folder), g)
 }
 
-// wrapper is what surrounds a generated type in a result. The UnmarshalJSON of a Nullable is that of encoding/json.
-var wrapper = regexp.MustCompile(`^(runtime\.Nullable\[)?\*|\]$`)
+// nullablePointer finds the generated type in a nullable body. The UnmarshalJSON of a Nullable is that of encoding/json.
+var nullablePointer = regexp.MustCompile(`^runtime\.Nullable\[(\*.+)\]$`)
 
 var notInGoName = regexp.MustCompile(`[^\pL\d]`)
 

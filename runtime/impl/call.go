@@ -140,7 +140,7 @@ func (c *Call) Params(v any) {
 func (c *Call) refuseParam(err error) {
 	v := runtime.Violation{In: runtime.InQuery, Code: "syntax", Message: err.Error()}
 	if failed, ok := errors.AsType[*wire.PropertyError](err); ok {
-		q, _ := c.plan.params.locate("/" + wire.EscapeToken(failed.Name))
+		q := &c.plan.params.list[failed.Index]
 		v.In, v.Name = q.in, q.Name
 	}
 	c.in.add(v)

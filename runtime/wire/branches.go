@@ -82,6 +82,7 @@ func readAnyOf(d *Decoder, c *codec, n *node, p pointer, start int) int {
 	d.overlap.open = d.overlap.open || overlaps
 	d.readBranch(c, first, p)
 	end, several := d.pos, false
+	// A stored value may have been put into a branch that was no candidate.
 	for i := first + 1; first != possible.only && i < len(u.branches) && !d.stopped; i++ {
 		// A branch that accepts anything is used only if no other branch matches.
 		if u.branches[i].node == anything || !possible.has(i) {

@@ -15,8 +15,9 @@ func (s *Schema) Split(object []byte, values [][]byte) {
 
 // PropertyError says which property EncodeProperties could not write.
 type PropertyError struct {
-	Name string
-	Err  error
+	// Index counts as in the values that EncodeProperties sets.
+	Index int
+	Err   error
 }
 
 func (e *PropertyError) Error() string { return e.Err.Error() }
@@ -50,7 +51,7 @@ func (e *Encoder) EncodeProperties(v any, s *Schema, limits *Limits, values [][]
 		at = e.writeField(f, n, value, start)
 		values[f.index] = bytes.TrimSpace(e.buf[start:at:at]) // of a raw value
 		if e.err != nil {
-			e.err = &PropertyError{c.layout.props[f.index].Name, e.err}
+			e.err = &PropertyError{f.index, e.err}
 			break
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Most requests find their route through the preferred child of each node. skip follows those with no call, and reads eight bytes at a time.
+// Most requests find their route through the preferred child of each node. skip follows those in one loop, and reads eight bytes at a time.
 
 // skip returns the node and the offset that it reaches in a decoded path. It sets m.forked if it passes a child that may fit too.
 func (n *node) skip(m *Match) (*node, int) {
@@ -135,7 +135,7 @@ type literal struct {
 
 func (l *literal) hash(word uint64) uint { return uint(word & l.hashMask * 0x9E3779B97F4A7C15 >> 48) }
 
-// fitsLong reports whether the segment at start, which has the first eight bytes of the text, has just the others.
+// fitsLong reports whether the segment at start is the text, which is too long for word.
 func (l *literal) fitsLong(path string, start int) bool {
 	i := len(l.text)
 	if end := start + i; end > len(path) || end < len(path) && path[end] != '/' {
