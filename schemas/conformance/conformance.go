@@ -94,6 +94,8 @@ type run struct {
 	warnedAuthOrder bool
 	// existing holds the keys of the items that were listed before the run created any.
 	existing map[*resource.Resource]map[string]bool
+	// listedOnce has a channel for each entry of existing, which is closed when that is complete.
+	listedOnce map[*resource.Resource]chan struct{}
 	// remembers caches whether an address answers 404 for an item that was never created.
 	remembers map[*resource.Address]bool
 	// unreadable has the paths with an invalid key at which a read has found nothing.
@@ -145,7 +147,7 @@ func newRun(ctx context.Context, contract *model.Contract, url string, o Options
 		Options: o, Source: candidate.New(contract, o.Seed), ctx: ctx, url: url, oracle: oracle.NewWithOwnFormats(wire.Request),
 		ledger: map[string]bool{}, probed: map[string]bool{}, operations: map[*resource.Operation]*operation{},
 		existing: map[*resource.Resource]map[string]bool{}, remembers: map[*resource.Address]bool{}, unreadable: map[string]bool{},
-		unique: rand.New(rand.NewPCG(o.Seed, 0)),
+		listedOnce: map[*resource.Resource]chan struct{}{}, unique: rand.New(rand.NewPCG(o.Seed, 0)),
 	}
 	if o.Write {
 		r.unique = rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))

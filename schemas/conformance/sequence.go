@@ -105,16 +105,28 @@ func (s *session) firstKey(a *resource.Address, e resource.Evidence) string {
 }
 
 // noteExisting lists a resource before the run first creates an item of it among others' items.
+// Other workers wait for that list, so that it has none of their items, and they take none of its items for their own.
 func (s *session) noteExisting(r *resource.Resource, parents []binding) {
-	if s.existing[r] != nil || r.Lists == nil || slices.ContainsFunc(parents, func(b binding) bool { return b.origin != fromUser && !s.isChoice(b) }) {
+	if r.Lists == nil || slices.ContainsFunc(parents, func(b binding) bool { return b.origin != fromUser && !s.isChoice(b) }) {
 		return
 	}
-	s.existing[r] = map[string]bool{}
+	if listed := s.listedOnce[r]; listed != nil {
+		if s.openLists == 0 { // a list may itself need an item, and must not wait in a cycle
+			s.mu.Unlock()
+			<-listed
+			s.mu.Lock()
+		}
+		return
+	}
+	s.existing[r], s.listedOnce[r] = map[string]bool{}, make(chan struct{})
+	s.openLists++
 	for _, it := range itemsIn(s.sendWorking(s.operations[r.Lists[0]], scopeOf(parents)), r) {
 		if key := s.firstKey(r.Addresses[0], it.Evidence); key != "" {
 			s.existing[r][key] = true
 		}
 	}
+	s.openLists--
+	close(s.listedOnce[r])
 }
 
 // settle reads again, for a moment, until a read is as expected. Some servers show a change only after a delay.

@@ -36,6 +36,8 @@ type session struct {
 	ordinary *reply
 	// busy has the operations that are being searched or called for an item, so that a cycle of references ends.
 	busy map[*operation]bool
+	// openLists counts the calls of noteExisting that are under way.
+	openLists int
 	// withheld is why the last draft was not sent, or "".
 	withheld Skip
 }

@@ -45,6 +45,28 @@ func TestARightServerPassesAndKeepsItsData(t *testing.T) {
 	}
 }
 
+// An item that one worker created while another's list was under way would count as somebody else's, and stay.
+func TestNoItemIsCreatedWhileTheExistingOnesAreListed(t *testing.T) {
+	l := newLibrary()
+	before, delayed := l.data(), false
+	l.crashes = func(l *libraryServer, v visit) bool {
+		if v.operation == "listShelves" && !delayed {
+			delayed = true
+			l.mu.Unlock()
+			time.Sleep(100 * time.Millisecond)
+			l.mu.Lock()
+			if l.serial != others {
+				t.Errorf("%d items were created before the list", l.serial-others)
+			}
+		}
+		return false
+	}
+	l.test(t, conformance.Options{Write: true, Workers: 2, Operations: []string{"addShelf", "addBook"}})
+	if !delayed || l.data() != before {
+		t.Errorf("listed: %v; the data is now %s", delayed, l.data())
+	}
+}
+
 // The library tempts a run: its examples and small numbers exist, a book's id is another book's key, and some operations change everything.
 func TestOthersDataIsNeverChanged(t *testing.T) {
 	untouched := func(l *libraryServer) bool {
